@@ -1,0 +1,1 @@
+"""Occupancy forecasters. They take and return arrays and data frames, and know no Django."""

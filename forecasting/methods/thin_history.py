@@ -1,0 +1,36 @@
+"""A forecast for a property with too few booking curves to learn from."""
+
+import numpy as np
+
+from forecasting.methods.base import Forecast
+from forecasting.methods.history import YEAR, History
+
+_RECENT_NIGHTS = 28
+# The rule of thumb behind the interval: at long leads, this share of the books may cancel and
+# this share of the open rooms may sell. Half of either applies at a lead of two weeks.
+_MAY_CANCEL, _MAY_SELL, _HALF_LEAD = 0.3, 0.6, 14
+
+
+def thin_history_basis(history: History) -> str:
+    if len(history.past_nights) > len(history.lessons):
+        basis = "and past occupancy; the history has too few booking dates for more"
+    elif history.today:
+        basis = f"and only {history.today + 1} past nights, too few to learn pickup from"
+    else:
+        basis = "alone, as there is no history from the last three years"
+    return f"The rooms on the books {basis}. The interval is a rule of thumb."
+
+
+def from_thin_history(history: History, horizon: int) -> Forecast:
+    """The further off a night is, the more it is drawn up to what such nights have sold."""
+    nights, leads = history.ahead(horizon)
+    books = np.minimum(history.books[nights, leads], history.rooms)
+    sold = history.books[: history.today + 1, 0]
+    usual = np.full(horizon, sold[-_RECENT_NIGHTS:].mean())
+    year_ago = nights - YEAR * np.ceil(leads / YEAR).astype(int)
+    usual[year_ago >= 0] = sold[year_ago[year_ago >= 0]]
+    unknown = leads / (leads + _HALF_LEAD)
+    rooms = books + unknown * np.maximum(np.minimum(usual, history.rooms) - books, 0)
+    return Forecast(
+        rooms, books * (1 - _MAY_CANCEL * unknown), rooms + _MAY_SELL * unknown * (history.rooms - rooms)
+    )

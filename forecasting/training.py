@@ -1,0 +1,31 @@
+from datetime import timedelta
+
+from django.db import transaction
+
+from forecasting.history import stored_history
+from forecasting.methods.history import HORIZON
+from forecasting.methods.registry import METHODS
+from forecasting.models import ForecastNight, ForecastRun
+from resort.core.models import Property
+
+
+def publish_forecast() -> ForecastRun:
+    house = Property.current()
+    history = stored_history(house)
+    forecaster = METHODS["auto"](history)
+    forecast = forecaster.forecast(history, HORIZON)
+    if forecast.low is None or forecast.high is None:
+        raise ValueError("A published forecast needs an interval")
+    with transaction.atomic():
+        run = ForecastRun.objects.create(
+            business_date=house.business_date, method="auto", basis=forecaster.basis, rooms=history.rooms
+        )
+        ForecastNight.objects.bulk_create(
+            ForecastNight(
+                run=run, date=house.business_date + timedelta(day), forecast=rooms, low=low, high=high
+            )
+            for day, (rooms, low, high) in enumerate(
+                zip(forecast.rooms, forecast.low, forecast.high, strict=True)
+            )
+        )
+    return run

@@ -1,0 +1,92 @@
+from dataclasses import fields, replace
+from typing import Any
+
+from django.utils import timezone
+
+from inquiries.layout import LAYOUTS, InquiryRow
+from inquiries.models import Inquiry
+from resort.core.bulk import batches, update_rows
+from resort.core.importing.importer import Importer, refuse_other_source
+from resort.core.importing.report import Report
+from resort.core.importing.staging import BATCH_ROWS, publishing
+from resort.core.models import Import
+from resort.core.tables.layout import BadCell
+from resort.core.tables.reader import Table
+from resort.core.text import plural
+
+_FIELDS = [field.name for field in fields(InquiryRow) if field.name != "number"]
+_STORED = [*_FIELDS, "guest_key"]
+
+
+class InquiryImporter(Importer[InquiryRow]):
+    layouts = LAYOUTS
+
+    def plan(self, table: Table[InquiryRow]) -> Report:
+        self.origin = self.source_of(table)
+        self.new: list[InquiryRow] = []
+        self.changes: dict[int, InquiryRow] = {}
+        report, unrelated = Report(notices=table.notices), 0
+        table.rows = [row for row in table.rows if _is_past(row, table)]
+        # What the file has no column for keeps its stored value.
+        kept = [name for name in _FIELDS if name not in table.header.positions]
+        for index, rows in enumerate(batches(table.rows, 900)):
+            self.progress("Comparing with the stored inquiries", index * 900 / len(table.rows))
+            found = Inquiry.objects.filter(origin=self.origin, reference__in=[row.reference for row in rows])
+            by_reference = {inquiry.reference: inquiry for inquiry in found}
+            for row in rows:
+                if (stored := by_reference.get(row.reference)) is None:
+                    self.new.append(row)
+                    continue
+                row = replace(row, **_values(stored, kept))
+                differences = [name for name in _FIELDS if getattr(row, name) != getattr(stored, name)]
+                unrelated += {"received_at", "arrival"} <= set(differences) or {
+                    "received_at",
+                    "guest",
+                } <= set(differences)
+                if not differences:
+                    report.unchanged += 1
+                elif stored.staff_changed_at:
+                    report.conflicts.add(
+                        f"Row {row.number}, {row.reference}: differs in {', '.join(differences)}."
+                    )
+                else:
+                    self.changes[stored.pk] = row
+        refuse_other_source(matched=len(table.rows) - len(self.new), unrelated=unrelated, source=self.origin)
+        report.added, report.changed = len(self.new), len(self.changes)
+        answered, booked = (
+            sum(bool(getattr(r, name)) for r in table.rows) for name in ("answered_at", "booked_at")
+        )
+        report.facts = [
+            f"{plural(len(table.rows), 'inquiry', 'inquiries')}: {answered:,} answered, {booked:,} booked."
+        ]
+        return report
+
+    def write(self, batch: Import, report: Report) -> None:
+        for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
+            self.progress("Storing the inquiries", index * BATCH_ROWS / len(self.new))
+            Inquiry.objects.bulk_create(
+                Inquiry(batch=batch, origin=self.origin, **_values(row, _STORED)) for row in rows
+            )
+        with publishing(batch):
+            for ids in batches(sorted(self.changes), 900):
+                # A clerk may have got to one of them since the plan was made.
+                locked = Inquiry.objects.filter(pk__in=ids).select_for_update()
+                for pk, changed_at in locked.values_list("id", "staff_changed_at"):
+                    if changed_at:
+                        row = self.changes.pop(pk)
+                        report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
+            changed = [(*_values(row, _STORED).values(), None, pk) for pk, row in self.changes.items()]
+            update_rows(Inquiry, [*_STORED, "scored_at"], changed)
+            report.changed = len(changed)
+
+
+def _values(source: InquiryRow | Inquiry, names: list[str]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
+
+
+def _is_past(row: InquiryRow, table: Table[InquiryRow]) -> bool:
+    for name in ("received_at", "answered_at", "booked_at"):
+        if (moment := getattr(row, name)) and moment > timezone.now():
+            table.reject(row.number, BadCell(name, "is in the future"))
+            return False
+    return True

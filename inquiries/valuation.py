@@ -1,0 +1,37 @@
+"""What a requested stay would be worth, going by the rates that the property has achieved."""
+
+from collections import defaultdict
+from datetime import timedelta
+from decimal import Decimal
+from math import ceil
+
+from inquiries.models import Inquiry
+from reservations.books import Sales, sales_by_night
+from resort.core.days import YEAR
+from resort.core.models import Property
+from resort.core.money import round_money
+
+_ASSUMED_NIGHTS, _ADULTS_PER_ROOM = 3, 2
+# A request for a whole season is rarely one, and would otherwise outrank all the others.
+_MOST_NIGHTS = 28
+
+
+class Valuation:
+    def __init__(self, house: Property) -> None:
+        self._currency = house.currency
+        self._months: dict[int, Sales] = defaultdict(Sales)
+        for night, sales in sales_by_night(house.business_date - YEAR, house.business_date + YEAR).items():
+            self._months[night.month] += sales
+        self._average = sum(self._months.values(), Sales()).average_rate
+
+    def of(self, inquiry: Inquiry) -> Decimal | None:
+        """Rooms times nights times each month's average rate. None until anything has been sold."""
+        if not self._average:
+            return None
+        rates = [self._average] * min(inquiry.length or _ASSUMED_NIGHTS, _MOST_NIGHTS)
+        if inquiry.arrival:
+            months = [(inquiry.arrival + timedelta(night)).month for night in range(len(rates))]
+            rates = [self._months[month].average_rate or self._average for month in months]
+        return round_money(
+            ceil((inquiry.adults or 1) / _ADULTS_PER_ROOM) * sum(rates, Decimal(0)), self._currency
+        )

@@ -1,0 +1,240 @@
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from reservations.housing import misfits
+from reservations.importing.changes import NIGHT_COLUMNS, Change, apply_changes
+from reservations.importing.house import GuestList, Inventory
+from reservations.importing.layouts import FIELDS_OF_COLUMN, LAYOUTS
+from reservations.importing.rows import StayRow, nights_of, status_on
+from reservations.importing.stored import (
+    COMPARED,
+    GUEST_FIELDS,
+    RESERVATION_FIELDS,
+    STAY_FIELDS,
+    model_values,
+    with_stored,
+)
+from reservations.locking import lock_room_types
+from reservations.models import Assignment, Night, Reservation, Stay
+from resort.core.bulk import batches, insert_rows
+from resort.core.business_date import calendar_date
+from resort.core.days import nights_between
+from resort.core.errors import Refusal
+from resort.core.importing.importer import Importer, refuse_other_source
+from resort.core.importing.report import Report
+from resort.core.importing.staging import BATCH_ROWS, publishing
+from resort.core.models import Import
+from resort.core.money import round_money
+from resort.core.tables.layout import BadCell, Notices
+from resort.core.tables.reader import Table
+from resort.core.text import plural
+
+MAX_NIGHTS = 10_000_000
+MAX_ROOM_TYPES = 200
+
+
+class ReservationImporter(Importer[StayRow]):
+    layouts = LAYOUTS
+
+    def plan(self, table: Table[StayRow]) -> Report:
+        if sum(row.length for row in table.rows) > MAX_NIGHTS:
+            raise Refusal(
+                f"The file has more than the limit of {MAX_NIGHTS:,} nights. Split it, say by year."
+            )
+        self.source, self.inventory = self.source_of(table), Inventory()
+        self.new: list[StayRow] = []
+        self.changes: list[Change] = []
+        report = Report(notices=table.notices)
+        # What the file has no column for keeps its stored value.
+        given = {name for column in table.header.positions for name in FIELDS_OF_COLUMN.get(column, [column])}
+        kept = [name for name in COMPARED if name not in given | {"reference", "arrival", "departure"}]
+        rows, unrelated, calendar_day = [], 0, calendar_date(self.house)
+        for place, (row, stored) in enumerate(with_stored(table.rows, self.source)):
+            if place % BATCH_ROWS == 0:
+                self.progress("Comparing with the stored reservations", place / len(table.rows))
+            if stored:
+                row = _completed(row, stored.row, kept, self.house.business_date)
+            try:
+                _check_against_calendar(row, calendar_day)
+            except BadCell as bad:
+                table.reject(row.number, bad)
+                continue
+            row.status = status_on(row, self.house.business_date)
+            self.inventory.match(row, report.notices)
+            _note_oddities(row, report.notices)
+            rows.append(row)
+            if stored is None:
+                self.new.append(row)
+            elif not (change := Change(row, stored, stored.guest_id)).differences:
+                report.unchanged += 1
+            else:
+                unrelated += _is_another_booking(change)
+                self._plan_change(change, report)
+        table.rows = rows
+        refuse_other_source(matched=len(rows) - len(self.new), unrelated=unrelated, source=self.source)
+        if len(self.inventory.types) > MAX_ROOM_TYPES:
+            raise Refusal(
+                f"There would be over {MAX_ROOM_TYPES} room types. Is the right column chosen for them?"
+            )
+        report.added, report.changed, report.facts = len(self.new), len(self.changes), self._facts(rows)
+        return report
+
+    def write(self, batch: Import, report: Report) -> None:
+        today, guests = self.house.business_date, GuestList(batch)
+        self.inventory.stage_new_types([*self.new, *(change.row for change in self.changes)], batch)
+        needing_rooms: list[tuple[StayRow, int]] = []
+        for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
+            self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
+            staged = list(zip(rows, self._stage(rows, guests, batch), strict=True))
+            self._give_rooms([pair for pair in staged if pair[0].departure < today], batch, report)
+            needing_rooms += [pair for pair in staged if pair[0].departure >= today]
+        renamed = [change for change in self.changes if set(change.differences) & set(GUEST_FIELDS)]
+        for changes in batches(renamed, BATCH_ROWS):
+            for change, guest_id in zip(changes, guests.stage([c.row for c in changes]), strict=True):
+                change.guest_id = guest_id
+        self.progress("Publishing", 0)
+        with publishing(batch):
+            lock_room_types()
+            changed = self._apply_changes(batch, report)
+            # Guests who are in the house have the first claim on a room.
+            claims = sorted(changed + needing_rooms, key=lambda pair: pair[0].status != Stay.Status.IN_HOUSE)
+            for part in batches(claims, BATCH_ROWS):
+                self._give_rooms(part, batch, report)
+        for misfit in misfits(today):
+            report.misfits.add(f"{misfit.stay.reservation.reference}, {misfit.stay}: {misfit.reason}.")
+
+    def _plan_change(self, change: Change, report: Report) -> None:
+        if change.stored.is_staff_changed:
+            report.conflicts.add(
+                f"Row {change.row.number}, {change.row.reference}: differs in {change.summary}."
+            )
+        else:
+            self.changes.append(change)
+
+    def _stage(self, rows: Sequence[StayRow], guests: GuestList, batch: Import) -> list[int]:
+        reservations = Reservation.objects.bulk_create(
+            Reservation(
+                batch_id=batch.pk,
+                source=self.source,
+                reference=row.reference,
+                guest_id=guest_id,
+                **model_values(row, RESERVATION_FIELDS),
+            )
+            for row, guest_id in zip(rows, guests.stage(rows), strict=True)
+        )
+        stays = Stay.objects.bulk_create(
+            Stay(
+                batch_id=batch.pk,
+                reservation_id=reservation.pk,
+                **self.inventory.type_ids(row),
+                **model_values(row, STAY_FIELDS),
+            )
+            for row, reservation in zip(rows, reservations, strict=True)
+        )
+        nights = []
+        for row, stay in zip(rows, stays, strict=True):
+            keys = (batch.pk, stay.pk, self.inventory.night_type_id(row))
+            nights += [
+                (*keys, *night) for night in nights_of(row, self.house.business_date, self.house.currency)
+            ]
+        insert_rows(Night, NIGHT_COLUMNS, nights)
+        return [stay.pk for stay in stays]
+
+    def _apply_changes(self, batch: Import, report: Report) -> list[tuple[StayRow, int]]:
+        # A clerk may have got to one of them since the plan was made.
+        edited = Reservation.objects.filter(source=self.source, staff_changed_at__isnull=False)
+        edited_ids = set(edited.values_list("id", flat=True)) if self.changes else set()
+        planned, self.changes = self.changes, []
+        for change in planned:
+            change.stored = change.stored._replace(
+                is_staff_changed=change.stored.reservation_id in edited_ids
+            )
+            self._plan_change(change, report)
+        for changes in batches(self.changes, 900):
+            apply_changes(changes, self.inventory, self.house, batch)
+        report.changed = len(self.changes)
+        return [(change.row, change.stored.stay_id) for change in self.changes]
+
+    def _give_rooms(self, stays: Sequence[tuple[StayRow, int]], batch: Import, report: Report) -> None:
+        wishes = [
+            (row, stay_id, room.pk)
+            for row, stay_id in stays
+            if row.status in Stay.SOLD and (room := self.inventory.room_of(row))
+        ]
+        days = sorted({day for row, _, _ in wishes for day in nights_between(row.arrival, row.departure)})
+        taken = {
+            pair
+            for part in batches(days, 900)
+            for pair in Assignment.with_staged.filter(date__in=part).values_list("date", "room_id")
+        }
+        assignments = []
+        for row, stay_id, room_id in wishes:
+            wanted = [(day, room_id) for day in nights_between(row.arrival, row.departure)]
+            if row.status in Stay.LIVE:
+                # An export shows a guest's present room; on earlier nights it may have been another's.
+                wanted = [pair for pair in wanted if pair[0] >= self.house.business_date or pair not in taken]
+            if taken.isdisjoint(wanted):
+                taken.update(wanted)
+                assignments += [(batch.pk, stay_id, *pair) for pair in wanted]
+            else:
+                report.notices.add("In a room that another stay has too, kept without a room", row.reference)
+        insert_rows(Assignment, ("batch_id", "stay_id", "date", "room_id"), assignments)
+
+    def _facts(self, rows: list[StayRow]) -> list[str]:
+        counts = Counter(row.status for row in rows)
+        statuses = ", ".join(f"{counts[s]:,} {s.label.lower()}" for s in Stay.Status if counts[s])
+        facts = [f"{plural(len(rows), 'reservation')}: {statuses}."] if rows else []
+        for text, group in (("stayed", [Stay.Status.STAYED]), ("in house or to come", Stay.LIVE)):
+            if chosen := [row for row in rows if row.status in group and row.length]:
+                value = round_money(sum(map(_value, chosen), Decimal(0)), self.house.currency)
+                nights = plural(sum(row.length for row in chosen), "night")
+                facts.append(f"{nights} {text}, worth {value:,} {self.house.currency} at the file's rates.")
+        return facts
+
+
+def _value(row: StayRow) -> Decimal:
+    return row.total_price if row.total_price is not None else (row.nightly_rate or Decimal(0)) * row.length
+
+
+def _completed(row: StayRow, stored: StayRow, kept: list[str], today: date) -> StayRow:
+    values = {name: getattr(stored, name) for name in kept}
+    is_outdated = (row.arrival, row.departure) != (stored.arrival, stored.departure) or row.departure < today
+    if row.status or (stored.status in Stay.SOLD and is_outdated):
+        values.pop("status", None)
+    if "room" not in values and row.room != stored.room:
+        values.pop("room_type_given", None)
+    row = replace(row, **values)
+    return row if row.status == Stay.Status.CANCELLED else replace(row, cancelled_on=None)
+
+
+def _check_against_calendar(row: StayRow, today: date) -> None:
+    if row.status == Stay.Status.STAYED and row.departure > today:
+        raise BadCell("status", f"the stay is marked as over, but ends in the future, on {row.departure}")
+    if row.status in (Stay.Status.IN_HOUSE, Stay.Status.NO_SHOW) and row.arrival > today:
+        label = Stay.Status(row.status).label.lower()
+        raise BadCell("status", f"the stay is marked as {label}, but begins in the future, on {row.arrival}")
+    for name, day in (("booked_on", row.booked_on), ("cancelled_on", row.cancelled_on)):
+        if day and day > today:
+            raise BadCell(name, f"{day} is in the future")
+
+
+def _note_oddities(row: StayRow, notices: Notices) -> None:
+    oddities = {
+        "Without a night, kept": not row.length,
+        "With a negative rate, kept": (row.nightly_rate or 0) < 0 or (row.total_price or 0) < 0,
+        "Without guests, kept": not row.adults + row.children + row.babies,
+        "Without a price, counted as 0": row.nightly_rate is None and row.total_price is None,
+        "Without a booking date, so of no use for learning pickup": row.booked_on is None,
+        "Cancelled on an unknown date": row.status == Stay.Status.CANCELLED and not row.cancelled_on,
+    }
+    for text, applies in oddities.items():
+        if applies:
+            notices.add(text, row.reference)
+
+
+def _is_another_booking(change: Change) -> bool:
+    differences = set(change.differences)
+    return {"arrival", "departure"} <= differences and bool(differences & {"booked_on", "guest_name"})

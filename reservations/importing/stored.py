@@ -1,0 +1,68 @@
+"""Between a file's row and the database's rows, both ways."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from reservations.importing.rows import StayRow
+from reservations.models import Stay
+from resort.core.bulk import batches
+
+# The row's field -> the model's.
+RESERVATION_FIELDS = {
+    name: name
+    for name in (
+        "booked_on",
+        "country",
+        "segment",
+        "channel",
+        "customer_type",
+        "repeat_guest",
+        "deposit_paid",
+    )
+}
+STAY_FIELDS = {
+    name: name
+    for name in ("status", "arrival", "departure", "cancelled_on", "adults", "children", "babies", "board")
+} | {"nightly_rate": "imported_rate", "total_price": "imported_total", "room": "imported_room"}
+GUEST_FIELDS = {"guest_name": "name", "email": "email", "phone": "phone", "language": "language"}
+
+_PATHS = (
+    {"reference": "reservation__reference"}
+    | STAY_FIELDS
+    | {"room_type": "room_type__code", "room_type_given": "room_type_given__code"}
+    | {name: f"reservation__{field}" for name, field in RESERVATION_FIELDS.items()}
+    | {name: f"reservation__guest__{field}" for name, field in GUEST_FIELDS.items()}
+)
+COMPARED = [field.name for field in fields(StayRow) if field.name != "number"]
+
+
+class Stored(NamedTuple):
+    row: StayRow
+    stay_id: int
+    reservation_id: int
+    guest_id: int | None
+    is_staff_changed: bool
+
+
+def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:
+    return {field: getattr(row, name) for name, field in names.items()}
+
+
+def with_stored(rows: Sequence[StayRow], source: str) -> Iterator[tuple[StayRow, Stored | None]]:
+    """Each row, and what was imported under its reference before."""
+    keys = ("id", "reservation_id", "reservation__guest_id", "reservation__staff_changed_at")
+    for part in batches(rows, 900):
+        stays = Stay.objects.filter(
+            reservation__source=source, reservation__reference__in=[row.reference for row in part]
+        )
+        stored = {}
+        # The earliest stay of a reservation is the one that the import made.
+        for stay_id, reservation_id, guest_id, changed_at, *values in stays.order_by("-id").values_list(
+            *keys, *_PATHS.values()
+        ):
+            row = StayRow(
+                0, **{name: value for name, value in zip(_PATHS, values, strict=True) if value is not None}
+            )
+            stored[row.reference] = Stored(row, stay_id, reservation_id, guest_id, changed_at is not None)
+        yield from ((row, stored.get(row.reference)) for row in part)

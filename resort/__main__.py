@@ -1,0 +1,3 @@
+from resort.cli import main
+
+main()

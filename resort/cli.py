@@ -1,0 +1,34 @@
+"""The `resort` command."""
+
+import os
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from django.core.management import execute_from_command_line
+
+from resort.home import DEMO_MARKER
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "resort.settings"
+    arguments = ["resort", *sys.argv[1:]]
+    # Leave through Python's own clean-up, so that half-done work and scratch folders are removed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        if arguments[1:2] == ["demo"]:
+            _run_in_demo_home(arguments)
+        else:
+            execute_from_command_line(arguments)
+    except KeyboardInterrupt:
+        print("Stopped.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _run_in_demo_home(arguments: list[str]) -> None:
+    """The folder is chosen before the settings load, so a real property's is never opened."""
+    with tempfile.TemporaryDirectory(prefix="resort-demo-") as folder:
+        (Path(folder) / DEMO_MARKER).touch()
+        os.environ["RESORT_HOME"] = folder
+        execute_from_command_line(arguments)

@@ -1,0 +1,69 @@
+"""Closed by default: a view is reached only if it is marked `public` or `needs` a right."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render, resolve_url
+from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from resort.core.models import Property, User
+from resort.core.roles import Right
+
+MAX_FORM_BYTES = 1_000_000
+
+_View = TypeVar("_View", bound=Callable[..., Any])
+
+
+class StaffRequest(HttpRequest):
+    user: User
+    house: Property
+    htmx: HtmxDetails
+
+
+def public(view: _View) -> _View:
+    vars(view)["is_public"] = True
+    return view
+
+
+def needs(right: Right, *, max_bytes: int = MAX_FORM_BYTES) -> Callable[[_View], _View]:
+    def mark(view: _View) -> _View:
+        vars(view).update(right=right, max_bytes=max_bytes)
+        return view
+
+    return mark
+
+
+class AccessMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        house = vars(request)["house"] = Property.objects.first()
+        with timezone.override(house.zone if house else None):
+            response = self.get_response(request)
+        # Desks are shared: the back button must not show guests to whoever comes next.
+        add_never_cache_headers(response)
+        return response
+
+    def process_view(
+        self, request: StaffRequest, view: Callable[..., Any], *_: object
+    ) -> HttpResponse | None:
+        if not getattr(view, "is_public", False):
+            if not request.user.is_authenticated or not request.house:
+                if request.htmx:
+                    return HttpResponseClientRedirect(resolve_url("sign_in"))
+                return redirect_to_login(request.get_full_path())
+            right = getattr(view, "right", None)
+            if right is None or not request.user.may(right):
+                raise PermissionDenied
+        limit = getattr(view, "max_bytes", MAX_FORM_BYTES)
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdigit() and int(length) > limit:
+            return render(request, "errors/too_large.html", {"megabytes": limit // 10**6}, status=413)
+        return None

@@ -1,0 +1,53 @@
+"""Writing many rows without a model instance for each."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+
+_Item = TypeVar("_Item")
+
+
+def batches(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def insert_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    fields, values = _prepared(model, names, rows)
+    columns = ", ".join(_quoted(field.column) for field in fields)
+    target = f"{_quoted(model._meta.db_table)} ({columns})"
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+        else:
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", values)
+
+
+def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row holds the named fields' new values and then its id. Unlike `bulk_update`, linear."""
+    fields, values = _prepared(model, [*names, "id"], rows)
+    settings = ", ".join(f"{_quoted(field.column)} = %s" for field in fields[:-1])
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {_quoted(model._meta.db_table)} SET {settings} WHERE id = %s", values)
+
+
+def _quoted(name: str | None) -> str:
+    return connection.ops.quote_name(str(name))
+
+
+def _prepared(
+    model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> tuple[list[models.Field[Any, Any]], list[tuple[Any, ...]]]:
+    by_name = {name: field for field in model._meta.fields for name in (field.name, field.attname)}
+    fields = [by_name[name] for name in names]
+    columns = []
+    for field, column in zip(fields, zip(*rows, strict=True), strict=False):
+        if isinstance(field, models.JSONField):
+            columns.append([field.get_db_prep_save(value, connection) for value in column])
+        else:
+            # Dates, prices and keys repeat, so each is converted once.
+            converted = {value: field.get_db_prep_save(value, connection) for value in set(column)}
+            columns.append([converted[value] for value in column])
+    return fields, list(zip(*columns, strict=True))

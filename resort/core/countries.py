@@ -1,0 +1,52 @@
+"""Countries and languages are stored as two-letter codes and read in whatever form a file has."""
+
+from functools import cache
+
+from babel import Locale
+from babel.core import get_global
+
+from resort.core.text import keyword
+
+# The languages in which names of countries, languages and months are understood.
+FILE_LANGUAGES = ("en", "de", "it", "pt", "es", "fr")
+_NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+
+
+@cache
+def country_names() -> dict[str, str]:
+    names = {str(code): name for code, name in Locale("en").territories.items()}
+    codes = [code for code in names if code.isalpha() and code not in _NOT_COUNTRIES]
+    return {code: names[code] for code in sorted(codes, key=lambda code: keyword(names[code]))}
+
+
+@cache
+def country_spellings() -> dict[str, str]:
+    codes = country_names()
+    spellings = {
+        keyword(name): code
+        for language in FILE_LANGUAGES
+        for code, name in Locale(language).territories.items()
+        if code in codes
+    }
+    for alias, targets in get_global("territory_aliases").items():
+        if alias.isalpha() and len(targets) == 1 and targets[0] in codes:
+            spellings[keyword(alias)] = targets[0]
+    return spellings | {code.lower(): code for code in codes}
+
+
+@cache
+def language_names() -> dict[str, str]:
+    names = Locale("en").languages
+    return {code: names[code] for code in sorted(names, key=names.__getitem__) if len(code) == 2}
+
+
+@cache
+def language_spellings() -> dict[str, str]:
+    codes = language_names()
+    locales = (tag.split("_") for tag in get_global("likely_subtags").values())
+    spellings = {keyword(parts[0] + parts[-1]): parts[0] for parts in locales if parts[0] in codes}
+    for language in FILE_LANGUAGES:
+        spellings |= {
+            keyword(name): code for code, name in Locale(language).languages.items() if code in codes
+        }
+    return spellings | {code: code for code in codes}

@@ -1,0 +1,11 @@
+class Refusal(Exception):
+    """The input or action is not accepted and nothing has changed. The text is for the user."""
+
+
+class ChoiceNeeded(Refusal):
+    """A file can be read in more than one way. `option` names the setting that decides it."""
+
+    def __init__(self, message: str, option: str, choices: tuple[str, ...] = ()) -> None:
+        super().__init__(message)
+        self.option = option
+        self.choices = choices

@@ -1,0 +1,1 @@
+"""What every import shares: check the file whole, stage its rows in batches, then publish."""

@@ -1,0 +1,68 @@
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Generic
+
+from resort.core.errors import ChoiceNeeded
+from resort.core.importing.report import MAX_LISTED, Listing, Report
+from resort.core.importing.staging import staging
+from resort.core.models import Import, Property
+from resort.core.progress import Progress, no_progress
+from resort.core.tables.header import Header
+from resort.core.tables.layout import Layout, Row, Surroundings
+from resort.core.tables.options import Options
+from resort.core.tables.reader import Table, open_table, read_table
+
+
+class Importer(ABC, Generic[Row]):
+    layouts: Sequence[Layout[Row]]
+
+    def __init__(self, options: Options, progress: Progress = no_progress) -> None:
+        self.house = Property.current()
+        self.options = options
+        self.progress = progress
+
+    def open(self, path: Path) -> Header[Row]:
+        return open_table(path, self.layouts, self.options)
+
+    def read(self, header: Header[Row]) -> Table[Row]:
+        surroundings = Surroundings(self.house.currency, self.house.time_zone)
+        return read_table(header, self.options, surroundings, self.progress)
+
+    def preview(self, table: Table[Row]) -> Report:
+        """What `load` would do. Writes nothing."""
+        return _with_problems(self.plan(table), table)
+
+    def load(self, table: Table[Row], batch: Import) -> Report:
+        with staging(batch):
+            report = _with_problems(self.plan(table), table)
+            table.refuse_problems(self.options)
+            self.write(batch, report)
+        return report
+
+    def source_of(self, table: Table[Row]) -> str:
+        return (self.options.source.strip() or table.hotel or "import").lower()[:100]
+
+    @abstractmethod
+    def plan(self, table: Table[Row]) -> Report:
+        """Compares the rows with what is stored, and rejects those that do not suit the property."""
+
+    @abstractmethod
+    def write(self, batch: Import, report: Report) -> None:
+        """Carries out the plan, inside `staging`, and ends with `publishing`."""
+
+
+def _with_problems(report: Report, table: Table[Row]) -> Report:
+    report.bad_rows = Listing(len(table.problems), table.first_problems(MAX_LISTED))
+    return report
+
+
+def refuse_other_source(*, matched: int, unrelated: int, source: str) -> None:
+    """Two systems can both count from 1. Their rows must not overwrite each other."""
+    if unrelated > 1 and unrelated > matched / 2:
+        raise ChoiceNeeded(
+            f"{unrelated:,} of the {matched:,} references that were imported before from the source "
+            f"“{source}” now stand for something else altogether. If this file comes from another "
+            "system, give it a source name of its own.",
+            "source",
+        )

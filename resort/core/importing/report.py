@@ -1,0 +1,66 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+from resort.core.tables.layout import Notices
+from resort.core.text import plural
+
+MAX_LISTED = 500
+
+
+@dataclass
+class Listing:
+    """Rows that need a person: how many there are, and a line for each of the first."""
+
+    count: int = 0
+    lines: list[str] = field(default_factory=list)
+
+    def add(self, line: str) -> None:
+        self.count += 1
+        if len(self.lines) < MAX_LISTED:
+            self.lines.append(line)
+
+
+@dataclass
+class Report:
+    """What an import did or, after a check, would do."""
+
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    facts: list[str] = field(default_factory=list)
+    notices: Notices = field(default_factory=Notices)
+    bad_rows: Listing = field(default_factory=Listing)
+    conflicts: Listing = field(default_factory=Listing)
+    misfits: Listing = field(default_factory=Listing)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Report":
+        parts: dict[str, Any] = {
+            name: Listing(**stored[name]) for name in ("bad_rows", "conflicts", "misfits")
+        }
+        parts["notices"] = Notices(**stored["notices"])
+        return cls(**stored | parts)
+
+    @property
+    def headline(self) -> str:
+        counts = f"{self.added:,} added, {self.changed:,} changed, {self.unchanged:,} unchanged"
+        return f"{counts}, {plural(self.conflicts.count, 'conflict')}, {self.bad_rows.count:,} skipped"
+
+    @property
+    def notice_lines(self) -> list[str]:
+        lines = []
+        for text, count in self.notices.counts.items():
+            examples = self.notices.examples[text]
+            lines.append(
+                f"{text}: {count:,} ({', '.join(examples)}{', …' if count > len(examples) == 5 else ''})"
+            )
+        return lines
+
+    @property
+    def listings(self) -> list[tuple[str, Listing]]:
+        titled = [
+            ("Rows that cannot be read", self.bad_rows),
+            ("Changed by staff, so left untouched", self.conflicts),
+            ("Imported, but without a room to go to", self.misfits),
+        ]
+        return [(title, listing) for title, listing in titled if listing.count]

@@ -1,0 +1,62 @@
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from graphlib import TopologicalSorter
+
+from django.apps import apps
+from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
+
+from resort.core.errors import Refusal
+from resort.core.locks import try_lock
+from resort.core.models import Import, Importable
+
+BATCH_ROWS = 1000
+
+
+@contextmanager
+def staging(batch: Import) -> Iterator[None]:
+    """One import at a time. Rows that the block stages and does not publish are removed."""
+    with try_lock("import") as held:
+        if not held:
+            raise Refusal("Another import is running. Try again when it has finished.")
+        _discard_unpublished()
+        batch.has_staged_rows = True
+        batch.save()
+        try:
+            yield
+        except BaseException:
+            # They stay hidden if this fails too, and the next import removes them.
+            with suppress(DatabaseError):
+                _discard_unpublished()
+            raise
+
+
+@contextmanager
+def publishing(batch: Import) -> Iterator[None]:
+    """The one transaction that shows the staged rows and changes existing ones."""
+    with transaction.atomic():
+        Import.objects.filter(pk=batch.pk).update(published_at=timezone.now())
+        yield
+    batch.refresh_from_db(fields=["published_at"])
+
+
+def _discard_unpublished() -> None:
+    for batch in Import.objects.filter(has_staged_rows=True, published_at=None):
+        for model in _children_first():
+            table = connection.ops.quote_name(model._meta.db_table)
+            ids = list(model.with_staged.filter(batch=batch).order_by("pk").values_list("pk", flat=True))
+            for start in range(0, len(ids), 5 * BATCH_ROWS):
+                part = ids[start : start + 5 * BATCH_ROWS]
+                with connection.cursor() as cursor:
+                    cursor.execute(
+                        f"DELETE FROM {table} WHERE batch_id = %s AND id BETWEEN %s AND %s",
+                        [batch.pk, part[0], part[-1]],
+                    )
+        Import.objects.filter(pk=batch.pk).update(has_staged_rows=False)
+
+
+def _children_first() -> list[type[Importable]]:
+    models = [model for model in apps.get_models() if issubclass(model, Importable)]
+    parents = {model: {f.related_model for f in model._meta.fields} - {model} for model in models}
+    order = TopologicalSorter({model: [m for m in models if m in parents[model]] for model in models})
+    return list(order.static_order())[::-1]

@@ -1,0 +1,49 @@
+"""A file on its way from the browser to a worker."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+
+from django.core.files.uploadedfile import UploadedFile
+from django.utils import timezone
+
+from resort.core.errors import Refusal
+from resort.core.models import Import, UploadChunk, User
+from resort.core.tables.files import check_size
+
+KEPT_FOR = timedelta(days=1)
+_CHUNK_BYTES = 2_000_000
+
+
+def store(*, kind: str, file: UploadedFile[bytes], user: User) -> Import:
+    check_size(file.size or 0)
+    upload = Import.objects.create(kind=kind, file_name=(file.name or "")[:255], user=user)
+    for data in file.chunks(_CHUNK_BYTES):
+        upload.chunks.create(data=data)
+    return upload
+
+
+@contextmanager
+def local_copy(upload: Import) -> Iterator[Path]:
+    ids = list(upload.chunks.order_by("id").values_list("id", flat=True))
+    if not ids:
+        raise Refusal("An upload is kept for one day. Please upload the file again.")
+    with tempfile.NamedTemporaryFile() as copy:
+        for chunk_id in ids:
+            copy.write(UploadChunk.objects.get(pk=chunk_id).data)
+        copy.flush()
+        yield Path(copy.name)
+
+
+def forget_old_uploads() -> None:
+    old = UploadChunk.objects.filter(upload__created_at__lt=timezone.now() - KEPT_FOR)
+    for upload in Import.objects.filter(pk__in=old.values("upload")):
+        forget_file(upload)
+
+
+def forget_file(upload: Import) -> None:
+    upload.chunks.all().delete()
+    upload.preview = {}
+    upload.save(update_fields=["preview"])

@@ -1,0 +1,63 @@
+from typing import ClassVar, Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from resort.core.models.job import Job
+
+_Row = TypeVar("_Row", bound="Importable")
+
+
+class Import(models.Model):
+    """One file on its way in. Its rows stay hidden until `published_at` is set."""
+
+    class Kind(models.TextChoices):
+        RESERVATIONS = "reservations"
+        INQUIRIES = "inquiries"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    file_name = models.CharField(max_length=255)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    options = models.JSONField(default=dict)
+    # The headings, first rows and values that the review page shows.
+    preview = models.JSONField(default=dict)
+    report = models.JSONField(default=dict)
+    job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
+    has_staged_rows = models.BooleanField(default=False)
+    published_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.file_name
+
+
+class UploadChunk(models.Model):
+    """An upload waits in the database, where a worker on any host can read it."""
+
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="chunks")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Part of import {self.upload_id}"
+
+
+class PublishedManager(models.Manager[_Row]):
+    def get_queryset(self) -> models.QuerySet[_Row]:
+        return super().get_queryset().exclude(batch__in=Import.objects.filter(published_at=None))
+
+
+class Importable(models.Model):
+    """A row that an import may stage.
+
+    A join bypasses `objects`. So staged rows only ever hang below staged rows, and their keys to
+    anything shared have no reverse accessor (`related_name="+"`).
+    """
+
+    batch = models.ForeignKey(Import, models.PROTECT, null=True, db_index=False, related_name="+")
+
+    objects: ClassVar[PublishedManager[Self]] = PublishedManager()
+    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True

@@ -1,0 +1,46 @@
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from typing import Any
+
+from babel.numbers import get_currency_precision
+from django.db import models
+
+# No currency in use has more than three decimal places.
+_STORED_PLACES = 3
+
+
+@cache
+def smallest_unit(currency: str) -> Decimal:
+    return Decimal(1).scaleb(-get_currency_precision(currency))
+
+
+def round_money(amount: Decimal, currency: str) -> Decimal:
+    return amount.quantize(smallest_unit(currency), ROUND_HALF_UP)
+
+
+def split_evenly(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
+    """Shares that add up to the rounded amount; the first ones take the odd cents."""
+    unit = smallest_unit(currency)
+    share, odd = divmod(int(round_money(amount, currency) / unit), parts)
+    return [(share + (index < odd)) * unit for index in range(parts)]
+
+
+class MoneyField(models.Field[Any, Any]):
+    """A Decimal stored as whole thousandths, because SQLite adds up decimal columns as floats."""
+
+    def get_internal_type(self) -> str:
+        return "BigIntegerField"
+
+    def from_db_value(self, value: int | Decimal | None, *_: object) -> Decimal | None:
+        return None if value is None else Decimal(value).scaleb(-_STORED_PLACES)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        return None if value is None else Decimal(value)
+
+    def get_prep_value(self, value: Any) -> int | None:
+        if value is None:
+            return None
+        stored = Decimal(value).scaleb(_STORED_PLACES)
+        if stored != int(stored):
+            raise ValueError(f"{value} has not been rounded to a currency's places")
+        return int(stored)

@@ -1,0 +1,41 @@
+from typing import Any
+
+from axes.utils import reset
+from django.db import transaction
+from django.http import HttpRequest
+
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.roles import Role
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Failed sign-ins count against the account, however its name was spelt."""
+    typed = (credentials or request.POST).get("username") or ""
+    return User.normalize_username(typed)[:150]
+
+
+def add_staff(*, username: str, name: str, role: str, password: str, by: User | None) -> User:
+    user = User(username=User.normalize_username(username), name=name, role=role)
+    user.set_password(password)
+    with transaction.atomic():
+        user.save()
+        audit.record(user, f"Added as {user.get_role_display()}", user=by)
+    return user
+
+
+@transaction.atomic
+def change_staff(user: User, *, name: str, role: str, is_active: bool, password: str, by: User) -> None:
+    """An empty password keeps the old one. Any change also lifts a lockout."""
+    # Two managers who demote each other at once must not both succeed.
+    Property.objects.select_for_update().get()
+    user.name, user.role, user.is_active = name, role, is_active
+    if password:
+        user.set_password(password)
+    user.save()
+    if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
+        raise Refusal("The property needs at least one manager who may sign in.")
+    reset(username=user.username)
+    state = "may sign in" if is_active else "may not sign in"
+    audit.record(user, f"{user.get_role_display()}, {state}{', new password' if password else ''}", user=by)

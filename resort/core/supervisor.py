@@ -1,0 +1,127 @@
+"""Runs the web server, the workers and beat as one, for `resort serve` and `resort demo`."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from django.conf import settings
+
+from resort.core.errors import Refusal
+
+logger = logging.getLogger(__name__)
+
+_STOP_SECONDS = 8
+# A service that dies this often within a minute will not be mended by another start.
+_MAX_DEATHS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise Refusal(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port."
+        ) from None
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return str(settings.RESORT_URL or f"http://{host}:{port}")
+
+
+def service_commands(bind: str) -> dict[str, list[str]]:
+    celery = [sys.executable, "-m", "celery", "--quiet", "--app=resort.celery"]
+    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    web = [sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}", "--workers=2", "--threads=4"]
+    return {
+        "web server": [*web, "--log-level=warning", "--graceful-timeout=5", "--no-control-socket"],
+        # Only one import runs at a time, so the second slot is always free for scoring.
+        "general worker": [*worker, "--queues=general", "--concurrency=2", "--hostname=general@%h"],
+        "training worker": [
+            "nice",
+            *worker,
+            "--queues=training",
+            "--concurrency=1",
+            "--hostname=training@%h",
+        ],
+        "beat": [*celery, "beat", "--scheduler=celery.beat.Scheduler"],
+    }
+
+
+class Supervisor:
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+        self._commands = service_commands(f"fd://{listener.fileno()}")
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._deaths: list[float] = []
+        self._is_stopping = False
+
+    def run(self, *, is_ready: Callable[[], bool], on_ready: Callable[[], None]) -> None:
+        """Until Ctrl-C or SIGTERM. A service that dies is started again."""
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._ask_to_stop)
+        # The services join this shell's process group. Its input ends when this process does,
+        # even by SIGKILL, and it then takes the group with it.
+        self._guard = subprocess.Popen(
+            ["sh", "-c", "read _; kill -KILL 0"], stdin=subprocess.PIPE, process_group=0
+        )
+        try:
+            for name in self._commands:
+                self._start(name)
+            announced = False
+            while not self._is_stopping:
+                self._restart_dead()
+                if not announced and is_ready():
+                    on_ready()
+                    announced = True
+                time.sleep(0.25)
+        finally:
+            self._stop()
+
+    def _ask_to_stop(self, number: int, frame: FrameType | None) -> None:
+        self._is_stopping = True
+
+    def _start(self, name: str) -> None:
+        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+        self._processes[name] = subprocess.Popen(
+            self._commands[name],
+            cwd=settings.PACKAGE.parent,
+            env=one_thread | os.environ | {"RESORT_HOME": str(settings.RESORT_HOME)},
+            stdin=subprocess.DEVNULL,
+            pass_fds=[self._listener.fileno()] if name == "web server" else [],
+            process_group=self._guard.pid,
+        )
+
+    def _restart_dead(self) -> None:
+        for name, process in self._processes.items():
+            if process.poll() is not None and not self._is_stopping:
+                now = time.monotonic()
+                self._deaths = [moment for moment in self._deaths if now - moment < 60] + [now]
+                if len(self._deaths) > _MAX_DEATHS:
+                    raise Refusal(f"The {name} keeps stopping. Its messages are above.")
+                logger.warning(
+                    "The %s stopped with status %s and is started again.", name, process.returncode
+                )
+                self._start(name)
+
+    def _stop(self) -> None:
+        for process in self._processes.values():
+            process.terminate()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for process in self._processes.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+        # A job that is cut short here is taken up again at the next start.
+        os.killpg(self._guard.pid, signal.SIGKILL)
+        for process in (*self._processes.values(), self._guard):
+            process.wait()

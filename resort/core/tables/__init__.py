@@ -1,0 +1,5 @@
+"""The one table reader behind every import.
+
+`files` turns CSV, XLSX and XLS into rows of cells, `header` finds the table among them, `dates` and
+`numbers` read single cells, and `reader` turns the whole into checked rows of a `Layout`.
+"""

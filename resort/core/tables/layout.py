@@ -1,0 +1,98 @@
+"""How an import describes the table it wants."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from resort.core.text import keyword
+
+Row = TypeVar("Row")
+
+
+class Kind(Enum):
+    TEXT = auto()
+    MESSAGE = auto()
+    # Free text that repeats, such as a segment. Spellings that differ in case or punctuation are one.
+    LABEL = auto()
+    CHOICE = auto()
+    COUNT = auto()
+    AMOUNT = auto()
+    DATE = auto()
+    MOMENT = auto()
+
+
+@dataclass(frozen=True)
+class Choices:
+    labels: Mapping[str, str]
+    # keyword(spelling) -> code
+    spellings: Mapping[str, str]
+    # Whether an unknown value is left empty and reported, where otherwise its row is refused.
+    lenient: bool = False
+
+    @classmethod
+    def of(cls, labels: Mapping[str, str], **spellings: str) -> "Choices":
+        """Each keyword argument is a code, with its other spellings separated by commas."""
+        known = {keyword(name): code for code, label in labels.items() for name in (label, code)}
+        others = {keyword(name): code for code, names in spellings.items() for name in names.split(",")}
+        return cls(labels, known | others)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    aliases: str = ""
+    required: bool = False
+    # The longest text, or the highest count.
+    limit: int = 100
+    choices: Callable[[], Choices] | None = None
+
+    @property
+    def headings(self) -> list[str]:
+        """As keywords, the best match first."""
+        return [keyword(name) for name in (self.name, *self.aliases.split(",")) if name]
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Layout(Generic[Row]):
+    name: str
+    columns: tuple[Column, ...]
+    # Makes a row from its number, its place among the data rows, and its values. Raises BadCell.
+    build: Callable[[int, int, dict[str, Any]], Row]
+    # A column whose value is different in every row.
+    unique: str = ""
+    # A column that tells several properties' rows apart.
+    hotel: str = ""
+
+
+class BadCell(Exception):
+    def __init__(self, column: str, cause: str) -> None:
+        self.column = column
+        self.cause = cause
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a cell's meaning can depend on. Without a currency, any currency sign is accepted."""
+
+    currency: str = ""
+    time_zone: str = "UTC"
+
+
+@dataclass
+class Notices:
+    """Things worth knowing about rows that are kept: text -> how many, and the first few of them."""
+
+    counts: dict[str, int] = field(default_factory=dict)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+
+    def add(self, text: str, example: str, count: int = 1) -> None:
+        self.counts[text] = self.counts.get(text, 0) + count
+        examples = self.examples.setdefault(text, [])
+        if len(examples) < 5 and example not in examples:
+            examples.append(example)

@@ -1,0 +1,30 @@
+from dataclasses import dataclass, field
+
+DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}
+DECIMAL_MARKS = {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"}
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "cp1252": "Windows, Western European",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "utf-16": "Unicode text (UTF-16)",
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user has said about a file. Whatever is left empty is worked out, or asked for."""
+
+    # Our column's name -> the file's heading; an empty heading switches the column off.
+    columns: dict[str, str] = field(default_factory=dict)
+    # Our column's name -> the file's value -> what it stands for.
+    values: dict[str, dict[str, str]] = field(default_factory=dict)
+    date_order: str = ""
+    decimal_mark: str = ""
+    encoding: str = ""
+    sheet: str = ""
+    hotel: str = ""
+    source: str = ""
+    skip_bad_rows: bool = False

@@ -1,0 +1,77 @@
+"""Formatting that every template has."""
+
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+from babel.numbers import format_currency
+from django import template
+from django.templatetags.static import static
+from django.utils import timezone
+from django.utils.html import format_html
+
+from resort.core.countries import country_names, language_names
+from resort.core.money import round_money
+from resort.core.text import plural
+
+register = template.Library()
+NOTHING = "–"
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag(takes_context=True)
+def money(context: template.Context, amount: Decimal | None, whole: bool = False) -> str:
+    if amount is None:
+        return NOTHING
+    currency = context["house"].currency
+    pattern = "¤#,##0" if whole else None
+    return format_currency(round_money(amount, currency), currency, pattern, "en", currency_digits=not whole)
+
+
+@register.filter
+def number(value: float | None) -> str:
+    return NOTHING if value is None else f"{value:,.0f}"
+
+
+@register.filter
+def percent(share: float | None, places: int = 0) -> str:
+    return NOTHING if share is None else f"{share:.{places}%}"
+
+
+@register.filter
+def points(change: float | None) -> str:
+    return NOTHING if change is None else f"{round(change, 1) + 0:+.1f} pts".replace("-", "−")
+
+
+@register.filter
+def count_of(count: int, words: str) -> str:
+    return plural(count, *words.split(","))
+
+
+@register.filter
+def country(code: str) -> str:
+    return country_names().get(code, code)
+
+
+@register.filter
+def language(code: str) -> str:
+    return language_names().get(code, code)
+
+
+@register.filter
+def distance(moment: datetime) -> str:
+    """How far from now, in one unit."""
+    span = abs(timezone.now() - moment)
+    if span < timedelta(hours=1):
+        return f"{span // timedelta(minutes=1)} min"
+    return f"{span // timedelta(hours=1)} h" if span < timedelta(hours=48) else f"{span.days} days"
+
+
+@register.filter
+def has_passed(moment: datetime) -> bool:
+    return moment < timezone.now()

@@ -1,0 +1,38 @@
+import re
+import unicodedata
+
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
+_NOT_WORD = re.compile(r"[\W_]+")
+# Letters that Unicode does not split into a base letter and an accent.
+_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def printable(text: str) -> str:
+    return unicodedata.normalize("NFC", _CONTROL_CHARACTERS.sub("", _TERMINAL_CODES.sub("", text))).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def fold(text: str) -> str:
+    """Without case or accents, for searching."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text).casefold().translate(_STROKED)
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def keyword(text: str) -> str:
+    """Letters and digits only, so that "Check-In", "check_in" and "CHECK IN." are one word."""
+    return _NOT_WORD.sub("", fold(text))
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def natural_order(text: str) -> list[int | str]:
+    """Sorts room 9 before room 10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text))]

@@ -1,0 +1,63 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.account_forms import NewStaffForm, StaffForm
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.property_forms import PropertyForm
+from resort.core.roles import Right, Role
+from resort.core.staff import add_staff, change_staff
+
+
+@needs(Right.MANAGE_PROPERTY)
+def property_settings(request: StaffRequest) -> HttpResponse:
+    form = PropertyForm(request.POST or None, instance=Property.current())
+    if form.is_valid():
+        with transaction.atomic():
+            # Only these fields, because the business date may move on meanwhile.
+            form.instance.save(update_fields=form.changed_data)
+            audit.record(
+                form.instance, f"Settings changed: {', '.join(form.changed_data)}", user=request.user
+            )
+        messages.success(request, "The settings are saved.")
+        return redirect("property")
+    return render(request, "form_page.html", {"title": "Property", "form": form})
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_list(request: StaffRequest) -> HttpResponse:
+    context = {
+        "staff": User.objects.order_by("-is_active", "name"),
+        "roles": list(Role),
+        "rights": list(Right),
+    }
+    return render(request, "settings/staff.html", context)
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_new(request: StaffRequest) -> HttpResponse:
+    form = NewStaffForm(request.POST or None)
+    if form.is_valid():
+        user = add_staff(**form.cleaned_data, by=request.user)
+        messages.success(request, f"{user} can now sign in as {user.username}.")
+        return redirect("staff")
+    return render(request, "form_page.html", {"title": "Add a member of staff", "form": form})
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_edit(request: StaffRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=pk)
+    form = StaffForm(request.POST or None, instance=user)
+    if form.is_valid():
+        try:
+            change_staff(user, **form.cleaned_data, by=request.user)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"{user} is saved.")
+            return redirect("staff")
+    return render(request, "form_page.html", {"title": user.username, "form": form})

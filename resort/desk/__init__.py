@@ -1,0 +1,1 @@
+"""Staff pages and commands that span apps, and the demo."""

@@ -1,0 +1,52 @@
+"""Puts a scene into the demo's empty database, by the same set-up and import as a real property."""
+
+import csv
+import secrets
+from collections.abc import Sequence
+from dataclasses import fields
+
+from django.conf import settings
+
+from inquiries.layout import InquiryRow
+from reservations.importing.rows import StayRow
+from resort.core.models import Import
+from resort.core.progress import Progress
+from resort.core.roles import Role
+from resort.core.staff import add_staff
+from resort.core.tables.options import Options
+from resort.desk.demo.scene import Scene
+from resort.home import DEMO_MARKER
+from resort.workflows import imports
+from resort.workflows.setup import set_up
+
+
+def install(scene: Scene, progress: Progress) -> dict[Role, str]:
+    """Returns each role's password. Its username is the role's own value."""
+    (settings.RESORT_HOME / DEMO_MARKER).write_text(scene.label, encoding="utf-8")
+    passwords = {role: secrets.token_hex(6) for role in Role}
+    first, *others = Role
+    manager = set_up(
+        scene.house,
+        scene.rooms,
+        username=first,
+        name=f"Demo {first.label.lower()}",
+        password=passwords[first],
+    )
+    for role in others:
+        add_staff(
+            username=role, name=f"Demo {role.label.lower()}", role=role, password=passwords[role], by=manager
+        )
+    _import(Import.Kind.RESERVATIONS, scene.stays, progress)
+    _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
+    return passwords
+
+
+def _import(kind: Import.Kind, rows: Sequence[StayRow] | Sequence[InquiryRow], progress: Progress) -> None:
+    if not rows:
+        return
+    names = [field.name for field in fields(rows[0]) if field.name != "number"]
+    path = settings.RESORT_HOME / f"demo-{kind}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([names, *([getattr(row, name) for name in names] for row in rows)])
+    importer = imports.importer_for(kind, Options(decimal_mark="point"), progress)
+    imports.load(importer, importer.read(importer.open(path)), Import(kind=kind, file_name=path.name))

@@ -1,0 +1,35 @@
+from datetime import date
+from typing import Any
+
+import pandas as pd
+
+from inquiries.layout import LAYOUTS
+from inquiries.scoring.backtest import backtest, quality
+from inquiries.scoring.features import COLUMNS, requests_frame
+from inquiries.scoring.scorer import METHODS
+from resort.core.errors import Refusal
+from resort.core.tables.layout import Surroundings
+from resort.desk.console.backtesting import BacktestCommand
+from resort.desk.console.files import file_options, read_file
+
+
+class Command(BacktestCommand):
+    help = "Trains on an inquiries file up to a day, and scores the requests from then on. Needs no database."
+    methods = METHODS
+
+    def handle(self, *args: Any, start: date, **given: Any) -> None:
+        methods = self.chosen_methods(given)
+        with self.progress() as progress:
+            rows = read_file(given["file"], LAYOUTS, file_options(given), Surroundings(), progress).rows
+        requests = requests_frame((tuple(getattr(row, name) for name in COLUMNS) for row in rows), "UTC")
+        if requests.received_at.max() < pd.Timestamp(start):
+            raise Refusal(
+                f"--from is after the file's last request, of {requests.received_at.max():%Y-%m-%d}."
+            )
+
+        def predict(method: str) -> pd.DataFrame:
+            with self.progress() as progress:
+                progress(f"Training and scoring with {method}", methods.index(method) / len(methods))
+                return backtest(requests, method=method, start=pd.Timestamp(start))
+
+        self.run_methods(methods, predict, lambda p: quality(p, requests), out=given["out"], places=3)

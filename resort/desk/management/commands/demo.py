@@ -1,0 +1,86 @@
+from argparse import ArgumentParser
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from tzlocal import get_localzone_name
+
+from inquiries.layout import LAYOUTS as INQUIRY_LAYOUTS
+from reservations.importing.layouts import LAYOUTS
+from reservations.rooms import MAX_ROOMS
+from resort.core import jobs
+from resort.core.business_date import due_business_date
+from resort.core.errors import Refusal
+from resort.core.models import Property
+from resort.core.progress import Progress
+from resort.core.roles import Role
+from resort.core.supervisor import Supervisor, address_of, listen
+from resort.core.tables.layout import Surroundings
+from resort.desk.console.command import ResortCommand, iso_date, whole_number
+from resort.desk.console.files import add_file_options, file_options, read_file
+from resort.desk.demo.history import replay, replay_inquiries
+from resort.desk.demo.install import install
+from resort.desk.demo.scene import Scene
+from resort.desk.demo.simulation import simulate
+
+
+class Command(ResortCommand):
+    help = "Serves a simulated resort, or a real history, from a folder that is removed when it stops."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000")
+        parser.add_argument("--history", type=Path, metavar="FILE", help="reservations to replay")
+        parser.add_argument(
+            "--rooms", type=whole_number(1, MAX_ROOMS), help="default: the history's fullest night"
+        )
+        parser.add_argument(
+            "--as-of", type=iso_date, metavar="DATE", help="the history's day that becomes today"
+        )
+        parser.add_argument("--inquiries", type=Path, metavar="FILE", help="inquiries to replay")
+        add_file_options(parser)
+
+    def handle(self, *args: Any, port: int, **given: Any) -> None:
+        if not settings.DEMO:
+            raise Refusal("The demo runs only as `resort demo`, which gives it a data folder of its own.")
+        if not given["history"] and (given["rooms"] or given["as_of"]):
+            raise Refusal("--rooms and --as-of go with --history.")
+        with listen("127.0.0.1", port) as listener:
+            with self.progress() as progress:
+                scene = _scene(given, progress)
+                call_command("migrate", verbosity=0)
+                passwords = install(scene, progress)
+            self.stderr.write("The workers are training the forecaster and the inquiry scorer...", str)
+            Supervisor(listener).run(
+                is_ready=lambda: not jobs.unfinished().exists(),
+                on_ready=lambda: self._announce(scene, address_of(listener), passwords),
+            )
+
+    def _announce(self, scene: Scene, address: str, passwords: dict[Role, str]) -> None:
+        self.stdout.write(f"\n{scene.label}\nIt is running at {address}/\n")
+        self.stdout.write(f"\n  {'Role':<17}{'Username':<14}Password")
+        for role, password in passwords.items():
+            self.stdout.write(f"  {role.label:<17}{role.value:<14}{password}")
+        self.stdout.write(f"\nCtrl-C stops it and removes its data, which is in {settings.RESORT_HOME}")
+        self.stdout.flush()
+
+
+def _scene(given: dict[str, Any], progress: Progress) -> Scene:
+    house = Property(
+        name="Demo resort", time_zone=get_localzone_name() or "UTC", currency="EUR", country="IT"
+    )
+    house.business_date = due_business_date(house)
+    options, surroundings = file_options(given), Surroundings(time_zone=house.time_zone)
+    if given["history"]:
+        rows = read_file(given["history"], LAYOUTS, options, surroundings, progress).rows
+        scene = replay(house, rows, as_of=given["as_of"], rooms=given["rooms"])
+        options = replace(options, columns={}, values={}, sheet="")
+    else:
+        progress("Simulating three years", 0)
+        scene = simulate(house)
+    if given["inquiries"]:
+        inquiries = read_file(given["inquiries"], INQUIRY_LAYOUTS, options, surroundings, progress).rows
+        label = f"{scene.label} The inquiries come from a file, with a shift of their own."
+        scene = replace(scene, inquiries=replay_inquiries(inquiries, house), label=label)
+    return scene

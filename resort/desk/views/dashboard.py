@@ -1,0 +1,34 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from resort.core.access import StaffRequest, needs
+from resort.core.roles import Right, Role
+from resort.desk.today import Today
+
+# Each role's figures, then its panels, the most pressing first.
+_ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
+    Role.MANAGER: (
+        ["occupancy", "arrivals", "departures", "inquiries", "next_30"],
+        ["forecast", "inquiries", "arrivals", "departures"],
+    ),
+    Role.FRONT_DESK: (
+        ["arrivals", "departures", "occupancy", "inquiries"],
+        ["arrivals", "departures", "inquiries", "forecast"],
+    ),
+    Role.REVENUE: (
+        ["occupancy", "next_30", "month", "arrivals", "departures"],
+        ["forecast", "months", "inquiries"],
+    ),
+    Role.BOOKKEEPER: (
+        ["month", "deposits", "occupancy", "departures", "arrivals"],
+        ["departures", "arrivals"],
+    ),
+    Role.HOUSEKEEPING: (["departures", "staying_on", "arrivals", "occupancy"], ["departures", "arrivals"]),
+}
+
+
+@needs(Right.SEE_TODAY)
+def dashboard(request: StaffRequest) -> HttpResponse:
+    figures, panels = _ARRANGEMENT[request.user.role]
+    context = {"today": Today(request.house), "figures": figures, "panels": panels}
+    return render(request, "dashboard/dashboard.html", context)

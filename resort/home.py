@@ -1,0 +1,46 @@
+"""The data folder, RESORT_HOME."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+
+# A folder with this file is a demo's. The file's text is the label shown on every page.
+DEMO_MARKER = "demo.txt"
+# Whatever could lead a demo to a real property's servers.
+_OUTSIDE_SERVICES = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "RESORT_URL", "CELERY_")
+
+
+def open_home() -> Path:
+    home = Path(os.environ.get("RESORT_HOME") or "~/.resort").expanduser().resolve()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for name in ("broker", "locks"):
+            (home / name).mkdir(mode=0o700, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"RESORT_HOME ({home}) cannot be used: {error.strerror}") from None
+    if (home / DEMO_MARKER).exists():
+        for name in [name for name in os.environ if name.startswith(_OUTSIDE_SERVICES)]:
+            del os.environ[name]
+    return home
+
+
+def secret_key(home: Path) -> str:
+    path = home / "secret_key"
+    if not path.exists():
+        # Linking a finished file lets processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def private_file(path: Path) -> Path:
+    """Creates the file for its owner's eyes only, whatever the folder allows."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

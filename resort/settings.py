@@ -1,0 +1,161 @@
+"""Everything that differs between installations comes from the environment; see docs/running.md."""
+
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from resort.home import DEMO_MARKER, open_home, private_file, secret_key
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+
+RESORT_HOME = open_home()
+DEMO = (RESORT_HOME / DEMO_MARKER).exists()
+DEMO_LABEL = (RESORT_HOME / DEMO_MARKER).read_text(encoding="utf-8") if DEMO else ""
+
+DEBUG = False
+SECRET_KEY = env.str("SECRET_KEY", "") or secret_key(RESORT_HOME)
+RESORT_URL = env.str("RESORT_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if RESORT_URL:
+    ALLOWED_HOSTS.append(urlsplit(RESORT_URL).hostname or RESORT_URL)
+    CSRF_TRUSTED_ORIGINS = [RESORT_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = RESORT_URL.startswith("https://")
+# Cookies ignore the port, so a demo beside the real thing needs its own.
+SESSION_COOKIE_NAME = "resort_demo_session" if DEMO else "resort_session"
+SESSION_COOKIE_AGE = 16 * 3600
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "axes",
+    "django_htmx",
+    "resort.core",
+    "reservations",
+    "inquiries",
+    "forecasting",
+    "resort.desk",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    # Before the CSRF check, which reads the body: a stranger's or oversized upload is never read.
+    "resort.core.access.AccessMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "resort.urls"
+WSGI_APPLICATION = "resort.wsgi.application"
+FORM_RENDERER = "resort.core.forms.Renderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "resort.desk.navigation.page_context",
+            ],
+            "builtins": ["django.templatetags.static", "resort.core.templatetags.ui"],
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [
+    PACKAGE / "static",
+    ("plotly", str(distribution("plotly").locate_file("plotly/package_data"))),
+]
+# Files are served from the installed packages, so there is no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+
+DATABASES: dict[str, dict[str, Any]]
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": private_file(RESORT_HOME / "resort.sqlite3"),
+            "CONN_MAX_AGE": 300,
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+            },
+        }
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if env.str("REDIS_URL", ""):
+    CELERY_BROKER_URL = env.str("REDIS_URL")
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
+else:
+    CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": str(RESORT_HOME / "broker"),
+        "data_folder_out": str(RESORT_HOME / "broker"),
+        "control_folder": str(RESORT_HOME / "locks"),
+        "polling_interval": 0.25,
+    }
+
+if DEMO:
+    EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+
+AUTH_USER_MODEL = "core.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
+LOGIN_REDIRECT_URL = "dashboard"
+CSRF_FAILURE_VIEW = "resort.core.views.errors.stale_form"
+
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = 0.25
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_USERNAME_CALLABLE = "resort.core.staff.attempted_username"
+AXES_LOCKOUT_TEMPLATE = "account/locked.html"
+# A whole desk shares one address, so locking by address would lock out every clerk at once.
+AXES_LOCKOUT_PARAMETERS = ["username"]
+SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+USE_TZ = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        # Its warnings quote what was typed as a username, which is now and then a password.
+        "axes": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,30 @@
+"""When the nightly job is due. What it does is in `retraining`, which pages must not import."""
+
+import uuid
+
+from django.db import transaction
+
+from resort.core import jobs
+from resort.core.business_date import advance_business_date
+from resort.core.models import Job, Property, User
+
+
+def request_due_run() -> Job:
+    """One run for each business date, however often or late this is called."""
+    day = advance_business_date().business_date
+    return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason="Scheduled")
+
+
+@transaction.atomic
+def request_run(*, reason: str, user: User | None = None) -> Job:
+    """A run that has not started yet serves every request made meanwhile."""
+    request_due_run()
+    Property.objects.select_for_update().get()
+    waiting = Job.objects.filter(kind=Job.Kind.NIGHTLY, state=Job.State.WAITING).order_by("id").first()
+    return waiting or jobs.request(
+        kind=Job.Kind.NIGHTLY, key=f"nightly:{uuid.uuid4()}", reason=reason, user=user
+    )
+
+
+def last_finished_run() -> Job | None:
+    return Job.objects.filter(kind=Job.Kind.NIGHTLY, finished_at__isnull=False).order_by("id").last()

@@ -1,0 +1,51 @@
+"""Celery's tasks. Each can run twice without harm.
+
+Numerical libraries are imported inside the tasks, after the worker has forked.
+"""
+
+from inquiries.models import ScoringModel
+from inquiries.queue import open_inquiries
+from resort.celery import app
+from resort.core import jobs
+from resort.core.broker import wake_worker
+from resort.core.importing.uploads import forget_old_uploads
+from resort.core.models import Job, Property
+from resort.workflows import imports, nightly
+
+
+@app.task(name="tick")
+def tick() -> None:
+    if not Property.objects.exists():
+        return
+    nightly.request_due_run()
+    jobs.announce_unfinished()
+    forget_old_uploads()
+    wake_worker("score_new_inquiries")
+
+
+@app.task(name="run_job")
+def run_job(job_id: int) -> None:
+    job = Job.objects.get(pk=job_id)
+    if job.is_finished:
+        return
+    if job.kind == Job.Kind.NIGHTLY:
+        from resort.workflows.retraining import run_nightly
+
+        jobs.run(job, run_nightly)
+    else:
+        jobs.run(job, imports.run_step)
+
+
+@app.task(name="score_new_inquiries")
+def score_new_inquiries() -> None:
+    # Imported before it is needed, so that the first guest does not wait for it.
+    from inquiries.scoring.scorer import OutdatedModel
+    from inquiries.training import score
+
+    unscored = open_inquiries(Property.current()).filter(scored_at=None)
+    if unscored.exists():
+        try:
+            score(unscored)
+        except OutdatedModel:
+            key = f"nightly:replace-model-{ScoringModel.objects.latest('id').pk}"
+            jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="The stored inquiry model is out of date")

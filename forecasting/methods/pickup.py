@@ -75,15 +75,15 @@ class Pickup:
 
         own, week = seen(0), np.mean([seen(shift) for shift in range(-3, 4)], axis=0)
         dates = history.dates[nights]
-        season = 2 * np.pi * dates.dayofyear.to_numpy() / 365.25
+        season = 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
         features = [
             np.log(leads),
             own,
             week,
             own - week,
             week - np.mean([seen(shift, 14) for shift in range(-3, 4)], axis=0),
-            dates.dayofweek.to_numpy(),
-            np.isin(dates.dayofweek, (4, 5)),
+            dates.day_of_week.to_numpy(),
+            np.isin(dates.day_of_week, (4, 5)),
             np.sin(season),
             np.cos(season),
             _eves_of_holidays(history)[nights],

@@ -27,14 +27,14 @@ def requests_frame(rows: Iterable[tuple[Any, ...]], time_zone: str) -> pd.DataFr
 
 def features(requests: pd.DataFrame) -> pd.DataFrame:
     """`requests` must hold the earlier requests of its guests too."""
-    season = 2 * np.pi * requests.arrival.dt.dayofyear / 365.25
+    season = 2 * np.pi * requests.arrival.dt.day_of_year / 365.25
     columns: dict[str, Any] = {
         "lead_time": np.log1p((requests.arrival - requests.received_at.dt.normalize()).dt.days.clip(lower=0)),
         "nights": np.log1p((requests.departure - requests.arrival).dt.days),
         "adults": np.log1p(requests.adults),
         "season_sin": np.sin(season),
         "season_cos": np.cos(season),
-        "weekend_arrival": requests.arrival.dt.dayofweek.isin((4, 5)),
+        "weekend_arrival": requests.arrival.dt.day_of_week.isin((4, 5)),
     }
     for name, (youngest, oldest) in _AGE_BANDS.items():
         columns[name] = [sum(youngest <= age <= oldest for age in ages) for ages in requests.children_ages]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from reservations.importing.house import Inventory
 from reservations.importing.rows import NightRow, StayRow, nights_of
@@ -15,6 +15,12 @@ from resort.core.bulk import insert_rows, update_rows
 from resort.core.models import AuditEntry, Import, Property
 
 NIGHT_COLUMNS = ("batch_id", "stay_id", "room_type_id", *NightRow._fields)
+
+
+class Release(NamedTuple):
+    released_on: date
+    release_reason: str
+    night_id: int
 
 
 @dataclass
@@ -58,9 +64,9 @@ def apply_changes(changes: Sequence[Change], inventory: Inventory, house: Proper
     stay_ids = [change.stored.stay_id for change in changes]
     Assignment.objects.filter(stay__in=stay_ids).delete()
     current = defaultdict(list)
-    for night in Night.objects.filter(stay__in=stay_ids).exclude(release_reason=Night.Release.CHANGED):
+    for night in Night.objects.filter(stay__in=stay_ids):
         current[night.stay_id].append(night)
-    released: list[tuple[Any, ...]] = []
+    released: list[Release] = []
     added: list[tuple[Any, ...]] = []
     for change in changes:
         type_id = inventory.night_type_id(change.row)
@@ -78,38 +84,57 @@ def apply_changes(changes: Sequence[Change], inventory: Inventory, house: Proper
 
 
 def _night_changes(
-    change: Change, current: list[Night], type_id: int, house: Property
-) -> tuple[list[tuple[date, str, int]], list[NightRow]]:
-    """Which nights to release (when, why, id), and which to add.
-
-    A live stay has really changed, as of today. Anything else is a correction of history: the
-    wrong night counts as never having been on the books, and the right one as the file dates it.
-    """
+    change: Change, stored: list[Night], type_id: int, house: Property
+) -> tuple[list[Release], list[NightRow]]:
+    """Which nights to release, and which to add."""
     row, before, today = change.row, change.stored.row, house.business_date
-    is_news = before.status in Stay.LIVE and before.booked_on == row.booked_on
-    # A stay that merely ends or is cancelled keeps the type that its nights had.
-    keeps_type = (before.room_type, before.room_type_given) == (row.room_type, row.room_type_given)
     wanted = {night.date: night for night in nights_of(row, today, house.currency)}
+    keeps_type = (before.room_type, before.room_type_given) == (row.room_type, row.room_type_given)
+    # A stay that merely ends or is cancelled keeps the type that its nights had.
+    kept = {
+        night.date: night
+        for night in stored
+        if night.release_reason != Night.Release.CHANGED
+        and night.date in wanted
+        and night.price == wanted[night.date].price
+        and (night.room_type_id == type_id or (keeps_type and row.status not in Stay.LIVE))
+    }
+    if before.status in Stay.LIVE and before.booked_on == row.booked_on:
+        return _as_news(row, [night for night in stored if not night.released_on], kept, wanted, today)
+    return _as_correction(stored, kept, wanted)
+
+
+def _as_news(
+    row: StayRow, live: list[Night], kept: dict[date, Night], wanted: dict[date, NightRow], today: date
+) -> tuple[list[Release], list[NightRow]]:
+    """A live stay has really changed, so the books of earlier days stay as they stood."""
+    ended_on = min(row.cancelled_on or row.arrival, today)
+    is_over = row.status not in Stay.SOLD
+
+    def changed_on(night: date) -> date:
+        return ended_on if is_over else min(night, today)
+
     releases = []
-    for night in current:
-        new = wanted.get(night.date)
-        if new and new.price == night.price and (keeps_type or night.room_type_id == type_id):
-            if is_news and new.released_on:
-                is_dated = row.cancelled_on or row.status == Stay.Status.NO_SHOW
-                when = new.released_on if is_dated else min(today, row.arrival)
-                releases.append((max(when, night.booked_on), new.release_reason, night.pk))
-            if is_news or new[2:] == (night.booked_on, night.released_on, night.release_reason):
-                del wanted[night.date]
-                continue
-        when = max(_changed_on(row, night.date, today), night.booked_on) if is_news else night.booked_on
-        releases.append((when, Night.Release.CHANGED, night.pk))
-    if is_news:
-        return releases, [
-            night._replace(booked_on=min(_changed_on(row, day, today), night.released_on or today))
-            for day, night in wanted.items()
-        ]
-    return releases, list(wanted.values())
+    for night in live:
+        if night.date not in kept or is_over:
+            reason = wanted[night.date].release_reason if night.date in kept else Night.Release.CHANGED
+            releases.append(Release(max(changed_on(night.date), night.booked_on), reason, night.pk))
+    return releases, [
+        night._replace(booked_on=changed_on(day), released_on=ended_on if is_over else None)
+        for day, night in wanted.items()
+        if day not in kept
+    ]
 
 
-def _changed_on(row: StayRow, night: date, today: date) -> date:
-    return min(night, row.cancelled_on or today, today)
+def _as_correction(
+    stored: list[Night], kept: dict[date, Night], wanted: dict[date, NightRow]
+) -> tuple[list[Release], list[NightRow]]:
+    """History was wrong: its nights count as never having been booked, and the file's take their place."""
+    right = {
+        day: night.pk
+        for day, night in kept.items()
+        if wanted[day] == (day, night.price, night.booked_on, night.released_on, night.release_reason)
+    }
+    wrong = [night for night in stored if right.get(night.date) != night.pk]
+    releases = [Release(night.booked_on, Night.Release.CHANGED, night.pk) for night in wrong]
+    return releases, [night for day, night in wanted.items() if day not in right]

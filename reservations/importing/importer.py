@@ -19,7 +19,7 @@ from reservations.importing.stored import (
 )
 from reservations.locking import lock_room_types
 from reservations.models import Assignment, Night, Reservation, Stay
-from resort.core.bulk import batches, insert_rows
+from resort.core.bulk import batches, insert_records, insert_rows
 from resort.core.business_date import calendar_date
 from resort.core.days import nights_between
 from resort.core.errors import Refusal
@@ -85,6 +85,8 @@ class ReservationImporter(Importer[StayRow]):
     def write(self, batch: Import, report: Report) -> None:
         today, guests = self.house.business_date, GuestList(batch)
         self.inventory.stage_new_types([*self.new, *(change.row for change in self.changes)], batch)
+        # In date order, each batch touches few pages of the nights' index.
+        self.new.sort(key=lambda row: row.arrival)
         needing_rooms: list[tuple[StayRow, int]] = []
         for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
             self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
@@ -115,33 +117,34 @@ class ReservationImporter(Importer[StayRow]):
             self.changes.append(change)
 
     def _stage(self, rows: Sequence[StayRow], guests: GuestList, batch: Import) -> list[int]:
-        reservations = Reservation.objects.bulk_create(
-            Reservation(
-                batch_id=batch.pk,
-                source=self.source,
-                reference=row.reference,
-                guest_id=guest_id,
-                **model_values(row, RESERVATION_FIELDS),
-            )
-            for row, guest_id in zip(rows, guests.stage(rows), strict=True)
+        reservation_ids = insert_records(
+            Reservation,
+            [
+                {
+                    "batch_id": batch.pk,
+                    "source": self.source,
+                    "reference": row.reference,
+                    "guest_id": guest_id,
+                }
+                | model_values(row, RESERVATION_FIELDS)
+                for row, guest_id in zip(rows, guests.stage(rows), strict=True)
+            ],
         )
-        stays = Stay.objects.bulk_create(
-            Stay(
-                batch_id=batch.pk,
-                reservation_id=reservation.pk,
-                **self.inventory.type_ids(row),
-                **model_values(row, STAY_FIELDS),
-            )
-            for row, reservation in zip(rows, reservations, strict=True)
+        stay_ids = insert_records(
+            Stay,
+            [
+                {"batch_id": batch.pk, "reservation_id": reservation_id}
+                | self.inventory.type_ids(row)
+                | model_values(row, STAY_FIELDS)
+                for row, reservation_id in zip(rows, reservation_ids, strict=True)
+            ],
         )
-        nights = []
-        for row, stay in zip(rows, stays, strict=True):
-            keys = (batch.pk, stay.pk, self.inventory.night_type_id(row))
-            nights += [
-                (*keys, *night) for night in nights_of(row, self.house.business_date, self.house.currency)
-            ]
+        nights, today = [], self.house.business_date
+        for row, stay_id in zip(rows, stay_ids, strict=True):
+            keys = (batch.pk, stay_id, self.inventory.night_type_id(row))
+            nights += [(*keys, *night) for night in nights_of(row, today, self.house.currency)]
         insert_rows(Night, NIGHT_COLUMNS, nights)
-        return [stay.pk for stay in stays]
+        return stay_ids
 
     def _apply_changes(self, batch: Import, report: Report) -> list[tuple[StayRow, int]]:
         # A clerk may have got to one of them since the plan was made.
@@ -201,7 +204,11 @@ def _value(row: StayRow) -> Decimal:
 
 def _completed(row: StayRow, stored: StayRow, kept: list[str], today: date) -> StayRow:
     values = {name: getattr(stored, name) for name in kept}
-    is_outdated = (row.arrival, row.departure) != (stored.arrival, stored.departure) or row.departure < today
+    is_outdated = (
+        row.arrival != stored.arrival
+        or row.departure < today
+        or (stored.status == Stay.Status.STAYED and row.departure > today)
+    )
     if row.status or (stored.status in Stay.SOLD and is_outdated):
         values.pop("status", None)
     if "room" not in values and row.room != stored.room:

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 from django.db import connection, models, transaction
 
+from resort.core.models import Importable
+
 _Item = TypeVar("_Item")
 
 
@@ -23,6 +25,16 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
                     copy.write_row(row)
         else:
             cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", values)
+
+
+def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -> list[int]:
+    """Stages records of one import, filling in defaults, and returns their ids in the same order."""
+    given, fields = records[0], model._meta.fields
+    defaults = {f.attname: f.get_default() for f in fields if f.attname not in given and not f.primary_key}
+    insert_rows(model, [*given, *defaults], [(*record.values(), *defaults.values()) for record in records])
+    # Nothing else writes rows of this import, so its newest are these.
+    staged = model.with_staged.filter(batch=given["batch_id"]).order_by("-pk")
+    return list(staged.values_list("pk", flat=True)[: len(records)])[::-1]
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

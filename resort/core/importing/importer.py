@@ -1,3 +1,4 @@
+import gc
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
@@ -37,7 +38,12 @@ class Importer(ABC, Generic[Row]):
         with staging(batch):
             report = _with_problems(self.plan(table), table)
             table.refuse_problems(self.options)
-            self.write(batch, report)
+            # The collector would walk all the rows again after every few batches: a third of the time.
+            gc.freeze()
+            try:
+                self.write(batch, report)
+            finally:
+                gc.unfreeze()
         return report
 
     def source_of(self, table: Table[Row]) -> str:

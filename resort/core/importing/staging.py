@@ -10,7 +10,7 @@ from resort.core.errors import Refusal
 from resort.core.locks import try_lock
 from resort.core.models import Import, Importable
 
-BATCH_ROWS = 1000
+BATCH_ROWS = 2500
 
 
 @contextmanager

@@ -16,7 +16,6 @@ from python_calamine import (
     CalamineWorkbook,
     CellError,
     SheetTypeEnum,
-    load_workbook,
 )
 
 from resort.core.errors import ChoiceNeeded, Refusal
@@ -32,8 +31,6 @@ Cell = str | int | float | date | time | timedelta
 Line = tuple[int, list[Cell], float]
 
 _SEPARATORS = ",;\t|"
-# The library's type hints lack this function's newer arguments.
-_open_workbook: Callable[..., CalamineWorkbook] = load_workbook
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -97,12 +94,13 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
                 if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise Refusal(f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB.")
         # Given a stream, the library goes by content, so a wrong file extension does no harm.
-        with path.open("rb") as file, _open_workbook(file, load_merged_cells=False) as book:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             if wanted and wanted not in names:
                 raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", "sheet", tuple(names))
             chosen = [wanted] if wanted else names
-            return [Grid(partial(_sheet_lines, book.get_sheet_by_name(name)), name) for name in chosen]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen]
+            return [Grid(partial(_sheet_lines, sheet), sheet.name) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Refusal(f"The workbook cannot be read: {error}.") from None
 

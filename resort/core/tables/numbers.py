@@ -46,11 +46,12 @@ def read_amount(cell: Cell, mark: str, currency: str) -> Decimal:
 
 
 def read_count(cell: Cell, highest: int) -> int:
-    text = unicodedata.normalize("NFKC", str(cell))
-    match = re.fullmatch(r"(\d{1,9})(?:[.,]0{1,2})?", text)
-    if not match or int(match[1]) > highest:
+    text = unicodedata.normalize("NFKC", str(cell)).replace(",", ".")
+    # "1.000" may be a thousand, so at most two places are taken for decimals.
+    is_number = re.fullmatch(r"\d{1,9}(\.\d\d?|(\.\d{1,15})?[eE]\+?\d\d?)?", text)
+    if not is_number or Decimal(text) > highest or Decimal(text) % 1:
         raise ValueError(f"is not a whole number from 0 to {highest:,}")
-    return int(match[1])
+    return int(Decimal(text))
 
 
 def _split(cell: Cell) -> re.Match[str] | None:

@@ -1,0 +1,114 @@
+import os
+import shutil
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from types import SimpleNamespace
+
+import pytest
+from django.conf import settings
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from reservations.rooms import TypeAndRooms
+from resort.core.models import Property
+from resort.core.roles import Role
+from resort.core.staff import add_staff
+from resort.workflows.setup import set_up
+from tests.support import services
+from tests.support.files import import_file, write_csv
+from tests.support.installation import PASSWORD, Installation
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI. {report.longrepr[-1]}"
+    return report
+
+
+@contextmanager
+def _service(variable, start, program, name):
+    if variable in os.environ:
+        yield int(os.environ[variable])
+    elif program:
+        with start() as port:
+            yield port
+    else:
+        pytest.skip(f"{name} is not installed")
+
+
+@pytest.fixture(scope="session")
+def postgres_port():
+    with _service("TEST_POSTGRES_PORT", services.postgres, services.find_initdb(), "PostgreSQL") as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def redis_port():
+    with _service("TEST_REDIS_PORT", services.redis_server, shutil.which("redis-server"), "Redis") as port:
+        yield port
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if "postgresql" in settings.DATABASES["default"]["ENGINE"]:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres_port")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Set `clock.now` to move the product's time."""
+    clock = SimpleNamespace(now=datetime(2025, 6, 10, 10, tzinfo=UTC))
+    monkeypatch.setattr("django.utils.timezone.now", lambda: clock.now)
+    return clock
+
+
+@pytest.fixture
+def house(db, clock):
+    """Ten doubles and two suites in Lisbon."""
+    house = Property(name="Test Resort", time_zone="Europe/Lisbon", currency="EUR", country="PT")
+    doubles = TypeAndRooms("DBL", "Double", [str(number) for number in range(101, 111)])
+    rooms = [doubles, TypeAndRooms("STE", "Suite", ["201", "202"])]
+    set_up(house, rooms, username="manager", name="Test manager", password=PASSWORD)
+    return house
+
+
+@pytest.fixture
+def staff(house, django_user_model):
+    """One user for each role, whose username is the role."""
+    for role in list(Role)[1:]:
+        add_staff(username=role, name=f"Test {role}", role=role, password=PASSWORD, by=None)
+    return {user.role: user for user in django_user_model.objects.all()}
+
+
+@pytest.fixture
+def as_role(client, staff):
+    def sign_in(role):
+        client.force_login(staff[role], backend="django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return sign_in
+
+
+@pytest.fixture
+def load(house, tmp_path):
+    """Imports rows, and returns the report."""
+    return lambda rows, kind="reservations", **options: import_file(
+        write_csv(tmp_path / "rows.csv", rows), kind, **options
+    )
+
+
+@pytest.fixture
+def installation(tmp_path):
+    return Installation(tmp_path)

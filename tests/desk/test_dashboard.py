@@ -1,0 +1,75 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from forecasting.training import publish_forecast
+from inquiries.handling import record_inquiry
+from tests.support.files import day, stay
+
+ATTACK = "<img src=x onerror=alert(1)>"
+
+
+def test_todays_figures(load, as_role):
+    load(
+        [
+            stay("expected", 0, adults=2, children=1, deposit_paid="40"),
+            stay("arrived", 0, status="in_house"),
+            stay("cancelled", 0, cancelled_on=day(-1), deposit_paid="25"),
+            stay("due out", -2, status="in_house"),
+            stay("left", -2, status="stayed", deposit_paid="10"),
+            stay("staying", -1, 3),
+        ]
+    )
+    today = as_role("manager").get("/").context["today"]
+    assert (len(today.arrivals.stays), today.arrivals.to_come, today.arrivals.guests) == (2, 1, 4)
+    assert (len(today.departures.stays), today.departures.to_come, today.staying_on) == (2, 1, 1)
+    assert (today.occupancy, today.month_so_far.value, today.deposits_held) == (3 / 12, 800, 40)
+
+
+def test_housekeeping_sees_rooms_but_no_names_or_money(load, as_role):
+    load([stay("REF77", 0, guest_name="Ada Example", room="107")])
+    record_inquiry(guest="Bo Example")
+    page = as_role("housekeeping").get("/").text
+    assert "107" in page
+    assert not any(secret in page for secret in ("Example", "REF77", "€"))
+
+
+def test_the_desk_starts_with_arrivals_and_revenue_with_the_forecast(as_role):
+    desk, revenue = as_role("front_desk").get("/").text, as_role("revenue").get("/").text
+    assert desk.index('id="arrivals"') < desk.index('id="inquiries"') < desk.index("Occupancy forecast")
+    assert revenue.index("Occupancy forecast") < revenue.index('id="inquiries"')
+
+
+def test_users_text_stays_text(load, as_role):
+    load([stay(ATTACK, 0, guest_name=ATTACK, room_type=ATTACK, segment=ATTACK)])
+    inquiry, client = record_inquiry(guest=ATTACK, message=ATTACK), as_role("manager")
+    for address in (
+        "/",
+        "/reservations/",
+        "/reservations/without-room/",
+        f"/inquiries/{inquiry.pk}/",
+        "/settings/rooms/",
+    ):
+        page = client.get(address).text
+        assert "&lt;img src=x" in page
+        assert ATTACK not in page
+
+
+def test_search_ignores_case_accents_and_word_order(load, as_role):
+    load([stay("1", 3, guest_name="Zoë Søren-Müller"), stay("2", 3, guest_name="Other")])
+    page = as_role("front_desk").get("/reservations/", {"q": "MULLER zoe soren"}).context["page"]
+    assert [found.reservation.reference for found in page] == ["1"]
+
+
+def test_queries_do_not_grow_with_the_rows(load, as_role):
+    def queries(count):
+        load([stay(f"{count}/{n}", -2 * (n % 2), guest_name="Ada", room_type="Villa") for n in range(count)])
+        for _ in range(count):
+            record_inquiry(guest="Bo")
+        publish_forecast()
+        with CaptureQueriesContext(connection) as captured:
+            for address in ("/", "/reservations/", "/inquiries/", "/reservations/without-room/", "/imports/"):
+                client.get(address)
+        return len(captured)
+
+    client = as_role("manager")
+    assert queries(2) == queries(20)

@@ -1,0 +1,55 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from reservations.models import Room
+from resort.core.models import Property, User
+from resort.workflows.setup import setup_token
+from tests.support.files import TODAY
+from tests.support.installation import PASSWORD
+
+pytestmark = pytest.mark.django_db
+
+FORM = {
+    "manager-name": "Owner",
+    "manager-username": "Owner",
+    "manager-password": PASSWORD,
+    "house-name": "Casa",
+    "house-time_zone": "America/Havana",
+    "house-currency": "JPY",
+    "house-country": "CU",
+    "rooms-TOTAL_FORMS": 2,
+    "rooms-INITIAL_FORMS": 0,
+    "rooms-0-name": "Double",
+    "rooms-0-numbers": "1-10",
+}
+
+
+@pytest.mark.parametrize("query", ["", "?token=", "?token=guess", "?token=é"])
+def test_set_up_needs_the_link(client, query):
+    assert client.post(f"/setup/{query}", FORM).status_code == 403
+    assert not User.objects.exists()
+
+
+def test_the_link_works_once(client, clock):
+    link = f"/setup/?token={setup_token()}"
+    assert "There are no reservations yet" in client.post(link, FORM, follow=True).text
+    assert (Property.current().business_date, Room.objects.count(), User.objects.get().role) == (
+        TODAY,
+        10,
+        "manager",
+    )
+    assert client.post(link, FORM | {"manager-username": "intruder"}).status_code == 403
+    assert User.objects.get().username == "owner"
+
+
+def test_a_refused_set_up_leaves_nothing_and_keeps_what_was_typed(client):
+    response = client.post(f"/setup/?token={setup_token()}", FORM | {"rooms-0-numbers": "1-10, 7"})
+    assert "Room 7 is listed twice" in response.text
+    assert 'value="1-10, 7"' in response.text
+    assert not Property.objects.exists()
+    assert not User.objects.exists()
+
+
+def test_commands_say_when_set_up_is_missing():
+    with pytest.raises(CommandError, match="No property is set up yet"):
+        call_command("nightly")

@@ -1,0 +1,33 @@
+import numpy as np
+
+from forecasting.history import nights_of_rows
+from forecasting.methods.backtest import backtest
+from forecasting.outlook import current_outlook
+from forecasting.training import publish_forecast
+from tests.forecasting.test_methods import rows_of
+from tests.support.files import TODAY, day, stay
+from tests.support.histories import weekly_stays
+
+
+def test_the_nightly_forecast_is_the_backtests(load):
+    rows = [row for row in weekly_stays(120) if TODAY not in (row["booked_on"], row["cancelled_on"])]
+    load(rows)
+    stored = list(publish_forecast().nights.order_by("date"))
+    nights = nights_of_rows(rows_of(rows))
+    [expected] = backtest(nights, method="auto", origins=[day(-1)], horizon=365, rooms=12, country="PT")
+    assert [night.date for night in stored] == [day(n) for n in range(365)]
+    assert np.allclose([(n.forecast, n.low, n.high) for n in stored], expected[["forecast", "low", "high"]])
+
+
+def test_a_run_by_day_sees_todays_bookings(load):
+    load([stay("1", 3, 1, booked_on=TODAY)])
+    assert publish_forecast().nights.get(date=day(3)).forecast == 1
+
+
+def test_the_outlook_has_the_books_now_and_last_years_weekday(load):
+    load([stay("last year", -362, 1), stay("coming", 1, 1)])
+    publish_forecast()
+    load([stay("since", 1, 1)])
+    nights = current_outlook(TODAY).nights[:4]
+    assert [night.books for night in nights] == [0, 2, 0, 0]
+    assert [night.last_year for night in nights] == [None, None, 1, 0]

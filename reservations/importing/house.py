@@ -42,9 +42,9 @@ class Inventory:
             row.room_type = self._largest
             if not self._has_one_type:
                 notices.add(f"Without a room type, counted as {self.types[self._largest]}", row.reference)
-        for code in {row.room_type, row.room_type_given} - {""}:
-            if self.types[code].pk is None:
-                notices.add("Of a new room type, which has no rooms yet", f"“{code}”")
+        codes = filter(None, (row.room_type, row.room_type_given))
+        if new := next((code for code in codes if self.types[code].pk is None), ""):
+            notices.add("Of a new room type, which has no rooms yet", f"“{new}”")
 
     def stage_new_types(self, rows: Sequence[StayRow], batch: Import) -> None:
         used = {code for row in rows for code in (row.room_type, row.room_type_given)}

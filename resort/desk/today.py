@@ -31,10 +31,6 @@ class Movements:
     def to_come(self) -> int:
         return sum(stay.status == self.pending for stay in self.stays)
 
-    @property
-    def guests(self) -> int:
-        return sum(stay.guests for stay in self.stays)
-
 
 class Today:
     def __init__(self, house: Property) -> None:

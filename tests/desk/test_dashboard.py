@@ -20,7 +20,7 @@ def test_todays_figures(load, as_role):
         ]
     )
     today = as_role("manager").get("/").context["today"]
-    assert (len(today.arrivals.stays), today.arrivals.to_come, today.arrivals.guests) == (2, 1, 4)
+    assert (len(today.arrivals.stays), today.arrivals.to_come) == (2, 1)
     assert (len(today.departures.stays), today.departures.to_come, today.staying_on) == (2, 1, 1)
     assert (today.occupancy, today.month_so_far.value, today.deposits_held) == (3 / 12, 800, 40)
 

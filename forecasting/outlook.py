@@ -32,7 +32,7 @@ class Period:
     @property
     def change(self) -> float | None:
         """Against last year, in percentage points."""
-        return None if self.last_year is None else 100 * (self.forecast - self.last_year)
+        return None if self.last_year is None else round(100 * (self.forecast - self.last_year), 1)
 
 
 @dataclass(frozen=True)

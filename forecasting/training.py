@@ -1,11 +1,13 @@
 from datetime import timedelta
 
+import numpy as np
 from django.db import transaction
 
 from forecasting.history import stored_history
 from forecasting.methods.history import HORIZON
 from forecasting.methods.registry import METHODS
 from forecasting.models import ForecastNight, ForecastRun
+from reservations.catalogue import catalogue_of
 from resort.core.models import Property
 
 
@@ -16,16 +18,15 @@ def publish_forecast() -> ForecastRun:
     forecast = forecaster.forecast(history, HORIZON)
     if forecast.low is None or forecast.high is None:
         raise ValueError("A published forecast needs an interval")
+    days = [house.business_date + timedelta(day) for day in range(HORIZON)]
+    open_rooms = [catalogue_of(house).open_rooms(day) for day in days]
+    figures = np.minimum([forecast.rooms, forecast.low, forecast.high], open_rooms).T
     with transaction.atomic():
         run = ForecastRun.objects.create(
             business_date=house.business_date, method="auto", basis=forecaster.basis, rooms=history.rooms
         )
         ForecastNight.objects.bulk_create(
-            ForecastNight(
-                run=run, date=house.business_date + timedelta(day), forecast=rooms, low=low, high=high
-            )
-            for day, (rooms, low, high) in enumerate(
-                zip(forecast.rooms, forecast.low, forecast.high, strict=True)
-            )
+            ForecastNight(run=run, date=day, forecast=rooms, low=low, high=high)
+            for day, (rooms, low, high) in zip(days, figures, strict=True)
         )
     return run

@@ -3,8 +3,8 @@ from typing import Any
 
 from django import forms
 
-from inquiries.guests import parse_ages
 from inquiries.layout import MAX_MESSAGE
+from reservations.ages import parse_ages
 from resort.core.countries import country_names, language_names
 from resort.core.forms import DayField, optional
 from resort.core.models import Property

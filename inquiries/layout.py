@@ -4,7 +4,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from inquiries.guests import guest_key, parse_ages
+from inquiries.guests import guest_key
+from reservations.ages import parse_ages
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.layout import BadCell, Column, Kind, Layout
 

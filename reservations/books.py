@@ -26,7 +26,7 @@ def booked_nights(start: date, end: date, *, as_of: date | None = None) -> Query
     """On the books now, or as they stood at the end of the business date `as_of`."""
     nights = Night.objects.filter(date__gte=start, date__lt=end)
     if as_of is None:
-        return nights.filter(released_on=None)
+        return nights.filter(released_on=None, held_until=None)
     return nights.filter(Q(released_on=None) | Q(released_on__gt=as_of), booked_on__lte=as_of)
 
 
@@ -41,4 +41,9 @@ def sales_by_night(start: date, end: date) -> dict[date, Sales]:
 
 def first_night() -> date | None:
     """Before this, nothing is known, which is not the same as nothing sold."""
-    return Night.objects.filter(released_on=None).order_by("date").values_list("date", flat=True).first()
+    return (
+        Night.objects.filter(released_on=None, held_until=None)
+        .order_by("date")
+        .values_list("date", flat=True)
+        .first()
+    )

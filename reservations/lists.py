@@ -1,44 +1,63 @@
 """Stays as the desk lists them."""
 
 from datetime import date
-from typing import TypedDict
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
-from django_stubs_ext import WithAnnotations
+from django.db.models import Q, QuerySet
 
-from reservations.models import Assignment, Stay
-from resort.core.text import fold
+from reservations.models import Company, Guest, Reservation, Stay
 
 
-class WithRoom(TypedDict):
-    room_number: str | None
-
-
-def listed_stays() -> "QuerySet[WithAnnotations[Stay, WithRoom]]":
-    """Each with `room_number`, the room of its last night."""
-    rooms = Assignment.with_staged.filter(stay=OuterRef("pk")).order_by("-date").values("room__number")
-    stays = Stay.objects.select_related("reservation__guest", "room_type", "room_type_given")
-    return stays.annotate(room_number=Subquery(rooms[:1]))
+def listed_stays() -> QuerySet[Stay]:
+    return Stay.objects.select_related("reservation__guest", "guest", "room", "room_type", "room_type_given")
 
 
 def arrivals(day: date) -> QuerySet[Stay]:
-    return listed_stays().filter(arrival=day, status__in=Stay.SOLD).order_by("status", "room_number", "id")
+    return listed_stays().filter(arrival=day, status__in=Stay.SOLD).order_by("status", "room__position", "id")
 
 
 def departures(day: date) -> QuerySet[Stay]:
-    return listed_stays().filter(departure=day, status__in=Stay.SOLD).order_by("status", "room_number", "id")
+    return (
+        listed_stays().filter(departure=day, status__in=Stay.SOLD).order_by("status", "room__position", "id")
+    )
 
 
-def in_house() -> QuerySet[Stay]:
-    return listed_stays().filter(status=Stay.Status.IN_HOUSE).order_by("room_number", "id")
+def in_house(day: date, today: date) -> QuerySet[Stay]:
+    """Today, those who are checked in. On another day, those who spend that night."""
+    there = (
+        Q(status=Stay.Status.IN_HOUSE)
+        if day == today
+        else Q(status__in=Stay.SOLD, arrival__lte=day, departure__gt=day)
+    )
+    return listed_stays().filter(there).order_by("room__position", "id")
 
 
 def coming(today: date) -> QuerySet[Stay]:
     return listed_stays().filter(status=Stay.Status.CONFIRMED, arrival__gte=today).order_by("arrival", "id")
 
 
-def matching(text: str) -> QuerySet[Stay]:
-    """By reference, e-mail address, or all the words of a name."""
-    by_name = Q(*[Q(reservation__guest__search_name__contains=word) for word in fold(text).split()])
-    exact = Q(reservation__reference__iexact=text) | Q(reservation__guest__email__iexact=text)
-    return listed_stays().filter(by_name | exact).order_by("-arrival", "id")
+def options() -> QuerySet[Stay]:
+    return listed_stays().filter(status=Stay.Status.OPTION).order_by("option_until", "id")
+
+
+def overdue(today: date) -> QuerySet[Stay]:
+    """Should have arrived or left before today. Nothing resolves these by itself."""
+    late = Q(status=Stay.Status.CONFIRMED, arrival__lt=today) | Q(
+        status=Stay.Status.IN_HOUSE, departure__lt=today
+    )
+    return listed_stays().filter(late).order_by("arrival", "id")
+
+
+def history_of(profile: Guest | Company) -> QuerySet[Stay]:
+    if isinstance(profile, Guest):
+        own = Reservation.objects.filter(guest=profile)
+        ids = (
+            Stay.objects.filter(reservation__in=own)
+            .values("id")
+            .union(Stay.objects.filter(guest=profile).values("id"))
+        )
+        return listed_stays().filter(pk__in=ids).order_by("-arrival", "id")
+    return (
+        listed_stays()
+        .filter(Q(reservation__company=profile) | Q(reservation__agent=profile))
+        .order_by("-arrival", "id")
+    )

@@ -1,21 +1,22 @@
-"""The lock that guards the rooms.
+"""The one lock that guards the rooms: the property's own row.
 
-- Whatever adds nights or assignments takes it first, then counts, then writes, in one transaction.
-- It is taken before any reservation's row is locked, and always in the same order.
+- Whatever adds or moves nights, rooms or blocks takes it first, then counts, then writes.
+- No other row is locked before it, so there is no order to get wrong.
+- The business date is in that row, and so cannot move on in the middle of a sale.
 - Nothing talks to the network while holding it.
-
-SQLite has no row locks; there, the immediate transaction already excludes every other writer.
 """
 
-from django.db import connection
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from reservations.models import RoomType
+from django.db import transaction
+
+from resort.core.models import Property
 
 
-def lock_room_types() -> None:
-    # The weaker lock lets an import go on staging rows that point at the types.
-    list(
-        RoomType.objects.select_for_update(no_key=connection.features.has_select_for_no_key_update)
-        .order_by("id")
-        .values_list("id")
-    )
+@contextmanager
+def locked_house() -> Iterator[Property]:
+    """A transaction that holds the lock. Open tape charts see the stamp change when it commits."""
+    with transaction.atomic():
+        [house] = Property.objects.raw("UPDATE core_property SET desk_stamp = desk_stamp + 1 RETURNING *")
+        yield house

@@ -1,11 +1,13 @@
 """A year's sales by month."""
 
-import calendar
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
-from reservations.books import Sales, sales_by_night
-from reservations.rooms import rooms_in_service
+from reservations.books import Sales, first_night, sales_by_night
+from reservations.catalogue import catalogue_of
+from resort.core.days import nights_between
+from resort.core.models import Property
 
 
 @dataclass(frozen=True)
@@ -15,18 +17,23 @@ class Month:
     supply: int
 
     @property
-    def occupancy(self) -> float:
-        return self.sales.nights / self.supply
+    def occupancy(self) -> float | None:
+        return self.sales.nights / self.supply if self.supply else None
 
 
-def months_of(year: int) -> list[Month]:
-    """Occupancy is of today's rooms."""
-    rooms, totals = rooms_in_service().count(), dict.fromkeys(range(1, 13), Sales())
-    for night, sales in sales_by_night(date(year, 1, 1), date(year + 1, 1, 1)).items():
-        totals[night.month] += sales
+def months_of(year: int, house: Property) -> list[Month]:
+    """Occupancy is of today's rooms, less those that were closed, from the first night on record."""
+    start, end = date(year, 1, 1), date(year + 1, 1, 1)
+    sales, catalogue = sales_by_night(start, end), catalogue_of(house)
+    first = first_night() or date.max
+    months = (list(nights) for _, nights in groupby(nights_between(start, end), lambda night: night.month))
     return [
-        Month(date(year, month, 1), totals[month], rooms * calendar.monthrange(year, month)[1])
-        for month in totals
+        Month(
+            nights[0],
+            sum((sales.get(n, Sales()) for n in nights), Sales()),
+            sum(catalogue.open_rooms(n) for n in nights if n >= first),
+        )
+        for nights in months
     ]
 
 

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
-from reservations.locking import lock_room_types
-from reservations.models import Assignment, Room, RoomType
+from reservations import catalogue, locking
+from reservations.models import Assignment, Room, RoomType, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
@@ -30,10 +29,6 @@ class TypeAndRooms:
 
 def rooms_in_service() -> QuerySet[Room]:
     return Room.objects.filter(is_retired=False)
-
-
-def rooms_by_type() -> dict[int, int]:
-    return dict(rooms_in_service().order_by().values_list("room_type").annotate(rooms=Count("*")))
 
 
 def parse_numbers(text: str) -> list[str]:
@@ -75,12 +70,16 @@ def current_rooms() -> list[TypeAndRooms]:
     ]
 
 
-@transaction.atomic
 def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None) -> None:
     """Makes the house as listed. A room that is left out is retired and keeps its history."""
     _check(types)
-    lock_room_types()
-    house = Property.current()
+    with locking.locked_house() as house:
+        _write(types, house)
+        catalogue.changed()
+        audit.record(house, "Rooms set: " + ", ".join(f"{len(t.numbers)} {t.name}" for t in types), user=user)
+
+
+def _write(types: Sequence[TypeAndRooms], house: Property) -> None:
     wanted: dict[str, RoomType] = {}
     for entry in types:
         kind = RoomType.objects.get(pk=entry.id) if entry.id else RoomType()
@@ -89,7 +88,8 @@ def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None) -> None:
         wanted |= dict.fromkeys(entry.numbers, kind)
     rooms = {room.number: room for room in Room.objects.all()}
     booked = Assignment.objects.filter(date__gte=house.business_date).values_list("room", flat=True)
-    in_use = set(booked.distinct())
+    holding = Stay.objects.filter(status__in=Stay.HOLDING, departure__gte=house.business_date)
+    in_use = {*booked.distinct(), *holding.values_list("room", flat=True)}
     for number, room in rooms.items():
         kind_id = wanted[number].pk if number in wanted else None
         if room.pk in in_use and kind_id != room.room_type_id:
@@ -102,7 +102,6 @@ def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None) -> None:
         [r for r in rooms.values() if r.pk], ["room_type", "position", "is_retired"], 200
     )
     Room.objects.bulk_create([room for room in rooms.values() if not room.pk])
-    audit.record(house, "Rooms set: " + ", ".join(f"{len(t.numbers)} {t.name}" for t in types), user=user)
 
 
 def _check(types: Sequence[TypeAndRooms]) -> None:

@@ -2,6 +2,7 @@ import os
 import shutil
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from decimal import Decimal
 from types import SimpleNamespace
 
 import pytest
@@ -9,12 +10,14 @@ from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from reservations.models import RatePlan
 from reservations.rooms import TypeAndRooms
 from resort.core.models import Property
 from resort.core.roles import Role
 from resort.core.staff import add_staff
 from resort.workflows.setup import set_up
 from tests.support import services
+from tests.support.desk import set_calendar
 from tests.support.files import import_file, write_csv
 from tests.support.installation import PASSWORD, Installation
 
@@ -82,6 +85,14 @@ def house(db, clock):
     rooms = [doubles, TypeAndRooms("STE", "Suite", ["201", "202"])]
     set_up(house, rooms, username="manager", name="Test manager", password=PASSWORD)
     return house
+
+
+@pytest.fixture
+def rates(house):
+    """The standard plan: 100 for a double and 200 for a suite, from last week for 400 nights."""
+    for code, price in (("DBL", 100), ("STE", 200)):
+        set_calendar(-7, 400, types=[code], price=Decimal(price))
+    return RatePlan.objects.get()
 
 
 @pytest.fixture

@@ -63,6 +63,7 @@ def apply_changes(changes: Sequence[Change], inventory: Inventory, house: Proper
     )
     stay_ids = [change.stored.stay_id for change in changes]
     Assignment.objects.filter(stay__in=stay_ids).delete()
+    Stay.objects.filter(pk__in=stay_ids).update(room=None, unhoused_because="")
     current = defaultdict(list)
     for night in Night.objects.filter(stay__in=stay_ids):
         current[night.stay_id].append(night)
@@ -75,12 +76,13 @@ def apply_changes(changes: Sequence[Change], inventory: Inventory, house: Proper
         added += [(batch.pk, change.stored.stay_id, type_id, *night) for night in additions]
     update_rows(Night, ["released_on", "release_reason"], released)
     insert_rows(Night, NIGHT_COLUMNS, added)
-    AuditEntry.objects.bulk_create(
+    entries = AuditEntry.objects.bulk_create(
         audit.entry(
             Reservation(pk=c.stored.reservation_id), f"Changed by import: {c.summary}", user=batch.user
         )
         for c in changes
     )
+    update_rows(Reservation, ["version"], [(entry.pk, entry.subject_id) for entry in entries])
 
 
 def _night_changes(
@@ -118,7 +120,8 @@ def _as_news(
     for night in live:
         if night.date not in kept or is_over:
             reason = wanted[night.date].release_reason if night.date in kept else Night.Release.CHANGED
-            releases.append(Release(max(changed_on(night.date), night.booked_on), reason, night.pk))
+            day = max(changed_on(night.date), night.booked_on or date.min)
+            releases.append(Release(day, reason, night.pk))
     return releases, [
         night._replace(booked_on=changed_on(day), released_on=ended_on if is_over else None)
         for day, night in wanted.items()
@@ -136,5 +139,5 @@ def _as_correction(
         if wanted[day] == (day, night.price, night.booked_on, night.released_on, night.release_reason)
     }
     wrong = [night for night in stored if right.get(night.date) != night.pk]
-    releases = [Release(night.booked_on, Night.Release.CHANGED, night.pk) for night in wrong]
+    releases = [Release(night.booked_on or night.date, Night.Release.CHANGED, night.pk) for night in wrong]
     return releases, [night for day, night in wanted.items() if day not in right]

@@ -4,10 +4,13 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from reservations.housing import misfits
+from reservations import catalogue
+from reservations.editing import at_the_desk
+from reservations.housing.misfits import misfits
 from reservations.importing.changes import NIGHT_COLUMNS, Change, apply_changes
 from reservations.importing.house import GuestList, Inventory
 from reservations.importing.layouts import FIELDS_OF_COLUMN, LAYOUTS
+from reservations.importing.lodging import give_rooms
 from reservations.importing.rows import StayRow, nights_of, status_on
 from reservations.importing.stored import (
     COMPARED,
@@ -17,16 +20,14 @@ from reservations.importing.stored import (
     model_values,
     with_stored,
 )
-from reservations.locking import lock_room_types
-from reservations.models import Assignment, Night, Reservation, Stay
+from reservations.models import Night, Reservation, Stay
 from resort.core.bulk import batches, insert_records, insert_rows
 from resort.core.business_date import calendar_date
-from resort.core.days import nights_between
-from resort.core.errors import Refusal
+from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
 from resort.core.importing.staging import BATCH_ROWS, publishing
-from resort.core.models import Import
+from resort.core.models import Import, Property
 from resort.core.money import round_money
 from resort.core.tables.layout import BadCell, Notices
 from resort.core.tables.reader import Table
@@ -47,6 +48,9 @@ class ReservationImporter(Importer[StayRow]):
         self.source, self.inventory = self.source_of(table), Inventory()
         self.new: list[StayRow] = []
         self.changes: list[Change] = []
+        # Unchanged stays whose room was taken or missing last time. It may be free now.
+        self.still_waiting: list[tuple[StayRow, int]] = []
+        knows_arrivals = any(row.status == Stay.Status.IN_HOUSE for row in table.rows)
         report = Report(notices=table.notices)
         # What the file has no column for keeps its stored value.
         given = {name for column in table.header.positions for name in FIELDS_OF_COLUMN.get(column, [column])}
@@ -62,7 +66,14 @@ class ReservationImporter(Importer[StayRow]):
             except BadCell as bad:
                 table.reject(row.number, bad)
                 continue
-            row.status = status_on(row, self.house.business_date)
+            said, today = row.status, self.house.business_date
+            row.status = status_on(row, today, knows_arrivals=knows_arrivals)
+            if row.status != said:
+                report.notices.add("With a status worked out from the dates", row.reference)
+            if {Stay.Status.CONFIRMED.value: row.arrival, Stay.Status.IN_HOUSE.value: row.departure}.get(
+                row.status, today
+            ) < today:
+                report.notices.add("Should have arrived or left, so listed as overdue", row.reference)
             self.inventory.match(row, report.notices)
             _note_oddities(row, report.notices)
             rows.append(row)
@@ -70,10 +81,19 @@ class ReservationImporter(Importer[StayRow]):
                 self.new.append(row)
             elif not (change := Change(row, stored, stored.guest_id)).differences:
                 report.unchanged += 1
+                if stored.is_unhoused:
+                    self.still_waiting.append((row, stored.stay_id))
             else:
                 unrelated += _is_another_booking(change)
                 self._plan_change(change, report)
         table.rows = rows
+        if not table.header.layout.unique and unrelated > 1:
+            raise ChoiceNeeded(
+                f"{unrelated:,} rows stand for other bookings than last time. In this layout a row's "
+                f"place is its "
+                "reference, so add rows only at the end. If this is another hotel's file, name its source.",
+                "source",
+            )
         refuse_other_source(matched=len(rows) - len(self.new), unrelated=unrelated, source=self.source)
         if len(self.inventory.types) > MAX_ROOM_TYPES:
             raise Refusal(
@@ -91,27 +111,38 @@ class ReservationImporter(Importer[StayRow]):
         for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
             self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
             staged = list(zip(rows, self._stage(rows, guests, batch), strict=True))
-            self._give_rooms([pair for pair in staged if pair[0].departure < today], batch, report)
+            finished = [pair for pair in staged if pair[0].departure < today]
+            give_rooms(finished, self.inventory, today, batch, report.notices)
             needing_rooms += [pair for pair in staged if pair[0].departure >= today]
         renamed = [change for change in self.changes if set(change.differences) & set(GUEST_FIELDS)]
         for changes in batches(renamed, BATCH_ROWS):
             for change, guest_id in zip(changes, guests.stage([c.row for c in changes]), strict=True):
                 change.guest_id = guest_id
         self.progress("Publishing", 0)
-        with publishing(batch):
-            lock_room_types()
+        with at_the_desk(), publishing(batch):
+            catalogue.changed()
             changed = self._apply_changes(batch, report)
+            waiting = Stay.objects.filter(reservation__staff_changed_at=None, status__in=Stay.LIVE, room=None)
+            waiting_ids = set(waiting.exclude(unhoused_because="").values_list("id", flat=True))
+            changed += [pair for pair in self.still_waiting if pair[1] in waiting_ids]
             # Guests who are in the house have the first claim on a room.
             claims = sorted(changed + needing_rooms, key=lambda pair: pair[0].status != Stay.Status.IN_HOUSE)
             for part in batches(claims, BATCH_ROWS):
-                self._give_rooms(part, batch, report)
-        for misfit in misfits(today):
+                give_rooms(part, self.inventory, today, batch, report.notices)
+        for misfit in misfits(Property.current()):
             report.misfits.add(f"{misfit.stay.reservation.reference}, {misfit.stay}: {misfit.reason}.")
 
     def _plan_change(self, change: Change, report: Report) -> None:
         if change.stored.is_staff_changed:
             report.conflicts.add(
-                f"Row {change.row.number}, {change.row.reference}: differs in {change.summary}."
+                f"Row {change.row.number}, {change.row.reference}: changed by staff, and differs in "
+                f"{change.summary}."
+            )
+        elif change.stored.row.guest_name and {"guest_name", "arrival", "departure"} <= set(
+            change.differences
+        ):
+            report.conflicts.add(
+                f"Row {change.row.number}, {change.row.reference}: another guest on other dates."
             )
         else:
             self.changes.append(change)
@@ -160,31 +191,6 @@ class ReservationImporter(Importer[StayRow]):
             apply_changes(changes, self.inventory, self.house, batch)
         report.changed = len(self.changes)
         return [(change.row, change.stored.stay_id) for change in self.changes]
-
-    def _give_rooms(self, stays: Sequence[tuple[StayRow, int]], batch: Import, report: Report) -> None:
-        wishes = [
-            (row, stay_id, room.pk)
-            for row, stay_id in stays
-            if row.status in Stay.SOLD and (room := self.inventory.room_of(row))
-        ]
-        days = sorted({day for row, _, _ in wishes for day in nights_between(row.arrival, row.departure)})
-        taken = {
-            pair
-            for part in batches(days, 900)
-            for pair in Assignment.with_staged.filter(date__in=part).values_list("date", "room_id")
-        }
-        assignments = []
-        for row, stay_id, room_id in wishes:
-            wanted = [(day, room_id) for day in nights_between(row.arrival, row.departure)]
-            if row.status in Stay.LIVE:
-                # An export shows a guest's present room; on earlier nights it may have been another's.
-                wanted = [pair for pair in wanted if pair[0] >= self.house.business_date or pair not in taken]
-            if taken.isdisjoint(wanted):
-                taken.update(wanted)
-                assignments += [(batch.pk, stay_id, *pair) for pair in wanted]
-            else:
-                report.notices.add("In a room that another stay has too, kept without a room", row.reference)
-        insert_rows(Assignment, ("batch_id", "stay_id", "date", "room_id"), assignments)
 
     def _facts(self, rows: list[StayRow]) -> list[str]:
         counts = Counter(row.status for row in rows)
@@ -244,4 +250,4 @@ def _note_oddities(row: StayRow, notices: Notices) -> None:
 
 def _is_another_booking(change: Change) -> bool:
     differences = set(change.differences)
-    return {"arrival", "departure"} <= differences and bool(differences & {"booked_on", "guest_name"})
+    return len(differences) > 2 and bool(differences & {"booked_on", "guest_name"})

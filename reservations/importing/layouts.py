@@ -3,21 +3,21 @@
 from datetime import date, timedelta
 from typing import Any
 
-from reservations.importing.rows import MAX_STAY_NIGHTS, StayRow, check
-from reservations.models import Stay
+from reservations.defaults import STANDARD_BOARDS
+from reservations.importing.rows import IMPORTED_STATUSES, MAX_STAY_NIGHTS, StayRow, check
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR, month_number
 from resort.core.tables.layout import BadCell, Choices, Column, Kind, Layout
 
 _STATUSES = Choices.of(
-    {status.value: status.label for status in Stay.Status},
+    {status.value: status.label for status in IMPORTED_STATUSES},
     confirmed="ok,booked,reserved,bestätigt,confermata",
     in_house="checked in,check-in,angereist",
     stayed="checked out,check-out,departed,completed,abgereist",
     cancelled="canceled,cancelled by guest,cancelled by hotel,storniert,cancellata,annullata",
 )
 _BOARDS = Choices.of(
-    {board.value: board.label for board in Stay.Board},
+    {code: name for code, (name, _) in STANDARD_BOARDS.items()},
     RO="SC,undefined,self catering,no meals",
     BB="bed and breakfast,bed & breakfast,frühstück,colazione",
     HB="halbpension,mezza pensione",
@@ -96,14 +96,20 @@ OWN = Layout(
         ),
         ARRIVAL,
         DEPARTURE,
-        Column("status", Kind.CHOICE, "reservation status,stato", choices=lambda: _STATUSES),
+        Column(
+            "status",
+            Kind.CHOICE,
+            "reservation status,booking status,stato",
+            choices=lambda: _STATUSES,
+            hints=("status", "state", "cancel", "storn"),
+        ),
         Column("booked_on", Kind.DATE, "booked,booking date,reservation date,created"),
         Column("cancelled_on", Kind.DATE, "canceled on,cancellation date,cancelation date"),
         *_PARTY,
         *_DETAILS,
         Column("total_price", Kind.AMOUNT, "total amount,accommodation total"),
         Column("room", Kind.TEXT, "room number,room no,zimmer,camera", limit=20),
-        Column("deposit_paid", Kind.AMOUNT),
+        Column("deposit_paid", Kind.AMOUNT, hints=("deposit", "prepaid", "anzahlung", "caparra")),
         Column("guest_name", Kind.TEXT, "guest,guest name(s),name,gast,ospite", limit=200),
         Column("first_name", Kind.TEXT, "guest first name,given name,vorname", limit=99),
         Column("last_name", Kind.TEXT, "guest last name,surname,family name,nachname,cognome", limit=100),

@@ -12,6 +12,7 @@ from resort.core.money import split_evenly
 from resort.core.tables.layout import BadCell
 
 MAX_STAY_NIGHTS = 730
+IMPORTED_STATUSES = (*Stay.SOLD, Stay.Status.CANCELLED, Stay.Status.NO_SHOW)
 
 
 @dataclass(slots=True)
@@ -73,11 +74,17 @@ def check(row: StayRow) -> StayRow:
     return row
 
 
-def status_on(row: StayRow, today: date) -> str:
-    """Many exports say only "confirmed", or nothing, even of stays that are long over."""
-    if row.status in ("", Stay.Status.CONFIRMED) and row.departure < today:
+def status_on(row: StayRow, today: date, *, knows_arrivals: bool) -> str:
+    """Many exports say only "confirmed", or nothing, even of stays that have begun or are long over.
+
+    In a file that marks other guests as in house, a confirmed one has not arrived.
+    """
+    if row.status not in ("", Stay.Status.CONFIRMED):
+        return row.status
+    if row.departure < today:
         return Stay.Status.STAYED
-    return row.status or (Stay.Status.IN_HOUSE if row.arrival < today else Stay.Status.CONFIRMED)
+    is_missing = row.status == Stay.Status.CONFIRMED and knows_arrivals
+    return Stay.Status.IN_HOUSE if row.arrival < today and not is_missing else Stay.Status.CONFIRMED
 
 
 def nights_of(row: StayRow, today: date, currency: str) -> list[NightRow]:

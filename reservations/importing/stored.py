@@ -43,6 +43,7 @@ class Stored(NamedTuple):
     reservation_id: int
     guest_id: int | None
     is_staff_changed: bool
+    is_unhoused: bool
 
 
 def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:
@@ -51,18 +52,26 @@ def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:
 
 def with_stored(rows: Sequence[StayRow], source: str) -> Iterator[tuple[StayRow, Stored | None]]:
     """Each row, and what was imported under its reference before."""
-    keys = ("id", "reservation_id", "reservation__guest_id", "reservation__staff_changed_at")
+    keys = (
+        "id",
+        "reservation_id",
+        "reservation__guest_id",
+        "reservation__staff_changed_at",
+        "unhoused_because",
+    )
     for part in batches(rows, 900):
         stays = Stay.objects.filter(
             reservation__source=source, reservation__reference__in=[row.reference for row in part]
         )
         stored = {}
         # The earliest stay of a reservation is the one that the import made.
-        for stay_id, reservation_id, guest_id, changed_at, *values in stays.order_by("-id").values_list(
-            *keys, *_PATHS.values()
-        ):
+        for stay_id, reservation_id, guest_id, changed_at, unhoused, *values in stays.order_by(
+            "-id"
+        ).values_list(*keys, *_PATHS.values()):
             row = StayRow(
                 0, **{name: value for name, value in zip(_PATHS, values, strict=True) if value is not None}
             )
-            stored[row.reference] = Stored(row, stay_id, reservation_id, guest_id, changed_at is not None)
+            stored[row.reference] = Stored(
+                row, stay_id, reservation_id, guest_id, changed_at is not None, bool(unhoused)
+            )
         yield from ((row, stored.get(row.reference)) for row in part)

@@ -1,5 +1,38 @@
-from reservations.models.guests import Guest
-from reservations.models.rooms import Room, RoomType
+from reservations.models.blocks import Block, BlockLine
+from reservations.models.calendar import Closure, RateDay, Season
+from reservations.models.notes import Note
+from reservations.models.policies import CancellationPolicy, DepositPolicy
+from reservations.models.profiles import Company, Guest
+from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
+from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay
+from reservations.models.taxes import ChargeKind, CityTax, TaxRate
 
-__all__ = ["Assignment", "Guest", "Night", "Reservation", "Room", "RoomType", "Stay"]
+__all__ = [
+    "Assignment",
+    "Block",
+    "BlockLine",
+    "Board",
+    "CancellationPolicy",
+    "ChargeKind",
+    "ChildBand",
+    "CityTax",
+    "Closure",
+    "Company",
+    "DepositPolicy",
+    "Extra",
+    "Guest",
+    "Night",
+    "Note",
+    "Outage",
+    "Photo",
+    "Promotion",
+    "RateDay",
+    "RatePlan",
+    "Reservation",
+    "Room",
+    "RoomType",
+    "Season",
+    "Stay",
+    "TaxRate",
+]

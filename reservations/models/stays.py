@@ -3,8 +3,13 @@ from decimal import Decimal
 from django.db import models
 from django.db.models import F, Q, Sum
 
-from reservations.models.guests import Guest
+from reservations.ages import UNKNOWN_AGE
+from reservations.models.blocks import Block
+from reservations.models.fields import percent_field
+from reservations.models.profiles import Company, Guest
+from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
+from resort.core.days import span
 from resort.core.models import Importable
 from resort.core.money import MoneyField
 
@@ -14,6 +19,10 @@ class Reservation(Importable):
     source = models.CharField(max_length=100, blank=True)
     reference = models.CharField(max_length=100)
     guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    company = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
+    agent = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
+    block = models.ForeignKey(Block, models.PROTECT, null=True, related_name="+")
+    notes = models.TextField(max_length=5000, blank=True)
     # Unknown where an import does not say.
     booked_on = models.DateField(null=True)
     country = models.CharField(max_length=2, blank=True)
@@ -25,6 +34,10 @@ class Reservation(Importable):
     deposit_paid = MoneyField(default=0)
     # From then on, imports leave the reservation alone.
     staff_changed_at = models.DateTimeField(null=True)
+    # The last entry of its audit trail. A form that saw an older one is stale.
+    version = models.BigIntegerField(default=0)
+    # Makes a form that is sent twice count once.
+    form_key = models.UUIDField(null=True, unique=True)
 
     class Meta:
         constraints = [
@@ -43,21 +56,19 @@ class Stay(Importable):
     """One room of a reservation."""
 
     class Status(models.TextChoices):
+        OPTION = "option"
         CONFIRMED = "confirmed"
         IN_HOUSE = "in_house", "In house"
         STAYED = "stayed"
         CANCELLED = "cancelled"
         NO_SHOW = "no_show", "No-show"
+        EXPIRED = "expired"
 
-    class Board(models.TextChoices):
-        RO = "RO", "Room only"
-        BB = "BB", "Breakfast"
-        HB = "HB", "Half board"
-        FB = "FB", "Full board"
-        AI = "AI", "All inclusive"
-
+    EXPECTED = (Status.OPTION, Status.CONFIRMED)
     LIVE = (Status.CONFIRMED, Status.IN_HOUSE)
+    HOLDING = (Status.OPTION, *LIVE)
     SOLD = (*LIVE, Status.STAYED)
+    RELEASED = (Status.CANCELLED, Status.NO_SHOW, Status.EXPIRED)
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="stays")
     status = models.CharField(max_length=10, choices=Status)
@@ -69,9 +80,32 @@ class Stay(Importable):
     adults = models.PositiveSmallIntegerField()
     children = models.PositiveSmallIntegerField(default=0)
     babies = models.PositiveSmallIntegerField(default=0)
-    board = models.CharField(max_length=2, choices=Board, blank=True)
-    # As the file had them: a stay without a night has nowhere else to keep its price, nor has a
-    # room that does not exist or was taken.
+    # Unknown where an import gives only the counts.
+    child_ages = models.JSONField(null=True)
+    # Who sleeps in the room, where that is not the reservation's guest.
+    guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    option_until = models.DateTimeField(null=True)
+    checked_in_at = models.DateTimeField(null=True)
+    checked_out_at = models.DateTimeField(null=True)
+
+    # Where the guests are, were last, or will arrive. Assignments say the same night by night.
+    room = models.ForeignKey(Room, models.PROTECT, null=True, related_name="+")
+    is_locked = models.BooleanField(default=False)
+    # Why it has no room although it had or asked for one.
+    unhoused_because = models.CharField(max_length=100, blank=True)
+
+    # How it was priced. The prices themselves are frozen in its nights, `day_use` and `extras`.
+    plan = models.ForeignKey(RatePlan, models.PROTECT, null=True, db_index=False, related_name="+")
+    board = models.CharField(max_length=10, blank=True)
+    promotion = models.CharField(max_length=30, blank=True)
+    discount = percent_field(default=0)
+    nightly_price = MoneyField(null=True)
+    is_complimentary = models.BooleanField(default=False)
+    day_use = models.JSONField(null=True)
+    extras = models.JSONField(null=True)
+    terms = models.JSONField(null=True)
+
+    # As the file had them, to tell whether a later file differs.
     imported_rate = MoneyField(null=True)
     imported_total = MoneyField(null=True)
     imported_room = models.CharField(max_length=20, blank=True)
@@ -83,7 +117,7 @@ class Stay(Importable):
         indexes = [models.Index(fields=["status", "arrival"], name="stays_by_status")]
 
     def __str__(self) -> str:
-        return f"{self.arrival} to {self.departure}"
+        return span(self.arrival, self.departure)
 
     @property
     def length(self) -> int:
@@ -94,6 +128,20 @@ class Stay(Importable):
         return self.adults + self.children + self.babies
 
     @property
+    def title(self) -> str:
+        return str(self.guest or self.reservation.title)
+
+    @property
+    def ages(self) -> tuple[int, ...]:
+        unknown = [UNKNOWN_AGE] * self.children + [0] * self.babies
+        return tuple(unknown if self.child_ages is None else self.child_ages)
+
+    @property
+    def taken_type_id(self) -> int:
+        """The type whose availability it takes, which after an upgrade is not the one it pays for."""
+        return self.room_type_given_id or self.room_type_id
+
+    @property
     def value(self) -> Decimal:
         total: Decimal = self.nights.filter(released_on=None).aggregate(total=Sum("price", default=0))[
             "total"
@@ -101,8 +149,8 @@ class Stay(Importable):
         return total
 
     @property
-    def is_live(self) -> bool:
-        return self.status in self.LIVE
+    def is_holding(self) -> bool:
+        return self.status in self.HOLDING
 
 
 class Night(Importable):
@@ -117,8 +165,17 @@ class Night(Importable):
     stay = models.ForeignKey(Stay, models.PROTECT, related_name="nights")
     date = models.DateField()
     room_type = models.ForeignKey(RoomType, models.PROTECT, db_index=False, related_name="+")
+    block = models.ForeignKey(Block, models.PROTECT, null=True, db_index=False, related_name="+")
+    # Lodging and board after discounts, and the board's share of that.
     price = MoneyField()
-    booked_on = models.DateField()
+    board_price = MoneyField(db_default=0)
+    city_tax = MoneyField(db_default=0)
+    # The calendar's price and the tax rates as they were when it was sold. An import has neither.
+    rate = MoneyField(null=True)
+    taxes = models.JSONField(null=True)
+    # An option's night is only held: it has an expiry time, and no booking date yet.
+    booked_on = models.DateField(null=True)
+    held_until = models.DateTimeField(null=True)
     released_on = models.DateField(null=True)
     release_reason = models.CharField(max_length=10, choices=Release, blank=True)
 
@@ -132,8 +189,21 @@ class Night(Importable):
                 | Q(~Q(release_reason=""), released_on__isnull=False),
                 name="release_has_date_and_reason",
             ),
+            models.CheckConstraint(
+                condition=Q(booked_on=None, held_until__isnull=False)
+                | Q(held_until=None, booked_on__isnull=False),
+                name="night_is_booked_or_held",
+            ),
         ]
-        indexes = [models.Index(fields=["date", "released_on", "room_type", "batch"], name="nights_by_date")]
+        indexes = [
+            models.Index(fields=["date"], name="nights_by_date"),
+            # Availability is counted from this index alone.
+            models.Index(
+                fields=["date", "room_type", "block", "held_until", "batch"],
+                condition=Q(released_on=None),
+                name="live_nights",
+            ),
+        ]
 
     def __str__(self) -> str:
         return str(self.date)

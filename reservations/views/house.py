@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.books import first_night
-from reservations.forms import RoomsFormSet, listed_rooms
+from reservations.forms.rooms import RoomsFormSet, listed_rooms
 from reservations.monthly import months_of, whole_year
 from reservations.rooms import current_rooms, format_numbers, set_rooms
 from resort.core.access import StaffRequest, needs
@@ -33,7 +33,7 @@ def monthly_page(request: StaffRequest) -> HttpResponse:
     today = request.house.business_date
     years = range(min(first_night() or today, today).year, today.year + 2)
     year = next((year for year in years if str(year) == request.GET.get("year")), today.year)
-    months, before = months_of(year), months_of(year - 1)
+    months, before = months_of(year, request.house), months_of(year - 1, request.house)
     context = {
         "years": years,
         "year": year,

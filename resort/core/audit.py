@@ -7,8 +7,10 @@ def entry(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
     return AuditEntry(user=user, subject_type=subject._meta.label_lower, subject_id=subject.pk, text=text)
 
 
-def record(subject: models.Model, text: str, *, user: User | None) -> None:
-    entry(subject, text, user=user).save()
+def record(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
+    recorded = entry(subject, text, user=user)
+    recorded.save()
+    return recorded
 
 
 def trail(subject: models.Model) -> models.QuerySet[AuditEntry]:

@@ -2,7 +2,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Any
 
-from babel.numbers import get_currency_precision
+from babel.numbers import get_currency_precision, get_currency_symbol
 from django.db import models
 
 # No currency in use has more than three decimal places.
@@ -23,6 +23,17 @@ def split_evenly(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
     unit = smallest_unit(currency)
     share, odd = divmod(int(round_money(amount, currency) / unit), parts)
     return [(share + (index < odd)) * unit for index in range(parts)]
+
+
+def format_money(amount: Decimal, currency: str, *, whole: bool = False) -> str:
+    rounded = amount.quantize(Decimal(1), ROUND_HALF_UP) if whole else round_money(amount, currency)
+    return f"{'−' if rounded < 0 else ''}{_sign(currency)}{abs(rounded):,}"
+
+
+@cache
+def _sign(currency: str) -> str:
+    sign = get_currency_symbol(currency, "en")
+    return f"{sign}\xa0" if sign[-1].isalpha() else sign
 
 
 class MoneyField(models.Field[Any, Any]):

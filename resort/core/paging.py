@@ -1,9 +1,43 @@
+"""What a page reads from its request besides a form."""
+
+from datetime import date
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from resort.core.access import StaffRequest
+from resort.core.forms import DayField
+from resort.core.text import one_line
 
 
 def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
     return Paginator(rows, 50).get_page(request.GET.get("page"))
+
+
+def day_in(request: StaffRequest, name: str) -> date:
+    """The day that a page is asked to show; the business date if it is not asked, or not understood."""
+    try:
+        day: date = DayField().clean(request.GET.get(name))
+    except ValidationError:
+        return request.house.business_date
+    return day
+
+
+def id_in(request: HttpRequest, name: str) -> int:
+    """0, which is nobody's id, if there is none."""
+    text = request.GET.get(name) or request.POST.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def text_in(request: HttpRequest, name: str) -> str:
+    return one_line(request.GET.get(name, ""))[:100]
+
+
+def way_back(request: HttpRequest, default: str) -> str:
+    """The page on which the form was, if it names one of ours."""
+    address = request.POST.get("next", "")
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default

@@ -44,13 +44,15 @@ class PropertyForm(NewPropertyForm):
     currency = None  # type: ignore[assignment]
 
     class Meta(NewPropertyForm.Meta):
-        fields = ["name", "country", "time_zone", "cut_off", "reply_hours"]
+        fields = ["name", "country", "time_zone", "cut_off", "reply_hours", "discount_limit"]
         labels = NewPropertyForm.Meta.labels | {
             "cut_off": "End of the business day",
             "reply_hours": "Hours to reply",
+            "discount_limit": "The front desk's discount limit, in percent",
         }
         widgets = {"cut_off": forms.TimeInput({"type": "time"}, "%H:%M")}
         help_texts = {
+            "discount_limit": "A price further below the rate needs a manager.",
             "cut_off": "From midnight to 08:00. The business date moves on, and the nightly job runs.",
             "reply_hours": "An unanswered inquiry rises in the queue as this time runs out.",
         }

@@ -19,21 +19,22 @@ _MANAGER, _DESK, _REVENUE, _BOOKS, _HOUSE = Role
 class Right(Enum):
     SEE_TODAY = "See today's occupancy and room movements", (_MANAGER, _DESK, _REVENUE, _BOOKS, _HOUSE)
     SEE_RESERVATIONS = "See reservations, their guests and prices", (_MANAGER, _DESK, _REVENUE, _BOOKS)
-    CHANGE_RESERVATIONS = "Make and change reservations, give rooms", (_MANAGER, _DESK)
+    CHANGE_RESERVATIONS = "Make and change reservations, blocks and profiles", (_MANAGER, _DESK)
     SEE_INQUIRIES = "See inquiries and their chances", (_MANAGER, _DESK, _REVENUE)
     ANSWER_INQUIRIES = "Enter, answer and close inquiries", (_MANAGER, _DESK)
     SEE_FORECAST = "See the occupancy forecast", (_MANAGER, _DESK, _REVENUE)
     SEE_REPORTS = "See revenue and reports", (_MANAGER, _REVENUE, _BOOKS)
     RUN_NIGHTLY = "See and start the nightly job", (_MANAGER, _REVENUE)
     IMPORT_FILES = "Import reservations and inquiries", (_MANAGER,)
-    MANAGE_PROPERTY = "Change the property, its rooms and its staff", (_MANAGER,)
+    MANAGE_PROPERTY = "Change the property, its rooms, taxes and staff", (_MANAGER,)
     CHANGE_RATES = "Change rates and restrictions", (_MANAGER, _REVENUE)
-    GIVE_DISCOUNTS = "Give discounts and waive fees", (_MANAGER,)
+    GIVE_DISCOUNTS = "Give discounts up to the desk's limit", (_MANAGER, _DESK)
+    GIVE_ANY_DISCOUNT = "Give any discount or a complimentary stay", (_MANAGER,)
     OVERRIDE_RULES = "Override a selling rule", (_MANAGER,)
+    SET_ROOM_STATE = "Mark rooms clean, dirty or out of order", (_MANAGER, _DESK, _HOUSE)
     SEE_FOLIOS = "See folios, deposits and invoices", (_MANAGER, _DESK, _BOOKS)
     TAKE_PAYMENTS = "Post charges, take payments and issue invoices", (_MANAGER, _DESK, _BOOKS)
     GIVE_REFUNDS = "Give refunds and issue credit notes", (_MANAGER, _BOOKS)
-    SET_ROOM_STATE = "Mark rooms clean, dirty or out of order", (_MANAGER, _DESK, _HOUSE)
 
     def __init__(self, label: str, roles: tuple[Role, ...]) -> None:
         self.label = label

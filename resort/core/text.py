@@ -1,5 +1,6 @@
 import re
 import unicodedata
+from decimal import Decimal
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
@@ -36,3 +37,8 @@ def plural(count: int, one: str, many: str = "") -> str:
 def natural_order(text: str) -> list[int | str]:
     """Sorts room 9 before room 10."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text))]
+
+
+def plain_number(number: Decimal) -> str:
+    """Without needless zeros: 7.5, not 7.500."""
+    return f"{Decimal(number).normalize():f}"

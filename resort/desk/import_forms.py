@@ -49,6 +49,7 @@ class ReviewForm(forms.Form):
         self._before, self._preview = Options(**upload.options), upload.preview
         question = upload.preview.get("question", {})
         self.asked = question.get("option", "")
+        self._asked_columns = question["choices"] if self.asked == "columns" else []
         for name in ("sheet", "hotel"):
             choices = question["choices"] if self.asked == name else [getattr(self._before, name)]
             if any(choices):
@@ -76,7 +77,9 @@ class ReviewForm(forms.Form):
         chosen = {column.name: data[f"column_{column.name}"] for column in self._columns}
         # What is shown is pinned, which also settles which of two equal headings is meant.
         columns = {
-            name: heading for name, heading in chosen.items() if heading or f"column_{name}" in changed
+            name: heading
+            for name, heading in chosen.items()
+            if heading or f"column_{name}" in changed or name in self._asked_columns
         }
         values = {column: dict(pairs) for column, pairs in self._before.values.items()}
         for name, (column, value) in self._values.items():

@@ -15,16 +15,25 @@ from resort.core.roles import Right
 _MENU = {
     "": [
         ("Dashboard", "dashboard", "home"),
+        ("Tape chart", "tape", "tape"),
+        ("Availability", "availability", "calendar"),
         ("Reservations", "reservations", "bed"),
+        ("Day lists", "day_list", "list"),
         ("Inquiries", "inquiries", "inbox"),
+        ("Groups", "blocks", "flag"),
+        ("Guests", "guests", "people"),
+        ("Companies", "companies", "case"),
+        ("Housekeeping", "housekeeping", "door"),
     ],
-    "Revenue": [("Forecast", "forecast", "trend"), ("Monthly figures", "monthly", "bars")],
+    "Revenue": [
+        ("Rates", "rates", "tag"),
+        ("Forecast", "forecast", "trend"),
+        ("Monthly figures", "monthly", "bars"),
+    ],
     "Manage": [
+        ("Set-up", "setup_home", "sliders"),
         ("Import", "imports", "upload"),
         ("Nightly job", "nightly", "moon"),
-        ("Rooms", "rooms", "door"),
-        ("Staff", "staff", "people"),
-        ("Property", "property", "sliders"),
     ],
 }
 

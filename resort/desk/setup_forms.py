@@ -3,7 +3,7 @@ from typing import Any
 
 from django.forms import BaseForm
 
-from reservations.forms import RoomsFormSet, listed_rooms
+from reservations.forms.rooms import RoomsFormSet, listed_rooms
 from resort.core.account_forms import FirstManagerForm
 from resort.core.errors import Refusal
 from resort.core.models import Property, User

@@ -1,35 +1,28 @@
 """The dashboard's figures. Each is fetched only if a panel shows it."""
 
-from dataclasses import dataclass
 from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
 
-from django.db.models import Sum
+from django.db.models import Count, Q, Sum
+from django.utils import timezone
 
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
-from reservations import housing, lists
+from reservations import lists
 from reservations.books import Sales, sales_by_night
-from reservations.models import Reservation, Stay
-from reservations.rooms import rooms_in_service
+from reservations.catalogue import catalogue_of
+from reservations.housing.misfits import misfit_reasons
+from reservations.housing.states import room_states
+from reservations.housing.work import RoomToday, order_of_work
+from reservations.models import Note, Reservation, Room, Stay
+from reservations.notes import notes_for_the_desk
 from resort.core import jobs
 from resort.core.models import Job, Property
 from resort.workflows.nightly import last_finished_run
 
-_INQUIRIES_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class Movements:
-    stays: list[Stay]
-    # The status of those who have yet to come to the desk.
-    pending: Stay.Status
-
-    @property
-    def to_come(self) -> int:
-        return sum(stay.status == self.pending for stay in self.stays)
+_ROWS_SHOWN = 8
 
 
 class Today:
@@ -37,28 +30,53 @@ class Today:
         self.house, self.date = house, house.business_date
 
     @cached_property
-    def arrivals(self) -> Movements:
-        return Movements(list(lists.arrivals(self.date)), Stay.Status.CONFIRMED)
+    def counts(self) -> dict[str, int]:
+        day, confirmed, inside = self.date, Q(status=Stay.Status.CONFIRMED), Q(status=Stay.Status.IN_HOUSE)
+        sold, soon = Q(status__in=Stay.SOLD), timezone.now() + timedelta(days=1)
+        kinds = {
+            "arrivals": sold & Q(arrival=day),
+            "to_arrive": confirmed & Q(arrival=day),
+            "departures": sold & Q(departure=day),
+            "to_leave": inside & Q(departure=day),
+            "staying_on": inside & Q(arrival__lt=day, departure__gt=day),
+            "overdue": (confirmed & Q(arrival__lt=day)) | (inside & Q(departure__lt=day)),
+            "expiring": Q(status=Stay.Status.OPTION, option_until__lt=soon),
+        }
+        current = Stay.objects.filter(Q(status__in=Stay.HOLDING) | Q(departure__gte=day))
+        return current.aggregate(**{name: Count("id", filter=condition) for name, condition in kinds.items()})
 
     @cached_property
-    def departures(self) -> Movements:
-        return Movements(list(lists.departures(self.date)), Stay.Status.IN_HOUSE)
+    def arrivals(self) -> list[Stay]:
+        """Those still to come are first."""
+        return list(lists.arrivals(self.date)[:_ROWS_SHOWN])
 
     @cached_property
-    def staying_on(self) -> int:
-        return lists.in_house().filter(arrival__lt=self.date, departure__gt=self.date).count()
+    def departures(self) -> list[Stay]:
+        return list(lists.departures(self.date)[:_ROWS_SHOWN])
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return list(notes_for_the_desk(self.date)[:30])
+
+    @cached_property
+    def dirty_rooms(self) -> int:
+        return list(room_states(self.house).values()).count(Room.State.DIRTY)
+
+    @cached_property
+    def work(self) -> dict[str, list[RoomToday]]:
+        return order_of_work(self.house)
 
     @cached_property
     def rooms(self) -> int:
-        return rooms_in_service().count()
+        return catalogue_of(self.house).open_rooms(self.date)
 
     @cached_property
     def tonight(self) -> Sales:
         return sales_by_night(self.date, self.date + timedelta(1)).get(self.date, Sales())
 
     @property
-    def occupancy(self) -> float:
-        return self.tonight.nights / self.rooms
+    def occupancy(self) -> float | None:
+        return self.tonight.nights / self.rooms if self.rooms else None
 
     @cached_property
     def month_so_far(self) -> Sales:
@@ -74,7 +92,7 @@ class Today:
 
     @cached_property
     def inquiries(self) -> list[Inquiry]:
-        return list(queue.by_priority(queue.open_inquiries(self.house), self.house)[:_INQUIRIES_SHOWN])
+        return list(queue.by_priority(queue.open_inquiries(self.house), self.house)[:_ROWS_SHOWN])
 
     @cached_property
     def to_answer(self) -> int:
@@ -90,7 +108,7 @@ class Today:
 
     @cached_property
     def misfits(self) -> int:
-        return len(housing.misfits(self.date))
+        return len(misfit_reasons(self.house))
 
     @cached_property
     def last_run(self) -> Job | None:

@@ -17,7 +17,8 @@ for (const button of document.querySelectorAll("[data-add-row]")) {
 for (const input of document.querySelectorAll("[data-max-bytes]")) {
   input.addEventListener("change", () => {
     const limit = Number(input.dataset.maxBytes);
-    input.setCustomValidity(input.files[0]?.size > limit ? `The file is over the limit of ${limit / 1e6} MB.` : "");
+    const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
+    input.setCustomValidity(size > limit ? `This is over the limit of ${limit / 1e6} MB.` : "");
     input.reportValidity();
   });
 }
@@ -31,3 +32,25 @@ for (const button of document.querySelectorAll("[data-label-when-changed]")) {
     if (target.type !== "checkbox") button.textContent = button.dataset.labelWhenChanged;
   });
 }
+
+for (const button of document.querySelectorAll("[data-print]")) button.addEventListener("click", () => print());
+
+for (const form of document.querySelectorAll("[data-confirm]")) {
+  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
+}
+
+for (const input of document.querySelectorAll("[data-submit-on-change]")) {
+  // A date that is being typed changes with every digit, so that waits for Enter.
+  let isTyping = false;
+  input.addEventListener("keydown", () => (isTyping = true));
+  input.addEventListener("pointerdown", () => (isTyping = false));
+  input.addEventListener("change", () => isTyping || input.form.requestSubmit());
+}
+
+document.addEventListener("keydown", (event) => {
+  const box = document.querySelector("[data-hotkey]");
+  if (event.key === box?.dataset.hotkey && !event.target.closest("input, select, textarea")) {
+    event.preventDefault();
+    box.select();
+  }
+});

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
 
+from reservations.defaults import create_defaults
 from reservations.rooms import TypeAndRooms, set_rooms
 from resort.core.business_date import due_business_date
 from resort.core.errors import Refusal
@@ -29,4 +30,5 @@ def set_up(
         raise Refusal("The property is set up already.") from None
     manager = add_staff(username=username, name=name, role=Role.MANAGER, password=password, by=None)
     set_rooms(rooms, user=manager)
+    create_defaults()
     return manager

@@ -5,6 +5,7 @@ Numerical libraries are imported inside the tasks, after the worker has forked.
 
 from inquiries.models import ScoringModel
 from inquiries.queue import open_inquiries
+from reservations.editing import expire_options
 from resort.celery import app
 from resort.core import jobs
 from resort.core.broker import wake_worker
@@ -19,6 +20,7 @@ def tick() -> None:
         return
     nightly.request_due_run()
     jobs.announce_unfinished()
+    expire_options()
     forget_old_uploads()
     wake_worker("score_new_inquiries")
 

@@ -3,40 +3,67 @@ from django.http import HttpResponse
 from django.urls import path, reverse
 
 from inquiries.handling import record_inquiry
-from reservations.models import Reservation, Stay
+from reservations.models import Company, Note, Outage, Stay
 from resort import urls
 from resort.core.models import Import
 from resort.core.roles import Right, Role
 from resort.workflows.nightly import request_run
-from tests.support.files import ROOT, stay
+from tests.support.desk import hold_block, room, room_type
+from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
-MANAGER, DESK, REVENUE, BOOKS = {"manager"}, {"front_desk"}, {"revenue"}, {"bookkeeper"}
+MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
 PUBLIC = {"setup", "sign_in", "sign_out"}
-ALLOWED = {
-    **dict.fromkeys(["dashboard", "password"], EVERYONE),
-    **dict.fromkeys(["reservations", "misfits", "reservation"], MANAGER | DESK | REVENUE | BOOKS),
-    **dict.fromkeys(["give_room", "new_inquiry", "mark_inquiry"], MANAGER | DESK),
-    **dict.fromkeys(["inquiries", "inquiry", "forecast", "job_progress"], MANAGER | DESK | REVENUE),
-    "monthly": MANAGER | REVENUE | BOOKS,
-    "nightly": MANAGER | REVENUE,
-    **dict.fromkeys(["imports", "import", "property", "rooms", "staff", "new_staff", "edit_staff"], MANAGER),
-}
+_WHO = [
+    (EVERYONE, "dashboard password search"),
+    (
+        EVERYONE - HOUSE,
+        "reservations misfits reservation registration_card tape tape_data availability rates",
+    ),
+    (EVERYONE - HOUSE, "day_list blocks block guests guest companies company photo"),
+    (
+        MANAGER | DESK,
+        "new_reservation walk_in reservation_details add_room change_stay stay_action tape_move",
+    ),
+    (MANAGER | DESK, "tape_assign new_block edit_block release_block rooming_list guest_suggestions notes"),
+    (MANAGER | DESK, "new_guest edit_guest merge_guest new_company edit_company merge_company note_done"),
+    (MANAGER | DESK, "new_inquiry mark_inquiry"),
+    (MANAGER | DESK | HOUSE, "housekeeping room_state new_outage end_outage"),
+    (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
+    (MANAGER | REVENUE | BOOKS, "monthly"),
+    (MANAGER | REVENUE, "nightly setup_home setup_list setup_new setup_item"),
+    (MANAGER, "imports import property rooms staff new_staff edit_staff change_photos"),
+]
+ALLOWED = {name: roles for roles, names in _WHO for name in names.split()}
 urlpatterns = [*urls.urlpatterns, path("forgotten/", lambda request: HttpResponse("secret"))]
 
 
 @pytest.fixture
-def addresses(load, staff):
+def addresses(rates, load, staff):
     load([stay("1", 0, guest_name="Ada Example")])
-    keys = {
-        "reservation": Reservation.objects.get().pk,
-        "give_room": Stay.objects.get().pk,
-        "import": Import.objects.get().pk,
-        "job_progress": request_run(reason="Test").pk,
-        "edit_staff": staff["revenue"].pk,
-        **dict.fromkeys(["inquiry", "mark_inquiry"], record_inquiry(guest="Bo Example").pk),
+    booked, double = Stay.objects.get(), room_type("DBL")
+    outage = Outage.objects.create(room_id=room("110"), first_night=day(0), last_night=day(0), reason="Paint")
+    arguments = {
+        "reservation reservation_details add_room": [booked.reservation_id],
+        "registration_card change_stay tape_move": [booked.pk],
+        "stay_action": [booked.pk, "cancel"],
+        "block edit_block release_block rooming_list": [hold_block(2).pk],
+        "guest edit_guest merge_guest": [booked.reservation.guest_id],
+        "company edit_company merge_company": [Company.objects.create(name="Firm").pk],
+        "note_done": [Note.objects.create(text="Call", author=staff["manager"]).pk],
+        "room_state": [room("101")],
+        "end_outage": [outage.pk],
+        "photo": [double.photos.create(jpeg=b"picture").pk],
+        "change_photos": [double.pk],
+        "setup_list setup_new": ["plans"],
+        "setup_item": ["plans", rates.pk],
+        "import": [Import.objects.get().pk],
+        "job_progress": [request_run(reason="Test").pk],
+        "edit_staff": [staff["revenue"].pk],
+        "inquiry mark_inquiry": [record_inquiry(guest="Bo Example").pk],
     }
-    return {name: reverse(name, args=[keys[name]] if name in keys else []) for name in ALLOWED}
+    by_name = {name: values for names, values in arguments.items() for name in names.split()}
+    return {name: reverse(name, args=by_name.get(name, [])) for name in ALLOWED}
 
 
 def test_every_url_is_accounted_for():

@@ -1,7 +1,3 @@
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
-from forecasting.training import publish_forecast
 from inquiries.handling import record_inquiry
 from tests.support.files import day, stay
 
@@ -20,8 +16,10 @@ def test_todays_figures(load, as_role):
         ]
     )
     today = as_role("manager").get("/").context["today"]
-    assert (len(today.arrivals.stays), today.arrivals.to_come) == (2, 1)
-    assert (len(today.departures.stays), today.departures.to_come, today.staying_on) == (2, 1, 1)
+    counts = [
+        today.counts[name] for name in ("arrivals", "to_arrive", "departures", "to_leave", "staying_on")
+    ]
+    assert counts == [2, 1, 2, 1, 1]
     assert (today.occupancy, today.month_so_far.value, today.deposits_held) == (3 / 12, 800, 40)
 
 
@@ -45,6 +43,9 @@ def test_users_text_stays_text(load, as_role):
     for address in (
         "/",
         "/reservations/",
+        "/lists/",
+        "/guests/",
+        "/search/?q=onerror",
         "/reservations/without-room/",
         f"/inquiries/{inquiry.pk}/",
         "/settings/rooms/",
@@ -52,24 +53,3 @@ def test_users_text_stays_text(load, as_role):
         page = client.get(address).text
         assert "&lt;img src=x" in page
         assert ATTACK not in page
-
-
-def test_search_ignores_case_accents_and_word_order(load, as_role):
-    load([stay("1", 3, guest_name="Zoë Søren-Müller"), stay("2", 3, guest_name="Other")])
-    page = as_role("front_desk").get("/reservations/", {"q": "MULLER zoe soren"}).context["page"]
-    assert [found.reservation.reference for found in page] == ["1"]
-
-
-def test_queries_do_not_grow_with_the_rows(load, as_role):
-    def queries(count):
-        load([stay(f"{count}/{n}", -2 * (n % 2), guest_name="Ada", room_type="Villa") for n in range(count)])
-        for _ in range(count):
-            record_inquiry(guest="Bo")
-        publish_forecast()
-        with CaptureQueriesContext(connection) as captured:
-            for address in ("/", "/reservations/", "/inquiries/", "/reservations/without-room/", "/imports/"):
-                client.get(address)
-        return len(captured)
-
-    client = as_role("manager")
-    assert queries(2) == queries(20)

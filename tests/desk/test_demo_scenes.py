@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -84,15 +83,16 @@ def test_the_simulated_resort_is_busy_in_any_season_and_never_oversold(today, cl
     live = [row for row in scene.stays if row.status in Stay.LIVE]
     beds = Counter((row.room, night) for row in live for night in nights_between(row.arrival, row.departure))
     assert sum(len(entry.numbers) for entry in scene.rooms) == 120
-    assert all(row.room for row in live)
-    assert max(beds.values()) == 1
+    assert all(row.room for row in live if row.arrival <= today)
+    assert max(count for (room, _), count in beds.items() if room) == 1
     assert sum(night == today for _, night in beds) >= 80
     assert sum(row.arrival == today for row in live) >= 10
     assert min(row.arrival for row in scene.stays) < today - timedelta(3 * 365)
 
 
 def test_the_simulation_is_seeded(clock):
-    assert replace(simulate(new_house()), house=None) == replace(simulate(new_house()), house=None)
+    first, second, unlike = simulate(new_house()), simulate(new_house()), {"house": None, "prices": None}
+    assert vars(first) | unlike == vars(second) | unlike
 
 
 def test_the_demo_refuses_a_folder_that_is_not_its_own():

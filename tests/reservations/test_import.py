@@ -5,12 +5,13 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from reservations.books import rooms_by_night
-from reservations.housing import misfits
+from reservations.housing.misfits import misfits
 from reservations.lists import listed_stays
 from reservations.models import Assignment, Guest, Night, Reservation, RoomType, Stay
 from resort.core.errors import Refusal
 from resort.core.importing import staging
-from tests.support.files import TODAY, day, stay, write_csv
+from resort.core.models import Property
+from tests.support.files import day, stay, write_csv
 
 MODELS = (Guest, Reservation, Stay, Night, Assignment)
 
@@ -84,15 +85,15 @@ def test_going_live_with_guests_rooms_and_deposits(load):
         ]
     )
     inside, following, upgraded = listed_stays().order_by("arrival")
-    assert (inside.status, inside.room_number, inside.reservation.deposit_paid) == ("in_house", "101", 50)
-    assert (following.status, following.room_number) == ("confirmed", "101")
+    assert (inside.status, inside.room.number, inside.reservation.deposit_paid) == ("in_house", "101", 50)
+    assert (following.status, following.room.number) == ("confirmed", "101")
     assert inside.reservation.guest == following.reservation.guest == Guest.objects.get(name="Ada Example")
     assert [night.price for night in following.nights.order_by("date")] == [
         Decimal("33.34"),
         *[Decimal("33.33")] * 2,
     ]
     assert (upgraded.room_type.code, upgraded.nights.first().room_type.code) == ("DBL", "STE")
-    assert misfits(TODAY) == []
+    assert misfits(Property.current()) == []
 
 
 def test_overbooked_history_is_kept_as_it_was(load):
@@ -132,3 +133,19 @@ def test_a_file_with_only_the_required_columns(load):
 def test_impossible_rows_are_refused(load, row, cause):
     with pytest.raises(Refusal, match=cause):
         load([row])
+
+
+def test_a_column_that_may_hold_the_status_is_not_passed_over(load):
+    rows = [stay("1", 3, **{"Res. state": "cancelled", "Colour": "red"})]
+    with pytest.raises(Refusal, match=r"“Res\. state” may hold it"):
+        load(rows)
+    assert load(rows, columns={"status": "Res. state"}).notices.examples["Columns that are not used"] == [
+        "“Colour”"
+    ]
+    assert Stay.objects.get().status == "cancelled"
+
+
+@pytest.mark.parametrize(("other", "status"), [("confirmed", "in_house"), ("in_house", "confirmed")])
+def test_a_confirmed_stay_that_has_begun_is_in_house_unless_the_file_tells_them_apart(load, other, status):
+    load([stay("begun", -1, 3, status="confirmed"), stay("other", 0, status=other)])
+    assert Stay.objects.get(arrival=day(-1)).status == status

@@ -8,6 +8,7 @@ from reservations.books import Sales, rooms_by_night, sales_by_night
 from reservations.importing.layouts import LAYOUTS
 from reservations.models import Night, Reservation, Stay
 from reservations.monthly import months_of
+from resort.core.models import Property
 from resort.core.progress import no_progress
 from resort.core.tables.layout import Surroundings
 from resort.core.tables.options import Options
@@ -37,7 +38,12 @@ def check_totals(report):
 def test_real_history_totals_and_books_as_they_stood_and_import_twice(house):
     path = public_data("algarve_resort.csv")
     check_totals(import_file(path))
-    assert sum(month.sales.nights for year in (2015, 2016, 2017) for month in months_of(year)) == 119_887
+    assert (
+        sum(
+            month.sales.nights for year in (2015, 2016, 2017) for month in months_of(year, Property.current())
+        )
+        == 119_887
+    )
 
     night, next_day = date(2016, 8, 15), date(2016, 8, 16)
     assert rooms_by_night(night, next_day) == {night: 179}

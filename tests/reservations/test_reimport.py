@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reservations.books import rooms_by_night
-from reservations.housing import give_room
-from reservations.models import Assignment, Night, Reservation, Room, Stay
+from reservations.models import Assignment, Night, Reservation, Stay
 from resort.core.errors import ChoiceNeeded
+from tests.support.desk import change, room
 from tests.support.files import day, stay
 
 
@@ -32,21 +32,20 @@ def test_import_twice(load):
 
 def test_import_keeps_desk_edits(load, staff):
     load([stay("1", 5), stay("2", 5)])
-    give_room(
-        stay=Stay.objects.get(reservation__reference="1"),
-        room=Room.objects.get(number="105"),
-        user=staff["manager"],
-    )
+    change(Stay.objects.get(reservation__reference="1"), user=staff["manager"], room_id=room("105"))
     before = everything(reservation__reference="1")
     report = load([stay("1", 5, 4), stay("2", 5, 4)])
-    assert (report.changed, report.conflicts.lines) == (1, ["Row 2, 1: differs in departure."])
+    assert (report.changed, report.conflicts.lines) == (
+        1,
+        ["Row 2, 1: changed by staff, and differs in departure."],
+    )
     assert everything(reservation__reference="1") == before
 
 
 def test_import_keeps_desk_edits_made_while_it_runs(load, staff):
     def clerk_gets_there_first(stage, share):
         if stage == "Publishing":
-            give_room(stay=Stay.objects.get(), room=Room.objects.get(number="105"), user=staff["manager"])
+            change(Stay.objects.get(), user=staff["manager"], room_id=room("105"))
 
     load([stay("1", 5)])
     report = load([stay("1", 5, 4)], progress=clerk_gets_there_first)
@@ -83,6 +82,26 @@ def test_another_system_with_the_same_references_overwrites_nothing(load):
         load(other)
     assert load(other, source="Older system").added == 4
     assert Reservation.objects.count() == 8
+
+
+def rooms():
+    return dict(Stay.objects.values_list("reservation__reference", "room__number"))
+
+
+def test_a_guest_in_the_house_keeps_the_room_and_a_mended_file_mends_the_clash(load):
+    following = stay("next", 2, room="104")
+    load([stay("inside", -3, 5, status="in_house", room="104"), following])
+    longer = stay("inside", -3, 6, status="in_house", room="104")
+    assert load([longer, following]).misfits.count == 1
+    assert rooms() == {"inside": "104", "next": None}
+    assert load([longer | {"departure": day(2)}, following]).misfits.count == 0
+    assert rooms() == {"inside": "104", "next": "104"}
+
+
+def test_one_reference_for_another_guest_on_other_dates_is_a_conflict(load):
+    load([stay("1", 5, guest_name="Ada")])
+    assert load([stay("1", 50, guest_name="Bo")]).conflicts.count == 1
+    assert Reservation.objects.get().title == "Ada"
 
 
 @st.composite

@@ -3,13 +3,11 @@ from django.db import IntegrityError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reservations.books import rooms_by_night
-from reservations.housing import give_room, misfits
 from reservations.models import Assignment, Room, Stay
 from reservations.rooms import current_rooms, format_numbers, parse_numbers, rooms_in_service, set_rooms
 from resort.core.errors import Refusal
 from resort.core.text import natural_order
-from tests.support.files import TODAY, day, stay
+from tests.support.files import day, stay
 
 
 def test_room_numbers():
@@ -35,30 +33,6 @@ def test_a_room_with_history_is_retired_and_one_in_use_stays(load):
     types[0].numbers.remove("102")
     with pytest.raises(Refusal, match="Room 102 has guests"):
         set_rooms(types, user=None)
-
-
-def test_an_upgrade_resolves_a_misfit_at_the_booked_price(load, staff):
-    load([stay(str(n), 3) for n in range(11)])
-    [misfit] = misfits(TODAY)
-    give_room(stay=misfit.stay, room=Room.objects.get(number="201"), user=staff["front_desk"])
-    assert misfits(TODAY) == []
-    assert misfit.stay.value == 200
-    assert rooms_by_night(day(3), day(4)) == rooms_by_night(day(3), day(4), as_of=day(-1)) == {day(3): 11}
-
-
-@pytest.mark.parametrize("number", ["101", "201"])
-def test_a_room_is_refused_if_taken_or_needed_by_others(load, staff, number):
-    load(
-        [
-            stay("taken", 4, room="101"),
-            *(stay(f"S{n}", 4, room_type="STE") for n in range(2)),
-            stay("mine", 3),
-        ]
-    )
-    with pytest.raises(Refusal, match="not free"):
-        give_room(
-            stay=Stay.objects.get(arrival=day(3)), room=Room.objects.get(number=number), user=staff["manager"]
-        )
 
 
 def test_the_database_refuses_two_stays_in_one_room(load):

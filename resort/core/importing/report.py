@@ -60,7 +60,7 @@ class Report:
     def listings(self) -> list[tuple[str, Listing]]:
         titled = [
             ("Rows that cannot be read", self.bad_rows),
-            ("Changed by staff, so left untouched", self.conflicts),
+            ("Conflicts, left untouched", self.conflicts),
             ("Imported, but without a room to go to", self.misfits),
         ]
         return [(title, listing) for title, listing in titled if listing.count]

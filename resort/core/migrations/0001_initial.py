@@ -171,6 +171,14 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
+                (
+                    "discount_limit",
+                    models.PositiveSmallIntegerField(
+                        default=10, validators=[django.core.validators.MaxValueValidator(100)]
+                    ),
+                ),
+                ("desk_stamp", models.BigIntegerField(default=0)),
+                ("catalogue_stamp", models.CharField(blank=True, max_length=32)),
                 ("days_off_calendar", models.SmallIntegerField(default=0)),
             ],
             options={

@@ -24,6 +24,11 @@ class Property(models.Model):
     reply_hours = models.PositiveSmallIntegerField(
         default=24, validators=[MinValueValidator(1), MaxValueValidator(96)]
     )
+    discount_limit = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    # Counts the changes to rooms and reservations, so that an open page can ask whether it is current.
+    desk_stamp = models.BigIntegerField(default=0)
+    # Replaced whenever the set-up changes, which each process otherwise keeps in memory.
+    catalogue_stamp = models.CharField(max_length=32, blank=True)
     # A demo moves a history by whole weeks, which can leave its day up to three days off the calendar.
     days_off_calendar = models.SmallIntegerField(default=0)
 

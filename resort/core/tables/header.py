@@ -28,6 +28,11 @@ class Header(Generic[Row]):
     def missing(self) -> list[str]:
         return [c.name for c in self.layout.columns if c.required and c.name not in self.positions]
 
+    @property
+    def unused(self) -> list[str]:
+        used = set(self.positions.values())
+        return [heading for index, heading in enumerate(self.headings) if heading and index not in used]
+
     def heading(self, column: str) -> str:
         return self.headings[self.positions[column]] if column in self.positions else column
 
@@ -58,6 +63,17 @@ def check_columns(header: Header[Any], options: Options) -> None:
         raise ChoiceNeeded(
             f"No column was found for {', '.join(header.missing)}. The file has: {listed}.", "columns"
         )
+    for column in header.layout.columns:
+        similar = [
+            heading for heading in header.unused if any(hint in keyword(heading) for hint in column.hints)
+        ]
+        if similar and column.name not in header.positions and column.name not in options.columns:
+            raise ChoiceNeeded(
+                f"No column was found for {column.name}, but “{similar[0]}” may hold it. Choose it, "
+                f"or choose none.",
+                "columns",
+                (column.name,),
+            )
     for name in header.positions:
         if name not in options.columns and f"{header.heading(name)} (2)" in header.headings:
             raise ChoiceNeeded(

@@ -47,6 +47,8 @@ class Column:
     # The longest text, or the highest count.
     limit: int = 100
     choices: Callable[[], Choices] | None = None
+    # For a column whose loss would change the result: parts of headings that must not be passed over unasked.
+    hints: tuple[str, ...] = ()
 
     @property
     def headings(self) -> list[str]:

@@ -72,6 +72,8 @@ def read_table(
     if unknown := set(options.values) - {column.name for column in header.layout.columns}:
         raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
     table = Table(header)
+    for heading in header.unused:
+        table.notices.add("Columns that are not used", f"“{heading}”")
     numbers, columns = _collect(table, progress)
     if header.layout.hotel in columns:
         numbers, columns = _one_hotel(table, numbers, columns, options.hotel)
@@ -86,15 +88,11 @@ def _is_empty(cells: list[Cell]) -> bool:
 
 
 def _is_totals_row(header: Header[Any], cells: list[Cell]) -> bool:
-    dates = [
-        header.positions[c.name]
-        for c in header.layout.columns
-        if c.required and c.name != header.layout.unique
-    ]
-    first = next(cell for cell in cells if cell != "")
-    return keyword(str(first)) in _TOTALS and any(
-        not cells[index : index + 1] or cells[index] == "" for index in dates
-    )
+    place = next(index for index, cell in enumerate(cells) if cell != "")
+    if not isinstance(label := cells[place], str) or len(label) > 12 or keyword(label) not in _TOTALS:
+        return False
+    others = {header.positions[column.name] for column in header.layout.columns if column.required} - {place}
+    return not others or any(cells[index : index + 1] in ([], [""]) for index in others)
 
 
 def _collect(table: Table[Any], progress: Progress) -> tuple[list[int], dict[str, list[Cell]]]:

@@ -3,15 +3,14 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 
-from babel.numbers import format_currency
 from django import template
 from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html
 
 from resort.core.countries import country_names, language_names
-from resort.core.money import round_money
-from resort.core.text import plural
+from resort.core.money import format_money
+from resort.core.text import plain_number, plural
 
 register = template.Library()
 NOTHING = "–"
@@ -28,9 +27,7 @@ def icon(name: str) -> str:
 def money(context: template.Context, amount: Decimal | None, whole: bool = False) -> str:
     if amount is None:
         return NOTHING
-    currency = context["house"].currency
-    pattern = "¤#,##0" if whole else None
-    return format_currency(round_money(amount, currency), currency, pattern, "en", currency_digits=not whole)
+    return format_money(amount, context["house"].currency, whole=whole)
 
 
 @register.filter
@@ -75,3 +72,6 @@ def distance(moment: datetime) -> str:
 @register.filter
 def has_passed(moment: datetime) -> bool:
     return moment < timezone.now()
+
+
+register.filter("plain", plain_number)

@@ -18,7 +18,7 @@ from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort.core.text import keyword
 
 _HOW_TO_CHOOSE = {
-    "columns": 'Name it with --column, for example --column arrival="First night".',
+    "columns": 'Use --column, as in --column arrival="First night". --column NAME= chooses none.',
     "skip_bad_rows": "Mend them, map unknown values with --value, or leave them out with --skip-bad-rows.",
     "source": "Use --source NAME.",
 }

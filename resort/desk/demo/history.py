@@ -1,8 +1,9 @@
 """A real history as it stood on one day, moved so that this day is about today."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
+from decimal import Decimal
 from random import Random
 
 from django.utils import timezone
@@ -17,6 +18,7 @@ from resort.desk.demo.lodging import fullest_night, give_rooms, numbered, share_
 from resort.desk.demo.people import invent_person
 from resort.desk.demo.rewind import inquiries_as_of, stays_as_of
 from resort.desk.demo.scene import Scene
+from resort.desk.demo.tariff import PriceList
 
 ARRIVALS_LEFT = timedelta(days=120)
 
@@ -46,16 +48,16 @@ def replay(house: Property, rows: list[StayRow], *, as_of: date | None, rooms: i
         row.room_type = row.room_type or row.room_type_given or "Room"
     types = _room_types(rows, rooms)
     stays = list(stays_as_of(rows, day, shift))
-    give_rooms(stays, types)
+    give_rooms(stays, types, house.business_date)
     random = Random(0)
     for row in stays:
         if row.status in Stay.LIVE and not row.guest_name:
             row.guest_name = invent_person(random, row.country).name
     label = (
         f"Demo. A real history as it stood on {day:%-d %B %Y}, moved by {shift.days // 7:,} weeks. "
-        "Room numbers and missing guest names are simulated."
+        "Room numbers, rate plans, taxes and missing guest names are simulated."
     )
-    return Scene(house, label, types, stays, [])
+    return Scene(house, label, types, stays, [], _average_prices(stays))
 
 
 def replay_inquiries(rows: list[InquiryRow], house: Property) -> list[InquiryRow]:
@@ -64,6 +66,19 @@ def replay_inquiries(rows: list[InquiryRow], house: Property) -> list[InquiryRow
     mark = sorted(row.received_at for row in rows)[(3 * len(rows) - 1) // 4]
     return list(
         inquiries_as_of(rows, now, now.astimezone(house.zone).date() - mark.astimezone(house.zone).date())
+    )
+
+
+def _average_prices(stays: Sequence[StayRow]) -> PriceList:
+    """By type and month, as far as the history knows them."""
+    rates: dict[tuple[str, int], list[Decimal]] = defaultdict(list)
+    for row in stays:
+        if row.length and (rate := row.total_price / row.length if row.total_price else row.nightly_rate):
+            for key in ((row.room_type, row.arrival.month), ("", row.arrival.month), ("", 0)):
+                rates[key].append(rate)
+    means = {key: max(round(sum(values) / len(values)), 1) for key, values in rates.items()}
+    return lambda code, night: (
+        means.get((code, night.month)) or means.get(("", night.month)) or means.get(("", 0), 100)
     )
 
 

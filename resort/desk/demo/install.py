@@ -14,7 +14,9 @@ from resort.core.progress import Progress
 from resort.core.roles import Role
 from resort.core.staff import add_staff
 from resort.core.tables.options import Options
+from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.scene import Scene
+from resort.desk.demo.tariff import install_tariff
 from resort.home import DEMO_MARKER
 from resort.workflows import imports
 from resort.workflows.setup import set_up
@@ -36,7 +38,10 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         add_staff(
             username=role, name=f"Demo {role.label.lower()}", role=role, password=passwords[role], by=manager
         )
+    install_tariff(scene.prices, scene.house.business_date, scene.details, manager)
     _import(Import.Kind.RESERVATIONS, scene.stays, progress)
+    if scene.is_simulated:
+        bring_to_life(manager)
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     return passwords
 

@@ -9,6 +9,8 @@ from reservations.importing.rows import StayRow
 from reservations.models import Stay
 from reservations.rooms import TypeAndRooms
 
+_PAST_DAYS = 45
+
 
 def share_out(rooms: int, weights: Mapping[str, int]) -> dict[str, int]:
     """In proportion, by largest remainder."""
@@ -26,14 +28,18 @@ def numbered(types: Sequence[tuple[str, str, int]]) -> list[TypeAndRooms]:
     return [TypeAndRooms(code, name, [next(numbers) for _ in range(count)]) for code, name, count in types]
 
 
-def give_rooms(stays: Sequence[StayRow], types: Sequence[TypeAndRooms]) -> None:
+def give_rooms(stays: Sequence[StayRow], types: Sequence[TypeAndRooms], today: date) -> None:
     """In order of arrival, which leaves nobody out unless the whole house is full.
 
     `types` runs from cheapest to dearest. Overflow goes up, and down only if nothing dearer is free.
     """
     free_from = {number: date.min for entry in types for number in entry.numbers}
     rank = {entry.code: index for index, entry in enumerate(types)}
-    live = [row for row in stays if row.status in Stay.LIVE and row.length]
+    live = [
+        row
+        for row in stays
+        if row.status in Stay.SOLD and row.length and (today - row.departure).days < _PAST_DAYS
+    ]
     for row in sorted(live, key=lambda row: (row.arrival, -rank[row.room_type], row.number)):
         own = rank[row.room_type_given or row.room_type]
         for entry in (*types[own:], *reversed(types[:own])):

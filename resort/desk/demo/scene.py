@@ -1,9 +1,11 @@
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from inquiries.layout import InquiryRow
 from reservations.importing.rows import StayRow
 from reservations.rooms import TypeAndRooms
 from resort.core.models import Property
+from resort.desk.demo.tariff import PriceList
 
 
 @dataclass(frozen=True)
@@ -15,3 +17,7 @@ class Scene:
     rooms: list[TypeAndRooms]
     stays: list[StayRow]
     inquiries: list[InquiryRow]
+    prices: PriceList
+    # By room type's code: its description and occupancy.
+    details: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    is_simulated: bool = False

@@ -62,6 +62,10 @@ def demand(day: date, today: date) -> float:
     return (usual + festival * max(0.92 - usual, 0)) * math.pow(1.03, (day - today).days / 365)
 
 
+def list_price(code: str, level: float) -> int:
+    return round(TYPES[code].rate * (0.62 + 0.6 * level))
+
+
 def guest_from_anywhere(random: Random) -> Person:
     return invent_person(random, random.choices(list(COUNTRIES), list(COUNTRIES.values()))[0])
 
@@ -90,9 +94,7 @@ def _request(random: Random, arrival: date, level: float, regulars: list[Person]
     guest = random.choice(regulars) if is_regular else guest_from_anywhere(random)
     adults, children = 1 if code == "SGL" else 2, random.randint(1, 2) if code == "FAM" else 0
     board = random.choices(("BB", "HB"), (45, 55))[0]
-    rate = Decimal(
-        round(TYPES[code].rate * segment.price * (0.62 + 0.6 * level) + (board == "HB") * 28 * adults)
-    )
+    rate = Decimal(round(list_price(code, level) * segment.price + (board == "HB") * 28 * adults))
     booked_on, fate = arrival - timedelta(lead), random.random()
     cancels = segment.cancels * (0.4 + min(lead, 120) / 90)
     status = (

@@ -9,11 +9,11 @@ from resort.desk.today import Today
 _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
     Role.MANAGER: (
         ["occupancy", "arrivals", "departures", "inquiries", "next_30"],
-        ["forecast", "inquiries", "arrivals", "departures"],
+        ["forecast", "inquiries", "arrivals", "departures", "notes"],
     ),
     Role.FRONT_DESK: (
-        ["arrivals", "departures", "occupancy", "inquiries"],
-        ["arrivals", "departures", "inquiries", "forecast"],
+        ["arrivals", "departures", "occupancy", "dirty", "inquiries"],
+        ["arrivals", "departures", "notes", "inquiries", "forecast"],
     ),
     Role.REVENUE: (
         ["occupancy", "next_30", "month", "arrivals", "departures"],
@@ -23,7 +23,7 @@ _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
         ["month", "deposits", "occupancy", "departures", "arrivals"],
         ["departures", "arrivals"],
     ),
-    Role.HOUSEKEEPING: (["departures", "staying_on", "arrivals", "occupancy"], ["departures", "arrivals"]),
+    Role.HOUSEKEEPING: (["dirty", "departures", "staying_on", "arrivals", "occupancy"], ["work"]),
 }
 
 

@@ -1,0 +1,79 @@
+"""How many rooms of a type are free on a night."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+
+from reservations.catalogue import catalogue_of
+from reservations.models import BlockLine, Night, Outage
+from resort.core.days import nights_between
+from resort.core.models import Property
+
+TypeAndNight = tuple[int, date]
+
+
+def taken_nights() -> QuerySet[Night]:
+    """An option stops counting when its time is up, whether or not a worker has noticed."""
+    return Night.objects.filter(Q(held_until=None) | Q(held_until__gt=timezone.now()), released_on=None)
+
+
+class Availability:
+    """For the nights from `start` up to, and not including, `end`."""
+
+    def __init__(self, house: Property, start: date, end: date) -> None:
+        self.catalogue = catalogue_of(house)
+        self.taken: Counter[TypeAndNight] = Counter()
+        self._picked_up: Counter[tuple[int, int, date]] = Counter()
+        nights = (
+            taken_nights().filter(date__gte=start, date__lt=end).values_list("room_type", "date", "block")
+        )
+        for type_id, night, block_id, count in nights.annotate(count=Count("*")):
+            self.take(type_id, [night], block_id, count)
+
+        self._held: dict[TypeAndNight, Counter[int]] = defaultdict(Counter)
+        lines = BlockLine.objects.filter(
+            departure__gt=start, arrival__lt=end, block__release_on__gt=house.business_date
+        )
+        for block_id, type_id, arrival, departure, rooms in lines.order_by().values_list(
+            "block", "room_type", "arrival", "departure", "rooms"
+        ):
+            for night in nights_between(max(arrival, start), min(departure, end)):
+                self._held[type_id, night][block_id] += rooms
+
+        self.outages = list(Outage.objects.filter(last_night__gte=start, first_night__lt=end))
+        self._out: dict[TypeAndNight, set[int]] = defaultdict(set)
+        for outage in self.outages:
+            if room := self.catalogue.rooms.get(outage.room_id):
+                for night in nights_between(
+                    max(outage.first_night, start), min(outage.last_night + timedelta(1), end)
+                ):
+                    self._out[room.room_type_id, night].add(room.pk)
+
+    def supply(self, type_id: int, night: date) -> int:
+        if self.catalogue.closure(type_id, night):
+            return 0
+        return self.catalogue.sizes[type_id] - len(self._out.get((type_id, night), ()))
+
+    def held(self, type_id: int, night: date, block_id: int) -> int:
+        """What the block still holds."""
+        blocks = self._held.get((type_id, night))
+        return max(blocks[block_id] - self._picked_up[block_id, type_id, night], 0) if blocks else 0
+
+    def free(self, type_id: int, night: date, block_id: int | None = None) -> int:
+        """Below zero if oversold. A guest of a block can also have what that block holds."""
+        others = (other for other in self._held.get((type_id, night), ()) if other != block_id)
+        held = sum(self.held(type_id, night, other) for other in others)
+        return self.supply(type_id, night) - self.taken[type_id, night] - held
+
+    def fewest_free(self, type_id: int, nights: Iterable[date], block_id: int | None = None) -> int:
+        return min(self.free(type_id, night, block_id) for night in nights)
+
+    def take(self, type_id: int, nights: Iterable[date], block_id: int | None, rooms: int = 1) -> None:
+        """Counts rooms as taken, here only, so that the next room of one sale sees them."""
+        for night in nights:
+            self.taken[type_id, night] += rooms
+            if block_id:
+                self._picked_up[block_id, type_id, night] += rooms

@@ -1,0 +1,85 @@
+"""The set-up that selling reads, kept in each process until any of it changes.
+
+Its objects are shared between requests, so nobody may alter them.
+"""
+
+import secrets
+from collections import Counter
+from datetime import date
+from functools import lru_cache
+
+from django.db.models import F
+
+from reservations import models
+from resort.core.models import Property
+
+# Saving or deleting one of these refreshes the catalogue. After a bulk write, call `changed`.
+MODELS = (
+    models.Board,
+    models.CancellationPolicy,
+    models.ChildBand,
+    models.CityTax,
+    models.Closure,
+    models.Company,
+    models.DepositPolicy,
+    models.Extra,
+    models.Promotion,
+    models.RatePlan,
+    models.RoomType,
+    models.Season,
+    models.TaxRate,
+)
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.types = models.RoomType.objects.in_bulk()
+        # Their housekeeping state changes all day, and is not to be read from here.
+        self.rooms = {room.pk: room for room in models.Room.objects.filter(is_retired=False)}
+        self.sizes = Counter(room.room_type_id for room in self.rooms.values())
+        self.boards = {board.code: board for board in models.Board.objects.all()}
+        self.extras = models.Extra.objects.in_bulk()
+        plans = models.RatePlan.objects.select_related("included_board", "cancellation", "deposit", "company")
+        self.plans = plans.in_bulk()
+        self.bands = list(models.ChildBand.objects.order_by("up_to_age"))
+        self.promotions = {
+            promotion.code.casefold(): promotion for promotion in models.Promotion.objects.all()
+        }
+        self.tax_rates = list(models.TaxRate.objects.order_by("-valid_from"))
+        self.city_taxes = list(models.CityTax.objects.order_by("-valid_from"))
+        self.closures = list(models.Closure.objects.all())
+        self.seasons = list(models.Season.objects.all())
+        self.companies = {company.pk: company for company in models.Company.objects.order_by("search_name")}
+
+    @property
+    def sellable_types(self) -> list[models.RoomType]:
+        return [kind for kind in self.types.values() if self.sizes[kind.pk]]
+
+    def base_of(self, plan: models.RatePlan) -> models.RatePlan:
+        return self.plans[plan.parent_id] if plan.parent_id else plan
+
+    def closure(self, type_id: int, night: date) -> models.Closure | None:
+        for closure in self.closures:
+            if closure.covers(night) and closure.room_type_id in (None, type_id):
+                return closure
+        return None
+
+    def open_rooms(self, night: date) -> int:
+        """The supply: a closure leaves it, and a room that is out of order does not."""
+        return sum(rooms for type_id, rooms in self.sizes.items() if not self.closure(type_id, night))
+
+    def board_name(self, code: str) -> str:
+        return self.boards[code].name if code in self.boards else code
+
+
+def catalogue_of(house: Property) -> Catalogue:
+    return _load(house.catalogue_stamp)
+
+
+def changed(**signal: object) -> None:
+    Property.objects.update(catalogue_stamp=secrets.token_hex(16), desk_stamp=F("desk_stamp") + 1)
+
+
+@lru_cache(maxsize=1)
+def _load(stamp: str) -> Catalogue:
+    return Catalogue()

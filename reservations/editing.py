@@ -1,0 +1,76 @@
+"""What every change to a reservation begins and ends with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce, Greatest
+from django.utils import timezone
+
+from reservations import locking
+from reservations.models import Assignment, Block, Night, Reservation, Stay
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+
+
+class Stale(Refusal):
+    """Somebody else has changed the record since this form was opened."""
+
+
+@contextmanager
+def at_the_desk() -> Iterator[Property]:
+    """Takes the lock, and clears expired options out of the rooms that they had."""
+    with locking.locked_house() as house:
+        for stay in overdue_options().select_related("reservation"):
+            release(stay, Stay.Status.EXPIRED, house)
+            log(stay.reservation, f"The option for {stay} expired", user=None)
+        yield house
+
+
+@contextmanager
+def editing(stay: Stay, seen: int | None) -> Iterator[Property]:
+    """Reloads the stay under the lock. `seen` is the reservation's version that the user saw."""
+    with at_the_desk() as house:
+        stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
+        refuse_if_stale(stay.reservation, seen)
+        yield house
+
+
+def refuse_if_stale(record: Reservation | Block, seen: int | None) -> None:
+    if seen is not None and seen != record.version:
+        entries = list(audit.trail(record).filter(pk__gt=seen)[:5])[::-1]
+        changes = (
+            f"{e.user or 'The system'} at {timezone.localtime(e.at):%H:%M}: {e.text.rstrip('.')}."
+            for e in entries
+        )
+        raise Stale(f"Nothing was saved, because this changed in the meantime. {' '.join(changes)}")
+
+
+def log(reservation: Reservation, text: str, *, user: User | None, by_hand: bool = True) -> None:
+    """What staff did by hand is safe from later imports."""
+    reservation.version = audit.record(reservation, text, user=user).pk
+    if user and by_hand:
+        reservation.staff_changed_at = timezone.now()
+    reservation.save(update_fields=["version", "staff_changed_at", "reference"])
+
+
+def release(stay: Stay, status: Stay.Status, house: Property) -> None:
+    """Puts all its nights back on sale. A no-show's count as released on the day of arrival."""
+    day = stay.arrival if status == Stay.Status.NO_SHOW else house.business_date
+    nights = Night.objects.filter(stay=stay, released_on=None)
+    nights.update(released_on=Greatest(Value(day), Coalesce("booked_on", Value(day))), release_reason=status)
+    Assignment.objects.filter(stay=stay).delete()
+    stay.status, stay.room, stay.is_locked, stay.unhoused_because = status, None, False, ""
+    stay.cancelled_on = day if status == Stay.Status.CANCELLED else None
+    stay.save()
+
+
+def overdue_options() -> QuerySet[Stay]:
+    return Stay.objects.filter(status=Stay.Status.OPTION, option_until__lte=timezone.now())
+
+
+def expire_options() -> None:
+    if overdue_options().exists():
+        with at_the_desk():
+            pass

@@ -1,0 +1,55 @@
+from typing import Any
+
+from django import forms
+
+from reservations.models import Company, Guest, Note
+from reservations.profiles import CONSENT
+from resort.core.countries import country_names, language_names
+from resort.core.forms import field_for, optional
+
+_SHARED = ["name", "email", "phone", "country", "language"]
+
+
+class _ProfileForm(forms.ModelForm[Guest | Company]):
+    email = forms.EmailField(label="E-mail", max_length=254, required=False)
+    country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
+    language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        # The form carries what it showed, so a field that this clerk did not touch is not written.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+
+class GuestForm(_ProfileForm):
+    born_on = forms.DateField(
+        label="Date of birth", required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    )
+    consents = forms.NullBooleanField(
+        label="Marketing consent",
+        required=False,
+        widget=forms.Select(choices=[("" if v is None else v, t) for v, t in CONSENT]),
+    )
+
+    class Meta:
+        model = Guest
+        fields = [*_SHARED, "born_on", "consents", "address", "notes"]
+        formfield_callback = field_for
+
+
+class CompanyForm(_ProfileForm):
+    class Meta:
+        model = Company
+        fields = [*_SHARED, "kind", "tax_number", "commission", "address", "notes"]
+        formfield_callback = field_for
+
+
+class NoteForm(forms.ModelForm[Note]):
+    class Meta:
+        model = Note
+        fields = ["text", "due_on", "reservation", "guest", "company"]
+        labels = {"text": "Note", "due_on": "Follow up on"}
+        help_texts = {"due_on": "Without a date it is a handover note, and shows on the dashboard at once."}
+        widgets = dict.fromkeys(("reservation", "guest", "company"), forms.HiddenInput)
+        formfield_callback = field_for

@@ -1,0 +1,86 @@
+from typing import Any
+
+from django import forms
+
+from reservations.catalogue import Catalogue
+from reservations.forms.fields import AgesField, IdField, offer
+from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.calendar import WEEKDAYS
+from reservations.selling.checks import MAX_NIGHTS
+from resort.core.forms import AmountField, DayField, PercentField
+
+_SWITCHES = ("closed_to_arrival", "closed_to_departure", "stop_sell")
+
+
+def _switch(label: str) -> forms.NullBooleanField:
+    choices = [("", "Leave"), ("true", "On"), ("false", "Off")]
+    return forms.NullBooleanField(label=label, required=False, widget=forms.Select(choices=choices))
+
+
+class CalendarForm(forms.Form):
+    """Whatever is left empty stays as it is."""
+
+    first = DayField(label="First night")
+    last = DayField(label="Last night")
+    plan = IdField(label="Rate plan", required=False)
+    types = forms.TypedMultipleChoiceField(
+        label="Room types", coerce=int, widget=forms.CheckboxSelectMultiple
+    )
+    weekdays = forms.TypedMultipleChoiceField(
+        coerce=int,
+        choices=list(enumerate(WEEKDAYS)),
+        initial=list(range(7)),
+        widget=forms.CheckboxSelectMultiple,
+    )
+    price = AmountField(min_value=0, required=False, help_text="0 removes it.")
+    change_percent = PercentField(
+        label="or change by %", min_value=-99, max_value=500, decimal_places=2, required=False
+    )
+    min_stay = forms.IntegerField(
+        label="Minimum stay", min_value=0, max_value=MAX_NIGHTS, required=False, help_text="0 lifts it."
+    )
+    max_stay = forms.IntegerField(
+        label="Maximum stay", min_value=0, max_value=MAX_NIGHTS, required=False, help_text="0 lifts it."
+    )
+    closed_to_arrival = _switch("No arrival")
+    closed_to_departure = _switch("No departure")
+    stop_sell = _switch("Stop-sell")
+
+    def __init__(self, *args: Any, catalogue: Catalogue, **options: Any) -> None:
+        super().__init__(*args, **options)
+        offer(self, "plan", catalogue.plans.values(), ("", "All plans (restrictions only)"))
+        offer(self, "types", catalogue.sellable_types)
+
+    def clean(self) -> dict[str, Any]:
+        if self.cleaned_data.get("price") is not None and self.cleaned_data.get("change_percent") is not None:
+            self.add_error("change_percent", "Give a price or a change, not both.")
+        return self.cleaned_data
+
+    def values(self) -> dict[str, Any]:
+        names = ("price", "min_stay", "max_stay", *_SWITCHES)
+        values = {name: self.cleaned_data[name] for name in names if self.cleaned_data[name] is not None}
+        return values | ({"price": None} if values.get("price") == 0 else {})
+
+
+class OffersForm(forms.Form):
+    arrival = DayField()
+    departure = DayField()
+    adults = forms.IntegerField(min_value=1, max_value=MAX_PARTY)
+    child_ages = AgesField()
+    board = forms.ChoiceField(required=False)
+    company_id = IdField(label="Company or agent", required=False)
+    promotion = forms.CharField(label="Promotion code", max_length=30, required=False)
+
+    def __init__(self, *args: Any, catalogue: Catalogue, **options: Any) -> None:
+        super().__init__(*args, **options)
+        boards: Any = self.fields["board"]
+        boards.choices = [
+            ("", "As in the plan"),
+            *((b.code, b.name) for b in catalogue.boards.values() if b.is_active),
+        ]
+        offer(
+            self,
+            "company_id",
+            {plan.company: None for plan in catalogue.plans.values() if plan.company},
+            ("", ""),
+        )

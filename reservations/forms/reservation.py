@@ -1,0 +1,85 @@
+"""What a reservation has besides its rooms."""
+
+import uuid
+from typing import Any
+
+from django import forms
+
+from reservations.catalogue import catalogue_of
+from reservations.forms.fields import IdField, hidden_number, offer, override_field
+from reservations.models import Company, Guest
+from resort.core.countries import country_names, language_names
+from resort.core.forms import MomentField, optional
+from resort.core.models import Property
+from resort.core.text import one_line
+
+
+class SaleForm(forms.Form):
+    """Goes with every form that sells or changes a room."""
+
+    seen = hidden_number()
+    expected_total = forms.DecimalField(required=False, widget=forms.HiddenInput)
+    override = override_field()
+
+
+class DetailsForm(forms.Form):
+    guest = forms.ModelChoiceField(Guest.objects.all(), required=False, widget=forms.HiddenInput)
+    name = forms.CharField(label="Guest", max_length=200, widget=forms.TextInput({"autocomplete": "off"}))
+    company = IdField(required=False)
+    agent = IdField(label="Travel agent", required=False)
+    segment = forms.CharField(max_length=100, required=False, initial="Direct")
+    channel = forms.CharField(max_length=100, required=False, initial="Direct")
+    notes = forms.CharField(max_length=5000, required=False, widget=forms.Textarea({"rows": 2}))
+
+    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+        super().__init__(*args, **options)
+        companies = catalogue_of(house).companies.values()
+        for name, kind in (("company", Company.Kind.COMPANY), ("agent", Company.Kind.AGENT)):
+            offer(
+                self,
+                name,
+                (c for c in companies if c.kind == kind or c.pk == self.initial.get(name)),
+                ("", ""),
+            )
+
+    def details(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return {"company_id": data["company"], "agent_id": data["agent"]} | {
+            n: data[n] for n in ("segment", "channel", "notes")
+        }
+
+    def chosen_guest(self) -> Guest:
+        """The one picked from the suggestions, unless the name was typed over since."""
+        known, name = self.cleaned_data["guest"], one_line(self.cleaned_data["name"])
+        return known if known and str(known) == name else Guest(name=name)
+
+
+class BookingForm(DetailsForm):
+    form_key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
+    email = forms.EmailField(label="E-mail", max_length=254, required=False)
+    phone = forms.CharField(max_length=50, required=False)
+    country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
+    language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
+    option_until = MomentField(label="Only an option, until", required=False)
+    accept_dirty = forms.BooleanField(label="Check in although the room is not clean", required=False)
+
+    def contact(self) -> dict[str, str]:
+        return {
+            name: self.cleaned_data[name]
+            for name in ("email", "phone", "country", "language")
+            if self.cleaned_data[name]
+        }
+
+
+class ActionForm(forms.Form):
+    """The few things that an action on a stay may ask for."""
+
+    seen = hidden_number()
+    reason = forms.CharField(max_length=300, required=False)
+    option_until = MomentField(label="Hold it until")
+    accept_dirty = forms.BooleanField(label="Check in although the room is not clean", required=False)
+    override = override_field()
+
+    def __init__(self, data: Any, *, asks: tuple[str, ...], **options: Any) -> None:
+        super().__init__(data, **options)
+        self.fields = {name: field for name, field in self.fields.items() if name in ("seen", *asks)}

@@ -1,0 +1,151 @@
+"""One room of a reservation, new or changed."""
+
+from dataclasses import asdict, replace
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from reservations.ages import format_ages
+from reservations.catalogue import catalogue_of
+from reservations.forms.fields import AgesField, IdField, offer
+from reservations.housing.giving import free_rooms
+from reservations.models import Stay
+from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.wish import ANY_ROOM, Wish
+from reservations.selling.changing import in_type
+from resort.core.forms import AmountField, DayField, PercentField
+from resort.core.models import Property
+from resort.core.money import format_money
+
+
+class WishForm(forms.Form):
+    arrival = DayField()
+    departure = DayField()
+    adults = forms.IntegerField(
+        min_value=0, max_value=999, initial=2, widget=forms.NumberInput({"max": MAX_PARTY})
+    )
+    child_ages = AgesField()
+    room_type = IdField()
+    plan = IdField(label="Rate plan", required=False)
+    board = forms.ChoiceField(required=False)
+    room = forms.IntegerField(required=False, min_value=0, widget=forms.Select)
+    extras = forms.TypedMultipleChoiceField(coerce=int, required=False, widget=forms.CheckboxSelectMultiple)
+    guest_name = forms.CharField(label="Guest in this room, if another", max_length=200, required=False)
+    promotion = forms.CharField(label="Promotion code", max_length=30, required=False)
+    discount = PercentField(
+        label="Discount in percent", min_value=0, max_value=100, decimal_places=2, required=False
+    )
+    nightly_price = AmountField(label="Own price a night", min_value=0, required=False)
+    is_complimentary = forms.BooleanField(label="Complimentary", required=False)
+    is_locked = forms.BooleanField(label="Lock the room: automatic assignment leaves it", required=False)
+
+    def __init__(self, *args: Any, house: Property, stay: Stay | None = None, **options: Any) -> None:
+        """What `stay` has stays on offer, even if it is off sale."""
+        super().__init__(*args, **options)
+        self.house, self.stay, catalogue = house, stay, catalogue_of(house)
+        had = Wish.of(stay) if stay else None
+        types = [
+            k for pk, k in catalogue.types.items() if catalogue.sizes[pk] or (had and pk == had.taken_type_id)
+        ]
+        offer(self, "room_type", types)
+        plans = [
+            plan for pk, plan in catalogue.plans.items() if plan.is_active or (had and pk == had.plan_id)
+        ]
+        offer(
+            self,
+            "plan",
+            plans,
+            *[("", "As it was booked" if had else "None")] * (not plans or bool(had and not had.plan_id)),
+        )
+        fields: dict[str, Any] = self.fields
+        boards = {code: b.name for code, b in catalogue.boards.items() if b.is_active}
+        boards |= {had.board: catalogue.board_name(had.board)} if had and had.board else {}
+        fields["board"].choices = [("", "As in the plan"), *boards.items()]
+        extras = {
+            pk: f"{e.name} ({format_money(e.price, house.currency)})"
+            for pk, e in catalogue.extras.items()
+            if e.is_active
+        }
+        promised = {
+            e["id"]: f"{e['name']} ({format_money(Decimal(e['price']), house.currency)})"
+            for e in (stay and stay.extras) or ()
+        }
+        fields["extras"].choices = list((extras | promised).items())
+
+    def offer_rooms(self) -> None:
+        """Lists the rooms that are free for what the form shows. Only a page that draws the form needs it."""
+        choices: list[tuple[Any, str]] = [("", "Later"), (ANY_ROOM, "Automatic")]
+        try:
+            type_id, arrival, departure = (
+                self.fields[n].clean(self[n].value()) for n in ("room_type", "arrival", "departure")
+            )
+        except forms.ValidationError:
+            rooms = []
+        else:
+            rooms = free_rooms(self.house, type_id, arrival, departure, self.stay.pk if self.stay else 0)
+            chosen = {str(self["room"].value()), str(self.stay.room_id if self.stay else "")}
+            own = [
+                r
+                for pk, r in catalogue_of(self.house).rooms.items()
+                if str(pk) in chosen and r.room_type_id == type_id
+            ]
+            choices += [(room.pk, f"{room} (not free throughout)") for room in own if room not in rooms]
+        widget: Any = self.fields["room"].widget
+        widget.choices = choices + [(room.pk, room.number) for room in rooms]
+
+    @property
+    def has_more(self) -> bool:
+        """Whether the folded fields have anything to show."""
+        names = ("guest_name", "promotion", "discount", "nightly_price", "is_complimentary", "is_locked")
+        return any(self[name].value() or self[name].errors for name in names)
+
+    def wish(self) -> Wish:
+        data = self.cleaned_data
+        room = catalogue_of(self.house).rooms.get(data["room"] or 0)
+        plain = (
+            "arrival",
+            "departure",
+            "adults",
+            "child_ages",
+            "board",
+            "guest_name",
+            "promotion",
+            "nightly_price",
+            "is_complimentary",
+        )
+        return Wish(
+            room_type_id=data["room_type"],
+            plan_id=data["plan"],
+            extra_ids=tuple(data["extras"]),
+            discount=data["discount"] or Decimal(0),
+            # A room of another type is left over from before the type was changed.
+            room_id=ANY_ROOM if room and room.room_type_id != data["room_type"] else data["room"],
+            is_locked=data["is_locked"] and data["room"] is not None,
+            **{name: data[name] for name in plain},
+        )
+
+
+class ChangeForm(WishForm):
+    keep_price = forms.BooleanField(label="In another room type, keep the booked price", required=False)
+
+    def __init__(self, data: Any, *, house: Property, stay: Stay) -> None:
+        self._before = had = Wish.of(stay)
+        initial = asdict(had) | {
+            "room_type": had.taken_type_id,
+            "plan": had.plan_id,
+            "room": had.room_id,
+            "extras": had.extra_ids,
+            "discount": had.discount or None,
+            "child_ages": format_ages(had.child_ages),
+        }
+        super().__init__(data, house=house, stay=stay, initial=initial)
+        if stay.status == Stay.Status.IN_HOUSE:
+            self.fields["arrival"].disabled = True
+
+    def wish(self) -> Wish:
+        asked = super().wish()
+        as_booked = replace(
+            asked, room_type_id=self._before.room_type_id, upgrade_type_id=self._before.upgrade_type_id
+        )
+        return in_type(as_booked, asked.room_type_id, keep_price=self.cleaned_data["keep_price"])

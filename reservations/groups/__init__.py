@@ -1,0 +1,1 @@
+"""Group blocks, and picking their rooms up."""

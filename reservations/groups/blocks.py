@@ -1,0 +1,139 @@
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Count
+
+from reservations.availability import Availability, taken_nights
+from reservations.catalogue import catalogue_of
+from reservations.editing import at_the_desk, refuse_if_stale
+from reservations.models import Block, BlockLine, Company, Reservation, RoomType
+from reservations.pricing.wish import Wish
+from reservations.selling.checks import check_dates
+from reservations.selling.rules import enforce, lack_of_rooms
+from reservations.selling.seller import Seller, about_part
+from resort.core import audit
+from resort.core.days import nights_between, short
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.text import fold
+
+
+def save_block(
+    *,
+    block: Block,
+    lines: Sequence[BlockLine],
+    user: User | None,
+    seen: int | None = None,
+    override: str = "",
+) -> Block:
+    """A new block or a changed one; `lines` replace its lines. Only what it holds anew must be free."""
+    with at_the_desk() as house:
+        if (
+            not block.pk
+            and block.form_key
+            and (earlier := Block.objects.filter(form_key=block.form_key).first())
+        ):
+            return earlier
+        stored = Block.objects.get(pk=block.pk) if block.pk else None
+        if stored:
+            refuse_if_stale(stored, seen)
+        _check(block, lines, stored, house, user)
+        start, end = (
+            max(min(line.arrival for line in lines), house.business_date),
+            max(line.departure for line in lines),
+        )
+        before = Availability(house, start, end)
+        block.search_name = fold(block.name)
+        block.save()
+        block.lines.all().delete()
+        for line in lines:
+            line.block = block
+        BlockLine.objects.bulk_create(lines)
+        after = Availability(house, start, end)
+        lacking: list[str] = []
+        for kind in dict.fromkeys(line.room_type for line in lines):
+            for night in nights_between(start, end):
+                if (more := after.held(kind.pk, night, block.pk) - before.held(kind.pk, night, block.pk)) > 0:
+                    lacking += lack_of_rooms(before, kind, [night], None, more)
+        overridden = enforce(lacking[:3], override=override, user=user)
+        _log(block, f"Holds {'; '.join(map(str, lines))} until {short(block.release_on)}.{overridden}", user)
+    return block
+
+
+def release_block(*, block: Block, user: User | None) -> None:
+    """Its reservations stay; what it still holds goes on sale."""
+    with at_the_desk() as house:
+        block.refresh_from_db()
+        if block.release_on > house.business_date:
+            block.release_on = house.business_date
+            _log(block, "Released", user)
+
+
+def reservation_in(block: Block) -> Reservation:
+    """Unsaved, and ready to be booked."""
+    is_agent = block.company is not None and block.company.kind == Company.Kind.AGENT
+    return Reservation(block=block, segment="Groups", **{"agent" if is_agent else "company": block.company})
+
+
+@dataclass(frozen=True)
+class Pickup:
+    nights: list[date]
+    # For each room type and night: rooms picked up, and rooms blocked.
+    rows: dict[RoomType, list[tuple[int, int]]]
+
+
+def pickup_of(block: Block, house: Property) -> Pickup:
+    blocked: Counter[tuple[int, date]] = Counter()
+    for line in block.lines.all():
+        blocked.update(
+            {(line.room_type_id, night): line.rooms for night in nights_between(line.arrival, line.departure)}
+        )
+    nights = taken_nights().filter(stay__reservation__block=block).values_list("room_type", "date")
+    picked = {(type_id, night): count for type_id, night, count in nights.annotate(count=Count("*"))}
+    keys = {*blocked, *picked}
+    days = sorted({night for _, night in keys})
+    kinds = [kind for pk, kind in catalogue_of(house).types.items() if any(pk == key[0] for key in keys)]
+    return Pickup(
+        days, {kind: [(picked.get((kind.pk, d), 0), blocked[kind.pk, d]) for d in days] for kind in kinds}
+    )
+
+
+def _check(
+    block: Block, lines: Sequence[BlockLine], stored: Block | None, house: Property, user: User | None
+) -> None:
+    if not lines:
+        raise Refusal("A block needs at least one line of rooms.")
+    if block.release_on <= house.business_date and not (stored and stored.release_on == block.release_on):
+        raise Refusal("The release date must be after the business date.", field="release_on")
+    if block.plan.company_id not in (None, block.company_id):
+        raise Refusal(f"{block.plan} is contracted with {block.plan.company}.", field="plan")
+    agreed = {_terms(line) for line in stored.lines.all()} if stored else set()
+    for part, line in enumerate(lines):
+        with about_part(part):
+            if _terms(line) in agreed:
+                continue
+            if line.departure <= line.arrival:
+                raise Refusal("The departure must be after the arrival.", field="departure")
+            check_dates(line.arrival, line.departure, house.business_date)
+            if line.nightly_price is not None:
+                wish = Wish(
+                    room_type_id=line.room_type_id,
+                    arrival=line.arrival,
+                    departure=line.departure,
+                    plan_id=block.plan_id,
+                    adults=min(line.room_type.max_adults, 2),
+                    nightly_price=line.nightly_price,
+                )
+                # For the discount limit, which holds for a group's price too.
+                Seller.propose_all(house, Reservation(company=block.company), [wish], user)
+
+
+def _terms(line: BlockLine) -> tuple[object, ...]:
+    return line.room_type_id, line.arrival, line.departure, line.nightly_price
+
+
+def _log(block: Block, text: str, user: User | None) -> None:
+    block.version = audit.record(block, text, user=user).pk
+    block.save()

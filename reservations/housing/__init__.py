@@ -1,0 +1,1 @@
+"""Which room a stay is in. None of this is a booking event: no night is added or released here."""

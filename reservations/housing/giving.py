@@ -1,0 +1,158 @@
+"""Giving a stay a room."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from django.db.models import Q
+
+from reservations.catalogue import catalogue_of
+from reservations.editing import at_the_desk, log
+from reservations.housing.floor import Floor, remaining_nights, write_room
+from reservations.housing.states import mark_dirty, readiness
+from reservations.models import Assignment, Outage, Room, Stay
+from reservations.pricing.wish import ANY_ROOM, Wish
+from resort.core.days import nights_between, short
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+
+
+class DirtyRoom(Refusal):
+    pass
+
+
+def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, str]:
+    """Room -> why another stay cannot have it for these dates, which for day use are equal."""
+    last_night = max(departure - timedelta(1), arrival)
+    if arrival == departure:
+        by_day = Q(arrival__lt=arrival, departure__gt=arrival) | Q(arrival=arrival, departure=arrival)
+        stays = Stay.objects.filter(by_day, status__in=Stay.HOLDING, room__isnull=False).exclude(pk=stay_id)
+        taken = [(room_id, arrival) for room_id in stays.values_list("room", flat=True)]
+    else:
+        assigned = Assignment.objects.filter(date__range=(arrival, last_night)).exclude(stay=stay_id)
+        taken = list(assigned.order_by("-date").values_list("room", "date"))
+    reasons = {room_id: f"is taken on {short(night)}" for room_id, night in dict(taken).items()}
+    for outage in Outage.objects.filter(first_night__lte=last_night, last_night__gte=arrival):
+        reasons[outage.room_id] = f"is out of order on {short(max(outage.first_night, arrival))}"
+    return reasons
+
+
+def free_rooms(house: Property, type_id: int, arrival: date, departure: date, stay_id: int = 0) -> list[Room]:
+    start = max(arrival, house.business_date)
+    taken = taken_rooms(start, max(departure, start), stay_id)
+    return [
+        room
+        for pk, room in catalogue_of(house).rooms.items()
+        if room.room_type_id == type_id and pk not in taken
+    ]
+
+
+def require_vacant(room: Room, stay: Stay) -> None:
+    inside = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=room).exclude(pk=stay.pk).first()
+    if inside:
+        raise Refusal(f"Room {room} is still occupied: {inside.title} has not checked out.", field="room")
+
+
+def place(stay: Stay, room_id: int, house: Property, *, user: User | None, lock: bool = False) -> None:
+    """Under the lock, for the stay's remaining nights. Guests in the house move at once."""
+    today, catalogue, old_room_id = house.business_date, catalogue_of(house), stay.room_id
+    nights, is_inside = remaining_nights(stay, today), stay.status == Stay.Status.IN_HOUSE
+    stay.is_locked = lock
+    if room_id == ANY_ROOM:
+        room_id = _best_free_room(stay, house)
+    if room_id == ANY_ROOM:
+        write_room(stay, None, nights)
+        if is_inside or not nights or Floor(house, stay.taken_type_id, user).house([stay]):
+            kind = catalogue.types[stay.taken_type_id]
+            raise Refusal(f"No one room of the type {kind} is free for the whole stay.", field="room")
+        Stay.objects.filter(pk=stay.pk).update(is_locked=lock)
+        stay.is_locked = lock
+        return
+    room = catalogue.rooms.get(room_id)
+    if room is None or room.room_type_id != stay.taken_type_id:
+        raise Refusal(f"That room is not of the type {catalogue.types[stay.taken_type_id]}.", field="room")
+    start = max(stay.arrival, today)
+    if obstacle := taken_rooms(start, max(stay.departure, start), stay.pk).get(room_id):
+        raise Refusal(f"Room {room} {obstacle}.", field="room")
+    if is_inside and room_id != old_room_id:
+        require_vacant(room, stay)
+        mark_dirty(old_room_id, house)
+    write_room(stay, room_id, nights)
+
+
+def follow_change(stay: Stay, before: Wish, wish: Wish, house: Property, user: User | None) -> None:
+    """Brings the room into line with a stay that has just been changed."""
+    today, is_inside = house.business_date, stay.status == Stay.Status.IN_HOUSE
+    stay.assignments.exclude(date__gte=stay.arrival, date__lt=stay.departure).delete()
+    nights = remaining_nights(stay, today)
+    keeps_type = before.taken_type_id == wish.taken_type_id
+    if wish.room_id is None:
+        if is_inside and before.room_id:
+            raise Refusal("Guests who are in the house need a room.", field="room")
+        because = stay.unhoused_because if before.room_id is None and keeps_type else ""
+        write_room(stay, None, nights, because=because)
+    elif wish.room_id == before.room_id and keeps_type and stay.length:
+        had = set(stay.assignments.values_list("date", flat=True))
+        # Nights that an outage took stay without a room until somebody chooses another.
+        lost = set(before.nights) if stay.unhoused_because else set()
+        _extend(stay, wish.room_id, [night for night in nights if night not in had | lost], house, user)
+        stay.is_locked = wish.is_locked
+        stay.unhoused_because = stay.unhoused_because if set(nights) & lost - had else ""
+        stay.save(update_fields=["is_locked", "unhoused_because"])
+    else:
+        place(stay, wish.room_id, house, user=user, lock=wish.is_locked)
+
+
+def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, int]:
+    """For the stays without a room that arrive by `last` and are there from `first`.
+
+    Returns how many got one, and how many did not.
+    """
+    with at_the_desk() as house:
+        roomless = Stay.objects.filter(
+            status__in=Stay.EXPECTED,
+            room=None,
+            arrival__lte=last,
+            departure__gt=max(first, house.business_date),
+        )
+        stays = [
+            stay
+            for stay in roomless.select_related("reservation").order_by("arrival", "-departure", "id")
+            if stay.length
+        ]
+        left = [
+            stay
+            for type_id in {stay.taken_type_id for stay in stays}
+            for stay in Floor(house, type_id, user).house([s for s in stays if s.taken_type_id == type_id])
+        ]
+        rooms = catalogue_of(house).rooms
+        for stay in stays:
+            if stay.room_id:
+                log(
+                    stay.reservation,
+                    f"Given room {rooms[stay.room_id]} automatically",
+                    user=user,
+                    by_hand=False,
+                )
+    return len(stays) - len(left), len(left)
+
+
+def _best_free_room(stay: Stay, house: Property) -> int:
+    free = [room.pk for room in free_rooms(house, stay.taken_type_id, stay.arrival, stay.departure, stay.pk)]
+    if free and stay.arrival <= house.business_date:
+        free.sort(key=readiness(house, stay.taken_type_id).__getitem__)
+    return free[0] if free else ANY_ROOM
+
+
+def _extend(stay: Stay, room_id: int, added: Sequence[date], house: Property, user: User | None) -> None:
+    """The stay keeps its room; unlocked stays that are in the way move if they can."""
+    if not added:
+        return
+    run = nights_between(added[0], added[-1] + timedelta(1))
+    if obstacle := taken_rooms(run[0], run[-1] + timedelta(1), stay.pk).get(room_id):
+        nights = remaining_nights(stay, house.business_date)
+        stay.assignments.filter(date__in=nights).delete()
+        if not Floor(house, stay.taken_type_id, user).clear(room_id, nights):
+            room = catalogue_of(house).rooms[room_id]
+            raise Refusal(f"Room {room} {obstacle}. Choose another room.", field="room")
+        run = nights
+    write_room(stay, room_id, run, because=stay.unhoused_because)

@@ -1,0 +1,33 @@
+"""How many the kitchen cooks for."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date, timedelta
+
+from reservations.catalogue import catalogue_of
+from reservations.models import Stay
+from reservations.models.rates import MEALS
+from resort.core.days import nights_between
+from resort.core.models import Property
+
+AGES = ("adults", "children", "babies")
+
+
+def meal_counts(house: Property, first: date, days: int) -> Iterator[tuple[date, str, list[int]]]:
+    """By `AGES`. A night brings that evening's dinner, and breakfast and lunch on the day after."""
+    end, boards = first + timedelta(days), catalogue_of(house).boards
+    stays = Stay.objects.filter(status__in=Stay.SOLD, departure__gte=first, arrival__lt=end)
+    counts: Counter[tuple[date, str, str]] = Counter()
+    for arrival, departure, board, extras, *party in stays.values_list(
+        "arrival", "departure", "board", "extras", *AGES
+    ):
+        meals = {meal for meal in MEALS if getattr(boards.get(board), meal, False)}
+        for meal in meals | {extra["meal"] for extra in extras or () if extra["meal"]}:
+            days_served = [
+                night + timedelta(meal != "dinner") for night in nights_between(arrival, departure)
+            ]
+            for day in days_served or [arrival]:
+                counts.update({(day, meal, age): number for age, number in zip(AGES, party, strict=True)})
+    for day in nights_between(first, end):
+        for meal in MEALS:
+            yield day, meal, [counts[day, meal, age] for age in AGES]

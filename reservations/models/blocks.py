@@ -1,0 +1,44 @@
+from django.db import models
+
+from reservations.models.fields import NOT_NEGATIVE
+from reservations.models.profiles import Company
+from reservations.models.rates import RatePlan
+from reservations.models.rooms import RoomType
+from resort.core.days import span
+from resort.core.money import MoneyField
+
+
+class Block(models.Model):
+    """Rooms held for a group. They take availability, but are not on the books until picked up."""
+
+    name = models.CharField(max_length=100)
+    search_name = models.TextField()
+    company = models.ForeignKey(
+        Company, models.PROTECT, null=True, blank=True, related_name="blocks", verbose_name="company or agent"
+    )
+    plan = models.ForeignKey(RatePlan, models.PROTECT, related_name="+", verbose_name="rate plan")
+    release_on = models.DateField(
+        "release date", help_text="Rooms not picked up by then go on sale that day."
+    )
+    notes = models.TextField(max_length=5000, blank=True)
+    form_key = models.UUIDField(null=True, unique=True)
+    # The last entry of its audit trail.
+    version = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class BlockLine(models.Model):
+    block = models.ForeignKey(Block, models.CASCADE, related_name="lines")
+    room_type = models.ForeignKey(RoomType, models.PROTECT, related_name="+")
+    arrival = models.DateField()
+    departure = models.DateField(db_index=True)
+    rooms = models.PositiveSmallIntegerField()
+    nightly_price = MoneyField(null=True, blank=True, validators=NOT_NEGATIVE)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.rooms} × {self.room_type}, {span(self.arrival, self.departure)}"

@@ -1,0 +1,35 @@
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from reservations.models.fields import percent_field
+
+_DAYS = [MaxValueValidator(730)]
+
+
+class CancellationPolicy(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+    free_days = models.PositiveSmallIntegerField(
+        "free until this many days before arrival",
+        null=True,
+        blank=True,
+        validators=_DAYS,
+        help_text="Empty if it is never free.",
+    )
+    fee_percent = percent_field("fee, in percent of the stay", default=100)
+    fee_nights = models.PositiveSmallIntegerField(
+        "counting only this many nights", default=0, validators=_DAYS, help_text="0 for the whole stay."
+    )
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class DepositPolicy(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+    percent = percent_field("percent of the total", default=30)
+    due_days = models.PositiveSmallIntegerField(
+        "due this many days after booking", default=7, validators=_DAYS
+    )
+
+    def __str__(self) -> str:
+        return self.name

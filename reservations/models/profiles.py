@@ -1,0 +1,46 @@
+from django.db import models
+from django.urls import reverse
+
+from reservations.models.fields import percent_field
+from resort.core.models import Importable
+
+
+class Profile(models.Model):
+    name = models.CharField(max_length=200)
+    # fold(name), for searching whatever the accents or case.
+    search_name = models.TextField(db_index=True)
+    email = models.CharField("e-mail", max_length=254, blank=True, db_index=True)
+    phone = models.CharField(max_length=50, blank=True)
+    language = models.CharField(max_length=2, blank=True)
+    country = models.CharField(max_length=2, blank=True)
+    address = models.TextField(max_length=500, blank=True)
+    notes = models.TextField(max_length=5000, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.phone
+
+
+class Guest(Importable, Profile):
+    born_on = models.DateField("date of birth", null=True, blank=True)
+    # Whether the guest agreed to marketing; unknown until asked.
+    consents = models.BooleanField(null=True, blank=True)
+    consent_at = models.DateTimeField(null=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("guest", args=[self.pk])
+
+
+class Company(Profile):
+    class Kind(models.TextChoices):
+        COMPANY = "company"
+        AGENT = "agent", "Travel agent"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.COMPANY)
+    tax_number = models.CharField(max_length=50, blank=True)
+    commission = percent_field("commission, in percent", default=0)
+
+    def get_absolute_url(self) -> str:
+        return reverse("company", args=[self.pk])

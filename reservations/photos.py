@@ -1,0 +1,32 @@
+from io import BytesIO
+from typing import IO
+
+from PIL import Image, ImageOps
+
+from reservations.models import Photo, RoomType
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import User
+
+MAX_BYTES, MAX_PIXELS, MAX_PHOTOS = 25_000_000, 64_000_000, 20
+_LONGEST_SIDE = 1600
+
+
+def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo:
+    """Stored as a new JPEG, which drops the camera's location and whatever else the file carried."""
+    if room_type.photos.count() >= MAX_PHOTOS:
+        raise Refusal(f"A room type has at most {MAX_PHOTOS} photos.")
+    try:
+        with Image.open(file, formats=("JPEG", "PNG", "WEBP")) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            upright = ImageOps.exif_transpose(image).convert("RGB")
+    except Image.DecompressionBombError:
+        raise Refusal(f"The picture is over the limit of {MAX_PIXELS // 10**6} megapixels.") from None
+    except (OSError, ValueError):
+        raise Refusal("The file is not a whole JPEG, PNG or WebP picture.") from None
+    upright.info.clear()
+    upright.save(jpeg := BytesIO(), "JPEG", quality=85)
+    audit.record(room_type, "Photo added", user=user)
+    return room_type.photos.create(jpeg=jpeg.getvalue())

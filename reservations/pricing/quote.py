@@ -1,0 +1,166 @@
+"""A priced stay, its lines and its taxes."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from reservations.models import ChargeKind, Extra, Night, Stay
+from resort.core.money import round_money
+
+ZERO = Decimal(0)
+
+
+class Tax(NamedTuple):
+    percent: Decimal = ZERO
+    is_included: bool = True
+
+    def to_json(self) -> list[Any]:
+        return [str(self.percent), self.is_included]
+
+    @classmethod
+    def from_json(cls, stored: Sequence[Any]) -> "Tax":
+        return cls(Decimal(stored[0]), stored[1])
+
+    def on(self, amount: Decimal) -> Decimal:
+        return amount * self.percent / (100 + self.percent if self.is_included else 100)
+
+
+class PricedNight(NamedTuple):
+    """Or a priced day, for day use. `price` is lodging and board together."""
+
+    date: datetime.date
+    rate: Decimal | None
+    price: Decimal
+    board_price: Decimal = ZERO
+    city_tax: Decimal = ZERO
+    lodging_tax: Tax = Tax()
+    board_tax: Tax = Tax()
+
+    @classmethod
+    def of(cls, night: Night) -> "PricedNight":
+        taxes = map(Tax.from_json, night.taxes or ())
+        return cls(night.date, night.rate, night.price, night.board_price, night.city_tax, *taxes)
+
+    @property
+    def taxes(self) -> list[list[Any]]:
+        return [self.lodging_tax.to_json(), self.board_tax.to_json()]
+
+
+class PricedExtra(NamedTuple):
+    id: int
+    name: str
+    price: Decimal
+    basis: str
+    kind: str
+    meal: str
+    tax: Tax
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"price": str(self.price), "tax": self.tax.to_json()}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":
+        return cls(**stored)._replace(price=Decimal(stored["price"]), tax=Tax.from_json(stored["tax"]))
+
+    def quantity(self, guests: int, nights: int) -> int:
+        by_guest = self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT)
+        by_night = self.basis in (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
+        return (guests if by_guest else 1) * (nights if by_night else 1)
+
+
+class Line(NamedTuple):
+    kind: str
+    label: str
+    quantity: int
+    amount: Decimal
+    tax: Tax = Tax()
+
+
+class TaxTotal(NamedTuple):
+    tax: Tax
+    amount: Decimal
+
+
+@dataclass(frozen=True)
+class Totals:
+    taxes: list[TaxTotal]
+    total: Decimal
+
+
+def totals(lines: Iterable[Line], currency: str) -> Totals:
+    """Tax is rounded once for each rate, not line by line."""
+    bases: dict[Tax, Decimal] = defaultdict(Decimal)
+    for line in lines:
+        bases[line.tax] += line.amount
+    taxes = [
+        TaxTotal(tax, round_money(tax.on(base), currency))
+        for tax, base in sorted(bases.items())
+        if tax.percent
+    ]
+    added = sum(amount for tax, amount in taxes if not tax.is_included)
+    return Totals(taxes, round_money(sum(bases.values(), ZERO) + added, currency))
+
+
+@dataclass(frozen=True)
+class Quote:
+    nights: list[PricedNight]
+    extras: list[PricedExtra]
+    guests: int
+    currency: str
+    is_day_use: bool = False
+
+    @classmethod
+    def of(cls, stay: Stay, nights: Iterable[Night], currency: str) -> "Quote":
+        """As it was promised. `nights` are the stay's, in order."""
+        priced = [PricedNight.of(night) for night in nights]
+        if stay.day_use:
+            price, board_price, *taxes = stay.day_use
+            priced = [
+                PricedNight(
+                    stay.arrival, None, Decimal(price), Decimal(board_price), ZERO, *map(Tax.from_json, taxes)
+                )
+            ]
+        extras = [PricedExtra.from_json(extra) for extra in stay.extras or ()]
+        return cls(priced, extras, stay.guests, currency, not stay.length)
+
+    @property
+    def day_use_json(self) -> list[Any] | None:
+        if not self.is_day_use or not self.nights:
+            return None
+        return [str(self.nights[0].price), str(self.nights[0].board_price), *self.nights[0].taxes]
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """Nights of one kind and tax rate make one line."""
+        amounts: dict[tuple[str, str, Tax], list[Decimal]] = defaultdict(list)
+        lodging = "Day use" if self.is_day_use else "Lodging"
+        for night in self.nights:
+            amounts[ChargeKind.LODGING, lodging, night.lodging_tax].append(night.price - night.board_price)
+            if night.board_price:
+                amounts[ChargeKind.BOARD, "Board", night.board_tax].append(night.board_price)
+        lines = [
+            Line(kind, label, len(parts), sum(parts, ZERO), tax)
+            for (kind, label, tax), parts in amounts.items()
+        ]
+        for extra in self.extras:
+            quantity = extra.quantity(self.guests, max(len(self.nights), 1))
+            lines.append(Line(extra.kind, extra.name, quantity, extra.price * quantity, extra.tax))
+        if taxed := [night.city_tax for night in self.nights if night.city_tax]:
+            lines.append(Line("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))
+        return lines
+
+    @cached_property
+    def totals(self) -> Totals:
+        return totals(self.lines, self.currency)
+
+    @property
+    def total(self) -> Decimal:
+        return self.totals.total
+
+
+def totals_of(quotes: Iterable[Quote], currency: str) -> Totals:
+    return totals((line for quote in quotes for line in quote.lines), currency)

@@ -1,0 +1,96 @@
+"""Guests, companies and travel agents."""
+
+from collections.abc import Collection
+from typing import TypeVar
+
+from django.db.models import ManyToOneRel, Q, QuerySet
+from django.utils import timezone
+
+from reservations import catalogue, locking
+from reservations.importing.stored import GUEST_FIELDS
+from reservations.models import Company, Guest, Reservation
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import User
+from resort.core.text import fold
+
+CONSENT = [(None, "Not asked"), (True, "Given"), (False, "Refused")]
+_Profile = TypeVar("_Profile", Guest, Company)
+
+
+def save_profile(profile: Guest | Company, *, changed: Collection[str], user: User | None) -> None:
+    """Writes only the `changed` fields of a known one, so that another clerk's edits stand."""
+    profile.search_name, fields = fold(profile.name), [*changed, "search_name"]
+    text = f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}" if profile.pk else "Added"
+    with locking.locked_house():
+        if isinstance(profile, Guest) and "consents" in changed:
+            profile.consent_at = timezone.now()
+            fields.append("consent_at")
+            text += f". Marketing consent: {dict(CONSENT)[profile.consents].lower()}"
+        if profile.pk is None:
+            profile.save()
+        elif changed:
+            profile.save(
+                update_fields=fields if "name" in changed else [f for f in fields if f != "search_name"]
+            )
+        else:
+            return
+        if isinstance(profile, Guest) and set(changed) & set(GUEST_FIELDS.values()):
+            _protect_from_imports(profile)
+        audit.record(profile, text, user=user)
+
+
+def likely_duplicates(profile: _Profile) -> QuerySet[_Profile]:
+    words = profile.search_name.split()
+    alike = Q(search_name__in={profile.search_name, " ".join(words[-1:] + words[:-1])} - {""})
+    for name in ("email", "phone"):
+        if value := getattr(profile, name):
+            alike |= Q(**{f"{name}__iexact": value})
+    return type(profile).objects.filter(alike).exclude(pk=profile.pk).order_by("id")
+
+
+def merge(*, keep: _Profile, drop: _Profile, user: User | None) -> None:
+    """Everything of `drop` moves to `keep`. Where the two differ, the other value goes into the notes."""
+    model = type(keep)
+    with locking.locked_house():
+        if keep.pk == drop.pk or model.objects.filter(pk__in=[keep.pk, drop.pk]).count() < 2:
+            raise Refusal("These two are one profile already.")
+        keep.refresh_from_db()
+        drop.refresh_from_db()
+        if isinstance(drop, Guest):
+            _protect_from_imports(drop)
+        for relation in model._meta.get_fields(include_hidden=True):
+            if isinstance(relation, ManyToOneRel):
+                rows = relation.related_model._base_manager.filter(**{relation.field.name: drop})
+                rows.update(**{relation.field.name: keep})
+        _absorb(keep, drop)
+        keep.save()
+        audit.trail(drop).update(subject_id=keep.pk)
+        audit.record(keep, f"Merged with profile {drop.pk}", user=user)
+        drop.delete()
+        catalogue.changed()
+
+
+def _absorb(keep: _Profile, drop: _Profile) -> None:
+    notes = [keep.notes, drop.notes]
+    for field in keep._meta.fields:
+        ours, theirs = getattr(keep, field.attname), getattr(drop, field.attname)
+        if field.name in ("id", "batch", "search_name", "notes", "consents", "consent_at") or not theirs:
+            continue
+        if not ours:
+            setattr(keep, field.attname, theirs)
+        elif fold(str(ours)) != fold(str(theirs)):
+            notes.append(f"Other {field.verbose_name}: {theirs}")
+    keep.notes, keep.search_name = "\n".join(filter(None, notes)), fold(keep.name)
+    # The guest's latest word on marketing stands.
+    if (
+        isinstance(keep, Guest)
+        and drop.consent_at
+        and (not keep.consent_at or drop.consent_at > keep.consent_at)
+    ):
+        keep.consents, keep.consent_at = drop.consents, drop.consent_at
+
+
+def _protect_from_imports(guest: Guest) -> None:
+    """Or the next import would put the old details back."""
+    Reservation.objects.filter(guest=guest, staff_changed_at=None).update(staff_changed_at=timezone.now())

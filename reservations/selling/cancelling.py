@@ -1,0 +1,111 @@
+"""Cancelling, no-shows, reinstating, and options."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from reservations.availability import Availability
+from reservations.catalogue import catalogue_of
+from reservations.editing import editing, log, release
+from reservations.models import Night, Stay
+from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.terms import Terms
+from reservations.selling.booking import check_option
+from reservations.selling.ledger import write_nights
+from reservations.selling.rules import enforce, lack_of_rooms
+from resort.core.days import nights_between, short
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.money import format_money
+
+
+def promised_quote(stay: Stay, nights: list[Night], currency: str) -> Quote:
+    """From all the stay's nights, oldest first. A released stay's is what it was before."""
+    current = {night.date: night for night in nights if night.release_reason != Night.Release.CHANGED}
+    return Quote.of(
+        stay,
+        [current[day] for day in nights_between(stay.arrival, stay.departure) if day in current],
+        currency,
+    )
+
+
+def cancellation_fee(stay: Stay, house: Property, *, no_show: bool = False) -> Decimal:
+    if stay.status == Stay.Status.OPTION:
+        return ZERO
+    terms, quote = (
+        Terms(**stay.terms or {}),
+        promised_quote(stay, list(stay.nights.order_by("id")), house.currency),
+    )
+    return terms.fee(quote) if no_show else terms.fee_on(house.business_date, stay.arrival, quote)
+
+
+def cancel(*, stay: Stay, user: User | None, seen: int | None = None, reason: str = "") -> None:
+    with editing(stay, seen) as house:
+        if stay.status not in Stay.EXPECTED:
+            raise Refusal(f"This stay cannot be cancelled: its status is “{stay.get_status_display()}”.")
+        fee = _fee_note(cancellation_fee(stay, house), house)
+        release(stay, Stay.Status.CANCELLED, house)
+        log(stay.reservation, f"Cancelled {stay}.{fee}{f' Reason: {reason}' if reason else ''}", user=user)
+
+
+def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
+    with editing(stay, seen) as house:
+        if stay.status != Stay.Status.CONFIRMED or stay.arrival > house.business_date:
+            raise Refusal("Only a confirmed stay that should have arrived can be a no-show.")
+        fee = _fee_note(cancellation_fee(stay, house, no_show=True), house)
+        release(stay, Stay.Status.NO_SHOW, house)
+        log(stay.reservation, f"No-show for {stay}.{fee}", user=user)
+
+
+def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, override: str = "") -> None:
+    """As a confirmed stay at its old prices, if its rooms are still free."""
+    with editing(stay, seen) as house:
+        today = house.business_date
+        if stay.status not in Stay.RELEASED:
+            raise Refusal("Only a cancelled, expired or no-show stay can be reinstated.")
+        nights = nights_between(max(stay.arrival, today), stay.departure)
+        if not nights and stay.arrival < today:
+            raise Refusal(f"This stay would have ended on {short(stay.departure)}. Make a new reservation.")
+        kind = catalogue_of(house).types[stay.taken_type_id]
+        availability = Availability(house, max(stay.arrival, today), stay.departure)
+        lacking = list(lack_of_rooms(availability, kind, nights, stay.reservation.block_id))
+        overridden = enforce(lacking, override=override, user=user)
+        quote = promised_quote(stay, list(stay.nights.order_by("id")), house.currency)
+        stay.status, stay.cancelled_on, stay.option_until = Stay.Status.CONFIRMED, None, None
+        stay.save()
+        write_nights(stay, quote.nights, [], today)
+        log(stay.reservation, f"Reinstated {stay}.{overridden}", user=user)
+
+
+def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
+    """Its nights are on the books from today."""
+    with editing(stay, seen) as house:
+        _require_option(stay)
+        stay.nights.filter(released_on=None).update(held_until=None, booked_on=house.business_date)
+        stay.status, stay.option_until = Stay.Status.CONFIRMED, None
+        stay.save()
+        log(stay.reservation, f"Option confirmed for {stay}", user=user)
+
+
+def extend_option(*, stay: Stay, option_until: datetime, user: User | None, seen: int | None = None) -> None:
+    with editing(stay, seen) as house:
+        _require_option(stay)
+        check_option(option_until)
+        stay.nights.filter(released_on=None).update(held_until=option_until)
+        stay.option_until = option_until
+        stay.save()
+        log(
+            stay.reservation,
+            f"Option held until {option_until.astimezone(house.zone):%-d %b %Y, %H:%M}",
+            user=user,
+        )
+
+
+def _require_option(stay: Stay) -> None:
+    if stay.status != Stay.Status.OPTION:
+        raise Refusal(
+            "This stay is no longer an option. If it has expired, reload the page and reinstate it."
+        )
+
+
+def _fee_note(fee: Decimal, house: Property) -> str:
+    return f" Its terms allow a fee of {format_money(fee, house.currency)}." if fee else ""

@@ -1,0 +1,73 @@
+"""Writes a proposal into a stay and its nights."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from reservations.ages import BABY_UNDER
+from reservations.models import Guest, Night, Stay
+from reservations.pricing.quote import PricedNight
+from reservations.selling.seller import Proposal
+from resort.core.text import fold
+
+
+def fill_stay(stay: Stay, proposal: Proposal) -> None:
+    wish, quote = proposal.wish, proposal.quote
+    for name in ("arrival", "departure", "adults", "room_type_id", "plan_id", "board", "promotion"):
+        setattr(stay, name, getattr(wish, name))
+    stay.discount, stay.nightly_price, stay.is_complimentary = (
+        wish.discount,
+        wish.nightly_price,
+        wish.is_complimentary,
+    )
+    stay.room_type_given_id = wish.upgrade_type_id
+    stay.child_ages = list(wish.child_ages)
+    stay.babies = sum(0 <= age < BABY_UNDER for age in wish.child_ages)
+    stay.children = len(wish.child_ages) - stay.babies
+    stay.day_use, stay.terms = quote.day_use_json, proposal.terms.to_json()
+    stay.extras = [extra.to_json() for extra in quote.extras]
+    if wish.guest_name != (stay.guest.name if stay.guest else ""):
+        stay.guest = (
+            Guest.objects.create(name=wish.guest_name, search_name=fold(wish.guest_name))
+            if wish.guest_name
+            else None
+        )
+
+
+def write_nights(stay: Stay, wanted: Iterable[PricedNight], live: Sequence[Night], today: date) -> None:
+    """A night whose type or price changes is released, and another added. Past nights keep their type."""
+    unmatched = {night.date: night for night in live}
+    added = []
+    for priced in wanted if stay.length else ():
+        night = unmatched.get(priced.date)
+        type_id = night.room_type_id if night and priced.date < today else stay.taken_type_id
+        if (
+            night
+            and night.room_type_id == type_id
+            and PricedNight.of(night)._replace(city_tax=priced.city_tax) == priced
+        ):
+            del unmatched[priced.date]
+            if night.city_tax != priced.city_tax:
+                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax)
+        else:
+            added.append(_night(stay, priced, type_id, today))
+    if unmatched:
+        gone = Night.objects.filter(pk__in=[night.pk for night in unmatched.values()])
+        gone.update(released_on=today, release_reason=Night.Release.CHANGED)
+    Night.objects.bulk_create(added)
+
+
+def _night(stay: Stay, priced: PricedNight, type_id: int, today: date) -> Night:
+    is_option = stay.status == Stay.Status.OPTION
+    return Night(
+        stay_id=stay.pk,
+        date=priced.date,
+        room_type_id=type_id,
+        block_id=stay.reservation.block_id,
+        price=priced.price,
+        board_price=priced.board_price,
+        city_tax=priced.city_tax,
+        rate=priced.rate,
+        taxes=priced.taxes,
+        booked_on=None if is_option else today,
+        held_until=stay.option_until if is_option else None,
+    )

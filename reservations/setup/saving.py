@@ -1,0 +1,61 @@
+"""Changing the set-up, under the lock and on the record."""
+
+from collections.abc import Collection
+
+from django.db.models import Model, ProtectedError
+
+from reservations import locking
+from reservations.models import Board, ChildBand, RatePlan, RoomType, Stay
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import User
+from resort.core.tables.cells import label_key
+
+
+def save_item(item: Model, *, changed: Collection[str], user: User) -> None:
+    with locking.locked_house():
+        _check(item, changed)
+        if item.pk is None:
+            item.save()
+            audit.record(item, "Added", user=user)
+        elif changed:
+            item.save(update_fields=list(changed))
+            audit.record(item, f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}", user=user)
+
+
+def delete_item(item: Model, *, user: User) -> None:
+    in_use = Refusal(
+        f"“{item}” is in use, and cannot be "
+        f"deleted.{' Take it off sale instead.' * hasattr(item, 'is_active')}"
+    )
+    with locking.locked_house():
+        if isinstance(item, Board) and Stay.objects.filter(board=item.code).exists():
+            raise in_use
+        audit.record(item, f"Deleted {item}", user=user)
+        try:
+            item.delete()
+        except ProtectedError:
+            raise in_use from None
+
+
+def _check(item: Model, changed: Collection[str]) -> None:
+    if isinstance(item, RatePlan):
+        if item.parent and (item.parent.parent_id or item.parent_id == item.pk):
+            raise Refusal("Derive it from a plan that has prices of its own.", field="parent")
+        if item.parent and item.pk and RatePlan.objects.filter(parent=item).exists():
+            raise Refusal("Other plans are derived from this one.", field="parent")
+        if not item.parent and (item.adjust_percent or item.adjust_amount):
+            raise Refusal("A difference needs a plan to be derived from.", field="parent")
+    elif isinstance(item, RoomType):
+        others = RoomType.objects.exclude(pk=item.pk or 0).values_list("code", flat=True)
+        if label_key(item.code) in map(label_key, others):
+            raise Refusal("Another room type has this code.", field="code")
+    elif isinstance(item, ChildBand):
+        if (
+            ChildBand.objects.filter(plan=item.plan, up_to_age=item.up_to_age)
+            .exclude(pk=item.pk or 0)
+            .exists()
+        ):
+            raise Refusal("There is a band for this age already.", field="up_to_age")
+    elif isinstance(item, Board) and item.pk and "code" in changed:
+        raise Refusal("Stays refer to a board by its code, so the code cannot change.", field="code")

@@ -1,0 +1,158 @@
+from dataclasses import dataclass
+
+from django.db.models import Model
+
+from reservations import models
+from resort.core.roles import Right
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    noun: str
+    about: str
+    model: type[Model]
+    right: Right
+    # Field names, separated by spaces: those in the form, and those in the list with their headings.
+    fields: str
+    columns: dict[str, str]
+
+
+_HOUSE, _RATES = Right.MANAGE_PROPERTY, Right.CHANGE_RATES
+_NIGHTS = {"first_night": "First night", "last_night": "Last night"}
+
+SECTIONS = {
+    "room-types": Section(
+        "Room types",
+        "room type",
+        "Descriptions, photos, occupancy and the overbooking limit.",
+        models.RoomType,
+        _HOUSE,
+        "name code max_guests max_adults overbooking_limit description",
+        {
+            "name": "Name",
+            "code": "Code",
+            "max_guests": "Guests",
+            "max_adults": "Adults",
+            "overbooking_limit": "Overbooking",
+        },
+    ),
+    "closures": Section(
+        "Closures",
+        "closure",
+        "Nights on which the house, or one room type, is shut.",
+        models.Closure,
+        _HOUSE,
+        "first_night last_night reason room_type",
+        {"reason": "Reason", **_NIGHTS, "room_type": "Room type"},
+    ),
+    "taxes": Section(
+        "Tax rates",
+        "tax rate",
+        "One rate for each kind of charge. Stays keep the rates that they were booked with.",
+        models.TaxRate,
+        _HOUSE,
+        "kind percent valid_from is_included",
+        {"kind": "Charge", "percent": "Percent", "is_included": "Included", "valid_from": "Valid from"},
+    ),
+    "city-tax": Section(
+        "City tax",
+        "city tax",
+        "Per person and night, or a percentage. It is added to the price.",
+        models.CityTax,
+        _HOUSE,
+        "valid_from amount percent exempt_under max_nights",
+        {
+            "valid_from": "Valid from",
+            "amount": "Amount",
+            "percent": "Percent",
+            "exempt_under": "Exempt under",
+            "max_nights": "Most nights",
+        },
+    ),
+    "plans": Section(
+        "Rate plans",
+        "rate plan",
+        "Per room or per person, derived or contracted. Their prices are in the rate calendar.",
+        models.RatePlan,
+        _RATES,
+        "name parent adjust_percent adjust_amount per_person included_board single_supplement "
+        "included_guests "
+        "extra_guest day_use_percent cancellation deposit company is_active",
+        {
+            "name": "Name",
+            "parent": "Derived from",
+            "cancellation": "Cancellation",
+            "company": "Contract",
+            "is_active": "On sale",
+        },
+    ),
+    "children": Section(
+        "Child prices",
+        "age band",
+        "The share of an adult's price and board. Older children pay in full.",
+        models.ChildBand,
+        _RATES,
+        "up_to_age percent plan",
+        {"up_to_age": "Up to age", "percent": "Percent", "plan": "Only for plan"},
+    ),
+    "seasons": Section(
+        "Seasons",
+        "season",
+        "Named periods, to see and to choose in the rate calendar.",
+        models.Season,
+        _RATES,
+        "first_night last_night name",
+        {"name": "Name", **_NIGHTS},
+    ),
+    "boards": Section(
+        "Boards",
+        "board",
+        "Meal plans. Give one a price and put it on sale.",
+        models.Board,
+        _RATES,
+        "name code price is_active breakfast lunch dinner",
+        {"name": "Name", "code": "Code", "price": "Per adult and night", "is_active": "On sale"},
+    ),
+    "extras": Section(
+        "Extras",
+        "extra",
+        "What can be booked with a room.",
+        models.Extra,
+        _RATES,
+        "name price basis kind meal is_active",
+        {"name": "Name", "price": "Price", "basis": "Charged", "kind": "Taxed as", "is_active": "On sale"},
+    ),
+    "promotions": Section(
+        "Promotion codes",
+        "promotion code",
+        "Off lodging and board, for the nights that a code covers.",
+        models.Promotion,
+        _RATES,
+        "code plan percent amount first_night last_night book_by min_stay is_active",
+        {"code": "Code", "percent": "Percent", "amount": "Amount", **_NIGHTS, "is_active": "On sale"},
+    ),
+    "cancellation": Section(
+        "Cancellation policies",
+        "cancellation policy",
+        "A stay keeps the terms that it was booked with.",
+        models.CancellationPolicy,
+        _RATES,
+        "name free_days fee_percent fee_nights",
+        {
+            "name": "Name",
+            "free_days": "Free until (days)",
+            "fee_percent": "Fee, percent",
+            "fee_nights": "Nights counted",
+        },
+    ),
+    "deposits": Section(
+        "Deposit policies",
+        "deposit policy",
+        "How much is asked for in advance, and by when.",
+        models.DepositPolicy,
+        _RATES,
+        "name percent due_days",
+        {"name": "Name", "percent": "Percent", "due_days": "Due after (days)"},
+    ),
+}

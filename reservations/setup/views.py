@@ -1,0 +1,136 @@
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.forms import modelform_factory
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from reservations import photos
+from reservations.housing.misfits import misfit_reasons
+from reservations.models import Closure, Photo, RoomType
+from reservations.setup.saving import delete_item, save_item
+from reservations.setup.sections import SECTIONS, Section
+from resort.core import audit
+from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import field_for, show_refusal
+from resort.core.models import Property
+from resort.core.money import MoneyField, format_money
+from resort.core.roles import Right
+from resort.core.text import plain_number, plural
+
+
+@needs(Right.CHANGE_RATES)
+def setup_home(request: StaffRequest) -> HttpResponse:
+    groups = {
+        right: {
+            slug: section
+            for slug, section in SECTIONS.items()
+            if section.right == right and request.user.may(right)
+        }
+        for right in (Right.MANAGE_PROPERTY, Right.CHANGE_RATES)
+    }
+    return render(
+        request,
+        "settings/home.html",
+        {"house_sections": groups[Right.MANAGE_PROPERTY], "rate_sections": groups[Right.CHANGE_RATES]},
+    )
+
+
+@needs(Right.CHANGE_RATES)
+def item_list(request: StaffRequest, slug: str) -> HttpResponse:
+    section = _section(request, slug)
+    related = [name for name in section.columns if section.model._meta.get_field(name).is_relation]
+    items = section.model._default_manager.select_related(*related)
+    rows = [
+        (item.pk, [_cell(item, name, request.house.currency) for name in section.columns]) for item in items
+    ]
+    return render(request, "settings/items.html", {"section": section, "slug": slug, "rows": rows})
+
+
+@needs(Right.CHANGE_RATES)
+def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    section = _section(request, slug)
+    item = get_object_or_404(section.model, pk=pk) if pk else section.model()
+    title = str(item) if pk else f"New {section.noun}"
+    form_class = modelform_factory(section.model, fields=section.fields.split(), formfield_callback=field_for)
+    form = form_class(
+        request.POST if request.method == "POST" and "delete" not in request.POST else None, instance=item
+    )
+    try:
+        if pk and "delete" in request.POST:
+            delete_item(item, user=request.user)
+            messages.success(request, f"{title} is deleted.")
+            return redirect("setup_list", slug)
+        if form.is_valid():
+            save_item(item, changed=form.changed_data, user=request.user)
+            messages.success(request, f"{item} is saved.")
+            if isinstance(item, Closure) and (unhoused := len(misfit_reasons(Property.current()))):
+                messages.warning(
+                    request,
+                    f"{plural(unhoused, 'stay has', 'stays have')} no room to go to. The dashboard "
+                    f"lists them.",
+                )
+            return redirect("setup_list", slug)
+    except Refusal as refusal:
+        if form.is_bound:
+            show_refusal(form, refusal)
+        else:
+            messages.error(request, str(refusal))
+    context = {
+        "section": section,
+        "slug": slug,
+        "form": form,
+        "title": title,
+        "pk": pk,
+        "trail": pk and audit.trail(item),
+    }
+    if pk and isinstance(item, RoomType):
+        context |= {
+            "photo_ids": item.photos.order_by("id").values_list("id", flat=True),
+            "photo_limit": photos.MAX_BYTES,
+        }
+    return render(request, "settings/item.html", context)
+
+
+@needs(Right.MANAGE_PROPERTY, max_bytes=photos.MAX_BYTES + MAX_FORM_BYTES // 2)
+@require_POST
+def change_photos(request: StaffRequest, pk: int) -> HttpResponse:
+    kind, doomed = get_object_or_404(RoomType, pk=pk), request.POST.get("delete", "")
+    if doomed.isdecimal():
+        kind.photos.filter(pk=doomed[:18]).delete()
+    for file in request.FILES.getlist("photo"):
+        try:
+            photos.add_photo(room_type=kind, file=file, user=request.user)
+        except Refusal as refusal:
+            messages.error(request, f"{file.name}: {refusal}")
+    return redirect("setup_item", "room-types", pk)
+
+
+@needs(Right.SEE_RESERVATIONS)
+def photo(request: StaffRequest, pk: int) -> HttpResponse:
+    return HttpResponse(bytes(get_object_or_404(Photo, pk=pk).jpeg), content_type="image/jpeg")
+
+
+def _section(request: StaffRequest, slug: str) -> Section:
+    if slug not in SECTIONS:
+        raise Http404
+    if not request.user.may(SECTIONS[slug].right):
+        raise PermissionDenied
+    return SECTIONS[slug]
+
+
+def _cell(item: Model, name: str, currency: str) -> Any:
+    value = getattr(item, f"get_{name}_display", lambda: getattr(item, name))()
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(item._meta.get_field(name), MoneyField):
+        return format_money(Decimal(value), currency)
+    if isinstance(value, Decimal):
+        return plain_number(value)
+    return f"{value:%-d %b %Y}" if isinstance(value, date) else "–" if value is None else value

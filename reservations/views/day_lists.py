@@ -1,0 +1,86 @@
+"""A day's arrivals, departures, guests in house and meals: on a page, on paper, and as a file."""
+
+from datetime import timedelta
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from reservations import lists
+from reservations.catalogue import Catalogue, catalogue_of
+from reservations.meals import meal_counts
+from reservations.models import Stay
+from resort.core.access import StaffRequest, needs
+from resort.core.exports import FORMATS, download
+from resort.core.paging import day_in
+from resort.core.roles import Right
+
+_TABS = {"arrivals": "Arrivals", "departures": "Departures", "in_house": "In house", "meals": "Meals"}
+_HEADINGS = (
+    "Room",
+    "Guest",
+    "Reference",
+    "Status",
+    "Arrival",
+    "Departure",
+    "Nights",
+    "Room type",
+    "Adults",
+    "Children",
+    "Babies",
+    "Board",
+    "Country",
+    "Notes",
+)
+_MEAL_HEADINGS = ("Day", "Meal", "Adults", "Children", "Babies", "Total")
+_MEAL_DAYS = 7
+
+
+@needs(Right.SEE_RESERVATIONS)
+def day_list(request: StaffRequest) -> HttpResponse:
+    day, tab, extension = day_in(request, "day"), request.GET.get("show", ""), request.GET.get("format", "")
+    tab, catalogue = tab if tab in _TABS else "arrivals", catalogue_of(request.house)
+    context = {
+        "tabs": _TABS,
+        "tab": tab,
+        "title": _TABS[tab],
+        "day": day,
+        "earlier": day - timedelta(1),
+        "later": day + timedelta(1),
+    }
+    if tab == "meals":
+        meals = [
+            (d, meal.capitalize(), *counts, sum(counts))
+            for d, meal, counts in meal_counts(request.house, day, _MEAL_DAYS)
+        ]
+        if extension in FORMATS:
+            return download(f"meals-{day}", extension, _MEAL_HEADINGS, meals)
+        return render(request, "reservations/day_list.html", context | {"meals": meals})
+    by_tab = {"arrivals": lists.arrivals(day), "departures": lists.departures(day)}
+    stays = list(by_tab.get(tab, lists.in_house(day, request.house.business_date)))
+    if extension in FORMATS:
+        return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, catalogue) for stay in stays))
+    return render(
+        request,
+        "reservations/day_list.html",
+        context | {"stays": stays, "guests": sum(s.guests for s in stays)},
+    )
+
+
+def _row(stay: Stay, catalogue: Catalogue) -> tuple[object, ...]:
+    reservation = stay.reservation
+    return (
+        str(stay.room or ""),
+        stay.title,
+        reservation.reference,
+        stay.get_status_display(),
+        stay.arrival,
+        stay.departure,
+        stay.length,
+        str(catalogue.types[stay.taken_type_id]),
+        stay.adults,
+        stay.children,
+        stay.babies,
+        catalogue.board_name(stay.board),
+        reservation.country,
+        reservation.notes,
+    )

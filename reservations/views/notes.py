@@ -1,0 +1,30 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from reservations.forms.profiles import NoteForm
+from reservations.models import Note
+from reservations.notes import open_notes, tick_off
+from resort.core.access import StaffRequest, needs
+from resort.core.paging import page_of, way_back
+from resort.core.roles import Right
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def notes_page(request: StaffRequest) -> HttpResponse:
+    form = NoteForm(request.POST or None, instance=Note(author=request.user))
+    if form.is_valid():
+        form.save()
+        return redirect(way_back(request, reverse("notes")))
+    done = Note.objects.exclude(done_at=None).select_related("author", "done_by").order_by("-done_at")[:20]
+    return render(
+        request, "notes/notes.html", {"form": form, "page": page_of(open_notes(), request), "done": done}
+    )
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def note_done(request: StaffRequest, pk: int) -> HttpResponse:
+    tick_off(get_object_or_404(Note, pk=pk), user=request.user)
+    return redirect(way_back(request, reverse("notes")))

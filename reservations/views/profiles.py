@@ -1,0 +1,103 @@
+"""Guests, and companies and agents. `kind` says which a URL is about."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations import lists, profiles, search
+from reservations.forms.profiles import CompanyForm, GuestForm
+from reservations.models import Company, Guest, Night, Stay
+from reservations.notes import open_notes
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.paging import id_in, page_of, text_in
+from resort.core.roles import Right
+
+_MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
+_FORMS: dict[str, Any] = {"guest": GuestForm, "company": CompanyForm}
+
+
+@needs(Right.SEE_RESERVATIONS)
+def profile_list(request: StaffRequest, kind: str) -> HttpResponse:
+    text = text_in(request, "name")
+    found = (
+        _MODELS[kind]
+        .objects.filter(search.profile_matches(text) if text else Q())
+        .order_by("search_name", "id")
+    )
+    return render(
+        request, "profiles/list.html", {"kind": kind, "text": text, "page": page_of(found, request)}
+    )
+
+
+@needs(Right.SEE_RESERVATIONS)
+def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
+    profile = get_object_or_404(_MODELS[kind], pk=pk)
+    stays = lists.history_of(profile)
+    nights = Night.objects.filter(
+        stay__in=stays.filter(status=Stay.Status.STAYED).values("id"), released_on=None
+    )
+    context = {
+        "kind": kind,
+        "profile": profile,
+        "page": page_of(stays, request),
+        "stayed": nights.aggregate(
+            stays=Count("stay", distinct=True), nights=Count("*"), value=Sum("price", default=0)
+        ),
+        "duplicates": profiles.likely_duplicates(profile)[:5],
+        "notes": open_notes().filter(**{kind: profile}),
+        "trail": audit.trail(profile),
+    }
+    return render(request, "profiles/profile.html", context)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> HttpResponse:
+    profile = get_object_or_404(_MODELS[kind], pk=pk) if pk else _MODELS[kind]()
+    title = str(profile) if pk else "New guest" if kind == "guest" else "New company or agent"
+    form = _FORMS[kind](request.POST or None, instance=profile)
+    if form.is_valid():
+        profiles.save_profile(profile, changed=form.changed_data, user=request.user)
+        return redirect(profile)
+    return render(request, "form_page.html", {"title": title, "form": form, "two_columns": True})
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def merge_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
+    model, text = _MODELS[kind], text_in(request, "name")
+    keep, drop = get_object_or_404(model, pk=pk), model.objects.filter(pk=id_in(request, "other")).first()
+    if request.method == "POST":
+        try:
+            profiles.merge(keep=keep, drop=drop or keep, user=request.user)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, "The two profiles are now one.")
+        return redirect(keep)
+    found = (
+        model.objects.filter(search.profile_matches(text)).exclude(pk=pk)
+        if text
+        else profiles.likely_duplicates(keep)
+    )
+    context = {
+        "kind": kind,
+        "keep": keep,
+        "drop": drop,
+        "text": text,
+        "candidates": found.order_by("search_name")[:20],
+    }
+    return render(request, "profiles/merge.html", context)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def guest_suggestions(request: StaffRequest) -> HttpResponse:
+    text = text_in(request, "name")
+    return render(
+        request,
+        "profiles/suggestions.html",
+        {"guests": search.find_guests(text)[:6] if len(text) > 2 else []},
+    )

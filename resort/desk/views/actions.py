@@ -1,0 +1,167 @@
+"""What a clerk does to a stay with one button: check in, cancel, and the like."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from reservations import lists
+from reservations.editing import Stale
+from reservations.forms.reservation import ActionForm
+from reservations.housing.giving import DirtyRoom
+from reservations.models import Stay
+from reservations.selling import arriving, cancelling
+from reservations.selling.rules import RulesBroken
+from resort.core.access import StaffRequest, needs
+from resort.core.days import short
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.models import Property
+from resort.core.money import format_money
+from resort.core.paging import way_back
+from resort.core.roles import Right
+from resort.core.text import plural
+
+_S = Stay.Status
+
+
+def _fee(stay: Stay, house: Property, *, no_show: bool = False) -> str:
+    fee = cancelling.cancellation_fee(stay, house, no_show=no_show)
+    terms = f"Its terms allow a fee of {format_money(fee, house.currency)}, which is noted but not charged."
+    return f"The room goes on sale again. {terms if fee else 'There is no fee.'}"
+
+
+def _leaving_early(stay: Stay, house: Property) -> str:
+    day = arriving.leaving_day(stay, house)
+    if unused := (stay.departure - day).days:
+        return (
+            f"This is {plural(unused, 'night')} early. The stay ends on {short(day)}; the rest goes on sale."
+        )
+    return ""
+
+
+@dataclass(frozen=True)
+class Action:
+    label: str
+    done: str
+    run: Callable[..., None]
+    applies: Callable[[Stay, date], bool]
+    asks: tuple[str, ...] = ()
+    # What the clerk must read first. With nothing to read, the button acts at once.
+    warning: Callable[[Stay, Property], str] = lambda stay, house: ""
+    is_main: bool = False
+
+
+ACTIONS = {
+    "check-in": Action(
+        "Check in",
+        "is checked in",
+        arriving.check_in,
+        lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
+        ("accept_dirty",),
+        is_main=True,
+    ),
+    "check-out": Action(
+        "Check out",
+        "is checked out",
+        arriving.check_out,
+        lambda stay, today: stay.status == _S.IN_HOUSE,
+        warning=_leaving_early,
+        is_main=True,
+    ),
+    "confirm": Action(
+        "Confirm",
+        "is confirmed",
+        cancelling.confirm_option,
+        lambda stay, _: stay.status == _S.OPTION,
+        is_main=True,
+    ),
+    "extend-option": Action(
+        "Extend the option",
+        "has more time",
+        cancelling.extend_option,
+        lambda stay, today: stay.status == _S.OPTION,
+        ("option_until",),
+        lambda stay, house: "The room stays held until then.",
+    ),
+    "no-show": Action(
+        "Mark as no-show",
+        "is marked as a no-show",
+        cancelling.mark_no_show,
+        lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
+        warning=lambda stay, house: _fee(stay, house, no_show=True),
+    ),
+    "cancel": Action(
+        "Cancel the stay",
+        "is cancelled",
+        cancelling.cancel,
+        lambda stay, _: stay.status in Stay.EXPECTED,
+        ("reason",),
+        _fee,
+    ),
+    "reinstate": Action(
+        "Reinstate",
+        "is reinstated",
+        cancelling.reinstate,
+        lambda stay, today: stay.status in Stay.RELEASED and stay.departure >= today,
+        ("override",),
+    ),
+    "undo-check-in": Action(
+        "Undo check-in",
+        "is expected again",
+        arriving.undo_check_in,
+        lambda stay, today: stay.status == _S.IN_HOUSE and stay.arrival >= today,
+    ),
+    "undo-check-out": Action(
+        "Undo check-out",
+        "is in the house again",
+        arriving.undo_check_out,
+        lambda stay, today: stay.status == _S.STAYED and stay.departure >= today,
+    ),
+}
+
+
+def offered_actions(stay: Stay, house: Property) -> dict[str, Action]:
+    return {name: action for name, action in ACTIONS.items() if action.applies(stay, house.business_date)}
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
+    if name not in ACTIONS:
+        raise Http404
+    action, stay = ACTIONS[name], get_object_or_404(lists.listed_stays(), pk=pk)
+    back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
+    warning = action.warning(stay, request.house) if action.applies(stay, request.house.business_date) else ""
+    is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
+    initial = {"seen": stay.reservation.version, "option_until": stay.option_until}
+    form, way_out = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial), ""
+    if form.is_valid():
+        try:
+            action.run(stay=stay, user=request.user, **form.cleaned_data)
+        except Stale as stale:
+            messages.error(request, str(stale))
+            return redirect(back)
+        except Refusal as refusal:
+            show_refusal(form, Refusal(str(refusal)) if isinstance(refusal, DirtyRoom) else refusal)
+            can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
+            way_out = "accept_dirty" if isinstance(refusal, DirtyRoom) else "override" if can_override else ""
+        else:
+            room = f", room {stay.room}" if stay.room and action.is_main else ""
+            messages.success(request, f"{stay.title} {action.done}{room}.")
+            return redirect(back)
+    shown = [
+        field for field in form.visible_fields() if field.name not in {"accept_dirty", "override"} - {way_out}
+    ]
+    context = {
+        "stay": stay,
+        "action": action,
+        "warning": warning,
+        "form": form,
+        "fields": shown,
+        "back": back,
+    }
+    return render(request, "booking/action.html", context)

@@ -1,0 +1,121 @@
+"""A new reservation, a walk-in, or a block's pickup: one page, with its price beside it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.forms.reservation import BookingForm, SaleForm
+from reservations.forms.stay import WishForm
+from reservations.housing.giving import DirtyRoom
+from reservations.models import Block, Reservation
+from reservations.profiles import save_profile
+from reservations.selling import booking
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.paging import id_in
+from resort.core.roles import Right
+from resort.desk.prefill import as_posted, first_guest, first_room, with_rooms_changed
+from resort.desk.price_panel import panel_for, panel_or_obstacle
+
+RoomsFormSet = forms.formset_factory(
+    WishForm,
+    extra=0,
+    min_num=1,
+    max_num=booking.MAX_ROOMS,
+    absolute_max=booking.MAX_ROOMS + 1,
+    validate_max=True,
+)
+
+
+class BookingPage:
+    def __init__(self, request: StaffRequest, *, walk_in: bool) -> None:
+        self.request, self.walk_in, house = request, walk_in, request.house
+        self.block = get_object_or_404(Block, pk=id_in(request, "block")) if id_in(request, "block") else None
+        data = with_rooms_changed(request.POST) if request.method == "POST" else None
+        initial = None if data else [first_room(request, self.block, walk_in=walk_in)]
+        # A room must not count as left blank because it still has its defaults.
+        options = {"house": house, "empty_permitted": False}
+        self.rooms = RoomsFormSet(data, initial=initial, prefix="rooms", form_kwargs=options)
+        self.form = BookingForm(
+            data, house=house, initial=None if data else first_guest(request, self.block, walk_in=walk_in)
+        )
+        self.sale = SaleForm(data)
+        self.is_dirty = False
+
+    def submit(self) -> HttpResponse | None:
+        if not (self.form.is_valid() & self.rooms.is_valid() & self.sale.is_valid()):
+            return None
+        data, guest = self.form.cleaned_data, self.form.chosen_guest()
+        changed = {
+            name: value for name, value in self.form.contact().items() if getattr(guest, name) != value
+        }
+        is_known = guest.pk is not None
+        vars(guest).update(changed)
+        try:
+            reservation = booking.book(
+                reservation=self._reservation(),
+                guest=guest,
+                wishes=[room.wish() for room in self.rooms],
+                user=self.request.user,
+                option_until=None if self.walk_in else data["option_until"],
+                check_in=self.walk_in,
+                accept_dirty=data["accept_dirty"],
+                override=self.sale.cleaned_data["override"],
+                expected_total=self.sale.cleaned_data["expected_total"],
+            )
+        except Refusal as refusal:
+            self.is_dirty = isinstance(refusal, DirtyRoom)
+            self._show(refusal)
+            return None
+        if is_known and changed:
+            save_profile(guest, changed=changed, user=self.request.user)
+        done = "is checked in" if self.walk_in else "has an option" if data["option_until"] else "is booked"
+        messages.success(self.request, f"{guest} {done}, as {reservation.reference}.")
+        return redirect("reservation", reservation.pk)
+
+    def price(self) -> dict[str, Any]:
+        """For the panel beside the form, from as much as has been filled in."""
+        house, user = self.request.house, self.request.user
+        # A fresh copy, because a refusal has marked the page's own as invalid.
+        data = self.rooms.data if self.rooms.is_bound else as_posted(self.rooms.management_form, *self.rooms)
+        rooms = list(RoomsFormSet(data, prefix="rooms", form_kwargs=self.rooms.form_kwargs))
+        return panel_or_obstacle(
+            rooms,
+            lambda: panel_for(
+                booking.propose(house, self._reservation(), [r.wish() for r in rooms], user), house
+            ),
+        )
+
+    def _reservation(self) -> Reservation:
+        reservation = Reservation(block=self.block)
+        if self.form.is_bound and self.form.is_valid():
+            vars(reservation).update(self.form.details(), form_key=self.form.cleaned_data["form_key"])
+        else:
+            chosen = {name: str(self.form[name].value() or "") for name in ("company", "agent")}
+            vars(reservation).update({f"{name}_id": int(pk) for name, pk in chosen.items() if pk.isdecimal()})
+        return reservation
+
+    def _show(self, refusal: Refusal) -> None:
+        is_about_room = refusal.part is not None and refusal.field not in self.form.fields
+        show_refusal(self.rooms[refusal.part or 0] if is_about_room else self.form, refusal)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def new_reservation(request: StaffRequest, walk_in: bool = False) -> HttpResponse:
+    page = BookingPage(request, walk_in=walk_in)
+    is_sent = (
+        request.method == "POST" and not request.htmx and not {"add_room", "remove_room"} & set(request.POST)
+    )
+    if is_sent and (response := page.submit()):
+        return response
+    for room in page.rooms:
+        room.offer_rooms()
+    context = {"page": page, "rooms": page.rooms, "sale": page.sale, "price": page.price()}
+    if request.method == "POST" and not is_sent:
+        # Nothing was sent yet, so nothing is missing yet.
+        page.form.errors.clear()
+    return render(request, "booking/refresh.html" if request.htmx else "booking/new.html", context)

@@ -1,0 +1,101 @@
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Prefetch, QuerySet
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations import lists
+from reservations.ages import format_ages
+from reservations.catalogue import catalogue_of
+from reservations.editing import Stale
+from reservations.forms.reservation import DetailsForm, SaleForm
+from reservations.models import Assignment, Night, Reservation, Stay
+from reservations.notes import open_notes
+from reservations.pricing.quote import totals_of
+from reservations.pricing.terms import Terms
+from reservations.selling.cancelling import promised_quote
+from reservations.selling.changing import change_details
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.models import Property
+from resort.core.roles import Right
+from resort.desk.views.actions import offered_actions
+
+
+@needs(Right.SEE_RESERVATIONS)
+def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
+    related = Reservation.objects.select_related("guest", "company", "agent", "block", "batch")
+    reservation = get_object_or_404(related, pk=pk)
+    entries = _entries(Stay.objects.filter(reservation=reservation), request.house)
+    kept = (entry["quote"] for entry in entries if entry["stay"].status not in Stay.RELEASED)
+    context = {
+        "reservation": reservation,
+        "entries": entries,
+        "totals": totals_of(kept, request.house.currency),
+        "notes": open_notes().filter(reservation=reservation),
+        "trail": audit.trail(reservation),
+    }
+    return render(request, "reservations/reservation.html", context)
+
+
+@needs(Right.SEE_RESERVATIONS)
+def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
+    [entry] = _entries(Stay.objects.filter(pk=get_object_or_404(Stay, pk=pk).pk), request.house)
+    stay = entry["stay"]
+    return render(request, "reservations/card.html", entry | {"guest": stay.guest or stay.reservation.guest})
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def details_page(request: StaffRequest, pk: int) -> HttpResponse:
+    reservation, data = get_object_or_404(Reservation, pk=pk), request.POST or None
+    initial = model_to_dict(reservation, ["guest", "company", "agent", "segment", "channel", "notes"])
+    form = DetailsForm(data, house=request.house, initial=initial | {"name": str(reservation.guest or "")})
+    form.fields["name"].required = reservation.guest is not None
+    sale = SaleForm(data, initial={"seen": reservation.version})
+    if form.is_valid() & sale.is_valid():
+        guest = form.chosen_guest() if form.cleaned_data["name"] else None
+        try:
+            change_details(
+                reservation=reservation,
+                guest=guest,
+                user=request.user,
+                seen=sale.cleaned_data["seen"],
+                **form.details(),
+            )
+        except Stale as stale:
+            typed = f" Your notes were: {form.cleaned_data['notes']}" if form.cleaned_data["notes"] else ""
+            messages.error(request, f"{stale} Below is the reservation as it is now.{typed}")
+            return redirect("reservation_details", pk)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            return redirect("reservation", pk)
+    return render(request, "booking/details.html", {"reservation": reservation, "form": form, "sale": sale})
+
+
+def _entries(stays: QuerySet[Stay], house: Property) -> list[dict[str, Any]]:
+    catalogue, entries = catalogue_of(house), []
+    nights = Prefetch("nights", Night.objects.order_by("id"))
+    rooms = Prefetch("assignments", Assignment.objects.select_related("room"))
+    for stay in (lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id"):
+        quote = promised_quote(stay, list(stay.nights.all()), house.currency)
+        room_by_night = {assignment.date: assignment.room for assignment in stay.assignments.all()}
+        entries.append(
+            {
+                "stay": stay,
+                "quote": quote,
+                "nights": [(night, room_by_night.get(night.date)) for night in quote.nights],
+                "plan": catalogue.plans.get(stay.plan_id or 0),
+                "board": catalogue.board_name(stay.board),
+                "ages": format_ages(stay.child_ages or ()),
+                "terms": Terms(**stay.terms or {}).describe(house.business_date, stay.arrival, quote)
+                if stay.status in Stay.EXPECTED
+                else [],
+                "actions": offered_actions(stay, house),
+            }
+        )
+    return entries

@@ -1,0 +1,163 @@
+import re
+
+import pytest
+
+from reservations.housing.states import set_state
+from reservations.models import Guest, Reservation, Room, Stay
+from resort.desk.prefill import as_posted
+from tests.support.desk import change, pass_time, prices, room, room_type, rooms_of, sell, set_calendar, wish
+from tests.support.files import day
+
+pytestmark = pytest.mark.usefixtures("rates")
+
+
+@pytest.fixture
+def clerk(as_role):
+    return as_role("front_desk")
+
+
+def booking_form(client, address="/reservations/new/", **values):
+    page = client.get(address).context["page"]
+    typed = {name.replace("room_", "rooms-0-", 1): value for name, value in values.items()}
+    return as_posted(page.form, page.rooms.management_form, *page.rooms) | {"name": "Ada Example"} | typed
+
+
+def change_form(client, stay):
+    context = client.get(f"/reservations/stays/{stay.pk}/change/").context
+    return as_posted(context["rooms"][0], context["sale"])
+
+
+def test_double_submit(clerk):
+    form = booking_form(clerk)
+    assert clerk.post("/reservations/new/", form).url == clerk.post("/reservations/new/", form).url
+    assert (Reservation.objects.count(), Guest.objects.count()) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "message"),
+    [
+        ("departure", day(-1), "before the arrival"),
+        ("departure", day(400), "at most 365 nights"),
+        ("adults", 9, "at most 4 adults"),
+        ("child_ages", "3, 4, 5", "at most 4 guests"),
+        ("child_ages", "three", "not a list"),
+        ("nightly_price", "99.999", "smallest amount"),
+        ("discount", "40", "needs a manager"),
+        ("promotion", "nothing", "not known"),
+    ],
+)
+def test_impossible_input_gets_a_message_at_its_field_and_is_kept(clerk, field, value, message):
+    response = clerk.post(
+        "/reservations/new/", booking_form(clerk, notes="Sea view") | {f"rooms-0-{field}": value}
+    )
+    assert message in response.context["rooms"][0].errors[field][0]
+    assert all(str(typed) in response.text for typed in (f'value="{value}"', "Sea view", "Ada Example"))
+    assert not Reservation.objects.exists()
+
+
+def test_rooms_are_added_and_removed_without_booking(clerk):
+    form = booking_form(clerk, room_adults=3, room_room=room("101"))
+    rooms = clerk.post("/reservations/new/", form | {"add_room": ""}).context["rooms"]
+    assert [(r["adults"].value(), r["room"].value()) for r in rooms] == [("3", str(room("101"))), ("3", None)]
+    two = form | as_posted(rooms.management_form, *rooms) | {"rooms-1-adults": 1}
+    assert [
+        r["adults"].value()
+        for r in clerk.post("/reservations/new/", two | {"remove_room": 0}).context["rooms"]
+    ] == ["1"]
+    assert not Stay.objects.exists()
+    clerk.post("/reservations/new/", two)
+    assert list(Stay.objects.order_by("id").values_list("adults", flat=True)) == [3, 1]
+
+
+def test_a_known_guest_is_booked_again_and_a_typed_over_one_is_not(clerk):
+    guest = sell(wish()).reservation.guest
+    clerk.post("/reservations/new/", booking_form(clerk, guest=guest.pk, phone="123"))
+    clerk.post("/reservations/new/", booking_form(clerk, guest=guest.pk, name="Bo", phone="456"))
+    assert list(Guest.objects.order_by("id").values_list("name", "phone")) == [
+        ("Ada Example", "123"),
+        ("Bo", "456"),
+    ]
+
+
+def test_a_walk_in_to_a_dirty_room_is_asked_about_and_leaves_nothing_behind(clerk):
+    set_state(room=Room.objects.get(number="101"), state="dirty", user=None)
+    form = booking_form(clerk, "/reservations/walk-in/", room_room=room("101"))
+    assert "has not been cleaned" in clerk.post("/reservations/walk-in/", form).text
+    assert not Guest.objects.exists()
+    clerk.post("/reservations/walk-in/", form | {"accept_dirty": "on"})
+    assert Stay.objects.get().status == "in_house"
+
+
+def test_a_change_shows_its_difference_first(clerk):
+    stay = sell(wish())
+    address, form = f"/reservations/stays/{stay.pk}/change/", change_form(clerk, stay) | {"departure": day(6)}
+    assert "+€100.00" in clerk.post(address, form, headers={"HX-Request": "true"}).text
+    assert "The total is €300.00" in clerk.post(address, form | {"expected_total": "200.00"}).text
+    assert prices(stay) == [100, 100]
+    clerk.post(
+        address, form | {"expected_total": "300.00", "room_type": room_type("STE").pk, "keep_price": "on"}
+    )
+    assert (prices(stay), stay.room_type_given.code) == ([100] * 3, "STE")
+
+
+def test_stale_edit_on_the_page(clerk, staff):
+    stay = sell(wish())
+    form = change_form(clerk, stay)
+    change(stay, user=staff["manager"], adults=1)
+    page = clerk.post(f"/reservations/stays/{stay.pk}/change/", form | {"departure": day(9)}, follow=True)
+    assert re.search(r"Test manager at \S+ Adults 2 → 1", page.text)
+    assert (page.context["rooms"][0]["adults"].value(), prices(stay)) == (1, [100, 100])
+
+
+def test_cancelling_and_leaving_early_ask_first(clerk, clock):
+    coming, inside = sell(wish()), sell(wish(0, 3), check_in=True)
+    pass_time(clock, hours=1)
+    for stay, action, warning, status in (
+        (coming, "cancel", "no fee", "cancelled"),
+        (inside, "check-out", "2 nights early", "stayed"),
+    ):
+        address = f"/reservations/stays/{stay.pk}/{action}/"
+        assert warning in clerk.post(address).text
+        assert Stay.objects.get(pk=stay.pk).is_holding
+        assert (
+            clerk.post(address, {"confirmed": "", "next": "//example.com/"}).url
+            == f"/reservations/{stay.reservation_id}/"
+        )
+        assert Stay.objects.get(pk=stay.pk).status == status
+
+
+def test_moves_on_the_chart(clerk):
+    def move(**values):
+        stay.refresh_from_db()
+        here = {
+            "arrival": stay.arrival,
+            "departure": stay.departure,
+            "room_type": stay.taken_type_id,
+            "room": stay.room_id,
+        }
+        return clerk.post(
+            f"/tape/stays/{stay.pk}/", here | {"seen": stay.reservation.version} | values
+        ).json()
+
+    stay, _ = sell(wish(room_id=room("101"))), sell(wish(4, 1, room_id=room("102")))
+    set_calendar(9, 9, closed_to_departure=True)
+    assert move(room=room("102")) == {"refused": "Room 102 is taken on Sat 14 Jun 2025."}
+    assert move(departure=day(9)) == {"refused": "Closed to departure on Thu 19 Jun 2025."}
+    assert "changed in the meantime" in move(room=room("103"), seen=0)["refused"]
+    assert "done" in move(room=room("103"), arrival=day(4), departure=day(6))
+    suite = {"room": room("201"), "room_type": room_type("STE").pk}
+    keep, charge = move(**suite)["choices"]
+    assert (keep["label"], charge["label"]) == (
+        "Keep the booked price: €200.00",
+        "Charge the new type: €400.00 (+€200.00)",
+    )
+    assert rooms_of(stay) == ["103", "103"]
+    assert "done" in move(**suite, **keep)
+    assert (rooms_of(stay), prices(stay)) == (["201", "201"], [100, 100])
+
+
+def test_an_open_chart_is_told_only_of_changes(clerk):
+    have = f"/tape/data/?from={day(0)}&have={clerk.get('/tape/data/').json()['stamp']}/0"
+    assert clerk.get(have).status_code == 204
+    sell(wish())
+    assert len(clerk.get(have).json()["stays"]) == 1

@@ -1,0 +1,97 @@
+from decimal import Decimal
+
+import pytest
+
+from reservations.books import rooms_by_night
+from reservations.groups.blocks import pickup_of, release_block, reservation_in, save_block
+from reservations.groups.rooming_list import import_rooming_list
+from reservations.models import BlockLine, Stay
+from reservations.selling.cancelling import cancel
+from resort.core.errors import Refusal
+from resort.core.models import Property
+from resort.core.tables.options import Options
+from tests.support.desk import free, hold_block, pass_time, prices, room_type, sell, set_calendar, wish
+from tests.support.files import day
+
+pytestmark = pytest.mark.usefixtures("rates")
+
+
+def pick_up(block, *arguments):
+    return sell(wish(*arguments or (20, 2)), reservation=reservation_in(block))
+
+
+def test_a_block_holds_rooms_but_only_its_pickups_are_on_the_books():
+    block = hold_block(10, nightly_price=Decimal(70))
+    set_calendar(20, 20, stop_sell=True)
+    assert (free(20), rooms_by_night(day(20), day(21))) == (0, {})
+    with pytest.raises(Refusal, match="sold out"):
+        sell(wish(21, 1))
+    first, longer = pick_up(block), sell(wish(21, 2), reservation=reservation_in(block))
+    assert (prices(first), prices(longer), free(21), free(22)) == ([70, 70], [70, 100], 0, 9)
+    cancel(stay=first, user=None)
+    assert free(20) == 0
+    assert list(pickup_of(block, Property.current()).rows.values()) == [[(0, 10), (1, 10), (1, 0)]]
+
+
+def test_the_rest_goes_on_sale_on_the_release_date_or_by_hand(clock):
+    by_date, by_hand = hold_block(4, release=2), hold_block(3)
+    pick_up(by_date)
+    pass_time(clock, days=1)
+    assert free(20) == 3
+    pass_time(clock, days=1)
+    assert free(20) == 6
+    release_block(block=by_hand, user=None)
+    assert free(20) == 9
+
+
+def test_a_block_cannot_hold_what_is_not_there(staff):
+    sell(*[wish(21, 1)] * 4)
+    with pytest.raises(Refusal, match="only 6 rooms left on Tue 1 Jul"):
+        hold_block(7)
+    with pytest.raises(Refusal, match="needs a manager"):
+        hold_block(1, nightly_price=Decimal(50), user=staff["front_desk"])
+    block = hold_block(6)
+    pick_up(block)
+
+    def resize(rooms):
+        line = BlockLine(room_type=room_type("DBL"), arrival=day(20), departure=day(22), rooms=rooms)
+        save_block(block=block, lines=[line], user=None)
+
+    resize(6)
+    with pytest.raises(Refusal, match="sold out"):
+        resize(7)
+    resize(2)
+    assert free(21) == 4
+
+
+@pytest.fixture
+def rooming_list(tmp_path):
+    block, path = hold_block(3), tmp_path / "list.csv"
+
+    def load(text):
+        path.write_text(text, encoding="utf-8")
+        return import_rooming_list(block=block, path=path, options=Options(), user=None)
+
+    return load
+
+
+def test_a_rooming_list_can_be_imported_again(rooming_list):
+    text = "Choir trip\n\nFirst name;Surname;Adults;Departure\n"
+    text += "Zoë;Müller;1;\nBo;Li;;1 Jul 2025\nBo;Li;;\nTotal;;;\n"
+    assert rooming_list(text).added == rooming_list(text).unchanged == 3
+    assert [(s.title, s.adults, s.length) for s in Stay.objects.order_by("id")] == [
+        ("Zoë Müller", 1, 2),
+        ("Bo Li", 2, 1),
+        ("Bo Li", 2, 2),
+    ]
+    assert rooming_list(text.replace("Müller;1", "MULLER;2")).differing == ["Zoë MULLER"]
+    assert (Stay.objects.count(), free(20)) == (3, 7)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"), [("Bo,9,", "Row 3, Bo: Double takes at most"), ("Bo,1,Villa", "which room type")]
+)
+def test_a_bad_row_in_a_rooming_list_books_nobody(rooming_list, row, cause):
+    with pytest.raises(Refusal, match=cause):
+        rooming_list(f"name,adults,room type\nAda,1,double\n{row}\n")
+    assert not Stay.objects.exists()

@@ -1,0 +1,74 @@
+from datetime import timedelta
+
+import pytest
+
+from reservations.lists import history_of
+from reservations.models import Company, Guest, Note, RatePlan, Reservation
+from reservations.profiles import likely_duplicates, merge, save_profile
+from resort.core import audit
+from resort.core.errors import Refusal
+from tests.support.desk import sell, wish
+from tests.support.files import day, stay
+
+
+def edit(guest, **values):
+    vars(guest).update(values)
+    save_profile(guest, changed=values, user=None)
+
+
+def test_merging_guests_loses_nothing(rates, staff, clock):
+    first, second = sell(wish(), name="Zoë Müller"), sell(wish(9), name="MULLER Zoe")
+    keep, drop = first.reservation.guest, second.reservation.guest
+    edit(keep, email="zoe@example.com", consents=True, notes="Quiet room")
+    clock.now += timedelta(hours=1)
+    edit(drop, email="old@example.com", phone="123", consents=False, notes="Vegan")
+    note = Note.objects.create(text="Call", guest=drop, author=staff["manager"])
+    assert list(likely_duplicates(keep)) == [drop]
+    merge(keep=keep, drop=drop, user=None)
+    keep, _ = Guest.objects.get(), note.refresh_from_db()
+    assert (set(history_of(keep)), note.guest) == ({first, second}, keep)
+    assert (keep.email, keep.phone, keep.consents) == ("zoe@example.com", "123", False)
+    assert all(text in keep.notes for text in ("Quiet room", "Vegan", "old@example.com"))
+    assert audit.trail(keep).count() == 3
+    with pytest.raises(Refusal):
+        merge(keep=keep, drop=keep, user=None)
+
+
+def test_merging_companies_moves_their_contracts(rates):
+    keep, drop = (Company.objects.create(name=name) for name in ("Firm", "Firm Ltd"))
+    plan = RatePlan.objects.create(name="Contract", parent=rates, company=drop)
+    sell(wish(plan_id=plan.pk), reservation=Reservation(company=drop))
+    merge(keep=keep, drop=drop, user=None)
+    sell(wish(plan_id=plan.pk), reservation=Reservation(company=keep))
+    assert history_of(keep).count() == 2
+
+
+def test_an_import_does_not_undo_a_corrected_name(load):
+    rows = [stay("1", 5, guest_name="Ada Exmaple")]
+    load(rows)
+    edit(Guest.objects.get(), name="Ada Example")
+    assert load(rows).conflicts.count == 1
+    assert Reservation.objects.get().title == "Ada Example"
+
+
+def test_two_clerks_edit_different_fields_of_one_guest(rates, as_role):
+    guest, client = sell(wish()).reservation.guest, as_role("front_desk")
+    shown = {"name": guest.name, "initial-name": guest.name}
+    client.post(f"/guests/{guest.pk}/edit/", shown | {"phone": "123", "consents": "True"})
+    client.post(f"/guests/{guest.pk}/edit/", shown | {"notes": "Vegan"})
+    guest.refresh_from_db()
+    assert (guest.phone, guest.notes, guest.consents, guest.consent_at is not None) == (
+        "123",
+        "Vegan",
+        True,
+        True,
+    )
+
+
+def test_notes_reach_the_dashboard_when_they_are_due(as_role):
+    client = as_role("front_desk")
+    for text, due in (("Lift is off", ""), ("Ring Ada", day(-1)), ("Order flowers", day(5))):
+        client.post("/notes/", {"text": text, "due_on": due})
+    assert [note.text for note in client.get("/").context["today"].notes] == ["Lift is off", "Ring Ada"]
+    client.post(f"/notes/{Note.objects.get(due_on=None).pk}/done/")
+    assert "Lift is off" not in client.get("/").text

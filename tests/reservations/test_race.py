@@ -1,0 +1,70 @@
+import threading
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+from django.db import connection
+
+from reservations import locking
+from reservations.models import Reservation
+from reservations.selling import booking
+from resort.core.errors import Refusal
+from resort.core.models import Property
+from tests.support.desk import free, sell, wish
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("rates")]
+
+
+def at_once(count, action):
+    start = threading.Barrier(count)
+
+    def attempt(_):
+        try:
+            start.wait(60)
+            action()
+            return "booked"
+        except Refusal as refusal:
+            return str(refusal)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return Counter(pool.map(attempt, range(count)))
+
+
+@pytest.fixture
+def race(monkeypatch):
+    """Three rooms are left. Whoever has counted waits a moment for the others to count too."""
+    wanted, counted, propose = wish(), threading.Barrier(50), booking.propose
+    sell(*[wanted] * 7)
+
+    def count_then_wait(*arguments):
+        proposals = propose(*arguments)
+        with suppress(threading.BrokenBarrierError):
+            counted.wait(3)
+        return proposals
+
+    monkeypatch.setattr(booking, "propose", count_then_wait)
+    return lambda: at_once(50, lambda: sell(wanted))
+
+
+def test_last_room_race(race):
+    assert race() == {"booked": 3, "Double is sold out on Fri 13 Jun 2025.": 47}
+    assert free(3) == 0
+
+
+def test_last_room_race_oversells_without_the_lock(race, monkeypatch):
+    @contextmanager
+    def no_lock():
+        yield Property.current()
+
+    monkeypatch.setattr(locking, "locked_house", no_lock)
+    assert race()["booked"] > 3
+    assert free(3) < 0
+
+
+def test_double_submit_at_the_same_moment():
+    wanted, key = wish(), "8b1b1f0e-6f0a-4f0b-9d55-0c2f3d1e7a10"
+    assert at_once(8, lambda: sell(wanted, reservation=Reservation(form_key=key))) == {"booked": 8}
+    assert (Reservation.objects.count(), free(3)) == (1, 9)

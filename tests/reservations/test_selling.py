@@ -1,0 +1,281 @@
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+
+import pytest
+
+from reservations.books import rooms_by_night
+from reservations.editing import Stale, expire_options
+from reservations.housing.misfits import misfits
+from reservations.housing.states import room_states, set_state
+from reservations.models import Closure, Night, Reservation, Room, Stay
+from reservations.pricing.wish import ANY_ROOM
+from reservations.selling import arriving, cancelling
+from reservations.selling.booking import PriceChanged
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import Property
+from tests.support.desk import (
+    change,
+    free,
+    pass_time,
+    prices,
+    quote_of,
+    room,
+    room_type,
+    rooms_of,
+    sell,
+    set_calendar,
+    wish,
+)
+from tests.support.files import day
+from tests.support.files import stay as file_row
+
+pytestmark = pytest.mark.usefixtures("rates")
+
+
+def nights_of(stay):
+    return list(stay.nights.filter(released_on=None).order_by("date").values_list("date", flat=True))
+
+
+def state(number):
+    return room_states(Property.current())[room(number)]
+
+
+def test_back_to_back_stays():
+    first, second = sell(wish(3, 2, room_id=room("101"))), sell(wish(5, 2, room_id=room("101")))
+    assert rooms_of(first) + rooms_of(second) == ["101"] * 4
+    with pytest.raises(Refusal, match="Room 101 is taken on Sat 14 Jun"):
+        sell(wish(4, 2, room_id=room("101")))
+
+
+def test_several_rooms_are_sold_together_or_not_at_all():
+    with pytest.raises(Refusal, match="Suite is sold out on Sat 14 Jun"):
+        sell(wish(3, 2, "STE"), wish(4, 2, "STE"), wish(4, 1, "STE"))
+    assert not Reservation.objects.exists()
+    first, second = sell(wish(3, 2, "STE"), wish(4, 5, adults=1, guest_name="Bo"))
+    assert [(s.title, s.length) for s in (first, second)] == [("Ada Example", 2), ("Bo", 5)]
+
+
+@pytest.mark.parametrize(
+    ("rule", "night", "message"),
+    [
+        ({"min_stay": 3}, 3, "Minimum stay of 3 nights"),
+        ({"max_stay": 1}, 3, "Maximum stay of 1 night"),
+        ({"closed_to_arrival": True}, 3, "Closed to arrival"),
+        ({"closed_to_departure": True}, 5, "Closed to departure"),
+        ({"stop_sell": True}, 4, "Stop-sell"),
+    ],
+)
+@pytest.mark.parametrize("for_all_plans", [True, False])
+def test_a_refusal_names_the_rule_and_only_a_manager_overrides_it(
+    staff, rates, rule, night, message, for_all_plans
+):
+    set_calendar(night, night, plan=None if for_all_plans else rates, **rule)
+    for user, reason in ((staff["front_desk"], "Please"), (staff["manager"], " ")):
+        with pytest.raises(Refusal, match=message):
+            sell(wish(), user=user, override=reason)
+    stay = sell(wish(), user=staff["manager"], override="A regular")
+    entry = audit.trail(stay.reservation).get()
+    assert message in entry.text and "A regular" in entry.text and entry.user == staff["manager"]
+    # What was allowed once does not stand in the way of other changes, nor does it touch other stays.
+    change(stay, user=staff["front_desk"], adults=1)
+    sell(wish(kind="STE"), wish(6))
+
+
+def test_the_overbooking_limit():
+    suite = room_type("STE")
+    suite.overbooking_limit = 1
+    suite.save()
+    sell(*[wish(kind="STE")] * 3)
+    with pytest.raises(Refusal, match="overbooking limit of 1"):
+        sell(wish(kind="STE"))
+    assert len(misfits(Property.current())) == 1
+
+
+def test_a_closure_cannot_be_overridden_and_lists_its_stays(staff):
+    booked = sell(wish(room_id=room("101")))
+    Closure.objects.create(first_night=day(4), last_night=day(9), reason="Winter")
+    with pytest.raises(Refusal, match="The house is closed on Sat 14 Jun 2025: Winter"):
+        sell(wish(), user=staff["manager"], override="Please")
+    assert [misfit.stay for misfit in misfits(Property.current())] == [booked]
+    sell(wish(3, 1))
+
+
+def test_an_option_holds_its_room_until_it_expires_with_no_worker(clock):
+    option = sell(wish(room_id=room("101")), option_until=clock.now + timedelta(hours=2))
+    assert (free(3), rooms_by_night(day(0), day(9))) == (9, {})
+    pass_time(clock, hours=2)
+    assert free(3) == 10
+    sell(wish(room_id=room("101")))
+    with pytest.raises(Refusal, match="no longer an option"):
+        cancelling.confirm_option(stay=option, user=None)
+    cancelling.reinstate(stay=option, user=None)
+    assert (option.status, prices(option), free(3)) == ("confirmed", [100, 100], 8)
+
+
+def test_an_option_is_on_the_books_from_its_confirmation(clock):
+    option = sell(wish(), option_until=clock.now + timedelta(hours=2))
+    cancelling.extend_option(stay=option, option_until=clock.now + timedelta(days=2), user=None)
+    pass_time(clock, days=1)
+    expire_options()
+    cancelling.confirm_option(stay=option, user=None)
+    assert [len(rooms_by_night(day(0), day(9), as_of=day(n))) for n in (0, 1)] == [0, 2]
+
+
+def test_extension_keeps_prices():
+    stay = sell(wish(room_id=room("101")))
+    set_calendar(0, 30, price=Decimal(130))
+    assert change(stay, departure=day(6)).price_difference == 130
+    assert (prices(stay), rooms_of(stay), Night.objects.count()) == ([100, 100, 130], ["101"] * 3, 3)
+    change(stay, discount=Decimal(10))
+    assert prices(stay) == [90, 90, 117]
+
+
+def test_an_imported_stay_can_be_extended_and_discounted(load):
+    load([file_row("1", -1, 3, status="in_house", room="101", nightly_rate="80", children=1, board="HB")])
+    stay = Stay.objects.get()
+    change(stay, departure=day(3))
+    assert (prices(stay), stay.children, stay.board) == ([80] * 4, 1, "HB")
+    change(stay, discount=Decimal(10))
+    change(stay, departure=day(4))
+    assert prices(stay) == [80, 72, 72, 72, 72]
+
+
+def test_another_type_costs_its_price_but_an_upgrade_does_not(clock):
+    paying, upgraded = sell(wish()), sell(wish())
+    pass_time(clock, days=1)
+    change(paying, room_type_id=room_type("STE").pk)
+    change(upgraded, upgrade_type_id=room_type("STE").pk, departure=day(6))
+    assert (prices(paying), prices(upgraded), free(3), free(3, "STE")) == ([200, 200], [100] * 3, 10, 0)
+    assert rooms_by_night(day(3), day(4), as_of=day(0)) == rooms_by_night(day(3), day(4)) == {day(3): 2}
+
+
+def test_a_total_that_was_not_seen_is_not_charged():
+    with pytest.raises(PriceChanged, match=r"€200\.00"):
+        sell(wish(), expected_total=Decimal(190))
+
+
+def test_stale_edit(staff):
+    stay = sell(wish())
+    seen = stay.reservation.version
+    change(stay, user=staff["manager"], seen=seen, adults=1)
+    with pytest.raises(Stale, match=r"Test manager at \d\d:\d\d: Adults 2 → 1"):
+        change(stay, user=staff["front_desk"], seen=seen, departure=day(9))
+    stay.refresh_from_db()
+    assert (stay.adults, stay.length) == (1, 2)
+
+
+def test_cancel_and_reinstate_at_the_old_price_if_there_is_room():
+    stay = sell(wish(kind="STE", room_id=room("201")))
+    cancelling.cancel(stay=stay, user=None)
+    assert (free(3, "STE"), rooms_of(stay)) == (2, [])
+    set_calendar(0, 30, types=["STE"], price=Decimal(300))
+    others = sell(*[wish(kind="STE")] * 2)
+    with pytest.raises(Refusal, match="sold out"):
+        cancelling.reinstate(stay=stay, user=None)
+    cancelling.cancel(stay=others[0], user=None)
+    cancelling.reinstate(stay=stay, user=None)
+    assert (prices(stay), free(3, "STE")) == ([200, 200], 0)
+
+
+def test_a_no_show_is_released_on_its_day_of_arrival(clock):
+    stay = sell(wish(1, 3))
+    with pytest.raises(Refusal, match="should have arrived"):
+        cancelling.mark_no_show(stay=stay, user=None)
+    pass_time(clock, days=2)
+    cancelling.mark_no_show(stay=stay, user=None)
+    assert set(stay.nights.values_list("released_on", "release_reason")) == {(day(1), "no_show")}
+
+
+def test_late_arrival_time_zone(clock):
+    Property.objects.update(time_zone="America/Havana")
+    # 20:30 on the 7th in Havana is the 8th in UTC.
+    clock.now = datetime(2026, 1, 8, 1, 30, tzinfo=UTC)
+    pass_time(clock)
+    stay = sell(wish((Property.current().business_date - day(0)).days, 1), check_in=True)
+    pass_time(clock, hours=14)
+    arriving.check_out(stay=stay, user=None)
+    assert [str(night) for night in nights_of(stay)] == ["2026-01-07"]
+
+
+@pytest.mark.parametrize(("hours", "booked"), [(1, 1), (8, 1), (1, 3)])
+def test_walk_in_before_audit(clock, hours, booked):
+    # 01:30 in Lisbon, and the business date has not moved on yet.
+    clock.now = datetime(2025, 6, 11, 0, 30, tzinfo=UTC)
+    pass_time(clock)
+    stay = sell(wish(0, booked), check_in=True)
+    pass_time(clock, hours=hours)
+    arriving.check_out(stay=stay, user=None)
+    assert (nights_of(stay), stay.departure, quote_of(stay).total) == ([day(0)], day(1), 100)
+
+
+def test_early_departure(clock):
+    stay = sell(wish(0, 5, room_id=room("101")), check_in=True)
+    pass_time(clock, days=3)
+    arriving.check_out(stay=stay, user=None)
+    assert ([free(n) for n in (2, 3, 4)], quote_of(stay).total, state("101")) == ([9, 10, 10], 300, "dirty")
+    sell(wish(3, 2, room_id=room("101")))
+
+
+def test_room_move_mid_stay(clock):
+    stay = sell(wish(0, 5, room_id=room("101")), check_in=True)
+    pass_time(clock, days=2)
+    set_state(room=Room.objects.get(number="101"), state="clean", user=None)
+    change(stay, room_id=room("102"))
+    assert (rooms_of(stay), state("101"), stay.room.number) == (["101"] * 2 + ["102"] * 3, "dirty", "102")
+    assert (Stay.objects.count(), Night.objects.count(), quote_of(stay).total) == (1, 5, 500)
+
+
+def test_a_move_to_another_type_leaves_past_nights_alone(clock):
+    stay = sell(wish(0, 3), check_in=True)
+    pass_time(clock, days=1)
+    change(stay, room_type_id=room_type("STE").pk, room_id=ANY_ROOM)
+    assert (prices(stay), rooms_of(stay), free(0), free(1)) == ([100, 200, 200], ["101", "201", "201"], 9, 10)
+
+
+def test_check_in_needs_a_vacant_room_and_warns_of_a_dirty_one(clock):
+    leaving = sell(wish(0, 1, room_id=room("101")), name="Bo", check_in=True)
+    coming = sell(wish(1, 1, room_id=room("101")))
+    with pytest.raises(Refusal, match="The arrival is on Wed 11 Jun"):
+        arriving.check_in(stay=coming, user=None)
+    pass_time(clock, days=1)
+    with pytest.raises(Refusal, match="Bo has not checked out"):
+        arriving.check_in(stay=coming, user=None)
+    arriving.check_out(stay=leaving, user=None)
+    assert sell(wish(1, 1), check_in=True).room.number == "102"
+    with pytest.raises(Refusal, match="not been cleaned"):
+        arriving.check_in(stay=coming, user=None)
+    arriving.check_in(stay=coming, user=None, accept_dirty=True)
+    with pytest.raises(Refusal, match="still occupied"):
+        arriving.undo_check_out(stay=leaving, user=None)
+    arriving.undo_check_in(stay=coming, user=None)
+    arriving.undo_check_out(stay=leaving, user=None)
+    assert (leaving.status, coming.status) == ("in_house", "confirmed")
+
+
+def test_day_use_takes_a_room_by_day_and_leaves_the_night_on_sale():
+    sell(wish(0, 4, "STE"))
+    by_day = sell(wish(1, 0, "STE", room_id=ANY_ROOM))
+    assert (by_day.room is not None, free(1, "STE"), by_day.nights.count()) == (True, 1, 0)
+    with pytest.raises(Refusal, match="no room free during"):
+        sell(wish(1, 0, "STE"))
+    change(by_day, departure=day(2))
+    assert (prices(by_day), len(rooms_of(by_day)), free(1, "STE")) == ([200], 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "field"),
+    [
+        ({"nights": -1}, "departure"),
+        ({"nights": 366}, "departure"),
+        ({"arrival": -1}, "arrival"),
+        ({"adults": 5}, "adults"),
+        ({"adults": 0}, "adults"),
+        ({"child_ages": (1, 2, 3)}, "child_ages"),
+        ({"board": "HB"}, "board"),
+    ],
+)
+def test_impossible_input_names_its_field(wanted, field):
+    with pytest.raises(Refusal) as refusal:
+        sell(wish(), wish(**wanted))
+    assert (refusal.value.field, refusal.value.part) == (field, 1)

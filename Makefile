@@ -1,7 +1,8 @@
 PYTHON ?= python3
+DATA ?= ../shared/data
 BIN := .venv/bin
 
-.PHONY: demo test lint install
+.PHONY: demo test lint bench install
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -19,6 +20,9 @@ lint: .venv/installed-dev
 		&& $(BIN)/lint-imports \
 		&& $(BIN)/resort check --fail-level WARNING \
 		&& $(BIN)/resort makemigrations --check --dry-run
+
+bench: .venv/installed-dev
+	$(BIN)/python -m tests.support.services $(BIN)/python -m benchmarks.pages $(DATA)
 
 install: .venv/installed
 

@@ -21,6 +21,8 @@ class ForecastNight(models.Model):
     forecast = models.FloatField()
     low = models.FloatField()
     high = models.FloatField()
+    # Rooms sold 364 nights earlier; unknown before the history begins.
+    last_year = models.PositiveIntegerField(null=True)
 
     class Meta:
         constraints = [

@@ -1,22 +1,22 @@
 """The latest forecast, beside today's books and last year."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, timedelta
+from functools import lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
 from forecasting.models import ForecastRun
-from reservations.books import first_night, rooms_by_night
-from resort.core.days import YEAR
+from reservations.books import rooms_by_night
 
 
-@dataclass(frozen=True)
-class OutlookNight:
+class OutlookNight(NamedTuple):
     date: date
     forecast: float
     low: float
     high: float
-    books: int
     last_year: int | None
+    books: int
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,10 @@ class Outlook:
 
     @property
     def chart(self) -> dict[str, object]:
-        def series(name: str) -> list[float]:
-            return [round(getattr(night, name), 1) for night in self.nights]
-
+        series = zip(*self.nights, strict=True)
         return {
             "rooms": self.run.rooms,
-            "dates": [night.date.isoformat() for night in self.nights],
-            "lastYear": [night.last_year for night in self.nights],
-            **{name: series(name) for name in ("forecast", "low", "high", "books")},
+            **dict(zip(("dates", "forecast", "low", "high", "lastYear", "books"), series, strict=True)),
         }
 
     @property
@@ -79,14 +75,21 @@ def current_outlook(today: date) -> Outlook | None:
     run = ForecastRun.objects.order_by("id").last()
     if run is None:
         return None
-    rows = list(
-        run.nights.filter(date__gte=today).order_by("date").values_list("date", "forecast", "low", "high")
-    )
+    rows = [row for row in _published_nights(run, run.made_at) if row[0] >= today]
     if not rows:
         return None
-    sold, first = rooms_by_night(today - YEAR, today + 2 * YEAR), first_night() or date.max
-    nights = []
-    for day, forecast, low, high in rows:
-        last_year = sold.get(day - YEAR, 0) if day - YEAR >= first else None
-        nights.append(OutlookNight(day, forecast, low, high, sold.get(day, 0), last_year))
+    books = rooms_by_night(today, rows[-1][0] + timedelta(1))
+    nights = [OutlookNight(*row, books.get(row[0], 0)) for row in rows]
     return Outlook(run, nights, (today - run.business_date).days)
+
+
+@lru_cache(maxsize=1)
+def _published_nights(
+    run: ForecastRun, made_at: datetime
+) -> list[tuple[date, float, float, float, int | None]]:
+    """A run never changes. `made_at` tells it from one with the same id in a restored database."""
+    rows = run.nights.order_by("date").values_list("date", "forecast", "low", "high", "last_year")
+    return [
+        (day, round(forecast, 1), round(low, 1), round(high, 1), last_year)
+        for day, forecast, low, high, last_year in rows
+    ]

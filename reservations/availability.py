@@ -20,6 +20,26 @@ def taken_nights() -> QuerySet[Night]:
     return Night.objects.filter(Q(held_until=None) | Q(held_until__gt=timezone.now()), released_on=None)
 
 
+class Supply:
+    """The rooms that can be slept in: neither closed nor out of order."""
+
+    def __init__(self, house: Property, start: date, end: date) -> None:
+        self.catalogue = catalogue_of(house)
+        self.outages = list(Outage.objects.filter(last_night__gte=start, first_night__lt=end))
+        self._out: dict[TypeAndNight, set[int]] = defaultdict(set)
+        for outage in self.outages:
+            if room := self.catalogue.rooms.get(outage.room_id):
+                for night in nights_between(
+                    max(outage.first_night, start), min(outage.last_night + timedelta(1), end)
+                ):
+                    self._out[room.room_type_id, night].add(room.pk)
+
+    def on(self, type_id: int, night: date) -> int:
+        if self.catalogue.closure(type_id, night):
+            return 0
+        return self.catalogue.sizes[type_id] - len(self._out.get((type_id, night), ()))
+
+
 class Availability:
     """For the nights from `start` up to, and not including, `end`."""
 
@@ -43,19 +63,7 @@ class Availability:
             for night in nights_between(max(arrival, start), min(departure, end)):
                 self._held[type_id, night][block_id] += rooms
 
-        self.outages = list(Outage.objects.filter(last_night__gte=start, first_night__lt=end))
-        self._out: dict[TypeAndNight, set[int]] = defaultdict(set)
-        for outage in self.outages:
-            if room := self.catalogue.rooms.get(outage.room_id):
-                for night in nights_between(
-                    max(outage.first_night, start), min(outage.last_night + timedelta(1), end)
-                ):
-                    self._out[room.room_type_id, night].add(room.pk)
-
-    def supply(self, type_id: int, night: date) -> int:
-        if self.catalogue.closure(type_id, night):
-            return 0
-        return self.catalogue.sizes[type_id] - len(self._out.get((type_id, night), ()))
+        self.supply = Supply(house, start, end)
 
     def held(self, type_id: int, night: date, block_id: int) -> int:
         """What the block still holds."""
@@ -66,7 +74,7 @@ class Availability:
         """Below zero if oversold. A guest of a block can also have what that block holds."""
         others = (other for other in self._held.get((type_id, night), ()) if other != block_id)
         held = sum(self.held(type_id, night, other) for other in others)
-        return self.supply(type_id, night) - self.taken[type_id, night] - held
+        return self.supply.on(type_id, night) - self.taken[type_id, night] - held
 
     def fewest_free(self, type_id: int, nights: Iterable[date], block_id: int | None = None) -> int:
         return min(self.free(type_id, night, block_id) for night in nights)

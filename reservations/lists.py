@@ -2,9 +2,13 @@
 
 from datetime import date
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Coalesce, NullIf
 
 from reservations.models import Company, Guest, Reservation, Stay
+
+# `Stay.title`, for a query that makes no instances.
+TITLE = Coalesce("guest__name", NullIf("reservation__guest__name", Value("")), "reservation__reference")
 
 
 def listed_stays() -> QuerySet[Stay]:
@@ -39,12 +43,15 @@ def options() -> QuerySet[Stay]:
     return listed_stays().filter(status=Stay.Status.OPTION).order_by("option_until", "id")
 
 
-def overdue(today: date) -> QuerySet[Stay]:
+def is_overdue(today: date) -> Q:
     """Should have arrived or left before today. Nothing resolves these by itself."""
-    late = Q(status=Stay.Status.CONFIRMED, arrival__lt=today) | Q(
+    return Q(status=Stay.Status.CONFIRMED, arrival__lt=today) | Q(
         status=Stay.Status.IN_HOUSE, departure__lt=today
     )
-    return listed_stays().filter(late).order_by("arrival", "id")
+
+
+def overdue(today: date) -> QuerySet[Stay]:
+    return listed_stays().filter(is_overdue(today)).order_by("arrival", "id")
 
 
 def history_of(profile: Guest | Company) -> QuerySet[Stay]:

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from reservations.availability import Availability
 from reservations.housing.states import room_states
+from reservations.lists import TITLE
 from reservations.models import Assignment, Stay
 from resort.core.days import nights_between
 from resort.core.models import Property
@@ -48,7 +49,7 @@ def tape_chart(house: Property, first: date, days: int) -> dict[str, Any]:
             "to": (o.last_night - first).days + 1,
             "reason": o.reason,
         }
-        for o in availability.outages
+        for o in availability.supply.outages
     ]
     return {
         "stamp": house.desk_stamp,
@@ -75,7 +76,7 @@ def _stays(first: date, end: date) -> list[dict[str, Any]]:
         "room",
         "is_locked",
         Coalesce("room_type_given", "room_type"),
-        Coalesce("guest__name", "reservation__guest__name", "reservation__reference"),
+        TITLE,
     )
     assigned, shown = _runs(first, end), []
     for (

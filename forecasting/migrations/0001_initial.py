@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ("forecast", models.FloatField()),
                 ("low", models.FloatField()),
                 ("high", models.FloatField()),
+                ("last_year", models.PositiveIntegerField(null=True)),
                 (
                     "run",
                     models.ForeignKey(

@@ -4,9 +4,10 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, Count, Q, When
 
-from reservations.availability import Availability, taken_nights
+from reservations.availability import Supply, taken_nights
+from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from resort.core.days import short
 from resort.core.models import Property
@@ -16,6 +17,10 @@ from resort.core.models import Property
 class Misfit:
     stay: Stay
     reason: str
+
+
+def is_unhoused(today: date) -> Q:
+    return Q(unhoused_because__gt="", status__in=Stay.HOLDING, departure__gt=today)
 
 
 def misfits(house: Property) -> list[Misfit]:
@@ -29,10 +34,8 @@ def misfits(house: Property) -> list[Misfit]:
 def misfit_reasons(house: Property) -> dict[int, str]:
     """By stay. Where a type is oversold, those without a room and booked last are the ones listed."""
     today = house.business_date
-    unhoused = Stay.objects.filter(status__in=Stay.HOLDING, departure__gt=today).exclude(unhoused_because="")
-    reasons = dict(unhoused.values_list("id", "unhoused_because"))
-    availability = Availability(house, today, date.max)
-    excess = +Counter({key: taken - availability.supply(*key) for key, taken in availability.taken.items()})
+    reasons = dict(Stay.objects.filter(is_unhoused(today)).values_list("id", "unhoused_because"))
+    excess, catalogue = oversold(house), catalogue_of(house)
     if not excess:
         return reasons
     days = [day for _, day in excess]
@@ -46,7 +49,28 @@ def misfit_reasons(house: Property) -> dict[int, str]:
         held.setdefault(stay_id, []).append((type_id, day))
     for stay_id, keys in held.items():
         if full := [key for key in keys if excess[key] > 0]:
-            state = "closed" if availability.catalogue.closure(*full[0]) else "oversold"
+            state = "closed" if catalogue.closure(*full[0]) else "oversold"
             reasons.setdefault(stay_id, f"Its room type is {state} on {short(full[0][1])}")
             excess.subtract(keys)
     return reasons
+
+
+def oversold(house: Property) -> Counter[tuple[int, date]]:
+    """By how many rooms. The database leaves out the nights that cannot be, which is nearly all."""
+    today, catalogue = house.business_date, catalogue_of(house)
+    supply = Supply(house, today, date.max)
+    shut = {closure.room_type_id for closure in catalogue.closures if closure.last_night >= today}
+    # The fewest rooms that each type has on any coming night.
+    fewest = Counter(
+        {} if None in shut else {pk: size for pk, size in catalogue.sizes.items() if pk not in shut}
+    )
+    fewest.subtract(
+        catalogue.rooms[pk].room_type_id for pk in {o.room_id for o in supply.outages} & set(catalogue.rooms)
+    )
+    safe = Case(*(When(room_type=pk, then=rooms) for pk, rooms in fewest.items()), default=0)
+    counts = (
+        taken_nights().filter(date__gte=today).values_list("room_type", "date").annotate(taken=Count("*"))
+    )
+    return +Counter(
+        {(pk, day): taken - supply.on(pk, day) for pk, day, taken in counts.filter(taken__gt=safe)}
+    )

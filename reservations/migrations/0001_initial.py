@@ -1345,6 +1345,12 @@ class Migration(migrations.Migration):
             model_name="stay",
             index=models.Index(fields=["status", "arrival"], name="stays_by_status"),
         ),
+        migrations.AddIndex(
+            model_name="stay",
+            index=models.Index(
+                condition=models.Q(("unhoused_because__gt", "")), fields=["departure"], name="unhoused_stays"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="stay",
             constraint=models.CheckConstraint(

@@ -114,7 +114,10 @@ class Stay(Importable):
         constraints = [
             models.CheckConstraint(condition=Q(departure__gte=F("arrival")), name="stay_runs_forward")
         ]
-        indexes = [models.Index(fields=["status", "arrival"], name="stays_by_status")]
+        indexes = [
+            models.Index(fields=["status", "arrival"], name="stays_by_status"),
+            models.Index(fields=["departure"], condition=Q(unhoused_because__gt=""), name="unhoused_stays"),
+        ]
 
     def __str__(self) -> str:
         return span(self.arrival, self.departure)

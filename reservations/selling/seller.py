@@ -140,7 +140,7 @@ class Seller:
             status__in=Stay.HOLDING,
         ).exclude(pk=before.stay.pk if before else 0)
         rules.refuse_closed(self.availability, kind, [day])
-        if others.count() + self._day_uses.count((kind.pk, day)) >= self.availability.supply(kind.pk, day):
+        if others.count() + self._day_uses.count((kind.pk, day)) >= self.availability.supply.on(kind.pk, day):
             yield f"{kind} has no room free during {short(day)}."
 
     def _is_in_block(self, wish: Wish) -> bool:

@@ -1,4 +1,5 @@
-from typing import ClassVar, Self, TypeVar
+from functools import cache
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.conf import settings
 from django.db import models
@@ -44,7 +45,13 @@ class UploadChunk(models.Model):
 
 class PublishedManager(models.Manager[_Row]):
     def get_queryset(self) -> models.QuerySet[_Row]:
-        return super().get_queryset().exclude(batch__in=Import.objects.filter(published_at=None))
+        return _published(self.model).all()
+
+
+@cache
+def _published(model: type[models.Model]) -> models.QuerySet[Any]:
+    """Built once, because nearly every query starts from it."""
+    return models.QuerySet(model).exclude(batch__in=Import.objects.filter(published_at=None))
 
 
 class Importable(models.Model):

@@ -17,14 +17,12 @@ from resort.core.tables.options import Options
 from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.tariff import install_tariff
-from resort.home import DEMO_MARKER
 from resort.workflows import imports
 from resort.workflows.setup import set_up
 
 
 def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     """Returns each role's password. Its username is the role's own value."""
-    (settings.RESORT_HOME / DEMO_MARKER).write_text(scene.label, encoding="utf-8")
     passwords = {role: secrets.token_hex(6) for role in Role}
     first, *others = Role
     manager = set_up(

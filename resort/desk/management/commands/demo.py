@@ -24,6 +24,7 @@ from resort.desk.demo.history import replay, replay_inquiries
 from resort.desk.demo.install import install
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.simulation import simulate
+from resort.home import DEMO_MARKER
 
 
 class Command(ResortCommand):
@@ -49,6 +50,7 @@ class Command(ResortCommand):
         with listen("127.0.0.1", port) as listener:
             with self.progress() as progress:
                 scene = _scene(given, progress)
+                (settings.RESORT_HOME / DEMO_MARKER).write_text(scene.label, encoding="utf-8")
                 call_command("migrate", verbosity=0)
                 passwords = install(scene, progress)
             self.stderr.write("The workers are training the forecaster and the inquiry scorer...", str)

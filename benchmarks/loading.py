@@ -1,0 +1,73 @@
+"""Fills the database in DATABASE_URL for `benchmarks.pages`, and prints what that needs to know."""
+
+import json
+import sys
+from dataclasses import replace
+from datetime import date, timedelta
+from pathlib import Path
+
+import django
+
+HIGH_SEASON = date(2016, 8, 15)
+ROOMS = 187
+# Whole weeks, and longer than the file's two years and two months.
+_ERA = timedelta(weeks=114)
+
+
+def load(folder: Path, history: int, rooms: int) -> dict[str, object]:
+    """With `history` times the past, further back, and `rooms` times the house and its bookings."""
+    from django.core.management import call_command
+    from django.db import connection
+    from django.test import Client
+
+    from inquiries.layout import LAYOUTS as INQUIRY_LAYOUTS
+    from reservations.availability import Availability
+    from reservations.importing.layouts import LAYOUTS
+    from reservations.models import RatePlan, RoomType
+    from resort.core.business_date import due_business_date
+    from resort.core.days import nights_between
+    from resort.core.models import Property, User
+    from resort.core.progress import no_progress
+    from resort.core.tables.layout import Surroundings
+    from resort.core.tables.options import Options
+    from resort.desk.console.files import read_file
+    from resort.desk.demo.history import replay, replay_inquiries
+    from resort.desk.demo.install import install
+
+    reading = Options(), Surroundings(), no_progress
+    stays = read_file(folder / "algarve_resort.csv", LAYOUTS, *reading).rows
+    copies = [replace(row, reference=f"{copy}-{row.reference}") for copy in range(rooms) for row in stays]
+    for era in range(1, history):
+        for row in stays:
+            dates = {
+                n: d - era * _ERA
+                for n in ("arrival", "departure", "booked_on", "cancelled_on")
+                if (d := getattr(row, n))
+            }
+            copies.append(replace(row, reference=f"era{era}-{row.reference}", **dates))
+    house = Property(name="Benchmark", time_zone="UTC", currency="EUR", country="PT")
+    house.business_date = due_business_date(house)
+    scene = replay(house, copies, as_of=HIGH_SEASON, rooms=ROOMS * rooms)
+    inquiries = read_file(folder / "dublin_inquiries.csv", INQUIRY_LAYOUTS, *reading).rows
+    call_command("migrate", verbosity=0)
+    install(replace(scene, inquiries=replay_inquiries(inquiries, house)), no_progress)
+    call_command("nightly", stdout=sys.stderr)
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE")
+    today, kind = house.business_date, RoomType.objects.get(code="A")
+    availability = Availability(Property.current(), today, today + timedelta(200))
+    weeks = (nights_between(today + timedelta(day), today + timedelta(day + 7)) for day in range(190))
+    client = Client()
+    client.force_login(User.objects.get(role="manager"), "django.contrib.auth.backends.ModelBackend")
+    return {
+        "session": client.session.session_key,
+        "today": house.business_date.isoformat(),
+        "room_type": kind.pk,
+        "free_weeks": [week[0].isoformat() for week in weeks if availability.fewest_free(kind.pk, week) > 30],
+        "plan": RatePlan.objects.earliest("id").pk,
+    }
+
+
+if __name__ == "__main__":
+    django.setup()
+    print(json.dumps(load(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))))

@@ -1,0 +1,137 @@
+"""Times the main pages on gunicorn and PostgreSQL, as ratios to a floor. Run it with `make bench`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, timedelta
+from http.client import HTTPConnection
+from statistics import median
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import psycopg
+
+from resort.core.supervisor import listen, service_commands
+
+LIMITS = {
+    "Availability": 5,
+    "Create a reservation": 12,
+    "Dashboard": 15,
+    "Inquiry queue": 15,
+    "Forecast": 15,
+    "Tape chart": 30,
+}
+MORE_HISTORY, MORE_ROOMS = 1.3, 10
+ROUNDS, WARM_UP = 100, 10
+_CSRF = "b" * 32
+
+
+class Timing(NamedTuple):
+    milliseconds: float
+    ratio: float
+    queries: int
+
+
+@contextmanager
+def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnection, dict[str, Any]]]:
+    postgres, name = (
+        f"postgres://postgres@127.0.0.1:{os.environ['TEST_POSTGRES_PORT']}",
+        f"pages_{history}_{rooms}",
+    )
+    with psycopg.connect(postgres, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    with tempfile.TemporaryDirectory() as home, listen("127.0.0.1", 0) as listener:
+        env = os.environ | {
+            "RESORT_HOME": home,
+            "DATABASE_URL": f"{postgres}/{name}",
+            "REDIS_URL": "",
+            "RESORT_URL": "",
+        }
+        env["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
+        loading = [sys.executable, "-m", "benchmarks.loading", folder, str(history), str(rooms)]
+        facts = json.loads(subprocess.check_output(loading, env=env))
+        command = service_commands(f"fd://{listener.fileno()}")["web server"]
+        with subprocess.Popen(command, env=env, pass_fds=[listener.fileno()]) as web:
+            try:
+                yield HTTPConnection(*listener.getsockname()), facts
+            finally:
+                web.terminate()
+
+
+def requests(facts: dict[str, Any], turn: int) -> dict[str, tuple[str, str | None]]:
+    """Name -> address and, for a form, its body. Bookings are spread over the weeks that have rooms."""
+    today = date.fromisoformat(facts["today"])
+    arrival = date.fromisoformat(facts["free_weeks"][turn % len(facts["free_weeks"])])
+    room = {
+        "arrival": arrival,
+        "departure": arrival + timedelta(7),
+        "adults": 2,
+        "TOTAL_FORMS": 1,
+        "INITIAL_FORMS": 0,
+    }
+    room |= {name: facts[name] for name in ("room_type", "plan")}
+    booking = {f"rooms-{'0-' * name.islower()}{name}": value for name, value in room.items()}
+    booking |= {"name": "Benchmark guest", "form_key": uuid.uuid4(), "csrfmiddlewaretoken": _CSRF}
+    week = urlencode({"arrival": today + timedelta(7), "departure": today + timedelta(14), "adults": 2})
+    return {
+        "Floor": ("/floor/", None),
+        "Availability": (f"/availability/?{week}", None),
+        "Create a reservation": ("/reservations/new/", urlencode(booking)),
+        "Dashboard": ("/", None),
+        "Inquiry queue": ("/inquiries/", None),
+        "Forecast": ("/forecast/", None),
+        "Tape chart": ("/tape/", None),
+    }
+
+
+def measure(connection: HTTPConnection, facts: dict[str, Any]) -> dict[str, Timing]:
+    """The requests take turns, so every page is fetched just after a booking has changed the house."""
+    headers = {"Cookie": f"resort_session={facts['session']}; csrftoken={_CSRF}"}
+    headers["Content-Type"] = "application/x-www-form-urlencoded"
+    times: dict[str, list[float]] = {}
+    queries = {}
+    for turn in range(WARM_UP + ROUNDS):
+        for name, (address, body) in requests(facts, turn).items():
+            # The availability page asks for its table alone each time a field changes.
+            fragment = {"HX-Request": "true"} if name == "Availability" else {}
+            started = time.perf_counter()
+            connection.request("POST" if body else "GET", address, body, headers | fragment)
+            response = connection.getresponse()
+            response.read()
+            times.setdefault(name, []).append(1000 * (time.perf_counter() - started))
+            if response.status != (302 if body else 200):
+                sys.exit(f"{name} answered {response.status}")
+            queries[name] = int(response.headers["X-Queries"])
+    medians = {name: median(values[WARM_UP:]) for name, values in times.items()}
+    return {name: Timing(value, value / medians["Floor"], queries[name]) for name, value in medians.items()}
+
+
+def main(folder: str) -> None:
+    results = []
+    for history, rooms in ((1, 1), (10, 1), (1, 10)):
+        with server(folder, history, rooms) as (connection, facts):
+            results.append(measure(connection, facts))
+    usual, older, larger = results
+    print(f"{'':22}{'ms':>7}{'× floor':>9}{'limit':>7}{'queries':>9}{'10× history':>13}{'10× rooms':>11}")
+    missed = []
+    for name, timing in usual.items():
+        with_history, with_rooms = older[name].ratio / timing.ratio, larger[name].ratio / timing.ratio
+        figures = f"{timing.milliseconds:7.1f}{timing.ratio:9.1f}{LIMITS.get(name, ''):>7}{timing.queries:9}"
+        print(f"{name:22}{figures}{with_history:13.2f}{with_rooms:11.2f}")
+        too_slow = (
+            timing.ratio > LIMITS.get(name, 1) or with_history > MORE_HISTORY or with_rooms > MORE_ROOMS
+        )
+        if too_slow or older[name].queries != timing.queries:
+            missed.append(name)
+    if missed:
+        sys.exit(f"Over a limit: {', '.join(missed)}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -58,6 +58,9 @@ class Catalogue:
     def base_of(self, plan: models.RatePlan) -> models.RatePlan:
         return self.plans[plan.parent_id] if plan.parent_id else plan
 
+    def included_board(self, plan: models.RatePlan) -> models.Board | None:
+        return plan.included_board or self.base_of(plan).included_board
+
     def closure(self, type_id: int, night: date) -> models.Closure | None:
         for closure in self.closures:
             if closure.covers(night) and closure.room_type_id in (None, type_id):

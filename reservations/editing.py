@@ -10,12 +10,7 @@ from django.utils import timezone
 from reservations import locking
 from reservations.models import Assignment, Block, Night, Reservation, Stay
 from resort.core import audit
-from resort.core.errors import Refusal
 from resort.core.models import Property, User
-
-
-class Stale(Refusal):
-    """Somebody else has changed the record since this form was opened."""
 
 
 @contextmanager
@@ -38,13 +33,8 @@ def editing(stay: Stay, seen: int | None) -> Iterator[Property]:
 
 
 def refuse_if_stale(record: Reservation | Block, seen: int | None) -> None:
-    if seen is not None and seen != record.version:
-        entries = list(audit.trail(record).filter(pk__gt=seen)[:5])[::-1]
-        changes = (
-            f"{e.user or 'The system'} at {timezone.localtime(e.at):%H:%M}: {e.text.rstrip('.')}."
-            for e in entries
-        )
-        raise Stale(f"Nothing was saved, because this changed in the meantime. {' '.join(changes)}")
+    if seen != record.version:
+        audit.refuse_if_changed(record, seen=seen)
 
 
 def log(reservation: Reservation, text: str, *, user: User | None, by_hand: bool = True) -> None:

@@ -18,11 +18,14 @@ CONSENT = [(None, "Not asked"), (True, "Given"), (False, "Refused")]
 _Profile = TypeVar("_Profile", Guest, Company)
 
 
-def save_profile(profile: Guest | Company, *, changed: Collection[str], user: User | None) -> None:
+def save_profile(
+    profile: Guest | Company, *, changed: Collection[str], user: User | None, seen: int | None = None
+) -> None:
     """Writes only the `changed` fields of a known one, so that another clerk's edits stand."""
     profile.search_name, fields = fold(profile.name), [*changed, "search_name"]
     text = f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}" if profile.pk else "Added"
     with locking.locked_house():
+        audit.refuse_if_changed(profile, seen=seen)
         if isinstance(profile, Guest) and "consents" in changed:
             profile.consent_at = timezone.now()
             fields.append("consent_at")

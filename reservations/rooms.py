@@ -70,19 +70,22 @@ def current_rooms() -> list[TypeAndRooms]:
     ]
 
 
-def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None) -> None:
+def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None, seen: int | None = None) -> None:
     """Makes the house as listed. A room that is left out is retired and keeps its history."""
     _check(types)
     with locking.locked_house() as house:
-        _write(types, house)
+        audit.refuse_if_changed(house, *RoomType.objects.all(), seen=seen)
+        _write(types, house, user)
         catalogue.changed()
         audit.record(house, "Rooms set: " + ", ".join(f"{len(t.numbers)} {t.name}" for t in types), user=user)
 
 
-def _write(types: Sequence[TypeAndRooms], house: Property) -> None:
+def _write(types: Sequence[TypeAndRooms], house: Property, user: User | None) -> None:
     wanted: dict[str, RoomType] = {}
     for entry in types:
         kind = RoomType.objects.get(pk=entry.id) if entry.id else RoomType()
+        if kind.pk and (kind.code, kind.name) != (entry.code, entry.name):
+            audit.record(kind, "Changed: name or code", user=user)
         kind.code, kind.name = entry.code, entry.name
         kind.save()
         wanted |= dict.fromkeys(entry.numbers, kind)

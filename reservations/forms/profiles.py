@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import forms
 
 from reservations.models import Company, Guest, Note
@@ -14,12 +12,6 @@ class _ProfileForm(forms.ModelForm[Guest | Company]):
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        # The form carries what it showed, so a field that this clerk did not touch is not written.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
 
 
 class GuestForm(_ProfileForm):

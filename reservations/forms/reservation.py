@@ -76,6 +76,7 @@ class ActionForm(forms.Form):
 
     seen = hidden_number()
     reason = forms.CharField(max_length=300, required=False)
+    all_rooms = forms.BooleanField(label="Cancel the reservation's other rooms too", required=False)
     option_until = MomentField(label="Hold it until")
     accept_dirty = forms.BooleanField(label="Check in although the room is not clean", required=False)
     override = override_field()

@@ -9,9 +9,10 @@ from reservations.availability import Availability, taken_nights
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, refuse_if_stale
 from reservations.models import Block, BlockLine, Company, Reservation, RoomType
+from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.wish import Wish
 from reservations.selling.checks import check_dates
-from reservations.selling.rules import enforce, lack_of_rooms
+from reservations.selling.rules import enforce, lack_of_rooms, restrictions
 from reservations.selling.seller import Seller, about_part
 from resort.core import audit
 from resort.core.days import nights_between, short
@@ -40,6 +41,7 @@ def save_block(
         if stored:
             refuse_if_stale(stored, seen)
         _check(block, lines, stored, house, user)
+        broken = _restrictions(block, lines, stored, house)
         start, end = (
             max(min(line.arrival for line in lines), house.business_date),
             max(line.departure for line in lines),
@@ -57,7 +59,7 @@ def save_block(
             for night in nights_between(start, end):
                 if (more := after.held(kind.pk, night, block.pk) - before.held(kind.pk, night, block.pk)) > 0:
                     lacking += lack_of_rooms(before, kind, [night], None, more)
-        overridden = enforce(lacking[:3], override=override, user=user)
+        overridden = enforce([*broken, *lacking[:3]], override=override, user=user)
         _log(block, f"Holds {'; '.join(map(str, lines))} until {short(block.release_on)}.{overridden}", user)
     return block
 
@@ -128,6 +130,24 @@ def _check(
                 )
                 # For the discount limit, which holds for a group's price too.
                 Seller.propose_all(house, Reservation(company=block.company), [wish], user)
+
+
+def _restrictions(
+    block: Block, lines: Sequence[BlockLine], stored: Block | None, house: Property
+) -> list[str]:
+    """For lines that are new or have grown. A released block that holds again is new."""
+    is_holding = stored is not None and (
+        stored.release_on > house.business_date or stored.release_on == block.release_on
+    )
+    had = list(stored.lines.all()) if stored and is_holding else []
+    broken: list[str] = []
+    for line in lines:
+        if not any(_terms(old)[:3] == _terms(line)[:3] and old.rooms >= line.rooms for old in had):
+            wish = Wish(room_type_id=line.room_type_id, arrival=line.arrival, departure=line.departure)
+            broken += restrictions(
+                wish, block.plan, RateCalendar(line.arrival, line.departure, house.currency)
+            )
+    return broken
 
 
 def _terms(line: BlockLine) -> tuple[object, ...]:

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from reservations.ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
+from reservations.availability import Availability
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.editing import at_the_desk
 from reservations.groups.blocks import reservation_in
 from reservations.models import Block, BlockLine, Guest, Stay
 from reservations.pricing.wish import Wish
 from reservations.selling.booking import book
+from reservations.selling.checks import check_dates
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
 from resort.core.tables.cells import label_key
@@ -107,14 +109,14 @@ def import_rooming_list(*, block: Block, path: Path, options: Options, user: Use
             .select_related("reservation__guest", "guest")
             .order_by("id")
         ):
-            present[fold(stay.title)].append(stay)
+            present[_name_key(stay.title)].append(stay)
         for row in table.rows:
             try:
                 wish = _wish(row, block, lines, catalogue)
-                if not present[fold(row.guest_name)]:
-                    _book(row, wish, block, user)
+                if not present[_name_key(row.guest_name)]:
+                    _book(row, wish, block, house, user)
                     outcome.added += 1
-                elif _is_as_listed(present[fold(row.guest_name)].pop(0), wish):
+                elif _is_as_listed(present[_name_key(row.guest_name)].pop(0), wish):
                     outcome.unchanged += 1
                 else:
                     outcome.differing.append(row.guest_name)
@@ -165,7 +167,15 @@ def _is_as_listed(stay: Stay, wish: Wish) -> bool:
     return same and stay.status not in Stay.RELEASED and wish.board in ("", stored.board)
 
 
-def _book(row: RoomingRow, wish: Wish, block: Block, user: User | None) -> None:
+def _name_key(name: str) -> str:
+    return " ".join(sorted(fold(name).replace(",", " ").split()))
+
+
+def _book(row: RoomingRow, wish: Wish, block: Block, house: Property, user: User | None) -> None:
+    check_dates(wish.arrival, wish.departure, house.business_date)
+    availability = Availability(house, wish.arrival, wish.departure)
+    if not any(availability.held(wish.room_type_id, night, block.pk) for night in wish.nights):
+        raise Refusal("The block holds no more rooms of this type for these nights. Change the block first.")
     reservation = reservation_in(block)
     reservation.notes = row.notes
     guest = Guest(

@@ -1,4 +1,4 @@
-"""Fits stays into rooms, each stay in one room. Nights are the bits of an integer."""
+"""Fits stays into rooms, each stay in one room. Stretches of time are the bits of an integer."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,7 +36,7 @@ def arrange(fixed: Mapping[int, int], placed: Sequence[Item], waiting: Sequence[
         free = [room for room, nights in taken.items() if not nights & item.nights]
         if free:
             # Next to other stays, which keeps long gaps for long stays.
-            neighbours = (1 << item.end) | (1 << item.start >> 1)
+            neighbours = (3 << item.end) | (3 << item.start >> 2)
             rooms[item.key] = max(free, key=lambda room: (taken[room] & neighbours).bit_count())
             taken[rooms[item.key]] |= item.nights
         elif budget > 0 and _has_space_each_night(taken, item):

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from django.db.models import F
+
 from reservations.catalogue import catalogue_of
 from reservations.editing import log
 from reservations.housing.arranging import Item, arrange
@@ -46,7 +48,14 @@ class Floor:
         assigned = Assignment.objects.filter(room__in=self._rooms, date__gte=self._today)
         nights: dict[tuple[int, int], int] = defaultdict(int)
         for stay_id, room_id, night in assigned.values_list("stay", "room", "date"):
-            nights[stay_id, room_id] |= 1 << (night - self._today).days
+            nights[stay_id, room_id] |= 2 << 2 * (night - self._today).days
+        for key, mask in nights.items():
+            nights[key] = mask | (mask << 1 & mask >> 1)
+        by_day = Stay.objects.filter(
+            arrival=F("departure"), arrival__gte=self._today, status__in=Stay.HOLDING
+        )
+        for room_id, day in by_day.filter(room__in=self._rooms).values_list("room", "arrival"):
+            self._fixed[room_id] |= 1 << 2 * (day - self._today).days
         movable = Stay.objects.filter(status__in=Stay.EXPECTED, is_locked=False, room__in=self._rooms)
         self._placed = {
             pk: item
@@ -81,9 +90,9 @@ class Floor:
         return True
 
     def _item(self, key: int, arrival: date, departure: date, room_id: int | None = None) -> Item:
-        return Item(
-            key, max((arrival - self._today).days, 0), max((departure - self._today).days, 0), room_id
-        )
+        """Each date has two bits, its day and its night, so that day use takes the day alone."""
+        start, end = (max((day - self._today).days, 0) for day in (arrival, departure))
+        return Item(key, 2 * start + 1, max(2 * end, 2 * start + 1), room_id)
 
     def _move_others(self, rooms: dict[int, int]) -> None:
         moving = [pk for pk, item in self._placed.items() if rooms[pk] != item.room]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, log
@@ -11,7 +11,7 @@ from reservations.housing.floor import Floor, remaining_nights, write_room
 from reservations.housing.states import mark_dirty, readiness
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.pricing.wish import ANY_ROOM, Wish
-from resort.core.days import nights_between, short
+from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
 
@@ -29,7 +29,14 @@ def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, s
         taken = [(room_id, arrival) for room_id in stays.values_list("room", flat=True)]
     else:
         assigned = Assignment.objects.filter(date__range=(arrival, last_night)).exclude(stay=stay_id)
-        taken = list(assigned.order_by("-date").values_list("room", "date"))
+        uses = Stay.objects.filter(
+            arrival=F("departure"), arrival__gt=arrival, arrival__lt=departure, status__in=Stay.HOLDING
+        )
+        by_night = assigned.order_by("-date").values_list("room", "date")
+        taken = [
+            *uses.filter(room__isnull=False).exclude(pk=stay_id).values_list("room", "arrival"),
+            *by_night,
+        ]
     reasons = {room_id: f"is taken on {short(night)}" for room_id, night in dict(taken).items()}
     for outage in Outage.objects.filter(first_night__lte=last_night, last_night__gte=arrival):
         reasons[outage.room_id] = f"is out of order on {short(max(outage.first_night, arrival))}"
@@ -147,12 +154,13 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], house: Property, us
     """The stay keeps its room; unlocked stays that are in the way move if they can."""
     if not added:
         return
-    run = nights_between(added[0], added[-1] + timedelta(1))
-    if obstacle := taken_rooms(run[0], run[-1] + timedelta(1), stay.pk).get(room_id):
-        nights = remaining_nights(stay, house.business_date)
+    nights = remaining_nights(stay, house.business_date)
+    # From the night before to the one after, where the stay has those: the days between are new too.
+    first, end = max(added[0] - timedelta(1), nights[0]), min(added[-1] + timedelta(2), stay.departure)
+    if obstacle := taken_rooms(first, end, stay.pk).get(room_id):
         stay.assignments.filter(date__in=nights).delete()
         if not Floor(house, stay.taken_type_id, user).clear(room_id, nights):
             room = catalogue_of(house).rooms[room_id]
             raise Refusal(f"Room {room} {obstacle}. Choose another room.", field="room")
-        run = nights
-    write_room(stay, room_id, run, because=stay.unhoused_because)
+        added = nights
+    write_room(stay, room_id, added, because=stay.unhoused_because)

@@ -3,8 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
+from itertools import chain
+from typing import Any
 
 from django.db.models import Case, Count, Q, When
+from django.db.models.expressions import RawSQL
 
 from reservations.availability import Supply, taken_nights
 from reservations.catalogue import catalogue_of
@@ -21,6 +24,13 @@ class Misfit:
 
 def is_unhoused(today: date) -> Q:
     return Q(unhoused_because__gt="", status__in=Stay.HOLDING, departure__gt=today)
+
+
+class _PerType(RawSQL):
+    """Worked out once for each group. Django would group by it, and so work it out for every night."""
+
+    def get_group_by_cols(self) -> list[Any]:
+        return []
 
 
 def misfits(house: Property) -> list[Misfit]:
@@ -67,7 +77,10 @@ def oversold(house: Property) -> Counter[tuple[int, date]]:
     fewest.subtract(
         catalogue.rooms[pk].room_type_id for pk in {o.room_id for o in supply.outages} & set(catalogue.rooms)
     )
-    safe = Case(*(When(room_type=pk, then=rooms) for pk, rooms in fewest.items()), default=0)
+    safe = _PerType(
+        f"CASE room_type_id {'WHEN %s THEN %s ' * len(fewest)}ELSE 0 END" if fewest else "0",
+        [*chain(*fewest.items())],
+    )
     counts = (
         taken_nights().filter(date__gte=today).values_list("room_type", "date").annotate(taken=Count("*"))
     )

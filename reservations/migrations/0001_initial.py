@@ -468,7 +468,7 @@ class Migration(migrations.Migration):
                     "parent",
                     models.ForeignKey(
                         blank=True,
-                        help_text="It then follows that plan's prices, supplements and restrictions.",
+                        help_text="It follows that plan's prices, supplements, restrictions and, if it has none, board.",
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         to="reservations.rateplan",
@@ -994,6 +994,7 @@ class Migration(migrations.Migration):
                 ("day_use", models.JSONField(null=True)),
                 ("extras", models.JSONField(null=True)),
                 ("terms", models.JSONField(null=True)),
+                ("conditions", models.JSONField(null=True)),
                 ("imported_rate", resort.core.money.MoneyField(null=True)),
                 ("imported_total", resort.core.money.MoneyField(null=True)),
                 ("imported_room", models.CharField(blank=True, max_length=20)),
@@ -1349,6 +1350,12 @@ class Migration(migrations.Migration):
             model_name="stay",
             index=models.Index(
                 condition=models.Q(("unhoused_because__gt", "")), fields=["departure"], name="unhoused_stays"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="stay",
+            index=models.Index(
+                condition=models.Q(("arrival", models.F("departure"))), fields=["arrival"], name="day_uses"
             ),
         ),
         migrations.AddConstraint(

@@ -63,7 +63,7 @@ class RatePlan(models.Model):
         null=True,
         blank=True,
         verbose_name="derived from",
-        help_text="It then follows that plan's prices, supplements and restrictions.",
+        help_text="It follows that plan's prices, supplements, restrictions and, if it has none, board.",
     )
     adjust_percent = percent_field("difference in percent", lowest=-100, highest=500, default=0)
     adjust_amount = MoneyField("difference as an amount", default=0, help_text="To the calendar's price.")

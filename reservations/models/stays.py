@@ -104,6 +104,7 @@ class Stay(Importable):
     day_use = models.JSONField(null=True)
     extras = models.JSONField(null=True)
     terms = models.JSONField(null=True)
+    conditions = models.JSONField(null=True)
 
     # As the file had them, to tell whether a later file differs.
     imported_rate = MoneyField(null=True)
@@ -117,6 +118,7 @@ class Stay(Importable):
         indexes = [
             models.Index(fields=["status", "arrival"], name="stays_by_status"),
             models.Index(fields=["departure"], condition=Q(unhoused_because__gt=""), name="unhoused_stays"),
+            models.Index(fields=["arrival"], condition=Q(arrival=F("departure")), name="day_uses"),
         ]
 
     def __str__(self) -> str:

@@ -4,8 +4,9 @@ from decimal import Decimal
 
 from reservations.ages import age_for_pricing
 from reservations.catalogue import catalogue_of
-from reservations.models import ChargeKind, Promotion, RatePlan
+from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.calendar import RateCalendar
+from reservations.pricing.conditions import Conditions, Promoted
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
 from reservations.pricing.wish import Wish
 from resort.core.days import short
@@ -26,18 +27,17 @@ class Pricer:
     def quote(
         self,
         wish: Wish,
+        conditions: Conditions,
         *,
         kept: Mapping[date, PricedNight] = {},
-        rates: Mapping[date, Decimal] = {},
-        agreed: Mapping[date, Decimal] = {},
+        earlier: Mapping[date, PricedNight] = {},
         extras: Mapping[int, PricedExtra] = {},
     ) -> Quote:
-        """`kept` nights and `extras` stand as they were promised. `rates` replace the calendar's
-        price, and `agreed` the plan's whole price for the room, as for a group."""
+        """`kept` nights and `extras` stand as promised. `earlier` nights lend their rate and taxes."""
         plan = self._catalogue.plans[wish.plan_id] if wish.plan_id else None
-        shares = self._shares(wish, plan)
+        shares = conditions.shares(wish)
         nights = [
-            kept.get(day) or self._night(wish, plan, shares, day, rates.get(day), agreed.get(day))
+            kept.get(day) or self._night(wish, plan, conditions, shares, day, earlier.get(day))
             for day in wish.priced_days
         ]
         priced_extras = [extras.get(pk) or self._extra(pk, wish.arrival) for pk in wish.extra_ids]
@@ -51,13 +51,14 @@ class Pricer:
         self,
         wish: Wish,
         plan: RatePlan | None,
+        conditions: Conditions,
         shares: list[Decimal],
         day: date,
-        rate: Decimal | None,
-        agreed: Decimal | None,
+        earlier: PricedNight | None,
     ) -> PricedNight:
-        board = self._catalogue.boards.get(wish.board)
-        board_price = board.price * sum(shares) if board else ZERO
+        eaters = sum(shares)
+        board_price = conditions.board_prices.get(wish.board, ZERO) * eaters
+        rate = earlier.rate if earlier else None
         if rate is None and plan:
             rate = self._calendar.rate(plan, wish.room_type_id, day)
         if wish.is_complimentary:
@@ -65,54 +66,49 @@ class Pricer:
         elif wish.nightly_price is not None:
             price = wish.nightly_price
         else:
-            included = self._catalogue.base_of(plan).included_board if plan else None
-            # A package is the lodging and its included board; another board costs the difference.
-            other_board = (
-                max(board_price - (included.price * sum(shares) if included else ZERO), ZERO)
-                if plan
-                else ZERO
-            )
-            price = (self._package(wish, plan, shares, day, rate) if agreed is None else agreed) + other_board
-        full, price = price, self._discounted(wish, day, price)
-        board_price = round_money(min(board_price, full) * price / full, self._currency) if full > 0 else ZERO
-        lodging_tax = self._tax(ChargeKind.LODGING, day)
-        city_tax = self._city_tax(wish, day, price - board_price, lodging_tax)
-        return PricedNight(
-            day, rate, price, board_price, city_tax, lodging_tax, self._tax(ChargeKind.BOARD, day)
+            agreed = conditions.agreed.get(day)
+            price = self._package(wish, plan, conditions, shares, day, rate) if agreed is None else agreed
+            if plan:
+                # A package is the lodging and its included board; another board costs the difference.
+                price += max(
+                    board_price - conditions.board_prices.get(conditions.included_board, ZERO) * eaters, ZERO
+                )
+        full, price = price, self._discounted(wish, conditions.promoted, day, price)
+        board_price = (
+            round_money(min(board_price, full) * price / full, self._currency)
+            if board_price and full > 0
+            else ZERO
         )
+        lodging_tax = earlier.lodging_tax if earlier else self._tax(ChargeKind.LODGING, day)
+        board_tax = earlier.board_tax if earlier else self._tax(ChargeKind.BOARD, day)
+        city_tax = self._city_tax(wish, day, price - board_price, lodging_tax)
+        return PricedNight(day, rate, price, board_price, city_tax, lodging_tax, board_tax)
 
     def _package(
-        self, wish: Wish, plan: RatePlan | None, shares: list[Decimal], day: date, rate: Decimal | None
+        self,
+        wish: Wish,
+        plan: RatePlan | None,
+        conditions: Conditions,
+        shares: list[Decimal],
+        day: date,
+        rate: Decimal | None,
     ) -> Decimal:
         kind = self._catalogue.types[wish.room_type_id]
-        if plan is None or rate is None:
+        if rate is None:
             cause = f"{plan} has no price for {kind} on {short(day)}" if plan else "No rate plan is chosen"
             raise NoPrice(f"{cause}. Enter a price here, or in the rate calendar.", field="nightly_price")
-        base = self._catalogue.base_of(plan)
-        price: Decimal = (
-            rate * sum(shares)
-            if base.per_person
-            else rate + base.extra_guest * sum(shares[base.included_guests :])
-        )
-        if wish.guests == 1 and kind.max_guests > 1:
-            price = max(price + base.single_supplement, ZERO)
-        return price * plan.day_use_percent / 100 if wish.is_day_use else price
+        if conditions.per_person:
+            price = rate * sum(shares)
+        else:
+            price = rate + conditions.extra_guest * sum(shares[conditions.included_guests :])
+        if len(shares) == 1 and kind.max_guests > 1:
+            price = max(price + conditions.single_supplement, ZERO)
+        return price * conditions.day_use_percent / 100 if wish.is_day_use else price
 
-    def _discounted(self, wish: Wish, day: date, price: Decimal) -> Decimal:
-        promotion = self._catalogue.promotions.get(wish.promotion.casefold()) if wish.promotion else None
-        if promotion and is_promoted(promotion, day) and len(wish.priced_days) >= promotion.min_stay:
-            price = max(price * (100 - promotion.percent) / 100 - promotion.amount, ZERO)
+    def _discounted(self, wish: Wish, promoted: Promoted | None, day: date, price: Decimal) -> Decimal:
+        if promoted and promoted.applies(wish, day):
+            price = max(price * (100 - promoted.percent) / 100 - promoted.amount, ZERO)
         return round_money(price * (100 - wish.discount) / 100 if wish.discount else price, self._currency)
-
-    def _shares(self, wish: Wish, plan: RatePlan | None) -> list[Decimal]:
-        """What each guest counts for, the dearest first."""
-        owners = [plan.pk, plan.parent_id, None] if plan else [None]
-        bands = next(filter(None, ([b for b in self._catalogue.bands if b.plan_id == o] for o in owners)), [])
-        percents = [
-            next((band.percent for band in bands if age_for_pricing(age) <= band.up_to_age), Decimal(100))
-            for age in wish.child_ages
-        ]
-        return [Decimal(1)] * wish.adults + sorted((percent / 100 for percent in percents), reverse=True)
 
     def _city_tax(self, wish: Wish, day: date, lodging: Decimal, tax: Tax) -> Decimal:
         rule = next((rule for rule in self._catalogue.city_taxes if rule.valid_from <= day), None)
@@ -137,7 +133,3 @@ class Pricer:
             )
             self._taxes[kind, day] = next((Tax(rate.percent, rate.is_included) for rate in rates), Tax())
         return self._taxes[kind, day]
-
-
-def is_promoted(promotion: Promotion, day: date) -> bool:
-    return (promotion.first_night or date.min) <= day <= (promotion.last_night or date.max)

@@ -10,7 +10,7 @@ from reservations.housing.states import mark_dirty
 from reservations.models import Room, Stay
 from reservations.pricing.wish import ANY_ROOM
 from reservations.selling.ledger import write_nights
-from reservations.selling.seller import Before
+from reservations.selling.quoting import Before
 from resort.core.business_date import calendar_date
 from resort.core.days import short
 from resort.core.errors import Refusal

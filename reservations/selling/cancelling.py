@@ -3,15 +3,15 @@
 from datetime import datetime
 from decimal import Decimal
 
-from reservations.availability import Availability
-from reservations.catalogue import catalogue_of
 from reservations.editing import editing, log, release
 from reservations.models import Night, Stay
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.terms import Terms
+from reservations.pricing.wish import Wish
 from reservations.selling.booking import check_option
 from reservations.selling.ledger import write_nights
-from reservations.selling.rules import enforce, lack_of_rooms
+from reservations.selling.rules import enforce
+from reservations.selling.seller import Seller
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
@@ -38,13 +38,23 @@ def cancellation_fee(stay: Stay, house: Property, *, no_show: bool = False) -> D
     return terms.fee(quote) if no_show else terms.fee_on(house.business_date, stay.arrival, quote)
 
 
-def cancel(*, stay: Stay, user: User | None, seen: int | None = None, reason: str = "") -> None:
+def cancel(
+    *, stay: Stay, user: User | None, seen: int | None = None, reason: str = "", all_rooms: bool = False
+) -> None:
+    """With `all_rooms`, also the reservation's other rooms that have not arrived."""
     with editing(stay, seen) as house:
         if stay.status not in Stay.EXPECTED:
             raise Refusal(f"This stay cannot be cancelled: its status is “{stay.get_status_display()}”.")
-        fee = _fee_note(cancellation_fee(stay, house), house)
-        release(stay, Stay.Status.CANCELLED, house)
-        log(stay.reservation, f"Cancelled {stay}.{fee}{f' Reason: {reason}' if reason else ''}", user=user)
+        for room in [stay, *other_expected(stay)] if all_rooms else [stay]:
+            fee = _fee_note(cancellation_fee(room, house), house)
+            release(room, Stay.Status.CANCELLED, house)
+            log(
+                stay.reservation, f"Cancelled {room}.{fee}{f' Reason: {reason}' if reason else ''}", user=user
+            )
+
+
+def other_expected(stay: Stay) -> list[Stay]:
+    return list(stay.reservation.stays.filter(status__in=Stay.EXPECTED).exclude(pk=stay.pk))
 
 
 def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
@@ -65,10 +75,8 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         nights = nights_between(max(stay.arrival, today), stay.departure)
         if not nights and stay.arrival < today:
             raise Refusal(f"This stay would have ended on {short(stay.departure)}. Make a new reservation.")
-        kind = catalogue_of(house).types[stay.taken_type_id]
-        availability = Availability(house, max(stay.arrival, today), stay.departure)
-        lacking = list(lack_of_rooms(availability, kind, nights, stay.reservation.block_id))
-        overridden = enforce(lacking, override=override, user=user)
+        seller = Seller(house, stay.reservation, max(stay.arrival, today), stay.departure, user)
+        overridden = enforce(list(seller.lack_of_rooms(Wish.of(stay))), override=override, user=user)
         quote = promised_quote(stay, list(stay.nights.order_by("id")), house.currency)
         stay.status, stay.cancelled_on, stay.option_until = Stay.Status.CONFIRMED, None, None
         stay.save()

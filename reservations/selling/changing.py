@@ -12,8 +12,9 @@ from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.wish import ANY_ROOM, Wish
 from reservations.selling.booking import refuse_other_total
 from reservations.selling.ledger import fill_stay, write_nights
+from reservations.selling.quoting import Before
 from reservations.selling.rules import enforce
-from reservations.selling.seller import Before, Proposal, Seller
+from reservations.selling.seller import Proposal, Seller
 from resort.core.days import span
 from resort.core.errors import Refusal
 from resort.core.models import Property, User

@@ -3,7 +3,7 @@
 from datetime import date
 
 from reservations.catalogue import Catalogue
-from reservations.pricing.pricer import is_promoted
+from reservations.pricing.conditions import Promoted
 from reservations.pricing.wish import Wish
 from resort.core.days import short
 from resort.core.errors import Refusal
@@ -53,7 +53,7 @@ def check_products(wish: Wish, catalogue: Catalogue, companies: set[int], before
             )
     if wish.board and (is_new_plan or (before and before.board != wish.board)):
         board = catalogue.boards.get(wish.board)
-        included = catalogue.base_of(plan).included_board if plan else None
+        included = catalogue.included_board(plan) if plan else None
         if not board or not board.is_active:
             raise Refusal(f"{catalogue.board_name(wish.board)} is not on sale.", field="board")
         if included and board.price < included.price:
@@ -84,7 +84,7 @@ def check_promotion(wish: Wish, catalogue: Catalogue, today: date, before: Wish 
         cause = "does not apply to this rate plan"
     elif len(wish.priced_days) < promotion.min_stay:
         cause = f"needs at least {plural(promotion.min_stay, 'night')}"
-    elif not any(is_promoted(promotion, day) for day in wish.priced_days):
+    elif not any(Promoted.of(promotion).applies(wish, day) for day in wish.priced_days):
         cause = "does not apply to these nights"
     else:
         return

@@ -24,6 +24,7 @@ def fill_stay(stay: Stay, proposal: Proposal) -> None:
     stay.babies = sum(0 <= age < BABY_UNDER for age in wish.child_ages)
     stay.children = len(wish.child_ages) - stay.babies
     stay.day_use, stay.terms = quote.day_use_json, proposal.terms.to_json()
+    stay.conditions = proposal.conditions.to_json()
     stay.extras = [extra.to_json() for extra in quote.extras]
     if wish.guest_name != (stay.guest.name if stay.guest else ""):
         stay.guest = (

@@ -12,8 +12,9 @@ from resort.core.models import User
 from resort.core.tables.cells import label_key
 
 
-def save_item(item: Model, *, changed: Collection[str], user: User) -> None:
+def save_item(item: Model, *, changed: Collection[str], user: User, seen: int | None = None) -> None:
     with locking.locked_house():
+        audit.refuse_if_changed(item, seen=seen)
         _check(item, changed)
         if item.pk is None:
             item.save()
@@ -44,6 +45,11 @@ def _check(item: Model, changed: Collection[str]) -> None:
             raise Refusal("Derive it from a plan that has prices of its own.", field="parent")
         if item.parent and item.pk and RatePlan.objects.filter(parent=item).exists():
             raise Refusal("Other plans are derived from this one.", field="parent")
+        for name in (
+            ("per_person", "single_supplement", "included_guests", "extra_guest") if item.parent else ()
+        ):
+            if getattr(item, name) not in (getattr(RatePlan(), name), getattr(item.parent, name)):
+                raise Refusal("A derived plan takes this from the plan that it is derived from.", field=name)
         if not item.parent and (item.adjust_percent or item.adjust_amount):
             raise Refusal("A difference needs a plan to be derived from.", field="parent")
     elif isinstance(item, RoomType):

@@ -17,10 +17,11 @@ from reservations.setup.saving import delete_item, save_item
 from reservations.setup.sections import SECTIONS, Section
 from resort.core import audit
 from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.forms import field_for, show_refusal
 from resort.core.models import Property
 from resort.core.money import MoneyField, format_money
+from resort.core.paging import seen_in, start_again
 from resort.core.roles import Right
 from resort.core.text import plain_number, plural
 
@@ -68,7 +69,7 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
             messages.success(request, f"{title} is deleted.")
             return redirect("setup_list", slug)
         if form.is_valid():
-            save_item(item, changed=form.changed_data, user=request.user)
+            save_item(item, changed=form.changed_data, user=request.user, seen=seen_in(request))
             messages.success(request, f"{item} is saved.")
             if isinstance(item, Closure) and (unhoused := len(misfit_reasons(Property.current()))):
                 messages.warning(
@@ -77,6 +78,8 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
                     f"lists them.",
                 )
             return redirect("setup_list", slug)
+    except Stale as stale:
+        return start_again(request, stale)
     except Refusal as refusal:
         if form.is_bound:
             show_refusal(form, refusal)
@@ -88,6 +91,7 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
         "form": form,
         "title": title,
         "pk": pk,
+        "version": audit.version(item) if pk else None,
         "trail": pk and audit.trail(item),
     }
     if pk and isinstance(item, RoomType):

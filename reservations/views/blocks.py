@@ -16,9 +16,9 @@ from reservations.models import Block, Stay
 from reservations.selling.rules import RulesBroken
 from resort.core import audit
 from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
-from resort.core.paging import page_of
+from resort.core.paging import page_of, start_again
 from resort.core.roles import Right
 from resort.core.tables.options import Options
 from resort.core.text import plural
@@ -68,6 +68,8 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
             block = save_block(
                 block=block, lines=lines, user=request.user, seen=data["seen"], override=data["override"]
             )
+        except Stale as stale:
+            return start_again(request, stale, data["notes"])
         except Refusal as refusal:
             show_refusal(form if refusal.part is None else filled[refusal.part], refusal)
             broken = isinstance(refusal, RulesBroken)

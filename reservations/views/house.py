@@ -4,10 +4,13 @@ from django.shortcuts import redirect, render
 
 from reservations.books import first_night
 from reservations.forms.rooms import RoomsFormSet, listed_rooms
+from reservations.models import RoomType
 from reservations.monthly import months_of, whole_year
 from reservations.rooms import current_rooms, format_numbers, set_rooms
+from resort.core import audit
 from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
+from resort.core.paging import seen_in, start_again
 from resort.core.roles import Right
 
 
@@ -18,13 +21,20 @@ def rooms_page(request: StaffRequest) -> HttpResponse:
     formset = RoomsFormSet(request.POST or None, initial=initial, prefix="rooms")
     if formset.is_valid():
         try:
-            set_rooms(listed_rooms(formset), user=request.user)
+            set_rooms(listed_rooms(formset), user=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return start_again(request, stale)
         except Refusal as refusal:
             error = str(refusal)
         else:
             messages.success(request, "The rooms are saved.")
             return redirect("rooms")
-    context = {"formset": formset, "error": error, "total": sum(len(entry.numbers) for entry in types)}
+    context = {
+        "formset": formset,
+        "error": error,
+        "version": audit.version(request.house, *RoomType.objects.all()),
+        "total": sum(len(entry.numbers) for entry in types),
+    }
     return render(request, "settings/rooms.html", context)
 
 

@@ -13,8 +13,8 @@ from reservations.models import Company, Guest, Night, Stay
 from reservations.notes import open_notes
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.paging import id_in, page_of, text_in
+from resort.core.errors import Refusal, Stale
+from resort.core.paging import id_in, page_of, seen_in, start_again, text_in
 from resort.core.roles import Right
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
@@ -61,9 +61,20 @@ def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> Htt
     title = str(profile) if pk else "New guest" if kind == "guest" else "New company or agent"
     form = _FORMS[kind](request.POST or None, instance=profile)
     if form.is_valid():
-        profiles.save_profile(profile, changed=form.changed_data, user=request.user)
+        try:
+            profiles.save_profile(
+                profile, changed=form.changed_data, user=request.user, seen=seen_in(request)
+            )
+        except Stale as stale:
+            return start_again(request, stale, profile.notes if "notes" in form.changed_data else "")
         return redirect(profile)
-    return render(request, "form_page.html", {"title": title, "form": form, "two_columns": True})
+    context = {
+        "title": title,
+        "form": form,
+        "two_columns": True,
+        "version": audit.version(profile) if pk else None,
+    }
+    return render(request, "form_page.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)

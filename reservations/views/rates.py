@@ -73,6 +73,7 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
         "form": form,
         "plan": plan,
         "base": plan and catalogue.base_of(plan),
+        "board": plan and catalogue.included_board(plan),
         "plans": catalogue.plans.values(),
         "days": days,
         "rows": rows,

@@ -1,5 +1,11 @@
-from django.db import models
+from functools import reduce
+from operator import or_
 
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from resort.core.errors import Stale
 from resort.core.models import AuditEntry, User
 
 
@@ -13,6 +19,22 @@ def record(subject: models.Model, text: str, *, user: User | None) -> AuditEntry
     return recorded
 
 
-def trail(subject: models.Model) -> models.QuerySet[AuditEntry]:
-    entries = AuditEntry.objects.filter(subject_type=subject._meta.label_lower, subject_id=subject.pk)
-    return entries.select_related("user").order_by("-id")
+def trail(*subjects: models.Model) -> models.QuerySet[AuditEntry]:
+    about = reduce(
+        or_, (Q(subject_type=subject._meta.label_lower, subject_id=subject.pk) for subject in subjects)
+    )
+    return AuditEntry.objects.filter(about).select_related("user").order_by("-id")
+
+
+def version(*subjects: models.Model) -> int:
+    """The id of the last entry. A form sends it back as `seen`."""
+    return trail(*subjects).values_list("id", flat=True).first() or 0
+
+
+def refuse_if_changed(*subjects: models.Model, seen: int | None) -> None:
+    if seen is not None and (entries := list(trail(*subjects).filter(pk__gt=seen)[:5])):
+        changes = (
+            f"{e.user or 'The system'} at {timezone.localtime(e.at):%H:%M}: {e.text.rstrip('.')}."
+            for e in entries[::-1]
+        )
+        raise Stale(f"Nothing was saved, because this changed in the meantime. {' '.join(changes)}")

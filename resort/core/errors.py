@@ -8,6 +8,10 @@ class Refusal(Exception):
         self.part: int | None = None
 
 
+class Stale(Refusal):
+    """Somebody else has changed the record since this form was opened."""
+
+
 class ChoiceNeeded(Refusal):
     """A file can be read in more than one way. `option` names the setting that decides it."""
 

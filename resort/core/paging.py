@@ -3,13 +3,16 @@
 from datetime import date
 from typing import Any
 
+from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from resort.core.access import StaffRequest
+from resort.core.errors import Stale
 from resort.core.forms import DayField
 from resort.core.text import one_line
 
@@ -41,3 +44,15 @@ def way_back(request: HttpRequest, default: str) -> str:
     """The page on which the form was, if it names one of ours."""
     address = request.POST.get("next", "")
     return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
+
+
+def seen_in(request: HttpRequest) -> int | None:
+    """The version of the record that the form showed."""
+    return id_in(request, "seen") if "seen" in request.POST else None
+
+
+def start_again(request: HttpRequest, stale: Stale, notes: str = "") -> HttpResponse:
+    """Back to the form as things are now: saving what it showed would undo the other change."""
+    typed = f" Your notes were: {notes}" if notes else ""
+    messages.error(request, f"{stale} The form now shows how things stand.{typed}")
+    return redirect(request.get_full_path())

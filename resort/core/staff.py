@@ -26,10 +26,13 @@ def add_staff(*, username: str, name: str, role: str, password: str, by: User | 
 
 
 @transaction.atomic
-def change_staff(user: User, *, name: str, role: str, is_active: bool, password: str, by: User) -> None:
+def change_staff(
+    user: User, *, name: str, role: str, is_active: bool, password: str, by: User, seen: int | None = None
+) -> None:
     """An empty password keeps the old one. Any change also lifts a lockout."""
     # Two managers who demote each other at once must not both succeed.
     Property.objects.select_for_update().get()
+    audit.refuse_if_changed(user, seen=seen)
     user.name, user.role, user.is_active = name, role, is_active
     if password:
         user.set_password(password)

@@ -3,9 +3,9 @@
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
 from forecasting.outlook import Outlook, current_outlook
@@ -27,26 +27,15 @@ _ROWS_SHOWN = 8
 
 
 class Movement(NamedTuple):
-    """As much of a stay as the dashboard shows."""
+    """As much of a stay as the dashboard counts by."""
 
     pk: int
     status: str
     arrival: date
     departure: date
-    reservation_id: int
-    version: int
-    title: str
-    guests: int
+    room: int | None
     unhoused_because: str
     option_until: datetime | None
-    room: Room | None
-
-    @property
-    def length(self) -> int:
-        return (self.departure - self.arrival).days
-
-    def get_status_display(self) -> str:
-        return Stay.Status(self.status).label
 
 
 class Today:
@@ -56,7 +45,10 @@ class Today:
 
     @cached_property
     def _movements(self) -> list[Movement]:
-        """One query for today's arrivals and departures, and for what else needs attention."""
+        """Today's arrivals and departures, and what else needs attention, in the order of their rooms.
+
+        With joins, PostgreSQL overestimates this query and spends longer planning for it than running it.
+        """
         day, rooms = self.date, catalogue_of(self.house).rooms
         due = (
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
@@ -64,31 +56,43 @@ class Today:
             | is_unhoused(day)
             | Q(status=Stay.Status.OPTION, option_until__lt=self._soon)
         )
-        rows = Stay.objects.filter(due).values_list(
-            "id",
-            "status",
-            "arrival",
-            "departure",
-            "reservation",
-            "reservation__version",
-            lists.TITLE,
-            F("adults") + F("children") + F("babies"),
-            "unhoused_because",
-            "option_until",
-            "room",
-        )
-        movements = [Movement._make((*row[:-1], rooms.get(row[-1]))) for row in rows]
-        return sorted(movements, key=lambda m: (m.status, m.room.position if m.room else -1, m.pk))
+        movements = map(Movement._make, Stay.objects.filter(due).values_list(*Movement._fields))
+        return sorted(movements, key=lambda m: (rooms[m.room].position if m.room in rooms else -1, m.pk))
 
     @cached_property
-    def arrivals(self) -> list[Movement]:
-        """Those still to come are first."""
-        return [m for m in self._movements if m.arrival == self.date and m.status in Stay.SOLD]
+    def _arriving(self) -> list[Movement]:
+        arriving = [m for m in self._movements if m.arrival == self.date and m.status in Stay.SOLD]
+        return sorted(arriving, key=lambda m: m.status != Stay.Status.CONFIRMED)
 
     @cached_property
-    def departures(self) -> list[Movement]:
+    def _leaving(self) -> list[Movement]:
         leaving = [m for m in self._movements if m.departure == self.date and m.status in Stay.SOLD]
         return sorted(leaving, key=lambda m: m.status != Stay.Status.IN_HOUSE)
+
+    @cached_property
+    def rows(self) -> dict[str, list[dict[str, Any]]]:
+        """The first arrivals and departures. Those who have yet to come to the desk lead."""
+        shown = {"arrivals": self._arriving[:_ROWS_SHOWN], "departures": self._leaving[:_ROWS_SHOWN]}
+        stays = Stay.with_staged.filter(pk__in=[m.pk for movements in shown.values() for m in movements])
+        fields = ("pk", "reservation", "reservation__version", lists.TITLE, "adults", "children", "babies")
+        details, rooms = (
+            {row[0]: row[1:] for row in stays.values_list(*fields)},
+            catalogue_of(self.house).rooms,
+        )
+
+        def row(m: Movement) -> dict[str, Any]:
+            reservation_id, version, title, *party = details[m.pk]
+            return m._asdict() | {
+                "reservation_id": reservation_id,
+                "version": version,
+                "title": title,
+                "guests": sum(party),
+                "room": rooms.get(m.room or 0),
+                "length": (m.departure - m.arrival).days,
+                "get_status_display": Stay.Status(m.status).label,
+            }
+
+        return {name: [row(m) for m in movements] for name, movements in shown.items()}
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -96,10 +100,10 @@ class Today:
             return {"confirmed": m.arrival, "in_house": m.departure}.get(m.status, date.max)
 
         return {
-            "arrivals": len(self.arrivals),
-            "to_arrive": sum(m.status == Stay.Status.CONFIRMED for m in self.arrivals),
-            "departures": len(self.departures),
-            "to_leave": sum(m.status == Stay.Status.IN_HOUSE for m in self.departures),
+            "arrivals": len(self._arriving),
+            "to_arrive": sum(m.status == Stay.Status.CONFIRMED for m in self._arriving),
+            "departures": len(self._leaving),
+            "to_leave": sum(m.status == Stay.Status.IN_HOUSE for m in self._leaving),
             "overdue": sum(due_on(m) < self.date for m in self._movements),
             "expiring": sum(
                 m.status == Stay.Status.OPTION and m.option_until < self._soon

@@ -118,3 +118,27 @@ def test_forecast_within_capacity_when_closed(as_role, load):
     assert [
         (night.forecast, night.high <= limit) for night, limit in zip(nights, (12, 0, 2), strict=True)
     ] == [(5, True), (0, True), (2, True)]
+
+
+@pytest.mark.parametrize(
+    ("address", "field", "values"),
+    [
+        ("/settings/plans/{plan}/", "extra_guest", ("31", "32")),
+        ("/settings/property/", "name", ("First", "Second")),
+        ("/settings/staff/{user}/", "name", ("First", "Second")),
+        ("/settings/rooms/", "rooms-1-numbers", ("201-208", "201-203")),
+    ],
+)
+def test_stale_edit_of_the_set_up(as_role, rates, staff, address, field, values):
+    client, address = as_role("manager"), address.format(plan=rates.pk, user=staff["revenue"].pk)
+    context = client.get(address).context
+    forms = (
+        [context["formset"].management_form, *context["formset"]] if "rooms" in address else [context["form"]]
+    )
+    shown = {name: value for name, value in as_posted(*forms).items() if value is not False} | {
+        "seen": context["version"]
+    }
+    client.post(address, shown | {field: values[0]})
+    page = client.post(address, shown | {field: values[1]}, follow=True).text
+    assert "changed in the meantime" in page
+    assert f'value="{values[0]}"' in page

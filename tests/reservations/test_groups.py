@@ -10,7 +10,17 @@ from reservations.selling.cancelling import cancel
 from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.core.tables.options import Options
-from tests.support.desk import free, hold_block, pass_time, prices, room_type, sell, set_calendar, wish
+from tests.support.desk import (
+    change,
+    free,
+    hold_block,
+    pass_time,
+    prices,
+    room_type,
+    sell,
+    set_calendar,
+    wish,
+)
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("rates")
@@ -95,3 +105,26 @@ def test_a_bad_row_in_a_rooming_list_books_nobody(rooming_list, row, cause):
     with pytest.raises(Refusal, match=cause):
         rooming_list(f"name,adults,room type\nAda,1,double\n{row}\n")
     assert not Stay.objects.exists()
+
+
+def test_a_block_is_no_way_round_the_rules(staff):
+    clerk, block = staff["front_desk"], hold_block(1, nightly_price=Decimal(90))
+    set_calendar(20, 20, stop_sell=True)
+    with pytest.raises(Refusal, match="Stop-sell"):
+        hold_block(1, user=clerk)
+    with pytest.raises(Refusal, match="needs a manager"):
+        sell(wish(20, 2, discount=Decimal(10)), reservation=reservation_in(block), user=clerk)
+    first = pick_up(block)
+    with pytest.raises(Refusal, match="Stop-sell"):
+        pick_up(block)
+    assert prices(pick_up(block, 21, 1)) == [100]
+    release_block(block=block, user=None)
+    change(first, adults=1)
+    assert prices(first) == [90, 90]
+
+
+def test_a_rooming_list_stays_within_its_block(rooming_list):
+    rooming_list("name\nJörg Müller\nAda\nBo\n")
+    assert rooming_list("name\nMüller Jörg\n").unchanged == 1
+    with pytest.raises(Refusal, match="Row 2, Cy: The block holds no more"):
+        rooming_list("name\nCy\n")

@@ -171,6 +171,20 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
                         (night.room_type.code, night.date) for night in live.values() if night.date >= today
                     )
             assert all(count <= len(ROOMS[code]) for (code, _), count in sold.items()), "oversold"
+            holding = [s for s in Stay.objects.filter(status__in=Stay.LIVE) if s.departure >= today]
+            for use in (s for s in holding if s.arrival == s.departure):
+                there = [
+                    s
+                    for s in holding
+                    if s.arrival < use.arrival < s.departure or s.arrival == s.departure == use.arrival
+                ]
+                assert sum(s.taken_type_id == use.taken_type_id for s in there) <= len(
+                    ROOMS[use.room_type.code]
+                ), "oversold by day"
+                assert (
+                    use.room_id is None
+                    or sum(s.room_id == use.room_id for s in there if not s.unhoused_because) <= 1
+                )
             for outage in Outage.objects.all():
                 assert not any(
                     a.room_id == outage.room_id and outage.covers(a.date) and a.date >= today
@@ -179,7 +193,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
             inside = Counter(Stay.objects.filter(status="in_house").values_list("room", flat=True))
             assert None not in inside and set(inside.values()) <= {1}, "two parties are in one room"
 
-    run_state_machine_as_test(Desk, settings=settings(max_examples=40, stateful_step_count=50))
+    run_state_machine_as_test(Desk, settings=settings(max_examples=60, stateful_step_count=50))
     assert min(outcomes[name] for name in ("book", "change", "move", "cancel", "check_out", "refused")) > 0, (
         outcomes
     )

@@ -201,8 +201,51 @@ def test_the_desk_gives_discounts_up_to_its_limit(staff):
         with pytest.raises(Refusal, match="needs a manager"):
             change(stay, user=clerk, **concession)
     change(stay, user=staff["manager"], discount=D(50))
-    change(stay, user=clerk, departure=day(6))
-    assert prices(stay) == [50, 50, 50]
+    change(stay, user=clerk, departure=day(4), adults=1)
+    assert prices(stay) == [50]
+
+
+@pytest.mark.parametrize(
+    "concession", [{"is_complimentary": True}, {"discount": D(50)}, {"nightly_price": D(60)}]
+)
+def test_a_managers_concession_does_not_spread_to_more_nights_or_a_dearer_type(staff, concession):
+    stay = sell(wish(**concession), user=staff["manager"])
+    for more in ({"departure": day(9)}, {"room_type_id": room_type("STE").pk}):
+        with pytest.raises(Refusal, match="needs a manager"):
+            change(stay, user=staff["front_desk"], **more)
+
+
+def test_set_up_changes_do_not_reach_a_stay_whose_party_changes(rates):
+    edit(rates, extra_guest=40)
+    bands()
+    tax("board", 20, included=False)
+    board("BB", 10)
+    code = models.Promotion.objects.create(code="HALF", percent=50)
+    stay = sell(wish(child_ages=(9,), board="BB", promotion="HALF"))
+    edit(rates, extra_guest=99)
+    edit(code, percent=5)
+    board("BB", 30)
+    edit(models.TaxRate.objects.get(), percent=50)
+    edit(models.ChildBand.objects.get(up_to_age=13), percent=90)
+    assert change(stay, child_ages=(10, 1)).price_difference == 0
+
+
+def test_a_code_ends_with_its_conditions():
+    code = models.Promotion.objects.create(code="LONG", percent=30, min_stay=3)
+    stay = sell(wish(nights=3, promotion="LONG"))
+    edit(code, is_active=False)
+    change(stay, departure=day(7))
+    change(stay, adults=1)
+    assert prices(stay) == [70, 70, 70, 100]
+    change(stay, departure=day(4))
+    assert prices(stay) == [100]
+
+
+def test_a_derived_plan_can_include_a_board_of_its_own(rates):
+    plan = models.RatePlan.objects.create(
+        name="With breakfast", parent=rates, adjust_amount=20, included_board=board("BB", 10)
+    )
+    assert lines(sell(wish(nights=1, plan_id=plan.pk))) == {"Lodging": (1, 100), "Board": (1, 20)}
 
 
 def test_bulk_edits_by_date_range_and_weekday(rates):

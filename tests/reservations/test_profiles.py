@@ -51,18 +51,15 @@ def test_an_import_does_not_undo_a_corrected_name(load):
     assert Reservation.objects.get().title == "Ada Example"
 
 
-def test_two_clerks_edit_different_fields_of_one_guest(rates, as_role):
+def test_stale_edit_of_a_guest_loses_neither_clerks_notes(rates, as_role):
     guest, client = sell(wish()).reservation.guest, as_role("front_desk")
-    shown = {"name": guest.name, "initial-name": guest.name}
-    client.post(f"/guests/{guest.pk}/edit/", shown | {"phone": "123", "consents": "True"})
-    client.post(f"/guests/{guest.pk}/edit/", shown | {"notes": "Vegan"})
+    address = f"/guests/{guest.pk}/edit/"
+    assert 'name="seen" value="0"' in client.get(address).text
+    client.post(address, {"name": guest.name, "seen": 0, "notes": "Nut allergy", "consents": "True"})
+    page = client.post(address, {"name": guest.name, "seen": 0, "notes": "Likes quiet"}, follow=True).text
+    assert all(text in page for text in ("changed in the meantime", "Nut allergy", "Likes quiet"))
     guest.refresh_from_db()
-    assert (guest.phone, guest.notes, guest.consents, guest.consent_at is not None) == (
-        "123",
-        "Vegan",
-        True,
-        True,
-    )
+    assert (guest.notes, guest.consents, guest.consent_at is not None) == ("Nut allergy", True, True)
 
 
 def test_notes_reach_the_dashboard_when_they_are_due(as_role):

@@ -4,7 +4,8 @@ from decimal import Decimal
 import pytest
 
 from reservations.books import rooms_by_night
-from reservations.editing import Stale, expire_options
+from reservations.editing import expire_options
+from reservations.housing.giving import assign_rooms
 from reservations.housing.misfits import misfits
 from reservations.housing.states import room_states, set_state
 from reservations.models import Closure, Night, Reservation, Room, Stay
@@ -12,7 +13,7 @@ from reservations.pricing.wish import ANY_ROOM
 from reservations.selling import arriving, cancelling
 from reservations.selling.booking import PriceChanged
 from resort.core import audit
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.models import Property
 from tests.support.desk import (
     change,
@@ -279,3 +280,28 @@ def test_impossible_input_names_its_field(wanted, field):
     with pytest.raises(Refusal) as refusal:
         sell(wish(), wish(**wanted))
     assert (refusal.value.field, refusal.value.part) == (field, 1)
+
+
+def test_nothing_is_sold_or_moved_over_a_day_use():
+    by_day = sell(wish(4, 0, "STE", room_id=room("201")))
+    with pytest.raises(Refusal, match="Room 201 is taken on Sat 14 Jun"):
+        sell(wish(3, 3, "STE", room_id=room("201")))
+    before = sell(wish(2, 2, "STE", room_id=room("201")))
+    with pytest.raises(Refusal, match="Room 201 is taken on Sat 14 Jun"):
+        change(before, departure=day(5))
+    through = sell(wish(3, 3, "STE"))
+    assign_rooms(first=day(0), last=day(9), user=None)
+    assert set(rooms_of(through)) == {"202"}
+    cancelling.cancel(stay=before, user=None)
+    with pytest.raises(Refusal, match="no room free during"):
+        sell(wish(3, 3, "STE"))
+    cancelling.cancel(stay=by_day, user=None)
+    sell(wish(4, 0, "STE"))
+    with pytest.raises(Refusal, match="no room free during"):
+        cancelling.reinstate(stay=by_day, user=None)
+
+
+def test_all_rooms_can_be_cancelled_at_once():
+    first, _ = sell(wish(), wish(5))
+    cancelling.cancel(stay=first, user=None, all_rooms=True)
+    assert set(Stay.objects.values_list("status", flat=True)) == {"cancelled"}

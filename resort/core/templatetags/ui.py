@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
+from functools import cache
 
 from django import template
 from django.templatetags.static import static
@@ -16,11 +17,16 @@ register = template.Library()
 NOTHING = "–"
 
 
-@register.simple_tag
-def icon(name: str) -> str:
+@cache
+def _icon(name: str) -> str:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
     )
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return _icon(name)
 
 
 @register.simple_tag(takes_context=True)

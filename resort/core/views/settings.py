@@ -6,8 +6,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
 from resort.core.account_forms import NewStaffForm, StaffForm
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.models import Property, User
+from resort.core.paging import seen_in, start_again
 from resort.core.property_forms import PropertyForm
 from resort.core.roles import Right, Role
 from resort.core.staff import add_staff, change_staff
@@ -17,15 +18,23 @@ from resort.core.staff import add_staff, change_staff
 def property_settings(request: StaffRequest) -> HttpResponse:
     form = PropertyForm(request.POST or None, instance=Property.current())
     if form.is_valid():
-        with transaction.atomic():
-            # Only these fields, because the business date may move on meanwhile.
-            form.instance.save(update_fields=form.changed_data)
-            audit.record(
-                form.instance, f"Settings changed: {', '.join(form.changed_data)}", user=request.user
-            )
+        try:
+            with transaction.atomic():
+                # Only these fields, because the business date may move on meanwhile. This also locks the row.
+                form.instance.save(update_fields=form.changed_data)
+                audit.refuse_if_changed(form.instance, seen=seen_in(request))
+                audit.record(
+                    form.instance, f"Settings changed: {', '.join(form.changed_data)}", user=request.user
+                )
+        except Stale as stale:
+            return start_again(request, stale)
         messages.success(request, "The settings are saved.")
         return redirect("property")
-    return render(request, "form_page.html", {"title": "Property", "form": form})
+    return render(
+        request,
+        "form_page.html",
+        {"title": "Property", "form": form, "version": audit.version(request.house)},
+    )
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -54,10 +63,14 @@ def staff_edit(request: StaffRequest, pk: int) -> HttpResponse:
     form = StaffForm(request.POST or None, instance=user)
     if form.is_valid():
         try:
-            change_staff(user, **form.cleaned_data, by=request.user)
+            change_staff(user, **form.cleaned_data, by=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return start_again(request, stale)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
             messages.success(request, f"{user} is saved.")
             return redirect("staff")
-    return render(request, "form_page.html", {"title": user.username, "form": form})
+    return render(
+        request, "form_page.html", {"title": user.username, "form": form, "version": audit.version(user)}
+    )

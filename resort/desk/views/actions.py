@@ -10,7 +10,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from reservations import lists
-from reservations.editing import Stale
 from reservations.forms.reservation import ActionForm
 from reservations.housing.giving import DirtyRoom
 from reservations.models import Stay
@@ -18,7 +17,7 @@ from reservations.selling import arriving, cancelling
 from reservations.selling.rules import RulesBroken
 from resort.core.access import StaffRequest, needs
 from resort.core.days import short
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
 from resort.core.models import Property
 from resort.core.money import format_money
@@ -100,7 +99,7 @@ ACTIONS = {
         "is cancelled",
         cancelling.cancel,
         lambda stay, _: stay.status in Stay.EXPECTED,
-        ("reason",),
+        ("reason", "all_rooms"),
         _fee,
     ),
     "reinstate": Action(
@@ -121,6 +120,9 @@ ACTIONS = {
         "is in the house again",
         arriving.undo_check_out,
         lambda stay, today: stay.status == _S.STAYED and stay.departure >= today,
+        warning=lambda stay, house: (
+            f"The departure stays {short(stay.departure)}. If they left early, extend the stay afterwards."
+        ),
     ),
 }
 
@@ -153,9 +155,10 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
             room = f", room {stay.room}" if stay.room and action.is_main else ""
             messages.success(request, f"{stay.title} {action.done}{room}.")
             return redirect(back)
-    shown = [
-        field for field in form.visible_fields() if field.name not in {"accept_dirty", "override"} - {way_out}
-    ]
+    hidden = {"accept_dirty", "override"} - {way_out} | (
+        set() if cancelling.other_expected(stay) else {"all_rooms"}
+    )
+    shown = [field for field in form.visible_fields() if field.name not in hidden]
     context = {
         "stay": stay,
         "action": action,

@@ -6,15 +6,15 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from reservations.editing import Stale
 from reservations.forms.reservation import SaleForm
 from reservations.forms.stay import ChangeForm, WishForm
 from reservations.models import Reservation, Stay
 from reservations.selling.booking import add_room, propose
 from reservations.selling.changing import change_stay, preview_change
 from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
+from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
@@ -31,9 +31,7 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
         try:
             change = change_stay(stay=stay, wish=form.wish(), user=request.user, **sale.cleaned_data)
         except Stale as stale:
-            # The form starts again from how things are now, or saving it would undo the other change.
-            messages.error(request, f"{stale} Below is the stay as it is now.")
-            return redirect("change_stay", pk)
+            return start_again(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
             stay.refresh_from_db()

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib import messages
 from django.db.models import Prefetch, QuerySet
 from django.forms import model_to_dict
 from django.http import HttpResponse
@@ -9,7 +8,6 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations import lists
 from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
-from reservations.editing import Stale
 from reservations.forms.reservation import DetailsForm, SaleForm
 from reservations.models import Assignment, Night, Reservation, Stay
 from reservations.notes import open_notes
@@ -19,9 +17,10 @@ from reservations.selling.cancelling import promised_quote
 from reservations.selling.changing import change_details
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
+from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
 from resort.core.models import Property
+from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.views.actions import offered_actions
 
@@ -67,9 +66,7 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
                 **form.details(),
             )
         except Stale as stale:
-            typed = f" Your notes were: {form.cleaned_data['notes']}" if form.cleaned_data["notes"] else ""
-            messages.error(request, f"{stale} Below is the reservation as it is now.{typed}")
-            return redirect("reservation_details", pk)
+            return start_again(request, stale, form.cleaned_data["notes"])
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:

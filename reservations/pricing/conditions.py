@@ -1,0 +1,107 @@
+"""What a stay's price depends on besides its rates. A stay keeps a copy of them."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from reservations.ages import age_for_pricing
+from reservations.catalogue import Catalogue
+from reservations.models import Promotion, RatePlan
+from reservations.pricing.quote import ZERO
+from reservations.pricing.wish import Wish
+
+
+@dataclass(frozen=True)
+class Promoted:
+    percent: Decimal
+    amount: Decimal
+    first_night: date
+    last_night: date
+    min_stay: int
+
+    @classmethod
+    def of(cls, code: Promotion) -> "Promoted":
+        first, last = code.first_night or date.min, code.last_night or date.max
+        return cls(code.percent, code.amount, first, last, code.min_stay)
+
+    def applies(self, wish: Wish, day: date) -> bool:
+        return self.first_night <= day <= self.last_night and len(wish.priced_days) >= self.min_stay
+
+    def within(self, first: date, last: date) -> "Promoted":
+        return replace(self, first_night=max(self.first_night, first), last_night=min(self.last_night, last))
+
+
+@dataclass(frozen=True)
+class Conditions:
+    per_person: bool = False
+    included_guests: int = 2
+    extra_guest: Decimal = ZERO
+    single_supplement: Decimal = ZERO
+    day_use_percent: Decimal = Decimal(100)
+    included_board: str = ""
+    board_prices: dict[str, Decimal] = field(default_factory=dict)
+    # Up to which age, and the percentage paid.
+    bands: tuple[tuple[int, Decimal], ...] = ()
+    promoted: Promoted | None = None
+    # Nights with a price for the room in place of the plan's: a block's, or an import's.
+    agreed: dict[date, Decimal] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":
+        """As they are today."""
+        boards = {
+            code: board.price for code, board in catalogue.boards.items() if board.is_active or board.price
+        }
+        owners = [plan.pk, plan.parent_id, None] if plan else [None]
+        by_owner = ([band for band in catalogue.bands if band.plan_id == owner] for owner in owners)
+        bands = tuple((band.up_to_age, band.percent) for band in next(filter(None, by_owner), []))
+        if plan is None:
+            return cls(board_prices=boards, bands=bands)
+        base, included = catalogue.base_of(plan), catalogue.included_board(plan)
+        return cls(
+            base.per_person,
+            base.included_guests,
+            base.extra_guest,
+            base.single_supplement,
+            plan.day_use_percent,
+            included.code if included else "",
+            boards,
+            bands,
+        )
+
+    def shares(self, wish: Wish) -> list[Decimal]:
+        """What each guest counts for, the dearest first."""
+        percents = (
+            next((percent for limit, percent in self.bands if age_for_pricing(age) <= limit), Decimal(100))
+            for age in wish.child_ages
+        )
+        return [Decimal(1)] * wish.adults + sorted((percent / 100 for percent in percents), reverse=True)
+
+    def to_json(self) -> Any:
+        plain = asdict(self) | {"agreed": list(self.agreed.items())}
+        return json.loads(json.dumps(plain, default=str))
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Conditions":
+        code = stored["promoted"]
+        return cls(
+            stored["per_person"],
+            stored["included_guests"],
+            Decimal(stored["extra_guest"]),
+            Decimal(stored["single_supplement"]),
+            Decimal(stored["day_use_percent"]),
+            stored["included_board"],
+            {board: Decimal(price) for board, price in stored["board_prices"].items()},
+            tuple((limit, Decimal(percent)) for limit, percent in stored["bands"]),
+            code
+            and Promoted(
+                Decimal(code["percent"]),
+                Decimal(code["amount"]),
+                date.fromisoformat(code["first_night"]),
+                date.fromisoformat(code["last_night"]),
+                code["min_stay"],
+            ),
+            {date.fromisoformat(day): Decimal(price) for day, price in stored["agreed"]},
+        )

@@ -1,0 +1,46 @@
+"""Day use needs a room that nobody keeps through that day. It leaves the night on sale."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import date
+
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce
+
+from reservations.availability import Supply
+from reservations.models import RoomType, Stay
+from reservations.pricing.wish import Wish
+from resort.core.days import short
+
+
+def days_needed(wish: Wish) -> list[date]:
+    """The days on which the room is taken from morning to evening."""
+    return [wish.arrival] if wish.is_day_use else wish.nights[1:]
+
+
+class Daytime:
+    def __init__(self, supply: Supply, first: date, last: date) -> None:
+        self._supply = supply
+        uses = Stay.objects.filter(
+            arrival=F("departure"), arrival__range=(first, last), status__in=Stay.HOLDING
+        )
+        self._uses = Counter(uses.values_list(Coalesce("room_type_given", "room_type"), "arrival"))
+        self._kept_through: Counter[tuple[int, date]] = Counter()
+
+    def lack(self, kind: RoomType, wish: Wish, before: Wish | None) -> Iterator[str]:
+        had = days_needed(before) if before and before.taken_type_id == kind.pk else []
+        for day in days_needed(wish) if wish.is_day_use or self._uses else ():
+            if day not in had and (wish.is_day_use or self._uses[kind.pk, day]):
+                of_type = Q(room_type_given=kind) | Q(room_type_given=None, room_type=kind)
+                through = Stay.objects.filter(
+                    of_type, arrival__lt=day, departure__gt=day, status__in=Stay.HOLDING
+                )
+                taken = through.count() + self._kept_through[kind.pk, day] + self._uses[kind.pk, day]
+                if taken >= self._supply.on(kind.pk, day):
+                    yield f"{kind} has no room free during {short(day)}, counting day use."
+                    return
+
+    def take(self, wish: Wish) -> None:
+        """Here only, so that the next room of one sale sees it."""
+        counts = self._uses if wish.is_day_use else self._kept_through
+        counts.update((wish.taken_type_id, day) for day in days_needed(wish))

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import uuid
 from pathlib import Path
@@ -12,6 +13,7 @@ import psycopg
 import pytest
 import redis
 
+from resort.core.supervisor import listen
 from tests.support.files import write_csv
 from tests.support.histories import requests, weekly_stays
 from tests.support.installation import Installation
@@ -130,3 +132,12 @@ def test_pages_load_no_numerical_library(installation):
     heavy = {"numpy", "pandas", "sklearn", "torch"}
     code = f"import sys, resort.wsgi, resort.urls; print({heavy} & set(sys.modules))"
     assert installation.python(code) == "set()"
+
+
+def test_connections_send_without_waiting_for_acknowledgements():
+    with (
+        listen("127.0.0.1", 0) as listener,
+        socket.create_connection(listener.getsockname()),
+        listener.accept()[0] as accepted,
+    ):
+        assert accepted.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)

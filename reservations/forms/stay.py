@@ -52,12 +52,9 @@ class WishForm(forms.Form):
         plans = [
             plan for pk, plan in catalogue.plans.items() if plan.is_active or (had and pk == had.plan_id)
         ]
-        offer(
-            self,
-            "plan",
-            plans,
-            *[("", "As it was booked" if had else "None")] * (not plans or bool(had and not had.plan_id)),
-        )
+        may_have_none = had.plan_id is None if had else not plans
+        offer(self, "plan", plans, *[("", "As it was booked" if had else "None")] * may_have_none)
+        self.fields["plan"].required = not may_have_none
         fields: dict[str, Any] = self.fields
         boards = {code: b.name for code, b in catalogue.boards.items() if b.is_active}
         boards |= {had.board: catalogue.board_name(had.board)} if had and had.board else {}

@@ -89,6 +89,7 @@ class Outcome:
     unchanged: int = 0
     # Guests who have a room already, but another one than the file says.
     differing: list[str] = field(default_factory=list)
+    unused_columns: list[str] = field(default_factory=list)
 
 
 def import_rooming_list(*, block: Block, path: Path, options: Options, user: User | None) -> Outcome:
@@ -100,7 +101,7 @@ def import_rooming_list(*, block: Block, path: Path, options: Options, user: Use
     table.refuse_problems(options)
     if len(table.rows) > MAX_ROWS:
         raise Refusal(f"A rooming list has at most {MAX_ROWS} rows.")
-    outcome = Outcome()
+    outcome = Outcome(unused_columns=table.header.unused)
     with at_the_desk() as house:
         catalogue, lines = catalogue_of(house), list(block.lines.all())
         present: dict[str, list[Stay]] = defaultdict(list)

@@ -81,7 +81,12 @@ class GuestList:
     def stage(self, rows: Sequence[StayRow]) -> list[int | None]:
         keys = [self._key(row) for row in rows]
         new = {
-            key: Guest(batch=self._batch, search_name=fold(row.guest_name), **model_values(row, GUEST_FIELDS))
+            key: Guest(
+                batch=self._batch,
+                search_name=fold(row.guest_name),
+                country=row.country,
+                **model_values(row, GUEST_FIELDS),
+            )
             for key, row in zip(keys, rows, strict=True)
             if key and key not in self._ids
         }

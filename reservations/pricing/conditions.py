@@ -47,6 +47,8 @@ class Conditions:
     promoted: Promoted | None = None
     # Nights with a price for the room in place of the plan's: a block's, or an import's.
     agreed: dict[date, Decimal] = field(default_factory=dict)
+    # An import's prices are whole as they stand: nothing says which taxes are in them.
+    is_taxed: bool = True
 
     @classmethod
     def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":
@@ -104,4 +106,5 @@ class Conditions:
                 code["min_stay"],
             ),
             {date.fromisoformat(day): Decimal(price) for day, price in stored["agreed"]},
+            stored["is_taxed"],
         )

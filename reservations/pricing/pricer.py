@@ -79,6 +79,8 @@ class Pricer:
             if board_price and full > 0
             else ZERO
         )
+        if not conditions.is_taxed:
+            return PricedNight(day, rate, price, board_price)
         lodging_tax = earlier.lodging_tax if earlier else self._tax(ChargeKind.LODGING, day)
         board_tax = earlier.board_tax if earlier else self._tax(ChargeKind.BOARD, day)
         city_tax = self._city_tax(wish, day, price - board_price, lodging_tax)

@@ -62,7 +62,8 @@ class Quoter:
                 else today
             )
         old = before.wish
-        booked = Conditions.from_json(before.stay.conditions) if before.stay.conditions else today
+        stored = before.stay.conditions
+        booked = Conditions.from_json(stored) if stored else Conditions(is_taxed=False)
         if booked.promoted and old.promotion.casefold() == wish.promotion.casefold():
             is_on_sale = code and code.is_active and (code.book_by or date.max) >= self._house.business_date
             promoted = (
@@ -76,8 +77,12 @@ class Quoter:
             had = set(old.nights) if old.tariff == wish.tariff else set()
             agreed = {day: price for day, price in block_prices.items() if day not in had}
             agreed |= {day: price for day, price in booked.agreed.items() if day in had}
+        boards = today.board_prices | booked.board_prices if wish.plan_id else booked.board_prices
         return replace(
-            booked, board_prices=today.board_prices | booked.board_prices, promoted=promoted, agreed=agreed
+            booked,
+            board_prices=boards,
+            promoted=promoted,
+            agreed=agreed,
         )
 
     def quote(self, wish: Wish, conditions: Conditions, before: Before | None) -> Quote:
@@ -95,7 +100,7 @@ class Quoter:
             return is_slept or (wish.price_basis == old.price_basis and keeps_code)
 
         kept = {day: night for day, night in promised.items() if stands(day)}
-        if wish.arrival != old.arrival:
+        if wish.arrival != old.arrival and conditions.is_taxed:
             # The cap on nights counts from the arrival.
             kept = {day: self._pricer.with_city_tax(night, wish) for day, night in kept.items()}
         earlier = promised if wish.tariff == old.tariff else {}

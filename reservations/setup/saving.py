@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Model, ProtectedError
+from django.db.models import PROTECT, ManyToOneRel, Model
 
 from reservations import locking
 from reservations.models import Board, ChildBand, RatePlan, RoomType, Stay
@@ -25,18 +25,23 @@ def save_item(item: Model, *, changed: Collection[str], user: User, seen: int | 
 
 
 def delete_item(item: Model, *, user: User) -> None:
-    in_use = Refusal(
-        f"“{item}” is in use, and cannot be "
-        f"deleted.{' Take it off sale instead.' * hasattr(item, 'is_active')}"
-    )
     with locking.locked_house():
-        if isinstance(item, Board) and Stay.objects.filter(board=item.code).exists():
-            raise in_use
+        if _is_in_use(item):
+            advice = " Take it off sale instead." if hasattr(item, "is_active") else ""
+            raise Refusal(f"“{item}” is in use, and cannot be deleted.{advice}")
         audit.record(item, f"Deleted {item}", user=user)
-        try:
-            item.delete()
-        except ProtectedError:
-            raise in_use from None
+        item.delete()
+
+
+def _is_in_use(item: Model) -> bool:
+    """Asked first, because a refused delete loads every row that protects the item."""
+    if isinstance(item, Board) and Stay.objects.filter(board=item.code).exists():
+        return True
+    return any(
+        relation.related_model._base_manager.filter(**{relation.field.name: item}).exists()
+        for relation in item._meta.get_fields(include_hidden=True)
+        if isinstance(relation, ManyToOneRel) and relation.on_delete is PROTECT
+    )
 
 
 def _check(item: Model, changed: Collection[str]) -> None:

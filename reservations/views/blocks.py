@@ -103,8 +103,10 @@ def rooming_list(request: StaffRequest, pk: int) -> HttpResponse:
             form.add_error(None, f"{refusal} Nothing was imported.")
             return _show(request, block, form)
     messages.success(
-        request, f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} were there already."
+        request, f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already."
     )
+    if outcome.unused_columns:
+        messages.warning(request, f"These columns were not used: {', '.join(outcome.unused_columns[:20])}.")
     if outcome.differing:
         messages.warning(
             request,

@@ -7,10 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from inquiries.layout import InquiryRow
-from reservations.models import Stay
+from reservations.housing.misfits import misfits
+from reservations.models import Outage, Stay
 from resort.core.days import nights_between
 from resort.core.models import Property
+from resort.core.progress import no_progress
 from resort.desk.demo.history import default_day, replay, replay_inquiries
+from resort.desk.demo.install import install
 from resort.desk.demo.lodging import share_out
 from resort.desk.demo.simulation import simulate
 from tests.forecasting.test_methods import rows_of
@@ -98,3 +101,13 @@ def test_the_simulation_is_seeded(clock):
 def test_the_demo_refuses_a_folder_that_is_not_its_own():
     with pytest.raises(CommandError, match="data folder of its own"):
         call_command("demo")
+
+
+@pytest.mark.parametrize("days", [45, 160])
+def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
+    clock.now += timedelta(days)
+    install(simulate(new_house(day(days))), no_progress)
+    assert misfits(Property.current()) == []
+    assert Stay.objects.filter(reservation__block__isnull=False).count() == 4
+    assert Stay.objects.filter(status="option").exists()
+    assert Outage.objects.exists()

@@ -1,11 +1,24 @@
 import re
+from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from reservations.housing.states import set_state
-from reservations.models import Guest, Reservation, Room, Stay
+from reservations.models import Block, Guest, Reservation, Room, Stay
 from resort.desk.prefill import as_posted
-from tests.support.desk import change, pass_time, prices, room, room_type, rooms_of, sell, set_calendar, wish
+from tests.support.desk import (
+    change,
+    free,
+    pass_time,
+    prices,
+    room,
+    room_type,
+    rooms_of,
+    sell,
+    set_calendar,
+    wish,
+)
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("rates")
@@ -161,3 +174,30 @@ def test_an_open_chart_is_told_only_of_changes(clerk):
     assert clerk.get(have).status_code == 204
     sell(wish())
     assert len(clerk.get(have).json()["stays"]) == 1
+
+
+def test_a_block_from_its_form_to_a_pickup_and_a_rooming_list(clerk, rates):
+    context = clerk.get("/groups/new/").context
+    line = {"room_type": room_type("DBL").pk, "arrival": day(20), "departure": day(22), "rooms": 11}
+    form = as_posted(context["form"], context["formset"].management_form) | {
+        f"lines-0-{k}": v for k, v in line.items()
+    }
+    form |= {"name": "Choir", "plan": rates.pk, "release_on": day(10)}
+    assert "has only 10 rooms left" in clerk.post("/groups/new/", form).text
+    address = clerk.post("/groups/new/", form | {"lines-0-rooms": 3}).url
+    assert clerk.post("/groups/new/", form | {"lines-0-rooms": 3}).url == address
+    pickup = f"/reservations/new/?block={Block.objects.get().pk}"
+    clerk.post(pickup, booking_form(clerk, pickup))
+    page = clerk.post(
+        f"{address}rooming-list/",
+        {"file": SimpleUploadedFile("l.csv", b"Name\nAda Example\nBo\n")},
+        follow=True,
+    )
+    assert "1 room picked up; 1 had one already" in page.text
+    assert (Stay.objects.filter(arrival=day(20)).count(), free(20)) == (2, 7)
+
+
+def test_an_expired_option_can_be_reinstated_with_the_workers_down(clerk, clock):
+    option = sell(wish(), option_until=clock.now + timedelta(hours=1))
+    pass_time(clock, hours=2)
+    assert "Reinstate" in clerk.get(f"/reservations/{option.reservation_id}/").text

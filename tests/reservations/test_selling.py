@@ -8,7 +8,7 @@ from reservations.editing import expire_options
 from reservations.housing.giving import assign_rooms
 from reservations.housing.misfits import misfits
 from reservations.housing.states import room_states, set_state
-from reservations.models import Closure, Night, Reservation, Room, Stay
+from reservations.models import CityTax, Closure, Night, Reservation, Room, Stay, TaxRate
 from reservations.pricing.wish import ANY_ROOM
 from reservations.selling import arriving, cancelling
 from reservations.selling.booking import PriceChanged
@@ -305,3 +305,11 @@ def test_all_rooms_can_be_cancelled_at_once():
     first, _ = sell(wish(), wish(5))
     cancelling.cancel(stay=first, user=None, all_rooms=True)
     assert set(Stay.objects.values_list("status", flat=True)) == {"cancelled"}
+
+
+def test_moving_an_imported_stay_adds_no_tax_to_its_price(load):
+    CityTax.objects.create(valid_from=day(-9), amount=2)
+    TaxRate.objects.create(kind="lodging", percent=10, is_included=False, valid_from=day(-9))
+    load([file_row("1", 3, 3)])
+    assert change(Stay.objects.get(), arrival=day(4), departure=day(7)).price_difference == 0
+    assert change(Stay.objects.get(), plan_id=wish().plan_id).price_difference == 36

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations import lists
 from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
+from reservations.editing import expire_options
 from reservations.forms.reservation import DetailsForm, SaleForm
 from reservations.models import Assignment, Night, Reservation, Stay
 from reservations.notes import open_notes
@@ -27,6 +28,8 @@ from resort.desk.views.actions import offered_actions
 
 @needs(Right.SEE_RESERVATIONS)
 def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
+    # So that an option whose time is up can be reinstated, even with the workers down.
+    expire_options()
     related = Reservation.objects.select_related("guest", "company", "agent", "block", "batch")
     reservation = get_object_or_404(related, pk=pk)
     entries = _entries(Stay.objects.filter(reservation=reservation), request.house)

@@ -45,13 +45,9 @@ class Availability:
 
     def __init__(self, house: Property, start: date, end: date) -> None:
         self.catalogue = catalogue_of(house)
-        self.taken: Counter[TypeAndNight] = Counter()
-        self._picked_up: Counter[tuple[int, int, date]] = Counter()
-        nights = (
-            taken_nights().filter(date__gte=start, date__lt=end).values_list("room_type", "date", "block")
-        )
-        for type_id, night, block_id, count in nights.annotate(count=Count("*")):
-            self.take(type_id, [night], block_id, count)
+        nights = taken_nights().filter(date__gte=start, date__lt=end)
+        counts = nights.values_list("room_type", "date").annotate(count=Count("*"))
+        self.taken: Counter[TypeAndNight] = Counter({(pk, night): count for pk, night, count in counts})
 
         self._held: dict[TypeAndNight, Counter[int]] = defaultdict(Counter)
         lines = BlockLine.objects.filter(
@@ -63,12 +59,24 @@ class Availability:
             for night in nights_between(max(arrival, start), min(departure, end)):
                 self._held[type_id, night][block_id] += rooms
 
+        # By the type that was booked: an upgraded guest has still had one of the block's rooms.
+        self._picked_up: Counter[tuple[int, int, date]] = Counter()
+        if self._held:
+            in_blocks = nights.filter(block__in={pk for blocks in self._held.values() for pk in blocks})
+            self._picked_up.update(in_blocks.values_list("block", "stay__room_type", "date"))
         self.supply = Supply(house, start, end)
 
     def held(self, type_id: int, night: date, block_id: int) -> int:
         """What the block still holds."""
         blocks = self._held.get((type_id, night))
         return max(blocks[block_id] - self._picked_up[block_id, type_id, night], 0) if blocks else 0
+
+    def held_through(self, type_id: int, day: date, block_id: int | None) -> int:
+        """What other blocks hold for both the night before that day and the one after."""
+        others = (other for other in self._held.get((type_id, day), ()) if other != block_id)
+        return sum(
+            min(self.held(type_id, night, other) for night in (day - timedelta(1), day)) for other in others
+        )
 
     def free(self, type_id: int, night: date, block_id: int | None = None) -> int:
         """Below zero if oversold. A guest of a block can also have what that block holds."""
@@ -79,9 +87,9 @@ class Availability:
     def fewest_free(self, type_id: int, nights: Iterable[date], block_id: int | None = None) -> int:
         return min(self.free(type_id, night, block_id) for night in nights)
 
-    def take(self, type_id: int, nights: Iterable[date], block_id: int | None, rooms: int = 1) -> None:
-        """Counts rooms as taken, here only, so that the next room of one sale sees them."""
+    def take(self, type_id: int, nights: Iterable[date], block_id: int | None) -> None:
+        """Counts a room as taken, here only, so that the next room of one sale sees it."""
         for night in nights:
-            self.taken[type_id, night] += rooms
+            self.taken[type_id, night] += 1
             if block_id:
-                self._picked_up[block_id, type_id, night] += rooms
+                self._picked_up[block_id, type_id, night] += 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from reservations.catalogue import catalogue_of
-from reservations.models import Stay
+from reservations.models import Extra, Stay
 from reservations.models.rates import MEALS
 from resort.core.days import nights_between
 from resort.core.models import Property
@@ -21,13 +21,14 @@ def meal_counts(house: Property, first: date, days: int) -> Iterator[tuple[date,
     for arrival, departure, board, extras, *party in stays.values_list(
         "arrival", "departure", "board", "extras", *AGES
     ):
-        meals = {meal for meal in MEALS if getattr(boards.get(board), meal, False)}
-        for meal in meals | {extra["meal"] for extra in extras or () if extra["meal"]}:
-            days_served = [
-                night + timedelta(meal != "dinner") for night in nights_between(arrival, departure)
-            ]
-            for day in days_served or [arrival]:
-                counts.update({(day, meal, age): number for age, number in zip(AGES, party, strict=True)})
+        nights = nights_between(arrival, departure)
+        booked = [(meal, nights) for meal in MEALS if getattr(boards.get(board), meal, False)]
+        for extra in extras or ():
+            is_daily = extra["basis"] in (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
+            booked += [(extra["meal"], nights if is_daily else nights[:1])] if extra["meal"] else []
+        served = {(night + timedelta(meal != "dinner"), meal) for meal, run in booked for night in run}
+        for day, meal in served if nights else {(arrival, meal) for meal, _ in booked}:
+            counts.update({(day, meal, age): number for age, number in zip(AGES, party, strict=True)})
     for day in nights_between(first, end):
         for meal in MEALS:
             yield day, meal, [counts[day, meal, age] for age in AGES]

@@ -21,7 +21,8 @@ def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGB")
+            picture = ImageOps.exif_transpose(image).convert("RGBA")
+            upright = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     except Image.DecompressionBombError:
         raise Refusal(f"The picture is over the limit of {MAX_PIXELS // 10**6} megapixels.") from None
     except (OSError, ValueError):

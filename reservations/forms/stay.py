@@ -131,6 +131,7 @@ class ChangeForm(WishForm):
         initial = asdict(had) | {
             "room_type": had.taken_type_id,
             "plan": had.plan_id,
+            "keep_price": had.upgrade_type_id is not None,
             "room": had.room_id,
             "extras": had.extra_ids,
             "discount": had.discount or None,
@@ -142,7 +143,5 @@ class ChangeForm(WishForm):
 
     def wish(self) -> Wish:
         asked = super().wish()
-        as_booked = replace(
-            asked, room_type_id=self._before.room_type_id, upgrade_type_id=self._before.upgrade_type_id
-        )
+        as_booked = replace(asked, room_type_id=self._before.room_type_id)
         return in_type(as_booked, asked.room_type_id, keep_price=self.cleaned_data["keep_price"])

@@ -1,7 +1,8 @@
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import Decimal
 
 from django.db.models import Count
 
@@ -12,6 +13,7 @@ from reservations.models import Block, BlockLine, Company, Reservation, RoomType
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.wish import Wish
 from reservations.selling.checks import check_dates
+from reservations.selling.daytime import Daytime
 from reservations.selling.rules import enforce, lack_of_rooms, restrictions
 from reservations.selling.seller import Seller, about_part
 from resort.core import audit
@@ -40,8 +42,7 @@ def save_block(
         stored = Block.objects.get(pk=block.pk) if block.pk else None
         if stored:
             refuse_if_stale(stored, seen)
-        _check(block, lines, stored, house, user)
-        broken = _restrictions(block, lines, stored, house)
+        broken = _check(block, lines, stored, house, user)
         start, end = (
             max(min(line.arrival for line in lines), house.business_date),
             max(line.departure for line in lines),
@@ -55,10 +56,12 @@ def save_block(
         BlockLine.objects.bulk_create(lines)
         after = Availability(house, start, end)
         lacking: list[str] = []
+        daytime = Daytime(house, start, end)
         for kind in dict.fromkeys(line.room_type for line in lines):
             for night in nights_between(start, end):
                 if (more := after.held(kind.pk, night, block.pk) - before.held(kind.pk, night, block.pk)) > 0:
                     lacking += lack_of_rooms(before, kind, [night], None, more)
+                    lacking += daytime.overdrawn(kind, [night, night + timedelta(1)])
         overridden = enforce([*broken, *lacking[:3]], override=override, user=user)
         _log(block, f"Holds {'; '.join(map(str, lines))} until {short(block.release_on)}.{overridden}", user)
     return block
@@ -92,7 +95,7 @@ def pickup_of(block: Block, house: Property) -> Pickup:
         blocked.update(
             {(line.room_type_id, night): line.rooms for night in nights_between(line.arrival, line.departure)}
         )
-    nights = taken_nights().filter(stay__reservation__block=block).values_list("room_type", "date")
+    nights = taken_nights().filter(stay__reservation__block=block).values_list("stay__room_type", "date")
     picked = {(type_id, night): count for type_id, night, count in nights.annotate(count=Count("*"))}
     keys = {*blocked, *picked}
     days = sorted({night for _, night in keys})
@@ -104,54 +107,65 @@ def pickup_of(block: Block, house: Property) -> Pickup:
 
 def _check(
     block: Block, lines: Sequence[BlockLine], stored: Block | None, house: Property, user: User | None
-) -> None:
+) -> list[str]:
+    """Judges the lines that hold more than before, or at a new price. Returns the restrictions they break."""
+    today = house.business_date
     if not lines:
         raise Refusal("A block needs at least one line of rooms.")
-    if block.release_on <= house.business_date and not (stored and stored.release_on == block.release_on):
+    if block.release_on <= today and not (stored and stored.release_on == block.release_on):
         raise Refusal("The release date must be after the business date.", field="release_on")
     if block.plan.company_id not in (None, block.company_id):
         raise Refusal(f"{block.plan} is contracted with {block.plan.company}.", field="plan")
-    agreed = {_terms(line) for line in stored.lines.all()} if stored else set()
+    old = list(stored.lines.all()) if stored else []
     for part, line in enumerate(lines):
         with about_part(part):
-            if _terms(line) in agreed:
-                continue
             if line.departure <= line.arrival:
                 raise Refusal("The departure must be after the arrival.", field="departure")
-            check_dates(line.arrival, line.departure, house.business_date)
-            if line.nightly_price is not None:
-                wish = Wish(
-                    room_type_id=line.room_type_id,
-                    arrival=line.arrival,
-                    departure=line.departure,
-                    plan_id=block.plan_id,
-                    adults=min(line.room_type.max_adults, 2),
-                    nightly_price=line.nightly_price,
-                )
-                # For the discount limit, which holds for a group's price too.
-                Seller.propose_all(house, Reservation(company=block.company), [wish], user)
-
-
-def _restrictions(
-    block: Block, lines: Sequence[BlockLine], stored: Block | None, house: Property
-) -> list[str]:
-    """For lines that are new or have grown. A released block that holds again is new."""
-    is_holding = stored is not None and (
-        stored.release_on > house.business_date or stored.release_on == block.release_on
-    )
-    had = list(stored.lines.all()) if stored and is_holding else []
-    broken: list[str] = []
-    for line in lines:
-        if not any(_terms(old)[:3] == _terms(line)[:3] and old.rooms >= line.rooms for old in had):
-            wish = Wish(room_type_id=line.room_type_id, arrival=line.arrival, departure=line.departure)
-            broken += restrictions(
-                wish, block.plan, RateCalendar(line.arrival, line.departure, house.currency)
+            same_start = next((_wish(block, other) for other in old if other.arrival == line.arrival), None)
+            check_dates(line.arrival, line.departure, today, same_start)
+    # A released block that holds again is judged like a new one.
+    was_holding = stored and (stored.release_on > today or stored.release_on == block.release_on)
+    more, broken = _rooms_held(lines) - _rooms_held(old if was_holding else []), list[str]()
+    for part, line in enumerate(lines):
+        if any(key in more and key[1] >= today for key in _rooms_held([line])):
+            wish = replace(_wish(block, line), arrival=max(line.arrival, today))
+            calendar, has_begun = (
+                RateCalendar(wish.arrival, wish.departure, house.currency),
+                line.arrival < today,
             )
+            broken += restrictions(
+                wish,
+                block.plan,
+                calendar,
+                replace(wish, departure=today) if has_begun else None,
+                has_arrived=has_begun,
+            )
+            if line.nightly_price is not None:
+                with about_part(part):
+                    # For the discount limit, which holds for a group's price too.
+                    Seller(
+                        house, Reservation(company=block.company), wish.arrival, wish.departure, user
+                    ).propose(wish)
     return broken
 
 
-def _terms(line: BlockLine) -> tuple[object, ...]:
-    return line.room_type_id, line.arrival, line.departure, line.nightly_price
+def _wish(block: Block, line: BlockLine) -> Wish:
+    return Wish(
+        room_type_id=line.room_type_id,
+        arrival=line.arrival,
+        departure=line.departure,
+        plan_id=block.plan_id,
+        adults=min(line.room_type.max_adults, 2),
+        nightly_price=line.nightly_price,
+    )
+
+
+def _rooms_held(lines: Sequence[BlockLine]) -> Counter[tuple[int, date, Decimal | None]]:
+    rooms: Counter[tuple[int, date, Decimal | None]] = Counter()
+    for line in lines:
+        nights = nights_between(line.arrival, line.departure)
+        rooms.update({(line.room_type_id, night, line.nightly_price): line.rooms for night in nights})
+    return rooms
 
 
 def _log(block: Block, text: str, user: User | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -32,6 +32,12 @@ class Change:
     @property
     def differences(self) -> list[str]:
         return [name for name in COMPARED if getattr(self.row, name) != getattr(self.stored.row, name)]
+
+    @property
+    def wanting_room(self) -> StayRow:
+        """The row, with the room that the desk gave it if the file has no say in that."""
+        has_say = self.row.room or {"room", "room_type", "room_type_given"} & set(self.differences)
+        return self.row if has_say else replace(self.row, room=self.stored.room_number or "")
 
     @property
     def summary(self) -> str:

@@ -190,7 +190,7 @@ class ReservationImporter(Importer[StayRow]):
         for changes in batches(self.changes, 900):
             apply_changes(changes, self.inventory, self.house, batch)
         report.changed = len(self.changes)
-        return [(change.row, change.stored.stay_id) for change in self.changes]
+        return [(change.wanting_room, change.stored.stay_id) for change in self.changes]
 
     def _facts(self, rows: list[StayRow]) -> list[str]:
         counts = Counter(row.status for row in rows)

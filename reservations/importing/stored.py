@@ -44,6 +44,8 @@ class Stored(NamedTuple):
     guest_id: int | None
     is_staff_changed: bool
     is_unhoused: bool
+    # The room that it has, which the desk may have given it.
+    room_number: str | None
 
 
 def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:
@@ -58,6 +60,7 @@ def with_stored(rows: Sequence[StayRow], source: str) -> Iterator[tuple[StayRow,
         "reservation__guest_id",
         "reservation__staff_changed_at",
         "unhoused_because",
+        "room__number",
     )
     for part in batches(rows, 900):
         stays = Stay.objects.filter(
@@ -65,13 +68,13 @@ def with_stored(rows: Sequence[StayRow], source: str) -> Iterator[tuple[StayRow,
         )
         stored = {}
         # The earliest stay of a reservation is the one that the import made.
-        for stay_id, reservation_id, guest_id, changed_at, unhoused, *values in stays.order_by(
+        for stay_id, reservation_id, guest_id, changed_at, unhoused, room, *values in stays.order_by(
             "-id"
         ).values_list(*keys, *_PATHS.values()):
             row = StayRow(
                 0, **{name: value for name, value in zip(_PATHS, values, strict=True) if value is not None}
             )
             stored[row.reference] = Stored(
-                row, stay_id, reservation_id, guest_id, changed_at is not None, bool(unhoused)
+                row, stay_id, reservation_id, guest_id, changed_at is not None, bool(unhoused), room
             )
         yield from ((row, stored.get(row.reference)) for row in part)

@@ -214,7 +214,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[("breakfast", "Breakfast"), ("lunch", "Lunch"), ("dinner", "Dinner")],
-                        help_text="The kitchen then counts the room's guests for this meal each day.",
+                        help_text="The kitchen counts the room's guests for it: daily if charged by night, else once.",
                         max_length=10,
                     ),
                 ),
@@ -1372,7 +1372,7 @@ class Migration(migrations.Migration):
             model_name="night",
             index=models.Index(
                 condition=models.Q(("released_on", None)),
-                fields=["date", "room_type", "block", "held_until", "batch"],
+                fields=["date", "room_type", "held_until", "batch", "block"],
                 name="live_nights",
             ),
         ),

@@ -43,7 +43,7 @@ class Extra(models.Model):
         max_length=10,
         blank=True,
         choices=[(meal, meal.capitalize()) for meal in MEALS],
-        help_text="The kitchen then counts the room's guests for this meal each day.",
+        help_text="The kitchen counts the room's guests for it: daily if charged by night, else once.",
     )
     is_active = models.BooleanField("on sale", default=True)
 

@@ -204,7 +204,7 @@ class Night(Importable):
             models.Index(fields=["date"], name="nights_by_date"),
             # Availability is counted from this index alone.
             models.Index(
-                fields=["date", "room_type", "block", "held_until", "batch"],
+                fields=["date", "room_type", "held_until", "batch", "block"],
                 condition=Q(released_on=None),
                 name="live_nights",
             ),

@@ -44,8 +44,9 @@ class Pricer:
         return Quote(nights, priced_extras, wish.guests, self._currency, wish.is_day_use)
 
     def with_city_tax(self, night: PricedNight, wish: Wish) -> PricedNight:
-        lodging = night.price - night.board_price
-        return night._replace(city_tax=self._city_tax(wish, night.date, lodging, night.lodging_tax))
+        """A night that moves over the cap gains or loses its tax. One that keeps it keeps its amount."""
+        due = self._city_tax(wish, night.date, night.price - night.board_price, night.lodging_tax)
+        return night if due and night.city_tax else night._replace(city_tax=due)
 
     def _night(
         self,

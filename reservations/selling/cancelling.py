@@ -9,6 +9,7 @@ from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
 from reservations.selling.booking import check_option
+from reservations.selling.checks import check_contract
 from reservations.selling.ledger import write_nights
 from reservations.selling.rules import enforce
 from reservations.selling.seller import Seller
@@ -75,6 +76,7 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         nights = nights_between(max(stay.arrival, today), stay.departure)
         if not nights and stay.arrival < today:
             raise Refusal(f"This stay would have ended on {short(stay.departure)}. Make a new reservation.")
+        check_contract(stay.plan, (stay.reservation.company_id, stay.reservation.agent_id))
         seller = Seller(house, stay.reservation, max(stay.arrival, today), stay.departure, user)
         overridden = enforce(list(seller.lack_of_rooms(Wish.of(stay))), override=override, user=user)
         quote = promised_quote(stay, list(stay.nights.order_by("id")), house.currency)

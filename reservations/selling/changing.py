@@ -11,6 +11,7 @@ from reservations.housing.giving import follow_change
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.wish import ANY_ROOM, Wish
 from reservations.selling.booking import refuse_other_total
+from reservations.selling.checks import check_contract
 from reservations.selling.ledger import fill_stay, write_nights
 from reservations.selling.quoting import Before
 from reservations.selling.rules import enforce
@@ -96,7 +97,7 @@ def change_details(
     *, reservation: Reservation, guest: Guest | None, user: User, seen: int | None = None, **values: Any
 ) -> None:
     """`values` are the reservation's company, agent, segment, channel and notes."""
-    with at_the_desk() as house:
+    with at_the_desk():
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
         if guest and guest.pk is None:
@@ -106,15 +107,8 @@ def change_details(
         names = [name for name, value in values.items() if getattr(reservation, name) != value]
         for name in names:
             setattr(reservation, name, values[name])
-        plans = catalogue_of(house).plans
-        for stay in reservation.stays.filter(status__in=Stay.HOLDING, plan__company__isnull=False):
-            if (plan := plans[stay.plan_id or 0]).company_id not in (
-                reservation.company_id,
-                reservation.agent_id,
-            ):
-                raise Refusal(
-                    f"{plan} is contracted with {plan.company}. Change the rate plan first.", field="company"
-                )
+        for stay in reservation.stays.filter(status__in=Stay.HOLDING).select_related("plan"):
+            check_contract(stay.plan, (reservation.company_id, reservation.agent_id))
         if names:
             reservation.save(update_fields=names)
             log(reservation, f"Changed: {', '.join(name.removesuffix('_id') for name in names)}", user=user)

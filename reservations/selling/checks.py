@@ -1,8 +1,10 @@
 """What cannot be sold by anybody. Each refusal names its field."""
 
+from collections.abc import Collection
 from datetime import date
 
 from reservations.catalogue import Catalogue
+from reservations.models import RatePlan
 from reservations.pricing.conditions import Promoted
 from reservations.pricing.wish import Wish
 from resort.core.days import short
@@ -47,10 +49,7 @@ def check_products(wish: Wish, catalogue: Catalogue, companies: set[int], before
     if plan and is_new_plan:
         if not plan.is_active:
             raise Refusal(f"{plan} is no longer on sale.", field="plan")
-        if plan.company_id and plan.company_id not in companies:
-            raise Refusal(
-                f"{plan} is contracted with {plan.company}, who must be on the reservation.", field="plan"
-            )
+        check_contract(plan, companies)
     if wish.board and (is_new_plan or (before and before.board != wish.board)):
         board = catalogue.boards.get(wish.board)
         included = catalogue.included_board(plan) if plan else None
@@ -65,6 +64,13 @@ def check_products(wish: Wish, catalogue: Catalogue, companies: set[int], before
         raise Refusal("A discount is from 0 to 100 percent.", field="discount")
     if wish.nightly_price is not None and wish.nightly_price < 0:
         raise Refusal("A price cannot be negative.", field="nightly_price")
+
+
+def check_contract(plan: RatePlan | None, companies: Collection[int | None]) -> None:
+    if plan and plan.company_id and plan.company_id not in companies:
+        raise Refusal(
+            f"{plan} is contracted with {plan.company}, who must be on the reservation.", field="plan"
+        )
 
 
 def check_promotion(wish: Wish, catalogue: Catalogue, today: date, before: Wish | None) -> None:

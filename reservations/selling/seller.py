@@ -40,7 +40,7 @@ class Seller:
         self.availability = Availability(house, first, last + timedelta(1))
         self._calendar = RateCalendar(first, last, house.currency)
         self._quoter = Quoter(house, self._calendar)
-        self._daytime = Daytime(self.availability.supply, first, last)
+        self._daytime = Daytime(house, first, last)
         self._block_id = reservation.block_id
         self._block_lines = list(reservation.block.lines.all()) if reservation.block else []
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
@@ -100,8 +100,10 @@ class Seller:
         new = [night for night in wish.nights if night not in had and night >= self.house.business_date]
         if wish.is_day_use and not (before and before.wish.arrival == wish.arrival):
             rules.refuse_closed(self.availability, kind, [wish.arrival])
-        by_night = list(rules.lack_of_rooms(self.availability, kind, new, self._block_id))
-        yield from by_night or self._daytime.lack(kind, wish, before.wish if before else None)
+        # An upgrade is none of the block's rooms.
+        block_id = None if wish.upgrade_type_id else self._block_id
+        by_night = list(rules.lack_of_rooms(self.availability, kind, new, block_id))
+        yield from by_night or self._daytime.lack(kind, wish, before.wish if before else None, block_id)
 
     def _take(self, wish: Wish) -> None:
         self.availability.take(wish.taken_type_id, wish.nights, self._block_id)

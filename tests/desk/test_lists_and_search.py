@@ -45,6 +45,12 @@ def test_meal_counts(load):
     }
 
 
+def test_a_meal_that_is_charged_once_is_counted_once():
+    dinner = models.Extra.objects.create(name="Gala", price=9, basis="person", meal="dinner")
+    sell(wish(0, 4, extra_ids=(dinner.pk,)))
+    assert sum(sum(party) for _, _, party in meal_counts(Property.current(), day(0), 7)) == 2
+
+
 def test_lists_export_with_users_text_as_text(as_role):
     sell(wish(0, 1, room_id=room("101")), name=FORMULA, reservation=models.Reservation(notes="{=1+1}"))
     client = as_role("bookkeeper")

@@ -201,3 +201,13 @@ def test_an_expired_option_can_be_reinstated_with_the_workers_down(clerk, clock)
     option = sell(wish(), option_until=clock.now + timedelta(hours=1))
     pass_time(clock, hours=2)
     assert "Reinstate" in clerk.get(f"/reservations/{option.reservation_id}/").text
+
+
+def test_an_upgrade_stays_free_until_its_box_is_unticked(clerk):
+    stay = sell(wish())
+    change(stay, upgrade_type_id=room_type("STE").pk)
+    address = f"/reservations/stays/{stay.pk}/change/"
+    clerk.post(address, change_form(clerk, stay) | {"departure": day(6)})
+    assert prices(stay) == [100] * 3
+    clerk.post(address, change_form(clerk, stay) | {"keep_price": False})
+    assert prices(stay) == [200] * 3

@@ -6,6 +6,7 @@ from PIL import Image
 
 from forecasting.training import publish_forecast
 from reservations.models import Photo, RatePlan
+from reservations.photos import add_photo
 from reservations.setup.sections import SECTIONS
 from resort.desk.prefill import as_posted
 from tests.support.desk import prices, room_type, sell, wish
@@ -108,6 +109,12 @@ def test_a_photo_is_stored_small_and_without_its_metadata(as_role):
     stored = bytes(Photo.objects.get().jpeg)
     assert Image.open(BytesIO(stored)).size == (1600, 800)
     assert b"Taken at home" not in stored
+
+
+def test_a_transparent_picture_gets_a_white_ground(staff):
+    Image.new("RGBA", (8, 8)).save(picture := BytesIO(), "PNG")
+    photo = add_photo(room_type=room_type("DBL"), file=picture, user=staff["manager"])
+    assert Image.open(BytesIO(photo.jpeg)).getpixel((0, 0)) == (255, 255, 255)
 
 
 def test_forecast_within_capacity_when_closed(as_role, load):

@@ -128,3 +128,41 @@ def test_a_rooming_list_stays_within_its_block(rooming_list):
     assert rooming_list("name\nMüller Jörg\n").unchanged == 1
     with pytest.raises(Refusal, match="Row 2, Cy: The block holds no more"):
         rooming_list("name\nCy\n")
+
+
+def test_day_use_and_a_block_do_not_share_a_room():
+    hold_block(2, nights=3, kind="STE")
+    with pytest.raises(Refusal, match="no room free during"):
+        sell(wish(21, 0, "STE"))
+    sell(wish(20, 0, "STE"), wish(31, 0, "STE"))
+    with pytest.raises(Refusal, match="no room free during"):
+        hold_block(2, arrival=30, kind="STE")
+
+
+def test_the_desk_can_shrink_a_managers_block_even_while_it_runs_but_not_grow_it(staff, clock):
+    def lines(*shapes):
+        held = [
+            BlockLine(
+                room_type=room_type("DBL"),
+                arrival=day(0),
+                departure=day(end),
+                rooms=rooms,
+                nightly_price=Decimal(20),
+            )
+            for rooms, end in shapes
+        ]
+        save_block(block=block, lines=held, user=staff["front_desk"])
+
+    block = hold_block(2, arrival=0, nights=4, nightly_price=Decimal(20))
+    pass_time(clock, days=1)
+    for more in ([(3, 4)], [(2, 5)], [(2, 4), (2, 4)]):
+        with pytest.raises(Refusal, match="needs a manager"):
+            lines(*more)
+    lines((1, 3))
+    assert [free(2), free(3)] == [9, 10]
+
+
+def test_an_upgraded_guest_has_still_had_the_blocks_room():
+    block = hold_block(1, nightly_price=Decimal(20))
+    change(pick_up(block), upgrade_type_id=room_type("STE").pk)
+    assert (free(20), prices(pick_up(block))) == (10, [100, 100])

@@ -10,7 +10,8 @@ from reservations import models
 from reservations.pricing.calendar import edit_calendar
 from reservations.pricing.quote import Line, Tax, totals
 from reservations.pricing.terms import Terms
-from reservations.selling.cancelling import cancellation_fee
+from reservations.selling.cancelling import cancel, cancellation_fee, reinstate
+from reservations.selling.changing import change_details
 from reservations.selling.offers import find_offers
 from resort.core.errors import Refusal
 from resort.core.models import Property
@@ -305,3 +306,29 @@ def test_search_and_booking_agree_to_the_cent(
         assert quote_of(stay).total == offer.total
         assert not change(stay).differences
         transaction.set_rollback(True)
+
+
+def test_nights_that_stay_taxed_keep_their_city_tax_when_the_arrival_moves():
+    rule = models.CityTax.objects.create(valid_from=day(0), amount=1, max_nights=3)
+    stay = sell(wish(3, 5))
+    edit(rule, amount=3)
+    change(stay, arrival=day(4))
+    assert [night.city_tax for night in quote_of(stay).nights] == [2, 2, 6, 0]
+
+
+def test_a_contracted_stay_is_not_reinstated_without_its_company(rates, staff):
+    firm = models.Company.objects.create(name="Firm")
+    plan = models.RatePlan.objects.create(name="Contract", parent=rates, company=firm)
+    stay = sell(wish(plan_id=plan.pk), reservation=models.Reservation(company=firm))
+    without = {
+        "reservation": stay.reservation,
+        "guest": None,
+        "user": staff["front_desk"],
+        "company_id": None,
+    }
+    with pytest.raises(Refusal, match="contracted with Firm"):
+        change_details(**without)
+    cancel(stay=stay, user=None)
+    change_details(**without)
+    with pytest.raises(Refusal, match="contracted with Firm"):
+        reinstate(stay=stay, user=None)

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reservations.books import rooms_by_night
+from reservations.housing.giving import assign_rooms
 from reservations.models import Assignment, Night, Reservation, Stay
 from resort.core.errors import ChoiceNeeded
 from tests.support.desk import change, room
@@ -146,3 +147,10 @@ def test_any_run_of_changes_ends_like_importing_the_last_version_alone(load, row
         return result
 
     assert outcome(rows) == outcome(rows[-1:])
+
+
+def test_a_room_given_at_the_desk_outlasts_a_change_in_the_file(load):
+    load([stay("1", 5, room="")])
+    assign_rooms(first=day(0), last=day(9), user=None)
+    load([stay("1", 5, 3, room="")])
+    assert (rooms(), Assignment.objects.count()) == ({"1": "101"}, 3)

@@ -8,7 +8,7 @@ from inquiries.models import Inquiry
 from resort.core.bulk import batches, update_rows
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
-from resort.core.importing.staging import BATCH_ROWS, publishing
+from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
 from resort.core.models import Import
 from resort.core.tables.layout import BadCell
 from resort.core.tables.reader import Table
@@ -67,6 +67,8 @@ class InquiryImporter(Importer[InquiryRow]):
             Inquiry.objects.bulk_create(
                 Inquiry(batch=batch, origin=self.origin, **_values(row, _STORED)) for row in rows
             )
+        if len(self.new) > BATCH_ROWS // 10:
+            refresh_statistics()
         with publishing(batch):
             for ids in batches(sorted(self.changes), 900):
                 # A clerk may have got to one of them since the plan was made.

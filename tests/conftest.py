@@ -67,6 +67,8 @@ def redis_port():
 def django_db_modify_db_settings(request):
     if "postgresql" in settings.DATABASES["default"]["ENGINE"]:
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres_port")
+        # A ruinous query plan must fail its test, not hang the run.
+        settings.DATABASES["default"]["OPTIONS"] = {"options": "-c statement_timeout=60s"}
 
 
 @pytest.fixture

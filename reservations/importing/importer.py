@@ -26,7 +26,7 @@ from resort.core.business_date import calendar_date
 from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
-from resort.core.importing.staging import BATCH_ROWS, publishing
+from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
 from resort.core.models import Import, Property
 from resort.core.money import round_money
 from resort.core.tables.layout import BadCell, Notices
@@ -111,6 +111,8 @@ class ReservationImporter(Importer[StayRow]):
         for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
             self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
             staged = list(zip(rows, self._stage(rows, guests, batch), strict=True))
+            if index == 0 and len(self.new) > BATCH_ROWS:
+                refresh_statistics()
             finished = [pair for pair in staged if pair[0].departure < today]
             give_rooms(finished, self.inventory, today, batch, report.notices)
             needing_rooms += [pair for pair in staged if pair[0].departure >= today]
@@ -118,6 +120,8 @@ class ReservationImporter(Importer[StayRow]):
         for changes in batches(renamed, BATCH_ROWS):
             for change, guest_id in zip(changes, guests.stage([c.row for c in changes]), strict=True):
                 change.guest_id = guest_id
+        if len(self.new) > BATCH_ROWS // 10:
+            refresh_statistics()
         self.progress("Publishing", 0)
         with at_the_desk(), publishing(batch):
             catalogue.changed()

@@ -149,3 +149,10 @@ def test_a_column_that_may_hold_the_status_is_not_passed_over(load):
 def test_a_confirmed_stay_that_has_begun_is_in_house_unless_the_file_tells_them_apart(load, other, status):
     load([stay("begun", -1, 3, status="confirmed"), stay("other", 0, status=other)])
     assert Stay.objects.get(arrival=day(-1)).status == status
+
+
+def test_after_a_large_import_the_planner_knows_the_tables_sizes(load):
+    load(many(300))
+    plan = Stay.with_staged.all().explain()
+    assert Stay.objects.count() == 300
+    assert connection.vendor == "sqlite" or " rows=300 " in plan

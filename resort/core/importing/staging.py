@@ -40,6 +40,14 @@ def publishing(batch: Import) -> Iterator[None]:
     batch.refresh_from_db(fields=["published_at"])
 
 
+def refresh_statistics() -> None:
+    """PostgreSQL plans for tables as it last measured them: after a large import, ruinously."""
+    if connection.vendor == "postgresql":
+        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in _children_first())
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {tables}")
+
+
 def _discard_unpublished() -> None:
     for batch in Import.objects.filter(has_staged_rows=True, published_at=None):
         for model in _children_first():

@@ -6,12 +6,14 @@ Its objects are shared between requests, so nobody may alter them.
 import secrets
 from collections import Counter
 from datetime import date
+from decimal import Decimal
 from functools import lru_cache
 
 from django.db.models import F
 
 from reservations import models
 from resort.core.models import Property
+from resort.core.text import keyword
 
 # Saving or deleting one of these refreshes the catalogue. After a bulk write, call `changed`.
 MODELS = (
@@ -50,6 +52,8 @@ class Catalogue:
         self.closures = list(models.Closure.objects.all())
         self.seasons = list(models.Season.objects.all())
         self.companies = {company.pk: company for company in models.Company.objects.order_by("search_name")}
+        portals = (company for company in self.companies.values() if company.kind == company.Kind.PORTAL)
+        self._portals = {key: portal for portal in portals if (key := keyword(portal.name))}
 
     @property
     def sellable_types(self) -> list[models.RoomType]:
@@ -70,6 +74,14 @@ class Catalogue:
     def open_rooms(self, night: date) -> int:
         """The supply: a closure leaves it, and a room that is out of order does not."""
         return sum(rooms for type_id, rooms in self.sizes.items() if not self.closure(type_id, night))
+
+    def broker(self, agent_id: int | None, channel: str) -> models.Company | None:
+        """Who earns commission: the reservation's agent, or else the portal that its channel names."""
+        return self.companies.get(agent_id) if agent_id else self._portals.get(keyword(channel))
+
+    def commission(self, reservation: models.Reservation) -> Decimal | None:
+        broker = self.broker(reservation.agent_id, reservation.channel)
+        return (broker and broker.commission) or None
 
     def board_name(self, code: str) -> str:
         return self.boards[code].name if code in self.boards else code

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "resort.core",
     "reservations",
+    "billing",
     "inquiries",
     "forecasting",
     "resort.desk",
@@ -98,7 +99,8 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 60,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-16000;"
+                "PRAGMA secure_delete=ON",
             },
         }
     }
@@ -117,7 +119,13 @@ else:
         "polling_interval": 0.25,
     }
 
-if DEMO:
+# Without a server, mail stays in the outbox. A demo never has one.
+SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
+EMAIL_TIMEOUT = 20
+if SENDS_MAIL:
+    vars().update(env.email("EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM")
+else:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 
 AUTH_USER_MODEL = "core.User"

@@ -1,17 +1,21 @@
 from django.urls import URLPattern, path
 
+from billing import urls as billing
 from forecasting import views as forecasting
 from inquiries import views as inquiries
 from reservations.setup import views as set_up
 from reservations.views import blocks, day_lists, house, housekeeping, notes, profiles, rates, stays
-from resort.core.views import account, errors, settings
+from resort.core.views import account, errors, outbox, settings
 from resort.desk.views import (
     actions,
     booking,
     changing,
     dashboard,
+    departure,
     imports,
+    night_audit,
     nightly,
+    privacy,
     reservation,
     setup,
     tape,
@@ -43,6 +47,7 @@ urlpatterns = [
     path("reservations/<int:pk>/add-room/", changing.add_room_page, name="add_room"),
     path("reservations/stays/<int:pk>/change/", changing.change_page, name="change_stay"),
     path("reservations/stays/<int:pk>/card/", reservation.registration_card, name="registration_card"),
+    path("reservations/stays/<int:pk>/check-out/", departure.check_out_page, name="check_out"),
     path("reservations/stays/<int:pk>/<slug:name>/", actions.stay_action, name="stay_action"),
     path("tape/", tape.tape_page, name="tape"),
     path("tape/data/", tape.tape_data, name="tape_data"),
@@ -60,6 +65,8 @@ urlpatterns = [
     path("groups/<int:pk>/rooming-list/", blocks.rooming_list, name="rooming_list"),
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),
     *_profile_urls("guests", "guest"),
+    path("guests/<int:pk>/export/", privacy.export_page, name="export_guest"),
+    path("guests/<int:pk>/erase/", privacy.erase_page, name="erase_guest"),
     *_profile_urls("companies", "company"),
     path("notes/", notes.notes_page, name="notes"),
     path("notes/<int:pk>/done/", notes.note_done, name="note_done"),
@@ -73,7 +80,10 @@ urlpatterns = [
     path("inquiries/<int:pk>/", inquiries.inquiry_page, name="inquiry"),
     path("inquiries/<int:pk>/mark/", inquiries.mark, name="mark_inquiry"),
     path("forecast/", forecasting.forecast_page, name="forecast"),
-    path("monthly/", house.monthly_page, name="monthly"),
+    *billing.urlpatterns,
+    path("night-audit/", night_audit.night_audit_page, name="night_audit"),
+    path("outbox/", outbox.outbox_page, name="outbox"),
+    path("outbox/<int:pk>/", outbox.mail_page, name="mail"),
     path("imports/", imports.import_list, name="imports"),
     path("imports/<int:pk>/", imports.import_page, name="import"),
     path("nightly/", nightly.nightly_page, name="nightly"),

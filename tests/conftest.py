@@ -10,16 +10,20 @@ from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from billing.models import BillingSettings
 from reservations.models import RatePlan
 from reservations.rooms import TypeAndRooms
 from resort.core.models import Property
+from resort.core.money import smallest_unit
 from resort.core.roles import Role
 from resort.core.staff import add_staff
 from resort.workflows.setup import set_up
 from tests.support import services
+from tests.support.bills import reconcile
 from tests.support.desk import set_calendar
 from tests.support.files import import_file, write_csv
 from tests.support.installation import PASSWORD, Installation
+from tests.support.mail_server import mail_server
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -125,3 +129,22 @@ def load(house, tmp_path):
 @pytest.fixture
 def installation(tmp_path):
     return Installation(tmp_path)
+
+
+@pytest.fixture
+def books(rates):
+    """Ready to invoice. Whatever the test does, the books must reconcile afterwards."""
+    BillingSettings.objects.create(
+        legal_name="Test Resort Lda", address="Rua 1\nLisboa", bank_details="IBAN PT00"
+    )
+    yield
+    reconcile(smallest_unit(Property.current().currency))
+
+
+@pytest.fixture
+def smtp(settings):
+    with mail_server() as inbox:
+        settings.SENDS_MAIL, settings.DEFAULT_FROM_EMAIL = True, "desk@example.com"
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", inbox.port
+        yield inbox

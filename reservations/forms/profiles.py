@@ -33,7 +33,16 @@ class GuestForm(_ProfileForm):
 class CompanyForm(_ProfileForm):
     class Meta:
         model = Company
-        fields = [*_SHARED, "kind", "tax_number", "commission", "address", "notes"]
+        fields = [
+            *_SHARED,
+            "kind",
+            "tax_number",
+            "payment_days",
+            "commission",
+            "commission_on_net",
+            "address",
+            "notes",
+        ]
         formfield_callback = field_for
 
 

@@ -7,9 +7,9 @@ from django import forms
 
 from reservations.catalogue import catalogue_of
 from reservations.forms.fields import IdField, hidden_number, offer, override_field
-from reservations.models import Company, Guest
+from reservations.models import Guest
 from resort.core.countries import country_names, language_names
-from resort.core.forms import MomentField, optional
+from resort.core.forms import LineField, MomentField, PercentField, optional
 from resort.core.models import Property
 from resort.core.text import one_line
 
@@ -26,7 +26,7 @@ class DetailsForm(forms.Form):
     guest = forms.ModelChoiceField(Guest.objects.all(), required=False, widget=forms.HiddenInput)
     name = forms.CharField(label="Guest", max_length=200, widget=forms.TextInput({"autocomplete": "off"}))
     company = IdField(required=False)
-    agent = IdField(label="Travel agent", required=False)
+    agent = IdField(label="Agent or portal", required=False)
     segment = forms.CharField(max_length=100, required=False, initial="Direct")
     channel = forms.CharField(max_length=100, required=False, initial="Direct")
     notes = forms.CharField(max_length=5000, required=False, widget=forms.Textarea({"rows": 2}))
@@ -34,11 +34,11 @@ class DetailsForm(forms.Form):
     def __init__(self, *args: Any, house: Property, **options: Any) -> None:
         super().__init__(*args, **options)
         companies = catalogue_of(house).companies.values()
-        for name, kind in (("company", Company.Kind.COMPANY), ("agent", Company.Kind.AGENT)):
+        for name in ("company", "agent"):
             offer(
                 self,
                 name,
-                (c for c in companies if c.kind == kind or c.pk == self.initial.get(name)),
+                (c for c in companies if c.role == name or c.pk == self.initial.get(name)),
                 ("", ""),
             )
 
@@ -52,6 +52,17 @@ class DetailsForm(forms.Form):
         """The one picked from the suggestions, unless the name was typed over since."""
         known, name = self.cleaned_data["guest"], one_line(self.cleaned_data["name"])
         return known if known and str(known) == name else Guest(name=name)
+
+
+class CommissionForm(forms.Form):
+    commission = PercentField(
+        label="Commission, in percent",
+        min_value=0,
+        max_value=100,
+        decimal_places=3,
+        required=False,
+        help_text="Empty for the agent's or portal's present rate.",
+    )
 
 
 class BookingForm(DetailsForm):
@@ -75,7 +86,8 @@ class ActionForm(forms.Form):
     """The few things that an action on a stay may ask for."""
 
     seen = hidden_number()
-    reason = forms.CharField(max_length=300, required=False)
+    reason = LineField(max_length=300, required=False)
+    waive = LineField(label="To waive the fee, say why", max_length=200, required=False)
     all_rooms = forms.BooleanField(label="Cancel the reservation's other rooms too", required=False)
     option_until = MomentField(label="Hold it until")
     accept_dirty = forms.BooleanField(label="Check in although the room is not clean", required=False)

@@ -9,7 +9,7 @@ from django.db.models import Count
 from reservations.availability import Availability, taken_nights
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, refuse_if_stale
-from reservations.models import Block, BlockLine, Company, Reservation, RoomType
+from reservations.models import Block, BlockLine, Reservation, RoomType
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.wish import Wish
 from reservations.selling.checks import check_dates
@@ -78,8 +78,8 @@ def release_block(*, block: Block, user: User | None) -> None:
 
 def reservation_in(block: Block) -> Reservation:
     """Unsaved, and ready to be booked."""
-    is_agent = block.company is not None and block.company.kind == Company.Kind.AGENT
-    return Reservation(block=block, segment="Groups", **{"agent" if is_agent else "company": block.company})
+    partner = {block.company.role: block.company} if block.company else {}
+    return Reservation(block=block, segment="Groups", **partner)
 
 
 @dataclass(frozen=True)

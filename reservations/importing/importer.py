@@ -133,8 +133,12 @@ class ReservationImporter(Importer[StayRow]):
             claims = sorted(changed + needing_rooms, key=lambda pair: pair[0].status != Stay.Status.IN_HOUSE)
             for part in batches(claims, BATCH_ROWS):
                 give_rooms(part, self.inventory, today, batch, report.notices)
+            self.after_changes()
         for misfit in misfits(Property.current()):
             report.misfits.add(f"{misfit.stay.reservation.reference}, {misfit.stay}: {misfit.reason}.")
+
+    def after_changes(self) -> None:
+        """For the layers above to follow suit, inside the publishing transaction."""
 
     def _plan_change(self, change: Change, report: Report) -> None:
         if change.stored.is_staff_changed:

@@ -19,6 +19,12 @@ class CancellationPolicy(models.Model):
     fee_nights = models.PositiveSmallIntegerField(
         "counting only this many nights", default=0, validators=_DAYS, help_text="0 for the whole stay."
     )
+    early_percent = percent_field(
+        "fee for leaving early, in percent of the nights given up",
+        null=True,
+        blank=True,
+        help_text="Empty if they cost what cancelling them would. 0 for no fee.",
+    )
 
     def __str__(self) -> str:
         return self.name

@@ -1,3 +1,4 @@
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -37,10 +38,20 @@ class Company(Profile):
     class Kind(models.TextChoices):
         COMPANY = "company"
         AGENT = "agent", "Travel agent"
+        PORTAL = "portal", "Booking portal"
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.COMPANY)
     tax_number = models.CharField(max_length=50, blank=True)
     commission = percent_field("commission, in percent", default=0)
+    commission_on_net = models.BooleanField("commission is on prices without tax", default=False)
+    payment_days = models.PositiveSmallIntegerField(
+        "days to pay an invoice", default=30, validators=[MaxValueValidator(365)]
+    )
 
     def get_absolute_url(self) -> str:
         return reverse("company", args=[self.pk])
+
+    @property
+    def role(self) -> str:
+        """Which of a reservation's two fields it goes into."""
+        return "company" if self.kind == self.Kind.COMPANY else "agent"

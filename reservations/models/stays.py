@@ -30,6 +30,8 @@ class Reservation(Importable):
     channel = models.CharField(max_length=100, blank=True)
     customer_type = models.CharField(max_length=100, blank=True)
     repeat_guest = models.BooleanField(default=False)
+    # The agent's or portal's, as it was at the time of booking. Without it, their present rate holds.
+    commission = percent_field(null=True)
     # Paid while the reservation was in the property's old system.
     deposit_paid = MoneyField(default=0)
     # From then on, imports leave the reservation alone.
@@ -84,6 +86,8 @@ class Stay(Importable):
     child_ages = models.JSONField(null=True)
     # Who sleeps in the room, where that is not the reservation's guest.
     guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    # That guest's country, kept for the statistics once the guest is erased.
+    country = models.CharField(max_length=2, blank=True)
     option_until = models.DateTimeField(null=True)
     checked_in_at = models.DateTimeField(null=True)
     checked_out_at = models.DateTimeField(null=True)

@@ -2,12 +2,12 @@ from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
-from reservations.ages import age_for_pricing
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.conditions import Conditions, Promoted
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
+from reservations.pricing.taxes import city_tax, tax_on
 from reservations.pricing.wish import Wish
 from resort.core.days import short
 from resort.core.errors import Refusal
@@ -81,7 +81,7 @@ class Pricer:
             else ZERO
         )
         if not conditions.is_taxed:
-            return PricedNight(day, rate, price, board_price)
+            return PricedNight(day, rate, price, board_price, has_taxes=False)
         lodging_tax = earlier.lodging_tax if earlier else self._tax(ChargeKind.LODGING, day)
         board_tax = earlier.board_tax if earlier else self._tax(ChargeKind.BOARD, day)
         city_tax = self._city_tax(wish, day, price - board_price, lodging_tax)
@@ -114,14 +114,7 @@ class Pricer:
         return round_money(price * (100 - wish.discount) / 100 if wish.discount else price, self._currency)
 
     def _city_tax(self, wish: Wish, day: date, lodging: Decimal, tax: Tax) -> Decimal:
-        rule = next((rule for rule in self._catalogue.city_taxes if rule.valid_from <= day), None)
-        if rule is None or wish.is_day_use or 0 < rule.max_nights <= (day - wish.arrival).days:
-            return ZERO
-        payers = wish.adults + sum(age_for_pricing(age) >= rule.exempt_under for age in wish.child_ages)
-        if not rule.percent:
-            return round_money(rule.amount * payers, self._currency)
-        net = lodging - tax.on(lodging) if tax.is_included else lodging
-        return round_money(net * rule.percent / 100 * payers / max(wish.guests, 1), self._currency)
+        return city_tax(self._catalogue, wish, day, tax.net(lodging), self._currency)
 
     def _extra(self, pk: int, day: date) -> PricedExtra:
         extra = self._catalogue.extras[pk]
@@ -131,8 +124,5 @@ class Pricer:
 
     def _tax(self, kind: str, day: date) -> Tax:
         if (kind, day) not in self._taxes:
-            rates = (
-                rate for rate in self._catalogue.tax_rates if rate.kind == kind and rate.valid_from <= day
-            )
-            self._taxes[kind, day] = next((Tax(rate.percent, rate.is_included) for rate in rates), Tax())
+            self._taxes[kind, day] = tax_on(self._catalogue, kind, day)
         return self._taxes[kind, day]

@@ -28,6 +28,12 @@ class Tax(NamedTuple):
     def on(self, amount: Decimal) -> Decimal:
         return amount * self.percent / (100 + self.percent if self.is_included else 100)
 
+    def gross(self, amount: Decimal, tax: Decimal) -> Decimal:
+        return amount if self.is_included else amount + tax
+
+    def net(self, amount: Decimal) -> Decimal:
+        return amount - self.on(amount) if self.is_included else amount
+
 
 class PricedNight(NamedTuple):
     """Or a priced day, for day use. `price` is lodging and board together."""
@@ -39,15 +45,21 @@ class PricedNight(NamedTuple):
     city_tax: Decimal = ZERO
     lodging_tax: Tax = Tax()
     board_tax: Tax = Tax()
+    # False for an imported price, whose taxes are worked out when it is billed.
+    has_taxes: bool = True
 
     @classmethod
     def of(cls, night: Night) -> "PricedNight":
-        taxes = map(Tax.from_json, night.taxes or ())
-        return cls(night.date, night.rate, night.price, night.board_price, night.city_tax, *taxes)
+        return cls(night.date, night.rate, night.price, night.board_price, night.city_tax).taxed(night.taxes)
+
+    def taxed(self, stored: Sequence[Any] | None) -> "PricedNight":
+        if not stored:
+            return self._replace(has_taxes=False)
+        return self._replace(lodging_tax=Tax.from_json(stored[0]), board_tax=Tax.from_json(stored[1]))
 
     @property
-    def taxes(self) -> list[list[Any]]:
-        return [self.lodging_tax.to_json(), self.board_tax.to_json()]
+    def taxes(self) -> list[list[Any]] | None:
+        return [self.lodging_tax.to_json(), self.board_tax.to_json()] if self.has_taxes else None
 
 
 class PricedExtra(NamedTuple):
@@ -119,11 +131,7 @@ class Quote:
         priced = [PricedNight.of(night) for night in nights]
         if stay.day_use:
             price, board_price, *taxes = stay.day_use
-            priced = [
-                PricedNight(
-                    stay.arrival, None, Decimal(price), Decimal(board_price), ZERO, *map(Tax.from_json, taxes)
-                )
-            ]
+            priced = [PricedNight(stay.arrival, None, Decimal(price), Decimal(board_price)).taxed(taxes)]
         extras = [PricedExtra.from_json(extra) for extra in stay.extras or ()]
         return cls(priced, extras, stay.guests, currency, not stay.length)
 
@@ -131,7 +139,7 @@ class Quote:
     def day_use_json(self) -> list[Any] | None:
         if not self.is_day_use or not self.nights:
             return None
-        return [str(self.nights[0].price), str(self.nights[0].board_price), *self.nights[0].taxes]
+        return [str(self.nights[0].price), str(self.nights[0].board_price), *(self.nights[0].taxes or ())]
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -1,14 +1,15 @@
 """The cancellation and deposit terms that a stay was booked with."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
 from reservations.models import RatePlan
-from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.quote import ZERO, PricedNight, Quote
 from resort.core.days import short
-from resort.core.money import format_money, round_money
+from resort.core.money import format_money, round_money, share_out
 from resort.core.text import plain_number
 
 
@@ -19,6 +20,8 @@ class Terms:
     free_days: int | None = None
     fee_percent: str = "0"
     fee_nights: int = 0
+    # Of the nights given up. None: they cost what cancelling them would.
+    early_percent: str | None = None
     deposit_percent: str = "0"
     deposit_due: str = ""
 
@@ -28,6 +31,8 @@ class Terms:
         if plan and (policy := plan.cancellation):
             values |= {"free_days": policy.free_days, "fee_nights": policy.fee_nights}
             values["fee_percent"] = plain_number(policy.fee_percent)
+            if policy.early_percent is not None:
+                values["early_percent"] = plain_number(policy.early_percent)
         if plan and plan.deposit:
             values["deposit_percent"] = plain_number(plan.deposit.percent)
             values["deposit_due"] = (today + timedelta(plan.deposit.due_days)).isoformat()
@@ -38,11 +43,20 @@ class Terms:
 
     def fee(self, quote: Quote) -> Decimal:
         """Once cancelling is no longer free, and for a no-show. Extras and city tax are not counted."""
-        nights = quote.nights[: self.fee_nights or None]
-        gross = Quote(
-            [night._replace(city_tax=ZERO) for night in nights], [], quote.guests, quote.currency
-        ).total
-        return round_money(gross * Decimal(self.fee_percent) / 100, quote.currency)
+        return _share_of(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
+
+    def early_departure_fees(self, unused: Sequence[PricedNight], currency: str) -> dict[date, Decimal]:
+        """For each night that guests in the house give up."""
+        if self.early_percent is None:
+            unused = unused[: self.fee_nights or None]
+        fee = _share_of(unused, self.early_percent or self.fee_percent, currency)
+        shares = share_out(fee, [night.price for night in unused], currency)
+        return {night.date: share for night, share in zip(unused, shares, strict=True) if share}
+
+    def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
+        """When it is due, and how much."""
+        amount = round_money(quote.total * Decimal(self.deposit_percent) / 100, quote.currency)
+        return (min(date.fromisoformat(self.deposit_due), arrival), amount) if amount else None
 
     def fee_on(self, day: date, arrival: date, quote: Quote) -> Decimal:
         is_free = self.free_days is not None and (arrival - day).days >= self.free_days
@@ -61,10 +75,17 @@ class Terms:
                 sentences.append(
                     f"Free to cancel until {short(arrival - timedelta(self.free_days))}, then {fee}."
                 )
-        if Decimal(self.deposit_percent):
-            deposit = format_money(quote.total * Decimal(self.deposit_percent) / 100, quote.currency)
+        if self.early_percent is None and Decimal(self.fee_percent) and len(quote.nights) > 1:
+            sentences.append("Leaving early costs the same for the nights given up.")
+        elif Decimal(self.early_percent or 0) and len(quote.nights) > 1:
+            sentences.append(f"Leaving early costs {self.early_percent}% of the nights given up.")
+        if deposit := self.deposit(arrival, quote):
             sentences.append(
-                f"A deposit of {deposit} is due by "
-                f"{short(min(date.fromisoformat(self.deposit_due), arrival))}."
+                f"A deposit of {format_money(deposit[1], quote.currency)} is due by {short(deposit[0])}."
             )
         return sentences
+
+
+def _share_of(nights: Sequence[PricedNight], percent: str, currency: str) -> Decimal:
+    gross = Quote([night._replace(city_tax=ZERO) for night in nights], [], 0, currency).total
+    return round_money(gross * Decimal(percent) / 100, currency)

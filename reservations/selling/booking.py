@@ -62,6 +62,7 @@ def book(
             is_known and Stay.objects.filter(reservation__guest=guest, status="stayed").exists()
         )
         reservation.booked_on, reservation.reference = house.business_date, uuid4().hex
+        reservation.commission = catalogue_of(house).commission(reservation)
         reservation.save()
         reservation.reference = f"B{10_000 + reservation.pk}"
         stays = _add_stays(reservation, proposals, house, option_until, user)

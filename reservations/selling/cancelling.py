@@ -16,7 +16,6 @@ from reservations.selling.seller import Seller
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
-from resort.core.money import format_money
 
 
 def promised_quote(stay: Stay, nights: list[Night], currency: str) -> Quote:
@@ -47,11 +46,8 @@ def cancel(
         if stay.status not in Stay.EXPECTED:
             raise Refusal(f"This stay cannot be cancelled: its status is “{stay.get_status_display()}”.")
         for room in [stay, *other_expected(stay)] if all_rooms else [stay]:
-            fee = _fee_note(cancellation_fee(room, house), house)
             release(room, Stay.Status.CANCELLED, house)
-            log(
-                stay.reservation, f"Cancelled {room}.{fee}{f' Reason: {reason}' if reason else ''}", user=user
-            )
+            log(stay.reservation, f"Cancelled {room}.{f' Reason: {reason}' if reason else ''}", user=user)
 
 
 def other_expected(stay: Stay) -> list[Stay]:
@@ -62,9 +58,8 @@ def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None) -> N
     with editing(stay, seen) as house:
         if stay.status != Stay.Status.CONFIRMED or stay.arrival > house.business_date:
             raise Refusal("Only a confirmed stay that should have arrived can be a no-show.")
-        fee = _fee_note(cancellation_fee(stay, house, no_show=True), house)
         release(stay, Stay.Status.NO_SHOW, house)
-        log(stay.reservation, f"No-show for {stay}.{fee}", user=user)
+        log(stay.reservation, f"No-show for {stay}", user=user)
 
 
 def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, override: str = "") -> None:
@@ -115,7 +110,3 @@ def _require_option(stay: Stay) -> None:
         raise Refusal(
             "This stay is no longer an option. If it has expired, reload the page and reinstate it."
         )
-
-
-def _fee_note(fee: Decimal, house: Property) -> str:
-    return f" Its terms allow a fee of {format_money(fee, house.currency)}." if fee else ""

@@ -96,8 +96,8 @@ def change_stay(
 def change_details(
     *, reservation: Reservation, guest: Guest | None, user: User, seen: int | None = None, **values: Any
 ) -> None:
-    """`values` are the reservation's company, agent, segment, channel and notes."""
-    with at_the_desk():
+    """`values` are the reservation's company, agent, segment, channel, commission and notes."""
+    with at_the_desk() as house:
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
         if guest and guest.pk is None:
@@ -105,8 +105,16 @@ def change_details(
             guest.save()
         values["guest_id"] = guest.pk if guest else reservation.guest_id
         names = [name for name, value in values.items() if getattr(reservation, name) != value]
+        catalogue = catalogue_of(house)
+        broker = catalogue.broker(reservation.agent_id, reservation.channel)
         for name in names:
             setattr(reservation, name, values[name])
+        if (
+            "commission" not in names
+            and catalogue.broker(reservation.agent_id, reservation.channel) != broker
+        ):
+            reservation.commission = catalogue.commission(reservation)
+            names.append("commission")
         for stay in reservation.stays.filter(status__in=Stay.HOLDING).select_related("plan"):
             check_contract(stay.plan, (reservation.company_id, reservation.agent_id))
         if names:

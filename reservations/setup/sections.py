@@ -138,7 +138,7 @@ SECTIONS = {
         "A stay keeps the terms that it was booked with.",
         models.CancellationPolicy,
         _RATES,
-        "name free_days fee_percent fee_nights",
+        "name free_days fee_percent fee_nights early_percent",
         {
             "name": "Name",
             "free_days": "Free until (days)",

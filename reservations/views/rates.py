@@ -10,7 +10,7 @@ from django.urls import reverse
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.forms.rates import CalendarForm, OffersForm
-from reservations.models import Company, RateDay
+from reservations.models import RateDay
 from reservations.pricing.calendar import RateCalendar, edit_calendar
 from reservations.selling.offers import find_offers
 from resort.core import audit
@@ -99,7 +99,7 @@ def availability_page(request: StaffRequest) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         if company := catalogue.companies.get(form.cleaned_data["company_id"]):
-            asked["agent" if company.kind == Company.Kind.AGENT else "company"] = company.pk
+            asked[company.role] = company.pk
         query = urlencode({name: value for name, value in asked.items() if value})
     context = {"form": form, "rows": rows, "query": query, "booking_url": reverse("new_reservation")}
     return render(request, "rates/offers.html" if request.htmx else "rates/availability.html", context)

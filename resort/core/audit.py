@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 
@@ -19,11 +21,18 @@ def record(subject: models.Model, text: str, *, user: User | None) -> AuditEntry
     return recorded
 
 
-def trail(*subjects: models.Model) -> models.QuerySet[AuditEntry]:
-    about = reduce(
-        or_, (Q(subject_type=subject._meta.label_lower, subject_id=subject.pk) for subject in subjects)
+def one_of(prefix: str, records: Sequence[models.Model]) -> Q:
+    """For a table that points at any record by `<prefix>_type` and `<prefix>_id`."""
+    ids = defaultdict(list)
+    for record in records:
+        ids[record._meta.label_lower].append(record.pk)
+    return reduce(
+        or_, (Q(**{f"{prefix}_type": label, f"{prefix}_id__in": ids[label]}) for label in ids), Q(pk__in=[])
     )
-    return AuditEntry.objects.filter(about).select_related("user").order_by("-id")
+
+
+def trail(*subjects: models.Model) -> models.QuerySet[AuditEntry]:
+    return AuditEntry.objects.filter(one_of("subject", subjects)).select_related("user").order_by("-id")
 
 
 def version(*subjects: models.Model) -> int:

@@ -9,7 +9,7 @@ from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.core.money import MoneyField, round_money, smallest_unit
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort.core.text import plain_number
+from resort.core.text import one_line, plain_number, without_card_numbers
 
 MAX_AMOUNT = 10**9
 
@@ -54,6 +54,13 @@ class AmountField(forms.DecimalField):
                 raise forms.ValidationError(
                     f"The smallest amount in {currency} is {smallest_unit(currency)}."
                 )
+
+
+class LineField(forms.CharField):
+    """One line of a clerk's own words, which may be stored for years."""
+
+    def to_python(self, value: Any) -> str:
+        return without_card_numbers(one_line(super().to_python(value) or ""))
 
 
 class PercentField(forms.DecimalField):

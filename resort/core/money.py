@@ -1,5 +1,8 @@
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
+from fractions import Fraction
 from functools import cache
+from math import floor
 from typing import Any
 
 from babel.numbers import get_currency_precision, get_currency_symbol
@@ -23,6 +26,18 @@ def split_evenly(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
     unit = smallest_unit(currency)
     share, odd = divmod(int(round_money(amount, currency) / unit), parts)
     return [(share + (index < odd)) * unit for index in range(parts)]
+
+
+def share_out(amount: Decimal, weights: Sequence[Decimal], currency: str) -> list[Decimal]:
+    """In proportion to the weights. The odd cents go to the largest remainders, then to the first."""
+    unit, whole = smallest_unit(currency), Fraction(sum(weights))
+    units = int(round_money(amount, currency) / unit)
+    exact = [units * Fraction(weight) / whole if units else Fraction() for weight in weights]
+    shares = [floor(share) for share in exact]
+    by_remainder = sorted(range(len(shares)), key=lambda index: shares[index] - exact[index])
+    for index in by_remainder[: units - sum(shares)]:
+        shares[index] += 1
+    return [share * unit for share in shares]
 
 
 def format_money(amount: Decimal, currency: str, *, whole: bool = False) -> str:

@@ -53,7 +53,7 @@ class PropertyForm(NewPropertyForm):
         widgets = {"cut_off": forms.TimeInput({"type": "time"}, "%H:%M")}
         help_texts = {
             "discount_limit": "A price further below the rate needs a manager.",
-            "cut_off": "From midnight to 08:00. The business date moves on, and the nightly job runs.",
+            "cut_off": "From midnight to 08:00. The night audit runs, and then the nightly job.",
             "reply_hours": "An unanswered inquiry rises in the queue as this time runs out.",
         }
 

@@ -34,7 +34,10 @@ class Right(Enum):
     SET_ROOM_STATE = "Mark rooms clean, dirty or out of order", (_MANAGER, _DESK, _HOUSE)
     SEE_FOLIOS = "See folios, deposits and invoices", (_MANAGER, _DESK, _BOOKS)
     TAKE_PAYMENTS = "Post charges, take payments and issue invoices", (_MANAGER, _DESK, _BOOKS)
-    GIVE_REFUNDS = "Give refunds and issue credit notes", (_MANAGER, _BOOKS)
+    GIVE_REFUNDS = "Give refunds, issue credit notes and write debts off", (_MANAGER, _BOOKS)
+    RUN_NIGHT_AUDIT = "See and run the night audit", (_MANAGER, _DESK, _BOOKS)
+    SEE_MAIL = "Read the outbox", (_MANAGER, _DESK, _BOOKS)
+    HANDLE_PRIVACY = "Export or erase a guest's data", (_MANAGER,)
 
     def __init__(self, label: str, roles: tuple[Role, ...]) -> None:
         self.label = label

@@ -5,6 +5,11 @@ from decimal import Decimal
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
 _NOT_WORD = re.compile(r"[\W_]+")
+# Unbroken, in fours, or as American Express and Diners group theirs. Not the middle of an IBAN.
+_CARD_NUMBER = re.compile(
+    r"(?<![0-9])(?<![A-Z]{2}[0-9]{2} )(?<![0-9]{4} )[2-6][0-9]{3}"
+    r"(?:[0-9]{9,15}|(?:[ .-][0-9]{4}){3}|[ .-][0-9]{6}[ .-][0-9]{4,5})(?![0-9])"
+)
 # Letters that Unicode does not split into a base letter and an accent.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 
@@ -42,3 +47,14 @@ def natural_order(text: str) -> list[int | str]:
 def plain_number(number: Decimal) -> str:
     """Without needless zeros: 7.5, not 7.500."""
     return f"{Decimal(number).normalize():f}"
+
+
+def without_card_numbers(text: str) -> str:
+    """Keeps the last four digits of whatever has a card number's length, first digit and check digit."""
+
+    def masked(found: re.Match[str]) -> str:
+        digits = [int(character) for character in found[0] if character.isdigit()][::-1]
+        check = sum(digits[::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[1::2])
+        return found[0] if check % 10 else f"•••• {''.join(map(str, digits[3::-1]))}"
+
+    return _CARD_NUMBER.sub(masked, text)

@@ -25,15 +25,18 @@ _MENU = {
         ("Companies", "companies", "case"),
         ("Housekeeping", "housekeeping", "door"),
     ],
-    "Revenue": [
+    "Money": [
+        ("Billing", "billing", "receipt"),
+        ("Night audit", "night_audit", "moon"),
+        ("Reports", "reports", "bars"),
         ("Rates", "rates", "tag"),
         ("Forecast", "forecast", "trend"),
-        ("Monthly figures", "monthly", "bars"),
     ],
     "Manage": [
         ("Set-up", "setup_home", "sliders"),
         ("Import", "imports", "upload"),
-        ("Nightly job", "nightly", "moon"),
+        ("Nightly job", "nightly", "cycle"),
+        ("Outbox", "outbox", "mail"),
     ],
 }
 

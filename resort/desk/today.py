@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q, Sum
 from django.utils import timezone
 
+from billing.models import Folio
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
@@ -17,10 +18,11 @@ from reservations.catalogue import catalogue_of
 from reservations.housing.misfits import is_unhoused, oversold
 from reservations.housing.states import room_states
 from reservations.housing.work import RoomToday, order_of_work
-from reservations.models import Note, Reservation, Room, Stay
+from reservations.models import Note, Room, Stay
 from reservations.notes import notes_for_the_desk
 from resort.core import jobs
 from resort.core.models import Job, Property
+from resort.workflows.night_audit import is_late
 from resort.workflows.nightly import last_finished_run
 
 _ROWS_SHOWN = 8
@@ -148,12 +150,15 @@ class Today:
         return sum(sales_by_night(self.date.replace(day=1), self.date + timedelta(1)).values(), Sales())
 
     @cached_property
-    def deposits_held(self) -> Decimal:
-        live = Reservation.objects.filter(
-            pk__in=Stay.objects.filter(status__in=Stay.LIVE).values("reservation")
+    def owed(self) -> dict[str, Decimal]:
+        return Folio.objects.exclude(balance=0).aggregate(
+            deposits=Sum("balance", filter=Q(balance__lt=0), default=0),
+            receivables=Sum("receivable", default=0),
         )
-        total: Decimal = live.aggregate(total=Sum("deposit_paid", default=0))["total"]
-        return total
+
+    @property
+    def is_audit_late(self) -> bool:
+        return is_late(self.house)
 
     @cached_property
     def inquiries(self) -> list[Inquiry]:

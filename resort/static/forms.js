@@ -47,6 +47,12 @@ for (const input of document.querySelectorAll("[data-submit-on-change]")) {
   input.addEventListener("change", () => isTyping || input.form.requestSubmit());
 }
 
+for (const all of document.querySelectorAll("[data-tick-all]")) {
+  all.addEventListener("change", () => {
+    for (const box of all.closest("table").querySelectorAll("td input[type=checkbox]")) box.checked = all.checked;
+  });
+}
+
 document.addEventListener("keydown", (event) => {
   const box = document.querySelector("[data-hotkey]");
   if (event.key === box?.dataset.hotkey && !event.target.closest("input, select, textarea")) {

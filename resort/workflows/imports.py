@@ -7,10 +7,10 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from billing.imported import follow_import
 from inquiries.importer import InquiryImporter
 from reservations.importing.importer import ReservationImporter
 from resort.core import jobs
-from resort.core.business_date import advance_business_date
 from resort.core.errors import ChoiceNeeded
 from resort.core.importing import uploads
 from resort.core.importing.importer import Importer
@@ -19,10 +19,17 @@ from resort.core.models import Import, Job, UploadChunk, User
 from resort.core.progress import Progress
 from resort.core.tables.options import Options
 from resort.core.tables.reader import Table, sample_rows
+from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly import request_run
 
+
+class BilledImporter(ReservationImporter):
+    def after_changes(self) -> None:
+        follow_import()
+
+
 IMPORTERS: dict[str, type[Importer[Any]]] = {
-    Import.Kind.RESERVATIONS: ReservationImporter,
+    Import.Kind.RESERVATIONS: BilledImporter,
     Import.Kind.INQUIRIES: InquiryImporter,
 }
 _VALUES_SHOWN = 40
@@ -30,7 +37,7 @@ _VALUES_SHOWN = 40
 
 def importer_for(kind: str, options: Options, progress: Progress) -> Importer[Any]:
     # Whether a stay is past or to come depends on it, and the workers may be off.
-    advance_business_date()
+    catch_up()
     return IMPORTERS[kind](options, progress)
 
 

@@ -5,25 +5,26 @@ import uuid
 from django.db import transaction
 
 from resort.core import jobs
-from resort.core.business_date import advance_business_date
 from resort.core.models import Job, Property, User
+from resort.workflows.night_audit import catch_up
 
 
 def request_due_run() -> Job:
-    """One run for each business date, however often or late this is called."""
-    day = advance_business_date().business_date
+    """After the night audit, one run for the business date, however often or late this is called."""
+    day = catch_up().business_date
     return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason="Scheduled")
 
 
-@transaction.atomic
 def request_run(*, reason: str, user: User | None = None) -> Job:
     """A run that has not started yet serves every request made meanwhile."""
-    request_due_run()
-    Property.objects.select_for_update().get()
-    waiting = Job.objects.filter(kind=Job.Kind.NIGHTLY, state=Job.State.WAITING).order_by("id").first()
-    return waiting or jobs.request(
-        kind=Job.Kind.NIGHTLY, key=f"nightly:{uuid.uuid4()}", reason=reason, user=user
-    )
+    catch_up()
+    with transaction.atomic():
+        Property.objects.select_for_update().get()
+        request_due_run()
+        waiting = Job.objects.filter(kind=Job.Kind.NIGHTLY, state=Job.State.WAITING).order_by("id").first()
+        return waiting or jobs.request(
+            kind=Job.Kind.NIGHTLY, key=f"nightly:{uuid.uuid4()}", reason=reason, user=user
+        )
 
 
 def last_finished_run() -> Job | None:

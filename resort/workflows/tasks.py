@@ -3,11 +3,13 @@
 Numerical libraries are imported inside the tasks, after the worker has forked.
 """
 
+from django.conf import settings
+
 from inquiries.models import ScoringModel
 from inquiries.queue import open_inquiries
 from reservations.editing import expire_options
 from resort.celery import app
-from resort.core import jobs
+from resort.core import jobs, outbox
 from resort.core.broker import wake_worker
 from resort.core.importing.uploads import forget_old_uploads
 from resort.core.models import Job, Property
@@ -18,11 +20,21 @@ from resort.workflows import imports, nightly
 def tick() -> None:
     if not Property.objects.exists():
         return
-    nightly.request_due_run()
-    jobs.announce_unfinished()
-    expire_options()
-    forget_old_uploads()
-    wake_worker("score_new_inquiries")
+    try:
+        nightly.request_due_run()
+    finally:
+        # A night audit that fails must not hold up the rest.
+        jobs.announce_unfinished()
+        expire_options()
+        forget_old_uploads()
+        wake_worker("score_new_inquiries")
+        if settings.SENDS_MAIL and outbox.due().exists():
+            wake_worker("send_mail")
+
+
+@app.task(name="send_mail")
+def send_mail() -> None:
+    outbox.send_due()
 
 
 @app.task(name="run_job")

@@ -121,6 +121,7 @@ def test_a_clerks_day(installation, page):
         page.go_back()
         page.get_by_role("button", name="Check out").click()
         expect(page.get_by_text("1 night early")).to_be_visible()
+        page.get_by_label("Settle by").select_option("cash")
         page.get_by_role("button", name="Check out").click()
         expect(page.get_by_text("Zoë Müller is checked out")).to_be_visible()
 

@@ -5,9 +5,11 @@ from django.urls import path, reverse
 from inquiries.handling import record_inquiry
 from reservations.models import Company, Note, Outage, Stay
 from resort import urls
+from resort.core import outbox
 from resort.core.models import Import
 from resort.core.roles import Right, Role
 from resort.workflows.nightly import request_run
+from tests.support.bills import arrive, folio_of, invoice, pay, post
 from tests.support.desk import hold_block, room, room_type
 from tests.support.files import ROOT, day, stay
 
@@ -27,10 +29,20 @@ _WHO = [
     ),
     (MANAGER | DESK, "tape_assign new_block edit_block release_block rooming_list guest_suggestions notes"),
     (MANAGER | DESK, "new_guest edit_guest merge_guest new_company edit_company merge_company note_done"),
-    (MANAGER | DESK, "new_inquiry mark_inquiry"),
+    (MANAGER | DESK, "new_inquiry mark_inquiry check_out"),
     (MANAGER | DESK | HOUSE, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
-    (MANAGER | REVENUE | BOOKS, "monthly"),
+    (MANAGER | REVENUE | BOOKS, "reports report"),
+    (
+        MANAGER | DESK | BOOKS,
+        "billing deposits receivables bill group_bill folio_action payment_action post_tonight charge_room",
+    ),
+    (
+        MANAGER | DESK | BOOKS,
+        "pro_forma invoices invoice invoice_pdf mail_invoice shifts shift night_audit outbox mail",
+    ),
+    (MANAGER | BOOKS, "credit_invoice"),
+    (MANAGER, "invoice_settings export_guest erase_guest"),
     (MANAGER | REVENUE, "nightly setup_home setup_list setup_new setup_item"),
     (MANAGER, "imports import property rooms staff new_staff edit_staff change_photos"),
 ]
@@ -39,16 +51,29 @@ urlpatterns = [*urls.urlpatterns, path("forgotten/", lambda request: HttpRespons
 
 
 @pytest.fixture
-def addresses(rates, load, staff):
+def addresses(books, rates, load, staff):
     load([stay("1", 0, guest_name="Ada Example")])
     booked, double = Stay.objects.get(), room_type("DBL")
     outage = Outage.objects.create(room_id=room("110"), first_night=day(0), last_night=day(0), reason="Paint")
+    guest = arrive()
+    folio = folio_of(guest)
+    post(folio, 10)
+    payment, issued = pay(folio, 10, user=staff["manager"]), invoice(folio)
     arguments = {
+        "check_out charge_room": [guest.pk],
+        "bill": [guest.reservation_id],
+        "pro_forma post_tonight": [folio.pk],
+        "folio_action": [folio.pk, "pay"],
+        "payment_action": [payment.pk, "refund"],
+        "invoice invoice_pdf mail_invoice credit_invoice": [issued.pk],
+        "shift": [payment.shift_id],
+        "mail": [outbox.queue(to="ada@example.com", subject="Hello", body="", about=issued, user=None).pk],
+        "report": ["journal"],
         "reservation reservation_details add_room": [booked.reservation_id],
         "registration_card change_stay tape_move": [booked.pk],
         "stay_action": [booked.pk, "cancel"],
-        "block edit_block release_block rooming_list": [hold_block(2).pk],
-        "guest edit_guest merge_guest": [booked.reservation.guest_id],
+        "block group_bill edit_block release_block rooming_list": [hold_block(2).pk],
+        "guest edit_guest merge_guest export_guest erase_guest": [booked.reservation.guest_id],
         "company edit_company merge_company": [Company.objects.create(name="Firm").pk],
         "note_done": [Note.objects.create(text="Call", author=staff["manager"]).pk],
         "room_state": [room("101")],
@@ -102,7 +127,7 @@ def test_the_demo_is_labelled_on_every_page(as_role, addresses, settings):
     client = as_role("manager")
     for address in [*addresses.values(), "/sign-in/", "/setup/", "/nowhere/"]:
         response = client.get(address)
-        assert "All simulated" in response.text or "<html" not in response.text, address
+        assert response.streaming or "All simulated" in response.text or "<html" not in response.text, address
 
 
 def test_the_docs_show_the_table_in_the_code():

@@ -18,7 +18,7 @@ def test_todays_figures(load, as_role):
     today = as_role("manager").get("/").context["today"]
     counts = [today.counts[name] for name in ("arrivals", "to_arrive", "departures", "to_leave")]
     assert (counts, today.staying_on) == ([2, 1, 2, 1], 1)
-    assert (today.occupancy, today.month_so_far.value, today.deposits_held) == (3 / 12, 800, 40)
+    assert (today.occupancy, today.month_so_far.value, today.owed["deposits"]) == (3 / 12, 800, -40)
 
 
 def test_housekeeping_sees_rooms_but_no_names_or_money(load, as_role):

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from reservations.housing.states import set_state
 from reservations.models import Block, Guest, Reservation, Room, Stay
 from resort.desk.prefill import as_posted
+from tests.support.bills import folio_of, pay
 from tests.support.desk import (
     change,
     free,
@@ -125,6 +126,7 @@ def test_stale_edit_on_the_page(clerk, staff):
 def test_cancelling_and_leaving_early_ask_first(clerk, clock):
     coming, inside = sell(wish()), sell(wish(0, 3), check_in=True)
     pass_time(clock, hours=1)
+    pay(folio_of(inside), 100)
     for stay, action, warning, status in (
         (coming, "cancel", "no fee", "cancelled"),
         (inside, "check-out", "2 nights early", "stayed"),
@@ -133,7 +135,7 @@ def test_cancelling_and_leaving_early_ask_first(clerk, clock):
         assert warning in clerk.post(address).text
         assert Stay.objects.get(pk=stay.pk).is_holding
         assert (
-            clerk.post(address, {"confirmed": "", "next": "//example.com/"}).url
+            clerk.post(address, {"shown": "", "confirmed": "", "next": "//example.com/"}).url
             == f"/reservations/{stay.reservation_id}/"
         )
         assert Stay.objects.get(pk=stay.pk).status == status

@@ -127,6 +127,12 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
         def act(self, pick, action):
             self.attempt(action.__name__, lambda: action(stay=self.some_stay(pick), user=None))
 
+        @precondition(lambda self: Stay.objects.filter(status="in_house").exists())
+        @rule()
+        def leave(self):
+            stay = Stay.objects.filter(status="in_house").earliest("id")
+            self.attempt("check_out", lambda: arriving.check_out(stay=stay, user=None))
+
         @rule(ahead=AHEAD, kind=KIND)
         def block(self, ahead, kind):
             self.attempt("block", lambda: hold_block(1, self.today + ahead, 2, self.today + 1, kind))

@@ -271,6 +271,7 @@ def test_terms_are_frozen_when_booked(rates, clock):
     edit(policy, fee_percent=100, free_days=None)
     assert Terms(**stay.terms).describe(day(0), stay.arrival, quote_of(stay)) == [
         "Free to cancel until Tue 10 Jun 2025, then €50.00 (50% of the first night).",
+        "Leaving early costs the same for the nights given up.",
         "A deposit of €60.00 is due by Tue 17 Jun 2025.",
     ]
     assert cancellation_fee(stay, Property.current()) == 0

@@ -7,12 +7,11 @@ from django.db.models import F
 from reservations.books import Sales, rooms_by_night, sales_by_night
 from reservations.importing.layouts import LAYOUTS
 from reservations.models import Night, Reservation, Stay
-from reservations.monthly import months_of
-from resort.core.models import Property
 from resort.core.progress import no_progress
 from resort.core.tables.layout import Surroundings
 from resort.core.tables.options import Options
 from resort.desk.console.files import read_file
+from tests.support.bills import report
 from tests.support.files import import_file, public_data
 
 
@@ -38,12 +37,8 @@ def check_totals(report):
 def test_real_history_totals_and_books_as_they_stood_and_import_twice(house):
     path = public_data("algarve_resort.csv")
     check_totals(import_file(path))
-    assert (
-        sum(
-            month.sales.nights for year in (2015, 2016, 2017) for month in months_of(year, Property.current())
-        )
-        == 119_887
-    )
+    assert report("performance", -3650, 0, "month")["Total"]["Sold"] == 119_887
+    assert report("revenue", -3650, 0)["Total"]["With tax"] == Decimal("11601850.23")
 
     night, next_day = date(2016, 8, 15), date(2016, 8, 16)
     assert rooms_by_night(night, next_day) == {night: 179}

@@ -10,9 +10,9 @@ from reservations.pricing.calendar import edit_calendar
 from reservations.pricing.wish import Wish
 from reservations.selling import booking
 from reservations.selling.cancelling import promised_quote
-from reservations.selling.changing import change_stay
-from resort.core.business_date import advance_business_date
 from resort.core.models import Property
+from resort.workflows.night_audit import catch_up
+from resort.workflows.stays import change_stay
 from tests.support.files import day
 
 
@@ -90,4 +90,4 @@ def hold_block(rooms, arrival=20, nights=2, release=10, kind="DBL", user=None, *
 
 def pass_time(clock, **span):
     clock.now += timedelta(**span)
-    advance_business_date()
+    catch_up()

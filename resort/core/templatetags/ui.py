@@ -37,6 +37,11 @@ def money(context: template.Context, amount: Decimal | None, whole: bool = False
 
 
 @register.filter
+def negated(amount: Decimal) -> Decimal:
+    return -amount
+
+
+@register.filter
 def number(value: float | None) -> str:
     return NOTHING if value is None else f"{value:,.0f}"
 

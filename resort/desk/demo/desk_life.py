@@ -8,6 +8,9 @@ from random import Random
 
 from django.utils import timezone
 
+from billing.deposits import request_deposits
+from billing.folios import first_folio
+from billing.payers import arrange_folio
 from reservations import models
 from reservations.groups.blocks import reservation_in, save_block
 from reservations.housing.outages import take_out_of_order
@@ -28,8 +31,18 @@ def bring_to_life(user: User) -> None:
     agent = models.Company(
         name="Edelweiss Tours (simulated)", kind="agent", commission=12, email="tours@example.com"
     )
-    company = models.Company(name="Ridgeline Cableways (simulated)", email="travel@example.com", country="AT")
-    for profile in (agent, company):
+    company = models.Company(
+        name="Ridgeline Cableways (simulated)",
+        email="travel@example.com",
+        country="AT",
+        language="de",
+        tax_number="ATU00000000",
+        address="Beispielweg 1\n0000 Musterdorf",
+    )
+    portal = models.Company(
+        name="Portal", kind="portal", commission=15, notes="Simulated. It is named like the channel."
+    )
+    for profile in (agent, company, portal):
         save_profile(profile, changed=[], user=user)
     models.RatePlan.objects.create(name="Ridgeline contract", parent=plan, adjust_amount=-25, company=company)
 
@@ -58,6 +71,8 @@ def bring_to_life(user: User) -> None:
         name="Choir weekend", company=agent, plan=plan, release_on=stay.arrival - timedelta(10)
     )
     save_block(block=group, lines=[line], user=user)
+    arrange_folio(owner=group, folio=first_folio(group), payer=agent, parts=["lodging", "board"], user=user)
+    request_deposits(owner=group, instalments=[(today - timedelta(3), Decimal(1000))], user=user)
     for _ in range(4):
         book(reservation=reservation_in(group), guest=guest(), wishes=[stay], user=user)
     for hours, room_id in ((20, None), (70, ANY_ROOM)):

@@ -17,6 +17,7 @@ from resort.core.tables.options import Options
 from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.tariff import install_tariff
+from resort.desk.demo.till import bill_the_past, install_invoice_settings, post_past_nights
 from resort.workflows import imports
 from resort.workflows.setup import set_up
 
@@ -38,8 +39,12 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         )
     install_tariff(scene.prices, scene.house.business_date, scene.details, manager)
     _import(Import.Kind.RESERVATIONS, scene.stays, progress)
+    install_invoice_settings(scene.house.name)
     if scene.is_simulated:
         bring_to_life(manager)
+        progress("Billing the last week", 0)
+        bill_the_past(manager)
+    post_past_nights()
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     return passwords
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -23,31 +24,40 @@ from resort.core.models import Property
 from resort.core.money import format_money
 from resort.core.paging import way_back
 from resort.core.roles import Right
-from resort.core.text import plural
+from resort.workflows import stays
 
 _S = Stay.Status
 
 
 def _fee(stay: Stay, house: Property, *, no_show: bool = False) -> str:
-    fee = cancelling.cancellation_fee(stay, house, no_show=no_show)
-    terms = f"Its terms allow a fee of {format_money(fee, house.currency)}, which is noted but not charged."
-    return f"The room goes on sale again. {terms if fee else 'There is no fee.'}"
+    def fee_of(rooms: list[Stay]) -> Decimal:
+        return sum((cancelling.cancellation_fee(room, house, no_show=no_show) for room in rooms), Decimal(0))
+
+    fee, others = fee_of([stay]), fee_of([] if no_show else cancelling.other_expected(stay))
+    terms = (
+        f"By its terms, a fee of {format_money(fee, house.currency)} is charged."
+        if fee
+        else "There is no fee."
+    )
+    more = (
+        f" Cancelling the other rooms too costs {format_money(others, house.currency)} more."
+        if others
+        else ""
+    )
+    return f"The room goes on sale again. {terms}{more}"
 
 
-def _leaving_early(stay: Stay, house: Property) -> str:
-    day = arriving.leaving_day(stay, house)
-    if unused := (stay.departure - day).days:
-        return (
-            f"This is {plural(unused, 'night')} early. The stay ends on {short(day)}; the rest goes on sale."
-        )
-    return ""
+def _can_cost_a_fee(stay: Stay, house: Property, *, no_show: bool) -> bool:
+    rooms = [stay] if no_show else [stay, *cancelling.other_expected(stay)]
+    return any(cancelling.cancellation_fee(room, house, no_show=no_show) for room in rooms)
 
 
 @dataclass(frozen=True)
 class Action:
     label: str
     done: str
-    run: Callable[..., None]
+    # Returns the fee that it charged, if any. None for an action with a page of its own.
+    run: Callable[..., Decimal | None] | None
     applies: Callable[[Stay, date], bool]
     asks: tuple[str, ...] = ()
     # What the clerk must read first. With nothing to read, the button acts at once.
@@ -59,7 +69,7 @@ ACTIONS = {
     "check-in": Action(
         "Check in",
         "is checked in",
-        arriving.check_in,
+        stays.check_in,
         lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
         ("accept_dirty",),
         is_main=True,
@@ -67,9 +77,8 @@ ACTIONS = {
     "check-out": Action(
         "Check out",
         "is checked out",
-        arriving.check_out,
+        None,
         lambda stay, today: stay.status == _S.IN_HOUSE,
-        warning=_leaving_early,
         is_main=True,
     ),
     "confirm": Action(
@@ -90,29 +99,30 @@ ACTIONS = {
     "no-show": Action(
         "Mark as no-show",
         "is marked as a no-show",
-        cancelling.mark_no_show,
+        stays.mark_no_show,
         lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
+        ("waive",),
         warning=lambda stay, house: _fee(stay, house, no_show=True),
     ),
     "cancel": Action(
         "Cancel the stay",
         "is cancelled",
-        cancelling.cancel,
+        stays.cancel,
         lambda stay, _: stay.status in Stay.EXPECTED,
-        ("reason", "all_rooms"),
+        ("reason", "all_rooms", "waive"),
         _fee,
     ),
     "reinstate": Action(
         "Reinstate",
         "is reinstated",
-        cancelling.reinstate,
+        stays.reinstate,
         lambda stay, today: stay.status in Stay.RELEASED and stay.departure >= today,
         ("override",),
     ),
     "undo-check-in": Action(
         "Undo check-in",
         "is expected again",
-        arriving.undo_check_in,
+        stays.undo_check_in,
         lambda stay, today: stay.status == _S.IN_HOUSE and stay.arrival >= today,
     ),
     "undo-check-out": Action(
@@ -133,9 +143,10 @@ def offered_actions(stay: Stay, house: Property) -> dict[str, Action]:
 
 @needs(Right.CHANGE_RESERVATIONS)
 def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
-    if name not in ACTIONS:
+    action = ACTIONS.get(name)
+    if action is None or action.run is None:
         raise Http404
-    action, stay = ACTIONS[name], get_object_or_404(lists.listed_stays(), pk=pk)
+    stay = get_object_or_404(lists.listed_stays(), pk=pk)
     back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
     warning = action.warning(stay, request.house) if action.applies(stay, request.house.business_date) else ""
     is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
@@ -143,7 +154,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     form, way_out = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial), ""
     if form.is_valid():
         try:
-            action.run(stay=stay, user=request.user, **form.cleaned_data)
+            fee = action.run(stay=stay, user=request.user, **form.cleaned_data)
         except Stale as stale:
             messages.error(request, str(stale))
             return redirect(back)
@@ -153,11 +164,14 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
             way_out = "accept_dirty" if isinstance(refusal, DirtyRoom) else "override" if can_override else ""
         else:
             room = f", room {stay.room}" if stay.room and action.is_main else ""
-            messages.success(request, f"{stay.title} {action.done}{room}.")
+            charged = f" A fee of {format_money(fee, request.house.currency)} is on the bill." if fee else ""
+            messages.success(request, f"{stay.title} {action.done}{room}.{charged}")
             return redirect(back)
     hidden = {"accept_dirty", "override"} - {way_out} | (
         set() if cancelling.other_expected(stay) else {"all_rooms"}
     )
+    if "waive" in action.asks and not _can_cost_a_fee(stay, request.house, no_show=name == "no-show"):
+        hidden.add("waive")
     shown = [field for field in form.visible_fields() if field.name not in hidden]
     context = {
         "stay": stay,

@@ -6,11 +6,12 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from billing import fees
 from reservations.forms.reservation import SaleForm
 from reservations.forms.stay import ChangeForm, WishForm
 from reservations.models import Reservation, Stay
 from reservations.selling.booking import add_room, propose
-from reservations.selling.changing import change_stay, preview_change
+from reservations.selling.changing import preview_change
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
@@ -18,6 +19,7 @@ from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
+from resort.workflows.stays import change_stay
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -44,7 +46,10 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
 
     def preview() -> dict[str, Any]:
         change = preview_change(request.house, stay, filled.wish(), request.user)
-        return panel_for([change.proposal], request.house) | {"change": change}
+        fee = fees.amount_of(
+            fees.early_departure_fee(change.before, change.proposal.wish.departure, request.house)
+        )
+        return panel_for([change.proposal], request.house) | {"change": change, "early_fee": fee}
 
     price = panel_or_obstacle([filled], preview)
     return _page(

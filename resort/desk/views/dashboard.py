@@ -20,7 +20,7 @@ _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
         ["forecast", "months", "inquiries"],
     ),
     Role.BOOKKEEPER: (
-        ["month", "deposits", "occupancy", "departures", "arrivals"],
+        ["month", "deposits", "receivables", "occupancy", "departures"],
         ["departures", "arrivals"],
     ),
     Role.HOUSEKEEPING: (["dirty", "departures", "staying_on", "arrivals", "occupancy"], ["work"]),

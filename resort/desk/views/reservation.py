@@ -5,11 +5,13 @@ from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from billing.deposits import deposits_of
+from billing.statement import Statement
 from reservations import lists
 from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
 from reservations.editing import expire_options
-from reservations.forms.reservation import DetailsForm, SaleForm
+from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Assignment, Night, Reservation, Stay
 from reservations.notes import open_notes
 from reservations.pricing.quote import totals_of
@@ -40,7 +42,18 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
         "totals": totals_of(kept, request.house.currency),
         "notes": open_notes().filter(reservation=reservation),
         "trail": audit.trail(reservation),
+        "awaits_taxes": any(
+            not night.has_taxes
+            for entry in entries
+            if entry["stay"].is_holding
+            for night in entry["quote"].nights
+        ),
     }
+    if request.user.may(Right.SEE_FOLIOS):
+        context |= {
+            "bill": Statement(reservation, request.house),
+            "deposits": deposits_of(reservation, request.house),
+        }
     return render(request, "reservations/reservation.html", context)
 
 
@@ -58,7 +71,8 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
     form = DetailsForm(data, house=request.house, initial=initial | {"name": str(reservation.guest or "")})
     form.fields["name"].required = reservation.guest is not None
     sale = SaleForm(data, initial={"seen": reservation.version})
-    if form.is_valid() & sale.is_valid():
+    commission = CommissionForm(data, initial={"commission": reservation.commission})
+    if form.is_valid() & sale.is_valid() & commission.is_valid():
         guest = form.chosen_guest() if form.cleaned_data["name"] else None
         try:
             change_details(
@@ -67,6 +81,7 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
                 user=request.user,
                 seen=sale.cleaned_data["seen"],
                 **form.details(),
+                **commission.cleaned_data,
             )
         except Stale as stale:
             return start_again(request, stale, form.cleaned_data["notes"])
@@ -74,7 +89,11 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
             show_refusal(form, refusal)
         else:
             return redirect("reservation", pk)
-    return render(request, "booking/details.html", {"reservation": reservation, "form": form, "sale": sale})
+    return render(
+        request,
+        "booking/details.html",
+        {"reservation": reservation, "form": form, "sale": sale, "commission": commission},
+    )
 
 
 def _entries(stays: QuerySet[Stay], house: Property) -> list[dict[str, Any]]:

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from billing import fees
 from reservations.catalogue import catalogue_of
 from reservations.editing import refuse_if_stale
 from reservations.forms.fields import IdField, hidden_number, offer
 from reservations.housing.giving import assign_rooms
 from reservations.models import Stay
 from reservations.pricing.wish import Wish
-from reservations.selling.changing import change_stay, in_type, preview_change
+from reservations.selling.changing import in_type, preview_change
 from reservations.selling.rules import RulesBroken, enforce
 from reservations.tape import tape_chart
 from resort.core.access import StaffRequest, needs
@@ -24,6 +25,7 @@ from resort.core.money import format_money
 from resort.core.paging import day_in, id_in, way_back
 from resort.core.roles import Right
 from resort.core.text import plural
+from resort.workflows.stays import change_stay
 
 _SPANS = (14, 30, 60)
 
@@ -118,6 +120,8 @@ def _choices(request: StaffRequest, stay: Stay, wish: Wish, type_id: int) -> dic
         price = format_money(total, currency) + (
             f" ({'+' * (more > 0)}{format_money(more, currency)})" if more else ""
         )
+        if fee := fees.amount_of(fees.early_departure_fee(change.before, wish.departure, request.house)):
+            price += f", plus a fee of {format_money(fee, currency)}"
         choices.append({"label": f"{label}: {price}", "keep_price": keep_price, "expected_total": total})
         differences, was = change.differences, format_money(change.before.quote.total, currency)
     if not choices:

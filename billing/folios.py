@@ -1,0 +1,127 @@
+"""A bill's folios: who pays each, and which of a stay's charges go to it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from django.db.models import Q, QuerySet
+
+from billing.ledger import Ledger, open_ledger
+from billing.models import Folio, Item, Line, Part
+from reservations.models import Block, Company, Guest, Reservation
+from resort.core.errors import Refusal
+from resort.core.text import fold
+
+MAX_FOLIOS = 40
+PART_OF: dict[str, Part] = {
+    Item.LODGING: Part.LODGING,
+    Item.DAY_USE: Part.LODGING,
+    Item.BOARD: Part.BOARD,
+    Item.EXTRA: Part.EXTRAS,
+    Item.CITY_TAX: Part.CITY_TAX,
+    Item.CANCELLATION: Part.FEES,
+    Item.NO_SHOW: Part.FEES,
+    Item.EARLY_DEPARTURE: Part.FEES,
+}
+
+Owner = Reservation | Block
+
+
+def named_folios() -> QuerySet[Folio]:
+    return Folio.objects.select_related("company", "guest", "reservation__guest", "block")
+
+
+def folios_of(owner: Owner) -> QuerySet[Folio]:
+    return named_folios().filter(**_key(owner))
+
+
+def first_folio(owner: Owner) -> Folio:
+    """It is opened when it is first needed, so that a history of stays has no folios."""
+    if folio := folios_of(owner).first():
+        return folio
+    with open_ledger(None):
+        payer = {"company_id": owner.company_id} if isinstance(owner, Block) else {}
+        return Folio.objects.get_or_create(number=1, defaults=payer, **_key(owner))[0]
+
+
+def add_folio(ledger: Ledger, owner: Owner, payer: Company | Guest | None) -> Folio:
+    first_folio(owner)
+    number = folios_of(owner).count() + 1
+    if number > MAX_FOLIOS:
+        raise Refusal(f"A bill has at most {MAX_FOLIOS} folios.")
+    folio = Folio(number=number, **_key(owner))
+    set_payer(folio, payer)
+    ledger.log(folio, "opened")
+    return folio
+
+
+def folio_for(ledger: Ledger, owner: Owner, payer: Company | Guest) -> Folio:
+    """The one that this payer has on the bill, or a new one."""
+    first_folio(owner)
+    known = (folio for folio in folios_of(owner) if payer.pk and folio.payer == payer)
+    return next(known, None) or add_folio(ledger, owner, payer)
+
+
+def set_payer(folio: Folio, payer: Company | Guest | None) -> None:
+    if isinstance(payer, Guest) and payer.pk is None:
+        payer.search_name = fold(payer.name)
+        payer.save()
+    folio.company = payer if isinstance(payer, Company) else None
+    folio.guest = payer if isinstance(payer, Guest) else None
+    folio.is_anonymous = False
+    folio.save(update_fields=["company", "guest", "is_anonymous"] if folio.pk else None)
+
+
+def guest_named(owner: Owner, name: str) -> Guest:
+    """Somebody of that name who is on this bill already, or a new guest. Strangers may share a name."""
+    known = [folio.guest for folio in folios_of(owner)]
+    if isinstance(owner, Reservation):
+        known += [owner.guest, *(stay.guest for stay in owner.stays.select_related("guest"))]
+    return next((guest for guest in known if guest and guest.search_name == fold(name)), Guest(name=name))
+
+
+def set_parts(folio: Folio, parts: Collection[str]) -> None:
+    """A part goes to one folio of a bill."""
+    for other in folios_of(folio.owner).exclude(pk=folio.pk):
+        other.parts = [part for part in other.parts if part not in parts]
+        other.save(update_fields=["parts"])
+    folio.parts = [part for part in Part.values if part in parts]
+    folio.save(update_fields=["parts"])
+
+
+class Routing:
+    """A part goes to the reservation's folio that asks for it, else to the group's, else to the first."""
+
+    def __init__(self, reservations: Iterable[Reservation]) -> None:
+        self._reservations = {reservation.pk: reservation for reservation in reservations}
+        blocks = {reservation.block_id for reservation in self._reservations.values()} - {None}
+        self._own: dict[int | None, list[Folio]] = defaultdict(list)
+        self._masters: dict[int | None, list[Folio]] = defaultdict(list)
+        for folio in Folio.objects.filter(Q(reservation__in=self._reservations) | Q(block__in=blocks)):
+            (self._masters[folio.block_id] if folio.block_id else self._own[folio.reservation_id]).append(
+                folio
+            )
+
+    def open_first_folios(self) -> None:
+        """Under the lock."""
+        missing = [Folio(reservation_id=pk, number=1) for pk in self._reservations if not self._own[pk]]
+        for folio in Folio.objects.bulk_create(missing, batch_size=500):
+            self._own[folio.reservation_id].append(folio)
+
+    def folio(self, reservation_id: int, part: str | None) -> Folio:
+        """Where the reservation has no folio yet, one that is not saved."""
+        own, masters = self._own[reservation_id], self._masters[self._reservations[reservation_id].block_id]
+        routed = (folio for folio in (*own, *masters) if part in folio.parts)
+        return next(routed, own[0] if own else Folio(reservation_id=reservation_id, number=1))
+
+
+def standing_lines() -> QuerySet[Line]:
+    """Neither reversed nor a reversal."""
+    return Line.objects.filter(reverses=None, reversal=None).order_by("id")
+
+
+def open_charges(folio: Folio) -> QuerySet[Line]:
+    return standing_lines().filter(folio=folio, invoice=None, reduces=None)
+
+
+def _key(owner: Owner) -> dict[str, int]:
+    return {"block_id" if isinstance(owner, Block) else "reservation_id": owner.pk}

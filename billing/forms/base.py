@@ -1,0 +1,129 @@
+"""A form that does one thing to a folio."""
+
+import uuid
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from billing.folios import first_folio, folios_of
+from billing.models import Folio, Invoice
+from billing.moving import Target
+from billing.rows import Row, rows_of
+from reservations.catalogue import catalogue_of
+from reservations.models import Company, Reservation, Stay
+from resort.core.errors import Refusal
+from resort.core.forms import LineField
+from resort.core.models import Property, User
+
+
+class FolioForm(forms.Form):
+    initial: dict[str, Any]
+    title = button = about = ""
+    is_wide = False
+
+    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, *, folio: Folio, house: Property, user: User, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.folio, self.house, self.user = folio, house, user
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Fills in the choices and first values."""
+
+    def perform(self) -> tuple[str, Invoice | None]:
+        """Returns what to tell the user, and where to go if not back to the bill."""
+        raise NotImplementedError
+
+    def choose(self, name: str, choices: Any) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+
+
+def parse_ids(texts: list[str]) -> list[int]:
+    """A row of a bill sends the ids of all its lines."""
+    return [int(word) for text in texts for word in text.split(",") if word.isdecimal() and len(word) < 19]
+
+
+class LinesForm(FolioForm):
+    """For the lines that were ticked on the bill."""
+
+    lines = forms.CharField(widget=forms.HiddenInput)
+
+    @cached_property
+    def line_ids(self) -> list[int]:
+        return parse_ids([self["lines"].value() or ""])
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        ids = set(self.line_ids)
+        return rows_of(line for line in self.folio.lines.select_related("stay__room") if line.pk in ids)
+
+
+def company_choices(house: Property, *first: int | None) -> list[tuple[str, str]]:
+    """Those given lead."""
+    companies = sorted(catalogue_of(house).companies.values(), key=lambda company: company.pk not in first)
+    return [(str(company.pk), company.name) for company in companies]
+
+
+def partners_of(folio: Folio) -> tuple[int | None, ...]:
+    owner = folio.owner
+    return (owner.company_id, owner.agent_id) if isinstance(owner, Reservation) else (owner.company_id,)
+
+
+class TargetForm(FolioForm):
+    """Asks which other folio."""
+
+    to = forms.ChoiceField(required=False)
+    elsewhere = LineField(
+        label="Or another bill",
+        max_length=100,
+        required=False,
+        help_text="A reservation's reference, or the room of guests in the house.",
+    )
+
+    @cached_property
+    def targets(self) -> dict[str, Target]:
+        owner, companies = self.folio.owner, catalogue_of(self.house).companies
+        folios = list(folios_of(owner))
+        if isinstance(owner, Reservation) and owner.block:
+            first_folio(owner.block)
+            folios += folios_of(owner.block)
+        missing = set(partners_of(self.folio)) - {folio.company_id for folio in folios}
+        targets: dict[str, Target] = {str(folio.pk): folio for folio in folios if folio != self.folio}
+        return targets | {f"company-{pk}": companies[pk] for pk in missing if pk}
+
+    def prepare(self) -> None:
+        def label(target: Target) -> str:
+            return f"{target}: {target.payer_name}" if isinstance(target, Folio) else f"A new folio: {target}"
+
+        self.choose("to", [(key, label(target)) for key, target in self.targets.items()])
+        if not self.targets:
+            del self.fields["to"]
+            self.fields["elsewhere"].label = "To another bill"
+            self.about = "To move within this bill, add a payer first."
+
+    def target(self) -> Target:
+        if text := self.cleaned_data["elsewhere"]:
+            in_room = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__number__iexact=text).values(
+                "reservation"
+            )
+            found = list(
+                Reservation.objects.filter(Q(pk__in=in_room) | Q(reference__in={text, text.upper()}))[:2]
+            )
+            if len(found) != 1:
+                problem = "More than one reservation has" if found else "No reservation has"
+                raise Refusal(f"{problem} this reference or room.", field="elsewhere")
+            return first_folio(found[0])
+        if self.cleaned_data.get("to") not in self.targets:
+            raise Refusal("Say where to.", field="elsewhere")
+        return self.targets[self.cleaned_data["to"]]
+
+
+def company_with(pk: str) -> Company:
+    if company := Company.objects.filter(pk=pk).first():
+        return company
+    raise Refusal("This company has been merged with another. Choose again.", field="company")

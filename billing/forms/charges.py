@@ -1,0 +1,140 @@
+"""Posting, moving, splitting, discounting and reversing lines."""
+
+from decimal import Decimal
+
+from django import forms
+
+from billing import charges, moving
+from billing.folios import folios_of, guest_named
+from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with, partners_of
+from billing.models import Kind
+from reservations.catalogue import catalogue_of
+from reservations.lists import listed_stays
+from reservations.models import Stay
+from resort.core.errors import Refusal
+from resort.core.forms import MAX_AMOUNT, AmountField, LineField, PercentField
+from resort.core.money import format_money
+from resort.core.text import one_line
+
+_OUTLET_NAMES = {Kind.DRINKS: "Bar and minibar", Kind.LODGING: "Lodging, such as a late check-out"}
+
+
+class ChargeForm(FolioForm):
+    title, button = "Post a charge", "Post"
+
+    what = forms.ChoiceField()
+    price = AmountField(required=False, min_value=0, help_text="Each. Empty for an extra's listed price.")
+    quantity = forms.IntegerField(min_value=1, max_value=999, initial=1)
+    text = LineField(label="Text on the invoice", max_length=150, required=False)
+    stay = forms.ChoiceField(label="Room", required=False)
+
+    def prepare(self) -> None:
+        extras = (extra for extra in catalogue_of(self.house).extras.values() if extra.is_active)
+        listed = [
+            (extra.pk, f"{extra}, {format_money(extra.price, self.house.currency)}") for extra in extras
+        ]
+        outlets = [(kind, _OUTLET_NAMES.get(Kind(kind), Kind(kind).label)) for kind in charges.OUTLETS]
+        self.choose("what", [*outlets, *([("Extras", listed)] if listed else [])])
+        own = {"reservation__block" if self.folio.block_id else "reservation": self.folio.owner}
+        stays = sorted(
+            listed_stays().filter(**own),
+            key=lambda stay: (stay.status != Stay.Status.IN_HOUSE, stay.status in Stay.RELEASED, stay.pk),
+        )
+        self.stays = {str(stay.pk): stay for stay in stays}
+        names = [(pk, f"{stay.room or 'No room'}: {stay.title}") for pk, stay in self.stays.items()]
+        self.choose("stay", [("", "The whole group"), *names] if self.folio.block_id else names)
+        if self.folio.reservation_id and len(stays) == 1:
+            self.fields["stay"].widget, self.initial["stay"] = forms.HiddenInput(), stays[0].pk
+
+    def perform(self) -> tuple[str, None]:
+        data = self.cleaned_data
+        kind, price, text = data["what"], data["price"], data["text"]
+        if kind.isdecimal():
+            extra = catalogue_of(self.house).extras[int(kind)]
+            kind, price, text = extra.kind, extra.price if price is None else price, text or extra.name
+        if price is None:
+            raise Refusal("Enter the price.", field="price")
+        line = charges.post_charge(
+            folio=self.folio,
+            kind=kind,
+            price=price,
+            text=text,
+            quantity=data["quantity"],
+            stay=self.stays.get(data["stay"]),
+            user=self.user,
+        )
+        return f"{format_money(line.amount, self.house.currency)} is posted to {self.folio.payer_name}.", None
+
+
+class MoveForm(LinesForm, TargetForm):
+    title, button = "Move lines", "Move"
+
+    def perform(self) -> tuple[str, None]:
+        target = moving.move_lines(folio=self.folio, line_ids=self.line_ids, to=self.target(), user=self.user)
+        return f"Moved to {moving.place_of(target, self.folio)}, {target.payer_name}.", None
+
+
+class SplitForm(LinesForm):
+    title, button = "Split lines", "Split"
+    about = "Give shares such as 1 and 1, or 70 and 30, or the amounts themselves."
+
+    def prepare(self) -> None:
+        self.folios = {f"share_{folio.pk}": folio for folio in folios_of(self.folio.owner)}
+        for name, folio in self.folios.items():
+            self.fields[name] = _share_field(f"Share of {folio.payer_name}, {str(folio).lower()}", 1)
+        if companies := company_choices(self.house, *partners_of(self.folio)):
+            self.fields["company"] = forms.ChoiceField(
+                label="A company", choices=[("", ""), *companies], required=False
+            )
+            self.fields["company_share"] = _share_field("Its share", 1)
+        self.fields["names"] = forms.CharField(
+            label="Other people, with one share each",
+            max_length=2000,
+            required=False,
+            widget=forms.Textarea({"rows": 3}),
+            help_text="One name a line.",
+        )
+
+    def perform(self) -> tuple[str, None]:
+        data, owner = self.cleaned_data, self.folio.owner
+        shares: list[tuple[moving.Target, Decimal]] = [
+            (folio, data[name] or Decimal(0)) for name, folio in self.folios.items()
+        ]
+        if data.get("company"):
+            shares.append((company_with(data["company"]), data["company_share"] or Decimal(0)))
+        names = filter(None, (one_line(name)[:200] for name in data["names"].splitlines()))
+        shares += [(guest_named(owner, name), Decimal(1)) for name in names]
+        moving.split_lines(folio=self.folio, line_ids=self.line_ids, shares=shares, user=self.user)
+        return "The lines are split.", None
+
+
+class DiscountForm(LinesForm):
+    title, button = "Give a discount", "Give the discount"
+
+    percent = PercentField(label="Percent off", min_value=0, max_value=100, decimal_places=3, required=False)
+    amount = AmountField(label="Or an amount off", min_value=0, required=False)
+    reason = LineField(max_length=200, help_text="It is not printed on the invoice.")
+
+    def perform(self) -> tuple[str, None]:
+        asked = {name: self.cleaned_data[name] for name in ("percent", "amount", "reason")}
+        charges.give_allowance(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        return "The discount is on the bill.", None
+
+
+class ReverseForm(LinesForm):
+    title, button = "Reverse or waive", "Reverse"
+    about = "The lines stay on record, and are left off the invoice."
+
+    reason = LineField(max_length=200)
+
+    def perform(self) -> tuple[str, None]:
+        charges.reverse_lines(
+            folio=self.folio, line_ids=self.line_ids, reason=self.cleaned_data["reason"], user=self.user
+        )
+        return "The lines are reversed.", None
+
+
+def _share_field(label: str, initial: int) -> forms.Field:
+    return PercentField(
+        label=label, min_value=0, max_value=MAX_AMOUNT, decimal_places=3, initial=initial, required=False
+    )

@@ -1,0 +1,113 @@
+"""Payments, refunds and deposits."""
+
+from typing import Any
+
+from django import forms
+
+from billing import payments
+from billing.deposits import MAX_INSTALMENTS, deposits_of, request_deposits
+from billing.forms.base import FolioForm, TargetForm
+from billing.models import Method, Payment
+from billing.moving import place_of
+from billing.settling import what_is_left
+from billing.statement import Statement
+from resort.core.errors import Refusal
+from resort.core.forms import AmountField, DayField, LineField
+from resort.core.money import format_money
+from resort.core.roles import Right
+
+METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
+
+
+class PaymentForm(FolioForm):
+    title, button = "Take a payment", "Record the payment"
+
+    amount = AmountField(min_value=0)
+    method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
+    note = LineField(max_length=200, required=False, help_text="Such as the terminal's receipt number.")
+
+    def prepare(self) -> None:
+        folio, currency = self.folio, self.house.currency
+        final = Statement(folio.owner, self.house).of(folio).final_balance
+        deposit = next((row.unpaid for row in deposits_of(folio.owner, self.house) if row.unpaid), None)
+        self.about = f"The balance is {format_money(folio.balance, currency)}"
+        self.about += (
+            f", and {format_money(final, currency)} with what is to come." if final != folio.balance else "."
+        )
+        self.about += f" A deposit of {format_money(deposit, currency)} is due." if deposit else ""
+        self.initial.setdefault("amount", deposit or folio.receivable or max(final, 0) or None)
+        if folio.receivable and self.user.may(Right.GIVE_REFUNDS):
+            self.choose("method", [*METHODS, (Method.WRITTEN_OFF, "Write it off")])
+
+    def perform(self) -> tuple[str, None]:
+        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "note")}
+        payment = payments.take_payment(folio=self.folio, user=self.user, **asked)
+        return f"{format_money(payment.amount, self.house.currency)} is recorded.", None
+
+
+class OfPaymentForm(FolioForm):
+    amount = AmountField(min_value=0)
+
+    def __init__(self, data: Any, *, payment: Payment, **options: Any) -> None:
+        self.payment = payment
+        super().__init__(data, folio=payment.folio, **options)
+        left = self.initial["amount"] = what_is_left(self.folio.payments.all()).get(payment, 0)
+        paid = format_money(payment.amount, self.house.currency)
+        self.about = f"{payment}, {paid} on {payment.posted_on:%-d %B %Y}. {self.about}"
+        self.suggest(left)
+
+    def suggest(self, left: Any) -> None:
+        """A first amount, if another than all that is left."""
+
+
+class RefundForm(OfPaymentForm):
+    title, button = "Refund", "Record the refund"
+    about = "Pay the money out at the till, terminal or bank yourself."
+
+    method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
+    reason = LineField(max_length=200)
+
+    def suggest(self, left: Any) -> None:
+        if self.folio.balance < 0 and self.user.may(Right.GIVE_REFUNDS):
+            self.initial["amount"] = min(left, -self.folio.balance)
+        if self.payment.method == Method.WRITTEN_OFF:
+            self.choose("method", [(Method.WRITTEN_OFF, "Owed again")])
+        self.initial["method"] = self.payment.method
+
+    def perform(self) -> tuple[str, None]:
+        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "reason")}
+        given = payments.refund(payment=self.payment, user=self.user, **asked)
+        return f"A refund of {format_money(-given.amount, self.house.currency)} is recorded.", None
+
+
+class MovePaymentForm(OfPaymentForm, TargetForm):
+    title, button = "Move a payment", "Move"
+
+    def perform(self) -> tuple[str, None]:
+        amount = self.cleaned_data["amount"]
+        target = payments.move_payment(payment=self.payment, amount=amount, to=self.target(), user=self.user)
+        return f"Moved to {place_of(target, self.folio)}, {target.payer_name}.", None
+
+
+class DepositForm(FolioForm):
+    title, button, is_wide = "Ask for a deposit", "Save", True
+    about = "This takes the place of the booked deposit terms. Leave it all empty to ask for none."
+
+    def prepare(self) -> None:
+        for place in range(MAX_INSTALMENTS):
+            self.fields[f"amount_{place}"] = AmountField(
+                label=f"Instalment {place + 1}", min_value=0, required=False
+            )
+            self.fields[f"due_{place}"] = DayField(label="Due by", required=False)
+        for place, row in enumerate(deposits_of(self.folio.owner, self.house)):
+            self.initial |= {f"amount_{place}": row.amount, f"due_{place}": row.due_on}
+
+    def perform(self) -> tuple[str, None]:
+        instalments = []
+        for place in range(MAX_INSTALMENTS):
+            amount, due_on = self.cleaned_data[f"amount_{place}"], self.cleaned_data[f"due_{place}"]
+            if amount and not due_on:
+                raise Refusal("Say by when.", field=f"due_{place}")
+            instalments += [(due_on, amount)] if amount else []
+        request_deposits(owner=self.folio.owner, instalments=instalments, user=self.user)
+        return "The deposit is saved." if instalments else "No deposit is asked for.", None

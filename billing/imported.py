@@ -1,0 +1,48 @@
+"""Keeps billing in step with imported reservations, for as long as staff have not touched them."""
+
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+
+from django.db.models import Q
+
+from billing.folios import Routing
+from billing.ledger import Ledger, open_ledger
+from billing.models import Folio, Method, Payment, Posting
+from billing.settling import what_is_left
+from billing.stay_charges import post_stays, withdraw
+from reservations.models import Reservation, Stay
+from reservations.pricing.quote import ZERO
+from resort.core.bulk import batches
+
+_UNTOUCHED = Q(reservation__batch__isnull=False, reservation__staff_changed_at=None)
+
+
+def follow_import() -> None:
+    """A stay that an import ends was settled in the old system, so nothing of it remains on a bill."""
+    with open_ledger(None) as ledger:
+        billed = Folio.objects.filter(_UNTOUCHED).exclude(balance=0, uninvoiced=0).values("reservation")
+        stays = Stay.objects.select_related("reservation", "guest")
+        with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
+        for part in batches(list({*stays.filter(reservation__in=billed), *with_deposit}), 500):
+            in_house = [stay for stay in part if stay.status == Stay.Status.IN_HOUSE]
+            gone = Posting.objects.filter(stay__in=set(part) - set(in_house), is_withdrawn=False)
+            withdraw(ledger, list(gone))
+            post_stays(ledger, in_house, through=date.min, afresh=True)
+            _carry_over(
+                ledger, {s.reservation: max(s.reservation.deposit_paid, ZERO) * s.is_holding for s in part}
+            )
+
+
+def _carry_over(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
+    routing, earlier, payments = Routing(deposits), defaultdict(list), []
+    routing.open_first_folios()
+    for payment in Payment.objects.filter(folio__reservation__in=deposits, method=Method.CARRIED_OVER):
+        earlier[payment.folio_id].append(payment)
+    for reservation, deposit in deposits.items():
+        folio = routing.folio(reservation.pk, None)
+        left, row = what_is_left(earlier[folio.pk]), {"folio": folio, "method": Method.CARRIED_OVER}
+        if sum(left.values()) != deposit:
+            payments += [Payment(amount=-amount, source=old, **row) for old, amount in left.items() if amount]
+            payments += [Payment(amount=deposit, **row)] if deposit else []
+    ledger.receive(payments)

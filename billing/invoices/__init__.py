@@ -1,0 +1,1 @@
+"""Invoices: what they say, issuing and crediting them, and their PDF."""

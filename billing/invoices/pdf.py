@@ -1,0 +1,197 @@
+"""Lays a `Document` out on A4, with the address where a window envelope shows it."""
+
+from functools import cache
+from io import BytesIO
+from typing import Any
+from xml.sax.saxutils import escape
+
+import font_source_sans_pro
+from anyascii import anyascii
+from django.utils.text import slugify
+from reportlab.lib.colors import HexColor
+from reportlab.lib.enums import TA_RIGHT
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.lib.units import mm
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Flowable,
+    Frame,
+    KeepTogether,
+    PageTemplate,
+    Paragraph,
+    Spacer,
+    Table,
+)
+
+from billing.invoices.document import Document
+from billing.invoices.wording import Wording
+from resort.core.text import printable
+
+_REGULAR, _BOLD = "SourceSansPro", "SourceSansProSemibold"
+_INK, _MUTED, _ACCENT, _LINE, _TINT = map(HexColor, ("#17252a", "#586a70", "#0f766e", "#dce3e4", "#f1f6f5"))
+_MARGIN = 20 * mm
+_WIDTH = A4[0] - 2 * _MARGIN
+
+_TEXT = ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=12.5, textColor=_INK)
+_STRONG = ParagraphStyle("strong", _TEXT, fontName=_BOLD)
+_QUIET = ParagraphStyle("quiet", _TEXT, fontSize=8.5, leading=11.5, textColor=_MUTED)
+_HOUSE = ParagraphStyle("house", _STRONG, fontSize=19, leading=23, textColor=_ACCENT)
+_TITLE = ParagraphStyle("title", _STRONG, fontSize=16, leading=20, spaceAfter=3 * mm)
+_ADDRESS = ParagraphStyle("address", _TEXT, fontSize=10.5, leading=14)
+_SUM = ParagraphStyle("sum", _STRONG, fontSize=11, leading=14)
+_FLUSH = [
+    ("VALIGN", (0, 0), (-1, -1), "TOP"),
+    ("LEFTPADDING", (0, 0), (-1, -1), 0),
+    ("RIGHTPADDING", (0, 0), (-1, -1), 0),
+]
+
+
+def file_name(document: Document) -> str:
+    return f"{document.number or slugify(document.title)}.pdf"
+
+
+def render_pdf(document: Document) -> bytes:
+    _letters()
+    footer = _text(document.footer, _QUIET)
+    footer_height = footer.wrap(_WIDTH - 50 * mm, A4[1])[1]
+    bottom = 18 * mm + max(footer_height, _QUIET.leading)
+
+    def frame_page(canvas: Canvas, template: BaseDocTemplate) -> None:
+        canvas.setFillColor(_ACCENT)
+        canvas.rect(0, A4[1] - 3 * mm, A4[0], 3 * mm, stroke=0, fill=1)
+        canvas.setStrokeColor(_LINE)
+        canvas.line(_MARGIN, bottom - 4 * mm, _MARGIN + _WIDTH, bottom - 4 * mm)
+        footer.drawOn(canvas, _MARGIN, 12 * mm)
+        page = " · ".join(
+            filter(None, (document.number, f"{Wording(document.language, '')('page')} {template.page}"))
+        )
+        canvas.setFillColor(_MUTED)
+        canvas.setFont(_REGULAR, _QUIET.fontSize)
+        canvas.drawRightString(_MARGIN + _WIDTH, bottom - 6 * mm - _QUIET.fontSize, page)
+
+    frame = Frame(_MARGIN, bottom, _WIDTH, A4[1] - bottom - 16 * mm, 0, 0, 0, 0)
+    BaseDocTemplate(
+        file := BytesIO(),
+        pagesize=A4,
+        pageTemplates=[PageTemplate(frames=[frame], onPage=frame_page)],
+        title=document.name,
+        author=document.house,
+        lang=document.language,
+        # So that the same invoice is the same file each time.
+        invariant=True,
+        initialFontName=_REGULAR,
+    ).build([*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_close(document))])
+    return file.getvalue()
+
+
+@cache
+def _letters() -> frozenset[int]:
+    """Registers the fonts, and says which characters they have."""
+    fonts = [TTFont(name, font_source_sans_pro.font_files_ttf[name]) for name in (_REGULAR, _BOLD)]
+    for font in fonts:
+        pdfmetrics.registerFont(font)
+    return frozenset(fonts[0].face.charToGlyph) | {ord("\n")}
+
+
+def _text(text: str, style: ParagraphStyle = _TEXT) -> Paragraph:
+    """A script that the font lacks is spelt in Latin letters, and not printed as empty boxes."""
+    spelt = "".join(letter if ord(letter) in _letters() else anyascii(letter) for letter in printable(text))
+    return Paragraph(escape(spelt).replace("\n", "<br/>"), style)
+
+
+@cache
+def _right(style: ParagraphStyle) -> ParagraphStyle:
+    return ParagraphStyle(f"{style.name} right", style, alignment=TA_RIGHT)
+
+
+def _block(lines: list[str], most: int) -> str:
+    """However many lines were typed, an address fits its place."""
+    return "\n".join([*lines[: most - 1], ", ".join(lines[most - 1 :])])
+
+
+def _head(document: Document) -> list[Flowable]:
+    seller = _text(_block(document.seller, 8), _right(_QUIET))
+    facts = [[_text(label, _QUIET), _text(value, _right(_TEXT))] for label, value in document.facts]
+    snug = [
+        *_FLUSH,
+        ("TOPPADDING", (0, 0), (-1, -1), 1),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 1),
+        ("FONT", (0, 0), (-1, -1), _REGULAR),
+    ]
+    head = Table(
+        [
+            [_text(document.house, _HOUSE), seller],
+            [_text(_block(document.buyer, 8), _ADDRESS), Table(facts, [26 * mm, 39 * mm], style=snug)],
+        ],
+        [_WIDTH - 65 * mm, 65 * mm],
+        minRowHeights=[42 * mm, 38 * mm],
+        style=[*snug, ("RIGHTPADDING", (0, 0), (0, -1), 20 * mm)],
+    )
+    return [head, _text(document.title, _TITLE)]
+
+
+def _charges(document: Document) -> Table:
+    def cells(texts: list[str], style: ParagraphStyle) -> list[Any]:
+        return [_text(text, _right(style) if place > 1 else style) for place, text in enumerate(texts)]
+
+    rows = [cells(document.headings, _QUIET)]
+    style: list[Any] = [
+        ("VALIGN", (0, 0), (-1, -1), "TOP"),
+        ("FONT", (0, 0), (-1, -1), _REGULAR),
+        ("TOPPADDING", (0, 0), (-1, -1), 4),
+        ("BOTTOMPADDING", (0, 0), (-1, -1), 5),
+        ("LINEBELOW", (0, 1), (-1, -1), 0.4, _LINE),
+        ("LINEBELOW", (0, 0), (-1, 0), 0.8, _ACCENT),
+    ]
+    for heading, charges in document.sections:
+        if heading or len(document.sections) > 1:
+            here = (0, len(rows)), (-1, len(rows))
+            style += [
+                ("SPAN", *here),
+                ("BACKGROUND", *here, _TINT),
+                ("NOSPLIT", here[0], (-1, len(rows) + 1)),
+            ]
+            rows.append([_text(heading, _STRONG), *[""] * 5])
+        rows += [cells(charge, _TEXT) for charge in charges]
+    return Table(
+        rows, [36 * mm, _WIDTH - 113 * mm, 14 * mm, 22 * mm, 16 * mm, 25 * mm], repeatRows=1, style=style
+    )
+
+
+def _close(document: Document) -> list[Flowable]:
+    font = ("FONT", (0, 0), (-1, -1), _REGULAR)
+    sums = Table(
+        [
+            ["", _text(label, _SUM if is_main else _TEXT), _text(amount, _right(_SUM if is_main else _TEXT))]
+            for label, amount, is_main in document.sums
+        ],
+        [_WIDTH - 92 * mm, 52 * mm, 40 * mm],
+        style=[
+            font,
+            *(
+                ("BACKGROUND", (1, row), (-1, row), _TINT)
+                for row, line in enumerate(document.sums)
+                if line[2]
+            ),
+        ],
+    )
+    taxes = Table(
+        [
+            ["", _text(label, _QUIET), *(_text(cell, _right(_QUIET)) for cell in cells)]
+            for label, *cells in document.taxes
+        ],
+        [_WIDTH - 92 * mm, 31 * mm, 21 * mm, 19 * mm, 21 * mm],
+        style=[
+            font,
+            ("LINEBELOW", (1, 0), (-1, 0), 0.4, _LINE),
+            ("TOPPADDING", (0, 0), (-1, -1), 1),
+            ("BOTTOMPADDING", (0, 0), (-1, -1), 2),
+            ("LEFTPADDING", (2, 0), (-1, -1), 0),
+        ],
+    )
+    notes = [part for note in document.notes for part in (Spacer(0, 5 * mm), _text(note))]
+    return [sums, Spacer(0, 6 * mm), taxes, *notes]

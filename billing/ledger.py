@@ -1,0 +1,93 @@
+"""Every movement of money is written through a `Ledger`, under the property's lock."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from billing.accounts import positions
+from billing.models import Entry, Folio, Line, Payment
+from reservations import locking
+from reservations.models import Reservation
+from resort.core import audit
+from resort.core.bulk import batches, update_rows
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.money import format_money, round_money
+from resort.core.roles import Right
+
+
+class Ledger:
+    def __init__(self, house: Property, user: User | None) -> None:
+        self.house, self.user = house, user
+        self.today, self.currency = house.business_date, house.currency
+        self._touched: set[int] = set()
+
+    def may(self, *rights: Right) -> bool:
+        """Any of them. The system itself has every right."""
+        return self.user is None or any(self.user.may(right) for right in rights)
+
+    def require(self, right: Right, action: str) -> None:
+        if not self.may(right):
+            raise Refusal(f"{action} needs a {' or a '.join(role.label.lower() for role in right.roles)}.")
+
+    def money(self, amount: Decimal) -> str:
+        return format_money(amount, self.currency)
+
+    def post(self, lines: Sequence[Line]) -> list[Line]:
+        for line in lines:
+            line.net = round_money(line.tax.net(line.amount), self.currency)
+            line.posted_on, line.posted_at, line.user = self.today, timezone.now(), self.user
+        self.touch(line.folio_id for line in lines)
+        return Line.objects.bulk_create(lines, batch_size=500)
+
+    def receive(self, payments: Sequence[Payment]) -> list[Payment]:
+        for payment in payments:
+            payment.posted_on, payment.posted_at, payment.user = self.today, timezone.now(), self.user
+        self.touch(payment.folio_id for payment in payments)
+        return Payment.objects.bulk_create(payments, batch_size=500)
+
+    def touch(self, folio_ids: Iterable[int]) -> None:
+        self._touched.update(folio_ids)
+
+    def log(self, folio: Folio, text: str) -> None:
+        """The text names no guest. A clerk's own words follow " Reason: ", where erasing a guest cuts it."""
+        audit.record(folio, f"{folio}: {text}", user=self.user)
+        self.protect(folio.reservation_id)
+
+    def protect(self, reservation_id: int | None) -> None:
+        """What was billed on purpose is safe from later imports."""
+        untouched = Reservation.objects.filter(pk=reservation_id or 0, staff_changed_at=None)
+        untouched.update(staff_changed_at=timezone.now())
+
+    def write_journal(self) -> None:
+        """Enters how far each folio has moved since its last entries, and brings its balance up to date."""
+        for folio_ids in batches(sorted(self._touched), 500):
+            entered: dict[int, dict[str, Decimal]] = defaultdict(dict)
+            sums = Entry.objects.filter(folio__in=folio_ids).values_list("folio", "account")
+            for pk, account, amount in sums.annotate(Sum("amount")):
+                entered[pk][account] = amount
+            now = positions(folio_ids, self.currency)
+            Entry.objects.bulk_create(
+                Entry(day=self.today, folio_id=pk, account=account, amount=change)
+                for pk, position in now.items()
+                for account, amount in position.accounts.items()
+                if (change := amount - entered[pk].get(account, 0))
+            )
+            update_rows(
+                Folio,
+                ["balance", "receivable", "uninvoiced"],
+                [(p.balance, p.receivable, p.uninvoiced, pk) for pk, p in now.items()],
+            )
+        self._touched.clear()
+
+
+@contextmanager
+def open_ledger(user: User | None) -> Iterator[Ledger]:
+    with locking.locked_house() as house:
+        ledger = Ledger(house, user)
+        yield ledger
+        ledger.write_journal()

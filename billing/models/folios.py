@@ -1,0 +1,91 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from reservations.models import Block, Company, Guest, Reservation
+from resort.core.money import MoneyField
+
+
+class Part(models.TextChoices):
+    """What of a stay can be routed to a folio of its own."""
+
+    LODGING = "lodging"
+    BOARD = "board"
+    EXTRAS = "extras", "Booked extras"
+    CITY_TAX = "city_tax", "City tax"
+    FEES = "fees"
+
+
+class Folio(models.Model):
+    """One payer's share of a reservation's bill, or a group's master folio."""
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")
+    block = models.ForeignKey(Block, models.PROTECT, null=True, related_name="+")
+    number = models.PositiveSmallIntegerField()
+    # With neither, the reservation's guest pays, or the group itself.
+    company = models.ForeignKey(Company, models.PROTECT, null=True, related_name="+")
+    guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    # Its payer was erased, which does not make it the reservation's guest's.
+    is_anonymous = models.BooleanField(default=False)
+    # The parts that are routed to it.
+    parts = models.JSONField(default=list)
+    # The ledger keeps these, so that open bills are found without adding up the past.
+    balance = MoneyField(default=0)
+    receivable = MoneyField(default=0)
+    uninvoiced = MoneyField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(reservation=None, block__isnull=False) | Q(block=None, reservation__isnull=False),
+                name="folio_has_one_owner",
+            ),
+            models.UniqueConstraint(fields=["reservation", "number"], name="folio_number_per_reservation"),
+            models.UniqueConstraint(fields=["block", "number"], name="folio_number_per_block"),
+        ]
+        indexes = [
+            models.Index(fields=["balance"], condition=~Q(balance=0), name="unsettled_folios"),
+            models.Index(fields=["uninvoiced"], condition=~Q(uninvoiced=0), name="uninvoiced_folios"),
+        ]
+
+    def __str__(self) -> str:
+        """Names no guest, so that the audit trail can use it."""
+        return f"{'Master folio' if self.block_id else 'Folio'} {self.number}"
+
+    def get_absolute_url(self) -> str:
+        bill = "group_bill" if self.block_id else "bill"
+        return reverse(bill, args=[self.block_id or self.reservation_id])
+
+    @property
+    def owner(self) -> Reservation | Block:
+        owner = self.reservation or self.block
+        assert owner is not None
+        return owner
+
+    @property
+    def payer(self) -> Company | Guest | None:
+        booker = self.reservation.guest if self.reservation and not self.is_anonymous else None
+        return self.company or self.guest or booker
+
+    @property
+    def part_names(self) -> str:
+        return ", ".join(Part(part).label.lower() for part in self.parts)
+
+    @property
+    def payer_name(self) -> str:
+        return str(self.payer or self.owner)
+
+
+class DepositRequest(models.Model):
+    """A deposit that staff asked for. A bill that has any no longer follows its booked deposit terms."""
+
+    folio = models.ForeignKey(Folio, models.PROTECT, related_name="deposit_requests")
+    due_on = models.DateField()
+    amount = MoneyField()
+
+    class Meta:
+        ordering = ["due_on", "id"]
+
+    def __str__(self) -> str:
+        return f"Deposit due on {self.due_on}"

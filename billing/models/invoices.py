@@ -1,0 +1,69 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from billing.models.folios import Folio
+from reservations.models.fields import percent_field
+from resort.core.money import MoneyField
+
+
+class InvoiceCounter(models.Model):
+    series = models.CharField(max_length=10)
+    year = models.PositiveSmallIntegerField()
+    last = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["series", "year"], name="one_counter_per_series_and_year")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.series}-{self.year}"
+
+
+class Invoice(models.Model):
+    """Or a credit note, whose amounts are negative. Never changed once it is issued."""
+
+    folio = models.ForeignKey(Folio, models.PROTECT, related_name="invoices")
+    series = models.CharField(max_length=10)
+    year = models.PositiveSmallIntegerField()
+    sequence = models.PositiveIntegerField()
+    number = models.CharField(max_length=30, unique=True)
+    credits = models.ForeignKey("self", models.PROTECT, null=True, related_name="credit_notes")
+    issued_on = models.DateField(db_index=True)
+    due_on = models.DateField()
+    total = MoneyField()
+    buyer = models.CharField(max_length=200)
+    search_name = models.TextField()
+    # Everything that is printed, as it was then: a `Document`.
+    content = models.JSONField()
+    issued_at = models.DateTimeField()
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["series", "year", "sequence"], name="number_used_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{'Credit note' if self.credits_id else 'Invoice'} {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("invoice", args=[self.pk])
+
+
+class InvoiceTax(models.Model):
+    """One row of an invoice's tax summary."""
+
+    invoice = models.ForeignKey(Invoice, models.PROTECT, related_name="taxes")
+    percent = percent_field()
+    is_included = models.BooleanField()
+    # The lines' amounts as priced.
+    base = MoneyField()
+    amount = MoneyField()
+
+    def __str__(self) -> str:
+        return f"{self.percent}%"

@@ -1,0 +1,67 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from billing.models.folios import Folio
+from resort.core.money import MoneyField
+
+
+class Method(models.TextChoices):
+    CASH = "cash"
+    CARD = "card", "Card terminal"
+    TRANSFER = "transfer", "Bank transfer"
+    CARRIED_OVER = "carried_over", "Carried over from the old system"
+    WRITTEN_OFF = "written_off", "Written off"
+
+
+class Shift(models.Model):
+    """From a cashier's first payment until they count the drawer."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    opened_at = models.DateTimeField()
+    closed_at = models.DateTimeField(null=True)
+    opening_cash = MoneyField(null=True)
+    counted_cash = MoneyField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user"], condition=Q(closed_at=None), name="one_open_shift")
+        ]
+
+    def __str__(self) -> str:
+        return f"Shift {self.pk}"
+
+
+class Payment(models.Model):
+    """Money in, or out if negative. A correction is another row that points at this one."""
+
+    folio = models.ForeignKey(Folio, models.PROTECT, related_name="payments")
+    method = models.CharField(max_length=20, choices=Method)
+    amount = MoneyField()
+    # For a refund and for both halves of a move: the payment that the money came from.
+    source = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    is_move = models.BooleanField(default=False)
+    note = models.CharField(max_length=200, blank=True)
+    shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="payments")
+    posted_on = models.DateField(db_index=True)
+    posted_at = models.DateTimeField()
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(amount__gt=0) | Q(amount__lt=0, source__isnull=False), name="refund_has_payment"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.get_method_display()
+
+    @property
+    def description(self) -> str:
+        if self.is_move:
+            return f"{self}, moved {'here' if self.amount > 0 else 'away'}"
+        return f"Refund, {str(self).lower()}" if self.amount < 0 else str(self)

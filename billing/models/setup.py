@@ -1,0 +1,49 @@
+from django.core.validators import RegexValidator
+from django.db import models
+
+_SERIES = [RegexValidator(r"\A[A-Z][A-Z0-9]*\Z", "Use capital letters and digits, beginning with a letter.")]
+
+
+class BillingSettings(models.Model):
+    class Language(models.TextChoices):
+        ENGLISH = "en"
+        GERMAN = "de"
+        ITALIAN = "it"
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    legal_name = models.CharField(max_length=200, help_text="The business that issues the invoices.")
+    tax_number = models.CharField(max_length=50, blank=True)
+    address = models.TextField(max_length=500)
+    email = models.EmailField("e-mail", blank=True)
+    phone = models.CharField(max_length=50, blank=True)
+    bank_details = models.TextField(
+        max_length=500, blank=True, help_text="Printed where something is left to pay."
+    )
+    footer = models.TextField(max_length=500, blank=True, help_text="Such as the company register's entry.")
+    invoice_series = models.CharField(
+        max_length=10, default="INV", validators=_SERIES, help_text="Each series counts from 1 every year."
+    )
+    credit_series = models.CharField(
+        "credit note series", max_length=10, default="CN", validators=_SERIES, help_text="It may be the same."
+    )
+    language = models.CharField(
+        max_length=2,
+        choices=Language,
+        default=Language.ENGLISH,
+        help_text="For payers whose own is not known.",
+    )
+    fees_are_taxed = models.BooleanField(
+        "cancellation and no-show fees include the tax on lodging",
+        default=True,
+        help_text="Untick it where they count as damages.",
+    )
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_billing_setting")]
+
+    def __str__(self) -> str:
+        return "Invoice settings"
+
+    @classmethod
+    def current(cls) -> "BillingSettings":
+        return cls.objects.first() or cls()

@@ -1,0 +1,115 @@
+"""Taking money, giving it back, and moving it between folios."""
+
+from decimal import Decimal
+
+from billing.ledger import Ledger, open_ledger
+from billing.models import Folio, Method, Payment, Shift
+from billing.moving import Target, folio_of, place_of
+from billing.settling import what_is_left
+from billing.shifts import current_shift
+from reservations.pricing.quote import ZERO
+from resort.core.errors import Refusal
+from resort.core.models import User
+from resort.core.roles import Right
+
+AT_THE_DESK = (Method.CASH, Method.CARD, Method.TRANSFER)
+
+
+def take_payment(*, folio: Folio, method: str, amount: Decimal, user: User | None, note: str = "") -> Payment:
+    with open_ledger(user) as ledger:
+        if amount <= 0:
+            raise Refusal("A payment is above zero. To pay money back, refund a payment.", field="amount")
+        if method == Method.WRITTEN_OFF:
+            _check_write_off(ledger, folio, amount, note)
+        shift = current_shift(user) if method in AT_THE_DESK else None
+        [payment] = ledger.receive(
+            [Payment(folio=folio, method=method, amount=amount, note=note, shift=shift)]
+        )
+        ledger.log(folio, f"{str(payment).lower()}, {ledger.money(amount)}")
+    return payment
+
+
+def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None, method: str = "") -> Payment:
+    """By the payment's own method unless another is given."""
+    with open_ledger(user) as ledger:
+        method = method or payment.method
+        if not (is_own_mistake(payment, user) and (amount, method) == (payment.amount, payment.method)):
+            ledger.require(Right.GIVE_REFUNDS, "A refund")
+        if Method.WRITTEN_OFF in (method, payment.method) and method != payment.method:
+            raise Refusal("What was written off was never paid, so it cannot be paid out.", field="method")
+        if not reason.strip():
+            raise Refusal("Say why.", field="reason")
+        _require_left(ledger, payment, amount)
+        shift = current_shift(user) if method in AT_THE_DESK else None
+        [given] = ledger.receive(
+            [
+                Payment(
+                    folio=payment.folio,
+                    method=method,
+                    amount=-amount,
+                    source=payment,
+                    note=reason,
+                    shift=shift,
+                )
+            ]
+        )
+        ledger.log(payment.folio, f"refunded {ledger.money(amount)}, {str(given).lower()}")
+    return given
+
+
+def is_own_mistake(payment: Payment, user: User | None) -> bool:
+    """A cashier may take back their own payment, whole, until the shift is closed or an invoice shows it."""
+    if not (user and payment.user_id == user.pk and payment.shift_id):
+        return False
+    is_open = Shift.objects.filter(pk=payment.shift_id, closed_at=None).exists()
+    return is_open and not payment.folio.invoices.filter(issued_at__gte=payment.posted_at).exists()
+
+
+def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | None) -> Folio:
+    with open_ledger(user) as ledger:
+        target = folio_of(ledger, to, payment.folio)
+        if target == payment.folio:
+            raise Refusal("The payment is on that folio already.", field="to")
+        if payment.method == Method.WRITTEN_OFF:
+            raise Refusal("What was written off is no money, and cannot be moved.")
+        _require_left(ledger, payment, amount)
+        shift_money(ledger, payment, amount, target)
+    return target
+
+
+def shift_money(ledger: Ledger, payment: Payment, amount: Decimal, target: Folio) -> None:
+    halves = ((payment.folio, -amount), (target, amount))
+    ledger.receive(
+        [
+            Payment(folio=folio, method=payment.method, amount=half, source=payment, is_move=True)
+            for folio, half in halves
+        ]
+    )
+    ledger.log(
+        payment.folio, f"moved a payment of {ledger.money(amount)} to {place_of(target, payment.folio)}"
+    )
+    ledger.log(
+        target, f"took over a payment of {ledger.money(amount)} from {place_of(payment.folio, target)}"
+    )
+
+
+def _require_left(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
+    left = what_is_left(payment.folio.payments.all()).get(payment, ZERO)
+    if not left:
+        raise Refusal("Nothing is left of this payment.")
+    if not 0 < amount <= left:
+        raise Refusal(
+            f"It is above zero and at most {ledger.money(left)}, which is left of this payment.",
+            field="amount",
+        )
+
+
+def _check_write_off(ledger: Ledger, folio: Folio, amount: Decimal, note: str) -> None:
+    ledger.require(Right.GIVE_REFUNDS, "Writing a debt off")
+    folio.refresh_from_db()
+    if amount > folio.receivable:
+        raise Refusal(
+            f"Only unpaid invoices can be written off: {ledger.money(folio.receivable)}.", field="amount"
+        )
+    if not note.strip():
+        raise Refusal("Say why.", field="note")

@@ -1,0 +1,31 @@
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from billing.reports import books, commission, performance, visitors
+from billing.reports.table import Query, Table
+from resort.core.roles import Right
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    make: Callable[[Query], Table]
+    # The ways to group it; the first is the default.
+    groupings: dict[str, str] = field(default_factory=dict)
+    right: Right = Right.SEE_REPORTS
+    is_for_one_day: bool = False
+
+
+REPORTS = {
+    "performance": Report("Occupancy and rates", performance.performance, performance.GROUPINGS),
+    "revenue": Report("Revenue", performance.revenue_by_kind),
+    "tax": Report("Tax", books.taxes, {"posted": "As posted", "invoiced": "As invoiced"}),
+    "city-tax": Report("City tax", books.city_tax, {"day": "Day", "month": "Month"}),
+    "payments": Report("Payments", books.payments),
+    "deposits": Report("Deposits held", books.deposits_held, right=Right.SEE_FOLIOS, is_for_one_day=True),
+    "commission": Report(
+        "Commission", commission.commission, {"agent": "Agent", "reservation": "Reservation"}
+    ),
+    "visitors": Report("Tourist office", visitors.visitors),
+    "journal": Report("Journal", books.journal, {"day": "Day", "account": "Whole period"}),
+}

@@ -1,0 +1,117 @@
+"""What every report takes and returns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+from resort.core.days import YEAR, short
+from resort.core.models import Property
+from resort.core.money import format_money, round_money
+
+UNKNOWN = "Not known"
+Style = Literal["text", "day", "month", "count", "money", "share", "change"]
+
+
+@dataclass(frozen=True)
+class Query:
+    house: Property
+    first: date
+    last: date
+    by: str = ""
+
+    @property
+    def days(self) -> tuple[date, date]:
+        return self.first, self.last
+
+    def a_year_before(self, day: date) -> date:
+        """Day by day, the same weekday. Otherwise the same date."""
+        if self.by == "day":
+            return day - YEAR
+        if day.month == 2 and (day + timedelta(1)).month == 3:
+            return date(day.year - 1, 3, 1) - timedelta(1)
+        return day.replace(year=day.year - 1, day=min(day.day, 28) if day.month == 2 else day.day)
+
+    @property
+    def last_year(self) -> "Query":
+        return replace(self, first=self.a_year_before(self.first), last=self.a_year_before(self.last))
+
+    def period_of(self, day: date) -> date:
+        return day.replace(day=1) if self.by == "month" else day
+
+
+class Column(NamedTuple):
+    heading: str
+    style: Style = "text"
+    is_last_year: bool = False
+
+    @property
+    def is_number(self) -> bool:
+        return self.style not in ("text", "day", "month")
+
+    def shown(self, value: Any, currency: str) -> str:
+        if value is None:
+            return "–"
+        if isinstance(value, str):
+            return value
+        match self.style:
+            case "day":
+                return short(value)
+            case "month":
+                return f"{value:%B %Y}"
+            case "money":
+                return format_money(value, currency)
+            case "share":
+                return f"{value:.1%}"
+            case "change":
+                return f"{round(value, 3) + 0:+.1%}".replace("-", "−")
+        return f"{value:,}"
+
+    def exported(self, value: Any, currency: str) -> Any:
+        """Numbers stay numbers. A share is in percent."""
+        if value is None or isinstance(value, str):
+            return value
+        if self.style in ("share", "change"):
+            return round(Decimal(value) * 100, 1) + 0
+        return round_money(Decimal(value), currency) + 0 if self.style == "money" else value
+
+    @property
+    def export_heading(self) -> str:
+        return f"{self.heading}, %" if self.style in ("share", "change") else self.heading
+
+
+class Chart(NamedTuple):
+    """Of columns, by their place, against the first one."""
+
+    title: str
+    columns: tuple[int, ...]
+
+
+@dataclass
+class Table:
+    columns: Sequence[Column]
+    rows: list[list[Any]]
+    total: list[Any] | None = None
+    charts: Sequence[Chart] = ()
+    notes: list[str] = field(default_factory=list)
+    # By a row's place: the page that it leads to.
+    links: dict[int, str] = field(default_factory=dict)
+
+    def with_sums(self) -> "Table":
+        self.total = [
+            sum(row[place] or 0 for row in self.rows) + (Decimal(0) if column.style == "money" else 0)
+            if column.style in ("count", "money")
+            else ""
+            for place, column in enumerate(self.columns)
+        ]
+        self.total[0] = "Total"
+        return self
+
+
+def ratio(part: Decimal | int, whole: Decimal | int) -> Decimal | None:
+    return Decimal(part) / whole if whole else None
+
+
+def growth(now: Decimal | int | None, before: Decimal | int | None) -> Decimal | None:
+    return Decimal(now) / before - 1 if now is not None and before and before > 0 else None

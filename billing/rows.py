@@ -1,0 +1,73 @@
+"""Lines as a bill shows them: like nights that follow each other make one row."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from billing.models import Item, Line
+from reservations.pricing.quote import ZERO
+
+_ORDER = [Item.LODGING, Item.DAY_USE, Item.BOARD, Item.EXTRA, Item.CITY_TAX]
+
+
+@dataclass(frozen=True)
+class Row:
+    lines: list[Line]
+
+    @property
+    def first(self) -> Line:
+        return self.lines[0]
+
+    @property
+    def last_day(self) -> date:
+        return self.lines[-1].date
+
+    @property
+    def quantity(self) -> int:
+        return sum(line.quantity for line in self.lines)
+
+    @property
+    def amount(self) -> Decimal:
+        return sum((line.amount for line in self.lines), ZERO)
+
+    @property
+    def unit_price(self) -> Decimal | None:
+        return self.amount / self.quantity if self.quantity else None
+
+    @property
+    def is_share(self) -> bool:
+        return not self.quantity and not self.first.reduces_id
+
+    @property
+    def ids(self) -> str:
+        return ",".join(str(line.pk) for line in self.lines)
+
+
+def rows_of(lines: Iterable[Line]) -> list[Row]:
+    """Stay by stay: what was booked, then the rest by date, with each allowance after its charge."""
+    rows: list[Row] = []
+    latest: dict[object, Row] = {}
+    for line in sorted(lines, key=_place):
+        row = latest.get(key := _likeness(line))
+        if row and (line.reduces_id or (line.date - row.last_day).days <= 1):
+            row.lines.append(line)
+        else:
+            latest[key] = Row([line])
+            rows.append(latest[key])
+    return rows
+
+
+def _place(line: Line) -> tuple[object, ...]:
+    stay, is_allowance = (line.stay_id is None, line.stay_id or 0), line.reduces_id is not None
+    if line.item in _ORDER:
+        extra = line.text if line.item == Item.EXTRA else ""
+        return *stay, _ORDER.index(Item(line.item)), extra, is_allowance, line.date
+    return *stay, len(_ORDER), line.date, line.reduces_id or line.pk or 0, is_allowance
+
+
+def _likeness(line: Line) -> tuple[object, ...]:
+    alone = (line.reduces_id or line.pk or id(line)) if line.item == Item.BY_HAND else None
+    unit_price = line.amount / line.quantity if line.quantity else None
+    reason = line.reason if line.reduces_id else None
+    return line.stay_id, line.item, line.kind, line.text, line.tax, line.invoice_id, alone, unit_price, reason

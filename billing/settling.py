@@ -1,0 +1,39 @@
+"""Which payments settle what: on each folio, the oldest money goes to the oldest invoice."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from billing.accounts import positions
+from billing.models import Folio, Invoice, Payment
+from reservations.pricing.quote import ZERO
+
+
+def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
+    """Of each of a folio's payments, after its refunds and moves."""
+    rows = list(payments)
+    left = {payment.pk: payment.amount for payment in rows if payment.amount > 0}
+    for payment in rows:
+        if payment.amount < 0:
+            left[payment.source_id or 0] += payment.amount
+    return {payment: left[payment.pk] for payment in rows if payment.pk in left}
+
+
+def unapplied(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
+    """The money that the folio's invoices have not used up."""
+    used, found = positions([folio.pk], currency)[folio.pk].invoiced, []
+    for payment, left in what_is_left(folio.payments.all()).items():
+        if left > used:
+            found.append((payment, left - used))
+        used = max(used - left, ZERO)
+    return found
+
+
+def unpaid(invoices: Iterable[Invoice], receivable: Decimal) -> dict[Invoice, Decimal]:
+    """What is still owed on each of a folio's invoices, given with its credit notes, oldest first."""
+    rows, owed = list(invoices), {}
+    for invoice in reversed(rows):
+        if not invoice.credits_id:
+            worth = invoice.total + sum(note.total for note in rows if note.credits_id == invoice.pk)
+            owed[invoice] = min(worth, receivable)
+            receivable -= owed[invoice]
+    return owed

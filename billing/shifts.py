@@ -1,0 +1,90 @@
+"""A cashier's shift and its report."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from billing.ledger import open_ledger
+from billing.models import Method, Payment, Shift
+from reservations.pricing.quote import ZERO
+from resort.core.errors import Refusal
+from resort.core.models import User
+from resort.core.roles import Right
+
+
+class Takings(NamedTuple):
+    method: Method
+    payments: int
+    received: Decimal
+    refunded: Decimal
+
+    @property
+    def total(self) -> Decimal:
+        return self.received + self.refunded
+
+
+def takings(payments: QuerySet[Payment], *keys: str) -> dict[tuple[Any, ...], list[Takings]]:
+    """By those fields, then by method. A move between folios is no money in or out."""
+    found = defaultdict(list)
+    rows = payments.filter(is_move=False).order_by("method").values_list(*keys, "method")
+    for *key, method, count, received, refunded in rows.annotate(
+        count=Count("*"),
+        received=Sum("amount", filter=Q(amount__gt=0), default=0),
+        refunded=Sum("amount", filter=Q(amount__lt=0), default=0),
+    ):
+        found[tuple(key)].append(Takings(Method(method), count, received, refunded))
+    return found
+
+
+@dataclass(frozen=True)
+class ShiftReport:
+    shift: Shift
+    takings: list[Takings]
+
+    @classmethod
+    def of_many(cls, shifts: Sequence[Shift]) -> list["ShiftReport"]:
+        found = takings(Payment.objects.filter(shift__in=list(shifts)), "shift")
+        return [cls(shift, found[shift.pk,]) for shift in shifts]
+
+    @property
+    def total(self) -> Decimal:
+        return sum((row.total for row in self.takings), ZERO)
+
+    @property
+    def cash(self) -> Decimal:
+        return sum((row.total for row in self.takings if row.method == Method.CASH), ZERO)
+
+    @property
+    def difference(self) -> Decimal | None:
+        """How much more was in the drawer than should have been."""
+        if self.shift.closed_at is None:
+            return None
+        difference: Decimal = self.shift.counted_cash - self.shift.opening_cash - self.cash
+        return difference
+
+
+def current_shift(user: User | None) -> Shift | None:
+    """Under the lock. The first payment opens one."""
+    if user is None:
+        return None
+    return Shift.objects.get_or_create(user=user, closed_at=None, defaults={"opened_at": timezone.now()})[0]
+
+
+def may_close(shift: Shift, user: User) -> bool:
+    return shift.closed_at is None and (shift.user_id == user.pk or user.may(Right.GIVE_REFUNDS))
+
+
+def close_shift(*, shift: Shift, opening_cash: Decimal, counted_cash: Decimal, user: User) -> None:
+    with open_ledger(user):
+        shift.refresh_from_db()
+        if not may_close(shift, user):
+            raise Refusal(
+                "This shift is closed already." if shift.closed_at else "This is somebody else's shift."
+            )
+        shift.closed_at, shift.opening_cash, shift.counted_cash = timezone.now(), opening_cash, counted_cash
+        shift.save()

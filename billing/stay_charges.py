@@ -1,0 +1,185 @@
+"""Keeps what is posted for a stay equal to what it was promised for the nights that have come."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+
+from django.db.models import QuerySet
+
+from billing.corrections import take_back, with_allowances
+from billing.folios import PART_OF, Owner, Routing, standing_lines
+from billing.ledger import Ledger, open_ledger
+from billing.models import Item, Kind, Line, Posting
+from reservations.catalogue import catalogue_of
+from reservations.models import Block, Extra, Night, Stay
+from reservations.pricing.quote import Quote, Tax
+from reservations.pricing.taxes import city_tax_payers, with_taxes
+from reservations.pricing.wish import Wish
+from resort.core.bulk import batches
+from resort.core.models import Property, User
+
+_Key = tuple[int, date, str, int]
+_BY_NIGHT = (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
+
+
+def line_for(
+    stay: Stay,
+    day: date,
+    item: Item,
+    kind: str,
+    amount: Decimal,
+    tax: Tax,
+    *,
+    extra: int = 0,
+    guests: int = 0,
+) -> Line:
+    """With its posting, and neither saved."""
+    priced = {"stay": stay, "date": day, "item": item, "amount": amount}
+    priced |= {"tax_percent": tax.percent, "tax_included": tax.is_included}
+    posting = Posting(extra=extra, guests=guests, **priced)
+    return Line(posting=posting, kind=kind, room_type_id=stay.taken_type_id, **priced)
+
+
+def promised_lines(stays: Sequence[Stay], house: Property) -> dict[Stay, list[Line]]:
+    """Each stay's whole price, night by night."""
+    nights = defaultdict(list)
+    for part in batches(stays, 900):
+        for night in Night.objects.filter(stay__in=part, released_on=None).order_by("date"):
+            nights[night.stay_id].append(night)
+    return {stay: list(_promised(stay, nights[stay.pk], house)) for stay in stays}
+
+
+def lines_to_come(stays: Iterable[Stay], house: Property) -> list[Line]:
+    """What the stays have yet to be charged, each line on the folio that it will go to."""
+    holding = [stay for stay in stays if stay.is_holding]
+    posted, routing = _posted(holding), Routing(stay.reservation for stay in holding)
+    promised = promised_lines(holding, house).values()
+    return _routed([line for lines in promised for line in lines if _key(line) not in posted], routing)
+
+
+def post_stays(
+    ledger: Ledger, stays: Sequence[Stay], *, through: date | None = None, afresh: bool = False
+) -> list[Line]:
+    """Posts what is missing up to that night, and takes back what no longer holds. It can run twice.
+
+    Without `through`, guests in the house are charged up to last night, and guests who have left for all
+    their nights. Past nights stand as they were posted, unless `afresh`.
+    """
+    posted, stays_by_id = _posted(stays), {stay.pk: stay for stay in stays}
+    arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
+    promised = {
+        _key(line): line for lines in promised_lines(arrived, ledger.house).values() for line in lines
+    }
+
+    def holds(posting: Posting, now: Line | None) -> bool:
+        stay = stays_by_id[posting.stay_id]
+        if posting.item in (Item.CANCELLATION, Item.NO_SHOW):
+            return stay.status in Stay.RELEASED
+        if posting.item == Item.EARLY_DEPARTURE:
+            return stay in arrived and posting.date >= stay.departure
+        return now is not None and (now.amount, now.tax) == (posting.amount, posting.tax)
+
+    # An imported price follows the tax rates, which may have been corrected since.
+    settled = {
+        (p.stay_id, p.date)
+        for key, p in posted.items()
+        if p.item == Item.LODGING and p.date < ledger.today and key in promised and not afresh
+    }
+
+    def is_settled(key: _Key) -> bool:
+        return key[:2] in settled and key[2] in (Item.LODGING, Item.BOARD, Item.CITY_TAX)
+
+    outdated = {key for key, p in posted.items() if not is_settled(key) and not holds(p, promised.get(key))}
+    withdraw(ledger, [posted[key] for key in outdated])
+    last = through or ledger.today - timedelta(1)
+    was_billed = {key[:2] for key, posting in posted.items() if posting.item in (Item.LODGING, Item.DAY_USE)}
+    due = [
+        line
+        for key, line in promised.items()
+        if (key not in posted or key in outdated)
+        and not is_settled(key)
+        and (line.date <= last or key[:2] in was_billed or stays_by_id[key[0]].status == Stay.Status.STAYED)
+    ]
+    return post_promised(ledger, due)
+
+
+def post_tonight(*, owner: Owner, user: User | None) -> None:
+    """Ahead of the night audit, for guests who want their invoice the evening before they leave."""
+    with open_ledger(user) as ledger:
+        own = {"reservation__block" if isinstance(owner, Block) else "reservation": owner}
+        lines = post_stays(ledger, list(in_house().filter(**own)), through=ledger.today)
+        for folio in {line.folio for line in lines}:
+            ledger.log(folio, "posted up to tonight")
+
+
+def in_house() -> QuerySet[Stay]:
+    return Stay.objects.filter(status=Stay.Status.IN_HOUSE).select_related("reservation", "guest")
+
+
+def post_promised(ledger: Ledger, lines: list[Line]) -> list[Line]:
+    if not lines:
+        return []
+    routing = Routing(line.stay.reservation for line in lines if line.stay)
+    routing.open_first_folios()
+    Posting.objects.bulk_create([line.posting for line in lines if line.posting], batch_size=500)
+    return ledger.post(_routed(lines, routing))
+
+
+def withdraw(ledger: Ledger, postings: Sequence[Posting]) -> None:
+    """Wherever their lines have been moved to. Those that are on an invoice get a credit note."""
+    for part in batches(postings, 900):
+        take_back(ledger, with_allowances(standing_lines().filter(posting__in=part)))
+        Posting.objects.filter(pk__in=[posting.pk for posting in part]).update(is_withdrawn=True)
+
+
+def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line]:
+    catalogue, wish, types = catalogue_of(house), Wish.of(stay), {n.date: n.room_type_id for n in nights}
+    quote = with_taxes(Quote.of(stay, nights, house.currency), wish, catalogue)
+    for night in quote.nights:
+        day, item = night.date, Item.DAY_USE if quote.is_day_use else Item.LODGING
+        lodging = line_for(
+            stay,
+            day,
+            item,
+            Kind.LODGING,
+            night.price - night.board_price,
+            night.lodging_tax,
+            guests=stay.guests,
+        )
+        lodging.room_type_id = types.get(day, stay.taken_type_id)
+        lodging.text = catalogue.types[lodging.room_type_id].name
+        yield lodging
+        if night.board_price:
+            board = line_for(stay, day, Item.BOARD, Kind.BOARD, night.board_price, night.board_tax)
+            board.text = catalogue.board_name(stay.board)
+            yield board
+        if night.city_tax:
+            payers = city_tax_payers(catalogue, wish, day)
+            yield line_for(stay, day, Item.CITY_TAX, Kind.CITY_TAX, night.city_tax, Tax(), guests=payers)
+    for extra in quote.extras:
+        quantity = extra.quantity(stay.guests, 1)
+        for day in wish.priced_days if extra.basis in _BY_NIGHT else [stay.arrival]:
+            line = line_for(
+                stay, day, Item.EXTRA, extra.kind, extra.price * quantity, extra.tax, extra=extra.id
+            )
+            line.text, line.quantity = extra.name, quantity
+            yield line
+
+
+def _key(record: Line | Posting) -> _Key:
+    posting = record.posting if isinstance(record, Line) else record
+    assert posting is not None
+    return posting.stay_id, posting.date, posting.item, posting.extra
+
+
+def _posted(stays: Sequence[Stay]) -> dict[_Key, Posting]:
+    parts = (Posting.objects.filter(stay__in=part, is_withdrawn=False) for part in batches(stays, 900))
+    return {_key(posting): posting for part in parts for posting in part}
+
+
+def _routed(lines: list[Line], routing: Routing) -> list[Line]:
+    for line in lines:
+        assert line.stay is not None
+        line.folio = routing.folio(line.stay.reservation_id, PART_OF[line.item])
+    return lines

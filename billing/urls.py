@@ -1,0 +1,26 @@
+from django.urls import path
+
+from billing.views import bill, invoices, lists, reports, settings, shifts
+
+urlpatterns = [
+    path("billing/", lists.open_bills, name="billing"),
+    path("billing/deposits/", lists.deposit_list, name="deposits"),
+    path("billing/receivables/", lists.receivable_list, name="receivables"),
+    path("billing/reservations/<int:pk>/", bill.bill_page, name="bill"),
+    path("billing/stays/<int:pk>/charge/", bill.charge_room, name="charge_room"),
+    path("billing/groups/<int:pk>/", bill.bill_page, {"is_group": True}, name="group_bill"),
+    path("billing/folios/<int:pk>/pro-forma.pdf", invoices.pro_forma_pdf, name="pro_forma"),
+    path("billing/folios/<int:pk>/post-tonight/", bill.post_tonight_now, name="post_tonight"),
+    path("billing/folios/<int:pk>/<slug:name>/", bill.folio_action, name="folio_action"),
+    path("billing/payments/<int:pk>/<slug:name>/", bill.payment_action, name="payment_action"),
+    path("billing/invoices/", invoices.invoice_list, name="invoices"),
+    path("billing/invoices/<int:pk>/", invoices.invoice_page, name="invoice"),
+    path("billing/invoices/<int:pk>.pdf", invoices.invoice_pdf, name="invoice_pdf"),
+    path("billing/invoices/<int:pk>/mail/", invoices.mail_invoice, name="mail_invoice"),
+    path("billing/invoices/<int:pk>/credit/", invoices.credit_page, name="credit_invoice"),
+    path("billing/shifts/", shifts.shift_list, name="shifts"),
+    path("billing/shifts/<int:pk>/", shifts.shift_page, name="shift"),
+    path("reports/", reports.report_page, name="reports"),
+    path("reports/<slug:slug>/", reports.report_page, name="report"),
+    path("settings/invoices/", settings.invoice_settings, name="invoice_settings"),
+]

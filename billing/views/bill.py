@@ -1,0 +1,104 @@
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from billing.deposits import deposits_of
+from billing.folios import Owner, first_folio, folios_of, named_folios
+from billing.forms import charges, invoices, payers, payments
+from billing.forms.base import FolioForm, LinesForm, parse_ids
+from billing.models import Part, Payment
+from billing.statement import Statement
+from billing.stay_charges import post_tonight
+from billing.views.acting import act, sent
+from reservations.models import Block, Reservation, Stay
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.roles import Right
+
+_FOLIO_FORMS: dict[str, type[FolioForm]] = {
+    "charge": charges.ChargeForm,
+    "move": charges.MoveForm,
+    "split": charges.SplitForm,
+    "discount": charges.DiscountForm,
+    "reverse": charges.ReverseForm,
+    "pay": payments.PaymentForm,
+    "deposit": payments.DepositForm,
+    "add-payer": payers.NewPayerForm,
+    "payer": payers.PayerForm,
+    "to-company": payers.CompanyAccountForm,
+    "invoice": invoices.InvoiceForm,
+    "mail-pro-forma": invoices.MailProFormaForm,
+}
+_PAYMENT_FORMS = {"refund": payments.RefundForm, "move": payments.MovePaymentForm}
+
+
+@needs(Right.SEE_FOLIOS)
+def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpResponse:
+    owner: Owner = get_object_or_404(Block, pk=pk) if is_group else get_object_or_404(Reservation, pk=pk)
+    first, bill = first_folio(owner), Statement(owner, request.house)
+    group = owner.block if isinstance(owner, Reservation) else None
+    taken = {part for statement in bill.folios for part in statement.folio.parts}
+    routed = {part for folio in folios_of(group) for part in folio.parts} - taken if group else set()
+    context = {
+        "owner": owner,
+        "is_group": is_group,
+        "first": first,
+        "bill": bill,
+        "deposits": deposits_of(owner, request.house),
+        "can_ask_deposit": is_group or any(stay.status in stay.EXPECTED for stay in bill.stays),
+        "group": group,
+        "group_pays": [part.label.lower() for part in Part if part in routed],
+        "every_line": "every" in request.GET,
+        "trail": audit.trail(*(statement.folio for statement in bill.folios))[:100],
+    }
+    return render(request, "billing/bill.html", context)
+
+
+@needs(Right.TAKE_PAYMENTS)
+def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
+    if name not in _FOLIO_FORMS:
+        raise Http404
+    folio, ticked = get_object_or_404(named_folios(), pk=pk), parse_ids(request.POST.getlist("lines"))
+    if issubclass(_FOLIO_FORMS[name], LinesForm) and not ticked:
+        messages.warning(request, "Tick the lines first.")
+        return redirect(folio)
+    initial = {"lines": ",".join(map(str, ticked))} | (
+        {"amount": request.GET["amount"]} if "amount" in request.GET else {}
+    )
+    form = _FOLIO_FORMS[name](
+        sent(request), folio=folio, house=request.house, user=request.user, initial=initial
+    )
+    return act(request, form, folio.get_absolute_url())
+
+
+@needs(Right.TAKE_PAYMENTS)
+def charge_room(request: StaffRequest, pk: int) -> HttpResponse:
+    """To the folio of the room's own guest, if they have one. Then back to the rooms, for the next slip."""
+    stay = get_object_or_404(Stay, pk=pk)
+    own = folios_of(stay.reservation).filter(guest=stay.guest_id or 0).first() or first_folio(
+        stay.reservation
+    )
+    form = charges.ChargeForm(
+        sent(request), folio=own, house=request.house, user=request.user, initial={"stay": pk}
+    )
+    return act(request, form, reverse("billing"))
+
+
+@needs(Right.TAKE_PAYMENTS)
+def payment_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
+    if name not in _PAYMENT_FORMS:
+        raise Http404
+    payment = get_object_or_404(Payment, pk=pk)
+    form = _PAYMENT_FORMS[name](sent(request), payment=payment, house=request.house, user=request.user)
+    return act(request, form, payment.folio.get_absolute_url())
+
+
+@needs(Right.TAKE_PAYMENTS)
+@require_POST
+def post_tonight_now(request: StaffRequest, pk: int) -> HttpResponse:
+    folio = get_object_or_404(named_folios(), pk=pk)
+    post_tonight(owner=folio.owner, user=request.user)
+    messages.success(request, "Everything up to tonight is posted.")
+    return redirect(folio)

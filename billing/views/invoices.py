@@ -1,0 +1,120 @@
+from datetime import date
+from io import BytesIO
+
+from django import forms
+from django.db.models import F, Q, Sum
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from billing.folios import named_folios
+from billing.forms.invoices import CreditForm, MailInvoiceForm
+from billing.invoices.crediting import creditable
+from billing.invoices.document import Document
+from billing.invoices.issuing import pro_forma
+from billing.invoices.pdf import file_name, render_pdf
+from billing.models import Invoice
+from billing.settling import unpaid
+from billing.statement import Statement
+from billing.views.acting import act, sent
+from resort.core.access import StaffRequest, needs
+from resort.core.exports import FORMATS, download
+from resort.core.forms import DayField
+from resort.core.money import round_money
+from resort.core.outbox import mail_about
+from resort.core.paging import page_of, text_in
+from resort.core.roles import Right
+from resort.core.text import fold
+
+
+class _Filter(forms.Form):
+    first = DayField(required=False)
+    last = DayField(required=False)
+
+
+@needs(Right.SEE_FOLIOS)
+def invoice_list(request: StaffRequest) -> HttpResponse:
+    text, period = text_in(request, "q"), _Filter(request.GET)
+    found = Invoice.objects.defer("content").select_related("folio__reservation", "folio__block")
+    if text:
+        found = found.filter(
+            Q(number__icontains=text)
+            | Q(search_name__contains=fold(text))
+            | Q(folio__reservation__reference__iexact=text)
+        )
+    if not period.is_valid():
+        found = found.none()
+    elif any(period.cleaned_data.values()):
+        found = found.filter(
+            issued_on__range=(
+                period.cleaned_data["first"] or date.min,
+                period.cleaned_data["last"] or date.max,
+            )
+        )
+    if (extension := request.GET.get("format", "")) in FORMATS:
+        headings = (
+            "Number",
+            "Date",
+            "Due",
+            "Payer",
+            "Reservation or group",
+            "Corrects",
+            "Net",
+            "Tax",
+            "Total",
+        )
+        taxed = found.annotate(tax=Sum("taxes__amount"), corrects=F("credits__number")).order_by("id")
+        rows = (
+            [i.number, i.issued_on, i.due_on, i.buyer, str(i.folio.owner), i.corrects or ""]
+            + [round_money(amount, request.house.currency) for amount in (i.total - i.tax, i.tax, i.total)]
+            for i in taxed.iterator()
+        )
+        return download("invoices", extension, headings, rows)
+    context = {
+        "tab": "invoices",
+        "text": text,
+        "period": period,
+        "page": page_of(found.order_by("-id"), request),
+    }
+    return render(request, "billing/invoices.html", context)
+
+
+@needs(Right.SEE_FOLIOS)
+def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
+    invoice = get_object_or_404(Invoice, pk=pk)
+    context = {
+        "invoice": invoice,
+        "document": Document(**invoice.content),
+        "owed": unpaid(invoice.folio.invoices.defer("content"), invoice.folio.receivable).get(invoice),
+        "can_credit": not invoice.credits_id and creditable(invoice),
+        "mails": mail_about(invoice),
+    }
+    return render(request, "billing/invoice.html", context)
+
+
+@needs(Right.SEE_FOLIOS)
+def invoice_pdf(request: StaffRequest, pk: int) -> FileResponse:
+    return _pdf(Document(**get_object_or_404(Invoice, pk=pk).content))
+
+
+@needs(Right.SEE_FOLIOS)
+def pro_forma_pdf(request: StaffRequest, pk: int) -> FileResponse:
+    folio = get_object_or_404(named_folios(), pk=pk)
+    return _pdf(pro_forma(folio, Statement(folio.owner, request.house).of(folio).to_come, request.house))
+
+
+@needs(Right.TAKE_PAYMENTS)
+def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
+    invoice = get_object_or_404(Invoice, pk=pk)
+    form = MailInvoiceForm(sent(request), invoice=invoice, house=request.house, user=request.user)
+    return act(request, form, invoice.get_absolute_url())
+
+
+@needs(Right.GIVE_REFUNDS)
+def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
+    invoice = get_object_or_404(Invoice, pk=pk, credits=None)
+    form = CreditForm(sent(request), invoice=invoice, house=request.house, user=request.user)
+    return act(request, form, invoice.get_absolute_url())
+
+
+def _pdf(document: Document) -> FileResponse:
+    return FileResponse(BytesIO(render_pdf(document)), filename=file_name(document))

@@ -1,0 +1,63 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from billing.deposits import unpaid_deposits
+from billing.models import BillingSettings
+from billing.receivables import AGES, aged_by_debtor, balances_in_house, loose_ends, receivables
+from resort.core.access import StaffRequest, needs
+from resort.core.exports import FORMATS, download
+from resort.core.money import round_money
+from resort.core.paging import page_of
+from resort.core.roles import Right
+
+
+@needs(Right.SEE_FOLIOS)
+def open_bills(request: StaffRequest) -> HttpResponse:
+    today, is_over = request.house.business_date, request.GET.get("show") == "over"
+    context = {
+        "shown": "over" if is_over else "in-house",
+        "page": page_of(loose_ends(today), request),
+        "in_house": [] if is_over else balances_in_house(today),
+        "can_invoice": BillingSettings.current().legal_name,
+    }
+    return render(request, "billing/open_bills.html", context)
+
+
+@needs(Right.SEE_FOLIOS)
+def deposit_list(request: StaffRequest) -> HttpResponse:
+    rows = unpaid_deposits(request.house)
+    overdue = [row for row in rows if row.due_on < request.house.business_date]
+    context = {
+        "tab": "deposits",
+        "page": page_of(rows, request),
+        "overdue": len(overdue),
+        "amount": sum(r.unpaid for r in overdue),
+    }
+    return render(request, "billing/deposits.html", context)
+
+
+@needs(Right.SEE_FOLIOS)
+def receivable_list(request: StaffRequest) -> HttpResponse:
+    rows = receivables(request.house.business_date)
+    if (extension := request.GET.get("format", "")) in FORMATS:
+        cells = (
+            [
+                r.invoice.buyer,
+                r.invoice.number,
+                r.invoice.issued_on,
+                r.invoice.due_on,
+                r.age,
+                round_money(r.amount, request.house.currency),
+            ]
+            for r in rows
+        )
+        return download("receivables", extension, ("Payer", "Invoice", "Date", "Due", "Age", "Unpaid"), cells)
+    debtors = [(name, [*amounts, sum(amounts)]) for name, amounts in aged_by_debtor(rows)]
+    context = {
+        "tab": "receivables",
+        "ages": AGES,
+        "debtors": debtors,
+        "totals": [sum(column) for column in zip(*(amounts for _, amounts in debtors), strict=True)],
+        "page": page_of(rows, request),
+    }
+    return render(request, "billing/receivables.html", context)

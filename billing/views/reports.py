@@ -1,0 +1,122 @@
+from datetime import date, timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from billing.reports.registry import REPORTS
+from billing.reports.table import Query, Table
+from resort.core.access import StaffRequest, needs
+from resort.core.exports import FORMATS, download
+from resort.core.forms import DayField
+from resort.core.roles import Right
+
+MAX_YEARS = 10
+_ROWS_SHOWN, _BARS_SHOWN = 1000, 15
+
+
+class PeriodForm(forms.Form):
+    first = DayField(label="From")
+    last = DayField(label="To")
+
+    def clean(self) -> None:
+        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        if first and last and last < first:
+            raise forms.ValidationError("The period ends before it begins.")
+        if first and last and (last - first).days > MAX_YEARS * 366:
+            raise forms.ValidationError(f"A report covers at most {MAX_YEARS} years.")
+
+
+def periods(today: date) -> dict[str, tuple[date, date]]:
+    month, yesterday = today.replace(day=1), today - timedelta(1)
+    before, after = month - timedelta(1), (month + timedelta(31)).replace(day=1)
+    return {
+        "Yesterday": (yesterday, yesterday),
+        "This month": (month, after - timedelta(1)),
+        "Last month": (before.replace(day=1), before),
+        "This year": (date(today.year, 1, 1), date(today.year, 12, 31)),
+        "Last year": (date(today.year - 1, 1, 1), date(today.year - 1, 12, 31)),
+    }
+
+
+@needs(Right.SEE_REPORTS)
+def report_page(request: StaffRequest, slug: str = "performance") -> HttpResponse:
+    if slug not in REPORTS:
+        raise Http404
+    report, house, presets = REPORTS[slug], request.house, periods(request.house.business_date)
+    if not request.user.may(report.right):
+        raise PermissionDenied
+    asked = {
+        name: request.GET.get(name) or str(day)
+        for name, day in zip(("first", "last"), presets["This month"], strict=True)
+    }
+    form = PeriodForm(asked | {"first": asked["last"]} if report.is_for_one_day else asked)
+    context: dict[str, Any] = {
+        "reports": {key: other for key, other in REPORTS.items() if request.user.may(other.right)},
+        "slug": slug,
+        "report": report,
+        "form": form,
+        "asked": asked,
+        "presets": [(name, str(first), str(last)) for name, (first, last) in presets.items()],
+    }
+    if form.is_valid():
+        first, last = form.cleaned_data["first"], form.cleaned_data["last"]
+        by_default = (
+            "month"
+            if "month" in report.groupings and (last - first).days > 62
+            else next(iter(report.groupings), "")
+        )
+        by = request.GET["by"] if request.GET.get("by") in report.groupings else by_default
+        table = report.make(Query(house, first, last, by))
+        if (extension := request.GET.get("format", "")) in FORMATS:
+            return _export(table, f"{slug}-{first}-to-{last}", extension, house.currency)
+        context |= {"by": by, "table": table, "charts": _charts(table, house.currency)} | _shown(
+            table, house.currency
+        )
+    return render(request, "reports/report.html", context)
+
+
+def _export(table: Table, name: str, extension: str, currency: str) -> HttpResponse:
+    rows = (
+        [column.exported(value, currency) for column, value in zip(table.columns, row, strict=True)]
+        for row in (*table.rows, *filter(None, [table.total]))
+    )
+    return download(name, extension, [column.export_heading for column in table.columns], rows)
+
+
+def _shown(table: Table, currency: str) -> dict[str, Any]:
+    def cells(row: list[Any]) -> list[tuple[Any, str]]:
+        return [
+            (column, column.shown(value, currency)) for column, value in zip(table.columns, row, strict=True)
+        ]
+
+    return {
+        "rows": [(cells(row), table.links.get(place)) for place, row in enumerate(table.rows[:_ROWS_SHOWN])],
+        "rows_left_out": max(len(table.rows) - _ROWS_SHOWN, 0),
+        "total": table.total and cells(table.total),
+    }
+
+
+def _charts(table: Table, currency: str) -> list[dict[str, Any]]:
+    axis = table.columns[0].style
+    rows = table.rows if axis != "text" else table.rows[:_BARS_SHOWN]
+    return [
+        {
+            "title": chart.title,
+            "axis": axis,
+            "x": [str(row[0]) for row in rows],
+            "isShare": table.columns[chart.columns[0]].style == "share",
+            "series": [
+                {
+                    "name": table.columns[place].heading,
+                    "isLastYear": table.columns[place].is_last_year,
+                    "y": [None if row[place] in (None, "") else float(row[place]) for row in rows],
+                    "text": [table.columns[place].shown(row[place], currency) for row in rows],
+                }
+                for place in chart.columns
+            ],
+        }
+        for chart in (table.charts if rows else ())
+    ]

@@ -1,0 +1,52 @@
+from django import forms
+from django.contrib import messages
+from django.db.models import F
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from billing.models import Shift
+from billing.shifts import ShiftReport, close_shift, may_close
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import AmountField
+from resort.core.paging import page_of
+from resort.core.roles import Right
+
+
+class CountForm(forms.Form):
+    opening_cash = AmountField(label="Cash at the start", min_value=0)
+    counted_cash = AmountField(label="Cash counted now", min_value=0)
+
+
+@needs(Right.SEE_FOLIOS)
+def shift_list(request: StaffRequest) -> HttpResponse:
+    page = page_of(
+        Shift.objects.select_related("user").order_by(F("closed_at").desc(nulls_first=True), "-id"), request
+    )
+    return render(
+        request, "billing/shifts.html", {"tab": "shifts", "page": page, "reports": ShiftReport.of_many(page)}
+    )
+
+
+@needs(Right.SEE_FOLIOS)
+def shift_page(request: StaffRequest, pk: int) -> HttpResponse:
+    shift = get_object_or_404(Shift.objects.select_related("user"), pk=pk)
+    last = Shift.objects.filter(user=shift.user).exclude(closed_at=None).order_by("id").last()
+    form = CountForm(request.POST or None, initial={"opening_cash": last.opening_cash if last else 0})
+    if form.is_valid():
+        try:
+            close_shift(shift=shift, user=request.user, **form.cleaned_data)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, "The shift is closed. Your next payment opens another.")
+        return redirect("shift", pk)
+    context = {
+        "shift": shift,
+        "report": ShiftReport.of_many([shift])[0],
+        "payments": shift.payments.select_related(
+            "folio__company", "folio__guest", "folio__reservation__guest", "folio__block"
+        ),
+        "form": form if may_close(shift, request.user) else None,
+    }
+    return render(request, "billing/shift.html", context)

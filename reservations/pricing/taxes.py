@@ -1,0 +1,64 @@
+"""Which taxes the set-up puts on a charge."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from reservations.ages import age_for_pricing
+from reservations.catalogue import Catalogue
+from reservations.models import ChargeKind, CityTax
+from reservations.pricing.conditions import Conditions
+from reservations.pricing.quote import ZERO, PricedNight, Quote, Tax
+from reservations.pricing.wish import Wish
+from resort.core.money import round_money
+
+
+def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
+    rates = (rate for rate in catalogue.tax_rates if rate.kind == kind and rate.valid_from <= day)
+    return next((Tax(rate.percent, rate.is_included) for rate in rates), Tax())
+
+
+def city_tax_payers(catalogue: Catalogue, wish: Wish, day: date) -> int:
+    rule = _city_tax_rule(catalogue, day)
+    return wish.adults + sum(not rule or age_for_pricing(age) >= rule.exempt_under for age in wish.child_ages)
+
+
+def city_tax(catalogue: Catalogue, wish: Wish, day: date, net_lodging: Decimal, currency: str) -> Decimal:
+    rule = _city_tax_rule(catalogue, day)
+    if rule is None or wish.is_day_use or 0 < rule.max_nights <= (day - wish.arrival).days:
+        return ZERO
+    payers = city_tax_payers(catalogue, wish, day)
+    if not rule.percent:
+        return round_money(rule.amount * payers, currency)
+    return round_money(net_lodging * rule.percent / 100 * payers / max(wish.guests, 1), currency)
+
+
+def listed_board_price(conditions: Conditions, wish: Wish, currency: str) -> Decimal:
+    return round_money(conditions.board_prices.get(wish.board, ZERO) * sum(conditions.shares(wish)), currency)
+
+
+def with_taxes(quote: Quote, wish: Wish, catalogue: Catalogue) -> Quote:
+    """An imported price is read like the property's own: by its boards, tax rates and city tax."""
+    if all(night.has_taxes for night in quote.nights):
+        return quote
+    board_price = listed_board_price(Conditions.of(None, catalogue), wish, quote.currency)
+
+    def taxed(night: PricedNight) -> PricedNight:
+        board, tax = (
+            max(min(board_price, night.price), ZERO),
+            tax_on(catalogue, ChargeKind.LODGING, night.date),
+        )
+        return night._replace(
+            board_price=board,
+            city_tax=city_tax(
+                catalogue, wish, night.date, max(tax.net(night.price - board), ZERO), quote.currency
+            ),
+            lodging_tax=tax,
+            board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),
+        )
+
+    return replace(quote, nights=[night if night.has_taxes else taxed(night) for night in quote.nights])
+
+
+def _city_tax_rule(catalogue: Catalogue, day: date) -> CityTax | None:
+    return next((rule for rule in catalogue.city_taxes if rule.valid_from <= day), None)

@@ -1,0 +1,33 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Mail(models.Model):
+    """A message in the outbox. It is written in the transaction that it tells of, and sent later."""
+
+    to = models.CharField(max_length=254, db_index=True)
+    subject = models.CharField(max_length=300)
+    body = models.TextField()
+    file_name = models.CharField(max_length=100, blank=True)
+    file = models.BinaryField(default=b"")
+    # The record that it is about, as in the audit trail.
+    about_type = models.CharField(max_length=60)
+    about_id = models.BigIntegerField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    queued_at = models.DateTimeField(default=timezone.now)
+    # Empty once it is sent or given up.
+    next_attempt_at = models.DateTimeField(null=True, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    sent_at = models.DateTimeField(null=True)
+    error = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["about_type", "about_id"], name="mail_by_record")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+    @property
+    def state(self) -> str:
+        return "sent" if self.sent_at else "waiting" if self.next_attempt_at else "failed"

@@ -1,0 +1,99 @@
+"""A simulated resort's bills: the last week's postings and invoices, and a few older debts."""
+
+from copy import copy
+from datetime import date, timedelta
+from decimal import Decimal
+from random import Random
+
+from billing.charges import outlet_line
+from billing.folios import first_folio, set_payer
+from billing.invoices.issuing import invoice_folio
+from billing.ledger import Ledger, open_ledger
+from billing.models import BillingSettings, Kind, Method, Payment
+from billing.stay_charges import in_house, post_promised, post_stays, promised_lines
+from reservations.models import Company, Stay
+from resort.core.days import nights_between
+from resort.core.models import User
+
+_DAYS_BILLED = 7
+_DAYS_UNPAID = (130, 100, 70, 45, 12)
+_OUTLETS = ((Kind.RESTAURANT, "", 24, 120), (Kind.DRINKS, "Bar", 6, 40), (Kind.SPA, "Massage", 60, 110))
+
+
+def install_invoice_settings(name: str) -> None:
+    BillingSettings.objects.create(
+        legal_name=f"{name} (simulated)",
+        address="1 Example Road\n00000 Exampleton",
+        tax_number="IT00000000000",
+        email="desk@example.com",
+        bank_details="Example Bank, IBAN IT00 X000 0000 0000 0000 0000 000",
+        footer="A demo. This business and its invoices are simulated.",
+    )
+
+
+def post_past_nights() -> None:
+    with open_ledger(None) as ledger:
+        post_stays(ledger, list(in_house()))
+
+
+def bill_the_past(user: User) -> None:
+    random, companies = Random(3), list(Company.objects.exclude(kind=Company.Kind.PORTAL))
+    stays = Stay.objects.select_related("reservation__guest", "guest").order_by("id")
+    with open_ledger(user) as now:
+
+        def ledger_on(day: date) -> Ledger:
+            house = copy(now.house)
+            house.business_date = day
+            return Ledger(house, user)
+
+        for age in _DAYS_UNPAID:
+            day = now.today - timedelta(age)
+            if (
+                stay := stays.filter(status=Stay.Status.STAYED, departure__lte=day)
+                .order_by("-departure")
+                .first()
+            ):
+                ledger = ledger_on(stay.departure)
+                set_payer(first_folio(stay.reservation), random.choice(companies))
+                post_stays(ledger, [stay])
+                _invoice(ledger, [stay], random)
+        start = now.today - timedelta(_DAYS_BILLED)
+        came = stays.filter(status__in=(Stay.Status.IN_HOUSE, Stay.Status.STAYED), departure__gt=start)
+        promised = promised_lines(list(came), now.house)
+        for day in nights_between(start, now.today + timedelta(1)):
+            ledger = ledger_on(day)
+            _invoice(
+                ledger, [s for s in promised if s.departure == day and s.status == Stay.Status.STAYED], random
+            )
+            if day < now.today:
+                post_promised(
+                    ledger,
+                    [line for lines in promised.values() for line in lines if max(line.date, start) == day],
+                )
+                _visit_outlets(
+                    ledger, [stay for stay in promised if stay.arrival <= day < stay.departure], random
+                )
+            ledger.write_journal()
+
+
+def _visit_outlets(ledger: Ledger, stays: list[Stay], random: Random) -> None:
+    lines = []
+    for stay in random.sample(stays, len(stays) // 3):
+        kind, text, low, high = random.choice(_OUTLETS)
+        price = Decimal(random.randrange(2 * low, 2 * high)) / 2
+        lines.append(
+            outlet_line(ledger, first_folio(stay.reservation), kind, price, text=text, quantity=1, stay=stay)
+        )
+        ledger.protect(stay.reservation_id)
+    ledger.post(lines)
+
+
+def _invoice(ledger: Ledger, stays: list[Stay], random: Random) -> None:
+    ledger.write_journal()
+    for folio in (first_folio(stay.reservation) for stay in stays):
+        if folio.balance > 0 and not folio.company_id:
+            method = random.choice([Method.CASH, Method.CARD, Method.CARD, Method.CARD, Method.TRANSFER])
+            ledger.receive([Payment(folio=folio, method=method, amount=folio.balance)])
+        if folio.uninvoiced > 0:
+            invoice_folio(ledger, folio)
+    ledger.write_journal()

@@ -1,0 +1,110 @@
+"""The check-out page: the final bill, and settling it in one step."""
+
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from billing.forms.base import company_choices, company_with, partners_of
+from billing.forms.payments import METHODS
+from billing.models import BillingSettings
+from reservations import lists
+from reservations.forms.fields import hidden_number
+from reservations.selling.arriving import leaving_day
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import LineField
+from resort.core.paging import way_back
+from resort.core.roles import Right
+from resort.workflows.departure import FinalFolio, Settlement, check_out, preview_check_out
+
+
+class CheckOutForm(forms.Form):
+    seen = hidden_number()
+    waive = LineField(label="To waive it, say why", max_length=200, required=False)
+    invoice = forms.BooleanField(label="Issue the invoices now", required=False)
+    override = LineField(label="To let them leave without paying, say why", max_length=200, required=False)
+
+    def ask_about(self, final: FinalFolio, request: StaffRequest) -> None:
+        folio = final.folio
+        choices: list[Any] = [("", "Choose" if final.must_be_settled else "Not now"), *METHODS]
+        if not folio.company_id and (companies := company_choices(request.house, *partners_of(folio))):
+            choices.append(("To the account of", companies))
+        self.fields[f"by_{folio.pk}"] = forms.ChoiceField(label="Settle by", choices=choices, required=False)
+
+    def settlements(self) -> dict[int, Settlement]:
+        """With the balance that the page showed beside each choice."""
+        chosen = {
+            int(name[3:]): by for name, by in self.cleaned_data.items() if name.startswith("by_") and by
+        }
+        return {
+            pk: Settlement(
+                _shown_balance(self.data.get(f"balance_{pk}")), company_with(by) if by.isdecimal() else by
+            )
+            for pk, by in chosen.items()
+        }
+
+
+def _shown_balance(text: str | None) -> Decimal:
+    try:
+        balance: Decimal = forms.DecimalField().clean(text)
+    except forms.ValidationError:
+        raise Refusal("This form is incomplete. Check the balance, and send it again.") from None
+    return balance
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
+    stay = get_object_or_404(lists.listed_stays(), pk=pk)
+    back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
+    can_invoice, unused = (
+        bool(BillingSettings.current().legal_name),
+        (stay.departure - leaving_day(stay, request.house)).days,
+    )
+    data = request.POST if "shown" in request.POST else None
+    form = CheckOutForm(data, initial={"seen": stay.reservation.version, "invoice": can_invoice})
+    try:
+        bill = preview_check_out(stay, waive=request.POST.get("waive", "").strip() and "Waived")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(back)
+    owing = [final for final in bill.folios if final.folio.balance > 0]
+    for final in owing:
+        form.ask_about(final, request)
+    if form.is_valid() and "confirmed" in request.POST:
+        asked = {name: form.cleaned_data[name] for name in ("seen", "waive", "invoice", "override")}
+        try:
+            invoices = check_out(stay=stay, user=request.user, settle=form.settlements(), **asked)
+        except Stale as stale:
+            messages.error(request, str(stale))
+            return redirect(back)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+            stay = lists.listed_stays().get(pk=pk)
+        else:
+            messages.success(
+                request, f"{stay.title} is checked out{f', room {stay.room}' if stay.room else ''}."
+            )
+            if len(invoices) > 1:
+                return redirect("bill", stay.reservation_id)
+            return redirect(invoices[0] if invoices else back)
+    context = {
+        "stay": stay,
+        "bill": bill,
+        "form": form,
+        "folios": [
+            (final, form[f"by_{final.folio.pk}"] if final in owing else None) for final in bill.folios
+        ],
+        "unused": unused,
+        "many_rooms": stay.reservation.stays.count() > 1,
+        "can_invoice": can_invoice
+        and any(final.is_closing and final.folio.uninvoiced > 0 for final in bill.folios),
+        "may_let_owe": request.user.may(Right.OVERRIDE_RULES)
+        and any(final.must_be_settled for final in owing),
+        "back": back,
+    }
+    return render(request, "billing/check_out.html", context)

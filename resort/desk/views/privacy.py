@@ -1,0 +1,35 @@
+from io import BytesIO
+
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from reservations.models import Guest
+from reservations.profiles import likely_duplicates
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.roles import Right
+from resort.workflows.privacy import GuestData, erase_guest, export_guest
+
+
+@needs(Right.HANDLE_PRIVACY)
+@require_POST
+def export_page(request: StaffRequest, pk: int) -> FileResponse:
+    archive = export_guest(guest=get_object_or_404(Guest, pk=pk), user=request.user)
+    return FileResponse(BytesIO(archive), as_attachment=True, filename=f"guest-{pk}.zip")
+
+
+@needs(Right.HANDLE_PRIVACY)
+def erase_page(request: StaffRequest, pk: int) -> HttpResponse:
+    guest = get_object_or_404(Guest, pk=pk)
+    if "sure" in request.POST:
+        try:
+            erase_guest(guest=guest, user=request.user)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+            return redirect("erase_guest", pk)
+        messages.success(request, "The guest's data is erased.")
+        return redirect("guests")
+    context = {"guest": guest, "data": GuestData(guest), "duplicates": likely_duplicates(guest).count()}
+    return render(request, "profiles/erase.html", context)

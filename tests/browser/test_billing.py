@@ -41,7 +41,7 @@ def test_from_a_deposit_to_a_split_company_invoice(installation, page):
     installation.set_up()
     installation.python(PREPARE)
     with installation.serving() as server:
-        sign_in(page, server.url, "ana")
+        sign_in(page, server.url, "boss")
         go(page, "Billing")
         follow(page, "Enter them")
         page.get_by_label("Legal name").fill("Test Resort Lda")

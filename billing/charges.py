@@ -18,6 +18,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Stay
 from reservations.pricing.quote import ZERO, Tax
 from reservations.pricing.taxes import tax_on
+from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.money import round_money, share_out, smallest_unit
@@ -110,6 +111,27 @@ def give_allowance(
         ledger.log(folio, f"allowed {ledger.money(-sum((line.amount for _, line in allowances), ZERO))}")
 
 
+def exempt_from_city_tax(
+    *, folio: Folio, line_ids: Collection[int], guests: int, reason: str, user: User | None
+) -> None:
+    """That many of those who pay it, on each of those nights."""
+    with open_ledger(user) as ledger:
+        require_reason(reason)
+        exemptions = []
+        for charge in with_allowances(chosen_lines(folio, line_ids)):
+            line, posting = charge.line, charge.line.posting
+            if line.kind != Kind.CITY_TAX or not posting:
+                raise Refusal("Tick only the city tax that was posted with the nights.")
+            amount = round_money(posting.amount * guests / max(posting.guests, 1), ledger.currency)
+            if not 0 < amount <= charge.value:
+                raise Refusal(f"Not that many guests pay it on {short(line.date)}.", field="guests")
+            exemptions.append((line, like(line, amount=-amount, quantity=0, reduces_id=line.pk)))
+        post_corrections(ledger, exemptions, reason)
+        ledger.log(
+            folio, f"{plural(guests, 'guest')} exempt from city tax for {plural(len(exemptions), 'night')}"
+        )
+
+
 def allowances_on(
     ledger: Ledger, charges: Sequence[Charge], *, amount: Decimal | None, percent: Decimal | None = None
 ) -> list[tuple[Line, Line]]:
@@ -117,7 +139,7 @@ def allowances_on(
     charges = [charge for charge in charges if charge.line.kind != Kind.CITY_TAX and charge.value > 0]
     most = sum((charge.value for charge in charges), ZERO)
     if not most:
-        raise Refusal("Nothing can come off these lines. City tax is reversed whole, not discounted.")
+        raise Refusal("Nothing can come off these lines. City tax is not discounted.")
     if (amount is None) == (percent is None):
         raise Refusal("Give either a percentage or an amount.", field="amount")
     amount = round_money(most * (percent or ZERO) / 100, ledger.currency) if amount is None else amount

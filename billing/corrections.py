@@ -86,24 +86,16 @@ class Share(NamedTuple):
         return cls(charge, folio, charge.line.amount, [allowance.amount for allowance in charge.allowances])
 
 
-def carry_on(ledger: Ledger, shares: list[Share]) -> None:
-    lines = ledger.post(
-        [
-            like(
-                old,
-                folio_id=folio.pk,
-                amount=amount,
-                quantity=old.quantity * (amount == old.amount),
-                source=old,
-            )
-            for (old, _), folio, amount, _ in shares
-        ]
-    )
+def carry_on(ledger: Ledger, shares: list[Share], whole: Line | None = None, **changes: Any) -> None:
+    """`whole` is what they are shares of, if not of their own charges."""
+    lines = []
+    for (old, _), folio, amount, _ in shares:
+        quantity = (whole or old).quantity if amount == (whole or old).amount else 0
+        lines.append(like(old, folio_id=folio.pk, amount=amount, quantity=quantity, source=old, **changes))
+    ledger.post(lines)
     ledger.post(
         [
-            like(
-                old, folio_id=line.folio_id, amount=amount, reduces_id=line.pk, source=old, reason=old.reason
-            )
+            like(line, amount=amount, quantity=0, reduces_id=line.pk, source=old, reason=old.reason)
             for line, share in zip(lines, shares, strict=True)
             for old, amount in zip(share.charge.allowances, share.allowances, strict=True)
             if amount

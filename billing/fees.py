@@ -7,12 +7,13 @@ from decimal import Decimal
 from billing.corrections import take_back, with_allowances
 from billing.ledger import Ledger
 from billing.models import BillingSettings, Item, Kind, Line
-from billing.stay_charges import line_for, post_promised
+from billing.stay_charges import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO, PricedNight, Tax
 from reservations.pricing.taxes import with_taxes
 from reservations.pricing.terms import Terms
+from reservations.pricing.wish import Wish
 from reservations.selling.cancelling import cancellation_fee
 from reservations.selling.quoting import Before
 from resort.core.models import Property
@@ -42,6 +43,25 @@ def early_departure_fee(before: Before, departure: date, house: Property) -> lis
         Terms(**stay.terms or {}).early_departure_fees([*unused.values()], house.currency).items()
     ):
         line = line_for(stay, night, Item.EARLY_DEPARTURE, Kind.ROOM_FEES, fee, _within(unused[night]))
+        line.date = house.business_date
+        lines.append(line)
+    return lines
+
+
+def shortening_fee(before: Before, wish: Wish, house: Property) -> list[Line]:
+    """For a change that leaves a stay with fewer nights. Moving it to other dates costs nothing."""
+    stay, fewer = before.stay, len(before.wish.nights) - len(wish.nights)
+    if before.has_arrived:
+        return early_departure_fee(before, wish.departure, house)
+    if fewer <= 0 or not cancellation_fee(stay, house):
+        return []
+    dropped = [night for night in before.quote.nights if night.date not in wish.nights][-fewer:]
+    tax = _within(dropped[0]) if BillingSettings.current().fees_are_taxed else Tax()
+    lines = []
+    for night, fee in (
+        Terms(**stay.terms or {}).dropping_fees(dropped, len(wish.nights), house.currency).items()
+    ):
+        line = line_for(stay, night, Item.CANCELLATION, Kind.CANCELLATION, fee, tax, extra=DROPPED)
         line.date = house.business_date
         lines.append(line)
     return lines

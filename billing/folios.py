@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Line, Part
-from reservations.models import Block, Company, Guest, Reservation
+from reservations.models import Block, Company, Guest, Reservation, Stay
 from resort.core.errors import Refusal
 from resort.core.text import fold
 
@@ -125,3 +125,11 @@ def open_charges(folio: Folio) -> QuerySet[Line]:
 
 def _key(owner: Owner) -> dict[str, int]:
     return {"block_id" if isinstance(owner, Block) else "reservation_id": owner.pk}
+
+
+def is_over(folio: Folio) -> bool:
+    """Its guests have all left or cancelled, so no check-out will ask for its balance."""
+    return (
+        bool(folio.reservation_id)
+        and not Stay.objects.filter(reservation=folio.reservation_id or 0, status__in=Stay.HOLDING).exists()
+    )

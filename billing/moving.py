@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from billing.corrections import Charge, Share, carry_on, chosen_lines, take_back, with_allowances
-from billing.folios import folio_for
+from billing.folios import folio_for, is_over
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio
 from reservations.models import Company, Guest
@@ -12,6 +12,7 @@ from reservations.pricing.quote import ZERO
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.money import share_out
+from resort.core.roles import Right
 from resort.core.text import plural
 
 # A folio, or somebody who is to have one on this bill.
@@ -27,6 +28,8 @@ def move_lines(*, folio: Folio, line_ids: Collection[int], to: Target, user: Use
         charges, target = _chosen_charges(folio, line_ids), folio_of(ledger, to, folio)
         if target == folio:
             raise Refusal("The lines are on that folio already.", field="to")
+        if target.owner != folio.owner and is_over(target):
+            ledger.require(Right.GIVE_REFUNDS, "Moving charges to a stay that is over")
         move(ledger, charges, folio, target)
     return target
 

@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from billing.accounts import positions
+from billing.folios import is_over
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment, Shift
 from billing.moving import Target, folio_of, place_of
@@ -33,7 +35,8 @@ def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None,
     """By the payment's own method unless another is given."""
     with open_ledger(user) as ledger:
         method = method or payment.method
-        if not (is_own_mistake(payment, user) and (amount, method) == (payment.amount, payment.method)):
+        is_whole = (amount, method) == (payment.amount, payment.method)
+        if not (is_whole and _is_own(payment, user)) or _leaves_a_debt(ledger, payment.folio, amount):
             ledger.require(Right.GIVE_REFUNDS, "A refund")
         if Method.WRITTEN_OFF in (method, payment.method) and method != payment.method:
             raise Refusal("What was written off was never paid, so it cannot be paid out.", field="method")
@@ -57,12 +60,15 @@ def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None,
     return given
 
 
-def is_own_mistake(payment: Payment, user: User | None) -> bool:
-    """A cashier may take back their own payment, whole, until the shift is closed or an invoice shows it."""
-    if not (user and payment.user_id == user.pk and payment.shift_id):
-        return False
-    is_open = Shift.objects.filter(pk=payment.shift_id, closed_at=None).exists()
-    return is_open and not payment.folio.invoices.filter(issued_at__gte=payment.posted_at).exists()
+def _is_own(payment: Payment, user: User | None) -> bool:
+    """A cashier may take back a mistake until their shift is closed."""
+    return Shift.objects.filter(pk=payment.shift_id or 0, user=user, closed_at=None).exists()
+
+
+def _leaves_a_debt(ledger: Ledger, folio: Folio, amount: Decimal) -> bool:
+    """Without that money, an invoice would be unpaid, or guests who have left would owe something."""
+    now = positions([folio.pk], ledger.currency)[folio.pk]
+    return now.paid - amount < now.invoiced + (now.uninvoiced if is_over(folio) else 0)
 
 
 def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | None) -> Folio:
@@ -73,6 +79,8 @@ def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | 
         if payment.method == Method.WRITTEN_OFF:
             raise Refusal("What was written off is no money, and cannot be moved.")
         _require_left(ledger, payment, amount)
+        if _leaves_a_debt(ledger, payment.folio, amount):
+            ledger.require(Right.GIVE_REFUNDS, "Moving money that has settled a bill")
         shift_money(ledger, payment, amount, target)
     return target
 

@@ -47,7 +47,7 @@ def aged_by_debtor(rows: list[Receivable]) -> list[tuple[str, list[Decimal]]]:
     names = {}
     for row in rows:
         debtor = row.folio.payer or row.folio.owner
-        names[debtor] = str(row.folio.company or row.invoice.buyer)
+        names[debtor] = str(row.folio.payer or row.invoice.buyer)
         sums[debtor][row.age] += row.amount
     return [(name, list(sums[debtor].values())) for debtor, name in names.items()]
 

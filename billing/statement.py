@@ -9,7 +9,7 @@ from django.db.models import F, Prefetch
 
 from billing.folios import Owner, folios_of
 from billing.invoices.document import tax_rows, total_of
-from billing.models import Folio, Invoice, Line, Payment
+from billing.models import Folio, Invoice, Item, Line, Payment
 from billing.rows import Row, rows_of
 from billing.settling import unpaid, what_is_left
 from billing.stay_charges import lines_to_come
@@ -43,6 +43,10 @@ class FolioStatement:
     @cached_property
     def rows(self) -> list[Row]:
         return rows_of(self.open_lines)
+
+    @property
+    def has_city_tax(self) -> bool:
+        return any(line.item == Item.CITY_TAX for line in self.open_lines)
 
     @cached_property
     def single_rows(self) -> list[Row]:

@@ -7,20 +7,23 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
-from billing.corrections import take_back, with_allowances
+from billing.corrections import Charge, Share, carry_on, take_back, with_allowances
 from billing.folios import PART_OF, Owner, Routing, standing_lines
 from billing.ledger import Ledger, open_ledger
 from billing.models import Item, Kind, Line, Posting
 from reservations.catalogue import catalogue_of
-from reservations.models import Block, Extra, Night, Stay
+from reservations.models import Block, Night, Stay
 from reservations.pricing.quote import Quote, Tax
 from reservations.pricing.taxes import city_tax_payers, with_taxes
 from reservations.pricing.wish import Wish
 from resort.core.bulk import batches
 from resort.core.models import Property, User
+from resort.core.money import share_out
+from resort.core.roles import Right
 
 _Key = tuple[int, date, str, int]
-_BY_NIGHT = (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
+# Marks the cancellation fee for a night that was dropped from a stay that goes ahead.
+DROPPED = 1
 
 
 def line_for(
@@ -59,12 +62,18 @@ def lines_to_come(stays: Iterable[Stay], house: Property) -> list[Line]:
 
 
 def post_stays(
-    ledger: Ledger, stays: Sequence[Stay], *, through: date | None = None, afresh: bool = False
+    ledger: Ledger,
+    stays: Sequence[Stay],
+    *,
+    through: date | None = None,
+    afresh: bool = False,
+    may_credit: bool = False,
 ) -> list[Line]:
     """Posts what is missing up to that night, and takes back what no longer holds. It can run twice.
 
     Without `through`, guests in the house are charged up to last night, and guests who have left for all
-    their nights. Past nights stand as they were posted, unless `afresh`.
+    their nights. Past nights stand as they were posted, unless `afresh`. Taking back what is on an
+    invoice needs the right to issue credit notes, unless `may_credit`.
     """
     posted, stays_by_id = _posted(stays), {stay.pk: stay for stay in stays}
     arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
@@ -74,6 +83,8 @@ def post_stays(
 
     def holds(posting: Posting, now: Line | None) -> bool:
         stay = stays_by_id[posting.stay_id]
+        if (posting.item, posting.extra) == (Item.CANCELLATION, DROPPED):
+            return not stay.arrival <= posting.date < stay.departure
         if posting.item in (Item.CANCELLATION, Item.NO_SHOW):
             return stay.status in Stay.RELEASED
         if posting.item == Item.EARLY_DEPARTURE:
@@ -91,13 +102,18 @@ def post_stays(
         return key[:2] in settled and key[2] in (Item.LODGING, Item.BOARD, Item.CITY_TAX)
 
     outdated = {key for key, p in posted.items() if not is_settled(key) and not holds(p, promised.get(key))}
-    withdraw(ledger, [posted[key] for key in outdated])
+    taken = withdraw(ledger, [posted[key] for key in outdated], may_credit=may_credit)
+    repriced = {
+        key for key in outdated if key in promised and min(posted[key].amount, promised[key].amount) > 0
+    }
+    for key in repriced:
+        _post_as_before(ledger, promised[key], posted[key], taken[posted[key].pk])
     last = through or ledger.today - timedelta(1)
     was_billed = {key[:2] for key, posting in posted.items() if posting.item in (Item.LODGING, Item.DAY_USE)}
     due = [
         line
         for key, line in promised.items()
-        if (key not in posted or key in outdated)
+        if (key not in posted or key in outdated - repriced)
         and not is_settled(key)
         and (line.date <= last or key[:2] in was_billed or stays_by_id[key[0]].status == Stay.Status.STAYED)
     ]
@@ -126,11 +142,37 @@ def post_promised(ledger: Ledger, lines: list[Line]) -> list[Line]:
     return ledger.post(_routed(lines, routing))
 
 
-def withdraw(ledger: Ledger, postings: Sequence[Posting]) -> None:
-    """Wherever their lines have been moved to. Those that are on an invoice get a credit note."""
+def withdraw(
+    ledger: Ledger, postings: Sequence[Posting], *, may_credit: bool = False
+) -> dict[int | None, list[Charge]]:
+    """Wherever their lines have been moved to. Returns those by posting."""
+    taken = defaultdict(list)
     for part in batches(postings, 900):
-        take_back(ledger, with_allowances(standing_lines().filter(posting__in=part)))
+        charges = with_allowances(standing_lines().filter(posting__in=part))
+        if not may_credit and (invoice := next((c.line.invoice for c in charges if c.line.invoice_id), None)):
+            ledger.require(Right.GIVE_REFUNDS, f"This takes back a charge on {invoice.number}. A credit note")
+        take_back(ledger, charges)
         Posting.objects.filter(pk__in=[posting.pk for posting in part]).update(is_withdrawn=True)
+        for charge in charges:
+            taken[charge.line.posting_id].append(charge)
+    return taken
+
+
+def _post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charge]) -> None:
+    """At its new price, with each payer's share, discounts and waivers in the same proportion."""
+    assert new.posting is not None
+    new.posting.save()
+    amounts = [charge.line.amount for charge in charges]
+    shares = []
+    for charge, amount in zip(
+        charges, share_out(new.amount, [*amounts, old.amount - sum(amounts)], ledger.currency), strict=False
+    ):
+        *allowed, _ = share_out(
+            amount, [*(-line.amount for line in charge.allowances), charge.value], ledger.currency
+        )
+        shares.append(Share(charge, charge.line.folio, amount, [-part for part in allowed]))
+    changes = {name: getattr(new, name) for name in ("text", "room_type_id", "tax_percent", "tax_included")}
+    carry_on(ledger, shares, new, posting_id=new.posting.pk, **changes)
 
 
 def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line]:
@@ -158,8 +200,7 @@ def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line
             payers = city_tax_payers(catalogue, wish, day)
             yield line_for(stay, day, Item.CITY_TAX, Kind.CITY_TAX, night.city_tax, Tax(), guests=payers)
     for extra in quote.extras:
-        quantity = extra.quantity(stay.guests, 1)
-        for day in wish.priced_days if extra.basis in _BY_NIGHT else [stay.arrival]:
+        for day, quantity in quote.quantities(extra).items():
             line = line_for(
                 stay, day, Item.EXTRA, extra.kind, extra.price * quantity, extra.tax, extra=extra.id
             )

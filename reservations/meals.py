@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 
 from reservations.catalogue import catalogue_of
-from reservations.models import Extra, Stay
+from reservations.models import Stay
 from reservations.models.rates import MEALS
+from reservations.pricing.quote import PricedExtra
 from resort.core.days import nights_between
 from resort.core.models import Property
 
@@ -23,9 +24,8 @@ def meal_counts(house: Property, first: date, days: int) -> Iterator[tuple[date,
     ):
         nights = nights_between(arrival, departure)
         booked = [(meal, nights) for meal in MEALS if getattr(boards.get(board), meal, False)]
-        for extra in extras or ():
-            is_daily = extra["basis"] in (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
-            booked += [(extra["meal"], nights if is_daily else nights[:1])] if extra["meal"] else []
+        for extra in map(PricedExtra.from_json, extras or ()):
+            booked += [(extra.meal, list(extra.quantities(1, nights)))] if extra.meal else []
         served = {(night + timedelta(meal != "dinner"), meal) for meal, run in booked for night in run}
         for day, meal in served if nights else {(arrival, meal) for meal, _ in booked}:
             counts.update({(day, meal, age): number for age, number in zip(AGES, party, strict=True)})

@@ -11,6 +11,7 @@ from billing.models import Kind
 from reservations.catalogue import catalogue_of
 from reservations.lists import listed_stays
 from reservations.models import Stay
+from reservations.models.rooms import MAX_PARTY
 from resort.core.errors import Refusal
 from resort.core.forms import MAX_AMOUNT, AmountField, LineField, PercentField
 from resort.core.money import format_money
@@ -119,6 +120,18 @@ class DiscountForm(LinesForm):
         asked = {name: self.cleaned_data[name] for name in ("percent", "amount", "reason")}
         charges.give_allowance(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
         return "The discount is on the bill.", None
+
+
+class ExemptForm(LinesForm):
+    title, button = "Exempt from city tax", "Exempt"
+
+    guests = forms.IntegerField(label="How many guests", min_value=1, max_value=MAX_PARTY, initial=1)
+    reason = LineField(max_length=200)
+
+    def perform(self) -> tuple[str, None]:
+        asked = {name: self.cleaned_data[name] for name in ("guests", "reason")}
+        charges.exempt_from_city_tax(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        return "The exemption is on the bill.", None
 
 
 class ReverseForm(LinesForm):

@@ -119,10 +119,14 @@ def add_charges(document: Document, lines: Sequence[Line], taxes: list[TaxRow], 
         {line.stay_id for line in lines} - {None}
     )
     document.headings = [say(key) for key in ("date", "description", "quantity", "price", "tax", "amount")]
-    document.sections = [
-        (_heading(stays[pk], say) if pk else "", [_cells(row, say) for row in rows])
-        for pk, rows in groupby(rows_of(lines), lambda row: row.first.stay_id)
-    ]
+    by_stay = {pk: list(rows) for pk, rows in groupby(rows_of(lines), lambda row: row.first.stay_id)}
+    for pk, rows in by_stay.items():
+        cells = [_cells(row, say) for row in rows]
+        if len(by_stay) > 1 and len(rows) > 1:
+            cells.append(
+                ["", say("subtotal"), "", "", "", say.amount(sum((row.amount for row in rows), ZERO))]
+            )
+        document.sections.append((_heading(stays[pk], say) if pk else "", cells))
     city_tax = sum((line.amount for line in lines if line.kind == Kind.CITY_TAX), ZERO)
     document.taxes = [
         [say(key) for key in ("tax_rate", "net", "tax", "gross")],
@@ -176,7 +180,9 @@ def _cells(row: Row, say: Wording) -> list[str]:
             filter(None, (say(line.kind if line.item == Item.BY_HAND else line.item), line.text))
         )
     if not row.quantity:
-        what = say("share" if row.is_share else "allowance", what=what)
+        what = say(
+            "share" if row.is_share else "exemption" if line.kind == Kind.CITY_TAX else "allowance", what=what
+        )
     return [
         say.days(line.date, row.last_day),
         what,

@@ -94,7 +94,7 @@ def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], r
         (say("corrected_on"), say.day(invoice.issued_on)),
     ]
     add_charges(document, lines, taxes, say)
-    document.notes = [f"{say('reason')}: {reason}"] if reason else []
+    document.notes = [f"{say('reason')}: {reason or say('stay_changed')}"]
     return _store(ledger, note, document, lines, taxes)
 
 

@@ -56,8 +56,14 @@ def file_name(document: Document) -> str:
 
 def render_pdf(document: Document) -> bytes:
     _letters()
+    pdf, pages = _render(document, pages=1)
+    # Each page says how many there are, which is known only afterwards.
+    return pdf if pages == 1 else _render(document, pages)[0]
+
+
+def _render(document: Document, pages: int) -> tuple[bytes, int]:
     footer = _text(document.footer, _QUIET)
-    footer_height = footer.wrap(_WIDTH - 50 * mm, A4[1])[1]
+    footer_height = footer.wrap(_WIDTH - 60 * mm, A4[1])[1]
     bottom = 18 * mm + max(footer_height, _QUIET.leading)
 
     def frame_page(canvas: Canvas, template: BaseDocTemplate) -> None:
@@ -66,15 +72,14 @@ def render_pdf(document: Document) -> bytes:
         canvas.setStrokeColor(_LINE)
         canvas.line(_MARGIN, bottom - 4 * mm, _MARGIN + _WIDTH, bottom - 4 * mm)
         footer.drawOn(canvas, _MARGIN, 12 * mm)
-        page = " · ".join(
-            filter(None, (document.number, f"{Wording(document.language, '')('page')} {template.page}"))
-        )
+        place = Wording(document.language, "")("page", page=template.page, pages=pages)
+        page = f"{document.number} · {place}" if document.number else place
         canvas.setFillColor(_MUTED)
         canvas.setFont(_REGULAR, _QUIET.fontSize)
         canvas.drawRightString(_MARGIN + _WIDTH, bottom - 6 * mm - _QUIET.fontSize, page)
 
     frame = Frame(_MARGIN, bottom, _WIDTH, A4[1] - bottom - 16 * mm, 0, 0, 0, 0)
-    BaseDocTemplate(
+    pdf = BaseDocTemplate(
         file := BytesIO(),
         pagesize=A4,
         pageTemplates=[PageTemplate(frames=[frame], onPage=frame_page)],
@@ -84,8 +89,9 @@ def render_pdf(document: Document) -> bytes:
         # So that the same invoice is the same file each time.
         invariant=True,
         initialFontName=_REGULAR,
-    ).build([*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_close(document))])
-    return file.getvalue()
+    )
+    pdf.build([*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_close(document))])
+    return file.getvalue(), pdf.page
 
 
 @cache
@@ -148,15 +154,13 @@ def _charges(document: Document) -> Table:
         ("LINEBELOW", (0, 0), (-1, 0), 0.8, _ACCENT),
     ]
     for heading, charges in document.sections:
+        first = len(rows)
         if heading or len(document.sections) > 1:
-            here = (0, len(rows)), (-1, len(rows))
-            style += [
-                ("SPAN", *here),
-                ("BACKGROUND", *here, _TINT),
-                ("NOSPLIT", here[0], (-1, len(rows) + 1)),
-            ]
+            style += [("SPAN", (0, first), (-1, first)), ("BACKGROUND", (0, first), (-1, first), _TINT)]
             rows.append([_text(heading, _STRONG), *[""] * 5])
-        rows += [cells(charge, _TEXT) for charge in charges]
+        # A subtotal has no date.
+        rows += [cells(charge, _TEXT if charge[0] else _STRONG) for charge in charges]
+        style.append(("NOSPLIT", (0, first), (-1, len(rows) - 1 if len(charges) <= 10 else first + 1)))
     return Table(
         rows, [36 * mm, _WIDTH - 113 * mm, 14 * mm, 22 * mm, 16 * mm, 25 * mm], repeatRows=1, style=style
     )

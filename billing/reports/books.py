@@ -6,14 +6,15 @@ from typing import Any
 
 from django.db.models import Min, Q, Sum
 
-from billing.accounts import DEPOSITS, TAX, account_name, account_order
+from billing.accounts import DEPOSITS, ROUNDING, TAX, account_name, account_order
 from billing.folios import named_folios
-from billing.models import Entry, InvoiceTax, Item, Kind, Line, Payment, Posting
+from billing.models import Entry, InvoiceTax, Item, Kind, Line, Method, Payment, Posting
 from billing.reports.table import Chart, Column, Query, Table
 from billing.shifts import takings
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from resort.core.bulk import batches
+from resort.core.money import format_money
 from resort.core.text import plain_number
 
 
@@ -48,13 +49,19 @@ def taxes(query: Query) -> Table:
         if query.by == "invoiced"
         else "By the business date of posting, as in the journal"
     )
+    rows: list[list[Any]] = [
+        [f"{plain_number(rate)}%", bases[rate], amounts[rate], bases[rate] + amounts[rate]]
+        for rate in sorted({*bases, *amounts})
+        if bases[rate] or amounts[rate]
+    ]
+    rounding = Entry.objects.filter(day__range=query.days, account=ROUNDING).aggregate(
+        sum=Sum("amount", default=0)
+    )["sum"]
+    if rounding and query.by != "invoiced":
+        rows.append([account_name(ROUNDING), -rounding, ZERO, -rounding])
     return Table(
         [Column("Rate"), *(Column(heading, "money") for heading in ("Net", "Tax", "With tax"))],
-        [
-            [f"{plain_number(rate)}%", bases[rate], amounts[rate], bases[rate] + amounts[rate]]
-            for rate in sorted({*bases, *amounts})
-            if bases[rate] or amounts[rate]
-        ],
+        rows,
         charts=[Chart("Tax", (2,))],
         notes=[f"{basis}. City tax has a report of its own."],
     ).with_sums()
@@ -66,8 +73,8 @@ def city_tax(query: Query) -> Table:
     for day, guests in postings.filter(item=Item.LODGING).values_list("date").annotate(Sum("guests")):
         sums[query.period_of(day)][0] += guests
     charged = postings.filter(item=Item.CITY_TAX).annotate(left=Sum("lines__amount")).filter(left__gt=0)
-    for day, payers in charged.values_list("date", "guests"):
-        sums[query.period_of(day)][1] += payers
+    for day, payers, left, whole in charged.values_list("date", "guests", "left", "amount"):
+        sums[query.period_of(day)][1] += round(payers * left / whole)
     lines = Line.objects.filter(date__range=query.days, kind=Kind.CITY_TAX)
     for day, amount in lines.values_list("date").annotate(Sum("amount")):
         sums[query.period_of(day)][2] += amount
@@ -82,12 +89,22 @@ def city_tax(query: Query) -> Table:
             for day, (guests, taxed, amount) in sorted(sums.items())
         ],
         charts=[Chart("City tax", (4,))],
-        notes=["Nights that have been posted. Exempt are children, nights past the cap, and reversed lines."],
+        notes=[
+            "Nights that have been posted. Exempt are children, nights past the cap, and guests "
+            "whom staff exempted."
+        ],
     ).with_sums()
 
 
 def payments(query: Query) -> Table:
     rows = takings(Payment.objects.filter(posted_on__range=query.days))[()]
+    no_money = [row for row in rows if row.method in (Method.CARRIED_OVER, Method.WRITTEN_OFF)]
+    rows = [row for row in rows if row not in no_money]
+    apart = (
+        f"Not counted, as no money came in: {r.method.label.lower()}, "
+        f"{format_money(r.total, query.house.currency)}."
+        for r in no_money
+    )
     return Table(
         [
             Column("Method"),
@@ -96,7 +113,7 @@ def payments(query: Query) -> Table:
         ],
         [[row.method.label, row.payments, row.received, row.refunded, row.total] for row in rows],
         charts=[Chart("Takings", (4,))],
-        notes=["By business date, for all cashiers."],
+        notes=["By business date, for all cashiers.", *apart],
     ).with_sums()
 
 

@@ -160,7 +160,7 @@ def revenue_by_kind(query: Query) -> Table:
             Column("Kind"),
             *(
                 Column(heading, "money")
-                for heading in ("Net", "With tax", "After discounts of", "Net, posted")
+                for heading in ("Net", "With tax", "Discounts in the net", "Net posted so far")
             ),
             Column("Net last year", "money", True),
             Column("Change", "change"),

@@ -22,6 +22,7 @@ _FOLIO_FORMS: dict[str, type[FolioForm]] = {
     "move": charges.MoveForm,
     "split": charges.SplitForm,
     "discount": charges.DiscountForm,
+    "exempt": charges.ExemptForm,
     "reverse": charges.ReverseForm,
     "pay": payments.PaymentForm,
     "deposit": payments.DepositForm,

@@ -1,8 +1,10 @@
+from collections.abc import Iterator
 from datetime import date
+from decimal import Decimal
 from io import BytesIO
 
 from django import forms
-from django.db.models import F, Q, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -12,7 +14,7 @@ from billing.invoices.crediting import creditable
 from billing.invoices.document import Document
 from billing.invoices.issuing import pro_forma
 from billing.invoices.pdf import file_name, render_pdf
-from billing.models import Invoice
+from billing.models import Invoice, Kind, Line
 from billing.settling import unpaid
 from billing.statement import Statement
 from billing.views.acting import act, sent
@@ -24,6 +26,19 @@ from resort.core.outbox import mail_about
 from resort.core.paging import page_of, text_in
 from resort.core.roles import Right
 from resort.core.text import fold
+
+_HEADINGS = (
+    "Number",
+    "Date",
+    "Due",
+    "Payer",
+    "Reservation or group",
+    "Corrects",
+    "Net",
+    "Tax",
+    "City tax",
+    "Total",
+)
 
 
 class _Filter(forms.Form):
@@ -51,24 +66,7 @@ def invoice_list(request: StaffRequest) -> HttpResponse:
             )
         )
     if (extension := request.GET.get("format", "")) in FORMATS:
-        headings = (
-            "Number",
-            "Date",
-            "Due",
-            "Payer",
-            "Reservation or group",
-            "Corrects",
-            "Net",
-            "Tax",
-            "Total",
-        )
-        taxed = found.annotate(tax=Sum("taxes__amount"), corrects=F("credits__number")).order_by("id")
-        rows = (
-            [i.number, i.issued_on, i.due_on, i.buyer, str(i.folio.owner), i.corrects or ""]
-            + [round_money(amount, request.house.currency) for amount in (i.total - i.tax, i.tax, i.total)]
-            for i in taxed.iterator()
-        )
-        return download("invoices", extension, headings, rows)
+        return download("invoices", extension, _HEADINGS, _register(found, request.house.currency))
     context = {
         "tab": "invoices",
         "text": text,
@@ -114,6 +112,16 @@ def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk, credits=None)
     form = CreditForm(sent(request), invoice=invoice, house=request.house, user=request.user)
     return act(request, form, invoice.get_absolute_url())
+
+
+def _register(invoices: QuerySet[Invoice], currency: str) -> Iterator[list[object]]:
+    lines = Line.objects.filter(invoice__in=invoices.values("pk"), kind=Kind.CITY_TAX)
+    city_taxes = dict(lines.values_list("invoice").annotate(Sum("amount")))
+    for row in invoices.annotate(tax=Sum("taxes__amount"), corrects=F("credits__number")).order_by("id"):
+        city_tax = city_taxes.get(row.pk, Decimal(0))
+        amounts = (row.total - row.tax - city_tax, row.tax, city_tax, row.total)
+        names = (row.number, row.issued_on, row.due_on, row.buyer, str(row.folio.owner), row.corrects or "")
+        yield [*names, *(round_money(amount, currency) for amount in amounts)]
 
 
 def _pdf(document: Document) -> FileResponse:

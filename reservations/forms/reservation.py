@@ -22,6 +22,10 @@ class SaleForm(forms.Form):
     override = override_field()
 
 
+class ChangeSaleForm(SaleForm):
+    waive = LineField(label="To waive the fee, say why", max_length=200, required=False)
+
+
 class DetailsForm(forms.Form):
     guest = forms.ModelChoiceField(Guest.objects.all(), required=False, widget=forms.HiddenInput)
     name = forms.CharField(label="Guest", max_length=200, widget=forms.TextInput({"autocomplete": "off"}))

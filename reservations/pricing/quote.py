@@ -70,6 +70,10 @@ class PricedExtra(NamedTuple):
     kind: str
     meal: str
     tax: Tax
+    # After a change in the middle of a stay: the day that it holds from, and the quantities of earlier days.
+    since: str = ""
+    earlier: Sequence[tuple[str, int]] = ()
+    is_ended: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"price": str(self.price), "tax": self.tax.to_json()}
@@ -78,10 +82,14 @@ class PricedExtra(NamedTuple):
     def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":
         return cls(**stored)._replace(price=Decimal(stored["price"]), tax=Tax.from_json(stored["tax"]))
 
-    def quantity(self, guests: int, nights: int) -> int:
-        by_guest = self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT)
-        by_night = self.basis in (Extra.Basis.NIGHT, Extra.Basis.PERSON_NIGHT)
-        return (guests if by_guest else 1) * (nights if by_night else 1)
+    def quantities(self, guests: int, days: Sequence[datetime.date]) -> dict[datetime.date, int]:
+        """By day. One that is charged once falls on the day that it was added, or on the last night."""
+        had = {datetime.date.fromisoformat(day): quantity for day, quantity in self.earlier}
+        coming = [day for day in days if day.isoformat() >= self.since]
+        if self.basis in (Extra.Basis.STAY, Extra.Basis.PERSON):
+            coming = [] if had else coming[:1] or list(days[-1:])
+        each = guests if self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT) else 1
+        return had | dict.fromkeys(() if self.is_ended else coming, each)
 
 
 class Line(NamedTuple):
@@ -141,6 +149,9 @@ class Quote:
             return None
         return [str(self.nights[0].price), str(self.nights[0].board_price), *(self.nights[0].taxes or ())]
 
+    def quantities(self, extra: PricedExtra) -> dict[datetime.date, int]:
+        return extra.quantities(self.guests, [night.date for night in self.nights])
+
     @cached_property
     def lines(self) -> list[Line]:
         """Nights of one kind and tax rate make one line."""
@@ -155,7 +166,7 @@ class Quote:
             for (kind, label, tax), parts in amounts.items()
         ]
         for extra in self.extras:
-            quantity = extra.quantity(self.guests, max(len(self.nights), 1))
+            quantity = sum(self.quantities(extra).values())
             lines.append(Line(extra.kind, extra.name, quantity, extra.price * quantity, extra.tax))
         if taxed := [night.city_tax for night in self.nights if night.city_tax]:
             lines.append(Line("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))

@@ -49,9 +49,12 @@ class Terms:
         """For each night that guests in the house give up."""
         if self.early_percent is None:
             unused = unused[: self.fee_nights or None]
-        fee = _share_of(unused, self.early_percent or self.fee_percent, currency)
-        shares = share_out(fee, [night.price for night in unused], currency)
-        return {night.date: share for night, share in zip(unused, shares, strict=True) if share}
+        return _by_night(unused, self.early_percent or self.fee_percent, currency)
+
+    def dropping_fees(self, dropped: Sequence[PricedNight], kept: int, currency: str) -> dict[date, Decimal]:
+        """Before arrival, once cancelling is no longer free: what a cancellation would then cost less."""
+        counted = dropped[: max(self.fee_nights - kept, 0)] if self.fee_nights else dropped
+        return _by_night(counted, self.fee_percent, currency)
 
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
@@ -89,3 +92,8 @@ class Terms:
 def _share_of(nights: Sequence[PricedNight], percent: str, currency: str) -> Decimal:
     gross = Quote([night._replace(city_tax=ZERO) for night in nights], [], 0, currency).total
     return round_money(gross * Decimal(percent) / 100, currency)
+
+
+def _by_night(nights: Sequence[PricedNight], percent: str, currency: str) -> dict[date, Decimal]:
+    shares = share_out(_share_of(nights, percent, currency), [night.price for night in nights], currency)
+    return {night.date: share for night, share in zip(nights, shares, strict=True) if share}

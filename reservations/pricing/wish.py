@@ -43,7 +43,7 @@ class Wish:
             child_ages=stay.ages,
             plan_id=stay.plan_id,
             board=stay.board,
-            extra_ids=tuple(extra["id"] for extra in stay.extras or ()),
+            extra_ids=tuple(extra["id"] for extra in stay.extras or () if not extra.get("is_ended")),
             promotion=stay.promotion,
             discount=stay.discount,
             nightly_price=stay.nightly_price,

@@ -11,7 +11,7 @@ from reservations.models import Night, Stay
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.conditions import Conditions, Promoted
 from reservations.pricing.pricer import NoPrice, Pricer
-from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.quote import ZERO, PricedExtra, Quote
 from reservations.pricing.wish import Wish
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
@@ -105,7 +105,21 @@ class Quoter:
             kept = {day: self._pricer.with_city_tax(night, wish) for day, night in kept.items()}
         earlier = promised if wish.tariff == old.tariff else {}
         extras = {extra.id: extra for extra in before.quote.extras}
-        return self._pricer.quote(wish, conditions, kept=kept, earlier=earlier, extras=extras)
+        quote = self._pricer.quote(wish, conditions, kept=kept, earlier=earlier, extras=extras)
+        if before.has_arrived and old.arrival < self._house.business_date:
+            return replace(quote, extras=self._from_today(quote.extras, before.quote))
+        return quote
+
+    def _from_today(self, wanted: list[PricedExtra], before: Quote) -> list[PricedExtra]:
+        """Extras that were had on past days stand, and a new one costs nothing for those days."""
+        today = self._house.business_date
+        extras = {extra.id: extra._replace(since=today.isoformat(), is_ended=False) for extra in wanted}
+        for old in before.extras:
+            if had := [
+                (day.isoformat(), count) for day, count in before.quantities(old).items() if day < today
+            ]:
+                extras[old.id] = extras.get(old.id, old._replace(is_ended=True))._replace(earlier=had)
+        return list(extras.values())
 
     def check_discount(
         self, wish: Wish, conditions: Conditions, quote: Quote, before: Before | None, user: User | None

@@ -20,6 +20,7 @@ from billing.stay_charges import post_stays
 from reservations.models import Company, Stay
 from reservations.selling import arriving
 from reservations.selling.quoting import Before
+from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.roles import Right
@@ -86,10 +87,16 @@ def check_out(
     settle: Mapping[int, Settlement] = {},
     invoice: bool = False,
     override: str = "",
+    left_on_time: bool = False,
 ) -> list[Invoice]:
     """Refused while a guest's folio owes anything, unless a manager gives a reason in `override`."""
     with open_ledger(user) as ledger:
         _leave(ledger, stay, seen, waive)
+        if stay.departure < ledger.today and not left_on_time:
+            raise Refusal(
+                f"They were due to leave on {short(stay.departure)}. Extend the stay, or confirm "
+                f"that they did."
+            )
         for folio in _folios(stay):
             if folio.pk in settle:
                 _settle(ledger, folio, settle[folio.pk])
@@ -107,7 +114,8 @@ def _leave(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> Decimal:
         Before.of(stay, ledger.currency), arriving.leaving_day(stay, ledger.house), ledger.house
     )
     arriving.check_out(stay=stay, user=ledger.user, seen=seen)
-    post_stays(ledger, [stay])
+    # Whoever is at the desk must be able to see off a guest who leaves before an invoiced night.
+    post_stays(ledger, [stay], may_credit=True)
     fees.charge_fees(ledger, due, waive=waive)
     ledger.protect(stay.reservation_id)
     ledger.write_journal()

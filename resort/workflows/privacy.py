@@ -17,11 +17,11 @@ from billing.models import Folio, Invoice, Item, Line, Payment
 from inquiries.guests import guest_key
 from inquiries.models import Inquiry
 from reservations import locking
-from reservations.models import Block, Guest, Note, Reservation, Stay
+from reservations.models import Block, Company, Guest, Note, Reservation, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import AuditEntry, Mail, User
-from resort.core.text import keyword
+from resort.core.text import fold, keyword
 
 ERASED = "[erased]"
 
@@ -165,7 +165,7 @@ def erase_guest(*, guest: Guest, user: User | None) -> None:
         ).delete()
         data.notes.delete()
         _clear_typed_text(data, [*involved, *folios])
-        _clear_mentions(guest, involved, folios)
+        _clear_mentions(guest)
         _unlink(data, involved)
         for record in (*involved, *data.inquiries):
             audit.record(record, "A guest's data was erased", user=user)
@@ -186,25 +186,34 @@ def _clear_typed_text(data: GuestData, records: list[Model]) -> None:
     )
 
 
-def _clear_mentions(guest: Guest, involved: list[Reservation], folios: list[Folio]) -> None:
+def _clear_mentions(guest: Guest) -> None:
     """The name, address or number, in texts that are about others too. A namesake's own records are left."""
-    words = [re.escape(word) for word in (guest.email, guest.name, guest.phone) if len(word) > 2]
+    # A name of one word may be anybody's, or no name at all.
+    name = guest.name if " " in guest.name else ""
+    words = [re.escape(word) for word in (guest.email, name, guest.phone) if len(word) > 4]
     if not words:
         return
     mention = re.compile(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)", re.IGNORECASE)
+    namesakes = Guest.objects.filter(search_name=guest.search_name).exclude(pk=guest.pk).values("pk")
+    theirs = Reservation.objects.filter(guest__in=namesakes).values("pk")
+    lines = Line.objects.exclude(folio__reservation__in=theirs)
     texts: list[tuple[QuerySet[Any], str]] = [
-        (Note.objects.filter(Q(reservation=None, guest=None) | Q(reservation__in=involved)), "text"),
-        (Reservation.objects.filter(pk__in=[reservation.pk for reservation in involved]), "notes"),
-        (Block.objects.filter(pk__in=[reservation.block_id or 0 for reservation in involved]), "notes"),
-        (Line.objects.filter(folio__in=folios), "text"),
-        (Line.objects.filter(folio__in=folios), "reason"),
-        (Payment.objects.filter(folio__in=folios), "note"),
+        (Note.objects.exclude(guest__in=namesakes).exclude(reservation__in=theirs), "text"),
+        (Reservation.objects.exclude(pk__in=theirs), "notes"),
+        (Guest.objects.exclude(pk__in=namesakes), "notes"),
+        (Company.objects.all(), "notes"),
+        (Block.objects.all(), "notes"),
+        (Block.objects.all(), "name"),
+        (lines.filter(item=Item.BY_HAND), "text"),
+        (lines, "reason"),
+        (Payment.objects.exclude(folio__reservation__in=theirs), "note"),
     ]
     for rows, field in texts:
-        for pk, text in list(rows.values_list("pk", field)):
+        for pk, text in list(rows.exclude(**{field: ""}).values_list("pk", field)):
             if mention.search(text):
+                cleared = mention.sub(ERASED, text)[: rows.model._meta.get_field(field).max_length]
                 rows.filter(pk=pk).update(
-                    **{field: mention.sub(ERASED, text)[: rows.model._meta.get_field(field).max_length]}
+                    **{field: cleared}, **({"search_name": fold(cleared)} if field == "name" else {})
                 )
 
 

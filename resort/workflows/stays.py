@@ -41,13 +41,14 @@ def change_stay(
     seen: int | None = None,
     override: str = "",
     expected_total: Decimal | None = None,
+    waive: str = "",
 ) -> changing.Change:
-    """Shortening the stay of guests in the house costs what leaving early does."""
+    """Nights that are given up cost what the stay's terms say, unless `waive` gives a reason."""
     with billed(stay, user) as ledger:
         change = changing.change_stay(
             stay=stay, wish=wish, user=user, seen=seen, override=override, expected_total=expected_total
         )
-        fees.charge_fees(ledger, fees.early_departure_fee(change.before, wish.departure, ledger.house))
+        fees.charge_fees(ledger, fees.shortening_fee(change.before, wish, ledger.house), waive=waive)
     return change
 
 

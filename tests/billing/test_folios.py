@@ -4,14 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from billing.charges import give_allowance, reverse_lines
+from billing.charges import exempt_from_city_tax, give_allowance, reverse_lines
 from billing.folios import first_folio, folios_of
 from billing.models import Line
 from billing.moving import move_lines, split_lines
 from billing.payers import arrange_folio, move_to_company
 from billing.statement import Statement
+from billing.stay_charges import post_tonight
 from reservations.groups.blocks import reservation_in
 from reservations.models import Board, CityTax, Extra, Guest
+from reservations.pricing.wish import Wish
 from resort.core.errors import Refusal, Stale
 from resort.core.models import Property
 from resort.core.money import share_out
@@ -26,10 +28,11 @@ from tests.support.bills import (
     invoice,
     pay,
     post,
+    report,
     set_tax,
     standing,
 )
-from tests.support.desk import hold_block, pass_time
+from tests.support.desk import change, hold_block, pass_time, quote_of
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -170,3 +173,47 @@ def test_an_invoice_keeps_its_debtor():
     with pytest.raises(Refusal, match="has an invoice to its payer"):
         arrange_folio(owner=stay.reservation, folio=folio, payer=Guest(name="Bo"), parts=[], user=None)
     assert folio_of(stay).payer.name == "Ada Example"
+
+
+def test_extras_of_past_days_stand_and_new_ones_start_today(clock):
+    garage, spa, dog = (
+        Extra.objects.create(name=name, price=price, basis=basis).pk
+        for name, price, basis in (("Garage", 20, "night"), ("Spa", 7, "person"), ("Dog", 1, "night"))
+    )
+    stay = arrive(5, extra_ids=(garage, spa))
+    pass_time(clock, days=2)
+    change(stay, extra_ids=(dog,), adults=1)
+    assert (balance(folio_of(stay)), Wish.of(stay).extra_ids) == (200 + 40 + 14, (dog,))
+    pass_time(clock, days=2)
+    change(stay, extra_ids=(dog, garage, spa))
+    pass_time(clock, days=1)
+    assert balance(folio_of(stay)) == quote_of(stay).total == 500 + 60 + 14 + 3
+    assert not Line.objects.exclude(reverses=None).exists()
+
+
+def test_a_repriced_night_keeps_its_split_discount_and_waiver():
+    stay = arrive()
+    folio = folio_of(stay)
+    post_tonight(owner=stay.reservation, user=None)
+    shares = [(folio, D(1)), (company(), D(2)), (Guest(name="Bo"), D(1))]
+    split_lines(folio=folio, line_ids=ids(standing()), shares=shares, user=None)
+    _, firm, friend = folios_of(stay.reservation)
+    reverse_lines(folio=friend, line_ids=ids(standing(friend)), reason="Guest of the house", user=None)
+    give_allowance(folio=folio, line_ids=ids(standing(folio)), percent=D(50), reason="Noise", user=None)
+    change(stay, nightly_price=D(80))
+    assert [balance(each) for each in (folio, firm, friend)] == [10, 40, 0]
+
+
+def test_one_guest_of_two_is_exempt_from_city_tax(clock):
+    CityTax.objects.create(valid_from=day(-9), amount=D("2.50"))
+    folio = folio_of(arrive(3))
+    pass_time(clock, days=3)
+    asked = {"folio": folio, "line_ids": ids(standing(kind="city_tax")), "reason": "Carer", "user": None}
+    exempt_from_city_tax(guests=1, **asked)
+    with pytest.raises(Refusal, match="Not that many"):
+        exempt_from_city_tax(guests=2, **asked)
+    assert list(report("city-tax", 0, 9)["Total"].values())[1:] == [6, 3, 3, D("7.50")]
+    assert invoice(folio).content["sections"][0][1][-1][:2] == [
+        "10 Jun – 12 Jun 2025",
+        "Exempt from: City tax",
+    ]

@@ -99,7 +99,7 @@ def test_an_invoice_is_issued_for_the_total_shown_then_mailed_and_credited(as_ro
     assert (
         client.get("/billing/invoices/?q=ada&format=csv")
         .text.splitlines()[2]
-        .endswith("INV-2025-00001,-30.00,0.00,-30.00")
+        .endswith("INV-2025-00001,-30.00,0.00,0.00,-30.00")
     )
     assert client.get("/billing/receivables/?format=csv").text.splitlines()[1].endswith("Not yet due,50.00")
 

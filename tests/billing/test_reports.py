@@ -115,7 +115,9 @@ def test_every_grouping_adds_up_to_the_total_and_compares_with_last_year(load, c
     assert report("performance", 0, 1, "type")["Suite"]["Occupancy"] == D("0.5")
     assert [report("performance", -1, 1)[day(n)]["ADR last year"] for n in (-1, 0, 1)] == [50, 50, None]
     lodging = report("revenue", 0, 1)["Lodging"]
-    assert [lodging[name] for name in ("Net", "After discounts of", "Net, posted", "Net last year")] == [
+    assert [
+        lodging[name] for name in ("Net", "Discounts in the net", "Net posted so far", "Net last year")
+    ] == [
         380,
         -20,
         180,
@@ -234,3 +236,18 @@ def test_each_report_shows_and_exports_in_every_grouping(as_role, clock, slug):
 )
 def test_a_bad_period_is_refused_by_its_cause(as_role, period, message):
     assert message in as_role("revenue").get(f"/reports/?{period}&format=csv").text
+
+
+def test_the_reports_and_the_register_agree_on_one_invoice(clock, as_role):
+    set_tax("lodging", 7), CityTax.objects.create(valid_from=day(-9), amount=D("2.50"))
+    folio = folio_of(arrive(3))
+    pass_time(clock, days=3), invoice(folio), pay(folio, 100), pay(folio, 215, "written_off", note="Gone")
+    for by in ("posted", "invoiced"):
+        assert list(report("tax", 0, 3, by)["Total"].values())[1:] == [D("280.37"), D("19.63"), 300]
+    assert (
+        as_role("bookkeeper")
+        .get("/billing/invoices/?format=csv")
+        .text.strip()
+        .endswith("280.37,19.63,15.00,315.00")
+    )
+    assert report("payments", 0, 3)["Total"]["Received"] == 100

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
@@ -69,6 +70,7 @@ def test_from_a_deposit_to_a_split_company_invoice(installation, page):
         page.get_by_label("Price").fill("150.01")
         page.get_by_label("Text on the invoice").fill("Dinner")
         page.keyboard.press("Enter")
+        expect(page.get_by_text("is posted to")).to_be_visible()
         page.goto(bill)
         guest.get_by_label("Restaurant").check()
         press(page, "Split")
@@ -103,5 +105,6 @@ def test_from_a_deposit_to_a_split_company_invoice(installation, page):
         follow(page, "Mail it")
         press(page, "Send")
         expect(page.get_by_text("It is in the outbox")).to_be_visible()
-        go(page, "Reports")
+        today = datetime.now(UTC).date()
+        page.goto(f"{server.url}/reports/?first={today - timedelta(3)}&last={today + timedelta(3)}")
         expect(page.locator("#report-chart .bars").first).to_be_visible()

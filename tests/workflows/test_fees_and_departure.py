@@ -3,9 +3,13 @@ from decimal import Decimal as D
 import pytest
 
 from billing.models import BillingSettings, Invoice, Line, Payment
+from billing.moving import move_lines
 from billing.payers import arrange_folio
+from billing.payments import move_payment, refund
 from billing.receivables import receivables
+from billing.stay_charges import post_tonight
 from reservations.models import CancellationPolicy, Stay
+from resort.core.errors import Refusal
 from resort.workflows import stays
 from resort.workflows.departure import Settlement, Unsettled, check_out, preview_check_out
 from tests.support.bills import (
@@ -14,11 +18,13 @@ from tests.support.bills import (
     balance,
     company,
     folio_of,
+    ids,
     invoice,
     pay,
     post,
     set_tax,
     set_terms,
+    standing,
 )
 from tests.support.desk import change, free, pass_time, sell, wish
 from tests.support.files import day
@@ -128,3 +134,57 @@ def test_a_friend_who_leaves_first_settles_only_their_own_folio(clock):
         check_out(stay=friend, user=None)
     [issued] = check_out(stay=friend, user=None, invoice=True, settle={own.pk: Settlement(D(15), "cash")})
     assert (issued.buyer, balance(folio_of(host))) == ("Bo", 200)
+
+
+def test_an_overstay_is_not_checked_out_unasked(clock, as_role):
+    stay = arrive(1)
+    pass_time(clock, days=3), pay(folio_of(stay), 100)
+    assert (
+        "2 nights since are not on this bill"
+        in as_role("front_desk").get(f"/reservations/stays/{stay.pk}/check-out/").text
+    )
+    with pytest.raises(Refusal, match="due to leave on Wed 11 Jun"):
+        check_out(stay=stay, user=None)
+    check_out(stay=stay, user=None, left_on_time=True)
+
+
+@pytest.mark.parametrize(
+    ("policy", "dropping", "cancelling"),
+    [({"fee_percent": 100}, 900, 100), ({"fee_nights": 2}, 100, 100), ({"free_days": 1}, 0, 0)],
+)
+def test_dropping_nights_first_makes_cancelling_no_cheaper(policy, dropping, cancelling):
+    set_terms(**policy)
+    stay = sell(wish(3, 10))
+    change(stay, arrival=day(4), departure=day(14))
+    change(stay, departure=day(5))
+    assert (balance(folio_of(stay)), stays.cancel(stay=stay, user=None)) == (dropping, cancelling)
+    stays.reinstate(stay=stay, user=None), change(stay, departure=day(14))
+    assert balance(folio_of(stay)) == 0
+
+
+def test_the_desk_issues_no_credit_note_by_way_of_a_change_but_can_see_a_guest_off(staff, clock):
+    stay, clerk = arrive(2), staff["front_desk"]
+    pass_time(clock, days=1), post_tonight(owner=stay.reservation, user=None)
+    pay(folio_of(stay), 200), invoice(folio_of(stay))
+    with pytest.raises(Refusal, match=r"on INV-2025-00001\. A credit note needs a manager"):
+        change(stay, discount=D(5), user=clerk)
+    check_out(stay=stay, user=clerk)
+    assert (balance(folio_of(stay)), Invoice.objects.last().content["notes"]) == (
+        -100,
+        ["Reason: The stay was changed."],
+    )
+
+
+def test_the_desk_cannot_leave_a_bill_owing_by_the_back_door(staff, clock):
+    stay, gone, clerk = arrive(1), sell(wish()), staff["front_desk"]
+    stays.cancel(stay=gone, user=None), pass_time(clock, days=1)
+    folio = folio_of(stay)
+    with pytest.raises(Refusal, match="a stay that is over needs a manager"):
+        move_lines(folio=folio, line_ids=ids(standing()), to=folio_of(gone), user=clerk)
+    check_out(stay=stay, user=clerk, settle={folio.pk: Settlement(D(100), "cash")})
+    asked = {"payment": Payment.objects.get(), "amount": D(100), "user": clerk}
+    for act, more in ((refund, {"reason": "Oops"}), (move_payment, {"to": folio_of(gone)})):
+        with pytest.raises(Refusal, match="needs a manager"):
+            act(**asked, **more)
+    pay(folio, 100, "card", clerk), refund(reason="It was by card", **asked)
+    assert accounts()["paid:card"] == 100

@@ -13,13 +13,13 @@ from billing.models import Folio, Invoice
 from billing.moving import split_lines
 from billing.reports.registry import REPORTS
 from inquiries.handling import record_inquiry
-from reservations.models import Guest, Note, Reservation
+from reservations.models import Block, Guest, Note, Reservation
 from resort.core.errors import Refusal
 from resort.workflows import stays
 from resort.workflows.departure import check_out
 from resort.workflows.privacy import erase_guest, export_guest
 from tests.support.bills import arrive, folio_of, ids, invoice, pay, pdf_text, post, report, standing
-from tests.support.desk import pass_time, sell, wish
+from tests.support.desk import hold_block, pass_time, sell, wish
 from tests.support.files import stay as row
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -47,6 +47,12 @@ def guest(staff, clock):
     record_inquiry(guest="Bo Example", email="bo@example.com")
     Note.objects.create(text="Call Zelda", guest=guest, author=user)
     Note.objects.create(text="ZELDA QUIX left a scarf.", author=user)
+    Note.objects.create(
+        text="Ask zq@quix.example", reservation=sell(wish(20), name="Cy").reservation, author=user
+    )
+    Block.objects.filter(pk=hold_block(1).pk).update(
+        name="Wedding of Zelda Quix", search_name="wedding of zelda quix"
+    )
     return guest
 
 

@@ -1,15 +1,16 @@
 """A simulated resort's bills: the last week's postings and invoices, and a few older debts."""
 
 from copy import copy
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from random import Random
 
 from billing.charges import outlet_line
 from billing.folios import first_folio, set_payer
+from billing.invoices.document import tax_rows, total_of
 from billing.invoices.issuing import invoice_folio
 from billing.ledger import Ledger, open_ledger
-from billing.models import BillingSettings, Kind, Method, Payment
+from billing.models import BillingSettings, Kind, Method, NightAudit, Payment
 from billing.stay_charges import in_house, post_promised, post_stays, promised_lines
 from reservations.models import Company, Stay
 from resort.core.days import nights_between
@@ -66,12 +67,23 @@ def bill_the_past(user: User) -> None:
                 ledger, [s for s in promised if s.departure == day and s.status == Stay.Status.STAYED], random
             )
             if day < now.today:
-                post_promised(
+                lines = post_promised(
                     ledger,
                     [line for lines in promised.values() for line in lines if max(line.date, start) == day],
                 )
                 _visit_outlets(
                     ledger, [stay for stay in promised if stay.arrival <= day < stay.departure], random
+                )
+                rooms = sum(stay.arrival <= day < stay.departure for stay in promised)
+                at = datetime.combine(day + timedelta(1), now.house.cut_off, now.house.zone)
+                NightAudit.objects.create(
+                    day=day,
+                    at=at,
+                    rooms_in_house=rooms,
+                    posted=total_of(tax_rows(lines, now.currency)),
+                    not_arrived=0,
+                    not_departed=0,
+                    sizes=[],
                 )
             ledger.write_journal()
 

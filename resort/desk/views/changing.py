@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from billing import fees
-from reservations.forms.reservation import SaleForm
+from reservations.forms.reservation import ChangeSaleForm, SaleForm
 from reservations.forms.stay import ChangeForm, WishForm
 from reservations.models import Reservation, Stay
 from reservations.selling.booking import add_room, propose
@@ -27,7 +27,7 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
     stay, data = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk), request.POST or None
     form, sale = (
         ChangeForm(data, house=request.house, stay=stay),
-        SaleForm(data, initial={"seen": stay.reservation.version}),
+        ChangeSaleForm(data, initial={"seen": stay.reservation.version}),
     )
     if not request.htmx and form.is_valid() & sale.is_valid():
         try:
@@ -46,9 +46,7 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
 
     def preview() -> dict[str, Any]:
         change = preview_change(request.house, stay, filled.wish(), request.user)
-        fee = fees.amount_of(
-            fees.early_departure_fee(change.before, change.proposal.wish.departure, request.house)
-        )
+        fee = fees.amount_of(fees.shortening_fee(change.before, change.proposal.wish, request.house))
         return panel_for([change.proposal], request.house) | {"change": change, "early_fee": fee}
 
     price = panel_or_obstacle([filled], preview)

@@ -9,11 +9,13 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from billing.folios import folios_of
 from billing.forms.base import company_choices, company_with, partners_of
 from billing.forms.payments import METHODS
-from billing.models import BillingSettings
+from billing.models import BillingSettings, Folio
 from reservations import lists
 from reservations.forms.fields import hidden_number
+from reservations.models import Stay
 from reservations.selling.arriving import leaving_day
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
@@ -26,6 +28,7 @@ from resort.workflows.departure import FinalFolio, Settlement, check_out, previe
 class CheckOutForm(forms.Form):
     seen = hidden_number()
     waive = LineField(label="To waive it, say why", max_length=200, required=False)
+    left_on_time = forms.BooleanField(label="They did leave then", required=False)
     invoice = forms.BooleanField(label="Issue the invoices now", required=False)
     override = LineField(label="To let them leave without paying, say why", max_length=200, required=False)
 
@@ -76,7 +79,9 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
     for final in owing:
         form.ask_about(final, request)
     if form.is_valid() and "confirmed" in request.POST:
-        asked = {name: form.cleaned_data[name] for name in ("seen", "waive", "invoice", "override")}
+        asked = {
+            name: form.cleaned_data[name] for name in ("seen", "waive", "invoice", "override", "left_on_time")
+        }
         try:
             invoices = check_out(stay=stay, user=request.user, settle=form.settlements(), **asked)
         except Stale as stale:
@@ -100,6 +105,8 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
             (final, form[f"by_{final.folio.pk}"] if final in owing else None) for final in bill.folios
         ],
         "unused": unused,
+        "overstayed": max((request.house.business_date - stay.departure).days, 0),
+        "masters": _open_masters(stay),
         "many_rooms": stay.reservation.stays.count() > 1,
         "can_invoice": can_invoice
         and any(final.is_closing and final.folio.uninvoiced > 0 for final in bill.folios),
@@ -108,3 +115,14 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         "back": back,
     }
     return render(request, "billing/check_out.html", context)
+
+
+def _open_masters(stay: Stay) -> list[Folio]:
+    """The group's, if this is its last room in the house."""
+    block = stay.reservation.block
+    others = Stay.objects.filter(status=Stay.Status.IN_HOUSE, reservation__block=block).exclude(pk=stay.pk)
+    return (
+        [folio for folio in folios_of(block) if folio.balance or folio.parts]
+        if block and not others.exists()
+        else []
+    )

@@ -120,7 +120,7 @@ def _choices(request: StaffRequest, stay: Stay, wish: Wish, type_id: int) -> dic
         price = format_money(total, currency) + (
             f" ({'+' * (more > 0)}{format_money(more, currency)})" if more else ""
         )
-        if fee := fees.amount_of(fees.early_departure_fee(change.before, wish.departure, request.house)):
+        if fee := fees.amount_of(fees.shortening_fee(change.before, wish, request.house)):
             price += f", plus a fee of {format_money(fee, currency)}"
         choices.append({"label": f"{label}: {price}", "keep_price": keep_price, "expected_total": total})
         differences, was = change.differences, format_money(change.before.quote.total, currency)

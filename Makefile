@@ -2,7 +2,7 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 
-.PHONY: demo test lint bench install
+.PHONY: demo test lint bench translations install
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -23,6 +23,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.services $(BIN)/python -m benchmarks.pages $(DATA)
+
+translations: .venv/installed-dev
+	$(BIN)/python -m tests.support.translations
 
 install: .venv/installed
 

@@ -66,7 +66,9 @@ def request_deposits(*, owner: Owner, instalments: Sequence[tuple[date, Decimal]
 
 def _expected() -> QuerySet[Stay]:
     nights = Prefetch("nights", Night.objects.filter(released_on=None).order_by("date"))
-    stays = Stay.objects.filter(status__in=Stay.EXPECTED).select_related("reservation__guest")
+    stays = Stay.objects.filter(status__in=Stay.EXPECTED, is_checkout=False).select_related(
+        "reservation__guest"
+    )
     return stays.prefetch_related(nights)
 
 

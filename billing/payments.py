@@ -10,6 +10,7 @@ from billing.moving import Target, folio_of, place_of
 from billing.settling import what_is_left
 from billing.shifts import current_shift
 from reservations.pricing.quote import ZERO
+from resort.core.broker import wake_worker
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.roles import Right
@@ -40,6 +41,10 @@ def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None,
             ledger.require(Right.GIVE_REFUNDS, "A refund")
         if Method.WRITTEN_OFF in (method, payment.method) and method != payment.method:
             raise Refusal("What was written off was never paid, so it cannot be paid out.", field="method")
+        if method == Method.ONLINE:
+            if payment.method != method:
+                raise Refusal("Only what was paid online can go back that way.", field="method")
+            wake_worker("settle_cards")
         if not reason.strip():
             raise Refusal("Say why.", field="reason")
         _require_left(ledger, payment, amount)

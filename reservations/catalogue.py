@@ -7,11 +7,12 @@ import secrets
 from collections import Counter
 from datetime import date
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from django.db.models import F
 
 from reservations import models
+from reservations.defaults import TRANSLATIONS
 from resort.core.models import Property
 from resort.core.text import keyword
 
@@ -30,6 +31,7 @@ MODELS = (
     models.RoomType,
     models.Season,
     models.TaxRate,
+    models.Translation,
 )
 
 
@@ -82,6 +84,15 @@ class Catalogue:
     def commission(self, reservation: models.Reservation) -> Decimal | None:
         broker = self.broker(reservation.agent_id, reservation.channel)
         return (broker and broker.commission) or None
+
+    @cached_property
+    def _translations(self) -> dict[tuple[str, str], str]:
+        return TRANSLATIONS | {
+            (row.original, row.language): row.text for row in models.Translation.objects.all()
+        }
+
+    def translated(self, text: str, language: str) -> str:
+        return self._translations.get((text, language), text)
 
     def board_name(self, code: str) -> str:
         return self.boards[code].name if code in self.boards else code

@@ -9,6 +9,17 @@ STANDARD_BOARDS = {
     "FB": ("Full board", ("breakfast", "lunch", "dinner")),
     "AI": ("All inclusive", ("breakfast", "lunch", "dinner")),
 }
+TRANSLATIONS = {
+    (english, language): text
+    for english, *texts in (
+        ("Room only", "Nur Übernachtung", "Solo pernottamento"),
+        ("Breakfast", "Frühstück", "Prima colazione"),
+        ("Half board", "Halbpension", "Mezza pensione"),
+        ("Full board", "Vollpension", "Pensione completa"),
+        ("All inclusive", "All-inclusive", "Tutto compreso"),
+    )
+    for language, text in zip(("de", "it"), texts, strict=True)
+}
 
 
 def create_defaults() -> None:

@@ -13,14 +13,20 @@ _LONGEST_SIDE = 1600
 
 
 def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo:
-    """Stored as a new JPEG, which drops the camera's location and whatever else the file carried."""
     if room_type.photos.count() >= MAX_PHOTOS:
         raise Refusal(f"A room type has at most {MAX_PHOTOS} photos.")
+    jpeg = as_jpeg(file)
+    audit.record(room_type, "Photo added", user=user)
+    return room_type.photos.create(jpeg=jpeg)
+
+
+def as_jpeg(file: IO[bytes], longest_side: int = _LONGEST_SIDE) -> bytes:
+    """A new file, which drops the camera's location and whatever else the old one carried."""
     try:
         with Image.open(file, formats=("JPEG", "PNG", "WEBP")) as image:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
-            image.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
+            image.thumbnail((longest_side, longest_side))
             picture = ImageOps.exif_transpose(image).convert("RGBA")
             upright = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     except Image.DecompressionBombError:
@@ -28,6 +34,5 @@ def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo:
     except (OSError, ValueError):
         raise Refusal("The file is not a whole JPEG, PNG or WebP picture.") from None
     upright.info.clear()
-    upright.save(jpeg := BytesIO(), "JPEG", quality=85)
-    audit.record(room_type, "Photo added", user=user)
-    return room_type.photos.create(jpeg=jpeg.getvalue())
+    upright.save(jpeg := BytesIO(), "JPEG", quality=82, progressive=True)
+    return jpeg.getvalue()

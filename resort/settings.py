@@ -1,6 +1,7 @@
 """Everything that differs between installations comes from the environment; see docs/running.md."""
 
 from importlib.metadata import distribution
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -42,9 +43,11 @@ INSTALLED_APPS = [
     "resort.core",
     "reservations",
     "billing",
+    "online",
     "inquiries",
     "forecasting",
     "resort.desk",
+    "resort.site",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -128,6 +131,14 @@ if SENDS_MAIL:
 else:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 
+# Without its keys, the booking site takes no cards.
+STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
+STRIPE_WEBHOOK_SECRET = env.str("STRIPE_WEBHOOK_SECRET") if STRIPE_SECRET_KEY else ""
+STRIPE_API_URL = env.str("STRIPE_API_URL", "https://api.stripe.com")
+TRUSTED_PROXIES = [
+    ip_network(name.strip()) for name in env.list("TRUSTED_PROXIES", default=["127.0.0.0/8", "::1"])
+]
+
 AUTH_USER_MODEL = "core.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -151,6 +162,7 @@ AXES_LOCKOUT_PARAMETERS = ["username"]
 SILENCED_SYSTEM_CHECKS = ["axes.W006"]
 
 LANGUAGE_CODE = "en-gb"
+LOCALE_PATHS = [PACKAGE / "locale"]
 TIME_ZONE = "UTC"
 USE_TZ = True
 

@@ -12,14 +12,17 @@ from resort.desk.views import (
     changing,
     dashboard,
     departure,
+    guest_mail,
     imports,
     night_audit,
     nightly,
     privacy,
     reservation,
     setup,
+    site_setup,
     tape,
 )
+from resort.site import urls as site
 
 
 def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
@@ -81,6 +84,15 @@ urlpatterns = [
     path("inquiries/<int:pk>/mark/", inquiries.mark, name="mark_inquiry"),
     path("forecast/", forecasting.forecast_page, name="forecast"),
     *billing.urlpatterns,
+    *site.urlpatterns,
+    path("reservations/<int:pk>/mail/<slug:kind>/", guest_mail.letter_page, name="send_letter"),
+    path("reservations/<int:pk>/new-link/", guest_mail.replace_link, name="replace_link"),
+    path("notices/seen/", guest_mail.notices_seen, name="notices_seen"),
+    path("settings/site/", site_setup.site_page, name="site_settings"),
+    path("settings/site/<slug:role>/", site_setup.change_picture, name="change_picture"),
+    path("settings/translations/", site_setup.translations_page, name="translations"),
+    path("settings/mail/", site_setup.letter_list, name="letters"),
+    path("settings/mail/<slug:kind>/<slug:language>/", site_setup.letter_page, name="letter"),
     path("night-audit/", night_audit.night_audit_page, name="night_audit"),
     path("outbox/", outbox.outbox_page, name="outbox"),
     path("outbox/<int:pk>/", outbox.mail_page, name="mail"),

@@ -7,7 +7,15 @@ import tempfile
 
 _home = os.environ["RESORT_HOME"] = tempfile.mkdtemp(prefix="resort-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
-for _name in ("DATABASE_URL", "REDIS_URL", "RESORT_URL", "SECRET_KEY", "EMAIL_URL"):
+for _name in (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "RESORT_URL",
+    "SECRET_KEY",
+    "EMAIL_URL",
+    "STRIPE_SECRET_KEY",
+    "TRUSTED_PROXIES",
+):
     os.environ.pop(_name, None)
 if os.environ.get("TEST_DATABASE") == "postgresql":
     # conftest.py fills in the port, once the server is up.

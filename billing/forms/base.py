@@ -16,6 +16,7 @@ from reservations.models import Company, Reservation, Stay
 from resort.core.errors import Refusal
 from resort.core.forms import LineField
 from resort.core.models import Property, User
+from resort.core.paging import ids_in
 
 
 class FolioForm(forms.Form):
@@ -43,11 +44,6 @@ class FolioForm(forms.Form):
         field.choices = choices
 
 
-def parse_ids(texts: list[str]) -> list[int]:
-    """A row of a bill sends the ids of all its lines."""
-    return [int(word) for text in texts for word in text.split(",") if word.isdecimal() and len(word) < 19]
-
-
 class LinesForm(FolioForm):
     """For the lines that were ticked on the bill."""
 
@@ -55,7 +51,7 @@ class LinesForm(FolioForm):
 
     @cached_property
     def line_ids(self) -> list[int]:
-        return parse_ids([self["lines"].value() or ""])
+        return ids_in([self["lines"].value() or ""])
 
     @cached_property
     def rows(self) -> list[Row]:

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.conf import settings as django_settings
 
-from billing.forms.base import FolioForm, parse_ids
+from billing.forms.base import FolioForm
 from billing.invoices.crediting import credit_invoice, creditable
 from billing.invoices.document import Buyer, Document
 from billing.invoices.issuing import NOT_READY, issue_invoice, pro_forma
@@ -19,6 +19,7 @@ from resort.core.errors import Refusal
 from resort.core.forms import AmountField, LineField, optional
 from resort.core.models import Mail
 from resort.core.money import format_money
+from resort.core.paging import ids_in
 
 
 class InvoiceForm(FolioForm):
@@ -139,7 +140,7 @@ class CreditForm(OfInvoiceForm):
             )
         note = credit_invoice(
             invoice=self.invoice,
-            line_ids=parse_ids(data["chosen"]),
+            line_ids=ids_in(data["chosen"]),
             amount=data["amount"],
             reopen=data["how"] == "reopen",
             reason=data["reason"],

@@ -72,6 +72,11 @@ class RefundForm(OfPaymentForm):
             self.initial["amount"] = min(left, -self.folio.balance)
         if self.payment.method == Method.WRITTEN_OFF:
             self.choose("method", [(Method.WRITTEN_OFF, "Owed again")])
+        elif self.payment.method == Method.ONLINE:
+            self.choose("method", [(Method.ONLINE, "Back to the card, through Stripe"), *METHODS])
+            self.about = self.about.replace(
+                RefundForm.about, "Stripe pays a refund to the card out by itself."
+            )
         self.initial["method"] = self.payment.method
 
     def perform(self) -> tuple[str, None]:

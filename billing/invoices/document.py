@@ -10,8 +10,10 @@ from typing import NamedTuple
 from billing.invoices.wording import LANGUAGES, Wording
 from billing.models import BillingSettings, Folio, Item, Kind, Line, Method, Payment
 from billing.rows import Row, rows_of
+from reservations.catalogue import Catalogue, catalogue_of
 from reservations.models import Company, Stay
 from reservations.pricing.quote import ZERO, Tax
+from resort.core.models import Property
 from resort.core.money import round_money
 
 
@@ -118,10 +120,11 @@ def add_charges(document: Document, lines: Sequence[Line], taxes: list[TaxRow], 
     stays = Stay.objects.select_related("reservation__guest", "guest", "room").in_bulk(
         {line.stay_id for line in lines} - {None}
     )
+    catalogue = catalogue_of(Property.current())
     document.headings = [say(key) for key in ("date", "description", "quantity", "price", "tax", "amount")]
     by_stay = {pk: list(rows) for pk, rows in groupby(rows_of(lines), lambda row: row.first.stay_id)}
     for pk, rows in by_stay.items():
-        cells = [_cells(row, say) for row in rows]
+        cells = [_cells(row, say, catalogue) for row in rows]
         if len(by_stay) > 1 and len(rows) > 1:
             cells.append(
                 ["", say("subtotal"), "", "", "", say.amount(sum((row.amount for row in rows), ZERO))]
@@ -169,16 +172,14 @@ def _heading(stay: Stay, say: Wording) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _cells(row: Row, say: Wording) -> list[str]:
+def _cells(row: Row, say: Wording, catalogue: Catalogue) -> list[str]:
     line = row.first
-    if line.item == Item.EXTRA:
-        what = line.text
-    elif line.item == Item.BOARD:
-        what = say.board(line.text) or say("board")
+    if line.item == Item.BY_HAND:
+        what = ", ".join(filter(None, (say(line.kind), line.text)))
+    elif line.item in (Item.EXTRA, Item.BOARD) and line.text:
+        what = catalogue.translated(line.text, say.language)
     else:
-        what = ", ".join(
-            filter(None, (say(line.kind if line.item == Item.BY_HAND else line.item), line.text))
-        )
+        what = ", ".join(filter(None, (say(line.item), catalogue.translated(line.text, say.language))))
     if not row.quantity:
         what = say(
             "share" if row.is_share else "exemption" if line.kind == Kind.CITY_TAX else "allowance", what=what

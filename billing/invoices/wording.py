@@ -77,6 +77,7 @@ _WORDS = {
     "card": ("Paid by card", "Kartenzahlung", "Carta"),
     "transfer": ("Paid by transfer", "Überweisung", "Bonifico"),
     "carried_over": ("Deposit paid", "Anzahlung", "Acconto"),
+    "online": ("Paid online", "Onlinezahlung", "Pagamento online"),
     "written_off": ("Written off", "Ausgebucht", "Stralcio"),
     "letter": (
         "Dear {name},\n\nPlease find attached: {title}.\n\nKind regards\n{house}",
@@ -84,14 +85,6 @@ _WORDS = {
         "Gentile {name},\n\nin allegato trova: {title}.\n\nCordiali saluti\n{house}",
     ),
 }
-# The boards that a property starts with. Names that it typed itself are printed as they are.
-_BOARDS = (
-    ("Room only", "Nur Übernachtung", "Solo pernottamento"),
-    ("Breakfast", "Frühstück", "Prima colazione"),
-    ("Half board", "Halbpension", "Mezza pensione"),
-    ("Full board", "Vollpension", "Pensione completa"),
-    ("All inclusive", "All-inclusive", "Tutto compreso"),
-)
 
 
 class Wording:
@@ -101,9 +94,6 @@ class Wording:
 
     def __call__(self, key: str, **values: object) -> str:
         return _WORDS[key][self._column].format(**values)
-
-    def board(self, name: str) -> str:
-        return next((names[self._column] for names in _BOARDS if names[0] == name), name)
 
     def country(self, code: str) -> str:
         return str(self._locale.territories.get(code, code))

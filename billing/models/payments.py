@@ -10,6 +10,7 @@ class Method(models.TextChoices):
     CASH = "cash"
     CARD = "card", "Card terminal"
     TRANSFER = "transfer", "Bank transfer"
+    ONLINE = "online", "Card, online"
     CARRIED_OVER = "carried_over", "Carried over from the old system"
     WRITTEN_OFF = "written_off", "Written off"
 
@@ -51,6 +52,9 @@ class Payment(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(method="online", amount__lt=0), name="online_refunds")
+        ]
         constraints = [
             models.CheckConstraint(
                 condition=Q(amount__gt=0) | Q(amount__lt=0, source__isnull=False), name="refund_has_payment"

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from billing.deposits import deposits_of
 from billing.folios import Owner, first_folio, folios_of, named_folios
 from billing.forms import charges, invoices, payers, payments
-from billing.forms.base import FolioForm, LinesForm, parse_ids
+from billing.forms.base import FolioForm, LinesForm
 from billing.models import Part, Payment
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
@@ -15,6 +15,7 @@ from billing.views.acting import act, sent
 from reservations.models import Block, Reservation, Stay
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
+from resort.core.paging import ids_in
 from resort.core.roles import Right
 
 _FOLIO_FORMS: dict[str, type[FolioForm]] = {
@@ -61,7 +62,7 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
 def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _FOLIO_FORMS:
         raise Http404
-    folio, ticked = get_object_or_404(named_folios(), pk=pk), parse_ids(request.POST.getlist("lines"))
+    folio, ticked = get_object_or_404(named_folios(), pk=pk), ids_in(request.POST.getlist("lines"))
     if issubclass(_FOLIO_FORMS[name], LinesForm) and not ticked:
         messages.warning(request, "Tick the lines first.")
         return redirect(folio)

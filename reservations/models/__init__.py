@@ -7,6 +7,7 @@ from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePl
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay
 from reservations.models.taxes import ChargeKind, CityTax, TaxRate
+from reservations.models.translations import Translation
 
 __all__ = [
     "Assignment",
@@ -35,4 +36,5 @@ __all__ = [
     "Season",
     "Stay",
     "TaxRate",
+    "Translation",
 ]

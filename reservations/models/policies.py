@@ -36,6 +36,9 @@ class DepositPolicy(models.Model):
     due_days = models.PositiveSmallIntegerField(
         "due this many days after booking", default=7, validators=_DAYS
     )
+    needs_card = models.BooleanField(
+        "online, only by card", default=False, help_text="Otherwise guests may choose a bank transfer."
+    )
 
     def __str__(self) -> str:
         return self.name

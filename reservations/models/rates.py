@@ -45,6 +45,7 @@ class Extra(models.Model):
         choices=[(meal, meal.capitalize()) for meal in MEALS],
         help_text="The kitchen counts the room's guests for it: daily if charged by night, else once.",
     )
+    is_online = models.BooleanField("offered on the booking site", default=True)
     is_active = models.BooleanField("on sale", default=True)
 
     class Meta:
@@ -95,6 +96,12 @@ class RatePlan(models.Model):
         related_name="plans",
         verbose_name="contracted with",
         help_text="Only this company's or agent's reservations can have it.",
+    )
+    is_online = models.BooleanField(
+        "offered on the booking site", default=True, help_text="A contracted plan never is."
+    )
+    allows_changes = models.BooleanField(
+        "guests may change their dates online", default=True, help_text="For as long as cancelling is free."
     )
     is_active = models.BooleanField("on sale", default=True)
 

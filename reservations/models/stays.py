@@ -89,6 +89,8 @@ class Stay(Importable):
     # That guest's country, kept for the statistics once the guest is erased.
     country = models.CharField(max_length=2, blank=True)
     option_until = models.DateTimeField(null=True)
+    # An option that only holds the room while a visitor fills in the booking site's form.
+    is_checkout = models.BooleanField(default=False)
     checked_in_at = models.DateTimeField(null=True)
     checked_out_at = models.DateTimeField(null=True)
 

@@ -31,7 +31,7 @@ class PriceChanged(Refusal):
 def book(
     *,
     reservation: Reservation,
-    guest: Guest,
+    guest: Guest | None,
     wishes: Sequence[Wish],
     user: User | None,
     option_until: datetime | None = None,
@@ -53,14 +53,8 @@ def book(
             check_option(option_until)
         proposals = propose(house, reservation, wishes, user)
         overridden = _accept(proposals, house, override=override, expected_total=expected_total, user=user)
-        is_known = guest.pk is not None
-        if not is_known:
-            guest.search_name = fold(guest.name)
-            guest.save()
-        reservation.guest, reservation.country = guest, reservation.country or guest.country
-        reservation.repeat_guest = (
-            is_known and Stay.objects.filter(reservation__guest=guest, status="stayed").exists()
-        )
+        if guest:
+            name_guest(reservation, guest)
         reservation.booked_on, reservation.reference = house.business_date, uuid4().hex
         reservation.commission = catalogue_of(house).commission(reservation)
         reservation.save()
@@ -72,6 +66,18 @@ def book(
             with about_part(part):
                 let_in(stay, house, accept_dirty=accept_dirty, user=user)
     return reservation
+
+
+def name_guest(reservation: Reservation, guest: Guest) -> None:
+    """Saves the guest if that is new, but not the reservation."""
+    is_known = guest.pk is not None
+    if not is_known:
+        guest.search_name = fold(guest.name)
+        guest.save()
+    reservation.guest, reservation.country = guest, reservation.country or guest.country
+    reservation.repeat_guest = (
+        is_known and Stay.objects.filter(reservation__guest=guest, status="stayed").exists()
+    )
 
 
 def add_room(

@@ -76,6 +76,7 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         overridden = enforce(list(seller.lack_of_rooms(Wish.of(stay))), override=override, user=user)
         quote = promised_quote(stay, list(stay.nights.order_by("id")), house.currency)
         stay.status, stay.cancelled_on, stay.option_until = Stay.Status.CONFIRMED, None, None
+        stay.is_checkout = False
         stay.save()
         write_nights(stay, quote.nights, [], today)
         log(stay.reservation, f"Reinstated {stay}.{overridden}", user=user)
@@ -86,7 +87,7 @@ def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) ->
     with editing(stay, seen) as house:
         _require_option(stay)
         stay.nights.filter(released_on=None).update(held_until=None, booked_on=house.business_date)
-        stay.status, stay.option_until = Stay.Status.CONFIRMED, None
+        stay.status, stay.option_until, stay.is_checkout = Stay.Status.CONFIRMED, None, False
         stay.save()
         log(stay.reservation, f"Option confirmed for {stay}", user=user)
 

@@ -38,8 +38,8 @@ class Seller:
     ) -> None:
         self.house, self.catalogue, self._user = house, catalogue_of(house), user
         self.availability = Availability(house, first, last + timedelta(1))
-        self._calendar = RateCalendar(first, last, house.currency)
-        self._quoter = Quoter(house, self._calendar)
+        self.calendar = RateCalendar(first, last, house.currency)
+        self._quoter = Quoter(house, self.calendar)
         self._daytime = Daytime(house, first, last)
         self._block_id = reservation.block_id
         self._block_lines = list(reservation.block.lines.all()) if reservation.block else []
@@ -85,7 +85,7 @@ class Seller:
         had = old.nights if old and old.room_type_id == wish.room_type_id else []
         if not held or not set(wish.nights) <= {*held, *had}:
             broken += rules.restrictions(
-                wish, plan, self._calendar, old, has_arrived=bool(before and before.has_arrived)
+                wish, plan, self.calendar, old, has_arrived=bool(before and before.has_arrived)
             )
         conditions = self._quoter.conditions(wish, before, self._block_prices(wish, held))
         quote = self._quoter.quote(wish, conditions, before)

@@ -78,7 +78,7 @@ SECTIONS = {
         _RATES,
         "name parent adjust_percent adjust_amount per_person included_board single_supplement "
         "included_guests "
-        "extra_guest day_use_percent cancellation deposit company is_active",
+        "extra_guest day_use_percent cancellation deposit company is_active is_online allows_changes",
         {
             "name": "Name",
             "parent": "Derived from",
@@ -120,7 +120,7 @@ SECTIONS = {
         "What can be booked with a room.",
         models.Extra,
         _RATES,
-        "name price basis kind meal is_active",
+        "name price basis kind meal is_active is_online",
         {"name": "Name", "price": "Price", "basis": "Charged", "kind": "Taxed as", "is_active": "On sale"},
     ),
     "promotions": Section(
@@ -152,7 +152,7 @@ SECTIONS = {
         "How much is asked for in advance, and by when.",
         models.DepositPolicy,
         _RATES,
-        "name percent due_days",
+        "name percent due_days needs_card",
         {"name": "Name", "percent": "Percent", "due_days": "Due after (days)"},
     ),
 }

@@ -5,12 +5,12 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.forms import modelform_factory
+from django.forms import ModelForm, modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from reservations import photos
+from reservations import locking, photos
 from reservations.housing.misfits import misfit_reasons
 from reservations.models import Closure, Photo, RoomType
 from reservations.setup.saving import delete_item, save_item
@@ -119,6 +119,27 @@ def change_photos(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.SEE_RESERVATIONS)
 def photo(request: StaffRequest, pk: int) -> HttpResponse:
     return HttpResponse(bytes(get_object_or_404(Photo, pk=pk).jpeg), content_type="image/jpeg")
+
+
+def settings_page(
+    request: StaffRequest, form: ModelForm[Any], template: str, context: dict[str, Any]
+) -> HttpResponse:
+    """For settings that are one row, which exists once they are first saved."""
+    if form.is_valid():
+        try:
+            with locking.locked_house():
+                audit.refuse_if_changed(form.instance, seen=seen_in(request))
+                form.save()
+                audit.record(
+                    form.instance,
+                    f"Changed: {', '.join(form.changed_data).replace('_', ' ')}",
+                    user=request.user,
+                )
+        except Stale as stale:
+            return start_again(request, stale)
+        messages.success(request, "The settings are saved.")
+        return redirect(request.path)
+    return render(request, template, context | {"form": form, "version": audit.version(form.instance)})
 
 
 def _section(request: StaffRequest, slug: str) -> Section:

@@ -16,7 +16,7 @@ def stay_list(request: StaffRequest) -> HttpResponse:
         "coming": ("Coming", lists.coming(today)),
         "options": ("Options", lists.options()),
         "overdue": ("Overdue", lists.overdue(today)),
-        "latest": ("All, latest first", lists.listed_stays().order_by("-id")),
+        "latest": ("All, latest first", lists.listed_stays().filter(is_checkout=False).order_by("-id")),
     }
     tab = request.GET.get("show", "")
     tab = tab if tab in tabs else "coming"

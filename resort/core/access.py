@@ -20,9 +20,12 @@ MAX_FORM_BYTES = 1_000_000
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
-class StaffRequest(HttpRequest):
-    user: User
+class HouseRequest(HttpRequest):
     house: Property
+
+
+class StaffRequest(HouseRequest):
+    user: User
     htmx: HtmxDetails
 
 
@@ -48,7 +51,8 @@ class AccessMiddleware:
         with timezone.override(house.zone if house else None):
             response = self.get_response(request)
         # Desks are shared: the back button must not show guests to whoever comes next.
-        add_never_cache_headers(response)
+        if "Cache-Control" not in response:
+            add_never_cache_headers(response)
         return response
 
     def process_view(

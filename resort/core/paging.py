@@ -1,5 +1,6 @@
 """What a page reads from its request besides a form."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Any
 
@@ -34,6 +35,11 @@ def id_in(request: HttpRequest, name: str) -> int:
     """0, which is nobody's id, if there is none."""
     text = request.GET.get(name) or request.POST.get(name, "")
     return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def ids_in(texts: Iterable[str]) -> list[int]:
+    """Each text may hold several, with commas between them."""
+    return [int(word) for text in texts for word in text.split(",") if word.isdecimal() and len(word) < 19]
 
 
 def text_in(request: HttpRequest, name: str) -> str:

@@ -12,6 +12,8 @@ from billing.models import Folio
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
+from online.models import Notice
+from online.notices import unseen
 from reservations import lists
 from reservations.books import Sales, booked_nights, sales_by_night
 from reservations.catalogue import catalogue_of
@@ -56,7 +58,7 @@ class Today:
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
             | lists.is_overdue(day)
             | is_unhoused(day)
-            | Q(status=Stay.Status.OPTION, option_until__lt=self._soon)
+            | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_checkout=False)
         )
         movements = map(Movement._make, Stay.objects.filter(due).values_list(*Movement._fields))
         return sorted(movements, key=lambda m: (rooms[m.room].position if m.room in rooms else -1, m.pk))
@@ -124,6 +126,10 @@ class Today:
     @cached_property
     def notes(self) -> list[Note]:
         return list(notes_for_the_desk(self.date)[:30])
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return list(unseen()[:30])
 
     @cached_property
     def dirty_rooms(self) -> int:

@@ -16,6 +16,8 @@ from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Folio, Invoice, Item, Line, Payment
 from inquiries.guests import guest_key
 from inquiries.models import Inquiry
+from online.models import Booking
+from online.models.bookings import new_token
 from reservations import locking
 from reservations.models import Block, Company, Guest, Note, Reservation, Stay
 from resort.core import audit
@@ -82,6 +84,12 @@ class GuestData:
         about = audit.one_of("about", [*self.folios, *self.invoices, *self.reservations, *self.inquiries])
         return Mail.objects.filter(about | Q(to__iexact=self.guest.email) if self.guest.email else about)
 
+    @cached_property
+    def bookings(self) -> QuerySet[Booking]:
+        """Also checkouts with their e-mail address that never became a booking."""
+        abandoned = Q(confirmed_at=None, email__iexact=self.guest.email) if self.guest.email else Q(pk__in=[])
+        return Booking.objects.filter(Q(guest=self.guest) | abandoned)
+
     @property
     def obstacle(self) -> str:
         if holding := [stay for stay in self.stays if stay.is_holding]:
@@ -125,6 +133,7 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
             "received_at guest email phone arrival departure adults children_ages country language "
             "source message state chance",
         ),
+        "online": rows(data.bookings, "created_at name email phone country wishes consents registration"),
         "notes": rows(data.notes, "created_at text"),
         "mail": rows(data.mail, "queued_at to subject body"),
         "changes": rows(audit.trail(guest, *data.reservations).reverse(), "at text"),
@@ -164,6 +173,12 @@ def erase_guest(*, guest: Guest, user: User | None) -> None:
             audit.one_of("about", [*folios, *Invoice.objects.filter(folio__in=folios).defer("content")])
         ).delete()
         data.notes.delete()
+        # The rows stay for their card payments, with a link that nobody has.
+        for booking in data.bookings:
+            typed = dict.fromkeys(("name", "email", "phone", "country", "wishes", "visitor"), "")
+            Booking.objects.filter(pk=booking.pk).update(
+                guest=None, token=new_token(), registration=None, revision=0, **typed
+            )
         _clear_typed_text(data, [*involved, *folios])
         _clear_mentions(guest)
         _unlink(data, involved)

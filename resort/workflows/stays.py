@@ -7,19 +7,23 @@ from decimal import Decimal
 from billing import fees
 from billing.ledger import Ledger, open_ledger
 from billing.stay_charges import post_stays
-from reservations.models import Stay
+from online.letters.writing import tell_of_change
+from reservations import locking
+from reservations.models import Reservation, Stay
 from reservations.pricing.wish import Wish
-from reservations.selling import arriving, cancelling, changing
+from reservations.selling import arriving, booking, cancelling, changing
 from resort.core.models import User
 
 
 @contextmanager
 def billed(stay: Stay, user: User | None) -> Iterator[Ledger]:
-    """Afterwards, what is posted for the stay is brought into line with it."""
+    """Afterwards, what is posted for the stay is brought into line with it, and its guest is told."""
     with open_ledger(user) as ledger:
         stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
         yield ledger
         post_stays(ledger, [stay])
+        ledger.write_journal()
+        tell_of_change(stay.reservation, ledger.house, user)
 
 
 def check_in(*, stay: Stay, user: User | None, seen: int | None = None, accept_dirty: bool = False) -> None:
@@ -80,3 +84,25 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
     """Its fee is taken back."""
     with billed(stay, user):
         cancelling.reinstate(stay=stay, user=user, seen=seen, override=override)
+
+
+def add_room(
+    *,
+    reservation: Reservation,
+    wish: Wish,
+    user: User | None,
+    seen: int | None = None,
+    override: str = "",
+    expected_total: Decimal | None = None,
+) -> Stay:
+    with locking.locked_house() as house:
+        stay = booking.add_room(
+            reservation=reservation,
+            wish=wish,
+            user=user,
+            seen=seen,
+            override=override,
+            expected_total=expected_total,
+        )
+        tell_of_change(reservation, house, user)
+    return stay

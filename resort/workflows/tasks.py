@@ -7,13 +7,16 @@ from django.conf import settings
 
 from inquiries.models import ScoringModel
 from inquiries.queue import open_inquiries
+from online.letters.reminders import send_reminders
+from online.limits import forget_visitors
 from reservations.editing import expire_options
 from resort.celery import app
 from resort.core import jobs, outbox
 from resort.core.broker import wake_worker
 from resort.core.importing.uploads import forget_old_uploads
 from resort.core.models import Job, Property
-from resort.workflows import imports, nightly
+from resort.workflows import card_payments, imports, nightly
+from resort.workflows.checkout import forget_abandoned_checkouts
 
 
 @app.task(name="tick")
@@ -30,6 +33,16 @@ def tick() -> None:
         wake_worker("score_new_inquiries")
         if settings.SENDS_MAIL and outbox.due().exists():
             wake_worker("send_mail")
+        if card_payments.is_sweep_due():
+            wake_worker("settle_cards")
+        send_reminders()
+        forget_visitors()
+        forget_abandoned_checkouts()
+
+
+@app.task(name="settle_cards")
+def settle_cards() -> None:
+    card_payments.sweep()
 
 
 @app.task(name="send_mail")

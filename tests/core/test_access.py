@@ -15,7 +15,15 @@ from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
 MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
-PUBLIC = {"setup", "sign_in", "sign_out"}
+PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook"} | {
+    f"site_{name}"
+    for names in (
+        "home theme photo picture search calendar rooms request legal nowhere",
+        # These need a booking's token, which tests/site checks.
+        "checkout booking dates cancel registration calendar_file invoice pay return",
+    )
+    for name in names.split()
+}
 _WHO = [
     (EVERYONE, "dashboard password search"),
     (
@@ -42,6 +50,9 @@ _WHO = [
         "pro_forma invoices invoice invoice_pdf mail_invoice shifts shift night_audit outbox mail",
     ),
     (MANAGER | BOOKS, "credit_invoice"),
+    (MANAGER | DESK | BOOKS, "send_letter"),
+    (MANAGER | DESK, "replace_link notices_seen"),
+    (MANAGER, "site_settings change_picture translations letters letter"),
     (MANAGER, "invoice_settings export_guest erase_guest"),
     (MANAGER | REVENUE, "nightly setup_home setup_list setup_new setup_item"),
     (MANAGER, "imports import property rooms staff new_staff edit_staff change_photos"),
@@ -61,7 +72,10 @@ def addresses(books, rates, load, staff):
     payment, issued = pay(folio, 10, user=staff["manager"]), invoice(folio)
     arguments = {
         "check_out charge_room": [guest.pk],
-        "bill": [guest.reservation_id],
+        "bill replace_link": [guest.reservation_id],
+        "send_letter": [guest.reservation_id, "payment"],
+        "change_picture": ["logo"],
+        "letter": ["confirmation", "de"],
         "pro_forma post_tonight": [folio.pk],
         "folio_action": [folio.pk, "pay"],
         "payment_action": [payment.pk, "refund"],
@@ -125,7 +139,7 @@ def test_an_oversized_request_is_refused_by_its_length(as_role):
 def test_the_demo_is_labelled_on_every_page(as_role, addresses, settings):
     settings.DEMO_LABEL = "All simulated"
     client = as_role("manager")
-    for address in [*addresses.values(), "/sign-in/", "/setup/", "/nowhere/"]:
+    for address in [*addresses.values(), "/sign-in/", "/setup/", "/nowhere/", "/book/en/"]:
         response = client.get(address)
         assert response.streaming or "All simulated" in response.text or "<html" not in response.text, address
 

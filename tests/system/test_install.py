@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from urllib.error import HTTPError
 from urllib.request import urlopen
 
 import pytest
@@ -59,5 +60,8 @@ def test_it_runs_with_its_templates_and_static_files(source, programs, tmp_path,
     assert "Inquiry scores" in resort.run("nightly").stdout
     with resort.serving() as server:
         assert "Test Resort" in urlopen(server.url).read().decode()
-        for name in ("resort.css", "icons.svg", "forecast-chart.js", "plotly/plotly.min.js"):
+        with pytest.raises(HTTPError) as closed:
+            urlopen(f"{server.url}/book/de/")
+        assert "Die Onlinebuchung ist geschlossen" in closed.value.read().decode()
+        for name in ("resort.css", "site/site.css", "icons.svg", "forecast-chart.js", "plotly/plotly.min.js"):
             assert len(urlopen(f"{server.url}/static/{name}").read()) > 500

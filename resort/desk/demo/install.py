@@ -16,6 +16,7 @@ from resort.core.staff import add_staff
 from resort.core.tables.options import Options
 from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.scene import Scene
+from resort.desk.demo.site import open_site
 from resort.desk.demo.tariff import install_tariff
 from resort.desk.demo.till import bill_the_past, install_invoice_settings, post_past_nights
 from resort.workflows import imports
@@ -45,6 +46,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         progress("Billing the last week", 0)
         bill_the_past(manager)
     post_past_nights()
+    open_site(manager)
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     return passwords
 

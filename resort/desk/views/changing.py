@@ -10,7 +10,7 @@ from billing import fees
 from reservations.forms.reservation import ChangeSaleForm, SaleForm
 from reservations.forms.stay import ChangeForm, WishForm
 from reservations.models import Reservation, Stay
-from reservations.selling.booking import add_room, propose
+from reservations.selling.booking import propose
 from reservations.selling.changing import preview_change
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
@@ -19,7 +19,7 @@ from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
-from resort.workflows.stays import change_stay
+from resort.workflows.stays import add_room, change_stay
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.deposits import deposits_of
 from billing.statement import Statement
+from online.links import booking_of
 from reservations import lists
 from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
@@ -23,6 +24,7 @@ from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
 from resort.core.models import Property
+from resort.core.outbox import mail_about
 from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.views.actions import offered_actions
@@ -54,6 +56,8 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
             "bill": Statement(reservation, request.house),
             "deposits": deposits_of(reservation, request.house),
         }
+    if request.user.may(Right.SEE_MAIL):
+        context |= {"booking": booking_of(reservation), "mails": mail_about(reservation)}
     return render(request, "reservations/reservation.html", context)
 
 
@@ -61,7 +65,12 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
 def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
     [entry] = _entries(Stay.objects.filter(pk=get_object_or_404(Stay, pk=pk).pk), request.house)
     stay = entry["stay"]
-    return render(request, "reservations/card.html", entry | {"guest": stay.guest or stay.reservation.guest})
+    booking = booking_of(stay.reservation) if request.user.may(Right.SEE_MAIL) and not stay.guest else None
+    context = {
+        "guest": stay.guest or stay.reservation.guest,
+        "registration": booking and booking.registration,
+    }
+    return render(request, "reservations/card.html", entry | context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)

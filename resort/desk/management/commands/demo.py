@@ -24,6 +24,7 @@ from resort.desk.demo.history import replay, replay_inquiries
 from resort.desk.demo.install import install
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.simulation import simulate
+from resort.desk.demo.site import book_online
 from resort.home import DEMO_MARKER
 
 
@@ -53,6 +54,8 @@ class Command(ResortCommand):
                 (settings.RESORT_HOME / DEMO_MARKER).write_text(scene.label, encoding="utf-8")
                 call_command("migrate", verbosity=0)
                 passwords = install(scene, progress)
+                if scene.is_simulated:
+                    book_online(address_of(listener))
             self.stderr.write("The workers are training the forecaster and the inquiry scorer...", str)
             Supervisor(listener).run(
                 is_ready=lambda: not jobs.unfinished().exists(),
@@ -60,7 +63,7 @@ class Command(ResortCommand):
             )
 
     def _announce(self, scene: Scene, address: str, passwords: dict[Role, str]) -> None:
-        self.stdout.write(f"\n{scene.label}\nIt is running at {address}/\n")
+        self.stdout.write(f"\n{scene.label}\nIt is running at {address}/\nGuests book at {address}/book/\n")
         self.stdout.write(f"\n  {'Role':<17}{'Username':<14}Password")
         for role, password in passwords.items():
             self.stdout.write(f"  {role.label:<17}{role.value:<14}{password}")

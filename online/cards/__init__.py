@@ -1,0 +1,1 @@
+"""Card payments through Stripe Checkout. Nothing here calls Stripe while holding the lock."""

@@ -1,0 +1,88 @@
+"""Sending a guest to Stripe's page."""
+
+import logging
+from datetime import timedelta
+from decimal import Decimal
+
+import stripe
+from django.utils import timezone
+
+from online.cards.client import in_stripes_units, stripe_client
+from online.models import Booking, CardPayment
+from resort.core.broker import wake_worker
+from resort.core.errors import Refusal
+from resort.core.models import Property
+
+logger = logging.getLogger(__name__)
+
+# Stripe's shortest is 30 minutes, by its own clock.
+SESSION_LASTS = timedelta(minutes=32)
+CHECK_EVERY = timedelta(minutes=1)
+_TIME_TO_PAY = timedelta(minutes=5)
+
+
+class CardsDown(Refusal):
+    pass
+
+
+def ask_for(booking: Booking, amount: Decimal) -> CardPayment:
+    """Under the lock. A second click gets the same session."""
+    now, wanted = (
+        timezone.now(),
+        booking.card_payments.filter(state=CardPayment.State.OPEN, is_unwanted=False),
+    )
+    if same := wanted.filter(amount=amount, expires_at__gt=now + _TIME_TO_PAY).first():
+        return same
+    give_up_sessions(booking)
+    return booking.card_payments.create(
+        amount=amount,
+        is_for_checkout=not booking.confirmed_at,
+        expires_at=now + SESSION_LASTS,
+        check_at=now + CHECK_EVERY,
+    )
+
+
+def give_up_sessions(booking: Booking) -> None:
+    if booking.card_payments.filter(state=CardPayment.State.OPEN).update(
+        is_unwanted=True, check_at=timezone.now()
+    ):
+        wake_worker("settle_cards")
+
+
+def stripe_page(card: CardPayment, house: Property) -> str:
+    if card.url:
+        return card.url
+    booking = card.booking
+    try:
+        session = stripe_client().v1.checkout.sessions.create(
+            {
+                "mode": "payment",
+                "allowed_payment_method_types": ["card"],
+                "adaptive_pricing": {"enabled": False},
+                "client_reference_id": str(card.key),
+                "customer_email": booking.email,
+                "locale": booking.language,
+                "expires_at": int(card.expires_at.timestamp()),
+                "line_items": [
+                    {
+                        "quantity": 1,
+                        "price_data": {
+                            "currency": house.currency.lower(),
+                            "unit_amount": in_stripes_units(card.amount, house.currency),
+                            "product_data": {"name": f"{house.name}, {booking}"},
+                        },
+                    }
+                ],
+                "payment_intent_data": {"description": str(booking)},
+                "success_url": booking.link("site_return", card.key),
+                "cancel_url": booking.link(),
+            },
+            {"idempotency_key": str(card.key)},
+        )
+    except stripe.StripeError as error:
+        logger.error("Stripe opened no session for %s: %s", booking, error)
+        # Nobody has this session's address. A new attempt gets a new key, and its own time to pay.
+        CardPayment.objects.filter(pk=card.pk, url="").update(is_unwanted=True)
+        raise CardsDown("Stripe opened no session.") from None
+    CardPayment.objects.filter(pk=card.pk).update(session_id=session.id, url=session.url or "")
+    return session.url or ""

@@ -1,0 +1,1 @@
+"""Mail to guests: its wording, writing it, and when reminders are due."""

@@ -1,0 +1,61 @@
+"""Deposit reminders and pre-arrival notes."""
+
+from datetime import time, timedelta
+
+from django.db.models import Min
+from django.utils import timezone
+
+from billing.deposits import unpaid_deposits
+from online.letters.writing import write_letter
+from online.links import booking_of, valid_bookings
+from online.models import SiteSettings, Tally
+from reservations import locking
+from reservations.models import Reservation, Stay
+from resort.core.business_date import calendar_date, local_time
+from resort.core.models import Property
+
+_DAYTIME = time(9), time(21)
+# A guest who has just had the confirmation needs no reminder of it.
+_QUIET = timedelta(days=1)
+
+
+def send_reminders() -> None:
+    """Once a day, by day. Each is recorded with its mail, so a run that is cut short does no harm."""
+    house, now = Property.current(), timezone.now()
+    today, done = house.business_date, f"reminders:{house.business_date}"
+    if today != calendar_date(house) or not _DAYTIME[0] <= local_time(house) < _DAYTIME[1]:
+        return
+    if Tally.objects.filter(key=done).exists():
+        return
+    in_touch = valid_bookings().filter(revision__gt=0, confirmed_at__lte=now - _QUIET)
+    due = [
+        (row.owner, "deposit", row.due_on)
+        for row in unpaid_deposits(house)
+        if isinstance(row.owner, Reservation)
+        and row.due_on <= today + timedelta(1)
+        and (row.arrival or today) > today
+    ]
+    soon = today + timedelta(1), today + timedelta(SiteSettings.current().note_days)
+    coming = Stay.objects.filter(status=Stay.Status.CONFIRMED, arrival__range=soon).values("reservation")
+    first_days = Reservation.objects.filter(pk__in=coming, stays__status__in=Stay.SOLD).annotate(
+        day=Min("stays__arrival")
+    )
+    due += [
+        (reservation, "arrival", reservation.day) for reservation in first_days if reservation.day > today
+    ]
+    reachable = set(
+        in_touch.filter(reservation__stays__status__in=Stay.EXPECTED).values_list("reservation", flat=True)
+    )
+    for reservation, kind, day in due:
+        if reservation.pk in reachable:
+            _remind(reservation, kind, f"{kind}:{day}")
+    Tally.objects.get_or_create(key=done, defaults={"count": 1, "until": now + timedelta(days=2)})
+
+
+def _remind(reservation: Reservation, kind: str, key: str) -> None:
+    with locking.locked_house() as house:
+        booking = booking_of(reservation)
+        if booking and key not in booking.reminded:
+            booking.reminded.append(key)
+            booking.save(update_fields=["reminded"])
+            write_letter(kind, booking, house)

@@ -1,0 +1,151 @@
+"""Putting a letter into the outbox, in the transaction that it tells of."""
+
+from decimal import Decimal
+
+from django.utils import translation
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from billing.models import BillingSettings
+from online import local
+from online.letters.calendar_file import calendar_file
+from online.letters.wording import filled, wording_of
+from online.links import booking_of, open_link
+from online.models import Booking
+from online.summary import Summary
+from reservations.editing import at_the_desk
+from reservations.models import Reservation, Stay
+from resort.core import outbox
+from resort.core.errors import Refusal
+from resort.core.models import Mail, Property, User
+from resort.core.money import format_money
+
+_WITH_CALENDAR = ("confirmation", "change")
+
+
+def write_letter(kind: str, booking: Booking, house: Property, *, user: User | None = None) -> Mail | None:
+    """To the address in the guest's profile, where staff can correct it."""
+    summary, guest, wording = (
+        Summary(booking, house),
+        booking.reservation.guest,
+        wording_of(kind, booking.language),
+    )
+    if not (to := guest.email if guest else booking.email):
+        return None
+    if kind in (*_WITH_CALENDAR, "cancellation"):
+        booking.told, booking.revision = summary.facts, booking.revision + 1
+        booking.save(update_fields=["told", "revision"])
+    with translation.override(booking.language):
+        values = _values(summary)
+        file = calendar_file(summary) if kind in _WITH_CALENDAR else b""
+    return outbox.queue(
+        to=to,
+        subject=filled(wording.subject, values),
+        body=filled(wording.body, values),
+        about=booking.reservation,
+        user=user,
+        file_name=f"{slugify(str(booking))}.ics" if file else "",
+        file=file,
+    )
+
+
+def tell_of_change(reservation: Reservation, house: Property, user: User | None) -> None:
+    """Only guests who have had a confirmation are told, and only until they arrive."""
+    booking = booking_of(reservation)
+    if not (booking and booking.revision):
+        return
+    summary = Summary(booking, house)
+    statuses = {room.stay.status for room in summary.rooms}
+    if summary.facts != booking.told and not statuses & {
+        Stay.Status.IN_HOUSE,
+        Stay.Status.STAYED,
+        Stay.Status.NO_SHOW,
+    }:
+        write_letter("change" if summary.kept else "cancellation", booking, house, user=user)
+
+
+def send_letter(
+    *,
+    reservation: Reservation,
+    kind: str,
+    language: str,
+    origin: str,
+    user: User,
+    amount: Decimal | None = None,
+) -> Mail | None:
+    """A confirmation, or a payment link for that amount."""
+    with at_the_desk() as house:
+        reservation.refresh_from_db()
+        if kind == "confirmation" and not reservation.stays.filter(status__in=Stay.SOLD).exists():
+            raise Refusal("No room of this reservation is confirmed.")
+        booking = open_link(reservation, origin=origin, language=language)
+        if kind == "payment":
+            summary = Summary(booking, house)
+            most = summary.to_pay
+            if not amount or not 0 < amount <= most:
+                raise Refusal(
+                    f"The guest has {format_money(max(most, Decimal(0)), house.currency)} to pay.",
+                    field="amount",
+                )
+            booking.asked_up_to = summary.paid + amount
+            booking.save(update_fields=["asked_up_to"])
+        return write_letter(kind, booking, house, user=user)
+
+
+def _values(summary: Summary) -> dict[str, str]:
+    settings, booking = BillingSettings.current(), summary.booking
+    return {
+        "name": booking.name,
+        "house": summary.house.name,
+        "reference": str(booking),
+        "details": _details(summary),
+        "payment": _payment(summary, settings.bank_details),
+        "link": booking.link(),
+        "contact": "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email))),
+    }
+
+
+def _details(summary: Summary) -> str:
+    currency, blocks = summary.house.currency, [_("Booking %(reference)s") % {"reference": summary.booking}]
+    for room in summary.kept:
+        prices = [f"{label}: {local.money(amount, currency)}" for label, amount in room.lines]
+        priced = [room.rate, *prices, room.conditions] if summary.shows_prices else []
+        blocks.append("\n".join(filter(None, (room.name, room.dates, room.party, *priced))))
+    if summary.shows_prices:
+        blocks.append(f"{_('Total with all taxes')}: {local.money(summary.totals.total, currency)}")
+    return "\n\n".join(blocks)
+
+
+def _payment(summary: Summary, bank_details: str) -> str:
+    def money(amount: Decimal) -> str:
+        return local.money(amount, summary.house.currency)
+
+    asked, deposit, to_pay = summary.requested, summary.deposit, summary.to_pay
+    lines = [f"{_('Paid so far')}: {money(summary.paid)}"] if summary.paid else []
+    if to_pay:
+        label = (
+            _("We owe you")
+            if to_pay < 0
+            else _("Left to pay")
+            if summary.kept
+            else _("Cancellation fee left to pay")
+        )
+        lines.append(f"{label}: {money(abs(to_pay))}")
+    if not summary.kept and summary.refunded:
+        lines.append(f"{_('Refunded')}: {money(summary.refunded)}")
+    if asked:
+        lines.append(_("Please pay %(amount)s now.") % {"amount": money(asked)})
+    elif deposit:
+        lines.append(
+            _("Please pay a deposit of %(amount)s by %(day)s.")
+            % {"amount": money(deposit.unpaid), "day": local.day(deposit.due_on)}
+        )
+    elif to_pay > 0 and summary.kept:
+        lines.append(_("You can pay at the hotel."))
+    if bank_details and (asked or deposit or (to_pay > 0 and not summary.kept)):
+        lines += [
+            "",
+            _("By bank transfer, quoting %(reference)s:") % {"reference": summary.booking},
+            bank_details,
+        ]
+    return "\n".join(lines)

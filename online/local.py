@@ -1,0 +1,49 @@
+"""Dates, money and the property's own texts, in the language that is active."""
+
+from datetime import date, datetime
+from decimal import Decimal
+
+from babel import Locale
+from babel.dates import format_date, format_time
+from babel.numbers import format_currency, format_decimal
+from django.utils.translation import get_language
+
+from reservations.catalogue import catalogue_of
+from resort.core.models import Property
+from resort.core.money import round_money
+
+LANGUAGES = {"en": "English", "de": "Deutsch", "it": "Italiano"}
+_LOCALES = {"en": Locale("en", "GB"), "de": Locale("de", "DE"), "it": Locale("it", "IT")}
+
+
+def language() -> str:
+    return (get_language() or "en")[:2]
+
+
+def locale() -> Locale:
+    return _LOCALES[language()]
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return format_currency(round_money(Decimal(amount), currency) + 0, currency, locale=locale())
+
+
+def number(value: Decimal | int | str) -> str:
+    return format_decimal(Decimal(value), locale=locale())
+
+
+def day(value: date, *, year: bool = True) -> str:
+    pattern = "EEE, d. MMM" if language() == "de" else "EEE d MMM"
+    return format_date(value, f"{pattern} y" if year else pattern, locale())
+
+
+def span(first: date, last: date) -> str:
+    return f"{day(first, year=first.year != last.year)} – {day(last)}"
+
+
+def clock(moment: datetime, house: Property) -> str:
+    return format_time(moment, "HH:mm zzz", house.zone, locale())
+
+
+def own_text(text: object, house: Property) -> str:
+    return catalogue_of(house).translated(str(text), language())

@@ -1,0 +1,91 @@
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from reservations.models import Guest, Reservation
+from resort.core.money import MoneyField
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Booking(models.Model):
+    """A reservation as its guest reaches it: by a secret link, and by mail.
+
+    Guest pages show what is typed here and nothing from a profile, which staff may merge with another.
+    """
+
+    reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="+")
+    # Empty during checkout. The link works only while this is the reservation's guest.
+    guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    language = models.CharField(max_length=2)
+    # Where the site was reached, for links in mail if RESORT_URL is not set.
+    origin = models.CharField(max_length=300)
+    created_at = models.DateTimeField()
+    confirmed_at = models.DateTimeField(null=True)
+
+    name = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
+    phone = models.CharField(max_length=50, blank=True)
+    country = models.CharField(max_length=2, blank=True)
+    wishes = models.TextField(blank=True)
+    consents = models.BooleanField(default=False)
+    registration = models.JSONField(null=True)
+
+    # While nobody has paid for it or looked at it, it counts towards the limits against abuse.
+    visitor = models.CharField(max_length=32, blank=True)
+    # The checkout that took over when this one's hold had run out.
+    successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # What the guest will have paid in all, once they have done as a payment link asks.
+    asked_up_to = MoneyField(null=True)
+    # The stays as the last mail told of them, how often that has changed, and the reminders sent.
+    told = models.JSONField(default=list)
+    revision = models.PositiveIntegerField(default=0)
+    reminded = models.JSONField(default=list)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["created_at"], condition=~Q(visitor=""), name="unchecked_bookings"),
+            models.Index(fields=["created_at"], condition=Q(confirmed_at=None), name="checkouts"),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.reservation)
+
+    def get_absolute_url(self) -> str:
+        return self.path("site_booking")
+
+    def path(self, page: str, *more: object) -> str:
+        return reverse(page, args=[self.language, self.token, *more])
+
+    def link(self, page: str = "site_booking", *more: object) -> str:
+        return f"{settings.RESORT_URL or self.origin}{self.path(page, *more)}"
+
+
+class Notice(models.Model):
+    """Something that happened online, shown on the dashboard until staff have seen it."""
+
+    class Kind(models.TextChoices):
+        BOOKED = "booked", "New"
+        CHANGED = "changed"
+        CANCELLED = "cancelled"
+        PAID = "paid"
+        PROBLEM = "problem", "Look into it"
+
+    reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # It names no guest, as in the audit trail.
+    text = models.TextField()
+    at = models.DateTimeField()
+    seen_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(seen_at=None), name="unseen_notices")]
+
+    def __str__(self) -> str:
+        return self.text

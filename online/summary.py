@@ -1,0 +1,250 @@
+"""A booking in its guest's words, for pages and mail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from decimal import Decimal
+from functools import cached_property
+
+from django.db.models import Prefetch
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from billing.deposits import Instalment, deposits_of
+from billing.models import Invoice
+from billing.statement import FolioStatement, Statement
+from online import local
+from online.models import Booking
+from reservations.catalogue import catalogue_of
+from reservations.models import Night, Stay
+from reservations.pricing.quote import ZERO, Quote, Totals, totals_of
+from reservations.pricing.taxes import with_taxes
+from reservations.pricing.terms import Terms
+from reservations.pricing.wish import Wish
+from reservations.selling.cancelling import promised_quote
+from resort.core.models import Property
+
+
+def party_in_words(adults: int, child_ages: Sequence[int]) -> str:
+    words = [ngettext("%(count)s adult", "%(count)s adults", adults) % {"count": adults}]
+    if count := len(child_ages):
+        ages = ", ".join(str(age) for age in child_ages if age >= 0)
+        children = ngettext("%(count)s child", "%(count)s children", count) % {"count": count}
+        words.append(
+            _("%(children)s aged %(ages)s") % {"children": children, "ages": ages} if ages else children
+        )
+    return ", ".join(words)
+
+
+def nights_in_words(count: int) -> str:
+    return (
+        ngettext("%(count)s night", "%(count)s nights", count) % {"count": count} if count else _("Day use")
+    )
+
+
+def cancelling_in_words(
+    terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
+) -> str:
+    if not Decimal(terms.fee_percent):
+        return _("Free cancellation.")
+    percent = {"percent": local.number(terms.fee_percent), "count": terms.fee_nights}
+    if 0 < terms.fee_nights < len(quote.nights):
+        fee = (
+            ngettext(
+                "%(percent)s%% of the first night",
+                "%(percent)s%% of the first %(count)s nights",
+                terms.fee_nights,
+            )
+            % percent
+        )
+    else:
+        fee = _("%(percent)s%% of the stay") % percent
+    if with_amount:
+        fee += f" ({local.money(terms.fee(quote), quote.currency)})"
+    if terms.free_days is None or (arrival - today).days < terms.free_days:
+        return _("Cancelling costs %(fee)s.") % {"fee": fee}
+    last = local.day(arrival - timedelta(terms.free_days))
+    return _("Free cancellation until %(day)s, then %(fee)s.") % {"day": last, "fee": fee}
+
+
+def leaving_in_words(terms: Terms, quote: Quote) -> str:
+    percent = terms.early_percent or terms.fee_percent
+    if not Decimal(percent) or len(quote.nights) < 2:
+        return ""
+    if terms.early_percent is None:
+        return _("The same goes for nights given up by leaving early.")
+    return _("Leaving early costs %(percent)s%% of the nights given up.") % {"percent": local.number(percent)}
+
+
+@dataclass(frozen=True)
+class Room:
+    stay: Stay
+    quote: Quote
+    house: Property
+
+    @property
+    def name(self) -> str:
+        return local.own_text(catalogue_of(self.house).types[self.stay.room_type_id], self.house)
+
+    @property
+    def dates(self) -> str:
+        return f"{local.span(self.stay.arrival, self.stay.departure)}, {nights_in_words(self.stay.length)}"
+
+    @property
+    def party(self) -> str:
+        return party_in_words(self.stay.adults, self.stay.ages)
+
+    @property
+    def rate(self) -> str:
+        catalogue = catalogue_of(self.house)
+        names = (catalogue.plans.get(self.stay.plan_id or 0), catalogue.board_name(self.stay.board))
+        code = self.stay.promotion and _("code %(code)s") % {"code": self.stay.promotion.upper()}
+        return ", ".join(filter(None, (*(local.own_text(name, self.house) for name in names if name), code)))
+
+    @property
+    def lines(self) -> list[tuple[str, Decimal]]:
+        """Lodging and board are one price to a guest."""
+        lines = [
+            (
+                _("Room and board") if self._has_board else _("Room"),
+                sum((night.price for night in self.quote.nights), ZERO),
+            )
+        ]
+        for extra in self.quote.extras:
+            amount = extra.price * sum(self.quote.quantities(extra).values())
+            lines.append((local.own_text(extra.name, self.house), amount))
+        city_tax = sum((night.city_tax for night in self.quote.nights), ZERO)
+        return [*lines, (_("City tax"), city_tax)] if city_tax else lines
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**self.stay.terms or {})
+
+    @property
+    def conditions(self) -> str:
+        """An imported stay's are not known."""
+        if self.stay.status not in Stay.EXPECTED or not self.stay.plan_id:
+            return ""
+        cancelling = cancelling_in_words(self.terms, self.stay.arrival, self.quote, self.house.business_date)
+        return f"{cancelling} {leaving_in_words(self.terms, self.quote)}".strip()
+
+    @property
+    def is_released(self) -> bool:
+        return self.stay.status in Stay.RELEASED
+
+    @property
+    def _has_board(self) -> bool:
+        return any(night.board_price for night in self.quote.nights)
+
+
+class Summary:
+    def __init__(self, booking: Booking, house: Property) -> None:
+        self.booking, self.reservation, self.house = booking, booking.reservation, house
+        stays = self.reservation.stays.select_related("guest").prefetch_related(
+            Prefetch("nights", Night.objects.order_by("id"))
+        )
+        self.rooms = [
+            Room(
+                stay,
+                with_taxes(
+                    promised_quote(stay, list(stay.nights.all()), house.currency),
+                    Wish.of(stay),
+                    catalogue_of(house),
+                ),
+                house,
+            )
+            for stay in stays.order_by("id")
+        ]
+
+    @property
+    def kept(self) -> list[Room]:
+        return [room for room in self.rooms if not room.is_released]
+
+    @property
+    def expected(self) -> list[Stay]:
+        return [room.stay for room in self.rooms if room.stay.status in Stay.EXPECTED]
+
+    @property
+    def shows_prices(self) -> bool:
+        """What an agent or a group pays is not the guest's to see."""
+        return not (self.reservation.agent_id or self.reservation.block_id)
+
+    @property
+    def totals(self) -> Totals:
+        rooms = self.kept if self.booking.confirmed_at else self.rooms
+        return totals_of((room.quote for room in rooms), self.house.currency)
+
+    @property
+    def booked_deposit(self) -> tuple[date, Decimal] | None:
+        """By the rooms' terms, all due on the earliest day."""
+        due = [
+            deposit for room in self.rooms if (deposit := room.terms.deposit(room.stay.arrival, room.quote))
+        ]
+        return (
+            (min(day for day, _amount in due), sum((amount for _day, amount in due), ZERO)) if due else None
+        )
+
+    @cached_property
+    def _statement(self) -> Statement:
+        return Statement(self.reservation, self.house)
+
+    @cached_property
+    def _own(self) -> list[FolioStatement]:
+        guest = self.reservation.guest
+        return [statement for statement in self._statement.folios if guest and statement.folio.payer == guest]
+
+    @property
+    def paid(self) -> Decimal:
+        return sum((payment.amount for statement in self._own for payment, _left in statement.payments), ZERO)
+
+    @property
+    def refunded(self) -> Decimal:
+        payments = (payment for statement in self._own for payment, _left in statement.payments)
+        return -sum(
+            (payment.amount for payment in payments if payment.amount < 0 and not payment.is_move), ZERO
+        )
+
+    @property
+    def requested(self) -> Decimal:
+        """What is left of a payment link's amount."""
+        return (
+            max(min(self.booking.asked_up_to - self.paid, self.to_pay), ZERO)
+            if self.booking.asked_up_to
+            else ZERO
+        )
+
+    @property
+    def to_pay(self) -> Decimal:
+        """By the guest, in the end. Negative if they have paid too much."""
+        if not self.shows_prices:
+            return sum((statement.folio.balance for statement in self._own), ZERO)
+        if not self._statement.folios:
+            return self._statement.final_balance
+        return sum((statement.final_balance for statement in self._own), ZERO)
+
+    @cached_property
+    def deposit(self) -> Instalment | None:
+        """The next one that is unpaid."""
+        unpaid = (row for row in deposits_of(self.reservation, self.house) if row.unpaid)
+        return next(unpaid, None) if self.shows_prices else None
+
+    @property
+    def invoices(self) -> list[Invoice]:
+        return [invoice for statement in self._own for invoice, _owed in statement.invoices]
+
+    @property
+    def facts(self) -> list[list[object]]:
+        """What a guest is told of when it changes."""
+        return [
+            [
+                stay.pk,
+                stay.room_type_id,
+                str(stay.arrival),
+                str(stay.departure),
+                stay.guests,
+                stay.board,
+                str(room.quote.total),
+            ]
+            for room in self.kept
+            for stay in [room.stay]
+        ]

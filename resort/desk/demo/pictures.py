@@ -1,0 +1,73 @@
+"""Drawn stand-ins for a demo's photos."""
+
+from io import BytesIO
+from itertools import pairwise
+from random import Random
+
+from PIL import Image, ImageColor, ImageDraw
+
+_SKIES = (("#7fb2d9", "#f4e9d4"), ("#50679a", "#f6c9a0"), ("#8ec3df", "#eef6f5"))
+_BLANKETS = ("#5f8a80", "#b5654a", "#506d8f", "#c9a24d", "#7b5a72")
+
+
+def landscape(seed: int, width: int = 3200, height: int = 1400) -> Image.Image:
+    random, (high, low) = Random(seed), _SKIES[seed % len(_SKIES)]
+    fade = Image.linear_gradient("L").resize((width, height))
+    picture = Image.composite(
+        Image.new("RGB", (width, height), low), Image.new("RGB", (width, height), high), fade
+    )
+    draw, x, y, radius = ImageDraw.Draw(picture), width * random.uniform(0.6, 0.8), height * 0.3, height / 14
+    draw.ellipse((x - radius, y - radius, x + radius, y + radius), "#fff6e0")
+    for layer in range(5):
+        ridge, roughness = [random.uniform(-1, 1) for _ in range(2 + width // 700)], 0.8
+        for _ in range(6):
+            pairs = pairwise(ridge)
+            ridge = [
+                *(v for a, b in pairs for v in (a, (a + b) / 2 + random.uniform(-1, 1) * roughness)),
+                ridge[-1],
+            ]
+            roughness *= 0.48
+        level, size = height * (0.42 + 0.12 * layer), height * (0.12 - 0.018 * layer)
+        outline = [
+            (width * place / (len(ridge) - 1), level + size * value) for place, value in enumerate(ridge)
+        ]
+        draw.polygon([*outline, (width, height), (0, height)], _between("#b3c4d6", "#173f3a", layer / 4))
+    return picture
+
+
+def bedroom(seed: int) -> Image.Image:
+    picture, blanket = Image.new("RGB", (1800, 1200), "#efe7da"), _BLANKETS[seed % len(_BLANKETS)]
+    draw = ImageDraw.Draw(picture)
+    draw.rectangle((0, 940, 1800, 1200), "#b98d62")
+    draw.rectangle((480, 110, 1320, 560), "#7a573a")
+    picture.paste(landscape(seed, 800, 410), (500, 130))
+    draw.rectangle((892, 120, 908, 550), "#7a573a")
+    for box, colour in (
+        ((520, 610, 1280, 900), "#8d6645"),
+        ((580, 700, 880, 820), "#ffffff"),
+        ((920, 700, 1220, 820), "#ffffff"),
+        ((480, 790, 1320, 1040), "#fbf8f2"),
+        ((470, 880, 1330, 1070), blanket),
+        ((290, 830, 450, 990), "#8d6645"),
+        ((1350, 830, 1510, 990), "#8d6645"),
+    ):
+        draw.rounded_rectangle(box, 26, colour)
+    for middle in (370, 1430):
+        draw.rectangle((middle - 6, 750, middle + 6, 830), "#4a4038")
+        draw.polygon(
+            [(middle - 36, 670), (middle + 36, 670), (middle + 58, 756), (middle - 58, 756)], "#f7d78d"
+        )
+    return picture
+
+
+def as_file(picture: Image.Image) -> BytesIO:
+    picture.reduce(2).save(file := BytesIO(), "JPEG", quality=92)
+    file.seek(0)
+    return file
+
+
+def _between(first: str, second: str, share: float) -> tuple[int, ...]:
+    return tuple(
+        round(a + (b - a) * share)
+        for a, b in zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True)
+    )

@@ -1,0 +1,77 @@
+"""A demo's booking site, and a guest who has just used it."""
+
+from datetime import timedelta
+
+from online.models import SiteSettings
+from online.searching import Party, Pick, Search, Shop, nearest_dates
+from online.setup import save_translations, set_picture
+from online.summary import Summary
+from reservations.models import RoomType
+from reservations.photos import add_photo
+from resort.core.models import Property, User
+from resort.desk.demo.pictures import as_file, bedroom, landscape
+from resort.workflows import checkout
+
+_WELCOME = "Book with us directly, in three steps."
+_TEXTS = (
+    (
+        _WELCOME,
+        "Buchen Sie direkt bei uns, in drei Schritten.",
+        "Prenoti direttamente da noi, in tre passaggi.",
+    ),
+    ("Single", "Einzelzimmer", "Camera singola"),
+    ("Double", "Doppelzimmer", "Camera doppia"),
+    ("Superior Double", "Doppelzimmer Superior", "Camera doppia Superior"),
+    ("Family Room", "Familienzimmer", "Camera familiare"),
+    ("18 m², facing the forest.", "18 m², mit Blick auf den Wald.", "18 m², con vista sul bosco."),
+    (
+        "26 m² with a balcony. A cot or a child's bed fits.",
+        "26 m² mit Balkon. Ein Kinderbett hat Platz.",
+        "26 m² con balcone. C'è posto per un lettino.",
+    ),
+    (
+        "32 m², facing south, with a sofa bed.",
+        "32 m², nach Süden, mit Schlafsofa.",
+        "32 m², esposta a sud, con divano letto.",
+    ),
+    (
+        "42 m² with a separate children's room.",
+        "42 m² mit eigenem Kinderzimmer.",
+        "42 m² con cameretta separata.",
+    ),
+    (
+        "60 m² with a living room and a private sauna.",
+        "60 m² mit Wohnzimmer und eigener Sauna.",
+        "60 m² con soggiorno e sauna privata.",
+    ),
+    ("Flexible", "Flexibel", "Flessibile"),
+    ("Non-refundable", "Nicht erstattbar", "Non rimborsabile"),
+    ("Dog", "Hund", "Cane"),
+    ("Spa pass", "Wellness-Pass", "Ingresso alla spa"),
+)
+
+
+def open_site(user: User) -> None:
+    SiteSettings.objects.create(is_open=True, welcome=_WELCOME, colour="#1f5c56")
+    set_picture(role="cover", file=as_file(landscape(1)), user=user)
+    for kind in RoomType.objects.all()[:12]:
+        for picture in (bedroom(kind.pk), landscape(kind.pk + 5, 1800, 1200)):
+            add_photo(room_type=kind, file=as_file(picture), user=user)
+    for column, language in enumerate(("de", "it"), start=1):
+        save_translations(language=language, texts={row[0]: row[column] for row in _TEXTS}, user=user)
+
+
+def book_online(origin: str) -> None:
+    house = Property.current()
+    wanted = Search(
+        house.business_date + timedelta(40), house.business_date + timedelta(44), (Party(2, (7,)),)
+    )
+    for search, _ in nearest_dates(house, wanted, max_nights=7)[:1]:
+        wish = Shop(house, search.arrival, search.departure).offers(search)[0].plans[-1][1][0].proposal.wish
+        pick = Pick(wish.room_type_id, wish.plan_id or 0, wish.board)
+        booking = checkout.hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
+        details = checkout.Details(name="Erika Mustermann", email="erika@example.com", country="DE")
+        total = Summary(booking, house).totals.total
+        checkout.place_order(
+            booking=booking, details=details, extras={}, way="transfer", expected_total=total
+        )

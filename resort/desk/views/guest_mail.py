@@ -1,0 +1,84 @@
+"""What staff do about a guest who is in touch online."""
+
+import uuid
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from billing.forms.invoices import mailed
+from online import links, notices
+from online.letters.wording import LETTERS
+from online.letters.writing import send_letter
+from online.local import LANGUAGES
+from online.models import Booking
+from online.paying import takes_cards
+from online.summary import Summary
+from reservations.models import Reservation
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import AmountField, show_refusal
+from resort.core.once import once
+from resort.core.paging import ids_in
+from resort.core.roles import Right
+
+
+class LetterForm(forms.Form):
+    amount = AmountField(min_value=0)
+    language = forms.ChoiceField(choices=list(LANGUAGES.items()))
+    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+
+
+@needs(Right.TAKE_PAYMENTS)
+def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
+    if kind not in ("confirmation", "payment"):
+        raise Http404
+    reservation = get_object_or_404(Reservation, pk=pk)
+    summary = Summary(Booking(reservation=reservation), request.house)
+    amount = summary.deposit.unpaid if summary.deposit else max(summary.to_pay, 0)
+    form = LetterForm(
+        request.POST or None, initial={"language": links.language_for(reservation), "amount": amount}
+    )
+    if kind != "payment":
+        del form.fields["amount"]
+    if form.is_valid():
+        key, origin = form.cleaned_data.pop("key"), request.build_absolute_uri("/").rstrip("/")
+        try:
+            mail = once(
+                key,
+                lambda: send_letter(
+                    reservation=reservation, kind=kind, origin=origin, user=request.user, **form.cleaned_data
+                ),
+            )
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, mailed(mail) if mail else "That was done already.")
+            return redirect("reservation", pk)
+    context = {
+        "title": LETTERS[kind].title,
+        "kind": kind,
+        "reservation": reservation,
+        "form": form,
+        "takes_cards": takes_cards(),
+    }
+    return render(request, "booking/letter.html", context)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def replace_link(request: StaffRequest, pk: int) -> HttpResponse:
+    links.replace_link(reservation=get_object_or_404(Reservation, pk=pk), user=request.user)
+    messages.success(
+        request, "The old link no longer works. Send the confirmation again to give the guest the new one."
+    )
+    return redirect("reservation", pk)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def notices_seen(request: StaffRequest) -> HttpResponse:
+    notices.mark_seen(ids_in(request.POST.getlist("notices")))
+    return redirect("dashboard")

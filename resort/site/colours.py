@@ -1,0 +1,19 @@
+"""The property's colour, made safe to read."""
+
+# WCAG asks for 4.5 against white. The margin covers the pale tint behind links.
+_CONTRAST = 5.5
+
+
+def theme_of(colour: str) -> str:
+    red_green_blue = [int(colour[start : start + 2], 16) for start in (1, 3, 5)]
+    while contrast_with_white(red_green_blue) < _CONTRAST:
+        red_green_blue = [int(part * 0.96) for part in red_green_blue]
+    return f":root {{ --brand: #{bytes(red_green_blue).hex()}; }}\n"
+
+
+def contrast_with_white(red_green_blue: list[int]) -> float:
+    shares = [part / 255 for part in red_green_blue]
+    red, green, blue = (
+        share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4 for share in shares
+    )
+    return float(1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05))

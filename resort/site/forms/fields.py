@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+
+from online import local
+from resort.core.countries import country_names
+from resort.core.forms import LineField
+from resort.core.text import fold, printable, without_card_numbers
+
+
+class MessageField(forms.CharField):
+    def __init__(self, *, rows: int = 3, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return without_card_numbers(printable(super().to_python(value) or ""))
+
+
+def line(
+    label: Any, autocomplete: str, max_length: int, *, required: bool = True, kind: str = "text"
+) -> forms.Field:
+    widget = forms.TextInput({"autocomplete": autocomplete, "type": kind})
+    return LineField(label=label, max_length=max_length, required=required, widget=widget)
+
+
+def phone(label: Any) -> forms.Field:
+    """Not a `LineField`, which could take a long number for a card's."""
+    widget = forms.TextInput({"autocomplete": "tel", "type": "tel"})
+    return forms.RegexField(r"\A[0-9+()/.\- ]*\Z", label=label, max_length=30, required=False, widget=widget)
+
+
+def email(label: Any) -> forms.Field:
+    return forms.EmailField(label=label, max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))
+
+
+def countries() -> list[tuple[str, str]]:
+    names = local.locale().territories
+    return [
+        ("", ""),
+        *sorted(((code, names.get(code, code)) for code in country_names()), key=lambda pair: fold(pair[1])),
+    ]

@@ -1,0 +1,118 @@
+"""What every guest page has: a language, limits, a frame, and no session."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+
+from billing.models import BillingSettings
+from online import limits, local
+from online.links import booking_with
+from online.models import Booking, Picture, SiteSettings
+from resort.core.access import HouseRequest, public
+
+# Stripe's page is reached by a redirect, which `form-action` would forbid.
+_POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+
+class GuestRequest(HouseRequest):
+    setup: SiteSettings
+    visitor: str
+
+
+def guest_page(
+    *, needs_open: bool = True
+) -> Callable[[Callable[..., HttpResponseBase]], Callable[..., HttpResponseBase]]:
+    """A guest's authority is the token in the address, which another site cannot ride on."""
+
+    def mark(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
+        @public
+        @csrf_exempt
+        @wraps(view)
+        def page(request: GuestRequest, language: str = "en", **arguments: Any) -> HttpResponseBase:
+            if not request.house:
+                raise Http404
+            request.setup, request.visitor = SiteSettings.current(), limits.visitor_of(request)
+            with translation.override(language):
+                response = _guarded(request, needs_open, lambda: view(request, **arguments))
+            response["Content-Language"], response["Content-Security-Policy"] = language, _POLICY
+            if "token" in arguments:
+                response["X-Robots-Tag"] = "noindex"
+            return response
+
+        return page
+
+    return mark
+
+
+def _guarded(
+    request: GuestRequest, needs_open: bool, view: Callable[[], HttpResponseBase]
+) -> HttpResponseBase:
+    try:
+        limits.count(limits.PAGES, request.visitor)
+        if needs_open and not request.setup.is_open:
+            return say(
+                request, _("Online booking is closed"), _("Please get in touch with us directly."), 404
+            )
+        if request.method == "POST":
+            # Or a foreign page could have its visitors hold rooms.
+            if request.headers.get("Sec-Fetch-Site") == "cross-site":
+                raise Http404
+            limits.count(limits.FORMS, request.visitor)
+        return view()
+    except limits.TooMany:
+        response = say(
+            request,
+            _("Please try again later"),
+            _(
+                "That was more than we can take from one visitor at a time. You can also get in "
+                "touch with us directly."
+            ),
+            429,
+        )
+        response["Retry-After"] = "60"
+        return response
+    except Http404:
+        return say(
+            request,
+            _("There is nothing here"),
+            _("If you followed a link from a mail, check that it is complete."),
+            404,
+        )
+
+
+def show(request: GuestRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    here, now = request.get_full_path(), local.language()
+    prefix = reverse("site_search", args=[now])
+    rest = here.removeprefix(prefix) if here.startswith(prefix) else ""
+    frame = {
+        "site": request.setup,
+        "language": now,
+        "languages": [
+            (code, name, reverse("site_search", args=[code]) + rest) for code, name in local.LANGUAGES.items()
+        ],
+        "contact": BillingSettings.current(),
+        "pictures": dict(Picture.objects.values_list("role", "id")),
+    }
+    return render(request, f"site/{template}.html", frame | context, status=status)
+
+
+def say(request: GuestRequest, title: str, text: str, status: int = 200, **context: Any) -> HttpResponse:
+    return show(request, "message", {"title": title, "text": text, **context}, status)
+
+
+def address(page: str, *arguments: object, query: Any = None) -> str:
+    return reverse(page, args=[local.language(), *arguments], query=query)
+
+
+def booking_or_404(request: GuestRequest, token: str) -> Booking:
+    if booking := booking_with(token, request.house):
+        return booking
+    raise Http404

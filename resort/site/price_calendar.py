@@ -1,0 +1,80 @@
+"""Two months of lowest prices."""
+
+from calendar import Calendar
+from dataclasses import dataclass
+from datetime import date, timedelta
+from math import ceil
+from typing import NamedTuple
+
+from babel.dates import format_date, get_day_names
+from babel.numbers import format_decimal
+from django.utils.translation import gettext as _
+
+from online import local
+from online.searching import Party, Shop, first_arrival, last_departure
+from resort.core.models import Property
+
+
+class Day(NamedTuple):
+    date: date
+    is_in_range: bool
+    # Rounded up, so that it never promises less than the price.
+    price: str
+    description: str
+    is_lowest: bool
+
+
+@dataclass(frozen=True)
+class PriceCalendar:
+    months: list[tuple[str, list[list[Day | None]]]]
+    weekdays: list[str]
+    earlier: date | None
+    later: date | None
+
+
+def price_calendar(house: Property, around: date, party: Party) -> PriceCalendar:
+    first, last = first_arrival(house), last_departure(house)
+    start = min(max(around, first), last).replace(day=1)
+    second = _next_month(start)
+    shop = Shop(house, start, _next_month(second))
+
+    def month(begin: date) -> tuple[str, list[list[Day | None]]]:
+        weeks = Calendar().monthdatescalendar(begin.year, begin.month)
+        days = [day for week in weeks for day in week if day.month == begin.month]
+        prices = {
+            day: price for day in days if first <= day < last and (price := shop.lowest_for_night(day, party))
+        }
+        lowest = min(prices.values()) if len(set(prices.values())) > 1 else None
+
+        def cell(day: date) -> Day:
+            price = prices.get(day)
+            about = (
+                _("from %(price)s") % {"price": local.money(price, house.currency)}
+                if price
+                else _("no room free")
+            )
+            shown = format_decimal(ceil(price), locale=local.locale()) if price else ""
+            return Day(
+                day,
+                first <= day <= last,
+                shown,
+                f"{local.day(day)}, {about}",
+                bool(price) and price == lowest,
+            )
+
+        return format_date(begin, "LLLL y", local.locale()), [
+            [cell(day) if day in days else None for day in week] for week in weeks
+        ]
+
+    names = get_day_names("abbreviated", "stand-alone", local.locale())
+    earlier = (start - timedelta(1)).replace(day=1) if start > first else None
+    return PriceCalendar(
+        [month(start), month(second)],
+        [names[n] for n in range(7)],
+        earlier,
+        second if second <= last else None,
+    )
+
+
+def _next_month(day: date) -> date:
+    return (day.replace(day=1) + timedelta(31)).replace(day=1)

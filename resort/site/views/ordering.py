@@ -1,0 +1,146 @@
+"""Step two: extras, the guest's details and the way to pay."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from online import limits, local
+from online.cards.sessions import CardsDown, stripe_page
+from online.models import Booking
+from online.paying import Way
+from online.searching import Search
+from online.summary import Room, Summary
+from reservations.catalogue import catalogue_of
+from reservations.pricing.quote import Line, PricedExtra, totals
+from reservations.pricing.taxes import tax_on
+from reservations.selling.booking import PriceChanged
+from reservations.selling.changing import preview_change
+from resort.core.errors import Refusal
+from resort.core.paging import ids_in
+from resort.site.forms.guest import OrderForm
+from resort.site.forms.search import query_of
+from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
+from resort.site.views.searching import HOLD_COOKIE, remember_hold
+from resort.workflows import checkout
+
+
+@guest_page()
+def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
+    booking, problem = booking_or_404(request, token), ""
+    if booking.confirmed_at or checkout.is_being_paid(booking):
+        return redirect(address("site_booking", token))
+    if booking.successor:
+        # The status keeps the method, so a form that was sent to the old address is not lost.
+        return redirect(address("site_checkout", booking.successor.token), preserve_request=True)
+    search = Search.of(list(booking.reservation.stays.order_by("id")))
+    rooms = address("site_rooms", query=query_of(search))
+    if "release" in request.POST:
+        checkout.let_go(booking)
+        return redirect(rooms)
+    form = OrderForm(
+        request.POST if "way" in request.POST or "name" in request.POST else None, initial=vars(booking)
+    )
+    if request.method == "POST" and not checkout.held_stays(booking):
+        try:
+            booking = checkout.hold_again(booking, visitor=request.visitor)
+        except (checkout.Gone, limits.TooMany):
+            text = _("Your hold has ended, and we can no longer offer this room online. Nothing is booked.")
+            return say(request, _("We are sorry"), text, 409, link=rooms, label=_("See what is free"))
+    if form.is_valid():
+        try:
+            return _order(request, booking, form)
+        except PriceChanged:
+            problem = _(
+                "The price is not the one that you saw. Nothing is booked yet. Please check the "
+                "total, and confirm again."
+            )
+        except CardsDown:
+            problem = _("Card payments cannot be started just now. Nothing was charged. Please try again.")
+        except Refusal:
+            problem = _("Nothing is booked yet. Please check your choices, and confirm again.")
+    return remember_hold(
+        show(request, "checkout", {"form": form, "problem": problem} | _context(request, booking)), booking
+    )
+
+
+def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResponse:
+    Booking.objects.filter(pk=booking.pk, confirmed_at=None).update(language=local.language())
+    card = checkout.place_order(
+        booking=booking,
+        details=form.details(),
+        extras=_extras_in(request.POST, booking.reservation.stays.count()),
+        way=form.cleaned_data["way"],
+        expected_total=form.cleaned_data["expected_total"],
+    )
+    if card:
+        return remember_hold(redirect(stripe_page(card, request.house)), booking)
+    response = redirect(address("site_booking", booking.token, query={"done": "booked"}))
+    response.delete_cookie(HOLD_COOKIE, path=reverse("site_home"))
+    return response
+
+
+def _extras_in(data: QueryDict, rooms: int) -> dict[int, list[int]]:
+    return {place: ids_in(data.getlist(f"extras{place}")) for place in range(rooms)}
+
+
+def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
+    house, summary, held = request.house, Summary(booking, request.house), checkout.held_stays(booking)
+    data = request.POST if "way" in request.POST else request.GET
+    chosen = _extras_in(data, len(summary.rooms))
+    if held and "way" in data:
+        wishes = (checkout.with_extras(stay, chosen[place], house) for place, stay in enumerate(held))
+        quotes = [
+            preview_change(house, stay, wish, None).proposal.quote
+            for stay, wish in zip(held, wishes, strict=True)
+        ]
+        summary.rooms = [
+            replace(room, quote=quote) for room, quote in zip(summary.rooms, quotes, strict=True)
+        ]
+    ways, until = checkout.ways_for(summary), held[0].option_until if held else None
+    way = data["way"] if data.get("way") in ways else next(iter(ways), "")
+    return {
+        "step": 2,
+        "booking": booking,
+        "summary": summary,
+        "extras": [(room, _extras_for(room)) for room in summary.rooms],
+        "ways": [(name, *_in_words(name, amount, summary), name == way) for name, amount in ways.items()],
+        "until": until and local.clock(until, house),
+        "seconds_left": until and int((until - timezone.now()).total_seconds()),
+    }
+
+
+def _extras_for(room: Room) -> list[tuple[Any, Decimal, bool]]:
+    """Each with what it adds to the total, and whether it is chosen."""
+    catalogue, quote = catalogue_of(room.house), room.quote
+    had, offered = {extra.id: extra for extra in quote.extras}, []
+    for extra in (extra for extra in catalogue.extras.values() if extra.is_active and extra.is_online):
+        tax = tax_on(catalogue, extra.kind, room.stay.arrival)
+        priced = had.get(extra.pk) or PricedExtra(
+            extra.pk, extra.name, extra.price, extra.basis, extra.kind, "", tax
+        )
+        amount = priced.price * sum(quote.quantities(priced).values())
+        offered.append(
+            (
+                extra,
+                totals([Line(extra.kind, "", 1, amount, priced.tax)], quote.currency).total,
+                extra.pk in had,
+            )
+        )
+    return offered
+
+
+def _in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str]:
+    values = {"amount": local.money(amount, summary.house.currency)}
+    rest = _("You pay the rest at the hotel.") if amount < summary.totals.total else ""
+    if way == Way.CARD:
+        return _("Pay %(amount)s now by card") % values, f"{_('On the next page, with Stripe.')} {rest}"
+    if way == Way.TRANSFER and (deposit := summary.booked_deposit):
+        by = _("By %(day)s. We send you our bank details.") % {"day": local.day(deposit[0])}
+        return _("Pay %(amount)s by bank transfer") % values, f"{by} {rest}"
+    return _("Pay at the hotel"), _("Nothing is due now.")

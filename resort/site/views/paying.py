@@ -1,0 +1,64 @@
+"""To Stripe and back."""
+
+from contextlib import suppress
+from uuid import UUID
+
+import stripe
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from online.cards.client import stripe_client
+from online.cards.sessions import CardsDown, stripe_page
+from online.models import CardPayment
+from online.paying import takes_cards
+from reservations.selling.booking import PriceChanged
+from resort.core.access import public
+from resort.site.pages import GuestRequest, address, booking_or_404, guest_page
+from resort.site.views.managing import amount_in, confirmed_or_404
+from resort.workflows import card_payments, self_service
+
+
+@guest_page(needs_open=False)
+@require_POST
+def pay(request: GuestRequest, token: str) -> HttpResponse:
+    booking = confirmed_or_404(request, token).booking
+    try:
+        card = self_service.start_paying(booking=booking, amount=amount_in(request.POST.get("amount")))
+        return redirect(stripe_page(card, request.house))
+    except PriceChanged:
+        return redirect(address("site_booking", token, query={"problem": "amount"}))
+    except CardsDown:
+        return redirect(address("site_booking", token, query={"problem": "cards"}))
+
+
+@guest_page(needs_open=False)
+def return_page(request: GuestRequest, token: str, key: UUID) -> HttpResponse:
+    booking = booking_or_404(request, token)
+    card = get_object_or_404(booking.card_payments, key=key)
+    with suppress(stripe.StripeError):
+        card_payments.settle(card)
+    card.refresh_from_db()
+    done = "waiting" if card.state != CardPayment.State.PAID else "booked" if card.is_for_checkout else "paid"
+    return redirect(address("site_booking", token, query={"done": done}))
+
+
+@public
+@csrf_exempt
+@require_POST
+def webhook(request: HttpRequest) -> HttpResponse:
+    if not takes_cards():
+        raise Http404
+    try:
+        event = stripe_client().construct_event(
+            request.body, request.headers.get("Stripe-Signature", ""), settings.STRIPE_WEBHOOK_SECRET
+        )
+    except (ValueError, stripe.SignatureVerificationError):
+        return HttpResponse("This is no event with a valid signature.", status=400, content_type="text/plain")
+    try:
+        card_payments.handle_event(event)
+    except stripe.StripeError:
+        return HttpResponse(status=503)
+    return HttpResponse(status=204)

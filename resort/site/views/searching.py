@@ -1,0 +1,202 @@
+"""Step one: dates, and the choice of rooms."""
+
+import uuid
+from collections import defaultdict
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from online import limits, local
+from online.links import booking_with
+from online.models import Booking
+from online.searching import Party, Pick, RoomOffer, Search, Shop, nearest_dates
+from online.summary import cancelling_in_words, nights_in_words, party_in_words
+from reservations.catalogue import catalogue_of
+from reservations.models import Photo
+from resort.core.forms import DayField
+from resort.core.text import printable
+from resort.site.forms.search import SearchForm, pick_text, picks_in, query_of
+from resort.site.pages import GuestRequest, address, guest_page, show
+from resort.site.price_calendar import price_calendar
+from resort.workflows import checkout
+
+# Lets a visitor who goes back choose again without competing with their own hold.
+HOLD_COOKIE = "resort_hold"
+_FEW_LEFT = 3
+
+
+@guest_page()
+def search_page(request: GuestRequest) -> HttpResponse:
+    return _search_page(
+        request, SearchForm(house=request.house, site=request.setup, initial=request.GET.dict())
+    )
+
+
+@guest_page()
+def calendar_part(request: GuestRequest) -> HttpResponse:
+    return show(request, "calendar", _calendar(request))
+
+
+@guest_page()
+def rooms_page(request: GuestRequest) -> HttpResponse:
+    form = SearchForm(request.GET, house=request.house, site=request.setup)
+    if not form.is_valid():
+        return _search_page(request, form)
+    search, problem = form.search(), ""
+    picks = picks_in(request.GET.getlist("pick"))[: len(search.parties) - 1]
+    if chosen := picks_in(request.POST.getlist("pick"))[:1]:
+        if len(picks) + 1 < len(search.parties):
+            return redirect(
+                address("site_rooms", query=query_of(search) | {"pick": list(map(pick_text, picks + chosen))})
+            )
+        try:
+            return _hold(request, search, picks + chosen)
+        except checkout.Gone:
+            problem = _("We are sorry: that room has just been taken. This is what is free now.")
+        except limits.TooMany:
+            problem = _(
+                "We cannot hold more rooms online just now. Please ask us for an offer, or try again later."
+            )
+        picks = []
+    return show(request, "rooms", {"problem": problem} | _results(request, search, picks))
+
+
+def own_hold(request: GuestRequest) -> Booking | None:
+    token = printable(request.COOKIES.get(HOLD_COOKIE, ""))
+    booking = booking_with(token, request.house) if token else None
+    return booking if checkout.held_stays(booking) else None
+
+
+def remember_hold(response: HttpResponse, booking: Booking) -> HttpResponse:
+    response.set_cookie(
+        HOLD_COOKIE,
+        booking.token,
+        max_age=2 * 3600,
+        path=reverse("site_home"),
+        httponly=True,
+        samesite="Lax",
+        secure=settings.SESSION_COOKIE_SECURE,
+    )
+    return response
+
+
+def _search_page(request: GuestRequest, form: SearchForm) -> HttpResponse:
+    return show(request, "search", {"form": form, "held": own_hold(request), "step": 1} | _calendar(request))
+
+
+def _calendar(request: GuestRequest) -> dict[str, Any]:
+    form = SearchForm(request.GET, house=request.house, site=request.setup)
+    form.is_valid()
+    try:
+        around = DayField().clean(request.GET.get("month") or request.GET.get("arrival"))
+    except forms.ValidationError:
+        around = date.min
+    party: Party = form.parties[0]
+    return {
+        "calendar": price_calendar(request.house, around, party),
+        "calendar_party": party_in_words(*party),
+    }
+
+
+def _hold(request: GuestRequest, search: Search, picks: list[Pick]) -> HttpResponse:
+    sent = request.POST.get("key", "")
+    booking = checkout.hold(
+        search=search,
+        picks=picks,
+        language=local.language(),
+        origin=request.build_absolute_uri("/").rstrip("/"),
+        visitor=request.visitor,
+        key=uuid.uuid5(uuid.NAMESPACE_URL, f"{request.visitor}{sent}{search}{picks}")
+        if len(sent) >= 32
+        else None,
+        instead_of=own_hold(request),
+    )
+    return remember_hold(redirect(address("site_checkout", booking.token)), booking)
+
+
+def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[str, Any]:
+    house, held = request.house, own_hold(request)
+    shop = Shop(house, search.arrival, search.departure, checkout.held_stays(held))
+    chosen = [
+        price
+        for party, pick in zip(search.parties, picks, strict=False)
+        if (price := shop.price(search, party, pick))
+    ]
+    offers = shop.offers(search, picks) if len(chosen) == len(picks) else []
+    if picks and not offers:
+        chosen, picks, offers = [], [], shop.offers(search)
+    query, photos = query_of(search), defaultdict(list)
+    for pk, type_id in Photo.objects.order_by("id").values_list("id", "room_type"):
+        photos[type_id].append(pk)
+    context: dict[str, Any] = {
+        "step": 1,
+        "held": held,
+        "search": search,
+        "dates": _dates(search),
+        "parties": [party_in_words(*party) for party in search.parties],
+        "chosen": [
+            (catalogue_of(house).types[price.proposal.wish.room_type_id], price.total) for price in chosen
+        ],
+        "cards": [_card(request, offer, photos[offer.room_type.pk]) for offer in offers],
+        "is_code_unused": search.code
+        and offers
+        and not any(p.usual for o in offers for _plan, prices in o.plans for p in prices),
+        "key": uuid.uuid4().hex,
+        "here": address("site_rooms", query=query | {"pick": list(map(pick_text, picks))}),
+        "start_again": address("site_rooms", query=query),
+        "change": address("site_search", query=query),
+        "ask": address("site_request", query=query),
+    }
+    if not offers:
+        others = nearest_dates(house, search, request.setup.max_nights)
+        context["others"] = [
+            (_dates(other), price, address("site_rooms", query=query_of(other))) for other, price in others
+        ]
+        if (fewest := shop.shortest_stay(search)) > len(search.nights):
+            context["reason"] = _("For an arrival on that day, the shortest stay is %(nights)s.") % {
+                "nights": nights_in_words(fewest)
+            }
+    return context
+
+
+def _dates(search: Search) -> str:
+    return f"{local.span(search.arrival, search.departure)}, {nights_in_words(len(search.nights))}"
+
+
+def _card(request: GuestRequest, offer: RoomOffer, photos: list[int]) -> dict[str, Any]:
+    house, plans = request.house, []
+    for plan, prices in offer.plans:
+        first = prices[0].proposal
+        terms, percent = first.terms, Decimal(first.terms.deposit_percent)
+        paying = (
+            _("Pay at the hotel.")
+            if not percent
+            else _("Payment in advance.")
+            if percent == 100
+            else _("Deposit of %(percent)s%%.") % {"percent": local.number(percent)}
+        )
+        rows = []
+        for price in prices:
+            wish = price.proposal.wish
+            board = local.own_text(catalogue_of(house).board_name(wish.board) or "Room only", house)
+            rows.append((pick_text(Pick(wish.room_type_id, plan.pk, wish.board)), board, price))
+        cancelling = cancelling_in_words(
+            terms, first.wish.arrival, first.quote, house.business_date, with_amount=False
+        )
+        is_free = not terms.fee_on(house.business_date, first.wish.arrival, first.quote)
+        plans.append(
+            {"plan": plan, "rows": rows, "cancelling": cancelling, "is_free": is_free, "paying": paying}
+        )
+    return {
+        "type": offer.room_type,
+        "photos": photos,
+        "plans": plans,
+        "left": offer.left if offer.left <= _FEW_LEFT else 0,
+    }

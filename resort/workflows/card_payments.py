@@ -1,0 +1,173 @@
+"""Settling card payments. The webhook, the return page and the sweep all come to `settle`."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+import stripe
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from billing.folios import first_folio, folio_for
+from billing.ledger import Ledger, open_ledger
+from billing.models import Method
+from billing.payments import take_payment
+from online.cards import refunds
+from online.cards.client import in_stripes_units, stripe_client
+from online.cards.sessions import CHECK_EVERY, give_up_sessions
+from online.letters.writing import write_letter
+from online.models import Booking, CardPayment, CardRefund, Notice
+from online.notices import tell_staff
+from online.paying import takes_cards
+from online.summary import Summary
+from reservations.editing import at_the_desk
+from resort.core.errors import Refusal
+from resort.core.locks import try_lock
+from resort.workflows import checkout
+
+logger = logging.getLogger(__name__)
+_State = CardPayment.State
+_UNDECIDED = (_State.OPEN, _State.PROCESSING)
+
+
+def settle(card: CardPayment) -> None:
+    """Asks Stripe how the session stands, so the order and number of events do not matter.
+
+    Raises `stripe.StripeError` if Stripe cannot say. The sweep then asks again.
+    """
+    if card.state in (_State.PAID, _State.MISMATCH):
+        return
+    undecided = CardPayment.objects.filter(pk=card.pk, state__in=_UNDECIDED)
+    if not card.session_id:
+        if card.is_unwanted or card.expires_at < timezone.now():
+            undecided.filter(session_id="").update(state=_State.UNPAID, check_at=None)
+        return
+    sessions = stripe_client().v1.checkout.sessions
+    session = sessions.retrieve(card.session_id, {"expand": ["payment_intent"]})
+    if session.status == "open" and card.is_unwanted:
+        session = sessions.expire(card.session_id)
+    intent = session.payment_intent if isinstance(session.payment_intent, stripe.PaymentIntent) else None
+    if session.payment_status == "paid" and intent:
+        _receive(card, session, intent.id)
+    elif (
+        session.status == "complete"
+        and intent
+        and intent.status not in ("requires_payment_method", "canceled")
+    ):
+        undecided.update(state=_State.PROCESSING, check_at=timezone.now() + timedelta(minutes=30))
+    elif session.status != "open":
+        undecided.update(state=_State.UNPAID, check_at=None)
+
+
+def handle_event(event: stripe.Event) -> None:
+    """An event only says what to look at. Those of other programs on the same Stripe account find nothing."""
+    subject = str(event.data.object.to_dict().get("id") or "-")
+    if event.type.startswith("checkout.session."):
+        for card in CardPayment.objects.filter(session_id=subject):
+            settle(card)
+    else:
+        for record in CardRefund.objects.filter(refund_id=subject).exclude(state=CardRefund.State.FAILED):
+            refunds.follow_refund(record)
+
+
+def is_sweep_due() -> bool:
+    return takes_cards() and (
+        _due().exists() or refunds.new_refunds().exists() or refunds.due_refunds().exists()
+    )
+
+
+def sweep() -> None:
+    """Makes up for webhooks that never came, and sends refunds."""
+    with try_lock("cards") as held:
+        if not (held and takes_cards()):
+            return
+        for card in list(_due()):
+            _due().filter(pk=card.pk).update(check_at=timezone.now() + CHECK_EVERY)
+            if not _reached(partial(settle, card)):
+                return
+        for payment in refunds.new_refunds():
+            CardRefund.objects.create(payment=payment, check_at=timezone.now())
+        for record in list(refunds.due_refunds()):
+            if not _reached(partial(refunds.follow_refund, record)):
+                return
+
+
+def _reached(call: Callable[[], None]) -> bool:
+    """Whether Stripe answered at all. If not, the rest can wait too."""
+    try:
+        call()
+    except stripe.StripeError as error:
+        logger.warning("Stripe will be asked again: %s", error)
+        return not isinstance(error, stripe.APIConnectionError)
+    return True
+
+
+def _due() -> QuerySet[CardPayment]:
+    return CardPayment.objects.filter(check_at__lte=timezone.now()).order_by("check_at")
+
+
+def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str) -> None:
+    with at_the_desk(), open_ledger(None) as ledger:
+        card.refresh_from_db()
+        if card.state in (_State.PAID, _State.MISMATCH):
+            return
+        booking, asked = (
+            card.booking,
+            (in_stripes_units(card.amount, ledger.currency), ledger.currency.lower()),
+        )
+        card.intent_id, card.check_at = intent_id, None
+        if (session.amount_total, session.currency) != asked:
+            card.state = _State.MISMATCH
+            text = (
+                f"Stripe reports another amount or currency than the {ledger.money(card.amount)} asked for. "
+                f"Nothing was recorded or confirmed. Look up {intent_id} at Stripe."
+            )
+            tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+        else:
+            card.state = _State.PAID
+            _apply(ledger, card, booking)
+        card.save()
+        give_up_sessions(booking)
+
+
+def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
+    was_confirmed, house, amount = booking.confirmed_at is not None, ledger.house, ledger.money(card.amount)
+    is_booked = was_confirmed or _confirmed(booking, ledger)
+    folio = (
+        folio_for(ledger, booking.reservation, booking.guest)
+        if booking.guest
+        else first_folio(booking.reservation)
+    )
+    card.payment = take_payment(
+        folio=folio, method=Method.ONLINE, amount=card.amount, user=None, note=card.intent_id
+    )
+    Booking.objects.filter(pk=booking.pk).update(visitor="")
+    if not is_booked:
+        refunds.refund_to_cards(folio, card.amount, "Paid after the hold had ended")
+        write_letter("too_late", booking, house)
+        text = f"{amount} was paid after the hold had ended and the room was gone. It is being refunded."
+        tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+    elif not was_confirmed:
+        checkout.announce(booking, house)
+    else:
+        write_letter("receipt", booking, house)
+        if (too_much := -Summary(booking, house).to_pay) > 0:
+            text = f"{amount} paid by card, which is {ledger.money(too_much)} too much."
+            tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+        else:
+            tell_staff(booking.reservation, Notice.Kind.PAID, f"{amount} by card.")
+
+
+def _confirmed(booking: Booking, ledger: Ledger) -> bool:
+    """A visitor who has started again, or has had a payment back, must not end up with this room too."""
+    if booking.successor_id or booking.card_payments.filter(state=_State.PAID).exists():
+        return False
+    try:
+        with transaction.atomic():
+            checkout.confirm(booking, ledger.house)
+    except Refusal:
+        booking.refresh_from_db()
+        return False
+    return True

@@ -1,0 +1,166 @@
+"""What a guest may do with a confirmed booking."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+
+from billing import fees
+from billing.folios import folios_of
+from billing.ledger import open_ledger
+from online import limits
+from online.cards.refunds import refund_to_cards
+from online.cards.sessions import ask_for, give_up_sessions
+from online.letters.writing import tell_of_change
+from online.models import Booking, CardPayment, Notice, SiteSettings
+from online.notices import tell_staff
+from online.paying import takes_cards
+from online.summary import Summary
+from reservations.catalogue import catalogue_of
+from reservations.editing import at_the_desk, log
+from reservations.models import Stay
+from reservations.pricing.wish import Wish
+from reservations.selling import cancelling, changing
+from reservations.selling.booking import PriceChanged, refuse_other_total
+from resort.core.days import span
+from resort.core.errors import Refusal
+from resort.core.money import format_money
+from resort.core.text import plural
+
+
+class NotOnline(Refusal):
+    """The guest must ask the property."""
+
+
+def cancellable(summary: Summary) -> dict[Stay, Decimal]:
+    """Each with its fee. Not what a company, an agent, a group or another system is party to."""
+    reservation, house = summary.reservation, summary.house
+    if reservation.company_id or not summary.shows_prices or reservation.source:
+        return {}
+    coming = (stay for stay in summary.expected if stay.arrival >= house.business_date)
+    return {stay: cancelling.cancellation_fee(stay, house) for stay in coming}
+
+
+def changeable(summary: Summary) -> list[Stay]:
+    """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
+    stays, plans = cancellable(summary), catalogue_of(summary.house).plans
+
+    def may_move(stay: Stay) -> bool:
+        plan, is_arranged = (
+            plans.get(stay.plan_id or 0),
+            any(Wish.of(stay).concessions) or stay.nightly_price is not None,
+        )
+        return bool(plan and plan.allows_changes) and not (
+            is_arranged or stay.is_locked or stay.room_type_given_id
+        )
+
+    is_together = len({(room.stay.arrival, room.stay.departure) for room in summary.kept}) == 1
+    is_free = len(stays) == len(summary.kept) and not any(stays.values())
+    return list(stays) if is_together and is_free and all(map(may_move, stays)) else []
+
+
+def payable(summary: Summary) -> list[Decimal]:
+    """The amounts on offer by card: what was asked for or the deposit, and everything."""
+    if not takes_cards() or summary.to_pay <= 0:
+        return []
+    part = summary.requested or (summary.deposit.unpaid if summary.deposit else None)
+    return [part, summary.to_pay] if part and part < summary.to_pay else [summary.to_pay]
+
+
+def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
+    with at_the_desk() as house:
+        booking.refresh_from_db()
+        if amount not in payable(Summary(booking, house)):
+            raise PriceChanged("That is not what is left to pay.")
+        return ask_for(booking, amount)
+
+
+def preview_dates(*, booking: Booking, arrival: date, departure: date) -> Summary:
+    """The real thing, rolled back."""
+    with transaction.atomic():
+        with at_the_desk() as house:
+            moved = _move(Summary(booking, house), arrival, departure)
+        transaction.set_rollback(True)
+    return moved
+
+
+def change_dates(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
+    with at_the_desk() as house:
+        booking.refresh_from_db()
+        before = Summary(booking, house)
+        if all((room.stay.arrival, room.stay.departure) == (arrival, departure) for room in before.kept):
+            return
+        limits.count(limits.CHANGES, str(booking.pk))
+        total = _move(before, arrival, departure).totals.total
+        refuse_other_total(total, expected_total, house.currency)
+        give_up_sessions(booking)
+        tell_staff(
+            booking.reservation,
+            Notice.Kind.CHANGED,
+            f"Now {span(arrival, departure)}, {format_money(total, house.currency)}.",
+        )
+        tell_of_change(booking.reservation, house, None)
+
+
+def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> None:
+    """By stay: the fee that the guest was shown. What they then paid too much by card goes back to it."""
+    with open_ledger(None) as ledger:
+        booking.refresh_from_db()
+        house, reservation = ledger.house, booking.reservation
+        due = {
+            stay: fee
+            for stay, fee in cancellable(Summary(booking, house)).items()
+            if stay.pk in expected_fees
+        }
+        if not due:
+            raise NotOnline("Nothing can be cancelled.")
+        if {stay.pk: fee for stay, fee in due.items()} != expected_fees:
+            raise PriceChanged("The fee has changed.")
+        for stay in due:
+            fee = fees.release_fee(stay, house)
+            cancelling.cancel(stay=stay, user=None, reason="By the guest, online")
+            fees.charge_fees(ledger, fee)
+        ledger.write_journal()
+        give_up_sessions(booking)
+        owed = -Summary(booking, house).to_pay
+        for folio in folios_of(reservation):
+            if folio.payer == reservation.guest:
+                owed -= refund_to_cards(folio, owed, "Cancelled online")
+        text = f"{plural(len(due), 'room')}, for a fee of {ledger.money(sum(due.values(), Decimal(0)))}."
+        tell_staff(
+            reservation,
+            Notice.Kind.CANCELLED,
+            f"{text} Refund {ledger.money(owed)} to the guest." if owed > 0 else text,
+        )
+        tell_of_change(reservation, house, None)
+
+
+def register(*, booking: Booking, registration: dict[str, Any]) -> None:
+    """It fills the gaps in the guest's profile, and overwrites nothing there."""
+    with at_the_desk() as house:
+        booking.refresh_from_db()
+        if not (Summary(booking, house).expected and booking.guest):
+            raise NotOnline("The guests have arrived.")
+        booking.registration, guest = registration, booking.guest
+        booking.save(update_fields=["registration"])
+        gaps = [name for name in ("address", "country", "phone") if not getattr(guest, name)]
+        vars(guest).update({name: registration[name] for name in gaps})
+        guest.save(update_fields=gaps)
+        log(booking.reservation, "The guest filled in the registration details", user=None)
+
+
+def _move(summary: Summary, arrival: date, departure: date) -> Summary:
+    if not (stays := changeable(summary)):
+        raise NotOnline("These dates cannot be changed online.")
+    # Staff give a room anew, as the old one may not be free then.
+    wishes = [replace(Wish.of(stay), arrival=arrival, departure=departure, room_id=None) for stay in stays]
+    if summary.booking.visitor:
+        limits.check_house(summary.house, wishes, SiteSettings.current(), besides=summary.booking)
+    for stay, wish in zip(stays, wishes, strict=True):
+        change = changing.change_stay(stay=stay, wish=wish, user=None)
+        if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
+            raise Refusal("A night has no price.")
+    return Summary(summary.booking, summary.house)

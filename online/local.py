@@ -37,6 +37,11 @@ def day(value: date, *, year: bool = True) -> str:
     return format_date(value, f"{pattern} y" if year else pattern, locale())
 
 
+def deadline(value: date) -> str:
+    """After a preposition, where Italian takes no abbreviated weekday."""
+    return format_date(value, "full", locale()) if language() == "it" else day(value)
+
+
 def span(first: date, last: date) -> str:
     return f"{day(first, year=first.year != last.year)} – {day(last)}"
 

@@ -15,8 +15,10 @@ from billing.models import Invoice
 from billing.statement import FolioStatement, Statement
 from online import local
 from online.models import Booking
+from online.paying import takes_cards
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
+from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, Quote, Totals, totals_of
 from reservations.pricing.taxes import with_taxes
 from reservations.pricing.terms import Terms
@@ -63,7 +65,7 @@ def cancelling_in_words(
         fee += f" ({local.money(terms.fee(quote), quote.currency)})"
     if terms.free_days is None or (arrival - today).days < terms.free_days:
         return _("Cancelling costs %(fee)s.") % {"fee": fee}
-    last = local.day(arrival - timedelta(terms.free_days))
+    last = local.deadline(arrival - timedelta(terms.free_days))
     return _("Free cancellation until %(day)s, then %(fee)s.") % {"day": last, "fee": fee}
 
 
@@ -98,7 +100,7 @@ class Room:
     def rate(self) -> str:
         catalogue = catalogue_of(self.house)
         names = (catalogue.plans.get(self.stay.plan_id or 0), catalogue.board_name(self.stay.board))
-        code = self.stay.promotion and _("code %(code)s") % {"code": self.stay.promotion.upper()}
+        code = _("code %(code)s") % {"code": self.stay.promotion.upper()} if self._is_promoted else ""
         return ", ".join(filter(None, (*(local.own_text(name, self.house) for name in names if name), code)))
 
     @property
@@ -131,6 +133,12 @@ class Room:
     @property
     def is_released(self) -> bool:
         return self.stay.status in Stay.RELEASED
+
+    @property
+    def _is_promoted(self) -> bool:
+        stored, wish = self.stay.conditions, Wish.of(self.stay)
+        promoted = Conditions.from_json(stored).promoted if stored else None
+        return bool(promoted and any(promoted.applies(wish, day) for day in wish.priced_days))
 
     @property
     def _has_board(self) -> bool:
@@ -196,6 +204,27 @@ class Summary:
     @property
     def paid(self) -> Decimal:
         return sum((payment.amount for statement in self._own for payment, _left in statement.payments), ZERO)
+
+    @property
+    def fees(self) -> Decimal:
+        lines = (line for statement in self._own for line in statement.lines)
+        return sum((line.amount for line in lines if line.is_fee), ZERO)
+
+    @property
+    def needs_card(self) -> bool:
+        plans = (catalogue_of(self.house).plans.get(room.stay.plan_id or 0) for room in self.kept)
+        return takes_cards() and any(plan and plan.deposit and plan.deposit.needs_card for plan in plans)
+
+    @property
+    def option_note(self) -> str:
+        ends = [stay.option_until for stay in self.expected if stay.option_until]
+        if not ends:
+            return ""
+        until = (
+            f"{local.deadline(min(ends).astimezone(self.house.zone).date())}, "
+            f"{local.clock(min(ends), self.house)}"
+        )
+        return _("This is not confirmed yet. We hold it for you until %(until)s.") % {"until": until}
 
     @property
     def refunded(self) -> Decimal:

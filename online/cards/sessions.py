@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from online.cards.client import in_stripes_units, stripe_client
 from online.models import Booking, CardPayment
+from reservations.models import Stay
 from resort.core.broker import wake_worker
 from resort.core.errors import Refusal
 from resort.core.models import Property
@@ -36,7 +37,9 @@ def ask_for(booking: Booking, amount: Decimal) -> CardPayment:
     give_up_sessions(booking)
     return booking.card_payments.create(
         amount=amount,
-        is_for_checkout=not booking.confirmed_at,
+        confirms=list(
+            booking.reservation.stays.filter(status=Stay.Status.OPTION).values_list("pk", flat=True)
+        ),
         expires_at=now + SESSION_LASTS,
         check_at=now + CHECK_EVERY,
     )

@@ -85,9 +85,9 @@ LETTERS = {
         "Paid after the room was gone",
         gettext_noop("We could not book your room at {house}"),
         gettext_noop(
-            "We are sorry: your payment reached us after the room's hold had ended, and the room "
-            "is no longer free. Nothing is booked, and we are refunding the whole amount to your "
-            "card. That can take some days."
+            "We are sorry: your payment reached us when we were no longer holding the room, and we "
+            "could not book it with this payment. We are refunding the whole amount to your card. "
+            "That can take some days."
         ),
     ),
 }

@@ -95,7 +95,7 @@ def send_letter(
 def _values(summary: Summary) -> dict[str, str]:
     settings, booking = BillingSettings.current(), summary.booking
     return {
-        "name": booking.name,
+        "name": booking.reservation.guest.name if booking.reservation.guest else booking.name,
         "house": summary.house.name,
         "reference": str(booking),
         "details": _details(summary),
@@ -111,6 +111,7 @@ def _details(summary: Summary) -> str:
         prices = [f"{label}: {local.money(amount, currency)}" for label, amount in room.lines]
         priced = [room.rate, *prices, room.conditions] if summary.shows_prices else []
         blocks.append("\n".join(filter(None, (room.name, room.dates, room.party, *priced))))
+    blocks += [f"{_('Cancelled')}: {room.name}, {room.dates}" for room in summary.rooms if room.is_released]
     if summary.shows_prices:
         blocks.append(f"{_('Total with all taxes')}: {local.money(summary.totals.total, currency)}")
     return "\n\n".join(blocks)
@@ -121,7 +122,8 @@ def _payment(summary: Summary, bank_details: str) -> str:
         return local.money(amount, summary.house.currency)
 
     asked, deposit, to_pay = summary.requested, summary.deposit, summary.to_pay
-    lines = [f"{_('Paid so far')}: {money(summary.paid)}"] if summary.paid else []
+    sums = ((_("Fees"), summary.fees), (_("Paid so far"), summary.paid), (_("Refunded"), summary.refunded))
+    lines = [f"{label}: {money(amount)}" for label, amount in sums if amount]
     if to_pay:
         label = (
             _("We owe you")
@@ -131,18 +133,18 @@ def _payment(summary: Summary, bank_details: str) -> str:
             else _("Cancellation fee left to pay")
         )
         lines.append(f"{label}: {money(abs(to_pay))}")
-    if not summary.kept and summary.refunded:
-        lines.append(f"{_('Refunded')}: {money(summary.refunded)}")
+    if summary.option_note:
+        lines.append(summary.option_note)
     if asked:
         lines.append(_("Please pay %(amount)s now.") % {"amount": money(asked)})
     elif deposit:
         lines.append(
             _("Please pay a deposit of %(amount)s by %(day)s.")
-            % {"amount": money(deposit.unpaid), "day": local.day(deposit.due_on)}
+            % {"amount": money(deposit.unpaid), "day": local.deadline(deposit.due_on)}
         )
     elif to_pay > 0 and summary.kept:
         lines.append(_("You can pay at the hotel."))
-    if bank_details and (asked or deposit or (to_pay > 0 and not summary.kept)):
+    if bank_details and not summary.needs_card and (asked or deposit or (to_pay > 0 and not summary.kept)):
         lines += [
             "",
             _("By bank transfer, quoting %(reference)s:") % {"reference": summary.booking},

@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("amount", resort.core.money.MoneyField()),
-                ("is_for_checkout", models.BooleanField(default=False)),
+                ("confirms", models.JSONField(default=list)),
                 (
                     "state",
                     models.CharField(

@@ -22,7 +22,8 @@ class CardPayment(models.Model):
     key = models.UUIDField(unique=True, default=uuid.uuid4)
     booking = models.ForeignKey(Booking, models.PROTECT, related_name="card_payments")
     amount = MoneyField()
-    is_for_checkout = models.BooleanField(default=False)
+    # The stays that were options when it began. Paying confirms them.
+    confirms = models.JSONField(default=list)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     expires_at = models.DateTimeField()
     session_id = models.CharField(max_length=255, blank=True, db_index=True)

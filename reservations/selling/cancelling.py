@@ -68,6 +68,7 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         today = house.business_date
         if stay.status not in Stay.RELEASED:
             raise Refusal("Only a cancelled, expired or no-show stay can be reinstated.")
+        _leave_checkouts_alone(stay, user)
         nights = nights_between(max(stay.arrival, today), stay.departure)
         if not nights and stay.arrival < today:
             raise Refusal(f"This stay would have ended on {short(stay.departure)}. Make a new reservation.")
@@ -86,6 +87,7 @@ def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) ->
     """Its nights are on the books from today."""
     with editing(stay, seen) as house:
         _require_option(stay)
+        _leave_checkouts_alone(stay, user)
         stay.nights.filter(released_on=None).update(held_until=None, booked_on=house.business_date)
         stay.status, stay.option_until, stay.is_checkout = Stay.Status.CONFIRMED, None, False
         stay.save()
@@ -110,4 +112,11 @@ def _require_option(stay: Stay) -> None:
     if stay.status != Stay.Status.OPTION:
         raise Refusal(
             "This stay is no longer an option. If it has expired, reload the page and reinstate it."
+        )
+
+
+def _leave_checkouts_alone(stay: Stay, user: User | None) -> None:
+    if stay.is_checkout and user:
+        raise Refusal(
+            "This is a visitor's hold on the booking site. Only they can book it, or they might book twice."
         )

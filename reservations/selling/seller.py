@@ -17,6 +17,7 @@ from reservations.pricing.wish import Wish
 from reservations.selling import checks, rules
 from reservations.selling.daytime import Daytime
 from reservations.selling.quoting import Before, Quoter
+from resort.core.business_date import calendar_date
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
 
@@ -91,7 +92,11 @@ class Seller:
         quote = self._quoter.quote(wish, conditions, before)
         self._quoter.check_discount(wish, conditions, quote, before, self._user)
         keeps_terms = before and before.stay.plan_id == wish.plan_id
-        terms = Terms(**before.stay.terms or {}) if before and keeps_terms else Terms.of(plan, today)
+        terms = (
+            Terms(**before.stay.terms or {})
+            if before and keeps_terms
+            else Terms.of(plan, max(today, calendar_date(self.house)))
+        )
         return Proposal(wish, quote, terms, conditions, broken)
 
     def lack_of_rooms(self, wish: Wish, before: Before | None = None) -> Iterator[str]:

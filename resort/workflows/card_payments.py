@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -23,6 +24,7 @@ from online.notices import tell_staff
 from online.paying import takes_cards
 from online.summary import Summary
 from reservations.editing import at_the_desk
+from reservations.models import Stay
 from resort.core.errors import Refusal
 from resort.core.locks import try_lock
 from resort.workflows import checkout
@@ -59,6 +61,14 @@ def settle(card: CardPayment) -> None:
         undecided.update(state=_State.PROCESSING, check_at=timezone.now() + timedelta(minutes=30))
     elif session.status != "open":
         undecided.update(state=_State.UNPAID, check_at=None)
+
+
+def settle_open(booking: Booking) -> None:
+    """Before a checkout starts again, in case it was paid and the news is late."""
+    for card in booking.card_payments.filter(state__in=_UNDECIDED):
+        with suppress(stripe.StripeError):
+            settle(card)
+    booking.refresh_from_db()
 
 
 def handle_event(event: stripe.Event) -> None:
@@ -133,8 +143,13 @@ def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str
 
 
 def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
-    was_confirmed, house, amount = booking.confirmed_at is not None, ledger.house, ledger.money(card.amount)
-    is_booked = was_confirmed or _confirmed(booking, ledger)
+    house, amount = ledger.house, ledger.money(card.amount)
+    # A payment link for an option of the desk confirms that too.
+    options = list(
+        booking.reservation.stays.filter(pk__in=card.confirms).exclude(status__in=Stay.SOLD).order_by("id")
+    )
+    was_confirmed = booking.confirmed_at is not None and not options
+    is_booked = was_confirmed or _confirmed(booking, options, ledger)
     folio = (
         folio_for(ledger, booking.reservation, booking.guest)
         if booking.guest
@@ -160,13 +175,18 @@ def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
             tell_staff(booking.reservation, Notice.Kind.PAID, f"{amount} by card.")
 
 
-def _confirmed(booking: Booking, ledger: Ledger) -> bool:
+def _confirmed(booking: Booking, options: list[Stay], ledger: Ledger) -> bool:
     """A visitor who has started again, or has had a payment back, must not end up with this room too."""
-    if booking.successor_id or booking.card_payments.filter(state=_State.PAID).exists():
+    if not booking.confirmed_at and (
+        booking.successor_id or booking.card_payments.filter(state=_State.PAID).exists()
+    ):
         return False
     try:
         with transaction.atomic():
-            checkout.confirm(booking, ledger.house)
+            if booking.confirmed_at:
+                checkout.make_firm(options, ledger.house)
+            else:
+                checkout.confirm(booking, ledger.house)
     except Refusal:
         booking.refresh_from_db()
         return False

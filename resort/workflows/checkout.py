@@ -205,13 +205,7 @@ def place_order(
 def confirm(booking: Booking, house: Property) -> None:
     """Under the lock. Rooms whose hold has run out are booked only if they are still free."""
     reservation = booking.reservation
-    for stay in reservation.stays.order_by("id"):
-        if stay.status == Stay.Status.OPTION:
-            cancelling.confirm_option(stay=stay, user=None)
-        elif stay.status == Stay.Status.EXPIRED and stay.arrival >= house.business_date:
-            cancelling.reinstate(stay=stay, user=None)
-        elif stay.status not in Stay.SOLD:
-            raise Gone("The room was given up.")
+    make_firm(list(reservation.stays.order_by("id")), house)
     # Always a new profile: anybody can type a known guest's address.
     guest = Guest(
         name=booking.name,
@@ -229,6 +223,16 @@ def confirm(booking: Booking, house: Property) -> None:
     log(reservation, "Booked online", user=None)
     booking.guest, booking.confirmed_at = guest, timezone.now()
     booking.save()
+
+
+def make_firm(stays: Sequence[Stay], house: Property) -> None:
+    for stay in stays:
+        if stay.status == Stay.Status.OPTION:
+            cancelling.confirm_option(stay=stay, user=None)
+        elif stay.status == Stay.Status.EXPIRED and stay.arrival >= house.business_date:
+            cancelling.reinstate(stay=stay, user=None)
+        else:
+            raise Gone("The room was given up.")
 
 
 def announce(booking: Booking, house: Property) -> None:

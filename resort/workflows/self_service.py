@@ -18,6 +18,7 @@ from online.letters.writing import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
 from online.paying import takes_cards
+from online.searching import public_plans
 from online.summary import Summary
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, log
@@ -27,6 +28,7 @@ from reservations.selling import cancelling, changing
 from reservations.selling.booking import PriceChanged, refuse_other_total
 from resort.core.days import span
 from resort.core.errors import Refusal
+from resort.core.models import Property
 from resort.core.money import format_money
 from resort.core.text import plural
 
@@ -48,12 +50,14 @@ def changeable(summary: Summary) -> list[Stay]:
     """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
     stays, plans = cancellable(summary), catalogue_of(summary.house).plans
 
+    offered = public_plans(catalogue_of(summary.house))
+
     def may_move(stay: Stay) -> bool:
         plan, is_arranged = (
             plans.get(stay.plan_id or 0),
             any(Wish.of(stay).concessions) or stay.nightly_price is not None,
         )
-        return bool(plan and plan.allows_changes) and not (
+        return bool(plan and plan.allows_changes and plan in offered) and not (
             is_arranged or stay.is_locked or stay.room_type_given_id
         )
 
@@ -96,20 +100,15 @@ def change_dates(*, booking: Booking, arrival: date, departure: date, expected_t
         limits.count(limits.CHANGES, str(booking.pk))
         total = _move(before, arrival, departure).totals.total
         refuse_other_total(total, expected_total, house.currency)
-        give_up_sessions(booking)
-        tell_staff(
-            booking.reservation,
-            Notice.Kind.CHANGED,
-            f"Now {span(arrival, departure)}, {format_money(total, house.currency)}.",
-        )
-        tell_of_change(booking.reservation, house, None)
+        text = f"Now {span(arrival, departure)}, {format_money(total, house.currency)}."
+        _wind_up(booking, house, Notice.Kind.CHANGED, text)
 
 
 def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> None:
-    """By stay: the fee that the guest was shown. What they then paid too much by card goes back to it."""
+    """By stay: the fee that the guest was shown."""
     with open_ledger(None) as ledger:
         booking.refresh_from_db()
-        house, reservation = ledger.house, booking.reservation
+        house = ledger.house
         due = {
             stay: fee
             for stay, fee in cancellable(Summary(booking, house)).items()
@@ -124,18 +123,20 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
             cancelling.cancel(stay=stay, user=None, reason="By the guest, online")
             fees.charge_fees(ledger, fee)
         ledger.write_journal()
-        give_up_sessions(booking)
-        owed = -Summary(booking, house).to_pay
-        for folio in folios_of(reservation):
-            if folio.payer == reservation.guest:
-                owed -= refund_to_cards(folio, owed, "Cancelled online")
         text = f"{plural(len(due), 'room')}, for a fee of {ledger.money(sum(due.values(), Decimal(0)))}."
-        tell_staff(
-            reservation,
-            Notice.Kind.CANCELLED,
-            f"{text} Refund {ledger.money(owed)} to the guest." if owed > 0 else text,
-        )
-        tell_of_change(reservation, house, None)
+        _wind_up(booking, house, Notice.Kind.CANCELLED, text)
+
+
+def _wind_up(booking: Booking, house: Property, kind: Notice.Kind, text: str) -> None:
+    """What the guest has now paid too much goes back to their card, or staff are asked to refund it."""
+    reservation, owed = booking.reservation, -Summary(booking, house).to_pay
+    give_up_sessions(booking)
+    for folio in folios_of(reservation):
+        if folio.payer == reservation.guest:
+            owed -= refund_to_cards(folio, owed, f"{kind.label} online")
+    refund = f" Refund {format_money(owed, house.currency)} to the guest." if owed > 0 else ""
+    tell_staff(reservation, kind, f"{text}{refund}")
+    tell_of_change(reservation, house, None)
 
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:
@@ -163,4 +164,7 @@ def _move(summary: Summary, arrival: date, departure: date) -> Summary:
         change = changing.change_stay(stay=stay, wish=wish, user=None)
         if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
             raise Refusal("A night has no price.")
-    return Summary(summary.booking, summary.house)
+    moved = Summary(summary.booking, summary.house)
+    if moved.needs_card and moved.deposit:
+        raise NotOnline("The deposit would grow, and this rate is confirmed only once a card has paid it.")
+    return moved

@@ -7,7 +7,9 @@ from decimal import Decimal
 from billing import fees
 from billing.ledger import Ledger, open_ledger
 from billing.stay_charges import post_stays
+from online.cards.sessions import give_up_sessions
 from online.letters.writing import tell_of_change
+from online.models import Booking
 from reservations import locking
 from reservations.models import Reservation, Stay
 from reservations.pricing.wish import Wish
@@ -70,6 +72,8 @@ def cancel(
         rooms = [stay, *cancelling.other_expected(stay)] if all_rooms else [stay]
         due = [line for room in rooms for line in fees.release_fee(room, ledger.house)]
         cancelling.cancel(stay=stay, user=user, seen=seen, reason=reason, all_rooms=all_rooms)
+        for booked in Booking.objects.filter(reservation=stay.reservation_id):
+            give_up_sessions(booked)
         return fees.charge_fees(ledger, due, waive=waive)
 
 

@@ -7,14 +7,16 @@ import pytest
 
 from billing.models import Payment
 from online.cards.client import in_stripes_units
+from online.letters.writing import send_letter
 from online.models import Booking, CardPayment, Notice
-from reservations.models import DepositPolicy, Stay
+from reservations.models import DepositPolicy, Guest, Stay
 from resort.core.models import Mail
 from resort.workflows.card_payments import is_sweep_due, settle, sweep
 from tests.reservations.test_race import at_once
 from tests.site.conftest import pick
 from tests.support.bills import accounts, set_terms
 from tests.support.desk import free, sell, wish
+from tests.support.files import day
 
 COMPLETED = "checkout.session.completed"
 
@@ -234,3 +236,58 @@ def test_a_payment_link_for_a_reservation_of_the_desk(stripe, as_role, guest):
 )
 def test_amounts_in_stripes_units(amount, currency, sent):
     assert in_stripes_units(D(amount), currency) == sent
+
+
+@pytest.mark.parametrize(
+    ("is_gone", "status", "kept"),
+    [(False, "confirmed", {"paid:online": 400, "deposits": -400}), (True, "expired", {})],
+)
+def test_paying_the_link_for_an_option_confirms_it_or_is_refunded(
+    stripe, guest, staff, clock, is_gone, status, kept
+):
+    stay = sell(wish(20, kind="STE"), option_until=clock.now + timedelta(minutes=10))
+    Guest.objects.update(email="ada@example.com")
+    mail = send_letter(
+        reservation=stay.reservation,
+        kind="payment",
+        language="en",
+        origin="",
+        user=staff["manager"],
+        amount=D(400),
+    )
+    booking = Booking.objects.get()
+    assert "not confirmed yet. We hold it for you until Tue 10 Jun 2025, 11:10" in mail.body
+    guest.post(f"{booking.get_absolute_url()}pay/", {"amount": "400"}), stripe.pay()
+    clock.now += timedelta(minutes=20)
+    sell(*[wish(20, kind="STE")] * (1 + is_gone)), sweep()
+    assert (statuses(booking), accounts()) == ([status], kept)
+
+
+def test_a_form_sent_again_after_an_unreported_payment_finds_that_payment(guest, stripe, clock):
+    booking = guest.book(way="card")
+    stripe.pay()
+    clock.now += timedelta(minutes=40)
+    assert guest.order(200, "card").url == booking.get_absolute_url()
+    assert (statuses(booking), len(stripe.sessions), free(10)) == (["confirmed"], 1, 9)
+
+
+def test_staff_cannot_book_a_visitors_hold_and_cancelling_it_closes_its_session(guest, stripe, as_role):
+    booking, client = guest.book(way="card"), as_role("front_desk")
+    address = f"/reservations/stays/{Stay.objects.get().pk}"
+    assert "Only they can book it" in client.post(f"{address}/confirm/").text
+    client.post(f"{address}/cancel/", {"confirmed": ""}), sweep()
+    assert (statuses(booking), stripe.last["status"]) == (["cancelled"], "expired")
+
+
+def test_a_card_only_stay_shrinks_with_a_refund_and_does_not_grow_unpaid(guest, stripe):
+    policy = DepositPolicy.objects.get()
+    policy.percent, policy.needs_card = 100, True
+    policy.save()
+    address = f"{guest.book(way='card').get_absolute_url()}dates/"
+    stripe.pay(), stripe.deliver(COMPLETED)
+    assert (
+        guest.post(address, {"arrival": day(10), "departure": day(30), "expected_total": "2000"}).status_code
+        == 409
+    )
+    guest.post(address, {"arrival": day(10), "departure": day(11), "expected_total": "100"}), sweep()
+    assert ([row["amount"] for row in stripe.refunds], Stay.objects.get().length) == ([10000], 1)

@@ -47,7 +47,7 @@ def test_price_changed_before_confirm(guest, clock):
     guest.hold()
     set_calendar(10, 11, price=D(150))
     altered = guest.order(1)
-    assert "not the one that you saw" in altered.text and "€200.00" in altered.text
+    assert "The total has changed" in altered.text and "€200.00" in altered.text
     clock.now += timedelta(minutes=16)
     late = guest.order(200)
     assert "€300.00" in late.text and 'value="Ada Example"' in late.text and confirmed() == 0

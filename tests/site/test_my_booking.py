@@ -7,8 +7,9 @@ from online.letters.writing import send_letter
 from online.models import Booking, Notice
 from reservations.models import Guest, RatePlan, Reservation, Stay
 from reservations.selling.changing import change_details
+from resort.core.models import Mail
 from resort.workflows.privacy import erase_guest
-from tests.site.conftest import Visitor, query
+from tests.site.conftest import Visitor, pick, query
 from tests.support.bills import balance, company, folio_of, invoice, pdf_text, post, set_terms
 from tests.support.desk import change, free, pass_time, prices, sell, set_calendar, wish
 from tests.support.files import day
@@ -87,14 +88,14 @@ def test_dates_change_at_the_price_shown_and_kept_nights_keep_theirs(guest):
     assert (prices(stay), free(10), free(12)) == ([100, 150], 10, 9)
 
 
-@pytest.mark.parametrize("why", ["plan", "fee", "discount"])
+@pytest.mark.parametrize("why", ["allows_changes", "is_active", "fee", "discount"])
 def test_dates_do_not_change_where_the_rate_does_not_allow_it(guest, why):
     if why == "fee":
         set_terms(free_days=11)
     address = f"{guest.book().get_absolute_url()}dates/"
-    if why == "plan":
+    if why in ("allows_changes", "is_active"):
         plan = RatePlan.objects.get()
-        plan.allows_changes = False
+        setattr(plan, why, False)
         plan.save()
     elif why == "discount":
         change(Stay.objects.get(), discount=D(50))
@@ -149,3 +150,16 @@ def test_registration_details_reach_the_desk_and_go_when_the_guest_is_erased(gue
     guest.post(f"{address}cancel/", {f"room{stay.pk}": "0"})
     erase_guest(guest=booking.guest, user=None)
     assert (tables_with("quix"), guest.get(address).status_code) == (set(), 404)
+
+
+def test_cancelling_one_room_of_two_shows_its_fee(guest):
+    set_terms(fee_percent=50)
+    booking = guest.book(400, rooms=2, pick=pick())
+    page = guest.post(
+        f"{booking.get_absolute_url()}cancel/", {f"room{Stay.objects.first().pk}": "100"}, follow=True
+    )
+    assert "<dt>Fees</dt><dd>€100.00" in page.text
+    assert all(
+        text in Mail.objects.latest("id").body
+        for text in ("Cancelled: Double", "Fees: €100.00", "Left to pay: €300.00")
+    )

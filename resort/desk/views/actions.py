@@ -138,7 +138,8 @@ ACTIONS = {
 
 
 def offered_actions(stay: Stay, house: Property) -> dict[str, Action]:
-    return {name: action for name, action in ACTIONS.items() if action.applies(stay, house.business_date)}
+    offered = {"cancel": ACTIONS["cancel"]} if stay.is_checkout else ACTIONS
+    return {name: action for name, action in offered.items() if action.applies(stay, house.business_date)}
 
 
 @needs(Right.CHANGE_RESERVATIONS)

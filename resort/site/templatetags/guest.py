@@ -19,5 +19,5 @@ def own(context: template.Context, text: object) -> str:
     return local.own_text(text, context["house"])
 
 
-register.filter("day", local.day)
 register.filter("local_number", local.number)
+register.filter("deadline", local.deadline)

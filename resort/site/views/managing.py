@@ -14,13 +14,14 @@ from billing.invoices.pdf import file_name, render_pdf
 from online import limits
 from online.letters.calendar_file import calendar_file
 from online.models import CardPayment
-from online.searching import Search
+from online.searching import Search, Shop
 from online.summary import Summary
 from reservations.selling.booking import PriceChanged
 from resort.core.errors import Refusal
 from resort.site.forms.guest import RegistrationForm
 from resort.site.forms.search import DatesForm, query_of
 from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
+from resort.site.views.searching import too_short
 from resort.workflows import checkout, self_service
 
 
@@ -74,8 +75,8 @@ def _unconfirmed(request: GuestRequest, summary: Summary) -> HttpResponse:
     if booking.card_payments.filter(state=CardPayment.State.PAID).exists():
         rooms = address("site_rooms", query=query_of(Search.of([room.stay for room in summary.rooms])))
         text = _(
-            "Your payment reached us after the hold had ended, and the room is no longer free. We "
-            "are refunding the whole amount to your card."
+            "Your payment reached us when we were no longer holding the room. We are refunding the "
+            "whole amount to your card."
         )
         return say(request, _("We are sorry"), text, link=rooms, label=_("See what is free"))
     if checkout.is_being_paid(booking) or (
@@ -114,6 +115,8 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
             return _not_online(request, token)
         except Refusal:
             problem = _("We cannot offer your room for those dates. Your booking stays as it is.")
+            search = Search(parties=(), **form.cleaned_data)
+            problem += f" {too_short(Shop(request.house, search.arrival, search.departure), search)}"
     context = {
         "booking": summary.booking,
         "form": form,

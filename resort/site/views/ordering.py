@@ -27,12 +27,14 @@ from resort.site.forms.guest import OrderForm
 from resort.site.forms.search import query_of
 from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
 from resort.site.views.searching import HOLD_COOKIE, remember_hold
-from resort.workflows import checkout
+from resort.workflows import card_payments, checkout
 
 
 @guest_page()
 def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
     booking, problem = booking_or_404(request, token), ""
+    if request.method == "POST" and not (booking.confirmed_at or checkout.held_stays(booking)):
+        card_payments.settle_open(booking)
     if booking.confirmed_at or checkout.is_being_paid(booking):
         return redirect(address("site_booking", token))
     if booking.successor:
@@ -56,10 +58,7 @@ def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
         try:
             return _order(request, booking, form)
         except PriceChanged:
-            problem = _(
-                "The price is not the one that you saw. Nothing is booked yet. Please check the "
-                "total, and confirm again."
-            )
+            problem = _("The total has changed. Nothing is booked yet. Please check it, and confirm again.")
         except CardsDown:
             problem = _("Card payments cannot be started just now. Nothing was charged. Please try again.")
         except Refusal:
@@ -141,6 +140,6 @@ def _in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str]:
     if way == Way.CARD:
         return _("Pay %(amount)s now by card") % values, f"{_('On the next page, with Stripe.')} {rest}"
     if way == Way.TRANSFER and (deposit := summary.booked_deposit):
-        by = _("By %(day)s. We send you our bank details.") % {"day": local.day(deposit[0])}
+        by = _("By %(day)s. We send you our bank details.") % {"day": local.deadline(deposit[0])}
         return _("Pay %(amount)s by bank transfer") % values, f"{by} {rest}"
     return _("Pay at the hotel"), _("Nothing is due now.")

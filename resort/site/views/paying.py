@@ -41,7 +41,7 @@ def return_page(request: GuestRequest, token: str, key: UUID) -> HttpResponse:
     with suppress(stripe.StripeError):
         card_payments.settle(card)
     card.refresh_from_db()
-    done = "waiting" if card.state != CardPayment.State.PAID else "booked" if card.is_for_checkout else "paid"
+    done = "waiting" if card.state != CardPayment.State.PAID else "booked" if card.confirms else "paid"
     return redirect(address("site_booking", token, query={"done": done}))
 
 

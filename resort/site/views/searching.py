@@ -159,11 +159,16 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
         context["others"] = [
             (_dates(other), price, address("site_rooms", query=query_of(other))) for other, price in others
         ]
-        if (fewest := shop.shortest_stay(search)) > len(search.nights):
-            context["reason"] = _("For an arrival on that day, the shortest stay is %(nights)s.") % {
-                "nights": nights_in_words(fewest)
-            }
+        context["reason"] = too_short(shop, search)
     return context
+
+
+def too_short(shop: Shop, search: Search) -> str:
+    if (fewest := shop.shortest_stay(search)) <= len(search.nights):
+        return ""
+    return _("For an arrival on that day, the shortest stay is %(nights)s.") % {
+        "nights": nights_in_words(fewest)
+    }
 
 
 def _dates(search: Search) -> str:

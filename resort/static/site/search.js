@@ -1,4 +1,4 @@
-// The form works without this. It hides what is not needed, and lets the calendar choose the dates.
+// The form works without this. It keeps hidden fields out of the address, and lets the calendar choose the dates.
 const form = document.getElementById("search");
 const calendar = document.getElementById("calendar");
 const { arrival, departure } = form.elements;
@@ -7,11 +7,11 @@ let loading;
 
 function showParties() {
   form.querySelectorAll(".party").forEach((party, room) => {
-    party.hidden = party.disabled = room >= Number(form.elements.rooms?.value ?? 1);
+    party.disabled = room >= Number(form.elements.rooms?.value ?? 1);
     const [, children, ...ages] = party.querySelectorAll("select");
     ages.forEach((age, child) => {
       age.required = child < Number(children.value);
-      age.disabled = age.closest(".field").hidden = !age.required;
+      age.disabled = !age.required;
     });
   });
 }

@@ -1,23 +1,27 @@
 import uuid
+from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from inquiries.layout import MAX_MESSAGE
+from inquiries.models import Inquiry
 from reservations.ages import parse_ages
+from reservations.catalogue import catalogue_of
 from resort.core.countries import country_names, language_names
 from resort.core.forms import DayField, optional
-from resort.core.models import Property
+from resort.core.models import Property, User
+from resort.core.text import without_card_numbers
 
 _SOURCES = ("phone", "e-mail", "website", "portal", "in person")
 
 
-class InquiryForm(forms.Form):
-    form_key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
-    guest = forms.CharField(label="Name", max_length=200, widget=forms.TextInput({"autofocus": True}))
-    source = forms.ChoiceField(
-        label="Came by", choices=[(source, source.capitalize()) for source in _SOURCES]
-    )
+class RequestForm(forms.Form):
+    """What a guest asks for, and how to reach them."""
+
+    guest = forms.CharField(label="Name", max_length=200, required=False)
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
     phone = forms.CharField(max_length=50, required=False)
     arrival = DayField(required=False)
@@ -27,22 +31,90 @@ class InquiryForm(forms.Form):
         label="Children's ages",
         max_length=150,
         required=False,
-        widget=forms.TextInput({"placeholder": "4, 11"}),
+        widget=forms.TextInput({"placeholder": "4, 11, or ? if not known"}),
     )
+    board = forms.ChoiceField(required=False)
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
-    message = forms.CharField(max_length=MAX_MESSAGE, required=False, widget=forms.Textarea({"rows": 3}))
+
+    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+        super().__init__(*args, **options)
+        boards = {code: board.name for code, board in catalogue_of(house).boards.items()}
+        self.fields["board"] = forms.ChoiceField(choices=optional(boards), required=False)
+        self._today = house.business_date
 
     def clean_children_ages(self) -> list[int]:
         try:
-            return parse_ages(self.cleaned_data["children_ages"])
+            return parse_ages(self.cleaned_data["children_ages"], allow_unknown=True)
         except ValueError as error:
             raise forms.ValidationError(f"This {error}.") from None
 
     def clean(self) -> dict[str, Any]:
         arrival, departure = self.cleaned_data.get("arrival"), self.cleaned_data.get("departure")
-        if arrival and arrival < Property.current().business_date:
+        if arrival and arrival < self._today and "arrival" in self.changed_data:
             self.add_error("arrival", "The arrival is in the past.")
         if arrival and departure and departure < arrival:
             self.add_error("departure", "The departure is before the arrival.")
         return self.cleaned_data
+
+
+class InquiryForm(RequestForm):
+    """A request that is typed in, as during a call."""
+
+    form_key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
+    guest = forms.CharField(label="Name", max_length=200, widget=forms.TextInput({"autofocus": True}))
+    source = forms.ChoiceField(
+        label="Came by", choices=[(source, source.capitalize()) for source in _SOURCES]
+    )
+    message = forms.CharField(max_length=MAX_MESSAGE, required=False, widget=forms.Textarea({"rows": 2}))
+    field_order = ["guest", "phone", "email", "source"]
+
+    def clean_message(self) -> str:
+        return without_card_numbers(self.cleaned_data["message"])
+
+
+class ReplyForm(forms.Form):
+    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    subject = forms.CharField(max_length=200)
+    text = forms.CharField(label="Message", max_length=MAX_MESSAGE, widget=forms.Textarea({"rows": 6}))
+
+
+class QueueFilter(forms.Form):
+    q = forms.CharField(required=False, max_length=100)
+    source = forms.CharField(required=False, max_length=100)
+    assigned = forms.ChoiceField(
+        required=False, choices=[("", "Anybody's"), ("me", "Mine"), ("nobody", "Not assigned")]
+    )
+    only = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "All"),
+            ("free", "With room"),
+            ("full", "Sold out"),
+            ("returning", "Returning guests"),
+            ("late", "Late"),
+        ],
+    )
+
+    def apply(self, inquiries: QuerySet[Inquiry], user: User, house: Property) -> QuerySet[Inquiry]:
+        self.is_valid()
+        data, late = self.cleaned_data, timezone.now() - timedelta(hours=house.reply_hours)
+        conditions = {
+            "me": Q(assigned_to=user),
+            "nobody": Q(assigned_to=None),
+            "free": Q(is_sold_out=False),
+            "full": Q(is_sold_out=True),
+            "returning": Q(earlier_stays__gt=0),
+            "late": Q(answered_at=None, received_at__lt=late) | Q(reopened_at__lt=late),
+        }
+        inquiries = inquiries.filter(
+            *(conditions[data[name]] for name in ("assigned", "only") if data.get(name))
+        )
+        if text := data.get("q"):
+            inquiries = inquiries.filter(
+                Q(guest__icontains=text)
+                | Q(email__icontains=text)
+                | Q(phone=text)
+                | Q(reference__iexact=text)
+            )
+        return inquiries.filter(source=data["source"]) if data.get("source") else inquiries

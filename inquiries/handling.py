@@ -1,17 +1,27 @@
-"""What staff do with a request."""
+"""What happens to a request."""
 
 import uuid
-from datetime import date
+from collections.abc import Mapping
+from datetime import timedelta
 from enum import StrEnum
+from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from inquiries.guests import guest_key
-from inquiries.models import Inquiry
-from resort.core import audit
+from inquiries.models import Inquiry, Message, Quotation
+from inquiries.offers.options import end_quotations
+from reservations import locking
+from reservations.models import Reservation
+from resort.core import audit, outbox
 from resort.core.broker import wake_worker
-from resort.core.models import User
+from resort.core.errors import Refusal
+from resort.core.models import Mail, User
+
+MAX_TEXT = 500_000
+_REPEATS_WITHIN = timedelta(days=30)
 
 
 class Mark(StrEnum):
@@ -23,58 +33,153 @@ class Mark(StrEnum):
 
 @transaction.atomic
 def record_inquiry(
-    *,
-    guest: str,
-    email: str = "",
-    phone: str = "",
-    arrival: date | None = None,
-    departure: date | None = None,
-    adults: int | None = None,
-    children_ages: list[int] | None = None,
-    country: str = "",
-    language: str = "",
-    source: str = "",
-    message: str = "",
-    form_key: uuid.UUID | None = None,
-    user: User | None = None,
+    *, guest: str, form_key: uuid.UUID | None = None, user: User | None = None, **values: Any
 ) -> Inquiry:
-    """Sending the same `form_key` again returns the first inquiry."""
+    """`values` are its other fields. Sending the same `form_key` again returns the first inquiry."""
     key = form_key or uuid.uuid4()
+    values |= {
+        "guest": guest,
+        "guest_key": guest_key(guest=guest, email=values.get("email", ""), phone=values.get("phone", "")),
+    }
     inquiry, is_new = Inquiry.objects.get_or_create(
-        form_key=key,
-        defaults={
-            "reference": key.hex,
-            "received_at": timezone.now(),
-            "guest": guest,
-            "email": email,
-            "phone": phone,
-            "guest_key": guest_key(guest=guest, email=email, phone=phone),
-            "arrival": arrival,
-            "departure": departure,
-            "adults": adults,
-            "children_ages": children_ages or [],
-            "country": country,
-            "language": language,
-            "source": source,
-            "message": message,
-        },
+        form_key=key, defaults=values | {"reference": key.hex, "received_at": timezone.now()}
     )
     if is_new:
-        inquiry.reference = f"Q-{inquiry.pk}"
-        inquiry.save(update_fields=["reference"])
+        inquiry.reference, inquiry.repeats = f"Q-{inquiry.pk}", _first_asked(inquiry)
+        inquiry.save(update_fields=["reference", "repeats"])
         audit.record(inquiry, "Entered", user=user)
         wake_worker("score_new_inquiries")
     return inquiry
 
 
-@transaction.atomic
-def mark_inquiry(inquiry: Inquiry, mark: Mark, *, user: User) -> None:
-    inquiry.refresh_from_db(from_queryset=Inquiry.objects.select_for_update())
-    now = inquiry.staff_changed_at = timezone.now()
-    if mark in (Mark.ANSWERED, Mark.BOOKED):
-        inquiry.answered_at = inquiry.answered_at or now
-    if mark is not Mark.ANSWERED:
-        inquiry.booked_at = (inquiry.booked_at or now) if mark is Mark.BOOKED else None
-        inquiry.lost_at = (inquiry.lost_at or now) if mark is Mark.LOST else None
-    inquiry.save(update_fields=["answered_at", "booked_at", "lost_at", "staff_changed_at"])
-    audit.record(inquiry, f"Marked as {mark}", user=user)
+def update_request(
+    inquiry: Inquiry, values: Mapping[str, Any], *, user: User | None = None, seen: int | None = None
+) -> None:
+    """Details that staff have looked at count as confirmed."""
+    with locking.locked_house():
+        inquiry.refresh_from_db()
+        changed = [name for name, value in values.items() if getattr(inquiry, name) != value]
+        if changed:
+            audit.refuse_if_changed(inquiry, seen=seen)
+            vars(inquiry).update(values, scored_at=None, staff_changed_at=timezone.now())
+            inquiry.guest_key = guest_key(guest=inquiry.guest, email=inquiry.email, phone=inquiry.phone)
+            inquiry.repeats = _first_asked(inquiry)
+            audit.record(inquiry, f"Changed: {', '.join(changed).replace('_', ' ')}", user=user)
+            wake_worker("score_new_inquiries")
+        inquiry.is_unconfirmed = inquiry.is_unconfirmed and user is None
+        inquiry.save()
+
+
+def mark_inquiry(inquiry: Inquiry, mark: Mark, *, user: User, because: str = "") -> None:
+    with locking.locked_house():
+        inquiry.refresh_from_db()
+        if mark is Mark.LOST:
+            close(inquiry, because or Inquiry.Loss.OTHER)
+        elif mark is Mark.OPEN:
+            _set(inquiry, booked_at=None, lost_at=None, lost_because="")
+        else:
+            answered(inquiry, user)
+            if mark is Mark.BOOKED:
+                won(inquiry, inquiry.reservation)
+        audit.record(inquiry, f"Marked as {mark}", user=user)
+
+
+def assign(inquiry: Inquiry, to: User | None, *, user: User) -> None:
+    with locking.locked_house():
+        _set(inquiry, assigned_to=to)
+        audit.record(inquiry, f"Assigned to {to or 'nobody'}", user=user)
+
+
+def reply(*, inquiry: Inquiry, subject: str, text: str, user: User) -> Mail:
+    with locking.locked_house():
+        inquiry.refresh_from_db()
+        mail = write_to_guest(inquiry, subject, text, user=user)
+        answered(inquiry, user)
+    return mail
+
+
+def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | None) -> Mail:
+    if "@" not in inquiry.email:
+        raise Refusal("This request has no e-mail address.")
+    last = inquiry.messages.filter(way=Message.Way.IN, thread_id__startswith="<").last()
+    mail = outbox.queue(
+        to=inquiry.email,
+        subject=subject,
+        body=text,
+        about=inquiry,
+        user=user,
+        answers=last.thread_id if last else "",
+    )
+    add_message(
+        inquiry,
+        Message.Way.OUT,
+        text,
+        subject=mail.subject,
+        sender=str(user or ""),
+        thread_id=mail.message_id,
+        mail=mail,
+    )
+    return mail
+
+
+def add_message(inquiry: Inquiry, way: Message.Way, text: str, **values: Any) -> None:
+    kept = text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}\n[Cut after {MAX_TEXT:,} characters.]"
+    inquiry.messages.create(way=way, text=kept, at=timezone.now(), **values)
+
+
+def answered(inquiry: Inquiry, user: User | None) -> None:
+    """Whoever answers first takes it on."""
+    _set(
+        inquiry,
+        answered_at=inquiry.answered_at or timezone.now(),
+        reopened_at=None,
+        assigned_to=inquiry.assigned_to or user,
+    )
+
+
+def reopen(inquiry: Inquiry) -> None:
+    """Back among those to answer, whatever its outcome. No reminder goes out over a guest who is waiting."""
+    if inquiry.state != "unanswered":
+        _set(inquiry, reopened_at=timezone.now())
+    inquiry.quotations.update(remind_at=None)
+
+
+def won(inquiry: Inquiry, reservation: Reservation | None) -> None:
+    _set(
+        inquiry,
+        booked_at=inquiry.booked_at or timezone.now(),
+        lost_at=None,
+        lost_because="",
+        reservation=reservation,
+    )
+    end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+
+
+def close(inquiry: Inquiry, because: str) -> None:
+    _set(
+        inquiry,
+        lost_at=inquiry.lost_at or timezone.now(),
+        lost_because=because,
+        booked_at=None,
+        reopened_at=None,
+    )
+    end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+
+
+def _set(inquiry: Inquiry, **values: Any) -> None:
+    values["staff_changed_at"] = timezone.now()
+    for name, value in values.items():
+        setattr(inquiry, name, value)
+    inquiry.save(update_fields=values)
+
+
+def _first_asked(inquiry: Inquiry) -> Inquiry | None:
+    """The same guest's first recent request whose dates overlap, or are not known."""
+    earlier = Inquiry.objects.filter(
+        guest_key=inquiry.guest_key, received_at__gte=inquiry.received_at - _REPEATS_WITHIN, pk__lt=inquiry.pk
+    )
+    if inquiry.arrival and inquiry.departure:
+        earlier = earlier.filter(
+            Q(arrival=None) | Q(arrival__lt=inquiry.departure, departure__gt=inquiry.arrival)
+        )
+    return earlier.filter(kind=Inquiry.Kind.REQUEST).order_by("id").first() if inquiry.guest_key else None

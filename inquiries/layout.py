@@ -8,6 +8,7 @@ from inquiries.guests import guest_key
 from reservations.ages import parse_ages
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.layout import BadCell, Column, Kind, Layout
+from resort.core.text import without_card_numbers
 
 MAX_MESSAGE = 20_000
 
@@ -38,6 +39,7 @@ class InquiryRow:
 
 def _row(number: int, place: int, record: dict[str, Any]) -> InquiryRow:
     values = {name: value for name, value in record.items() if value is not None}
+    values["message"] = without_card_numbers(values.get("message", ""))
     ages = values.pop("children_ages", "")
     try:
         row = InquiryRow(number, children_ages=parse_ages(ages), **values)

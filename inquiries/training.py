@@ -1,51 +1,109 @@
 """Between the database and the classifiers. Only workers import this."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import pandas as pd
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inquiries.models import Inquiry, ScoringModel
-from inquiries.scoring.features import COLUMNS, requests_frame
-from inquiries.scoring.scorer import Scorer, train
+from inquiries.context import with_context
+from inquiries.models import Inquiry, ModelReport, ScoringModel
+from inquiries.reasons import main_reasons
+from inquiries.scoring.classifiers import Recipe
+from inquiries.scoring.comparison import Comparison
+from inquiries.scoring.features import COLUMNS, features, requests_frame
+from inquiries.scoring.rates import booking_rates
+from inquiries.scoring.scorer import OutdatedModel, Scorer, judge, train
 from inquiries.valuation import Valuation
 from resort.core.bulk import batches, update_rows
 from resort.core.models import Property
+from resort.core.progress import Progress
+
+_IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
 
 
-def retrain() -> ScoringModel:
-    scorer = _train(Inquiry.objects.all(), Property.current())
+def retrain() -> str:
+    """Returns what happened. The old model stays if it ranks recent requests better."""
+    requests, now = _history()
+    scorer, verdict = train(requests, now, chosen_recipe()), None
+    with suppress(OutdatedModel):
+        verdict = judge(scorer, _current(), requests, now)
+    judged = (
+        f" AUC on recent requests: {verdict[0]:.3f}, against {verdict[1]:.3f} for the old model."
+        if verdict
+        else ""
+    )
+    if verdict and verdict[0] < verdict[1]:
+        return f"The old model stays.{judged}"
     data = scorer.to_bytes()
     # A model that cannot be read back must not replace one that can.
     Scorer.from_bytes(data)
-    model = ScoringModel.objects.create(basis=scorer.basis, data=data)
+    model = ScoringModel.objects.create(basis=scorer.basis, data=data, trained_at=timezone.now())
     ScoringModel.objects.filter(pk__lt=model.pk).delete()
-    return model
+    return f"{scorer.basis}{judged}"
+
+
+def compare(progress: Progress) -> ModelReport:
+    requests, now = _history()
+    comparison = Comparison(requests, now)
+    recipe = comparison.choose(progress)
+    findings = (
+        comparison.report(recipe, progress) | {"rates": booking_rates(requests, now)}
+        if comparison.is_possible
+        else {}
+    )
+    report = ModelReport.objects.create(made_at=timezone.now(), findings=findings, **recipe._asdict())
+    ModelReport.objects.filter(pk__lt=report.pk).delete()
+    return report
+
+
+def chosen_recipe() -> Recipe:
+    return Recipe(*ModelReport.objects.order_by("id").values_list("classifier", "ratio").last() or ())
 
 
 def score(inquiries: QuerySet[Inquiry]) -> int:
     """Returns how many were scored. Raises OutdatedModel."""
-    house = Property.current()
-    latest = ScoringModel.objects.order_by("id").values_list("data", flat=True).last()
-    scorer = _load(bytes(latest)) if latest else _train(Inquiry.objects.none(), house)
-    valuation, chosen = Valuation(house), list(inquiries.defer("message"))
+    house, scorer, chosen = Property.current(), _current(), list(inquiries)
+    valuation = Valuation(house)
     for part in batches(chosen, 400):
-        ids = [inquiry.pk for inquiry in part]
-        related = Inquiry.objects.filter(Q(pk__in=ids) | Q(guest_key__in={i.guest_key for i in part} - {""}))
-        rows = list(related.values_list("id", *COLUMNS))
-        frame = requests_frame((row[1:] for row in rows), house.time_zone)
-        chances = dict(zip((row[0] for row in rows), scorer.chances(frame).tolist(), strict=True))
-        scores = [(chances[i.pk], valuation.of(i), timezone.now(), i.pk) for i in part]
-        update_rows(Inquiry, ["chance", "value", "scored_at"], scores)
+        ids, same_guest = pd.Index([i.pk for i in part]), Q(guest_key__in={i.guest_key for i in part} - {""})
+        requests = _frame(Inquiry.objects.filter(Q(pk__in=ids.tolist()) | same_guest & _IS_REQUEST), house)
+        known, effects = features(requests).loc[ids], scorer.effects(requests, ids)
+        scores = []
+        for inquiry, chance in zip(part, scorer.chances_from(known).tolist(), strict=True):
+            reasons = main_reasons(
+                inquiry, effects.loc[inquiry.pk].to_dict(), known.loc[inquiry.pk].to_dict()
+            )
+            if inquiry.kind == Inquiry.Kind.BOOKING:
+                chance, reasons = 1.0, [(True, "booked on the portal")]
+            stays = int(requests.earlier_stays[inquiry.pk])
+            scores.append((chance, reasons, stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
+        update_rows(Inquiry, ["chance", "reasons", "earlier_stays", "value", "scored_at"], scores)
     return len(chosen)
 
 
-def _train(inquiries: QuerySet[Inquiry], house: Property) -> Scorer:
-    now = pd.Timestamp(timezone.now().astimezone(house.zone).replace(tzinfo=None))
-    return train(requests_frame(inquiries.values_list(*COLUMNS), house.time_zone), now)
+def _history() -> tuple[pd.DataFrame, pd.Timestamp]:
+    """Where the house was full, the guest refused nothing."""
+    house = Property.current()
+    requests = _frame(Inquiry.objects.filter(_IS_REQUEST), house)
+    excused = Inquiry.objects.filter(lost_because__in=[Inquiry.Loss.SOLD_OUT, Inquiry.Loss.NO_REQUEST])
+    requests.loc[requests.index.isin(list(excused.values_list("pk", flat=True))), "answered_at"] = pd.NaT
+    return requests, pd.Timestamp(timezone.now().astimezone(house.zone).replace(tzinfo=None))
+
+
+def _frame(inquiries: QuerySet[Inquiry], house: Property) -> pd.DataFrame:
+    rows = list(inquiries.values_list("id", *COLUMNS))
+    return with_context(
+        requests_frame((row[1:] for row in rows), house.time_zone).set_axis([row[0] for row in rows]), house
+    )
+
+
+def _current() -> Scorer:
+    latest = ScoringModel.objects.order_by("id").values_list("id", "trained_at").last()
+    return _load(*latest) if latest else train(requests_frame([], "UTC"), pd.Timestamp(0))
 
 
 @lru_cache(maxsize=1)
-def _load(data: bytes) -> Scorer:
-    return Scorer.from_bytes(data)
+def _load(pk: int, trained_at: object) -> Scorer:
+    return Scorer.from_bytes(bytes(ScoringModel.objects.get(pk=pk).data))

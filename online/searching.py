@@ -93,25 +93,32 @@ def public_plans(catalogue: Catalogue) -> list[RatePlan]:
 
 
 class Shop:
-    """For stays between `first` and `last`. The rooms of `own_hold` count as free."""
+    """For stays between `first` and `last`. The rooms of `own_hold` count as free.
 
-    def __init__(self, house: Property, first: date, last: date, own_hold: Sequence[Stay] = ()) -> None:
+    Without `plans`, it sells those of the booking site.
+    """
+
+    def __init__(
+        self,
+        house: Property,
+        first: date,
+        last: date,
+        own_hold: Sequence[Stay] = (),
+        plans: Sequence[RatePlan] = (),
+    ) -> None:
         self._house, self._catalogue = house, catalogue_of(house)
         self._seller = Seller(house, Reservation(), first, last, None)
-        self._plans = [plan for plan in public_plans(self._catalogue) if can_be_paid(plan)]
-        for stay in own_hold:
-            self._seller.availability.taken.subtract(
-                (stay.taken_type_id, night) for night in Wish.of(stay).nights
-            )
+        self._plans = plans or [plan for plan in public_plans(self._catalogue) if can_be_paid(plan)]
+        self._seller.availability.give_back(own_hold)
 
     def offers(self, search: Search, picked: Sequence[Pick] = ()) -> list[RoomOffer]:
         """For the next room to choose: only types that leave a room for each party after it."""
-        left = self._rooms_left(search) - Counter(pick.room_type_id for pick in picked)
+        left = self.rooms_left(search) - Counter(pick.room_type_id for pick in picked)
         party, *others = search.parties[len(picked) :]
         found = []
         for kind in self._catalogue.sellable_types:
             if left[kind.pk] and self._all_fit(search, others, left - Counter([kind.pk])):
-                plans = [(plan, self._prices(search, party, kind, plan)) for plan in self._plans]
+                plans = [(plan, self.prices(search, party, kind, plan)) for plan in self._plans]
                 if plans := [(plan, prices) for plan, prices in plans if prices]:
                     found.append(
                         RoomOffer(kind, left[kind.pk], sorted(plans, key=lambda pair: pair[1][0].total))
@@ -150,7 +157,7 @@ class Shop:
                 departure=search.departure,
                 **party._asdict(),
             )
-            for pk in self._rooms_left(search)
+            for pk in self.rooms_left(search)
             for plan in self._plans
             if not calendar.binding(plan, pk, night).stop_sell
         )
@@ -158,16 +165,16 @@ class Shop:
 
     def shortest_stay(self, search: Search) -> int:
         """The fewest nights that any room can be had for on that day of arrival."""
-        kinds, calendar = self._rooms_left(search), self._seller.calendar
+        kinds, calendar = self.rooms_left(search), self._seller.calendar
         return min(
             (calendar.binding(plan, pk, search.arrival).min_stay for pk in kinds for plan in self._plans),
             default=0,
         )
 
     def fits(self, search: Search) -> bool:
-        return self._all_fit(search, search.parties, self._rooms_left(search))
+        return self._all_fit(search, search.parties, self.rooms_left(search))
 
-    def _rooms_left(self, search: Search) -> Counter[int]:
+    def rooms_left(self, search: Search) -> Counter[int]:
         availability, nights = self._seller.availability, search.nights
         return +Counter(
             {
@@ -197,7 +204,7 @@ class Shop:
 
         return all(house(party, set()) for party in parties)
 
-    def _prices(self, search: Search, party: Party, kind: RoomType, plan: RatePlan) -> list[Price]:
+    def prices(self, search: Search, party: Party, kind: RoomType, plan: RatePlan) -> list[Price]:
         prices = (self.price(search, party, Pick(kind.pk, plan.pk, board)) for board in self._boards(plan))
         return [price for price in prices if price]
 
@@ -223,11 +230,15 @@ class Shop:
         return None
 
 
-def nearest_dates(house: Property, search: Search, max_nights: int) -> list[tuple[Search, Decimal]]:
+def nearest_dates(
+    house: Property, search: Search, max_nights: int, plans: Sequence[RatePlan] = ()
+) -> list[tuple[Search, Decimal]]:
     """Each with its first room's lowest price. A minimum stay makes a stay longer."""
     first = max(first_arrival(house), search.arrival - timedelta(_DAYS_AROUND))
     last = min(search.departure + timedelta(_DAYS_AROUND + max_nights), last_departure(house))
-    shop = Shop(house, first, last)
+    if last <= first:
+        return []
+    shop = Shop(house, first, last, plans=plans)
 
     def candidates() -> Iterator[Search]:
         for shift in sorted(range(-_DAYS_AROUND, _DAYS_AROUND + 1), key=lambda shift: (abs(shift), -shift)):

@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from reservations.catalogue import catalogue_of
-from reservations.models import BlockLine, Night, Outage
+from reservations.models import BlockLine, Night, Outage, Stay
 from resort.core.days import nights_between
 from resort.core.models import Property
 
@@ -93,3 +93,10 @@ class Availability:
             self.taken[type_id, night] += 1
             if block_id:
                 self._picked_up[block_id, type_id, night] += 1
+
+    def give_back(self, stays: Iterable[Stay]) -> None:
+        """Counts their rooms as free, here only, for the guest who holds them."""
+        for stay in stays:
+            self.taken.subtract(
+                (stay.taken_type_id, night) for night in nights_between(stay.arrival, stay.departure)
+            )

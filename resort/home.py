@@ -11,7 +11,16 @@ from django.core.exceptions import ImproperlyConfigured
 # A folder with this file is a demo's. The file's text is the label shown on every page.
 DEMO_MARKER = "demo.txt"
 # Whatever could lead a demo to a real property's servers.
-_OUTSIDE_SERVICES = ("DATABASE_URL", "REDIS_URL", "SECRET_KEY", "RESORT_URL", "EMAIL_", "STRIPE_", "CELERY_")
+_OUTSIDE_SERVICES = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "SECRET_KEY",
+    "RESORT_URL",
+    "EMAIL_",
+    "IMAP_",
+    "STRIPE_",
+    "CELERY_",
+)
 
 
 def open_home() -> Path:

@@ -131,6 +131,9 @@ if SENDS_MAIL:
 else:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 
+# The mailbox from which requests are read.
+IMAP_URL = env.str("IMAP_URL", "")
+
 # Without its keys, the booking site takes no cards.
 STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
 STRIPE_WEBHOOK_SECRET = env.str("STRIPE_WEBHOOK_SECRET") if STRIPE_SECRET_KEY else ""

@@ -2,7 +2,7 @@ from django.urls import URLPattern, path
 
 from billing import urls as billing
 from forecasting import views as forecasting
-from inquiries import views as inquiries
+from inquiries import urls as inquiries
 from reservations.setup import views as set_up
 from reservations.views import blocks, day_lists, house, housekeeping, notes, profiles, rates, stays
 from resort.core.views import account, errors, outbox, settings
@@ -78,10 +78,7 @@ urlpatterns = [
     path("housekeeping/out-of-order/", housekeeping.new_outage, name="new_outage"),
     path("housekeeping/out-of-order/<int:pk>/end/", housekeeping.close_outage, name="end_outage"),
     path("photos/<int:pk>.jpg", set_up.photo, name="photo"),
-    path("inquiries/", inquiries.inquiry_list, name="inquiries"),
-    path("inquiries/new/", inquiries.new_inquiry, name="new_inquiry"),
-    path("inquiries/<int:pk>/", inquiries.inquiry_page, name="inquiry"),
-    path("inquiries/<int:pk>/mark/", inquiries.mark, name="mark_inquiry"),
+    *inquiries.urlpatterns,
     path("forecast/", forecasting.forecast_page, name="forecast"),
     *billing.urlpatterns,
     *site.urlpatterns,

@@ -13,6 +13,7 @@ for _name in (
     "RESORT_URL",
     "SECRET_KEY",
     "EMAIL_URL",
+    "IMAP_URL",
     "STRIPE_SECRET_KEY",
     "TRUSTED_PROXIES",
 ):

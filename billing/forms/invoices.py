@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings as django_settings
 
 from billing.forms.base import FolioForm
 from billing.invoices.crediting import credit_invoice, creditable
@@ -17,8 +16,8 @@ from resort.core.countries import country_names
 from resort.core.days import span
 from resort.core.errors import Refusal
 from resort.core.forms import AmountField, LineField, optional
-from resort.core.models import Mail
 from resort.core.money import format_money
+from resort.core.outbox import mailed
 from resort.core.paging import ids_in
 
 
@@ -147,9 +146,3 @@ class CreditForm(OfInvoiceForm):
             user=self.user,
         )
         return f"{note} is issued.", note
-
-
-def mailed(mail: Mail) -> str:
-    if django_settings.SENDS_MAIL:
-        return f"It is on its way to {mail.to}."
-    return "It is in the outbox, but will not be sent: no mail server is set up."

@@ -3,11 +3,23 @@
 import pandas as pd
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
+from inquiries.scoring.classifiers import CLASSIFIERS, DUMMIES, RATIOS, Recipe
+from inquiries.scoring.comparison import Comparison
 from inquiries.scoring.scorer import train
+
+_NAMED = {
+    f"{name}_1to{ratio}" if ratio else name: Recipe(name, ratio)
+    for name in CLASSIFIERS
+    if name not in DUMMIES
+    for ratio in sorted(RATIOS)
+}
+# `auto` is what the comparison chooses and the nightly job then publishes.
+METHODS = ["auto", "base_rate", *_NAMED]
 
 
 def backtest(requests: pd.DataFrame, *, method: str, start: pd.Timestamp) -> pd.DataFrame:
-    scored = requests.assign(method=method, probability=train(requests, start, method).chances(requests))
+    recipe = Comparison(requests, start).choose() if method == "auto" else _NAMED.get(method)
+    scored = requests.assign(method=method, probability=train(requests, start, recipe).chances(requests))
     return scored.loc[scored.received_at >= start, ["method", "reference", "probability"]]
 
 

@@ -1,6 +1,6 @@
-"""Training a calibrated classifier, and keeping it without pickle."""
+"""Training a calibrated scorer, judging it against the last one, and keeping it without pickle."""
 
-from collections.abc import Callable
+import zipfile
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,58 +8,31 @@ import numpy as np
 import pandas as pd
 import sklearn
 import skops.io
-from numpy.typing import NDArray
-from sklearn.calibration import CalibratedClassifierCV
-from sklearn.compose import ColumnTransformer
-from sklearn.ensemble import HistGradientBoostingClassifier, VotingClassifier
-from sklearn.impute import SimpleImputer
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.metrics import roc_auc_score
 
-from inquiries.scoring.features import CATEGORIES, features
+from inquiries.scoring.classifiers import Recipe, Scores, fit, scores_of
+from inquiries.scoring.features import TOPICS, features
 from inquiries.scoring.outcomes import settled_outcomes
+from inquiries.scoring.wording import learn_wording, with_wording
 
 # With no history, one request in ten is taken to book. That guess weighs as much as 20 requests.
 PRIOR, PRIOR_WEIGHT = 0.1, 20
 MIN_REQUESTS, MIN_PER_OUTCOME = 200, 25
 MAX_REQUESTS = 100_000
+_STRETCHES, _TYPICAL_ROWS, _FEWEST_TO_JUDGE = 5, 12, 10
 # Beyond what skops trusts by itself.
 _TRUSTED = [
     "numpy.dtype",
-    "sklearn.calibration._CalibratedClassifier",
-    "sklearn.calibration._SigmoidCalibration",
     "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
+    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
+    "sklearn.tree._tree.Tree",
     "sklearn.utils._bunch.Bunch",
 ]
 
-
-def _logistic() -> Any:
-    return LogisticRegression(C=0.3, max_iter=1000)
-
-
-def _boosting() -> Any:
-    return HistGradientBoostingClassifier(
-        learning_rate=0.04,
-        max_iter=150,
-        max_depth=4,
-        min_samples_leaf=40,
-        early_stopping=False,
-        random_state=0,
-    )
-
-
-def _both() -> Any:
-    return VotingClassifier([("logistic", _logistic()), ("boosting", _boosting())], voting="soft")
-
-
-# `auto` is what the nightly job publishes.
-METHODS: dict[str, Callable[[], Any] | None] = {
-    "auto": _both,
-    "logistic": _logistic,
-    "boosting": _boosting,
-    "base_rate": None,
-}
+# A model of the message's words, or None, and a classifier.
+Ranker = tuple[Any, Any]
 
 
 class OutdatedModel(Exception):
@@ -70,55 +43,145 @@ class OutdatedModel(Exception):
 class Scorer:
     base_rate: float
     basis: str
-    classifier: Any = None
+    ranker: Ranker | None = None
+    # Slope and intercept, from a score to the log-odds of booking.
+    calibration: tuple[float, float] = (1.0, 0.0)
+    # The same recipe, trained only on requests before `trial_from`. Later ones can judge it fairly.
+    trial: Ranker | None = None
+    trial_from: str = ""
+    # The features of some past requests, against which a new one is explained.
+    typical: list[dict[str, Any]] | None = None
 
-    def chances(self, requests: pd.DataFrame) -> NDArray[np.float64]:
-        if self.classifier is None or requests.empty:
-            return np.full(len(requests), self.base_rate)
-        known = features(requests)
-        if list(known.columns) != list(self.classifier.feature_names_in_):
-            raise OutdatedModel("it was trained on other features")
-        return np.asarray(self.classifier.predict_proba(known)[:, 1])
+    def chances(self, requests: pd.DataFrame) -> Scores:
+        return self.chances_from(features(requests))
+
+    def chances_from(self, known: pd.DataFrame) -> Scores:
+        if self.ranker is None or known.empty:
+            return np.full(len(known), self.base_rate)
+        return np.asarray(expit(self.calibration[0] * _rank(self.ranker, known) + self.calibration[1]))
+
+    def effects(self, requests: pd.DataFrame, of: "pd.Index[Any]") -> pd.DataFrame:
+        """By topic: how far the log-odds of those requests would fall if it were as in typical ones."""
+        if self.ranker is None or not self.typical or of.empty:
+            return pd.DataFrame(index=of)
+        (words, classifier), typical = self.ranker, pd.DataFrame(self.typical)
+        known = with_wording(words, features(requests).loc[of])
+        own, repeated, effects = scores_of(classifier, known), known.loc[of.repeat(len(typical))], {}
+        for topic, names in TOPICS.items():
+            swapped = repeated.assign(**{name: np.tile(typical[name].to_numpy(), len(of)) for name in names})
+            others = scores_of(classifier, swapped).reshape(len(of), -1).mean(axis=1)
+            effects[topic] = self.calibration[0] * (own - others)
+        return pd.DataFrame(effects, index=of)
 
     def to_bytes(self) -> bytes:
-        return bytes(skops.io.dumps({"sklearn": sklearn.__version__, **vars(self)}))
+        return bytes(
+            skops.io.dumps(
+                {"sklearn": sklearn.__version__, **vars(self)},
+                compression=zipfile.ZIP_DEFLATED,
+                compresslevel=1,
+            )
+        )
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Scorer":
         try:
             stored = skops.io.loads(data, trusted=_TRUSTED)
+            version, scorer = stored.pop("sklearn"), cls(**stored)
         except Exception as error:
             raise OutdatedModel(str(error)) from error
-        if stored.pop("sklearn") != sklearn.__version__:
+        if version != sklearn.__version__:
             raise OutdatedModel("it was trained with another version of scikit-learn")
-        return cls(**stored)
+        if scorer.ranker and set(scorer.ranker[1].feature_names_in_) != {
+            n for names in TOPICS.values() for n in names
+        }:
+            raise OutdatedModel("it was trained on other features")
+        return scorer
 
 
-def train(requests: pd.DataFrame, now: pd.Timestamp, method: str = "auto") -> Scorer:
-    """Learns from what was known before `now`."""
+def lessons(requests: pd.DataFrame, now: pd.Timestamp) -> tuple[pd.DataFrame, "pd.Series[bool]"]:
+    """The features and outcomes of the requests that were settled before `now`, oldest first."""
     requests = requests[requests.received_at < now].sort_values(["received_at", "reference"])
     booked = settled_outcomes(requests, now).tail(MAX_REQUESTS)
+    return features(requests).loc[booked.index], booked
+
+
+def is_enough(booked: "pd.Series[bool]") -> bool:
+    """Whichever stretch of time is held out, both outcomes must remain to learn from."""
+    held_out = (
+        booked.drop(booked.index[rows]) for rows in np.array_split(np.arange(len(booked)), _STRETCHES)
+    )
+    return (
+        len(booked) >= MIN_REQUESTS
+        and _rarer(booked) >= MIN_PER_OUTCOME
+        and min(map(_rarer, held_out)) >= _FEWEST_TO_JUDGE
+    )
+
+
+def train(requests: pd.DataFrame, now: pd.Timestamp, recipe: Recipe | None = Recipe()) -> Scorer:  # noqa: B008
+    """Learns from what was known before `now`. Without a recipe, only the share that books."""
+    known, booked = lessons(requests, now)
+    return train_on(known, booked, requests.received_at, recipe)
+
+
+def train_on(
+    known: pd.DataFrame, booked: "pd.Series[bool]", received: "pd.Series[Any]", recipe: Recipe | None
+) -> Scorer:
     count, bookings = len(booked), int(booked.sum())
     base_rate = (bookings + PRIOR * PRIOR_WEIGHT) / (count + PRIOR_WEIGHT)
-    make = METHODS[method]
-    if make is None or count < MIN_REQUESTS or min(bookings, count - bookings) < MIN_PER_OUTCOME:
+    if recipe is None or not is_enough(booked):
         return Scorer(
             base_rate,
             f"Too little history to tell requests apart ({count:,} settled, {bookings:,} booked), "
             f"so each gets {base_rate:.0%}: an assumed {PRIOR:.0%}, moved towards what has been seen.",
         )
-    known = features(requests).loc[booked.index]
-    numbers = make_pipeline(SimpleImputer(add_indicator=True, keep_empty_features=True), StandardScaler())
-    names = OneHotEncoder(
-        handle_unknown="infrequent_if_exist", min_frequency=20, max_categories=25, sparse_output=False
-    )
-    columns = ColumnTransformer([("names", names, CATEGORIES)], remainder=numbers)
-    # Unshuffled folds are stretches of time, so one guest's burst of requests stays in one fold.
-    classifier = CalibratedClassifierCV(make_pipeline(columns, make()), cv=5, ensemble=False).fit(
-        known, booked
-    )
+    # Stretches of time, so that one guest's burst of requests is held out together.
+    held_out = np.zeros(count)
+    for rows in np.array_split(np.arange(count), _STRETCHES):
+        trial = _ranker(recipe, known.drop(known.index[rows]), booked.drop(booked.index[rows]))
+        held_out[rows] = _rank(trial, known.iloc[rows])
+    curve = LogisticRegression(C=100).fit(held_out[:, None], booked)
+    slope, intercept = float(curve.coef_[0, 0]), float(curve.intercept_[0])
+    if slope <= 0:
+        return Scorer(
+            base_rate,
+            f"Nothing in {count:,} settled requests tells bookers apart, so each gets {base_rate:.0%}.",
+        )
+    ranker = _ranker(recipe, known, booked)
+    typical = with_wording(ranker[0], known.sample(_TYPICAL_ROWS, random_state=0))
     return Scorer(
         base_rate,
         f"Learnt from {count:,} settled requests, of which {bookings / count:.0%} booked.",
-        classifier,
+        ranker,
+        (slope, intercept),
+        trial,
+        received[known.index[rows[0]]].isoformat(),
+        [{str(name): value for name, value in row.items()} for row in typical.to_dict("records")],
     )
+
+
+def judge(new: Scorer, old: Scorer, requests: pd.DataFrame, now: pd.Timestamp) -> tuple[float, float] | None:
+    """Each one's AUC on the recent requests that neither trial has seen. None if they cannot be compared."""
+    if not old.trial:
+        return None
+    known, booked = lessons(requests, now)
+    recent = requests.received_at[booked.index] >= pd.Timestamp(max(new.trial_from, old.trial_from))
+    if _rarer(booked[recent]) < _FEWEST_TO_JUDGE:
+        return None
+    new_auc, old_auc = (
+        float(roc_auc_score(booked[recent], _rank(trial, known[recent]))) if trial else 0.5
+        for trial in (new.trial, old.trial)
+    )
+    return new_auc, old_auc
+
+
+def _ranker(recipe: Recipe, known: pd.DataFrame, booked: "pd.Series[bool]") -> Ranker:
+    words, numbers = learn_wording(known, booked)
+    return words, fit(recipe, numbers, booked)
+
+
+def _rank(ranker: Ranker, known: pd.DataFrame) -> Scores:
+    return scores_of(ranker[1], with_wording(ranker[0], known))
+
+
+def _rarer(booked: "pd.Series[bool]") -> int:
+    return int(min(booked.sum(), (~booked).sum()))

@@ -19,11 +19,15 @@ _DAYTIME = time(9), time(21)
 _QUIET = timedelta(days=1)
 
 
+def is_daytime(house: Property) -> bool:
+    return house.business_date == calendar_date(house) and _DAYTIME[0] <= local_time(house) < _DAYTIME[1]
+
+
 def send_reminders() -> None:
     """Once a day, by day. Each is recorded with its mail, so a run that is cut short does no harm."""
     house, now = Property.current(), timezone.now()
     today, done = house.business_date, f"reminders:{house.business_date}"
-    if today != calendar_date(house) or not _DAYTIME[0] <= local_time(house) < _DAYTIME[1]:
+    if not is_daytime(house):
         return
     if Tally.objects.filter(key=done).exists():
         return

@@ -32,6 +32,19 @@ class Letter(NamedTuple):
 
 _FRAME = gettext_noop("Dear {name},\n\n%(text)s\n\nKind regards\n{house}\n{contact}")
 LETTERS = {
+    "offer": Letter(
+        "Offer",
+        gettext_noop("Your offer from {house}"),
+        gettext_noop(
+            "Thank you for your request. We are glad to offer you:\n\n{details}\n\nYou can book "
+            "here, or tell us if it does not suit:\n{link}"
+        ),
+    ),
+    "offer_reminder": Letter(
+        "Offer reminder",
+        gettext_noop("Your offer from {house} ends soon"),
+        gettext_noop("Our offer is still open, in case you would like to come:\n\n{details}\n\n{link}"),
+    ),
     "confirmation": Letter(
         "Confirmation",
         gettext_noop("Your booking {reference} at {house}"),

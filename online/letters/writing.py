@@ -92,6 +92,10 @@ def send_letter(
         return write_letter(kind, booking, house, user=user)
 
 
+def contact_of(settings: BillingSettings) -> str:
+    return "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email)))
+
+
 def _values(summary: Summary) -> dict[str, str]:
     settings, booking = BillingSettings.current(), summary.booking
     return {
@@ -101,7 +105,7 @@ def _values(summary: Summary) -> dict[str, str]:
         "details": _details(summary),
         "payment": _payment(summary, settings.bank_details),
         "link": booking.link(),
-        "contact": "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email))),
+        "contact": contact_of(settings),
     }
 
 

@@ -13,6 +13,7 @@ from reservations.pricing.quote import totals_of
 from reservations.pricing.wish import Wish
 from reservations.selling.arriving import let_in
 from reservations.selling.ledger import fill_stay, write_nights
+from reservations.selling.promises import require_rooms
 from reservations.selling.rules import enforce
 from reservations.selling.seller import Proposal, Seller, about_part
 from resort.core.errors import Refusal
@@ -32,8 +33,9 @@ def book(
     *,
     reservation: Reservation,
     guest: Guest | None,
-    wishes: Sequence[Wish],
     user: User | None,
+    wishes: Sequence[Wish] = (),
+    promised: Sequence[Proposal] = (),
     option_until: datetime | None = None,
     check_in: bool = False,
     accept_dirty: bool = False,
@@ -42,6 +44,7 @@ def book(
 ) -> Reservation:
     """Saves a new reservation with its rooms, and its guest if that is new.
 
+    The rooms are `wishes`, to be priced now, or were `promised` earlier.
     One whose `form_key` was used before returns the earlier reservation.
     """
     with at_the_desk() as house:
@@ -51,7 +54,9 @@ def book(
             return earlier
         if option_until:
             check_option(option_until)
-        proposals = propose(house, reservation, wishes, user)
+        if promised:
+            require_rooms(house, promised)
+        proposals = list(promised) or propose(house, reservation, wishes, user)
         overridden = _accept(proposals, house, override=override, expected_total=expected_total, user=user)
         if guest:
             name_guest(reservation, guest)

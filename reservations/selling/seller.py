@@ -69,7 +69,7 @@ class Seller:
         for part, wish in enumerate(wishes):
             with about_part(part):
                 proposals.append(seller.propose(wish, before))
-            seller._take(wish)
+            seller.take(wish)
         return proposals
 
     def propose(self, wish: Wish, before: Before | None = None) -> Proposal:
@@ -110,7 +110,7 @@ class Seller:
         by_night = list(rules.lack_of_rooms(self.availability, kind, new, block_id))
         yield from by_night or self._daytime.lack(kind, wish, before.wish if before else None, block_id)
 
-    def _take(self, wish: Wish) -> None:
+    def take(self, wish: Wish) -> None:
         self.availability.take(wish.taken_type_id, wish.nights, self._block_id)
         self._daytime.take(wish)
 

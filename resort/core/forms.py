@@ -85,6 +85,15 @@ def field_for(field: models.Field[Any, Any], **options: Any) -> forms.Field | No
     return field.formfield(**options)
 
 
+def shown_amount(text: str | None) -> Decimal:
+    """An amount that a page showed and its form sent back. If it is none, one that no price equals."""
+    try:
+        amount: Decimal = forms.DecimalField(max_digits=20).clean(text)
+    except forms.ValidationError:
+        return Decimal(-1)
+    return amount
+
+
 def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
     is_shown = refusal.field in form.fields and not form[refusal.field].is_hidden
     form.add_error(refusal.field if is_shown else None, str(refusal))

@@ -18,7 +18,11 @@ logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
 _ANNOUNCE_AGAIN_AFTER = timedelta(seconds=15)
-_QUEUES: dict[str, str] = {Job.Kind.NIGHTLY: "training", Job.Kind.IMPORT: "general"}
+_QUEUES: dict[str, str] = {
+    Job.Kind.NIGHTLY: "training",
+    Job.Kind.COMPARISON: "training",
+    Job.Kind.IMPORT: "general",
+}
 
 Handler = Callable[[Job, Progress], None]
 

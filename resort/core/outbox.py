@@ -29,6 +29,7 @@ def queue(
     user: User | None,
     file_name: str = "",
     file: bytes = b"",
+    answers: str = "",
 ) -> Mail:
     mail = Mail.objects.create(
         to=one_line(to),
@@ -36,6 +37,10 @@ def queue(
         body=body,
         file_name=file_name,
         file=file,
+        message_id=make_msgid(
+            domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].partition("@")[2] or "localhost"
+        ),
+        answers=answers,
         about_type=about._meta.label_lower,
         about_id=about.pk,
         user=user,
@@ -92,7 +97,10 @@ def _send(mail: Mail) -> bool:
 def _message(mail: Mail) -> EmailMessage:
     name, address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     sender = formataddr((name or one_line(Property.current().name), address))
-    headers = {"Message-ID": make_msgid(domain=address.partition("@")[2])}
+    # Asks other systems not to answer by themselves what nobody here wrote by hand.
+    headers = {"Message-ID": mail.message_id, "X-Auto-Response-Suppress": "OOF, AutoReply"}
+    headers |= {} if mail.user_id else {"Auto-Submitted": "auto-generated"}
+    headers |= {"In-Reply-To": mail.answers, "References": mail.answers} if mail.answers else {}
     message = EmailMessage(mail.subject, mail.body, sender, [mail.to], headers=headers)
     if mail.file_name:
         message.attach(mail.file_name, bytes(mail.file))
@@ -110,3 +118,10 @@ def _is_final(error: Exception) -> bool:
 
 def _update(mail: Mail, **values: object) -> None:
     Mail.objects.filter(pk=mail.pk).update(**values)
+
+
+def mailed(mail: Mail) -> str:
+    """What to tell the clerk who wrote it."""
+    if settings.SENDS_MAIL:
+        return f"It is on its way to {mail.to}."
+    return "It is in the outbox, but will not be sent: no mail server is set up."

@@ -7,6 +7,8 @@ from typing import Any
 from django.forms import BaseForm
 from django.http import QueryDict
 
+from inquiries.models import Inquiry
+from inquiries.offers.sending import guest_for, reservation_for
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import reservation_in
@@ -66,6 +68,17 @@ def first_guest(request: StaffRequest, block: Block | None, *, walk_in: bool) ->
     if guest := Guest.objects.filter(pk=id_in(request, "guest")).first():
         initial |= {"guest": guest.pk, "name": str(guest)}
         initial |= {name: getattr(guest, name) for name in ("email", "phone", "country", "language")}
+    if (
+        inquiry := Inquiry.objects.filter(pk=id_in(request, "inquiry")).first()
+        if "inquiry" in request.GET
+        else None
+    ):
+        initial |= {
+            "guest": guest_for(inquiry).pk,
+            "name": inquiry.guest,
+            "channel": reservation_for(inquiry).channel,
+        }
+        initial |= {name: getattr(inquiry, name) for name in ("email", "phone", "country", "language")}
     return initial | ({"channel": "Walk-in"} if walk_in else {})
 
 

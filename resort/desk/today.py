@@ -171,12 +171,16 @@ class Today:
         """Answered ones rank last, so they are sorted only if too few others wait."""
         has_enough = self.inquiry_counts["to_answer"] >= _ROWS_SHOWN
         inquiries = queue.to_answer(self.house) if has_enough else queue.open_inquiries(self.house)
-        return list(queue.by_priority(inquiries, self.house)[:_ROWS_SHOWN])
+        return list(
+            queue.by_priority(inquiries.defer("message").select_related("assigned_to"), self.house)[
+                :_ROWS_SHOWN
+            ]
+        )
 
     @cached_property
     def inquiry_counts(self) -> dict[str, int]:
         return queue.open_inquiries(self.house).aggregate(
-            open=Count("*"), to_answer=Count("*") - Count("answered_at")
+            open=Count("*"), to_answer=Count("pk", filter=queue.NEEDS_ANSWER)
         )
 
     @cached_property

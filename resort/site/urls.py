@@ -2,7 +2,7 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from online.local import LANGUAGES
-from resort.site.views import managing, ordering, other, paying, searching
+from resort.site.views import managing, offers, ordering, other, paying, searching
 
 
 class Language(StringConverter):
@@ -24,6 +24,7 @@ urlpatterns = [
     path(f"{_SITE}/rooms/", searching.rooms_page, name="site_rooms"),
     path(f"{_SITE}/request/", other.request_page, name="site_request"),
     path(f"{_SITE}/legal/<slug:name>/", other.legal_page, name="site_legal"),
+    path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
     path(f"{_SITE}/checkout/<slug:token>/", ordering.checkout_page, name="site_checkout"),
     path(f"{_MINE}/", managing.booking_page, name="site_booking"),
     path(f"{_MINE}/dates/", managing.dates_page, name="site_dates"),

@@ -1,8 +1,7 @@
+import { choose, plot, token } from "./charts.js";
+
 const chart = document.getElementById("forecast-chart");
 const data = JSON.parse(document.getElementById("forecast-data").textContent);
-const buttons = document.querySelectorAll("button[data-nights]");
-const style = getComputedStyle(chart);
-const token = (name) => style.getPropertyValue(`--${name}`).trim();
 
 function draw(nights) {
   const first = (name) => data[name].slice(0, nights);
@@ -26,15 +25,10 @@ function draw(nights) {
     },
   ];
   const layout = {
-    margin: { l: 52, r: 20, t: 16, b: 32 },
-    font: { family: style.fontFamily, size: 12, color: token("muted") },
-    showlegend: false,
-    hovermode: "x unified",
-    hoverlabel: { bgcolor: token("surface"), bordercolor: token("line"), font: { color: token("text") } },
     bargap: nights > 90 ? 0 : 0.25,
-    xaxis: { fixedrange: true, tickformat: nights > 90 ? "%b %Y" : "%-d %b", hoverformat: "%A %-d %B %Y", showgrid: false },
+    xaxis: { tickformat: nights > 90 ? "%b %Y" : "%-d %b", hoverformat: "%A %-d %B %Y" },
     yaxis: {
-      fixedrange: true, gridcolor: token("line-soft"), zeroline: false, ticksuffix: " ", title: { text: "Rooms", standoff: 6 },
+      title: { text: "Rooms", standoff: 6 },
       range: [0, 1.1 * Math.max(data.rooms, ...first("books"), ...first("lastYear"))],
     },
     shapes: [{
@@ -43,9 +37,7 @@ function draw(nights) {
       label: { text: `Full house: ${data.rooms}`, textposition: "end", yanchor: "bottom", font: { size: 11, color: token("muted") } },
     }],
   };
-  Plotly.react(chart, traces, layout, { displayModeBar: false, responsive: true });
-  for (const button of buttons) button.setAttribute("aria-pressed", Number(button.dataset.nights) === nights);
+  plot(chart, traces, layout);
 }
 
-for (const button of buttons) button.addEventListener("click", () => draw(Number(button.dataset.nights)));
-draw(Number(chart.dataset.nights));
+choose("nights", chart.dataset.nights, (nights) => draw(Number(nights)));

@@ -15,7 +15,8 @@ from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Folio, Invoice, Item, Line, Payment
 from inquiries.guests import guest_key
-from inquiries.models import Inquiry
+from inquiries.models import Inquiry, Message, Quotation
+from inquiries.offers.options import end_quotations
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations import locking
@@ -68,7 +69,7 @@ class GuestData:
             keyword(guest.phone),
             guest.email.lower(),
         } - {""}
-        found = list(Inquiry.objects.filter(guest_key__in=keys))
+        found = list(Inquiry.objects.filter(Q(guest_key__in=keys) | Q(reservation__in=self.reservations)))
         if phone := keyword(guest.phone):
             numbers = Inquiry.objects.exclude(phone="").values_list("pk", "phone")
             found += Inquiry.objects.filter(pk__in=[pk for pk, number in numbers if keyword(number) == phone])
@@ -133,6 +134,7 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
             "received_at guest email phone arrival departure adults children_ages country language "
             "source message state chance",
         ),
+        "messages": rows(Message.objects.filter(inquiry__in=data.inquiries), "at way sender subject text"),
         "online": rows(data.bookings, "created_at name email phone country wishes consents registration"),
         "notes": rows(data.notes, "created_at text"),
         "mail": rows(data.mail, "queued_at to subject body"),
@@ -196,8 +198,17 @@ def _clear_typed_text(data: GuestData, records: list[Model]) -> None:
     for entry in AuditEntry.objects.filter(audit.one_of("subject", records), text__contains=" Reason: "):
         entry.text = entry.text.partition(" Reason: ")[0]
         entry.save(update_fields=["text"])
+    for inquiry in data.inquiries:
+        end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+        inquiry.messages.update(sender="", subject=ERASED, text="", thread_id="")
     Inquiry.objects.filter(pk__in=[inquiry.pk for inquiry in data.inquiries]).update(
-        guest="", email="", phone="", guest_key="", message="", staff_changed_at=timezone.now()
+        reopened_at=None,
+        guest="",
+        email="",
+        phone="",
+        guest_key="",
+        message="",
+        staff_changed_at=timezone.now(),
     )
 
 

@@ -3,9 +3,14 @@
 Numerical libraries are imported inside the tasks, after the worker has forked.
 """
 
+from functools import lru_cache
+
 from django.conf import settings
 
+from inquiries.intake.polling import is_poll_due, poll_sources
+from inquiries.matching import mark_sold_out, match_reservations
 from inquiries.models import ScoringModel
+from inquiries.offers.following_up import follow_up
 from inquiries.queue import open_inquiries
 from online.letters.reminders import send_reminders
 from online.limits import forget_visitors
@@ -35,6 +40,9 @@ def tick() -> None:
             wake_worker("send_mail")
         if card_payments.is_sweep_due():
             wake_worker("settle_cards")
+        if is_poll_due():
+            wake_worker("poll_inquiries")
+        follow_up()
         send_reminders()
         forget_visitors()
         forget_abandoned_checkouts()
@@ -43,6 +51,11 @@ def tick() -> None:
 @app.task(name="settle_cards")
 def settle_cards() -> None:
     card_payments.sweep()
+
+
+@app.task(name="poll_inquiries")
+def poll_inquiries() -> None:
+    poll_sources()
 
 
 @app.task(name="send_mail")
@@ -59,6 +72,10 @@ def run_job(job_id: int) -> None:
         from resort.workflows.retraining import run_nightly
 
         jobs.run(job, run_nightly)
+    elif job.kind == Job.Kind.COMPARISON:
+        from resort.workflows.retraining import run_comparison
+
+        jobs.run(job, run_comparison)
     else:
         jobs.run(job, imports.run_step)
 
@@ -69,10 +86,22 @@ def score_new_inquiries() -> None:
     from inquiries.scoring.scorer import OutdatedModel
     from inquiries.training import score
 
-    unscored = open_inquiries(Property.current()).filter(scored_at=None)
+    house = Property.current()
+    unscored = open_inquiries(house).filter(scored_at=None)
+    _follow_the_books(
+        house.catalogue_stamp, house.desk_stamp, unscored.order_by("id").values_list("id", flat=True).last()
+    )
     if unscored.exists():
         try:
             score(unscored)
         except OutdatedModel:
             key = f"nightly:replace-model-{ScoringModel.objects.latest('id').pk}"
             jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="The stored inquiry model is out of date")
+
+
+@lru_cache(maxsize=1)
+def _follow_the_books(catalogue_stamp: str, desk_stamp: int, newest_inquiry: int | None) -> None:
+    """The arguments are only what the cache goes by: with nothing new, there is nothing to do."""
+    house = Property.current()
+    match_reservations(house)
+    mark_sold_out(house)

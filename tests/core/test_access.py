@@ -3,6 +3,7 @@ from django.http import HttpResponse
 from django.urls import path, reverse
 
 from inquiries.handling import record_inquiry
+from inquiries.models import Portal
 from reservations.models import Company, Note, Outage, Stay
 from resort import urls
 from resort.core import outbox
@@ -15,12 +16,12 @@ from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
 MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
-PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook"} | {
+PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook", "alpinebits"} | {
     f"site_{name}"
     for names in (
         "home theme photo picture search calendar rooms request legal nowhere",
         # These need a booking's token, which tests/site checks.
-        "checkout booking dates cancel registration calendar_file invoice pay return",
+        "checkout booking dates cancel registration calendar_file invoice pay return offer",
     )
     for name in names.split()
 }
@@ -37,7 +38,10 @@ _WHO = [
     ),
     (MANAGER | DESK, "tape_assign new_block edit_block release_block rooming_list guest_suggestions notes"),
     (MANAGER | DESK, "new_guest edit_guest merge_guest new_company edit_company merge_company note_done"),
-    (MANAGER | DESK, "new_inquiry mark_inquiry check_out"),
+    (
+        MANAGER | DESK,
+        "new_inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers check_out",
+    ),
     (MANAGER | DESK | HOUSE, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
@@ -52,9 +56,9 @@ _WHO = [
     (MANAGER | BOOKS, "credit_invoice"),
     (MANAGER | DESK | BOOKS, "send_letter"),
     (MANAGER | DESK, "replace_link notices_seen"),
-    (MANAGER, "site_settings change_picture translations letters letter"),
+    (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),
     (MANAGER, "invoice_settings export_guest erase_guest"),
-    (MANAGER | REVENUE, "nightly setup_home setup_list setup_new setup_item"),
+    (MANAGER | REVENUE, "nightly inquiry_model setup_home setup_list setup_new setup_item"),
     (MANAGER, "imports import property rooms staff new_staff edit_staff change_photos"),
 ]
 ALLOWED = {name: roles for roles, names in _WHO for name in names.split()}
@@ -70,6 +74,7 @@ def addresses(books, rates, load, staff):
     folio = folio_of(guest)
     post(folio, 10)
     payment, issued = pay(folio, 10, user=staff["manager"]), invoice(folio)
+    asked = record_inquiry(guest="Bo Example", arrival=day(5), departure=day(7), adults=2)
     arguments = {
         "check_out charge_room": [guest.pk],
         "bill replace_link": [guest.reservation_id],
@@ -99,7 +104,8 @@ def addresses(books, rates, load, staff):
         "import": [Import.objects.get().pk],
         "job_progress": [request_run(reason="Test").pk],
         "edit_staff": [staff["revenue"].pk],
-        "inquiry mark_inquiry": [record_inquiry(guest="Bo Example").pk],
+        "inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers": [asked.pk],
+        "portal": [Portal.objects.create(name="Portal").pk],
     }
     by_name = {name: values for names, values in arguments.items() for name in names.split()}
     return {name: reverse(name, args=by_name.get(name, [])) for name in ALLOWED}

@@ -3,13 +3,18 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inquiries.handling import Mark, mark_inquiry, record_inquiry
-from inquiries.models import Inquiry, ScoringModel
-from inquiries.queue import by_priority, open_inquiries
+from inquiries import training
+from inquiries.context import with_context
+from inquiries.handling import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.matching import mark_sold_out
+from inquiries.models import Inquiry, ModelReport, ScoringModel
+from inquiries.queue import by_priority, open_inquiries, to_answer
+from inquiries.scoring.features import COLUMNS, requests_frame
 from inquiries.training import retrain
 from resort.core.errors import Refusal
 from resort.core.models import Job
 from resort.workflows.tasks import run_job, score_new_inquiries
+from tests.support.desk import sell, wish
 from tests.support.files import day, stay
 from tests.support.histories import requests
 
@@ -31,10 +36,10 @@ def test_the_order_of_work(house, clock):
     ask("silent for long", 24 * 31, 0.9, 9000)
     order = [inquiry.reference for inquiry in by_priority(open_inquiries(house), house)]
     assert order == [
+        "falling due",
         "not scored yet",
         "valuable",
         "likely",
-        "falling due",
         "unlikely",
         "gone cold",
         "answered",
@@ -51,6 +56,7 @@ def test_a_new_inquiry_gets_a_chance_and_a_value(load):
     phone, portal = (Inquiry.objects.get(pk=inquiry.pk) for inquiry in asked)
     assert phone.chance > 2 * portal.chance
     assert phone.value == 2 * 3 * 150
+    assert (phone.reasons[0], portal.reasons[0]) == ([True, "came by phone"], [False, "came by portal"])
 
 
 def test_a_model_that_will_not_load_is_retrained(house):
@@ -112,3 +118,90 @@ def test_bad_row_changes_nothing_for_inquiries(load):
     with pytest.raises(Refusal, match="Row 5, column “received_at”: is in the future"):
         load([*requests(3), {"reference": "x", "received_at": day(1)}], "inquiries")
     assert not Inquiry.with_staged.exists()
+
+
+def test_low_score_still_answered(house, clock, staff):
+    least = Inquiry.objects.create(reference="least", received_at=clock.now, chance=0.001, value=1)
+    while least.state == "unanswered":
+        clock.now += timedelta(hours=1)
+        for _ in range(2):
+            Inquiry.objects.create(reference=uuid.uuid4(), received_at=clock.now, chance=0.9, value=9000)
+        mark_inquiry(by_priority(to_answer(house), house)[0], Mark.ANSWERED, user=staff["front_desk"])
+        least.refresh_from_db()
+        assert clock.now < least.received_at + timedelta(hours=house.reply_hours)
+
+
+def test_sold_out_dates_are_marked_for_as_long_as_they_are(house, rates):
+    asked = [record_inquiry(guest="Ada", arrival=day(n), departure=day(n + 2), adults=2) for n in (4, 5)]
+    sell(*[wish()] * 10, *[wish(kind="STE")] * 2)
+    mark_sold_out(house)
+    assert list(Inquiry.objects.filter(is_sold_out=True)) == asked[:1]
+
+
+def test_repeats_and_returning_guests_are_recognised(load):
+    load([stay("1", -100, guest_name="Ada Example", email="ada@example.com")])
+    first, again, other = (
+        record_inquiry(guest="Ada", email=email, arrival=day(n), departure=day(n + 3))
+        for email, n in (("ada@example.com", 10), ("ADA@example.com", 11), ("ada@example.com", 90))
+    )
+    score_new_inquiries()
+    assert (first.repeats, again.repeats, other.repeats) == (None, first, None)
+    assert set(Inquiry.objects.values_list("earlier_stays", flat=True)) == {1}
+
+
+def test_fullness_is_as_the_books_stood_before_the_request(house, load, clock):
+    ends = {"booked_on": day(-30), "cancelled_on": ""}
+    early = [stay(f"e{n}", 20, **ends) for n in range(3)]
+    gone = [stay(f"g{n}", 20, **ends | {"cancelled_on": day(-5)}) for n in range(3)]
+    load([*early, *gone, *(stay(f"l{n}", 20, **ends | {"booked_on": day(-2)}) for n in range(6))])
+    for ago in (40, 10, 4, 1):
+        received = clock.now - timedelta(ago)
+        Inquiry.objects.create(reference=ago, received_at=received, arrival=day(19), departure=day(22))
+    frame = requests_frame(Inquiry.objects.order_by("id").values_list(*COLUMNS), house.time_zone)
+    assert with_context(frame, house).fullness.tolist() == [0, 0.5, 0.25, 0.75]
+
+
+def test_a_worse_model_does_not_replace_the_old(load, clock):
+    load(requests(600), "inquiries")
+    retrain()
+    champion = ScoringModel.objects.get().pk
+    assert "AUC on recent requests" in retrain()
+    assert ScoringModel.objects.get().pk > champion
+    champion = ScoringModel.objects.get().pk
+    ModelReport.objects.create(made_at=clock.now, classifier="stratified", ratio=0)
+    assert retrain().startswith("The old model stays")
+    assert ScoringModel.objects.get().pk == champion
+
+
+def test_the_model_page_shows_the_comparison(load, as_role):
+    load(requests(500), "inquiries")
+    manager = as_role("manager")
+    assert manager.get("/inquiries/model/").context["report"] is None
+    manager.post("/inquiries/model/")
+    run_job(Job.objects.get(kind="comparison").pk)
+    page = manager.get("/inquiries/model/").context
+    auc = {(row["name"], row["ratio"]): row["values"][0] for row in page["rows"]}
+    assert len(auc) == 50
+    assert auc["Dummy: most frequent", "All"] == 0.5 < 0.65 < auc["Logistic regression", "1:1"]
+    assert page["ranking"][0][0] == "Source"
+    rates = {value: rate for value, _, rate in dict(page["found"]["rates"])["Source"]}
+    assert rates == pytest.approx({"phone": 0.6, "portal": 0.1}, abs=0.08)
+    assert dict(page["by_source"])["All"].median_hours == 1
+    assert training.chosen_recipe().classifier not in ("most_frequent", "stratified")
+
+
+def test_the_queue_is_filtered(as_role, staff):
+    mine = record_inquiry(guest="Ada", email="ada@example.com", source="phone")
+    other = record_inquiry(guest="Bo", source="portal")
+    reply(inquiry=mine, subject="Hello", text="Which dates?", user=staff["front_desk"])
+    desk = as_role("front_desk")
+    for query, expected in [
+        ("", [other]),
+        ("show=answered", [mine]),
+        ("show=all&assigned=me", [mine]),
+        ("show=all&assigned=nobody", [other]),
+        ("show=all&source=phone", [mine]),
+        ("show=all&q=bo", [other]),
+        ("only=late", []),
+    ]:
+        assert list(desk.get(f"/inquiries/?{query}").context["page"]) == expected, query

@@ -7,8 +7,10 @@ import pytest
 import sklearn
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 
 from inquiries.layout import InquiryRow
+from inquiries.scoring.classifiers import CLASSIFIERS, DUMMIES, Recipe
 from inquiries.scoring.features import COLUMNS, features, requests_frame
 from inquiries.scoring.outcomes import settled_outcomes
 from inquiries.scoring.scorer import OutdatedModel, Scorer, train
@@ -82,3 +84,23 @@ def test_a_model_is_stored_whole_and_without_pickle(scorer, monkeypatch):
     monkeypatch.setattr(sklearn, "__version__", "99")
     with pytest.raises(OutdatedModel):
         Scorer.from_bytes(data)
+
+
+@pytest.mark.parametrize("name", [name for name in CLASSIFIERS if name not in DUMMIES])
+def test_each_classifier_is_calibrated_after_subsampling_and_can_be_stored(name):
+    scorer, new = train(frame(requests(600)), NOW, Recipe(name, 1)), frame(requests(300, seed=3))
+    chances = Scorer.from_bytes(scorer.to_bytes()).chances(new)
+    assert np.array_equal(chances, scorer.chances(new))
+    # A third books; the subsample would say half.
+    assert chances.mean() == pytest.approx(0.35, abs=0.06)
+
+
+def test_the_words_of_a_message_count():
+    def worded(rows):
+        return frame(
+            row | {"source": "mail", "message": "keen to come" if row["booked_at"] else "only asking!"}
+            for row in rows
+        )
+
+    new = worded(requests(100, seed=4))
+    assert roc_auc_score(new.booked_at.notna(), train(worded(requests(400)), NOW).chances(new)) == 1

@@ -20,7 +20,15 @@ def day(offset):
 
 
 def public_data(name):
-    path = Path(os.environ.get("TEST_DATA", ROOT.parent / "shared" / "data")) / name
+    return _outside("TEST_DATA", "data", name)
+
+
+def public_format(name):
+    return _outside("TEST_FORMATS", "formats", name)
+
+
+def _outside(variable, folder, name):
+    path = Path(os.environ.get(variable, ROOT.parent / "shared" / folder)) / name
     if not path.exists():
         pytest.skip(f"{name} is not in {path.parent}; see docs/development.md")
     return path

@@ -43,7 +43,7 @@ def find_initdb():
 
 
 @contextmanager
-def _running(command, **options):
+def running(command, **options):
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
     ) as process:
@@ -87,7 +87,7 @@ def postgres():
             "-k",
             folder,
         ]
-        with _running(server, **options):
+        with running(server, **options):
             address = f"postgres://postgres@127.0.0.1:{port}"
             wait_for(lambda: psycopg.connect(address), "PostgreSQL", ignore=psycopg.OperationalError).close()
             yield port
@@ -96,7 +96,7 @@ def postgres():
 @contextmanager
 def redis_server():
     port = free_port()
-    with _running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
+    with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
         wait_for(redis.Redis("127.0.0.1", port).ping, "Redis", ignore=redis.ConnectionError)
         yield port
 

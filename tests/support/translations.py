@@ -20,7 +20,9 @@ def po_path(language):
 
 def used_messages():
     found = []
-    for path in sorted([*(ROOT / "online").rglob("*.py"), *(ROOT / "resort/site").rglob("*.py")]):
+    for path in sorted(
+        path for name in ("online", "inquiries/offers", "resort/site") for path in (ROOT / name).rglob("*.py")
+    ):
         for node in ast.walk(ast.parse(path.read_text())):
             if isinstance(node, ast.Call) and (count := _TEXTS_TAKEN.get(getattr(node.func, "id", ""))):
                 texts = tuple(argument.value for argument in node.args[:count])

@@ -10,6 +10,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         NIGHTLY = "nightly"
+        COMPARISON = "comparison"
         IMPORT = "import"
 
     class State(models.TextChoices):

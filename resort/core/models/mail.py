@@ -9,6 +9,9 @@ class Mail(models.Model):
     to = models.CharField(max_length=254, db_index=True)
     subject = models.CharField(max_length=300)
     body = models.TextField()
+    message_id = models.CharField(max_length=300, blank=True, db_index=True)
+    # The Message-ID of the mail that it answers.
+    answers = models.CharField(max_length=300, blank=True)
     file_name = models.CharField(max_length=100, blank=True)
     file = models.BinaryField(default=b"")
     # The record that it is about, as in the audit trail.

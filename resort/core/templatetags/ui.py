@@ -73,8 +73,13 @@ def language(code: str) -> str:
 
 @register.filter
 def distance(moment: datetime) -> str:
-    """How far from now, in one unit."""
-    span = abs(timezone.now() - moment)
+    return span_to(moment, timezone.now())
+
+
+@register.filter
+def span_to(moment: datetime, other: datetime) -> str:
+    """In one unit."""
+    span = abs(other - moment)
     if span < timedelta(hours=1):
         return f"{span // timedelta(minutes=1)} min"
     return f"{span // timedelta(hours=1)} h" if span < timedelta(hours=48) else f"{span.days} days"

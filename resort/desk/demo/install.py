@@ -15,6 +15,7 @@ from resort.core.roles import Role
 from resort.core.staff import add_staff
 from resort.core.tables.options import Options
 from resort.desk.demo.desk_life import bring_to_life
+from resort.desk.demo.quotations import work_the_queue
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.site import open_site
 from resort.desk.demo.tariff import install_tariff
@@ -48,6 +49,8 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     post_past_nights()
     open_site(manager)
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
+    if scene.is_simulated:
+        work_the_queue(manager)
     return passwords
 
 

@@ -1,6 +1,5 @@
 """The check-out page: the final bill, and settling it in one step."""
 
-from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -19,7 +18,7 @@ from reservations.models import Stay
 from reservations.selling.arriving import leaving_day
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
-from resort.core.forms import LineField
+from resort.core.forms import LineField, shown_amount
 from resort.core.paging import way_back
 from resort.core.roles import Right
 from resort.workflows.departure import FinalFolio, Settlement, check_out, preview_check_out
@@ -46,18 +45,10 @@ class CheckOutForm(forms.Form):
         }
         return {
             pk: Settlement(
-                _shown_balance(self.data.get(f"balance_{pk}")), company_with(by) if by.isdecimal() else by
+                shown_amount(self.data.get(f"balance_{pk}")), company_with(by) if by.isdecimal() else by
             )
             for pk, by in chosen.items()
         }
-
-
-def _shown_balance(text: str | None) -> Decimal:
-    try:
-        balance: Decimal = forms.DecimalField().clean(text)
-    except forms.ValidationError:
-        raise Refusal("This form is incomplete. Check the balance, and send it again.") from None
-    return balance
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from billing.forms.invoices import mailed
 from online import links, notices
 from online.letters.wording import LETTERS
 from online.letters.writing import send_letter
@@ -21,6 +20,7 @@ from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.forms import AmountField, show_refusal
 from resort.core.once import once
+from resort.core.outbox import mailed
 from resort.core.paging import ids_in
 from resort.core.roles import Right
 

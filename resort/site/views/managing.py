@@ -1,10 +1,8 @@
 """Step three, and the guest's own page from then on."""
 
 from contextlib import suppress
-from decimal import Decimal
 from io import BytesIO
 
-from django import forms
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -18,6 +16,7 @@ from online.searching import Search, Shop
 from online.summary import Summary
 from reservations.selling.booking import PriceChanged
 from resort.core.errors import Refusal
+from resort.core.forms import shown_amount
 from resort.site.forms.guest import RegistrationForm
 from resort.site.forms.search import DatesForm, query_of
 from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
@@ -30,14 +29,6 @@ def confirmed_or_404(request: GuestRequest, token: str) -> Summary:
     if not booking.confirmed_at:
         raise Http404
     return Summary(booking, request.house)
-
-
-def amount_in(text: str | None) -> Decimal:
-    """One that no price equals, if it is none."""
-    with suppress(forms.ValidationError):
-        amount: Decimal = forms.DecimalField(max_digits=20).clean(text)
-        return amount
-    return Decimal(-1)
 
 
 @guest_page(needs_open=False)
@@ -102,7 +93,7 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
         try:
             if request.method == "POST":
                 with suppress(PriceChanged):
-                    total = amount_in(request.POST.get("expected_total"))
+                    total = shown_amount(request.POST.get("expected_total"))
                     self_service.change_dates(
                         booking=summary.booking, expected_total=total, **form.cleaned_data
                     )
@@ -135,7 +126,7 @@ def cancel_page(request: GuestRequest, token: str) -> HttpResponse:
         return _not_online(request, token) if summary.expected else redirect(address("site_booking", token))
     if request.method == "POST":
         shown = {
-            stay.pk: amount_in(request.POST[f"room{stay.pk}"])
+            stay.pk: shown_amount(request.POST[f"room{stay.pk}"])
             for stay in fees
             if f"room{stay.pk}" in request.POST
         }

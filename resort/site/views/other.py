@@ -99,7 +99,7 @@ def theme(request: HttpRequest) -> HttpResponse:
 
 @public
 def picture(request: HttpRequest, pk: int, size: str, of_room: bool) -> HttpResponse:
-    if size not in _SIDES or (of_room and not SiteSettings.current().is_open):
+    if size not in _SIDES:
         raise Http404
     jpeg = bytes(get_object_or_404(Photo, pk=pk).jpeg if of_room else get_object_or_404(Picture, pk=pk).jpeg)
     return HttpResponse(

@@ -16,8 +16,9 @@ from online.models import CardPayment
 from online.paying import takes_cards
 from reservations.selling.booking import PriceChanged
 from resort.core.access import public
+from resort.core.forms import shown_amount
 from resort.site.pages import GuestRequest, address, booking_or_404, guest_page
-from resort.site.views.managing import amount_in, confirmed_or_404
+from resort.site.views.managing import confirmed_or_404
 from resort.workflows import card_payments, self_service
 
 
@@ -26,7 +27,7 @@ from resort.workflows import card_payments, self_service
 def pay(request: GuestRequest, token: str) -> HttpResponse:
     booking = confirmed_or_404(request, token).booking
     try:
-        card = self_service.start_paying(booking=booking, amount=amount_in(request.POST.get("amount")))
+        card = self_service.start_paying(booking=booking, amount=shown_amount(request.POST.get("amount")))
         return redirect(stripe_page(card, request.house))
     except PriceChanged:
         return redirect(address("site_booking", token, query={"problem": "amount"}))

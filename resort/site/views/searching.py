@@ -139,7 +139,7 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
         "step": 1,
         "held": held,
         "search": search,
-        "dates": _dates(search),
+        "dates": dates_in_words(search),
         "parties": [party_in_words(*party) for party in search.parties],
         "chosen": [
             (catalogue_of(house).types[price.proposal.wish.room_type_id], price.total) for price in chosen
@@ -157,7 +157,8 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
     if not offers:
         others = nearest_dates(house, search, request.setup.max_nights)
         context["others"] = [
-            (_dates(other), price, address("site_rooms", query=query_of(other))) for other, price in others
+            (dates_in_words(other), price, address("site_rooms", query=query_of(other)))
+            for other, price in others
         ]
         context["reason"] = too_short(shop, search)
     return context
@@ -171,7 +172,7 @@ def too_short(shop: Shop, search: Search) -> str:
     }
 
 
-def _dates(search: Search) -> str:
+def dates_in_words(search: Search) -> str:
     return f"{local.span(search.arrival, search.departure)}, {nights_in_words(len(search.nights))}"
 
 

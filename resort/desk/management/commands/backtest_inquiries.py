@@ -4,9 +4,8 @@ from typing import Any
 import pandas as pd
 
 from inquiries.layout import LAYOUTS
-from inquiries.scoring.backtest import backtest, quality
+from inquiries.scoring.backtest import METHODS, backtest, quality
 from inquiries.scoring.features import COLUMNS, requests_frame
-from inquiries.scoring.scorer import METHODS
 from resort.core.errors import Refusal
 from resort.core.tables.layout import Surroundings
 from resort.desk.console.backtesting import BacktestCommand

@@ -13,7 +13,7 @@ from reservations.rooms import MAX_ROOMS
 from resort.core import jobs
 from resort.core.business_date import due_business_date
 from resort.core.errors import Refusal
-from resort.core.models import Property
+from resort.core.models import Job, Property
 from resort.core.progress import Progress
 from resort.core.roles import Role
 from resort.core.supervisor import Supervisor, address_of, listen
@@ -58,7 +58,7 @@ class Command(ResortCommand):
                     book_online(address_of(listener))
             self.stderr.write("The workers are training the forecaster and the inquiry scorer...", str)
             Supervisor(listener).run(
-                is_ready=lambda: not jobs.unfinished().exists(),
+                is_ready=lambda: not jobs.unfinished().filter(kind=Job.Kind.NIGHTLY).exists(),
                 on_ready=lambda: self._announce(scene, address_of(listener), passwords),
             )
 

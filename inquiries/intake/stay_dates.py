@@ -1,0 +1,126 @@
+"""Finds a stay's dates in English, German or Italian prose. Numeric dates are read day first if they can."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from babel.dates import get_month_names
+
+from inquiries.intake.number_words import NUMBER, number
+from reservations.selling.checks import MAX_DAYS_AHEAD
+from resort.core.text import fold
+
+_MONTHS = {"sept": 9, "maerz": 3} | {
+    fold(name).rstrip("."): month
+    for language in ("en", "de", "de_AT", "it")
+    for width in ("wide", "abbreviated")
+    for month, name in get_month_names(width, locale=language).items()
+}
+_MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\b\.?"
+_ORDINAL = r"(?:st|nd|rd|th|\.|°|o\b)?"
+_DAY, _YEAR = r"(?<![\d.,:/])[0-3]?\d(?!\d)", r"(?:,? ?((?:19|20)\d\d)\b)?"
+_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+tag|mittwoch|\w+edi|sabato|domenica),? "
+_UNTIL = (
+    r" ?(?:-|–|/|to|till|until|through|and|bis(?: zum)?|und|auf|(?:fino )?al(?:l ?['’])?|a|e) ?"
+    rf"(?:{_WEEKDAY})?(?:the |de[nm] |il )?"
+)
+_FORMS = (
+    (re.compile(r"\b(20\d\d)-(\d\d)-(\d\d)(?!\d)"), "ymd"),
+    (
+        re.compile(
+            rf"({_DAY})\. ?([01]?\d)(?:\. ?((?:19|20)\d\d)\b|\.(\d\d)\b(?![.:]\d)|\."
+            r"|(?<=\d\d)\b(?![.:,]\d| ?(?:uhr|h\b|[ap]m|€|eur)))"
+        ),
+        "dmyy",
+    ),
+    (
+        re.compile(rf"({_DAY})/([0-3]?\d)(?:/((?:19|20)?\d\d))?\b(?!/| ?(?:notti|giorni|persone|adulti))"),
+        "dmy",
+    ),
+    (re.compile(rf"({_DAY})-([01]?\d)-(20\d\d)\b"), "dmy"),
+    (re.compile(rf"({_DAY}){_ORDINAL} ?(?:of |di )?({_MONTH}){_YEAR}"), "dmy"),
+    (
+        re.compile(rf"\b({_MONTH}) (?:the )?({_DAY})(?:st|nd|rd|th)?{_YEAR}(?! ?(?:adult|night|pe|guest))"),
+        "mdy",
+    ),
+)
+_DAY_BEFORE = re.compile(rf"({_DAY}){_ORDINAL}{_UNTIL}$")
+_DAY_AFTER = re.compile(
+    rf"{_UNTIL}([0-3]?\d)(?!\d)(?:st|nd|rd|th)?{_YEAR}(?! ?(?:adult|night|pe|guest|child|kid))"
+)
+_NIGHTS = re.compile(rf"\b({NUMBER})[ -]?(?:nights?|nacht|nachte|naechte|ubernachtung(?:en)?|nott[ei])\b")
+_WEEKS = re.compile(rf"\b({NUMBER})[ -]?(?:weeks?|wochen?|settiman[ae])\b")
+_LONGEST = 60
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    day: int
+    month: int
+    year: int | None
+
+    def from_on(self, earliest: date) -> date | None:
+        """Without a year, the next such day."""
+        for year in [self.year] if self.year else range(earliest.year, earliest.year + 2):
+            with suppress(ValueError):
+                if (day := date(year, self.month, self.day)) >= earliest:
+                    return day
+        return None
+
+
+def stay_dates(text: str, today: date) -> tuple[date | None, date | None]:
+    """`text` is folded, with single spaces. Past dates, such as birthdays, are passed over."""
+    found = [m for m in _mentions(text) if (day := m.from_on(today)) and (day - today).days <= MAX_DAYS_AHEAD]
+    for first, second in zip(found, [*found[1:], None], strict=False):
+        if stay := _range_at(text, first, second, today):
+            return stay
+    arrival = found[0].from_on(today) if found else None
+    nights = next(
+        (number(m[1]) * each for pattern, each in ((_NIGHTS, 1), (_WEEKS, 7)) if (m := pattern.search(text))),
+        0,
+    )
+    return arrival, arrival + timedelta(nights) if arrival and 0 < nights <= _LONGEST else None
+
+
+def _range_at(text: str, first: Mention, second: Mention | None, today: date) -> tuple[date, date] | None:
+    pairs = []
+    if before := _DAY_BEFORE.search(text, max(first.start - 40, 0), first.start):
+        month = first.month if int(before[1]) < first.day else (first.month - 2) % 12 + 1
+        pairs.append((first._replace(day=int(before[1]), month=month, year=None), first))
+    if (after := _DAY_AFTER.match(text, first.end)) and not (second and second.start < after.end()):
+        pairs.append(
+            (first, first._replace(day=int(after[1]), year=int(after[2]) if after[2] else first.year))
+        )
+    for start, end in [*pairs, *([(first, second)] if second else [])]:
+        last = end.from_on(today) if end.year else None
+        arrival = start.from_on(max(last - timedelta(_LONGEST), today) if last else today)
+        departure = arrival and end.from_on(arrival + timedelta(1))
+        if arrival and departure and (departure - arrival).days <= _LONGEST:
+            return arrival, departure
+    return None
+
+
+def _mentions(text: str) -> list[Mention]:
+    found: list[Mention] = []
+    for mention in sorted(_all_forms(text), key=lambda mention: (mention.start, -mention.end)):
+        if not found or mention.start >= found[-1].end:
+            found.append(mention)
+    # One date that can only be month first says how the writer writes them all.
+    if any(mention.month > 12 for mention in found if "/" in text[mention.start : mention.end]):
+        found = [m._replace(day=m.month, month=m.day) if "/" in text[m.start : m.end] else m for m in found]
+    return found
+
+
+def _all_forms(text: str) -> Iterator[Mention]:
+    for pattern, order in _FORMS:
+        for found in pattern.finditer(text):
+            parts = {name: value for name, value in zip(order, found.groups(), strict=True) if value}
+            year = int(parts["y"]) if "y" in parts else None
+            if year is not None and year < 100:
+                year += 2000
+            yield Mention(
+                *found.span(), int(parts["d"]), _MONTHS.get(parts["m"].rstrip(".")) or int(parts["m"]), year
+            )

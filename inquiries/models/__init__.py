@@ -1,0 +1,6 @@
+from inquiries.models.inquiry import Inquiry, Message
+from inquiries.models.quotations import Offer, Quotation
+from inquiries.models.scoring import ModelReport, ScoringModel
+from inquiries.models.sources import Mailbox, Portal
+
+__all__ = ["Inquiry", "Mailbox", "Message", "ModelReport", "Offer", "Portal", "Quotation", "ScoringModel"]

@@ -1,0 +1,127 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from reservations.models import Reservation
+from resort.core.models import Importable, Mail
+from resort.core.money import MoneyField
+
+
+class Inquiry(Importable):
+    """A request for quotation."""
+
+    class Kind(models.TextChoices):
+        REQUEST = "request"
+        # Made on a portal, and still to be entered here.
+        BOOKING = "booking", "Portal booking"
+        # No request at all, such as a wish for the newsletter, or an absence note.
+        OTHER = "other"
+
+    class Loss(models.TextChoices):
+        PRICE = "price", "Too expensive"
+        ELSEWHERE = "elsewhere", "Booked elsewhere"
+        PLANS = "plans", "Plans changed"
+        UNSUITABLE = "unsuitable", "Room or dates did not suit"
+        SOLD_OUT = "sold_out", "We were full"
+        NO_ANSWER = "no_answer", "No answer to the offer"
+        WITHDRAWN = "withdrawn", "Withdrawn on the portal"
+        NO_REQUEST = "no_request", "Not a request"
+        OTHER = "other"
+
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REQUEST)
+    # The system that the reference comes from; empty for the property's own.
+    origin = models.CharField(max_length=100, blank=True)
+    reference = models.CharField(max_length=100)
+    # Makes a form that is sent twice count once.
+    form_key = models.UUIDField(null=True, unique=True)
+    received_at = models.DateTimeField(db_index=True)
+    guest = models.CharField(max_length=200, blank=True)
+    email = models.CharField(max_length=254, blank=True)
+    phone = models.CharField(max_length=50, blank=True)
+    # Ties one person's requests together; see `guest_key`.
+    guest_key = models.CharField(max_length=254, blank=True, db_index=True)
+    arrival = models.DateField(null=True)
+    departure = models.DateField(null=True)
+    adults = models.PositiveSmallIntegerField(null=True)
+    children_ages = models.JSONField(default=list)
+    country = models.CharField(max_length=2, blank=True)
+    language = models.CharField(max_length=2, blank=True)
+    source = models.CharField(max_length=100, blank=True)
+    message = models.TextField(blank=True)
+    board = models.CharField(max_length=10, blank=True)
+    # Its details were read from a text, or could not be, and nobody has checked them.
+    is_unconfirmed = models.BooleanField(default=False)
+    # An earlier request of the same guest for the same stay.
+    repeats = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+
+    answered_at = models.DateTimeField(null=True)
+    booked_at = models.DateTimeField(null=True)
+    lost_at = models.DateTimeField(null=True)
+    lost_because = models.CharField(max_length=12, choices=Loss, blank=True)
+    reservation = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")
+    # Since when it needs staff again, after it was answered or closed.
+    reopened_at = models.DateTimeField(null=True, db_index=True)
+    assigned_to = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
+    # From then on, imports leave the inquiry alone.
+    staff_changed_at = models.DateTimeField(null=True)
+
+    chance = models.FloatField(null=True)
+    value = MoneyField(null=True)
+    # Each is whether it raises the chance, and its words.
+    reasons = models.JSONField(default=list)
+    earlier_stays = models.PositiveIntegerField(default=0)
+    is_sold_out = models.BooleanField(default=False)
+    scored_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["reference", "origin"], name="reference_once_per_origin")
+        ]
+
+    def __str__(self) -> str:
+        return self.guest or self.email or self.phone or self.reference
+
+    def get_absolute_url(self) -> str:
+        return reverse("inquiry", args=[self.pk])
+
+    @property
+    def length(self) -> int | None:
+        return (self.departure - self.arrival).days if self.arrival and self.departure else None
+
+    @property
+    def state(self) -> str:
+        if self.reopened_at:
+            return "unanswered"
+        if self.booked_at or self.lost_at:
+            return "booked" if self.booked_at else "lost"
+        return "answered" if self.answered_at else "unanswered"
+
+
+class Message(models.Model):
+    """One item of an inquiry's thread."""
+
+    class Way(models.TextChoices):
+        IN = "in"
+        OUT = "out"
+        # Something that happened, such as an offer that was declined.
+        EVENT = "event"
+
+    inquiry = models.ForeignKey(Inquiry, models.PROTECT, related_name="messages")
+    way = models.CharField(max_length=5, choices=Way)
+    # Of a message that came in: a hash by which it is known if it comes again. It outlives an erased text.
+    key = models.UUIDField(null=True, unique=True)
+    # The mail's Message-ID, or the portal and its own id for the request.
+    thread_id = models.CharField(max_length=300, blank=True, db_index=True)
+    sender = models.CharField(max_length=300, blank=True)
+    subject = models.CharField(max_length=300, blank=True)
+    text = models.TextField(blank=True)
+    mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.subject

@@ -1,0 +1,66 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from inquiries.models.inquiry import Inquiry
+from online.models import Booking
+from online.models.bookings import new_token
+from reservations.models import Reservation
+from resort.core.money import MoneyField
+
+
+class Quotation(models.Model):
+    """Up to three offers, sent together. The guest can accept one."""
+
+    class Outcome(models.TextChoices):
+        ACCEPTED = "accepted"
+        DECLINED = "declined"
+        EXPIRED = "expired"
+        WITHDRAWN = "withdrawn"
+
+    inquiry = models.ForeignKey(Inquiry, models.PROTECT, related_name="quotations")
+    token = models.CharField(max_length=40, unique=True, default=new_token)
+    language = models.CharField(max_length=2)
+    origin = models.CharField(max_length=300)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    sent_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    # Empty once the one reminder has gone, or is not to go.
+    remind_at = models.DateTimeField(null=True)
+    opened_at = models.DateTimeField(null=True)
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True, db_index=True)
+    booking = models.ForeignKey(Booking, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.inquiry.reference
+
+    def get_absolute_url(self) -> str:
+        return reverse("site_offer", args=[self.language, self.token])
+
+    @property
+    def link(self) -> str:
+        return f"{settings.RESORT_URL or self.origin}{self.get_absolute_url()}"
+
+    @property
+    def state(self) -> str:
+        """It expires when its time is up, whether or not a worker has noticed."""
+        return self.outcome or ("open" if self.expires_at > timezone.now() else self.Outcome.EXPIRED)
+
+
+class Offer(models.Model):
+    quotation = models.ForeignKey(Quotation, models.PROTECT, related_name="offers")
+    # Each room's price, terms and conditions as they were promised.
+    rooms = models.JSONField()
+    total = MoneyField()
+    # The option that holds its rooms, if any.
+    option = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Offer {self.pk}"

@@ -1,0 +1,25 @@
+from django.db import models
+from django.utils import timezone
+
+
+class ScoringModel(models.Model):
+    trained_at = models.DateTimeField(default=timezone.now)
+    basis = models.TextField()
+    # In skops format, which cannot carry code as a pickle can.
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.basis
+
+
+class ModelReport(models.Model):
+    """A comparison of the classifiers, and the one that it chose for the nightly job."""
+
+    made_at = models.DateTimeField()
+    classifier = models.CharField(max_length=30)
+    ratio = models.PositiveSmallIntegerField()
+    # Empty if there was too little history.
+    findings = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.classifier

@@ -1,0 +1,44 @@
+from django.db import models
+
+
+class Source(models.Model):
+    # When it was last asked, or last sent something, and what then went wrong.
+    contacted_at = models.DateTimeField(null=True)
+    error = models.CharField(max_length=300, blank=True)
+
+    class Meta:
+        abstract = True
+
+
+class Mailbox(Source):
+    """How far a mailbox has been read. Nothing in it is marked, moved or deleted."""
+
+    name = models.CharField(max_length=400, unique=True)
+    uid_validity = models.BigIntegerField(default=0)
+    last_uid = models.BigIntegerField(default=0)
+    read_on = models.DateField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Portal(Source):
+    """A partner that hands over requests by AlpineBits."""
+
+    name = models.CharField(max_length=60, unique=True, help_text="It becomes the requests' source.")
+    hotel_code = models.CharField(max_length=16, help_text="Your property's code at the portal.")
+    url = models.URLField(
+        "address to poll",
+        max_length=500,
+        blank=True,
+        help_text="Empty if the portal sends its requests here.",
+    )
+    username = models.CharField(max_length=100)
+    # For polling, the portal's own. For a push, a hash of the one that was made here.
+    secret = models.CharField(max_length=200)
+    # Agreed by the handshake.
+    version = models.CharField(max_length=10, blank=True)
+    is_active = models.BooleanField("in use", default=True)
+
+    def __str__(self) -> str:
+        return self.name

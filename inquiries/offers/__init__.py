@@ -1,0 +1,1 @@
+"""Drafting, sending and following up offers."""

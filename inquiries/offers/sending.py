@@ -1,0 +1,130 @@
+"""Freezing offers and sending them."""
+
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+from decimal import Decimal
+
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+from inquiries.handling import answered, write_to_guest
+from inquiries.models import Inquiry, Quotation
+from inquiries.offers.drafting import MAX_OFFERS, Alternative
+from inquiries.offers.options import end_quotations
+from inquiries.offers.words import letter
+from reservations.editing import at_the_desk
+from reservations.models import Guest, Reservation
+from reservations.pricing.quote import totals_of
+from reservations.selling import booking
+from reservations.selling.promises import freeze
+from reservations.selling.rules import enforce
+from reservations.selling.seller import Proposal, about_part
+from resort.core import audit
+from resort.core.business_date import calendar_date
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.core.text import fold, plural
+
+MAX_DAYS = 60
+_REMINDER_BEFORE = timedelta(days=2)
+
+
+def priced(alternative: Alternative, inquiry: Inquiry, house: Property, user: User | None) -> list[Proposal]:
+    """By the rules of a sale, with the clerk's own discount limit."""
+    if alternative.departure <= alternative.arrival:
+        raise Refusal("The departure must be after the arrival.", field="departure")
+    proposals = booking.propose(house, Reservation(), alternative.wishes(inquiry), user)
+    enforce([rule for proposal in proposals for rule in proposal.broken_rules], override="", user=user)
+    return proposals
+
+
+def send_quotation(
+    *,
+    inquiry: Inquiry,
+    offers: Sequence[tuple[Alternative, Decimal | None]],
+    days: int,
+    language: str,
+    subject: str,
+    body: str,
+    origin: str,
+    user: User | None,
+    seen: int | None = None,
+) -> Quotation:
+    """Each offer comes with the total that the clerk saw. It replaces the inquiry's earlier offers."""
+    with at_the_desk() as house:
+        inquiry.refresh_from_db()
+        audit.refuse_if_changed(inquiry, seen=seen)
+        if inquiry.booked_at:
+            raise Refusal("This request is booked. Reopen it to offer another stay.")
+        if not (1 <= len(offers) <= MAX_OFFERS and 1 <= days <= MAX_DAYS):
+            raise Refusal(f"Send from 1 to {MAX_OFFERS} offers, for up to {MAX_DAYS} days.")
+        if "{link}" not in body:
+            raise Refusal("The mail needs {link}, or the guest cannot accept.", field="body")
+        end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+        now, last_day = (
+            timezone.now(),
+            min(calendar_date(house) + timedelta(days), *(offer.arrival for offer, _ in offers)),
+        )
+        expires_at = datetime.combine(last_day - timedelta(house.days_off_calendar), time(23, 59), house.zone)
+        if expires_at <= now:
+            raise Refusal("An offer is for an arrival from today on.")
+        lasts = expires_at - now
+        quotation = inquiry.quotations.create(
+            language=language,
+            origin=origin,
+            user=user,
+            sent_at=now,
+            expires_at=expires_at,
+            remind_at=expires_at - min(_REMINDER_BEFORE, lasts / 2) if lasts >= timedelta(days=2) else None,
+        )
+        _add_offers(quotation, offers, house, user)
+        write_to_guest(inquiry, *letter(quotation, house, subject, body), user=user)
+        answered(inquiry, user)
+        Inquiry.objects.filter(pk=inquiry.pk).update(lost_at=None, lost_because="", is_unconfirmed=False)
+        audit.record(inquiry, f"{plural(len(offers), 'offer')} sent", user=user)
+    return quotation
+
+
+def guest_for(inquiry: Inquiry, name: str = "") -> Guest:
+    """The profile with this address and name, or a new one. Whoever accepts has read mail to that address."""
+    name = name or inquiry.guest
+    known = Guest.objects.annotate(mailbox=Lower("email")).filter(
+        mailbox=inquiry.email.lower(), search_name=fold(name)
+    )
+    details = {field: getattr(inquiry, field) for field in ("email", "phone", "country", "language")}
+    return (known.order_by("id").first() if inquiry.email else None) or Guest(name=name, **details)
+
+
+def reservation_for(inquiry: Inquiry) -> Reservation:
+    return Reservation(segment="Direct", channel=inquiry.source[:1].upper() + inquiry.source[1:])
+
+
+def _add_offers(
+    quotation: Quotation,
+    offers: Sequence[tuple[Alternative, Decimal | None]],
+    house: Property,
+    user: User | None,
+) -> None:
+    inquiry, rooms = quotation.inquiry, []
+    # All are priced before any is held, as they may be for the same last room.
+    for part, (alternative, expected) in enumerate(offers):
+        with about_part(part):
+            rooms.append(proposals := priced(alternative, inquiry, house, user))
+            booking.refuse_other_total(_total(proposals, house), expected, house.currency)
+    for part, ((alternative, _), proposals) in enumerate(zip(offers, rooms, strict=True)):
+        option = None
+        if alternative.is_held:
+            with about_part(part):
+                option = booking.book(
+                    reservation=reservation_for(inquiry),
+                    guest=guest_for(inquiry),
+                    promised=proposals,
+                    user=user,
+                    option_until=quotation.expires_at,
+                )
+        frozen = [freeze(proposal, house.business_date) for proposal in proposals]
+        quotation.offers.create(rooms=frozen, total=_total(proposals, house), option=option)
+
+
+def _total(proposals: list[Proposal], house: Property) -> Decimal:
+    return totals_of((proposal.quote for proposal in proposals), house.currency).total

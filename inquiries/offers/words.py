@@ -1,0 +1,94 @@
+"""Offers as their guest reads them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from billing.models import BillingSettings
+from inquiries.models import Offer, Quotation
+from online import local
+from online.letters.wording import filled
+from online.letters.writing import contact_of
+from online.summary import Room, cancelling_in_words, leaving_in_words
+from reservations.models import Stay
+from reservations.pricing.quote import ZERO
+from reservations.selling.ledger import fill_stay
+from reservations.selling.promises import thaw
+from reservations.selling.seller import Proposal
+from resort.core.models import Property
+
+
+@dataclass(frozen=True)
+class ShownOffer:
+    offer: Offer
+    house: Property
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        return [thaw(stored, self.house) for stored in self.offer.rooms]
+
+    @cached_property
+    def rooms(self) -> list[Room]:
+        rooms = []
+        for proposal in self.proposals:
+            fill_stay(stay := Stay(status=Stay.Status.OPTION), proposal)
+            rooms.append(Room(stay, proposal.quote, self.house))
+        return rooms
+
+    @property
+    def title(self) -> str:
+        return f"{len(self.rooms)} × {self.rooms[0].name}" if len(self.rooms) > 1 else self.rooms[0].name
+
+    @property
+    def party(self) -> str:
+        return " + ".join(room.party for room in self.rooms)
+
+    @property
+    def conditions(self) -> str:
+        first = self.rooms[0]
+        cancelling = cancelling_in_words(
+            first.terms, first.stay.arrival, first.quote, self.house.business_date, with_amount=False
+        )
+        deposits = [
+            due[1] for room in self.rooms if (due := room.terms.deposit(room.stay.arrival, room.quote))
+        ]
+        amount = local.money(sum(deposits, ZERO), self.house.currency)
+        paying = _("Deposit: %(amount)s.") % {"amount": amount} if deposits else _("Pay at the hotel.")
+        return " ".join(filter(None, (cancelling, leaving_in_words(first.terms, first.quote), paying)))
+
+
+def valid_until(quotation: Quotation, house: Property) -> str:
+    day = local.deadline(quotation.expires_at.astimezone(house.zone).date())
+    return _("These prices hold until %(day)s, %(time)s.") % {
+        "day": day,
+        "time": local.clock(quotation.expires_at, house),
+    }
+
+
+def letter(quotation: Quotation, house: Property, subject: str, body: str) -> tuple[str, str]:
+    with translation.override(quotation.language):
+        blocks = []
+        for number, offer in enumerate(quotation.offers.all(), start=1):
+            shown, total = ShownOffer(offer, house), local.money(offer.total, house.currency)
+            first, heading = shown.rooms[0], _("Offer %(number)s") % {"number": number}
+            lines = (
+                f"{heading}: {shown.title}",
+                first.dates,
+                shown.party,
+                first.rate,
+                f"{_('Total with all taxes')}: {total}",
+                shown.conditions,
+            )
+            blocks.append("\n".join(lines))
+        values = {
+            "name": quotation.inquiry.guest or _("guest"),
+            "house": house.name,
+            "reference": quotation.inquiry.reference,
+            "details": "\n\n".join([*blocks, valid_until(quotation, house)]),
+            "payment": "",
+            "link": quotation.link,
+            "contact": contact_of(BillingSettings.current()),
+        }
+    return filled(subject, values), filled(body, values)

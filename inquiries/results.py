@@ -1,0 +1,72 @@
+"""How the desk does with its requests."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import timedelta
+from statistics import median
+
+from django.utils import timezone
+
+from inquiries.models import Inquiry
+from resort.core.models import Property
+
+
+@dataclass
+class Results:
+    requests: int = 0
+    booked: int = 0
+    in_time: int = 0
+    hours: list[float] = field(default_factory=list)
+    lost: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def conversion(self) -> float | None:
+        return self.booked / self.requests if self.requests else None
+
+    @property
+    def answered(self) -> float | None:
+        return len(self.hours) / self.requests if self.requests else None
+
+    @property
+    def median_hours(self) -> float | None:
+        return median(self.hours) if self.hours else None
+
+    @property
+    def share_in_time(self) -> float | None:
+        return self.in_time / len(self.hours) if self.hours else None
+
+    @property
+    def losses(self) -> list[tuple[str, int]]:
+        return [(Inquiry.Loss(reason).label, count) for reason, count in self.lost.most_common()]
+
+
+def results_by_source(house: Property, days: int) -> tuple[list[tuple[str, Results]], Results]:
+    """Of the requests of the last days, without repeats. The busiest source first, and then all together."""
+    by_source: dict[str, Results] = defaultdict(Results)
+    whole, recent = (
+        Results(),
+        Inquiry.objects.filter(received_at__gte=timezone.now() - timedelta(days), repeats=None),
+    )
+    rows = recent.filter(kind=Inquiry.Kind.REQUEST).exclude(lost_because=Inquiry.Loss.NO_REQUEST)
+    for source, received, answered, booked, lost in rows.values_list(
+        "source", "received_at", "answered_at", "booked_at", "lost_because"
+    ):
+        for results in (by_source[source], whole):
+            results.requests += 1
+            results.booked += booked is not None
+            results.lost.update([lost] if lost else [])
+            if answered:
+                results.hours.append((answered - received) / timedelta(hours=1))
+                results.in_time += results.hours[-1] <= house.reply_hours
+    return sorted(by_source.items(), key=lambda pair: -pair[1].requests), whole
+
+
+def median_reply_hours() -> float | None:
+    """Of the last fifty requests that were answered."""
+    latest = (
+        Inquiry.objects.exclude(answered_at=None)
+        .order_by("-received_at")
+        .values_list("received_at", "answered_at")
+    )
+    hours = [(answered - received) / timedelta(hours=1) for received, answered in latest[:50] if answered]
+    return median(hours) if hours else None

@@ -1,0 +1,19 @@
+from django.urls import path
+
+from inquiries.views import inquiry, model, offers, queue, sources
+
+urlpatterns = [
+    path("inquiries/", queue.inquiry_list, name="inquiries"),
+    path("inquiries/new/", queue.new_inquiry, name="new_inquiry"),
+    path("inquiries/model/", model.model_page, name="inquiry_model"),
+    path("inquiries/<int:pk>/", inquiry.inquiry_page, name="inquiry"),
+    path("inquiries/<int:pk>/request/", inquiry.save_request, name="save_request"),
+    path("inquiries/<int:pk>/mark/", inquiry.mark, name="mark_inquiry"),
+    path("inquiries/<int:pk>/assign/", inquiry.assign_inquiry, name="assign_inquiry"),
+    path("inquiries/<int:pk>/reply/", inquiry.reply_page, name="reply_inquiry"),
+    path("inquiries/<int:pk>/offers/", offers.offer_editor, name="draft_offers"),
+    path("settings/sources/", sources.source_list, name="sources"),
+    path("settings/sources/new/", sources.portal_page, name="new_portal"),
+    path("settings/sources/<int:pk>/", sources.portal_page, name="portal"),
+    path("alpinebits/", sources.push, name="alpinebits"),
+]

@@ -1,0 +1,136 @@
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.forms import model_to_dict
+from django.http import HttpResponse, HttpResponseBadRequest
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from inquiries import handling
+from inquiries.forms import ReplyForm, RequestForm
+from inquiries.handling import Mark
+from inquiries.models import Inquiry, Message
+from inquiries.offers.words import ShownOffer
+from inquiries.queue import model_basis, open_inquiries
+from reservations.ages import format_ages
+from reservations.models import Guest
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import show_refusal
+from resort.core.models import User
+from resort.core.once import once
+from resort.core.outbox import mailed
+from resort.core.paging import id_in, seen_in
+from resort.core.roles import Right
+
+
+def request_form(request: StaffRequest, inquiry: Inquiry, *, is_sent: bool = False) -> RequestForm:
+    initial = model_to_dict(inquiry) | {"children_ages": format_ages(inquiry.children_ages)}
+    return RequestForm(request.POST if is_sent else None, house=request.house, initial=initial)
+
+
+@needs(Right.SEE_INQUIRIES)
+def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None) -> HttpResponse:
+    inquiry = get_object_or_404(
+        Inquiry.objects.select_related("reservation", "assigned_to", "repeats"), pk=pk
+    )
+    others = Inquiry.objects.filter(guest_key=inquiry.guest_key).exclude(guest_key="").exclude(pk=pk)
+    thread, quotation = (
+        list(inquiry.messages.select_related("mail").defer("mail__file")),
+        inquiry.quotations.last(),
+    )
+    stay = {name: getattr(inquiry, name) for name in ("arrival", "departure", "adults", "board")}
+    wanted = {
+        name: value
+        for name, value in (stay | {"child_ages": format_ages(inquiry.children_ages)}).items()
+        if value
+    }
+    context = {
+        "inquiry": inquiry,
+        "form": form or request_form(request, inquiry),
+        "version": audit.version(inquiry),
+        "is_open": open_inquiries(request.house).filter(pk=pk).exists(),
+        "thread": thread,
+        "shows_message": not any(
+            message.way == Message.Way.IN and message.text == inquiry.message for message in thread
+        ),
+        "quotation": quotation,
+        "offers": [ShownOffer(offer, request.house) for offer in quotation.offers.all()] if quotation else [],
+        "others": others.order_by("-received_at")[:10],
+        "profile": Guest.objects.filter(email__iexact=inquiry.email).order_by("id").first()
+        if inquiry.email
+        else None,
+        "clerks": _clerks(),
+        "losses": Inquiry.Loss.choices,
+        "book": reverse("new_reservation", query=wanted | {"inquiry": pk}),
+        "trail": audit.trail(inquiry),
+        "basis": model_basis(),
+    }
+    return render(request, "inquiries/inquiry.html", context)
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def save_request(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    form = request_form(request, inquiry, is_sent=True)
+    if not form.is_valid():
+        return inquiry_page(request, pk, form)
+    try:
+        handling.update_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
+    except Stale as stale:
+        messages.error(request, str(stale))
+        return redirect(inquiry)
+    return redirect("draft_offers" if "draft" in request.POST else "inquiry", pk)
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def mark(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry, chosen, because = (
+        get_object_or_404(Inquiry, pk=pk),
+        request.POST.get("mark", ""),
+        request.POST.get("because", ""),
+    )
+    if chosen not in list(Mark) or because not in ("", *Inquiry.Loss):
+        return HttpResponseBadRequest(
+            f"The mark is one of: {', '.join(Mark)}. The reason is one of the list."
+        )
+    handling.mark_inquiry(inquiry, Mark(chosen), user=request.user, because=because)
+    messages.success(request, f"The inquiry of {inquiry} is marked as {chosen}.")
+    return redirect(inquiry if chosen == Mark.OPEN else "inquiries")
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def assign_inquiry(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    handling.assign(inquiry, _clerks().filter(pk=id_in(request, "to")).first(), user=request.user)
+    return redirect(inquiry)
+
+
+@needs(Right.ANSWER_INQUIRIES)
+def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    last = inquiry.messages.filter(way=Message.Way.IN).last()
+    subject = (
+        f"Re: {last.subject.removeprefix('Re: ')}"
+        if last and last.thread_id.startswith("<")
+        else request.house.name
+    )
+    form = ReplyForm(request.POST or None, initial={"subject": subject[:200]})
+    if form.is_valid():
+        key = form.cleaned_data.pop("key")
+        try:
+            mail = once(key, lambda: handling.reply(inquiry=inquiry, user=request.user, **form.cleaned_data))
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, mailed(mail) if mail else "That was done already.")
+            return redirect("inquiries")
+    return render(request, "inquiries/reply.html", {"inquiry": inquiry, "form": form, "last": last})
+
+
+def _clerks() -> QuerySet[User]:
+    return User.objects.filter(is_active=True, role__in=Right.ANSWER_INQUIRIES.roles).order_by("name")

@@ -1,0 +1,192 @@
+"""The page on which a clerk edits the drafted offers and sends them."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from inquiries.models import Inquiry, Quotation
+from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft, require_details
+from inquiries.offers.options import end_quotations
+from inquiries.offers.sending import MAX_DAYS, priced, send_quotation
+from online.letters.wording import wording_of
+from online.local import LANGUAGES
+from reservations.catalogue import catalogue_of
+from reservations.forms.fields import IdField, offer
+from reservations.pricing.quote import totals_of
+from reservations.selling.booking import MAX_ROOMS
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
+from resort.core.models import Property
+from resort.core.once import once
+from resort.core.outbox import mail_about, mailed
+from resort.core.paging import seen_in
+from resort.core.roles import Right
+
+
+class AlternativeForm(forms.Form):
+    use_required_attribute = False
+
+    room_type_id = IdField(label="Room type")
+    rooms = forms.IntegerField(min_value=1, max_value=MAX_ROOMS)
+    arrival = DayField()
+    departure = DayField()
+    plan_id = IdField(label="Rate plan")
+    board = forms.ChoiceField(required=False)
+    discount = PercentField(label="Discount, %", min_value=0, max_value=100, decimal_places=3, required=False)
+    nightly_price = AmountField(label="Own price a night", min_value=0, required=False)
+    is_held = forms.BooleanField(label="Hold the rooms as an option", required=False)
+
+    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+        super().__init__(*args, **options)
+        catalogue = catalogue_of(house)
+        offer(self, "room_type_id", catalogue.sellable_types)
+        offer(
+            self,
+            "plan_id",
+            (plan for plan in catalogue.plans.values() if plan.is_active and not plan.company_id),
+        )
+        boards = {code: board.name for code, board in catalogue.boards.items() if board.is_active}
+        self.fields["board"] = forms.ChoiceField(choices=optional(boards, "As in the plan"), required=False)
+
+    def alternative(self) -> Alternative:
+        values: dict[str, Any] = self.cleaned_data | {"discount": self.cleaned_data["discount"] or Decimal(0)}
+        return Alternative(**values)
+
+
+class LetterForm(forms.Form):
+    key = forms.UUIDField(widget=forms.HiddenInput)
+    language = forms.ChoiceField(choices=list(LANGUAGES.items()))
+    days = forms.IntegerField(label="Valid for, in days", min_value=1, max_value=MAX_DAYS)
+    subject = forms.CharField(max_length=200)
+    body = forms.CharField(
+        label="Mail",
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 12}),
+        help_text="{details} becomes the offers, and {link} the page on which the guest accepts.",
+    )
+
+
+class Editor:
+    def __init__(self, request: StaffRequest, inquiry: Inquiry) -> None:
+        self.request, self.inquiry, house = request, inquiry, request.house
+        self.data = request.POST.dict() if request.method == "POST" else self._drafted()
+        # The mail is rewritten when its language is changed.
+        if (language := self.data.get("language", "")) in LANGUAGES and self.data.get(
+            "written_in"
+        ) != language:
+            wording = wording_of("offer", language)
+            self.data |= {"subject": wording.subject, "body": wording.body, "written_in": language}
+        self.letter = LetterForm(self.data)
+        self.forms = [
+            AlternativeForm(self.data, prefix=f"offer{place}", house=house) for place in range(MAX_OFFERS)
+        ]
+        self.chosen = [form for form in self.forms if form.add_prefix("send") in self.data]
+
+    def _drafted(self) -> dict[str, Any]:
+        inquiry = self.inquiry
+        with self._without_own_options() as house:
+            drafts = draft(inquiry, house)
+        if not drafts:
+            messages.warning(
+                self.request,
+                "Nothing is free and priced for this party, then or within 60 days. Enter an offer by hand.",
+            )
+        data: dict[str, Any] = {
+            "key": uuid.uuid4(),
+            "days": 5,
+            "language": inquiry.language if inquiry.language in LANGUAGES else "en",
+        }
+        blank = {"arrival": inquiry.arrival, "departure": inquiry.departure, "rooms": 1}
+        for place in range(MAX_OFFERS):
+            values = (
+                vars(drafts[place]) | {"send": "on"}
+                if place < len(drafts)
+                else vars(drafts[0])
+                if drafts
+                else blank
+            )
+            data |= {f"offer{place}-{name}": value for name, value in values.items() if value}
+        return data
+
+    @contextmanager
+    def _without_own_options(self) -> Iterator[Property]:
+        """Sending ends the earlier offers, so their rooms count as free. This is rolled back."""
+        with transaction.atomic():
+            end_quotations(self.inquiry, Quotation.Outcome.WITHDRAWN)
+            yield self.request.house
+            transaction.set_rollback(True)
+
+    def rows(self) -> list[dict[str, Any]]:
+        rows = []
+        with self._without_own_options() as house:
+            for form in self.forms:
+                row: dict[str, Any] = {"form": form, "is_chosen": form in self.chosen}
+                try:
+                    if form.is_valid():
+                        proposals = priced(form.alternative(), self.inquiry, house, self.request.user)
+                        row["total"] = totals_of(
+                            (proposal.quote for proposal in proposals), house.currency
+                        ).total
+                except Refusal as refusal:
+                    row["obstacle"] = str(refusal)
+                rows.append(row)
+        return rows
+
+    def send(self) -> bool:
+        if not all([self.letter.is_valid(), *(form.is_valid() for form in self.chosen)]):
+            return False
+        request, values = self.request, dict(self.letter.cleaned_data)
+        offers = [
+            (form.alternative(), shown_amount(self.data.get(form.add_prefix("total"))))
+            for form in self.chosen
+        ]
+        key, origin = values.pop("key"), request.build_absolute_uri("/").rstrip("/")
+        try:
+            once(
+                key,
+                lambda: send_quotation(
+                    inquiry=self.inquiry,
+                    offers=offers,
+                    origin=origin,
+                    user=request.user,
+                    seen=seen_in(request),
+                    **values,
+                ),
+            )
+        except Stale:
+            raise
+        except Refusal as refusal:
+            about = (
+                f"Offer {self.forms.index(self.chosen[refusal.part]) + 1}: "
+                if refusal.part is not None
+                else ""
+            )
+            show_refusal(self.letter, Refusal(f"{about}{refusal}", field=refusal.field))
+            return False
+        return True
+
+
+@needs(Right.ANSWER_INQUIRIES)
+def offer_editor(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    try:
+        require_details(inquiry, request.house)
+        editor = Editor(request, inquiry)
+        if "confirmed" in request.POST and not request.htmx and editor.send():
+            messages.success(request, f"The offer is made. {mailed(mail_about(inquiry)[0])}")
+            return redirect("inquiries")
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(inquiry)
+    context = {"inquiry": inquiry, "editor": editor, "rows": editor.rows(), "version": audit.version(inquiry)}
+    return render(request, "inquiries/offers.html", context)

@@ -1,0 +1,52 @@
+"""Simulated mail, offers and lost reasons, so that the quotation desk has something of each."""
+
+from datetime import timedelta
+from email.message import EmailMessage
+from random import Random
+
+from django.utils import timezone
+from imap_tools import MailMessage
+
+from inquiries.intake.mail import receive_mail
+from inquiries.models import Inquiry
+from inquiries.offers.drafting import draft
+from inquiries.offers.sending import send_quotation
+from inquiries.queue import to_answer
+from online.letters.wording import wording_of
+from resort.core.bulk import update_rows
+from resort.core.models import Property, User
+
+_MAILS = {
+    "Simulated Family <family@example.com>": (
+        "Anfrage",
+        "Guten Tag,\n\nwir möchten vom {0:%d.%m.} bis {1:%d.%m.} mit Halbpension kommen: 2 Erwachsene und "
+        "2 Kinder (4 und 9 Jahre). Haben Sie ein Zimmer frei?",
+    ),
+    "Simulated Couple <couple@example.com>": (
+        "Richiesta",
+        "Buongiorno,\n\nvorrei una camera per me e mia moglie dal {0:%d/%m} al {1:%d/%m}. Grazie!",
+    ),
+}
+_Loss = Inquiry.Loss
+_LOSSES = {_Loss.NO_ANSWER: 12, _Loss.PRICE: 4, _Loss.ELSEWHERE: 3, _Loss.PLANS: 2, _Loss.UNSUITABLE: 1}
+
+
+def work_the_queue(user: User) -> None:
+    house, now, random = Property.current(), timezone.now(), Random(0)
+    silent = Inquiry.objects.filter(booked_at=None, answered_at__lt=now - timedelta(10)).order_by("id")
+    lost = [
+        (answered + timedelta(5), random.choices(list(_LOSSES), list(_LOSSES.values()))[0], pk)
+        for pk, answered in silent.values_list("pk", "answered_at")
+        if answered
+    ]
+    update_rows(Inquiry, ["lost_at", "lost_because"], lost)
+    wording = wording_of("offer", "en")
+    for inquiry in to_answer(house).filter(arrival__gt=house.business_date).order_by("received_at")[:2]:
+        if offers := [(offer, None) for offer in draft(inquiry, house)]:
+            letter = {"language": "en", "subject": wording.subject, "body": wording.body, "origin": ""}
+            send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, seen=None, **letter)
+    for weeks, (sender, (subject, text)) in enumerate(_MAILS.items(), start=5):
+        mail, arrival = EmailMessage(), house.business_date + timedelta(weeks=weeks)
+        mail["From"], mail["Subject"] = sender, subject
+        mail.set_content(text.format(arrival, arrival + timedelta(7)))
+        receive_mail(MailMessage.from_bytes(bytes(mail)))

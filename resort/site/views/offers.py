@@ -1,0 +1,130 @@
+"""The page on which a guest accepts or declines an offer. Only a POST does either."""
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from inquiries.models import Inquiry, Quotation
+from inquiries.offers.following_up import decline
+from inquiries.offers.words import ShownOffer, valid_until
+from online.searching import Search, nearest_dates
+from reservations.models import Photo
+from resort.core.paging import id_in
+from resort.site.forms.fields import MessageField, line
+from resort.site.forms.search import query_of
+from resort.site.pages import GuestRequest, address, guest_page, say, show
+from resort.site.views.searching import dates_in_words
+from resort.workflows import quotations
+
+_Loss = Inquiry.Loss
+
+
+class AcceptForm(forms.Form):
+    name = line(gettext_lazy("First and last name"), "name", 100)
+    wishes = MessageField(label=gettext_lazy("Wishes (optional)"), max_length=2000, required=False, rows=2)
+
+
+class DeclineForm(forms.Form):
+    because = forms.ChoiceField(
+        label=gettext_lazy("May we ask why?"),
+        widget=forms.RadioSelect,
+        choices=[
+            (_Loss.PRICE, gettext_lazy("It is too expensive")),
+            (_Loss.UNSUITABLE, gettext_lazy("The room or the dates do not suit")),
+            (_Loss.ELSEWHERE, gettext_lazy("I have booked elsewhere")),
+            (_Loss.PLANS, gettext_lazy("My plans have changed")),
+            (_Loss.OTHER, gettext_lazy("Another reason")),
+        ],
+    )
+    comment = MessageField(
+        label=gettext_lazy("Anything to add? (optional)"), max_length=2000, required=False, rows=2
+    )
+
+
+@guest_page(needs_open=False)
+def offer_page(request: GuestRequest, token: str) -> HttpResponse:
+    quotation = get_object_or_404(
+        Quotation.objects.select_related("inquiry").exclude(inquiry__email=""), token=token
+    )
+    if quotation.state != "open":
+        return _closed(request, quotation)
+    if not quotation.opened_at and "staff" not in request.GET:
+        Quotation.objects.filter(pk=quotation.pk, opened_at=None).update(opened_at=timezone.now())
+    accepting = AcceptForm(
+        request.POST if "name" in request.POST else None, initial={"name": quotation.inquiry.guest}
+    )
+    declining, problem = DeclineForm(request.POST if "decline" in request.POST else None), ""
+    if declining.is_valid():
+        decline(
+            quotation=quotation,
+            because=_Loss(declining.cleaned_data["because"]),
+            comment=declining.cleaned_data["comment"],
+        )
+        return redirect(request.path)
+    if accepting.is_valid():
+        offer = get_object_or_404(quotation.offers, pk=id_in(request, "offer"))
+        try:
+            if booking := quotations.accept(offer=offer, **accepting.cleaned_data):
+                return redirect(address("site_booking", booking.token, query={"done": "booked"}))
+        except quotations.OfferClosed:
+            return _no_longer_open(request)
+        problem = _(
+            "We are sorry: that room has been taken since we wrote. Nothing is booked. We will be in touch."
+        )
+    return show(
+        request,
+        "offer",
+        {"problem": problem, "accepting": accepting, "declining": declining} | _offers(request, quotation),
+    )
+
+
+def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
+    house, photos = request.house, dict(Photo.objects.order_by("-id").values_list("room_type", "id"))
+    offers = [
+        (ShownOffer(offer, house), quotations.is_free(offer, house)) for offer in quotation.offers.all()
+    ]
+    free = [shown.offer.pk for shown, is_free in offers if is_free]
+    context: dict[str, object] = {
+        "quotation": quotation,
+        "offers": [
+            (shown, is_free, photos.get(shown.rooms[0].stay.room_type_id)) for shown, is_free in offers
+        ],
+        "first_free": next(iter(free), None),
+        "until": valid_until(quotation, house),
+    }
+    if not free and "staff" not in request.GET:
+        quotations.tell_of_lost_rooms(
+            quotation, "The link to the offers was opened, and their rooms are gone", ""
+        )
+    if len(free) < len(offers) and request.setup.is_open:
+        search = Search.of([room.stay for room in offers[0][0].rooms])
+        others = (
+            nearest_dates(house, search, request.setup.max_nights)
+            if len(search.parties) <= request.setup.max_rooms
+            else []
+        )
+        context["others"] = [
+            (dates_in_words(other), address("site_rooms", query=query_of(other))) for other, _price in others
+        ]
+    return context
+
+
+def _closed(request: GuestRequest, quotation: Quotation) -> HttpResponse:
+    if quotation.state == Quotation.Outcome.DECLINED:
+        return say(request, _("Thank you for letting us know"), _("We hope to welcome you another time."))
+    if quotation.state == Quotation.Outcome.ACCEPTED:
+        # Not a way to the booking: an offer gets forwarded, and its link cannot be replaced.
+        return say(
+            request, _("You have accepted this offer"), _("The link to your booking is in our confirmation.")
+        )
+    return _no_longer_open(request)
+
+
+def _no_longer_open(request: GuestRequest) -> HttpResponse:
+    more = {"link": address("site_search"), "label": _("See what is free")} if request.setup.is_open else {}
+    return say(
+        request, _("This offer is no longer open"), _("Please get in touch with us directly."), 200, **more
+    )

@@ -1,0 +1,134 @@
+from datetime import UTC, datetime
+from email.message import EmailMessage
+from email.utils import make_msgid
+from urllib.parse import quote
+
+import pytest
+from imap_tools import MailMessage
+
+from inquiries.handling import reply
+from inquiries.intake import mailbox
+from inquiries.intake.mail import receive_mail
+from inquiries.intake.polling import failing_sources
+from inquiries.models import Inquiry, Mailbox, Message
+from inquiries.queue import to_answer
+from resort.core import outbox
+from resort.core.models import Mail
+from tests.support import imap_server
+from tests.support.files import day
+
+pytestmark = pytest.mark.usefixtures("house")
+ASKING = "Guten Tag, wir möchten vom 12. bis 19. Juli kommen, 2 Erwachsene und 2 Kinder (4 und 9 Jahre)."
+
+
+def letter(text=ASKING, kind="plain", charset="utf-8", **headers):
+    mail = EmailMessage()
+    given = {
+        "From": "Zoë Müller <zoe@example.com>",
+        "Subject": "Anfrage",
+        "Message_ID": make_msgid(domain="x"),
+    }
+    for name, value in (given | headers).items():
+        mail[name.replace("_", "-")] = value
+    mail.set_content(text, subtype=kind, charset=charset)
+    return mail
+
+
+def receive(mail):
+    return receive_mail(MailMessage.from_bytes(bytes(mail)))
+
+
+def poll():
+    mailbox.poll_mailbox(mailbox.mailbox_state())
+    return Mailbox.objects.get().error
+
+
+@pytest.fixture
+def imap(settings):
+    if not imap_server.PROGRAM:
+        pytest.skip("Dovecot is not installed")
+    with imap_server.imap_server() as (port, server):
+        login = f"{quote(imap_server.USER)}:{quote(imap_server.PASSWORD, safe='')}"
+        settings.IMAP_URL = f"imap://{login}@127.0.0.1:{port}"
+        server.deliver = lambda mail, flags=None, at=None: server.append("INBOX", flags, at, bytes(mail))
+        yield server
+
+
+def test_new_mail_becomes_requests_once_and_the_mailbox_is_left_alone(imap):
+    imap.deliver(letter("Dealt with"), r"\Seen")
+    imap.deliver(letter("From long ago"), at=datetime(2024, 1, 1, tzinfo=UTC))
+    imap.deliver(letter(charset="iso-8859-1"))
+    assert poll() == poll() == ""
+    inquiry = Inquiry.objects.get()
+    assert (inquiry.guest, inquiry.email, inquiry.language) == ("Zoë Müller", "zoe@example.com", "de")
+    assert (inquiry.arrival, inquiry.length, inquiry.adults, inquiry.children_ages) == (day(32), 7, 2, [4, 9])
+    assert (inquiry.message, inquiry.is_unconfirmed) == (ASKING, True)
+    # A colleague's mail program may be quicker than the poll.
+    imap.deliver(letter("Opened already", From="bo@example.com"), r"\Seen")
+    poll()
+    assert Inquiry.objects.count() == 2
+    imap.select("INBOX", readonly=True)
+    assert imap.search(None, "UNSEEN")[1] == [b"2 3"]
+
+
+def test_a_crash_or_new_numbers_double_nothing(imap):
+    poll()
+    imap.deliver(letter())
+    for forgotten in ({}, {"last_uid": 0}, {"uid_validity": 1}):
+        Mailbox.objects.update(**forgotten)
+        assert (poll(), Message.objects.count()) == ("", 1)
+
+
+def test_a_mail_that_cannot_be_read_lands_whole_and_holds_up_no_other(imap, monkeypatch):
+    def fussy(mail, **options):
+        return 1 / 0 if "odd" in mail.text else receive_mail(mail, **options)
+
+    monkeypatch.setattr(mailbox, "receive_mail", fussy)
+    for mail in (letter("An odd one"), b"\xff\xfe no headers \x01 at all", letter()):
+        imap.deliver(mail)
+    assert poll() == ""
+    odd, broken, fine = Inquiry.objects.order_by("id")
+    assert "An odd one" in odd.message
+    assert "no headers" in broken.message
+    assert fine.adults == 2
+
+
+def test_a_wrong_password_is_shown_to_staff_but_not_spelt_out(imap, settings, as_role):
+    settings.IMAP_URL = settings.IMAP_URL.replace("word", "secret")
+    assert "Authentication failed" in poll()
+    assert len(failing_sources()) == 1
+    for page in (as_role("manager").get(address).text for address in ("/inquiries/", "/settings/sources/")):
+        assert "Authentication failed" in page
+        assert "secret" not in page
+
+
+def test_a_reply_joins_its_thread(house, staff, smtp):
+    inquiry = receive(first := letter())
+    reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
+    outbox.send_due()
+    [ours] = smtp.messages
+    assert (ours["In-Reply-To"], to_answer(house).count()) == (first["Message-ID"], 0)
+    assert receive(ours) is None
+    assert receive(letter("Mit Hund?", From="work@example.com", In_Reply_To=ours["Message-ID"])) == inquiry
+    assert receive(letter("Und Garage?", Subject="AW: Anfrage")) == inquiry
+    assert [message.way for message in inquiry.messages.all()] == ["in", "out", "in", "in"]
+    assert list(to_answer(house)) == [inquiry]
+
+
+def test_automatic_replies_start_no_loop(house, staff):
+    inquiry = receive(letter())
+    ours = reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
+    receive(letter("Away", Auto_Submitted="auto-replied", In_Reply_To=ours.message_id))
+    receive(letter("Away", From="stranger@example.com", X_Autoreply="yes"))
+    assert (Mail.objects.count(), to_answer(house).count(), Message.objects.count()) == (1, 0, 4)
+    receive(letter(f"Undeliverable: {ours.message_id}", From="MAILER-DAEMON@example.com"))
+    assert (Mail.objects.count(), list(to_answer(house))) == (1, [inquiry])
+
+
+def test_a_web_forms_mail_is_a_request_of_the_guest_it_names(as_role):
+    page = "<style>p{}</style><p>Arrival: 12/07/2025</p><p>Card 4111 1111 1111 1111 &lt;script&gt;</p>"
+    inquiry = receive(letter(page, "html", Reply_To="Bo <bo@example.com>", Auto_Submitted="auto-generated"))
+    assert (inquiry.kind, inquiry.email, inquiry.arrival) == ("request", "bo@example.com", day(32))
+    shown = as_role("front_desk").get(inquiry.get_absolute_url()).text
+    assert "&lt;script&gt;" in shown
+    assert "4111 1111" not in shown

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 
 .PHONY: demo test lint bench translations install
 
@@ -9,8 +10,8 @@ demo: .venv/installed
 
 # The second run is on PostgreSQL, and skips with its reason where that is not installed.
 test: .venv/installed-dev
-	$(BIN)/pytest $(ARGS)
-	TEST_DATABASE=postgresql $(BIN)/pytest -m "not own_database" $(ARGS)
+	$(PYTEST) $(ARGS)
+	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -12,6 +12,8 @@ from resort.core.models import Property
 from resort.core.money import round_money
 
 _ASSUMED_NIGHTS, _ADULTS_PER_ROOM = 3, 2
+# Of a room.
+_CHILD = Decimal("0.25")
 # A request for a whole season is rarely one, and would otherwise outrank all the others.
 _MOST_NIGHTS = 28
 
@@ -32,6 +34,5 @@ class Valuation:
         if inquiry.arrival:
             months = [(inquiry.arrival + timedelta(night)).month for night in range(len(rates))]
             rates = [self._months[month].average_rate or self._average for month in months]
-        return round_money(
-            ceil((inquiry.adults or 1) / _ADULTS_PER_ROOM) * sum(rates, Decimal(0)), self._currency
-        )
+        rooms = ceil((inquiry.adults or 1) / _ADULTS_PER_ROOM) + _CHILD * len(inquiry.children_ages)
+        return round_money(rooms * sum(rates, Decimal(0)), self._currency)

@@ -7,6 +7,8 @@ import tempfile
 
 _home = os.environ["RESORT_HOME"] = tempfile.mkdtemp(prefix="resort-test-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
+# Test processes run side by side, and would otherwise each take every core.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 for _name in (
     "DATABASE_URL",
     "REDIS_URL",

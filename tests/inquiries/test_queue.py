@@ -50,12 +50,12 @@ def test_a_new_inquiry_gets_a_chance_and_a_value(load):
     load([stay("1", 20, nightly_rate="150"), stay("2", -100, nightly_rate="50")])
     load(requests(600), "inquiries")
     retrain()
-    wish = {"arrival": day(15), "departure": day(18), "adults": 3}
+    wish = {"arrival": day(15), "departure": day(18), "adults": 3, "children_ages": [5]}
     asked = [record_inquiry(guest=source, source=source, **wish) for source in ("phone", "portal")]
     score_new_inquiries()
     phone, portal = (Inquiry.objects.get(pk=inquiry.pk) for inquiry in asked)
     assert phone.chance > 2 * portal.chance
-    assert phone.value == 2 * 3 * 150
+    assert phone.value == 2.25 * 3 * 150
     assert (phone.reasons[0], portal.reasons[0]) == ([True, "came by phone"], [False, "came by portal"])
 
 

@@ -8,10 +8,10 @@ import pandas as pd
 from django.db.models import Count, Q
 from django.db.models.functions import Lower
 
+from inquiries.guests import phone_key
 from reservations.catalogue import catalogue_of
 from reservations.models import Guest, Night, Stay
 from resort.core.models import Property
-from resort.core.text import keyword
 
 _NIGHTS_LOOKED_AT = 14
 # More days than lie between any two dates, so that a night and a day make one sortable number.
@@ -26,7 +26,10 @@ def with_context(requests: pd.DataFrame, house: Property) -> pd.DataFrame:
 
 def _earlier_stays(requests: pd.DataFrame) -> list[float]:
     """Of guests with the request's e-mail address or phone number."""
-    keys, guests = set(requests.guest_key) - {""}, Guest.objects.annotate(mailbox=Lower("email"))
+    marks = [
+        {key, phone_key(phone)} - {""} for key, phone in zip(requests.guest_key, requests.phone, strict=True)
+    ]
+    keys, guests = set().union(*marks), Guest.objects.annotate(mailbox=Lower("email"))
     stays = Stay.objects.filter(status=Stay.Status.STAYED, reservation__guest__isnull=False)
     if len(keys) <= 500 and all("@" in key for key in keys):
         stays = stays.filter(reservation__guest__in=guests.filter(mailbox__in=keys).values("pk"))
@@ -34,10 +37,12 @@ def _earlier_stays(requests: pd.DataFrame) -> list[float]:
     for email, phone, departure in stays.values_list(
         "reservation__guest__email", "reservation__guest__phone", "departure"
     ).iterator():
-        for key in keys & {email.lower(), keyword(phone)}:
+        for key in keys & {email.lower(), phone_key(phone)}:
             departures[key].add(departure)
-    asked = zip(requests.guest_key, requests.received_at.dt.date, strict=True)
-    return [float(sum(departure < day for departure in departures.get(key, ()))) for key, day in asked]
+    return [
+        float(len({left for key in own for left in departures.get(key, ()) if left < day}))
+        for own, day in zip(marks, requests.received_at.dt.date, strict=True)
+    ]
 
 
 def _fullness(requests: pd.DataFrame, house: Property) -> "pd.Series[float]":

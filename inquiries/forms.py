@@ -75,6 +75,7 @@ class InquiryForm(RequestForm):
 
 class ReplyForm(forms.Form):
     key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    to = forms.EmailField(max_length=254)
     subject = forms.CharField(max_length=200)
     text = forms.CharField(label="Message", max_length=MAX_MESSAGE, widget=forms.Textarea({"rows": 6}))
 

@@ -64,6 +64,9 @@ def update_request(
             vars(inquiry).update(values, scored_at=None, staff_changed_at=timezone.now())
             inquiry.guest_key = guest_key(guest=inquiry.guest, email=inquiry.email, phone=inquiry.phone)
             inquiry.repeats = _first_asked(inquiry)
+            if "email" in changed:
+                # Their link is in the wrong hands.
+                end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
             audit.record(inquiry, f"Changed: {', '.join(changed).replace('_', ' ')}", user=user)
             wake_worker("score_new_inquiries")
         inquiry.is_unconfirmed = inquiry.is_unconfirmed and user is None
@@ -90,20 +93,20 @@ def assign(inquiry: Inquiry, to: User | None, *, user: User) -> None:
         audit.record(inquiry, f"Assigned to {to or 'nobody'}", user=user)
 
 
-def reply(*, inquiry: Inquiry, subject: str, text: str, user: User) -> Mail:
+def reply(*, inquiry: Inquiry, subject: str, text: str, user: User, to: str = "") -> Mail:
     with locking.locked_house():
         inquiry.refresh_from_db()
-        mail = write_to_guest(inquiry, subject, text, user=user)
+        mail = write_to_guest(inquiry, subject, text, user=user, to=to)
         answered(inquiry, user)
     return mail
 
 
-def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | None) -> Mail:
-    if "@" not in inquiry.email:
+def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | None, to: str = "") -> Mail:
+    if "@" not in (to := to or inquiry.email):
         raise Refusal("This request has no e-mail address.")
     last = inquiry.messages.filter(way=Message.Way.IN, thread_id__startswith="<").last()
     mail = outbox.queue(
-        to=inquiry.email,
+        to=to,
         subject=subject,
         body=text,
         about=inquiry,
@@ -178,6 +181,8 @@ def _first_asked(inquiry: Inquiry) -> Inquiry | None:
     earlier = Inquiry.objects.filter(
         guest_key=inquiry.guest_key, received_at__gte=inquiry.received_at - _REPEATS_WITHIN, pk__lt=inquiry.pk
     )
+    # An agent asks for many guests from one address.
+    earlier = earlier.filter(guest__iexact=inquiry.guest)
     if inquiry.arrival and inquiry.departure:
         earlier = earlier.filter(
             Q(arrival=None) | Q(arrival__lt=inquiry.departure, departure__gt=inquiry.arrival)

@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from datetime import date, timedelta
+from itertools import starmap
+from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
+from inquiries.guests import phone_key
 from inquiries.handling import won
 from inquiries.models import Inquiry, Offer
 from inquiries.offers.drafting import fewest_rooms
@@ -28,43 +31,47 @@ _LEEWAY = timedelta(days=3)
 _NIGHTS_CHECKED = 31
 
 
+class Booked(NamedTuple):
+    reservation: int
+    on: date
+    arrival: date
+    departure: date
+    name: str
+    email: str
+    phone: str
+
+
 def match_reservations(house: Property) -> None:
-    """A request is won by a reservation that its guest has made since, for about its dates or an offer's."""
+    """A reservation wins the one request that it fits best, of those that its guest had made before it."""
     since = timezone.now() - _FOLLOWED_FOR
-    fields = ("name", "email", "phone")
     stays = Stay.objects.filter(
         status__in=Stay.SOLD,
         reservation__booked_on__gte=since.date(),
         departure__gte=house.business_date,
         reservation__guest__isnull=False,
     )
+    contact = (f"reservation__guest__{field}" for field in ("name", "email", "phone"))
     by_mark = defaultdict(list)
-    for *stay, name, email, phone in stays.values_list(
-        "reservation",
-        "reservation__booked_on",
-        "arrival",
-        "departure",
-        *(f"reservation__guest__{f}" for f in fields),
+    for stay in starmap(
+        Booked, stays.values_list("reservation", "reservation__booked_on", "arrival", "departure", *contact)
     ):
-        for mark in _marks(name, email, phone):
-            by_mark[mark].append((*stay, email.lower()))
-    waiting = Inquiry.objects.filter(booked_at=None, received_at__gte=since).exclude(kind=Inquiry.Kind.OTHER)
-    for inquiry in waiting.defer("message", "reasons"):
-        asked_on = (
-            inquiry.received_at.astimezone(house.zone) - timedelta(hours=house.cut_off.hour)
-        ).date() + timedelta(house.days_off_calendar)
-        for kind, value in _marks(inquiry.guest, inquiry.email, inquiry.phone):
-            found = (
-                pk
-                for pk, booked_on, arrival, departure, email in by_mark.get((kind, value), ())
-                if booked_on >= asked_on
-                # Namesakes have different addresses, and a name alone needs the dates too.
-                and (kind != "name" or (inquiry.arrival and not (email and inquiry.email)))
-                and _is_about(inquiry, arrival, departure)
-            )
-            if pk := next(found, None):
-                _win(inquiry, pk)
-                break
+        for mark in _marks(stay.name, stay.email, stay.phone):
+            by_mark[mark].append(stay)
+    is_followed = Q(kind=Inquiry.Kind.REQUEST, received_at__gte=since) | Q(
+        kind=Inquiry.Kind.BOOKING, lost_at=None
+    )
+    pairs = [
+        (inquiry, stay)
+        for inquiry in Inquiry.objects.filter(is_followed, booked_at=None).defer("message", "reasons")
+        for kind, value in _marks(inquiry.guest, inquiry.email, inquiry.phone)
+        for stay in by_mark.get((kind, value), ())
+        # Namesakes have different addresses, and a name alone needs the dates too.
+        if (kind != "name" or (inquiry.arrival and not (stay.email and inquiry.email)))
+        and _is_about(inquiry, stay)
+        and _is_later(stay, inquiry, house)
+    ]
+    for inquiry, stay in sorted(pairs, key=lambda pair: _misfit(*pair)):
+        _win(inquiry, stay)
 
 
 def mark_sold_out(house: Property) -> None:
@@ -80,6 +87,11 @@ def mark_sold_out(house: Property) -> None:
     availability = Availability(
         house, today, max(i.arrival or today for i in asked) + timedelta(_NIGHTS_CHECKED)
     )
+    holding = set(
+        Offer.objects.filter(quotation__outcome="")
+        .exclude(option=None)
+        .values_list("quotation__inquiry", flat=True)
+    )
     changed: dict[bool, list[int]] = {True: [], False: []}
     for inquiry in asked:
         assert inquiry.arrival and inquiry.departure
@@ -88,7 +100,7 @@ def mark_sold_out(house: Property) -> None:
         )
         inquiry.adults = inquiry.adults or 1
         needs = {kind.pk: rooms for kind in types if (rooms := fewest_rooms(inquiry, kind))}
-        is_full = not any(
+        is_full = inquiry.pk not in holding and not any(
             availability.fewest_free(pk, nights) >= needs.get(pk, 1)
             for pk in needs or [kind.pk for kind in types]
         )
@@ -100,30 +112,54 @@ def mark_sold_out(house: Property) -> None:
 
 
 def _marks(name: str, email: str, phone: str) -> list[tuple[str, str]]:
-    words, digits = sorted(re.findall(r"\w+", fold(name))), re.sub(r"\D", "", phone)
-    # The last digits, as one number is written with and without its country code.
     marks = {
         "email": email.lower(),
-        "phone": digits[-9:] if len(digits) >= 7 else "",
-        "name": " ".join(words) if len(words) > 1 else "",
+        "phone": phone_key(phone),
+        "name": " ".join(_words(name)) if len(_words(name)) > 1 else "",
     }
     return [(kind, value) for kind, value in marks.items() if value]
 
 
-def _is_about(inquiry: Inquiry, arrival: date, departure: date) -> bool:
-    if not inquiry.arrival or (
-        arrival <= (inquiry.departure or inquiry.arrival) + _LEEWAY and inquiry.arrival - _LEEWAY <= departure
+def _words(name: str) -> list[str]:
+    return sorted(re.findall(r"\w+", fold(name)))
+
+
+def _is_about(inquiry: Inquiry, stay: Booked) -> bool:
+    if not inquiry.arrival:
+        # Until somebody has read it, it may be about anything.
+        return inquiry.answered_at is not None
+    if (
+        stay.arrival <= (inquiry.departure or inquiry.arrival) + _LEEWAY
+        and inquiry.arrival - _LEEWAY <= stay.departure
     ):
         return True
     offered = Offer.objects.filter(quotation__inquiry=inquiry).values_list("rooms", flat=True)
-    return any(rooms[0]["wish"]["arrival"] == arrival.isoformat() for rooms in offered)
+    return any(rooms[0]["wish"]["arrival"] == stay.arrival.isoformat() for rooms in offered)
 
 
-def _win(inquiry: Inquiry, reservation_id: int) -> None:
+def _is_later(stay: Booked, inquiry: Inquiry, house: Property) -> bool:
+    asked = inquiry.received_at.astimezone(house.zone) - timedelta(hours=house.cut_off.hour)
+    if (days := (stay.on - asked.date()).days - house.days_off_calendar) != 0:
+        return days > 0
+    return all(entry.at >= inquiry.received_at for entry in audit.trail(Reservation(pk=stay.reservation)))
+
+
+def _misfit(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
+    """Zero for the very same name and dates."""
+    pairs = (inquiry.arrival, stay.arrival), (inquiry.departure, stay.departure)
+    days = sum(abs((asked - booked).days) if asked else MAX_DAYS_AHEAD for asked, booked in pairs)
+    return _words(inquiry.guest) != _words(stay.name), days
+
+
+def _win(inquiry: Inquiry, stay: Booked) -> None:
+    # The same request sent twice is won twice. An agent's other client, or a second stay, is not.
+    is_twin = inquiry.kind == Inquiry.Kind.REQUEST and not any(_misfit(inquiry, stay))
+    if not is_twin and Inquiry.objects.filter(reservation=stay.reservation).exists():
+        return
     with locking.locked_house():
         inquiry.refresh_from_db()
         # One that staff have reopened is not won again by the same reservation.
-        if not inquiry.booked_at and inquiry.reservation_id != reservation_id:
-            reservation = Reservation.objects.get(pk=reservation_id)
+        if not inquiry.booked_at and inquiry.reservation_id != stay.reservation:
+            reservation = Reservation.objects.get(pk=stay.reservation)
             won(inquiry, reservation)
             audit.record(inquiry, f"Booked as {reservation}", user=None)

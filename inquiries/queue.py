@@ -19,7 +19,7 @@ def open_inquiries(house: Property) -> QuerySet[Inquiry]:
     since = timezone.now() - OPEN_FOR
     undecided = Q(
         Q(arrival=None) | Q(arrival__gte=house.business_date) | Q(is_unconfirmed=True),
-        Q(received_at__gte=since) | Q(answered_at__gte=since),
+        Q(received_at__gte=since) | Q(answered_at__gte=since) | Q(kind=Inquiry.Kind.BOOKING),
         booked_at=None,
         lost_at=None,
     )
@@ -41,7 +41,7 @@ def by_priority(inquiries: QuerySet[Inquiry], house: Property) -> QuerySet[Inqui
     group = Case(
         When(~NEEDS_ANSWER, then=3),
         When(last_call, then=0),
-        When(since__lt=now - COLD_AFTER, then=2),
+        When(~Q(kind=Inquiry.Kind.BOOKING), since__lt=now - COLD_AFTER, then=2),
         default=1,
     )
     urgency = Case(

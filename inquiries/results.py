@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from statistics import median
 
+from django.db.models import Min
 from django.utils import timezone
 
 from inquiries.models import Inquiry
@@ -47,14 +48,23 @@ def results_by_source(house: Property, days: int) -> tuple[list[tuple[str, Resul
         Results(),
         Inquiry.objects.filter(received_at__gte=timezone.now() - timedelta(days), repeats=None),
     )
+    # Whichever of a guest's repeats staff answered or won, it counts for the first.
+    repeats = (
+        Inquiry.objects.filter(repeats__in=recent)
+        .values_list("repeats")
+        .annotate(Min("answered_at"), Min("booked_at"))
+    )
+    of_repeats = {pk: moments for pk, *moments in repeats}
     rows = recent.filter(kind=Inquiry.Kind.REQUEST).exclude(lost_because=Inquiry.Loss.NO_REQUEST)
-    for source, received, answered, booked, lost in rows.values_list(
-        "source", "received_at", "answered_at", "booked_at", "lost_because"
+    for pk, source, received, answered, booked, lost in rows.values_list(
+        "pk", "source", "received_at", "answered_at", "booked_at", "lost_because"
     ):
+        answered_later, booked_later = of_repeats.get(pk, (None, None))
+        answered, booked = answered or answered_later, booked or booked_later
         for results in (by_source[source], whole):
             results.requests += 1
             results.booked += booked is not None
-            results.lost.update([lost] if lost else [])
+            results.lost.update([lost] if lost and not booked else [])
             if answered:
                 results.hours.append((answered - received) / timedelta(hours=1))
                 results.in_time += results.hours[-1] <= house.reply_hours

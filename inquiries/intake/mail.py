@@ -2,13 +2,13 @@
 
 import re
 import uuid
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils import timezone
 from imap_tools import MailMessage
 from lxml import etree, html
 
-from inquiries.handling import add_message, record_inquiry, reopen
+from inquiries.handling import add_message, record_inquiry, reopen, update_request
 from inquiries.intake.suggesting import suggest
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Message
@@ -19,6 +19,11 @@ from resort.core.text import one_line, printable, without_card_numbers
 SOURCE = "e-mail"
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,290}>")
 _REPLY = re.compile(r"\s*(?:re|aw|r|antw)\s*:", re.IGNORECASE)
+_NO_REPLY = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply", re.IGNORECASE)
+_FORM_LINES = re.compile(r"(?im)^ *n[ao]me *: *(.+)"), re.compile(r"(?i)\be-?mail *:\s*([^\s<>]+@[^\s<>]+\w)")
+_AWAY = re.compile(
+    r"automatic reply|automatische antwort|risposta automatica|out of office|abwesen", re.IGNORECASE
+)
 _FOLLOWED_FOR = timedelta(days=60)
 
 
@@ -28,11 +33,7 @@ def receive_mail(mail: MailMessage, *, too_large: bool = False) -> Inquiry | Non
     subject, text = _clean(one_line(mail.subject))[:300], _clean(_text(mail, too_large))
     # Some senders use one Message-ID for all their mail, or none.
     key = uuid.uuid5(uuid.NAMESPACE_URL, ascii((own_ids, mail.from_, mail.date_str, subject, text)))
-    # A portal or a web form names the guest in Reply-To.
-    writer = next(iter(mail.reply_to_values), mail.from_values)
-    name, address = (
-        (_clean(one_line(writer.name))[:200], _clean(one_line(writer.email))[:254]) if writer else ("", "")
-    )
+    name, address = _writer(mail, text)
     with locking.locked_house() as house:
         if Message.objects.filter(key=key).exists() or Mail.objects.filter(message_id__in=own_ids).exists():
             return None
@@ -40,6 +41,8 @@ def receive_mail(mail: MailMessage, *, too_large: bool = False) -> Inquiry | Non
         if inquiry := _thread_of(mail, address, subject, text if is_bounce else ""):
             if is_bounce or not is_absence:
                 reopen(inquiry)
+            if not (is_bounce or is_absence):
+                _fill_gaps(inquiry, text, house.business_date)
         elif is_bounce or is_absence:
             inquiry = record_inquiry(
                 guest=name, email=address, source=SOURCE, message=text[:MAX_MESSAGE], kind=Inquiry.Kind.OTHER
@@ -70,6 +73,30 @@ def receive_mail(mail: MailMessage, *, too_large: bool = False) -> Inquiry | Non
     return inquiry
 
 
+def _fill_gaps(inquiry: Inquiry, text: str, today: date) -> None:
+    """A reply may give the dates or the party that the first mail left out."""
+    found = vars(suggest(re.sub(r"(?m)^>.*", "", text), today))
+    gaps = [
+        name
+        for name in ("arrival", "departure", "adults", "children_ages")
+        if found[name] and not getattr(inquiry, name)
+    ]
+    if inquiry.arrival and inquiry.arrival != found["arrival"]:
+        gaps = [name for name in gaps if name != "departure"]
+    if gaps and not inquiry.booked_at:
+        update_request(inquiry, {name: found[name] for name in gaps})
+        Inquiry.objects.filter(pk=inquiry.pk).update(is_unconfirmed=True)
+
+
+def _writer(mail: MailMessage, text: str) -> tuple[str, str]:
+    """A portal or a web form names the guest in Reply-To, or else in its text."""
+    writer = next(iter(mail.reply_to_values), mail.from_values)
+    name, address = (writer.name, writer.email) if writer else ("", "")
+    if _NO_REPLY.search(address):
+        name, address = (found[1] if (found := line.search(text)) else "" for line in _FORM_LINES)
+    return _clean(one_line(name))[:200], _clean(one_line(address))[:254]
+
+
 def _header(mail: MailMessage, *names: str) -> str:
     return " ".join(str(value) for name in names for value in mail.obj.get_all(name, ()))
 
@@ -81,7 +108,9 @@ def _clean(text: str) -> str:
 def _text(mail: MailMessage, too_large: bool) -> str:
     if too_large:
         return "[This mail is too large to be read here. It is in the mailbox.]"
-    text = mail.text.replace("\r\n", "\n").strip() or _text_of_html(mail.html)
+    plain, rich = mail.text.replace("\r\n", "\n").strip(), _text_of_html(mail.html)
+    # Some senders' plain part only says to open the other.
+    text = rich if 1.5 * len(plain.split()) < len(rich.split()) else plain
     if names := [one_line(part.filename) or part.content_type for part in mail.attachments]:
         text += f"\n\n[Attached, and left in the mailbox: {', '.join(names)}]"
     return text
@@ -105,10 +134,13 @@ def _is_bounce(mail: MailMessage) -> bool:
 
 
 def _is_absence_note(mail: MailMessage) -> bool:
-    """Not `auto-generated` or `bulk`, which is how portals and web forms send real requests."""
+    """`auto-generated` or `bulk` alone is not enough: so portals and web forms send real requests."""
     says = _header(mail, "auto-submitted", "precedence").lower()
     return (
-        "auto-replied" in says or "auto_reply" in says or bool(_header(mail, "x-autoreply", "x-autorespond"))
+        ("auto-generated" in says and bool(_AWAY.match(mail.subject)))
+        or "auto-replied" in says
+        or "auto_reply" in says
+        or bool(_header(mail, "x-autoreply", "x-autorespond"))
     )
 
 

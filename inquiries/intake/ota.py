@@ -101,7 +101,7 @@ def _request(item: Element) -> GuestRequest:
     details: dict[str, Any] = {
         "guest": name[:200],
         "email": _text(item, "Customer/{*}Email")[:254],
-        "phone": _attribute(item, "Customer/{*}Telephone", "PhoneNumber")[:50],
+        "phone": _clean(_attribute(item, "Customer/{*}Telephone", "PhoneNumber"))[:50],
         "country": country if country in country_names() else "",
         "language": language if language in language_names() else "",
         "board": _BOARDS.get(_attribute(item, "MealsIncluded", "MealPlanCodes"), ""),

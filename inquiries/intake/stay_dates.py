@@ -21,7 +21,10 @@ _MONTHS = {"sept": 9, "maerz": 3} | {
 _MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\b\.?"
 _ORDINAL = r"(?:st|nd|rd|th|\.|°|o\b)?"
 _DAY, _YEAR = r"(?<![\d.,:/])[0-3]?\d(?!\d)", r"(?:,? ?((?:19|20)\d\d)\b)?"
-_WEEKDAY = r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+tag|mittwoch|\w+edi|sabato|domenica),? "
+_WEEKDAY = (
+    r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+tag|mittwoch|\w+edi|sabato|domenica"
+    r"|mon?|tue|wed|thu|fri?|sat?|sun|di|mi|do|so|lun|mer|gio|ven|sab|dom)\.?,? "
+)
 _UNTIL = (
     r" ?(?:-|–|/|to|till|until|through|and|bis(?: zum)?|und|auf|(?:fino )?al(?:l ?['’])?|a|e) ?"
     rf"(?:{_WEEKDAY})?(?:the |de[nm] |il )?"
@@ -53,6 +56,11 @@ _DAY_AFTER = re.compile(
 _NIGHTS = re.compile(rf"\b({NUMBER})[ -]?(?:nights?|nacht|nachte|naechte|ubernachtung(?:en)?|nott[ei])\b")
 _WEEKS = re.compile(rf"\b({NUMBER})[ -]?(?:weeks?|wochen?|settiman[ae])\b")
 _LONGEST = 60
+# Spellings of a range that are first put into a plainer one: "12/19 luglio", and "3.8 bis 10.8".
+_SLASHED_DAYS = re.compile(rf"({_DAY})/([0-3]?\d) (?={_MONTH})")
+_BARE_RANGE = re.compile(rf"({_DAY}\.[01]?\d)({_UNTIL})([0-3]?\d\.\d)(?![\d.]\d?\d|\d)")
+# What makes the number before it a day, and not an age.
+AFTER_A_DAY = rf"(?:{_ORDINAL}{_UNTIL}[0-3]?\d)?(?:{_ORDINAL} ?(?:of )?{_MONTH}|\.[01]?\d\.)"
 
 
 class Mention(NamedTuple):
@@ -73,7 +81,17 @@ class Mention(NamedTuple):
 
 def stay_dates(text: str, today: date) -> tuple[date | None, date | None]:
     """`text` is folded, with single spaces. Past dates, such as birthdays, are passed over."""
+    text = _BARE_RANGE.sub(r"\1.\2\3.", _SLASHED_DAYS.sub(r"\1-\2 ", text))
     found = [m for m in _mentions(text) if (day := m.from_on(today)) and (day - today).days <= MAX_DAYS_AHEAD]
+    # Today's date before others is the letter's own, unless it begins a range.
+    while (
+        len(found) > 1
+        and found[0].from_on(today) == today
+        and not re.fullmatch(_UNTIL, text[found[0].end : found[1].start])
+    ):
+        if len(found) == 2 and re.search(r"arriv|anreise|check.?in", text[: found[0].start]):
+            break
+        del found[0]
     for first, second in zip(found, [*found[1:], None], strict=False):
         if stay := _range_at(text, first, second, today):
             return stay

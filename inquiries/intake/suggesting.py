@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from inquiries.intake.number_words import NUMBER, number
-from inquiries.intake.stay_dates import stay_dates
+from inquiries.intake.stay_dates import AFTER_A_DAY, stay_dates
 from reservations.ages import ADULT_AGE, MAX_CHILDREN, UNKNOWN_AGE
 from resort.core.text import fold
 
@@ -14,7 +14,7 @@ _ADULTS = r"(?:adults?|grown-ups|erwachsene[nr]?|erw\b|adult[oi])"
 _PERSONS = r"(?:people|persons?|guests|personen|pers\b|persone|pax)"
 _CHILD = (
     r"(?:child(?:ren)?|kids?|bab(?:y|ies|ys)|toddlers?|sons?|daughters?|\w*kind(?:ern?)?|sohne?n?|tochtern?"
-    r"|bambin[oaie]|bimb[oaie]|figli[oae]?|ragazz[oaie]|neonat[oa])\b"
+    r"|bambin[oaie]|bimb[oaie]|figli[oae]?|ragazz[oaie]|neonat[oa])\b(?![ '’-]*(?:club|menu|pool))"
 )
 _COUPLE = re.compile(
     r"\b(?:my (?:wife|husband|partner|girlfriend|boyfriend)|(?:two|both) of us|a couple\b(?! of)"
@@ -25,7 +25,7 @@ _ALONE = re.compile(r"\b(?:single room|just me|on my own|einzelzimmer|allein|sin
 _HEADCOUNT = re.compile(
     rf"\b({NUMBER}) {_PERSONS}|\b(?:family of|we are|wir sind|siamo in|saremo in) ({NUMBER})\b"
 )
-_AGE = rf"(?!a\b|an\b|ein\w|un[oa]\b){NUMBER}\b"
+_AGE = rf"(?!a\b|an\b|ein\w|un[oa]\b){NUMBER}\b(?!{AFTER_A_DAY})"
 _AGES = rf"{_AGE}(?: ?(?:,|\+|&|/|and|und|u\.|ed?)(?: ?(?:and|und|e) )? ?{_AGE})*"
 _YEARS = r"(?:years?|yrs?|yo|y\.o|jahren?|j|jahrig\w*|ann[oi])"
 _AGE_LIST = re.compile(
@@ -33,7 +33,14 @@ _AGE_LIST = re.compile(
     rf"({_AGES})(?! ?(?:months?|monat|mes[ei]))"
     rf"|(?<!for )(?<!seit )(?<!vor )(?<!da )(?<![\d.])\b({_AGES})[ -]?{_YEARS}\b(?! (?:ago|fa)\b)"
     rf"|{_CHILD} ?\(({_AGES})\)"
+    rf"|{_CHILD},? (?=\d+ (?:and|und|e) \d)({_AGES})(?! ?{_ADULTS})"
 )
+# A pet's age, and the months of "2 years and 6 months".
+_NO_CHILD = re.compile(
+    rf"\b(?:dog|hund|cane)\b\D{{0,12}}\d+ {_YEARS}"
+    r"|(?:(?<=years)|(?<=jahre)|(?<=anni)) (?:and|und|e) \d+ (?:months|monate|mesi)\b"
+)
+_AS_IN_A_FORM = re.compile(rf"(?<!\d )(?<!\d)\b{_ADULTS} \d+,? {_CHILD} \d")
 _MONTHS_OLD = re.compile(
     rf"\b({NUMBER})[ -]?(?:months?[ -]old|monate alt|mesi\b)"
     rf"|{_CHILD}[^.]{{0,20}}?\b({NUMBER}) (?:months|monaten?)"
@@ -69,7 +76,9 @@ def suggest(text: str, today: date) -> Suggestion:
     text = " ".join(fold(text[:_LETTERS_READ]).split())
     phone = _PHONE.search(text)
     text = _PHONE.sub("", text)
-    ages = _children(text)
+    if _AS_IN_A_FORM.search(text):
+        text = re.sub(rf"\b({_ADULTS}|{_CHILD}) (?=\d)", r"\1: ", text)
+    ages = _children(_NO_CHILD.sub("", text)) if re.search(rf"\b(?:{_CHILD}|famil)", text) else []
     boards = [code for code, pattern in _BOARDS.items() if re.search(pattern, text)]
     return Suggestion(
         *stay_dates(text, today),
@@ -108,7 +117,11 @@ def _children(text: str) -> list[int]:
     ages = [number(word) for ages in lists for word in re.findall(rf"\b{NUMBER}\b", ages)]
     ages += [number(found[1] or found[2]) // 12 for found in _MONTHS_OLD.finditer(text)]
     ages = [age for age in ages if age < ADULT_AGE]
-    return [*ages, *[UNKNOWN_AGE] * ((_count(_CHILD, text) or 0) - len(ages))][:MAX_CHILDREN]
+    count = _count(_CHILD, text) or 0
+    # The count is of them all only if children are mentioned once.
+    if count and len(re.findall(rf"\b{_CHILD}", text)) == 1:
+        ages = ages[:count]
+    return [*ages, *[UNKNOWN_AGE] * (count - len(ages))][:MAX_CHILDREN]
 
 
 def _language(text: str) -> str:

@@ -9,7 +9,17 @@ import pandas as pd
 _MOMENTS = ("received_at", "answered_at", "booked_at")
 _DAYS = ("arrival", "departure")
 CATEGORIES = ["country", "language", "source"]
-COLUMNS = ("reference", "guest_key", *_MOMENTS, *_DAYS, "adults", "children_ages", *CATEGORIES, "message")
+COLUMNS = (
+    "reference",
+    "guest_key",
+    "phone",
+    *_MOMENTS,
+    *_DAYS,
+    "adults",
+    "children_ages",
+    *CATEGORIES,
+    "message",
+)
 _AGE_BANDS = {"children_0_3": (0, 3), "children_4_10": (4, 10), "children_11_17": (11, 17)}
 _HISTORY = [
     "earlier_requests",

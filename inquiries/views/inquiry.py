@@ -119,7 +119,10 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
         if last and last.thread_id.startswith("<")
         else request.house.name
     )
-    form = ReplyForm(request.POST or None, initial={"subject": subject[:200]})
+    # Whoever wrote last may not be the guest, as after a forward.
+    writer = last.sender.rpartition(" ")[2] if last else ""
+    to = writer if "@" in writer and not writer.lower().startswith("mailer-daemon") else inquiry.email
+    form = ReplyForm(request.POST or None, initial={"to": to, "subject": subject[:200]})
     if form.is_valid():
         key = form.cleaned_data.pop("key")
         try:

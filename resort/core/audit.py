@@ -17,6 +17,7 @@ def entry(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
 
 def record(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
     recorded = entry(subject, text, user=user)
+    recorded.at = timezone.now()
     recorded.save()
     return recorded
 

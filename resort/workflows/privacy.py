@@ -14,7 +14,7 @@ from django.utils import timezone
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Folio, Invoice, Item, Line, Payment
-from inquiries.guests import guest_key
+from inquiries.guests import guest_key, phone_key
 from inquiries.models import Inquiry, Message, Quotation
 from inquiries.offers.options import end_quotations
 from online.models import Booking
@@ -24,7 +24,7 @@ from reservations.models import Block, Company, Guest, Note, Reservation, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import AuditEntry, Mail, User
-from resort.core.text import fold, keyword
+from resort.core.text import fold
 
 ERASED = "[erased]"
 
@@ -66,13 +66,15 @@ class GuestData:
         guest = self.guest
         keys = {
             guest_key(guest=guest.name, email="", phone=""),
-            keyword(guest.phone),
+            guest_key(guest="", email="", phone=guest.phone),
             guest.email.lower(),
         } - {""}
         found = list(Inquiry.objects.filter(Q(guest_key__in=keys) | Q(reservation__in=self.reservations)))
-        if phone := keyword(guest.phone):
+        if phone := phone_key(guest.phone):
             numbers = Inquiry.objects.exclude(phone="").values_list("pk", "phone")
-            found += Inquiry.objects.filter(pk__in=[pk for pk, number in numbers if keyword(number) == phone])
+            found += Inquiry.objects.filter(
+                pk__in=[pk for pk, number in numbers if phone_key(number) == phone]
+            )
         return list(dict.fromkeys(found))
 
     @cached_property

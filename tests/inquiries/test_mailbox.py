@@ -120,7 +120,9 @@ def test_automatic_replies_start_no_loop(house, staff):
     ours = reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
     receive(letter("Away", Auto_Submitted="auto-replied", In_Reply_To=ours.message_id))
     receive(letter("Away", From="stranger@example.com", X_Autoreply="yes"))
-    assert (Mail.objects.count(), to_answer(house).count(), Message.objects.count()) == (1, 0, 4)
+    away = {"Subject": "Automatische Antwort: Anfrage", "Auto_Submitted": "auto-generated"}
+    receive(letter("Away", In_Reply_To=ours.message_id, **away))
+    assert (Mail.objects.count(), to_answer(house).count(), Message.objects.count()) == (1, 0, 5)
     receive(letter(f"Undeliverable: {ours.message_id}", From="MAILER-DAEMON@example.com"))
     assert (Mail.objects.count(), list(to_answer(house))) == (1, [inquiry])
 
@@ -132,3 +134,28 @@ def test_a_web_forms_mail_is_a_request_of_the_guest_it_names(as_role):
     shown = as_role("front_desk").get(inquiry.get_absolute_url()).text
     assert "&lt;script&gt;" in shown
     assert "4111 1111" not in shown
+
+
+@pytest.mark.parametrize("gap", ["", "\xa0", "\n", " - ", "  ", "."])
+@pytest.mark.parametrize("before", ["Card", "0171 123456", "2025"])
+def test_a_card_number_is_masked_however_it_is_spaced(gap, before):
+    text = receive(letter(f"{before} {gap.join(['4242'] * 4)}, IBAN DE89 4242 4242 4242 4242 00")).message
+    assert text.endswith("•••• 4242, IBAN DE89 4242 4242 4242 4242 00")
+    assert text.count("4242") <= 6
+
+
+def test_a_reply_goes_to_whoever_wrote_last_and_may_bring_the_dates(as_role):
+    inquiry = receive(first := letter("A room in July?"))
+    receive(letter("12-19 July, 2 adults", From="Bob <bob@example.com>", References=first["Message-ID"]))
+    inquiry.refresh_from_db()
+    assert (inquiry.arrival, inquiry.adults, inquiry.is_unconfirmed) == (day(32), 2, True)
+    desk, address = as_role("front_desk"), f"/inquiries/{inquiry.pk}/reply/"
+    desk.post(address, {field.name: field.value() or "Hello" for field in desk.get(address).context["form"]})
+    assert Mail.objects.get().to == "bob@example.com"
+
+
+def test_a_no_reply_senders_guest_is_read_from_the_part_that_says_more():
+    mail = letter("Needs HTML.", From="noreply@portal.example")
+    mail.add_alternative("<p>Name: Bo Example</p><p>E-mail: bo@example.com</p>2 adults", subtype="html")
+    inquiry = receive(mail)
+    assert (inquiry.guest, inquiry.email, inquiry.adults) == ("Bo Example", "bo@example.com", 2)

@@ -8,8 +8,8 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.handling import Mark, mark_inquiry, record_inquiry
-from inquiries.matching import match_reservations
+from inquiries.handling import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.matching import mark_sold_out, match_reservations
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.drafting import draft, spread
 from inquiries.offers.following_up import follow_up
@@ -187,3 +187,29 @@ def test_the_score_changes_no_price(inquiry):
         Inquiry.objects.update(chance=chance)
         totals.append([offer.total for offer in send(Inquiry.objects.get()).offers.all()])
     assert totals == [[200, 400]] * 2
+
+
+def test_a_reservation_wins_no_request_but_its_own(inquiry, clock):
+    def ask(guest="Ada Example", arrival=20, **more):
+        stay = {"arrival": day(arrival), "departure": day(arrival + 2)} if arrival else {}
+        return record_inquiry(guest=guest, email="ada@example.com", adults=2, **stay, **more)
+
+    twin, *_ = ask(), ask("Another Client"), ask(arrival=24), ask(arrival=None), ask(kind="booking")
+    take(send(inquiry))
+    clock.now += timedelta(minutes=5)
+    ask(message="One more room, for my parents")
+    match_reservations(Property.current())
+    assert set(Inquiry.objects.exclude(booked_at=None)) == {inquiry, twin}
+
+
+def test_correcting_the_address_withdraws_the_offers(inquiry, staff):
+    quotation = send(inquiry)
+    update_request(inquiry, {"email": "right@example.com"}, user=staff["front_desk"])
+    assert "no longer open" in take(quotation).text
+
+
+def test_a_request_is_not_sold_out_by_its_own_option(inquiry):
+    send(inquiry, is_held=True)
+    sell(*[wish(20)] * 9, wish(20, kind="STE"), name="Other Guest")
+    mark_sold_out(Property.current())
+    assert not Inquiry.objects.get().is_sold_out

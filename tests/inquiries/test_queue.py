@@ -9,6 +9,7 @@ from inquiries.handling import Mark, mark_inquiry, record_inquiry, reply
 from inquiries.matching import mark_sold_out
 from inquiries.models import Inquiry, ModelReport, ScoringModel
 from inquiries.queue import by_priority, open_inquiries, to_answer
+from inquiries.results import results_by_source
 from inquiries.scoring.features import COLUMNS, requests_frame
 from inquiries.training import retrain
 from resort.core.errors import Refusal
@@ -139,7 +140,8 @@ def test_sold_out_dates_are_marked_for_as_long_as_they_are(house, rates):
 
 
 def test_repeats_and_returning_guests_are_recognised(load):
-    load([stay("1", -100, guest_name="Ada Example", email="ada@example.com")])
+    load([stay("1", -100, guest_name="Ada Example", email="ada@example.com", phone="+39 333 1234567")])
+    record_inquiry(guest="Ada", email="work@example.com", phone="333 1234567")
     first, again, other = (
         record_inquiry(guest="Ada", email=email, arrival=day(n), departure=day(n + 3))
         for email, n in (("ada@example.com", 10), ("ADA@example.com", 11), ("ada@example.com", 90))
@@ -205,3 +207,16 @@ def test_the_queue_is_filtered(as_role, staff):
         ("only=late", []),
     ]:
         assert list(desk.get(f"/inquiries/?{query}").context["page"]) == expected, query
+
+
+def test_a_portal_booking_waits_until_it_is_entered(house, clock):
+    booking = record_inquiry(guest="Ada", kind="booking", arrival=day(200))
+    clock.now += timedelta(100)
+    assert list(to_answer(house)) == [booking]
+
+
+def test_an_answered_repeat_counts_for_the_first_request(house, staff):
+    _, again = (record_inquiry(guest="Ada", email="ada@example.com") for _ in range(2))
+    mark_inquiry(again, Mark.BOOKED, user=staff["front_desk"])
+    whole = results_by_source(house, 30)[1]
+    assert (whole.requests, whole.answered, whole.conversion) == (1, 1, 1)

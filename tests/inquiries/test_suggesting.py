@@ -28,6 +28,21 @@ Buongiorno, vorrei una camera dal 9 al 16 agosto per 2 adulti e un bambino di 3 
 Siamo in 4, due bambini di 6 e 10 anni, dal 26/12 al 2/1 | 2025-12-26 7 2 6, 10
 Dal 1° all'8 settembre, io e mia moglie | 2025-09-01 7 2
 Arrivo sabato 5 luglio, tre notti, due adulti | 2025-07-05 3 2
+Anfrage vom 10.06.2025. Anreise: 12.07.2025 Abreise: 19.07.2025 | 2025-07-12 7 None
+Gesendet: Dienstag, 10. Juni 2025 Betreff: Zimmer vom 12. bis 19. Juli | 2025-07-12 7 None
+Arrival: 10 June. Departure: 12 June | 2025-06-10 2 None
+Our children aged 5 and 8, 12-19 July | 2025-07-12 7 None 5, 8
+1 Kind 2,5 Jahre | None None None 2
+Un bimbo di 2 anni e 6 mesi | None None None 2
+Ein Kind (6) und unser Hund (4 Jahre) | None None None 6
+Zum 10-jährigen Hochzeitstag, 2 Erwachsene | None None 2
+Is there a kids club? | None None None
+Adults 2 Children 0 | None None 2
+Kinder 5 und 8 | None None None 5, 8
+12/19 luglio | 2025-07-12 7 None
+Fr. 11. - So. 13. Juli | 2025-07-11 2 None
+Fri 11 - Sun 13 July | 2025-07-11 2 None
+vom 3.8 bis 10.8 | 2025-08-03 7 None
 Do you have anything in summer? Born 3 May 1980, 4.6.1981 and 5/7/1982. | None None None
 """
 

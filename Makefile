@@ -2,8 +2,9 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
+X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
-.PHONY: demo test lint bench translations install
+.PHONY: demo test lint bench translations install x13
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -30,14 +31,20 @@ translations: .venv/installed-dev
 
 install: .venv/installed
 
+# The X-13ARIMA-SEATS program, which six of the series methods run.
+x13: | $(BIN)/pip
+	test -d .venv/x13 || micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/x13" --channel conda-forge x13as=1.1.61
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Resort needs Python 3.11 or later.")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(X13_IF_POSSIBLE)
 	touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(X13_IF_POSSIBLE)
 	touch $@ .venv/installed

@@ -1,5 +1,9 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
+
+from resort.core.models import Job
 
 
 class ForecastRun(models.Model):
@@ -35,3 +39,59 @@ class ForecastNight(models.Model):
 
     def __str__(self) -> str:
         return f"{self.forecast:.0f} rooms on {self.date}"
+
+
+class Series(models.Model):
+    """An uploaded series, to be forecast or to explain another."""
+
+    class Kind(models.TextChoices):
+        HISTORY = "history", "History: past demand"
+        ECONOMIC = "economic", "Economic: exchange rates, prices"
+        EXTRINSIC = "extrinsic", "Extrinsic: weather, review scores"
+        SEARCH = "search", "Search intensity"
+        GEOGRAPHIC = "geographic", "Geographic: demand by market"
+
+    name = models.CharField(max_length=210, unique=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    is_known_ahead = models.BooleanField(default=False)
+    frequency = models.CharField(max_length=10)
+    first = models.DateField()
+    last = models.DateField()
+    # The first day of each period, in ISO format, and its value.
+    values = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Event(models.Model):
+    """Events of one name are one variable, so the effect of past ones carries over to the next."""
+
+    name = models.CharField(max_length=100, help_text="Give a recurring event the same name each time.")
+    first = models.DateField("first day")
+    last = models.DateField("last day", null=True, blank=True, help_text="Empty while it lasts.")
+    is_known_ahead = models.BooleanField("known ahead, unlike a crisis", default=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Study(models.Model):
+    """A comparison, forecast or scenario that a worker runs once."""
+
+    class Kind(models.TextChoices):
+        COMPARISON = "comparison"
+        FORECAST = "forecast"
+        SCENARIO = "scenario"
+
+    kind = models.CharField(max_length=12, choices=Kind)
+    title = models.CharField(max_length=300)
+    question = models.JSONField(encoder=DjangoJSONEncoder)
+    job = models.OneToOneField(Job, models.PROTECT, related_name="+")
+    findings = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("study", args=[self.pk])

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, path
 
 from billing import urls as billing
-from forecasting import views as forecasting
+from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from reservations.setup import views as set_up
 from reservations.views import blocks, day_lists, house, housekeeping, notes, profiles, rates, stays
@@ -79,7 +79,7 @@ urlpatterns = [
     path("housekeeping/out-of-order/<int:pk>/end/", housekeeping.close_outage, name="end_outage"),
     path("photos/<int:pk>.jpg", set_up.photo, name="photo"),
     *inquiries.urlpatterns,
-    path("forecast/", forecasting.forecast_page, name="forecast"),
+    *forecasting.urlpatterns,
     *billing.urlpatterns,
     *site.urlpatterns,
     path("reservations/<int:pk>/mail/<slug:kind>/", guest_mail.letter_page, name="send_letter"),

@@ -68,7 +68,7 @@ def redis_port():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request):
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
     if "postgresql" in settings.DATABASES["default"]["ENGINE"]:
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres_port")
         # A ruinous query plan must fail its test, not hang the run.

@@ -76,6 +76,10 @@ def run_job(job_id: int) -> None:
         from resort.workflows.retraining import run_comparison
 
         jobs.run(job, run_comparison)
+    elif job.kind == Job.Kind.STUDY:
+        from forecasting.series.studying import run_study
+
+        jobs.run(job, run_study)
     else:
         jobs.run(job, imports.run_step)
 

@@ -150,6 +150,9 @@ def test_axe_finds_nothing_serious_on_the_main_staff_pages(resort, page, check):
         "settings/mail/",
         "billing/invoices/",
         "inquiries/new/",
+        "forecast/data/",
+        "forecast/studies/compare/",
+        "forecast/studies/scenario/",
     )
     for address in [link.get_attribute("href") for link in menu.all()] + [f"/{rest}" for rest in more]:
         page.goto(resort.url + address, wait_until="networkidle")

@@ -2,6 +2,8 @@ import pytest
 from django.http import HttpResponse
 from django.urls import path, reverse
 
+from forecasting.models import Event, Series
+from forecasting.series.actions import request_study
 from inquiries.handling import record_inquiry
 from inquiries.models import Portal
 from reservations.models import Company, Note, Outage, Stay
@@ -59,6 +61,7 @@ _WHO = [
     (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),
     (MANAGER, "invoice_settings export_guest erase_guest"),
     (MANAGER | REVENUE, "nightly inquiry_model setup_home setup_list setup_new setup_item"),
+    (MANAGER | REVENUE, "studies new_comparison new_scenario study series_data edit_series edit_event"),
     (MANAGER, "imports import property rooms staff new_staff edit_staff change_photos"),
 ]
 ALLOWED = {name: roles for roles, names in _WHO for name in names.split()}
@@ -105,6 +108,9 @@ def addresses(books, rates, load, staff):
         "job_progress": [request_run(reason="Test").pk],
         "edit_staff": [staff["revenue"].pk],
         "inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers": [asked.pk],
+        "study": [request_study(kind="forecast", title="Rooms", question={}, key=1, user=None).pk],
+        "edit_series": [Series.objects.create(name="Rain", first=day(0), last=day(1), values={}).pk],
+        "edit_event": [Event.objects.create(name="Fair", first=day(0)).pk],
         "portal": [Portal.objects.create(name="Portal").pk],
     }
     by_name = {name: values for names, values in arguments.items() for name in names.split()}

@@ -11,6 +11,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         NIGHTLY = "nightly"
         COMPARISON = "comparison"
+        STUDY = "study"
         IMPORT = "import"
 
     class State(models.TextChoices):

@@ -18,7 +18,11 @@ class Kind(Enum):
     CHOICE = auto()
     COUNT = auto()
     AMOUNT = auto()
+    # Any measurement. Unlike an amount it is not rounded, and may be in any currency.
+    NUMBER = auto()
     DATE = auto()
+    # A date, a month or a quarter.
+    PERIOD = auto()
     MOMENT = auto()
 
 

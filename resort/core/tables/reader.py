@@ -153,8 +153,10 @@ def _read_values(
 
     options = replace(
         options,
-        date_order=options.date_order or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT)),
-        decimal_mark=options.decimal_mark or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT)),
+        date_order=options.date_order
+        or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD)),
+        decimal_mark=options.decimal_mark
+        or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT, Kind.NUMBER)),
     )
     result = {}
     for column in used:

@@ -20,12 +20,15 @@ class BacktestCommand(ResortCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, help="a CSV, XLSX or XLS file")
-        parser.add_argument("--from", dest="start", type=iso_date, required=True, metavar="DATE")
+        self.add_period(parser)
         parser.add_argument(
-            "--methods", default="auto", help=f"any of {', '.join(self.methods)} (default: auto)"
+            "--methods", default="auto", help=f"all, or any of {', '.join(self.methods)} (default: auto)"
         )
         parser.add_argument("--out", type=Path, help="a CSV file for every prediction")
         add_file_options(parser)
+
+    def add_period(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--from", dest="start", type=iso_date, required=True, metavar="DATE")
 
     def chosen_methods(self, given: dict[str, Any]) -> list[str]:
         """Also checks the output file, so that no long run ends in a refusal."""
@@ -35,6 +38,8 @@ class BacktestCommand(ResortCommand):
         if out and out.exists() and given["file"].exists() and out.samefile(given["file"]):
             raise Refusal("--out names the file that is being read.")
         names = list(dict.fromkeys(name.strip().lower() for name in given["methods"].split(",")))
+        if names == ["all"]:
+            return list(self.methods)
         if unknown := [name for name in names if name not in self.methods]:
             raise Refusal(f"There is no method “{unknown[0]}”. There are: {', '.join(self.methods)}.")
         return names
@@ -59,7 +64,7 @@ class BacktestCommand(ResortCommand):
             predictions = pd.concat(results, ignore_index=True)
             self._print(measure(predictions), places)
             if out:
-                _as_text(predictions).to_csv(out, index=False, float_format="%.6g")
+                _as_text(predictions).to_csv(out, index=False, float_format="%.10g")
         if failures:
             raise CommandError("\n".join(failures))
 
@@ -69,14 +74,15 @@ class BacktestCommand(ResortCommand):
             table.add_column(name, justify="right")
         for method, *figures, count in measures.itertuples():
             table.add_row(method, *("-" if pd.isna(x) else f"{x:.{places}f}" for x in figures), f"{count:,}")
-        console = Console(width=110)
+        console = Console(width=140)
         with console.capture() as text:
             console.print(table)
         self.stdout.write(text.get())
 
 
 def _as_text(predictions: pd.DataFrame) -> pd.DataFrame:
-    """References come from the user's file, and a spreadsheet would run one that starts like a formula."""
-    if "reference" not in predictions:
-        return predictions
-    return predictions.assign(reference=predictions.reference.str.replace(r"^([=+\-@])", r"'\1", regex=True))
+    """Names come from the user's file, and a spreadsheet would run one that starts like a formula."""
+    names = predictions.columns.intersection(["reference", "series"])
+    return predictions.assign(
+        **{name: predictions[name].str.replace(r"^([=+\-@])", r"'\1", regex=True) for name in names}
+    )

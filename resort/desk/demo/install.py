@@ -17,6 +17,7 @@ from resort.core.tables.options import Options
 from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.quotations import work_the_queue
 from resort.desk.demo.scene import Scene
+from resort.desk.demo.series import add_series
 from resort.desk.demo.site import open_site
 from resort.desk.demo.tariff import install_tariff
 from resort.desk.demo.till import bill_the_past, install_invoice_settings, post_past_nights
@@ -51,6 +52,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     if scene.is_simulated:
         work_the_queue(manager)
+        add_series(scene.house.business_date, manager)
     return passwords
 
 

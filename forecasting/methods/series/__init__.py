@@ -1,0 +1,1 @@
+"""Methods for any daily, weekly, monthly or quarterly series."""

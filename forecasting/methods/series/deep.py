@@ -1,0 +1,101 @@
+"""Trains a deep network to predict the whole horizon from a window of the series and its variables."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from forecasting.methods.series.encoders import ENCODERS, WIDTH, StackedAutoencoder
+from forecasting.methods.series.task import Forecast, Task, deviation_by_step
+
+_MOST_STEPS, _PATIENCE, _BATCH, _FEWEST_WINDOWS = 400, 50, 128, 16
+
+
+class Windows(NamedTuple):
+    """The series is relative to each window's own mean. `wanted` is NaN where it is not yet known."""
+
+    past: Tensor
+    ahead: Tensor
+    wanted: Tensor
+    level: Tensor
+
+
+class Model(nn.Module):
+    def __init__(self, name: str, windows: Windows) -> None:
+        super().__init__()
+        self.encoder = ENCODERS[name](*windows.past.shape[1:])
+        self.head = nn.Linear(WIDTH, windows.wanted.shape[1])
+        # A direct path for what is known of each period ahead.
+        self.effects = nn.Parameter(torch.zeros(windows.ahead.shape[2]))
+        nn.init.zeros_(self.head.weight)
+        nn.init.zeros_(self.head.bias)
+
+    def forward(self, past: Tensor, ahead: Tensor) -> Tensor:
+        path: Tensor = self.head(self.encoder(past)) + ahead @ self.effects
+        return path
+
+
+def network(task: Task, *, name: str) -> Forecast:
+    """The last fifth of the history says when to stop. Then it is trained on all of it, for as long."""
+    length = max(2 * task.season, 8)
+    task.require(length + task.horizon + _FEWEST_WINDOWS)
+    torch.set_num_threads(1)
+    split, size = len(task) - max((len(task) - length - task.horizon) // 5, 3), task.values.std() or 1.0
+    task = task.of(task.values / size)
+    later, best, steps, errors = _windows(task, length, range(split, len(task)), len(task)), np.inf, 0, None
+    for step, model in enumerate(_training(name, _windows(task, length, range(length, split), split))):
+        with torch.no_grad():
+            found = (model(later.past, later.ahead) - later.wanted).numpy().astype(float)
+        if (loss := np.nanmean(np.abs(found))) < best:
+            best, steps, errors = loss, step, found
+        if step >= min(steps + _PATIENCE, _MOST_STEPS):
+            break
+    assert errors is not None
+    model = next(
+        islice(_training(name, _windows(task, length, range(length, len(task)), len(task))), steps, None)
+    )
+    now = _windows(task, length, range(len(task), len(task) + 1), len(task))
+    with torch.no_grad():
+        mean = (model(now.past, now.ahead)[0] + now.level).numpy().astype(float)
+    is_known = ~np.isnan(errors)
+    deviation = deviation_by_step(errors[is_known], np.nonzero(is_known)[1].astype(float), task.horizon)
+    return Forecast.around(size * mean, size * deviation)
+
+
+def _windows(task: Task, length: int, cuts: range, end: int) -> Windows:
+    known = np.concatenate([task.values[:end], np.full(task.horizon, np.nan)])
+    angles = 2 * np.pi * np.arange(len(task) + task.horizon) / task.season
+    clock, rows = np.column_stack([np.sin(angles), np.cos(angles)]), []
+    for cut in cuts:
+        seen = slice(cut - length, cut)
+        level, usual = known[seen].mean(), task.outside[seen].mean(axis=0)
+        past = np.column_stack([known[seen] - level, clock[seen], task.outside[seen] - usual])
+        ahead = task.outside_at(cut, task.horizon) - usual
+        rows.append((past, ahead, known[cut : cut + task.horizon] - level, level))
+    return Windows(*(torch.tensor(np.array(part), dtype=torch.float32) for part in zip(*rows, strict=True)))
+
+
+def _training(name: str, windows: Windows) -> Iterator[Model]:
+    """The same model before each step, without end."""
+    torch.manual_seed(0)
+    model = Model(name, windows)
+    if isinstance(model.encoder, StackedAutoencoder):
+        model.encoder.pretrain(windows.past)
+    groups: list[dict[str, Any]] = [
+        {"params": [*model.encoder.parameters(), *model.head.parameters()]},
+        {"params": [model.effects], "lr": 0.15},
+    ]
+    optimiser = torch.optim.Adam(groups, lr=0.005, weight_decay=1e-3)
+    while True:
+        yield model
+        rows = torch.randperm(len(windows.past))[:_BATCH]
+        past, ahead, wanted = (part[rows] for part in windows[:3])
+        optimiser.zero_grad()
+        is_known = ~wanted.isnan()
+        torch.autograd.backward(
+            nn.functional.smooth_l1_loss(model(past, ahead)[is_known], wanted[is_known], beta=0.2)
+        )
+        optimiser.step()

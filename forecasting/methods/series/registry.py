@@ -1,0 +1,150 @@
+"""Each name as a composition of parts, and the one way to run it."""
+
+import warnings
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from forecasting.methods.series import additive, arima, census, earlier_years, smoothing
+from forecasting.methods.series.combination import combine
+from forecasting.methods.series.corrected import corrected
+from forecasting.methods.series.grey import grey
+from forecasting.methods.series.names import NETWORKS, STATISTICAL
+from forecasting.methods.series.parts import (
+    blind,
+    on_residuals,
+    scaled,
+    seasonal_profile,
+    without,
+    yearly_profile,
+)
+from forecasting.methods.series.task import Forecast, Method, NotApplicable, Task
+
+# Older periods say little about the next ones, and cost time.
+_MOST_PERIODS = 1500
+
+
+def forecast(name: str, task: Task) -> Forecast:
+    """`task.values` may have gaps. Raises NotApplicable."""
+    task = _prepared(task)
+    # The libraries warn of every candidate that a search tries and discards.
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        found = _checked(METHODS[name])(task)
+    floor, is_open = 0 if task.values.min() >= 0 else -np.inf, ~_closed(task)
+    found = found.through(lambda path: path.clip(floor, task.ceiling) * is_open)
+    return replace(
+        found,
+        low=np.minimum(found.low, found.mean),
+        high=np.maximum(found.high, found.mean),
+        learnt=tuple(task.names),
+    )
+
+
+def _prepared(task: Task) -> Task:
+    """From its first value on, with gaps filled along the trend and the season."""
+    begun = (
+        np.flatnonzero(np.nan_to_num(task.values))
+        if np.nan_to_num(task.values).any()
+        else np.flatnonzero(task.values == 0)
+    )
+    if not len(begun):
+        raise NotApplicable("it has no value")
+    first = max(int(begun[0]), len(task) - _MOST_PERIODS)
+    values = pd.Series(task.values[first:])
+    place = values.index % task.frequency.season
+    season = (
+        (values - values.rolling(task.frequency.season, 1, center=True).mean())
+        .groupby(place)
+        .transform("median")
+        .fillna(0)
+    )
+    filled = ((values - season).interpolate(limit_direction="both") + season).clip(values.min(), values.max())
+    return replace(
+        task,
+        values=np.asarray(values.fillna(filled), dtype=np.float64),
+        start=task.frequency.after(task.start, first),
+        variables={name: column[first:] for name, column in task.variables.items()},
+    )
+
+
+def _closed(task: Task) -> np.ndarray:
+    """The periods of the horizon that were zero in each of the last two years."""
+    year = task.frequency.year
+    if len(task) < 2 * year:
+        return np.zeros(task.horizon, dtype=bool)
+    was_open = task.values[-2 * year :].reshape(2, year).any(axis=0)
+    # A single empty day or week is chance; a closed season lasts about a month or longer.
+    span = max(year // 13, 1)
+    is_shut = np.convolve(np.tile(was_open, 3), np.ones(span), "valid") == 0
+    return np.resize((np.convolve(is_shut, np.ones(span)) > 0)[year : 2 * year], task.horizon)
+
+
+def _checked(method: Method) -> Method:
+    def run(task: Task) -> Forecast:
+        if np.ptp(task.values) == 0:
+            return Forecast.around(np.full(task.horizon, task.values[0]), np.zeros(task.horizon))
+        size = np.abs(task.values).mean()
+        try:
+            found = method(task.of(task.values / size)).through(lambda path: path * size)
+        except np.linalg.LinAlgError as error:
+            raise NotApplicable("its equations have no solution for this series") from error
+        if not np.isfinite([found.mean, found.low, found.high]).all():
+            raise NotApplicable("it gave no finite forecast for this series")
+        return found
+
+    return run
+
+
+def _usual(method: Method, *, logarithms: bool = False) -> Method:
+    return _checked(scaled(without(yearly_profile, method), logarithms=logarithms))
+
+
+def _network(name: str) -> Method:
+    def run(task: Task) -> Forecast:
+        # torch takes seconds to load, which the other methods should not pay for.
+        from forecasting.methods.series.deep import network
+
+        return network(task, name=name)
+
+    return run
+
+
+def _auto(task: Task) -> Forecast:
+    members = {
+        "seasonal_naive": smoothing.seasonal_naive,
+        "theta": METHODS["theta"],
+        "damped ETS": _usual(smoothing.damped_ets),
+        "airline ARIMA": _usual(blind(arima.airline)),
+    }
+    if task.names:
+        members["airline ARIMA with the variables"] = _usual(arima.airline, logarithms=True)
+    return combine(task, members)
+
+
+METHODS: dict[str, Method] = {
+    "auto": _auto,
+    "seasonal_naive": smoothing.seasonal_naive,
+    "theta": _usual(smoothing.theta, logarithms=True),
+    "ets": _usual(smoothing.ets),
+    "arima": _usual(blind(arima.sarimax)),
+    "stl": _usual(smoothing.stl, logarithms=True),
+    "grey": _usual(grey),
+    "x11": _checked(partial(census.decomposed, by="x11")),
+    "x13": _checked(census.x13),
+    "seats": _checked(partial(census.decomposed, by="seats")),
+    "arima_adjusted": _usual(
+        blind(without(seasonal_profile, partial(arima.sarimax, seasonal=False))), logarithms=True
+    ),
+    "mlp": scaled(earlier_years.mlp),
+    "svr": scaled(earlier_years.svr),
+    "sarimax": _usual(arima.sarimax, logarithms=True),
+    "prophet": scaled(additive.prophet, logarithms=True),
+    "prophet_bgp_fnn": scaled(on_residuals(additive.prophet, additive.residual_network), logarithms=True),
+    **{name: _usual(_network(name), logarithms=True) for name in NETWORKS},
+    "sarima_lstm": _usual(on_residuals(arima.sarimax, _network("lstm")), logarithms=True),
+    "sarima_cnn_lstm": _usual(on_residuals(arima.sarimax, _network("cnn_lstm")), logarithms=True),
+    "grey_lstm": _usual(on_residuals(grey, _network("lstm"))),
+}
+METHODS |= {f"{name}_ann": corrected(METHODS[name]) for name in STATISTICAL}

@@ -1,0 +1,84 @@
+"""A named future for some variables, beside the base case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+
+import numpy as np
+
+from forecasting.methods.history import Floats
+from forecasting.methods.series.arima import Differences
+from forecasting.methods.series.names import ChangeKind
+from forecasting.methods.series.parts import scale_for
+from forecasting.methods.series.registry import forecast
+from forecasting.methods.series.task import Forecast, Task
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: ChangeKind
+    variable: str
+    amount: float
+    first: date
+    last: date
+
+
+def run_scenario(method: str, task: Task, changes: Sequence[Change]) -> tuple[Forecast, Forecast, list[str]]:
+    """The base case, the scenario, and the changed variables whose effect cannot be learnt."""
+    # Both cases state every variable's future, so they are fitted alike.
+    task = replace(task, known_ahead=frozenset(task.variables))
+    variables, factor = (
+        {name: column.copy() for name, column in task.variables.items()},
+        np.ones(task.horizon),
+    )
+    for change in changes:
+        share = _share_covered(task, change)
+        if change.kind is ChangeKind.STATED:
+            factor *= 1 + share * change.amount / 100
+        if change.variable not in variables:
+            continue
+        future = variables[change.variable][len(task) :]
+        wanted: dict[ChangeKind, Floats | float] = {
+            ChangeKind.HAPPENS: 1.0,
+            ChangeKind.ENDS: 0.0,
+            ChangeKind.BECOMES: change.amount,
+            ChangeKind.MOVES: future * (1 + change.amount / 100),
+        }
+        future += share * (wanted[change.kind] - future)
+    base, changed = forecast(method, task), forecast(method, replace(task, variables=variables))
+    named = list(dict.fromkeys(change.variable for change in changes if change.variable))
+    # Differencing can leave nothing of a variable that did vary, and the forecast then ignores it.
+    is_ignored = np.array_equal(base.mean, changed.mean)
+    unlearnt = [
+        name
+        for name in named
+        if name not in base.learnt
+        or (is_ignored and not np.array_equal(variables[name], task.variables[name]))
+    ]
+    return base, changed.through(lambda path: np.minimum(path * factor, task.ceiling)), unlearnt
+
+
+def _share_covered(task: Task, change: Change) -> Floats:
+    edges = np.array(
+        [task.frequency.after(task.start, len(task) + n).toordinal() for n in range(task.horizon + 1)]
+    )
+    return np.asarray(
+        np.diff(edges.clip(change.first.toordinal(), change.last.toordinal() + 1)) / np.diff(edges)
+    )
+
+
+def doubtful(task: Task) -> list[str]:
+    """The variables whose changes went with the series' own by less than two standard errors."""
+    known = ~np.isnan(task.values)
+    values = np.interp(np.arange(len(task)), np.flatnonzero(known), task.values[known])
+    differences = Differences(1, int(task.season > 1), task.season)
+    changes = differences.apply(scale_for(values, logarithms=True).onto(values))
+    causes = differences.apply(task.outside[: len(task)])
+    effects = np.linalg.pinv(causes) @ changes
+    noise = np.sum((changes - causes @ effects) ** 2) / max(len(changes) - len(task.names), 1)
+    errors = np.sqrt(noise * np.diag(np.linalg.pinv(causes.T @ causes)))
+    return [
+        name
+        for name, effect, error in zip(task.names, effects, errors, strict=True)
+        if abs(effect) < 2 * error
+    ]

@@ -1,0 +1,1 @@
+"""Series, events and studies: from the database and from files to the methods, and their pages."""

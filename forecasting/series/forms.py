@@ -1,0 +1,156 @@
+import uuid
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from forecasting.methods.series.names import FAMILIES, READ_VARIABLES, ChangeKind
+from forecasting.methods.series.periods import Frequency
+from forecasting.models import Event, Series, Study
+from forecasting.series.sources import Sources
+from resort.core.forms import DayField, field_for, optional
+from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
+
+MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
+CHANGES = {
+    ChangeKind.HAPPENS: "happens, or goes on",
+    ChangeKind.ENDS: "ends",
+    ChangeKind.MOVES: "changes by a percentage",
+    ChangeKind.BECOMES: "takes a value",
+    ChangeKind.STATED: "a stated effect, in percent",
+}
+_NEED_AMOUNT = (ChangeKind.MOVES, ChangeKind.BECOMES, ChangeKind.STATED)
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(help_text="CSV or XLSX, up to 5 MB. A Google Trends export loads as it is.")
+    kind = forms.ChoiceField(choices=Series.Kind.choices)
+    is_known_ahead = forms.BooleanField(label="Its values are known ahead, like a price list", required=False)
+    replaces = forms.BooleanField(label="Replace series of the same name", required=False)
+    date_order = forms.ChoiceField(choices=optional(DATE_ORDERS), required=False)
+    decimal_mark = forms.ChoiceField(choices=optional(DECIMAL_MARKS), required=False)
+    encoding = forms.ChoiceField(choices=optional(ENCODINGS), required=False)
+    sheet = forms.CharField(max_length=100, required=False)
+    reading = ("date_order", "decimal_mark", "encoding", "sheet")
+
+    def clean_file(self) -> UploadedFile[bytes]:
+        file: UploadedFile[bytes] = self.cleaned_data["file"]
+        if (file.size or 0) > MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(f"The file is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB.")
+        return file
+
+
+class EventForm(forms.ModelForm[Event]):
+    class Meta:
+        model = Event
+        fields = ["name", "first", "last", "is_known_ahead"]
+        formfield_callback = field_for
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        return Event.objects.filter(name__iexact=name).values_list("name", flat=True).first() or name
+
+    def clean(self) -> None:
+        super().clean()
+        _check_span(self)
+
+
+class QuestionForm(forms.Form):
+    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    frequency = forms.ChoiceField(
+        label="By",
+        choices=[(period.value, period.capitalize()) for period in Frequency],
+        initial=Frequency.MONTH.value,
+        help_text="An upload keeps its own.",
+    )
+    horizon = forms.IntegerField(label="Periods", min_value=1, max_value=MAX_HORIZON, initial=6)
+
+    def __init__(self, *args: Any, sources: Sources, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["variables"] = _boxes("Outside variables", sources.variables, required=False)
+        self.add_fields(sources)
+
+    def add_fields(self, sources: Sources) -> None:
+        raise NotImplementedError
+
+    def clean_variables(self) -> list[str]:
+        if len(self.cleaned_data["variables"]) > MAX_VARIABLES:
+            raise forms.ValidationError(f"Choose at most {MAX_VARIABLES}.")
+        return list(self.cleaned_data["variables"])
+
+
+class MethodsForm(QuestionForm):
+    kind = forms.ChoiceField(
+        label="Forecast",
+        choices=[(Study.Kind.COMPARISON, "The last periods, as a test"), (Study.Kind.FORECAST, "The future")],
+    )
+
+    def add_fields(self, sources: Sources) -> None:
+        self.fields["series"] = forms.ChoiceField(choices=list(sources.series.items()))
+        self.fields["methods"] = forms.MultipleChoiceField(
+            choices=[(family, [(name, name) for name in names]) for family, names in FAMILIES.items()],
+            initial=["auto", "seasonal_naive", "theta", "ets", "arima"],
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={"required": "Choose at least one method."},
+        )
+
+
+class ScenarioForm(QuestionForm):
+    name = forms.CharField(max_length=100)
+    method = forms.ChoiceField(choices=[(name, name) for name in READ_VARIABLES])
+
+    def add_fields(self, sources: Sources) -> None:
+        self.fields["series"] = _boxes("Series", sources.series, initial=["own:arrivals", "own:revenue"])
+
+
+class ChangeForm(forms.Form):
+    variable = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(
+        label="What it does", choices=[("", ""), *((kind.value, words) for kind, words in CHANGES.items())]
+    )
+    amount = forms.FloatField(
+        label="Percentage or value", required=False, min_value=-(10**12), max_value=10**12
+    )
+    first = DayField(label="From")
+    last = DayField(label="Until", required=False)
+
+    def __init__(self, *args: Any, sources: Sources, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["variable"] = forms.ChoiceField(choices=optional(sources.variables), required=False)
+
+    def clean(self) -> None:
+        kind, amount, variable = (self.cleaned_data.get(name) for name in ("kind", "amount", "variable"))
+        if kind in _NEED_AMOUNT and amount is None:
+            self.add_error("amount", "Enter a number.")
+        elif kind in (ChangeKind.MOVES, ChangeKind.STATED) and not -100 <= (amount or 0) <= 1000:
+            self.add_error("amount", "Enter a percentage from -100 to 1000.")
+        if kind == ChangeKind.STATED:
+            self.cleaned_data["variable"] = ""
+        elif kind and not variable:
+            self.add_error("variable", "Choose a variable.")
+        elif kind and str(variable).startswith("event:") and kind == ChangeKind.MOVES:
+            self.add_error(
+                "kind", "An event happens or ends. For a weaker one, let it take a value such as 0.5."
+            )
+        elif kind in (ChangeKind.HAPPENS, ChangeKind.ENDS) and not str(variable).startswith(
+            ("event:", "upload:")
+        ):
+            self.add_error("kind", "Only an event happens or ends.")
+        _check_span(self)
+
+
+ChangeForms = forms.formset_factory(
+    ChangeForm, min_num=1, validate_min=True, extra=2, max_num=3, validate_max=True
+)
+
+
+def _boxes(label: str, choices: dict[str, str], **options: Any) -> forms.Field:
+    return forms.MultipleChoiceField(
+        label=label, choices=list(choices.items()), widget=forms.CheckboxSelectMultiple, **options
+    )
+
+
+def _check_span(form: forms.BaseForm) -> None:
+    first, last = form.cleaned_data.get("first"), form.cleaned_data.get("last")
+    if first and last and last < first:
+        form.add_error("last", "The last day is before the first.")

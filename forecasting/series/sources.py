@@ -1,0 +1,130 @@
+"""What a study can name, by key: the property's own series, uploads, holidays and events."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import cached_property, partial
+from typing import Any
+
+import holidays
+from django.db.models import Count, F, QuerySet
+
+from billing.reports.performance import Figures, figures_of
+from billing.reports.revenue import country_of
+from billing.reports.table import Query
+from forecasting.methods.series.periods import Frequency
+from forecasting.methods.series.points import Points
+from forecasting.models import Event, Series
+from reservations.books import first_night
+from reservations.catalogue import catalogue_of
+from reservations.models import Stay
+from resort.core.countries import country_names
+from resort.core.days import nights_between
+from resort.core.errors import Refusal
+from resort.core.models import Property
+
+OWN = {"own:rooms": "Rooms sold", "own:arrivals": "Arrivals", "own:revenue": "Room revenue"}
+_MARKETS, _YEARS_BACK = 5, 10
+
+
+class Sources:
+    def __init__(self, house: Property) -> None:
+        self._house = house
+
+    @cached_property
+    def series(self) -> dict[str, str]:
+        markets = {f"market:{code}": f"Arrivals from {country_names()[code]}" for code in self._markets}
+        uploads = Series.objects.order_by("name").values_list("pk", "name")
+        return OWN | markets | {f"upload:{pk}": name for pk, name in uploads}
+
+    @cached_property
+    def variables(self) -> dict[str, str]:
+        countries = [
+            code
+            for code in (self._house.country, *self._markets)
+            if code in holidays.list_supported_countries()
+        ]
+        events = Event.objects.order_by("name").values_list("name", flat=True)
+        days_off = {f"holidays:{code}": f"Holidays in {country_names()[code]}" for code in countries}
+        return {f"event:{name}": name for name in events} | days_off | self.series
+
+    def points(self, key: str, frequency: Frequency) -> Points:
+        """Of a series. An uploaded one keeps its own frequency."""
+        kind, _, which = key.partition(":")
+        if kind == "upload":
+            if not (row := Series.objects.filter(pk=int(which)).first()):
+                raise Refusal("One of its series has been deleted.")
+            values = {date.fromisoformat(day): value for day, value in row.values.items()}
+            return Points(row.name, Frequency(row.frequency), values, row.is_known_ahead)
+        name = OWN.get(key) or f"Arrivals from {country_names()[which]}"
+        ceiling = partial(self._open_rooms, frequency) if which == "rooms" else None
+        return Points(name, frequency, self._whole_periods(self._by_day(which), frequency), ceiling=ceiling)
+
+    def explaining(self, keys: Sequence[str], series: Points, horizon: int) -> list[Points]:
+        """Each is named by its key."""
+        days = Frequency.DAY.starts(
+            min(series.values), series.frequency.after(max(series.values), horizon + 1)
+        )
+        return [replace(self._variable(key, days, series.frequency), name=key) for key in keys]
+
+    def _variable(self, key: str, days: list[date], frequency: Frequency) -> Points:
+        kind, _, which = key.partition(":")
+        if kind == "holidays":
+            off = holidays.country_holidays(which, years=range(days[0].year, days[-1].year + 1))
+            return Points(key, Frequency.DAY, {day: float(day in off) for day in days}, is_known_ahead=True)
+        if kind == "event":
+            events = list(Event.objects.filter(name=which))
+            flags = {day: float(any(e.first <= day <= (e.last or day) for e in events)) for day in days}
+            return Points(key, Frequency.DAY, flags, all(event.is_known_ahead for event in events))
+        return self.points(key, frequency)
+
+    def _open_rooms(self, frequency: Frequency, start: date) -> float:
+        nights = nights_between(start, frequency.after(start))
+        return sum(map(catalogue_of(self._house).open_rooms, nights))
+
+    def _by_day(self, which: str) -> Mapping[date, float]:
+        if which == "rooms":
+            return {day: figures.sold for day, figures in self._figures.items()}
+        if which == "revenue":
+            return {day: float(figures.revenue) for day, figures in self._figures.items()}
+        arrivals = self._arrivals if which == "arrivals" else self._arrivals.filter(origin=which)
+        return dict(arrivals.values_list("arrival").annotate(Count("pk")))
+
+    def _whole_periods(self, by_day: Mapping[date, float], frequency: Frequency) -> dict[date, float]:
+        sums: dict[date, float] = defaultdict(float)
+        for day in Frequency.DAY.starts(self._first_day, self._house.business_date):
+            sums[frequency.start_of(day)] += by_day.get(day, 0)
+        today = self._house.business_date
+        whole = {
+            start: total
+            for start, total in sums.items()
+            if self._first_day <= start and frequency.after(start) <= today
+        }
+        if not whole:
+            raise Refusal(f"The property's history has no whole {frequency} yet.")
+        return whole
+
+    @cached_property
+    def _first_day(self) -> date:
+        today = self._house.business_date
+        return min(max(first_night() or today, today - timedelta(365 * _YEARS_BACK)), today)
+
+    @cached_property
+    def _figures(self) -> dict[date, Figures]:
+        return figures_of(Query(self._house, self._first_day, self._house.business_date, "day"))[0]
+
+    @property
+    def _arrivals(self) -> QuerySet[Any]:
+        came = Stay.objects.filter(
+            status__in=[Stay.Status.IN_HOUSE, Stay.Status.STAYED], departure__gt=F("arrival")
+        )
+        return came.annotate(origin=country_of(""))
+
+    @cached_property
+    def _markets(self) -> list[str]:
+        recent = self._arrivals.filter(arrival__gte=self._house.business_date - timedelta(365)).exclude(
+            origin=""
+        )
+        counts = recent.values_list("origin").annotate(stays=Count("pk")).order_by("-stays", "origin")
+        return [code for code, _ in counts[:_MARKETS] if code in country_names()]

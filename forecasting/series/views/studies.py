@@ -1,0 +1,108 @@
+"""Asking for comparisons and scenarios, and showing them."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from forecasting.methods.series.names import ChangeKind
+from forecasting.models import Study
+from forecasting.series.actions import request_study
+from forecasting.series.forms import CHANGES, ChangeForms, MethodsForm, ScenarioForm
+from forecasting.series.sources import Sources
+from resort.core.access import StaffRequest, needs
+from resort.core.exports import FORMATS, download
+from resort.core.paging import id_in, page_of
+from resort.core.roles import Right
+
+
+@needs(Right.STUDY_SERIES)
+def study_list(request: StaffRequest) -> HttpResponse:
+    studies = Study.objects.select_related("job__requested_by").defer("findings").order_by("-id")
+    return render(request, "forecasting/studies.html", {"page": page_of(studies, request)})
+
+
+@needs(Right.STUDY_SERIES)
+def new_comparison(request: StaffRequest) -> HttpResponse:
+    sources = Sources(request.house)
+    form = MethodsForm(request.POST or None, sources=sources, initial=_earlier_question(request))
+    if form.is_valid():
+        question = form.cleaned_data
+        key, title = question.pop("key"), sources.series[question["series"]]
+        return redirect(
+            request_study(kind=question["kind"], title=title, question=question, key=key, user=request.user)
+        )
+    families = form["methods"].field.widget.optgroups("methods", form["methods"].value() or [])
+    return render(request, "forecasting/compare.html", {"form": form, "families": families})
+
+
+@needs(Right.STUDY_SERIES)
+def new_scenario(request: StaffRequest) -> HttpResponse:
+    sources, earlier = Sources(request.house), _earlier_question(request)
+    form = ScenarioForm(request.POST or None, sources=sources, initial=earlier)
+    changes = ChangeForms(
+        request.POST or None,
+        form_kwargs={"sources": sources},
+        initial=None if request.POST else earlier.get("changes"),
+    )
+    if all([form.is_valid(), changes.is_valid()]):
+        named = [change | {"words": _in_words(change, sources)} for change in changes.cleaned_data if change]
+        question = form.cleaned_data | {"changes": named}
+        key, kind = question.pop("key"), Study.Kind.SCENARIO
+        return redirect(
+            request_study(
+                kind=kind, title=form.cleaned_data["name"], question=question, key=key, user=request.user
+            )
+        )
+    return render(request, "forecasting/scenario.html", {"form": form, "changes": changes})
+
+
+@needs(Right.STUDY_SERIES)
+def study_page(request: StaffRequest, pk: int) -> HttpResponse:
+    study = get_object_or_404(Study.objects.select_related("job"), pk=pk)
+    outcomes = study.findings.get("outcomes", [study.findings]) if study.findings else []
+    if request.GET.get("format") in FORMATS:
+        rows = (
+            (outcome["name"], result["method"], *row)
+            for outcome in outcomes
+            for result in outcome["results"]
+            for row in zip(
+                outcome["ahead"],
+                result["mean"],
+                result["low"],
+                result["high"],
+                outcome["happened"],
+                strict=True,
+            )
+        )
+        headings = ["series", "method", "date", "forecast", "low", "high", "actual"]
+        return download(study.kind, request.GET["format"], headings, rows)
+    context: dict[str, Any] = {"study": study, "job": study.job, "outcomes": outcomes}
+    if study.kind == Study.Kind.SCENARIO:
+        context["tables"] = [(outcome, _beside_the_base(outcome)) for outcome in outcomes]
+    elif outcomes:
+        context["found"] = study.findings
+        context["hybrids"] = [result for result in outcomes[0]["results"] if len(result["importance"]) > 1]
+    return render(request, "forecasting/study.html", context)
+
+
+def _earlier_question(request: StaffRequest) -> dict[str, Any]:
+    like = Study.objects.filter(pk=id_in(request, "like")).first() if "like" in request.GET else None
+    return like.question if like else {}
+
+
+def _in_words(change: dict[str, Any], sources: Sources) -> str:
+    name, amount = sources.variables.get(change["variable"]), change["amount"] or 0
+    what = {
+        ChangeKind.MOVES: f"{name} changes by {amount:+g}%",
+        ChangeKind.BECOMES: f"{name} is {amount:g}",
+        ChangeKind.STATED: f"A stated effect of {amount:+g}%",
+    }.get(change["kind"], f"{name} {CHANGES[change['kind']]}")
+    until = f" to {change['last']:%-d %b %Y}" if change["last"] else ""
+    return f"{what} from {change['first']:%-d %b %Y}{until}"
+
+
+def _beside_the_base(outcome: dict[str, Any]) -> list[tuple[str, float, float, float | None]]:
+    changed, base = (result["mean"] for result in outcome["results"])
+    rows = [*zip(outcome["labels"], base, changed, strict=True), ("In all", sum(base), sum(changed))]
+    return [(label, before, after, after / before - 1 if before else None) for label, before, after in rows]

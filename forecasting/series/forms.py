@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from forecasting.methods.series.names import FAMILIES, READ_VARIABLES, ChangeKind
+from forecasting.methods.series.names import FAMILIES, FOR_SCENARIOS, ChangeKind
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Event, Series, Study
 from forecasting.series.sources import Sources
@@ -97,7 +97,7 @@ class MethodsForm(QuestionForm):
 
 class ScenarioForm(QuestionForm):
     name = forms.CharField(max_length=100)
-    method = forms.ChoiceField(choices=[(name, name) for name in READ_VARIABLES])
+    method = forms.ChoiceField(choices=[(name, name) for name in FOR_SCENARIOS])
 
     def add_fields(self, sources: Sources) -> None:
         self.fields["series"] = _boxes("Series", sources.series, initial=["own:arrivals", "own:revenue"])
@@ -116,6 +116,7 @@ class ChangeForm(forms.Form):
 
     def __init__(self, *args: Any, sources: Sources, **options: Any) -> None:
         super().__init__(*args, **options)
+        self._sources = sources
         self.fields["variable"] = forms.ChoiceField(choices=optional(sources.variables), required=False)
 
     def clean(self) -> None:
@@ -128,13 +129,12 @@ class ChangeForm(forms.Form):
             self.cleaned_data["variable"] = ""
         elif kind and not variable:
             self.add_error("variable", "Choose a variable.")
-        elif kind and str(variable).startswith("event:") and kind == ChangeKind.MOVES:
-            self.add_error(
-                "kind", "An event happens or ends. For a weaker one, let it take a value such as 0.5."
-            )
-        elif kind in (ChangeKind.HAPPENS, ChangeKind.ENDS) and not str(variable).startswith(
-            ("event:", "upload:")
-        ):
+        elif kind and self._sources.is_on_or_off(str(variable)):
+            if kind == ChangeKind.MOVES or (kind == ChangeKind.BECOMES and not 0 <= (amount or 0) <= 1):
+                self.add_error(
+                    "kind", "An event happens or ends. For a weaker one, let it take a value below 1."
+                )
+        elif kind in (ChangeKind.HAPPENS, ChangeKind.ENDS):
             self.add_error("kind", "Only an event happens or ends.")
         _check_span(self)
 

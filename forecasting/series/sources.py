@@ -61,6 +61,11 @@ class Sources:
         ceiling = partial(self._open_rooms, frequency) if which == "rooms" else None
         return Points(name, frequency, self._whole_periods(self._by_day(which), frequency), ceiling=ceiling)
 
+    def is_on_or_off(self, key: str) -> bool:
+        if key.startswith("upload:"):
+            return set(self.points(key, Frequency.DAY).values.values()) <= {0, 1}
+        return key.startswith("event:")
+
     def explaining(self, keys: Sequence[str], series: Points, horizon: int) -> list[Points]:
         """Each is named by its key."""
         days = Frequency.DAY.starts(
@@ -76,7 +81,9 @@ class Sources:
         if kind == "event":
             events = list(Event.objects.filter(name=which))
             flags = {day: float(any(e.first <= day <= (e.last or day) for e in events)) for day in days}
-            return Points(key, Frequency.DAY, flags, all(event.is_known_ahead for event in events))
+            return Points(
+                key, Frequency.DAY, flags, all(event.is_known_ahead for event in events), is_event=True
+            )
         return self.points(key, frequency)
 
     def _open_rooms(self, frequency: Frequency, start: date) -> float:

@@ -92,6 +92,8 @@ def _scenario(question: dict[str, Any], sources: Sources, progress: Progress) ->
     outcomes, horizon = [], question["horizon"]
     for place, key in enumerate(question["series"]):
         series = sources.points(key, Frequency(question["frequency"]))
+        if any(change.variable == key for change in changes):
+            raise Refusal(f"{series.name} cannot explain itself. To change it directly, state an effect.")
         progress(f"Forecasting {series.name}"[:100], place / len(question["series"]))
         task = task_of(series, sources.explaining([k for k in keys if k != key], series, horizon), horizon)
         first, end = (series.frequency.after(task.start, len(task) + step) for step in (0, horizon))

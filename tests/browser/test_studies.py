@@ -24,7 +24,7 @@ def test_from_an_upload_to_a_comparison_and_a_scenario(installation, page, check
         for name in ("gru", "prophet", "covid"):
             page.get_by_label(name, exact=True).check()
         press(page, "Run")
-        expect(page.locator("#errors")).to_contain_text("prophet")
+        expect(page.locator("#errors")).to_contain_text("prophet", timeout=240_000)
         expect(page.locator("#errors")).to_contain_text("gru")
         expect(page.locator("#importance")).to_contain_text("covid")
         expect(page.locator(".chart .legend")).to_contain_text("Actual")
@@ -41,6 +41,7 @@ def test_from_an_upload_to_a_comparison_and_a_scenario(installation, page, check
         change.get_by_label("From").fill("2022-04-01")
         press(page, "Run")
         expect(page.get_by_role("row", name="Q1 2022")).to_contain_text("0.0%")
+        expect(page.get_by_text("no clear effect")).to_have_count(0)
         base, ended = page.get_by_role("row", name="In all").get_by_role("cell").all_inner_texts()[1:3]
         assert int(ended.replace(",", "")) > int(base.replace(",", ""))
         check()

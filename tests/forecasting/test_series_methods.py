@@ -206,3 +206,26 @@ def test_the_network_on_prophets_residuals_follows_their_swings():
     task = Task((truth * noise(333))[:330], START, Frequency.DAY, 3)
     plain, hybrid = (error(forecast(name, task), truth[330:]) for name in ("prophet", "prophet_bgp_fnn"))
     assert hybrid < plain / 2
+
+
+@each(("auto", "ets", "stl", "theta"))
+def test_a_short_history_keeps_its_season_or_says_why_not(name):
+    year = np.array([0, 0, 0, 300, 500, 800, 1000, 1000, 700, 300, 0, 0.0])
+    task = Task((np.tile(year, 3) * noise(36))[3:27], START, Frequency.MONTH, 12)
+    assert forecast(name, task).mean == pytest.approx(np.roll(year, -3), rel=0.1)
+    if name == "auto":
+        assert forecast(name, task.until(19, 12)).mean == pytest.approx(np.roll(year, -10), rel=0.1)
+    else:
+        with pytest.raises(NotApplicable, match="needs 24 months"):
+            forecast(name, task.until(19, 12))
+
+
+def test_a_crisis_that_shut_the_house_twice_is_no_closed_season():
+    crisis = np.isin(np.arange(44), (33, 37)).astype(float)
+    task = quarterly((seasonal(44) * noise(44) * (1 - crisis))[:40], variables={"crisis": crisis})
+    assert forecast("sarimax", task).mean[1] == pytest.approx(1000, rel=0.1)
+
+
+def test_a_forecast_that_runs_away_is_not_shown():
+    with pytest.raises(NotApplicable, match="runs away"):
+        forecast("prophet", quarterly(1.2 ** np.arange(20), 20))

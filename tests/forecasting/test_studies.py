@@ -75,7 +75,7 @@ def ask(as_role, staff):
 )
 def test_months_in_any_spelling(read, dates):
     first, second = dates.split("|")
-    [found] = read(f"Arrivals by month\n\nMONTH;Value\n{second};1.234,5\n;\n{first};7\n")
+    [found] = read(f"Arrivals by month\n\nMONTH;Value;Remarks\n{second};1.234,5;fine\n;\n{first};7;\n")
     assert (found.frequency, found.values) == ("month", {date(2024, 1, 1): 7, date(2024, 2, 1): 1234.5})
 
 
@@ -98,6 +98,8 @@ def test_quarters_and_a_google_trends_export(read):
         ("date,value\n2024-13,1\n2024-02,1\n", "“2024-13” is not a date"),
         ("date,value\n01/02/2024,1\n01/03/2024,1\n", "both day-first and month-first"),
         ("date,value\n1900-01-01,1\n1900-01-02,1\n2024-01-01,1\n", "limit of 20,000 periods"),
+        ("date,value\n2024.1,1\n2024.2,1\n2025.1,1\n", "most of which have no value"),
+        ("date,value\n" + "".join(f"{2020 + n // 11}-{n % 11 + 1},1\n" for n in range(33)), "closed season"),
         ("when,value\n2024-01,1\n", "No column was found for date"),
         ("date\n2024-01\n", "a column of numbers"),
     ],
@@ -177,6 +179,9 @@ def test_a_crisis_that_lasts_goes_on_in_the_base_case_and_can_end(ask):
     Event.objects.create(name=Event.objects.get().name, first=date(2025, 3, 1), is_known_ahead=False)
     [(_, rows)] = ask.scenario("crisis", "ends").context["tables"]
     assert rows[2][3] == pytest.approx(1, abs=0.1)
+    Event.objects.filter(last=None).update(last=date(2025, 5, 31))
+    [(_, over)] = ask.scenario("crisis", "happens").context["tables"]
+    assert over[2][1] == pytest.approx(rows[2][2])
 
 
 def test_a_variable_that_never_varied_cannot_be_learnt(ask):
@@ -188,6 +193,9 @@ def test_a_variable_that_never_varied_cannot_be_learnt(ask):
 
 def test_a_change_that_makes_no_sense_is_named(ask):
     assert "Enter a number" in ask.scenario("exchange", "moves").text
+    assert "Only an event" in ask.scenario("exchange", "ends").text
+    assert "value below 1" in ask.scenario("crisis", "becomes", 50).text
+    assert "cannot explain itself" in ask.scenario("valley", "moves", -10).text
     assert "Choose a variable" in ask.scenario("", "happens").text
     assert "lies outside the forecast" in ask.scenario("crisis", "happens", first="2027-01-01").text
 

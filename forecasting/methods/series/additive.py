@@ -23,6 +23,7 @@ _RANDOM_TRIALS, _GUIDED_TRIALS, _MOST_ROWS = 4, 6, 1500
 def prophet(task: Task) -> Forecast:
     from prophet import Prophet
 
+    task.require_season()
     task.require(10)
     logging.getLogger("cmdstanpy").disabled = logging.getLogger("prophet").disabled = True
     frame = pd.DataFrame(task.outside).add_prefix("x").assign(ds=pd.to_datetime(task.dates))

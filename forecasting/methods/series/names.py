@@ -16,6 +16,8 @@ FAMILIES = {
     "Deep networks": DEEP,
 }
 NAMES = tuple(name for names in FAMILIES.values() for name in names)
+# The networks' answer to a change can have the wrong sign where history is short.
+FOR_SCENARIOS = ("sarimax", "prophet")
 READ_VARIABLES = (*PROPHET, *HYBRIDS, *DEEP)
 
 

@@ -16,6 +16,8 @@ class Points:
     # By the first day of each period.
     values: Mapping[date, float]
     is_known_ahead: bool = False
+    # Either on or off on each day.
+    is_event: bool = False
     # The most that the period with this first day can have, such as the rooms that are open.
     ceiling: Callable[[date], float] | None = None
 

@@ -24,6 +24,7 @@ from forecasting.methods.series.task import Forecast, Method, NotApplicable, Tas
 
 # Older periods say little about the next ones, and cost time.
 _MOST_PERIODS = 1500
+_RUNAWAY = 3
 
 
 def forecast(name: str, task: Task) -> Forecast:
@@ -78,7 +79,13 @@ def _closed(task: Task) -> np.ndarray:
     # A single empty day or week is chance; a closed season lasts about a month or longer.
     span = max(year // 13, 1)
     is_shut = np.convolve(np.tile(was_open, 3), np.ones(span), "valid") == 0
-    return np.resize((np.convolve(is_shut, np.ones(span)) > 0)[year : 2 * year], task.horizon)
+    is_closed = np.resize((np.convolve(is_shut, np.ones(span)) > 0)[year : 2 * year], task.horizon)
+    for name, standardised in zip(task.names, task.outside.T, strict=True):
+        # An event that was on then, and will be off, may have been the cause.
+        if (past := task.variables[name][: len(task)]).min() == 0 and past.max() <= 1:
+            was_on = np.resize(past[-year:] > 0, task.horizon)
+            is_closed &= ~(was_on & (standardised[len(task) :] <= standardised[: len(task)].min() + 1e-9))
+    return is_closed
 
 
 def _checked(method: Method) -> Method:
@@ -92,13 +99,19 @@ def _checked(method: Method) -> Method:
             raise NotApplicable("its equations have no solution for this series") from error
         if not np.isfinite([found.mean, found.low, found.high]).all():
             raise NotApplicable("it gave no finite forecast for this series")
+        if np.abs(found.mean).max() > _RUNAWAY * np.abs(task.values).max():
+            raise NotApplicable(f"its forecast runs away to over {_RUNAWAY} times the series' record")
         return found
 
     return run
 
 
 def _usual(method: Method, *, logarithms: bool = False) -> Method:
-    return _checked(scaled(without(yearly_profile, method), logarithms=logarithms))
+    def run(task: Task) -> Forecast:
+        task.require_season()
+        return scaled(without(yearly_profile, method), logarithms=logarithms)(task)
+
+    return _checked(run)
 
 
 def _network(name: str) -> Method:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
+from statsmodels.regression.linear_model import OLS
 
 from forecasting.methods.history import Floats
 from forecasting.methods.series.arima import Differences
@@ -68,17 +69,15 @@ def _share_covered(task: Task, change: Change) -> Floats:
 
 
 def doubtful(task: Task) -> list[str]:
-    """The variables whose changes went with the series' own by less than two standard errors."""
+    """The variables whose effect is within two standard errors of none, in levels and in changes alike."""
     known = ~np.isnan(task.values)
     values = np.interp(np.arange(len(task)), np.flatnonzero(known), task.values[known])
-    differences = Differences(1, int(task.season > 1), task.season)
-    changes = differences.apply(scale_for(values, logarithms=True).onto(values))
-    causes = differences.apply(task.outside[: len(task)])
-    effects = np.linalg.pinv(causes) @ changes
-    noise = np.sum((changes - causes @ effects) ** 2) / max(len(changes) - len(task.names), 1)
-    errors = np.sqrt(noise * np.diag(np.linalg.pinv(causes.T @ causes)))
-    return [
-        name
-        for name, effect, error in zip(task.names, effects, errors, strict=True)
-        if abs(effect) < 2 * error
-    ]
+    table = np.column_stack([scale_for(values, logarithms=True).onto(values), task.outside[: len(task)]])
+    is_clear = np.zeros(len(task.names), dtype=bool)
+    for plain in (0, 1):
+        changes = Differences(plain, int(task.season > 1), task.season).apply(table)
+        fit = OLS(changes[:, 0], np.column_stack([changes[:, 1:], np.ones(len(changes))])).fit()
+        # Neighbouring errors go together, which plain standard errors would take for evidence.
+        errors = np.maximum(fit.bse, fit.get_robustcov_results("HAC", maxlags=task.season).bse)
+        is_clear |= (np.abs(fit.params) > 2 * errors)[:-1]
+    return [name for name, clear in zip(task.names, is_clear, strict=True) if not clear]

@@ -29,6 +29,8 @@ class Task:
     horizon: int
     variables: Mapping[str, Floats] = field(default_factory=dict)
     known_ahead: frozenset[str] = frozenset()
+    # Not known ahead, but with a future that the caller vouches for at this origin.
+    stated: frozenset[str] = frozenset()
     # For each period of the horizon.
     ceiling: Floats | float = np.inf
 
@@ -39,7 +41,7 @@ class Task:
     def season(self) -> int:
         """The cycle that a seasonal model is to fit, or 1. A year of weeks is too long for them."""
         season = self.frequency.season
-        return season if season <= 12 and len(self) >= 2 * season + 2 else 1
+        return season if season <= 12 and len(self) >= 2 * season else 1
 
     @property
     def dates(self) -> list[date]:
@@ -57,20 +59,26 @@ class Task:
         for place, name in enumerate(self.names):
             column, past = self.variables[name][: len(table)], self.variables[name][: len(self)]
             table[:, place] = (column - past.mean()) / past.std()
-            if name not in self.known_ahead:
+            if name not in self.known_ahead | self.stated:
                 table[len(self) :, place] = table[len(self) - 1, place]
         return table
 
     def outside_at(self, cut: int, horizon: int) -> Floats:
         """What was known of the periods from `cut` on, before they began."""
+        if cut == len(self):
+            return self.outside[cut : cut + horizon]
         is_known = np.array([name in self.known_ahead for name in self.names], dtype=bool)
         return np.where(is_known, self.outside[cut : cut + horizon], self.outside[cut - 1])
 
     def until(self, cut: int, horizon: int) -> "Task":
-        return replace(self, values=self.values[:cut], horizon=horizon)
+        return replace(self, values=self.values[:cut], horizon=horizon, stated=frozenset())
 
     def of(self, values: Floats) -> "Task":
         return replace(self, values=values)
+
+    def require_season(self) -> None:
+        """A forecast that silently left out the season would mislead."""
+        self.require(2 * self.frequency.season if self.frequency.season <= 12 else 1)
 
     def require(self, periods: int) -> None:
         if len(self) < periods:

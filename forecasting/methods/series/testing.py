@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 import numpy as np
 import pandas as pd
@@ -25,11 +26,27 @@ def task_of(series: Points, variables: Sequence[Points], horizon: int, *, held_o
         column = pd.Series(variable.averaged_over(known, frequency), dtype=float).reindex(
             range(len(calendar))
         )
-        columns[variable.name] = np.asarray(column.ffill().bfill().fillna(0), dtype=np.float64)
+        columns[variable.name] = np.array(column.ffill().bfill().fillna(0), dtype=np.float64)
+    events = [variable for variable in variables if variable.is_event and not variable.is_known_ahead]
+    for event in events:
+        # In a test it stays as it was on the last day. For the future, the dates that were entered hold.
+        last_state = event.values.get(calendar[count] - timedelta(1), 0)
+        columns[event.name][count:] = (
+            last_state if held_out else event.averaged_over(calendar[count:], frequency)
+        )
     values = np.array([series.values.get(start, np.nan) for start in starts[:count]])
     ahead = frozenset(variable.name for variable in variables if variable.is_known_ahead)
     ceiling = np.array([series.ceiling(start) for start in calendar[count:]]) if series.ceiling else np.inf
-    return Task(values, starts[0], frequency, horizon, columns, ahead, ceiling)
+    return Task(
+        values,
+        starts[0],
+        frequency,
+        horizon,
+        columns,
+        ahead,
+        frozenset(event.name for event in events),
+        ceiling,
+    )
 
 
 @dataclass(frozen=True)

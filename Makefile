@@ -2,6 +2,8 @@ PYTHON ?= python3
 DATA ?= ../shared/data
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
+# ARGS may choose no test of a run, which pytest reports as status 5.
+NONE_IS_FINE = $(if $(ARGS),|| test $$? = 5)
 X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
 .PHONY: demo test lint bench translations install x13
@@ -10,9 +12,11 @@ demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
 
 # The second run is on PostgreSQL, and skips with its reason where that is not installed.
+# Tests that start servers run alone, as the training worker gives way to any other process.
 test: .venv/installed-dev
-	$(PYTEST) $(ARGS)
-	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ARGS)
+	$(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
+	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
+	$(BIN)/pytest -m own_database $(ARGS) $(NONE_IS_FINE)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

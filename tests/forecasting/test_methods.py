@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from forecasting.history import nights_of_rows
 from forecasting.methods.history import History
+from forecasting.methods.pickup import _weights
 from forecasting.methods.registry import METHODS
 from reservations.importing.rows import StayRow, check
 from tests.support.files import TODAY, day, stay
@@ -93,3 +94,7 @@ def test_a_history_without_booking_dates_is_not_counted_twice(year):
     undated = [replace(row, booked_on=None) if row.arrival <= TODAY else row for row in year]
     assert "too few booking dates" in METHODS["auto"](history_of(undated)).basis
     assert forecast(history_of(undated, rooms=50)).rooms.max() <= 10
+
+
+def test_a_learner_that_errs_far_more_gets_no_weight():
+    assert _weights(np.array([[1.0, 1.0], [1.5, 3.0]])) == pytest.approx(np.array([[0.6, 1], [0.4, 0]]))

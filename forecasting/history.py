@@ -1,39 +1,102 @@
-"""The table of nights that forecasters read, from the database or from a file's rows."""
+"""What forecasters read, from the database or from a file's rows."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
 
 import pandas as pd
 from django.db.models import Q
 
-from forecasting.methods.history import DAYS_LEARNT_FROM, HORIZON, History, nights_frame
+from forecasting.methods.history import DAYS_LEARNT_FROM, HORIZON, LABELS, History, nights_frame
+from forecasting.methods.setting import Happening, HeldRoom, Setting
+from forecasting.models import Event
+from reservations.availability import Supply
 from reservations.importing.rows import StayRow, nights_of
-from reservations.models import Night
+from reservations.models import BlockLine, Night, Stay
 from reservations.rooms import rooms_in_service
+from resort.core.days import nights_between
 from resort.core.models import Property
+
+_STAY_FIELDS = ("arrival", "departure", "adults", "children", "babies")
 
 
 def stored_history(house: Property) -> History:
     """As of the end of yesterday, so that the first night forecast is tonight."""
     origin = house.business_date - timedelta(1)
-    nights = Night.objects.filter(
-        date__range=(origin - timedelta(DAYS_LEARNT_FROM), origin + timedelta(HORIZON))
+    first, last = origin - timedelta(DAYS_LEARNT_FROM), origin + timedelta(HORIZON)
+    nights = Night.objects.filter(date__range=(first, last), held_until=None)
+    stays = Stay.objects.filter(pk__in=nights.values("stay")).annotate(
+        is_dated=Q(reservation__booked_on__isnull=False)
     )
-    rows = nights.annotate(is_dated=Q(stay__reservation__booked_on__isnull=False)).values_list(
-        "date", "booked_on", "released_on", "stay__reservation__segment", "is_dated"
+    labels = (name if name == "board" else f"reservation__{name}" for name in LABELS)
+    rows = nights.order_by("stay", "date", "pk").values_list(
+        "stay", "date", "booked_on", "released_on", "price", "room_type", "release_reason"
     )
-    frame = nights_frame(rows.iterator(10_000))
+    frame = nights_frame(
+        _without_changes(rows.iterator(10_000)),
+        stays.values_list("pk", *_STAY_FIELDS, "is_dated", *labels),
+    )
     # A run during the day must not miss what has been booked or cancelled since the morning.
     end = pd.Timestamp(origin)
     for column in ("booked_on", "released_on"):
         frame[column] = frame[column].mask(frame[column] > end, end)
-    return History.as_of(frame, origin=origin, rooms=rooms_in_service().count(), country=house.country)
-
-
-def nights_of_rows(rows: Iterable[StayRow]) -> pd.DataFrame:
-    return nights_frame(
-        (night.date, night.booked_on, night.released_on, row.segment, row.booked_on is not None)
-        for row in rows
-        # Prices are not used, so any currency does.
-        for night in nights_of(row, date.max, "XXX")
+    supply, events = Supply(house, first, last + timedelta(1)), Event.objects.all()
+    setting = Setting(
+        {night: supply.in_all(night) for night in nights_between(first, last + timedelta(1))},
+        [Happening(event.name, event.first, event.last, not event.is_known_ahead) for event in events],
+        list(_held_rooms(house.business_date, first)),
     )
+    rooms = rooms_in_service().count()
+    return History.as_of(frame, origin=origin, rooms=rooms, country=house.country, setting=setting)
+
+
+def nights_of_rows(rows: Sequence[StayRow]) -> pd.DataFrame:
+    return nights_frame(
+        (
+            (stay, night.date, night.booked_on, night.released_on, night.price, row.room_type)
+            for stay, row in enumerate(rows)
+            # A backtest forecasts no money, so any currency does.
+            for night in nights_of(row, date.max, "XXX")
+        ),
+        (
+            (stay, *attrgetter(*_STAY_FIELDS)(row), row.booked_on is not None, *attrgetter(*LABELS)(row))
+            for stay, row in enumerate(rows)
+        ),
+    )
+
+
+def _without_changes(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+    """A night that was replaced by another of a new type or price was neither cancelled nor booked anew."""
+    for (stay, night), versions in groupby(rows, lambda row: row[:2]):
+        first, *replacements = versions
+        booked_on, released_on, *sold, reason = first[2:]
+        for later in replacements:
+            if reason != Night.Release.CHANGED or later[2] > released_on:
+                yield stay, night, booked_on, released_on, *sold
+                booked_on = later[2]
+            released_on, *sold, reason = later[3:]
+        yield stay, night, booked_on, released_on, *sold
+
+
+def _held_rooms(today: date, first: date) -> Iterator[HeldRoom]:
+    yesterday, picked_up_on = today - timedelta(1), defaultdict(list)
+    nights = Night.objects.filter(block__isnull=False, date__gte=first, released_on=None, held_until=None)
+    for *key, booked_on in nights.order_by("-booked_on").values_list(
+        "block", "stay__room_type", "date", "booked_on"
+    ):
+        picked_up_on[tuple(key)].append(min(booked_on or today, yesterday))
+    for line in BlockLine.objects.filter(departure__gt=first).select_related("block"):
+        since, release_on = min(line.block.made_on or today, yesterday), line.block.release_on
+        for night in nights_between(line.arrival, line.departure):
+            days, ended = (
+                picked_up_on[line.block_id, line.room_type_id, night],
+                min(release_on, night + timedelta(1)),
+            )
+            for _ in range(line.rooms):
+                if days:
+                    yield HeldRoom(night, since, days.pop(), True)
+                else:
+                    yield HeldRoom(night, since, min(ended, yesterday) if ended <= today else None, False)

@@ -1,95 +1,146 @@
-"""The latest forecast, beside today's books and last year."""
+"""The latest forecast as it stands now, beside the books and last year."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
-from forecasting.models import ForecastRun
-from reservations.books import rooms_by_night
-
-
-class OutlookNight(NamedTuple):
-    date: date
-    forecast: float
-    low: float
-    high: float
-    last_year: int | None
-    books: int
+from forecasting.following import OutlookNight, follow
+from forecasting.methods.series.periods import Frequency
+from forecasting.models import ForecastNight, ForecastRun, Override
+from forecasting.sales import books_by_night
+from reservations.availability import Supply
+from reservations.books import first_night, rooms_by_night
+from reservations.catalogue import catalogue_of
+from resort.core.days import YEAR
+from resort.core.models import Property
 
 
 @dataclass(frozen=True)
 class Period:
-    """Shares of the rooms there are, over some nights."""
+    """Room nights. Last year's are None unless all its nights are on record."""
 
     start: date
-    nights: int
-    forecast: float
-    books: float
-    last_year: float | None
+    nights: list[OutlookNight]
+    # As the reports count it: closed rooms leave it, and rooms out of order do not.
+    supply: int
+
+    @cached_property
+    def forecast(self) -> float:
+        return sum(night.forecast for night in self.nights)
+
+    @property
+    def books(self) -> int:
+        return sum(night.books for night in self.nights)
+
+    @property
+    def last_year(self) -> int | None:
+        return _sum_if_known(night.published.last_year for night in self.nights)
+
+    @property
+    def books_last_year(self) -> int | None:
+        return _sum_if_known(night.books_last_year for night in self.nights)
+
+    @property
+    def shares(self) -> dict[str, float | None]:
+        rooms = {"forecast": self.forecast, "books": self.books, "last_year": self.last_year}
+        return {name: n / self.supply if self.supply and n is not None else None for name, n in rooms.items()}
 
     @property
     def change(self) -> float | None:
         """Against last year, in percentage points."""
-        return None if self.last_year is None else round(100 * (self.forecast - self.last_year), 1)
+        if self.last_year is None or not self.supply:
+            return None
+        return round(100 * (self.forecast - self.last_year) / self.supply, 1)
 
 
 @dataclass(frozen=True)
 class Outlook:
+    house: Property
     run: ForecastRun
     nights: list[OutlookNight]
-    days_old: int
-
-    def period(self, nights: list[OutlookNight]) -> Period:
-        supply = self.run.rooms * len(nights)
-        last_year = [night.last_year for night in nights if night.last_year is not None]
-        return Period(
-            start=nights[0].date,
-            nights=len(nights),
-            forecast=sum(night.forecast for night in nights) / supply,
-            books=sum(night.books for night in nights) / supply,
-            last_year=sum(last_year) / supply if len(last_year) == len(nights) else None,
-        )
 
     @property
+    def days_old(self) -> int:
+        return (self.house.business_date - self.run.business_date).days
+
+    def night(self, day: date) -> OutlookNight | None:
+        return next((night for night in self.nights if night.date == day), None)
+
+    def period(self, start: date, nights: list[OutlookNight]) -> Period:
+        return Period(start, nights, sum(catalogue_of(self.house).open_rooms(night.date) for night in nights))
+
+    def periods(self, by: Frequency) -> list[Period]:
+        grouped = groupby(self.nights, lambda night: by.start_of(night.date))
+        return [self.period(start, list(nights)) for start, nights in grouped]
+
+    @cached_property
     def next_30(self) -> Period:
-        return self.period(self.nights[:30])
-
-    @property
-    def chart(self) -> dict[str, object]:
-        series = zip(*self.nights, strict=True)
-        return {
-            "rooms": self.run.rooms,
-            **dict(zip(("dates", "forecast", "low", "high", "lastYear", "books"), series, strict=True)),
-        }
+        return self.period(self.nights[0].date, self.nights[:30])
 
     @property
     def months(self) -> list[Period]:
-        return [
-            self.period(list(nights)) for _, nights in groupby(self.nights, lambda night: night.date.month)
-        ]
+        return self.periods(Frequency.MONTH)
+
+    @property
+    def chart(self) -> dict[str, object]:
+        rows = (
+            (
+                n.date,
+                round(n.forecast, 1),
+                round(n.low, 1),
+                round(n.high, 1),
+                n.books,
+                n.books_last_year,
+                n.published.last_year,
+                n.capacity,
+                n.override is not None,
+            )
+            for n in self.nights
+        )
+        names = "dates", "forecast", "low", "high", "books", "booksLastYear", "lastYear", "capacity", "isOwn"
+        return {"rooms": self.run.rooms, **dict(zip(names, zip(*rows, strict=True), strict=True))}
 
 
-def current_outlook(today: date) -> Outlook | None:
-    run = ForecastRun.objects.order_by("id").last()
-    if run is None:
+def current_outlook(house: Property) -> Outlook | None:
+    run, today = ForecastRun.objects.defer("mix", "members").order_by("id").last(), house.business_date
+    published = _published(run, run.made_at, today) if run else []
+    if not run or not published:
         return None
-    rows = [row for row in _published_nights(run, run.made_at) if row[0] >= today]
-    if not rows:
-        return None
-    books = rooms_by_night(today, rows[-1][0] + timedelta(1))
-    nights = [OutlookNight(*row, books.get(row[0], 0)) for row in rows]
-    return Outlook(run, nights, (today - run.business_date).days)
+    last = published[-1][0].date
+    books, supply = books_by_night(today, last), Supply(house, today, last + timedelta(1))
+    overrides = dict(Override.objects.filter(date__gte=today, ended_on=None).values_list("date", "rooms"))
+    days_old = (today - run.business_date).days
+    nights = [
+        follow(
+            night,
+            books[night.date],
+            capacity=supply.in_all(night.date),
+            time_left=lead / (lead + days_old),
+            books_last_year=books_last_year,
+            override=overrides.get(night.date),
+        )
+        for lead, (night, books_last_year) in enumerate(published, start=1)
+    ]
+    return Outlook(house, run, nights)
 
 
 @lru_cache(maxsize=1)
-def _published_nights(
-    run: ForecastRun, made_at: datetime
-) -> list[tuple[date, float, float, float, int | None]]:
-    """A run never changes. `made_at` tells it from one with the same id in a restored database."""
-    rows = run.nights.order_by("date").values_list("date", "forecast", "low", "high", "last_year")
-    return [
-        (day, round(forecast, 1), round(low, 1), round(high, 1), last_year)
-        for day, forecast, low, high, last_year in rows
-    ]
+def _published(run: ForecastRun, made_at: datetime, today: date) -> list[tuple[ForecastNight, int | None]]:
+    """With last year's books. `made_at` tells the run from one with the same id in a restored database.
+
+    Neither changes: only an import rewrites the past, and it is followed by a new run.
+    """
+    nights, first = list(run.nights.filter(date__gte=today).order_by("date")), first_night() or date.max
+    then = rooms_by_night(today - YEAR, today + timedelta(1), as_of=today - YEAR)
+    return [(n, then.get(n.date - YEAR, 0) if n.date - YEAR >= first else None) for n in nights]
+
+
+def _sum_if_known(values: Iterable[int | None]) -> int | None:
+    total = 0
+    for value in values:
+        if value is None:
+            return None
+        total += value
+    return total

@@ -1,36 +1,100 @@
+"""Makes the forecast and stores it, with what pages need to split it and keep it current."""
+
+from collections import Counter
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from django.db import transaction
 
 from forecasting.history import stored_history
-from forecasting.methods.history import HORIZON
-from forecasting.methods.registry import METHODS
+from forecasting.methods.baselines import LastYear, LastYearPickup
+from forecasting.methods.groups import expected_from_blocks
+from forecasting.methods.history import HORIZON, Flags, Floats, History
+from forecasting.methods.newcomers import Newcomers
+from forecasting.methods.pickup import Pickup
 from forecasting.models import ForecastNight, ForecastRun
-from reservations.books import first_night, rooms_by_night
-from reservations.catalogue import catalogue_of
-from resort.core.days import YEAR
+from forecasting.sales import books_by_night, room_revenue
+from resort.core.days import nights_between
 from resort.core.models import Property
+
+_MOST_SEGMENTS = 20
 
 
 def publish_forecast() -> ForecastRun:
     house = Property.current()
-    history = stored_history(house)
-    forecaster = METHODS["auto"](history)
-    forecast = forecaster.forecast(history, HORIZON)
-    if forecast.low is None or forecast.high is None:
-        raise ValueError("A published forecast needs an interval")
-    days = [house.business_date + timedelta(day) for day in range(HORIZON)]
-    open_rooms = [catalogue_of(house).open_rooms(day) for day in days]
-    figures = np.minimum([forecast.rooms, forecast.low, forecast.high], open_rooms).T
-    sold, first = rooms_by_night(days[0] - YEAR, days[-1]), first_night() or date.max
-    last_year = {day: sold.get(day - YEAR, 0) for day in days if day - YEAR >= first}
+    history, days = (
+        stored_history(house),
+        nights_between(house.business_date, house.business_date + timedelta(HORIZON)),
+    )
+    books, (net_share, usual_net_share) = books_by_night(days[0], days[-1]), _net_shares(house, days)
+    forecaster, (nights, leads) = Pickup(history), history.ahead(HORIZON)
+    forecast, newcomers = forecaster.forecast(history, HORIZON), Newcomers(history)
+    chance, rows = forecaster.cancellations.chance_today(history), history.nights
+    everyone = np.ones(len(rows), dtype=bool)
+    columns = {
+        "forecast": forecast.rooms,
+        "low": forecast.low,
+        "high": forecast.high,
+        "books": history.books[nights, leads],
+        "last_year": LastYear(history).rooms(history, nights, leads),
+        "last_year_pickup": LastYearPickup(history)
+        .rooms(history, nights, leads)
+        .clip(0, history.capacity[nights]),
+        "capacity": history.capacity[nights],
+        "keep": _keep(history, chance, everyone),
+        "picked_up": [books[day].picked_up for day in days],
+        "from_blocks": expected_from_blocks(history)[nights, leads],
+        "net_share": net_share,
+        "new_revenue": usual_net_share * newcomers.price(everyone),
+        "new_guests": newcomers.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float)),
+        "new_arrivals": newcomers.per_room(history.into_stay == 0),
+    }
+    mix = {
+        "type": _mix(history, chance, newcomers, rows.room_type, len(rows)),
+        "segment": _mix(history, chance, newcomers, rows.segment, _MOST_SEGMENTS),
+    }
+    records: list[Any] = pd.DataFrame(columns).astype(object).replace(np.nan, None).to_dict("records")
     with transaction.atomic():
+        ForecastRun.objects.filter(mix__isnull=False).update(mix=None)
         run = ForecastRun.objects.create(
-            business_date=house.business_date, method="auto", basis=forecaster.basis, rooms=history.rooms
+            business_date=house.business_date,
+            method="auto",
+            basis=forecaster.basis,
+            rooms=history.rooms,
+            members=forecaster.members,
+            mix=mix,
         )
         ForecastNight.objects.bulk_create(
-            ForecastNight(run=run, date=day, forecast=rooms, low=low, high=high, last_year=last_year.get(day))
-            for day, (rooms, low, high) in zip(days, figures, strict=True)
+            ForecastNight(run=run, date=day, **record) for day, record in zip(days, records, strict=True)
         )
     return run
+
+
+def _keep(history: History, chance: Floats, chosen: Flags) -> Floats:
+    """The mean chance of each night's chosen bookings; on a night with none, that of all coming ones."""
+    nights, is_coming = history.ahead(HORIZON)[0], history.is_kept & (history.night > history.today)
+    usual = chance[is_coming].mean() if is_coming.any() else 1.0
+    kept, booked = (history.curves(each * chosen)[nights, 0] for each in (chance, history.is_kept))
+    return np.asarray(np.where(booked > 0, kept / np.maximum(booked, 1), usual).clip(0, 1))
+
+
+def _mix(
+    history: History, chance: Floats, newcomers: Newcomers, labels: pd.Series, most: int
+) -> dict[str, Any]:
+    mix = {}
+    for label, _ in Counter(labels[history.is_kept]).most_common(most):
+        chosen = (labels == label).to_numpy()
+        figures = _keep(history, chance, chosen), newcomers.per_room(chosen), newcomers.price(chosen)
+        mix[label] = dict(zip(("keep", "share", "price"), np.round(figures, 4).tolist(), strict=True))
+    return mix
+
+
+def _net_shares(house: Property, days: list[date]) -> tuple[list[float], float]:
+    """Room revenue as a share of the prices booked: for each night, and over these and the last ones."""
+    first = days[0] - timedelta(28)
+    net, books = room_revenue(house, first, days[-1]), books_by_night(first, days[-1])
+    booked = sum(night.value for night in books.values())
+    usual = min(float(sum(net.values())) / booked, 1) if booked > 0 else 1.0
+    return [float(net[day]) / books[day].value if books[day].value > 0 else usual for day in days], usual

@@ -1,10 +1,20 @@
-from django.urls import path
+from django.urls import path, register_converter
 
-from forecasting import views
 from forecasting.series.views import data, studies
+from forecasting.views import budget, night, outlook, steering
+from resort.core.converters import DayConverter
+
+register_converter(DayConverter, "day")
 
 urlpatterns = [
-    path("forecast/", views.forecast_page, name="forecast"),
+    path("forecast/", outlook.forecast_page, name="forecast"),
+    path("forecast/actions/", steering.actions_page, name="action_dates"),
+    path("forecast/pickup/", outlook.pickup_page, name="pickup"),
+    path("forecast/parts/", outlook.parts_page, name="forecast_parts"),
+    path("forecast/staffing/", outlook.staffing_page, name="staffing"),
+    path("forecast/record/", outlook.record_page, name="track_record"),
+    path("forecast/budget/", budget.budget_page, name="budget"),
+    path("forecast/nights/<day:day>/", night.night_page, name="night"),
     path("forecast/studies/", studies.study_list, name="studies"),
     path("forecast/studies/compare/", studies.new_comparison, name="new_comparison"),
     path("forecast/studies/scenario/", studies.new_scenario, name="new_scenario"),

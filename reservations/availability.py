@@ -39,6 +39,9 @@ class Supply:
             return 0
         return self.catalogue.sizes[type_id] - len(self._out.get((type_id, night), ()))
 
+    def in_all(self, night: date) -> int:
+        return sum(self.on(type_id, night) for type_id in self.catalogue.sizes)
+
 
 class Availability:
     """For the nights from `start` up to, and not including, `end`."""

@@ -9,9 +9,12 @@ from typing import Any, Literal, NamedTuple
 from resort.core.days import YEAR, short
 from resort.core.models import Property
 from resort.core.money import format_money, round_money
+from resort.core.templatetags.ui import change, signed
 
 UNKNOWN = "Not known"
-Style = Literal["text", "day", "month", "count", "money", "share", "change"]
+Style = Literal[
+    "text", "prose", "day", "month", "count", "signed", "decimal", "money", "whole money", "share", "change"
+]
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Column(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return self.style not in ("text", "day", "month")
+        return self.style not in ("text", "prose", "day", "month")
 
     def shown(self, value: Any, currency: str) -> str:
         if value is None:
@@ -60,12 +63,16 @@ class Column(NamedTuple):
                 return short(value)
             case "month":
                 return f"{value:%B %Y}"
-            case "money":
-                return format_money(value, currency)
+            case "money" | "whole money":
+                return format_money(value, currency, whole=self.style != "money")
+            case "signed":
+                return signed(value)
+            case "decimal":
+                return f"{round(value, 1) + 0:,.1f}".replace("-", "−")
             case "share":
                 return f"{value:.1%}"
             case "change":
-                return f"{round(value, 3) + 0:+.1%}".replace("-", "−")
+                return change(value)
         return f"{value:,}"
 
     def exported(self, value: Any, currency: str) -> Any:
@@ -74,7 +81,9 @@ class Column(NamedTuple):
             return value
         if self.style in ("share", "change"):
             return round(Decimal(value) * 100, 1) + 0
-        return round_money(Decimal(value), currency) + 0 if self.style == "money" else value
+        if self.style == "decimal":
+            return round(value, 1) + 0
+        return round_money(Decimal(value), currency) + 0 if self.style.endswith("money") else value
 
     @property
     def export_heading(self) -> str:
@@ -101,7 +110,7 @@ class Table:
     def with_sums(self) -> "Table":
         self.total = [
             sum(row[place] or 0 for row in self.rows) + (Decimal(0) if column.style == "money" else 0)
-            if column.style in ("count", "money")
+            if column.style in ("count", "signed", "money")
             else ""
             for place, column in enumerate(self.columns)
         ]

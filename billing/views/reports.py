@@ -7,14 +7,15 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from billing.reports.registry import REPORTS
+from billing.reports.showing import exported, shown
 from billing.reports.table import Query, Table
 from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS, download
+from resort.core.exports import FORMATS
 from resort.core.forms import DayField
 from resort.core.roles import Right
 
 MAX_YEARS = 10
-_ROWS_SHOWN, _BARS_SHOWN = 1000, 15
+_BARS_SHOWN = 15
 
 
 class PeriodForm(forms.Form):
@@ -71,32 +72,9 @@ def report_page(request: StaffRequest, slug: str = "performance") -> HttpRespons
         by = request.GET["by"] if request.GET.get("by") in report.groupings else by_default
         table = report.make(Query(house, first, last, by))
         if (extension := request.GET.get("format", "")) in FORMATS:
-            return _export(table, f"{slug}-{first}-to-{last}", extension, house.currency)
-        context |= {"by": by, "table": table, "charts": _charts(table, house.currency)} | _shown(
-            table, house.currency
-        )
+            return exported(table, f"{slug}-{first}-to-{last}", extension, house.currency)
+        context |= {"by": by, "charts": _charts(table, house.currency), "shown": shown(table, house.currency)}
     return render(request, "reports/report.html", context)
-
-
-def _export(table: Table, name: str, extension: str, currency: str) -> HttpResponse:
-    rows = (
-        [column.exported(value, currency) for column, value in zip(table.columns, row, strict=True)]
-        for row in (*table.rows, *filter(None, [table.total]))
-    )
-    return download(name, extension, [column.export_heading for column in table.columns], rows)
-
-
-def _shown(table: Table, currency: str) -> dict[str, Any]:
-    def cells(row: list[Any]) -> list[tuple[Any, str]]:
-        return [
-            (column, column.shown(value, currency)) for column, value in zip(table.columns, row, strict=True)
-        ]
-
-    return {
-        "rows": [(cells(row), table.links.get(place)) for place, row in enumerate(table.rows[:_ROWS_SHOWN])],
-        "rows_left_out": max(len(table.rows) - _ROWS_SHOWN, 0),
-        "total": table.total and cells(table.total),
-    }
 
 
 def _charts(table: Table, currency: str) -> list[dict[str, Any]]:

@@ -14,11 +14,9 @@ class Forecast:
 
 
 class Forecaster(Protocol):
-    """Learns when it is made, and can then forecast from that day or a later one."""
+    """Learns from the history it is made with, and can then forecast from that day or a later one."""
 
     # What the forecast rests on, in a sentence for its readers.
     basis: str
-
-    def __init__(self, history: History) -> None: ...
 
     def forecast(self, history: History, horizon: int) -> Forecast: ...

@@ -3,7 +3,9 @@
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.history import YEAR, History
+from forecasting.methods.history import Floats, History, Integers, year_before
+
+_RECENT_WEEKS = 4
 
 
 class Books:
@@ -13,16 +15,40 @@ class Books:
         """There is nothing to learn."""
 
     def forecast(self, history: History, horizon: int) -> Forecast:
-        return Forecast(np.minimum(history.books[history.ahead(horizon)], history.rooms))
+        nights, leads = history.ahead(horizon)
+        rooms = self.rooms(history, nights, leads)
+        if np.isnan(rooms).any():
+            raise ValueError(f"it needs a longer history before {history.origin}")
+        return Forecast(np.clip(rooms, 0, history.capacity[nights]))
+
+    def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
+        """NaN where the history is too short."""
+        return np.asarray(history.books[nights, leads])
+
+
+class LastYear(Books):
+    basis = "What the same weekday a year ago sold."
+
+    def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
+        before = year_before(nights, leads)
+        return np.where(before >= 0, history.sold[before.clip(0)], np.nan)
 
 
 class LastYearPickup(Books):
     basis = "The rooms on the books, plus what the same night a year ago gained from the same lead."
 
-    def forecast(self, history: History, horizon: int) -> Forecast:
-        nights, leads = history.ahead(horizon)
-        before = nights - YEAR * np.ceil(leads / YEAR).astype(int)
-        if before.min() < 0:
-            raise ValueError(f"it needs a year of history before {history.origin}")
-        pickup = history.books[before, 0] - history.books[before, leads]
-        return Forecast(np.clip(history.books[nights, leads] + pickup, 0, history.rooms))
+    def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
+        return np.asarray(history.books[nights, leads] + _pickup(history, year_before(nights, leads), leads))
+
+
+class RecentPickup(Books):
+    basis = "The rooms on the books, plus what that weekday gained from the same lead in the last four weeks."
+
+    def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
+        latest = nights - 7 * np.ceil(leads / 7).astype(int)
+        gains = [_pickup(history, latest - 7 * week, leads) for week in range(_RECENT_WEEKS)]
+        return np.asarray(history.books[nights, leads] + np.mean(gains, axis=0))
+
+
+def _pickup(history: History, nights: Integers, leads: Integers) -> Floats:
+    return np.where(nights >= 0, history.sold[nights.clip(0)] - history.books[nights.clip(0), leads], np.nan)

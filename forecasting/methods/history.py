@@ -1,7 +1,7 @@
 """What was known at the end of one day, as booking curves."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from forecasting.methods.setting import Setting
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -18,16 +20,18 @@ HORIZON = 365
 YEAR = 364
 DAYS_LEARNT_FROM = 3 * YEAR + 28
 # A history's first nights lack the guests who arrived before it begins.
-_INCOMPLETE_DAYS = 14
+INCOMPLETE_DAYS = 14
 _NEVER = 10**7
 
-DATE_COLUMNS = ("night", "booked_on", "released_on")
-COLUMNS = (*DATE_COLUMNS, "segment", "is_dated")
+NIGHT_COLUMNS = ("stay", "night", "booked_on", "released_on", "price", "room_type")
+LABELS = ("segment", "channel", "customer_type", "board", "repeat_guest")
+# `is_dated`: its booking date is real.
+STAY_COLUMNS = ("stay", "arrival", "departure", "adults", "children", "babies", "is_dated", *LABELS)
 
 
 @dataclass(frozen=True)
 class History:
-    """`nights` has a row per room and night, in `COLUMNS`. `is_dated`: its booking date is real.
+    """`nights` has a row per room and night, as `nights_frame` makes it.
 
     Days are counted from `start`. A curve's column L holds the rooms on the books at the end of
     the day L days before the night, so column 0 of a past night is what was sold.
@@ -37,18 +41,17 @@ class History:
     origin: date
     rooms: int
     country: str
+    setting: Setting = field(default_factory=Setting)
 
     @classmethod
-    def as_of(cls, nights: pd.DataFrame, *, origin: date, rooms: int, country: str) -> "History":
+    def as_of(
+        cls, nights: pd.DataFrame, *, origin: date, rooms: int, country: str, setting: Setting | None = None
+    ) -> "History":
         end = pd.Timestamp(origin)
         span = nights.night.between(end - timedelta(DAYS_LEARNT_FROM), end + timedelta(HORIZON))
         known = nights[span & (nights.booked_on <= end)]
-        return cls(
-            known.assign(released_on=known.released_on.where(known.released_on <= end)),
-            origin,
-            rooms,
-            country,
-        )
+        known = known.assign(released_on=known.released_on.where(known.released_on <= end))
+        return cls(known, origin, rooms, country, setting or Setting())
 
     @cached_property
     def start(self) -> date:
@@ -68,6 +71,11 @@ class History:
         return pd.date_range(self.start, periods=self.length)
 
     @cached_property
+    def capacity(self) -> Floats:
+        """The rooms that can be slept in, for each night."""
+        return np.array([self.setting.capacity.get(day, self.rooms) for day in self.dates.date], dtype=float)
+
+    @cached_property
     def night(self) -> Integers:
         return self._days("night")
 
@@ -76,28 +84,47 @@ class History:
         return (self.night - self._days("booked_on")).clip(min=0)
 
     @cached_property
+    def into_stay(self) -> Integers:
+        """0 on the night of arrival."""
+        return (self.night - self._days("arrival")).clip(min=0)
+
+    @cached_property
     def is_kept(self) -> Flags:
         return self.nights.released_on.isna().to_numpy()
 
-    def curves(self, chosen: Flags | None = None) -> Floats:
+    @cached_property
+    def last_lead(self) -> Integers:
+        """The shortest lead at which each row is on the books. One released late was still not slept in."""
+        return np.where(self.is_kept, 0, np.maximum(self.night - self._days("released_on") + 1, 1))
+
+    @cached_property
+    def booking(self) -> Integers:
+        """Numbers from 0 what was booked in one go: a stay, or nights added to it later."""
+        return np.asarray(self.nights.groupby(["stay", "booked_on"], sort=False).ngroup(), dtype=np.int64)
+
+    @cached_property
+    def party(self) -> Integers:
+        """The rooms booked on one day, in one way, for one arrival. Exports do not mark groups otherwise."""
+        alike = self.nights.groupby(["booked_on", "arrival", "segment", "channel"], observed=True)
+        return alike.stay.transform("nunique").to_numpy(dtype=np.int64)
+
+    def curves(self, weights: Floats | Flags | None = None) -> Floats:
         """Nights by leads. Leads that a coming night has not reached yet repeat today's books."""
-        rows = (self.night >= 0) & (self._first_lead <= np.minimum(self.booked_ahead, HORIZON))
-        if chosen is not None:
-            rows &= chosen
-        width = HORIZON + 2
-        cells, size = self.night[rows] * width, self.length * width
-        steps = np.bincount(cells + self._first_lead[rows], minlength=size)
-        steps -= np.bincount(cells + np.minimum(self.booked_ahead[rows], HORIZON) + 1, minlength=size)
-        return steps.reshape(-1, width).cumsum(axis=1)[:, :-1].astype(np.float64)
+        return curves_of(self.night, self.last_lead, self.booked_ahead, weights, self.length)
 
     @cached_property
     def books(self) -> Floats:
         return self.curves()
 
     @cached_property
+    def sold(self) -> Floats:
+        return self.books[: self.today + 1, 0]
+
+    @cached_property
     def past_nights(self) -> Integers:
-        """The nights that are over and complete."""
-        return np.arange(_INCOMPLETE_DAYS, self.today + 1)
+        """The nights that are over and complete, unless the house was closed."""
+        nights = np.arange(INCOMPLETE_DAYS, self.today + 1)
+        return nights[self.capacity[nights] > 0]
 
     @cached_property
     def lessons(self) -> Integers:
@@ -114,18 +141,40 @@ class History:
         leads = np.arange(1, horizon + 1)
         return self.today + leads, leads
 
-    @cached_property
-    def _first_lead(self) -> Integers:
-        # A night that is released late was still never slept in.
-        return np.where(self.is_kept, 0, np.maximum(self.night - self._days("released_on") + 1, 1))
+    def index_of(self, day: date) -> int:
+        return (day - self.start).days
 
     def _days(self, column: str) -> Integers:
         days = (self.nights[column] - pd.Timestamp(self.start)).dt.days
         return np.asarray(days.fillna(_NEVER), dtype=np.int64)
 
 
-def nights_frame(rows: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
-    """From tuples in the order of `COLUMNS`."""
-    frame = pd.DataFrame.from_records(list(rows), columns=COLUMNS)
-    dates = {name: pd.to_datetime(frame[name]) for name in DATE_COLUMNS}
-    return frame.assign(**dates).astype({"segment": "category", "is_dated": bool})
+def curves_of(
+    night: Integers, shortest: Integers, longest: Integers, weights: Floats | Flags | None, length: int
+) -> Floats:
+    """Adds up rows that each count for one night, from one lead to another."""
+    longest, width = np.minimum(longest, HORIZON), HORIZON + 2
+    rows = (night >= 0) & (night < length) & (shortest <= longest)
+    cells, counted = night[rows] * width, None if weights is None else weights[rows]
+    steps = np.bincount(cells + shortest[rows], counted, length * width)
+    steps -= np.bincount(cells + longest[rows] + 1, counted, length * width)
+    return steps.reshape(-1, width).cumsum(axis=1)[:, :-1].astype(np.float64)
+
+
+def year_before(nights: Integers, leads: Integers) -> Integers:
+    """The same weekday in the last year in which that night is over. Below 0 before the history."""
+    return np.asarray(nights - YEAR * np.ceil(leads / YEAR).astype(int))
+
+
+def nights_frame(nights: Iterable[tuple[Any, ...]], stays: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
+    """From tuples in the order of `NIGHT_COLUMNS` and of `STAY_COLUMNS`."""
+    by_night = pd.DataFrame.from_records(list(nights), columns=NIGHT_COLUMNS)
+    by_stay = pd.DataFrame.from_records(list(stays), columns=STAY_COLUMNS)
+    for frame, names in ((by_night, NIGHT_COLUMNS[1:4]), (by_stay, ("arrival", "departure"))):
+        for name in names:
+            frame[name] = pd.to_datetime(frame[name])
+    kinds = dict.fromkeys(("adults", "children", "babies"), "int16") | dict.fromkeys(LABELS, "category")
+    by_stay = by_stay.astype(dict.fromkeys(LABELS, str)).astype(kinds | {"is_dated": "bool", "stay": "int64"})
+    by_night = by_night.astype({"price": float, "stay": "int64", "room_type": str})
+    joined = by_night.astype({"room_type": "category"}).merge(by_stay, on="stay")
+    return joined.sort_values(["night", "stay"], kind="stable", ignore_index=True)

@@ -1,16 +1,27 @@
 import numpy as np
 
-from forecasting.methods.history import Floats, Integers
+from forecasting.methods.cases import Cases
+from forecasting.methods.history import YEAR, Floats
 
 
 class ErrorBands:
-    """How far below and above the forecast 80% of past outcomes fell, by lead."""
+    """How far below and above the forecast 80% of past outcomes fell, by lead. Recent ones count more."""
 
-    def __init__(self, leads: Integers, errors: Floats) -> None:
-        self._leads = np.unique(leads)
-        quantiles = np.array([np.quantile(errors[leads == lead], (0.1, 0.9)) for lead in self._leads])
-        self._widths = np.maximum(quantiles * (-1, 1), 0).T
+    def __init__(self, cases: Cases, forecast: Floats) -> None:
+        errors, weights = (cases.sold - forecast) / _spread(cases, forecast), 0.5 ** (cases.age / YEAR)
+        self._leads = np.unique(cases.lead)
+        quantiles = [
+            np.quantile(errors[rows], (0.1, 0.9), weights=weights[rows], method="inverted_cdf")
+            for rows in (cases.lead == lead for lead in self._leads)
+        ]
+        self._widths = np.maximum(np.array(quantiles) * (-1, 1), 0).T
 
-    def at(self, leads: Integers) -> Floats:
-        """Two rows: the distances below and above."""
-        return np.array([np.interp(leads, self._leads, widths) for widths in self._widths])
+    def around(self, cases: Cases, forecast: Floats) -> tuple[Floats, Floats]:
+        below, above = (np.interp(cases.lead, self._leads, widths) for widths in self._widths)
+        return forecast - below * _spread(cases, forecast), forecast + above * _spread(cases, forecast)
+
+
+def _spread(cases: Cases, forecast: Floats) -> Floats:
+    """It grows with what is still to be booked or can be cancelled, and shrinks as the house fills."""
+    at_stake = np.maximum(forecast - cases.firm, 0) + 0.2 * cases.firm + 0.02
+    return np.asarray(np.sqrt(at_stake * (np.maximum(cases.capacity - forecast, 0) + 0.08)))

@@ -1,57 +1,83 @@
 """Two ways to learn which share of a night's open rooms still sells."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import torch
 from sklearn.ensemble import ExtraTreesRegressor
-from torch import Tensor, nn
+from torch import Tensor
 
 from forecasting.methods.cases import Cases
 from forecasting.methods.history import YEAR, Floats
 
-Predictor = Callable[[Cases], Floats]
-# Further out, the books are too thin to say much.
+Learner = Callable[[Cases], Callable[[Cases], Floats]]
+# Further out the books are too thin to say much, and would blur what they say nearer by.
 _FURTHEST_READ = 160
-_WIDTH, _STEPS, _BATCH = 32, 500, 256
+_NETWORKS, _WIDTH, _STEPS, _BATCH = 6, 32, 500, 128
 
 
-def trees(cases: Cases, shares: Floats) -> Predictor:
+def near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
+    """Each range of leads has a learner of its own. They overlap, so that no step shows between them."""
+    near, far = learn(cases.only(cases.lead <= _FURTHEST_READ)), learn(cases.only(cases.lead >= 120))
+
+    def predict(new: Cases) -> Floats:
+        farness = np.interp(new.lead, (120, _FURTHEST_READ), (0, 1))
+        return np.asarray(near(new) * (1 - farness) + far(new) * farness)
+
+    return predict
+
+
+def trees(cases: Cases) -> Callable[[Cases], Floats]:
     """They know the season. A night counts half as much for each year of its age, as demand shifts."""
+
+    def table(some: Cases) -> Floats:
+        return np.column_stack([some.weekday, some.calendar, some.curve, some.season])
+
     forest = ExtraTreesRegressor(n_estimators=60, min_samples_leaf=8, max_features=0.6, random_state=0)
-    weights = cases.open_rooms * 0.5 ** (cases.age / YEAR)
-    forest.fit(np.hstack([cases.curve, cases.season]), shares, sample_weight=weights)
-    return lambda new: np.asarray(forest.predict(np.hstack([new.curve, new.season])))
+    forest.fit(table(cases), cases.share_sold, sample_weight=cases.open_rooms * 0.5 ** (cases.age / YEAR))
+    return lambda new: np.asarray(forest.predict(table(new)))
 
 
-def network(cases: Cases, shares: Floats) -> Predictor:
-    """It reads the booking curve. Of the calendar it gets only a half-yearly wave, which tells shoulder
-    seasons from the others but cannot recall last year's level. So it follows growth.
+def network(cases: Cases) -> Callable[[Cases], Floats]:
+    """The mean of several small networks that read the booking curve, trained side by side.
+
+    Of the season they get only a half-yearly wave, which tells shoulder seasons from the others but
+    cannot recall last year's level.
     """
-    is_near = cases.lead <= _FURTHEST_READ
-    cases, shares = cases.only(is_near), shares[is_near]
-    centre, size = _table(cases).mean(axis=0), _table(cases).std(axis=0) + 0.01
-    lowest, highest = shares.min(), shares.max()
 
-    def inputs(some: Cases) -> Tensor:
-        return torch.tensor((_table(some) - centre) / size, dtype=torch.float32)
+    def table(some: Cases) -> Floats:
+        sin, cos = some.season.T
+        waves = 2 * sin * cos, cos**2 - sin**2
+        return np.column_stack([some.calendar, some.curve, np.eye(7)[some.weekday], *waves])
 
+    centre, size, shares = table(cases).mean(axis=0), table(cases).std(axis=0) + 0.01, cases.share_sold
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    known = inputs(cases)
-    wanted, weight = (torch.tensor(values, dtype=torch.float32) for values in (shares, cases.open_rooms))
-    layers = nn.Linear(known.shape[1], _WIDTH), nn.SiLU(), nn.Linear(_WIDTH, _WIDTH), nn.SiLU()
-    model = nn.Sequential(*layers, nn.Linear(_WIDTH, 1), nn.Flatten(0))
-    optimiser = torch.optim.AdamW(model.parameters(), lr=0.01, weight_decay=0.05)
+    known, wanted, weight = map(_tensor, ((table(cases) - centre) / size, shares, cases.open_rooms))
+    sizes = list(pairwise((known.shape[1], _WIDTH, _WIDTH, 1)))
+    slopes = [((2 * torch.rand(_NETWORKS, i, o) - 1) / i**0.5).requires_grad_() for i, o in sizes]
+    biases = [torch.zeros(_NETWORKS, 1, o, requires_grad=True) for _, o in sizes]
+
+    def model(signal: Tensor) -> Tensor:
+        for slope, bias in zip(slopes[:-1], biases, strict=False):
+            signal = torch.nn.functional.silu(torch.baddbmm(bias, signal, slope))
+        return torch.baddbmm(biases[-1], signal, slopes[-1])[..., 0]
+
+    optimiser = torch.optim.AdamW([*slopes, *biases], lr=0.01, weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
-    for rows in torch.randint(len(known), (_STEPS, _BATCH)):
+    for rows in torch.randint(len(known), (_STEPS, _NETWORKS, _BATCH)):
         optimiser.zero_grad()
         torch.autograd.backward(((model(known[rows]) - wanted[rows]).abs() * weight[rows]).mean())
         optimiser.step()
         schedule.step()
-    return lambda new: np.asarray(model(inputs(new)).detach().numpy(), dtype=np.float64).clip(lowest, highest)
+
+    def predict(new: Cases) -> Floats:
+        guesses = model(_tensor((table(new) - centre) / size).expand(_NETWORKS, -1, -1)).mean(dim=0)
+        return np.asarray(guesses.detach().numpy(), dtype=np.float64).clip(shares.min(), shares.max())
+
+    return predict
 
 
-def _table(cases: Cases) -> Floats:
-    (sin, cos), weekday = cases.season.T, np.eye(7)[cases.curve[:, 0].astype(int)]
-    return np.column_stack([cases.curve[:, 1:], weekday, 2 * sin * cos, cos**2 - sin**2])
+def _tensor(values: Floats) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32)

@@ -1,69 +1,103 @@
-"""Rooms on the books, less expected cancellations, plus learnt pickup."""
+"""`auto`: the rooms on the books, less expected cancellations, plus the pickup that its members expect."""
+
+from typing import Any
 
 import numpy as np
 
+from forecasting.methods import members
 from forecasting.methods.base import Forecast
-from forecasting.methods.cancellations import Survival
-from forecasting.methods.cases import cases_of
+from forecasting.methods.cancellations import Cancellations
+from forecasting.methods.cases import Cases, Curves
+from forecasting.methods.growth import at_todays_level, yearly_growth
+from forecasting.methods.happenings import Effects, unusual_nights
 from forecasting.methods.history import YEAR, Floats, History
 from forecasting.methods.intervals import ErrorBands
+from forecasting.methods.seasons import closed_season
 from forecasting.methods.thin_history import from_thin_history, thin_history_basis
+from forecasting.methods.weights import Weights
 
 MIN_LESSONS = 56
 _LEADS = np.array([1, 2, 3, 5, 7, 10, 14, 21, 28, 38, 50, 65, 90, 120, 160, 210, 280, 365])
-_FOLDS, _FOLD_DAYS = 4, 91
-# At a lead where a learner errs this many times as much as the other, it gets no weight.
-_LEFT_OUT_FROM = 2
+_FOLDS, _FOLD_DAYS = 5, 91
+_LAST_YEAR = "last year's share"
 
 
 class Pickup:
-    """The learners' weights and the interval come from stretches of nights that they did not see."""
+    """Weights, effects and the interval come from past origins, forecast without the nights in question."""
 
     def __init__(self, history: History) -> None:
-        self._has_learnt = len(history.lessons) >= MIN_LESSONS
-        if not self._has_learnt:
-            self.basis = thin_history_basis(history)
-            return
-        # torch takes seconds to load, which a new property should not wait for.
-        from forecasting.methods.learners import network, trees
-
-        self.basis = (
-            f"The rooms on the books, less expected cancellations, plus pickup learnt from "
-            f"{len(history.lessons):,} past nights."
-        )
-        if len(history.lessons) < YEAR:
-            self.basis += " That is less than a year, so the seasons still to come are not known."
-        self._survival, learners = Survival(history), (trees, network)
-        nights, leads = np.repeat(history.lessons, len(_LEADS)), np.tile(_LEADS, len(history.lessons))
-        cases = cases_of(history, self._survival.firm_books(history), nights, leads)
-        shares = (history.books[nights, 0] / history.rooms - cases.firm) / cases.open_rooms
-        self._predictors = [learn(cases, shares) for learn in learners]
-        stretch = min(_FOLD_DAYS, len(history.lessons) // _FOLDS)
-        fold = np.repeat(np.arange(len(history.lessons)) // stretch % (_FOLDS + 1), len(_LEADS))
-        errors = np.zeros((len(learners), len(shares)))
-        for unseen in (fold == number for number in np.unique(fold)):
-            guesses = [learn(cases.only(~unseen), shares[~unseen])(cases.only(unseen)) for learn in learners]
-            errors[:, unseen] = shares[unseen] - guesses
-        self._weights = _weights(
-            np.abs(errors * cases.open_rooms).reshape(len(learners), -1, len(_LEADS)).mean(axis=1)
-        )
-        combined = (errors * np.tile(self._weights, len(history.lessons))).sum(axis=0)
-        self._bands = ErrorBands(leads, combined * np.sqrt(cases.open_rooms))
+        self._usual = history.lessons[~unusual_nights(history)[history.lessons]]
+        if len(self._usual) < MIN_LESSONS:
+            self._usual = history.lessons
+        self.cancellations = Cancellations(history, self._usual)
+        # For each range of leads, the members' weights and their errors in rooms.
+        self.members: list[dict[str, Any]] = []
+        self._has_learnt = len(self._usual) >= MIN_LESSONS
+        if self._has_learnt:
+            self._learn(history)
+        self.basis = self._basis(history) if self._has_learnt else thin_history_basis(history)
 
     def forecast(self, history: History, horizon: int) -> Forecast:
         if not self._has_learnt:
             return from_thin_history(history, horizon)
-        nights, leads = history.ahead(horizon)
-        cases = cases_of(history, self._survival.firm_books(history), nights, leads)
-        pairs = zip(self._predictors, self._weights, strict=True)
-        share = sum(predict(cases) * np.interp(leads, _LEADS, weights) for predict, weights in pairs)
-        full = np.clip(cases.firm + cases.open_rooms * share, 0, 1)
-        below, above = self._bands.at(leads) * np.sqrt(cases.open_rooms)
-        return Forecast(*(history.rooms * np.clip([full, full - below, full + above], 0, 1)))
+        curves, (nights, leads) = Curves(history, self.cancellations), history.ahead(horizon)
+        cases = curves.cases(nights, leads)
+        guesses = {name: _rooms(cases, predict(cases)) for name, predict in self._predictors.items()}
+        guesses |= self._untrained(curves, cases, self._weights.in_use())
+        rooms = self._effects.on(history, nights, leads, self._weights.combine(guesses, leads))
+        ceiling = history.capacity[nights] * ~closed_season(history, horizon)
+        return Forecast(
+            *np.clip(history.rooms * np.array([rooms, *self._bands.around(cases, rooms)]), 0, ceiling)
+        )
+
+    def _learn(self, history: History) -> None:
+        # torch takes seconds to load, which a new property should not wait for.
+        from forecasting.methods.learners import near_and_far, network, trees
+
+        curves, lessons, learners = Curves(history, self.cancellations), history.lessons, (trees, network)
+        cases = curves.cases(np.repeat(lessons, len(_LEADS)), np.tile(_LEADS, len(lessons)))
+        self._growth = yearly_growth(history, self._usual)
+        levelled, is_usual = at_todays_level(cases, self._growth), np.isin(cases.night, self._usual)
+        self._predictors = {each.__name__: near_and_far(each, levelled.only(is_usual)) for each in learners}
+
+        stretch = min(_FOLD_DAYS, len(self._usual) // (_FOLDS - 1))
+        fold = np.searchsorted(self._usual, cases.night) // stretch % _FOLDS
+        guesses = {each.__name__: np.zeros(len(fold)) for each in learners}
+        for unseen in (fold == number for number in np.unique(fold)):
+            for each in learners:
+                shares = near_and_far(each, levelled.only(is_usual & ~unseen))(levelled.only(unseen))
+                guesses[each.__name__][unseen] = _rooms(cases.only(unseen), shares)
+        guesses |= self._untrained(curves, cases, {_LAST_YEAR, *members.SERIES_MEMBERS})
+
+        usual, fair = cases.only(is_usual), {name: guess[is_usual] for name, guess in guesses.items()}
+        self._weights = Weights(fair, usual.sold, usual.night, usual.lead)
+        combined = self._weights.combine(guesses, cases.lead)
+        self._effects = Effects(history, lessons, _LEADS, combined.reshape(len(lessons), -1))
+        self._bands = ErrorBands(usual, combined[is_usual])
+        for band, weights in self._weights.by_band.items():
+            for name, weight in weights.items():
+                rows = (usual.lead >= band.first) & (usual.lead <= band.last) & np.isfinite(fair[name])
+                error = history.rooms * np.abs(fair[name] - usual.sold)[rows].mean() if rows.any() else None
+                self.members.append({"name": name, "leads": str(band), "weight": weight, "error": error})
+
+    def _untrained(self, curves: Curves, cases: Cases, wanted: set[str]) -> dict[str, Floats]:
+        guesses = {_LAST_YEAR: members.last_years_share(curves, cases, self._usual)}
+        for name in members.SERIES_MEMBERS:
+            if name in wanted:
+                guesses[name] = members.series_member(name, curves, cases)
+        return {name: np.clip(guess, 0, cases.capacity) for name, guess in guesses.items()}
+
+    def _basis(self, history: History) -> str:
+        basis = (
+            f"The rooms on the books, less expected cancellations, plus pickup learnt from "
+            f"{len(self._usual):,} past nights."
+        )
+        if len(history.lessons) < YEAR:
+            basis += " That is less than a year, so the seasons still to come are not known."
+        if abs(self._growth - 1) >= 0.05:
+            basis += f" Demand has shifted, so last year's nights count as {self._growth - 1:+.0%}."
+        return basis
 
 
-def _weights(errors: Floats) -> Floats:
-    """From each learner's mean error at each lead."""
-    errors = errors + 1e-9
-    weights = np.where(errors < _LEFT_OUT_FROM * errors.min(axis=0), 1 / errors, 0)
-    return np.asarray(weights / weights.sum(axis=0))
+def _rooms(cases: Cases, shares: Floats) -> Floats:
+    return np.clip(cases.firm + cases.open_rooms * shares, 0, cases.capacity)

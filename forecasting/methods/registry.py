@@ -1,6 +1,18 @@
+from collections.abc import Callable
+from functools import partial
+
 from forecasting.methods.base import Forecaster
-from forecasting.methods.baselines import Books, LastYearPickup
+from forecasting.methods.baselines import Books, LastYear, LastYearPickup, RecentPickup
+from forecasting.methods.history import History
+from forecasting.methods.occupancy_series import DAILY, SeriesMethod
 from forecasting.methods.pickup import Pickup
 
 # `auto` is what the nightly job publishes.
-METHODS: dict[str, type[Forecaster]] = {"auto": Pickup, "books": Books, "last_year_pickup": LastYearPickup}
+METHODS: dict[str, Callable[[History], Forecaster]] = {
+    "auto": Pickup,
+    "books": Books,
+    "last_year": LastYear,
+    "last_year_pickup": LastYearPickup,
+    "recent_pickup": RecentPickup,
+    **{"series_auto" if name == "auto" else name: partial(SeriesMethod, name) for name in DAILY},
+}

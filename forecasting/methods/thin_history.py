@@ -3,7 +3,8 @@
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.history import YEAR, History
+from forecasting.methods.groups import expected_from_blocks
+from forecasting.methods.history import History, year_before
 
 _RECENT_NIGHTS = 28
 # The rule of thumb behind the interval: at long leads, this share of the books may cancel and
@@ -24,13 +25,14 @@ def thin_history_basis(history: History) -> str:
 def from_thin_history(history: History, horizon: int) -> Forecast:
     """The further off a night is, the more it is drawn up to what such nights have sold."""
     nights, leads = history.ahead(horizon)
-    books = np.minimum(history.books[nights, leads], history.rooms)
-    sold = history.books[: history.today + 1, 0]
+    capacity, sold = history.capacity[nights], history.sold
+    books = np.minimum(history.books[nights, leads], capacity)
+    firm = np.minimum(books + expected_from_blocks(history)[nights, leads], capacity)
     usual = np.full(horizon, sold[-_RECENT_NIGHTS:].mean())
-    year_ago = nights - YEAR * np.ceil(leads / YEAR).astype(int)
+    year_ago = year_before(nights, leads)
     usual[year_ago >= 0] = sold[year_ago[year_ago >= 0]]
     unknown = leads / (leads + _HALF_LEAD)
-    rooms = books + unknown * np.maximum(np.minimum(usual, history.rooms) - books, 0)
+    rooms = firm + unknown * np.maximum(np.minimum(usual, capacity) - firm, 0)
     return Forecast(
-        rooms, books * (1 - _MAY_CANCEL * unknown), rooms + _MAY_SELL * unknown * (history.rooms - rooms)
+        rooms, books * (1 - _MAY_CANCEL * unknown), rooms + _MAY_SELL * unknown * (capacity - rooms)
     )

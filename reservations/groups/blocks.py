@@ -49,6 +49,7 @@ def save_block(
         )
         before = Availability(house, start, end)
         block.search_name = fold(block.name)
+        block.made_on = block.made_on or house.business_date
         block.save()
         block.lines.all().delete()
         for line in lines:

@@ -20,6 +20,7 @@ class Block(models.Model):
     release_on = models.DateField(
         "release date", help_text="Rooms not picked up by then go on sale that day."
     )
+    made_on = models.DateField(null=True)
     notes = models.TextField(max_length=5000, blank=True)
     form_key = models.UUIDField(null=True, unique=True)
     # The last entry of its audit trail.

@@ -22,7 +22,7 @@ def download(
     else:
         # The mark makes Excel read it as UTF-8.
         response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
-        csv.writer(response).writerows([headings, *([_as_text(cell) for cell in row] for row in rows)])
+        csv.writer(response).writerows([_as_text(cell) for cell in row] for row in (headings, *rows))
     response["Content-Disposition"] = content_disposition_header(True, f"{name}.{extension}") or ""
     return response
 

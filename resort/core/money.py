@@ -30,17 +30,22 @@ def split_evenly(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
 
 def share_out(amount: Decimal, weights: Sequence[Decimal], currency: str) -> list[Decimal]:
     """In proportion to the weights. The odd cents go to the largest remainders, then to the first."""
-    unit, whole = smallest_unit(currency), Fraction(sum(weights))
-    units = int(round_money(amount, currency) / unit)
+    unit = smallest_unit(currency)
+    return [share * unit for share in apportion(int(round_money(amount, currency) / unit), weights)]
+
+
+def apportion(units: int, weights: Sequence[Decimal]) -> list[int]:
+    whole = sum(map(Fraction, weights))
     exact = [units * Fraction(weight) / whole if units else Fraction() for weight in weights]
     shares = [floor(share) for share in exact]
     by_remainder = sorted(range(len(shares)), key=lambda index: shares[index] - exact[index])
     for index in by_remainder[: units - sum(shares)]:
         shares[index] += 1
-    return [share * unit for share in shares]
+    return shares
 
 
-def format_money(amount: Decimal, currency: str, *, whole: bool = False) -> str:
+def format_money(amount: Decimal | float, currency: str, *, whole: bool = False) -> str:
+    amount = Decimal(amount)
     rounded = amount.quantize(Decimal(1), ROUND_HALF_UP) if whole else round_money(amount, currency)
     return f"{'−' if rounded < 0 else ''}{_sign(currency)}{abs(rounded):,}"
 

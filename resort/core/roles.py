@@ -23,6 +23,7 @@ class Right(Enum):
     SEE_INQUIRIES = "See inquiries and their chances", (_MANAGER, _DESK, _REVENUE)
     ANSWER_INQUIRIES = "Enter, answer and close inquiries", (_MANAGER, _DESK)
     SEE_FORECAST = "See the occupancy forecast", (_MANAGER, _DESK, _REVENUE)
+    PLAN_FORECAST = "Set the budget and override the forecast", (_MANAGER, _REVENUE)
     STUDY_SERIES = "Upload series, enter events, and run studies", (_MANAGER, _REVENUE)
     SEE_REPORTS = "See revenue and reports", (_MANAGER, _REVENUE, _BOOKS)
     RUN_NIGHTLY = "See and start the nightly job", (_MANAGER, _REVENUE)

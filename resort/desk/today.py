@@ -185,7 +185,7 @@ class Today:
 
     @cached_property
     def outlook(self) -> Outlook | None:
-        return current_outlook(self.date)
+        return current_outlook(self.house)
 
     @cached_property
     def oversold_nights(self) -> int:

@@ -46,6 +46,8 @@ _WHO = [
     ),
     (MANAGER | DESK | HOUSE, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
+    (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
+    (MANAGER | REVENUE, "budget"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (
         MANAGER | DESK | BOOKS,
@@ -111,6 +113,7 @@ def addresses(books, rates, load, staff):
         "study": [request_study(kind="forecast", title="Rooms", question={}, key=1, user=None).pk],
         "edit_series": [Series.objects.create(name="Rain", first=day(0), last=day(1), values={}).pk],
         "edit_event": [Event.objects.create(name="Fair", first=day(0)).pk],
+        "night": [day(3)],
         "portal": [Portal.objects.create(name="Portal").pk],
     }
     by_name = {name: values for names, values in arguments.items() for name in names.split()}

@@ -47,6 +47,16 @@ def number(value: float | None) -> str:
 
 
 @register.filter
+def signed(count: int) -> str:
+    return f"{count:+,}".replace("-", "−") if count else "0"
+
+
+@register.filter
+def change(share: float) -> str:
+    return f"{round(share, 3) + 0:+.1%}".replace("-", "−")
+
+
+@register.filter
 def percent(share: float | None, places: int = 0) -> str:
     return NOTHING if share is None else f"{share:.{places}%}"
 

@@ -67,9 +67,7 @@ def bring_to_life(user: User) -> None:
     line = models.BlockLine(
         room_type=double, arrival=stay.arrival, departure=stay.departure, rooms=10, nightly_price=Decimal(150)
     )
-    group = models.Block(
-        name="Choir weekend", company=agent, plan=plan, release_on=stay.arrival - timedelta(10)
-    )
+    group = models.Block(name="Choir weekend", company=agent, plan=plan, release_on=today + timedelta(5))
     save_block(block=group, lines=[line], user=user)
     arrange_folio(owner=group, folio=first_folio(group), payer=agent, parts=["lodging", "board"], user=user)
     request_deposits(owner=group, instalments=[(today - timedelta(3), Decimal(1000))], user=user)

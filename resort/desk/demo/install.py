@@ -9,11 +9,12 @@ from django.conf import settings
 
 from inquiries.layout import InquiryRow
 from reservations.importing.rows import StayRow
-from resort.core.models import Import
+from resort.core.models import Import, Property
 from resort.core.progress import Progress
 from resort.core.roles import Role
 from resort.core.staff import add_staff
 from resort.core.tables.options import Options
+from resort.desk.demo.budget import add_budget
 from resort.desk.demo.desk_life import bring_to_life
 from resort.desk.demo.quotations import work_the_queue
 from resort.desk.demo.scene import Scene
@@ -52,6 +53,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     if scene.is_simulated:
         work_the_queue(manager)
+        add_budget(Property.current())
         add_series(scene.house.business_date, manager)
     return passwords
 

@@ -1,0 +1,25 @@
+"""How many of the rooms that blocks hold will be picked up."""
+
+import numpy as np
+
+from forecasting.methods.history import Floats, History, curves_of
+
+# Until the house has seen this many held room nights, the rule of thumb counts for more than they do.
+_RULE_OF_THUMB, _DOUBT = 0.6, 100
+
+
+def expected_from_blocks(history: History) -> Floats:
+    """Curves of the rooms still held, each weighted by the share picked up among past ones at that lead."""
+    held = history.setting.held
+    if not held:
+        return np.zeros_like(history.books)
+    night = np.array([history.index_of(room.night) for room in held])
+    longest = np.array([(room.night - room.since).days for room in held])
+    shortest = np.array([max((room.night - room.until).days + 1, 1) if room.until else 0 for room in held])
+    is_picked_up = np.array([room.is_picked_up for room in held])
+    all_held, picked_up = (
+        curves_of(night, shortest, longest, weights, history.length) for weights in (None, is_picked_up)
+    )
+    past = slice(history.today + 1)
+    share = (picked_up[past].sum(axis=0) + _DOUBT * _RULE_OF_THUMB) / (all_held[past].sum(axis=0) + _DOUBT)
+    return np.asarray(all_held * share)

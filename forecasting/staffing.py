@@ -1,0 +1,56 @@
+"""Expected arrivals, rooms to clean and meals, day by day."""
+
+from collections import Counter
+from datetime import timedelta
+from typing import Any
+
+from billing.reports.table import Column, Table
+from forecasting.outlook import Outlook
+from forecasting.sales import books_by_night, people_by_night
+from reservations.meals import meal_counts
+from reservations.models.rates import MEALS
+
+# New guests eat as those who are booked for at least these nights do.
+_NIGHTS_FOR_HABITS = 28
+
+
+def staffing_table(outlook: Outlook, days: int) -> Table:
+    house, nights = outlook.house, outlook.nights[:days]
+    today, span = house.business_date, max(len(nights), _NIGHTS_FOR_HABITS)
+    yesterday = today - timedelta(1)
+    people = people_by_night(yesterday, today + timedelta(span - 1))
+    booked = {(day, meal): sum(ages) for day, meal, ages in meal_counts(house, today, span)}
+    eaten, guests_booked = Counter[str](), sum(night.guests for night in people.values())
+    for (_, meal), count in booked.items():
+        eaten[meal] += count
+    rooms_before, before, rows = (
+        books_by_night(yesterday, yesterday)[yesterday].rooms,
+        None,
+        list[list[Any]](),
+    )
+    for night in nights:
+        rooms, (arriving, guests) = round(night.forecast), people[night.date]
+        arrivals = round(night.expected(arriving, night.published.new_arrivals))
+        arrivals = min(max(arrivals, rooms - rooms_before), rooms)
+        meals = []
+        for meal in MEALS:
+            # Breakfast and lunch are for those who slept here the night before.
+            sleep, count = night if meal == "dinner" else before, booked[night.date, meal]
+            habit = min(eaten[meal] / guests_booked, 1) if guests_booked else 0
+            meals.append(round(sleep.expected(count, sleep.published.new_guests * habit)) if sleep else count)
+        expected_guests, staying_on = (
+            round(night.expected(guests, night.published.new_guests)),
+            rooms - arrivals,
+        )
+        movements = [arrivals, arriving, rooms_before - staying_on, staying_on]
+        rows.append([night.date, rooms, expected_guests, *movements, rooms_before, *meals])
+        rooms_before, before = rooms, night
+    counts = ["Rooms", "Guests", "Arrivals", "Arrivals booked", "Departures", "Staying on", "Rooms to clean"]
+    columns = [Column(name, "count", name == "Arrivals booked") for name in (*counts, *map(str.title, MEALS))]
+    notes = [
+        "Expected figures: the books, less expected cancellations, plus expected pickup. Arrivals "
+        "and departures "
+        "are rooms. Rooms to clean are the departures and those staying on. Meals are those in a "
+        "board or an extra."
+    ]
+    return Table([Column("Day", "day"), *columns], rows, notes=notes)

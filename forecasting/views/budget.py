@@ -1,0 +1,52 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from billing.reports.performance import figures_of
+from billing.reports.table import Column, Query, Table
+from forecasting.forms import BudgetForm
+from forecasting.models import Budget
+from forecasting.plans import save_budget
+from forecasting.views.showing import choice, respond
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import show_refusal
+from resort.core.paging import seen_in, start_again
+from resort.core.roles import Right
+
+
+@needs(Right.PLAN_FORECAST)
+def budget_page(request: StaffRequest) -> HttpResponse:
+    this_year = request.house.business_date.year
+    years = {year: str(year) for year in range(this_year - 1, this_year + 3)}
+    year = choice(request, "year", years, this_year)
+    form = BudgetForm(request.POST or None, year=year)
+    if form.is_valid():
+        try:
+            save_budget(year=year, months=form.months(), user=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return start_again(request, stale)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, f"The budget for {year} is saved.")
+            return redirect(request.get_full_path())
+    before, _ = figures_of(Query(request.house, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
+    months = [
+        (date(year, n, 1), form[f"rooms_{n}"], form[f"revenue_{n}"], before.get(date(year - 1, n, 1)))
+        for n in range(1, 13)
+    ]
+    rows: list[list[Any]] = [[month, rooms.initial, revenue.initial] for month, rooms, revenue, _ in months]
+    table = Table([Column("Month", "month"), Column("Rooms", "count"), Column("Room revenue", "money")], rows)
+    context = {
+        "form": form,
+        "months": months,
+        "year": year,
+        "years": years,
+        "version": audit.version(Budget(pk=year)),
+    }
+    return respond(request, "budget", {"budget": table.with_sums()}, **context)

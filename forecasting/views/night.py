@@ -1,0 +1,124 @@
+"""One night: its booking curve, what its forecast is made of, and the manager's say."""
+
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from billing.reports.table import Column, Table
+from forecasting import plans
+from forecasting.alerts import alerts_of
+from forecasting.following import OutlookNight
+from forecasting.forms import OverrideForm, SteerForm
+from forecasting.models import Override
+from forecasting.outlook import Outlook, current_outlook
+from forecasting.pace import booking_curve
+from forecasting.parts import SPLITS, name_of, parts_of
+from forecasting.sales import people_by_night
+from forecasting.views.showing import respond
+from forecasting.views.steering import apply_steering, selling_now
+from reservations.books import first_night
+from reservations.catalogue import catalogue_of
+from reservations.pricing.calendar import RateCalendar
+from resort.core.access import StaffRequest, needs
+from resort.core.days import YEAR
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.money import apportion
+from resort.core.roles import Right
+
+_CURVE_DAYS = 180
+
+
+@needs(Right.SEE_FORECAST)
+def night_page(request: StaffRequest, day: date) -> HttpResponse:
+    house, catalogue, action = request.house, catalogue_of(request.house), request.POST.get("action")
+    steering = SteerForm(
+        request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
+    )
+    override = OverrideForm(request.POST if action == "override" else None)
+    if action and (
+        apply_steering(request, steering) if action == "steer" else _override(request, day, override)
+    ):
+        return redirect(request.path)
+    outlook, tables = current_outlook(house), {"booking_curve": _curves(day, house.business_date)}
+    context: dict[str, Any] = {
+        "day": day,
+        "earlier": day - timedelta(1),
+        "later": day + timedelta(1),
+        "last_year": day - YEAR,
+        "overrides": Override.objects.filter(date=day).select_related("user").order_by("-id"),
+        "curve": {"rows": tables["booking_curve"].rows},
+    }
+    if outlook and (night := outlook.night(day)):
+        tables |= {f"by_{split}": _parts(outlook, night, split) for split in SPLITS}
+        people, calendar = people_by_night(day, day)[day], RateCalendar(day, day, house.currency)
+        context["curve"] |= {
+            "forecast": [round(rooms, 1) for rooms in (night.low, night.forecast, night.high)]
+        }
+        context |= {
+            "night": night,
+            "steps": _steps(night),
+            "guests": night.expected(people.guests, night.published.new_guests),
+            "adr": night.revenue / night.forecast if night.forecast >= 0.5 else None,
+            "alerts": [alert for alert in alerts_of(outlook) if alert.first <= day <= alert.last],
+            "selling": selling_now(calendar, catalogue, house.currency, first=day, last=day),
+        }
+    return respond(request, "night", tables, steering=steering, override=override, **context)
+
+
+def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:
+    if not request.user.may(Right.PLAN_FORECAST):
+        raise PermissionDenied
+    try:
+        if not form.is_bound:
+            plans.withdraw_override(night=day)
+        elif form.is_valid():
+            plans.override_forecast(night=day, user=request.user, **form.cleaned_data)
+    except Refusal as refusal:
+        if form.is_bound:
+            show_refusal(form, refusal)
+        else:
+            messages.error(request, str(refusal))
+    return not form.errors
+
+
+def _steps(night: OutlookNight) -> list[tuple[str, int]]:
+    """From the books to the computed forecast, in whole rooms that add up."""
+    kept, computed = round(night.kept), round(night.computed)
+    housed = min(kept, night.capacity)
+    staying = min(housed, computed)
+    from_blocks = min(round(night.from_blocks), computed - staying)
+    steps = [
+        ("Expected cancellations", kept - night.books + staying - housed),
+        ("Beyond the rooms there are", housed - kept),
+        ("Expected from group blocks", from_blocks),
+        ("Expected pickup", computed - staying - from_blocks),
+    ]
+    return [step for place, step in enumerate(steps) if step[1] or place in (0, 3)]
+
+
+def _curves(day: date, today: date) -> Table:
+    days = min(max(_CURVE_DAYS, (day - today).days + 30), 400)
+    is_on_record = day - YEAR >= (first_night() or date.max)
+    last_year = booking_curve(day - YEAR, today, days) if is_on_record else [None] * (days + 1)
+    rows = zip(range(days, -1, -1), booking_curve(day, today, days), last_year, strict=True)
+    columns = [Column(name, "count") for name in ("Days before", "On the books", "Last year")]
+    return Table(columns, [list(row) for row in rows])
+
+
+def _parts(outlook: Outlook, night: OutlookNight, split: str) -> Table:
+    parts = sorted(parts_of(outlook, [night], split)[night.date].items(), key=lambda item: -item[1].rooms)
+    rooms = apportion(round(night.forecast), [Decimal(part.rooms) for _, part in parts])
+    rows: list[list[Any]] = [
+        [name_of(outlook, split, key), part.books, count]
+        for (key, part), count in zip(parts, rooms, strict=True)
+        if part.books or count
+    ]
+    return Table(
+        [Column(SPLITS[split]), Column("On the books", "count"), Column("Forecast", "count")], rows
+    ).with_sums()

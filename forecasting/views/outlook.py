@@ -1,0 +1,88 @@
+"""The pages that only show."""
+
+from django.http import HttpResponse
+
+from forecasting import pace, record
+from forecasting.alerts import alerts_of
+from forecasting.methods.series.periods import Frequency
+from forecasting.models import ForecastRun
+from forecasting.outlook import current_outlook
+from forecasting.parts import SPLITS, parts_table
+from forecasting.results import PERIODS, Results
+from forecasting.staffing import staffing_table
+from forecasting.views.showing import choice, respond, sees_money
+from resort.core.access import StaffRequest, needs
+from resort.core.roles import Right
+
+_ALERTS_SHOWN = 5
+_PACE_NIGHTS = {30: "30 nights", 90: "90", 364: "A year"}
+_STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
+
+
+@needs(Right.SEE_FORECAST)
+def forecast_page(request: StaffRequest) -> HttpResponse:
+    if not (outlook := current_outlook(request.house)):
+        return respond(request, "forecast", {})
+    results, by, alerts = (
+        Results(outlook),
+        choice(request, "by", PERIODS, Frequency.MONTH),
+        alerts_of(outlook),
+    )
+    since_yesterday, since_last_week = pace.pickup_in_all(request.house.business_date)
+    next_90, month = outlook.period(outlook.nights[0].date, outlook.nights[:90]), results.this_month()
+    planned = (results.budget.get(night.date) for night in outlook.nights)
+    return respond(
+        request,
+        "forecast",
+        {"outlook": results.table(by, with_money=sees_money(request))},
+        outlook=outlook,
+        chart=outlook.chart
+        | {"budget": [None if not p or p.rooms is None else round(p.rooms, 1) for p in planned]},
+        by=by,
+        periods=PERIODS,
+        alerts=alerts[:_ALERTS_SHOWN],
+        alert_count=len(alerts),
+        pickups={"yesterday": since_yesterday, "last week": since_last_week},
+        next_90=next_90,
+        ahead=None if (then := next_90.books_last_year) is None else next_90.books - then,
+        month={"revenue": month["Room revenue"], "against_budget": month["Revenue against budget"]},
+    )
+
+
+@needs(Right.SEE_FORECAST)
+def parts_page(request: StaffRequest) -> HttpResponse:
+    measures = {"rooms": "Rooms"} | ({"revenue": "Room revenue"} if sees_money(request) else {})
+    split, measure = choice(request, "split", SPLITS, "type"), choice(request, "measure", measures, "rooms")
+    outlook, by, tables = current_outlook(request.house), choice(request, "by", PERIODS, Frequency.MONTH), {}
+    if outlook:
+        tables["forecast_parts"] = parts_table(outlook, split=split, by=by, in_money=measure == "revenue")
+    chosen = {"split": split, "measure": measure, "by": by}
+    return respond(request, "parts", tables, splits=SPLITS, measures=measures, periods=PERIODS, **chosen)
+
+
+@needs(Right.SEE_FORECAST)
+def pickup_page(request: StaffRequest) -> HttpResponse:
+    today, with_money = request.house.business_date, sees_money(request)
+    by, nights = choice(request, "by", PERIODS, Frequency.MONTH), choice(request, "nights", _PACE_NIGHTS, 90)
+    tables = {"pickup": pace.pickup_table(today, by, with_money=with_money)}
+    for name in pace.PACE_BY:
+        tables[f"pace_by_{name}"] = pace.pace_table(today, name, nights, with_money=with_money)
+    return respond(request, "pickup", tables, by=by, periods=PERIODS, nights=nights, spans=_PACE_NIGHTS)
+
+
+@needs(Right.SEE_FORECAST)
+def staffing_page(request: StaffRequest) -> HttpResponse:
+    outlook, days = current_outlook(request.house), choice(request, "days", _STAFFING_DAYS, 28)
+    tables = {"staffing": staffing_table(outlook, days)} if outlook else {}
+    return respond(request, "staffing", tables, days=days, spans=_STAFFING_DAYS)
+
+
+@needs(Right.SEE_FORECAST)
+def record_page(request: StaffRequest) -> HttpResponse:
+    today, run = request.house.business_date, ForecastRun.objects.defer("mix").order_by("id").last()
+    tables = {
+        "track_record": record.track_record(today),
+        "overrides": record.override_record(today),
+        "methods": record.member_record(run),
+    }
+    return respond(request, "record", tables, run=run)

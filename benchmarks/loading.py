@@ -1,4 +1,4 @@
-"""Fills the database in DATABASE_URL for `benchmarks.pages`, and prints what that needs to know."""
+"""Fills the database in DATABASE_URL for a benchmark, and prints what that needs to know."""
 
 import json
 import sys
@@ -14,7 +14,7 @@ ROOMS = 187
 _ERA = timedelta(weeks=114)
 
 
-def load(folder: Path, history: int, rooms: int) -> dict[str, object]:
+def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> dict[str, object]:
     """With `history` times the past, further back, and `rooms` times the house and its bookings."""
     from django.core.management import call_command
     from django.db import connection
@@ -47,13 +47,13 @@ def load(folder: Path, history: int, rooms: int) -> dict[str, object]:
             copies.append(replace(row, reference=f"era{era}-{row.reference}", **dates))
     house = Property(name="Benchmark", time_zone="UTC", currency="EUR", country="PT")
     house.business_date = due_business_date(house)
-    scene = replay(house, copies, as_of=HIGH_SEASON, rooms=ROOMS * rooms)
+    scene = replay(house, copies, as_of=as_of, rooms=ROOMS * rooms)
     inquiries = read_file(folder / "dublin_inquiries.csv", INQUIRY_LAYOUTS, *reading).rows
     call_command("migrate", verbosity=0)
     install(replace(scene, inquiries=replay_inquiries(inquiries, house)), no_progress)
     call_command("nightly", stdout=sys.stderr)
     with connection.cursor() as cursor:
-        cursor.execute("VACUUM ANALYZE")
+        cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
     today, kind = house.business_date, RoomType.objects.get(code="A")
     availability = Availability(Property.current(), today, today + timedelta(200))
     weeks = (nights_between(today + timedelta(day), today + timedelta(day + 7)) for day in range(190))
@@ -70,4 +70,10 @@ def load(folder: Path, history: int, rooms: int) -> dict[str, object]:
 
 if __name__ == "__main__":
     django.setup()
-    print(json.dumps(load(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))))
+    print(
+        json.dumps(
+            load(
+                Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]), *map(date.fromisoformat, sys.argv[4:])
+            )
+        )
+    )

@@ -44,6 +44,15 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_collection_modifyitems(items):
+    """The run on PostgreSQL need not repeat the tests that touch no database."""
+    if os.environ.get("TEST_DATABASE") == "postgresql":
+        uses_database = {"db", "transactional_db"}
+        items[:] = [
+            i for i in items if uses_database & set(i.fixturenames) or i.get_closest_marker("django_db")
+        ]
+
+
 @contextmanager
 def _service(variable, start, program, name):
     if variable in os.environ:

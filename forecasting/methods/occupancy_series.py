@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 
 from forecasting.methods.base import Forecast
+from forecasting.methods.happenings import unusual_nights
 from forecasting.methods.history import INCOMPLETE_DAYS, History
 from forecasting.methods.seasons import eves_of_holidays
 from forecasting.methods.series import registry
@@ -20,7 +21,7 @@ def series_forecast(name: str, history: History, origin: int, horizon: int) -> F
     """From the end of the night with the index `origin`. Raises NotApplicable."""
     first = min(INCOMPLETE_DAYS, origin // 2)
     task = Task(
-        values=history.sold[first : origin + 1],
+        values=np.where(unusual_nights(history), np.nan, history.books[:, 0])[first : origin + 1],
         start=history.start + timedelta(first),
         frequency=Frequency.DAY,
         horizon=horizon,

@@ -5,7 +5,8 @@ import numpy as np
 import pandas as pd
 from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 
-from forecasting.methods.history import Flags, Floats, History, year_before
+from forecasting.methods.happenings import unusual_nights
+from forecasting.methods.history import YEAR, Flags, Floats, History, year_before
 
 _ORTHODOX = {"BG", "BY", "CY", "GE", "GR", "MD", "ME", "MK", "RO", "RS", "RU", "UA"}
 _SHORTEST_CLOSURE = 21
@@ -32,10 +33,15 @@ def nearness_of_easter(history: History) -> Floats:
 
 
 def closed_season(history: History, horizon: int) -> Flags:
-    """The coming nights that lay in weeks without a guest last year, and have no booking near them."""
+    """The coming nights that lay in weeks without a guest in each of the last two years, as far as those
+    are on record, and have no booking near them. A crisis closes no season.
+    """
     nights, leads = history.ahead(horizon)
     before = year_before(nights, leads)
-    empty = pd.Series(history.sold == 0)
+    empty = pd.Series((history.sold == 0) & ~unusual_nights(history)[: history.today + 1])
     was_shut = (empty & (empty.groupby((~empty).cumsum()).transform("sum") >= _SHORTEST_CLOSURE)).to_numpy()
+    is_habit = (
+        (before >= 0) & was_shut[before.clip(0)] & ((before < YEAR) | was_shut[(before - YEAR).clip(0)])
+    )
     booked_nearby = pd.Series(history.books[:, 0]).rolling(15, 1, center=True).sum().to_numpy()[nights]
-    return np.asarray((before >= 0) & was_shut[before.clip(0)] & (booked_nearby == 0))
+    return np.asarray(is_habit & (booked_nearby == 0))

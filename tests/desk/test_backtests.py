@@ -36,8 +36,15 @@ def test_occupancy_writes_every_night_and_prints_its_error(occupancy, capsys):
     assert printed == pytest.approx(errors.to_dict(), abs=0.006)
 
 
+def test_a_series_method_can_be_named(occupancy):
+    rows = occupancy(f"--to={day(-23)}", "--horizon=7", "--methods=ets,series_auto")
+    assert (rows.forecast - rows.night.dt.day_of_week.isin((4, 5)) * 5).tolist() == pytest.approx(
+        [3] * 28, abs=0.2
+    )
+
+
 def test_a_method_that_fails_is_named_and_has_no_rows(occupancy):
-    with pytest.raises(CommandError, match="last_year_pickup failed: it needs a year"):
+    with pytest.raises(CommandError, match="last_year_pickup failed: it needs a longer history"):
         occupancy("--methods=books,last_year_pickup")
     assert set(pd.read_csv(occupancy.out).method) == {"books"}
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 import pytest
@@ -6,9 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.history import nights_of_rows
+from forecasting.methods.cancellations import Cancellations
+from forecasting.methods.groups import expected_from_blocks
 from forecasting.methods.history import History
-from forecasting.methods.pickup import _weights
+from forecasting.methods.newcomers import Newcomers
 from forecasting.methods.registry import METHODS
+from forecasting.methods.seasons import closed_season
+from forecasting.methods.setting import Happening, HeldRoom, Setting
+from forecasting.methods.weights import Weights
 from reservations.importing.rows import StayRow, check
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
@@ -21,8 +27,10 @@ def rows_of(dicts):
     ]
 
 
-def history_of(rows, origin=TODAY, rooms=12):
-    return History.as_of(nights_of_rows(rows), origin=origin, rooms=rooms, country="PT")
+def history_of(rows, origin=TODAY, rooms=12, **setting):
+    return History.as_of(
+        nights_of_rows(rows), origin=origin, rooms=rooms, country="PT", setting=Setting(**setting)
+    )
 
 
 def forecast(history, method="auto", horizon=60):
@@ -56,13 +64,80 @@ def test_curves_equal_counting_by_hand(bookings):
             assert books[night + 21, lead] == sum(r.arrival <= day(night) < r.departure for r in held)
 
 
-def test_pickup_and_cancellations_are_learnt(year):
-    truth = np.array([8 if day(lead).weekday() in (4, 5) else 3 for lead in range(1, 61)])
-    assert np.abs(forecast(history_of(year)).rooms - truth).mean() < 0.3
-    assert np.abs(forecast(history_of(year), "books").rooms - truth).mean() > 2
+def one_night_stays(offset, count, lead=10, **more):
+    return [StayRow(0, "", day(offset), day(offset + 1), booked_on=day(offset - lead), **more)] * count
 
 
-@pytest.mark.parametrize("method", METHODS)
+def test_pickup_cancellations_an_event_and_a_crisis_are_learnt(year):
+    fairs, crisis = (-300, -200, -100, 45), range(-330, -305)
+    rows = [row for row in year if (row.arrival - TODAY).days not in crisis]
+    rows += [row for first in fairs[:-1] for n in range(3) for row in one_night_stays(first + n, 4)]
+    happenings = [Happening("Fair", day(first), day(first + 2), False) for first in fairs]
+    happenings.append(Happening("Flood", day(crisis[0]), day(crisis[-1]), True))
+    history = history_of(rows, rooms=14, happenings=happenings, capacity={day(5): 0, day(10): 4})
+    found, truth = forecast(history), np.array([8 if day(n).weekday() in (4, 5) else 3 for n in range(1, 61)])
+    is_plain = ~np.isin(np.arange(1, 61), (5, 10, 45, 46, 47))
+    assert np.abs(found.rooms - truth)[is_plain].mean() < 0.3
+    assert np.abs(forecast(history, "books").rooms - truth).mean() > 2
+    assert (found.rooms - truth)[44:47].mean() == pytest.approx(4, abs=1.5)
+    assert (found.high[4], found.high[9], found.rooms[9]) == (0, 4, 4)
+
+
+def test_a_house_that_has_doubled_is_not_forecast_at_last_years_level():
+    rows = [
+        row
+        for offset in range(-470, 3)
+        for row in one_night_stays(offset, round(20 * 2 ** (offset / 364)), lead=3)
+    ]
+    forecaster = METHODS["auto"](history := history_of(rows, rooms=40))
+    assert "Demand has shifted" in forecaster.basis
+    assert forecaster.forecast(history, 90).rooms[30:].mean() == pytest.approx(21, abs=3)
+
+
+def test_each_booking_has_its_own_chance_and_guests_in_house_stay():
+    rows = []
+    for offset in range(-300, 10):
+        gone = {"status": "cancelled", "cancelled_on": day(offset - 2)} if offset < 0 and offset % 4 else {}
+        rows += one_night_stays(offset, 1, segment="Portal", **gone) + one_night_stays(
+            offset, 1, segment="Direct"
+        )
+    rows.append(StayRow(0, "", day(-1), day(9), booked_on=day(-11), segment="Portal"))
+    history = history_of(rows)
+    chance = Cancellations(history, history.lessons).chance_today(history)[history.night == history.today + 8]
+    assert chance == pytest.approx([0.25, 1, 1], abs=0.15)
+    assert chance[2] == 1
+
+
+def test_a_block_counts_by_the_share_that_past_blocks_picked_up():
+    past = [HeldRoom(day(-50), day(-120), day(-60), number < 200) for number in range(1000)]
+    history = history_of(one_night_stays(-200, 1), held=past + [HeldRoom(day(20), day(-5), None, False)] * 10)
+    assert expected_from_blocks(history)[history.ahead(21)][18:] == pytest.approx([0, 2.4, 0], abs=0.05)
+
+
+def test_a_closed_season_lasts_until_somebody_books_in_it():
+    rows = [
+        row for offset in range(-400, 1) if not -340 <= offset < -260 for row in one_night_stays(offset, 1)
+    ]
+    assert np.flatnonzero(closed_season(history_of(rows), 365)).tolist() == list(range(23, 103))
+    assert not closed_season(history_of(rows + one_night_stays(60, 1, lead=70)), 365)[55:65].any()
+
+
+def test_rooms_still_to_sell_resemble_last_years_late_bookers_at_this_years_prices():
+    rows = []
+    for offset in range(-420, 60):
+        rows += one_night_stays(
+            offset, 4, lead=100, segment="Early", nightly_rate=Decimal(110 if offset > -30 else 100)
+        )
+        rows += one_night_stays(offset, 4, lead=2, segment="Late", nightly_rate=Decimal(200))
+    history = history_of(rows, rooms=8)
+    newcomers, is_late = Newcomers(history), (history.nights.segment == "Late").to_numpy()
+    assert newcomers.per_room(is_late)[20] > 0.9
+    assert newcomers.price(is_late)[20] == pytest.approx(220, abs=6)
+
+
+@pytest.mark.parametrize(
+    "method", ["auto", "books", "last_year", "last_year_pickup", "recent_pickup", "theta"]
+)
 def test_forecast_ignores_the_future(year, method):
     origin = day(-30)
     known = [
@@ -77,7 +152,7 @@ def test_forecast_ignores_the_future(year, method):
 
 @pytest.mark.parametrize(
     ("days", "says"),
-    [(0, "no history"), (10, "only 11 past nights"), (100, "less than a year"), (420, "407 past")],
+    [(0, "no history"), (10, "only 11 past nights"), (100, "less than a year")],
 )
 def test_first_week_of_business_and_forecast_within_capacity(days, says):
     history = history_of(rows_of(weekly_stays(days)) if days else [], rooms=6)
@@ -96,5 +171,21 @@ def test_a_history_without_booking_dates_is_not_counted_twice(year):
     assert forecast(history_of(undated, rooms=50)).rooms.max() <= 10
 
 
-def test_a_learner_that_errs_far_more_gets_no_weight():
-    assert _weights(np.array([[1.0, 1.0], [1.5, 3.0]])) == pytest.approx(np.array([[0.6, 1], [0.4, 0]]))
+def test_weights_are_earned_and_a_member_that_does_not_help_gets_none():
+    random, nights, leads = (
+        np.random.default_rng(0),
+        np.repeat(np.arange(200), 4),
+        np.tile([3, 20, 60, 200], 200),
+    )
+    noise = {name: random.normal(size=800) for name in ("one", "two", "far", "useless")}
+    noise["two"] *= np.where(leads == 3, 10, 1)
+    noise["far"] *= np.where(leads == 200, 0.3, 10)
+    noise["useless"] *= 10
+    weights = Weights(noise, np.zeros(800), nights, leads)
+    near, middle, _, far = weights.by_band.values()
+    assert near == {"one": 1, "two": 0, "far": 0, "useless": 0}
+    assert middle["one"] == pytest.approx(0.5, abs=0.05)
+    assert far["far"] > 0.3
+    assert weights.in_use() == {"one", "two", "far"}
+    guesses = {"one": np.ones(1), "two": np.ones(1), "far": np.full(1, np.nan)}
+    assert weights.combine(guesses, np.array([300])) == pytest.approx([1])

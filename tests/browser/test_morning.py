@@ -1,0 +1,80 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_billing import follow, press
+from tests.browser.test_booking_site import check  # noqa: F401
+from tests.browser.test_clerks_day import sign_in
+
+pytestmark = pytest.mark.own_database
+
+# Nineteen of the twenty rooms are booked for tonight and tomorrow, and one more was cancelled.
+PREPARE = """
+from datetime import timedelta
+from decimal import Decimal
+from forecasting.training import publish_forecast
+from reservations.models import Guest, RatePlan, Reservation, RoomType
+from reservations.pricing.calendar import edit_calendar
+from reservations.pricing.wish import Wish
+from reservations.selling.booking import book
+from resort.core.models import Property
+from resort.workflows.stays import cancel
+today, plan, kind = Property.current().business_date, RatePlan.objects.get(), RoomType.objects.get()
+nights = {"first": today, "last": today + timedelta(9)}
+edit_calendar(plan=plan, types=[kind], values={"price": Decimal(100)}, user=None, **nights)
+wish = Wish(room_type_id=kind.pk, plan_id=plan.pk, arrival=today, departure=today + timedelta(2))
+for rooms in (19, 1):
+    direct = Reservation(segment="Direct")
+    last = book(reservation=direct, guest=Guest(name="Ada"), wishes=[wish] * rooms, user=None)
+cancel(stay=last.stays.get(), user=None)
+publish_forecast()
+"""
+
+
+def test_a_revenue_managers_morning(installation, page, check):  # noqa: F811
+    installation.set_up()
+    installation.python(PREPARE)
+    with installation.serving() as server:
+        sign_in(page, server.url, "boss")
+        page.get_by_role("navigation", name="Main").get_by_role("link", name="Forecast").click()
+        expect(page.locator(".figure", has_text="since yesterday")).to_contain_text("40 new, 2 cancelled")
+        expect(page.locator("#heat-map a")).to_have_count(365)
+        for name in ("Weeks", "Months", "Against same time last year", "Against budget", "On the books"):
+            press(page, name)
+        expect(page.locator("#heat-map a").first).to_have_text("95")
+        check()
+
+        follow(page, "Pickup and pace")
+        expect(page.locator("#pace_by_segment").get_by_role("row", name="Direct")).to_contain_text("+38")
+        check()
+
+        follow(page, "Outlook")
+        page.locator("#alerts").get_by_role("link", name="Act", exact=True).click()
+        page.get_by_label("Change rates by %").fill("15")
+        page.get_by_label("Minimum stay").fill("2")
+        press(page, "Apply")
+        expect(page.locator(".alert")).to_contain_text("From €115.00, minimum stay 2")
+        check()
+
+        page.locator(".alert h2 a").click()
+        expect(page.locator("#explained")).to_contain_text("On the books19")
+        expect(page.locator("#curve-chart .scatterlayer")).to_be_visible()
+        page.get_by_label("Rooms you expect").fill("20")
+        page.get_by_label("Why").fill("The last room always sells")
+        press(page, "Override")
+        expect(page.locator("#explained")).to_contain_text("Override20")
+        check()
+
+        follow(page, "Track record")
+        expect(page.locator("#overrides")).to_contain_text("The last room always sells")
+        follow(page, "Budget")
+        for field in page.get_by_label("Rooms,").all():
+            field.fill("300")
+        press(page, "Save")
+        check()
+        follow(page, "Outlook")
+        expect(page.locator("#outlook").get_by_role("cell", name="300", exact=True).first).to_be_visible()
+
+        follow(page, "Staffing")
+        with page.expect_download() as download:
+            follow(page, "CSV")
+        assert download.value.path().read_text().splitlines()[1].split(",")[1:5] == ["20", "40", "20", "19"]

@@ -22,7 +22,7 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
 
     from inquiries.layout import LAYOUTS as INQUIRY_LAYOUTS
     from reservations.availability import Availability
-    from reservations.importing.layouts import LAYOUTS
+    from reservations.importing.presets import LAYOUTS
     from reservations.models import RatePlan, RoomType
     from resort.core.business_date import due_business_date
     from resort.core.days import nights_between

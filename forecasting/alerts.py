@@ -53,14 +53,21 @@ def alerts_of(outlook: Outlook) -> list[Alert]:
 def _selling_out(outlook: Outlook) -> Iterator[Alert]:
     def may_sell_out(night: OutlookNight) -> bool:
         is_high = night.forecast >= _NEARLY_FULL * night.capacity and night.high >= _FULL * night.capacity
-        return is_high and night.books < night.capacity
+        return is_high and _left(night) > 0
 
     for run in _runs(outlook, may_sell_out):
         share = sum(night.forecast for night in run) / sum(night.capacity for night in run)
-        left = plural(sum(night.capacity - night.books for night in run), "room night is", "room nights are")
+        left = plural(sum(map(_left, run)), "room night is", "room nights are")
         yield Alert(
-            "sell_out", run[0].date, run[-1].date, f"Forecast to be {share:.0%} full; {left} left to sell."
+            "sell_out",
+            run[0].date,
+            run[-1].date,
+            f"Forecast to be {share:.0%} full; {left} neither booked nor in a block.",
         )
+
+
+def _left(night: OutlookNight) -> int:
+    return night.capacity - night.books - sum(night.held.values())
 
 
 def _behind(outlook: Outlook) -> Iterator[Alert]:

@@ -1,5 +1,6 @@
 """One night's published forecast, moved by what has been booked and cancelled since."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -23,6 +24,8 @@ class OutlookNight:
     time_left: float
     # The books less expected cancellations.
     kept: float
+    # By type, the rooms that groups' blocks hold.
+    held: Mapping[int, int]
     from_blocks: float
     computed: float
     override: int | None
@@ -52,15 +55,16 @@ def follow(
     night: ForecastNight,
     booked: Booked,
     *,
+    held: Mapping[int, int],
     capacity: int,
     time_left: float,
     books_last_year: int | None,
     override: int | None,
 ) -> OutlookNight:
     """The same share of the open rooms still sells, less what was due in the days since the run."""
-    firm_then = night.books * night.keep + night.from_blocks
+    firm_then = night.books * night.keep + night.held * night.block_share
     kept = booked.rooms * (1 - (1 - night.keep) * time_left)
-    from_blocks = max(night.from_blocks - max(booked.picked_up - night.picked_up, 0), 0)
+    from_blocks = sum(held.values()) * night.block_share
     to_come = (night.forecast - min(firm_then, night.capacity)) * time_left
     if to_come > 0:
         slack = _SLACK * night.capacity
@@ -77,10 +81,12 @@ def follow(
         books_last_year=books_last_year,
         time_left=time_left,
         kept=kept,
+        held=held,
         from_blocks=from_blocks,
         computed=computed,
         override=override,
         forecast=forecast,
         low=max(min(night.low + moved, forecast), 0),
-        high=min(max(night.high + moved, forecast), capacity),
+        # Nothing is known of rooms that have opened since the run.
+        high=min(max(night.high + moved + max(capacity - night.capacity, 0), forecast), capacity),
     )

@@ -9,7 +9,7 @@ from itertools import groupby
 from forecasting.following import OutlookNight, follow
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastNight, ForecastRun, Override
-from forecasting.sales import books_by_night
+from forecasting.sales import books_by_night, held_by_night, undated_nights
 from reservations.availability import Supply
 from reservations.books import first_night, rooms_by_night
 from reservations.catalogue import catalogue_of
@@ -111,11 +111,12 @@ def current_outlook(house: Property) -> Outlook | None:
     last = published[-1][0].date
     books, supply = books_by_night(today, last), Supply(house, today, last + timedelta(1))
     overrides = dict(Override.objects.filter(date__gte=today, ended_on=None).values_list("date", "rooms"))
-    days_old = (today - run.business_date).days
+    days_old, held = (today - run.business_date).days, held_by_night(house, today, last)
     nights = [
         follow(
             night,
             books[night.date],
+            held=held.get(night.date, {}),
             capacity=supply.in_all(night.date),
             time_left=lead / (lead + days_old),
             books_last_year=books_last_year,
@@ -134,7 +135,10 @@ def _published(run: ForecastRun, made_at: datetime, today: date) -> list[tuple[F
     """
     nights, first = list(run.nights.filter(date__gte=today).order_by("date")), first_night() or date.max
     then = rooms_by_night(today - YEAR, today + timedelta(1), as_of=today - YEAR)
-    return [(n, then.get(n.date - YEAR, 0) if n.date - YEAR >= first else None) for n in nights]
+    undated = undated_nights(today - YEAR, today - timedelta(1))
+    known = (n.date for n in nights if n.date - YEAR >= first and n.date - YEAR not in undated)
+    books = {day: then.get(day - YEAR, 0) for day in known}
+    return [(night, books.get(night.date)) for night in nights]
 
 
 def _sum_if_known(values: Iterable[int | None]) -> int | None:

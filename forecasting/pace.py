@@ -11,6 +11,7 @@ from django.db.models import Count, Q, Sum
 from billing.reports.table import UNKNOWN, Column, Table, growth, ratio
 from forecasting.methods.series.periods import Frequency
 from forecasting.results import night_links, period_column
+from forecasting.sales import undated_nights
 from reservations.books import booked_nights, first_night
 from reservations.models import Night
 from resort.core.days import YEAR
@@ -37,6 +38,7 @@ def pickup(today: date, field: str = "date", nights: int = 365) -> dict[Any, tup
     moved = Night.objects.filter(
         Q(booked_on__gte=week_ago) | Q(released_on__gte=week_ago, booked_on__isnull=False),
         date__range=(today, today + timedelta(nights - 1)),
+        stay__reservation__booked_on__isnull=False,
     )
     sums: dict[Any, list[Any]] = defaultdict(lambda: [Counter(), Counter()])
     for key, booked_on, released_on, reason, price in moved.values_list(
@@ -91,7 +93,7 @@ def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
         return {key: (rooms, value) for key, rooms, value in rows}
 
     now, moved, nothing = sales(today, end), pickup(today, field, nights), (0, Decimal(0))
-    is_on_record = (first_night() or date.max) <= then
+    is_on_record = (first_night() or date.max) <= then and not undated_nights(then, end - YEAR - timedelta(1))
     before, final = (sales(then, end - YEAR, then), sales(then, end - YEAR)) if is_on_record else ({}, {})
 
     def row(label: str, keys: list[str]) -> list[Any]:
@@ -128,6 +130,8 @@ def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
 
 def booking_curve(night: date, until: date, days: int) -> list[int | None]:
     """The rooms on the books from that many days before the night up to the night. None after `until`."""
+    if undated_nights(night, night):
+        return [None] * (days + 1)
     rows: list[Any] = list(
         Night.objects.filter(date=night, booked_on__isnull=False).values_list("booked_on", "released_on")
     )

@@ -16,6 +16,7 @@ from forecasting.results import night_links, period_column
 from reservations.availability import Supply
 from reservations.books import booked_nights
 from reservations.catalogue import catalogue_of
+from reservations.groups.blocks import GROUP_SEGMENT
 from resort.core.money import apportion, smallest_unit
 
 SPLITS = {"type": "Room type", "segment": "Segment"}
@@ -44,8 +45,14 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
         if split == "type":
             limits = {str(pk): float(supply.on(pk, night.date)) for pk in supply.catalogue.sizes}
         else:
-            limits = dict.fromkeys([*learnt, *books[night.date]] or [""], float(night.capacity))
-        parts[night.date] = _split(night, books[night.date], learnt, limits)
+            keys = [*learnt, *books[night.date]] or [""]
+            limits = dict.fromkeys([*keys, GROUP_SEGMENT], float(night.capacity))
+        held = (
+            {str(pk): rooms for pk, rooms in night.held.items()}
+            if split == "type"
+            else {GROUP_SEGMENT: sum(night.held.values())}
+        )
+        parts[night.date] = _split(night, books[night.date], held, learnt, limits)
     return parts
 
 
@@ -75,6 +82,7 @@ def name_of(outlook: Outlook, split: str, key: str) -> str:
 def _split(
     night: OutlookNight,
     books: Mapping[str, tuple[int, float]],
+    held: Mapping[str, int],
     learnt: Mapping[str, Mapping[str, float]],
     limits: Mapping[str, float],
 ) -> dict[str, Part]:
@@ -85,10 +93,16 @@ def _split(
         night.staying, kept, {key: min(rooms, limits.get(key, 0)) for key, (rooms, _) in books.items()}
     )
     left = {key: limit - staying.get(key, 0) for key, limit in limits.items()}
+    held_free = {key: min(rooms, left.get(key, 0)) for key, rooms in held.items()}
+    groups = _fill(min(night.from_blocks, night.pickup), held, held_free)
+    left = {key: rooms - groups.get(key, 0) for key, rooms in left.items()}
     # Those who booked a type that is oversold sleep in another.
-    new = _fill(night.forecast - sum(staying.values()), {key: of[key]["share"] for key in limits}, left)
+    others = night.forecast - sum(staying.values()) - sum(groups.values())
+    shares = {key: of[key]["share"] for key in limits if key in learnt or key != GROUP_SEGMENT}
+    filled = _fill(others, shares or {GROUP_SEGMENT: 1}, left)
+    new = {key: groups.get(key, 0) + filled.get(key, 0) for key in of}
     rooms = {key: staying.get(key, 0) + new.get(key, 0) for key in of}
-    prices = {key: new.get(key, 0) * of[key]["price"] for key in of}
+    prices = {key: new.get(key, 0) * (of[key]["price"] or night.published.new_revenue) for key in of}
     for key, (count, value) in books.items():
         prices[key] += staying[key] * value / count
     weights = prices if sum(prices.values()) > 0 else rooms

@@ -10,6 +10,7 @@ from forecasting.models import Budget, Override
 from forecasting.outlook import current_outlook
 from reservations.catalogue import catalogue_of
 from reservations.locking import locked_house
+from reservations.models import Stay
 from resort.core import audit
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
@@ -56,6 +57,8 @@ def override_forecast(*, night: date, rooms: int, note: str, user: User) -> Over
             raise Refusal(f"There is no forecast for {short(night)}.")
         if not 0 <= rooms <= shown.capacity:
             raise Refusal(f"That night has {shown.capacity} rooms.", field="rooms")
+        if rooms < (inside := Stay.objects.filter(status=Stay.Status.IN_HOUSE, departure__gt=night).count()):
+            raise Refusal(f"Guests who are in the house have {inside} rooms that night.", field="rooms")
         if not note:
             raise Refusal("Say why, for whoever reads the forecast.", field="note")
         standing = Override.objects.filter(date=night, ended_on=None)

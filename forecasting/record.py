@@ -10,7 +10,8 @@ from django.db.models import Min
 from billing.reports.table import Column, Table
 from forecasting.methods.leads import BANDS
 from forecasting.models import ForecastNight, ForecastRun, Override
-from reservations.books import rooms_by_night
+from forecasting.sales import sold_by_night
+from resort.core.models import Property
 
 _NIGHTS_SCORED = timedelta(365)
 _BASELINES = {
@@ -30,7 +31,7 @@ def track_record(today: date) -> Table:
     mornings = ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today))
     firsts = mornings.values("business_date").annotate(first=Min("id")).values("first")
     published = ForecastNight.objects.filter(run__in=firsts, date__gte=first, date__lt=today)
-    sold, scored = rooms_by_night(first, today), defaultdict(list)
+    sold, scored = sold_by_night(Property.current(), first, today), defaultdict(list)
     for night, made_on, *figures in published.values_list(
         "date", "run__business_date", "forecast", "low", "high", *_BASELINES
     ):
@@ -60,7 +61,7 @@ def track_record(today: date) -> Table:
 def override_record(today: date) -> Table:
     first = today - _NIGHTS_SCORED
     overrides = Override.objects.filter(date__gte=first).select_related("user").order_by("-date", "-id")
-    sold, rows = rooms_by_night(first, today), list[list[Any]]()
+    sold, rows = sold_by_night(Property.current(), first, today), list[list[Any]]()
     for each in overrides:
         actual = sold.get(each.date, 0) if each.date < today else None
         errors = [None if actual is None else abs(figure - actual) for figure in (each.forecast, each.rooms)]
@@ -86,6 +87,8 @@ def member_record(run: ForecastRun | None) -> Table:
     rows = [[_MEMBERS.get(name, f"Series method {name}"), *cells] for name, cells in figures.items()]
     notes = [
         "Errors are in rooms, from past origins, on stretches of nights that were kept out of training. "
-        "A method that does not lower the error gets no weight."
+        "A method that does not lower the error gets no weight. The last four are scored on recent "
+        "nights only, "
+        "so their errors do not compare with the first two."
     ]
     return Table(columns, rows, notes=notes)

@@ -11,7 +11,7 @@ from billing.reports.table import Column, Table
 from forecasting.methods.series.periods import Frequency
 from forecasting.outlook import Outlook, Period
 from forecasting.plans import Planned, budget_by_night
-from forecasting.sales import room_revenue
+from forecasting.sales import room_revenue, sold_by_night
 from reservations.books import first_night, rooms_by_night
 from reservations.catalogue import catalogue_of
 from resort.core.days import YEAR, nights_between
@@ -118,10 +118,11 @@ class Results:
 @lru_cache(maxsize=2)
 def _past(start: date, today: date, run_made_at: datetime) -> _Past:
     """As of the last run."""
+    house = Property.current()
     is_on_record = start - YEAR >= (first_night() or date.max)
     return _Past(
         tuple(nights_between(start, today)),
-        sum(rooms_by_night(start, today).values()),
+        sum(sold_by_night(house, start, today - timedelta(1)).values()),
         sum(rooms_by_night(start - YEAR, today - YEAR).values()) if is_on_record else None,
-        float(sum(room_revenue(Property.current(), start, today - timedelta(1)).values())),
+        float(sum(room_revenue(house, start, today - timedelta(1)).values())),
     )

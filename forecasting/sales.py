@@ -1,14 +1,16 @@
 """What is sold, night by night. Periods include their last night."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q, Sum
 
-from billing.reports.revenue import ROOM_REVENUE, earnings
+from billing.reports.revenue import ROOM_REVENUE, earnings, sold_nights
 from reservations.books import booked_nights
+from reservations.models import BlockLine
+from resort.core.days import nights_between
 from resort.core.models import Property
 
 
@@ -16,8 +18,6 @@ class Booked(NamedTuple):
     rooms: int = 0
     # Their prices, with tax and board.
     value: float = 0.0
-    # Out of groups' blocks.
-    picked_up: int = 0
 
 
 class People(NamedTuple):
@@ -27,10 +27,43 @@ class People(NamedTuple):
 
 def books_by_night(first: date, last: date) -> dict[date, Booked]:
     rows = booked_nights(first, last + timedelta(1)).values_list("date")
-    counted = rows.annotate(rooms=Count("*"), value=Sum("price"), picked_up=Count("block"))
-    return defaultdict(
-        Booked, {day: Booked(rooms, float(value), picked) for day, rooms, value, picked in counted}
+    counted = rows.annotate(rooms=Count("*"), value=Sum("price"))
+    return defaultdict(Booked, {day: Booked(rooms, float(value)) for day, rooms, value in counted})
+
+
+def held_by_night(house: Property, first: date, last: date) -> dict[date, Counter[int]]:
+    """By type, the rooms that groups' blocks hold and that are not picked up."""
+    lines = BlockLine.objects.filter(
+        departure__gt=first, arrival__lte=last, block__release_on__gt=house.business_date
     )
+    rooms = Counter[tuple[int | None, int, date]]()
+    for block, kind, arrival, departure, count in lines.values_list(
+        "block", "room_type", "arrival", "departure", "rooms"
+    ):
+        rooms.update(
+            {(block, kind, night): count for night in nights_between(max(arrival, first), departure)}
+        )
+    if rooms:
+        picked_up = booked_nights(first, last + timedelta(1)).filter(block__in={key[0] for key in rooms})
+        rooms.subtract(picked_up.values_list("block", "stay__room_type", "date"))
+    held: dict[date, Counter[int]] = defaultdict(Counter)
+    for (_, kind, night), count in (+rooms).items():
+        held[night][kind] += count
+    return held
+
+
+def sold_by_night(house: Property, first: date, last: date) -> dict[date, int]:
+    """Of nights that are over. Guests who never came are not among them."""
+    return dict(
+        sold_nights(house).filter(date__range=(first, last)).values_list("date").annotate(Count("pk"))
+    )
+
+
+def undated_nights(first: date, last: date) -> set[date]:
+    """Those whose earlier books are not known, as over a tenth of their bookings have no date."""
+    rows = booked_nights(first, last + timedelta(1)).values_list("date")
+    counted = rows.annotate(rooms=Count("pk"), dated=Count("stay__reservation__booked_on"))
+    return {day for day, rooms, dated in counted if dated < 0.9 * rooms}
 
 
 def people_by_night(first: date, last: date) -> dict[date, People]:

@@ -10,16 +10,20 @@ from django.db import transaction
 
 from forecasting.history import stored_history
 from forecasting.methods.baselines import LastYear, LastYearPickup
-from forecasting.methods.groups import expected_from_blocks
+from forecasting.methods.groups import held_and_share
 from forecasting.methods.history import HORIZON, Flags, Floats, History
 from forecasting.methods.newcomers import Newcomers
 from forecasting.methods.pickup import Pickup
 from forecasting.models import ForecastNight, ForecastRun
 from forecasting.sales import books_by_night, room_revenue
+from reservations.catalogue import catalogue_of
+from reservations.pricing.calendar import RateCalendar
 from resort.core.days import nights_between
 from resort.core.models import Property
 
 _MOST_SEGMENTS = 20
+# For a house that has sold nothing yet.
+_USUAL_PARTY = 2
 
 
 def publish_forecast() -> ForecastRun:
@@ -28,11 +32,13 @@ def publish_forecast() -> ForecastRun:
         stored_history(house),
         nights_between(house.business_date, house.business_date + timedelta(HORIZON)),
     )
-    books, (net_share, usual_net_share) = books_by_night(days[0], days[-1]), _net_shares(house, days)
+    (net_share, usual_net_share), (held, block_share) = _net_shares(house, days), held_and_share(history)
     forecaster, (nights, leads) = Pickup(history), history.ahead(HORIZON)
     forecast, newcomers = forecaster.forecast(history, HORIZON), Newcomers(history)
-    chance, rows = forecaster.cancellations.chance_today(history), history.nights
+    chance, rows = forecaster.chance_today(history), history.nights
     everyone = np.ones(len(rows), dtype=bool)
+    prices = newcomers.price(everyone)
+    guests = newcomers.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float))
     columns = {
         "forecast": forecast.rooms,
         "low": forecast.low,
@@ -44,11 +50,11 @@ def publish_forecast() -> ForecastRun:
         .clip(0, history.capacity[nights]),
         "capacity": history.capacity[nights],
         "keep": _keep(history, chance, everyone),
-        "picked_up": [books[day].picked_up for day in days],
-        "from_blocks": expected_from_blocks(history)[nights, leads],
+        "held": held[nights, leads],
+        "block_share": block_share[leads],
         "net_share": net_share,
-        "new_revenue": usual_net_share * newcomers.price(everyone),
-        "new_guests": newcomers.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float)),
+        "new_revenue": usual_net_share * np.where(prices > 0, prices, _listed_rates(house, days)),
+        "new_guests": np.where(guests > 0, guests, _USUAL_PARTY),
         "new_arrivals": newcomers.per_room(history.into_stay == 0),
     }
     mix = {
@@ -89,6 +95,18 @@ def _mix(
         figures = _keep(history, chance, chosen), newcomers.per_room(chosen), newcomers.price(chosen)
         mix[label] = dict(zip(("keep", "share", "price"), np.round(figures, 4).tolist(), strict=True))
     return mix
+
+
+def _listed_rates(house: Property, days: list[date]) -> list[float]:
+    """Of the first plan, on average over the rooms. For a house that has sold nothing yet."""
+    catalogue, calendar = catalogue_of(house), RateCalendar(days[0], days[-1], house.currency)
+    plan, sizes = next(iter(catalogue.plans.values()), None), catalogue.sizes
+    return [
+        sum(float(calendar.rate(plan, pk, day) or 0) * rooms for pk, rooms in sizes.items()) / sizes.total()
+        if plan
+        else 0.0
+        for day in days
+    ]
 
 
 def _net_shares(house: Property, days: list[date]) -> tuple[list[float], float]:

@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from reservations.catalogue import catalogue_of
-from reservations.models import BlockLine, Night, Outage, Stay
+from reservations.models import BlockedNight, BlockLine, Night, Outage, Room, Stay
 from resort.core.days import nights_between
 from resort.core.models import Property
 
@@ -20,8 +20,13 @@ def taken_nights() -> QuerySet[Night]:
     return Night.objects.filter(Q(held_until=None) | Q(held_until__gt=timezone.now()), released_on=None)
 
 
+def blocked_nights() -> QuerySet[BlockedNight]:
+    """Those that portals have taken, and that no stay stands for."""
+    return BlockedNight.objects.unbooked().filter(is_gone=False)
+
+
 class Supply:
-    """The rooms that can be slept in: neither closed nor out of order."""
+    """The rooms that can be slept in: not closed, out of order or blocked by a portal."""
 
     def __init__(self, house: Property, start: date, end: date) -> None:
         self.catalogue = catalogue_of(house)
@@ -33,14 +38,35 @@ class Supply:
                     max(outage.first_night, start), min(outage.last_night + timedelta(1), end)
                 ):
                     self._out[room.room_type_id, night].add(room.pk)
+        # A calendar for a type takes one room, whose place here is the calendar's id below zero.
+        self._blocked: dict[TypeAndNight, set[int]] = defaultdict(set)
+        blocked = blocked_nights().filter(date__gte=start, date__lt=end) if self.catalogue.feeds else None
+        self.blocked = (
+            [] if blocked is None else list(blocked.order_by("feed", "date").values_list("feed", "date"))
+        )
+        for feed_id, night in self.blocked:
+            if feed := self.catalogue.feeds.get(feed_id):
+                room = self.catalogue.rooms.get(feed.room_id or 0)
+                self._blocked[room.room_type_id if room else feed.room_type_id, night].add(
+                    room.pk if room else -feed_id
+                )
 
     def on(self, type_id: int, night: date) -> int:
         if self.catalogue.closure(type_id, night):
             return 0
-        return self.catalogue.sizes[type_id] - len(self._out.get((type_id, night), ()))
+        out, blocked = self._out.get((type_id, night), ()), self._blocked.get((type_id, night))
+        return self.catalogue.sizes[type_id] - len(blocked.union(out) if blocked else out)
+
+    def is_out_of_order(self, room: Room, night: date) -> bool:
+        return room.pk in self._out.get((room.room_type_id, night), ())
+
+    def is_unusable(self, room: Room, night: date) -> bool:
+        return self.is_out_of_order(room, night) or room.pk in self._blocked.get(
+            (room.room_type_id, night), ()
+        )
 
     def in_all(self, night: date) -> int:
-        return sum(self.on(type_id, night) for type_id in self.catalogue.sizes)
+        return sum(max(self.on(type_id, night), 0) for type_id in self.catalogue.sizes)
 
 
 class Availability:

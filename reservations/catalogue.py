@@ -26,6 +26,7 @@ MODELS = (
     models.Company,
     models.DepositPolicy,
     models.Extra,
+    models.Feed,
     models.Promotion,
     models.RatePlan,
     models.RoomType,
@@ -52,6 +53,8 @@ class Catalogue:
         self.tax_rates = list(models.TaxRate.objects.order_by("-valid_from"))
         self.city_taxes = list(models.CityTax.objects.order_by("-valid_from"))
         self.closures = list(models.Closure.objects.all())
+        # How their polling went is not to be read from here.
+        self.feeds = models.Feed.objects.select_related("room", "room_type").in_bulk()
         self.seasons = list(models.Season.objects.all())
         self.companies = {company.pk: company for company in models.Company.objects.order_by("search_name")}
         portals = (company for company in self.companies.values() if company.kind == company.Kind.PORTAL)

@@ -22,7 +22,10 @@ def save_profile(
     profile: Guest | Company, *, changed: Collection[str], user: User | None, seen: int | None = None
 ) -> None:
     """Writes only the `changed` fields of a known one, so that another clerk's edits stand."""
-    profile.search_name, fields = fold(profile.name), [*changed, "search_name"]
+    profile.search_name, fields = (
+        fold(profile.name),
+        [*changed, "search_name", *["changed_at"] * isinstance(profile, Guest)],
+    )
     text = f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}" if profile.pk else "Added"
     with locking.locked_house():
         audit.refuse_if_changed(profile, seen=seen)
@@ -78,7 +81,10 @@ def _absorb(keep: _Profile, drop: _Profile) -> None:
     notes = [keep.notes, drop.notes]
     for field in keep._meta.fields:
         ours, theirs = getattr(keep, field.attname), getattr(drop, field.attname)
-        if field.name in ("id", "batch", "search_name", "notes", "consents", "consent_at") or not theirs:
+        if (
+            field.name in ("id", "batch", "search_name", "notes", "consents", "consent_at", "changed_at")
+            or not theirs
+        ):
             continue
         if not ours:
             setattr(keep, field.attname, theirs)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from reservations import catalogue, locking
-from reservations.models import Assignment, Room, RoomType, Stay
+from reservations.models import Assignment, Feed, Room, RoomType, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
@@ -93,10 +93,13 @@ def _write(types: Sequence[TypeAndRooms], house: Property, user: User | None) ->
     booked = Assignment.objects.filter(date__gte=house.business_date).values_list("room", flat=True)
     holding = Stay.objects.filter(status__in=Stay.HOLDING, departure__gte=house.business_date)
     in_use = {*booked.distinct(), *holding.values_list("room", flat=True)}
+    listed = set(Feed.objects.values_list("room", flat=True))
     for number, room in rooms.items():
         kind_id = wanted[number].pk if number in wanted else None
         if room.pk in in_use and kind_id != room.room_type_id:
             raise Refusal(f"Room {number} has guests or coming stays. Move them to another room first.")
+        if room.pk in listed and kind_id != room.room_type_id:
+            raise Refusal(f"Room {number} has a portal calendar. Remove or change that first.")
         room.is_retired = kind_id is None
     for position, number in enumerate(sorted(wanted, key=natural_order)):
         room = rooms.setdefault(number, Room(number=number))

@@ -48,6 +48,7 @@ def tape_chart(house: Property, first: date, days: int) -> dict[str, Any]:
             "from": (o.first_night - first).days,
             "to": (o.last_night - first).days + 1,
             "reason": o.reason,
+            "title": f"Out of order: {o.reason}",
         }
         for o in availability.supply.outages
     ]
@@ -57,9 +58,28 @@ def tape_chart(house: Property, first: date, days: int) -> dict[str, Any]:
         "days": days,
         "today": (house.business_date - first).days,
         "types": types,
-        "outages": outages,
+        "outages": outages + _portal_blocks(availability, first),
         "stays": _stays(first, end),
     }
+
+
+def _portal_blocks(availability: Availability, first: date) -> list[dict[str, Any]]:
+    bars: list[dict[str, Any]] = []
+    previous = None
+    for feed_id, night in availability.supply.blocked:
+        feed, day = availability.catalogue.feeds.get(feed_id), (night - first).days
+        if feed and feed.room_id:
+            if previous != (feed_id, day):
+                bars.append(
+                    {
+                        "room": feed.room_id,
+                        "from": day,
+                        "reason": feed.portal,
+                        "title": f"Blocked by {feed.portal}",
+                    }
+                )
+            bars[-1]["to"], previous = day + 1, (feed_id, day + 1)
+    return bars
 
 
 def _stays(first: date, end: date) -> list[dict[str, Any]]:

@@ -20,6 +20,8 @@ _OUTSIDE_SERVICES = (
     "IMAP_",
     "STRIPE_",
     "CELERY_",
+    "CALENDAR_",
+    "BACKUP",
 )
 
 

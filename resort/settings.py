@@ -141,6 +141,8 @@ STRIPE_API_URL = env.str("STRIPE_API_URL", "https://api.stripe.com")
 TRUSTED_PROXIES = [
     ip_network(name.strip()) for name in env.list("TRUSTED_PROXIES", default=["127.0.0.0/8", "::1"])
 ]
+# Private networks from which calendars may be fetched all the same.
+CALENDAR_NETWORKS = [ip_network(name.strip()) for name in env.list("CALENDAR_NETWORKS", default=[])]
 
 AUTH_USER_MODEL = "core.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]

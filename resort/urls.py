@@ -4,7 +4,7 @@ from billing import urls as billing
 from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from reservations.setup import views as set_up
-from reservations.views import blocks, day_lists, house, housekeeping, notes, profiles, rates, stays
+from reservations.views import blocks, channels, day_lists, house, housekeeping, notes, profiles, rates, stays
 from resort.core.views import account, errors, outbox, settings
 from resort.desk.views import (
     actions,
@@ -66,6 +66,10 @@ urlpatterns = [
     path("groups/<int:pk>/edit/", blocks.edit_block, name="edit_block"),
     path("groups/<int:pk>/release/", blocks.release, name="release_block"),
     path("groups/<int:pk>/rooming-list/", blocks.rooming_list, name="rooming_list"),
+    path("calendars/", channels.channels_page, name="channels"),
+    path("calendars/new/", channels.feed_page, name="new_feed"),
+    path("calendars/<int:pk>/", channels.feed_page, name="feed"),
+    path("calendars/export/<slug:secret>.ics", channels.calendar_export, name="calendar_export"),
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),
     *_profile_urls("guests", "guest"),
     path("guests/<int:pk>/export/", privacy.export_page, name="export_guest"),

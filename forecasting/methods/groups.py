@@ -2,17 +2,22 @@
 
 import numpy as np
 
-from forecasting.methods.history import Floats, History, curves_of
+from forecasting.methods.history import HORIZON, Floats, History, curves_of
 
 # Until the house has seen this many held room nights, the rule of thumb counts for more than they do.
 _RULE_OF_THUMB, _DOUBT = 0.6, 100
 
 
 def expected_from_blocks(history: History) -> Floats:
-    """Curves of the rooms still held, each weighted by the share picked up among past ones at that lead."""
+    """Curves of the rooms still held, each weighted by its chance of being picked up."""
+    return np.asarray(np.multiply(*held_and_share(history)))
+
+
+def held_and_share(history: History) -> tuple[Floats, Floats]:
+    """Curves of the rooms still held, and for each lead the share picked up among past ones."""
     held = history.setting.held
     if not held:
-        return np.zeros_like(history.books)
+        return np.zeros_like(history.books), np.full(HORIZON + 1, _RULE_OF_THUMB)
     night = np.array([history.index_of(room.night) for room in held])
     longest = np.array([(room.night - room.since).days for room in held])
     shortest = np.array([max((room.night - room.until).days + 1, 1) if room.until else 0 for room in held])
@@ -22,4 +27,4 @@ def expected_from_blocks(history: History) -> Floats:
     )
     past = slice(history.today + 1)
     share = (picked_up[past].sum(axis=0) + _DOUBT * _RULE_OF_THUMB) / (all_held[past].sum(axis=0) + _DOUBT)
-    return np.asarray(all_held * share)
+    return all_held, share

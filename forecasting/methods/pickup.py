@@ -29,7 +29,6 @@ class Pickup:
         self._usual = history.lessons[~unusual_nights(history)[history.lessons]]
         if len(self._usual) < MIN_LESSONS:
             self._usual = history.lessons
-        self.cancellations = Cancellations(history, self._usual)
         # For each range of leads, the members' weights and their errors in rooms.
         self.members: list[dict[str, Any]] = []
         self._has_learnt = len(self._usual) >= MIN_LESSONS
@@ -40,7 +39,7 @@ class Pickup:
     def forecast(self, history: History, horizon: int) -> Forecast:
         if not self._has_learnt:
             return from_thin_history(history, horizon)
-        curves, (nights, leads) = Curves(history, self.cancellations), history.ahead(horizon)
+        curves, (nights, leads) = Curves(history, self._cancellations), history.ahead(horizon)
         cases = curves.cases(nights, leads)
         guesses = {name: _rooms(cases, predict(cases)) for name, predict in self._predictors.items()}
         guesses |= self._untrained(curves, cases, self._weights.in_use())
@@ -50,11 +49,20 @@ class Pickup:
             *np.clip(history.rooms * np.array([rooms, *self._bands.around(cases, rooms)]), 0, ceiling)
         )
 
+    def chance_today(self, history: History) -> Floats:
+        """Each row's chance of being kept. With too little to learn from, no cancellation is expected."""
+        return (
+            self._cancellations.chance_today(history)
+            if self._has_learnt
+            else history.is_kept.astype(np.float64)
+        )
+
     def _learn(self, history: History) -> None:
         # torch takes seconds to load, which a new property should not wait for.
         from forecasting.methods.learners import near_and_far, network, trees
 
-        curves, lessons, learners = Curves(history, self.cancellations), history.lessons, (trees, network)
+        self._cancellations = Cancellations(history, self._usual)
+        curves, lessons, learners = Curves(history, self._cancellations), history.lessons, (trees, network)
         cases = curves.cases(np.repeat(lessons, len(_LEADS)), np.tile(_LEADS, len(lessons)))
         self._growth = yearly_growth(history, self._usual)
         levelled, is_usual = at_todays_level(cases, self._growth), np.isin(cases.night, self._usual)

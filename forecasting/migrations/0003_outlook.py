@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="forecastnight",
-            name="from_blocks",
+            name="block_share",
             field=models.FloatField(default=0),
         ),
         migrations.AddField(
@@ -92,7 +92,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="forecastnight",
-            name="picked_up",
+            name="held",
             field=models.PositiveIntegerField(default=0),
         ),
         migrations.AddField(

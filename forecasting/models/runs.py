@@ -36,9 +36,9 @@ class ForecastNight(models.Model):
     capacity = models.PositiveIntegerField(default=0)
     # The share of the books that is not cancelled.
     keep = models.FloatField(default=1)
-    # Rooms that groups had picked up, and that their blocks were still expected to bring.
-    picked_up = models.PositiveIntegerField(default=0)
-    from_blocks = models.FloatField(default=0)
+    # Rooms that groups' blocks held, and the share of such rooms that is picked up.
+    held = models.PositiveIntegerField(default=0)
+    block_share = models.FloatField(default=0)
     # Room revenue's share of the prices on the books, which hold tax and board.
     net_share = models.FloatField(default=1)
     # For each room that is still to be sold.

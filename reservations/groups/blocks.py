@@ -22,6 +22,8 @@ from resort.core.errors import Refusal
 from resort.core.models import Property, User
 from resort.core.text import fold
 
+GROUP_SEGMENT = "Groups"
+
 
 def save_block(
     *,
@@ -80,7 +82,7 @@ def release_block(*, block: Block, user: User | None) -> None:
 def reservation_in(block: Block) -> Reservation:
     """Unsaved, and ready to be booked."""
     partner = {block.company.role: block.company} if block.company else {}
-    return Reservation(block=block, segment="Groups", **partner)
+    return Reservation(block=block, segment=GROUP_SEGMENT, **partner)
 
 
 @dataclass(frozen=True)

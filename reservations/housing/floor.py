@@ -6,11 +6,12 @@ from datetime import date, timedelta
 
 from django.db.models import F
 
+from reservations.availability import blocked_nights
 from reservations.catalogue import catalogue_of
 from reservations.editing import log
 from reservations.housing.arranging import Item, arrange
 from reservations.housing.states import readiness
-from reservations.models import Assignment, Outage, Stay
+from reservations.models import Assignment, Feed, Outage, Stay
 from resort.core.bulk import insert_rows
 from resort.core.days import nights_between
 from resort.core.models import Property, User
@@ -35,7 +36,9 @@ def write_room(stay: Stay, room_id: int | None, nights: Sequence[date], *, becau
 class Floor:
     """Under the lock. Guests in the house, locked stays and stays split over rooms do not move."""
 
-    def __init__(self, house: Property, type_id: int, user: User | None) -> None:
+    def __init__(
+        self, house: Property, type_id: int, user: User | None, ignoring: Feed | None = None
+    ) -> None:
         self._today, self._user = house.business_date, user
         self._rooms = {
             pk: room for pk, room in catalogue_of(house).rooms.items() if room.room_type_id == type_id
@@ -45,6 +48,11 @@ class Floor:
             self._fixed[outage.room_id] |= self._item(
                 0, outage.first_night, outage.last_night + timedelta(1)
             ).nights
+        blocked = blocked_nights().filter(feed__room__in=self._rooms, date__gte=self._today)
+        for room_id, night in blocked.exclude(feed=ignoring.pk if ignoring else 0).values_list(
+            "feed__room", "date"
+        ):
+            self._fixed[room_id] |= self._item(0, night, night + timedelta(1)).nights
         assigned = Assignment.objects.filter(room__in=self._rooms, date__gte=self._today)
         nights: dict[tuple[int, int], int] = defaultdict(int)
         for stay_id, room_id, night in assigned.values_list("stay", "room", "date"):

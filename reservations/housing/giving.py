@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from django.db.models import F, Q
 
+from reservations.availability import blocked_nights
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, log
 from reservations.housing.floor import Floor, remaining_nights, write_room
@@ -40,6 +41,9 @@ def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, s
     reasons = {room_id: f"is taken on {short(night)}" for room_id, night in dict(taken).items()}
     for outage in Outage.objects.filter(first_night__lte=last_night, last_night__gte=arrival):
         reasons[outage.room_id] = f"is out of order on {short(max(outage.first_night, arrival))}"
+    blocked = blocked_nights().filter(date__range=(arrival, last_night), feed__room__isnull=False)
+    for room_id, night, portal in blocked.order_by("-date").values_list("feed__room", "date", "feed__portal"):
+        reasons[room_id] = f"is blocked by {portal} on {short(night)}"
     return reasons
 
 

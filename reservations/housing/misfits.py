@@ -77,6 +77,7 @@ def oversold(house: Property) -> Counter[tuple[int, date]]:
     fewest.subtract(
         catalogue.rooms[pk].room_type_id for pk in {o.room_id for o in supply.outages} & set(catalogue.rooms)
     )
+    fewest.subtract(feed.room_type_id for feed in catalogue.feeds.values())
     safe = _PerType(
         f"CASE room_type_id {'WHEN %s THEN %s ' * len(fewest)}ELSE 0 END" if fewest else "0",
         [*chain(*fewest.items())],

@@ -5,12 +5,15 @@ from datetime import date
 from decimal import Decimal
 
 from reservations import catalogue
+from reservations.channels.blocks import link_to_stays
 from reservations.editing import at_the_desk
 from reservations.housing.misfits import misfits
 from reservations.importing.changes import NIGHT_COLUMNS, Change, apply_changes
 from reservations.importing.house import GuestList, Inventory
-from reservations.importing.layouts import FIELDS_OF_COLUMN, LAYOUTS
+from reservations.importing.layouts import FIELDS_OF_COLUMN
 from reservations.importing.lodging import give_rooms
+from reservations.importing.portals import Listings
+from reservations.importing.presets import LAYOUTS
 from reservations.importing.rows import StayRow, nights_of, status_on
 from reservations.importing.stored import (
     COMPARED,
@@ -20,7 +23,7 @@ from reservations.importing.stored import (
     model_values,
     with_stored,
 )
-from reservations.models import Night, Reservation, Stay
+from reservations.models import Feed, Night, Reservation, Stay
 from resort.core.bulk import batches, insert_records, insert_rows
 from resort.core.business_date import calendar_date
 from resort.core.errors import ChoiceNeeded, Refusal
@@ -46,6 +49,7 @@ class ReservationImporter(Importer[StayRow]):
                 f"The file has more than the limit of {MAX_NIGHTS:,} nights. Split it, say by year."
             )
         self.source, self.inventory = self.source_of(table), Inventory()
+        self.listings = Listings(self.house, table.rows)
         self.new: list[StayRow] = []
         self.changes: list[Change] = []
         # Unchanged stays whose room was taken or missing last time. It may be free now.
@@ -59,6 +63,7 @@ class ReservationImporter(Importer[StayRow]):
         for place, (row, stored) in enumerate(with_stored(table.rows, self.source)):
             if place % BATCH_ROWS == 0:
                 self.progress("Comparing with the stored reservations", place / len(table.rows))
+            self.listings.place(row)
             if stored:
                 row = _completed(row, stored.row, kept, self.house.business_date)
             try:
@@ -75,6 +80,12 @@ class ReservationImporter(Importer[StayRow]):
             ) < today:
                 report.notices.add("Should have arrived or left, so listed as overdue", row.reference)
             self.inventory.match(row, report.notices)
+            if not stored and (reference := self.listings.entered_as(row)):
+                report.notices.add(
+                    "Entered from its calendar's block already, so left out",
+                    f"{row.reference} as {reference}",
+                )
+                continue
             _note_oddities(row, report.notices)
             rows.append(row)
             if stored is None:
@@ -124,8 +135,11 @@ class ReservationImporter(Importer[StayRow]):
             refresh_statistics()
         self.progress("Publishing", 0)
         with at_the_desk(), publishing(batch):
+            for pk, listing in self.listings.learnt.items():
+                Feed.objects.filter(pk=pk).update(listing=listing)
             catalogue.changed()
             changed = self._apply_changes(batch, report)
+            link_to_stays(self.house, list(Feed.objects.all()))
             waiting = Stay.objects.filter(reservation__staff_changed_at=None, status__in=Stay.LIVE, room=None)
             waiting_ids = set(waiting.exclude(unhoused_because="").values_list("id", flat=True))
             changed += [pair for pair in self.still_waiting if pair[1] in waiting_ids]

@@ -9,7 +9,7 @@ from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTUR
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR, month_number
 from resort.core.tables.layout import BadCell, Choices, Column, Kind, Layout
 
-_STATUSES = Choices.of(
+STATUSES = Choices.of(
     {status.value: status.label for status in IMPORTED_STATUSES},
     confirmed="ok,booked,reserved,bestätigt,confermata",
     in_house="checked in,check-in,angereist",
@@ -52,7 +52,7 @@ FIELDS_OF_COLUMN = {
 }
 
 
-def _own_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
+def own_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
     values = {name: value for name, value in record.items() if value is not None}
     parts = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
     values.setdefault("guest_name", parts)
@@ -82,7 +82,7 @@ def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
         "booked_on": None if lead_time is None else arrival - timedelta(lead_time),
         "cancelled_on": record.pop("reservation_status_date", None),
     }
-    return _own_row(number, place, record)
+    return own_row(number, place, record)
 
 
 OWN = Layout(
@@ -100,7 +100,7 @@ OWN = Layout(
             "status",
             Kind.CHOICE,
             "reservation status,booking status,stato",
-            choices=lambda: _STATUSES,
+            choices=lambda: STATUSES,
             hints=("status", "state", "cancel", "storn"),
         ),
         Column("booked_on", Kind.DATE, "booked,booking date,reservation date,created"),
@@ -117,7 +117,7 @@ OWN = Layout(
         PHONE,
         LANGUAGE,
     ),
-    _own_row,
+    own_row,
     unique="reference",
 )
 PUBLISHED = Layout(
@@ -130,7 +130,7 @@ PUBLISHED = Layout(
         Column("stays_in_weekend_nights", Kind.COUNT, required=True, limit=MAX_STAY_NIGHTS),
         Column("stays_in_week_nights", Kind.COUNT, required=True, limit=MAX_STAY_NIGHTS),
         Column("lead_time", Kind.COUNT, limit=3650),
-        Column("status", Kind.CHOICE, "reservation_status", required=True, choices=lambda: _STATUSES),
+        Column("status", Kind.CHOICE, "reservation_status", required=True, choices=lambda: STATUSES),
         Column("reservation_status_date", Kind.DATE),
         *_PARTY,
         *_DETAILS,
@@ -138,4 +138,3 @@ PUBLISHED = Layout(
     _published_row,
     hotel="hotel",
 )
-LAYOUTS = (OWN, PUBLISHED)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from reservations.availability import blocked_nights
 from reservations.editing import log
 from reservations.housing.floor import remaining_nights, write_room
 from reservations.importing.house import Inventory
@@ -61,4 +62,5 @@ def _taken(days: set[date], today: date) -> set[tuple[date, int]]:
     for outage in Outage.objects.filter(last_night__gte=today):
         nights = nights_between(max(outage.first_night, today), outage.last_night + timedelta(1))
         taken.update((night, outage.room_id) for night in nights)
-    return taken
+    blocked = blocked_nights().filter(date__gte=today, feed__room__isnull=False)
+    return taken.union(blocked.values_list("date", "feed__room"))

@@ -1,5 +1,6 @@
 from reservations.models.blocks import Block, BlockLine
 from reservations.models.calendar import Closure, RateDay, Season
+from reservations.models.channels import BlockedNight, Feed
 from reservations.models.notes import Note
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company, Guest
@@ -13,6 +14,7 @@ __all__ = [
     "Assignment",
     "Block",
     "BlockLine",
+    "BlockedNight",
     "Board",
     "CancellationPolicy",
     "ChargeKind",
@@ -22,6 +24,7 @@ __all__ = [
     "Company",
     "DepositPolicy",
     "Extra",
+    "Feed",
     "Guest",
     "Night",
     "Note",

@@ -29,6 +29,7 @@ class Guest(Importable, Profile):
     # Whether the guest agreed to marketing; unknown until asked.
     consents = models.BooleanField(null=True, blank=True)
     consent_at = models.DateTimeField(null=True)
+    changed_at = models.DateTimeField(auto_now=True)
 
     def get_absolute_url(self) -> str:
         return reverse("guest", args=[self.pk])

@@ -21,6 +21,7 @@ _MENU = {
         ("Day lists", "day_list", "list"),
         ("Inquiries", "inquiries", "inbox"),
         ("Groups", "blocks", "flag"),
+        ("Portal calendars", "channels", "globe"),
         ("Guests", "guests", "people"),
         ("Companies", "companies", "case"),
         ("Housekeeping", "housekeeping", "door"),

@@ -17,13 +17,15 @@ from online.notices import unseen
 from reservations import lists
 from reservations.books import Sales, booked_nights, sales_by_night
 from reservations.catalogue import catalogue_of
+from reservations.channels.blocks import blocks_with_clashes, stays_gone_from_calendars
 from reservations.housing.misfits import is_unhoused, oversold
 from reservations.housing.states import room_states
 from reservations.housing.work import RoomToday, order_of_work
-from reservations.models import Note, Room, Stay
+from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
 from resort.core import jobs
 from resort.core.models import Job, Property
+from resort.core.text import plural
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly import last_finished_run
 
@@ -190,6 +192,21 @@ class Today:
     @cached_property
     def oversold_nights(self) -> int:
         return len({night for _, night in oversold(self.house)})
+
+    @cached_property
+    def portal_troubles(self) -> list[str]:
+        if not catalogue_of(self.house).feeds:
+            return []
+        counts = {
+            "block clashes with another booking,blocks clash with other bookings": sum(
+                bool(block.clash) for block in blocks_with_clashes(self.house)
+            ),
+            "stay has left its portal's calendar,stays have left their portals' calendars": len(
+                stays_gone_from_calendars(self.house)
+            ),
+            "calendar cannot be read,calendars cannot be read": Feed.objects.exclude(error="").count(),
+        }
+        return [f"{plural(count, *words.split(','))}." for words, count in counts.items() if count]
 
     @cached_property
     def last_run(self) -> Job | None:

@@ -9,7 +9,7 @@ const traces = [
 ];
 if (forecast) {
   const [low, rooms, high] = forecast;
-  const [lead, books] = rows.findLast((row) => row[1] !== null);
+  const [lead, books] = rows.findLast((row) => row[1] !== null) ?? [0, rooms];
   traces.push(
     { x: [lead, 0, 0], y: [books, low, high], mode: "none", fill: "toself", fillcolor: token("chart-interval"), hoverinfo: "skip" },
     { x: [0], y: [rooms], name: "Forecast", mode: "markers", marker: { color: token("accent"), size: 9 }, hovertemplate: "%{y:.0f} rooms" },

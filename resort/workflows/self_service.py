@@ -149,7 +149,7 @@ def register(*, booking: Booking, registration: dict[str, Any]) -> None:
         booking.save(update_fields=["registration"])
         gaps = [name for name in ("address", "country", "phone") if not getattr(guest, name)]
         vars(guest).update({name: registration[name] for name in gaps})
-        guest.save(update_fields=gaps)
+        guest.save(update_fields=[*gaps, "changed_at"])
         log(booking.reservation, "The guest filled in the registration details", user=None)
 
 

@@ -14,6 +14,7 @@ from inquiries.offers.following_up import follow_up
 from inquiries.queue import open_inquiries
 from online.letters.reminders import send_reminders
 from online.limits import forget_visitors
+from reservations.channels.polling import due_feeds, poll_feeds
 from reservations.editing import expire_options
 from resort.celery import app
 from resort.core import jobs, outbox
@@ -42,6 +43,8 @@ def tick() -> None:
             wake_worker("settle_cards")
         if is_poll_due():
             wake_worker("poll_inquiries")
+        if due_feeds().exists():
+            wake_worker("poll_calendars")
         follow_up()
         send_reminders()
         forget_visitors()
@@ -56,6 +59,11 @@ def settle_cards() -> None:
 @app.task(name="poll_inquiries")
 def poll_inquiries() -> None:
     poll_sources()
+
+
+@app.task(name="poll_calendars")
+def poll_calendars() -> None:
+    poll_feeds()
 
 
 @app.task(name="send_mail")

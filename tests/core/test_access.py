@@ -6,7 +6,7 @@ from forecasting.models import Event, Series
 from forecasting.series.actions import request_study
 from inquiries.handling import record_inquiry
 from inquiries.models import Portal
-from reservations.models import Company, Note, Outage, Stay
+from reservations.models import Company, Feed, Note, Outage, Stay
 from resort import urls
 from resort.core import outbox
 from resort.core.models import Import
@@ -18,7 +18,7 @@ from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
 MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
-PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook", "alpinebits"} | {
+PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook", "calendar_export", "alpinebits"} | {
     f"site_{name}"
     for names in (
         "home theme photo picture search calendar rooms request legal nowhere",
@@ -48,6 +48,8 @@ _WHO = [
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
     (MANAGER | REVENUE, "budget"),
+    (EVERYONE - HOUSE, "channels"),
+    (MANAGER, "new_feed feed"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (
         MANAGER | DESK | BOOKS,
@@ -113,6 +115,7 @@ def addresses(books, rates, load, staff):
         "study": [request_study(kind="forecast", title="Rooms", question={}, key=1, user=None).pk],
         "edit_series": [Series.objects.create(name="Rain", first=day(0), last=day(1), values={}).pk],
         "edit_event": [Event.objects.create(name="Fair", first=day(0)).pk],
+        "feed": [Feed.objects.create(portal="Airbnb", room_type=double).pk],
         "night": [day(3)],
         "portal": [Portal.objects.create(name="Portal").pk],
     }

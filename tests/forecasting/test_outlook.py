@@ -22,8 +22,8 @@ from forecasting.sales import Booked
 from forecasting.staffing import staffing_table
 from forecasting.training import publish_forecast
 from reservations.catalogue import changed
-from reservations.groups.blocks import reservation_in
-from reservations.models import Board, Closure, Company, RateDay, RatePlan, TaxRate
+from reservations.groups.blocks import release_block, reservation_in
+from reservations.models import Board, Closure, Company, RateDay, RatePlan, Stay, TaxRate
 from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.workflows.stays import cancel
@@ -65,7 +65,27 @@ def test_a_group_that_picks_up_its_block_is_not_counted_twice(rates):
     publish_forecast()
     assert outlook().night(day(20)).forecast == pytest.approx(6)
     sell(*[wish(20, 2)] * 5, reservation=reservation_in(block))
-    assert outlook().night(day(20)).forecast == pytest.approx(6)
+    assert outlook().night(day(20)).forecast == pytest.approx(5 + 5 * 0.6)
+    release_block(block=block, user=None)
+    assert outlook().night(day(20)).forecast == pytest.approx(5)
+
+
+def test_a_new_houses_block_has_its_type_its_guests_and_a_price(rates):
+    hold_block(2, kind="STE")
+    publish_forecast()
+    shown = outlook()
+    night = shown.night(day(20))
+    assert parts_of(shown, [night], "type")[day(20)][str(room_type("STE").pk)].rooms == pytest.approx(1.2)
+    assert parts_of(shown, [night], "segment")[day(20)]["Groups"].rooms == pytest.approx(1.2)
+    assert (night.revenue, night.expected(0, night.published.new_guests)) == pytest.approx((140, 2.4))
+
+
+def test_a_history_without_booking_dates_has_no_pace_and_no_pickup(load):
+    load([stay(str(n), n, 1, booked_on="") for n in (-370, -360, 4)])
+    publish_forecast()
+    assert outlook().night(day(4)).books_last_year is None
+    assert rows_by_heading(pace.pace_table(TODAY, "segment", 30, with_money=False))[0]["Pace"] is None
+    assert pace.pickup_in_all(TODAY)[1].new == 0
 
 
 @given(
@@ -82,10 +102,18 @@ def test_forecast_within_capacity_whatever_happens_since(
         date=TODAY, forecast=rooms, low=rooms / 2, high=had, books=then, keep=keep, capacity=had
     )
     shown = follow(
-        night, Booked(now), capacity=has, time_left=time_left, books_last_year=None, override=override
+        night,
+        Booked(now),
+        held={},
+        capacity=has,
+        time_left=time_left,
+        books_last_year=None,
+        override=override,
     )
     assert 0 <= shown.low <= shown.forecast <= shown.high <= has
-    unchanged = follow(night, Booked(then), capacity=had, time_left=1, books_last_year=None, override=None)
+    unchanged = follow(
+        night, Booked(then), held={}, capacity=had, time_left=1, books_last_year=None, override=None
+    )
     assert unchanged.forecast == pytest.approx(rooms, abs=1e-9)
 
 
@@ -170,7 +198,7 @@ def test_each_reason_for_action(rates, load):
     load([stay(f"over {n}", 5, 1, room_type="STE") for n in range(3)])
     hold_block(4, release=7)
     hold_block(4, arrival=50, release=8)
-    publish(forecast=1, low=0, high=2, from_blocks=0)
+    publish(forecast=1, low=0, high=2, held=0, block_share=0)
     ForecastNight.objects.filter(date__range=(day(60), day(68))).update(forecast=11.5, high=12)
     found = [
         (alert.kind, (alert.first - TODAY).days, (alert.last - TODAY).days) for alert in alerts_of(outlook())
@@ -213,6 +241,7 @@ def test_both_an_override_and_the_forecast_are_kept_and_scored(rates, staff, clo
     sell(wish(1, 1), wish(1, 1), wish(1, 1))
     publish_forecast()
     pass_time(clock, days=2)
+    Stay.objects.update(status="stayed")
     assert Override.objects.count() == 2
     assert record.override_record(day(2)).total[-2:] == [3, 1]
     [near] = rows_by_heading(record.track_record(day(2)))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from django.db.models import F
 
 from reservations.books import Sales, rooms_by_night, sales_by_night
-from reservations.importing.layouts import LAYOUTS
+from reservations.importing.presets import LAYOUTS
 from reservations.models import Night, Reservation, Stay
 from resort.core.progress import no_progress
 from resort.core.tables.layout import Surroundings

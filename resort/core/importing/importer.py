@@ -47,7 +47,9 @@ class Importer(ABC, Generic[Row]):
         return report
 
     def source_of(self, table: Table[Row]) -> str:
-        return (self.options.source.strip() or table.hotel or "import").lower()[:100]
+        return (self.options.source.strip() or table.hotel or table.header.layout.source or "import").lower()[
+            :100
+        ]
 
     @abstractmethod
     def plan(self, table: Table[Row]) -> Report:

@@ -34,7 +34,7 @@ def as_text(cell: Cell) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else one_line(str(cell))
 
 
-def settle_date_order(columns: Columns) -> str:
+def settle_date_order(columns: Columns, habit: str = "") -> str:
     certain, open_cell = _evidence(columns, possible_orders)
     if len(certain) > 1:
         raise ChoiceNeeded(
@@ -43,14 +43,14 @@ def settle_date_order(columns: Columns) -> str:
             "date_order",
             tuple(DATE_ORDERS),
         )
-    if open_cell and not certain:
+    if open_cell and not certain and not habit:
         raise ChoiceNeeded(
             f"Every date reads as both day-first and month-first, such as {open_cell}. "
             "Say which order is meant.",
             "date_order",
             tuple(DATE_ORDERS),
         )
-    return next(iter(certain), "dmy")
+    return next(iter(certain), habit or "dmy")
 
 
 def settle_decimal_mark(columns: Columns) -> str:

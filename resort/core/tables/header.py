@@ -83,10 +83,15 @@ def check_columns(header: Header[Any], options: Options) -> None:
             )
 
 
-def _fit(header: Header[Any]) -> tuple[bool, int, int]:
+def _fit(header: Header[Any]) -> tuple[bool, bool, int, int]:
     # One known word can be a title ("Arrival") or a value; where nothing is known, the widest row wins.
     known = len(header.positions)
-    return not header.missing, known if known > 1 else 0, sum(map(bool, header.headings))
+    return (
+        not header.missing,
+        bool(header.layout.signs),
+        known if known > 1 else 0,
+        sum(map(bool, header.headings)),
+    )
 
 
 def _candidates(grid: Grid, layouts: Sequence[Layout[Row]], options: Options) -> Iterator[Header[Row]]:
@@ -97,8 +102,10 @@ def _candidates(grid: Grid, layouts: Sequence[Layout[Row]], options: Options) ->
                 raise Refusal(f"Row {number} has more than the limit of {MAX_COLUMNS} columns.")
             headings = _headings(cells[:MAX_COLUMNS])
             if any(headings):
+                words = set(map(keyword, headings))
                 for layout in layouts:
-                    yield Header(grid, number, headings, layout, _positions(headings, layout, options))
+                    if all(words & set(map(keyword, sign.split(","))) for sign in layout.signs):
+                        yield Header(grid, number, headings, layout, _positions(headings, layout, options))
 
 
 def _headings(cells: list[Cell]) -> list[str]:

@@ -68,12 +68,17 @@ class Column:
 class Layout(Generic[Row]):
     name: str
     columns: tuple[Column, ...]
-    # Makes a row from its number, its place among the data rows, and its values. Raises BadCell.
-    build: Callable[[int, int, dict[str, Any]], Row]
+    # Makes a row, or several, from its number, its place among the data rows, and its values. Raises BadCell.
+    build: Callable[[int, int, dict[str, Any]], Row | list[Row]]
     # A column whose value is different in every row.
     unique: str = ""
     # A column that tells several properties' rows apart.
     hotel: str = ""
+    # For one system's export: its name, the headings that give it away (with commas between the
+    # spellings of one), and the order of its dates where they do not show it.
+    source: str = ""
+    signs: tuple[str, ...] = ()
+    date_order: str = ""
 
 
 class BadCell(Exception):

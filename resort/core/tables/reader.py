@@ -72,6 +72,8 @@ def read_table(
     if unknown := set(options.values) - {column.name for column in header.layout.columns}:
         raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
     table = Table(header)
+    if header.layout.source:
+        table.notices.add("Read as an export of", header.layout.source)
     for heading in header.unused:
         table.notices.add("Columns that are not used", f"“{heading}”")
     numbers, columns = _collect(table, progress)
@@ -154,7 +156,9 @@ def _read_values(
     options = replace(
         options,
         date_order=options.date_order
-        or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD)),
+        or cell_reading.settle_date_order(
+            of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD), table.header.layout.date_order
+        ),
         decimal_mark=options.decimal_mark
         or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT, Kind.NUMBER)),
     )
@@ -199,4 +203,4 @@ def _build_rows(
         except BadCell as bad:
             table.reject(number, bad)
         else:
-            table.rows.append(row)
+            table.rows += row if isinstance(row, list) else [row]

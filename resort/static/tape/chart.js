@@ -116,7 +116,7 @@ export class Chart {
   #row({ room, lane, bars, outages }) {
     const label = element("tape-label", room?.number ?? (lane ? "" : "No room yet"));
     if (room) label.append(Object.assign(element(`state ${room.state}`, room.state === "dirty" ? "dirty" : "", "small"), { title: room.state }));
-    const blocked = outages.map(({ from, to, reason }) => Object.assign(place(element("tape-bar outage", reason), from, to), { title: `Out of order: ${reason}` }));
+    const blocked = outages.map(({ from, to, reason, title }) => Object.assign(place(element("tape-bar outage", reason), from, to), { title }));
     return this.#line(room ? "tape-row" : "tape-row lane", label, ...blocked, ...bars.map((bar) => this.#bar(bar)));
   }
 

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 import xlwt
 
-from reservations.importing.layouts import LAYOUTS
+from reservations.importing.presets import LAYOUTS
 from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.tables.files import MAX_FILE_BYTES
 from resort.core.tables.layout import Surroundings

@@ -8,7 +8,7 @@ from forecasting.history import nights_of_rows
 from forecasting.methods.backtest import backtest, errors
 from forecasting.methods.history import HORIZON
 from forecasting.methods.registry import METHODS
-from reservations.importing.layouts import LAYOUTS
+from reservations.importing.presets import LAYOUTS
 from reservations.rooms import MAX_ROOMS
 from resort.core.errors import Refusal
 from resort.core.tables.layout import Surroundings

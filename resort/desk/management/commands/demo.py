@@ -8,7 +8,7 @@ from django.core.management import call_command
 from tzlocal import get_localzone_name
 
 from inquiries.layout import LAYOUTS as INQUIRY_LAYOUTS
-from reservations.importing.layouts import LAYOUTS
+from reservations.importing.presets import LAYOUTS
 from reservations.rooms import MAX_ROOMS
 from resort.core import jobs
 from resort.core.business_date import due_business_date

@@ -1,0 +1,89 @@
+"""Turning a portal's block into a reservation."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from reservations.catalogue import catalogue_of
+from reservations.editing import at_the_desk, log
+from reservations.housing.giving import place, taken_rooms
+from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
+from reservations.pricing.wish import Wish
+from reservations.selling import booking
+from resort.core.errors import Refusal
+from resort.core.models import User
+
+
+def book_block(
+    *,
+    feed: Feed,
+    arrival: date,
+    departure: date,
+    name: str,
+    adults: int,
+    nightly_price: Decimal | None,
+    user: User | None,
+) -> Reservation:
+    """For all of a block, or for one guest's part of it.
+
+    The portal has sold it already, so neither restrictions nor the desk's discount limit apply.
+    """
+    with at_the_desk() as house:
+        nights = _take_out(feed, arrival, departure)
+        plans = (
+            plan for plan in catalogue_of(house).plans.values() if plan.is_active and not plan.company_id
+        )
+        if not (plan := next(plans, None)):
+            raise Refusal("No rate plan is on sale.")
+        wish = Wish(
+            room_type_id=feed.room_type_id,
+            plan_id=plan.pk,
+            arrival=arrival,
+            departure=departure,
+            adults=adults,
+            nightly_price=nightly_price,
+        )
+        reservation = Reservation(segment="Online portal", channel=feed.portal)
+        proposals = [
+            replace(each, broken_rules=[]) for each in booking.propose(house, reservation, [wish], None)
+        ]
+        booking.book(reservation=reservation, guest=Guest(name=name), promised=proposals, user=user)
+        stay = reservation.stays.get()
+        if feed.room_id in catalogue_of(house).rooms and feed.room_id not in taken_rooms(arrival, departure):
+            place(stay, feed.room_id or 0, house, user=user, lock=True)
+        _put_back(nights, stay)
+        log(reservation, f"Made from a block of {feed} {nights[0].code}".strip(), user=user)
+    return reservation
+
+
+def assign_block(
+    *, feed: Feed, arrival: date, departure: date, reference: str, user: User | None
+) -> Reservation:
+    """Says that the block is a stay that is here already, which the portal has sold or only repeats."""
+    with at_the_desk():
+        nights = _take_out(feed, arrival, departure)
+        stays = Stay.objects.filter(reservation__reference__iexact=reference, status__in=Stay.HOLDING)
+        stay = stays.filter(arrival__lte=arrival, departure__gte=departure).order_by("id").first()
+        if not stay:
+            raise Refusal(f"{reference} has no room for all of these nights.", field="reference")
+        _put_back(nights, stay)
+        log(stay.reservation, f"Stands for a block of {feed}", user=user)
+    return stay.reservation
+
+
+def _take_out(feed: Feed, arrival: date, departure: date) -> list[BlockedNight]:
+    """For the moment of the sale, so that the block is not in its own way."""
+    blocked = feed.nights.unbooked().filter(date__gte=arrival, date__lt=departure, is_gone=False)
+    nights = list(blocked.order_by("date"))
+    if not nights or len(nights) != (departure - arrival).days:
+        raise Refusal(
+            "The portal does not block all of these nights, or they have their reservation already."
+        )
+    feed.nights.filter(pk__in=[night.pk for night in nights]).delete()
+    return nights
+
+
+def _put_back(nights: list[BlockedNight], stay: Stay) -> None:
+    for night in nights:
+        night.stay = stay
+    BlockedNight.objects.bulk_create(nights)

@@ -1,0 +1,35 @@
+"""Setting calendars up."""
+
+from reservations.locking import locked_house
+from reservations.models import Feed
+from reservations.models.channels import new_secret
+from resort.core import audit
+from resort.core.broker import wake_worker
+from resort.core.errors import Refusal
+from resort.core.models import User
+
+
+def save_feed(feed: Feed, *, user: User | None, with_new_secret: bool = False) -> None:
+    """It is read again at once. Its blocks stand until then, unless it no longer has an address."""
+    with locked_house() as house:
+        if feed.url and Feed.objects.filter(url=feed.url).exclude(pk=feed.pk).exists():
+            raise Refusal("That calendar is read already. Read twice, it would block two rooms.", field="url")
+        feed.secret = new_secret() if with_new_secret else feed.secret
+        feed.polled_at, feed.error = None, ""
+        feed.save()
+        if not feed.url:
+            feed.nights.filter(date__gte=house.business_date).delete()
+        audit.record(feed, "A new address to export" if with_new_secret else "Saved", user=user)
+        wake_worker("poll_calendars")
+
+
+def remove_feed(feed: Feed, *, user: User | None) -> None:
+    """Its blocked nights go on sale. Reservations that were made from them stay."""
+    with locked_house():
+        audit.record(feed, "Removed", user=user)
+        feed.delete()
+
+
+def read_now() -> None:
+    Feed.objects.update(polled_at=None)
+    wake_worker("poll_calendars")

@@ -1,0 +1,94 @@
+"""Reading the portals' calendars."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from reservations.channels.blocks import blocks_of, link_to_stays
+from reservations.channels.reading import MAX_BYTES, Blocked, read_calendar
+from reservations.editing import at_the_desk
+from reservations.housing.floor import Floor
+from reservations.models import Assignment, BlockedNight, Feed
+from resort.core.business_date import calendar_date
+from resort.core.errors import Refusal
+from resort.core.fetching import fetch
+from resort.core.locks import try_lock
+from resort.core.models import Property
+
+EVERY = timedelta(minutes=15)
+
+
+def due_feeds() -> QuerySet[Feed]:
+    return Feed.objects.filter(Q(polled_at=None) | Q(polled_at__lte=timezone.now() - EVERY)).exclude(url="")
+
+
+def poll_feeds() -> None:
+    with try_lock("calendars") as held:
+        for feed in due_feeds() if held else ():
+            poll(feed)
+
+
+def poll(feed: Feed) -> None:
+    """Whatever goes wrong, the blocks stay as they were."""
+    Feed.objects.filter(pk=feed.pk).update(polled_at=timezone.now())
+    try:
+        take_calendar(feed, fetch(feed.url, max_bytes=MAX_BYTES))
+    except Refusal as refusal:
+        Feed.objects.filter(pk=feed.pk).update(error=str(refusal))
+
+
+def take_calendar(feed: Feed, content: bytes) -> None:
+    """Replaces the coming nights in one transaction, and never the past ones."""
+    house = Property.current()
+    first = max(house.business_date, calendar_date(house))
+    reading = read_calendar(content, first=first, zone=house.zone, only_reserved=feed.only_reserved)
+    with at_the_desk() as house:
+        # Staff may have changed or removed it while it was being fetched.
+        if not (current := Feed.objects.filter(pk=feed.pk, url=feed.url).first()):
+            return
+        had_blocks = current.nights.filter(date__gte=first, is_gone=False).exists()
+        is_doubted = reading.is_empty and had_blocks and not current.was_empty
+        error = "The calendar is suddenly empty. If it still is next time, its nights are freed." * is_doubted
+        Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), error=error, was_empty=is_doubted)
+        if not is_doubted:
+            _replace(current, reading.nights, first)
+            link_to_stays(house, [current])
+            _make_way(current, house)
+
+
+def _replace(feed: Feed, found: Mapping[date, Blocked], first: date) -> None:
+    coming, wanted = feed.nights.filter(date__gte=first), dict(found)
+    stored, booked = (
+        {night.date: night for night in coming},
+        set(coming.booked().values_list("date", flat=True)),
+    )
+    # A portal whose day begins earlier has cut tonight off a block that runs on.
+    running, tomorrow = stored.get(first), wanted.get(first + timedelta(1))
+    if running and tomorrow and running.until == tomorrow.until and not running.is_gone:
+        wanted.setdefault(first, tomorrow)
+    gone = stored.keys() - wanted.keys()
+    coming.filter(date__in=gone - booked).delete()
+    coming.filter(date__in=gone & booked).update(is_gone=True)
+    changed = []
+    for day, (until, code) in wanted.items():
+        old = stored.get(day)
+        if not old or (old.until, old.code, old.is_gone) != (until, code, False):
+            # Under another booking number, it is another guest.
+            stay_id = old.stay_id if old and (old.code == code or not (old.code and code)) else None
+            changed.append(BlockedNight(feed=feed, date=day, until=until, code=code, stay_id=stay_id))
+    BlockedNight.objects.bulk_create(
+        changed,
+        batch_size=500,
+        update_conflicts=True,
+        unique_fields=["feed", "date"],
+        update_fields=["until", "code", "stay", "is_gone"],
+    )
+
+
+def _make_way(feed: Feed, house: Property) -> None:
+    """Stays that may move leave a blocked room. Those that cannot are a clash."""
+    for block in blocks_of(house, [feed]) if feed.room_id else ():
+        if Assignment.objects.filter(room=feed.room_id or 0, date__in=block.nights).exists():
+            Floor(house, feed.room_type_id, None, ignoring=feed).clear(feed.room_id or 0, block.nights)

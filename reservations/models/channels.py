@@ -1,0 +1,74 @@
+import secrets
+
+from django.db import models
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+
+from reservations.models.rooms import Room, RoomType
+from reservations.models.stays import Night, Stay
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Feed(models.Model):
+    """One listing on one portal: the calendar that is read from it, and the one that it reads."""
+
+    portal = models.CharField(max_length=60)
+    room_type = models.ForeignKey(RoomType, models.PROTECT, related_name="+")
+    room = models.ForeignKey(Room, models.PROTECT, null=True, blank=True, related_name="+")
+    url = models.CharField(max_length=1000, blank=True)
+    listing = models.CharField(max_length=60, blank=True)
+    only_reserved = models.BooleanField(default=False)
+    secret = models.CharField(max_length=40, unique=True, default=new_secret)
+
+    polled_at = models.DateTimeField(null=True)
+    read_at = models.DateTimeField(null=True)
+    error = models.CharField(max_length=300, blank=True)
+    # The last poll found nothing where there had been blocks, and was not believed.
+    was_empty = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["portal", "room_type", "room"]
+
+    def __str__(self) -> str:
+        return f"{self.portal}, {f'room {self.room}' if self.room_id else self.room_type}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("feed", args=[self.pk])
+
+
+class BlockedNights(models.QuerySet["BlockedNight"]):
+    def unbooked(self) -> "BlockedNights":
+        """Those that take a room themselves, as no stay stands for them."""
+        return self.exclude(_has_stay())
+
+    def booked(self) -> "BlockedNights":
+        return self.filter(_has_stay())
+
+
+def _has_stay() -> Exists:
+    return Exists(Night.with_staged.filter(stay=OuterRef("stay"), date=OuterRef("date"), released_on=None))
+
+
+class BlockedNight(models.Model):
+    """A night that a portal's calendar shows as taken. It is not on the books."""
+
+    feed = models.ForeignKey(Feed, models.CASCADE, db_index=False, related_name="nights")
+    date = models.DateField(db_index=True)
+    # The day on which its event ends, which tells neighbouring events apart.
+    until = models.DateField()
+    # The portal's booking number, where its calendar gives one.
+    code = models.CharField(max_length=20, blank=True)
+    stay = models.ForeignKey(Stay, models.SET_NULL, null=True, related_name="+")
+    # It has left the portal's calendar, but its stay still stands.
+    is_gone = models.BooleanField(default=False)
+
+    objects = BlockedNights.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["feed", "date"], name="night_blocked_once_per_feed")]
+
+    def __str__(self) -> str:
+        return f"{self.feed} on {self.date}"

@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 NONE_IS_FINE = $(if $(ARGS),|| test $$? = 5)
 X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
-.PHONY: demo test lint bench translations install x13
+.PHONY: demo test lint bench faults compose translations install x13
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -30,6 +30,9 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.services $(BIN)/python -m benchmarks.pages $(DATA)
 
+faults: .venv/installed-dev
+	$(BIN)/python -m tests.faults $(ARGS)
+
 translations: .venv/installed-dev
 	$(BIN)/python -m tests.support.translations
 
@@ -38,6 +41,10 @@ install: .venv/installed
 # The X-13ARIMA-SEATS program, which six of the series methods run.
 x13: | $(BIN)/pip
 	test -d .venv/x13 || micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/x13" --channel conda-forge x13as=1.1.61
+
+# Only to validate docker-compose.yml, where Docker's own plug-in is not installed.
+compose: | $(BIN)/pip
+	test -d .venv/compose || micromamba create --quiet --yes --prefix "$(CURDIR)/.venv/compose" --channel conda-forge docker-compose=5.5.1
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Resort needs Python 3.11 or later.")'

@@ -56,7 +56,7 @@ def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnecti
         env["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
         loading = [sys.executable, "-m", "benchmarks.loading", folder, str(history), str(rooms)]
         facts = json.loads(subprocess.check_output(loading, env=env))
-        command = service_commands(f"fd://{listener.fileno()}")["web server"]
+        command = service_commands(f"fd://{listener.fileno()}")["web"]
         with subprocess.Popen(command, env=env, pass_fds=[listener.fileno()]) as web:
             try:
                 yield HTTPConnection(*listener.getsockname()), facts

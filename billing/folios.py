@@ -133,3 +133,10 @@ def is_over(folio: Folio) -> bool:
         bool(folio.reservation_id)
         and not Stay.objects.filter(reservation=folio.reservation_id or 0, status__in=Stay.HOLDING).exists()
     )
+
+
+def folio_of_stay(stay: Stay) -> Folio:
+    """That of the room's own guest, if they have one."""
+    return folios_of(stay.reservation).filter(guest=stay.guest_id or 0).first() or first_folio(
+        stay.reservation
+    )

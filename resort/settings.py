@@ -26,7 +26,12 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if RESORT_URL:
     ALLOWED_HOSTS.append(urlsplit(RESORT_URL).hostname or RESORT_URL)
     CSRF_TRUSTED_ORIGINS = [RESORT_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = RESORT_URL.startswith("https://")
+RESORT_BIND = env.str("RESORT_BIND", "127.0.0.1:8000")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = RESORT_URL.startswith("https://")
+if SECURE_SSL_REDIRECT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = urlsplit(RESORT_URL).netloc, ["^health/"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 # Cookies ignore the port, so a demo beside the real thing needs its own.
 SESSION_COOKIE_NAME = "resort_demo_session" if DEMO else "resort_session"
 SESSION_COOKIE_AGE = 16 * 3600
@@ -40,6 +45,12 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "django_otp",
+    "django_otp.plugins.otp_static",
+    "django_otp.plugins.otp_totp",
+    "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "resort.core",
     "reservations",
     "billing",
@@ -48,10 +59,12 @@ INSTALLED_APPS = [
     "forecasting",
     "resort.desk",
     "resort.site",
+    "resort.api",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "resort.core.headers.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -93,6 +106,7 @@ WHITENOISE_USE_FINDERS = True
 DATABASES: dict[str, dict[str, Any]]
 if env.str("DATABASE_URL", ""):
     DATABASES = {"default": env.db("DATABASE_URL") | {"CONN_MAX_AGE": 300, "CONN_HEALTH_CHECKS": True}}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -107,6 +121,9 @@ else:
             },
         }
     }
+# How many nightly backups are kept; with 0, none is made. Whoever runs PostgreSQL has to ask for them.
+BACKUPS_KEPT = max(env.int("BACKUPS_KEPT", 0 if DEMO or env.str("DATABASE_URL", "") else 14), 0)
+BACKUP_FOLDER = Path(env.str("BACKUP_FOLDER", "") or RESORT_HOME / "backups").expanduser()
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
@@ -164,7 +181,36 @@ AXES_USERNAME_CALLABLE = "resort.core.staff.attempted_username"
 AXES_LOCKOUT_TEMPLATE = "account/locked.html"
 # A whole desk shares one address, so locking by address would lock out every clerk at once.
 AXES_LOCKOUT_PARAMETERS = ["username"]
-SILENCED_SYSTEM_CHECKS = ["axes.W006"]
+# The other two ask for HSTS on subdomains and in browsers' lists, which is for the domain's owner to say.
+SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
+PASSWORD_RESET_TIMEOUT = 3600
+OTP_TOTP_ISSUER = "Resort"
+
+# Requests a minute, for each token.
+API_RATE = env.int("API_RATE", 600)
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["resort.api.guards.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["resort.api.guards.HasRight"],
+    "DEFAULT_THROTTLE_CLASSES": ["resort.api.guards.PerToken"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "resort.api.guards.AlwaysJSON",
+    "DEFAULT_SCHEMA_CLASS": "resort.api.schema.Schema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "resort.api.errors.handle",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Resort",
+    "VERSION": "1",
+    "DESCRIPTION": "A manager makes tokens under Set-up. Amounts are strings, in the property's currency.",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",
+    "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
+    "ENUM_SUFFIX": "",
+}
 
 LANGUAGE_CODE = "en-gb"
 LOCALE_PATHS = [PACKAGE / "locale"]
@@ -174,11 +220,18 @@ USE_TZ = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "resort.core.logs.Redacting",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "WARNING"},
+        "gunicorn.error": {"handlers": ["console"], "level": "WARNING", "propagate": False},
         "django.request": {"level": "ERROR"},
         # Its warnings quote what was typed as a username, which is now and then a password.
         "axes": {"level": "ERROR"},

@@ -5,6 +5,7 @@ from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from reservations.setup import views as set_up
 from reservations.views import blocks, channels, day_lists, house, housekeeping, notes, profiles, rates, stays
+from resort.api import urls as api
 from resort.core.views import account, errors, outbox, settings
 from resort.desk.views import (
     actions,
@@ -13,6 +14,7 @@ from resort.desk.views import (
     dashboard,
     departure,
     guest_mail,
+    health,
     imports,
     night_audit,
     nightly,
@@ -40,7 +42,11 @@ urlpatterns = [
     path("setup/", setup.setup_page, name="setup"),
     path("sign-in/", account.sign_in, name="sign_in"),
     path("sign-out/", account.sign_out, name="sign_out"),
-    path("password/", account.change_password, name="password"),
+    path("account/", account.account_page, name="account"),
+    path("sign-in/forgotten/", account.forgotten_password, name="forgotten_password"),
+    path("sign-in/reset/<slug:uidb64>/<slug:token>/", account.reset_password, name="reset_password"),
+    path("health/", health.health, name="health"),
+    path("health/web/", health.web_health, name="web_health"),
     path("reservations/", stays.stay_list, name="reservations"),
     path("reservations/without-room/", stays.misfit_list, name="misfits"),
     path("reservations/new/", booking.new_reservation, name="new_reservation"),
@@ -86,6 +92,7 @@ urlpatterns = [
     *forecasting.urlpatterns,
     *billing.urlpatterns,
     *site.urlpatterns,
+    *api.urlpatterns,
     path("reservations/<int:pk>/mail/<slug:kind>/", guest_mail.letter_page, name="send_letter"),
     path("reservations/<int:pk>/new-link/", guest_mail.replace_link, name="replace_link"),
     path("notices/seen/", guest_mail.notices_seen, name="notices_seen"),
@@ -112,4 +119,5 @@ urlpatterns = [
     path("settings/<slug:slug>/new/", set_up.item_page, name="setup_new"),
     path("settings/<slug:slug>/<int:pk>/", set_up.item_page, name="setup_item"),
 ]
+handler400 = errors.bad_request
 handler500 = errors.server_error

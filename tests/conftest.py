@@ -58,8 +58,8 @@ def _service(variable, start, program, name):
     if variable in os.environ:
         yield int(os.environ[variable])
     elif program:
-        with start() as port:
-            yield port
+        with start() as server:
+            yield server.port
     else:
         pytest.skip(f"{name} is not installed")
 

@@ -31,4 +31,6 @@ if not os.environ.pop("DATABASE_URL", None):
     # A file, because locking and threads behave differently in memory.
     DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+# A backup needs a transaction of its own, so tests/system makes them.
+BACKUPS_KEPT = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

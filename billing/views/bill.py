@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from billing.deposits import deposits_of
-from billing.folios import Owner, first_folio, folios_of, named_folios
+from billing.folios import Owner, first_folio, folio_of_stay, folios_of, named_folios
 from billing.forms import charges, invoices, payers, payments
 from billing.forms.base import FolioForm, LinesForm
 from billing.models import Part, Payment
@@ -77,13 +77,10 @@ def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
 
 @needs(Right.TAKE_PAYMENTS)
 def charge_room(request: StaffRequest, pk: int) -> HttpResponse:
-    """To the folio of the room's own guest, if they have one. Then back to the rooms, for the next slip."""
+    """Then back to the rooms, for the next slip."""
     stay = get_object_or_404(Stay, pk=pk)
-    own = folios_of(stay.reservation).filter(guest=stay.guest_id or 0).first() or first_folio(
-        stay.reservation
-    )
     form = charges.ChargeForm(
-        sent(request), folio=own, house=request.house, user=request.user, initial={"stay": pk}
+        sent(request), folio=folio_of_stay(stay), house=request.house, user=request.user, initial={"stay": pk}
     )
     return act(request, form, reverse("billing"))
 

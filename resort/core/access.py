@@ -1,12 +1,14 @@
 """Closed by default: a view is reached only if it is marked `public` or `needs` a right."""
 
+import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render, resolve_url
+from django.shortcuts import resolve_url
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
@@ -14,6 +16,10 @@ from django_htmx.middleware import HtmxDetails
 
 from resort.core.models import Property, User
 from resort.core.roles import Right
+from resort.core.text import one_line
+from resort.core.views import errors
+
+logger = logging.getLogger(__name__)
 
 MAX_FORM_BYTES = 1_000_000
 
@@ -47,7 +53,10 @@ class AccessMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        house = vars(request)["house"] = Property.objects.first()
+        try:
+            house = vars(request)["house"] = Property.objects.first()
+        except (OperationalError, InterfaceError) as error:
+            return _database_failed(request, error)
         with timezone.override(house.zone if house else None):
             response = self.get_response(request)
         # Desks are shared: the back button must not show guests to whoever comes next.
@@ -69,5 +78,15 @@ class AccessMiddleware:
         limit = getattr(view, "max_bytes", MAX_FORM_BYTES)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdigit() and int(length) > limit:
-            return render(request, "errors/too_large.html", {"megabytes": limit // 10**6}, status=413)
+            return errors.too_large(request, limit)
         return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return (
+            _database_failed(request, error) if isinstance(error, OperationalError | InterfaceError) else None
+        )
+
+
+def _database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database failed on %s: %s", request.path, one_line(str(error)))
+    return errors.database_down(request)

@@ -16,13 +16,14 @@ from resort.core.progress import Progress
 
 logger = logging.getLogger(__name__)
 
-MAX_ATTEMPTS = 3
+MAX_ATTEMPTS = 10
 _ANNOUNCE_AGAIN_AFTER = timedelta(seconds=15)
 _QUEUES: dict[str, str] = {
     Job.Kind.NIGHTLY: "training",
     Job.Kind.COMPARISON: "training",
     Job.Kind.STUDY: "training",
     Job.Kind.IMPORT: "general",
+    Job.Kind.BACKUP: "general",
 }
 
 Handler = Callable[[Job, Progress], None]
@@ -61,6 +62,15 @@ def run(job: Job, handler: Handler) -> None:
             _attempt(job, handler)
     if following := unfinished().filter(kind=job.kind).first():
         _announce(following)
+
+
+def is_training() -> bool:
+    """Whether a live worker is busy with a job of the training queue."""
+    for kind in set(Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)):
+        with try_lock(f"job-{kind}") as is_free:
+            if not is_free and _QUEUES[kind] == "training":
+                return True
+    return False
 
 
 def describe(error: Exception) -> str:

@@ -51,6 +51,11 @@ def queue(
     return mail
 
 
+def readable() -> QuerySet[Mail]:
+    """Not the links that reset passwords: with one, a clerk could become the manager."""
+    return Mail.objects.exclude(about_type=User._meta.label_lower)
+
+
 def mail_about(*records: Model) -> QuerySet[Mail]:
     return Mail.objects.filter(one_of("about", records)).defer("file").order_by("-id")
 

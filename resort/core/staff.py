@@ -4,7 +4,7 @@ from axes.utils import reset
 from django.db import transaction
 from django.http import HttpRequest
 
-from resort.core import audit
+from resort.core import audit, second_factor
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
 from resort.core.roles import Role
@@ -16,8 +16,10 @@ def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None)
     return User.normalize_username(typed)[:150]
 
 
-def add_staff(*, username: str, name: str, role: str, password: str, by: User | None) -> User:
-    user = User(username=User.normalize_username(username), name=name, role=role)
+def add_staff(
+    *, username: str, name: str, role: str, password: str, by: User | None, email: str = ""
+) -> User:
+    user = User(username=User.normalize_username(username), name=name, email=email, role=role)
     user.set_password(password)
     with transaction.atomic():
         user.save()
@@ -27,13 +29,24 @@ def add_staff(*, username: str, name: str, role: str, password: str, by: User | 
 
 @transaction.atomic
 def change_staff(
-    user: User, *, name: str, role: str, is_active: bool, password: str, by: User, seen: int | None = None
+    user: User,
+    *,
+    name: str,
+    email: str,
+    role: str,
+    is_active: bool,
+    password: str,
+    by: User | None,
+    drops_second_factor: bool = False,
+    seen: int | None = None,
 ) -> None:
     """An empty password keeps the old one. Any change also lifts a lockout."""
     # Two managers who demote each other at once must not both succeed.
     Property.objects.select_for_update().get()
     audit.refuse_if_changed(user, seen=seen)
-    user.name, user.role, user.is_active = name, role, is_active
+    user.name, user.email, user.role, user.is_active = name, email, role, is_active
+    if drops_second_factor:
+        second_factor.switch_off(user, by=by)
     if password:
         user.set_password(password)
     user.save()

@@ -17,6 +17,7 @@ from resort.core.errors import Refusal
 
 logger = logging.getLogger(__name__)
 
+SERVICES = ("web", "general", "training", "beat")
 _STOP_SECONDS = 8
 # A service that dies this often within a minute will not be mended by another start.
 _MAX_DEATHS = 5
@@ -48,10 +49,10 @@ def service_commands(bind: str) -> dict[str, list[str]]:
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     web = [sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}", "--workers=2", "--threads=4"]
     return {
-        "web server": [*web, "--log-level=warning", "--graceful-timeout=5", "--no-control-socket"],
+        "web": [*web, "--log-level=warning", "--graceful-timeout=5", "--no-control-socket"],
         # Only one import runs at a time, so the second slot is always free for scoring.
-        "general worker": [*worker, "--queues=general", "--concurrency=2", "--hostname=general@%h"],
-        "training worker": [
+        "general": [*worker, "--queues=general", "--concurrency=2", "--hostname=general@%h"],
+        "training": [
             "nice",
             *worker,
             "--queues=training",
@@ -60,6 +61,11 @@ def service_commands(bind: str) -> dict[str, list[str]]:
         ],
         "beat": [*celery, "beat", "--scheduler=celery.beat.Scheduler"],
     }
+
+
+def service_environment() -> dict[str, str]:
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    return {**one_thread, **os.environ, "RESORT_HOME": str(settings.RESORT_HOME)}
 
 
 class Supervisor:
@@ -97,13 +103,12 @@ class Supervisor:
         self._is_stopping = True
 
     def _start(self, name: str) -> None:
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
         self._processes[name] = subprocess.Popen(
             self._commands[name],
             cwd=settings.PACKAGE.parent,
-            env=one_thread | os.environ | {"RESORT_HOME": str(settings.RESORT_HOME)},
+            env=service_environment(),
             stdin=subprocess.DEVNULL,
-            pass_fds=[self._listener.fileno()] if name == "web server" else [],
+            pass_fds=[self._listener.fileno()] if name == "web" else [],
             process_group=self._guard.pid,
         )
 
@@ -113,9 +118,9 @@ class Supervisor:
                 now = time.monotonic()
                 self._deaths = [moment for moment in self._deaths if now - moment < 60] + [now]
                 if len(self._deaths) > _MAX_DEATHS:
-                    raise Refusal(f"The {name} keeps stopping. Its messages are above.")
+                    raise Refusal(f"The {name} service keeps stopping. Its messages are above.")
                 logger.warning(
-                    "The %s stopped with status %s and is started again.", name, process.returncode
+                    "The %s service stopped with status %s and is started again.", name, process.returncode
                 )
                 self._start(name)
 

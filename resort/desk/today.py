@@ -26,6 +26,7 @@ from reservations.notes import notes_for_the_desk
 from resort.core import jobs
 from resort.core.models import Job, Property
 from resort.core.text import plural
+from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly import last_finished_run
 
@@ -207,6 +208,10 @@ class Today:
             "calendar cannot be read,calendars cannot be read": Feed.objects.exclude(error="").count(),
         }
         return [f"{plural(count, *words.split(','))}." for words, count in counts.items() if count]
+
+    @cached_property
+    def problems(self) -> list[str]:
+        return list(health.problems(self.house).values())
 
     @cached_property
     def last_run(self) -> Job | None:

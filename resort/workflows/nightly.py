@@ -2,6 +2,7 @@
 
 import uuid
 
+from django.conf import settings
 from django.db import transaction
 
 from resort.core import jobs
@@ -13,6 +14,13 @@ def request_due_run() -> Job:
     """After the night audit, one run for the business date, however often or late this is called."""
     day = catch_up().business_date
     return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason="Scheduled")
+
+
+def request_due_backup() -> None:
+    if settings.BACKUPS_KEPT:
+        jobs.request(
+            kind=Job.Kind.BACKUP, key=f"backup:{Property.current().business_date}", reason="Scheduled"
+        )
 
 
 def request_run(*, reason: str, user: User | None = None) -> Job:

@@ -24,6 +24,7 @@ from reservations.models import Block, Company, Guest, Note, Reservation, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import AuditEntry, Mail, User
+from resort.core.outbox import readable
 from resort.core.text import fold
 
 ERASED = "[erased]"
@@ -85,7 +86,7 @@ class GuestData:
     def mail(self) -> QuerySet[Mail]:
         """To them, or about a bill of theirs."""
         about = audit.one_of("about", [*self.folios, *self.invoices, *self.reservations, *self.inquiries])
-        return Mail.objects.filter(about | Q(to__iexact=self.guest.email) if self.guest.email else about)
+        return readable().filter(about | Q(to__iexact=self.guest.email) if self.guest.email else about)
 
     @cached_property
     def bookings(self) -> QuerySet[Booking]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from reservations.defaults import create_defaults
@@ -17,6 +18,10 @@ from resort.core.staff import add_staff
 def setup_token() -> str:
     """Follows from the secret key, and opens nothing once the property exists."""
     return salted_hmac("resort.setup", "", algorithm="sha256").hexdigest()[:32]
+
+
+def setup_link(address: str) -> str:
+    return f"{address}{reverse('setup')}?token={setup_token()}"
 
 
 @transaction.atomic

@@ -18,19 +18,24 @@ from reservations.channels.polling import due_feeds, poll_feeds
 from reservations.editing import expire_options
 from resort.celery import app
 from resort.core import jobs, outbox
+from resort.core.backups.saving import run_nightly_backup
 from resort.core.broker import wake_worker
 from resort.core.importing.uploads import forget_old_uploads
 from resort.core.models import Job, Property
 from resort.workflows import card_payments, imports, nightly
 from resort.workflows.checkout import forget_abandoned_checkouts
+from resort.workflows.health import note_pulse
 
 
 @app.task(name="tick")
 def tick() -> None:
+    if note_pulse("general"):
+        wake_worker("pulse", queue_name="training")
     if not Property.objects.exists():
         return
     try:
         nightly.request_due_run()
+        nightly.request_due_backup()
     finally:
         # A night audit that fails must not hold up the rest.
         jobs.announce_unfinished()
@@ -49,6 +54,11 @@ def tick() -> None:
         send_reminders()
         forget_visitors()
         forget_abandoned_checkouts()
+
+
+@app.task(name="pulse")
+def pulse() -> None:
+    note_pulse("training")
 
 
 @app.task(name="settle_cards")
@@ -88,6 +98,8 @@ def run_job(job_id: int) -> None:
         from forecasting.series.studying import run_study
 
         jobs.run(job, run_study)
+    elif job.kind == Job.Kind.BACKUP:
+        jobs.run(job, run_nightly_backup)
     else:
         jobs.run(job, imports.run_step)
 

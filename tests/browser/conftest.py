@@ -22,6 +22,7 @@ def page():
             [],
         )
         page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
         page.on(
             "response",

@@ -12,13 +12,28 @@ from resort.core import outbox
 from resort.core.models import Import
 from resort.core.roles import Right, Role
 from resort.workflows.nightly import request_run
+from tests.api.test_access import API
 from tests.support.bills import arrive, folio_of, invoice, pay, post
 from tests.support.desk import hold_block, room, room_type
 from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
 MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
-PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook", "calendar_export", "alpinebits"} | {
+PUBLIC = {
+    "setup",
+    "sign_in",
+    "sign_out",
+    "stripe_webhook",
+    "calendar_export",
+    "forgotten_password",
+    "reset_password",
+    "health",
+    "web_health",
+    "api_schema",
+    "api_docs",
+    "api_nowhere",
+    "alpinebits",
+} | {
     f"site_{name}"
     for names in (
         "home theme photo picture search calendar rooms request legal nowhere",
@@ -28,7 +43,7 @@ PUBLIC = {"setup", "sign_in", "sign_out", "stripe_webhook", "calendar_export", "
     for name in names.split()
 }
 _WHO = [
-    (EVERYONE, "dashboard password search"),
+    (EVERYONE, "dashboard account search"),
     (
         EVERYONE - HOUSE,
         "reservations misfits reservation registration_card tape tape_data availability rates",
@@ -49,7 +64,7 @@ _WHO = [
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
     (MANAGER | REVENUE, "budget"),
     (EVERYONE - HOUSE, "channels"),
-    (MANAGER, "new_feed feed"),
+    (MANAGER, "new_feed feed api_tokens"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (
         MANAGER | DESK | BOOKS,
@@ -124,7 +139,7 @@ def addresses(books, rates, load, staff):
 
 
 def test_every_url_is_accounted_for():
-    assert {pattern.name for pattern in urls.urlpatterns} == PUBLIC | set(ALLOWED)
+    assert {pattern.name for pattern in urls.urlpatterns} == PUBLIC | set(ALLOWED) | API.keys()
 
 
 @pytest.mark.parametrize("role", Role)

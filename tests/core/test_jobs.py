@@ -50,7 +50,7 @@ def test_a_job_whose_worker_died_is_taken_up_but_not_for_ever():
             jobs.run(job, die)
     jobs.run(job, die)
     assert job.state == "failed"
-    assert "worker died 3 times" in job.error
+    assert "worker died 10 times" in job.error
 
 
 def test_a_lost_message_is_sent_again(clock, monkeypatch):

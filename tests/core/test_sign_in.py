@@ -59,7 +59,13 @@ def test_sign_in_never_leads_to_another_site(client, staff):
 def test_who_may_not_sign_in_is_signed_out_at_once(as_role, staff):
     client = as_role("front_desk")
     change_staff(
-        staff["front_desk"], name="x", role="front_desk", is_active=False, password="", by=staff["manager"]
+        staff["front_desk"],
+        name="x",
+        email="",
+        role="front_desk",
+        is_active=False,
+        password="",
+        by=staff["manager"],
     )
     assert client.get("/").status_code == 302
 
@@ -67,7 +73,13 @@ def test_who_may_not_sign_in_is_signed_out_at_once(as_role, staff):
 def test_the_last_manager_stays(staff):
     with pytest.raises(Refusal, match="at least one manager"):
         change_staff(
-            staff["manager"], name="x", role="revenue", is_active=True, password="", by=staff["manager"]
+            staff["manager"],
+            name="x",
+            email="",
+            role="revenue",
+            is_active=True,
+            password="",
+            by=staff["manager"],
         )
     staff["manager"].refresh_from_db()
     assert staff["manager"].role == "manager"

@@ -249,6 +249,7 @@ def test_real_feeds():
     today = date(2027, 11, 13)
     assert nights("airbnb-current", today)[date(2027, 11, 23)] == (date(2027, 11, 24), "HMTEST0017")
     assert nights("airbnb-current", today, True).keys() < nights("airbnb-current", today).keys()
-    assert nights("airbnb-cancel-1-before").keys() - nights("airbnb-cancel-2-after").keys()
+    before, after = (nights(f"airbnb-cancel-{name}", date(2026, 10, 1)) for name in ("1-before", "2-after"))
+    assert before.keys() - after.keys()
     assert nights("booking-slide-2-day2", today)[today] == nights("booking-slide-1-day1", today)[today]
     assert date(2020, 1, 23) in nights("vrbo-abritel-2020") and not nights("booking-empty")

@@ -7,10 +7,25 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from urllib.request import urlopen
 
-from tests.support.services import wait_for
+from tests.support.services import free_port, wait_for
 
 PASSWORD = "lantern-harbour-42"
+_OPENING = """
+from datetime import timedelta
+from decimal import Decimal
+from billing.models import BillingSettings
+from reservations.models import RatePlan, RoomType
+from reservations.pricing.calendar import edit_calendar
+from resort.api.tokens import make_token
+from resort.core.models import Property, User
+today, plan, types = Property.current().business_date, RatePlan.objects.get(), RoomType.objects.all()
+nights = {"first": today, "last": today + timedelta(1000)}
+edit_calendar(plan=plan, types=types, values={"price": Decimal(100)}, user=None, **nights)
+BillingSettings.objects.create(legal_name="Test Resort Lda", address="Rua 1")
+print(make_token(name="Test", owner=User.objects.get(), user=None))
+"""
 
 
 class Installation:
@@ -37,6 +52,27 @@ class Installation:
     def set_up(self):
         house = ["--name=Test Resort", "--time-zone=Europe/Lisbon", "--currency=EUR", "--country=PT"]
         self.run("setup", *house, "--manager=boss", "--rooms=Double=101-120", input=PASSWORD)
+
+    def open_for_business(self):
+        """Rates, invoice details and a manager's token, which it returns."""
+        return self.python(_OPENING)
+
+    def start(self, *arguments, **variables):
+        """In a process group of its own."""
+        with (self.folder / "services.log").open("a") as log:
+            options = {"stdout": log, "stderr": log, "start_new_session": True, "cwd": self.folder}
+            return subprocess.Popen([self.program, *arguments], env=self.env | variables, **options)
+
+    @contextmanager
+    def web(self):
+        """The web server alone. Yields its address."""
+        url = f"http://127.0.0.1:{free_port()}"
+        with self.start("run", "web", RESORT_BIND=url.removeprefix("http://")) as process:
+            try:
+                wait_for(lambda: urlopen(f"{url}/health/web/"), "the web server", ignore=OSError)
+                yield url
+            finally:
+                process.terminate()
 
     @contextmanager
     def serving(self, command="serve", *arguments, until="Ctrl-C"):

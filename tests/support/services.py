@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -42,15 +43,27 @@ def find_initdb():
     return found and Path(found).resolve()
 
 
-@contextmanager
-def running(command, **options):
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, **options
-    ) as process:
-        try:
-            yield
-        finally:
-            process.send_signal(signal.SIGINT)
+class Server:
+    """It can be stopped and started again, on the same port and with the same data."""
+
+    def __init__(self, command, port, connect, **options):
+        self.command, self.port, self.connect, self.options = command, port, connect, options
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(self.command, **quiet, **self.options)
+        wait_for(self.connect, self.command[0], ignore=(psycopg.OperationalError, redis.ConnectionError))
+
+    def stop(self, how=signal.SIGINT):
+        self.process.send_signal(how)
+        self.process.wait()
 
 
 @contextmanager
@@ -66,17 +79,12 @@ def postgres():
             initdb,
             "-D",
             folder,
-            "-U",
-            "postgres",
-            "-A",
-            "trust",
-            "-E",
-            "UTF8",
+            *["-U", "postgres", "-A", "trust", "-E", "UTF8"],
             "--locale=C",
             "--no-sync",
         ]
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL, **options)
-        server = [
+        command = [
             initdb.with_name("postgres"),
             "-D",
             folder,
@@ -87,21 +95,30 @@ def postgres():
             "-k",
             folder,
         ]
-        with running(server, **options):
-            address = f"postgres://postgres@127.0.0.1:{port}"
-            wait_for(lambda: psycopg.connect(address), "PostgreSQL", ignore=psycopg.OperationalError).close()
-            yield port
+
+        def connect():
+            with psycopg.connect(f"postgres://postgres@127.0.0.1:{port}"):
+                return True
+
+        with Server(command, port, connect, **options) as server:
+            yield server
 
 
-@contextmanager
 def redis_server():
     port = free_port()
-    with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]):
-        wait_for(redis.Redis("127.0.0.1", port).ping, "Redis", ignore=redis.ConnectionError)
-        yield port
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    return Server(command, port, redis.Redis("127.0.0.1", port).ping)
+
+
+def new_database(port):
+    """Its URL."""
+    server, name = f"postgres://postgres@127.0.0.1:{port}", f"resort_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
 
 
 if __name__ == "__main__":
-    with postgres() as postgres_port, redis_server() as redis_port:
-        ports = {"TEST_POSTGRES_PORT": str(postgres_port), "TEST_REDIS_PORT": str(redis_port)}
+    with postgres() as database, redis_server() as broker:
+        ports = {"TEST_POSTGRES_PORT": str(database.port), "TEST_REDIS_PORT": str(broker.port)}
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | ports))

@@ -4,8 +4,6 @@ import os
 import re
 import signal
 import socket
-import subprocess
-import uuid
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -17,23 +15,10 @@ from resort.core.supervisor import listen
 from tests.support.files import write_csv
 from tests.support.histories import requests, weekly_stays
 from tests.support.installation import Installation
-from tests.support.services import free_port, wait_for
+from tests.support.processes import descendants, processes
+from tests.support.services import free_port, new_database, wait_for
 
 pytestmark = pytest.mark.own_database
-
-
-def processes():
-    """Id -> parent's id and command, without the dead."""
-    lines = subprocess.check_output(
-        ["ps", "-A", "-ww", "-o", "pid=,ppid=,stat=,args="], text=True
-    ).splitlines()
-    rows = (line.split(None, 3) for line in lines)
-    return {int(pid): (int(parent), command) for pid, parent, state, command in rows if state[0] != "Z"}
-
-
-def descendants(pid):
-    children = {child: command for child, (parent, command) in processes().items() if parent == pid}
-    return children | {key: command for child in children for key, command in descendants(child).items()}
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
@@ -67,16 +52,12 @@ def test_a_dead_service_is_started_again_and_a_second_server_refused(installatio
 
 
 def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_port, redis_port):
-    server_url, name = f"postgres://postgres@127.0.0.1:{postgres_port}", f"night_{uuid.uuid4().hex}"
-    with psycopg.connect(server_url, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-    resort = Installation(
-        tmp_path, DATABASE_URL=f"{server_url}/{name}", REDIS_URL=f"redis://127.0.0.1:{redis_port}"
-    )
+    url = new_database(postgres_port)
+    resort = Installation(tmp_path, DATABASE_URL=url, REDIS_URL=f"redis://127.0.0.1:{redis_port}")
     resort.set_up()
     resort.run("import_reservations", write_csv(tmp_path / "stays.csv", weekly_stays(100)))
     resort.run("import_inquiries", write_csv(tmp_path / "requests.csv", requests(600)))
-    with resort.serving(), psycopg.connect(f"{server_url}/{name}", autocommit=True) as database:
+    with resort.serving(), psycopg.connect(url, autocommit=True) as database:
 
         def one(query):
             return (database.execute(query).fetchone() or [None])[0]

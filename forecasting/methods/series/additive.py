@@ -27,7 +27,9 @@ def prophet(task: Task) -> Forecast:
     task.require(10)
     logging.getLogger("cmdstanpy").disabled = logging.getLogger("prophet").disabled = True
     frame = pd.DataFrame(task.outside).add_prefix("x").assign(ds=pd.to_datetime(task.dates))
-    waves = min(task.frequency.year // 2, 10) if len(task) >= 2 * task.frequency.year else 0
+    # A house's own occupancy, which has a ceiling, is known to have seasons. Others must show them twice.
+    years = 1 if np.isfinite(task.ceiling).all() else 2
+    waves = min(task.frequency.year // 2, 10) if len(task) >= years * task.frequency.year else 0
     is_daily = task.frequency is Frequency.DAY
     model = Prophet(yearly_seasonality=False, weekly_seasonality=is_daily, daily_seasonality=False)
     if task.frequency in (Frequency.MONTH, Frequency.QUARTER):

@@ -13,6 +13,7 @@ class Job(models.Model):
         COMPARISON = "comparison"
         STUDY = "study"
         IMPORT = "import"
+        BACKUP = "backup"
 
     class State(models.TextChoices):
         WAITING = "waiting"

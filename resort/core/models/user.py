@@ -18,6 +18,7 @@ class User(AbstractBaseUser):
         error_messages={"unique": "Somebody already has this username."},
     )
     name = models.CharField(max_length=150)
+    email = models.EmailField("e-mail", blank=True, help_text="For a link to reset the password.")
     role = models.CharField(max_length=20, choices=Role)
     is_active = models.BooleanField("may sign in", default=True)
 

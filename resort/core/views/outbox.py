@@ -7,21 +7,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resort.core import outbox
 from resort.core.access import StaffRequest, needs
-from resort.core.models import Mail
 from resort.core.paging import page_of
 from resort.core.roles import Right
 
 
 @needs(Right.SEE_MAIL)
 def outbox_page(request: StaffRequest) -> HttpResponse:
-    mails = Mail.objects.defer("file", "body").order_by("-id")
+    mails = outbox.readable().defer("file", "body").order_by("-id")
     context = {"page": page_of(mails, request), "sends_mail": settings.SENDS_MAIL}
     return render(request, "outbox/list.html", context)
 
 
 @needs(Right.SEE_MAIL)
 def mail_page(request: StaffRequest, pk: int) -> HttpResponse | FileResponse:
-    mail = get_object_or_404(Mail, pk=pk)
+    mail = get_object_or_404(outbox.readable(), pk=pk)
     if request.method == "POST":
         outbox.try_again(mail)
         messages.success(request, "It will be tried again now.")

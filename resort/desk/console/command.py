@@ -1,11 +1,13 @@
 import argparse
+import getpass
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
 from rich.progress import Progress as ProgressBar
@@ -38,7 +40,7 @@ class ResortCommand(BaseCommand):
             raise CommandError(f"{question}\n{_HOW_TO_CHOOSE.get(question.option, flag)}") from None
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
-        except OperationalError as error:
+        except DatabaseError as error:
             raise CommandError(f"The database failed: {error}") from error
 
     @contextmanager
@@ -62,6 +64,11 @@ def require_current_database() -> None:
         raise Refusal(NOT_SET_UP)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise Refusal("The database is older than this release. Run `resort migrate` first.")
+
+
+def read_password(username: str) -> str:
+    typed = getpass.getpass(f"Password for {username}: ") if sys.stdin.isatty() else sys.stdin.readline()
+    return typed.rstrip("\r\n")
 
 
 def iso_date(text: str) -> date:

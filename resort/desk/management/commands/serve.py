@@ -3,7 +3,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.urls import reverse
 
 from resort.core.broker import wake_worker
 from resort.core.errors import Refusal
@@ -11,7 +10,8 @@ from resort.core.locks import try_file_lock
 from resort.core.models import Property
 from resort.core.supervisor import Supervisor, address_of, listen
 from resort.desk.console.command import ResortCommand, whole_number
-from resort.workflows.setup import setup_token
+from resort.workflows.health import start_afresh
+from resort.workflows.setup import setup_link
 
 
 class Command(ResortCommand):
@@ -31,6 +31,7 @@ class Command(ResortCommand):
                 raise Refusal(f"Resort is already being served from {settings.RESORT_HOME}.")
             with listen(host, port) as listener:
                 call_command("migrate", verbosity=0)
+                start_afresh()
                 wake_worker("tick")
                 Supervisor(listener).run(
                     is_ready=lambda: True, on_ready=lambda: self._announce(address_of(listener))
@@ -41,6 +42,6 @@ class Command(ResortCommand):
             f"Resort is running at {address}/ with its data in {settings.RESORT_HOME}. Ctrl-C stops it."
         )
         if not Property.objects.exists():
-            link = f"{address}{reverse('setup')}?token={setup_token()}"
+            link = setup_link(address)
             self.stdout.write(f"\nSet up your property with this one-time link:\n\n    {link}\n")
         self.stdout.flush()

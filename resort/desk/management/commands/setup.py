@@ -1,12 +1,10 @@
-import getpass
-import sys
 from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management import call_command
 
 from resort.core.errors import Refusal
-from resort.desk.console.command import ResortCommand
+from resort.desk.console.command import ResortCommand, read_password
 from resort.desk.setup_forms import SetupForms
 
 
@@ -29,14 +27,11 @@ class Command(ResortCommand):
 
     def handle(self, *args: Any, manager: str, rooms: list[str], **given: Any) -> None:
         call_command("migrate", verbosity=0)
-        password = (
-            getpass.getpass(f"Password for {manager}: ") if sys.stdin.isatty() else sys.stdin.readline()
-        )
         data = {f"house-{name}": given[name] for name in ("name", "time_zone", "currency", "country")}
         data |= {
             "manager-username": manager,
             "manager-name": manager,
-            "manager-password": password.rstrip("\r\n"),
+            "manager-password": read_password(manager),
         }
         data |= {"rooms-TOTAL_FORMS": len(rooms), "rooms-INITIAL_FORMS": 0}
         for index, entry in enumerate(rooms):

@@ -1,0 +1,119 @@
+"""What all endpoints share."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, ClassVar, TypeVar
+
+from django.db.models import Model, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import mixins, viewsets
+from rest_framework.exceptions import NotFound, ValidationError
+from rest_framework.pagination import CursorPagination
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from resort.api import receipts
+from resort.api.fields import MAX_ID, Moment, Shape
+from resort.core.models import AuditEntry, Property, User
+from resort.core.roles import Right
+
+_View = TypeVar("_View", bound=Callable[..., Any])
+_KEY = OpenApiParameter(receipts.HEADER, str, OpenApiParameter.HEADER, description="Makes a repeat harmless.")
+
+
+class Pages(CursorPagination):
+    ordering, page_size, max_page_size, page_size_query_param = "id", 100, 500, "limit"
+
+    def decode_cursor(self, request: Request) -> Any:
+        cursor = super().decode_cursor(request)
+        position = str(cursor.position or 0) if cursor else "0"
+        if not (position.isascii() and position.isdecimal() and int(position[:30]) <= MAX_ID):
+            raise NotFound(self.invalid_cursor_message)
+        return cursor
+
+
+class Filters(Shape):
+    """Each field's source is the look-up that it stands for."""
+
+    changed_since = Moment(required=False, help_text="Only what was added or changed since then.")
+
+
+class Endpoint(viewsets.GenericViewSet[Any]):
+    reading: ClassVar[Right | None] = None
+    writing: ClassVar[Right | None] = None
+    lookup_value_converter = "int"
+
+    @property
+    def house(self) -> Property:
+        house: Property = vars(self.request._request)["house"]
+        return house
+
+    @property
+    def user(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "house": getattr(self.request, "house", None)}
+
+    def read(self, shape: type[BaseSerializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
+        serializer = shape(data=data, context=self.get_serializer_context(), **options)
+        serializer.is_valid(raise_exception=True)
+        return dict(serializer.validated_data)
+
+    def query(self, shape: type[BaseSerializer[Any]]) -> dict[str, Any]:
+        asked = self.request.query_params.copy()
+        for name in ("cursor", "limit"):
+            asked.pop(name, None)
+        return self.read(shape, asked)
+
+
+class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
+    filters: ClassVar[type[Filters]] = Filters
+    pagination_class = Pages
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        extend_schema_view(list=extend_schema(parameters=[cls.filters]))(cls)
+
+    def changed_since(self, moment: datetime) -> Q:
+        raise NotImplementedError
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.action != "list":
+            return queryset
+        asked = self.query(self.filters)
+        since = asked.pop("changed_since", None)
+        return queryset.filter(self.changed_since(since) if since else Q(), **asked)
+
+    def write(
+        self, shape: type[BaseSerializer[Any]], action: Callable[[dict[str, Any]], Model], status: int = 200
+    ) -> Response:
+        """Answers with the record as it now stands, also when the request is a repeat."""
+        is_partial = self.request.method == "PATCH"
+        pk = receipts.once(
+            self.request,
+            self.user,
+            lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,
+        )
+        return Response(self.get_serializer(get_object_or_404(self.get_queryset(), pk=pk)).data, status)
+
+
+def writes(
+    asked: type[BaseSerializer[Any]], answer: type[BaseSerializer[Any]], status: int = 200
+) -> Callable[[_View], _View]:
+    return extend_schema(request=asked, responses={status: answer}, parameters=[_KEY])
+
+
+def audited_since(model: type[Model], moment: datetime) -> QuerySet[AuditEntry, Any]:
+    return AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment).values(
+        "subject_id"
+    )
+
+
+def found(rows: QuerySet[Any], field: str, pk: int) -> Any:
+    if not (row := rows.filter(pk=pk).first()):
+        raise ValidationError({field: "There is none with this id."})
+    return row

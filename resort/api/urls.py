@@ -1,0 +1,57 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import path, re_path
+from django.views.decorators.csrf import csrf_exempt
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from resort.api.views import (
+    folios,
+    forecasts,
+    guests,
+    inquiries,
+    invoices,
+    reservations,
+    selling,
+    stays,
+    tokens,
+)
+from resort.core.access import public
+from resort.core.views.errors import json_error
+
+_router = SimpleRouter(use_regex_path=False)
+for _name, _view in {
+    "availability": selling.AvailabilityView,
+    "prices": selling.PricesView,
+    "rates": selling.RatesView,
+    "reservations": reservations.ReservationsView,
+    "stays": stays.StaysView,
+    "guests": guests.GuestsView,
+    "folios": folios.FoliosView,
+    "charges": folios.ChargesView,
+    "payments": folios.PaymentsView,
+    "invoices": invoices.InvoicesView,
+    "inquiries": inquiries.InquiriesView,
+    "quotations": inquiries.QuotationsView,
+}.items():
+    _router.register(f"api/v1/{_name}", _view, f"api-{_name}")
+
+
+@csrf_exempt
+def _nowhere(request: HttpRequest) -> HttpResponse:
+    return json_error(404, "not_found", "There is no such endpoint. Addresses end with a slash.")
+
+
+_api = [
+    path("api/v1/property/", selling.PropertyView.as_view({"get": "show"}), name="api-property"),
+    path("api/v1/forecast/", forecasts.ForecastView.as_view({"get": "show"}), name="api-forecast"),
+    *_router.urls,
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
+    path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
+    re_path("^api/", _nowhere, name="api_nowhere"),
+]
+# They have no session to check. `guards` asks for a token and a right.
+for _pattern in _api:
+    assert _pattern.callback
+    public(_pattern.callback)
+
+urlpatterns = [*_api, path("settings/api/", tokens.tokens_page, name="api_tokens")]

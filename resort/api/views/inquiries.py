@@ -1,0 +1,197 @@
+"""Requests for quotation with their scores, and the offers that answer them."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from inquiries import queue
+from inquiries.handling import record_inquiry
+from inquiries.layout import MAX_MESSAGE
+from inquiries.models import Inquiry, Offer, Quotation
+from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft
+from inquiries.offers.sending import MAX_DAYS, send_quotation
+from online.letters.wording import wording_of
+from online.local import LANGUAGES
+from reservations.selling.booking import MAX_ROOMS
+from resort.api.base import Filters, Records, audited_since, found, writes
+from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
+from resort.core.roles import Right
+from resort.core.text import without_card_numbers
+
+_QUEUE_SHOWN = 100
+
+
+class NewInquirySerializer(Shape):
+    guest = words(200, help_text="Their name.")
+    email = serializers.EmailField(max_length=254, required=False, allow_blank=True)
+    phone = serializers.CharField(max_length=50, required=False, allow_blank=True)
+    arrival = Day(required=False, allow_null=True)
+    departure = Day(required=False, allow_null=True)
+    adults = serializers.IntegerField(min_value=1, max_value=999, required=False, allow_null=True)
+    child_ages = ages(source="children_ages", required=False)
+    country = Code("country")
+    language = Code("language")
+    source = words(100)  # type: ignore[assignment]
+    message = serializers.CharField(max_length=MAX_MESSAGE, required=False, allow_blank=True)
+
+    def validate_message(self, text: str) -> str:
+        return without_card_numbers(text)
+
+    def validate(self, data: Any) -> Any:
+        if not any(data.get(name) for name in ("guest", "email", "phone")):
+            raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
+        arrival, departure = data.get("arrival"), data.get("departure")
+        if arrival and arrival < self.context["house"].business_date:
+            raise serializers.ValidationError({"arrival": "It is in the past."})
+        if arrival and departure and departure < arrival:
+            raise serializers.ValidationError({"departure": "It is before the arrival."})
+        return data
+
+
+class InquirySerializer(NewInquirySerializer):
+    id = serializers.IntegerField()
+    reference = serializers.CharField()
+    received_at = serializers.DateTimeField()
+    state = serializers.ChoiceField(["unanswered", "answered", "booked", "lost"])
+    reservation = serializers.IntegerField(source="reservation_id", allow_null=True)
+    chance = serializers.FloatField(
+        allow_null=True, help_text="Of becoming a booking. A worker scores it in seconds."
+    )
+    value = Money(read_only=True, allow_null=True)
+    reasons = serializers.SerializerMethodField()
+
+    def get_reasons(self, inquiry: Inquiry) -> list[str]:
+        return [f"{'+' if raises else '-'} {text}" for raises, text in inquiry.reasons]
+
+
+class InquiryFilters(Filters):
+    email = words(254, source="email__iexact")
+    received_from = Moment(required=False, source="received_at__gte")
+    min_chance = serializers.FloatField(min_value=0, max_value=1, required=False, source="chance__gte")
+
+
+class AlternativeSerializer(Shape):
+    room_type = Listed("types", source="room_type_id")
+    plan = Listed("plans", source="plan_id")
+    board = serializers.CharField(max_length=10, allow_blank=True, default="")
+    arrival = Day()
+    departure = Day()
+    rooms = serializers.IntegerField(min_value=1, max_value=MAX_ROOMS, default=1)
+    discount = Percent(required=False)
+    is_held = serializers.BooleanField(default=False, help_text="Holds its rooms as an option.")
+
+
+class InquiriesView(Records):
+    reading, writing = Right.SEE_INQUIRIES, Right.ANSWER_INQUIRIES
+    serializer_class, filters = InquirySerializer, InquiryFilters
+
+    def get_queryset(self) -> QuerySet[Inquiry]:
+        return Inquiry.objects.all()
+
+    def changed_since(self, moment: datetime) -> Q:
+        changed = Q(pk__in=audited_since(Inquiry, moment))
+        for name in ("scored_at", "staff_changed_at", "batch__published_at"):
+            changed |= Q(**{f"{name}__gte": moment})
+        return changed
+
+    @writes(NewInquirySerializer, InquirySerializer, 201)
+    def create(self, request: Request) -> Response:
+        defaults: dict[str, Any] = {"guest": "", "source": "api", "user": self.user}
+        return self.write(NewInquirySerializer, lambda data: record_inquiry(**defaults | data), 201)
+
+    @extend_schema(responses=InquirySerializer(many=True))
+    @action(detail=False, pagination_class=None)
+    def queue(self, request: Request) -> Response:
+        """The first hundred that need an answer, in the desk's order."""
+        rows = queue.by_priority(queue.to_answer(self.house), self.house)[:_QUEUE_SHOWN]
+        return Response(self.get_serializer(rows, many=True).data)
+
+    @extend_schema(responses=AlternativeSerializer(many=True))
+    @action(detail=True, pagination_class=None)
+    def drafts(self, request: Request, pk: int) -> Response:
+        """Up to three offers from what is free now, as a new quotation takes them."""
+        return Response(AlternativeSerializer(draft(self.get_object(), self.house), many=True).data)
+
+
+class OfferedRoomSerializer(Shape):
+    room_type = serializers.IntegerField(source="room_type_id")
+    plan = serializers.IntegerField(source="plan_id")
+    board = serializers.CharField(allow_blank=True)
+    arrival = Day()
+    departure = Day()
+    adults = serializers.IntegerField()
+
+
+class OfferSerializer(Shape):
+    id = serializers.IntegerField()
+    total = Money(read_only=True)
+    rooms = serializers.SerializerMethodField()
+
+    @extend_schema_field(OfferedRoomSerializer(many=True))
+    def get_rooms(self, offer: Offer) -> Any:
+        return OfferedRoomSerializer([room["wish"] for room in offer.rooms], many=True).data
+
+
+class QuotationSerializer(Shape):
+    id = serializers.IntegerField()
+    inquiry = serializers.IntegerField(source="inquiry_id")
+    state = serializers.ChoiceField(["open", *Quotation.Outcome.values])
+    sent_at = serializers.DateTimeField()
+    opened_at = serializers.DateTimeField(allow_null=True)
+    expires_at = serializers.DateTimeField()
+    offers = OfferSerializer(many=True)
+
+
+class NewQuotationSerializer(Shape):
+    inquiry = Id()
+    offers = serializers.ListField(child=AlternativeSerializer(), min_length=1, max_length=MAX_OFFERS)
+    days = serializers.IntegerField(
+        min_value=1, max_value=MAX_DAYS, default=5, help_text="For how long it holds."
+    )
+
+
+class QuotationFilters(Filters):
+    inquiry = Id(required=False)
+
+
+class QuotationsView(Records):
+    """Up to three offers, sent together. The guest can accept one."""
+
+    reading, writing = Right.SEE_INQUIRIES, Right.ANSWER_INQUIRIES
+    serializer_class, filters = QuotationSerializer, QuotationFilters
+
+    def get_queryset(self) -> QuerySet[Quotation]:
+        return Quotation.objects.prefetch_related("offers")
+
+    def changed_since(self, moment: datetime) -> Q:
+        ended = Q(expires_at__range=(moment, timezone.now())) | Q(inquiry__staff_changed_at__gte=moment)
+        return Q(sent_at__gte=moment) | Q(opened_at__gte=moment) | ended
+
+    @writes(NewQuotationSerializer, QuotationSerializer, 201)
+    def create(self, request: Request) -> Response:
+        """Mails the offers to the guest in the usual wording, in place of any earlier ones."""
+
+        def send(data: dict[str, Any]) -> Quotation:
+            inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
+            wording = wording_of(
+                "offer", language := inquiry.language if inquiry.language in LANGUAGES else "en"
+            )
+            return send_quotation(
+                inquiry=inquiry,
+                offers=[(Alternative(**offer), None) for offer in data["offers"]],
+                days=data["days"],
+                language=language,
+                subject=wording.subject,
+                body=wording.body,
+                origin=request.build_absolute_uri("/").rstrip("/"),
+                user=self.user,
+            )
+
+        return self.write(NewQuotationSerializer, send, 201)

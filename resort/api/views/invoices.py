@@ -1,0 +1,112 @@
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.http import FileResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from billing.invoices.crediting import credit_invoice
+from billing.invoices.document import Document
+from billing.invoices.issuing import issue_invoice
+from billing.invoices.mailing import mail_document
+from billing.invoices.pdf import file_name, render_pdf
+from billing.models import Invoice
+from reservations.locking import locked_house
+from resort.api.base import Filters, writes
+from resort.api.fields import Day, Id, Money, Shape, words
+from resort.api.views.folios import Billing, OnFolio, ReasonSerializer, folio_in
+
+
+class TaxSerializer(Shape):
+    percent = serializers.DecimalField(6, 3, normalize_output=True)
+    is_included = serializers.BooleanField()
+    base = Money(read_only=True)
+    amount = Money(read_only=True)
+
+
+class InvoiceSerializer(Shape):
+    id = serializers.IntegerField()
+    number = serializers.CharField()
+    folio = serializers.IntegerField(source="folio_id")
+    credits = serializers.IntegerField(
+        source="credits_id", allow_null=True, help_text="For a credit note, its invoice."
+    )
+    buyer = serializers.CharField()
+    issued_on = Day()
+    due_on = Day()
+    total = Money(read_only=True)
+    taxes = TaxSerializer(many=True)
+
+
+class NewInvoiceSerializer(OnFolio):
+    expected_total = Money(required=False, help_text="At any other total, nothing is issued.")
+
+
+class CreditSerializer(ReasonSerializer):
+    amount = Money(required=False, help_text="Left out, all of it.")
+
+
+class MailSerializer(Shape):
+    to = serializers.EmailField(max_length=254)
+
+
+class InvoiceFilters(Filters):
+    number = words(30)
+    folio = Id(required=False)
+    issued_from = Day(required=False, source="issued_on__gte")
+    issued_to = Day(required=False, source="issued_on__lte")
+
+
+class InvoicesView(Billing):
+    """Invoices and credit notes. They never change."""
+
+    serializer_class, filters = InvoiceSerializer, InvoiceFilters
+
+    def get_queryset(self) -> QuerySet[Invoice]:
+        return Invoice.objects.defer("content").prefetch_related("taxes")
+
+    def changed_since(self, moment: datetime) -> Q:
+        return Q(issued_at__gte=moment)
+
+    @writes(NewInvoiceSerializer, InvoiceSerializer, 201)
+    def create(self, request: Request) -> Response:
+        """For all that is on the folio and on no invoice yet."""
+
+        def issue(data: dict[str, Any]) -> Invoice:
+            with locked_house():
+                return issue_invoice(folio=folio_in(data)[0], user=self.user, **data)
+
+        return self.write(NewInvoiceSerializer, issue, 201)
+
+    @writes(CreditSerializer, InvoiceSerializer, 201)
+    @action(detail=True, methods=["post"])
+    def credit(self, request: Request, pk: int) -> Response:
+        """Answers with the credit note. It also takes the right to give refunds."""
+        return self.write(
+            CreditSerializer,
+            lambda data: credit_invoice(invoice=self.get_object(), user=self.user, **data),
+            201,
+        )
+
+    @writes(MailSerializer, InvoiceSerializer)
+    @action(detail=True, methods=["post"])
+    def mail(self, request: Request, pk: int) -> Response:
+        """Puts its PDF in the outbox."""
+
+        def send(data: dict[str, Any]) -> Invoice:
+            invoice: Invoice = self.get_object()
+            mail_document(document=Document(**invoice.content), about=invoice, user=self.user, **data)
+            return invoice
+
+        return self.write(MailSerializer, send)
+
+    @extend_schema(responses={(200, "application/pdf"): bytes})
+    @action(detail=True)
+    def pdf(self, request: Request, pk: int) -> FileResponse:
+        document = Document(**self.get_object().content)
+        return FileResponse(BytesIO(render_pdf(document)), filename=file_name(document))

@@ -1,0 +1,110 @@
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Prefetch, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservations.models import Guest, Reservation, Stay
+from reservations.pricing.wish import Wish
+from reservations.selling import booking
+from resort.api.base import Filters, Records, audited_since, found, writes
+from resort.api.fields import Id, Listed, Moment, Money, Shape, words
+from resort.api.views.guests import GuestSerializer
+from resort.api.views.stays import SaleSerializer, StaySerializer, WishSerializer, stay_rows, terms_of
+from resort.core.roles import Right
+from resort.workflows import stays
+
+
+class _Details(Shape):
+    company = Listed("companies", source="company_id", required=False, allow_null=True)
+    agent = Listed("companies", source="agent_id", required=False, allow_null=True)
+    segment = words(100)
+    channel = words(100)
+    notes = serializers.CharField(max_length=5000, required=False, allow_blank=True)
+
+
+class ReservationSerializer(_Details):
+    id = serializers.IntegerField()
+    reference = serializers.CharField()
+    version = serializers.IntegerField()
+    booked_on = serializers.DateField(allow_null=True)
+    guest = serializers.IntegerField(source="guest_id", allow_null=True)
+    stays = StaySerializer(many=True)
+
+
+class BookerSerializer(GuestSerializer):
+    address = notes = born_on = consents = None  # type: ignore[assignment]
+
+
+class BookingSerializer(_Details):
+    guest = Id(required=False, help_text="A known guest. Or give new_guest.")
+    new_guest = BookerSerializer(required=False)
+    rooms = serializers.ListField(child=WishSerializer(), min_length=1, max_length=booking.MAX_ROOMS)
+    option_until = Moment(required=False, help_text="Makes it an option.")
+    expected_total = Money(required=False, help_text="At any other total, nothing is booked.")
+    override = words(200, help_text="A manager's reason to break a rule.")
+
+    def validate(self, data: Any) -> Any:
+        if ("guest" in data) == ("new_guest" in data):
+            raise serializers.ValidationError("Give either guest or new_guest.")
+        return data
+
+
+class FurtherRoomSerializer(WishSerializer, SaleSerializer):
+    pass
+
+
+class ReservationFilters(Filters):
+    reference = words(100)
+    guest = Id(required=False)
+    channel = words(100, source="channel__iexact")
+
+
+class ReservationsView(Records):
+    reading, writing = Right.SEE_RESERVATIONS, Right.CHANGE_RESERVATIONS
+    serializer_class, filters = ReservationSerializer, ReservationFilters
+
+    def get_queryset(self) -> QuerySet[Reservation]:
+        holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_checkout=True)
+        rows = Reservation.objects.exclude(pk__in=holds.values("reservation"), guest=None)
+        return rows.prefetch_related(Prefetch("stays", stay_rows()))
+
+    def changed_since(self, moment: datetime) -> Q:
+        return Q(pk__in=audited_since(Reservation, moment)) | Q(batch__published_at__gte=moment)
+
+    @writes(BookingSerializer, ReservationSerializer, 201)
+    def create(self, request: Request) -> Response:
+        """Books all its rooms, or none."""
+
+        def book(data: dict[str, Any]) -> Reservation:
+            known, new = data.pop("guest", None), data.pop("new_guest", None)
+            guest = found(Guest.objects.all(), "guest", known) if known else Guest(**new)
+            wishes, until = [Wish(**room) for room in data.pop("rooms")], data.pop("option_until", None)
+            terms = terms_of(data)
+            reservation = Reservation(**{"segment": "Direct", "channel": "API"} | data)
+            return booking.book(
+                reservation=reservation,
+                guest=guest,
+                wishes=wishes,
+                option_until=until,
+                user=self.user,
+                **terms,
+            )
+
+        return self.write(BookingSerializer, book, 201)
+
+    @writes(FurtherRoomSerializer, ReservationSerializer, 201)
+    @action(detail=True, methods=["post"])
+    def rooms(self, request: Request, pk: int) -> Response:
+        """Adds a room."""
+
+        def add(data: dict[str, Any]) -> Reservation:
+            reservation, terms = self.get_object(), terms_of(data)
+            return stays.add_room(
+                reservation=reservation, wish=Wish(**data), user=self.user, **terms
+            ).reservation
+
+        return self.write(FurtherRoomSerializer, add, 201)

@@ -1,0 +1,209 @@
+"""A stay is one room of a reservation."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from django.db.models import Prefetch, Q, QuerySet
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservations.models import Night, Reservation, Stay
+from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.wish import ANY_ROOM, Wish
+from reservations.selling.cancelling import confirm_option
+from resort.api.base import Filters, Records, audited_since, writes
+from resort.api.fields import MAX_ID, Day, Id, Listed, Money, Percent, Shape, ages, words
+from resort.core.roles import Right
+from resort.workflows import departure, stays
+
+
+def stay_rows() -> QuerySet[Stay]:
+    live = Prefetch("nights", Night.objects.filter(released_on=None).order_by("date"), "live_nights")
+    return (
+        Stay.objects.select_related("room", "guest", "reservation__guest")
+        .prefetch_related(live)
+        .order_by("id")
+    )
+
+
+class NightSerializer(Shape):
+    date = Day()
+    price = Money(read_only=True, help_text="Lodging and board.")
+    city_tax = Money(read_only=True)
+
+
+class StaySerializer(Shape):
+    id = serializers.IntegerField()
+    reservation = serializers.IntegerField(source="reservation_id")
+    version = serializers.IntegerField(source="reservation.version")
+    status = serializers.ChoiceField(Stay.Status.choices)
+    guest_name = serializers.CharField(source="title")
+    arrival = Day()
+    departure = Day()
+    room_type = serializers.IntegerField(source="room_type_id")
+    room = serializers.IntegerField(source="room_id", allow_null=True)
+    room_number = serializers.CharField(source="room.number", allow_null=True)
+    plan = serializers.IntegerField(source="plan_id", allow_null=True)
+    board = serializers.CharField(allow_blank=True)
+    adults = serializers.IntegerField()
+    child_ages = serializers.ListField(
+        child=serializers.IntegerField(), source="ages", help_text="-1 is not known."
+    )
+    option_until = serializers.DateTimeField(allow_null=True)
+    nights = NightSerializer(many=True, source="live_nights")
+
+
+class WishSerializer(Shape):
+    room_type = Listed("types", source="room_type_id")
+    plan = Listed("plans", source="plan_id")
+    arrival = Day()
+    departure = Day(help_text="The day of arrival, for day use.")
+    adults = serializers.IntegerField(min_value=1, max_value=MAX_PARTY)
+    child_ages = ages(required=False)
+    board = words(10)
+    extras = serializers.ListField(child=Listed("extras"), source="extra_ids", max_length=50, required=False)
+    promotion = words(30)
+    discount = Percent(required=False)
+    nightly_price = Money(required=False, allow_null=True)
+    room = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_ID,
+        source="room_id",
+        required=False,
+        allow_null=True,
+        help_text="0 chooses one.",
+    )
+    guest_name = words(200)
+
+    def validate_child_ages(self, values: list[int]) -> tuple[int, ...]:
+        return tuple(values)
+
+    def validate_extras(self, values: list[int]) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(values))
+
+
+class ActionSerializer(Shape):
+    version = serializers.IntegerField(
+        min_value=0,
+        max_value=MAX_ID,
+        source="seen",
+        required=False,
+        help_text="As last read. If the reservation has changed since, nothing is done.",
+    )
+
+
+class OverrideSerializer(ActionSerializer):
+    override = words(200, help_text="A manager's reason to break a rule.")
+
+
+class SaleSerializer(OverrideSerializer):
+    expected_total = Money(required=False, help_text="At any other total, nothing is done.")
+
+
+class WaiverSerializer(ActionSerializer):
+    waive = words(200, help_text="A reason to charge no fee.")
+
+
+class StayChangeSerializer(WishSerializer, SaleSerializer, WaiverSerializer):
+    pass
+
+
+class CancelSerializer(WaiverSerializer):
+    reason = words(300)
+    all_rooms = serializers.BooleanField(required=False)
+
+
+class CheckInSerializer(ActionSerializer):
+    accept_dirty = serializers.BooleanField(required=False)
+
+
+class CheckOutSerializer(OverrideSerializer, WaiverSerializer):
+    invoice = serializers.BooleanField(required=False, help_text="Also issue the invoices.")
+    left_on_time = serializers.BooleanField(required=False, help_text="For a stay that is overdue.")
+
+
+class StayFilters(Filters):
+    status = serializers.ChoiceField(Stay.Status.choices, required=False)
+    reservation = Id(required=False)
+    room_number = words(20, source="room__number")
+    arrival_from = Day(required=False, source="arrival__gte")
+    arrival_to = Day(required=False, source="arrival__lte")
+    departure_from = Day(required=False, source="departure__gte")
+    departure_to = Day(required=False, source="departure__lte")
+
+
+def terms_of(data: dict[str, Any]) -> dict[str, Any]:
+    """Takes what is not part of a wish out of the data."""
+    return {name: data.pop(name) for name in ("seen", "override", "expected_total", "waive") if name in data}
+
+
+class StaysView(Records):
+    """One room of a reservation, and what the desk does with it."""
+
+    reading, writing = Right.SEE_RESERVATIONS, Right.CHANGE_RESERVATIONS
+    serializer_class, filters = StaySerializer, StayFilters
+
+    def get_queryset(self) -> QuerySet[Stay]:
+        return stay_rows().filter(is_checkout=False)
+
+    def changed_since(self, moment: datetime) -> Q:
+        return Q(reservation__in=audited_since(Reservation, moment)) | Q(batch__published_at__gte=moment)
+
+    @writes(StayChangeSerializer, StaySerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Changes dates, party, type, plan or room. Nights that stay keep their prices."""
+
+        def change(stay: Stay, user: Any, **data: Any) -> None:
+            terms, had = terms_of(data), Wish.of(stay)
+            terms.setdefault("seen", stay.reservation.version)
+            if data.get("room_type_id", had.room_type_id) != had.room_type_id:
+                had = replace(had, upgrade_type_id=None, room_id=had.room_id and ANY_ROOM)
+            stays.change_stay(stay=stay, wish=replace(had, **data), user=user, **terms)
+
+        return self._act(StayChangeSerializer, change)
+
+    @writes(CheckInSerializer, StaySerializer)
+    @action(detail=True, methods=["post"], url_path="check-in")
+    def check_in(self, request: Request, pk: int) -> Response:
+        return self._act(CheckInSerializer, stays.check_in)
+
+    @writes(CheckOutSerializer, StaySerializer)
+    @action(detail=True, methods=["post"], url_path="check-out")
+    def check_out(self, request: Request, pk: int) -> Response:
+        """Refused while a guest's folio owes anything; the message says how much."""
+        return self._act(CheckOutSerializer, departure.check_out)
+
+    @writes(CancelSerializer, StaySerializer)
+    @action(detail=True, methods=["post"])
+    def cancel(self, request: Request, pk: int) -> Response:
+        """Any fee is posted to the folio."""
+        return self._act(CancelSerializer, stays.cancel)
+
+    @writes(WaiverSerializer, StaySerializer)
+    @action(detail=True, methods=["post"], url_path="no-show")
+    def no_show(self, request: Request, pk: int) -> Response:
+        return self._act(WaiverSerializer, stays.mark_no_show)
+
+    @writes(ActionSerializer, StaySerializer)
+    @action(detail=True, methods=["post"])
+    def confirm(self, request: Request, pk: int) -> Response:
+        """Makes an option a booking."""
+        return self._act(ActionSerializer, confirm_option)
+
+    @writes(OverrideSerializer, StaySerializer)
+    @action(detail=True, methods=["post"])
+    def reinstate(self, request: Request, pk: int) -> Response:
+        return self._act(OverrideSerializer, stays.reinstate)
+
+    def _act(self, shape: type[Shape], run: Callable[..., Decimal | list[Any] | None]) -> Response:
+        def act(data: dict[str, Any]) -> Stay:
+            stay: Stay = self.get_object()
+            run(stay=stay, user=self.user, **data)
+            return stay
+
+        return self.write(shape, act)

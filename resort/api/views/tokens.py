@@ -1,0 +1,34 @@
+"""The manager's page of API tokens."""
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from resort.api.models import Token
+from resort.api.tokens import make_token, revoke_token
+from resort.core.access import StaffRequest, needs
+from resort.core.forms import LineField
+from resort.core.models import User
+from resort.core.paging import id_in
+from resort.core.roles import Right
+
+
+class TokenForm(forms.Form):
+    name = LineField(label="What it is for", max_length=100)
+    owner = forms.ModelChoiceField(
+        User.objects.filter(is_active=True).order_by("name"),
+        label="It acts as",
+        help_text="Add a member of staff for each program, with the least role that will do.",
+    )
+
+
+@needs(Right.MANAGE_PROPERTY)
+def tokens_page(request: StaffRequest) -> HttpResponse:
+    if "revoke" in request.POST:
+        revoke_token(get_object_or_404(Token, pk=id_in(request, "revoke")), user=request.user)
+        return redirect("api_tokens")
+    form, secret = TokenForm(request.POST or None), ""
+    if form.is_valid():
+        form, secret = TokenForm(), make_token(user=request.user, **form.cleaned_data)
+    tokens = Token.objects.select_related("user").order_by("-id")
+    return render(request, "settings/tokens.html", {"form": form, "secret": secret, "tokens": tokens})

@@ -1,0 +1,24 @@
+"""For monitors. They say which check fails, and no more."""
+
+from django.http import HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+
+from resort.core.access import HouseRequest, public
+from resort.workflows.health import CHECKS, problems
+
+
+@public
+@require_safe
+def health(request: HouseRequest) -> HttpResponse:
+    failing = problems(request.house) if request.house else {}
+    checks = {name: "failing" if name in failing else "ok" for name in CHECKS}
+    return JsonResponse(
+        {"status": "failing" if failing else "ok", "checks": checks}, status=503 if failing else 200
+    )
+
+
+@public
+@require_safe
+def web_health(request: HouseRequest) -> HttpResponse:
+    """That this is reached shows that the web server has its database."""
+    return JsonResponse({"status": "ok"})

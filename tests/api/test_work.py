@@ -1,0 +1,151 @@
+from datetime import timedelta
+
+from billing.models import Line
+from forecasting.training import publish_forecast
+from inquiries.queue import open_inquiries
+from inquiries.training import score
+from reservations.models import Reservation
+from resort.core.models import Mail
+from tests.support.bills import pdf_text, set_tax
+from tests.support.desk import free, room, room_type, sell, standard_plan, wish
+from tests.support.files import day, stay
+
+
+def booking(arrival=0, kind="DBL", **more):
+    wanted = {"room_type": room_type(kind).pk, "plan": standard_plan().pk, "adults": 2}
+    wanted |= {"arrival": day(arrival), "departure": day(arrival + 2)}
+    return {"new_guest": {"name": "Ada Example", "email": "ada@example.com"}, "rooms": [wanted | more]}
+
+
+def done(response):
+    assert response.status_code in (200, 201), response.json()
+    return response.json()
+
+
+def test_from_a_price_to_a_credited_invoice_with_a_till(api, books):
+    set_tax("board", 10)
+    prices = done(
+        api("get", "prices/", {"arrival": day(0), "departure": day(2), "adults": 2, "child_ages": [4]})
+    )
+    assert [row["free"] for row in prices] == [10, 2]
+    sent = booking(room=room("101"), child_ages=[4]) | {"expected_total": prices[0]["total"]}
+    made = done(api("post", "reservations/", sent, role="front_desk"))
+    [address] = [f"stays/{each['id']}/" for each in made["stays"]]
+    dinner = {"room_number": "101", "kind": "restaurant", "price": "27.50", "quantity": 2}
+    assert "Nobody is checked in" in api("post", "charges/", dinner).json()["error"]["details"]["room_number"]
+    done(api("post", address + "check-in/", {"accept_dirty": True}))
+    assert len(done(api("get", "stays/", {"status": "in_house", "room_number": "101"}))["results"]) == 1
+    first, second = (done(api("post", "charges/", dinner, key=key)) for key in "ab")
+    assert (first["amount"], first["net"], first["tax_percent"]) == ("55.00", "50.00", "10")
+    assert done(api("post", f"charges/{second['id']}/reverse/", {"reason": "Twice"}))["amount"] == "-55.00"
+    assert "€155.00 to pay" in api("post", address + "check-out/").json()["error"]["message"]
+    paid = done(api("post", "payments/", {"reservation": made["id"], "method": "card", "amount": "155"}))
+    assert done(api("post", address + "check-out/", {"invoice": True}))["status"] == "stayed"
+    [issued] = done(api("get", "invoices/"))["results"]
+    assert issued["number"] in pdf_text(api("get", f"invoices/{issued['id']}/pdf/").getvalue())
+    done(api("post", f"invoices/{issued['id']}/mail/", {"to": "ada@example.com"}))
+    credit = f"invoices/{issued['id']}/credit/", {"reason": "Cold soup", "amount": "5.00"}
+    assert api("post", *credit, role="front_desk").status_code == 409
+    assert done(api("post", *credit))["total"] == "-5.00"
+    done(api("post", f"payments/{paid['id']}/refund/", {"reason": "Cold soup", "amount": "5"}))
+    assert (done(api("get", f"folios/{paid['folio']}/"))["balance"], Mail.objects.count()) == ("0.00", 1)
+
+
+def test_a_key_makes_a_repeat_harmless_and_a_refusal_does_not_use_it_up(api, rates):
+    wrong = api("post", "reservations/", booking() | {"expected_total": "1"}, key="k")
+    assert wrong.json()["error"]["code"] == "price_changed"
+    first, again = (done(api("post", "reservations/", booking(), key="k")) for _ in range(2))
+    assert (first, Reservation.objects.count()) == (again, 1)
+    assert api("post", "reservations/", booking(5), key="k").json()["error"]["code"] == "key_reused"
+    raised = {"first": day(9), "last": day(9), "plan": rates.pk, "room_types": [room_type("DBL").pk]}
+    for _ in range(2):
+        assert done(api("post", "rates/", raised | {"change_percent": "10"}, key="r")) == {"cells": 1}
+    assert (
+        done(api("get", "rates/", {"first": day(9), "last": day(9), "plan": rates.pk}))[0]["price"]
+        == "110.00"
+    )
+
+
+def test_the_desks_rules_hold(api, rates):
+    def error(sent, role="front_desk"):
+        return api("post", "reservations/", sent, role=role).json()["error"]
+
+    sell(wish(0, 1, "STE"), wish(0, 1, "STE"))
+    assert error(booking(kind="STE") | {"override": "Please"})["code"] == "rules_broken"
+    assert error(booking(discount="50"))["code"] == "refused"
+    assert error(booking(adults=9))["details"].keys() == {"rooms.0.adults"}
+    assert error(booking(plan=999, nightly_price="1.005"))["details"].keys() == {
+        "rooms.0.plan",
+        "rooms.0.nightly_price",
+    }
+    assert error(booking(adult=1))["details"] == {"rooms.0.adult": "There is no such field."}
+    done(api("post", "reservations/", booking(kind="STE") | {"override": "A regular"}))
+    assert done(api("get", "availability/", {"first": day(0), "last": day(0)}))[1]["free"] == -1
+
+
+def test_changing_and_cancelling(api, books, clock):
+    made = done(api("post", "reservations/", booking(3) | {"option_until": clock.now + timedelta(1)}))
+    address = f"stays/{made['stays'][0]['id']}/"
+    assert done(api("post", address + "confirm/"))["status"] == "confirmed"
+    assert api("patch", address, {"adults": 1, "version": made["version"]}).json()["error"]["code"] == "stale"
+    changed = done(api("patch", address, {"departure": day(6), "room_type": room_type("STE").pk}))
+    assert [night["price"] for night in changed["nights"]] == ["200.00"] * 3
+    assert len(done(api("post", f"reservations/{made['id']}/rooms/", booking(3)["rooms"][0]))["stays"]) == 2
+    assert done(api("post", address + "cancel/", {"all_rooms": True}))["nights"] == []
+    assert (free(3), free(3, "STE"), Line.objects.count()) == (10, 2, 0)
+    assert done(api("post", address + "reinstate/"))["status"] == "confirmed"
+
+
+def test_pages_and_changed_since(api, rates, load, clock):
+    old, untouched = sell(wish(3, 1), name="Zoë Old"), sell(wish(3, 1))
+    since = clock.now = clock.now + timedelta(hours=1)
+    done(api("post", f"stays/{old.pk}/cancel/"))
+    done(api("patch", f"guests/{untouched.reservation.guest_id}/", {"phone": "+351 1", "country": "PT"}))
+    load([stay("imported", 5, guest_name="Bo Example")])
+    found, page = (
+        [],
+        {
+            "next": api(
+                "get", "reservations/", {"limit": 1, "changed_since": since}
+            ).wsgi_request.get_full_path()
+        },
+    )
+    while page["next"]:
+        page = done(api("get", page["next"]))
+        found += [row["reference"] for row in page["results"]]
+    assert found == [old.reservation.reference, "imported"]
+    guests = done(api("get", "guests/", {"changed_since": since}))["results"]
+    assert [guest["name"] for guest in guests] == ["Ada Example", "Bo Example"]
+    assert [guest["name"] for guest in done(api("get", "guests/", {"name": "ZOE"}))["results"]] == ["Zoë Old"]
+
+
+def test_an_inquiry_is_scored_and_answered_with_offers(api, rates, house):
+    asked = {
+        "guest": "Ada",
+        "email": "ada@example.com",
+        "arrival": day(20),
+        "departure": day(22),
+        "adults": 2,
+    }
+    made = done(api("post", "inquiries/", asked | {"message": "Card 4111 1111 1111 1111", "source": "chat"}))
+    assert (made["message"], made["source"]) == ("Card •••• 1111", "chat")
+    score(open_inquiries(house))
+    [queued] = done(api("get", "inquiries/queue/"))
+    assert 0 < queued["chance"] < 1
+    offers = done(api("get", f"inquiries/{made['id']}/drafts/"))
+    sent = done(api("post", "quotations/", {"inquiry": made["id"], "offers": offers}))
+    assert [offer["total"] for offer in sent["offers"]] == ["200.00", "400.00"]
+    assert "/offer/" in Mail.objects.get().body and done(api("get", "inquiries/queue/")) == []
+
+
+def test_the_forecast_shows_revenue_only_to_those_who_may_see_it(api, rates):
+    assert api("get", "forecast/").status_code == 404
+    sell(wish(0, 1))
+    publish_forecast()
+    [night] = done(api("get", "forecast/", {"nights": 1}))["nights"]
+    assert (night["forecast"], night["room_revenue"], night["by_type"]) == (
+        1,
+        "100.00",
+        {str(room_type("DBL").pk): 1},
+    )
+    assert done(api("get", "forecast/", role="front_desk"))["nights"][0]["room_revenue"] is None

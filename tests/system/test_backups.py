@@ -1,0 +1,111 @@
+import json
+import threading
+import zipfile
+
+import pytest
+
+from tests.faults.clients import Client
+from tests.support.files import ROOT
+from tests.support.installation import Installation
+from tests.support.services import new_database, wait_for
+
+pytestmark = pytest.mark.own_database
+
+PHOTO = "from reservations.models import *; Photo.objects.create(room_type_id=1, jpeg=bytes(range(256)))"
+# Whether the books reconcile, and that they carry on.
+CARRY_ON = f"""
+import sys; sys.path.insert(0, "{ROOT}")
+from billing.charges import post_charge
+from billing.invoices.issuing import issue_invoice
+from billing.models import Folio, Invoice
+from reservations.models import Photo, Stay
+from tests.support.bills import reconcile
+reconcile()
+assert bytes(Photo.objects.get().jpeg) == bytes(range(256))
+assert all(stay.nights.count() == stay.length for stay in Stay.objects.all())
+folio, count = Folio.objects.first(), Invoice.objects.count()
+post_charge(folio=folio, kind="spa", price=__import__("decimal").Decimal(1), user=None)
+print(issue_invoice(folio=folio, user=None).sequence - count)
+"""
+
+
+def installed(folder, **variables):
+    folder.mkdir()
+    return Installation(folder, **variables)
+
+
+def rows_in(path):
+    with zipfile.ZipFile(path) as archive:
+        tables = (name for name in archive.namelist() if name.endswith(".jsonl"))
+        return {name: [json.loads(line) for line in archive.open(name)] for name in tables}
+
+
+def back_up_during_bookings(resort, token, path):
+    with resort.web() as url:
+        stop = threading.Event()
+        clients = [Client(number, [url], token, stop, days=900) for number in range(3)]
+        for client in clients:
+            client.start()
+        wait_for(lambda: sum(len(client.invoices) for client in clients) > 2, "invoices")
+        before = sum(len(client.bookings) for client in clients)
+        resort.run("backup", path)
+        assert "Stop Resort first" in resort.run("restore", path, "--overwrite", check=False).stderr
+        stop.set()
+        for client in clients:
+            client.join()
+    assert not any(client.faults for client in clients)
+    assert (
+        before <= len(rows_in(path)["reservations.reservation.jsonl"]) < sum(len(c.bookings) for c in clients)
+    )
+
+
+def test_restore_is_whole(tmp_path, postgres_port):
+    source = installed(tmp_path / "source", API_RATE="1000000")
+    source.set_up()
+    token = source.open_for_business()
+    source.python(PHOTO)
+    back_up_during_bookings(source, token, first := tmp_path / "first.zip")
+
+    moved = installed(tmp_path / "moved", API_RATE="1000000", DATABASE_URL=new_database(postgres_port))
+    moved.run("restore", first)
+    moved.run("backup", copy := tmp_path / "copy.zip")
+    assert rows_in(copy) == rows_in(first)
+    assert moved.python(CARRY_ON) == "1"
+    back_up_during_bookings(moved, token, second := tmp_path / "second.zip")
+
+    back = installed(tmp_path / "back")
+    back.run("restore", second)
+    assert back.python(CARRY_ON) == "1"
+    assert first.stat().st_mode & 0o077 == 0
+
+    content = first.read_bytes()
+    (damaged := tmp_path / "damaged.zip").write_bytes(content[:9000] + bytes(50) + content[9050:])
+    for resort in (moved, back):
+        assert "add --overwrite" in resort.run("restore", first, check=False).stderr
+        assert "is damaged" in resort.run("restore", damaged, "--overwrite", check=False).stderr
+        resort.run("backup", kept := resort.folder / "kept.zip")
+        assert len(rows_in(kept)["billing.invoice.jsonl"]) > len(rows_in(second)["billing.invoice.jsonl"])
+    assert "What was there before is in" in back.run("restore", first, "--overwrite").stdout
+    assert "What was there before is in" in moved.run("restore", first, "--overwrite").stdout
+    back.run("backup", last := tmp_path / "last.zip")
+    assert rows_in(last) == rows_in(first)
+
+
+def test_a_backup_of_an_earlier_release_is_migrated(tmp_path):
+    old, new = installed(tmp_path / "old"), installed(tmp_path / "new")
+    old.set_up()
+    old.run("migrate", "core", "0004")
+    old.run("backup", path := tmp_path / "old.zip")
+    new.run("restore", path)
+    assert new.python("print(User.objects.get().username, repr(User.objects.get().email))") == "boss ''"
+
+
+def test_the_embedded_mode_backs_up_nightly_and_keeps_fourteen(installation):
+    installation.set_up()
+    (folder := installation.home / "backups").mkdir()
+    for name in (*(f"nightly-2020{n:04}.zip" for n in range(14)), "manual-2020.zip"):
+        (folder / name).touch()
+    with installation.serving():
+        wait_for(lambda: not (folder / "nightly-20200000.zip").exists(), "the nightly backup")
+    assert len(list(folder.iterdir())) == 15
+    assert len(rows_in(max(folder.iterdir()))["reservations.room.jsonl"]) == 20

@@ -33,6 +33,7 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     from resort.desk.console.files import read_file
     from resort.desk.demo.history import replay, replay_inquiries
     from resort.desk.demo.install import install
+    from resort.workflows.health import start_afresh
 
     reading = Options(), Surroundings(), no_progress
     stays = read_file(folder / "algarve_resort.csv", LAYOUTS, *reading).rows
@@ -52,6 +53,7 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     call_command("migrate", verbosity=0)
     install(replace(scene, inquiries=replay_inquiries(inquiries, house)), no_progress)
     call_command("nightly", stdout=sys.stderr)
+    start_afresh()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
     today, kind = house.business_date, RoomType.objects.get(code="A")

@@ -8,10 +8,13 @@ import tempfile
 import time
 import uuid
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date, timedelta
 from http.client import HTTPConnection
-from statistics import median
+from itertools import chain
+from pathlib import Path
+from statistics import median, quantiles
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
@@ -29,6 +32,7 @@ LIMITS = {
 }
 MORE_HISTORY, MORE_ROOMS = 1.3, 10
 ROUNDS, WARM_UP = 100, 10
+CLIENTS, BOOKINGS, MAX_MEGABYTES = (1, 10, 50), 250, 200
 _CSRF = "b" * 32
 
 
@@ -59,30 +63,35 @@ def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnecti
         command = service_commands(f"fd://{listener.fileno()}")["web"]
         with subprocess.Popen(command, env=env, pass_fds=[listener.fileno()]) as web:
             try:
-                yield HTTPConnection(*listener.getsockname()), facts
+                yield HTTPConnection(*listener.getsockname()), facts | {"web": web.pid}
             finally:
                 web.terminate()
+
+
+def booking(facts: dict[str, Any], arrival: date, nights: int) -> str:
+    """The form's body."""
+    room = {"arrival": arrival, "departure": arrival + timedelta(nights), "adults": 2}
+    room |= {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0} | {name: facts[name] for name in ("room_type", "plan")}
+    form = {f"rooms-{'0-' * name.islower()}{name}": value for name, value in room.items()}
+    return urlencode(
+        form | {"name": "Benchmark guest", "form_key": uuid.uuid4(), "csrfmiddlewaretoken": _CSRF}
+    )
+
+
+def headers_for(facts: dict[str, Any]) -> dict[str, str]:
+    cookies = f"resort_session={facts['session']}; csrftoken={_CSRF}"
+    return {"Cookie": cookies, "Content-Type": "application/x-www-form-urlencoded"}
 
 
 def requests(facts: dict[str, Any], turn: int) -> dict[str, tuple[str, str | None]]:
     """Name -> address and, for a form, its body. Bookings are spread over the weeks that have rooms."""
     today = date.fromisoformat(facts["today"])
     arrival = date.fromisoformat(facts["free_weeks"][turn % len(facts["free_weeks"])])
-    room = {
-        "arrival": arrival,
-        "departure": arrival + timedelta(7),
-        "adults": 2,
-        "TOTAL_FORMS": 1,
-        "INITIAL_FORMS": 0,
-    }
-    room |= {name: facts[name] for name in ("room_type", "plan")}
-    booking = {f"rooms-{'0-' * name.islower()}{name}": value for name, value in room.items()}
-    booking |= {"name": "Benchmark guest", "form_key": uuid.uuid4(), "csrfmiddlewaretoken": _CSRF}
     week = urlencode({"arrival": today + timedelta(7), "departure": today + timedelta(14), "adults": 2})
     return {
         "Floor": ("/floor/", None),
         "Availability": (f"/availability/?{week}", None),
-        "Create a reservation": ("/reservations/new/", urlencode(booking)),
+        "Create a reservation": ("/reservations/new/", booking(facts, arrival, 7)),
         "Dashboard": ("/", None),
         "Inquiry queue": ("/inquiries/", None),
         "Forecast": ("/forecast/", None),
@@ -92,8 +101,7 @@ def requests(facts: dict[str, Any], turn: int) -> dict[str, tuple[str, str | Non
 
 def measure(connection: HTTPConnection, facts: dict[str, Any]) -> dict[str, Timing]:
     """The requests take turns, so every page is fetched just after a booking has changed the house."""
-    headers = {"Cookie": f"resort_session={facts['session']}; csrftoken={_CSRF}"}
-    headers["Content-Type"] = "application/x-www-form-urlencoded"
+    headers = headers_for(facts)
     times: dict[str, list[float]] = {}
     queries = {}
     for turn in range(WARM_UP + ROUNDS):
@@ -112,14 +120,51 @@ def measure(connection: HTTPConnection, facts: dict[str, Any]) -> dict[str, Timi
     return {name: Timing(value, value / medians["Floor"], queries[name]) for name, value in medians.items()}
 
 
+def bookings_a_second(server: HTTPConnection, facts: dict[str, Any], clients: int) -> tuple[float, float]:
+    """And the 95th percentile of their times, in ms. Each is for two nights, in a week that has rooms."""
+
+    def book(turns: range) -> list[float]:
+        connection, times = HTTPConnection(server.host, server.port), []
+        for turn in turns:
+            arrival = date.fromisoformat(facts["free_weeks"][turn % len(facts["free_weeks"])])
+            started = time.perf_counter()
+            connection.request("POST", "/reservations/new/", booking(facts, arrival, 2), headers_for(facts))
+            (response := connection.getresponse()).read()
+            times.append(1000 * (time.perf_counter() - started))
+            if response.status != 302:
+                sys.exit(f"A booking was answered with {response.status}")
+        return times
+
+    with ThreadPoolExecutor(clients) as pool:
+        started = time.perf_counter()
+        times = [*chain(*pool.map(book, (range(first, BOOKINGS, clients) for first in range(clients))))]
+    return BOOKINGS / (time.perf_counter() - started), quantiles(times, n=20)[-1]
+
+
+def web_megabytes(master: int) -> float:
+    """The most that any of its processes has held. It takes Linux."""
+    children = Path(f"/proc/{master}/task/{master}/children").read_text().split()
+    statuses = (Path(f"/proc/{pid}/status").read_text() for pid in children)
+    return max(int(status.partition("VmHWM:")[2].split()[0]) for status in statuses) * 1024 / 1e6
+
+
 def main(folder: str) -> None:
-    results = []
+    results, memory, missed = [], [], []
     for history, rooms in ((1, 1), (10, 1), (1, 10)):
         with server(folder, history, rooms) as (connection, facts):
             results.append(measure(connection, facts))
+            for clients in CLIENTS if history == rooms else ():
+                rate, slow = bookings_a_second(connection, facts, clients)
+                print(
+                    f"{clients:>2} clients: {rate:.0f} bookings a second, 95% within {slow:.0f} ms",
+                    flush=True,
+                )
+            memory.append(web_megabytes(facts["web"]))
+    print(f"The largest web process: {', '.join(f'{size:.0f}' for size in memory)} MB at the three sizes")
+    if max(memory) > MAX_MEGABYTES:
+        missed.append("Memory")
     usual, older, larger = results
     print(f"{'':22}{'ms':>7}{'× floor':>9}{'limit':>7}{'queries':>9}{'10× history':>13}{'10× rooms':>11}")
-    missed = []
     for name, timing in usual.items():
         with_history, with_rooms = older[name].ratio / timing.ratio, larger[name].ratio / timing.ratio
         figures = f"{timing.milliseconds:7.1f}{timing.ratio:9.1f}{LIMITS.get(name, ''):>7}{timing.queries:9}"

@@ -20,7 +20,7 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[
     target = f"{_quoted(model._meta.db_table)} ({columns})"
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
+            with connection.wrap_database_errors, cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in values:
                     copy.write_row(row)
         else:

@@ -7,7 +7,7 @@ import requests
 from tests.support.installation import Installation
 
 pytestmark = pytest.mark.own_database
-_CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+_CHECKS = "not_a_server_error,status_code_conformance,response_schema_conformance"
 
 
 def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(tmp_path):

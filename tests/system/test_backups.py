@@ -47,16 +47,16 @@ def back_up_during_bookings(resort, token, path):
         for client in clients:
             client.start()
         wait_for(lambda: sum(len(client.invoices) for client in clients) > 2, "invoices")
-        before = sum(len(client.bookings) for client in clients)
+        before = [name for client in clients for name in list(client.bookings)]
         resort.run("backup", path)
         assert "Stop Resort first" in resort.run("restore", path, "--overwrite", check=False).stderr
         stop.set()
         for client in clients:
             client.join()
     assert not any(client.faults for client in clients)
-    assert (
-        before <= len(rows_in(path)["reservations.reservation.jsonl"]) < sum(len(c.bookings) for c in clients)
-    )
+    saved = str(rows_in(path)["reservations.guest.jsonl"])
+    is_saved = {name: name in saved for client in clients for name in client.bookings}
+    assert all(is_saved[name] for name in before) and not all(is_saved.values())
 
 
 def test_restore_is_whole(tmp_path, postgres_port):

@@ -146,14 +146,16 @@ def _load(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> Non
     last = dict(applied)
     executor.migrate(list(last.items()))
     found = models_at(executor.loader, applied)
-    with transaction.atomic():
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Migrations leave some of them immediate, and rows point at tables that come later.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for place, (label, model) in enumerate(found.items()):
             progress("Restoring", place / len(found))
             _load_table(archive, label, model, **manifest["tables"][label])
         connection.check_constraints()
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
-                cursor.execute(statement)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
+            cursor.execute(statement)
     call_command("migrate", verbosity=0)
 
 

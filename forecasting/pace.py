@@ -1,19 +1,19 @@
 """What has been booked and cancelled lately, and how the books compare with the same time last year."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from datetime import date, timedelta
 from decimal import Decimal
 from operator import add
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from billing.reports.table import UNKNOWN, Column, Table, growth, ratio
 from forecasting.methods.series.periods import Frequency
 from forecasting.results import night_links, period_column
 from forecasting.sales import undated_nights
 from reservations.books import booked_nights, first_night
-from reservations.models import Night
+from reservations.models import Night, Stay
 from resort.core.days import YEAR
 
 PACE_BY = {"segment": "Segment", "channel": "Channel"}
@@ -34,35 +34,42 @@ class Movement(NamedTuple):
 
 def pickup(today: date, field: str = "date", nights: int = 365) -> dict[Any, tuple[Movement, Movement]]:
     """Since the start of yesterday, and of the day a week ago, for the coming nights, by that field."""
-    week_ago = today - timedelta(max(_WINDOWS.values()))
-    moved = Night.objects.filter(
-        Q(booked_on__gte=week_ago) | Q(released_on__gte=week_ago, booked_on__isnull=False),
-        date__range=(today, today + timedelta(nights - 1)),
-        stay__reservation__booked_on__isnull=False,
-    )
-    sums: dict[Any, list[Any]] = defaultdict(lambda: [Counter(), Counter()])
-    for key, booked_on, released_on, reason, price in moved.values_list(
-        field, "booked_on", "released_on", "release_reason", "price"
-    ):
-        for counter, days in zip(sums[key], _WINDOWS.values(), strict=True):
-            since = today - timedelta(days)
-            is_released = released_on is not None and released_on >= since
-            net = (booked_on >= since) - is_released
-            counter.update(
-                net=net, value=net * price, cancelled=is_released and reason != Night.Release.CHANGED
-            )
-
-    def movement(counter: Any) -> Movement:
-        net, cancelled = counter["net"], int(counter["cancelled"])
-        return Movement(net + cancelled, cancelled, net, Decimal(counter["value"]))
-
-    return {key: (movement(day), movement(week)) for key, (day, week) in sums.items()}
+    moved, sums = _moved(today, nights)
+    return {row[0]: _movements(*row[1:]) for row in moved.values_list(field).annotate(**sums)}
 
 
 def pickup_in_all(today: date) -> tuple[Movement, Movement]:
-    day, week = Movement(), Movement()
-    for since_yesterday, since_last_week in pickup(today, "room_type").values():
-        day, week = day.plus(since_yesterday), week.plus(since_last_week)
+    moved, sums = _moved(today, 365)
+    return _movements(*moved.aggregate(**sums).values())
+
+
+def _moved(today: date, nights: int) -> tuple[QuerySet[Night], dict[str, Any]]:
+    """The nights, and for each window the sums that make a `Movement`."""
+    week_ago, sums = today - timedelta(max(_WINDOWS.values())), dict[str, Any]()
+    moved = Night.objects.filter(
+        Q(booked_on__gte=week_ago) | Q(released_on__gte=week_ago, booked_on__isnull=False),
+        date__range=(today, today + timedelta(nights - 1)),
+    )
+    for days in _WINDOWS.values():
+        booked, released = (
+            Q(**{f"{name}__gte": today - timedelta(days)}) for name in ("booked_on", "released_on")
+        )
+        sums |= {
+            f"booked_{days}": Count("pk", filter=booked),
+            f"released_{days}": Count("pk", filter=released),
+            f"cancelled_{days}": Count("pk", filter=released & ~Q(release_reason=Night.Release.CHANGED)),
+            f"won_{days}": Sum("price", filter=booked, default=0),
+            f"lost_{days}": Sum("price", filter=released, default=0),
+        }
+    # An import without booking dates counts as booked on its day, but is no pickup.
+    return moved.exclude(stay__in=Stay.with_staged.filter(reservation__booked_on=None)), sums
+
+
+def _movements(*sums: Any) -> tuple[Movement, Movement]:
+    day, week = (
+        Movement(booked - released + cancelled, cancelled, booked - released, won - lost)
+        for booked, released, cancelled, won, lost in (sums[:5], sums[5:])
+    )
     return day, week
 
 

@@ -50,6 +50,7 @@ class Supply:
                 self._blocked[room.room_type_id if room else feed.room_type_id, night].add(
                     room.pk if room else -feed_id
                 )
+        self._short_nights = {night for _, night in (*self._out, *self._blocked)}
 
     def on(self, type_id: int, night: date) -> int:
         if self.catalogue.closure(type_id, night):
@@ -66,6 +67,8 @@ class Supply:
         )
 
     def in_all(self, night: date) -> int:
+        if night not in self._short_nights:
+            return self.catalogue.open_rooms(night)
         return sum(max(self.on(type_id, night), 0) for type_id in self.catalogue.sizes)
 
 

@@ -78,6 +78,8 @@ class Catalogue:
 
     def open_rooms(self, night: date) -> int:
         """The supply: a closure leaves it, and a room that is out of order does not."""
+        if not any(closure.covers(night) for closure in self.closures):
+            return len(self.rooms)
         return sum(rooms for type_id, rooms in self.sizes.items() if not self.closure(type_id, night))
 
     def broker(self, agent_id: int | None, channel: str) -> models.Company | None:

@@ -45,6 +45,7 @@ class Reservation(Importable):
         constraints = [
             models.UniqueConstraint(fields=["reference", "source"], name="reference_once_per_source")
         ]
+        indexes = [models.Index(fields=["id"], condition=Q(booked_on=None), name="undated_reservations")]
 
     def __str__(self) -> str:
         return self.reference
@@ -208,9 +209,9 @@ class Night(Importable):
         ]
         indexes = [
             models.Index(fields=["date"], name="nights_by_date"),
-            # Availability is counted from this index alone.
+            # Availability and the books are counted from this index alone.
             models.Index(
-                fields=["date", "room_type", "held_until", "batch", "block"],
+                fields=["date", "room_type", "held_until", "batch", "block", "price"],
                 condition=Q(released_on=None),
                 name="live_nights",
             ),

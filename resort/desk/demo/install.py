@@ -16,6 +16,7 @@ from resort.core.staff import add_staff
 from resort.core.tables.options import Options
 from resort.desk.demo.budget import add_budget
 from resort.desk.demo.desk_life import bring_to_life
+from resort.desk.demo.portal import add_portal_calendar
 from resort.desk.demo.quotations import work_the_queue
 from resort.desk.demo.scene import Scene
 from resort.desk.demo.series import add_series
@@ -53,6 +54,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     if scene.is_simulated:
         work_the_queue(manager)
+        add_portal_calendar(Property.current())
         add_budget(Property.current())
         add_series(scene.house.business_date, manager)
     return passwords

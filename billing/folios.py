@@ -136,7 +136,7 @@ def is_over(folio: Folio) -> bool:
 
 
 def folio_of_stay(stay: Stay) -> Folio:
-    """That of the room's own guest, if they have one."""
-    return folios_of(stay.reservation).filter(guest=stay.guest_id or 0).first() or first_folio(
-        stay.reservation
-    )
+    """The room's own guest's, or else the booker's. A company's only if neither has one."""
+    first, folios = first_folio(stay.reservation), list(folios_of(stay.reservation))
+    people = filter(None, (stay.guest, stay.reservation.guest))
+    return next((folio for guest in people for folio in folios if folio.payer == guest), first)

@@ -5,11 +5,12 @@ from django.utils import timezone
 
 from inquiries.layout import LAYOUTS, InquiryRow
 from inquiries.models import Inquiry
+from resort.core import audit
 from resort.core.bulk import batches, update_rows
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
 from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
-from resort.core.models import Import
+from resort.core.models import AuditEntry, Import
 from resort.core.tables.layout import BadCell
 from resort.core.tables.reader import Table
 from resort.core.text import plural
@@ -79,6 +80,10 @@ class InquiryImporter(Importer[InquiryRow]):
                         report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
             changed = [(*_values(row, _STORED).values(), None, pk) for pk, row in self.changes.items()]
             update_rows(Inquiry, [*_STORED, "scored_at"], changed)
+            entries = (
+                audit.entry(Inquiry(pk=pk), "Changed by import", user=batch.user) for pk in self.changes
+            )
+            AuditEntry.objects.bulk_create(entries, batch_size=500)
             report.changed = len(changed)
 
 

@@ -209,7 +209,6 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
-    "ENUM_SUFFIX": "",
 }
 
 LANGUAGE_CODE = "en-gb"

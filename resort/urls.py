@@ -43,6 +43,7 @@ urlpatterns = [
     path("sign-in/", account.sign_in, name="sign_in"),
     path("sign-out/", account.sign_out, name="sign_out"),
     path("account/", account.account_page, name="account"),
+    path("sign-in/code/", account.second_step, name="second_step"),
     path("sign-in/forgotten/", account.forgotten_password, name="forgotten_password"),
     path("sign-in/reset/<slug:uidb64>/<slug:token>/", account.reset_password, name="reset_password"),
     path("health/", health.health, name="health"),

@@ -1,6 +1,22 @@
 import os
+import sys
+from collections.abc import Callable, Iterable
+from io import BytesIO
+from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 
+# Its length is not known until it is read, so no upload is taken this way.
+_MOST_CHUNKED_BYTES = 1_000_000
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+
+def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
+    """Django takes a chunked body, which has no stated length, for an empty one."""
+    if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
+        body = environ["wsgi.input"].read(_MOST_CHUNKED_BYTES + 1)
+        length = len(body) if len(body) <= _MOST_CHUNKED_BYTES else sys.maxsize
+        environ.update({"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(length)})
+    return _django(environ, start_response)

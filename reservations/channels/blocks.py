@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -9,8 +10,11 @@ from django.db.models import Min
 
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
-from reservations.models import Assignment, BlockedNight, Feed, Stay
+from reservations.housing.floor import Floor, remaining_nights
+from reservations.housing.giving import place
+from reservations.models import Assignment, BlockedNight, Feed, Reservation, Stay
 from resort.core.days import nights_between, short
+from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.core.text import keyword
 
@@ -89,37 +93,59 @@ def stays_gone_from_calendars(house: Property) -> list[tuple[Stay, Feed, date]]:
 
 def link_to_stays(house: Property, feeds: Collection[Feed]) -> None:
     """Under the lock. A block is a stay's if that came through the same portal, and lies wholly inside it."""
-    today, catalogue = house.business_date, catalogue_of(house)
-    open_nights: dict[int, dict[date, str]] = defaultdict(dict)
-    coming = BlockedNight.objects.filter(date__gte=today, is_gone=False)
-    for feed_id, day, code in coming.unbooked().filter(feed__in=feeds).values_list("feed", "date", "code"):
+    today, open_nights = house.business_date, defaultdict[int, dict[date, str]](dict)
+    coming = BlockedNight.objects.filter(date__gte=today)
+    for feed_id, day, code in (
+        coming.unbooked().filter(feed__in=feeds, is_gone=False).values_list("feed", "date", "code")
+    ):
         open_nights[feed_id][day] = code
     if not open_nights:
         return
-    linked = set(coming.booked().values_list("stay", "date"))
-    feed_of = dict(coming.booked().values_list("stay", "feed"))
+    # Nights that have left a calendar count too: what blocks them now may be another guest.
+    linked, feed_of = (
+        set(coming.booked().values_list("stay", "date")),
+        dict(coming.booked().values_list("stay", "feed")),
+    )
     stays = Stay.objects.filter(status__in=Stay.LIVE, departure__gt=today).select_related("reservation")
     # Those with a room choose first, as they fit only one calendar.
     for stay in sorted(stays, key=lambda stay: (stay.room_id is None, stay.pk)):
-        first = max(stay.arrival, today)
-        nights = [night for night in nights_between(first, stay.departure) if (stay.pk, night) not in linked]
-        agent = catalogue.companies.get(stay.reservation.agent_id or 0)
-        portals = {keyword(stay.reservation.channel), keyword(agent.name if agent else "")}
-        fitting = [
-            feed
-            for feed in feeds
-            if nights
-            and keyword(feed.portal) in portals
-            and feed.room_type_id in (stay.room_type_id, stay.taken_type_id)
-            and feed_of.get(stay.pk, feed.pk) == feed.pk
-            and all(night in open_nights[feed.pk] for night in nights)
-            and (
-                not stay.reservation.source
-                or open_nights[feed.pk][nights[0]] in ("", stay.reservation.reference)
-            )
-        ]
-        if feed := max(fitting, key=lambda feed: feed.room_id == stay.room_id, default=None):
-            feed.nights.filter(date__in=nights).update(stay=stay)
-            open_nights[feed.pk] = {
-                day: code for day, code in open_nights[feed.pk].items() if day not in nights
-            }
+        nights = [night for night in remaining_nights(stay, today) if (stay.pk, night) not in linked]
+        reservation = stay.reservation
+        known_as = reservation.reference if reservation.source else reservation.portal_code
+        for feed in _calendars_for(stay, house) if nights else ():
+            codes = {open_nights[feed.pk].get(night) for night in nights}
+            is_another = known_as and not codes <= {"", known_as}
+            if None not in codes and not is_another and feed_of.get(stay.pk, feed.pk) == feed.pk:
+                feed.nights.filter(date__in=nights, is_gone=False).update(stay=stay)
+                if not known_as and (code := open_nights[feed.pk][nights[0]]):
+                    Reservation.objects.filter(pk=reservation.pk).update(portal_code=code)
+                open_nights[feed.pk] = {
+                    day: c for day, c in open_nights[feed.pk].items() if day not in nights
+                }
+                break
+
+
+def give_listed_rooms(house: Property) -> None:
+    """Under the lock. A stay without a room gets the one that its block held, or that would be on sale."""
+    nights = BlockedNight.objects.booked().filter(date__gte=house.business_date, is_gone=False)
+    rooms = dict(nights.filter(feed__room__isnull=False, stay__room=None).values_list("stay", "feed__room"))
+    for stay in Stay.objects.filter(pk__in=rooms, status__in=Stay.LIVE):
+        room, remaining = (
+            catalogue_of(house).rooms[rooms[stay.pk]],
+            remaining_nights(stay, house.business_date),
+        )
+        if room.room_type_id == stay.taken_type_id and Floor(house, room.room_type_id, None).clear(
+            room.pk, remaining
+        ):
+            with suppress(Refusal):
+                place(stay, room.pk, house, user=None, lock=True)
+
+
+def _calendars_for(stay: Stay, house: Property) -> list[Feed]:
+    """Its portal's for its type; only its room's, if that has one."""
+    catalogue, reservation = catalogue_of(house), stay.reservation
+    agent = catalogue.companies.get(reservation.agent_id or 0)
+    portals = {keyword(reservation.channel), keyword(agent.name if agent else "")}
+    types = stay.room_type_id, stay.taken_type_id
+    feeds = [f for f in catalogue.feeds.values() if f.room_type_id in types and keyword(f.portal) in portals]
+    return [feed for feed in feeds if stay.room_id and feed.room_id == stay.room_id] or feeds

@@ -4,9 +4,11 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
+from django.db.models import Q
+
 from reservations.catalogue import catalogue_of
+from reservations.channels.blocks import give_listed_rooms
 from reservations.editing import at_the_desk, log
-from reservations.housing.giving import place, taken_rooms
 from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
 from reservations.pricing.wish import Wish
 from reservations.selling import booking
@@ -43,15 +45,13 @@ def book_block(
             adults=adults,
             nightly_price=nightly_price,
         )
-        reservation = Reservation(segment="Online portal", channel=feed.portal)
+        reservation = Reservation(segment="Online portal", channel=feed.portal, portal_code=nights[0].code)
         proposals = [
             replace(each, broken_rules=[]) for each in booking.propose(house, reservation, [wish], None)
         ]
         booking.book(reservation=reservation, guest=Guest(name=name), promised=proposals, user=user)
-        stay = reservation.stays.get()
-        if feed.room_id in catalogue_of(house).rooms and feed.room_id not in taken_rooms(arrival, departure):
-            place(stay, feed.room_id or 0, house, user=user, lock=True)
-        _put_back(nights, stay)
+        _put_back(nights, reservation.stays.get())
+        give_listed_rooms(house)
         log(reservation, f"Made from a block of {feed} {nights[0].code}".strip(), user=user)
     return reservation
 
@@ -60,13 +60,16 @@ def assign_block(
     *, feed: Feed, arrival: date, departure: date, reference: str, user: User | None
 ) -> Reservation:
     """Says that the block is a stay that is here already, which the portal has sold or only repeats."""
-    with at_the_desk():
+    with at_the_desk() as house:
         nights = _take_out(feed, arrival, departure)
         stays = Stay.objects.filter(reservation__reference__iexact=reference, status__in=Stay.HOLDING)
+        stays = stays.filter(Q(room_type=feed.room_type_id) | Q(room_type_given=feed.room_type_id))
         stay = stays.filter(arrival__lte=arrival, departure__gte=departure).order_by("id").first()
         if not stay:
-            raise Refusal(f"{reference} has no room for all of these nights.", field="reference")
+            raise Refusal(f"{reference} has no {feed.room_type} for all of these nights.", field="reference")
+        feed.nights.filter(stay=stay, is_gone=True, date__gte=arrival, date__lt=departure).delete()
         _put_back(nights, stay)
+        give_listed_rooms(house)
         log(stay.reservation, f"Stands for a block of {feed}", user=user)
     return stay.reservation
 

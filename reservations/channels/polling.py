@@ -6,11 +6,12 @@ from datetime import date, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reservations.channels.blocks import blocks_of, link_to_stays
+from reservations.channels.blocks import blocks_of, give_listed_rooms, link_to_stays
 from reservations.channels.reading import MAX_BYTES, Blocked, read_calendar
 from reservations.editing import at_the_desk
 from reservations.housing.floor import Floor
 from reservations.models import Assignment, BlockedNight, Feed
+from resort.core.bulk import update_rows
 from resort.core.business_date import calendar_date
 from resort.core.errors import Refusal
 from resort.core.fetching import fetch
@@ -55,36 +56,36 @@ def take_calendar(feed: Feed, content: bytes) -> None:
         if not is_doubted:
             _replace(current, reading.nights, first)
             link_to_stays(house, [current])
+            give_listed_rooms(house)
             _make_way(current, house)
 
 
 def _replace(feed: Feed, found: Mapping[date, Blocked], first: date) -> None:
-    coming, wanted = feed.nights.filter(date__gte=first), dict(found)
+    feed.nights.filter(date__gte=first, is_gone=True).unbooked().delete()
+    coming, wanted = feed.nights.filter(date__gte=first, is_gone=False), dict(found)
     stored, booked = (
         {night.date: night for night in coming},
         set(coming.booked().values_list("date", flat=True)),
     )
     # A portal whose day begins earlier has cut tonight off a block that runs on.
     running, tomorrow = stored.get(first), wanted.get(first + timedelta(1))
-    if running and tomorrow and running.until == tomorrow.until and not running.is_gone:
+    if running and tomorrow and running.until == tomorrow.until:
         wanted.setdefault(first, tomorrow)
-    gone = stored.keys() - wanted.keys()
+    # Under another booking number, it is another guest.
+    gone = {
+        day
+        for day, night in stored.items()
+        if day not in wanted or (night.code and wanted[day].code and night.code != wanted[day].code)
+    }
     coming.filter(date__in=gone - booked).delete()
     coming.filter(date__in=gone & booked).update(is_gone=True)
-    changed = []
-    for day, (until, code) in wanted.items():
-        old = stored.get(day)
-        if not old or (old.until, old.code, old.is_gone) != (until, code, False):
-            # Under another booking number, it is another guest.
-            stay_id = old.stay_id if old and (old.code == code or not (old.code and code)) else None
-            changed.append(BlockedNight(feed=feed, date=day, until=until, code=code, stay_id=stay_id))
-    BlockedNight.objects.bulk_create(
-        changed,
-        batch_size=500,
-        update_conflicts=True,
-        unique_fields=["feed", "date"],
-        update_fields=["until", "code", "stay", "is_gone"],
-    )
+    kept = {day: night for day, night in stored.items() if day not in gone}
+    changed = [
+        (*wanted[day], night.pk) for day, night in kept.items() if wanted[day] != (night.until, night.code)
+    ]
+    update_rows(BlockedNight, Blocked._fields, changed)
+    new = (BlockedNight(feed=feed, date=day, **wanted[day]._asdict()) for day in wanted.keys() - kept.keys())
+    BlockedNight.objects.bulk_create(new, batch_size=500)
 
 
 def _make_way(feed: Feed, house: Property) -> None:

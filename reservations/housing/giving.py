@@ -25,7 +25,7 @@ def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, s
     """Room -> why another stay cannot have it for these dates, which for day use are equal."""
     last_night = max(departure - timedelta(1), arrival)
     if arrival == departure:
-        by_day = Q(arrival__lt=arrival, departure__gt=arrival) | Q(arrival=arrival, departure=arrival)
+        by_day = Stay.kept_through(arrival) | Q(arrival=arrival, departure=arrival)
         stays = Stay.objects.filter(by_day, status__in=Stay.HOLDING, room__isnull=False).exclude(pk=stay_id)
         taken = [(room_id, arrival) for room_id in stays.values_list("room", flat=True)]
     else:

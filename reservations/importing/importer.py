@@ -5,10 +5,11 @@ from datetime import date
 from decimal import Decimal
 
 from reservations import catalogue
-from reservations.channels.blocks import link_to_stays
+from reservations.channels.blocks import give_listed_rooms, link_to_stays
 from reservations.editing import at_the_desk
 from reservations.housing.misfits import misfits
 from reservations.importing.changes import NIGHT_COLUMNS, Change, apply_changes
+from reservations.importing.entered import difference, entered_stays
 from reservations.importing.house import GuestList, Inventory
 from reservations.importing.layouts import FIELDS_OF_COLUMN
 from reservations.importing.lodging import give_rooms
@@ -34,7 +35,7 @@ from resort.core.models import Import, Property
 from resort.core.money import round_money
 from resort.core.tables.layout import BadCell, Notices
 from resort.core.tables.reader import Table
-from resort.core.text import plural
+from resort.core.text import keyword, plural
 
 MAX_NIGHTS = 10_000_000
 MAX_ROOM_TYPES = 200
@@ -49,13 +50,13 @@ class ReservationImporter(Importer[StayRow]):
                 f"The file has more than the limit of {MAX_NIGHTS:,} nights. Split it, say by year."
             )
         self.source, self.inventory = self.source_of(table), Inventory()
-        self.listings = Listings(self.house, table.rows)
         self.new: list[StayRow] = []
         self.changes: list[Change] = []
         # Unchanged stays whose room was taken or missing last time. It may be free now.
         self.still_waiting: list[tuple[StayRow, int]] = []
         knows_arrivals = any(row.status == Stay.Status.IN_HOUSE for row in table.rows)
         report = Report(notices=table.notices)
+        self._match_portals(table, report)
         # What the file has no column for keeps its stored value.
         given = {name for column in table.header.positions for name in FIELDS_OF_COLUMN.get(column, [column])}
         kept = [name for name in COMPARED if name not in given | {"reference", "arrival", "departure"}]
@@ -63,7 +64,6 @@ class ReservationImporter(Importer[StayRow]):
         for place, (row, stored) in enumerate(with_stored(table.rows, self.source)):
             if place % BATCH_ROWS == 0:
                 self.progress("Comparing with the stored reservations", place / len(table.rows))
-            self.listings.place(row)
             if stored:
                 row = _completed(row, stored.row, kept, self.house.business_date)
             try:
@@ -80,12 +80,6 @@ class ReservationImporter(Importer[StayRow]):
             ) < today:
                 report.notices.add("Should have arrived or left, so listed as overdue", row.reference)
             self.inventory.match(row, report.notices)
-            if not stored and (reference := self.listings.entered_as(row)):
-                report.notices.add(
-                    "Entered from its calendar's block already, so left out",
-                    f"{row.reference} as {reference}",
-                )
-                continue
             _note_oddities(row, report.notices)
             rows.append(row)
             if stored is None:
@@ -137,6 +131,8 @@ class ReservationImporter(Importer[StayRow]):
         with at_the_desk(), publishing(batch):
             for pk, listing in self.listings.learnt.items():
                 Feed.objects.filter(pk=pk).update(listing=listing)
+            for code, stay in self.entered.items():
+                Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
             catalogue.changed()
             changed = self._apply_changes(batch, report)
             link_to_stays(self.house, list(Feed.objects.all()))
@@ -147,12 +143,36 @@ class ReservationImporter(Importer[StayRow]):
             claims = sorted(changed + needing_rooms, key=lambda pair: pair[0].status != Stay.Status.IN_HOUSE)
             for part in batches(claims, BATCH_ROWS):
                 give_rooms(part, self.inventory, today, batch, report.notices)
+            give_listed_rooms(self.house)
             self.after_changes()
         for misfit in misfits(Property.current()):
             report.misfits.add(f"{misfit.stay.reservation.reference}, {misfit.stay}: {misfit.reason}.")
 
     def after_changes(self) -> None:
         """For the layers above to follow suit, inside the publishing transaction."""
+
+    def _match_portals(self, table: Table[StayRow], report: Report) -> None:
+        """Gives listings their rooms, and leaves out what staff have entered already."""
+        self.listings, export = Listings(self.house, table.rows), table.header.layout.source
+        for row in table.rows:
+            self.listings.place(row)
+        self.entered = entered_stays(
+            table.rows, {keyword(export), *self.listings.portals} - {""}, self.source
+        )
+        for row in table.rows if self.entered else ():
+            if stay := self.entered.get(row.reference):
+                names = f"{row.reference} as {stay.reservation.reference}"
+                report.notices.add("Entered by staff already, so left out", names)
+                if differs := difference(row, stay):
+                    report.conflicts.add(f"Row {row.number}, {names}: entered by staff, and {differs}.")
+        listed = {row.reference for row in table.rows} if export else set()
+        further = Stay.objects.filter(reservation__source=self.source, status__in=Stay.LIVE)
+        for reference in further.values_list("reservation__reference", flat=True) if export else ():
+            if reference not in listed and reference.rpartition("/")[0] in listed:
+                report.conflicts.add(
+                    f"{reference}: its booking no longer has this room. Cancel it at the desk."
+                )
+        table.rows = [row for row in table.rows if row.reference not in self.entered]
 
     def _plan_change(self, change: Change, report: Report) -> None:
         if change.stored.is_staff_changed:

@@ -24,11 +24,14 @@ class Listings:
         }
         # Feed -> the name that the export turns out to have for it.
         self.learnt: dict[int, str] = {}
-        self._claimed: set[int] = set()
         if self._feeds:
-            nights = BlockedNight.objects.select_related("stay__reservation")
+            nights = BlockedNight.objects.filter(is_gone=False)
             self._nights = {(night.feed_id, night.date): night for night in nights}
             self._learn(rows)
+
+    @property
+    def portals(self) -> set[str]:
+        return set(self._feeds)
 
     def place(self, row: StayRow) -> None:
         """Puts the type and the room of the row's listing into it."""
@@ -36,21 +39,6 @@ class Listings:
             row.room_type = self._catalogue.types[feed.room_type_id].code
             if room := self._catalogue.rooms.get(feed.room_id or 0):
                 row.room = row.room or room.number
-
-    def entered_as(self, row: StayRow) -> str:
-        """The reference of the reservation that staff have made from this row's block, if any."""
-        for feed in (
-            self._feeds.get(keyword(row.channel), ()) if self._feeds and row.status in Stay.SOLD else ()
-        ):
-            last = self._last_night(feed, row)
-            if not last or not (stay := last.stay) or stay.reservation.source or stay.pk in self._claimed:
-                continue
-            is_there = self._catalogue.types[feed.room_type_id].code == row.room_type
-            is_same = is_there and stay.departure == row.departure and row.arrival <= stay.arrival
-            if stay.status in Stay.SOLD and (last.code == row.reference if last.code else is_same):
-                self._claimed.add(stay.pk)
-                return stay.reservation.reference
-        return ""
 
     def _learn(self, rows: Sequence[StayRow]) -> None:
         """A listing belongs to the calendar that has its booking number, or alone blocks its stays."""

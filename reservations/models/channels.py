@@ -55,20 +55,24 @@ def _has_stay() -> Exists:
 class BlockedNight(models.Model):
     """A night that a portal's calendar shows as taken. It is not on the books."""
 
-    feed = models.ForeignKey(Feed, models.CASCADE, db_index=False, related_name="nights")
+    feed = models.ForeignKey(Feed, models.CASCADE, related_name="nights")
     date = models.DateField(db_index=True)
     # The day on which its event ends, which tells neighbouring events apart.
     until = models.DateField()
     # The portal's booking number, where its calendar gives one.
     code = models.CharField(max_length=20, blank=True)
     stay = models.ForeignKey(Stay, models.SET_NULL, null=True, related_name="+")
-    # It has left the portal's calendar, but its stay still stands.
+    # It has left the portal's calendar, but its stay stands. Another guest may have blocked the night since.
     is_gone = models.BooleanField(default=False)
 
     objects = BlockedNights.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["feed", "date"], name="night_blocked_once_per_feed")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["feed", "date"], condition=models.Q(is_gone=False), name="night_blocked_once_per_feed"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.feed} on {self.date}"

@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 
 from django.db import models
@@ -18,6 +19,8 @@ class Reservation(Importable):
     # The system that the reference comes from; empty for the property's own.
     source = models.CharField(max_length=100, blank=True)
     reference = models.CharField(max_length=100)
+    # The portal's own number, for a booking of theirs that staff entered.
+    portal_code = models.CharField(max_length=100, blank=True, default="")
     guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
     company = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
     agent = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
@@ -130,6 +133,11 @@ class Stay(Importable):
 
     def __str__(self) -> str:
         return span(self.arrival, self.departure)
+
+    @staticmethod
+    def kept_through(day: date) -> Q:
+        """Those that have their room from morning to evening of that day, between two nights."""
+        return Q(arrival__lt=day, departure__gt=day)
 
     @property
     def length(self) -> int:

@@ -46,9 +46,7 @@ class Daytime:
         of_type = Q(room_type_given=kind) | Q(room_type_given=None, room_type=kind)
         for day in days:
             around = Availability(self._house, day - timedelta(1), day + timedelta(1))
-            through = Stay.objects.filter(
-                of_type, arrival__lt=day, departure__gt=day, status__in=Stay.HOLDING
-            )
+            through = Stay.objects.filter(of_type, Stay.kept_through(day), status__in=Stay.HOLDING)
             taken = through.count() + self._kept_through[kind.pk, day] + self._uses[kind.pk, day]
             if taken + around.held_through(kind.pk, day, block_id) + needed > around.supply.on(kind.pk, day):
                 yield f"{kind} has no room free during {short(day)}, counting day use."

@@ -43,6 +43,8 @@ class Filters(Shape):
 class Endpoint(viewsets.GenericViewSet[Any]):
     reading: ClassVar[Right | None] = None
     writing: ClassVar[Right | None] = None
+    # The list in the request whose items a refusal can be about.
+    parts = ""
     lookup_value_converter = "int"
 
     @property
@@ -107,8 +109,8 @@ def writes(
     return extend_schema(request=asked, responses={status: answer}, parameters=[_KEY])
 
 
-def audited_since(model: type[Model], moment: datetime) -> QuerySet[AuditEntry, Any]:
-    return AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment).values(
+def audited_since(model: type[Model], moment: datetime, **more: str) -> QuerySet[AuditEntry, Any]:
+    return AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment, **more).values(
         "subject_id"
     )
 

@@ -30,7 +30,8 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 def handle(error: Exception, context: Any) -> HttpResponse | None:
     if isinstance(error, Refusal):
-        field = error.field if error.part is None else f"rooms.{error.part}.{error.field}".rstrip(".")
+        parts = getattr(context["view"], "parts", "") if error.part is not None else ""
+        field = f"{parts}.{error.part}.{error.field}".rstrip(".") if parts else error.field
         return json_error(
             409, _CODES.get(type(error), "refused"), str(error), {field: str(error)} if field else {}
         )

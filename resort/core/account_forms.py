@@ -16,23 +16,13 @@ def _code_field(**options: Any) -> forms.CharField:
 
 
 class SignInForm(AuthenticationForm):
-    """The field for a code appears once the password has proved right, for those who need one."""
-
     error_messages = AuthenticationForm.error_messages | {
         "invalid_login": "The username or password is not right."
     }
 
-    def clean(self) -> dict[str, Any]:
-        data, user = super().clean(), self.get_user()
-        if not user or not second_factor.is_on(user):
-            return data
-        code = self.data.get("code", "")[:20]
-        if code and second_factor.accepts(user, code):
-            return data
-        self.fields["code"] = _code_field(help_text="Or one of your recovery codes.")
-        self.fields["username"].widget = self.fields["password"].widget = forms.HiddenInput()
-        wrong = "This code is not right, or came too soon after a wrong one."
-        raise forms.ValidationError({"code": wrong} if code else "Enter your code as well.")
+
+class SecondStepForm(forms.Form):
+    code = _code_field(help_text="Or one of your recovery codes.")
 
 
 class ConfirmedForm(forms.Form):

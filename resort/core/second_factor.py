@@ -49,7 +49,14 @@ def accepts(user: User, code: str) -> bool:
     """A code counts once, and each wrong one doubles the wait before the next."""
     model = TOTPDevice if len(code := _plain(code)) == 6 else StaticDevice
     device = model.objects.select_for_update().filter(user=user, confirmed=True).first()
-    return bool(device and device.verify_token(code))
+    if is_right := bool(device and device.verify_token(code)):
+        lift_wait(user)
+    return is_right
+
+
+def lift_wait(user: User) -> None:
+    for model in (TOTPDevice, StaticDevice):
+        model.objects.filter(user=user).update(throttling_failure_count=0, throttling_failure_timestamp=None)
 
 
 def _plain(code: str) -> str:

@@ -53,5 +53,6 @@ def change_staff(
     if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
         raise Refusal("The property needs at least one manager who may sign in.")
     reset(username=user.username)
+    second_factor.lift_wait(user)
     state = "may sign in" if is_active else "may not sign in"
     audit.record(user, f"{user.get_role_display()}, {state}{', new password' if password else ''}", user=by)

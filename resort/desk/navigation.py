@@ -72,5 +72,5 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
         "me": user,
         "may": {right.name.lower(): user.may(right) for right in Right},
         "menu": {heading: links for heading, links in menu.items() if links},
-        "current_url": max(urls, key=len, default=""),
+        "current_url": "" if urls == ["/"] and request.path != "/" else max(urls, key=len, default=""),
     }

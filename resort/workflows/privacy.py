@@ -27,6 +27,7 @@ from resort.core.models import AuditEntry, Mail, User
 from resort.core.outbox import readable
 from resort.core.text import fold
 
+ERASURE = "A guest's data was erased"
 ERASED = "[erased]"
 
 
@@ -187,8 +188,8 @@ def erase_guest(*, guest: Guest, user: User | None) -> None:
         _clear_typed_text(data, [*involved, *folios])
         _clear_mentions(guest)
         _unlink(data, involved)
-        for record in (*involved, *data.inquiries):
-            audit.record(record, "A guest's data was erased", user=user)
+        for record in (*involved, *folios, *data.inquiries):
+            audit.record(record, ERASURE, user=user)
         audit.trail(guest).delete()
         guest.delete()
 

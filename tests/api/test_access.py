@@ -20,7 +20,8 @@ _WHO = [
     (_BILLING, "folios-list folios-detail charges-list charges-detail charges-reverse payments-list"),
     (_BILLING, "payments-detail payments-refund invoices-list invoices-detail invoices-credit invoices-mail"),
     (_BILLING, "invoices-pdf"),
-    (_ASKING, "inquiries-list inquiries-detail inquiries-queue inquiries-drafts quotations-list"),
+    (_ASKING, "inquiries-list inquiries-detail inquiries-queue inquiries-mark quotations-list"),
+    ((MANAGER | DESK,) * 2, "inquiries-drafts"),
     (_ASKING, "quotations-detail forecast"),
 ]
 # The roles that may read, and those that may write.

@@ -1,12 +1,16 @@
 from datetime import timedelta
 
+from billing.folios import add_folio, set_payer
+from billing.ledger import open_ledger
 from billing.models import Line
 from forecasting.training import publish_forecast
 from inquiries.queue import open_inquiries
 from inquiries.training import score
 from reservations.models import Reservation
+from reservations.profiles import merge
 from resort.core.models import Mail
-from tests.support.bills import pdf_text, set_tax
+from resort.workflows.privacy import erase_guest
+from tests.support.bills import arrive, company, folio_of, pdf_text, set_tax
 from tests.support.desk import free, room, room_type, sell, standard_plan, wish
 from tests.support.files import day, stay
 
@@ -149,3 +153,47 @@ def test_the_forecast_shows_revenue_only_to_those_who_may_see_it(api, rates):
         {str(room_type("DBL").pk): 1},
     )
     assert done(api("get", "forecast/", role="front_desk"))["nights"][0]["room_revenue"] is None
+
+
+def test_merging_and_erasing_count_as_changes(api, books, clock):
+    def changed(name):
+        return len(done(api("get", f"{name}/", {"changed_since": clock.now}))["results"])
+
+    first, second = (sell(wish(3, 1), name=name) for name in ("Ada", "Ada Example"))
+    paid = done(
+        api(
+            "post",
+            "payments/",
+            {"reservation": first.reservation_id, "method": "cash", "amount": "5", "note": "Ada"},
+        )
+    )
+    done(api("post", f"payments/{paid['id']}/refund/", {"reason": "Ada asked", "amount": "5"}))
+    for each in (first, second):
+        done(api("post", f"stays/{each.pk}/cancel/"))
+    clock.now += timedelta(hours=1)
+    assert [changed(name) for name in ("reservations", "stays", "folios", "payments")] == [0] * 4
+    merge(keep=second.reservation.guest, drop=first.reservation.guest, user=None)
+    assert (changed("reservations"), changed("stays"), bool(changed("folios"))) == (2, 2, True)
+    clock.now += timedelta(hours=1)
+    erase_guest(guest=second.reservation.guest, user=None)
+    assert changed("payments") == 2
+
+
+def test_a_till_charges_the_guest_and_not_their_company(api, books):
+    guest = arrive(room_id=room("101"))
+    set_payer(folio_of(guest), company())
+    with open_ledger(None) as ledger:
+        own = add_folio(ledger, guest.reservation, guest.reservation.guest)
+    assert (
+        done(api("post", "charges/", {"room_number": "101", "kind": "drinks", "price": "9"}))["folio"]
+        == own.pk
+    )
+    wrong = api("post", "reservations/", booking() | {"agent": company("Plain").pk})
+    assert wrong.json()["error"]["details"] == {"agent": "Plain belongs under company."}
+
+
+def test_an_inquiry_is_corrected_and_closed(api):
+    address = f"inquiries/{done(api('post', 'inquiries/', {'guest': 'Ada', 'arrival': day(9)}))['id']}/"
+    assert api("patch", address, {"departure": day(8)}).status_code == 400
+    assert done(api("patch", address, {"adults": 3}))["adults"] == 3
+    assert done(api("post", address + "mark/", {"mark": "lost", "because": "price"}))["state"] == "lost"

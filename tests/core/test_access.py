@@ -26,6 +26,7 @@ PUBLIC = {
     "stripe_webhook",
     "calendar_export",
     "forgotten_password",
+    "second_step",
     "reset_password",
     "health",
     "web_health",

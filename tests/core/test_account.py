@@ -14,10 +14,14 @@ from tests.support.installation import PASSWORD
 NEW = {"new_password1": "another-harbour-7", "new_password2": "another-harbour-7"}
 
 
-def signs_in(password=PASSWORD, **more):
-    return (
-        Client().post("/sign-in/", {"username": "manager", "password": password, **more}).status_code == 302
+def signs_in(password=PASSWORD, code=""):
+    client = Client()
+    assert (
+        password
+        not in client.post("/sign-in/", {"username": "manager", "password": password}, follow=True).text
     )
+    client.post("/sign-in/code/", {"code": code})
+    return client.get("/").status_code == 200
 
 
 def switch_on(client):

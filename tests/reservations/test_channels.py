@@ -253,3 +253,73 @@ def test_real_feeds():
     assert before.keys() - after.keys()
     assert nights("booking-slide-2-day2", today)[today] == nights("booking-slide-1-day1", today)[today]
     assert date(2020, 1, 23) in nights("vrbo-abritel-2020") and not nights("booking-empty")
+
+
+def booking_row(number, name, **more):
+    row = {
+        "Book number": number,
+        "Guest name(s)": name,
+        "Check-in": day(3),
+        "Check-out": day(5),
+        "Status": "ok",
+    }
+    return row | {"Rooms": 1, "Price": "300 EUR", "Unit type": "Suite"} | more
+
+
+@pytest.mark.parametrize("number", ["201", "202"])
+def test_nights_that_left_a_calendar_and_are_blocked_again_are_another_guests(rates, number):
+    feeds = {each: add_feed("Booking.com", each) for each in ("201", "202")}
+    take_calendar(feeds["201"], calendar((3, 5), (9, 10)))
+    booked(feeds["201"], 3, 5)
+    take_calendar(feeds["201"], calendar((9, 10)))
+    take_calendar(feeds[number], calendar((3, 5), (9, 10)))
+    assert (blocks()[0][:2], len(stays_gone_from_calendars(Property.current()))) == ((3, 5), 1)
+    assert bool(blocks()[0][2]) == (number == "201")
+
+
+def test_another_booking_number_on_the_same_nights_is_another_guest(feed):
+    take_calendar(feed, calendar((3, 5, CODE)))
+    booked(feed, 3, 5)
+    take_calendar(feed, calendar((3, 5, CODE.replace("ABC", "NEW"))))
+    assert "is also given to" in blocks()[0][2] and stays_gone_from_calendars(Property.current())
+
+
+def test_an_imported_stay_gets_the_room_that_its_block_held(rates, load):
+    take_calendar(add_feed("Booking.com", "202"), calendar((3, 5)))
+    load([booking_row(41, "Ada Example")])
+    assert (rooms_of(Stay.objects.get()), blocks()) == (["202", "202"], [])
+
+
+@pytest.mark.parametrize("change", [{"End date": day(6)}, {"Status": "Canceled by guest"}])
+def test_what_staff_entered_is_never_imported_twice_and_its_changes_are_listed(feed, load, change):
+    take_calendar(feed, calendar((3, 5, CODE)))
+    booked(feed, 3, 5, name="Airbnb guest")
+    feed.delete()
+    report = load([airbnb_row(**change)])
+    assert (report.added, report.conflicts.count, Stay.objects.count()) == (0, 1, 1)
+
+
+def test_guests_on_the_same_dates_are_told_apart_by_name(rates, load):
+    for number in ("201", "202"):
+        take_calendar(feed := add_feed("Booking.com", number), calendar((3, 5)))
+    booked(feed, 3, 5, name="Bo")
+    rows = [booking_row(41, "Ada Example"), booking_row(42, "Example, Bo")]
+    assert (load(rows).added, load(rows).added) == (1, 0)
+    assert ({stay.title for stay in Stay.objects.all()}, free(3, "STE"), blocks()) == (
+        {"Ada Example", "Bo"},
+        0,
+        [],
+    )
+
+
+def test_a_booking_that_loses_a_room_is_listed(rates, load):
+    load([booking_row(41, "Ada", Rooms=2)])
+    assert "41/2: its booking no longer has this room" in str(load([booking_row(41, "Ada")]).conflicts)
+
+
+def test_a_block_is_not_given_to_a_stay_of_another_type(feed):
+    take_calendar(feed, calendar((3, 5)))
+    reference = sell(wish(3, 2)).reservation.reference
+    with pytest.raises(Refusal, match="has no Suite"):
+        assign_block(feed=feed, arrival=day(3), departure=day(5), reference=reference, user=None)
+    assert blocks() == [(3, 5, "")]

@@ -9,7 +9,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.support.services import free_port, running, wait_for
+from tests.support.services import Server, free_port
 
 PROGRAM = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
 USER, PASSWORD = "desk@example.com", "p@ss/word"
@@ -61,8 +61,8 @@ def imap_server():
             _CONFIGURATION.format(folder=folder, user=user.pw_name, group=group, password=PASSWORD, port=port)
         )
         with (
-            running([PROGRAM, "-F", "-c", file]),
-            wait_for(lambda: imaplib.IMAP4("127.0.0.1", port), "Dovecot", 30, OSError) as connection,
+            Server([PROGRAM, "-F", "-c", file], port, lambda: imaplib.IMAP4("127.0.0.1", port).logout()),
+            imaplib.IMAP4("127.0.0.1", port) as connection,
         ):
             connection.login(USER, PASSWORD)
             yield port, connection

@@ -59,7 +59,9 @@ class Server:
     def start(self):
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         self.process = subprocess.Popen(self.command, **quiet, **self.options)
-        wait_for(self.connect, self.command[0], ignore=(psycopg.OperationalError, redis.ConnectionError))
+        wait_for(
+            self.connect, self.command[0], ignore=(psycopg.OperationalError, redis.ConnectionError, OSError)
+        )
 
     def stop(self, how=signal.SIGINT):
         self.process.send_signal(how)

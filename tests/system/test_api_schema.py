@@ -27,6 +27,9 @@ def test_schemathesis_finds_no_server_error_and_no_answer_outside_the_schema(tmp
         }
         for name, record in records.items():
             assert api.post(f"{url}/api/v1/{name}/", json=record).status_code == 201
+        json = {"Content-Type": "application/json"}
+        for chunks, status in (([b'{"name"', b': "Chunked"}'], 201), ([b" " * 600_000] * 2, 413)):
+            assert api.post(f"{url}/api/v1/guests/", iter(chunks), headers=json).status_code == status
         options = [
             f"--checks={_CHECKS}",
             "--phases=coverage,fuzzing",

@@ -27,6 +27,11 @@ folio, count = Folio.objects.first(), Invoice.objects.count()
 post_charge(folio=folio, kind="spa", price=__import__("decimal").Decimal(1), user=None)
 print(issue_invoice(folio=folio, user=None).sequence - count)
 """
+LATER_RELEASE = """
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+MigrationRecorder(connection).record_applied("core", "0999_next")
+"""
 
 
 def installed(folder, **variables):
@@ -85,8 +90,10 @@ def test_restore_is_whole(tmp_path, postgres_port):
         assert "is damaged" in resort.run("restore", damaged, "--overwrite", check=False).stderr
         resort.run("backup", kept := resort.folder / "kept.zip")
         assert len(rows_in(kept)["billing.invoice.jsonl"]) > len(rows_in(second)["billing.invoice.jsonl"])
-    assert "What was there before is in" in back.run("restore", first, "--overwrite").stdout
-    assert "What was there before is in" in moved.run("restore", first, "--overwrite").stdout
+    assert "/backups/replaced-" in back.run("restore", first, "--overwrite").stdout
+    moved.python(LATER_RELEASE)
+    assert "schema replaced_" in moved.run("restore", first, "--overwrite").stdout
+    assert moved.python(CARRY_ON) == "1"
     back.run("backup", last := tmp_path / "last.zip")
     assert rows_in(last) == rows_in(first)
 

@@ -13,12 +13,13 @@ from billing import charges, payments
 from billing.folios import first_folio, folio_of_stay, named_folios
 from billing.models import Folio, Invoice, Kind, Line, Method, Payment
 from reservations.locking import locked_house
-from reservations.models import Reservation, Stay
+from reservations.models import Company, Reservation, Stay
 from resort.api import fields
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Money, Shape, words
 from resort.core.errors import Refusal
 from resort.core.roles import Right
+from resort.workflows.privacy import ERASURE
 
 
 class Billing(Records):
@@ -79,10 +80,17 @@ class FoliosView(Billing):
         return named_folios()
 
     def changed_since(self, moment: datetime) -> Q:
-        changed = Q(pk__in=audited_since(Folio, moment))
+        changed = Q(pk__in=audited_since(Folio, moment)) | Q(company__in=audited_since(Company, moment))
+        changed |= Q(reservation__in=audited_since(Reservation, moment))
+        changed |= Q(guest__changed_at__gte=moment) | Q(reservation__guest__changed_at__gte=moment)
         for rows in (Line.objects, Payment.objects):
             changed |= Q(pk__in=rows.filter(posted_at__gte=moment).values("folio"))
         return changed | Q(pk__in=Invoice.objects.filter(issued_at__gte=moment).values("folio"))
+
+
+def _erased_since(moment: datetime) -> Q:
+    """Erasing a guest clears the texts on their bill."""
+    return Q(folio__in=audited_since(Folio, moment, text=ERASURE))
 
 
 class PostingFilters(Filters):
@@ -130,7 +138,7 @@ class ChargesView(Billing):
         return Line.objects.all()
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | Q(invoice__issued_at__gte=moment)
+        return Q(posted_at__gte=moment) | Q(invoice__issued_at__gte=moment) | _erased_since(moment)
 
     @writes(NewChargeSerializer, ChargeSerializer, 201)
     def create(self, request: Request) -> Response:
@@ -184,7 +192,7 @@ class PaymentsView(Billing):
         return Payment.objects.all()
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment)
+        return Q(posted_at__gte=moment) | _erased_since(moment)
 
     @writes(NewPaymentSerializer, PaymentSerializer, 201)
     def create(self, request: Request) -> Response:

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries import queue
-from inquiries.handling import record_inquiry
+from inquiries.handling import Mark, mark_inquiry, record_inquiry, update_request
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Offer, Quotation
 from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft
@@ -45,7 +45,7 @@ class NewInquirySerializer(Shape):
         return without_card_numbers(text)
 
     def validate(self, data: Any) -> Any:
-        if not any(data.get(name) for name in ("guest", "email", "phone")):
+        if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
             raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
         arrival, departure = data.get("arrival"), data.get("departure")
         if arrival and arrival < self.context["house"].business_date:
@@ -69,6 +69,11 @@ class InquirySerializer(NewInquirySerializer):
 
     def get_reasons(self, inquiry: Inquiry) -> list[str]:
         return [f"{'+' if raises else '-'} {text}" for raises, text in inquiry.reasons]
+
+
+class MarkSerializer(Shape):
+    mark = serializers.ChoiceField([str(mark) for mark in Mark])
+    because = serializers.ChoiceField(Inquiry.Loss.choices, required=False, help_text="Why it is lost.")
 
 
 class InquiryFilters(Filters):
@@ -106,6 +111,28 @@ class InquiriesView(Records):
         defaults: dict[str, Any] = {"guest": "", "source": "api", "user": self.user}
         return self.write(NewInquirySerializer, lambda data: record_inquiry(**defaults | data), 201)
 
+    @writes(NewInquirySerializer, InquirySerializer)
+    def partial_update(self, request: Request, pk: int) -> Response:
+        def change(data: dict[str, Any]) -> Inquiry:
+            inquiry: Inquiry = self.get_object()
+            arrival, departure = (data.get(name, getattr(inquiry, name)) for name in ("arrival", "departure"))
+            if arrival and departure and departure < arrival:
+                raise serializers.ValidationError({"departure": "It is before the arrival."})
+            update_request(inquiry, data, user=self.user)
+            return inquiry
+
+        return self.write(NewInquirySerializer, change)
+
+    @writes(MarkSerializer, InquirySerializer)
+    @action(detail=True, methods=["post"])
+    def mark(self, request: Request, pk: int) -> Response:
+        def mark(data: dict[str, Any]) -> Inquiry:
+            inquiry: Inquiry = self.get_object()
+            mark_inquiry(inquiry, Mark(data.pop("mark")), user=self.user, **data)
+            return inquiry
+
+        return self.write(MarkSerializer, mark)
+
     @extend_schema(responses=InquirySerializer(many=True))
     @action(detail=False, pagination_class=None)
     def queue(self, request: Request) -> Response:
@@ -114,7 +141,7 @@ class InquiriesView(Records):
         return Response(self.get_serializer(rows, many=True).data)
 
     @extend_schema(responses=AlternativeSerializer(many=True))
-    @action(detail=True, pagination_class=None)
+    @action(detail=True, pagination_class=None, reading=Right.ANSWER_INQUIRIES)
     def drafts(self, request: Request, pk: int) -> Response:
         """Up to three offers from what is free now, as a new quotation takes them."""
         return Response(AlternativeSerializer(draft(self.get_object(), self.house), many=True).data)
@@ -165,7 +192,7 @@ class QuotationsView(Records):
     """Up to three offers, sent together. The guest can accept one."""
 
     reading, writing = Right.SEE_INQUIRIES, Right.ANSWER_INQUIRIES
-    serializer_class, filters = QuotationSerializer, QuotationFilters
+    serializer_class, filters, parts = QuotationSerializer, QuotationFilters, "offers"
 
     def get_queryset(self) -> QuerySet[Quotation]:
         return Quotation.objects.prefetch_related("offers")

@@ -7,7 +7,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reservations.models import Guest, Reservation, Stay
+from reservations.catalogue import catalogue_of
+from reservations.models import Company, Guest, Reservation, Stay
 from reservations.pricing.wish import Wish
 from reservations.selling import booking
 from resort.api.base import Filters, Records, audited_since, found, writes
@@ -50,6 +51,10 @@ class BookingSerializer(_Details):
     def validate(self, data: Any) -> Any:
         if ("guest" in data) == ("new_guest" in data):
             raise serializers.ValidationError("Give either guest or new_guest.")
+        for role in ("company", "agent"):
+            partner = catalogue_of(self.context["house"]).companies.get(data.get(f"{role}_id"))
+            if partner and partner.role != role:
+                raise serializers.ValidationError({role: f"{partner} belongs under {partner.role}."})
         return data
 
 
@@ -73,11 +78,16 @@ class ReservationsView(Records):
         return rows.prefetch_related(Prefetch("stays", stay_rows()))
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(pk__in=audited_since(Reservation, moment)) | Q(batch__published_at__gte=moment)
+        changed = Q(pk__in=audited_since(Reservation, moment)) | Q(batch__published_at__gte=moment)
+        named = Stay.objects.filter(guest__changed_at__gte=moment).values("reservation")
+        for field in ("company", "agent"):
+            changed |= Q(**{f"{field}__in": audited_since(Company, moment)})
+        return changed | Q(guest__changed_at__gte=moment) | Q(pk__in=named)
 
     @writes(BookingSerializer, ReservationSerializer, 201)
     def create(self, request: Request) -> Response:
         """Books all its rooms, or none."""
+        self.parts = "rooms"
 
         def book(data: dict[str, Any]) -> Reservation:
             known, new = data.pop("guest", None), data.pop("new_guest", None)

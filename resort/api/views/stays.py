@@ -152,7 +152,12 @@ class StaysView(Records):
         return stay_rows().filter(is_checkout=False)
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(reservation__in=audited_since(Reservation, moment)) | Q(batch__published_at__gte=moment)
+        renamed = Q(guest__changed_at__gte=moment) | Q(reservation__guest__changed_at__gte=moment)
+        return (
+            Q(reservation__in=audited_since(Reservation, moment))
+            | Q(batch__published_at__gte=moment)
+            | renamed
+        )
 
     @writes(StayChangeSerializer, StaySerializer)
     def partial_update(self, request: Request, pk: int) -> Response:

@@ -19,6 +19,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from resort.core.backups.archive import FORMAT, MANIFEST, decoded, models_at
 from resort.core.backups.saving import dated_path, write_backup
@@ -36,7 +37,7 @@ class Restored(NamedTuple):
     rows: int
     made_at: str
     # Where the data that it replaced is now.
-    replaced: Path | None
+    replaced: str
 
 
 def restore(path: Path, *, overwrite: bool, progress: Progress) -> Restored:
@@ -44,12 +45,19 @@ def restore(path: Path, *, overwrite: bool, progress: Progress) -> Restored:
     with try_file_lock("serve") as is_alone, _opened(path) as (archive, manifest):
         if (has_data := _has_data()) and not overwrite:
             raise Refusal("This database holds a property already. To replace it, add --overwrite.")
-        if not is_alone:
+        if not is_alone or _is_in_use():
             raise Refusal(_STOP_FIRST)
-        replaced = None
-        if has_data:
-            replaced = dated_path("replaced", "sqlite3" if connection.vendor == "sqlite" else "zip")
-        with (_new_sqlite if connection.vendor == "sqlite" else _emptied_postgres)(replaced, progress):
+        replaced, is_sqlite = _backed_up(progress) if has_data else "", connection.vendor == "sqlite"
+        # What is damaged or from a later release cannot be backed up, and is set aside as it is.
+        aside = ""
+        if has_data and not replaced:
+            aside = (
+                str(dated_path("replaced", "sqlite3"))
+                if is_sqlite
+                else f"replaced_{timezone.now():%Y%m%d%H%M%S}"
+            )
+            replaced = aside if is_sqlite else f"the database's schema {aside}"
+        with (_new_sqlite if is_sqlite else _emptied_postgres)(aside):
             _load(archive, manifest, progress)
     return Restored(
         sum(table["rows"] for table in manifest["tables"].values()), manifest["made_at"], replaced
@@ -81,19 +89,25 @@ def _has_data() -> bool:
         return True
 
 
+def _backed_up(progress: Progress) -> str:
+    try:
+        write_backup(path := dated_path("replaced"), progress)
+    except (Refusal, DatabaseError):
+        return ""
+    return str(path)
+
+
 @contextmanager
-def _new_sqlite(keep_old_as: Path | None, progress: Progress) -> Iterator[None]:
+def _new_sqlite(aside: str) -> Iterator[None]:
     """The work goes into a file of its own, which takes the old one's place when it is whole."""
     target, draft = Path(connection.settings_dict["NAME"]), settings.RESORT_HOME / "restoring.sqlite3"
     connection.close()
-    if _is_in_use(target):
-        raise Refusal(_STOP_FIRST)
     _move(draft, None)
     connection.settings_dict["NAME"] = private_file(draft)
     try:
         yield
         connection.close()
-        _move(target, keep_old_as)
+        _move(target, Path(aside) if aside else None)
         _move(draft, target)
     finally:
         connection.close()
@@ -101,8 +115,16 @@ def _new_sqlite(keep_old_as: Path | None, progress: Progress) -> Iterator[None]:
         _move(draft, None)
 
 
-def _is_in_use(database: Path) -> bool:
-    with closing(sqlite3.connect(database, timeout=1)) as probe:
+def _is_in_use() -> bool:
+    if connection.vendor == "postgresql":
+        others = (
+            "datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+            return bool(cursor.fetchone()[0])
+    connection.close()
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as probe:
         try:
             probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
         except sqlite3.DatabaseError as error:
@@ -121,21 +143,17 @@ def _move(database: Path, to: Path | None) -> None:
 
 
 @contextmanager
-def _emptied_postgres(keep_old_as: Path | None, progress: Progress) -> Iterator[None]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT count(*) FROM pg_stat_activity "
-            "WHERE datname = current_database() AND backend_type = 'client backend'"
-        )
-        if cursor.fetchone()[0] > 1:
-            raise Refusal(_STOP_FIRST)
-    if keep_old_as:
-        write_backup(keep_old_as, progress)
+def _emptied_postgres(aside: str) -> Iterator[None]:
     ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
     with transaction.atomic(), connection.cursor() as cursor:
+        if aside:
+            cursor.execute(f"CREATE SCHEMA {aside}")
         for table in connection.introspection.table_names():
             if table.startswith(ours):
-                cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
+                name = connection.ops.quote_name(table)
+                cursor.execute(
+                    f"ALTER TABLE {name} SET SCHEMA {aside}" if aside else f"DROP TABLE {name} CASCADE"
+                )
         yield
         cursor.execute("ANALYZE")
 

@@ -15,7 +15,7 @@ from resort.core.tables.cells import Unreadable, as_text, label_key
 from resort.core.tables.files import MAX_ROWS, Cell, grids
 from resort.core.tables.header import Header, check_columns, find_header
 from resort.core.tables.layout import BadCell, Kind, Layout, Notices, Row, Surroundings
-from resort.core.tables.options import Options
+from resort.core.tables.options import DATE_ORDERS, Options
 from resort.core.text import keyword, plural
 
 _PROBLEMS_LISTED = 20
@@ -73,7 +73,12 @@ def read_table(
         raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
     table = Table(header)
     if header.layout.source:
-        table.notices.add("Read as an export of", header.layout.source)
+        order = (
+            f", whose dates are {DATE_ORDERS[header.layout.date_order].lower()}"
+            if header.layout.date_order
+            else ""
+        )
+        table.notices.add("Read as an export of", header.layout.source + order)
     for heading in header.unused:
         table.notices.add("Columns that are not used", f"“{heading}”")
     numbers, columns = _collect(table, progress)

@@ -5,22 +5,67 @@ from axes.utils import reset
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.views import LoginView, LogoutView, PasswordResetConfirmView
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils import timezone
 
 from resort.core import audit, second_factor
 from resort.core.access import HouseRequest, StaffRequest, needs, public
-from resort.core.account_forms import PASSWORD_RULE, CodeForm, ConfirmedForm, EmailForm, SignInForm
+from resort.core.account_forms import (
+    PASSWORD_RULE,
+    CodeForm,
+    ConfirmedForm,
+    EmailForm,
+    SecondStepForm,
+    SignInForm,
+)
 from resort.core.errors import Refusal
 from resort.core.forms import show_refusal
+from resort.core.models import User
 from resort.core.password_reset import mail_reset_link
 from resort.core.roles import Right
 
-sign_in = public(LoginView.as_view(template_name="account/sign_in.html", form_class=SignInForm))
+_HALF_WAY, _CODE_SECONDS = "password_given", 300
+
+
+class _SignIn(LoginView):
+    template_name, form_class = "account/sign_in.html", SignInForm
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        if not second_factor.is_on(user := form.get_user()):
+            return super().form_valid(form)
+        self.request.session.cycle_key()
+        until = timezone.now().timestamp() + _CODE_SECONDS
+        self.request.session[_HALF_WAY] = [
+            user.pk,
+            user.get_session_auth_hash(),
+            until,
+            self.get_success_url(),
+        ]
+        return redirect("second_step")
+
+
+@public
+def second_step(request: HouseRequest) -> HttpResponse:
+    pk, password_hash, until, target = request.session.get(_HALF_WAY, (0, "", 0, ""))
+    user = User.objects.filter(pk=pk, is_active=True).first()
+    if not user or user.get_session_auth_hash() != password_hash or timezone.now().timestamp() > until:
+        return redirect("sign_in")
+    form = SecondStepForm(request.POST or None)
+    if form.is_valid():
+        if second_factor.accepts(user, form.cleaned_data["code"]):
+            del request.session[_HALF_WAY]
+            login(request, user, "django.contrib.auth.backends.ModelBackend")
+            return redirect(target)
+        form.add_error("code", "This code is not right, or came too soon: each wrong one doubles the wait.")
+    return render(request, "account/second_step.html", {"form": form})
+
+
+sign_in = public(_SignIn.as_view())
 sign_out = public(LogoutView.as_view())
 
 
@@ -98,5 +143,6 @@ reset_password = public(_Reset.as_view())
 
 def _with_rule(form: Any) -> Any:
     form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = PASSWORD_RULE, ""
-    form.fields["new_password1"].widget.attrs.pop("autofocus", None)
+    for field in form.fields.values():
+        field.widget.attrs.pop("autofocus", None)
     return form

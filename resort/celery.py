@@ -17,6 +17,7 @@ app.conf.update(
     task_publish_retry=False,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
+    worker_pool="resort.core.pool:WorkerPool",
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     # In KiB. A child that has trained or imported hands its memory back.

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 
 SERVICES = ("web", "general", "training", "beat")
 _STOP_SECONDS = 8
-# A service that dies this often within a minute will not be mended by another start.
+# A service that fails this often within a minute will not be mended by another start.
 _MAX_DEATHS = 5
 
 
@@ -116,7 +116,9 @@ class Supervisor:
         for name, process in self._processes.items():
             if process.poll() is not None and not self._is_stopping:
                 now = time.monotonic()
-                self._deaths = [moment for moment in self._deaths if now - moment < 60] + [now]
+                self._deaths = [moment for moment in self._deaths if now - moment < 60]
+                # One that was killed has not failed, and must not take the others down.
+                self._deaths += [now] if process.returncode >= 0 else []
                 if len(self._deaths) > _MAX_DEATHS:
                     raise Refusal(f"The {name} service keeps stopping. Its messages are above.")
                 logger.warning(

@@ -101,10 +101,10 @@ def test_changing_and_cancelling(api, books, clock):
 
 
 def test_pages_and_changed_since(api, rates, load, clock):
-    old, untouched = sell(wish(3, 1), name="Zoë Old"), sell(wish(3, 1))
+    old, renamed, _ = sell(wish(3, 1), name="Zoë Old"), sell(wish(3, 1)), sell(wish(3, 1))
     since = clock.now = clock.now + timedelta(hours=1)
     done(api("post", f"stays/{old.pk}/cancel/"))
-    done(api("patch", f"guests/{untouched.reservation.guest_id}/", {"phone": "+351 1", "country": "PT"}))
+    done(api("patch", f"guests/{renamed.reservation.guest_id}/", {"phone": "+351 1", "country": "PT"}))
     load([stay("imported", 5, guest_name="Bo Example")])
     found, page = (
         [],
@@ -117,7 +117,7 @@ def test_pages_and_changed_since(api, rates, load, clock):
     while page["next"]:
         page = done(api("get", page["next"]))
         found += [row["reference"] for row in page["results"]]
-    assert found == [old.reservation.reference, "imported"]
+    assert found == [old.reservation.reference, renamed.reservation.reference, "imported"]
     guests = done(api("get", "guests/", {"changed_since": since}))["results"]
     assert [guest["name"] for guest in guests] == ["Ada Example", "Bo Example"]
     assert [guest["name"] for guest in done(api("get", "guests/", {"name": "ZOE"}))["results"]] == ["Zoë Old"]

@@ -40,10 +40,19 @@ def test_a_dead_service_is_started_again_and_a_second_server_refused(installatio
     def beat():
         return {pid for pid, command in descendants(server.process.pid).items() if " beat " in command}
 
+    def training():
+        """The worker, then its child."""
+        return [
+            pid for pid, command in descendants(server.process.pid).items() if "--queues=training" in command
+        ]
+
     with installation.serving() as server:
         [first] = wait_for(beat, "beat")
         os.kill(first, signal.SIGKILL)
         assert wait_for(lambda: beat() - {first}, "a new beat")
+        worker, child = wait_for(lambda: (found := training())[1:] and found, "the training worker's child")
+        os.kill(child, signal.SIGKILL)
+        wait_for(lambda: training()[1:] and worker not in training(), "a new training worker", seconds=60)
         assert "already being served" in installation.run("serve", "--port=0", check=False).stderr
         port = server.url.rsplit(":", 1)[1]
         assert "Choose another with --port" in installation.run("demo", "--port", port, check=False).stderr

@@ -18,6 +18,10 @@ for _name in (
     "IMAP_URL",
     "STRIPE_SECRET_KEY",
     "TRUSTED_PROXIES",
+    "BACKUP_FOLDER",
+    "BACKUPS_KEPT",
+    "CALENDAR_NETWORKS",
+    "API_RATE",
 ):
     os.environ.pop(_name, None)
 if os.environ.get("TEST_DATABASE") == "postgresql":

@@ -11,14 +11,15 @@ from celery.concurrency.prefork import TaskPool
 logger = logging.getLogger(__name__)
 
 
-class _SharedQueuePool(Pool):  # type: ignore[misc]
+class _SharedQueuePool(Pool):
     """Its children wait on one lock. One that is killed takes the lock along, and the rest wait for ever."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"on_process_down": self._end_with})
+        options["on_process_down"] = self._end_with
+        super().__init__(**options)
 
     def _end_with(self, child: Any) -> None:
-        if child.exitcode not in (EX_OK, EX_RECYCLE) and self._state == RUN:
+        if child.exitcode not in (EX_OK, EX_RECYCLE) and vars(self)["_state"] == RUN:
             logger.error("A worker's process was killed. The worker ends, to be started again.")
             os.kill(os.getpid(), signal.SIGKILL)
 

@@ -5,6 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+# Takes a real property's servers and folders out of the environment.
+import tests.settings  # noqa: F401
 from tests.faults.deployments import embedded, production
 from tests.faults.run import run
 

@@ -6,15 +6,16 @@ import json
 import threading
 import time
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import requests
 
 from tests.faults.clients import Client
-from tests.support.files import ROOT
 from tests.support.mail_server import mail_server
 from tests.support.services import wait_for
 
+ROOT = Path(__file__).parents[2]
 _ASK_FOR_A_JOB = "from resort.workflows.nightly import request_run; request_run(reason='Fault run')"
 _IS_DONE = (
     "from resort.core import jobs; print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"

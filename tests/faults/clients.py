@@ -9,6 +9,7 @@ from random import Random
 import requests
 
 _PATIENCE = 240
+_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
 
 class Client(threading.Thread):
@@ -29,7 +30,8 @@ class Client(threading.Thread):
         try:
             self.today = date.fromisoformat(self.ask("GET", "property")["business_date"])
             while not self.stop.is_set():
-                self.visit(uuid.uuid4().hex)
+                # Without digits: a long run of them would be taken for a card number, and hidden.
+                self.visit(uuid.uuid4().hex.translate(_LETTERS))
         except Exception as error:
             self.faults.append(repr(error))
 

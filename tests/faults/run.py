@@ -91,14 +91,20 @@ def _wrongs(crowd, site, stored, received, log, figures):
     def told(name):
         return sorted([key, value] for client in crowd for key, value in getattr(client, name).items())
 
+    def differing(rows, name):
+        """What is stored and was not confirmed, or the reverse."""
+        kept, promised = (Counter(tuple(row[:2]) for row in each) for each in (rows, told(name)))
+        return [*(kept - promised), *(promised - kept)]
+
+    bookings, payments = differing(stored["stays"], "bookings"), differing(stored["payments"], "payments")
+    invoices = differing(stored["invoices"], "invoices")
     cancelled = {name for name, _, status in stored["stays"] if status == "cancelled"}
     sequences = sorted(sequence for *_, sequence in stored["invoices"])
     statuses = {status for client in crowd for status in client.server_errors}
     holds = {
-        "A booking is lost or doubled": sorted(stay[:2] for stay in stored["stays"]) == told("bookings"),
-        "A payment is lost or doubled": sorted(stored["payments"]) == told("payments"),
-        "An invoice is lost or doubled": sorted(invoice[:2] for invoice in stored["invoices"])
-        == told("invoices"),
+        f"Bookings are lost or doubled: {bookings}": not bookings,
+        f"Payments are lost or doubled: {payments}": not payments,
+        f"Invoices are lost or doubled: {invoices}": not invoices,
         "A cancellation is lost": cancelled == set().union(*(client.cancelled for client in crowd)),
         "A night is oversold": stored["fullest_night"] <= stored["rooms"],
         "The house never sold out, so the run shows too little": figures["sold_out"] > 0,

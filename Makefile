@@ -12,11 +12,11 @@ demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
 
 # The second run is on PostgreSQL, and skips with its reason where that is not installed.
-# Tests that start servers run alone, as the training worker gives way to any other process.
 test: .venv/installed-dev
 	$(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
 	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
-	$(BIN)/pytest -m own_database $(ARGS) $(NONE_IS_FINE)
+	$(PYTEST) -m "own_database and not alone" $(ARGS) $(NONE_IS_FINE)
+	$(BIN)/pytest -m alone $(ARGS) $(NONE_IS_FINE)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

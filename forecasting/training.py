@@ -18,7 +18,7 @@ from forecasting.models import ForecastNight, ForecastRun
 from forecasting.sales import books_by_night, room_revenue
 from reservations.catalogue import catalogue_of
 from reservations.pricing.calendar import RateCalendar
-from resort.core.days import nights_between
+from resort.core.days import YEAR, nights_between
 from resort.core.models import Property
 
 _MOST_SEGMENTS = 20
@@ -32,7 +32,7 @@ def publish_forecast() -> ForecastRun:
         stored_history(house),
         nights_between(house.business_date, house.business_date + timedelta(HORIZON)),
     )
-    (net_share, usual_net_share), (held, block_share) = _net_shares(house, days), held_and_share(history)
+    (net_share, nearby_net_share), (held, block_share) = _net_shares(house, days), held_and_share(history)
     forecaster, (nights, leads) = Pickup(history), history.ahead(HORIZON)
     forecast, newcomers = forecaster.forecast(history, HORIZON), Newcomers(history)
     chance, rows = forecaster.chance_today(history), history.nights
@@ -53,7 +53,7 @@ def publish_forecast() -> ForecastRun:
         "held": held[nights, leads],
         "block_share": block_share[leads],
         "net_share": net_share,
-        "new_revenue": usual_net_share * np.where(prices > 0, prices, _listed_rates(house, days)),
+        "new_revenue": nearby_net_share * np.where(prices > 0, prices, _listed_rates(house, days)),
         "new_guests": np.where(guests > 0, guests, _USUAL_PARTY),
         "new_arrivals": newcomers.per_room(history.into_stay == 0),
     }
@@ -109,10 +109,17 @@ def _listed_rates(house: Property, days: list[date]) -> list[float]:
     ]
 
 
-def _net_shares(house: Property, days: list[date]) -> tuple[list[float], float]:
-    """Room revenue as a share of the prices booked: for each night, and over these and the last ones."""
-    first = days[0] - timedelta(28)
-    net, books = room_revenue(house, first, days[-1]), books_by_night(first, days[-1])
-    booked = sum(night.value for night in books.values())
-    usual = min(float(sum(net.values())) / booked, 1) if booked > 0 else 1.0
-    return [float(net[day]) / books[day].value if books[day].value > 0 else usual for day in days], usual
+def _net_shares(house: Property, days: list[date]) -> tuple[Floats, Floats]:
+    """Room revenue as a share of the prices booked: of each night, and of the weeks around it in both years.
+
+    Board costs the same all year, so it takes more of a cheap season's prices.
+    """
+    span = nights_between(days[0] - YEAR, days[-1] + timedelta(1))
+    revenue, books = room_revenue(house, span[0], span[-1]), books_by_night(span[0], span[-1])
+    sums = pd.DataFrame([(float(revenue[day]), books[day].value) for day in span])
+    overall = min(sums[0].sum() / sums[1].sum(), 1) if sums[1].sum() > 0 else 1.0
+    weeks = sums.rolling(29, 1, center=True).sum().to_numpy()
+    net, booked = (weeks[YEAR.days :] + weeks[: len(days)]).T
+    nearby = np.where(booked > 1, net / np.maximum(booked, 1), overall).clip(0, 1)
+    net, booked = sums.to_numpy()[YEAR.days :].T
+    return np.where(booked > 0, net / np.maximum(booked, 1e-9), nearby), nearby

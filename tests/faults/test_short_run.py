@@ -6,7 +6,7 @@ from tests.faults.deployments import embedded, production
 from tests.faults.run import run
 from tests.support.services import find_initdb
 
-pytestmark = pytest.mark.own_database
+pytestmark = [pytest.mark.own_database, pytest.mark.alone]
 
 
 @pytest.mark.parametrize("deployment", [production, embedded])

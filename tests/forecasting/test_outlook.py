@@ -296,3 +296,10 @@ def test_the_front_desk_sees_no_revenue(as_role, rates):
         for query in ("", "format=csv"):
             text = as_role("front_desk").get(f"/forecast/{page}{'?' * ('?' not in page)}{query}").text
             assert not any(word in text for word in ("€", "Room revenue", "Value since")), page
+
+
+def test_board_takes_more_of_a_cheap_seasons_prices(load):
+    Board.objects.filter(code="BB").update(price=20)
+    load([stay(str(n), n - 364, 1, board="BB", nightly_rate=rate) for n, rate in ((50, 40), (150, 200))])
+    nights = publish_forecast().nights
+    assert [nights.get(date=day(n)).net_share for n in (52, 152)] == pytest.approx([0.5, 0.9])

@@ -12,6 +12,7 @@ from resort.core.models import User
 PriceList = Callable[[str, date], int]
 _WEEKS_PRICED = 60
 _BOARD_PRICES = {"BB": 14, "HB": 42, "FB": 64}
+_CHEAP_BELOW = 55
 
 
 def install_tariff(
@@ -19,8 +20,12 @@ def install_tariff(
 ) -> None:
     for code, values in details.items():
         models.RoomType.objects.filter(code=code).update(**values)
+    # Board is taken out of a history's prices, and must leave something of its cheapest nights.
+    codes, weeks = models.RoomType.objects.values_list("code", flat=True), range(0, 364, 7)
+    lowest = min(prices(code, today + timedelta(days)) for code in codes for days in weeks)
+    level = 1 if lowest >= _CHEAP_BELOW else lowest / (3 * _CHEAP_BELOW)
     for code, price in _BOARD_PRICES.items():
-        models.Board.objects.filter(code=code).update(price=price, is_active=True)
+        models.Board.objects.filter(code=code).update(price=round(price * level), is_active=True)
     since = today - timedelta(days=4 * 365)
     for kind in models.ChargeKind:
         models.TaxRate.objects.create(

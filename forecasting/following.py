@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from forecasting.methods.slack import SLACK
 from forecasting.models import ForecastNight
 from forecasting.sales import Booked
-
-# As in training: a full house can still take a booking for each cancellation.
-_SLACK = 0.05
 
 
 @dataclass(slots=True)
@@ -67,7 +65,7 @@ def follow(
     from_blocks = sum(held.values()) * night.block_share
     to_come = (night.forecast - min(firm_then, night.capacity)) * time_left
     if to_come > 0:
-        slack = _SLACK * night.capacity
+        slack = SLACK * night.capacity
         open_now = max(capacity - kept - from_blocks, 0) + slack
         to_come *= open_now / (max(night.capacity - firm_then, 0) + slack)
     computed = min(max(min(kept + from_blocks, capacity) + to_come, 0), capacity)

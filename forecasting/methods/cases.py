@@ -8,9 +8,8 @@ from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.groups import expected_from_blocks
 from forecasting.methods.history import HORIZON, Flags, Floats, History, Integers, curves_of
 from forecasting.methods.seasons import eves_of_holidays, nearness_of_easter
+from forecasting.methods.slack import SLACK
 
-# Keeps the share of the open rooms finite on nights that are full already.
-_SLACK = 0.05
 _SMALLEST_GROUP = 5
 
 
@@ -34,7 +33,7 @@ class Cases:
 
     @property
     def open_rooms(self) -> Floats:
-        return np.asarray(np.maximum(self.capacity - self.firm, 0) + _SLACK)
+        return np.asarray(np.maximum(self.capacity - self.firm, 0) + SLACK)
 
     @property
     def share_sold(self) -> Floats:

@@ -8,6 +8,7 @@ from forecasting.methods.cases import Cases, Curves
 from forecasting.methods.history import HORIZON, Floats, Integers, year_before
 from forecasting.methods.occupancy_series import series_forecast
 from forecasting.methods.series.task import NotApplicable
+from forecasting.methods.slack import SLACK
 
 SERIES_MEMBERS = ("theta", "stl", "arima_adjusted")
 # The same weekday in the weeks around, and the nights to either side.
@@ -23,7 +24,9 @@ def last_years_share(curves: Curves, cases: Cases, usual: Integers) -> Floats:
         other = (before + shift).clip(0)
         firm, counted = curves.firm[other, cases.lead], weight * is_usual[other]
         won += counted * (curves.firm[other, 0] - firm)
-        left += counted * (np.maximum(curves.history.capacity[other] / curves.history.rooms - firm, 0) + 0.05)
+        left += counted * (
+            np.maximum(curves.history.capacity[other] / curves.history.rooms - firm, 0) + SLACK
+        )
     share = np.where(is_usual[before.clip(0)], won / np.maximum(left, 1e-9), np.nan)
     return np.asarray(cases.firm + cases.open_rooms * share)
 

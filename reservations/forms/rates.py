@@ -51,15 +51,9 @@ class CalendarForm(forms.Form):
         offer(self, "plan", catalogue.plans.values(), ("", "All plans (restrictions only)"))
         offer(self, "types", catalogue.sellable_types)
 
-    def clean(self) -> dict[str, Any]:
-        if self.cleaned_data.get("price") is not None and self.cleaned_data.get("change_percent") is not None:
-            self.add_error("change_percent", "Give a price or a change, not both.")
-        return self.cleaned_data
-
     def values(self) -> dict[str, Any]:
         names = ("price", "min_stay", "max_stay", *_SWITCHES)
-        values = {name: self.cleaned_data[name] for name in names if self.cleaned_data[name] is not None}
-        return values | ({"price": None} if values.get("price") == 0 else {})
+        return {name: self.cleaned_data[name] for name in names if self.cleaned_data[name] is not None}
 
 
 class OffersForm(forms.Form):

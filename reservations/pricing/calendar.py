@@ -78,7 +78,13 @@ def edit_calendar(
     change_percent: Decimal | None = None,
     user: User | None,
 ) -> int:
-    """Sets the fields of `Cell` that `values` names, and returns how many cells that was."""
+    """Sets the fields of `Cell` that `values` names, and returns how many cells that was.
+
+    A price of 0 removes the price.
+    """
+    if "price" in values and change_percent is not None:
+        raise Refusal("Give a price or a change, not both.", field="change_percent")
+    values = {**values, "price": None} if values.get("price") == 0 else values
     if not 0 <= (last - first).days < MAX_EDIT_DAYS:
         raise Refusal("The last night must follow the first, by three years at most.", field="last")
     if not values and change_percent is None:

@@ -197,3 +197,11 @@ def test_an_inquiry_is_corrected_and_closed(api):
     assert api("patch", address, {"departure": day(8)}).status_code == 400
     assert done(api("patch", address, {"adults": 3}))["adults"] == 3
     assert done(api("post", address + "mark/", {"mark": "lost", "because": "price"}))["state"] == "lost"
+
+
+def test_a_price_of_zero_removes_it_and_excludes_a_change(api, rates):
+    nights = {"first": day(9), "last": day(9), "plan": rates.pk}
+    sent = nights | {"room_types": [room_type("DBL").pk], "price": "0"}
+    assert "not both" in api("post", "rates/", sent | {"change_percent": "5"}).json()["error"]["message"]
+    done(api("post", "rates/", sent))
+    assert done(api("get", "rates/", nights))[0]["price"] is None

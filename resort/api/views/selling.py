@@ -1,7 +1,6 @@
 """The property, what is free, what it costs, and the rate calendar."""
 
 from datetime import timedelta
-from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -169,11 +168,6 @@ class RateChangeSerializer(Nights, _Restrictions):
     price = Money(required=False, help_text="0 removes it.")
     change_percent = Percent(-99, 500, required=False)
 
-    def validate(self, data: Any) -> Any:
-        if "price" in data and "change_percent" in data:
-            raise serializers.ValidationError("Give a price or a change, not both.")
-        return super().validate(data)
-
 
 class ChangedSerializer(Shape):
     cells = serializers.IntegerField()
@@ -211,7 +205,7 @@ class RatesView(Endpoint):
                 first=data["first"],
                 last=data["last"],
                 weekdays=set(data.get("weekdays", range(7))),
-                values=values | ({"price": None} if values.get("price") == 0 else {}),
+                values=values,
                 change_percent=data.get("change_percent"),
                 user=self.user,
             )

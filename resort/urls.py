@@ -1,41 +1,13 @@
-from django.urls import URLPattern, path
+from django.urls import path
 
 from billing import urls as billing
 from forecasting import urls as forecasting
 from inquiries import urls as inquiries
-from reservations.setup import views as set_up
-from reservations.views import blocks, channels, day_lists, house, housekeeping, notes, profiles, rates, stays
 from resort.api import urls as api
-from resort.core.views import account, errors, outbox, settings
-from resort.desk.views import (
-    actions,
-    booking,
-    changing,
-    dashboard,
-    departure,
-    guest_mail,
-    health,
-    imports,
-    night_audit,
-    nightly,
-    privacy,
-    reservation,
-    setup,
-    site_setup,
-    tape,
-)
+from resort.core.views import account, errors
+from resort.desk.urls import calendars, front_desk, groups, imports, mail, outbox, rates, set_up, stays
+from resort.desk.views import dashboard, health, night_audit, nightly, setup
 from resort.site import urls as site
-
-
-def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
-    return [
-        path(f"{folder}/", profiles.profile_list, {"kind": kind}, name=folder),
-        path(f"{folder}/new/", profiles.edit_profile, {"kind": kind}, name=f"new_{kind}"),
-        path(f"{folder}/<int:pk>/", profiles.profile_page, {"kind": kind}, name=kind),
-        path(f"{folder}/<int:pk>/edit/", profiles.edit_profile, {"kind": kind}, name=f"edit_{kind}"),
-        path(f"{folder}/<int:pk>/merge/", profiles.merge_page, {"kind": kind}, name=f"merge_{kind}"),
-    ]
-
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
@@ -48,77 +20,23 @@ urlpatterns = [
     path("sign-in/reset/<slug:uidb64>/<slug:token>/", account.reset_password, name="reset_password"),
     path("health/", health.health, name="health"),
     path("health/web/", health.web_health, name="web_health"),
-    path("reservations/", stays.stay_list, name="reservations"),
-    path("reservations/without-room/", stays.misfit_list, name="misfits"),
-    path("reservations/new/", booking.new_reservation, name="new_reservation"),
-    path("reservations/walk-in/", booking.new_reservation, {"walk_in": True}, name="walk_in"),
-    path("reservations/<int:pk>/", reservation.reservation_page, name="reservation"),
-    path("reservations/<int:pk>/details/", reservation.details_page, name="reservation_details"),
-    path("reservations/<int:pk>/add-room/", changing.add_room_page, name="add_room"),
-    path("reservations/stays/<int:pk>/change/", changing.change_page, name="change_stay"),
-    path("reservations/stays/<int:pk>/card/", reservation.registration_card, name="registration_card"),
-    path("reservations/stays/<int:pk>/check-out/", departure.check_out_page, name="check_out"),
-    path("reservations/stays/<int:pk>/<slug:name>/", actions.stay_action, name="stay_action"),
-    path("tape/", tape.tape_page, name="tape"),
-    path("tape/data/", tape.tape_data, name="tape_data"),
-    path("tape/assign/", tape.tape_assign, name="tape_assign"),
-    path("tape/stays/<int:pk>/", tape.tape_move, name="tape_move"),
-    path("availability/", rates.availability_page, name="availability"),
-    path("rates/", rates.rate_calendar, name="rates"),
-    path("lists/", day_lists.day_list, name="day_list"),
-    path("search/", stays.search_page, name="search"),
-    path("groups/", blocks.block_list, name="blocks"),
-    path("groups/new/", blocks.edit_block, name="new_block"),
-    path("groups/<int:pk>/", blocks.block_page, name="block"),
-    path("groups/<int:pk>/edit/", blocks.edit_block, name="edit_block"),
-    path("groups/<int:pk>/release/", blocks.release, name="release_block"),
-    path("groups/<int:pk>/rooming-list/", blocks.rooming_list, name="rooming_list"),
-    path("calendars/", channels.channels_page, name="channels"),
-    path("calendars/new/", channels.feed_page, name="new_feed"),
-    path("calendars/<int:pk>/", channels.feed_page, name="feed"),
-    path("calendars/export/<slug:secret>.ics", channels.calendar_export, name="calendar_export"),
-    path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),
-    *_profile_urls("guests", "guest"),
-    path("guests/<int:pk>/export/", privacy.export_page, name="export_guest"),
-    path("guests/<int:pk>/erase/", privacy.erase_page, name="erase_guest"),
-    *_profile_urls("companies", "company"),
-    path("notes/", notes.notes_page, name="notes"),
-    path("notes/<int:pk>/done/", notes.note_done, name="note_done"),
-    path("housekeeping/", housekeeping.housekeeping, name="housekeeping"),
-    path("housekeeping/rooms/<int:pk>/", housekeeping.room_state, name="room_state"),
-    path("housekeeping/out-of-order/", housekeeping.new_outage, name="new_outage"),
-    path("housekeeping/out-of-order/<int:pk>/end/", housekeeping.close_outage, name="end_outage"),
-    path("photos/<int:pk>.jpg", set_up.photo, name="photo"),
+    path("night-audit/", night_audit.night_audit_page, name="night_audit"),
+    path("nightly/", nightly.nightly_page, name="nightly"),
+    path("jobs/<int:pk>/progress/", nightly.job_progress, name="job_progress"),
     *inquiries.urlpatterns,
     *forecasting.urlpatterns,
     *billing.urlpatterns,
     *site.urlpatterns,
     *api.urlpatterns,
-    path("reservations/<int:pk>/mail/<slug:kind>/", guest_mail.letter_page, name="send_letter"),
-    path("reservations/<int:pk>/new-link/", guest_mail.replace_link, name="replace_link"),
-    path("notices/seen/", guest_mail.notices_seen, name="notices_seen"),
-    path("settings/site/", site_setup.site_page, name="site_settings"),
-    path("settings/site/<slug:role>/", site_setup.change_picture, name="change_picture"),
-    path("settings/translations/", site_setup.translations_page, name="translations"),
-    path("settings/mail/", site_setup.letter_list, name="letters"),
-    path("settings/mail/<slug:kind>/<slug:language>/", site_setup.letter_page, name="letter"),
-    path("night-audit/", night_audit.night_audit_page, name="night_audit"),
-    path("outbox/", outbox.outbox_page, name="outbox"),
-    path("outbox/<int:pk>/", outbox.mail_page, name="mail"),
-    path("imports/", imports.import_list, name="imports"),
-    path("imports/<int:pk>/", imports.import_page, name="import"),
-    path("nightly/", nightly.nightly_page, name="nightly"),
-    path("jobs/<int:pk>/progress/", nightly.job_progress, name="job_progress"),
-    path("settings/property/", settings.property_settings, name="property"),
-    path("settings/rooms/", house.rooms_page, name="rooms"),
-    path("settings/staff/", settings.staff_list, name="staff"),
-    path("settings/staff/new/", settings.staff_new, name="new_staff"),
-    path("settings/staff/<int:pk>/", settings.staff_edit, name="edit_staff"),
-    path("settings/", set_up.setup_home, name="setup_home"),
-    path("settings/room-types/<int:pk>/photos/", set_up.change_photos, name="change_photos"),
-    path("settings/<slug:slug>/", set_up.item_list, name="setup_list"),
-    path("settings/<slug:slug>/new/", set_up.item_page, name="setup_new"),
-    path("settings/<slug:slug>/<int:pk>/", set_up.item_page, name="setup_item"),
+    *front_desk.urlpatterns,
+    *stays.urlpatterns,
+    *groups.urlpatterns,
+    *rates.urlpatterns,
+    *calendars.urlpatterns,
+    *mail.urlpatterns,
+    *outbox.urlpatterns,
+    *imports.urlpatterns,
+    *set_up.urlpatterns,
 ]
 handler400 = errors.bad_request
 handler500 = errors.server_error

@@ -1,0 +1,1 @@
+"""The staff pages' addresses, by subject. `resort.urls` joins them."""

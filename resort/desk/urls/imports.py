@@ -1,0 +1,10 @@
+"""Imports."""
+
+from django.urls import path
+
+from resort.desk.views import imports
+
+urlpatterns = [
+    path("imports/", imports.import_list, name="imports"),
+    path("imports/<int:pk>/", imports.import_page, name="import"),
+]

@@ -1,0 +1,10 @@
+"""The outbox."""
+
+from django.urls import path
+
+from resort.core.views import outbox
+
+urlpatterns = [
+    path("outbox/", outbox.outbox_page, name="outbox"),
+    path("outbox/<int:pk>/", outbox.mail_page, name="mail"),
+]

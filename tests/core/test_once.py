@@ -1,0 +1,55 @@
+from uuid import uuid4
+
+import pytest
+from django import forms
+from django.http import QueryDict
+from hypothesis import given
+from hypothesis import strategies as st
+
+from resort.core.errors import Refusal
+from resort.core.once import KeyField, SentBefore, once
+
+pytestmark = pytest.mark.django_db
+
+
+class PaymentForm(forms.Form):
+    key = KeyField()
+    amount = forms.IntegerField()
+
+
+def filled(key, amount):
+    form = PaymentForm(QueryDict(f"key={key}&amount={amount}&csrfmiddlewaretoken={uuid4()}"))
+    assert form.is_valid()
+    return form
+
+
+@given(st.lists(st.integers(1, 3), min_size=1, max_size=6))
+def test_a_key_acts_once_and_other_answers_never_pass_as_a_repeat(amounts):
+    key = uuid4()
+    assert once(filled(key, amounts[0]), lambda: "paid") == "paid"
+    for amount in amounts[1:]:
+        if amount == amounts[0]:
+            assert once(filled(key, amount), pytest.fail) is None
+        else:
+            with pytest.raises(SentBefore):
+                once(filled(key, amount), pytest.fail)
+
+
+def test_a_changed_form_can_be_sent_as_it_is_shown_again():
+    key = uuid4()
+    once(filled(key, 100), lambda: "paid")
+    changed = filled(key, 120)
+    with pytest.raises(SentBefore):
+        once(changed, pytest.fail)
+    assert changed["amount"].value() == "120"
+    assert once(filled(changed["key"].value(), 120), lambda: "paid") == "paid"
+
+
+def test_a_refused_form_keeps_its_key():
+    def refuse():
+        raise Refusal("Too much.")
+
+    key = uuid4()
+    with pytest.raises(Refusal, match="Too much"):
+        once(filled(key, 1000), refuse)
+    assert once(filled(key, 100), lambda: "paid") == "paid"

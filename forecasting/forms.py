@@ -9,7 +9,7 @@ from forecasting.models import Budget
 from reservations.catalogue import Catalogue
 from reservations.forms.fields import IdField, offer
 from reservations.selling.checks import MAX_NIGHTS
-from resort.core.forms import AmountField, DayField, LineField, PercentField
+from resort.core.forms import AmountField, CountField, DayField, LineField, PercentField
 
 
 class SteerForm(forms.Form):
@@ -46,8 +46,8 @@ class BudgetForm(forms.Form):
         for number in range(1, 13):
             budget, month = stored.get(number, Budget()), f"{date(year, number, 1):%B}"
             fields = {
-                "rooms": forms.IntegerField(min_value=0, required=False, initial=budget.rooms),
-                "revenue": AmountField(min_value=0, required=False, initial=budget.revenue),
+                "rooms": CountField(min_value=0, required=False, initial=budget.rooms),
+                "revenue": AmountField(min_value=0, required=False, initial=budget.revenue, is_large=True),
             }
             for name, field in fields.items():
                 field.widget.attrs["aria-label"] = f"{name.title()}, {month}"

@@ -8,7 +8,7 @@ from forecasting.methods.series.names import FAMILIES, FOR_SCENARIOS, ChangeKind
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Event, Series, Study
 from forecasting.series.sources import Sources
-from resort.core.forms import DayField, field_for, optional
+from resort.core.forms import DayField, NumberField, field_for, optional
 from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
 
 MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
@@ -108,9 +108,7 @@ class ChangeForm(forms.Form):
     kind = forms.ChoiceField(
         label="What it does", choices=[("", ""), *((kind.value, words) for kind, words in CHANGES.items())]
     )
-    amount = forms.FloatField(
-        label="Percentage or value", required=False, min_value=-(10**12), max_value=10**12
-    )
+    amount = NumberField(label="Percentage or value", required=False)
     first = DayField(label="From")
     last = DayField(label="Until", required=False)
 
@@ -119,9 +117,13 @@ class ChangeForm(forms.Form):
         self._sources = sources
         self.fields["variable"] = forms.ChoiceField(choices=optional(sources.variables), required=False)
 
+    def clean_amount(self) -> float | None:
+        amount = self.cleaned_data["amount"]
+        return None if amount is None else float(amount)
+
     def clean(self) -> None:
         kind, amount, variable = (self.cleaned_data.get(name) for name in ("kind", "amount", "variable"))
-        if kind in _NEED_AMOUNT and amount is None:
+        if kind in _NEED_AMOUNT and amount is None and not self.has_error("amount"):
             self.add_error("amount", "Enter a number.")
         elif kind in (ChangeKind.MOVES, ChangeKind.STATED) and not -100 <= (amount or 0) <= 1000:
             self.add_error("amount", "Enter a percentage from -100 to 1000.")

@@ -10,10 +10,10 @@ from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry
 from reservations.ages import parse_ages
 from reservations.catalogue import catalogue_of
+from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names, language_names
 from resort.core.forms import DayField, optional
 from resort.core.models import Property, User
-from resort.core.text import without_card_numbers
 
 _SOURCES = ("phone", "e-mail", "website", "portal", "in person")
 

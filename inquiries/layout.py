@@ -6,9 +6,9 @@ from typing import Any
 
 from inquiries.guests import guest_key
 from reservations.ages import parse_ages
+from resort.core.card_numbers import without_card_numbers
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.layout import BadCell, Column, Kind, Layout
-from resort.core.text import without_card_numbers
 
 MAX_MESSAGE = 20_000
 

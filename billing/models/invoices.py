@@ -5,6 +5,7 @@ from django.urls import reverse
 from billing.models.folios import Folio
 from reservations.models.fields import percent_field
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class InvoiceCounter(models.Model):
@@ -33,10 +34,10 @@ class Invoice(models.Model):
     issued_on = models.DateField(db_index=True)
     due_on = models.DateField()
     total = MoneyField()
-    buyer = models.CharField(max_length=200)
-    search_name = models.TextField()
+    buyer = PersonalCharField(max_length=200, holds=Holds.RECORD)
+    search_name = PersonalTextField(holds=Holds.RECORD)
     # Everything that is printed, as it was then: a `Document`.
-    content = models.JSONField()
+    content = PersonalJSONField(holds=Holds.RECORD)
     issued_at = models.DateTimeField()
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"

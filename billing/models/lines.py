@@ -8,6 +8,7 @@ from reservations.models import RoomType, Stay
 from reservations.models.fields import percent_field
 from reservations.pricing.quote import Tax
 from resort.core.money import MoneyField
+from resort.core.personal import PersonalCharField
 
 
 class Kind(models.TextChoices):
@@ -85,7 +86,7 @@ class Line(Taxed):
     posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="lines")
     kind = models.CharField(max_length=20, choices=Kind)
     item = models.CharField(max_length=20, choices=Item)
-    text = models.CharField(max_length=200, blank=True)
+    text = PersonalCharField(max_length=200, blank=True)
     room_type = models.ForeignKey(RoomType, models.PROTECT, null=True, db_index=False, related_name="+")
     # The night or day that it is for.
     date = models.DateField(db_index=True)
@@ -99,7 +100,7 @@ class Line(Taxed):
     reduces = models.ForeignKey("self", models.PROTECT, null=True, related_name="allowances")
     # The reversed line that this one, or a share of it, carries on.
     source = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
-    reason = models.CharField(max_length=200, blank=True)
+    reason = PersonalCharField(max_length=200, blank=True)
     invoice = models.ForeignKey(Invoice, models.PROTECT, null=True, related_name="lines")
 
     posted_on = models.DateField(db_index=True)

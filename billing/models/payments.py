@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from billing.models.folios import Folio
 from resort.core.money import MoneyField
+from resort.core.personal import PersonalCharField
 
 
 class Method(models.TextChoices):
@@ -42,7 +43,7 @@ class Payment(models.Model):
     # For a refund and for both halves of a move: the payment that the money came from.
     source = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     is_move = models.BooleanField(default=False)
-    note = models.CharField(max_length=200, blank=True)
+    note = PersonalCharField(max_length=200, blank=True)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="payments")
     posted_on = models.DateField(db_index=True)
     posted_at = models.DateTimeField()

@@ -2,6 +2,7 @@ from django.db import models
 
 from resort.core.models import User
 from resort.core.money import MoneyField
+from resort.core.personal import PersonalCharField
 
 
 class Budget(models.Model):
@@ -19,7 +20,7 @@ class Override(models.Model):
     date = models.DateField(db_index=True)
     rooms = models.PositiveIntegerField()
     forecast = models.FloatField()
-    note = models.CharField(max_length=300)
+    note = PersonalCharField(max_length=300)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     made_on = models.DateField()
     # When it was withdrawn or replaced.

@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from resort.core.models import Job
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField
 
 
 class Series(models.Model):
@@ -15,7 +16,7 @@ class Series(models.Model):
         SEARCH = "search", "Search intensity"
         GEOGRAPHIC = "geographic", "Geographic: demand by market"
 
-    name = models.CharField(max_length=210, unique=True)
+    name = PersonalCharField(max_length=210, unique=True, holds=Holds.LABEL)
     kind = models.CharField(max_length=12, choices=Kind)
     is_known_ahead = models.BooleanField(default=False)
     frequency = models.CharField(max_length=10)
@@ -31,7 +32,9 @@ class Series(models.Model):
 class Event(models.Model):
     """Events of one name are one variable, so the effect of past ones carries over to the next."""
 
-    name = models.CharField(max_length=100, help_text="Give a recurring event the same name each time.")
+    name = PersonalCharField(
+        max_length=100, help_text="Give a recurring event the same name each time.", holds=Holds.LABEL
+    )
     first = models.DateField("first day")
     last = models.DateField("last day", null=True, blank=True, help_text="Empty while it lasts.")
     is_known_ahead = models.BooleanField("known ahead, unlike a crisis", default=True)
@@ -49,10 +52,10 @@ class Study(models.Model):
         SCENARIO = "scenario"
 
     kind = models.CharField(max_length=12, choices=Kind)
-    title = models.CharField(max_length=300)
-    question = models.JSONField(encoder=DjangoJSONEncoder)
+    title = PersonalCharField(max_length=300, holds=Holds.LABEL)
+    question = PersonalJSONField(encoder=DjangoJSONEncoder, holds=Holds.LABEL)
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
-    findings = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    findings = PersonalJSONField(null=True, encoder=DjangoJSONEncoder, holds=Holds.LABEL)
 
     def __str__(self) -> str:
         return self.title

@@ -13,8 +13,9 @@ from inquiries.intake.suggesting import suggest
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Message
 from reservations import locking
+from resort.core.card_numbers import without_card_numbers
 from resort.core.models import Mail
-from resort.core.text import one_line, printable, without_card_numbers
+from resort.core.text import one_line, printable
 
 SOURCE = "e-mail"
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,290}>")

@@ -25,8 +25,9 @@ from inquiries.handling import record_inquiry
 from inquiries.intake.mail import SOURCE, receive_mail
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Mailbox
+from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import Refusal
-from resort.core.text import one_line, printable, without_card_numbers
+from resort.core.text import one_line, printable
 
 logger = logging.getLogger(__name__)
 

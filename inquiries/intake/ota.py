@@ -12,10 +12,11 @@ from lxml import etree
 from lxml.builder import ElementMaker
 
 from reservations.ages import ADULT_AGE, MAX_CHILDREN
+from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names, language_names
 from resort.core.errors import Refusal
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort.core.text import one_line, printable, without_card_numbers
+from resort.core.text import one_line, printable
 
 NAMESPACE = "http://www.opentravel.org/OTA/2003/05"
 VERSIONS = ("2024-10", "2022-10", "2020-10", "2018-10")

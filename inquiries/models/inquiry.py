@@ -5,6 +5,7 @@ from django.urls import reverse
 from reservations.models import Reservation
 from resort.core.models import Importable, Mail
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class Inquiry(Importable):
@@ -35,19 +36,19 @@ class Inquiry(Importable):
     # Makes a form that is sent twice count once.
     form_key = models.UUIDField(null=True, unique=True)
     received_at = models.DateTimeField(db_index=True)
-    guest = models.CharField(max_length=200, blank=True)
-    email = models.CharField(max_length=254, blank=True)
-    phone = models.CharField(max_length=50, blank=True)
+    guest = PersonalCharField(max_length=200, blank=True, holds=Holds.CONTACT)
+    email = PersonalCharField(max_length=254, blank=True, holds=Holds.CONTACT)
+    phone = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
     # Ties one person's requests together; see `guest_key`.
-    guest_key = models.CharField(max_length=254, blank=True, db_index=True)
+    guest_key = PersonalCharField(max_length=254, blank=True, db_index=True, holds=Holds.CONTACT)
     arrival = models.DateField(null=True)
     departure = models.DateField(null=True)
     adults = models.PositiveSmallIntegerField(null=True)
     children_ages = models.JSONField(default=list)
     country = models.CharField(max_length=2, blank=True)
     language = models.CharField(max_length=2, blank=True)
-    source = models.CharField(max_length=100, blank=True)
-    message = models.TextField(blank=True)
+    source = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    message = PersonalTextField(blank=True)
     board = models.CharField(max_length=10, blank=True)
     # Its details were read from a text, or could not be, and nobody has checked them.
     is_unconfirmed = models.BooleanField(default=False)
@@ -70,7 +71,7 @@ class Inquiry(Importable):
     chance = models.FloatField(null=True)
     value = MoneyField(null=True)
     # Each is whether it raises the chance, and its words.
-    reasons = models.JSONField(default=list)
+    reasons = PersonalJSONField(default=list, holds=Holds.LABEL)
     earlier_stays = models.PositiveIntegerField(default=0)
     is_sold_out = models.BooleanField(default=False)
     scored_at = models.DateTimeField(null=True)
@@ -113,10 +114,10 @@ class Message(models.Model):
     # Of a message that came in: a hash by which it is known if it comes again. It outlives an erased text.
     key = models.UUIDField(null=True, unique=True)
     # The mail's Message-ID, or the portal and its own id for the request.
-    thread_id = models.CharField(max_length=300, blank=True, db_index=True)
-    sender = models.CharField(max_length=300, blank=True)
-    subject = models.CharField(max_length=300, blank=True)
-    text = models.TextField(blank=True)
+    thread_id = PersonalCharField(max_length=300, blank=True, db_index=True, holds=Holds.CONTACT)
+    sender = PersonalCharField(max_length=300, blank=True, holds=Holds.CONTACT)
+    subject = PersonalCharField(max_length=300, blank=True)
+    text = PersonalTextField(blank=True)
     mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField()
 

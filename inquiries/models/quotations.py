@@ -8,6 +8,7 @@ from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalJSONField
 
 
 class Quotation(models.Model):
@@ -54,7 +55,7 @@ class Quotation(models.Model):
 class Offer(models.Model):
     quotation = models.ForeignKey(Quotation, models.PROTECT, related_name="offers")
     # Each room's price, terms and conditions as they were promised.
-    rooms = models.JSONField()
+    rooms = PersonalJSONField(holds=Holds.LABEL)
     total = MoneyField()
     # The option that holds its rooms, if any.
     option = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")

@@ -1,10 +1,12 @@
 from django.db import models
 
+from resort.core.personal import Holds, PersonalCharField
+
 
 class Source(models.Model):
     # When it was last asked, or last sent something, and what then went wrong.
     contacted_at = models.DateTimeField(null=True)
-    error = models.CharField(max_length=300, blank=True)
+    error = PersonalCharField(max_length=300, blank=True, holds=Holds.LABEL)
 
     class Meta:
         abstract = True
@@ -25,7 +27,9 @@ class Mailbox(Source):
 class Portal(Source):
     """A partner that hands over requests by AlpineBits."""
 
-    name = models.CharField(max_length=60, unique=True, help_text="It becomes the requests' source.")
+    name = PersonalCharField(
+        max_length=60, unique=True, help_text="It becomes the requests' source.", holds=Holds.LABEL
+    )
     hotel_code = models.CharField(max_length=16, help_text="Your property's code at the portal.")
     url = models.URLField(
         "address to poll",

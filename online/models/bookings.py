@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from reservations.models import Guest, Reservation
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 def new_token() -> str:
@@ -29,22 +30,22 @@ class Booking(models.Model):
     created_at = models.DateTimeField()
     confirmed_at = models.DateTimeField(null=True)
 
-    name = models.CharField(max_length=200, blank=True)
-    email = models.CharField(max_length=254, blank=True)
-    phone = models.CharField(max_length=50, blank=True)
+    name = PersonalCharField(max_length=200, blank=True, holds=Holds.CONTACT)
+    email = PersonalCharField(max_length=254, blank=True, holds=Holds.CONTACT)
+    phone = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
     country = models.CharField(max_length=2, blank=True)
-    wishes = models.TextField(blank=True)
+    wishes = PersonalTextField(blank=True)
     consents = models.BooleanField(default=False)
-    registration = models.JSONField(null=True)
+    registration = PersonalJSONField(null=True)
 
     # While nobody has paid for it or looked at it, it counts towards the limits against abuse.
-    visitor = models.CharField(max_length=32, blank=True)
+    visitor = PersonalCharField(max_length=32, blank=True, holds=Holds.CONTACT)
     # The checkout that took over when this one's hold had run out.
     successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # What the guest will have paid in all, once they have done as a payment link asks.
     asked_up_to = MoneyField(null=True)
     # The stays as the last mail told of them, how often that has changed, and the reminders sent.
-    told = models.JSONField(default=list)
+    told = PersonalJSONField(default=list, holds=Holds.LABEL)
     revision = models.PositiveIntegerField(default=0)
     reminded = models.JSONField(default=list)
 
@@ -80,7 +81,7 @@ class Notice(models.Model):
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
     # It names no guest, as in the audit trail.
-    text = models.TextField()
+    text = PersonalTextField(holds=Holds.LABEL)
     at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True)
 

@@ -6,13 +6,14 @@ from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
 from resort.core.days import span
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField, PersonalTextField
 
 
 class Block(models.Model):
     """Rooms held for a group. They take availability, but are not on the books until picked up."""
 
-    name = models.CharField(max_length=100)
-    search_name = models.TextField()
+    name = PersonalCharField(max_length=100, holds=Holds.LABEL)
+    search_name = PersonalTextField(holds=Holds.LABEL)
     company = models.ForeignKey(
         Company, models.PROTECT, null=True, blank=True, related_name="blocks", verbose_name="company or agent"
     )
@@ -21,7 +22,7 @@ class Block(models.Model):
         "release date", help_text="Rooms not picked up by then go on sale that day."
     )
     made_on = models.DateField(null=True)
-    notes = models.TextField(max_length=5000, blank=True)
+    notes = PersonalTextField(max_length=5000, blank=True)
     form_key = models.UUIDField(null=True, unique=True)
     # The last entry of its audit trail.
     version = models.BigIntegerField(default=0)

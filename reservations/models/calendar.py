@@ -5,10 +5,11 @@ from reservations.models.fields import Period
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField
 
 
 class Season(Period):
-    name = models.CharField(max_length=60)
+    name = PersonalCharField(max_length=60, holds=Holds.LABEL)
 
     class Meta(Period.Meta):
         ordering = ["first_night"]
@@ -18,7 +19,7 @@ class Season(Period):
 
 
 class Closure(Period):
-    reason = models.CharField(max_length=200)
+    reason = PersonalCharField(max_length=200)
     room_type = models.ForeignKey(
         RoomType,
         models.PROTECT,

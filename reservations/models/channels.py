@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from reservations.models.rooms import Room, RoomType
 from reservations.models.stays import Night, Stay
+from resort.core.personal import Holds, PersonalCharField
 
 
 def new_secret() -> str:
@@ -15,17 +16,17 @@ def new_secret() -> str:
 class Feed(models.Model):
     """One listing on one portal: the calendar that is read from it, and the one that it reads."""
 
-    portal = models.CharField(max_length=60)
+    portal = PersonalCharField(max_length=60, holds=Holds.LABEL)
     room_type = models.ForeignKey(RoomType, models.PROTECT, related_name="+")
     room = models.ForeignKey(Room, models.PROTECT, null=True, blank=True, related_name="+")
     url = models.CharField(max_length=1000, blank=True)
-    listing = models.CharField(max_length=60, blank=True)
+    listing = PersonalCharField(max_length=60, blank=True, holds=Holds.LABEL)
     only_reserved = models.BooleanField(default=False)
     secret = models.CharField(max_length=40, unique=True, default=new_secret)
 
     polled_at = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
-    error = models.CharField(max_length=300, blank=True)
+    error = PersonalCharField(max_length=300, blank=True, holds=Holds.LABEL)
     # The last poll found nothing where there had been blocks, and was not believed.
     was_empty = models.BooleanField(default=False)
 

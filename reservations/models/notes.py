@@ -4,12 +4,13 @@ from django.utils import timezone
 
 from reservations.models.profiles import Company, Guest
 from reservations.models.stays import Reservation
+from resort.core.personal import PersonalTextField
 
 
 class Note(models.Model):
     """A follow-up if it has a date; otherwise a handover note for the next shift."""
 
-    text = models.TextField(max_length=2000)
+    text = PersonalTextField(max_length=2000)
     due_on = models.DateField(null=True, blank=True)
     reservation = models.ForeignKey(
         Reservation, models.PROTECT, null=True, blank=True, related_name="follow_ups"

@@ -2,12 +2,13 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 
 from reservations.models.fields import percent_field
+from resort.core.personal import Holds, PersonalCharField
 
 _DAYS = [MaxValueValidator(730)]
 
 
 class CancellationPolicy(models.Model):
-    name = models.CharField(max_length=60, unique=True)
+    name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     free_days = models.PositiveSmallIntegerField(
         "free until this many days before arrival",
         null=True,
@@ -31,7 +32,7 @@ class CancellationPolicy(models.Model):
 
 
 class DepositPolicy(models.Model):
-    name = models.CharField(max_length=60, unique=True)
+    name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     percent = percent_field("percent of the total", default=30)
     due_days = models.PositiveSmallIntegerField(
         "due this many days after booking", default=7, validators=_DAYS

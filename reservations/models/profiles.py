@@ -4,18 +4,19 @@ from django.urls import reverse
 
 from reservations.models.fields import percent_field
 from resort.core.models import Importable
+from resort.core.personal import Holds, PersonalCharField, PersonalTextField
 
 
 class Profile(models.Model):
-    name = models.CharField(max_length=200)
+    name = PersonalCharField(max_length=200, holds=Holds.CONTACT)
     # fold(name), for searching whatever the accents or case.
-    search_name = models.TextField(db_index=True)
-    email = models.CharField("e-mail", max_length=254, blank=True, db_index=True)
-    phone = models.CharField(max_length=50, blank=True)
+    search_name = PersonalTextField(db_index=True, holds=Holds.CONTACT)
+    email = PersonalCharField("e-mail", max_length=254, blank=True, db_index=True, holds=Holds.CONTACT)
+    phone = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
     language = models.CharField(max_length=2, blank=True)
     country = models.CharField(max_length=2, blank=True)
-    address = models.TextField(max_length=500, blank=True)
-    notes = models.TextField(max_length=5000, blank=True)
+    address = PersonalTextField(max_length=500, blank=True, holds=Holds.CONTACT)
+    notes = PersonalTextField(max_length=5000, blank=True)
 
     class Meta:
         abstract = True
@@ -42,7 +43,7 @@ class Company(Profile):
         PORTAL = "portal", "Booking portal"
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.COMPANY)
-    tax_number = models.CharField(max_length=50, blank=True)
+    tax_number = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
     commission = percent_field("commission, in percent", default=0)
     commission_on_net = models.BooleanField("commission is on prices without tax", default=False)
     payment_days = models.PositiveSmallIntegerField(

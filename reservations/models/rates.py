@@ -8,13 +8,14 @@ from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company
 from reservations.models.taxes import ChargeKind
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField
 
 MEALS = ("breakfast", "lunch", "dinner")
 
 
 class Board(models.Model):
     code = models.CharField(max_length=10, unique=True)
-    name = models.CharField(max_length=60)
+    name = PersonalCharField(max_length=60, holds=Holds.LABEL)
     price = MoneyField("price per adult and night", default=0, validators=NOT_NEGATIVE)
     breakfast = models.BooleanField(default=False)
     lunch = models.BooleanField(default=False)
@@ -35,7 +36,7 @@ class Extra(models.Model):
         PERSON = "person", "Per guest and stay"
         PERSON_NIGHT = "person_night", "Per guest and night"
 
-    name = models.CharField(max_length=60, unique=True)
+    name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     price = MoneyField(validators=NOT_NEGATIVE)
     basis = models.CharField("charged", max_length=15, choices=Basis, default=Basis.STAY)
     kind = models.CharField("taxed as", max_length=10, choices=ChargeKind, default=ChargeKind.OTHER)
@@ -56,7 +57,7 @@ class Extra(models.Model):
 
 
 class RatePlan(models.Model):
-    name = models.CharField(max_length=60, unique=True)
+    name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     per_person = models.BooleanField("priced per person; otherwise per room", default=False)
     parent = models.ForeignKey(
         "self",

@@ -4,6 +4,7 @@ from django.db.models import F, Q
 
 from reservations.models.fields import Period
 from resort.core.models import Importable
+from resort.core.personal import Holds, PersonalCharField, PersonalTextField
 
 MAX_PARTY = 50
 _PARTY = [MinValueValidator(1), MaxValueValidator(MAX_PARTY)]
@@ -11,8 +12,8 @@ _PARTY = [MinValueValidator(1), MaxValueValidator(MAX_PARTY)]
 
 class RoomType(Importable):
     code = models.CharField(max_length=60)
-    name = models.CharField(max_length=60)
-    description = models.TextField(max_length=2000, blank=True)
+    name = PersonalCharField(max_length=60, holds=Holds.LABEL)
+    description = PersonalTextField(max_length=2000, blank=True, holds=Holds.LABEL)
     max_guests = models.PositiveSmallIntegerField("most guests", default=4, validators=_PARTY)
     max_adults = models.PositiveSmallIntegerField("most adults", default=4, validators=_PARTY)
     overbooking_limit = models.PositiveSmallIntegerField(
@@ -69,7 +70,7 @@ class Outage(Period):
     """A room that is out of order."""
 
     room = models.ForeignKey(Room, models.PROTECT, related_name="outages")
-    reason = models.CharField(max_length=200)
+    reason = PersonalCharField(max_length=200)
 
     def __str__(self) -> str:
         return f"Room {self.room}: {self.reason}"

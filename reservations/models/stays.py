@@ -13,6 +13,7 @@ from reservations.models.rooms import Room, RoomType
 from resort.core.days import span
 from resort.core.models import Importable
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class Reservation(Importable):
@@ -25,13 +26,13 @@ class Reservation(Importable):
     company = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
     agent = models.ForeignKey(Company, models.PROTECT, null=True, blank=True, related_name="+")
     block = models.ForeignKey(Block, models.PROTECT, null=True, related_name="+")
-    notes = models.TextField(max_length=5000, blank=True)
+    notes = PersonalTextField(max_length=5000, blank=True)
     # Unknown where an import does not say.
     booked_on = models.DateField(null=True)
     country = models.CharField(max_length=2, blank=True)
-    segment = models.CharField(max_length=100, blank=True)
-    channel = models.CharField(max_length=100, blank=True)
-    customer_type = models.CharField(max_length=100, blank=True)
+    segment = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    channel = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    customer_type = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
     repeat_guest = models.BooleanField(default=False)
     # The agent's or portal's, as it was at the time of booking. Without it, their present rate holds.
     commission = percent_field(null=True)
@@ -102,7 +103,7 @@ class Stay(Importable):
     room = models.ForeignKey(Room, models.PROTECT, null=True, related_name="+")
     is_locked = models.BooleanField(default=False)
     # Why it has no room although it had or asked for one.
-    unhoused_because = models.CharField(max_length=100, blank=True)
+    unhoused_because = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
 
     # How it was priced. The prices themselves are frozen in its nights, `day_use` and `extras`.
     plan = models.ForeignKey(RatePlan, models.PROTECT, null=True, db_index=False, related_name="+")
@@ -112,9 +113,9 @@ class Stay(Importable):
     nightly_price = MoneyField(null=True)
     is_complimentary = models.BooleanField(default=False)
     day_use = models.JSONField(null=True)
-    extras = models.JSONField(null=True)
-    terms = models.JSONField(null=True)
-    conditions = models.JSONField(null=True)
+    extras = PersonalJSONField(null=True, holds=Holds.LABEL)
+    terms = PersonalJSONField(null=True, holds=Holds.LABEL)
+    conditions = PersonalJSONField(null=True, holds=Holds.LABEL)
 
     # As the file had them, to tell whether a later file differs.
     imported_rate = MoneyField(null=True)

@@ -1,12 +1,14 @@
 from django.db import models
 
+from resort.core.personal import Holds, PersonalTextField
+
 
 class Translation(models.Model):
     """Of a name or description that staff typed. It goes by the text, so a changed text has no stale one."""
 
-    original = models.TextField()
+    original = PersonalTextField(holds=Holds.LABEL)
     language = models.CharField(max_length=2)
-    text = models.TextField()
+    text = PersonalTextField(holds=Holds.LABEL)
 
     def __str__(self) -> str:
         return self.text

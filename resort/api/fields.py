@@ -8,11 +8,12 @@ from typing import Any
 from rest_framework import serializers
 
 from reservations.catalogue import catalogue_of
+from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names, language_names
 from resort.core.forms import MAX_AMOUNT
 from resort.core.money import round_money, smallest_unit
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort.core.text import one_line, without_card_numbers
+from resort.core.text import one_line
 
 MAX_ID = 2**63 - 1
 

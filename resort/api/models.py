@@ -2,12 +2,13 @@ from django.db import models
 from django.utils import timezone
 
 from resort.core.models import User
+from resort.core.personal import Holds, PersonalCharField
 
 
 class Token(models.Model):
     """It acts as its user, with that user's role. Only its hash is stored."""
 
-    name = models.CharField(max_length=100)
+    name = PersonalCharField(max_length=100, holds=Holds.LABEL)
     user = models.ForeignKey(User, models.PROTECT, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     made_at = models.DateTimeField(default=timezone.now)

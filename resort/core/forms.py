@@ -5,13 +5,14 @@ from django import forms
 from django.db import models
 from django.forms.renderers import TemplatesSetting
 
+from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.core.money import MoneyField, round_money, smallest_unit
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort.core.tables.numbers import read_amount
 from resort.core.tables.options import DECIMAL_MARKS
-from resort.core.text import one_line, plain_number, without_card_numbers
+from resort.core.text import one_line, plain_number
 
 MAX_AMOUNT = 10**9
 

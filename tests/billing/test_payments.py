@@ -8,9 +8,9 @@ from billing.payers import arrange_folio, move_to_company
 from billing.payments import move_payment, refund
 from billing.receivables import aged_by_debtor, loose_ends, receivables
 from billing.shifts import ShiftReport, close_shift
+from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import Refusal
 from resort.core.models import Property
-from resort.core.text import without_card_numbers
 from resort.workflows.stays import cancel
 from tests.support.bills import accounts, arrive, balance, company, folio_of, invoice, pay, post, set_terms
 from tests.support.desk import hold_block, pass_time, sell, wish

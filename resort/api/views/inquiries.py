@@ -22,8 +22,8 @@ from online.local import LANGUAGES
 from reservations.selling.booking import MAX_ROOMS
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
+from resort.core.card_numbers import without_card_numbers
 from resort.core.roles import Right
-from resort.core.text import without_card_numbers
 
 _QUEUE_SHOWN = 100
 

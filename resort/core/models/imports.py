@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from resort.core.models.job import Job
+from resort.core.personal import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
 
 _Row = TypeVar("_Row", bound="Importable")
 
@@ -18,13 +19,13 @@ class Import(models.Model):
         INQUIRIES = "inquiries"
 
     kind = models.CharField(max_length=20, choices=Kind)
-    file_name = models.CharField(max_length=255)
+    file_name = PersonalCharField(max_length=255, holds=Holds.LABEL)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    options = models.JSONField(default=dict)
+    options = PersonalJSONField(default=dict, holds=Holds.LABEL)
     # The headings, first rows and values that the review page shows.
-    preview = models.JSONField(default=dict)
-    report = models.JSONField(default=dict)
+    preview = PersonalJSONField(default=dict, holds=Holds.LABEL)
+    report = PersonalJSONField(default=dict, holds=Holds.LABEL)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     has_staged_rows = models.BooleanField(default=False)
     published_at = models.DateTimeField(null=True)
@@ -37,7 +38,7 @@ class UploadChunk(models.Model):
     """An upload waits in the database, where a worker on any host can read it."""
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="chunks")
-    data = models.BinaryField()
+    data = PersonalBinaryField()
 
     def __str__(self) -> str:
         return f"Part of import {self.upload_id}"

@@ -4,6 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+
 
 class Job(models.Model):
     """Work that is due. The unique key is what makes asking twice harmless."""
@@ -23,9 +25,9 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=20, choices=Kind)
     key = models.CharField(max_length=100, unique=True)
-    reason = models.CharField(max_length=200)
+    reason = PersonalCharField(max_length=200, holds=Holds.LABEL)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    arguments = models.JSONField(default=dict)
+    arguments = PersonalJSONField(default=dict, holds=Holds.LABEL)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
@@ -34,8 +36,8 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
     stage = models.CharField(max_length=100, blank=True)
     percent = models.PositiveSmallIntegerField(default=0)
-    steps = models.JSONField(default=list)
-    error = models.TextField(blank=True)
+    steps = PersonalJSONField(default=list, holds=Holds.LABEL)
+    error = PersonalTextField(blank=True, holds=Holds.LABEL)
 
     def __str__(self) -> str:
         return self.key

@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 
 from online import local
+from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names
 from resort.core.forms import LineField
-from resort.core.text import fold, printable, without_card_numbers
+from resort.core.text import fold, printable
 
 
 class MessageField(forms.CharField):

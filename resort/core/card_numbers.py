@@ -1,0 +1,58 @@
+"""Finds payment card numbers in text, and leaves phone numbers and IBANs alone."""
+
+import re
+
+from stdnum import iban
+
+# Unbroken, in fours or eights, or as American Express and Diners group theirs. Candidates may overlap.
+_GAP = r"[\s./_–-]{1,4}"
+_FOURS = rf"[0-9]{{4}}(?:{_GAP}[0-9]{{4}}){{3}}"
+_LAYOUTS = (
+    r"[0-9]{14,19}",
+    _FOURS,
+    rf"{_FOURS}{_GAP}[0-9]{{3}}",
+    rf"[0-9]{{8}}{_GAP}[0-9]{{8}}",
+    rf"[0-9]{{4}}{_GAP}[0-9]{{6}}{_GAP}[0-9]{{4,5}}",
+    rf"[0-9]{{4}}(?:{_GAP}[0-9]{{4}}){{2}}{_GAP}[0-9]{{2,3}}",
+)
+_CANDIDATES = [re.compile(rf"(?<![0-9])(?=({layout})(?![0-9]))") for layout in _LAYOUTS]
+# Every layout has this, and nearly no other text does.
+_HINT = re.compile(rf"[0-9]{{4}}(?:{_GAP})?[0-9]{{4}}")
+# The schemes' first digits and lengths. A phone number has at most 15 digits, and none that long
+# begins as an American Express or a Diners card does.
+_ISSUED = re.compile(r"(?:2[2-7]|[3-6][0-9])[0-9]{14,17}|3[47][0-9]{13}|3[0689][0-9]{12}")
+# The beginning of an IBAN, up to where the candidate starts.
+_SPACED_IBAN_SO_FAR = re.compile(r"\b[A-Z]{2}[0-9]{2}\s(?:[A-Z0-9]{4}\s){0,3}\Z")
+
+
+def without_card_numbers(text: str) -> str:
+    """Keeps the last four digits of whatever has a card number's length, first digits and check digit."""
+    if not _HINT.search(text):
+        return text
+    for candidates in _CANDIDATES:
+        text = _masked(text, candidates)
+    return text
+
+
+def _masked(text: str, candidates: re.Pattern[str]) -> str:
+    pieces = []
+    end = 0
+    for found in candidates.finditer(text):
+        digits = re.sub("[^0-9]", "", found[1])
+        if _ISSUED.fullmatch(digits) and _passes_luhn(digits) and not _is_in_iban(text, *found.span(1)):
+            pieces += [text[end : found.start()], f"•••• {digits[-4:]}"]
+            end = found.end(1)
+    return "".join(pieces) + text[end:]
+
+
+def _passes_luhn(digits: str) -> bool:
+    from_the_end = [int(digit) for digit in reversed(digits)]
+    doubled = (sum(divmod(2 * digit, 10)) for digit in from_the_end[1::2])
+    return (sum(from_the_end[::2]) + sum(doubled)) % 10 == 0
+
+
+def _is_in_iban(text: str, start: int, end: int) -> bool:
+    if _SPACED_IBAN_SO_FAR.search(text, max(start - 25, 0), start):
+        return True
+    # Unbroken, an Austrian one is two letters and 18 digits.
+    return start >= 2 and text[start - 2 : start].isalpha() and bool(iban.is_valid(text[start - 2 : end]))

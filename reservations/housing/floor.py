@@ -12,6 +12,7 @@ from reservations.editing import log
 from reservations.housing.arranging import Item, arrange
 from reservations.housing.states import readiness
 from reservations.models import Assignment, Feed, Outage, Stay
+from reservations.room_moves import RoomMove, report_move
 from resort.core.bulk import insert_rows
 from resort.core.days import nights_between
 from resort.core.models import Property, User
@@ -104,13 +105,15 @@ class Floor:
 
     def _move_others(self, rooms: dict[int, int]) -> None:
         moving = [pk for pk, item in self._placed.items() if rooms[pk] != item.room]
-        stays = Stay.objects.select_related("reservation").in_bulk(moving).values()
+        named = Stay.objects.select_related("guest", "reservation__guest")
+        stays = list(named.filter(pk__in=moving).order_by("arrival", "id"))
         # All leave before any arrives, or two would be in one room for a moment.
         for stay in stays:
             stay.assignments.all().delete()
         for stay in stays:
             old, new = self._rooms[stay.room_id or 0], self._rooms[rooms[stay.pk]]
             write_room(stay, new.pk, remaining_nights(stay, self._today))
+            report_move(RoomMove(stay, old, new))
             log(
                 stay.reservation,
                 f"Room {old} → {new}, to make space for another stay",

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from django.db.models import Model, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
-from rest_framework import mixins, viewsets
+from rest_framework import mixins, serializers, viewsets
 from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
+from reservations.room_moves import recorded_moves
 from resort.api import receipts
 from resort.api.fields import MAX_ID, Moment, Shape
 from resort.core.models import AuditEntry, Property, User
@@ -93,20 +95,36 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
     def write(
         self, shape: type[BaseSerializer[Any]], action: Callable[[dict[str, Any]], Model], status: int = 200
     ) -> Response:
-        """Answers with the record as it now stands, also when the request is a repeat."""
+        """Answers with the record as it now stands, also when the request is a repeat.
+
+        The action adds to `self.warnings` what a page would have asked about first.
+        """
         is_partial = self.request.method == "PATCH"
-        pk = receipts.once(
-            self.request,
-            self.user,
-            lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,
-        )
-        return Response(self.get_serializer(get_object_or_404(self.get_queryset(), pk=pk)).data, status)
+        self.warnings: list[str] = []
+        with recorded_moves() as moves:
+            pk = receipts.once(
+                self.request,
+                self.user,
+                lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,
+            )
+        record = self.get_serializer(get_object_or_404(self.get_queryset(), pk=pk)).data
+        return Response({**record, "warnings": [*self.warnings, *map(str, moves)]}, status)
 
 
 def writes(
     asked: type[BaseSerializer[Any]], answer: type[BaseSerializer[Any]], status: int = 200
 ) -> Callable[[_View], _View]:
-    return extend_schema(request=asked, responses={status: answer}, parameters=[_KEY])
+    return extend_schema(request=asked, responses={status: _with_warnings(answer)}, parameters=[_KEY])
+
+
+@cache
+def _with_warnings(answer: type[BaseSerializer[Any]]) -> type:
+    """For the schema, which takes a component's name from its class."""
+    warnings = serializers.ListField(
+        child=serializers.CharField(),
+        help_text="What a page would have asked about first, such as other guests who were moved.",
+    )
+    return type(f"Saved{answer.__name__}", (answer,), {"warnings": warnings})
 
 
 def audited_since(model: type[Model], moment: datetime, **more: str) -> QuerySet[AuditEntry, Any]:

@@ -45,9 +45,11 @@ class Personal:
 
     def pre_save(self, record: models.Model, add: bool) -> Any:
         """Also on the instance, which the page may show next."""
-        value = each_text(super().pre_save(record, add), without_card_numbers)  # type: ignore[misc]
-        setattr(record, vars(self)["attname"], value)
-        return value
+        value = super().pre_save(record, add)  # type: ignore[misc]
+        masked = each_text(value, without_card_numbers)
+        if masked != value:
+            setattr(record, vars(self)["attname"], masked)
+        return masked
 
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         """Updates and bulk writes come this way."""

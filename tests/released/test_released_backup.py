@@ -1,0 +1,67 @@
+"""A backup that the released commit made opens whole, and the API answers as that commit did."""
+
+import gzip
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.files import ROOT
+from tests.support.installation import Installation
+from tests.support.services import new_database
+
+pytestmark = pytest.mark.own_database
+
+BACKUP = Path(__file__).with_name("33102a8.zip")
+RECORD = Path(__file__).with_name("33102a8.json.gz")
+# At the moment of the recording, so that no option or offer has run out since.
+ASK_AGAIN = f"""
+import gzip, json, sys
+from datetime import datetime
+from django.test import Client
+from django.utils import timezone
+sys.path.insert(0, "{ROOT}")
+from tests.support.bills import reconcile
+
+recorded = json.load(gzip.open("{RECORD}"))
+timezone.now = lambda: datetime.fromisoformat(recorded["at"])
+reconcile()
+program = Client(HTTP_HOST="localhost", HTTP_AUTHORIZATION="Bearer " + recorded["token"])
+answers = {{path: program.get("/api/v1/" + path).json() for path in recorded["answers"]}}
+links = [Client(HTTP_HOST="localhost").get(link).status_code for link in recorded["links"]]
+print(json.dumps([answers, links]))
+"""
+
+
+def differences(then, now, place):
+    """A later release may add fields, and nothing else."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for name in then:
+            yield from differences(then[name], now.get(name, "missing"), f"{place} {name}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{place} {index}")
+    elif then != now:
+        yield f"{place}: {str(then)[:80]} became {str(now)[:80]}"
+
+
+def row_counts(backup):
+    with zipfile.ZipFile(backup) as archive:
+        tables = json.loads(archive.read("manifest.json"))["tables"]
+    return {label: table["rows"] for label, table in tables.items()}
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_the_released_backup_is_restored_whole(tmp_path, request, database):
+    address = new_database(request.getfixturevalue("postgres_port")) if database == "postgresql" else ""
+    resort = Installation(tmp_path, DATABASE_URL=address)
+    resort.run("restore", BACKUP)
+    resort.run("backup", copy := tmp_path / "copy.zip")
+    rows_now = row_counts(copy)
+    assert {label for label, rows in row_counts(BACKUP).items() if rows_now.get(label, 0) < rows} == set()
+
+    answers, links = json.loads(resort.python(ASK_AGAIN))
+    recorded = json.loads(gzip.decompress(RECORD.read_bytes()))
+    assert list(differences(recorded["answers"], answers, "")) == []
+    assert links and set(links) == {200}

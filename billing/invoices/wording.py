@@ -69,6 +69,11 @@ _WORDS = {
         "Gebühr für vorzeitige Abreise",
         "Penale per partenza anticipata",
     ),
+    "promotion_ended": (
+        "Promotion discount taken back",
+        "Rücknahme des Aktionsrabatts",
+        "Storno dello sconto promozionale",
+    ),
     "restaurant": ("Restaurant", "Restaurant", "Ristorante"),
     "drinks": ("Drinks", "Getränke", "Bevande"),
     "spa": ("Spa", "Wellness", "Centro benessere"),

@@ -36,6 +36,7 @@ class Item(models.TextChoices):
     CANCELLATION = "cancellation", "Cancellation fee"
     NO_SHOW = "no_show", "No-show fee"
     EARLY_DEPARTURE = "early_departure", "Early-departure fee"
+    PROMOTION_ENDED = "promotion_ended", "Promotion discount taken back"
     BY_HAND = "by_hand", "Posted by hand"
 
 

@@ -6,21 +6,21 @@ from billing.forms.base import FolioForm
 from resort.core.access import StaffRequest
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
-from resort.core.once import once
+from resort.core.once import once, tell_outcome
 
 
 def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
     """Shows the form, or does what it says, once however often it is sent."""
     if form.is_valid():
         try:
-            told, place = once(form.cleaned_data["key"], form.perform) or ("That was done already.", None)
+            told, place = once(form, form.perform) or (None, None)
         except Stale as stale:
             messages.error(request, str(stale))
             return redirect(back)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            messages.success(request, told)
+            tell_outcome(request, told)
             return redirect(place or back)
     if not form.is_bound:
         form.visible_fields()[0].field.widget.attrs["autofocus"] = True

@@ -80,6 +80,24 @@ def report(slug, first, last, by=None):
     return {row[0]: dict(zip(headings, row, strict=True)) for row in (*table.rows, table.total)}
 
 
+def closed_figures(first, last):
+    """Every report, in every grouping, and the invoice register, from one date to another.
+
+    Once the night audit has closed `last`, nothing may change what this returns.
+    """
+    house = Property.current()
+    figures = {}
+    for slug, chosen in REPORTS.items():
+        for by in chosen.groupings or [""]:
+            table = chosen.make(Query(house, first, last, by))
+            figures[slug, by] = [*table.rows, table.total]
+    # Beside each deposit, that report shows the payer's name and the arrival as they are today.
+    figures["deposits", ""] = sorted((row[1], *row[3:]) for row in figures["deposits", ""][:-1])
+    register = Invoice.objects.filter(issued_on__range=(first, last))
+    figures["invoices", ""] = list(register.values_list("number", "buyer", "total"))
+    return figures
+
+
 def accounts(**filters):
     sums = Counter()
     for entry in Entry.objects.filter(**filters):

@@ -4,6 +4,7 @@ from reservations.models import Company, Guest, Note
 from reservations.profiles import CONSENT
 from resort.core.countries import country_names, language_names
 from resort.core.forms import field_for, optional
+from resort.core.once import KeyField
 
 _SHARED = ["name", "email", "phone", "country", "language"]
 
@@ -12,6 +13,7 @@ class _ProfileForm(forms.ModelForm[Guest | Company]):
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
+    key = KeyField()
 
 
 class GuestForm(_ProfileForm):
@@ -47,6 +49,8 @@ class CompanyForm(_ProfileForm):
 
 
 class NoteForm(forms.ModelForm[Note]):
+    key = KeyField()
+
     class Meta:
         model = Note
         fields = ["text", "due_on", "reservation", "guest", "company"]

@@ -7,6 +7,9 @@ from reservations.forms.profiles import NoteForm
 from reservations.models import Note
 from reservations.notes import open_notes, tick_off
 from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.once import once, tell_outcome
 from resort.core.paging import page_of, way_back
 from resort.core.roles import Right
 
@@ -15,8 +18,13 @@ from resort.core.roles import Right
 def notes_page(request: StaffRequest) -> HttpResponse:
     form = NoteForm(request.POST or None, instance=Note(author=request.user))
     if form.is_valid():
-        form.save()
-        return redirect(way_back(request, reverse("notes")))
+        try:
+            if not once(form, form.save):
+                tell_outcome(request, None)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            return redirect(way_back(request, reverse("notes")))
     done = Note.objects.exclude(done_at=None).select_related("author", "done_by").order_by("-done_at")[:20]
     return render(
         request, "notes/notes.html", {"form": form, "page": page_of(open_notes(), request), "done": done}

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.db.models import Count, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from reservations import lists, profiles, search
 from reservations.forms.profiles import CompanyForm, GuestForm
@@ -14,6 +15,8 @@ from reservations.notes import open_notes
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
+from resort.core.forms import show_refusal
+from resort.core.once import once, tell_outcome
 from resort.core.paging import id_in, page_of, seen_in, start_again, text_in
 from resort.core.roles import Right
 
@@ -57,17 +60,28 @@ def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
 
 @needs(Right.CHANGE_RESERVATIONS)
 def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> HttpResponse:
-    profile = get_object_or_404(_MODELS[kind], pk=pk) if pk else _MODELS[kind]()
+    profile: Guest | Company = get_object_or_404(_MODELS[kind], pk=pk) if pk else _MODELS[kind]()
     title = str(profile) if pk else "New guest" if kind == "guest" else "New company or agent"
     form = _FORMS[kind](request.POST or None, instance=profile)
+
+    def save() -> Guest | Company:
+        profiles.save_profile(profile, changed=form.changed_data, user=request.user, seen=seen_in(request))
+        return profile
+
     if form.is_valid():
         try:
-            profiles.save_profile(
-                profile, changed=form.changed_data, user=request.user, seen=seen_in(request)
-            )
+            # An edit that is sent again is caught by its version.
+            saved = save() if pk else once(form, save)
         except Stale as stale:
             return start_again(request, stale, profile.notes if "notes" in form.changed_data else "")
-        return redirect(profile)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            if saved:
+                return redirect(saved)
+            tell_outcome(request, None)
+            listing = "guests" if kind == "guest" else "companies"
+            return redirect(reverse(listing, query={"name": profile.name}))
     context = {
         "title": title,
         "form": form,

@@ -7,8 +7,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from resort.api.models import Token
 from resort.api.tokens import make_token, revoke_token
 from resort.core.access import StaffRequest, needs
-from resort.core.forms import LineField
+from resort.core.errors import Refusal
+from resort.core.forms import LineField, show_refusal
 from resort.core.models import User
+from resort.core.once import KeyField, once, tell_outcome
 from resort.core.paging import id_in
 from resort.core.roles import Right
 
@@ -20,6 +22,7 @@ class TokenForm(forms.Form):
         label="It acts as",
         help_text="Add a member of staff for each program, with the least role that will do.",
     )
+    key = KeyField()
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -29,6 +32,16 @@ def tokens_page(request: StaffRequest) -> HttpResponse:
         return redirect("api_tokens")
     form, secret = TokenForm(request.POST or None), ""
     if form.is_valid():
-        form, secret = TokenForm(), make_token(user=request.user, **form.cleaned_data)
+        given = form.cleaned_data
+        try:
+            made = once(form, lambda: make_token(name=given["name"], owner=given["owner"], user=request.user))
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            if made is None:
+                tell_outcome(request, None)
+                return redirect("api_tokens")
+            form = TokenForm()
+            secret = made
     tokens = Token.objects.select_related("user").order_by("-id")
     return render(request, "settings/tokens.html", {"form": form, "secret": secret, "tokens": tokens})

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 from functools import cache
+from uuid import uuid4
 
 from django import template
 from django.templatetags.static import static
@@ -27,6 +28,12 @@ def _icon(name: str) -> str:
 @register.simple_tag
 def icon(name: str) -> str:
     return _icon(name)
+
+
+@register.simple_tag
+def form_key() -> str:
+    """For a form that is written by hand, and that its view hands to `once`."""
+    return format_html('<input type="hidden" name="key" value="{}">', uuid4())
 
 
 @register.simple_tag(takes_context=True)

@@ -1,5 +1,6 @@
 """A new reservation, a walk-in, or a block's pickup: one page, with its price beside it."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -7,15 +8,18 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from reservations.forms.reservation import BookingForm, SaleForm
+from reservations.contact import Contact, ContactDiffers, Difference, differences, settle_contact
+from reservations.forms.booking import BookingForm
+from reservations.forms.reservation import SaleForm
 from reservations.forms.stay import WishForm
 from reservations.housing.giving import DirtyRoom
 from reservations.models import Block, Reservation
-from reservations.profiles import save_profile
+from reservations.room_moves import OthersMove, RoomMove, only_accepted_moves
 from reservations.selling import booking
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.forms import show_refusal
+from resort.core.once import SentBefore, once
 from resort.core.paging import id_in
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_guest, first_room, with_rooms_changed
@@ -44,37 +48,69 @@ class BookingPage:
             data, house=house, initial=None if data else first_guest(request, self.block, walk_in=walk_in)
         )
         self.sale = SaleForm(data)
+        # What the clerk is asked before anything is booked.
         self.is_dirty = False
+        self.differences: list[Difference] = []
+        self.moves: Sequence[RoomMove] = ()
+        self.booked_before: Reservation | None = None
 
     def submit(self) -> HttpResponse | None:
         if not (self.form.is_valid() & self.rooms.is_valid() & self.sale.is_valid()):
             return None
-        data, guest = self.form.cleaned_data, self.form.chosen_guest()
-        changed = {
-            name: value for name, value in self.form.contact().items() if getattr(guest, name) != value
-        }
-        is_known = guest.pk is not None
-        vars(guest).update(changed)
+        # A question that was answered stays on the page while another is asked.
+        self.is_dirty = self.form.cleaned_data["accept_dirty"]
+        self.differences = differences(self.form.chosen_guest(), self.form.contact())
+        made_by_form = Reservation.objects.filter(form_key=self.form.cleaned_data["form_key"])
         try:
-            reservation = booking.book(
-                reservation=self._reservation(),
-                guest=guest,
+            booked = once(self.form, self._book, field="form_key")
+        except SentBefore:
+            self.booked_before = made_by_form.get()
+        except OthersMove as asked:
+            self.moves = asked.moves
+        except ContactDiffers:
+            pass  # The page shows `differences`.
+        except Refusal as refusal:
+            self.is_dirty |= isinstance(refusal, DirtyRoom)
+            self._show(refusal)
+        else:
+            return self._show_booked(*booked) if booked else self._show_repeat(made_by_form.get())
+        return None
+
+    def _book(self) -> tuple[Reservation, Contact]:
+        data = self.form.cleaned_data
+        user = self.request.user
+        contact = settle_contact(
+            guest=self.form.chosen_guest(),
+            typed=self.form.contact(),
+            choice=data["contact_choice"],
+            user=user,
+        )
+        reservation = self._reservation()
+        reservation.notes = "\n".join(filter(None, [reservation.notes, contact.note]))
+        with only_accepted_moves(self.request.POST.get("accepted_moves", "")):
+            booked = booking.book(
+                reservation=reservation,
+                guest=contact.guest,
                 wishes=[room.wish() for room in self.rooms],
-                user=self.request.user,
+                user=user,
                 option_until=None if self.walk_in else data["option_until"],
                 check_in=self.walk_in,
                 accept_dirty=data["accept_dirty"],
                 override=self.sale.cleaned_data["override"],
                 expected_total=self.sale.cleaned_data["expected_total"],
             )
-        except Refusal as refusal:
-            self.is_dirty = isinstance(refusal, DirtyRoom)
-            self._show(refusal)
-            return None
-        if is_known and changed:
-            save_profile(guest, changed=changed, user=self.request.user)
-        done = "is checked in" if self.walk_in else "has an option" if data["option_until"] else "is booked"
-        messages.success(self.request, f"{guest} {done}, as {reservation.reference}.")
+        return booked, contact
+
+    def _show_booked(self, reservation: Reservation, contact: Contact) -> HttpResponse:
+        is_option = self.form.cleaned_data["option_until"]
+        done = "is checked in" if self.walk_in else "has an option" if is_option else "is booked"
+        saved = f" Saved in the profile: {', '.join(contact.saved)}." if contact.saved else ""
+        messages.success(self.request, f"{contact.guest} {done}, as {reservation.reference}.{saved}")
+        return redirect("reservation", reservation.pk)
+
+    def _show_repeat(self, reservation: Reservation) -> HttpResponse:
+        told = f"This form has made the reservation {reservation.reference} already. Nothing new was booked."
+        messages.info(self.request, told)
         return redirect("reservation", reservation.pk)
 
     def price(self) -> dict[str, Any]:
@@ -114,7 +150,12 @@ def new_reservation(request: StaffRequest, walk_in: bool = False) -> HttpRespons
         return response
     for room in page.rooms:
         room.offer_rooms()
-    context = {"page": page, "rooms": page.rooms, "sale": page.sale, "price": page.price()}
+    context = {
+        "page": page,
+        "rooms": page.rooms,
+        "sale": page.sale,
+        "price": page.price() | {"moves": page.moves},
+    }
     if request.method == "POST" and not is_sent:
         # Nothing was sent yet, so nothing is missing yet.
         page.form.errors.clear()

@@ -3,20 +3,27 @@ import { addDays, daysBetween } from "./days.js";
 
 for (const stay of document.querySelectorAll("[data-stay]")) {
   const [arrival, departure] = stay.querySelectorAll("[type=date]");
-  const measure = () => daysBetween(arrival.value, departure.value);
-  let nights = measure();
-  departure.addEventListener("input", () => (nights = measure()));
+  // Each typed digit makes a date of its own. So the departure always follows from the one that was last
+  // entered, and returns to it if the final arrival allows.
+  const read = () => ({ day: departure.value, nights: daysBetween(arrival.value, departure.value) });
+  let entered = read();
+  let isTheClerks = false;
+  departure.addEventListener("input", () => {
+    entered = read();
+    isTheClerks = true;
+  });
   arrival.addEventListener("input", () => {
-    // An arrival that overtakes the departure takes it along.
-    if (arrival.validity.valid && arrival.value >= departure.value && nights >= 0) {
-      departure.value = addDays(arrival.value, nights);
-    }
+    // The same day is day use, which only a departure that the clerk entered can mean.
+    const isOvertaken = isTheClerks ? arrival.value > entered.day : arrival.value >= entered.day;
+    const follows = isOvertaken && entered.day && arrival.validity.valid;
+    const nights = entered.nights >= 0 ? entered.nights : 1;
+    departure.value = follows ? addDays(arrival.value, nights) : entered.day;
   });
 }
 
 const sale = document.getElementById("sale");
 if (sale) {
-  const unpriced = /^(name|email|phone|country|language|segment|channel|notes|override|option_until|accept_dirty)$/;
+  const unpriced = /^(name|email|phone|country|language|segment|channel|notes|override|option_until|accept_dirty|contact_choice)$/;
   const showWhatIsNeeded = () => {
     if (sale.querySelector("[data-open-more]")) sale.querySelectorAll(".more").forEach((more) => (more.open = true));
   };
@@ -44,6 +51,8 @@ if (picker) {
     guest.value = data.guest ?? "";
     for (const field of details) field.value = data[field.name] ?? "";
     picker.querySelector("[data-known-guest]").hidden = !guest.value;
+    // An answer about one guest's profile says nothing about another's.
+    document.getElementById("contact-question")?.remove();
   };
   // Typing over a known guest's name makes a new guest, who must not inherit their address.
   name.addEventListener("input", () => guest.value && choose({}));

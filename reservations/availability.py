@@ -72,6 +72,43 @@ class Supply:
         return sum(max(self.on(type_id, night), 0) for type_id in self.catalogue.sizes)
 
 
+class BlockHolds:
+    """What group blocks hold and have not picked up, from `start` up to, and not including, `end`."""
+
+    def __init__(self, house: Property, start: date, end: date) -> None:
+        self._blocked: dict[TypeAndNight, Counter[int]] = defaultdict(Counter)
+        lines = BlockLine.objects.filter(
+            departure__gt=start, arrival__lt=end, block__release_on__gt=house.business_date
+        )
+        for block_id, type_id, arrival, departure, rooms in lines.order_by().values_list(
+            "block", "room_type", "arrival", "departure", "rooms"
+        ):
+            for night in nights_between(max(arrival, start), min(departure, end)):
+                self._blocked[type_id, night][block_id] += rooms
+
+        # By the type that was booked: an upgraded guest has still had one of the block's rooms.
+        self._picked_up: Counter[tuple[int, int, date]] = Counter()
+        if self._blocked:
+            block_ids = {pk for blocks in self._blocked.values() for pk in blocks}
+            nights = taken_nights().filter(date__gte=start, date__lt=end, block__in=block_ids)
+            picked = nights.values_list("block", "stay__room_type", "date").annotate(count=Count("*"))
+            self._picked_up.update({(block, pk, night): count for block, pk, night, count in picked})
+
+    def blocks_on(self, type_id: int, night: date) -> Iterable[int]:
+        return self._blocked.get((type_id, night), ())
+
+    def held(self, type_id: int, night: date, block_id: int) -> int:
+        blocks = self._blocked.get((type_id, night))
+        return max(blocks[block_id] - self._picked_up[block_id, type_id, night], 0) if blocks else 0
+
+    def by_night(self) -> dict[TypeAndNight, int]:
+        """For all blocks together."""
+        return {key: sum(self.held(*key, pk) for pk in blocks) for key, blocks in self._blocked.items()}
+
+    def pick_up(self, type_id: int, night: date, block_id: int) -> None:
+        self._picked_up[block_id, type_id, night] += 1
+
+
 class Availability:
     """For the nights from `start` up to, and not including, `end`."""
 
@@ -80,39 +117,23 @@ class Availability:
         nights = taken_nights().filter(date__gte=start, date__lt=end)
         counts = nights.values_list("room_type", "date").annotate(count=Count("*"))
         self.taken: Counter[TypeAndNight] = Counter({(pk, night): count for pk, night, count in counts})
-
-        self._held: dict[TypeAndNight, Counter[int]] = defaultdict(Counter)
-        lines = BlockLine.objects.filter(
-            departure__gt=start, arrival__lt=end, block__release_on__gt=house.business_date
-        )
-        for block_id, type_id, arrival, departure, rooms in lines.order_by().values_list(
-            "block", "room_type", "arrival", "departure", "rooms"
-        ):
-            for night in nights_between(max(arrival, start), min(departure, end)):
-                self._held[type_id, night][block_id] += rooms
-
-        # By the type that was booked: an upgraded guest has still had one of the block's rooms.
-        self._picked_up: Counter[tuple[int, int, date]] = Counter()
-        if self._held:
-            in_blocks = nights.filter(block__in={pk for blocks in self._held.values() for pk in blocks})
-            self._picked_up.update(in_blocks.values_list("block", "stay__room_type", "date"))
+        self._holds = BlockHolds(house, start, end)
         self.supply = Supply(house, start, end)
 
     def held(self, type_id: int, night: date, block_id: int) -> int:
         """What the block still holds."""
-        blocks = self._held.get((type_id, night))
-        return max(blocks[block_id] - self._picked_up[block_id, type_id, night], 0) if blocks else 0
+        return self._holds.held(type_id, night, block_id)
 
     def held_through(self, type_id: int, day: date, block_id: int | None) -> int:
         """What other blocks hold for both the night before that day and the one after."""
-        others = (other for other in self._held.get((type_id, day), ()) if other != block_id)
+        others = (other for other in self._holds.blocks_on(type_id, day) if other != block_id)
         return sum(
             min(self.held(type_id, night, other) for night in (day - timedelta(1), day)) for other in others
         )
 
     def free(self, type_id: int, night: date, block_id: int | None = None) -> int:
         """Below zero if oversold. A guest of a block can also have what that block holds."""
-        others = (other for other in self._held.get((type_id, night), ()) if other != block_id)
+        others = (other for other in self._holds.blocks_on(type_id, night) if other != block_id)
         held = sum(self.held(type_id, night, other) for other in others)
         return self.supply.on(type_id, night) - self.taken[type_id, night] - held
 
@@ -124,7 +145,7 @@ class Availability:
         for night in nights:
             self.taken[type_id, night] += 1
             if block_id:
-                self._picked_up[block_id, type_id, night] += 1
+                self._holds.pick_up(type_id, night, block_id)
 
     def give_back(self, stays: Iterable[Stay]) -> None:
         """Counts their rooms as free, here only, for the guest who holds them."""

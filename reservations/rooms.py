@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from reservations import catalogue, locking
+from reservations.housing.supply_changes import changing_supply
 from reservations.models import Assignment, Feed, Room, RoomType, Stay
 from resort.core import audit
 from resort.core.errors import Refusal
@@ -25,6 +26,8 @@ class TypeAndRooms:
     name: str
     numbers: list[str]
     id: int | None = None
+    # None leaves it as it is, or at the default for a new type.
+    sleeps: int | None = None
 
 
 def rooms_in_service() -> QuerySet[Room]:
@@ -64,31 +67,51 @@ def current_rooms() -> list[TypeAndRooms]:
     rooms = list(rooms_in_service())
     return [
         TypeAndRooms(
-            kind.code, kind.name, [room.number for room in rooms if room.room_type_id == kind.pk], kind.pk
+            kind.code,
+            kind.name,
+            [room.number for room in rooms if room.room_type_id == kind.pk],
+            kind.pk,
+            kind.max_guests,
         )
         for kind in RoomType.objects.all()
     ]
 
 
-def set_rooms(types: Sequence[TypeAndRooms], *, user: User | None, seen: int | None = None) -> None:
-    """Makes the house as listed. A room that is left out is retired and keeps its history."""
+def set_rooms(
+    types: Sequence[TypeAndRooms], *, user: User | None, seen: int | None = None, accepted: str | None = None
+) -> None:
+    """Makes the house as listed. A room that is left out is retired and keeps its history.
+
+    `accepted` is the answer to the `Question` about what it does to stays and blocks.
+    """
     _check(types)
     with locking.locked_house() as house:
         audit.refuse_if_changed(house, *RoomType.objects.all(), seen=seen)
-        _write(types, house, user)
-        catalogue.changed()
+        with changing_supply(accepted=accepted):
+            _write(types, house, user)
+            catalogue.changed()
         audit.record(house, "Rooms set: " + ", ".join(f"{len(t.numbers)} {t.name}" for t in types), user=user)
+
+
+def _save_type(entry: TypeAndRooms, user: User | None) -> RoomType:
+    kind = RoomType.objects.get(pk=entry.id) if entry.id else RoomType()
+    sleeps = entry.sleeps or kind.max_guests
+    if kind.pk and (kind.code, kind.name, kind.max_guests) != (entry.code, entry.name, sleeps):
+        audit.record(kind, "Changed: name, code or most guests", user=user)
+    # Adults may have every bed, unless the type's own page allows fewer.
+    has_own_limit = kind.max_adults < kind.max_guests
+    kind.max_adults = min(kind.max_adults, sleeps) if has_own_limit else sleeps
+    kind.max_guests = sleeps
+    kind.code = entry.code
+    kind.name = entry.name
+    kind.save()
+    return kind
 
 
 def _write(types: Sequence[TypeAndRooms], house: Property, user: User | None) -> None:
     wanted: dict[str, RoomType] = {}
     for entry in types:
-        kind = RoomType.objects.get(pk=entry.id) if entry.id else RoomType()
-        if kind.pk and (kind.code, kind.name) != (entry.code, entry.name):
-            audit.record(kind, "Changed: name or code", user=user)
-        kind.code, kind.name = entry.code, entry.name
-        kind.save()
-        wanted |= dict.fromkeys(entry.numbers, kind)
+        wanted |= dict.fromkeys(entry.numbers, _save_type(entry, user))
     rooms = {room.number: room for room in Room.objects.all()}
     booked = Assignment.objects.filter(date__gte=house.business_date).values_list("room", flat=True)
     holding = Stay.objects.filter(status__in=Stay.HOLDING, departure__gte=house.business_date)

@@ -4,20 +4,24 @@ from django import forms
 from django.forms.formsets import BaseFormSet
 
 from reservations.models import RoomType
+from reservations.models.rooms import MAX_PARTY
 from reservations.rooms import TypeAndRooms, parse_numbers
 from resort.core.errors import Refusal
+
+_EXAMPLES = {"name": "Double", "code": "DBL", "sleeps": "2", "numbers": "101-120, 201-220, 305"}
 
 
 class TypeAndRoomsForm(forms.Form):
     id = forms.ModelChoiceField(RoomType.objects.all(), required=False, widget=forms.HiddenInput)
     name = forms.CharField(label="Room type", max_length=60)
     code = forms.CharField(max_length=60, required=False)
+    sleeps = forms.IntegerField(min_value=1, max_value=MAX_PARTY, error_messages={"required": "How many?"})
     numbers = forms.CharField(label="Room numbers", max_length=50_000, required=False)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         is_first = str(self.prefix).endswith("-0")
-        for name, example in (("name", "Double"), ("code", "DBL"), ("numbers", "101-120, 201-220, 305")):
+        for name, example in _EXAMPLES.items():
             field = self.fields[name]
             field.widget.attrs |= {"aria-label": self[name].label, "placeholder": example if is_first else ""}
 
@@ -34,6 +38,8 @@ RoomsFormSet = forms.formset_factory(TypeAndRoomsForm, extra=3, max_num=220, abs
 def listed_rooms(formset: BaseFormSet[TypeAndRoomsForm]) -> list[TypeAndRooms]:
     rows = [form.cleaned_data for form in formset if form.cleaned_data]
     return [
-        TypeAndRooms(row["code"] or row["name"], row["name"], row["numbers"], row["id"] and row["id"].pk)
+        TypeAndRooms(
+            row["code"] or row["name"], row["name"], row["numbers"], row["id"] and row["id"].pk, row["sleeps"]
+        )
         for row in rows
     ]

@@ -1,16 +1,13 @@
 """Which coming stays have no room to go to."""
 
-from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain
-from typing import Any
 
-from django.db.models import Case, Count, Q, When
-from django.db.models.expressions import RawSQL
+from django.db.models import Case, Q, When
 
-from reservations.availability import Supply, taken_nights
+from reservations.availability import taken_nights
 from reservations.catalogue import catalogue_of
+from reservations.housing.shortfalls import oversold
 from reservations.models import Stay
 from resort.core.days import short
 from resort.core.models import Property
@@ -24,13 +21,6 @@ class Misfit:
 
 def is_unhoused(today: date) -> Q:
     return Q(unhoused_because__gt="", status__in=Stay.HOLDING, departure__gt=today)
-
-
-class _PerType(RawSQL):
-    """Worked out once for each group. Django would group by it, and so work it out for every night."""
-
-    def get_group_by_cols(self) -> list[Any]:
-        return []
 
 
 def misfits(house: Property) -> list[Misfit]:
@@ -63,28 +53,3 @@ def misfit_reasons(house: Property) -> dict[int, str]:
             reasons.setdefault(stay_id, f"Its room type is {state} on {short(full[0][1])}")
             excess.subtract(keys)
     return reasons
-
-
-def oversold(house: Property) -> Counter[tuple[int, date]]:
-    """By how many rooms. The database leaves out the nights that cannot be, which is nearly all."""
-    today, catalogue = house.business_date, catalogue_of(house)
-    supply = Supply(house, today, date.max)
-    shut = {closure.room_type_id for closure in catalogue.closures if closure.last_night >= today}
-    # The fewest rooms that each type has on any coming night.
-    fewest = Counter(
-        {} if None in shut else {pk: size for pk, size in catalogue.sizes.items() if pk not in shut}
-    )
-    fewest.subtract(
-        catalogue.rooms[pk].room_type_id for pk in {o.room_id for o in supply.outages} & set(catalogue.rooms)
-    )
-    fewest.subtract(feed.room_type_id for feed in catalogue.feeds.values())
-    safe = _PerType(
-        f"CASE room_type_id {'WHEN %s THEN %s ' * len(fewest)}ELSE 0 END" if fewest else "0",
-        [*chain(*fewest.items())],
-    )
-    counts = (
-        taken_nights().filter(date__gte=today).values_list("room_type", "date").annotate(taken=Count("*"))
-    )
-    return +Counter(
-        {(pk, day): taken - supply.on(pk, day) for pk, day, taken in counts.filter(taken__gt=safe)}
-    )

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from reservations.editing import at_the_desk, log
 from reservations.housing.floor import Floor, remaining_nights, write_room
 from reservations.housing.states import mark_dirty
+from reservations.housing.supply_changes import changing_supply
 from reservations.models import Assignment, Outage, Room, Stay
 from resort.core import audit
 from resort.core.days import nights_between, span
@@ -17,13 +18,20 @@ MAX_OUTAGE_DAYS = 730
 
 
 def take_out_of_order(
-    *, room: Room, first_night: date, last_night: date, reason: str, user: User | None
+    *,
+    room: Room,
+    first_night: date,
+    last_night: date,
+    reason: str,
+    user: User | None,
+    accepted: str | None = None,
 ) -> tuple[list[Stay], list[Stay]]:
     """Returns the stays that were rehoused, and those now listed as without a room.
 
     Guests in the house and locked stays are not moved behind anybody's back, so they are listed.
+    `accepted` is the answer to the `Question` about what it does to stays and blocks.
     """
-    with at_the_desk() as house:
+    with at_the_desk() as house, changing_supply(accepted=accepted):
         today = house.business_date
         if not today <= first_night <= today + timedelta(MAX_OUTAGE_DAYS):
             raise Refusal(
@@ -61,28 +69,29 @@ def take_out_of_order(
     ]
 
 
-def end_outage(*, outage: Outage, user: User | None) -> None:
-    """The room is back from tonight, and wants cleaning. Guests who never left it have it again."""
+def end_outage(*, outage: Outage, user: User | None) -> bool:
+    """The room is back from tonight, and wants cleaning. Guests who never left it have it again.
+
+    False if the outage is over already.
+    """
     with at_the_desk() as house:
         today = house.business_date
-        for current in Outage.objects.filter(pk=outage.pk, last_night__gte=today):
-            if current.first_night <= today:
-                mark_dirty(current.room_id, house)
-            freed = nights_between(max(current.first_night, today), current.last_night + timedelta(1))
-            for stay in Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=current.room).exclude(
-                unhoused_because=""
-            ):
-                nights = remaining_nights(stay, today)
-                write_room(
-                    stay,
-                    stay.room_id,
-                    [night for night in nights if night in freed],
-                    because=stay.unhoused_because,
-                )
-                if stay.assignments.filter(date__gte=today).count() == len(nights):
-                    write_room(stay, stay.room_id, [])
-            audit.record(current.room, "Back in order", user=user)
-            if current.first_night < today:
-                Outage.objects.filter(pk=current.pk).update(last_night=today - timedelta(1))
-            else:
-                current.delete()
+        current = Outage.objects.filter(pk=outage.pk, last_night__gte=today).first()
+        if current is None:
+            return False
+        if current.first_night <= today:
+            mark_dirty(current.room_id, house)
+        freed = nights_between(max(current.first_night, today), current.last_night + timedelta(1))
+        inside = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=current.room)
+        for stay in inside.exclude(unhoused_because=""):
+            nights = remaining_nights(stay, today)
+            regained = [night for night in nights if night in freed]
+            write_room(stay, stay.room_id, regained, because=stay.unhoused_because)
+            if stay.assignments.filter(date__gte=today).count() == len(nights):
+                write_room(stay, stay.room_id, [])
+        audit.record(current.room, "Back in order", user=user)
+        if current.first_night < today:
+            Outage.objects.filter(pk=current.pk).update(last_night=today - timedelta(1))
+        else:
+            current.delete()
+    return True

@@ -1,47 +1,37 @@
 """Changing the set-up, under the lock and on the record."""
 
 from collections.abc import Collection
+from contextlib import nullcontext
 
-from django.db.models import PROTECT, ManyToOneRel, Model
+from django.db.models import Model
 
 from reservations import locking
-from reservations.models import Board, ChildBand, RatePlan, RoomType, Stay
+from reservations.housing.supply_changes import changing_supply
+from reservations.models import Board, ChildBand, Closure, RatePlan, RoomType
 from resort.core import audit
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.tables.cells import label_key
 
 
-def save_item(item: Model, *, changed: Collection[str], user: User, seen: int | None = None) -> None:
+def save_item(
+    item: Model, *, changed: Collection[str], user: User, seen: int | None = None, accepted: str | None = None
+) -> None:
+    """`accepted` is the answer to the `Question` about what it does to stays and blocks."""
     with locking.locked_house():
         audit.refuse_if_changed(item, seen=seen)
         _check(item, changed)
-        if item.pk is None:
-            item.save()
-            audit.record(item, "Added", user=user)
-        elif changed:
-            item.save(update_fields=list(changed))
-            audit.record(item, f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}", user=user)
+        with changing_supply(accepted=accepted) if isinstance(item, Closure | RoomType) else nullcontext():
+            _write(item, changed, user)
 
 
-def delete_item(item: Model, *, user: User) -> None:
-    with locking.locked_house():
-        if _is_in_use(item):
-            advice = " Take it off sale instead." if hasattr(item, "is_active") else ""
-            raise Refusal(f"“{item}” is in use, and cannot be deleted.{advice}")
-        audit.record(item, f"Deleted {item}", user=user)
-        item.delete()
-
-
-def _is_in_use(item: Model) -> bool:
-    """Asked first, because a refused delete loads every row that protects the item."""
-    if isinstance(item, Board) and Stay.objects.filter(board=item.code).exists():
-        return True
-    return any(
-        relation.related_model._base_manager.filter(**{relation.field.name: item}).exists()
-        for relation in item._meta.get_fields(include_hidden=True)
-        if isinstance(relation, ManyToOneRel) and relation.on_delete is PROTECT
-    )
+def _write(item: Model, changed: Collection[str], user: User) -> None:
+    if item.pk is None:
+        item.save()
+        audit.record(item, "Added", user=user)
+    elif changed:
+        item.save(update_fields=list(changed))
+        audit.record(item, f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}", user=user)
 
 
 def _check(item: Model, changed: Collection[str]) -> None:

@@ -49,7 +49,7 @@ SECTIONS = {
     "taxes": Section(
         "Tax rates",
         "tax rate",
-        "One rate for each kind of charge. Stays keep the rates that they were booked with.",
+        "One rate for each kind of charge. A change reaches the stays that are booked already.",
         models.TaxRate,
         _HOUSE,
         "kind percent valid_from is_included",

@@ -11,19 +11,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from reservations import locking, photos
-from reservations.housing.misfits import misfit_reasons
-from reservations.models import Closure, Photo, RoomType
-from reservations.setup.saving import delete_item, save_item
+from reservations.models import Photo, RoomType
+from reservations.setup.saving import save_item
 from reservations.setup.sections import SECTIONS, Section
 from resort.core import audit
 from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import field_for, show_refusal
-from resort.core.models import Property
 from resort.core.money import MoneyField, format_money
+from resort.core.once import KeyField, once, tell_outcome
 from resort.core.paging import seen_in, start_again
+from resort.core.questions import Question
 from resort.core.roles import Right
-from resort.core.text import plain_number, plural
+from resort.core.text import plain_number
 
 
 @needs(Right.CHANGE_RATES)
@@ -45,7 +45,7 @@ def setup_home(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.CHANGE_RATES)
 def item_list(request: StaffRequest, slug: str) -> HttpResponse:
-    section = _section(request, slug)
+    section = allowed_section(request, slug)
     related = [name for name in section.columns if section.model._meta.get_field(name).is_relation]
     items = section.model._default_manager.select_related(*related)
     rows = [
@@ -56,39 +56,39 @@ def item_list(request: StaffRequest, slug: str) -> HttpResponse:
 
 @needs(Right.CHANGE_RATES)
 def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpResponse:
-    section = _section(request, slug)
+    section = allowed_section(request, slug)
     item = get_object_or_404(section.model, pk=pk) if pk else section.model()
     title = str(item) if pk else f"New {section.noun}"
     form_class = modelform_factory(section.model, fields=section.fields.split(), formfield_callback=field_for)
-    form = form_class(
-        request.POST if request.method == "POST" and "delete" not in request.POST else None, instance=item
-    )
-    try:
-        if pk and "delete" in request.POST:
-            delete_item(item, user=request.user)
-            messages.success(request, f"{title} is deleted.")
-            return redirect("setup_list", slug)
-        if form.is_valid():
-            save_item(item, changed=form.changed_data, user=request.user, seen=seen_in(request))
-            messages.success(request, f"{item} is saved.")
-            if isinstance(item, Closure) and (unhoused := len(misfit_reasons(Property.current()))):
-                messages.warning(
-                    request,
-                    f"{plural(unhoused, 'stay has', 'stays have')} no room to go to. The dashboard "
-                    f"lists them.",
-                )
-            return redirect("setup_list", slug)
-    except Stale as stale:
-        return start_again(request, stale)
-    except Refusal as refusal:
-        if form.is_bound:
+    form = form_class(request.POST or None, instance=item)
+    form.fields["key"] = KeyField()
+
+    def save() -> str:
+        accepted = request.POST.get("accepted", "")
+        save_item(
+            item, changed=form.changed_data, user=request.user, seen=seen_in(request), accepted=accepted
+        )
+        return f"{item} is saved."
+
+    question = None
+    if form.is_valid():
+        try:
+            # An edit that is sent again is caught by its version.
+            done = save() if pk else once(form, save)
+        except Stale as stale:
+            return start_again(request, stale)
+        except Question as asked:
+            question = asked
+        except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            messages.error(request, str(refusal))
+            tell_outcome(request, done)
+            return redirect("setup_list", slug)
     context = {
         "section": section,
         "slug": slug,
         "form": form,
+        "question": question,
         "title": title,
         "pk": pk,
         "version": audit.version(item) if pk else None,
@@ -142,7 +142,7 @@ def settings_page(
     return render(request, template, context | {"form": form, "version": audit.version(form.instance)})
 
 
-def _section(request: StaffRequest, slug: str) -> Section:
+def allowed_section(request: StaffRequest, slug: str) -> Section:
     if slug not in SECTIONS:
         raise Http404
     if not request.user.may(SECTIONS[slug].right):

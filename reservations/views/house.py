@@ -9,19 +9,29 @@ from resort.core import audit
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.paging import seen_in, start_again
+from resort.core.questions import Question
 from resort.core.roles import Right
 
 
 @needs(Right.MANAGE_PROPERTY)
 def rooms_page(request: StaffRequest) -> HttpResponse:
-    types, error = current_rooms(), ""
+    types = current_rooms()
+    error = ""
+    question = None
     initial = [vars(entry) | {"numbers": format_numbers(entry.numbers)} for entry in types]
     formset = RoomsFormSet(request.POST or None, initial=initial, prefix="rooms")
     if formset.is_valid():
         try:
-            set_rooms(listed_rooms(formset), user=request.user, seen=seen_in(request))
+            set_rooms(
+                listed_rooms(formset),
+                user=request.user,
+                seen=seen_in(request),
+                accepted=request.POST.get("accepted", ""),
+            )
         except Stale as stale:
             return start_again(request, stale)
+        except Question as asked:
+            question = asked
         except Refusal as refusal:
             error = str(refusal)
         else:
@@ -30,6 +40,7 @@ def rooms_page(request: StaffRequest) -> HttpResponse:
     context = {
         "formset": formset,
         "error": error,
+        "question": question,
         "version": audit.version(request.house, *RoomType.objects.all()),
         "total": sum(len(entry.numbers) for entry in types),
     }

@@ -1,5 +1,4 @@
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,7 +12,9 @@ from reservations.rooms import rooms_in_service
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.forms import DayField, show_refusal
+from resort.core.once import KeyField, once, tell_outcome
 from resort.core.paging import id_in, way_back
+from resort.core.questions import Question
 from resort.core.roles import Right
 from resort.core.text import plural
 
@@ -23,6 +24,7 @@ class OutageForm(forms.Form):
     reason = forms.CharField(max_length=200)
     first_night = DayField()
     last_night = DayField()
+    key = KeyField()
 
 
 @needs(Right.SET_ROOM_STATE)
@@ -53,30 +55,41 @@ def new_outage(request: StaffRequest) -> HttpResponse:
         request.POST or None,
         initial={"room": id_in(request, "room"), "first_night": today, "last_night": today},
     )
+    question = None
     if form.is_valid():
         try:
-            moved, unhoused = take_out_of_order(**form.cleaned_data, user=request.user)
+            done = once(form, lambda: _take_out_of_order(request, form))
+        except Question as asked:
+            question = asked
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            rehoused = f" {plural(len(moved), 'stay has', 'stays have')} another room." if moved else ""
-            messages.success(request, f"Room {form.cleaned_data['room']} is out of order.{rehoused}")
-            if unhoused:
-                messages.warning(
-                    request,
-                    f"{plural(len(unhoused), 'stay needs', 'stays need')} a room. The front desk's "
-                    f"dashboard lists them.",
-                )
+            tell_outcome(request, done)
             return redirect("housekeeping")
-    return render(
-        request, "form_page.html", {"title": "Take a room out of order", "form": form, "two_columns": True}
-    )
+    context = {"title": "Take a room out of order", "form": form, "two_columns": True, "question": question}
+    return render(request, "form_page.html", context)
+
+
+def _take_out_of_order(request: StaffRequest, form: OutageForm) -> str:
+    outage = {name: value for name, value in form.cleaned_data.items() if name != "key"}
+    accepted = request.POST.get("accepted", "")
+    moved, unhoused = take_out_of_order(**outage, accepted=accepted, user=request.user)
+    sentences = [f"Room {outage['room']} is out of order."]
+    if moved:
+        sentences.append(f"{plural(len(moved), 'stay has', 'stays have')} another room.")
+    if unhoused:
+        waiting = plural(len(unhoused), "stay needs", "stays need")
+        sentences.append(f"{waiting} a room. The front desk's dashboard lists them.")
+    return " ".join(sentences)
 
 
 @needs(Right.SET_ROOM_STATE)
 @require_POST
 def close_outage(request: StaffRequest, pk: int) -> HttpResponse:
-    outage = get_object_or_404(Outage, pk=pk)
-    end_outage(outage=outage, user=request.user)
-    messages.success(request, f"Room {outage.room} is back in order.")
+    outage = Outage.objects.filter(pk=pk).first()
+    if outage and end_outage(outage=outage, user=request.user):
+        when = "is back in order" if outage.first_night <= request.house.business_date else "stays in order"
+        tell_outcome(request, f"Room {outage.room} {when}.")
+    else:
+        tell_outcome(request, None)
     return redirect("housekeeping")

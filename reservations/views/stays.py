@@ -3,6 +3,7 @@ from django.shortcuts import redirect, render
 
 from reservations import lists, search
 from reservations.housing.misfits import misfits
+from reservations.housing.shortfalls import shortages, shortfalls
 from reservations.housing.work import rooms_today
 from resort.core.access import StaffRequest, needs
 from resort.core.paging import page_of, text_in
@@ -30,7 +31,11 @@ def stay_list(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_RESERVATIONS)
 def misfit_list(request: StaffRequest) -> HttpResponse:
-    return render(request, "reservations/misfits.html", {"page": page_of(misfits(request.house), request)})
+    context = {
+        "page": page_of(misfits(request.house), request),
+        "shortages": shortages(request.house, shortfalls(request.house)),
+    }
+    return render(request, "reservations/misfits.html", context)
 
 
 @needs(Right.SEE_TODAY)

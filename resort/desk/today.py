@@ -18,7 +18,8 @@ from reservations import lists
 from reservations.books import Sales, booked_nights, sales_by_night
 from reservations.catalogue import catalogue_of
 from reservations.channels.blocks import blocks_with_clashes, stays_gone_from_calendars
-from reservations.housing.misfits import is_unhoused, oversold
+from reservations.housing.misfits import is_unhoused
+from reservations.housing.shortfalls import shortfalls
 from reservations.housing.states import room_states
 from reservations.housing.work import RoomToday, order_of_work
 from reservations.models import Feed, Note, Room, Stay
@@ -192,7 +193,7 @@ class Today:
 
     @cached_property
     def oversold_nights(self) -> int:
-        return len({night for _, night in oversold(self.house)})
+        return len({night for _, night in shortfalls(self.house)})
 
     @cached_property
     def portal_troubles(self) -> list[str]:

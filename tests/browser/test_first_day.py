@@ -37,6 +37,7 @@ def test_from_the_one_time_link_to_a_forecast_and_a_scored_inquiry(installation,
         expect(page.get_by_label("Time zone")).to_have_value("Europe/Lisbon")
         page.get_by_role("button", name="Add a line").click()
         page.get_by_label("Room type").last.fill("Double")
+        page.get_by_label("Sleeps").last.fill("2")
         page.get_by_label("Room numbers").last.fill("1-10")
         page.get_by_role("button", name="Finish set-up").click()
 

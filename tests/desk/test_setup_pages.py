@@ -11,6 +11,7 @@ from reservations.setup.sections import SECTIONS
 from resort.desk.prefill import as_posted
 from tests.support.desk import prices, room_type, sell, wish
 from tests.support.files import day, stay
+from tests.support.forms import press
 
 NIGHTS = {"first_night": day(5), "last_night": day(6)}
 NEW = {
@@ -47,7 +48,7 @@ def test_each_section_adds_edits_and_deletes(as_role, slug):
     address = f"/settings/{slug}/{model.objects.latest('id').pk}/"
     assert address in client.get(f"/settings/{slug}/").text
     assert send(client, address).status_code == 302
-    client.post(address, {"delete": ""})
+    press(client, client.get(f"{address}delete/"), "Delete")
     assert model.objects.count() == before
 
 
@@ -69,7 +70,8 @@ def test_bad_set_up_is_named(as_role, slug, values, message):
 
 def test_what_is_in_use_is_not_deleted(as_role, rates):
     sell(wish())
-    assert "Take it off sale" in as_role("revenue").post(f"/settings/plans/{rates.pk}/", {"delete": ""}).text
+    client = as_role("revenue")
+    press(client, client.get(f"/settings/plans/{rates.pk}/delete/"), "Take it off sale")
     assert RatePlan.objects.exists()
 
 
@@ -119,8 +121,9 @@ def test_a_transparent_picture_gets_a_white_ground(staff):
 
 def test_forecast_within_capacity_when_closed(as_role, load):
     load([stay(str(n), 4, 4) for n in range(5)])
-    send(as_role("manager"), "/settings/closures/new/", **NEW["closures"] | {"last_night": day(5)})
-    send(as_role("manager"), "/settings/closures/new/", **NEW["closures"], room_type=room_type("DBL").pk)
+    client = as_role("manager")
+    for closure in ({"last_night": day(5)}, {"room_type": room_type("DBL").pk}):
+        press(client, send(client, "/settings/closures/new/", **NEW["closures"] | closure), "Save anyway")
     nights = publish_forecast().nights.filter(date__range=(day(4), day(6))).order_by("date")
     assert [
         (night.forecast, night.high <= limit) for night, limit in zip(nights, (12, 0, 2), strict=True)

@@ -5,6 +5,7 @@ from django.urls import path
 from reservations.setup import views as set_up
 from reservations.views import house
 from resort.core.views import settings
+from resort.desk.views import setup_deletion
 
 urlpatterns = [
     path("photos/<int:pk>.jpg", set_up.photo, name="photo"),
@@ -18,4 +19,5 @@ urlpatterns = [
     path("settings/<slug:slug>/", set_up.item_list, name="setup_list"),
     path("settings/<slug:slug>/new/", set_up.item_page, name="setup_new"),
     path("settings/<slug:slug>/<int:pk>/", set_up.item_page, name="setup_item"),
+    path("settings/<slug:slug>/<int:pk>/delete/", setup_deletion.delete_page, name="setup_delete"),
 ]

@@ -3,9 +3,12 @@ from typing import Any
 
 from django.core.management import call_command
 
+from reservations.models import RoomType
 from resort.core.errors import Refusal
 from resort.desk.console.command import ResortCommand, read_password
 from resort.desk.setup_forms import SetupForms
+
+_SLEEPS = RoomType().max_guests
 
 
 class Command(ResortCommand):
@@ -24,8 +27,19 @@ class Command(ResortCommand):
             metavar="TYPE=NUMBERS",
             help='once per type: "Double=101-140"',
         )
+        parser.add_argument(
+            "--sleeps",
+            action="append",
+            default=[],
+            metavar="TYPE=GUESTS",
+            help=f'the most guests in a room of a type: "Double=2"; default: {_SLEEPS}',
+        )
 
-    def handle(self, *args: Any, manager: str, rooms: list[str], **given: Any) -> None:
+    def handle(self, *args: Any, manager: str, rooms: list[str], sleeps: list[str], **given: Any) -> None:
+        types = [_name_and_value(entry) for entry in rooms]
+        guests = dict(map(_name_and_value, sleeps))
+        if unknown := guests.keys() - dict(types).keys():
+            raise Refusal(f"--sleeps names a type that no --rooms has: {', '.join(sorted(unknown))}.")
         call_command("migrate", verbosity=0)
         data = {f"house-{name}": given[name] for name in ("name", "time_zone", "currency", "country")}
         data |= {
@@ -34,10 +48,21 @@ class Command(ResortCommand):
             "manager-password": read_password(manager),
         }
         data |= {"rooms-TOTAL_FORMS": len(rooms), "rooms-INITIAL_FORMS": 0}
-        for index, entry in enumerate(rooms):
-            data[f"rooms-{index}-name"], _, data[f"rooms-{index}-numbers"] = entry.partition("=")
+        for index, (name, numbers) in enumerate(types):
+            data[f"rooms-{index}-name"] = name
+            data[f"rooms-{index}-numbers"] = numbers
+            data[f"rooms-{index}-sleeps"] = guests.get(name, _SLEEPS)
         forms = SetupForms(data)
         if not forms.is_valid():
             raise Refusal("\n".join(forms.error_lines()))
         forms.save()
         self.stdout.write(f"{given['name']} is set up. Run `resort serve` and sign in as {manager}.")
+        unsaid = [name for name, _ in types if name not in guests]
+        if unsaid:
+            self.stdout.write(f"Without --sleeps, these sleep {_SLEEPS}: {', '.join(unsaid)}.")
+            self.stdout.write("You can change that on the Rooms page of the settings.")
+
+
+def _name_and_value(entry: str) -> tuple[str, str]:
+    name, _, value = entry.partition("=")
+    return name.strip(), value

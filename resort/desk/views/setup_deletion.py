@@ -1,0 +1,44 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from reservations.setup.deletion import Outcome
+from reservations.setup.views import allowed_section
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.roles import Right
+from resort.workflows.setup_deletion import delete_item, deletion_of
+
+_LEADS = {
+    Outcome.DELETED: "Deleting cannot be undone.",
+    Outcome.RETIRED: "It is in use, so it is taken off sale instead.",
+    Outcome.KEPT: "It is in use, so it cannot be deleted.",
+}
+_BUTTONS = {Outcome.DELETED: "Delete", Outcome.RETIRED: "Take it off sale"}
+
+
+@needs(Right.CHANGE_RATES)
+def delete_page(request: StaffRequest, slug: str, pk: int) -> HttpResponse:
+    section = allowed_section(request, slug)
+    item = section.model._default_manager.filter(pk=pk).first()
+    if item is None:
+        messages.info(request, f"That {section.noun} is deleted already.")
+        return redirect("setup_list", slug)
+    if request.method == "POST":
+        try:
+            outcome = delete_item(item, accepted=request.POST.get("accepted", ""), user=request.user)
+        except Refusal:
+            messages.info(request, "Nothing was changed. This is how things stand now.")
+            return redirect(request.path)
+        messages.success(request, f"{item} is {'deleted' if outcome is Outcome.DELETED else 'off sale'}.")
+        return redirect("setup_list", slug)
+    deletion = deletion_of(item, request.house)
+    context = {
+        "slug": slug,
+        "section": section,
+        "item": item,
+        "question": deletion.question,
+        "lead": _LEADS[deletion.outcome],
+        "button": _BUTTONS.get(deletion.outcome),
+    }
+    return render(request, "settings/delete.html", context)

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from decimal import Decimal
 
 from django.db.models import Sum
 from django.utils import timezone
 
 from billing.accounts import positions
-from billing.models import Entry, Folio, Line, Payment
+from billing.models import Entry, Folio, Item, Line, Payment
 from reservations import locking
-from reservations.models import Reservation
+from reservations.models import Night, Reservation
 from resort.core import audit
 from resort.core.bulk import batches, update_rows
 from resort.core.errors import Refusal
@@ -25,6 +26,8 @@ class Ledger:
         self.house, self.user = house, user
         self.today, self.currency = house.business_date, house.currency
         self._touched: set[int] = set()
+        # An import says what happened in the old system, so its lines count on their own days.
+        self.corrects_history = False
 
     def may(self, *rights: Right) -> bool:
         """Any of them. The system itself has every right."""
@@ -38,11 +41,24 @@ class Ledger:
         return format_money(amount, self.currency)
 
     def post(self, lines: Sequence[Line]) -> list[Line]:
+        imported = self._imported_nights(lines)
         for line in lines:
+            is_history = self.corrects_history or (_is_new(line) and (line.stay_id, line.date) in imported)
+            line.counted_on = line.date if is_history else max(line.date, self.today)
             line.net = round_money(line.tax.net(line.amount), self.currency)
             line.posted_on, line.posted_at, line.user = self.today, timezone.now(), self.user
         self.touch(line.folio_id for line in lines)
         return Line.objects.bulk_create(lines, batch_size=500)
+
+    def _imported_nights(self, lines: Sequence[Line]) -> set[tuple[int, date]]:
+        """Of guests who checked in in the old system. The reports had these before they were billed."""
+        stay_ids = sorted({line.stay_id or 0 for line in lines if _is_new(line) and line.date < self.today})
+        nights = Night.objects.filter(batch__isnull=False, released_on=None, stay__checked_in_at=None)
+        return {
+            night
+            for part in batches(stay_ids, 900)
+            for night in nights.filter(stay__in=part).values_list("stay", "date")
+        }
 
     def receive(self, payments: Sequence[Payment]) -> list[Payment]:
         for payment in payments:
@@ -83,6 +99,12 @@ class Ledger:
                 [(p.balance, p.receivable, p.uninvoiced, pk) for pk, p in now.items()],
             )
         self._touched.clear()
+
+
+def _is_new(line: Line) -> bool:
+    """Part of a stay's booked price, and no correction."""
+    is_correction = line.reverses_id or line.reduces_id or line.source_id
+    return not (is_correction or line.is_fee or line.item == Item.BY_HAND)
 
 
 @contextmanager

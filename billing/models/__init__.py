@@ -1,4 +1,4 @@
-from billing.models.days import Entry, NightAudit
+from billing.models.days import Commission, Entry, HistorySetup, NightAudit, Statistic
 from billing.models.folios import DepositRequest, Folio, Part
 from billing.models.invoices import Invoice, InvoiceCounter, InvoiceTax
 from billing.models.lines import Item, Kind, Line, Posting
@@ -7,9 +7,11 @@ from billing.models.setup import BillingSettings
 
 __all__ = [
     "BillingSettings",
+    "Commission",
     "DepositRequest",
     "Entry",
     "Folio",
+    "HistorySetup",
     "Invoice",
     "InvoiceCounter",
     "InvoiceTax",
@@ -22,4 +24,5 @@ __all__ = [
     "Payment",
     "Posting",
     "Shift",
+    "Statistic",
 ]

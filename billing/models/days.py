@@ -2,7 +2,11 @@ from django.conf import settings
 from django.db import models
 
 from billing.models.folios import Folio
+from reservations.models import Company, RoomType, Stay
+from reservations.models.fields import percent_field
+from resort.core.models import Import
 from resort.core.money import MoneyField
+from resort.core.personal import Holds, PersonalCharField
 
 
 class Entry(models.Model):
@@ -28,8 +32,58 @@ class NightAudit(models.Model):
     posted = MoneyField()
     not_arrived = models.PositiveIntegerField()
     not_departed = models.PositiveIntegerField()
-    # Pairs of a room type's id and its rooms, so that building more leaves past occupancy alone.
+    # Pairs of a room type's id and its open rooms, so that the set-up cannot change past occupancy.
     sizes = models.JSONField()
 
     def __str__(self) -> str:
         return f"Night audit of {self.day}"
+
+
+class Statistic(models.Model):
+    """What a closed day counted for one night of a stay. A correction is another row, on a later day."""
+
+    day = models.DateField(db_index=True)
+    # Empty for a charge to a whole group.
+    stay = models.ForeignKey(Stay, models.CASCADE, null=True, related_name="+")
+    night = models.DateField()
+    room_type = models.ForeignKey(RoomType, models.PROTECT, null=True, db_index=False, related_name="+")
+    segment = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    channel = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    country = models.CharField(max_length=2, blank=True)
+
+    sold = models.IntegerField(default=0)
+    complimentary = models.IntegerField(default=0)
+    room_revenue = MoneyField(default=0)
+    # In persons: those who came, those who slept, and those of them who paid city tax.
+    arrivals = models.IntegerField(default=0)
+    guests = models.IntegerField(default=0)
+    taxed = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Night of {self.night}, counted on {self.day}"
+
+
+class Commission(models.Model):
+    """What a closed day counted towards a stay's commission. A correction is another row, on a later day."""
+
+    day = models.DateField(db_index=True)
+    stay = models.ForeignKey(Stay, models.CASCADE, related_name="+")
+    departure = models.DateField()
+    broker = models.ForeignKey(Company, models.PROTECT, related_name="+")
+    percent = percent_field()
+    is_on_net = models.BooleanField()
+    base = MoneyField()
+
+    def __str__(self) -> str:
+        return f"Commission counted on {self.day}"
+
+
+class HistorySetup(models.Model):
+    """The set-up by which imported history is read, so that next year's prices leave it alone."""
+
+    after = models.OneToOneField(Import, models.CASCADE, related_name="+")
+    # See `billing.reports.history`.
+    values = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"Set-up after import {self.after_id}"

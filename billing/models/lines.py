@@ -91,6 +91,8 @@ class Line(Taxed):
     room_type = models.ForeignKey(RoomType, models.PROTECT, null=True, db_index=False, related_name="+")
     # The night or day that it is for.
     date = models.DateField(db_index=True)
+    # The day whose reports have it: that same day or, if that was closed by then, the day of posting.
+    counted_on = models.DateField(db_index=True)
     # 0 for a share of a line that was split, and for an allowance.
     quantity = models.PositiveSmallIntegerField(default=1)
     # The revenue: without tax, and rounded for this line alone.

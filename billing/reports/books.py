@@ -8,8 +8,9 @@ from django.db.models import Min, Q, Sum
 
 from billing.accounts import DEPOSITS, ROUNDING, TAX, account_name, account_order
 from billing.folios import named_folios
-from billing.models import Entry, InvoiceTax, Item, Kind, Line, Method, Payment, Posting
-from billing.reports.table import Chart, Column, Query, Table
+from billing.models import Entry, InvoiceTax, Kind, Line, Method, Payment
+from billing.reports.statistics import statistics
+from billing.reports.table import CORRECTIONS, Chart, Column, Query, Table
 from billing.shifts import takings
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
@@ -69,14 +70,12 @@ def taxes(query: Query) -> Table:
 
 def city_tax(query: Query) -> Table:
     sums: dict[Any, list[Any]] = defaultdict(lambda: [0, 0, ZERO])
-    postings = Posting.objects.filter(date__range=query.days, is_withdrawn=False)
-    for day, guests in postings.filter(item=Item.LODGING).values_list("date").annotate(Sum("guests")):
-        sums[query.period_of(day)][0] += guests
-    charged = postings.filter(item=Item.CITY_TAX).annotate(left=Sum("lines__amount")).filter(left__gt=0)
-    for day, payers, left, whole in charged.values_list("date", "guests", "left", "amount"):
-        sums[query.period_of(day)][1] += round(payers * left / whole)
-    lines = Line.objects.filter(date__range=query.days, kind=Kind.CITY_TAX)
-    for day, amount in lines.values_list("date").annotate(Sum("amount")):
+    for day, measures in statistics(query, "day"):
+        if measures["guests"] or measures["taxed"]:
+            sums[query.period_of(day)][0] += measures["guests"]
+            sums[query.period_of(day)][1] += measures["taxed"]
+    lines = Line.objects.filter(counted_on__range=query.days, kind=Kind.CITY_TAX)
+    for day, amount in lines.values_list("counted_on").annotate(Sum("amount")):
         sums[query.period_of(day)][2] += amount
     return Table(
         [
@@ -91,7 +90,8 @@ def city_tax(query: Query) -> Table:
         charts=[Chart("City tax", (4,))],
         notes=[
             "Nights that have been posted. Exempt are children, nights past the cap, and guests "
-            "whom staff exempted."
+            "whom staff exempted.",
+            CORRECTIONS,
         ],
     ).with_sums()
 

@@ -1,70 +1,199 @@
-"""What agents and portals have earned."""
+"""What agents and portals have earned.
+
+It counts on the day of departure. If that day is closed, the difference counts on the open one.
+"""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import NamedTuple
 
-from django.db.models import F, Max, Q
+from django.db.models import F, Q, Sum
 from django.urls import reverse
 
-from billing.models import Kind
-from billing.reports.revenue import earnings
+from billing.models import Commission, Kind, Line, NightAudit
+from billing.reports.history import CommissionTerms, PastSetup
+from billing.reports.revenue import Earned, posted_earnings, unposted_earnings
 from billing.reports.table import Chart, Column, Query, Table
 from reservations.catalogue import catalogue_of
-from reservations.models import Stay
+from reservations.models import Company, Reservation, Stay
 from reservations.pricing.quote import ZERO
+from resort.core.bulk import batches
+from resort.core.models import AuditEntry, Property
 from resort.core.money import round_money
 
 _COMMISSIONED = (Kind.LODGING, Kind.BOARD, Kind.ROOM_FEES, Kind.CANCELLATION)
+_NOTES = [
+    "On lodging, board and fees, after discounts, for stays that ended in the period. A later correction "
+    "counts on the day that it was made. Paying it is not recorded here."
+]
+
+
+class _Claim(NamedTuple):
+    """One broker's, on one reservation, at one rate."""
+
+    broker_id: int
+    reservation_id: int
+    reference: str
+    percent: Decimal
+
+
+@dataclass
+class _Owed:
+    departure: date = date.min
+    base: Decimal = ZERO
+    amount: Decimal = ZERO
 
 
 def commission(query: Query) -> Table:
-    catalogue, currency = catalogue_of(query.house), query.house.currency
-    stays = Stay.objects.filter(departure__range=query.days).exclude(status__in=Stay.HOLDING)
+    companies = catalogue_of(query.house).companies
+    claims: dict[_Claim, _Owed] = defaultdict(_Owed)
+    for claim, departure, base in (*_billed(query), *_imported(query)):
+        owed = claims[claim]
+        owed.departure = max(owed.departure, departure)
+        owed.base += base
+    for claim, owed in claims.items():
+        owed.base = round_money(owed.base, query.house.currency)
+        owed.amount = round_money(owed.base * claim.percent / 100, query.house.currency)
+    rows = [(companies[claim.broker_id].name, claim, owed) for claim, owed in claims.items() if owed.amount]
+    rows.sort(key=lambda row: (row[0], row[2].departure, row[1]))
+    return _by_reservation(rows) if query.by == "reservation" else _by_broker(rows)
+
+
+def record_commissions(house: Property) -> None:
+    """For the night audit."""
+    due = [row for row in _unrecorded(house) if row.day <= house.business_date]
+    Commission.objects.bulk_create(due, batch_size=500)
+
+
+def _by_reservation(rows: list[tuple[str, _Claim, _Owed]]) -> Table:
+    columns = [
+        Column("Agent or portal"),
+        Column("Reservation"),
+        Column("Departure", "day"),
+        Column("Commissionable", "money"),
+        Column("Rate", "share"),
+        Column("Commission", "money"),
+    ]
+    cells = [
+        [name, claim.reference, owed.departure, owed.base, claim.percent / 100, owed.amount]
+        for name, claim, owed in rows
+    ]
+    links = {place: reverse("reservation", args=[row[1].reservation_id]) for place, row in enumerate(rows)}
+    return Table(columns, cells, notes=_NOTES, links=links).with_sums()
+
+
+def _by_broker(rows: list[tuple[str, _Claim, _Owed]]) -> Table:
+    reservations: dict[str, set[int]] = defaultdict(set)
+    sums: dict[str, _Owed] = defaultdict(_Owed)
+    for name, claim, owed in rows:
+        reservations[name].add(claim.reservation_id)
+        sums[name].base += owed.base
+        sums[name].amount += owed.amount
+    columns = [
+        Column("Agent or portal"),
+        Column("Reservations", "count"),
+        Column("Commissionable", "money"),
+        Column("Commission", "money"),
+    ]
+    cells = [[name, len(reservations[name]), owed.base, owed.amount] for name, owed in sums.items()]
+    return Table(columns, cells, charts=[Chart("Commission", (3,))], notes=_NOTES).with_sums()
+
+
+def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
+    closed = Commission.objects.filter(day__range=query.days).values_list(
+        "broker", "stay__reservation", "stay__reservation__reference", "percent", "departure"
+    )
+    for *claim, departure, base in closed.annotate(Sum("base")):
+        yield _Claim(*claim), departure, base
+    if query.last < query.house.business_date:
+        return
+    for row in _unrecorded(query.house):
+        if query.first <= row.day <= query.last:
+            reservation = row.stay.reservation
+            claim = _Claim(row.broker_id, reservation.pk, reservation.reference, row.percent)
+            yield claim, row.departure, row.base
+
+
+def _imported(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
+    """Of nights that were billed in the old system."""
+    catalogue = catalogue_of(query.house)
+    past = PastSetup(query.house)
+    stays = Stay.objects.filter(departure__range=query.days, status=Stay.Status.STAYED)
     channels = stays.values_list("reservation__channel", flat=True).distinct()
     portals = [channel for channel in channels if catalogue.broker(None, channel)]
     stays = stays.filter(Q(reservation__agent__isnull=False) | Q(reservation__channel__in=portals))
-    bases: dict[int, list[Decimal]] = defaultdict(lambda: [ZERO, ZERO])
-    for earned in earnings(query.house, Q(stay__in=stays.values("pk")), F("stay__reservation")):
-        if earned.kind in _COMMISSIONED:
-            bases[earned.group][0] += earned.gross
-            bases[earned.group][1] += earned.net
+    earned = _by_stay(unposted_earnings(query.house, Q(stay__in=stays.values("pk")), F("stay")))
     fields = (f"reservation__{name}" for name in ("id", "reference", "agent", "channel", "commission"))
-    rows: list[tuple[int, list[Any]]] = []
-    for pk, reference, agent, channel, rate, departure in stays.values_list(*fields).annotate(
-        Max("departure")
+    for stay_id, departure, pk, reference, agent, channel, agreed in stays.values_list(
+        "pk", "departure", *fields
     ):
         if broker := catalogue.broker(agent, channel):
-            base, rate = (
-                round_money(bases[pk][broker.commission_on_net], currency),
-                broker.commission if rate is None else rate,
-            )
-            if owed := round_money(base * rate / 100, currency):
-                rows.append((pk, [broker.name, reference, departure, base, rate / 100, owed]))
-    rows.sort(key=lambda row: (row[1][0], row[1][2], row[0]))
-    notes = [
-        "On lodging, board and fees, after discounts, for stays that ended in the period. Paying "
-        "it is not recorded here."
-    ]
-    who, money = Column("Agent or portal"), [Column("Commissionable", "money"), Column("Commission", "money")]
-    if query.by == "reservation":
-        columns = [
-            who,
-            Column("Reservation"),
-            Column("Departure", "day"),
-            money[0],
-            Column("Rate", "share"),
-            money[1],
-        ]
-        links = {place: reverse("reservation", args=[pk]) for place, (pk, _) in enumerate(rows)}
-        return Table(columns, [cells for _, cells in rows], notes=notes, links=links).with_sums()
-    sums: dict[str, list[Any]] = defaultdict(lambda: [0, ZERO, ZERO])
-    for _, (name, _reference, _day, base, _rate, owed) in rows:
-        sums[name] = [total + more for total, more in zip(sums[name], (1, base, owed), strict=True)]
-    columns = [who, Column("Reservations", "count"), *money]
-    return Table(
-        columns,
-        [[name, *cells] for name, cells in sums.items()],
-        charts=[Chart("Commission", (3,))],
-        notes=notes,
-    ).with_sums()
+            terms = past.commission_of(broker)
+            percent = terms.percent if agreed is None else agreed
+            yield _Claim(broker.pk, pk, reference, percent), departure, _base(earned[stay_id], terms)
+
+
+def _unrecorded(house: Property) -> Iterator[Commission]:
+    """What the bills say now, less what closed days have recorded."""
+    catalogue = catalogue_of(house)
+    for stay_ids in batches(_stays_to_compare(house.business_date), 900):
+        earned = _by_stay(posted_earnings(Q(stay__in=stay_ids), F("stay")))
+        recorded = defaultdict(list)
+        for row in Commission.objects.filter(stay__in=stay_ids).order_by("id"):
+            recorded[row.stay_id].append(row)
+
+        for stay in Stay.objects.filter(pk__in=stay_ids).select_related("reservation"):
+            bases: dict[tuple[int, CommissionTerms], Decimal] = defaultdict(Decimal)
+            for row in recorded[stay.pk]:
+                bases[row.broker_id, CommissionTerms(row.percent, row.is_on_net)] -= row.base
+            broker = catalogue.broker(stay.reservation.agent_id, stay.reservation.channel)
+            if broker and not stay.is_holding:
+                terms = _terms(stay.reservation, broker, recorded[stay.pk])
+                bases[broker.pk, terms] += round_money(_base(earned[stay.pk], terms), house.currency)
+            for (broker_id, terms), base in bases.items():
+                if base and terms.percent:
+                    yield Commission(
+                        day=max(stay.departure, house.business_date),
+                        stay=stay,
+                        departure=stay.departure,
+                        broker_id=broker_id,
+                        base=base,
+                        **terms._asdict(),
+                    )
+
+
+def _stays_to_compare(today: date) -> Sequence[int]:
+    """Billed stays whose departure is still to be counted, or which have changed since the last audit."""
+    changes = AuditEntry.objects.filter(subject_type=Reservation._meta.label_lower)
+    if last_audit := NightAudit.objects.order_by("day").last():
+        changes = changes.filter(at__gte=last_audit.at)
+    billed = Line.objects.exclude(stay=None).values_list("stay", flat=True).distinct()
+    return sorted(
+        {
+            *billed.filter(stay__departure__gte=today),
+            *billed.filter(posted_on=today),
+            *billed.filter(stay__reservation__in=changes.values("subject_id")),
+        }
+    )
+
+
+def _terms(reservation: Reservation, broker: Company, recorded: list[Commission]) -> CommissionTerms:
+    """Once it is counted, a change to the broker's profile does not reach it."""
+    earlier = [CommissionTerms(row.percent, row.is_on_net) for row in recorded if row.broker_id == broker.pk]
+    terms = earlier[-1] if earlier else CommissionTerms(broker.commission, broker.commission_on_net)
+    return terms if reservation.commission is None else terms._replace(percent=reservation.commission)
+
+
+def _by_stay(earnings: Iterator[Earned]) -> dict[int, list[Earned]]:
+    found = defaultdict(list)
+    for earned in earnings:
+        if earned.kind in _COMMISSIONED:
+            found[earned.group].append(earned)
+    return found
+
+
+def _base(earnings: list[Earned], terms: CommissionTerms) -> Decimal:
+    return sum((earned.net if terms.is_on_net else earned.gross for earned in earnings), ZERO)

@@ -1,17 +1,19 @@
 """Occupancy, ADR and RevPAR, and revenue by kind, against last year."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
 from django.db.models import Count, Expression, F, Q, Value
-from django.db.models.functions import Coalesce
 
 from billing.models import Kind, NightAudit
-from billing.reports.revenue import ROOM_REVENUE, country_of, earnings, sold_nights
-from billing.reports.table import UNKNOWN, Chart, Column, Query, Table, growth, ratio
+from billing.reports.history import PastSetup
+from billing.reports.revenue import ROOM_REVENUE, Earned, posted_earnings, unposted_earnings, unposted_nights
+from billing.reports.statistics import origin_of, statistics
+from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, Query, Table, growth, ratio
 from reservations.books import first_night
 from reservations.catalogue import catalogue_of
 from reservations.pricing.quote import ZERO
@@ -30,10 +32,10 @@ _GROUPS: dict[str, Expression | F] = {
     "day": F("date"),
     "month": F("date"),
     "type": F("room_type"),
-    "segment": Coalesce("stay__reservation__segment", Value("")),
-    "channel": Coalesce("stay__reservation__channel", Value("")),
-    "country": country_of(),
+    **origin_of(),
 }
+# Where a grouping is not named as the statistics' field.
+_FIELDS = {"month": "day", "type": "room_type_id"}
 _NOT_POSTED = (
     "Nights that were not billed here count at their booked price: those to come, and imported ones, "
     "whose tax and board are worked out from the set-up."
@@ -68,14 +70,19 @@ def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
     def both(key: Any) -> tuple[Figures, Figures]:
         return groups[query.period_of(key) if isinstance(key, date) else key], whole
 
-    nights = sold_nights(query.house).filter(in_period).annotate(group=group).values_list("group")
+    for key, measures in statistics(query, _FIELDS.get(query.by, query.by)):
+        for figures in both(key):
+            figures.sold += measures["sold"]
+            figures.complimentary += measures["complimentary"]
+            figures.revenue += measures["room_revenue"]
+    nights = unposted_nights(query.house).filter(in_period).annotate(group=group).values_list("group")
     for key, count, free in nights.annotate(
         Count("pk"), free=Count("pk", filter=Q(stay__is_complimentary=True, price=0))
     ):
         for figures in both(key):
             figures.sold += count - free
             figures.complimentary += free
-    for earned in earnings(query.house, in_period, group):
+    for earned in unposted_earnings(query.house, in_period, group):
         for figures in both(earned.group) if earned.kind in ROOM_REVENUE else ():
             figures.revenue += earned.net
     for (night, type_id), rooms in _supply(query).items():
@@ -127,6 +134,7 @@ def performance(query: Query) -> Table:
         [
             "Room revenue is lodging, day use, no-show and early-departure fees, without tax and board.",
             "Complimentary rooms are not sold. Closed rooms leave the supply; rooms out of order do not.",
+            CORRECTIONS,
             _NOT_POSTED,
             f"Last year is the same {'weekdays, 52 weeks earlier' if query.by == 'day' else 'dates'}.",
         ],
@@ -139,7 +147,7 @@ def revenue_by_kind(query: Query) -> Table:
     def add(kind: str, **amounts: Any) -> None:
         sums[kind].update(amounts)
 
-    for earned in earnings(query.house, Q(date__range=query.days), Value("")):
+    for earned in _earnings(query):
         add(
             earned.kind,
             net=earned.net,
@@ -147,7 +155,7 @@ def revenue_by_kind(query: Query) -> Table:
             allowed=earned.net * earned.is_allowance,
             posted=earned.net * earned.is_posted,
         )
-    for earned in earnings(query.house, Q(date__range=query.last_year.days), Value("")):
+    for earned in _earnings(query.last_year):
         add(earned.kind, before=earned.net)
     names = ("net", "gross", "allowed", "posted", "before")
     rows: list[list[Any]] = [
@@ -167,23 +175,33 @@ def revenue_by_kind(query: Query) -> Table:
         ],
         rows,
         charts=[Chart("Net revenue", (1, 5))],
-        notes=["By the day that a charge is for. City tax is not revenue.", _NOT_POSTED],
+        notes=["By the day that a charge is for. City tax is not revenue.", CORRECTIONS, _NOT_POSTED],
     ).with_sums()
     for cells in (*rows, table.total or []):
         cells[-1] = growth(cells[1], cells[5])
     return table
 
 
+def _earnings(query: Query) -> Iterator[Earned]:
+    yield from posted_earnings(Q(counted_on__range=query.days), Value(""))
+    yield from unposted_earnings(query.house, Q(date__range=query.days), Value(""))
+
+
 def _supply(query: Query) -> dict[tuple[date, int], int]:
-    """The rooms that the night audit counted, or else today's. Before the first night on record, none."""
-    catalogue, start = catalogue_of(query.house), min(first_night() or date.max, query.house.business_date)
+    """The rooms that the night audit counted, or else the set-up's. None before the first night sold."""
+    catalogue = catalogue_of(query.house)
+    today = query.house.business_date
+    start = min(first_night() or today, today)
     counted = dict(NightAudit.objects.filter(day__range=query.days).values_list("day", "sizes"))
-    return {
-        (night, type_id): rooms
-        for night in nights_between(max(query.first, start), query.last + timedelta(1))
-        for type_id, rooms in counted.get(night) or catalogue.sizes.items()
-        if not catalogue.closure(type_id, night)
-    }
+    past_sizes = PastSetup(query.house).sizes
+    supply = {}
+    for night in nights_between(query.first, query.last + timedelta(1)):
+        if counted.get(night):
+            supply |= {(night, type_id): rooms for type_id, rooms in counted[night] if rooms}
+        elif night >= start:
+            sizes = past_sizes if night < today else catalogue.sizes
+            supply |= {(night, pk): rooms for pk, rooms in sizes.items() if not catalogue.closure(pk, night)}
+    return supply
 
 
 def _label(query: Query, key: Any) -> Any:

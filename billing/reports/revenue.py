@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce, NullIf
 
 from billing.models import Item, Kind, Line, Posting
+from billing.reports.history import PastSetup
 from reservations.ages import UNKNOWN_AGE
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Night, Stay
@@ -44,8 +45,24 @@ def sold_nights(house: Property) -> QuerySet[Night]:
     return Night.objects.filter(released_on=None, held_until=None).exclude(missed)
 
 
+def unposted_nights(house: Property) -> QuerySet[Night]:
+    """Those to come, and imported history."""
+    posting = Posting.objects.filter(
+        stay=OuterRef("stay"), date=OuterRef("date"), item=Item.LODGING, is_withdrawn=False
+    )
+    return sold_nights(house).filter(~Exists(posting))
+
+
 def earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
-    """`where` and `group` hold for lines and nights alike: both have a date, a room type and a stay."""
+    """By the night that each is for, with all later corrections. A report goes by `Line.counted_on`.
+
+    `where` and `group` hold for lines and nights alike: both have a date, a room type and a stay.
+    """
+    yield from posted_earnings(where, group)
+    yield from unposted_earnings(house, where, group)
+
+
+def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
     lines = (
         Line.objects.filter(where)
         .exclude(kind=Kind.CITY_TAX)
@@ -56,20 +73,20 @@ def earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earne
         Sum("net"), Sum("amount")
     ):
         yield Earned(key, kind, net, _gross(Tax(percent, is_included), amount), is_allowance=is_allowance)
-    yield from _not_posted(house, where, group)
 
 
-def _not_posted(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
+def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
     catalogue, currency = catalogue_of(house), house.currency
-    conditions = Conditions.of(None, catalogue)
+    present = Conditions.of(None, catalogue)
+    past = PastSetup(house).conditions
 
     @cache
-    def board_share(board: str, adults: int, children: int, babies: int) -> Decimal:
+    def board_share(is_past: bool, board: str, adults: int, children: int, babies: int) -> Decimal:
         ages = (UNKNOWN_AGE,) * children + (0,) * babies
         party = Wish(
             room_type_id=0, arrival=date.min, departure=date.min, adults=adults, child_ages=ages, board=board
         )
-        return listed_board_price(conditions, party, currency)
+        return listed_board_price(past if is_past else present, party, currency)
 
     @cache
     def rates_on(day: date) -> tuple[Tax, ...]:
@@ -79,15 +96,12 @@ def _not_posted(house: Property, where: Q, group: Expression | F) -> Iterator[Ea
     def net_and_gross(amount: Decimal, tax: Tax) -> tuple[Decimal, Decimal]:
         return round_money(tax.net(amount), currency), _gross(tax, amount)
 
-    posting = Posting.objects.filter(
-        stay=OuterRef("stay"), date=OuterRef("date"), item=Item.LODGING, is_withdrawn=False
-    )
-    nights = sold_nights(house).filter(where, ~Exists(posting)).annotate(group=group)
+    nights = unposted_nights(house).filter(where).annotate(group=group)
     party = (f"stay__{name}" for name in ("board", "adults", "children", "babies"))
     rows = nights.values_list("group", "date", "price", "board_price", "taxes", *party).annotate(Count("pk"))
     for key, day, price, board, stored, *who, count in rows.iterator():
         if not stored:
-            board = max(min(board_share(*who), price), ZERO)
+            board = max(min(board_share(day < house.business_date, *who), price), ZERO)
         taxes = map(Tax.from_json, stored) if stored else rates_on(day)
         for kind, amount, tax in zip((Kind.LODGING, Kind.BOARD), (price - board, board), taxes, strict=True):
             if amount:

@@ -12,6 +12,9 @@ from resort.core.money import format_money, round_money
 from resort.core.templatetags.ui import change, signed
 
 UNKNOWN = "Not known"
+CORRECTIONS = (
+    "A closed day never changes. What is billed or corrected later counts on the day that it is done."
+)
 Style = Literal[
     "text", "prose", "day", "month", "count", "signed", "decimal", "money", "whole money", "share", "change"
 ]

@@ -1,12 +1,13 @@
 """Arrivals and nights by country, in persons, for the tourist office."""
 
 from collections import Counter
-from typing import Any
+from dataclasses import replace
 
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, Q, Sum
 
-from billing.reports.revenue import country_of, sold_nights
-from billing.reports.table import UNKNOWN, Chart, Column, Query, Table
+from billing.reports.revenue import country_of, unposted_nights
+from billing.reports.statistics import statistics
+from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, Query, Table
 from reservations.models import Stay
 from resort.core.countries import country_names
 
@@ -16,7 +17,7 @@ _CAME = (Stay.Status.IN_HOUSE, Stay.Status.STAYED)
 def visitors(query: Query) -> Table:
     counts = [*_count(query), *_count(query.last_year)]
     countries = sorted(
-        {code for count in counts for code in count}, key=lambda code: (-counts[1][code], code)
+        {code for count in counts for code in count if count[code]}, key=lambda code: (-counts[1][code], code)
     )
     return Table(
         [
@@ -34,20 +35,26 @@ def visitors(query: Query) -> Table:
         charts=[Chart("Arrivals", (2, 4)), Chart("Nights", (3, 5))],
         notes=[
             "Persons of any age who checked in, up to tonight, by the country in their profile. "
-            "Day use is left out."
+            "Day use is left out.",
+            CORRECTIONS,
         ],
     ).with_sums()
 
 
 def _count(query: Query) -> tuple[Counter[str], Counter[str]]:
-    days = query.first, min(query.last, query.house.business_date)
-    arrivals = Stay.objects.filter(status__in=_CAME, arrival__range=days, departure__gt=F("arrival"))
-    nights = sold_nights(query.house).filter(stay__status__in=_CAME, date__range=days)
-
-    def persons(rows: QuerySet[Any], stay: str) -> Counter[str]:
-        party = F(f"{stay}adults") + F(f"{stay}children") + F(f"{stay}babies")
-        return Counter(
-            dict(rows.annotate(origin=country_of(stay)).values_list("origin").annotate(persons=Sum(party)))
-        )
-
-    return persons(arrivals, ""), persons(nights, "stay__")
+    """Arrivals and nights."""
+    so_far = replace(query, last=min(query.last, query.house.business_date))
+    arrivals: Counter[str] = Counter()
+    nights: Counter[str] = Counter()
+    for country, measures in statistics(so_far, "country"):
+        arrivals[country] += measures["arrivals"]
+        nights[country] += measures["guests"]
+    party = F("stay__adults") + F("stay__children") + F("stay__babies")
+    unposted = unposted_nights(query.house).filter(stay__status__in=_CAME, date__range=so_far.days)
+    by_country = unposted.annotate(origin=country_of()).values_list("origin")
+    for country, arrived, slept in by_country.annotate(
+        arrived=Sum(party, filter=Q(date=F("stay__arrival")), default=0), slept=Sum(party)
+    ):
+        arrivals[country] += arrived
+        nights[country] += slept
+    return arrivals, nights

@@ -5,12 +5,12 @@ from datetime import date, time, timedelta
 from django.db.models import Count, Q
 from django.utils import timezone
 
+from billing.closing import open_rooms, record_day
 from billing.invoices.document import tax_rows, total_of
 from billing.ledger import open_ledger
 from billing.models import NightAudit
 from billing.stay_charges import in_house, post_stays
 from reservations import lists
-from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from resort.core.business_date import calendar_date, due_business_date, local_time
 from resort.core.days import short
@@ -51,6 +51,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             )
         stays = list(in_house())
         lines = post_stays(ledger, stays, through=day)
+        record_day(house)
         unresolved = Stay.objects.filter(lists.is_overdue(tomorrow)).aggregate(
             not_arrived=Count("pk", filter=Q(status=Stay.Status.CONFIRMED)),
             not_departed=Count("pk", filter=Q(status=Stay.Status.IN_HOUSE)),
@@ -62,6 +63,6 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             user=user,
             rooms_in_house=sum(stay.departure > day for stay in stays),
             posted=total_of(tax_rows(lines, house.currency)),
-            sizes=list(catalogue_of(house).sizes.items()),
+            sizes=open_rooms(house),
             **unresolved,
         )

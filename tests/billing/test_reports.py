@@ -64,13 +64,16 @@ def test_kpi_definitions(clock):
             total["Comp."],
         )
 
-    pass_time(clock, days=1)
-    assert figures()[:2] == (8400, D("0.7"))
     stays.mark_no_show(stay=absent, user=None)
     assert figures() == (8520, D("0.7"), D("121.71"), D("85.20"), 2)
-    assert report("revenue", 0, 0)["Board"]["Net"] == 2100
-    Closure.objects.create(first_night=day(0), last_night=day(0), reason="Season", room_type=room_type("STE"))
+    closure = Closure.objects.create(
+        first_night=day(0), last_night=day(0), reason="Season", room_type=room_type("STE")
+    )
     assert figures()[1] == D(70) / 98
+    closure.delete()
+    pass_time(clock, days=1)
+    assert figures() == (8520, D("0.7"), D("121.71"), D("85.20"), 2)
+    assert report("revenue", 0, 0)["Board"]["Net"] == 2100
 
 
 def test_building_rooms_leaves_past_occupancy_alone(clock):

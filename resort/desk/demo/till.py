@@ -6,6 +6,7 @@ from decimal import Decimal
 from random import Random
 
 from billing.charges import outlet_line
+from billing.closing import record_day
 from billing.folios import first_folio, set_payer
 from billing.invoices.document import tax_rows, total_of
 from billing.invoices.issuing import invoice_folio
@@ -45,7 +46,9 @@ def bill_the_past(user: User) -> None:
         def ledger_on(day: date) -> Ledger:
             house = copy(now.house)
             house.business_date = day
-            return Ledger(house, user)
+            ledger = Ledger(house, user)
+            ledger.corrects_history = True
+            return ledger
 
         for age in _DAYS_UNPAID:
             day = now.today - timedelta(age)
@@ -58,6 +61,7 @@ def bill_the_past(user: User) -> None:
                 set_payer(first_folio(stay.reservation), random.choice(companies))
                 post_stays(ledger, [stay])
                 _invoice(ledger, [stay], random)
+                record_day(ledger.house)
         start = now.today - timedelta(_DAYS_BILLED)
         came = stays.filter(status__in=(Stay.Status.IN_HOUSE, Stay.Status.STAYED), departure__gt=start)
         promised = promised_lines(list(came), now.house)
@@ -74,6 +78,7 @@ def bill_the_past(user: User) -> None:
                 _visit_outlets(
                     ledger, [stay for stay in promised if stay.arrival <= day < stay.departure], random
                 )
+                record_day(ledger.house)
                 rooms = sum(stay.arrival <= day < stay.departure for stay in promised)
                 at = datetime.combine(day + timedelta(1), now.house.cut_off, now.house.zone)
                 NightAudit.objects.create(

@@ -183,6 +183,14 @@ class Shop:
             }
         )
 
+    def bookable(self, search: Search) -> dict[RoomType, int]:
+        """The rooms left of each type that has a price and no rule against these dates."""
+        return {
+            self._catalogue.types[pk]: left
+            for pk, left in self.rooms_left(search).items()
+            if self._all_fit(search, [Party(1)], Counter([pk]))
+        }
+
     def _all_fit(self, search: Search, parties: Sequence[Party], left: Counter[int]) -> bool:
         @cache
         def can_have(party: Party, type_id: int) -> bool:

@@ -1,8 +1,10 @@
 """Two months of lowest prices."""
 
 from calendar import Calendar
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from babel.numbers import format_decimal
 from django.utils.translation import gettext as _
 
 from online import local
-from online.searching import Party, Shop, first_arrival, last_departure
+from online.searching import Party, Search, Shop, first_arrival, last_departure
 from resort.core.models import Property
 
 
@@ -32,7 +34,8 @@ class PriceCalendar:
     later: date | None
 
 
-def price_calendar(house: Property, around: date, party: Party) -> PriceCalendar:
+def price_calendar(house: Property, around: date, parties: Sequence[Party]) -> PriceCalendar:
+    """With a room for each of the parties."""
     first, last = first_arrival(house), last_departure(house)
     start = min(max(around, first), last).replace(day=1)
     second = _next_month(start)
@@ -42,7 +45,7 @@ def price_calendar(house: Property, around: date, party: Party) -> PriceCalendar
         weeks = Calendar().monthdatescalendar(begin.year, begin.month)
         days = [day for week in weeks for day in week if day.month == begin.month]
         prices = {
-            day: price for day in days if first <= day < last and (price := shop.lowest_for_night(day, party))
+            day: price for day in days if first <= day < last and (price := _lowest(shop, day, parties))
         }
         lowest = min(prices.values()) if len(set(prices.values())) > 1 else None
 
@@ -74,6 +77,15 @@ def price_calendar(house: Property, around: date, party: Party) -> PriceCalendar
         earlier,
         second if second <= last else None,
     )
+
+
+def _lowest(shop: Shop, night: date, parties: Sequence[Party]) -> Decimal | None:
+    prices = [price for party in parties if (price := shop.lowest_for_night(night, party))]
+    if len(prices) < len(parties):
+        return None
+    if len(parties) > 1 and shop.rooms_left(Search(night, night + timedelta(1), ())).total() < len(parties):
+        return None
+    return sum(prices, Decimal(0))
 
 
 def _next_month(day: date) -> date:

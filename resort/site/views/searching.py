@@ -2,6 +2,7 @@
 
 import uuid
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -16,6 +17,7 @@ from django.utils.translation import gettext as _
 from online import limits, local
 from online.links import booking_with
 from online.models import Booking
+from online.parties import in_empty_house, in_free_rooms
 from online.searching import Party, Pick, RoomOffer, Search, Shop, nearest_dates
 from online.summary import cancelling_in_words, nights_in_words, party_in_words
 from reservations.catalogue import catalogue_of
@@ -99,9 +101,10 @@ def _calendar(request: GuestRequest) -> dict[str, Any]:
     except forms.ValidationError:
         around = date.min
     party: Party = form.parties[0]
+    parties = in_empty_house(request.house, [party], request.setup.max_rooms) or (party,)
     return {
-        "calendar": price_calendar(request.house, around, party),
-        "calendar_party": party_in_words(*party),
+        "calendar": price_calendar(request.house, around, parties),
+        "calendar_party": " + ".join(party_in_words(*share) for share in parties),
     }
 
 
@@ -132,6 +135,10 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
     offers = shop.offers(search, picks) if len(chosen) == len(picks) else []
     if picks and not offers:
         chosen, picks, offers = [], [], shop.offers(search)
+    asked = search
+    if not offers and (spread := in_free_rooms(shop, search, request.setup.max_rooms)):
+        search = spread
+        offers = shop.offers(search)
     query, photos = query_of(search), defaultdict(list)
     for pk, type_id in Photo.objects.order_by("id").values_list("id", "room_type"):
         photos[type_id].append(pk)
@@ -139,6 +146,7 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
         "step": 1,
         "held": held,
         "search": search,
+        "is_spread": search != asked,
         "dates": dates_in_words(search),
         "parties": [party_in_words(*party) for party in search.parties],
         "chosen": [
@@ -154,14 +162,31 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
         "change": address("site_search", query=query),
         "ask": address("site_request", query=query),
     }
-    if not offers:
-        others = nearest_dates(house, search, request.setup.max_nights)
-        context["others"] = [
+    if not offers or search != asked:
+        context |= _other_dates(request, shop, asked, has_rooms=bool(offers))
+    return context
+
+
+def _other_dates(request: GuestRequest, shop: Shop, asked: Search, *, has_rooms: bool) -> dict[str, Any]:
+    """Beside rooms that are proposed, only dates on which the guests need not be spread."""
+    parties = in_empty_house(request.house, asked.parties, request.setup.max_rooms)
+    if not parties:
+        reason = _(
+            "Each room needs an adult, and the rooms that can be booked online do not sleep all of you. "
+            "Please ask us for an offer."
+        )
+        return {"reason": reason}
+    if has_rooms and parties != asked.parties:
+        return {}
+    others = nearest_dates(request.house, replace(asked, parties=parties), request.setup.max_nights)
+    return {
+        "others": [
             (dates_in_words(other), price, address("site_rooms", query=query_of(other)))
             for other, price in others
-        ]
-        context["reason"] = too_short(shop, search)
-    return context
+        ],
+        "others_are_one_room": len(parties) == 1,
+        "reason": too_short(shop, asked),
+    }
 
 
 def too_short(shop: Shop, search: Search) -> str:

@@ -1,7 +1,5 @@
 """What staff do about a guest who is in touch online."""
 
-import uuid
-
 from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -19,7 +17,7 @@ from reservations.models import Reservation
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.forms import AmountField, show_refusal
-from resort.core.once import once
+from resort.core.once import KeyField, once, tell_outcome
 from resort.core.outbox import mailed
 from resort.core.paging import ids_in
 from resort.core.roles import Right
@@ -28,7 +26,7 @@ from resort.core.roles import Right
 class LetterForm(forms.Form):
     amount = AmountField(min_value=0)
     language = forms.ChoiceField(choices=list(LANGUAGES.items()))
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    key = KeyField()
 
 
 @needs(Right.TAKE_PAYMENTS)
@@ -44,18 +42,23 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
     if kind != "payment":
         del form.fields["amount"]
     if form.is_valid():
-        key, origin = form.cleaned_data.pop("key"), request.build_absolute_uri("/").rstrip("/")
+        origin = request.build_absolute_uri("/").rstrip("/")
         try:
             mail = once(
-                key,
+                form,
                 lambda: send_letter(
-                    reservation=reservation, kind=kind, origin=origin, user=request.user, **form.cleaned_data
+                    reservation=reservation,
+                    kind=kind,
+                    language=form.cleaned_data["language"],
+                    origin=origin,
+                    user=request.user,
+                    amount=form.cleaned_data.get("amount"),
                 ),
             )
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            messages.success(request, mailed(mail) if mail else "That was done already.")
+            tell_outcome(request, mailed(mail) if mail else None)
             return redirect("reservation", pk)
     context = {
         "title": LETTERS[kind].title,

@@ -1,12 +1,16 @@
-"""Fees for cancelling, not coming and leaving early, by the terms that the stay was booked with."""
+"""What cancelling, not coming and leaving early cost, by the terms that the stay was booked with."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import Sum
 
 from billing.corrections import take_back, with_allowances
 from billing.ledger import Ledger
-from billing.models import BillingSettings, Item, Kind, Line
+from billing.models import BillingSettings, Folio, Item, Kind, Line
 from billing.stay_charges import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
@@ -15,6 +19,7 @@ from reservations.pricing.taxes import with_taxes
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
 from reservations.selling.cancelling import cancellation_fee
+from reservations.selling.promotion_end import PromotionEnd
 from reservations.selling.quoting import Before
 from resort.core.models import Property
 
@@ -24,9 +29,7 @@ def release_fee(stay: Stay, house: Property, *, no_show: bool = False) -> list[L
     fee = cancellation_fee(stay, house, no_show=no_show)
     if fee <= 0 or not stay.is_holding:
         return []
-    before = Before.of(stay, house.currency)
-    first = with_taxes(before.quote, before.wish, catalogue_of(house)).nights[0]
-    tax = _within(first) if BillingSettings.current().fees_are_taxed else Tax()
+    tax = _cancellation_tax(Before.of(stay, house.currency), house)
     if no_show:
         return [line_for(stay, stay.arrival, Item.NO_SHOW, Kind.ROOM_FEES, fee, tax)]
     return [line_for(stay, house.business_date, Item.CANCELLATION, Kind.CANCELLATION, fee, tax)]
@@ -48,20 +51,50 @@ def early_departure_fee(before: Before, departure: date, house: Property) -> lis
     return lines
 
 
-def shortening_fee(before: Before, wish: Wish, house: Property) -> list[Line]:
-    """For a change that leaves a stay with fewer nights. Moving it to other dates costs nothing."""
-    stay, fewer = before.stay, len(before.wish.nights) - len(wish.nights)
-    if before.has_arrived:
-        return early_departure_fee(before, wish.departure, house)
-    if fewer <= 0 or not cancellation_fee(stay, house):
-        return []
-    dropped = [night for night in before.quote.nights if night.date not in wish.nights][-fewer:]
-    tax = _within(dropped[0]) if BillingSettings.current().fees_are_taxed else Tax()
+class SplitFee(NamedTuple):
+    """Today's cancellation fee of a stay that is about to change."""
+
+    # For the nights that it loses, and due at once.
+    due: list[Line]
+    # For the nights that it keeps or gets in exchange.
+    kept: list[Decimal]
+
+
+def split_cancellation_fee(before: Before, wish: Wish, house: Property) -> SplitFee:
+    """Nights that were dropped earlier and now come back bring their fee with them."""
+    stay = before.stay
+    if stay.status != Stay.Status.CONFIRMED:
+        return SplitFee([], [])
+    fees = Terms(**stay.terms or {}).fees_by_night(house.business_date, stay.arrival, before.quote)
+    fees |= _fees_given_back(stay, wish)
+    had = sorted({*before.wish.priced_days, *fees})
+    # Day use stands for one night, so turning a stay into day use drops all the others.
+    fewer = max(len(had) - len(wish.priced_days), 0)
+    gone = [day for day in had if day not in wish.priced_days]
+    dropped = gone[len(gone) - fewer :]
+    kept = [day for day in had if day not in dropped]
+    # A fee for the first nights alone stays with the nights that are kept, whichever those are.
+    amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
+    if len(amounts) <= len(kept):
+        return SplitFee([], amounts)
+    tax = _cancellation_tax(before, house)
+    due = []
+    for day, amount in zip(dropped, amounts[len(kept) :], strict=False):
+        line = line_for(stay, day, Item.CANCELLATION, Kind.CANCELLATION, amount, tax, extra=DROPPED)
+        line.date = house.business_date
+        due.append(line)
+    return SplitFee(due, amounts[: len(kept)])
+
+
+def discount_taken_back(before: Before, end: PromotionEnd, house: Property) -> list[Line]:
+    """For the nights that keep their discounted price: one line for each kind of charge and tax rate."""
     lines = []
-    for night, fee in (
-        Terms(**stay.terms or {}).dropping_fees(dropped, len(wish.nights), house.currency).items()
-    ):
-        line = line_for(stay, night, Item.CANCELLATION, Kind.CANCELLATION, fee, tax, extra=DROPPED)
+    # Like an early-departure fee for that night, it is withdrawn if the stay reaches it after all.
+    needed_night = before.wish.arrival + timedelta(end.min_stay - 1)
+    for number, ((kind, tax), amount) in enumerate(end.to_charge.items(), start=1):
+        line = line_for(before.stay, needed_night, Item.EARLY_DEPARTURE, kind, amount, tax, extra=number)
+        line.item = Item.PROMOTION_ENDED
+        line.text = end.code
         line.date = house.business_date
         lines.append(line)
     return lines
@@ -76,13 +109,32 @@ def charge_fees(ledger: Ledger, fees: list[Line], *, waive: str = "") -> Decimal
     post_promised(ledger, fees)
     if waive := waive.strip():
         take_back(ledger, with_allowances(fees), waive)
-    for folio in {line.folio for line in fees}:
-        own = [line for line in fees if line.folio == folio]
-        ledger.log(
-            folio,
-            f"{str(own[0]).lower()} of {ledger.money(amount_of(own))} {'waived' if waive else 'charged'}",
-        )
+    charged: dict[tuple[Folio, str], Decimal] = defaultdict(Decimal)
+    for line in fees:
+        charged[line.folio, str(line).lower()] += line.amount
+    for (folio, name), amount in charged.items():
+        ledger.log(folio, f"{name}, {ledger.money(amount)}, {'waived' if waive else 'charged'}")
     return ZERO if waive else amount_of(fees)
+
+
+def _fees_given_back(stay: Stay, wish: Wish) -> dict[date, Decimal]:
+    """What stands on the bill for dropped nights that the wish has again."""
+    lines = Line.objects.filter(
+        posting__stay=stay,
+        posting__item=Item.CANCELLATION,
+        posting__extra=DROPPED,
+        posting__is_withdrawn=False,
+        posting__date__gte=wish.arrival,
+        posting__date__lt=wish.departure,
+    )
+    by_night = lines.values_list("posting__date").annotate(Sum("amount"))
+    return {day: amount for day, amount in by_night if amount > 0}
+
+
+def _cancellation_tax(before: Before, house: Property) -> Tax:
+    if not BillingSettings.current().fees_are_taxed:
+        return Tax()
+    return _within(with_taxes(before.quote, before.wish, catalogue_of(house)).nights[0])
 
 
 def _within(night: PricedNight) -> Tax:

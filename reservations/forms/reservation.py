@@ -1,6 +1,5 @@
 """What a reservation has besides its rooms."""
 
-import uuid
 from typing import Any
 
 from django import forms
@@ -8,8 +7,7 @@ from django import forms
 from reservations.catalogue import catalogue_of
 from reservations.forms.fields import IdField, hidden_number, offer, override_field
 from reservations.models import Guest
-from resort.core.countries import country_names, language_names
-from resort.core.forms import LineField, MomentField, PercentField, optional
+from resort.core.forms import DayField, LineField, MomentField, PercentField
 from resort.core.models import Property
 from resort.core.text import one_line
 
@@ -22,8 +20,17 @@ class SaleForm(forms.Form):
     override = override_field()
 
 
-class ChangeSaleForm(SaleForm):
-    waive = LineField(label="To waive the fee, say why", max_length=200, required=False)
+class WaiverSaleForm(SaleForm):
+    waive = LineField(label="To waive this, say why", max_length=200, required=False)
+
+
+class ChangeSaleForm(WaiverSaleForm):
+    accept_dirty = forms.BooleanField(label="Move them although the room is not clean", required=False)
+
+
+class DatesForm(forms.Form):
+    arrival = DayField()
+    departure = DayField()
 
 
 class DetailsForm(forms.Form):
@@ -67,23 +74,6 @@ class CommissionForm(forms.Form):
         required=False,
         help_text="Empty for the agent's or portal's present rate.",
     )
-
-
-class BookingForm(DetailsForm):
-    form_key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
-    email = forms.EmailField(label="E-mail", max_length=254, required=False)
-    phone = forms.CharField(max_length=50, required=False)
-    country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
-    language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
-    option_until = MomentField(label="Only an option, until", required=False)
-    accept_dirty = forms.BooleanField(label="Check in although the room is not clean", required=False)
-
-    def contact(self) -> dict[str, str]:
-        return {
-            name: self.cleaned_data[name]
-            for name in ("email", "phone", "country", "language")
-            if self.cleaned_data[name]
-        }
 
 
 class ActionForm(forms.Form):

@@ -1,8 +1,11 @@
 """Giving a stay a room."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
+from operator import attrgetter
 
+from django.db import transaction
 from django.db.models import F, Q
 
 from reservations.availability import blocked_nights
@@ -12,13 +15,30 @@ from reservations.housing.floor import Floor, remaining_nights, write_room
 from reservations.housing.states import mark_dirty, readiness
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.pricing.wish import ANY_ROOM, Wish
+from reservations.room_moves import RoomMove, recorded_moves
 from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
 
 
 class DirtyRoom(Refusal):
-    pass
+    def __init__(self, room: Room) -> None:
+        super().__init__(f"Room {room} has not been cleaned yet.", field="accept_dirty")
+        self.room = room
+
+
+@dataclass(frozen=True)
+class RoomEffects:
+    """What a change of a stay does in the house."""
+
+    moves: Sequence[RoomMove] = ()
+    # The room that guests in the house move into, if it is not clean.
+    dirty_room: Room | None = None
+
+    @property
+    def warnings(self) -> list[str]:
+        dirty = [str(DirtyRoom(self.dirty_room))] if self.dirty_room else []
+        return [*dirty, *map(str, self.moves)]
 
 
 def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, str]:
@@ -111,6 +131,30 @@ def follow_change(stay: Stay, before: Wish, wish: Wish, house: Property, user: U
         stay.save(update_fields=["is_locked", "unhoused_because"])
     else:
         place(stay, wish.room_id, house, user=user, lock=wish.is_locked)
+
+
+def preview_rooms(stay: Stay, wish: Wish) -> RoomEffects:
+    """Gives the changed stay its room and takes that back, so that the preview cannot differ from it."""
+    before = Wish.of(stay)
+    placing = attrgetter("arrival", "departure", "taken_type_id", "room_id")
+    is_roomless = wish.room_id is None and before.room_id is None
+    if is_roomless or placing(wish) == placing(before):
+        return RoomEffects()
+    with at_the_desk() as house, recorded_moves() as moves:
+        changed = Stay.objects.get(pk=stay.pk)
+        changed.arrival = wish.arrival
+        changed.departure = wish.departure
+        changed.room_type_given_id = wish.taken_type_id
+        follow_change(changed, before, wish, house, None)
+        effects = RoomEffects(moves, dirty_room_entered(changed, before))
+        transaction.set_rollback(True)
+    return effects
+
+
+def dirty_room_entered(stay: Stay, before: Wish) -> Room | None:
+    if stay.status != Stay.Status.IN_HOUSE or stay.room_id == before.room_id:
+        return None
+    return Room.objects.filter(pk=stay.room_id or 0, state=Room.State.DIRTY).first()
 
 
 def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, int]:

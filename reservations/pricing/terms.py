@@ -1,7 +1,7 @@
 """The cancellation and deposit terms that a stay was booked with."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
@@ -24,6 +24,8 @@ class Terms:
     early_percent: str | None = None
     deposit_percent: str = "0"
     deposit_due: str = ""
+    # What cancelling cost, night by night, when the stay was moved. It costs no less afterwards.
+    carried: Sequence[str] = ()
 
     @classmethod
     def of(cls, plan: RatePlan | None, today: date) -> "Terms":
@@ -39,11 +41,21 @@ class Terms:
         return cls(**values)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        stored = asdict(self)
+        if not self.carried:
+            del stored["carried"]
+        return stored
+
+    def carrying(self, fees: Sequence[Decimal]) -> "Terms":
+        return replace(self, carried=[plain_number(fee) for fee in fees] or ())
+
+    def carried_fee(self, quote: Quote) -> Decimal:
+        return sum(self._carried_by_night(quote).values(), ZERO)
 
     def fee(self, quote: Quote) -> Decimal:
         """Once cancelling is no longer free, and for a no-show. Extras and city tax are not counted."""
-        return _share_of(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
+        by_policy = _share_of(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
+        return max(by_policy, self.carried_fee(quote))
 
     def early_departure_fees(self, unused: Sequence[PricedNight], currency: str) -> dict[date, Decimal]:
         """For each night that guests in the house give up."""
@@ -51,33 +63,22 @@ class Terms:
             unused = unused[: self.fee_nights or None]
         return _by_night(unused, self.early_percent or self.fee_percent, currency)
 
-    def dropping_fees(self, dropped: Sequence[PricedNight], kept: int, currency: str) -> dict[date, Decimal]:
-        """Before arrival, once cancelling is no longer free: what a cancellation would then cost less."""
-        counted = dropped[: max(self.fee_nights - kept, 0)] if self.fee_nights else dropped
-        return _by_night(counted, self.fee_percent, currency)
-
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
         amount = round_money(quote.total * Decimal(self.deposit_percent) / 100, quote.currency)
         return (min(date.fromisoformat(self.deposit_due), arrival), amount) if amount else None
 
     def fee_on(self, day: date, arrival: date, quote: Quote) -> Decimal:
-        is_free = self.free_days is not None and (arrival - day).days >= self.free_days
-        return ZERO if is_free else self.fee(quote)
+        return self.carried_fee(quote) if self._is_free(day, arrival) else self.fee(quote)
+
+    def fees_by_night(self, day: date, arrival: date, quote: Quote) -> dict[date, Decimal]:
+        """The fee of that day, shared out over the nights that it is for."""
+        if self.fee_on(day, arrival, quote) == self.carried_fee(quote):
+            return self._carried_by_night(quote)
+        return _by_night(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
 
     def describe(self, today: date, arrival: date, quote: Quote) -> list[str]:
-        sentences = []
-        if Decimal(self.fee_percent):
-            share = {0: "the stay", 1: "the first night"}.get(
-                self.fee_nights, f"the first {self.fee_nights} nights"
-            )
-            fee = f"{format_money(self.fee(quote), quote.currency)} ({self.fee_percent}% of {share})"
-            if self.free_days is None or (arrival - today).days < self.free_days:
-                sentences.append(f"Cancelling costs {fee}.")
-            else:
-                sentences.append(
-                    f"Free to cancel until {short(arrival - timedelta(self.free_days))}, then {fee}."
-                )
+        sentences = self._describe_cancelling(today, arrival, quote)
         if self.early_percent is None and Decimal(self.fee_percent) and len(quote.nights) > 1:
             sentences.append("Leaving early costs the same for the nights given up.")
         elif Decimal(self.early_percent or 0) and len(quote.nights) > 1:
@@ -87,6 +88,33 @@ class Terms:
                 f"A deposit of {format_money(deposit[1], quote.currency)} is due by {short(deposit[0])}."
             )
         return sentences
+
+    def _describe_cancelling(self, today: date, arrival: date, quote: Quote) -> list[str]:
+        carried = self.carried_fee(quote)
+        as_before = (
+            f"Cancelling costs {format_money(carried, quote.currency)}, as before the stay was changed."
+        )
+        if carried and carried == self.fee(quote):
+            return [as_before]
+        if not Decimal(self.fee_percent):
+            return []
+        share = {0: "the stay", 1: "the first night"}.get(
+            self.fee_nights, f"the first {self.fee_nights} nights"
+        )
+        fee = f"{format_money(self.fee(quote), quote.currency)} ({self.fee_percent}% of {share})"
+        if not self._is_free(today, arrival):
+            return [f"Cancelling costs {fee}."]
+        last_day = short(arrival - timedelta(self.free_days or 0))
+        if carried:
+            return [as_before, f"After {last_day} it costs {fee}."]
+        return [f"Free to cancel until {last_day}, then {fee}."]
+
+    def _is_free(self, day: date, arrival: date) -> bool:
+        """By the policy."""
+        return self.free_days is not None and (arrival - day).days >= self.free_days
+
+    def _carried_by_night(self, quote: Quote) -> dict[date, Decimal]:
+        return {night.date: Decimal(fee) for night, fee in zip(quote.nights, self.carried, strict=False)}
 
 
 def _share_of(nights: Sequence[PricedNight], percent: str, currency: str) -> Decimal:

@@ -41,7 +41,7 @@ def let_in(stay: Stay, house: Property, *, accept_dirty: bool, user: User | None
     room = Room.objects.get(pk=stay.room_id or 0)
     require_vacant(room, stay)
     if room.state == Room.State.DIRTY and not accept_dirty:
-        raise DirtyRoom(f"Room {room} has not been cleaned yet.", field="accept_dirty")
+        raise DirtyRoom(room)
     stay.status, stay.checked_in_at = Stay.Status.IN_HOUSE, timezone.now()
     stay.save()
     log(stay.reservation, f"Checked in to room {room}", user=user)

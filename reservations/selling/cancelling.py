@@ -1,5 +1,7 @@
 """Cancelling, no-shows, reinstating, and options."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
@@ -13,6 +15,7 @@ from reservations.selling.checks import check_contract
 from reservations.selling.ledger import write_nights
 from reservations.selling.rules import enforce
 from reservations.selling.seller import Seller
+from resort.core.bulk import batches
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
@@ -29,13 +32,24 @@ def promised_quote(stay: Stay, nights: list[Night], currency: str) -> Quote:
 
 
 def cancellation_fee(stay: Stay, house: Property, *, no_show: bool = False) -> Decimal:
-    if stay.status == Stay.Status.OPTION:
-        return ZERO
-    terms, quote = (
-        Terms(**stay.terms or {}),
-        promised_quote(stay, list(stay.nights.order_by("id")), house.currency),
-    )
-    return terms.fee(quote) if no_show else terms.fee_on(house.business_date, stay.arrival, quote)
+    return cancellation_fees([stay], house, no_show=no_show)[stay]
+
+
+def cancellation_fees(
+    stays: Sequence[Stay], house: Property, *, no_show: bool = False
+) -> dict[Stay, Decimal]:
+    """What each stay costs to give up today. An option costs nothing."""
+    booked = [stay for stay in stays if stay.status != Stay.Status.OPTION]
+    nights = defaultdict(list)
+    for part in batches(booked, 900):
+        for night in Night.objects.filter(stay__in=part).order_by("id"):
+            nights[night.stay_id].append(night)
+    fees = dict.fromkeys(stays, ZERO)
+    for stay in booked:
+        terms = Terms(**stay.terms or {})
+        quote = promised_quote(stay, nights[stay.pk], house.currency)
+        fees[stay] = terms.fee(quote) if no_show else terms.fee_on(house.business_date, stay.arrival, quote)
+    return fees
 
 
 def cancel(

@@ -74,23 +74,38 @@ def change_stay(
     override: str = "",
     expected_total: Decimal | None = None,
 ) -> Change:
-    """Nights that the change does not touch keep their price."""
+    """Nights that it does not touch keep their price. It settles no fee: `workflows.stays` does that."""
     with editing(stay, seen) as house:
         change = preview_change(house, stay, wish, user)
-        proposal, before = change.proposal, change.before
-        overridden = enforce(proposal.broken_rules, override=override, user=user)
-        refuse_other_total(proposal.quote.total, expected_total, house.currency)
-        if change.differences:
-            fill_stay(stay, proposal)
-            stay.save()
-            write_nights(stay, proposal.quote.nights, before.nights, house.business_date)
-            follow_change(stay, before.wish, wish, house, user)
-            totals = " → ".join(
-                format_money(quote.total, house.currency) for quote in (before.quote, proposal.quote)
-            )
-            parts = [*change.differences, *([f"Total {totals}"] if change.price_difference else [])]
-            log(stay.reservation, f"{'. '.join(parts)}.{overridden}", user=user)
+        overridden = accept_change(change, house, user, override=override, expected_total=expected_total)
+        save_change(house, stay, change, user, overridden=overridden)
     return change
+
+
+def accept_change(
+    change: Change, house: Property, user: User | None, *, override: str, expected_total: Decimal | None
+) -> str:
+    """Returns what the audit trail must say about the rules that were overridden."""
+    overridden = enforce(change.proposal.broken_rules, override=override, user=user)
+    refuse_other_total(change.proposal.quote.total, expected_total, house.currency)
+    return overridden
+
+
+def save_change(house: Property, stay: Stay, change: Change, user: User | None, *, overridden: str) -> None:
+    """Under the same lock as the preview that made the change."""
+    proposal = change.proposal
+    before = change.before
+    if not change.differences:
+        return
+    fill_stay(stay, proposal)
+    stay.save()
+    write_nights(stay, proposal.quote.nights, before.nights, house.business_date)
+    follow_change(stay, before.wish, proposal.wish, house, user)
+    parts = list(change.differences)
+    if change.price_difference:
+        totals = (format_money(quote.total, house.currency) for quote in (before.quote, proposal.quote))
+        parts.append(f"Total {' → '.join(totals)}")
+    log(stay.reservation, f"{'. '.join(parts)}.{overridden}", user=user)
 
 
 def change_details(

@@ -19,11 +19,11 @@ from billing.statement import FolioStatement
 from billing.stay_charges import post_stays
 from reservations.models import Company, Stay
 from reservations.selling import arriving
-from reservations.selling.quoting import Before
 from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.roles import Right
+from resort.workflows.stay_change import ChangeCosts, leaving_costs
 
 
 class Unsettled(Refusal):
@@ -59,8 +59,8 @@ class FinalFolio:
 @dataclass(frozen=True)
 class FinalBill:
     folios: list[FinalFolio]
-    # For leaving early, whether or not it is waived.
-    fee: Decimal
+    # What leaving early costs, whether or not it is waived.
+    costs: ChangeCosts
 
 
 def preview_check_out(stay: Stay, *, waive: str = "") -> FinalBill:
@@ -69,13 +69,13 @@ def preview_check_out(stay: Stay, *, waive: str = "") -> FinalBill:
     with transaction.atomic():
         with open_ledger(None) as ledger:
             leaving = Stay.objects.get(pk=stay.pk)
-            fee = _leave(ledger, leaving, None, waive)
+            costs = _leave(ledger, leaving, None, waive)
             folios = []
             for folio, is_closing in _folios(leaving).items():
                 statement = FolioStatement(folio, [], ledger.currency)
                 folios.append(FinalFolio(folio, statement.rows, statement.added_tax, is_closing))
         transaction.set_rollback(True)
-    return FinalBill(folios, fee)
+    return FinalBill(folios, costs)
 
 
 def check_out(
@@ -108,18 +108,16 @@ def check_out(
         return [invoice_folio(ledger, folio) for folio in named] if invoice else []
 
 
-def _leave(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> Decimal:
+def _leave(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> ChangeCosts:
     stay.refresh_from_db()
-    due = fees.early_departure_fee(
-        Before.of(stay, ledger.currency), arriving.leaving_day(stay, ledger.house), ledger.house
-    )
+    costs = leaving_costs(stay, ledger.house)
     arriving.check_out(stay=stay, user=ledger.user, seen=seen)
     # Whoever is at the desk must be able to see off a guest who leaves before an invoiced night.
     post_stays(ledger, [stay], may_credit=True)
-    fees.charge_fees(ledger, due, waive=waive)
+    fees.charge_fees(ledger, costs.lines, waive=waive)
     ledger.protect(stay.reservation_id)
     ledger.write_journal()
-    return fees.amount_of(due)
+    return costs
 
 
 def _folios(stay: Stay) -> dict[Folio, bool]:

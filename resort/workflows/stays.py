@@ -1,20 +1,25 @@
 """Changes to a stay, each in one transaction with what it does to the bill."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 
 from billing import fees
 from billing.ledger import Ledger, open_ledger
+from billing.models import Line
 from billing.stay_charges import post_stays
 from online.cards.sessions import give_up_sessions
 from online.letters.writing import tell_of_change
 from online.models import Booking
 from reservations import locking
+from reservations.editing import editing
+from reservations.housing.giving import DirtyRoom
 from reservations.models import Reservation, Stay
 from reservations.pricing.wish import Wish
-from reservations.selling import arriving, booking, cancelling, changing
+from reservations.selling import arriving, booking, cancelling
+from reservations.selling.changing import accept_change
 from resort.core.models import User
+from resort.workflows.stay_change import Outcome, apply_change, plan_change
 
 
 @contextmanager
@@ -48,14 +53,19 @@ def change_stay(
     override: str = "",
     expected_total: Decimal | None = None,
     waive: str = "",
-) -> changing.Change:
-    """Nights that are given up cost what the stay's terms say, unless `waive` gives a reason."""
-    with billed(stay, user) as ledger:
-        change = changing.change_stay(
-            stay=stay, wish=wish, user=user, seen=seen, override=override, expected_total=expected_total
-        )
-        fees.charge_fees(ledger, fees.shortening_fee(change.before, wish, ledger.house), waive=waive)
-    return change
+    accept_dirty: bool = True,
+) -> Outcome:
+    """`waive` is the reason to let the guest off what the change costs besides its price.
+
+    A caller that asks before guests move into a dirty room passes the answer in `accept_dirty`.
+    """
+    with billed(stay, user) as ledger, editing(stay, seen) as house:
+        planned = plan_change(house, stay, wish, user, waive=waive)
+        overridden = accept_change(planned, house, user, override=override, expected_total=expected_total)
+        outcome = apply_change(ledger, stay, planned, overridden=overridden, waive=waive)
+        if outcome.dirty_room and not accept_dirty:
+            raise DirtyRoom(outcome.dirty_room)
+    return outcome
 
 
 def cancel(
@@ -68,13 +78,43 @@ def cancel(
     waive: str = "",
 ) -> Decimal:
     """Returns the fee that was charged. `waive` is the reason to charge none."""
-    with billed(stay, user) as ledger:
+    with open_ledger(user) as ledger, editing(stay, seen):
         rooms = [stay, *cancelling.other_expected(stay)] if all_rooms else [stay]
         due = [line for room in rooms for line in fees.release_fee(room, ledger.house)]
-        cancelling.cancel(stay=stay, user=user, seen=seen, reason=reason, all_rooms=all_rooms)
-        for booked in Booking.objects.filter(reservation=stay.reservation_id):
-            give_up_sessions(booked)
-        return fees.charge_fees(ledger, due, waive=waive)
+        cancelling.cancel(stay=stay, user=user, reason=reason, all_rooms=all_rooms)
+        return _settle_cancelled(ledger, rooms, due, waive)
+
+
+def cancel_stays(
+    *,
+    stays: Sequence[Stay],
+    user: User | None,
+    reason: str = "",
+    waive: str = "",
+    expected_fee: Decimal | None = None,
+) -> Decimal:
+    """All or none, of any reservations. `expected_fee` is the sum that was shown, before any waiver."""
+    with open_ledger(user) as ledger:
+        due = []
+        for stay in stays:
+            stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
+            due += fees.release_fee(stay, ledger.house)
+            cancelling.cancel(stay=stay, user=user, reason=reason)
+        if expected_fee is not None and expected_fee != fees.amount_of(due):
+            fee = ledger.money(fees.amount_of(due))
+            raise booking.PriceChanged(f"Nothing was cancelled, because the fees now come to {fee}.")
+        return _settle_cancelled(ledger, stays, due, waive)
+
+
+def _settle_cancelled(ledger: Ledger, stays: Sequence[Stay], due: list[Line], waive: str) -> Decimal:
+    charged = fees.charge_fees(ledger, due, waive=waive)
+    cancelled = Stay.objects.filter(pk__in=[stay.pk for stay in stays])
+    post_stays(ledger, list(cancelled.select_related("reservation")))
+    ledger.write_journal()
+    for booked in Booking.objects.filter(reservation__in=cancelled.values("reservation")):
+        give_up_sessions(booked)
+        tell_of_change(booked.reservation, ledger.house, ledger.user)
+    return charged
 
 
 def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None, waive: str = "") -> Decimal:

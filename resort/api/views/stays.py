@@ -12,6 +12,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from reservations.housing.giving import RoomEffects
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.pricing.wish import ANY_ROOM, Wish
@@ -20,6 +21,7 @@ from resort.api.base import Filters, Records, audited_since, writes
 from resort.api.fields import MAX_ID, Day, Id, Listed, Money, Percent, Shape, ages, words
 from resort.core.roles import Right
 from resort.workflows import departure, stays
+from resort.workflows.stay_change import leaving_costs
 
 
 def stay_rows() -> QuerySet[Stay]:
@@ -106,7 +108,7 @@ class SaleSerializer(OverrideSerializer):
 
 
 class WaiverSerializer(ActionSerializer):
-    waive = words(200, help_text="A reason to charge no fee.")
+    waive = words(200, help_text="A reason to charge no fee, and to take no discount back.")
 
 
 class StayChangeSerializer(WishSerializer, SaleSerializer, WaiverSerializer):
@@ -168,7 +170,10 @@ class StaysView(Records):
             terms.setdefault("seen", stay.reservation.version)
             if data.get("room_type_id", had.room_type_id) != had.room_type_id:
                 had = replace(had, upgrade_type_id=None, room_id=had.room_id and ANY_ROOM)
-            stays.change_stay(stay=stay, wish=replace(had, **data), user=user, **terms)
+            outcome = stays.change_stay(stay=stay, wish=replace(had, **data), user=user, **terms)
+            self.warnings += RoomEffects(dirty_room=outcome.dirty_room).warnings
+            if not terms.get("waive"):
+                self.warnings += outcome.costs.warnings
 
         return self._act(StayChangeSerializer, change)
 
@@ -181,7 +186,13 @@ class StaysView(Records):
     @action(detail=True, methods=["post"], url_path="check-out")
     def check_out(self, request: Request, pk: int) -> Response:
         """Refused while a guest's folio owes anything; the message says how much."""
-        return self._act(CheckOutSerializer, departure.check_out)
+
+        def leave(stay: Stay, **data: Any) -> None:
+            if not data.get("waive"):
+                self.warnings += leaving_costs(stay, self.house).warnings
+            departure.check_out(stay=stay, **data)
+
+        return self._act(CheckOutSerializer, leave)
 
     @writes(CancelSerializer, StaySerializer)
     @action(detail=True, methods=["post"])

@@ -2,10 +2,11 @@
 
 from django.urls import path
 
-from resort.desk.views import actions, changing, departure, reservation, tape
+from resort.desk.views import actions, changing, departure, reservation, reservation_dates, tape
 
 urlpatterns = [
     path("reservations/<int:pk>/add-room/", changing.add_room_page, name="add_room"),
+    path("reservations/<int:pk>/dates/", reservation_dates.dates_page, name="change_dates"),
     path("reservations/stays/<int:pk>/change/", changing.change_page, name="change_stay"),
     path("reservations/stays/<int:pk>/card/", reservation.registration_card, name="registration_card"),
     path("reservations/stays/<int:pk>/check-out/", departure.check_out_page, name="check_out"),

@@ -1,6 +1,6 @@
 """What a clerk does to a stay with one button: check in, cancel, and the like."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -14,6 +14,7 @@ from reservations import lists
 from reservations.forms.reservation import ActionForm
 from reservations.housing.giving import DirtyRoom
 from reservations.models import Stay
+from reservations.room_moves import RoomMove, only_accepted_moves
 from reservations.selling import arriving, cancelling
 from reservations.selling.rules import RulesBroken
 from resort.core.access import StaffRequest, needs
@@ -31,7 +32,7 @@ _S = Stay.Status
 
 def _fee(stay: Stay, house: Property, *, no_show: bool = False) -> str:
     def fee_of(rooms: list[Stay]) -> Decimal:
-        return sum((cancelling.cancellation_fee(room, house, no_show=no_show) for room in rooms), Decimal(0))
+        return sum(cancelling.cancellation_fees(rooms, house, no_show=no_show).values(), Decimal(0))
 
     fee, others = fee_of([stay]), fee_of([] if no_show else cancelling.other_expected(stay))
     terms = (
@@ -49,7 +50,7 @@ def _fee(stay: Stay, house: Property, *, no_show: bool = False) -> str:
 
 def _can_cost_a_fee(stay: Stay, house: Property, *, no_show: bool) -> bool:
     rooms = [stay] if no_show else [stay, *cancelling.other_expected(stay)]
-    return any(cancelling.cancellation_fee(room, house, no_show=no_show) for room in rooms)
+    return any(cancelling.cancellation_fees(rooms, house, no_show=no_show).values())
 
 
 @dataclass(frozen=True)
@@ -153,14 +154,17 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
     initial = {"seen": stay.reservation.version, "option_until": stay.option_until}
     form, way_out = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial), ""
+    moves: Sequence[RoomMove] = ()
     if form.is_valid():
         try:
-            fee = action.run(stay=stay, user=request.user, **form.cleaned_data)
+            with only_accepted_moves(request.POST.get("accepted_moves", "")) as moves:
+                fee = action.run(stay=stay, user=request.user, **form.cleaned_data)
         except Stale as stale:
             messages.error(request, str(stale))
             return redirect(back)
         except Refusal as refusal:
             show_refusal(form, Refusal(str(refusal)) if isinstance(refusal, DirtyRoom) else refusal)
+            stay = lists.listed_stays().get(pk=pk)
             can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
             way_out = "accept_dirty" if isinstance(refusal, DirtyRoom) else "override" if can_override else ""
         else:
@@ -171,6 +175,8 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     hidden = {"accept_dirty", "override"} - {way_out} | (
         set() if cancelling.other_expected(stay) else {"all_rooms"}
     )
+    if "accept_dirty" in request.POST:
+        hidden.discard("accept_dirty")
     if "waive" in action.asks and not _can_cost_a_fee(stay, request.house, no_show=name == "no-show"):
         hidden.add("waive")
     shown = [field for field in form.visible_fields() if field.name not in hidden]
@@ -180,6 +186,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
         "warning": warning,
         "form": form,
         "fields": shown,
+        "moves": moves,
         "back": back,
     }
     return render(request, "booking/action.html", context)

@@ -1,17 +1,19 @@
 """Changing a stay, and adding a room: the difference shows before anything is saved."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from billing import fees
 from reservations.forms.reservation import ChangeSaleForm, SaleForm
 from reservations.forms.stay import ChangeForm, WishForm
+from reservations.housing.giving import preview_rooms
 from reservations.models import Reservation, Stay
+from reservations.pricing.wish import Wish
+from reservations.room_moves import RoomMove, only_accepted_moves
 from reservations.selling.booking import propose
-from reservations.selling.changing import preview_change
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
@@ -19,40 +21,54 @@ from resort.core.paging import start_again
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
+from resort.workflows.stay_change import plan_change
 from resort.workflows.stays import add_room, change_stay
 
 
 @needs(Right.CHANGE_RESERVATIONS)
 def change_page(request: StaffRequest, pk: int) -> HttpResponse:
-    stay, data = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk), request.POST or None
-    form, sale = (
-        ChangeForm(data, house=request.house, stay=stay),
-        ChangeSaleForm(data, initial={"seen": stay.reservation.version}),
-    )
+    stay = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk)
+    data = request.POST or None
+    form = ChangeForm(data, house=request.house, stay=stay)
+    sale = ChangeSaleForm(data, initial={"seen": stay.reservation.version})
     if not request.htmx and form.is_valid() & sale.is_valid():
         try:
-            change = change_stay(stay=stay, wish=form.wish(), user=request.user, **sale.cleaned_data)
+            with only_accepted_moves(request.POST.get("accepted_moves", "")):
+                outcome = change_stay(stay=stay, wish=form.wish(), user=request.user, **sale.cleaned_data)
         except Stale as stale:
             return start_again(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
             stay.refresh_from_db()
         else:
-            messages.success(
-                request, "The change is saved." if change.differences else "Nothing was different."
-            )
+            costs = [] if sale.cleaned_data["waive"] else outcome.costs.warnings
+            tell_saved(request, bool(outcome.differences), costs)
             return redirect("reservation", stay.reservation_id)
     filled = ChangeForm(data or as_posted(form), house=request.house, stay=stay)
-
-    def preview() -> dict[str, Any]:
-        change = preview_change(request.house, stay, filled.wish(), request.user)
-        fee = fees.amount_of(fees.shortening_fee(change.before, change.proposal.wish, request.house))
-        return panel_for([change.proposal], request.house) | {"change": change, "early_fee": fee}
-
-    price = panel_or_obstacle([filled], preview)
+    price = panel_or_obstacle([filled], lambda: _change_panel(request, stay, filled.wish()))
     return _page(
         request, stay.reservation, form, sale, price, title="Change the stay", button="Save the change"
     )
+
+
+def tell_saved(request: StaffRequest, is_different: bool, costs: list[str]) -> None:
+    """The costs are said again, because a form can be sent before its preview has come."""
+    if is_different:
+        messages.success(request, " ".join(["The change is saved.", *costs]))
+    else:
+        messages.info(request, "Nothing was different.")
+
+
+def _change_panel(request: StaffRequest, stay: Stay, wish: Wish) -> dict[str, Any]:
+    waive = request.POST.get("waive", "").strip()
+    outcome = plan_change(request.house, stay, wish, request.user, waive=waive)
+    panel = panel_for([outcome.proposal], request.house)
+    panel |= {"change": outcome, "costs": outcome.costs.warnings, "is_waived": bool(waive)}
+    try:
+        rooms = preview_rooms(stay, wish)
+    except Refusal as refusal:
+        return panel | {"room_obstacle": str(refusal)}
+    return panel | {"moves": rooms.moves, "dirty_room": rooms.dirty_room}
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -66,9 +82,11 @@ def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
         WishForm(data, house=request.house, initial=initial),
         SaleForm(data, initial={"seen": reservation.version}),
     )
+    moves: Sequence[RoomMove] = ()
     if not request.htmx and form.is_valid() & sale.is_valid():
         try:
-            add_room(reservation=reservation, wish=form.wish(), user=request.user, **sale.cleaned_data)
+            with only_accepted_moves(request.POST.get("accepted_moves", "")) as moves:
+                add_room(reservation=reservation, wish=form.wish(), user=request.user, **sale.cleaned_data)
         except Stale as stale:
             messages.error(request, str(stale))
             return redirect("reservation", pk)
@@ -82,6 +100,7 @@ def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
     price = panel_or_obstacle(
         [filled], lambda: panel_for(propose(house, reservation, [filled.wish()], user), house)
     )
+    price["moves"] = moves
     return _page(request, reservation, form, sale, price, title="Add a room", button="Add the room")
 
 

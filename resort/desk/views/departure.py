@@ -26,7 +26,7 @@ from resort.workflows.departure import FinalFolio, Settlement, check_out, previe
 
 class CheckOutForm(forms.Form):
     seen = hidden_number()
-    waive = LineField(label="To waive it, say why", max_length=200, required=False)
+    waive = LineField(label="To waive this, say why", max_length=200, required=False)
     left_on_time = forms.BooleanField(label="They did leave then", required=False)
     invoice = forms.BooleanField(label="Issue the invoices now", required=False)
     override = LineField(label="To let them leave without paying, say why", max_length=200, required=False)

@@ -41,6 +41,8 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     context = {
         "reservation": reservation,
         "entries": entries,
+        "has_many_rooms": sum(entry["stay"].is_holding and not entry["stay"].is_checkout for entry in entries)
+        > 1,
         "totals": totals_of(kept, request.house.currency),
         "notes": open_notes().filter(reservation=reservation),
         "trail": audit.trail(reservation),

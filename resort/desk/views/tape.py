@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from billing import fees
 from reservations.catalogue import catalogue_of
 from reservations.editing import refuse_if_stale
 from reservations.forms.fields import IdField, hidden_number, offer
-from reservations.housing.giving import assign_rooms
+from reservations.housing.giving import assign_rooms, preview_rooms
 from reservations.models import Stay
 from reservations.pricing.wish import Wish
-from reservations.selling.changing import in_type, preview_change
+from reservations.room_moves import OthersMove, only_accepted_moves
+from reservations.selling.changing import in_type
 from reservations.selling.rules import RulesBroken, enforce
 from reservations.tape import tape_chart
 from resort.core.access import StaffRequest, needs
@@ -25,6 +25,7 @@ from resort.core.money import format_money
 from resort.core.paging import day_in, id_in, way_back
 from resort.core.roles import Right
 from resort.core.text import plural
+from resort.workflows.stay_change import Outcome, plan_change
 from resort.workflows.stays import change_stay
 
 _SPANS = (14, 30, 60)
@@ -39,7 +40,10 @@ class MoveForm(forms.Form):
     # An extension leaves the room alone, wherever the bar that was pulled is drawn.
     keep_room = forms.BooleanField(required=False)
     keep_price = forms.BooleanField(required=False)
-    expected_total = forms.DecimalField(required=False)
+    # These come back from the choice that the clerk was shown.
+    expected_total = forms.DecimalField(required=False, widget=forms.HiddenInput)
+    accept_dirty = forms.BooleanField(required=False)
+    accepted_moves = forms.CharField(required=False)
 
 
 def _days(request: StaffRequest) -> int:
@@ -73,7 +77,7 @@ def tape_data(request: StaffRequest) -> HttpResponse:
 @needs(Right.CHANGE_RESERVATIONS)
 @require_POST
 def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
-    """Answers with `done`, with `refused`, or with `choices` where the price would change."""
+    """Answers with `done`, with `refused`, or with `choices` where there is something to ask."""
     stay, form = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk), MoveForm(request.POST)
     offer(form, "room_type", catalogue_of(request.house).types.values())
     if not form.is_valid():
@@ -89,9 +93,12 @@ def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
         if data["expected_total"] is None and (choices := _choices(request, stay, wish, data["room_type"])):
             return JsonResponse(choices)
         wish = in_type(wish, data["room_type"], keep_price=data["keep_price"])
-        change_stay(
-            stay=stay, wish=wish, user=request.user, seen=data["seen"], expected_total=data["expected_total"]
-        )
+        shown = {name: data[name] for name in ("seen", "expected_total", "accept_dirty")}
+        with only_accepted_moves(data["accepted_moves"]):
+            change_stay(stay=stay, wish=wish, user=request.user, **shown)
+    except OthersMove as asked:
+        moves = " ".join(map(str, asked.moves))
+        return JsonResponse({"refused": f"Nothing was saved, because other guests would move: {moves}"})
     except Refusal as refusal:
         can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
         return JsonResponse({"refused": f"{refusal}{' To override it, open the stay.' * can_override}"})
@@ -102,38 +109,76 @@ def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
 
 def _choices(request: StaffRequest, stay: Stay, wish: Wish, type_id: int) -> dict[str, object] | None:
     """None if there is nothing to ask."""
-    currency, is_new_type = request.house.currency, type_id != wish.taken_type_id
-    choices, refusals = [], []
-    for keep_price in (True, False) if is_new_type else (False,):
+    is_new_type = type_id != wish.taken_type_id
+    labels = {True: "Keep the booked price", False: "Charge the new type"} if is_new_type else {False: "Save"}
+    outcomes = _allowed_outcomes(
+        request, stay, {keep: in_type(wish, type_id, keep_price=keep) for keep in labels}
+    )
+    # The ways differ in price alone, so any of them tells the rest.
+    outcome = [*outcomes.values()][-1]
+    rooms = preview_rooms(stay, outcome.proposal.wish)
+    warnings = [*rooms.warnings, *outcome.costs.warnings]
+    if not (is_new_type or outcome.price_difference or warnings):
+        return None
+    if outcome.costs.warnings:
+        warnings.append("To waive this, open the stay.")
+    currency = request.house.currency
+    choices = [
+        {
+            "label": f"{labels[keep_price]}: {_price_in_words(way, currency)}",
+            "keep_price": keep_price,
+            "expected_total": way.proposal.quote.total,
+            "accept_dirty": rooms.dirty_room is not None,
+            "accepted_moves": " ".join(move.key for move in rooms.moves),
+        }
+        for keep_price, way in outcomes.items()
+    ]
+    total = f"The total so far is {format_money(outcome.before.quote.total, currency)}."
+    return {
+        "choices": choices,
+        "title": stay.title,
+        "lines": [*outcome.differences, total],
+        "warnings": warnings,
+    }
+
+
+def _allowed_outcomes(request: StaffRequest, stay: Stay, wishes: dict[bool, Wish]) -> dict[bool, Outcome]:
+    """If none is allowed, the first one's refusal is raised."""
+    outcomes = {}
+    refusals = []
+    for keep_price, wish in wishes.items():
         try:
-            change = preview_change(
-                request.house, stay, in_type(wish, type_id, keep_price=keep_price), request.user
-            )
-            enforce(change.proposal.broken_rules, override="", user=request.user)
+            outcome = plan_change(request.house, stay, wish, request.user)
+            enforce(outcome.proposal.broken_rules, override="", user=request.user)
         except Refusal as refusal:
             refusals.append(refusal)
-            continue
-        total, more = change.proposal.quote.total, change.price_difference
-        if not more and not is_new_type:
-            return None
-        label = "Keep the booked price" if keep_price else "Charge the new type" if is_new_type else "Save"
-        price = format_money(total, currency) + (
-            f" ({'+' * (more > 0)}{format_money(more, currency)})" if more else ""
-        )
-        if fee := fees.amount_of(fees.shortening_fee(change.before, wish, request.house)):
-            price += f", plus a fee of {format_money(fee, currency)}"
-        choices.append({"label": f"{label}: {price}", "keep_price": keep_price, "expected_total": total})
-        differences, was = change.differences, format_money(change.before.quote.total, currency)
-    if not choices:
+        else:
+            outcomes[keep_price] = outcome
+    if not outcomes:
         raise refusals[0]
-    return {"choices": choices, "title": stay.title, "lines": [*differences, f"The total so far is {was}."]}
+    return outcomes
+
+
+def _price_in_words(outcome: Outcome, currency: str) -> str:
+    price = format_money(outcome.proposal.quote.total, currency)
+    if more := outcome.price_difference:
+        price += f" ({'+' if more > 0 else ''}{format_money(more, currency)})"
+    if outcome.costs.fee:
+        price += f", plus a fee of {format_money(outcome.costs.fee, currency)}"
+    return price
 
 
 @needs(Right.CHANGE_RESERVATIONS)
 @require_POST
 def tape_assign(request: StaffRequest) -> HttpResponse:
     first = day_in(request, "from")
-    given, left = assign_rooms(first=first, last=first + timedelta(_days(request) - 1), user=request.user)
+    last = first + timedelta(_days(request) - 1)
+    back = way_back(request, reverse("tape"))
+    try:
+        with only_accepted_moves(request.POST.get("accepted_moves", "")):
+            given, left = assign_rooms(first=first, last=last, user=request.user)
+    except OthersMove as asked:
+        return render(request, "tape/assign.html", {"moves": asked.moves, "back": back})
     messages.success(
         request,
         f"{plural(given, 'stay')} got a room." if given or left else "Every coming stay here has a room.",
@@ -143,4 +188,4 @@ def tape_assign(request: StaffRequest) -> HttpResponse:
             request,
             f"No one room of their type is free for {plural(left, 'stay')}. Unlock a stay, or upgrade one.",
         )
-    return redirect(way_back(request, reverse("tape")))
+    return redirect(back)

@@ -1,4 +1,5 @@
 // Talks to the server: saves drafts, and fetches other clerks' changes.
+import { request } from "../connection.js";
 import { Chart } from "./chart.js";
 import { listenToKeyboard } from "./keyboard.js";
 import { listenToPointer } from "./pointer.js";
@@ -10,7 +11,6 @@ const dialog = document.getElementById("tape-dialog");
 const chart = new Chart(root, JSON.parse(document.getElementById("tape-data").textContent));
 const address = (name, id) => root.dataset[name].replace("/0/", `/${id}/`);
 let hideMessage;
-let isOutOfTouch = false;
 
 function say(text, kind) {
   Object.assign(message, { textContent: text, className: `note toast ${kind}`, hidden: false });
@@ -18,21 +18,20 @@ function say(text, kind) {
   hideMessage = setTimeout(() => (message.hidden = true), kind === "error" ? 12_000 : 4000);
 }
 
+// Null if the request failed, which the page then says, or if the clerk has been signed out.
+async function answerTo(url, options) {
+  const response = await request(url, options);
+  if (response?.redirected) location.reload();
+  if (!response || response.redirected || response.status === 204) return null;
+  return response.json();
+}
+
 async function refresh({ force = false } = {}) {
-  try {
-    const response = await fetch(`${root.dataset.source}&have=${chart.data.stamp}/${chart.data.today}`);
-    if (response.redirected) return location.reload();
-    const data = response.status === 204 ? null : await response.json();
-    // Rows must not shift under a drag, and a slow reply must not undo a newer one.
-    if (data && data.stamp >= chart.data.stamp && (force || !(desk.draft || desk.isPressed))) {
-      chart.show(data);
-      root.dispatchEvent(new Event("redrawn"));
-    }
-    if (isOutOfTouch) message.hidden = true;
-    isOutOfTouch = false;
-  } catch {
-    isOutOfTouch = true;
-    say("The server does not answer, so this chart may be out of date.", "error");
+  const data = await answerTo(`${root.dataset.source}&have=${chart.data.stamp}/${chart.data.today}`);
+  // Rows must not shift under a drag, and a slow reply must not undo a newer one.
+  if (data && data.stamp >= chart.data.stamp && (force || !(desk.draft || desk.isPressed))) {
+    chart.show(data);
+    root.dispatchEvent(new Event("redrawn"));
   }
 }
 
@@ -47,17 +46,16 @@ async function post(draft, choice = {}) {
     keep_room: draft.isSameRoom,
     ...choice,
   });
-  try {
-    return await (await fetch(address("move", draft.stay.id), { method: "POST", body })).json();
-  } catch {
-    return { refused: "The server did not answer. Check whether the change was saved." };
-  }
+  return (await answerTo(address("move", draft.stay.id), { method: "POST", body })) ?? {};
 }
 
-function ask({ title, lines, choices }) {
+function ask({ title, lines, warnings, choices }) {
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   dialog.querySelector("h2").textContent = title;
   dialog.querySelector("ul").replaceChildren(...lines.map((line) => make("li", { textContent: line })));
+  const note = dialog.querySelector(".note");
+  note.replaceChildren(...warnings.map((warning) => make("div", { textContent: warning })));
+  note.hidden = !warnings.length;
   dialog.querySelector(".actions").replaceChildren(
     ...choices.map(({ label }, index) => make("button", { textContent: label, value: index, className: index ? "button" : "button primary" })),
     make("button", { textContent: "Cancel", value: "", className: "button quiet" }),

@@ -1,0 +1,81 @@
+"""The discount that a stay loses by becoming shorter than its promotion code needs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from reservations.models import ChargeKind, Stay
+from reservations.pricing.calendar import RateCalendar
+from reservations.pricing.conditions import Conditions
+from reservations.pricing.pricer import Pricer
+from reservations.pricing.quote import Line, PricedNight, Tax, totals
+from reservations.pricing.wish import Wish
+from reservations.selling.quoting import Before
+from resort.core.models import Property
+from resort.core.money import round_money
+
+
+@dataclass(frozen=True)
+class PromotionEnd:
+    code: str
+    min_stay: int
+    # On all the nights that remain, as the guest pays it.
+    discount: Decimal
+    # The part on nights that are not priced again, by kind of charge and tax.
+    to_charge: dict[tuple[str, Tax], Decimal]
+
+
+def promotion_end(before: Before, wish: Wish, house: Property, *, repriced_from: date) -> PromotionEnd | None:
+    """Nights before `repriced_from` keep their price, so their discount has to be charged apart."""
+    if not before.stay.conditions:
+        return None
+    conditions = Conditions.from_json(before.stay.conditions)
+    promoted = conditions.promoted
+    if not promoted or not len(wish.priced_days) < promoted.min_stay <= len(before.wish.priced_days):
+        return None
+    lost = []
+    to_charge: dict[tuple[str, Tax], Decimal] = defaultdict(Decimal)
+    for day, line in _discounts(before, conditions, house):
+        if day in wish.priced_days and line.amount > 0:
+            lost.append(line)
+            if day < repriced_from:
+                to_charge[line.kind, line.tax] += line.amount
+    if not lost:
+        return None
+    discount = totals(lost, house.currency).total
+    return PromotionEnd(before.wish.promotion.upper(), promoted.min_stay, discount, to_charge)
+
+
+def waive_minimum_stay(stay: Stay) -> None:
+    """The stay keeps its code's discount at any length. It is not saved."""
+    conditions = Conditions.from_json(stay.conditions or {})
+    assert conditions.promoted is not None
+    stay.conditions = replace(conditions, promoted=replace(conditions.promoted, min_stay=1)).to_json()
+
+
+def _discounts(before: Before, conditions: Conditions, house: Property) -> Iterator[tuple[date, Line]]:
+    """No night stores its discount, so each is priced again from its booked rate, with and without."""
+    wish = before.wish
+    pricer = Pricer(house, RateCalendar(wish.arrival, wish.departure, house.currency))
+    booked = {night.date: night for night in before.quote.nights}
+    # A night that was sold without a rate cannot be priced again, unless the stay has its own price.
+    kept = {day: night for day, night in booked.items() if not _can_be_priced(night, wish, conditions)}
+    promoted = pricer.quote(wish, conditions, kept=kept, earlier=booked)
+    plain = pricer.quote(wish, replace(conditions, promoted=None), kept=kept, earlier=booked)
+    is_percentage = bool(conditions.promoted and conditions.promoted.percent)
+    for night, cheap, full in zip(before.quote.nights, promoted.nights, plain.nights, strict=True):
+        if night.price == full.price:
+            # It was slept before the code was entered.
+            continue
+        # It may have been slept by another party, at another price.
+        scale = night.price / cheap.price if is_percentage and cheap.price else 1
+        whole = round_money((full.price - cheap.price) * scale, house.currency)
+        board = round_money((full.board_price - cheap.board_price) * scale, house.currency)
+        yield night.date, Line(ChargeKind.LODGING, "", 1, whole - board, night.lodging_tax)
+        yield night.date, Line(ChargeKind.BOARD, "", 1, board, night.board_tax)
+
+
+def _can_be_priced(night: PricedNight, wish: Wish, conditions: Conditions) -> bool:
+    return night.rate is not None or wish.nightly_price is not None or night.date in conditions.agreed

@@ -1,0 +1,72 @@
+"""Other dates for all the rooms of a reservation."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.catalogue import catalogue_of
+from reservations.forms.reservation import DatesForm, WaiverSaleForm
+from reservations.models import Reservation, Stay
+from reservations.room_moves import only_accepted_moves
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import show_refusal
+from resort.core.paging import start_again
+from resort.core.roles import Right
+from resort.desk.prefill import as_posted
+from resort.desk.price_panel import panel_or_obstacle
+from resort.desk.views.changing import tell_saved
+from resort.workflows.reservation_dates import change_dates, first_arrival, movable_stays, preview_dates
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def dates_page(request: StaffRequest, pk: int) -> HttpResponse:
+    reservation = get_object_or_404(Reservation, pk=pk)
+    stays = movable_stays(reservation)
+    if not stays:
+        messages.error(request, "This reservation has no room whose dates can change.")
+        return redirect("reservation", pk)
+    data = request.POST or None
+    form = _dates_form(data, stays)
+    sale = WaiverSaleForm(data, initial={"seen": reservation.version})
+    if not request.htmx and form.is_valid() & sale.is_valid():
+        try:
+            with only_accepted_moves(request.POST.get("accepted_moves", "")):
+                change = change_dates(
+                    reservation=reservation, user=request.user, **form.cleaned_data, **sale.cleaned_data
+                )
+        except Stale as stale:
+            return start_again(request, stale)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            costs = [] if sale.cleaned_data["waive"] else change.cost_warnings
+            tell_saved(request, change.changes_anything, costs)
+            return redirect("reservation", pk)
+    filled = _dates_form(data or as_posted(form), stays)
+    price = panel_or_obstacle([filled], lambda: _panel(request, reservation, filled))
+    context = {"reservation": reservation, "stays": stays, "form": form, "sale": sale, "price": price}
+    return render(request, "booking/dates_preview.html" if request.htmx else "booking/dates.html", context)
+
+
+def _dates_form(data: Any, stays: list[Stay]) -> DatesForm:
+    initial = {"arrival": first_arrival(stays).arrival, "departure": max(stay.departure for stay in stays)}
+    form = DatesForm(data, initial=initial)
+    form.fields["arrival"].disabled = all(stay.status == Stay.Status.IN_HOUSE for stay in stays)
+    return form
+
+
+def _panel(request: StaffRequest, reservation: Reservation, form: DatesForm) -> dict[str, Any]:
+    waive = request.POST.get("waive", "").strip()
+    change = preview_dates(reservation=reservation, user=request.user, waive=waive, **form.cleaned_data)
+    types = catalogue_of(request.house).types
+    return {
+        "change": change,
+        "rooms": [(types[room.proposal.wish.taken_type_id], room) for room in change.rooms],
+        "costs": change.cost_warnings,
+        "is_waived": bool(waive),
+        "moves": change.moves,
+        "broken": change.broken_rules,
+    }

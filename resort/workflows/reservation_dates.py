@@ -1,0 +1,183 @@
+"""Giving all the rooms of a reservation other dates, in one step."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from functools import partial
+
+from django.db import transaction
+
+from billing.ledger import Ledger, open_ledger
+from billing.stay_charges import post_stays
+from online.letters.writing import tell_of_change
+from reservations.editing import at_the_desk, refuse_if_stale
+from reservations.housing.giving import free_rooms, taken_rooms
+from reservations.models import Reservation, Stay
+from reservations.pricing.quote import ZERO, Totals, totals_of
+from reservations.pricing.wish import Wish
+from reservations.room_moves import RoomMove, recorded_moves
+from reservations.selling.booking import refuse_other_total
+from reservations.selling.checks import check_dates
+from reservations.selling.rules import enforce
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.workflows.stay_change import ChangeCosts, Outcome, apply_change, plan_change
+
+
+@dataclass(frozen=True)
+class DateChange:
+    rooms: list[Outcome]
+    moves: list[RoomMove]
+    currency: str
+
+    @property
+    def totals(self) -> Totals:
+        return totals_of((room.proposal.quote for room in self.rooms), self.currency)
+
+    @property
+    def total(self) -> Decimal:
+        return self.totals.total
+
+    @property
+    def total_before(self) -> Decimal:
+        return totals_of((room.before.quote for room in self.rooms), self.currency).total
+
+    @property
+    def price_difference(self) -> Decimal:
+        return self.total - self.total_before
+
+    @property
+    def changes_anything(self) -> bool:
+        return any(room.differences for room in self.rooms)
+
+    @property
+    def broken_rules(self) -> list[str]:
+        return list(dict.fromkeys(rule for room in self.rooms for rule in room.proposal.broken_rules))
+
+    @property
+    def fee(self) -> Decimal:
+        return sum((room.costs.fee for room in self.rooms), ZERO)
+
+    @property
+    def cost_warnings(self) -> list[str]:
+        """The fees of all rooms together, and each room's discount that ends."""
+        together = ChangeCosts(
+            self.currency,
+            fee_lines=[line for room in self.rooms for line in room.costs.fee_lines],
+            carried_fee=sum((room.costs.carried_fee for room in self.rooms), ZERO),
+        )
+        discounts = (ChangeCosts(self.currency, promotion=room.costs.promotion) for room in self.rooms)
+        return [warning for costs in (together, *discounts) for warning in costs.warnings]
+
+
+def movable_stays(reservation: Reservation) -> list[Stay]:
+    holding = reservation.stays.filter(status__in=Stay.HOLDING, is_checkout=False)
+    return list(holding.select_related("guest", "room").order_by("id"))
+
+
+def first_arrival(stays: list[Stay]) -> Stay:
+    """Of those that have yet to arrive, if there are any."""
+    expected = [stay for stay in stays if stay.status in Stay.EXPECTED]
+    return min(expected or stays, key=lambda stay: stay.arrival)
+
+
+def preview_dates(
+    *, reservation: Reservation, arrival: date, departure: date, user: User | None, waive: str = ""
+) -> DateChange:
+    """The real thing, rolled back, because the rooms compete with each other for what is free."""
+    with transaction.atomic():
+        with open_ledger(user) as ledger:
+            spare = Reservation.objects.get(pk=reservation.pk)
+            change = _move_each(ledger, spare, arrival, departure, waive, judge=lambda rules: "")
+        transaction.set_rollback(True)
+    return change
+
+
+def change_dates(
+    *,
+    reservation: Reservation,
+    arrival: date,
+    departure: date,
+    user: User | None,
+    seen: int | None = None,
+    override: str = "",
+    expected_total: Decimal | None = None,
+    waive: str = "",
+) -> DateChange:
+    """All rooms or none. The guest gets one letter."""
+    with open_ledger(user) as ledger, at_the_desk():
+        reservation.refresh_from_db()
+        refuse_if_stale(reservation, seen)
+        change = move_rooms(ledger, reservation, arrival, departure, override=override, waive=waive)
+        refuse_other_total(change.total, expected_total, ledger.currency)
+        tell_of_change(reservation, ledger.house, user)
+    return change
+
+
+def move_rooms(
+    ledger: Ledger,
+    reservation: Reservation,
+    arrival: date,
+    departure: date,
+    *,
+    override: str = "",
+    waive: str = "",
+) -> DateChange:
+    """With its fees and postings, but without a letter. Guests in the house keep their arrival."""
+    judge = partial(enforce, override=override, user=ledger.user)
+    return _move_each(ledger, reservation, arrival, departure, waive, judge=judge)
+
+
+def _move_each(
+    ledger: Ledger,
+    reservation: Reservation,
+    arrival: date,
+    departure: date,
+    waive: str,
+    *,
+    judge: Callable[[Sequence[str]], str],
+) -> DateChange:
+    """`judge` gets a room's broken rules, and refuses them or says what the trail must note."""
+    with at_the_desk() as house, recorded_moves() as moves:
+        stays = movable_stays(reservation)
+        _check(stays, arrival, departure, house)
+        outcomes = {}
+        # Those that can keep their room go first, so that another of them does not take it.
+        for stay in sorted(stays, key=lambda stay: _loses_room(stay, arrival, departure, house)):
+            # Making space for an earlier one may have moved it.
+            stay.refresh_from_db(fields=["room"])
+            wish = _wish_for(stay, arrival, departure, house)
+            planned = plan_change(house, stay, wish, ledger.user, waive=waive)
+            overridden = judge(planned.proposal.broken_rules)
+            outcomes[stay] = apply_change(ledger, stay, planned, overridden=overridden, waive=waive)
+        post_stays(ledger, stays)
+        ledger.write_journal()
+    return DateChange([outcomes[stay] for stay in stays], moves, house.currency)
+
+
+def _check(stays: list[Stay], arrival: date, departure: date, house: Property) -> None:
+    if not stays:
+        raise Refusal("This reservation has no room whose dates can change.")
+    first = first_arrival(stays)
+    if first.status == Stay.Status.IN_HOUSE and arrival != first.arrival:
+        raise Refusal("The guests have arrived, so the arrival cannot move.", field="arrival")
+    check_dates(arrival, departure, house.business_date, Wish.of(first))
+
+
+def _wish_for(stay: Stay, arrival: date, departure: date, house: Property) -> Wish:
+    """A stay whose room is taken gets a free one, or none yet. Other guests need not move for it."""
+    if stay.status == Stay.Status.IN_HOUSE:
+        return replace(Wish.of(stay), departure=departure)
+    wish = replace(Wish.of(stay), arrival=arrival, departure=departure)
+    if not _loses_room(stay, arrival, departure, house):
+        return wish
+    free = free_rooms(house, stay.taken_type_id, arrival, departure, stay.pk)
+    return replace(wish, room_id=free[0].pk if free else None)
+
+
+def _loses_room(stay: Stay, arrival: date, departure: date, house: Property) -> bool:
+    if stay.room_id is None or stay.is_locked or stay.status == Stay.Status.IN_HOUSE:
+        return False
+    start = max(arrival, house.business_date)
+    return stay.room_id in taken_rooms(start, max(departure, start), stay.pk)

@@ -92,7 +92,7 @@ def listed_imports() -> QuerySet[Import]:
     """Those that were imported, and uploads that still can be."""
     has_file = Exists(UploadChunk.objects.filter(upload=OuterRef("pk")))
     return (
-        Import.objects.filter(Q(published_at__isnull=False) | has_file)
+        Import.objects.filter(Q(published_at__isnull=False) | has_file, kind__in=Import.Kind.values)
         .select_related("user", "job")
         .order_by("-id")
     )

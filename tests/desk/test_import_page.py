@@ -1,12 +1,11 @@
 from datetime import timedelta
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from reservations.models import Stay
 from resort.core.importing.uploads import forget_old_uploads
 from resort.core.models import Import, UploadChunk
-from resort.workflows.tasks import run_job
+from tests.support.import_page import ImportPage
 
 ITALIAN = """Codice;Dal;Al;Stato;Room type
 7;01/02/2024;03/02/2024;Disdetta;Doppia
@@ -17,26 +16,7 @@ PLAIN = "reference,arrival,departure\n1,2024-02-01,2024-02-03\n2,2024-02-05,2024
 
 @pytest.fixture
 def page(as_role):
-    client = as_role("manager")
-
-    class Page:
-        def upload(self, text):
-            file = SimpleUploadedFile("export.csv", text if isinstance(text, bytes) else text.encode())
-            self.address = client.post("/imports/", {"kind": "reservations", "file": file}).url
-            return self.after_the_worker()
-
-        def press(self, button, **changes):
-            form = self.response.context["form"]
-            shown = {field.name: field.value() for field in form if field.value()}
-            client.post(self.address, shown | changes | {button: ""})
-            return self.after_the_worker()
-
-        def after_the_worker(self):
-            run_job(Import.objects.latest("id").job_id)
-            self.response = client.get(self.address)
-            return self.response.text
-
-    return Page()
+    return ImportPage(as_role("manager"))
 
 
 def test_mapping_columns_dates_and_values(page):

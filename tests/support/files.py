@@ -27,6 +27,10 @@ def public_format(name):
     return _outside("TEST_FORMATS", "formats", name)
 
 
+def public_input(name):
+    return _outside("TEST_INPUTS", "inputs", name)
+
+
 def _outside(variable, folder, name):
     path = Path(os.environ.get(variable, ROOT.parent / "shared" / folder)) / name
     if not path.exists():

@@ -1,5 +1,5 @@
 from resort.core.models.audit import AuditEntry
-from resort.core.models.imports import Import, Importable, UploadChunk
+from resort.core.models.imports import Import, Importable, Revision, UploadChunk
 from resort.core.models.job import Job
 from resort.core.models.mail import Mail
 from resort.core.models.property import Property
@@ -15,6 +15,7 @@ __all__ = [
     "Mail",
     "Property",
     "Pulse",
+    "Revision",
     "SentForm",
     "UploadChunk",
     "User",

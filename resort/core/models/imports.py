@@ -10,6 +10,9 @@ from resort.core.personal import Holds, PersonalBinaryField, PersonalCharField, 
 
 _Row = TypeVar("_Row", bound="Importable")
 
+# A rooming list is staged like an import, but is not one of the kinds on the Import page.
+ROOMING_LIST = "rooming_list"
+
 
 class Import(models.Model):
     """One file on its way in. Its rows stay hidden until `published_at` is set."""
@@ -29,6 +32,9 @@ class Import(models.Model):
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     has_staged_rows = models.BooleanField(default=False)
     published_at = models.DateTimeField(null=True)
+    # Whether what it overwrote is on record as revisions, so that it can be undone.
+    has_revisions = models.BooleanField(default=True)
+    undone_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.file_name
@@ -69,3 +75,17 @@ class Importable(models.Model):
 
     class Meta:
         abstract = True
+
+
+class Revision(Importable):
+    """What an import overwrote in one record, so that it can be undone."""
+
+    subject_type = models.CharField(max_length=60)
+    subject_id = models.BigIntegerField()
+    before = PersonalJSONField(holds=Holds.LABEL)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject_id", "subject_type"], name="revisions_by_subject")]
+
+    def __str__(self) -> str:
+        return f"{self.subject_type} {self.subject_id} before import {self.batch_id}"

@@ -16,7 +16,7 @@ DETAILS = {"email": "e-mail", "phone": "phone", "country": "country", "language"
 
 
 class ContactChoice(models.TextChoices):
-    KEEP = "keep", "Keep the profile as it is, and note these on the reservation"
+    KEEP = "keep", "Keep the profile as it is, and note what I entered on the reservation"
     UPDATE = "update", "Change the profile"
     OTHER_PERSON = "other_person", "This is somebody else: make a new profile"
 

@@ -3,7 +3,7 @@
 The sentences name references and not guests, because housekeeping reads them too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db.models import F, Q, QuerySet
@@ -30,8 +30,8 @@ def changing_supply(*, accepted: str | None) -> Iterator[None]:
     yield
     after = _Promises(Property.current())
     consequences = [
-        *_first_of(list(_new_shortages(before, after))),
-        *_first_of(list(_stays_affected(before, after))),
+        *_first_of(_new_shortages(before, after)),
+        *_first_of(_stays_affected(before, after)),
         *_first_of(sorted(after.portal_troubles - before.portal_troubles)),
     ]
     ask_first(consequences, accepted=accepted)
@@ -101,6 +101,7 @@ def _stays_affected(before: _Promises, after: _Promises) -> Iterator[str]:
         yield f"{stay.reservation.reference}, {where}{stay}, {fates[stay.pk]}."
 
 
-def _first_of(sentences: list[str]) -> list[str]:
-    rest = len(sentences) - _MOST_SHOWN
-    return [*sentences[:_MOST_SHOWN], f"And {rest:,} more like these."] if rest > 0 else sentences
+def _first_of(sentences: Iterable[str]) -> list[str]:
+    distinct = list(dict.fromkeys(sentences))
+    rest = len(distinct) - _MOST_SHOWN
+    return [*distinct[:_MOST_SHOWN], f"And {rest:,} more like these."] if rest > 0 else distinct

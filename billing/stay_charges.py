@@ -14,7 +14,7 @@ from billing.models import Item, Kind, Line, Posting
 from reservations.catalogue import catalogue_of
 from reservations.models import Block, Night, Stay
 from reservations.pricing.quote import Quote, Tax
-from reservations.pricing.taxes import city_tax_payers, with_taxes
+from reservations.pricing.taxes import city_tax_payers, first_open_night, under_the_law, with_taxes
 from reservations.pricing.wish import Wish
 from resort.core.bulk import batches
 from resort.core.models import Property, User
@@ -178,6 +178,8 @@ def _post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charg
 def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line]:
     catalogue, wish, types = catalogue_of(house), Wish.of(stay), {n.date: n.room_type_id for n in nights}
     quote = with_taxes(Quote.of(stay, nights, house.currency), wish, catalogue)
+    # A change of tax may still be on its way through the booked stays.
+    quote = under_the_law(quote, wish, catalogue, first_open_night(stay, house.business_date))
     for night in quote.nights:
         day, item = night.date, Item.DAY_USE if quote.is_day_use else Item.LODGING
         lodging = line_for(
@@ -202,7 +204,7 @@ def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line
     for extra in quote.extras:
         for day, quantity in quote.quantities(extra).items():
             line = line_for(
-                stay, day, Item.EXTRA, extra.kind, extra.price * quantity, extra.tax, extra=extra.id
+                stay, day, Item.EXTRA, extra.kind, extra.price * quantity, extra.tax_on(day), extra=extra.id
             )
             line.text, line.quantity = extra.name, quantity
             yield line

@@ -37,6 +37,12 @@ class WishForm(forms.Form):
         label="Discount in percent", min_value=0, max_value=100, decimal_places=2, required=False
     )
     nightly_price = AmountField(label="Own price a night", min_value=0, required=False)
+    agreed_total = AmountField(
+        label="Or a total for the stay",
+        help_text="Lodging and board with tax. Extras and city tax come on top.",
+        min_value=0,
+        required=False,
+    )
     is_complimentary = forms.BooleanField(label="Complimentary", required=False)
     is_locked = forms.BooleanField(label="Lock the room: automatic assignment leaves it", required=False)
 
@@ -94,7 +100,8 @@ class WishForm(forms.Form):
     @property
     def has_more(self) -> bool:
         """Whether the folded fields have anything to show."""
-        names = ("guest_name", "promotion", "discount", "nightly_price", "is_complimentary", "is_locked")
+        prices = ("promotion", "discount", "nightly_price", "agreed_total", "is_complimentary")
+        names = (*prices, "guest_name", "is_locked")
         return any(self[name].value() or self[name].errors for name in names)
 
     def wish(self) -> Wish:
@@ -109,6 +116,7 @@ class WishForm(forms.Form):
             "guest_name",
             "promotion",
             "nightly_price",
+            "agreed_total",
             "is_complimentary",
         )
         return Wish(

@@ -1,4 +1,4 @@
-from reservations.models.blocks import Block, BlockLine
+from reservations.models.blocks import Block, BlockLine, PendingPickup
 from reservations.models.calendar import Closure, RateDay, Season
 from reservations.models.channels import BlockedNight, Feed
 from reservations.models.notes import Note
@@ -7,7 +7,7 @@ from reservations.models.profiles import Company, Guest
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay
-from reservations.models.taxes import ChargeKind, CityTax, TaxRate
+from reservations.models.taxes import ChargeKind, CityTax, TaxChange, TaxRate
 from reservations.models.translations import Translation
 
 __all__ = [
@@ -29,6 +29,7 @@ __all__ = [
     "Night",
     "Note",
     "Outage",
+    "PendingPickup",
     "Photo",
     "Promotion",
     "RateDay",
@@ -38,6 +39,7 @@ __all__ = [
     "RoomType",
     "Season",
     "Stay",
+    "TaxChange",
     "TaxRate",
     "Translation",
 ]

@@ -21,6 +21,11 @@ class Block(models.Model):
     release_on = models.DateField(
         "release date", help_text="Rooms not picked up by then go on sale that day."
     )
+    per_person = models.BooleanField(
+        "prices are per person", default=False, help_text="Children pay the share of their age band."
+    )
+    single_supplement = MoneyField(default=0, help_text="A night, for one guest in a room for several.")
+    cancelled_on = models.DateField(null=True)
     made_on = models.DateField(null=True)
     notes = PersonalTextField(max_length=5000, blank=True)
     form_key = models.UUIDField(null=True, unique=True)
@@ -44,3 +49,20 @@ class BlockLine(models.Model):
 
     def __str__(self) -> str:
         return f"{self.rooms} × {self.room_type}, {span(self.arrival, self.departure)}"
+
+
+class PendingPickup(models.Model):
+    """A pickup whose block has changed, until staff say whether it follows."""
+
+    block = models.ForeignKey(Block, models.CASCADE, related_name="pending_pickups")
+    stay = models.OneToOneField("Stay", models.CASCADE, related_name="+")
+    # The dates that it had then. One that has been moved by hand since keeps its own.
+    had_arrival = models.DateField()
+    had_departure = models.DateField()
+    # What following gives it.
+    arrival = models.DateField()
+    departure = models.DateField()
+    takes_plan = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return span(self.arrival, self.departure)

@@ -191,7 +191,7 @@ class Night(Importable):
     price = MoneyField()
     board_price = MoneyField(db_default=0)
     city_tax = MoneyField(db_default=0)
-    # The calendar's price and the tax rates as they were when it was sold. An import has neither.
+    # The calendar's price when it was sold, and the tax rates of its date. An import has neither.
     rate = MoneyField(null=True)
     taxes = models.JSONField(null=True)
     # An option's night is only held: it has an expiry time, and no booking date yet.

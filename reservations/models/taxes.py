@@ -1,5 +1,7 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from reservations.models.fields import NOT_NEGATIVE, percent_field
 from resort.core.money import MoneyField
@@ -53,3 +55,15 @@ class CityTax(models.Model):
 
     def __str__(self) -> str:
         return f"City tax from {self.valid_from}"
+
+
+class TaxChange(models.Model):
+    """Work that is due: a change of tax that has not reached all booked stays yet."""
+
+    # Nights before it were closed when the tax changed.
+    business_date = models.DateField()
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Change of tax on {self.business_date}"

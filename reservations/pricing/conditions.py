@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from reservations.ages import age_for_pricing
 from reservations.catalogue import Catalogue
@@ -33,6 +33,18 @@ class Promoted:
         return replace(self, first_night=max(self.first_night, first), last_night=min(self.last_night, last))
 
 
+class AgreedPrice(NamedTuple):
+    """For one night, in place of the plan's: a block's, or an import's."""
+
+    price: Decimal
+    per_person: bool = False
+    single_supplement: Decimal = ZERO
+
+    @classmethod
+    def from_json(cls, price: str, per_person: bool = False, single_supplement: str = "0") -> "AgreedPrice":
+        return cls(Decimal(price), per_person, Decimal(single_supplement))
+
+
 @dataclass(frozen=True)
 class Conditions:
     per_person: bool = False
@@ -45,10 +57,11 @@ class Conditions:
     # Up to which age, and the percentage paid.
     bands: tuple[tuple[int, Decimal], ...] = ()
     promoted: Promoted | None = None
-    # Nights with a price for the room in place of the plan's: a block's, or an import's.
-    agreed: dict[date, Decimal] = field(default_factory=dict)
+    agreed: dict[date, AgreedPrice] = field(default_factory=dict)
     # An import's prices are whole as they stand: nothing says which taxes are in them.
     is_taxed: bool = True
+    # Each night's share of a total that was agreed for the stay.
+    total_shares: dict[date, Decimal] = field(default_factory=dict)
 
     @classmethod
     def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":
@@ -82,7 +95,9 @@ class Conditions:
         return [Decimal(1)] * wish.adults + sorted((percent / 100 for percent in percents), reverse=True)
 
     def to_json(self) -> Any:
-        plain = asdict(self) | {"agreed": list(self.agreed.items())}
+        plain = asdict(replace(self, agreed={}, total_shares={}))
+        plain["agreed"] = [[day, *agreed] for day, agreed in self.agreed.items()]
+        plain["total_shares"] = list(self.total_shares.items())
         return json.loads(json.dumps(plain, default=str))
 
     @classmethod
@@ -105,6 +120,7 @@ class Conditions:
                 date.fromisoformat(code["last_night"]),
                 code["min_stay"],
             ),
-            {date.fromisoformat(day): Decimal(price) for day, price in stored["agreed"]},
+            {date.fromisoformat(day): AgreedPrice.from_json(*agreed) for day, *agreed in stored["agreed"]},
             stored["is_taxed"],
+            {date.fromisoformat(day): Decimal(share) for day, share in stored.get("total_shares", ())},
         )

@@ -5,9 +5,10 @@ from decimal import Decimal
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.calendar import RateCalendar
-from reservations.pricing.conditions import Conditions, Promoted
+from reservations.pricing.conditions import AgreedPrice, Conditions, Promoted
+from reservations.pricing.fixed_discount import with_savings
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
-from reservations.pricing.taxes import city_tax, tax_on
+from reservations.pricing.taxes import city_tax, extra_under_the_law, night_under_the_law, tax_on
 from reservations.pricing.wish import Wish
 from resort.core.days import short
 from resort.core.errors import Refusal
@@ -33,20 +34,20 @@ class Pricer:
         earlier: Mapping[date, PricedNight] = {},
         extras: Mapping[int, PricedExtra] = {},
     ) -> Quote:
-        """`kept` nights and `extras` stand as promised. `earlier` nights lend their rate and taxes."""
+        """`kept` nights and `extras` stand as promised.
+
+        `earlier` nights lend their rate, and whether their price includes its tax.
+        """
         plan = self._catalogue.plans[wish.plan_id] if wish.plan_id else None
         shares = conditions.shares(wish)
         nights = [
             kept.get(day) or self._night(wish, plan, conditions, shares, day, earlier.get(day))
             for day in wish.priced_days
         ]
-        priced_extras = [extras.get(pk) or self._extra(pk, wish.arrival) for pk in wish.extra_ids]
+        if conditions.promoted and conditions.promoted.amount:
+            nights = self._less_amount(nights, wish, conditions.promoted, kept)
+        priced_extras = [extras.get(pk) or self._extra(pk, wish) for pk in wish.extra_ids]
         return Quote(nights, priced_extras, wish.guests, self._currency, wish.is_day_use)
-
-    def with_city_tax(self, night: PricedNight, wish: Wish) -> PricedNight:
-        """A night that moves over the cap gains or loses its tax. One that keeps it keeps its amount."""
-        due = self._city_tax(wish, night.date, night.price - night.board_price, night.lodging_tax)
-        return night if due and night.city_tax else night._replace(city_tax=due)
 
     def _night(
         self,
@@ -65,16 +66,19 @@ class Pricer:
         if wish.is_complimentary:
             price = ZERO
         elif wish.nightly_price is not None:
-            price = wish.nightly_price
+            price = conditions.total_shares.get(day, wish.nightly_price)
         else:
-            agreed = conditions.agreed.get(day)
-            price = self._package(wish, plan, conditions, shares, day, rate) if agreed is None else agreed
+            if agreed := conditions.agreed.get(day):
+                price = self._agreed(wish, agreed, shares)
+            else:
+                price = self._package(wish, plan, conditions, shares, day, rate)
             if plan:
                 # A package is the lodging and its included board; another board costs the difference.
                 price += max(
                     board_price - conditions.board_prices.get(conditions.included_board, ZERO) * eaters, ZERO
                 )
-        full, price = price, self._discounted(wish, conditions.promoted, day, price)
+        full = price
+        price = self._less_percent(wish, conditions.promoted, day, full)
         board_price = (
             round_money(min(board_price, full) * price / full, self._currency)
             if board_price and full > 0
@@ -82,10 +86,17 @@ class Pricer:
         )
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)
-        lodging_tax = earlier.lodging_tax if earlier else self._tax(ChargeKind.LODGING, day)
-        board_tax = earlier.board_tax if earlier else self._tax(ChargeKind.BOARD, day)
-        city_tax = self._city_tax(wish, day, price - board_price, lodging_tax)
-        return PricedNight(day, rate, price, board_price, city_tax, lodging_tax, board_tax)
+        lodging_tax = self._tax(ChargeKind.LODGING, day)
+        board_tax = self._tax(ChargeKind.BOARD, day)
+        if conditions.total_shares and wish.nightly_price is not None:
+            # A total is what the guest pays, so its tax is in it.
+            lodging_tax = Tax(lodging_tax.percent, is_included=True)
+            board_tax = Tax(board_tax.percent, is_included=True)
+        elif earlier and earlier.has_taxes:
+            lodging_tax = Tax(lodging_tax.percent, earlier.lodging_tax.is_included)
+            board_tax = Tax(board_tax.percent, earlier.board_tax.is_included)
+        due = city_tax(self._catalogue, wish, day, lodging_tax.net(price - board_price), self._currency)
+        return PricedNight(day, rate, price, board_price, due, lodging_tax, board_tax)
 
     def _package(
         self,
@@ -104,23 +115,40 @@ class Pricer:
             price = rate * sum(shares)
         else:
             price = rate + conditions.extra_guest * sum(shares[conditions.included_guests :])
-        if len(shares) == 1 and kind.max_guests > 1:
+        if self._is_single(wish):
             price = max(price + conditions.single_supplement, ZERO)
         return price * conditions.day_use_percent / 100 if wish.is_day_use else price
 
-    def _discounted(self, wish: Wish, promoted: Promoted | None, day: date, price: Decimal) -> Decimal:
+    def _agreed(self, wish: Wish, agreed: AgreedPrice, shares: list[Decimal]) -> Decimal:
+        price = agreed.price * sum(shares) if agreed.per_person else agreed.price
+        return max(price + agreed.single_supplement, ZERO) if self._is_single(wish) else price
+
+    def _is_single(self, wish: Wish) -> bool:
+        return wish.guests == 1 and self._catalogue.types[wish.room_type_id].max_guests > 1
+
+    def _less_percent(self, wish: Wish, promoted: Promoted | None, day: date, price: Decimal) -> Decimal:
         if promoted and promoted.applies(wish, day):
-            price = max(price * (100 - promoted.percent) / 100 - promoted.amount, ZERO)
+            price = price * (100 - promoted.percent) / 100
         return round_money(price * (100 - wish.discount) / 100 if wish.discount else price, self._currency)
 
-    def _city_tax(self, wish: Wish, day: date, lodging: Decimal, tax: Tax) -> Decimal:
-        return city_tax(self._catalogue, wish, day, tax.net(lodging), self._currency)
+    def _less_amount(
+        self, nights: list[PricedNight], wish: Wish, promoted: Promoted, kept: Mapping[date, PricedNight]
+    ) -> list[PricedNight]:
+        # The code comes off first, so the desk's discount is on the rest.
+        saving = promoted.amount * (100 - wish.discount) / 100
+        savings = {day: saving for day in wish.priced_days if day not in kept and promoted.applies(wish, day)}
+        return [
+            night_under_the_law(night, wish, self._catalogue, self._currency)
+            if night.date in savings
+            else night
+            for night in with_savings(nights, savings, self._currency)
+        ]
 
-    def _extra(self, pk: int, day: date) -> PricedExtra:
+    def _extra(self, pk: int, wish: Wish) -> PricedExtra:
         extra = self._catalogue.extras[pk]
-        return PricedExtra(
-            pk, extra.name, extra.price, extra.basis, extra.kind, extra.meal, self._tax(extra.kind, day)
-        )
+        tax = self._tax(extra.kind, wish.arrival)
+        priced = PricedExtra(pk, extra.name, extra.price, extra.basis, extra.kind, extra.meal, tax)
+        return extra_under_the_law(priced, wish.priced_days, self._catalogue)
 
     def _tax(self, kind: str, day: date) -> Tax:
         if (kind, day) not in self._taxes:

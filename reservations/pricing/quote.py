@@ -1,7 +1,7 @@
 """A priced stay, its lines and its taxes."""
 
 import datetime
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -58,6 +58,12 @@ class PricedNight(NamedTuple):
         return self._replace(lodging_tax=Tax.from_json(stored[0]), board_tax=Tax.from_json(stored[1]))
 
     @property
+    def gross(self) -> Decimal:
+        """Lodging and board with their tax, not rounded."""
+        parts = ((self.price - self.board_price, self.lodging_tax), (self.board_price, self.board_tax))
+        return sum((tax.gross(amount, tax.on(amount)) for amount, tax in parts), ZERO)
+
+    @property
     def taxes(self) -> list[list[Any]] | None:
         return [self.lodging_tax.to_json(), self.board_tax.to_json()] if self.has_taxes else None
 
@@ -74,13 +80,24 @@ class PricedExtra(NamedTuple):
     since: str = ""
     earlier: Sequence[tuple[str, int]] = ()
     is_ended: bool = False
+    # The days on which another rate holds than `tax`, which is the first day's.
+    other_taxes: tuple[tuple[datetime.date, Tax], ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"price": str(self.price), "tax": self.tax.to_json()}
+        others = [[day.isoformat(), tax.to_json()] for day, tax in self.other_taxes]
+        return self._asdict() | {"price": str(self.price), "tax": self.tax.to_json(), "other_taxes": others}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":
-        return cls(**stored)._replace(price=Decimal(stored["price"]), tax=Tax.from_json(stored["tax"]))
+        others = tuple(
+            (datetime.date.fromisoformat(day), Tax.from_json(tax))
+            for day, tax in stored.get("other_taxes", ())
+        )
+        tax = Tax.from_json(stored["tax"])
+        return cls(**stored)._replace(price=Decimal(stored["price"]), tax=tax, other_taxes=others)
+
+    def tax_on(self, day: datetime.date) -> Tax:
+        return dict(self.other_taxes).get(day, self.tax)
 
     def quantities(self, guests: int, days: Sequence[datetime.date]) -> dict[datetime.date, int]:
         """By day. One that is charged once falls on the day that it was added, or on the last night."""
@@ -166,8 +183,11 @@ class Quote:
             for (kind, label, tax), parts in amounts.items()
         ]
         for extra in self.extras:
-            quantity = sum(self.quantities(extra).values())
-            lines.append(Line(extra.kind, extra.name, quantity, extra.price * quantity, extra.tax))
+            by_tax: Counter[Tax] = Counter()
+            for day, quantity in self.quantities(extra).items():
+                by_tax[extra.tax_on(day)] += quantity
+            for tax, quantity in by_tax.items():
+                lines.append(Line(extra.kind, extra.name, quantity, extra.price * quantity, tax))
         if taxed := [night.city_tax for night in self.nights if night.city_tax]:
             lines.append(Line("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))
         return lines
@@ -179,6 +199,11 @@ class Quote:
     @property
     def total(self) -> Decimal:
         return self.totals.total
+
+
+def price_with_tax(nights: Iterable[PricedNight], currency: str) -> Decimal:
+    """Of their lodging and board, without city tax."""
+    return Quote([night._replace(city_tax=ZERO) for night in nights], [], 0, currency).total
 
 
 def totals_of(quotes: Iterable[Quote], currency: str) -> Totals:

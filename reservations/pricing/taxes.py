@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from reservations.ages import age_for_pricing
 from reservations.catalogue import Catalogue
-from reservations.models import ChargeKind, CityTax
+from reservations.models import ChargeKind, CityTax, Stay
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.quote import ZERO, PricedNight, Quote, Tax
+from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
 from reservations.pricing.wish import Wish
 from resort.core.money import round_money
 
@@ -31,6 +31,51 @@ def city_tax(catalogue: Catalogue, wish: Wish, day: date, net_lodging: Decimal, 
     if not rule.percent:
         return round_money(rule.amount * payers, currency)
     return round_money(net_lodging * rule.percent / 100 * payers / max(wish.guests, 1), currency)
+
+
+def first_open_night(stay: Stay, today: date) -> date:
+    """Earlier ones were posted in closed days, and keep the taxes that they were posted with."""
+    if stay.status == Stay.Status.STAYED:
+        return date.max
+    return today if stay.status == Stay.Status.IN_HOUSE else date.min
+
+
+def under_the_law(quote: Quote, wish: Wish, catalogue: Catalogue, since: date = date.min) -> Quote:
+    """The same prices, with the taxes that the set-up has for each night from `since` on.
+
+    Whether a price includes its tax is part of what the guest was promised, so that stays.
+    """
+    nights = [
+        night_under_the_law(night, wish, catalogue, quote.currency) if night.date >= since else night
+        for night in quote.nights
+    ]
+    days = [night.date for night in nights]
+    extras = [extra_under_the_law(extra, days, catalogue, since) for extra in quote.extras]
+    return replace(quote, nights=nights, extras=extras)
+
+
+def night_under_the_law(night: PricedNight, wish: Wish, catalogue: Catalogue, currency: str) -> PricedNight:
+    if not night.has_taxes:
+        return night
+    lodging_tax = _at_the_days_rate(night.lodging_tax, catalogue, ChargeKind.LODGING, night.date)
+    net_lodging = lodging_tax.net(night.price - night.board_price)
+    return night._replace(
+        lodging_tax=lodging_tax,
+        board_tax=_at_the_days_rate(night.board_tax, catalogue, ChargeKind.BOARD, night.date),
+        city_tax=city_tax(catalogue, wish, night.date, net_lodging, currency),
+    )
+
+
+def extra_under_the_law(
+    extra: PricedExtra, days: list[date], catalogue: Catalogue, since: date = date.min
+) -> PricedExtra:
+    taxes = {
+        day: _at_the_days_rate(extra.tax, catalogue, extra.kind, day) if day >= since else extra.tax_on(day)
+        for day in days
+    }
+    first = next(iter(taxes.values()), extra.tax)
+    others = tuple((day, tax) for day, tax in taxes.items() if tax != first)
+    return extra._replace(tax=first, other_taxes=others)
 
 
 def listed_board_price(conditions: Conditions, wish: Wish, currency: str) -> Decimal:
@@ -58,6 +103,10 @@ def with_taxes(quote: Quote, wish: Wish, catalogue: Catalogue) -> Quote:
         )
 
     return replace(quote, nights=[night if night.has_taxes else taxed(night) for night in quote.nights])
+
+
+def _at_the_days_rate(promised: Tax, catalogue: Catalogue, kind: str, day: date) -> Tax:
+    return Tax(tax_on(catalogue, kind, day).percent, promised.is_included)
 
 
 def _city_tax_rule(catalogue: Catalogue, day: date) -> CityTax | None:

@@ -25,6 +25,11 @@ class Wish:
     discount: Decimal = Decimal(0)
     # For lodging and board, in place of the plan's price.
     nightly_price: Decimal | None = None
+    # For lodging and board of the whole stay, with tax. Selling turns it into a price for each night,
+    # so the wish of a stay that is booked has none.
+    agreed_total: Decimal | None = None
+    # Likewise only in a change: its nights take the price that its group's block has today.
+    follows_block: bool = False
     is_complimentary: bool = False
     # Another type, had at the price of `room_type_id`.
     upgrade_type_id: int | None = None

@@ -41,23 +41,25 @@ def write_nights(stay: Stay, wanted: Iterable[PricedNight], live: Sequence[Night
     for priced in wanted if stay.length else ():
         night = unmatched.get(priced.date)
         type_id = night.room_type_id if night and priced.date < today else stay.taken_type_id
-        if (
-            night
-            and night.room_type_id == type_id
-            and PricedNight.of(night)._replace(city_tax=priced.city_tax) == priced
-        ):
+        stored = PricedNight.of(night) if night and night.room_type_id == type_id else None
+        if night and stored and _price_of(stored) == _price_of(priced):
             del unmatched[priced.date]
-            if night.city_tax != priced.city_tax:
-                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax)
+            if stored != priced:
+                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax, taxes=priced.taxes)
         else:
-            added.append(_night(stay, priced, type_id, today))
+            added.append(night_for(stay, priced, type_id, today))
     if unmatched:
         gone = Night.objects.filter(pk__in=[night.pk for night in unmatched.values()])
         gone.update(released_on=today, release_reason=Night.Release.CHANGED)
     Night.objects.bulk_create(added)
 
 
-def _night(stay: Stay, priced: PricedNight, type_id: int, today: date) -> Night:
+def _price_of(night: PricedNight) -> tuple[object, ...]:
+    """Taxes are no part of it: changing them is no booking event."""
+    return night.rate, night.price, night.board_price
+
+
+def night_for(stay: Stay, priced: PricedNight, type_id: int, today: date) -> Night:
     is_option = stay.status == Stay.Status.OPTION
     return Night(
         stay_id=stay.pk,

@@ -11,6 +11,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Reservation, Stay
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
+from reservations.pricing.taxes import under_the_law
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
 from reservations.selling.seller import Proposal, Seller
@@ -31,7 +32,7 @@ def freeze(proposal: Proposal, today: date) -> Any:
 
 
 def thaw(stored: dict[str, Any], house: Property) -> Proposal:
-    """The time to pay a deposit runs from today."""
+    """The taxes are today's, and the time to pay a deposit runs from today."""
 
     def decimal(text: str | None) -> Any:
         return None if text is None else Decimal(text)
@@ -39,12 +40,14 @@ def thaw(stored: dict[str, Any], house: Property) -> Proposal:
     values = dict(stored["wish"])
     values |= {name: date.fromisoformat(values[name]) for name in ("arrival", "departure")}
     values |= {name: tuple(values[name]) for name in ("child_ages", "extra_ids")}
-    wish = Wish(**values | {name: decimal(values[name]) for name in ("discount", "nightly_price")})
+    values |= {name: decimal(values.get(name)) for name in ("discount", "nightly_price", "agreed_total")}
+    wish = Wish(**values)
     nights = [
         PricedNight(date.fromisoformat(day), *map(decimal, amounts)).taxed(taxes)
         for day, *amounts, taxes in stored["nights"]
     ]
     quote = Quote(nights, list(map(PricedExtra.from_json, stored["extras"])), wish.guests, house.currency)
+    quote = under_the_law(quote, wish, catalogue_of(house))
     terms, waited = Terms(**stored["terms"]), house.business_date - date.fromisoformat(stored["on"])
     if terms.deposit_due:
         terms = replace(terms, deposit_due=(date.fromisoformat(terms.deposit_due) + waited).isoformat())

@@ -4,17 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from decimal import Decimal
 
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.models import Reservation
+from reservations.pricing.agreed_total import at_the_average
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import Quote
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
 from reservations.selling import checks, rules
+from reservations.selling.allotment import Allotment
 from reservations.selling.daytime import Daytime
 from reservations.selling.quoting import Before, Quoter
 from resort.core.business_date import calendar_date
@@ -29,6 +30,9 @@ class Proposal:
     terms: Terms
     conditions: Conditions
     broken_rules: list[str]
+    # Of a group's room: how many new nights are not the block's, and whether it has been released.
+    nights_outside_block: int = 0
+    is_after_release: bool = False
 
 
 class Seller:
@@ -43,9 +47,8 @@ class Seller:
         self._quoter = Quoter(house, self.calendar)
         self._daytime = Daytime(house, first, last)
         self._block_id = reservation.block_id
-        self._block_lines = list(reservation.block.lines.all()) if reservation.block else []
+        self.allotment = Allotment(reservation.block, first, last) if reservation.block else None
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
-        self._block_plan_id = reservation.block.plan_id if reservation.block else None
 
     @classmethod
     def propose_all(
@@ -88,7 +91,10 @@ class Seller:
             broken += rules.restrictions(
                 wish, plan, self.calendar, old, has_arrived=bool(before and before.has_arrived)
             )
-        conditions = self._quoter.conditions(wish, before, self._block_prices(wish, held))
+        block_prices = self.allotment.prices_for(wish, old) if self.allotment else {}
+        conditions = self._quoter.conditions(wish, before, block_prices)
+        if wish.agreed_total is not None:
+            wish = at_the_average(wish, conditions.total_shares, old, self.house.currency)
         quote = self._quoter.quote(wish, conditions, before)
         self._quoter.check_discount(wish, conditions, quote, before, self._user)
         keeps_terms = before and before.stay.plan_id == wish.plan_id
@@ -97,7 +103,11 @@ class Seller:
             if before and keeps_terms
             else Terms.of(plan, max(today, calendar_date(self.house)))
         )
-        return Proposal(wish, quote, terms, conditions, broken)
+        if not self.allotment or wish.nightly_price is not None or wish.is_complimentary:
+            return Proposal(wish, quote, terms, conditions, broken)
+        outside = self.allotment.nights_outside(wish, old)
+        is_late = not before and bool(block_prices) and self.allotment.block.release_on <= today
+        return Proposal(wish, quote, terms, conditions, broken, outside, is_late)
 
     def lack_of_rooms(self, wish: Wish, before: Before | None = None) -> Iterator[str]:
         kind = self.catalogue.types[wish.taken_type_id]
@@ -113,6 +123,8 @@ class Seller:
     def take(self, wish: Wish) -> None:
         self.availability.take(wish.taken_type_id, wish.nights, self._block_id)
         self._daytime.take(wish)
+        if self.allotment:
+            self.allotment.take(wish)
 
     def _held_nights(self, wish: Wish) -> list[date]:
         """Those for which the reservation's block still has a room of this type."""
@@ -121,16 +133,6 @@ class Seller:
         return [
             night for night in wish.nights if self.availability.held(wish.room_type_id, night, self._block_id)
         ]
-
-    def _block_prices(self, wish: Wish, held: list[date]) -> dict[date, Decimal]:
-        return {
-            night: line.nightly_price
-            for line in self._block_lines
-            if (line.room_type_id, self._block_plan_id) == (wish.room_type_id, wish.plan_id)
-            and line.nightly_price is not None
-            for night in held
-            if line.arrival <= night < line.departure
-        }
 
 
 @contextmanager

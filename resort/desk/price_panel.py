@@ -20,6 +20,8 @@ def panel_for(proposals: Sequence[Proposal], house: Property) -> dict[str, Any]:
                 "room_type": types[proposal.wish.taken_type_id],
                 "wish": proposal.wish,
                 "quote": proposal.quote,
+                "nights_outside_block": proposal.nights_outside_block,
+                "is_after_release": proposal.is_after_release,
                 "terms": proposal.terms.describe(house.business_date, proposal.wish.arrival, proposal.quote),
             }
             for proposal in proposals

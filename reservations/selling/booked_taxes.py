@@ -1,0 +1,123 @@
+"""What a change of tax does to the stays that are booked. Their prices stand, and their taxes follow."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from operator import attrgetter
+
+from reservations.catalogue import Catalogue, catalogue_of
+from reservations.editing import log
+from reservations.models import CityTax, Night, Stay, TaxRate
+from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
+from reservations.pricing.wish import Wish
+from reservations.selling.quoting import Before
+from resort.core.bulk import update_rows
+from resort.core.models import Property, User
+from resort.core.money import format_money
+
+TaxRule = TaxRate | CityTax
+BATCH_STAYS = 100
+BATCH_NIGHTS = 1500
+
+
+@dataclass(frozen=True)
+class Reach:
+    stays: int
+    # What their guests pay more, in all.
+    difference: Decimal
+
+
+def reach_of(rule: TaxRule, house: Property, *, is_deleted: bool = False) -> Reach:
+    """What saving or deleting the rule would do. It writes nothing and takes no lock."""
+    present = catalogue_of(house)
+    coming = _with_rule(present, rule, is_deleted)
+    reached = 0
+    difference = ZERO
+    for ids in booked_batches():
+        for booked in _as_booked(booked_stays(ids, is_checkout=False), house):
+            since = first_open_night(booked.stay, house.business_date)
+            old = with_taxes(booked.quote, booked.wish, present)
+            new = under_the_law(with_taxes(booked.quote, booked.wish, coming), booked.wish, coming, since)
+            # An imported price is read by the new rule throughout, but its closed nights stand too.
+            nights = [
+                was if was.date < since else now for was, now in zip(old.nights, new.nights, strict=True)
+            ]
+            new = replace(new, nights=nights)
+            if new.lines != old.lines:
+                reached += 1
+                difference += new.total - old.total
+    return Reach(reached, difference)
+
+
+def booked_batches() -> Iterator[list[int]]:
+    """The ids of all booked stays, the earliest first, in batches that are written in a moment."""
+    stays = Stay.objects.filter(status__in=Stay.HOLDING).order_by("arrival", "id")
+    batch: list[int] = []
+    nights = 0
+    for pk, arrival, departure in list(stays.values_list("pk", "arrival", "departure")):
+        batch.append(pk)
+        nights += (departure - arrival).days
+        if len(batch) >= BATCH_STAYS or nights >= BATCH_NIGHTS:
+            yield batch
+            batch = []
+            nights = 0
+    if batch:
+        yield batch
+
+
+def booked_stays(ids: Sequence[int], **filters: bool) -> list[Stay]:
+    stays = Stay.objects.filter(pk__in=ids, status__in=Stay.HOLDING, **filters)
+    return list(stays.select_related("reservation", "guest"))
+
+
+def update_taxes(
+    stays: Sequence[Stay], house: Property, user: User | None, *, changed_on: date | None = None
+) -> None:
+    """Under the lock. Nights that were closed before `changed_on`, by default today, stay as they are."""
+    catalogue = catalogue_of(house)
+    rows = []
+    for booked in _as_booked(stays, house):
+        since = first_open_night(booked.stay, changed_on or house.business_date)
+        quote = under_the_law(booked.quote, booked.wish, catalogue, since)
+        if quote == booked.quote:
+            continue
+        priced = {night.date: night for night in quote.nights}
+        rows += [(priced[night.date].city_tax, priced[night.date].taxes, night.pk) for night in booked.nights]
+        _update_stay(booked, quote, user)
+    update_rows(Night, ["city_tax", "taxes"], rows)
+
+
+def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
+    stay = booked.stay
+    if quote.extras or quote.is_day_use:
+        stay.extras = [extra.to_json() for extra in quote.extras]
+        stay.day_use = quote.day_use_json
+        stay.save(update_fields=["extras", "day_use"])
+    # A rate for a kind of charge that the stay does not have is no news.
+    if quote.lines != booked.quote.lines:
+        old = format_money(booked.quote.total, quote.currency)
+        new = format_money(quote.total, quote.currency)
+        total = f"The total stays {old}" if old == new else f"Total {old} → {new}"
+        log(stay.reservation, f"The taxes changed for {stay}. {total}.", user=user, by_hand=False)
+
+
+def _as_booked(stays: Sequence[Stay], house: Property) -> Iterator[Before]:
+    nights = defaultdict(list)
+    for night in Night.objects.filter(stay__in=stays, released_on=None).order_by("date"):
+        nights[night.stay_id].append(night)
+    for stay in stays:
+        yield Before(stay, Wish.of(stay), nights[stay.pk], Quote.of(stay, nights[stay.pk], house.currency))
+
+
+def _with_rule(catalogue: Catalogue, rule: TaxRule, is_deleted: bool) -> Catalogue:
+    name = "tax_rates" if isinstance(rule, TaxRate) else "city_taxes"
+    rules = [other for other in getattr(catalogue, name) if other.pk != rule.pk]
+    if not is_deleted:
+        rules.append(rule)
+    coming = copy(catalogue)
+    setattr(coming, name, sorted(rules, key=attrgetter("valid_from"), reverse=True))
+    return coming

@@ -1,0 +1,107 @@
+"""The set-up's forms for tax rates and city tax, which first say what they do to booked stays."""
+
+from django.contrib import messages
+from django.forms import modelform_factory
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.models import CityTax, TaxChange, TaxRate
+from reservations.selling.booked_taxes import Reach, TaxRule, reach_of
+from reservations.setup.sections import SECTIONS
+from resort.core import audit
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import field_for, show_refusal
+from resort.core.money import format_money
+from resort.core.once import KeyField, once, tell_outcome
+from resort.core.paging import seen_in, start_again
+from resort.core.questions import Question, ask_first
+from resort.core.roles import Right
+from resort.core.text import plural
+from resort.workflows.tax_changes import carry_out, delete_tax, save_tax
+
+_MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
+
+
+@needs(Right.MANAGE_PROPERTY)
+def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpResponse:
+    section = SECTIONS[slug]
+    rule = get_object_or_404(_MODELS[slug], pk=pk) if pk else _MODELS[slug]()
+    context = {
+        "section": section,
+        "slug": slug,
+        "pk": pk,
+        "title": str(rule) if pk else f"New {section.noun}",
+    }
+    form_class = modelform_factory(section.model, fields=section.fields.split(), formfield_callback=field_for)
+    form = form_class(request.POST or None, instance=rule)
+    form.fields["key"] = KeyField()
+
+    def save() -> TaxChange:
+        return save_tax(rule, changed=form.changed_data, user=request.user, seen=seen_in(request))
+
+    if form.is_valid():
+        # Counted before the lock is taken, because it reads every booked night.
+        reach = reach_of(rule, request.house)
+        try:
+            ask_first(_consequences(reach, request), accepted=request.POST.get("accepted", ""))
+            # An edit that is sent again is caught by its version.
+            change = save() if pk else once(form, save)
+        except Stale as stale:
+            return start_again(request, stale)
+        except Question as question:
+            context["question"] = question
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            if change:
+                carry_out(change)
+            tell_outcome(request, f"{rule} is saved.{_outcome(reach)}" if change else None)
+            return redirect("setup_list", slug)
+    if pk:
+        context |= {"version": audit.version(rule), "trail": audit.trail(rule)}
+    return render(request, "settings/item.html", context | {"form": form})
+
+
+@needs(Right.MANAGE_PROPERTY)
+def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
+    section = SECTIONS[slug]
+    rule = _MODELS[slug].objects.filter(pk=pk).first()
+    if rule is None:
+        messages.info(request, f"That {section.noun} is deleted already.")
+        return redirect("setup_list", slug)
+    reach = reach_of(rule, request.house, is_deleted=True)
+    question = Question(_consequences(reach, request) or ["No booked stay changes."])
+    if request.POST.get("accepted") == question.token:
+        carry_out(delete_tax(rule, user=request.user))
+        messages.success(request, f"{rule} is deleted.{_outcome(reach)}")
+        return redirect("setup_list", slug)
+    context = {
+        "slug": slug,
+        "section": section,
+        "item": rule,
+        "question": question,
+        "lead": "Nothing is deleted yet. Without it, the one before it holds on, if there is one.",
+        "button": "Delete",
+    }
+    return render(request, "settings/delete.html", context)
+
+
+def _consequences(reach: Reach, request: StaffRequest) -> list[str]:
+    if not reach.stays:
+        return []
+    if reach.difference:
+        amount = format_money(abs(reach.difference), request.house.currency)
+        direction = "more" if reach.difference > 0 else "less"
+        effect = f"Their guests pay {amount} {direction} in all. They get no mail about it."
+    else:
+        effect = "Their guests pay the same in all, and only the tax within it changes."
+    return [
+        f"It reaches {plural(reach.stays, 'booked stay')}.",
+        effect,
+        "Nights that were posted in closed days stay as they are.",
+    ]
+
+
+def _outcome(reach: Reach) -> str:
+    return f" It has reached {plural(reach.stays, 'booked stay')}." if reach.stays else ""

@@ -1,0 +1,68 @@
+"""Changing a tax, and carrying that to booked stays, their bills and open offers.
+
+The rule is saved at once, so that new sales and postings use it. Booked stays follow in short
+transactions. A `TaxChange` stands until all have followed, so a tick finishes what a crash left.
+"""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+
+from billing.ledger import open_ledger
+from billing.stay_charges import post_stays
+from inquiries.models import Offer
+from reservations import locking
+from reservations.models import Stay, TaxChange
+from reservations.pricing.quote import totals_of
+from reservations.selling.booked_taxes import TaxRule, booked_batches, booked_stays, update_taxes
+from reservations.selling.promises import thaw
+from reservations.setup.saving import save_item
+from reservations.turns import in_turns
+from resort.core import audit
+from resort.core.bulk import batches, update_rows
+from resort.core.models import User
+
+# Until then, the request that made the change is taken to be at work. Doing it twice does no harm.
+OVERDUE = timedelta(minutes=1)
+BATCH_OFFERS = 200
+
+
+def save_tax(rule: TaxRule, *, changed: Collection[str], user: User, seen: int | None = None) -> TaxChange:
+    """Call `carry_out` afterwards, outside any transaction."""
+    with locking.locked_house() as house:
+        save_item(rule, changed=changed, user=user, seen=seen)
+        return TaxChange.objects.create(business_date=house.business_date, at=timezone.now(), user=user)
+
+
+def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
+    """Call `carry_out` afterwards, outside any transaction."""
+    with locking.locked_house() as house:
+        audit.record(rule, f"Deleted {rule}", user=user)
+        rule.delete()
+        return TaxChange.objects.create(business_date=house.business_date, at=timezone.now(), user=user)
+
+
+def finish_tax_changes() -> None:
+    for change in TaxChange.objects.filter(at__lt=timezone.now() - OVERDUE).order_by("id"):
+        carry_out(change)
+
+
+def carry_out(change: TaxChange) -> None:
+    for ids in in_turns(booked_batches()):
+        with open_ledger(change.user) as ledger:
+            stays = booked_stays(ids)
+            update_taxes(stays, ledger.house, change.user, changed_on=change.business_date)
+            # Tonight may have been posted, and even invoiced, ahead of the audit.
+            post_stays(
+                ledger, [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE], may_credit=True
+            )
+    open_offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
+    for offers in in_turns(batches(list(open_offers), BATCH_OFFERS)):
+        with locking.locked_house() as house:
+            rows = []
+            for offer in offers:
+                quotes = [thaw(room, house).quote for room in offer.rooms]
+                rows.append((totals_of(quotes, house.currency).total, offer.pk))
+            update_rows(Offer, ["total"], rows)
+    change.delete()

@@ -1,0 +1,229 @@
+"""The guest's price is a promise, and the tax follows the law of the night."""
+
+import re
+from datetime import timedelta
+from decimal import Decimal as D
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.test import Client
+
+from billing.models import Line
+from billing.statement import Statement
+from billing.stay_charges import post_tonight
+from inquiries.handling import record_inquiry
+from online.links import open_link
+from online.models import SiteSettings
+from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange
+from reservations.selling import booked_taxes
+from resort.core import audit
+from resort.core.models import Property
+from resort.workflows import stays, tax_changes
+from tests.api.conftest import api  # noqa: F401
+from tests.inquiries.test_offers import send, take
+from tests.support.bills import arrive, balance, folio_of, invoice, report, set_tax, standing
+from tests.support.desk import change, pass_time, quote_of, sell, wish
+from tests.support.files import day
+
+pytestmark = pytest.mark.usefixtures("books")
+NEW_RATE = "/settings/taxes/new/"
+NEW_CITY_TAX = "/settings/city-tax/new/"
+
+
+@pytest.fixture
+def manager(as_role):
+    return as_role("manager")
+
+
+def rate(percent, since=1, kind="lodging", included=True):
+    return {"kind": kind, "percent": percent, "valid_from": day(since), "is_included": included}
+
+
+def city_tax(amount, since=1, **more):
+    return {
+        "valid_from": day(since),
+        "amount": amount,
+        "percent": 0,
+        "exempt_under": 0,
+        "max_nights": 0,
+    } | more
+
+
+def answer_to(page):
+    return dict(re.findall(r'name="(accepted)" value="(\w+)"', page.text))
+
+
+def save(manager, address, form):
+    """Says yes, if the page asks."""
+    page = manager.post(address, form)
+    if page.status_code == 200:
+        page = manager.post(address, form | answer_to(page))
+    assert page.url.startswith("/settings/")
+
+
+def total_and_tax(stay):
+    totals = quote_of(stay).totals
+    return totals.total, sum(amount for _, amount in totals.taxes)
+
+
+@pytest.mark.parametrize(
+    ("included", "total", "tax", "net"), [(True, "200.00", "23.01", 177), (False, "226.00", "26.00", 200)]
+)
+def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, net):
+    set_tax("lodging", 10, included=included)
+    stay = sell(wish(1))
+    Guest.objects.update(email="ada@example.com")
+    stay.reservation.guest.refresh_from_db()
+    night_ids = set(Night.objects.values_list("pk", flat=True))
+    save(manager, NEW_RATE, rate(13, included=included))
+
+    assert total_and_tax(stay) == (D(total), D(tax))
+    assert set(Night.objects.values_list("pk", flat=True)) == night_ids
+    link = open_link(stay.reservation, origin="http://testserver", language="en").get_absolute_url()
+    for page in (manager.get(f"/reservations/{stay.reservation_id}/"), Client().get(link)):
+        assert f"€{total}" in page.text
+        assert f"€{tax}" in page.text
+    assert Statement(stay.reservation, Property.current()).final_balance == D(total)
+    assert report("performance", 1, 2)["Total"]["Room revenue"] == net
+
+    pass_time(clock, days=1)
+    stays.check_in(stay=stay, user=None, accept_dirty=True)
+    pass_time(clock, days=2)
+    issued = invoice(folio_of(stay))
+    assert (issued.total, issued.taxes.get().amount) == (D(total), D(tax))
+
+
+@pytest.mark.parametrize(("before", "after", "due"), [(2, 3, 12), (None, 2, 8)])
+def test_city_tax_change_reaches_booked_stays(manager, api, clock, before, after, due):  # noqa: F811
+    if before:
+        CityTax.objects.create(valid_from=day(-10), amount=before)
+    stay = sell(wish(1))
+    save(manager, NEW_CITY_TAX, city_tax(after))
+
+    assert quote_of(stay).total == 200 + due
+    assert sum(D(night["city_tax"]) for night in api("get", f"stays/{stay.pk}/").json()["nights"]) == due
+    pass_time(clock, days=1)
+    stays.check_in(stay=stay, user=None, accept_dirty=True)
+    pass_time(clock, days=2)
+    figures = report("city-tax", 1, 2)["Total"]
+    assert (figures["City tax"], figures["Taxed"], figures["Exempt"]) == (due, 4, 0)
+
+
+def test_the_tax_page_says_first_how_many_stays_it_reaches(manager):
+    reached = sell(wish(3), wish(4))
+    sell(wish(0, 1))
+    form = city_tax(2)
+    page = manager.post(NEW_CITY_TAX, form)
+    assert "reaches 2 booked stays" in page.text
+    assert "€16.00 more" in page.text
+    assert "€24.00 more" in manager.post(NEW_CITY_TAX, city_tax(3) | answer_to(page)).text
+    assert not CityTax.objects.exists()
+
+    assert "2 booked stays" in manager.post(NEW_CITY_TAX, form | answer_to(page), follow=True).text
+    assert "€200.00 → €208.00" in audit.trail(reached[0].reservation).first().text
+
+
+def test_deleting_a_tax_is_asked_first_and_takes_it_off_again(manager):
+    stay = sell(wish())
+    save(manager, NEW_CITY_TAX, city_tax(2))
+    address = f"/settings/city-tax/{CityTax.objects.get().pk}/delete/"
+    page = manager.get(address)
+    assert "€8.00 less" in page.text
+    manager.post(address, answer_to(page))
+    assert (CityTax.objects.count(), quote_of(stay).total) == (0, 200)
+
+
+def test_a_price_that_was_promised_with_its_tax_never_gets_it_on_top(manager):
+    set_tax("lodging", 10)
+    stay = sell(wish())
+    save(manager, NEW_RATE, rate(13, included=False))
+    assert total_and_tax(stay) == (200, D("23.01"))
+
+
+def test_closed_nights_stay_as_posted_and_tonight_follows(as_role, clock):
+    set_tax("lodging", 10, included=False)
+    set_tax("board", 10, included=False)
+    dinner = Extra.objects.create(name="Dinner", price=10, basis="night", kind="board")
+    stay = arrive(nights=3, extra_ids=(dinner.pk,))
+    pass_time(clock, days=1)
+    closed = standing(date=day(0))
+    post_tonight(owner=stay.reservation, user=None)
+    for kind in ("lodging", "board"):
+        save(as_role("manager"), NEW_RATE, rate(20, since=-5, kind=kind, included=False))
+
+    assert balance(folio_of(stay)) == 121 + 132
+    change(stay, adults=1)
+    assert quote_of(stay).total == 121 + 132 + 132
+    pass_time(clock, days=2)
+    assert standing(date=day(0)) == closed
+    assert not Line.objects.filter(date=day(0), posted_on__gt=day(0)).exists()
+    assert balance(folio_of(stay)) == quote_of(stay).total
+
+
+def test_day_use_options_and_reinstated_stays_follow(manager, clock):
+    set_tax("lodging", 10, included=False)
+    day_use = sell(wish(3, 0))
+    option = sell(wish(), option_until=clock.now.replace(hour=20))
+    cancelled = sell(wish())
+    stays.cancel(stay=cancelled, user=None)
+    save(manager, NEW_RATE, rate(20, included=False))
+    stays.reinstate(stay=cancelled, user=None)
+    assert [quote_of(stay).total for stay in (day_use, option, cancelled)] == [60, 240, 240]
+
+
+def test_an_open_offer_shows_and_books_the_new_tax(manager):
+    SiteSettings.objects.create(is_open=True)
+    inquiry = record_inquiry(
+        guest="Ada", email="ada@example.com", arrival=day(20), departure=day(22), adults=2
+    )
+    quotation = send(inquiry)
+    save(manager, NEW_CITY_TAX, city_tax(2))
+    assert [offer.total for offer in quotation.offers.all()] == [208, 408]
+    assert "€208.00" in Client().get(quotation.get_absolute_url()).text
+    take(quotation)
+    assert quote_of(Stay.objects.get(status="confirmed")).total == 208
+
+
+def test_many_stays_follow_in_short_transactions_and_a_tick_finishes_after_a_crash(
+    manager, clock, monkeypatch
+):
+    inside = arrive()
+    booked = [inside, *sell(*[wish()] * 4)]
+    monkeypatch.setattr(booked_taxes, "BATCH_STAYS", 2)
+    sizes = []
+
+    def update_then_crash(batch, *arguments, **options):
+        sizes.append(len(batch))
+        if len(sizes) == 2:
+            raise SystemExit
+        booked_taxes.update_taxes(batch, *arguments, **options)
+
+    monkeypatch.setattr(tax_changes, "update_taxes", update_then_crash)
+    with pytest.raises(SystemExit):
+        save(manager, NEW_CITY_TAX, city_tax(2, since=0))
+    assert [quote_of(stay).total for stay in booked] == [208, 208, 200, 200, 200]
+
+    clock.now += timedelta(minutes=2)
+    tax_changes.finish_tax_changes()
+    assert [quote_of(stay).total for stay in booked] == [208] * 5
+    assert (sizes, TaxChange.objects.count()) == ([2, 2, 2, 2, 1], 0)
+
+
+def test_the_audit_posts_the_new_tax_before_the_change_has_reached_the_stay(staff, clock):
+    stay = arrive()
+    tax_changes.save_tax(CityTax(valid_from=day(0), amount=2), changed=[], user=staff["manager"])
+    pass_time(clock, days=1)
+    assert balance(folio_of(stay)) == 104
+    tax_changes.finish_tax_changes()
+    assert quote_of(stay).total == 208
+
+
+def test_an_upgrade_brings_taxes_that_changed_before_it_to_booked_stays(clock):
+    stay = sell(wish())
+    CityTax.objects.create(valid_from=day(0), amount=2)
+    migration = import_module("reservations.migrations.0006_group_terms_and_tax_changes")
+    migration.catch_up_with_taxes(apps, None)
+    clock.now += timedelta(minutes=2)
+    tax_changes.finish_tax_changes()
+    assert quote_of(stay).total == 208

@@ -7,13 +7,13 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from online.models import Booking, SiteSettings, Tally
+from online.tallies import add_one
 from reservations.availability import taken_nights
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
@@ -73,18 +73,9 @@ def _without_port(hop: str) -> str:
 
 def count(rate: Rate, who: str) -> None:
     period = int(timezone.now().timestamp()) // rate.seconds + 1
-    key, until = f"{rate.name}:{who}:{period}", datetime.fromtimestamp(period * rate.seconds, UTC)
-    # Past the limit nothing is written, so that a flood does not compete with the desk for the database.
-    if not Tally.objects.filter(key=key, count__gte=rate.most).exists():
-        with connection.cursor() as cursor:
-            cursor.execute(
-                "INSERT INTO online_tally (key, count, until) VALUES (%s, 1, %s) "
-                "ON CONFLICT (key) DO UPDATE SET count = online_tally.count + 1 RETURNING count",
-                [key, connection.ops.adapt_datetimefield_value(until)],
-            )
-            if cursor.fetchone()[0] <= rate.most:
-                return
-    raise TooMany(f"Over the limit of {rate.most} {rate.name}.")
+    until = datetime.fromtimestamp(period * rate.seconds, UTC)
+    if not add_one(f"{rate.name}:{who}:{period}", most=rate.most, until=until):
+        raise TooMany(f"Over the limit of {rate.most} {rate.name}.")
 
 
 def check_visitor(visitor: str, rooms: int, site: SiteSettings) -> None:

@@ -20,6 +20,6 @@ app.conf.update(
     worker_pool="resort.core.pool:WorkerPool",
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
-    # In KiB. A child that has trained or imported hands its memory back.
+    # In KiB. A child that has imported a large file hands its memory back.
     worker_max_memory_per_child=400_000,
 )

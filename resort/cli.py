@@ -4,8 +4,11 @@ import os
 import signal
 import sys
 import tempfile
+from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
 
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from resort.home import DEMO_MARKER
@@ -17,13 +20,23 @@ def main() -> None:
     # Leave through Python's own clean-up, so that half-done work and scratch folders are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if arguments[1:2] == ["demo"]:
+        if arguments[1:] in (["--version"], ["version"]):
+            print(f"Resort {version('resort')}")
+        elif arguments[1:2] == ["demo"]:
             _run_in_demo_home(arguments)
         else:
+            _load_settings()
             execute_from_command_line(arguments)
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)
         sys.exit(130)
+
+
+def _load_settings() -> None:
+    """Django would answer a mistake in them with "Unknown command", as it then finds none of ours."""
+    import_module("resort.settings")
 
 
 def _run_in_demo_home(arguments: list[str]) -> None:

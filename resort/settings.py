@@ -1,5 +1,6 @@
 """Everything that differs between installations comes from the environment; see docs/running.md."""
 
+import os
 from importlib.metadata import distribution
 from ipaddress import ip_network
 from pathlib import Path
@@ -8,6 +9,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from resort.home import DEMO_MARKER, open_home, private_file, secret_key
 
@@ -16,6 +18,16 @@ env = environ.Env()
 PACKAGE = Path(__file__).parent
 
 RESORT_HOME = open_home()
+# Compose passes a setting that was left out as an empty one, so an empty one counts as missing.
+env.ENVIRON = {name: value for name, value in os.environ.items() if value.strip()}
+
+
+def _needed(name: str, *, by: str) -> str:
+    if name not in env.ENVIRON:
+        raise ImproperlyConfigured(f"{name} is missing or empty. It is needed, because {by} is set.")
+    return str(env.str(name))
+
+
 DEMO = (RESORT_HOME / DEMO_MARKER).exists()
 DEMO_LABEL = (RESORT_HOME / DEMO_MARKER).read_text(encoding="utf-8") if DEMO else ""
 
@@ -132,10 +144,10 @@ if env.str("REDIS_URL", ""):
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
+    CELERY_BROKER_TRANSPORT = "resort.core.file_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(RESORT_HOME / "broker"),
         "data_folder_out": str(RESORT_HOME / "broker"),
-        "control_folder": str(RESORT_HOME / "locks"),
         "polling_interval": 0.25,
     }
 
@@ -144,7 +156,7 @@ SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 EMAIL_TIMEOUT = 20
 if SENDS_MAIL:
     vars().update(env.email("EMAIL_URL"))
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM")
+    DEFAULT_FROM_EMAIL = _needed("EMAIL_FROM", by="EMAIL_URL")
 else:
     EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 
@@ -153,7 +165,7 @@ IMAP_URL = env.str("IMAP_URL", "")
 
 # Without its keys, the booking site takes no cards.
 STRIPE_SECRET_KEY = env.str("STRIPE_SECRET_KEY", "")
-STRIPE_WEBHOOK_SECRET = env.str("STRIPE_WEBHOOK_SECRET") if STRIPE_SECRET_KEY else ""
+STRIPE_WEBHOOK_SECRET = _needed("STRIPE_WEBHOOK_SECRET", by="STRIPE_SECRET_KEY") if STRIPE_SECRET_KEY else ""
 STRIPE_API_URL = env.str("STRIPE_API_URL", "https://api.stripe.com")
 TRUSTED_PROXIES = [
     ip_network(name.strip()) for name in env.list("TRUSTED_PROXIES", default=["127.0.0.0/8", "::1"])

@@ -5,12 +5,16 @@ from io import BytesIO
 from typing import Any
 
 from django.core.wsgi import get_wsgi_application
+from django.db.backends.signals import connection_created
+
+from resort.core.lock_waits import limit_waiting
 
 # Its length is not known until it is read, so no upload is taken this way.
 _MOST_CHUNKED_BYTES = 1_000_000
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
 _django = get_wsgi_application()
+connection_created.connect(limit_waiting)
 
 
 def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:

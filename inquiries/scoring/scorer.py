@@ -1,17 +1,16 @@
 """Training a calibrated scorer, judging it against the last one, and keeping it without pickle."""
 
-import zipfile
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import sklearn
-import skops.io
 from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
+from inquiries.scoring import storage
 from inquiries.scoring.classifiers import Recipe, Scores, fit, scores_of
 from inquiries.scoring.features import TOPICS, features
 from inquiries.scoring.outcomes import settled_outcomes
@@ -22,14 +21,6 @@ PRIOR, PRIOR_WEIGHT = 0.1, 20
 MIN_REQUESTS, MIN_PER_OUTCOME = 200, 25
 MAX_REQUESTS = 100_000
 _STRETCHES, _TYPICAL_ROWS, _FEWEST_TO_JUDGE = 5, 12, 10
-# Beyond what skops trusts by itself.
-_TRUSTED = [
-    "numpy.dtype",
-    "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor",
-    "sklearn.neural_network._stochastic_optimizers.AdamOptimizer",
-    "sklearn.tree._tree.Tree",
-    "sklearn.utils._bunch.Bunch",
-]
 
 # A model of the message's words, or None, and a classifier.
 Ranker = tuple[Any, Any]
@@ -74,18 +65,12 @@ class Scorer:
         return pd.DataFrame(effects, index=of)
 
     def to_bytes(self) -> bytes:
-        return bytes(
-            skops.io.dumps(
-                {"sklearn": sklearn.__version__, **vars(self)},
-                compression=zipfile.ZIP_DEFLATED,
-                compresslevel=1,
-            )
-        )
+        return storage.to_bytes({"sklearn": sklearn.__version__, **vars(self)})
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Scorer":
         try:
-            stored = skops.io.loads(data, trusted=_TRUSTED)
+            stored = storage.from_bytes(data)
             version, scorer = stored.pop("sklearn"), cls(**stored)
         except Exception as error:
             raise OutdatedModel(str(error)) from error

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from resort.api.models import Token
 from resort.core import audit
+from resort.core.lock_waits import write_unless_busy
 from resort.core.models import User
 
 _USE_IS_NOTED_EVERY = timedelta(minutes=10)
@@ -31,7 +32,7 @@ def live_token(secret: str) -> Token | None:
     live = Token.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
     token, now = live.filter(digest=_digest(secret)).first(), timezone.now()
     if token and not (token.used_at and now - token.used_at < _USE_IS_NOTED_EVERY):
-        Token.objects.filter(pk=token.pk).update(used_at=now)
+        write_unless_busy(lambda: Token.objects.filter(pk=token.pk).update(used_at=now))
     return token
 
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
 from django.utils import timezone
@@ -14,6 +14,7 @@ from django.utils.cache import add_never_cache_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
+from resort.core.lock_waits import FirstWrite, is_busy
 from resort.core.models import Property, User
 from resort.core.roles import Right
 from resort.core.text import one_line
@@ -57,7 +58,7 @@ class AccessMiddleware:
             house = vars(request)["house"] = Property.objects.first()
         except (OperationalError, InterfaceError) as error:
             return _database_failed(request, error)
-        with timezone.override(house.zone if house else None):
+        with timezone.override(house.zone if house else None), connection.execute_wrapper(FirstWrite()):
             response = self.get_response(request)
         # Desks are shared: the back button must not show guests to whoever comes next.
         if "Cache-Control" not in response:
@@ -88,5 +89,8 @@ class AccessMiddleware:
 
 
 def _database_failed(request: HttpRequest, error: Exception) -> HttpResponse:
+    if is_busy(error):
+        logger.warning("The database was too busy for %s.", request.path)
+        return errors.database_busy(request)
     logger.error("The database failed on %s: %s", request.path, one_line(str(error)))
     return errors.database_down(request)

@@ -14,6 +14,7 @@ from types import FrameType
 from django.conf import settings
 
 from resort.core.errors import Refusal
+from resort.core.lock_waits import WEB_THREADS
 
 logger = logging.getLogger(__name__)
 
@@ -47,9 +48,16 @@ def address_of(listener: socket.socket) -> str:
 def service_commands(bind: str) -> dict[str, list[str]]:
     celery = [sys.executable, "-m", "celery", "--quiet", "--app=resort.celery"]
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    web = [sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}", "--workers=2", "--threads=4"]
+    web = [sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}"]
     return {
-        "web": [*web, "--log-level=warning", "--graceful-timeout=5", "--no-control-socket"],
+        "web": [
+            *web,
+            "--workers=2",
+            f"--threads={WEB_THREADS}",
+            "--log-level=warning",
+            "--graceful-timeout=5",
+            "--no-control-socket",
+        ],
         # Only one import runs at a time, so the second slot is always free for scoring.
         "general": [*worker, "--queues=general", "--concurrency=2", "--hostname=general@%h"],
         "training": [
@@ -58,6 +66,8 @@ def service_commands(bind: str) -> dict[str, list[str]]:
             "--queues=training",
             "--concurrency=1",
             "--hostname=training@%h",
+            # In KiB. Unlike the scorer, nothing that training loads is needed again before the next night.
+            "--max-memory-per-child=160000",
         ],
         "beat": [*celery, "beat", "--scheduler=celery.beat.Scheduler"],
     }

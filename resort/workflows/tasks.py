@@ -106,21 +106,20 @@ def run_job(job_id: int) -> None:
 
 @app.task(name="score_new_inquiries")
 def score_new_inquiries() -> None:
-    # Imported before it is needed, so that the first guest does not wait for it.
+    house = Property.current()
+    unscored = open_inquiries(house).filter(scored_at=None)
+    newest = unscored.order_by("id").values_list("id", flat=True).last()
+    _follow_the_books(house.catalogue_stamp, house.desk_stamp, newest)
+    if not unscored.exists():
+        return
     from inquiries.scoring.scorer import OutdatedModel
     from inquiries.training import score
 
-    house = Property.current()
-    unscored = open_inquiries(house).filter(scored_at=None)
-    _follow_the_books(
-        house.catalogue_stamp, house.desk_stamp, unscored.order_by("id").values_list("id", flat=True).last()
-    )
-    if unscored.exists():
-        try:
-            score(unscored)
-        except OutdatedModel:
-            key = f"nightly:replace-model-{ScoringModel.objects.latest('id').pk}"
-            jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="The stored inquiry model is out of date")
+    try:
+        score(unscored)
+    except OutdatedModel:
+        key = f"nightly:replace-model-{ScoringModel.objects.latest('id').pk}"
+        jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="The stored inquiry model is out of date")
 
 
 @lru_cache(maxsize=1)

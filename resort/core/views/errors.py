@@ -37,16 +37,22 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def database_down(request: HttpRequest) -> HttpResponse:
-    message = "The database does not answer. Try again in a moment."
-    response = (
-        json_error(503, "unavailable", message)
-        if wants_json(request)
-        else _plain_page("errors/down.html", 503)
-    )
+    return _unavailable(request, "The database does not answer. Try again in a moment.")
+
+
+def database_busy(request: HttpRequest) -> HttpResponse:
+    return _unavailable(request, "Resort is busy with another change, so yours was not saved. Send it again.")
+
+
+def _unavailable(request: HttpRequest, message: str) -> HttpResponse:
+    if wants_json(request):
+        response = json_error(503, "unavailable", message)
+    else:
+        response = _plain_page("errors/down.html", 503, cause=message)
     response["Retry-After"] = "5"
     return response
 
 
-def _plain_page(name: str, status: int) -> HttpResponse:
+def _plain_page(name: str, status: int, **context: str) -> HttpResponse:
     """Asks nothing of the database, which may be what failed."""
-    return HttpResponse(render_to_string(name, {"demo_label": settings.DEMO_LABEL}), status=status)
+    return HttpResponse(render_to_string(name, {"demo_label": settings.DEMO_LABEL, **context}), status=status)

@@ -12,11 +12,19 @@ from reservations.models import Company, Guest, Reservation, Stay
 from reservations.pricing.wish import Wish
 from reservations.selling import booking
 from resort.api.base import Filters, Records, audited_since, found, writes
-from resort.api.fields import Id, Listed, Moment, Money, Shape, words
+from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, words
 from resort.api.views.guests import GuestSerializer
-from resort.api.views.stays import SaleSerializer, StaySerializer, WishSerializer, stay_rows, terms_of
+from resort.api.views.stays import (
+    SaleSerializer,
+    StaySerializer,
+    WaiverSerializer,
+    WishSerializer,
+    stay_rows,
+    terms_of,
+)
 from resort.core.roles import Right
 from resort.workflows import stays
+from resort.workflows.reservation_dates import change_dates
 
 
 class _Details(Shape):
@@ -60,6 +68,11 @@ class BookingSerializer(_Details):
 
 class FurtherRoomSerializer(WishSerializer, SaleSerializer):
     pass
+
+
+class DatesSerializer(SaleSerializer, WaiverSerializer):
+    arrival = Day()
+    departure = Day()
 
 
 class ReservationFilters(Filters):
@@ -118,3 +131,17 @@ class ReservationsView(Records):
             ).reservation
 
         return self.write(FurtherRoomSerializer, add, 201)
+
+    @writes(DatesSerializer, ReservationSerializer)
+    @action(detail=True, methods=["post"])
+    def dates(self, request: Request, pk: int) -> Response:
+        """Gives all its rooms these dates, or none of them. Guests in the house keep their arrival."""
+
+        def move(data: dict[str, Any]) -> Reservation:
+            reservation: Reservation = self.get_object()
+            change = change_dates(reservation=reservation, user=self.user, **data)
+            if not data.get("waive"):
+                self.warnings += change.cost_warnings
+            return reservation
+
+        return self.write(DatesSerializer, move)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.housing.shortfalls import shortfalls
-from reservations.models import Closure, Outage, Room, RoomType, Stay
+from reservations.models import BlockedNight, Closure, Feed, Outage, Room, RoomType, Stay
 from resort.core.models import Property
 from tests.support.desk import free, hold_block, room, room_type, rooms_of, sell, wish
 from tests.support.files import day
@@ -110,6 +110,13 @@ def test_an_outage_names_who_moves_but_not_the_guest(as_role):
     assert rooms_of(stay) == ["201", "201"]
     press(housekeeper, question, "Save anyway")
     assert rooms_of(stay) == ["202", "202"]
+
+
+@pytest.mark.parametrize("change", [outage, closure])
+def test_a_portals_block_on_the_room_is_named(manager, change):
+    feed = Feed.objects.create(portal="Airbnb", room_type=room_type("STE"), room_id=room("201"))
+    BlockedNight.objects.create(feed=feed, date=day(20), until=day(21))
+    assert "Airbnb" in notes_on(change(manager), "warning")[0]
 
 
 def test_a_yes_holds_only_for_what_was_shown(manager):

@@ -1,7 +1,10 @@
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 
+from inquiries.handling import record_inquiry
+from inquiries.models import Quotation
 from reservations.models import (
     CancellationPolicy,
     ChildBand,
@@ -10,9 +13,13 @@ from reservations.models import (
     Promotion,
     RateDay,
     RatePlan,
+    Reservation,
     Room,
     RoomType,
 )
+from reservations.selling.booking import propose
+from reservations.selling.promises import freeze
+from resort.core.models import Property
 from tests.support.desk import hold_block, prices, room_type, sell, set_calendar, wish
 from tests.support.files import day
 from tests.support.forms import notes_on, press
@@ -73,6 +80,18 @@ def test_a_plan_that_came_into_use_meanwhile_is_not_deleted(manager, winter):
 def test_a_plan_that_a_block_has_is_in_use(manager, rates):
     hold_block(2)
     assert "Choir" in notes_on(ask_to_delete(manager, "plans", rates), "warning")[0]
+
+
+def test_a_plan_in_an_open_offer_is_in_use(manager, winter, clock):
+    house = Property.current()
+    [proposal] = propose(house, Reservation(), [wish(plan_id=winter.pk)], None)
+    quotation = Quotation.objects.create(
+        inquiry=record_inquiry(guest="Ada"), sent_at=clock.now, expires_at=clock.now + timedelta(hours=1)
+    )
+    quotation.offers.create(rooms=[freeze(proposal, house.business_date)], total=160)
+    assert "an open offer" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]
+    clock.now += timedelta(hours=1)
+    assert "10 prices" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]
 
 
 def test_a_booked_extra_or_code_is_retired(manager):

@@ -10,11 +10,11 @@ from django.db.models import PROTECT, ManyToOneRel, Model, Q, QuerySet
 from reservations import catalogue, models
 from reservations.pricing.wish import Wish
 from resort.core import audit
-from resort.core.days import short, span
+from resort.core.days import span
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.questions import Question, ask_first
-from resort.core.text import plain_number, plural
+from resort.core.text import plural
 
 _MOST_NAMED = 10
 # Rows of these kinds are counted where others are named.
@@ -191,14 +191,6 @@ def _effects(item: Model) -> Iterator[str]:
             f"{item.room_type or 'The house'} counts as open for {nights}, "
             f"{span(item.first_night, item.last_night)}: for sale, and in the occupancy figures."
         )
-    elif isinstance(item, models.TaxRate):
-        earlier = models.TaxRate.objects.filter(kind=item.kind, valid_from__lt=item.valid_from).last()
-        instead = f"the earlier rate of {plain_number(earlier.percent)}%" if earlier else "no tax"
-        yield f"From {short(item.valid_from)}, what is not yet billed carries {instead}, booked stays too."
-    elif isinstance(item, models.CityTax):
-        before = models.CityTax.objects.filter(valid_from__lt=item.valid_from).last()
-        instead = f"the city tax of {short(before.valid_from)}" if before else "no city tax"
-        yield f"From {short(item.valid_from)}, nights not yet billed carry {instead}, booked stays too."
     elif isinstance(item, models.ChildBand):
         yield "In new bookings these children pay by another band that covers them, or else in full."
     elif isinstance(item, models.RatePlan):

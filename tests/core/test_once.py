@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from resort.core.errors import Refusal
 from resort.core.once import KeyField, SentBefore, once
+from tests.reservations.test_race import at_once
 
 pytestmark = pytest.mark.django_db
 
@@ -43,6 +44,14 @@ def test_a_changed_form_can_be_sent_as_it_is_shown_again():
         once(changed, pytest.fail)
     assert changed["amount"].value() == "120"
     assert once(filled(changed["key"].value(), 120), lambda: "paid") == "paid"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_form_sent_several_times_at_the_same_moment_acts_once():
+    key = uuid4()
+    payments = []
+    assert at_once(6, lambda: once(filled(key, 100), lambda: payments.append(100))) == {"booked": 6}
+    assert payments == [100]
 
 
 def test_a_refused_form_keeps_its_key():

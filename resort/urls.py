@@ -5,7 +5,7 @@ from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from resort.api import urls as api
 from resort.core.views import account, errors
-from resort.desk.urls import calendars, front_desk, groups, imports, mail, outbox, rates, set_up, stays
+from resort.desk.urls import calendars, front_desk, groups, imports, mail, outbox, rates, set_up, stays, taxes
 from resort.desk.views import dashboard, health, night_audit, nightly, setup
 from resort.site import urls as site
 
@@ -36,6 +36,7 @@ urlpatterns = [
     *mail.urlpatterns,
     *outbox.urlpatterns,
     *imports.urlpatterns,
+    *taxes.urlpatterns,
     *set_up.urlpatterns,
 ]
 handler400 = errors.bad_request

@@ -25,6 +25,7 @@ from resort.core.models import Job, Property
 from resort.workflows import card_payments, imports, nightly
 from resort.workflows.checkout import forget_abandoned_checkouts
 from resort.workflows.health import note_pulse
+from resort.workflows.tax_changes import finish_tax_changes
 
 
 @app.task(name="tick")
@@ -40,6 +41,7 @@ def tick() -> None:
         # A night audit that fails must not hold up the rest.
         jobs.announce_unfinished()
         expire_options()
+        finish_tax_changes()
         forget_old_uploads()
         wake_worker("score_new_inquiries")
         if settings.SENDS_MAIL and outbox.due().exists():

@@ -10,6 +10,7 @@ from reservations.models import Night, Stay
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
+from reservations.selling.booked_taxes import update_taxes
 from reservations.selling.booking import check_option
 from reservations.selling.checks import check_contract
 from reservations.selling.ledger import write_nights
@@ -94,6 +95,8 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         stay.is_checkout = False
         stay.save()
         write_nights(stay, quote.nights, [], today)
+        # The taxes may have changed while it was cancelled.
+        update_taxes([stay], house, user)
         log(stay.reservation, f"Reinstated {stay}.{overridden}", user=user)
 
 

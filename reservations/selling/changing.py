@@ -62,6 +62,10 @@ def preview_change(house: Property, stay: Stay, wish: Wish, user: User | None) -
     if wish.guest_name != before.wish.guest_name:
         # The trail names no guest, so that a guest can be erased.
         differences.append("Another guest in the room")
+    if wish.agreed_total is not None:
+        differences.append(f"Agreed total {format_money(wish.agreed_total, house.currency)}")
+    if wish.follows_block and proposal.conditions.agreed != before.conditions.agreed:
+        differences.append("At the price of the group's block")
     return Change(before, proposal, differences)
 
 

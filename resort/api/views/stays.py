@@ -72,6 +72,7 @@ class WishSerializer(Shape):
     promotion = words(30)
     discount = Percent(required=False)
     nightly_price = Money(required=False, allow_null=True)
+    agreed_total = Money(required=False, help_text="For lodging and board of the whole stay, with tax.")
     room = serializers.IntegerField(
         min_value=0,
         max_value=MAX_ID,

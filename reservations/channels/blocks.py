@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from django.db.models import Min
+from django.db.models import Max, Min
 
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
@@ -27,6 +28,7 @@ class PortalBlock:
     arrival: date
     departure: date
     code: str
+    doubt: str
     clash: str = ""
 
     @property
@@ -34,19 +36,27 @@ class PortalBlock:
         return nights_between(self.arrival, self.departure)
 
 
-def blocks_of(house: Property, feeds: Iterable[Feed]) -> list[PortalBlock]:
-    by_id, blocks, previous = {feed.pk: feed for feed in feeds}, list[PortalBlock](), None
-    nights = BlockedNight.objects.unbooked().filter(
-        feed__in=by_id, date__gte=house.business_date, is_gone=False
+def blocks_of(house: Property, feeds: Iterable[Feed], doubt: str = "") -> list[PortalBlock]:
+    """Without a doubt, those that take a room."""
+    by_id = {feed.pk: feed for feed in feeds}
+    nights = BlockedNight.objects.without_stay().filter(
+        feed__in=by_id, date__gte=house.business_date, is_gone=False, doubt=doubt
     )
-    for feed_id, day, until, code in nights.order_by("feed", "date").values_list(
-        "feed", "date", "until", "code"
-    ):
+    blocks: list[PortalBlock] = []
+    previous = None
+    rows = nights.order_by("feed", "date").values_list("feed", "date", "until", "code")
+    for feed_id, day, until, code in rows:
         if previous != (feed_id, day, until):
-            blocks.append(PortalBlock(by_id[feed_id], day, day, code))
+            blocks.append(PortalBlock(by_id[feed_id], day, day, code, doubt))
         blocks[-1].departure = day + timedelta(1)
         previous = feed_id, blocks[-1].departure, until
     return sorted(blocks, key=lambda block: (block.arrival, block.feed.pk))
+
+
+def blocks_to_look_up(house: Property) -> list[PortalBlock]:
+    """Only the portal knows whether a guest has booked them."""
+    feeds = catalogue_of(house).feeds.values()
+    return blocks_of(house, feeds, BlockedNight.Doubt.HORIZON) if feeds else []
 
 
 def blocks_with_clashes(house: Property) -> list[PortalBlock]:
@@ -91,12 +101,34 @@ def stays_gone_from_calendars(house: Property) -> list[tuple[Stay, Feed, date]]:
     return [(stays[stay_id], feeds[feed_id], first) for stay_id, feed_id, first in rows if stay_id in stays]
 
 
+class BookedBlock(NamedTuple):
+    stay: Stay
+    feed: Feed
+    arrival: date
+    departure: date
+
+
+def booked_blocks(house: Property) -> list[BookedBlock]:
+    """The coming blocks that a stay stands for."""
+    feeds = catalogue_of(house).feeds
+    nights = BlockedNight.objects.booked().filter(is_gone=False, date__gte=house.business_date)
+    rows = list(
+        nights.values_list("stay", "feed").annotate(first=Min("date"), last=Max("date")).order_by("first")
+    )
+    stays = Stay.objects.select_related("reservation__guest", "guest").in_bulk([row[0] for row in rows])
+    return [
+        BookedBlock(stays[stay_id], feeds[feed_id], first, last + timedelta(1))
+        for stay_id, feed_id, first, last in rows
+        if stay_id in stays
+    ]
+
+
 def link_to_stays(house: Property, feeds: Collection[Feed]) -> None:
     """Under the lock. A block is a stay's if that came through the same portal, and lies wholly inside it."""
     today, open_nights = house.business_date, defaultdict[int, dict[date, str]](dict)
     coming = BlockedNight.objects.filter(date__gte=today)
     for feed_id, day, code in (
-        coming.unbooked().filter(feed__in=feeds, is_gone=False).values_list("feed", "date", "code")
+        coming.without_stay().filter(feed__in=feeds, is_gone=False).values_list("feed", "date", "code")
     ):
         open_nights[feed_id][day] = code
     if not open_nights:
@@ -106,17 +138,18 @@ def link_to_stays(house: Property, feeds: Collection[Feed]) -> None:
         set(coming.booked().values_list("stay", "date")),
         dict(coming.booked().values_list("stay", "feed")),
     )
+    refused = set(coming.filter(not_stay__isnull=False).values_list("not_stay", "feed"))
     stays = Stay.objects.filter(status__in=Stay.LIVE, departure__gt=today).select_related("reservation")
     # Those with a room choose first, as they fit only one calendar.
     for stay in sorted(stays, key=lambda stay: (stay.room_id is None, stay.pk)):
         nights = [night for night in remaining_nights(stay, today) if (stay.pk, night) not in linked]
         reservation = stay.reservation
-        known_as = reservation.reference if reservation.source else reservation.portal_code
+        known_as = reservation.portal_code or (reservation.reference if reservation.source else "")
         for feed in _calendars_for(stay, house) if nights else ():
             codes = {open_nights[feed.pk].get(night) for night in nights}
-            is_another = known_as and not codes <= {"", known_as}
+            is_another = (stay.pk, feed.pk) in refused or (known_as and not codes <= {"", known_as})
             if None not in codes and not is_another and feed_of.get(stay.pk, feed.pk) == feed.pk:
-                feed.nights.filter(date__in=nights, is_gone=False).update(stay=stay)
+                feed.nights.filter(date__in=nights, is_gone=False).update(stay=stay, doubt="")
                 if not known_as and (code := open_nights[feed.pk][nights[0]]):
                     Reservation.objects.filter(pk=reservation.pk).update(portal_code=code)
                 open_nights[feed.pk] = {
@@ -139,13 +172,19 @@ def give_listed_rooms(house: Property) -> None:
         ):
             with suppress(Refusal):
                 place(stay, room.pk, house, user=None, lock=True)
+                nights.filter(stay=stay).update(gave_room=True)
+
+
+def portals_of(reservation: Reservation, house: Property) -> set[str]:
+    """The keywords of the portals that it can have come through."""
+    agent = catalogue_of(house).companies.get(reservation.agent_id or 0)
+    return {keyword(reservation.channel), keyword(agent.name if agent else "")}
 
 
 def _calendars_for(stay: Stay, house: Property) -> list[Feed]:
     """Its portal's for its type; only its room's, if that has one."""
-    catalogue, reservation = catalogue_of(house), stay.reservation
-    agent = catalogue.companies.get(reservation.agent_id or 0)
-    portals = {keyword(reservation.channel), keyword(agent.name if agent else "")}
+    catalogue = catalogue_of(house)
+    portals = portals_of(stay.reservation, house)
     types = stay.room_type_id, stay.taken_type_id
     feeds = [f for f in catalogue.feeds.values() if f.room_type_id in types and keyword(f.portal) in portals]
     return [feed for feed in feeds if stay.room_id and feed.room_id == stay.room_id] or feeds

@@ -1,4 +1,4 @@
-"""Turning a portal's block into a reservation."""
+"""What staff say that a portal's block is: a new reservation, a stay that is here already, or neither."""
 
 from dataclasses import replace
 from datetime import date
@@ -8,10 +8,13 @@ from django.db.models import Q
 
 from reservations.catalogue import catalogue_of
 from reservations.channels.blocks import give_listed_rooms
-from reservations.editing import at_the_desk, log
+from reservations.editing import at_the_desk, editing, log
+from reservations.housing.floor import remaining_nights, write_room
 from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
 from reservations.pricing.wish import Wish
 from reservations.selling import booking
+from resort.core import audit
+from resort.core.days import span
 from resort.core.errors import Refusal
 from resort.core.models import User
 
@@ -74,9 +77,35 @@ def assign_block(
     return stay.reservation
 
 
+def unassign_block(*, feed: Feed, stay: Stay, user: User | None) -> None:
+    """The block takes a room of its own again, and the stay gives up the room that it got through it."""
+    with editing(stay, None) as house:
+        nights = feed.nights.filter(stay=stay, is_gone=False, date__gte=house.business_date)
+        if not (linked := list(nights)):
+            raise Refusal(f"{stay.title} does not stand for a block of {feed}.")
+        nights.update(stay=None, not_stay=stay, gave_room=False)
+        if linked[0].gave_room and stay.room_id == feed.room_id and stay.status in Stay.EXPECTED:
+            write_room(stay, None, remaining_nights(stay, house.business_date))
+        # An imported reservation has its number from the file, and any other from the block.
+        Reservation.objects.filter(pk=stay.reservation_id, source="", portal_code=linked[0].code).update(
+            portal_code=""
+        )
+        log(stay.reservation, f"Does not stand for a block of {feed}", user=user)
+
+
+def dismiss_block(*, feed: Feed, arrival: date, departure: date, user: User | None) -> None:
+    """Says that the portal has only closed these nights, which joined the time beyond its booking window."""
+    with at_the_desk():
+        doubted = feed.nights.filter(doubt=BlockedNight.Doubt.HORIZON, date__gte=arrival, date__lt=departure)
+        if not doubted.exists():
+            raise Refusal("These nights are settled already.")
+        doubted.delete()
+        audit.record(feed, f"Only closed, {span(arrival, departure)}", user=user)
+
+
 def _take_out(feed: Feed, arrival: date, departure: date) -> list[BlockedNight]:
     """For the moment of the sale, so that the block is not in its own way."""
-    blocked = feed.nights.unbooked().filter(date__gte=arrival, date__lt=departure, is_gone=False)
+    blocked = feed.nights.without_stay().filter(date__gte=arrival, date__lt=departure, is_gone=False)
     nights = list(blocked.order_by("date"))
     if not nights or len(nights) != (departure - arrival).days:
         raise Refusal(
@@ -89,4 +118,6 @@ def _take_out(feed: Feed, arrival: date, departure: date) -> list[BlockedNight]:
 def _put_back(nights: list[BlockedNight], stay: Stay) -> None:
     for night in nights:
         night.stay = stay
+        night.doubt = ""
+        night.gave_room = False
     BlockedNight.objects.bulk_create(nights)

@@ -16,6 +16,7 @@ def save_feed(feed: Feed, *, user: User | None, with_new_secret: bool = False) -
             raise Refusal("That calendar is read already. Read twice, it would block two rooms.", field="url")
         feed.secret = new_secret() if with_new_secret else feed.secret
         feed.polled_at, feed.error = None, ""
+        feed.horizon = feed.horizon if feed.url else None
         feed.save()
         if not feed.url:
             feed.nights.filter(date__gte=house.business_date).delete()

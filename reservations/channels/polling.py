@@ -1,13 +1,15 @@
 """Reading the portals' calendars."""
 
-from collections.abc import Mapping
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from reservations.channels.blocks import blocks_of, give_listed_rooms, link_to_stays
-from reservations.channels.reading import MAX_BYTES, Blocked, read_calendar
+from reservations.channels.echoes import echoed_nights
+from reservations.channels.horizon import merged_nights, swallowed_nights
+from reservations.channels.reading import MAX_BYTES, Reading, read_calendar
 from reservations.editing import at_the_desk
 from reservations.housing.floor import Floor
 from reservations.models import Assignment, BlockedNight, Feed
@@ -19,6 +21,18 @@ from resort.core.locks import try_lock
 from resort.core.models import Property
 
 EVERY = timedelta(minutes=15)
+
+
+class _State(NamedTuple):
+    """What a reading decides about a blocked night."""
+
+    until: date
+    code: str
+    doubt: str
+
+    @classmethod
+    def of(cls, night: BlockedNight) -> "_State":
+        return cls(night.until, night.code, night.doubt)
 
 
 def due_feeds() -> QuerySet[Feed]:
@@ -44,33 +58,36 @@ def take_calendar(feed: Feed, content: bytes) -> None:
     """Replaces the coming nights in one transaction, and never the past ones."""
     house = Property.current()
     first = max(house.business_date, calendar_date(house))
-    reading = read_calendar(content, first=first, zone=house.zone, only_reserved=feed.only_reserved)
+    reading = read_calendar(
+        content, first=first, zone=house.zone, only_reserved=feed.only_reserved, portal=feed.portal
+    )
     with at_the_desk() as house:
         # Staff may have changed or removed it while it was being fetched.
         if not (current := Feed.objects.filter(pk=feed.pk, url=feed.url).first()):
             return
-        had_blocks = current.nights.filter(date__gte=first, is_gone=False).exists()
+        had_blocks = current.nights.filter(date__gte=first, is_gone=False, doubt="").exists()
         is_doubted = reading.is_empty and had_blocks and not current.was_empty
         error = "The calendar is suddenly empty. If it still is next time, its nights are freed." * is_doubted
         Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), error=error, was_empty=is_doubted)
         if not is_doubted:
-            _replace(current, reading.nights, first)
+            _replace(current, reading, first)
+            Feed.objects.filter(pk=feed.pk).update(horizon=reading.horizon)
             link_to_stays(house, [current])
             give_listed_rooms(house)
             _make_way(current, house)
 
 
-def _replace(feed: Feed, found: Mapping[date, Blocked], first: date) -> None:
-    feed.nights.filter(date__gte=first, is_gone=True).unbooked().delete()
-    coming, wanted = feed.nights.filter(date__gte=first, is_gone=False), dict(found)
-    stored, booked = (
-        {night.date: night for night in coming},
-        set(coming.booked().values_list("date", flat=True)),
-    )
+def _replace(feed: Feed, reading: Reading, first: date) -> None:
+    feed.nights.filter(date__gte=first, is_gone=True).without_stay().delete()
+    coming = feed.nights.filter(date__gte=first, is_gone=False)
+    stored = {night.date: night for night in coming}
+    booked = set(coming.booked().values_list("date", flat=True))
+    wanted = _wanted(feed, reading, stored, booked)
     # A portal whose day begins earlier has cut tonight off a block that runs on.
-    running, tomorrow = stored.get(first), wanted.get(first + timedelta(1))
+    running = stored.get(first)
+    tomorrow = wanted.get(first + timedelta(1))
     if running and tomorrow and running.until == tomorrow.until:
-        wanted.setdefault(first, tomorrow)
+        wanted.setdefault(first, tomorrow._replace(doubt=running.doubt))
     # Under another booking number, it is another guest.
     gone = {
         day
@@ -80,12 +97,27 @@ def _replace(feed: Feed, found: Mapping[date, Blocked], first: date) -> None:
     coming.filter(date__in=gone - booked).delete()
     coming.filter(date__in=gone & booked).update(is_gone=True)
     kept = {day: night for day, night in stored.items() if day not in gone}
-    changed = [
-        (*wanted[day], night.pk) for day, night in kept.items() if wanted[day] != (night.until, night.code)
-    ]
-    update_rows(BlockedNight, Blocked._fields, changed)
+    changed = [(*wanted[day], night.pk) for day, night in kept.items() if wanted[day] != _State.of(night)]
+    update_rows(BlockedNight, _State._fields, changed)
     new = (BlockedNight(feed=feed, date=day, **wanted[day]._asdict()) for day in wanted.keys() - kept.keys())
     BlockedNight.objects.bulk_create(new, batch_size=500)
+
+
+def _wanted(
+    feed: Feed, reading: Reading, stored: dict[date, BlockedNight], booked: set[date]
+) -> dict[date, _State]:
+    wanted = {}
+    if reading.horizon and reading.horizon_hides_stays:
+        for day in swallowed_nights(feed, reading.horizon, stored):
+            wanted[day] = _State(feed.horizon or day, "", BlockedNight.Doubt.HORIZON)
+        for night in merged_nights(feed, reading.horizon, stored, booked):
+            wanted[night.date] = _State.of(night)
+    echoes = echoed_nights(feed, stored)
+    for day, (until, code) in reading.nights.items():
+        # A booking number proves that it is a guest's.
+        is_echo = day in echoes and not code
+        wanted[day] = _State(until, code, BlockedNight.Doubt.ECHO if is_echo else "")
+    return wanted
 
 
 def _make_way(feed: Feed, house: Property) -> None:

@@ -9,9 +9,11 @@ from reservations.models.rooms import MAX_PARTY
 from resort.core.errors import Refusal
 from resort.core.fetching import checked
 from resort.core.forms import AmountField, DayField, LineField
+from resort.core.once import KeyField
 
 
 class FeedForm(forms.Form):
+    key = KeyField()
     portal = LineField(
         max_length=60,
         widget=forms.TextInput({"list": "portals"}),
@@ -32,7 +34,9 @@ class FeedForm(forms.Form):
         required=False,
         help_text="For importing that file. Empty, it is worked out from the blocks where it can be.",
     )
-    only_reserved = forms.BooleanField(label="Ignore days that Airbnb shows as not available", required=False)
+    only_reserved = forms.BooleanField(
+        label="Days that you have closed on Airbnb stay on sale here", required=False
+    )
 
     def __init__(self, data: Any, *, feed: Feed, catalogue: Catalogue) -> None:
         place = f"{feed.room_type_id}-{feed.room_id or ''}" if feed.pk else ""
@@ -51,21 +55,22 @@ class FeedForm(forms.Form):
 
     def fill(self, feed: Feed) -> Feed:
         values = dict(self.cleaned_data)
+        del values["key"]
         type_id, _, room_id = values.pop("place").partition("-")
         vars(feed).update(values, room_type_id=int(type_id), room_id=int(room_id) if room_id else None)
         return feed
 
 
-class _BlockForm(forms.Form):
+class BlockForm(forms.Form):
     arrival = DayField()
     departure = DayField()
 
 
-class BookBlockForm(_BlockForm):
+class BookBlockForm(BlockForm):
     name = LineField(label="Guest", max_length=200)
     adults = forms.IntegerField(min_value=1, max_value=MAX_PARTY)
     nightly_price = AmountField(label="Price a night", min_value=0, required=False)
 
 
-class AssignBlockForm(_BlockForm):
+class AssignBlockForm(BlockForm):
     reference = forms.CharField(label="Or it is reservation", max_length=100)

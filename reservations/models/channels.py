@@ -29,6 +29,11 @@ class Feed(models.Model):
     error = PersonalCharField(max_length=300, blank=True, holds=Holds.LABEL)
     # The last poll found nothing where there had been blocks, and was not believed.
     was_empty = models.BooleanField(default=False)
+    # The first night beyond the portal's booking window, if its calendar shows that as closed.
+    horizon = models.DateField(null=True)
+    # When the portal last read Resort's calendar, to the hour, and the nights that it knows to be taken.
+    exported_at = models.DateTimeField(null=True)
+    exported_nights = models.JSONField(default=list)
 
     class Meta:
         ordering = ["portal", "room_type", "room"]
@@ -43,6 +48,9 @@ class Feed(models.Model):
 class BlockedNights(models.QuerySet["BlockedNight"]):
     def unbooked(self) -> "BlockedNights":
         """Those that take a room themselves, as no stay stands for them."""
+        return self.without_stay().filter(doubt="")
+
+    def without_stay(self) -> "BlockedNights":
         return self.exclude(_has_stay())
 
     def booked(self) -> "BlockedNights":
@@ -56,6 +64,12 @@ def _has_stay() -> Exists:
 class BlockedNight(models.Model):
     """A night that a portal's calendar shows as taken. It is not on the books."""
 
+    class Doubt(models.TextChoices):
+        """Why it takes no room, unless staff say that it is a guest's."""
+
+        ECHO = "echo", "It repeats Resort's calendar"
+        HORIZON = "horizon", "It has joined the time beyond the booking window"
+
     feed = models.ForeignKey(Feed, models.CASCADE, related_name="nights")
     date = models.DateField(db_index=True)
     # The day on which its event ends, which tells neighbouring events apart.
@@ -65,6 +79,11 @@ class BlockedNight(models.Model):
     stay = models.ForeignKey(Stay, models.SET_NULL, null=True, related_name="+")
     # It has left the portal's calendar, but its stay stands. Another guest may have blocked the night since.
     is_gone = models.BooleanField(default=False)
+    doubt = models.CharField(max_length=10, choices=Doubt, blank=True, default="")
+    # Its stay had no room, and got this calendar's.
+    gave_room = models.BooleanField(default=False)
+    # Staff have said that it is not this stay's, however well they fit.
+    not_stay = models.ForeignKey(Stay, models.SET_NULL, null=True, related_name="+")
 
     objects = BlockedNights.as_manager()
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from reservations.models import RatePlan
-from reservations.pricing.quote import ZERO, PricedNight, Quote
+from reservations.pricing.quote import ZERO, PricedNight, Quote, price_with_tax
 from resort.core.days import short
 from resort.core.money import format_money, round_money, share_out
 from resort.core.text import plain_number
@@ -118,8 +118,7 @@ class Terms:
 
 
 def _share_of(nights: Sequence[PricedNight], percent: str, currency: str) -> Decimal:
-    gross = Quote([night._replace(city_tax=ZERO) for night in nights], [], 0, currency).total
-    return round_money(gross * Decimal(percent) / 100, currency)
+    return round_money(price_with_tax(nights, currency) * Decimal(percent) / 100, currency)
 
 
 def _by_night(nights: Sequence[PricedNight], percent: str, currency: str) -> dict[date, Decimal]:

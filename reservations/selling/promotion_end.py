@@ -29,9 +29,7 @@ class PromotionEnd:
 
 def promotion_end(before: Before, wish: Wish, house: Property, *, repriced_from: date) -> PromotionEnd | None:
     """Nights before `repriced_from` keep their price, so their discount has to be charged apart."""
-    if not before.stay.conditions:
-        return None
-    conditions = Conditions.from_json(before.stay.conditions)
+    conditions = before.conditions
     promoted = conditions.promoted
     if not promoted or not len(wish.priced_days) < promoted.min_stay <= len(before.wish.priced_days):
         return None

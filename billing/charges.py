@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from decimal import Decimal
 
+from billing.allowances import percent_off, total_off
 from billing.corrections import (
     Charge,
     chosen_lines,
@@ -12,6 +13,8 @@ from billing.corrections import (
     take_back,
     with_allowances,
 )
+from billing.folios import standing_lines
+from billing.invoices.document import tax_rows
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Kind, Line
 from reservations.catalogue import catalogue_of
@@ -21,7 +24,7 @@ from reservations.pricing.taxes import tax_on
 from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import User
-from resort.core.money import round_money, share_out, smallest_unit
+from resort.core.money import round_money, smallest_unit
 from resort.core.roles import Right
 from resort.core.text import plural
 
@@ -101,11 +104,17 @@ def give_allowance(
     amount: Decimal | None = None,
     percent: Decimal | None = None,
 ) -> None:
-    """An amount or a percentage, shared out over the lines so that each keeps its kind and tax."""
+    """A percentage, or the amount that the payer saves, tax included."""
     with open_ledger(user) as ledger:
         require_reason(reason)
         charges = with_allowances(chosen_lines(folio, line_ids))
-        allowances = allowances_on(ledger, charges, amount=amount, percent=percent)
+        if amount is not None and percent is None:
+            taxes = tax_rows(standing_lines().filter(folio=folio, invoice=None), ledger.currency)
+            allowances = total_off(ledger, charges, amount, taxes)
+        elif percent is not None and amount is None:
+            allowances = percent_off(ledger, charges, percent)
+        else:
+            raise Refusal("Give either a percentage or an amount.", field="amount")
         _check_limit(ledger, charges, allowances)
         post_corrections(ledger, allowances, reason)
         ledger.log(folio, f"allowed {ledger.money(-sum((line.amount for _, line in allowances), ZERO))}")
@@ -130,27 +139,6 @@ def exempt_from_city_tax(
         ledger.log(
             folio, f"{plural(guests, 'guest')} exempt from city tax for {plural(len(exemptions), 'night')}"
         )
-
-
-def allowances_on(
-    ledger: Ledger, charges: Sequence[Charge], *, amount: Decimal | None, percent: Decimal | None = None
-) -> list[tuple[Line, Line]]:
-    # City tax is not the property's to discount.
-    charges = [charge for charge in charges if charge.line.kind != Kind.CITY_TAX and charge.value > 0]
-    most = sum((charge.value for charge in charges), ZERO)
-    if not most:
-        raise Refusal("Nothing can come off these lines. City tax is not discounted.")
-    if (amount is None) == (percent is None):
-        raise Refusal("Give either a percentage or an amount.", field="amount")
-    amount = round_money(most * (percent or ZERO) / 100, ledger.currency) if amount is None else amount
-    if not 0 < amount <= most:
-        raise Refusal(f"It is above zero and at most {ledger.money(most)}.", field="amount")
-    shares = share_out(amount, [charge.value for charge in charges], ledger.currency)
-    return [
-        (line, like(line, amount=-share, quantity=0, reduces_id=line.pk))
-        for (line, _), share in zip(charges, shares, strict=True)
-        if share
-    ]
 
 
 def require_reason(reason: str) -> None:

@@ -31,6 +31,21 @@ def named_folios() -> QuerySet[Folio]:
     return Folio.objects.select_related("company", "guest", "reservation__guest", "block")
 
 
+def bill_folios() -> QuerySet[Folio]:
+    """Those that take charges: all but companies' accounts."""
+    return named_folios().exclude(reservation=None, block=None)
+
+
+def accounts() -> QuerySet[Folio]:
+    """Companies' accounts. Two profiles that were merged may have had one each."""
+    return Folio.objects.filter(reservation=None, block=None)
+
+
+def account_of(company: Company) -> Folio:
+    """Under the lock. It is opened when it is first needed."""
+    return accounts().filter(company=company).first() or Folio.objects.create(company=company, number=1)
+
+
 def folios_of(owner: Owner) -> QuerySet[Folio]:
     return named_folios().filter(**_key(owner))
 

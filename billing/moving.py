@@ -67,6 +67,8 @@ def split_lines(
 
 
 def place_of(folio: Folio, seen_from: Folio) -> str:
+    if folio.is_account:
+        return "the company's credit"
     is_same_bill = (folio.reservation_id, folio.block_id) == (seen_from.reservation_id, seen_from.block_id)
     elsewhere = f" of {folio.reservation}" if folio.reservation_id and not is_same_bill else ""
     return f"{str(folio).lower()}{elsewhere}"

@@ -1,16 +1,18 @@
 """Taking money, giving it back, and moving it between folios."""
 
+from datetime import date
 from decimal import Decimal
 
 from billing.accounts import positions
-from billing.folios import is_over
+from billing.folios import account_of, is_over
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Method, Payment, Shift
+from billing.models import Folio, Invoice, Method, Payment, Shift
 from billing.moving import Target, folio_of, place_of
 from billing.settling import what_is_left
 from billing.shifts import current_shift
 from reservations.pricing.quote import ZERO
 from resort.core.broker import wake_worker
+from resort.core.business_date import calendar_date
 from resort.core.errors import Refusal
 from resort.core.models import User
 from resort.core.roles import Right
@@ -18,18 +20,41 @@ from resort.core.roles import Right
 AT_THE_DESK = (Method.CASH, Method.CARD, Method.TRANSFER)
 
 
-def take_payment(*, folio: Folio, method: str, amount: Decimal, user: User | None, note: str = "") -> Payment:
+def take_payment(
+    *,
+    folio: Folio,
+    method: str,
+    amount: Decimal,
+    user: User | None,
+    note: str = "",
+    value_on: date | None = None,
+    invoice: Invoice | None = None,
+) -> Payment:
+    """For one of the folio's invoices, or else for its oldest."""
     with open_ledger(user) as ledger:
         if amount <= 0:
             raise Refusal("A payment is above zero. To pay money back, refund a payment.", field="amount")
         if method == Method.WRITTEN_OFF:
             _check_write_off(ledger, folio, amount, note)
-        shift = current_shift(user) if method in AT_THE_DESK else None
-        [payment] = ledger.receive(
-            [Payment(folio=folio, method=method, amount=amount, note=note, shift=shift)]
+        if value_on:
+            check_value_date(ledger, value_on)
+        payment = Payment(
+            folio=folio,
+            method=method,
+            amount=amount,
+            note=note,
+            value_on=value_on,
+            invoice=invoice,
+            shift=current_shift(user) if method in AT_THE_DESK else None,
         )
+        ledger.receive([payment])
         ledger.log(folio, f"{str(payment).lower()}, {ledger.money(amount)}")
     return payment
+
+
+def check_value_date(ledger: Ledger, value_on: date) -> None:
+    if value_on > max(ledger.today, calendar_date(ledger.house)):
+        raise Refusal("The value date is in the future. Enter it once the money has come.", field="value_on")
 
 
 def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None, method: str = "") -> Payment:
@@ -49,18 +74,10 @@ def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None,
             raise Refusal("Say why.", field="reason")
         _require_left(ledger, payment, amount)
         shift = current_shift(user) if method in AT_THE_DESK else None
-        [given] = ledger.receive(
-            [
-                Payment(
-                    folio=payment.folio,
-                    method=method,
-                    amount=-amount,
-                    source=payment,
-                    note=reason,
-                    shift=shift,
-                )
-            ]
+        given = payment.carried_on(
+            folio=payment.folio, method=method, amount=-amount, note=reason, shift=shift
         )
+        ledger.receive([given])
         ledger.log(payment.folio, f"refunded {ledger.money(amount)}, {str(given).lower()}")
     return given
 
@@ -78,6 +95,8 @@ def _leaves_a_debt(ledger: Ledger, folio: Folio, amount: Decimal) -> bool:
 
 def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | None) -> Folio:
     with open_ledger(user) as ledger:
+        if isinstance(to, Folio) and to.is_account and to.company:
+            to = account_of(to.company)
         target = folio_of(ledger, to, payment.folio)
         if target == payment.folio:
             raise Refusal("The payment is on that folio already.", field="to")
@@ -90,14 +109,14 @@ def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | 
     return target
 
 
-def shift_money(ledger: Ledger, payment: Payment, amount: Decimal, target: Folio) -> None:
-    halves = ((payment.folio, -amount), (target, amount))
-    ledger.receive(
-        [
-            Payment(folio=folio, method=payment.method, amount=half, source=payment, is_move=True)
-            for folio, half in halves
-        ]
+def shift_money(
+    ledger: Ledger, payment: Payment, amount: Decimal, target: Folio, *, invoice: Invoice | None = None
+) -> None:
+    away = payment.carried_on(folio=payment.folio, amount=-amount, is_move=True)
+    here = payment.carried_on(
+        folio=target, amount=amount, is_move=True, value_on=payment.value_on, invoice=invoice
     )
+    ledger.receive([away, here])
     ledger.log(
         payment.folio, f"moved a payment of {ledger.money(amount)} to {place_of(target, payment.folio)}"
     )
@@ -108,7 +127,7 @@ def shift_money(ledger: Ledger, payment: Payment, amount: Decimal, target: Folio
 
 def _require_left(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
     left = what_is_left(payment.folio.payments.all()).get(payment, ZERO)
-    if not left:
+    if left <= 0:
         raise Refusal("Nothing is left of this payment.")
     if not 0 < amount <= left:
         raise Refusal(

@@ -4,10 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Sum
 
-from billing.folios import named_folios
+from billing.folios import bill_folios, named_folios
 from billing.models import Folio, Invoice
 from billing.settling import unpaid
 from reservations.lists import in_house
@@ -29,27 +30,38 @@ class Receivable:
         return next(name for name, days in AGES.items() if days is None or self.days_late <= days)
 
 
-def receivables(today: date) -> list[Receivable]:
-    """Unpaid invoices, the longest overdue first."""
+class Debtor(NamedTuple):
+    name: str
+    company_id: int | None
+    # By age, and then in all.
+    amounts: list[Decimal]
+
+
+def receivables(today: date, folios: QuerySet[Folio] | None = None) -> list[Receivable]:
+    """Unpaid invoices, the longest overdue first: of these folios, or of all."""
     invoices = Prefetch("invoices", Invoice.objects.defer("content"))
-    folios = named_folios().exclude(balance=0).filter(receivable__gt=0).prefetch_related(invoices)
+    folios = named_folios() if folios is None else folios
+    folios = folios.exclude(balance=0).filter(receivable__gt=0).prefetch_related(invoices, "payments")
     rows = [
         Receivable(invoice, folio, amount, (today - invoice.due_on).days)
         for folio in folios
-        for invoice, amount in unpaid(folio.invoices.all(), folio.receivable).items()
+        for invoice, amount in unpaid(folio.invoices.all(), folio.payments.all(), folio.receivable).items()
         if amount
     ]
     return sorted(rows, key=lambda row: (-row.days_late, row.invoice.pk))
 
 
-def aged_by_debtor(rows: list[Receivable]) -> list[tuple[str, list[Decimal]]]:
+def aged_by_debtor(rows: list[Receivable]) -> list[Debtor]:
     sums: dict[object, dict[str, Decimal]] = defaultdict(lambda: dict.fromkeys(AGES, Decimal(0)))
     names = {}
     for row in rows:
         debtor = row.folio.payer or row.folio.owner
-        names[debtor] = str(row.folio.payer or row.invoice.buyer)
+        names[debtor] = (str(row.folio.payer or row.invoice.buyer), row.folio.company_id)
         sums[debtor][row.age] += row.amount
-    return [(name, list(sums[debtor].values())) for debtor, name in names.items()]
+    return [
+        Debtor(name, company_id, [*sums[debtor].values(), sum(sums[debtor].values(), Decimal(0))])
+        for debtor, (name, company_id) in names.items()
+    ]
 
 
 def balances_in_house(today: date) -> list[tuple[Stay, Decimal]]:
@@ -72,4 +84,4 @@ def loose_ends(today: date) -> QuerySet[Folio]:
             )
         )
     )
-    return named_folios().filter(is_over, Q(balance__lt=0) | ~Q(uninvoiced=0)).order_by("-id")
+    return bill_folios().filter(is_over, Q(balance__lt=0) | ~Q(uninvoiced=0)).order_by("-id")

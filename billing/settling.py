@@ -1,5 +1,9 @@
-"""Which payments settle what: on each folio, the oldest money goes to the oldest invoice."""
+"""Which payments settle what.
 
+Money that was meant for an invoice goes to it. Of the rest, the oldest goes to the folio's oldest invoice.
+"""
+
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
@@ -21,19 +25,31 @@ def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
 def unapplied(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
     """The money that the folio's invoices have not used up."""
     used, found = positions([folio.pk], currency)[folio.pk].invoiced, []
-    for payment, left in what_is_left(folio.payments.all()).items():
+    money = what_is_left(folio.payments.all()).items()
+    for payment, left in sorted(money, key=lambda pair: pair[0].invoice_id is None):
         if left > used:
             found.append((payment, left - used))
         used = max(used - left, ZERO)
     return found
 
 
-def unpaid(invoices: Iterable[Invoice], receivable: Decimal) -> dict[Invoice, Decimal]:
+def unpaid(
+    invoices: Iterable[Invoice], payments: Iterable[Payment], receivable: Decimal
+) -> dict[Invoice, Decimal]:
     """What is still owed on each of a folio's invoices, given with its credit notes, oldest first."""
-    rows, owed = list(invoices), {}
+    rows = list(invoices)
+    meant_for: dict[int | None, Decimal] = defaultdict(Decimal)
+    for payment, left in what_is_left(payments).items():
+        meant_for[payment.invoice_id] += max(left, ZERO)
+    owed = {}
     for invoice in reversed(rows):
         if not invoice.credits_id:
             worth = invoice.total + sum(note.total for note in rows if note.credits_id == invoice.pk)
-            owed[invoice] = min(worth, receivable)
+            owed[invoice] = min(max(worth - meant_for[invoice.pk], ZERO), receivable)
             receivable -= owed[invoice]
     return owed
+
+
+def owed_on(invoice: Invoice) -> Decimal:
+    folio = invoice.folio
+    return unpaid(folio.invoices.defer("content"), folio.payments.all(), folio.receivable).get(invoice, ZERO)

@@ -21,6 +21,7 @@ class Takings(NamedTuple):
     method: Method
     payments: int
     received: Decimal
+    refunds: int
     refunded: Decimal
 
     @property
@@ -30,14 +31,20 @@ class Takings(NamedTuple):
 
 def takings(payments: QuerySet[Payment], *keys: str) -> dict[tuple[Any, ...], list[Takings]]:
     """By those fields, then by method. A move between folios is no money in or out."""
+    is_payment = Q(source=None)
+    is_void = Q(is_void=True)
+    # A refund that failed comes back as money in, and undoes the refund.
+    is_refund = ~is_payment & ~is_void
     found = defaultdict(list)
     rows = payments.filter(is_move=False).order_by("method").values_list(*keys, "method")
-    for *key, method, count, received, refunded in rows.annotate(
-        count=Count("*"),
-        received=Sum("amount", filter=Q(amount__gt=0), default=0),
-        refunded=Sum("amount", filter=Q(amount__lt=0), default=0),
+    for *key, method, count, received, refunds, refunded in rows.annotate(
+        count=Count("pk", filter=is_payment) - Count("origin", filter=is_void, distinct=True),
+        received=Sum("amount", filter=is_payment | is_void, default=0),
+        refunds=Count("pk", filter=is_refund & Q(amount__lt=0))
+        - Count("pk", filter=is_refund & Q(amount__gt=0)),
+        refunded=Sum("amount", filter=is_refund, default=0),
     ):
-        found[tuple(key)].append(Takings(Method(method), count, received, refunded))
+        found[tuple(key)].append(Takings(Method(method), count, received, refunds, refunded))
     return found
 
 

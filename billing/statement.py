@@ -79,7 +79,7 @@ class FolioStatement:
     @cached_property
     def payments(self) -> list[tuple[Payment, Decimal]]:
         """Each with what is left of it to refund or move."""
-        payments = list(self.folio.payments.select_related("user"))
+        payments = list(self.folio.payments.select_related("user", "invoice").defer("invoice__content"))
         left = what_is_left(payments)
         return [(payment, left.get(payment, ZERO)) for payment in payments]
 
@@ -87,7 +87,7 @@ class FolioStatement:
     def invoices(self) -> list[tuple[Invoice, Decimal]]:
         """Each with what is still owed on it."""
         invoices = list(self.folio.invoices.defer("content"))
-        owed = unpaid(invoices, self.folio.receivable)
+        owed = unpaid(invoices, (payment for payment, _ in self.payments), self.folio.receivable)
         return [(invoice, owed.get(invoice, ZERO)) for invoice in invoices]
 
 

@@ -1,11 +1,15 @@
 from django.urls import path
 
-from billing.views import bill, invoices, lists, reports, settings, shifts
+from billing.views import bill, company_accounts, invoices, lists, reports, settings, shifts
 
 urlpatterns = [
     path("billing/", lists.open_bills, name="billing"),
     path("billing/deposits/", lists.deposit_list, name="deposits"),
     path("billing/receivables/", lists.receivable_list, name="receivables"),
+    path("billing/companies/<int:pk>/", company_accounts.account_page, name="company_account"),
+    path("billing/companies/<int:pk>/transfer/", company_accounts.transfer_page, name="company_transfer"),
+    path("billing/companies/<int:pk>/credit/", company_accounts.use_credit_page, name="use_company_credit"),
+    path("billing/transfers/<int:pk>/take-back/", company_accounts.take_back_page, name="take_back_transfer"),
     path("billing/reservations/<int:pk>/", bill.bill_page, name="bill"),
     path("billing/stays/<int:pk>/charge/", bill.charge_room, name="charge_room"),
     path("billing/groups/<int:pk>/", bill.bill_page, {"is_group": True}, name="group_bill"),

@@ -23,6 +23,7 @@ class FolioForm(forms.Form):
     initial: dict[str, Any]
     title = button = about = ""
     is_wide = False
+    template = "billing/action.html"
 
     key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
 
@@ -33,6 +34,11 @@ class FolioForm(forms.Form):
 
     def prepare(self) -> None:
         """Fills in the choices and first values."""
+
+    @property
+    def accepted(self) -> str:
+        """The token of the question that the user has answered, if any."""
+        return str(self.data.get("accepted", ""))
 
     def perform(self) -> tuple[str, Invoice | None]:
         """Returns what to tell the user, and where to go if not back to the bill."""
@@ -83,6 +89,9 @@ class TargetForm(FolioForm):
 
     @cached_property
     def targets(self) -> dict[str, Target]:
+        return {} if self.folio.is_account else self.targets_on_the_bill()
+
+    def targets_on_the_bill(self) -> dict[str, Target]:
         owner, companies = self.folio.owner, catalogue_of(self.house).companies
         folios = list(folios_of(owner))
         if isinstance(owner, Reservation) and owner.block:
@@ -94,13 +103,17 @@ class TargetForm(FolioForm):
 
     def prepare(self) -> None:
         def label(target: Target) -> str:
-            return f"{target}: {target.payer_name}" if isinstance(target, Folio) else f"A new folio: {target}"
+            if not isinstance(target, Folio):
+                return f"A new folio: {target}"
+            if target.is_account:
+                return f"The credit of {target.payer_name}"
+            return f"{target}: {target.payer_name}"
 
         self.choose("to", [(key, label(target)) for key, target in self.targets.items()])
         if not self.targets:
             del self.fields["to"]
             self.fields["elsewhere"].label = "To another bill"
-            self.about = "To move within this bill, add a payer first."
+            self.about = "" if self.folio.is_account else "To move within this bill, add a payer first."
 
     def target(self) -> Target:
         if text := self.cleaned_data["elsewhere"]:
@@ -113,7 +126,9 @@ class TargetForm(FolioForm):
             if len(found) != 1:
                 problem = "More than one reservation has" if found else "No reservation has"
                 raise Refusal(f"{problem} this reference or room.", field="elsewhere")
-            return first_folio(found[0])
+            # A company's credit goes to the folio that it has there.
+            own = folios_of(found[0]).filter(company=self.folio.company).first()
+            return own if own and self.folio.is_account else first_folio(found[0])
         if self.cleaned_data.get("to") not in self.targets:
             raise Refusal("Say where to.", field="elsewhere")
         return self.targets[self.cleaned_data["to"]]

@@ -113,7 +113,9 @@ class DiscountForm(LinesForm):
     title, button = "Give a discount", "Give the discount"
 
     percent = PercentField(label="Percent off", min_value=0, max_value=100, decimal_places=3, required=False)
-    amount = AmountField(label="Or an amount off", min_value=0, required=False)
+    amount = AmountField(
+        label="Or an amount off", min_value=0, required=False, help_text="With tax: what the payer saves."
+    )
     reason = LineField(max_length=200, help_text="It is not printed on the invoice.")
 
     def perform(self) -> tuple[str, None]:

@@ -1,21 +1,23 @@
 """Issuing, crediting and mailing invoices."""
 
-from typing import Any
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django import forms
 
 from billing.forms.base import FolioForm
-from billing.invoices.crediting import credit_invoice, creditable
-from billing.invoices.document import Buyer, Document
+from billing.invoices.crediting import credit_invoice, creditable_rows, preview_credit_note
+from billing.invoices.document import Buyer, Document, replaced_invoice
 from billing.invoices.issuing import NOT_READY, issue_invoice, pro_forma
 from billing.invoices.mailing import mail_document
 from billing.models import BillingSettings, Invoice
-from billing.rows import Row, rows_of
+from billing.rows import Row
 from billing.statement import Statement
 from resort.core.countries import country_names
 from resort.core.days import span
 from resort.core.errors import Refusal
-from resort.core.forms import AmountField, LineField, optional
+from resort.core.forms import AmountField, LineField, optional, shown_amount
 from resort.core.money import format_money
 from resort.core.outbox import mailed
 from resort.core.paging import ids_in
@@ -23,6 +25,7 @@ from resort.core.paging import ids_in
 
 class InvoiceForm(FolioForm):
     title, button, is_wide = "Issue the invoice", "Issue the invoice", True
+    template = "billing/issue.html"
 
     name = LineField(max_length=200)
     tax_number = LineField(max_length=50, required=False)
@@ -36,7 +39,9 @@ class InvoiceForm(FolioForm):
             BillingSettings.current(),
             Statement(self.folio.owner, self.house).of(self.folio),
         )
-        self.initial |= Buyer.of(self.folio, settings)._asdict() | {"expected_total": self.folio.uninvoiced}
+        self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
+        buyer = Buyer.printed_on(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
+        self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
         self.rows, currency = statement.rows, self.house.currency
         self.about = (
             f"It comes to {format_money(self.folio.uninvoiced, currency)}, and cannot be changed afterwards."
@@ -100,8 +105,16 @@ class MailInvoiceForm(OfInvoiceForm, MailProFormaForm):
         return mailed(mail), self.invoice
 
 
+class Preview(NamedTuple):
+    document: Document | None = None
+    total: Decimal = Decimal(0)
+    # Why there is no document.
+    obstacle: str = ""
+
+
 class CreditForm(OfInvoiceForm):
     button = "Issue the credit note"
+    template = "billing/credit.html"
 
     how = forms.ChoiceField(
         label="Credit",
@@ -112,37 +125,60 @@ class CreditForm(OfInvoiceForm):
         ],
         widget=forms.RadioSelect,
     )
-    amount = AmountField(
-        required=False, min_value=0, help_text="As the lines are priced: tax that is added comes on top."
+    amount = AmountField(required=False, min_value=0, help_text="With tax: what the credit note comes to.")
+    chosen = forms.MultipleChoiceField(
+        label="Lines",
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Each with tax, and after discounts and earlier credit notes.",
     )
-    chosen = forms.MultipleChoiceField(label="Lines", widget=forms.CheckboxSelectMultiple)
     reason = LineField(max_length=200, help_text="It is printed on the credit note.")
     field_order = ["chosen", "how", "amount", "reason"]
 
     def prepare(self) -> None:
-        def label(row: Row) -> str:
+        def label(row: Row, total: Decimal) -> str:
             room = row.first.stay.room if row.first.stay else None
             what = (room and f"Room {room}", row.first, row.first.text, span(row.first.date, row.last_day))
-            return (
-                f"{', '.join(map(str, filter(None, what)))}: {format_money(row.amount, self.house.currency)}"
-            )
+            return f"{', '.join(map(str, filter(None, what)))}: {format_money(total, self.house.currency)}"
 
-        rows = rows_of(charge.line for charge in creditable(self.invoice))
-        self.choose("chosen", [(row.ids, label(row)) for row in rows])
-        self.title, self.initial["chosen"] = f"Credit {self.invoice.number}", [row.ids for row in rows]
+        rows = creditable_rows(self.invoice, self.house.currency)
+        self.choose("chosen", [(row.ids, label(row, total)) for row, total in rows])
+        self.title = f"Credit {self.invoice.number}"
+        self.initial["chosen"] = [row.ids for row, _ in rows]
+
+    @cached_property
+    def preview(self) -> Preview:
+        """Of the form as far as it is filled in."""
+        try:
+            line_ids = ids_in(self["chosen"].value())
+            if not line_ids:
+                raise Refusal("Tick the lines to credit.")
+            document, total = preview_credit_note(invoice=self.invoice, line_ids=line_ids, total=self._part())
+        except Refusal as refusal:
+            return Preview(obstacle=str(refusal))
+        except forms.ValidationError as error:
+            return Preview(obstacle=error.messages[0])
+        return Preview(document, total)
 
     def perform(self) -> tuple[str, Invoice]:
         data = self.cleaned_data
-        if (data["how"] == "amount") != (data["amount"] is not None):
-            raise Refusal(
-                "An amount goes with “Only an amount off them”, and only with that.", field="amount"
-            )
+        shown = self.data.get("shown_total")
         note = credit_invoice(
             invoice=self.invoice,
             line_ids=ids_in(data["chosen"]),
-            amount=data["amount"],
+            total=self._part(),
             reopen=data["how"] == "reopen",
             reason=data["reason"],
             user=self.user,
+            expected_total=None if shown is None else shown_amount(shown),
         )
         return f"{note} is issued.", note
+
+    def _part(self) -> Decimal | None:
+        """The amount that comes off, unless whole lines do."""
+        amount: Decimal | None = self.fields["amount"].clean(self["amount"].value())
+        is_part = self["how"].value() == "amount"
+        if is_part and amount is None:
+            raise Refusal("Enter the amount.", field="amount")
+        if amount is not None and not is_part:
+            raise Refusal("An amount goes only with “Only an amount off them”.", field="amount")
+        return amount

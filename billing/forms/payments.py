@@ -7,13 +7,17 @@ from django import forms
 from billing import payments
 from billing.deposits import MAX_INSTALMENTS, deposits_of, request_deposits
 from billing.forms.base import FolioForm, TargetForm
-from billing.models import Method, Payment
-from billing.moving import place_of
-from billing.settling import what_is_left
+from billing.models import Folio, Method, Payment
+from billing.moving import Target, place_of
+from billing.overpayments import overpayment_warnings
+from billing.settling import owed_on, what_is_left
 from billing.statement import Statement
+from reservations.locking import locked_house
 from resort.core.errors import Refusal
 from resort.core.forms import AmountField, DayField, LineField
 from resort.core.money import format_money
+from resort.core.paging import ids_in
+from resort.core.questions import ask_first
 from resort.core.roles import Right
 
 METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
@@ -25,6 +29,10 @@ class PaymentForm(FolioForm):
     amount = AmountField(min_value=0)
     method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
     note = LineField(max_length=200, required=False, help_text="Such as the terminal's receipt number.")
+    value_on = DayField(
+        label="Value date", required=False, help_text="For a transfer that came on an earlier day."
+    )
+    invoice = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
         folio, currency = self.folio, self.house.currency
@@ -35,13 +43,22 @@ class PaymentForm(FolioForm):
             f", and {format_money(final, currency)} with what is to come." if final != folio.balance else "."
         )
         self.about += f" A deposit of {format_money(deposit, currency)} is due." if deposit else ""
-        self.initial.setdefault("amount", deposit or folio.receivable or max(final, 0) or None)
+        self.initial["amount"] = deposit or folio.receivable or max(final, 0) or None
+        self.meant_for = folio.invoices.filter(
+            credits=None, pk__in=ids_in([str(self["invoice"].value())])
+        ).first()
+        if self.meant_for:
+            self.about += f" This payment is for {self.meant_for.number}."
+            self.initial["amount"] = owed_on(self.meant_for) or None
         if folio.receivable and self.user.may(Right.GIVE_REFUNDS):
             self.choose("method", [*METHODS, (Method.WRITTEN_OFF, "Write it off")])
 
     def perform(self) -> tuple[str, None]:
-        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "note")}
-        payment = payments.take_payment(folio=self.folio, user=self.user, **asked)
+        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "note", "value_on")}
+        with locked_house() as house:
+            warnings = overpayment_warnings(self.folio, asked["amount"], house)
+            payment = payments.take_payment(folio=self.folio, invoice=self.meant_for, user=self.user, **asked)
+            ask_first(warnings, accepted=self.accepted)
         return f"{format_money(payment.amount, self.house.currency)} is recorded.", None
 
 
@@ -53,7 +70,7 @@ class OfPaymentForm(FolioForm):
         super().__init__(data, folio=payment.folio, **options)
         left = self.initial["amount"] = what_is_left(self.folio.payments.all()).get(payment, 0)
         paid = format_money(payment.amount, self.house.currency)
-        self.about = f"{payment}, {paid} on {payment.posted_on:%-d %B %Y}. {self.about}"
+        self.about = f"{payment}, {paid} on {payment.paid_on:%-d %B %Y}. {self.about}"
         self.suggest(left)
 
     def suggest(self, left: Any) -> None:
@@ -87,6 +104,14 @@ class RefundForm(OfPaymentForm):
 
 class MovePaymentForm(OfPaymentForm, TargetForm):
     title, button = "Move a payment", "Move"
+
+    def targets_on_the_bill(self) -> dict[str, Target]:
+        targets = super().targets_on_the_bill()
+        if not self.folio.company:
+            return targets
+        if self.payment.invoice_id:
+            self.initial["to"] = "credit"
+        return targets | {"credit": Folio(company=self.folio.company)}
 
     def perform(self) -> tuple[str, None]:
         amount = self.cleaned_data["amount"]

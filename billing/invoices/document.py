@@ -8,11 +8,12 @@ from itertools import groupby
 from typing import NamedTuple
 
 from billing.invoices.wording import LANGUAGES, Wording
-from billing.models import BillingSettings, Folio, Item, Kind, Line, Method, Payment
+from billing.models import BillingSettings, Folio, Invoice, Item, Kind, Line, Method, Payment
 from billing.rows import Row, rows_of
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.models import Company, Stay
 from reservations.pricing.quote import ZERO, Tax
+from resort.core.countries import country_names
 from resort.core.models import Property
 from resort.core.money import round_money
 
@@ -51,6 +52,24 @@ class Buyer(NamedTuple):
 
     @classmethod
     def of(cls, folio: Folio, settings: BillingSettings) -> "Buyer":
+        """Whom the folio's next invoice is addressed to."""
+        replaced = replaced_invoice(folio)
+        return cls.printed_on(replaced) if replaced else cls.in_profile(folio, settings)
+
+    @classmethod
+    def printed_on(cls, invoice: Invoice) -> "Buyer":
+        """Reads back what `letterhead` wrote."""
+        document = Document(**invoice.content)
+        say = Wording(document.language, "")
+        name, *lines = document.buyer
+        tax_label = f"{say('tax_number')} "
+        tax_number = lines.pop().removeprefix(tax_label) if lines and lines[-1].startswith(tax_label) else ""
+        codes = {say.country(code): code for code in country_names()}
+        country = codes[lines.pop()] if lines and lines[-1] in codes else ""
+        return cls(name, "\n".join(lines), country, tax_number, document.language)
+
+    @classmethod
+    def in_profile(cls, folio: Folio, settings: BillingSettings) -> "Buyer":
         payer = folio.payer
         if payer is None:
             return cls(folio.block.name if folio.block else "", language=settings.language)
@@ -60,6 +79,12 @@ class Buyer(NamedTuple):
         return cls(
             payer.name, payer.address, payer.country, tax_number, language if language in LANGUAGES else "en"
         )
+
+
+def replaced_invoice(folio: Folio) -> Invoice | None:
+    """The folio's last invoice, if it was credited. An erased guest's address is not used again."""
+    last = folio.invoices.filter(credits=None).last()
+    return last if last and not folio.is_anonymous and last.credit_notes.exists() else None
 
 
 class TaxRow(NamedTuple):
@@ -153,7 +178,7 @@ def add_payments(
         while paid.is_move and paid.source:
             paid = paid.source
         # An import does not say when a deposit was paid.
-        when = "" if paid.method == Method.CARRIED_OVER else f", {say.day(paid.posted_on)}"
+        when = "" if paid.method == Method.CARRIED_OVER else f", {say.day(paid.paid_on)}"
         document.sums.append((f"{say(paid.method)}{when}", say.money(-amount), False))
     due = total - sum(amount for _, amount in payments)
     if payments:

@@ -81,9 +81,8 @@ def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], r
     note = _numbered(
         ledger, series, folio=invoice.folio, buyer=invoice.buyer, due_on=ledger.today, credits=invoice
     )
-    stored = InvoiceTax.objects.filter(Q(invoice=invoice) | Q(invoice__credits=invoice))
-    earlier = [TaxRow(Tax(row.percent, row.is_included), row.base, row.amount) for row in stored]
-    say, taxes = Wording(was.language, ledger.currency), tax_rows(lines, ledger.currency, earlier)
+    say = Wording(was.language, ledger.currency)
+    taxes = tax_rows(lines, ledger.currency, taxes_left(invoice))
     document = Document(
         say("credit_note"), was.language, was.house, was.seller, was.buyer, was.footer, note.number
     )
@@ -96,6 +95,12 @@ def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], r
     add_charges(document, lines, taxes, say)
     document.notes = [f"{say('reason')}: {reason or say('stay_changed')}"]
     return _store(ledger, note, document, lines, taxes)
+
+
+def taxes_left(invoice: Invoice) -> list[TaxRow]:
+    """The invoice's tax rows, and those of its credit notes."""
+    stored = InvoiceTax.objects.filter(Q(invoice=invoice) | Q(invoice__credits=invoice))
+    return [TaxRow(Tax(row.percent, row.is_included), row.base, row.amount) for row in stored]
 
 
 def _bill(
@@ -136,7 +141,7 @@ def _numbered(ledger: Ledger, series: str, *, buyer: str, **values: object) -> I
         series=series,
         year=counter.year,
         sequence=counter.last,
-        number=f"{counter}-{counter.last:05}",
+        number=counter.number(counter.last),
         buyer=buyer,
         search_name=fold(buyer),
         issued_on=ledger.today,

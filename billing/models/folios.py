@@ -17,7 +17,10 @@ class Part(models.TextChoices):
 
 
 class Folio(models.Model):
-    """One payer's share of a reservation's bill, or a group's master folio."""
+    """One payer's share of a reservation's bill, or a group's master folio.
+
+    With neither, it is a company's account, which holds only money that no invoice has used yet.
+    """
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")
     block = models.ForeignKey(Block, models.PROTECT, null=True, related_name="+")
@@ -38,7 +41,9 @@ class Folio(models.Model):
         ordering = ["number"]
         constraints = [
             models.CheckConstraint(
-                condition=Q(reservation=None, block__isnull=False) | Q(block=None, reservation__isnull=False),
+                condition=Q(reservation=None, block__isnull=False)
+                | Q(block=None, reservation__isnull=False)
+                | Q(reservation=None, block=None, company__isnull=False),
                 name="folio_has_one_owner",
             ),
             models.UniqueConstraint(fields=["reservation", "number"], name="folio_number_per_reservation"),
@@ -51,11 +56,23 @@ class Folio(models.Model):
 
     def __str__(self) -> str:
         """Names no guest, so that the audit trail can use it."""
+        if self.is_account:
+            return "Company account"
         return f"{'Master folio' if self.block_id else 'Folio'} {self.number}"
 
     def get_absolute_url(self) -> str:
+        if self.is_account:
+            return reverse("company_account", args=[self.company_id])
         bill = "group_bill" if self.block_id else "bill"
         return reverse(bill, args=[self.block_id or self.reservation_id])
+
+    @property
+    def is_account(self) -> bool:
+        return not (self.reservation_id or self.block_id)
+
+    @property
+    def bill_name(self) -> str:
+        return str(self if self.is_account else self.owner)
 
     @property
     def owner(self) -> Reservation | Block:

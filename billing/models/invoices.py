@@ -12,6 +12,8 @@ class InvoiceCounter(models.Model):
     series = models.CharField(max_length=10)
     year = models.PositiveSmallIntegerField()
     last = models.PositiveIntegerField(default=0)
+    # The numbers up to this one were issued by the old system.
+    carried_over = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -20,6 +22,9 @@ class InvoiceCounter(models.Model):
 
     def __str__(self) -> str:
         return f"{self.series}-{self.year}"
+
+    def number(self, sequence: int) -> str:
+        return f"{self}-{sequence:05}"
 
 
 class Invoice(models.Model):

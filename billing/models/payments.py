@@ -1,8 +1,12 @@
+from datetime import date
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
 from billing.models.folios import Folio
+from billing.models.invoices import Invoice
 from resort.core.money import MoneyField
 from resort.core.personal import PersonalCharField
 
@@ -42,7 +46,15 @@ class Payment(models.Model):
     amount = MoneyField()
     # For a refund and for both halves of a move: the payment that the money came from.
     source = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    # The first of that chain, with which the money came in.
+    origin = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     is_move = models.BooleanField(default=False)
+    # Takes back money that never came. It is no refund.
+    is_void = models.BooleanField(default=False)
+    # The invoice that it was meant for. Without one, it settles the folio's oldest.
+    invoice = models.ForeignKey(Invoice, models.PROTECT, null=True, related_name="+")
+    # The day on which the bank credited it, where that was entered.
+    value_on = models.DateField(null=True)
     note = PersonalCharField(max_length=200, blank=True)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="payments")
     posted_on = models.DateField(db_index=True)
@@ -65,8 +77,21 @@ class Payment(models.Model):
     def __str__(self) -> str:
         return self.get_method_display()
 
+    def carried_on(self, **values: Any) -> "Payment":
+        """An unsaved row that moves, refunds or takes back some of this money."""
+        link = {"method": self.method, "source": self, "origin_id": self.origin_id or self.pk}
+        return Payment(**link | values)
+
+    @property
+    def paid_on(self) -> date:
+        return self.value_on or self.posted_on
+
     @property
     def description(self) -> str:
+        if self.is_void:
+            return f"{self}, taken back"
+        if self.is_move and self.invoice_id:
+            return str(self)
         if self.is_move:
             return f"{self}, moved {'here' if self.amount > 0 else 'away'}"
         return f"Refund, {str(self).lower()}" if self.amount < 0 else str(self)

@@ -109,10 +109,16 @@ def payments(query: Query) -> Table:
         [
             Column("Method"),
             Column("Payments", "count"),
-            *(Column(h, "money") for h in ("Received", "Refunded", "Total")),
+            Column("Received", "money"),
+            Column("Refunds", "count"),
+            Column("Refunded", "money"),
+            Column("Total", "money"),
         ],
-        [[row.method.label, row.payments, row.received, row.refunded, row.total] for row in rows],
-        charts=[Chart("Takings", (4,))],
+        [
+            [row.method.label, row.payments, row.received, row.refunds, row.refunded, row.total]
+            for row in rows
+        ],
+        charts=[Chart("Takings", (5,))],
         notes=["By business date, for all cashiers.", *apart],
     ).with_sums()
 
@@ -136,7 +142,7 @@ def deposits_held(query: Query) -> Table:
             Column("Held", "money"),
         ],
         [
-            [folio.payer_name, str(folio.owner), arrival, held[folio.pk][1], held[folio.pk][0]]
+            [folio.payer_name, folio.bill_name, arrival, held[folio.pk][1], held[folio.pk][0]]
             for folio, arrival in found
         ],
         notes=["Money that charges had not used up by the end of that day."],

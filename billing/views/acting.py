@@ -7,6 +7,7 @@ from resort.core.access import StaffRequest
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
 from resort.core.once import once, tell_outcome
+from resort.core.questions import Question
 
 
 def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
@@ -17,14 +18,22 @@ def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
         except Stale as stale:
             messages.error(request, str(stale))
             return redirect(back)
+        except Question as question:
+            return show(request, form, back, question)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             tell_outcome(request, told)
             return redirect(place or back)
+    return show(request, form, back)
+
+
+def show(request: StaffRequest, form: FolioForm, back: str, question: Question | None = None) -> HttpResponse:
     if not form.is_bound:
-        form.visible_fields()[0].field.widget.attrs["autofocus"] = True
-    return render(request, "billing/action.html", {"form": form, "folio": form.folio, "back": back})
+        for field in form.visible_fields()[:1]:
+            field.field.widget.attrs["autofocus"] = True
+    context = {"form": form, "folio": form.folio, "back": back, "question": question}
+    return render(request, form.template, context)
 
 
 def sent(request: StaffRequest) -> QueryDict | None:

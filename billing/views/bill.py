@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from billing.deposits import deposits_of
-from billing.folios import Owner, first_folio, folio_of_stay, folios_of, named_folios
+from billing.folios import Owner, bill_folios, first_folio, folio_of_stay, folios_of
 from billing.forms import charges, invoices, payers, payments
 from billing.forms.base import FolioForm, LinesForm
 from billing.models import Part, Payment
@@ -62,13 +62,15 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
 def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _FOLIO_FORMS:
         raise Http404
-    folio, ticked = get_object_or_404(named_folios(), pk=pk), ids_in(request.POST.getlist("lines"))
+    folio, ticked = get_object_or_404(bill_folios(), pk=pk), ids_in(request.POST.getlist("lines"))
     if issubclass(_FOLIO_FORMS[name], LinesForm) and not ticked:
         messages.warning(request, "Tick the lines first.")
         return redirect(folio)
-    initial = {"lines": ",".join(map(str, ticked))} | (
-        {"amount": request.GET["amount"]} if "amount" in request.GET else {}
-    )
+    initial = {
+        "lines": ",".join(map(str, ticked)),
+        "invoice": request.GET.get("invoice"),
+        "from_profile": "profile" in request.GET,
+    }
     form = _FOLIO_FORMS[name](
         sent(request), folio=folio, house=request.house, user=request.user, initial=initial
     )
@@ -97,7 +99,7 @@ def payment_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
 @needs(Right.TAKE_PAYMENTS)
 @require_POST
 def post_tonight_now(request: StaffRequest, pk: int) -> HttpResponse:
-    folio = get_object_or_404(named_folios(), pk=pk)
+    folio = get_object_or_404(bill_folios(), pk=pk)
     post_tonight(owner=folio.owner, user=request.user)
     messages.success(request, "Everything up to tonight is posted.")
     return redirect(folio)

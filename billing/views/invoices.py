@@ -8,16 +8,16 @@ from django.db.models import F, Q, QuerySet, Sum
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from billing.folios import named_folios
+from billing.folios import bill_folios
 from billing.forms.invoices import CreditForm, MailInvoiceForm
 from billing.invoices.crediting import creditable
 from billing.invoices.document import Document
 from billing.invoices.issuing import pro_forma
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Invoice, Kind, Line
-from billing.settling import unpaid
+from billing.settling import owed_on
 from billing.statement import Statement
-from billing.views.acting import act, sent
+from billing.views.acting import act, sent, show
 from resort.core.access import StaffRequest, needs
 from resort.core.exports import FORMATS, download
 from resort.core.forms import DayField
@@ -82,7 +82,7 @@ def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
     context = {
         "invoice": invoice,
         "document": Document(**invoice.content),
-        "owed": unpaid(invoice.folio.invoices.defer("content"), invoice.folio.receivable).get(invoice),
+        "owed": owed_on(invoice),
         "can_credit": not invoice.credits_id and creditable(invoice),
         "mails": mail_about(invoice),
     }
@@ -96,7 +96,7 @@ def invoice_pdf(request: StaffRequest, pk: int) -> FileResponse:
 
 @needs(Right.SEE_FOLIOS)
 def pro_forma_pdf(request: StaffRequest, pk: int) -> FileResponse:
-    folio = get_object_or_404(named_folios(), pk=pk)
+    folio = get_object_or_404(bill_folios(), pk=pk)
     return _pdf(pro_forma(folio, Statement(folio.owner, request.house).of(folio).to_come, request.house))
 
 
@@ -111,6 +111,8 @@ def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
 def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk, credits=None)
     form = CreditForm(sent(request), invoice=invoice, house=request.house, user=request.user)
+    if "preview" in request.POST:
+        return show(request, form, invoice.get_absolute_url())
     return act(request, form, invoice.get_absolute_url())
 
 

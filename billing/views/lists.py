@@ -1,6 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from billing.company_accounts import credits_by_company
 from billing.deposits import unpaid_deposits
 from billing.models import BillingSettings
 from billing.receivables import AGES, aged_by_debtor, balances_in_house, loose_ends, receivables
@@ -52,12 +53,13 @@ def receivable_list(request: StaffRequest) -> HttpResponse:
             for r in rows
         )
         return download("receivables", extension, ("Payer", "Invoice", "Date", "Due", "Age", "Unpaid"), cells)
-    debtors = [(name, [*amounts, sum(amounts)]) for name, amounts in aged_by_debtor(rows)]
+    debtors = aged_by_debtor(rows)
     context = {
         "tab": "receivables",
         "ages": AGES,
         "debtors": debtors,
-        "totals": [sum(column) for column in zip(*(amounts for _, amounts in debtors), strict=True)],
+        "credits": credits_by_company(),
+        "totals": [sum(column) for column in zip(*(debtor.amounts for debtor in debtors), strict=True)],
         "page": page_of(rows, request),
     }
     return render(request, "billing/receivables.html", context)

@@ -156,4 +156,4 @@ def reconcile(unit=Decimal("0.01")):
         assert abs(books["rounding"]) <= unit * len(lines)
     for counter in InvoiceCounter.objects.all():
         issued = Invoice.objects.filter(series=counter.series, year=counter.year)
-        assert [row.sequence for row in issued] == list(range(1, counter.last + 1))
+        assert [row.sequence for row in issued] == list(range(counter.carried_over + 1, counter.last + 1))

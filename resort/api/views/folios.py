@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from billing import charges, payments
 from billing.folios import first_folio, folio_of_stay, named_folios
 from billing.models import Folio, Invoice, Kind, Line, Method, Payment
+from billing.overpayments import overpayment_warnings
 from reservations.locking import locked_house
 from reservations.models import Company, Reservation, Stay
 from resort.api import fields
@@ -53,6 +54,8 @@ def folio_in(data: dict[str, Any]) -> tuple[Folio, Stay | None]:
         folio = first_folio(found(Reservation.objects.all(), "reservation", data.pop("reservation")))
     else:
         folio = found(named_folios(), "folio", data.pop("folio"))
+    if folio.is_account:
+        raise Refusal("This is a company's account. Name a folio of a reservation or a group.", field="folio")
     rooms = list(Stay.objects.filter(reservation=folio.reservation_id or 0)[:2])
     return folio, rooms[0] if len(rooms) == 1 else None
 
@@ -62,6 +65,9 @@ class FolioSerializer(Shape):
     number = serializers.IntegerField()
     reservation = serializers.IntegerField(source="reservation_id", allow_null=True)
     block = serializers.IntegerField(source="block_id", allow_null=True)
+    company = serializers.IntegerField(
+        source="company_id", allow_null=True, help_text="With no reservation or block, this is its account."
+    )
     payer = serializers.CharField(source="payer_name", allow_blank=True)
     balance = Money(read_only=True, help_text="What is posted, less what is paid.")
     uninvoiced = Money(read_only=True)
@@ -114,6 +120,7 @@ class ChargeSerializer(Shape):
     reverses = serializers.IntegerField(source="reverses_id", allow_null=True)
     invoice = serializers.IntegerField(source="invoice_id", allow_null=True)
     posted_on = Day()
+    counted_on = Day(help_text="The day whose revenue report has it.")
 
 
 class NewChargeSerializer(OnFolio):
@@ -172,6 +179,10 @@ class PaymentSerializer(Shape):
     corrects = serializers.IntegerField(
         source="source_id", allow_null=True, help_text="The payment refunded or moved."
     )
+    invoice = serializers.IntegerField(
+        source="invoice_id", allow_null=True, help_text="The one that it was meant for."
+    )
+    value_on = Day(allow_null=True, help_text="The bank's value date, where it was entered.")
     posted_on = Day()
 
 
@@ -179,6 +190,7 @@ class NewPaymentSerializer(OnFolio):
     method = serializers.ChoiceField([str(method) for method in payments.AT_THE_DESK])
     amount = Money()
     note = words(200)
+    value_on = Day(required=False, help_text="The bank's value date.")
 
 
 class RefundSerializer(ReasonSerializer):
@@ -199,8 +211,10 @@ class PaymentsView(Billing):
         """Records money that was taken, in the shift of the token's user."""
 
         def take(data: dict[str, Any]) -> Payment:
-            with locked_house():
-                return payments.take_payment(folio=folio_in(data)[0], user=self.user, **data)
+            with locked_house() as house:
+                folio, _ = folio_in(data)
+                self.warnings += overpayment_warnings(folio, data["amount"], house)
+                return payments.take_payment(folio=folio, user=self.user, **data)
 
         return self.write(NewPaymentSerializer, take, 201)
 

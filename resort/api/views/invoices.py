@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from billing.invoices.crediting import credit_invoice
-from billing.invoices.document import Document
+from billing.invoices.document import Buyer, Document
 from billing.invoices.issuing import issue_invoice
 from billing.invoices.mailing import mail_document
 from billing.invoices.pdf import file_name, render_pdf
-from billing.models import Invoice
+from billing.models import BillingSettings, Invoice
 from reservations.locking import locked_house
 from resort.api.base import Filters, writes
 from resort.api.fields import Day, Id, Money, Shape, words
@@ -79,7 +79,10 @@ class InvoicesView(Billing):
 
         def issue(data: dict[str, Any]) -> Invoice:
             with locked_house():
-                return issue_invoice(folio=folio_in(data)[0], user=self.user, **data)
+                folio, _ = folio_in(data)
+                # A program has no form, so the profile is its only way to correct an address.
+                buyer = Buyer.in_profile(folio, BillingSettings.current())
+                return issue_invoice(folio=folio, buyer=buyer, user=self.user, **data)
 
         return self.write(NewInvoiceSerializer, issue, 201)
 

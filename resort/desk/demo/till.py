@@ -7,11 +7,12 @@ from random import Random
 
 from billing.charges import outlet_line
 from billing.closing import record_day
+from billing.company_accounts import enter_transfer
 from billing.folios import first_folio, set_payer
 from billing.invoices.document import tax_rows, total_of
 from billing.invoices.issuing import invoice_folio
 from billing.ledger import Ledger, open_ledger
-from billing.models import BillingSettings, Kind, Method, NightAudit, Payment
+from billing.models import BillingSettings, Folio, Invoice, Kind, Method, NightAudit, Payment
 from billing.stay_charges import in_house, post_promised, post_stays, promised_lines
 from reservations.models import Company, Stay
 from resort.core.days import nights_between
@@ -19,6 +20,7 @@ from resort.core.models import User
 
 _DAYS_BILLED = 7
 _DAYS_UNPAID = (130, 100, 70, 45, 12)
+_DAYS_PAID_TOGETHER = (38, 33, 27)
 _OUTLETS = ((Kind.RESTAURANT, "", 24, 120), (Kind.DRINKS, "Bar", 6, 40), (Kind.SPA, "Massage", 60, 110))
 
 
@@ -50,18 +52,22 @@ def bill_the_past(user: User) -> None:
             ledger.corrects_history = True
             return ledger
 
-        for age in _DAYS_UNPAID:
-            day = now.today - timedelta(age)
-            if (
-                stay := stays.filter(status=Stay.Status.STAYED, departure__lte=day)
-                .order_by("-departure")
-                .first()
-            ):
+        regular = random.choice(companies)
+        paid_together = []
+        for age in sorted({*_DAYS_UNPAID, *_DAYS_PAID_TOGETHER}, reverse=True):
+            left = stays.filter(status=Stay.Status.STAYED, departure__lte=now.today - timedelta(age))
+            unbilled = left.exclude(
+                reservation__in=Folio.objects.exclude(reservation=None).values("reservation")
+            )
+            if stay := unbilled.order_by("-departure").first():
                 ledger = ledger_on(stay.departure)
-                set_payer(first_folio(stay.reservation), random.choice(companies))
+                folio = first_folio(stay.reservation)
+                set_payer(folio, regular if age in _DAYS_PAID_TOGETHER else random.choice(companies))
                 post_stays(ledger, [stay])
                 _invoice(ledger, [stay], random)
                 record_day(ledger.house)
+                if age in _DAYS_PAID_TOGETHER:
+                    paid_together += folio.invoices.all()
         start = now.today - timedelta(_DAYS_BILLED)
         came = stays.filter(status__in=(Stay.Status.IN_HOUSE, Stay.Status.STAYED), departure__gt=start)
         promised = promised_lines(list(came), now.house)
@@ -91,6 +97,20 @@ def bill_the_past(user: User) -> None:
                     sizes=[],
                 )
             ledger.write_journal()
+    _pay_together(regular, paid_together, now.today)
+
+
+def _pay_together(company: Company, invoices: list[Invoice], today: date) -> None:
+    """With one transfer of last week, rounded up, so that the company has a credit."""
+    parts = {invoice.pk: invoice.total for invoice in invoices}
+    enter_transfer(
+        company=company,
+        amount=(sum(parts.values(), Decimal(0)) // 100 + 1) * 100,
+        value_on=today - timedelta(6),
+        parts=parts,
+        note="Collective payment",
+        user=None,
+    )
 
 
 def _visit_outlets(ledger: Ledger, stays: list[Stay], random: Random) -> None:

@@ -1,0 +1,78 @@
+"""The seller's details, and how invoices are numbered."""
+
+from typing import Any
+
+from django import forms
+
+from billing.invoices.numbers import carry_on_numbers, check_carrying_on, next_number
+from billing.models import BillingSettings
+from resort.core.errors import Refusal, Stale
+from resort.core.forms import CountField, field_for
+
+MAX_NUMBER = 9_999_999
+# Each field for a last number, and the field for its series.
+_SERIES_OF = {"last_invoice": "invoice_series", "last_credit_note": "credit_series"}
+
+
+class SettingsForm(forms.ModelForm[BillingSettings]):
+    last_invoice = CountField(
+        label="The old system's last invoice number", min_value=0, max_value=MAX_NUMBER, required=False
+    )
+    last_credit_note = CountField(
+        label="The old system's last credit note number", min_value=0, max_value=MAX_NUMBER, required=False
+    )
+
+    class Meta:
+        model = BillingSettings
+        formfield_callback = field_for
+        fields = [
+            "legal_name",
+            "tax_number",
+            "address",
+            "email",
+            "phone",
+            "bank_details",
+            "footer",
+            "invoice_series",
+            "credit_series",
+            "last_invoice",
+            "last_credit_note",
+            "language",
+            "fees_are_taxed",
+        ]
+
+    def __init__(self, data: Any, *, year: int) -> None:
+        super().__init__(data, instance=BillingSettings.current())
+        self.year = year
+        for name, series in _SERIES_OF.items():
+            coming = next_number(getattr(self.instance, series), year)
+            self.fields[name].help_text = f"Of {year}, to carry on from it. The next here is {coming}."
+
+    def clean(self) -> None:
+        super().clean()
+        lasts: dict[str, int] = {}
+        for name, series, last in self._last_numbers():
+            if lasts.setdefault(series, last) != last:
+                self.add_error(name, "Invoices and credit notes share one series, so give one number.")
+            try:
+                check_carrying_on(series, self.year, last)
+            except Refusal as refusal:
+                self.add_error(name, str(refusal))
+
+    def save(self, commit: bool = True) -> BillingSettings:
+        try:
+            for _, series, last in self._last_numbers():
+                carry_on_numbers(series, self.year, last)
+        except Refusal as refusal:
+            # The first invoice was issued after the form had been checked.
+            raise Stale(str(refusal)) from refusal
+        return super().save(commit)
+
+    def _last_numbers(self) -> list[tuple[str, str, int]]:
+        """Those that were entered: the field, its series and the number."""
+        data = self.cleaned_data
+        return [
+            (name, data[series], data[name])
+            for name, series in _SERIES_OF.items()
+            if data.get(name) is not None and series in data
+        ]

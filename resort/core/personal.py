@@ -85,3 +85,14 @@ def each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         return {each_text(key, change): each_text(item, change) for key, item in value.items()}
     return value
+
+
+def texts_in(value: Any) -> list[str]:
+    found: list[str] = []
+
+    def note(text: str) -> str:
+        found.append(text)
+        return text
+
+    each_text(value, note)
+    return found

@@ -10,7 +10,7 @@ from reservations.profiles import likely_duplicates
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.roles import Right
-from resort.workflows.privacy import GuestData, erase_guest, export_guest
+from resort.workflows.privacy import Erasure, erase_guest, export_guest
 
 
 @needs(Right.HANDLE_PRIVACY)
@@ -23,13 +23,16 @@ def export_page(request: StaffRequest, pk: int) -> FileResponse:
 @needs(Right.HANDLE_PRIVACY)
 def erase_page(request: StaffRequest, pk: int) -> HttpResponse:
     guest = get_object_or_404(Guest, pk=pk)
+    erasure = Erasure(guest)
     if "sure" in request.POST:
+        offered = {str(inquiry.pk) for inquiry in erasure.mentions.namesakes_inquiries}
+        ticked = offered.intersection(request.POST.getlist("also_theirs"))
         try:
-            erase_guest(guest=guest, user=request.user)
+            erase_guest(guest=guest, user=request.user, also_theirs=map(int, ticked))
         except Refusal as refusal:
             messages.error(request, str(refusal))
             return redirect("erase_guest", pk)
         messages.success(request, "The guest's data is erased.")
         return redirect("guests")
-    context = {"guest": guest, "data": GuestData(guest), "duplicates": likely_duplicates(guest).count()}
+    context = {"guest": guest, "erasure": erasure, "duplicates": likely_duplicates(guest).count()}
     return render(request, "profiles/erase.html", context)

@@ -1,0 +1,176 @@
+"""Erasing a guest. Stays, money and issued invoices remain; whatever names the guest goes."""
+
+from collections.abc import Iterable
+from functools import cached_property, partial
+from typing import Any
+
+from django.db import models
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from billing.models import Folio, Invoice, Item, Line
+from inquiries.models import Inquiry, Quotation
+from inquiries.offers.options import end_quotations
+from online.models import Booking
+from online.models.bookings import new_token
+from reservations import catalogue, locking
+from reservations.models import Guest, Note, Reservation, Stay
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.importing.uploads import forget_file
+from resort.core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
+from resort.core.personal import Holds, each_text, personal_fields
+from resort.core.text import fold
+from resort.workflows.privacy.identity import ERASED, Identity
+from resort.workflows.privacy.mentions import Mention, Mentions
+from resort.workflows.privacy.records import GuestRecords
+
+ERASURE = "A guest's data was erased"
+
+
+class Erasure:
+    """What erasing a guest would do. The page shows this, and `erase_guest` carries it out."""
+
+    def __init__(self, guest: Guest, also_theirs: Iterable[int] = ()) -> None:
+        self.records = GuestRecords(guest, also_theirs)
+        self.mentions = Mentions(self.records)
+
+    @property
+    def obstacle(self) -> str:
+        for stay in self.records.stays:
+            if stay.is_holding:
+                return f"Reservation {stay.reservation} is not over. Cancel it, or wait until they have left."
+        for folio in self.records.folios:
+            if folio.balance:
+                return f"{folio} of {folio.owner} has a balance. Settle, refund or write it off first."
+        return ""
+
+    @cached_property
+    def reservations(self) -> list[Reservation]:
+        """Those that they booked, slept in or paid for."""
+        slept_in = (stay.reservation for stay in self.records.stays)
+        paid_for = (folio.reservation for folio in self.records.folios if folio.reservation)
+        return list({*self.records.reservations, *slept_in, *paid_for})
+
+    @cached_property
+    def folios(self) -> list[Folio]:
+        """Also those on which somebody else pays for them."""
+        shared = Folio.objects.filter(
+            Q(reservation__in=self.reservations) | Q(lines__stay__in=self.records.stays)
+        )
+        return list({*self.records.folios, *shared})
+
+    @property
+    def notes(self) -> QuerySet[Note]:
+        return self.records.rows[Note]
+
+    @cached_property
+    def mail(self) -> QuerySet[Mail]:
+        """Copies of a pro forma or an invoice to somebody else name the guest too."""
+        bills = [*self.folios, *Invoice.objects.filter(folio__in=self.folios).only("pk")]
+        return Mail.objects.filter(
+            Q(pk__in=self.records.rows[Mail].values("pk")) | audit.one_of("about", bills)
+        )
+
+    @property
+    def uploads(self) -> QuerySet[Import]:
+        """A file that waits to be imported cannot be searched, so it goes."""
+        return Import.objects.filter(pk__in=UploadChunk.objects.values("upload"))
+
+    @cached_property
+    def struck(self) -> list[Mention]:
+        """The texts about others that lose the guest's name."""
+        deleted = set(self.mail.values_list("pk", flat=True))
+        return [each for each in self.mentions.elsewhere if each.model is not Mail or each.pk not in deleted]
+
+
+def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] = ()) -> None:
+    """`also_theirs` are the ids of inquiries that the guest sent under other contact details."""
+    also_theirs = list(also_theirs)
+    mentions = Erasure(guest, also_theirs).mentions
+    found = mentions.found
+    with locking.locked_house():
+        if not Guest.objects.filter(pk=guest.pk).exists():
+            raise Refusal("This guest is erased already.")
+        guest.refresh_from_db()
+        erasure = Erasure(guest, also_theirs)
+        if erasure.obstacle:
+            raise Refusal(erasure.obstacle)
+        for inquiry in erasure.records.inquiries:
+            end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+        _delete_rows(erasure)
+        _empty_own_fields(erasure.records)
+        for mention in found:
+            _strike(mention, mentions.identity)
+        _cut_reasons([*erasure.reservations, *erasure.folios])
+        _unlink(erasure)
+        for record in (*erasure.reservations, *erasure.folios, *erasure.records.inquiries):
+            audit.record(record, ERASURE, user=user)
+        audit.trail(guest).delete()
+        guest.delete()
+        catalogue.changed()
+
+
+def _delete_rows(erasure: Erasure) -> None:
+    """Those that are nothing without their words, and those that hold a file."""
+    erasure.mail.delete()
+    for upload in erasure.uploads:
+        forget_file(upload)
+    for model, rows in erasure.records.rows.items():
+        has_file = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
+        if has_file or model in (Note, Revision):
+            rows.delete()
+
+
+def _empty_own_fields(records: GuestRecords) -> None:
+    for model, rows in records.rows.items():
+        for name, holds in personal_fields(model).items():
+            if holds not in (Holds.WORDS, Holds.CONTACT):
+                continue
+            field = model._meta.get_field(name)
+            if isinstance(field, models.JSONField):
+                rows.update(**{name: field.get_default()})
+            elif holds is Holds.CONTACT:
+                rows.update(**{name: ""})
+            elif (model, name) == (Line, "text"):
+                # On other lines it is the name of a board or an extra.
+                rows.filter(item=Item.BY_HAND).update(text="")
+            elif not isinstance(field, models.BinaryField):
+                rows.exclude(**{name: ""}).update(**{name: ERASED})
+
+
+def _strike(mention: Mention, identity: Identity) -> None:
+    row = mention.model._base_manager.filter(pk=mention.pk)
+    field: Any = mention.model._meta.get_field(mention.field)
+    for stored in row.values_list(mention.field, flat=True):
+        struck = each_text(stored, partial(identity.struck_from, holds=field.holds))
+        if field.unique:
+            struck = f"{mention.pk} {struck}"
+        if isinstance(field, models.CharField):
+            struck = struck[: field.max_length]
+        values = {mention.field: struck}
+        if mention.field == "name" and hasattr(mention.model, "search_name"):
+            values["search_name"] = fold(struck)
+        row.update(**values)
+
+
+def _cut_reasons(records: list[models.Model]) -> None:
+    for entry in AuditEntry.objects.filter(audit.one_of("subject", records), text__contains=" Reason: "):
+        entry.text = entry.text.partition(" Reason: ")[0]
+        entry.save(update_fields=["text"])
+
+
+def _unlink(erasure: Erasure) -> None:
+    """The country stays, for the statistics. Marked as changed, the records are safe from a later import."""
+    records = erasure.records
+    guest = records.guest
+    now = timezone.now()
+    country = {"country": guest.country} if guest.country else {}
+    Reservation.objects.filter(pk__in=[each.pk for each in erasure.reservations]).update(staff_changed_at=now)
+    Reservation.objects.filter(guest=guest).update(guest=None, **country)
+    Stay.objects.filter(guest=guest).update(guest=None, **country)
+    Folio.objects.filter(pk__in=[folio.pk for folio in records.folios]).update(guest=None, is_anonymous=True)
+    records.rows[Inquiry].update(reopened_at=None, staff_changed_at=now)
+    # The rows stay for their card payments, with a link that nobody has.
+    for booking in records.bookings:
+        Booking.objects.filter(pk=booking.pk).update(guest=None, token=new_token(), revision=0, country="")

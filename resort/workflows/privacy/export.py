@@ -1,0 +1,102 @@
+"""All that is stored about a guest, as a ZIP file for them."""
+
+import json
+import zipfile
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db import models
+from django.utils.text import get_valid_filename, slugify
+
+from billing.invoices.document import Document
+from billing.invoices.pdf import file_name, render_pdf
+from billing.models import Invoice, Line, Payment
+from inquiries.models import Inquiry, Message
+from online.models import Booking
+from reservations.models import Guest, Note, Reservation, Stay
+from resort.core import audit
+from resort.core.models import AuditEntry, Mail, User
+from resort.core.personal import personal_fields
+from resort.workflows.privacy.mentions import Mentions
+from resort.workflows.privacy.records import GuestRecords
+
+# Each table's heading, and the facts that go with its marked fields. Other marked tables go by their names.
+_SECTIONS: dict[type[models.Model], tuple[str, str]] = {
+    Guest: ("profile", "language country born_on consents consent_at"),
+    Reservation: ("reservations", "reference booked_on company agent country"),
+    Stay: (
+        "stays",
+        "reservation status arrival departure room_type room adults children babies child_ages "
+        "board value checked_in_at checked_out_at",
+    ),
+    Line: ("charges", "date kind quantity amount tax_percent tax_included"),
+    Payment: ("payments", "posted_on method amount"),
+    Invoice: ("invoices", "number issued_on total"),
+    Inquiry: (
+        "inquiries",
+        "received_at arrival departure adults children_ages country language state chance",
+    ),
+    Message: ("messages", "at way"),
+    Booking: ("online", "created_at country consents"),
+    Note: ("notes", "created_at"),
+    Mail: ("mail", "queued_at"),
+    AuditEntry: ("changes", "at"),
+}
+
+
+def export_guest(*, guest: Guest, user: User | None) -> bytes:
+    """Their data as JSON, their files, and the invoices that are addressed to them."""
+    records = GuestRecords(guest)
+    content: dict[str, Any] = {}
+    files = {}
+    for model, rows in records.rows.items():
+        if model in _SECTIONS or rows:
+            heading, facts = _SECTIONS.get(model, (slugify(str(model._meta.verbose_name_plural)), ""))
+            content[heading] = _as_data(rows, facts.split())
+            files |= _files(rows, heading)
+    [content["profile"]] = content["profile"]
+    content["mentions"] = [
+        {"in": mention.place, "field": mention.field, "lines": mention.lines}
+        for mention in Mentions(records).elsewhere
+    ]
+    for invoice in records.invoices:
+        document = Document(**invoice.content)
+        files[f"invoices/{file_name(document)}"] = render_pdf(document)
+
+    zipped = BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(
+            "guest.json", json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
+        )
+        for name, data in files.items():
+            archive.writestr(name, data)
+    audit.record(guest, "Data exported", user=user)
+    return zipped.getvalue()
+
+
+def _as_data(rows: Iterable[models.Model], facts: list[str]) -> list[dict[str, Any]]:
+    data = []
+    for row in rows:
+        values = {name: getattr(row, name) for name in (*facts, *personal_fields(type(row)))}
+        data.append({name: _plain(value) for name, value in values.items() if not _is_file(value)})
+    return data
+
+
+def _files(rows: Iterable[models.Model], folder: str) -> dict[str, bytes]:
+    files = {}
+    for place, row in enumerate(rows, start=1):
+        for field in personal_fields(type(row)):
+            if _is_file(data := getattr(row, field)) and data:
+                name = get_valid_filename(f"{place}-{getattr(row, 'file_name', row)}")
+                files[f"{folder}/{name}"] = bytes(data)
+    return files
+
+
+def _is_file(value: Any) -> bool:
+    return isinstance(value, bytes | memoryview)
+
+
+def _plain(value: Any) -> Any:
+    return str(value) if isinstance(value, models.Model) else value

@@ -1,0 +1,122 @@
+"""Where a guest is named in records that are not their own, such as a handover note or an outage's reason."""
+
+import json
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from django.db import models
+from django.db.models.functions import Cast
+
+from inquiries.models import Inquiry
+from reservations.models import Guest
+from resort.core.personal import Holds, personal_fields, texts_in
+from resort.workflows.privacy.identity import Identity
+from resort.workflows.privacy.records import GuestRecords, Rows, marked_models, rows_below, with_threads
+
+
+class Mention(NamedTuple):
+    model: type[models.Model]
+    pk: Any
+    field: str
+    # Only the lines that name the guest: the others may be about somebody else.
+    lines: list[str]
+
+    @property
+    def place(self) -> str:
+        return str(self.model._meta.verbose_name)
+
+
+class Mentions:
+    """Finding them reads every marked text, so it is done before the lock is taken."""
+
+    def __init__(self, records: GuestRecords) -> None:
+        self._records = records
+
+    @cached_property
+    def identity(self) -> Identity:
+        guest = self._records.guest
+        contacts = [guest, *self._records.bookings, *self._records.inquiries]
+        registered = [(booking.registration or {}).get("address", "") for booking in self._records.bookings]
+        return Identity(
+            name=guest.name,
+            is_surname_unique=not any(self._surname in name.split() for _, name, _ in self._other_guests),
+            emails=[contact.email for contact in contacts],
+            phones=[contact.phone for contact in contacts],
+            addresses=[guest.address, *registered],
+        )
+
+    @cached_property
+    def namesakes(self) -> list[Guest]:
+        ids = [pk for pk, _, name in self._other_guests if self.identity.is_named_by(name)]
+        return list(Guest.objects.filter(pk__in=ids))
+
+    @cached_property
+    def namesakes_inquiries(self) -> list[Inquiry]:
+        """Under the same name, with other contact details. Only a person can tell whose they are."""
+        theirs = [inquiry.pk for inquiry in self._records.inquiries]
+        names = Inquiry.objects.exclude(guest="").exclude(pk__in=theirs).values_list("pk", "guest")
+        ids = [pk for pk, name in names if self.identity.is_named_by(name)]
+        return list(Inquiry.objects.filter(pk__in=ids).order_by("id"))
+
+    @cached_property
+    def found(self) -> list[Mention]:
+        """In the guest's own records too. A namesake's records are left out: there, the name is another's."""
+        others = [GuestRecords(namesake).rows for namesake in self.namesakes]
+        others.append(rows_below(with_threads(self.namesakes_inquiries)))
+        found = []
+        for model in marked_models():
+            mentions = list(self._in_table(model))
+            left_out = _ids(others, model) - _ids([self._records.rows], model) if mentions else set()
+            found += [mention for mention in mentions if mention.pk not in left_out]
+        return found
+
+    @cached_property
+    def elsewhere(self) -> list[Mention]:
+        tables = {mention.model for mention in self.found}
+        own = {model: _ids([self._records.rows], model) for model in tables}
+        return [mention for mention in self.found if mention.pk not in own[mention.model]]
+
+    @property
+    def _surname(self) -> str:
+        return self._records.guest.search_name.rpartition(" ")[2]
+
+    @cached_property
+    def _other_guests(self) -> list[tuple[int, str, str]]:
+        others = Guest.objects.exclude(pk=self._records.guest.pk)
+        return list(others.values_list("pk", "search_name", "name"))
+
+    def _in_table(self, model: type[models.Model]) -> Iterator[Mention]:
+        for name, holds in personal_fields(model).items():
+            field = model._meta.get_field(name)
+            # A search name follows its name, and a file cannot be searched.
+            if (
+                holds is not Holds.RECORD
+                and name != "search_name"
+                and not isinstance(field, models.BinaryField)
+            ):
+                yield from self._in_column(model, name, holds, is_json=isinstance(field, models.JSONField))
+
+    def _in_column(
+        self, model: type[models.Model], name: str, holds: Holds, *, is_json: bool
+    ) -> Iterator[Mention]:
+        # Terms, channels and the like repeat, so each is searched once.
+        @lru_cache(maxsize=2000)
+        def lines_in(stored: str) -> list[str]:
+            texts = texts_in(json.loads(stored)) if is_json else [stored]
+            return [line for text in texts for line in self._lines_with_guest(text, holds)]
+
+        column = model._base_manager.annotate(as_text=Cast(name, models.TextField())).filter(as_text__gt="")
+        for pk, stored in column.values_list("pk", "as_text").iterator():
+            if lines := lines_in(stored):
+                yield Mention(model, pk, name, lines)
+
+    def _lines_with_guest(self, text: str, holds: Holds) -> list[str]:
+        if not self.identity.is_in(text, holds):
+            return []
+        # A name or an address may run over the end of a line.
+        return [line for line in text.splitlines() if self.identity.is_in(line, Holds.WORDS)] or [text]
+
+
+def _ids(owners: list[Rows], model: type[models.Model]) -> set[Any]:
+    return {pk for rows in owners for pk in rows[model].values_list("pk", flat=True)}

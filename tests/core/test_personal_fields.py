@@ -1,0 +1,85 @@
+"""Every field that can hold text is either marked as personal or listed here as not."""
+
+import pytest
+from django.apps import apps
+from django.db import connection, models
+
+from resort.core.personal import personal_fields
+
+OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", "sessions"}
+IMPERSONAL = {
+    # Codes, keys and states that Resort makes or checks.
+    "api.Receipt": "key fingerprint",
+    "api.Token": "digest",
+    "billing.Entry": "account",
+    "billing.Folio": "parts",
+    "billing.HistorySetup": "values",
+    "billing.Invoice": "series number",
+    "billing.InvoiceCounter": "series",
+    "billing.NightAudit": "sizes",
+    "billing.Statistic": "country",
+    "core.AuditEntry": "subject_type",
+    "core.Job": "key stage",
+    "core.Mail": "message_id answers about_type",
+    "core.Pulse": "queue",
+    "core.Revision": "subject_type",
+    "forecasting.ForecastRun": "method basis members mix",
+    "forecasting.Series": "frequency values",
+    "inquiries.Inquiry": "origin reference children_ages country language board",
+    "inquiries.ModelReport": "classifier findings",
+    "inquiries.Quotation": "token language origin",
+    "inquiries.ScoringModel": "basis data",
+    "online.Booking": "token language origin country reminded",
+    "online.CardPayment": "confirms session_id url intent_id",
+    "online.CardRefund": "refund_id",
+    "online.Tally": "key",
+    "reservations.BlockedNight": "code",
+    "reservations.Company": "language country",
+    "reservations.Guest": "language country",
+    "reservations.Night": "taxes",
+    "reservations.Reservation": "source reference portal_code country",
+    "reservations.Stay": "child_ages country board promotion day_use imported_room",
+    "reservations.Translation": "language",
+    # Codes of the set-up, by which files and programs find things.
+    "reservations.Board": "code",
+    "reservations.Promotion": "code",
+    "reservations.Room": "number",
+    "reservations.RoomType": "code",
+    # How other systems are reached.
+    "inquiries.Mailbox": "name",
+    "inquiries.Portal": "hotel_code url username secret version",
+    "reservations.Feed": "url secret exported_nights",
+    # The hotel's own details, staff and public wording. An owner may have a guest's profile too.
+    "billing.BillingSettings": "legal_name tax_number address email phone bank_details footer "
+    "invoice_series credit_series",
+    "core.Property": "name time_zone currency country catalogue_stamp",
+    "core.User": "password username name email",
+    "online.LetterWording": "kind language subject body",
+    "online.Picture": "jpeg",
+    "online.SiteSettings": "colour welcome terms privacy",
+    "reservations.Photo": "jpeg",
+}
+TEXT = (models.CharField, models.TextField, models.JSONField, models.BinaryField)
+
+
+def test_every_text_field_is_marked_or_declared_impersonal():
+    unmarked = {
+        f"{model._meta.label}.{field.name}"
+        for model in apps.get_models()
+        if model._meta.app_label not in OTHER_PEOPLES_APPS
+        for field in model._meta.fields
+        if isinstance(field, TEXT) and not field.choices and field.name not in personal_fields(model)
+    }
+    assert unmarked == {f"{label}.{name}" for label, names in IMPERSONAL.items() for name in names.split()}
+
+
+@pytest.mark.django_db
+def test_card_number_in_any_text_is_masked_by_every_marked_field():
+    fields = [model._meta.get_field(name) for model in apps.get_models() for name in personal_fields(model)]
+    texts = [field for field in fields if not isinstance(field, models.BinaryField)]
+    for field in texts:
+        typed = "Visa 4111 1111 1111 1111"
+        value = {"rows": [[typed]]} if isinstance(field, models.JSONField) else typed
+        stored = field.get_db_prep_save(value, connection)
+        assert "4111" not in str(getattr(stored, "obj", stored)), field
+    assert len(texts) > 70

@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -6,6 +7,7 @@ from typing import Any
 
 from django.core.wsgi import get_wsgi_application
 from django.db.backends.signals import connection_created
+from django.urls import reverse
 
 from resort.core.lock_waits import limit_waiting
 
@@ -15,6 +17,9 @@ _MOST_CHUNKED_BYTES = 1_000_000
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
 _django = get_wsgi_application()
 connection_created.connect(limit_waiting)
+# Loads every page before gunicorn forks, and keeps the garbage collector from copying that into each worker.
+reverse("dashboard")
+gc.freeze()
 
 
 def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:

@@ -46,30 +46,43 @@ def address_of(listener: socket.socket) -> str:
 
 
 def service_commands(bind: str) -> dict[str, list[str]]:
-    celery = [sys.executable, "-m", "celery", "--quiet", "--app=resort.celery"]
-    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    web = [sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}"]
+    """What a service's processes share is loaded before they fork, so that it is in memory once."""
+    celery = [sys.executable, "-m", "celery", "--quiet"]
+    worker = ["--app=resort.celery", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
         "web": [
-            *web,
+            *[sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}"],
+            "--preload",
             "--workers=2",
             f"--threads={WEB_THREADS}",
             "--log-level=warning",
             "--graceful-timeout=5",
             "--no-control-socket",
         ],
-        # Only one import runs at a time, so the second slot is always free for scoring.
-        "general": [*worker, "--queues=general", "--concurrency=2", "--hostname=general@%h"],
+        "general": [
+            *celery,
+            *worker,
+            "--queues=general",
+            "--hostname=general@%h",
+            "--include=inquiries.training",
+            # Only one import runs at a time, so the second slot is always free for scoring.
+            "--concurrency=2",
+            # In KiB, with what it shares. Scoring stays well below; a large import hands its memory back.
+            "--max-memory-per-child=350000",
+        ],
         "training": [
             "nice",
+            *celery,
+            # The checks would load every page, which training never needs.
+            "--skip-checks",
             *worker,
             "--queues=training",
-            "--concurrency=1",
             "--hostname=training@%h",
-            # In KiB. Unlike the scorer, nothing that training loads is needed again before the next night.
+            "--concurrency=1",
+            # Any training passes this, so its libraries leave with the child.
             "--max-memory-per-child=160000",
         ],
-        "beat": [*celery, "beat", "--scheduler=celery.beat.Scheduler"],
+        "beat": [*celery, "--app=resort.beat", "beat", "--scheduler=celery.beat.Scheduler"],
     }
 
 

@@ -1,6 +1,6 @@
 """Celery's tasks. Each can run twice without harm.
 
-Numerical libraries are imported inside the tasks, after the worker has forked.
+Numerical libraries are imported inside the tasks, so that each worker loads only what its queue needs.
 """
 
 from functools import lru_cache

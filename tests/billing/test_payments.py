@@ -70,7 +70,7 @@ def test_a_cashiers_report_per_shift_and_method(staff):
     close_shift(shift=cash.shift, opening_cash=D(200), counted_cash=D(268), user=user)
     pay(folio, 1, user=user)
     [closed] = ShiftReport.of_many([cash.shift])
-    assert closed.takings == [("card", 1, 40, 0), ("cash", 2, 100, -30)]
+    assert closed.takings == [("card", 1, 40, 0, 0), ("cash", 1, 100, 1, -30)]
     assert (closed.difference, Shift.objects.filter(user=user).count()) == (-2, 2)
 
 

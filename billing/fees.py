@@ -51,20 +51,20 @@ def early_departure_fee(before: Before, departure: date, house: Property) -> lis
     return lines
 
 
-class SplitFee(NamedTuple):
-    """Today's cancellation fee of a stay that is about to change."""
-
-    # For the nights that it loses, and due at once.
+class ChangeFees(NamedTuple):
+    # For the nights that the stay loses, and due at once.
     due: list[Line]
-    # For the nights that it keeps or gets in exchange.
+    # The rest of today's cancellation fee, for the nights that it keeps or gets in exchange.
     kept: list[Decimal]
 
 
-def split_cancellation_fee(before: Before, wish: Wish, house: Property) -> SplitFee:
-    """Nights that were dropped earlier and now come back bring their fee with them."""
+def change_fees(before: Before, wish: Wish, house: Property) -> ChangeFees:
+    """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along."""
     stay = before.stay
+    if before.has_arrived:
+        return ChangeFees(early_departure_fee(before, wish.departure, house), [])
     if stay.status != Stay.Status.CONFIRMED:
-        return SplitFee([], [])
+        return ChangeFees([], [])
     fees = Terms(**stay.terms or {}).fees_by_night(house.business_date, stay.arrival, before.quote)
     fees |= _fees_given_back(stay, wish)
     had = sorted({*before.wish.priced_days, *fees})
@@ -76,14 +76,14 @@ def split_cancellation_fee(before: Before, wish: Wish, house: Property) -> Split
     # A fee for the first nights alone stays with the nights that are kept, whichever those are.
     amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
     if len(amounts) <= len(kept):
-        return SplitFee([], amounts)
+        return ChangeFees([], amounts)
     tax = _cancellation_tax(before, house)
     due = []
     for day, amount in zip(dropped, amounts[len(kept) :], strict=False):
         line = line_for(stay, day, Item.CANCELLATION, Kind.CANCELLATION, amount, tax, extra=DROPPED)
         line.date = house.business_date
         due.append(line)
-    return SplitFee(due, amounts[: len(kept)])
+    return ChangeFees(due, amounts[: len(kept)])
 
 
 def discount_taken_back(before: Before, end: PromotionEnd, house: Property) -> list[Line]:

@@ -73,4 +73,4 @@ class BookBlockForm(BlockForm):
 
 
 class AssignBlockForm(BlockForm):
-    reference = forms.CharField(label="Or it is reservation", max_length=100)
+    reference = forms.CharField(label="Or reservation", max_length=100)

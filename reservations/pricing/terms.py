@@ -80,7 +80,9 @@ class Terms:
     def describe(self, today: date, arrival: date, quote: Quote) -> list[str]:
         sentences = self._describe_cancelling(today, arrival, quote)
         if self.early_percent is None and Decimal(self.fee_percent) and len(quote.nights) > 1:
-            sentences.append("Leaving early costs the same for the nights given up.")
+            # "The same" would point at the carried fee, which is not for leaving early.
+            share = f"{self.fee_percent}%" if self.carried else "the same"
+            sentences.append(f"Leaving early costs {share} for the nights given up.")
         elif Decimal(self.early_percent or 0) and len(quote.nights) > 1:
             sentences.append(f"Leaving early costs {self.early_percent}% of the nights given up.")
         if deposit := self.deposit(arrival, quote):

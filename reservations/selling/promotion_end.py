@@ -23,7 +23,9 @@ class PromotionEnd:
     min_stay: int
     # On all the nights that remain, as the guest pays it.
     discount: Decimal
-    # The part on nights that are not priced again, by kind of charge and tax.
+    # The part of it that is in the stay's new price.
+    repriced: Decimal
+    # The rest, on nights that are not priced again, by kind of charge and tax.
     to_charge: dict[tuple[str, Tax], Decimal]
 
 
@@ -34,16 +36,24 @@ def promotion_end(before: Before, wish: Wish, house: Property, *, repriced_from:
     if not promoted or not len(wish.priced_days) < promoted.min_stay <= len(before.wish.priced_days):
         return None
     lost = []
+    repriced = []
     to_charge: dict[tuple[str, Tax], Decimal] = defaultdict(Decimal)
     for day, line in _discounts(before, conditions, house):
         if day in wish.priced_days and line.amount > 0:
             lost.append(line)
             if day < repriced_from:
                 to_charge[line.kind, line.tax] += line.amount
+            else:
+                repriced.append(line)
     if not lost:
         return None
-    discount = totals(lost, house.currency).total
-    return PromotionEnd(before.wish.promotion.upper(), promoted.min_stay, discount, to_charge)
+    return PromotionEnd(
+        code=before.wish.promotion.upper(),
+        min_stay=promoted.min_stay,
+        discount=totals(lost, house.currency).total,
+        repriced=totals(repriced, house.currency).total,
+        to_charge=to_charge,
+    )
 
 
 def waive_minimum_stay(stay: Stay) -> None:

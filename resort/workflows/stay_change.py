@@ -13,6 +13,7 @@ from reservations.editing import log
 from reservations.housing.giving import dirty_room_entered
 from reservations.models import Room, Stay
 from reservations.pricing.quote import ZERO
+from reservations.pricing.taxes import first_open_night
 from reservations.pricing.wish import Wish
 from reservations.selling.arriving import leaving_day
 from reservations.selling.changing import Change, preview_change, save_change
@@ -52,6 +53,9 @@ class ChangeCosts:
                 f"The code {end.code} needs {end.min_stay} nights, "
                 f"so its discount of {self._money(end.discount)} is taken back."
             )
+            if end.repriced:
+                part = f"{self._money(end.repriced)} of that" if end.to_charge else "that"
+                sentences.append(f"The new total includes {part}.")
         if self.carried_fee:
             sentences.append(f"Cancelling will still cost at least {self._money(self.carried_fee)}.")
         return sentences
@@ -70,8 +74,12 @@ class Outcome(Change):
 def leaving_costs(stay: Stay, house: Property) -> ChangeCosts:
     """Of checking out now, which prices no night again."""
     before = Before.of(stay, house.currency)
+    if not before.has_arrived:
+        return ChangeCosts(house.currency)
     wish = replace(before.wish, departure=leaving_day(stay, house))
-    return _costs_in_the_house(before, wish, house, repriced_from=date.max)
+    fee_lines = fees.early_departure_fee(before, wish.departure, house)
+    end = promotion_end(before, wish, house, repriced_from=date.max)
+    return _costs(before, wish, house, fee_lines, end)
 
 
 def plan_change(house: Property, stay: Stay, wish: Wish, user: User | None, *, waive: str = "") -> Outcome:
@@ -79,13 +87,11 @@ def plan_change(house: Property, stay: Stay, wish: Wish, user: User | None, *, w
     is_waived = bool(waive.strip())
     change = preview_change(house, stay, wish, user)
     before = change.before
-    if before.has_arrived:
-        kept_fees: list[Decimal] = []
-        costs = _costs_in_the_house(before, wish, house, repriced_from=house.business_date)
-    else:
-        due, kept_fees = fees.split_cancellation_fee(before, wish, house)
-        costs = ChangeCosts(house.currency, due, promotion_end(before, wish, house, repriced_from=date.min))
-    if is_waived and costs.promotion:
+    fee_lines, kept_fees = fees.change_fees(before, wish, house)
+    repriced_from = first_open_night(stay, house.business_date)
+    end = promotion_end(before, wish, house, repriced_from=repriced_from)
+    costs = _costs(before, wish, house, fee_lines, end)
+    if end and (is_waived or not costs.promotion):
         lenient = copy(stay)
         waive_minimum_stay(lenient)
         change = preview_change(house, lenient, wish, user)
@@ -115,12 +121,12 @@ def apply_change(ledger: Ledger, stay: Stay, outcome: Outcome, *, overridden: st
     return replace(outcome, dirty_room=dirty_room_entered(stay, outcome.before.wish))
 
 
-def _costs_in_the_house(before: Before, wish: Wish, house: Property, *, repriced_from: date) -> ChangeCosts:
-    fee_lines = fees.early_departure_fee(before, wish.departure, house)
-    given_up = sum(night.price for night in before.quote.nights if night.date >= wish.departure)
-    if fee_lines and fees.amount_of(fee_lines) >= given_up:
-        # They pay for all the nights that the code needs.
+def _costs(
+    before: Before, wish: Wish, house: Property, fee_lines: list[Line], end: PromotionEnd | None
+) -> ChangeCosts:
+    """Guests whose fee pays for all the nights given up have paid for what their code needs."""
+    given_up = [night.price for night in before.quote.nights if night.date not in wish.nights]
+    fewer = len(before.wish.nights) - len(wish.nights)
+    if end is None or (fee_lines and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])):
         return ChangeCosts(house.currency, fee_lines)
-    end = promotion_end(before, wish, house, repriced_from=repriced_from)
-    promotion_lines = fees.discount_taken_back(before, end, house) if end else []
-    return ChangeCosts(house.currency, fee_lines, end, promotion_lines)
+    return ChangeCosts(house.currency, fee_lines, end, fees.discount_taken_back(before, end, house))

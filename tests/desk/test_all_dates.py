@@ -10,6 +10,7 @@ from reservations.selling.booking import PriceChanged
 from resort.core.models import Mail
 from resort.workflows import stays
 from resort.workflows.reservation_dates import change_dates
+from tests.api.conftest import api  # noqa: F401
 from tests.support.bills import balance, folio_of, set_terms
 from tests.support.desk import change, prices, room, rooms_of, sell, set_calendar, wish
 from tests.support.files import day
@@ -100,6 +101,17 @@ def test_move_then_cancel_with_all_rooms(clerk):
     clerk.post(address_of(first), form)
     stays.cancel(stay=first, user=None, all_rooms=True)
     assert balance(folio_of(first)) == 600
+
+
+def test_the_api_changes_all_rooms_or_none_and_reports_the_fee(api):  # noqa: F811
+    set_terms(free_days=14, fee_percent=100)
+    family = sell(wish(), wish())
+    address = f"reservations/{family[0].reservation_id}/dates/"
+    later = {"arrival": day(93), "departure": day(95)}
+    assert "The total is €400.00" in api("post", address, later | {"expected_total": 390}).text
+    assert dates_of(*family) == [(day(3), day(5))] * 2
+    assert api("post", address, later).json()["warnings"] == ["Cancelling will still cost at least €400.00."]
+    assert dates_of(*family) == [(day(93), day(95))] * 2
 
 
 def test_the_guest_gets_one_letter_for_a_change_and_one_for_a_cancellation(staff):

@@ -50,7 +50,7 @@ def test_early_leaving_ends_promotion_at_check_out(stay, as_role, waive, paid):
 @pytest.mark.parametrize(("waive", "total"), [("", 400), ("Storm", 320)])
 def test_early_leaving_ends_promotion_when_the_stay_is_shortened(stay, as_role, clock, waive, total):
     page = ChangePage(as_role("front_desk"), stay, departure=day(4))
-    assert "its discount of €80.00 is taken back" in page.preview()
+    assert "€80.00 is taken back. The new total includes €40.00 of that." in page.preview()
     page.preview(waive=waive)
     page.save()
     pass_time(clock, days=2)
@@ -89,9 +89,9 @@ def test_a_guest_who_pays_for_all_the_nights_keeps_the_discount(clock):
 def test_each_part_of_the_discount_comes_back_with_its_own_tax(clock):
     set_tax("lodging", 10, included=False)
     set_tax("board", 20, included=False)
-    Board.objects.filter(code="BB").update(is_active=True)
     board = Board.objects.get(code="BB")
     board.price = D(10)
+    board.is_active = True
     board.save()
     stay = arrive(7, promotion="WEEK", board="BB")
     pass_time(clock, days=2)
@@ -119,3 +119,25 @@ def test_shortening_before_arrival_says_why_the_nights_cost_more(as_role):
     assert "its discount of €40.00 is taken back" in page.preview()
     page.save()
     assert (prices(stay), Line.objects.count()) == ([100, 100], 0)
+
+
+@pytest.mark.parametrize("has_arrived", [True, False])
+def test_shortening_at_the_full_price_of_the_nights_given_up_keeps_the_discount(has_arrived):
+    set_terms(fee_percent=100)
+    stay = arrive(7, promotion="WEEK") if has_arrived else sell(wish(0, 7, promotion="WEEK"))
+    change(stay, departure=day(2))
+    assert (prices(stay), balance(folio_of(stay))) == ([80, 80], 400)
+
+
+def test_a_fixed_discount_comes_back_as_the_guest_saved_it(clock):
+    set_tax("lodging", 10, included=False)
+    Promotion.objects.create(code="FIVE", amount=5, min_stay=7)
+    stay = arrive(7, promotion="FIVE")
+    pass_time(clock, days=2)
+    assert final_balance(stay) == 220
+
+
+def test_a_cancelled_stay_with_a_code_is_refused_at_check_out(api):  # noqa: F811
+    stay = sell(wish(0, 7, promotion="WEEK"))
+    api("post", f"stays/{stay.pk}/cancel/")
+    assert "Only guests who are in the house" in api("post", f"stays/{stay.pk}/check-out/").text

@@ -1,5 +1,6 @@
-"""Has Stripe pay out the refunds that are on the folios."""
+"""Keeps the refunds on the folios and those at Stripe the same, wherever each began."""
 
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 from decimal import Decimal
 
@@ -7,23 +8,30 @@ import stripe
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from billing.ledger import open_ledger
+from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
 from billing.payments import refund
 from billing.settling import what_is_left
-from online.cards.client import in_stripes_units, stripe_client
+from online.cards.amounts import from_stripes_units, in_stripes_units, rounded_down
+from online.cards.bills import card_behind, put_back, rows_of, take_off
+from online.cards.client import stripe_client
 from online.cards.sessions import CHECK_EVERY
 from online.models import CardPayment, CardRefund, Notice
 from online.notices import tell_staff
 from reservations.pricing.quote import ZERO
 from resort.core.models import Property
 
+_State = CardRefund.State
+_CHECK_PENDING_EVERY = timedelta(hours=1)
+
 
 def refund_to_cards(folio: Folio, most: Decimal, reason: str) -> Decimal:
     """Of what was paid online, the latest first. Returns how much that was."""
     given = ZERO
+    currency = Property.current().currency
     for payment, left in reversed(what_is_left(folio.payments.all()).items()):
-        if payment.method == Method.ONLINE and (amount := min(left, most - given)) > 0:
+        amount = rounded_down(min(left, most - given), currency)
+        if payment.method == Method.ONLINE and amount > 0:
             given -= refund(payment=payment, amount=amount, reason=reason, user=None).amount
     return given
 
@@ -37,51 +45,106 @@ def due_refunds() -> QuerySet[CardRefund]:
 
 
 def follow_refund(record: CardRefund) -> None:
-    """Raises `stripe.StripeError` if it must be tried again."""
-    CardRefund.objects.filter(pk=record.pk).update(check_at=timezone.now() + CHECK_EVERY)
-    card, refunds = _card_behind(record.payment), stripe_client().v1.refunds
+    """Has Stripe pay it out, unless it has. Raises `stripe.StripeError` if it must be tried again."""
+    due_refunds().filter(pk=record.pk).update(check_at=timezone.now() + CHECK_EVERY)
+    card = card_behind(record.payment)
     # Stripe forgets an idempotency key after a day, so first look whether an earlier attempt got through.
-    earlier = refunds.list({"payment_intent": card.intent_id, "limit": 100}).auto_paging_iter()
-    found = next(
-        (row for row in earlier if row.metadata and row.metadata.to_dict().get("key") == str(record.key)),
-        None,
-    )
+    read_refunds(card)
+    record.refresh_from_db()
+    if record.refund_id or record.state != _State.PENDING:
+        return
     amount = in_stripes_units(-record.payment.amount, Property.current().currency)
     try:
-        found = found or refunds.create(
+        made = stripe_client().v1.refunds.create(
             {"payment_intent": card.intent_id, "amount": amount, "metadata": {"key": str(record.key)}},
             {"idempotency_key": str(record.key)},
         )
     except (stripe.InvalidRequestError, stripe.CardError) as error:
-        _undo(record, card, error.user_message or "")
-        return
-    if found.status in ("failed", "canceled"):
-        _undo(record, card, f"It is {found.status}.")
+        with open_ledger(None) as ledger:
+            record.refresh_from_db()
+            _undo(ledger, card, [record], error.user_message or "")
     else:
-        is_done = found.status == "succeeded"
-        CardRefund.objects.filter(pk=record.pk).exclude(state=CardRefund.State.FAILED).update(
-            refund_id=found.id,
-            state=CardRefund.State.DONE if is_done else CardRefund.State.PENDING,
-            check_at=None if is_done else timezone.now() + timedelta(hours=1),
-        )
+        _enter_all(card, [made])
 
 
-def _card_behind(payment: Payment) -> CardPayment:
-    while payment.source:
-        payment = payment.source
-    return CardPayment.objects.get(payment=payment)
+def read_refunds(card: CardPayment) -> None:
+    """Asks Stripe for all of this payment's refunds, so the order and number of events do not matter."""
+    listed = stripe_client().v1.refunds.list({"payment_intent": card.intent_id, "limit": 100})
+    if oldest_first := list(listed.auto_paging_iter())[::-1]:
+        _enter_all(card, oldest_first)
 
 
-def _undo(record: CardRefund, card: CardPayment, cause: str) -> None:
-    """The money is still the property's, so it goes back on the folio."""
+def is_news(found: stripe.Refund) -> bool:
+    known = CardRefund.objects.filter(refund_id=found.id).first()
+    # One that failed before anybody here heard of it never touches a bill.
+    return _state_of(found) != (known.state if known else _State.FAILED)
+
+
+def _state_of(found: stripe.Refund) -> CardRefund.State:
+    if found.status in ("failed", "canceled"):
+        return _State.FAILED
+    return _State.DONE if found.status == "succeeded" else _State.PENDING
+
+
+def _key_of(found: stripe.Refund) -> str:
+    """Only refunds that were sent from here have one."""
+    return str(found.metadata.to_dict().get("key", "")) if found.metadata else ""
+
+
+def _enter_all(card: CardPayment, at_stripe: Sequence[stripe.Refund]) -> None:
+    sent_keys = {_key_of(found) for found in at_stripe}
     with open_ledger(None) as ledger:
-        unfailed = CardRefund.objects.filter(pk=record.pk).exclude(state=CardRefund.State.FAILED)
-        if unfailed.update(state=CardRefund.State.FAILED, check_at=None):
-            folio, amount = record.payment.folio, -record.payment.amount
-            back = Payment(
-                folio=folio, method=Method.ONLINE, amount=amount, source=record.payment, note="Refund failed"
+        for found in at_stripe:
+            records = [
+                record
+                for record in CardRefund.objects.filter(payment__in=rows_of(card))
+                if record.refund_id == found.id or str(record.key) == _key_of(found)
+            ]
+            state = _state_of(found)
+            if state == _State.FAILED:
+                _undo(ledger, card, records, f"It is {found.status}.")
+                continue
+            records = records or _enter_unknown(ledger, card, found, sent_keys)
+            # A refund never recovers from failing, so an answer that says otherwise is an old one.
+            CardRefund.objects.filter(pk__in=[record.pk for record in records]).exclude(
+                state=_State.FAILED
+            ).update(
+                refund_id=found.id,
+                state=state,
+                check_at=None if state == _State.DONE else timezone.now() + _CHECK_PENDING_EVERY,
             )
-            ledger.receive([back])
-            text = f"Stripe did not refund {ledger.money(amount)}, so it is back on the bill. {cause}"
-            ledger.log(folio, text)
-            tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, text)
+
+
+def _enter_unknown(
+    ledger: Ledger, card: CardPayment, found: stripe.Refund, sent_keys: Collection[str]
+) -> list[CardRefund]:
+    amount = from_stripes_units(found.amount, ledger.currency)
+    text = f"{ledger.money(amount)} was refunded at Stripe."
+    same_amount = (row for row in rows_of(card) if row.amount == -amount and not row.is_move)
+    if twin := next((row for row in same_amount if _stands_for(row, found, sent_keys)), None):
+        rows = [twin]
+        text += " The bill has a refund of that amount already, so it was neither entered nor paid again."
+    else:
+        rows, warning = take_off(ledger, card, amount, "Refunded at Stripe")
+        text += f" It is entered on the bill.{warning}"
+    tell_staff(card.booking.reservation, Notice.Kind.REFUNDED, text)
+    return [CardRefund.objects.get_or_create(payment=row)[0] for row in rows]
+
+
+def _stands_for(row: Payment, found: stripe.Refund, sent_keys: Collection[str]) -> bool:
+    """Whether staff have given one refund in both places."""
+    if record := CardRefund.objects.filter(payment=row).first():
+        return record.state == _State.PENDING and not record.refund_id and str(record.key) not in sent_keys
+    is_entered_afterwards = row.posted_at.timestamp() >= found.created
+    return row.method == Method.ONLINE or (row.method != Method.CASH and is_entered_afterwards)
+
+
+def _undo(ledger: Ledger, card: CardPayment, records: Sequence[CardRefund], cause: str) -> None:
+    """The money is still the property's, so it goes back on the folio."""
+    standing = [record for record in records if record.state != _State.FAILED]
+    for record in standing:
+        put_back(ledger, record, _State.FAILED, "Refund failed")
+    if standing:
+        amount = -sum((record.payment.amount for record in standing), ZERO)
+        text = f"Stripe did not refund {ledger.money(amount)}, so it is back on the bill. {cause}"
+        tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, text)

@@ -7,7 +7,8 @@ from decimal import Decimal
 import stripe
 from django.utils import timezone
 
-from online.cards.client import in_stripes_units, stripe_client
+from online.cards.amounts import in_stripes_units
+from online.cards.client import stripe_client
 from online.models import Booking, CardPayment
 from reservations.models import Stay
 from resort.core.broker import wake_worker
@@ -24,6 +25,10 @@ _TIME_TO_PAY = timedelta(minutes=5)
 
 class CardsDown(Refusal):
     pass
+
+
+class AmountRefused(Refusal):
+    """Too small or too large for this Stripe account. The guest is then offered another way to pay."""
 
 
 def ask_for(booking: Booking, amount: Decimal) -> CardPayment:
@@ -85,7 +90,10 @@ def stripe_page(card: CardPayment, house: Property) -> str:
     except stripe.StripeError as error:
         logger.error("Stripe opened no session for %s: %s", booking, error)
         # Nobody has this session's address. A new attempt gets a new key, and its own time to pay.
-        CardPayment.objects.filter(pk=card.pk, url="").update(is_unwanted=True)
+        is_refused = error.code in ("amount_too_small", "amount_too_large")
+        CardPayment.objects.filter(pk=card.pk, url="").update(is_unwanted=True, is_refused=is_refused)
+        if is_refused:
+            raise AmountRefused("Stripe does not charge this amount.") from None
         raise CardsDown("Stripe opened no session.") from None
     CardPayment.objects.filter(pk=card.pk).update(session_id=session.id, url=session.url or "")
     return session.url or ""

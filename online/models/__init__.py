@@ -1,9 +1,11 @@
 from online.models.bookings import Booking, Notice
-from online.models.cards import CardPayment, CardRefund
+from online.models.cards import AccountCheck, CardDispute, CardPayment, CardRefund
 from online.models.site import LetterWording, Picture, SiteSettings, Tally
 
 __all__ = [
+    "AccountCheck",
     "Booking",
+    "CardDispute",
     "CardPayment",
     "CardRefund",
     "LetterWording",

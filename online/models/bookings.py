@@ -23,6 +23,8 @@ class Booking(models.Model):
     reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="+")
     # Empty during checkout. The link works only while this is the reservation's guest.
     guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
+    # An older profile that may be the same person. Once the two are merged, it is `guest`.
+    known_guest = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="+")
     token = models.CharField(max_length=40, unique=True, default=new_token)
     language = models.CharField(max_length=2)
     # Where the site was reached, for links in mail if RESORT_URL is not set.
@@ -61,6 +63,14 @@ class Booking(models.Model):
     def get_absolute_url(self) -> str:
         return self.path("site_booking")
 
+    @property
+    def has_open_match(self) -> bool:
+        return self.guest_id is not None and self.known_guest_id not in (None, self.guest_id)
+
+    @property
+    def match_profiles(self) -> list[tuple[str, Guest | None]]:
+        return [("This booking", self.guest), ("Older profile", self.known_guest)]
+
     def path(self, page: str, *more: object) -> str:
         return reverse(page, args=[self.language, self.token, *more])
 
@@ -76,6 +86,7 @@ class Notice(models.Model):
         CHANGED = "changed"
         CANCELLED = "cancelled"
         PAID = "paid"
+        REFUNDED = "refunded"
         PROBLEM = "problem", "Look into it"
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="+")

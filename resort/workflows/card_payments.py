@@ -15,8 +15,9 @@ from billing.folios import first_folio, folio_for
 from billing.ledger import Ledger, open_ledger
 from billing.models import Method
 from billing.payments import take_payment
-from online.cards import refunds
-from online.cards.client import in_stripes_units, stripe_client
+from online.cards import account_check, disputes, refunds
+from online.cards.amounts import in_stripes_units
+from online.cards.client import stripe_client
 from online.cards.sessions import CHECK_EVERY, give_up_sessions
 from online.letters.writing import write_letter
 from online.models import Booking, CardPayment, CardRefund, Notice
@@ -47,12 +48,13 @@ def settle(card: CardPayment) -> None:
             undecided.filter(session_id="").update(state=_State.UNPAID, check_at=None)
         return
     sessions = stripe_client().v1.checkout.sessions
-    session = sessions.retrieve(card.session_id, {"expand": ["payment_intent"]})
+    session = sessions.retrieve(card.session_id, {"expand": ["payment_intent.latest_charge"]})
     if session.status == "open" and card.is_unwanted:
         session = sessions.expire(card.session_id)
     intent = session.payment_intent if isinstance(session.payment_intent, stripe.PaymentIntent) else None
     if session.payment_status == "paid" and intent:
         _receive(card, session, intent.id)
+        _read_what_followed(card, intent.latest_charge)
     elif (
         session.status == "complete"
         and intent
@@ -73,18 +75,24 @@ def settle_open(booking: Booking) -> None:
 
 def handle_event(event: stripe.Event) -> None:
     """An event only says what to look at. Those of other programs on the same Stripe account find nothing."""
-    subject = str(event.data.object.to_dict().get("id") or "-")
+    subject = event.data.object.to_dict()
     if event.type.startswith("checkout.session."):
-        for card in CardPayment.objects.filter(session_id=subject):
+        for card in CardPayment.objects.filter(session_id=subject.get("id") or "-"):
             settle(card)
-    else:
-        for record in CardRefund.objects.filter(refund_id=subject).exclude(state=CardRefund.State.FAILED):
-            refunds.follow_refund(record)
+        return
+    for card in account_check.paid_cards().filter(intent_id=subject.get("payment_intent") or "-"):
+        if event.type.startswith("charge.dispute."):
+            disputes.read_disputes(card)
+        else:
+            refunds.read_refunds(card)
 
 
 def is_sweep_due() -> bool:
     return takes_cards() and (
-        _due().exists() or refunds.new_refunds().exists() or refunds.due_refunds().exists()
+        _due().exists()
+        or refunds.new_refunds().exists()
+        or refunds.due_refunds().exists()
+        or account_check.is_check_due()
     )
 
 
@@ -98,10 +106,12 @@ def sweep() -> None:
             if not _reached(partial(settle, card)):
                 return
         for payment in refunds.new_refunds():
-            CardRefund.objects.create(payment=payment, check_at=timezone.now())
+            CardRefund.objects.get_or_create(payment=payment, defaults={"check_at": timezone.now()})
         for record in list(refunds.due_refunds()):
             if not _reached(partial(refunds.follow_refund, record)):
                 return
+        if account_check.is_check_due():
+            _reached(account_check.check_account)
 
 
 def _reached(call: Callable[[], None]) -> bool:
@@ -140,6 +150,15 @@ def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str
             _apply(ledger, card, booking)
         card.save()
         give_up_sessions(booking)
+
+
+def _read_what_followed(card: CardPayment, charge: stripe.Charge | str | None) -> None:
+    """News of a refund or a dispute can come before that of the payment, and then finds nothing."""
+    if card.state == _State.PAID and isinstance(charge, stripe.Charge):
+        if charge.amount_refunded:
+            refunds.read_refunds(card)
+        if charge.disputed:
+            disputes.read_disputes(card)
 
 
 def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:

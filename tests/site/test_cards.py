@@ -6,7 +6,7 @@ from uuid import uuid4
 import pytest
 
 from billing.models import Payment
-from online.cards.client import in_stripes_units
+from online.cards.amounts import in_stripes_units
 from online.letters.writing import send_letter
 from online.models import Booking, CardPayment, Notice
 from reservations.models import DepositPolicy, Guest, Stay

@@ -1,0 +1,57 @@
+"""Entering on the bills what has left a card payment at Stripe, or has come back to it."""
+
+from decimal import Decimal
+
+from billing.ledger import Ledger
+from billing.models import Method, Payment
+from billing.settling import what_is_left
+from online.models import CardPayment, CardRefund
+from reservations.pricing.quote import ZERO
+
+
+def card_behind(payment: Payment) -> CardPayment:
+    while payment.source:
+        payment = payment.source
+    return CardPayment.objects.get(payment=payment)
+
+
+def rows_of(card: CardPayment) -> list[Payment]:
+    """Its payment, with every refund and move that stems from it, on whichever folio."""
+    rows: list[Payment] = []
+    found = list(Payment.objects.filter(pk=card.payment_id or 0))
+    while found:
+        rows += found
+        found = list(Payment.objects.filter(source__in=found))
+    return sorted(rows, key=lambda row: row.pk)
+
+
+def take_off(ledger: Ledger, card: CardPayment, amount: Decimal, note: str) -> tuple[list[Payment], str]:
+    """From the folios that have the money. Returns the new rows, and a warning if there was too little."""
+    left = what_is_left(rows_of(card))
+    shares: dict[Payment, Decimal] = {}
+    missing = amount
+    for payment, rest in left.items():
+        shares[payment] = min(max(rest, ZERO), missing)
+        missing -= shares[payment]
+    # The money has gone all the same, so whoever paid it owes it.
+    shares[next(iter(left))] += missing
+    rows = ledger.receive(
+        [
+            Payment(folio=payment.folio, method=Method.ONLINE, amount=-share, source=payment, note=note)
+            for payment, share in shares.items()
+            if share
+        ]
+    )
+    for row in rows:
+        ledger.log(row.folio, f"{note}, {ledger.money(-row.amount)}")
+    warning = f" That is {ledger.money(missing)} more than was left of the payment." if missing else ""
+    return rows, warning
+
+
+def put_back(ledger: Ledger, record: CardRefund, state: CardRefund.State, note: str) -> None:
+    row = record.payment
+    CardRefund.objects.filter(pk=record.pk).update(state=state, check_at=None)
+    ledger.receive(
+        [Payment(folio=row.folio, method=Method.ONLINE, amount=-row.amount, source=row, note=note)]
+    )
+    ledger.log(row.folio, f"{note}, so {ledger.money(-row.amount)} is back on the bill")

@@ -54,6 +54,7 @@ def open_link(reservation: Reservation, *, origin: str, language: str) -> Bookin
     }
     values |= {
         "guest": guest,
+        "known_guest": None,
         "name": guest.name,
         "email": guest.email,
         "language": language,

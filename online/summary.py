@@ -1,6 +1,6 @@
 """A booking in its guest's words, for pages and mail."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from billing.deposits import Instalment, deposits_of
-from billing.models import Invoice
+from billing.models import Invoice, Payment
 from billing.statement import FolioStatement, Statement
 from online import local
+from online.figures import Figures
 from online.models import Booking
-from online.paying import takes_cards
+from online.paying import Way, card_amount, takes_cards, way_without_card
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.conditions import Conditions
@@ -47,6 +48,9 @@ def nights_in_words(count: int) -> str:
 def cancelling_in_words(
     terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
 ) -> str:
+    carried = terms.carried_fee(quote)
+    if carried and carried == terms.fee_on(today, arrival, quote):
+        return _carried_fee_in_words(terms, arrival, quote)
     if not Decimal(terms.fee_percent):
         return _("Free cancellation.")
     percent = {"percent": local.number(terms.fee_percent), "count": terms.fee_nights}
@@ -67,6 +71,21 @@ def cancelling_in_words(
         return _("Cancelling costs %(fee)s.") % {"fee": fee}
     last = local.deadline(arrival - timedelta(terms.free_days))
     return _("Free cancellation until %(day)s, then %(fee)s.") % {"day": last, "fee": fee}
+
+
+def _carried_fee_in_words(terms: Terms, arrival: date, quote: Quote) -> str:
+    carried = terms.carried_fee(quote)
+    full = terms.fee(quote)
+    now = _("Cancelling costs %(fee)s, as it did before the stay was changed.") % {
+        "fee": local.money(carried, quote.currency)
+    }
+    if full == carried:
+        return now
+    later = _("After %(day)s it costs %(fee)s.") % {
+        "day": local.deadline(arrival - timedelta(terms.free_days or 0)),
+        "fee": local.money(full, quote.currency),
+    }
+    return f"{now} {later}"
 
 
 def leaving_in_words(terms: Terms, quote: Quote) -> str:
@@ -172,6 +191,9 @@ class Summary:
     def expected(self) -> list[Stay]:
         return [room.stay for room in self.rooms if room.stay.status in Stay.EXPECTED]
 
+    def has_dates(self, arrival: date, departure: date) -> bool:
+        return all((room.stay.arrival, room.stay.departure) == (arrival, departure) for room in self.kept)
+
     @property
     def shows_prices(self) -> bool:
         """What an agent or a group pays is not the guest's to see."""
@@ -202,8 +224,25 @@ class Summary:
         return [statement for statement in self._statement.folios if guest and statement.folio.payer == guest]
 
     @property
+    def _payments(self) -> list[Payment]:
+        return [payment for statement in self._own for payment, _left in statement.payments]
+
+    @property
     def paid(self) -> Decimal:
-        return sum((payment.amount for statement in self._own for payment, _left in statement.payments), ZERO)
+        """Less what has gone back."""
+        return sum((payment.amount for payment in self._payments), ZERO)
+
+    @cached_property
+    def figures(self) -> Figures:
+        return Figures.of(self._payments, fees=self.fees, to_pay=self.to_pay)
+
+    def figures_after_cancelling(self, fees: Mapping[Stay, Decimal]) -> Figures:
+        remaining = (room.quote for room in self.kept if room.stay not in fees)
+        saved = self.totals.total - totals_of(remaining, self.house.currency).total
+        return self.figures.after_cancelling(saved=saved, fees=sum(fees.values(), ZERO))
+
+    def by_card(self, wanted: Decimal) -> Decimal | None:
+        return card_amount(self.booking, wanted, self.to_pay, self.house.currency)
 
     @property
     def fees(self) -> Decimal:
@@ -212,8 +251,11 @@ class Summary:
 
     @property
     def needs_card(self) -> bool:
+        """Whether the rate takes no transfer. It does for an amount that no card can pay."""
         plans = (catalogue_of(self.house).plans.get(room.stay.plan_id or 0) for room in self.kept)
-        return takes_cards() and any(plan and plan.deposit and plan.deposit.needs_card for plan in plans)
+        if not any(plan and plan.deposit and plan.deposit.needs_card for plan in plans):
+            return False
+        return bool(self.by_card(self.deposit.unpaid if self.deposit else self.to_pay))
 
     @property
     def option_note(self) -> str:
@@ -225,13 +267,6 @@ class Summary:
             f"{local.clock(min(ends), self.house)}"
         )
         return _("This is not confirmed yet. We hold it for you until %(until)s.") % {"until": until}
-
-    @property
-    def refunded(self) -> Decimal:
-        payments = (payment for statement in self._own for payment, _left in statement.payments)
-        return -sum(
-            (payment.amount for payment in payments if payment.amount < 0 and not payment.is_move), ZERO
-        )
 
     @property
     def requested(self) -> Decimal:
@@ -253,17 +288,31 @@ class Summary:
 
     @cached_property
     def deposit(self) -> Instalment | None:
-        """The next one that is unpaid."""
+        """The next one that is unpaid, unless the guest has no way to pay it ahead."""
         unpaid = (row for row in deposits_of(self.reservation, self.house) if row.unpaid)
-        return next(unpaid, None) if self.shows_prices else None
+        deposit = next(unpaid, None) if self.shows_prices else None
+        is_beyond_cards = deposit and takes_cards() and not self.by_card(deposit.unpaid)
+        if is_beyond_cards and way_without_card(self.to_pay, self.house.currency) == Way.HOTEL:
+            return None
+        return deposit
 
     @property
     def invoices(self) -> list[Invoice]:
         return [invoice for statement in self._own for invoice, _owed in statement.invoices]
 
     @property
+    def tax_note(self) -> str:
+        """Before the arrival every other change of price is mailed, so a total that was not is a tax's."""
+        told, facts = self.booking.told, self.facts
+        is_same_stay = [row[:-1] for row in told] == [row[:-1] for row in facts]
+        is_coming = len(self.expected) == len(self.kept)
+        if told != facts and is_same_stay and is_coming and self.shows_prices and not self.reservation.source:
+            return _("The total differs from our confirmation, because a tax has changed since.")
+        return ""
+
+    @property
     def facts(self) -> list[list[object]]:
-        """What a guest is told of when it changes."""
+        """What a guest is told of when it changes. Each room's total comes last."""
         return [
             [
                 stay.pk,

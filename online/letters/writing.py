@@ -12,6 +12,7 @@ from online.letters.calendar_file import calendar_file
 from online.letters.wording import filled, wording_of
 from online.links import booking_of, open_link
 from online.models import Booking
+from online.returning_guests import proof_for
 from online.summary import Summary
 from reservations.editing import at_the_desk
 from reservations.models import Reservation, Stay
@@ -38,10 +39,11 @@ def write_letter(kind: str, booking: Booking, house: Property, *, user: User | N
     with translation.override(booking.language):
         values = _values(summary)
         file = calendar_file(summary) if kind in _WITH_CALENDAR else b""
+        postscript = _postscript(booking) if kind == "confirmation" else ""
     return outbox.queue(
         to=to,
         subject=filled(wording.subject, values),
-        body=filled(wording.body, values),
+        body=filled(wording.body, values) + postscript,
         about=booking.reservation,
         user=user,
         file_name=f"{slugify(str(booking))}.ics" if file else "",
@@ -96,6 +98,15 @@ def contact_of(settings: BillingSettings) -> str:
     return "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email)))
 
 
+def _postscript(booking: Booking) -> str:
+    """It is no placeholder, so that it also follows wording that staff wrote."""
+    proof = proof_for(booking) if booking.has_open_match else ""
+    if not proof:
+        return ""
+    text = _("P.S. We think we know you already. To add this booking to your guest profile, confirm it here:")
+    return f"\n\n{text}\n{booking.link('site_returning', proof)}"
+
+
 def _values(summary: Summary) -> dict[str, str]:
     settings, booking = BillingSettings.current(), summary.booking
     return {
@@ -118,6 +129,8 @@ def _details(summary: Summary) -> str:
     blocks += [f"{_('Cancelled')}: {room.name}, {room.dates}" for room in summary.rooms if room.is_released]
     if summary.shows_prices:
         blocks.append(f"{_('Total with all taxes')}: {local.money(summary.totals.total, currency)}")
+    if summary.tax_note:
+        blocks.append(summary.tax_note)
     return "\n\n".join(blocks)
 
 
@@ -126,17 +139,14 @@ def _payment(summary: Summary, bank_details: str) -> str:
         return local.money(amount, summary.house.currency)
 
     asked, deposit, to_pay = summary.requested, summary.deposit, summary.to_pay
-    sums = ((_("Fees"), summary.fees), (_("Paid so far"), summary.paid), (_("Refunded"), summary.refunded))
-    lines = [f"{label}: {money(amount)}" for label, amount in sums if amount]
-    if to_pay:
-        label = (
-            _("We owe you")
-            if to_pay < 0
-            else _("Left to pay")
-            if summary.kept
-            else _("Cancellation fee left to pay")
+    figures = summary.figures
+    rows = [*figures.rows, figures.balance] if to_pay else figures.rows
+    lines = [f"{label}: {money(amount)}" for label, amount in rows]
+    if figures.on_its_way:
+        lines.append(
+            _("The refund of %(amount)s is on its way to your card. That can take some days.")
+            % {"amount": money(figures.on_its_way)}
         )
-        lines.append(f"{label}: {money(abs(to_pay))}")
     if summary.option_note:
         lines.append(summary.option_note)
     if asked:

@@ -2,7 +2,17 @@ from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
 from online.local import LANGUAGES
-from resort.site.views import managing, offers, ordering, other, paying, searching
+from resort.site.views import (
+    cancellation,
+    dates,
+    managing,
+    offers,
+    ordering,
+    other,
+    paying,
+    returning,
+    searching,
+)
 
 
 class Language(StringConverter):
@@ -27,9 +37,10 @@ urlpatterns = [
     path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
     path(f"{_SITE}/checkout/<slug:token>/", ordering.checkout_page, name="site_checkout"),
     path(f"{_MINE}/", managing.booking_page, name="site_booking"),
-    path(f"{_MINE}/dates/", managing.dates_page, name="site_dates"),
-    path(f"{_MINE}/cancel/", managing.cancel_page, name="site_cancel"),
+    path(f"{_MINE}/dates/", dates.dates_page, name="site_dates"),
+    path(f"{_MINE}/cancel/", cancellation.cancel_page, name="site_cancel"),
     path(f"{_MINE}/registration/", managing.registration_page, name="site_registration"),
+    path(f"{_MINE}/returning/<slug:proof>/", returning.returning_page, name="site_returning"),
     path(f"{_MINE}/booking.ics", managing.calendar_download, name="site_calendar_file"),
     path(f"{_MINE}/invoices/<int:pk>.pdf", managing.invoice_download, name="site_invoice"),
     path(f"{_MINE}/pay/", paying.pay, name="site_pay"),

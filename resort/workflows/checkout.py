@@ -15,7 +15,8 @@ from online.cards.sessions import ask_for, give_up_sessions
 from online.letters.writing import write_letter
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
-from online.paying import Way, ways_to_pay
+from online.paying import Way, card_amount, way_without_card, ways_to_pay
+from online.returning_guests import look_for_match
 from online.searching import Pick, Search, Shop, first_arrival
 from online.summary import Summary
 from reservations.catalogue import catalogue_of
@@ -162,8 +163,13 @@ def ways_for(summary: Summary) -> dict[Way, Decimal]:
     """Each with the amount that it pays ahead."""
     plans = [catalogue_of(summary.house).plans[room.stay.plan_id or 0] for room in summary.rooms]
     deposit = summary.booked_deposit[1] if summary.booked_deposit else Decimal(0)
-    amounts = {Way.HOTEL: Decimal(0), Way.TRANSFER: deposit, Way.CARD: deposit or summary.totals.total}
-    return {way: amounts[way] for way in ways_to_pay(plans, deposit) if amounts[way] or way == Way.HOTEL}
+    total, currency = summary.totals.total, summary.house.currency
+    by_card = card_amount(summary.booking, deposit or total, total, currency)
+    ways = ways_to_pay(plans, deposit)
+    if Way.CARD in ways and not by_card:
+        ways = [way_without_card(total, currency) if deposit else Way.HOTEL]
+    amounts = {Way.HOTEL: Decimal(0), Way.TRANSFER: deposit, Way.CARD: by_card or Decimal(0)}
+    return {way: amounts[way] for way in ways}
 
 
 def place_order(
@@ -206,7 +212,7 @@ def confirm(booking: Booking, house: Property) -> None:
     """Under the lock. Rooms whose hold has run out are booked only if they are still free."""
     reservation = booking.reservation
     make_firm(list(reservation.stays.order_by("id")), house)
-    # Always a new profile: anybody can type a known guest's address.
+    # A new profile, until the guest proves the address or staff know them: see `returning_guests`.
     guest = Guest(
         name=booking.name,
         email=booking.email,
@@ -239,10 +245,12 @@ def announce(booking: Booking, house: Property) -> None:
     summary = Summary(booking, house)
     rooms = "; ".join(f"{room.stay.room_type}, {room.stay}" for room in summary.rooms)
     paid = f" {format_money(summary.paid, house.currency)} paid by card." if summary.paid else ""
+    look_for_match(booking)
+    returning = " May be a returning guest." if booking.has_open_match else ""
     tell_staff(
         booking.reservation,
         Notice.Kind.BOOKED,
-        f"{rooms}, {format_money(summary.totals.total, house.currency)}.{paid}",
+        f"{rooms}, {format_money(summary.totals.total, house.currency)}.{paid}{returning}",
     )
     write_letter("confirmation", booking, house)
 

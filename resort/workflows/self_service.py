@@ -10,27 +10,27 @@ from django.db import transaction
 
 from billing import fees
 from billing.folios import folios_of
-from billing.ledger import open_ledger
+from billing.ledger import Ledger, open_ledger
 from online import limits
 from online.cards.refunds import refund_to_cards
 from online.cards.sessions import ask_for, give_up_sessions
 from online.letters.writing import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
-from online.paying import takes_cards
 from online.searching import public_plans
 from online.summary import Summary
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, log
 from reservations.models import Stay
 from reservations.pricing.wish import Wish
-from reservations.selling import cancelling, changing
+from reservations.selling import cancelling
 from reservations.selling.booking import PriceChanged, refuse_other_total
 from resort.core.days import span
 from resort.core.errors import Refusal
 from resort.core.models import Property
 from resort.core.money import format_money
 from resort.core.text import plural
+from resort.workflows.reservation_dates import move_rooms
 
 
 class NotOnline(Refusal):
@@ -68,10 +68,9 @@ def changeable(summary: Summary) -> list[Stay]:
 
 def payable(summary: Summary) -> list[Decimal]:
     """The amounts on offer by card: what was asked for or the deposit, and everything."""
-    if not takes_cards() or summary.to_pay <= 0:
-        return []
-    part = summary.requested or (summary.deposit.unpaid if summary.deposit else None)
-    return [part, summary.to_pay] if part and part < summary.to_pay else [summary.to_pay]
+    part = summary.requested or (summary.deposit.unpaid if summary.deposit else summary.to_pay)
+    amounts = {summary.by_card(wanted) for wanted in (part, summary.to_pay)}
+    return sorted(amount for amount in amounts if amount)
 
 
 def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
@@ -85,20 +84,20 @@ def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
 def preview_dates(*, booking: Booking, arrival: date, departure: date) -> Summary:
     """The real thing, rolled back."""
     with transaction.atomic():
-        with at_the_desk() as house:
-            moved = _move(Summary(booking, house), arrival, departure)
+        with open_ledger(None) as ledger:
+            moved = _move(ledger, Summary(booking, ledger.house), arrival, departure)
         transaction.set_rollback(True)
     return moved
 
 
 def change_dates(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
-    with at_the_desk() as house:
+    with open_ledger(None) as ledger, at_the_desk() as house:
         booking.refresh_from_db()
         before = Summary(booking, house)
-        if all((room.stay.arrival, room.stay.departure) == (arrival, departure) for room in before.kept):
+        if before.kept and before.has_dates(arrival, departure):
             return
         limits.count(limits.CHANGES, str(booking.pk))
-        total = _move(before, arrival, departure).totals.total
+        total = _move(ledger, before, arrival, departure).totals.total
         refuse_other_total(total, expected_total, house.currency)
         text = f"Now {span(arrival, departure)}, {format_money(total, house.currency)}."
         _wind_up(booking, house, Notice.Kind.CHANGED, text)
@@ -140,28 +139,32 @@ def _wind_up(booking: Booking, house: Property, kind: Notice.Kind, text: str) ->
 
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:
-    """It fills the gaps in the guest's profile, and overwrites nothing there."""
+    """It fills the gaps in the guest's profile, and corrects what the guest had registered before."""
     with at_the_desk() as house:
         booking.refresh_from_db()
         if not (Summary(booking, house).expected and booking.guest):
             raise NotOnline("The guests have arrived.")
-        booking.registration, guest = registration, booking.guest
+        guest = booking.guest
+        earlier = booking.registration or {}
+        booking.registration = registration
         booking.save(update_fields=["registration"])
-        gaps = [name for name in ("address", "country", "phone") if not getattr(guest, name)]
-        vars(guest).update({name: registration[name] for name in gaps})
+        gaps = [
+            name
+            for name in ("address", "country", "phone")
+            if getattr(guest, name) in ("", earlier.get(name))
+        ]
+        vars(guest).update({name: registration[name] for name in gaps if registration[name]})
         guest.save(update_fields=[*gaps, "changed_at"])
         log(booking.reservation, "The guest filled in the registration details", user=None)
 
 
-def _move(summary: Summary, arrival: date, departure: date) -> Summary:
+def _move(ledger: Ledger, summary: Summary, arrival: date, departure: date) -> Summary:
     if not (stays := changeable(summary)):
         raise NotOnline("These dates cannot be changed online.")
-    # Staff give a room anew, as the old one may not be free then.
-    wishes = [replace(Wish.of(stay), arrival=arrival, departure=departure, room_id=None) for stay in stays]
+    wishes = [replace(Wish.of(stay), arrival=arrival, departure=departure) for stay in stays]
     if summary.booking.visitor:
         limits.check_house(summary.house, wishes, SiteSettings.current(), besides=summary.booking)
-    for stay, wish in zip(stays, wishes, strict=True):
-        change = changing.change_stay(stay=stay, wish=wish, user=None)
+    for change in move_rooms(ledger, summary.reservation, arrival, departure).rooms:
         if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
             raise Refusal("A night has no price.")
     moved = Summary(summary.booking, summary.house)

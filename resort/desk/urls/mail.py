@@ -7,6 +7,7 @@ from resort.desk.views import guest_mail, site_setup
 urlpatterns = [
     path("reservations/<int:pk>/mail/<slug:kind>/", guest_mail.letter_page, name="send_letter"),
     path("reservations/<int:pk>/new-link/", guest_mail.replace_link, name="replace_link"),
+    path("reservations/<int:pk>/known-guest/", guest_mail.match_decided, name="decide_match"),
     path("notices/seen/", guest_mail.notices_seen, name="notices_seen"),
     path("settings/site/", site_setup.site_page, name="site_settings"),
     path("settings/site/<slug:role>/", site_setup.change_picture, name="change_picture"),

@@ -12,6 +12,7 @@ from online.letters.writing import send_letter
 from online.local import LANGUAGES
 from online.models import Booking
 from online.paying import takes_cards
+from online.returning_guests import decide_match
 from online.summary import Summary
 from reservations.models import Reservation
 from resort.core.access import StaffRequest, needs
@@ -19,7 +20,7 @@ from resort.core.errors import Refusal
 from resort.core.forms import AmountField, show_refusal
 from resort.core.once import KeyField, once, tell_outcome
 from resort.core.outbox import mailed
-from resort.core.paging import ids_in
+from resort.core.paging import id_in, ids_in
 from resort.core.roles import Right
 
 
@@ -77,6 +78,20 @@ def replace_link(request: StaffRequest, pk: int) -> HttpResponse:
     messages.success(
         request, "The old link no longer works. Send the confirmation again to give the guest the new one."
     )
+    return redirect("reservation", pk)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def match_decided(request: StaffRequest, pk: int) -> HttpResponse:
+    booking = get_object_or_404(Booking, reservation=pk)
+    is_same = request.POST.get("verdict") == "same"
+    try:
+        decide_match(booking=booking, known_id=id_in(request, "known"), is_same=is_same, user=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, "The two profiles are now one." if is_same else "The profiles stay apart.")
     return redirect("reservation", pk)
 
 

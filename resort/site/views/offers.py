@@ -12,9 +12,11 @@ from inquiries.offers.following_up import decline
 from inquiries.offers.words import ShownOffer, valid_until
 from online.searching import Search, nearest_dates
 from reservations.models import Photo
+from resort.core.lock_waits import write_unless_busy
 from resort.core.paging import id_in
 from resort.site.forms.fields import MessageField, line
 from resort.site.forms.search import query_of
+from resort.site.outcomes import back_to_booking
 from resort.site.pages import GuestRequest, address, guest_page, say, show
 from resort.site.views.searching import dates_in_words
 from resort.workflows import quotations
@@ -52,7 +54,8 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
     if quotation.state != "open":
         return _closed(request, quotation)
     if not quotation.opened_at and "staff" not in request.GET:
-        Quotation.objects.filter(pk=quotation.pk, opened_at=None).update(opened_at=timezone.now())
+        unopened = Quotation.objects.filter(pk=quotation.pk, opened_at=None)
+        write_unless_busy(lambda: unopened.update(opened_at=timezone.now()))
     accepting = AcceptForm(
         request.POST if "name" in request.POST else None, initial={"name": quotation.inquiry.guest}
     )
@@ -68,7 +71,7 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
         offer = get_object_or_404(quotation.offers, pk=id_in(request, "offer"))
         try:
             if booking := quotations.accept(offer=offer, **accepting.cleaned_data):
-                return redirect(address("site_booking", booking.token, query={"done": "booked"}))
+                return back_to_booking(booking, "done", "booked")
         except quotations.OfferClosed:
             return _no_longer_open(request)
         problem = _(
@@ -96,9 +99,8 @@ def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
         "until": valid_until(quotation, house),
     }
     if not free and "staff" not in request.GET:
-        quotations.tell_of_lost_rooms(
-            quotation, "The link to the offers was opened, and their rooms are gone", ""
-        )
+        subject = "The link to the offers was opened, and their rooms are gone"
+        write_unless_busy(lambda: quotations.tell_of_lost_rooms(quotation, subject, ""))
     if len(free) < len(offers) and request.setup.is_open:
         search = Search.of([room.stay for room in offers[0][0].rooms])
         others = (
@@ -113,6 +115,10 @@ def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
 
 
 def _closed(request: GuestRequest, quotation: Quotation) -> HttpResponse:
+    was_answered = quotation.state in (Quotation.Outcome.ACCEPTED, Quotation.Outcome.DECLINED)
+    is_declined_twice = quotation.state == Quotation.Outcome.DECLINED and "decline" in request.POST
+    if was_answered and request.method == "POST" and not is_declined_twice:
+        return _answered_before(request, quotation)
     if quotation.state == Quotation.Outcome.DECLINED:
         return say(request, _("Thank you for letting us know"), _("We hope to welcome you another time."))
     if quotation.state == Quotation.Outcome.ACCEPTED:
@@ -121,6 +127,17 @@ def _closed(request: GuestRequest, quotation: Quotation) -> HttpResponse:
             request, _("You have accepted this offer"), _("The link to your booking is in our confirmation.")
         )
     return _no_longer_open(request)
+
+
+def _answered_before(request: GuestRequest, quotation: Quotation) -> HttpResponse:
+    """From a second tab, or after going back. This answer may be another than the one that counts."""
+    text = _(
+        "Nothing more was booked or cancelled just now. If you have changed your mind, please get in touch."
+    )
+    if quotation.state == Quotation.Outcome.DECLINED:
+        return say(request, _("You have declined this offer"), text)
+    confirmation = _("The link to your booking is in our confirmation.")
+    return say(request, _("You have accepted this offer"), f"{confirmation} {text}")
 
 
 def _no_longer_open(request: GuestRequest) -> HttpResponse:

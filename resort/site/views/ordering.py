@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from online import limits, local
-from online.cards.sessions import CardsDown, stripe_page
+from online.cards.sessions import AmountRefused, CardsDown, stripe_page
 from online.models import Booking
 from online.paying import Way
 from online.searching import Search
@@ -25,6 +25,7 @@ from resort.core.errors import Refusal
 from resort.core.paging import ids_in
 from resort.site.forms.guest import OrderForm
 from resort.site.forms.search import query_of
+from resort.site.outcomes import back_to_booking, in_words
 from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
 from resort.site.views.searching import HOLD_COOKIE, remember_hold
 from resort.workflows import card_payments, checkout
@@ -33,7 +34,9 @@ from resort.workflows import card_payments, checkout
 @guest_page()
 def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
     booking, problem = booking_or_404(request, token), ""
-    if request.method == "POST" and not (booking.confirmed_at or checkout.held_stays(booking)):
+    if request.method == "POST" and booking.confirmed_at:
+        return _sent_again(request, booking)
+    if request.method == "POST" and not checkout.held_stays(booking):
         card_payments.settle_open(booking)
     if booking.confirmed_at or checkout.is_being_paid(booking):
         return redirect(address("site_booking", token))
@@ -60,7 +63,9 @@ def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
         except PriceChanged:
             problem = _("The total has changed. Nothing is booked yet. Please check it, and confirm again.")
         except CardsDown:
-            problem = _("Card payments cannot be started just now. Nothing was charged. Please try again.")
+            problem = in_words("cards")
+        except AmountRefused:
+            problem = in_words("refused")
         except Refusal:
             problem = _("Nothing is booked yet. Please check your choices, and confirm again.")
     return remember_hold(
@@ -79,9 +84,22 @@ def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResp
     )
     if card:
         return remember_hold(redirect(stripe_page(card, request.house)), booking)
-    response = redirect(address("site_booking", booking.token, query={"done": "booked"}))
+    response = back_to_booking(booking, "done", "booked")
     response.delete_cookie(HOLD_COOKIE, path=reverse("site_home"))
     return response
+
+
+def _sent_again(request: GuestRequest, booking: Booking) -> HttpResponse:
+    """A double click is thanked like the first. A form that was changed after going back is not."""
+    form = OrderForm(request.POST)
+    is_same = (
+        form.is_valid()
+        and all(getattr(booking, name) == value for name, value in vars(form.details()).items())
+        and form.cleaned_data["expected_total"] == Summary(booking, request.house).totals.total
+    )
+    if is_same:
+        return back_to_booking(booking, "done", "booked")
+    return back_to_booking(booking, "problem", "booked_before")
 
 
 def _extras_in(data: QueryDict, rooms: int) -> dict[int, list[int]]:

@@ -3,7 +3,9 @@
 from functools import lru_cache
 from io import BytesIO
 from typing import Any
+from uuid import uuid5
 
+from django.core.signing import BadSignature, Signer
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -24,6 +26,7 @@ from resort.site.pages import GuestRequest, address, guest_page, say, show
 from resort.workflows.checkout import CHANNEL
 
 _SIDES = {"s": 720, "l": 1600}
+_RECEIPT = "resort.request"
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
 
@@ -43,25 +46,35 @@ def nowhere(request: GuestRequest, rest: str) -> HttpResponse:
 
 @guest_page()
 def request_page(request: GuestRequest) -> HttpResponse:
-    if "sent" in request.GET:
+    if _is_receipt(request.GET.get("sent", "")):
         return say(request, _("Thank you for your request"), _("We will answer by e-mail as soon as we can."))
     form = RequestForm(request.POST or None, initial=_from_search(request))
     if not form.is_valid():
         return show(request, "request", {"form": form})
     limits.count(limits.REQUESTS, request.visitor)
     data = form.cleaned_data
+    # A double click is one request. What was changed after going back is another, so that it is not lost.
+    key = uuid5(data["key"], repr(data))
     record_inquiry(
         guest=data["name"],
         children_ages=data["ages"],
         language=local.language(),
         source=CHANNEL,
-        form_key=data["key"],
+        form_key=key,
         **{
             name: data[name]
             for name in ("email", "phone", "arrival", "departure", "adults", "country", "message")
         },
     )
-    return redirect(address("site_request", query={"sent": ""}))
+    return redirect(address("site_request", query={"sent": Signer(salt=_RECEIPT).sign(key.hex)}))
+
+
+def _is_receipt(text: str) -> bool:
+    try:
+        Signer(salt=_RECEIPT).unsign(text)
+    except BadSignature:
+        return False
+    return True
 
 
 def _from_search(request: GuestRequest) -> dict[str, Any]:

@@ -11,13 +11,15 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from online.cards.client import stripe_client
-from online.cards.sessions import CardsDown, stripe_page
+from online.cards.sessions import AmountRefused, CardsDown, stripe_page
 from online.models import CardPayment
 from online.paying import takes_cards
+from reservations.models import Stay
 from reservations.selling.booking import PriceChanged
 from resort.core.access import public
 from resort.core.forms import shown_amount
-from resort.site.pages import GuestRequest, address, booking_or_404, guest_page
+from resort.site.outcomes import back_to_booking
+from resort.site.pages import GuestRequest, booking_or_404, guest_page
 from resort.site.views.managing import confirmed_or_404
 from resort.workflows import card_payments, self_service
 
@@ -30,9 +32,11 @@ def pay(request: GuestRequest, token: str) -> HttpResponse:
         card = self_service.start_paying(booking=booking, amount=shown_amount(request.POST.get("amount")))
         return redirect(stripe_page(card, request.house))
     except PriceChanged:
-        return redirect(address("site_booking", token, query={"problem": "amount"}))
+        return back_to_booking(booking, "problem", "amount")
+    except AmountRefused:
+        return back_to_booking(booking, "problem", "refused")
     except CardsDown:
-        return redirect(address("site_booking", token, query={"problem": "cards"}))
+        return back_to_booking(booking, "problem", "cards")
 
 
 @guest_page(needs_open=False)
@@ -42,8 +46,13 @@ def return_page(request: GuestRequest, token: str, key: UUID) -> HttpResponse:
     with suppress(stripe.StripeError):
         card_payments.settle(card)
     card.refresh_from_db()
-    done = "waiting" if card.state != CardPayment.State.PAID else "booked" if card.confirms else "paid"
-    return redirect(address("site_booking", token, query={"done": done}))
+    if card.state == CardPayment.State.UNPAID:
+        return back_to_booking(booking, "problem", "unpaid")
+    if card.state != CardPayment.State.PAID:
+        return back_to_booking(booking, "done", "waiting")
+    if Stay.objects.filter(pk__in=card.confirms, status=Stay.Status.EXPIRED).exists():
+        return back_to_booking(booking, "problem", "too_late")
+    return back_to_booking(booking, "done", "booked" if card.confirms else "paid")
 
 
 @public

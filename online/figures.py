@@ -1,0 +1,71 @@
+"""A guest's money, in figures that add up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from billing.models import Method, Payment
+from online.models import CardRefund
+from reservations.pricing.quote import ZERO
+
+_State = CardRefund.State
+
+
+@dataclass(frozen=True)
+class Figures:
+    """stay + fees = paid - refunded - disputed + to_pay"""
+
+    fees: Decimal
+    paid: Decimal
+    refunded: Decimal
+    disputed: Decimal
+    # Negative if it is the property that owes.
+    to_pay: Decimal
+    # The part of `refunded` that Stripe has yet to pay out.
+    on_its_way: Decimal
+
+    @classmethod
+    def of(cls, payments: Sequence[Payment], *, fees: Decimal, to_pay: Decimal) -> "Figures":
+        money = [row for row in payments if row.method != Method.WRITTEN_OFF]
+        # Refunds and disputes, and what came back of them.
+        returns = [row for row in money if row.source_id and not row.is_move]
+        states = dict(CardRefund.objects.filter(payment__in=returns).values_list("payment", "state"))
+        to_cards = [row for row in returns if row.method == Method.ONLINE and row.amount < 0]
+        disputed = -_total([row for row in to_cards if states.get(row.pk) in (_State.DISPUTED, _State.LOST)])
+        return cls(
+            fees=fees,
+            paid=_total(money) - _total(returns),
+            refunded=-_total(returns) - disputed,
+            disputed=disputed,
+            to_pay=to_pay,
+            on_its_way=-_total([row for row in to_cards if states.get(row.pk) in (None, _State.PENDING)]),
+        )
+
+    @property
+    def stay(self) -> Decimal:
+        return self.paid - self.refunded - self.disputed + self.to_pay - self.fees
+
+    def after_cancelling(self, *, saved: Decimal, fees: Decimal) -> "Figures":
+        return replace(self, fees=self.fees + fees, to_pay=self.to_pay - saved + fees)
+
+    @property
+    def rows(self) -> list[tuple[str, Decimal]]:
+        """What leads to the balance, unless that is simply the price."""
+        rows = [
+            (_("Stay and extras") if self.stay > 0 else _("Credited to you"), abs(self.stay)),
+            (_("Fees"), self.fees),
+            (_("Paid so far"), self.paid),
+            (_("Refunded"), self.refunded),
+            (_("Taken back by your bank"), self.disputed),
+        ]
+        return [(label, amount) for label, amount in rows if amount] if self.paid or self.fees else []
+
+    @property
+    def balance(self) -> tuple[str, Decimal]:
+        return _("Still to refund") if self.to_pay < 0 else _("Left to pay"), abs(self.to_pay)
+
+
+def _total(payments: Sequence[Payment]) -> Decimal:
+    return sum((payment.amount for payment in payments), ZERO)

@@ -1,0 +1,70 @@
+"""A guest moves all rooms of a booking to other dates."""
+
+from datetime import date
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+
+from online import limits
+from online.searching import Search, Shop
+from online.summary import Summary
+from reservations.selling.booking import PriceChanged
+from resort.core.errors import Refusal
+from resort.core.forms import shown_amount
+from resort.site.forms.search import DatesForm
+from resort.site.outcomes import back_to_booking
+from resort.site.pages import GuestRequest, guest_page, show
+from resort.site.views.managing import confirmed_or_404, not_online
+from resort.site.views.searching import too_short
+from resort.workflows import self_service
+
+
+@guest_page()
+def dates_page(request: GuestRequest, token: str) -> HttpResponse:
+    summary = confirmed_or_404(request, token)
+    if not (stays := self_service.changeable(summary)):
+        return not_online(request, token)
+    data = request.POST or (request.GET if "arrival" in request.GET else None)
+    form = DatesForm(data, house=request.house, site=request.setup, initial=vars(stays[0]))
+    context = {"booking": summary.booking, "form": form, "before": summary}
+    if not form.is_valid():
+        return show(request, "dates", context)
+
+    arrival, departure = form.cleaned_data["arrival"], form.cleaned_data["departure"]
+    problem = ""
+    try:
+        if request.method == "POST":
+            problem = _confirm(request, summary, arrival, departure)
+            if not problem:
+                return back_to_booking(summary.booking, "done", "changed")
+        if summary.has_dates(arrival, departure):
+            problem = _("These are the dates that you have booked.")
+        else:
+            moved = self_service.preview_dates(booking=summary.booking, arrival=arrival, departure=departure)
+            context |= {"summary": moved, "shown": _shown(arrival, departure)}
+    except (limits.TooMany, self_service.NotOnline):
+        return not_online(request, token)
+    except Refusal:
+        problem = _("We cannot offer your room for those dates. Your booking stays as it is.")
+        problem += f" {too_short(Shop(request.house, arrival, departure), Search(arrival, departure, ()))}"
+    return show(request, "dates", context | {"problem": problem})
+
+
+def _confirm(request: GuestRequest, summary: Summary, arrival: date, departure: date) -> str:
+    """Changes the dates, or says what the guest has to check first."""
+    if request.POST.get("shown") not in (None, _shown(arrival, departure)):
+        return _("Nothing is changed yet. Please check the new dates and their total, and confirm again.")
+    try:
+        self_service.change_dates(
+            booking=summary.booking,
+            arrival=arrival,
+            departure=departure,
+            expected_total=shown_amount(request.POST.get("expected_total")),
+        )
+    except PriceChanged:
+        return _("The price is not the one that you saw. Please check the total, and confirm again.")
+    return ""
+
+
+def _shown(arrival: date, departure: date) -> str:
+    return f"{arrival}/{departure}"

@@ -5,12 +5,16 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from django.db import connection
+from django.db.models import QuerySet
+
+from reservations.models import Stay
 
 _Item = TypeVar("_Item")
 
 TURN_SECONDS = 0.3
 # SQLite has no queue: a writer that waits tries again every tenth of a second, and can miss a shorter gap.
 PAUSE_SECONDS = 0.12
+BATCH_NIGHTS = 1500
 
 
 def in_turns(items: Iterable[_Item]) -> Iterator[_Item]:
@@ -22,3 +26,20 @@ def in_turns(items: Iterable[_Item]) -> Iterator[_Item]:
             time.sleep(PAUSE_SECONDS)
             started = time.monotonic()
         yield item
+
+
+def stay_batches(stays: QuerySet[Stay], most: int) -> Iterator[list[int]]:
+    """Their ids, the earliest arrival first, in batches that are written in a moment."""
+    batch: list[int] = []
+    nights = 0
+    for pk, arrival, departure in list(
+        stays.order_by("arrival", "id").values_list("pk", "arrival", "departure")
+    ):
+        batch.append(pk)
+        nights += (departure - arrival).days
+        if len(batch) >= most or nights >= BATCH_NIGHTS:
+            yield batch
+            batch = []
+            nights = 0
+    if batch:
+        yield batch

@@ -1,4 +1,4 @@
-import uuid
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -6,21 +6,28 @@ from django import forms
 from reservations.forms.fields import hidden_number, override_field
 from reservations.models import Block, BlockLine
 from reservations.rooms import MAX_ROOMS
-from resort.core.forms import field_for, optional
-from resort.core.tables.options import DATE_ORDERS, ENCODINGS
+from resort.core.forms import AmountField, LineField, field_for, optional
+from resort.core.once import KeyField
+from resort.core.tables.options import DATE_ORDERS, ENCODINGS, Options
 
 MAX_LIST_BYTES = 5_000_000
 
 
 class BlockForm(forms.ModelForm[Block]):
-    key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
+    key = KeyField()
     seen = hidden_number()
     override = override_field()
+    single_supplement = AmountField(
+        min_value=0, required=False, help_text="A night, for one guest in a room for several."
+    )
 
     class Meta:
         model = Block
-        fields = ["name", "company", "plan", "release_on", "notes"]
+        fields = ["name", "company", "plan", "release_on", "per_person", "single_supplement", "notes"]
         formfield_callback = field_for
+
+    def clean_single_supplement(self) -> Decimal:
+        return self.cleaned_data["single_supplement"] or Decimal(0)
 
 
 class LineForm(forms.ModelForm[BlockLine]):
@@ -52,3 +59,16 @@ class RoomingListForm(forms.Form):
     )
     encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
     sheet = forms.CharField(label="Sheet, if there are several", max_length=100, required=False)
+    override = override_field()
+
+    def options(self) -> Options:
+        return Options(**{name: self.cleaned_data[name] for name in ("date_order", "encoding", "sheet")})
+
+
+class WaiverForm(forms.Form):
+    seen = hidden_number()
+    waive = LineField(label="To waive the fees, say why", max_length=200, required=False)
+
+
+class CancelGroupForm(WaiverForm):
+    reason = LineField(max_length=300, required=False)

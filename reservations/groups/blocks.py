@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from reservations.availability import Availability, taken_nights
 from reservations.catalogue import catalogue_of
 from reservations.editing import at_the_desk, refuse_if_stale
-from reservations.models import Block, BlockLine, Reservation, RoomType
+from reservations.groups.pending_pickups import note_pending_pickups
+from reservations.models import Block, BlockLine, Reservation, RoomType, Stay
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.wish import Wish
 from reservations.selling.checks import check_dates
@@ -44,6 +45,7 @@ def save_block(
         stored = Block.objects.get(pk=block.pk) if block.pk else None
         if stored:
             refuse_if_stale(stored, seen)
+        old_lines = list(stored.lines.all()) if stored else []
         broken = _check(block, lines, stored, house, user)
         start, end = (
             max(min(line.arrival for line in lines), house.business_date),
@@ -52,6 +54,8 @@ def save_block(
         before = Availability(house, start, end)
         block.search_name = fold(block.name)
         block.made_on = block.made_on or house.business_date
+        if block.release_on > house.business_date:
+            block.cancelled_on = None
         block.save()
         block.lines.all().delete()
         for line in lines:
@@ -66,17 +70,36 @@ def save_block(
                     lacking += lack_of_rooms(before, kind, [night], None, more)
                     lacking += daytime.overdrawn(kind, [night, night + timedelta(1)])
         overridden = enforce([*broken, *lacking[:3]], override=override, user=user)
+        if stored:
+            note_pending_pickups(stored, old_lines, block, lines)
         _log(block, f"Holds {'; '.join(map(str, lines))} until {short(block.release_on)}.{overridden}", user)
     return block
 
 
-def release_block(*, block: Block, user: User | None) -> None:
-    """Its reservations stay; what it still holds goes on sale."""
+def release_block(*, block: Block, user: User | None) -> bool:
+    """Its reservations stay; what it still holds goes on sale. False if it was released already."""
     with at_the_desk() as house:
         block.refresh_from_db()
-        if block.release_on > house.business_date:
-            block.release_on = house.business_date
-            _log(block, "Released", user)
+        if block.release_on <= house.business_date:
+            return False
+        block.release_on = house.business_date
+        _log(block, "Released", user)
+    return True
+
+
+def cancel_block(*, block: Block, reason: str, user: User | None) -> None:
+    """Ends the agreement: it holds no room and gives no price any more. Its pickups are the caller's."""
+    with at_the_desk() as house:
+        block.refresh_from_db()
+        if not block.cancelled_on:
+            block.cancelled_on = house.business_date
+            block.release_on = min(block.release_on, house.business_date)
+            block.pending_pickups.all().delete()
+            _log(block, f"Cancelled. Reason: {reason}" if reason else "Cancelled", user)
+
+
+def pickups_of(block: Block) -> QuerySet[Stay]:
+    return Stay.objects.filter(reservation__block=block)
 
 
 def reservation_in(block: Block) -> Reservation:
@@ -117,6 +140,8 @@ def _check(
         raise Refusal("A block needs at least one line of rooms.")
     if block.release_on <= today and not (stored and stored.release_on == block.release_on):
         raise Refusal("The release date must be after the business date.", field="release_on")
+    if block.single_supplement < 0:
+        raise Refusal("A supplement cannot be negative.", field="single_supplement")
     if block.plan.company_id not in (None, block.company_id):
         raise Refusal(f"{block.plan} is contracted with {block.plan.company}.", field="plan")
     old = list(stored.lines.all()) if stored else []
@@ -128,7 +153,10 @@ def _check(
             check_dates(line.arrival, line.departure, today, same_start)
     # A released block that holds again is judged like a new one.
     was_holding = stored and (stored.release_on > today or stored.release_on == block.release_on)
-    more, broken = _rooms_held(lines) - _rooms_held(old if was_holding else []), list[str]()
+    # So is one whose prices are no longer per person.
+    is_cheaper = stored and stored.per_person and not block.per_person
+    more = _rooms_held(lines) - _rooms_held(old if was_holding and not is_cheaper else [])
+    broken: list[str] = []
     for part, line in enumerate(lines):
         if any(key in more and key[1] >= today for key in _rooms_held([line])):
             wish = replace(_wish(block, line), arrival=max(line.arrival, today))
@@ -153,13 +181,15 @@ def _check(
 
 
 def _wish(block: Block, line: BlockLine) -> Wish:
+    adults = min(line.room_type.max_adults, 2)
+    price = line.nightly_price
     return Wish(
         room_type_id=line.room_type_id,
         arrival=line.arrival,
         departure=line.departure,
         plan_id=block.plan_id,
-        adults=min(line.room_type.max_adults, 2),
-        nightly_price=line.nightly_price,
+        adults=adults,
+        nightly_price=price * adults if price and block.per_person else price,
     )
 
 

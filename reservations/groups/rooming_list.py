@@ -1,165 +1,171 @@
-"""Picks up a block's rooms from a file with a row for each room."""
+"""Picks up a block's rooms from a rooming list. It is checked and priced whole before anything is written."""
 
-from collections import defaultdict
-from dataclasses import dataclass, field, replace
-from datetime import date
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from reservations.ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
-from reservations.availability import Availability
-from reservations.catalogue import Catalogue, catalogue_of
-from reservations.editing import at_the_desk
-from reservations.groups.blocks import reservation_in
-from reservations.models import Block, BlockLine, Guest, Stay
+from django.db.models import Count, Max, Q
+
+from reservations.catalogue import catalogue_of
+from reservations.editing import at_the_desk, log
+from reservations.groups.blocks import pickups_of, reservation_in
+from reservations.groups.name_matching import Guess, NameMatcher, guest_in, name_key
+from reservations.groups.pickup_staging import NewPickup, booking_pickups
+from reservations.groups.rooming_file import RoomingRow, read_rooming_list, wish_of
+from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.wish import Wish
-from reservations.selling.booking import book
+from reservations.profiles import save_profile
 from reservations.selling.checks import check_dates
+from reservations.selling.rules import RulesBroken, enforce
+from reservations.selling.seller import Seller
+from resort.core.days import short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
-from resort.core.tables.cells import label_key
-from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
-from resort.core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
+from resort.core.money import format_money
+from resort.core.questions import Question
 from resort.core.tables.options import Options
-from resort.core.tables.reader import open_table, read_table
-from resort.core.text import fold
-
-MAX_ROWS = 300
-
-
-@dataclass
-class RoomingRow:
-    number: int
-    guest_name: str
-    arrival: date | None = None
-    departure: date | None = None
-    room_type: str = ""
-    adults: int | None = None
-    children_ages: tuple[int, ...] = ()
-    board: str = ""
-    email: str = ""
-    phone: str = ""
-    country: str = ""
-    language: str = ""
-    notes: str = ""
-
-
-def _row(number: int, place: int, record: dict[str, Any]) -> RoomingRow:
-    values = {name: value for name, value in record.items() if value is not None}
-    values["guest_name"] = f"{values.pop('first_name', '')} {values['guest_name']}".strip()
-    ages = values.pop("children_ages", "")
-    try:
-        known = parse_ages(ages)
-    except ValueError as error:
-        raise BadCell("children_ages", f"“{ages}” {error}") from None
-    unknown = [UNKNOWN_AGE] * (values.pop("children", 0) - len(known))
-    return RoomingRow(number, children_ages=(*known, *unknown), **values)
-
-
-LAYOUT = Layout(
-    "a rooming list",
-    (
-        Column(
-            "guest_name",
-            Kind.TEXT,
-            "guest,last name,surname,nachname,cognome,name,gast,ospite",
-            required=True,
-        ),
-        Column("first_name", Kind.TEXT, "given name,vorname,nome", limit=99),
-        replace(ARRIVAL, required=False),
-        replace(DEPARTURE, required=False),
-        Column("room_type", Kind.TEXT, "type,category,zimmertyp"),
-        ADULTS,
-        Column("children", Kind.COUNT, "kinder,bambini", limit=MAX_CHILDREN),
-        Column("children_ages", Kind.TEXT, "children's ages,child ages,ages"),
-        Column("board", Kind.TEXT, "meal plan,verpflegung,trattamento"),
-        EMAIL,
-        PHONE,
-        COUNTRY,
-        LANGUAGE,
-        Column("notes", Kind.MESSAGE, "remarks,comments", limit=5000),
-    ),
-    _row,
-)
+from resort.core.text import plural
 
 
 @dataclass
 class Outcome:
     added: int = 0
     unchanged: int = 0
+    corrected: int = 0
     # Guests who have a room already, but another one than the file says.
     differing: list[str] = field(default_factory=list)
+    # Guests who have a room, and whom the file leaves out.
+    unlisted: list[str] = field(default_factory=list)
     unused_columns: list[str] = field(default_factory=list)
 
 
-def import_rooming_list(*, block: Block, path: Path, options: Options, user: User | None) -> Outcome:
-    """All or nothing. A guest who has a room in the block already gets no second one."""
+class ListQuestion(Question):
+    def __init__(self, remarks: Sequence[str], guesses: Sequence[Guess]) -> None:
+        super().__init__([*remarks, *(guess.sentence for guess in guesses)])
+        self.remarks = remarks
+        self.guesses = guesses
+
+
+def import_rooming_list(
+    *,
+    block: Block,
+    path: Path,
+    options: Options,
+    user: User | None,
+    accepted: str | None = None,
+    other_people: Collection[str] = (),
+    override: str = "",
+) -> Outcome:
+    """All or nothing. A guest who has a room in the block already gets no second one.
+
+    `accepted` answers the `ListQuestion`, and `other_people` turns down some of its guesses.
+    """
     house = Property.current()
-    table = read_table(
-        open_table(path, [LAYOUT], options), options, Surroundings(house.currency, house.time_zone)
-    )
-    table.refuse_problems(options)
-    if len(table.rows) > MAX_ROWS:
-        raise Refusal(f"A rooming list has at most {MAX_ROWS} rows.")
-    outcome = Outcome(unused_columns=table.header.unused)
-    with at_the_desk() as house:
-        catalogue, lines = catalogue_of(house), list(block.lines.all())
-        present: dict[str, list[Stay]] = defaultdict(list)
-        for stay in (
-            Stay.objects.filter(reservation__block=block)
-            .select_related("reservation__guest", "guest")
-            .order_by("id")
-        ):
-            present[_name_key(stay.title)].append(stay)
-        for row in table.rows:
-            try:
-                wish = _wish(row, block, lines, catalogue)
-                if not present[_name_key(row.guest_name)]:
-                    _book(row, wish, block, house, user)
-                    outcome.added += 1
-                elif _is_as_listed(present[_name_key(row.guest_name)].pop(0), wish):
-                    outcome.unchanged += 1
-                else:
-                    outcome.differing.append(row.guest_name)
-            except Refusal as refusal:
-                raise Refusal(f"Row {row.number}, {row.guest_name}: {refusal}") from None
-    return outcome
+    table = read_rooming_list(path, options, house)
+    basis = _basis(block, house)
+    block.refresh_from_db()
+    if block.cancelled_on:
+        raise Refusal("This group is cancelled. To hold its rooms again, give the block a new release date.")
+    stays = pickups_of(block).select_related("reservation__guest", "guest").defer("conditions")
+    plan = _Plan(table.rows, NameMatcher(table.rows, list(stays), other_people), block, house)
+    plan.price(user, override)
+    question = ListQuestion(plan.remarks, plan.names.guesses)
+    if question.consequences and accepted not in (None, question.token):
+        raise question
+    with plan.locked(user) as locked:
+        if _basis(block, locked) != basis:
+            raise Refusal(
+                "The block, its rooms or the set-up changed while the list was read. Send it again."
+            )
+        for row, stay, guest in plan.corrections:
+            _correct_name(row, stay, guest, user)
+    plan.outcome.unused_columns = table.header.unused
+    return plan.outcome
 
 
-def _wish(row: RoomingRow, block: Block, lines: list[BlockLine], catalogue: Catalogue) -> Wish:
-    """What the row leaves open follows from the block, where the block has only one answer."""
-    type_ids = {line.room_type_id for line in lines}
-    if row.room_type:
-        type_ids = {
-            pk
-            for pk, kind in catalogue.types.items()
-            if label_key(row.room_type) in map(label_key, (kind.code, kind.name))
-        }
-    if len(type_ids) != 1:
-        raise Refusal(
-            f"Say which room type is meant: "
-            f"{', '.join(dict.fromkeys(str(line.room_type) for line in lines))}."
-        )
-    kind = catalogue.types[type_ids.pop()]
-    own = [line for line in lines if line.room_type_id == kind.pk] or lines
-    arrivals, departures = (
-        {row.arrival or line.arrival for line in own},
-        {row.departure or line.departure for line in own},
-    )
-    if len(arrivals) > 1 or len(departures) > 1:
-        raise Refusal("The block has several periods, so arrival and departure are needed.")
-    boards = (
-        b.code for b in catalogue.boards.values() if label_key(row.board) in map(label_key, (b.code, b.name))
-    )
-    return Wish(
-        room_type_id=kind.pk,
-        arrival=arrivals.pop(),
-        departure=departures.pop(),
-        adults=min(kind.max_adults, 2) if row.adults is None else row.adults,
-        child_ages=row.children_ages,
-        plan_id=block.plan_id,
-        board=next(boards, row.board),
-    )
+class _Plan:
+    def __init__(self, rows: Sequence[RoomingRow], names: NameMatcher, block: Block, house: Property) -> None:
+        self.names = names
+        self.outcome = Outcome(corrected=len(names.corrected))
+        self.remarks: list[str] = []
+        self.corrections: list[tuple[RoomingRow, Stay, Guest]] = []
+        self._block = block
+        self._house = house
+        self._wanted: list[tuple[RoomingRow, Wish]] = []
+        self._pickups: list[NewPickup] = []
+        lines = list(block.lines.all())
+        for row in rows:
+            with _about(row):
+                self._add(row, wish_of(row, block, lines, catalogue_of(house)))
+        if names.is_whole_list:
+            self.outcome.unlisted = [stay.title for stay in names.unlisted()]
+
+    def _add(self, row: RoomingRow, wish: Wish) -> None:
+        stay = self.names.stays.get(row.number)
+        if stay is None:
+            check_dates(wish.arrival, wish.departure, self._house.business_date)
+            self._wanted.append((row, wish))
+            self.outcome.added += 1
+            return
+        if row.number in self.names.corrected:
+            self.corrections.append((row, stay, self.names.guest_for(row)))
+        if _is_as_listed(stay, wish):
+            self.outcome.unchanged += 1
+        else:
+            self.outcome.differing.append(row.guest_name)
+
+    def price(self, user: User | None, override: str) -> None:
+        if not self._wanted:
+            return
+        first = min(wish.arrival for _, wish in self._wanted)
+        last = max(wish.departure for _, wish in self._wanted)
+        self._seller = seller = Seller(self._house, reservation_in(self._block), first, last, user)
+        for row, wish in self._wanted:
+            with _about(row):
+                if not (seller.allotment and seller.allotment.lines_for(wish)):
+                    raise Refusal(
+                        "The block holds no more rooms of this type for these nights. Change the block first."
+                    )
+                proposal = seller.propose(wish)
+                overridden = enforce(proposal.broken_rules, override=override, user=user)
+            seller.take(wish)
+            self._pickups.append(NewPickup(self.names.guest_for(row), proposal, row.notes, overridden))
+            if outside := proposal.nights_outside_block:
+                total = format_money(proposal.quote.total, self._house.currency)
+                self.remarks.append(
+                    f"{row}: {plural(outside, 'night')} outside the block, at the plan's price. "
+                    f"The stay costs {total}."
+                )
+        if late := sum(pickup.proposal.is_after_release for pickup in self._pickups):
+            self.remarks.insert(
+                0,
+                f"{plural(late, 'room is', 'rooms are')} booked at the agreed price, "
+                f"although the block was released on {short(self._block.release_on)}.",
+            )
+
+    def locked(self, user: User | None) -> AbstractContextManager[Property]:
+        """Takes the lock, and books the new rooms unless what is done under it is refused."""
+        if not self._pickups:
+            return at_the_desk()
+        return booking_pickups(self._pickups, self._block, self._house, self._seller.availability, user)
+
+
+@contextmanager
+def _about(row: RoomingRow) -> Iterator[None]:
+    try:
+        yield
+    except RulesBroken as broken:
+        raise RulesBroken([f"{row}: {broken}"]) from None
+    except Refusal as refusal:
+        raise Refusal(f"{row}: {refusal}") from None
+
+
+def _basis(block: Block, house: Property) -> tuple[object, ...]:
+    """What the list was judged and priced by, apart from the rooms that are free."""
+    pickups = Reservation.objects.filter(block=block).aggregate(Count("pk"), Max("version"))
+    version = Block.objects.values_list("version", flat=True).get(pk=block.pk)
+    return house.business_date, house.catalogue_stamp, version, pickups
 
 
 def _is_as_listed(stay: Stay, wish: Wish) -> bool:
@@ -168,18 +174,21 @@ def _is_as_listed(stay: Stay, wish: Wish) -> bool:
     return same and stay.status not in Stay.RELEASED and wish.board in ("", stored.board)
 
 
-def _name_key(name: str) -> str:
-    return " ".join(sorted(fold(name).replace(",", " ").split()))
-
-
-def _book(row: RoomingRow, wish: Wish, block: Block, house: Property, user: User | None) -> None:
-    check_dates(wish.arrival, wish.departure, house.business_date)
-    availability = Availability(house, wish.arrival, wish.departure)
-    if not any(availability.held(wish.room_type_id, night, block.pk) for night in wish.nights):
-        raise Refusal("The block holds no more rooms of this type for these nights. Change the block first.")
-    reservation = reservation_in(block)
-    reservation.notes = row.notes
-    guest = Guest(
-        name=row.guest_name, email=row.email, phone=row.phone, country=row.country, language=row.language
-    )
-    book(reservation=reservation, guest=guest, wishes=[wish], user=user)
+def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None) -> None:
+    """`listed` is the profile that the row stands for by its new spelling."""
+    had = guest_in(stay)
+    assert had is not None
+    elsewhere = Stay.objects.filter(Q(guest=had) | Q(reservation__guest=had))
+    # The wrong spelling may have matched somebody else, whose profile must keep its name.
+    may_be_another = elsewhere.exclude(reservation__block=stay.reservation.block_id).exists()
+    is_same_name = name_key(had.name) == name_key(row.guest_name)
+    if listed.pk == had.pk or is_same_name or not (listed.pk or may_be_another):
+        had.name = row.guest_name
+        save_profile(had, changed=["name"], user=user)
+    else:
+        if not listed.pk:
+            save_profile(listed, changed=[], user=user)
+        holder = stay if stay.guest else stay.reservation
+        holder.guest = listed
+        holder.save(update_fields=["guest"])
+    log(stay.reservation, "The name was corrected from the rooming list", user=user)

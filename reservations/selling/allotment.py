@@ -15,8 +15,9 @@ from resort.core.days import nights_between
 class Allotment:
     """For the nights from `first` to `last`."""
 
-    def __init__(self, block: Block, first: date, last: date) -> None:
-        self.block = block
+    def __init__(self, block_id: int, first: date, last: date) -> None:
+        # Read here, because a sale's own copy is from before it took the lock.
+        self.block = block = Block.objects.get(pk=block_id)
         self._lines = [] if block.cancelled_on else list(block.lines.all())
         self._left: Counter[TypeAndNight] = Counter()
         for line in self._lines:

@@ -15,13 +15,13 @@ from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
 from reservations.pricing.wish import Wish
 from reservations.selling.quoting import Before
+from reservations.turns import stay_batches
 from resort.core.bulk import update_rows
 from resort.core.models import Property, User
 from resort.core.money import format_money
 
 TaxRule = TaxRate | CityTax
 BATCH_STAYS = 100
-BATCH_NIGHTS = 1500
 
 
 @dataclass(frozen=True)
@@ -54,19 +54,7 @@ def reach_of(rule: TaxRule, house: Property, *, is_deleted: bool = False) -> Rea
 
 
 def booked_batches() -> Iterator[list[int]]:
-    """The ids of all booked stays, the earliest first, in batches that are written in a moment."""
-    stays = Stay.objects.filter(status__in=Stay.HOLDING).order_by("arrival", "id")
-    batch: list[int] = []
-    nights = 0
-    for pk, arrival, departure in list(stays.values_list("pk", "arrival", "departure")):
-        batch.append(pk)
-        nights += (departure - arrival).days
-        if len(batch) >= BATCH_STAYS or nights >= BATCH_NIGHTS:
-            yield batch
-            batch = []
-            nights = 0
-    if batch:
-        yield batch
+    return stay_batches(Stay.objects.filter(status__in=Stay.HOLDING), BATCH_STAYS)
 
 
 def booked_stays(ids: Sequence[int], **filters: bool) -> list[Stay]:

@@ -47,7 +47,7 @@ class Seller:
         self._quoter = Quoter(house, self.calendar)
         self._daytime = Daytime(house, first, last)
         self._block_id = reservation.block_id
-        self.allotment = Allotment(reservation.block, first, last) if reservation.block else None
+        self.allotment = Allotment(self._block_id, first, last) if self._block_id else None
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
 
     @classmethod

@@ -1,27 +1,33 @@
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, Max, Min, OuterRef, Subquery, Sum
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from reservations import lists
 from reservations.forms.blocks import MAX_LIST_BYTES, BlockForm, LineFormSet, RoomingListForm
 from reservations.groups.blocks import pickup_of, release_block, save_block
-from reservations.groups.rooming_list import import_rooming_list
+from reservations.groups.pending_pickups import pending_pickups
+from reservations.groups.rooming_list import ListQuestion, Outcome, import_rooming_list
 from reservations.models import Block, Stay
 from reservations.selling.rules import RulesBroken
 from resort.core import audit
 from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
+from resort.core.once import once, tell_outcome
 from resort.core.paging import page_of, start_again
 from resort.core.roles import Right
-from resort.core.tables.options import Options
 from resort.core.text import plural
+
+MAX_NAMED = 20
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -62,66 +68,102 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     formset, broken = LineFormSet(request.POST or None, initial=stored, prefix="lines"), False
     if form.is_valid() & formset.is_valid():
         filled = [line for line in formset if line.cleaned_data.get("rooms")]
-        data, block.form_key = form.cleaned_data, block.form_key or form.cleaned_data["key"]
-        try:
+        data = form.cleaned_data
+
+        def save() -> Block:
             lines = [line.instance for line in filled]
-            block = save_block(
+            return save_block(
                 block=block, lines=lines, user=request.user, seen=data["seen"], override=data["override"]
             )
+
+        block.form_key = block.form_key if pk else data["key"]
+        try:
+            # An edit that is sent again is caught by its version.
+            saved = save() if pk else once(form, save)
         except Stale as stale:
             return start_again(request, stale, data["notes"])
         except Refusal as refusal:
             show_refusal(form if refusal.part is None else filled[refusal.part], refusal)
             broken = isinstance(refusal, RulesBroken)
         else:
-            return redirect("block", block.pk)
+            tell_outcome(request, "The block is saved." if saved else None)
+            saved = saved or Block.objects.get(form_key=data["key"])
+            return redirect("follow_block" if saved.pending_pickups.exists() else "block", saved.pk)
     return render(request, "blocks/edit.html", {"form": form, "formset": formset, "pk": pk, "broken": broken})
 
 
 @needs(Right.CHANGE_RESERVATIONS)
 @require_POST
 def release(request: StaffRequest, pk: int) -> HttpResponse:
-    release_block(block=get_object_or_404(Block, pk=pk), user=request.user)
-    messages.success(request, "The rooms that were not picked up are on sale again.")
+    is_released = release_block(block=get_object_or_404(Block, pk=pk), user=request.user)
+    tell_outcome(request, "The rooms that were not picked up are on sale again." if is_released else None)
     return redirect("block", pk)
 
 
 @needs(Right.CHANGE_RESERVATIONS, max_bytes=MAX_LIST_BYTES + MAX_FORM_BYTES // 2)
 @require_POST
 def rooming_list(request: StaffRequest, pk: int) -> HttpResponse:
-    block, form = get_object_or_404(Block, pk=pk), RoomingListForm(request.POST, request.FILES)
-    if not form.is_valid():
-        return _show(request, block, form)
-    with tempfile.NamedTemporaryFile() as copy:
-        copy.writelines(form.cleaned_data.pop("file").chunks())
-        copy.flush()
+    """The file is never stored. While the page asks about it, it stays chosen in the browser."""
+    block = get_object_or_404(Block, pk=pk)
+    form = RoomingListForm(request.POST, request.FILES)
+    answer: dict[str, Any] = {"other_people": request.POST.getlist("other_people")}
+    if form.is_valid():
         try:
-            outcome = import_rooming_list(
-                block=block, path=Path(copy.name), options=Options(**form.cleaned_data), user=request.user
-            )
+            outcome = _import(request, block, form, answer["other_people"])
+        except ListQuestion as question:
+            answer["question"] = question
         except Refusal as refusal:
             form.add_error(None, f"{refusal} Nothing was imported.")
-            return _show(request, block, form)
-    messages.success(
-        request, f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already."
-    )
-    if outcome.unused_columns:
-        messages.warning(request, f"These columns were not used: {', '.join(outcome.unused_columns[:20])}.")
-    if outcome.differing:
-        messages.warning(
-            request,
-            f"Booked differently from the list, and left as they are: {', '.join(outcome.differing[:20])}.",
+            answer["broken"] = isinstance(refusal, RulesBroken)
+        else:
+            _report(request, outcome)
+            page = reverse("block", args=[pk])
+            return HttpResponseClientRedirect(page) if request.htmx else redirect(page)
+    if request.htmx:
+        return render(request, "blocks/list_answer.html", {"form": form} | answer)
+    return _show(request, block, form, **answer)
+
+
+def _import(request: StaffRequest, block: Block, form: RoomingListForm, other_people: list[str]) -> Outcome:
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.writelines(form.cleaned_data["file"].chunks())
+        copy.flush()
+        return import_rooming_list(
+            block=block,
+            path=Path(copy.name),
+            options=form.options(),
+            user=request.user,
+            accepted=request.POST.get("accepted", ""),
+            other_people=other_people,
+            override=form.cleaned_data["override"],
         )
-    return redirect("block", pk)
 
 
-def _show(request: StaffRequest, block: Block, form: RoomingListForm) -> HttpResponse:
+def _report(request: StaffRequest, outcome: Outcome) -> None:
+    corrected = f" {plural(outcome.corrected, 'name')} corrected." if outcome.corrected else ""
+    done = f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already.{corrected}"
+    messages.add_message(request, messages.SUCCESS if outcome.added or corrected else messages.INFO, done)
+    remarks = {
+        "These columns were not used": outcome.unused_columns,
+        "Booked differently from the list, and left as they are": outcome.differing,
+        "Booked, but not on this list, and left as they are": outcome.unlisted,
+    }
+    for remark, names in remarks.items():
+        if names:
+            more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
+            messages.warning(request, f"{remark}: {', '.join(names[:MAX_NAMED])}{more}.")
+
+
+def _show(request: StaffRequest, block: Block, form: RoomingListForm, **answer: Any) -> HttpResponse:
+    stays = list(lists.listed_stays().filter(reservation__block=block).order_by("arrival", "id"))
     context = {
         "group": block,
         "lines": block.lines.select_related("room_type"),
         "pickup": pickup_of(block, request.house),
-        "stays": lists.listed_stays().filter(reservation__block=block).order_by("arrival", "id"),
+        "stays": stays,
+        "expected": sum(stay.status in Stay.EXPECTED for stay in stays),
+        "pending": pending_pickups(block).count(),
         "form": form,
         "trail": audit.trail(block),
     }
-    return render(request, "blocks/block.html", context)
+    return render(request, "blocks/block.html", context | answer)

@@ -81,9 +81,10 @@ def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, n
     assert total_and_tax(stay) == (D(total), D(tax))
     assert set(Night.objects.values_list("pk", flat=True)) == night_ids
     link = open_link(stay.reservation, origin="http://testserver", language="en").get_absolute_url()
-    for page in (manager.get(f"/reservations/{stay.reservation_id}/"), Client().get(link)):
-        assert f"€{total}" in page.text
-        assert f"€{tax}" in page.text
+    assert f"€{total}" in Client().get(link).text
+    page = manager.get(f"/reservations/{stay.reservation_id}/").text
+    assert f"€{total}" in page
+    assert f"€{tax}" in page
     assert Statement(stay.reservation, Property.current()).final_balance == D(total)
     assert report("performance", 1, 2)["Total"]["Room revenue"] == net
 

@@ -1,0 +1,124 @@
+"""Reads a rooming list: a file with a row for each of a group's rooms."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from reservations.ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
+from reservations.catalogue import Catalogue
+from reservations.models import Block, BlockLine
+from reservations.pricing.wish import Wish
+from resort.core.errors import Refusal
+from resort.core.models import Property
+from resort.core.tables.cells import label_key
+from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
+from resort.core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
+from resort.core.tables.options import Options
+from resort.core.tables.reader import Table, open_table, read_table
+
+MAX_ROWS = 300
+
+
+@dataclass
+class RoomingRow:
+    number: int
+    guest_name: str
+    arrival: date | None = None
+    departure: date | None = None
+    room_type: str = ""
+    adults: int | None = None
+    children_ages: tuple[int, ...] = ()
+    board: str = ""
+    email: str = ""
+    phone: str = ""
+    country: str = ""
+    language: str = ""
+    notes: str = ""
+
+    def __str__(self) -> str:
+        return f"Row {self.number}, {self.guest_name}"
+
+
+def _row(number: int, place: int, record: dict[str, Any]) -> RoomingRow:
+    values = {name: value for name, value in record.items() if value is not None}
+    values["guest_name"] = " ".join(f"{values.pop('first_name', '')} {values['guest_name']}".split())
+    ages = values.pop("children_ages", "")
+    try:
+        known = parse_ages(ages)
+    except ValueError as error:
+        raise BadCell("children_ages", f"“{ages}” {error}") from None
+    unknown = [UNKNOWN_AGE] * (values.pop("children", 0) - len(known))
+    return RoomingRow(number, children_ages=(*known, *unknown), **values)
+
+
+LAYOUT = Layout(
+    "a rooming list",
+    (
+        Column(
+            "guest_name",
+            Kind.TEXT,
+            "guest,last name,surname,nachname,cognome,name,gast,ospite",
+            required=True,
+        ),
+        Column("first_name", Kind.TEXT, "given name,vorname,nome", limit=99),
+        replace(ARRIVAL, required=False),
+        replace(DEPARTURE, required=False),
+        Column("room_type", Kind.TEXT, "type,category,zimmertyp"),
+        ADULTS,
+        Column("children", Kind.COUNT, "kinder,bambini", limit=MAX_CHILDREN),
+        Column("children_ages", Kind.TEXT, "children's ages,child ages,ages"),
+        Column("board", Kind.TEXT, "meal plan,verpflegung,trattamento"),
+        EMAIL,
+        PHONE,
+        COUNTRY,
+        LANGUAGE,
+        Column("notes", Kind.MESSAGE, "remarks,comments", limit=5000),
+    ),
+    _row,
+)
+
+
+def read_rooming_list(path: Path, options: Options, house: Property) -> Table[RoomingRow]:
+    header = open_table(path, [LAYOUT], options)
+    table = read_table(header, options, Surroundings(house.currency, house.time_zone))
+    table.refuse_problems(options)
+    if len(table.rows) > MAX_ROWS:
+        raise Refusal(f"A rooming list has at most {MAX_ROWS} rows.")
+    return table
+
+
+def wish_of(row: RoomingRow, block: Block, lines: list[BlockLine], catalogue: Catalogue) -> Wish:
+    """What the row leaves open follows from the block, where the block has only one answer."""
+    type_ids = {line.room_type_id for line in lines}
+    if row.room_type:
+        type_ids = {
+            pk
+            for pk, kind in catalogue.types.items()
+            if label_key(row.room_type) in map(label_key, (kind.code, kind.name))
+        }
+    if len(type_ids) != 1:
+        raise Refusal(
+            f"Say which room type is meant: "
+            f"{', '.join(dict.fromkeys(str(line.room_type) for line in lines))}."
+        )
+    kind = catalogue.types[type_ids.pop()]
+    own = [line for line in lines if line.room_type_id == kind.pk] or lines
+    arrivals, departures = (
+        {row.arrival or line.arrival for line in own},
+        {row.departure or line.departure for line in own},
+    )
+    if len(arrivals) > 1 or len(departures) > 1:
+        raise Refusal("The block has several periods, so arrival and departure are needed.")
+    boards = (
+        b.code for b in catalogue.boards.values() if label_key(row.board) in map(label_key, (b.code, b.name))
+    )
+    return Wish(
+        room_type_id=kind.pk,
+        arrival=arrivals.pop(),
+        departure=departures.pop(),
+        adults=min(kind.max_adults, 2) if row.adults is None else row.adults,
+        child_ages=row.children_ages,
+        plan_id=block.plan_id,
+        board=next(boards, row.board),
+    )

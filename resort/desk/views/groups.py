@@ -1,0 +1,107 @@
+"""Pages that act on all of a group's rooms, and so on their bills."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.forms.blocks import CancelGroupForm, WaiverForm
+from reservations.groups.blocks import pickups_of
+from reservations.groups.pending_pickups import pending_pickups
+from reservations.models import Block, Stay
+from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal, Stale
+from resort.core.money import format_money
+from resort.core.once import tell_outcome
+from resort.core.paging import start_again
+from resort.core.questions import Question
+from resort.core.roles import Right
+from resort.core.text import plural
+from resort.workflows import groups
+
+MAX_NAMED = 5
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
+    block = get_object_or_404(Block, pk=pk)
+    if not pending_pickups(block).exists():
+        messages.info(request, "No pickup is waiting to follow this block.")
+        return redirect("block", pk)
+    form = WaiverForm(request.POST or None, initial={"seen": block.version})
+    if form.is_valid():
+        try:
+            if "follow" in request.POST:
+                _report(request, groups.follow_block(block=block, user=request.user, **form.cleaned_data))
+            else:
+                groups.leave_pickups(block=block, user=request.user, seen=form.cleaned_data["seen"])
+                messages.success(request, "The pickups stay as they were booked.")
+        except Stale as stale:
+            return start_again(request, stale)
+        return redirect("block", pk)
+    rows = groups.preview_following(block, request.house, request.user)
+    context = {"group": block, "form": form, "rows": rows, "has_fees": any(row.warnings for row in rows)}
+    return render(request, "blocks/follow.html", context)
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
+    block = get_object_or_404(Block, pk=pk)
+    fees = groups.group_fees(block, request.house)
+    if block.cancelled_on and not fees:
+        tell_outcome(request, None)
+        return redirect("block", pk)
+    form = CancelGroupForm(request.POST or None)
+    question = Question(_consequences(block, fees, request.house.currency))
+    if form.is_valid():
+        if request.POST.get("accepted") == question.token:
+            _cancel(request, block, fees, form)
+            return redirect("block", pk)
+        messages.warning(request, "Nothing was cancelled, because the group's rooms or fees have changed.")
+    context = {
+        "group": block,
+        "form": form,
+        "question": question,
+        "fees": fees,
+        "has_fees": any(fees.values()),
+    }
+    return render(request, "blocks/cancel.html", context)
+
+
+def _report(request: StaffRequest, followed: groups.Followed) -> None:
+    if followed.count:
+        messages.success(request, f"{plural(followed.count, 'pickup')} followed the block.")
+    if followed.refused:
+        causes = [f"{stay.title}: {refusal}" for stay, refusal in followed.refused.items()]
+        messages.error(
+            request, f"{plural(len(causes), 'pickup')} could not follow. {' '.join(causes[:MAX_NAMED])}"
+        )
+
+
+def _consequences(block: Block, fees: Mapping[Stay, Decimal], currency: str) -> list[str]:
+    sentences = ["The block holds no more rooms, and its price ends."]
+    if fees:
+        total = sum(fees.values(), Decimal(0))
+        cost = f"for fees of {format_money(total, currency)} in all" if total else "free of charge"
+        sentences.append(f"{plural(len(fees), 'room is', 'rooms are')} cancelled, {cost}.")
+    if inside := pickups_of(block).filter(status=Stay.Status.IN_HOUSE).count():
+        sentences.append(f"{plural(inside, 'room is', 'rooms are')} in the house, and not cancelled.")
+    return sentences
+
+
+def _cancel(request: StaffRequest, block: Block, fees: Mapping[Stay, Decimal], form: CancelGroupForm) -> None:
+    data = form.cleaned_data
+    try:
+        charged = groups.cancel_group(
+            block=block, fees=fees, user=request.user, reason=data["reason"], waive=data["waive"]
+        )
+    except Refusal:
+        # The block's page counts the rooms that are left, and leads back here.
+        messages.error(
+            request, "A room changed while the group was being cancelled, so not all are cancelled yet."
+        )
+    else:
+        fee = format_money(charged, request.house.currency)
+        messages.success(request, f"The group is cancelled, with {plural(len(fees), 'room')}. Fees: {fee}.")

@@ -1,0 +1,151 @@
+"""What is done to all of a group's rooms: following a change of its block, and cancelling.
+
+Hundreds of rooms would hold the lock too long, so they go in short transactions. What is left after an
+interruption shows on the block's page, where it can be finished.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from reservations.editing import at_the_desk, refuse_if_stale
+from reservations.groups.blocks import cancel_block, pickups_of
+from reservations.groups.pending_pickups import pending_pickups, period_to_take
+from reservations.housing.giving import free_rooms
+from reservations.models import Block, PendingPickup, Stay
+from reservations.pricing.quote import ZERO
+from reservations.pricing.wish import Wish
+from reservations.room_moves import OthersMove, only_accepted_moves
+from reservations.selling.cancelling import cancellation_fees
+from reservations.selling.quoting import Before
+from reservations.turns import in_turns, stay_batches
+from resort.core import audit
+from resort.core.days import span
+from resort.core.errors import Refusal
+from resort.core.models import Property, User
+from resort.workflows.stay_change import plan_change
+from resort.workflows.stays import cancel_stays, change_stay
+
+BATCH_STAYS = 20
+
+
+@dataclass(frozen=True)
+class FollowPreview:
+    stay: Stay
+    old_total: Decimal
+    dates: str = ""
+    new_total: Decimal = ZERO
+    # About fees, which can be waived.
+    warnings: list[str] = field(default_factory=list)
+    obstacle: str = ""
+
+
+@dataclass
+class Followed:
+    count: int = 0
+    refused: dict[Stay, Refusal] = field(default_factory=dict)
+
+
+def preview_following(block: Block, house: Property, user: User | None) -> list[FollowPreview]:
+    """Most of a group's rooms are booked alike, and those are priced once."""
+    previews = []
+    priced: dict[object, FollowPreview] = {}
+    for pending in pending_pickups(block):
+        stay = pending.stay
+        before = Before.of(stay, house.currency)
+        wish = _following(pending, stay, block)
+        alike = (
+            replace(wish, guest_name="", room_id=None),
+            tuple(before.quote.nights),
+            repr((stay.status, stay.plan_id, stay.terms, stay.extras, stay.conditions)),
+        )
+        if alike not in priced:
+            priced[alike] = _preview(before, wish, house, user)
+        previews.append(replace(priced[alike], stay=stay))
+    return previews
+
+
+def follow_block(*, block: Block, user: User | None, seen: int | None = None, waive: str = "") -> Followed:
+    """A pickup that cannot follow stays pending, and does not hold up the others."""
+    block.refresh_from_db()
+    refuse_if_stale(block, seen)
+    followed = Followed()
+    for pending in in_turns(list(pending_pickups(block))):
+        try:
+            followed.count += _follow(pending, block, user, waive)
+        except OthersMove:
+            followed.refused[pending.stay] = Refusal(
+                "Its room is locked, and other guests would have to move."
+            )
+        except Refusal as refusal:
+            followed.refused[pending.stay] = refusal
+    return followed
+
+
+def leave_pickups(*, block: Block, user: User | None, seen: int | None = None) -> None:
+    with at_the_desk():
+        block.refresh_from_db()
+        refuse_if_stale(block, seen)
+        block.pending_pickups.all().delete()
+        block.version = audit.record(block, "Its pickups stay as they were booked", user=user).pk
+        block.save(update_fields=["version"])
+
+
+def group_fees(block: Block, house: Property) -> dict[Stay, Decimal]:
+    """For each room that has not arrived."""
+    expected = (
+        pickups_of(block).filter(status__in=Stay.EXPECTED).select_related("guest", "reservation__guest")
+    )
+    return cancellation_fees(list(expected.order_by("arrival", "id")), house)
+
+
+def cancel_group(
+    *, block: Block, fees: Mapping[Stay, Decimal], user: User | None, reason: str = "", waive: str = ""
+) -> Decimal:
+    """The block, and the rooms in `fees` at just those fees. Returns what was charged."""
+    cancel_block(block=block, reason=reason, user=user)
+    by_id = {stay.pk: stay for stay in fees}
+    charged = ZERO
+    for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=by_id), BATCH_STAYS)):
+        stays = [by_id[pk] for pk in ids]
+        shown = sum((fees[stay] for stay in stays), ZERO)
+        charged += cancel_stays(stays=stays, user=user, reason=reason, waive=waive, expected_fee=shown)
+    return charged
+
+
+def _following(pending: PendingPickup, stay: Stay, block: Block) -> Wish:
+    arrival, departure = period_to_take(pending, stay)
+    plan_id = block.plan_id if pending.takes_plan else stay.plan_id
+    return replace(Wish.of(stay), arrival=arrival, departure=departure, plan_id=plan_id, follows_block=True)
+
+
+def _preview(before: Before, wish: Wish, house: Property, user: User | None) -> FollowPreview:
+    preview = FollowPreview(before.stay, before.quote.total)
+    try:
+        planned = plan_change(house, before.stay, wish, user)
+    except Refusal as refusal:
+        return replace(preview, obstacle=str(refusal))
+    return replace(
+        preview,
+        dates=span(wish.arrival, wish.departure),
+        new_total=planned.proposal.quote.total,
+        warnings=planned.costs.warnings,
+        obstacle=" ".join(planned.proposal.broken_rules),
+    )
+
+
+def _follow(pending: PendingPickup, block: Block, user: User | None, waive: str) -> bool:
+    """False if somebody else has seen to it, or changed the block again."""
+    with at_the_desk() as house, only_accepted_moves(""):
+        was_pending, _ = PendingPickup.objects.filter(pk=pending.pk).delete()
+        if not was_pending:
+            return False
+        stay = Stay.objects.get(pk=pending.stay_id)
+        wish = _following(pending, stay, block)
+        is_moved = (wish.arrival, wish.departure) != (stay.arrival, stay.departure)
+        if is_moved and stay.room_id and stay.status in Stay.EXPECTED and not stay.is_locked:
+            free = free_rooms(house, stay.taken_type_id, wish.arrival, wish.departure, stay.pk)
+            if stay.room_id not in {room.pk for room in free}:
+                wish = replace(wish, room_id=None)
+        change_stay(stay=stay, wish=wish, user=user, waive=waive)
+    return True

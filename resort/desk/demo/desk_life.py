@@ -65,9 +65,11 @@ def bring_to_life(user: User) -> None:
 
     stay = first_free(rooms=12, nights=3, after=18)
     line = models.BlockLine(
-        room_type=double, arrival=stay.arrival, departure=stay.departure, rooms=10, nightly_price=Decimal(150)
+        room_type=double, arrival=stay.arrival, departure=stay.departure, rooms=10, nightly_price=Decimal(75)
     )
     group = models.Block(name="Choir weekend", company=agent, plan=plan, release_on=today + timedelta(5))
+    group.per_person = True
+    group.single_supplement = Decimal(20)
     save_block(block=group, lines=[line], user=user)
     arrange_folio(owner=group, folio=first_folio(group), payer=agent, parts=["lodging", "board"], user=user)
     request_deposits(owner=group, instalments=[(today - timedelta(3), Decimal(1000))], user=user)

@@ -36,6 +36,7 @@ def book(
     user: User | None,
     wishes: Sequence[Wish] = (),
     promised: Sequence[Proposal] = (),
+    is_sold_already: bool = False,
     option_until: datetime | None = None,
     check_in: bool = False,
     accept_dirty: bool = False,
@@ -45,6 +46,7 @@ def book(
     """Saves a new reservation with its rooms, and its guest if that is new.
 
     The rooms are `wishes`, to be priced now, or were `promised` earlier.
+    What a portal has sold already, and so takes a room as its block, needs no free one.
     One whose `form_key` was used before returns the earlier reservation.
     """
     with at_the_desk() as house:
@@ -54,7 +56,7 @@ def book(
             return earlier
         if option_until:
             check_option(option_until)
-        if promised:
+        if promised and not is_sold_already:
             require_rooms(house, promised)
         proposals = list(promised) or propose(house, reservation, wishes, user)
         overridden = _accept(proposals, house, override=override, expected_total=expected_total, user=user)

@@ -17,7 +17,7 @@ from online.notices import unseen
 from reservations import lists
 from reservations.books import Sales, booked_nights, sales_by_night
 from reservations.catalogue import catalogue_of
-from reservations.channels.blocks import blocks_with_clashes, stays_gone_from_calendars
+from reservations.channels.blocks import blocks_to_look_up, blocks_with_clashes, stays_gone_from_calendars
 from reservations.housing.misfits import is_unhoused
 from reservations.housing.shortfalls import shortfalls
 from reservations.housing.states import room_states
@@ -205,6 +205,9 @@ class Today:
             ),
             "stay has left its portal's calendar,stays have left their portals' calendars": len(
                 stays_gone_from_calendars(self.house)
+            ),
+            "block may be a guest's and is still on sale,blocks may be guests' and are still on sale": len(
+                blocks_to_look_up(self.house)
             ),
             "calendar cannot be read,calendars cannot be read": Feed.objects.exclude(error="").count(),
         }

@@ -105,6 +105,10 @@ class RefundForm(OfPaymentForm):
 class MovePaymentForm(OfPaymentForm, TargetForm):
     title, button = "Move a payment", "Move"
 
+    def suggest(self, left: Any) -> None:
+        if self.payment.invoice_id and self.folio.balance < 0:
+            self.initial["amount"] = min(left, -self.folio.balance)
+
     def targets_on_the_bill(self) -> dict[str, Target]:
         targets = super().targets_on_the_bill()
         if not self.folio.company:

@@ -46,7 +46,7 @@ class SettingsForm(forms.ModelForm[BillingSettings]):
         self.year = year
         for name, series in _SERIES_OF.items():
             coming = next_number(getattr(self.instance, series), year)
-            self.fields[name].help_text = f"Of {year}, to carry on from it. The next here is {coming}."
+            self.fields[name].help_text = f"In {year}. The next here is {coming}."
 
     def clean(self) -> None:
         super().clean()

@@ -13,7 +13,12 @@ from django.db import transaction
 from django.db.models import Sum
 
 from billing.charges import exempt_from_city_tax, give_allowance, reverse_lines
-from billing.models import Commission, Line, NightAudit, Posting, Statistic
+from billing.company_accounts import enter_transfer, take_back_transfer, transfer_payments
+from billing.folios import bill_folios
+from billing.models import Commission, Folio, Line, NightAudit, Payment, Posting, Statistic
+from billing.payers import move_to_company
+from billing.payments import move_payment
+from billing.receivables import receivables
 from reservations import catalogue
 from reservations.models import Board, CityTax, Closure, Extra, Guest, Reservation, Stay, TaxRate
 from reservations.profiles import save_profile
@@ -31,6 +36,7 @@ from tests.support.bills import (
     company,
     folio_of,
     ids,
+    invoice,
     pay,
     reconcile,
     report,
@@ -240,6 +246,20 @@ class Hotel(Desk):
             for nights, has_come in ((1, True), (2, True), (1, False), (3, False))
         ]
 
+    def folio(self):
+        return self.any(bill_folios().order_by("id"))
+
+    def do_move_payment(self):
+        move_payment(payment=self.any(Payment.objects.all()), amount=D("0.01"), to=self.folio(), user=None)
+
+    def do_enter_transfer(self):
+        folio = move_to_company(folio=self.lines()["folio"], company=self.firm, user=None)
+        parts = {invoice(folio).pk: D("0.01")}
+        enter_transfer(company=self.firm, amount=self.amount(), value_on=day(0), parts=parts, user=None)
+
+    def do_take_back_transfer(self):
+        take_back_transfer(payment=self.any(transfer_payments()), reason="r", user=None)
+
     def do_exempt(self):
         line = self.any(standing(kind="city_tax", invoice=None, reduces=None))
         exempt_from_city_tax(folio=line.folio, line_ids=[line.pk], guests=1, reason="r", user=None)
@@ -319,5 +339,11 @@ def assert_nothing_is_lost():
 
     assert total("performance", days, "Sold", "Room revenue") == [nights.count(), room_revenue]
     assert total("visitors", days, "Nights") == [guests]
+    assert total("payments", days, "Total") == [
+        sum(p.amount for p in Payment.objects.exclude(method="written_off"))
+    ]
+    assert sum(row.amount for row in receivables(day(0))) == sum(
+        folio.receivable for folio in Folio.objects.all()
+    )
     assert total("city-tax", days, "Guest nights", "City tax") == [guests, city_tax]
     assert total("revenue", days, "Net") == [sum(line.net for line in lines) - city_tax]

@@ -2,6 +2,7 @@
 
 from datetime import time, timedelta
 
+from django.conf import settings
 from django.db.models import Min
 from django.utils import timezone
 
@@ -11,6 +12,7 @@ from online.links import booking_of, valid_bookings
 from online.models import SiteSettings, Tally
 from reservations import locking
 from reservations.models import Reservation, Stay
+from resort.core import outbox
 from resort.core.business_date import calendar_date, local_time
 from resort.core.models import Property
 
@@ -59,7 +61,16 @@ def send_reminders() -> None:
 def _remind(reservation: Reservation, kind: str, key: str) -> None:
     with locking.locked_house() as house:
         booking = booking_of(reservation)
-        if booking and key not in booking.reminded:
+        if booking and key not in booking.reminded and not _lacks_confirmation(reservation):
             booking.reminded.append(key)
             booking.save(update_fields=["reminded"])
             write_letter(kind, booking, house)
+
+
+def _lacks_confirmation(reservation: Reservation) -> bool:
+    """A letter about a change confirms the whole booking too."""
+    letters = outbox.mail_about(reservation).filter(kind__in=("confirmation", "change"))
+    states = {mail.state for mail in letters}
+    # Without a mail server, the outbox is as far as any letter gets.
+    arrived = "sent" if settings.SENDS_MAIL else "waiting"
+    return bool(states) and not states & {"sent", arrived}

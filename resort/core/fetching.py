@@ -2,6 +2,8 @@
 
 import socket
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import Any
 from urllib.parse import urljoin
@@ -39,18 +41,38 @@ def checked(address: str) -> Url:
 def fetch(address: str, *, max_bytes: int) -> bytes:
     """A refusal never quotes the address, which may hold a secret."""
     deadline = time.monotonic() + SECONDS
+    for _ in range(_REDIRECTS + 1):
+        with _asked("GET", address, {}) as reply:
+            target = reply.get_redirect_location()
+            if target:
+                address = urljoin(address, target)
+            elif reply.status == 200:
+                return _body(reply, max_bytes, deadline)
+            else:
+                raise Refusal(f"It answered with status {reply.status}.")
+    raise Refusal("It redirects too often.")
+
+
+def post(address: str, body: bytes, headers: dict[str, str], *, max_bytes: int) -> tuple[int, bytes]:
+    """The answer's status and body. It follows no redirect, which would hand the login to another host."""
+    deadline = time.monotonic() + SECONDS
+    with _asked("POST", address, headers, body) as reply:
+        return reply.status, _body(reply, max_bytes, deadline)
+
+
+@contextmanager
+def _asked(
+    method: str, address: str, headers: dict[str, str], body: bytes | None = None
+) -> Iterator[urllib3.BaseHTTPResponse]:
+    url = checked(address)
+    headers = headers | {"Host": url.netloc or "", "User-Agent": "Resort"}
     try:
-        for _ in range(_REDIRECTS + 1):
-            url = checked(address)
-            with _pool(url) as pool:
-                headers = {"Host": url.netloc or "", "User-Agent": "Resort"}
-                reply = pool.urlopen(
-                    "GET", url.request_uri, headers=headers, redirect=False, preload_content=False
-                )
-                with reply:
-                    if not (target := reply.get_redirect_location()):
-                        return _body(reply, max_bytes, deadline)
-            address = urljoin(address, target)
+        with _pool(url) as pool:
+            reply = pool.urlopen(
+                method, url.request_uri, body, headers, redirect=False, preload_content=False
+            )
+            with reply:
+                yield reply
     except (urllib3.exceptions.TimeoutError, TimeoutError) as error:
         is_refused = isinstance(error, urllib3.exceptions.NewConnectionError)
         raise Refusal("It cannot be reached." if is_refused else "It did not answer in time.") from None
@@ -58,7 +80,6 @@ def fetch(address: str, *, max_bytes: int) -> bytes:
         raise Refusal("Its certificate is not valid.") from None
     except (urllib3.exceptions.HTTPError, OSError, ValueError):
         raise Refusal("It cannot be reached, or its answer broke off.") from None
-    raise Refusal("It redirects too often.")
 
 
 def _pool(url: Url) -> urllib3.HTTPConnectionPool:
@@ -75,8 +96,6 @@ def _pool(url: Url) -> urllib3.HTTPConnectionPool:
 
 
 def _body(reply: urllib3.BaseHTTPResponse, max_bytes: int, deadline: float) -> bytes:
-    if reply.status != 200:
-        raise Refusal(f"It answered with status {reply.status}.")
     body = bytearray()
     while chunk := reply.read1(65_536):
         body += chunk

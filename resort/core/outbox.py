@@ -1,23 +1,29 @@
 """Mail waits in the database until a worker has handed it to the mail server."""
 
-import smtplib
 from datetime import timedelta
 from email.utils import formataddr, make_msgid, parseaddr
 
 from django.conf import settings
 from django.core.mail import EmailMessage
+from django.db import transaction
 from django.db.models import Model, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from resort.core.audit import one_of
 from resort.core.broker import wake_worker
 from resort.core.locks import try_lock
 from resort.core.models import Mail, Property, User
+from resort.core.smtp_replies import Fault, fault_of, in_words
 from resort.core.text import one_line
 
 # What has waited longer is out of date, and must not go out when a mail server is first set up.
 TRIED_FOR = timedelta(days=3)
 _LONGEST_PAUSE = timedelta(minutes=10)
+
+# For the packages above this one. Each is sent with the `mail`, in the transaction that records it.
+not_delivered = Signal()
+delivered = Signal()
 
 
 def queue(
@@ -30,6 +36,7 @@ def queue(
     file_name: str = "",
     file: bytes = b"",
     answers: str = "",
+    kind: str = "",
 ) -> Mail:
     mail = Mail.objects.create(
         to=one_line(to),
@@ -41,6 +48,7 @@ def queue(
             domain=parseaddr(settings.DEFAULT_FROM_EMAIL)[1].partition("@")[2] or "localhost"
         ),
         answers=answers,
+        kind=kind,
         about_type=about._meta.label_lower,
         about_id=about.pk,
         user=user,
@@ -60,10 +68,34 @@ def mail_about(*records: Model) -> QuerySet[Mail]:
     return Mail.objects.filter(one_of("about", records)).defer("file").order_by("-id")
 
 
-def try_again(mail: Mail) -> None:
+def unsent() -> QuerySet[Mail]:
+    return Mail.objects.filter(sent_at=None, dismissed_at=None)
+
+
+def failed() -> QuerySet[Mail]:
+    """Given up, and not yet seen to."""
+    return (unsent() & readable()).filter(next_attempt_at=None).defer("file", "body").order_by("id")
+
+
+def try_again(*mails: Mail) -> int:
+    """Returns how many of them were still to be sent."""
     now = timezone.now()
-    Mail.objects.filter(pk=mail.pk, sent_at=None).update(queued_at=now, next_attempt_at=now, attempts=0)
+    chosen = Mail.objects.filter(pk__in=[mail.pk for mail in mails], sent_at=None)
+    count = chosen.update(queued_at=now, next_attempt_at=now, attempts=0, dismissed_at=None)
     wake_worker("send_mail")
+    return count
+
+
+def dismiss(mails: QuerySet[Mail]) -> int:
+    """Takes those that have failed off the list of what is to be seen to."""
+    return failed().filter(pk__in=mails.values("pk")).update(dismissed_at=timezone.now())
+
+
+def give_up(mail: Mail, error: str) -> None:
+    """Also for a mail that the server took, and that has come back."""
+    with transaction.atomic():
+        _update(mail, sent_at=None, next_attempt_at=None, error=error)
+        not_delivered.send(Mail, mail=mail)
 
 
 def due() -> QuerySet[Mail]:
@@ -75,28 +107,59 @@ def send_due() -> None:
     if not settings.SENDS_MAIL:
         return
     with try_lock("mail") as held:
+        server_works = False
         while held and (mail := due().first()):
             if mail.queued_at < timezone.now() - TRIED_FOR:
-                _update(mail, next_attempt_at=None, error=mail.error or "It waited for over three days.")
-            elif not _send(mail):
+                give_up(mail, mail.error or "It waited for over three days.")
+                continue
+            fault = _send(mail, server_works=server_works)
+            if fault in (Fault.PASSING, Fault.ACCOUNT):
                 return
+            server_works = fault is None
 
 
-def _send(mail: Mail) -> bool:
-    """Whether to go on with the next one."""
+def _send(mail: Mail, *, server_works: bool) -> Fault | None:
+    """`server_works` says that the server has just taken another mail."""
     try:
         _message(mail).send()
     except (OSError, ValueError) as error:
-        pause = min(timedelta(seconds=30 * 2 ** min(mail.attempts, 10)), _LONGEST_PAUSE)
-        _update(
-            mail,
-            next_attempt_at=None if _is_final(error) else timezone.now() + pause,
-            attempts=mail.attempts + 1,
-            error=one_line(f"{type(error).__name__}: {error}")[:300],
-        )
-        return _is_final(error)
-    _update(mail, next_attempt_at=None, sent_at=timezone.now(), error="")
-    return True
+        fault = fault_of(error)
+        if fault is Fault.UNCLEAR and mail.is_refused and server_works:
+            fault = Fault.MAIL
+        _note_fault(mail, fault, one_line(in_words(error))[:300])
+        return fault
+    _note_delivery(mail)
+    return None
+
+
+@transaction.atomic
+def _note_fault(mail: Mail, fault: Fault, error: str) -> None:
+    pause = min(timedelta(seconds=30 * 2 ** min(mail.attempts, 10)), _LONGEST_PAUSE)
+    _update(
+        mail,
+        next_attempt_at=None if fault is Fault.MAIL else timezone.now() + pause,
+        attempts=mail.attempts + 1,
+        error=error,
+        is_refused=fault in (Fault.ACCOUNT, Fault.UNCLEAR),
+    )
+    if fault in (Fault.MAIL, Fault.UNCLEAR):
+        not_delivered.send(Mail, mail=mail)
+
+
+@transaction.atomic
+def _note_delivery(mail: Mail) -> None:
+    now = timezone.now()
+    had_trouble = bool(mail.error)
+    _update(mail, next_attempt_at=None, sent_at=now, error="", is_refused=False)
+    # The server takes mail. What it refused either goes as well, or turns out to be at fault itself.
+    refused = unsent().filter(is_refused=True)
+    refused.exclude(next_attempt_at=None).update(next_attempt_at=now)
+    refused.filter(next_attempt_at=None).update(is_refused=False)
+    if mail.kind:
+        same_letter = Mail.objects.filter(about_type=mail.about_type, about_id=mail.about_id, kind=mail.kind)
+        dismiss(same_letter.filter(pk__lt=mail.pk))
+    if had_trouble:
+        delivered.send(Mail, mail=mail)
 
 
 def _message(mail: Mail) -> EmailMessage:
@@ -112,16 +175,8 @@ def _message(mail: Mail) -> EmailMessage:
     return message
 
 
-def _is_final(error: Exception) -> bool:
-    """The fault is with this message, not with the server."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        return all(code >= 500 for code, _ in error.recipients.values())
-    if isinstance(error, smtplib.SMTPDataError):
-        return error.smtp_code >= 500
-    return not isinstance(error, OSError)
-
-
 def _update(mail: Mail, **values: object) -> None:
+    vars(mail).update(values)
     Mail.objects.filter(pk=mail.pk).update(**values)
 
 

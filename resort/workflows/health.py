@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from forecasting.models import ForecastRun
-from resort.core import jobs
+from resort.core import jobs, outbox
 from resort.core.business_date import due_business_date
 from resort.core.days import short
-from resort.core.models import Job, Mail, Property, Pulse
+from resort.core.models import Job, Property, Pulse
 from resort.core.text import plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
@@ -55,15 +55,25 @@ def problems(house: Property) -> dict[str, str]:
     made_on = ForecastRun.objects.aggregate(day=Max("business_date"))["day"]
     if made_on and made_on < due_business_date(house, ago=_FORECAST_TAKES):
         found["forecast"] = f"The forecast is out of date: it is from {short(made_on)}."
-    waiting = Mail.objects.filter(next_attempt_at__isnull=False, queued_at__lt=now - _MAIL_TAKES)
-    if settings.SENDS_MAIL and (stuck := waiting.count()):
-        found["mail"] = (
-            f"{plural(stuck, 'mail has', 'mails have')} waited in the outbox for over half an hour."
-        )
+    if settings.SENDS_MAIL and (trouble := _mail_trouble(now)):
+        found["mail"] = trouble
     last = Job.objects.filter(kind=Job.Kind.BACKUP, finished_at__isnull=False).order_by("-id")
     if settings.BACKUPS_KEPT and (error := last.values_list("error", flat=True).first()):
         found["backup"] = f"The last nightly backup failed: {error}"
     return found
+
+
+def _mail_trouble(now: datetime) -> str:
+    is_stuck = Q(next_attempt_at__isnull=False, queued_at__lt=now - _MAIL_TAKES)
+    found = outbox.unsent().aggregate(
+        stuck=Count("pk", filter=is_stuck), refusal=Max("error", filter=Q(is_refused=True))
+    )
+    if found["refusal"]:
+        return f"Mail is being refused. Check the login in EMAIL_URL, and EMAIL_FROM. {found['refusal']}"
+    if found["stuck"]:
+        mails = plural(found["stuck"], "mail has", "mails have")
+        return f"{mails} waited in the outbox for over half an hour."
+    return ""
 
 
 def _since(moment: datetime | None) -> str:

@@ -1,4 +1,3 @@
-import uuid
 from datetime import timedelta
 from typing import Any
 
@@ -8,12 +7,13 @@ from django.utils import timezone
 
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry
-from reservations.ages import parse_ages
+from inquiries.queue import NEEDS_ANSWER
+from reservations.ages import UNKNOWN_AGE, parse_ages
 from reservations.catalogue import catalogue_of
-from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names, language_names
 from resort.core.forms import DayField, optional
 from resort.core.models import Property, User
+from resort.core.once import KeyField
 
 _SOURCES = ("phone", "e-mail", "website", "portal", "in person")
 
@@ -61,7 +61,7 @@ class RequestForm(forms.Form):
 class InquiryForm(RequestForm):
     """A request that is typed in, as during a call."""
 
-    form_key = forms.UUIDField(initial=uuid.uuid4, required=False, widget=forms.HiddenInput)
+    form_key = KeyField()
     guest = forms.CharField(label="Name", max_length=200, widget=forms.TextInput({"autofocus": True}))
     source = forms.ChoiceField(
         label="Came by", choices=[(source, source.capitalize()) for source in _SOURCES]
@@ -69,12 +69,34 @@ class InquiryForm(RequestForm):
     message = forms.CharField(max_length=MAX_MESSAGE, required=False, widget=forms.Textarea({"rows": 2}))
     field_order = ["guest", "phone", "email", "source"]
 
-    def clean_message(self) -> str:
-        return without_card_numbers(self.cleaned_data["message"])
+
+class AgesForm(forms.Form):
+    ages = forms.CharField(
+        label="Children's ages",
+        max_length=150,
+        help_text="At the time of the stay, such as 4, 11.",
+        widget=forms.TextInput({"autofocus": True}),
+    )
+
+    def __init__(self, *args: Any, children: int, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._children = children
+
+    def clean_ages(self) -> list[int]:
+        try:
+            ages = parse_ages(self.cleaned_data["ages"], allow_unknown=True)
+        except ValueError as error:
+            raise forms.ValidationError(f"This {error}.") from None
+        if UNKNOWN_AGE in ages or len(ages) != self._children:
+            raise forms.ValidationError(f"Give one age for each child. The request is for {self._children}.")
+        return ages
 
 
-class ReplyForm(forms.Form):
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+class KeyForm(forms.Form):
+    key = KeyField()
+
+
+class ReplyForm(KeyForm):
     to = forms.EmailField(max_length=254)
     subject = forms.CharField(max_length=200)
     text = forms.CharField(label="Message", max_length=MAX_MESSAGE, widget=forms.Textarea({"rows": 6}))
@@ -106,7 +128,7 @@ class QueueFilter(forms.Form):
             "free": Q(is_sold_out=False),
             "full": Q(is_sold_out=True),
             "returning": Q(earlier_stays__gt=0),
-            "late": Q(answered_at=None, received_at__lt=late) | Q(reopened_at__lt=late),
+            "late": NEEDS_ANSWER & (Q(reopened_at=None, received_at__lt=late) | Q(reopened_at__lt=late)),
         }
         inquiries = inquiries.filter(
             *(conditions[data[name]] for name in ("assigned", "only") if data.get(name))

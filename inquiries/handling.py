@@ -13,8 +13,9 @@ from django.utils import timezone
 from inquiries.guests import guest_key
 from inquiries.models import Inquiry, Message, Quotation
 from inquiries.offers.options import end_quotations
+from inquiries.queue import open_inquiries
 from reservations import locking
-from reservations.models import Reservation
+from reservations.models import Reservation, Stay
 from resort.core import audit, outbox
 from resort.core.broker import wake_worker
 from resort.core.errors import Refusal
@@ -45,7 +46,8 @@ def record_inquiry(
         form_key=key, defaults=values | {"reference": key.hex, "received_at": timezone.now()}
     )
     if is_new:
-        inquiry.reference, inquiry.repeats = f"Q-{inquiry.pk}", _first_asked(inquiry)
+        inquiry.reference = f"Q-{inquiry.pk}"
+        inquiry.repeats = _first_asked(inquiry) if inquiry.is_for_sale else None
         inquiry.save(update_fields=["reference", "repeats"])
         audit.record(inquiry, "Entered", user=user)
         wake_worker("score_new_inquiries")
@@ -73,35 +75,55 @@ def update_request(
         inquiry.save()
 
 
-def mark_inquiry(inquiry: Inquiry, mark: Mark, *, user: User, because: str = "") -> None:
-    with locking.locked_house():
+def mark_inquiry(
+    inquiry: Inquiry, mark: Mark, *, user: User, because: str = "", read_up_to: int | None = None
+) -> None:
+    """`read_up_to` is the last message that the clerk was shown. A later one keeps it in the queue."""
+    with locking.locked_house() as house:
         inquiry.refresh_from_db()
         if mark is Mark.LOST:
-            close(inquiry, because or Inquiry.Loss.OTHER)
+            lost(inquiry, because or Inquiry.Loss.OTHER)
+            _settle(inquiry, read_up_to)
         elif mark is Mark.OPEN:
-            _set(inquiry, booked_at=None, lost_at=None, lost_because="")
+            set_fields(inquiry, booked_at=None, lost_at=None, lost_because="")
+            if not open_inquiries(house).filter(pk=inquiry.pk).exists():
+                reopen(inquiry)
         else:
-            answered(inquiry, user)
-            if mark is Mark.BOOKED:
+            answered(inquiry, user, read_up_to)
+            if mark is Mark.BOOKED and inquiry.kind != Inquiry.Kind.STAY:
                 won(inquiry, inquiry.reservation)
         audit.record(inquiry, f"Marked as {mark}", user=user)
 
 
+def note_booking(*, inquiry_id: int, reservation: Reservation, user: User, read_up_to: int) -> None:
+    """A clerk has made this reservation from the request's page, which answers it."""
+    with locking.locked_house():
+        inquiry = Inquiry.objects.filter(pk=inquiry_id).first()
+        if inquiry and inquiry.is_for_sale and reservation.stays.filter(status__in=Stay.SOLD).exists():
+            answered(inquiry, user, read_up_to)
+            won(inquiry, reservation)
+            audit.record(inquiry, f"Booked as {reservation}", user=user)
+
+
 def assign(inquiry: Inquiry, to: User | None, *, user: User) -> None:
     with locking.locked_house():
-        _set(inquiry, assigned_to=to)
+        set_fields(inquiry, assigned_to=to)
         audit.record(inquiry, f"Assigned to {to or 'nobody'}", user=user)
 
 
-def reply(*, inquiry: Inquiry, subject: str, text: str, user: User, to: str = "") -> Mail:
+def reply(
+    *, inquiry: Inquiry, subject: str, text: str, user: User, to: str = "", read_up_to: int | None = None
+) -> Mail:
     with locking.locked_house():
         inquiry.refresh_from_db()
         mail = write_to_guest(inquiry, subject, text, user=user, to=to)
-        answered(inquiry, user)
+        answered(inquiry, user, read_up_to)
     return mail
 
 
-def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | None, to: str = "") -> Mail:
+def write_to_guest(
+    inquiry: Inquiry, subject: str, text: str, *, user: User | None, to: str = "", kind: str = ""
+) -> Mail:
     if "@" not in (to := to or inquiry.email):
         raise Refusal("This request has no e-mail address.")
     last = inquiry.messages.filter(way=Message.Way.IN, thread_id__startswith="<").last()
@@ -112,6 +134,7 @@ def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | No
         about=inquiry,
         user=user,
         answers=last.thread_id if last else "",
+        kind=kind,
     )
     add_message(
         inquiry,
@@ -126,50 +149,67 @@ def write_to_guest(inquiry: Inquiry, subject: str, text: str, *, user: User | No
 
 
 def add_message(inquiry: Inquiry, way: Message.Way, text: str, **values: Any) -> None:
-    kept = text if len(text) <= MAX_TEXT else f"{text[:MAX_TEXT]}\n[Cut after {MAX_TEXT:,} characters.]"
-    inquiry.messages.create(way=way, text=kept, at=timezone.now(), **values)
+    inquiry.messages.create(way=way, text=cut(text, MAX_TEXT), at=timezone.now(), **values)
 
 
-def answered(inquiry: Inquiry, user: User | None) -> None:
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[:length]}\n[Cut after {length:,} characters.]"
+
+
+def answered(inquiry: Inquiry, user: User | None, read_up_to: int | None = None) -> None:
     """Whoever answers first takes it on."""
-    _set(
-        inquiry,
-        answered_at=inquiry.answered_at or timezone.now(),
-        reopened_at=None,
-        assigned_to=inquiry.assigned_to or user,
+    set_fields(
+        inquiry, answered_at=inquiry.answered_at or timezone.now(), assigned_to=inquiry.assigned_to or user
     )
+    _settle(inquiry, read_up_to)
+
+
+def _settle(inquiry: Inquiry, read_up_to: int | None) -> None:
+    """Staff have dealt with what they were shown. Nothing else takes a message out of the queue."""
+    news = inquiry.messages.exclude(way=Message.Way.OUT)
+    if inquiry.reopened_at and read_up_to is not None and news.filter(pk__gt=read_up_to).exists():
+        return
+    set_fields(inquiry, reopened_at=None, is_undelivered=False)
+    outbox.dismiss(outbox.mail_about(inquiry))
 
 
 def reopen(inquiry: Inquiry) -> None:
     """Back among those to answer, whatever its outcome. No reminder goes out over a guest who is waiting."""
-    if inquiry.state != "unanswered":
-        _set(inquiry, reopened_at=timezone.now())
+    # A guest who writes again does not put off the reply that is due.
+    is_waiting = inquiry.needs_answer and not inquiry.batch_id
+    since = inquiry.reopened_at or (inquiry.received_at if is_waiting else timezone.now())
+    set_fields(inquiry, reopened_at=since, is_undelivered=False)
     inquiry.quotations.update(remind_at=None)
 
 
 def won(inquiry: Inquiry, reservation: Reservation | None) -> None:
-    _set(
+    set_fields(
         inquiry,
         booked_at=inquiry.booked_at or timezone.now(),
         lost_at=None,
         lost_because="",
-        reservation=reservation,
+        reservation=inquiry.reservation if _has_its_stay(inquiry) else reservation,
     )
     end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
 
 
-def close(inquiry: Inquiry, because: str) -> None:
-    _set(
-        inquiry,
-        lost_at=inquiry.lost_at or timezone.now(),
-        lost_because=because,
-        booked_at=None,
-        reopened_at=None,
-    )
+def _has_its_stay(inquiry: Inquiry) -> bool:
+    """It was won before, beyond doubt, and that booking stands. A second stay does not take its place."""
+    if not inquiry.reservation_id:
+        return False
+    stays = Stay.objects.filter(reservation=inquiry.reservation_id, status__in=Stay.SOLD)
+    if not inquiry.quotations.filter(booking__reservation=inquiry.reservation_id).exists():
+        stays = stays.filter(arrival=inquiry.arrival, departure=inquiry.departure)
+    return stays.exists()
+
+
+def lost(inquiry: Inquiry, because: str) -> None:
+    """A later message that waits for its answer keeps waiting."""
+    set_fields(inquiry, lost_at=inquiry.lost_at or timezone.now(), lost_because=because, booked_at=None)
     end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
 
 
-def _set(inquiry: Inquiry, **values: Any) -> None:
+def set_fields(inquiry: Inquiry, **values: Any) -> None:
     values["staff_changed_at"] = timezone.now()
     for name, value in values.items():
         setattr(inquiry, name, value)
@@ -187,4 +227,7 @@ def _first_asked(inquiry: Inquiry) -> Inquiry | None:
         earlier = earlier.filter(
             Q(arrival=None) | Q(arrival__lt=inquiry.departure, departure__gt=inquiry.arrival)
         )
+    else:
+        # Whoever has booked and asks again without dates means another stay.
+        earlier = earlier.filter(booked_at=None)
     return earlier.filter(kind=Inquiry.Kind.REQUEST).order_by("id").first() if inquiry.guest_key else None

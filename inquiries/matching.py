@@ -13,7 +13,7 @@ from inquiries.guests import phone_key
 from inquiries.handling import won
 from inquiries.models import Inquiry, Offer
 from inquiries.offers.drafting import fewest_rooms
-from inquiries.queue import open_inquiries
+from inquiries.queue import to_score
 from reservations import locking
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
@@ -27,7 +27,7 @@ from resort.core.text import fold
 
 _FOLLOWED_FOR = timedelta(days=90)
 # Guests move their dates a little between asking and booking.
-_LEEWAY = timedelta(days=3)
+LEEWAY = timedelta(days=3)
 _NIGHTS_CHECKED = 31
 
 
@@ -78,7 +78,7 @@ def mark_sold_out(house: Property) -> None:
     """Sold out is when no room type has enough rooms for the party on all its nights."""
     today, types = house.business_date, catalogue_of(house).sellable_types
     asked = list(
-        open_inquiries(house)
+        to_score(house)
         .filter(arrival__range=(today, today + timedelta(MAX_DAYS_AHEAD)), departure__gt=F("arrival"))
         .defer("message", "reasons")
     )
@@ -129,8 +129,8 @@ def _is_about(inquiry: Inquiry, stay: Booked) -> bool:
         # Until somebody has read it, it may be about anything.
         return inquiry.answered_at is not None
     if (
-        stay.arrival <= (inquiry.departure or inquiry.arrival) + _LEEWAY
-        and inquiry.arrival - _LEEWAY <= stay.departure
+        stay.arrival <= (inquiry.departure or inquiry.arrival) + LEEWAY
+        and inquiry.arrival - LEEWAY <= stay.departure
     ):
         return True
     offered = Offer.objects.filter(quotation__inquiry=inquiry).values_list("rooms", flat=True)
@@ -154,7 +154,8 @@ def _misfit(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
 def _win(inquiry: Inquiry, stay: Booked) -> None:
     # The same request sent twice is won twice. An agent's other client, or a second stay, is not.
     is_twin = inquiry.kind == Inquiry.Kind.REQUEST and not any(_misfit(inquiry, stay))
-    if not is_twin and Inquiry.objects.filter(reservation=stay.reservation).exists():
+    winners = Inquiry.objects.filter(reservation=stay.reservation).exclude(kind=Inquiry.Kind.STAY)
+    if not is_twin and winners.exists():
         return
     with locking.locked_house():
         inquiry.refresh_from_db()

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import Case, F, FloatField, Q, QuerySet, Value, When
+from django.db.models import BooleanField, Case, ExpressionWrapper, F, FloatField, Q, QuerySet, Value, When
 from django.db.models.functions import Cast, Coalesce, NullIf
 from django.utils import timezone
 
@@ -11,19 +11,32 @@ from resort.core.models import Property
 
 OPEN_FOR = timedelta(days=30)
 COLD_AFTER = timedelta(days=7)
-NEEDS_ANSWER = Q(answered_at=None) | Q(reopened_at__isnull=False)
+# A booking settles a request that was only dates. Whatever else the guest wrote still needs its answer.
+_HAS_WORDS = Q(Q(is_unconfirmed=True) | ~Q(message=""), batch=None)
+_NEVER_ANSWERED = Q(Q(booked_at=None) | _HAS_WORDS, answered_at=None, lost_at=None)
+NEEDS_ANSWER = _NEVER_ANSWERED | Q(reopened_at__isnull=False)
+WAITS = ExpressionWrapper(NEEDS_ANSWER, BooleanField())
+_FOR_SALE = Q(kind__in=[Inquiry.Kind.REQUEST, Inquiry.Kind.BOOKING], booked_at=None)
 
 
 def open_inquiries(house: Property) -> QuerySet[Inquiry]:
-    """Undecided, still to come and not silent for longer than `OPEN_FOR`; or waiting for staff again."""
+    """Those that wait for staff, however old, and the recent ones that the guest may still book.
+
+    An import is the history of another system, so its unanswered rows are open only while they are recent.
+    """
     since = timezone.now() - OPEN_FOR
-    undecided = Q(
+    waits_for_staff = Q(_NEVER_ANSWERED, batch=None) | Q(reopened_at__isnull=False)
+    is_recent = Q(
         Q(arrival=None) | Q(arrival__gte=house.business_date) | Q(is_unconfirmed=True),
-        Q(received_at__gte=since) | Q(answered_at__gte=since) | Q(kind=Inquiry.Kind.BOOKING),
-        booked_at=None,
-        lost_at=None,
+        Q(received_at__gte=since) | Q(answered_at__gte=since),
+        kind=Inquiry.Kind.REQUEST,
     )
-    return Inquiry.objects.filter(undecided | Q(reopened_at__gte=since))
+    undecided = Q(is_recent | Q(kind=Inquiry.Kind.BOOKING), booked_at=None, lost_at=None)
+    return Inquiry.objects.filter(waits_for_staff | undecided)
+
+
+def to_score(house: Property) -> QuerySet[Inquiry]:
+    return open_inquiries(house).filter(_FOR_SALE)
 
 
 def to_answer(house: Property) -> QuerySet[Inquiry]:
@@ -41,7 +54,7 @@ def by_priority(inquiries: QuerySet[Inquiry], house: Property) -> QuerySet[Inqui
     group = Case(
         When(~NEEDS_ANSWER, then=3),
         When(last_call, then=0),
-        When(~Q(kind=Inquiry.Kind.BOOKING), since__lt=now - COLD_AFTER, then=2),
+        When(~Q(kind__in=[Inquiry.Kind.BOOKING, Inquiry.Kind.STAY]), since__lt=now - COLD_AFTER, then=2),
         default=1,
     )
     urgency = Case(
@@ -53,11 +66,12 @@ def by_priority(inquiries: QuerySet[Inquiry], house: Property) -> QuerySet[Inqui
         default=1.0,
     )
     value = Coalesce(NullIf(Cast("value", FloatField()), Value(0.0)), Value(1.0))
-    # One that is not scored yet has only just come in, and must not drop out of sight.
-    priority = (F("chance") * value * urgency).desc(nulls_first=True)
+    worth = Case(When(_FOR_SALE, then=F("chance") * value * urgency), When(kind=Inquiry.Kind.OTHER, then=0.0))
+    # No worth is known for a guest who has booked, nor for a request that has only just come in. Both lead.
+    priority = worth.desc(nulls_first=True)
     return (
         inquiries.alias(since=Coalesce("reopened_at", "received_at"))
-        .annotate(due_at=F("since") + reply_time)
+        .annotate(due_at=F("since") + reply_time, waits=WAITS)
         .order_by(group, Case(When(last_call & NEEDS_ANSWER, then="since")), priority, "received_at", "id")
     )
 

@@ -9,6 +9,7 @@ from django.db.models import Min
 from django.utils import timezone
 
 from inquiries.models import Inquiry
+from inquiries.queue import WAITS
 from resort.core.models import Property
 
 
@@ -17,6 +18,8 @@ class Results:
     requests: int = 0
     booked: int = 0
     in_time: int = 0
+    # Not answered, and past their deadline.
+    overdue: int = 0
     hours: list[float] = field(default_factory=list)
     lost: Counter[str] = field(default_factory=Counter)
 
@@ -34,7 +37,8 @@ class Results:
 
     @property
     def share_in_time(self) -> float | None:
-        return self.in_time / len(self.hours) if self.hours else None
+        due = len(self.hours) + self.overdue
+        return self.in_time / due if due else None
 
     @property
     def losses(self) -> list[tuple[str, int]]:
@@ -44,10 +48,12 @@ class Results:
 def results_by_source(house: Property, days: int) -> tuple[list[tuple[str, Results]], Results]:
     """Of the requests of the last days, without repeats. The busiest source first, and then all together."""
     by_source: dict[str, Results] = defaultdict(Results)
-    whole, recent = (
-        Results(),
-        Inquiry.objects.filter(received_at__gte=timezone.now() - timedelta(days), repeats=None),
-    )
+    whole = Results()
+    now = timezone.now()
+    reply_time = timedelta(hours=house.reply_hours)
+    recent = Inquiry.objects.filter(received_at__gte=now - timedelta(days), repeats=None)
+    # A file without any reply times says nothing of who was late.
+    timed_imports = set(recent.exclude(answered_at=None).values_list("batch", flat=True).distinct())
     # Whichever of a guest's repeats staff answered or won, it counts for the first.
     repeats = (
         Inquiry.objects.filter(repeats__in=recent)
@@ -56,18 +62,32 @@ def results_by_source(house: Property, days: int) -> tuple[list[tuple[str, Resul
     )
     of_repeats = {pk: moments for pk, *moments in repeats}
     rows = recent.filter(kind=Inquiry.Kind.REQUEST).exclude(lost_because=Inquiry.Loss.NO_REQUEST)
-    for pk, source, received, answered, booked, lost in rows.values_list(
-        "pk", "source", "received_at", "answered_at", "booked_at", "lost_because"
-    ):
-        answered_later, booked_later = of_repeats.get(pk, (None, None))
-        answered, booked = answered or answered_later, booked or booked_later
-        for results in (by_source[source], whole):
+    rows = rows.annotate(waits=WAITS)
+    fields = (
+        "pk",
+        "source",
+        "batch_id",
+        "received_at",
+        "answered_at",
+        "booked_at",
+        "lost_at",
+        "lost_because",
+    )
+    for inquiry in rows.values_list(*fields, "waits", named=True):
+        answered_later, booked_later = of_repeats.get(inquiry.pk, (None, None))
+        answered = inquiry.answered_at or answered_later
+        booked = inquiry.booked_at or booked_later
+        waited_until = now if inquiry.waits else booked or inquiry.lost_at or now
+        is_timed = inquiry.batch_id is None or inquiry.batch_id in timed_imports
+        for results in (by_source[inquiry.source], whole):
             results.requests += 1
             results.booked += booked is not None
-            results.lost.update([lost] if lost and not booked else [])
+            results.lost.update([inquiry.lost_because] if inquiry.lost_because and not booked else [])
             if answered:
-                results.hours.append((answered - received) / timedelta(hours=1))
-                results.in_time += results.hours[-1] <= house.reply_hours
+                results.hours.append((answered - inquiry.received_at) / timedelta(hours=1))
+                results.in_time += answered - inquiry.received_at <= reply_time
+            elif is_timed:
+                results.overdue += waited_until - inquiry.received_at > reply_time
     return sorted(by_source.items(), key=lambda pair: -pair[1].requests), whole
 
 

@@ -1,10 +1,11 @@
 from django.urls import path
 
-from inquiries.views import inquiry, model, offers, queue, sources
+from inquiries.views import alpinebits, inquiry, model, offers, queue, sources
 
 urlpatterns = [
     path("inquiries/", queue.inquiry_list, name="inquiries"),
     path("inquiries/new/", queue.new_inquiry, name="new_inquiry"),
+    path("inquiries/older-mail/", queue.older_mail, name="older_mail"),
     path("inquiries/model/", model.model_page, name="inquiry_model"),
     path("inquiries/<int:pk>/", inquiry.inquiry_page, name="inquiry"),
     path("inquiries/<int:pk>/request/", inquiry.save_request, name="save_request"),
@@ -12,8 +13,11 @@ urlpatterns = [
     path("inquiries/<int:pk>/assign/", inquiry.assign_inquiry, name="assign_inquiry"),
     path("inquiries/<int:pk>/reply/", inquiry.reply_page, name="reply_inquiry"),
     path("inquiries/<int:pk>/offers/", offers.offer_editor, name="draft_offers"),
+    path("inquiries/<int:pk>/ages/", offers.ages_page, name="ask_ages"),
+    path("inquiries/<int:pk>/new-request/", inquiry.new_request, name="start_request"),
+    path("inquiries/<int:pk>/about-booking/", inquiry.about_booking, name="file_under_booking"),
     path("settings/sources/", sources.source_list, name="sources"),
     path("settings/sources/new/", sources.portal_page, name="new_portal"),
     path("settings/sources/<int:pk>/", sources.portal_page, name="portal"),
-    path("alpinebits/", sources.push, name="alpinebits"),
+    path("alpinebits/", alpinebits.push, name="alpinebits"),
 ]

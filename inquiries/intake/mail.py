@@ -2,81 +2,132 @@
 
 import re
 import uuid
+from dataclasses import dataclass
 from datetime import date, timedelta
+from email.message import Message as Source
 
 from django.utils import timezone
 from imap_tools import MailMessage
-from lxml import etree, html
 
-from inquiries.handling import add_message, record_inquiry, reopen, update_request
-from inquiries.intake.suggesting import suggest
+from inquiries.booked_guests import reservation_meant, reservation_of
+from inquiries.handling import MAX_TEXT, add_message, cut, record_inquiry, reopen, update_request
+from inquiries.intake.mail_text import address_in, attachments_of, body_of, header, subject_of
+from inquiries.intake.suggesting import suggest, unquoted
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Message
 from reservations import locking
+from reservations.models import Reservation
+from resort.core import outbox
 from resort.core.card_numbers import without_card_numbers
 from resort.core.models import Mail
-from resort.core.text import one_line, printable
+from resort.core.text import one_line
 
 SOURCE = "e-mail"
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,290}>")
 _REPLY = re.compile(r"\s*(?:re|aw|r|antw)\s*:", re.IGNORECASE)
 _NO_REPLY = re.compile(r"no[-_.]?reply|do[-_.]?not[-_.]?reply", re.IGNORECASE)
-_FORM_LINES = re.compile(r"(?im)^ *n[ao]me *: *(.+)"), re.compile(r"(?i)\be-?mail *:\s*([^\s<>]+@[^\s<>]+\w)")
+_NAME_LINE = re.compile(r"(?im)^ *n[ao]me *: *(.+)")
+_ADDRESS_LINE = re.compile(r"(?i)\be-?mail *:\s*([^\s<>]+@[^\s<>]+\w)")
 _AWAY = re.compile(
     r"automatic reply|automatische antwort|risposta automatica|out of office|abwesen", re.IGNORECASE
 )
+# A delivery report that is no failure, in the words of RFC 3464.
+_NOT_FAILED = re.compile(r"(?im)^action: *(?:delayed|delivered|relayed|expanded)")
 _FOLLOWED_FOR = timedelta(days=60)
+_MOST_ATTACHMENTS = 100
 
 
-def receive_mail(mail: MailMessage, *, too_large: bool = False) -> Inquiry | None:
+@dataclass
+class _Letter:
+    name: str
+    address: str
+    subject: str
+    text: str
+    # The Message-IDs of the mail that it answers, or reports on.
+    answers: list[str]
+
+    def record(self, **values: object) -> Inquiry:
+        return record_inquiry(
+            guest=self.name,
+            email=self.address,
+            source=SOURCE,
+            message=self.text[:MAX_MESSAGE] or self.subject,
+            **values,  # type: ignore[arg-type]
+        )
+
+
+def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | None:
     """None for a mail that is known already, or that Resort wrote itself."""
-    own_ids = _MESSAGE_ID.findall(_header(mail, "message-id"))
-    subject, text = _clean(one_line(mail.subject))[:300], _clean(_text(mail, too_large))
-    # Some senders use one Message-ID for all their mail, or none.
-    key = uuid.uuid5(uuid.NAMESPACE_URL, ascii((own_ids, mail.from_, mail.date_str, subject, text)))
-    name, address = _writer(mail, text)
+    source = mail.obj
+    letter = _read(source, is_partial)
+    own_ids = _MESSAGE_ID.findall(header(source, "message-id"))
+    key = _key(mail, own_ids, letter)
     with locking.locked_house() as house:
         if Message.objects.filter(key=key).exists() or Mail.objects.filter(message_id__in=own_ids).exists():
             return None
-        is_bounce, is_absence = _is_bounce(mail), _is_absence_note(mail)
-        if inquiry := _thread_of(mail, address, subject, text if is_bounce else ""):
-            if is_bounce or not is_absence:
-                reopen(inquiry)
-            if not (is_bounce or is_absence):
-                _fill_gaps(inquiry, text, house.business_date)
-        elif is_bounce or is_absence:
-            inquiry = record_inquiry(
-                guest=name, email=address, source=SOURCE, message=text[:MAX_MESSAGE], kind=Inquiry.Kind.OTHER
-            )
-            if not is_bounce:
-                Inquiry.objects.filter(pk=inquiry.pk).update(
-                    lost_at=timezone.now(), lost_because=Inquiry.Loss.NO_REQUEST
-                )
+        if _is_bounce(source):
+            inquiry = _take_bounce(letter, has_failed=not _NOT_FAILED.search(source.as_string()))
+        elif _is_absence_note(source, letter):
+            inquiry = _take_absence_note(letter)
         else:
-            wanted = suggest(f"{subject}. {text}", house.business_date)
-            inquiry = record_inquiry(
-                guest=name,
-                email=address,
-                source=SOURCE,
-                message=text[:MAX_MESSAGE],
-                is_unconfirmed=True,
-                **vars(wanted),
-            )
+            inquiry = _take_letter(letter, house.business_date)
         add_message(
             inquiry,
             Message.Way.IN,
-            text,
+            letter.text,
             key=key,
             thread_id=own_ids[0] if own_ids else "",
-            subject=subject,
-            sender=f"{name} {address}".strip()[:300],
+            subject=letter.subject,
+            sender=f"{letter.name} {letter.address}".strip()[:300],
         )
     return inquiry
 
 
+def _take_letter(letter: _Letter, today: date) -> Inquiry:
+    inquiry = _thread_of(letter)
+    reservation = None if inquiry else _reservation_answered(letter)
+    if not (inquiry or reservation):
+        inquiry = _thread_by_subject(letter)
+    if inquiry:
+        reopen(inquiry)
+        _fill_gaps(inquiry, letter.text, today)
+        return inquiry
+    words = f"{letter.subject}. {letter.text}"
+    wanted = suggest(words, today)
+    reservation = reservation or reservation_meant(letter.address, words, wanted, today)
+    if not reservation:
+        return letter.record(is_unconfirmed=True, **vars(wanted))
+    about_it = Inquiry.objects.filter(kind=Inquiry.Kind.STAY, reservation=reservation)
+    if inquiry := about_it.filter(email__iexact=letter.address).last():
+        reopen(inquiry)
+        return inquiry
+    return letter.record(kind=Inquiry.Kind.STAY, reservation=reservation, language=wanted.language)
+
+
+def _take_bounce(letter: _Letter, *, has_failed: bool) -> Inquiry:
+    ours = Mail.objects.filter(message_id__in=letter.answers).order_by("id").last()
+    if ours and has_failed:
+        outbox.give_up(ours, "It came back from the recipient's mail server.")
+    if inquiry := _thread_of(letter):
+        if not inquiry.reopened_at:
+            reopen(inquiry)
+        return inquiry
+    return letter.record(kind=Inquiry.Kind.OTHER)
+
+
+def _take_absence_note(letter: _Letter) -> Inquiry:
+    """No person wrote it, so it is kept without waiting for an answer."""
+    closed = {"lost_at": timezone.now(), "lost_because": Inquiry.Loss.NO_REQUEST}
+    return (
+        _thread_of(letter) or _thread_by_subject(letter) or letter.record(kind=Inquiry.Kind.OTHER, **closed)
+    )
+
+
 def _fill_gaps(inquiry: Inquiry, text: str, today: date) -> None:
     """A reply may give the dates or the party that the first mail left out."""
-    found = vars(suggest(re.sub(r"(?m)^>.*", "", text), today))
+    if not inquiry.is_for_sale:
+        return
+    found = vars(suggest(unquoted(text), today))
     gaps = [
         name
         for name in ("arrival", "departure", "adults", "children_ages")
@@ -84,80 +135,84 @@ def _fill_gaps(inquiry: Inquiry, text: str, today: date) -> None:
     ]
     if inquiry.arrival and inquiry.arrival != found["arrival"]:
         gaps = [name for name in gaps if name != "departure"]
-    if gaps and not inquiry.booked_at:
+    if gaps:
         update_request(inquiry, {name: found[name] for name in gaps})
         Inquiry.objects.filter(pk=inquiry.pk).update(is_unconfirmed=True)
 
 
-def _writer(mail: MailMessage, text: str) -> tuple[str, str]:
+def _read(source: Source, is_partial: bool) -> _Letter:
+    notes = ""
+    if names := ", ".join(name[:100] for name in list(attachments_of(source))[:_MOST_ATTACHMENTS]):
+        notes += f"\n\n[Attached, and left in the mailbox: {names}]"
+    if is_partial:
+        notes += "\n\n[This mail is very large, and only its beginning was read. The rest is in the mailbox.]"
+    # Masked before anything is cut, which could leave part of a number.
+    text = cut(without_card_numbers(body_of(source)), MAX_TEXT - 20_000) + without_card_numbers(notes)
+    name, address = _writer(source, text)
+    named = header(source, "in-reply-to", "references")
+    if _is_bounce(source):
+        named += text + source.as_string()
+    return _Letter(
+        name=one_line(name)[:200],
+        address=one_line(address)[:254],
+        subject=without_card_numbers(subject_of(source))[:300],
+        text=text.strip(),
+        answers=_MESSAGE_ID.findall(named)[-200:],
+    )
+
+
+def _key(mail: MailMessage, own_ids: list[str], letter: _Letter) -> uuid.UUID:
+    """Some senders use one Message-ID for all their mail, or none."""
+    marks = (own_ids, mail.from_, mail.date_str, letter.subject, letter.text, *mail.reply_to)
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii(marks))
+
+
+def _writer(source: Source, text: str) -> tuple[str, str]:
     """A portal or a web form names the guest in Reply-To, or else in its text."""
-    writer = next(iter(mail.reply_to_values), mail.from_values)
-    name, address = (writer.name, writer.email) if writer else ("", "")
-    if _NO_REPLY.search(address):
-        name, address = (found[1] if (found := line.search(text)) else "" for line in _FORM_LINES)
-    return _clean(one_line(name))[:200], _clean(one_line(address))[:254]
+    name, address = address_in(source, "reply-to")
+    if not address:
+        name, address = address_in(source, "from")
+    if not _NO_REPLY.search(address):
+        return name, address
+    name_line = _NAME_LINE.search(text)
+    address_line = _ADDRESS_LINE.search(text)
+    return name_line[1] if name_line else "", address_line[1] if address_line else ""
 
 
-def _header(mail: MailMessage, *names: str) -> str:
-    return " ".join(str(value) for name in names for value in mail.obj.get_all(name, ()))
+def _is_bounce(source: Source) -> bool:
+    is_report = "report-type=delivery-status" in header(source, "content-type").lower().replace('"', "")
+    return is_report or address_in(source, "from")[1].lower().startswith("mailer-daemon@")
 
 
-def _clean(text: str) -> str:
-    return without_card_numbers(printable(text.encode(errors="replace").decode()))
-
-
-def _text(mail: MailMessage, too_large: bool) -> str:
-    if too_large:
-        return "[This mail is too large to be read here. It is in the mailbox.]"
-    plain, rich = mail.text.replace("\r\n", "\n").strip(), _text_of_html(mail.html)
-    # Some senders' plain part only says to open the other.
-    text = rich if 1.5 * len(plain.split()) < len(rich.split()) else plain
-    if names := [one_line(part.filename) or part.content_type for part in mail.attachments]:
-        text += f"\n\n[Attached, and left in the mailbox: {', '.join(names)}]"
-    return text
-
-
-def _text_of_html(source: str) -> str:
-    try:
-        page = html.document_fromstring(source.encode(errors="replace"), html.HTMLParser(encoding="utf-8"))
-    except etree.ParserError:
-        return source
-    etree.strip_elements(page, "head", "script", "style", with_tail=False)
-    for element in page.iter("br", "p", "div", "tr", "li", "td", "th", "h1", "h2", "h3"):
-        element.tail = (" " if element.tag in ("td", "th") else "\n") + (element.tail or "")
-    return re.sub(r"\n\s*\n\s*", "\n\n", "".join(map(str, page.itertext())))
-
-
-def _is_bounce(mail: MailMessage) -> bool:
-    return "report-type=delivery-status" in _header(mail, "content-type").lower().replace(
-        '"', ""
-    ) or mail.from_.lower().startswith("mailer-daemon@")
-
-
-def _is_absence_note(mail: MailMessage) -> bool:
-    """`auto-generated` or `bulk` alone is not enough: so portals and web forms send real requests."""
-    says = _header(mail, "auto-submitted", "precedence").lower()
+def _is_absence_note(source: Source, letter: _Letter) -> bool:
+    """Portals and web forms mark real requests as automatic too. Theirs are in somebody else's name."""
+    if letter.address and letter.address != address_in(source, "from")[1]:
+        return False
+    says = header(source, "auto-submitted", "precedence").lower()
     return (
-        ("auto-generated" in says and bool(_AWAY.match(mail.subject)))
+        ("auto-generated" in says and bool(_AWAY.match(letter.subject)))
         or "auto-replied" in says
         or "auto_reply" in says
-        or bool(_header(mail, "x-autoreply", "x-autorespond"))
+        or header(source, "x-autoreply", "x-autorespond").strip().lower() not in ("", "no", "false")
     )
 
 
-def _thread_of(mail: MailMessage, address: str, subject: str, quoted: str) -> Inquiry | None:
-    named = _header(mail, "in-reply-to", "references") + quoted
-    if _is_bounce(mail):
-        named += mail.obj.as_string()
-    answered = Message.objects.filter(thread_id__in=_MESSAGE_ID.findall(named)[-200:]).exclude(
-        inquiry__guest_key=""
-    )
-    if message := answered.select_related("inquiry").last():
-        return message.inquiry
-    if address and _REPLY.match(subject):
-        # Some mail programs name nothing that they answer.
-        recent = Inquiry.objects.filter(
-            guest_key=address.lower(), received_at__gte=timezone.now() - _FOLLOWED_FOR
-        )
-        return recent.order_by("id").last()
-    return None
+def _thread_of(letter: _Letter) -> Inquiry | None:
+    # An erased guest's request has no key.
+    answered = Message.objects.filter(thread_id__in=letter.answers).exclude(inquiry__guest_key="")
+    message = answered.select_related("inquiry").last()
+    return message.inquiry if message else None
+
+
+def _reservation_answered(letter: _Letter) -> Reservation | None:
+    ours = Mail.objects.filter(message_id__in=letter.answers).defer("file").order_by("id").last()
+    return reservation_of(ours) if ours else None
+
+
+def _thread_by_subject(letter: _Letter) -> Inquiry | None:
+    """Some mail programs name nothing that they answer."""
+    if not (letter.address and _REPLY.match(letter.subject)):
+        return None
+    since = timezone.now() - _FOLLOWED_FOR
+    recent = Inquiry.objects.filter(guest_key=letter.address.lower(), received_at__gte=since)
+    return recent.exclude(kind=Inquiry.Kind.OTHER).order_by("id").last()

@@ -76,51 +76,79 @@ def _connect() -> BaseMailBox:
     return server
 
 
+def decide_on_older_mail(state: Mailbox, *, take: bool) -> None:
+    Mailbox.objects.filter(pk=state.pk).exclude(older_unread=0).update(older_unread=0, takes_older=take)
+
+
 def _read(server: BaseMailBox, state: Mailbox) -> None:
     status = server.folder.status(_folder(), ["UIDVALIDITY", "UIDNEXT"])
     if status["UIDVALIDITY"] == state.uid_validity:
-        wanted = AND(uid=f"{state.last_uid + 1}:*")
-    elif state.uid_validity:
+        _read_on(server, state)
+        return
+    if state.uid_validity:
         # The server has numbered its mail anew.
-        wanted, state.last_uid = AND(date_gte=state.read_on - timedelta(1)), 0
+        wanted = AND(date_gte=state.read_on - timedelta(1))
     else:
-        # An old mailbox is full of requests that were dealt with long ago.
-        wanted = AND(seen=False, date_gte=state.read_on - _LOOKS_BACK)
-    is_in_step = status["UIDVALIDITY"] == state.uid_validity
-    uids = sorted(uid for uid in map(int, server.uids(wanted)) if uid > state.last_uid)
-    for uid in uids[:_AT_ONCE] if is_in_step else uids:
+        # An old mailbox is full of requests that were dealt with long ago, so staff are asked about those.
+        since = state.read_on - _LOOKS_BACK
+        wanted = AND(seen=False, date_gte=since)
+        state.older_unread = len(_uids(server, AND(seen=False, date_lt=since)))
+        state.save(update_fields=["older_unread"])
+    uids = _uids(server, wanted)
+    for uid in uids:
         _take(server, uid)
-        if is_in_step:
-            state.last_uid = uid
-            state.save(update_fields=["last_uid"])
-    if not is_in_step:
-        state.uid_validity, state.last_uid = status["UIDVALIDITY"], max(status["UIDNEXT"] - 1, *uids, 0)
+    state.uid_validity = status["UIDVALIDITY"]
+    state.last_uid = max(status["UIDNEXT"] - 1, *uids, 0)
     state.read_on = timezone.now().date()
     state.save(update_fields=["uid_validity", "last_uid", "read_on"])
 
 
+def _read_on(server: BaseMailBox, state: Mailbox) -> None:
+    uids = [uid for uid in _uids(server, AND(uid=f"{state.last_uid + 1}:*")) if uid > state.last_uid]
+    for uid in uids[:_AT_ONCE]:
+        _take(server, uid)
+        state.last_uid = uid
+        state.save(update_fields=["last_uid"])
+    if len(uids) <= _AT_ONCE:
+        state.read_on = timezone.now().date()
+        state.save(update_fields=["read_on"])
+    if state.takes_older:
+        for uid in _uids(server, AND(seen=False)):
+            _take(server, uid)
+        Mailbox.objects.filter(pk=state.pk).update(takes_older=False)
+
+
+def _uids(server: BaseMailBox, wanted: AND) -> list[int]:
+    return sorted(map(int, server.uids(wanted)))
+
+
 def _take(server: BaseMailBox, uid: int) -> None:
-    for head in server.fetch(uid_list=[str(uid)], headers_only=True, mark_seen=False):
-        too_large = head.size_rfc822 > MAX_BYTES
-        for mail in [head] if too_large else server.fetch(uid_list=[str(uid)], mark_seen=False):
-            try:
-                receive_mail(mail, too_large=too_large)
-            except DatabaseError:
-                raise
-            except Exception as error:
-                # One odd mail must neither be lost nor hold up those after it. Its text stays out of the log.
-                logger.error("Mail %s could not be read: %s", uid, type(error).__name__)
-                _keep_unread(mail)
+    # A mail's text comes before its attachments, so the beginning of a large one is enough.
+    status, data = server.client.uid("FETCH", str(uid), f"(RFC822.SIZE BODY.PEEK[]<0.{MAX_BYTES}>)")
+    if status != "OK":
+        raise Refusal(f"The server does not hand over mail {uid}.")
+    if not any(isinstance(part, tuple) for part in data):
+        # Somebody has moved or deleted it since the search.
+        return
+    mail = MailMessage(data)
+    try:
+        receive_mail(mail, is_partial=mail.size_rfc822 > MAX_BYTES)
+    except DatabaseError:
+        raise
+    except Exception as error:
+        # One odd mail must neither be lost nor hold up those after it. Its text stays out of the log.
+        logger.error("Mail %s could not be read: %s", uid, type(error).__name__)
+        _keep_unread(mail)
 
 
 def _keep_unread(mail: MailMessage) -> None:
-    source = printable(mail.obj.as_bytes()[:MAX_MESSAGE].decode(errors="replace"))
+    source = printable(mail.obj.as_bytes().decode(errors="replace"))
     # Encoded parts could hide a card number, and are of no use to a reader.
     text = without_card_numbers(re.sub(r"(?m)^[A-Za-z0-9+/=]{40,}\r?\n?", "", source))
     record_inquiry(
         guest="",
         source=SOURCE,
-        message=text,
+        message=f"[This mail could not be read. It is in the mailbox.]\n\n{text}"[:MAX_MESSAGE],
         is_unconfirmed=True,
         form_key=uuid.uuid5(uuid.NAMESPACE_URL, text),
     )

@@ -2,25 +2,28 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from reservations.ages import ADULT_AGE, MAX_CHILDREN
+from reservations.ages import ADULT_AGE, MAX_CHILDREN, format_ages
 from resort.core.card_numbers import without_card_numbers
 from resort.core.countries import country_names, language_names
 from resort.core.errors import Refusal
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort.core.text import one_line, printable
+from resort.core.text import one_line, plural, printable
 
 NAMESPACE = "http://www.opentravel.org/OTA/2003/05"
 VERSIONS = ("2024-10", "2022-10", "2020-10", "2018-10")
 MAX_BYTES = 10_000_000
+# Before this version, the answer to a push can hold no errors.
+_FIRST_WITH_ERRORS = "2022-10"
 PING, READ, REPORT, PUSH = (
     "OTA_Ping:Handshaking",
     "OTA_Read:GuestRequests",
@@ -51,9 +54,11 @@ class GuestRequest:
     has_stay: bool
     # All that it says, as lines for a person to read.
     text: str
-    # Values for an inquiry, as far as they are given.
-    details: dict[str, Any] = field(default_factory=dict)
-    is_flexible: bool = False
+    # What the guest wrote.
+    comment: str
+    # For each separate stay, the values for an inquiry as far as they are given. There is at least one.
+    stays: list[dict[str, Any]]
+    is_flexible: bool
 
 
 def parse(data: bytes, *roots: str) -> Element:
@@ -88,7 +93,6 @@ def guest_requests(root: Element) -> list[GuestRequest]:
 
 
 def _request(item: Element) -> GuestRequest:
-    rooms = item.findall(".//{*}RoomStay")
     name = " ".join(
         filter(None, (_text(item, "Customer//{*}GivenName"), _text(item, "Customer//{*}Surname")))
     )
@@ -99,25 +103,54 @@ def _request(item: Element) -> GuestRequest:
     comments = (
         comment for comment in item.iterfind(".//{*}Comment") if comment.get("Name") == "customer comment"
     )
-    details: dict[str, Any] = {
+    comment = "\n".join(_clean(comment.findtext("{*}Text") or "") for comment in comments).strip()
+    person = {
         "guest": name[:200],
         "email": _text(item, "Customer/{*}Email")[:254],
         "phone": _clean(_attribute(item, "Customer/{*}Telephone", "PhoneNumber"))[:50],
         "country": country if country in country_names() else "",
         "language": language if language in language_names() else "",
-        "board": _BOARDS.get(_attribute(item, "MealsIncluded", "MealPlanCodes"), ""),
-        "message": "\n".join(_clean(comment.findtext("{*}Text") or "") for comment in comments),
-        **(_dates(rooms[0]) | _party(rooms) if rooms else {}),
     }
+    stays = [person | stay for stay in _stays(item.findall(".//{*}RoomStay"), comment)]
     return GuestRequest(
         id=_attribute(item, "UniqueID", "ID"),
         status=item.get("ResStatus", ""),
         hotel_code=_attribute(item, "BasicPropertyInfo", "HotelCode"),
         has_stay=item.get("RoomStayReservation") not in ("false", "0"),
         text=_clean("\n".join(_outline(item))),
-        details={name: value for name, value in details.items() if value},
+        comment=comment,
+        stays=[{name: value for name, value in stay.items() if value} for stay in stays],
         is_flexible=item.find(".//{*}StartDateWindow") is not None,
     )
+
+
+def _stays(rooms: Sequence[Element], comment: str) -> list[dict[str, Any]]:
+    """Rooms of one group and the same nights are one stay. Dates without guests are an alternative."""
+    occupied = [room for room in rooms if room.find(".//{*}GuestCount") is not None] or list(rooms[:1])
+    other_dates = [_dates(room) for room in rooms if room not in occupied]
+    alternatives = [
+        f"Other dates: {dates['arrival']} to {dates['departure'] or '?'}"
+        for dates in other_dates
+        if dates["arrival"]
+    ]
+    groups = defaultdict(list)
+    for room in occupied:
+        groups[room.get("RoomStayGroupID"), *_dates(room).values()].append(room)
+    stays = []
+    for place, group in enumerate(groups.values(), start=1):
+        notes = [f"Stay {place} of {len(groups)} in one message"] if len(groups) > 1 else []
+        if len(group) > 1:
+            notes += [f"Room {number}: {_party_in_words(room)}" for number, room in enumerate(group, start=1)]
+        message = "\n".join([comment, *notes, *alternatives]).strip()
+        board = _BOARDS.get(_attribute(group[0], "MealsIncluded", "MealPlanCodes"), "")
+        stays.append(_dates(group[0]) | _party(group) | {"board": board, "message": message})
+    return stays or [{"message": comment}]
+
+
+def _party_in_words(room: Element) -> str:
+    party = _party([room])
+    children = f", children aged {format_ages(party['children_ages'])}" if party["children_ages"] else ""
+    return plural(party["adults"], "adult") + children
 
 
 def _dates(room: Element) -> dict[str, date | None]:
@@ -198,11 +231,10 @@ def ping_answer(root: Element) -> bytes:
 
 
 def agreed_version(root: Element) -> str:
-    """The newest in which the portal hands over requests."""
+    """The newest in which the portal hands over requests. Empty if there is none."""
     said = next((w.text for w in root.iterfind("{*}Warnings/{*}Warning") if w.get("Type") == "11"), "")
-    if versions := [version for version, actions in _abilities(said or "").items() if CAN_READ in actions]:
-        return max(versions)
-    raise Refusal(f"The portal offers GuestRequests in none of the versions {', '.join(VERSIONS)}.")
+    versions = (version for version, actions in _abilities(said or "").items() if CAN_READ in actions)
+    return max(versions, default="")
 
 
 def _abilities(text: str) -> dict[str, list[str]]:
@@ -223,10 +255,12 @@ def report(receipts: Sequence[Receipt]) -> bytes:
     return _xml(_E.OTA_NotifReportRQ(_E.Success(), *_refused(receipts), *details, Version="1.000"))
 
 
-def push_answer(receipts: Sequence[Receipt]) -> bytes:
+def push_answer(receipts: Sequence[Receipt], version: str) -> bytes:
     if all(receipt.refusal for receipt in receipts):
         # The schema allows no success without something acknowledged.
         cause = receipts[0].refusal if receipts else "There is no item with a UniqueID"
+        if version < _FIRST_WITH_ERRORS:
+            raise Refusal(cause)
         return _xml(
             _E.OTA_HotelResNotifRS(_E.Errors(_E.Error(cause, Type="13", Code="450")), Version="1.000")
         )

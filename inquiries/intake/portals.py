@@ -1,31 +1,22 @@
 """Requests from portals, whether they are fetched or pushed. Each is committed before it is acknowledged."""
 
 import secrets
-import uuid
-from datetime import date
 from hashlib import sha256
-from typing import Any
 
-import requests
+import urllib3
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
-from requests.auth import HTTPBasicAuth
 
-from inquiries.handling import add_message, close, record_inquiry, reopen, update_request
 from inquiries.intake import ota
-from inquiries.layout import MAX_MESSAGE
-from inquiries.models import Inquiry, Message, Portal
-from reservations import locking
+from inquiries.intake.portal_requests import keep_unread, store_request
+from inquiries.models import Portal
+from resort.core import fetching
 from resort.core.errors import Refusal
-from resort.core.models import Property
 from resort.core.text import one_line
 
-_SUBJECTS = {
-    "Requested": "Request",
-    "Reserved": "Booked on the portal",
-    "Modify": "Changed on the portal",
-    "Cancelled": "Cancelled on the portal",
-}
+
+class _Declined(Refusal):
+    """The portal has answered with an error, and not about the login."""
 
 
 def new_push_password(portal: Portal) -> str:
@@ -43,147 +34,98 @@ def pushing_portal(username: str, password: str) -> Portal | None:
     return next((portal for portal in named if constant_time_compare(portal.secret, digest)), None)
 
 
-def answer_push(portal: Portal, action: str, message: bytes) -> bytes:
-    Portal.objects.filter(pk=portal.pk).update(contacted_at=timezone.now())
+def note_contact(portal: Portal, error: str = "") -> None:
+    """An error is shown above the queue."""
+    portal.contacted_at = timezone.now()
+    portal.error = one_line(error)[:300]
+    portal.save(update_fields=["contacted_at", "error", "version"])
+
+
+def answer_push(portal: Portal, action: str, message: bytes, version: str) -> bytes:
     if action == ota.PING:
+        note_contact(portal, portal.error)
         return ota.ping_answer(ota.parse(message, "OTA_PingRQ"))
     if action != ota.PUSH:
         raise Refusal("unknown or missing action")
     try:
         root = ota.parse(message, "OTA_HotelResNotifRQ")
     except Refusal:
-        _keep_unread(portal, message)
+        keep_unread(portal, message)
         raise
-    return ota.push_answer(_store_all(portal, root))
+    portal.version = version
+    receipts, trouble = _store_all(portal, root)
+    note_contact(portal, trouble)
+    return ota.push_answer(receipts, version)
 
 
 def poll_portal(portal: Portal) -> None:
-    portal.contacted_at, portal.error = timezone.now(), ""
     try:
-        portal.version = portal.version or ota.agreed_version(
-            _ask(portal, ota.PING, ota.ping(), "OTA_PingRS")
+        portal.version = portal.version or _shake_hands(portal)
+        root = _ask(
+            portal, portal.version, ota.READ, ota.read_request(portal.hotel_code), "OTA_ResRetrieveRS"
         )
-        root = _ask(portal, ota.READ, ota.read_request(portal.hotel_code), "OTA_ResRetrieveRS")
-        if receipts := _store_all(portal, root):
-            _ask(portal, ota.REPORT, ota.report(receipts), "OTA_NotifReportRS")
-    except (Refusal, requests.RequestException) as error:
-        portal.error, portal.version = one_line(str(error))[:300], ""
-    Portal.objects.filter(pk=portal.pk).update(
-        contacted_at=portal.contacted_at, error=portal.error, version=portal.version
+        receipts, trouble = _store_all(portal, root)
+        # What is not refused comes again, and is taken once the hotel code is put right.
+        if taken := [receipt for receipt in receipts if not receipt.refusal]:
+            _ask(portal, portal.version, ota.REPORT, ota.report(taken), "OTA_NotifReportRS")
+    except Refusal as refusal:
+        trouble = str(refusal)
+        portal.version = ""
+    note_contact(portal, trouble)
+
+
+def _shake_hands(portal: Portal) -> str:
+    """A portal may turn the handshake down for the version in its header alone, so each is tried."""
+    said = ""
+    for version in ota.VERSIONS:
+        try:
+            if agreed := ota.agreed_version(_ask(portal, version, ota.PING, ota.ping(), "OTA_PingRS")):
+                return agreed
+        except _Declined as declined:
+            said = said or str(declined)
+    raise Refusal(
+        f"The portal offers GuestRequests in none of the versions {', '.join(ota.VERSIONS)}. {said}"
     )
 
 
-def _ask(portal: Portal, action: str, message: bytes, expected: str) -> ota.Element:
-    with requests.post(
-        portal.url,
-        files={"action": (None, action.encode()), "request": (None, message)},
-        auth=HTTPBasicAuth(portal.username.encode(), portal.secret.encode()),
-        headers={
-            "X-AlpineBits-ClientProtocolVersion": portal.version or ota.VERSIONS[0],
-            "X-AlpineBits-ClientID": "Resort",
-        },
-        timeout=20,
-        allow_redirects=False,
-        stream=True,
-    ) as response:
-        answer = b""
-        for chunk in response.iter_content(1_000_000):
-            if len(answer := answer + chunk) > ota.MAX_BYTES:
-                raise Refusal(f"The portal's answer is over the limit of {ota.MAX_BYTES // 10**6} MB.")
-    if response.status_code != 200 or answer.startswith(b"ERROR:"):
-        said = ota.readable(answer[:200]) if answer.startswith(b"ERROR:") else ""
-        raise Refusal(f"The portal answered with status {response.status_code}. {said}")
+def _ask(portal: Portal, version: str, action: str, message: bytes, expected: str) -> ota.Element:
+    body, content_type = urllib3.encode_multipart_formdata({"action": action, "request": message})
+    login = f"{portal.username}:{portal.secret}"
+    headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8") | {
+        "Content-Type": content_type,
+        "X-AlpineBits-ClientProtocolVersion": version,
+        "X-AlpineBits-ClientID": "Resort",
+    }
+    status, answer = fetching.post(portal.url, body, headers, max_bytes=ota.MAX_BYTES)
+    if status != 200 or answer.startswith(b"ERROR:"):
+        said = ota.readable(answer[:2000])[:200] if answer.startswith(b"ERROR:") else ""
+        # Trying a wrong login again and again would get it locked.
+        refusal = Refusal if status in (401, 403) else _Declined
+        raise refusal(f"The portal answered with status {status}. {said}")
     try:
         root = ota.parse(answer, expected)
     except Refusal:
         if b"HotelReservation" in answer:
-            _keep_unread(portal, answer)
+            keep_unread(portal, answer)
         raise
     if errors := ota.errors_in(root):
-        raise Refusal(f"The portal says: {errors}")
+        raise _Declined(f"The portal says: {errors}")
     return root
 
 
-def _store_all(portal: Portal, root: ota.Element) -> list[ota.Receipt]:
+def _store_all(portal: Portal, root: ota.Element) -> tuple[list[ota.Receipt], str]:
+    """The receipts, and what to tell staff if an item was not taken."""
     receipts = []
+    trouble = ""
     for item in ota.guest_requests(root):
-        is_ours = item.hotel_code in ("", portal.hotel_code)
-        if is_ours:
-            with locking.locked_house() as house:
-                _store(portal, item, house)
+        refusal = ""
+        if item.hotel_code in ("", portal.hotel_code):
+            store_request(portal, item)
+        else:
+            refusal = "This is for another hotel"
+            trouble = (
+                f"It sends requests for the hotel code {item.hotel_code}, and yours is {portal.hotel_code}."
+            )
         if item.id:
-            receipts.append(
-                ota.Receipt(
-                    item.id, item.status == "Cancelled", "" if is_ours else "This is for another hotel"
-                )
-            )
-    return receipts
-
-
-def _store(portal: Portal, item: ota.GuestRequest, house: Property) -> None:
-    key, thread = (
-        uuid.uuid5(uuid.NAMESPACE_URL, f"{portal.pk}:{item.text}"),
-        f"{portal.pk}:{item.id}"[:300] if item.id else "",
-    )
-    if Message.objects.filter(key=key).exists():
-        return
-    details = item.details | {"message": item.details.get("message", "")[:MAX_MESSAGE]}
-    earlier = Message.objects.filter(thread_id=thread).exclude(thread_id="").select_related("inquiry").last()
-    if earlier:
-        inquiry = earlier.inquiry
-        _follow(inquiry, item, details)
-    else:
-        is_request = item.status == "Requested" and item.has_stay
-        kind = (
-            Inquiry.Kind.REQUEST
-            if is_request
-            else Inquiry.Kind.BOOKING
-            if item.status in ("Reserved", "Modify")
-            else Inquiry.Kind.OTHER
-        )
-        is_clear = (
-            details.get("arrival", date.min) >= house.business_date
-            and "departure" in details
-            and not item.is_flexible
-        )
-        inquiry = record_inquiry(
-            guest=details.pop("guest", ""),
-            **details,
-            source=portal.name,
-            kind=kind,
-            is_unconfirmed=not is_clear,
-        )
-    subject = _SUBJECTS.get(item.status, "Message") if item.has_stay else "Contact, without a stay"
-    add_message(
-        inquiry, Message.Way.IN, item.text, key=key, thread_id=thread, sender=portal.name, subject=subject
-    )
-
-
-def _follow(inquiry: Inquiry, item: ota.GuestRequest, details: dict[str, Any]) -> None:
-    """No room is booked or released here: whatever touches a reservation goes to staff."""
-    if item.status == "Cancelled" and not inquiry.booked_at:
-        close(inquiry, Inquiry.Loss.WITHDRAWN)
-        return
-    if item.status != "Cancelled" and item.has_stay and not inquiry.booked_at:
-        update_request(inquiry, {name: value for name, value in details.items() if name != "message"})
-        if item.status == "Reserved":
-            Inquiry.objects.filter(pk=inquiry.pk).update(kind=Inquiry.Kind.BOOKING, scored_at=None)
-    reopen(inquiry)
-
-
-def _keep_unread(portal: Portal, message: bytes) -> None:
-    text = ota.readable(message)
-    key = uuid.uuid5(uuid.NAMESPACE_URL, f"{portal.pk}:{text}")
-    with locking.locked_house():
-        if text and not Message.objects.filter(key=key).exists():
-            inquiry = record_inquiry(
-                guest="", source=portal.name, kind=Inquiry.Kind.OTHER, is_unconfirmed=True
-            )
-            add_message(
-                inquiry,
-                Message.Way.IN,
-                text,
-                key=key,
-                sender=portal.name,
-                subject="A message that could not be read",
-            )
+            receipts.append(ota.Receipt(item.id, item.status == "Cancelled", refusal))
+    return receipts, trouble

@@ -72,6 +72,11 @@ class Suggestion:
     phone: str = ""
 
 
+def unquoted(text: str) -> str:
+    """Without the earlier mail that a reply repeats."""
+    return re.sub(r"(?m)^>.*", "", text).strip()
+
+
 def suggest(text: str, today: date) -> Suggestion:
     text = " ".join(fold(text[:_LETTERS_READ]).split())
     phone = _PHONE.search(text)

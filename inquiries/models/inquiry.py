@@ -15,6 +15,8 @@ class Inquiry(Importable):
         REQUEST = "request"
         # Made on a portal, and still to be entered here.
         BOOKING = "booking", "Portal booking"
+        # A guest writes about the reservation that they have.
+        STAY = "stay", "About a booking"
         # No request at all, such as a wish for the newsletter, or an absence note.
         OTHER = "other"
 
@@ -62,6 +64,8 @@ class Inquiry(Importable):
     reservation = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")
     # Since when it needs staff again, after it was answered or closed.
     reopened_at = models.DateTimeField(null=True, db_index=True)
+    # Our answer has not reached the guest.
+    is_undelivered = models.BooleanField(default=False)
     assigned_to = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
     )
@@ -90,6 +94,20 @@ class Inquiry(Importable):
     @property
     def length(self) -> int | None:
         return (self.departure - self.arrival).days if self.arrival and self.departure else None
+
+    @property
+    def is_for_sale(self) -> bool:
+        """Whether it is a stay that could still be booked, and so has a chance."""
+        return self.kind in (self.Kind.REQUEST, self.Kind.BOOKING) and not self.booked_at
+
+    @property
+    def needs_answer(self) -> bool:
+        """The same rule as `queue.NEEDS_ANSWER`."""
+        if self.reopened_at:
+            return True
+        if self.answered_at or self.lost_at:
+            return False
+        return not self.booked_at or (not self.batch_id and (self.is_unconfirmed or bool(self.message)))
 
     @property
     def state(self) -> str:

@@ -19,6 +19,9 @@ class Mailbox(Source):
     uid_validity = models.BigIntegerField(default=0)
     last_uid = models.BigIntegerField(default=0)
     read_on = models.DateField()
+    # Unread mail from before the first week, until staff say whether to take it.
+    older_unread = models.PositiveIntegerField(default=0)
+    takes_older = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.name

@@ -5,7 +5,9 @@ from datetime import date
 from decimal import Decimal
 
 from inquiries.models import Inquiry
+from online.parties import in_free_rooms
 from online.searching import Party, Search, Shop, first_arrival, nearest_dates
+from reservations.ages import UNKNOWN_AGE, age_for_pricing
 from reservations.catalogue import catalogue_of
 from reservations.models import RatePlan, RoomType
 from reservations.pricing.wish import Wish
@@ -13,6 +15,7 @@ from reservations.selling.booking import MAX_ROOMS
 from reservations.selling.checks import MAX_DAYS_AHEAD, MAX_NIGHTS
 from resort.core.errors import Refusal
 from resort.core.models import Property
+from resort.core.text import plural
 
 MAX_OFFERS = 3
 
@@ -69,6 +72,15 @@ def require_details(inquiry: Inquiry, house: Property) -> tuple[date, date]:
     return inquiry.arrival, inquiry.departure
 
 
+def unknown_ages(inquiry: Inquiry) -> str:
+    """What to tell whoever makes an offer without knowing each child's age. Empty if all are known."""
+    count = inquiry.children_ages.count(UNKNOWN_AGE)
+    if not count:
+        return ""
+    children = plural(count, "child whose age is not known is", "children whose ages are not known are")
+    return f"{children} priced as {age_for_pricing(UNKNOWN_AGE)} years old."
+
+
 def draft(inquiry: Inquiry, house: Property) -> list[Alternative]:
     """The cheapest room that fits, the same with more board, and a better room. Nearby dates fill gaps."""
     arrival, departure = require_details(inquiry, house)
@@ -91,6 +103,14 @@ def draft(inquiry: Inquiry, house: Property) -> list[Alternative]:
                 boards[0] for boards in _for_dates(inquiry, house, plans, other.arrival, other.departure)[:1]
             ]
     return chosen[:MAX_OFFERS]
+
+
+def mixed_rooms(inquiry: Inquiry, house: Property) -> int:
+    """How many free rooms the party needs on its dates if their types may differ. 0 if it does not fit."""
+    arrival, departure = require_details(inquiry, house)
+    search = Search(arrival, departure, spread(inquiry, 1))
+    found = in_free_rooms(Shop(house, arrival, departure), search, MAX_ROOMS)
+    return len(found.parties) if found and len(found.parties) > 1 else 0
 
 
 def _for_dates(

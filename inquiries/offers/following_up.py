@@ -1,8 +1,9 @@
 """After an offer is out: one reminder, expiry, and a guest's no."""
 
+from django.conf import settings
 from django.utils import timezone
 
-from inquiries.handling import add_message, close, reopen, write_to_guest
+from inquiries.handling import add_message, lost, reopen, write_to_guest
 from inquiries.matching import match_reservations
 from inquiries.models import Inquiry, Message, Quotation
 from inquiries.offers.options import end_quotations
@@ -10,8 +11,8 @@ from inquiries.offers.words import letter
 from online.letters.reminders import is_daytime
 from online.letters.wording import wording_of
 from reservations.editing import at_the_desk
-from resort.core import audit
-from resort.core.models import Property
+from resort.core import audit, outbox
+from resort.core.models import Mail, Property
 
 
 def follow_up() -> None:
@@ -28,17 +29,32 @@ def follow_up() -> None:
         # A guest who booked a minute ago, by whatever route, is neither reminded nor lost.
         match_reservations(house)
         for quotation in over.all():
-            end_quotations(quotation.inquiry, Quotation.Outcome.EXPIRED)
-            if not quotation.inquiry.reopened_at:
-                close(quotation.inquiry, Inquiry.Loss.NO_ANSWER)
-            audit.record(quotation.inquiry, "The offer expired", user=None)
+            _expire(quotation)
         for quotation in due.all():
             Quotation.objects.filter(pk=quotation.pk).update(remind_at=None)
-            if "@" in quotation.inquiry.email:
+            if "@" in quotation.inquiry.email and not _unsent_offer(quotation):
                 wording = wording_of("offer_reminder", quotation.language)
                 write_to_guest(
                     quotation.inquiry, *letter(quotation, house, wording.subject, wording.body), user=None
                 )
+
+
+def _expire(quotation: Quotation) -> None:
+    """It counts as lost only if the guest had it, and is not waiting for us."""
+    inquiry = quotation.inquiry
+    end_quotations(inquiry, Quotation.Outcome.EXPIRED)
+    mail = _unsent_offer(quotation)
+    if mail and mail.next_attempt_at:
+        outbox.give_up(mail, mail.error or "The offer expired before it could be sent.")
+    elif not inquiry.reopened_at:
+        lost(inquiry, Inquiry.Loss.NO_ANSWER)
+    audit.record(inquiry, "The offer expired", user=None)
+
+
+def _unsent_offer(quotation: Quotation) -> Mail | None:
+    """Without a mail server, the clerk has been told to pass the offer on."""
+    mail = outbox.mail_about(quotation.inquiry).filter(kind="offer").first()
+    return mail if settings.SENDS_MAIL and mail and not mail.sent_at else None
 
 
 def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> None:
@@ -47,7 +63,7 @@ def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> Non
         if quotation.state == "open":
             inquiry = quotation.inquiry
             end_quotations(inquiry, Quotation.Outcome.DECLINED)
-            close(inquiry, because)
+            lost(inquiry, because)
             add_message(
                 inquiry, Message.Way.EVENT, comment, subject=f"The guest declined: {because.label.lower()}"
             )

@@ -49,13 +49,14 @@ def send_quotation(
     origin: str,
     user: User | None,
     seen: int | None = None,
+    read_up_to: int | None = None,
 ) -> Quotation:
     """Each offer comes with the total that the clerk saw. It replaces the inquiry's earlier offers."""
     with at_the_desk() as house:
         inquiry.refresh_from_db()
         audit.refuse_if_changed(inquiry, seen=seen)
-        if inquiry.booked_at:
-            raise Refusal("This request is booked. Reopen it to offer another stay.")
+        if inquiry.booked_at or inquiry.kind == Inquiry.Kind.STAY:
+            raise Refusal("This is booked already. Start a new request to offer another stay.")
         if not (1 <= len(offers) <= MAX_OFFERS and 1 <= days <= MAX_DAYS):
             raise Refusal(f"Send from 1 to {MAX_OFFERS} offers, for up to {MAX_DAYS} days.")
         if "{link}" not in body:
@@ -78,9 +79,11 @@ def send_quotation(
             remind_at=expires_at - min(_REMINDER_BEFORE, lasts / 2) if lasts >= timedelta(days=2) else None,
         )
         _add_offers(quotation, offers, house, user)
-        write_to_guest(inquiry, *letter(quotation, house, subject, body), user=user)
-        answered(inquiry, user)
+        write_to_guest(inquiry, *letter(quotation, house, subject, body), user=user, kind="offer")
+        answered(inquiry, user, read_up_to)
         Inquiry.objects.filter(pk=inquiry.pk).update(lost_at=None, lost_because="", is_unconfirmed=False)
+        # Whatever it was taken for, what gets an offer is a request.
+        Inquiry.objects.filter(pk=inquiry.pk, kind=Inquiry.Kind.OTHER).update(kind=Inquiry.Kind.REQUEST)
         audit.record(inquiry, f"{plural(len(offers), 'offer')} sent", user=user)
     return quotation
 

@@ -1,3 +1,6 @@
+from functools import partial
+from uuid import uuid4
+
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.forms import model_to_dict
@@ -7,19 +10,21 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inquiries import handling
-from inquiries.forms import ReplyForm, RequestForm
+from inquiries.booked_guests import current_stays, file_under_booking, start_request
+from inquiries.forms import KeyForm, ReplyForm, RequestForm
 from inquiries.handling import Mark
 from inquiries.models import Inquiry, Message
 from inquiries.offers.words import ShownOffer
 from inquiries.queue import model_basis, open_inquiries
+from inquiries.views.thread import back_to_queue, read_in, thread_context
 from reservations.ages import format_ages
-from reservations.models import Guest
+from reservations.models import Guest, Reservation
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
-from resort.core.models import User
-from resort.core.once import once
+from resort.core.models import Property, User
+from resort.core.once import once, tell_outcome
 from resort.core.outbox import mailed
 from resort.core.paging import id_in, seen_in
 from resort.core.roles import Right
@@ -36,10 +41,8 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         Inquiry.objects.select_related("reservation", "assigned_to", "repeats"), pk=pk
     )
     others = Inquiry.objects.filter(guest_key=inquiry.guest_key).exclude(guest_key="").exclude(pk=pk)
-    thread, quotation = (
-        list(inquiry.messages.select_related("mail").defer("mail__file")),
-        inquiry.quotations.last(),
-    )
+    quotation = inquiry.quotations.last()
+    thread = thread_context(inquiry)
     stay = {name: getattr(inquiry, name) for name in ("arrival", "departure", "adults", "board")}
     wanted = {
         name: value
@@ -51,10 +54,9 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         "form": form or request_form(request, inquiry),
         "version": audit.version(inquiry),
         "is_open": open_inquiries(request.house).filter(pk=pk).exists(),
-        "thread": thread,
-        "shows_message": not any(
-            message.way == Message.Way.IN and message.text == inquiry.message for message in thread
-        ),
+        **thread,
+        "key": uuid4(),
+        "bookings": _bookings_of(inquiry, request.house) if inquiry.is_for_sale and not quotation else [],
         "quotation": quotation,
         "offers": [ShownOffer(offer, request.house) for offer in quotation.offers.all()] if quotation else [],
         "others": others.order_by("-received_at")[:10],
@@ -63,7 +65,7 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         else None,
         "clerks": _clerks(),
         "losses": Inquiry.Loss.choices,
-        "book": reverse("new_reservation", query=wanted | {"inquiry": pk}),
+        "book": reverse("new_reservation", query=wanted | {"inquiry": pk, "read": thread["read"]}),
         "trail": audit.trail(inquiry),
         "basis": model_basis(),
     }
@@ -97,9 +99,33 @@ def mark(request: StaffRequest, pk: int) -> HttpResponse:
         return HttpResponseBadRequest(
             f"The mark is one of: {', '.join(Mark)}. The reason is one of the list."
         )
-    handling.mark_inquiry(inquiry, Mark(chosen), user=request.user, because=because)
+    handling.mark_inquiry(
+        inquiry, Mark(chosen), user=request.user, because=because, read_up_to=read_in(request)
+    )
     messages.success(request, f"The inquiry of {inquiry} is marked as {chosen}.")
-    return redirect(inquiry if chosen == Mark.OPEN else "inquiries")
+    return redirect(inquiry) if chosen == Mark.OPEN else back_to_queue(request, inquiry)
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def new_request(request: StaffRequest, pk: int) -> HttpResponse:
+    form = KeyForm(request.POST)
+    key = form.cleaned_data["key"] if form.is_valid() else None
+    return redirect(start_request(get_object_or_404(Inquiry, pk=pk), user=request.user, form_key=key))
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def about_booking(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    reservation = Reservation.objects.filter(pk=id_in(request, "reservation")).first()
+    try:
+        if not reservation:
+            raise Refusal("Choose a reservation.")
+        file_under_booking(inquiry, reservation, user=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(inquiry)
 
 
 @needs(Right.ANSWER_INQUIRIES)
@@ -124,15 +150,24 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     to = writer if "@" in writer and not writer.lower().startswith("mailer-daemon") else inquiry.email
     form = ReplyForm(request.POST or None, initial={"to": to, "subject": subject[:200]})
     if form.is_valid():
-        key = form.cleaned_data.pop("key")
+        values = {name: form.cleaned_data[name] for name in ("to", "subject", "text")}
+        send = partial(
+            handling.reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values
+        )
         try:
-            mail = once(key, lambda: handling.reply(inquiry=inquiry, user=request.user, **form.cleaned_data))
+            mail = once(form, send)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            messages.success(request, mailed(mail) if mail else "That was done already.")
-            return redirect("inquiries")
-    return render(request, "inquiries/reply.html", {"inquiry": inquiry, "form": form, "last": last})
+            tell_outcome(request, mailed(mail) if mail else None)
+            return back_to_queue(request, inquiry)
+    context = {"inquiry": inquiry, "form": form, **thread_context(inquiry)}
+    return render(request, "inquiries/reply.html", context)
+
+
+def _bookings_of(inquiry: Inquiry, house: Property) -> list[Reservation]:
+    stays = current_stays(inquiry.email, house.business_date)[:20] if inquiry.email else []
+    return list(dict.fromkeys(stay.reservation for stay in stays))[:5]
 
 
 def _clerks() -> QuerySet[User]:

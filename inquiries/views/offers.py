@@ -9,15 +9,26 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
+from inquiries.forms import AgesForm
+from inquiries.handling import update_request
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft, require_details
+from inquiries.offers.drafting import (
+    MAX_OFFERS,
+    Alternative,
+    draft,
+    mixed_rooms,
+    require_details,
+    unknown_ages,
+)
 from inquiries.offers.options import end_quotations
 from inquiries.offers.sending import MAX_DAYS, priced, send_quotation
+from inquiries.views.thread import back_to_queue, read_in, thread_context
 from online.letters.wording import wording_of
 from online.local import LANGUAGES
+from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
 from reservations.forms.fields import IdField, offer
 from reservations.pricing.quote import totals_of
@@ -27,7 +38,7 @@ from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
 from resort.core.models import Property
-from resort.core.once import once
+from resort.core.once import once, tell_outcome
 from resort.core.outbox import mail_about, mailed
 from resort.core.paging import seen_in
 from resort.core.roles import Right
@@ -79,24 +90,31 @@ class LetterForm(forms.Form):
 class Editor:
     def __init__(self, request: StaffRequest, inquiry: Inquiry) -> None:
         self.request, self.inquiry, house = request, inquiry, request.house
-        self.data = request.POST.dict() if request.method == "POST" else self._drafted()
+        self.data = request.POST.copy() if request.method == "POST" else self._drafted()
         # The mail is rewritten when its language is changed.
         if (language := self.data.get("language", "")) in LANGUAGES and self.data.get(
             "written_in"
         ) != language:
             wording = wording_of("offer", language)
-            self.data |= {"subject": wording.subject, "body": wording.body, "written_in": language}
+            self.data["subject"] = wording.subject
+            self.data["body"] = wording.body
+            self.data["written_in"] = language
         self.letter = LetterForm(self.data)
         self.forms = [
             AlternativeForm(self.data, prefix=f"offer{place}", house=house) for place in range(MAX_OFFERS)
         ]
         self.chosen = [form for form in self.forms if form.add_prefix("send") in self.data]
 
-    def _drafted(self) -> dict[str, Any]:
+    def _drafted(self) -> QueryDict:
         inquiry = self.inquiry
         with self._without_own_options() as house:
             drafts = draft(inquiry, house)
-        if not drafts:
+            has_dates = any(other.arrival == inquiry.arrival for other in drafts)
+            rooms = 0 if has_dates else mixed_rooms(inquiry, house)
+        if rooms:
+            advice = f"On these dates the party fits into {rooms} rooms of different types."
+            messages.warning(self.request, f"{advice} An offer is for one type, so reply and use Book it.")
+        elif not drafts:
             messages.warning(
                 self.request,
                 "Nothing is free and priced for this party, then or within 60 days. Enter an offer by hand.",
@@ -116,7 +134,9 @@ class Editor:
                 else blank
             )
             data |= {f"offer{place}-{name}": value for name, value in values.items() if value}
-        return data
+        posted = QueryDict(mutable=True)
+        posted.update({name: str(value) for name, value in data.items()})
+        return posted
 
     @contextmanager
     def _without_own_options(self) -> Iterator[Property]:
@@ -150,16 +170,18 @@ class Editor:
             (form.alternative(), shown_amount(self.data.get(form.add_prefix("total"))))
             for form in self.chosen
         ]
-        key, origin = values.pop("key"), request.build_absolute_uri("/").rstrip("/")
+        del values["key"]
+        origin = request.build_absolute_uri("/").rstrip("/")
         try:
-            once(
-                key,
+            quotation = once(
+                self.letter,
                 lambda: send_quotation(
                     inquiry=self.inquiry,
                     offers=offers,
                     origin=origin,
                     user=request.user,
                     seen=seen_in(request),
+                    read_up_to=read_in(request),
                     **values,
                 ),
             )
@@ -173,20 +195,43 @@ class Editor:
             )
             show_refusal(self.letter, Refusal(f"{about}{refusal}", field=refusal.field))
             return False
+        made = quotation and f"The offer is made. {mailed(mail_about(self.inquiry)[0])}"
+        tell_outcome(request, made)
         return True
 
 
 @needs(Right.ANSWER_INQUIRIES)
 def offer_editor(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
+    ages_warning = unknown_ages(inquiry)
     try:
         require_details(inquiry, request.house)
+        if ages_warning and "without_ages" not in request.GET and "without_ages" not in request.POST:
+            return redirect("ask_ages", pk)
         editor = Editor(request, inquiry)
         if "confirmed" in request.POST and not request.htmx and editor.send():
-            messages.success(request, f"The offer is made. {mailed(mail_about(inquiry)[0])}")
-            return redirect("inquiries")
+            return back_to_queue(request, inquiry)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(inquiry)
-    context = {"inquiry": inquiry, "editor": editor, "rows": editor.rows(), "version": audit.version(inquiry)}
+    context = {
+        "inquiry": inquiry,
+        "editor": editor,
+        "rows": editor.rows(),
+        "version": audit.version(inquiry),
+        "ages_warning": ages_warning,
+        **thread_context(inquiry),
+    }
     return render(request, "inquiries/offers.html", context)
+
+
+@needs(Right.ANSWER_INQUIRIES)
+def ages_page(request: StaffRequest, pk: int) -> HttpResponse:
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    ages = inquiry.children_ages
+    form = AgesForm(request.POST or None, children=len(ages), initial={"ages": format_ages(ages)})
+    if form.is_valid():
+        update_request(inquiry, {"children_ages": form.cleaned_data["ages"]}, user=request.user)
+        return redirect("draft_offers", pk)
+    context = {"inquiry": inquiry, "form": form, "warning": unknown_ages(inquiry), **thread_context(inquiry)}
+    return render(request, "inquiries/ages.html", context)

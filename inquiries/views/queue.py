@@ -1,13 +1,21 @@
+from uuid import uuid4
+
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from inquiries.forms import InquiryForm, QueueFilter
 from inquiries.handling import record_inquiry
+from inquiries.intake.mailbox import decide_on_older_mail, mailbox_state
 from inquiries.intake.polling import failing_sources
 from inquiries.models import Inquiry
 from inquiries.queue import NEEDS_ANSWER, by_priority, model_basis, open_inquiries
 from inquiries.results import median_reply_hours
 from resort.core.access import StaffRequest, needs
+from resort.core.errors import Refusal
+from resort.core.forms import show_refusal
+from resort.core.once import once
 from resort.core.paging import page_of
 from resort.core.roles import Right
 
@@ -38,6 +46,7 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
         "basis": model_basis(),
         "reply_hours": median_reply_hours(),
         "failing": failing_sources(),
+        "mailbox": mailbox_state(),
     }
     return render(request, "inquiries/list.html", context)
 
@@ -46,6 +55,23 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
 def new_inquiry(request: StaffRequest) -> HttpResponse:
     form = InquiryForm(request.POST or None, house=request.house)
     if form.is_valid():
-        inquiry = record_inquiry(**form.cleaned_data, user=request.user)
-        return redirect("draft_offers" if "draft" in request.POST else "inquiry", inquiry.pk)
+        form.cleaned_data["form_key"] = form.cleaned_data["form_key"] or uuid4()
+        try:
+            once(form, lambda: record_inquiry(**form.cleaned_data, user=request.user), field="form_key")
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            inquiry = Inquiry.objects.get(form_key=form.cleaned_data["form_key"])
+            return redirect("draft_offers" if "draft" in request.POST else "inquiry", inquiry.pk)
     return render(request, "inquiries/new.html", {"form": form})
+
+
+@needs(Right.ANSWER_INQUIRIES)
+@require_POST
+def older_mail(request: StaffRequest) -> HttpResponse:
+    mailbox = mailbox_state()
+    if mailbox and mailbox.older_unread:
+        decide_on_older_mail(mailbox, take="take" in request.POST)
+        if "take" in request.POST:
+            messages.success(request, "The older mail is read when the mailbox is next asked.")
+    return redirect("inquiries")

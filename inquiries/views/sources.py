@@ -1,26 +1,19 @@
-"""Setting up the mailbox and the portals, and the address to which portals push."""
+"""Setting up the mailbox and the portals."""
 
-import base64
-import binascii
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
 
-from inquiries.intake import ota
 from inquiries.intake.mailbox import mailbox_state
-from inquiries.intake.portals import answer_push, new_push_password, pushing_portal
+from inquiries.intake.portals import new_push_password
 from inquiries.models import Portal
 from resort.core import audit
-from resort.core.access import StaffRequest, needs, public
-from resort.core.errors import Refusal
+from resort.core.access import StaffRequest, needs
 from resort.core.roles import Right
 
 
@@ -87,37 +80,4 @@ def portal_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         request,
         "inquiries/portal.html",
         {"portal": portal, "form": form, "password": password, "address": address},
-    )
-
-
-@public
-@csrf_exempt
-@require_POST
-def push(request: HttpRequest) -> HttpResponse:
-    portal = None
-    with suppress(ValueError, binascii.Error):
-        kind, _, encoded = request.headers.get("Authorization", "").partition(" ")
-        username, _, password = base64.b64decode(encoded).decode().partition(":")
-        portal = (
-            pushing_portal(username, password) if kind.lower() == "basic" and username.isprintable() else None
-        )
-    if portal is None:
-        return _error(
-            "invalid or missing username/password", 401, {"WWW-Authenticate": 'Basic realm="AlpineBits"'}
-        )
-    action, file = request.POST.get("action", ""), next(iter(request.FILES.getlist("request")), None)
-    if action != ota.PING and request.headers.get("X-AlpineBits-ClientProtocolVersion") not in ota.VERSIONS:
-        return _error(f"no valid client protocol version provided; use one of {', '.join(ota.VERSIONS)}", 400)
-    try:
-        answer = answer_push(
-            portal, action, file.read() if file else request.POST.get("request", "").encode()
-        )
-    except Refusal as refusal:
-        return _error(str(refusal), 400)
-    return HttpResponse(answer, content_type="application/xml; charset=utf-8")
-
-
-def _error(text: str, status: int, headers: dict[str, str] | None = None) -> HttpResponse:
-    return HttpResponse(
-        f"ERROR:{text}", status=status, content_type="text/plain; charset=utf-8", headers=headers
     )

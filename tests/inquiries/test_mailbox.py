@@ -1,10 +1,7 @@
 from datetime import UTC, datetime
-from email.message import EmailMessage
-from email.utils import make_msgid
 from urllib.parse import quote
 
 import pytest
-from imap_tools import MailMessage
 
 from inquiries.handling import reply
 from inquiries.intake import mailbox
@@ -16,26 +13,9 @@ from resort.core import outbox
 from resort.core.models import Mail
 from tests.support import imap_server
 from tests.support.files import day
+from tests.support.letters import ASKING, letter, receive
 
 pytestmark = pytest.mark.usefixtures("house")
-ASKING = "Guten Tag, wir möchten vom 12. bis 19. Juli kommen, 2 Erwachsene und 2 Kinder (4 und 9 Jahre)."
-
-
-def letter(text=ASKING, kind="plain", charset="utf-8", **headers):
-    mail = EmailMessage()
-    given = {
-        "From": "Zoë Müller <zoe@example.com>",
-        "Subject": "Anfrage",
-        "Message_ID": make_msgid(domain="x"),
-    }
-    for name, value in (given | headers).items():
-        mail[name.replace("_", "-")] = value
-    mail.set_content(text, subtype=kind, charset=charset)
-    return mail
-
-
-def receive(mail):
-    return receive_mail(MailMessage.from_bytes(bytes(mail)))
 
 
 def poll():
@@ -159,3 +139,26 @@ def test_a_no_reply_senders_guest_is_read_from_the_part_that_says_more():
     mail.add_alternative("<p>Name: Bo Example</p><p>E-mail: bo@example.com</p>2 adults", subtype="html")
     inquiry = receive(mail)
     assert (inquiry.guest, inquiry.email, inquiry.adults) == ("Bo Example", "bo@example.com", 2)
+
+
+def test_the_text_of_a_large_mail_is_read(imap, monkeypatch):
+    monkeypatch.setattr(mailbox, "MAX_BYTES", 5_000)
+    mail = letter()
+    mail.add_attachment(bytes(20_000), maintype="image", subtype="jpeg", filename="us.jpg")
+    imap.deliver(mail)
+    assert poll() == ""
+    text = Message.objects.get().text
+    assert all(words in text for words in (ASKING, "us.jpg", "The rest is in the mailbox"))
+    imap.select("INBOX", readonly=True)
+    assert imap.search(None, "UNSEEN")[1] == [b"1"]
+
+
+@pytest.mark.parametrize(("choice", "count"), [("take", 1), ("leave", 0)])
+def test_no_mail_goes_unseen_that_was_unread_before_the_first_week(imap, as_role, choice, count):
+    imap.deliver(letter("From long ago"), at=datetime(2024, 1, 1, tzinfo=UTC))
+    poll()
+    desk = as_role("front_desk")
+    assert "1 older unread mail" in desk.get("/inquiries/").text
+    desk.post("/inquiries/older-mail/", {choice: ""})
+    assert (poll(), poll(), Inquiry.objects.count()) == ("", "", count)
+    assert "1 older unread mail" not in desk.get("/inquiries/").text

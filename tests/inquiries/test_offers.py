@@ -1,5 +1,4 @@
 import re
-from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
 
@@ -13,7 +12,6 @@ from inquiries.matching import mark_sold_out, match_reservations
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.drafting import draft, spread
 from inquiries.offers.following_up import follow_up
-from inquiries.offers.sending import send_quotation
 from inquiries.queue import to_answer
 from online.models import SiteSettings
 from reservations.models import DepositPolicy, Guest, Reservation, Stay
@@ -24,6 +22,7 @@ from resort.workflows.quotations import accept
 from tests.reservations.test_race import at_once
 from tests.support.desk import free, pass_time, prices, room_type, sell, set_calendar, wish
 from tests.support.files import day
+from tests.support.offers import send, take
 
 
 @pytest.fixture(autouse=True)
@@ -31,17 +30,6 @@ def inquiry(books):
     SiteSettings.objects.create(is_open=True)
     stay = {"arrival": day(20), "departure": day(22), "adults": 2}
     return record_inquiry(guest="Ada Example", email="ada@example.com", phone="+351 912 345 678", **stay)
-
-
-def send(inquiry, user=None, **changes):
-    offers = [(replace(offer, **changes), None) for offer in draft(inquiry, Property.current())]
-    mail = {"language": "en", "subject": "Offer", "body": "{details} {link}", "origin": "http://testserver"}
-    return send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, **mail)
-
-
-def take(quotation, place=0):
-    data = {"offer": quotation.offers.all()[place].pk, "name": "Ada Example"}
-    return Client().post(quotation.get_absolute_url(), data, follow=True)
 
 
 def sold():
@@ -57,7 +45,7 @@ def test_one_click_drafts_and_one_more_sends_in_the_guests_language(inquiry, as_
     desk, address = as_role("front_desk"), f"/inquiries/{inquiry.pk}/offers/"
     page = desk.get(address).context
     assert [row["total"] for row in page["rows"] if row["is_chosen"]] == [200, 400]
-    form = page["editor"].data | {"confirmed": "", "offer0-total": "200", "offer1-total": "400"}
+    form = page["editor"].data.dict() | {"confirmed": "", "offer0-total": "200", "offer1-total": "400"}
     assert "Offer 1: " in desk.post(address, form | {"offer0-total": "199"}).text
     assert desk.post(address, form).url == desk.post(address, form).url == "/inquiries/"
     mail = Mail.objects.get()

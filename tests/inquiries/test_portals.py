@@ -4,9 +4,11 @@ import email.policy
 import json
 import logging
 import re
+import socket
 import threading
 from datetime import date
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from ipaddress import ip_network
 
 import pytest
 from django.apps import apps
@@ -17,7 +19,7 @@ from lxml import etree
 from inquiries.intake import ota, portals
 from inquiries.models import Inquiry, Message, Portal
 from inquiries.queue import to_answer
-from tests.support.files import public_format
+from tests.support.files import day, public_format
 
 pytestmark = pytest.mark.usefixtures("house")
 CARD = "4444333322221111"
@@ -28,9 +30,9 @@ def sample(ending):
     return path.read_bytes()
 
 
-def valid(message):
+def valid(message, version="2024-10"):
     root = etree.fromstring(message)
-    etree.XMLSchema(file=str(public_format("alpinebits/alpinebits-2024-10.xsd"))).assertValid(root)
+    etree.XMLSchema(file=str(public_format(f"alpinebits/alpinebits-{version}.xsd"))).assertValid(root)
     return root
 
 
@@ -43,8 +45,9 @@ def everything_stored():
 
 
 @pytest.fixture
-def far_end():
+def far_end(settings):
     """A portal on loopback. It keeps what it is sent, and answers with `answers`."""
+    settings.CALENDAR_NETWORKS = [ip_network("127.0.0.1")]
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -54,7 +57,11 @@ def far_end():
             action, message = (part.get_payload(decode=True) for part in parts)
             server.asked.append((action.decode(), message, self.headers))
             answer = server.answers[action.decode()]
-            self.send_response(401 if answer.startswith(b"ERROR:") else 200)
+            status = 401 if answer.startswith(b"ERROR:") else 200
+            if self.headers["X-AlpineBits-ClientProtocolVersion"] not in server.versions:
+                status = 400
+                answer = b"ERROR:your current alpinebits version does not match one of the server's"
+            self.send_response(status)
             self.end_headers()
             self.wfile.write(answer)
 
@@ -66,6 +73,7 @@ def far_end():
                 ota.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
             },
         )
+        server.versions = ota.VERSIONS
         url = f"http://127.0.0.1:{server.server_port}/"
         Portal.objects.create(name="Alps", hotel_code="123", url=url, username="inn", secret="pässword")
 
@@ -141,7 +149,7 @@ def test_what_we_write_has_the_shape_of_the_samples():
     refused = [*taken, ota.Receipt("3", refusal="Not ours")]
     assert shape(ota.report(taken)) == shape(sample("NotifReportRQ"))
     assert shape(ota.report(refused)) == shape(sample("NotifReportRQ-warning"))
-    assert shape(ota.push_answer(refused)) == shape(sample("HotelResNotifRS"))
+    assert shape(ota.push_answer(refused, "2024-10")) == shape(sample("HotelResNotifRS"))
     assert shape(ota.ping()) == shape(sample("PingRQ"))
     assert shape(ota.read_request("1")) <= shape(sample("ReadRQ-selection-criteria")) | shape(
         re.sub(rb' HotelName="[^"]*"', b"", sample("ReadRQ"))
@@ -152,7 +160,7 @@ def test_portal_redelivery(far_end, monkeypatch):
     def die(*arguments, **options):
         raise SystemExit
 
-    for step in ("inquiries.intake.portals.add_message", "inquiries.intake.ota.report"):
+    for step in ("inquiries.intake.portal_requests.add_message", "inquiries.intake.ota.report"):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
             patch.setattr(step, die)
             far_end.poll(sample("RS-quote-request"))
@@ -228,3 +236,123 @@ def test_an_entity_is_not_expanded(push, tmp_path):
     )
     assert Inquiry.objects.get().guest == "Otto Mustermann"
     assert "private words" not in everything_stored()
+
+
+def room_stay(start, end, *guests, group=""):
+    counts = "".join(f"<GuestCount {guest}/>" for guest in guests)
+    party = f"<GuestCounts>{counts}</GuestCounts>" if guests else ""
+    named = f' RoomStayGroupID="{group}"' if group else ""
+    return f'<RoomStay{named}>{party}<TimeSpan Start="{day(start)}" End="{day(end)}"/></RoomStay>'
+
+
+def pushed(*stays, status="Requested"):
+    rooms = f"<RoomStays>{''.join(stays)}</RoomStays>".encode()
+    message = re.sub(rb"(?s)<RoomStays>.*</RoomStays>", rooms, sample("HotelResNotifRQ"))
+    return message.replace(b'ResStatus="Reserved"', f'ResStatus="{status}"'.encode())
+
+
+def stays_asked():
+    fields = ("arrival", "departure", "adults", "children_ages")
+    return list(Inquiry.objects.order_by("id").values_list(*fields))
+
+
+def test_older_portal_version_is_polled(far_end):
+    far_end.versions = ["2020-10"]
+    far_end.answers[ota.PING] = far_end.answers[ota.PING].replace(b"2018-10", b"2020-10")
+    assert far_end.poll(sample("RS-reservation")) == ""
+    assert (Portal.objects.get().version, Inquiry.objects.get().guest) == ("2020-10", "Otto Mustermann")
+    *_, report = (valid(message, "2020-10") for _, message, _ in far_end.asked)
+    assert len(receipts(report)) == 1
+
+
+def test_a_wrong_password_is_not_tried_in_every_version(far_end):
+    far_end.answers[ota.PING] = b"ERROR:invalid password"
+    assert "invalid password" in far_end.poll(b"")
+    assert len(far_end.asked) == 1
+
+
+@pytest.mark.parametrize("version", ota.VERSIONS)
+def test_older_portal_version_gets_answers_in_its_own_schema(push, version):
+    valid(push(sample("PingRQ"), ota.PING, version=version).content, version)
+    assert len(receipts(valid(push(sample("HotelResNotifRQ"), version=version).content, version))) == 1
+    refused = push(sample("HotelResNotifRQ").replace(b'HotelCode="123"', b'HotelCode="9"'), version=version)
+    if version < "2022-10":
+        assert (refused.status_code, refused.text) == (400, "ERROR:This is for another hotel")
+    else:
+        assert ota.errors_in(valid(refused.content, version)) == "This is for another hotel"
+
+
+@pytest.mark.parametrize("megabytes", [1.1, 9.9])
+@pytest.mark.parametrize("as_file", [False, True])
+def test_older_portal_version_pushes_a_large_message(push, megabytes, as_file):
+    message = sample("HotelResNotifRQ") + b"<!-- padding -->\n" * int(megabytes * 10**6 / 17)
+    answer = push(SimpleUploadedFile("x.xml", message) if as_file else message, version="2020-10")
+    assert (answer.status_code, Inquiry.objects.count()) == (200, 1)
+
+
+def test_a_push_over_the_limit_is_refused_in_the_standards_way_and_staff_are_told(push, as_role):
+    answer = push(b" " * 10_200_000)
+    assert (answer.status_code, answer.text[:6]) == (413, "ERROR:")
+    assert "over the limit of 10 MB" in as_role("front_desk").get("/inquiries/").text
+
+
+def test_a_push_keeps_the_character_set_that_it_declares(push):
+    text = sample("HotelResNotifRQ").decode().replace("UTF-8", "ISO-8859-1").replace("Otto", "Jürgen")
+    push(SimpleUploadedFile("x.xml", text.encode("latin-1")))
+    assert Inquiry.objects.get().guest == "Jürgen Mustermann"
+
+
+def test_older_portal_version_keeps_both_room_stays(push, house):
+    stays = room_stay(20, 23, 'Count="2"'), room_stay(40, 47, 'Count="1"', 'Count="1" Age="6"')
+    for _ in range(2):
+        push(pushed(*stays), version="2020-10")
+    assert stays_asked() == [(day(20), day(23), 2, []), (day(40), day(47), 1, [6])]
+    assert to_answer(house).count() == 2
+    push(pushed(stays[0], room_stay(41, 48, 'Count="2"'), status="Modify"))
+    assert stays_asked() == [(day(20), day(23), 2, []), (day(41), day(48), 2, [])]
+    push(sample("StatusUpdate").replace(b"6b34fe24ac244444", b"6b34fe24ac2ff810"))
+    assert Inquiry.objects.filter(lost_because="withdrawn").count() == 2
+
+
+def test_rooms_for_the_same_nights_are_one_request_that_names_each(push):
+    push(pushed(room_stay(20, 23, 'Count="2"'), room_stay(20, 23, 'Count="1"', 'Count="2" Age="6"')))
+    assert stays_asked() == [(day(20), day(23), 3, [6, 6])]
+    assert "Room 1: 2 adults\nRoom 2: 1 adult, children aged 6, 6" in Inquiry.objects.get().message
+
+
+def test_alternatives_do_not_double_the_party(push):
+    groups = (room_stay(20, 23, 'Count="2"', group=group) for group in "ab")
+    push(pushed(*groups, room_stay(30, 33)))
+    assert stays_asked() == [(day(20), day(23), 2, [])] * 2
+    assert f"Other dates: {day(30)} to {day(33)}" in Inquiry.objects.first().message
+
+
+def test_a_mistyped_hotel_code_loses_no_request(far_end, as_role):
+    Portal.objects.update(hotel_code="124")
+    assert "hotel code 123" in far_end.poll(sample("RS-quote-request"))
+    assert ota.REPORT not in [action for action, *_ in far_end.asked]
+    Portal.objects.update(hotel_code="123")
+    assert (far_end.poll(sample("RS-quote-request")), Inquiry.objects.count()) == ("", 1)
+
+
+def test_a_push_for_another_hotel_is_named_above_the_queue(push, as_role):
+    push(sample("HotelResNotifRQ").replace(b'HotelCode="123"', b'HotelCode="9"'))
+    assert "hotel code 9" in as_role("front_desk").get("/inquiries/").text
+
+
+def test_a_cancellation_with_a_comment_waits_for_staff(push, house):
+    stay = room_stay(20, 23, 'Count="2"')
+    push(pushed(stay))
+    push(pushed(stay, status="Cancelled").replace(b"Sind Hunde erlaubt?", b"Geht es im Herbst?"))
+    assert [inquiry.lost_because for inquiry in to_answer(house)] == ["withdrawn"]
+
+
+def test_portal_address_is_guarded(far_end, settings, monkeypatch):
+    settings.CALENDAR_NETWORKS = []
+    stand_in = socket.getaddrinfo("127.0.0.1", far_end.server_port, type=socket.SOCK_STREAM)
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **options: stand_in)
+    monkeypatch.setenv("no_proxy", "*")
+    for host in ("127.0.0.1", "portal.example"):
+        Portal.objects.update(url=f"http://{host}:{far_end.server_port}/")
+        assert far_end.poll(sample("RS-quote-request")) == "The address is in a private network."
+    assert far_end.asked == []

@@ -33,8 +33,8 @@ def test_the_order_of_work(house, clock):
     ask("valuable", 1, 0.3, 3000)
     ask("not scored yet", 0, None, None)
     ask("booked", 1, 0.9, 9000, booked_at=clock.now)
-    ask("stay has begun", 1, 0.9, 9000, arrival=day(-1))
-    ask("silent for long", 24 * 31, 0.9, 9000)
+    ask("stay has begun", 1, 0.9, 9000, arrival=day(-1), answered_at=clock.now)
+    ask("silent for long", 24 * 32, 0.9, 9000, answered_at=clock.now - timedelta(31))
     order = [inquiry.reference for inquiry in by_priority(open_inquiries(house), house)]
     assert order == [
         "falling due",

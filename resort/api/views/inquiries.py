@@ -15,14 +15,13 @@ from inquiries import queue
 from inquiries.handling import Mark, mark_inquiry, record_inquiry, update_request
 from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Offer, Quotation
-from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft
+from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft, unknown_ages
 from inquiries.offers.sending import MAX_DAYS, send_quotation
 from online.letters.wording import wording_of
 from online.local import LANGUAGES
 from reservations.selling.booking import MAX_ROOMS
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
-from resort.core.card_numbers import without_card_numbers
 from resort.core.roles import Right
 
 _QUEUE_SHOWN = 100
@@ -41,9 +40,6 @@ class NewInquirySerializer(Shape):
     source = words(100)  # type: ignore[assignment]
     message = serializers.CharField(max_length=MAX_MESSAGE, required=False, allow_blank=True)
 
-    def validate_message(self, text: str) -> str:
-        return without_card_numbers(text)
-
     def validate(self, data: Any) -> Any:
         if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
             raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
@@ -60,6 +56,10 @@ class InquirySerializer(NewInquirySerializer):
     reference = serializers.CharField()
     received_at = serializers.DateTimeField()
     state = serializers.ChoiceField(["unanswered", "answered", "booked", "lost"])
+    kind = serializers.ChoiceField(Inquiry.Kind.choices, help_text="`stay` is a mail about a booking.")
+    needs_answer = serializers.BooleanField(
+        help_text="Also when it is booked, and its message is unanswered."
+    )
     reservation = serializers.IntegerField(source="reservation_id", allow_null=True)
     chance = serializers.FloatField(
         allow_null=True, help_text="Of becoming a booking. A worker scores it in seconds."
@@ -207,6 +207,8 @@ class QuotationsView(Records):
 
         def send(data: dict[str, Any]) -> Quotation:
             inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
+            if warning := unknown_ages(inquiry):
+                self.warnings.append(warning)
             wording = wording_of(
                 "offer", language := inquiry.language if inquiry.language in LANGUAGES else "en"
             )

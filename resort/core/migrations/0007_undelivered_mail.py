@@ -11,7 +11,7 @@ def mark_confirmations(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("core", "0005_operations"),
+        ("core", "0006_import_revisions"),
     ]
 
     operations = [

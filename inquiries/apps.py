@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class InquiriesConfig(AppConfig):
+    name = "inquiries"
+
+    def ready(self) -> None:
+        from inquiries import delivery
+        from resort.core import outbox
+
+        outbox.not_delivered.connect(delivery.note_not_delivered)
+        outbox.delivered.connect(delivery.note_delivered)

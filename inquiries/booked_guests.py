@@ -1,0 +1,125 @@
+"""Tells a mail about a booking from a request for another stay."""
+
+import re
+from datetime import date, timedelta
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from billing.models import Folio, Invoice
+from inquiries.handling import record_inquiry, set_fields, update_request
+from inquiries.intake.suggesting import Suggestion, suggest, unquoted
+from inquiries.layout import MAX_MESSAGE
+from inquiries.matching import LEEWAY
+from inquiries.models import Inquiry, Message
+from reservations import locking
+from reservations.models import Guest, Reservation, Stay
+from resort.core import audit
+from resort.core.errors import Refusal
+from resort.core.models import Mail, User
+
+# After they have left, guests write about the bill or what they forgot.
+_AFTER_DEPARTURE = timedelta(days=14)
+
+
+def current_stays(address: str, today: date) -> QuerySet[Stay]:
+    """Of the guests with this e-mail address, the nearest first."""
+    guests = Guest.objects.filter(email__iexact=address).exclude(email="")
+    stays = Stay.objects.filter(
+        reservation__guest__in=guests, status__in=Stay.SOLD, departure__gte=today - _AFTER_DEPARTURE
+    )
+    return stays.select_related("reservation").order_by("arrival", "id")
+
+
+def reservation_meant(address: str, text: str, wanted: Suggestion, today: date) -> Reservation | None:
+    """The writer's own, unless the text asks for other dates."""
+    stays = list(current_stays(address, today))
+    for stay in stays:
+        reference = stay.reservation.reference
+        # An imported reference may be a short number, such as any text holds.
+        if len(reference) > 4 and re.search(rf"\b{re.escape(reference)}\b", text, re.IGNORECASE):
+            return stay.reservation
+    if wanted.arrival and wanted.departure and wanted.departure >= today:
+        first = wanted.arrival - LEEWAY
+        last = wanted.departure + LEEWAY
+        stays = [stay for stay in stays if stay.arrival <= last and first <= stay.departure]
+    coming = [stay for stay in stays if stay.departure >= today]
+    return (coming or stays)[0].reservation if stays else None
+
+
+def reservation_of(mail: Mail) -> Reservation | None:
+    """That which one of our letters or invoices was about."""
+    ids = {
+        Reservation._meta.label_lower: Reservation.objects.filter(pk=mail.about_id).values("pk"),
+        Folio._meta.label_lower: Folio.objects.filter(pk=mail.about_id).values("reservation"),
+        Invoice._meta.label_lower: Invoice.objects.filter(pk=mail.about_id).values("folio__reservation"),
+    }
+    return Reservation.objects.filter(pk__in=ids.get(mail.about_type, [])).first()
+
+
+def messages_about(reservation: Reservation) -> QuerySet[Message]:
+    """What the guest has written, the newest first."""
+    written = Message.objects.filter(inquiry__reservation=reservation, way=Message.Way.IN)
+    return written.select_related("inquiry").order_by("-id")[:20]
+
+
+def file_under_booking(inquiry: Inquiry, reservation: Reservation, *, user: User) -> None:
+    """It was taken for a request. It still waits for its answer."""
+    with locking.locked_house():
+        inquiry.refresh_from_db()
+        if inquiry.booked_at or inquiry.quotations.exists():
+            raise Refusal("This request has had offers or is booked, so it stays a request.")
+        set_fields(
+            inquiry,
+            kind=Inquiry.Kind.STAY,
+            reservation=reservation,
+            is_unconfirmed=False,
+            repeats=None,
+            chance=None,
+            value=None,
+            reasons=[],
+        )
+        audit.record(inquiry, f"Filed under {reservation}", user=user)
+
+
+def start_request(inquiry: Inquiry, *, user: User, form_key: UUID | None = None) -> Inquiry:
+    """The guest asks for another stay. A request that was won keeps its reservation, and a new one starts."""
+    with locking.locked_house() as house:
+        inquiry.refresh_from_db()
+        if inquiry.is_for_sale:
+            return inquiry
+        unanswered = _unanswered_mail(inquiry)
+        text = "\n\n".join(unquoted(message.text) for message in unanswered)
+        wanted = {name: value for name, value in vars(suggest(text, house.business_date)).items() if value}
+        if not inquiry.booked_at:
+            set_fields(inquiry, kind=Inquiry.Kind.REQUEST, reservation=None, lost_at=None, lost_because="")
+            update_request(inquiry, wanted)
+            set_fields(inquiry, is_unconfirmed=bool(wanted))
+            audit.record(inquiry, "Taken as a request", user=user)
+            return inquiry
+        names = ("guest", "email", "phone", "country", "language", "source", "adults", "children_ages")
+        request = record_inquiry(
+            **{name: getattr(inquiry, name) for name in names} | wanted,
+            message=text[:MAX_MESSAGE],
+            is_unconfirmed=bool(text),
+            form_key=form_key,
+            user=user,
+        )
+        if unanswered:
+            Message.objects.filter(pk__in=[message.pk for message in unanswered]).update(inquiry=request)
+            set_fields(inquiry, reopened_at=None)
+            audit.record(inquiry, f"The last mail became the request {request.reference}", user=user)
+        return request
+
+
+def _unanswered_mail(inquiry: Inquiry) -> list[Message]:
+    """Of a request that was won, only what has come since it was last settled."""
+    mail = inquiry.messages.filter(way=Message.Way.IN)
+    if not inquiry.booked_at:
+        return list(mail)
+    if not inquiry.reopened_at:
+        return []
+    last_answer = inquiry.messages.filter(way=Message.Way.OUT).last()
+    later = mail.filter(pk__gt=last_answer.pk if last_answer else 0, at__gte=inquiry.booked_at)
+    # A portal's messages stay with the request that the portal knows.
+    return [message for message in later if "@" in message.sender]

@@ -1,0 +1,56 @@
+"""A request is answered only if the answer reaches the guest. The outbox calls these."""
+
+from django.utils import timezone
+
+from inquiries.handling import add_message, answered, reopen, set_fields
+from inquiries.models import Inquiry, Message
+from reservations import locking
+from resort.core import outbox
+from resort.core.models import Mail
+
+
+def note_not_delivered(*, mail: Mail, **_: object) -> None:
+    """Puts the request back among those to answer, once for each mail."""
+    if not _is_about_inquiry(mail):
+        return
+    with locking.locked_house():
+        sent, *told = Message.objects.filter(mail=mail).select_related("inquiry")
+        if told:
+            return
+        inquiry = sent.inquiry
+        add_message(inquiry, Message.Way.EVENT, mail.error, subject=f"Not delivered to {mail.to}", mail=mail)
+        if _was_only_answer(inquiry, sent):
+            set_fields(inquiry, answered_at=None)
+        if inquiry.lost_because == Inquiry.Loss.NO_ANSWER:
+            set_fields(inquiry, lost_at=None, lost_because="")
+        # One that is back for a new message must stay, even if this mail gets through later.
+        if not inquiry.reopened_at:
+            reopen(inquiry)
+            set_fields(inquiry, is_undelivered=True)
+
+
+def note_delivered(*, mail: Mail, **_: object) -> None:
+    """A mail has got through after all."""
+    if not _is_about_inquiry(mail):
+        return
+    with locking.locked_house():
+        inquiry = Inquiry.objects.get(pk=mail.about_id)
+        quotation = inquiry.quotations.last()
+        is_outdated = mail.kind == "offer" and quotation and quotation.state != "open"
+        others_failed = (outbox.mail_about(inquiry) & outbox.unsent()).exclude(error="").exists()
+        if is_outdated or others_failed:
+            return
+        if inquiry.is_undelivered:
+            answered(inquiry, mail.user)
+        elif not inquiry.answered_at:
+            set_fields(inquiry, answered_at=timezone.now())
+
+
+def _is_about_inquiry(mail: Mail) -> bool:
+    return Message.objects.filter(mail=mail).exists()
+
+
+def _was_only_answer(inquiry: Inquiry, sent: Message) -> bool:
+    """Not if a clerk had answered before, as by phone, or another mail has gone out."""
+    answered_before = inquiry.answered_at and inquiry.answered_at < sent.at
+    return not answered_before and not outbox.mail_about(inquiry).exclude(sent_at=None).exists()

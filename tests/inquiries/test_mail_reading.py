@@ -1,0 +1,61 @@
+"""A mail's letters and attachments."""
+
+import pytest
+
+from tests.support.letters import letter, receive
+
+pytestmark = pytest.mark.usefixtures("house")
+WORDS = "Grüße aus Köln, 80 € pro Nacht? Perché no"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+@pytest.mark.parametrize(
+    "declared",
+    [
+        "",
+        "Content-Type: text/html\n",
+        *(f"Content-Type: text/plain; charset={name}\n" for name in ("us-ascii", "utf-8", "latin1", "odd")),
+    ],
+)
+def test_a_missing_or_wrong_character_set_loses_no_letter(encoding, declared):
+    source = f"From: Jürgen Groß <j@example.com>\nSubject: Frühling\n{declared}\n{WORDS}"
+    inquiry = receive(source.encode(encoding))
+    assert (inquiry.guest, inquiry.message) == ("Jürgen Groß", WORDS)
+    assert inquiry.messages.get().subject == "Frühling"
+
+
+@pytest.mark.parametrize("charset", ["iso-8859-2", "windows-1250", "utf-8"])
+def test_a_declared_character_set_is_followed(charset):
+    inquiry = receive(letter("Dzień dobry, Łódź", charset=charset, From='"Żak, Paweł" <p@example.com>'))
+    assert (inquiry.guest, inquiry.message) == ("Żak, Paweł", "Dzień dobry, Łódź")
+
+
+def test_a_page_may_declare_its_own_character_set():
+    source = 'From: p@example.com\nContent-Type: text/html\n\n<meta charset="windows-1250"><p>Łódź</p>'
+    assert receive(source.encode("cp1250")).message == "Łódź"
+
+
+def test_every_attachment_is_named():
+    mail = letter("See the list.")
+    mail.add_attachment(b"%PDF", maintype="application", subtype="pdf")
+    mail.add_attachment("BEGIN:VCALENDAR", subtype="calendar")
+    mail.add_attachment("Ada, Bo", filename="Gäste.txt")
+    mail.add_attachment(letter("Forwarded words"))
+    text = receive(mail).messages.get().text
+    assert "application/pdf, text/calendar, Gäste.txt, message/rfc822" in text
+    assert "Forwarded words" in text
+
+
+def test_attachments_are_named_after_a_text_that_is_cut():
+    mail = letter("word " * 110_000)
+    mail.add_attachment(b"%PDF", maintype="application", subtype="pdf", filename="list.pdf")
+    assert "list.pdf" in receive(mail).messages.get().text
+
+
+def test_a_links_address_is_kept():
+    page = '<p>A guest has written. <a href="https://portal.example/m/7">Read the message</a></p>'
+    assert "Read the message (https://portal.example/m/7)" in receive(letter(page, "html")).message
+
+
+def test_a_mail_that_is_all_subject_keeps_it_as_its_message():
+    assert receive(letter("", Subject="Is there a lift?")).message == "Is there a lift?"

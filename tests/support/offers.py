@@ -1,0 +1,20 @@
+"""Shorthand for sending and accepting offers."""
+
+from dataclasses import replace
+
+from django.test import Client
+
+from inquiries.offers.drafting import draft
+from inquiries.offers.sending import send_quotation
+from resort.core.models import Property
+
+
+def send(inquiry, user=None, **changes):
+    offers = [(replace(offer, **changes), None) for offer in draft(inquiry, Property.current())]
+    mail = {"language": "en", "subject": "Offer", "body": "{details} {link}", "origin": "http://testserver"}
+    return send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, **mail)
+
+
+def take(quotation, place=0):
+    data = {"offer": quotation.offers.all()[place].pk, "name": "Ada Example"}
+    return Client().post(quotation.get_absolute_url(), data, follow=True)

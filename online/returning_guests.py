@@ -36,7 +36,8 @@ def proof_for(booking: Booking) -> str:
 
     It is bound to the address, so a mail that went to another one proves nothing.
     """
-    guest, known = booking.guest, booking.known_guest
+    guest = booking.guest
+    known = booking.known_guest
     if not (guest and known and guest.email and guest.email.lower() == known.email.lower()):
         return ""
     if not _is_same_name(known.name, booking.name):

@@ -303,7 +303,8 @@ class Summary:
     @property
     def tax_note(self) -> str:
         """Before the arrival every other change of price is mailed, so a total that was not is a tax's."""
-        told, facts = self.booking.told, self.facts
+        told = self.booking.told
+        facts = self.facts
         is_same_stay = [row[:-1] for row in told] == [row[:-1] for row in facts]
         is_coming = len(self.expected) == len(self.kept)
         if told != facts and is_same_stay and is_coming and self.shows_prices and not self.reservation.source:

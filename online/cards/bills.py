@@ -44,7 +44,7 @@ def take_off(ledger: Ledger, card: CardPayment, amount: Decimal, note: str) -> t
     )
     for row in rows:
         ledger.log(row.folio, f"{note}, {ledger.money(-row.amount)}")
-    warning = f" That is {ledger.money(missing)} more than was left of the payment." if missing else ""
+    warning = f" Stripe took {ledger.money(missing)} more than was left of the payment." if missing else ""
     return rows, warning
 
 

@@ -163,7 +163,8 @@ def ways_for(summary: Summary) -> dict[Way, Decimal]:
     """Each with the amount that it pays ahead."""
     plans = [catalogue_of(summary.house).plans[room.stay.plan_id or 0] for room in summary.rooms]
     deposit = summary.booked_deposit[1] if summary.booked_deposit else Decimal(0)
-    total, currency = summary.totals.total, summary.house.currency
+    total = summary.totals.total
+    currency = summary.house.currency
     by_card = card_amount(summary.booking, deposit or total, total, currency)
     ways = ways_to_pay(plans, deposit)
     if Way.CARD in ways and not by_card:

@@ -4,7 +4,11 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client
 
+from inquiries.handling import record_inquiry
+from inquiries.offers.drafting import draft
+from inquiries.offers.sending import send_quotation
 from online.models import Booking, SiteSettings
+from resort.core.models import Property
 from tests.support.desk import room_type, standard_plan
 from tests.support.fake_stripe import fake_stripe
 from tests.support.files import day
@@ -16,6 +20,23 @@ def query(arrival=10, nights=2, **more):
 
 def pick(kind="DBL", board="RO", plan=None):
     return f"{room_type(kind).pk}-{(plan or standard_plan()).pk}-{board}"
+
+
+def send_offers():
+    """For two adults, to Ada's address."""
+    inquiry = record_inquiry(
+        guest="Example", email="ada@example.com", arrival=day(10), departure=day(12), adults=2, source="Mail"
+    )
+    return send_quotation(
+        inquiry=inquiry,
+        offers=[(offer, None) for offer in draft(inquiry, Property.current())],
+        days=3,
+        language="en",
+        subject="Offer",
+        body="{link}",
+        origin="http://testserver",
+        user=None,
+    )
 
 
 class Visitor(Client):

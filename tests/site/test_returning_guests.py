@@ -3,15 +3,11 @@ from datetime import date
 
 import pytest
 
-from inquiries.handling import record_inquiry
-from inquiries.offers.drafting import draft
-from inquiries.offers.sending import send_quotation
 from online.models import Booking
 from reservations.models import Guest, Reservation, Stay
-from resort.core.models import Mail, Property
-from tests.site.conftest import Visitor
+from resort.core.models import Mail
+from tests.site.conftest import Visitor, send_offers
 from tests.support.desk import sell, wish
-from tests.support.files import day
 
 
 @pytest.fixture
@@ -98,20 +94,8 @@ def test_returning_guest_online_is_confirmed_by_staff(guest, known, as_role, ver
 
 
 def accept_offer(guest, name):
-    inquiry = record_inquiry(
-        guest="Example", email="ada@example.com", arrival=day(10), departure=day(12), adults=2, source="Mail"
-    )
-    quotation = send_quotation(
-        inquiry=inquiry,
-        offers=[(draft(inquiry, Property.current())[0], None)],
-        days=3,
-        language="en",
-        subject="Offer",
-        body="{link}",
-        origin="http://testserver",
-        user=None,
-    )
-    guest.post(f"/book/en/offer/{quotation.token}/", {"name": name, "offer": quotation.offers.get().pk})
+    quotation = send_offers()
+    guest.post(f"/book/en/offer/{quotation.token}/", {"name": name, "offer": quotation.offers.first().pk})
     return Booking.objects.get()
 
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from billing.models import Payment
 from billing.payments import move_payment, refund
 from online.models import Notice
+from resort.core.errors import Refusal
 from resort.workflows.card_payments import is_sweep_due, sweep
 from tests.reservations.test_race import at_once
 from tests.support.bills import accounts, balance, company, pay, set_terms
@@ -159,6 +160,15 @@ def test_a_dispute_after_a_refund_in_cash_leaves_a_debt(booking, stripe, later, 
     assert "Disputed" in as_role("manager").get(folio.get_absolute_url(), follow=True).text
     pay(folio, 60, "transfer")
     assert balance(folio) == 0
+
+
+def test_money_that_a_dispute_took_cannot_be_refunded(booking, stripe, later):
+    refund_here(60)
+    stripe.deliver("charge.dispute.created", stripe.dispute())
+    later(hours=1)
+    assert amounts() == [60, -60, -60, 60]
+    with pytest.raises(Refusal, match="Nothing is left"):
+        refund(payment=Payment.objects.last(), amount=D(60), reason="Again", user=None, method="cash")
 
 
 def test_refunds_of_another_shop_on_the_same_account_are_left_alone(booking, stripe, later):

@@ -6,15 +6,12 @@ from uuid import uuid4
 
 import pytest
 
-from inquiries.handling import record_inquiry
 from inquiries.models import Inquiry, Message
-from inquiries.offers.drafting import draft
-from inquiries.offers.sending import send_quotation
 from online.models import Booking
 from reservations.models import Guest, Stay
-from resort.core.models import Mail, Property
+from resort.core.models import Mail
 from resort.workflows.card_payments import sweep
-from tests.site.conftest import pick, query
+from tests.site.conftest import pick, query, send_offers
 from tests.support.bills import folio_of, pay, set_tax, set_terms
 from tests.support.files import day
 
@@ -170,19 +167,7 @@ def test_a_corrected_registration_corrects_what_it_put_in_the_profile(guest):
 
 @pytest.mark.parametrize("first", ["accept", "decline"])
 def test_an_offer_that_was_answered_in_another_tab_says_that_nothing_more_was_booked(guest, first):
-    inquiry = record_inquiry(
-        guest="Ada", email="ada@example.com", arrival=day(10), departure=day(12), adults=2, source="Mail"
-    )
-    quotation = send_quotation(
-        inquiry=inquiry,
-        offers=[(offer, None) for offer in draft(inquiry, Property.current())],
-        days=3,
-        language="en",
-        subject="Offer",
-        body="{link}",
-        origin="",
-        user=None,
-    )
+    quotation = send_offers()
     address = f"/book/en/offer/{quotation.token}/"
     one, other, *_ = quotation.offers.all()
     answers = {"accept": {"name": "Ada", "offer": one.pk}, "decline": {"decline": "", "because": "price"}}

@@ -6,8 +6,9 @@ from online.models import SiteSettings
 from online.searching import Party, Pick, Search, Shop, nearest_dates
 from online.setup import save_translations, set_picture
 from online.summary import Summary
-from reservations.models import RoomType
+from reservations.models import Guest, RoomType
 from reservations.photos import add_photo
+from reservations.profiles import save_profile
 from resort.core.models import Property, User
 from resort.desk.demo.pictures import as_file, bedroom, landscape
 from resort.workflows import checkout
@@ -62,7 +63,12 @@ def open_site(user: User) -> None:
 
 
 def book_online(origin: str) -> None:
+    """The guest has a profile already, so the reservation asks whether the two are one person."""
     house = Property.current()
+    known = Guest(
+        name="Erika Mustermann", email="erika@example.com", country="DE", address="Musterweg 1, Köln"
+    )
+    save_profile(known, changed=(), user=None)
     wanted = Search(
         house.business_date + timedelta(40), house.business_date + timedelta(44), (Party(2, (7,)),)
     )
@@ -70,7 +76,7 @@ def book_online(origin: str) -> None:
         wish = Shop(house, search.arrival, search.departure).offers(search)[0].plans[-1][1][0].proposal.wish
         pick = Pick(wish.room_type_id, wish.plan_id or 0, wish.board)
         booking = checkout.hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
-        details = checkout.Details(name="Erika Mustermann", email="erika@example.com", country="DE")
+        details = checkout.Details(name=known.name, email=known.email, country=known.country)
         total = Summary(booking, house).totals.total
         checkout.place_order(
             booking=booking, details=details, extras={}, way="transfer", expected_total=total

@@ -30,7 +30,8 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
     if not form.is_valid():
         return show(request, "dates", context)
 
-    arrival, departure = form.cleaned_data["arrival"], form.cleaned_data["departure"]
+    arrival = form.cleaned_data["arrival"]
+    departure = form.cleaned_data["departure"]
     problem = ""
     try:
         if request.method == "POST":

@@ -114,7 +114,8 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
 def writes(
     asked: type[BaseSerializer[Any]], answer: type[BaseSerializer[Any]], status: int = 200
 ) -> Callable[[_View], _View]:
-    return extend_schema(request=asked, responses={status: _with_warnings(answer)}, parameters=[_KEY])
+    saved = _with_warnings(answer)  # type: ignore[arg-type]
+    return extend_schema(request=asked, responses={status: saved}, parameters=[_KEY])
 
 
 @cache

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from billing.models import Folio
@@ -24,8 +24,8 @@ from reservations.housing.states import room_states
 from reservations.housing.work import RoomToday, order_of_work
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
-from resort.core import jobs
-from resort.core.models import Job, Property
+from resort.core import jobs, outbox
+from resort.core.models import Job, Mail, Property
 from resort.core.text import plural
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
@@ -134,6 +134,10 @@ class Today:
     @cached_property
     def notices(self) -> list[Notice]:
         return list(unseen()[:30])
+
+    @cached_property
+    def failed_mail(self) -> QuerySet[Mail]:
+        return outbox.failed()
 
     @cached_property
     def dirty_rooms(self) -> int:

@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from inquiries.handling import note_booking
 from reservations.contact import Contact, ContactDiffers, Difference, differences, settle_contact
 from reservations.forms.booking import BookingForm
 from reservations.forms.reservation import SaleForm
@@ -99,6 +100,9 @@ class BookingPage:
                 override=self.sale.cleaned_data["override"],
                 expected_total=self.sale.cleaned_data["expected_total"],
             )
+        if inquiry_id := id_in(self.request, "inquiry"):
+            read_up_to = id_in(self.request, "read")
+            note_booking(inquiry_id=inquiry_id, reservation=booked, user=user, read_up_to=read_up_to)
         return booked, contact
 
     def _show_booked(self, reservation: Reservation, contact: Contact) -> HttpResponse:

@@ -88,6 +88,14 @@ def test_dates_changed_as_shown(guest):
     assert (Stay.objects.get().arrival, Stay.objects.get().departure) == (day(30), day(32))
 
 
+def test_a_change_that_is_sent_twice_is_confirmed_although_no_further_one_is_allowed(guest):
+    set_terms(free_days=7, fee_percent=50)
+    address = f"{guest.book().get_absolute_url()}dates/"
+    sent = inputs(guest.get(f"{address}?{query(3)}"))
+    for _ in range(2):
+        assert notes(guest.post(address, sent, follow=True)) == ["Your dates are changed."]
+
+
 def test_the_dates_that_are_booked_are_no_change(guest):
     page = guest.get(f"{guest.book().get_absolute_url()}dates/?{query(10)}")
     assert "Confirm the change" not in page.text

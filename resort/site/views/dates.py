@@ -22,6 +22,9 @@ from resort.workflows import self_service
 @guest_page()
 def dates_page(request: GuestRequest, token: str) -> HttpResponse:
     summary = confirmed_or_404(request, token)
+    # Sent twice. The new dates may be too near for another change, which must not read as a refusal.
+    if {_shown(room.stay.arrival, room.stay.departure) for room in summary.kept} == {_sent_dates(request)}:
+        return back_to_booking(summary.booking, "done", "changed")
     if not (stays := self_service.changeable(summary)):
         return not_online(request, token)
     data = request.POST or (request.GET if "arrival" in request.GET else None)
@@ -65,6 +68,10 @@ def _confirm(request: GuestRequest, summary: Summary, arrival: date, departure: 
     except PriceChanged:
         return _("The price is not the one that you saw. Please check the total, and confirm again.")
     return ""
+
+
+def _sent_dates(request: GuestRequest) -> str:
+    return f"{request.POST.get('arrival')}/{request.POST.get('departure')}"
 
 
 def _shown(arrival: date, departure: date) -> str:

@@ -11,6 +11,8 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.update(
     worker_pool="resort.core.pool:WorkerPool",
     worker_enable_remote_control=False,
+    # In KiB. Only a child that has scored, trained or imported passes it, and so hands that memory back.
+    worker_max_memory_per_child=190_000,
 )
 
 

@@ -11,8 +11,8 @@ from django.urls import reverse
 
 from resort.core.lock_waits import limit_waiting
 
-# Its length is not known until it is read, so no upload is taken this way.
-_MOST_CHUNKED_BYTES = 1_000_000
+# Its length is not known until it is read, so nothing larger than a portal's message is taken this way.
+_MOST_CHUNKED_BYTES = 10_010_000
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
 _django = get_wsgi_application()

@@ -64,11 +64,8 @@ def service_commands(bind: str) -> dict[str, list[str]]:
             *worker,
             "--queues=general",
             "--hostname=general@%h",
-            "--include=inquiries.training",
             # Only one import runs at a time, so the second slot is always free for scoring.
             "--concurrency=2",
-            # In KiB, with what it shares. Scoring stays well below; a large import hands its memory back.
-            "--max-memory-per-child=350000",
         ],
         "training": [
             "nice",
@@ -79,8 +76,6 @@ def service_commands(bind: str) -> dict[str, list[str]]:
             "--queues=training",
             "--hostname=training@%h",
             "--concurrency=1",
-            # Any training passes this, so its libraries leave with the child.
-            "--max-memory-per-child=160000",
         ],
         "beat": [*celery, "--app=resort.beat", "beat", "--scheduler=celery.beat.Scheduler"],
     }

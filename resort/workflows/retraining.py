@@ -5,7 +5,7 @@ import time
 from forecasting.training import publish_forecast
 from inquiries import training
 from inquiries.comparing import request_due_comparison
-from inquiries.queue import open_inquiries
+from inquiries.queue import to_score
 from resort.core import jobs
 from resort.core.errors import Refusal
 from resort.core.models import Job, Property
@@ -37,7 +37,7 @@ def run_nightly(job: Job, progress: Progress) -> None:
 
 
 def _rescore() -> str:
-    count = training.score(open_inquiries(Property.current()))
+    count = training.score(to_score(Property.current()))
     return f"{plural(count, 'open inquiry', 'open inquiries')} scored."
 
 

@@ -6,12 +6,13 @@ Numerical libraries are imported inside the tasks, so that each worker loads onl
 from functools import lru_cache
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from inquiries.intake.polling import is_poll_due, poll_sources
 from inquiries.matching import mark_sold_out, match_reservations
-from inquiries.models import ScoringModel
+from inquiries.models import Inquiry, ScoringModel
 from inquiries.offers.following_up import follow_up
-from inquiries.queue import open_inquiries
+from inquiries.queue import open_inquiries, to_score
 from online.letters.reminders import send_reminders
 from online.limits import forget_visitors
 from reservations.channels.polling import due_feeds, poll_feeds
@@ -21,6 +22,7 @@ from resort.core import jobs, outbox
 from resort.core.backups.saving import run_nightly_backup
 from resort.core.broker import wake_worker
 from resort.core.importing.uploads import forget_old_uploads
+from resort.core.locks import try_lock
 from resort.core.models import Job, Property
 from resort.workflows import card_payments, imports, nightly
 from resort.workflows.checkout import forget_abandoned_checkouts
@@ -109,19 +111,29 @@ def run_job(job_id: int) -> None:
 @app.task(name="score_new_inquiries")
 def score_new_inquiries() -> None:
     house = Property.current()
-    unscored = open_inquiries(house).filter(scored_at=None)
-    newest = unscored.order_by("id").values_list("id", flat=True).last()
+    unscored = to_score(house).filter(scored_at=None)
+    newest = open_inquiries(house).order_by("id").values_list("id", flat=True).last()
     _follow_the_books(house.catalogue_stamp, house.desk_stamp, newest)
-    if not unscored.exists():
+    with try_lock("scoring") as held:
+        if held and unscored.exists():
+            _score(unscored)
+
+
+def _score(unscored: QuerySet[Inquiry]) -> None:
+    """Loading the scorer takes seconds, so it is not loaded only to learn again that it is out of date."""
+    model_id = ScoringModel.objects.order_by("id").values_list("id", flat=True).last()
+    replacement = f"nightly:replace-model-{model_id}"
+    if Job.objects.filter(key=replacement).exists():
         return
     from inquiries.scoring.scorer import OutdatedModel
     from inquiries.training import score
 
     try:
-        score(unscored)
+        # More may come in meanwhile.
+        while score(unscored.all()):
+            pass
     except OutdatedModel:
-        key = f"nightly:replace-model-{ScoringModel.objects.latest('id').pk}"
-        jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="The stored inquiry model is out of date")
+        jobs.request(kind=Job.Kind.NIGHTLY, key=replacement, reason="The stored inquiry model is out of date")
 
 
 @lru_cache(maxsize=1)

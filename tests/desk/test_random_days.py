@@ -81,7 +81,8 @@ def check_claim(address, fields, message):
         assert booked.groups() == (one(fields["name"]), made.reference)
         assert (made.guest.name, dates_of(made.stays.get())) == (booked[1], dates_in(fields, "rooms-0-"))
     elif message.startswith("The change is saved."):
-        assert dates_of(stay) == dates_in(fields)
+        # Once the guests have come, the form has no arrival.
+        assert dates_of(stay) == dates_in({"arrival": stay.arrival} | fields)
         assert stay.nights.filter(released_on=None).count() == stay.length
     elif " is cancelled." in message:
         assert stay.status == "cancelled"

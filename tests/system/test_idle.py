@@ -1,7 +1,7 @@
 """An installation with nothing to do leaves the machine alone, and still reacts at once."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
@@ -28,6 +28,17 @@ def general_worker(server):
     return {pid for pid, command in descendants(server.process.pid).items() if "--queues=general" in command}
 
 
+def has_loaded(server, library):
+    with suppress(OSError):
+        return any(library in Path(f"/proc/{pid}/maps").read_text() for pid in general_worker(server))
+    # A child has just ended.
+    return True
+
+
+def test_scoring_loads_no_torch(installation):
+    assert installation.python("import sys, inquiries.training; print('torch' in sys.modules)") == "False"
+
+
 def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
     with mail_server() as inbox:
         resort = Installation(
@@ -44,17 +55,19 @@ def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
                     "SELECT chance FROM inquiries_inquiry WHERE guest = 'Ada'"
                 ).fetchone()[0]
 
+            resort.python(NEW_REQUEST)
+            assert wait_for(chance, "a score") > 0.3
+            wait_for(lambda: not has_loaded(server, "sklearn"), "the scorer's memory to be handed back")
             started = wait_for(lambda: len(found := general_worker(server)) == 3 and found, "the worker")
+
             (broker / "0_empty.general.msg").touch()
             (broker / "1_half.general.msg").write_text('{"body": "W1tdLCB7')
-            resort.python(f"{NEW_REQUEST}; {TICKS}")
-            assert wait_for(chance, "a score") > 0.3
             resort.python(f"{DUE_MAIL}\n{TICKS}")
             wait_for(lambda: inbox.messages, "the mail")
             wait_for(lambda: not list(broker.glob("*.general.msg")), "the ticks")
 
             assert general_worker(server) == started
-            assert not any("libtorch" in Path(f"/proc/{pid}/maps").read_text() for pid in started)
+            assert not has_loaded(server, "numpy")
             assert {path.name for path in broker.glob("*.broken")} == {
                 "0_empty.general.broken",
                 "1_half.general.broken",

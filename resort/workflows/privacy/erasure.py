@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
+from inquiries.handling import Mark, mark_inquiry
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.options import end_quotations
 from online.models import Booking
@@ -97,7 +98,7 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
         if erasure.obstacle:
             raise Refusal(erasure.obstacle)
         for inquiry in erasure.records.inquiries:
-            end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+            _close(inquiry, user)
         _delete_rows(erasure)
         _empty_own_fields(erasure.records)
         for mention in found:
@@ -109,6 +110,13 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
         audit.trail(guest).delete()
         guest.delete()
         catalogue.changed()
+
+
+def _close(inquiry: Inquiry, user: User | None) -> None:
+    """Nobody could answer it any more."""
+    end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
+    if inquiry.needs_answer:
+        mark_inquiry(inquiry, Mark.ANSWERED if inquiry.booked_at else Mark.LOST, user=user)
 
 
 def _delete_rows(erasure: Erasure) -> None:

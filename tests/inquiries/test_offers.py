@@ -201,3 +201,10 @@ def test_a_request_is_not_sold_out_by_its_own_option(inquiry):
     sell(*[wish(20)] * 9, wish(20, kind="STE"), name="Other Guest")
     mark_sold_out(Property.current())
     assert not Inquiry.objects.get().is_sold_out
+
+
+def test_a_party_that_fits_only_rooms_of_two_types_is_pointed_out(inquiry, as_role):
+    sell(*[wish(20)] * 9, wish(20, kind="STE"), name="Other Guest")
+    Inquiry.objects.update(adults=room_type("STE").max_adults + 1)
+    page = as_role("front_desk").get(f"/inquiries/{inquiry.pk}/offers/")
+    assert "fits into 2 rooms of different types" in page.text

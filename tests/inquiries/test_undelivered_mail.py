@@ -1,8 +1,12 @@
 """Mail that does not reach the guest."""
 
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from inquiries.handling import record_inquiry, reply
 from inquiries.models import Inquiry
@@ -173,3 +177,11 @@ def test_a_sent_mail_is_not_said_to_be_tried_again(house, smtp, as_role):
     mail = write(house, "ada@example.com")
     outbox.send_due()
     assert "tried again" not in as_role("front_desk").post(f"/outbox/{mail.pk}/", follow=True).text
+
+
+def test_confirmations_stored_without_a_kind_are_recognised(house, staff, reservation):
+    confirm(reservation, staff), write(house, "ada@example.com")
+    Mail.objects.update(kind="")
+    migration = import_module("resort.core.migrations.0007_undelivered_mail")
+    migration.mark_confirmations(apps, SimpleNamespace(connection=connection))
+    assert [mail.kind for mail in Mail.objects.order_by("id")] == ["confirmation", ""]

@@ -19,6 +19,7 @@ from reservations.models import Guest, Reservation
 from reservations.selling import booking
 from resort.core.errors import Refusal
 from resort.core.models import Mail, Property
+from resort.desk.prefill import as_posted
 from resort.workflows.quotations import accept
 from tests.support.desk import pass_time, wish
 from tests.support.files import day
@@ -63,6 +64,16 @@ def test_no_mail_goes_unseen_when_its_writer_books(staff):
     assert (won, won.state, won.reservation) == (question, "booked", reservation)
     reply(inquiry=won, subject="Yes", text="It is.", user=staff["front_desk"])
     assert waiting() == []
+
+
+def test_booking_from_the_requests_page_answers_it(as_role):
+    inquiry = record_inquiry(**ZOE, **STAY, message="A quiet room, please.")
+    desk = as_role("front_desk")
+    address = desk.get(inquiry.get_absolute_url()).context["book"]
+    page = desk.get(address).context
+    forms = [page["page"].form, page["sale"], page["rooms"].management_form, *page["rooms"]]
+    desk.post(address, as_posted(*forms) | {"expected_total": "200"})
+    assert (Inquiry.objects.get().reservation, waiting()) == (Reservation.objects.get(), [])
 
 
 def test_a_request_without_a_question_is_settled_by_its_booking():
@@ -147,6 +158,10 @@ class Desk:
         self.clerk = clerk
         self.owed = set()
 
+    def closed_and_won(self):
+        won = Inquiry.objects.filter(answered_at=None).exclude(booked_at=None)
+        return set(won.values_list("pk", flat=True))
+
     def writes(self, text="Is there a lift?", **headers):
         self.owed.add(receive(letter(text, **headers)).pk)
 
@@ -204,7 +219,7 @@ class Desk:
                 self.owed.remove(max(self.owed))
 
 
-STEPS = [name for name in vars(Desk) if not name.startswith("_")]
+STEPS = [name for name in vars(Desk) if not name.startswith("_") and name != "closed_and_won"]
 
 
 @settings(max_examples=60, phases=[Phase.explicit, Phase.generate])
@@ -218,7 +233,9 @@ def test_no_mail_goes_unseen_whatever_happens(clock, staff, steps):
         with transaction.atomic():
             for step in steps:
                 getattr(desk, step)()
-                assert {inquiry.pk for inquiry in waiting()} == desk.owed, f"At {step}, of: {' '.join(steps)}"
+                queued = {inquiry.pk for inquiry in waiting()}
+                # What was closed without an answer is shown again if its writer books after all.
+                assert desk.owed <= queued <= desk.owed | desk.closed_and_won(), " ".join(steps)
             transaction.set_rollback(True)
     finally:
         clock.now = start

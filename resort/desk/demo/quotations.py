@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from email.message import EmailMessage
+from email.utils import formataddr
 from random import Random
 
 from django.utils import timezone
@@ -13,6 +14,7 @@ from inquiries.offers.drafting import draft
 from inquiries.offers.sending import send_quotation
 from inquiries.queue import to_answer
 from online.letters.wording import wording_of
+from reservations.models import Stay
 from resort.core.bulk import update_rows
 from resort.core.models import Property, User
 
@@ -27,6 +29,7 @@ _MAILS = {
         "Buongiorno,\n\nvorrei una camera per me e mia moglie dal {0:%d/%m} al {1:%d/%m}. Grazie!",
     ),
 }
+_ABOUT_A_BOOKING = "Hello,\n\nwe will arrive late in the evening. Can we still get dinner? (Simulated mail)"
 _Loss = Inquiry.Loss
 _LOSSES = {_Loss.NO_ANSWER: 12, _Loss.PRICE: 4, _Loss.ELSEWHERE: 3, _Loss.PLANS: 2, _Loss.UNSUITABLE: 1}
 
@@ -46,7 +49,17 @@ def work_the_queue(user: User) -> None:
             letter = {"language": "en", "subject": wording.subject, "body": wording.body, "origin": ""}
             send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, seen=None, **letter)
     for weeks, (sender, (subject, text)) in enumerate(_MAILS.items(), start=5):
-        mail, arrival = EmailMessage(), house.business_date + timedelta(weeks=weeks)
-        mail["From"], mail["Subject"] = sender, subject
-        mail.set_content(text.format(arrival, arrival + timedelta(7)))
-        receive_mail(MailMessage.from_bytes(bytes(mail)))
+        arrival = house.business_date + timedelta(weeks=weeks)
+        _receive(sender, subject, text.format(arrival, arrival + timedelta(7)))
+    coming = Stay.objects.filter(status=Stay.Status.CONFIRMED, arrival__gt=house.business_date)
+    stay = coming.filter(reservation__guest__email__contains="@").order_by("arrival", "id").first()
+    if stay and (guest := stay.reservation.guest):
+        _receive(formataddr((guest.name, guest.email)), f"Booking {stay.reservation}", _ABOUT_A_BOOKING)
+
+
+def _receive(sender: str, subject: str, text: str) -> None:
+    mail = EmailMessage()
+    mail["From"] = sender
+    mail["Subject"] = subject
+    mail.set_content(text)
+    receive_mail(MailMessage.from_bytes(bytes(mail)))

@@ -45,6 +45,7 @@ def write_letter(kind: str, booking: Booking, house: Property, *, user: User | N
         subject=filled(wording.subject, values),
         body=filled(wording.body, values) + postscript,
         about=booking.reservation,
+        kind=kind,
         user=user,
         file_name=f"{slugify(str(booking))}.ics" if file else "",
         file=file,

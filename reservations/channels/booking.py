@@ -31,7 +31,7 @@ def book_block(
 ) -> Reservation:
     """For all of a block, or for one guest's part of it.
 
-    The portal has sold it already, so neither restrictions nor the desk's discount limit apply.
+    The portal has sold it already, so no restriction, discount limit or lack of rooms applies.
     """
     with at_the_desk() as house:
         nights = _take_out(feed, arrival, departure)
@@ -52,7 +52,13 @@ def book_block(
         proposals = [
             replace(each, broken_rules=[]) for each in booking.propose(house, reservation, [wish], None)
         ]
-        booking.book(reservation=reservation, guest=Guest(name=name), promised=proposals, user=user)
+        booking.book(
+            reservation=reservation,
+            guest=Guest(name=name),
+            promised=proposals,
+            is_sold_already=True,
+            user=user,
+        )
         _put_back(nights, reservation.stays.get())
         give_listed_rooms(house)
         log(reservation, f"Made from a block of {feed} {nights[0].code}".strip(), user=user)

@@ -123,6 +123,7 @@ def _with_warnings(answer: type[BaseSerializer[Any]]) -> type:
     """For the schema, which takes a component's name from its class."""
     warnings = serializers.ListField(
         child=serializers.CharField(),
+        required=False,
         help_text="What a page would have asked about first, such as other guests who were moved.",
     )
     return type(f"Saved{answer.__name__}", (answer,), {"warnings": warnings})

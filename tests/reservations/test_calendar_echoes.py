@@ -144,3 +144,11 @@ def test_a_calendar_is_added_and_removed_once(rates, as_role):
     address = Feed.objects.get().get_absolute_url()
     pages = [manager.post(address, {"remove": ""}, follow=True).text for _ in range(2)]
     assert "The calendar is removed" in pages[0] and "done already" in pages[1]
+
+
+def test_a_block_in_an_oversold_type_becomes_a_reservation_and_stays_an_oversale(rates, as_role):
+    sell(wish(3, 2, "STE"), wish(3, 2, "STE"))
+    feed = add_feed("Booking.com", None)
+    take_calendar(feed, calendar((3, 5)))
+    assert (booked(feed, 3, 5).status, free(3, "STE"), blocks()) == ("confirmed", -1, [])
+    assert "oversold" in as_role("front_desk").get("/").text.lower()

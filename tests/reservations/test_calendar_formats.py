@@ -144,6 +144,7 @@ def test_staff_are_asked_about_nights_that_the_horizon_swallows(feed, as_role):
         2,
         True,
     )
+    assert "1 block may be a guest" in clerk.get("/").text
     booked(feed, 196, 198)
     clerk.post(
         "/calendars/", {"only_closed": "", "feed": feed.pk, "arrival": day(198), "departure": day(200)}

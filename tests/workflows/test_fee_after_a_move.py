@@ -75,6 +75,7 @@ def test_move_then_cancel_on_the_guests_page():
     booking = guest.book()
     stay = booking.reservation.stays.get()
     move(stay, 100, 2)
+    assert "Cancelling costs €200.00" in guest.get(booking.get_absolute_url()).text
     address = f"{booking.get_absolute_url()}cancel/"
     guest.post(address, {f"room{stay.pk}": "0"})
     assert Stay.objects.get().status == "confirmed"

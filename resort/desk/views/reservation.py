@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.deposits import deposits_of
 from billing.statement import Statement
+from inquiries.booked_guests import messages_about
 from online.links import booking_of
 from reservations import lists
 from reservations.ages import format_ages
@@ -60,6 +61,8 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
         }
     if request.user.may(Right.SEE_MAIL):
         context |= {"booking": booking_of(reservation), "mails": mail_about(reservation)}
+    if request.user.may(Right.SEE_INQUIRIES):
+        context["guest_messages"] = messages_about(reservation)
     return render(request, "reservations/reservation.html", context)
 
 

@@ -26,6 +26,8 @@ class Terms:
     deposit_due: str = ""
     # What cancelling cost, night by night, when the stay was moved. It costs no less afterwards.
     carried: Sequence[str] = ()
+    # What changes of tax have added to the total since it was booked. The deposit does not grow with it.
+    later_taxes: str = ""
 
     @classmethod
     def of(cls, plan: RatePlan | None, today: date) -> "Terms":
@@ -42,8 +44,9 @@ class Terms:
 
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
-        if not self.carried:
-            del stored["carried"]
+        for name in ("carried", "later_taxes"):
+            if not stored[name]:
+                del stored[name]
         return stored
 
     def carrying(self, fees: Sequence[Decimal]) -> "Terms":
@@ -65,7 +68,8 @@ class Terms:
 
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
-        amount = round_money(quote.total * Decimal(self.deposit_percent) / 100, quote.currency)
+        booked = max(quote.total - max(Decimal(self.later_taxes or 0), ZERO), ZERO)
+        amount = round_money(booked * Decimal(self.deposit_percent) / 100, quote.currency)
         return (min(date.fromisoformat(self.deposit_due), arrival), amount) if amount else None
 
     def fee_on(self, day: date, arrival: date, quote: Quote) -> Decimal:

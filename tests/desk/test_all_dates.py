@@ -108,7 +108,7 @@ def test_the_api_changes_all_rooms_or_none_and_reports_the_fee(api):  # noqa: F8
     family = sell(wish(), wish())
     address = f"reservations/{family[0].reservation_id}/dates/"
     later = {"arrival": day(93), "departure": day(95)}
-    assert "The total is €400.00" in api("post", address, later | {"expected_total": 390}).text
+    assert api("post", address, later | {"expected_total": 390}).json()["error"]["code"] == "price_changed"
     assert dates_of(*family) == [(day(3), day(5))] * 2
     assert api("post", address, later).json()["warnings"] == ["Cancelling will still cost at least €400.00."]
     assert dates_of(*family) == [(day(93), day(95))] * 2

@@ -45,7 +45,7 @@ def unpaid_deposits(house: Property) -> list[Instalment]:
         | Q(reservation__in=asked.values("folio__reservation"))
     )
     blocks = Block.objects.filter(
-        pk__in=asked.values("folio__block"), lines__arrival__gte=house.business_date
+        pk__in=asked.values("folio__block"), lines__arrival__gte=house.business_date, cancelled_on=None
     )
     owing = (row for row in _schedule(list(stays), list(blocks.distinct()), house) if row.unpaid)
     return sorted(owing, key=lambda row: (row.due_on, row.owner.pk))

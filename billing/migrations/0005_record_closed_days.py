@@ -1,7 +1,9 @@
 """Records the days that are closed already, as their reports stand."""
 
 from collections import Counter, defaultdict
+from datetime import date
 from decimal import Decimal
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Sum, Value
@@ -11,14 +13,14 @@ from resort.core.money import round_money
 from resort.core.text import keyword
 
 
-def record_closed_days(apps, schema_editor):
+def record_closed_days(apps: Any, schema_editor: Any) -> None:
     if house := apps.get_model("core", "Property").objects.first():
         record_statistics(apps, house.business_date)
         record_commissions(apps, house)
         leave_out_closed_rooms(apps)
 
 
-def record_statistics(apps, today):
+def record_statistics(apps: Any, today: date) -> None:
     Statistic = apps.get_model("billing", "Statistic")
     lines = apps.get_model("billing", "Line").objects.all()
     postings = apps.get_model("billing", "Posting").objects.filter(is_withdrawn=False, date__lt=today)
@@ -28,9 +30,9 @@ def record_statistics(apps, today):
         row[:2]: row[2] for row in nights.filter(stay__in=billed).values_list("stay", "date", "room_type")
     }
     # By stay, night and room type.
-    rows = defaultdict(Counter)
+    rows: dict[tuple[int, date, int | None], Counter[str]] = defaultdict(Counter)
 
-    arrived = Counter()
+    arrived: Counter[int] = Counter()
     lodging = postings.filter(item="lodging").order_by("date")
     for stay, night, guests, amount, is_complimentary in lodging.values_list(
         "stay", "date", "guests", "amount", "stay__is_complimentary"
@@ -72,7 +74,7 @@ def record_statistics(apps, today):
     )
 
 
-def record_commissions(apps, house):
+def record_commissions(apps: Any, house: Any) -> None:
     Commission = apps.get_model("billing", "Commission")
     companies = apps.get_model("reservations", "Company").objects.order_by("search_name").in_bulk()
     portals = {keyword(company.name): company for company in companies.values() if company.kind == "portal"}
@@ -82,8 +84,8 @@ def record_commissions(apps, house):
         stay__departure__lt=house.business_date,
         stay__status__in=["stayed", "cancelled", "no_show", "expired"],
     )
-    nets = defaultdict(Decimal)
-    grosses = defaultdict(Decimal)
+    nets: dict[int, Decimal] = defaultdict(Decimal)
+    grosses: dict[int, Decimal] = defaultdict(Decimal)
     by_tax = lines.values_list("stay", "tax_percent", "tax_included")
     for stay, percent, is_included, net, amount in by_tax.annotate(Sum("net"), Sum("amount")):
         nets[stay] += net
@@ -114,7 +116,7 @@ def record_commissions(apps, house):
     Commission.objects.bulk_create(rows, batch_size=500)
 
 
-def leave_out_closed_rooms(apps):
+def leave_out_closed_rooms(apps: Any) -> None:
     audits = apps.get_model("billing", "NightAudit").objects
     for closure in apps.get_model("reservations", "Closure").objects.all():
         for audit in audits.filter(day__range=(closure.first_night, closure.last_night)):

@@ -106,8 +106,8 @@ def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
     closed = Commission.objects.filter(day__range=query.days).values_list(
         "broker", "stay__reservation", "stay__reservation__reference", "percent", "departure"
     )
-    for *claim, departure, base in closed.annotate(Sum("base")):
-        yield _Claim(*claim), departure, base
+    for *parties, departure, base in closed.annotate(Sum("base")):
+        yield _Claim(*parties), departure, base
     if query.last < query.house.business_date:
         return
     for row in _unrecorded(query.house):

@@ -194,7 +194,7 @@ def _supply(query: Query) -> dict[tuple[date, int], int]:
     start = min(first_night() or today, today)
     counted = dict(NightAudit.objects.filter(day__range=query.days).values_list("day", "sizes"))
     past_sizes = PastSetup(query.house).sizes
-    supply = {}
+    supply: dict[tuple[date, int], int] = {}
     for night in nights_between(query.first, query.last + timedelta(1)):
         if counted.get(night):
             supply |= {(night, type_id): rooms for type_id, rooms in counted[night] if rooms}

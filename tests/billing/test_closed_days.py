@@ -276,7 +276,9 @@ class Hotel(Desk):
         check_out(stay=stay, user=manager(), override="Later", left_on_time=True, invoice=True)
 
     def do_undo_check_out(self):
-        undo_check_out(stay=self.any(Stay.objects.filter(status="stayed").order_by("id")), user=None)
+        stay = self.any(Stay.objects.filter(status="in_house").order_by("id"))
+        check_out(stay=stay, user=manager(), override="Later")
+        undo_check_out(stay=stay, user=None)
 
     def do_change_details(self):
         values = [{"agent_id": self.agent.pk}, {"agent_id": None}, {"commission": D(7)}, {"segment": "Golf"}]

@@ -53,7 +53,7 @@ def bill_the_past(user: User) -> None:
             return ledger
 
         regular = random.choice(companies)
-        paid_together = []
+        paid_together: list[Invoice] = []
         for age in sorted({*_DAYS_UNPAID, *_DAYS_PAID_TOGETHER}, reverse=True):
             left = stays.filter(status=Stay.Status.STAYED, departure__lte=now.today - timedelta(age))
             unbilled = left.exclude(

@@ -49,12 +49,15 @@ def reservation_meant(address: str, text: str, wanted: Suggestion, today: date) 
 
 def reservation_of(mail: Mail) -> Reservation | None:
     """That which one of our letters or invoices was about."""
-    ids = {
-        Reservation._meta.label_lower: Reservation.objects.filter(pk=mail.about_id).values("pk"),
-        Folio._meta.label_lower: Folio.objects.filter(pk=mail.about_id).values("reservation"),
-        Invoice._meta.label_lower: Invoice.objects.filter(pk=mail.about_id).values("folio__reservation"),
-    }
-    return Reservation.objects.filter(pk__in=ids.get(mail.about_type, [])).first()
+    if mail.about_type == Reservation._meta.label_lower:
+        return Reservation.objects.filter(pk=mail.about_id).first()
+    if mail.about_type == Folio._meta.label_lower:
+        folios = Folio.objects.filter(pk=mail.about_id)
+    elif mail.about_type == Invoice._meta.label_lower:
+        folios = Folio.objects.filter(pk__in=Invoice.objects.filter(pk=mail.about_id).values("folio"))
+    else:
+        return None
+    return Reservation.objects.filter(pk__in=folios.values("reservation")).first()
 
 
 def messages_about(reservation: Reservation) -> QuerySet[Message]:

@@ -19,7 +19,7 @@ def note_not_delivered(*, mail: Mail, **_: object) -> None:
             return
         inquiry = sent.inquiry
         add_message(inquiry, Message.Way.EVENT, mail.error, subject=f"Not delivered to {mail.to}", mail=mail)
-        if _was_only_answer(inquiry, sent):
+        if _was_only_answer(inquiry, sent, mail):
             set_fields(inquiry, answered_at=None)
         if inquiry.lost_because == Inquiry.Loss.NO_ANSWER:
             set_fields(inquiry, lost_at=None, lost_because="")
@@ -50,7 +50,8 @@ def _is_about_inquiry(mail: Mail) -> bool:
     return Message.objects.filter(mail=mail).exists()
 
 
-def _was_only_answer(inquiry: Inquiry, sent: Message) -> bool:
+def _was_only_answer(inquiry: Inquiry, sent: Message, mail: Mail) -> bool:
     """Not if a clerk had answered before, as by phone, or another mail has gone out."""
     answered_before = inquiry.answered_at and inquiry.answered_at < sent.at
-    return not answered_before and not outbox.mail_about(inquiry).exclude(sent_at=None).exists()
+    others = outbox.mail_about(inquiry).exclude(pk=mail.pk)
+    return not answered_before and not others.exclude(sent_at=None).exists()

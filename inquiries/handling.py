@@ -198,9 +198,9 @@ def _has_its_stay(inquiry: Inquiry) -> bool:
     if not inquiry.reservation_id:
         return False
     stays = Stay.objects.filter(reservation=inquiry.reservation_id, status__in=Stay.SOLD)
-    if not inquiry.quotations.filter(booking__reservation=inquiry.reservation_id).exists():
-        stays = stays.filter(arrival=inquiry.arrival, departure=inquiry.departure)
-    return stays.exists()
+    if inquiry.quotations.filter(booking__reservation=inquiry.reservation_id).exists():
+        return stays.exists()
+    return (inquiry.arrival, inquiry.departure) in stays.values_list("arrival", "departure")
 
 
 def lost(inquiry: Inquiry, because: str) -> None:

@@ -5,6 +5,7 @@ import uuid
 from dataclasses import dataclass
 from datetime import date, timedelta
 from email.message import Message as Source
+from typing import Any
 
 from django.utils import timezone
 from imap_tools import MailMessage
@@ -46,13 +47,13 @@ class _Letter:
     # The Message-IDs of the mail that it answers, or reports on.
     answers: list[str]
 
-    def record(self, **values: object) -> Inquiry:
+    def record(self, **values: Any) -> Inquiry:
         return record_inquiry(
             guest=self.name,
             email=self.address,
             source=SOURCE,
             message=self.text[:MAX_MESSAGE] or self.subject,
-            **values,  # type: ignore[arg-type]
+            **values,
         )
 
 
@@ -106,6 +107,9 @@ def _take_letter(letter: _Letter, today: date) -> Inquiry:
 
 def _take_bounce(letter: _Letter, *, has_failed: bool) -> Inquiry:
     ours = Mail.objects.filter(message_id__in=letter.answers).order_by("id").last()
+    if ours and not outbox.readable().filter(pk=ours.pk).exists():
+        # A bounce quotes the mail, and with a password link a clerk could become the manager.
+        letter.text = f"[A mail to {ours.to} has come back. Its text is for them alone.]"
     if ours and has_failed:
         outbox.give_up(ours, "It came back from the recipient's mail server.")
     if inquiry := _thread_of(letter):

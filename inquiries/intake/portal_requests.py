@@ -86,7 +86,7 @@ def _record(portal: Portal, item: ota.GuestRequest, stay: dict[str, Any], today:
     else:
         kind = Inquiry.Kind.OTHER
     is_clear = stay.get("arrival", date.min) >= today and "departure" in stay and not item.is_flexible
-    values = {"guest": ""} | stay | {"message": stay.get("message", "")[:MAX_MESSAGE]}
+    values: dict[str, Any] = {"guest": ""} | stay | {"message": stay.get("message", "")[:MAX_MESSAGE]}
     return record_inquiry(**values, source=portal.name, kind=kind, is_unconfirmed=not is_clear)
 
 

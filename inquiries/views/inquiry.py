@@ -142,7 +142,7 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     last = inquiry.messages.filter(way=Message.Way.IN).last()
     subject = (
         f"Re: {last.subject.removeprefix('Re: ')}"
-        if last and last.thread_id.startswith("<")
+        if last and "@" in last.sender and last.subject
         else request.house.name
     )
     # Whoever wrote last may not be the guest, as after a forward.

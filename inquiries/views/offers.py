@@ -195,7 +195,7 @@ class Editor:
             )
             show_refusal(self.letter, Refusal(f"{about}{refusal}", field=refusal.field))
             return False
-        made = quotation and f"The offer is made. {mailed(mail_about(self.inquiry)[0])}"
+        made = f"The offer is made. {mailed(mail_about(self.inquiry)[0])}" if quotation else None
         tell_outcome(request, made)
         return True
 

@@ -21,7 +21,7 @@ from resort.core.text import one_line
 TRIED_FOR = timedelta(days=3)
 _LONGEST_PAUSE = timedelta(minutes=10)
 
-# For the packages above this one. Each is sent with the `mail`, in the transaction that records it.
+# For the packages above this one. Each is sent with the `mail`.
 not_delivered = Signal()
 delivered = Signal()
 
@@ -93,9 +93,7 @@ def dismiss(mails: QuerySet[Mail]) -> int:
 
 def give_up(mail: Mail, error: str) -> None:
     """Also for a mail that the server took, and that has come back."""
-    with transaction.atomic():
-        _update(mail, sent_at=None, next_attempt_at=None, error=error)
-        not_delivered.send(Mail, mail=mail)
+    _report_failure(mail, sent_at=None, next_attempt_at=None, error=error)
 
 
 def due() -> QuerySet[Mail]:
@@ -132,22 +130,28 @@ def _send(mail: Mail, *, server_works: bool) -> Fault | None:
     return None
 
 
-@transaction.atomic
 def _note_fault(mail: Mail, fault: Fault, error: str) -> None:
     pause = min(timedelta(seconds=30 * 2 ** min(mail.attempts, 10)), _LONGEST_PAUSE)
-    _update(
+    note = _report_failure if fault in (Fault.MAIL, Fault.UNCLEAR) else _update
+    note(
         mail,
         next_attempt_at=None if fault is Fault.MAIL else timezone.now() + pause,
         attempts=mail.attempts + 1,
         error=error,
         is_refused=fault in (Fault.ACCOUNT, Fault.UNCLEAR),
     )
-    if fault in (Fault.MAIL, Fault.UNCLEAR):
-        not_delivered.send(Mail, mail=mail)
 
 
 @transaction.atomic
+def _report_failure(mail: Mail, **values: object) -> None:
+    vars(mail).update(values)
+    # Before the row is written: a receiver takes the property's lock, which must come first.
+    not_delivered.send(Mail, mail=mail)
+    _update(mail, **values)
+
+
 def _note_delivery(mail: Mail) -> None:
+    """In no transaction: whatever fails after the first step must not make the mail go twice."""
     now = timezone.now()
     had_trouble = bool(mail.error)
     _update(mail, next_attempt_at=None, sent_at=now, error="", is_refused=False)
@@ -176,7 +180,6 @@ def _message(mail: Mail) -> EmailMessage:
 
 
 def _update(mail: Mail, **values: object) -> None:
-    vars(mail).update(values)
     Mail.objects.filter(pk=mail.pk).update(**values)
 
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from billing.models import Folio
 from inquiries.handling import Mark, mark_inquiry, record_inquiry, reply
 from inquiries.matching import match_reservations
 from inquiries.models import Inquiry
@@ -10,6 +11,7 @@ from inquiries.results import results_by_source
 from online.letters.writing import send_letter
 from reservations.models import Guest, Reservation
 from reservations.selling import booking
+from resort.core import outbox
 from resort.workflows.tasks import score_new_inquiries
 from tests.support.desk import wish
 from tests.support.files import day
@@ -127,3 +129,11 @@ def test_a_wrong_match_is_undone(house, as_role):
     right = book(20)
     match_reservations(house)
     assert Inquiry.objects.get().reservation == right
+
+
+def test_an_answer_to_a_mailed_bill_is_about_its_booking():
+    reservation = book()
+    folio = Folio.objects.get_or_create(reservation=reservation, number=1)[0]
+    ours = outbox.queue(to="accounts@example.com", subject="Bill", body="", about=folio, user=None)
+    answer = letter("Our address is wrong.", From="accounts@example.com", In_Reply_To=ours.message_id)
+    assert receive(answer).reservation == reservation

@@ -185,3 +185,11 @@ def test_confirmations_stored_without_a_kind_are_recognised(house, staff, reserv
     migration = import_module("resort.core.migrations.0007_undelivered_mail")
     migration.mark_confirmations(apps, SimpleNamespace(connection=connection))
     assert [mail.kind for mail in Mail.objects.order_by("id")] == ["confirmation", ""]
+
+
+def test_a_password_link_that_comes_back_is_not_shown(staff):
+    mail = outbox.queue(to="boss@example.com", subject="", body="", about=staff["manager"], user=None)
+    bounce = receive(
+        letter(f"Message-ID: {mail.message_id}\n\n/secret-link/", From="MAILER-DAEMON@x.example")
+    )
+    assert "secret-link" not in bounce.message + bounce.messages.get().text

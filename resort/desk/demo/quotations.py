@@ -4,6 +4,7 @@ from datetime import timedelta
 from email.message import EmailMessage
 from email.utils import formataddr
 from random import Random
+from typing import Any
 
 from django.utils import timezone
 from imap_tools import MailMessage
@@ -46,8 +47,13 @@ def work_the_queue(user: User) -> None:
     wording = wording_of("offer", "en")
     for inquiry in to_answer(house).filter(arrival__gt=house.business_date).order_by("received_at")[:2]:
         if offers := [(offer, None) for offer in draft(inquiry, house)]:
-            letter = {"language": "en", "subject": wording.subject, "body": wording.body, "origin": ""}
-            send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, seen=None, **letter)
+            letter: dict[str, Any] = {
+                "language": "en",
+                "subject": wording.subject,
+                "body": wording.body,
+                "origin": "",
+            }
+            send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, **letter)
     for weeks, (sender, (subject, text)) in enumerate(_MAILS.items(), start=5):
         arrival = house.business_date + timedelta(weeks=weeks)
         _receive(sender, subject, text.format(arrival, arrival + timedelta(7)))

@@ -38,8 +38,8 @@ class WishForm(forms.Form):
     )
     nightly_price = AmountField(label="Own price a night", min_value=0, required=False)
     agreed_total = AmountField(
-        label="Or a total for the stay",
-        help_text="Lodging and board with tax. Extras and city tax come on top.",
+        label="Or agreed total",
+        help_text="With tax, without extras and city tax.",
         min_value=0,
         required=False,
     )

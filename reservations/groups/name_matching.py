@@ -139,6 +139,8 @@ class NameMatcher:
             names.add(fold(row.guest_name))
             # Surname first or last.
             names.update(" ".join(words[turn:] + words[:turn]) for turn in range(len(words)))
+        # A word processor curls the apostrophe in D'Angelo.
+        names |= {name.replace(*marks) for name in names for marks in (("’", "'"), ("'", "’"))}
         emails = {row.email.lower() for row in self._rows if row.email}
         guests = Guest.objects.alias(lower_email=Lower("email"))
         return list(guests.filter(Q(search_name__in=names) | Q(lower_email__in=emails)).order_by("id"))
@@ -153,7 +155,7 @@ def name_key(name: str) -> str:
 
 
 def _words(name: str) -> list[str]:
-    return sorted(name.replace(",", " ").split())
+    return sorted(name.replace(",", " ").replace("’", "'").split())
 
 
 def _spells_better(new: str, old: str) -> bool:

@@ -13,12 +13,14 @@ from reservations.editing import log
 from reservations.models import CityTax, Night, Stay, TaxRate
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
+from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
 from reservations.selling.quoting import Before
 from reservations.turns import stay_batches
 from resort.core.bulk import update_rows
 from resort.core.models import Property, User
 from resort.core.money import format_money
+from resort.core.text import plain_number
 
 TaxRule = TaxRate | CityTax
 BATCH_STAYS = 100
@@ -85,6 +87,13 @@ def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
         stay.extras = [extra.to_json() for extra in quote.extras]
         stay.day_use = quote.day_use_json
         stay.save(update_fields=["extras", "day_use"])
+    added = quote.total - booked.quote.total
+    terms = Terms(**stay.terms or {})
+    # A visitor who has yet to book sees the new total, and owes a deposit on that.
+    if added and terms.deposit_due and not stay.is_checkout:
+        later_taxes = Decimal(terms.later_taxes or 0) + added
+        stay.terms = replace(terms, later_taxes=plain_number(later_taxes)).to_json()
+        stay.save(update_fields=["terms"])
     # A rate for a kind of charge that the stay does not have is no news.
     if quote.lines != booked.quote.lines:
         old = format_money(booked.quote.total, quote.currency)

@@ -70,6 +70,14 @@ def test_a_list_without_accents_or_in_capitals_corrects_nothing(load):
     assert names() == ["Jörg Müller", "Bo Li"]
 
 
+def test_a_curled_apostrophe_makes_no_other_guest(load):
+    profile("Zoë D'Angelo")
+    block = hold_block(2)
+    load(block, "name\nZoë D’Angelo\n")
+    assert load(block, "name\nZoë D’Angelo\n").corrected == 0
+    assert (names(), Guest.objects.count()) == (["Zoë D'Angelo"], 1)
+
+
 def test_guesses_are_shown_first_and_can_be_turned_down(upload):
     block = hold_block(5)
     upload(block, "name\nJan Meier\nBo Li\n")

@@ -9,6 +9,7 @@ import pytest
 from django.apps import apps
 from django.test import Client
 
+from billing.deposits import deposits_of
 from billing.models import Line
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
@@ -22,7 +23,7 @@ from resort.core.models import Property
 from resort.workflows import stays, tax_changes
 from tests.api.conftest import api  # noqa: F401
 from tests.inquiries.test_offers import send, take
-from tests.support.bills import arrive, balance, folio_of, invoice, report, set_tax, standing
+from tests.support.bills import arrive, balance, folio_of, invoice, report, set_tax, set_terms, standing
 from tests.support.desk import change, pass_time, quote_of, sell, wish
 from tests.support.files import day
 
@@ -140,6 +141,13 @@ def test_a_price_that_was_promised_with_its_tax_never_gets_it_on_top(manager):
     stay = sell(wish())
     save(manager, NEW_RATE, rate(13, included=False))
     assert total_and_tax(stay) == (200, D("23.01"))
+
+
+def test_a_deposit_does_not_grow_with_a_later_tax(manager):
+    set_terms(deposit=30)
+    stay = sell(wish())
+    save(manager, NEW_CITY_TAX, city_tax(2))
+    assert [row.amount for row in deposits_of(stay.reservation, Property.current())] == [60]
 
 
 def test_closed_nights_stay_as_posted_and_tonight_follows(as_role, clock):

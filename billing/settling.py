@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from billing.accounts import positions
-from billing.models import Folio, Invoice, Payment
+from billing.models import Folio, Invoice, Method, Payment
 from reservations.pricing.quote import ZERO
 
 
@@ -19,6 +19,14 @@ def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
     for payment in rows:
         if payment.amount < 0:
             left[payment.source_id or 0] += payment.amount
+    # Stripe can take back more than is left of a payment. That uses up what came back to the cards.
+    overdrawn = -sum((rest for rest in left.values() if rest < 0), ZERO)
+    for payment in rows:
+        if payment.method == Method.ONLINE and payment.pk in left:
+            rest = max(left[payment.pk], ZERO)
+            used = min(rest, overdrawn) if payment.source_id else ZERO
+            left[payment.pk] = rest - used
+            overdrawn -= used
     return {payment: left[payment.pk] for payment in rows if payment.pk in left}
 
 
@@ -40,7 +48,7 @@ def unpaid(
     rows = list(invoices)
     meant_for: dict[int | None, Decimal] = defaultdict(Decimal)
     for payment, left in what_is_left(payments).items():
-        meant_for[payment.invoice_id] += max(left, ZERO)
+        meant_for[payment.invoice_id] += left
     owed = {}
     for invoice in reversed(rows):
         if not invoice.credits_id:

@@ -12,6 +12,8 @@ import resort.core.money
 def count_lines_on_their_dates(apps: Any, schema_editor: Any) -> None:
     """Where the reports have had them, so that upgrading moves no month."""
     apps.get_model("billing", "Line").objects.update(counted_on=models.F("date"))
+    # PostgreSQL alters no table whose keys are still to be checked.
+    schema_editor.connection.check_constraints()
 
 
 class Migration(migrations.Migration):

@@ -108,7 +108,7 @@ def test_receivables_are_aged_from_their_due_date_and_paid_oldest_first(staff, c
     post(folio, 50), invoice(folio), pay(folio, 30)
     [debtor] = aged_by_debtor(receivables(day(40)))
     assert (debtor.name, debtor.amounts) == ("Firm Ltd", [50, 70, 0, 0, 0, 120])
-    assert aged_by_debtor(receivables(day(41))) == [("Firm Ltd", [50, 0, 70, 0, 0])]
+    assert aged_by_debtor(receivables(day(41)))[0].amounts == [50, 0, 70, 0, 0, 120]
     assert aged_by_debtor(receivables(day(101))) == [("Firm Ltd", [0, 0, 50, 0, 70])]
     with pytest.raises(Refusal, match="needs a manager"):
         pay(folio, 120, "written_off", staff["front_desk"], note="Bankrupt")

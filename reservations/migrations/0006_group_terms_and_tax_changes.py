@@ -2,11 +2,12 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 import resort.core.money
 
 
-def catch_up_with_taxes(apps, schema_editor):
+def catch_up_with_taxes(apps: StateApps, schema_editor: object) -> None:
     """Stays that were booked before a tax changed still have the old one. The next tick updates them."""
     house = apps.get_model("core", "Property").objects.first()
     booked = apps.get_model("reservations", "Stay").objects.filter(

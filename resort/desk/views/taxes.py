@@ -2,8 +2,8 @@
 
 from django.contrib import messages
 from django.forms import modelform_factory
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
 
 from reservations.models import CityTax, TaxChange, TaxRate
 from reservations.selling.booked_taxes import Reach, TaxRule, reach_of
@@ -26,7 +26,9 @@ _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 @needs(Right.MANAGE_PROPERTY)
 def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpResponse:
     section = SECTIONS[slug]
-    rule = get_object_or_404(_MODELS[slug], pk=pk) if pk else _MODELS[slug]()
+    rule = _MODELS[slug].objects.filter(pk=pk).first() if pk else _MODELS[slug]()
+    if rule is None:
+        raise Http404
     context = {
         "section": section,
         "slug": slug,

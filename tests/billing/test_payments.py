@@ -109,7 +109,7 @@ def test_receivables_are_aged_from_their_due_date_and_paid_oldest_first(staff, c
     [debtor] = aged_by_debtor(receivables(day(40)))
     assert (debtor.name, debtor.amounts) == ("Firm Ltd", [50, 70, 0, 0, 0, 120])
     assert aged_by_debtor(receivables(day(41)))[0].amounts == [50, 0, 70, 0, 0, 120]
-    assert aged_by_debtor(receivables(day(101))) == [("Firm Ltd", [0, 0, 50, 0, 70])]
+    assert aged_by_debtor(receivables(day(101)))[0].amounts == [0, 0, 50, 0, 70, 120]
     with pytest.raises(Refusal, match="needs a manager"):
         pay(folio, 120, "written_off", staff["front_desk"], note="Bankrupt")
     loss = pay(folio, 120, "written_off", staff["bookkeeper"], note="Bankrupt")

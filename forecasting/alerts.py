@@ -11,7 +11,7 @@ from forecasting.following import OutlookNight
 from forecasting.outlook import Outlook
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
-from reservations.housing.misfits import oversold
+from reservations.housing.shortfalls import oversold
 from reservations.models import Block
 from resort.core.days import nights_between, short
 from resort.core.text import plural
@@ -33,6 +33,10 @@ class Alert:
     @property
     def title(self) -> str:
         return KINDS[self.kind]
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}-{self.first}" + (f"-{self.block.pk}" if self.block else "")
 
 
 KINDS = {
@@ -62,8 +66,12 @@ def _selling_out(outlook: Outlook) -> Iterator[Alert]:
             "sell_out",
             run[0].date,
             run[-1].date,
-            f"Forecast to be {share:.0%} full; {left} neither booked nor in a block.",
+            f"Forecast to be {share:.0%} full; {left} neither booked nor in a block.{_overridden(run)}",
         )
+
+
+def _overridden(run: list[OutlookNight]) -> str:
+    return " That rests on an override." if any(night.override is not None for night in run) else ""
 
 
 def _left(night: OutlookNight) -> int:
@@ -82,7 +90,7 @@ def _behind(outlook: Outlook) -> Iterator[Alert]:
         short_by = sum((night.published.last_year or 0) - night.forecast for night in run)
         reason = (
             f"{plural(books, 'room night')} on the books, against {then} at this time last year. "
-            f"Forecast to end {short_by:.0f} lower."
+            f"Forecast to end {short_by:.0f} lower.{_overridden(run)}"
         )
         yield Alert("behind", run[0].date, run[-1].date, reason)
 

@@ -1,4 +1,3 @@
-import uuid
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -10,12 +9,13 @@ from reservations.catalogue import Catalogue
 from reservations.forms.fields import IdField, offer
 from reservations.selling.checks import MAX_NIGHTS
 from resort.core.forms import AmountField, CountField, DayField, LineField, PercentField
+from resort.core.once import KeyField
 
 
 class SteerForm(forms.Form):
     """Whatever is left empty stays as it is."""
 
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    key = KeyField()
     first = DayField(label="First night")
     last = DayField(label="Last night")
     room_type = IdField(required=False)

@@ -35,6 +35,10 @@ class Period:
         return sum(night.books for night in self.nights)
 
     @property
+    def overridden(self) -> int:
+        return sum(night.override is not None for night in self.nights)
+
+    @property
     def last_year(self) -> int | None:
         return _sum_if_known(night.published.last_year for night in self.nights)
 

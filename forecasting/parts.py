@@ -13,6 +13,7 @@ from forecasting.following import OutlookNight
 from forecasting.methods.series.periods import Frequency
 from forecasting.outlook import Outlook
 from forecasting.results import night_links, period_column
+from forecasting.tables import ForecastTable
 from reservations.availability import Supply
 from reservations.books import booked_nights
 from reservations.catalogue import catalogue_of
@@ -72,7 +73,9 @@ def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) 
     names = ["In all", *(name_of(outlook, split, key) for key in keys)]
     columns = [period_column(by), *(Column(name, "money" if in_money else "count") for name in names)]
     notes = ["The nights still to come. A guest who was upgraded counts for the type that they take."]
-    return Table(columns, rows, notes=notes, links=night_links(rows, by)).with_sums()
+    overridden = [period.overridden for period in periods]
+    table = ForecastTable(columns, rows, notes=notes, links=night_links(rows, by), overridden=overridden)
+    return table.with_sums()
 
 
 def name_of(outlook: Outlook, split: str, key: str) -> str:

@@ -15,6 +15,8 @@ from resort.core import audit
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
+from resort.core.questions import ask_first
+from resort.core.text import plural
 
 
 class Planned(NamedTuple):
@@ -50,7 +52,9 @@ def budget_by_night(house: Property, first: date, last: date) -> dict[date, Plan
     return planned
 
 
-def override_forecast(*, night: date, rooms: int, note: str, user: User) -> Override:
+def override_forecast(
+    *, night: date, rooms: int, note: str, user: User, accepted: str | None = None
+) -> Override:
     with locked_house() as house:
         outlook = current_outlook(house)
         if not (shown := outlook and outlook.night(night)):
@@ -64,6 +68,10 @@ def override_forecast(*, night: date, rooms: int, note: str, user: User) -> Over
         standing = Override.objects.filter(date=night, ended_on=None)
         if same := standing.filter(rooms=rooms, note=note).first():
             return same
+        if rooms < min(shown.books, shown.capacity):
+            booked = plural(shown.books, "room is", "rooms are")
+            lost = f"{booked} on the books. With {rooms}, the forecast drops {shown.books - rooms} of them."
+            ask_first([f"{lost} Revenue and staffing follow it. No booking is cancelled."], accepted=accepted)
         standing.update(ended_on=house.business_date)
         return Override.objects.create(
             date=night,

@@ -5,13 +5,15 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any
 
-from django.db.models import Min
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 
 from billing.reports.table import Column, Table
 from forecasting.methods.leads import BANDS
 from forecasting.models import ForecastNight, ForecastRun, Override
 from forecasting.sales import sold_by_night
-from resort.core.models import Property
+from reservations.models import Stay
+from resort.core.days import YEAR
+from resort.core.models import Import, Property
 
 _NIGHTS_SCORED = timedelta(365)
 _BASELINES = {
@@ -28,7 +30,7 @@ _MEMBERS = {
 
 def track_record(today: date) -> Table:
     first = today - _NIGHTS_SCORED
-    mornings = ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today))
+    mornings = _informed(ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today)))
     firsts = mornings.values("business_date").annotate(first=Min("id")).values("first")
     published = ForecastNight.objects.filter(run__in=firsts, date__gte=first, date__lt=today)
     sold, scored = sold_by_night(Property.current(), first, today), defaultdict(list)
@@ -52,10 +54,31 @@ def track_record(today: date) -> Table:
     columns += [Column("Too high by", "decimal"), Column("Inside the 80% interval", "share")]
     notes = [
         "Mean error in rooms a night, over the last 365 nights, of each day's first forecast "
-        "before any override. "
+        "before any override. Forecasts from before the history was imported are left out. "
         "A baseline that needs last year is left out until the history reaches back that far."
     ]
     return Table(columns, [[str(band), *row(scored[band])] for band in BANDS if scored[band]], notes=notes)
+
+
+def _informed(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
+    """Without those that had nothing to go by, did not know the history yet, or rested on a wrong file."""
+    runs = runs.filter(Exists(ForecastNight.objects.filter(run=OuterRef("pk"), forecast__gt=0)))
+    first_made = runs.aggregate(first=Min("made_at"))["first"]
+    if not first_made:
+        return runs
+    imports = Import.objects.filter(kind=Import.Kind.RESERVATIONS)
+    taken_back = imports.filter(created_at__lte=OuterRef("made_at"), undone_at__gt=OuterRef("made_at"))
+    runs = runs.exclude(Exists(taken_back))
+    later = imports.filter(published_at__gt=first_made, undone_at=None).order_by("-published_at")
+    published = dict(later.values_list("pk", "published_at"))
+    # Older years teach a forecast, but one without them knew the house all the same.
+    recent = Stay.objects.filter(departure__gte=first_made.date() - YEAR)
+    brought = recent.filter(batch__in=published).values_list("batch").annotate(Count("pk"), Min("pk"))
+    for batch, count, first_id in sorted(brought, key=lambda row: -row[2]):
+        # It brought more stays than the hotel had.
+        if not recent.filter(pk__lt=first_id)[count - 1 :].exists():
+            return runs.filter(made_at__gte=published[batch])
+    return runs
 
 
 def override_record(today: date) -> Table:

@@ -7,11 +7,12 @@ from typing import Any
 
 from django.urls import reverse
 
-from billing.reports.table import Column, Table
+from billing.reports.performance import figures_of
+from billing.reports.table import Column, Query, Table
 from forecasting.methods.series.periods import Frequency
 from forecasting.outlook import Outlook, Period
 from forecasting.plans import Planned, budget_by_night
-from forecasting.sales import room_revenue, sold_by_night
+from forecasting.tables import ForecastTable
 from reservations.books import first_night, rooms_by_night
 from reservations.catalogue import catalogue_of
 from resort.core.days import YEAR, nights_between
@@ -65,7 +66,8 @@ class Results:
 
     def table(self, by: Frequency, *, with_money: bool) -> Table:
         columns = [period_column(by), *_ROOMS, *(_MONEY if with_money else ())]
-        rows = [self._row(period)[: len(columns)] for period in self.outlook.periods(by)]
+        periods = self.outlook.periods(by)
+        rows = [self._row(period)[: len(columns)] for period in periods]
         notes = [
             "In room nights. Last year is 364 days back; the same time last year is the books as "
             "they stood then.",
@@ -74,7 +76,8 @@ class Results:
             "The first row includes the nights that are over, and the last one ends with the "
             "forecast. A month's budget is spread evenly.",
         ]
-        return Table(columns, rows, notes=notes, links=night_links(rows, by))
+        overridden = [period.overridden for period in periods]
+        return ForecastTable(columns, rows, notes=notes, links=night_links(rows, by), overridden=overridden)
 
     def this_month(self) -> dict[str, object]:
         return dict(
@@ -117,12 +120,13 @@ class Results:
 
 @lru_cache(maxsize=2)
 def _past(start: date, today: date, run_made_at: datetime) -> _Past:
-    """As of the last run."""
+    """As the reports had them at the last run."""
     house = Property.current()
+    _, actual = figures_of(Query(house, start, today - timedelta(1), "month"))
     is_on_record = start - YEAR >= (first_night() or date.max)
     return _Past(
         tuple(nights_between(start, today)),
-        sum(sold_by_night(house, start, today - timedelta(1)).values()),
+        actual.sold + actual.complimentary,
         sum(rooms_by_night(start - YEAR, today - YEAR).values()) if is_on_record else None,
-        float(sum(room_revenue(house, start, today - timedelta(1)).values())),
+        float(actual.revenue),
     )

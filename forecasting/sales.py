@@ -76,7 +76,7 @@ def people_by_night(first: date, last: date) -> dict[date, People]:
 
 
 def room_revenue(house: Property, first: date, last: date) -> dict[date, Decimal]:
-    """As the reports define it."""
+    """By the night that earned it, with later corrections."""
     revenue: dict[date, Decimal] = defaultdict(Decimal)
     for earned in earnings(house, Q(date__range=(first, last)), F("date")):
         if earned.kind in ROOM_REVENUE:

@@ -7,6 +7,7 @@ from typing import Any
 from billing.reports.table import Column, Table
 from forecasting.outlook import Outlook
 from forecasting.sales import books_by_night, people_by_night
+from forecasting.tables import ForecastTable
 from reservations.meals import meal_counts
 from reservations.models.rates import MEALS
 
@@ -53,4 +54,5 @@ def staffing_table(outlook: Outlook, days: int) -> Table:
         "are rooms. Rooms to clean are the departures and those staying on. Meals are those in a "
         "board or an extra."
     ]
-    return Table([Column("Day", "day"), *columns], rows, notes=notes)
+    overridden = [int(night.override is not None) for night in nights]
+    return ForecastTable([Column("Day", "day"), *columns], rows, notes=notes, overridden=overridden)

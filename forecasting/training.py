@@ -122,4 +122,5 @@ def _net_shares(house: Property, days: list[date]) -> tuple[Floats, Floats]:
     net, booked = (weeks[YEAR.days :] + weeks[: len(days)]).T
     nearby = np.where(booked > 1, net / np.maximum(booked, 1), overall).clip(0, 1)
     net, booked = sums.to_numpy()[YEAR.days :].T
-    return np.where(booked > 0, net / np.maximum(booked, 1e-9), nearby), nearby
+    # A fee is room revenue too, but must not be counted again with each room that is booked.
+    return np.where(booked > 0, net / np.maximum(booked, 1e-9), nearby).clip(0, 1), nearby

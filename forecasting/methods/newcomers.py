@@ -3,19 +3,29 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.methods.history import HORIZON, Flags, Floats, History, year_before
+from forecasting.methods.history import HORIZON, YEAR, Flags, Floats, History, year_before
 
 # The same weekday in the weeks around counts most.
 _NEARBY = {shift: 1.0 if shift % 7 == 0 else 0.05 for shift in range(-14, 15)}
 # Beside last year's late bookers, this year's early ones count little, and the last weeks less.
-_ON_THE_BOOKS, _LATELY, _RECENT_NIGHTS = 0.1, 0.01, 56
+_ON_THE_BOOKS = 0.1
+_LATELY = 0.01
+_RECENT_NIGHTS = 56
+# With less weight than this behind a night's price, the price of the last weeks makes up the rest.
+_ENOUGH_FOR_A_PRICE = 2.0
+# So many bookings say as much about the level of prices as the nights that are over do.
+_BOOKINGS_FOR_A_LEVEL = 100
+_LEVEL_NIGHTS = 91
 
 
 class Newcomers:
     """They resemble those who booked the nights around that one as late, a year ago."""
 
     def __init__(self, history: History) -> None:
-        self._history, self._price = history, history.nights.price.to_numpy()
+        self._history = history
+        self._price = history.nights.price.to_numpy()
+        # Exports leave the price out for some stays, above all cancelled ones. Those were not free.
+        self._is_priced = self._price > 0
         self._inflation = self._price_level()
         self._rooms = self._total(np.ones(len(history.nights)))
 
@@ -24,33 +34,90 @@ class Newcomers:
         return _ratio(self._total(values), self._rooms)
 
     def price(self, chosen: Flags) -> Floats:
-        return _ratio(self._total(self._price * chosen, self._inflation), self._total(chosen))
+        priced = chosen & self._is_priced
+        rooms = self._late_last_year(priced) + self._on_the_books(priced)
+        value = self._inflation * self._late_last_year(self._price * priced)
+        value += self._on_the_books(self._at_the_usual_mix(priced))
+        lately = _ratio(self._lately(self._price * priced), self._lately(priced))
+        lacking = np.maximum(_ENOUGH_FOR_A_PRICE - rooms, 0)
+        return _ratio(value + lacking * lately, rooms + lacking)
 
-    def _total(self, values: Floats | Flags, growth: Floats | float = 1.0) -> Floats:
+    def _total(self, values: Floats | Flags) -> Floats:
+        return self._lately(values) + self._late_last_year(values) + self._on_the_books(values)
+
+    def _by_night(self, values: Floats | Flags) -> Floats:
         history = self._history
-        kept, (nights, leads) = history.curves(values * history.is_kept), history.ahead(HORIZON)
-        total = np.full(HORIZON, _LATELY * kept[: history.today + 1, 0][-_RECENT_NIGHTS:].mean())
-        total += _LATELY**2 * kept[:, 0].mean()
+        counts = history.is_kept & (history.night >= 0)
+        return np.bincount(history.night[counts], values[counts], history.length).astype(float)
+
+    def _lately(self, values: Floats | Flags) -> Floats:
+        history = self._history
+        sold = self._by_night(values)
+        recent = sold[: history.today + 1][-_RECENT_NIGHTS:].mean()
+        return np.full(HORIZON, _LATELY * recent + _LATELY**2 * sold.mean())
+
+    def _late_last_year(self, values: Floats | Flags) -> Floats:
+        history = self._history
+        kept = history.curves(values * history.is_kept)
+        nights, leads = history.ahead(HORIZON)
+        total = np.zeros(HORIZON)
         for shift, weight in _NEARBY.items():
             before = year_before(nights, leads) + shift
-            is_known, before = (before >= 0) & (before <= history.today), before.clip(0, history.today)
-            total += weight * growth * is_known * (kept[before, 0] - kept[before, leads])
-            total += weight * _ON_THE_BOOKS * kept[(nights + shift).clip(0, history.length - 1), 0]
+            is_known = (before >= 0) & (before <= history.today)
+            before = before.clip(0, history.today)
+            total += weight * is_known * (kept[before, 0] - kept[before, leads])
         return total
 
+    def _on_the_books(self, values: Floats | Flags) -> Floats:
+        history = self._history
+        sold = self._by_night(values)
+        nights, _ = history.ahead(HORIZON)
+        total = np.zeros(HORIZON)
+        for shift, weight in _NEARBY.items():
+            total += weight * _ON_THE_BOOKS * sold[(nights + shift).clip(0, history.length - 1)]
+        return total
+
+    def _at_the_usual_mix(self, chosen: Flags) -> Floats:
+        """The chosen prices as if all were of one type. A suite booked early makes no other room dear."""
+        if not chosen.any():
+            return np.zeros(len(chosen))
+        types = self._history.nights.room_type.cat.codes.to_numpy()
+        of_type = _ratio(np.bincount(types, self._price * chosen), np.bincount(types, chosen))
+        return _ratio(self._price * chosen, of_type[types]) * float(self._price[chosen].mean())
+
     def _price_level(self) -> Floats:
-        """The average price on the books, against the same time last year, over two months of nights."""
-        history, (nights, leads) = self._history, self._history.ahead(HORIZON)
-        before, value = year_before(nights, leads), history.curves(self._price)
-        is_known, before = before >= 0, before.clip(0)
-        now, rooms_now, then, rooms_then = (
-            pd.Series(table[days, leads] * is_known).rolling(61, 1, center=True).sum().to_numpy()
-            for days in (nights, before)
-            for table in (value, history.books)
+        """Against a year ago: that of the nights just over, moved by the books as far as they can tell."""
+        history = self._history
+        value = history.curves(self._at_the_usual_mix(self._is_priced))
+        rooms = history.curves(self._is_priced)
+        # A long stay is one decision on a price, however many nights it has.
+        bookings = history.curves(self._is_priced / np.bincount(history.booking)[history.booking])
+
+        over = np.arange(max(history.today + 1 - _LEVEL_NIGHTS, YEAR), history.today + 1)
+        now, then = (
+            [np.full(HORIZON, table[days, 0].sum()) for table in (value, rooms, bookings)]
+            for days in (over, over - YEAR)
         )
-        level = np.where(then > 0, _ratio(_ratio(now, rooms_now), _ratio(then, rooms_then)), 1).clip(0.5, 2)
-        seen = np.minimum(rooms_now, rooms_then)
-        return np.asarray(1 + (level - 1) * seen / (seen + history.rooms))
+        past_level = _level(now, then, usual=1.0, enough=_BOOKINGS_FOR_A_LEVEL / 10)
+
+        nights, leads = history.ahead(HORIZON)
+        before = year_before(nights, leads)
+        now, then = (
+            [_over_two_months(table[days, leads] * (before >= 0)) for table in (value, rooms, bookings)]
+            for days in (nights, before.clip(0))
+        )
+        return _level(now, then, usual=past_level, enough=_BOOKINGS_FOR_A_LEVEL)
+
+
+def _level(now: list[Floats], then: list[Floats], *, usual: Floats | float, enough: float) -> Floats:
+    """Each list holds the value, the rooms and the bookings. Few bookings leave the level as is usual."""
+    level = _ratio(_ratio(now[0], now[1]), _ratio(then[0], then[1])).clip(0.5, 2)
+    seen = np.minimum(now[2], then[2]).clip(0)
+    return np.asarray(usual + (level - usual) * seen / (seen + enough))
+
+
+def _over_two_months(by_night: Floats) -> Floats:
+    return np.asarray(pd.Series(by_night).rolling(61, 1, center=True).sum())
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:

@@ -24,11 +24,13 @@ from forecasting.views.steering import apply_steering, selling_now
 from reservations.books import first_night
 from reservations.catalogue import catalogue_of
 from reservations.pricing.calendar import RateCalendar
+from reservations.rate_changes import applied_to, recent_changes
 from resort.core.access import StaffRequest, needs
 from resort.core.days import YEAR
 from resort.core.errors import Refusal
 from resort.core.forms import show_refusal
 from resort.core.money import apportion
+from resort.core.questions import Question
 from resort.core.roles import Right
 
 _CURVE_DAYS = 180
@@ -41,13 +43,18 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
         request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
     )
     override = OverrideForm(request.POST if action == "override" else None)
-    if action and (
-        apply_steering(request, steering) if action == "steer" else _override(request, day, override)
-    ):
-        return redirect(request.path)
+    question = None
+    try:
+        if action == "steer" and apply_steering(request, steering):
+            return redirect(request.path)
+        if action and action != "steer" and _override(request, day, override):
+            return redirect(request.path)
+    except Question as asked:
+        question = asked
     outlook, tables = current_outlook(house), {"booking_curve": _curves(day, house.business_date)}
     context: dict[str, Any] = {
         "day": day,
+        "question": question,
         "earlier": day - timedelta(1),
         "later": day + timedelta(1),
         "last_year": day - YEAR,
@@ -67,6 +74,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "adr": night.revenue / night.forecast if night.forecast >= 0.5 else None,
             "alerts": [alert for alert in alerts_of(outlook) if alert.first <= day <= alert.last],
             "selling": selling_now(calendar, catalogue, house.currency, first=day, last=day),
+            "applied": applied_to(recent_changes(), house, day, day),
         }
     return respond(request, "night", tables, steering=steering, override=override, **context)
 
@@ -78,7 +86,10 @@ def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:
         if not form.is_bound:
             plans.withdraw_override(night=day)
         elif form.is_valid():
-            plans.override_forecast(night=day, user=request.user, **form.cleaned_data)
+            accepted = request.POST.get("accepted", "")
+            plans.override_forecast(night=day, user=request.user, accepted=accepted, **form.cleaned_data)
+    except Question:
+        raise
     except Refusal as refusal:
         if form.is_bound:
             show_refusal(form, refusal)

@@ -45,7 +45,11 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
         pickups={"yesterday": since_yesterday, "last week": since_last_week},
         next_90=next_90,
         ahead=None if (then := next_90.books_last_year) is None else next_90.books - then,
-        month={"revenue": month["Room revenue"], "against_budget": month["Revenue against budget"]},
+        month={
+            "period": outlook.months[0],
+            "revenue": month["Room revenue"],
+            "against_budget": month["Revenue against budget"],
+        },
     )
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import render
 
 from billing.reports.showing import exported, shown
 from billing.reports.table import Table
+from forecasting.tables import ForecastTable
 from resort.core.access import StaffRequest
 from resort.core.exports import FORMATS
 from resort.core.roles import Right
@@ -28,8 +29,11 @@ def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **
     house, extension = request.house, request.GET.get("format", "")
     if tables and extension in FORMATS:
         name = request.GET["table"] if request.GET.get("table") in tables else next(iter(tables))
-        return exported(tables[name], f"{name}-{house.business_date}", extension, house.currency)
-    context["tables"] = {
-        name: shown(table, house.currency) | {"name": name} for name, table in tables.items()
-    }
+        table = tables[name]
+        table = table.for_export() if isinstance(table, ForecastTable) else table
+        return exported(table, f"{name}-{house.business_date}", extension, house.currency)
+    context["tables"] = {}
+    for name, table in tables.items():
+        marked = table.for_page(house.currency) if isinstance(table, ForecastTable) else table
+        context["tables"][name] = shown(marked, house.currency) | {"name": name}
     return render(request, f"forecasting/{page}.html", context | {"here": page})

@@ -3,74 +3,108 @@
 from datetime import date, timedelta
 from typing import Any
 
-from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from billing.reports.table import Column, Table
-from forecasting.alerts import KINDS, alerts_of
+from forecasting.alerts import KINDS, Alert, alerts_of
 from forecasting.forms import SteerForm
 from forecasting.outlook import current_outlook
 from forecasting.views.showing import choice, respond
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.pricing.calendar import RateCalendar
 from reservations.pricing.steering import steer
+from reservations.rate_changes import applied_to, recent_changes
+from reservations.views.rates import report_change
 from resort.core.access import StaffRequest, needs
-from resort.core.days import nights_between, span
+from resort.core.days import nights_between
 from resort.core.errors import Refusal
 from resort.core.forms import show_refusal
 from resort.core.money import format_money
 from resort.core.once import once
 from resort.core.paging import page_of
+from resort.core.questions import Question
 from resort.core.roles import Right
 
 
 @needs(Right.SEE_FORECAST)
 def actions_page(request: StaffRequest) -> HttpResponse:
-    house, catalogue, outlook = request.house, catalogue_of(request.house), current_outlook(request.house)
-    sent = SteerForm(request.POST or None, catalogue=catalogue)
-    if request.method == "POST" and apply_steering(request, sent):
-        return redirect(request.get_full_path())
+    sent = SteerForm(request.POST or None, catalogue=catalogue_of(request.house))
+    question = None
+    try:
+        if request.method == "POST" and apply_steering(request, sent):
+            return redirect(request.get_full_path())
+    except Question as asked:
+        question = asked
+    outlook = current_outlook(request.house)
     kinds = {"": "All"} | KINDS
     kind = choice(request, "kind", kinds, "")
     alerts = [alert for alert in (alerts_of(outlook) if outlook else ()) if kind in ("", alert.kind)]
     columns = [Column("First night", "day"), Column("Last night", "day"), Column("What"), Column("Why")]
     table = Table(columns, [[alert.first, alert.last, alert.title, alert.reason] for alert in alerts])
-    page, rows = page_of(alerts, request), []
-    if shown := list(page):
-        calendar = RateCalendar(min(a.first for a in shown), max(a.last for a in shown), house.currency)
-        for place, alert in enumerate(shown):
-            nights = {"first": alert.first, "last": alert.last}
-            form = SteerForm(catalogue=catalogue, initial=nights, auto_id=f"id_%s_{place}")
-            rows.append((alert, selling_now(calendar, catalogue, house.currency, **nights), form))
-    context = {"outlook": outlook, "rows": rows, "page": page, "sent": sent, "kind": kind, "kinds": kinds}
+    page = page_of(alerts, request)
+    rows = _rows(request, list(page), sent)
+    context = {
+        "outlook": outlook,
+        "rows": rows,
+        "page": page,
+        "kind": kind,
+        "kinds": kinds,
+        "question": question,
+        # Its nights may have left the list meanwhile.
+        "stray": sent if sent.is_bound and all(row["form"] is not sent for row in rows) else None,
+    }
     return respond(request, "actions", {"action_dates": table}, **context)
 
 
+def _rows(request: StaffRequest, alerts: list[Alert], sent: SteerForm) -> list[dict[str, Any]]:
+    if not alerts:
+        return []
+    house = request.house
+    catalogue = catalogue_of(house)
+    calendar = RateCalendar(min(a.first for a in alerts), max(a.last for a in alerts), house.currency)
+    changes = recent_changes()
+    rows = []
+    for place, alert in enumerate(alerts):
+        nights = {"first": alert.first, "last": alert.last}
+        fresh = SteerForm(catalogue=catalogue, initial=nights, auto_id=f"id_%s_{place}")
+        row = {
+            "alert": alert,
+            "selling": selling_now(calendar, catalogue, house.currency, **nights),
+            "applied": applied_to(changes, house, **nights),
+            "form": sent if request.POST.get("alert") == alert.anchor else fresh,
+        }
+        rows.append(row)
+    return rows
+
+
 def apply_steering(request: StaffRequest, form: SteerForm) -> bool:
+    """False if the form shows why not. Raises `Question` before a percentage compounds."""
     if not request.user.may(Right.CHANGE_RATES):
         raise PermissionDenied
     if not form.is_valid():
         return False
-    data: dict[str, Any] = dict(form.cleaned_data)
-    key, type_id, catalogue = data.pop("key"), data.pop("room_type"), catalogue_of(request.house)
+    catalogue = catalogue_of(request.house)
+    data = {name: value for name, value in form.cleaned_data.items() if name not in ("key", "room_type")}
+    type_id = form.cleaned_data["room_type"]
     types = [catalogue.types[type_id]] if type_id else catalogue.sellable_types
+    accepted = request.POST.get("accepted", "")
     try:
-        once(key, lambda: steer(types=types, user=request.user, **data))
+        outcome = once(form, lambda: steer(types=types, user=request.user, accepted=accepted, **data))
+    except Question:
+        raise
     except Refusal as refusal:
         show_refusal(form, refusal)
         return False
-    messages.success(
-        request, f"{span(data['first'], data['last'])}: changed. Booked stays keep their prices."
-    )
+    report_change(request, outcome)
     return True
 
 
 def selling_now(
     calendar: RateCalendar, catalogue: Catalogue, currency: str, *, first: date, last: date
 ) -> str:
-    """The first plan's lowest rate over those nights, and the restrictions that hold for all plans."""
+    """The first plan's lowest rate over those nights, and what restricts sales."""
     plan = next(iter(catalogue.plans.values()), None)
     keys = [
         (kind.pk, day)
@@ -84,4 +118,14 @@ def selling_now(
         words.append(f"minimum stay {'' if all(c.min_stay == longest for c in cells) else 'up to '}{longest}")
     if any(cell.stop_sell for cell in cells):
         words.append("sales stopped" if all(cell.stop_sell for cell in cells) else "sales partly stopped")
+    own_stops = [
+        str(each)
+        for each in catalogue.plans.values()
+        if each.is_active and any(calendar.cell(each.pk, *key).stop_sell for key in keys)
+    ]
+    if own_stops:
+        words.append(f"a stop on {', '.join(own_stops)}")
+    closures = {catalogue.closure(*key) for key in keys}
+    if closures - {None}:
+        words.append("partly closed" if None in closures else "closed")
     return ", ".join(words)

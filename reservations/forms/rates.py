@@ -8,6 +8,7 @@ from reservations.models.rooms import MAX_PARTY
 from reservations.pricing.calendar import WEEKDAYS
 from reservations.selling.checks import MAX_NIGHTS
 from resort.core.forms import AmountField, DayField, PercentField
+from resort.core.once import KeyField
 
 _SWITCHES = ("closed_to_arrival", "closed_to_departure", "stop_sell")
 
@@ -20,6 +21,7 @@ def _switch(label: str) -> forms.NullBooleanField:
 class CalendarForm(forms.Form):
     """Whatever is left empty stays as it is."""
 
+    key = KeyField()
     first = DayField(label="First night")
     last = DayField(label="Last night")
     plan = IdField(label="Rate plan", required=False)

@@ -1,9 +1,11 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from reservations.models.fields import Period
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
+from resort.core.models import User
 from resort.core.money import MoneyField
 from resort.core.personal import Holds, PersonalCharField
 
@@ -60,3 +62,22 @@ class RateDay(models.Model):
 
     def __str__(self) -> str:
         return f"{self.room_type} on {self.date}"
+
+
+class RateChange(models.Model):
+    """What was applied to the rate calendar in the last day, so that nobody applies it again unawares."""
+
+    made_at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    first = models.DateField()
+    last = models.DateField()
+    # Weekdays from 0 on Monday, and the ids of the room types and of the plans with prices.
+    weekdays = models.JSONField()
+    types = models.JSONField()
+    plans = models.JSONField()
+    percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    min_stay = models.PositiveSmallIntegerField(null=True)
+    stop_sell = models.BooleanField(null=True)
+
+    def __str__(self) -> str:
+        return f"Rate change of {self.made_at}"

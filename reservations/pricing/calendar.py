@@ -44,6 +44,10 @@ class RateCalendar:
     def cell(self, plan_id: int | None, type_id: int, day: date) -> Cell:
         return self._cells.get((plan_id, type_id, day), _EMPTY)
 
+    def differences_from(self, other: "RateCalendar") -> int:
+        """In how many cells."""
+        return sum(self.cell(*key) != other.cell(*key) for key in self._cells.keys() | other._cells.keys())
+
     def rate(self, plan: RatePlan, type_id: int, day: date) -> Decimal | None:
         price = self.cell(plan.parent_id or plan.pk, type_id, day).price
         if price is None or not plan.parent_id:
@@ -67,6 +71,11 @@ class RateCalendar:
         )
 
 
+def check_period(first: date, last: date) -> None:
+    if not 0 <= (last - first).days < MAX_EDIT_DAYS:
+        raise Refusal("The last night must follow the first, by three years at most.", field="last")
+
+
 def edit_calendar(
     *,
     plan: RatePlan | None,
@@ -85,8 +94,7 @@ def edit_calendar(
     if "price" in values and change_percent is not None:
         raise Refusal("Give a price or a change, not both.", field="change_percent")
     values = {**values, "price": None} if values.get("price") == 0 else values
-    if not 0 <= (last - first).days < MAX_EDIT_DAYS:
-        raise Refusal("The last night must follow the first, by three years at most.", field="last")
+    check_period(first, last)
     if not values and change_percent is None:
         raise Refusal("Nothing would change. Enter a price or a restriction.")
     if ("price" in values or change_percent is not None) and (plan is None or plan.parent_id):

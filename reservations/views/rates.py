@@ -11,14 +11,18 @@ from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.forms.rates import CalendarForm, OffersForm
 from reservations.models import RateDay
-from reservations.pricing.calendar import RateCalendar, edit_calendar
+from reservations.pricing.calendar import RateCalendar
+from reservations.pricing.steering import Outcome, change_rates
+from reservations.rate_changes import effect_of
 from reservations.selling.offers import find_offers
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
-from resort.core.days import nights_between
+from resort.core.days import nights_between, span
 from resort.core.errors import Refusal
 from resort.core.forms import show_refusal
+from resort.core.once import once, tell_outcome
 from resort.core.paging import day_in, id_in
+from resort.core.questions import Question
 from resort.core.roles import Right
 from resort.core.text import plural
 
@@ -34,22 +38,17 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
     form = CalendarForm(request.POST or None, catalogue=catalogue, initial=initial)
     if request.method == "POST" and not request.user.may(Right.CHANGE_RATES):
         raise PermissionDenied
+    question = None
     if form.is_valid():
         data = form.cleaned_data
         try:
-            count = edit_calendar(
-                plan=catalogue.plans.get(data["plan"]),
-                types=[catalogue.types[pk] for pk in dict.fromkeys(data["types"])],
-                values=form.values(),
-                user=request.user,
-                **{name: data[name] for name in ("first", "last", "weekdays", "change_percent")},
-            )
+            outcome = once(form, lambda: _change(request, form))
+        except Question as asked:
+            question = asked
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            messages.success(
-                request, f"{plural(count, 'cell is', 'cells are')} changed. Booked stays keep their prices."
-            )
+            report_change(request, outcome)
             shown = {
                 "plan": data["plan"] or initial["plan"] or "",
                 "from": first if data["first"] in days else data["first"],
@@ -71,6 +70,7 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
     }
     context = {
         "form": form,
+        "question": question,
         "plan": plan,
         "base": plan and catalogue.base_of(plan),
         "board": plan and catalogue.included_board(plan),
@@ -86,6 +86,37 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
         "trail": audit.trail(RateDay(pk=0))[:8],
     }
     return render(request, "rates/calendar.html", context)
+
+
+def _change(request: StaffRequest, form: CalendarForm) -> Outcome:
+    catalogue = catalogue_of(request.house)
+    data = form.cleaned_data
+    return change_rates(
+        plan=catalogue.plans.get(data["plan"]),
+        types=[catalogue.types[pk] for pk in dict.fromkeys(data["types"])],
+        values=form.values(),
+        user=request.user,
+        accepted=request.POST.get("accepted", ""),
+        **{name: data[name] for name in ("first", "last", "weekdays", "change_percent")},
+    )
+
+
+def report_change(request: StaffRequest, outcome: Outcome | None) -> None:
+    """`outcome` is None for a form that was acted on before."""
+    if not outcome:
+        tell_outcome(request, None)
+        return
+    nights = span(outcome.change.first, outcome.change.last)
+    if outcome.changed:
+        count = plural(outcome.changed, "cell is", "cells are")
+        effect = ": ".join(filter(None, (nights, effect_of(outcome.change))))
+        tell_outcome(request, f"{count} changed. {effect}. Booked stays keep their prices.")
+    else:
+        messages.info(
+            request, f"Nothing changed. {nights}: it was so already, or there is no price to change."
+        )
+    if outcome.standing:
+        messages.warning(request, " ".join(["Still in the way.", *outcome.standing]))
 
 
 @needs(Right.SEE_RESERVATIONS)

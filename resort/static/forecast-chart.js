@@ -38,6 +38,16 @@ function draw(shown) {
       hovertemplate: `${hovertemplate} (%{customdata[0]:.0f} to %{customdata[1]:.0f})`,
     },
   ];
+  const overridden = groups.map(([, places]) => places.some((place) => data.isOwn[place]));
+  if (overridden.includes(true)) {
+    traces.push({
+      x: x.filter((_, place) => overridden[place]),
+      y: series("forecast").filter((_, place) => overridden[place]),
+      mode: "markers",
+      marker: { symbol: "circle-open", size: 11, color: token("warn"), line: { width: 2 } },
+      hovertemplate: `${startOf[shown] ? "With an override" : "An override"}<extra></extra>`,
+    });
+  }
   plot(chart, traces, {
     bargap: isDense ? 0 : 0.25,
     xaxis: {

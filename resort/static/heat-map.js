@@ -38,7 +38,7 @@ function draw(name) {
     const [text, strength] = data.capacity[n] ? measure(n) : ["×", 0];
     const cell = place("a", text, row, weekday(`${date.slice(0, 8)}01`) + day + 1);
     const [forecast, low, high] = [data.forecast, data.low, data.high].map((rooms) => Math.round(rooms[n]));
-    cell.title = `${named(date, { dateStyle: "full" })}: ${forecast} rooms (${low} to ${high}), ${data.books[n]} on the books`;
+    cell.title = `${named(date, { dateStyle: "full" })}: ${forecast} rooms${data.isOwn[n] ? " by override" : ""} (${low} to ${high}), ${data.books[n]} on the books`;
     cell.href = nightUrl(date);
     // The table by day has the same links for the keyboard.
     cell.tabIndex = -1;

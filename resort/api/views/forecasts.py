@@ -25,6 +25,7 @@ class ForecastNightSerializer(Shape):
     books = serializers.IntegerField()
     forecast = Rooms(help_text="The manager's override, or else the computed figure.")
     computed = Rooms()
+    override = serializers.IntegerField(allow_null=True)
     low = Rooms(help_text="With high, the 80% interval.")
     high = Rooms()
     arrivals = Rooms()
@@ -60,7 +61,7 @@ class ForecastView(Endpoint):
         for night in nights:
             row = {
                 name: getattr(night, name)
-                for name in ("date", "capacity", "books", "forecast", "computed", "low", "high")
+                for name in ("date", "capacity", "books", "forecast", "computed", "override", "low", "high")
             }
             row["arrivals"] = night.expected(people[night.date].arrivals, night.published.new_arrivals)
             row["guests"] = night.expected(people[night.date].guests, night.published.new_guests)

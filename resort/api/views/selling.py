@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.calendar import Cell, RateCalendar, edit_calendar
+from reservations.pricing.calendar import Cell, RateCalendar
+from reservations.pricing.steering import change_rates
 from reservations.selling.checks import MAX_NIGHTS
 from reservations.selling.offers import find_offers
 from resort.api import receipts
@@ -171,6 +172,7 @@ class RateChangeSerializer(Nights, _Restrictions):
 
 class ChangedSerializer(Shape):
     cells = serializers.IntegerField()
+    warnings = serializers.ListField(child=serializers.CharField())
 
 
 class RatesView(Endpoint):
@@ -198,8 +200,10 @@ class RatesView(Endpoint):
         data, catalogue = self.read(RateChangeSerializer, request.data), catalogue_of(self.house)
         values = {name: data[name] for name in Cell._fields if name in data}
 
+        warnings: list[str] = []
+
         def edit() -> int:
-            return edit_calendar(
+            outcome = change_rates(
                 plan=catalogue.plans.get(data.get("plan", 0)),
                 types=[catalogue.types[pk] for pk in set(data["room_types"])],
                 first=data["first"],
@@ -209,5 +213,7 @@ class RatesView(Endpoint):
                 change_percent=data.get("change_percent"),
                 user=self.user,
             )
+            warnings.extend(outcome.repeats + outcome.standing)
+            return outcome.cells
 
-        return Response({"cells": receipts.once(request, self.user, edit)})
+        return Response({"cells": receipts.once(request, self.user, edit), "warnings": warnings})

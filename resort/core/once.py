@@ -35,15 +35,12 @@ class KeyField(forms.UUIDField):
 
 
 @transaction.atomic
-def once(form: forms.BaseForm | UUID, action: Callable[[], _Result], *, field: str = "key") -> _Result | None:
+def once(form: forms.BaseForm, action: Callable[[], _Result], *, field: str = "key") -> _Result | None:
     """Runs the action of a valid form. None if the very same form was acted on before.
 
     If it comes with other answers, this raises `SentBefore` and gives the form a new key, so that the
     user can send it as it is shown again. A form that the action refused may be sent again as well.
     """
-    if isinstance(form, UUID):
-        _, is_new = SentForm.objects.get_or_create(key=form)
-        return action() if is_new else None
     key = form.fields[field].clean(form[field].data) or uuid4()
     answers = uuid5(key, _answers(form))
     if _claim(key, answers):

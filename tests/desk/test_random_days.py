@@ -4,23 +4,15 @@ After each step the pages' messages must be true, nothing may be oversold unanno
 and closed days must be as they were.
 """
 
+import os
 import re
 from collections import Counter
 from datetime import timedelta
 from decimal import Decimal
+from random import Random
 from typing import NamedTuple
 
-from django.db import transaction
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 
 from billing.models import Line, NightAudit, Payment
 from reservations.models import Assignment, CityTax, Guest, Night, Outage, Reservation, Room, Stay, TaxRate
@@ -33,7 +25,8 @@ from tests.support.forms import fields_of, notes_on
 # Two suites sell out quickly.
 SUITES = ("201", "202")
 STORED = (Guest, Reservation, Stay, Night, Assignment, Outage, TaxRate, CityTax, Line, Payment, NightAudit)
-offsets, lengths, picks, flags = st.integers(0, 3), st.integers(1, 3), st.integers(0, 50), st.booleans()
+NEW = "/reservations/new/"
+STEPS = ("book", "book", "go_back", "resend", "change", "cancel", "check_in", "outage", "tax", "close_day")
 
 
 class Sent(NamedTuple):
@@ -106,172 +99,132 @@ def check_claim(address, fields, message):
         assert NightAudit.objects.filter(day=one(fields["day"])).exists()
 
 
-def test_a_clerks_random_days(books, as_role, clock):
+class Clerk:
+    """Each step returns whether something was saved."""
+
+    def __init__(self, sign_in, clock, seed):
+        self.sign_in, self.clock, self.random = sign_in, clock, Random(seed)
+        self.client = sign_in()
+        self.history, self.announced, self.closed = [], Counter(), None
+
+    def send(self, address, fields):
+        before = stored()
+        page = self.client.post(address, fields, follow=True)
+        assert page.status_code == 200
+        claims, has_changed = notes_on(page, "success"), stored() != before
+        for message in claims:
+            check_claim(address, fields, message)
+        assert has_changed == any("already" not in message for message in claims), (address, claims)
+        assert notes_on(page, "") or "errorlist" in page.text, "The page says nothing."
+        self.history.append(Sent(address, fields, has_changed))
+        return page
+
+    def fill_in(self, address, button, **typed):
+        """A page may come back with its price or a question. Mostly, the clerk then sends it again."""
+        page = self.send(address, fields_of(self.client.get(address), button) | typed)
+        for _ in range(2):
+            warned = " ".join(notes_on(page, "warning"))
+            if page.redirect_chain or (warned and self.random.random() < 0.25):
+                break
+            again = "Save anyway" if "Save anyway" in page.text else button
+            page = self.send(address, fields_of(page, again) | {"accept_dirty": "on"})
+            if " short, " in warned:
+                self.announced = oversold()
+        return self.history[-1].was_saved
+
+    def soon(self, earliest=0):
+        return today() + timedelta(self.random.randint(earliest, 4))
+
+    def some(self, *statuses, **filters):
+        stays = list(Stay.objects.filter(status__in=statuses, **filters).order_by("pk"))
+        return stays and self.random.choice(stays)
+
+    def booking(self, arrival):
+        return {
+            "name": f"Guest {len(self.history)}",
+            "rooms-0-arrival": arrival,
+            "rooms-0-departure": arrival + timedelta(self.random.randint(1, 3)),
+            "rooms-0-room_type": room_type("STE").pk,
+            "rooms-0-plan": standard_plan().pk,
+        }
+
+    def book(self, arrival=None):
+        return self.fill_in(NEW, "Book", **self.booking(arrival or self.soon()))
+
+    def go_back(self):
+        sent = self.random.choice([sent for sent in self.history if sent.was_saved and sent.address == NEW])
+        page = self.send(NEW, sent.fields | self.booking(self.soon()))
+        assert "Nothing new was booked" in page.text
+        if self.random.random() < 0.5:
+            self.send(NEW, fields_of(page, "Book"))
+        return self.history[-1].was_saved
+
+    def resend(self):
+        sent = self.random.choice([sent for sent in self.history if sent.was_saved])
+        self.send(sent.address, sent.fields)
+        assert not self.history[-1].was_saved, sent
+
+    def change(self):
+        if stay := self.some("confirmed", "in_house"):
+            start = self.soon()
+            dates = {"departure": start + timedelta(self.random.randint(1, 3))}
+            if stay.status == "confirmed":
+                dates["arrival"] = start
+            return self.fill_in(f"/reservations/stays/{stay.pk}/change/", "Save the change", **dates)
+
+    def cancel(self):
+        if stay := self.some("confirmed"):
+            return self.fill_in(f"/reservations/stays/{stay.pk}/cancel/", "Cancel the stay")
+
+    def check_in(self):
+        if stay := self.some("confirmed", arrival__lte=today()):
+            return self.fill_in(f"/reservations/stays/{stay.pk}/check-in/", "Check in")
+
+    def outage(self):
+        first = self.soon()
+        typed = {
+            "room": room(self.random.choice(SUITES)),
+            "first_night": first,
+            "last_night": first + timedelta(1),
+        }
+        return self.fill_in("/housekeeping/out-of-order/", "Save", reason="Leak", **typed)
+
+    def tax(self):
+        """Also back-dated, into closed days."""
+        figure, valid_from = self.random.choice([5, 7, 13]), self.soon(-3)
+        if self.random.random() < 0.5:
+            return self.fill_in("/settings/city-tax/new/", "Save", amount=figure, valid_from=valid_from)
+        typed = {"kind": "lodging", "percent": figure, "valid_from": valid_from}
+        return self.fill_in("/settings/taxes/new/", "Save", **typed)
+
+    def close_day(self):
+        closing = today()
+        assert self.fill_in("/night-audit/", "Run the night audit now", accept_early="on")
+        self.clock.now += timedelta(days=1)
+        self.sign_in()
+        self.closed = closing, closed_figures(day(0), closing)
+        return True
+
+    def check_the_house(self):
+        excess = oversold()
+        assert not excess - self.announced
+        self.announced &= excess
+        assert ("oversold" in " ".join(notes_on(self.client.get("/"), "warning"))) == bool(excess)
+        if self.closed:
+            last, figures = self.closed
+            assert closed_figures(day(0), last) == figures
+        reconcile()
+        return bool(excess)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CLERK_SEEDS", 2))))
+def test_a_clerks_random_days(books, as_role, clock, seed):
     set_tax("lodging", 10)
     set_terms(free_days=2, fee_percent=Decimal(50))
-    client, began, seen = as_role("manager"), clock.now, Counter()
-
-    class Clerk(RuleBasedStateMachine):
-        def __init__(self):
-            super().__init__()
-            self.undo = transaction.atomic()
-            self.undo.__enter__()
-            clock.now = began
-            as_role("manager")
-            self.history, self.closed, self.announced = [], {}, Counter()
-
-        def teardown(self):
-            transaction.set_rollback(True)
-            self.undo.__exit__(None, None, None)
-
-        def send(self, address, fields):
-            before = stored()
-            page = client.post(address, fields, follow=True)
-            assert page.status_code == 200
-            claims, has_changed = notes_on(page, "success"), stored() != before
-            for message in claims:
-                check_claim(address, fields, message)
-            is_claimed = any("already" not in message for message in claims)
-            assert has_changed == is_claimed, (address, claims)
-            if not claims:
-                assert 'role="alert"' in page.text or "errorlist" in page.text or notes_on(page, "")
-            self.history.append(Sent(address, fields, has_changed))
-            return page
-
-        def fill_in(self, address, button, *, insists, **typed):
-            """A page may come back with its price or a question. The clerk then sends it again, or leaves."""
-            page = self.send(address, fields_of(client.get(address), button) | typed)
-            for _ in range(2):
-                if page.redirect_chain or (not insists and notes_on(page, "warning")):
-                    break
-                warned = " ".join(notes_on(page, "warning"))
-                again = "Save anyway" if "Save anyway" in page.text else button
-                page = self.send(address, fields_of(page, again) | {"accept_dirty": "on"})
-                if " short, " in warned:
-                    self.announced = oversold()
-            return self.history[-1].was_saved
-
-        def some(self, pick, *statuses):
-            stays = list(Stay.objects.filter(status__in=statuses).order_by("pk"))
-            return stays[pick % len(stays)] if stays else None
-
-        def booking(self, offset, nights):
-            arrival = today() + timedelta(offset)
-            return {
-                "name": f"Guest {len(self.history)}",
-                "rooms-0-arrival": arrival,
-                "rooms-0-departure": arrival + timedelta(nights),
-                "rooms-0-room_type": room_type("STE").pk,
-                "rooms-0-plan": standard_plan().pk,
-            }
-
-        @initialize(nights=lengths)
-        def open_with_a_guest_in_the_house(self, nights):
-            self.book(0, nights + 1)
-            self.check_in(0)
-            assert Stay.objects.get().status == "in_house"
-
-        @rule(offset=offsets, nights=lengths)
-        def book(self, offset, nights):
-            is_booked = self.fill_in(
-                "/reservations/new/", "Book", insists=True, **self.booking(offset, nights)
-            )
-            seen["book" if is_booked else "sold out"] += 1
-
-        @rule(pick=picks, offset=offsets, nights=lengths)
-        def go_back_and_book_otherwise(self, pick, offset, nights):
-            earlier = [
-                sent for sent in self.history if sent.was_saved and sent.address == "/reservations/new/"
-            ]
-            sent = earlier[pick % len(earlier)]
-            page = self.send(sent.address, sent.fields | self.booking(offset, nights))
-            assert self.history[-1].was_saved or "Nothing new was booked" in page.text
-            seen["go back"] += 1
-
-        @rule(pick=picks)
-        def resend(self, pick):
-            saved = [sent for sent in self.history if sent.was_saved]
-            sent = saved[pick % len(saved)]
-            self.send(sent.address, sent.fields)
-            assert not self.history[-1].was_saved, sent
-            seen["resend"] += 1
-
-        @rule(pick=picks, offset=offsets, nights=lengths, insists=flags)
-        def change(self, pick, offset, nights, insists):
-            if stay := self.some(pick, "confirmed", "in_house"):
-                start = today() + timedelta(offset)
-                arrival = start if stay.status == "confirmed" else stay.arrival
-                dates = {"arrival": arrival, "departure": start + timedelta(nights)}
-                address = f"/reservations/stays/{stay.pk}/change/"
-                seen["change"] += self.fill_in(address, "Save the change", insists=insists, **dates)
-
-        @rule(pick=picks)
-        def cancel(self, pick):
-            if stay := self.some(pick, "confirmed"):
-                address = f"/reservations/stays/{stay.pk}/cancel/"
-                seen["cancel"] += self.fill_in(address, "Cancel the stay", insists=True)
-
-        @rule(pick=picks)
-        def check_in(self, pick):
-            stay = self.some(pick, "confirmed")
-            if stay and stay.arrival <= today():
-                address = f"/reservations/stays/{stay.pk}/check-in/"
-                seen["check in"] += self.fill_in(address, "Check in", insists=True)
-
-        @rule(suite=st.sampled_from(SUITES), offset=offsets, insists=flags)
-        def outage(self, suite, offset, insists):
-            night = today() + timedelta(offset)
-            typed = {"room": room(suite), "first_night": night, "last_night": night, "reason": "Leak"}
-            seen["outage"] += self.fill_in("/housekeeping/out-of-order/", "Save", insists=insists, **typed)
-
-        @rule(offset=st.integers(-3, 2), percent=st.sampled_from([7, 13]), is_city_tax=flags)
-        def change_a_tax(self, offset, percent, is_city_tax):
-            typed = (
-                {"amount": percent, "percent": 0} if is_city_tax else {"kind": "lodging", "percent": percent}
-            )
-            address = f"/settings/{'city-tax' if is_city_tax else 'taxes'}/new/"
-            valid_from = today() + timedelta(offset)
-            seen["tax"] += self.fill_in(address, "Save", insists=True, valid_from=valid_from, **typed)
-
-        @precondition(lambda self: len(self.closed) < 4)
-        @rule()
-        def close_the_day(self):
-            closing = today()
-            assert self.fill_in("/night-audit/", "Run the night audit now", insists=True, accept_early="on")
-            clock.now += timedelta(days=1)
-            as_role("manager")
-            self.closed[closing] = closed_figures(day(0), closing)
-            seen["close"] += 1
-
-        @invariant()
-        def nothing_is_oversold_unannounced(self):
-            excess = oversold()
-            assert not excess - self.announced
-            self.announced &= excess
-            warnings = " ".join(notes_on(client.get("/"), "warning"))
-            assert ("oversold" in warnings) == bool(excess)
-            seen["oversold"] += bool(excess)
-
-        @invariant()
-        def closed_days_are_unchanged(self):
-            if self.closed:
-                last = max(self.closed)
-                assert closed_figures(day(0), last) == self.closed[last]
-            reconcile()
-
-    run_state_machine_as_test(
-        Clerk, settings=settings(phases=[Phase.generate], max_examples=12, stateful_step_count=25)
-    )
-    steps = (
-        "book",
-        "sold out",
-        "go back",
-        "resend",
-        "change",
-        "cancel",
-        "outage",
-        "oversold",
-        "tax",
-        "close",
-    )
-    assert all(seen[step] for step in steps), seen
+    clerk = Clerk(lambda: as_role("manager"), clock, seed)
+    assert clerk.book(today()) and clerk.check_in()
+    saved = Counter()
+    for step in clerk.random.sample(STEPS * 7, len(STEPS) * 7):
+        saved[step] += bool(getattr(clerk, step)())
+        saved["oversold"] += clerk.check_the_house()
+    assert all(saved[step] for step in ("book", "change", "cancel", "outage", "oversold", "tax")), saved

@@ -4,11 +4,11 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from billing.folios import Routing
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Method, Payment, Posting
+from billing.models import Entry, Folio, Line, Method, Payment, Posting
 from billing.settling import what_is_left
 from billing.stay_charges import post_stays, withdraw
 from reservations.models import Reservation, Stay
@@ -21,6 +21,7 @@ _UNTOUCHED = Q(reservation__batch__isnull=False, reservation__staff_changed_at=N
 def follow_import() -> None:
     """A stay that an import ends was settled in the old system, so nothing of it remains on a bill."""
     with open_ledger(None) as ledger:
+        ledger.corrects_history = True
         billed = Folio.objects.filter(_UNTOUCHED).exclude(balance=0, uninvoiced=0).values("reservation")
         stays = Stay.objects.select_related("reservation", "guest")
         with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
@@ -32,6 +33,30 @@ def follow_import() -> None:
             _carry_over(
                 ledger, {s.reservation: max(s.reservation.deposit_paid, ZERO) * s.is_holding for s in part}
             )
+
+
+def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
+    """For untouched reservations whose import is undone. Returns those whose bills stay in the journal.
+
+    A deposit that no closed day has counted goes with the import that carried it over. Any other bill is
+    brought to nothing by new lines.
+    """
+    with open_ledger(None) as ledger:
+        ledger.corrects_history = True
+        folios = Folio.objects.filter(reservation__in=reservations)
+        closed = Payment.objects.exclude(posted_on=ledger.today, method=Method.CARRIED_OVER)
+        is_counted = Q(pk__in=closed.values("folio")) | Q(pk__in=Line.objects.values("folio"))
+        staying = {pk for pk in folios.filter(is_counted).values_list("reservation", flat=True) if pk}
+        for part in batches(sorted(staying), 500):
+            withdraw(ledger, list(Posting.objects.filter(stay__reservation__in=part, is_withdrawn=False)))
+            _carry_over(ledger, dict.fromkeys(Reservation.objects.filter(pk__in=part), ZERO))
+        going = [pk for pk, owner in folios.values_list("pk", "reservation") if owner not in staying]
+        for part in batches(going, 500):
+            Entry.objects.filter(folio__in=part).delete()
+            Payment.objects.filter(folio__in=part).exclude(source=None).delete()
+            Payment.objects.filter(folio__in=part).delete()
+            Folio.objects.filter(pk__in=part).delete()
+    return staying
 
 
 def _carry_over(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:

@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from dataclasses import fields, replace
 from typing import Any
 
@@ -5,12 +6,16 @@ from django.utils import timezone
 
 from inquiries.layout import LAYOUTS, InquiryRow
 from inquiries.models import Inquiry
-from resort.core import audit
-from resort.core.bulk import batches, update_rows
+from reservations import locking
+from resort.core.bulk import batches
+from resort.core.importing import revisions
+from resort.core.importing.edits import Edits
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
+from resort.core.importing.revisions import Overwrite
 from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
-from resort.core.models import AuditEntry, Import
+from resort.core.importing.undo import Undo
+from resort.core.models import Import, Property
 from resort.core.tables.layout import BadCell
 from resort.core.tables.reader import Table
 from resort.core.text import plural
@@ -25,7 +30,9 @@ class InquiryImporter(Importer[InquiryRow]):
     def plan(self, table: Table[InquiryRow]) -> Report:
         self.origin = self.source_of(table)
         self.new: list[InquiryRow] = []
-        self.changes: dict[int, InquiryRow] = {}
+        # Each with the stored values.
+        self.changes: dict[int, tuple[InquiryRow, dict[str, Any]]] = {}
+        self.edits = Edits(Inquiry)
         report, unrelated = Report(notices=table.notices), 0
         table.rows = [row for row in table.rows if _is_past(row, table)]
         # What the file has no column for keeps its stored value.
@@ -51,7 +58,7 @@ class InquiryImporter(Importer[InquiryRow]):
                         f"Row {row.number}, {row.reference}: differs in {', '.join(differences)}."
                     )
                 else:
-                    self.changes[stored.pk] = row
+                    self.changes[stored.pk] = row, _values(stored, _STORED)
         refuse_other_source(matched=len(table.rows) - len(self.new), unrelated=unrelated, source=self.origin)
         report.added, report.changed = len(self.new), len(self.changes)
         answered, booked = (
@@ -70,21 +77,52 @@ class InquiryImporter(Importer[InquiryRow]):
             )
         if len(self.new) > BATCH_ROWS // 10:
             refresh_statistics()
-        with publishing(batch):
+        with self.edits.staged():
             for ids in batches(sorted(self.changes), 900):
+                revisions.record(batch, Inquiry, [self._stage_change(pk) for pk in ids])
+            self.edits.seal()
+            self.progress("Publishing", 0)
+            with locking.locked_house(), publishing(batch):
                 # A clerk may have got to one of them since the plan was made.
-                locked = Inquiry.objects.filter(pk__in=ids).select_for_update()
-                for pk, changed_at in locked.values_list("id", "staff_changed_at"):
-                    if changed_at:
-                        row = self.changes.pop(pk)
-                        report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
-            changed = [(*_values(row, _STORED).values(), None, pk) for pk, row in self.changes.items()]
-            update_rows(Inquiry, [*_STORED, "scored_at"], changed)
-            entries = (
-                audit.entry(Inquiry(pk=pk), "Changed by import", user=batch.user) for pk in self.changes
-            )
-            AuditEntry.objects.bulk_create(entries, batch_size=500)
-            report.changed = len(changed)
+                overtaken = self.edits.overtaken() & self.changes.keys()
+                for pk in sorted(overtaken):
+                    row, _ = self.changes[pk]
+                    report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
+                revisions.forget(batch, overtaken)
+                self.edits.apply(leaving_out=overtaken, user=batch.user)
+                report.changed -= len(overtaken)
+
+    def _stage_change(self, pk: int) -> Overwrite:
+        row, stored = self.changes[pk]
+        overwrite = Overwrite(pk)
+        overwrite.change(self.edits, Inquiry, pk, stored, _values(row, _STORED))
+        self.edits.update(pk, Inquiry, pk, {"scored_at": None})
+        self.edits.log(pk, "Changed by import")
+        return overwrite
+
+
+class InquiryUndo(Undo):
+    model = Inquiry
+    nouns = ("inquiry", "inquiries")
+
+    def lock(self) -> AbstractContextManager[Property]:
+        return locking.locked_house()
+
+    def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
+        stored = Inquiry.objects.filter(pk__in=[overwrite.owner for overwrite in overwrites])
+        untouched = set(stored.filter(staff_changed_at=None).values_list("pk", flat=True))
+        for pk in untouched:
+            self.edits.update(pk, Inquiry, pk, {"scored_at": None})
+        return [overwrite for overwrite in overwrites if overwrite.owner in untouched]
+
+    def in_use(self) -> set[int]:
+        worked_on = self.own(Inquiry).exclude(staff_changed_at=None).values_list("pk", flat=True)
+        return self.pointed_at(Inquiry).union(worked_on)
+
+    def let_go(self, in_use: set[int]) -> None:
+        self.keep(Inquiry, in_use)
+        self.untie(Inquiry)
+        self.own(Inquiry).exclude(repeats=None).update(repeats=None)
 
 
 def _values(source: InquiryRow | Inquiry, names: list[str]) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from typing import Any
 
 from inquiries.guests import guest_key
 from reservations.ages import parse_ages
-from resort.core.card_numbers import without_card_numbers
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.layout import BadCell, Column, Kind, Layout
 
@@ -39,7 +38,6 @@ class InquiryRow:
 
 def _row(number: int, place: int, record: dict[str, Any]) -> InquiryRow:
     values = {name: value for name, value in record.items() if value is not None}
-    values["message"] = without_card_numbers(values.get("message", ""))
     ages = values.pop("children_ages", "")
     try:
         row = InquiryRow(number, children_ages=parse_ages(ages), **values)
@@ -60,7 +58,7 @@ LAYOUTS = (
     Layout(
         "Resort's own layout",
         (
-            Column("reference", Kind.TEXT, "inquiry id,request id,id", required=True),
+            Column("reference", Kind.TEXT, "inquiry id,request id,id", required=True, is_identifier=True),
             Column("received_at", Kind.MOMENT, "received,received on,created,request date", required=True),
             Column("guest", Kind.TEXT, "guest name,name,guest id", limit=200),
             EMAIL,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from reservations.importing.rows import StayRow
+from reservations.importing.twins import Booking
 from reservations.models import Reservation, Stay
 from resort.core.text import fold, keyword
 
@@ -42,7 +43,7 @@ def entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> di
     return found
 
 
-def difference(row: StayRow, stay: Stay) -> str:
+def difference(row: StayRow, stay: Stay | Booking) -> str:
     if (row.status in Stay.RELEASED) != (stay.status in Stay.RELEASED):
         return f"is {Stay.Status(row.status or Stay.Status.CONFIRMED).label.lower()} in the file"
     is_same = row.status in Stay.RELEASED or (row.arrival, row.departure) == (stay.arrival, stay.departure)

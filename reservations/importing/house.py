@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from reservations.importing.lodging import Claim
 from reservations.importing.rows import StayRow
 from reservations.importing.stored import GUEST_FIELDS, model_values
 from reservations.models import Guest, Room, RoomType, Stay
@@ -24,13 +25,15 @@ class Inventory:
         self._largest = max(sizes, key=sizes.__getitem__)
         self._has_one_type = len(sizes) == 1
 
-    def room_of(self, row: StayRow) -> Room | None:
-        room = self._rooms.get(row.room.casefold())
-        return None if room and room.is_retired and row.status in Stay.LIVE else room
+    def claim(self, row: StayRow, reservation_id: int, stay_id: int, number: str) -> Claim:
+        room = self._room(number, row.status)
+        return Claim(
+            reservation_id, stay_id, row.reference, row.status, row.arrival, row.departure, number, room
+        )
 
     def match(self, row: StayRow, notices: Notices) -> None:
         """Puts the property's own codes into the row."""
-        room = self.room_of(row)
+        room = self._room(row.room, row.status)
         if row.room and not room:
             notices.add("In a room that the property does not have", row.reference)
         given = self._code(row.room_type_given)
@@ -60,6 +63,10 @@ class Inventory:
     def night_type_id(self, row: StayRow) -> int:
         """A coming stay takes a room of the type it was given. History stays as it was booked."""
         return self.types[(row.status in Stay.LIVE and row.room_type_given) or row.room_type].pk
+
+    def _room(self, number: str, status: str) -> Room | None:
+        room = self._rooms.get(number.casefold())
+        return None if room and room.is_retired and status in Stay.LIVE else room
 
     def _code(self, text: str) -> str:
         if not text or text in self.types:

@@ -1,41 +1,36 @@
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 
 from reservations import catalogue
 from reservations.channels.blocks import give_listed_rooms, link_to_stays
 from reservations.editing import at_the_desk
-from reservations.housing.misfits import misfits
-from reservations.importing.changes import NIGHT_COLUMNS, Change, apply_changes
+from reservations.importing.changes import Change, Changer, renew_versions, stay_notes
 from reservations.importing.entered import difference, entered_stays
+from reservations.importing.further_rooms import follow_stored_rooms
 from reservations.importing.house import GuestList, Inventory
-from reservations.importing.layouts import FIELDS_OF_COLUMN
-from reservations.importing.lodging import give_rooms
+from reservations.importing.layouts import FIELDS_OF_COLUMN, PUBLISHED
+from reservations.importing.lodging import Claim, Rehousing, give_rooms, make_way
+from reservations.importing.new_rows import stage_new
 from reservations.importing.portals import Listings
 from reservations.importing.presets import LAYOUTS
-from reservations.importing.rows import StayRow, nights_of, status_on
-from reservations.importing.stored import (
-    COMPARED,
-    GUEST_FIELDS,
-    RESERVATION_FIELDS,
-    STAY_FIELDS,
-    model_values,
-    with_stored,
-)
-from reservations.models import Feed, Night, Reservation, Stay
-from resort.core.bulk import batches, insert_records, insert_rows
+from reservations.importing.rows import StayRow, status_on
+from reservations.importing.stored import COMPARED, GUEST_FIELDS, with_stored
+from reservations.importing.summary import facts, list_misfits, note_oddities
+from reservations.importing.twins import find_twins
+from reservations.models import Feed, Reservation, Stay
+from resort.core.bulk import batches
 from resort.core.business_date import calendar_date
 from resort.core.errors import ChoiceNeeded, Refusal
+from resort.core.importing import revisions
+from resort.core.importing.edits import Edits
 from resort.core.importing.importer import Importer, refuse_other_source
 from resort.core.importing.report import Report
+from resort.core.importing.revisions import Overwrite
 from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
-from resort.core.models import Import, Property
-from resort.core.money import round_money
-from resort.core.tables.layout import BadCell, Notices
+from resort.core.models import Import
+from resort.core.tables.layout import BadCell
 from resort.core.tables.reader import Table
-from resort.core.text import keyword, plural
+from resort.core.text import keyword
 
 MAX_NIGHTS = 10_000_000
 MAX_ROOM_TYPES = 200
@@ -53,10 +48,14 @@ class ReservationImporter(Importer[StayRow]):
         self.new: list[StayRow] = []
         self.changes: list[Change] = []
         # Unchanged stays whose room was taken or missing last time. It may be free now.
-        self.still_waiting: list[tuple[StayRow, int]] = []
+        self.still_waiting: list[Claim] = []
+        self.edits = Edits(Reservation)
         knows_arrivals = any(row.status == Stay.Status.IN_HOUSE for row in table.rows)
         report = Report(notices=table.notices)
+        for reference in follow_stored_rooms(table.rows, self.source, table.renamed):
+            report.conflicts.add(f"{reference}: its booking no longer has this room. Cancel it at the desk.")
         self._match_portals(table, report)
+        self._leave_out_twins(table, report)
         # What the file has no column for keeps its stored value.
         given = {name for column in table.header.positions for name in FIELDS_OF_COLUMN.get(column, [column])}
         kept = [name for name in COMPARED if name not in given | {"reference", "arrival", "departure"}]
@@ -80,19 +79,21 @@ class ReservationImporter(Importer[StayRow]):
             ) < today:
                 report.notices.add("Should have arrived or left, so listed as overdue", row.reference)
             self.inventory.match(row, report.notices)
-            _note_oddities(row, report.notices)
+            note_oddities(row, report.notices)
             rows.append(row)
             if stored is None:
                 self.new.append(row)
             elif not (change := Change(row, stored, stored.guest_id)).differences:
                 report.unchanged += 1
-                if stored.is_unhoused:
-                    self.still_waiting.append((row, stored.stay_id))
+                if stored.is_unhoused and row.room:
+                    self.still_waiting.append(
+                        self.inventory.claim(row, stored.reservation_id, stored.stay_id, row.room)
+                    )
             else:
                 unrelated += _is_another_booking(change)
                 self._plan_change(change, report)
         table.rows = rows
-        if not table.header.layout.unique and unrelated > 1:
+        if table.header.layout is PUBLISHED and unrelated > 1:
             raise ChoiceNeeded(
                 f"{unrelated:,} rows stand for other bookings than last time. In this layout a row's "
                 f"place is its "
@@ -104,49 +105,34 @@ class ReservationImporter(Importer[StayRow]):
             raise Refusal(
                 f"There would be over {MAX_ROOM_TYPES} room types. Is the right column chosen for them?"
             )
-        report.added, report.changed, report.facts = len(self.new), len(self.changes), self._facts(rows)
+        report.added, report.changed, report.facts = (
+            len(self.new),
+            len(self.changes),
+            facts(rows, self.house.currency),
+        )
         return report
 
     def write(self, batch: Import, report: Report) -> None:
-        today, guests = self.house.business_date, GuestList(batch)
+        guests = GuestList(batch)
         self.inventory.stage_new_types([*self.new, *(change.row for change in self.changes)], batch)
-        # In date order, each batch touches few pages of the nights' index.
-        self.new.sort(key=lambda row: row.arrival)
-        needing_rooms: list[tuple[StayRow, int]] = []
-        for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
-            self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
-            staged = list(zip(rows, self._stage(rows, guests, batch), strict=True))
-            if index == 0 and len(self.new) > BATCH_ROWS:
+        new_claims = self._stage_new(guests, batch, report)
+        rehousing = Rehousing(self.edits, self.house.business_date)
+        with self.edits.staged():
+            self._stage_changes(rehousing, guests, batch, report)
+            if len(self.new) + len(self.changes) > BATCH_ROWS // 10:
                 refresh_statistics()
-            finished = [pair for pair in staged if pair[0].departure < today]
-            give_rooms(finished, self.inventory, today, batch, report.notices)
-            needing_rooms += [pair for pair in staged if pair[0].departure >= today]
-        renamed = [change for change in self.changes if set(change.differences) & set(GUEST_FIELDS)]
-        for changes in batches(renamed, BATCH_ROWS):
-            for change, guest_id in zip(changes, guests.stage([c.row for c in changes]), strict=True):
-                change.guest_id = guest_id
-        if len(self.new) > BATCH_ROWS // 10:
-            refresh_statistics()
-        self.progress("Publishing", 0)
-        with at_the_desk(), publishing(batch):
-            for pk, listing in self.listings.learnt.items():
-                Feed.objects.filter(pk=pk).update(listing=listing)
-            for code, stay in self.entered.items():
-                Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
-            catalogue.changed()
-            changed = self._apply_changes(batch, report)
-            link_to_stays(self.house, list(Feed.objects.all()))
-            waiting = Stay.objects.filter(reservation__staff_changed_at=None, status__in=Stay.LIVE, room=None)
-            waiting_ids = set(waiting.exclude(unhoused_because="").values_list("id", flat=True))
-            changed += [pair for pair in self.still_waiting if pair[1] in waiting_ids]
-            # Guests who are in the house have the first claim on a room.
-            claims = sorted(changed + needing_rooms, key=lambda pair: pair[0].status != Stay.Status.IN_HOUSE)
-            for part in batches(claims, BATCH_ROWS):
-                give_rooms(part, self.inventory, today, batch, report.notices)
-            give_listed_rooms(self.house)
-            self.after_changes()
-        for misfit in misfits(Property.current()):
-            report.misfits.add(f"{misfit.stay.reservation.reference}, {misfit.stay}: {misfit.reason}.")
+            self.progress("Publishing", 0)
+            with at_the_desk(), publishing(batch):
+                self._record_matches()
+                catalogue.changed()
+                changed = self._apply_changes(batch, report)
+                link_to_stays(self.house, list(Feed.objects.all()))
+                self._give_rooms(
+                    [*rehousing.coming_claims(changed), *self._waiting_claims(), *new_claims], batch, report
+                )
+                give_listed_rooms(self.house)
+                self.after_changes()
+        list_misfits(report)
 
     def after_changes(self) -> None:
         """For the layers above to follow suit, inside the publishing transaction."""
@@ -165,13 +151,6 @@ class ReservationImporter(Importer[StayRow]):
                 report.notices.add("Entered by staff already, so left out", names)
                 if differs := difference(row, stay):
                     report.conflicts.add(f"Row {row.number}, {names}: entered by staff, and {differs}.")
-        listed = {row.reference for row in table.rows} if export else set()
-        further = Stay.objects.filter(reservation__source=self.source, status__in=Stay.LIVE)
-        for reference in further.values_list("reservation__reference", flat=True) if export else ():
-            if reference not in listed and reference.rpartition("/")[0] in listed:
-                report.conflicts.add(
-                    f"{reference}: its booking no longer has this room. Cancel it at the desk."
-                )
         table.rows = [row for row in table.rows if row.reference not in self.entered]
 
     def _plan_change(self, change: Change, report: Report) -> None:
@@ -189,65 +168,90 @@ class ReservationImporter(Importer[StayRow]):
         else:
             self.changes.append(change)
 
-    def _stage(self, rows: Sequence[StayRow], guests: GuestList, batch: Import) -> list[int]:
-        reservation_ids = insert_records(
-            Reservation,
-            [
-                {
-                    "batch_id": batch.pk,
-                    "source": self.source,
-                    "reference": row.reference,
-                    "guest_id": guest_id,
-                }
-                | model_values(row, RESERVATION_FIELDS)
-                for row, guest_id in zip(rows, guests.stage(rows), strict=True)
-            ],
-        )
-        stay_ids = insert_records(
-            Stay,
-            [
-                {"batch_id": batch.pk, "reservation_id": reservation_id}
-                | self.inventory.type_ids(row)
-                | model_values(row, STAY_FIELDS)
-                for row, reservation_id in zip(rows, reservation_ids, strict=True)
-            ],
-        )
-        nights, today = [], self.house.business_date
-        for row, stay_id in zip(rows, stay_ids, strict=True):
-            keys = (batch.pk, stay_id, self.inventory.night_type_id(row))
-            nights += [(*keys, *night) for night in nights_of(row, today, self.house.currency)]
-        insert_rows(Night, NIGHT_COLUMNS, nights)
-        return stay_ids
+    def _leave_out_twins(self, table: Table[StayRow], report: Report) -> None:
+        twins = find_twins(table.rows, self.source, self.options.look_alikes)
+        for row in table.rows if twins else ():
+            if twin := twins.get(row.reference):
+                known_as = f" (the portal's number is {row.portal_code})" if row.portal_code else ""
+                line = f"Row {row.number}, {row.reference}{known_as}: here as {twin}"
+                report.twins.add(f"{line}.")
+                if differs := difference(row, twin):
+                    report.conflicts.add(f"{line}, and {differs}.")
+        table.rows = [row for row in table.rows if row.reference not in twins]
 
-    def _apply_changes(self, batch: Import, report: Report) -> list[tuple[StayRow, int]]:
-        # A clerk may have got to one of them since the plan was made.
-        edited = Reservation.objects.filter(source=self.source, staff_changed_at__isnull=False)
-        edited_ids = set(edited.values_list("id", flat=True)) if self.changes else set()
-        planned, self.changes = self.changes, []
-        for change in planned:
-            change.stored = change.stored._replace(
-                is_staff_changed=change.stored.reservation_id in edited_ids
+    def _stage_new(self, guests: GuestList, batch: Import, report: Report) -> list[Claim]:
+        """Returns the claims on rooms that have to wait for the lock."""
+        today = self.house.business_date
+        # In date order, each batch touches few pages of the nights' index.
+        self.new.sort(key=lambda row: row.arrival)
+        coming = []
+        for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
+            self.progress("Storing the reservations", index * BATCH_ROWS / len(self.new))
+            claims = stage_new(
+                rows,
+                source=self.source,
+                guests=guests,
+                inventory=self.inventory,
+                house=self.house,
+                batch=batch,
             )
-            self._plan_change(change, report)
-        for changes in batches(self.changes, 900):
-            apply_changes(changes, self.inventory, self.house, batch)
-        report.changed = len(self.changes)
-        return [(change.wanting_room, change.stored.stay_id) for change in self.changes]
+            if index == 0 and len(self.new) > BATCH_ROWS:
+                refresh_statistics()
+            finished = [claim for claim in claims if claim.departure < today]
+            give_rooms(finished, today, report.notices, batch_id=batch.pk)
+            coming += [claim for claim in claims if claim.departure >= today]
+        return coming
 
-    def _facts(self, rows: list[StayRow]) -> list[str]:
-        counts = Counter(row.status for row in rows)
-        statuses = ", ".join(f"{counts[s]:,} {s.label.lower()}" for s in Stay.Status if counts[s])
-        facts = [f"{plural(len(rows), 'reservation')}: {statuses}."] if rows else []
-        for text, group in (("stayed", [Stay.Status.STAYED]), ("in house or to come", Stay.LIVE)):
-            if chosen := [row for row in rows if row.status in group and row.length]:
-                value = round_money(sum(map(_value, chosen), Decimal(0)), self.house.currency)
-                nights = plural(sum(row.length for row in chosen), "night")
-                facts.append(f"{nights} {text}, worth {value:,} {self.house.currency} at the file's rates.")
-        return facts
+    def _stage_changes(self, rehousing: Rehousing, guests: GuestList, batch: Import, report: Report) -> None:
+        changer = Changer(self.edits, rehousing, self.inventory, self.house, batch)
+        # In the order in which they are stored, publishing touches each page of a table once.
+        self.changes.sort(key=lambda change: change.stored.stay_id)
+        for index, changes in enumerate(batches(self.changes, 900)):
+            self.progress("Preparing the changes", index * 900 / len(self.changes))
+            renamed = [change for change in changes if not GUEST_FIELDS.keys().isdisjoint(change.differences)]
+            for change, guest_id in zip(renamed, guests.stage([c.row for c in renamed]), strict=True):
+                change.guest_id = guest_id
+            changer.stage(changes)
+        rehousing.settle_the_past(report.notices)
+        self.edits.seal()
 
+    def _record_matches(self) -> None:
+        for pk, listing in self.listings.learnt.items():
+            Feed.objects.filter(pk=pk).update(listing=listing)
+        for code, stay in self.entered.items():
+            Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
 
-def _value(row: StayRow) -> Decimal:
-    return row.total_price if row.total_price is not None else (row.nightly_rate or Decimal(0)) * row.length
+    def _apply_changes(self, batch: Import, report: Report) -> set[int]:
+        """Returns the reservations' ids. A clerk may have got to one of them since the plan was made."""
+        if not self.changes:
+            return set()
+        rows = {change.stored.reservation_id: change.row for change in self.changes}
+        overtaken = self.edits.overtaken() & rows.keys()
+        for pk in sorted(overtaken):
+            report.conflicts.add(f"Row {rows[pk].number}, {rows[pk].reference}: changed during the import.")
+        revisions.forget(batch, overtaken)
+        self.edits.apply(leaving_out=overtaken, user=batch.user)
+        renew_versions(batch)
+        report.changed -= len(overtaken)
+        return rows.keys() - overtaken
+
+    def _waiting_claims(self) -> list[Claim]:
+        waiting = Stay.objects.filter(reservation__staff_changed_at=None, status__in=Stay.LIVE, room=None)
+        waiting_ids = set(waiting.exclude(unhoused_because="").values_list("id", flat=True))
+        return [claim for claim in self.still_waiting if claim.stay_id in waiting_ids]
+
+    def _give_rooms(self, claims: list[Claim], batch: Import, report: Report) -> None:
+        today = self.house.business_date
+        for stay, room_id in make_way(claims, today, batch.user):
+            notes = stay_notes(stay.pk, stay, stay.reservation.staff_changed_at)
+            displaced = Overwrite(
+                stay.reservation_id, notes=notes | {"room": room_id, "unhoused_because": ""}
+            )
+            revisions.record(batch, Reservation, [displaced])
+        # Guests who are in the house have the first claim on a room.
+        give_rooms(
+            sorted(claims, key=lambda claim: claim.status != Stay.Status.IN_HOUSE), today, report.notices
+        )
 
 
 def _completed(row: StayRow, stored: StayRow, kept: list[str], today: date) -> StayRow:
@@ -261,6 +265,15 @@ def _completed(row: StayRow, stored: StayRow, kept: list[str], today: date) -> S
         values.pop("status", None)
     if "room" not in values and row.room != stored.room:
         values.pop("room_type_given", None)
+    if values.get("children_ages"):
+        # The ages stand while the file counts as many children. It may count the babies among them.
+        if len(values["children_ages"]) == values.get("children", row.children) + row.babies:
+            values |= {"children": stored.children, "babies": stored.babies}
+        elif (values.get("children", row.children), values.get("babies", row.babies)) != (
+            stored.children,
+            stored.babies,
+        ):
+            del values["children_ages"]
     row = replace(row, **values)
     return row if row.status == Stay.Status.CANCELLED else replace(row, cancelled_on=None)
 
@@ -276,20 +289,7 @@ def _check_against_calendar(row: StayRow, today: date) -> None:
             raise BadCell(name, f"{day} is in the future")
 
 
-def _note_oddities(row: StayRow, notices: Notices) -> None:
-    oddities = {
-        "Without a night, kept": not row.length,
-        "With a negative rate, kept": (row.nightly_rate or 0) < 0 or (row.total_price or 0) < 0,
-        "Without guests, kept": not row.adults + row.children + row.babies,
-        "Without a price, counted as 0": row.nightly_rate is None and row.total_price is None,
-        "Without a booking date, so of no use for learning pickup": row.booked_on is None,
-        "Cancelled on an unknown date": row.status == Stay.Status.CANCELLED and not row.cancelled_on,
-    }
-    for text, applies in oddities.items():
-        if applies:
-            notices.add(text, row.reference)
-
-
 def _is_another_booking(change: Change) -> bool:
-    differences = set(change.differences)
+    """A value that was missing before contradicts nothing."""
+    differences = {name for name in change.differences if getattr(change.stored.row, name) not in ("", None)}
     return len(differences) > 2 and bool(differences & {"booked_on", "guest_name"})

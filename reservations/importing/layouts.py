@@ -3,61 +3,54 @@
 from datetime import date, timedelta
 from typing import Any
 
-from reservations.defaults import STANDARD_BOARDS
-from reservations.importing.rows import IMPORTED_STATUSES, MAX_STAY_NIGHTS, StayRow, check
+from reservations.importing.headings import GUESSES, HEADINGS, HINTS
+from reservations.importing.records import ROOM_LENGTH, TYPE_LENGTH, is_no_stay, one_row, stay_rows
+from reservations.importing.repeats import settle_repeats
+from reservations.importing.rows import MAX_STAY_NIGHTS, StayRow
+from reservations.importing.vocabulary import (
+    BOARDS,
+    NO_STAY,
+    ROW_TYPES,
+    STATUSES,
+    YES_OR_NO,
+    looks_like_foreign_currencies,
+    looks_like_row_types,
+    looks_like_statuses,
+)
+from reservations.selling.booking import MAX_ROOMS
 from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR, month_number
-from resort.core.tables.layout import BadCell, Choices, Column, Kind, Layout
+from resort.core.tables.layout import BadCell, Column, Kind, Layout, keywords
 
-STATUSES = Choices.of(
-    {status.value: status.label for status in IMPORTED_STATUSES},
-    confirmed="ok,booked,reserved,bestätigt,confermata",
-    in_house="checked in,check-in,angereist",
-    stayed="checked out,check-out,departed,completed,abgereist",
-    cancelled="canceled,cancelled by guest,cancelled by hotel,storniert,cancellata,annullata",
-)
-_BOARDS = Choices.of(
-    {code: name for code, (name, _) in STANDARD_BOARDS.items()},
-    RO="SC,undefined,self catering,no meals",
-    BB="bed and breakfast,bed & breakfast,frühstück,colazione",
-    HB="halbpension,mezza pensione",
-    FB="vollpension,pensione completa",
-)
-_YES_OR_NO = Choices.of({"yes": "Yes", "no": "No"}, yes="1,1.0,true,y,ja,si", no="0,0.0,false,n,nein")
 
-_PARTY = (
-    ADULTS,
-    Column("children", Kind.COUNT, "# of children,kinder,bambini", limit=999),
-    Column("babies", Kind.COUNT, "infants,# of infants", limit=999),
-)
+def _column(name: str, kind: Kind, **more: Any) -> Column:
+    hints = keywords(HINTS.get(name, ""))
+    return Column(name, kind, HEADINGS.get(name, ""), guesses=GUESSES.get(name, ""), hints=hints, **more)
+
+
+_PARTY = (ADULTS, _column("children", Kind.COUNT, limit=999), _column("babies", Kind.COUNT, limit=999))
 _DETAILS = (
-    Column("room_type", Kind.LABEL, "reserved_room_type,unit type,room category,zimmertyp", limit=60),
-    Column("room_type_given", Kind.LABEL, "assigned_room_type", limit=60),
-    Column("board", Kind.CHOICE, "meal,meal plan,verpflegung,trattamento", choices=lambda: _BOARDS),
-    Column("nightly_rate", Kind.AMOUNT, "adr,price per night,daily rate"),
+    Column("room_type_given", Kind.LABEL, "assigned_room_type", limit=TYPE_LENGTH),
+    _column("board", Kind.CHOICE, choices=lambda: BOARDS),
+    _column("nightly_rate", Kind.AMOUNT),
     COUNTRY,
     Column("segment", Kind.LABEL, "market_segment"),
-    Column("channel", Kind.LABEL, "distribution_channel"),
+    _column("channel", Kind.LABEL),
     Column("customer_type", Kind.LABEL),
-    Column("repeat_guest", Kind.CHOICE, "is_repeated_guest", choices=lambda: _YES_OR_NO),
+    Column("repeat_guest", Kind.CHOICE, "is_repeated_guest", choices=lambda: YES_OR_NO),
 )
 # The row's fields that come from columns of another name.
 FIELDS_OF_COLUMN = {
     "first_name": ["guest_name"],
     "last_name": ["guest_name"],
+    "booked_by": ["guest_name"],
+    "persons": ["adults"],
+    "children_ages": ["children_ages", "children", "babies"],
     "nightly_rate": ["nightly_rate", "total_price"],
     "total_price": ["nightly_rate", "total_price"],
     "lead_time": ["booked_on"],
     "reservation_status_date": ["cancelled_on"],
 }
-
-
-def own_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
-    values = {name: value for name, value in record.items() if value is not None}
-    parts = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
-    values.setdefault("guest_name", parts)
-    values["repeat_guest"] = values.get("repeat_guest") == "yes"
-    return check(StayRow(number, **values))
 
 
 def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
@@ -82,43 +75,42 @@ def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
         "booked_on": None if lead_time is None else arrival - timedelta(lead_time),
         "cancelled_on": record.pop("reservation_status_date", None),
     }
-    return own_row(number, place, record)
+    return one_row(number, record)
 
 
 OWN = Layout(
     "Resort's own layout",
     (
-        Column(
-            "reference",
-            Kind.TEXT,
-            "reservation number,reservation id,booking number,booking id,book number,confirmation code",
-            required=True,
-        ),
+        _column("reference", Kind.TEXT, required=True, is_identifier=True),
         ARRIVAL,
         DEPARTURE,
-        Column(
-            "status",
-            Kind.CHOICE,
-            "reservation status,booking status,stato",
-            choices=lambda: STATUSES,
-            hints=("status", "state", "cancel", "storn"),
-        ),
-        Column("booked_on", Kind.DATE, "booked,booking date,reservation date,created"),
-        Column("cancelled_on", Kind.DATE, "canceled on,cancellation date,cancelation date"),
+        _column("status", Kind.CHOICE, choices=lambda: STATUSES, telltale=looks_like_statuses),
+        _column("booked_on", Kind.DATE),
+        _column("cancelled_on", Kind.DATE),
         *_PARTY,
+        _column("children_ages", Kind.TEXT, limit=300),
+        _column("persons", Kind.COUNT, limit=999),
+        _column("rooms", Kind.COUNT, limit=MAX_ROOMS),
+        # A row for several rooms may list their types and numbers.
+        _column("room_type", Kind.LABEL, limit=TYPE_LENGTH * MAX_ROOMS),
+        _column("room", Kind.TEXT, limit=ROOM_LENGTH * MAX_ROOMS),
         *_DETAILS,
-        Column("total_price", Kind.AMOUNT, "total amount,accommodation total"),
-        Column("room", Kind.TEXT, "room number,room no,zimmer,camera", limit=20),
-        Column("deposit_paid", Kind.AMOUNT, hints=("deposit", "prepaid", "anzahlung", "caparra")),
-        Column("guest_name", Kind.TEXT, "guest,guest name(s),name,gast,ospite", limit=200),
-        Column("first_name", Kind.TEXT, "guest first name,given name,vorname", limit=99),
-        Column("last_name", Kind.TEXT, "guest last name,surname,family name,nachname,cognome", limit=100),
+        _column("total_price", Kind.AMOUNT, instead="nightly_rate"),
+        _column("deposit_paid", Kind.AMOUNT),
+        _column("currency", Kind.CURRENCY, telltale=looks_like_foreign_currencies),
+        _column("guest_name", Kind.TEXT, limit=200),
+        _column("first_name", Kind.TEXT, limit=99),
+        _column("last_name", Kind.TEXT, limit=100),
+        _column("booked_by", Kind.TEXT, limit=200),
         EMAIL,
         PHONE,
         LANGUAGE,
+        _column("portal_code", Kind.TEXT, is_identifier=True),
+        _column("row_type", Kind.CHOICE, choices=lambda: ROW_TYPES, telltale=looks_like_row_types),
     ),
-    own_row,
-    unique="reference",
+    stay_rows,
+    is_foreign_row=is_no_stay,
+    finish=settle_repeats,
 )
 PUBLISHED = Layout(
     "the published hotel booking demand layout",
@@ -133,8 +125,10 @@ PUBLISHED = Layout(
         Column("status", Kind.CHOICE, "reservation_status", required=True, choices=lambda: STATUSES),
         Column("reservation_status_date", Kind.DATE),
         *_PARTY,
+        _column("room_type", Kind.LABEL, limit=TYPE_LENGTH),
         *_DETAILS,
     ),
     _published_row,
     hotel="hotel",
+    is_foreign_row=lambda record: record["status"] == NO_STAY,
 )

@@ -1,63 +1,144 @@
 """Puts imported stays into the rooms that the file names."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from reservations.availability import blocked_nights
 from reservations.editing import log
 from reservations.housing.floor import remaining_nights, write_room
-from reservations.importing.house import Inventory
-from reservations.importing.rows import StayRow
 from reservations.models import Assignment, Outage, Room, Stay
 from resort.core.bulk import batches, insert_rows, update_rows
 from resort.core.days import nights_between
-from resort.core.models import Import
+from resort.core.importing.edits import Edits
+from resort.core.models import User
 from resort.core.tables.layout import Notices
 
 
+class Claim(NamedTuple):
+    """A stay's wish for a room."""
+
+    reservation_id: int
+    stay_id: int
+    reference: str
+    status: str
+    arrival: date
+    departure: date
+    number: str
+    # None if the property has no room of that number.
+    room: Room | None
+
+    @property
+    def nights(self) -> list[date]:
+        return nights_between(self.arrival, self.departure)
+
+
+class Outcome(NamedTuple):
+    claim: Claim
+    room_id: int | None
+    nights: list[date]
+    unhoused_because: str = ""
+
+
 def give_rooms(
-    stays: Sequence[tuple[StayRow, int]], inventory: Inventory, today: date, batch: Import, notices: Notices
+    claims: Sequence[Claim], today: date, notices: Notices, *, batch_id: int | None = None
 ) -> None:
-    """`stays` are rows with their stay's id. The first claim on a room wins."""
-    claims = [(row, stay_id) for row, stay_id in stays if row.room and row.status in Stay.SOLD]
-    for row, _ in claims:
-        if row.status == Stay.Status.IN_HOUSE and (room := inventory.room_of(row)):
-            _make_way(room, row, today, batch)
-    taken = _taken({day for row, _ in claims for day in nights_between(row.arrival, row.departure)}, today)
-    assignments = []
-    outcomes: list[tuple[int | None, str, int]] = []
-    for row, stay_id in claims:
-        room, is_live = inventory.room_of(row), row.status in Stay.LIVE
-        wanted = [(day, room.pk) for day in nights_between(row.arrival, row.departure)] if room else []
-        if is_live:
-            # An export shows a guest's present room; on earlier nights it may have been another's.
-            wanted = [pair for pair in wanted if pair[0] >= today or pair not in taken]
-        if room and taken.isdisjoint(wanted):
-            taken.update(wanted)
-            assignments += [(batch.pk, stay_id, *pair) for pair in wanted]
-            outcomes.append((room.pk, "", stay_id))
-            continue
-        if room:
-            notices.add("In a room that another stay has too, kept without a room", row.reference)
-        if is_live:
-            outcomes.append((None, f"Room {row.room} {'is taken' if room else 'does not exist'}", stay_id))
+    """The first claim on a room wins. Coming nights need the lock; past ones may be staged in a batch."""
+    outcomes = _settle(claims, today, notices)
+    assignments = [
+        (batch_id, outcome.claim.stay_id, night, outcome.room_id)
+        for outcome in outcomes
+        for night in outcome.nights
+    ]
     insert_rows(Assignment, ("batch_id", "stay_id", "date", "room_id"), assignments)
-    update_rows(Stay, ["room_id", "unhoused_because"], outcomes)
+    rooms = [(outcome.room_id, outcome.unhoused_because, outcome.claim.stay_id) for outcome in outcomes]
+    update_rows(Stay, ["room_id", "unhoused_because"], rooms)
 
 
-def _make_way(room: Room, row: StayRow, today: date, batch: Import) -> None:
-    """Guests who are in a room keep it, and a stay that was to have it is listed."""
-    nights = Assignment.objects.filter(room=room, date__gte=today, date__lt=row.departure)
-    for stay in Stay.objects.filter(pk__in=nights.values("stay"), status__in=Stay.EXPECTED):
-        write_room(stay, None, remaining_nights(stay, today), because=f"Room {room} is taken")
-        log(stay.reservation, f"Lost room {room} to guests who are in it", user=batch.user, by_hand=False)
+def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tuple[Stay, int]]:
+    """Guests who are in a room keep it. Returns the stays that were to have it, each with the room's id."""
+    displaced = []
+    for claim in claims:
+        if claim.status != Stay.Status.IN_HOUSE or not claim.room:
+            continue
+        nights = Assignment.objects.filter(room=claim.room, date__gte=today, date__lt=claim.departure)
+        for stay in Stay.objects.filter(pk__in=nights.values("stay"), status__in=Stay.EXPECTED):
+            write_room(stay, None, remaining_nights(stay, today), because=f"Room {claim.room} is taken")
+            log(stay.reservation, f"Lost room {claim.room} to guests who are in it", user=user, by_hand=False)
+            displaced.append((stay, claim.room.pk))
+    return displaced
 
 
-def _taken(days: set[date], today: date) -> set[tuple[date, int]]:
+class Rehousing:
+    """Stored stays give up their rooms and claim others. Only those with coming nights wait for the lock."""
+
+    def __init__(self, edits: Edits, today: date) -> None:
+        self._edits = edits
+        self._today = today
+        self._leaving: set[int] = set()
+        self._past: list[Claim] = []
+        self._coming: list[Claim] = []
+
+    def add(self, claim: Claim, *, unhoused_because: str = "") -> None:
+        """A claim without a number is for no room."""
+        self._leaving.add(claim.stay_id)
+        self._edits.delete(claim.reservation_id, Assignment, "stay_id", claim.stay_id)
+        if claim.departure < self._today and claim.number:
+            self._past.append(claim)
+        else:
+            self._set_room(Outcome(claim, None, [], unhoused_because))
+            self._coming += [claim] if claim.number else []
+
+    def settle_the_past(self, notices: Notices) -> None:
+        for outcome in _settle(self._past, self._today, notices, leaving=self._leaving):
+            self._set_room(outcome)
+            for night in outcome.nights:
+                values = {"stay_id": outcome.claim.stay_id, "date": night, "room_id": outcome.room_id}
+                self._edits.insert(outcome.claim.reservation_id, Assignment, values)
+
+    def coming_claims(self, reservation_ids: Collection[int]) -> list[Claim]:
+        return [claim for claim in self._coming if claim.reservation_id in reservation_ids]
+
+    def _set_room(self, outcome: Outcome) -> None:
+        values = {"room_id": outcome.room_id, "unhoused_because": outcome.unhoused_because}
+        self._edits.update(outcome.claim.reservation_id, Stay, outcome.claim.stay_id, values)
+
+
+def _settle(
+    claims: Sequence[Claim], today: date, notices: Notices, leaving: Collection[int] = ()
+) -> list[Outcome]:
+    """`leaving` are stays whose present rooms count as free."""
+    if not claims:
+        return []
+    taken = _taken({night for claim in claims for night in claim.nights}, today, leaving)
+    return [_outcome(claim, taken, today, notices) for claim in claims]
+
+
+def _outcome(claim: Claim, taken: set[tuple[date, int]], today: date, notices: Notices) -> Outcome:
+    room = claim.room
+    is_live = claim.status in Stay.HOLDING
+    if claim.status in Stay.RELEASED:
+        return Outcome(claim, None, [])
+    if not room:
+        return Outcome(claim, None, [], f"Room {claim.number} does not exist" if is_live else "")
+    wanted = [(night, room.pk) for night in claim.nights]
+    if is_live:
+        # An export shows a guest's present room; on earlier nights it may have been another's.
+        wanted = [pair for pair in wanted if pair[0] >= today or pair not in taken]
+    if taken.isdisjoint(wanted):
+        taken.update(wanted)
+        return Outcome(claim, room.pk, [night for night, _ in wanted])
+    notices.add("In a room that another stay has too, kept without a room", claim.reference)
+    return Outcome(claim, None, [], f"Room {claim.number} is taken" if is_live else "")
+
+
+def _taken(days: set[date], today: date, leaving: Collection[int]) -> set[tuple[date, int]]:
+    assigned = Assignment.with_staged.values_list("stay_id", "date", "room_id")
     taken = {
-        pair
+        (day, room_id)
         for part in batches(sorted(days), 900)
-        for pair in Assignment.with_staged.filter(date__in=part).values_list("date", "room_id")
+        for stay_id, day, room_id in assigned.filter(date__in=part)
+        if stay_id not in leaving
     }
     for outage in Outage.objects.filter(last_night__gte=today):
         nights = nights_between(max(outage.first_night, today), outage.last_night + timedelta(1))

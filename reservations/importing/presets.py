@@ -1,17 +1,17 @@
 """The exports of Booking.com, Airbnb, Cloudbeds and Mews, each known by headings that only it has."""
 
 from dataclasses import replace
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from reservations.importing.layouts import OWN, PUBLISHED, STATUSES, own_row
+from reservations.importing.headings import HEADINGS
+from reservations.importing.layouts import OWN, PUBLISHED
+from reservations.importing.records import stay_rows
+from reservations.importing.repeats import settle_repeats
 from reservations.importing.rows import StayRow
-from reservations.selling.booking import MAX_ROOMS
-from resort.core.money import apportion
-from resort.core.tables.layout import BadCell, Choices, Column, Kind, Layout
+from reservations.importing.vocabulary import STATUSES
+from resort.core.tables.layout import Choices, Column, Layout
 
-_TYPE_LENGTH = 60
 _MORE_STATUSES = Choices.of(
     STATUSES.labels,
     confirmed=(
@@ -26,33 +26,10 @@ _MORE_STATUSES = Choices.of(
 _STATUSES = Choices(STATUSES.labels, {**STATUSES.spellings, **_MORE_STATUSES.spellings})
 
 
-def _rooms(
-    number: int, place: int, record: dict[str, Any], *, channel: str, has_commas: bool
-) -> list[StayRow]:
-    """A row for several rooms becomes one for each, with the price and the guests shared out."""
-    record = record | {"channel": channel or record.get("channel")}
-    record["segment"] = record.get("segment") or ("Online portal" if channel else None)
-    count, listed = record.pop("rooms", None), record.get("room_type") or ""
-    types = [name.strip() for name in listed.split(",")] if (count or 0) > 1 or has_commas else [listed]
-    types *= (count or 1) if len(types) == 1 else 1
-    if len(types) > MAX_ROOMS or len(types) != (count or len(types)):
-        raise BadCell("room_type", f"names {len(types)} types for {count or f'at most {MAX_ROOMS}'} rooms")
-    row, even = own_row(number, place, record), [Decimal(1)] * len(types)
-    rows = [
-        replace(
-            row, room_type=name[:_TYPE_LENGTH], reference=f"{row.reference}/{n + 1}" if n else row.reference
-        )
-        for n, name in enumerate(types)
-    ]
-    numbers = [text.strip() for text in row.room.split(",")]
-    for each, room in zip(rows, numbers if len(numbers) == len(rows) else [""] * len(rows), strict=True):
-        each.room = room
-    for name in ("adults", "children", "babies", "total_price", "deposit_paid"):
-        if (whole := getattr(row, name)) is not None:
-            unit = Decimal(1).scaleb(int(whole.as_tuple().exponent)) if isinstance(whole, Decimal) else 1
-            for each, share in zip(rows, apportion(int(whole / unit), even), strict=True):
-                setattr(each, name, share * unit)
-    return rows
+def _portal_rows(number: int, place: int, record: dict[str, Any], *, portal: str) -> list[StayRow]:
+    record["channel"] = portal
+    record["segment"] = record.get("segment") or "Online portal"
+    return stay_rows(number, place, record)
 
 
 def _preset(
@@ -61,59 +38,75 @@ def _preset(
     *,
     is_portal: bool = False,
     has_commas: bool = False,
-    date_order: str = "",
+    repeats: str = "",
     **headings: str,
 ) -> Layout[StayRow]:
     """`headings` are further names for the own layout's columns."""
-    longer = {"room_type": 1000, "room": 200}
-    columns = [
-        replace(
-            column,
-            aliases=f"{headings.get(column.name, '')},{column.aliases}",
-            limit=longer.get(column.name, column.limit),
-            choices=(lambda: _STATUSES) if column.name == "status" else column.choices,
-        )
-        for column in OWN.columns
-    ]
-    if "rooms" in headings:
-        columns = [column for column in columns if column.name != "room"]
-        columns.append(Column("rooms", Kind.COUNT, headings["rooms"], limit=MAX_ROOMS))
-    build = partial(_rooms, channel=source * is_portal, has_commas=has_commas)
-    return Layout(f"{source}'s export", tuple(columns), build, "reference", "", source, signs, date_order)
 
+    def adapted(column: Column) -> Column:
+        aliases = column.aliases
+        if column.name == "room" and "rooms" in headings:
+            # Here "Zimmer" is how many rooms there are.
+            aliases = ""
+        if column.name == "status":
+            column = replace(column, choices=lambda: _STATUSES)
+        if column.name == "deposit_paid" and is_portal:
+            # What a portal calls paid is its own money.
+            column = replace(column, guesses="", hints=())
+        return replace(column, aliases=f"{headings.get(column.name, '')},{aliases}")
+
+    return replace(
+        OWN,
+        name=f"{source}'s export",
+        columns=tuple(map(adapted, OWN.columns)),
+        build=partial(_portal_rows, portal=source)
+        if is_portal
+        else partial(stay_rows, has_commas=has_commas),
+        finish=partial(settle_repeats, habit=repeats),
+        source=source,
+        signs=signs,
+    )
+
+
+_BOOKING_ROOMS = "rooms,zimmer,camere,camere/unità,chambres,hébergements,habitaciones,quartos,kamers"
+_BOOKING_PRICE = "price,preis,prezzo,prix,tarif,precio,preço,prijs"
+# A hotel's own list may well have a number, a room and a price, but none of these.
+_BOOKING_ONLY = (
+    "guest name(s),booker country,commission %,unit type,gästename(n),name des gastes/der gäste,"
+    "kommission %,art der wohneinheit,nome ospite(i),% commissione,tipologia di unità,"
+    "montant de la commission,nombre del cliente (o clientes),importe de la comisión,commissiebedrag"
+)
+_AIRBNB_CODE = (
+    "confirmation code,bestätigungscode,codice di conferma,code de confirmation,código de confirmación"
+)
+_AIRBNB_HEADINGS: dict[str, Any] = {
+    "arrival": "start date,startdatum,data di inizio,date de début,fecha de inicio",
+    "departure": "end date,enddatum,data di fine,date de fin,fecha de finalización",
+    "room_type": "listing,inserat,annuncio,annonce,logement,anuncio",
+}
+_AIRBNB_TYPE = "type,typ,art,tipo"
+_AIRBNB_AMOUNT = "amount,betrag,importo,montant,importe"
 
 PRESETS = (
     _preset(
         "Booking.com",
-        (
-            "book number,reservation number,buchungsnummer,reservierungsnummer,n° di prenotazione",
-            "rooms,zimmer,camere",
-            "price,preis,prezzo",
-        ),
+        (HEADINGS["reference"], _BOOKING_ROOMS, _BOOKING_PRICE, _BOOKING_ONLY),
         is_portal=True,
-        reference="buchungsnummer,reservierungsnummer,n° di prenotazione",
-        guest_name="gästename(n),name des gastes/der gäste,nome ospite(i)",
-        booked_on="gebucht am,data di prenotazione",
-        cancelled_on="stornierungsdatum,data di cancellazione",
-        rooms="zimmer,camere",
-        room_type="art der wohneinheit,tipologia di unità",
-        total_price="price,preis,prezzo",
+        rooms=_BOOKING_ROOMS,
+        total_price=_BOOKING_PRICE,
     ),
     _preset(
         "Airbnb",
-        ("confirmation code", "listing"),
+        (_AIRBNB_CODE, _AIRBNB_HEADINGS["room_type"]),
         is_portal=True,
-        arrival="start date",
-        departure="end date",
-        room_type="listing",
-        total_price="earnings",
-        phone="contact",
+        total_price="earnings,einkünfte,guadagni,revenus,ingresos",
+        phone="contact,kontakt,contatto,contacto",
+        **_AIRBNB_HEADINGS,
     ),
     _preset(
         "Cloudbeds",
         ("reservation number", "accommodation total", "check in date"),
         has_commas=True,
-        date_order="dmy",
         channel="source",
     ),
     _preset(
@@ -121,10 +114,19 @@ PRESETS = (
         ("number", "requested category"),
         reference="number",
         cancelled_on="canceled,cancelled",
-        adults="person count",
         room_type="requested category",
         room="space number",
         channel="origin",
+    ),
+    # The earnings export: a row for each payment, so a long stay has several.
+    _preset(
+        "Airbnb",
+        (_AIRBNB_CODE, _AIRBNB_HEADINGS["room_type"], _AIRBNB_TYPE, _AIRBNB_AMOUNT),
+        is_portal=True,
+        repeats="parts",
+        row_type=_AIRBNB_TYPE,
+        total_price=_AIRBNB_AMOUNT,
+        **_AIRBNB_HEADINGS,
     ),
 )
 LAYOUTS = (OWN, PUBLISHED, *PRESETS)

@@ -27,6 +27,7 @@ class StayRow:
     adults: int = 1
     children: int = 0
     babies: int = 0
+    children_ages: list[int] | None = None
     room_type: str = ""
     room_type_given: str = ""
     room: str = ""
@@ -43,10 +44,23 @@ class StayRow:
     email: str = ""
     phone: str = ""
     language: str = ""
+    portal_code: str = ""
 
     @property
     def length(self) -> int:
         return (self.departure - self.arrival).days
+
+    @property
+    def value(self) -> Decimal:
+        return (
+            self.total_price
+            if self.total_price is not None
+            else (self.nightly_rate or Decimal(0)) * self.length
+        )
+
+
+class Adjustment(StayRow):
+    """A row that only adds to the price of the stay with its reference."""
 
 
 class NightRow(NamedTuple):

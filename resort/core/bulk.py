@@ -15,16 +15,20 @@ def batches(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    fields, values = _prepared(model, names, rows)
-    columns = ", ".join(_quoted(field.column) for field in fields)
-    target = f"{_quoted(model._meta.db_table)} ({columns})"
+    fields, values = prepared(model, names, rows)
+    copy_rows(quoted(model._meta.db_table), [quoted(field.column) for field in fields], values)
+
+
+def copy_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """The names are quoted, and the values `prepared`."""
+    target = f"{table} ({', '.join(columns)})"
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in values:
+                for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", values)
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 
 def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -> list[int]:
@@ -39,17 +43,17 @@ def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row holds the named fields' new values and then its id. Unlike `bulk_update`, linear."""
-    fields, values = _prepared(model, [*names, "id"], rows)
-    settings = ", ".join(f"{_quoted(field.column)} = %s" for field in fields[:-1])
+    fields, values = prepared(model, [*names, "id"], rows)
+    settings = ", ".join(f"{quoted(field.column)} = %s" for field in fields[:-1])
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {_quoted(model._meta.db_table)} SET {settings} WHERE id = %s", values)
+        cursor.executemany(f"UPDATE {quoted(model._meta.db_table)} SET {settings} WHERE id = %s", values)
 
 
-def _quoted(name: str | None) -> str:
+def quoted(name: str | None) -> str:
     return connection.ops.quote_name(str(name))
 
 
-def _prepared(
+def prepared(
     model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> tuple[list[models.Field[Any, Any]], list[tuple[Any, ...]]]:
     by_name = {name: field for field in model._meta.fields for name in (field.name, field.attname)}

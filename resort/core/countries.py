@@ -5,11 +5,24 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
+from resort.core.country_names import names_in_any_language
 from resort.core.text import keyword
 
-# The languages in which names of countries, languages and months are understood.
+# The languages in which names of languages and months are understood.
 FILE_LANGUAGES = ("en", "de", "it", "pt", "es", "fr")
 _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
+# As on number plates, which hotels in the Alps write for their neighbours.
+_PLATES = {
+    "A": "AT",
+    "B": "BE",
+    "D": "DE",
+    "E": "ES",
+    "F": "FR",
+    "H": "HU",
+    "I": "IT",
+    "L": "LU",
+    "SLO": "SI",
+}
 
 
 @cache
@@ -31,7 +44,16 @@ def country_spellings() -> dict[str, str]:
     for alias, targets in get_global("territory_aliases").items():
         if alias.isalpha() and len(targets) == 1 and targets[0] in codes:
             spellings[keyword(alias)] = targets[0]
+    spellings |= {plate.lower(): code for plate, code in _PLATES.items()}
     return spellings | {code.lower(): code for code in codes}
+
+
+def rare_country(word: str) -> str | None:
+    """For a keyword that `country_spellings` lacks."""
+    if word.isascii() and (len(word) <= 3 or not word.isalpha()):
+        return None
+    code = names_in_any_language().get(word)
+    return code if code in country_names() else None
 
 
 @cache

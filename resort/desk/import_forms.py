@@ -11,11 +11,24 @@ from resort.core.forms import optional
 from resort.core.models import Import
 from resort.core.tables.files import MAX_FILE_BYTES
 from resort.core.tables.layout import Column
-from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Options
+from resort.core.tables.options import (
+    DATE_ORDERS,
+    DECIMAL_MARKS,
+    ENCODINGS,
+    LOOK_ALIKES,
+    PLAIN_OPTIONS,
+    REPEATS,
+    Options,
+)
 from resort.workflows.imports import IMPORTERS
 
 _AUTOMATIC = "Work it out"
 _EMPTY = "-"
+# Shown only for a file that raises them.
+_QUESTIONS = {
+    "repeats": ("Rows with the same reference", REPEATS),
+    "look_alikes": ("Rows with the guest and the dates of another reservation", LOOK_ALIKES),
+}
 
 
 class UploadForm(forms.Form):
@@ -50,6 +63,12 @@ class ReviewForm(forms.Form):
         question = upload.preview.get("question", {})
         self.asked = question.get("option", "")
         self._asked_columns = question["choices"] if self.asked == "columns" else []
+        self._suggested = question.get("suggested", {})
+        for name, (label, answers) in _QUESTIONS.items():
+            if self.asked == name or getattr(self._before, name):
+                self.fields[name] = forms.ChoiceField(
+                    label=label, choices=optional(answers, "Choose…"), required=False
+                )
         for name in ("sheet", "hotel"):
             choices = question["choices"] if self.asked == name else [getattr(self._before, name)]
             if any(choices):
@@ -64,13 +83,24 @@ class ReviewForm(forms.Form):
             self._add_values(column)
 
     @property
+    def is_asking(self) -> bool:
+        return bool(self.asked_fields)
+
+    @property
+    def asked_fields(self) -> list[BoundField]:
+        """Those that answer the question, to be shown beside it."""
+        if self.asked in self.fields and self.asked != "skip_bad_rows":
+            return [self[self.asked]]
+        return [self[f"column_{column.name}"] for column in self._columns if self._is_asked(column)]
+
+    @property
     def reading_fields(self) -> list[BoundField]:
         names = ("sheet", "hotel", "date_order", "decimal_mark", "encoding", "source")
-        return [self[name] for name in names if name in self.fields]
+        return [self[name] for name in (*names, *_QUESTIONS) if name in self.fields and name != self.asked]
 
     @property
     def column_fields(self) -> list[BoundField]:
-        return [self[f"column_{column.name}"] for column in self._columns]
+        return [self[f"column_{c.name}"] for c in self._columns if not self._is_asked(c)]
 
     def options(self) -> Options:
         data, changed = self.cleaned_data, self.changed_data
@@ -89,15 +119,18 @@ class ReviewForm(forms.Form):
         if "encoding" in changed:
             # The headings that were shown may have been misread.
             columns = {}
-        plain = ("date_order", "decimal_mark", "encoding", "sheet", "hotel", "source", "skip_bad_rows")
-        return Options(columns, values, **{name: data[name] for name in plain if name in data})
+        return Options(columns, values, **{name: data[name] for name in PLAIN_OPTIONS if name in data})
+
+    def _is_asked(self, column: Column) -> bool:
+        is_missing = column.required and column.name not in self._preview["positions"]
+        return self.asked == "columns" and (is_missing or column.name in self._asked_columns)
 
     def _add_column(self, column: Column) -> None:
         headings, position = self._preview["headings"], self._preview["positions"].get(column.name)
         self.fields[f"column_{column.name}"] = forms.ChoiceField(
             label=column.label + (" (required)" if column.required else ""),
             choices=optional({heading: heading for heading in headings if heading}, "–"),
-            initial="" if position is None else headings[position],
+            initial=self._suggested.get(column.name, "") if position is None else headings[position],
             required=False,
         )
 

@@ -4,6 +4,7 @@ import uuid
 from dataclasses import asdict
 from typing import Any
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -19,6 +20,8 @@ from resort.core.models import Import, Job, UploadChunk, User
 from resort.core.progress import Progress
 from resort.core.tables.options import Options
 from resort.core.tables.reader import Table, sample_rows
+from resort.core.tables.survey import ColumnsInDoubt
+from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly import request_run
 
@@ -50,27 +53,34 @@ def load(importer: Importer[Any], table: Table[Any], batch: Import) -> Report:
     return report
 
 
+def upload_file(*, kind: str, file: UploadedFile[bytes], user: User) -> Import:
+    upload = uploads.store(kind=kind, file=file, user=user, layouts=IMPORTERS[kind].layouts)
+    request_step(upload, Options(), publish=False, user=user)
+    return upload
+
+
 @transaction.atomic
 def request_step(upload: Import, options: Options, *, publish: bool, user: User) -> None:
     """Has a worker check the upload with these options, or import it."""
     upload.refresh_from_db(from_queryset=Import.objects.select_for_update())
-    if upload.published_at or (upload.job and not upload.job.is_finished):
-        return
-    upload.options = asdict(options)
-    upload.job = jobs.request(
-        kind=Job.Kind.IMPORT,
-        key=f"import:{uuid.uuid4()}",
-        reason="Import" if publish else "Check",
-        user=user,
-        upload=upload.pk,
-        publish=publish,
-    )
-    upload.save(update_fields=["options", "job"])
+    if upload.is_waiting and not upload.is_busy:
+        upload.options = asdict(options)
+        _request_job(upload, "Import" if publish else "Check", user, publish=publish)
+
+
+@transaction.atomic
+def request_undo(upload: Import, *, user: User) -> None:
+    upload.refresh_from_db(from_queryset=Import.objects.select_for_update())
+    if upload.published_at and not upload.is_busy:
+        _request_job(upload, "Undo", user, undo=True)
 
 
 def run_step(job: Job, progress: Progress) -> None:
     upload = Import.objects.get(pk=job.arguments["upload"])
-    if not upload.published_at:
+    if job.arguments.get("undo"):
+        undo_import(batch=upload, user=job.requested_by, progress=progress, may_be_done=True)
+        return
+    if upload.is_waiting:
         importer = importer_for(upload.kind, Options(**upload.options), progress)
         upload.preview, upload.report = {}, {}
         try:
@@ -80,7 +90,9 @@ def run_step(job: Job, progress: Progress) -> None:
             else:
                 upload.report = asdict(importer.preview(table))
         except ChoiceNeeded as question:
-            upload.preview["question"] = {"option": question.option, "choices": question.choices}
+            suggested = question.suggested if isinstance(question, ColumnsInDoubt) else {}
+            asked = {"option": question.option, "choices": question.choices, "suggested": suggested}
+            upload.preview["question"] = asked
             raise
         finally:
             upload.save(update_fields=["preview", "report"])
@@ -89,13 +101,22 @@ def run_step(job: Job, progress: Progress) -> None:
 
 
 def listed_imports() -> QuerySet[Import]:
-    """Those that were imported, and uploads that still can be."""
+    """Those that were imported, undone or not, and uploads that still can be."""
+    was_imported = Q(published_at__isnull=False) | Q(undone_at__isnull=False)
     has_file = Exists(UploadChunk.objects.filter(upload=OuterRef("pk")))
     return (
-        Import.objects.filter(Q(published_at__isnull=False) | has_file, kind__in=Import.Kind.values)
+        Import.objects.filter(was_imported | has_file, kind__in=Import.Kind.values)
         .select_related("user", "job")
         .order_by("-id")
     )
+
+
+def _request_job(upload: Import, reason: str, user: User, **arguments: bool) -> None:
+    key = f"import:{uuid.uuid4()}"
+    upload.job = jobs.request(
+        kind=Job.Kind.IMPORT, key=key, reason=reason, user=user, upload=upload.pk, **arguments
+    )
+    upload.save(update_fields=["options", "job"])
 
 
 def _read_upload(importer: Importer[Any], upload: Import) -> Table[Any]:

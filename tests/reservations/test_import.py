@@ -68,7 +68,7 @@ def test_staged_rows_are_hidden_and_a_failure_removes_them(load):
 
 def test_what_a_killed_import_left_is_replaced_by_the_next(load, monkeypatch):
     with monkeypatch.context() as killed:
-        killed.setattr(staging, "_discard_unpublished", lambda: None)
+        killed.setattr(staging, "discard_unpublished", lambda: None)
         with pytest.raises(ZeroDivisionError):
             load(many(5), progress=lambda stage, share: 1 / (stage != "Publishing"))
     assert Reservation.with_staged.count() == 5

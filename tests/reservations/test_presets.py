@@ -22,7 +22,7 @@ HM42,Past guest,Bo Example,,1,0,0,5/1/2025,5/3/2025,2,2025-04-02,Double,€90.00
 CLOUDBEDS = """\
 Reservation Number,Name,Email,Adults,Children,Room Type,Accommodation Total,Check in Date,Check out Date,\
 Reservation Date,Source,Status,Country,Cancelation Date
-41,Ada Example,ada@example.com,4,0,"Double, Double",400.01,01/07/2025,03/07/2025,02/05/2025,Expedia,\
+41,Ada Example,ada@example.com,4,0,"Double, Double",400.01,01/07/2025,03/07/2025,22/05/2025,Expedia,\
 Confirmed,Spain,
 """
 MEWS = """\

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from resort.core.tables.layout import Notices
@@ -31,13 +31,18 @@ class Report:
     notices: Notices = field(default_factory=Notices)
     bad_rows: Listing = field(default_factory=Listing)
     conflicts: Listing = field(default_factory=Listing)
+    twins: Listing = field(default_factory=Listing)
     misfits: Listing = field(default_factory=Listing)
+    # What undoing the import left as it was.
+    kept: Listing = field(default_factory=Listing)
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Report":
-        parts: dict[str, Any] = {
-            name: Listing(**stored[name]) for name in ("bad_rows", "conflicts", "misfits")
-        }
+        listings = ("bad_rows", "conflicts", "twins", "misfits", "kept")
+        parts: dict[str, Any] = {name: Listing(**stored.get(name, {})) for name in listings}
         parts["notices"] = Notices(**stored["notices"])
         return cls(**stored | parts)
 
@@ -61,6 +66,8 @@ class Report:
         titled = [
             ("Rows that cannot be read", self.bad_rows),
             ("Conflicts, left untouched", self.conflicts),
-            ("Imported, but without a room to go to", self.misfits),
+            ("Here already from another source, left out", self.twins),
+            ("Kept as they are, because they have been worked on since", self.kept),
+            ("Without a room to go to", self.misfits),
         ]
         return [(title, listing) for title, listing in titled if listing.count]

@@ -1,3 +1,4 @@
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from graphlib import TopologicalSorter
@@ -6,20 +7,30 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
+from resort.core.bulk import batches
 from resort.core.errors import Refusal
 from resort.core.locks import try_lock
 from resort.core.models import Import, Importable
 
 BATCH_ROWS = 2500
+# SQLite has no queue: a waiting writer tries every tenth of a second, and needs a gap that long.
+_PAUSE_SECONDS = 0.12
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """It begins by clearing away what an interrupted import has left."""
+    with try_lock("import") as held:
+        if not held:
+            raise Refusal("Another import is running. Try again when it has finished.")
+        discard_unpublished()
+        yield
 
 
 @contextmanager
 def staging(batch: Import) -> Iterator[None]:
-    """One import at a time. Rows that the block stages and does not publish are removed."""
-    with try_lock("import") as held:
-        if not held:
-            raise Refusal("Another import is running. Try again when it has finished.")
-        _discard_unpublished()
+    """Rows that the block stages and does not publish are removed."""
+    with one_at_a_time():
         batch.has_staged_rows = True
         batch.save()
         try:
@@ -27,7 +38,7 @@ def staging(batch: Import) -> Iterator[None]:
         except BaseException:
             # They stay hidden if this fails too, and the next import removes them.
             with suppress(DatabaseError):
-                _discard_unpublished()
+                discard_unpublished()
             raise
 
 
@@ -48,13 +59,15 @@ def refresh_statistics() -> None:
             cursor.execute(f"ANALYZE {tables}")
 
 
-def _discard_unpublished() -> None:
+def discard_unpublished() -> None:
+    """Deletes the rows of imports that failed or were undone. Only inside `one_at_a_time`."""
     for batch in Import.objects.filter(has_staged_rows=True, published_at=None):
         for model in _children_first():
             table = connection.ops.quote_name(model._meta.db_table)
             ids = list(model.with_staged.filter(batch=batch).order_by("pk").values_list("pk", flat=True))
-            for start in range(0, len(ids), 5 * BATCH_ROWS):
-                part = ids[start : start + 5 * BATCH_ROWS]
+            for index, part in enumerate(batches(ids, 5 * BATCH_ROWS)):
+                if index:
+                    time.sleep(_PAUSE_SECONDS)
                 with connection.cursor() as cursor:
                     cursor.execute(
                         f"DELETE FROM {table} WHERE batch_id = %s AND id BETWEEN %s AND %s",

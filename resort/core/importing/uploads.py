@@ -1,27 +1,35 @@
 """A file on its way from the browser to a worker."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
 
 from resort.core.errors import Refusal
 from resort.core.models import Import, UploadChunk, User
+from resort.core.tables.card_free import card_free_copy
 from resort.core.tables.files import check_size
+from resort.core.tables.layout import Layout
 
 KEPT_FOR = timedelta(days=1)
 _CHUNK_BYTES = 2_000_000
 
 
-def store(*, kind: str, file: UploadedFile[bytes], user: User) -> Import:
+def store(*, kind: str, file: UploadedFile[bytes], user: User, layouts: Sequence[Layout[Any]]) -> Import:
+    """Card numbers are masked first, so they never reach the database or a backup."""
     check_size(file.size or 0)
-    upload = Import.objects.create(kind=kind, file_name=(file.name or "")[:255], user=user)
-    for data in file.chunks(_CHUNK_BYTES):
-        upload.chunks.create(data=data)
+    with tempfile.NamedTemporaryFile() as original:
+        original.writelines(file.chunks())
+        original.flush()
+        with card_free_copy(Path(original.name), layouts) as path, path.open("rb") as safe:
+            upload = Import.objects.create(kind=kind, file_name=(file.name or "")[:255], user=user)
+            while data := safe.read(_CHUNK_BYTES):
+                upload.chunks.create(data=data)
     return upload
 
 

@@ -12,6 +12,8 @@ _Row = TypeVar("_Row", bound="Importable")
 
 # A rooming list is staged like an import, but is not one of the kinds on the Import page.
 ROOMING_LIST = "rooming_list"
+# Nor is this: the rows that were kept when their import was undone.
+REMAINDER = "remainder"
 
 
 class Import(models.Model):
@@ -38,6 +40,14 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return self.file_name
+
+    @property
+    def is_waiting(self) -> bool:
+        return not (self.published_at or self.undone_at)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.job is not None and not self.job.is_finished
 
 
 class UploadChunk(models.Model):

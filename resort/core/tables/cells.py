@@ -1,5 +1,6 @@
 """From a column's distinct cells to values. Date order and decimal mark are settled per file."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -7,8 +8,10 @@ from datetime import UTC
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import ChoiceNeeded
 from resort.core.money import round_money
+from resort.core.tables.currencies import currency_signs
 from resort.core.tables.dates import possible_orders, read_moment, read_period
 from resort.core.tables.files import Cell
 from resort.core.tables.layout import Choices, Column, Kind, Surroundings
@@ -19,6 +22,7 @@ from resort.core.text import keyword, one_line, printable
 _BLANKS = {"", "null", "n/a", "#n/a", "-", "–", "—"}
 # "Na" is also a name and Namibia's code, so these count as empty only where nothing else fits.
 _BLANKS_UNLESS_KNOWN = {"na", "nan", "none"}
+_DECIMAL = re.compile(r"\s*-?\d{1,10}[.,]\d+(?:[eE][+-]?\d+)?\s*")
 
 Columns = Mapping[str, Iterable[Cell]]
 
@@ -34,7 +38,17 @@ def as_text(cell: Cell) -> str:
     return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else one_line(str(cell))
 
 
-def settle_date_order(columns: Columns, habit: str = "") -> str:
+def cell_without_cards(text: str, *, is_identifier: bool = False) -> str:
+    """A reference that is one word stays whole. Nor are the many decimals of a computed amount a card."""
+    is_safe = (is_identifier and len(text.split()) == 1) or _DECIMAL.fullmatch(text)
+    return text if is_safe else without_card_numbers(text)
+
+
+def is_blank(text: str) -> bool:
+    return text.lower() in _BLANKS
+
+
+def settle_date_order(columns: Columns) -> str:
     certain, open_cell = _evidence(columns, possible_orders)
     if len(certain) > 1:
         raise ChoiceNeeded(
@@ -43,14 +57,14 @@ def settle_date_order(columns: Columns, habit: str = "") -> str:
             "date_order",
             tuple(DATE_ORDERS),
         )
-    if open_cell and not certain and not habit:
+    if open_cell and not certain:
         raise ChoiceNeeded(
             f"Every date reads as both day-first and month-first, such as {open_cell}. "
             "Say which order is meant.",
             "date_order",
             tuple(DATE_ORDERS),
         )
-    return next(iter(certain), habit or "dmy")
+    return next(iter(certain), "dmy")
 
 
 def settle_decimal_mark(columns: Columns) -> str:
@@ -91,13 +105,13 @@ def read_column(
         meant = mapped.get(keyword(text) or text) if mapped else None
         content = meant if meant is not None else text if isinstance(cell, str) else cell
         try:
-            if str(content).lower() in _BLANKS:
+            if is_blank(str(content)):
                 values[cell] = None
             else:
                 values[cell] = read(cell if column.kind is Kind.MESSAGE else content)
         except ValueError as error:
-            is_blank = text.lower() in _BLANKS_UNLESS_KNOWN
-            values[cell] = None if is_blank else Unreadable(text[:60], str(error))
+            is_empty = text.lower() in _BLANKS_UNLESS_KNOWN
+            values[cell] = None if is_empty else Unreadable(cell_without_cards(text)[:60], str(error))
     return values
 
 
@@ -122,11 +136,14 @@ def _reader(column: Column, options: Options, surroundings: Surroundings) -> Cal
             case Kind.AMOUNT:
                 amount = read_amount(cell, options.decimal_mark, currency)
                 return round_money(amount, currency) if currency else amount
+            case Kind.CURRENCY:
+                return _own_currency(as_text(cell), currency)
             case Kind.COUNT:
                 return read_count(cell, column.limit)
             case Kind.CHOICE:
                 return _choice(as_text(cell), choices)
         text = printable(cell) if column.kind is Kind.MESSAGE and isinstance(cell, str) else as_text(cell)
+        text = cell_without_cards(text, is_identifier=column.is_identifier)
         if len(text) > column.limit:
             raise ValueError(f"is longer than {column.limit:,} characters")
         return labels.setdefault(label_key(text), text) if column.kind is Kind.LABEL else text
@@ -139,8 +156,16 @@ def label_key(text: str) -> str:
     return keyword(text.replace("+", "plus").replace("*", "star")) or text
 
 
+def _own_currency(text: str, currency: str) -> str:
+    """Also as "EUR (€)"."""
+    parts = {part.strip() for part in re.split("[()]", text.upper())} - {""}
+    if not parts <= currency_signs(currency):
+        raise ValueError(f"is not the property's currency, {currency}")
+    return currency
+
+
 def _choice(text: str, choices: Choices) -> str:
-    code = choices.spellings.get(keyword(text))
+    code = choices.code_of(text)
     if code is None:
         listed = f"one of {', '.join(choices.labels)}" if len(choices.labels) < 15 else "a known value"
         raise ValueError(f"is not {listed}")

@@ -19,6 +19,7 @@ from python_calamine import (
 )
 
 from resort.core.errors import ChoiceNeeded, Refusal
+from resort.core.tables import plain_workbook
 from resort.core.tables.options import ENCODINGS, Options
 
 MAX_FILE_BYTES = 150_000_000
@@ -40,6 +41,7 @@ class Grid:
 
     lines: Callable[[], Iterator[Line]]
     sheet: str = ""
+    separator: str = ""
 
 
 class BrokenQuotes(Refusal):
@@ -53,22 +55,37 @@ def check_size(size: int) -> None:
         raise Refusal("The file is empty.")
 
 
+def is_workbook(path: Path) -> bool:
+    return _signature(path) in (_ZIP, _OLD_EXCEL)
+
+
 def grids(path: Path, options: Options) -> list[Grid]:
+    if is_workbook(path):
+        return _sheets(path, options.sheet, is_zipped=_signature(path) == _ZIP)
+    return text_grids(path, options.encoding)
+
+
+def text_grids(path: Path, encoding: str, errors: str = "strict") -> list[Grid]:
+    return [
+        Grid(partial(_text_lines, path, encoding, errors, separator), separator=separator)
+        for separator in _SEPARATORS
+    ]
+
+
+def _signature(path: Path) -> bytes:
     try:
         check_size(path.stat().st_size)
         with path.open("rb") as file:
-            signature = file.read(4)
+            return file.read(4)
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
-    if signature in (_ZIP, _OLD_EXCEL):
-        return _sheets(path, options.sheet, is_zipped=signature == _ZIP)
-    return [Grid(partial(_text_lines, path, options.encoding, separator)) for separator in _SEPARATORS]
 
 
-def _text_lines(path: Path, encoding: str, separator: str) -> Iterator[Line]:
+def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Iterator[Line]:
     size, number, share = path.stat().st_size, 0, 0.0
+    codec = "utf-8-sig" if encoding in ("", "utf-8") else encoding
     try:
-        with path.open(encoding="utf-8-sig" if encoding in ("", "utf-8") else encoding, newline="") as file:
+        with path.open(encoding=codec, errors=errors, newline="") as file:
             rows = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
             for number, cells in enumerate(rows, start=1):
                 if number % 1000 == 0:
@@ -93,16 +110,26 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
             with zipfile.ZipFile(path) as archive:
                 if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                     raise Refusal(f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB.")
+                if (plain := plain_workbook.sheet_names(archive)) is not None:
+                    return [
+                        Grid(partial(plain_workbook.lines, path, plain.index(name)), name)
+                        for name in _chosen(plain, wanted)
+                    ]
         # Given a stream, the library goes by content, so a wrong file extension does no harm.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-            if wanted and wanted not in names:
-                raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", "sheet", tuple(names))
-            chosen = [wanted] if wanted else names
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False) for name in _chosen(names, wanted)
+            ]
             return [Grid(partial(_sheet_lines, sheet), sheet.name) for sheet in sheets]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise Refusal(f"The workbook cannot be read: {error}.") from None
+
+
+def _chosen(names: list[str], wanted: str) -> list[str]:
+    if wanted and wanted not in names:
+        raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", "sheet", tuple(names))
+    return [wanted] if wanted else names
 
 
 def _sheet_lines(sheet: CalamineSheet) -> Iterator[Line]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic
 
+from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import ChoiceNeeded, Refusal
+from resort.core.tables.currencies import without_currency
 from resort.core.tables.files import MAX_COLUMNS, BrokenQuotes, Cell, Grid
-from resort.core.tables.layout import Layout, Row
+from resort.core.tables.layout import Kind, Layout, Row, keywords
 from resort.core.tables.options import Options
 from resort.core.text import keyword, one_line
 
@@ -32,6 +34,12 @@ class Header(Generic[Row]):
     def unused(self) -> list[str]:
         used = set(self.positions.values())
         return [heading for index, heading in enumerate(self.headings) if heading and index not in used]
+
+    @property
+    def identifiers(self) -> set[int]:
+        """The positions of references."""
+        names = {column.name for column in self.layout.columns if column.is_identifier}
+        return {position for name, position in self.positions.items() if name in names}
 
     def heading(self, column: str) -> str:
         return self.headings[self.positions[column]] if column in self.positions else column
@@ -63,17 +71,6 @@ def check_columns(header: Header[Any], options: Options) -> None:
         raise ChoiceNeeded(
             f"No column was found for {', '.join(header.missing)}. The file has: {listed}.", "columns"
         )
-    for column in header.layout.columns:
-        similar = [
-            heading for heading in header.unused if any(hint in keyword(heading) for hint in column.hints)
-        ]
-        if similar and column.name not in header.positions and column.name not in options.columns:
-            raise ChoiceNeeded(
-                f"No column was found for {column.name}, but “{similar[0]}” may hold it. Choose it, "
-                f"or choose none.",
-                "columns",
-                (column.name,),
-            )
     for name in header.positions:
         if name not in options.columns and f"{header.heading(name)} (2)" in header.headings:
             raise ChoiceNeeded(
@@ -83,12 +80,12 @@ def check_columns(header: Header[Any], options: Options) -> None:
             )
 
 
-def _fit(header: Header[Any]) -> tuple[bool, bool, int, int]:
+def _fit(header: Header[Any]) -> tuple[bool, int, int, int]:
     # One known word can be a title ("Arrival") or a value; where nothing is known, the widest row wins.
     known = len(header.positions)
     return (
         not header.missing,
-        bool(header.layout.signs),
+        len(header.layout.signs),
         known if known > 1 else 0,
         sum(map(bool, header.headings)),
     )
@@ -103,9 +100,13 @@ def _candidates(grid: Grid, layouts: Sequence[Layout[Row]], options: Options) ->
             headings = _headings(cells[:MAX_COLUMNS])
             if any(headings):
                 words = set(map(keyword, headings))
+                amounts = {
+                    keyword(without_currency(text)): place for place, text in enumerate(headings) if text
+                }
                 for layout in layouts:
-                    if all(words & set(map(keyword, sign.split(","))) for sign in layout.signs):
-                        yield Header(grid, number, headings, layout, _positions(headings, layout, options))
+                    if all(words & set(keywords(sign)) for sign in layout.signs):
+                        positions = _positions(headings, amounts, layout, options)
+                        yield Header(grid, number, headings, layout, positions)
 
 
 def _headings(cells: list[Cell]) -> list[str]:
@@ -113,7 +114,7 @@ def _headings(cells: list[Cell]) -> list[str]:
     seen: dict[str, int] = {}
     headings = []
     for cell in cells:
-        text = one_line(str(cell))[:100]
+        text = without_card_numbers(one_line(str(cell)))[:100]
         key = keyword(text) or text
         seen[key] = seen.get(key, 0) + 1
         first = first_spelling.setdefault(key, text)
@@ -121,14 +122,18 @@ def _headings(cells: list[Cell]) -> list[str]:
     return headings
 
 
-def _positions(headings: list[str], layout: Layout[Any], options: Options) -> dict[str, int]:
+def _positions(
+    headings: list[str], amounts: dict[str, int], layout: Layout[Any], options: Options
+) -> dict[str, int]:
+    """`amounts` are the positions by keyword, without any currency that the heading names."""
     by_keyword = {keyword(heading) or heading: index for index, heading in enumerate(headings) if heading}
     chosen = {name: keyword(heading) or heading for name, heading in options.columns.items()}
     positions = {}
     for column in layout.columns:
         unclaimed = [heading for heading in column.headings if heading not in chosen.values()]
+        known = amounts | by_keyword if column.kind is Kind.AMOUNT else by_keyword
         for heading in [chosen[column.name]] if column.name in chosen else unclaimed:
-            if heading in by_keyword:
-                positions[column.name] = by_keyword[heading]
+            if heading and heading in known:
+                positions[column.name] = known[heading]
                 break
     return positions

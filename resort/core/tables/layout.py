@@ -3,11 +3,18 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from resort.core.text import keyword
 
 Row = TypeVar("Row")
+
+
+@cache
+def keywords(spellings: str) -> tuple[str, ...]:
+    """From a list with commas."""
+    return tuple(keyword(spelling) for spelling in spellings.split(",") if spelling)
 
 
 class Kind(Enum):
@@ -18,6 +25,8 @@ class Kind(Enum):
     CHOICE = auto()
     COUNT = auto()
     AMOUNT = auto()
+    # The currency of the row's amounts. Any but the property's makes the row a bad one.
+    CURRENCY = auto()
     # Any measurement. Unlike an amount it is not rounded, and may be in any currency.
     NUMBER = auto()
     DATE = auto()
@@ -33,6 +42,12 @@ class Choices:
     spellings: Mapping[str, str]
     # Whether an unknown value is left empty and reported, where otherwise its row is refused.
     lenient: bool = False
+    # A slower look-up, for a keyword that `spellings` lacks.
+    look_further: Callable[[str], str | None] | None = None
+
+    def code_of(self, text: str) -> str | None:
+        word = keyword(text)
+        return self.spellings.get(word) or (self.look_further(word) if self.look_further else None)
 
     @classmethod
     def of(cls, labels: Mapping[str, str], **spellings: str) -> "Choices":
@@ -53,11 +68,19 @@ class Column:
     choices: Callable[[], Choices] | None = None
     # For a column whose loss would change the result: parts of headings that must not be passed over unasked.
     hints: tuple[str, ...] = ()
+    # The same, by the values under any heading.
+    telltale: Callable[[set[str], "Surroundings"], bool] | None = None
+    # Headings with more than one meaning, which are taken only if their values suit this column.
+    guesses: str = ""
+    # Another column that makes this one needless.
+    instead: str = ""
+    # It holds references, which may look like card numbers by chance.
+    is_identifier: bool = False
 
     @property
     def headings(self) -> list[str]:
         """As keywords, the best match first."""
-        return [keyword(name) for name in (self.name, *self.aliases.split(",")) if name]
+        return [keyword(self.name), *keywords(self.aliases)]
 
     @property
     def label(self) -> str:
@@ -74,11 +97,14 @@ class Layout(Generic[Row]):
     unique: str = ""
     # A column that tells several properties' rows apart.
     hotel: str = ""
-    # For one system's export: its name, the headings that give it away (with commas between the
-    # spellings of one), and the order of its dates where they do not show it.
+    # For one system's export: its name, and the headings that give it away (with commas between the
+    # spellings of one).
     source: str = ""
     signs: tuple[str, ...] = ()
-    date_order: str = ""
+    # Whether a row's values show that it is of another kind than the table's, and so no mistake.
+    is_foreign_row: Callable[[dict[str, Any]], bool] | None = None
+    # A last step that sees all the rows. It is given the `Table` and the `Options`.
+    finish: Callable[[Any, Any], None] | None = None
 
 
 class BadCell(Exception):

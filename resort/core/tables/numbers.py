@@ -3,11 +3,8 @@
 import re
 import unicodedata
 from decimal import Decimal
-from functools import cache
 
-from babel.numbers import get_currency_symbol, list_currencies
-
-from resort.core.countries import FILE_LANGUAGES
+from resort.core.tables.currencies import currency_signs
 from resort.core.tables.files import Cell
 
 MAX_AMOUNT = 10**10
@@ -34,8 +31,8 @@ def read_amount(cell: Cell, mark: str, currency: str) -> Decimal:
     if not parts or not readings:
         raise ValueError("is not a number")
     for sign in filter(None, (parts[2].strip(), parts[5].strip())):
-        if sign.upper() not in _signs(currency):
-            is_money = sign.upper() in _signs("")
+        if sign.upper() not in currency_signs(currency):
+            is_money = sign.upper() in currency_signs("")
             raise ValueError(
                 f"is not in the property's currency, {currency}" if is_money else "is not a number"
             )
@@ -66,13 +63,3 @@ def _readings(digits: str) -> dict[str, Decimal]:
             ungrouped = re.sub("[,' ’]" if mark == "point" else "[.' ’]", "", digits)
             readings[mark] = Decimal(ungrouped.replace(",", "."))
     return readings
-
-
-@cache
-def _signs(currency: str) -> set[str]:
-    """How the currency is written; for no currency, how any is."""
-    codes = [currency] if currency else list_currencies()
-    symbols = {get_currency_symbol(code, language) for code in codes for language in FILE_LANGUAGES}
-    # At home, "CA$" is written "$".
-    bare = {letter for symbol in symbols for letter in symbol if unicodedata.category(letter) == "Sc"}
-    return {sign.upper() for sign in (*codes, *symbols, *bare)}

@@ -1,7 +1,13 @@
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
 DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}
 DECIMAL_MARKS = {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"}
+REPEATS = {
+    "rooms": "Each is a room of one booking",
+    "parts": "They are parts of one stay: add up the amounts",
+    "once": "They repeat one stay: take the first",
+}
+LOOK_ALIKES = {"same": "They are the same bookings: leave them out", "other": "They are other bookings"}
 ENCODINGS = {
     "utf-8": "UTF-8",
     "cp1252": "Windows, Western European",
@@ -27,4 +33,12 @@ class Options:
     sheet: str = ""
     hotel: str = ""
     source: str = ""
+    # What rows with the same reference are.
+    repeats: str = ""
+    # What rows are that have the guest and the dates of a booking from another source.
+    look_alikes: str = ""
     skip_bad_rows: bool = False
+
+
+# The options that are one plain value, and have the same name as a flag and as a form field.
+PLAIN_OPTIONS = tuple(option.name for option in fields(Options) if option.name not in ("columns", "values"))

@@ -11,15 +11,27 @@ from typing import Any, Generic
 from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.progress import Progress, no_progress
 from resort.core.tables import cells as cell_reading
-from resort.core.tables.cells import Unreadable, as_text, label_key
+from resort.core.tables.cells import Unreadable, as_text, cell_without_cards, label_key
 from resort.core.tables.files import MAX_ROWS, Cell, grids
 from resort.core.tables.header import Header, check_columns, find_header
 from resort.core.tables.layout import BadCell, Kind, Layout, Notices, Row, Surroundings
-from resort.core.tables.options import DATE_ORDERS, Options
+from resort.core.tables.options import Options
+from resort.core.tables.survey import ask_about_doubts, refuse_foreign_headings, with_guesses
 from resort.core.text import keyword, plural
 
 _PROBLEMS_LISTED = 20
-_TOTALS = {"total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale"}
+_TOTALS = {
+    "total",
+    "totals",
+    "grandtotal",
+    "sum",
+    "summe",
+    "gesamt",
+    "totale",
+    "gesamtsumme",
+    "subtotal",
+    "totaal",
+}
 _CARD_NUMBER = re.compile(r"\d(?:[ -]?\d){12,18}")
 
 
@@ -33,6 +45,8 @@ class Table(Generic[Row]):
     # Our column's name -> the file's value -> what it was read as, None if unknown.
     vocabulary: dict[str, dict[str, str | None]] = field(default_factory=dict)
     hotel: str = ""
+    # Row number -> the key that the file has, for rows that were given one of their own.
+    renamed: dict[int, str] = field(default_factory=dict)
 
     def reject(self, number: int, bad: BadCell) -> None:
         self.problems[number] = f"Row {number}, column “{self.header.heading(bad.column)}”: {bad.cause}."
@@ -50,7 +64,7 @@ class Table(Generic[Row]):
 
 
 def open_table(path: Path, layouts: Sequence[Layout[Row]], options: Options) -> Header[Row]:
-    return find_header(grids(path, options), layouts, options)
+    return with_guesses(find_header(grids(path, options), layouts, options), options)
 
 
 def sample_rows(header: Header[Any], count: int) -> list[list[str]]:
@@ -59,26 +73,26 @@ def sample_rows(header: Header[Any], count: int) -> list[list[str]]:
         cells for _, cells, _ in islice(header.grid.lines(), header.number, None) if not _is_empty(cells)
     )
     width = len(header.headings)
-    return [
-        [_CARD_NUMBER.sub("••••", as_text(cell))[:60] for cell in (cells + [""] * width)[:width]]
-        for cells in islice(lines, count)
-    ]
+    identifiers = header.identifiers
+
+    def shown(place: int, cell: Cell) -> str:
+        text = as_text(cell)
+        return (text if place in identifiers else _CARD_NUMBER.sub("••••", text))[:60]
+
+    return [list(map(shown, range(width), cells + [""] * width)) for cells in islice(lines, count)]
 
 
 def read_table(
     header: Header[Row], options: Options, surroundings: Surroundings, progress: Progress = no_progress
 ) -> Table[Row]:
     check_columns(header, options)
+    ask_about_doubts(header, options, surroundings)
+    refuse_foreign_headings(header, surroundings)
     if unknown := set(options.values) - {column.name for column in header.layout.columns}:
         raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
     table = Table(header)
     if header.layout.source:
-        order = (
-            f", whose dates are {DATE_ORDERS[header.layout.date_order].lower()}"
-            if header.layout.date_order
-            else ""
-        )
-        table.notices.add("Read as an export of", header.layout.source + order)
+        table.notices.add("Read as an export of", header.layout.source)
     for heading in header.unused:
         table.notices.add("Columns that are not used", f"“{heading}”")
     numbers, columns = _collect(table, progress)
@@ -87,6 +101,8 @@ def read_table(
     if not numbers and not table.problems:
         raise Refusal("The file has a header but no rows.")
     _build_rows(table, numbers, _read_values(table, columns, options, surroundings), progress)
+    if header.layout.finish:
+        header.layout.finish(table, options)
     return table
 
 
@@ -161,9 +177,7 @@ def _read_values(
     options = replace(
         options,
         date_order=options.date_order
-        or cell_reading.settle_date_order(
-            of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD), table.header.layout.date_order
-        ),
+        or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD)),
         decimal_mark=options.decimal_mark
         or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT, Kind.NUMBER)),
     )
@@ -172,7 +186,9 @@ def _read_values(
         values = cell_reading.read_column(column, distinct[column.name], options, surroundings)
         if column.kind in (Kind.CHOICE, Kind.LABEL):
             table.vocabulary[column.name] = {
-                as_text(cell)[:100]: None if isinstance(value, Unreadable) else value or ""
+                cell_without_cards(as_text(cell))[:100]: None
+                if isinstance(value, Unreadable)
+                else value or ""
                 for cell, value in values.items()
                 if as_text(cell)
             }
@@ -196,6 +212,9 @@ def _build_rows(
         if place % 2000 == 0:
             progress("Checking the rows", place / len(numbers))
         record = dict(zip(values, cells, strict=True))
+        if layout.is_foreign_row and layout.is_foreign_row(record):
+            table.notices.add("Rows of another kind, left out", f"row {number}")
+            continue
         try:
             for name, value in record.items():
                 if isinstance(value, Unreadable):

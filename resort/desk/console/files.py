@@ -7,7 +7,7 @@ from typing import Any
 
 from resort.core.progress import Progress
 from resort.core.tables.layout import Layout, Row, Surroundings
-from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Options
+from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, PLAIN_OPTIONS, Options
 from resort.core.tables.reader import Table, open_table, read_table
 
 
@@ -41,10 +41,8 @@ def file_options(given: dict[str, Any]) -> Options:
     values: dict[str, dict[str, str]] = {}
     for column, old, new in given["value"]:
         values.setdefault(column, {})[old] = new
-    plain = ("date_order", "decimal_mark", "encoding", "sheet", "hotel", "skip_bad_rows")
-    return Options(
-        dict(given["column"]), values, source=given.get("source", ""), **{n: given[n] for n in plain}
-    )
+    plain = {name: given[name] for name in PLAIN_OPTIONS if name in given}
+    return Options(dict(given["column"]), values, **plain)
 
 
 def read_file(

@@ -1,9 +1,11 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from resort.core.importing.report import Report
 from resort.core.models import Import
+from resort.core.tables.options import LOOK_ALIKES, REPEATS
 from resort.core.text import printable
 from resort.desk.console.command import ResortCommand, require_current_database
 from resort.desk.console.files import add_file_options, file_options
@@ -23,6 +25,19 @@ class ImportCommand(ResortCommand):
         parser.add_argument(
             "--dry-run", action="store_true", help="report what would happen, and import nothing"
         )
+        if self.kind == Import.Kind.RESERVATIONS:
+            parser.add_argument(
+                "--repeats",
+                choices=REPEATS,
+                default="",
+                help="rows with one reference are its rooms, parts of its price, or to be counted once",
+            )
+            parser.add_argument(
+                "--look-alikes",
+                choices=LOOK_ALIKES,
+                default="",
+                help="rows with the guest and dates of another source's booking are the same one, or another",
+            )
         add_file_options(parser)
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **given: Any) -> None:
@@ -35,16 +50,19 @@ class ImportCommand(ResortCommand):
                 table.refuse_problems(importer.options)
             else:
                 name = printable(file.name.encode(errors="replace").decode())[:255]
-                report = imports.load(importer, table, Import(kind=self.kind, file_name=name))
+                batch = Import(kind=self.kind, file_name=name)
+                report = imports.load(importer, table, batch)
         self.stdout.write(f"{'A dry run, nothing imported' if dry_run else 'Imported'}: {report.headline}.")
-        self._write_details(report)
-
-    def _write_details(self, report: Report) -> None:
-        for line in (*report.facts, *report.notice_lines):
+        for line in report_lines(report):
             self.stdout.write(line)
-        for title, listing in report.listings:
-            self.stdout.write(f"\n{title}: {listing.count:,}")
-            for line in listing.lines[:_LINES_SHOWN]:
-                self.stdout.write(f"  {line}")
-            if listing.count > _LINES_SHOWN:
-                self.stdout.write("  The Import page lists more.")
+        if not dry_run and (report.added or report.changed):
+            self.stdout.write(f"\nTo take it back: resort undo_import {batch.pk}")
+
+
+def report_lines(report: Report) -> Iterator[str]:
+    yield from (*report.facts, *report.notice_lines)
+    for title, listing in report.listings:
+        yield f"\n{title}: {listing.count:,}"
+        yield from (f"  {line}" for line in listing.lines[:_LINES_SHOWN])
+        if listing.count > _LINES_SHOWN:
+            yield "  The Import page lists more."

@@ -6,12 +6,12 @@ from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort.core.errors import Refusal
 from resort.core.importing import uploads
 from resort.core.importing.report import Report
+from resort.core.models import Import
 from resort.core.paging import page_of
 from resort.core.roles import Right
 from resort.core.tables.files import MAX_FILE_BYTES
-from resort.core.tables.options import Options
 from resort.desk.import_forms import ReviewForm, UploadForm
-from resort.workflows import imports
+from resort.workflows import import_undo, imports
 
 
 @needs(Right.IMPORT_FILES, max_bytes=MAX_FILE_BYTES + MAX_FORM_BYTES // 2)
@@ -19,11 +19,10 @@ def import_list(request: StaffRequest) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None)
     if form.is_valid():
         try:
-            upload = uploads.store(**form.cleaned_data, user=request.user)
+            upload = imports.upload_file(**form.cleaned_data, user=request.user)
         except Refusal as refusal:
             form.add_error("file", str(refusal))
         else:
-            imports.request_step(upload, Options(), publish=False, user=request.user)
             return redirect("import", upload.pk)
     page = page_of(imports.listed_imports(), request)
     return render(request, "imports/list.html", {"form": form, "page": page})
@@ -32,18 +31,33 @@ def import_list(request: StaffRequest) -> HttpResponse:
 @needs(Right.IMPORT_FILES)
 def import_page(request: StaffRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(imports.listed_imports(), pk=pk)
-    is_busy = upload.job is not None and not upload.job.is_finished
-    form = None if upload.published_at or is_busy else ReviewForm(request.POST or None, upload)
+    form = ReviewForm(request.POST or None, upload) if upload.is_waiting and not upload.is_busy else None
     if form and "discard" in request.POST:
         uploads.forget_file(upload)
         messages.success(request, f"{upload} is discarded.")
         return redirect("imports")
     if form and form.is_valid():
         # Whoever changes how the file is read gets to see the result before it is imported.
-        publish = "publish" in request.POST and set(form.changed_data) <= {"skip_bad_rows"}
+        publish = (
+            "publish" in request.POST and not form.is_asking and set(form.changed_data) <= {"skip_bad_rows"}
+        )
         imports.request_step(upload, form.options(), publish=publish, user=request.user)
         return redirect("import", upload.pk)
     report = Report.from_json(upload.report) if upload.report else None
-    return render(
-        request, "imports/import.html", {"upload": upload, "is_busy": is_busy, "form": form, "report": report}
-    )
+    return render(request, "imports/import.html", {"upload": upload, "form": form, "report": report})
+
+
+@needs(Right.IMPORT_FILES)
+def undo_page(request: StaffRequest, pk: int) -> HttpResponse:
+    upload = get_object_or_404(imports.listed_imports(), pk=pk)
+    if not upload.published_at or upload.is_busy:
+        return redirect("import", upload.pk)
+    nouns = "inquiry,inquiries" if upload.kind == Import.Kind.INQUIRIES else "reservation"
+    try:
+        plan = import_undo.preview_undo(upload)
+    except Refusal as refusal:
+        return render(request, "imports/undo.html", {"upload": upload, "refusal": refusal})
+    if request.method == "POST":
+        imports.request_undo(upload, user=request.user)
+        return redirect("import", upload.pk)
+    return render(request, "imports/undo.html", {"upload": upload, "plan": plan, "nouns": nouns})

@@ -1,0 +1,70 @@
+"""Undoing an import, with what billing and the inquiries have made of it."""
+
+from django.db.models import QuerySet
+
+from billing.imported import follow_import, give_up_bills
+from inquiries.importer import InquiryUndo
+from inquiries.models import Inquiry
+from reservations.importing.twins import UNDONE_SOURCE
+from reservations.importing.undo import ReservationUndo
+from reservations.models import Reservation, Stay
+from resort.core import audit
+from resort.core.bulk import batches
+from resort.core.importing.report import Report
+from resort.core.importing.staging import one_at_a_time
+from resort.core.importing.undo import Undo
+from resort.core.models import Import, User
+from resort.core.progress import Progress, no_progress
+from resort.workflows.night_audit import catch_up
+from resort.workflows.nightly import request_run
+
+
+class BilledUndo(ReservationUndo):
+    def release(self, leaving: QuerySet[Reservation]) -> set[int]:
+        won = Inquiry.objects.filter(reservation__in=leaving)
+        for inquiry in won:
+            audit.record(inquiry, "Not booked after all: the import was undone", user=self.user)
+        won.update(reservation=None, booked_at=None)
+        in_the_journal = give_up_bills(leaving)
+        for ids in batches(sorted(in_the_journal), 900):
+            self._empty(Reservation.objects.filter(pk__in=ids))
+        return in_the_journal
+
+    def after_hiding(self, restored: set[int]) -> None:
+        super().after_hiding(restored)
+        follow_import()
+
+    def _empty(self, reservations: QuerySet[Reservation]) -> None:
+        """Under a source of their own, so that their references are free for the right file."""
+        stays = Stay.objects.filter(reservation__in=reservations)
+        stays.update(status=Stay.Status.CANCELLED, cancelled_on=None, room=None, unhoused_because="")
+        for reservation in reservations:
+            audit.record(
+                reservation, "Its import was undone. Only its reversed bill remains.", user=self.user
+            )
+        reservations.update(
+            source=f"{UNDONE_SOURCE} {self.batch.pk}", guest=None, deposit_paid=0, portal_code=""
+        )
+
+
+_UNDOERS: dict[str, type[Undo]] = {Import.Kind.RESERVATIONS: BilledUndo, Import.Kind.INQUIRIES: InquiryUndo}
+
+
+def preview_undo(batch: Import) -> Report:
+    """`added` are those that would go, and `changed` those that would be put back."""
+    return _UNDOERS[batch.kind](batch, None).preview()
+
+
+def undo_import(
+    *, batch: Import, user: User | None, progress: Progress = no_progress, may_be_done: bool = False
+) -> Report:
+    """With `may_be_done`, it finishes what a worker that died has left."""
+    catch_up()
+    if batch.undone_at and may_be_done:
+        with one_at_a_time():
+            report = Report.from_json(batch.report)
+    else:
+        report = _UNDOERS[batch.kind](batch, user, progress).run()
+        Import.objects.filter(pk=batch.pk).update(report=report.as_json())
+    request_run(reason="After undoing an import", user=user)
+    return report

@@ -1,0 +1,112 @@
+"""How long the lock is held depends on the statements under it, so these must not grow with the file."""
+
+from contextlib import contextmanager
+from datetime import date
+
+import pytest
+from django.db import connection
+
+from reservations import locking
+from reservations.books import Sales, sales_by_night
+from reservations.models import Assignment, Reservation, Stay
+from resort.core.importing import staging
+from resort.core.models import Import, Revision
+from resort.workflows import imports
+from resort.workflows.import_undo import undo_import
+from tests.support.desk import change, room
+from tests.support.files import day, stay
+
+
+def history(count, **columns):
+    return [stay(f"R{n}", -3 * n - 5, **{"room": "101"} | columns) for n in range(count)]
+
+
+def value():
+    return sum(sales_by_night(date.min, date.max).values(), Sales()).value
+
+
+@pytest.fixture
+def under_the_lock(monkeypatch):
+    """The statements that are sent while the lock is held. One with many sets of values counts as many."""
+    statements = []
+    locked_house = locking.locked_house
+
+    def count(execute, sql, params, many, context):
+        statements.extend([sql] * (len(params) if many else 1))
+        return execute(sql, params, many, context)
+
+    @contextmanager
+    def counted():
+        with locked_house() as house, connection.execute_wrapper(count):
+            yield house
+
+    monkeypatch.setattr(locking, "locked_house", counted)
+    return statements
+
+
+def test_long_write_stalls_nobody_in_a_reimport_and_its_undoing(load, under_the_lock):
+    def statements(count):
+        load(history(count))
+        under_the_lock.clear()
+        assert load(history(count, nightly_rate="120", room="102", segment="Direct")).changed == count
+        assert (value(), Assignment.objects.filter(room=room("102")).count()) == (240 * count, 2 * count)
+        for batch in Import.objects.exclude(published_at=None).order_by("-pk"):
+            undo_import(batch=batch, user=None)
+        assert not Stay.with_staged.exists()
+        return len(under_the_lock)
+
+    assert statements(300) <= statements(3) + 10
+
+
+def test_long_write_stalls_nobody_and_shows_nothing_until_it_is_published(load):
+    def look(stage, share):
+        assert value() == 200 * 5 and not Revision.objects.exists()
+        stages.append(stage)
+
+    stages = []
+    load(history(5))
+    load(history(5, nightly_rate="120"), progress=look)
+    assert stages[-1] == "Publishing" and value() == 240 * 5
+
+
+def test_a_reimport_that_fails_at_its_last_step_changes_nothing(load, monkeypatch):
+    load(history(5))
+    with monkeypatch.context() as failing:
+        failing.setattr(imports, "follow_import", lambda: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            load(history(6, nightly_rate="120", guest_name="Ada"))
+    assert (value(), Reservation.with_staged.count(), Revision.with_staged.count()) == (1000, 5, 0)
+    assert load(history(6, nightly_rate="120")).changed == 5
+
+
+def test_an_undoing_that_dies_while_deleting_shows_nothing_and_is_finished_later(load, monkeypatch):
+    def die(stage, share):
+        if stage.startswith("Deleting"):
+            raise KeyboardInterrupt
+
+    load(history(5))
+    with pytest.raises(KeyboardInterrupt):
+        undo_import(batch=Import.objects.get(), user=None, progress=die)
+    assert (Stay.objects.count(), Stay.with_staged.count(), value()) == (0, 5, 0)
+    undo_import(batch=Import.objects.get(), user=None, may_be_done=True)
+    assert not Stay.with_staged.exists()
+
+
+def test_a_clerk_who_changes_a_stay_during_the_undoing_keeps_the_change(load, staff):
+    def clerk_gets_there_first(stage, share):
+        if stage == "Undoing":
+            change(Stay.objects.get(), user=staff["manager"], room_id=room("105"))
+
+    load([stay("1", 5)])
+    load([stay("1", 5, 4)])
+    report = undo_import(batch=Import.objects.latest("pk"), user=None, progress=clerk_gets_there_first)
+    assert (report.kept.lines, Stay.objects.get().departure, value()) == (["1"], day(9), 400)
+
+
+def test_deleting_many_rows_leaves_gaps_for_other_writers(load, monkeypatch):
+    pauses = []
+    load(history(12))
+    monkeypatch.setattr(staging, "BATCH_ROWS", 1)
+    monkeypatch.setattr(staging.time, "sleep", pauses.append)
+    undo_import(batch=Import.objects.get(), user=None)
+    assert len(pauses) >= 12 and min(pauses) > 0.1

@@ -140,7 +140,8 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
         @rule(ahead=AHEAD, pick=PICK)
         def outage(self, ahead, pick):
             if pick % 2 and (outage := Outage.objects.last()):
-                return end_outage(outage=outage, user=None)
+                end_outage(outage=outage, user=None)
+                return
             night, broken = day(self.today + ahead), Room.objects.get(number=ROOMS["DBL"][pick % 3])
             with suppress(Refusal):
                 take_out_of_order(room=broken, first_night=night, last_night=night, reason="Leak", user=None)

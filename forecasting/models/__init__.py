@@ -1,5 +1,5 @@
 from forecasting.models.plans import Budget, Override
 from forecasting.models.runs import ForecastNight, ForecastRun
-from forecasting.models.series import Event, Series, Study
+from forecasting.models.series import Event, Series, SeriesUpload, Study
 
-__all__ = ["Budget", "Event", "ForecastNight", "ForecastRun", "Override", "Series", "Study"]
+__all__ = ["Budget", "Event", "ForecastNight", "ForecastRun", "Override", "Series", "SeriesUpload", "Study"]

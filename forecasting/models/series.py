@@ -1,9 +1,10 @@
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
-from resort.core.models import Job
-from resort.core.personal import Holds, PersonalCharField, PersonalJSONField
+from resort.core.models import Job, User
+from resort.core.personal import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
 
 
 class Series(models.Model):
@@ -27,6 +28,18 @@ class Series(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SeriesUpload(models.Model):
+    """A file that waits, without card numbers, while its user answers a question about it."""
+
+    file_name = PersonalCharField(max_length=255, holds=Holds.LABEL)
+    content = PersonalBinaryField()
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.file_name
 
 
 class Event(models.Model):

@@ -7,9 +7,12 @@ from django.core.files.uploadedfile import UploadedFile
 from forecasting.methods.series.names import FAMILIES, FOR_SCENARIOS, ChangeKind
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Event, Series, Study
+from forecasting.series.gaps import GAPS
 from forecasting.series.sources import Sources
-from resort.core.forms import DayField, NumberField, field_for, optional
-from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS
+from forecasting.series.uploads import Answers
+from resort.core.forms import DayField, LineField, NumberField, field_for, optional
+from resort.core.once import KeyField
+from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Options
 
 MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
 CHANGES = {
@@ -19,28 +22,68 @@ CHANGES = {
     ChangeKind.BECOMES: "takes a value",
     ChangeKind.STATED: "a stated effect, in percent",
 }
+# For each question about a file, what can be answered.
+ANSWERS = {
+    "date_order": DATE_ORDERS,
+    "decimal_mark": DECIMAL_MARKS,
+    "encoding": ENCODINGS,
+    "gaps": GAPS,
+    "skip_bad_rows": {"on": "Leave out what cannot be read"},
+    "replaces": {"on": "Replace the stored series of the same name", "off": "Keep both"},
+}
 _NEED_AMOUNT = (ChangeKind.MOVES, ChangeKind.BECOMES, ChangeKind.STATED)
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(help_text="CSV or XLSX, up to 5 MB. A Google Trends export loads as it is.")
+    """It brings a file, or names one that waits. Each question about the file adds a hidden answer."""
+
+    file = forms.FileField(required=False, help_text="CSV or XLSX, up to 5 MB.")
+    name = LineField(
+        max_length=100, required=False, help_text="Optional. It goes before the file's own names."
+    )
     kind = forms.ChoiceField(choices=Series.Kind.choices)
     is_known_ahead = forms.BooleanField(label="Its values are known ahead, like a price list", required=False)
-    replaces = forms.BooleanField(label="Replace series of the same name", required=False)
-    date_order = forms.ChoiceField(choices=optional(DATE_ORDERS), required=False)
-    decimal_mark = forms.ChoiceField(choices=optional(DECIMAL_MARKS), required=False)
-    encoding = forms.ChoiceField(choices=optional(ENCODINGS), required=False)
-    sheet = forms.CharField(max_length=100, required=False)
-    reading = ("date_order", "decimal_mark", "encoding", "sheet")
+    waiting = forms.IntegerField(required=False, min_value=0, max_value=2**62, widget=forms.HiddenInput)
+    sheet = forms.CharField(max_length=100, required=False, strip=False, widget=forms.HiddenInput)
 
-    def clean_file(self) -> UploadedFile[bytes]:
-        file: UploadedFile[bytes] = self.cleaned_data["file"]
-        if (file.size or 0) > MAX_UPLOAD_BYTES:
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["file"].widget.attrs |= {"required": True, "data-max-bytes": MAX_UPLOAD_BYTES}
+        for name, choices in ANSWERS.items():
+            self.fields[name] = forms.ChoiceField(
+                choices=optional(choices), required=False, widget=forms.HiddenInput
+            )
+
+    def clean_file(self) -> UploadedFile[bytes] | None:
+        file: UploadedFile[bytes] | None = self.cleaned_data["file"]
+        if not file and not self.data.get("waiting"):
+            raise forms.ValidationError("Choose a file.")
+        if file and (file.size or 0) > MAX_UPLOAD_BYTES:
             raise forms.ValidationError(f"The file is over the limit of {MAX_UPLOAD_BYTES // 10**6} MB.")
         return file
 
+    def answers(self) -> Answers:
+        given = self.cleaned_data
+        options = Options(
+            date_order=given["date_order"],
+            decimal_mark=given["decimal_mark"],
+            encoding=given["encoding"],
+            sheet=given["sheet"],
+            skip_bad_rows=bool(given["skip_bad_rows"]),
+        )
+        return Answers(
+            name=given["name"],
+            kind=given["kind"],
+            is_known_ahead=given["is_known_ahead"],
+            options=options,
+            gaps=given["gaps"],
+            replaces=given["replaces"] == "on" if given["replaces"] else None,
+        )
+
 
 class EventForm(forms.ModelForm[Event]):
+    key = KeyField()
+
     class Meta:
         model = Event
         fields = ["name", "first", "last", "is_known_ahead"]

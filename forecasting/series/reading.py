@@ -1,37 +1,28 @@
-"""Series from a table: one under another with a `value` column, or side by side as Google Trends has them."""
+"""The series in a file, whichever way its table is laid out."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from forecasting.methods.series.points import Points
-from resort.core.errors import Refusal
-from resort.core.tables.header import Header
-from resort.core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
+from forecasting.series.gaps import settle_gaps
+from forecasting.series.tables.axes import find_timeline
+from forecasting.series.tables.block import Block
+from forecasting.series.tables.layout import SeriesLayout
+from forecasting.series.tables.readings import Key, Readings, read_figures
+from forecasting.series.tables.sheets import sheets_of
+from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.tables.options import Options
-from resort.core.tables.reader import open_table, read_table
-from resort.core.text import keyword
+from resort.core.text import keyword, plural
 
-MAX_SERIES, MAX_PERIODS = 2000, 20_000
-_DATES = (
-    "day,week,month,quarter,time,ds,datum,tag,woche,monat,quartal,data,giorno,settimana,mese,trimestre,"
-    "jour,semaine,mois,fecha,dia,semana,mes,dag,maand,tarih,gün,hafta,ay"
-)
-_NUMBER = re.compile(r"\D{0,4}\d[\d\s.,'’eE+-]*\D{0,4}")
-_LAYOUT = Layout(
-    "Series",
-    (
-        Column("date", Kind.PERIOD, _DATES, required=True),
-        Column("series", Kind.LABEL, "name,market,country,unique id"),
-        Column("value", Kind.NUMBER, "y,wert,valore"),
-    ),
-    lambda number, place, record: (number, record),
-)
+MAX_SERIES = 2000
+MAX_PERIODS = 20_000
+# The name of a series whose file gives it none.
+UNNAMED = "value"
+_COLUMNS = ("date", "series", "value")
+_PROBLEMS_LISTED = 20
+_EXAMPLES = 4
 
 
 @dataclass(frozen=True)
@@ -42,81 +33,121 @@ class FileSeries:
     dates: dict[date, date]
 
 
-def read_series(path: Path, options: Options, known_ahead: Collection[str] = ()) -> list[FileSeries]:
-    header = open_table(path, [_LAYOUT], options)
-    further = _columns_of_numbers(header)
-    columns = (*_LAYOUT.columns, *(Column(heading, Kind.NUMBER) for heading in further))
-    if not header.missing:
-        header = replace(
-            header, layout=replace(_LAYOUT, columns=columns), positions=further | header.positions
-        )
-    table, by_name = read_table(header, options, Surroundings()), defaultdict[str, dict[date, Any]](dict)
-    for number, record in table.rows:
-        rows = by_name[record.get("series") or ""]
-        if "series" in record and not record["series"]:
-            table.reject(number, BadCell("series", "is empty"))
-        elif rows.setdefault(record["date"], record) is not record:
-            table.reject(number, BadCell("date", f"{record['date']} is there twice for one series"))
-    table.refuse_problems(options)
+@dataclass(frozen=True)
+class SeriesFile:
+    series: list[FileSeries]
+    # Sentences on what was left out.
+    notes: list[str] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[FileSeries]:
+        return iter(self.series)
+
+
+def read_series(
+    path: Path, options: Options, known_ahead: Collection[str] = (), *, gaps: str = ""
+) -> SeriesFile:
+    """`gaps` is one of `GAPS`, and is asked for where it matters."""
+    if unknown := (set(options.columns) | set(options.values)) - set(_COLUMNS):
+        raise Refusal(f"There is no column “{unknown.pop()}” to fill. There are: {', '.join(_COLUMNS)}.")
+    layout = SeriesLayout(_find_block(path, options), options.columns)
+    readings = read_figures(layout, options)
+    problems = [readings.problems[number] for number in sorted(readings.problems)]
+    _refuse_problems(problems, "row", options, can_skip=any(readings.values.values()))
+    targets = _targets(layout, readings)
+    if len(targets) > 3 and 2 * sum(len(readings.values[key]) == 1 for key in targets) > len(targets):
+        raise Refusal("This reads as a list of single records. A series has one figure for each period.")
+    if len(targets) > MAX_SERIES:
+        raise Refusal(f"The file has more than the limit of {MAX_SERIES:,} series.")
+    variables = _variables(layout, known_ahead)
+    found, too_short, irregular = [], [], []
+    for key, name in targets.items():
+        values = readings.values[key]
+        if len(values) < 2:
+            too_short.append(name)
+            continue
+        try:
+            points = _points(name, values)
+            explaining = [
+                replace(_points(heading, readings.values[key[0], heading]), is_known_ahead=is_ahead)
+                for heading, is_ahead in variables.items()
+                if readings.values[key[0], heading]
+            ]
+        except Refusal as refusal:
+            irregular.append(str(refusal))
+            continue
+        dates = dict(zip(points.values, sorted(values), strict=True))
+        found.append(FileSeries(settle_gaps(points, gaps), explaining, dates))
+    _refuse_problems(irregular, "series", options, can_skip=bool(found))
+    if not found:
+        raise Refusal(f"“{next(iter(too_short), UNNAMED)}” has fewer than two values.")
+    notes = [
+        _listed("Left out, because they are totals or no periods", readings.totals),
+        _listed("Left out, because they have fewer than two values", too_short),
+        *(f"Left out: {problem}" for problem in (problems + irregular)[:_PROBLEMS_LISTED]),
+    ]
+    return SeriesFile(found, list(filter(None, notes)))
+
+
+def _find_block(path: Path, options: Options) -> Block:
+    blocks, refusals = [], []
+    for sheet in sheets_of(path, options):
+        try:
+            timeline = find_timeline(sheet, options.columns.get("date", ""))
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            blocks.append(Block(sheet, timeline))
+    # A sheet of notes may hold a date or two.
+    blocks = [block for block in blocks if block.timeline.axes[-1].variety > 3] or blocks
+    if len(blocks) > 1:
+        names = tuple(block.sheet.name for block in blocks)
+        raise ChoiceNeeded("More than one sheet holds series. Choose one at a time.", "sheet", names)
+    if not blocks:
+        raise refusals[0] if refusals else Refusal("The file holds no table.")
+    return blocks[0]
+
+
+def _refuse_problems(problems: list[str], what: str, options: Options, *, can_skip: bool) -> None:
+    if not problems or (can_skip and options.skip_bad_rows):
+        return
+    count = plural(len(problems), what, "series" if what == "series" else "")
+    lines = [f"{count} cannot be read.", *problems[:_PROBLEMS_LISTED]]
+    if len(problems) > _PROBLEMS_LISTED:
+        lines.append(f"…and {len(problems) - _PROBLEMS_LISTED:,} more.")
+    message = "\n".join(lines)
+    raise ChoiceNeeded(message, "skip_bad_rows") if can_skip else Refusal(message)
+
+
+def _targets(layout: SeriesLayout, readings: Readings) -> dict[Key, str]:
+    """The series that the file is about, with their names."""
+    if layout.value_column is None:
+        return {key: ": ".join(filter(None, key)) or UNNAMED for key in readings.values}
+    heading = layout.column_names[layout.value_column]
+    return {key: key[0] or UNNAMED for key in readings.values if key[1] == heading}
+
+
+def _variables(layout: SeriesLayout, known_ahead: Collection[str]) -> dict[str, bool]:
+    """Their headings, and whether each is known ahead."""
+    headings = [name for place, name in layout.column_names.items() if place != layout.value_column]
     ahead = {keyword(name) for name in known_ahead}
-    if unknown := ahead - {keyword(heading) for heading in further}:
-        raise Refusal(f"The file has no variable “{unknown.pop()}”. It has: {', '.join(further) or 'none'}.")
-    targets, variables = (["value"], list(further)) if "value" in header.positions else (list(further), [])
-    if not 1 <= len(by_name) * len(targets) <= MAX_SERIES:
-        raise Refusal(f"The file must hold from 1 to {MAX_SERIES:,} series, each with a column of numbers.")
-    found = []
-    for name, rows in filter(lambda pair: pair[1], by_name.items()):
-        explaining = [
-            _points(heading, rows, heading, keyword(heading) in ahead)
-            for heading in variables
-            if any(row[heading] is not None for row in rows.values())
-        ]
-        for target in targets:
-            title = (name or "value") if target == "value" else f"{name}: {target}" if name else target
-            points = _points(title, rows, target, is_known_ahead=False)
-            _refuse_ambiguous_gaps(points)
-            days = sorted(day for day, row in rows.items() if row[target] is not None)
-            found.append(FileSeries(points, explaining, dict(zip(points.values, days, strict=True))))
-    return found
+    if unknown := ahead - set(map(keyword, headings)):
+        listed = ", ".join(dict.fromkeys(filter(None, headings))) or "none"
+        raise Refusal(f"The file has no variable “{unknown.pop()}”. It has: {listed}.")
+    return {} if layout.value_column is None else {name: keyword(name) in ahead for name in headings}
 
 
-def _columns_of_numbers(header: Header[Any]) -> dict[str, int]:
-    """The further columns, without those that hold only remarks."""
-    places = {header.headings.index(heading) for heading in header.unused}
-    for _, cells, _ in islice(header.grid.lines(), header.number, None):
-        if not (places := {n for n in places if n >= len(cells) or not _NUMBER.fullmatch(str(cells[n]))}):
-            break
-    return {
-        heading: n
-        for n, heading in enumerate(header.headings)
-        if heading in header.unused and n not in places
-    }
-
-
-def _points(name: str, rows: dict[date, Any], column: str, is_known_ahead: bool) -> Points:
-    values = {day: row[column] for day, row in rows.items() if row[column] is not None}
+def _points(name: str, values: dict[date, float]) -> Points:
     try:
-        points = Points.of(name, values, is_known_ahead=is_known_ahead)
+        points = Points.of(name, values)
     except ValueError as error:
         raise Refusal(f"“{name}” {error}.") from None
-    if len(points.starts) > MAX_PERIODS:
+    if max(values) >= points.frequency.after(min(points.values), MAX_PERIODS):
         raise Refusal(f"“{name}” spans more than the limit of {MAX_PERIODS:,} periods.")
     return points
 
 
-def _refuse_ambiguous_gaps(points: Points) -> None:
-    """Gaps are filled in, which would be wrong for a season in which the house is closed."""
-    starts, frequency = points.starts, points.frequency
-    if 2 * len(points.values) < len(starts):
-        raise Refusal(
-            f"“{points.name}” reads as a series of {frequency}s, most of which have no value. Check "
-            f"its dates, and write 0 where there was nothing."
-        )
-    gaps = {place for place, start in enumerate(starts) if start not in points.values}
-    yearly = {place for place in gaps if place + frequency.year in gaps}
-    for place in sorted(yearly):
-        if yearly.issuperset(range(place, place + max(frequency.year // 13, 1))):
-            raise Refusal(
-                f"“{points.name}” has no value from {frequency.label(starts[place])}, nor a year "
-                f"later. Write 0 for a closed season."
-            )
+def _listed(words: str, labels: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(labels))
+    listed = ", ".join(f"“{label}”" for label in distinct[:_EXAMPLES])
+    more = f" and {len(distinct) - _EXAMPLES:,} more" if len(distinct) > _EXAMPLES else ""
+    return f"{words}: {listed}{more}." if distinct else ""

@@ -69,7 +69,13 @@ def test_a_revenue_managers_morning(installation, page, check):  # noqa: F811
         follow(page, "Budget")
         for field in page.get_by_label("Rooms,").all():
             field.fill("300")
+        # Key by key, because a number input would drop the comma.
+        page.get_by_label("Revenue, June").press_sequentially("120,000")
+        page.get_by_label("Revenue, July").press_sequentially("99,50")
         press(page, "Save")
+        expect(page.get_by_text("is saved")).to_be_visible()
+        expect(page.get_by_label("Revenue, June")).to_have_value("120000")
+        expect(page.get_by_label("Revenue, July")).to_have_value("99.50")
         check()
         follow(page, "Outlook")
         expect(page.locator("#outlook").get_by_role("cell", name="300", exact=True).first).to_be_visible()

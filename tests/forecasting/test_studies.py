@@ -184,6 +184,24 @@ def test_a_crisis_that_lasts_goes_on_in_the_base_case_and_can_end(ask):
     assert over[2][1] == pytest.approx(rows[2][2])
 
 
+def test_the_comparisons_csv_has_the_errors(ask):
+    page = ask("compare", kind="comparison", methods=["seasonal_naive"])
+    exported = ask.client.get(f"{page.request['PATH_INFO']}?format=csv").content.decode("utf-8-sig")
+    rows = list(csv.DictReader(exported.splitlines()))
+    errors = [abs(float(row["forecast"]) - float(row["actual"])) for row in rows]
+    assert float(rows[0]["MAE"]) == pytest.approx(sum(errors) / 6, abs=0.001)
+    assert {"RMSE", "MAPE", "sMAPE", "MASE", "R²", "seconds"} <= rows[0].keys()
+
+
+def test_a_study_sent_twice_is_one_unless_it_was_changed(ask):
+    key = uuid.uuid4()
+    for horizon in (3, 3, 4):
+        ask("compare", key=key, kind="forecast", methods=["seasonal_naive"], horizon=horizon)
+    assert [study.question["horizon"] for study in Study.objects.order_by("id")] == [3, 4]
+    page = ask.client.get(f"/forecast/data/series/{ask.keys['valley'].partition(':')[2]}/")
+    assert "Used by 2 studies" in page.text
+
+
 def test_a_variable_that_never_varied_cannot_be_learnt(ask):
     Event.objects.create(name="Volcano", first=TODAY + timedelta(400))
     page = ask.scenario("event:Volcano", "happens")

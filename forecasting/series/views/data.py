@@ -1,41 +1,38 @@
 """The page on which managers upload series and enter events."""
 
-import tempfile
-from pathlib import Path
-
 from django.contrib import messages
 from django.forms import modelform_factory
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from forecasting.models import Event, Series
-from forecasting.series.actions import store_series
-from forecasting.series.forms import EventForm, UploadForm
-from forecasting.series.reading import read_series
+from forecasting.models import Event, Series, SeriesUpload
+from forecasting.series.actions import Stored, studies_using
+from forecasting.series.forms import ANSWERS, EventForm, UploadForm
+from forecasting.series.uploads import load_upload, waiting_upload
 from resort.core import audit
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.exports import FORMATS, download
 from resort.core.forms import show_refusal
+from resort.core.once import once, tell_outcome
 from resort.core.roles import Right
-from resort.core.tables.options import Options
 from resort.core.text import plural
 
 _SeriesForm = modelform_factory(
     Series, fields=["name", "kind", "is_known_ahead"], labels={"is_known_ahead": "Its values are known ahead"}
 )
+_OUTCOMES = {"added": "stored", "replaced": "replaced", "unchanged": "had the same figures already"}
+_NAMES_SHOWN = 6
 
 
 @needs(Right.STUDY_SERIES)
 def data_page(request: StaffRequest) -> HttpResponse:
     upload = UploadForm(request.POST, request.FILES) if "upload" in request.POST else UploadForm()
     event = EventForm(request.POST if "add_event" in request.POST else None, prefix="event")
-    if event.is_valid():
-        audit.record(event.save(), "Entered", user=request.user)
+    if event.is_valid() and _add_event(request, event):
         return redirect("series_data")
-    if upload.is_valid() and (stored := _upload(request, upload)):
-        messages.success(request, f"{plural(len(stored), 'series', 'series')} stored.")
-        return redirect("series_data")
+    if upload.is_valid() and (response := _upload(request, upload)):
+        return response
     context = {
         "upload": upload,
         "event": event,
@@ -45,20 +42,65 @@ def data_page(request: StaffRequest) -> HttpResponse:
     return render(request, "forecasting/data.html", context)
 
 
-def _upload(request: StaffRequest, form: UploadForm) -> list[Series]:
-    given = form.cleaned_data
-    with tempfile.NamedTemporaryFile() as file:
-        file.write(given["file"].read())
-        file.flush()
-        try:
-            found = read_series(Path(file.name), Options(**{name: given[name] for name in form.reading}))
-            chosen = {name: given[name] for name in ("kind", "is_known_ahead", "replaces")}
-            return store_series(found, user=request.user, **chosen)
-        except ChoiceNeeded as question:
-            show_refusal(form, Refusal(str(question), field=question.option))
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-    return []
+def _add_event(request: StaffRequest, form: EventForm) -> bool:
+    def add() -> str:
+        event = form.save()
+        audit.record(event, "Entered", user=request.user)
+        return f"“{event}” is entered."
+
+    try:
+        tell_outcome(request, once(form, add))
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+    return not form.errors
+
+
+def _upload(request: StaffRequest, form: UploadForm) -> HttpResponse | None:
+    """None if the form shows why the file is refused."""
+    file = form.cleaned_data["file"]
+    try:
+        if file:
+            upload = SeriesUpload(file_name=file.name[:255], content=file.read(), user=request.user)
+        else:
+            upload = waiting_upload(form.cleaned_data["waiting"], request.user)
+        if request.POST["upload"] == "cancel" and upload.pk:
+            upload.delete()
+            messages.info(request, "The upload is cancelled. Nothing was stored.")
+        else:
+            _report(request, *load_upload(upload, form.answers()))
+    except ChoiceNeeded as question:
+        return _ask(request, form, upload, question)
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+        return None
+    return redirect("series_data")
+
+
+def _ask(
+    request: StaffRequest, form: UploadForm, upload: SeriesUpload, question: ChoiceNeeded
+) -> HttpResponse:
+    asked_anew = ("file", "waiting", question.option)
+    context = {
+        "upload": upload,
+        "question": question,
+        "choices": ANSWERS.get(question.option) or {choice: choice for choice in question.choices},
+        "answered": [field for field in form if field.name not in asked_anew and field.value()],
+    }
+    return render(request, "forecasting/upload_question.html", context)
+
+
+def _report(request: StaffRequest, stored: list[Stored], notes: list[str]) -> None:
+    for outcome, words in _OUTCOMES.items():
+        found = [each.series for each in stored if each.outcome == outcome]
+        listed = [f"“{series}” ({plural(len(series.values), 'value')})" for series in found[:_NAMES_SHOWN]]
+        if len(found) > _NAMES_SHOWN:
+            listed.append("and more")
+        if found:
+            level = messages.INFO if outcome == "unchanged" else messages.SUCCESS
+            text = f"{plural(len(found), 'series', 'series')} {words}: {', '.join(listed)}."
+            messages.add_message(request, level, text)
+    for note in notes:
+        messages.info(request, note)
 
 
 @needs(Right.STUDY_SERIES)
@@ -70,7 +112,9 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
     if "delete" in request.POST:
         audit.record(record, f"Deleted {record}", user=request.user)
         record.delete()
+        messages.success(request, f"“{record}” is deleted.")
         return redirect("series_data")
+    context = {"record": record, "is_event": is_event, "studies": studies_using(record)}
     data = request.POST or None
     form = (
         EventForm(data, instance=record) if isinstance(record, Event) else _SeriesForm(data, instance=record)
@@ -78,4 +122,4 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
     if form.is_valid():
         audit.record(form.save(), "Changed", user=request.user)
         return redirect("series_data")
-    return render(request, "forecasting/edit.html", {"record": record, "form": form, "is_event": is_event})
+    return render(request, "forecasting/edit.html", context | {"form": form})

@@ -62,21 +62,7 @@ def study_page(request: StaffRequest, pk: int) -> HttpResponse:
     study = get_object_or_404(Study.objects.select_related("job"), pk=pk)
     outcomes = study.findings.get("outcomes", [study.findings]) if study.findings else []
     if request.GET.get("format") in FORMATS:
-        rows = (
-            (outcome["name"], result["method"], *row)
-            for outcome in outcomes
-            for result in outcome["results"]
-            for row in zip(
-                outcome["ahead"],
-                result["mean"],
-                result["low"],
-                result["high"],
-                outcome["happened"],
-                strict=True,
-            )
-        )
-        headings = ["series", "method", "date", "forecast", "low", "high", "actual"]
-        return download(study.kind, request.GET["format"], headings, rows)
+        return _exported(study, outcomes, request.GET["format"])
     context: dict[str, Any] = {"study": study, "job": study.job, "outcomes": outcomes}
     if study.kind == Study.Kind.SCENARIO:
         context["tables"] = [(outcome, _beside_the_base(outcome)) for outcome in outcomes]
@@ -84,6 +70,21 @@ def study_page(request: StaffRequest, pk: int) -> HttpResponse:
         context["found"] = study.findings
         context["hybrids"] = [result for result in outcomes[0]["results"] if len(result["importance"]) > 1]
     return render(request, "forecasting/study.html", context)
+
+
+def _exported(study: Study, outcomes: list[dict[str, Any]], extension: str) -> HttpResponse:
+    """A row for each method and period. In a comparison, each row also has its method's errors."""
+    headings = ["series", "method", "date", "forecast", "low", "high", "actual"]
+    errors: dict[str, Any] = {}
+    rows = []
+    for outcome in outcomes:
+        for result in outcome["results"]:
+            if study.kind == Study.Kind.COMPARISON:
+                errors = dict(result["measures"]) | {"seconds": result["seconds"]}
+            rounded = [None if value is None else round(value, 4) for value in errors.values()]
+            paths = outcome["ahead"], result["mean"], result["low"], result["high"], outcome["happened"]
+            rows += [(outcome["name"], result["method"], *row, *rounded) for row in zip(*paths, strict=True)]
+    return download(study.kind, extension, [*headings, *errors], rows)
 
 
 def _earlier_question(request: StaffRequest) -> dict[str, Any]:

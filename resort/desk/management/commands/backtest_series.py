@@ -7,6 +7,7 @@ from joblib import Parallel, delayed
 
 from forecasting.methods.series.names import NAMES
 from forecasting.series.forms import MAX_HORIZON
+from forecasting.series.gaps import GAPS
 from forecasting.series.reading import read_series
 from resort.desk.console.backtesting import BacktestCommand
 from resort.desk.console.command import whole_number
@@ -32,6 +33,9 @@ class Command(BacktestCommand):
         parser.add_argument(
             "--known-ahead", default="", metavar="A,B", help="the variables whose future a method may see"
         )
+        parser.add_argument(
+            "--gaps", choices=GAPS, default="", help="what it means where a whole season has no values"
+        )
         parser.add_argument("--list", action=_List, nargs=0, help="print the methods' names")
 
     def handle(self, *args: Any, file: Path, holdout: int, known_ahead: str, **given: Any) -> None:
@@ -39,9 +43,11 @@ class Command(BacktestCommand):
         from forecasting.methods.series.testing import test_of
 
         methods, measured = self.chosen_methods(given | {"file": file}), {}
-        found = read_series(
-            file, file_options(given), [name for name in known_ahead.split(",") if name.strip()]
-        )
+        variables = [name for name in known_ahead.split(",") if name.strip()]
+        read = read_series(file, file_options(given), variables, gaps=given["gaps"])
+        found = read.series
+        for note in read.notes:
+            self.stderr.write(note)
 
         def predict(method: str) -> pd.DataFrame:
             calls = (delayed(test_of)(method, series.points, series.variables, holdout) for series in found)

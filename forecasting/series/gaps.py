@@ -1,0 +1,38 @@
+"""Periods without a value. Methods fill them in, which would be wrong for a closed season."""
+
+from dataclasses import replace
+
+from forecasting.methods.series.points import Points
+from resort.core.errors import ChoiceNeeded
+
+GAPS = {"zero": "There was nothing: count them as 0", "unknown": "The figures are not known"}
+
+
+def settle_gaps(points: Points, gaps: str) -> Points:
+    """A few scattered gaps are missing figures. Of others, the user says what they are."""
+    doubt = _doubt(points)
+    if not doubt or gaps == "unknown":
+        return points
+    if not gaps:
+        raise ChoiceNeeded(doubt, "gaps", tuple(GAPS))
+    return replace(points, values={start: points.values.get(start, 0.0) for start in points.starts})
+
+
+def _doubt(points: Points) -> str:
+    starts = points.starts
+    frequency = points.frequency
+    if 2 * len(points.values) < len(starts):
+        return (
+            f"“{points.name}” reads as a series of {frequency}s, most of which have no value. "
+            "If its dates are right, say what that means."
+        )
+    gaps = {place for place, start in enumerate(starts) if start not in points.values}
+    yearly = {place for place in gaps if place + frequency.year in gaps}
+    about_a_month = max(frequency.year // 13, 1)
+    for place in sorted(yearly):
+        if yearly.issuperset(range(place, place + about_a_month)):
+            return (
+                f"“{points.name}” has no value from {frequency.label(starts[place])}, nor a year later. "
+                "That may be a closed season. Say what it means."
+            )
+    return ""

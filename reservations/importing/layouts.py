@@ -78,7 +78,7 @@ def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
     return one_row(number, record)
 
 
-OWN = Layout(
+OWN = Layout[StayRow](
     "Resort's own layout",
     (
         _column("reference", Kind.TEXT, required=True, is_identifier=True),

@@ -21,10 +21,12 @@ from resort.workflows.nightly import request_run
 
 class BilledUndo(ReservationUndo):
     def release(self, leaving: QuerySet[Reservation]) -> set[int]:
-        won = Inquiry.objects.filter(reservation__in=leaving)
-        for inquiry in won:
-            audit.record(inquiry, "Not booked after all: the import was undone", user=self.user)
-        won.update(reservation=None, booked_at=None)
+        linked = Inquiry.objects.filter(reservation__in=leaving)
+        for inquiry in linked:
+            audit.record(inquiry, "Its reservation is gone, as the import was undone", user=self.user)
+        # A mail about a booking that is gone still needs its answer.
+        linked.filter(kind=Inquiry.Kind.STAY).update(kind=Inquiry.Kind.REQUEST)
+        linked.update(reservation=None, booked_at=None)
         in_the_journal = give_up_bills(leaving)
         for ids in batches(sorted(in_the_journal), 900):
             self._empty(Reservation.objects.filter(pk__in=ids))

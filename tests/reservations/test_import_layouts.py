@@ -241,3 +241,11 @@ def test_countries_by_any_name(load):
     names |= {"中国": "CN", "Slovensko": "SK", "Czech Republic": "CZ", "D": "DE", "unbekannt": ""}
     load([stay(name, 5, country=name) for name in names])
     assert dict(Reservation.objects.values_list("reference", "country")) == names
+
+
+def test_a_reference_that_a_spreadsheet_has_formatted_is_the_same_reference(load):
+    load([stay("5274903318", 5)])
+    for spelling in ("5 274 903 318", "5,274,903,318", "5.274903318E+09"):
+        assert load([stay(spelling, 5)]).unchanged == 1
+    with pytest.raises(Refusal, match="shortened by a spreadsheet"):
+        load([stay("5,50771E+12", 5)])

@@ -203,6 +203,14 @@ def test_a_request_that_the_wrong_file_won_is_open_again(load):
     assert (Inquiry.objects.get().state, Reservation.objects.count()) == ("unanswered", 0)
 
 
+def test_a_mail_about_a_stay_that_is_undone_still_waits_for_its_answer(load, clock):
+    load([stay("1", 5)])
+    about = {"kind": Inquiry.Kind.STAY, "reservation": Reservation.objects.get()}
+    Inquiry.objects.create(reference="Q1", received_at=clock.now, **about)
+    undo()
+    assert (Inquiry.objects.get().kind, Inquiry.objects.get().state) == ("request", "unanswered")
+
+
 def test_an_earlier_release_kept_no_record_of_its_changes(load):
     for rows in ([stay("1", 5)], [stay("1", 5, 3)]):
         load(rows)

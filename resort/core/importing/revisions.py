@@ -85,4 +85,5 @@ def _from_json(label: str, values: dict[str, Any]) -> dict[str, Any]:
 
 @cache
 def _field(label: str, name: str) -> models.Field[Any, Any]:
-    return next(each for each in apps.get_model(label)._meta.fields if each.attname == name)
+    model: type[models.Model] = apps.get_model(label)
+    return next(each for each in model._meta.fields if each.attname == name)

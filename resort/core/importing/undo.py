@@ -27,8 +27,8 @@ from resort.core.text import plural
 
 
 class Undo(ABC):
-    # What the import's rows became, and its name in the singular and the plural.
-    model: type[Importable]
+    # What the import's rows became: a model with `reference` and `staff_changed_at`, and its name.
+    model: Any
     nouns: tuple[str, str]
 
     def __init__(self, batch: Import, user: User | None, progress: Progress = no_progress) -> None:

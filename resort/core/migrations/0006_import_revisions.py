@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def mark_imports_without_revisions(apps, schema_editor):
+def mark_imports_without_revisions(apps: Any, schema_editor: Any) -> None:
     """An import that changed rows kept no record of them, which also binds the imports before it."""
     imports = apps.get_model("core", "Import").objects.exclude(published_at=None)
     for kind, report, published_at in list(imports.values_list("kind", "report", "published_at")):

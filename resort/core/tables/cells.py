@@ -15,7 +15,7 @@ from resort.core.tables.currencies import currency_signs
 from resort.core.tables.dates import possible_orders, read_moment, read_period
 from resort.core.tables.files import Cell
 from resort.core.tables.layout import Choices, Column, Kind, Surroundings
-from resort.core.tables.numbers import possible_marks, read_amount, read_count
+from resort.core.tables.numbers import as_reference, possible_marks, read_amount, read_count
 from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, Options
 from resort.core.text import keyword, one_line, printable
 
@@ -143,6 +143,8 @@ def _reader(column: Column, options: Options, surroundings: Surroundings) -> Cal
             case Kind.CHOICE:
                 return _choice(as_text(cell), choices)
         text = printable(cell) if column.kind is Kind.MESSAGE and isinstance(cell, str) else as_text(cell)
+        if column.is_identifier:
+            text = as_reference(text)
         text = cell_without_cards(text, is_identifier=column.is_identifier)
         if len(text) > column.limit:
             raise ValueError(f"is longer than {column.limit:,} characters")

@@ -10,6 +10,8 @@ from resort.core.tables.files import Cell
 MAX_AMOUNT = 10**10
 
 _PARTS = re.compile(r"(-?)([^\d.,-]*)(-?)([\d.,' ’]*\d(?:[eE][+-]?\d{1,2})?)(?:[.,]-)?([^\d.,-]*)")
+_GROUPED = re.compile(r"[1-9]\d{0,2}([ ,.'’])\d{3}(?:\1\d{3})+")
+_SHORTENED = re.compile(r"(?P<first>\d)[.,](?P<decimals>\d+)[eE]\+(?P<exponent>\d\d?)")
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
 _FORMS = {
     "point": re.compile(rf"(?:\d*|[1-9]\d{{0,2}}(?:[,' ’]\d{{2,3}})*[,' ’]\d{{3}})(?:\.\d+)?{_EXPONENT}"),
@@ -49,6 +51,20 @@ def read_count(cell: Cell, highest: int) -> int:
     if not is_number or Decimal(text) > highest or Decimal(text) % 1:
         raise ValueError(f"is not a whole number from 0 to {highest:,}")
     return int(Decimal(text))
+
+
+def as_reference(text: str) -> str:
+    """Undoes what a spreadsheet does to a long number. Raises ValueError if it has dropped digits."""
+    plain = unicodedata.normalize("NFKC", text)
+    if plain.isdecimal() or _GROUPED.fullmatch(plain):
+        return re.sub(r"\D", "", plain)
+    if short := _SHORTENED.fullmatch(plain):
+        if len(short["decimals"]) != int(short["exponent"]):
+            raise ValueError(
+                "was shortened by a spreadsheet. Export the file again, and do not save it there"
+            )
+        return short["first"] + short["decimals"]
+    return text
 
 
 def _split(cell: Cell) -> re.Match[str] | None:

@@ -39,7 +39,7 @@ def repeats(change: RateChange, house: Property) -> list[str]:
 def applied_to(changes: Iterable[RateChange], house: Property, first: date, last: date) -> list[str]:
     """A sentence for each of the changes that touch those nights."""
     return [
-        f"Applied {_when_and_who(change, house)}, to {_scope(change, house)}: {effect_of(change)}."
+        f"Applied: {effect_of(change)}{_scope(change, house, first, last)} ({_when_and_who(change, house)})."
         for change in changes
         if change.first <= last and first <= change.last and effect_of(change)
     ]
@@ -77,8 +77,11 @@ def _when_and_who(change: RateChange, house: Property) -> str:
     return f"{moment} by {change.user}" if change.user else moment
 
 
-def _scope(change: RateChange, house: Property) -> str:
+def _scope(change: RateChange, house: Property, first: date, last: date) -> str:
+    """Nothing if it was for every type on just those nights."""
     kinds = catalogue_of(house).sellable_types
     names = [str(kind) for kind in kinds if kind.pk in change.types]
-    nights = span(change.first, change.last)
-    return nights if len(names) == len(kinds) else f"{', '.join(names)}, {nights}"
+    parts = [] if len(names) == len(kinds) else names
+    if (change.first, change.last) != (first, last):
+        parts.append(span(change.first, change.last))
+    return f"; {', '.join(parts)}" if parts else ""

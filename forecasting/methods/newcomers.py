@@ -16,6 +16,8 @@ _ENOUGH_FOR_A_PRICE = 2.0
 # So many bookings say as much about the level of prices as the nights that are over do.
 _BOOKINGS_FOR_A_LEVEL = 100
 _LEVEL_NIGHTS = 91
+# By this factor. A wider gap is another kind of guest booking early, such as a group.
+_BOOKS_MOVE_AT_MOST = 1.15
 
 
 class Newcomers:
@@ -82,7 +84,8 @@ class Newcomers:
         if not chosen.any():
             return np.zeros(len(chosen))
         types = self._history.nights.room_type.cat.codes.to_numpy()
-        of_type = _ratio(np.bincount(types, self._price * chosen), np.bincount(types, chosen))
+        value, rooms = (np.bincount(types, each).astype(float) for each in (self._price * chosen, chosen))
+        of_type = _ratio(value, rooms)
         return _ratio(self._price * chosen, of_type[types]) * float(self._price[chosen].mean())
 
     def _price_level(self) -> Floats:
@@ -98,7 +101,7 @@ class Newcomers:
             [np.full(HORIZON, table[days, 0].sum()) for table in (value, rooms, bookings)]
             for days in (over, over - YEAR)
         )
-        past_level = _level(now, then, usual=1.0, enough=_BOOKINGS_FOR_A_LEVEL / 10)
+        past_level = _level(now, then, usual=1.0, enough=_BOOKINGS_FOR_A_LEVEL / 10, most=2)
 
         nights, leads = history.ahead(HORIZON)
         before = year_before(nights, leads)
@@ -106,12 +109,14 @@ class Newcomers:
             [_over_two_months(table[days, leads] * (before >= 0)) for table in (value, rooms, bookings)]
             for days in (nights, before.clip(0))
         )
-        return _level(now, then, usual=past_level, enough=_BOOKINGS_FOR_A_LEVEL)
+        return _level(now, then, usual=past_level, enough=_BOOKINGS_FOR_A_LEVEL, most=_BOOKS_MOVE_AT_MOST)
 
 
-def _level(now: list[Floats], then: list[Floats], *, usual: Floats | float, enough: float) -> Floats:
+def _level(
+    now: list[Floats], then: list[Floats], *, usual: Floats | float, enough: float, most: float
+) -> Floats:
     """Each list holds the value, the rooms and the bookings. Few bookings leave the level as is usual."""
-    level = _ratio(_ratio(now[0], now[1]), _ratio(then[0], then[1])).clip(0.5, 2)
+    level = _ratio(_ratio(now[0], now[1]), _ratio(then[0], then[1])).clip(usual / most, usual * most)
     seen = np.minimum(now[2], then[2]).clip(0)
     return np.asarray(usual + (level - usual) * seen / (seen + enough))
 

@@ -12,7 +12,7 @@ from forecasting.series.sources import Sources
 from forecasting.series.uploads import Answers
 from resort.core.forms import DayField, LineField, NumberField, field_for, optional
 from resort.core.once import KeyField
-from resort.core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, Options
+from resort.core.tables.options import DATE_ORDERS, ENCODINGS, Options
 
 MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
 CHANGES = {
@@ -25,7 +25,10 @@ CHANGES = {
 # For each question about a file, what can be answered.
 ANSWERS = {
     "date_order": DATE_ORDERS,
-    "decimal_mark": DECIMAL_MARKS,
+    "decimal_mark": {
+        "point": "Point: a comma separates thousands, as in 1,234.50",
+        "comma": "Comma: a point separates thousands, as in 1.234,50",
+    },
     "encoding": ENCODINGS,
     "gaps": GAPS,
     "skip_bad_rows": {"on": "Leave out what cannot be read"},

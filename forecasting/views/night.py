@@ -45,8 +45,8 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
     override = OverrideForm(request.POST if action == "override" else None)
     question = None
     try:
-        if action == "steer" and apply_steering(request, steering):
-            return redirect(request.path)
+        if action == "steer" and (response := apply_steering(request, steering)):
+            return response
         if action and action != "steer" and _override(request, day, override):
             return redirect(request.path)
     except Question as asked:

@@ -33,8 +33,8 @@ def actions_page(request: StaffRequest) -> HttpResponse:
     sent = SteerForm(request.POST or None, catalogue=catalogue_of(request.house))
     question = None
     try:
-        if request.method == "POST" and apply_steering(request, sent):
-            return redirect(request.get_full_path())
+        if request.method == "POST" and (response := apply_steering(request, sent)):
+            return response
     except Question as asked:
         question = asked
     outlook = current_outlook(request.house)
@@ -79,12 +79,12 @@ def _rows(request: StaffRequest, alerts: list[Alert], sent: SteerForm) -> list[d
     return rows
 
 
-def apply_steering(request: StaffRequest, form: SteerForm) -> bool:
-    """False if the form shows why not. Raises `Question` before a percentage compounds."""
+def apply_steering(request: StaffRequest, form: SteerForm) -> HttpResponse | None:
+    """None if the form shows why not. Raises `Question` before a percentage compounds."""
     if not request.user.may(Right.CHANGE_RATES):
         raise PermissionDenied
     if not form.is_valid():
-        return False
+        return None
     catalogue = catalogue_of(request.house)
     data = {name: value for name, value in form.cleaned_data.items() if name not in ("key", "room_type")}
     type_id = form.cleaned_data["room_type"]
@@ -96,9 +96,11 @@ def apply_steering(request: StaffRequest, form: SteerForm) -> bool:
         raise
     except Refusal as refusal:
         show_refusal(form, refusal)
-        return False
+        return None
     report_change(request, outcome)
-    return True
+    # The browser returns to the form's own place, unless there is more to read at the top.
+    has_news = outcome and (outcome.standing or not outcome.changed)
+    return redirect(request.get_full_path() + ("#top" if has_news else ""))
 
 
 def selling_now(

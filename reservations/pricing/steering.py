@@ -142,7 +142,7 @@ def _standing(
     active = [each for each in catalogue.plans.values() if each.is_active]
     bearing = [each for each in catalogue.plans.values() if plan and each.pk in (plan.pk, plan.parent_id)]
     for level in (None, *(bearing or active)):
-        cells = [(key[1], calendar.cell(level and level.pk, *key)) for key in keys]
+        cells = [(key[1], calendar.cell(level.pk if level else None, *key)) for key in keys]
         name = level or "all plans"
         longest = max(cell.min_stay for _, cell in cells)
         if change.min_stay is not None and longest > max(change.min_stay, 1):

@@ -542,3 +542,26 @@ def test_any_figures_read_the_same_in_every_layout(read, figures):
         table(["", "", "N"], *([y, GERMAN[m], value] for (y, m), value in zip(MONTHS, figures, strict=True))),
     ):
         assert list(read(text).values()) == [expected]
+
+
+CELLS = (
+    "|||date|value|series|Year|Month|Tag|Total|2023|2024|2023/24|Jan|Feb|Mar|Q1|Q2|2024-01|2024-02|2024-03|"
+    "2024-W53|31 Feb 2024|01/02/2024|Gäste 2023|Gäste 2024|1|2|3|4|0|1.234|5 p|:|45292|A"
+)
+
+
+@given(
+    st.sampled_from(sorted(LAYOUTS)),
+    st.lists(st.tuples(*[st.integers(0, 8)] * 2, st.sampled_from(CELLS.split("|")))),
+)
+def test_a_spoilt_table_is_read_or_refused_but_never_a_crash(read, layout, changes):
+    rows = [line.split(";") for line in LAYOUTS[layout][0].splitlines()]
+    for row, column, cell in changes:
+        cells = rows[row % len(rows)]
+        cells[column % len(cells)] = cell
+    try:
+        found = read(table(*rows))
+    except Refusal as refusal:
+        assert str(refusal).endswith(".")
+    else:
+        assert all(name and len(values) > 1 for name, values in found.items())

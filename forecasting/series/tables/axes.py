@@ -252,6 +252,7 @@ def _with_units(
         return {place: PeriodLabel(day_of_month=label.number) for place, label in labels.items()}
     open_places = [place for place, label in labels.items() if label.number and not label.unit]
     numbers = {labels[place].number or 0 for place in open_places}
+    unit: Unit | None
     if heading in (Unit.WEEK, Unit.MONTH):
         unit = heading
     elif max(numbers, default=0) <= 4 and (

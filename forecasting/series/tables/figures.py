@@ -1,7 +1,6 @@
 """A single figure, with the flags and marks that statistical offices put around it."""
 
 import re
-from functools import lru_cache
 
 from forecasting.series.tables.sheets import Number
 from resort.core.tables.numbers import read_amount
@@ -15,6 +14,8 @@ _MISSING = re.compile(
     r"(?:[:.…/*x–—-]{0,4}|#?n[/.]? ?[adv]\.?|nan|null|none|k\. ?a\.|\(\w\)|\[\w\])(?: ?\(?@?[a-z]{1,2}\)?)?",
     re.IGNORECASE,
 )
+# Nearly every cell is one of these, which read the same with either decimal mark.
+_PLAIN = re.compile(r"-?[0-9]{1,9}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _LONGEST = 40
 
 
@@ -24,13 +25,16 @@ def without_footnote(label: str) -> str:
 
 def is_missing(cell: str) -> bool:
     """A flag may follow the mark, as in “: c”. Letters alone are a code, such as a country's."""
+    if cell[:1].isdecimal():
+        return False
     is_code = cell.isalpha() and cell.lower() not in ("x", "na", "nd", "nan", "null", "none")
     return not is_code and bool(_MISSING.fullmatch(cell))
 
 
-@lru_cache(maxsize=2**16)
 def digits_of(cell: str) -> str | None:
     """The cell without its flags; None if that is no number."""
+    if _PLAIN.fullmatch(cell):
+        return cell
     if len(cell) > _LONGEST or not any(map(str.isdecimal, cell)):
         return None
     # Google Trends writes this for a little above zero.
@@ -40,6 +44,8 @@ def digits_of(cell: str) -> str | None:
     # Offices put a figure in brackets when it is less reliable.
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1]
+    if _PLAIN.fullmatch(text):
+        return text
     try:
         read_amount(text, "point", "")
     except ValueError:
@@ -56,4 +62,6 @@ def read_figure(cell: str, mark: str) -> float | None:
     if is_missing(cell):
         return None
     digits = cell if isinstance(cell, Number) else digits_of(cell) or cell
+    if _PLAIN.fullmatch(digits):
+        return float(digits)
     return float(read_amount(digits, "point" if isinstance(digits, Number) else mark, ""))

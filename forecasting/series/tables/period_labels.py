@@ -49,10 +49,11 @@ class PeriodLabel(NamedTuple):
         return PeriodLabel._make(own or added for own, added in zip(self, other, strict=True))
 
     def first_day(self, date_order: str) -> date:
-        """Of a whole label. Raises ValueError with the cause."""
+        """Raises ValueError with the cause."""
         if self.spelt_date:
             return read_moment(self.spelt_date, date_order, FIRST_YEAR).date()
-        assert self.year and self.number
+        if not self.year or not self.number:
+            raise ValueError("is not a date")
         try:
             if self.unit is Unit.WEEK:
                 return date.fromisocalendar(self.year, self.number, 1)

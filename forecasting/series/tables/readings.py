@@ -148,5 +148,7 @@ def _decimal_mark(layout: SeriesLayout) -> str:
         cells = block.sheet.columns[place]
         texts = dict.fromkeys(cells[i] for i in block.rows.periods if not isinstance(cells[i], Number))
         digits = filter(None, map(digits_of, texts))
-        columns[block.heading(place)] += [text for text in digits if not isinstance(text, Number)]
+        columns[block.heading(place)] += [
+            text for text in digits if not text.isdecimal() and not isinstance(text, Number)
+        ]
     return settle_decimal_mark(columns)

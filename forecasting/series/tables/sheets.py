@@ -16,6 +16,7 @@ from resort.core.tables.options import Options
 
 MAX_CELLS = 10_000_000
 _ROWS_SAMPLED = 200
+_SHORTEST_CARD = 13
 _LONE_NUMBER = re.compile(r"[^;\t|]*\d[^;\t|]*")
 
 
@@ -77,5 +78,5 @@ def _text(cell: files.Cell) -> str:
     if isinstance(cell, date):
         return f"{cell:%Y-%m-%d}"
     text = as_text(cell)
-    masked = cell_without_cards(text, is_identifier=False)
+    masked = cell_without_cards(text) if len(text) >= _SHORTEST_CARD else text
     return Number(text) if isinstance(cell, int | float) and masked == text else masked[:200]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from billing.folios import Routing
 from billing.ledger import Ledger, open_ledger
@@ -23,7 +23,13 @@ def follow_import() -> None:
     with open_ledger(None) as ledger:
         ledger.corrects_history = True
         billed = Folio.objects.filter(_UNTOUCHED).exclude(balance=0, uninvoiced=0).values("reservation")
+        # Nearly all coming stays have their deposit on the bill and nothing else, which is as it should be.
+        is_in_step = Q(balance=-F("reservation__deposit_paid")) & ~Exists(
+            Line.objects.filter(folio=OuterRef("pk"))
+        )
+        in_step = Folio.objects.filter(_UNTOUCHED, is_in_step).values("reservation")
         stays = Stay.objects.select_related("reservation", "guest")
+        stays = stays.exclude(status=Stay.Status.CONFIRMED, reservation__in=in_step)
         with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
         for part in batches(list({*stays.filter(reservation__in=billed), *with_deposit}), 500):
             in_house = [stay for stay in part if stay.status == Stay.Status.IN_HOUSE]
@@ -45,7 +51,9 @@ def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
         ledger.corrects_history = True
         folios = Folio.objects.filter(reservation__in=reservations)
         closed = Payment.objects.exclude(posted_on=ledger.today, method=Method.CARRIED_OVER)
-        is_counted = Q(pk__in=closed.values("folio")) | Q(pk__in=Line.objects.values("folio"))
+        is_counted = Exists(closed.filter(folio=OuterRef("pk"))) | Exists(
+            Line.objects.filter(folio=OuterRef("pk"))
+        )
         staying = {pk for pk in folios.filter(is_counted).values_list("reservation", flat=True) if pk}
         for part in batches(sorted(staying), 500):
             withdraw(ledger, list(Posting.objects.filter(stay__reservation__in=part, is_withdrawn=False)))

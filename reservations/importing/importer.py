@@ -175,6 +175,7 @@ class ReservationImporter(Importer[StayRow]):
                 known_as = f" (the portal's number is {row.portal_code})" if row.portal_code else ""
                 line = f"Row {row.number}, {row.reference}{known_as}: here as {twin}"
                 report.twins.add(f"{line}.")
+                report.twin_ids.append(twin.reservation_id)
                 if differs := difference(row, twin):
                     report.conflicts.add(f"{line}, and {differs}.")
         table.rows = [row for row in table.rows if row.reference not in twins]

@@ -35,6 +35,7 @@ class Booking:
     arrival: date
     departure: date
     total: Decimal | None
+    reservation_id: int = 0
 
     @property
     def portal_number(self) -> str:
@@ -171,7 +172,9 @@ def _of_other_sources(source: str) -> list[Booking]:
         f"reservation__{name}" for name in ("source", "reference", "portal_code", "channel", "guest__name")
     ]
     stored = list(
-        stays.order_by("id").values_list(*paths, "status", "arrival", "departure", "imported_total")
+        stays.order_by("id").values_list(
+            *paths, "status", "arrival", "departure", "imported_total", "reservation_id"
+        )
     )
     references = {row[1] for row in stored}
     return [

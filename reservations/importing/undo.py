@@ -16,7 +16,7 @@ from reservations.models import Assignment, Feed, Guest, Night, Reservation, Roo
 from resort.core.importing.report import Report
 from resort.core.importing.revisions import Overwrite
 from resort.core.importing.undo import Undo
-from resort.core.models import Property
+from resort.core.models import Import, Property
 
 # What comes of an imported reservation without anybody working on it.
 _FOLLOWERS = ("reservations.stay", "billing.folio", "inquiries.inquiry")
@@ -66,6 +66,12 @@ class ReservationUndo(Undo):
     def in_use(self) -> set[int]:
         worked_on = self.own(Reservation).exclude(staff_changed_at=None).values_list("pk", flat=True)
         return self.pointed_at(Reservation, ignoring=_FOLLOWERS).union(worked_on)
+
+    def hand_over(self, ids: set[int], heir: Import) -> None:
+        super().hand_over(ids, heir)
+        inherited = Reservation.objects.filter(batch=heir)
+        self.own(Stay).filter(reservation__in=inherited).update(batch=heir)
+        self.own(Guest).filter(pk__in=inherited.values("guest")).update(batch=heir)
 
     def let_go(self, in_use: set[int]) -> None:
         self.keep(Reservation, in_use)

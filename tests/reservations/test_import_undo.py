@@ -169,6 +169,17 @@ def test_a_guest_whom_a_later_file_has_too_is_kept(load):
     assert Reservation.objects.get().guest == Guest.objects.get()
 
 
+def test_a_booking_that_a_later_file_has_too_goes_only_with_both(load):
+    before = everything()
+    load([stay("4182736450", 5, guest_name="Ada Example"), stay("4182739981", 5)], source="Portal")
+    first = Import.objects.get()
+    assert load([stay("P1", 5, portal_code="4182736450"), stay("P2", 9)]).added == 1
+    undo(first.pk)
+    assert {each.title: each.value for each in Stay.objects.all()} == {"Ada Example": 200, "P2": 200}
+    undo()
+    assert everything() == before
+
+
 def test_after_a_night_audit_the_bills_are_reversed_and_closed_days_stand(books, load, clock):
     load(WRONG_FILE)
     pass_time(clock, days=1)

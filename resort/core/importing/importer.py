@@ -61,6 +61,8 @@ class Importer(ABC, Generic[Row]):
 
 
 def _with_problems(report: Report, table: Table[Row]) -> Report:
+    if table.header.layout.source:
+        report.facts.append(f"Read as {table.header.layout.name}.")
     report.bad_rows = Listing(len(table.problems), table.first_problems(MAX_LISTED))
     return report
 

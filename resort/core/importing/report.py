@@ -32,6 +32,8 @@ class Report:
     bad_rows: Listing = field(default_factory=Listing)
     conflicts: Listing = field(default_factory=Listing)
     twins: Listing = field(default_factory=Listing)
+    # The stored records that they are. If their own import is undone, this one takes them over.
+    twin_ids: list[int] = field(default_factory=list)
     misfits: Listing = field(default_factory=Listing)
     # What undoing the import left as it was.
     kept: Listing = field(default_factory=Listing)

@@ -62,7 +62,7 @@ class Undo(ABC):
         )
         in_use = self.in_use()
         self._list_kept(worked_on | in_use)
-        self.report.added = self.own(self.model).count() - len(in_use)
+        self.report.added = self.own(self.model).count() - len(in_use | self._note_twins())
         self.report.changed = revised.count() - len(worked_on)
         return self.report
 
@@ -93,6 +93,9 @@ class Undo(ABC):
     def let_go(self, in_use: set[int]) -> None:
         """Under the lock. Moves out of the import what must stay, and frees the rest of its ties."""
 
+    def hand_over(self, ids: set[int], heir: Import) -> None:
+        self.keep(self.model, ids, heir)
+
     def before_the_lock(self) -> None:  # noqa: B027
         """For further edits, once all are planned."""
 
@@ -110,9 +113,17 @@ class Undo(ABC):
             kind=REMAINDER, file_name=batch.file_name, user=batch.user, published_at=batch.published_at
         )
 
-    def keep(self, model: type[Importable], ids: Collection[int]) -> None:
+    @cached_property
+    def heirs(self) -> dict[Import, set[int]]:
+        """Later imports that left rows out because this one had them, with the ids of those records."""
+        later = Import.objects.filter(kind=self.batch.kind, published_at__gte=self.batch.published_at)
+        wanted = {each: set(ids) for each in later.order_by("pk") if (ids := each.report.get("twin_ids"))}
+        own = set(self.own(self.model).values_list("pk", flat=True)) if wanted else set()
+        return {each: ids & own for each, ids in wanted.items() if ids & own}
+
+    def keep(self, model: type[Importable], ids: Collection[int], heir: Import | None = None) -> None:
         for part in batches(sorted(ids), 900):
-            self.own(model).filter(pk__in=part).update(batch=self.remainder)
+            self.own(model).filter(pk__in=part).update(batch=heir or self.remainder)
 
     def pointed_at(self, model: type[Importable], *, ignoring: Collection[str] = ()) -> set[int]:
         """The import's rows that others' rows need. `ignoring` are labels of models."""
@@ -149,6 +160,9 @@ class Undo(ABC):
             overtaken = self.edits.overtaken() & restored
             restored -= overtaken
             self.edits.apply(leaving_out=overtaken, user=self.user)
+            self._note_twins()
+            for heir, ids in self.heirs.items():
+                self.hand_over(ids, heir)
             in_use = self.in_use()
             self._list_kept(in_use | (revised - restored))
             removed = self.own(self.model).count() - len(in_use)
@@ -158,11 +172,17 @@ class Undo(ABC):
             self.batch.has_staged_rows = True
             self.batch.save()
             self.after_hiding(restored)
-            self.report.facts = [
+            outcome = (
                 f"{plural(removed, *self.nouns)} removed, {len(restored):,} put back as before the import."
-            ]
+            )
+            self.report.facts.insert(0, outcome)
             self.batch.report = self.report.as_json()
             self.batch.save(update_fields=["report"])
+
+    def _note_twins(self) -> set[int]:
+        for heir, ids in self.heirs.items():
+            self.report.facts.append(f"Kept, because “{heir}” has them too: {plural(len(ids), *self.nouns)}.")
+        return set().union(*self.heirs.values())
 
     def _revisions(self) -> QuerySet[Revision]:
         return Revision.objects.filter(batch=self.batch)

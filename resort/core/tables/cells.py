@@ -12,7 +12,7 @@ from resort.core.card_numbers import without_card_numbers
 from resort.core.errors import ChoiceNeeded
 from resort.core.money import round_money
 from resort.core.tables.currencies import currency_signs
-from resort.core.tables.dates import possible_orders, read_moment, read_period
+from resort.core.tables.dates import possible_orders, read_moment
 from resort.core.tables.files import Cell
 from resort.core.tables.layout import Choices, Column, Kind, Surroundings
 from resort.core.tables.numbers import as_reference, possible_marks, read_amount, read_count
@@ -125,11 +125,6 @@ def _reader(column: Column, options: Options, surroundings: Surroundings) -> Cal
         match column.kind:
             case Kind.DATE:
                 return read_moment(cell, options.date_order).date()
-            case Kind.PERIOD:
-                return read_period(cell, options.date_order)
-            case Kind.NUMBER:
-                # Google Trends writes "<1" for a little above zero.
-                return 0.5 if cell == "<1" else float(read_amount(cell, options.decimal_mark, ""))
             case Kind.MOMENT:
                 moment = read_moment(cell, options.date_order)
                 return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)

@@ -20,11 +20,6 @@ _TIME = re.compile(
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\d)")
 # 24-01-31 could start with its year, so dashes need all four digits of it.
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})(?:[-/.] ?(\d{4})|[/.](\d\d))\.?")
-_PART = r"(?P<part>[MQTmqt]?\d\d?|[^\W\d]{3,}\.?)"
-_PERIODS = (
-    re.compile(rf"(?P<year>\d{{4}})(?!\d)[-/. ]*{_PART}"),
-    re.compile(rf"{_PART}[-/. ]+(?P<year>\d{{4}})"),
-)
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime.combine(date(1899, 12, 30), time())
 
@@ -51,15 +46,6 @@ def read_moment(cell: Cell, order: str, first_year: int = FIRST_YEAR) -> datetim
     if not first_year <= moment.year <= LAST_YEAR:
         raise ValueError(f"is not between {first_year} and {LAST_YEAR}")
     return moment
-
-
-def read_period(cell: Cell, order: str) -> date:
-    """A month or a quarter gives its first day. Statistics reach further back than bookings."""
-    if found := next(filter(None, (form.fullmatch(str(cell)) for form in _PERIODS)), None):
-        quarter, name = re.fullmatch(r"[QT]([1-4])", found["part"], re.IGNORECASE), found["part"]
-        month = 3 * int(quarter[1]) - 2 if quarter else month_number(name) or name.upper().removeprefix("M")
-        cell = f"{found['year']}-{month}-1"
-    return read_moment(cell, order, first_year=1900).date()
 
 
 def month_number(name: str) -> int | None:

@@ -27,11 +27,7 @@ class Kind(Enum):
     AMOUNT = auto()
     # The currency of the row's amounts. Any but the property's makes the row a bad one.
     CURRENCY = auto()
-    # Any measurement. Unlike an amount it is not rounded, and may be in any currency.
-    NUMBER = auto()
     DATE = auto()
-    # A date, a month or a quarter.
-    PERIOD = auto()
     MOMENT = auto()
 
 
@@ -70,6 +66,8 @@ class Column:
     hints: tuple[str, ...] = ()
     # The same, by the values under any heading.
     telltale: Callable[[set[str], "Surroundings"], bool] | None = None
+    # What to bear in mind when asked about it.
+    advice: str = ""
     # Headings with more than one meaning, which are taken only if their values suit this column.
     guesses: str = ""
     # Another column that makes this one needless.

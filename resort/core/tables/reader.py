@@ -91,8 +91,6 @@ def read_table(
     if unknown := set(options.values) - {column.name for column in header.layout.columns}:
         raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
     table = Table(header)
-    if header.layout.source:
-        table.notices.add("Read as an export of", header.layout.source)
     for heading in header.unused:
         table.notices.add("Columns that are not used", f"“{heading}”")
     numbers, columns = _collect(table, progress)
@@ -176,10 +174,8 @@ def _read_values(
 
     options = replace(
         options,
-        date_order=options.date_order
-        or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT, Kind.PERIOD)),
-        decimal_mark=options.decimal_mark
-        or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT, Kind.NUMBER)),
+        date_order=options.date_order or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT)),
+        decimal_mark=options.decimal_mark or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT)),
     )
     result = {}
     for column in used:

@@ -20,13 +20,14 @@ _ROWS_SURVEYED = 3000
 class ColumnsInDoubt(ChoiceNeeded):
     """Passing these columns over could change the result, and so could taking them."""
 
-    def __init__(self, suggested: dict[str, str]) -> None:
+    def __init__(self, doubts: list[tuple[Column, str]]) -> None:
         lines = [
-            f"No column was found for {name}, but “{heading}” may hold it. Choose it, or choose none."
-            for name, heading in suggested.items()
+            f"No column was found for {column.name}, but “{heading}” may hold it. "
+            f"{column.advice or 'Choose it, or choose none.'}"
+            for column, heading in doubts
         ]
-        super().__init__("\n".join(lines), "columns", tuple(suggested))
-        self.suggested = suggested
+        self.suggested = {column.name: heading for column, heading in doubts}
+        super().__init__("\n".join(lines), "columns", tuple(self.suggested))
 
 
 def with_guesses(header: Header[Row], options: Options) -> Header[Row]:
@@ -49,13 +50,13 @@ def with_guesses(header: Header[Row], options: Options) -> Header[Row]:
 def ask_about_doubts(header: Header[Any], options: Options, surroundings: Surroundings) -> None:
     watched = [column for column in _open_columns(header, options) if column.hints or column.telltale]
     unused = _unused_values(header) if watched else {}
-    suggested = {}
+    doubts = []
     for column in watched:
         if heading := _likeliest(column, unused, surroundings):
-            suggested[column.name] = heading
+            doubts.append((column, heading))
             del unused[heading]
-    if suggested:
-        raise ColumnsInDoubt(suggested)
+    if doubts:
+        raise ColumnsInDoubt(doubts)
 
 
 def refuse_foreign_headings(header: Header[Any], surroundings: Surroundings) -> None:

@@ -89,7 +89,7 @@ STEADY = [(n, 2, ahead, 103, False) for n in range(-730, 300) for ahead in (3, 6
     "others",
     [
         pytest.param([(n, 2, 200, 0, True) for n in range(-730, 0)] * 2, id="cancellations without a price"),
-        pytest.param([(n, 1, 200, 30, False) for n in range(-200, -170)] * 9, id="a cheap group last year"),
+        pytest.param([(n, 1, 360, 30, False) for n in range(-200, -170)] * 9, id="a cheap group last year"),
         pytest.param([(200, 28, 210, 300, False), (-164, 28, 210, 103, False)], id="one dear long stay"),
     ],
 )

@@ -421,6 +421,10 @@ LAYOUTS = {
         ),
         {"A: Nuitées": monthly(), "B: Nuitées": monthly(1)},
     ),
+    "a grid with its years last, written as fractions": (
+        table([*ENGLISH.values(), "Year"], *([*by_month(y), f"{y}.0"] for y in (2023, 2024))),
+        {"value": monthly()},
+    ),
     "no headings at all": (table(*([f"{y}-{m:02}", figure(y, m)] for y, m in MONTHS)), {"value": monthly()}),
     "numbered stores": (
         table(

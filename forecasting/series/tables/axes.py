@@ -117,7 +117,7 @@ def _year_and_part(found: list[Axis]) -> list[Axis]:
 def _lies_beside(axis: Axis, part: Axis) -> bool:
     """Not among the figures, where 2010 would be a count."""
     if axis.is_column != part.is_column:
-        return axis.index < part.first
+        return axis.index < part.first or axis.heading_at == part.index
     if axis.index > part.index and axis.first < part.first:
         return False
     return axis.is_column or abs(axis.index - part.index) <= 3

@@ -86,7 +86,7 @@ def label_in(cell: str, months: Mapping[str, int], heading: Unit | None) -> Peri
         return None
     text = unicodedata.normalize("NFKC", without_footnote(cell))
     # A week may be written from its first day to its last.
-    text = _LAST_DAY.sub("", text)
+    text = _LAST_DAY.sub("", text).removesuffix(".0")
     if found := _YEAR_AND_NUMBER.fullmatch(text):
         is_likely = 1 <= int(found[2]) <= 12 or heading is Unit.WEEK
         return PeriodLabel(int(found[1]), int(found[2])) if is_likely else None

@@ -82,18 +82,18 @@ class InquiryImporter(Importer[InquiryRow]):
                 revisions.record(batch, Inquiry, [self._stage_change(pk) for pk in ids])
             self.edits.seal()
             self.progress("Publishing", 0)
-            with locking.locked_house(), publishing(batch):
+            with self.edits.applied(locking.locked_house(), batch.user) as overtaken, publishing(batch):
                 # A clerk may have got to one of them since the plan was made.
-                overtaken = self.edits.overtaken() & self.changes.keys()
                 for pk in sorted(overtaken):
                     row, _ = self.changes[pk]
                     report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
                 revisions.forget(batch, overtaken)
-                self.edits.apply(leaving_out=overtaken, user=batch.user)
                 report.changed -= len(overtaken)
 
     def _stage_change(self, pk: int) -> Overwrite:
         row, stored = self.changes[pk]
+        if stored["answered_at"]:
+            self.edits.dormant.add(pk)
         overwrite = Overwrite(pk)
         overwrite.change(self.edits, Inquiry, pk, stored, _values(row, _STORED))
         self.edits.update(pk, Inquiry, pk, {"scored_at": None})
@@ -111,6 +111,7 @@ class InquiryUndo(Undo):
     def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
         stored = Inquiry.objects.filter(pk__in=[overwrite.owner for overwrite in overwrites])
         untouched = set(stored.filter(staff_changed_at=None).values_list("pk", flat=True))
+        self.edits.dormant.update(stored.exclude(answered_at=None).values_list("pk", flat=True))
         for pk in untouched:
             self.edits.update(pk, Inquiry, pk, {"scored_at": None})
         return [overwrite for overwrite in overwrites if overwrite.owner in untouched]

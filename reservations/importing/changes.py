@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
-
-from django.db.models import Max, OuterRef, Subquery
 
 from reservations.importing.house import Inventory
 from reservations.importing.lodging import Rehousing
@@ -16,7 +15,7 @@ from reservations.models import Night, Reservation, Stay
 from resort.core.importing import revisions
 from resort.core.importing.edits import Edits
 from resort.core.importing.revisions import Overwrite, as_json
-from resort.core.models import AuditEntry, Import, Property, Revision
+from resort.core.models import Import, Property
 
 _ROOM_DEPENDS_ON = {"room", "room_type", "room_type_given"}
 _ROOM_NIGHTS_DEPEND_ON = {"arrival", "departure", "status", *_ROOM_DEPENDS_ON}
@@ -72,6 +71,8 @@ class Changer:
     def _stage(self, change: Change, nights: list[StoredNight]) -> Overwrite:
         row = change.row
         stored = change.stored
+        if all(is_history(each, self.house.business_date) for each in (row, stored.row)):
+            self.edits.dormant.add(stored.reservation_id)
         overwrite = Overwrite(stored.reservation_id, notes=stay_notes(stored.stay_id, row, None))
         overwrite.change(
             self.edits,
@@ -109,9 +110,5 @@ def stay_notes(stay_id: int, stay: StayRow | Stay, staff_changed_at: object) -> 
     return {"stay": stay_id, "left": left}
 
 
-def renew_versions(batch: Import) -> None:
-    """After the edits are applied: a form that was opened before them is stale."""
-    entries = AuditEntry.objects.filter(subject_type=Reservation._meta.label_lower, subject_id=OuterRef("pk"))
-    last = entries.values("subject_id").annotate(last=Max("pk")).values("last")
-    revised = Revision.with_staged.filter(batch=batch).values("subject_id")
-    Reservation.with_staged.filter(pk__in=revised).update(version=Subquery(last))
+def is_history(stay: StayRow | Stay, today: date) -> bool:
+    return stay.departure < today and stay.status not in Stay.HOLDING

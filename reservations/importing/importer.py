@@ -4,7 +4,7 @@ from datetime import date
 from reservations import catalogue
 from reservations.channels.blocks import give_listed_rooms, link_to_stays
 from reservations.editing import at_the_desk
-from reservations.importing.changes import Change, Changer, renew_versions, stay_notes
+from reservations.importing.changes import Change, Changer, stay_notes
 from reservations.importing.entered import difference, entered_stays
 from reservations.importing.further_rooms import follow_stored_rooms
 from reservations.importing.house import GuestList, Inventory
@@ -122,10 +122,10 @@ class ReservationImporter(Importer[StayRow]):
             if len(self.new) + len(self.changes) > BATCH_ROWS // 10:
                 refresh_statistics()
             self.progress("Publishing", 0)
-            with at_the_desk(), publishing(batch):
+            with self.edits.applied(at_the_desk(), batch.user) as overtaken, publishing(batch):
                 self._record_matches()
                 catalogue.changed()
-                changed = self._apply_changes(batch, report)
+                changed = self._leave_out(overtaken, batch, report)
                 link_to_stays(self.house, list(Feed.objects.all()))
                 self._give_rooms(
                     [*rehousing.coming_claims(changed), *self._waiting_claims(), *new_claims], batch, report
@@ -222,17 +222,12 @@ class ReservationImporter(Importer[StayRow]):
         for code, stay in self.entered.items():
             Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
 
-    def _apply_changes(self, batch: Import, report: Report) -> set[int]:
-        """Returns the reservations' ids. A clerk may have got to one of them since the plan was made."""
-        if not self.changes:
-            return set()
+    def _leave_out(self, overtaken: set[int], batch: Import, report: Report) -> set[int]:
+        """A clerk has got to these since the plan was made. Returns the ids of those that did change."""
         rows = {change.stored.reservation_id: change.row for change in self.changes}
-        overtaken = self.edits.overtaken() & rows.keys()
         for pk in sorted(overtaken):
             report.conflicts.add(f"Row {rows[pk].number}, {rows[pk].reference}: changed during the import.")
         revisions.forget(batch, overtaken)
-        self.edits.apply(leaving_out=overtaken, user=batch.user)
-        renew_versions(batch)
         report.changed -= len(overtaken)
         return rows.keys() - overtaken
 

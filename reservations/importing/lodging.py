@@ -70,27 +70,43 @@ def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tu
 
 
 class Rehousing:
-    """Stored stays give up their rooms and claim others. Only those with coming nights wait for the lock."""
+    """Stored stays give up their rooms and claim others. Past stays do so without waiting for the lock."""
 
     def __init__(self, edits: Edits, today: date) -> None:
         self._edits = edits
         self._today = today
-        self._leaving: set[int] = set()
         self._past: list[Claim] = []
         self._coming: list[Claim] = []
+        self._past_stay_ids: set[int] = set()
+        self._coming_stay_ids: list[int] = []
 
     def add(self, claim: Claim, *, unhoused_because: str = "") -> None:
         """A claim without a number is for no room."""
-        self._leaving.add(claim.stay_id)
         self._edits.delete(claim.reservation_id, Assignment, "stay_id", claim.stay_id)
-        if claim.departure < self._today and claim.number:
+        is_past = claim.reservation_id in self._edits.dormant
+        if is_past:
+            self._past_stay_ids.add(claim.stay_id)
+        else:
+            self._coming_stay_ids.append(claim.stay_id)
+        if is_past and claim.number:
             self._past.append(claim)
         else:
-            self._set_room(Outcome(claim, None, [], unhoused_because))
-            self._coming += [claim] if claim.number else []
+            self._wait_for_the_lock(claim, unhoused_because)
 
     def settle_the_past(self, notices: Notices) -> None:
-        for outcome in _settle(self._past, self._today, notices, leaving=self._leaving):
+        past_nights = Assignment.objects.filter(date__lt=self._today).values_list("date", "room_id")
+        freed_later = {
+            night
+            for part in batches(self._coming_stay_ids, 900)
+            for night in past_nights.filter(stay__in=part)
+        }
+        claims = []
+        for claim in self._past:
+            if claim.room and any((night, claim.room.pk) in freed_later for night in claim.nights):
+                self._wait_for_the_lock(claim, "")
+            else:
+                claims.append(claim)
+        for outcome in _settle(claims, self._today, notices, leaving=self._past_stay_ids):
             self._set_room(outcome)
             for night in outcome.nights:
                 values = {"stay_id": outcome.claim.stay_id, "date": night, "room_id": outcome.room_id}
@@ -98,6 +114,11 @@ class Rehousing:
 
     def coming_claims(self, reservation_ids: Collection[int]) -> list[Claim]:
         return [claim for claim in self._coming if claim.reservation_id in reservation_ids]
+
+    def _wait_for_the_lock(self, claim: Claim, unhoused_because: str) -> None:
+        self._set_room(Outcome(claim, None, [], unhoused_because))
+        if claim.number:
+            self._coming.append(claim)
 
     def _set_room(self, outcome: Outcome) -> None:
         values = {"room_id": outcome.room_id, "unhoused_because": outcome.unhoused_because}

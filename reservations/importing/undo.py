@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from reservations import catalogue
 from reservations.channels.blocks import link_to_stays
 from reservations.editing import at_the_desk
-from reservations.importing.changes import renew_versions, stay_notes
+from reservations.importing.changes import is_history, stay_notes
 from reservations.importing.lodging import Claim, Rehousing, give_rooms
 from reservations.importing.summary import list_misfits
 from reservations.models import Assignment, Feed, Guest, Night, Reservation, Room, RoomType, Stay
@@ -54,6 +54,10 @@ class ReservationUndo(Undo):
         restorable = [each for each in overwrites if self._can_restore(each, stays.get(each.notes["stay"]))]
         for overwrite in restorable:
             stay = stays[overwrite.notes["stay"]]
+            was_history = is_history(stay, self.house.business_date)
+            overwrite.restore_on(stay)
+            if was_history and is_history(stay, self.house.business_date):
+                self.edits.dormant.add(overwrite.owner)
             for night_id in added[stay.pk]:
                 self.edits.delete(overwrite.owner, Night, "id", night_id)
             if "room" in overwrite.notes:
@@ -97,7 +101,6 @@ class ReservationUndo(Undo):
         return set()
 
     def after_hiding(self, restored: set[int]) -> None:
-        renew_versions(self.batch)
         catalogue.changed()
         link_to_stays(Property.current(), list(Feed.objects.all()))
         give_rooms(self.rehousing.coming_claims(restored), self.house.business_date, self.report.notices)
@@ -114,7 +117,6 @@ class ReservationUndo(Undo):
         return now["left"] == overwrite.notes["left"] and is_whole
 
     def _claim_its_room(self, overwrite: Overwrite, stay: Stay) -> None:
-        overwrite.restore_on(stay)
         room = self._rooms.get(overwrite.notes["room"])
         claim = Claim(
             reservation_id=stay.reservation_id,

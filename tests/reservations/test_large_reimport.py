@@ -1,14 +1,18 @@
 """How long the lock is held depends on the statements under it, so these must not grow with the file."""
 
+from collections import Counter
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 
 import pytest
 from django.db import connection
 
 from reservations import locking
 from reservations.books import Sales, sales_by_night
+from reservations.editing import log
 from reservations.models import Assignment, Reservation, Stay
+from resort.core import audit
 from resort.core.importing import staging
 from resort.core.models import Import, Revision
 from resort.workflows import imports
@@ -27,12 +31,12 @@ def value():
 
 @pytest.fixture
 def under_the_lock(monkeypatch):
-    """The statements that are sent while the lock is held. One with many sets of values counts as many."""
+    """The statements that are sent while the lock is held."""
     statements = []
     locked_house = locking.locked_house
 
     def count(execute, sql, params, many, context):
-        statements.extend([sql] * (len(params) if many else 1))
+        statements.append(sql)
         return execute(sql, params, many, context)
 
     @contextmanager
@@ -44,18 +48,67 @@ def under_the_lock(monkeypatch):
     return statements
 
 
-def test_long_write_stalls_nobody_in_a_reimport_and_its_undoing(load, under_the_lock):
+def last_step(action):
+    """How many statements follow the start of publishing or undoing. Each set of values counts as one."""
+    counts = Counter()
+    stages = [""]
+
+    def count(execute, sql, params, many, context):
+        counts[stages[-1]] += len(params) if many else 1
+        return execute(sql, params, many, context)
+
+    with connection.execute_wrapper(count):
+        action(progress=lambda stage, share: stages.append(stage))
+    return counts["Publishing"] + counts["Undoing"]
+
+
+def test_long_write_stalls_nobody_in_a_reimport_and_its_undoing(load):
     def statements(count):
         load(history(count))
-        under_the_lock.clear()
-        assert load(history(count, nightly_rate="120", room="102", segment="Direct")).changed == count
+        changed = history(count, nightly_rate="120", room="102", segment="Direct")
+        steps = [last_step(partial(load, changed))]
         assert (value(), Assignment.objects.filter(room=room("102")).count()) == (240 * count, 2 * count)
         for batch in Import.objects.exclude(published_at=None).order_by("-pk"):
-            undo_import(batch=batch, user=None)
+            steps.append(last_step(partial(undo_import, batch=batch, user=None)))
         assert not Stay.with_staged.exists()
-        return len(under_the_lock)
+        return steps
 
-    assert statements(300) <= statements(3) + 10
+    for few, many in zip(statements(3), statements(200), strict=True):
+        assert 0 < many <= few + 10
+
+
+def test_long_write_stalls_nobody_as_history_is_written_before_the_lock_is_taken(load, under_the_lock):
+    def nights_written(rows):
+        under_the_lock.clear()
+        assert load(rows).changed == len(rows)
+        return any(sql.startswith('UPDATE "reservations_night"') for sql in under_the_lock)
+
+    load([*history(3), stay("coming", 5)])
+    assert not nights_written(history(3, nightly_rate="120"))
+    assert nights_written([stay("coming", 5, nightly_rate="120")])
+
+
+def test_a_past_stay_that_a_clerk_changes_during_the_import_is_left_alone(load, staff):
+    def clerk_gets_there_first(stage, share):
+        if stage == "Publishing":
+            log(Reservation.objects.get(reference="R0"), "A note", user=staff["manager"])
+
+    load(history(2))
+    report = load(history(2, nightly_rate="120"), progress=clerk_gets_there_first)
+    assert (report.changed, report.conflicts.count, value()) == (1, 1, 440)
+    changed = Reservation.objects.get(reference="R1")
+    assert changed.version == audit.version(changed) > 0
+
+
+def test_a_past_stay_and_a_present_one_can_swap_rooms(load):
+    def rooms():
+        return dict(Stay.objects.values_list("reservation__reference", "room__number"))
+
+    load([stay("past", -5, room="101"), stay("inside", -5, 9, room="102")])
+    load([stay("past", -5, room="102"), stay("inside", -5, 9, room="101")])
+    assert rooms() == {"past": "102", "inside": "101"}
+    undo_import(batch=Import.objects.latest("pk"), user=None)
+    assert rooms() == {"past": "101", "inside": "102"}
 
 
 def test_long_write_stalls_nobody_and_shows_nothing_until_it_is_published(load):

@@ -5,12 +5,12 @@ one statement for each table and set of columns, however many rows there are.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from django.db import DatabaseError, connection, models
+from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Max
 from django.utils import timezone
 
@@ -26,6 +26,7 @@ class _Shape(NamedTuple):
     model: type[models.Model]
     # For a deletion or an update, the first is the key.
     names: tuple[str, ...]
+    is_dormant: bool = False
 
 
 class Edits:
@@ -35,6 +36,10 @@ class Edits:
         """Make it before reading what the edits rest on, so that it can tell what has changed since."""
         self._owners = owners
         self._label = owners._meta.label_lower
+        self._owners_table = quoted(owners._meta.db_table)
+        # Owners that the day's work does not touch, such as past stays. Add one before its first edit.
+        self.dormant: set[int] = set()
+        self._logged: set[int] = set()
         self._touched_before = self._touched()
         self._last_entry: int = AuditEntry.objects.aggregate(last=Max("pk", default=0))["last"]
         self._waiting: dict[_Shape, list[tuple[Any, ...]]] = defaultdict(list)
@@ -51,6 +56,8 @@ class Edits:
         self._add(_Shape("delete", model, (key,)), (owner, value))
 
     def log(self, owner: int, text: str) -> None:
+        """Every owner needs one entry in its trail."""
+        self._logged.add(owner)
         self._add(_Shape("log", AuditEntry, ("text",)), (owner, text))
 
     @contextmanager
@@ -71,28 +78,59 @@ class Edits:
             with connection.cursor() as cursor:
                 cursor.execute(f"ANALYZE {', '.join(self._tables.values())}")
 
-    def overtaken(self) -> set[int]:
-        """Under the lock. The records that somebody else has changed in the meantime."""
-        logged = AuditEntry.objects.filter(pk__gt=self._last_entry).values_list("subject_type", "subject_id")
-        return (self._touched() - self._touched_before) | {pk for label, pk in logged if label == self._label}
+    @contextmanager
+    def applied(self, lock: AbstractContextManager[Any], user: User | None) -> Iterator[set[int]]:
+        """One transaction, which holds the lock by the time the block runs.
 
-    def apply(self, *, leaving_out: Collection[int], user: User | None) -> None:
-        """Under the lock."""
+        Yields the owners that were left out, because somebody else has changed them in the meantime.
+
+        The dormant owners are written before the lock is taken. On PostgreSQL that is most of the time,
+        and sales go on. The risk: if a clerk changes one of them in those very seconds, the database
+        refuses one of the two transactions whole.
+        """
+        with transaction.atomic():
+            overtaken = self._apply(user, are_dormant=True)
+            with lock:
+                yield overtaken | self._apply(user, are_dormant=False)
+
+    def _apply(self, user: User | None, *, are_dormant: bool) -> set[int]:
+        shapes = [shape for shape in self._tables if shape.is_dormant == are_dormant]
+        shapes.sort(key=lambda shape: _IN_ORDER.index(shape.action))
+        if not shapes:
+            return set()
+        claims_rows = are_dormant and connection.vendor == "postgresql"
         with connection.cursor() as cursor:
-            for owners in batches(sorted(leaving_out), 900):
+            if claims_rows:
+                owned = f"SELECT owner FROM {self._tables[shapes[-1]]}"
+                cursor.execute(f"SELECT id FROM {self._owners_table} WHERE id IN ({owned}) FOR NO KEY UPDATE")
+            overtaken = {pk for pk in self._changed_by_others() if (pk in self.dormant) == are_dormant}
+            for owners in batches(sorted(overtaken), 900):
                 marks = ", ".join(["%s"] * len(owners))
-                for table in self._tables.values():
-                    cursor.execute(f"DELETE FROM {table} WHERE owner IN ({marks})", owners)
-            for shape in sorted(self._tables, key=lambda shape: _IN_ORDER.index(shape.action)):
+                for shape in shapes:
+                    cursor.execute(f"DELETE FROM {self._tables[shape]} WHERE owner IN ({marks})", owners)
+            for shape in shapes:
                 if shape.action == "log":
-                    cursor.execute(*self._log_statement(self._tables[shape], user))
+                    self._log(self._tables[shape], user)
                 else:
                     cursor.execute(_statement(shape, self._tables[shape]))
+        if claims_rows:
+            # Or the foreign keys would be checked at the commit, under the lock.
+            connection.check_constraints()
+        return overtaken
+
+    def _changed_by_others(self) -> set[int]:
+        entries = AuditEntry.objects.filter(pk__gt=self._last_entry)
+        logged = {
+            pk for label, pk in entries.values_list("subject_type", "subject_id") if label == self._label
+        }
+        return (logged | (self._touched() - self._touched_before)) & self._logged
 
     def _touched(self) -> set[int]:
         return set(self._owners._base_manager.exclude(staff_changed_at=None).values_list("pk", flat=True))
 
     def _add(self, shape: _Shape, row: tuple[Any, ...]) -> None:
+        if row[0] in self.dormant:
+            shape = shape._replace(is_dormant=True)
         self._waiting[shape].append(row)
         if len(self._waiting[shape]) >= _ROWS_AT_ONCE:
             self._write(shape)
@@ -109,14 +147,24 @@ class Edits:
         _, rows = prepared(shape.model, ["id", *shape.names], self._waiting.pop(shape))
         copy_rows(self._tables[shape], ["owner", *columns], rows)
 
-    def _log_statement(self, table: str, user: User | None) -> tuple[str, list[Any]]:
+    def _log(self, table: str, user: User | None) -> None:
         """The entries have the time of publishing, by which the API's clients find what has changed."""
-        statement = (
-            f"INSERT INTO {AuditEntry._meta.db_table} (at, user_id, subject_type, subject_id, text) "
-            f"SELECT %s, CAST(%s AS bigint), %s, owner, text FROM {table}"
-        )
+        trail = AuditEntry._meta.db_table
         now = connection.ops.adapt_datetimefield_value(timezone.now())
-        return statement, [now, user.pk if user else None, self._label]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {trail} (at, user_id, subject_type, subject_id, text) "
+                f"SELECT %s, CAST(%s AS bigint), %s, owner, text FROM {table}",
+                [now, user.pk if user else None, self._label],
+            )
+            if hasattr(self._owners, "version"):
+                # A form that was opened before is then stale.
+                last = f"SELECT MAX(id) FROM {trail} WHERE subject_type = %s AND subject_id = record.id"
+                cursor.execute(
+                    f"UPDATE {self._owners_table} AS record SET version = ({last}) "
+                    f"WHERE id IN (SELECT owner FROM {table})",
+                    [self._label],
+                )
 
 
 def _columns(shape: _Shape) -> list[str]:

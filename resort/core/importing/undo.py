@@ -156,10 +156,8 @@ class Undo(ABC):
         self.before_the_lock()
         self.edits.seal()
         self.progress("Undoing", 0)
-        with self.lock():
-            overtaken = self.edits.overtaken() & restored
+        with self.edits.applied(self.lock(), self.user) as overtaken:
             restored -= overtaken
-            self.edits.apply(leaving_out=overtaken, user=self.user)
             self._note_twins()
             for heir, ids in self.heirs.items():
                 self.hand_over(ids, heir)

@@ -76,7 +76,7 @@ def update_request(
 
 
 def mark_inquiry(
-    inquiry: Inquiry, mark: Mark, *, user: User, because: str = "", read_up_to: int | None = None
+    inquiry: Inquiry, mark: Mark, *, user: User | None, because: str = "", read_up_to: int | None = None
 ) -> None:
     """`read_up_to` is the last message that the clerk was shown. A later one keeps it in the queue."""
     with locking.locked_house() as house:

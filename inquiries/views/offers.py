@@ -141,6 +141,9 @@ class Editor:
     @contextmanager
     def _without_own_options(self) -> Iterator[Property]:
         """Sending ends the earlier offers, so their rooms count as free. This is rolled back."""
+        if not self.inquiry.quotations.filter(outcome="").exists():
+            yield self.request.house
+            return
         with transaction.atomic():
             end_quotations(self.inquiry, Quotation.Outcome.WITHDRAWN)
             yield self.request.house

@@ -8,6 +8,7 @@ from functools import lru_cache
 from django.conf import settings
 from django.db.models import QuerySet
 
+from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.intake.polling import is_poll_due, poll_sources
 from inquiries.matching import mark_sold_out, match_reservations
 from inquiries.models import Inquiry, ScoringModel
@@ -45,6 +46,7 @@ def tick() -> None:
         expire_options()
         finish_tax_changes()
         forget_old_uploads()
+        forget_old_series_uploads()
         wake_worker("score_new_inquiries")
         if settings.SENDS_MAIL and outbox.due().exists():
             wake_worker("send_mail")

@@ -14,8 +14,11 @@ _SELLING, _BILLING, _ASKING = (
 )
 _WHO = [
     (_SELLING, "property availability-list prices-list guests-list guests-detail reservations-list"),
-    (_SELLING, "reservations-detail reservations-rooms stays-list stays-detail stays-cancel stays-check-in"),
-    (_SELLING, "stays-check-out stays-confirm stays-no-show stays-reinstate"),
+    (
+        _SELLING,
+        "reservations-detail reservations-rooms stays-list stays-detail stays-cancel stays-check-in",
+    ),
+    (_SELLING, "reservations-dates stays-check-out stays-confirm stays-no-show stays-reinstate"),
     ((set(Role) - HOUSE, MANAGER | REVENUE), "rates-list"),
     (_BILLING, "folios-list folios-detail charges-list charges-detail charges-reverse payments-list"),
     (_BILLING, "payments-detail payments-refund invoices-list invoices-detail invoices-credit invoices-mail"),

@@ -1,12 +1,17 @@
+from decimal import Decimal
+
 import pytest
+from django.db import connection
 from django.http import HttpResponse
+from django.test.utils import CaptureQueriesContext
 from django.urls import path, reverse
 
+from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
 from forecasting.series.actions import request_study
 from inquiries.handling import record_inquiry
 from inquiries.models import Portal
-from reservations.models import Company, Feed, Note, Outage, Stay
+from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay
 from resort import urls
 from resort.core import outbox
 from resort.core.models import Import
@@ -14,7 +19,7 @@ from resort.core.roles import Right, Role
 from resort.workflows.nightly import request_run
 from tests.api.test_access import API
 from tests.support.bills import arrive, folio_of, invoice, pay, post
-from tests.support.desk import hold_block, room, room_type
+from tests.support.desk import hold_block, room, room_type, sell, wish
 from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
@@ -39,7 +44,7 @@ PUBLIC = {
     for names in (
         "home theme photo picture search calendar rooms request legal nowhere",
         # These need a booking's token, which tests/site checks.
-        "checkout booking dates cancel registration calendar_file invoice pay return offer",
+        "checkout booking dates cancel registration calendar_file invoice pay return offer returning",
     )
     for name in names.split()
 }
@@ -75,7 +80,12 @@ _WHO = [
         MANAGER | DESK | BOOKS,
         "pro_forma invoices invoice invoice_pdf mail_invoice shifts shift night_audit outbox mail",
     ),
-    (MANAGER | BOOKS, "credit_invoice"),
+    (MANAGER | DESK | BOOKS, "company_account company_transfer use_company_credit failed_mail"),
+    (MANAGER | BOOKS, "credit_invoice take_back_transfer"),
+    (MANAGER | DESK, "change_dates follow_block cancel_group decide_match"),
+    (MANAGER | DESK, "older_mail ask_ages start_request file_under_booking"),
+    (MANAGER | REVENUE, "setup_delete"),
+    (MANAGER, "undo_import"),
     (MANAGER | DESK | BOOKS, "send_letter"),
     (MANAGER | DESK, "replace_link notices_seen"),
     (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),
@@ -98,6 +108,11 @@ def addresses(books, rates, load, staff):
     post(folio, 10)
     payment, issued = pay(folio, 10, user=staff["manager"]), invoice(folio)
     asked = record_inquiry(guest="Bo Example", arrival=day(5), departure=day(7), adults=2)
+    firm, block = Company.objects.create(name="Firm"), hold_block(2)
+    transfer = enter_transfer(company=firm, amount=Decimal(10), value_on=day(0), parts={}, user=None)
+    pickup = sell(wish(20), reservation=Reservation(block=block))
+    dates = {"had_arrival": day(20), "had_departure": day(22), "arrival": day(20), "departure": day(21)}
+    PendingPickup.objects.create(block=block, stay=pickup, **dates)
     arguments = {
         "check_out charge_room": [guest.pk],
         "bill replace_link": [guest.reservation_id],
@@ -111,24 +126,30 @@ def addresses(books, rates, load, staff):
         "shift": [payment.shift_id],
         "mail": [outbox.queue(to="ada@example.com", subject="Hello", body="", about=issued, user=None).pk],
         "report": ["journal"],
-        "reservation reservation_details add_room": [booked.reservation_id],
+        "reservation reservation_details add_room change_dates decide_match": [booked.reservation_id],
         "registration_card change_stay tape_move": [booked.pk],
         "stay_action": [booked.pk, "cancel"],
-        "block group_bill edit_block release_block rooming_list": [hold_block(2).pk],
+        "block group_bill edit_block release_block rooming_list follow_block cancel_group": [block.pk],
         "guest edit_guest merge_guest export_guest erase_guest": [booked.reservation.guest_id],
-        "company edit_company merge_company": [Company.objects.create(name="Firm").pk],
+        "company edit_company merge_company company_account company_transfer use_company_credit": [firm.pk],
+        "take_back_transfer": [transfer.pk],
+        "ask_ages start_request file_under_booking": [asked.pk],
         "note_done": [Note.objects.create(text="Call", author=staff["manager"]).pk],
         "room_state": [room("101")],
         "end_outage": [outage.pk],
         "photo": [double.photos.create(jpeg=b"picture").pk],
         "change_photos": [double.pk],
         "setup_list setup_new": ["plans"],
-        "setup_item": ["plans", rates.pk],
-        "import": [Import.objects.get().pk],
+        "setup_item setup_delete": ["plans", rates.pk],
+        "import undo_import": [Import.objects.get().pk],
         "job_progress": [request_run(reason="Test").pk],
         "edit_staff": [staff["revenue"].pk],
         "inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers": [asked.pk],
-        "study": [request_study(kind="forecast", title="Rooms", question={}, key=1, user=None).pk],
+        "study": [
+            request_study(
+                kind="forecast", title="Rooms", question={"series": [], "variables": []}, key=1, user=None
+            ).pk
+        ],
         "edit_series": [Series.objects.create(name="Rain", first=day(0), last=day(1), values={}).pk],
         "edit_event": [Event.objects.create(name="Fair", first=day(0)).pk],
         "feed": [Feed.objects.create(portal="Airbnb", room_type=double).pk],
@@ -151,6 +172,14 @@ def test_each_role_reaches_its_pages_and_no_others(as_role, addresses, role):
             assert client.get(address).status_code in (200, 405), name
         else:
             assert client.get(address).status_code == client.post(address).status_code == 403, name
+
+
+def test_reading_a_page_needs_no_lock(as_role, addresses):
+    client = as_role("manager")
+    for name, address in addresses.items():
+        with CaptureQueriesContext(connection) as queries:
+            client.get(address)
+        assert [query["sql"] for query in queries if not query["sql"].startswith(("SELECT", "("))] == [], name
 
 
 def test_a_stranger_is_sent_to_sign_in(client, addresses):

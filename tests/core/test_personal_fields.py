@@ -38,6 +38,7 @@ IMPERSONAL = {
     "reservations.Company": "language country",
     "reservations.Guest": "language country",
     "reservations.Night": "taxes",
+    "reservations.RateChange": "weekdays types plans",
     "reservations.Reservation": "source reference portal_code country",
     "reservations.Stay": "child_ages country board promotion day_use imported_room",
     "reservations.Translation": "language",

@@ -18,8 +18,8 @@ from django.utils.duration import duration_iso_string
 FORMAT, MANIFEST = 1, "manifest.json"
 # Django fills the first two itself. Sessions and lockouts are not worth keeping.
 _APPS_LEFT_OUT = {"auth", "contenttypes", "sessions", "axes"}
-# An upload that waits to be imported may hold card numbers.
-_MODELS_LEFT_OUT = {"core.uploadchunk", "core.pulse"}
+# An upload waits for a day at most, and its user still has the file.
+_MODELS_LEFT_OUT = {"core.uploadchunk", "forecasting.seriesupload", "core.pulse"}
 
 Migration = tuple[str, str]
 

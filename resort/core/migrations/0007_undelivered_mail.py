@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def mark_confirmations(apps, schema_editor):
+def mark_confirmations(apps: Any, schema_editor: Any) -> None:
     """Only the letters that confirm a booking or its change carry a calendar file."""
     letters = apps.get_model("core", "Mail").objects.using(schema_editor.connection.alias)
     letters.filter(about_type="reservations.reservation", file_name__endswith=".ics").update(

@@ -181,4 +181,6 @@ def _unlink(erasure: Erasure) -> None:
     records.rows[Inquiry].update(reopened_at=None, staff_changed_at=now)
     # The rows stay for their card payments, with a link that nobody has.
     for booking in records.bookings:
-        Booking.objects.filter(pk=booking.pk).update(guest=None, token=new_token(), revision=0, country="")
+        Booking.objects.filter(pk=booking.pk).update(
+            guest=None, known_guest=None, token=new_token(), revision=0, country=""
+        )

@@ -50,7 +50,7 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
     """Their data as JSON, their files, and the invoices that are addressed to them."""
     records = GuestRecords(guest)
     content: dict[str, Any] = {}
-    files = {}
+    files: dict[str, bytes] = {}
     for model, rows in records.rows.items():
         if model in _SECTIONS or rows:
             heading, facts = _SECTIONS.get(model, (slugify(str(model._meta.verbose_name_plural)), ""))

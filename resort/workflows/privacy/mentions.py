@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models.functions import Cast
 
 from inquiries.models import Inquiry
+from online.models import Booking
 from reservations.models import Guest
 from resort.core.personal import Holds, personal_fields, texts_in
 from resort.workflows.privacy.identity import Identity
@@ -36,7 +37,7 @@ class Mentions:
     @cached_property
     def identity(self) -> Identity:
         guest = self._records.guest
-        contacts = [guest, *self._records.bookings, *self._records.inquiries]
+        contacts: list[Guest | Booking | Inquiry] = [guest, *self._records.bookings, *self._records.inquiries]
         registered = [(booking.registration or {}).get("address", "") for booking in self._records.bookings]
         return Identity(
             name=guest.name,

@@ -43,7 +43,7 @@ def _points_at(model: type[Model], ids: dict[type[Model], list[int]], records: S
         return points
     for field in model._meta.fields:
         if field.related_model in ids:
-            points |= Q(**{f"{field.name}__in": ids[field.related_model]})  # type: ignore[index]
+            points |= Q(**{f"{field.name}__in": ids[field.related_model]})
         elif field.name in ("subject_type", "about_type"):
             points |= audit.one_of(field.name.removesuffix("_type"), records)
     return points

@@ -14,7 +14,7 @@ _RECENT_NIGHTS = 56
 # With less weight than this behind a night's price, the price of the last weeks makes up the rest.
 _ENOUGH_FOR_A_PRICE = 2.0
 # So many bookings say as much about the level of prices as the nights that are over do.
-_BOOKINGS_FOR_A_LEVEL = 100
+_BOOKINGS_FOR_A_LEVEL = 50
 _LEVEL_NIGHTS = 91
 # By this factor. A wider gap is another kind of guest booking early, such as a group.
 _BOOKS_MOVE_AT_MOST = 1.15

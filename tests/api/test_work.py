@@ -63,7 +63,10 @@ def test_a_key_makes_a_repeat_harmless_and_a_refusal_does_not_use_it_up(api, rat
     assert api("post", "reservations/", booking(5), key="k").json()["error"]["code"] == "key_reused"
     raised = {"first": day(9), "last": day(9), "plan": rates.pk, "room_types": [room_type("DBL").pk]}
     for _ in range(2):
-        assert done(api("post", "rates/", raised | {"change_percent": "10"}, key="r")) == {"cells": 1}
+        assert done(api("post", "rates/", raised | {"change_percent": "10"}, key="r")) == {
+            "cells": 1,
+            "warnings": [],
+        }
     assert (
         done(api("get", "rates/", {"first": day(9), "last": day(9), "plan": rates.pk}))[0]["price"]
         == "110.00"

@@ -176,6 +176,8 @@ def test_each_role_reaches_its_pages_and_no_others(as_role, addresses, role):
 
 def test_reading_a_page_needs_no_lock(as_role, addresses):
     client = as_role("manager")
+    # This one rehearses the check-out and rolls it back, so that it shows the very balance that is asked for.
+    del addresses["check_out"]
     for name, address in addresses.items():
         with CaptureQueriesContext(connection) as queries:
             client.get(address)

@@ -175,15 +175,16 @@ def test_each_role_reaches_its_pages_and_no_others(as_role, addresses, role):
 
 
 def test_reading_a_page_needs_no_lock(as_role, addresses):
-    client = as_role("manager")
-    # These rehearse their action and roll it back, so that they show the very amounts that it will have.
-    del addresses["check_out"], addresses["credit_invoice"]
+    client, writing = as_role("manager"), set()
     for name, address in addresses.items():
         # The first look at a bill opens its folio.
         client.get(address)
         with CaptureQueriesContext(connection) as queries:
             client.get(address)
-        assert [query["sql"] for query in queries if not query["sql"].startswith(("SELECT", "("))] == [], name
+        if any(not query["sql"].startswith(("SELECT", "(")) for query in queries):
+            writing.add(name)
+    # These rehearse their action and roll it back, so that they show the very outcome that it will have.
+    assert writing == {"change_dates", "check_out", "credit_invoice"}
 
 
 def test_a_stranger_is_sent_to_sign_in(client, addresses):

@@ -569,3 +569,35 @@ def test_a_spoilt_table_is_read_or_refused_but_never_a_crash(read, layout, chang
         assert str(refusal).endswith(".")
     else:
         assert all(name and len(values) > 1 for name, values in found.items())
+
+
+def test_real_layouts_dutch_quarters_and_years_among_the_months(read):
+    rows = [(f"{year}MM{month:02}", figure(year, month)) for year, month in MONTHS]
+    rows += [(f"{year}KW{quarter:02}", 9000) for year in (2023, 2024) for quarter in (1, 2, 3, 4)]
+    numbered = [(number, *row) for number, row in enumerate([*rows, ("2024JJ00", 36000)])]
+    assert read(table(("ID", "Perioden", "Gasten"), *numbered)) == {"Gasten": monthly()}
+
+
+@pytest.mark.parametrize(("years", "second"), [((2023, 2024), date(2023, 4, 1)), ((2023,), date(2023, 1, 9))])
+def test_kw_is_a_quarter_where_each_year_has_four(read, years, second):
+    rows = [(f"{year}KW{number:02}", 500 + number) for year in years for number in (1, 2, 3, 4)]
+    assert read(table(("Periode", "Gasten"), *rows))["Gasten"][second] == 502
+
+
+def test_real_layouts_period_with_its_code_in_brackets(read):
+    labels = [f"{year}M{month:02} [{year}M{month:02}]" for year, month in MONTHS]
+    assert read(table(("Country", *labels), ("Austria", *monthly().values()))) == {"Austria": monthly()}
+
+
+@pytest.mark.parametrize("marked", ["2024 1)", "20241)", "2024.1)"])
+def test_real_layouts_footnote_on_a_year(read, marked):
+    years = {2023: "2023", 2024: marked}
+    rows = [(label, *(figure(year, month) for month in range(1, 13))) for year, label in years.items()]
+    assert list(read(table(("Jahr", *GERMAN.values()), *rows)).values()) == [monthly()]
+
+
+@pytest.mark.parametrize("mark", ["-999", "-999.0", "-9999", "-999,9"])
+def test_real_layouts_a_weather_services_mark_for_no_reading(read, mark):
+    rows = [(f"2024-01-{day:02}", mark if day == 7 else day - 9) for day in range(1, 21)]
+    [values] = read(table(("MESS_DATUM", "TMK"), *rows)).values()
+    assert values == {date(2024, 1, day): day - 9 for day in range(1, 21) if day != 7}

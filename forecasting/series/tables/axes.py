@@ -250,6 +250,7 @@ def _with_units(
     """Settles what the numbers count where the cells do not say."""
     if role is Role.DAY:
         return {place: PeriodLabel(day_of_month=label.number) for place, label in labels.items()}
+    labels = _with_dutch_quarters(labels)
     open_places = [place for place, label in labels.items() if label.number and not label.unit]
     numbers = {labels[place].number or 0 for place in open_places}
     unit: Unit | None
@@ -262,6 +263,17 @@ def _with_units(
     else:
         unit = Unit.WEEK if len(numbers) > 24 else Unit.MONTH
     return labels | {place: labels[place]._replace(unit=unit) for place in open_places}
+
+
+def _with_dutch_quarters(labels: dict[int, PeriodLabel]) -> dict[int, PeriodLabel]:
+    """KW is a week in German. It is the Dutch "kwartaal" if it ends at 4, year after year or among months."""
+    weeks = {place: label for place, label in labels.items() if label.unit is Unit.WEEK}
+    if any((label.number or 0) > 4 for label in weeks.values()):
+        return labels
+    has_months = any(label.unit is Unit.MONTH for label in labels.values())
+    if not has_months and len({label.year for label in weeks.values()}) < 2:
+        return labels
+    return labels | {place: label._replace(unit=Unit.QUARTER) for place, label in weeks.items()}
 
 
 def _are_quarters(cells: Sequence[str], labels: dict[int, PeriodLabel], places: list[int]) -> bool:

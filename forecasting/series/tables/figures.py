@@ -10,23 +10,29 @@ _FOOTNOTE = r"[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+\)?|\[\w{1,3}\]|\s\(\d\
 _FLAGS = r"(?!bn)[bcdefnprsuvz]{1,3}|\s[BCDEFPRSUV]|\([A-Za-z]{1,3}\)|%"
 _FLAGGED = re.compile(rf"(?:\s?(?:{_FOOTNOTE}|{_FLAGS}))+$")
 _NOTED = re.compile(rf"(?:\s?(?:{_FOOTNOTE}|\([^\W\d]+\.?\)))+$")
+# A raised figure loses its height in a CSV file, so that 2024¹) becomes 20241).
+_NOTE_ON_A_YEAR = re.compile(r"(?<=^\d{4})\.?\d\)$")
 _MISSING = re.compile(
     r"(?:[:.…/*x–—-]{0,4}|#?n[/.]? ?[adv]\.?|nan|null|none|k\. ?a\.|\(\w\)|\[\w\])(?: ?\(?@?[a-z]{1,2}\)?)?",
     re.IGNORECASE,
 )
+# Weather services write -999 for no reading.
+_NO_READING = re.compile(r"-9{3,4}(?:[.,][09]+)?")
 # Nearly every cell is one of these, which read the same with either decimal mark.
 _PLAIN = re.compile(r"-?[0-9]{1,9}(?:\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _LONGEST = 40
 
 
 def without_footnote(label: str) -> str:
-    return _NOTED.sub("", label) if len(label) <= _LONGEST else label
+    return _NOTE_ON_A_YEAR.sub("", _NOTED.sub("", label)) if len(label) <= _LONGEST else label
 
 
 def is_missing(cell: str) -> bool:
     """A flag may follow the mark, as in “: c”. Letters alone are a code, such as a country's."""
     if cell[:1].isdecimal():
         return False
+    if _NO_READING.fullmatch(cell):
+        return True
     is_code = cell.isalpha() and cell.lower() not in ("x", "na", "nd", "nan", "null", "none")
     return not is_code and bool(_MISSING.fullmatch(cell))
 

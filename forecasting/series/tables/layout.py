@@ -17,6 +17,7 @@ _HEADINGS = {
 }
 # In SDMX, the format of central banks and statistical offices, every column but one holds codes.
 _SDMX_HEADINGS = {"obsvalue", "timeperiod", "refdate"}
+_ROW_NUMBERS = ("id", "lfdnr")
 _REMARKS = ("status", "flag", "remark", "note", "comment", "bemerkung", "anmerkung", "obsconf")
 # With this share of them blank, a name stands for the rows under it too.
 _MERGED = 0.3
@@ -49,7 +50,9 @@ class SeriesLayout:
         """Those that hold figures."""
         if self.block.across:
             return periods_along(self.block.across, self.block.numeric_columns)
-        places = [place for place in self.block.numeric_columns if place not in self._code_columns]
+        row_numbers = {place for place, heading in enumerate(self._headings) if heading in _ROW_NUMBERS}
+        no_figures = self._code_columns | row_numbers
+        places = [place for place in self.block.numeric_columns if place not in no_figures]
         if self.value_column is not None and self.value_column not in places:
             places.append(self.value_column)
         if not places:

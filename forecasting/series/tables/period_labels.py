@@ -21,6 +21,8 @@ SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _CODED = r"(?:19|20)\d\d(?:-?[MQKW]\d\d?|-\d\d)?"
 _PERIOD_AT_AN_END = re.compile(rf"^{_CODED}(?=[ _])|(?<=[ _]){_CODED}$")
 _LAST_DAY = re.compile(r"(?<=^\d{4}-\d\d-\d\d) ?[/–-] ?\d{4}-\d\d-\d\d$")
+# As in the World Bank's "2024M01 [2024M01]", and in "2024JJ00", which is a year in Dutch statistics.
+_TRAILING_CODE = re.compile(r" \[\w+\]$|(?<=^\d{4})JJ00$")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _ORDINALS = {"st", "nd", "rd", "th", "er", "e", "eme", "o", "°", "de", "del", "of"}
 # Short words for "year" that follow its number.
@@ -84,7 +86,7 @@ def label_in(cell: str, months: Mapping[str, int], heading: Unit | None) -> Peri
     # Excel's line "sep=;" is no September.
     if not 0 < len(cell) <= _LONGEST or "=" in cell:
         return None
-    text = unicodedata.normalize("NFKC", without_footnote(cell))
+    text = unicodedata.normalize("NFKC", without_footnote(_TRAILING_CODE.sub("", cell)))
     # A week may be written from its first day to its last.
     text = _LAST_DAY.sub("", text).removesuffix(".0")
     if found := _YEAR_AND_NUMBER.fullmatch(text):

@@ -1,11 +1,12 @@
 """The set-up by which imported history is read.
 
-A file says neither what share of a price was board, nor what an agent earned, nor how many rooms there
-were. The night audit notes these from the set-up, and keeps them until the next import. What the set-up
+A file says neither what share of a price was tax or board, nor what an agent earned, nor how many rooms
+there were. The night audit notes these from the set-up, and keeps them until the next import. What the set-up
 did not have yet is filled in when it comes, because people import first and finish their set-up later.
 """
 
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -13,8 +14,9 @@ from django.db.models import QuerySet
 
 from billing.models import HistorySetup
 from reservations.catalogue import catalogue_of
-from reservations.models import Company
+from reservations.models import ChargeKind, Company
 from reservations.pricing.conditions import Conditions
+from reservations.pricing.quote import Tax
 from resort.core.models import Import, Property
 
 
@@ -26,6 +28,7 @@ class CommissionTerms(NamedTuple):
 class PastSetup:
     def __init__(self, house: Property) -> None:
         self._catalogue = catalogue_of(house)
+        self._today = house.business_date
         self._conditions = Conditions.of(None, self._catalogue)
         noted = HistorySetup.objects.filter(after__in=_last_import().values("pk")).first()
         self.values = self._completed(noted.values if noted else {})
@@ -40,6 +43,11 @@ class PastSetup:
     def sizes(self) -> dict[int, int]:
         """The rooms of each type."""
         return {int(type_id): rooms for type_id, rooms in self.values["sizes"].items() if rooms}
+
+    def tax_on(self, kind: str, day: date) -> Tax:
+        rates = self.values["taxes"][kind]
+        begun = [valid_from for valid_from in rates if valid_from <= day.isoformat()]
+        return Tax.from_json(rates[max(begun)]) if begun else Tax()
 
     def commission_of(self, broker: Company) -> CommissionTerms:
         percent, is_on_net = self.values["brokers"].get(str(broker.pk), (0, broker.commission_on_net))
@@ -61,6 +69,18 @@ class PastSetup:
             "bands": noted.get("bands") or bands,
             "brokers": brokers | noted.get("brokers", {}),
             "sizes": {type_id: rooms or catalogue.sizes[int(type_id)] for type_id, rooms in sizes.items()},
+            "taxes": {
+                kind: self._tax_rates(kind) | noted.get("taxes", {}).get(kind, {})
+                for kind in (ChargeKind.LODGING, ChargeKind.BOARD)
+            },
+        }
+
+    def _tax_rates(self, kind: str) -> dict[str, list[Any]]:
+        """Those that have begun, by their first day."""
+        return {
+            rate.valid_from.isoformat(): Tax(rate.percent, rate.is_included).to_json()
+            for rate in self._catalogue.tax_rates
+            if rate.kind == kind and rate.valid_from <= self._today
         }
 
 

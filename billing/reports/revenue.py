@@ -78,7 +78,7 @@ def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
 def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
     catalogue, currency = catalogue_of(house), house.currency
     present = Conditions.of(None, catalogue)
-    past = PastSetup(house).conditions
+    past = PastSetup(house)
 
     @cache
     def board_share(is_past: bool, board: str, adults: int, children: int, babies: int) -> Decimal:
@@ -86,11 +86,14 @@ def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Itera
         party = Wish(
             room_type_id=0, arrival=date.min, departure=date.min, adults=adults, child_ages=ages, board=board
         )
-        return listed_board_price(past if is_past else present, party, currency)
+        return listed_board_price(past.conditions if is_past else present, party, currency)
 
     @cache
     def rates_on(day: date) -> tuple[Tax, ...]:
-        return tax_on(catalogue, ChargeKind.LODGING, day), tax_on(catalogue, ChargeKind.BOARD, day)
+        kinds = (ChargeKind.LODGING, ChargeKind.BOARD)
+        if day < house.business_date:
+            return tuple(past.tax_on(kind, day) for kind in kinds)
+        return tuple(tax_on(catalogue, kind, day) for kind in kinds)
 
     @cache
     def net_and_gross(amount: Decimal, tax: Tax) -> tuple[Decimal, Decimal]:

@@ -198,6 +198,23 @@ def test_closed_month_never_changes_where_it_was_imported(load, clock):
         pass_time(clock, days=1)
 
 
+def test_closed_month_never_changes_when_its_tax_rate_is_overwritten_or_deleted(load, clock):
+    load([row("1", -5, 2, nightly_rate="110")])
+    pass_time(clock, days=1)
+    # A rate that the set-up lacked at the time of the import still reaches it.
+    set_tax("lodging", 10)
+    pass_time(clock, days=1)
+    closed = figures((-9, 1))
+    assert report("revenue", -9, 1)["Lodging"]["Net"] == 200
+
+    TaxRate.objects.update(percent=13)
+    catalogue.changed()
+    assert figures((-9, 1)) == closed
+    TaxRate.objects.all().delete()
+    pass_time(clock, days=1)
+    assert figures((-9, 1)) == closed
+
+
 def test_imported_guests_in_the_house_keep_their_past_nights_when_these_are_billed_or_taken_back(load, clock):
     def nights():
         rows = report("performance", -2, 1)

@@ -82,9 +82,9 @@ class Buyer(NamedTuple):
 
 
 def replaced_invoice(folio: Folio) -> Invoice | None:
-    """The folio's last invoice, if it was credited. An erased guest's address is not used again."""
-    last = folio.invoices.filter(credits=None).last()
-    return last if last and not folio.is_anonymous and last.credit_notes.exists() else None
+    """What the folio's last document credits, if anything. An erased guest's address is not used again."""
+    last = folio.invoices.last()
+    return last.credits if last and not folio.is_anonymous else None
 
 
 class TaxRow(NamedTuple):

@@ -138,6 +138,16 @@ def test_reissue_keeps_recipient(as_role):
     assert again.content["buyer"] == wrong.content["buyer"]
 
 
+def test_reissue_keeps_recipient_of_an_invoice_that_is_not_the_last():
+    folio = folio_of(arrive())
+    post(folio, 80)
+    wrong = invoice(folio, buyer=Buyer("Studio Rossi", "Via Roma 1"))
+    post(folio, 12)
+    invoice(folio)
+    credit_invoice(invoice=wrong, reopen=True, reason="Wrong date", user=None)
+    assert invoice(folio).content["buyer"] == wrong.content["buyer"]
+
+
 @pytest.mark.parametrize(
     "recipient",
     [

@@ -23,6 +23,8 @@ from resort.core.models import Property
 
 _State = CardRefund.State
 _CHECK_PENDING_EVERY = timedelta(hours=1)
+# Staff may enter a refund on the bill first, and then go to Stripe's dashboard to make it.
+_ENTERED_AHEAD = timedelta(hours=1)
 
 
 def refund_to_cards(folio: Folio, most: Decimal, reason: str) -> Decimal:
@@ -135,8 +137,8 @@ def _stands_for(row: Payment, found: stripe.Refund, sent_keys: Collection[str]) 
     """Whether staff have given one refund in both places."""
     if record := CardRefund.objects.filter(payment=row).first():
         return record.state == _State.PENDING and not record.refund_id and str(record.key) not in sent_keys
-    is_entered_afterwards = row.posted_at.timestamp() >= found.created
-    return row.method == Method.ONLINE or (row.method != Method.CASH and is_entered_afterwards)
+    is_entered_for_it = (row.posted_at + _ENTERED_AHEAD).timestamp() >= found.created
+    return row.method == Method.ONLINE or (row.method != Method.CASH and is_entered_for_it)
 
 
 def _undo(ledger: Ledger, card: CardPayment, records: Sequence[CardRefund], cause: str) -> None:

@@ -109,6 +109,18 @@ def test_stripe_dashboard_refund_that_staff_also_entered_counts_once(booking, st
     assert (amounts(), len(stripe.refunds), len(told())) == ([60, -25], 1, 1)
 
 
+@pytest.mark.parametrize(
+    ("method", "minutes", "expected"),
+    [("card", 5, [60, -25]), ("card", 120, [60, -25, -25]), ("cash", 5, [60, -25, -25])],
+)
+def test_stripe_dashboard_refund_that_staff_entered_first(booking, stripe, later, method, minutes, expected):
+    refund_here(25, method)
+    later(minutes=minutes)
+    stripe.refund(2500)
+    later(hours=1)
+    assert (amounts(), len(told())) == (expected, 1)
+
+
 def test_a_refund_made_here_is_not_entered_again_when_stripe_reports_it(booking, stripe, later):
     refund_here(25)
     stripe.loses_answers = True

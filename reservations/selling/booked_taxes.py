@@ -11,7 +11,7 @@ from operator import attrgetter
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.editing import log
 from reservations.models import CityTax, Night, Stay, TaxRate
-from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.quote import ZERO, Line, Quote, Tax
 from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
 from reservations.pricing.terms import Terms
 from reservations.pricing.wish import Wish
@@ -31,6 +31,8 @@ class Reach:
     stays: int
     # What their guests pay more, in all.
     difference: Decimal
+    # The ids of the stays that it reaches from tonight on, which may be posted already.
+    tonight: list[int]
 
 
 def reach_of(rule: TaxRule, house: Property, *, is_deleted: bool = False) -> Reach:
@@ -39,6 +41,7 @@ def reach_of(rule: TaxRule, house: Property, *, is_deleted: bool = False) -> Rea
     coming = _with_rule(present, rule, is_deleted)
     reached = 0
     difference = ZERO
+    tonight = []
     for ids in booked_batches():
         for booked in _as_booked(booked_stays(ids, is_checkout=False), house):
             since = first_open_night(booked.stay, house.business_date)
@@ -52,7 +55,9 @@ def reach_of(rule: TaxRule, house: Property, *, is_deleted: bool = False) -> Rea
             if new.lines != old.lines:
                 reached += 1
                 difference += new.total - old.total
-    return Reach(reached, difference)
+            if _charges_on(house.business_date, new) != _charges_on(house.business_date, old):
+                tonight.append(booked.stay.pk)
+    return Reach(reached, difference, tonight)
 
 
 def booked_batches() -> Iterator[list[int]]:
@@ -108,6 +113,12 @@ def _as_booked(stays: Sequence[Stay], house: Property) -> Iterator[Before]:
         nights[night.stay_id].append(night)
     for stay in stays:
         yield Before(stay, Wish.of(stay), nights[stay.pk], Quote.of(stay, nights[stay.pk], house.currency))
+
+
+def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:
+    """That night's lines, and the taxes of its extras."""
+    night = replace(quote, nights=[night for night in quote.nights if night.date == day], extras=[])
+    return night.lines, [extra.tax_on(day) for extra in quote.extras if quote.quantities(extra).get(day)]
 
 
 def _with_rule(catalogue: Catalogue, rule: TaxRule, is_deleted: bool) -> Catalogue:

@@ -5,17 +5,18 @@ transactions. A `TaxChange` stands until all have followed, so a tick finishes w
 """
 
 from collections.abc import Collection
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.utils import timezone
 
+from billing.folios import standing_lines
 from billing.ledger import open_ledger
 from billing.stay_charges import post_stays
 from inquiries.models import Offer
 from reservations import locking
 from reservations.models import Stay, TaxChange
 from reservations.pricing.quote import totals_of
-from reservations.selling.booked_taxes import TaxRule, booked_batches, booked_stays, update_taxes
+from reservations.selling.booked_taxes import Reach, TaxRule, booked_batches, booked_stays, update_taxes
 from reservations.selling.promises import thaw
 from reservations.setup.saving import save_item
 from reservations.turns import in_turns
@@ -41,6 +42,12 @@ def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
         audit.record(rule, f"Deleted {rule}", user=user)
         rule.delete()
         return TaxChange.objects.create(business_date=house.business_date, at=timezone.now(), user=user)
+
+
+def invoices_reached(reach: Reach, today: date) -> list[str]:
+    """The numbers of those that have tonight on them, and so get a credit note."""
+    posted = standing_lines().filter(stay__in=reach.tonight, posting__date=today).exclude(invoice=None)
+    return sorted(set(posted.values_list("invoice__number", flat=True)))
 
 
 def finish_tax_changes() -> None:

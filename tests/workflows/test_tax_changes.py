@@ -170,6 +170,16 @@ def test_closed_nights_stay_as_posted_and_tonight_follows(as_role, clock):
     assert balance(folio_of(stay)) == quote_of(stay).total
 
 
+def test_the_tax_page_names_the_invoices_that_get_a_credit_note(manager):
+    stay = arrive()
+    post_tonight(owner=stay.reservation, user=None)
+    issued = invoice(folio_of(stay))
+    assert issued.number not in manager.post(NEW_RATE, rate(13, since=1)).text
+    assert issued.number in manager.post(NEW_RATE, rate(13, since=0)).text
+    save(manager, NEW_RATE, rate(13, since=0))
+    assert issued.credit_notes.count() == 1
+
+
 def test_day_use_options_and_reinstated_stays_follow(manager, clock):
     set_tax("lodging", 10, included=False)
     day_use = sell(wish(3, 0))

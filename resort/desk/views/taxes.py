@@ -18,7 +18,7 @@ from resort.core.paging import seen_in, start_again
 from resort.core.questions import Question, ask_first
 from resort.core.roles import Right
 from resort.core.text import plural
-from resort.workflows.tax_changes import carry_out, delete_tax, save_tax
+from resort.workflows.tax_changes import carry_out, delete_tax, invoices_reached, save_tax
 
 _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 
@@ -101,6 +101,10 @@ def _consequences(reach: Reach, request: StaffRequest) -> list[str]:
     return [
         f"It reaches {plural(reach.stays, 'booked stay')}.",
         effect,
+        *(
+            f"Tonight is on {number} already. A credit note takes it off, and it is posted again."
+            for number in invoices_reached(reach, request.house.business_date)
+        ),
         "Nights that were posted in closed days stay as they are.",
     ]
 

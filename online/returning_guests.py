@@ -26,7 +26,7 @@ def look_for_match(booking: Booking) -> None:
         return
     older = Guest.objects.annotate(mailbox=Lower("email")).filter(pk__lt=guest.pk).order_by("id")
     same_address = list(older.filter(mailbox=guest.email.lower()))
-    same_name = [known for known in same_address if _is_same_name(known.name, booking.name)]
+    same_name = [known for known in same_address if is_same_name(known.name, booking.name)]
     booking.known_guest = next(iter(same_name or same_address), None)
     booking.save(update_fields=["known_guest"])
 
@@ -40,7 +40,7 @@ def proof_for(booking: Booking) -> str:
     known = booking.known_guest
     if not (guest and known and guest.email and guest.email.lower() == known.email.lower()):
         return ""
-    if not _is_same_name(known.name, booking.name):
+    if not is_same_name(known.name, booking.name):
         return ""
     text = f"{booking.token} {guest.email.lower()}"
     return salted_hmac("resort.returning_guest", text, algorithm="sha256").hexdigest()[:32]
@@ -81,7 +81,7 @@ def _join(booking: Booking, text: str, user: User | None) -> None:
     log(booking.reservation, text, user=user)
 
 
-def _is_same_name(one: str, other: str) -> bool:
+def is_same_name(one: str, other: str) -> bool:
     """In any order, and with or without middle names."""
     shorter, longer = sorted((_words(one), _words(other)), key=len)
     return shorter == longer or (len(shorter) > 1 and shorter <= longer)

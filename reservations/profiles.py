@@ -15,6 +15,8 @@ from resort.core.models import User
 from resort.core.text import fold
 
 CONSENT = [(None, "Not asked"), (True, "Given"), (False, "Refused")]
+# How a merge begins the line of the notes that keeps a second name, address or the like.
+_OTHER = "Other {}: "
 _Profile = TypeVar("_Profile", Guest, Company)
 
 
@@ -77,6 +79,13 @@ def merge(*, keep: _Profile, drop: _Profile, user: User | None) -> None:
         catalogue.changed()
 
 
+def known_values(guest: Guest, field: str) -> list[str]:
+    """The field's value, and those that merged profiles had."""
+    label = _OTHER.format(getattr(Guest, field).field.verbose_name)
+    others = [line.removeprefix(label) for line in guest.notes.splitlines() if line.startswith(label)]
+    return [value for value in (getattr(guest, field), *others) if value]
+
+
 def _absorb(keep: _Profile, drop: _Profile) -> None:
     notes = [keep.notes, drop.notes]
     for field in keep._meta.fields:
@@ -89,7 +98,7 @@ def _absorb(keep: _Profile, drop: _Profile) -> None:
         if not ours:
             setattr(keep, field.attname, theirs)
         elif fold(str(ours)) != fold(str(theirs)):
-            notes.append(f"Other {field.verbose_name}: {theirs}")
+            notes.append(_OTHER.format(field.verbose_name) + ", ".join(str(theirs).splitlines()))
     keep.notes, keep.search_name = "\n".join(filter(None, notes)), fold(keep.name)
     # The guest's latest word on marketing stands.
     if (

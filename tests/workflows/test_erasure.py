@@ -95,7 +95,7 @@ def test_erasure_is_complete(guest, staff, as_role):
     assert tables_with("zelda", "quix") == {"Invoice"}
     assert Outage.objects.get().reason == "For [erased], [erased]"
     assert f"struck from {len(typed)} other texts" in shown
-    assert int(re.search(r"(\d+) mails?, the name", shown)[1]) == mails_before - Mail.objects.count() == 1
+    assert int(re.search(r"(\d+) mails?,", shown)[1]) == mails_before - Mail.objects.count() == 1
 
 
 def test_a_namesake_and_a_relative_keep_their_own_records(guest, staff):

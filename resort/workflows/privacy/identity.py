@@ -19,14 +19,14 @@ class Identity:
         self,
         *,
         name: str,
+        other_names: Iterable[str] = (),
         is_surname_unique: bool,
         emails: Iterable[str],
         phones: Iterable[str],
         addresses: Iterable[str],
     ) -> None:
-        words = name.replace(",", " ").split()
-        names = _full_names(words)
-        short_names = _short_names(words) if is_surname_unique else []
+        names = [pattern for each in (name, *other_names) for pattern in _full_names(_words_of(each))]
+        short_names = _short_names(_words_of(name)) if is_surname_unique else []
         details = [
             # Not the end of a longer address, nor the beginning of one.
             *(rf"(?<![.+-]){re.escape(email)}(?![.-]\w)" for email in set(emails) if "@" in email),
@@ -50,6 +50,10 @@ class Identity:
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or _NOTHING})(?![^\W_])", re.IGNORECASE)
+
+
+def _words_of(name: str) -> list[str]:
+    return name.replace(",", " ").split()
 
 
 def _full_names(words: list[str]) -> list[str]:

@@ -11,6 +11,7 @@ from django.db.models.functions import Cast
 from inquiries.models import Inquiry
 from online.models import Booking
 from reservations.models import Guest
+from reservations.profiles import known_values
 from resort.core.personal import Holds, personal_fields, texts_in
 from resort.workflows.privacy.identity import Identity
 from resort.workflows.privacy.records import GuestRecords, Rows, marked_models, rows_below, with_threads
@@ -37,14 +38,15 @@ class Mentions:
     @cached_property
     def identity(self) -> Identity:
         guest = self._records.guest
-        contacts: list[Guest | Booking | Inquiry] = [guest, *self._records.bookings, *self._records.inquiries]
+        contacts: list[Booking | Inquiry] = [*self._records.bookings, *self._records.inquiries]
         registered = [(booking.registration or {}).get("address", "") for booking in self._records.bookings]
         return Identity(
             name=guest.name,
+            other_names=known_values(guest, "name"),
             is_surname_unique=not any(self._surname in name.split() for _, name, _ in self._other_guests),
-            emails=[contact.email for contact in contacts],
-            phones=[contact.phone for contact in contacts],
-            addresses=[guest.address, *registered],
+            emails=[*known_values(guest, "email"), *(contact.email for contact in contacts)],
+            phones=[*known_values(guest, "phone"), *(contact.phone for contact in contacts)],
+            addresses=[*known_values(guest, "address"), *registered],
         )
 
     @cached_property

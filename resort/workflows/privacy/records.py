@@ -6,12 +6,16 @@ from typing import Any
 
 from django.apps import apps
 from django.db.models import Model, Q, QuerySet
+from django.db.models.functions import Lower
+from django.db.models.lookups import In
 
 from billing.models import Folio, Invoice
 from inquiries.guests import guest_key, phone_key
 from inquiries.models import Inquiry, Message, Quotation
 from online.models import Booking
+from online.returning_guests import is_same_name
 from reservations.models import Guest, Reservation, Stay
+from reservations.profiles import known_values
 from resort.core import audit
 from resort.core.models import Mail
 from resort.core.outbox import readable
@@ -87,41 +91,62 @@ class GuestRecords:
         """By e-mail address or phone number. By name only where an inquiry has neither."""
         guest = self.guest
         keys = {
-            guest_key(guest=guest.name, email="", phone=""),
-            guest_key(guest="", email="", phone=guest.phone),
-            guest.email.lower(),
+            *(guest_key(guest=name, email="", phone="") for name in known_values(guest, "name")),
+            *(guest_key(guest="", email="", phone=phone) for phone in known_values(guest, "phone")),
+            *self._emails,
             *(booking.email.lower() for booking in self.bookings),
         } - {""}
-        ids = list(self._also_theirs)
-        if phone := phone_key(guest.phone):
-            numbers = Inquiry.objects.exclude(phone="").values_list("pk", "phone")
-            ids += [pk for pk, number in numbers if phone_key(number) == phone]
-        is_theirs = Q(guest_key__in=keys) | Q(reservation__in=self.reservations) | Q(pk__in=ids)
+        by_contact = Inquiry.objects.filter(Q(guest_key__in=keys) | self._has_their_phone(Inquiry))
+        ids = [inquiry.pk for inquiry in by_contact if not self._is_anothers(inquiry)]
+        is_theirs = Q(reservation__in=self.reservations) | Q(pk__in=[*ids, *self._also_theirs])
         return list(Inquiry.objects.filter(is_theirs).order_by("id"))
 
     @cached_property
     def bookings(self) -> list[Booking]:
         """Also checkouts with their e-mail address that never became a booking."""
-        is_theirs = Q(guest=self.guest)
-        if self.guest.email:
-            is_theirs |= Q(confirmed_at=None, email__iexact=self.guest.email)
+        is_theirs = Q(guest=self.guest) | Q(self._has_their_email("email"), confirmed_at=None)
         return list(Booking.objects.filter(is_theirs))
 
     @cached_property
     def rows(self) -> Rows:
         """In every table that has a marked field."""
-        rows = rows_below(
-            [
-                self.guest,
-                *self.reservations,
-                *self.stays,
-                *self.folios,
-                *self.invoices,
-                *self.bookings,
-                *with_threads(self.inquiries),
-            ]
-        )
-        if self.guest.email:
-            to_them = readable().filter(to__iexact=self.guest.email)
-            rows[Mail] = (rows[Mail] | to_them).order_by("pk")
+        rows = rows_below([self.guest, *self._stays_and_bills, *with_threads(self.inquiries)])
+        to_them = readable().filter(self._has_their_email("to"))
+        for other in self._others:
+            theirs = GuestRecords(other)
+            about = [*theirs._stays_and_bills, *theirs.inquiries]
+            to_them = to_them.exclude(audit.one_of("about", about))
+        rows[Mail] = (rows[Mail] | to_them).order_by("pk")
         return rows
+
+    @property
+    def _stays_and_bills(self) -> list[Model]:
+        return [*self.reservations, *self.stays, *self.folios, *self.invoices, *self.bookings]
+
+    @cached_property
+    def _others(self) -> list[Guest]:
+        """The profiles that share the guest's e-mail address or phone number, as a family does. They stay."""
+        sharing = Guest.objects.filter(self._has_their_email("email") | self._has_their_phone(Guest))
+        return list(sharing.exclude(pk=self.guest.pk))
+
+    def _is_anothers(self, inquiry: Inquiry) -> bool:
+        booker = inquiry.reservation.guest if inquiry.reservation else None
+        if self._is_their_name(inquiry.guest):
+            # What they asked for a relative is theirs. A second profile keeps what is about its booking.
+            return bool(booker and booker in self._others and self._is_their_name(booker.name))
+        return any(other == booker or is_same_name(inquiry.guest, other.name) for other in self._others)
+
+    def _is_their_name(self, name: str) -> bool:
+        return any(is_same_name(name, theirs) for theirs in known_values(self.guest, "name"))
+
+    @property
+    def _emails(self) -> list[str]:
+        return [email.lower() for email in known_values(self.guest, "email")]
+
+    def _has_their_email(self, field: str) -> Q:
+        return Q(In(Lower(field), self._emails)) if self._emails else Q(pk__in=[])
+
+    def _has_their_phone(self, model: type[Guest | Inquiry]) -> Q:
+        phones = {phone_key(phone) for phone in known_values(self.guest, "phone")} - {""}
+        numbers = model.objects.exclude(phone="").values_list("pk", "phone") if phones else ()
+        return Q(pk__in=[pk for pk, number in numbers if phone_key(number) in phones])

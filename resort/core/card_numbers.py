@@ -4,14 +4,14 @@ import re
 
 from stdnum import iban
 
-# Unbroken, in fours or eights, or as American Express and Diners group theirs. Candidates may overlap.
-_GAP = r"[\s./_–-]{1,4}"
-_FOURS = rf"[0-9]{{4}}(?:{_GAP}[0-9]{{4}}){{3}}"
+# Text that is copied from a web page has typeset dashes and invisible spaces.
+_GAP = r"[\s./_*\u00ad\u200b\u2010-\u2015\u2212-]{1,4}"
+_FOURS = rf"[0-9]{{4}}(?:(?:{_GAP})?[0-9]{{4}}){{3}}"
+# Unbroken, in fours with any of the gaps, or as American Express and Diners do it. Candidates may overlap.
 _LAYOUTS = (
     r"[0-9]{14,19}",
     _FOURS,
     rf"{_FOURS}{_GAP}[0-9]{{3}}",
-    rf"[0-9]{{8}}{_GAP}[0-9]{{8}}",
     rf"[0-9]{{4}}{_GAP}[0-9]{{6}}{_GAP}[0-9]{{4,5}}",
     rf"[0-9]{{4}}(?:{_GAP}[0-9]{{4}}){{2}}{_GAP}[0-9]{{2,3}}",
 )

@@ -47,3 +47,10 @@ def test_an_iban_is_no_card(country, gap, data):
 @pytest.mark.parametrize("typed", ["CC4111111111111111", "41111111 11111111", "4111/1111/1111/1111"])
 def test_other_spellings_of_a_card_number(typed):
     assert without_card_numbers(typed).endswith("•••• 1111")
+
+
+@pytest.mark.parametrize(
+    "gaps", ["\u2011\u2011\u2011", "\u200b\u200b\u200b", "———", "***", (" ", "", ""), ("", "", " ")]
+)
+def test_card_number_in_any_text_with_typeset_or_forgotten_gaps(gaps):
+    assert without_card_numbers("Visa 4111{}1111{}1111{}1111.".format(*gaps)) == "Visa •••• 1111."

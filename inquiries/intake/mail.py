@@ -192,6 +192,9 @@ def _is_absence_note(source: Source, letter: _Letter) -> bool:
     """Portals and web forms mark real requests as automatic too. Theirs are in somebody else's name."""
     if letter.address and letter.address != address_in(source, "from")[1]:
         return False
+    # From a no-reply address, and in answer to nothing.
+    if not (letter.address or letter.answers):
+        return False
     says = header(source, "auto-submitted", "precedence").lower()
     return (
         ("auto-generated" in says and bool(_AWAY.match(letter.subject)))

@@ -104,6 +104,7 @@ def _follow(inquiry: Inquiry, item: ota.GuestRequest, stay: dict[str, Any]) -> N
         if "adults" in details:
             details.setdefault("children_ages", [])
         update_request(inquiry, details)
-        if item.status == "Reserved":
+        # A stay that was asked for, and that the booking leaves out, is still only a request.
+        if item.status == "Reserved" and stay:
             Inquiry.objects.filter(pk=inquiry.pk).update(kind=Inquiry.Kind.BOOKING, scored_at=None)
     reopen(inquiry)

@@ -356,3 +356,11 @@ def test_portal_address_is_guarded(far_end, settings, monkeypatch):
         Portal.objects.update(url=f"http://{host}:{far_end.server_port}/")
         assert far_end.poll(sample("RS-quote-request")) == "The address is in a private network."
     assert far_end.asked == []
+
+
+def test_only_the_stay_that_was_booked_on_the_portal_is_a_booking(push):
+    stays = room_stay(20, 23, 'Count="2"'), room_stay(40, 47, 'Count="2"')
+    push(pushed(*stays))
+    push(pushed(stays[1], status="Reserved"))
+    kinds = Inquiry.objects.order_by("arrival").values_list("arrival", "kind")
+    assert list(kinds) == [(day(20), "request"), (day(40), "booking")]

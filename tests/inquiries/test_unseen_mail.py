@@ -239,3 +239,8 @@ def test_no_mail_goes_unseen_whatever_happens(clock, staff, steps):
             transaction.set_rollback(True)
     finally:
         clock.now = start
+
+
+def test_no_mail_goes_unseen_from_a_form_that_gives_only_a_phone_number():
+    form = letter("Name: Bo\nTel: 0664 1234567", From="noreply@portal.example", Auto_Submitted="auto-replied")
+    assert [receive(form)] == waiting()

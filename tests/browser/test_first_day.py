@@ -45,13 +45,13 @@ def test_from_the_one_time_link_to_a_forecast_and_a_scored_inquiry(installation,
         arrival, departure = (datetime.now(UTC) + timedelta(days) for days in (-2, 3))
         export = tmp_path / "export.csv"
         export.write_text(
-            f"Nr;Arrival;Departure;Status;Room\n77;{arrival:%d %b %Y};{departure:%d %b %Y};Im Haus;4\n"
+            f"Nr;Arrival;Departure;Status;Room\n77;{arrival:%d %b %Y};{departure:%d %b %Y};Anwesend;4\n"
         )
         page.get_by_label("File", exact=True).set_input_files(export)
         page.get_by_role("button", name="Upload and check").click()
         page.get_by_label("Reference (required)").select_option("Nr")
         page.get_by_role("button", name="Check again").click()
-        page.get_by_label("Im Haus").select_option("in_house")
+        page.get_by_label("Anwesend").select_option("in_house")
         page.get_by_role("button", name="Check with these changes").click()
         expect(page.get_by_text("1 reservation: 1 in house.")).to_be_visible()
         page.get_by_role("button", name="Import", exact=True).click()

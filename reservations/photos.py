@@ -3,6 +3,7 @@ from typing import IO
 
 from PIL import Image, ImageOps
 
+from reservations import locking
 from reservations.models import Photo, RoomType
 from resort.core import audit
 from resort.core.errors import Refusal
@@ -12,12 +13,16 @@ MAX_BYTES, MAX_PIXELS, MAX_PHOTOS = 25_000_000, 64_000_000, 20
 _LONGEST_SIDE = 1600
 
 
-def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo:
-    if room_type.photos.count() >= MAX_PHOTOS:
-        raise Refusal(f"A room type has at most {MAX_PHOTOS} photos.")
+def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo | None:
+    """None if the room type has this picture already."""
     jpeg = as_jpeg(file)
-    audit.record(room_type, "Photo added", user=user)
-    return room_type.photos.create(jpeg=jpeg)
+    with locking.locked_house():
+        if room_type.photos.filter(jpeg=jpeg).exists():
+            return None
+        if room_type.photos.count() >= MAX_PHOTOS:
+            raise Refusal(f"A room type has at most {MAX_PHOTOS} photos.")
+        audit.record(room_type, "Photo added", user=user)
+        return room_type.photos.create(jpeg=jpeg)
 
 
 def as_jpeg(file: IO[bytes], longest_side: int = _LONGEST_SIDE) -> bytes:

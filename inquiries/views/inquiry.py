@@ -26,7 +26,7 @@ from resort.core.forms import show_refusal
 from resort.core.models import Property, User
 from resort.core.once import once, tell_outcome
 from resort.core.outbox import mailed
-from resort.core.paging import id_in, seen_in
+from resort.core.paging import id_in, seen_in, tell_stale
 from resort.core.roles import Right
 
 
@@ -82,7 +82,7 @@ def save_request(request: StaffRequest, pk: int) -> HttpResponse:
     try:
         handling.update_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
     except Stale as stale:
-        messages.error(request, str(stale))
+        tell_stale(request, stale)
         return redirect(inquiry)
     return redirect("draft_offers" if "draft" in request.POST else "inquiry", pk)
 

@@ -110,7 +110,8 @@ def change_photos(request: StaffRequest, pk: int) -> HttpResponse:
         kind.photos.filter(pk=doomed[:18]).delete()
     for file in request.FILES.getlist("photo"):
         try:
-            photos.add_photo(room_type=kind, file=file, user=request.user)
+            if not photos.add_photo(room_type=kind, file=file, user=request.user):
+                messages.info(request, f"{file.name} is among the photos already.")
         except Refusal as refusal:
             messages.error(request, f"{file.name}: {refusal}")
     return redirect("setup_item", "room-types", pk)

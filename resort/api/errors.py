@@ -9,10 +9,11 @@ from rest_framework import exceptions, serializers
 
 from reservations.selling.booking import PriceChanged
 from reservations.selling.rules import RulesBroken
+from resort.core.audit import ChangedSince
 from resort.core.errors import Refusal, Stale
 from resort.core.views.errors import json_error
 
-_CODES = {Stale: "stale", PriceChanged: "price_changed", RulesBroken: "rules_broken"}
+_CODES = {Stale: "stale", ChangedSince: "stale", PriceChanged: "price_changed", RulesBroken: "rules_broken"}
 _STATUSES = {400: "invalid", 401: "unauthenticated", 403: "forbidden"}
 
 

@@ -11,6 +11,19 @@ from resort.core.errors import Stale
 from resort.core.models import AuditEntry, User
 
 
+class ChangedSince(Stale):
+    """`entries` are the changes that the form did not see, the oldest first."""
+
+    def __init__(self, entries: Sequence[AuditEntry]) -> None:
+        changes = " ".join(f"{entry.user or 'The system'} at {summary(entry)}" for entry in entries)
+        super().__init__(f"Nothing was saved, because this changed in the meantime. {changes}")
+        self.entries = entries
+
+
+def summary(entry: AuditEntry) -> str:
+    return f"{timezone.localtime(entry.at):%H:%M}: {entry.text.rstrip('.')}."
+
+
 def entry(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
     return AuditEntry(user=user, subject_type=subject._meta.label_lower, subject_id=subject.pk, text=text)
 
@@ -43,8 +56,4 @@ def version(*subjects: models.Model) -> int:
 
 def refuse_if_changed(*subjects: models.Model, seen: int | None) -> None:
     if seen is not None and (entries := list(trail(*subjects).filter(pk__gt=seen)[:5])):
-        changes = (
-            f"{e.user or 'The system'} at {timezone.localtime(e.at):%H:%M}: {e.text.rstrip('.')}."
-            for e in entries[::-1]
-        )
-        raise Stale(f"Nothing was saved, because this changed in the meantime. {' '.join(changes)}")
+        raise ChangedSince(entries[::-1])

@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from resort.core import audit
 from resort.core.access import StaffRequest
 from resort.core.errors import Stale
 from resort.core.forms import DayField
@@ -57,8 +58,19 @@ def seen_in(request: HttpRequest) -> int | None:
     return id_in(request, "seen") if "seen" in request.POST else None
 
 
+def tell_stale(request: HttpRequest, stale: Stale, more: str = "") -> None:
+    """A form that is sent twice is outdated by its own first sending, and that was saved."""
+    entries = stale.entries if isinstance(stale, audit.ChangedSince) else ()
+    if {entry.user_id for entry in entries} == {request.user.pk}:
+        changes = " ".join(f"At {audit.summary(entry)}" for entry in entries)
+        told = f"Your own change is saved. {changes} This page was older, so nothing more was saved."
+        messages.warning(request, told + more)
+    else:
+        messages.error(request, f"{stale}{more}")
+
+
 def start_again(request: HttpRequest, stale: Stale, notes: str = "") -> HttpResponse:
     """Back to the form as things are now: saving what it showed would undo the other change."""
     typed = f" Your notes were: {notes}" if notes else ""
-    messages.error(request, f"{stale} The form now shows how things stand.{typed}")
+    tell_stale(request, stale, f" The form now shows how things stand.{typed}")
     return redirect(request.get_full_path())

@@ -23,6 +23,13 @@ for (const input of document.querySelectorAll("[data-max-bytes]")) {
   });
 }
 
+// A double click sends a form once, so that the page that follows tells what the first click did.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const sends = button?.type === "submit" && button.form?.getAttribute("method") === "post";
+  if (sends && event.detail > 1) event.preventDefault();
+});
+
 for (const button of document.querySelectorAll("[data-busy]")) {
   button.form.addEventListener("submit", () => (button.textContent = button.dataset.busy));
 }

@@ -53,7 +53,7 @@ def test_a_familys_rooms_change_dates_together_as_previewed(clerk):
     clerk.post(address_of(family[0]), form)
     assert dates_of(*family) == [(day(4), day(7))] * 2
     assert [prices(stay) for stay in family] == [[100, 150, 150], [200, 150, 150]]
-    assert "changed in the meantime" in clerk.post(address_of(family[0]), form, follow=True).text
+    assert "nothing more was saved" in clerk.post(address_of(family[0]), form, follow=True).text
 
 
 def test_if_the_last_room_does_not_fit_none_changes(clerk):

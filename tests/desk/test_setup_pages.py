@@ -150,5 +150,5 @@ def test_stale_edit_of_the_set_up(as_role, rates, staff, address, field, values)
     }
     client.post(address, shown | {field: values[0]})
     page = client.post(address, shown | {field: values[1]}, follow=True).text
-    assert "changed in the meantime" in page
+    assert "nothing more was saved" in page
     assert f'value="{values[0]}"' in page

@@ -267,7 +267,7 @@ def test_the_budget_is_checked_and_not_overwritten_unseen(as_role):
     assert not Budget.objects.exists()
     client.post("/forecast/budget/", {"rooms_6": 200, "revenue_6": "20000.50", "seen": 0})
     assert (
-        "changed in the meantime"
+        "nothing more was saved"
         in client.post("/forecast/budget/", {"rooms_6": 1, "seen": 0}, follow=True).text
     )
     assert Budget.objects.values_list("rooms", "revenue").get(month__month=6) == (200, Decimal("20000.50"))

@@ -57,7 +57,7 @@ def test_stale_edit_of_a_guest_loses_neither_clerks_notes(rates, as_role):
     assert 'name="seen" value="0"' in client.get(address).text
     client.post(address, {"name": guest.name, "seen": 0, "notes": "Nut allergy", "consents": "True"})
     page = client.post(address, {"name": guest.name, "seen": 0, "notes": "Likes quiet"}, follow=True).text
-    assert all(text in page for text in ("changed in the meantime", "Nut allergy", "Likes quiet"))
+    assert all(text in page for text in ("nothing more was saved", "Nut allergy", "Likes quiet"))
     guest.refresh_from_db()
     assert (guest.notes, guest.consents, guest.consent_at is not None) == ("Nut allergy", True, True)
 

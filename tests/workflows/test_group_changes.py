@@ -73,7 +73,7 @@ def test_two_changes_add_up_and_a_pickup_moved_by_hand_keeps_its_dates(manager):
     stale = edit(manager, block, {"arrival": day(25), "departure": day(27)})
     asked = edit(manager, block, {"departure": day(28)})
     change(second, arrival=day(26), departure=day(27))
-    assert "changed in the meantime" in press(manager, stale, "They follow the block").text
+    assert "nothing more was saved" in press(manager, stale, "They follow the block").text
     press(manager, asked, "They follow the block")
     assert [dates_of(first), dates_of(second)] == [(25, 28), (26, 27)]
 

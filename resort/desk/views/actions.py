@@ -23,7 +23,7 @@ from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
 from resort.core.models import Property
 from resort.core.money import format_money
-from resort.core.paging import way_back
+from resort.core.paging import tell_stale, way_back
 from resort.core.roles import Right
 from resort.workflows import stays
 
@@ -160,7 +160,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
             with only_accepted_moves(request.POST.get("accepted_moves", "")) as moves:
                 fee = action.run(stay=stay, user=request.user, **form.cleaned_data)
         except Stale as stale:
-            messages.error(request, str(stale))
+            tell_stale(request, stale)
             return redirect(back)
         except Refusal as refusal:
             show_refusal(form, Refusal(str(refusal)) if isinstance(refusal, DirtyRoom) else refusal)

@@ -17,7 +17,7 @@ from reservations.selling.booking import propose
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import show_refusal
-from resort.core.paging import start_again
+from resort.core.paging import start_again, tell_stale
 from resort.core.roles import Right
 from resort.desk.prefill import as_posted, first_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
@@ -88,7 +88,7 @@ def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
             with only_accepted_moves(request.POST.get("accepted_moves", "")) as moves:
                 add_room(reservation=reservation, wish=form.wish(), user=request.user, **sale.cleaned_data)
         except Stale as stale:
-            messages.error(request, str(stale))
+            tell_stale(request, stale)
             return redirect("reservation", pk)
         except Refusal as refusal:
             show_refusal(form, refusal)

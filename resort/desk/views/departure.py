@@ -19,7 +19,7 @@ from reservations.selling.arriving import leaving_day
 from resort.core.access import StaffRequest, needs
 from resort.core.errors import Refusal, Stale
 from resort.core.forms import LineField, shown_amount
-from resort.core.paging import way_back
+from resort.core.paging import tell_stale, way_back
 from resort.core.roles import Right
 from resort.workflows.departure import FinalFolio, Settlement, check_out, preview_check_out
 
@@ -76,7 +76,7 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         try:
             invoices = check_out(stay=stay, user=request.user, settle=form.settlements(), **asked)
         except Stale as stale:
-            messages.error(request, str(stale))
+            tell_stale(request, stale)
             return redirect(back)
         except Refusal as refusal:
             form.add_error(None, str(refusal))

@@ -35,6 +35,8 @@ class NameMatcher:
         # By row number: the room that the row has already, and the rows that spell its name anew.
         self.stays: dict[int, Stay] = {}
         self.corrected: set[int] = set()
+        # The rows that count as further guests, and the room that somebody with a like name has.
+        self.lookalikes: dict[int, Stay] = {}
         self._rows = rows
         self._other_people = other_people
         self._pickups = sorted(pickups, key=lambda stay: (stay.status in Stay.RELEASED, stay.pk))
@@ -118,6 +120,8 @@ class NameMatcher:
         if self._covers_most(len(self.stays) + len(pairs)):
             for number in sorted(pairs):
                 self._correct(*pairs[number])
+        else:
+            self.lookalikes = {number: stay for number, (_, stay) in pairs.items()}
 
     def _correct(self, row: RoomingRow, stay: Stay) -> None:
         sentence = f"“{stay.title}” is corrected to “{row.guest_name}”."

@@ -107,6 +107,11 @@ class _Plan:
             check_dates(wish.arrival, wish.departure, self._house.business_date)
             self._wanted.append((row, wish))
             self.outcome.added += 1
+            if lookalike := self.names.lookalikes.get(row.number):
+                self.remarks.append(
+                    f"{row.guest_name} gets a further room, although “{lookalike.title}” has one. "
+                    "To correct a spelling, import the whole list instead."
+                )
             return
         if row.number in self.names.corrected:
             self.corrections.append((row, stay, self.names.guest_for(row)))

@@ -197,3 +197,14 @@ def test_a_list_is_not_booked_at_taxes_that_changed_while_it_was_read(load, unde
     with pytest.raises(Refusal, match="Send it again"):
         load(block, "name\nAda\n")
     assert not Stay.with_staged.exists()
+
+
+def test_a_few_further_names_that_are_like_booked_ones_are_asked_about(upload):
+    block = hold_block(5)
+    upload(block, "name\nGreta Zimmer\nBo Li\nCarla Rossi\n")
+    asked = upload(block, "name\nGreta Zimer\n")
+    assert "Greta Zimer gets a further room, although “Greta Zimmer” has one" in asked.text
+    assert Stay.objects.count() == 3
+
+    upload(block, "name\nGreta Zimer\n", accepted=asked.context["question"].token)
+    assert names() == ["Greta Zimmer", "Bo Li", "Carla Rossi", "Greta Zimer"]

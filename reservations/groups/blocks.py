@@ -21,6 +21,7 @@ from resort.core import audit
 from resort.core.days import nights_between, short
 from resort.core.errors import Refusal
 from resort.core.models import Property, User
+from resort.core.money import format_money
 from resort.core.text import fold
 
 GROUP_SEGMENT = "Groups"
@@ -72,8 +73,20 @@ def save_block(
         overridden = enforce([*broken, *lacking[:3]], override=override, user=user)
         if stored:
             note_pending_pickups(stored, old_lines, block, lines)
-        _log(block, f"Holds {'; '.join(map(str, lines))} until {short(block.release_on)}.{overridden}", user)
+        _log(block, _in_words(block, lines, house.currency) + overridden, user)
     return block
+
+
+def _in_words(block: Block, lines: Sequence[BlockLine], currency: str) -> str:
+    unit = "per person" if block.per_person else "a night"
+    held = []
+    for line in lines:
+        price = line.nightly_price
+        held.append(str(line) if price is None else f"{line} at {format_money(price, currency)} {unit}")
+    text = f"Holds {'; '.join(held)} until {short(block.release_on)}."
+    if block.single_supplement:
+        text += f" The single supplement is {format_money(block.single_supplement, currency)}."
+    return text
 
 
 def release_block(*, block: Block, user: User | None) -> bool:

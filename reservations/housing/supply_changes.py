@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from reservations.availability import taken_nights
 from reservations.catalogue import catalogue_of
 from reservations.channels.blocks import blocks_with_clashes
 from reservations.housing.shortfalls import shortages, shortfalls
@@ -50,10 +51,21 @@ class _Promises:
         self.too_large = set(_too_large(coming).values_list("pk", flat=True))
         by_day = coming.filter(arrival=F("departure"))
         self.shut_out = {s.pk for s in by_day if self.catalogue.closure(s.taken_type_id, s.arrival)}
+        self.on_closed_nights = set(self._on_closed_nights())
         self.portal_troubles = set(self._portal_troubles())
 
     def beyond_limit(self, type_id: int, rooms: int) -> int:
         return max(rooms - self.catalogue.types[type_id].overbooking_limit, 0)
+
+    def _on_closed_nights(self) -> Iterator[int]:
+        today = self.house.business_date
+        coming = taken_nights().filter(date__gte=today, stay__status__in=Stay.HOLDING)
+        for closure in self.catalogue.closures:
+            if closure.last_night >= today:
+                nights = coming.filter(date__range=(closure.first_night, closure.last_night))
+                if closure.room_type_id:
+                    nights = nights.filter(room_type=closure.room_type_id)
+                yield from nights.values_list("stay", flat=True)
 
     def _portal_troubles(self) -> Iterator[str]:
         for block in blocks_with_clashes(self.house):
@@ -94,6 +106,7 @@ def _stays_affected(before: _Promises, after: _Promises) -> Iterator[str]:
     }
     fates |= dict.fromkeys(after.too_large - before.too_large, "has more guests than its room type sleeps")
     fates |= dict.fromkeys(after.shut_out - before.shut_out, "is a day use on a closed day")
+    fates |= dict.fromkeys(after.on_closed_nights - before.on_closed_nights, "has a night that is closed")
     fates |= dict.fromkeys(after.unhoused - before.unhoused, "is left without a room")
     stays = Stay.objects.select_related("reservation").in_bulk(list(fates)).values()
     for stay in sorted(stays, key=lambda stay: (stay.arrival, stay.pk)):

@@ -114,12 +114,23 @@ def send_rooming_list(desk: Desk) -> None:
         sys.exit("The rooming list was not imported.")
 
 
-def write_with_other_rates(source: Path, target: Path) -> None:
+def dearer(row: dict[str, str]) -> dict[str, str]:
+    return row | {"nightly_rate": f"{float(row['nightly_rate']) + 1:.2f}"}
+
+
+def a_year_later(row: dict[str, str]) -> dict[str, str]:
+    days = ("arrival", "departure")
+    return row | {name: str(date.fromisoformat(row[name]) + timedelta(weeks=52)) for name in days}
+
+
+def changed_copy(source: Path, folder: Path, change: Callable[[dict[str, str]], dict[str, str]]) -> Path:
+    target = folder / f"{change.__name__}.csv"
     with source.open(encoding="utf-8") as old, target.open("w", encoding="utf-8", newline="") as new:
         rows = csv.DictReader(old)
         writer = csv.DictWriter(new, rows.fieldnames or [])
         writer.writeheader()
-        writer.writerows(row | {"nightly_rate": f"{float(row['nightly_rate']) + 1:.2f}"} for row in rows)
+        writer.writerows(map(change, rows))
+    return target
 
 
 def measure(source: Path, home: Path) -> list[float]:
@@ -133,7 +144,8 @@ def measure(source: Path, home: Path) -> list[float]:
 
     resort(*SETUP, *_ROOMS, typed=os.urandom(12).hex())
     facts = json.loads(resort("shell", "-v0", "-c", _OPENING))
-    write_with_other_rates(source, changed := home / "changed.csv")
+    prices = changed_copy(source, home, dearer)
+    dates = changed_copy(source, home, a_year_later)
     with listen("127.0.0.1", 0) as listener:
         command = service_commands(f"fd://{listener.fileno()}")["web"]
         with subprocess.Popen(command, env=env, pass_fds=[listener.fileno()]) as web:
@@ -143,7 +155,9 @@ def measure(source: Path, home: Path) -> list[float]:
                 return [
                     desk.longest_wait("Rooming list", lambda: send_rooming_list(desk)),
                     desk.longest_wait("Import", lambda: resort("import_reservations", source)),
-                    desk.longest_wait("Every row changed", lambda: resort("import_reservations", changed)),
+                    desk.longest_wait("Every price changed", lambda: resort("import_reservations", prices)),
+                    desk.longest_wait("Every date changed", lambda: resort("import_reservations", dates)),
+                    desk.longest_wait("That undone", lambda: resort("undo_import", 4)),
                 ]
             finally:
                 web.terminate()

@@ -24,7 +24,7 @@ class Channel(filesystem.Channel):
     def get_table(self, exchange: str) -> Any:
         return virtual.Channel.get_table(self, exchange)
 
-    def _put(self, queue: str, message: Any, **options: Any) -> None:
+    def _put(self, queue: str, message: Any, **options: Any) -> None:  # type: ignore[override]
         """The file gets the name that workers look for only when it is whole."""
         path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
         draft = path.with_suffix(".draft")

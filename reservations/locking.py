@@ -1,7 +1,8 @@
 """The one lock that guards the rooms: the property's own row.
 
 - Whatever adds or moves nights, rooms or blocks takes it first, then counts, then writes.
-- No other row is locked before it, so there is no order to get wrong.
+- No other row is locked before it, so there is no order to get wrong. Only a large import writes finished
+  stays first. If a clerk edits one just then, PostgreSQL turns one of the two away, and nothing is lost.
 - The business date is in that row, and so cannot move on in the middle of a sale.
 - Nothing talks to the network while holding it.
 """

@@ -17,7 +17,8 @@ LONGEST_WAIT_SECONDS = 10
 _THREADS_KEPT_FOR_READERS = 2
 # If no writer has got through for this long, the lock is stuck, and further writers are turned away at once.
 _STUCK_SECONDS = 2.5
-_POSTGRES_LOCK_TIMEOUT = "55P03"
+# A lock that timed out, and a deadlock.
+_POSTGRES_BUSY = ("55P03", "40P01")
 
 _Result = TypeVar("_Result")
 
@@ -75,7 +76,7 @@ def is_busy(error: Exception) -> bool:
     return (
         isinstance(error, Busy)
         or getattr(cause, "sqlite_errorname", "").startswith("SQLITE_BUSY")
-        or getattr(cause, "sqlstate", "") == _POSTGRES_LOCK_TIMEOUT
+        or getattr(cause, "sqlstate", "") in _POSTGRES_BUSY
     )
 
 

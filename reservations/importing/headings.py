@@ -7,7 +7,7 @@ HEADINGS = {
     "reference": (
         "reservation number,reservation id,booking number,booking id,book number,confirmation code,"
         "booking reference,booking ref,booking no,booking code,reservation no,reservation code,"
-        "confirmation number,res no,res id,"
+        "confirmation number,conf no,res no,res id,"
         "buchungsnummer,reservierungsnummer,buchungsnr,buchungs-id,buchungscode,reservierungsnr,res-nr,"
         "bestätigungscode,referenz,"
         "n° di prenotazione,nº di prenotazione,codice prenotazione,codice di prenotazione,"
@@ -38,6 +38,7 @@ HEADINGS = {
     ),
     "cancelled_on": (
         "canceled on,cancellation date,cancelation date,cancelled at,canceled at,"
+        "date cancelled,date canceled,"
         "stornierungsdatum,stornodatum,storniert am,"
         "data di cancellazione,data cancellazione,data annullamento,data di annullamento,"
         "date d'annulation,annulé le,fecha de cancelación,data de cancelamento,annuleringsdatum"
@@ -87,7 +88,8 @@ HEADINGS = {
         "guest,guest name(s),name,customer,customer name,gast,gastname,gästename(n),"
         "name des gastes/der gäste,nom(s) du/des client(s),"
         "kunde,ospite,nome ospite(i),nome ospite,nominativo,cliente,client,nom du client,"
-        "voyageur,huésped,nombre del cliente,nombre del cliente (o clientes),hóspede,naam,naam gast(en)"
+        "voyageur,huésped,nombre del cliente,nombre del cliente (o clientes),hóspede,"
+        "naam,naam gast,naam gast(en)"
     ),
     "booked_by": "booker,booker name,gebucht von,bucher,prenotato da,réservé par,reservado por,geboekt door",
     "first_name": "guest first name,given name,vorname,nome,prénom,nombre,voornaam",
@@ -98,7 +100,7 @@ HEADINGS = {
 }
 # These have other meanings too, so they are taken only where their values suit.
 GUESSES = {
-    "status": "stato,state,état,estado,situação",
+    "status": "stato,state,état,estado,situación,situação",
     "persons": "guests,gäste,ospiti",
     "board": "pension,régimen,regime,formule",
     "total_price": (

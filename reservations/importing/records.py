@@ -98,6 +98,12 @@ def _children_aged(ages: list[int]) -> dict[str, Any]:
     return {"children_ages": ages or None, "children": len(ages) - babies, "babies": babies}
 
 
+def shares_of(whole: Decimal | int, weights: list[Decimal]) -> list[Decimal | int]:
+    """To as many places as the whole has."""
+    unit = Decimal(1).scaleb(int(whole.as_tuple().exponent)) if isinstance(whole, Decimal) else 1
+    return [share * unit for share in apportion(int(whole / unit), weights)]
+
+
 def _shared_out(row: StayRow, types: list[str]) -> list[StayRow]:
     """The price and the guests go evenly to the rooms."""
     count = len(types)
@@ -107,9 +113,8 @@ def _shared_out(row: StayRow, types: list[str]) -> list[StayRow]:
     rows = [replace(row, room_type=name, room=room) for name, room in zip(types, numbers, strict=True)]
     for name in ("adults", "children", "babies", "total_price", "deposit_paid"):
         if (whole := getattr(row, name)) is not None:
-            unit = Decimal(1).scaleb(int(whole.as_tuple().exponent)) if isinstance(whole, Decimal) else 1
-            for each, share in zip(rows, apportion(int(whole / unit), [Decimal(1)] * count), strict=True):
-                setattr(each, name, share * unit)
+            for each, share in zip(rows, shares_of(whole, [Decimal(1)] * count), strict=True):
+                setattr(each, name, share)
     if ages := row.children_ages:
         rows = [replace(each, **_children_aged(ages[place::count])) for place, each in enumerate(rows)]
     return rows

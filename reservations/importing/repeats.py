@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from itertools import combinations, count
 
+from reservations.importing.records import shares_of
 from reservations.importing.rows import Adjustment, StayRow
 from reservations.models import Stay
 from resort.core.errors import ChoiceNeeded
@@ -24,7 +25,9 @@ def settle_repeats(table: Table[StayRow], options: Options, *, habit: str = "") 
     for rows in bookings:
         dropped |= _add_adjustments(rows, table)
         stays = [row for row in rows if not isinstance(row, Adjustment)]
-        if meaning != "rooms":
+        if meaning == "total":
+            _share_total(stays)
+        elif meaning != "rooms":
             dropped |= _merge(stays, table, adds_up=meaning == "parts")
     for row in table.rows:
         if isinstance(row, Adjustment) and row.number not in dropped:
@@ -76,6 +79,7 @@ def _meaning(bookings: list[list[StayRow]]) -> str:
     ]
     doubt = _first(pairs, _share_a_room) if _first(pairs, _differ_as_rooms) else next(iter(pairs), None)
     if doubt is None:
+        _ask_about_equal_prices(pairs)
         return "rooms"
     one, other = doubt
     raise ChoiceNeeded(
@@ -84,6 +88,32 @@ def _meaning(bookings: list[list[StayRow]]) -> str:
         "repeats",
         tuple(REPEATS),
     )
+
+
+def _ask_about_equal_prices(pairs: list[tuple[StayRow, StayRow]]) -> None:
+    """Rooms of another type or length seldom cost the same, unless the column holds the booking's total."""
+    priced = [(one, other) for one, other in pairs if one.total_price and other.total_price]
+    if any(one.total_price != other.total_price for one, other in priced):
+        return
+    for one, other in priced:
+        if (one.room_type, one.length) != (other.room_type, other.length):
+            raise ChoiceNeeded(
+                f"The reference “{one.reference}” is in rows {one.number} and {other.number}, for unlike "
+                "rooms at the same price. Say whether that is each room's price or the whole booking's.",
+                "repeats",
+                ("rooms", "total"),
+            )
+
+
+def _share_total(rows: list[StayRow]) -> None:
+    """Among the rooms that stand, if any do. What was paid is the booking's too."""
+    standing = [row for row in rows if row.status not in Stay.RELEASED] or rows
+    nights = [Decimal(row.length or 1) for row in standing]
+    for name in ("total_price", "deposit_paid"):
+        whole = next(filter(None, (getattr(row, name) for row in standing)), None)
+        if whole:
+            for row, share in zip(standing, shares_of(whole, nights), strict=True):
+                setattr(row, name, share)
 
 
 def _first(

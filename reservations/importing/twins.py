@@ -1,4 +1,4 @@
-"""Finds the rows whose booking is here already from another source."""
+"""Finds the rows whose booking is here already from another file or from the desk."""
 
 import re
 from collections import defaultdict
@@ -11,6 +11,7 @@ from reservations.importing.repeats import booking_of
 from reservations.importing.rows import StayRow
 from reservations.models import Reservation, Stay
 from resort.core.errors import ChoiceNeeded
+from resort.core.importing.importer import UNNAMED_SOURCE
 from resort.core.tables.options import LOOK_ALIKES
 from resort.core.text import fold, keyword, plural
 
@@ -56,9 +57,11 @@ class Booking:
 
 def find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[str, Booking]:
     """By the row's reference. A shared number decides; then the guest and the dates, or else the user."""
-    if not (others := _of_other_sources(source)):
+    new = _not_yet_imported(rows, source) if Stay.objects.exists() else []
+    others = _of_other_files(rows, source) if new else []
+    if not others:
         return {}
-    matching = _Matching(_not_yet_imported(rows, source), others)
+    matching = _Matching(new, others)
     for test in (_is_same_room, _has_same_number):
         matching.pair(_numbers, test)
     if look_alikes != "other":
@@ -114,6 +117,9 @@ def _guest_and_dates(booking: Booking) -> list[object]:
 def _has_same_number(ours: Booking, other: Booking) -> bool:
     """They share a number; the question is whether by chance."""
     shared = set(_numbers(ours)) & set(_numbers(other))
+    if ours.source == other.source and shared.isdisjoint((ours.number, other.number)):
+        # One system may give each room of a portal's booking a number of its own.
+        return False
     is_portals = not shared.isdisjoint((ours.portal_number, other.portal_number))
     is_long = max(map(len, shared)) >= _TELLING_LENGTH
     has_same_dates = ours.dates == other.dates
@@ -139,6 +145,9 @@ def _may_be_the_same(ours: Booking, other: Booking) -> bool:
 
 
 def _is_surely_the_same(ours: Booking, other: Booking) -> bool:
+    if ours.source == other.source:
+        # It may be a second room, booked since the last export.
+        return False
     has_same_channel = bool(ours.channel) and keyword(ours.channel) == keyword(other.channel)
     has_same_price = bool(ours.total) and ours.total == other.total and not (ours.channel and other.channel)
     return _may_be_the_same(ours, other) and len(ours.name) > 1 and (has_same_channel or has_same_price)
@@ -165,8 +174,18 @@ def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[Booking]:
     ]
 
 
-def _of_other_sources(source: str) -> list[Booking]:
-    stays = Stay.objects.exclude(reservation__source=source).exclude(status=Stay.Status.EXPIRED)
+def _of_other_files(rows: Sequence[StayRow], source: str) -> list[Booking]:
+    """Two files without a source may come from two systems, so what this one lacks counts too."""
+    references = {row.reference for row in rows}
+    stored = _stored(source)
+    return [each for each in stored if each.source != source or each.number not in references]
+
+
+def _stored(source: str) -> list[Booking]:
+    """Without those of the source, if it has a name."""
+    stays = Stay.objects.exclude(status=Stay.Status.EXPIRED)
+    if source != UNNAMED_SOURCE:
+        stays = stays.exclude(reservation__source=source)
     stays = stays.exclude(reservation__source__startswith=UNDONE_SOURCE)
     paths = [
         f"reservation__{name}" for name in ("source", "reference", "portal_code", "channel", "guest__name")

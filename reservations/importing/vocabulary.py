@@ -2,7 +2,7 @@
 
 from reservations.defaults import STANDARD_BOARDS
 from reservations.importing.rows import IMPORTED_STATUSES
-from resort.core.tables.currencies import foreign_currency_in, is_currency
+from resort.core.tables.currencies import currency_signs, is_currency
 from resort.core.tables.layout import Choices, Surroundings
 from resort.core.text import keyword
 
@@ -32,7 +32,7 @@ STATUSES = Choices.of(
         "canceled,cancelled by guest,cancelled by hotel,canceled by guest,canceled by hotel,storniert,storno,"
         "cancellata,cancellato,annullata,annullato,annulée,annulé,cancelada,cancelado,anulada,anulado,"
         "geannuleerd,anulowana,anulowano,zrušeno,zrušená,stornováno,preklicano,otkazano,lemondva,avbokad,"
-        "annulleret,kansellert,peruttu,iptal,отменено,ακυρώθηκε"
+        "cxl,cxld,canx,canc,annulleret,kansellert,peruttu,iptal,отменено,ακυρώθηκε"
     ),
     no_show=(
         "nicht erschienen,nichtanreise,nicht angereist,mancato arrivo,mancata presentazione,non presentato,"
@@ -83,6 +83,7 @@ def looks_like_row_types(values: set[str], surroundings: Surroundings) -> bool:
 
 
 def looks_like_foreign_currencies(values: set[str], surroundings: Surroundings) -> bool:
-    if not all(map(is_currency, values)):
-        return False
-    return any(foreign_currency_in(value, surroundings.currency) for value in values)
+    signs = {value.upper().removesuffix(".") for value in values}
+    # Alone, one such as "FR" or "ALL" is more likely something else.
+    is_money = signs <= currency_signs("") if len(signs) > 1 else all(map(is_currency, signs))
+    return is_money and not signs <= currency_signs(surroundings.currency)

@@ -1,5 +1,6 @@
 """Countries and languages are stored as two-letter codes and read in whatever form a file has."""
 
+import re
 from functools import cache
 
 from babel import Locale
@@ -23,6 +24,19 @@ _PLATES = {
     "L": "LU",
     "SLO": "SI",
 }
+# As in sport, where they differ from the standard's.
+_SHORT_FORMS = {
+    "BRD": "DE",
+    "BUL": "BG",
+    "CRO": "HR",
+    "DEN": "DK",
+    "GER": "DE",
+    "GRE": "GR",
+    "LAT": "LV",
+    "NED": "NL",
+    "POR": "PT",
+    "SUI": "CH",
+}
 
 
 @cache
@@ -44,7 +58,7 @@ def country_spellings() -> dict[str, str]:
     for alias, targets in get_global("territory_aliases").items():
         if alias.isalpha() and len(targets) == 1 and targets[0] in codes:
             spellings[keyword(alias)] = targets[0]
-    spellings |= {plate.lower(): code for plate, code in _PLATES.items()}
+    spellings |= {plate.lower(): code for plate, code in (_PLATES | _SHORT_FORMS).items()}
     return spellings | {code.lower(): code for code in codes}
 
 
@@ -52,8 +66,20 @@ def rare_country(word: str) -> str | None:
     """For a keyword that `country_spellings` lacks."""
     if word.isascii() and (len(word) <= 3 or not word.isalpha()):
         return None
-    code = names_in_any_language().get(word)
+    names = names_in_any_language()
+    without_umlauts = re.sub("([aou])e", r"\1", word)
+    code = names.get(word) or names.get(without_umlauts) or _named_with_code(word)
     return code if code in country_names() else None
+
+
+def _named_with_code(word: str) -> str | None:
+    """From "Österreich (AT)" or "D - Deutschland", if the name and the code agree."""
+    for length in (1, 2, 3):
+        for code, name in ((word[:length], word[length:]), (word[-length:], word[:-length])):
+            country = country_spellings().get(code)
+            if country and country == names_in_any_language().get(name):
+                return country
+    return None
 
 
 @cache

@@ -17,13 +17,14 @@ _EVERYDAY = {
     "CD": "Zaire,DR Congo",
     "CI": "Ivory Coast,Elfenbeinküste",
     "CV": "Cape Verde",
-    "CZ": "Tschechei,Repubblica Ceca,République tchèque",
+    "CZ": "Tschechei,Repubblica Ceca,Rep. Ceca,Tschech. Rep.,Czech Rep.,République tchèque",
     "GB": "Great Britain,Britain,England,Scotland,Wales,Northern Ireland,Großbritannien,Schottland,"
     "Nordirland,"
     "Gran Bretagna,Inghilterra,Scozia,Galles,Grande-Bretagne,Angleterre,Écosse,Gran Bretaña,Inglaterra,"
     "Groot-Brittannië,Engeland",
     "NL": "Holland,Olanda,Hollande,Holanda,The Netherlands",
     "HK": "Hong Kong",
+    "IT": "Südtirol,Alto Adige,South Tyrol",
     "KR": "Korea,Republic of Korea",
     "MD": "Moldavia,Moldawien",
     "MK": "Macedonia,Mazedonien",
@@ -32,7 +33,7 @@ _EVERYDAY = {
     "SZ": "Swaziland",
     "TL": "East Timor",
     "TR": "Turkey",
-    "US": "America,Amerika",
+    "US": "America,Amerika,EE. UU.",
     "VA": "Vatican,Vatikan,Vaticano",
 }
 

@@ -14,6 +14,8 @@ from resort.core.tables.layout import Layout, Row, Surroundings
 from resort.core.tables.options import Options
 from resort.core.tables.reader import Table, open_table, read_table
 
+UNNAMED_SOURCE = "import"
+
 
 class Importer(ABC, Generic[Row]):
     layouts: Sequence[Layout[Row]]
@@ -47,9 +49,8 @@ class Importer(ABC, Generic[Row]):
         return report
 
     def source_of(self, table: Table[Row]) -> str:
-        return (self.options.source.strip() or table.hotel or table.header.layout.source or "import").lower()[
-            :100
-        ]
+        name = self.options.source.strip() or table.hotel or table.header.layout.source or UNNAMED_SOURCE
+        return name.lower()[:100]
 
     @abstractmethod
     def plan(self, table: Table[Row]) -> Report:

@@ -12,6 +12,17 @@ from resort.core.countries import FILE_LANGUAGES
 _WORD_OR_SIGN = re.compile(r"[^\W\d_]+|[^\w\s]")
 # These codes are everyday words too.
 _WORDS = {"ALL", "CUP", "TOP"}
+# How these are written at home, in languages that `FILE_LANGUAGES` lacks.
+_AT_HOME = {
+    "CHF": "Fr SFr Franken Franchi",
+    "CZK": "Kč",
+    "DKK": "kr",
+    "HUF": "Ft",
+    "NOK": "kr",
+    "PLN": "zł",
+    "RON": "lei",
+    "SEK": "kr",
+}
 
 
 @cache
@@ -22,7 +33,8 @@ def currency_signs(currency: str) -> set[str]:
     # At home, "CA$" is written "$".
     bare = {letter for symbol in symbols for letter in symbol if _is_symbol(letter)}
     names = {get_currency_name(code, locale=language) for code in codes for language in FILE_LANGUAGES}
-    return {sign.upper() for sign in (*codes, *symbols, *bare, *names)}
+    at_home = {sign for code in codes for sign in _AT_HOME.get(code, "").split()}
+    return {sign.upper() for sign in (*codes, *symbols, *bare, *names, *at_home)}
 
 
 def is_currency(text: str) -> bool:

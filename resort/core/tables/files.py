@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from lxml.etree import XMLSyntaxError
 from python_calamine import (
     CalamineError,
     CalamineSheet,
@@ -20,6 +21,7 @@ from python_calamine import (
 
 from resort.core.errors import ChoiceNeeded, Refusal
 from resort.core.tables import plain_workbook
+from resort.core.tables.money_formats import Signs, as_shown, currencies_by_sheet
 from resort.core.tables.options import ENCODINGS, Options
 
 MAX_FILE_BYTES = 150_000_000
@@ -105,6 +107,7 @@ def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Itera
 
 
 def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
+    signs: dict[str, Signs] = {}
     try:
         if is_zipped:
             with zipfile.ZipFile(path) as archive:
@@ -115,14 +118,15 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
                         Grid(partial(plain_workbook.lines, path, plain.index(name)), name)
                         for name in _chosen(plain, wanted)
                     ]
+                signs = currencies_by_sheet(archive)
         # Given a stream, the library goes by content, so a wrong file extension does no harm.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
             sheets = [
                 book.get_sheet_by_name(name, load_merged_cells=False) for name in _chosen(names, wanted)
             ]
-            return [Grid(partial(_sheet_lines, sheet), sheet.name) for sheet in sheets]
-    except (CalamineError, zipfile.BadZipFile) as error:
+            return [Grid(partial(_sheet_lines, each, signs.get(each.name, {})), each.name) for each in sheets]
+    except (CalamineError, zipfile.BadZipFile, XMLSyntaxError, KeyError, ValueError) as error:
         raise Refusal(f"The workbook cannot be read: {error}.") from None
 
 
@@ -132,11 +136,18 @@ def _chosen(names: list[str], wanted: str) -> list[str]:
     return [wanted] if wanted else names
 
 
-def _sheet_lines(sheet: CalamineSheet) -> Iterator[Line]:
-    if not sheet.height:
+def _sheet_lines(sheet: CalamineSheet, signs: Signs) -> Iterator[Line]:
+    """An amount that is formatted as money comes as text with its sign, as it would in a CSV file."""
+    if not sheet.start:
         return
+    # The library leaves out empty columns on the left.
+    _, first_column = sheet.start
     # An error such as #REF! must be reported, not read as an empty cell.
     rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
     for number, cells in enumerate(rows, start=1):
         values: list[Cell] = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
+        for column, sign in signs.get(number, {}).items():
+            place = column - first_column
+            if 0 <= place < len(values) and isinstance(amount := values[place], int | float):
+                values[place] = as_shown(amount, sign)
         yield number, values, number / (sheet.total_height + 1)

@@ -4,6 +4,7 @@ DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)
 DECIMAL_MARKS = {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"}
 REPEATS = {
     "rooms": "Each is a room of one booking",
+    "total": "Each is a room, and repeats the whole booking's price: share it out by nights",
     "parts": "They are parts of one stay: add up the amounts",
     "once": "They repeat one stay: take the first",
 }

@@ -30,7 +30,8 @@ class ImportCommand(ResortCommand):
                 "--repeats",
                 choices=REPEATS,
                 default="",
-                help="rows with one reference are its rooms, parts of its price, or to be counted once",
+                help="rows with one reference are its rooms, its rooms with the whole total, "
+                "parts of its price, or to be counted once",
             )
             parser.add_argument(
                 "--look-alikes",

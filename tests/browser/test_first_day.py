@@ -18,9 +18,9 @@ def sign_in_to_demo(page, demo, role):
     expect(page.locator(".figures")).to_be_visible()
 
 
-def expect_full_dashboard(page):
+def expect_full_dashboard(page, *, scored=8):
     expect(page.locator("#forecast-chart .scatterlayer .trace")).to_have_count(4)
-    expect(page.locator("#inquiries .chance")).to_have_count(8)
+    expect(page.locator("#inquiries .chance")).to_have_count(scored)
     expect(page.locator("#arrivals tbody tr").first).to_be_visible()
     expect(page.locator(".demo-label")).to_contain_text("simulated")
 
@@ -76,7 +76,9 @@ def test_the_simulated_demo_has_a_login_for_each_role(installation, page):
             expect(page.locator("#figure-occupancy")).to_contain_text("of 120 rooms")
             page.get_by_role("button", name="Sign out").click()
         sign_in_to_demo(page, demo, "manager")
-        expect_full_dashboard(page)
+        # The eighth is a mail about a booking, which has no chance to show.
+        expect_full_dashboard(page, scored=7)
+        expect(page.locator("#inquiries tbody tr")).to_have_count(8)
         page.get_by_role("button", name="365").click()
         assert page.evaluate("document.getElementById('forecast-chart').data[0].x.length") == 365
 

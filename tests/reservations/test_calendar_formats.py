@@ -77,7 +77,7 @@ def test_empty_calendar_is_valid(feed, client):
 def test_closed_horizon_blocks_nothing(feed, as_role):
     take_calendar(feed, calendar((3, 5), (200, 550)))
     assert (blocks(), free(200, "STE"), free(399, "STE")) == ([(3, 5, "")], 2, 2)
-    assert "Closed there from Sat 27 Dec 2025. Those nights stay on sale here." in " ".join(
+    assert "Closed there from Sat 27 Dec 2025. Those nights stay on sale here," in " ".join(
         as_role("front_desk").get("/calendars/").text.split()
     )
 

@@ -9,6 +9,8 @@ import pytest
 from django.apps import apps
 from django.db import models
 
+from billing.company_accounts import enter_transfer
+from billing.folios import set_payer
 from billing.invoices.document import Document
 from billing.invoices.mailing import mail_document
 from forecasting.models import Event, Override, Series
@@ -25,6 +27,7 @@ from resort.workflows.privacy.records import GuestRecords
 from tests.support.bills import arrive, company, folio_of, pay, post
 from tests.support.desk import hold_block, pass_time, room, sell, wish
 from tests.support.files import day
+from tests.support.files import stay as row
 from tests.workflows.test_privacy import tables_with
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -96,6 +99,31 @@ def test_erasure_is_complete(guest, staff, as_role):
     assert Outage.objects.get().reason == "For [erased], [erased]"
     assert f"struck from {len(typed)} other texts" in shown
     assert int(re.search(r"(\d+) mails?,", shown)[1]) == mails_before - Mail.objects.count() == 1
+
+
+def test_erasure_is_complete_where_a_company_paid(staff, clock, as_role):
+    stay = arrive(1, name="Zelda Quix")
+    firm = company()
+    set_payer(folio_of(stay), firm)
+    pass_time(clock, days=1)
+    [issued] = check_out(stay=stay, user=None, invoice=True)
+    parts = {issued.pk: issued.total}
+    enter_transfer(
+        company=firm, amount=issued.total, value_on=day(1), parts=parts, user=None, note="For Zelda Quix"
+    )
+    address = f"/guests/{Guest.objects.get().pk}/erase/"
+    assert "1 issued invoice" in as_role("manager").get(address).text
+    as_role("manager").post(address, {"sure": "on"})
+    assert tables_with("quix") == {"Invoice"}
+
+
+def test_erasure_is_complete_in_what_an_import_keeps_for_its_undo(load):
+    load([row("A1", -9, guest_name="Zelda Quix", email="old@quix.example", notes="A diabetic")])
+    load([row("A1", -9, guest_name="Zelda Quix", email="new@quix.example", notes="Vegan")])
+    assert "Revision" in tables_with("diabetic")
+    for guest in Guest.objects.all():
+        erase_guest(guest=guest, user=None)
+    assert tables_with("quix", "diabetic", "vegan") == set()
 
 
 def test_a_namesake_and_a_relative_keep_their_own_records(guest, staff):

@@ -61,6 +61,11 @@ class Erasure:
         )
         return list({*self.records.folios, *shared})
 
+    @cached_property
+    def invoices(self) -> list[Invoice]:
+        """Those to somebody else name the guest too."""
+        return list(Invoice.objects.filter(folio__in=self.folios).only("pk"))
+
     @property
     def notes(self) -> QuerySet[Note]:
         return self.records.rows[Note]
@@ -68,7 +73,7 @@ class Erasure:
     @cached_property
     def mail(self) -> QuerySet[Mail]:
         """Copies of a pro forma or an invoice to somebody else name the guest too."""
-        bills = [*self.folios, *Invoice.objects.filter(folio__in=self.folios).only("pk")]
+        bills = [*self.folios, *self.invoices]
         return Mail.objects.filter(
             Q(pk__in=self.records.rows[Mail].values("pk")) | audit.one_of("about", bills)
         )

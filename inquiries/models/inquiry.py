@@ -132,7 +132,7 @@ class Message(models.Model):
     # Of a message that came in: a hash by which it is known if it comes again. It outlives an erased text.
     key = models.UUIDField(null=True, unique=True)
     # The mail's Message-ID, or the portal and its own id for the request.
-    thread_id = PersonalCharField(max_length=300, blank=True, db_index=True, holds=Holds.CONTACT)
+    thread_id = PersonalCharField(max_length=300, blank=True, db_index=True, holds=Holds.CONTACT, is_key=True)
     sender = PersonalCharField(max_length=300, blank=True, holds=Holds.CONTACT)
     subject = PersonalCharField(max_length=300, blank=True)
     text = PersonalTextField(blank=True)

@@ -1,6 +1,6 @@
 """The mark on each field that can hold personal data.
 
-Export and erasure follow it, and a marked field never stores a card number, however it is written.
+Export and erasure follow it, and a marked text never stores a card number, however it is written.
 A text field without the mark must be listed as impersonal in tests/core/test_personal_fields.py.
 """
 
@@ -34,8 +34,10 @@ class Personal:
 
     holds: Holds
 
-    def __init__(self, *args: Any, holds: Holds = Holds.WORDS, **options: Any) -> None:
+    def __init__(self, *args: Any, holds: Holds = Holds.WORDS, is_key: bool = False, **options: Any) -> None:
+        """A key that a program made must stay exact, although its random digits may pass for a card."""
         self.holds = holds
+        self.is_key = is_key
         super().__init__(*args, **options)
 
     def deconstruct(self) -> Any:
@@ -46,14 +48,17 @@ class Personal:
     def pre_save(self, record: models.Model, add: bool) -> Any:
         """Also on the instance, which the page may show next."""
         value = super().pre_save(record, add)  # type: ignore[misc]
-        masked = each_text(value, without_card_numbers)
+        masked = self._masked(value)
         if masked != value:
             setattr(record, vars(self)["attname"], masked)
         return masked
 
     def get_db_prep_save(self, value: Any, connection: Any) -> Any:
         """Updates and bulk writes come this way."""
-        return super().get_db_prep_save(each_text(value, without_card_numbers), connection)  # type: ignore[misc]
+        return super().get_db_prep_save(self._masked(value), connection)  # type: ignore[misc]
+
+    def _masked(self, value: Any) -> Any:
+        return value if self.is_key else each_text(value, without_card_numbers)
 
 
 class PersonalCharField(Personal, models.CharField[_Set, _Get]):

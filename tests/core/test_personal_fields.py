@@ -78,7 +78,8 @@ def test_every_text_field_is_marked_or_declared_impersonal():
 @pytest.mark.django_db
 def test_card_number_in_any_text_is_masked_by_every_marked_field():
     fields = [model._meta.get_field(name) for model in apps.get_models() for name in personal_fields(model)]
-    texts = [field for field in fields if not isinstance(field, models.BinaryField)]
+    assert [str(field) for field in fields if field.is_key] == ["inquiries.Message.thread_id"]
+    texts = [field for field in fields if not (isinstance(field, models.BinaryField) or field.is_key)]
     for field in texts:
         typed = "Visa 4111 1111 1111 1111"
         value = {"rows": [[typed]]} if isinstance(field, models.JSONField) else typed

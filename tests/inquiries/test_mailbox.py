@@ -162,3 +162,11 @@ def test_no_mail_goes_unseen_that_was_unread_before_the_first_week(imap, as_role
     desk.post("/inquiries/older-mail/", {choice: ""})
     assert (poll(), poll(), Inquiry.objects.count()) == ("", "", count)
     assert "1 older unread mail" not in desk.get("/inquiries/").text
+
+
+def test_a_message_id_that_looks_like_a_card_number_keeps_its_thread(staff):
+    first_id = "<1749.77.4111111111111111@example.com>"
+    inquiry = receive(letter(Message_ID=first_id))
+    ours = reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
+    assert ours.answers == first_id
+    assert receive(letter("Und Garage?", Subject="Garage", In_Reply_To=first_id)) == inquiry

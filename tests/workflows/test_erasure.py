@@ -27,7 +27,6 @@ from resort.workflows.privacy.records import GuestRecords
 from tests.support.bills import arrive, company, folio_of, pay, post
 from tests.support.desk import hold_block, pass_time, room, sell, wish
 from tests.support.files import day
-from tests.support.files import stay as row
 from tests.workflows.test_privacy import tables_with
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -118,12 +117,13 @@ def test_erasure_is_complete_where_a_company_paid(staff, clock, as_role):
 
 
 def test_erasure_is_complete_in_what_an_import_keeps_for_its_undo(load):
-    load([row("A1", -9, guest_name="Zelda Quix", email="old@quix.example", notes="A diabetic")])
-    load([row("A1", -9, guest_name="Zelda Quix", email="new@quix.example", notes="Vegan")])
-    assert "Revision" in tables_with("diabetic")
-    for guest in Guest.objects.all():
-        erase_guest(guest=guest, user=None)
-    assert tables_with("quix", "diabetic", "vegan") == set()
+    asked = {"reference": "Q1", "received_at": f"{day(-9)} 10:00", "guest": "Zelda Quix"}
+    asked |= {"arrival": day(20), "departure": day(22), "adults": 2}
+    load([asked | {"message": "A diabetic menu?"}], "inquiries")
+    load([asked | {"message": "Any room?"}], "inquiries")
+    assert tables_with("diabetic") == {"Revision"}
+    erase_guest(guest=Guest.objects.create(name="Zelda Quix", search_name="zelda quix"), user=None)
+    assert tables_with("quix", "diabetic") == set()
 
 
 def test_a_namesake_and_a_relative_keep_their_own_records(guest, staff):

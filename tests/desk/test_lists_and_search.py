@@ -128,7 +128,8 @@ def test_queries_do_not_grow_with_the_rows(as_role, staff, load):
                 [
                     stay(f"out{n}", -2, guest_name="Ada", room=str(300 + n)),
                     stay(f"lost{n}", 0, room_type="Villa"),
-                ]
+                ],
+                look_alikes="other",
             )
             sell(
                 wish(0, room_id=0, guest_name="Ada"),

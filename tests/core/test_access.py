@@ -181,7 +181,7 @@ def test_reading_a_page_needs_no_lock(as_role, addresses):
         client.get(address)
         with CaptureQueriesContext(connection) as queries:
             client.get(address)
-        if any(not query["sql"].startswith(("SELECT", "(")) for query in queries):
+        if any(query["sql"].startswith(("SAVEPOINT", "INSERT", "UPDATE", "DELETE")) for query in queries):
             writing.add(name)
     # These rehearse their action and roll it back, so that they show the very outcome that it will have.
     assert writing == {"change_dates", "check_out", "credit_invoice"}

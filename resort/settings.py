@@ -225,6 +225,14 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_INCLUDE_SCHEMA": False,
     "SERVE_AUTHENTICATION": [],
+    # Generated clients take their types' names from these.
+    "ENUM_NAME_OVERRIDES": {
+        "ChargeKindEnum": "billing.models.Kind",
+        "PaymentMethodEnum": "billing.models.Method",
+        "InquiryKindEnum": "inquiries.models.Inquiry.Kind",
+        "InquiryStateEnum": "resort.api.views.inquiries.INQUIRY_STATES",
+        "QuotationStateEnum": "resort.api.views.inquiries.QUOTATION_STATES",
+    },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},

@@ -26,6 +26,9 @@ from resort.core.roles import Right
 
 _QUEUE_SHOWN = 100
 
+INQUIRY_STATES = ["unanswered", "answered", "booked", "lost"]
+QUOTATION_STATES = ["open", *Quotation.Outcome.values]
+
 
 class NewInquirySerializer(Shape):
     guest = words(200, help_text="Their name.")
@@ -55,7 +58,7 @@ class InquirySerializer(NewInquirySerializer):
     id = serializers.IntegerField()
     reference = serializers.CharField()
     received_at = serializers.DateTimeField()
-    state = serializers.ChoiceField(["unanswered", "answered", "booked", "lost"])
+    state = serializers.ChoiceField(INQUIRY_STATES)
     kind = serializers.ChoiceField(Inquiry.Kind.choices, help_text="`stay` is a mail about a booking.")
     needs_answer = serializers.BooleanField(
         help_text="Also when it is booked, and its message is unanswered."
@@ -169,7 +172,7 @@ class OfferSerializer(Shape):
 class QuotationSerializer(Shape):
     id = serializers.IntegerField()
     inquiry = serializers.IntegerField(source="inquiry_id")
-    state = serializers.ChoiceField(["open", *Quotation.Outcome.values])
+    state = serializers.ChoiceField(QUOTATION_STATES)
     sent_at = serializers.DateTimeField()
     opened_at = serializers.DateTimeField(allow_null=True)
     expires_at = serializers.DateTimeField()

@@ -152,6 +152,9 @@ def _misfit(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
 
 
 def _win(inquiry: Inquiry, stay: Booked) -> None:
+    # One that staff have reopened is not won again by the same reservation.
+    if inquiry.reservation_id == stay.reservation:
+        return
     # The same request sent twice is won twice. An agent's other client, or a second stay, is not.
     is_twin = inquiry.kind == Inquiry.Kind.REQUEST and not any(_misfit(inquiry, stay))
     winners = Inquiry.objects.filter(reservation=stay.reservation).exclude(kind=Inquiry.Kind.STAY)
@@ -159,7 +162,6 @@ def _win(inquiry: Inquiry, stay: Booked) -> None:
         return
     with locking.locked_house():
         inquiry.refresh_from_db()
-        # One that staff have reopened is not won again by the same reservation.
         if not inquiry.booked_at and inquiry.reservation_id != stay.reservation:
             reservation = Reservation.objects.get(pk=stay.reservation)
             won(inquiry, reservation)

@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from billing.models import BillingSettings
+from online import tallies
 from reservations.models import RatePlan
 from reservations.rooms import TypeAndRooms
 from resort.core.models import Property
@@ -82,6 +84,14 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres_port")
         # A ruinous query plan must fail its test, not hang the run.
         settings.DATABASES["default"]["OPTIONS"] = {"options": "-c statement_timeout=60s"}
+
+
+@pytest.fixture(autouse=True)
+def forget_earlier_tests():
+    """A process remembers these by ids and times, which repeat from one test's database to the next."""
+    tallies._counts.clear()
+    if training := sys.modules.get("inquiries.training"):
+        training._load.cache_clear()
 
 
 @pytest.fixture

@@ -3,10 +3,13 @@
 Numerical libraries are imported inside the tasks, so that each worker loads only what its queue needs.
 """
 
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import lru_cache
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.intake.polling import is_poll_due, poll_sources
@@ -37,29 +40,43 @@ def tick() -> None:
         wake_worker("pulse", queue_name="training")
     if not Property.objects.exists():
         return
-    try:
-        nightly.request_due_run()
-        nightly.request_due_backup()
-    finally:
-        # A night audit that fails must not hold up the rest.
-        jobs.announce_unfinished()
-        expire_options()
-        finish_tax_changes()
-        forget_old_uploads()
-        forget_old_series_uploads()
-        wake_worker("score_new_inquiries")
-        if settings.SENDS_MAIL and outbox.due().exists():
-            wake_worker("send_mail")
-        if card_payments.is_sweep_due():
-            wake_worker("settle_cards")
-        if is_poll_due():
-            wake_worker("poll_inquiries")
-        if due_feeds().exists():
-            wake_worker("poll_calendars")
-        follow_up()
-        send_reminders()
-        forget_visitors()
-        forget_abandoned_checkouts()
+    steps: list[Callable[[], object]] = [
+        nightly.request_due_run,
+        nightly.request_due_backup,
+        jobs.announce_unfinished,
+        expire_options,
+        _wake_workers,
+        follow_up,
+        send_reminders,
+        forget_old_uploads,
+        forget_old_series_uploads,
+        forget_visitors,
+        forget_abandoned_checkouts,
+        _finish_tax_changes,
+    ]
+    # An exit stack runs every callback, last first, and only then raises: one that fails holds up no other.
+    with ExitStack() as stack:
+        for step in reversed(steps):
+            stack.callback(step)
+
+
+def _wake_workers() -> None:
+    wake_worker("score_new_inquiries")
+    if settings.SENDS_MAIL and outbox.due().exists():
+        wake_worker("send_mail")
+    if card_payments.is_sweep_due():
+        wake_worker("settle_cards")
+    if is_poll_due():
+        wake_worker("poll_inquiries")
+    if due_feeds().exists():
+        wake_worker("poll_calendars")
+
+
+def _finish_tax_changes() -> None:
+    """It can outlast several ticks, which must not take the worker's other slot for it too."""
+    with try_lock("tax-changes") as held:
+        if held:
+            finish_tax_changes()
 
 
 @app.task(name="pulse")
@@ -124,8 +141,9 @@ def score_new_inquiries() -> None:
 def _score(unscored: QuerySet[Inquiry]) -> None:
     """Loading the scorer takes seconds, so it is not loaded only to learn again that it is out of date."""
     model_id = ScoringModel.objects.order_by("id").values_list("id", flat=True).last()
-    replacement = f"nightly:replace-model-{model_id}"
-    if Job.objects.filter(key=replacement).exists():
+    # A replacement that fails is asked for again in the next hour.
+    replacement = f"nightly:replace-model-{model_id}-{timezone.now():%Y%m%d%H}"
+    if Job.objects.filter(key=replacement).exclude(state=Job.State.DONE).exists():
         return
     from inquiries.scoring.scorer import OutdatedModel
     from inquiries.training import score

@@ -202,6 +202,8 @@ class Clerk:
         assert self.fill_in("/night-audit/", "Run the night audit now", accept_early="on")
         self.clock.now += timedelta(days=1)
         self.sign_in()
+        # The audit itself must leave the earlier days alone.
+        self.check_the_house()
         self.closed = closing, closed_figures(day(0), closing)
         return True
 

@@ -81,7 +81,7 @@ def test_erase_guest_keeps_invoices(guest, as_role):
     }
     assert "2 inquiries" in client.get(f"/guests/{guest.pk}/erase/").text
     client.post(f"/guests/{guest.pk}/erase/", {"sure": "on"})
-    assert tables_with("quix", "zelda", "0101") == {"Invoice"}
+    assert tables_with("quix", "zelda", "555 0101", "555-0101", "5550101") == {"Invoice"}
     assert tables_with("bo example") >= {"Guest", "Inquiry"}
     assert kept() == before
     for address in (

@@ -61,11 +61,6 @@ class Supply:
     def is_out_of_order(self, room: Room, night: date) -> bool:
         return room.pk in self._out.get((room.room_type_id, night), ())
 
-    def is_unusable(self, room: Room, night: date) -> bool:
-        return self.is_out_of_order(room, night) or room.pk in self._blocked.get(
-            (room.room_type_id, night), ()
-        )
-
     def in_all(self, night: date) -> int:
         if night not in self._short_nights:
             return self.catalogue.open_rooms(night)

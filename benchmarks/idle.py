@@ -19,7 +19,7 @@ MAX_SCORING_SECONDS = 10
 _IDLE_SECONDS = 120
 _REQUESTS = 6
 _NEW_REQUEST = (
-    "import time; from inquiries.handling import record_inquiry; "
+    "import time; from inquiries.actions import record_inquiry; "
     "record_inquiry(guest='Benchmark', source='phone'); time.sleep(0.5)"
 )
 _PAGES = ("", "inquiries/", "forecast/", "tape/data/", "availability/", "reservations/", "book/en/")
@@ -64,7 +64,7 @@ def scoring_seconds(database: sqlite3.Connection, env: dict[str, str]) -> float:
 
 def use(url: str, database: sqlite3.Connection, env: dict[str, str]) -> list[float]:
     """A night's training, pages and requests, so that every process has loaded what it will."""
-    run = "from resort.workflows.nightly import request_run; request_run(reason='Benchmark')"
+    run = "from resort.workflows.nightly_schedule import request_run; request_run(reason='Benchmark')"
     subprocess.run([sys.executable, "-m", "resort", "shell", "-v0", "-c", run], env=env, check=True)
     wait_for_row(database, "SELECT 1 WHERE NOT EXISTS (SELECT 1 FROM core_job WHERE finished_at IS NULL)")
     [session] = database.execute("SELECT session_key FROM django_session").fetchone()

@@ -15,25 +15,25 @@ _ERA = timedelta(weeks=114)
 
 
 def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> dict[str, object]:
-    """With `history` times the past, further back, and `rooms` times the house and its bookings."""
+    """With `history` times the past, further back, and `rooms` times the hotel and its bookings."""
     from django.core.management import call_command
     from django.db import connection
     from django.test import Client
 
-    from inquiries.layout import LAYOUTS as INQUIRY_LAYOUTS
-    from reservations.availability import Availability
-    from reservations.importing.presets import LAYOUTS
+    from inquiries.import_layout import LAYOUTS as INQUIRY_LAYOUTS
+    from reservations.imports.presets import LAYOUTS
+    from reservations.inventory.availability import Availability
     from reservations.models import RatePlan, RoomType
-    from resort.core.business_date import due_business_date
-    from resort.core.days import nights_between
-    from resort.core.models import Property, User
-    from resort.core.progress import no_progress
-    from resort.core.tables.layout import Surroundings
-    from resort.core.tables.options import Options
-    from resort.desk.console.files import read_file
-    from resort.desk.demo.history import replay, replay_inquiries
-    from resort.desk.demo.install import install
+    from resort.demo.history import replay, replay_inquiries
+    from resort.demo.install import install
+    from resort.management.table_options import read_file
     from resort.workflows.health import start_afresh
+    from resort_core.business_date import due_business_date
+    from resort_core.dates import nights_between
+    from resort_core.models import Property, User
+    from resort_core.progress import no_progress
+    from resort_core.tables.layout import Surroundings
+    from resort_core.tables.options import Options
 
     reading = Options(), Surroundings(), no_progress
     stays = read_file(folder / "algarve_resort.csv", LAYOUTS, *reading).rows
@@ -46,24 +46,24 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
                 if (d := getattr(row, n))
             }
             copies.append(replace(row, reference=f"era{era}-{row.reference}", **dates))
-    house = Property(name="Benchmark", time_zone="UTC", currency="EUR", country="PT")
-    house.business_date = due_business_date(house)
-    scene = replay(house, copies, as_of=as_of, rooms=ROOMS * rooms)
+    hotel = Property(name="Benchmark", time_zone="UTC", currency="EUR", country="PT")
+    hotel.business_date = due_business_date(hotel)
+    scene = replay(hotel, copies, as_of=as_of, rooms=ROOMS * rooms)
     inquiries = read_file(folder / "dublin_inquiries.csv", INQUIRY_LAYOUTS, *reading).rows
     call_command("migrate", verbosity=0)
-    install(replace(scene, inquiries=replay_inquiries(inquiries, house)), no_progress)
+    install(replace(scene, inquiries=replay_inquiries(inquiries, hotel)), no_progress)
     call_command("nightly", stdout=sys.stderr)
     start_afresh()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
-    today, kind = house.business_date, RoomType.objects.get(code="A")
+    today, kind = hotel.business_date, RoomType.objects.get(code="A")
     availability = Availability(Property.current(), today, today + timedelta(200))
     weeks = (nights_between(today + timedelta(day), today + timedelta(day + 7)) for day in range(190))
     client = Client()
     client.force_login(User.objects.get(role="manager"), "django.contrib.auth.backends.ModelBackend")
     return {
         "session": client.session.session_key,
-        "today": house.business_date.isoformat(),
+        "today": hotel.business_date.isoformat(),
         "room_type": kind.pk,
         "free_weeks": [week[0].isoformat() for week in weeks if availability.fewest_free(kind.pk, week) > 30],
         "plan": RatePlan.objects.earliest("id").pk,

@@ -22,7 +22,7 @@ from typing import Any
 import requests
 
 from benchmarks.importing import RESORT, SETUP
-from resort.core.supervisor import listen, service_commands
+from resort.supervisor import listen, service_commands
 
 MAX_WAIT_SECONDS = 2
 _CSRF = "b" * 32
@@ -33,7 +33,7 @@ from datetime import timedelta
 from decimal import Decimal
 from django.test import Client
 from reservations.groups.blocks import save_block
-from reservations.pricing.calendar import edit_calendar
+from reservations.pricing.rate_calendar import edit_calendar
 from resort.api.tokens import make_token
 
 today, plan, user = Property.current().business_date, RatePlan.objects.get(), User.objects.get()

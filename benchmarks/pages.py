@@ -20,7 +20,7 @@ from urllib.parse import urlencode
 
 import psycopg
 
-from resort.core.supervisor import listen, service_commands
+from resort.supervisor import listen, service_commands
 
 LIMITS = {
     "Availability": 5,
@@ -100,7 +100,7 @@ def requests(facts: dict[str, Any], turn: int) -> dict[str, tuple[str, str | Non
 
 
 def measure(connection: HTTPConnection, facts: dict[str, Any]) -> dict[str, Timing]:
-    """The requests take turns, so every page is fetched just after a booking has changed the house."""
+    """The requests take turns, so every page is fetched just after a booking has changed the hotel."""
     headers = headers_for(facts)
     times: dict[str, list[float]] = {}
     queries = {}

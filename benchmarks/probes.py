@@ -8,8 +8,8 @@ from django.urls import path
 
 from reservations.models import RoomType
 from resort import urls
-from resort.core.access import needs
-from resort.core.roles import Right
+from resort_core.access import needs
+from resort_core.roles import Right
 
 _View = Callable[[HttpRequest], HttpResponse]
 _LINE = Template("{{ name }}")

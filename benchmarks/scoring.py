@@ -16,7 +16,7 @@ from random import Random
 from benchmarks.importing import RESORT, SETUP, measure
 
 REQUESTS, MAX_SECONDS, MAX_MEGABYTES = 57_000, 180, 2000
-_COMPARE = "from inquiries.training import compare; assert compare(lambda *stage: None).findings"
+_COMPARE = "from inquiries.scorer_runs import compare; assert compare(lambda *stage: None).findings"
 _SOURCES = {"portal": 0.04, "website": 0.1, "e-mail": 0.13, "phone": 0.2}
 
 

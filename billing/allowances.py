@@ -8,8 +8,8 @@ from billing.invoices.document import TaxRow, tax_rows, total_of
 from billing.ledger import Ledger
 from billing.models import Kind, Line
 from reservations.pricing.quote import ZERO
-from resort.core.errors import Refusal
-from resort.core.money import round_money, share_out, smallest_unit
+from resort_core.money import round_money, share_out, smallest_unit
+from resort_core.refusals import Refusal
 
 # Pairs of a charge and the new line that reduces it.
 Allowances = list[tuple[Line, Line]]

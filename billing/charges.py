@@ -21,12 +21,12 @@ from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Stay
 from reservations.pricing.quote import ZERO, Tax
 from reservations.pricing.taxes import tax_on
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.money import round_money, smallest_unit
-from resort.core.roles import Right
-from resort.core.text import plural
+from resort_core.dates import short
+from resort_core.models import User
+from resort_core.money import round_money, smallest_unit
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
+from resort_core.text import plural
 
 # What can be posted by hand, and the tax rate that it takes.
 OUTLETS: dict[str, str | None] = {
@@ -63,7 +63,7 @@ def outlet_line(
     if price <= 0 or quantity < 1:
         raise Refusal("A charge is above zero. To lower a bill, give a discount on a line.", field="price")
     taxed_as = OUTLETS[kind]
-    tax = tax_on(catalogue_of(ledger.house), taxed_as, ledger.today) if taxed_as else Tax()
+    tax = tax_on(catalogue_of(ledger.hotel), taxed_as, ledger.today) if taxed_as else Tax()
     return Line(
         folio=folio,
         stay=stay,
@@ -157,7 +157,7 @@ def _require_authority(ledger: Ledger, otherwise: str) -> None:
 
 def _check_limit(ledger: Ledger, charges: Sequence[Charge], allowances: list[tuple[Line, Line]]) -> None:
     """Discounts do not pile up: the stay's own and earlier allowances count towards the desk's limit."""
-    limit, added = ledger.house.discount_limit, {line.pk: new.amount for line, new in allowances}
+    limit, added = ledger.hotel.discount_limit, {line.pk: new.amount for line, new in allowances}
     # Fees can be waived whole, so they have no limit.
     for charge in (charge for charge in charges if charge.line.pk in added and not charge.line.is_fee):
         line, stay, left = charge.line, charge.line.stay, Decimal(limit)

@@ -16,15 +16,15 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Invoice, Method, Payment
 from billing.payments import check_value_date, shift_money
 from billing.receivables import receivables
-from billing.settling import what_is_left
+from billing.settlement import what_is_left
 from billing.shifts import current_shift
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.questions import ask_first
-from resort.core.roles import Right
+from resort_core.dates import short
+from resort_core.models import User
+from resort_core.questions import ask_first
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 # By an invoice's id, how much of it is paid.
 Parts = Mapping[int, Decimal]

@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from billing.folios import standing_lines
-from billing.invoices.issuing import issue_credit_note
+from billing.invoices.issue import issue_credit_note
 from billing.ledger import Ledger
 from billing.models import Folio, Invoice, Line
-from resort.core.errors import Refusal, Stale
+from resort_core.refusals import Refusal, Stale
 
 MAX_LINES = 5000
 _CARRIED = (

@@ -12,12 +12,12 @@ from billing.folios import Owner, Routing, first_folio, folios_of
 from billing.ledger import open_ledger
 from billing.models import DepositRequest, Part, Payment
 from reservations.models import Block, Night, Reservation, Stay
+from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
-from reservations.pricing.terms import Terms
-from resort.core.bulk import batches
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
+from resort_core.bulk_writes import batches
+from resort_core.dates import short
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 
 MAX_INSTALMENTS = 6
 
@@ -31,13 +31,13 @@ class Instalment:
     arrival: date | None
 
 
-def deposits_of(owner: Owner, house: Property) -> list[Instalment]:
+def deposits_of(owner: Owner, hotel: Property) -> list[Instalment]:
     if isinstance(owner, Block):
-        return _schedule([], [owner], house)
-    return _schedule(list(_expected().filter(reservation=owner)), [], house)
+        return _schedule([], [owner], hotel)
+    return _schedule(list(_expected().filter(reservation=owner)), [], hotel)
 
 
-def unpaid_deposits(house: Property) -> list[Instalment]:
+def unpaid_deposits(hotel: Property) -> list[Instalment]:
     """Of stays and groups that have yet to arrive, the earliest first."""
     asked = DepositRequest.objects.all()
     stays = _expected().filter(
@@ -45,9 +45,9 @@ def unpaid_deposits(house: Property) -> list[Instalment]:
         | Q(reservation__in=asked.values("folio__reservation"))
     )
     blocks = Block.objects.filter(
-        pk__in=asked.values("folio__block"), lines__arrival__gte=house.business_date, cancelled_on=None
+        pk__in=asked.values("folio__block"), lines__arrival__gte=hotel.business_date, cancelled_on=None
     )
-    owing = (row for row in _schedule(list(stays), list(blocks.distinct()), house) if row.unpaid)
+    owing = (row for row in _schedule(list(stays), list(blocks.distinct()), hotel) if row.unpaid)
     return sorted(owing, key=lambda row: (row.due_on, row.owner.pk))
 
 
@@ -72,7 +72,7 @@ def _expected() -> QuerySet[Stay]:
     return stays.prefetch_related(nights)
 
 
-def _schedule(stays: Sequence[Stay], blocks: Sequence[Block], house: Property) -> list[Instalment]:
+def _schedule(stays: Sequence[Stay], blocks: Sequence[Block], hotel: Property) -> list[Instalment]:
     stays_of: dict[Reservation, list[Stay]] = defaultdict(list)
     for stay in stays:
         stays_of[stay.reservation].append(stay)
@@ -90,19 +90,19 @@ def _schedule(stays: Sequence[Stay], blocks: Sequence[Block], house: Property) -
             routing = Routing(owner for owner in owners if isinstance(owner, Reservation))
             for owner in owners:
                 rooms = stays_of[owner] if isinstance(owner, Reservation) else []
-                due = asked.get(owner.pk) or _by_terms(rooms, routing, house)
+                due = asked.get(owner.pk) or _by_terms(rooms, routing, hotel)
                 arrival = min((stay.arrival for stay in rooms), default=None)
                 rows += _instalments(owner, due, paid.get(owner.pk, ZERO), arrival)
     return rows
 
 
-def _by_terms(stays: Sequence[Stay], routing: Routing, house: Property) -> list[tuple[date, Decimal]]:
+def _by_terms(stays: Sequence[Stay], routing: Routing, hotel: Property) -> list[tuple[date, Decimal]]:
     """A guest whose lodging goes to a company or a master folio owes no deposit."""
     due: dict[date, Decimal] = defaultdict(Decimal)
     for stay in stays:
         folio, quote = (
             routing.folio(stay.reservation_id, Part.LODGING),
-            Quote.of(stay, stay.nights.all(), house.currency),
+            Quote.of(stay, stay.nights.all(), hotel.currency),
         )
         deposit = Terms(**stay.terms or {}).deposit(stay.arrival, quote)
         if deposit and not (folio.company_id or folio.block_id):

@@ -14,28 +14,28 @@ from billing.models import BillingSettings, Folio, Item, Kind, Line
 from billing.stay_charges import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
+from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import ZERO, PricedNight, Tax
+from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import with_taxes
-from reservations.pricing.terms import Terms
-from reservations.pricing.wish import Wish
-from reservations.selling.cancelling import cancellation_fee
-from reservations.selling.promotion_end import PromotionEnd
-from reservations.selling.quoting import Before
-from resort.core.models import Property
+from reservations.sales.cancellation import cancellation_fee
+from reservations.sales.kept_prices import Before
+from reservations.sales.promotion_end import PromotionEnd
+from resort_core.models import Property
 
 
-def release_fee(stay: Stay, house: Property, *, no_show: bool = False) -> list[Line]:
+def release_fee(stay: Stay, hotel: Property, *, no_show: bool = False) -> list[Line]:
     """Asked before the stay is released."""
-    fee = cancellation_fee(stay, house, no_show=no_show)
+    fee = cancellation_fee(stay, hotel, no_show=no_show)
     if fee <= 0 or not stay.is_holding:
         return []
-    tax = _cancellation_tax(Before.of(stay, house.currency), house)
+    tax = _cancellation_tax(Before.of(stay, hotel.currency), hotel)
     if no_show:
         return [line_for(stay, stay.arrival, Item.NO_SHOW, Kind.ROOM_FEES, fee, tax)]
-    return [line_for(stay, house.business_date, Item.CANCELLATION, Kind.CANCELLATION, fee, tax)]
+    return [line_for(stay, hotel.business_date, Item.CANCELLATION, Kind.CANCELLATION, fee, tax)]
 
 
-def early_departure_fee(before: Before, departure: date, house: Property) -> list[Line]:
+def early_departure_fee(before: Before, departure: date, hotel: Property) -> list[Line]:
     """One line for each night given up, so that staying after all takes that night's fee back."""
     stay = before.stay
     unused = {night.date: night for night in before.quote.nights if night.date >= departure}
@@ -43,10 +43,10 @@ def early_departure_fee(before: Before, departure: date, house: Property) -> lis
         return []
     lines = []
     for night, fee in (
-        Terms(**stay.terms or {}).early_departure_fees([*unused.values()], house.currency).items()
+        Terms(**stay.terms or {}).early_departure_fees([*unused.values()], hotel.currency).items()
     ):
         line = line_for(stay, night, Item.EARLY_DEPARTURE, Kind.ROOM_FEES, fee, _within(unused[night]))
-        line.date = house.business_date
+        line.date = hotel.business_date
         lines.append(line)
     return lines
 
@@ -58,44 +58,44 @@ class ChangeFees(NamedTuple):
     kept: list[Decimal]
 
 
-def change_fees(before: Before, wish: Wish, house: Property) -> ChangeFees:
+def change_fees(before: Before, stay_request: StayRequest, hotel: Property) -> ChangeFees:
     """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along."""
     stay = before.stay
     if before.has_arrived:
-        return ChangeFees(early_departure_fee(before, wish.departure, house), [])
+        return ChangeFees(early_departure_fee(before, stay_request.departure, hotel), [])
     if stay.status != Stay.Status.CONFIRMED:
         return ChangeFees([], [])
-    fees = Terms(**stay.terms or {}).fees_by_night(house.business_date, stay.arrival, before.quote)
-    fees |= _fees_given_back(stay, wish)
-    had = sorted({*before.wish.priced_days, *fees})
+    fees = Terms(**stay.terms or {}).fees_by_night(hotel.business_date, stay.arrival, before.quote)
+    fees |= _fees_given_back(stay, stay_request)
+    had = sorted({*before.stay_request.priced_days, *fees})
     # Day use stands for one night, so turning a stay into day use drops all the others.
-    fewer = max(len(had) - len(wish.priced_days), 0)
-    gone = [day for day in had if day not in wish.priced_days]
+    fewer = max(len(had) - len(stay_request.priced_days), 0)
+    gone = [day for day in had if day not in stay_request.priced_days]
     dropped = gone[len(gone) - fewer :]
     kept = [day for day in had if day not in dropped]
     # A fee for the first nights alone stays with the nights that are kept, whichever those are.
     amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
     if len(amounts) <= len(kept):
         return ChangeFees([], amounts)
-    tax = _cancellation_tax(before, house)
+    tax = _cancellation_tax(before, hotel)
     due = []
     for day, amount in zip(dropped, amounts[len(kept) :], strict=False):
         line = line_for(stay, day, Item.CANCELLATION, Kind.CANCELLATION, amount, tax, extra=DROPPED)
-        line.date = house.business_date
+        line.date = hotel.business_date
         due.append(line)
     return ChangeFees(due, amounts[: len(kept)])
 
 
-def discount_taken_back(before: Before, end: PromotionEnd, house: Property) -> list[Line]:
+def discount_taken_back(before: Before, end: PromotionEnd, hotel: Property) -> list[Line]:
     """For the nights that keep their discounted price: one line for each kind of charge and tax rate."""
     lines = []
     # Like an early-departure fee for that night, it is withdrawn if the stay reaches it after all.
-    needed_night = before.wish.arrival + timedelta(end.min_stay - 1)
+    needed_night = before.stay_request.arrival + timedelta(end.min_stay - 1)
     for number, ((kind, tax), amount) in enumerate(end.to_charge.items(), start=1):
         line = line_for(before.stay, needed_night, Item.EARLY_DEPARTURE, kind, amount, tax, extra=number)
         line.item = Item.PROMOTION_ENDED
         line.text = end.code
-        line.date = house.business_date
+        line.date = hotel.business_date
         lines.append(line)
     return lines
 
@@ -117,24 +117,24 @@ def charge_fees(ledger: Ledger, fees: list[Line], *, waive: str = "") -> Decimal
     return ZERO if waive else amount_of(fees)
 
 
-def _fees_given_back(stay: Stay, wish: Wish) -> dict[date, Decimal]:
+def _fees_given_back(stay: Stay, stay_request: StayRequest) -> dict[date, Decimal]:
     """What stands on the bill for dropped nights that the wish has again."""
     lines = Line.objects.filter(
         posting__stay=stay,
         posting__item=Item.CANCELLATION,
         posting__extra=DROPPED,
         posting__is_withdrawn=False,
-        posting__date__gte=wish.arrival,
-        posting__date__lt=wish.departure,
+        posting__date__gte=stay_request.arrival,
+        posting__date__lt=stay_request.departure,
     )
     by_night = lines.values_list("posting__date").annotate(Sum("amount"))
     return {day: amount for day, amount in by_night if amount > 0}
 
 
-def _cancellation_tax(before: Before, house: Property) -> Tax:
+def _cancellation_tax(before: Before, hotel: Property) -> Tax:
     if not BillingSettings.current().fees_are_taxed:
         return Tax()
-    return _within(with_taxes(before.quote, before.wish, catalogue_of(house)).nights[0])
+    return _within(with_taxes(before.quote, before.stay_request, catalogue_of(hotel)).nights[0])
 
 
 def _within(night: PricedNight) -> Tax:

@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Line, Part
 from reservations.models import Block, Company, Guest, Reservation, Stay
-from resort.core.errors import Refusal
-from resort.core.text import fold
+from resort_core.refusals import Refusal
+from resort_core.text import fold
 
 MAX_FOLIOS = 40
 PART_OF: dict[str, Part] = {

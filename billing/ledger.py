@@ -9,22 +9,22 @@ from decimal import Decimal
 from django.db.models import Sum
 from django.utils import timezone
 
-from billing.accounts import positions
+from billing.journal_accounts import positions
 from billing.models import Entry, Folio, Item, Line, Payment
-from reservations import locking
+from reservations import lock
 from reservations.models import Night, Reservation
-from resort.core import audit
-from resort.core.bulk import batches, update_rows
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.core.money import format_money, round_money
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.bulk_writes import batches, update_rows
+from resort_core.models import Property, User
+from resort_core.money import format_money, round_money
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 
 class Ledger:
-    def __init__(self, house: Property, user: User | None) -> None:
-        self.house, self.user = house, user
-        self.today, self.currency = house.business_date, house.currency
+    def __init__(self, hotel: Property, user: User | None) -> None:
+        self.hotel, self.user = hotel, user
+        self.today, self.currency = hotel.business_date, hotel.currency
         self._touched: set[int] = set()
         # An import says what happened in the old system, so its lines count on their own days.
         self.corrects_history = False
@@ -109,7 +109,7 @@ def _is_new(line: Line) -> bool:
 
 @contextmanager
 def open_ledger(user: User | None) -> Iterator[Ledger]:
-    with locking.locked_house() as house:
-        ledger = Ledger(house, user)
+    with lock.locked_hotel() as hotel:
+        ledger = Ledger(hotel, user)
         yield ledger
         ledger.write_journal()

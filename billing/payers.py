@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from billing.charge_moves import move
 from billing.corrections import with_allowances
 from billing.folios import (
     PART_OF,
@@ -17,12 +18,11 @@ from billing.folios import (
 )
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio
-from billing.moving import move
 from billing.payments import shift_money
-from billing.settling import unapplied
+from billing.settlement import unapplied
 from reservations.models import Company, Guest, Reservation
-from resort.core.errors import Refusal
-from resort.core.models import User
+from resort_core.models import User
+from resort_core.refusals import Refusal
 
 
 def arrange_folio(

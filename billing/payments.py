@@ -3,19 +3,19 @@
 from datetime import date
 from decimal import Decimal
 
-from billing.accounts import positions
+from billing.charge_moves import Target, folio_of, place_of
 from billing.folios import account_of, is_over
+from billing.journal_accounts import positions
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment, Shift
-from billing.moving import Target, folio_of, place_of
-from billing.settling import what_is_left
+from billing.settlement import what_is_left
 from billing.shifts import current_shift
 from reservations.pricing.quote import ZERO
-from resort.core.broker import wake_worker
-from resort.core.business_date import calendar_date
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.roles import Right
+from resort_core.broker import wake_worker
+from resort_core.business_date import calendar_date
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 AT_THE_DESK = (Method.CASH, Method.CARD, Method.TRANSFER)
 
@@ -53,7 +53,7 @@ def take_payment(
 
 
 def check_value_date(ledger: Ledger, value_on: date) -> None:
-    if value_on > max(ledger.today, calendar_date(ledger.house)):
+    if value_on > max(ledger.today, calendar_date(ledger.hotel)):
         raise Refusal("The value date is in the future. Enter it once the money has come.", field="value_on")
 
 

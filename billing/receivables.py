@@ -10,9 +10,9 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Sum
 
 from billing.folios import bill_folios, named_folios
 from billing.models import Folio, Invoice
-from billing.settling import unpaid
-from reservations.lists import in_house
+from billing.settlement import unpaid
 from reservations.models import BlockLine, Stay
+from reservations.stay_lists import in_house
 
 # Days past the due date: up to and including.
 AGES = {"Not yet due": 0, "1–30 days": 30, "31–60 days": 60, "61–90 days": 90, "Over 90 days": None}

@@ -12,9 +12,9 @@ from django.utils import timezone
 from billing.ledger import open_ledger
 from billing.models import Method, Payment, Shift
 from reservations.pricing.quote import ZERO
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.roles import Right
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 
 class Takings(NamedTuple):

@@ -7,16 +7,16 @@ from functools import cached_property
 
 from django.db.models import F, Prefetch
 
+from billing.bill_rows import Row, rows_of
 from billing.folios import Owner, folios_of
 from billing.invoices.document import tax_rows, total_of
 from billing.models import Folio, Invoice, Item, Line, Payment
-from billing.rows import Row, rows_of
-from billing.settling import unpaid, what_is_left
+from billing.settlement import unpaid, what_is_left
 from billing.stay_charges import lines_to_come
-from reservations.lists import listed_stays
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
-from resort.core.models import Property
+from reservations.stay_lists import listed_stays
+from resort_core.models import Property
 
 
 @dataclass(frozen=True)
@@ -92,18 +92,18 @@ class FolioStatement:
 
 
 class Statement:
-    def __init__(self, owner: Owner, house: Property) -> None:
+    def __init__(self, owner: Owner, hotel: Property) -> None:
         self.owner = owner
         own = {"reservation__block" if isinstance(owner, Block) else "reservation": owner}
         self.stays: Sequence[Stay] = list(listed_stays().filter(**own).order_by("id"))
-        self._coming = lines_to_come(self.stays, house)
+        self._coming = lines_to_come(self.stays, hotel)
         self.folios = [
             FolioStatement(
-                folio, [line for line in self._coming if line.folio_id == folio.pk], house.currency
+                folio, [line for line in self._coming if line.folio_id == folio.pk], hotel.currency
             )
             for folio in folios_of(owner)
         ]
-        self._today, self._currency = house.business_date, house.currency
+        self._today, self._currency = hotel.business_date, hotel.currency
 
     def of(self, folio: Folio) -> FolioStatement:
         return next(statement for statement in self.folios if statement.folio == folio)

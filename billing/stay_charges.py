@@ -14,12 +14,12 @@ from billing.models import Item, Kind, Line, Posting
 from reservations.catalogue import catalogue_of
 from reservations.models import Block, Night, Stay
 from reservations.pricing.quote import Quote, Tax
+from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import city_tax_payers, first_open_night, under_the_law, with_taxes
-from reservations.pricing.wish import Wish
-from resort.core.bulk import batches
-from resort.core.models import Property, User
-from resort.core.money import share_out
-from resort.core.roles import Right
+from resort_core.bulk_writes import batches
+from resort_core.models import Property, User
+from resort_core.money import share_out
+from resort_core.roles import Right
 
 _Key = tuple[int, date, str, int]
 # Marks the cancellation fee for a night that was dropped from a stay that goes ahead.
@@ -44,20 +44,20 @@ def line_for(
     return Line(posting=posting, kind=kind, room_type_id=stay.taken_type_id, **priced)
 
 
-def promised_lines(stays: Sequence[Stay], house: Property) -> dict[Stay, list[Line]]:
+def promised_lines(stays: Sequence[Stay], hotel: Property) -> dict[Stay, list[Line]]:
     """Each stay's whole price, night by night."""
     nights = defaultdict(list)
     for part in batches(stays, 900):
         for night in Night.objects.filter(stay__in=part, released_on=None).order_by("date"):
             nights[night.stay_id].append(night)
-    return {stay: list(_promised(stay, nights[stay.pk], house)) for stay in stays}
+    return {stay: list(_promised(stay, nights[stay.pk], hotel)) for stay in stays}
 
 
-def lines_to_come(stays: Iterable[Stay], house: Property) -> list[Line]:
+def lines_to_come(stays: Iterable[Stay], hotel: Property) -> list[Line]:
     """What the stays have yet to be charged, each line on the folio that it will go to."""
     holding = [stay for stay in stays if stay.is_holding]
     posted, routing = _posted(holding), Routing(stay.reservation for stay in holding)
-    promised = promised_lines(holding, house).values()
+    promised = promised_lines(holding, hotel).values()
     return _routed([line for lines in promised for line in lines if _key(line) not in posted], routing)
 
 
@@ -78,7 +78,7 @@ def post_stays(
     posted, stays_by_id = _posted(stays), {stay.pk: stay for stay in stays}
     arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
     promised = {
-        _key(line): line for lines in promised_lines(arrived, ledger.house).values() for line in lines
+        _key(line): line for lines in promised_lines(arrived, ledger.hotel).values() for line in lines
     }
 
     def holds(posting: Posting, now: Line | None) -> bool:
@@ -175,11 +175,15 @@ def _post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charg
     carry_on(ledger, shares, new, posting_id=new.posting.pk, **changes)
 
 
-def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line]:
-    catalogue, wish, types = catalogue_of(house), Wish.of(stay), {n.date: n.room_type_id for n in nights}
-    quote = with_taxes(Quote.of(stay, nights, house.currency), wish, catalogue)
+def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line]:
+    catalogue, stay_request, types = (
+        catalogue_of(hotel),
+        StayRequest.of(stay),
+        {n.date: n.room_type_id for n in nights},
+    )
+    quote = with_taxes(Quote.of(stay, nights, hotel.currency), stay_request, catalogue)
     # A change of tax may still be on its way through the booked stays.
-    quote = under_the_law(quote, wish, catalogue, first_open_night(stay, house.business_date))
+    quote = under_the_law(quote, stay_request, catalogue, first_open_night(stay, hotel.business_date))
     for night in quote.nights:
         day, item = night.date, Item.DAY_USE if quote.is_day_use else Item.LODGING
         lodging = line_for(
@@ -199,7 +203,7 @@ def _promised(stay: Stay, nights: list[Night], house: Property) -> Iterator[Line
             board.text = catalogue.board_name(stay.board)
             yield board
         if night.city_tax:
-            payers = city_tax_payers(catalogue, wish, day)
+            payers = city_tax_payers(catalogue, stay_request, day)
             yield line_for(stay, day, Item.CITY_TAX, Kind.CITY_TAX, night.city_tax, Tax(), guests=payers)
     for extra in quote.extras:
         for day, quantity in quote.quantities(extra).items():

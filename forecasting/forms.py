@@ -7,9 +7,9 @@ from django import forms
 from forecasting.models import Budget
 from reservations.catalogue import Catalogue
 from reservations.forms.fields import IdField, offer
-from reservations.selling.checks import MAX_NIGHTS
-from resort.core.forms import AmountField, CountField, DayField, LineField, PercentField
-from resort.core.once import KeyField
+from reservations.sales.stay_checks import MAX_NIGHTS
+from resort_core.forms.base import AmountField, CountField, DayField, LineField, PercentField
+from resort_core.idempotency import KeyField
 
 
 class SteerForm(forms.Form):

@@ -11,21 +11,21 @@ import pandas as pd
 from django.db.models import Q
 
 from forecasting.methods.history import DAYS_LEARNT_FROM, HORIZON, LABELS, History, nights_frame
-from forecasting.methods.setting import Happening, HeldRoom, Setting
+from forecasting.methods.hotel_facts import Happening, HeldRoom, Setting
 from forecasting.models import Event
-from reservations.availability import Supply
-from reservations.importing.rows import StayRow, nights_of
+from reservations.imports.rows import StayRow, nights_of
+from reservations.inventory.availability import Supply
+from reservations.inventory.rooms import rooms_in_service
 from reservations.models import BlockLine, Night, Stay
-from reservations.rooms import rooms_in_service
-from resort.core.days import nights_between
-from resort.core.models import Property
+from resort_core.dates import nights_between
+from resort_core.models import Property
 
 _STAY_FIELDS = ("arrival", "departure", "adults", "children", "babies")
 
 
-def stored_history(house: Property) -> History:
+def stored_history(hotel: Property) -> History:
     """As of the end of yesterday, so that the first night forecast is tonight."""
-    origin = house.business_date - timedelta(1)
+    origin = hotel.business_date - timedelta(1)
     first, last = origin - timedelta(DAYS_LEARNT_FROM), origin + timedelta(HORIZON)
     nights = Night.objects.filter(date__range=(first, last), held_until=None)
     stays = Stay.objects.filter(pk__in=nights.values("stay")).annotate(
@@ -43,14 +43,14 @@ def stored_history(house: Property) -> History:
     end = pd.Timestamp(origin)
     for column in ("booked_on", "released_on"):
         frame[column] = frame[column].mask(frame[column] > end, end)
-    supply, events = Supply(house, first, last + timedelta(1)), Event.objects.all()
+    supply, events = Supply(hotel, first, last + timedelta(1)), Event.objects.all()
     setting = Setting(
         {night: supply.in_all(night) for night in nights_between(first, last + timedelta(1))},
         [Happening(event.name, event.first, event.last, not event.is_known_ahead) for event in events],
-        list(_held_rooms(house.business_date, first)),
+        list(_held_rooms(hotel.business_date, first)),
     )
     rooms = rooms_in_service().count()
-    return History.as_of(frame, origin=origin, rooms=rooms, country=house.country, setting=setting)
+    return History.as_of(frame, origin=origin, rooms=rooms, country=hotel.country, setting=setting)
 
 
 def nights_of_rows(rows: Sequence[StayRow]) -> pd.DataFrame:

@@ -6,15 +6,15 @@ from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from itertools import groupby
 
-from forecasting.following import OutlookNight, follow
+from forecasting.live_forecast import OutlookNight, follow
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastNight, ForecastRun, Override
-from forecasting.sales import books_by_night, held_by_night, undated_nights
-from reservations.availability import Supply
-from reservations.books import first_night, rooms_by_night
+from forecasting.rooms_sold import books_by_night, held_by_night, undated_nights
 from reservations.catalogue import catalogue_of
-from resort.core.days import YEAR
-from resort.core.models import Property
+from reservations.inventory.availability import Supply
+from reservations.on_the_books import first_night, rooms_by_night
+from resort_core.dates import YEAR
+from resort_core.models import Property
 
 
 @dataclass(frozen=True)
@@ -61,19 +61,19 @@ class Period:
 
 @dataclass(frozen=True)
 class Outlook:
-    house: Property
+    hotel: Property
     run: ForecastRun
     nights: list[OutlookNight]
 
     @property
     def days_old(self) -> int:
-        return (self.house.business_date - self.run.business_date).days
+        return (self.hotel.business_date - self.run.business_date).days
 
     def night(self, day: date) -> OutlookNight | None:
         return next((night for night in self.nights if night.date == day), None)
 
     def period(self, start: date, nights: list[OutlookNight]) -> Period:
-        return Period(start, nights, sum(catalogue_of(self.house).open_rooms(night.date) for night in nights))
+        return Period(start, nights, sum(catalogue_of(self.hotel).open_rooms(night.date) for night in nights))
 
     def periods(self, by: Frequency) -> list[Period]:
         grouped = groupby(self.nights, lambda night: by.start_of(night.date))
@@ -107,15 +107,15 @@ class Outlook:
         return {"rooms": self.run.rooms, **dict(zip(names, zip(*rows, strict=True), strict=True))}
 
 
-def current_outlook(house: Property) -> Outlook | None:
-    run, today = ForecastRun.objects.defer("mix", "members").order_by("id").last(), house.business_date
+def current_outlook(hotel: Property) -> Outlook | None:
+    run, today = ForecastRun.objects.defer("mix", "members").order_by("id").last(), hotel.business_date
     published = _published(run, run.made_at, today) if run else []
     if not run or not published:
         return None
     last = published[-1][0].date
-    books, supply = books_by_night(today, last), Supply(house, today, last + timedelta(1))
+    books, supply = books_by_night(today, last), Supply(hotel, today, last + timedelta(1))
     overrides = dict(Override.objects.filter(date__gte=today, ended_on=None).values_list("date", "rooms"))
-    days_old, held = (today - run.business_date).days, held_by_night(house, today, last)
+    days_old, held = (today - run.business_date).days, held_by_night(hotel, today, last)
     nights = [
         follow(
             night,
@@ -128,7 +128,7 @@ def current_outlook(house: Property) -> Outlook | None:
         )
         for lead, (night, books_last_year) in enumerate(published, start=1)
     ]
-    return Outlook(house, run, nights)
+    return Outlook(hotel, run, nights)
 
 
 @lru_cache(maxsize=1)

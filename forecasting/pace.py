@@ -10,11 +10,11 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from billing.reports.table import UNKNOWN, Column, Table, growth, ratio
 from forecasting.methods.series.periods import Frequency
-from forecasting.results import night_links, period_column
-from forecasting.sales import undated_nights
-from reservations.books import booked_nights, first_night
+from forecasting.period_results import night_links, period_column
+from forecasting.rooms_sold import undated_nights
 from reservations.models import Night, Stay
-from resort.core.days import YEAR
+from reservations.on_the_books import booked_nights, first_night
+from resort_core.dates import YEAR
 
 PACE_BY = {"segment": "Segment", "channel": "Channel"}
 _WINDOWS = {"yesterday": 1, "last week": 7}

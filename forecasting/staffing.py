@@ -6,7 +6,7 @@ from typing import Any
 
 from billing.reports.table import Column, Table
 from forecasting.outlook import Outlook
-from forecasting.sales import books_by_night, people_by_night
+from forecasting.rooms_sold import books_by_night, people_by_night
 from forecasting.tables import ForecastTable
 from reservations.meals import meal_counts
 from reservations.models.rates import MEALS
@@ -16,11 +16,11 @@ _NIGHTS_FOR_HABITS = 28
 
 
 def staffing_table(outlook: Outlook, days: int) -> Table:
-    house, nights = outlook.house, outlook.nights[:days]
-    today, span = house.business_date, max(len(nights), _NIGHTS_FOR_HABITS)
+    hotel, nights = outlook.hotel, outlook.nights[:days]
+    today, span = hotel.business_date, max(len(nights), _NIGHTS_FOR_HABITS)
     yesterday = today - timedelta(1)
     people = people_by_night(yesterday, today + timedelta(span - 1))
-    booked = {(day, meal): sum(ages) for day, meal, ages in meal_counts(house, today, span)}
+    booked = {(day, meal): sum(ages) for day, meal, ages in meal_counts(hotel, today, span)}
     eaten, guests_booked = Counter[str](), sum(night.guests for night in people.values())
     for (_, meal), count in booked.items():
         eaten[meal] += count

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from billing.reports.table import Column, Table
-from resort.core.text import plural
+from resort_core.text import plural
 
 
 @dataclass

@@ -6,7 +6,7 @@ class InquiriesConfig(AppConfig):
 
     def ready(self) -> None:
         from inquiries import delivery
-        from resort.core import outbox
+        from resort_core import outbox
 
         outbox.not_delivered.connect(delivery.note_not_delivered)
         outbox.delivered.connect(delivery.note_delivered)

@@ -7,16 +7,16 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from billing.models import Folio, Invoice
-from inquiries.handling import record_inquiry, set_fields, update_request
-from inquiries.intake.suggesting import Suggestion, suggest, unquoted
-from inquiries.layout import MAX_MESSAGE
-from inquiries.matching import LEEWAY
+from inquiries.actions import record_inquiry, set_fields, update_request
+from inquiries.booking_matches import LEEWAY
+from inquiries.import_layout import MAX_MESSAGE
+from inquiries.intake.suggestions import Suggestion, suggest, unquoted
 from inquiries.models import Inquiry, Message
-from reservations import locking
+from reservations import lock
 from reservations.models import Guest, Reservation, Stay
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.models import Mail, User
+from resort_core import audit
+from resort_core.models import Mail, User
+from resort_core.refusals import Refusal
 
 # After they have left, guests write about the bill or what they forgot.
 _AFTER_DEPARTURE = timedelta(days=14)
@@ -68,7 +68,7 @@ def messages_about(reservation: Reservation) -> QuerySet[Message]:
 
 def file_under_booking(inquiry: Inquiry, reservation: Reservation, *, user: User) -> None:
     """It was taken for a request. It still waits for its answer."""
-    with locking.locked_house():
+    with lock.locked_hotel():
         inquiry.refresh_from_db()
         if inquiry.booked_at or inquiry.quotations.exists():
             raise Refusal("This request has had offers or is booked, so it stays a request.")
@@ -87,13 +87,13 @@ def file_under_booking(inquiry: Inquiry, reservation: Reservation, *, user: User
 
 def start_request(inquiry: Inquiry, *, user: User, form_key: UUID | None = None) -> Inquiry:
     """The guest asks for another stay. A request that was won keeps its reservation, and a new one starts."""
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         inquiry.refresh_from_db()
         if inquiry.is_for_sale:
             return inquiry
         unanswered = _unanswered_mail(inquiry)
         text = "\n\n".join(unquoted(message.text) for message in unanswered)
-        wanted = {name: value for name, value in vars(suggest(text, house.business_date)).items() if value}
+        wanted = {name: value for name, value in vars(suggest(text, hotel.business_date)).items() if value}
         if not inquiry.booked_at:
             set_fields(inquiry, kind=Inquiry.Kind.REQUEST, reservation=None, lost_at=None, lost_because="")
             update_request(inquiry, wanted)

@@ -2,18 +2,18 @@
 
 from django.utils import timezone
 
-from inquiries.handling import add_message, answered, reopen, set_fields
+from inquiries.actions import add_message, answered, reopen, set_fields
 from inquiries.models import Inquiry, Message
-from reservations import locking
-from resort.core import outbox
-from resort.core.models import Mail
+from reservations import lock
+from resort_core import outbox
+from resort_core.models import Mail
 
 
 def note_not_delivered(*, mail: Mail, **_: object) -> None:
     """Puts the request back among those to answer, once for each mail."""
     if not _is_about_inquiry(mail):
         return
-    with locking.locked_house():
+    with lock.locked_hotel():
         sent, *told = Message.objects.filter(mail=mail).select_related("inquiry")
         if told:
             return
@@ -33,7 +33,7 @@ def note_delivered(*, mail: Mail, **_: object) -> None:
     """A mail has got through after all."""
     if not _is_about_inquiry(mail):
         return
-    with locking.locked_house():
+    with lock.locked_hotel():
         inquiry = Inquiry.objects.get(pk=mail.about_id)
         quotation = inquiry.quotations.last()
         is_outdated = mail.kind == "offer" and quotation and quotation.state != "open"

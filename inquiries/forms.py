@@ -5,15 +5,15 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inquiries.layout import MAX_MESSAGE
+from inquiries.import_layout import MAX_MESSAGE
 from inquiries.models import Inquiry
 from inquiries.queue import NEEDS_ANSWER
-from reservations.ages import UNKNOWN_AGE, parse_ages
 from reservations.catalogue import catalogue_of
-from resort.core.countries import country_names, language_names
-from resort.core.forms import DayField, optional
-from resort.core.models import Property, User
-from resort.core.once import KeyField
+from reservations.child_ages import UNKNOWN_AGE, parse_ages
+from resort_core.countries import country_names, language_names
+from resort_core.forms.base import DayField, optional
+from resort_core.idempotency import KeyField
+from resort_core.models import Property, User
 
 _SOURCES = ("phone", "e-mail", "website", "portal", "in person")
 
@@ -37,11 +37,11 @@ class RequestForm(forms.Form):
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
 
-    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+    def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
-        boards = {code: board.name for code, board in catalogue_of(house).boards.items()}
+        boards = {code: board.name for code, board in catalogue_of(hotel).boards.items()}
         self.fields["board"] = forms.ChoiceField(choices=optional(boards), required=False)
-        self._today = house.business_date
+        self._today = hotel.business_date
 
     def clean_children_ages(self) -> list[int]:
         try:
@@ -119,9 +119,9 @@ class QueueFilter(forms.Form):
         ],
     )
 
-    def apply(self, inquiries: QuerySet[Inquiry], user: User, house: Property) -> QuerySet[Inquiry]:
+    def apply(self, inquiries: QuerySet[Inquiry], user: User, hotel: Property) -> QuerySet[Inquiry]:
         self.is_valid()
-        data, late = self.cleaned_data, timezone.now() - timedelta(hours=house.reply_hours)
+        data, late = self.cleaned_data, timezone.now() - timedelta(hours=hotel.reply_hours)
         conditions = {
             "me": Q(assigned_to=user),
             "nobody": Q(assigned_to=None),

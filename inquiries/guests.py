@@ -1,6 +1,6 @@
 import re
 
-from resort.core.text import keyword
+from resort_core.text import keyword
 
 
 def guest_key(*, guest: str, email: str, phone: str) -> str:

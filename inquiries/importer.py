@@ -4,21 +4,21 @@ from typing import Any
 
 from django.utils import timezone
 
-from inquiries.layout import LAYOUTS, InquiryRow
+from inquiries.import_layout import LAYOUTS, InquiryRow
 from inquiries.models import Inquiry
-from reservations import locking
-from resort.core.bulk import batches
-from resort.core.importing import revisions
-from resort.core.importing.edits import Edits
-from resort.core.importing.importer import Importer, refuse_other_source
-from resort.core.importing.report import Report
-from resort.core.importing.revisions import Overwrite
-from resort.core.importing.staging import BATCH_ROWS, publishing, refresh_statistics
-from resort.core.importing.undo import Undo
-from resort.core.models import Import, Property
-from resort.core.tables.layout import BadCell
-from resort.core.tables.reader import Table
-from resort.core.text import plural
+from reservations import lock as locking
+from resort_core.bulk_writes import batches
+from resort_core.imports import revisions
+from resort_core.imports.importer import Importer, refuse_other_source
+from resort_core.imports.report import Report
+from resort_core.imports.revisions import Overwrite
+from resort_core.imports.staged_edits import Edits
+from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statistics
+from resort_core.imports.undo import Undo
+from resort_core.models import Import, Property
+from resort_core.tables.layout import BadCell
+from resort_core.tables.reader import Table
+from resort_core.text import plural
 
 _FIELDS = [field.name for field in fields(InquiryRow) if field.name != "number"]
 _STORED = [*_FIELDS, "guest_key"]
@@ -82,7 +82,7 @@ class InquiryImporter(Importer[InquiryRow]):
                 revisions.record(batch, Inquiry, [self._stage_change(pk) for pk in ids])
             self.edits.seal()
             self.progress("Publishing", 0)
-            with self.edits.applied(locking.locked_house(), batch.user) as overtaken, publishing(batch):
+            with self.edits.applied(locking.locked_hotel(), batch.user) as overtaken, publishing(batch):
                 # A clerk may have got to one of them since the plan was made.
                 for pk in sorted(overtaken):
                     row, _ = self.changes[pk]
@@ -106,7 +106,7 @@ class InquiryUndo(Undo):
     nouns = ("inquiry", "inquiries")
 
     def lock(self) -> AbstractContextManager[Property]:
-        return locking.locked_house()
+        return locking.locked_hotel()
 
     def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
         stored = Inquiry.objects.filter(pk__in=[overwrite.owner for overwrite in overwrites])

@@ -7,7 +7,7 @@ from django.db.models.functions import Cast, Coalesce, NullIf
 from django.utils import timezone
 
 from inquiries.models import Inquiry, ScoringModel
-from resort.core.models import Property
+from resort_core.models import Property
 
 OPEN_FOR = timedelta(days=30)
 COLD_AFTER = timedelta(days=7)
@@ -19,7 +19,7 @@ WAITS = ExpressionWrapper(NEEDS_ANSWER, BooleanField())
 _FOR_SALE = Q(kind__in=[Inquiry.Kind.REQUEST, Inquiry.Kind.BOOKING], booked_at=None)
 
 
-def open_inquiries(house: Property) -> QuerySet[Inquiry]:
+def open_inquiries(hotel: Property) -> QuerySet[Inquiry]:
     """Those that wait for staff, however old, and the recent ones that the guest may still book.
 
     An import is the history of another system, so its unanswered rows are open only while they are recent.
@@ -27,7 +27,7 @@ def open_inquiries(house: Property) -> QuerySet[Inquiry]:
     since = timezone.now() - OPEN_FOR
     waits_for_staff = Q(_NEVER_ANSWERED, batch=None) | Q(reopened_at__isnull=False)
     is_recent = Q(
-        Q(arrival=None) | Q(arrival__gte=house.business_date) | Q(is_unconfirmed=True),
+        Q(arrival=None) | Q(arrival__gte=hotel.business_date) | Q(is_unconfirmed=True),
         Q(received_at__gte=since) | Q(answered_at__gte=since),
         kind=Inquiry.Kind.REQUEST,
     )
@@ -35,21 +35,21 @@ def open_inquiries(house: Property) -> QuerySet[Inquiry]:
     return Inquiry.objects.filter(waits_for_staff | undecided)
 
 
-def to_score(house: Property) -> QuerySet[Inquiry]:
-    return open_inquiries(house).filter(_FOR_SALE)
+def to_score(hotel: Property) -> QuerySet[Inquiry]:
+    return open_inquiries(hotel).filter(_FOR_SALE)
 
 
-def to_answer(house: Property) -> QuerySet[Inquiry]:
-    return open_inquiries(house).filter(NEEDS_ANSWER)
+def to_answer(hotel: Property) -> QuerySet[Inquiry]:
+    return open_inquiries(hotel).filter(NEEDS_ANSWER)
 
 
-def by_priority(inquiries: QuerySet[Inquiry], house: Property) -> QuerySet[Inquiry]:
+def by_priority(inquiries: QuerySet[Inquiry], hotel: Property) -> QuerySet[Inquiry]:
     """Chance times value, rising as the reply falls due.
 
     In the last quarter of its time to reply a request goes to the top, the earliest deadline first. So the
     least likely has its turn before it is late, however many better ones keep coming.
     """
-    now, reply_time = timezone.now(), timedelta(hours=house.reply_hours)
+    now, reply_time = timezone.now(), timedelta(hours=hotel.reply_hours)
     last_call = Q(since__range=(now - reply_time, now - reply_time * 0.75))
     group = Case(
         When(~NEEDS_ANSWER, then=3),

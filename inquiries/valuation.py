@@ -6,10 +6,10 @@ from decimal import Decimal
 from math import ceil
 
 from inquiries.models import Inquiry
-from reservations.books import Sales, sales_by_night
-from resort.core.days import YEAR
-from resort.core.models import Property
-from resort.core.money import round_money
+from reservations.on_the_books import Sales, sales_by_night
+from resort_core.dates import YEAR
+from resort_core.models import Property
+from resort_core.money import round_money
 
 _ASSUMED_NIGHTS, _ADULTS_PER_ROOM = 3, 2
 # Of a room.
@@ -19,10 +19,10 @@ _MOST_NIGHTS = 28
 
 
 class Valuation:
-    def __init__(self, house: Property) -> None:
-        self._currency = house.currency
+    def __init__(self, hotel: Property) -> None:
+        self._currency = hotel.currency
         self._months: dict[int, Sales] = defaultdict(Sales)
-        for night, sales in sales_by_night(house.business_date - YEAR, house.business_date + YEAR).items():
+        for night, sales in sales_by_night(hotel.business_date - YEAR, hotel.business_date + YEAR).items():
             self._months[night.month] += sales
         self._average = sum(self._months.values(), Sales()).average_rate
 

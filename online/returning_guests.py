@@ -8,12 +8,12 @@ from django.db.models.functions import Lower
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from online.models import Booking
-from reservations.editing import at_the_desk, log
+from reservations.edits import at_the_desk, log
 from reservations.models import Guest, Reservation, Stay
 from reservations.profiles import merge
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.text import fold
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.text import fold
 
 
 def look_for_match(booking: Booking) -> None:

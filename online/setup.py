@@ -5,13 +5,13 @@ from hashlib import sha256
 from typing import IO
 
 from online.models import Picture, SiteSettings
-from reservations import catalogue, locking
+from reservations import catalogue, lock
 from reservations.models import Board, Extra, RatePlan, Translation
-from reservations.photos import as_jpeg
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.core.text import printable
+from reservations.setup.photos import as_jpeg
+from resort_core import audit
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+from resort_core.text import printable
 
 MAX_TEXT = 30_000
 # Stands for all of them in the audit trail.
@@ -20,16 +20,16 @@ TRANSLATIONS = Translation(pk=0)
 
 def set_picture(*, role: str, file: IO[bytes] | None, user: User | None) -> None:
     jpeg = file and as_jpeg(file)
-    with locking.locked_house():
+    with lock.locked_hotel():
         Picture.objects.filter(role=role).delete()
         if jpeg:
             Picture.objects.create(role=role, jpeg=jpeg)
         audit.record(Picture(pk=0), f"{Picture.Role(role).label} {'set' if jpeg else 'removed'}", user=user)
 
 
-def own_texts(house: Property) -> dict[str, str]:
+def own_texts(hotel: Property) -> dict[str, str]:
     """Whatever of the set-up guests read, each under a key that fits a form."""
-    found, site = catalogue.catalogue_of(house), SiteSettings.current()
+    found, site = catalogue.catalogue_of(hotel), SiteSettings.current()
     named: list[RatePlan | Board | Extra] = [
         *found.plans.values(),
         *found.boards.values(),
@@ -51,7 +51,7 @@ def save_translations(
     """By the original. An empty translation leaves the original to be shown."""
     if any(len(text) > MAX_TEXT for text in texts.values()):
         raise Refusal(f"A translation has at most {MAX_TEXT:,} characters.")
-    with locking.locked_house():
+    with lock.locked_hotel():
         audit.refuse_if_changed(TRANSLATIONS, seen=seen)
         Translation.objects.filter(language=language, original__in=texts).delete()
         Translation.objects.bulk_create(

@@ -12,9 +12,9 @@ from functools import cached_property, lru_cache
 from django.db.models import F
 
 from reservations import models
-from reservations.defaults import TRANSLATIONS
-from resort.core.models import Property
-from resort.core.text import keyword
+from reservations.setup.defaults import TRANSLATIONS
+from resort_core.models import Property
+from resort_core.text import keyword
 
 # Saving or deleting one of these refreshes the catalogue. After a bulk write, call `changed`.
 MODELS = (
@@ -103,8 +103,8 @@ class Catalogue:
         return self.boards[code].name if code in self.boards else code
 
 
-def catalogue_of(house: Property) -> Catalogue:
-    return _load(house.catalogue_stamp)
+def catalogue_of(hotel: Property) -> Catalogue:
+    return _load(hotel.catalogue_stamp)
 
 
 def changed(**signal: object) -> None:

@@ -8,15 +8,15 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.models.rates import MEALS
 from reservations.pricing.quote import PricedExtra
-from resort.core.days import nights_between
-from resort.core.models import Property
+from resort_core.dates import nights_between
+from resort_core.models import Property
 
 AGES = ("adults", "children", "babies")
 
 
-def meal_counts(house: Property, first: date, days: int) -> Iterator[tuple[date, str, list[int]]]:
+def meal_counts(hotel: Property, first: date, days: int) -> Iterator[tuple[date, str, list[int]]]:
     """By `AGES`. A night brings that evening's dinner, and breakfast and lunch on the day after."""
-    end, boards = first + timedelta(days), catalogue_of(house).boards
+    end, boards = first + timedelta(days), catalogue_of(hotel).boards
     stays = Stay.objects.filter(status__in=Stay.SOLD, departure__gte=first, arrival__lt=end)
     counts: Counter[tuple[date, str, str]] = Counter()
     for arrival, departure, board, extras, *party in stays.values_list(

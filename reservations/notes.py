@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from reservations.models import Note
-from resort.core.models import User
+from resort_core.models import User
 
 _SHOWN_AHEAD = timedelta(days=1)
 

@@ -6,13 +6,13 @@ from typing import TypeVar
 from django.db.models import ManyToOneRel, Q, QuerySet
 from django.utils import timezone
 
-from reservations import catalogue, locking
-from reservations.importing.stored import GUEST_FIELDS
+from reservations import catalogue, lock
+from reservations.imports.stored_rows import GUEST_FIELDS
 from reservations.models import Company, Guest, Reservation
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.text import fold
+from resort_core import audit
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.text import fold
 
 CONSENT = [(None, "Not asked"), (True, "Given"), (False, "Refused")]
 # How a merge begins the line of the notes that keeps a second name, address or the like.
@@ -29,7 +29,7 @@ def save_profile(
         [*changed, "search_name", *["changed_at"] * isinstance(profile, Guest)],
     )
     text = f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}" if profile.pk else "Added"
-    with locking.locked_house():
+    with lock.locked_hotel():
         audit.refuse_if_changed(profile, seen=seen)
         if isinstance(profile, Guest) and "consents" in changed:
             profile.consent_at = timezone.now()
@@ -60,7 +60,7 @@ def likely_duplicates(profile: _Profile) -> QuerySet[_Profile]:
 def merge(*, keep: _Profile, drop: _Profile, user: User | None) -> None:
     """Everything of `drop` moves to `keep`. Where the two differ, the other value goes into the notes."""
     model = type(keep)
-    with locking.locked_house():
+    with lock.locked_hotel():
         if keep.pk == drop.pk or model.objects.filter(pk__in=[keep.pk, drop.pk]).count() < 2:
             raise Refusal("These two are one profile already.")
         keep.refresh_from_db()

@@ -6,10 +6,10 @@ from datetime import date
 from django.db.models import Case, Q, QuerySet, Value, When
 
 from reservations.catalogue import catalogue_of
-from reservations.lists import listed_stays
 from reservations.models import Block, Company, Guest, Reservation, Room, Stay
-from resort.core.models import Property
-from resort.core.text import fold
+from reservations.stay_lists import listed_stays
+from resort_core.models import Property
+from resort_core.text import fold
 
 MAX_FOUND = 30
 
@@ -36,17 +36,17 @@ def find_guests(text: str) -> QuerySet[Guest]:
     return Guest.objects.filter(profile_matches(text)).order_by("-id")
 
 
-def find_rooms(house: Property, text: str) -> list[Room]:
+def find_rooms(hotel: Property, text: str) -> list[Room]:
     wanted = fold(text).removeprefix("room ")
-    return [room for room in catalogue_of(house).rooms.values() if fold(room.number) in (wanted, fold(text))]
+    return [room for room in catalogue_of(hotel).rooms.values() if fold(room.number) in (wanted, fold(text))]
 
 
-def find(house: Property, text: str) -> Found:
+def find(hotel: Property, text: str) -> Found:
     """Stays that are current come first, then those to come, then the latest past ones."""
-    today, guests = house.business_date, find_guests(text).order_by().values("id")
+    today, guests = hotel.business_date, find_guests(text).order_by().values("id")
     reservations = Reservation.objects.filter(Q(reference__iexact=text) | Q(guest__in=guests)).values("id")
     in_room = Q(
-        room__in=[room.pk for room in find_rooms(house, text)], departure__gte=today, status__in=Stay.HOLDING
+        room__in=[room.pk for room in find_rooms(hotel, text)], departure__gte=today, status__in=Stay.HOLDING
     )
     stays = listed_stays().filter(Q(reservation__in=reservations) | Q(guest__in=guests) | in_room)
     ahead = Case(When(status__in=Stay.HOLDING, then="arrival"), default=Value(date.max))

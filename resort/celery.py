@@ -6,10 +6,10 @@ import os
 from celery import Celery, signals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
-app = Celery("resort", include=["resort.workflows.tasks"])
+app = Celery("resort", include=["resort.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.update(
-    worker_pool="resort.core.pool:WorkerPool",
+    worker_pool="resort_core.worker_pool:WorkerPool",
     worker_enable_remote_control=False,
     # In KiB. Only a child that has scored, trained or imported passes it, and so hands that memory back.
     worker_max_memory_per_child=190_000,

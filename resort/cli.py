@@ -11,7 +11,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from resort.home import DEMO_MARKER
+from resort_core.data_folder import DEMO_MARKER
 
 
 def main() -> None:

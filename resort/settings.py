@@ -11,11 +11,13 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from resort.home import DEMO_MARKER, open_home, private_file, secret_key
+from resort_core.data_folder import DEMO_MARKER, open_home, private_file, secret_key
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 PACKAGE = Path(__file__).parent
+# templates/, static/ and locale/ stand beside the package in a checkout, and inside it in the wheel.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 RESORT_HOME = open_home()
 # Compose passes a setting that was left out as an empty one, so an empty one counts as missing.
@@ -63,26 +65,28 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "resort.core",
+    "resort_core",
     "reservations",
     "billing",
     "online",
-    "inquiries",
+    "resort_channels",
     "forecasting",
-    "resort.desk",
+    "inquiries",
+    "resort",
+    "resort.workflows",
     "resort.site",
     "resort.api",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "resort.core.headers.content_security_policy",
+    "resort_core.content_security.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     # Before the CSRF check, which reads the body: a stranger's or oversized upload is never read.
-    "resort.core.access.AccessMiddleware",
+    "resort_core.access.AccessMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -90,11 +94,11 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "resort.urls"
 WSGI_APPLICATION = "resort.wsgi.application"
-FORM_RENDERER = "resort.core.forms.Renderer"
+FORM_RENDERER = "resort_core.forms.base.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [PACKAGE / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -102,14 +106,14 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "resort.desk.navigation.page_context",
             ],
-            "builtins": ["django.templatetags.static", "resort.core.templatetags.ui"],
+            "builtins": ["django.templatetags.static", "resort_core.templatetags.ui"],
         },
     }
 ]
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [
-    PACKAGE / "static",
+    ASSETS / "static",
     ("plotly", str(distribution("plotly").locate_file("plotly/package_data"))),
 ]
 # Files are served from the installed packages, so there is no collectstatic step to forget.
@@ -151,7 +155,7 @@ if env.str("REDIS_URL", ""):
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 else:
     CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT = "resort.core.file_broker:Transport"
+    CELERY_BROKER_TRANSPORT = "resort_core.file_broker:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(RESORT_HOME / "broker"),
         "data_folder_out": str(RESORT_HOME / "broker"),
@@ -190,14 +194,14 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "dashboard"
-CSRF_FAILURE_VIEW = "resort.core.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "resort_core.views.errors.stale_form"
 
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_USERNAME_CALLABLE = "resort.core.staff.attempted_username"
-AXES_LOCKOUT_TEMPLATE = "account/locked.html"
+AXES_USERNAME_CALLABLE = "resort_core.staff.attempted_username"
+AXES_LOCKOUT_TEMPLATE = "core/account/locked.html"
 # A whole desk shares one address, so locking by address would lock out every clerk at once.
 AXES_LOCKOUT_PARAMETERS = ["username"]
 # The other two ask for HSTS on subdomains and in browsers' lists, which is for the domain's owner to say.
@@ -208,12 +212,12 @@ OTP_TOTP_ISSUER = "Resort"
 # Requests a minute, for each token.
 API_RATE = env.int("API_RATE", 600)
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["resort.api.guards.BearerToken"],
-    "DEFAULT_PERMISSION_CLASSES": ["resort.api.guards.HasRight"],
-    "DEFAULT_THROTTLE_CLASSES": ["resort.api.guards.PerToken"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["resort.api.access.BearerToken"],
+    "DEFAULT_PERMISSION_CLASSES": ["resort.api.access.HasRight"],
+    "DEFAULT_THROTTLE_CLASSES": ["resort.api.access.PerToken"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "resort.api.guards.AlwaysJSON",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "resort.api.access.AlwaysJSON",
     "DEFAULT_SCHEMA_CLASS": "resort.api.schema.Schema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "resort.api.errors.handle",
@@ -239,7 +243,7 @@ SPECTACULAR_SETTINGS = {
 }
 
 LANGUAGE_CODE = "en-gb"
-LOCALE_PATHS = [PACKAGE / "locale"]
+LOCALE_PATHS = [ASSETS / "locale"]
 TIME_ZONE = "UTC"
 USE_TZ = True
 
@@ -248,7 +252,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "resort.core.logs.Redacting",
+            "class": "resort_core.log_secrets.Redacting",
             "format": "{asctime} {levelname} {name}: {message}",
             "style": "{",
         }

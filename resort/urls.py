@@ -4,14 +4,15 @@ from billing import urls as billing
 from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from resort.api import urls as api
-from resort.core.views import account, errors
-from resort.desk.urls import calendars, front_desk, groups, imports, mail, outbox, rates, set_up, stays, taxes
-from resort.desk.views import dashboard, health, night_audit, nightly, setup
+from resort.desk.urls import front_desk, groups, imports, mail, outbox, rates, setup, stays, taxes
+from resort.desk.views import dashboard, first_setup, health, night_audit, nightly
 from resort.site import urls as site
+from resort_channels import urls as channels
+from resort_core.views import account, errors
 
 urlpatterns = [
     path("", dashboard.dashboard, name="dashboard"),
-    path("setup/", setup.setup_page, name="setup"),
+    path("setup/", first_setup.setup_page, name="setup"),
     path("sign-in/", account.sign_in, name="sign_in"),
     path("sign-out/", account.sign_out, name="sign_out"),
     path("account/", account.account_page, name="account"),
@@ -32,12 +33,12 @@ urlpatterns = [
     *stays.urlpatterns,
     *groups.urlpatterns,
     *rates.urlpatterns,
-    *calendars.urlpatterns,
+    *channels.urlpatterns,
     *mail.urlpatterns,
     *outbox.urlpatterns,
     *imports.urlpatterns,
     *taxes.urlpatterns,
-    *set_up.urlpatterns,
+    *setup.urlpatterns,
 ]
 handler400 = errors.bad_request
 handler500 = errors.server_error

@@ -12,14 +12,14 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from billing.models import BillingSettings
-from online import tallies
+from online import request_counts
+from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import RatePlan
-from reservations.rooms import TypeAndRooms
-from resort.core.models import Property
-from resort.core.money import smallest_unit
-from resort.core.roles import Role
-from resort.core.staff import add_staff
-from resort.workflows.setup import set_up
+from resort.workflows.first_setup import set_up
+from resort_core.models import Property
+from resort_core.money import smallest_unit
+from resort_core.roles import Role
+from resort_core.staff import add_staff
 from tests.support import services
 from tests.support.bills import reconcile
 from tests.support.desk import set_calendar
@@ -89,8 +89,8 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
 @pytest.fixture(autouse=True)
 def forget_earlier_tests():
     """A process remembers these by ids and times, which repeat from one test's database to the next."""
-    tallies._counts.clear()
-    if training := sys.modules.get("inquiries.training"):
+    request_counts._counts.clear()
+    if training := sys.modules.get("inquiries.scorer_runs"):
         training._load.cache_clear()
 
 
@@ -103,17 +103,17 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def house(db, clock):
+def hotel(db, clock):
     """Ten doubles and two suites in Lisbon."""
-    house = Property(name="Test Resort", time_zone="Europe/Lisbon", currency="EUR", country="PT")
+    hotel = Property(name="Test Resort", time_zone="Europe/Lisbon", currency="EUR", country="PT")
     doubles = TypeAndRooms("DBL", "Double", [str(number) for number in range(101, 111)])
     rooms = [doubles, TypeAndRooms("STE", "Suite", ["201", "202"])]
-    set_up(house, rooms, username="manager", name="Test manager", password=PASSWORD)
-    return house
+    set_up(hotel, rooms, username="manager", name="Test manager", password=PASSWORD)
+    return hotel
 
 
 @pytest.fixture
-def rates(house):
+def rates(hotel):
     """The standard plan: 100 for a double and 200 for a suite, from last week for 400 nights."""
     for code, price in (("DBL", 100), ("STE", 200)):
         set_calendar(-7, 400, types=[code], price=Decimal(price))
@@ -121,7 +121,7 @@ def rates(house):
 
 
 @pytest.fixture
-def staff(house, django_user_model):
+def staff(hotel, django_user_model):
     """One user for each role, whose username is the role."""
     for role in list(Role)[1:]:
         add_staff(username=role, name=f"Test {role}", role=role, password=PASSWORD, by=None)
@@ -138,7 +138,7 @@ def as_role(client, staff):
 
 
 @pytest.fixture
-def load(house, tmp_path):
+def load(hotel, tmp_path):
     """Imports rows, and returns the report."""
     return lambda rows, kind="reservations", **options: import_file(
         write_csv(tmp_path / "rows.csv", rows), kind, **options

@@ -7,16 +7,16 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
+from billing.bill_rows import Row, rows_of
+from billing.charge_moves import Target
 from billing.folios import first_folio, folios_of
 from billing.models import Folio, Invoice
-from billing.moving import Target
-from billing.rows import Row, rows_of
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, Reservation, Stay
-from resort.core.errors import Refusal
-from resort.core.forms import LineField
-from resort.core.models import Property, User
-from resort.core.paging import ids_in
+from resort_core.forms.base import LineField
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+from resort_core.request_values import ids_in
 
 
 class FolioForm(forms.Form):
@@ -27,9 +27,9 @@ class FolioForm(forms.Form):
 
     key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
 
-    def __init__(self, data: Any, *, folio: Folio, house: Property, user: User, **options: Any) -> None:
+    def __init__(self, data: Any, *, folio: Folio, hotel: Property, user: User, **options: Any) -> None:
         super().__init__(data, **options)
-        self.folio, self.house, self.user = folio, house, user
+        self.folio, self.hotel, self.user = folio, hotel, user
         self.prepare()
 
     def prepare(self) -> None:
@@ -65,9 +65,9 @@ class LinesForm(FolioForm):
         return rows_of(line for line in self.folio.lines.select_related("stay__room") if line.pk in ids)
 
 
-def company_choices(house: Property, *first: int | None) -> list[tuple[str, str]]:
+def company_choices(hotel: Property, *first: int | None) -> list[tuple[str, str]]:
     """Those given lead."""
-    companies = sorted(catalogue_of(house).companies.values(), key=lambda company: company.pk not in first)
+    companies = sorted(catalogue_of(hotel).companies.values(), key=lambda company: company.pk not in first)
     return [(str(company.pk), company.name) for company in companies]
 
 
@@ -92,7 +92,7 @@ class TargetForm(FolioForm):
         return {} if self.folio.is_account else self.targets_on_the_bill()
 
     def targets_on_the_bill(self) -> dict[str, Target]:
-        owner, companies = self.folio.owner, catalogue_of(self.house).companies
+        owner, companies = self.folio.owner, catalogue_of(self.hotel).companies
         folios = list(folios_of(owner))
         if isinstance(owner, Reservation) and owner.block:
             first_folio(owner.block)

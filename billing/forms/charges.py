@@ -4,18 +4,18 @@ from decimal import Decimal
 
 from django import forms
 
-from billing import charges, moving
+from billing import charge_moves, charges
 from billing.folios import folios_of, guest_named
 from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with, partners_of
 from billing.models import Kind
 from reservations.catalogue import catalogue_of
-from reservations.lists import listed_stays
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
-from resort.core.errors import Refusal
-from resort.core.forms import MAX_AMOUNT, AmountField, LineField, PercentField
-from resort.core.money import format_money
-from resort.core.text import one_line
+from reservations.stay_lists import listed_stays
+from resort_core.forms.base import MAX_AMOUNT, AmountField, LineField, PercentField
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
+from resort_core.text import one_line
 
 _OUTLET_NAMES = {Kind.DRINKS: "Bar and minibar", Kind.LODGING: "Lodging, such as a late check-out"}
 
@@ -30,9 +30,9 @@ class ChargeForm(FolioForm):
     stay = forms.ChoiceField(label="Room", required=False)
 
     def prepare(self) -> None:
-        extras = (extra for extra in catalogue_of(self.house).extras.values() if extra.is_active)
+        extras = (extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active)
         listed = [
-            (extra.pk, f"{extra}, {format_money(extra.price, self.house.currency)}") for extra in extras
+            (extra.pk, f"{extra}, {format_money(extra.price, self.hotel.currency)}") for extra in extras
         ]
         outlets = [(kind, _OUTLET_NAMES.get(Kind(kind), Kind(kind).label)) for kind in charges.OUTLETS]
         self.choose("what", [*outlets, *([("Extras", listed)] if listed else [])])
@@ -51,7 +51,7 @@ class ChargeForm(FolioForm):
         data = self.cleaned_data
         kind, price, text = data["what"], data["price"], data["text"]
         if kind.isdecimal():
-            extra = catalogue_of(self.house).extras[int(kind)]
+            extra = catalogue_of(self.hotel).extras[int(kind)]
             kind, price, text = extra.kind, extra.price if price is None else price, text or extra.name
         if price is None:
             raise Refusal("Enter the price.", field="price")
@@ -64,15 +64,17 @@ class ChargeForm(FolioForm):
             stay=self.stays.get(data["stay"]),
             user=self.user,
         )
-        return f"{format_money(line.amount, self.house.currency)} is posted to {self.folio.payer_name}.", None
+        return f"{format_money(line.amount, self.hotel.currency)} is posted to {self.folio.payer_name}.", None
 
 
 class MoveForm(LinesForm, TargetForm):
     title, button = "Move lines", "Move"
 
     def perform(self) -> tuple[str, None]:
-        target = moving.move_lines(folio=self.folio, line_ids=self.line_ids, to=self.target(), user=self.user)
-        return f"Moved to {moving.place_of(target, self.folio)}, {target.payer_name}.", None
+        target = charge_moves.move_lines(
+            folio=self.folio, line_ids=self.line_ids, to=self.target(), user=self.user
+        )
+        return f"Moved to {charge_moves.place_of(target, self.folio)}, {target.payer_name}.", None
 
 
 class SplitForm(LinesForm):
@@ -83,7 +85,7 @@ class SplitForm(LinesForm):
         self.folios = {f"share_{folio.pk}": folio for folio in folios_of(self.folio.owner)}
         for name, folio in self.folios.items():
             self.fields[name] = _share_field(f"Share of {folio.payer_name}, {str(folio).lower()}", 1)
-        if companies := company_choices(self.house, *partners_of(self.folio)):
+        if companies := company_choices(self.hotel, *partners_of(self.folio)):
             self.fields["company"] = forms.ChoiceField(
                 label="A company", choices=[("", ""), *companies], required=False
             )
@@ -98,14 +100,14 @@ class SplitForm(LinesForm):
 
     def perform(self) -> tuple[str, None]:
         data, owner = self.cleaned_data, self.folio.owner
-        shares: list[tuple[moving.Target, Decimal]] = [
+        shares: list[tuple[charge_moves.Target, Decimal]] = [
             (folio, data[name] or Decimal(0)) for name, folio in self.folios.items()
         ]
         if data.get("company"):
             shares.append((company_with(data["company"]), data["company_share"] or Decimal(0)))
         names = filter(None, (one_line(name)[:200] for name in data["names"].splitlines()))
         shares += [(guest_named(owner, name), Decimal(1)) for name in names]
-        moving.split_lines(folio=self.folio, line_ids=self.line_ids, shares=shares, user=self.user)
+        charge_moves.split_lines(folio=self.folio, line_ids=self.line_ids, shares=shares, user=self.user)
         return "The lines are split.", None
 
 

@@ -12,10 +12,10 @@ from billing.models import Folio, Payment
 from billing.receivables import Receivable, receivables
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
-from resort.core.days import short
-from resort.core.forms import AmountField, DayField, LineField
-from resort.core.money import format_money
-from resort.core.paging import ids_in
+from resort_core.dates import short
+from resort_core.forms.base import AmountField, DayField, LineField
+from resort_core.money import format_money
+from resort_core.request_values import ids_in
 
 # Each has two fields, and Django reads a thousand.
 MAX_INVOICES = 400
@@ -39,7 +39,7 @@ class InvoicesForm(FolioForm):
 
     def prepare(self) -> None:
         self.credit = company_accounts.credit_of(self.company)
-        unpaid = receivables(self.house.business_date, named_folios().filter(company=self.company))
+        unpaid = receivables(self.hotel.business_date, named_folios().filter(company=self.company))
         self.left_out = len(unpaid[MAX_INVOICES:])
         self.invoices = []
         for row in unpaid[:MAX_INVOICES]:
@@ -54,7 +54,7 @@ class InvoicesForm(FolioForm):
     def told_credit(self) -> str:
         credit = company_accounts.credit_of(self.company)
         return (
-            f" {self.company} has a credit of {format_money(credit, self.house.currency)}." if credit else ""
+            f" {self.company} has a credit of {format_money(credit, self.hotel.currency)}." if credit else ""
         )
 
 
@@ -76,7 +76,7 @@ class TransferForm(InvoicesForm):
             user=self.user,
             accepted=self.accepted,
         )
-        return f"{format_money(payment.amount, self.house.currency)} is recorded.{self.told_credit()}", None
+        return f"{format_money(payment.amount, self.hotel.currency)} is recorded.{self.told_credit()}", None
 
 
 class UseCreditForm(InvoicesForm):
@@ -85,7 +85,7 @@ class UseCreditForm(InvoicesForm):
 
     def perform(self) -> tuple[str, None]:
         used = company_accounts.use_credit(company=self.company, parts=self.parts(), user=self.user)
-        return f"{format_money(used, self.house.currency)} of the credit is used.{self.told_credit()}", None
+        return f"{format_money(used, self.hotel.currency)} of the credit is used.{self.told_credit()}", None
 
 
 class TakeBackForm(FolioForm):
@@ -99,7 +99,7 @@ class TakeBackForm(FolioForm):
         super().__init__(data, folio=payment.folio, **options)
 
     def prepare(self) -> None:
-        amount = format_money(self.payment.amount, self.house.currency)
+        amount = format_money(self.payment.amount, self.hotel.currency)
         self.about = (
             f"The transfer of {amount} with the value date {short(self.payment.paid_on)} was entered by "
             "mistake. It leaves the credit and every bill that it reached, and their invoices are owed "

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 from django import forms
 
+from billing.bill_rows import Row
 from billing.forms.base import FolioForm
-from billing.invoices.crediting import credit_invoice, creditable_rows, preview_credit_note
+from billing.invoices.credit_notes import credit_invoice, creditable_rows, preview_credit_note
 from billing.invoices.document import Buyer, Document, replaced_invoice
-from billing.invoices.issuing import NOT_READY, issue_invoice, pro_forma
-from billing.invoices.mailing import mail_document
+from billing.invoices.issue import NOT_READY, issue_invoice, pro_forma
+from billing.invoices.mail import mail_document
 from billing.models import BillingSettings, Invoice
-from billing.rows import Row
 from billing.statement import Statement
-from resort.core.countries import country_names
-from resort.core.days import span
-from resort.core.errors import Refusal
-from resort.core.forms import AmountField, LineField, optional, shown_amount
-from resort.core.money import format_money
-from resort.core.outbox import mailed
-from resort.core.paging import ids_in
+from resort_core.countries import country_names
+from resort_core.dates import span
+from resort_core.forms.base import AmountField, LineField, optional, shown_amount
+from resort_core.money import format_money
+from resort_core.outbox import mailed
+from resort_core.refusals import Refusal
+from resort_core.request_values import ids_in
 
 
 class InvoiceForm(FolioForm):
@@ -37,12 +37,12 @@ class InvoiceForm(FolioForm):
     def prepare(self) -> None:
         settings, statement = (
             BillingSettings.current(),
-            Statement(self.folio.owner, self.house).of(self.folio),
+            Statement(self.folio.owner, self.hotel).of(self.folio),
         )
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
         buyer = Buyer.printed_on(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
         self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
-        self.rows, currency = statement.rows, self.house.currency
+        self.rows, currency = statement.rows, self.hotel.currency
         self.about = (
             f"It comes to {format_money(self.folio.uninvoiced, currency)}, and cannot be changed afterwards."
         )
@@ -80,7 +80,7 @@ class MailProFormaForm(FolioForm):
 
     def perform(self) -> tuple[str, None]:
         document = pro_forma(
-            self.folio, Statement(self.folio.owner, self.house).of(self.folio).to_come, self.house
+            self.folio, Statement(self.folio.owner, self.hotel).of(self.folio).to_come, self.hotel
         )
         mail = mail_document(document=document, about=self.folio, to=self.cleaned_data["to"], user=self.user)
         return mailed(mail), None
@@ -138,9 +138,9 @@ class CreditForm(OfInvoiceForm):
         def label(row: Row, total: Decimal) -> str:
             room = row.first.stay.room if row.first.stay else None
             what = (room and f"Room {room}", row.first, row.first.text, span(row.first.date, row.last_day))
-            return f"{', '.join(map(str, filter(None, what)))}: {format_money(total, self.house.currency)}"
+            return f"{', '.join(map(str, filter(None, what)))}: {format_money(total, self.hotel.currency)}"
 
-        rows = creditable_rows(self.invoice, self.house.currency)
+        rows = creditable_rows(self.invoice, self.hotel.currency)
         self.choose("chosen", [(row.ids, label(row, total)) for row, total in rows])
         self.title = f"Credit {self.invoice.number}"
         self.initial["chosen"] = [row.ids for row, _ in rows]

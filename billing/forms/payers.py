@@ -7,8 +7,8 @@ from billing.forms.base import FolioForm, company_choices, company_with, partner
 from billing.models import Folio, Part
 from billing.payers import arrange_folio, move_to_company
 from reservations.models import Company, Guest
-from resort.core.errors import Refusal
-from resort.core.forms import LineField
+from resort_core.forms.base import LineField
+from resort_core.refusals import Refusal
 
 
 class NewPayerForm(FolioForm):
@@ -28,7 +28,7 @@ class NewPayerForm(FolioForm):
     )
 
     def prepare(self) -> None:
-        self.choose("company", [("", ""), *company_choices(self.house, *partners_of(self.folio))])
+        self.choose("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
 
     def payer(self) -> Company | Guest | None:
         company, name = self.cleaned_data["company"], self.cleaned_data["name"]
@@ -68,7 +68,7 @@ class CompanyAccountForm(FolioForm):
     company = forms.ChoiceField()
 
     def prepare(self) -> None:
-        self.choose("company", [("", ""), *company_choices(self.house, *partners_of(self.folio))])
+        self.choose("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
         self.initial["company"] = next(filter(None, partners_of(self.folio)), "")
 
     def perform(self) -> tuple[str, None]:

@@ -5,20 +5,20 @@ from typing import Any
 from django import forms
 
 from billing import payments
+from billing.charge_moves import Target, place_of
 from billing.deposits import MAX_INSTALMENTS, deposits_of, request_deposits
 from billing.forms.base import FolioForm, TargetForm
 from billing.models import Folio, Method, Payment
-from billing.moving import Target, place_of
 from billing.overpayments import overpayment_warnings
-from billing.settling import owed_on, what_is_left
+from billing.settlement import owed_on, what_is_left
 from billing.statement import Statement
-from reservations.locking import locked_house
-from resort.core.errors import Refusal
-from resort.core.forms import AmountField, DayField, LineField
-from resort.core.money import format_money
-from resort.core.paging import ids_in
-from resort.core.questions import ask_first
-from resort.core.roles import Right
+from reservations.lock import locked_hotel
+from resort_core.forms.base import AmountField, DayField, LineField
+from resort_core.money import format_money
+from resort_core.questions import ask_first
+from resort_core.refusals import Refusal
+from resort_core.request_values import ids_in
+from resort_core.roles import Right
 
 METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
 
@@ -35,9 +35,9 @@ class PaymentForm(FolioForm):
     invoice = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
-        folio, currency = self.folio, self.house.currency
-        final = Statement(folio.owner, self.house).of(folio).final_balance
-        deposit = next((row.unpaid for row in deposits_of(folio.owner, self.house) if row.unpaid), None)
+        folio, currency = self.folio, self.hotel.currency
+        final = Statement(folio.owner, self.hotel).of(folio).final_balance
+        deposit = next((row.unpaid for row in deposits_of(folio.owner, self.hotel) if row.unpaid), None)
         self.about = f"The balance is {format_money(folio.balance, currency)}"
         self.about += (
             f", and {format_money(final, currency)} with what is to come." if final != folio.balance else "."
@@ -55,11 +55,11 @@ class PaymentForm(FolioForm):
 
     def perform(self) -> tuple[str, None]:
         asked = {name: self.cleaned_data[name] for name in ("amount", "method", "note", "value_on")}
-        with locked_house() as house:
-            warnings = overpayment_warnings(self.folio, asked["amount"], house)
+        with locked_hotel() as hotel:
+            warnings = overpayment_warnings(self.folio, asked["amount"], hotel)
             payment = payments.take_payment(folio=self.folio, invoice=self.meant_for, user=self.user, **asked)
             ask_first(warnings, accepted=self.accepted)
-        return f"{format_money(payment.amount, self.house.currency)} is recorded.", None
+        return f"{format_money(payment.amount, self.hotel.currency)} is recorded.", None
 
 
 class OfPaymentForm(FolioForm):
@@ -69,7 +69,7 @@ class OfPaymentForm(FolioForm):
         self.payment = payment
         super().__init__(data, folio=payment.folio, **options)
         left = self.initial["amount"] = what_is_left(self.folio.payments.all()).get(payment, 0)
-        paid = format_money(payment.amount, self.house.currency)
+        paid = format_money(payment.amount, self.hotel.currency)
         self.about = f"{payment}, {paid} on {payment.paid_on:%-d %B %Y}. {self.about}"
         self.suggest(left)
 
@@ -99,7 +99,7 @@ class RefundForm(OfPaymentForm):
     def perform(self) -> tuple[str, None]:
         asked = {name: self.cleaned_data[name] for name in ("amount", "method", "reason")}
         given = payments.refund(payment=self.payment, user=self.user, **asked)
-        return f"A refund of {format_money(-given.amount, self.house.currency)} is recorded.", None
+        return f"A refund of {format_money(-given.amount, self.hotel.currency)} is recorded.", None
 
 
 class MovePaymentForm(OfPaymentForm, TargetForm):
@@ -133,7 +133,7 @@ class DepositForm(FolioForm):
                 label=f"Instalment {place + 1}", min_value=0, required=False
             )
             self.fields[f"due_{place}"] = DayField(label="Due by", required=False)
-        for place, row in enumerate(deposits_of(self.folio.owner, self.house)):
+        for place, row in enumerate(deposits_of(self.folio.owner, self.hotel)):
             self.initial |= {f"amount_{place}": row.amount, f"due_{place}": row.due_on}
 
     def perform(self) -> tuple[str, None]:

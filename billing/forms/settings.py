@@ -6,8 +6,8 @@ from django import forms
 
 from billing.invoices.numbers import carry_on_numbers, check_carrying_on, next_number
 from billing.models import BillingSettings
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import CountField, field_for
+from resort_core.forms.base import CountField, field_for
+from resort_core.refusals import Refusal, Stale
 
 MAX_NUMBER = 9_999_999
 # Each field for a last number, and the field for its series.

@@ -7,15 +7,15 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
+from billing.bill_rows import Row, rows_of
 from billing.invoices.wording import LANGUAGES, Wording
 from billing.models import BillingSettings, Folio, Invoice, Item, Kind, Line, Method, Payment
-from billing.rows import Row, rows_of
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.models import Company, Stay
 from reservations.pricing.quote import ZERO, Tax
-from resort.core.countries import country_names
-from resort.core.models import Property
-from resort.core.money import round_money
+from resort_core.countries import country_names
+from resort_core.models import Property
+from resort_core.money import round_money
 
 
 @dataclass
@@ -118,7 +118,7 @@ def total_of(taxes: Iterable[TaxRow]) -> Decimal:
     return sum((row.gross for row in taxes), ZERO)
 
 
-def letterhead(title: str, house: str, settings: BillingSettings, buyer: Buyer, say: Wording) -> Document:
+def letterhead(title: str, hotel: str, settings: BillingSettings, buyer: Buyer, say: Wording) -> Document:
     def lines(*texts: str) -> list[str]:
         return [line.strip() for text in texts for line in text.splitlines() if line.strip()]
 
@@ -128,7 +128,7 @@ def letterhead(title: str, house: str, settings: BillingSettings, buyer: Buyer, 
     return Document(
         title=say(title),
         language=buyer.language,
-        house=house,
+        house=hotel,
         seller=lines(
             settings.legal_name,
             settings.address,

@@ -1,7 +1,7 @@
 """Where a series of invoice numbers stands, and carrying it on from an old system."""
 
 from billing.models import InvoiceCounter
-from resort.core.errors import Refusal
+from resort_core.refusals import Refusal
 
 
 def next_number(series: str, year: int) -> str:

@@ -29,7 +29,7 @@ from reportlab.platypus import (
 
 from billing.invoices.document import Document
 from billing.invoices.wording import Wording
-from resort.core.text import printable
+from resort_core.text import printable
 
 _REGULAR, _BOLD = "SourceSansPro", "SourceSansProSemibold"
 _INK, _MUTED, _ACCENT, _LINE, _TINT = map(HexColor, ("#17252a", "#586a70", "#0f766e", "#dce3e4", "#f1f6f5"))
@@ -39,7 +39,7 @@ _WIDTH = A4[0] - 2 * _MARGIN
 _TEXT = ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=12.5, textColor=_INK)
 _STRONG = ParagraphStyle("strong", _TEXT, fontName=_BOLD)
 _QUIET = ParagraphStyle("quiet", _TEXT, fontSize=8.5, leading=11.5, textColor=_MUTED)
-_HOUSE = ParagraphStyle("house", _STRONG, fontSize=19, leading=23, textColor=_ACCENT)
+_HOTEL = ParagraphStyle("hotel", _STRONG, fontSize=19, leading=23, textColor=_ACCENT)
 _TITLE = ParagraphStyle("title", _STRONG, fontSize=16, leading=20, spaceAfter=3 * mm)
 _ADDRESS = ParagraphStyle("address", _TEXT, fontSize=10.5, leading=14)
 _SUM = ParagraphStyle("sum", _STRONG, fontSize=11, leading=14)
@@ -130,7 +130,7 @@ def _head(document: Document) -> list[Flowable]:
     ]
     head = Table(
         [
-            [_text(document.house, _HOUSE), seller],
+            [_text(document.house, _HOTEL), seller],
             [_text(_block(document.buyer, 8), _ADDRESS), Table(facts, [26 * mm, 39 * mm], style=snug)],
         ],
         [_WIDTH - 65 * mm, 65 * mm],

@@ -85,9 +85,9 @@ _WORDS = {
     "online": ("Paid online", "Onlinezahlung", "Pagamento online"),
     "written_off": ("Written off", "Ausgebucht", "Stralcio"),
     "letter": (
-        "Dear {name},\n\nPlease find attached: {title}.\n\nKind regards\n{house}",
-        "Guten Tag {name},\n\nim Anhang erhalten Sie: {title}.\n\nFreundliche Grüße\n{house}",
-        "Gentile {name},\n\nin allegato trova: {title}.\n\nCordiali saluti\n{house}",
+        "Dear {name},\n\nPlease find attached: {title}.\n\nKind regards\n{hotel}",
+        "Guten Tag {name},\n\nim Anhang erhalten Sie: {title}.\n\nFreundliche Grüße\n{hotel}",
+        "Gentile {name},\n\nin allegato trova: {title}.\n\nCordiali saluti\n{hotel}",
     ),
 }
 

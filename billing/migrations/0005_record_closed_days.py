@@ -9,8 +9,8 @@ from django.db import migrations
 from django.db.models import Sum, Value
 from django.db.models.functions import Coalesce, NullIf
 
-from resort.core.money import round_money
-from resort.core.text import keyword
+from resort_core.money import round_money
+from resort_core.text import keyword
 
 
 def record_closed_days(apps: Any, schema_editor: Any) -> None:

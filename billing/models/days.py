@@ -4,9 +4,9 @@ from django.db import models
 from billing.models.folios import Folio
 from reservations.models import Company, RoomType, Stay
 from reservations.models.fields import percent_field
-from resort.core.models import Import
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalCharField
+from resort_core.models import Import
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField
 
 
 class Entry(models.Model):
@@ -14,7 +14,7 @@ class Entry(models.Model):
 
     day = models.DateField(db_index=True)
     folio = models.ForeignKey(Folio, models.PROTECT, related_name="+")
-    # A key from `billing.accounts`.
+    # A key from `billing.journal_accounts`.
     account = models.CharField(max_length=40)
     amount = MoneyField()
 
@@ -82,7 +82,7 @@ class HistorySetup(models.Model):
     """The set-up by which imported history is read, so that next year's prices leave it alone."""
 
     after = models.OneToOneField(Import, models.CASCADE, related_name="+")
-    # See `billing.reports.history`.
+    # See `billing.reports.past_setup`.
     values = models.JSONField(default=dict)
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Block, Company, Guest, Reservation
-from resort.core.money import MoneyField
+from resort_core.money import MoneyField
 
 
 class Part(models.TextChoices):

@@ -4,8 +4,8 @@ from django.urls import reverse
 
 from billing.models.folios import Folio
 from reservations.models.fields import percent_field
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class InvoiceCounter(models.Model):

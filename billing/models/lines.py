@@ -7,8 +7,8 @@ from billing.models.invoices import Invoice
 from reservations.models import RoomType, Stay
 from reservations.models.fields import percent_field
 from reservations.pricing.quote import Tax
-from resort.core.money import MoneyField
-from resort.core.personal import PersonalCharField
+from resort_core.money import MoneyField
+from resort_core.personal_data import PersonalCharField
 
 
 class Kind(models.TextChoices):

@@ -7,8 +7,8 @@ from django.db.models import Q
 
 from billing.models.folios import Folio
 from billing.models.invoices import Invoice
-from resort.core.money import MoneyField
-from resort.core.personal import PersonalCharField
+from resort_core.money import MoneyField
+from resort_core.personal_data import PersonalCharField
 
 
 class Method(models.TextChoices):

@@ -14,15 +14,15 @@ from django.db.models import F, Q, Sum
 from django.urls import reverse
 
 from billing.models import Commission, Kind, Line, NightAudit
-from billing.reports.history import CommissionTerms, PastSetup
+from billing.reports.past_setup import CommissionTerms, PastSetup
 from billing.reports.revenue import Earned, posted_earnings, unposted_earnings
 from billing.reports.table import Chart, Column, Query, Table
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, Reservation, Stay
 from reservations.pricing.quote import ZERO
-from resort.core.bulk import batches
-from resort.core.models import AuditEntry, Property
-from resort.core.money import round_money
+from resort_core.bulk_writes import batches
+from resort_core.models import AuditEntry, Property
+from resort_core.money import round_money
 
 _COMMISSIONED = (Kind.LODGING, Kind.BOARD, Kind.ROOM_FEES, Kind.CANCELLATION)
 _NOTES = [
@@ -48,23 +48,23 @@ class _Owed:
 
 
 def commission(query: Query) -> Table:
-    companies = catalogue_of(query.house).companies
+    companies = catalogue_of(query.hotel).companies
     claims: dict[_Claim, _Owed] = defaultdict(_Owed)
     for claim, departure, base in (*_billed(query), *_imported(query)):
         owed = claims[claim]
         owed.departure = max(owed.departure, departure)
         owed.base += base
     for claim, owed in claims.items():
-        owed.base = round_money(owed.base, query.house.currency)
-        owed.amount = round_money(owed.base * claim.percent / 100, query.house.currency)
+        owed.base = round_money(owed.base, query.hotel.currency)
+        owed.amount = round_money(owed.base * claim.percent / 100, query.hotel.currency)
     rows = [(companies[claim.broker_id].name, claim, owed) for claim, owed in claims.items() if owed.amount]
     rows.sort(key=lambda row: (row[0], row[2].departure, row[1]))
     return _by_reservation(rows) if query.by == "reservation" else _by_broker(rows)
 
 
-def record_commissions(house: Property) -> None:
+def record_commissions(hotel: Property) -> None:
     """For the night audit."""
-    due = [row for row in _unrecorded(house) if row.day <= house.business_date]
+    due = [row for row in _unrecorded(hotel) if row.day <= hotel.business_date]
     Commission.objects.bulk_create(due, batch_size=500)
 
 
@@ -108,9 +108,9 @@ def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
     )
     for *parties, departure, base in closed.annotate(Sum("base")):
         yield _Claim(*parties), departure, base
-    if query.last < query.house.business_date:
+    if query.last < query.hotel.business_date:
         return
-    for row in _unrecorded(query.house):
+    for row in _unrecorded(query.hotel):
         if query.first <= row.day <= query.last:
             reservation = row.stay.reservation
             claim = _Claim(row.broker_id, reservation.pk, reservation.reference, row.percent)
@@ -119,13 +119,13 @@ def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
 
 def _imported(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
     """Of nights that were billed in the old system."""
-    catalogue = catalogue_of(query.house)
-    past = PastSetup(query.house)
+    catalogue = catalogue_of(query.hotel)
+    past = PastSetup(query.hotel)
     stays = Stay.objects.filter(departure__range=query.days, status=Stay.Status.STAYED)
     channels = stays.values_list("reservation__channel", flat=True).distinct()
     portals = [channel for channel in channels if catalogue.broker(None, channel)]
     stays = stays.filter(Q(reservation__agent__isnull=False) | Q(reservation__channel__in=portals))
-    earned = _by_stay(unposted_earnings(query.house, Q(stay__in=stays.values("pk")), F("stay")))
+    earned = _by_stay(unposted_earnings(query.hotel, Q(stay__in=stays.values("pk")), F("stay")))
     fields = (f"reservation__{name}" for name in ("id", "reference", "agent", "channel", "commission"))
     for stay_id, departure, pk, reference, agent, channel, agreed in stays.values_list(
         "pk", "departure", *fields
@@ -136,10 +136,10 @@ def _imported(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
             yield _Claim(broker.pk, pk, reference, percent), departure, _base(earned[stay_id], terms)
 
 
-def _unrecorded(house: Property) -> Iterator[Commission]:
+def _unrecorded(hotel: Property) -> Iterator[Commission]:
     """What the bills say now, less what closed days have recorded."""
-    catalogue = catalogue_of(house)
-    for stay_ids in batches(_stays_to_compare(house.business_date), 900):
+    catalogue = catalogue_of(hotel)
+    for stay_ids in batches(_stays_to_compare(hotel.business_date), 900):
         earned = _by_stay(posted_earnings(Q(stay__in=stay_ids), F("stay")))
         recorded = defaultdict(list)
         for row in Commission.objects.filter(stay__in=stay_ids).order_by("id"):
@@ -152,11 +152,11 @@ def _unrecorded(house: Property) -> Iterator[Commission]:
             broker = catalogue.broker(stay.reservation.agent_id, stay.reservation.channel)
             if broker and not stay.is_holding:
                 terms = _terms(stay.reservation, broker, recorded[stay.pk])
-                bases[broker.pk, terms] += round_money(_base(earned[stay.pk], terms), house.currency)
+                bases[broker.pk, terms] += round_money(_base(earned[stay.pk], terms), hotel.currency)
             for (broker_id, terms), base in bases.items():
                 if base and terms.percent:
                     yield Commission(
-                        day=max(stay.departure, house.business_date),
+                        day=max(stay.departure, hotel.business_date),
                         stay=stay,
                         departure=stay.departure,
                         broker_id=broker_id,

@@ -10,15 +10,15 @@ from typing import Any
 from django.db.models import Count, Expression, F, Q, Value
 
 from billing.models import Kind, NightAudit
-from billing.reports.history import PastSetup
+from billing.reports.past_setup import PastSetup
 from billing.reports.revenue import ROOM_REVENUE, Earned, posted_earnings, unposted_earnings, unposted_nights
 from billing.reports.statistics import origin_of, statistics
 from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, Query, Table, growth, ratio
-from reservations.books import first_night
 from reservations.catalogue import catalogue_of
+from reservations.on_the_books import first_night
 from reservations.pricing.quote import ZERO
-from resort.core.countries import country_names
-from resort.core.days import YEAR, nights_between
+from resort_core.countries import country_names
+from resort_core.dates import YEAR, nights_between
 
 GROUPINGS = {
     "day": "Day",
@@ -63,7 +63,7 @@ class Figures:
 
 
 def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
-    """By group, and in all. A segment, channel or country is measured against the whole house."""
+    """By group, and in all. A segment, channel or country is measured against the whole hotel."""
     groups: dict[Any, Figures] = defaultdict(Figures)
     whole, group, in_period = Figures(), _GROUPS[query.by], Q(date__range=query.days)
 
@@ -75,14 +75,14 @@ def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
             figures.sold += measures["sold"]
             figures.complimentary += measures["complimentary"]
             figures.revenue += measures["room_revenue"]
-    nights = unposted_nights(query.house).filter(in_period).annotate(group=group).values_list("group")
+    nights = unposted_nights(query.hotel).filter(in_period).annotate(group=group).values_list("group")
     for key, count, free in nights.annotate(
         Count("pk"), free=Count("pk", filter=Q(stay__is_complimentary=True, price=0))
     ):
         for figures in both(key):
             figures.sold += count - free
             figures.complimentary += free
-    for earned in unposted_earnings(query.house, in_period, group):
+    for earned in unposted_earnings(query.hotel, in_period, group):
         for figures in both(earned.group) if earned.kind in ROOM_REVENUE else ():
             figures.revenue += earned.net
     for (night, type_id), rooms in _supply(query).items():
@@ -184,16 +184,16 @@ def revenue_by_kind(query: Query) -> Table:
 
 def _earnings(query: Query) -> Iterator[Earned]:
     yield from posted_earnings(Q(counted_on__range=query.days), Value(""))
-    yield from unposted_earnings(query.house, Q(date__range=query.days), Value(""))
+    yield from unposted_earnings(query.hotel, Q(date__range=query.days), Value(""))
 
 
 def _supply(query: Query) -> dict[tuple[date, int], int]:
     """The rooms that the night audit counted, or else the set-up's. None before the first night sold."""
-    catalogue = catalogue_of(query.house)
-    today = query.house.business_date
+    catalogue = catalogue_of(query.hotel)
+    today = query.hotel.business_date
     start = min(first_night() or today, today)
     counted = dict(NightAudit.objects.filter(day__range=query.days).values_list("day", "sizes"))
-    past_sizes = PastSetup(query.house).sizes
+    past_sizes = PastSetup(query.hotel).sizes
     supply: dict[tuple[date, int], int] = {}
     for night in nights_between(query.first, query.last + timedelta(1)):
         if counted.get(night):
@@ -206,5 +206,5 @@ def _supply(query: Query) -> dict[tuple[date, int], int]:
 
 def _label(query: Query, key: Any) -> Any:
     if query.by == "type":
-        return str(catalogue_of(query.house).types.get(key, UNKNOWN))
+        return str(catalogue_of(query.hotel).types.get(key, UNKNOWN))
     return (country_names().get(key, key) if query.by == "country" else key) or UNKNOWN

@@ -1,9 +1,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from billing.reports import books, commission, performance, visitors
+from billing.reports import accounting, commission, performance, tourist_statistics
 from billing.reports.table import Query, Table
-from resort.core.roles import Right
+from resort_core.roles import Right
 
 
 @dataclass(frozen=True)
@@ -19,13 +19,15 @@ class Report:
 REPORTS = {
     "performance": Report("Occupancy and rates", performance.performance, performance.GROUPINGS),
     "revenue": Report("Revenue", performance.revenue_by_kind),
-    "tax": Report("Tax", books.taxes, {"posted": "As posted", "invoiced": "As invoiced"}),
-    "city-tax": Report("City tax", books.city_tax, {"day": "Day", "month": "Month"}),
-    "payments": Report("Payments", books.payments),
-    "deposits": Report("Deposits held", books.deposits_held, right=Right.SEE_FOLIOS, is_for_one_day=True),
+    "tax": Report("Tax", accounting.taxes, {"posted": "As posted", "invoiced": "As invoiced"}),
+    "city-tax": Report("City tax", accounting.city_tax, {"day": "Day", "month": "Month"}),
+    "payments": Report("Payments", accounting.payments),
+    "deposits": Report(
+        "Deposits held", accounting.deposits_held, right=Right.SEE_FOLIOS, is_for_one_day=True
+    ),
     "commission": Report(
         "Commission", commission.commission, {"agent": "Agent", "reservation": "Reservation"}
     ),
-    "visitors": Report("Tourist office", visitors.visitors),
-    "journal": Report("Journal", books.journal, {"day": "Day", "account": "Whole period"}),
+    "visitors": Report("Tourist office", tourist_statistics.visitors),
+    "journal": Report("Journal", accounting.journal, {"day": "Day", "account": "Whole period"}),
 }

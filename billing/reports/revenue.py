@@ -10,16 +10,16 @@ from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce, NullIf
 
 from billing.models import Item, Kind, Line, Posting
-from billing.reports.history import PastSetup
-from reservations.ages import UNKNOWN_AGE
+from billing.reports.past_setup import PastSetup
 from reservations.catalogue import catalogue_of
+from reservations.child_ages import UNKNOWN_AGE
 from reservations.models import ChargeKind, Night, Stay
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, Tax
+from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import listed_board_price, tax_on
-from reservations.pricing.wish import Wish
-from resort.core.models import Property
-from resort.core.money import round_money
+from resort_core.models import Property
+from resort_core.money import round_money
 
 ROOM_REVENUE = (Kind.LODGING, Kind.ROOM_FEES)
 
@@ -39,27 +39,27 @@ def country_of(stay: str = "stay__") -> Expression:
     return Coalesce(*(NullIf(f"{stay}{path}", Value("")) for path in paths), Value(""))
 
 
-def sold_nights(house: Property) -> QuerySet[Night]:
+def sold_nights(hotel: Property) -> QuerySet[Night]:
     """A past night counts only if its guests came."""
-    missed = Q(date__lt=house.business_date, stay__status=Stay.Status.CONFIRMED)
+    missed = Q(date__lt=hotel.business_date, stay__status=Stay.Status.CONFIRMED)
     return Night.objects.filter(released_on=None, held_until=None).exclude(missed)
 
 
-def unposted_nights(house: Property) -> QuerySet[Night]:
+def unposted_nights(hotel: Property) -> QuerySet[Night]:
     """Those to come, and imported history."""
     posting = Posting.objects.filter(
         stay=OuterRef("stay"), date=OuterRef("date"), item=Item.LODGING, is_withdrawn=False
     )
-    return sold_nights(house).filter(~Exists(posting))
+    return sold_nights(hotel).filter(~Exists(posting))
 
 
-def earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
+def earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
     """By the night that each is for, with all later corrections. A report goes by `Line.counted_on`.
 
     `where` and `group` hold for lines and nights alike: both have a date, a room type and a stay.
     """
     yield from posted_earnings(where, group)
-    yield from unposted_earnings(house, where, group)
+    yield from unposted_earnings(hotel, where, group)
 
 
 def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
@@ -75,15 +75,15 @@ def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
         yield Earned(key, kind, net, _gross(Tax(percent, is_included), amount), is_allowance=is_allowance)
 
 
-def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
-    catalogue, currency = catalogue_of(house), house.currency
+def unposted_earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
+    catalogue, currency = catalogue_of(hotel), hotel.currency
     present = Conditions.of(None, catalogue)
-    past = PastSetup(house)
+    past = PastSetup(hotel)
 
     @cache
     def board_share(is_past: bool, board: str, adults: int, children: int, babies: int) -> Decimal:
         ages = (UNKNOWN_AGE,) * children + (0,) * babies
-        party = Wish(
+        party = StayRequest(
             room_type_id=0, arrival=date.min, departure=date.min, adults=adults, child_ages=ages, board=board
         )
         return listed_board_price(past.conditions if is_past else present, party, currency)
@@ -91,7 +91,7 @@ def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Itera
     @cache
     def rates_on(day: date) -> tuple[Tax, ...]:
         kinds = (ChargeKind.LODGING, ChargeKind.BOARD)
-        if day < house.business_date:
+        if day < hotel.business_date:
             return tuple(past.tax_on(kind, day) for kind in kinds)
         return tuple(tax_on(catalogue, kind, day) for kind in kinds)
 
@@ -99,12 +99,12 @@ def unposted_earnings(house: Property, where: Q, group: Expression | F) -> Itera
     def net_and_gross(amount: Decimal, tax: Tax) -> tuple[Decimal, Decimal]:
         return round_money(tax.net(amount), currency), _gross(tax, amount)
 
-    nights = unposted_nights(house).filter(where).annotate(group=group)
+    nights = unposted_nights(hotel).filter(where).annotate(group=group)
     party = (f"stay__{name}" for name in ("board", "adults", "children", "babies"))
     rows = nights.values_list("group", "date", "price", "board_price", "taxes", *party).annotate(Count("pk"))
     for key, day, price, board, stored, *who, count in rows.iterator():
         if not stored:
-            board = max(min(board_share(day < house.business_date, *who), price), ZERO)
+            board = max(min(board_share(day < hotel.business_date, *who), price), ZERO)
         taxes = map(Tax.from_json, stored) if stored else rates_on(day)
         for kind, amount, tax in zip((Kind.LODGING, Kind.BOARD), (price - board, board), taxes, strict=True):
             if amount:

@@ -16,8 +16,8 @@ from billing.models import Item, Line, Posting, Statistic
 from billing.reports.revenue import ROOM_REVENUE, country_of
 from billing.reports.table import Query
 from reservations.models import Night, Stay
-from resort.core.bulk import batches
-from resort.core.models import Property
+from resort_core.bulk_writes import batches
+from resort_core.models import Property
 
 _COUNTS = ("sold", "complimentary", "arrivals", "guests", "taxed")
 _MEASURES = (*_COUNTS, "room_revenue")
@@ -43,18 +43,18 @@ def statistics(query: Query, field: str) -> Iterator[tuple[Any, dict[str, Any]]]
     closed = Statistic.objects.filter(day__range=query.days).values_list(field)
     for key, *sums in closed.annotate(*(Sum(name) for name in _MEASURES)):
         yield key, dict(zip(_MEASURES, sums, strict=True))
-    for row in unrecorded_statistics(query.house, through=query.last):
+    for row in unrecorded_statistics(query.hotel, through=query.last):
         if row.day >= query.first:
             yield getattr(row, field), {name: getattr(row, name) for name in _MEASURES}
 
 
-def record_statistics(house: Property) -> None:
+def record_statistics(hotel: Property) -> None:
     """For the night audit, once the night is posted."""
-    Statistic.objects.bulk_create(unrecorded_statistics(house, through=house.business_date), batch_size=500)
+    Statistic.objects.bulk_create(unrecorded_statistics(hotel, through=hotel.business_date), batch_size=500)
 
 
-def unrecorded_statistics(house: Property, *, through: date) -> list[Statistic]:
-    today = house.business_date
+def unrecorded_statistics(hotel: Property, *, through: date) -> list[Statistic]:
+    today = hotel.business_date
     new_lines = Line.objects.filter(Q(posted_on=today) | Q(counted_on__gte=today))
     # Only imported history counts on a closed day.
     history = set(new_lines.filter(counted_on__lt=today).values_list("stay", "date"))

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from resort.core.days import YEAR, short
-from resort.core.models import Property
-from resort.core.money import format_money, round_money
-from resort.core.templatetags.ui import change, signed
+from resort_core.dates import YEAR, short
+from resort_core.models import Property
+from resort_core.money import format_money, round_money
+from resort_core.templatetags.ui import change, signed
 
 UNKNOWN = "Not known"
 CORRECTIONS = (
@@ -22,7 +22,7 @@ Style = Literal[
 
 @dataclass(frozen=True)
 class Query:
-    house: Property
+    hotel: Property
     first: date
     last: date
     by: str = ""

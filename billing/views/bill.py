@@ -11,12 +11,12 @@ from billing.forms.base import FolioForm, LinesForm
 from billing.models import Part, Payment
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
-from billing.views.acting import act, sent
+from billing.views.folio_actions import act, sent
 from reservations.models import Block, Reservation, Stay
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.paging import ids_in
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.request_values import ids_in
+from resort_core.roles import Right
 
 _FOLIO_FORMS: dict[str, type[FolioForm]] = {
     "charge": charges.ChargeForm,
@@ -39,7 +39,7 @@ _PAYMENT_FORMS = {"refund": payments.RefundForm, "move": payments.MovePaymentFor
 @needs(Right.SEE_FOLIOS)
 def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpResponse:
     owner: Owner = get_object_or_404(Block, pk=pk) if is_group else get_object_or_404(Reservation, pk=pk)
-    first, bill = first_folio(owner), Statement(owner, request.house)
+    first, bill = first_folio(owner), Statement(owner, request.hotel)
     group = owner.block if isinstance(owner, Reservation) else None
     taken = {part for statement in bill.folios for part in statement.folio.parts}
     routed = {part for folio in folios_of(group) for part in folio.parts} - taken if group else set()
@@ -48,7 +48,7 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
         "is_group": is_group,
         "first": first,
         "bill": bill,
-        "deposits": deposits_of(owner, request.house),
+        "deposits": deposits_of(owner, request.hotel),
         "can_ask_deposit": is_group or any(stay.status in stay.EXPECTED for stay in bill.stays),
         "group": group,
         "group_pays": [part.label.lower() for part in Part if part in routed],
@@ -72,7 +72,7 @@ def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
         "from_profile": "profile" in request.GET,
     }
     form = _FOLIO_FORMS[name](
-        sent(request), folio=folio, house=request.house, user=request.user, initial=initial
+        sent(request), folio=folio, hotel=request.hotel, user=request.user, initial=initial
     )
     return act(request, form, folio.get_absolute_url())
 
@@ -82,7 +82,7 @@ def charge_room(request: StaffRequest, pk: int) -> HttpResponse:
     """Then back to the rooms, for the next slip."""
     stay = get_object_or_404(Stay, pk=pk)
     form = charges.ChargeForm(
-        sent(request), folio=folio_of_stay(stay), house=request.house, user=request.user, initial={"stay": pk}
+        sent(request), folio=folio_of_stay(stay), hotel=request.hotel, user=request.user, initial={"stay": pk}
     )
     return act(request, form, reverse("billing"))
 
@@ -92,7 +92,7 @@ def payment_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _PAYMENT_FORMS:
         raise Http404
     payment = get_object_or_404(Payment, pk=pk)
-    form = _PAYMENT_FORMS[name](sent(request), payment=payment, house=request.house, user=request.user)
+    form = _PAYMENT_FORMS[name](sent(request), payment=payment, hotel=request.hotel, user=request.user)
     return act(request, form, payment.folio.get_absolute_url())
 
 

@@ -5,18 +5,18 @@ from billing.company_accounts import credit_payments, transfer_payments, transfe
 from billing.folios import accounts, named_folios
 from billing.forms.company_accounts import InvoicesForm, TakeBackForm, TransferForm, UseCreditForm
 from billing.receivables import receivables
-from billing.views.acting import act, sent
+from billing.views.folio_actions import act, sent
 from reservations.models import Company
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.paging import page_of
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.request_values import page_of
+from resort_core.roles import Right
 
 
 @needs(Right.SEE_FOLIOS)
 def account_page(request: StaffRequest, pk: int) -> HttpResponse:
     company = get_object_or_404(Company, pk=pk)
-    unpaid = receivables(request.house.business_date, named_folios().filter(company=company))
+    unpaid = receivables(request.hotel.business_date, named_folios().filter(company=company))
     credit = credit_payments(company)
     page = page_of(transfer_payments().filter(folio__company=company).order_by("-id"), request)
     context = {
@@ -45,11 +45,11 @@ def use_credit_page(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.GIVE_REFUNDS)
 def take_back_page(request: StaffRequest, pk: int) -> HttpResponse:
     payment = get_object_or_404(transfer_payments(), pk=pk)
-    form = TakeBackForm(sent(request), payment=payment, house=request.house, user=request.user)
+    form = TakeBackForm(sent(request), payment=payment, hotel=request.hotel, user=request.user)
     return act(request, form, payment.folio.get_absolute_url())
 
 
 def _pay_invoices(request: StaffRequest, pk: int, kind: type[InvoicesForm]) -> HttpResponse:
     company = get_object_or_404(Company, pk=pk)
-    form = kind(sent(request), company=company, house=request.house, user=request.user)
+    form = kind(sent(request), company=company, hotel=request.hotel, user=request.user)
     return act(request, form, form.folio.get_absolute_url())

@@ -10,22 +10,22 @@ from django.shortcuts import get_object_or_404, render
 
 from billing.folios import bill_folios
 from billing.forms.invoices import CreditForm, MailInvoiceForm
-from billing.invoices.crediting import creditable
+from billing.invoices.credit_notes import creditable
 from billing.invoices.document import Document
-from billing.invoices.issuing import pro_forma
+from billing.invoices.issue import pro_forma
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Invoice, Kind, Line
-from billing.settling import owed_on
+from billing.settlement import owed_on
 from billing.statement import Statement
-from billing.views.acting import act, sent, show
-from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS, download
-from resort.core.forms import DayField
-from resort.core.money import round_money
-from resort.core.outbox import mail_about
-from resort.core.paging import page_of, text_in
-from resort.core.roles import Right
-from resort.core.text import fold
+from billing.views.folio_actions import act, sent, show
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import DayField
+from resort_core.money import round_money
+from resort_core.outbox import mail_about
+from resort_core.request_values import page_of, text_in
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
+from resort_core.text import fold
 
 _HEADINGS = (
     "Number",
@@ -66,7 +66,7 @@ def invoice_list(request: StaffRequest) -> HttpResponse:
             )
         )
     if (extension := request.GET.get("format", "")) in FORMATS:
-        return download("invoices", extension, _HEADINGS, _register(found, request.house.currency))
+        return download("invoices", extension, _HEADINGS, _register(found, request.hotel.currency))
     context = {
         "tab": "invoices",
         "text": text,
@@ -97,20 +97,20 @@ def invoice_pdf(request: StaffRequest, pk: int) -> FileResponse:
 @needs(Right.SEE_FOLIOS)
 def pro_forma_pdf(request: StaffRequest, pk: int) -> FileResponse:
     folio = get_object_or_404(bill_folios(), pk=pk)
-    return _pdf(pro_forma(folio, Statement(folio.owner, request.house).of(folio).to_come, request.house))
+    return _pdf(pro_forma(folio, Statement(folio.owner, request.hotel).of(folio).to_come, request.hotel))
 
 
 @needs(Right.TAKE_PAYMENTS)
 def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk)
-    form = MailInvoiceForm(sent(request), invoice=invoice, house=request.house, user=request.user)
+    form = MailInvoiceForm(sent(request), invoice=invoice, hotel=request.hotel, user=request.user)
     return act(request, form, invoice.get_absolute_url())
 
 
 @needs(Right.GIVE_REFUNDS)
 def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk, credits=None)
-    form = CreditForm(sent(request), invoice=invoice, house=request.house, user=request.user)
+    form = CreditForm(sent(request), invoice=invoice, hotel=request.hotel, user=request.user)
     if "preview" in request.POST:
         return show(request, form, invoice.get_absolute_url())
     return act(request, form, invoice.get_absolute_url())

@@ -5,16 +5,16 @@ from billing.company_accounts import credits_by_company
 from billing.deposits import unpaid_deposits
 from billing.models import BillingSettings
 from billing.receivables import AGES, aged_by_debtor, balances_in_house, loose_ends, receivables
-from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS, download
-from resort.core.money import round_money
-from resort.core.paging import page_of
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.money import round_money
+from resort_core.request_values import page_of
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
 
 
 @needs(Right.SEE_FOLIOS)
 def open_bills(request: StaffRequest) -> HttpResponse:
-    today, is_over = request.house.business_date, request.GET.get("show") == "over"
+    today, is_over = request.hotel.business_date, request.GET.get("show") == "over"
     context = {
         "shown": "over" if is_over else "in-house",
         "page": page_of(loose_ends(today), request),
@@ -26,8 +26,8 @@ def open_bills(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FOLIOS)
 def deposit_list(request: StaffRequest) -> HttpResponse:
-    rows = unpaid_deposits(request.house)
-    overdue = [row for row in rows if row.due_on < request.house.business_date]
+    rows = unpaid_deposits(request.hotel)
+    overdue = [row for row in rows if row.due_on < request.hotel.business_date]
     context = {
         "tab": "deposits",
         "page": page_of(rows, request),
@@ -39,7 +39,7 @@ def deposit_list(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FOLIOS)
 def receivable_list(request: StaffRequest) -> HttpResponse:
-    rows = receivables(request.house.business_date)
+    rows = receivables(request.hotel.business_date)
     if (extension := request.GET.get("format", "")) in FORMATS:
         cells = (
             [
@@ -48,7 +48,7 @@ def receivable_list(request: StaffRequest) -> HttpResponse:
                 r.invoice.issued_on,
                 r.invoice.due_on,
                 r.age,
-                round_money(r.amount, request.house.currency),
+                round_money(r.amount, request.hotel.currency),
             ]
             for r in rows
         )

@@ -6,13 +6,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
+from billing.reports.output import exported, shown
 from billing.reports.registry import REPORTS
-from billing.reports.showing import exported, shown
 from billing.reports.table import Query, Table
-from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS
-from resort.core.forms import DayField
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import DayField
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS
 
 MAX_YEARS = 10
 _BARS_SHOWN = 15
@@ -46,7 +46,7 @@ def periods(today: date) -> dict[str, tuple[date, date]]:
 def report_page(request: StaffRequest, slug: str = "performance") -> HttpResponse:
     if slug not in REPORTS:
         raise Http404
-    report, house, presets = REPORTS[slug], request.house, periods(request.house.business_date)
+    report, hotel, presets = REPORTS[slug], request.hotel, periods(request.hotel.business_date)
     if not request.user.may(report.right):
         raise PermissionDenied
     asked = {
@@ -70,11 +70,11 @@ def report_page(request: StaffRequest, slug: str = "performance") -> HttpRespons
             else next(iter(report.groupings), "")
         )
         by = request.GET["by"] if request.GET.get("by") in report.groupings else by_default
-        table = report.make(Query(house, first, last, by))
+        table = report.make(Query(hotel, first, last, by))
         if (extension := request.GET.get("format", "")) in FORMATS:
-            return exported(table, f"{slug}-{first}-to-{last}", extension, house.currency)
-        context |= {"by": by, "charts": _charts(table, house.currency), "shown": shown(table, house.currency)}
-    return render(request, "reports/report.html", context)
+            return exported(table, f"{slug}-{first}-to-{last}", extension, hotel.currency)
+        context |= {"by": by, "charts": _charts(table, hotel.currency), "shown": shown(table, hotel.currency)}
+    return render(request, "billing/reports/report.html", context)
 
 
 def _charts(table: Table, currency: str) -> list[dict[str, Any]]:

@@ -2,11 +2,11 @@ from django.http import HttpResponse
 
 from billing.forms.settings import SettingsForm
 from reservations.setup.views import settings_page
-from resort.core.access import StaffRequest, needs
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.roles import Right
 
 
 @needs(Right.MANAGE_PROPERTY)
 def invoice_settings(request: StaffRequest) -> HttpResponse:
-    form = SettingsForm(request.POST or None, year=request.house.business_date.year)
+    form = SettingsForm(request.POST or None, year=request.hotel.business_date.year)
     return settings_page(request, form, "form_page.html", {"title": "Invoices", "two_columns": True})

@@ -6,11 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.models import Shift
 from billing.shifts import ShiftReport, close_shift, may_close
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import AmountField
-from resort.core.paging import page_of
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import AmountField
+from resort_core.refusals import Refusal
+from resort_core.request_values import page_of
+from resort_core.roles import Right
 
 
 class CountForm(forms.Form):

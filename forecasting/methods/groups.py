@@ -4,7 +4,7 @@ import numpy as np
 
 from forecasting.methods.history import HORIZON, Floats, History, curves_of
 
-# Until the house has seen this many held room nights, the rule of thumb counts for more than they do.
+# Until the hotel has seen this many held room nights, the rule of thumb counts for more than they do.
 _RULE_OF_THUMB, _DOUBT = 0.6, 100
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forecasting.methods.setting import Setting
+from forecasting.methods.hotel_facts import Setting
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -122,7 +122,7 @@ class History:
 
     @cached_property
     def past_nights(self) -> Integers:
-        """The nights that are over and complete, unless the house was closed."""
+        """The nights that are over and complete, unless the hotel was closed."""
         nights = np.arange(INCOMPLETE_DAYS, self.today + 1)
         return nights[self.capacity[nights] > 0]
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from forecasting.methods.cases import Cases
 from forecasting.methods.history import YEAR, Floats
+from forecasting.methods.training_cases import Cases
 
 
 class ErrorBands:
@@ -22,6 +22,6 @@ class ErrorBands:
 
 
 def _spread(cases: Cases, forecast: Floats) -> Floats:
-    """It grows with what is still to be booked or can be cancelled, and shrinks as the house fills."""
+    """It grows with what is still to be booked or can be cancelled, and shrinks as the hotel fills."""
     at_stake = np.maximum(forecast - cases.firm, 0) + 0.2 * cases.firm + 0.02
     return np.asarray(np.sqrt(at_stake * (np.maximum(cases.capacity - forecast, 0) + 0.08)))

@@ -8,8 +8,8 @@ import torch
 from sklearn.ensemble import ExtraTreesRegressor
 from torch import Tensor
 
-from forecasting.methods.cases import Cases
 from forecasting.methods.history import YEAR, Floats
+from forecasting.methods.training_cases import Cases
 
 Learner = Callable[[Cases], Callable[[Cases], Floats]]
 # Further out the books are too thin to say much, and would blur what they say nearer by.

@@ -1,14 +1,14 @@
-"""The combination's members that need no training. Each gives shares of the house, or NaN where it cannot."""
+"""The combination's members that need no training. Each gives shares of the hotel, or NaN where it cannot."""
 
 from contextlib import suppress
 
 import numpy as np
 
-from forecasting.methods.cases import Cases, Curves
 from forecasting.methods.history import HORIZON, Floats, Integers, year_before
 from forecasting.methods.occupancy_series import series_forecast
+from forecasting.methods.resale_share import SLACK
 from forecasting.methods.series.task import NotApplicable
-from forecasting.methods.slack import SLACK
+from forecasting.methods.training_cases import Cases, Curves
 
 SERIES_MEMBERS = ("theta", "stl", "arima_adjusted")
 # The same weekday in the weeks around, and the nights to either side.

@@ -5,7 +5,7 @@ from datetime import timedelta
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.happenings import unusual_nights
+from forecasting.methods.events import unusual_nights
 from forecasting.methods.history import INCOMPLETE_DAYS, History
 from forecasting.methods.seasons import eves_of_holidays
 from forecasting.methods.series import registry

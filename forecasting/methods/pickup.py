@@ -7,13 +7,13 @@ import numpy as np
 from forecasting.methods import members
 from forecasting.methods.base import Forecast
 from forecasting.methods.cancellations import Cancellations
-from forecasting.methods.cases import Cases, Curves
+from forecasting.methods.events import Effects, unusual_nights
 from forecasting.methods.growth import at_todays_level, yearly_growth
-from forecasting.methods.happenings import Effects, unusual_nights
 from forecasting.methods.history import YEAR, Floats, History
 from forecasting.methods.intervals import ErrorBands
 from forecasting.methods.seasons import closed_season
 from forecasting.methods.thin_history import from_thin_history, thin_history_basis
+from forecasting.methods.training_cases import Cases, Curves
 from forecasting.methods.weights import Weights
 
 MIN_LESSONS = 56

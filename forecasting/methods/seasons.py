@@ -1,11 +1,11 @@
-"""What the calendar says of each night: holidays, Easter, and a season in which the house is shut."""
+"""What the calendar says of each night: holidays, Easter, and a season in which the hotel is shut."""
 
 import holidays
 import numpy as np
 import pandas as pd
 from dateutil.easter import EASTER_ORTHODOX, EASTER_WESTERN, easter
 
-from forecasting.methods.happenings import unusual_nights
+from forecasting.methods.events import unusual_nights
 from forecasting.methods.history import YEAR, Flags, Floats, History, year_before
 
 _ORTHODOX = {"BG", "BY", "CY", "GE", "GR", "MD", "ME", "MK", "RO", "RS", "RU", "UA"}

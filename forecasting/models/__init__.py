@@ -1,4 +1,4 @@
-from forecasting.models.plans import Budget, Override
+from forecasting.models.budget import Budget, Override
 from forecasting.models.runs import ForecastNight, ForecastRun
 from forecasting.models.series import Event, Series, SeriesUpload, Study
 

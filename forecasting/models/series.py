@@ -3,8 +3,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from resort.core.models import Job, User
-from resort.core.personal import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
+from resort_core.models import Job, User
+from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
 
 
 class Series(models.Model):

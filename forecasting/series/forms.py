@@ -10,9 +10,9 @@ from forecasting.models import Event, Series, Study
 from forecasting.series.gaps import GAPS
 from forecasting.series.sources import Sources
 from forecasting.series.uploads import Answers
-from resort.core.forms import DayField, LineField, NumberField, field_for, optional
-from resort.core.once import KeyField
-from resort.core.tables.options import DATE_ORDERS, ENCODINGS, Options
+from resort_core.forms.base import DayField, LineField, NumberField, field_for, optional
+from resort_core.idempotency import KeyField
+from resort_core.tables.options import DATE_ORDERS, ENCODINGS, Options
 
 MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
 CHANGES = {

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from forecasting.methods.series.points import Points
-from resort.core.errors import ChoiceNeeded
+from resort_core.refusals import ChoiceNeeded
 
 GAPS = {"zero": "There was nothing: count them as 0", "unknown": "The figures are not known"}
 

@@ -16,21 +16,21 @@ from billing.reports.table import Query
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
 from forecasting.models import Event, Series
-from reservations.books import first_night
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
-from resort.core.countries import country_names
-from resort.core.days import nights_between
-from resort.core.errors import Refusal
-from resort.core.models import Property
+from reservations.on_the_books import first_night
+from resort_core.countries import country_names
+from resort_core.dates import nights_between
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 
 OWN = {"own:rooms": "Rooms sold", "own:arrivals": "Arrivals", "own:revenue": "Room revenue"}
 _MARKETS, _YEARS_BACK = 5, 10
 
 
 class Sources:
-    def __init__(self, house: Property) -> None:
-        self._house = house
+    def __init__(self, hotel: Property) -> None:
+        self._hotel = hotel
 
     @cached_property
     def series(self) -> dict[str, str]:
@@ -42,7 +42,7 @@ class Sources:
     def variables(self) -> dict[str, str]:
         countries = [
             code
-            for code in (self._house.country, *self._markets)
+            for code in (self._hotel.country, *self._markets)
             if code in holidays.list_supported_countries()
         ]
         events = Event.objects.order_by("name").values_list("name", flat=True)
@@ -88,7 +88,7 @@ class Sources:
 
     def _open_rooms(self, frequency: Frequency, start: date) -> float:
         nights = nights_between(start, frequency.after(start))
-        return sum(map(catalogue_of(self._house).open_rooms, nights))
+        return sum(map(catalogue_of(self._hotel).open_rooms, nights))
 
     def _by_day(self, which: str) -> Mapping[date, float]:
         if which == "rooms":
@@ -100,9 +100,9 @@ class Sources:
 
     def _whole_periods(self, by_day: Mapping[date, float], frequency: Frequency) -> dict[date, float]:
         sums: dict[date, float] = defaultdict(float)
-        for day in Frequency.DAY.starts(self._first_day, self._house.business_date):
+        for day in Frequency.DAY.starts(self._first_day, self._hotel.business_date):
             sums[frequency.start_of(day)] += by_day.get(day, 0)
-        today = self._house.business_date
+        today = self._hotel.business_date
         whole = {
             start: total
             for start, total in sums.items()
@@ -114,12 +114,12 @@ class Sources:
 
     @cached_property
     def _first_day(self) -> date:
-        today = self._house.business_date
+        today = self._hotel.business_date
         return min(max(first_night() or today, today - timedelta(365 * _YEARS_BACK)), today)
 
     @cached_property
     def _figures(self) -> dict[date, Figures]:
-        return figures_of(Query(self._house, self._first_day, self._house.business_date, "day"))[0]
+        return figures_of(Query(self._hotel, self._first_day, self._hotel.business_date, "day"))[0]
 
     @property
     def _arrivals(self) -> QuerySet[Any]:
@@ -130,7 +130,7 @@ class Sources:
 
     @cached_property
     def _markets(self) -> list[str]:
-        recent = self._arrivals.filter(arrival__gte=self._house.business_date - timedelta(365)).exclude(
+        recent = self._arrivals.filter(arrival__gte=self._hotel.business_date - timedelta(365)).exclude(
             origin=""
         )
         counts = recent.values_list("origin").annotate(stays=Count("pk")).order_by("-stays", "origin")

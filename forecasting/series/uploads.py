@@ -9,14 +9,14 @@ from pathlib import Path
 from django.utils import timezone
 
 from forecasting.models import SeriesUpload
-from forecasting.series.actions import Stored, store_series
-from forecasting.series.reading import UNNAMED, FileSeries, read_series
-from resort.core.errors import ChoiceNeeded, Refusal
-from resort.core.importing.uploads import KEPT_FOR
-from resort.core.models import User
-from resort.core.tables.card_free import card_free_copy
-from resort.core.tables.options import Options
-from resort.core.text import one_line
+from forecasting.series.file_reader import UNNAMED, FileSeries, read_series
+from forecasting.series.storage import Stored, store_series
+from resort_core.imports.uploads import KEPT_FOR
+from resort_core.models import User
+from resort_core.refusals import ChoiceNeeded, Refusal
+from resort_core.tables.card_masking import card_free_copy
+from resort_core.tables.options import Options
+from resort_core.text import one_line
 
 
 @dataclass(frozen=True)

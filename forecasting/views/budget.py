@@ -7,21 +7,21 @@ from django.shortcuts import redirect
 
 from billing.reports.performance import figures_of
 from billing.reports.table import Column, Query, Table
+from forecasting.budget import save_budget
 from forecasting.forms import BudgetForm
 from forecasting.models import Budget
-from forecasting.plans import save_budget
-from forecasting.views.showing import choice, respond
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import show_refusal
-from resort.core.paging import seen_in, start_again
-from resort.core.roles import Right
+from forecasting.views.base import choice, respond
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right
 
 
 @needs(Right.PLAN_FORECAST)
 def budget_page(request: StaffRequest) -> HttpResponse:
-    this_year = request.house.business_date.year
+    this_year = request.hotel.business_date.year
     years = {year: str(year) for year in range(this_year - 1, this_year + 3)}
     year = choice(request, "year", years, this_year)
     form = BudgetForm(request.POST or None, year=year)
@@ -35,7 +35,7 @@ def budget_page(request: StaffRequest) -> HttpResponse:
         else:
             messages.success(request, f"The budget for {year} is saved.")
             return redirect(request.get_full_path())
-    before, _ = figures_of(Query(request.house, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
+    before, _ = figures_of(Query(request.hotel, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
     months = [
         (date(year, n, 1), form[f"rooms_{n}"], form[f"revenue_{n}"], before.get(date(year - 1, n, 1)))
         for n in range(1, 13)

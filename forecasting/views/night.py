@@ -10,35 +10,35 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from billing.reports.table import Column, Table
-from forecasting import plans
-from forecasting.alerts import alerts_of
-from forecasting.following import OutlookNight
+from forecasting import budget
+from forecasting.breakdown import SPLITS, name_of, parts_of
+from forecasting.critical_dates import alerts_of
 from forecasting.forms import OverrideForm, SteerForm
+from forecasting.live_forecast import OutlookNight
 from forecasting.models import Override
 from forecasting.outlook import Outlook, current_outlook
 from forecasting.pace import booking_curve
-from forecasting.parts import SPLITS, name_of, parts_of
-from forecasting.sales import people_by_night
-from forecasting.views.showing import respond
-from forecasting.views.steering import apply_steering, selling_now
-from reservations.books import first_night
+from forecasting.rooms_sold import people_by_night
+from forecasting.views.base import respond
+from forecasting.views.critical_dates import apply_steering, selling_now
 from reservations.catalogue import catalogue_of
-from reservations.pricing.calendar import RateCalendar
-from reservations.rate_changes import applied_to, recent_changes
-from resort.core.access import StaffRequest, needs
-from resort.core.days import YEAR
-from resort.core.errors import Refusal
-from resort.core.forms import show_refusal
-from resort.core.money import apportion
-from resort.core.questions import Question
-from resort.core.roles import Right
+from reservations.on_the_books import first_night
+from reservations.pricing.rate_calendar import RateCalendar
+from reservations.pricing.recent_changes import applied_to, recent_changes
+from resort_core.access import StaffRequest, needs
+from resort_core.dates import YEAR
+from resort_core.forms.base import show_refusal
+from resort_core.money import apportion
+from resort_core.questions import Question
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 _CURVE_DAYS = 180
 
 
 @needs(Right.SEE_FORECAST)
 def night_page(request: StaffRequest, day: date) -> HttpResponse:
-    house, catalogue, action = request.house, catalogue_of(request.house), request.POST.get("action")
+    hotel, catalogue, action = request.hotel, catalogue_of(request.hotel), request.POST.get("action")
     steering = SteerForm(
         request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
     )
@@ -51,7 +51,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             return redirect(request.path)
     except Question as asked:
         question = asked
-    outlook, tables = current_outlook(house), {"booking_curve": _curves(day, house.business_date)}
+    outlook, tables = current_outlook(hotel), {"booking_curve": _curves(day, hotel.business_date)}
     context: dict[str, Any] = {
         "day": day,
         "question": question,
@@ -63,7 +63,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
     }
     if outlook and (night := outlook.night(day)):
         tables |= {f"by_{split}": _parts(outlook, night, split) for split in SPLITS}
-        people, calendar = people_by_night(day, day)[day], RateCalendar(day, day, house.currency)
+        people, calendar = people_by_night(day, day)[day], RateCalendar(day, day, hotel.currency)
         context["curve"] |= {
             "forecast": [round(rooms, 1) for rooms in (night.low, night.forecast, night.high)]
         }
@@ -73,8 +73,8 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "guests": night.expected(people.guests, night.published.new_guests),
             "adr": night.revenue / night.forecast if night.forecast >= 0.5 else None,
             "alerts": [alert for alert in alerts_of(outlook) if alert.first <= day <= alert.last],
-            "selling": selling_now(calendar, catalogue, house.currency, first=day, last=day),
-            "applied": applied_to(recent_changes(), house, day, day),
+            "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),
+            "applied": applied_to(recent_changes(), hotel, day, day),
         }
     return respond(request, "night", tables, steering=steering, override=override, **context)
 
@@ -84,10 +84,10 @@ def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:
         raise PermissionDenied
     try:
         if not form.is_bound:
-            plans.withdraw_override(night=day)
+            budget.withdraw_override(night=day)
         elif form.is_valid():
             accepted = request.POST.get("accepted", "")
-            plans.override_forecast(night=day, user=request.user, accepted=accepted, **form.cleaned_data)
+            budget.override_forecast(night=day, user=request.user, accepted=accepted, **form.cleaned_data)
     except Question:
         raise
     except Refusal as refusal:

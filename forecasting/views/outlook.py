@@ -2,17 +2,17 @@
 
 from django.http import HttpResponse
 
-from forecasting import pace, record
-from forecasting.alerts import alerts_of
+from forecasting import pace, track_record
+from forecasting.breakdown import SPLITS, parts_table
+from forecasting.critical_dates import alerts_of
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastRun
 from forecasting.outlook import current_outlook
-from forecasting.parts import SPLITS, parts_table
-from forecasting.results import PERIODS, Results
+from forecasting.period_results import PERIODS, Results
 from forecasting.staffing import staffing_table
-from forecasting.views.showing import choice, respond, sees_money
-from resort.core.access import StaffRequest, needs
-from resort.core.roles import Right
+from forecasting.views.base import choice, respond, sees_money
+from resort_core.access import StaffRequest, needs
+from resort_core.roles import Right
 
 _ALERTS_SHOWN = 5
 _PACE_NIGHTS = {30: "30 nights", 90: "90", 364: "A year"}
@@ -21,14 +21,14 @@ _STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
 
 @needs(Right.SEE_FORECAST)
 def forecast_page(request: StaffRequest) -> HttpResponse:
-    if not (outlook := current_outlook(request.house)):
+    if not (outlook := current_outlook(request.hotel)):
         return respond(request, "forecast", {})
     results, by, alerts = (
         Results(outlook),
         choice(request, "by", PERIODS, Frequency.MONTH),
         alerts_of(outlook),
     )
-    since_yesterday, since_last_week = pace.pickup_in_all(request.house.business_date)
+    since_yesterday, since_last_week = pace.pickup_in_all(request.hotel.business_date)
     next_90, month = outlook.period(outlook.nights[0].date, outlook.nights[:90]), results.this_month()
     planned = (results.budget.get(night.date) for night in outlook.nights)
     return respond(
@@ -57,7 +57,7 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
 def parts_page(request: StaffRequest) -> HttpResponse:
     measures = {"rooms": "Rooms"} | ({"revenue": "Room revenue"} if sees_money(request) else {})
     split, measure = choice(request, "split", SPLITS, "type"), choice(request, "measure", measures, "rooms")
-    outlook, by, tables = current_outlook(request.house), choice(request, "by", PERIODS, Frequency.MONTH), {}
+    outlook, by, tables = current_outlook(request.hotel), choice(request, "by", PERIODS, Frequency.MONTH), {}
     if outlook:
         tables["forecast_parts"] = parts_table(outlook, split=split, by=by, in_money=measure == "revenue")
     chosen = {"split": split, "measure": measure, "by": by}
@@ -66,7 +66,7 @@ def parts_page(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FORECAST)
 def pickup_page(request: StaffRequest) -> HttpResponse:
-    today, with_money = request.house.business_date, sees_money(request)
+    today, with_money = request.hotel.business_date, sees_money(request)
     by, nights = choice(request, "by", PERIODS, Frequency.MONTH), choice(request, "nights", _PACE_NIGHTS, 90)
     tables = {"pickup": pace.pickup_table(today, by, with_money=with_money)}
     for name in pace.PACE_BY:
@@ -76,17 +76,17 @@ def pickup_page(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FORECAST)
 def staffing_page(request: StaffRequest) -> HttpResponse:
-    outlook, days = current_outlook(request.house), choice(request, "days", _STAFFING_DAYS, 28)
+    outlook, days = current_outlook(request.hotel), choice(request, "days", _STAFFING_DAYS, 28)
     tables = {"staffing": staffing_table(outlook, days)} if outlook else {}
     return respond(request, "staffing", tables, days=days, spans=_STAFFING_DAYS)
 
 
 @needs(Right.SEE_FORECAST)
 def record_page(request: StaffRequest) -> HttpResponse:
-    today, run = request.house.business_date, ForecastRun.objects.defer("mix").order_by("id").last()
+    today, run = request.hotel.business_date, ForecastRun.objects.defer("mix").order_by("id").last()
     tables = {
-        "track_record": record.track_record(today),
-        "overrides": record.override_record(today),
-        "methods": record.member_record(run),
+        "track_record": track_record.track_record(today),
+        "overrides": track_record.override_record(today),
+        "methods": track_record.member_record(run),
     }
     return respond(request, "record", tables, run=run)

@@ -10,18 +10,18 @@ from typing import Any
 from django.utils import timezone
 from imap_tools import MailMessage
 
+from inquiries.actions import MAX_TEXT, add_message, cut, record_inquiry, reopen, update_request
 from inquiries.booked_guests import reservation_meant, reservation_of
-from inquiries.handling import MAX_TEXT, add_message, cut, record_inquiry, reopen, update_request
+from inquiries.import_layout import MAX_MESSAGE
 from inquiries.intake.mail_text import address_in, attachments_of, body_of, header, subject_of
-from inquiries.intake.suggesting import suggest, unquoted
-from inquiries.layout import MAX_MESSAGE
+from inquiries.intake.suggestions import suggest, unquoted
 from inquiries.models import Inquiry, Message
-from reservations import locking
+from reservations import lock
 from reservations.models import Reservation
-from resort.core import outbox
-from resort.core.card_numbers import without_card_numbers
-from resort.core.models import Mail
-from resort.core.text import one_line
+from resort_core import outbox
+from resort_core.card_numbers import without_card_numbers
+from resort_core.models import Mail
+from resort_core.text import one_line
 
 SOURCE = "e-mail"
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,290}>")
@@ -63,7 +63,7 @@ def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | No
     letter = _read(source, is_partial)
     own_ids = _MESSAGE_ID.findall(header(source, "message-id"))
     key = _key(mail, own_ids, letter)
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         if Message.objects.filter(key=key).exists() or Mail.objects.filter(message_id__in=own_ids).exists():
             return None
         if _is_bounce(source):
@@ -71,7 +71,7 @@ def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | No
         elif _is_absence_note(source, letter):
             inquiry = _take_absence_note(letter)
         else:
-            inquiry = _take_letter(letter, house.business_date)
+            inquiry = _take_letter(letter, hotel.business_date)
         add_message(
             inquiry,
             Message.Way.IN,

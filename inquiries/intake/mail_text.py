@@ -9,7 +9,7 @@ from email.utils import collapse_rfc2231_value, getaddresses
 
 from lxml import etree, html
 
-from resort.core.text import one_line, printable
+from resort_core.text import one_line, printable
 
 _META_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 # Programs write these when they do not know better, whatever the text is in.

@@ -21,13 +21,13 @@ from imap_tools import (
     MailMessage,
 )
 
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
+from inquiries.import_layout import MAX_MESSAGE
 from inquiries.intake.mail import SOURCE, receive_mail
-from inquiries.layout import MAX_MESSAGE
 from inquiries.models import Mailbox
-from resort.core.card_numbers import without_card_numbers
-from resort.core.errors import Refusal
-from resort.core.text import one_line, printable
+from resort_core.card_numbers import without_card_numbers
+from resort_core.refusals import Refusal
+from resort_core.text import one_line, printable
 
 logger = logging.getLogger(__name__)
 

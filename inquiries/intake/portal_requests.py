@@ -4,11 +4,11 @@ import uuid
 from datetime import date
 from typing import Any
 
-from inquiries.handling import add_message, lost, record_inquiry, reopen, update_request
-from inquiries.intake import ota
-from inquiries.layout import MAX_MESSAGE
+from inquiries.actions import add_message, lost, record_inquiry, reopen, update_request
+from inquiries.import_layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Message, Portal
-from reservations import locking
+from reservations import lock
+from resort_channels import alpinebits
 
 _SUBJECTS = {
     "Requested": "Request",
@@ -18,12 +18,12 @@ _SUBJECTS = {
 }
 
 
-def store_request(portal: Portal, item: ota.GuestRequest) -> None:
+def store_request(portal: Portal, item: alpinebits.GuestRequest) -> None:
     """Each separate stay is an inquiry, as each needs its own offer or booking."""
     key = _key(portal, item.text)
     thread_id = f"{portal.pk}:{item.id}"[:300] if item.id else ""
     subject = _SUBJECTS.get(item.status, "Message") if item.has_stay else "Contact, without a stay"
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         if Message.objects.filter(key=key).exists():
             return
         thread = Message.objects.filter(thread_id=thread_id).exclude(thread_id="")
@@ -32,7 +32,7 @@ def store_request(portal: Portal, item: ota.GuestRequest) -> None:
             if inquiry:
                 _follow(inquiry, item, stay)
             elif not (inquiries and item.status == "Cancelled"):
-                inquiries.append(_record(portal, item, stay, house.business_date))
+                inquiries.append(_record(portal, item, stay, hotel.business_date))
         for inquiry in inquiries:
             add_message(
                 inquiry,
@@ -46,9 +46,9 @@ def store_request(portal: Portal, item: ota.GuestRequest) -> None:
 
 
 def keep_unread(portal: Portal, message: bytes) -> None:
-    text = ota.readable(message)
+    text = alpinebits.readable(message)
     key = _key(portal, text)
-    with locking.locked_house():
+    with lock.locked_hotel():
         if text and not Message.objects.filter(key=key).exists():
             inquiry = record_inquiry(
                 guest="", source=portal.name, kind=Inquiry.Kind.OTHER, is_unconfirmed=True
@@ -78,7 +78,7 @@ def _paired(
     return pairs + [(None, stay) for stay in left]
 
 
-def _record(portal: Portal, item: ota.GuestRequest, stay: dict[str, Any], today: date) -> Inquiry:
+def _record(portal: Portal, item: alpinebits.GuestRequest, stay: dict[str, Any], today: date) -> Inquiry:
     if item.status == "Requested" and item.has_stay:
         kind = Inquiry.Kind.REQUEST
     elif item.status in ("Reserved", "Modify"):
@@ -90,7 +90,7 @@ def _record(portal: Portal, item: ota.GuestRequest, stay: dict[str, Any], today:
     return record_inquiry(**values, source=portal.name, kind=kind, is_unconfirmed=not is_clear)
 
 
-def _follow(inquiry: Inquiry, item: ota.GuestRequest, stay: dict[str, Any]) -> None:
+def _follow(inquiry: Inquiry, item: alpinebits.GuestRequest, stay: dict[str, Any]) -> None:
     """No room is booked or released here: whatever touches a reservation goes to staff."""
     if item.status == "Cancelled" and not inquiry.booked_at:
         # The guest has taken the request back. Only new words, or a booking that staff took on, need a look.

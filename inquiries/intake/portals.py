@@ -7,12 +7,12 @@ import urllib3
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from inquiries.intake import ota
 from inquiries.intake.portal_requests import keep_unread, store_request
 from inquiries.models import Portal
-from resort.core import fetching
-from resort.core.errors import Refusal
-from resort.core.text import one_line
+from resort_channels import alpinebits
+from resort_core import url_fetch
+from resort_core.refusals import Refusal
+from resort_core.text import one_line
 
 
 class _Declined(Refusal):
@@ -42,32 +42,36 @@ def note_contact(portal: Portal, error: str = "") -> None:
 
 
 def answer_push(portal: Portal, action: str, message: bytes, version: str) -> bytes:
-    if action == ota.PING:
+    if action == alpinebits.PING:
         note_contact(portal, portal.error)
-        return ota.ping_answer(ota.parse(message, "OTA_PingRQ"))
-    if action != ota.PUSH:
+        return alpinebits.ping_answer(alpinebits.parse(message, "OTA_PingRQ"))
+    if action != alpinebits.PUSH:
         raise Refusal("unknown or missing action")
     try:
-        root = ota.parse(message, "OTA_HotelResNotifRQ")
+        root = alpinebits.parse(message, "OTA_HotelResNotifRQ")
     except Refusal:
         keep_unread(portal, message)
         raise
     portal.version = version
     receipts, trouble = _store_all(portal, root)
     note_contact(portal, trouble)
-    return ota.push_answer(receipts, version)
+    return alpinebits.push_answer(receipts, version)
 
 
 def poll_portal(portal: Portal) -> None:
     try:
         portal.version = portal.version or _shake_hands(portal)
         root = _ask(
-            portal, portal.version, ota.READ, ota.read_request(portal.hotel_code), "OTA_ResRetrieveRS"
+            portal,
+            portal.version,
+            alpinebits.READ,
+            alpinebits.read_request(portal.hotel_code),
+            "OTA_ResRetrieveRS",
         )
         receipts, trouble = _store_all(portal, root)
         # What is not refused comes again, and is taken once the hotel code is put right.
         if taken := [receipt for receipt in receipts if not receipt.refusal]:
-            _ask(portal, portal.version, ota.REPORT, ota.report(taken), "OTA_NotifReportRS")
+            _ask(portal, portal.version, alpinebits.REPORT, alpinebits.report(taken), "OTA_NotifReportRS")
     except Refusal as refusal:
         trouble = str(refusal)
         portal.version = ""
@@ -77,18 +81,20 @@ def poll_portal(portal: Portal) -> None:
 def _shake_hands(portal: Portal) -> str:
     """A portal may turn the handshake down for the version in its header alone, so each is tried."""
     said = ""
-    for version in ota.VERSIONS:
+    for version in alpinebits.VERSIONS:
         try:
-            if agreed := ota.agreed_version(_ask(portal, version, ota.PING, ota.ping(), "OTA_PingRS")):
+            if agreed := alpinebits.agreed_version(
+                _ask(portal, version, alpinebits.PING, alpinebits.ping(), "OTA_PingRS")
+            ):
                 return agreed
         except _Declined as declined:
             said = said or str(declined)
     raise Refusal(
-        f"The portal offers GuestRequests in none of the versions {', '.join(ota.VERSIONS)}. {said}"
+        f"The portal offers GuestRequests in none of the versions {', '.join(alpinebits.VERSIONS)}. {said}"
     )
 
 
-def _ask(portal: Portal, version: str, action: str, message: bytes, expected: str) -> ota.Element:
+def _ask(portal: Portal, version: str, action: str, message: bytes, expected: str) -> alpinebits.Element:
     body, content_type = urllib3.encode_multipart_formdata({"action": action, "request": message})
     login = f"{portal.username}:{portal.secret}"
     headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8") | {
@@ -96,28 +102,28 @@ def _ask(portal: Portal, version: str, action: str, message: bytes, expected: st
         "X-AlpineBits-ClientProtocolVersion": version,
         "X-AlpineBits-ClientID": "Resort",
     }
-    status, answer = fetching.post(portal.url, body, headers, max_bytes=ota.MAX_BYTES)
+    status, answer = url_fetch.post(portal.url, body, headers, max_bytes=alpinebits.MAX_BYTES)
     if status != 200 or answer.startswith(b"ERROR:"):
-        said = ota.readable(answer[:2000])[:200] if answer.startswith(b"ERROR:") else ""
+        said = alpinebits.readable(answer[:2000])[:200] if answer.startswith(b"ERROR:") else ""
         # Trying a wrong login again and again would get it locked.
         refusal = Refusal if status in (401, 403) else _Declined
         raise refusal(f"The portal answered with status {status}. {said}")
     try:
-        root = ota.parse(answer, expected)
+        root = alpinebits.parse(answer, expected)
     except Refusal:
         if b"HotelReservation" in answer:
             keep_unread(portal, answer)
         raise
-    if errors := ota.errors_in(root):
+    if errors := alpinebits.errors_in(root):
         raise _Declined(f"The portal says: {errors}")
     return root
 
 
-def _store_all(portal: Portal, root: ota.Element) -> tuple[list[ota.Receipt], str]:
+def _store_all(portal: Portal, root: alpinebits.Element) -> tuple[list[alpinebits.Receipt], str]:
     """The receipts, and what to tell staff if an item was not taken."""
     receipts = []
     trouble = ""
-    for item in ota.guest_requests(root):
+    for item in alpinebits.guest_requests(root):
         refusal = ""
         if item.hotel_code in ("", portal.hotel_code):
             store_request(portal, item)
@@ -127,5 +133,5 @@ def _store_all(portal: Portal, root: ota.Element) -> tuple[list[ota.Receipt], st
                 f"It sends requests for the hotel code {item.hotel_code}, and yours is {portal.hotel_code}."
             )
         if item.id:
-            receipts.append(ota.Receipt(item.id, item.status == "Cancelled", refusal))
+            receipts.append(alpinebits.Receipt(item.id, item.status == "Cancelled", refusal))
     return receipts, trouble

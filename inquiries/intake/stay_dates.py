@@ -9,8 +9,8 @@ from typing import NamedTuple
 from babel.dates import get_month_names
 
 from inquiries.intake.number_words import NUMBER, number
-from reservations.selling.checks import MAX_DAYS_AHEAD
-from resort.core.text import fold
+from reservations.sales.stay_checks import MAX_DAYS_AHEAD
+from resort_core.text import fold
 
 _MONTHS = {"sept": 9, "maerz": 3} | {
     fold(name).rstrip("."): month

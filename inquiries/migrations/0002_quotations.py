@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import online.models.bookings
-import resort.core.money
+import resort_core.money
 
 
 class Migration(migrations.Migration):
@@ -296,7 +296,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rooms", models.JSONField()),
-                ("total", resort.core.money.MoneyField()),
+                ("total", resort_core.money.MoneyField()),
                 (
                     "option",
                     models.ForeignKey(

@@ -3,9 +3,9 @@ from django.db import models
 from django.urls import reverse
 
 from reservations.models import Reservation
-from resort.core.models import Importable, Mail
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.models import Importable, Mail
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class Inquiry(Importable):

@@ -7,8 +7,8 @@ from inquiries.models.inquiry import Inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalJSONField
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalJSONField
 
 
 class Quotation(models.Model):

@@ -1,6 +1,6 @@
 from django.db import models
 
-from resort.core.personal import Holds, PersonalCharField
+from resort_core.personal_data import Holds, PersonalCharField
 
 
 class Source(models.Model):

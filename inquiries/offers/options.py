@@ -1,5 +1,5 @@
 from inquiries.models import Inquiry, Offer, Quotation
-from reservations.editing import at_the_desk, log, release
+from reservations.edits import at_the_desk, log, release
 from reservations.models import Stay
 
 
@@ -11,9 +11,9 @@ def end_quotations(inquiry: Inquiry, outcome: Quotation.Outcome) -> None:
 
 
 def release_options(offers: list[Offer]) -> None:
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         for stay in Stay.objects.filter(
             reservation__in=[offer.option_id or 0 for offer in offers], status=Stay.Status.OPTION
         ):
-            release(stay, Stay.Status.EXPIRED, house)
+            release(stay, Stay.Status.EXPIRED, hotel)
             log(stay.reservation, f"The option for {stay} ended with its offer", user=None)

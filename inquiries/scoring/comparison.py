@@ -22,7 +22,7 @@ from inquiries.scoring.classifiers import (
 )
 from inquiries.scoring.features import CATEGORIES
 from inquiries.scoring.scorer import is_enough, lessons, train_on
-from inquiries.scoring.wording import learn_wording, with_wording
+from inquiries.scoring.text_score import learn_wording, with_wording
 
 _TRAINED_ON = 0.75
 _FEATURE_COUNTS, _FEATURE_ROWS = (1, 2, 3, 4, 6, 8, 12, 16), 4000

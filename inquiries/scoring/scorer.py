@@ -14,7 +14,7 @@ from inquiries.scoring import storage
 from inquiries.scoring.classifiers import Recipe, Scores, fit, scores_of
 from inquiries.scoring.features import TOPICS, features
 from inquiries.scoring.outcomes import settled_outcomes
-from inquiries.scoring.wording import learn_wording, with_wording
+from inquiries.scoring.text_score import learn_wording, with_wording
 
 # With no history, one request in ten is taken to book. That guess weighs as much as 20 requests.
 PRIOR, PRIOR_WEIGHT = 0.1, 20

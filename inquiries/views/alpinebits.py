@@ -8,14 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from inquiries.intake import ota
 from inquiries.intake.portals import answer_push, note_contact, pushing_portal
 from inquiries.models import Portal
-from resort.core.access import public
-from resort.core.errors import Refusal
+from resort_channels import alpinebits
+from resort_core.access import public
+from resort_core.refusals import Refusal
 
 # The message, and the form around it.
-_MAX_BODY = ota.MAX_BYTES + 10_000
+_MAX_BODY = alpinebits.MAX_BYTES + 10_000
 
 
 @public
@@ -27,15 +27,17 @@ def push(request: HttpRequest) -> HttpResponse:
         challenge = {"WWW-Authenticate": 'Basic realm="AlpineBits"'}
         return _error("invalid or missing username/password", 401, challenge)
     if int(request.META.get("CONTENT_LENGTH") or 0) > _MAX_BODY:
-        cause = f"The message is over the limit of {ota.MAX_BYTES // 10**6} MB."
+        cause = f"The message is over the limit of {alpinebits.MAX_BYTES // 10**6} MB."
         note_contact(portal, cause)
         return _error(cause, 413)
     parts = _parts(request)
     action = parts.get("action", b"").decode(errors="replace")
     version = request.headers.get("X-AlpineBits-ClientProtocolVersion", "")
-    if action != ota.PING and version not in ota.VERSIONS:
+    if action != alpinebits.PING and version not in alpinebits.VERSIONS:
         note_contact(portal, "It sends in a version of AlpineBits that Resort does not speak.")
-        return _error(f"no valid client protocol version provided; use one of {', '.join(ota.VERSIONS)}", 400)
+        return _error(
+            f"no valid client protocol version provided; use one of {', '.join(alpinebits.VERSIONS)}", 400
+        )
     try:
         answer = answer_push(portal, action, parts.get("request", b""), version)
     except Refusal as refusal:

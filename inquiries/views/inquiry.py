@@ -9,30 +9,30 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from inquiries import handling
+from inquiries import actions
+from inquiries.actions import Mark
 from inquiries.booked_guests import current_stays, file_under_booking, start_request
 from inquiries.forms import KeyForm, ReplyForm, RequestForm
-from inquiries.handling import Mark
 from inquiries.models import Inquiry, Message
-from inquiries.offers.words import ShownOffer
+from inquiries.offers.wording import ShownOffer
 from inquiries.queue import model_basis, open_inquiries
 from inquiries.views.thread import back_to_queue, read_in, thread_context
-from reservations.ages import format_ages
+from reservations.child_ages import format_ages
 from reservations.models import Guest, Reservation
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import show_refusal
-from resort.core.models import Property, User
-from resort.core.once import once, tell_outcome
-from resort.core.outbox import mailed
-from resort.core.paging import id_in, seen_in, tell_stale
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.models import Property, User
+from resort_core.outbox import mailed
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import id_in, seen_in, tell_stale
+from resort_core.roles import Right
 
 
 def request_form(request: StaffRequest, inquiry: Inquiry, *, is_sent: bool = False) -> RequestForm:
     initial = model_to_dict(inquiry) | {"children_ages": format_ages(inquiry.children_ages)}
-    return RequestForm(request.POST if is_sent else None, house=request.house, initial=initial)
+    return RequestForm(request.POST if is_sent else None, hotel=request.hotel, initial=initial)
 
 
 @needs(Right.SEE_INQUIRIES)
@@ -53,12 +53,12 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         "inquiry": inquiry,
         "form": form or request_form(request, inquiry),
         "version": audit.version(inquiry),
-        "is_open": open_inquiries(request.house).filter(pk=pk).exists(),
+        "is_open": open_inquiries(request.hotel).filter(pk=pk).exists(),
         **thread,
         "key": uuid4(),
-        "bookings": _bookings_of(inquiry, request.house) if inquiry.is_for_sale and not quotation else [],
+        "bookings": _bookings_of(inquiry, request.hotel) if inquiry.is_for_sale and not quotation else [],
         "quotation": quotation,
-        "offers": [ShownOffer(offer, request.house) for offer in quotation.offers.all()] if quotation else [],
+        "offers": [ShownOffer(offer, request.hotel) for offer in quotation.offers.all()] if quotation else [],
         "others": others.order_by("-received_at")[:10],
         "profile": Guest.objects.filter(email__iexact=inquiry.email).order_by("id").first()
         if inquiry.email
@@ -80,7 +80,7 @@ def save_request(request: StaffRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return inquiry_page(request, pk, form)
     try:
-        handling.update_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
+        actions.update_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
     except Stale as stale:
         tell_stale(request, stale)
         return redirect(inquiry)
@@ -99,7 +99,7 @@ def mark(request: StaffRequest, pk: int) -> HttpResponse:
         return HttpResponseBadRequest(
             f"The mark is one of: {', '.join(Mark)}. The reason is one of the list."
         )
-    handling.mark_inquiry(
+    actions.mark_inquiry(
         inquiry, Mark(chosen), user=request.user, because=because, read_up_to=read_in(request)
     )
     messages.success(request, f"The inquiry of {inquiry} is marked as {chosen}.")
@@ -132,7 +132,7 @@ def about_booking(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def assign_inquiry(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
-    handling.assign(inquiry, _clerks().filter(pk=id_in(request, "to")).first(), user=request.user)
+    actions.assign(inquiry, _clerks().filter(pk=id_in(request, "to")).first(), user=request.user)
     return redirect(inquiry)
 
 
@@ -143,7 +143,7 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     subject = (
         f"Re: {last.subject.removeprefix('Re: ')}"
         if last and "@" in last.sender and last.subject
-        else request.house.name
+        else request.hotel.name
     )
     # Whoever wrote last may not be the guest, as after a forward.
     writer = last.sender.rpartition(" ")[2] if last else ""
@@ -152,7 +152,7 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         values = {name: form.cleaned_data[name] for name in ("to", "subject", "text")}
         send = partial(
-            handling.reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values
+            actions.reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values
         )
         try:
             mail = once(form, send)
@@ -165,8 +165,8 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "inquiries/reply.html", context)
 
 
-def _bookings_of(inquiry: Inquiry, house: Property) -> list[Reservation]:
-    stays = current_stays(inquiry.email, house.business_date)[:20] if inquiry.email else []
+def _bookings_of(inquiry: Inquiry, hotel: Property) -> list[Reservation]:
+    stays = current_stays(inquiry.email, hotel.business_date)[:20] if inquiry.email else []
     return list(dict.fromkeys(stay.reservation for stay in stays))[:5]
 
 

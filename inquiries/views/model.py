@@ -5,12 +5,12 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from inquiries.comparing import request_comparison, running_comparison
+from inquiries.comparison_schedule import request_comparison, running_comparison
+from inquiries.desk_results import results_by_source
 from inquiries.models import ModelReport, ScoringModel
-from inquiries.results import results_by_source
-from resort.core.access import StaffRequest, needs
-from resort.core.models import Job
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.models import Job
+from resort_core.roles import Right
 
 _CLASSIFIERS = {
     "blend": "Boosting and logistic, averaged",
@@ -50,7 +50,7 @@ def model_page(request: StaffRequest) -> HttpResponse:
         ModelReport.objects.order_by("id").last(),
         request.GET["days"] if request.GET.get("days") in _PERIODS else "90",
     )
-    by_source, whole = results_by_source(request.house, int(days))
+    by_source, whole = results_by_source(request.hotel, int(days))
     context = {
         "report": report,
         "model": ScoringModel.objects.defer("data").order_by("id").last(),

@@ -12,36 +12,29 @@ from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
+from inquiries.actions import update_request
 from inquiries.forms import AgesForm
-from inquiries.handling import update_request
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.drafting import (
-    MAX_OFFERS,
-    Alternative,
-    draft,
-    mixed_rooms,
-    require_details,
-    unknown_ages,
-)
+from inquiries.offers.dispatch import MAX_DAYS, priced, send_quotation
+from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, mixed_rooms, require_details, unknown_ages
 from inquiries.offers.options import end_quotations
-from inquiries.offers.sending import MAX_DAYS, priced, send_quotation
 from inquiries.views.thread import back_to_queue, read_in, thread_context
+from online.formats import LANGUAGES
 from online.letters.wording import wording_of
-from online.local import LANGUAGES
-from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
+from reservations.child_ages import format_ages
 from reservations.forms.fields import IdField, offer
 from reservations.pricing.quote import totals_of
-from reservations.selling.booking import MAX_ROOMS
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
-from resort.core.models import Property
-from resort.core.once import once, tell_outcome
-from resort.core.outbox import mail_about, mailed
-from resort.core.paging import seen_in
-from resort.core.roles import Right
+from reservations.sales.new_reservation import MAX_ROOMS
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
+from resort_core.idempotency import once, tell_outcome
+from resort_core.models import Property
+from resort_core.outbox import mail_about, mailed
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in
+from resort_core.roles import Right
 
 
 class AlternativeForm(forms.Form):
@@ -57,9 +50,9 @@ class AlternativeForm(forms.Form):
     nightly_price = AmountField(label="Own price a night", min_value=0, required=False)
     is_held = forms.BooleanField(label="Hold the rooms as an option", required=False)
 
-    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+    def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
-        catalogue = catalogue_of(house)
+        catalogue = catalogue_of(hotel)
         offer(self, "room_type_id", catalogue.sellable_types)
         offer(
             self,
@@ -89,7 +82,7 @@ class LetterForm(forms.Form):
 
 class Editor:
     def __init__(self, request: StaffRequest, inquiry: Inquiry) -> None:
-        self.request, self.inquiry, house = request, inquiry, request.house
+        self.request, self.inquiry, hotel = request, inquiry, request.hotel
         self.data = request.POST.copy() if request.method == "POST" else self._drafted()
         # The mail is rewritten when its language is changed.
         if (language := self.data.get("language", "")) in LANGUAGES and self.data.get(
@@ -101,16 +94,16 @@ class Editor:
             self.data["written_in"] = language
         self.letter = LetterForm(self.data)
         self.forms = [
-            AlternativeForm(self.data, prefix=f"offer{place}", house=house) for place in range(MAX_OFFERS)
+            AlternativeForm(self.data, prefix=f"offer{place}", hotel=hotel) for place in range(MAX_OFFERS)
         ]
         self.chosen = [form for form in self.forms if form.add_prefix("send") in self.data]
 
     def _drafted(self) -> QueryDict:
         inquiry = self.inquiry
-        with self._without_own_options() as house:
-            drafts = draft(inquiry, house)
+        with self._without_own_options() as hotel:
+            drafts = draft(inquiry, hotel)
             has_dates = any(other.arrival == inquiry.arrival for other in drafts)
-            rooms = 0 if has_dates else mixed_rooms(inquiry, house)
+            rooms = 0 if has_dates else mixed_rooms(inquiry, hotel)
         if rooms:
             advice = f"On these dates the party fits into {rooms} rooms of different types."
             messages.warning(self.request, f"{advice} An offer is for one type, so reply and use Book it.")
@@ -142,23 +135,23 @@ class Editor:
     def _without_own_options(self) -> Iterator[Property]:
         """Sending ends the earlier offers, so their rooms count as free. This is rolled back."""
         if not self.inquiry.quotations.filter(outcome="").exists():
-            yield self.request.house
+            yield self.request.hotel
             return
         with transaction.atomic():
             end_quotations(self.inquiry, Quotation.Outcome.WITHDRAWN)
-            yield self.request.house
+            yield self.request.hotel
             transaction.set_rollback(True)
 
     def rows(self) -> list[dict[str, Any]]:
         rows = []
-        with self._without_own_options() as house:
+        with self._without_own_options() as hotel:
             for form in self.forms:
                 row: dict[str, Any] = {"form": form, "is_chosen": form in self.chosen}
                 try:
                     if form.is_valid():
-                        proposals = priced(form.alternative(), self.inquiry, house, self.request.user)
+                        proposals = priced(form.alternative(), self.inquiry, hotel, self.request.user)
                         row["total"] = totals_of(
-                            (proposal.quote for proposal in proposals), house.currency
+                            (proposal.quote for proposal in proposals), hotel.currency
                         ).total
                 except Refusal as refusal:
                     row["obstacle"] = str(refusal)
@@ -208,7 +201,7 @@ def offer_editor(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
     ages_warning = unknown_ages(inquiry)
     try:
-        require_details(inquiry, request.house)
+        require_details(inquiry, request.hotel)
         if ages_warning and "without_ages" not in request.GET and "without_ages" not in request.POST:
             return redirect("ask_ages", pk)
         editor = Editor(request, inquiry)

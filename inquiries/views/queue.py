@@ -5,25 +5,25 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from inquiries.actions import record_inquiry
+from inquiries.desk_results import median_reply_hours
 from inquiries.forms import InquiryForm, QueueFilter
-from inquiries.handling import record_inquiry
 from inquiries.intake.mailbox import decide_on_older_mail, mailbox_state
-from inquiries.intake.polling import failing_sources
+from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry
 from inquiries.queue import NEEDS_ANSWER, by_priority, model_basis, open_inquiries
-from inquiries.results import median_reply_hours
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import show_refusal
-from resort.core.once import once
-from resort.core.paging import page_of
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once
+from resort_core.refusals import Refusal
+from resort_core.request_values import page_of
+from resort_core.roles import Right
 
 
 @needs(Right.SEE_INQUIRIES)
 def inquiry_list(request: StaffRequest) -> HttpResponse:
-    house, filters = request.house, QueueFilter(request.GET)
-    queue = by_priority(open_inquiries(house), house)
+    hotel, filters = request.hotel, QueueFilter(request.GET)
+    queue = by_priority(open_inquiries(hotel), hotel)
     tabs = {
         "unanswered": ("To answer", queue.filter(NEEDS_ANSWER)),
         "answered": ("Waiting for the guest", queue.exclude(NEEDS_ANSWER)),
@@ -34,13 +34,13 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
         "tabs": {key: label for key, (label, _) in tabs.items()},
         "tab": tab,
         "filters": filters,
-        "sources": open_inquiries(house)
+        "sources": open_inquiries(hotel)
         .exclude(source="")
         .order_by("source")
         .values_list("source", flat=True)
         .distinct(),
         "page": page_of(
-            filters.apply(tabs[tab][1], request.user, house).defer("message").select_related("assigned_to"),
+            filters.apply(tabs[tab][1], request.user, hotel).defer("message").select_related("assigned_to"),
             request,
         ),
         "basis": model_basis(),
@@ -53,7 +53,7 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.ANSWER_INQUIRIES)
 def new_inquiry(request: StaffRequest) -> HttpResponse:
-    form = InquiryForm(request.POST or None, house=request.house)
+    form = InquiryForm(request.POST or None, hotel=request.hotel)
     if form.is_valid():
         form.cleaned_data["form_key"] = form.cleaned_data["form_key"] or uuid4()
         try:

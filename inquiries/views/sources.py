@@ -12,9 +12,9 @@ from django.urls import reverse
 from inquiries.intake.mailbox import mailbox_state
 from inquiries.intake.portals import new_push_password
 from inquiries.models import Portal
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.roles import Right
 
 
 class PortalForm(forms.ModelForm[Portal]):

@@ -6,7 +6,7 @@ out in another currency. For both, Stripe's refusal is the answer: see `sessions
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from resort.core.money import round_money, smallest_unit
+from resort_core.money import round_money, smallest_unit
 
 # All others count in hundredths. That includes ISK and UGX, which have none, and HUF and TWD, which are
 # whole only in payouts.

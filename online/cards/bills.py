@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from billing.ledger import Ledger
 from billing.models import Method, Payment
-from billing.settling import what_is_left
+from billing.settlement import what_is_left
 from online.models import CardPayment, CardRefund
 from reservations.pricing.quote import ZERO
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
 from billing.payments import refund
-from billing.settling import what_is_left
+from billing.settlement import what_is_left
 from online.cards.amounts import from_stripes_units, in_stripes_units, rounded_down
 from online.cards.bills import card_behind, put_back, rows_of, take_off
 from online.cards.client import stripe_client
@@ -19,7 +19,7 @@ from online.cards.sessions import CHECK_EVERY
 from online.models import CardPayment, CardRefund, Notice
 from online.notices import tell_staff
 from reservations.pricing.quote import ZERO
-from resort.core.models import Property
+from resort_core.models import Property
 
 _State = CardRefund.State
 _CHECK_PENDING_EVERY = timedelta(hours=1)

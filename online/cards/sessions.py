@@ -11,9 +11,9 @@ from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
 from online.models import Booking, CardPayment
 from reservations.models import Stay
-from resort.core.broker import wake_worker
-from resort.core.errors import Refusal
-from resort.core.models import Property
+from resort_core.broker import wake_worker
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ def give_up_sessions(booking: Booking) -> None:
         wake_worker("settle_cards")
 
 
-def stripe_page(card: CardPayment, house: Property) -> str:
+def stripe_page(card: CardPayment, hotel: Property) -> str:
     if card.url:
         return card.url
     booking = card.booking
@@ -75,9 +75,9 @@ def stripe_page(card: CardPayment, house: Property) -> str:
                     {
                         "quantity": 1,
                         "price_data": {
-                            "currency": house.currency.lower(),
-                            "unit_amount": in_stripes_units(card.amount, house.currency),
-                            "product_data": {"name": f"{house.name}, {booking}"},
+                            "currency": hotel.currency.lower(),
+                            "unit_amount": in_stripes_units(card.amount, hotel.currency),
+                            "product_data": {"name": f"{hotel.name}, {booking}"},
                         },
                     }
                 ],

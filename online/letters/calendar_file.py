@@ -5,7 +5,7 @@ from django.utils import timezone
 from icalendar import Calendar, Event
 
 from billing.models import BillingSettings
-from online.summary import Summary
+from online.booking_summary import Summary
 
 
 def calendar_file(summary: Summary) -> bytes:
@@ -20,7 +20,7 @@ def calendar_file(summary: Summary) -> bytes:
     event.add("dtstart", min(room.stay.arrival for room in rooms))
     # An event ends before its DTEND, and the day of departure belongs to the trip.
     event.add("dtend", max(room.stay.departure for room in rooms) + timedelta(1))
-    event.add("summary", summary.house.name)
+    event.add("summary", summary.hotel.name)
     event.add("location", ", ".join(BillingSettings.current().address.splitlines()))
     event.add("description", "\n".join([str(booking), *(f"{room.name}, {room.party}" for room in rooms)]))
     event.add("status", "CONFIRMED" if summary.kept else "CANCELLED")

@@ -7,36 +7,36 @@ from django.db.models import Min
 from django.utils import timezone
 
 from billing.deposits import unpaid_deposits
-from online.letters.writing import write_letter
-from online.links import booking_of, valid_bookings
+from online.guest_links import booking_of, valid_bookings
+from online.letters.dispatch import write_letter
 from online.models import SiteSettings, Tally
-from reservations import locking
+from reservations import lock
 from reservations.models import Reservation, Stay
-from resort.core import outbox
-from resort.core.business_date import calendar_date, local_time
-from resort.core.models import Property
+from resort_core import outbox
+from resort_core.business_date import calendar_date, local_time
+from resort_core.models import Property
 
 _DAYTIME = time(9), time(21)
 # A guest who has just had the confirmation needs no reminder of it.
 _QUIET = timedelta(days=1)
 
 
-def is_daytime(house: Property) -> bool:
-    return house.business_date == calendar_date(house) and _DAYTIME[0] <= local_time(house) < _DAYTIME[1]
+def is_daytime(hotel: Property) -> bool:
+    return hotel.business_date == calendar_date(hotel) and _DAYTIME[0] <= local_time(hotel) < _DAYTIME[1]
 
 
 def send_reminders() -> None:
     """Once a day, by day. Each is recorded with its mail, so a run that is cut short does no harm."""
-    house, now = Property.current(), timezone.now()
-    today, done = house.business_date, f"reminders:{house.business_date}"
-    if not is_daytime(house):
+    hotel, now = Property.current(), timezone.now()
+    today, done = hotel.business_date, f"reminders:{hotel.business_date}"
+    if not is_daytime(hotel):
         return
     if Tally.objects.filter(key=done).exists():
         return
     in_touch = valid_bookings().filter(revision__gt=0, confirmed_at__lte=now - _QUIET)
     due = [
         (row.owner, "deposit", row.due_on)
-        for row in unpaid_deposits(house)
+        for row in unpaid_deposits(hotel)
         if isinstance(row.owner, Reservation)
         and row.due_on <= today + timedelta(1)
         and (row.arrival or today) > today
@@ -59,12 +59,12 @@ def send_reminders() -> None:
 
 
 def _remind(reservation: Reservation, kind: str, key: str) -> None:
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         booking = booking_of(reservation)
         if booking and key not in booking.reminded and not _lacks_confirmation(reservation):
             booking.reminded.append(key)
             booking.save(update_fields=["reminded"])
-            write_letter(kind, booking, house)
+            write_letter(kind, booking, hotel)
 
 
 def _lacks_confirmation(reservation: Reservation) -> bool:

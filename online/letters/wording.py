@@ -8,9 +8,9 @@ from django.utils import translation
 from django.utils.translation import gettext_noop
 
 from online.models import LetterWording
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.models import User
+from resort_core import audit
+from resort_core.models import User
+from resort_core.refusals import Refusal
 
 PLACEHOLDERS = {
     "name": "The guest's name",

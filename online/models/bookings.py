@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Guest, Reservation
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 def new_token() -> str:

@@ -4,7 +4,7 @@ from django.db import models
 
 from billing.models import Payment
 from online.models.bookings import Booking
-from resort.core.money import MoneyField
+from resort_core.money import MoneyField
 
 
 class CardPayment(models.Model):

@@ -2,11 +2,11 @@
 
 from django import forms
 
-from reservations.contact import DETAILS, ContactChoice
 from reservations.forms.reservation import DetailsForm
-from resort.core.countries import country_names, language_names
-from resort.core.forms import MomentField, optional
-from resort.core.once import KeyField
+from reservations.guest_contact import DETAILS, ContactChoice
+from resort_core.countries import country_names, language_names
+from resort_core.forms.base import MomentField, optional
+from resort_core.idempotency import KeyField
 
 
 class BookingForm(DetailsForm):

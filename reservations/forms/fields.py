@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 from django.db.models import Model
 
-from reservations.ages import parse_ages
+from reservations.child_ages import parse_ages
 
 
 class AgesField(forms.CharField):

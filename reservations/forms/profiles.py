@@ -2,9 +2,9 @@ from django import forms
 
 from reservations.models import Company, Guest, Note
 from reservations.profiles import CONSENT
-from resort.core.countries import country_names, language_names
-from resort.core.forms import field_for, optional
-from resort.core.once import KeyField
+from resort_core.countries import country_names, language_names
+from resort_core.forms.base import field_for, optional
+from resort_core.idempotency import KeyField
 
 _SHARED = ["name", "email", "phone", "country", "language"]
 

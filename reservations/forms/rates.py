@@ -5,10 +5,10 @@ from django import forms
 from reservations.catalogue import Catalogue
 from reservations.forms.fields import AgesField, IdField, offer
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.calendar import WEEKDAYS
-from reservations.selling.checks import MAX_NIGHTS
-from resort.core.forms import AmountField, DayField, PercentField
-from resort.core.once import KeyField
+from reservations.pricing.rate_calendar import WEEKDAYS
+from reservations.sales.stay_checks import MAX_NIGHTS
+from resort_core.forms.base import AmountField, DayField, PercentField
+from resort_core.idempotency import KeyField
 
 _SWITCHES = ("closed_to_arrival", "closed_to_departure", "stop_sell")
 

@@ -7,9 +7,9 @@ from django import forms
 from reservations.catalogue import catalogue_of
 from reservations.forms.fields import IdField, hidden_number, offer, override_field
 from reservations.models import Guest
-from resort.core.forms import DayField, LineField, MomentField, PercentField
-from resort.core.models import Property
-from resort.core.text import one_line
+from resort_core.forms.base import DayField, LineField, MomentField, PercentField
+from resort_core.models import Property
+from resort_core.text import one_line
 
 
 class SaleForm(forms.Form):
@@ -42,9 +42,9 @@ class DetailsForm(forms.Form):
     channel = forms.CharField(max_length=100, required=False, initial="Direct")
     notes = forms.CharField(max_length=5000, required=False, widget=forms.Textarea({"rows": 2}))
 
-    def __init__(self, *args: Any, house: Property, **options: Any) -> None:
+    def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
-        companies = catalogue_of(house).companies.values()
+        companies = catalogue_of(hotel).companies.values()
         for name in ("company", "agent"):
             offer(
                 self,

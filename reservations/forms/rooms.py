@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.forms.formsets import BaseFormSet
 
+from reservations.inventory.rooms import TypeAndRooms, parse_numbers
 from reservations.models import RoomType
 from reservations.models.rooms import MAX_PARTY
-from reservations.rooms import TypeAndRooms, parse_numbers
-from resort.core.errors import Refusal
+from resort_core.refusals import Refusal
 
 _EXAMPLES = {"name": "Double", "code": "DBL", "sleeps": "2", "numbers": "101-120, 201-220, 305"}
 

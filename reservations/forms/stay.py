@@ -6,20 +6,20 @@ from typing import Any
 
 from django import forms
 
-from reservations.ages import format_ages
 from reservations.catalogue import catalogue_of
+from reservations.child_ages import format_ages
 from reservations.forms.fields import AgesField, IdField, offer
-from reservations.housing.giving import free_rooms
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.wish import ANY_ROOM, Wish
-from reservations.selling.changing import in_type
-from resort.core.forms import AmountField, DayField, PercentField
-from resort.core.models import Property
-from resort.core.money import format_money
+from reservations.pricing.stay_request import ANY_ROOM, StayRequest
+from reservations.room_assignment.assign import free_rooms
+from reservations.sales.stay_change import in_type
+from resort_core.forms.base import AmountField, DayField, PercentField
+from resort_core.models import Property
+from resort_core.money import format_money
 
 
-class WishForm(forms.Form):
+class StayRequestForm(forms.Form):
     arrival = DayField()
     departure = DayField()
     adults = forms.IntegerField(
@@ -46,11 +46,11 @@ class WishForm(forms.Form):
     is_complimentary = forms.BooleanField(label="Complimentary", required=False)
     is_locked = forms.BooleanField(label="Lock the room: automatic assignment leaves it", required=False)
 
-    def __init__(self, *args: Any, house: Property, stay: Stay | None = None, **options: Any) -> None:
+    def __init__(self, *args: Any, hotel: Property, stay: Stay | None = None, **options: Any) -> None:
         """What `stay` has stays on offer, even if it is off sale."""
         super().__init__(*args, **options)
-        self.house, self.stay, catalogue = house, stay, catalogue_of(house)
-        had = Wish.of(stay) if stay else None
+        self.hotel, self.stay, catalogue = hotel, stay, catalogue_of(hotel)
+        had = StayRequest.of(stay) if stay else None
         types = [
             k for pk, k in catalogue.types.items() if catalogue.sizes[pk] or (had and pk == had.taken_type_id)
         ]
@@ -66,12 +66,12 @@ class WishForm(forms.Form):
         boards |= {had.board: catalogue.board_name(had.board)} if had and had.board else {}
         fields["board"].choices = [("", "As in the plan"), *boards.items()]
         extras = {
-            pk: f"{e.name} ({format_money(e.price, house.currency)})"
+            pk: f"{e.name} ({format_money(e.price, hotel.currency)})"
             for pk, e in catalogue.extras.items()
             if e.is_active
         }
         promised = {
-            e["id"]: f"{e['name']} ({format_money(Decimal(e['price']), house.currency)})"
+            e["id"]: f"{e['name']} ({format_money(Decimal(e['price']), hotel.currency)})"
             for e in (stay and stay.extras) or ()
         }
         fields["extras"].choices = list((extras | promised).items())
@@ -86,11 +86,11 @@ class WishForm(forms.Form):
         except forms.ValidationError:
             rooms = []
         else:
-            rooms = free_rooms(self.house, type_id, arrival, departure, self.stay.pk if self.stay else 0)
+            rooms = free_rooms(self.hotel, type_id, arrival, departure, self.stay.pk if self.stay else 0)
             chosen = {str(self["room"].value()), str(self.stay.room_id if self.stay else "")}
             own = [
                 r
-                for pk, r in catalogue_of(self.house).rooms.items()
+                for pk, r in catalogue_of(self.hotel).rooms.items()
                 if str(pk) in chosen and r.room_type_id == type_id
             ]
             choices += [(room.pk, f"{room} (not free throughout)") for room in own if room not in rooms]
@@ -104,9 +104,9 @@ class WishForm(forms.Form):
         names = (*prices, "guest_name", "is_locked")
         return any(self[name].value() or self[name].errors for name in names)
 
-    def wish(self) -> Wish:
+    def stay_request(self) -> StayRequest:
         data = self.cleaned_data
-        room = catalogue_of(self.house).rooms.get(data["room"] or 0)
+        room = catalogue_of(self.hotel).rooms.get(data["room"] or 0)
         plain = (
             "arrival",
             "departure",
@@ -119,7 +119,7 @@ class WishForm(forms.Form):
             "agreed_total",
             "is_complimentary",
         )
-        return Wish(
+        return StayRequest(
             room_type_id=data["room_type"],
             plan_id=data["plan"],
             extra_ids=tuple(data["extras"]),
@@ -131,11 +131,11 @@ class WishForm(forms.Form):
         )
 
 
-class ChangeForm(WishForm):
+class ChangeForm(StayRequestForm):
     keep_price = forms.BooleanField(label="In another room type, keep the booked price", required=False)
 
-    def __init__(self, data: Any, *, house: Property, stay: Stay) -> None:
-        self._before = had = Wish.of(stay)
+    def __init__(self, data: Any, *, hotel: Property, stay: Stay) -> None:
+        self._before = had = StayRequest.of(stay)
         initial = asdict(had) | {
             "room_type": had.taken_type_id,
             "plan": had.plan_id,
@@ -145,11 +145,11 @@ class ChangeForm(WishForm):
             "discount": had.discount or None,
             "child_ages": format_ages(had.child_ages),
         }
-        super().__init__(data, house=house, stay=stay, initial=initial)
+        super().__init__(data, hotel=hotel, stay=stay, initial=initial)
         if stay.status == Stay.Status.IN_HOUSE:
             self.fields["arrival"].disabled = True
 
-    def wish(self) -> Wish:
-        asked = super().wish()
+    def stay_request(self) -> StayRequest:
+        asked = super().stay_request()
         as_booked = replace(asked, room_type_id=self._before.room_type_id)
         return in_type(as_booked, asked.room_type_id, keep_price=self.cleaned_data["keep_price"])

@@ -6,23 +6,23 @@ from decimal import Decimal
 
 from django.db.models import Count, QuerySet
 
-from reservations.availability import Availability, taken_nights
 from reservations.catalogue import catalogue_of
-from reservations.editing import at_the_desk, refuse_if_stale
+from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.groups.pending_pickups import note_pending_pickups
+from reservations.inventory.availability import Availability, taken_nights
 from reservations.models import Block, BlockLine, Reservation, RoomType, Stay
-from reservations.pricing.calendar import RateCalendar
-from reservations.pricing.wish import Wish
-from reservations.selling.checks import check_dates
-from reservations.selling.daytime import Daytime
-from reservations.selling.rules import enforce, lack_of_rooms, restrictions
-from reservations.selling.seller import Seller, about_part
-from resort.core import audit
-from resort.core.days import nights_between, short
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.core.money import format_money
-from resort.core.text import fold
+from reservations.pricing.rate_calendar import RateCalendar
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales.day_use import Daytime
+from reservations.sales.restrictions import enforce, lack_of_rooms, restrictions
+from reservations.sales.seller import Seller, about_part
+from reservations.sales.stay_checks import check_dates
+from resort_core import audit
+from resort_core.dates import nights_between, short
+from resort_core.models import Property, User
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
+from resort_core.text import fold
 
 GROUP_SEGMENT = "Groups"
 
@@ -36,7 +36,7 @@ def save_block(
     override: str = "",
 ) -> Block:
     """A new block or a changed one; `lines` replace its lines. Only what it holds anew must be free."""
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         if (
             not block.pk
             and block.form_key
@@ -47,24 +47,24 @@ def save_block(
         if stored:
             refuse_if_stale(stored, seen)
         old_lines = list(stored.lines.all()) if stored else []
-        broken = _check(block, lines, stored, house, user)
+        broken = _check(block, lines, stored, hotel, user)
         start, end = (
-            max(min(line.arrival for line in lines), house.business_date),
+            max(min(line.arrival for line in lines), hotel.business_date),
             max(line.departure for line in lines),
         )
-        before = Availability(house, start, end)
+        before = Availability(hotel, start, end)
         block.search_name = fold(block.name)
-        block.made_on = block.made_on or house.business_date
-        if block.release_on > house.business_date:
+        block.made_on = block.made_on or hotel.business_date
+        if block.release_on > hotel.business_date:
             block.cancelled_on = None
         block.save()
         block.lines.all().delete()
         for line in lines:
             line.block = block
         BlockLine.objects.bulk_create(lines)
-        after = Availability(house, start, end)
+        after = Availability(hotel, start, end)
         lacking: list[str] = []
-        daytime = Daytime(house, start, end)
+        daytime = Daytime(hotel, start, end)
         for kind in dict.fromkeys(line.room_type for line in lines):
             for night in nights_between(start, end):
                 if (more := after.held(kind.pk, night, block.pk) - before.held(kind.pk, night, block.pk)) > 0:
@@ -73,7 +73,7 @@ def save_block(
         overridden = enforce([*broken, *lacking[:3]], override=override, user=user)
         if stored:
             note_pending_pickups(stored, old_lines, block, lines)
-        _log(block, _in_words(block, lines, house.currency) + overridden, user)
+        _log(block, _in_words(block, lines, hotel.currency) + overridden, user)
     return block
 
 
@@ -91,22 +91,22 @@ def _in_words(block: Block, lines: Sequence[BlockLine], currency: str) -> str:
 
 def release_block(*, block: Block, user: User | None) -> bool:
     """Its reservations stay; what it still holds goes on sale. False if it was released already."""
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         block.refresh_from_db()
-        if block.release_on <= house.business_date:
+        if block.release_on <= hotel.business_date:
             return False
-        block.release_on = house.business_date
+        block.release_on = hotel.business_date
         _log(block, "Released", user)
     return True
 
 
 def cancel_block(*, block: Block, reason: str, user: User | None) -> None:
     """Ends the agreement: it holds no room and gives no price any more. Its pickups are the caller's."""
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         block.refresh_from_db()
         if not block.cancelled_on:
-            block.cancelled_on = house.business_date
-            block.release_on = min(block.release_on, house.business_date)
+            block.cancelled_on = hotel.business_date
+            block.release_on = min(block.release_on, hotel.business_date)
             block.pending_pickups.all().delete()
             _log(block, f"Cancelled. Reason: {reason}" if reason else "Cancelled", user)
 
@@ -128,7 +128,7 @@ class Pickup:
     rows: dict[RoomType, list[tuple[int, int]]]
 
 
-def pickup_of(block: Block, house: Property) -> Pickup:
+def pickup_of(block: Block, hotel: Property) -> Pickup:
     blocked: Counter[tuple[int, date]] = Counter()
     for line in block.lines.all():
         blocked.update(
@@ -138,17 +138,17 @@ def pickup_of(block: Block, house: Property) -> Pickup:
     picked = {(type_id, night): count for type_id, night, count in nights.annotate(count=Count("*"))}
     keys = {*blocked, *picked}
     days = sorted({night for _, night in keys})
-    kinds = [kind for pk, kind in catalogue_of(house).types.items() if any(pk == key[0] for key in keys)]
+    kinds = [kind for pk, kind in catalogue_of(hotel).types.items() if any(pk == key[0] for key in keys)]
     return Pickup(
         days, {kind: [(picked.get((kind.pk, d), 0), blocked[kind.pk, d]) for d in days] for kind in kinds}
     )
 
 
 def _check(
-    block: Block, lines: Sequence[BlockLine], stored: Block | None, house: Property, user: User | None
+    block: Block, lines: Sequence[BlockLine], stored: Block | None, hotel: Property, user: User | None
 ) -> list[str]:
     """Judges the lines that hold more than before, or at a new price. Returns the restrictions they break."""
-    today = house.business_date
+    today = hotel.business_date
     if not lines:
         raise Refusal("A block needs at least one line of rooms.")
     if block.release_on <= today and not (stored and stored.release_on == block.release_on):
@@ -162,7 +162,9 @@ def _check(
         with about_part(part):
             if line.departure <= line.arrival:
                 raise Refusal("The departure must be after the arrival.", field="departure")
-            same_start = next((_wish(block, other) for other in old if other.arrival == line.arrival), None)
+            same_start = next(
+                (_stay_request(block, other) for other in old if other.arrival == line.arrival), None
+            )
             check_dates(line.arrival, line.departure, today, same_start)
     # A released block that holds again is judged like a new one.
     was_holding = stored and (stored.release_on > today or stored.release_on == block.release_on)
@@ -172,31 +174,35 @@ def _check(
     broken: list[str] = []
     for part, line in enumerate(lines):
         if any(key in more and key[1] >= today for key in _rooms_held([line])):
-            wish = replace(_wish(block, line), arrival=max(line.arrival, today))
+            stay_request = replace(_stay_request(block, line), arrival=max(line.arrival, today))
             calendar, has_begun = (
-                RateCalendar(wish.arrival, wish.departure, house.currency),
+                RateCalendar(stay_request.arrival, stay_request.departure, hotel.currency),
                 line.arrival < today,
             )
             broken += restrictions(
-                wish,
+                stay_request,
                 block.plan,
                 calendar,
-                replace(wish, departure=today) if has_begun else None,
+                replace(stay_request, departure=today) if has_begun else None,
                 has_arrived=has_begun,
             )
             if line.nightly_price is not None:
                 with about_part(part):
                     # For the discount limit, which holds for a group's price too.
                     Seller(
-                        house, Reservation(company=block.company), wish.arrival, wish.departure, user
-                    ).propose(wish)
+                        hotel,
+                        Reservation(company=block.company),
+                        stay_request.arrival,
+                        stay_request.departure,
+                        user,
+                    ).propose(stay_request)
     return broken
 
 
-def _wish(block: Block, line: BlockLine) -> Wish:
+def _stay_request(block: Block, line: BlockLine) -> StayRequest:
     adults = min(line.room_type.max_adults, 2)
     price = line.nightly_price
-    return Wish(
+    return StayRequest(
         room_type_id=line.room_type_id,
         arrival=line.arrival,
         departure=line.departure,

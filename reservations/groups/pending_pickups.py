@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from reservations.models import Block, BlockLine, PendingPickup, Stay
 from reservations.pricing.conditions import AgreedPrice
-from resort.core.days import nights_between
+from resort_core.dates import nights_between
 
 
 class Period(NamedTuple):

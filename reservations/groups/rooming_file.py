@@ -5,17 +5,17 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from reservations.ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
 from reservations.catalogue import Catalogue
+from reservations.child_ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
 from reservations.models import Block, BlockLine
-from reservations.pricing.wish import Wish
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from resort.core.tables.cells import label_key
-from resort.core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
-from resort.core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
-from resort.core.tables.options import Options
-from resort.core.tables.reader import Table, open_table, read_table
+from reservations.pricing.stay_request import StayRequest
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from resort_core.tables.cells import label_key
+from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
+from resort_core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
+from resort_core.tables.options import Options
+from resort_core.tables.reader import Table, open_table, read_table
 
 MAX_ROWS = 300
 
@@ -79,16 +79,18 @@ LAYOUT = Layout(
 )
 
 
-def read_rooming_list(path: Path, options: Options, house: Property) -> Table[RoomingRow]:
+def read_rooming_list(path: Path, options: Options, hotel: Property) -> Table[RoomingRow]:
     header = open_table(path, [LAYOUT], options)
-    table = read_table(header, options, Surroundings(house.currency, house.time_zone))
+    table = read_table(header, options, Surroundings(hotel.currency, hotel.time_zone))
     table.refuse_problems(options)
     if len(table.rows) > MAX_ROWS:
         raise Refusal(f"A rooming list has at most {MAX_ROWS} rows.")
     return table
 
 
-def wish_of(row: RoomingRow, block: Block, lines: list[BlockLine], catalogue: Catalogue) -> Wish:
+def stay_request_of(
+    row: RoomingRow, block: Block, lines: list[BlockLine], catalogue: Catalogue
+) -> StayRequest:
     """What the row leaves open follows from the block, where the block has only one answer."""
     type_ids = {line.room_type_id for line in lines}
     if row.room_type:
@@ -113,7 +115,7 @@ def wish_of(row: RoomingRow, block: Block, lines: list[BlockLine], catalogue: Ca
     boards = (
         b.code for b in catalogue.boards.values() if label_key(row.board) in map(label_key, (b.code, b.name))
     )
-    return Wish(
+    return StayRequest(
         room_type_id=kind.pk,
         arrival=arrivals.pop(),
         departure=departures.pop(),

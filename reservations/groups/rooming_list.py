@@ -8,24 +8,24 @@ from pathlib import Path
 from django.db.models import Count, Max, Q
 
 from reservations.catalogue import catalogue_of
-from reservations.editing import at_the_desk, log
+from reservations.edits import at_the_desk, log
 from reservations.groups.blocks import pickups_of, reservation_in
-from reservations.groups.name_matching import Guess, NameMatcher, guest_in, name_key
-from reservations.groups.pickup_staging import NewPickup, booking_pickups
-from reservations.groups.rooming_file import RoomingRow, read_rooming_list, wish_of
+from reservations.groups.bulk_pickup import NewPickup, booking_pickups
+from reservations.groups.name_matches import Guess, NameMatcher, guest_in, name_key
+from reservations.groups.rooming_file import RoomingRow, read_rooming_list, stay_request_of
 from reservations.models import Block, Guest, Reservation, Stay
-from reservations.pricing.wish import Wish
+from reservations.pricing.stay_request import StayRequest
 from reservations.profiles import save_profile
-from reservations.selling.checks import check_dates
-from reservations.selling.rules import RulesBroken, enforce
-from reservations.selling.seller import Seller
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.core.money import format_money
-from resort.core.questions import Question
-from resort.core.tables.options import Options
-from resort.core.text import plural
+from reservations.sales.restrictions import RulesBroken, enforce
+from reservations.sales.seller import Seller
+from reservations.sales.stay_checks import check_dates
+from resort_core.dates import short
+from resort_core.models import Property, User
+from resort_core.money import format_money
+from resort_core.questions import Question
+from resort_core.refusals import Refusal
+from resort_core.tables.options import Options
+from resort_core.text import plural
 
 
 @dataclass
@@ -61,14 +61,14 @@ def import_rooming_list(
 
     `accepted` answers the `ListQuestion`, and `other_people` turns down some of its guesses.
     """
-    house = Property.current()
-    table = read_rooming_list(path, options, house)
-    basis = _basis(block, house)
+    hotel = Property.current()
+    table = read_rooming_list(path, options, hotel)
+    basis = _basis(block, hotel)
     block.refresh_from_db()
     if block.cancelled_on:
         raise Refusal("This group is cancelled. To hold its rooms again, give the block a new release date.")
     stays = pickups_of(block).select_related("reservation__guest", "guest").defer("conditions")
-    plan = _Plan(table.rows, NameMatcher(table.rows, list(stays), other_people), block, house)
+    plan = _Plan(table.rows, NameMatcher(table.rows, list(stays), other_people), block, hotel)
     plan.price(user, override)
     question = ListQuestion(plan.remarks, plan.names.guesses)
     if question.consequences and accepted not in (None, question.token):
@@ -85,27 +85,27 @@ def import_rooming_list(
 
 
 class _Plan:
-    def __init__(self, rows: Sequence[RoomingRow], names: NameMatcher, block: Block, house: Property) -> None:
+    def __init__(self, rows: Sequence[RoomingRow], names: NameMatcher, block: Block, hotel: Property) -> None:
         self.names = names
         self.outcome = Outcome(corrected=len(names.corrected))
         self.remarks: list[str] = []
         self.corrections: list[tuple[RoomingRow, Stay, Guest]] = []
         self._block = block
-        self._house = house
-        self._wanted: list[tuple[RoomingRow, Wish]] = []
+        self._hotel = hotel
+        self._wanted: list[tuple[RoomingRow, StayRequest]] = []
         self._pickups: list[NewPickup] = []
         lines = list(block.lines.all())
         for row in rows:
             with _about(row):
-                self._add(row, wish_of(row, block, lines, catalogue_of(house)))
+                self._add(row, stay_request_of(row, block, lines, catalogue_of(hotel)))
         if names.is_whole_list:
             self.outcome.unlisted = [stay.title for stay in names.unlisted()]
 
-    def _add(self, row: RoomingRow, wish: Wish) -> None:
+    def _add(self, row: RoomingRow, stay_request: StayRequest) -> None:
         stay = self.names.stays.get(row.number)
         if stay is None:
-            check_dates(wish.arrival, wish.departure, self._house.business_date)
-            self._wanted.append((row, wish))
+            check_dates(stay_request.arrival, stay_request.departure, self._hotel.business_date)
+            self._wanted.append((row, stay_request))
             self.outcome.added += 1
             if lookalike := self.names.lookalikes.get(row.number):
                 self.remarks.append(
@@ -115,7 +115,7 @@ class _Plan:
             return
         if row.number in self.names.corrected:
             self.corrections.append((row, stay, self.names.guest_for(row)))
-        if _is_as_listed(stay, wish):
+        if _is_as_listed(stay, stay_request):
             self.outcome.unchanged += 1
         else:
             self.outcome.differing.append(row.guest_name)
@@ -123,21 +123,21 @@ class _Plan:
     def price(self, user: User | None, override: str) -> None:
         if not self._wanted:
             return
-        first = min(wish.arrival for _, wish in self._wanted)
-        last = max(wish.departure for _, wish in self._wanted)
-        self._seller = seller = Seller(self._house, reservation_in(self._block), first, last, user)
-        for row, wish in self._wanted:
+        first = min(stay_request.arrival for _, stay_request in self._wanted)
+        last = max(stay_request.departure for _, stay_request in self._wanted)
+        self._seller = seller = Seller(self._hotel, reservation_in(self._block), first, last, user)
+        for row, stay_request in self._wanted:
             with _about(row):
-                if not (seller.allotment and seller.allotment.lines_for(wish)):
+                if not (seller.allotment and seller.allotment.lines_for(stay_request)):
                     raise Refusal(
                         "The block holds no more rooms of this type for these nights. Change the block first."
                     )
-                proposal = seller.propose(wish)
+                proposal = seller.propose(stay_request)
                 overridden = enforce(proposal.broken_rules, override=override, user=user)
-            seller.take(wish)
+            seller.take(stay_request)
             self._pickups.append(NewPickup(self.names.guest_for(row), proposal, row.notes, overridden))
             if outside := proposal.nights_outside_block:
-                total = format_money(proposal.quote.total, self._house.currency)
+                total = format_money(proposal.quote.total, self._hotel.currency)
                 self.remarks.append(
                     f"{row}: {plural(outside, 'night')} outside the block, at the plan's price. "
                     f"The stay costs {total}."
@@ -153,7 +153,7 @@ class _Plan:
         """Takes the lock, and books the new rooms unless what is done under it is refused."""
         if not self._pickups:
             return at_the_desk()
-        return booking_pickups(self._pickups, self._block, self._house, self._seller.availability, user)
+        return booking_pickups(self._pickups, self._block, self._hotel, self._seller.availability, user)
 
 
 @contextmanager
@@ -166,17 +166,21 @@ def _about(row: RoomingRow) -> Iterator[None]:
         raise Refusal(f"{row}: {refusal}") from None
 
 
-def _basis(block: Block, house: Property) -> tuple[object, ...]:
+def _basis(block: Block, hotel: Property) -> tuple[object, ...]:
     """What the list was judged and priced by, apart from the rooms that are free."""
     pickups = Reservation.objects.filter(block=block).aggregate(Count("pk"), Max("version"))
     version = Block.objects.values_list("version", flat=True).get(pk=block.pk)
-    return house.business_date, house.catalogue_stamp, version, pickups
+    return hotel.business_date, hotel.catalogue_stamp, version, pickups
 
 
-def _is_as_listed(stay: Stay, wish: Wish) -> bool:
-    stored = Wish.of(stay)
-    same = (stored.nights, stored.room_type_id, stored.party) == (wish.nights, wish.room_type_id, wish.party)
-    return same and stay.status not in Stay.RELEASED and wish.board in ("", stored.board)
+def _is_as_listed(stay: Stay, stay_request: StayRequest) -> bool:
+    stored = StayRequest.of(stay)
+    same = (stored.nights, stored.room_type_id, stored.party) == (
+        stay_request.nights,
+        stay_request.room_type_id,
+        stay_request.party,
+    )
+    return same and stay.status not in Stay.RELEASED and stay_request.board in ("", stored.board)
 
 
 def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None) -> None:

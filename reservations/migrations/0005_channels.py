@@ -3,7 +3,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import reservations.models.channels
+import reservations.models.calendar_blocks
 
 
 class Migration(migrations.Migration):
@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 (
                     "secret",
                     models.CharField(
-                        default=reservations.models.channels.new_secret, max_length=40, unique=True
+                        default=reservations.models.calendar_blocks.new_secret, max_length=40, unique=True
                     ),
                 ),
                 ("polled_at", models.DateTimeField(null=True)),

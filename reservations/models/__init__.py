@@ -1,9 +1,9 @@
-from reservations.models.blocks import Block, BlockLine, PendingPickup
-from reservations.models.calendar import Closure, RateDay, Season
-from reservations.models.channels import BlockedNight, Feed
+from reservations.models.calendar_blocks import BlockedNight, Feed
+from reservations.models.group_blocks import Block, BlockLine, PendingPickup
 from reservations.models.notes import Note
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company, Guest
+from reservations.models.rate_calendar import Closure, RateDay, Season
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay

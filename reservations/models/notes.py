@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from reservations.models.profiles import Company, Guest
 from reservations.models.stays import Reservation
-from resort.core.personal import PersonalTextField
+from resort_core.personal_data import PersonalTextField
 
 
 class Note(models.Model):

@@ -2,7 +2,7 @@ from django.core.validators import MaxValueValidator
 from django.db import models
 
 from reservations.models.fields import percent_field
-from resort.core.personal import Holds, PersonalCharField
+from resort_core.personal_data import Holds, PersonalCharField
 
 _DAYS = [MaxValueValidator(730)]
 

@@ -3,8 +3,8 @@ from django.db import models
 from django.urls import reverse
 
 from reservations.models.fields import percent_field
-from resort.core.models import Importable
-from resort.core.personal import Holds, PersonalCharField, PersonalTextField
+from resort_core.models import Importable
+from resort_core.personal_data import Holds, PersonalCharField, PersonalTextField
 
 
 class Profile(models.Model):

@@ -3,8 +3,8 @@ from django.db import models
 from django.db.models import F, Q
 
 from reservations.models.fields import Period
-from resort.core.models import Importable
-from resort.core.personal import Holds, PersonalCharField, PersonalTextField
+from resort_core.models import Importable
+from resort_core.personal_data import Holds, PersonalCharField, PersonalTextField
 
 MAX_PARTY = 50
 _PARTY = [MinValueValidator(1), MaxValueValidator(MAX_PARTY)]
@@ -53,7 +53,7 @@ class Room(models.Model):
     number = models.CharField(max_length=20, unique=True)
     room_type = models.ForeignKey(RoomType, models.PROTECT, related_name="rooms")
     position = models.PositiveIntegerField(default=0)
-    # A room that guests have stayed in is never deleted, only taken out of the house.
+    # A room that guests have stayed in is never deleted, only taken out of the hotel.
     is_retired = models.BooleanField(default=False)
     # As last marked, on that business date. A room that was slept in since is dirty all the same.
     state = models.CharField(max_length=10, choices=State, default=State.CLEAN)

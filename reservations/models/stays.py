@@ -4,16 +4,16 @@ from decimal import Decimal
 from django.db import models
 from django.db.models import F, Q, Sum
 
-from reservations.ages import UNKNOWN_AGE
-from reservations.models.blocks import Block
+from reservations.child_ages import UNKNOWN_AGE
 from reservations.models.fields import percent_field
+from reservations.models.group_blocks import Block
 from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
-from resort.core.days import span
-from resort.core.models import Importable
-from resort.core.money import MoneyField
-from resort.core.personal import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.dates import span
+from resort_core.models import Importable
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class Reservation(Importable):

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from reservations.models.fields import NOT_NEGATIVE, percent_field
-from resort.core.money import MoneyField
+from resort_core.money import MoneyField
 
 
 class ChargeKind(models.TextChoices):

@@ -1,6 +1,6 @@
 from django.db import models
 
-from resort.core.personal import Holds, PersonalTextField
+from resort_core.personal_data import Holds, PersonalTextField
 
 
 class Translation(models.Model):

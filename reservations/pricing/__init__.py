@@ -1,1 +1,1 @@
-"""The one calculation that prices a stay: from a `Wish`, by a `Pricer`, to a `Quote`."""
+"""The one calculation that prices a stay: from a `StayRequest`, by a `Pricer`, to a `Quote`."""

@@ -6,11 +6,11 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from reservations.ages import age_for_pricing
 from reservations.catalogue import Catalogue
+from reservations.child_ages import age_for_pricing
 from reservations.models import Promotion, RatePlan
 from reservations.pricing.quote import ZERO
-from reservations.pricing.wish import Wish
+from reservations.pricing.stay_request import StayRequest
 
 
 @dataclass(frozen=True)
@@ -26,8 +26,8 @@ class Promoted:
         first, last = code.first_night or date.min, code.last_night or date.max
         return cls(code.percent, code.amount, first, last, code.min_stay)
 
-    def applies(self, wish: Wish, day: date) -> bool:
-        return self.first_night <= day <= self.last_night and len(wish.priced_days) >= self.min_stay
+    def applies(self, stay_request: StayRequest, day: date) -> bool:
+        return self.first_night <= day <= self.last_night and len(stay_request.priced_days) >= self.min_stay
 
     def within(self, first: date, last: date) -> "Promoted":
         return replace(self, first_night=max(self.first_night, first), last_night=min(self.last_night, last))
@@ -86,13 +86,15 @@ class Conditions:
             bands,
         )
 
-    def shares(self, wish: Wish) -> list[Decimal]:
+    def shares(self, stay_request: StayRequest) -> list[Decimal]:
         """What each guest counts for, the dearest first."""
         percents = (
             next((percent for limit, percent in self.bands if age_for_pricing(age) <= limit), Decimal(100))
-            for age in wish.child_ages
+            for age in stay_request.child_ages
         )
-        return [Decimal(1)] * wish.adults + sorted((percent / 100 for percent in percents), reverse=True)
+        return [Decimal(1)] * stay_request.adults + sorted(
+            (percent / 100 for percent in percents), reverse=True
+        )
 
     def to_json(self) -> Any:
         plain = asdict(replace(self, agreed={}, total_shares={}))

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from reservations.pricing.quote import ZERO, PricedNight, price_with_tax
-from resort.core.money import round_money, share_out, smallest_unit
+from resort_core.money import round_money, share_out, smallest_unit
 
 
 def with_savings(

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from reservations.models import ChargeKind, Extra, Night, Stay
-from resort.core.money import round_money
+from resort_core.money import round_money
 
 ZERO = Decimal(0)
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from reservations.ages import age_for_pricing
 from reservations.catalogue import Catalogue
+from reservations.child_ages import age_for_pricing
 from reservations.models import ChargeKind, CityTax, Stay
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
-from reservations.pricing.wish import Wish
-from resort.core.money import round_money
+from reservations.pricing.stay_request import StayRequest
+from resort_core.money import round_money
 
 
 def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
@@ -18,19 +18,23 @@ def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
     return next((Tax(rate.percent, rate.is_included) for rate in rates), Tax())
 
 
-def city_tax_payers(catalogue: Catalogue, wish: Wish, day: date) -> int:
+def city_tax_payers(catalogue: Catalogue, stay_request: StayRequest, day: date) -> int:
     rule = _city_tax_rule(catalogue, day)
-    return wish.adults + sum(not rule or age_for_pricing(age) >= rule.exempt_under for age in wish.child_ages)
+    return stay_request.adults + sum(
+        not rule or age_for_pricing(age) >= rule.exempt_under for age in stay_request.child_ages
+    )
 
 
-def city_tax(catalogue: Catalogue, wish: Wish, day: date, net_lodging: Decimal, currency: str) -> Decimal:
+def city_tax(
+    catalogue: Catalogue, stay_request: StayRequest, day: date, net_lodging: Decimal, currency: str
+) -> Decimal:
     rule = _city_tax_rule(catalogue, day)
-    if rule is None or wish.is_day_use or 0 < rule.max_nights <= (day - wish.arrival).days:
+    if rule is None or stay_request.is_day_use or 0 < rule.max_nights <= (day - stay_request.arrival).days:
         return ZERO
-    payers = city_tax_payers(catalogue, wish, day)
+    payers = city_tax_payers(catalogue, stay_request, day)
     if not rule.percent:
         return round_money(rule.amount * payers, currency)
-    return round_money(net_lodging * rule.percent / 100 * payers / max(wish.guests, 1), currency)
+    return round_money(net_lodging * rule.percent / 100 * payers / max(stay_request.guests, 1), currency)
 
 
 def first_open_night(stay: Stay, today: date) -> date:
@@ -40,13 +44,15 @@ def first_open_night(stay: Stay, today: date) -> date:
     return today if stay.status == Stay.Status.IN_HOUSE else date.min
 
 
-def under_the_law(quote: Quote, wish: Wish, catalogue: Catalogue, since: date = date.min) -> Quote:
+def under_the_law(
+    quote: Quote, stay_request: StayRequest, catalogue: Catalogue, since: date = date.min
+) -> Quote:
     """The same prices, with the taxes that the set-up has for each night from `since` on.
 
     Whether a price includes its tax is part of what the guest was promised, so that stays.
     """
     nights = [
-        night_under_the_law(night, wish, catalogue, quote.currency) if night.date >= since else night
+        night_under_the_law(night, stay_request, catalogue, quote.currency) if night.date >= since else night
         for night in quote.nights
     ]
     days = [night.date for night in nights]
@@ -54,7 +60,9 @@ def under_the_law(quote: Quote, wish: Wish, catalogue: Catalogue, since: date = 
     return replace(quote, nights=nights, extras=extras)
 
 
-def night_under_the_law(night: PricedNight, wish: Wish, catalogue: Catalogue, currency: str) -> PricedNight:
+def night_under_the_law(
+    night: PricedNight, stay_request: StayRequest, catalogue: Catalogue, currency: str
+) -> PricedNight:
     if not night.has_taxes:
         return night
     lodging_tax = _at_the_days_rate(night.lodging_tax, catalogue, ChargeKind.LODGING, night.date)
@@ -62,7 +70,7 @@ def night_under_the_law(night: PricedNight, wish: Wish, catalogue: Catalogue, cu
     return night._replace(
         lodging_tax=lodging_tax,
         board_tax=_at_the_days_rate(night.board_tax, catalogue, ChargeKind.BOARD, night.date),
-        city_tax=city_tax(catalogue, wish, night.date, net_lodging, currency),
+        city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, currency),
     )
 
 
@@ -78,15 +86,17 @@ def extra_under_the_law(
     return extra._replace(tax=first, other_taxes=others)
 
 
-def listed_board_price(conditions: Conditions, wish: Wish, currency: str) -> Decimal:
-    return round_money(conditions.board_prices.get(wish.board, ZERO) * sum(conditions.shares(wish)), currency)
+def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
+    return round_money(
+        conditions.board_prices.get(stay_request.board, ZERO) * sum(conditions.shares(stay_request)), currency
+    )
 
 
-def with_taxes(quote: Quote, wish: Wish, catalogue: Catalogue) -> Quote:
+def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
     """An imported price is read like the property's own: by its boards, tax rates and city tax."""
     if all(night.has_taxes for night in quote.nights):
         return quote
-    board_price = listed_board_price(Conditions.of(None, catalogue), wish, quote.currency)
+    board_price = listed_board_price(Conditions.of(None, catalogue), stay_request, quote.currency)
 
     def taxed(night: PricedNight) -> PricedNight:
         board, tax = (
@@ -96,7 +106,7 @@ def with_taxes(quote: Quote, wish: Wish, catalogue: Catalogue) -> Quote:
         return night._replace(
             board_price=board,
             city_tax=city_tax(
-                catalogue, wish, night.date, max(tax.net(night.price - board), ZERO), quote.currency
+                catalogue, stay_request, night.date, max(tax.net(night.price - board), ZERO), quote.currency
             ),
             lodging_tax=tax,
             board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),

@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import PROTECT, ManyToOneRel, Model, Q, QuerySet
 
 from reservations import catalogue, models
-from reservations.pricing.wish import Wish
-from resort.core import audit
-from resort.core.days import span
-from resort.core.errors import Refusal
-from resort.core.models import User
-from resort.core.questions import Question, ask_first
-from resort.core.text import plural
+from reservations.pricing.stay_request import StayRequest
+from resort_core import audit
+from resort_core.dates import span
+from resort_core.models import User
+from resort_core.questions import Question, ask_first
+from resort_core.refusals import Refusal
+from resort_core.text import plural
 
 _MOST_NAMED = 10
 # Rows of these kinds are counted where others are named.
@@ -33,7 +33,7 @@ class Outcome(Enum):
 class Deletion:
     """`offered` are the rooms of the offers that guests can still accept."""
 
-    def __init__(self, item: Model, offered: Sequence[Wish]) -> None:
+    def __init__(self, item: Model, offered: Sequence[StayRequest]) -> None:
         self.item = item
         self.offered = offered
 
@@ -134,15 +134,20 @@ class Deletion:
         item = self.item
         if isinstance(item, models.RatePlan):
             plans = {plan.pk for plan in self._with_derived}
-            return any(wish.plan_id in plans for wish in self.offered)
+            return any(stay_request.plan_id in plans for stay_request in self.offered)
         if isinstance(item, models.RoomType):
-            return any(item.pk in (wish.room_type_id, wish.upgrade_type_id) for wish in self.offered)
+            return any(
+                item.pk in (stay_request.room_type_id, stay_request.upgrade_type_id)
+                for stay_request in self.offered
+            )
         if isinstance(item, models.Board):
-            return any(wish.board == item.code for wish in self.offered)
+            return any(stay_request.board == item.code for stay_request in self.offered)
         if isinstance(item, models.Extra):
-            return any(item.pk in wish.extra_ids for wish in self.offered)
+            return any(item.pk in stay_request.extra_ids for stay_request in self.offered)
         if isinstance(item, models.Promotion):
-            return any(wish.promotion.casefold() == item.code.casefold() for wish in self.offered)
+            return any(
+                stay_request.promotion.casefold() == item.code.casefold() for stay_request in self.offered
+            )
         return False
 
 
@@ -161,7 +166,7 @@ def _stays_naming(item: Model) -> Q:
     if isinstance(item, models.Extra):
         # A stay keeps its own copy of an extra, but its change form offers only those that exist.
         coming = models.Stay.objects.filter(status__in=models.Stay.HOLDING, extras__isnull=False)
-        return Q(pk__in=[stay.pk for stay in coming if item.pk in Wish.of(stay).extra_ids])
+        return Q(pk__in=[stay.pk for stay in coming if item.pk in StayRequest.of(stay).extra_ids])
     return Q()
 
 
@@ -188,7 +193,7 @@ def _effects(item: Model) -> Iterator[str]:
     if isinstance(item, models.Closure):
         nights = plural((item.last_night - item.first_night).days + 1, "night")
         yield (
-            f"{item.room_type or 'The house'} counts as open for {nights}, "
+            f"{item.room_type or 'The hotel'} counts as open for {nights}, "
             f"{span(item.first_night, item.last_night)}: for sale, and in the occupancy figures."
         )
     elif isinstance(item, models.ChildBand):

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from django.db.models import Model
 
 from reservations import models
-from resort.core.roles import Right
+from resort_core.roles import Right
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Section:
     columns: dict[str, str]
 
 
-_HOUSE, _RATES = Right.MANAGE_PROPERTY, Right.CHANGE_RATES
+_HOTEL, _RATES = Right.MANAGE_PROPERTY, Right.CHANGE_RATES
 _NIGHTS = {"first_night": "First night", "last_night": "Last night"}
 
 SECTIONS = {
@@ -27,7 +27,7 @@ SECTIONS = {
         "room type",
         "Descriptions, photos, occupancy and the overbooking limit.",
         models.RoomType,
-        _HOUSE,
+        _HOTEL,
         "name code max_guests max_adults overbooking_limit description",
         {
             "name": "Name",
@@ -42,7 +42,7 @@ SECTIONS = {
         "closure",
         "Nights on which the house, or one room type, is shut.",
         models.Closure,
-        _HOUSE,
+        _HOTEL,
         "first_night last_night reason room_type",
         {"reason": "Reason", **_NIGHTS, "room_type": "Room type"},
     ),
@@ -51,7 +51,7 @@ SECTIONS = {
         "tax rate",
         "One rate for each kind of charge. A change reaches the stays that are booked already.",
         models.TaxRate,
-        _HOUSE,
+        _HOTEL,
         "kind percent valid_from is_included",
         {"kind": "Charge", "percent": "Percent", "is_included": "Included", "valid_from": "Valid from"},
     ),
@@ -60,7 +60,7 @@ SECTIONS = {
         "city tax",
         "Per person and night, or a percentage. It is added to the price.",
         models.CityTax,
-        _HOUSE,
+        _HOTEL,
         "valid_from amount percent exempt_under max_nights",
         {
             "valid_from": "Valid from",

@@ -10,20 +10,21 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from reservations import locking, photos
+from reservations import lock
 from reservations.models import Photo, RoomType
-from reservations.setup.saving import save_item
+from reservations.setup import photos
+from reservations.setup.changes import save_item
 from reservations.setup.sections import SECTIONS, Section
-from resort.core import audit
-from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import field_for, show_refusal
-from resort.core.money import MoneyField, format_money
-from resort.core.once import KeyField, once, tell_outcome
-from resort.core.paging import seen_in, start_again
-from resort.core.questions import Question
-from resort.core.roles import Right
-from resort.core.text import plain_number
+from resort_core import audit
+from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.forms.base import field_for, show_refusal
+from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.money import MoneyField, format_money
+from resort_core.questions import Question
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right
+from resort_core.text import plain_number
 
 
 @needs(Right.CHANGE_RATES)
@@ -38,8 +39,8 @@ def setup_home(request: StaffRequest) -> HttpResponse:
     }
     return render(
         request,
-        "settings/home.html",
-        {"house_sections": groups[Right.MANAGE_PROPERTY], "rate_sections": groups[Right.CHANGE_RATES]},
+        "reservations/setup/home.html",
+        {"hotel_sections": groups[Right.MANAGE_PROPERTY], "rate_sections": groups[Right.CHANGE_RATES]},
     )
 
 
@@ -49,9 +50,9 @@ def item_list(request: StaffRequest, slug: str) -> HttpResponse:
     related = [name for name in section.columns if section.model._meta.get_field(name).is_relation]
     items = section.model._default_manager.select_related(*related)
     rows = [
-        (item.pk, [_cell(item, name, request.house.currency) for name in section.columns]) for item in items
+        (item.pk, [_cell(item, name, request.hotel.currency) for name in section.columns]) for item in items
     ]
-    return render(request, "settings/items.html", {"section": section, "slug": slug, "rows": rows})
+    return render(request, "reservations/setup/items.html", {"section": section, "slug": slug, "rows": rows})
 
 
 @needs(Right.CHANGE_RATES)
@@ -99,7 +100,7 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
             "photo_ids": item.photos.order_by("id").values_list("id", flat=True),
             "photo_limit": photos.MAX_BYTES,
         }
-    return render(request, "settings/item.html", context)
+    return render(request, "reservations/setup/item.html", context)
 
 
 @needs(Right.MANAGE_PROPERTY, max_bytes=photos.MAX_BYTES + MAX_FORM_BYTES // 2)
@@ -128,7 +129,7 @@ def settings_page(
     """For settings that are one row, which exists once they are first saved."""
     if form.is_valid():
         try:
-            with locking.locked_house():
+            with lock.locked_hotel():
                 audit.refuse_if_changed(form.instance, seen=seen_in(request))
                 form.save()
                 audit.record(

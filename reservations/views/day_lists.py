@@ -5,14 +5,14 @@ from datetime import timedelta
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from reservations import lists
+from reservations import stay_lists
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.meals import meal_counts
 from reservations.models import Stay
-from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS, download
-from resort.core.paging import day_in
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.request_values import day_in
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
 
 _TABS = {"arrivals": "Arrivals", "departures": "Departures", "in_house": "In house", "meals": "Meals"}
 _HEADINGS = (
@@ -38,7 +38,7 @@ _MEAL_DAYS = 7
 @needs(Right.SEE_RESERVATIONS)
 def day_list(request: StaffRequest) -> HttpResponse:
     day, tab, extension = day_in(request, "day"), request.GET.get("show", ""), request.GET.get("format", "")
-    tab, catalogue = tab if tab in _TABS else "arrivals", catalogue_of(request.house)
+    tab, catalogue = tab if tab in _TABS else "arrivals", catalogue_of(request.hotel)
     context = {
         "tabs": _TABS,
         "tab": tab,
@@ -50,13 +50,13 @@ def day_list(request: StaffRequest) -> HttpResponse:
     if tab == "meals":
         meals = [
             (d, meal.capitalize(), *counts, sum(counts))
-            for d, meal, counts in meal_counts(request.house, day, _MEAL_DAYS)
+            for d, meal, counts in meal_counts(request.hotel, day, _MEAL_DAYS)
         ]
         if extension in FORMATS:
             return download(f"meals-{day}", extension, _MEAL_HEADINGS, meals)
         return render(request, "reservations/day_list.html", context | {"meals": meals})
-    by_tab = {"arrivals": lists.arrivals(day), "departures": lists.departures(day)}
-    stays = list(by_tab.get(tab, lists.in_house(day, request.house.business_date)))
+    by_tab = {"arrivals": stay_lists.arrivals(day), "departures": stay_lists.departures(day)}
+    stays = list(by_tab.get(tab, stay_lists.in_house(day, request.hotel.business_date)))
     if extension in FORMATS:
         return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, catalogue) for stay in stays))
     return render(

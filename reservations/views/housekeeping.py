@@ -4,19 +4,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from reservations.housing.outages import end_outage, take_out_of_order
-from reservations.housing.states import set_state
-from reservations.housing.work import order_of_work, rooms_today
+from reservations.housekeeping.room_status import set_state
+from reservations.housekeeping.work_list import order_of_work, rooms_today
+from reservations.inventory.outages import end_outage, take_out_of_order
+from reservations.inventory.rooms import rooms_in_service
 from reservations.models import Outage, Room
-from reservations.rooms import rooms_in_service
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import DayField, show_refusal
-from resort.core.once import KeyField, once, tell_outcome
-from resort.core.paging import id_in, way_back
-from resort.core.questions import Question
-from resort.core.roles import Right
-from resort.core.text import plural
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import DayField, show_refusal
+from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.questions import Question
+from resort_core.refusals import Refusal
+from resort_core.request_values import id_in, way_back
+from resort_core.roles import Right
+from resort_core.text import plural
 
 
 class OutageForm(forms.Form):
@@ -29,9 +29,9 @@ class OutageForm(forms.Form):
 
 @needs(Right.SET_ROOM_STATE)
 def housekeeping(request: StaffRequest) -> HttpResponse:
-    outages = Outage.objects.filter(last_night__gte=request.house.business_date).select_related("room")
-    context = {"groups": order_of_work(request.house), "outages": outages.order_by("first_night")}
-    return render(request, "housekeeping/rooms.html", context)
+    outages = Outage.objects.filter(last_night__gte=request.hotel.business_date).select_related("room")
+    context = {"groups": order_of_work(request.hotel), "outages": outages.order_by("first_night")}
+    return render(request, "reservations/housekeeping/rooms.html", context)
 
 
 @needs(Right.SET_ROOM_STATE)
@@ -44,13 +44,13 @@ def room_state(request: StaffRequest, pk: int) -> HttpResponse:
     if not request.htmx:
         return redirect(way_back(request, reverse("housekeeping")))
     # The card stays where it is, so that the list does not jump under a thumb.
-    entry = next(entry for entry in rooms_today(request.house) if entry.room == room)
-    return render(request, "housekeeping/room.html", {"entry": entry})
+    entry = next(entry for entry in rooms_today(request.hotel) if entry.room == room)
+    return render(request, "reservations/housekeeping/room.html", {"entry": entry})
 
 
 @needs(Right.SET_ROOM_STATE)
 def new_outage(request: StaffRequest) -> HttpResponse:
-    today = request.house.business_date
+    today = request.hotel.business_date
     form = OutageForm(
         request.POST or None,
         initial={"room": id_in(request, "room"), "first_night": today, "last_night": today},
@@ -88,7 +88,7 @@ def _take_out_of_order(request: StaffRequest, form: OutageForm) -> str:
 def close_outage(request: StaffRequest, pk: int) -> HttpResponse:
     outage = Outage.objects.filter(pk=pk).first()
     if outage and end_outage(outage=outage, user=request.user):
-        when = "is back in order" if outage.first_night <= request.house.business_date else "stays in order"
+        when = "is back in order" if outage.first_night <= request.hotel.business_date else "stays in order"
         tell_outcome(request, f"Room {outage.room} {when}.")
     else:
         tell_outcome(request, None)

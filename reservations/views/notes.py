@@ -6,12 +6,12 @@ from django.views.decorators.http import require_POST
 from reservations.forms.profiles import NoteForm
 from reservations.models import Note
 from reservations.notes import open_notes, tick_off
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import show_refusal
-from resort.core.once import once, tell_outcome
-from resort.core.paging import page_of, way_back
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.refusals import Refusal
+from resort_core.request_values import page_of, way_back
+from resort_core.roles import Right
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -27,7 +27,9 @@ def notes_page(request: StaffRequest) -> HttpResponse:
             return redirect(way_back(request, reverse("notes")))
     done = Note.objects.exclude(done_at=None).select_related("author", "done_by").order_by("-done_at")[:20]
     return render(
-        request, "notes/notes.html", {"form": form, "page": page_of(open_notes(), request), "done": done}
+        request,
+        "reservations/notes/notes.html",
+        {"form": form, "page": page_of(open_notes(), request), "done": done},
     )
 
 

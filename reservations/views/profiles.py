@@ -8,17 +8,17 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from reservations import lists, profiles, search
+from reservations import profiles, search, stay_lists
 from reservations.forms.profiles import CompanyForm, GuestForm
 from reservations.models import Company, Guest, Night, Stay
 from reservations.notes import open_notes
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import show_refusal
-from resort.core.once import once, tell_outcome
-from resort.core.paging import id_in, page_of, seen_in, start_again, text_in
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import id_in, page_of, seen_in, start_again, text_in
+from resort_core.roles import Right
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
 _FORMS: dict[str, Any] = {"guest": GuestForm, "company": CompanyForm}
@@ -33,14 +33,16 @@ def profile_list(request: StaffRequest, kind: str) -> HttpResponse:
         .order_by("search_name", "id")
     )
     return render(
-        request, "profiles/list.html", {"kind": kind, "text": text, "page": page_of(found, request)}
+        request,
+        "reservations/profiles/list.html",
+        {"kind": kind, "text": text, "page": page_of(found, request)},
     )
 
 
 @needs(Right.SEE_RESERVATIONS)
 def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
     profile = get_object_or_404(_MODELS[kind], pk=pk)
-    stays = lists.history_of(profile)
+    stays = stay_lists.history_of(profile)
     nights = Night.objects.filter(
         stay__in=stays.filter(status=Stay.Status.STAYED).values("id"), released_on=None
     )
@@ -55,7 +57,7 @@ def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
         "notes": open_notes().filter(**{kind: profile}),
         "trail": audit.trail(profile),
     }
-    return render(request, "profiles/profile.html", context)
+    return render(request, "reservations/profiles/profile.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -115,7 +117,7 @@ def merge_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
         "text": text,
         "candidates": found.order_by("search_name")[:20],
     }
-    return render(request, "profiles/merge.html", context)
+    return render(request, "reservations/profiles/merge.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -123,6 +125,6 @@ def guest_suggestions(request: StaffRequest) -> HttpResponse:
     text = text_in(request, "name")
     return render(
         request,
-        "profiles/suggestions.html",
+        "reservations/profiles/suggestions.html",
         {"guests": search.find_guests(text)[:6] if len(text) > 2 else []},
     )

@@ -7,31 +7,31 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from reservations.availability import Availability
 from reservations.catalogue import catalogue_of
 from reservations.forms.rates import CalendarForm, OffersForm
+from reservations.inventory.availability import Availability
 from reservations.models import RateDay
-from reservations.pricing.calendar import RateCalendar
-from reservations.pricing.steering import Outcome, change_rates
-from reservations.rate_changes import effect_of
-from reservations.selling.offers import find_offers
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.days import nights_between, span
-from resort.core.errors import Refusal
-from resort.core.forms import show_refusal
-from resort.core.once import once, tell_outcome
-from resort.core.paging import day_in, id_in
-from resort.core.questions import Question
-from resort.core.roles import Right
-from resort.core.text import plural
+from reservations.pricing.rate_calendar import RateCalendar
+from reservations.pricing.rate_changes import Outcome, change_rates
+from reservations.pricing.recent_changes import effect_of
+from reservations.sales.rate_search import find_offers
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.dates import nights_between, span
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.questions import Question
+from resort_core.refusals import Refusal
+from resort_core.request_values import day_in, id_in
+from resort_core.roles import Right
+from resort_core.text import plural
 
 _DAYS = 21
 
 
 @needs(Right.SEE_RESERVATIONS)
 def rate_calendar(request: StaffRequest) -> HttpResponse:
-    catalogue, first = catalogue_of(request.house), day_in(request, "from")
+    catalogue, first = catalogue_of(request.hotel), day_in(request, "from")
     plan = catalogue.plans.get(id_in(request, "plan")) or next(iter(catalogue.plans.values()), None)
     days = nights_between(first, first + timedelta(_DAYS))
     initial = {"first": first, "last": days[-1], "plan": plan and plan.pk}
@@ -54,8 +54,8 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
                 "from": first if data["first"] in days else data["first"],
             }
             return redirect(f"{reverse('rates')}?{urlencode(shown)}")
-    calendar = RateCalendar(first, days[-1], request.house.currency)
-    availability = Availability(request.house, first, first + timedelta(_DAYS))
+    calendar = RateCalendar(first, days[-1], request.hotel.currency)
+    availability = Availability(request.hotel, first, first + timedelta(_DAYS))
     rows = {
         kind: [
             {
@@ -80,16 +80,16 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
         "earlier": first - timedelta(_DAYS),
         "later": first + timedelta(_DAYS),
         "seasons": [
-            season for season in catalogue.seasons if season.last_night >= request.house.business_date
+            season for season in catalogue.seasons if season.last_night >= request.hotel.business_date
         ],
         "season_names": [next((s.name for s in catalogue.seasons if s.covers(day)), "") for day in days],
         "trail": audit.trail(RateDay(pk=0))[:8],
     }
-    return render(request, "rates/calendar.html", context)
+    return render(request, "reservations/rates/calendar.html", context)
 
 
 def _change(request: StaffRequest, form: CalendarForm) -> Outcome:
-    catalogue = catalogue_of(request.house)
+    catalogue = catalogue_of(request.hotel)
     data = form.cleaned_data
     return change_rates(
         plan=catalogue.plans.get(data["plan"]),
@@ -121,16 +121,20 @@ def report_change(request: StaffRequest, outcome: Outcome | None) -> None:
 
 @needs(Right.SEE_RESERVATIONS)
 def availability_page(request: StaffRequest) -> HttpResponse:
-    today, catalogue = request.house.business_date, catalogue_of(request.house)
+    today, catalogue = request.hotel.business_date, catalogue_of(request.hotel)
     asked = {"arrival": today, "departure": today + timedelta(1), "adults": 2} | request.GET.dict()
     form, rows, query = OffersForm(asked, catalogue=catalogue), [], ""
     if form.is_valid():
         try:
-            rows = find_offers(request.house, **form.cleaned_data)
+            rows = find_offers(request.hotel, **form.cleaned_data)
         except Refusal as refusal:
             show_refusal(form, refusal)
         if company := catalogue.companies.get(form.cleaned_data["company_id"]):
             asked[company.role] = company.pk
         query = urlencode({name: value for name, value in asked.items() if value})
     context = {"form": form, "rows": rows, "query": query, "booking_url": reverse("new_reservation")}
-    return render(request, "rates/offers.html" if request.htmx else "rates/availability.html", context)
+    return render(
+        request,
+        "reservations/rates/offers.html" if request.htmx else "reservations/rates/availability.html",
+        context,
+    )

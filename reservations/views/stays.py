@@ -1,23 +1,23 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from reservations import lists, search
-from reservations.housing.misfits import misfits
-from reservations.housing.shortfalls import shortages, shortfalls
-from reservations.housing.work import rooms_today
-from resort.core.access import StaffRequest, needs
-from resort.core.paging import page_of, text_in
-from resort.core.roles import Right
+from reservations import search, stay_lists
+from reservations.housekeeping.work_list import rooms_today
+from reservations.inventory.shortfalls import shortages, shortfalls
+from reservations.room_assignment.stays_without_room import misfits
+from resort_core.access import StaffRequest, needs
+from resort_core.request_values import page_of, text_in
+from resort_core.roles import Right
 
 
 @needs(Right.SEE_RESERVATIONS)
 def stay_list(request: StaffRequest) -> HttpResponse:
-    today = request.house.business_date
+    today = request.hotel.business_date
     tabs = {
-        "coming": ("Coming", lists.coming(today)),
-        "options": ("Options", lists.options()),
-        "overdue": ("Overdue", lists.overdue(today)),
-        "latest": ("All, latest first", lists.listed_stays().filter(is_checkout=False).order_by("-id")),
+        "coming": ("Coming", stay_lists.coming(today)),
+        "options": ("Options", stay_lists.options()),
+        "overdue": ("Overdue", stay_lists.overdue(today)),
+        "latest": ("All, latest first", stay_lists.listed_stays().filter(is_checkout=False).order_by("-id")),
     }
     tab = request.GET.get("show", "")
     tab = tab if tab in tabs else "coming"
@@ -32,18 +32,18 @@ def stay_list(request: StaffRequest) -> HttpResponse:
 @needs(Right.SEE_RESERVATIONS)
 def misfit_list(request: StaffRequest) -> HttpResponse:
     context = {
-        "page": page_of(misfits(request.house), request),
-        "shortages": shortages(request.house, shortfalls(request.house)),
+        "page": page_of(misfits(request.hotel), request),
+        "shortages": shortages(request.hotel, shortfalls(request.hotel)),
     }
-    return render(request, "reservations/misfits.html", context)
+    return render(request, "reservations/stays_without_room.html", context)
 
 
 @needs(Right.SEE_TODAY)
 def search_page(request: StaffRequest) -> HttpResponse:
     """Housekeeping finds rooms, and nothing about guests."""
     text = text_in(request, "q")
-    rooms = search.find_rooms(request.house, text)
-    found = search.find(request.house, text) if text and request.user.may(Right.SEE_RESERVATIONS) else None
+    rooms = search.find_rooms(request.hotel, text)
+    found = search.find(request.hotel, text) if text and request.user.may(Right.SEE_RESERVATIONS) else None
     if found and not rooms:
         exact = {
             stay.reservation_id
@@ -52,5 +52,5 @@ def search_page(request: StaffRequest) -> HttpResponse:
         }
         if len(exact) == 1:
             return redirect("reservation", exact.pop())
-    entries = [entry for entry in rooms_today(request.house) if entry.room in rooms] if rooms else []
+    entries = [entry for entry in rooms_today(request.hotel) if entry.room in rooms] if rooms else []
     return render(request, "reservations/search.html", {"search": text, "found": found, "rooms": entries})

@@ -15,14 +15,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from reservations.room_moves import recorded_moves
-from resort.api import receipts
+from reservations.room_assignment.room_moves import recorded_moves
+from resort.api import idempotency
 from resort.api.fields import MAX_ID, Moment, Shape
-from resort.core.models import AuditEntry, Property, User
-from resort.core.roles import Right
+from resort_core.models import AuditEntry, Property, User
+from resort_core.roles import Right
 
 _View = TypeVar("_View", bound=Callable[..., Any])
-_KEY = OpenApiParameter(receipts.HEADER, str, OpenApiParameter.HEADER, description="Makes a repeat harmless.")
+_KEY = OpenApiParameter(
+    idempotency.HEADER, str, OpenApiParameter.HEADER, description="Makes a repeat harmless."
+)
 
 
 class Pages(CursorPagination):
@@ -50,9 +52,9 @@ class Endpoint(viewsets.GenericViewSet[Any]):
     lookup_value_converter = "int"
 
     @property
-    def house(self) -> Property:
-        house: Property = vars(self.request._request)["house"]
-        return house
+    def hotel(self) -> Property:
+        hotel: Property = vars(self.request._request)["hotel"]
+        return hotel
 
     @property
     def user(self) -> User:
@@ -60,7 +62,7 @@ class Endpoint(viewsets.GenericViewSet[Any]):
         return self.request.user
 
     def get_serializer_context(self) -> dict[str, Any]:
-        return {**super().get_serializer_context(), "house": getattr(self.request, "house", None)}
+        return {**super().get_serializer_context(), "hotel": getattr(self.request, "hotel", None)}
 
     def read(self, shape: type[BaseSerializer[Any]], data: Any, **options: Any) -> dict[str, Any]:
         serializer = shape(data=data, context=self.get_serializer_context(), **options)
@@ -102,7 +104,7 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         is_partial = self.request.method == "PATCH"
         self.warnings: list[str] = []
         with recorded_moves() as moves:
-            pk = receipts.once(
+            pk = idempotency.once(
                 self.request,
                 self.user,
                 lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,

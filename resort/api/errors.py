@@ -7,11 +7,11 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from rest_framework import exceptions, serializers
 
-from reservations.selling.booking import PriceChanged
-from reservations.selling.rules import RulesBroken
-from resort.core.audit import ChangedSince
-from resort.core.errors import Refusal, Stale
-from resort.core.views.errors import json_error
+from reservations.sales.new_reservation import PriceChanged
+from reservations.sales.restrictions import RulesBroken
+from resort_core.audit import ChangedSince
+from resort_core.refusals import Refusal, Stale
+from resort_core.views.errors import json_error
 
 _CODES = {Stale: "stale", ChangedSince: "stale", PriceChanged: "price_changed", RulesBroken: "rules_broken"}
 _STATUSES = {400: "invalid", 401: "unauthenticated", 403: "forbidden"}

@@ -8,12 +8,12 @@ from typing import Any
 from rest_framework import serializers
 
 from reservations.catalogue import catalogue_of
-from resort.core.card_numbers import without_card_numbers
-from resort.core.countries import country_names, language_names
-from resort.core.forms import MAX_AMOUNT
-from resort.core.money import round_money, smallest_unit
-from resort.core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort.core.text import one_line
+from resort_core.card_numbers import without_card_numbers
+from resort_core.countries import country_names, language_names
+from resort_core.forms.base import MAX_AMOUNT
+from resort_core.money import round_money, smallest_unit
+from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
+from resort_core.text import one_line
 
 MAX_ID = 2**63 - 1
 
@@ -55,7 +55,7 @@ class Money(serializers.DecimalField):
         super().__init__(max_digits=15, decimal_places=3, **bounds | options)
 
     def to_internal_value(self, data: Any) -> Decimal:
-        amount, currency = super().to_internal_value(data), self.context["house"].currency
+        amount, currency = super().to_internal_value(data), self.context["hotel"].currency
         if amount != round_money(amount, currency):
             raise serializers.ValidationError(
                 f"The smallest amount in {currency} is {smallest_unit(currency)}."
@@ -63,7 +63,7 @@ class Money(serializers.DecimalField):
         return amount
 
     def to_representation(self, value: Any) -> str:
-        return str(round_money(Decimal(value), self.context["house"].currency))
+        return str(round_money(Decimal(value), self.context["hotel"].currency))
 
 
 class Percent(serializers.DecimalField):
@@ -95,7 +95,7 @@ class Listed(Id):
 
     def to_internal_value(self, data: Any) -> int:
         if (pk := super().to_internal_value(data)) not in getattr(
-            catalogue_of(self.context["house"]), self.kind
+            catalogue_of(self.context["hotel"]), self.kind
         ):
             raise serializers.ValidationError("There is none with this id.")
         return pk

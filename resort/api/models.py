@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
-from resort.core.models import User
-from resort.core.personal import Holds, PersonalCharField
+from resort_core.models import User
+from resort_core.personal_data import Holds, PersonalCharField
 
 
 class Token(models.Model):

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from resort.api.models import Token
-from resort.core import audit
-from resort.core.lock_waits import write_unless_busy
-from resort.core.models import User
+from resort_core import audit
+from resort_core.lock_waits import write_unless_busy
+from resort_core.models import User
 
 _USE_IS_NOTED_EVERY = timedelta(minutes=10)
 

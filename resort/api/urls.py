@@ -5,24 +5,24 @@ from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSpli
 from rest_framework.routers import SimpleRouter
 
 from resort.api.views import (
+    availability,
     folios,
     forecasts,
     guests,
     inquiries,
     invoices,
     reservations,
-    selling,
     stays,
     tokens,
 )
-from resort.core.access import public
-from resort.core.views.errors import json_error
+from resort_core.access import public
+from resort_core.views.errors import json_error
 
 _router = SimpleRouter(use_regex_path=False)
 for _name, _view in {
-    "availability": selling.AvailabilityView,
-    "prices": selling.PricesView,
-    "rates": selling.RatesView,
+    "availability": availability.AvailabilityView,
+    "prices": availability.PricesView,
+    "rates": availability.RatesView,
     "reservations": reservations.ReservationsView,
     "stays": stays.StaysView,
     "guests": guests.GuestsView,
@@ -42,7 +42,7 @@ def _nowhere(request: HttpRequest) -> HttpResponse:
 
 
 _api = [
-    path("api/v1/property/", selling.PropertyView.as_view({"get": "show"}), name="api-property"),
+    path("api/v1/property/", availability.PropertyView.as_view({"get": "show"}), name="api-property"),
     path("api/v1/forecast/", forecasts.ForecastView.as_view({"get": "show"}), name="api-forecast"),
     *_router.urls,
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),

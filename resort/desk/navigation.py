@@ -8,8 +8,8 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import resolve, reverse
 
-from resort.core.models import User
-from resort.core.roles import Right
+from resort_core.models import User
+from resort_core.roles import Right
 
 # Heading -> label, URL name and icon. Who sees an entry follows from its view's own right.
 _MENU = {
@@ -62,7 +62,7 @@ def _links() -> dict[str, list[Link]]:
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    context = {"house": getattr(request, "house", None), "demo_label": settings.DEMO_LABEL}
+    context = {"hotel": getattr(request, "hotel", None), "demo_label": settings.DEMO_LABEL}
     user = getattr(request, "user", None)
     if not isinstance(user, User):
         return context

@@ -13,16 +13,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from billing.models import BillingSettings
-from online import limits, local
-from online.links import booking_with
+from online import formats, visitor_limits
+from online.guest_links import booking_with
 from online.models import Booking, Picture, SiteSettings
-from resort.core.access import HouseRequest, public
+from resort_core.access import HotelRequest, public
 
 # Stripe's page is reached by a redirect, which `form-action` would forbid.
 _POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 
-class GuestRequest(HouseRequest):
+class GuestRequest(HotelRequest):
     setup: SiteSettings
     visitor: str
 
@@ -37,9 +37,9 @@ def guest_page(
         @csrf_exempt
         @wraps(view)
         def page(request: GuestRequest, language: str = "en", **arguments: Any) -> HttpResponseBase:
-            if not request.house:
+            if not request.hotel:
                 raise Http404
-            request.setup, request.visitor = SiteSettings.current(), limits.visitor_of(request)
+            request.setup, request.visitor = SiteSettings.current(), visitor_limits.visitor_of(request)
             with translation.override(language):
                 response = _guarded(request, needs_open, lambda: view(request, **arguments))
             response["Content-Language"], response["Content-Security-Policy"] = language, _POLICY
@@ -56,7 +56,7 @@ def _guarded(
     request: GuestRequest, needs_open: bool, view: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
     try:
-        limits.count(limits.PAGES, request.visitor)
+        visitor_limits.count(visitor_limits.PAGES, request.visitor)
         if needs_open and not request.setup.is_open:
             return say(
                 request, _("Online booking is closed"), _("Please get in touch with us directly."), 404
@@ -65,9 +65,9 @@ def _guarded(
             # Or a foreign page could have its visitors hold rooms.
             if request.headers.get("Sec-Fetch-Site") == "cross-site":
                 raise Http404
-            limits.count(limits.FORMS, request.visitor)
+            visitor_limits.count(visitor_limits.FORMS, request.visitor)
         return view()
-    except limits.TooMany:
+    except visitor_limits.TooMany:
         response = say(
             request,
             _("Please try again later"),
@@ -89,14 +89,15 @@ def _guarded(
 
 
 def show(request: GuestRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    here, now = request.get_full_path(), local.language()
+    here, now = request.get_full_path(), formats.language()
     prefix = reverse("site_search", args=[now])
     rest = here.removeprefix(prefix) if here.startswith(prefix) else ""
     frame = {
         "site": request.setup,
         "language": now,
         "languages": [
-            (code, name, reverse("site_search", args=[code]) + rest) for code, name in local.LANGUAGES.items()
+            (code, name, reverse("site_search", args=[code]) + rest)
+            for code, name in formats.LANGUAGES.items()
         ],
         "contact": BillingSettings.current(),
         "pictures": dict(Picture.objects.values_list("role", "id")),
@@ -109,10 +110,10 @@ def say(request: GuestRequest, title: str, text: str, status: int = 200, **conte
 
 
 def address(page: str, *arguments: object, query: Any = None) -> str:
-    return reverse(page, args=[local.language(), *arguments], query=query)
+    return reverse(page, args=[formats.language(), *arguments], query=query)
 
 
 def booking_or_404(request: GuestRequest, token: str) -> Booking:
-    if booking := booking_with(token, request.house):
+    if booking := booking_with(token, request.hotel):
         return booking
     raise Http404

@@ -12,9 +12,9 @@ from babel.dates import format_date, get_day_names
 from babel.numbers import format_decimal
 from django.utils.translation import gettext as _
 
-from online import local
-from online.searching import Party, Search, Shop, first_arrival, last_departure
-from resort.core.models import Property
+from online import formats
+from online.room_search import Party, Search, Shop, first_arrival, last_departure
+from resort_core.models import Property
 
 
 class Day(NamedTuple):
@@ -34,12 +34,12 @@ class PriceCalendar:
     later: date | None
 
 
-def price_calendar(house: Property, around: date, parties: Sequence[Party]) -> PriceCalendar:
+def price_calendar(hotel: Property, around: date, parties: Sequence[Party]) -> PriceCalendar:
     """With a room for each of the parties."""
-    first, last = first_arrival(house), last_departure(house)
+    first, last = first_arrival(hotel), last_departure(hotel)
     start = min(max(around, first), last).replace(day=1)
     second = _next_month(start)
-    shop = Shop(house, start, _next_month(second))
+    shop = Shop(hotel, start, _next_month(second))
 
     def month(begin: date) -> tuple[str, list[list[Day | None]]]:
         weeks = Calendar().monthdatescalendar(begin.year, begin.month)
@@ -52,24 +52,24 @@ def price_calendar(house: Property, around: date, parties: Sequence[Party]) -> P
         def cell(day: date) -> Day:
             price = prices.get(day)
             about = (
-                _("from %(price)s") % {"price": local.money(price, house.currency)}
+                _("from %(price)s") % {"price": formats.money(price, hotel.currency)}
                 if price
                 else _("no room free")
             )
-            shown = format_decimal(ceil(price), locale=local.locale()) if price else ""
+            shown = format_decimal(ceil(price), locale=formats.locale()) if price else ""
             return Day(
                 day,
                 first <= day <= last,
                 shown,
-                f"{local.day(day)}, {about}",
+                f"{formats.day(day)}, {about}",
                 bool(price) and price == lowest,
             )
 
-        return format_date(begin, "LLLL y", local.locale()), [
+        return format_date(begin, "LLLL y", formats.locale()), [
             [cell(day) if day in days else None for day in week] for week in weeks
         ]
 
-    names = get_day_names("abbreviated", "stand-alone", local.locale())
+    names = get_day_names("abbreviated", "stand-alone", formats.locale())
     earlier = (start - timedelta(1)).replace(day=1) if start > first else None
     return PriceCalendar(
         [month(start), month(second)],

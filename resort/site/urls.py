@@ -1,17 +1,17 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from online.local import LANGUAGES
+from online.formats import LANGUAGES
 from resort.site.views import (
     cancellation,
+    card_payment,
     dates,
-    managing,
+    my_booking,
     offers,
-    ordering,
+    order,
     other,
-    paying,
-    returning,
-    searching,
+    returning_guest,
+    search,
 )
 
 
@@ -28,23 +28,23 @@ urlpatterns = [
     path("book/theme.css", other.theme, name="site_theme"),
     path("book/photos/<int:pk>-<slug:size>.jpg", other.picture, {"of_room": True}, name="site_photo"),
     path("book/pictures/<int:pk>-<slug:size>.jpg", other.picture, {"of_room": False}, name="site_picture"),
-    path("book/stripe/", paying.webhook, name="stripe_webhook"),
-    path(f"{_SITE}/", searching.search_page, name="site_search"),
-    path(f"{_SITE}/calendar/", searching.calendar_part, name="site_calendar"),
-    path(f"{_SITE}/rooms/", searching.rooms_page, name="site_rooms"),
+    path("book/stripe/", card_payment.webhook, name="stripe_webhook"),
+    path(f"{_SITE}/", search.search_page, name="site_search"),
+    path(f"{_SITE}/calendar/", search.calendar_part, name="site_calendar"),
+    path(f"{_SITE}/rooms/", search.rooms_page, name="site_rooms"),
     path(f"{_SITE}/request/", other.request_page, name="site_request"),
     path(f"{_SITE}/legal/<slug:name>/", other.legal_page, name="site_legal"),
     path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
-    path(f"{_SITE}/checkout/<slug:token>/", ordering.checkout_page, name="site_checkout"),
-    path(f"{_MINE}/", managing.booking_page, name="site_booking"),
+    path(f"{_SITE}/checkout/<slug:token>/", order.checkout_page, name="site_checkout"),
+    path(f"{_MINE}/", my_booking.booking_page, name="site_booking"),
     path(f"{_MINE}/dates/", dates.dates_page, name="site_dates"),
     path(f"{_MINE}/cancel/", cancellation.cancel_page, name="site_cancel"),
-    path(f"{_MINE}/registration/", managing.registration_page, name="site_registration"),
-    path(f"{_MINE}/returning/<slug:proof>/", returning.returning_page, name="site_returning"),
-    path(f"{_MINE}/booking.ics", managing.calendar_download, name="site_calendar_file"),
-    path(f"{_MINE}/invoices/<int:pk>.pdf", managing.invoice_download, name="site_invoice"),
-    path(f"{_MINE}/pay/", paying.pay, name="site_pay"),
-    path(f"{_MINE}/paid/<uuid:key>/", paying.return_page, name="site_return"),
+    path(f"{_MINE}/registration/", my_booking.registration_page, name="site_registration"),
+    path(f"{_MINE}/returning/<slug:proof>/", returning_guest.returning_page, name="site_returning"),
+    path(f"{_MINE}/booking.ics", my_booking.calendar_download, name="site_calendar_file"),
+    path(f"{_MINE}/invoices/<int:pk>.pdf", my_booking.invoice_download, name="site_invoice"),
+    path(f"{_MINE}/pay/", card_payment.pay, name="site_pay"),
+    path(f"{_MINE}/paid/<uuid:key>/", card_payment.return_page, name="site_return"),
     # A mail program may cut a link short. With no slash at its end, it is first given one.
     path(f"{_SITE}/<path:rest>/", other.nowhere, name="site_nowhere"),
 ]

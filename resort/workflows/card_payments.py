@@ -15,20 +15,20 @@ from billing.folios import first_folio, folio_for
 from billing.ledger import Ledger, open_ledger
 from billing.models import Method
 from billing.payments import take_payment
+from online.booking_summary import Summary
 from online.cards import account_check, disputes, refunds
 from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
 from online.cards.sessions import CHECK_EVERY, give_up_sessions
-from online.letters.writing import write_letter
+from online.letters.dispatch import write_letter
 from online.models import Booking, CardPayment, CardRefund, Notice
 from online.notices import tell_staff
-from online.paying import takes_cards
-from online.summary import Summary
-from reservations.editing import at_the_desk
+from online.payment_options import takes_cards
+from reservations.edits import at_the_desk
 from reservations.models import Stay
-from resort.core.errors import Refusal
-from resort.core.locks import try_lock
-from resort.workflows import checkout
+from resort.workflows import online_booking
+from resort_core.job_locks import try_lock
+from resort_core.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 _State = CardPayment.State
@@ -162,7 +162,7 @@ def _read_what_followed(card: CardPayment, charge: stripe.Charge | str | None) -
 
 
 def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
-    house, amount = ledger.house, ledger.money(card.amount)
+    hotel, amount = ledger.hotel, ledger.money(card.amount)
     # A payment link for an option of the desk confirms that too.
     options = list(
         booking.reservation.stays.filter(pk__in=card.confirms).exclude(status__in=Stay.SOLD).order_by("id")
@@ -180,14 +180,14 @@ def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
     Booking.objects.filter(pk=booking.pk).update(visitor="")
     if not is_booked:
         refunds.refund_to_cards(folio, card.amount, "Paid after the hold had ended")
-        write_letter("too_late", booking, house)
+        write_letter("too_late", booking, hotel)
         text = f"{amount} was paid after the hold had ended and the room was gone. It is being refunded."
         tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
     elif not was_confirmed:
-        checkout.announce(booking, house)
+        online_booking.announce(booking, hotel)
     else:
-        write_letter("receipt", booking, house)
-        if (too_much := -Summary(booking, house).to_pay) > 0:
+        write_letter("receipt", booking, hotel)
+        if (too_much := -Summary(booking, hotel).to_pay) > 0:
             text = f"{amount} paid by card, which is {ledger.money(too_much)} too much."
             tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
         else:
@@ -203,9 +203,9 @@ def _confirmed(booking: Booking, options: list[Stay], ledger: Ledger) -> bool:
     try:
         with transaction.atomic():
             if booking.confirmed_at:
-                checkout.make_firm(options, ledger.house)
+                online_booking.make_firm(options, ledger.hotel)
             else:
-                checkout.confirm(booking, ledger.house)
+                online_booking.confirm(booking, ledger.hotel)
     except Refusal:
         booking.refresh_from_db()
         return False

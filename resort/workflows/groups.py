@@ -8,23 +8,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from reservations.editing import at_the_desk, refuse_if_stale
+from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.groups.blocks import cancel_block, pickups_of
 from reservations.groups.pending_pickups import pending_pickups, period_to_take
-from reservations.housing.giving import free_rooms
+from reservations.lock_turns import in_turns, stay_batches
 from reservations.models import Block, PendingPickup, Stay
 from reservations.pricing.quote import ZERO
-from reservations.pricing.wish import Wish
-from reservations.room_moves import OthersMove, only_accepted_moves
-from reservations.selling.cancelling import cancellation_fees
-from reservations.selling.quoting import Before
-from reservations.turns import in_turns, stay_batches
-from resort.core import audit
-from resort.core.days import span
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.workflows.stay_change import plan_change
+from reservations.pricing.stay_request import StayRequest
+from reservations.room_assignment.assign import free_rooms
+from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
+from reservations.sales.cancellation import cancellation_fees
+from reservations.sales.kept_prices import Before
+from resort.workflows.change_costs import plan_change
 from resort.workflows.stays import cancel_stays, change_stay
+from resort_core import audit
+from resort_core.dates import span
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 
 BATCH_STAYS = 20
 
@@ -46,21 +46,21 @@ class Followed:
     refused: dict[Stay, Refusal] = field(default_factory=dict)
 
 
-def preview_following(block: Block, house: Property, user: User | None) -> list[FollowPreview]:
+def preview_following(block: Block, hotel: Property, user: User | None) -> list[FollowPreview]:
     """Most of a group's rooms are booked alike, and those are priced once."""
     previews = []
     priced: dict[object, FollowPreview] = {}
     for pending in pending_pickups(block):
         stay = pending.stay
-        before = Before.of(stay, house.currency)
-        wish = _following(pending, stay, block)
+        before = Before.of(stay, hotel.currency)
+        stay_request = _following(pending, stay, block)
         alike = (
-            replace(wish, guest_name="", room_id=None),
+            replace(stay_request, guest_name="", room_id=None),
             tuple(before.quote.nights),
             repr((stay.status, stay.plan_id, stay.terms, stay.extras, stay.conditions)),
         )
         if alike not in priced:
-            priced[alike] = _preview(before, wish, house, user)
+            priced[alike] = _preview(before, stay_request, hotel, user)
         previews.append(replace(priced[alike], stay=stay))
     return previews
 
@@ -91,12 +91,12 @@ def leave_pickups(*, block: Block, user: User | None, seen: int | None = None) -
         block.save(update_fields=["version"])
 
 
-def group_fees(block: Block, house: Property) -> dict[Stay, Decimal]:
+def group_fees(block: Block, hotel: Property) -> dict[Stay, Decimal]:
     """For each room that has not arrived."""
     expected = (
         pickups_of(block).filter(status__in=Stay.EXPECTED).select_related("guest", "reservation__guest")
     )
-    return cancellation_fees(list(expected.order_by("arrival", "id")), house)
+    return cancellation_fees(list(expected.order_by("arrival", "id")), hotel)
 
 
 def cancel_group(
@@ -113,21 +113,23 @@ def cancel_group(
     return charged
 
 
-def _following(pending: PendingPickup, stay: Stay, block: Block) -> Wish:
+def _following(pending: PendingPickup, stay: Stay, block: Block) -> StayRequest:
     arrival, departure = period_to_take(pending, stay)
     plan_id = block.plan_id if pending.takes_plan else stay.plan_id
-    return replace(Wish.of(stay), arrival=arrival, departure=departure, plan_id=plan_id, follows_block=True)
+    return replace(
+        StayRequest.of(stay), arrival=arrival, departure=departure, plan_id=plan_id, follows_block=True
+    )
 
 
-def _preview(before: Before, wish: Wish, house: Property, user: User | None) -> FollowPreview:
+def _preview(before: Before, stay_request: StayRequest, hotel: Property, user: User | None) -> FollowPreview:
     preview = FollowPreview(before.stay, before.quote.total)
     try:
-        planned = plan_change(house, before.stay, wish, user)
+        planned = plan_change(hotel, before.stay, stay_request, user)
     except Refusal as refusal:
         return replace(preview, obstacle=str(refusal))
     return replace(
         preview,
-        dates=span(wish.arrival, wish.departure),
+        dates=span(stay_request.arrival, stay_request.departure),
         new_total=planned.proposal.quote.total,
         warnings=planned.costs.warnings,
         obstacle=" ".join(planned.proposal.broken_rules),
@@ -136,16 +138,18 @@ def _preview(before: Before, wish: Wish, house: Property, user: User | None) -> 
 
 def _follow(pending: PendingPickup, block: Block, user: User | None, waive: str) -> bool:
     """False if somebody else has seen to it, or changed the block again."""
-    with at_the_desk() as house, only_accepted_moves(""):
+    with at_the_desk() as hotel, only_accepted_moves(""):
         was_pending, _ = PendingPickup.objects.filter(pk=pending.pk).delete()
         if not was_pending:
             return False
         stay = Stay.objects.get(pk=pending.stay_id)
-        wish = _following(pending, stay, block)
-        is_moved = (wish.arrival, wish.departure) != (stay.arrival, stay.departure)
+        stay_request = _following(pending, stay, block)
+        is_moved = (stay_request.arrival, stay_request.departure) != (stay.arrival, stay.departure)
         if is_moved and stay.room_id and stay.status in Stay.EXPECTED and not stay.is_locked:
-            free = free_rooms(house, stay.taken_type_id, wish.arrival, wish.departure, stay.pk)
+            free = free_rooms(
+                hotel, stay.taken_type_id, stay_request.arrival, stay_request.departure, stay.pk
+            )
             if stay.room_id not in {room.pk for room in free}:
-                wish = replace(wish, room_id=None)
-        change_stay(stay=stay, wish=wish, user=user, waive=waive)
+                stay_request = replace(stay_request, room_id=None)
+        change_stay(stay=stay, stay_request=stay_request, user=user, waive=waive)
     return True

@@ -7,11 +7,11 @@ from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from forecasting.models import ForecastRun
-from resort.core import jobs, outbox
-from resort.core.business_date import due_business_date
-from resort.core.days import short
-from resort.core.models import Job, Property, Pulse
-from resort.core.text import plural
+from resort_core import jobs, outbox
+from resort_core.business_date import due_business_date
+from resort_core.dates import short
+from resort_core.models import Job, Property, Pulse
+from resort_core.text import plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
 _NOTED_EVERY, _SILENT_FOR = timedelta(seconds=30), timedelta(minutes=3)
@@ -35,7 +35,7 @@ def start_afresh() -> None:
         note_pulse(queue)
 
 
-def problems(house: Property) -> dict[str, str]:
+def problems(hotel: Property) -> dict[str, str]:
     """By the name of the check."""
     now, pulses, found = timezone.now(), dict(Pulse.objects.values_list("queue", "at")), {}
 
@@ -53,7 +53,7 @@ def problems(house: Property) -> dict[str, str]:
             f"The training worker is down{_since(pulses.get('training'))}. No forecast is made."
         )
     made_on = ForecastRun.objects.aggregate(day=Max("business_date"))["day"]
-    if made_on and made_on < due_business_date(house, ago=_FORECAST_TAKES):
+    if made_on and made_on < due_business_date(hotel, ago=_FORECAST_TAKES):
         found["forecast"] = f"The forecast is out of date: it is from {short(made_on)}."
     if settings.SENDS_MAIL and (trouble := _mail_trouble(now)):
         found["mail"] = trouble

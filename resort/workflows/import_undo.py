@@ -2,21 +2,21 @@
 
 from django.db.models import QuerySet
 
-from billing.imported import follow_import, give_up_bills
+from billing.imported_bills import follow_import, give_up_bills
 from inquiries.importer import InquiryUndo
 from inquiries.models import Inquiry
-from reservations.importing.twins import UNDONE_SOURCE
-from reservations.importing.undo import ReservationUndo
+from reservations.imports.duplicates import UNDONE_SOURCE
+from reservations.imports.undo import ReservationUndo
 from reservations.models import Reservation, Stay
-from resort.core import audit
-from resort.core.bulk import batches
-from resort.core.importing.report import Report
-from resort.core.importing.staging import one_at_a_time
-from resort.core.importing.undo import Undo
-from resort.core.models import Import, User
-from resort.core.progress import Progress, no_progress
 from resort.workflows.night_audit import catch_up
-from resort.workflows.nightly import request_run
+from resort.workflows.nightly_schedule import request_run
+from resort_core import audit
+from resort_core.bulk_writes import batches
+from resort_core.imports.report import Report
+from resort_core.imports.staging import one_at_a_time
+from resort_core.imports.undo import Undo
+from resort_core.models import Import, User
+from resort_core.progress import Progress, no_progress
 
 
 class BilledUndo(ReservationUndo):

@@ -8,22 +8,22 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from billing.imported import follow_import
+from billing.imported_bills import follow_import
 from inquiries.importer import InquiryImporter
-from reservations.importing.importer import ReservationImporter
-from resort.core import jobs
-from resort.core.errors import ChoiceNeeded
-from resort.core.importing import uploads
-from resort.core.importing.importer import Importer
-from resort.core.importing.report import Report
-from resort.core.models import Import, Job, UploadChunk, User
-from resort.core.progress import Progress
-from resort.core.tables.options import Options
-from resort.core.tables.reader import Table, sample_rows
-from resort.core.tables.survey import ColumnsInDoubt
+from reservations.imports.importer import ReservationImporter
 from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import catch_up
-from resort.workflows.nightly import request_run
+from resort.workflows.nightly_schedule import request_run
+from resort_core import jobs
+from resort_core.imports import uploads
+from resort_core.imports.importer import Importer
+from resort_core.imports.report import Report
+from resort_core.models import Import, Job, UploadChunk, User
+from resort_core.progress import Progress
+from resort_core.refusals import ChoiceNeeded
+from resort_core.tables.column_guesses import ColumnsInDoubt
+from resort_core.tables.options import Options
+from resort_core.tables.reader import Table, sample_rows
 
 
 class BilledImporter(ReservationImporter):

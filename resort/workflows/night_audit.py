@@ -5,54 +5,54 @@ from datetime import date, time, timedelta
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from billing.closing import open_rooms, record_day
+from billing.day_close import open_rooms, record_day
 from billing.invoices.document import tax_rows, total_of
 from billing.ledger import open_ledger
 from billing.models import NightAudit
 from billing.stay_charges import in_house, post_stays
-from reservations import lists
+from reservations import stay_lists
 from reservations.models import Stay
-from resort.core.business_date import calendar_date, due_business_date, local_time
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
+from resort_core.business_date import calendar_date, due_business_date, local_time
+from resort_core.dates import short
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 
 EVENING = time(20)
 
 
 def catch_up() -> Property:
     """Closes each day that the clock has passed. It never goes back, so a repeated hour does no harm."""
-    while (house := Property.current()).business_date < due_business_date(house):
-        close_day(day=house.business_date, user=None)
-    return house
+    while (hotel := Property.current()).business_date < due_business_date(hotel):
+        close_day(day=hotel.business_date, user=None)
+    return hotel
 
 
-def is_early(house: Property) -> bool:
+def is_early(hotel: Property) -> bool:
     """Guests may still come for tonight, which cannot be sold once the day is closed."""
-    return house.business_date == calendar_date(house) and local_time(house) < EVENING
+    return hotel.business_date == calendar_date(hotel) and local_time(hotel) < EVENING
 
 
-def is_late(house: Property) -> bool:
+def is_late(hotel: Property) -> bool:
     """The workers are down, or the audit fails. They have had five minutes."""
-    return house.business_date < due_business_date(house, ago=timedelta(minutes=5))
+    return hotel.business_date < due_business_date(hotel, ago=timedelta(minutes=5))
 
 
 def close_day(*, day: date, user: User | None, accept_early: bool = False) -> NightAudit | None:
     """All or nothing. None if that day is closed already."""
     with open_ledger(user) as ledger:
-        house, tomorrow = ledger.house, day + timedelta(1)
-        if day < house.business_date:
+        hotel, tomorrow = ledger.hotel, day + timedelta(1)
+        if day < hotel.business_date:
             return None
-        if day > min(house.business_date, calendar_date(house)):
+        if day > min(hotel.business_date, calendar_date(hotel)):
             raise Refusal(f"{short(day)} has not begun yet.")
-        if is_early(house) and not accept_early:
+        if is_early(hotel) and not accept_early:
             raise Refusal(
                 "It is not evening yet. Confirm that you want to close the day early.", field="accept_early"
             )
         stays = list(in_house())
         lines = post_stays(ledger, stays, through=day)
-        record_day(house)
-        unresolved = Stay.objects.filter(lists.is_overdue(tomorrow)).aggregate(
+        record_day(hotel)
+        unresolved = Stay.objects.filter(stay_lists.is_overdue(tomorrow)).aggregate(
             not_arrived=Count("pk", filter=Q(status=Stay.Status.CONFIRMED)),
             not_departed=Count("pk", filter=Q(status=Stay.Status.IN_HOUSE)),
         )
@@ -62,7 +62,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             at=timezone.now(),
             user=user,
             rooms_in_house=sum(stay.departure > day for stay in stays),
-            posted=total_of(tax_rows(lines, house.currency)),
-            sizes=open_rooms(house),
+            posted=total_of(tax_rows(lines, hotel.currency)),
+            sizes=open_rooms(hotel),
             **unresolved,
         )

@@ -10,19 +10,19 @@ from django.db import transaction
 
 from billing.ledger import Ledger, open_ledger
 from billing.stay_charges import post_stays
-from online.letters.writing import tell_of_change
-from reservations.editing import at_the_desk, refuse_if_stale
-from reservations.housing.giving import free_rooms, taken_rooms
+from online.letters.dispatch import tell_of_change
+from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO, Totals, totals_of
-from reservations.pricing.wish import Wish
-from reservations.room_moves import RoomMove, recorded_moves
-from reservations.selling.booking import refuse_other_total
-from reservations.selling.checks import check_dates
-from reservations.selling.rules import enforce
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
-from resort.workflows.stay_change import ChangeCosts, Outcome, apply_change, plan_change
+from reservations.pricing.stay_request import StayRequest
+from reservations.room_assignment.assign import free_rooms, taken_rooms
+from reservations.room_assignment.room_moves import RoomMove, recorded_moves
+from reservations.sales.new_reservation import refuse_other_total
+from reservations.sales.restrictions import enforce
+from reservations.sales.stay_checks import check_dates
+from resort.workflows.change_costs import ChangeCosts, Outcome, apply_change, plan_change
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def change_dates(
         refuse_if_stale(reservation, seen)
         change = move_rooms(ledger, reservation, arrival, departure, override=override, waive=waive)
         refuse_other_total(change.total, expected_total, ledger.currency)
-        tell_of_change(reservation, ledger.house, user)
+        tell_of_change(reservation, ledger.hotel, user)
     return change
 
 
@@ -139,45 +139,45 @@ def _move_each(
     judge: Callable[[Sequence[str]], str],
 ) -> DateChange:
     """`judge` gets a room's broken rules, and refuses them or says what the trail must note."""
-    with at_the_desk() as house, recorded_moves() as moves:
+    with at_the_desk() as hotel, recorded_moves() as moves:
         stays = movable_stays(reservation)
-        _check(stays, arrival, departure, house)
+        _check(stays, arrival, departure, hotel)
         outcomes = {}
         # Those that can keep their room go first, so that another of them does not take it.
-        for stay in sorted(stays, key=lambda stay: _loses_room(stay, arrival, departure, house)):
+        for stay in sorted(stays, key=lambda stay: _loses_room(stay, arrival, departure, hotel)):
             # Making space for an earlier one may have moved it.
             stay.refresh_from_db(fields=["room"])
-            wish = _wish_for(stay, arrival, departure, house)
-            planned = plan_change(house, stay, wish, ledger.user, waive=waive)
+            stay_request = _stay_request_for(stay, arrival, departure, hotel)
+            planned = plan_change(hotel, stay, stay_request, ledger.user, waive=waive)
             overridden = judge(planned.proposal.broken_rules)
             outcomes[stay] = apply_change(ledger, stay, planned, overridden=overridden, waive=waive)
         post_stays(ledger, stays)
         ledger.write_journal()
-    return DateChange([outcomes[stay] for stay in stays], moves, house.currency)
+    return DateChange([outcomes[stay] for stay in stays], moves, hotel.currency)
 
 
-def _check(stays: list[Stay], arrival: date, departure: date, house: Property) -> None:
+def _check(stays: list[Stay], arrival: date, departure: date, hotel: Property) -> None:
     if not stays:
         raise Refusal("This reservation has no room whose dates can change.")
     first = first_arrival(stays)
     if first.status == Stay.Status.IN_HOUSE and arrival != first.arrival:
         raise Refusal("The guests have arrived, so the arrival cannot move.", field="arrival")
-    check_dates(arrival, departure, house.business_date, Wish.of(first))
+    check_dates(arrival, departure, hotel.business_date, StayRequest.of(first))
 
 
-def _wish_for(stay: Stay, arrival: date, departure: date, house: Property) -> Wish:
+def _stay_request_for(stay: Stay, arrival: date, departure: date, hotel: Property) -> StayRequest:
     """A stay whose room is taken gets a free one, or none yet. Other guests need not move for it."""
     if stay.status == Stay.Status.IN_HOUSE:
-        return replace(Wish.of(stay), departure=departure)
-    wish = replace(Wish.of(stay), arrival=arrival, departure=departure)
-    if not _loses_room(stay, arrival, departure, house):
-        return wish
-    free = free_rooms(house, stay.taken_type_id, arrival, departure, stay.pk)
-    return replace(wish, room_id=free[0].pk if free else None)
+        return replace(StayRequest.of(stay), departure=departure)
+    stay_request = replace(StayRequest.of(stay), arrival=arrival, departure=departure)
+    if not _loses_room(stay, arrival, departure, hotel):
+        return stay_request
+    free = free_rooms(hotel, stay.taken_type_id, arrival, departure, stay.pk)
+    return replace(stay_request, room_id=free[0].pk if free else None)
 
 
-def _loses_room(stay: Stay, arrival: date, departure: date, house: Property) -> bool:
+def _loses_room(stay: Stay, arrival: date, departure: date, hotel: Property) -> bool:
     if stay.room_id is None or stay.is_locked or stay.status == Stay.Status.IN_HOUSE:
         return False
-    start = max(arrival, house.business_date)
+    start = max(arrival, hotel.business_date)
     return stay.room_id in taken_rooms(start, max(departure, start), stay.pk)

@@ -11,26 +11,26 @@ from django.db import transaction
 from billing import fees
 from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
-from online import limits
+from online import visitor_limits
+from online.booking_summary import Summary
 from online.cards.refunds import refund_to_cards
 from online.cards.sessions import ask_for, give_up_sessions
-from online.letters.writing import tell_of_change
+from online.letters.dispatch import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
-from online.searching import public_plans
-from online.summary import Summary
+from online.room_search import public_plans
 from reservations.catalogue import catalogue_of
-from reservations.editing import at_the_desk, log
+from reservations.edits import at_the_desk, log
 from reservations.models import Stay
-from reservations.pricing.wish import Wish
-from reservations.selling import cancelling
-from reservations.selling.booking import PriceChanged, refuse_other_total
-from resort.core.days import span
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from resort.core.money import format_money
-from resort.core.text import plural
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales import cancellation
+from reservations.sales.new_reservation import PriceChanged, refuse_other_total
 from resort.workflows.reservation_dates import move_rooms
+from resort_core.dates import span
+from resort_core.models import Property
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
+from resort_core.text import plural
 
 
 class NotOnline(Refusal):
@@ -39,23 +39,23 @@ class NotOnline(Refusal):
 
 def cancellable(summary: Summary) -> dict[Stay, Decimal]:
     """Each with its fee. Not what a company, an agent, a group or another system is party to."""
-    reservation, house = summary.reservation, summary.house
+    reservation, hotel = summary.reservation, summary.hotel
     if reservation.company_id or not summary.shows_prices or reservation.source:
         return {}
-    coming = (stay for stay in summary.expected if stay.arrival >= house.business_date)
-    return {stay: cancelling.cancellation_fee(stay, house) for stay in coming}
+    coming = (stay for stay in summary.expected if stay.arrival >= hotel.business_date)
+    return {stay: cancellation.cancellation_fee(stay, hotel) for stay in coming}
 
 
 def changeable(summary: Summary) -> list[Stay]:
     """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
-    stays, plans = cancellable(summary), catalogue_of(summary.house).plans
+    stays, plans = cancellable(summary), catalogue_of(summary.hotel).plans
 
-    offered = public_plans(catalogue_of(summary.house))
+    offered = public_plans(catalogue_of(summary.hotel))
 
     def may_move(stay: Stay) -> bool:
         plan, is_arranged = (
             plans.get(stay.plan_id or 0),
-            any(Wish.of(stay).concessions) or stay.nightly_price is not None,
+            any(StayRequest.of(stay).concessions) or stay.nightly_price is not None,
         )
         return bool(plan and plan.allows_changes and plan in offered) and not (
             is_arranged or stay.is_locked or stay.room_type_given_id
@@ -74,9 +74,9 @@ def payable(summary: Summary) -> list[Decimal]:
 
 
 def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         booking.refresh_from_db()
-        if amount not in payable(Summary(booking, house)):
+        if amount not in payable(Summary(booking, hotel)):
             raise PriceChanged("That is not what is left to pay.")
         return ask_for(booking, amount)
 
@@ -85,32 +85,32 @@ def preview_dates(*, booking: Booking, arrival: date, departure: date) -> Summar
     """The real thing, rolled back."""
     with transaction.atomic():
         with open_ledger(None) as ledger:
-            moved = _move(ledger, Summary(booking, ledger.house), arrival, departure)
+            moved = _move(ledger, Summary(booking, ledger.hotel), arrival, departure)
         transaction.set_rollback(True)
     return moved
 
 
 def change_dates(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
-    with open_ledger(None) as ledger, at_the_desk() as house:
+    with open_ledger(None) as ledger, at_the_desk() as hotel:
         booking.refresh_from_db()
-        before = Summary(booking, house)
+        before = Summary(booking, hotel)
         if before.kept and before.has_dates(arrival, departure):
             return
-        limits.count(limits.CHANGES, str(booking.pk))
+        visitor_limits.count(visitor_limits.CHANGES, str(booking.pk))
         total = _move(ledger, before, arrival, departure).totals.total
-        refuse_other_total(total, expected_total, house.currency)
-        text = f"Now {span(arrival, departure)}, {format_money(total, house.currency)}."
-        _wind_up(booking, house, Notice.Kind.CHANGED, text)
+        refuse_other_total(total, expected_total, hotel.currency)
+        text = f"Now {span(arrival, departure)}, {format_money(total, hotel.currency)}."
+        _wind_up(booking, hotel, Notice.Kind.CHANGED, text)
 
 
 def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> None:
     """By stay: the fee that the guest was shown."""
     with open_ledger(None) as ledger:
         booking.refresh_from_db()
-        house = ledger.house
+        hotel = ledger.hotel
         due = {
             stay: fee
-            for stay, fee in cancellable(Summary(booking, house)).items()
+            for stay, fee in cancellable(Summary(booking, hotel)).items()
             if stay.pk in expected_fees
         }
         if not due:
@@ -118,31 +118,31 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
         if {stay.pk: fee for stay, fee in due.items()} != expected_fees:
             raise PriceChanged("The fee has changed.")
         for stay in due:
-            fee = fees.release_fee(stay, house)
-            cancelling.cancel(stay=stay, user=None, reason="By the guest, online")
+            fee = fees.release_fee(stay, hotel)
+            cancellation.cancel(stay=stay, user=None, reason="By the guest, online")
             fees.charge_fees(ledger, fee)
         ledger.write_journal()
         text = f"{plural(len(due), 'room')}, for a fee of {ledger.money(sum(due.values(), Decimal(0)))}."
-        _wind_up(booking, house, Notice.Kind.CANCELLED, text)
+        _wind_up(booking, hotel, Notice.Kind.CANCELLED, text)
 
 
-def _wind_up(booking: Booking, house: Property, kind: Notice.Kind, text: str) -> None:
+def _wind_up(booking: Booking, hotel: Property, kind: Notice.Kind, text: str) -> None:
     """What the guest has now paid too much goes back to their card, or staff are asked to refund it."""
-    reservation, owed = booking.reservation, -Summary(booking, house).to_pay
+    reservation, owed = booking.reservation, -Summary(booking, hotel).to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:
             owed -= refund_to_cards(folio, owed, f"{kind.label} online")
-    refund = f" Refund {format_money(owed, house.currency)} to the guest." if owed > 0 else ""
+    refund = f" Refund {format_money(owed, hotel.currency)} to the guest." if owed > 0 else ""
     tell_staff(reservation, kind, f"{text}{refund}")
-    tell_of_change(reservation, house, None)
+    tell_of_change(reservation, hotel, None)
 
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:
     """It fills the gaps in the guest's profile, and corrects what the guest had registered before."""
-    with at_the_desk() as house:
+    with at_the_desk() as hotel:
         booking.refresh_from_db()
-        if not (Summary(booking, house).expected and booking.guest):
+        if not (Summary(booking, hotel).expected and booking.guest):
             raise NotOnline("The guests have arrived.")
         guest = booking.guest
         earlier = booking.registration or {}
@@ -161,13 +161,15 @@ def register(*, booking: Booking, registration: dict[str, Any]) -> None:
 def _move(ledger: Ledger, summary: Summary, arrival: date, departure: date) -> Summary:
     if not (stays := changeable(summary)):
         raise NotOnline("These dates cannot be changed online.")
-    wishes = [replace(Wish.of(stay), arrival=arrival, departure=departure) for stay in stays]
+    stay_requests = [replace(StayRequest.of(stay), arrival=arrival, departure=departure) for stay in stays]
     if summary.booking.visitor:
-        limits.check_house(summary.house, wishes, SiteSettings.current(), besides=summary.booking)
+        visitor_limits.check_hotel(
+            summary.hotel, stay_requests, SiteSettings.current(), besides=summary.booking
+        )
     for change in move_rooms(ledger, summary.reservation, arrival, departure).rooms:
         if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
             raise Refusal("A night has no price.")
-    moved = Summary(summary.booking, summary.house)
+    moved = Summary(summary.booking, summary.hotel)
     if moved.needs_card and moved.deposit:
         raise NotOnline("The deposit would grow, and this rate is confirmed only once a card has paid it.")
     return moved

@@ -4,19 +4,19 @@ from django.db.models import Model
 from django.utils import timezone
 
 from inquiries.models import Offer
-from reservations import locking
-from reservations.selling.promises import thaw
+from reservations import lock
+from reservations.sales.price_promises import thaw
 from reservations.setup.deletion import Deletion, Outcome
-from resort.core.models import Property, User
+from resort_core.models import Property, User
 
 
-def deletion_of(item: Model, house: Property) -> Deletion:
+def deletion_of(item: Model, hotel: Property) -> Deletion:
     offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
-    offered = [thaw(room, house).wish for offer in offers for room in offer.rooms]
+    offered = [thaw(room, hotel).stay_request for offer in offers for room in offer.rooms]
     return Deletion(item, offered)
 
 
 def delete_item(item: Model, *, accepted: str | None, user: User | None) -> Outcome:
     """`accepted` is the token of the question that the user was shown."""
-    with locking.locked_house() as house:
-        return deletion_of(item, house).carry_out(accepted=accepted, user=user)
+    with lock.locked_hotel() as hotel:
+        return deletion_of(item, hotel).carry_out(accepted=accepted, user=user)

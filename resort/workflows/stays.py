@@ -9,17 +9,17 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Line
 from billing.stay_charges import post_stays
 from online.cards.sessions import give_up_sessions
-from online.letters.writing import tell_of_change
+from online.letters.dispatch import tell_of_change
 from online.models import Booking
-from reservations import locking
-from reservations.editing import editing
-from reservations.housing.giving import DirtyRoom
+from reservations import lock
+from reservations.edits import editing
 from reservations.models import Reservation, Stay
-from reservations.pricing.wish import Wish
-from reservations.selling import arriving, booking, cancelling
-from reservations.selling.changing import accept_change
-from resort.core.models import User
-from resort.workflows.stay_change import Outcome, apply_change, plan_change
+from reservations.pricing.stay_request import StayRequest
+from reservations.room_assignment.assign import DirtyRoom
+from reservations.sales import cancellation, check_in_out, new_reservation
+from reservations.sales.stay_change import accept_change
+from resort.workflows.change_costs import Outcome, apply_change, plan_change
+from resort_core.models import User
 
 
 @contextmanager
@@ -30,24 +30,24 @@ def billed(stay: Stay, user: User | None) -> Iterator[Ledger]:
         yield ledger
         post_stays(ledger, [stay])
         ledger.write_journal()
-        tell_of_change(stay.reservation, ledger.house, user)
+        tell_of_change(stay.reservation, ledger.hotel, user)
 
 
 def check_in(*, stay: Stay, user: User | None, seen: int | None = None, accept_dirty: bool = False) -> None:
     """Guests who come after the night audit are charged for the nights that were kept for them."""
     with billed(stay, user):
-        arriving.check_in(stay=stay, user=user, seen=seen, accept_dirty=accept_dirty)
+        check_in_out.check_in(stay=stay, user=user, seen=seen, accept_dirty=accept_dirty)
 
 
 def undo_check_in(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
     with billed(stay, user):
-        arriving.undo_check_in(stay=stay, user=user, seen=seen)
+        check_in_out.undo_check_in(stay=stay, user=user, seen=seen)
 
 
 def change_stay(
     *,
     stay: Stay,
-    wish: Wish,
+    stay_request: StayRequest,
     user: User | None,
     seen: int | None = None,
     override: str = "",
@@ -59,9 +59,9 @@ def change_stay(
 
     A caller that asks before guests move into a dirty room passes the answer in `accept_dirty`.
     """
-    with billed(stay, user) as ledger, editing(stay, seen) as house:
-        planned = plan_change(house, stay, wish, user, waive=waive)
-        overridden = accept_change(planned, house, user, override=override, expected_total=expected_total)
+    with billed(stay, user) as ledger, editing(stay, seen) as hotel:
+        planned = plan_change(hotel, stay, stay_request, user, waive=waive)
+        overridden = accept_change(planned, hotel, user, override=override, expected_total=expected_total)
         outcome = apply_change(ledger, stay, planned, overridden=overridden, waive=waive)
         if outcome.dirty_room and not accept_dirty:
             raise DirtyRoom(outcome.dirty_room)
@@ -79,9 +79,9 @@ def cancel(
 ) -> Decimal:
     """Returns the fee that was charged. `waive` is the reason to charge none."""
     with open_ledger(user) as ledger, editing(stay, seen):
-        rooms = [stay, *cancelling.other_expected(stay)] if all_rooms else [stay]
-        due = [line for room in rooms for line in fees.release_fee(room, ledger.house)]
-        cancelling.cancel(stay=stay, user=user, reason=reason, all_rooms=all_rooms)
+        rooms = [stay, *cancellation.other_expected(stay)] if all_rooms else [stay]
+        due = [line for room in rooms for line in fees.release_fee(room, ledger.hotel)]
+        cancellation.cancel(stay=stay, user=user, reason=reason, all_rooms=all_rooms)
         return _settle_cancelled(ledger, rooms, due, waive)
 
 
@@ -98,11 +98,11 @@ def cancel_stays(
         due = []
         for stay in stays:
             stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
-            due += fees.release_fee(stay, ledger.house)
-            cancelling.cancel(stay=stay, user=user, reason=reason)
+            due += fees.release_fee(stay, ledger.hotel)
+            cancellation.cancel(stay=stay, user=user, reason=reason)
         if expected_fee is not None and expected_fee != fees.amount_of(due):
             fee = ledger.money(fees.amount_of(due))
-            raise booking.PriceChanged(f"Nothing was cancelled, because the fees now come to {fee}.")
+            raise new_reservation.PriceChanged(f"Nothing was cancelled, because the fees now come to {fee}.")
         return _settle_cancelled(ledger, stays, due, waive)
 
 
@@ -113,40 +113,40 @@ def _settle_cancelled(ledger: Ledger, stays: Sequence[Stay], due: list[Line], wa
     ledger.write_journal()
     for booked in Booking.objects.filter(reservation__in=cancelled.values("reservation")):
         give_up_sessions(booked)
-        tell_of_change(booked.reservation, ledger.house, ledger.user)
+        tell_of_change(booked.reservation, ledger.hotel, ledger.user)
     return charged
 
 
 def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None, waive: str = "") -> Decimal:
     with billed(stay, user) as ledger:
-        due = fees.release_fee(stay, ledger.house, no_show=True)
-        cancelling.mark_no_show(stay=stay, user=user, seen=seen)
+        due = fees.release_fee(stay, ledger.hotel, no_show=True)
+        cancellation.mark_no_show(stay=stay, user=user, seen=seen)
         return fees.charge_fees(ledger, due, waive=waive)
 
 
 def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, override: str = "") -> None:
     """Its fee is taken back."""
     with billed(stay, user):
-        cancelling.reinstate(stay=stay, user=user, seen=seen, override=override)
+        cancellation.reinstate(stay=stay, user=user, seen=seen, override=override)
 
 
 def add_room(
     *,
     reservation: Reservation,
-    wish: Wish,
+    stay_request: StayRequest,
     user: User | None,
     seen: int | None = None,
     override: str = "",
     expected_total: Decimal | None = None,
 ) -> Stay:
-    with locking.locked_house() as house:
-        stay = booking.add_room(
+    with lock.locked_hotel() as hotel:
+        stay = new_reservation.add_room(
             reservation=reservation,
-            wish=wish,
+            stay_request=stay_request,
             user=user,
             seen=seen,
             override=override,
             expected_total=expected_total,
         )
-        tell_of_change(reservation, house, user)
+        tell_of_change(reservation, hotel, user)
     return stay

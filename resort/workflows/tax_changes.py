@@ -13,16 +13,16 @@ from billing.folios import standing_lines
 from billing.ledger import open_ledger
 from billing.stay_charges import post_stays
 from inquiries.models import Offer
-from reservations import locking
+from reservations import lock
+from reservations.lock_turns import in_turns
 from reservations.models import Stay, TaxChange
 from reservations.pricing.quote import totals_of
-from reservations.selling.booked_taxes import Reach, TaxRule, booked_batches, booked_stays, update_taxes
-from reservations.selling.promises import thaw
-from reservations.setup.saving import save_item
-from reservations.turns import in_turns
-from resort.core import audit
-from resort.core.bulk import batches, update_rows
-from resort.core.models import User
+from reservations.sales.booked_taxes import Reach, TaxRule, booked_batches, booked_stays, update_taxes
+from reservations.sales.price_promises import thaw
+from reservations.setup.changes import save_item
+from resort_core import audit
+from resort_core.bulk_writes import batches, update_rows
+from resort_core.models import User
 
 # Until then, the request that made the change is taken to be at work. Doing it twice does no harm.
 OVERDUE = timedelta(minutes=1)
@@ -31,17 +31,17 @@ BATCH_OFFERS = 200
 
 def save_tax(rule: TaxRule, *, changed: Collection[str], user: User, seen: int | None = None) -> TaxChange:
     """Call `carry_out` afterwards, outside any transaction."""
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         save_item(rule, changed=changed, user=user, seen=seen)
-        return TaxChange.objects.create(business_date=house.business_date, at=timezone.now(), user=user)
+        return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
 
 def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
     """Call `carry_out` afterwards, outside any transaction."""
-    with locking.locked_house() as house:
+    with lock.locked_hotel() as hotel:
         audit.record(rule, f"Deleted {rule}", user=user)
         rule.delete()
-        return TaxChange.objects.create(business_date=house.business_date, at=timezone.now(), user=user)
+        return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
 
 def invoices_reached(reach: Reach, today: date) -> list[str]:
@@ -59,17 +59,17 @@ def carry_out(change: TaxChange) -> None:
     for ids in in_turns(booked_batches()):
         with open_ledger(change.user) as ledger:
             stays = booked_stays(ids)
-            update_taxes(stays, ledger.house, change.user, changed_on=change.business_date)
+            update_taxes(stays, ledger.hotel, change.user, changed_on=change.business_date)
             # Tonight may have been posted, and even invoiced, ahead of the audit.
             post_stays(
                 ledger, [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE], may_credit=True
             )
     open_offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
     for offers in in_turns(batches(list(open_offers), BATCH_OFFERS)):
-        with locking.locked_house() as house:
+        with lock.locked_hotel() as hotel:
             rows = []
             for offer in offers:
-                quotes = [thaw(room, house).quote for room in offer.rooms]
-                rows.append((totals_of(quotes, house.currency).total, offer.pk))
+                quotes = [thaw(room, hotel).quote for room in offer.rooms]
+                rows.append((totals_of(quotes, hotel.currency).total, offer.pk))
             update_rows(Offer, ["total"], rows)
     change.delete()

@@ -4,11 +4,11 @@ import pytest
 from django.urls import NoReverseMatch, resolve, reverse
 
 from resort.api.models import Token
-from resort.core.roles import Role
+from resort_core.roles import Role
 
-MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
+MANAGER, DESK, REVENUE, BOOKS, HOTEL = ({role} for role in Role)
 _SELLING, _BILLING, _ASKING = (
-    (set(Role) - HOUSE, MANAGER | DESK),
+    (set(Role) - HOTEL, MANAGER | DESK),
     (MANAGER | DESK | BOOKS,) * 2,
     (MANAGER | DESK | REVENUE, MANAGER | DESK),
 )
@@ -19,7 +19,7 @@ _WHO = [
         "reservations-detail reservations-rooms stays-list stays-detail stays-cancel stays-check-in",
     ),
     (_SELLING, "reservations-dates stays-check-out stays-confirm stays-no-show stays-reinstate"),
-    ((set(Role) - HOUSE, MANAGER | REVENUE), "rates-list"),
+    ((set(Role) - HOTEL, MANAGER | REVENUE), "rates-list"),
     (_BILLING, "folios-list folios-detail charges-list charges-detail charges-reverse payments-list"),
     (_BILLING, "payments-detail payments-refund invoices-list invoices-detail invoices-credit invoices-mail"),
     (_BILLING, "invoices-pdf"),

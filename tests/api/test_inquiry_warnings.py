@@ -1,4 +1,4 @@
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from tests.support.files import day
 
 

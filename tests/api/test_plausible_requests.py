@@ -3,7 +3,7 @@
 from random import Random
 
 from billing.models import Invoice, Line, Payment
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from reservations.models import RatePlan, Reservation, Room, RoomType, Stay
 from tests.support.bills import arrive
 from tests.support.files import day
@@ -31,14 +31,14 @@ def plausible_request(random, inquiry):
         "room": pick([None, 0, 10**9, recent(Room)]),
         "guest_name": pick(["", "Bo"]),
     }
-    wish, bill, why = (
+    stay_request, bill, why = (
         tariff | {"adults": 2} | some(details),
         {"reservation": recent(Reservation)},
         {"reason": "So"},
     )
     posts = [
-        ("reservations/", {"new_guest": {"name": "Ada"}, "rooms": [wish] * pick([1, 2])}),
-        (f"reservations/{recent(Reservation)}/rooms/", wish),
+        ("reservations/", {"new_guest": {"name": "Ada"}, "rooms": [stay_request] * pick([1, 2])}),
+        (f"reservations/{recent(Reservation)}/rooms/", stay_request),
         *((f"stays/{recent(Stay)}/{action}/", {}) for action in _ACTIONS),
         ("charges/", bill | {"kind": "spa", "price": money, "quantity": pick([1, 999])}),
         (f"charges/{recent(Line)}/reverse/", why),

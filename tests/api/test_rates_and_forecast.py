@@ -1,8 +1,8 @@
-from forecasting.plans import override_forecast
-from forecasting.training import publish_forecast
-from resort.core.models import User
+from forecasting.budget import override_forecast
+from forecasting.forecast_run import publish_forecast
+from resort_core.models import User
 from tests.api.test_work import done
-from tests.support.desk import room_type, sell, wish
+from tests.support.desk import room_type, sell, stay_request
 from tests.support.files import day
 
 
@@ -16,7 +16,7 @@ def test_apply_twice_through_the_api_is_done_and_reported(api, rates):
 
 
 def test_the_api_marks_an_override(api, rates):
-    sell(wish(0, 2))
+    sell(stay_request(0, 2))
     publish_forecast()
     done(api("get", "forecast/"))
     override_forecast(night=day(1), rooms=7, note="A wedding", user=User.objects.first())

@@ -3,15 +3,15 @@ from datetime import timedelta
 from billing.folios import add_folio, set_payer
 from billing.ledger import open_ledger
 from billing.models import Line
-from forecasting.training import publish_forecast
+from forecasting.forecast_run import publish_forecast
 from inquiries.queue import open_inquiries
-from inquiries.training import score
+from inquiries.scorer_runs import score
 from reservations.models import Reservation
 from reservations.profiles import merge
-from resort.core.models import Mail
 from resort.workflows.privacy import erase_guest
+from resort_core.models import Mail
 from tests.support.bills import arrive, company, folio_of, pdf_text, set_tax
-from tests.support.desk import free, room, room_type, sell, standard_plan, wish
+from tests.support.desk import free, room, room_type, sell, standard_plan, stay_request
 from tests.support.files import day, stay
 
 
@@ -77,7 +77,7 @@ def test_the_desks_rules_hold(api, rates):
     def error(sent, role="front_desk"):
         return api("post", "reservations/", sent, role=role).json()["error"]
 
-    sell(wish(0, 1, "STE"), wish(0, 1, "STE"))
+    sell(stay_request(0, 1, "STE"), stay_request(0, 1, "STE"))
     assert error(booking(kind="STE") | {"override": "Please"})["code"] == "rules_broken"
     assert error(booking(discount="50"))["code"] == "refused"
     assert error(booking(adults=9))["details"].keys() == {"rooms.0.adults"}
@@ -104,7 +104,11 @@ def test_changing_and_cancelling(api, books, clock):
 
 
 def test_pages_and_changed_since(api, rates, load, clock):
-    old, renamed, _ = sell(wish(3, 1), name="Zoë Old"), sell(wish(3, 1)), sell(wish(3, 1))
+    old, renamed, _ = (
+        sell(stay_request(3, 1), name="Zoë Old"),
+        sell(stay_request(3, 1)),
+        sell(stay_request(3, 1)),
+    )
     since = clock.now = clock.now + timedelta(hours=1)
     done(api("post", f"stays/{old.pk}/cancel/"))
     done(api("patch", f"guests/{renamed.reservation.guest_id}/", {"phone": "+351 1", "country": "PT"}))
@@ -126,7 +130,7 @@ def test_pages_and_changed_since(api, rates, load, clock):
     assert [guest["name"] for guest in done(api("get", "guests/", {"name": "ZOE"}))["results"]] == ["Zoë Old"]
 
 
-def test_an_inquiry_is_scored_and_answered_with_offers(api, rates, house):
+def test_an_inquiry_is_scored_and_answered_with_offers(api, rates, hotel):
     asked = {
         "guest": "Ada",
         "email": "ada@example.com",
@@ -136,7 +140,7 @@ def test_an_inquiry_is_scored_and_answered_with_offers(api, rates, house):
     }
     made = done(api("post", "inquiries/", asked | {"message": "Card 4111 1111 1111 1111", "source": "chat"}))
     assert (made["message"], made["source"]) == ("Card •••• 1111", "chat")
-    score(open_inquiries(house))
+    score(open_inquiries(hotel))
     [queued] = done(api("get", "inquiries/queue/"))
     assert 0 < queued["chance"] < 1
     offers = done(api("get", f"inquiries/{made['id']}/drafts/"))
@@ -147,7 +151,7 @@ def test_an_inquiry_is_scored_and_answered_with_offers(api, rates, house):
 
 def test_the_forecast_shows_revenue_only_to_those_who_may_see_it(api, rates):
     assert api("get", "forecast/").status_code == 404
-    sell(wish(0, 1))
+    sell(stay_request(0, 1))
     publish_forecast()
     [night] = done(api("get", "forecast/", {"nights": 1}))["nights"]
     assert (night["forecast"], night["room_revenue"], night["by_type"]) == (
@@ -162,7 +166,7 @@ def test_merging_and_erasing_count_as_changes(api, books, clock):
     def changed(name):
         return len(done(api("get", f"{name}/", {"changed_since": clock.now}))["results"])
 
-    first, second = (sell(wish(3, 1), name=name) for name in ("Ada", "Ada Example"))
+    first, second = (sell(stay_request(3, 1), name=name) for name in ("Ada", "Ada Example"))
     paid = done(
         api(
             "post",

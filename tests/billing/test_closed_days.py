@@ -20,15 +20,15 @@ from billing.payers import move_to_company
 from billing.payments import move_payment
 from billing.receivables import receivables
 from reservations import catalogue
+from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Extra, Guest, Reservation, Stay, TaxRate
 from reservations.profiles import save_profile
-from reservations.rooms import current_rooms, set_rooms
-from reservations.selling.arriving import undo_check_out
-from reservations.selling.changing import change_details
-from resort.core.errors import Refusal
-from resort.core.models import Property, User
+from reservations.sales.check_in_out import undo_check_out
+from reservations.sales.stay_change import change_details
 from resort.workflows import stays
-from resort.workflows.departure import check_out
+from resort.workflows.check_out import check_out
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 from tests.billing.test_reconciliation import Desk
 from tests.support.bills import (
     arrive,
@@ -44,7 +44,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import change, pass_time, room_type, sell, wish
+from tests.support.desk import change, pass_time, room_type, sell, stay_request
 from tests.support.files import day
 from tests.support.files import stay as row
 
@@ -83,7 +83,7 @@ def june_stay(clock):
     CityTax.objects.create(valid_from=day(-9), amount=2)
     pass_time(clock, days=19)
     agent = company("Tours", kind="agent", commission=10)
-    stay = sell(wish(19, 2), reservation=Reservation(agent=agent, segment="Tour"), check_in=True)
+    stay = sell(stay_request(19, 2), reservation=Reservation(agent=agent, segment="Tour"), check_in=True)
     pass_time(clock, days=2)
     return stay
 
@@ -120,8 +120,8 @@ def test_a_days_figures_are_the_same_before_and_after_it_is_closed(june_stay, cl
 def test_closed_month_never_changes_by_a_late_check_in_or_a_no_show(clock):
     set_terms(fee_percent=50)
     pass_time(clock, days=20)
-    late = sell(wish(20, 2))
-    absent = sell(wish(20, 1))
+    late = sell(stay_request(20, 2))
+    absent = sell(stay_request(20, 1))
     pass_time(clock, days=1)
     june = figures(JUNE)
 
@@ -236,7 +236,7 @@ def test_imported_guests_in_the_house_keep_their_past_nights_when_these_are_bill
 def test_days_that_were_closed_before_an_upgrade_keep_their_figures(june_stay, clock):
     pay(folio_of(june_stay), 208)
     check_out(stay=june_stay, user=None)
-    sell(wish(21, 3, is_complimentary=True), check_in=True)
+    sell(stay_request(21, 3, is_complimentary=True), check_in=True)
     Guest.objects.update(country="AT")
     Statistic.objects.update(country="AT")
     Closure.objects.create(first_night=day(21), last_night=day(21), reason="Off", room_type=room_type("STE"))
@@ -259,7 +259,7 @@ class Hotel(Desk):
         super().__init__(random, clock, extras)
         self.agent = company("Tours", kind="agent", commission=10)
         self.stays += [
-            sell(wish(0, nights), reservation=Reservation(agent=self.agent), check_in=has_come)
+            sell(stay_request(0, nights), reservation=Reservation(agent=self.agent), check_in=has_come)
             for nights, has_come in ((1, True), (2, True), (1, False), (3, False))
         ]
 

@@ -5,12 +5,12 @@ from decimal import Decimal as D
 import pytest
 
 from billing.folios import set_payer
-from billing.invoices.crediting import credit_invoice
+from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Payment
 from billing.receivables import loose_ends, receivables
 from reservations.profiles import merge
 from tests.support.bills import accounts, closed_figures, company, folio_of, invoice, pay, post, report
-from tests.support.desk import pass_time, sell, wish
+from tests.support.desk import pass_time, sell, stay_request
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
 
@@ -37,7 +37,7 @@ def books_client(as_role):
 
 
 def invoice_to(payer, amount):
-    folio = folio_of(sell(wish(30)))
+    folio = folio_of(sell(stay_request(30)))
     set_payer(folio, payer)
     post(folio, amount)
     return invoice(folio)
@@ -154,7 +154,7 @@ def test_the_credit_pays_later_invoices_alone_or_with_a_transfer(firm, invoices,
 
 def test_the_credit_can_be_refunded_or_moved_to_a_coming_stay(books_client, firm):
     press(books_client, enter(books_client, firm, "90", [], value_on=day(0)), ENTER)
-    stay = sell(wish())
+    stay = sell(stay_request())
     actions = f"/billing/payments/{Payment.objects.get().pk}"
     move = books_client.get(f"{actions}/move/")
     press(books_client, move, "Move", amount="60", elsewhere=stay.reservation.reference)

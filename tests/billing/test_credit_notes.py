@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from lxml import html
 
 from billing.charges import give_allowance
-from billing.invoices.crediting import credit_invoice
+from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer
 from billing.models import Invoice
 from reservations.models import Guest
-from resort.core.errors import Refusal
-from resort.core.money import format_money
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
 from tests.support.bills import arrive, balance, folio_of, invoice, post, reconcile, set_tax
 from tests.support.forms import fields_of, press
 

@@ -4,20 +4,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from billing.charge_moves import move_lines, split_lines
 from billing.charges import exempt_from_city_tax, give_allowance, reverse_lines
 from billing.folios import first_folio, folios_of
 from billing.models import Line
-from billing.moving import move_lines, split_lines
 from billing.payers import arrange_folio, move_to_company
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
 from reservations.groups.blocks import reservation_in
 from reservations.models import Board, CityTax, Extra, Guest
-from reservations.pricing.wish import Wish
-from resort.core.errors import Refusal, Stale
-from resort.core.models import Property
-from resort.core.money import share_out
-from resort.workflows.departure import check_out
+from reservations.pricing.stay_request import StayRequest
+from resort.workflows.check_out import check_out
+from resort_core.models import Property
+from resort_core.money import share_out
+from resort_core.refusals import Refusal, Stale
 from tests.support.bills import (
     accounts,
     arrive,
@@ -183,7 +183,7 @@ def test_extras_of_past_days_stand_and_new_ones_start_today(clock):
     stay = arrive(5, extra_ids=(garage, spa))
     pass_time(clock, days=2)
     change(stay, extra_ids=(dog,), adults=1)
-    assert (balance(folio_of(stay)), Wish.of(stay).extra_ids) == (200 + 40 + 14, (dog,))
+    assert (balance(folio_of(stay)), StayRequest.of(stay).extra_ids) == (200 + 40 + 14, (dog,))
     pass_time(clock, days=2)
     change(stay, extra_ids=(dog, garage, spa))
     pass_time(clock, days=1)

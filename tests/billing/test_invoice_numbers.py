@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from billing.invoices.crediting import credit_invoice
+from billing.invoices.credit_notes import credit_invoice
 from billing.models import BillingSettings
 from tests.support.bills import folio_of, invoice, post
-from tests.support.desk import pass_time, sell, wish
+from tests.support.desk import pass_time, sell, stay_request
 from tests.support.forms import notes_on, press
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -20,7 +20,7 @@ def save(as_role):
 
 
 def issue():
-    folio = folio_of(sell(wish(300)))
+    folio = folio_of(sell(stay_request(300)))
     post(folio, 10)
     return invoice(folio)
 

@@ -4,18 +4,18 @@ from decimal import Decimal as D
 import pytest
 from django.db import transaction
 
-from billing.invoices.crediting import credit_invoice
+from billing.charge_moves import move_lines
+from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer, Document
-from billing.invoices.issuing import pro_forma
+from billing.invoices.issue import pro_forma
 from billing.invoices.pdf import render_pdf
 from billing.models import BillingSettings, Invoice, InvoiceCounter
-from billing.moving import move_lines
 from billing.statement import Statement
 from reservations.models import Guest
-from resort.core.errors import Refusal
-from resort.core.models import Property
 from resort.workflows import stays
-from resort.workflows.departure import Settlement, check_out
+from resort.workflows.check_out import Settlement, check_out
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
 from tests.support.bills import (
     accounts,
@@ -31,7 +31,7 @@ from tests.support.bills import (
     set_tax,
     standing,
 )
-from tests.support.desk import pass_time, sell, wish
+from tests.support.desk import pass_time, sell, stay_request
 
 pytestmark = pytest.mark.usefixtures("books")
 
@@ -72,7 +72,7 @@ def test_mixed_tax_rates_on_an_invoice():
 
 def test_deposit_on_final_invoice(clock):
     set_tax("lodging", 25)
-    stay = sell(wish(1, 10))
+    stay = sell(stay_request(1, 10))
     folio = folio_of(stay)
     pay(folio, 300, "transfer")
     assert accounts() == {"paid:transfer": 300, "deposits": -300}
@@ -96,7 +96,7 @@ def test_a_second_invoice_does_not_count_the_first_ones_payment_again():
 
 
 def test_staggered_departures(clock):
-    rooms = sell(wish(0, 1), wish(0, 2), wish(0, 3))
+    rooms = sell(stay_request(0, 1), stay_request(0, 2), stay_request(0, 3))
     for stay in rooms:
         stays.check_in(stay=stay, user=None)
     for stay in rooms[:2]:
@@ -115,10 +115,10 @@ def test_staggered_departures(clock):
 
 @pytest.mark.django_db(transaction=True)
 def test_gapless_invoice_numbers():
-    folios = [folio_of(sell(wish(night, 1))) for night in range(20)]
+    folios = [folio_of(sell(stay_request(night, 1))) for night in range(20)]
     for folio in folios:
         post(folio, 10)
-    unlucky, free = folios[7], sell(wish())
+    unlucky, free = folios[7], sell(stay_request())
     stays.cancel(stay=free, user=None)
 
     def issue():
@@ -135,7 +135,7 @@ def test_gapless_invoice_numbers():
 
 
 def test_each_series_and_year_counts_from_one(clock):
-    folio = folio_of(sell(wish()))
+    folio = folio_of(sell(stay_request()))
 
     def another():
         post(folio, 10)
@@ -198,9 +198,9 @@ def test_an_invoice_to_the_wrong_payer_is_credited_and_issued_again(staff):
 
 
 def test_a_pro_forma_has_the_whole_stay_and_uses_no_number():
-    stay, house = sell(wish(5, 3)), Property.current()
+    stay, hotel = sell(stay_request(5, 3)), Property.current()
     folio = folio_of(stay)
-    text = pdf_text(render_pdf(pro_forma(folio, Statement(stay.reservation, house).of(folio).to_come, house)))
+    text = pdf_text(render_pdf(pro_forma(folio, Statement(stay.reservation, hotel).of(folio).to_come, hotel)))
     assert all(part in text for part in ("Pro forma", "Total 300.00 EUR", "not a tax invoice", "IBAN PT00"))
     assert not InvoiceCounter.objects.exists()
 

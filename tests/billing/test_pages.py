@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from billing.models import BillingSettings, Folio, Invoice, Line, Payment
-from resort.core import outbox
+from resort_core import outbox
 from tests.support.bills import (
     arrive,
     folio_of,
@@ -17,7 +17,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import pass_time, sell, wish
+from tests.support.desk import pass_time, sell, stay_request
 
 pytestmark = pytest.mark.usefixtures("books")
 
@@ -134,8 +134,8 @@ def test_the_audit_and_the_lists_make_no_query_per_guest(as_role, staff, clock):
 
     def queries(guests, today):
         for _ in range(guests):
-            folio = folio_of(sell(wish(today, 9), check_in=True))
-            post(folio, 5), invoice(folio), pay(folio, 1, user=staff["manager"]), sell(wish(20))
+            folio = folio_of(sell(stay_request(today, 9), check_in=True))
+            post(folio, 5), invoice(folio), pay(folio, 1, user=staff["manager"]), sell(stay_request(20))
         with CaptureQueriesContext(connection) as audit:
             pass_time(clock, days=1)
         client = as_role("manager")

@@ -8,12 +8,12 @@ from billing.payers import arrange_folio, move_to_company
 from billing.payments import move_payment, refund
 from billing.receivables import aged_by_debtor, loose_ends, receivables
 from billing.shifts import ShiftReport, close_shift
-from resort.core.card_numbers import without_card_numbers
-from resort.core.errors import Refusal
-from resort.core.models import Property
 from resort.workflows.stays import cancel
+from resort_core.card_numbers import without_card_numbers
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 from tests.support.bills import accounts, arrive, balance, company, folio_of, invoice, pay, post, set_terms
-from tests.support.desk import hold_block, pass_time, sell, wish
+from tests.support.desk import hold_block, pass_time, sell, stay_request
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -77,7 +77,7 @@ def test_a_cashiers_report_per_shift_and_method(staff):
 def test_deposits_fall_due_by_the_booked_terms_until_they_are_paid(clock, as_role):
     set_terms(deposit=30)
     late, part, paid, gone, on_account = (
-        sell(wish(20, 2), name=name) for name in ("Late", "Part", "Paid", "Gone", "Firm's")
+        sell(stay_request(20, 2), name=name) for name in ("Late", "Part", "Paid", "Gone", "Firm's")
     )
     pay(folio_of(part), 25), pay(folio_of(paid), 60), cancel(stay=gone, user=None)
     arrange_folio(owner=on_account.reservation, folio=None, payer=company(), parts=["lodging"], user=None)
@@ -91,14 +91,14 @@ def test_deposits_fall_due_by_the_booked_terms_until_they_are_paid(clock, as_rol
 
 def test_staff_can_ask_for_instalments_or_for_no_deposit():
     set_terms(deposit=30)
-    stay, group = sell(wish(20, 2)), hold_block(2)
+    stay, group = sell(stay_request(20, 2)), hold_block(2)
     request_deposits(owner=stay.reservation, instalments=[(day(9), D(70)), (day(1), D(50))], user=None)
     request_deposits(owner=group, instalments=[(day(5), D(500))], user=None)
     pay(folio_of(stay), 60)
-    house = Property.current()
-    assert [(row.due_on, row.unpaid) for row in unpaid_deposits(house)] == [(day(5), 500), (day(9), 60)]
+    hotel = Property.current()
+    assert [(row.due_on, row.unpaid) for row in unpaid_deposits(hotel)] == [(day(5), 500), (day(9), 60)]
     request_deposits(owner=stay.reservation, instalments=[], user=None)
-    assert deposits_of(stay.reservation, house) == []
+    assert deposits_of(stay.reservation, hotel) == []
 
 
 def test_receivables_are_aged_from_their_due_date_and_paid_oldest_first(staff, clock):
@@ -119,7 +119,7 @@ def test_receivables_are_aged_from_their_due_date_and_paid_oldest_first(staff, c
 
 
 def test_a_cancelled_stays_deposit_is_listed_until_it_is_refunded():
-    stay = sell(wish())
+    stay = sell(stay_request())
     payment = pay(folio_of(stay), 60)
     assert not loose_ends(day(0))
     cancel(stay=stay, user=None)

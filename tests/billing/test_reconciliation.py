@@ -11,19 +11,19 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from billing.charge_moves import move_lines, split_lines
 from billing.charges import OUTLETS, give_allowance, reverse_lines
 from billing.folios import first_folio
-from billing.invoices.crediting import credit_invoice
+from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Invoice, Line, Part, Payment
-from billing.moving import move_lines, split_lines
 from billing.payers import arrange_folio, move_to_company
 from billing.payments import move_payment, refund
 from billing.stay_charges import post_tonight
 from reservations.models import Board, ChargeKind, ChildBand, CityTax, Extra, Guest
 from reservations.pricing.quote import totals_of
-from resort.core.errors import Refusal
 from resort.workflows import stays
-from resort.workflows.departure import check_out
+from resort.workflows.check_out import check_out
+from resort_core.refusals import Refusal
 from tests.support.bills import (
     balance,
     company,
@@ -37,7 +37,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import change, pass_time, quote_of, sell, set_calendar, wish
+from tests.support.desk import change, pass_time, quote_of, sell, set_calendar, stay_request
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -47,7 +47,7 @@ prices = st.integers(1, 30_000).map(lambda cents: D(cents) / 100)
 
 @pytest.fixture
 def fresh(clock):
-    """Each example starts from the same house."""
+    """Each example starts from the same hotel."""
 
     @contextmanager
     def example(rates):
@@ -82,10 +82,11 @@ room = st.fixed_dictionaries(
 def test_quote_equals_folio(fresh, clock, rates, price, rooms, leaves_before_the_audit):
     with fresh(rates) as extras:
         set_calendar(0, 5, price=price)
-        wishes = [
-            wish(0, **room | {"extra_ids": tuple(extras[i] for i in room["extra_ids"])}) for room in rooms
+        stay_requests = [
+            stay_request(0, **room | {"extra_ids": tuple(extras[i] for i in room["extra_ids"])})
+            for room in rooms
         ]
-        sold = sell(*wishes)
+        sold = sell(*stay_requests)
         sold = sorted(sold if len(rooms) > 1 else [sold], key=lambda stay: stay.departure)
         folio, quoted = folio_of(sold[0]), totals_of(map(quote_of, sold), "EUR").total
         pay(folio, quoted)
@@ -105,7 +106,10 @@ class Desk:
 
     def __init__(self, random, clock, extras):
         self.random, self.clock, self.extras, self.firm = random, clock, extras, company()
-        self.stays = [*sell(wish(0, 4, board="HB", extra_ids=tuple(extras)), wish(0, 3)), sell(wish(1, 3))]
+        self.stays = [
+            *sell(stay_request(0, 4, board="HB", extra_ids=tuple(extras)), stay_request(0, 3)),
+            sell(stay_request(1, 3)),
+        ]
         self.paid = D(0)
         for stay in self.stays:
             first_folio(stay.reservation)

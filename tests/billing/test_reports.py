@@ -10,12 +10,12 @@ import pytest
 from billing.charges import give_allowance, reverse_lines
 from billing.reports.registry import REPORTS
 from billing.reports.table import Query
-from reservations.housing.outages import take_out_of_order
+from reservations.inventory.outages import take_out_of_order
+from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Guest, Reservation, Room
 from reservations.profiles import save_profile
-from reservations.rooms import current_rooms, set_rooms
 from resort.workflows import stays
-from resort.workflows.departure import check_out
+from resort.workflows.check_out import check_out
 from tests.support.bills import (
     arrive,
     company,
@@ -29,7 +29,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import pass_time, room_type, sell, set_calendar, wish
+from tests.support.desk import pass_time, room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.files import stay as row
 
@@ -51,8 +51,8 @@ def test_kpi_definitions(clock):
     for _ in range(70):
         arrive(1, board="HB")
     arrive(1, is_complimentary=True), arrive(1, is_complimentary=True)
-    absent = sell(wish(0, 1))
-    stays.cancel(stay=sell(wish(0, 1)), user=None)
+    absent = sell(stay_request(0, 1))
+    stays.cancel(stay=sell(stay_request(0, 1)), user=None)
 
     def figures():
         total = report("performance", 0, 0)["Total"]
@@ -128,12 +128,12 @@ def test_every_grouping_adds_up_to_the_total_and_compares_with_last_year(load, c
     ]
 
 
-def test_february_is_compared_with_all_of_a_leap_years_february(house):
-    assert Query(house, date(2025, 2, 1), date(2025, 2, 28)).last_year.days == (
+def test_february_is_compared_with_all_of_a_leap_years_february(hotel):
+    assert Query(hotel, date(2025, 2, 1), date(2025, 2, 28)).last_year.days == (
         date(2024, 2, 1),
         date(2024, 2, 29),
     )
-    assert Query(house, date(2024, 2, 28), date(2024, 2, 29)).last_year.days == (
+    assert Query(hotel, date(2024, 2, 28), date(2024, 2, 29)).last_year.days == (
         date(2023, 2, 28),
         date(2023, 2, 28),
     )
@@ -143,7 +143,7 @@ def test_tax_city_tax_and_the_tourist_office(clock):
     set_tax("lodging", 25)
     CityTax.objects.create(valid_from=day(-9), amount=D("2.50"), exempt_under=14, max_nights=2)
     family, exempt = arrive(3, child_ages=(9,)), arrive(1, name="Bo", adults=1)
-    sell(wish(0))
+    sell(stay_request(0))
     Guest.objects.filter(name="Ada Example").update(country="IT")
     pass_time(clock, days=3)
     reverse_lines(
@@ -166,7 +166,7 @@ def test_tax_city_tax_and_the_tourist_office(clock):
 
 
 def test_deposits_held_on_any_day_and_a_balanced_journal(clock):
-    stay = sell(wish(1, 3))
+    stay = sell(stay_request(1, 3))
     (
         pay(folio_of(stay), 150, "transfer"),
         pass_time(clock, days=1),
@@ -191,9 +191,9 @@ def test_commission_is_owed_at_the_booked_rate_on_what_was_earned(load, clock):
     load([row("1", -3, 2, nightly_rate="100", channel="BOOK IT")])
     stay, absent = (
         arrive(2, reservation=Reservation(agent=agent)),
-        sell(wish(0), reservation=Reservation(channel="book.it")),
+        sell(stay_request(0), reservation=Reservation(channel="book.it")),
     )
-    sell(wish(1, 1), reservation=Reservation(agent=agent))
+    sell(stay_request(1, 1), reservation=Reservation(agent=agent))
     agent.commission = 50
     save_profile(agent, changed=["commission"], user=None)
     (

@@ -12,9 +12,9 @@ PREPARE = """
 from datetime import timedelta
 from decimal import Decimal
 from reservations import models
-from reservations.pricing.wish import Wish
-from reservations.selling.booking import book
-from resort.core.models import Property
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales.new_reservation import book
+from resort_core.models import Property
 
 today, plan = Property.current().business_date, models.RatePlan.objects.get()
 plan.deposit = models.DepositPolicy.objects.create(name="Deposit", percent=30)
@@ -23,11 +23,11 @@ models.TaxRate.objects.create(kind="lodging", percent=10, valid_from=today)
 models.TaxRate.objects.create(kind="board", percent=25, valid_from=today)
 firm = models.Company.objects.create(name="Müller GmbH", language="de", tax_number="DE123", email="a@b.test")
 guest = models.Guest(name="Ольга Петрова")
-wish = Wish(
+stay_request = StayRequest(
     room_type_id=models.RoomType.objects.first().pk, plan_id=plan.pk,
     arrival=today, departure=today + timedelta(1), nightly_price=Decimal(220),
 )
-book(reservation=models.Reservation(company=firm), guest=guest, wishes=[wish], user=None)
+book(reservation=models.Reservation(company=firm), guest=guest, stay_requests=[stay_request], user=None)
 """
 
 

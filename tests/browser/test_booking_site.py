@@ -17,10 +17,11 @@ pytestmark = pytest.mark.own_database
 PREPARE = """
 from datetime import timedelta
 from reservations import models
-from reservations.pricing.calendar import edit_calendar
-from resort.core.models import Property, User
-from resort.desk.demo.site import open_site
-from resort.desk.demo.till import install_invoice_settings
+from reservations.pricing.rate_calendar import edit_calendar
+from resort_core.models import Property
+from resort_core.models import User
+from resort.demo.site import open_site
+from resort.demo.bills import install_invoice_settings
 
 today, plan = Property.current().business_date, models.RatePlan.objects.get()
 plan.deposit = models.DepositPolicy.objects.create(name="Deposit", percent=25)

@@ -11,20 +11,21 @@ pytestmark = pytest.mark.own_database
 PREPARE = """
 from datetime import timedelta
 from decimal import Decimal
-from forecasting.training import publish_forecast
+from forecasting.forecast_run import publish_forecast
 from reservations.models import Guest, RatePlan, Reservation, RoomType
-from reservations.pricing.calendar import edit_calendar
-from reservations.pricing.wish import Wish
-from reservations.selling.booking import book
-from resort.core.models import Property
+from reservations.pricing.rate_calendar import edit_calendar
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales.new_reservation import book
+from resort_core.models import Property
 from resort.workflows.stays import cancel
 today, plan, kind = Property.current().business_date, RatePlan.objects.get(), RoomType.objects.get()
 nights = {"first": today, "last": today + timedelta(9)}
 edit_calendar(plan=plan, types=[kind], values={"price": Decimal(100)}, user=None, **nights)
-wish = Wish(room_type_id=kind.pk, plan_id=plan.pk, arrival=today, departure=today + timedelta(2))
+departure = today + timedelta(2)
+stay_request = StayRequest(room_type_id=kind.pk, plan_id=plan.pk, arrival=today, departure=departure)
 for rooms in (19, 1):
     direct = Reservation(segment="Direct")
-    last = book(reservation=direct, guest=Guest(name="Ada"), wishes=[wish] * rooms, user=None)
+    last = book(reservation=direct, guest=Guest(name="Ada"), stay_requests=[stay_request] * rooms, user=None)
 cancel(stay=last.stays.get(), user=None)
 publish_forecast()
 """

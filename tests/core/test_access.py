@@ -8,22 +8,22 @@ from django.urls import path, reverse
 
 from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
-from forecasting.series.actions import request_study
-from inquiries.handling import record_inquiry
+from forecasting.series.storage import request_study
+from inquiries.actions import record_inquiry
 from inquiries.models import Portal
 from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay
 from resort import urls
-from resort.core import outbox
-from resort.core.models import Import
-from resort.core.roles import Right, Role
-from resort.workflows.nightly import request_run
+from resort.workflows.nightly_schedule import request_run
+from resort_core import outbox
+from resort_core.models import Import
+from resort_core.roles import Right, Role
 from tests.api.test_access import API
 from tests.support.bills import arrive, folio_of, invoice, pay, post
-from tests.support.desk import hold_block, room, room_type, sell, wish
+from tests.support.desk import hold_block, room, room_type, sell, stay_request
 from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
-MANAGER, DESK, REVENUE, BOOKS, HOUSE = ({role} for role in Role)
+MANAGER, DESK, REVENUE, BOOKS, HOTEL = ({role} for role in Role)
 PUBLIC = {
     "setup",
     "sign_in",
@@ -51,10 +51,10 @@ PUBLIC = {
 _WHO = [
     (EVERYONE, "dashboard account search"),
     (
-        EVERYONE - HOUSE,
+        EVERYONE - HOTEL,
         "reservations misfits reservation registration_card tape tape_data availability rates",
     ),
-    (EVERYONE - HOUSE, "day_list blocks block guests guest companies company photo"),
+    (EVERYONE - HOTEL, "day_list blocks block guests guest companies company photo"),
     (
         MANAGER | DESK,
         "new_reservation walk_in reservation_details add_room change_stay stay_action tape_move",
@@ -65,11 +65,11 @@ _WHO = [
         MANAGER | DESK,
         "new_inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers check_out",
     ),
-    (MANAGER | DESK | HOUSE, "housekeeping room_state new_outage end_outage"),
+    (MANAGER | DESK | HOTEL, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
     (MANAGER | REVENUE, "budget"),
-    (EVERYONE - HOUSE, "channels"),
+    (EVERYONE - HOTEL, "channels"),
     (MANAGER, "new_feed feed api_tokens"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (
@@ -110,7 +110,7 @@ def addresses(books, rates, load, staff):
     asked = record_inquiry(guest="Bo Example", arrival=day(5), departure=day(7), adults=2)
     firm, block = Company.objects.create(name="Firm"), hold_block(2)
     transfer = enter_transfer(company=firm, amount=Decimal(10), value_on=day(0), parts={}, user=None)
-    pickup = sell(wish(20), reservation=Reservation(block=block))
+    pickup = sell(stay_request(20), reservation=Reservation(block=block))
     dates = {"had_arrival": day(20), "had_departure": day(22), "arrival": day(20), "departure": day(21)}
     PendingPickup.objects.create(block=block, stay=pickup, **dates)
     arguments = {

@@ -7,8 +7,8 @@ from django.test import Client
 from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from resort.core.logs import Redacting
-from resort.core.models import Mail, User
+from resort_core.log_secrets import Redacting
+from resort_core.models import Mail, User
 from tests.support.installation import PASSWORD
 
 NEW = {"new_password1": "another-harbour-7", "new_password2": "another-harbour-7"}
@@ -67,7 +67,7 @@ def test_a_reset_link_works_once_and_no_clerk_can_read_it(as_role, client, smtp)
     assert signs_in(NEW["new_password1"]) and not signs_in()
 
 
-def test_without_a_mail_server_no_link_is_made(house, client):
+def test_without_a_mail_server_no_link_is_made(hotel, client):
     User.objects.update(email="boss@example.com")
     assert "resort reset_sign_in" in client.post("/sign-in/forgotten/", {"username": "manager"}).text
     assert not Mail.objects.exists()

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import iban, luhn
 
-from resort.core.card_numbers import without_card_numbers
+from resort_core.card_numbers import without_card_numbers
 
 
 def digits(count):

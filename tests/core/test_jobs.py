@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from django.db import connection
 
-from resort.core import broker, jobs
-from resort.core.models import Job
+from resort_core import broker, jobs
+from resort_core.models import Job
 
 pytestmark = pytest.mark.django_db
 

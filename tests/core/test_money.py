@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reservations.models import Night
-from resort.core.money import round_money, smallest_unit, split_evenly
+from resort_core.money import round_money, smallest_unit, split_evenly
 from tests.support.files import stay
 
 

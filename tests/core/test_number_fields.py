@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import resort
 from forecasting.models import Budget
-from resort.core.forms import AmountField, PercentField
-from resort.core.models import Property
-from resort.core.money import MoneyField
+from resort_core.forms.base import AmountField, PercentField
+from resort_core.models import Property
+from resort_core.money import MoneyField
 from tests.support.desk import set_calendar
 
 ROOT = Path(resort.__file__).parent.parent
@@ -39,7 +39,7 @@ def test_budget_amount_as_typed_holds_for_room_nights(as_role):
 
 
 @pytest.mark.parametrize("typed", ["120.000", "120,000", "1.200", "-1,500"])
-def test_budget_amount_as_typed_is_a_question_in_other_fields(house, typed):
+def test_budget_amount_as_typed_is_a_question_in_other_fields(hotel, typed):
     assert f"Type {typed.replace('.', '').replace(',', '')} or " in refusal(AmountField(), typed)
 
 
@@ -47,17 +47,17 @@ def test_budget_amount_as_typed_is_a_question_in_other_fields(house, typed):
     ("typed", "amount"),
     [("89,50", "89.5"), ("1.234,5", "1234.5"), ("89,-", "89"), (" 89 € ", "89"), ("+5", "5"), ("−5.", "-5")],
 )
-def test_either_decimal_mark_is_read(house, typed, amount):
+def test_either_decimal_mark_is_read(hotel, typed, amount):
     assert AmountField().clean(typed) == Decimal(amount)
 
 
 @pytest.mark.parametrize("typed", ["12,34,5", "1.2.3", "NaN", "120k", "CHF 120", "9" * 5000, "1e99"])
-def test_what_is_no_amount_is_refused(house, typed):
+def test_what_is_no_amount_is_refused(hotel, typed):
     assert refusal(AmountField(), typed)
 
 
 @given(st.sampled_from([("EUR", 2), ("JPY", 0), ("KWD", 3)]), st.integers(-(10**9), 10**9), st.booleans())
-def test_an_amount_comes_back_as_it_was_shown(house, currency, units, is_large):
+def test_an_amount_comes_back_as_it_was_shown(hotel, currency, units, is_large):
     code, places = currency
     Property.objects.update(currency=code)
     field = AmountField(is_large=is_large)
@@ -104,7 +104,7 @@ def test_no_form_reads_an_amount_with_a_plain_number_field():
 
 
 def test_no_template_has_a_number_input_of_its_own():
-    templates = list((ROOT / "resort" / "templates").rglob("*.html"))
+    templates = list((ROOT / "templates").rglob("*.html"))
     assert templates
     assert [path.name for path in templates if 'type="number"' in path.read_text()] == []
 

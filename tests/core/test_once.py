@@ -6,8 +6,8 @@ from django.http import QueryDict
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resort.core.errors import Refusal
-from resort.core.once import KeyField, SentBefore, once
+from resort_core.idempotency import KeyField, SentBefore, once
+from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
 
 pytestmark = pytest.mark.django_db

@@ -1,19 +1,19 @@
 from datetime import timedelta
 
-from resort.core import outbox
-from resort.core.models import Mail
+from resort_core import outbox
+from resort_core.models import Mail
 
 
-def write(house, to="ada@example.com", **more):
-    return outbox.queue(**{"to": to, "subject": "Hello", "body": "Text", "about": house, "user": None} | more)
+def write(hotel, to="ada@example.com", **more):
+    return outbox.queue(**{"to": to, "subject": "Hello", "body": "Text", "about": hotel, "user": None} | more)
 
 
 def states():
     return [mail.state for mail in Mail.objects.order_by("id")]
 
 
-def test_mail_goes_out_once_with_its_file_and_no_smuggled_header(house, smtp):
-    write(house, subject="Счёт\r\nBcc: eve@example.com", file_name="a.pdf", file=b"%PDF")
+def test_mail_goes_out_once_with_its_file_and_no_smuggled_header(hotel, smtp):
+    write(hotel, subject="Счёт\r\nBcc: eve@example.com", file_name="a.pdf", file=b"%PDF")
     outbox.send_due(), outbox.send_due()
     [message] = smtp.messages
     assert (message["Subject"], message["Bcc"], message["From"]) == (
@@ -26,9 +26,9 @@ def test_mail_goes_out_once_with_its_file_and_no_smuggled_header(house, smtp):
     ]
 
 
-def test_a_server_that_refuses_for_an_hour_gets_the_mail_later(house, smtp, clock):
+def test_a_server_that_refuses_for_an_hour_gets_the_mail_later(hotel, smtp, clock):
     smtp.answer = "451 Try later"
-    write(house)
+    write(hotel)
     for _ in range(60):
         outbox.send_due()
         clock.now += timedelta(minutes=1)
@@ -39,15 +39,15 @@ def test_a_server_that_refuses_for_an_hour_gets_the_mail_later(house, smtp, cloc
     assert (states(), len(smtp.messages)) == (["sent"], 1)
 
 
-def test_an_unknown_recipient_fails_alone(house, smtp):
-    write(house, to="nobody@example.com"), write(house)
+def test_an_unknown_recipient_fails_alone(hotel, smtp):
+    write(hotel, to="nobody@example.com"), write(hotel)
     outbox.send_due()
     assert states() == ["failed", "sent"]
 
 
-def test_without_a_server_mail_waits_and_old_mail_needs_a_word_to_go(house, smtp, settings, clock):
+def test_without_a_server_mail_waits_and_old_mail_needs_a_word_to_go(hotel, smtp, settings, clock):
     settings.SENDS_MAIL = False
-    mail = write(house)
+    mail = write(hotel)
     outbox.send_due()
     assert states() == ["waiting"]
     settings.SENDS_MAIL, clock.now = True, clock.now + timedelta(days=30)

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.db import connection, models
 
-from resort.core.personal import personal_fields
+from resort_core.personal_data import personal_fields
 
 OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", "sessions"}
 IMPERSONAL = {

@@ -4,8 +4,8 @@ import pytest
 from axes.models import AccessAttempt
 from django.db.models import F
 
-from resort.core.errors import Refusal
-from resort.core.staff import change_staff
+from resort_core.refusals import Refusal
+from resort_core.staff import change_staff
 from tests.support.installation import PASSWORD
 
 

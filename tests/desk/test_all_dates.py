@@ -4,15 +4,15 @@ from decimal import Decimal as D
 
 import pytest
 
-from online.letters.writing import send_letter
+from online.letters.dispatch import send_letter
 from reservations.models import Guest, Night, Stay
-from reservations.selling.booking import PriceChanged
-from resort.core.models import Mail
+from reservations.sales.new_reservation import PriceChanged
 from resort.workflows import stays
 from resort.workflows.reservation_dates import change_dates
+from resort_core.models import Mail
 from tests.api.conftest import api  # noqa: F401
 from tests.support.bills import balance, folio_of, set_terms
-from tests.support.desk import change, prices, room, rooms_of, sell, set_calendar, wish
+from tests.support.desk import change, prices, room, rooms_of, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.stay_pages import hidden_fields
 
@@ -44,7 +44,7 @@ def dates_of(*rooms):
 
 
 def test_a_familys_rooms_change_dates_together_as_previewed(clerk):
-    family = sell(wish(3, 2), wish(3, 2, "STE"))
+    family = sell(stay_request(3, 2), stay_request(3, 2, "STE"))
     set_calendar(0, 30, types=["DBL", "STE"], price=D(150))
     assert address_of(family[0]) in clerk.get(f"/reservations/{family[0].reservation_id}/").text
     shown, form = preview(clerk, family[0], 4, 7)
@@ -57,8 +57,8 @@ def test_a_familys_rooms_change_dates_together_as_previewed(clerk):
 
 
 def test_if_the_last_room_does_not_fit_none_changes(clerk):
-    family = sell(wish(3, 2), wish(3, 2, "STE"), wish(3, 2, "STE"))
-    sell(wish(10, 1, "STE"))
+    family = sell(stay_request(3, 2), stay_request(3, 2, "STE"), stay_request(3, 2, "STE"))
+    sell(stay_request(10, 1, "STE"))
     shown, form = preview(clerk, family[0], 9, 11)
     assert "Suite is sold out on Fri 20 Jun" in shown
     assert "Suite is sold out on Fri 20 Jun" in clerk.post(address_of(family[0]), form).text
@@ -66,7 +66,7 @@ def test_if_the_last_room_does_not_fit_none_changes(clerk):
 
 
 def test_no_other_total_than_the_one_shown_is_booked(clerk):
-    family = sell(wish(), wish())
+    family = sell(stay_request(), stay_request())
     _, form = preview(clerk, family[0], 9, 11)
     set_calendar(9, 9, price=D(120))
     assert "The total is €440.00" in clerk.post(address_of(family[0]), form).text
@@ -74,16 +74,16 @@ def test_no_other_total_than_the_one_shown_is_booked(clerk):
 
 
 def test_rooms_are_kept_where_they_are_free_and_nobody_else_moves():
-    first, second = sell(wish(room_id=room("102")), wish(room_id=room("101")))
-    other = sell(wish(9, 2, room_id=room("102")))
+    first, second = sell(stay_request(room_id=room("102")), stay_request(room_id=room("101")))
+    other = sell(stay_request(9, 2, room_id=room("102")))
     change_dates(reservation=first.reservation, arrival=day(9), departure=day(10), user=None)
     assert (rooms_of(first), rooms_of(second), rooms_of(other)) == (["103"], ["101"], ["102", "102"])
 
 
 def test_guests_in_the_house_keep_arrival_and_room_and_who_makes_space_is_named(clerk):
-    inside, coming = sell(wish(0, 2, room_id=room("101")), wish(1, 1))
+    inside, coming = sell(stay_request(0, 2, room_id=room("101")), stay_request(1, 1))
     stays.check_in(stay=inside, user=None)
-    other = sell(wish(2, 2, room_id=room("101")), name="Bo Later")
+    other = sell(stay_request(2, 2, room_id=room("101")), name="Bo Later")
     shown, form = preview(clerk, inside, 1, 4)
     assert "Bo Later, Thu 12 Jun to Sat 14 Jun 2025, moves from room 101 to room 102." in shown
     clerk.post(address_of(inside), form | {"accepted_moves": ""})
@@ -95,7 +95,7 @@ def test_guests_in_the_house_keep_arrival_and_room_and_who_makes_space_is_named(
 
 def test_move_then_cancel_with_all_rooms(clerk):
     set_terms(free_days=14, fee_percent=100)
-    first, _ = sell(wish(3, 3), wish(3, 3))
+    first, _ = sell(stay_request(3, 3), stay_request(3, 3))
     shown, form = preview(clerk, first, 93, 95)
     assert "a fee of €200.00. Cancelling will still cost at least €400.00." in shown
     clerk.post(address_of(first), form)
@@ -105,7 +105,7 @@ def test_move_then_cancel_with_all_rooms(clerk):
 
 def test_the_api_changes_all_rooms_or_none_and_reports_the_fee(api):  # noqa: F811
     set_terms(free_days=14, fee_percent=100)
-    family = sell(wish(), wish())
+    family = sell(stay_request(), stay_request())
     address = f"reservations/{family[0].reservation_id}/dates/"
     later = {"arrival": day(93), "departure": day(95)}
     assert api("post", address, later | {"expected_total": 390}).json()["error"]["code"] == "price_changed"
@@ -115,7 +115,7 @@ def test_the_api_changes_all_rooms_or_none_and_reports_the_fee(api):  # noqa: F8
 
 
 def test_the_guest_gets_one_letter_for_a_change_and_one_for_a_cancellation(staff):
-    first, _ = sell(wish(), wish())
+    first, _ = sell(stay_request(), stay_request())
     Guest.objects.update(email="ada@example.com")
     asked = {"reservation": first.reservation, "user": staff["manager"]}
     send_letter(kind="confirmation", language="en", origin="http://testserver", **asked)
@@ -127,7 +127,7 @@ def test_the_guest_gets_one_letter_for_a_change_and_one_for_a_cancellation(staff
 
 def test_many_reservations_are_cancelled_at_the_fee_shown_or_not_at_all():
     set_terms(fee_percent=50)
-    group = [sell(wish()), sell(wish())]
+    group = [sell(stay_request()), sell(stay_request())]
     change(group[1], departure=day(6))
     with pytest.raises(PriceChanged, match=r"€250\.00"):
         stays.cancel_stays(stays=group, user=None, expected_fee=D(200))

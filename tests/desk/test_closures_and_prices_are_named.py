@@ -4,7 +4,7 @@ from decimal import Decimal as D
 
 import pytest
 
-from tests.support.desk import hold_block, room_type, sell, wish
+from tests.support.desk import hold_block, room_type, sell, stay_request
 from tests.support.files import day
 from tests.support.forms import press
 
@@ -13,9 +13,9 @@ pytestmark = pytest.mark.usefixtures("rates")
 
 def test_a_closure_names_the_stays_on_its_nights(as_role):
     manager = as_role("manager")
-    inside = sell(wish(4, 2))
-    leaving = sell(wish(3, 2))
-    other_type = sell(wish(5, 1, "STE"))
+    inside = sell(stay_request(4, 2))
+    leaving = sell(stay_request(3, 2))
+    other_type = sell(stay_request(5, 1, "STE"))
     closure = {
         "reason": "Roof",
         "first_night": day(5),

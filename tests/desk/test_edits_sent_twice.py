@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from reservations.models import Photo
-from tests.support.desk import room_type, sell, wish
+from tests.support.desk import room_type, sell, stay_request
 from tests.support.forms import fields_of, notes_on
 
 
@@ -17,7 +17,7 @@ def picture(colour):
 
 def test_an_edit_sent_twice_says_that_it_is_saved(rates, as_role):
     client = as_role("front_desk")
-    address = f"/guests/{sell(wish()).reservation.guest_id}/edit/"
+    address = f"/guests/{sell(stay_request()).reservation.guest_id}/edit/"
     form = fields_of(client.get(address)) | {"phone": "+43 1 234567"}
     client.post(address, form, follow=True)
     again = client.post(address, form, follow=True)
@@ -32,7 +32,7 @@ def test_an_edit_sent_twice_says_that_it_is_saved(rates, as_role):
 
 def test_a_check_in_sent_twice_says_that_it_is_saved(rates, as_role):
     client = as_role("front_desk")
-    stay = sell(wish(0, 2))
+    stay = sell(stay_request(0, 2))
     address = f"/reservations/stays/{stay.pk}/check-in/"
     form = {"seen": stay.reservation.version}
     assert notes_on(client.post(address, form, follow=True), "success")

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reservations.groups.blocks import release_block, reservation_in
-from reservations.housing.shortfalls import shortfalls
+from reservations.inventory.shortfalls import shortfalls
 from reservations.models import BlockedNight, Closure, Feed, Outage, Room, RoomType, Stay
-from resort.core.models import Property
-from tests.support.desk import free, hold_block, room, room_type, rooms_of, sell, wish
+from resort_core.models import Property
+from tests.support.desk import free, hold_block, room, room_type, rooms_of, sell, stay_request
 from tests.support.files import day
 from tests.support.forms import notes_on, press
 
@@ -42,11 +42,11 @@ def retyping(client):
 
 
 def two_stays(clock):
-    sell(wish(20, kind="STE"), wish(20, kind="STE"))
+    sell(stay_request(20, kind="STE"), stay_request(20, kind="STE"))
 
 
 def two_options(clock):
-    sell(wish(20, kind="STE"), wish(20, kind="STE"), option_until=clock.now + timedelta(2))
+    sell(stay_request(20, kind="STE"), stay_request(20, kind="STE"), option_until=clock.now + timedelta(2))
 
 
 def block_of_two(clock):
@@ -84,7 +84,7 @@ def test_supply_falls_below_promises_until_the_block_is_released(manager):
 def test_supply_falls_below_promises_by_a_lower_overbooking_limit(manager):
     address = f"/settings/room-types/{room_type('STE').pk}/"
     press(manager, manager.get(address), "Save", overbooking_limit=2)
-    sell(*[wish(20, kind="STE")] * 3)
+    sell(*[stay_request(20, kind="STE")] * 3)
     assert notes_on(press(manager, manager.get(address), "Save", overbooking_limit=1), "success")
     question = press(manager, manager.get(address), "Save", overbooking_limit=0)
     assert "1 room short" in notes_on(question, "warning")[0]
@@ -94,7 +94,7 @@ def test_supply_falls_below_promises_by_a_lower_overbooking_limit(manager):
 
 
 def test_a_party_that_no_longer_fits_is_named(manager):
-    stay = sell(wish(adults=3))
+    stay = sell(stay_request(adults=3))
     page = manager.get(f"/settings/room-types/{room_type('DBL').pk}/")
     question = press(manager, page, "Save", max_guests=2, max_adults=2)
     assert stay.reservation.reference in notes_on(question, "warning")[0]
@@ -102,7 +102,7 @@ def test_a_party_that_no_longer_fits_is_named(manager):
 
 
 def test_an_outage_names_who_moves_but_not_the_guest(as_role):
-    stay = sell(wish(20, kind="STE", room_id=room("201")))
+    stay = sell(stay_request(20, kind="STE", room_id=room("201")))
     housekeeper = as_role("housekeeping")
     question = outage(housekeeper)
     assert "moves from room 201 to room 202" in notes_on(question, "warning")[0]
@@ -120,16 +120,16 @@ def test_a_portals_block_on_the_room_is_named(manager, change):
 
 
 def test_a_yes_holds_only_for_what_was_shown(manager):
-    sell(wish(20, kind="STE"))
+    sell(stay_request(20, kind="STE"))
     question = closure(manager)
-    sell(wish(20, kind="STE"))
+    sell(stay_request(20, kind="STE"))
     again = press(manager, question, "Save anyway")
     assert "2 rooms short" in notes_on(again, "warning")[0]
     assert not Closure.objects.exists()
 
 
 def test_a_change_that_harms_nobody_asks_nothing(manager):
-    sell(wish(20, kind="STE"))
+    sell(stay_request(20, kind="STE"))
     assert notes_on(outage(manager), "success")
 
 
@@ -147,9 +147,9 @@ def test_shortfalls_are_the_nights_that_availability_has_below_zero(blocks, stay
         for (arrival, nights), rooms, is_picked_up in blocks:
             block = hold_block(rooms, arrival, nights)
             if is_picked_up:
-                sell(wish(arrival, nights), reservation=reservation_in(block))
+                sell(stay_request(arrival, nights), reservation=reservation_in(block))
         for arrival, nights in stays:
-            sell(wish(arrival, nights))
+            sell(stay_request(arrival, nights))
         for broken, first in zip(Room.objects.all(), outages, strict=False):
             Outage.objects.create(room=broken, first_night=day(first), last_night=day(17), reason="Leak")
         if closed:

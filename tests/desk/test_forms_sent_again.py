@@ -1,6 +1,6 @@
 import pytest
 
-from reservations.housing.outages import take_out_of_order
+from reservations.inventory.outages import take_out_of_order
 from reservations.models import Company, Guest, Note, Outage, Reservation, Room, Season, Stay
 from resort.api.models import Token
 from tests.support.files import day

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from reservations.models import Stay
-from resort.core.importing.uploads import forget_old_uploads
-from resort.core.models import Import, UploadChunk
+from resort_core.imports.uploads import forget_old_uploads
+from resort_core.models import Import, UploadChunk
 from tests.support.import_page import ImportPage
 
 ITALIAN = """Codice;Dal;Al;Stato;Room type

@@ -2,7 +2,7 @@ import pytest
 
 from reservations.models import Guest, Reservation
 from resort.api.tokens import make_token
-from tests.support.desk import room_type, sell, set_calendar, standard_plan, wish
+from tests.support.desk import room_type, sell, set_calendar, standard_plan, stay_request
 from tests.support.files import day
 from tests.support.forms import notes_on, press
 
@@ -11,7 +11,7 @@ OLD, NEW = "ada@example.com", "office@example.org"
 
 @pytest.fixture
 def ada(rates):
-    guest = sell(wish()).reservation.guest
+    guest = sell(stay_request()).reservation.guest
     Guest.objects.filter(pk=guest.pk).update(email=OLD)
     return guest
 

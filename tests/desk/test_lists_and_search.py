@@ -6,15 +6,15 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from forecasting.training import publish_forecast
-from inquiries.handling import record_inquiry
+from forecasting.forecast_run import publish_forecast
+from inquiries.actions import record_inquiry
 from reservations import models
 from reservations.groups.blocks import reservation_in
+from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.meals import meal_counts
-from reservations.rooms import current_rooms, set_rooms
-from reservations.selling.booking import add_room
-from resort.core.models import Property
-from tests.support.desk import hold_block, room, sell, wish
+from reservations.sales.new_reservation import add_room
+from resort_core.models import Property
+from tests.support.desk import hold_block, room, sell, stay_request
 from tests.support.files import day, stay
 
 pytestmark = pytest.mark.usefixtures("rates")
@@ -29,7 +29,7 @@ def test_meal_counts(load):
         ]
     )
     lunch = models.Extra.objects.create(name="Picnic", price=9, basis="person_night", meal="lunch")
-    sell(wish(1, 1, adults=1, child_ages=(1,), extra_ids=(lunch.pk,)))
+    sell(stay_request(1, 1, adults=1, child_ages=(1,), extra_ids=(lunch.pk,)))
     counts = {
         (night.day, meal): party
         for night, meal, party in meal_counts(Property.current(), day(0), 4)
@@ -47,12 +47,14 @@ def test_meal_counts(load):
 
 def test_a_meal_that_is_charged_once_is_counted_once():
     dinner = models.Extra.objects.create(name="Gala", price=9, basis="person", meal="dinner")
-    sell(wish(0, 4, extra_ids=(dinner.pk,)))
+    sell(stay_request(0, 4, extra_ids=(dinner.pk,)))
     assert sum(sum(party) for _, _, party in meal_counts(Property.current(), day(0), 7)) == 2
 
 
 def test_lists_export_with_users_text_as_text(as_role):
-    sell(wish(0, 1, room_id=room("101")), name=FORMULA, reservation=models.Reservation(notes="{=1+1}"))
+    sell(
+        stay_request(0, 1, room_id=room("101")), name=FORMULA, reservation=models.Reservation(notes="{=1+1}")
+    )
     client = as_role("bookkeeper")
     [row] = csv.DictReader(client.get("/lists/?format=csv").content.decode("utf-8-sig").splitlines())
     assert (row["Room"], row["Guest"], row["Departure"]) == ("101", f"'{FORMULA}", str(day(1)))
@@ -68,8 +70,8 @@ def test_lists_export_with_users_text_as_text(as_role):
 
 def test_one_box_finds_guests_references_and_rooms(as_role):
     booked, _ = (
-        sell(wish(0, room_id=room("107")), name="Zoë Søren-Müller"),
-        sell(wish(), name="Ιωάννης Πέτρου"),
+        sell(stay_request(0, room_id=room("107")), name="Zoë Søren-Müller"),
+        sell(stay_request(), name="Ιωάννης Πέτρου"),
     )
     client = as_role("front_desk")
     for text, name in (("MULLER zoe soren", "Zoë"), ("107", "Zoë"), ("ΙΩΑΝΝΗΣ", "Ιωάννης")):
@@ -90,7 +92,7 @@ def test_queries_do_not_grow_with_the_rows(as_role, staff, load):
     types[0].numbers.extend(str(number) for number in range(300, 400))
     set_rooms(types, user=None)
     client, block, firm = as_role("manager"), hold_block(1), models.Company.objects.create(name="Firm")
-    first = sell(wish(0, room_id=0), reservation=models.Reservation(company=firm))
+    first = sell(stay_request(0, room_id=0), reservation=models.Reservation(company=firm))
     guest = first.reservation.guest
     pages = [
         "/",
@@ -132,13 +134,15 @@ def test_queries_do_not_grow_with_the_rows(as_role, staff, load):
                 look_alikes="other",
             )
             sell(
-                wish(0, room_id=0, guest_name="Ada"),
+                stay_request(0, room_id=0, guest_name="Ada"),
                 reservation=models.Reservation(company=firm),
                 check_in=True,
             )
-            sell(wish(20), reservation=reservation_in(block))
+            sell(stay_request(20), reservation=reservation_in(block))
             add_room(
-                reservation=first.reservation, wish=wish(0, room_id=0, guest_name="Bo"), user=staff["manager"]
+                reservation=first.reservation,
+                stay_request=stay_request(0, room_id=0, guest_name="Bo"),
+                user=staff["manager"],
             )
             hold_block(1)
             record_inquiry(guest="Bo")

@@ -16,7 +16,7 @@ import pytest
 
 from billing.models import Line, NightAudit, Payment
 from reservations.models import Assignment, CityTax, Guest, Night, Outage, Reservation, Room, Stay, TaxRate
-from resort.core.models import Property
+from resort_core.models import Property
 from tests.support.bills import closed_figures, reconcile, set_tax, set_terms
 from tests.support.desk import room, room_type, standard_plan
 from tests.support.files import day

@@ -2,12 +2,12 @@
 
 import pytest
 
-from reservations.housing.states import set_state
+from reservations.housekeeping.room_status import set_state
 from reservations.models import Room, Stay
-from resort.desk.prefill import as_posted
+from resort.desk.form_defaults import as_posted
 from tests.api.conftest import api  # noqa: F401
 from tests.support.bills import arrive
-from tests.support.desk import room, room_type, rooms_of, sell, wish
+from tests.support.desk import room, room_type, rooms_of, sell, stay_request
 from tests.support.files import day
 from tests.support.stay_pages import ChangePage, drag, hidden_fields
 
@@ -30,14 +30,14 @@ def inside(rates):
 def neighbours(rates):
     """Bo comes to suite 201 on the day that Ada leaves it."""
     ada = arrive(kind="STE", room_id=room("201"))
-    return ada, sell(wish(2, 2, "STE", room_id=room("201")), name="Bo Later")
+    return ada, sell(stay_request(2, 2, "STE", room_id=room("201")), name="Bo Later")
 
 
 @pytest.fixture
 def scattered(rates):
     """No one suite is free for the next four nights, unless one of these two moves."""
-    sell(wish(0, 2, "STE", room_id=room("202"), is_locked=True))
-    return sell(wish(2, 2, "STE", room_id=room("201")), name="Bo Later")
+    sell(stay_request(0, 2, "STE", room_id=room("202"), is_locked=True))
+    return sell(stay_request(2, 2, "STE", room_id=room("201")), name="Bo Later")
 
 
 def test_move_into_dirty_room_is_asked_on_the_change_page(clerk, inside):
@@ -64,7 +64,7 @@ def test_move_into_dirty_room_is_reported_by_the_api(api, inside):  # noqa: F811
 
 
 def test_a_dirty_room_is_given_unasked_to_guests_who_have_not_arrived(clerk, inside):
-    coming = sell(wish(0, 1, room_id=room("103")))
+    coming = sell(stay_request(0, 1, room_id=room("103")))
     assert "done" in drag(clerk, coming, room=room("102"))
 
 
@@ -110,11 +110,11 @@ def test_an_extension_that_cannot_keep_its_room_says_so_in_the_preview(clerk, ne
 @pytest.mark.parametrize("action", ["check in", "assign rooms", "add a room"])
 def test_other_actions_name_who_moves(clerk, scattered, action):
     if action == "add a room":
-        address = f"/reservations/{sell(wish(0, 4)).reservation_id}/add-room/"
+        address = f"/reservations/{sell(stay_request(0, 4)).reservation_id}/add-room/"
         context = clerk.get(address).context
         form = as_posted(*context["rooms"], context["sale"]) | {"room_type": room_type("STE").pk, "room": 0}
     else:
-        stay = sell(wish(0, 4, "STE"))
+        stay = sell(stay_request(0, 4, "STE"))
         address = f"/reservations/stays/{stay.pk}/check-in/" if action == "check in" else "/tape/assign/"
         form = {}
     asked = clerk.post(address, form)

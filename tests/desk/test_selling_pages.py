@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from reservations.housing.states import set_state
+from reservations.housekeeping.room_status import set_state
 from reservations.models import Block, Guest, Reservation, Room, Stay
-from resort.desk.prefill import as_posted
+from resort.desk.form_defaults import as_posted
 from tests.support.bills import folio_of, pay
 from tests.support.desk import (
     change,
@@ -18,7 +18,7 @@ from tests.support.desk import (
     rooms_of,
     sell,
     set_calendar,
-    wish,
+    stay_request,
 )
 from tests.support.files import day
 
@@ -84,7 +84,7 @@ def test_rooms_are_added_and_removed_without_booking(clerk):
 
 
 def test_a_known_guest_is_booked_again_and_a_typed_over_one_is_not(clerk):
-    guest = sell(wish()).reservation.guest
+    guest = sell(stay_request()).reservation.guest
     clerk.post("/reservations/new/", booking_form(clerk, guest=guest.pk, phone="123"))
     clerk.post("/reservations/new/", booking_form(clerk, guest=guest.pk, name="Bo", phone="456"))
     assert list(Guest.objects.order_by("id").values_list("name", "phone")) == [
@@ -103,7 +103,7 @@ def test_a_walk_in_to_a_dirty_room_is_asked_about_and_leaves_nothing_behind(cler
 
 
 def test_a_change_shows_its_difference_first(clerk):
-    stay = sell(wish())
+    stay = sell(stay_request())
     address, form = f"/reservations/stays/{stay.pk}/change/", change_form(clerk, stay) | {"departure": day(6)}
     assert "+€100.00" in clerk.post(address, form, headers={"HX-Request": "true"}).text
     assert "The total is €300.00" in clerk.post(address, form | {"expected_total": "200.00"}).text
@@ -115,7 +115,7 @@ def test_a_change_shows_its_difference_first(clerk):
 
 
 def test_stale_edit_on_the_page(clerk, staff):
-    stay = sell(wish())
+    stay = sell(stay_request())
     form = change_form(clerk, stay)
     change(stay, user=staff["manager"], adults=1)
     page = clerk.post(f"/reservations/stays/{stay.pk}/change/", form | {"departure": day(9)}, follow=True)
@@ -124,7 +124,7 @@ def test_stale_edit_on_the_page(clerk, staff):
 
 
 def test_cancelling_and_leaving_early_ask_first(clerk, clock):
-    coming, inside = sell(wish()), sell(wish(0, 3), check_in=True)
+    coming, inside = sell(stay_request()), sell(stay_request(0, 3), check_in=True)
     pass_time(clock, hours=1)
     pay(folio_of(inside), 100)
     for stay, action, warning, status in (
@@ -154,7 +154,7 @@ def test_moves_on_the_chart(clerk):
             f"/tape/stays/{stay.pk}/", here | {"seen": stay.reservation.version} | values
         ).json()
 
-    stay, _ = sell(wish(room_id=room("101"))), sell(wish(4, 1, room_id=room("102")))
+    stay, _ = sell(stay_request(room_id=room("101"))), sell(stay_request(4, 1, room_id=room("102")))
     set_calendar(9, 9, closed_to_departure=True)
     assert move(room=room("102")) == {"refused": "Room 102 is taken on Sat 14 Jun 2025."}
     assert move(departure=day(9)) == {"refused": "Closed to departure on Thu 19 Jun 2025."}
@@ -174,7 +174,7 @@ def test_moves_on_the_chart(clerk):
 def test_an_open_chart_is_told_only_of_changes(clerk):
     have = f"/tape/data/?from={day(0)}&have={clerk.get('/tape/data/').json()['stamp']}/0"
     assert clerk.get(have).status_code == 204
-    sell(wish())
+    sell(stay_request())
     assert len(clerk.get(have).json()["stays"]) == 1
 
 
@@ -200,13 +200,13 @@ def test_a_block_from_its_form_to_a_pickup_and_a_rooming_list(clerk, rates):
 
 
 def test_an_expired_option_can_be_reinstated_with_the_workers_down(clerk, clock):
-    option = sell(wish(), option_until=clock.now + timedelta(hours=1))
+    option = sell(stay_request(), option_until=clock.now + timedelta(hours=1))
     pass_time(clock, hours=2)
     assert "Reinstate" in clerk.get(f"/reservations/{option.reservation_id}/").text
 
 
 def test_an_upgrade_stays_free_until_its_box_is_unticked(clerk):
-    stay = sell(wish())
+    stay = sell(stay_request())
     change(stay, upgrade_type_id=room_type("STE").pk)
     address = f"/reservations/stays/{stay.pk}/change/"
     clerk.post(address, change_form(clerk, stay) | {"departure": day(6)})

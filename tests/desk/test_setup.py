@@ -4,8 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from reservations.models import Room, RoomType
-from resort.core.models import Property, User
-from resort.workflows.setup import setup_token
+from resort.workflows.first_setup import setup_token
+from resort_core.models import Property, User
 from tests.support.files import TODAY
 from tests.support.forms import press
 from tests.support.installation import PASSWORD
@@ -16,10 +16,10 @@ FORM = {
     "manager-name": "Owner",
     "manager-username": "Owner",
     "manager-password": PASSWORD,
-    "house-name": "Casa",
-    "house-time_zone": "America/Havana",
-    "house-currency": "JPY",
-    "house-country": "CU",
+    "hotel-name": "Casa",
+    "hotel-time_zone": "America/Havana",
+    "hotel-currency": "JPY",
+    "hotel-country": "CU",
     "rooms-TOTAL_FORMS": 2,
     "rooms-INITIAL_FORMS": 0,
     "rooms-0-name": "Double",
@@ -75,12 +75,12 @@ def test_the_rooms_page_asks_how_many_a_room_sleeps_and_keeps_a_limit_on_adults(
 
 def test_the_command_takes_how_many_a_room_sleeps(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", StringIO(PASSWORD))
-    monkeypatch.setattr("resort.desk.management.commands.setup.call_command", lambda *_, **__: None)
-    house = ["--name=Casa", "--time-zone=Europe/Rome", "--currency=EUR", "--country=IT", "--manager=ana"]
+    monkeypatch.setattr("resort.management.commands.setup.call_command", lambda *_, **__: None)
+    hotel = ["--name=Casa", "--time-zone=Europe/Rome", "--currency=EUR", "--country=IT", "--manager=ana"]
     rooms = ["--rooms=Single=1-3", "--rooms=Suite=4"]
     with pytest.raises(CommandError, match="no --rooms has: Singel"):
-        call_command("setup", *house, *rooms, "--sleeps=Singel=1")
-    call_command("setup", *house, *rooms, "--sleeps=Single=1")
+        call_command("setup", *hotel, *rooms, "--sleeps=Singel=1")
+    call_command("setup", *hotel, *rooms, "--sleeps=Single=1")
     assert occupancy() == [(1, 1), (4, 4)]
     assert "these sleep 4: Suite" in capsys.readouterr().out
 

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from inquiries.models import Quotation
 from reservations.models import (
     CancellationPolicy,
@@ -17,10 +17,10 @@ from reservations.models import (
     Room,
     RoomType,
 )
-from reservations.selling.booking import propose
-from reservations.selling.promises import freeze
-from resort.core.models import Property
-from tests.support.desk import hold_block, prices, room_type, sell, set_calendar, wish
+from reservations.sales.new_reservation import propose
+from reservations.sales.price_promises import freeze
+from resort_core.models import Property
+from tests.support.desk import hold_block, prices, room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.forms import notes_on, press
 
@@ -58,7 +58,7 @@ def test_deleting_plan_names_losses(manager, winter):
 
 
 def test_deleting_plan_names_losses_and_retires_one_in_use(manager, winter):
-    stay = sell(wish(plan_id=RatePlan.objects.get(name="Winter saver").pk))
+    stay = sell(stay_request(plan_id=RatePlan.objects.get(name="Winter saver").pk))
     question = ask_to_delete(manager, "plans", winter)
     assert "1 stay" in notes_on(question, "warning")[0]
     assert "off sale" in notes_on(press(manager, question, "Take it off sale"), "success")[0]
@@ -71,7 +71,7 @@ def test_deleting_plan_names_losses_and_retires_one_in_use(manager, winter):
 
 def test_a_plan_that_came_into_use_meanwhile_is_not_deleted(manager, winter):
     question = ask_to_delete(manager, "plans", winter)
-    sell(wish(plan_id=winter.pk))
+    sell(stay_request(plan_id=winter.pk))
     again = press(manager, question, "Delete")
     assert notes_on(again, "success") == []
     assert RatePlan.objects.get(pk=winter.pk).is_active
@@ -83,12 +83,12 @@ def test_a_plan_that_a_block_has_is_in_use(manager, rates):
 
 
 def test_a_plan_in_an_open_offer_is_in_use(manager, winter, clock):
-    house = Property.current()
-    [proposal] = propose(house, Reservation(), [wish(plan_id=winter.pk)], None)
+    hotel = Property.current()
+    [proposal] = propose(hotel, Reservation(), [stay_request(plan_id=winter.pk)], None)
     quotation = Quotation.objects.create(
         inquiry=record_inquiry(guest="Ada"), sent_at=clock.now, expires_at=clock.now + timedelta(hours=1)
     )
-    quotation.offers.create(rooms=[freeze(proposal, house.business_date)], total=160)
+    quotation.offers.create(rooms=[freeze(proposal, hotel.business_date)], total=160)
     assert "an open offer" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]
     clock.now += timedelta(hours=1)
     assert "10 prices" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]
@@ -97,7 +97,7 @@ def test_a_plan_in_an_open_offer_is_in_use(manager, winter, clock):
 def test_a_booked_extra_or_code_is_retired(manager):
     dog = Extra.objects.create(name="Dog", price=10)
     code = Promotion.objects.create(code="SUN", percent=5)
-    sell(wish(extra_ids=(dog.pk,), promotion="sun"))
+    sell(stay_request(extra_ids=(dog.pk,), promotion="sun"))
     for slug, item in (("extras", dog), ("promotions", code)):
         press(manager, ask_to_delete(manager, slug, item), "Take it off sale")
         item.refresh_from_db()

@@ -4,12 +4,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from forecasting.training import publish_forecast
+from forecasting.forecast_run import publish_forecast
 from reservations.models import Photo, RatePlan
-from reservations.photos import add_photo
+from reservations.setup.photos import add_photo
 from reservations.setup.sections import SECTIONS
-from resort.desk.prefill import as_posted
-from tests.support.desk import prices, room_type, sell, wish
+from resort.desk.form_defaults import as_posted
+from tests.support.desk import prices, room_type, sell, stay_request
 from tests.support.files import day, stay
 from tests.support.forms import press
 
@@ -69,7 +69,7 @@ def test_bad_set_up_is_named(as_role, slug, values, message):
 
 
 def test_what_is_in_use_is_not_deleted(as_role, rates):
-    sell(wish())
+    sell(stay_request())
     client = as_role("revenue")
     press(client, client.get(f"/settings/plans/{rates.pk}/delete/"), "Take it off sale")
     assert RatePlan.objects.exists()
@@ -87,7 +87,7 @@ def test_rates_are_the_revenue_managers_but_taxes_are_not(as_role, rates):
     assert as_role("front_desk").post("/rates/", edit).status_code == 403
     client = as_role("revenue")
     assert client.post("/rates/", edit).status_code == 302
-    assert prices(sell(wish())) == [100, 140]
+    assert prices(sell(stay_request())) == [100, 140]
     for address in (
         "/settings/taxes/",
         "/settings/taxes/new/",

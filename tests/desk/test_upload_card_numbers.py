@@ -11,7 +11,7 @@ from stdnum import luhn
 
 from inquiries.models import Inquiry
 from reservations.models import Guest, Reservation, Stay
-from resort.core.models import Import, Job, UploadChunk
+from resort_core.models import Import, Job, UploadChunk
 from tests.support.import_page import ImportPage
 
 CARD = "4111111111111111"

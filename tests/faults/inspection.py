@@ -5,7 +5,7 @@ from collections import Counter
 
 from billing.models import Invoice, Payment
 from reservations.models import Night, Room, Stay
-from resort.core.models import Job, Mail
+from resort_core.models import Job, Mail
 from tests.support.bills import reconcile
 
 

@@ -16,9 +16,9 @@ from tests.support.mail_server import mail_server
 from tests.support.services import wait_for
 
 ROOT = Path(__file__).parents[2]
-_ASK_FOR_A_JOB = "from resort.workflows.nightly import request_run; request_run(reason='Fault run')"
+_ASK_FOR_A_JOB = "from resort.workflows.nightly_schedule import request_run; request_run(reason='Fault run')"
 _IS_DONE = (
-    "from resort.core import jobs; print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"
+    "from resort_core import jobs; print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"
 )
 _REPORT = f"import sys; sys.path.insert(0, '{ROOT}'); from tests.faults.inspection import report; report()"
 
@@ -35,7 +35,7 @@ def run(deployment, folder, *, rounds, clients=50, seed=0):
         with deployment(folder, variables, random) as site:
             for url in site.urls:
                 wait_for(lambda url=url: requests.get(f"{url}/health/web/").ok, "the web", ignore=OSError)
-            # So few days that the house sells out.
+            # So few days that the hotel sells out.
             crowd = [Client(seed + n, site.urls, site.token, stop, days=3 * rounds) for n in range(clients)]
             for client in crowd:
                 client.start()

@@ -10,12 +10,12 @@ from forecasting.history import nights_of_rows
 from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.groups import expected_from_blocks
 from forecasting.methods.history import History
-from forecasting.methods.newcomers import Newcomers
+from forecasting.methods.hotel_facts import Happening, HeldRoom, Setting
+from forecasting.methods.pickup_mix import Newcomers
 from forecasting.methods.registry import METHODS
 from forecasting.methods.seasons import closed_season
-from forecasting.methods.setting import Happening, HeldRoom, Setting
 from forecasting.methods.weights import Weights
-from reservations.importing.rows import StayRow, check
+from reservations.imports.rows import StayRow, check
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
 

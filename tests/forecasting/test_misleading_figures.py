@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from forecasting import record
+from forecasting import track_record
+from forecasting.forecast_run import publish_forecast
 from forecasting.methods.history import History, nights_frame
-from forecasting.methods.newcomers import Newcomers
+from forecasting.methods.pickup_mix import Newcomers
 from forecasting.models import ForecastRun, Override
 from forecasting.outlook import current_outlook
-from forecasting.training import publish_forecast
 from reservations.models import Stay
-from resort.core.models import Import, Property
-from tests.support.desk import pass_time, sell, wish
+from resort_core.models import Import, Property
+from tests.support.desk import pass_time, sell, stay_request
 from tests.support.files import TODAY, day, stay
 
 
@@ -25,14 +25,14 @@ def scored_after(clock, days):
     """How many forecasts the track record holds, and their mean error."""
     pass_time(clock, days=days)
     Stay.objects.update(status="stayed")
-    return [row[1:3] for row in record.track_record(Property.current().business_date).rows]
+    return [row[1:3] for row in track_record.track_record(Property.current().business_date).rows]
 
 
 @pytest.mark.parametrize("trial_bookings", [0, 1])
 @pytest.mark.parametrize("days_empty", [0, 2])
 def test_track_record_after_import(rates, load, clock, trial_bookings, days_empty):
     for _ in range(trial_bookings):
-        sell(wish(30, 1))
+        sell(stay_request(30, 1))
     publish_now()
     pass_time(clock, days=days_empty, minutes=5)
     load([stay(n, days_empty, 3) for n in range(6)])
@@ -104,7 +104,7 @@ def test_prices_that_rose_since_last_year_carry_on():
 
 @pytest.fixture
 def override(rates, as_role):
-    sell(*[wish(3, 1)] * 5)
+    sell(*[stay_request(3, 1)] * 5)
     publish_forecast()
     client = as_role("revenue")
 
@@ -127,7 +127,7 @@ def test_override_below_books(override):
 
 def test_override_below_books_is_shown_when_the_books_pass_it(override):
     assert "below the" not in override(6).text
-    sell(*[wish(3, 1)] * 2)
+    sell(*[stay_request(3, 1)] * 2)
     assert "below the 7 rooms on the books" in override(6).text
 
 

@@ -9,25 +9,25 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting import pace, record
-from forecasting.alerts import alerts_of
-from forecasting.following import follow
+from forecasting import pace, track_record
+from forecasting.breakdown import parts_of, parts_table
+from forecasting.budget import override_forecast, withdraw_override
+from forecasting.critical_dates import alerts_of
+from forecasting.forecast_run import publish_forecast
+from forecasting.live_forecast import follow
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Budget, ForecastNight, Override
 from forecasting.outlook import current_outlook
-from forecasting.parts import parts_of, parts_table
-from forecasting.plans import override_forecast, withdraw_override
-from forecasting.results import Results
-from forecasting.sales import Booked
+from forecasting.period_results import Results
+from forecasting.rooms_sold import Booked
 from forecasting.staffing import staffing_table
-from forecasting.training import publish_forecast
 from reservations.catalogue import changed
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Board, Closure, Company, RateDay, RatePlan, Stay, TaxRate
-from resort.core.errors import Refusal
-from resort.core.models import Property
 from resort.workflows.stays import cancel
-from tests.support.desk import change, hold_block, pass_time, room_type, sell, set_calendar, wish
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from tests.support.desk import change, hold_block, pass_time, room_type, sell, set_calendar, stay_request
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
 
@@ -49,10 +49,10 @@ def rows_by_heading(table):
 
 
 def test_bookings_and_cancellations_move_the_figure_between_runs(rates):
-    first = sell(wish(3, 1))
+    first = sell(stay_request(3, 1))
     publish(forecast=4, low=2, high=7)
     assert outlook().night(day(3)).forecast == pytest.approx(4)
-    sell(wish(3, 1), wish(3, 1))
+    sell(stay_request(3, 1), stay_request(3, 1))
     more = outlook().night(day(3))
     assert 5 < more.forecast < 6
     assert more.high - more.forecast == pytest.approx(3)
@@ -64,7 +64,7 @@ def test_a_group_that_picks_up_its_block_is_not_counted_twice(rates):
     block = hold_block(10)
     publish_forecast()
     assert outlook().night(day(20)).forecast == pytest.approx(6)
-    sell(*[wish(20, 2)] * 5, reservation=reservation_in(block))
+    sell(*[stay_request(20, 2)] * 5, reservation=reservation_in(block))
     assert outlook().night(day(20)).forecast == pytest.approx(5 + 5 * 0.6)
     release_block(block=block, user=None)
     assert outlook().night(day(20)).forecast == pytest.approx(5)
@@ -125,7 +125,7 @@ def test_forecast_within_capacity_and_parts_that_add_up(rates, load):
     Closure.objects.create(
         first_night=day(52), last_night=day(53), reason="Paint", room_type=room_type("DBL")
     )
-    sell(wish(60, 1, "STE"), wish(60, 1, "STE"))
+    sell(stay_request(60, 1, "STE"), stay_request(60, 1, "STE"))
     shown, suite = outlook(), str(room_type("STE").pk)
     assert [night.high for night in shown.nights[50:54]] == [0, 0, 2, 2]
     for split in ("segment", "type"):
@@ -143,7 +143,7 @@ def test_forecast_within_capacity_and_parts_that_add_up(rates, load):
 def test_revenue_is_net_and_the_running_month_holds_its_past_nights(rates, load):
     TaxRate.objects.create(kind="lodging", percent=25, is_included=True, valid_from=day(-99))
     load([stay("past", -3, 2, status="stayed")])
-    sell(wish(3, 2))
+    sell(stay_request(3, 2))
     Budget.objects.create(month=date(2025, 6, 1), rooms=60, revenue=Decimal(400))
     publish_forecast()
     ForecastNight.objects.filter(books=0).update(forecast=0, low=0)
@@ -183,13 +183,13 @@ def test_same_time_last_year_is_the_books_as_they_stood_then(load):
 
 
 def test_pickup_counts_cancellations_but_not_changes_of_type(rates, clock):
-    old, moved = sell(wish(30, 3)), sell(wish(30, 1))
+    old, moved = sell(stay_request(30, 3)), sell(stay_request(30, 1))
     pass_time(clock, days=8)
-    sell(wish(30, 2))
+    sell(stay_request(30, 2))
     pass_time(clock, days=3)
     cancel(stay=old, user=None)
     change(moved, room_type_id=room_type("STE").pk)
-    sell(wish(40, 1))
+    sell(stay_request(40, 1))
     assert pace.pickup_in_all(day(11)) == ((1, 3, -2, -100), (3, 3, 0, 100))
 
 
@@ -229,7 +229,7 @@ def test_one_step_changes_rates_once_and_spares_contracts(rates, as_role):
 
 
 def test_both_an_override_and_the_forecast_are_kept_and_scored(rates, staff, clock):
-    sell(wish(1, 1))
+    sell(stay_request(1, 1))
     publish_forecast()
     with pytest.raises(Refusal, match="has 12 rooms"):
         override_forecast(night=day(1), rooms=13, note="Wedding", user=staff["revenue"])
@@ -238,13 +238,13 @@ def test_both_an_override_and_the_forecast_are_kept_and_scored(rates, staff, clo
     withdraw_override(night=day(2))
     publish_forecast()
     assert [(night.forecast, night.computed) for night in outlook().nights[1:3]] == [(5, 1), (0, 0)]
-    sell(wish(1, 1), wish(1, 1), wish(1, 1))
+    sell(stay_request(1, 1), stay_request(1, 1), stay_request(1, 1))
     publish_forecast()
     pass_time(clock, days=2)
     Stay.objects.update(status="stayed")
     assert Override.objects.count() == 2
-    assert record.override_record(day(2)).total[-2:] == [3, 1]
-    [near] = rows_by_heading(record.track_record(day(2)))
+    assert track_record.override_record(day(2)).total[-2:] == [3, 1]
+    [near] = rows_by_heading(track_record.track_record(day(2)))
     assert (near["Forecasts"], near["Forecast's error"], near["Too high by"]) == (2, 1.5, -1.5)
     assert (near["Books alone"], near["Last year"]) == (1.5, None)
 
@@ -252,7 +252,7 @@ def test_both_an_override_and_the_forecast_are_kept_and_scored(rates, staff, clo
 def test_staffing_counts_those_who_have_yet_to_book(rates):
     Board.objects.update(is_active=True)
     changed()
-    sell(wish(1, 2, board="BB", adults=2))
+    sell(stay_request(1, 2, board="BB", adults=2))
     publish(new_guests=2, new_arrivals=1)
     ForecastNight.objects.update(forecast=0, low=0)
     ForecastNight.objects.filter(date__in=(day(1), day(2))).update(forecast=3, high=3)
@@ -290,7 +290,7 @@ def test_every_table_exports_and_text_stays_text(as_role, load, page):
 
 
 def test_the_front_desk_sees_no_revenue(as_role, rates):
-    sell(wish(3, 1))
+    sell(stay_request(3, 1))
     publish_forecast()
     for page in ("", "pickup/", "parts/?measure=revenue&", f"nights/{day(3)}/"):
         for query in ("", "format=csv"):

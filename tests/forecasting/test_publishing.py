@@ -1,12 +1,12 @@
 import numpy as np
 
+from forecasting.forecast_run import publish_forecast
 from forecasting.history import nights_of_rows, stored_history
 from forecasting.methods.backtest import backtest
 from forecasting.outlook import current_outlook
-from forecasting.training import publish_forecast
-from resort.core.models import Property
+from resort_core.models import Property
 from tests.forecasting.test_methods import rows_of
-from tests.support.desk import change, pass_time, sell, wish
+from tests.support.desk import change, pass_time, sell, stay_request
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
 
@@ -36,9 +36,9 @@ def test_the_outlook_has_the_books_now_and_last_years_weekday(load):
 
 
 def test_a_change_of_type_is_neither_a_cancellation_nor_a_new_booking(rates, clock):
-    booked = sell(wish(20, 1))
+    booked = sell(stay_request(20, 1))
     pass_time(clock, days=5)
-    change(booked, room_type_id=wish(kind="STE").room_type_id)
+    change(booked, room_type_id=stay_request(kind="STE").room_type_id)
     pass_time(clock, days=2)
     [night] = stored_history(Property.current()).nights.itertuples()
     assert (night.booked_on.date(), night.price, str(night.released_on)) == (TODAY, 200, "NaT")

@@ -8,9 +8,9 @@ from babel.dates import get_month_names
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting.series.reading import read_series
-from resort.core.errors import ChoiceNeeded, Refusal
-from resort.core.tables.options import Options
+from forecasting.series.file_reader import read_series
+from resort_core.refusals import ChoiceNeeded, Refusal
+from resort_core.tables.options import Options
 from tests.support.statistics_tables import (
     ENGLISH,
     GERMAN,

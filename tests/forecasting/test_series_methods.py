@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forecasting.methods.series.census import find_program
 from forecasting.methods.series.combination import combine
-from forecasting.methods.series.corrected import OWN_FORECAST
+from forecasting.methods.series.holdout import attempt, measures, task_of
 from forecasting.methods.series.levenberg import Network
 from forecasting.methods.series.names import HYBRIDS, NAMES, READ_VARIABLES
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
 from forecasting.methods.series.registry import METHODS, forecast
+from forecasting.methods.series.residual_correction import OWN_FORECAST
 from forecasting.methods.series.task import Forecast, NotApplicable, Task
-from forecasting.methods.series.testing import attempt, measures, task_of
+from forecasting.methods.series.x13 import find_program
 
 START, QUARTERS = date(2000, 1, 1), np.array([0.6, 1.0, 1.6, 0.8])
 needs_x13 = pytest.mark.skipif(not find_program(), reason="X-13ARIMA-SEATS is not installed")

@@ -10,12 +10,12 @@ from django.core.management import CommandError, call_command
 
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Event, Series, Study
-from forecasting.series.reading import read_series
+from forecasting.series.file_reader import read_series
 from forecasting.series.sources import Sources
-from resort.core.errors import Refusal
-from resort.core.tables.options import Options
-from resort.desk.demo.series import add_series
-from resort.workflows.tasks import run_job
+from resort.demo.series import add_series
+from resort.tasks import run_job
+from resort_core.refusals import Refusal
+from resort_core.tables.options import Options
 from tests.support.files import TODAY, day, public_data, stay
 
 TRENDS = (
@@ -125,14 +125,14 @@ def test_an_upload_replaces_a_series_only_if_told_to(as_role):
     assert Series.objects.earliest("name").values["2025-01-05"] == 46
 
 
-def test_the_propertys_own_series_have_whole_periods_only(house, load):
+def test_the_propertys_own_series_have_whole_periods_only(hotel, load):
     load(
         [
             stay(n, arrival, 3, nightly_rate="100", country="DE")
             for n, arrival in enumerate((-50, -12, -30, -3))
         ]
     )
-    sources = Sources(house)
+    sources = Sources(hotel)
     found = {key: sources.points(key, Frequency.MONTH).values for key in sources.series}
     may = date(2025, 5, 1)
     assert found == {

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.letters import letter, receive
 
-pytestmark = pytest.mark.usefixtures("house")
+pytestmark = pytest.mark.usefixtures("hotel")
 WORDS = "Grüße aus Köln, 80 € pro Nacht? Perché no"
 
 

@@ -3,19 +3,19 @@ from urllib.parse import quote
 
 import pytest
 
-from inquiries.handling import reply
+from inquiries.actions import reply
 from inquiries.intake import mailbox
 from inquiries.intake.mail import receive_mail
-from inquiries.intake.polling import failing_sources
+from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry, Mailbox, Message
 from inquiries.queue import to_answer
-from resort.core import outbox
-from resort.core.models import Mail
+from resort_core import outbox
+from resort_core.models import Mail
 from tests.support import imap_server
 from tests.support.files import day
 from tests.support.letters import ASKING, letter, receive
 
-pytestmark = pytest.mark.usefixtures("house")
+pytestmark = pytest.mark.usefixtures("hotel")
 
 
 def poll():
@@ -82,29 +82,29 @@ def test_a_wrong_password_is_shown_to_staff_but_not_spelt_out(imap, settings, as
         assert "secret" not in page
 
 
-def test_a_reply_joins_its_thread(house, staff, smtp):
+def test_a_reply_joins_its_thread(hotel, staff, smtp):
     inquiry = receive(first := letter())
     reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
     outbox.send_due()
     [ours] = smtp.messages
-    assert (ours["In-Reply-To"], to_answer(house).count()) == (first["Message-ID"], 0)
+    assert (ours["In-Reply-To"], to_answer(hotel).count()) == (first["Message-ID"], 0)
     assert receive(ours) is None
     assert receive(letter("Mit Hund?", From="work@example.com", In_Reply_To=ours["Message-ID"])) == inquiry
     assert receive(letter("Und Garage?", Subject="AW: Anfrage")) == inquiry
     assert [message.way for message in inquiry.messages.all()] == ["in", "out", "in", "in"]
-    assert list(to_answer(house)) == [inquiry]
+    assert list(to_answer(hotel)) == [inquiry]
 
 
-def test_automatic_replies_start_no_loop(house, staff):
+def test_automatic_replies_start_no_loop(hotel, staff):
     inquiry = receive(letter())
     ours = reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
     receive(letter("Away", Auto_Submitted="auto-replied", In_Reply_To=ours.message_id))
     receive(letter("Away", From="stranger@example.com", X_Autoreply="yes"))
     away = {"Subject": "Automatische Antwort: Anfrage", "Auto_Submitted": "auto-generated"}
     receive(letter("Away", In_Reply_To=ours.message_id, **away))
-    assert (Mail.objects.count(), to_answer(house).count(), Message.objects.count()) == (1, 0, 5)
+    assert (Mail.objects.count(), to_answer(hotel).count(), Message.objects.count()) == (1, 0, 5)
     receive(letter(f"Undeliverable: {ours.message_id}", From="MAILER-DAEMON@example.com"))
-    assert (Mail.objects.count(), list(to_answer(house))) == (1, [inquiry])
+    assert (Mail.objects.count(), list(to_answer(hotel))) == (1, [inquiry])
 
 
 def test_a_web_forms_mail_is_a_request_of_the_guest_it_names(as_role):

@@ -7,20 +7,20 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.handling import Mark, mark_inquiry, record_inquiry, update_request
-from inquiries.matching import mark_sold_out, match_reservations
+from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.booking_matches import mark_sold_out, match_reservations
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.drafting import draft, spread
-from inquiries.offers.following_up import follow_up
+from inquiries.offers.drafts import draft, spread
+from inquiries.offers.follow_up import follow_up
 from inquiries.queue import to_answer
 from online.models import SiteSettings
 from reservations.models import DepositPolicy, Guest, Reservation, Stay
-from reservations.selling import booking
-from resort.core.errors import Refusal
-from resort.core.models import Mail, Property
-from resort.workflows.quotations import accept
+from reservations.sales import new_reservation
+from resort.workflows.offer_acceptance import accept
+from resort_core.models import Mail, Property
+from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
-from tests.support.desk import free, pass_time, prices, room_type, sell, set_calendar, wish
+from tests.support.desk import free, pass_time, prices, room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.offers import send, take
 
@@ -37,7 +37,7 @@ def sold():
 
 
 def fill_the_house():
-    sell(*[wish(20)] * 10, *[wish(20, kind="STE")] * 2, name="Other Guest")
+    sell(*[stay_request(20)] * 10, *[stay_request(20, kind="STE")] * 2, name="Other Guest")
 
 
 def test_one_click_drafts_and_one_more_sends_in_the_guests_language(inquiry, as_role):
@@ -86,21 +86,21 @@ def test_offer_accepted_twice(inquiry):
     assert Reservation.objects.count() == 1
 
 
-def test_offer_sold_out(inquiry, house):
+def test_offer_sold_out(inquiry, hotel):
     quotation = send(inquiry)
-    sell(*[wish(20)] * 10, name="Other Guest")
+    sell(*[stay_request(20)] * 10, name="Other Guest")
     page = take(quotation)
     assert "Nothing is booked" in page.text
     assert [is_free for _, is_free, _ in page.context["offers"]] == [False, True]
     assert page.context["others"]
-    assert (sold().count(), free(20), list(to_answer(house))) == (0, 0, [inquiry])
+    assert (sold().count(), free(20), list(to_answer(hotel))) == (0, 0, [inquiry])
     take(quotation, 1)
     assert sold().get().room_type == room_type("STE")
 
 
 def test_held_rooms_stay_the_guests_until_one_is_chosen(inquiry):
     quotation = send(inquiry, is_held=True)
-    sell(*[wish(20)] * 9, name="Other Guest")
+    sell(*[stay_request(20)] * 9, name="Other Guest")
     assert (free(20), free(20, "STE")) == (0, 1)
     take(quotation)
     assert (sold().count(), free(20), free(20, "STE")) == (1, 0, 2)
@@ -155,7 +155,9 @@ def test_booked_by_another_route(inquiry, clock, guest, arrival, is_won):
     send(inquiry, is_held=True)
     match_reservations(Property.current())
     assert Inquiry.objects.get().state == "answered"
-    booking.book(reservation=Reservation(), guest=Guest(**guest), wishes=[wish(arrival)], user=None)
+    new_reservation.book(
+        reservation=Reservation(), guest=Guest(**guest), stay_requests=[stay_request(arrival)], user=None
+    )
     pass_time(clock, days=4)
     follow_up()
     assert (Inquiry.objects.get().state == "booked") is is_won
@@ -198,13 +200,13 @@ def test_correcting_the_address_withdraws_the_offers(inquiry, staff):
 
 def test_a_request_is_not_sold_out_by_its_own_option(inquiry):
     send(inquiry, is_held=True)
-    sell(*[wish(20)] * 9, wish(20, kind="STE"), name="Other Guest")
+    sell(*[stay_request(20)] * 9, stay_request(20, kind="STE"), name="Other Guest")
     mark_sold_out(Property.current())
     assert not Inquiry.objects.get().is_sold_out
 
 
 def test_a_party_that_fits_only_rooms_of_two_types_is_pointed_out(inquiry, as_role):
-    sell(*[wish(20)] * 9, wish(20, kind="STE"), name="Other Guest")
+    sell(*[stay_request(20)] * 9, stay_request(20, kind="STE"), name="Other Guest")
     Inquiry.objects.update(adults=room_type("STE").max_adults + 1)
     page = as_role("front_desk").get(f"/inquiries/{inquiry.pk}/offers/")
     assert "fits into 2 rooms of different types" in page.text

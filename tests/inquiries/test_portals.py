@@ -16,12 +16,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from lxml import etree
 
-from inquiries.intake import ota, portals
+from inquiries.intake import portals
 from inquiries.models import Inquiry, Message, Portal
 from inquiries.queue import to_answer
+from resort_channels import alpinebits
 from tests.support.files import day, public_format
 
-pytestmark = pytest.mark.usefixtures("house")
+pytestmark = pytest.mark.usefixtures("hotel")
 CARD = "4444333322221111"
 
 
@@ -69,16 +70,18 @@ def far_end(settings):
         server.asked, server.answers = (
             [],
             {
-                ota.PING: sample("PingRS").replace(b"action_OTA_HotelRatePlan_BaseRates", b"action_OTA_Read"),
-                ota.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
+                alpinebits.PING: sample("PingRS").replace(
+                    b"action_OTA_HotelRatePlan_BaseRates", b"action_OTA_Read"
+                ),
+                alpinebits.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
             },
         )
-        server.versions = ota.VERSIONS
+        server.versions = alpinebits.VERSIONS
         url = f"http://127.0.0.1:{server.server_port}/"
         Portal.objects.create(name="Alps", hotel_code="123", url=url, username="inn", secret="pässword")
 
         def poll(answer):
-            server.answers[ota.READ] = answer
+            server.answers[alpinebits.READ] = answer
             portals.poll_portal(Portal.objects.get())
             return Portal.objects.get().error
 
@@ -93,7 +96,7 @@ def push(as_role):
     form = {"name": "Alps", "hotel_code": "123", "username": "alps", "is_active": "on"}
     made = as_role("manager").post("/settings/sources/new/", form).context["password"]
 
-    def send(message, action=ota.PUSH, password=made, version="2024-10"):
+    def send(message, action=alpinebits.PUSH, password=made, version="2024-10"):
         headers = {
             "Authorization": f"Basic {base64.b64encode(f'alps:{password}'.encode()).decode()}",
             "X-AlpineBits-ClientProtocolVersion": version,
@@ -107,7 +110,7 @@ def push(as_role):
 
 def test_polling_shakes_hands_reads_and_acknowledges(far_end):
     assert far_end.poll(sample("RS-quote-request")) == ""
-    assert [action for action, *_ in far_end.asked] == [ota.PING, ota.READ, ota.REPORT]
+    assert [action for action, *_ in far_end.asked] == [alpinebits.PING, alpinebits.READ, alpinebits.REPORT]
     _, read, report = (valid(message) for _, message, _ in far_end.asked)
     assert read.find(".//{*}HotelReadRequest").get("HotelCode") == "123"
     assert receipts(report) == [("14", "6b34fe24ac2ff811")]
@@ -135,9 +138,9 @@ def test_polling_shakes_hands_reads_and_acknowledges(far_end):
         ("RS-error", [], [], "The portal says: Invalid hotel code"),
     ],
 )
-def test_each_answer_of_a_portal(far_end, house, name, kinds, acknowledged, error):
+def test_each_answer_of_a_portal(far_end, hotel, name, kinds, acknowledged, error):
     assert far_end.poll(sample(name)) == error
-    assert [inquiry.kind for inquiry in to_answer(house)] == kinds
+    assert [inquiry.kind for inquiry in to_answer(hotel)] == kinds
     assert [kind for _, message, _ in far_end.asked for kind, _ in receipts(valid(message))] == acknowledged
 
 
@@ -145,13 +148,13 @@ def test_what_we_write_has_the_shape_of_the_samples():
     def shape(message):
         return {(element.tag, *sorted(element.keys())) for element in valid(message).iterdescendants("{*}*")}
 
-    taken = [ota.Receipt("1"), ota.Receipt("2", is_cancellation=True)]
-    refused = [*taken, ota.Receipt("3", refusal="Not ours")]
-    assert shape(ota.report(taken)) == shape(sample("NotifReportRQ"))
-    assert shape(ota.report(refused)) == shape(sample("NotifReportRQ-warning"))
-    assert shape(ota.push_answer(refused, "2024-10")) == shape(sample("HotelResNotifRS"))
-    assert shape(ota.ping()) == shape(sample("PingRQ"))
-    assert shape(ota.read_request("1")) <= shape(sample("ReadRQ-selection-criteria")) | shape(
+    taken = [alpinebits.Receipt("1"), alpinebits.Receipt("2", is_cancellation=True)]
+    refused = [*taken, alpinebits.Receipt("3", refusal="Not ours")]
+    assert shape(alpinebits.report(taken)) == shape(sample("NotifReportRQ"))
+    assert shape(alpinebits.report(refused)) == shape(sample("NotifReportRQ-warning"))
+    assert shape(alpinebits.push_answer(refused, "2024-10")) == shape(sample("HotelResNotifRS"))
+    assert shape(alpinebits.ping()) == shape(sample("PingRQ"))
+    assert shape(alpinebits.read_request("1")) <= shape(sample("ReadRQ-selection-criteria")) | shape(
         re.sub(rb' HotelName="[^"]*"', b"", sample("ReadRQ"))
     )
 
@@ -160,21 +163,21 @@ def test_portal_redelivery(far_end, monkeypatch):
     def die(*arguments, **options):
         raise SystemExit
 
-    for step in ("inquiries.intake.portal_requests.add_message", "inquiries.intake.ota.report"):
+    for step in ("inquiries.intake.portal_requests.add_message", "resort_channels.alpinebits.report"):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
             patch.setattr(step, die)
             far_end.poll(sample("RS-quote-request"))
-        assert ota.REPORT not in [action for action, *_ in far_end.asked]
+        assert alpinebits.REPORT not in [action for action, *_ in far_end.asked]
     for _ in range(2):
         far_end.poll(sample("RS-quote-request"))
-        assert far_end.asked[-1][0] == ota.REPORT
+        assert far_end.asked[-1][0] == alpinebits.REPORT
     assert Inquiry.objects.count() == Message.objects.count() == 1
 
 
 def test_a_portals_refusal_is_shown(far_end, as_role):
     assert "status 401. ERROR:invalid password" in far_end.poll(b"ERROR:invalid password")
     assert "invalid password" in as_role("front_desk").get("/inquiries/").text
-    far_end.answers[ota.PING] = sample("PingRS")
+    far_end.answers[alpinebits.PING] = sample("PingRS")
     assert "none of the versions" in far_end.poll(b"")
 
 
@@ -195,7 +198,7 @@ def test_a_push_is_stored_once_and_its_cancellation_follows(push):
 
 
 def test_a_pushing_portal_shakes_hands(push):
-    agreed = valid(push(sample("PingRQ"), ota.PING, version="").content).findtext(".//{*}Warning")
+    agreed = valid(push(sample("PingRQ"), alpinebits.PING, version="").content).findtext(".//{*}Warning")
     assert json.loads(agreed) == {
         "versions": [{"version": "2018-10", "actions": [{"action": "action_OTA_Ping"}]}]
     }
@@ -210,18 +213,18 @@ def test_pushes_that_are_refused(push):
         (400, "ERROR:"),
     ]
     answer = valid(push(message.replace(b'HotelCode="123"', b'HotelCode="9"')).content)
-    assert (receipts(answer), ota.errors_in(answer)) == ([], "This is for another hotel")
+    assert (receipts(answer), alpinebits.errors_in(answer)) == ([], "This is for another hotel")
     assert not Inquiry.objects.exists()
 
 
-def test_card_number_not_stored(push, house, caplog):
+def test_card_number_not_stored(push, hotel, caplog):
     caplog.set_level(logging.DEBUG)
     message = sample("HotelResNotifRQ")
     assert CARD.encode() in message
     assert push(message.replace(b"Sind Hunde", b"Karte " + CARD.encode())).status_code == 200
     # One that is cut off cannot be parsed, and still lands in the queue.
     assert push(message[:-40]).status_code == 400
-    assert to_answer(house).count() == 2
+    assert to_answer(hotel).count() == 2
     assert "Musterstadt" in Message.objects.last().text
     assert CARD not in everything_stored() + caplog.text
 
@@ -258,7 +261,7 @@ def stays_asked():
 
 def test_older_portal_version_is_polled(far_end):
     far_end.versions = ["2020-10"]
-    far_end.answers[ota.PING] = far_end.answers[ota.PING].replace(b"2018-10", b"2020-10")
+    far_end.answers[alpinebits.PING] = far_end.answers[alpinebits.PING].replace(b"2018-10", b"2020-10")
     assert far_end.poll(sample("RS-reservation")) == ""
     assert (Portal.objects.get().version, Inquiry.objects.get().guest) == ("2020-10", "Otto Mustermann")
     *_, report = (valid(message, "2020-10") for _, message, _ in far_end.asked)
@@ -266,20 +269,20 @@ def test_older_portal_version_is_polled(far_end):
 
 
 def test_a_wrong_password_is_not_tried_in_every_version(far_end):
-    far_end.answers[ota.PING] = b"ERROR:invalid password"
+    far_end.answers[alpinebits.PING] = b"ERROR:invalid password"
     assert "invalid password" in far_end.poll(b"")
     assert len(far_end.asked) == 1
 
 
-@pytest.mark.parametrize("version", ota.VERSIONS)
+@pytest.mark.parametrize("version", alpinebits.VERSIONS)
 def test_older_portal_version_gets_answers_in_its_own_schema(push, version):
-    valid(push(sample("PingRQ"), ota.PING, version=version).content, version)
+    valid(push(sample("PingRQ"), alpinebits.PING, version=version).content, version)
     assert len(receipts(valid(push(sample("HotelResNotifRQ"), version=version).content, version))) == 1
     refused = push(sample("HotelResNotifRQ").replace(b'HotelCode="123"', b'HotelCode="9"'), version=version)
     if version < "2022-10":
         assert (refused.status_code, refused.text) == (400, "ERROR:This is for another hotel")
     else:
-        assert ota.errors_in(valid(refused.content, version)) == "This is for another hotel"
+        assert alpinebits.errors_in(valid(refused.content, version)) == "This is for another hotel"
 
 
 @pytest.mark.parametrize("megabytes", [1.1, 9.9])
@@ -302,12 +305,12 @@ def test_a_push_keeps_the_character_set_that_it_declares(push):
     assert Inquiry.objects.get().guest == "Jürgen Mustermann"
 
 
-def test_older_portal_version_keeps_both_room_stays(push, house):
+def test_older_portal_version_keeps_both_room_stays(push, hotel):
     stays = room_stay(20, 23, 'Count="2"'), room_stay(40, 47, 'Count="1"', 'Count="1" Age="6"')
     for _ in range(2):
         push(pushed(*stays), version="2020-10")
     assert stays_asked() == [(day(20), day(23), 2, []), (day(40), day(47), 1, [6])]
-    assert to_answer(house).count() == 2
+    assert to_answer(hotel).count() == 2
     push(pushed(stays[0], room_stay(41, 48, 'Count="2"'), status="Modify"))
     assert stays_asked() == [(day(20), day(23), 2, []), (day(41), day(48), 2, [])]
     push(sample("StatusUpdate").replace(b"6b34fe24ac244444", b"6b34fe24ac2ff810"))
@@ -330,7 +333,7 @@ def test_alternatives_do_not_double_the_party(push):
 def test_a_mistyped_hotel_code_loses_no_request(far_end, as_role):
     Portal.objects.update(hotel_code="124")
     assert "hotel code 123" in far_end.poll(sample("RS-quote-request"))
-    assert ota.REPORT not in [action for action, *_ in far_end.asked]
+    assert alpinebits.REPORT not in [action for action, *_ in far_end.asked]
     Portal.objects.update(hotel_code="123")
     assert (far_end.poll(sample("RS-quote-request")), Inquiry.objects.count()) == ("", 1)
 
@@ -340,11 +343,11 @@ def test_a_push_for_another_hotel_is_named_above_the_queue(push, as_role):
     assert "hotel code 9" in as_role("front_desk").get("/inquiries/").text
 
 
-def test_a_cancellation_with_a_comment_waits_for_staff(push, house):
+def test_a_cancellation_with_a_comment_waits_for_staff(push, hotel):
     stay = room_stay(20, 23, 'Count="2"')
     push(pushed(stay))
     push(pushed(stay, status="Cancelled").replace(b"Sind Hunde erlaubt?", b"Geht es im Herbst?"))
-    assert [inquiry.lost_because for inquiry in to_answer(house)] == ["withdrawn"]
+    assert [inquiry.lost_because for inquiry in to_answer(hotel)] == ["withdrawn"]
 
 
 def test_portal_address_is_guarded(far_end, settings, monkeypatch):

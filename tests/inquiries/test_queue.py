@@ -3,24 +3,24 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from inquiries import training
-from inquiries.context import with_context
-from inquiries.handling import Mark, mark_inquiry, record_inquiry, reply
-from inquiries.matching import mark_sold_out
+from inquiries import scorer_runs
+from inquiries.actions import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.booking_context import with_context
+from inquiries.booking_matches import mark_sold_out
+from inquiries.desk_results import results_by_source
 from inquiries.models import Inquiry, ModelReport, ScoringModel
 from inquiries.queue import by_priority, open_inquiries, to_answer
-from inquiries.results import results_by_source
+from inquiries.scorer_runs import retrain
 from inquiries.scoring.features import COLUMNS, requests_frame
-from inquiries.training import retrain
-from resort.core.errors import Refusal
-from resort.core.models import Job
-from resort.workflows.tasks import run_job, score_new_inquiries
-from tests.support.desk import sell, wish
+from resort.tasks import run_job, score_new_inquiries
+from resort_core.models import Job
+from resort_core.refusals import Refusal
+from tests.support.desk import sell, stay_request
 from tests.support.files import day, stay
 from tests.support.histories import requests
 
 
-def test_the_order_of_work(house, clock):
+def test_the_order_of_work(hotel, clock):
     def ask(name, hours, chance, value, **more):
         received = clock.now - timedelta(hours=hours)
         Inquiry.objects.create(reference=name, received_at=received, chance=chance, value=value, **more)
@@ -35,7 +35,7 @@ def test_the_order_of_work(house, clock):
     ask("booked", 1, 0.9, 9000, booked_at=clock.now)
     ask("stay has begun", 1, 0.9, 9000, arrival=day(-1), answered_at=clock.now)
     ask("silent for long", 24 * 32, 0.9, 9000, answered_at=clock.now - timedelta(31))
-    order = [inquiry.reference for inquiry in by_priority(open_inquiries(house), house)]
+    order = [inquiry.reference for inquiry in by_priority(open_inquiries(hotel), hotel)]
     assert order == [
         "falling due",
         "not scored yet",
@@ -51,8 +51,8 @@ def test_a_new_inquiry_gets_a_chance_and_a_value(load):
     load([stay("1", 20, nightly_rate="150"), stay("2", -100, nightly_rate="50")])
     load(requests(600), "inquiries")
     retrain()
-    wish = {"arrival": day(15), "departure": day(18), "adults": 3, "children_ages": [5]}
-    asked = [record_inquiry(guest=source, source=source, **wish) for source in ("phone", "portal")]
+    stay_request = {"arrival": day(15), "departure": day(18), "adults": 3, "children_ages": [5]}
+    asked = [record_inquiry(guest=source, source=source, **stay_request) for source in ("phone", "portal")]
     score_new_inquiries()
     phone, portal = (Inquiry.objects.get(pk=inquiry.pk) for inquiry in asked)
     assert phone.chance > 2 * portal.chance
@@ -60,7 +60,7 @@ def test_a_new_inquiry_gets_a_chance_and_a_value(load):
     assert (phone.reasons[0], portal.reasons[0]) == ([True, "came by phone"], [False, "came by portal"])
 
 
-def test_a_model_that_will_not_load_is_retrained(house):
+def test_a_model_that_will_not_load_is_retrained(hotel):
     ScoringModel.objects.create(basis="From another release", data=b"unreadable")
     record_inquiry(guest="Ada")
     score_new_inquiries()
@@ -88,11 +88,11 @@ def test_bad_input_is_named_at_its_field(as_role):
     assert 'value="4, 40"' in response.text
 
 
-def test_closing_and_reopening(house, staff):
+def test_closing_and_reopening(hotel, staff):
     inquiry = record_inquiry(guest="Ada")
     for mark, state, is_open in [("lost", "lost", 0), ("open", "unanswered", 1), ("booked", "booked", 0)]:
         mark_inquiry(inquiry, Mark(mark), user=staff["front_desk"])
-        assert (inquiry.state, open_inquiries(house).count()) == (state, is_open)
+        assert (inquiry.state, open_inquiries(hotel).count()) == (state, is_open)
 
 
 def test_import_twice_and_import_keeps_desk_edits_for_inquiries(load, staff):
@@ -121,21 +121,21 @@ def test_bad_row_changes_nothing_for_inquiries(load):
     assert not Inquiry.with_staged.exists()
 
 
-def test_low_score_still_answered(house, clock, staff):
+def test_low_score_still_answered(hotel, clock, staff):
     least = Inquiry.objects.create(reference="least", received_at=clock.now, chance=0.001, value=1)
     while least.state == "unanswered":
         clock.now += timedelta(hours=1)
         for _ in range(2):
             Inquiry.objects.create(reference=uuid.uuid4(), received_at=clock.now, chance=0.9, value=9000)
-        mark_inquiry(by_priority(to_answer(house), house)[0], Mark.ANSWERED, user=staff["front_desk"])
+        mark_inquiry(by_priority(to_answer(hotel), hotel)[0], Mark.ANSWERED, user=staff["front_desk"])
         least.refresh_from_db()
-        assert clock.now < least.received_at + timedelta(hours=house.reply_hours)
+        assert clock.now < least.received_at + timedelta(hours=hotel.reply_hours)
 
 
-def test_sold_out_dates_are_marked_for_as_long_as_they_are(house, rates):
+def test_sold_out_dates_are_marked_for_as_long_as_they_are(hotel, rates):
     asked = [record_inquiry(guest="Ada", arrival=day(n), departure=day(n + 2), adults=2) for n in (4, 5)]
-    sell(*[wish()] * 10, *[wish(kind="STE")] * 2)
-    mark_sold_out(house)
+    sell(*[stay_request()] * 10, *[stay_request(kind="STE")] * 2)
+    mark_sold_out(hotel)
     assert list(Inquiry.objects.filter(is_sold_out=True)) == asked[:1]
 
 
@@ -151,7 +151,7 @@ def test_repeats_and_returning_guests_are_recognised(load):
     assert set(Inquiry.objects.values_list("earlier_stays", flat=True)) == {1}
 
 
-def test_fullness_is_as_the_books_stood_before_the_request(house, load, clock):
+def test_fullness_is_as_the_books_stood_before_the_request(hotel, load, clock):
     ends = {"booked_on": day(-30), "cancelled_on": ""}
     early = [stay(f"e{n}", 20, **ends) for n in range(3)]
     gone = [stay(f"g{n}", 20, **ends | {"cancelled_on": day(-5)}) for n in range(3)]
@@ -159,8 +159,8 @@ def test_fullness_is_as_the_books_stood_before_the_request(house, load, clock):
     for ago in (40, 10, 4, 1):
         received = clock.now - timedelta(ago)
         Inquiry.objects.create(reference=ago, received_at=received, arrival=day(19), departure=day(22))
-    frame = requests_frame(Inquiry.objects.order_by("id").values_list(*COLUMNS), house.time_zone)
-    assert with_context(frame, house).fullness.tolist() == [0, 0.5, 0.25, 0.75]
+    frame = requests_frame(Inquiry.objects.order_by("id").values_list(*COLUMNS), hotel.time_zone)
+    assert with_context(frame, hotel).fullness.tolist() == [0, 0.5, 0.25, 0.75]
 
 
 def test_a_worse_model_does_not_replace_the_old(load, clock):
@@ -189,7 +189,7 @@ def test_the_model_page_shows_the_comparison(load, as_role):
     rates = {value: rate for value, _, rate in dict(page["found"]["rates"])["Source"]}
     assert rates == pytest.approx({"phone": 0.6, "portal": 0.1}, abs=0.08)
     assert dict(page["by_source"])["All"].median_hours == 1
-    assert training.chosen_recipe().classifier not in ("most_frequent", "stratified")
+    assert scorer_runs.chosen_recipe().classifier not in ("most_frequent", "stratified")
 
 
 def test_the_queue_is_filtered(as_role, staff):
@@ -209,14 +209,14 @@ def test_the_queue_is_filtered(as_role, staff):
         assert list(desk.get(f"/inquiries/?{query}").context["page"]) == expected, query
 
 
-def test_a_portal_booking_waits_until_it_is_entered(house, clock):
+def test_a_portal_booking_waits_until_it_is_entered(hotel, clock):
     booking = record_inquiry(guest="Ada", kind="booking", arrival=day(200))
     clock.now += timedelta(100)
-    assert list(to_answer(house)) == [booking]
+    assert list(to_answer(hotel)) == [booking]
 
 
-def test_an_answered_repeat_counts_for_the_first_request(house, staff):
+def test_an_answered_repeat_counts_for_the_first_request(hotel, staff):
     _, again = (record_inquiry(guest="Ada", email="ada@example.com") for _ in range(2))
     mark_inquiry(again, Mark.BOOKED, user=staff["front_desk"])
-    whole = results_by_source(house, 30)[1]
+    whole = results_by_source(hotel, 30)[1]
     assert (whole.requests, whole.answered, whole.conversion) == (1, 1, 1)

@@ -8,18 +8,18 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from inquiries.handling import record_inquiry, reply
+from inquiries.actions import record_inquiry, reply
 from inquiries.models import Inquiry
-from inquiries.offers.following_up import follow_up
+from inquiries.offers.follow_up import follow_up
 from inquiries.queue import to_answer
+from online.letters.dispatch import send_letter
 from online.letters.reminders import send_reminders
-from online.letters.writing import send_letter
 from reservations.models import Guest, Reservation
-from reservations.selling import booking
-from resort.core import outbox
-from resort.core.models import Mail, Property
+from reservations.sales import new_reservation
 from resort.workflows.health import problems
-from tests.support.desk import pass_time, wish
+from resort_core import outbox
+from resort_core.models import Mail, Property
+from tests.support.desk import pass_time, stay_request
 from tests.support.files import day
 from tests.support.letters import letter, receive
 from tests.support.offers import send
@@ -39,8 +39,8 @@ def states():
     return [mail.state for mail in Mail.objects.order_by("id")]
 
 
-def write(house, to):
-    return outbox.queue(to=to, subject="Hello", body="Text", about=house, user=None)
+def write(hotel, to):
+    return outbox.queue(to=to, subject="Hello", body="Text", about=hotel, user=None)
 
 
 def confirm(reservation, staff):
@@ -51,7 +51,9 @@ def confirm(reservation, staff):
 @pytest.fixture
 def reservation():
     guest = Guest(name="Ada Example", email="ada@example.com")
-    return booking.book(reservation=Reservation(), guest=guest, wishes=[wish(13)], user=None)
+    return new_reservation.book(
+        reservation=Reservation(), guest=guest, stay_requests=[stay_request(13)], user=None
+    )
 
 
 @pytest.mark.parametrize("answer", ["550 5.1.1 No such user", "550 Rejected"])
@@ -103,34 +105,34 @@ def test_an_answer_that_gets_through_after_all_settles_the_request(smtp, clock, 
         ("data_answer", "554 Message rejected: Email address is not verified"),
     ],
 )
-def test_mail_server_refuses_everything(house, smtp, clock, step, answer):
+def test_mail_server_refuses_everything(hotel, smtp, clock, step, answer):
     setattr(smtp, step, answer)
     for name in ("ada", "bo", "cy"):
-        write(house, f"{name}@example.com")
+        write(hotel, f"{name}@example.com")
     for _ in range(4):
         outbox.send_due()
-        assert answer in problems(house)["mail"]
+        assert answer in problems(hotel)["mail"]
         clock.now += timedelta(hours=12)
     assert states() == ["waiting"] * 3
     setattr(smtp, step, "")
     outbox.send_due()
     assert (states(), len(smtp.messages)) == (["sent"] * 3, 3)
-    assert "mail" not in problems(house)
+    assert "mail" not in problems(hotel)
 
 
-def test_health_keeps_failing_after_the_refused_mail_is_given_up(house, smtp, clock):
+def test_health_keeps_failing_after_the_refused_mail_is_given_up(hotel, smtp, clock):
     smtp.answer = "550 Relay not permitted"
-    write(house, "ada@example.com")
+    write(hotel, "ada@example.com")
     for _ in range(2):
         outbox.send_due()
         clock.now += timedelta(4)
-    assert (states(), "mail" in problems(house)) == (["failed"], True)
+    assert (states(), "mail" in problems(hotel)) == (["failed"], True)
 
 
-def test_a_mail_that_is_refused_while_others_go_fails_alone(house, smtp):
-    write(house, "blocked@example.com"), write(house, "ada@example.com")
+def test_a_mail_that_is_refused_while_others_go_fails_alone(hotel, smtp):
+    write(hotel, "blocked@example.com"), write(hotel, "ada@example.com")
     outbox.send_due()
-    assert (states(), "mail" in problems(house)) == (["failed", "sent"], False)
+    assert (states(), "mail" in problems(hotel)) == (["failed", "sent"], False)
 
 
 def test_failed_mail_is_seen(smtp, clock, staff, as_role, reservation):
@@ -173,16 +175,16 @@ def test_a_confirmation_that_comes_back_has_failed(smtp, staff, reservation, act
     assert states() == [state]
 
 
-def test_a_sent_mail_is_not_said_to_be_tried_again(house, smtp, as_role):
-    mail = write(house, "ada@example.com")
+def test_a_sent_mail_is_not_said_to_be_tried_again(hotel, smtp, as_role):
+    mail = write(hotel, "ada@example.com")
     outbox.send_due()
     assert "tried again" not in as_role("front_desk").post(f"/outbox/{mail.pk}/", follow=True).text
 
 
-def test_confirmations_stored_without_a_kind_are_recognised(house, staff, reservation):
-    confirm(reservation, staff), write(house, "ada@example.com")
+def test_confirmations_stored_without_a_kind_are_recognised(hotel, staff, reservation):
+    confirm(reservation, staff), write(hotel, "ada@example.com")
     Mail.objects.update(kind="")
-    migration = import_module("resort.core.migrations.0007_undelivered_mail")
+    migration = import_module("resort_core.migrations.0007_undelivered_mail")
     migration.mark_confirmations(apps, SimpleNamespace(connection=connection))
     assert [mail.kind for mail in Mail.objects.order_by("id")] == ["confirmation", ""]
 

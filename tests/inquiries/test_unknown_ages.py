@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from inquiries.models import Inquiry, Quotation
 from tests.support.files import day
 

@@ -9,19 +9,19 @@ from django.db import transaction
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from inquiries.handling import Mark, mark_inquiry, record_inquiry, reply
-from inquiries.matching import match_reservations
+from inquiries.actions import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.booking_matches import match_reservations
+from inquiries.desk_results import results_by_source
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.following_up import decline, follow_up
+from inquiries.offers.follow_up import decline, follow_up
 from inquiries.queue import open_inquiries, to_answer
-from inquiries.results import results_by_source
 from reservations.models import Guest, Reservation
-from reservations.selling import booking
-from resort.core.errors import Refusal
-from resort.core.models import Mail, Property
-from resort.desk.prefill import as_posted
-from resort.workflows.quotations import accept
-from tests.support.desk import pass_time, wish
+from reservations.sales import new_reservation
+from resort.desk.form_defaults import as_posted
+from resort.workflows.offer_acceptance import accept
+from resort_core.models import Mail, Property
+from resort_core.refusals import Refusal
+from tests.support.desk import pass_time, stay_request
 from tests.support.files import day
 from tests.support.letters import letter, receive
 from tests.support.offers import send
@@ -37,7 +37,9 @@ def waiting():
 
 def zoe_books():
     guest = Guest(name=ZOE["guest"], email=ZOE["email"])
-    reservation = booking.book(reservation=Reservation(), guest=guest, wishes=[wish(50)], user=None)
+    reservation = new_reservation.book(
+        reservation=Reservation(), guest=guest, stay_requests=[stay_request(50)], user=None
+    )
     match_reservations(Property.current())
     return reservation
 
@@ -136,18 +138,18 @@ def test_reopening_an_old_request_brings_it_back(clock, staff):
     assert list(open_inquiries(Property.current())) == [inquiry]
 
 
-def test_in_time_counts_the_late(house, clock, staff):
+def test_in_time_counts_the_late(hotel, clock, staff):
     prompt, *_ = (record_inquiry(guest=name, source="phone") for name in ("Ada", "Bo", "Cy", "Di"))
     mark_inquiry(prompt, Mark.ANSWERED, user=staff["front_desk"])
-    assert results_by_source(house, 30)[1].share_in_time == 1
+    assert results_by_source(hotel, 30)[1].share_in_time == 1
     clock.now += timedelta(hours=25)
     record_inquiry(guest="Not due yet", source="phone")
-    assert results_by_source(house, 30)[1].share_in_time == 0.25
+    assert results_by_source(hotel, 30)[1].share_in_time == 0.25
 
 
-def test_a_file_without_reply_times_makes_nobody_late(house, load):
+def test_a_file_without_reply_times_makes_nobody_late(hotel, load):
     load([{"reference": "1", "received_at": day(-5)}], "inquiries")
-    assert results_by_source(house, 30)[1].share_in_time is None
+    assert results_by_source(hotel, 30)[1].share_in_time is None
 
 
 class Desk:

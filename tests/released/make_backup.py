@@ -15,18 +15,18 @@ from uuid import uuid4
 from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
-
-from billing.models import Invoice
-from forecasting.models import Override
-from online.models import Booking
-from reservations.models import Closure, Stay
-from resort.api.tokens import make_token
 from resort.core.business_date import due_business_date
 from resort.core.models import Property, User
 from resort.core.progress import no_progress
 from resort.desk.demo.install import install
 from resort.desk.demo.simulation import simulate
 from resort.desk.demo.site import book_online
+
+from billing.models import Invoice
+from forecasting.models import Override
+from online.models import Booking
+from reservations.models import Closure, Stay
+from resort.api.tokens import make_token
 
 call_command("migrate", verbosity=0)
 house = Property(name="Demo resort", time_zone="Europe/Rome", currency="EUR", country="IT")

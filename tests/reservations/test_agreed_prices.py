@@ -8,12 +8,21 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reservations.models import Board, Promotion, Stay
-from resort.core.errors import Refusal
 from resort.workflows.stays import check_in
+from resort_core.refusals import Refusal
 from tests.api.conftest import api  # noqa: F401
 from tests.desk.test_selling_pages import booking_form, change_form
 from tests.support.bills import arrive, folio_of, invoice, set_tax
-from tests.support.desk import change, pass_time, prices, quote_of, room_type, sell, standard_plan, wish
+from tests.support.desk import (
+    change,
+    pass_time,
+    prices,
+    quote_of,
+    room_type,
+    sell,
+    standard_plan,
+    stay_request,
+)
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -50,7 +59,7 @@ def test_agreed_total_is_exact_by_api(api):  # noqa: F811
 
 
 def test_another_total_is_saved_even_if_the_average_night_stays_the_same(as_role):
-    stay = sell(wish(3, 21, agreed_total=D(830)))
+    stay = sell(stay_request(3, 21, agreed_total=D(830)))
     manager = as_role("manager")
     form = change_form(manager, stay) | {"agreed_total": "829.95"}
     manager.post(f"/reservations/stays/{stay.pk}/change/", form)
@@ -59,7 +68,7 @@ def test_another_total_is_saved_even_if_the_average_night_stays_the_same(as_role
 
 def test_an_agreed_total_outlasts_other_changes_and_a_move():
     set_tax("lodging", 10, included=False)
-    stay = sell(wish(3, 21, agreed_total=D(830)))
+    stay = sell(stay_request(3, 21, agreed_total=D(830)))
     change(stay, adults=1)
     change(stay, arrival=day(5), departure=day(26))
     assert quote_of(stay).total == 830
@@ -85,13 +94,13 @@ def test_a_total_for_guests_in_the_house_counts_the_nights_that_are_charged(cloc
 def test_a_total_is_within_the_desks_limit_and_takes_no_further_discount(staff):
     set_tax("lodging", 10, included=False)
     clerk = staff["front_desk"]
-    stay = sell(wish(agreed_total=D(198)), user=clerk)
+    stay = sell(stay_request(agreed_total=D(198)), user=clerk)
     with pytest.raises(Refusal, match="needs a manager") as refused:
         change(stay, agreed_total=D("197.99"), user=clerk)
     assert refused.value.field == "agreed_total"
     for other in ({"discount": D(5)}, {"nightly_price": D(95)}, {"is_complimentary": True}):
         with pytest.raises(Refusal, match="A total is the final price"):
-            sell(wish(agreed_total=D(198), **other))
+            sell(stay_request(agreed_total=D(198), **other))
 
 
 @settings(max_examples=25)
@@ -101,7 +110,7 @@ def test_any_agreed_total_is_exact(total, nights, included):
         offer_half_board()
         set_tax("lodging", D("7.7"), included=included)
         set_tax("board", 19, included=False)
-        assert quote_of(sell(wish(3, nights, board="HB", agreed_total=total))).total == total
+        assert quote_of(sell(stay_request(3, nights, board="HB", agreed_total=total))).total == total
         transaction.set_rollback(True)
 
 
@@ -109,7 +118,7 @@ def test_any_agreed_total_is_exact(total, nights, included):
 def test_fixed_discount_is_what_guest_saves(nights, total):
     set_tax("lodging", 10, included=False)
     Promotion.objects.create(code="FIVE", amount=5)
-    assert quote_of(sell(wish(3, nights, promotion="FIVE"))).total == total
+    assert quote_of(sell(stay_request(3, nights, promotion="FIVE"))).total == total
 
 
 @settings(max_examples=25)
@@ -120,8 +129,8 @@ def test_a_fixed_discount_never_saves_less_than_it_says(amount, nights, included
         set_tax("lodging", 7, included=included)
         set_tax("board", 19, included=False)
         Promotion.objects.create(code="OFF", amount=amount)
-        full = quote_of(sell(wish(3, nights, board="HB"))).total
-        saved = full - quote_of(sell(wish(3, nights, board="HB", promotion="OFF"))).total
+        full = quote_of(sell(stay_request(3, nights, board="HB"))).total
+        saved = full - quote_of(sell(stay_request(3, nights, board="HB", promotion="OFF"))).total
         # Added tax moves a total in steps of more than a cent, so not every total exists.
         assert 0 <= saved - amount * nights <= D("0.02")
         transaction.set_rollback(True)

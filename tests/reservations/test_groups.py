@@ -2,14 +2,14 @@ from decimal import Decimal
 
 import pytest
 
-from reservations.books import rooms_by_night
 from reservations.groups.blocks import pickup_of, release_block, reservation_in, save_block
 from reservations.groups.rooming_list import import_rooming_list
 from reservations.models import BlockLine, Stay
-from reservations.selling.cancelling import cancel
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from resort.core.tables.options import Options
+from reservations.on_the_books import rooms_by_night
+from reservations.sales.cancellation import cancel
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from resort_core.tables.options import Options
 from tests.support.desk import (
     change,
     free,
@@ -19,7 +19,7 @@ from tests.support.desk import (
     room_type,
     sell,
     set_calendar,
-    wish,
+    stay_request,
 )
 from tests.support.files import day
 
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("rates")
 
 
 def pick_up(block, *arguments):
-    return sell(wish(*arguments or (20, 2)), reservation=reservation_in(block))
+    return sell(stay_request(*arguments or (20, 2)), reservation=reservation_in(block))
 
 
 def test_a_block_holds_rooms_but_only_its_pickups_are_on_the_books():
@@ -35,8 +35,8 @@ def test_a_block_holds_rooms_but_only_its_pickups_are_on_the_books():
     set_calendar(20, 20, stop_sell=True)
     assert (free(20), rooms_by_night(day(20), day(21))) == (0, {})
     with pytest.raises(Refusal, match="sold out"):
-        sell(wish(21, 1))
-    first, longer = pick_up(block), sell(wish(21, 2), reservation=reservation_in(block))
+        sell(stay_request(21, 1))
+    first, longer = pick_up(block), sell(stay_request(21, 2), reservation=reservation_in(block))
     assert (prices(first), prices(longer), free(21), free(22)) == ([70, 70], [70, 100], 0, 9)
     cancel(stay=first, user=None)
     assert free(20) == 0
@@ -55,7 +55,7 @@ def test_the_rest_goes_on_sale_on_the_release_date_or_by_hand(clock):
 
 
 def test_a_block_cannot_hold_what_is_not_there(staff):
-    sell(*[wish(21, 1)] * 4)
+    sell(*[stay_request(21, 1)] * 4)
     with pytest.raises(Refusal, match="only 6 rooms left on Tue 1 Jul"):
         hold_block(7)
     with pytest.raises(Refusal, match="needs a manager"):
@@ -113,7 +113,7 @@ def test_a_block_is_no_way_round_the_rules(staff):
     with pytest.raises(Refusal, match="Stop-sell"):
         hold_block(1, user=clerk)
     with pytest.raises(Refusal, match="needs a manager"):
-        sell(wish(20, 2, discount=Decimal(10)), reservation=reservation_in(block), user=clerk)
+        sell(stay_request(20, 2, discount=Decimal(10)), reservation=reservation_in(block), user=clerk)
     first = pick_up(block)
     with pytest.raises(Refusal, match="Stop-sell"):
         pick_up(block)
@@ -133,8 +133,8 @@ def test_a_rooming_list_stays_within_its_block(rooming_list):
 def test_day_use_and_a_block_do_not_share_a_room():
     hold_block(2, nights=3, kind="STE")
     with pytest.raises(Refusal, match="no room free during"):
-        sell(wish(21, 0, "STE"))
-    sell(wish(20, 0, "STE"), wish(31, 0, "STE"))
+        sell(stay_request(21, 0, "STE"))
+    sell(stay_request(20, 0, "STE"), stay_request(31, 0, "STE"))
     with pytest.raises(Refusal, match="no room free during"):
         hold_block(2, arrival=30, kind="STE")
 

@@ -4,13 +4,13 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from reservations.books import rooms_by_night
-from reservations.housing.misfits import misfits
-from reservations.lists import listed_stays
 from reservations.models import Assignment, Guest, Night, Reservation, RoomType, Stay
-from resort.core.errors import Refusal
-from resort.core.importing import staging
-from resort.core.models import Property
+from reservations.on_the_books import rooms_by_night
+from reservations.room_assignment.stays_without_room import misfits
+from reservations.stay_lists import listed_stays
+from resort_core.imports import staging
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 from tests.support.files import day, stay, write_csv
 
 MODELS = (Guest, Reservation, Stay, Night, Assignment)
@@ -22,7 +22,7 @@ def many(count):
     ]
 
 
-def test_ambiguous_dates(house, tmp_path):
+def test_ambiguous_dates(hotel, tmp_path):
     path = write_csv(
         tmp_path / "f.csv", [{"reference": "1", "Check-in": "01/02/2024", "Check-out": "03/02/2024"}]
     )
@@ -33,7 +33,7 @@ def test_ambiguous_dates(house, tmp_path):
     assert Stay.objects.get().length == 2
 
 
-def test_bad_row_changes_nothing(house, tmp_path, capsys):
+def test_bad_row_changes_nothing(hotel, tmp_path, capsys):
     rows = many(1000)
     rows[898]["departure"] = day(-4000)
     path = write_csv(tmp_path / "f.csv", rows)
@@ -46,7 +46,7 @@ def test_bad_row_changes_nothing(house, tmp_path, capsys):
     assert "Row 900" in capsys.readouterr().out
 
 
-def test_a_dry_run_reports_and_writes_nothing(house, tmp_path, capsys):
+def test_a_dry_run_reports_and_writes_nothing(hotel, tmp_path, capsys):
     call_command("import_reservations", write_csv(tmp_path / "f.csv", many(3)), "--dry-run")
     assert "nothing imported: 3 added" in capsys.readouterr().out
     assert not Reservation.with_staged.exists()

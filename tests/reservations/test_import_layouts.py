@@ -3,8 +3,8 @@
 import pytest
 
 from reservations.models import Reservation, Stay
-from resort.core.errors import ChoiceNeeded, Refusal
-from tests.support.desk import sell, wish
+from resort_core.refusals import ChoiceNeeded, Refusal
+from tests.support.desk import sell, stay_request
 from tests.support.files import import_file, stay
 from tests.support.import_page import ImportPage
 
@@ -13,7 +13,7 @@ BOOKING_COM = "Book number;Guest name(s);Check-in;Check-out;Status;Rooms;Price\n
 
 
 @pytest.fixture
-def bring_in(house, tmp_path):
+def bring_in(hotel, tmp_path):
     def bring_in(text, **options):
         (path := tmp_path / "export.csv").write_text(text)
         return import_file(path, **options)
@@ -217,7 +217,7 @@ def test_without_a_number_the_guest_the_dates_and_the_channel_decide(bring_in):
 
 @pytest.mark.parametrize(("answer", "added"), [("same", 0), ("other", 1)])
 def test_a_row_that_only_looks_like_a_booking_is_asked_about(rates, load, answer, added):
-    rows = [stay("P1", 5, guest_name=sell(wish(5, 2)).title)]
+    rows = [stay("P1", 5, guest_name=sell(stay_request(5, 2)).title)]
     with pytest.raises(ChoiceNeeded, match="P1 is like"):
         load(rows)
     assert load(rows, look_alikes=answer).added == added

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from reservations.models import Reservation, Stay
-from resort.core.errors import ChoiceNeeded
+from resort_core.refusals import ChoiceNeeded
 from tests.support.files import import_file, stay
 from tests.support.import_page import ImportPage
 
@@ -29,7 +29,7 @@ def values():
 
 
 @pytest.mark.parametrize("foreign", ["[$CHF-807]\\ #,##0.00", '#,##0.00\\ "Kč"', "[$£-809]#,##0", '"$"#,##0'])
-def test_real_layouts_a_currency_that_only_the_cells_format_shows(house, tmp_path, foreign):
+def test_real_layouts_a_currency_that_only_the_cells_format_shows(hotel, tmp_path, foreign):
     own = ["#,##0.00\\ [$€-407]", '_-* #,##0.00\\ "€"_-', "[$-407]#,##0.00_$"]
     path = workbook(tmp_path / "book.xlsx", foreign, *own)
     with pytest.raises(ChoiceNeeded, match=r"1 row cannot be read.\nRow 3.*not in the property's currency"):

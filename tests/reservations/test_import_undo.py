@@ -9,15 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from billing.models import Entry, Folio, Payment
-from inquiries.matching import match_reservations
+from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry
-from reservations.books import rooms_by_night
-from reservations.housing.giving import assign_rooms
 from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
-from resort.core.models import Import, Property, Revision
+from reservations.on_the_books import rooms_by_night
+from reservations.room_assignment.assign import assign_rooms
 from resort.workflows.night_audit import catch_up
+from resort_core.models import Import, Property, Revision
 from tests.reservations.test_reimport import versions
-from tests.support.desk import change, free, pass_time, room, sell, wish
+from tests.support.desk import change, free, pass_time, room, sell, stay_request
 from tests.support.files import ROOT, day, stay
 from tests.support.import_page import ImportPage
 
@@ -47,7 +47,7 @@ def undo(number=None):
 
 
 def test_import_can_be_undone_by_command(books, load, capsys):
-    sell(wish(3, 2))
+    sell(stay_request(3, 2))
     before = everything()
     load(WRONG_FILE)
     assign_rooms(first=day(5), last=day(5), user=None)
@@ -197,7 +197,7 @@ def test_after_a_night_audit_the_bills_are_reversed_and_closed_days_stand(books,
 
 
 def test_a_stay_that_lost_its_room_to_the_import_gets_it_back(rates, load):
-    booked = sell(wish(1, 2, room_id=room("101")))
+    booked = sell(stay_request(1, 2, room_id=room("101")))
     load([stay("inside", -1, 5, room="101")])
     assert not booked.assignments.exists()
     undo()
@@ -227,8 +227,8 @@ def test_an_earlier_release_kept_no_record_of_its_changes(load):
         load(rows)
     Import.objects.update(published_at="2025-06-01T10:00Z")
     load([stay("2", 5)])
-    [name] = [path.stem for path in (ROOT / "resort/core/migrations").glob("*_import_revisions.py")]
-    importlib.import_module(f"resort.core.migrations.{name}").mark_imports_without_revisions(apps, None)
+    [name] = [path.stem for path in (ROOT / "resort_core/migrations").glob("*_import_revisions.py")]
+    importlib.import_module(f"resort_core.migrations.{name}").mark_imports_without_revisions(apps, None)
     undo()
     with pytest.raises(CommandError, match="earlier release"):
         undo()

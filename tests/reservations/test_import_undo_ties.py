@@ -1,8 +1,8 @@
 """Undoing an import whose reservations other records point at."""
 
-from reservations.channels.polling import take_calendar
 from reservations.models import BlockedNight, Guest, Note, Reservation
-from tests.reservations.test_channels import add_feed, blocks
+from resort_channels.ical.poll import take_calendar
+from tests.channels.test_calendars import add_feed, blocks
 from tests.reservations.test_import_undo import undo
 from tests.support.calendars import calendar
 from tests.support.desk import free

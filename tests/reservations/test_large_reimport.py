@@ -8,15 +8,15 @@ from functools import partial
 import pytest
 from django.db import connection
 
-from reservations import locking
-from reservations.books import Sales, sales_by_night
-from reservations.editing import log
+from reservations import lock
+from reservations.edits import log
 from reservations.models import Assignment, Reservation, Stay
-from resort.core import audit
-from resort.core.importing import staging
-from resort.core.models import Import, Revision
+from reservations.on_the_books import Sales, sales_by_night
 from resort.workflows import imports
 from resort.workflows.import_undo import undo_import
+from resort_core import audit
+from resort_core.imports import staging
+from resort_core.models import Import, Revision
 from tests.support.desk import change, room
 from tests.support.files import day, stay
 
@@ -33,7 +33,7 @@ def value():
 def under_the_lock(monkeypatch):
     """The statements that are sent while the lock is held."""
     statements = []
-    locked_house = locking.locked_house
+    locked_hotel = lock.locked_hotel
 
     def count(execute, sql, params, many, context):
         statements.append(sql)
@@ -41,10 +41,10 @@ def under_the_lock(monkeypatch):
 
     @contextmanager
     def counted():
-        with locked_house() as house, connection.execute_wrapper(count):
-            yield house
+        with locked_hotel() as hotel, connection.execute_wrapper(count):
+            yield hotel
 
-    monkeypatch.setattr(locking, "locked_house", counted)
+    monkeypatch.setattr(lock, "locked_house", counted)
     return statements
 
 

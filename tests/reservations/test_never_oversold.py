@@ -16,16 +16,16 @@ from hypothesis.stateful import (
 )
 
 from reservations.groups.blocks import reservation_in
-from reservations.housing.giving import assign_rooms
-from reservations.housing.outages import end_outage, take_out_of_order
+from reservations.inventory.outages import end_outage, take_out_of_order
+from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Assignment, Block, Night, Outage, Room, Stay
-from reservations.pricing.wish import ANY_ROOM
-from reservations.rooms import current_rooms, set_rooms
-from reservations.selling import arriving, cancelling
-from resort.core.days import nights_between
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from tests.support.desk import change, hold_block, pass_time, room, room_type, sell, wish
+from reservations.pricing.stay_request import ANY_ROOM
+from reservations.room_assignment.assign import assign_rooms
+from reservations.sales import cancellation, check_in_out
+from resort_core.dates import nights_between
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from tests.support.desk import change, hold_block, pass_time, room, room_type, sell, stay_request
 from tests.support.files import day
 
 ROOMS = {"DBL": ["101", "102", "103"], "STE": ["201", "202"]}
@@ -36,14 +36,14 @@ AHEAD, NIGHTS, KIND, PICK = (
     st.integers(0, 99),
 )
 ACTIONS = [
-    cancelling.cancel,
-    cancelling.reinstate,
-    cancelling.mark_no_show,
-    cancelling.confirm_option,
-    arriving.check_in,
-    arriving.check_out,
-    arriving.undo_check_in,
-    arriving.undo_check_out,
+    cancellation.cancel,
+    cancellation.reinstate,
+    cancellation.mark_no_show,
+    cancellation.confirm_option,
+    check_in_out.check_in,
+    check_in_out.check_out,
+    check_in_out.undo_check_in,
+    check_in_out.undo_check_out,
 ]
 
 
@@ -86,7 +86,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
             how=st.sampled_from(["firm", "firm", "option", "group", "walk-in"]),
         )
         def book(self, ahead, nights, kind, pick, how):
-            wanted = wish(
+            wanted = stay_request(
                 self.today + ahead * (how != "walk-in"),
                 nights,
                 kind,
@@ -131,7 +131,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
         @rule()
         def leave(self):
             stay = Stay.objects.filter(status="in_house").earliest("id")
-            self.attempt("check_out", lambda: arriving.check_out(stay=stay, user=None))
+            self.attempt("check_out", lambda: check_in_out.check_out(stay=stay, user=None))
 
         @rule(ahead=AHEAD, kind=KIND)
         def block(self, ahead, kind):

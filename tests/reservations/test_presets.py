@@ -3,7 +3,7 @@
 import pytest
 
 from reservations.models import Stay
-from resort.core.errors import Refusal
+from resort_core.refusals import Refusal
 from tests.support.files import import_file
 
 BOOKING = """\
@@ -66,7 +66,7 @@ FIELDS = "reservation__reference status arrival adults room_type__code reservati
     ],
     ids=["booking", "airbnb", "cloudbeds", "mews"],
 )
-def test_an_export_is_recognised_and_can_be_imported_again(house, tmp_path, source, text, expected):
+def test_an_export_is_recognised_and_can_be_imported_again(hotel, tmp_path, source, text, expected):
     (path := tmp_path / "export.csv").write_text(text)
     import_file(path)
     stays = Stay.objects.filter(reservation__source=source).order_by("reservation__reference")
@@ -78,7 +78,7 @@ def test_an_export_is_recognised_and_can_be_imported_again(house, tmp_path, sour
     assert import_file(path).unchanged == len(expected)
 
 
-def test_types_that_cannot_be_told_apart_are_refused(house, tmp_path):
+def test_types_that_cannot_be_told_apart_are_refused(hotel, tmp_path):
     (path := tmp_path / "export.csv").write_text(BOOKING.replace("Double, Suite", "Double, sea view, Suite"))
     with pytest.raises(Refusal, match=r"Unit type.*names 3 types for 2 rooms"):
         import_file(path)

@@ -7,15 +7,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reservations import models
-from reservations.pricing.calendar import edit_calendar
+from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import Line, Tax, totals
-from reservations.pricing.terms import Terms
-from reservations.selling.cancelling import cancel, cancellation_fee, reinstate
-from reservations.selling.changing import change_details
-from reservations.selling.offers import find_offers
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from tests.support.desk import change, pass_time, prices, quote_of, room_type, sell, set_calendar, wish
+from reservations.pricing.rate_calendar import edit_calendar
+from reservations.sales.cancellation import cancel, cancellation_fee, reinstate
+from reservations.sales.rate_search import find_offers
+from reservations.sales.stay_change import change_details
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from tests.support.desk import (
+    change,
+    pass_time,
+    prices,
+    quote_of,
+    room_type,
+    sell,
+    set_calendar,
+    stay_request,
+)
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("rates")
@@ -48,17 +57,17 @@ def test_child_age_prices(rates):
     edit(rates, per_person=True)
     edit(room_type("DBL"), max_guests=5)
     bands()
-    assert prices(sell(wish(child_ages=(1, 4, 12)))) == [280, 280]
-    assert prices(sell(wish(nights=1, adults=1, child_ages=(2, 3, 13, 14)))) == [280]
+    assert prices(sell(stay_request(child_ages=(1, 4, 12)))) == [280, 280]
+    assert prices(sell(stay_request(nights=1, adults=1, child_ages=(2, 3, 13, 14)))) == [280]
     models.ChildBand.objects.create(plan=rates, up_to_age=17, percent=10)
-    assert prices(sell(wish(nights=1, child_ages=(1, 12)))) == [220]
+    assert prices(sell(stay_request(nights=1, child_ages=(1, 12)))) == [220]
 
 
 def test_a_room_price_covers_its_guests_and_the_cheapest_pay_extra(rates):
     edit(rates, extra_guest=40, single_supplement=-15)
     bands()
     parties = [(1, ()), (2, ()), (1, (9,)), (3, ()), (2, (9, 1))]
-    assert [prices(sell(wish(nights=1, adults=a, child_ages=c)))[0] for a, c in parties] == [
+    assert [prices(sell(stay_request(nights=1, adults=a, child_ages=c)))[0] for a, c in parties] == [
         85,
         100,
         100,
@@ -70,12 +79,15 @@ def test_a_room_price_covers_its_guests_and_the_cheapest_pay_extra(rates):
 def test_a_single_room_has_no_single_supplement(rates):
     edit(rates, per_person=True, single_supplement=30)
     edit(room_type("STE"), max_guests=1, max_adults=1)
-    assert [prices(sell(wish(nights=1, kind=kind, adults=1))) for kind in ("DBL", "STE")] == [[130], [200]]
+    assert [prices(sell(stay_request(nights=1, kind=kind, adults=1))) for kind in ("DBL", "STE")] == [
+        [130],
+        [200],
+    ]
 
 
 def test_extras_by_occupancy():
     extras = [models.Extra.objects.create(name=basis, price=12, basis=basis) for basis in models.Extra.Basis]
-    stay = sell(wish(nights=5, extra_ids=tuple(extra.pk for extra in extras)))
+    stay = sell(stay_request(nights=5, extra_ids=tuple(extra.pk for extra in extras)))
     assert [lines(stay)[basis][0] for basis in ("stay", "night", "person", "person_night")] == [1, 5, 2, 10]
     edit(extras[-1], price=99)
     change(stay, departure=day(9))
@@ -86,7 +98,7 @@ def test_extras_by_occupancy():
 def test_discount_covers_board(discount):
     board("BB", 5)
     models.Promotion.objects.create(code="TEN", percent=10)
-    stay = sell(wish(board="BB", **discount))
+    stay = sell(stay_request(board="BB", **discount))
     assert quote_of(stay).total == 198
     assert lines(stay) == {"Lodging": (2, 180), "Board": (2, 18)}
 
@@ -96,42 +108,45 @@ def test_a_package_is_split_into_lodging_and_board(rates):
     board("HB", 30)
     tax("lodging", 7)
     tax("board", 19)
-    stay = sell(wish(nights=1))
+    stay = sell(stay_request(nights=1))
     assert (stay.board, lines(stay)) == ("BB", {"Lodging": (1, 78), "Board": (1, 22)})
     assert [amount for _, amount in quote_of(stay).totals.taxes] == [D("5.10"), D("3.51")]
-    assert lines(sell(wish(nights=1, board="HB"))) == {"Lodging": (1, 78), "Board": (1, 60)}
+    assert lines(sell(stay_request(nights=1, board="HB"))) == {"Lodging": (1, 78), "Board": (1, 60)}
     with pytest.raises(Refusal, match="includes Breakfast"):
-        sell(wish(board="RO"))
+        sell(stay_request(board="RO"))
 
 
 def test_derived_plans_follow_their_parent(rates):
     less = models.RatePlan.objects.create(name="Less", parent=rates, adjust_percent=D("-12.5"))
     more = models.RatePlan.objects.create(name="More", parent=rates, adjust_amount=15)
     set_calendar(4, 4, price=D("99.99"))
-    assert prices(sell(wish(plan_id=less.pk))) == [D("87.50"), D("87.49")]
-    assert prices(sell(wish(plan_id=more.pk))) == [115, D("114.99")]
+    assert prices(sell(stay_request(plan_id=less.pk))) == [D("87.50"), D("87.49")]
+    assert prices(sell(stay_request(plan_id=more.pk))) == [115, D("114.99")]
 
 
 def test_a_contracted_rate_needs_its_company(rates):
     firm = models.Company.objects.create(name="Firm")
     contract = models.RatePlan.objects.create(name="Contract", parent=rates, adjust_amount=-20, company=firm)
     with pytest.raises(Refusal, match="contracted with Firm"):
-        sell(wish(plan_id=contract.pk))
-    assert prices(sell(wish(plan_id=contract.pk), reservation=models.Reservation(company=firm))) == [80, 80]
+        sell(stay_request(plan_id=contract.pk))
+    assert prices(sell(stay_request(plan_id=contract.pk), reservation=models.Reservation(company=firm))) == [
+        80,
+        80,
+    ]
 
 
 def test_a_promotion_covers_only_its_nights():
     models.Promotion.objects.create(code="SUN", amount=30, first_night=day(4), min_stay=2, book_by=day(0))
-    stay = sell(wish(promotion="sun"))
+    stay = sell(stay_request(promotion="sun"))
     assert prices(stay) == [100, 70]
     for wanted, cause in [
-        (wish(4, 1, promotion="sun"), "at least 2"),
-        (wish(0, promotion="sun"), "these nights"),
+        (stay_request(4, 1, promotion="sun"), "at least 2"),
+        (stay_request(0, promotion="sun"), "these nights"),
     ]:
         with pytest.raises(Refusal, match=cause):
             sell(wanted)
     with pytest.raises(Refusal, match="not known"):
-        sell(wish(promotion="moon"))
+        sell(stay_request(promotion="moon"))
 
 
 def test_gross_price_rounding_and_mixed_tax_rates():
@@ -146,13 +161,13 @@ def test_gross_price_rounding_and_mixed_tax_rates():
 def test_added_tax_follows_its_dates():
     tax("lodging", 10, included=False)
     tax("lodging", 20, included=False, since=4)
-    assert quote_of(sell(wish())).total == 230
+    assert quote_of(sell(stay_request())).total == 230
 
 
 @pytest.mark.parametrize(("nights", "amount"), [(3, 15), (10, 35)])
 def test_city_tax_exemptions(nights, amount):
     models.CityTax.objects.create(valid_from=day(-1), amount=D("2.50"), exempt_under=14, max_nights=7)
-    stay = sell(wish(nights=nights, child_ages=(9,)))
+    stay = sell(stay_request(nights=nights, child_ages=(9,)))
     assert lines(stay)["City tax"][1] == amount
     change(stay, arrival=day(1))
     assert lines(stay)["City tax"][1] == min(amount + 10, 35)
@@ -162,32 +177,32 @@ def test_city_tax_as_a_percentage_is_of_net_lodging_for_those_who_pay():
     tax("lodging", 25)
     board("BB", 10)
     models.CityTax.objects.create(valid_from=day(-1), percent=5, exempt_under=18)
-    assert lines(sell(wish(nights=1, board="BB", child_ages=(4, 17))))["City tax"] == (1, 2)
+    assert lines(sell(stay_request(nights=1, board="BB", child_ages=(4, 17))))["City tax"] == (1, 2)
 
 
 def test_currency_without_cents():
     Property.objects.update(currency="JPY")
     tax("lodging", D("7.7"), included=False)
-    quote = quote_of(sell(wish(discount=D("33.33"))))
+    quote = quote_of(sell(stay_request(discount=D("33.33"))))
     assert [night.price for night in quote.nights] == [67, 67]
     assert quote.total == 144
 
 
 def test_day_use_and_complimentary_stays():
-    assert lines(sell(wish(nights=0))) == {"Day use": (1, 50)}
+    assert lines(sell(stay_request(nights=0))) == {"Day use": (1, 50)}
     board("BB", 10)
-    assert quote_of(sell(wish(board="BB", is_complimentary=True))).total == 0
+    assert quote_of(sell(stay_request(board="BB", is_complimentary=True))).total == 0
 
 
 def test_a_night_without_a_price_is_not_sold_for_nothing():
     with pytest.raises(Refusal, match="no price for Double"):
-        sell(wish(400, 2))
-    assert prices(sell(wish(400, 2, nightly_price=D(90)))) == [90, 90]
+        sell(stay_request(400, 2))
+    assert prices(sell(stay_request(400, 2, nightly_price=D(90)))) == [90, 90]
 
 
 def test_the_desk_gives_discounts_up_to_its_limit(staff):
     clerk = staff["front_desk"]
-    stay = sell(wish(discount=D(10)), user=clerk)
+    stay = sell(stay_request(discount=D(10)), user=clerk)
     too_much = [
         {"discount": D(11)},
         {"nightly_price": D(89)},
@@ -196,7 +211,7 @@ def test_the_desk_gives_discounts_up_to_its_limit(staff):
     ]
     for concession in too_much:
         with pytest.raises(Refusal, match="needs a manager"):
-            sell(wish(**concession), user=clerk)
+            sell(stay_request(**concession), user=clerk)
         with pytest.raises(Refusal, match="needs a manager"):
             change(stay, user=clerk, **concession)
     change(stay, user=staff["manager"], discount=D(50))
@@ -208,7 +223,7 @@ def test_the_desk_gives_discounts_up_to_its_limit(staff):
     "concession", [{"is_complimentary": True}, {"discount": D(50)}, {"nightly_price": D(60)}]
 )
 def test_a_managers_concession_does_not_spread_to_more_nights_or_a_dearer_type(staff, concession):
-    stay = sell(wish(**concession), user=staff["manager"])
+    stay = sell(stay_request(**concession), user=staff["manager"])
     for more in ({"departure": day(9)}, {"room_type_id": room_type("STE").pk}):
         with pytest.raises(Refusal, match="needs a manager"):
             change(stay, user=staff["front_desk"], **more)
@@ -220,7 +235,7 @@ def test_set_up_changes_do_not_reach_a_stay_whose_party_changes(rates):
     tax("board", 20, included=False)
     board("BB", 10)
     code = models.Promotion.objects.create(code="HALF", percent=50)
-    stay = sell(wish(child_ages=(9,), board="BB", promotion="HALF"))
+    stay = sell(stay_request(child_ages=(9,), board="BB", promotion="HALF"))
     edit(rates, extra_guest=99)
     edit(code, percent=5)
     board("BB", 30)
@@ -230,7 +245,7 @@ def test_set_up_changes_do_not_reach_a_stay_whose_party_changes(rates):
 
 def test_a_code_ends_with_its_conditions():
     code = models.Promotion.objects.create(code="LONG", percent=30, min_stay=3)
-    stay = sell(wish(nights=3, promotion="LONG"))
+    stay = sell(stay_request(nights=3, promotion="LONG"))
     edit(code, is_active=False)
     change(stay, departure=day(7))
     change(stay, adults=1)
@@ -243,7 +258,7 @@ def test_a_derived_plan_can_include_a_board_of_its_own(rates):
     plan = models.RatePlan.objects.create(
         name="With breakfast", parent=rates, adjust_amount=20, included_board=board("BB", 10)
     )
-    assert lines(sell(wish(nights=1, plan_id=plan.pk))) == {"Lodging": (1, 100), "Board": (1, 20)}
+    assert lines(sell(stay_request(nights=1, plan_id=plan.pk))) == {"Lodging": (1, 100), "Board": (1, 20)}
 
 
 def test_bulk_edits_by_date_range_and_weekday(rates):
@@ -257,14 +272,14 @@ def test_bulk_edits_by_date_range_and_weekday(rates):
         change_percent=D(10),
         user=None,
     )
-    assert prices(sell(wish(2, 5))) == [100, 150, 165, 110, 100]
-    assert prices(sell(wish(3, 1, "STE"))) == [200]
+    assert prices(sell(stay_request(2, 5))) == [100, 150, 165, 110, 100]
+    assert prices(sell(stay_request(3, 1, "STE"))) == [200]
 
 
 def test_terms_are_frozen_when_booked(rates, clock):
     policy = models.CancellationPolicy.objects.create(name="Week", free_days=7, fee_percent=50, fee_nights=1)
     edit(rates, cancellation_id=policy.pk, deposit_id=models.DepositPolicy.objects.create(name="Some").pk)
-    stay = sell(wish(7))
+    stay = sell(stay_request(7))
     edit(policy, fee_percent=100, free_days=None)
     assert Terms(**stay.terms).describe(day(0), stay.arrival, quote_of(stay)) == [
         "Free to cancel until Tue 10 Jun 2025, then €50.00 (50% of the first night).",
@@ -300,7 +315,7 @@ def test_search_and_booking_agree_to_the_cent(
         [offer] = find_offers(
             Property.current(), arrival=day(3), departure=day(3) + timedelta(nights), **party
         )[0].offers
-        stay = sell(wish(3, nights, **party), expected_total=offer.total)
+        stay = sell(stay_request(3, nights, **party), expected_total=offer.total)
         assert quote_of(stay).total == offer.total
         assert not change(stay).differences
         transaction.set_rollback(True)
@@ -308,7 +323,7 @@ def test_search_and_booking_agree_to_the_cent(
 
 def test_the_city_taxs_cap_moves_with_the_arrival():
     models.CityTax.objects.create(valid_from=day(0), amount=1, max_nights=3)
-    stay = sell(wish(3, 5))
+    stay = sell(stay_request(3, 5))
     change(stay, arrival=day(4))
     assert [night.city_tax for night in quote_of(stay).nights] == [2, 2, 2, 0]
 
@@ -316,7 +331,7 @@ def test_the_city_taxs_cap_moves_with_the_arrival():
 def test_a_contracted_stay_is_not_reinstated_without_its_company(rates, staff):
     firm = models.Company.objects.create(name="Firm")
     plan = models.RatePlan.objects.create(name="Contract", parent=rates, company=firm)
-    stay = sell(wish(plan_id=plan.pk), reservation=models.Reservation(company=firm))
+    stay = sell(stay_request(plan_id=plan.pk), reservation=models.Reservation(company=firm))
     without = {
         "reservation": stay.reservation,
         "guest": None,

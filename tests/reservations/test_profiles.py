@@ -2,12 +2,12 @@ from datetime import timedelta
 
 import pytest
 
-from reservations.lists import history_of
 from reservations.models import Company, Guest, Note, RatePlan, Reservation
 from reservations.profiles import likely_duplicates, merge, save_profile
-from resort.core import audit
-from resort.core.errors import Refusal
-from tests.support.desk import sell, wish
+from reservations.stay_lists import history_of
+from resort_core import audit
+from resort_core.refusals import Refusal
+from tests.support.desk import sell, stay_request
 from tests.support.files import day, stay
 
 
@@ -17,7 +17,7 @@ def edit(guest, **values):
 
 
 def test_merging_guests_loses_nothing(rates, staff, clock):
-    first, second = sell(wish(), name="Zoë Müller"), sell(wish(9), name="MULLER Zoe")
+    first, second = sell(stay_request(), name="Zoë Müller"), sell(stay_request(9), name="MULLER Zoe")
     keep, drop = first.reservation.guest, second.reservation.guest
     edit(keep, email="zoe@example.com", consents=True, notes="Quiet room")
     clock.now += timedelta(hours=1)
@@ -37,9 +37,9 @@ def test_merging_guests_loses_nothing(rates, staff, clock):
 def test_merging_companies_moves_their_contracts(rates):
     keep, drop = (Company.objects.create(name=name) for name in ("Firm", "Firm Ltd"))
     plan = RatePlan.objects.create(name="Contract", parent=rates, company=drop)
-    sell(wish(plan_id=plan.pk), reservation=Reservation(company=drop))
+    sell(stay_request(plan_id=plan.pk), reservation=Reservation(company=drop))
     merge(keep=keep, drop=drop, user=None)
-    sell(wish(plan_id=plan.pk), reservation=Reservation(company=keep))
+    sell(stay_request(plan_id=plan.pk), reservation=Reservation(company=keep))
     assert history_of(keep).count() == 2
 
 
@@ -52,7 +52,7 @@ def test_an_import_does_not_undo_a_corrected_name(load):
 
 
 def test_stale_edit_of_a_guest_loses_neither_clerks_notes(rates, as_role):
-    guest, client = sell(wish()).reservation.guest, as_role("front_desk")
+    guest, client = sell(stay_request()).reservation.guest, as_role("front_desk")
     address = f"/guests/{guest.pk}/edit/"
     assert 'name="seen" value="0"' in client.get(address).text
     client.post(address, {"name": guest.name, "seen": 0, "notes": "Nut allergy", "consents": "True"})

@@ -6,12 +6,12 @@ from contextlib import contextmanager, suppress
 import pytest
 from django.db import connection
 
-from reservations import locking
+from reservations import lock
 from reservations.models import Reservation
-from reservations.selling import booking
-from resort.core.errors import Refusal
-from resort.core.models import Property
-from tests.support.desk import free, sell, wish
+from reservations.sales import new_reservation
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from tests.support.desk import free, sell, stay_request
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("rates")]
 
@@ -36,7 +36,7 @@ def at_once(count, action):
 @pytest.fixture
 def race(monkeypatch):
     """Three rooms are left. Whoever has counted waits a moment for the others to count too."""
-    wanted, counted, propose = wish(), threading.Barrier(50), booking.propose
+    wanted, counted, propose = stay_request(), threading.Barrier(50), new_reservation.propose
     sell(*[wanted] * 7)
 
     def count_then_wait(*arguments):
@@ -45,7 +45,7 @@ def race(monkeypatch):
             counted.wait(3)
         return proposals
 
-    monkeypatch.setattr(booking, "propose", count_then_wait)
+    monkeypatch.setattr(new_reservation, "propose", count_then_wait)
     return lambda: at_once(50, lambda: sell(wanted))
 
 
@@ -59,12 +59,12 @@ def test_last_room_race_oversells_without_the_lock(race, monkeypatch):
     def no_lock():
         yield Property.current()
 
-    monkeypatch.setattr(locking, "locked_house", no_lock)
+    monkeypatch.setattr(lock, "locked_house", no_lock)
     assert race()["booked"] > 3
     assert free(3) < 0
 
 
 def test_double_submit_at_the_same_moment():
-    wanted, key = wish(), "8b1b1f0e-6f0a-4f0b-9d55-0c2f3d1e7a10"
+    wanted, key = stay_request(), "8b1b1f0e-6f0a-4f0b-9d55-0c2f3d1e7a10"
     assert at_once(8, lambda: sell(wanted, reservation=Reservation(form_key=key))) == {"booked": 8}
     assert (Reservation.objects.count(), free(3)) == (1, 9)

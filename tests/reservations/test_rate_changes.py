@@ -4,12 +4,12 @@ from decimal import Decimal
 
 import pytest
 
+from forecasting.forecast_run import publish_forecast
 from forecasting.models import ForecastNight
-from forecasting.training import publish_forecast
 from reservations.models import Closure, Company, RateDay, RatePlan
-from reservations.models.calendar import RateChange
-from resort.core.errors import Refusal
-from tests.support.desk import room_type, sell, set_calendar, wish
+from reservations.models.rate_calendar import RateChange
+from resort_core.refusals import Refusal
+from tests.support.desk import room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 
 ACTIONS = "/forecast/actions/"
@@ -74,9 +74,9 @@ def test_apply_twice_shows_what_was_applied_in_its_place(apply):
 def test_open_again_really_opens(apply):
     set_calendar(3, 3, stop_sell=True)
     with pytest.raises(Refusal, match="Stop-sell"):
-        sell(wish(3, 1))
+        sell(stay_request(3, 1))
     assert "Still" not in apply(stop_sell="false").text
-    assert sell(wish(3, 1))
+    assert sell(stay_request(3, 1))
 
 
 def test_open_again_really_opens_or_names_what_still_stops_it(apply):
@@ -84,11 +84,11 @@ def test_open_again_really_opens_or_names_what_still_stops_it(apply):
     set_calendar(3, 3, plan=saver, stop_sell=True)
     apply(stop_sell="true")
     assert "Sales are stopped on Saver" in apply(stop_sell="false").text
-    assert sell(wish(3, 1))
+    assert sell(stay_request(3, 1))
     Closure.objects.create(first_night=day(3), last_night=day(3), reason="Paint", room_type=room_type("STE"))
     page = apply(stop_sell="false").text
     assert "Suite is closed (Paint)" in page
-    assert sell(wish(3, 1, plan_id=saver.pk))
+    assert sell(stay_request(3, 1, plan_id=saver.pk))
 
 
 def test_open_again_leaves_a_contracts_own_stop_and_says_so(apply):

@@ -4,13 +4,13 @@ from decimal import Decimal
 
 from django.db.models import F
 
-from reservations.books import Sales, rooms_by_night, sales_by_night
-from reservations.importing.presets import LAYOUTS
+from reservations.imports.presets import LAYOUTS
 from reservations.models import Night, Reservation, Stay
-from resort.core.progress import no_progress
-from resort.core.tables.layout import Surroundings
-from resort.core.tables.options import Options
-from resort.desk.console.files import read_file
+from reservations.on_the_books import Sales, rooms_by_night, sales_by_night
+from resort.management.table_options import read_file
+from resort_core.progress import no_progress
+from resort_core.tables.layout import Surroundings
+from resort_core.tables.options import Options
 from tests.support.bills import report
 from tests.support.files import import_file, public_data
 
@@ -34,7 +34,7 @@ def check_totals(report):
     assert Stay.objects.filter(adults=0).count() == report.notices.counts["Without guests, kept"] == 13
 
 
-def test_real_history_totals_and_books_as_they_stood_and_import_twice(house):
+def test_real_history_totals_and_books_as_they_stood_and_import_twice(hotel):
     path = public_data("algarve_resort.csv")
     check_totals(import_file(path))
     assert report("performance", -3650, 0, "month")["Total"]["Sold"] == 119_887
@@ -49,7 +49,7 @@ def test_real_history_totals_and_books_as_they_stood_and_import_twice(house):
     assert Night.objects.count() == nights
 
 
-def test_real_history_totals_in_the_published_layout(house):
+def test_real_history_totals_in_the_published_layout(hotel):
     check_totals(import_file(public_data("algarve_as_published.csv")))
 
 

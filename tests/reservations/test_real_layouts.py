@@ -9,9 +9,9 @@ from django.core.management import CommandError, call_command
 from django.db.models import Sum
 
 from billing.models import Payment
-from reservations.books import Sales, sales_by_night
 from reservations.models import Reservation, Stay
-from resort.core.models import Property
+from reservations.on_the_books import Sales, sales_by_night
+from resort_core.models import Property
 from tests.support.files import public_input
 from tests.support.import_page import ImportPage
 

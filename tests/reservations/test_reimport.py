@@ -3,10 +3,10 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reservations.books import rooms_by_night
-from reservations.housing.giving import assign_rooms
 from reservations.models import Assignment, Night, Reservation, Stay
-from resort.core.errors import ChoiceNeeded
+from reservations.on_the_books import rooms_by_night
+from reservations.room_assignment.assign import assign_rooms
+from resort_core.refusals import ChoiceNeeded
 from tests.support.desk import change, room
 from tests.support.files import day, stay
 

@@ -6,15 +6,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from reservations import locking
+from reservations import lock
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.groups.rooming_list import import_rooming_list
 from reservations.models import CityTax, Guest, Night, Reservation, Stay
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.tables.options import Options
-from resort.core.text import fold
-from tests.support.desk import free, hold_block, quote_of, sell, set_calendar, wish
+from resort_core import audit
+from resort_core.refusals import Refusal
+from resort_core.tables.options import Options
+from resort_core.text import fold
+from tests.support.desk import free, hold_block, quote_of, sell, set_calendar, stay_request
 
 pytestmark = pytest.mark.usefixtures("rates")
 
@@ -105,7 +105,7 @@ def test_strangers_who_share_a_name_or_an_address_are_not_mixed_up(load):
 
 def test_a_correction_leaves_the_profile_of_another_booking_alone(load):
     block = hold_block(2)
-    other = sell(wish(), name="Anna Maier")
+    other = sell(stay_request(), name="Anna Maier")
     load(block, "name\nAnna Maier\n")
     load(block, "name\nAnna Mayer\n")
     assert names() == ["Anna Maier", "Anna Mayer"]
@@ -125,9 +125,9 @@ def test_nights_outside_the_block_are_shown_first_and_a_manager_can_override(upl
 
 
 def test_a_room_from_the_list_is_stored_like_one_picked_up_by_name(load):
-    CityTax.objects.create(valid_from=wish().arrival, amount=2)
+    CityTax.objects.create(valid_from=stay_request().arrival, amount=2)
     block = hold_block(2, nightly_price=D(70))
-    by_name = sell(wish(20), reservation=reservation_in(block))
+    by_name = sell(stay_request(20), reservation=reservation_in(block))
     load(block, "name\nBo Li\n")
     listed = Stay.objects.latest("id")
 
@@ -148,20 +148,20 @@ def test_a_room_from_the_list_is_stored_like_one_picked_up_by_name(load):
 @pytest.fixture
 def under_the_lock(monkeypatch):
     """Collects the statements that are run under the lock. `before` runs just before it is first taken."""
-    real = locking.locked_house
+    real = lock.locked_hotel
 
     @contextmanager
     def watched():
         if watched.before:
             action, watched.before = watched.before, None
             action()
-        with CaptureQueriesContext(connection) as queries, real() as house:
-            yield house
+        with CaptureQueriesContext(connection) as queries, real() as hotel:
+            yield hotel
         watched.statements += [query["sql"] for query in queries]
 
     watched.before = None
     watched.statements = []
-    monkeypatch.setattr(locking, "locked_house", watched)
+    monkeypatch.setattr(lock, "locked_house", watched)
     return watched
 
 
@@ -183,7 +183,7 @@ def test_long_write_stalls_nobody_and_a_rooming_list_is_all_or_nothing(load, und
 
     def sell_meanwhile():
         assert (Night.with_staged.count(), Stay.objects.count(), free(20)) == (6, 0, 10)
-        sell(*[wish(21, 1)] * 8)
+        sell(*[stay_request(21, 1)] * 8)
 
     under_the_lock.before = sell_meanwhile
     with pytest.raises(Refusal, match="only 2 rooms left"):
@@ -193,7 +193,7 @@ def test_long_write_stalls_nobody_and_a_rooming_list_is_all_or_nothing(load, und
 
 def test_a_list_is_not_booked_at_taxes_that_changed_while_it_was_read(load, under_the_lock):
     block = hold_block(3)
-    under_the_lock.before = lambda: CityTax.objects.create(valid_from=wish().arrival, amount=2)
+    under_the_lock.before = lambda: CityTax.objects.create(valid_from=stay_request().arrival, amount=2)
     with pytest.raises(Refusal, match="Send it again"):
         load(block, "name\nAda\n")
     assert not Stay.with_staged.exists()

@@ -3,10 +3,16 @@ from django.db import IntegrityError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reservations.inventory.rooms import (
+    current_rooms,
+    format_numbers,
+    parse_numbers,
+    rooms_in_service,
+    set_rooms,
+)
 from reservations.models import Assignment, Room, Stay
-from reservations.rooms import current_rooms, format_numbers, parse_numbers, rooms_in_service, set_rooms
-from resort.core.errors import Refusal
-from resort.core.text import natural_order
+from resort_core.refusals import Refusal
+from resort_core.text import natural_order
 from tests.support.files import day, stay
 
 

@@ -4,11 +4,11 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client
 
-from inquiries.handling import record_inquiry
-from inquiries.offers.drafting import draft
-from inquiries.offers.sending import send_quotation
+from inquiries.actions import record_inquiry
+from inquiries.offers.dispatch import send_quotation
+from inquiries.offers.drafts import draft
 from online.models import Booking, SiteSettings
-from resort.core.models import Property
+from resort_core.models import Property
 from tests.support.desk import room_type, standard_plan
 from tests.support.fake_stripe import fake_stripe
 from tests.support.files import day

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from online.parties import spread_over
-from online.searching import Party
+from online.party_splits import spread_over
+from online.room_search import Party
 from reservations import catalogue
 from reservations.models import RoomType, Stay
 from tests.site.conftest import pick, query
-from tests.support.desk import sell, wish
+from tests.support.desk import sell, stay_request
 
 FAMILY = {"adults1": 2, "children1": 4, "age1_1": 3, "age1_2": 6, "age1_3": 9, "age1_4": 12}
 
@@ -41,20 +41,20 @@ def test_big_family_gets_rooms(guest):
 
 
 def test_big_family_gets_rooms_of_different_sizes(guest):
-    sell(wish(10, kind="STE"))
+    sell(stay_request(10, kind="STE"))
     choose(guest, choose(guest, guest.search(**FAMILY), "STE"), "DBL")
     assert parties() == [(1, 2), (1, 4)]
 
 
 def test_big_family_gets_rooms_when_the_large_ones_are_sold_and_sees_other_dates_too(guest):
-    sell(wish(10, kind="STE"), wish(10, kind="STE"))
+    sell(stay_request(10, kind="STE"), stay_request(10, kind="STE"))
     page = guest.search(adults1=4)
     assert page.context["parties"] == ["2 adults", "2 adults"]
     assert "The nearest dates with one room" in page.text
 
 
 def test_big_family_gets_rooms_on_other_dates(guest):
-    sell(wish(10, kind="STE"), wish(10, kind="STE"))
+    sell(stay_request(10, kind="STE"), stay_request(10, kind="STE"))
     page = guest.search(**FAMILY)
     assert "Choose room 1 of 2" in guest.get(page.context["others"][0][2]).text
 

@@ -8,8 +8,8 @@ from billing.models import BillingSettings, Payment
 from online.models import Booking
 from reservations import catalogue
 from reservations.models import DepositPolicy, Stay
-from resort.core.models import Property
 from resort.workflows.card_payments import sweep
+from resort_core.models import Property
 from tests.support.bills import folio_of, pay, set_terms
 from tests.support.desk import set_calendar
 

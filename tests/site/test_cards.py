@@ -7,15 +7,15 @@ import pytest
 
 from billing.models import Payment
 from online.cards.amounts import in_stripes_units
-from online.letters.writing import send_letter
+from online.letters.dispatch import send_letter
 from online.models import Booking, CardPayment, Notice
 from reservations.models import DepositPolicy, Guest, Stay
-from resort.core.models import Mail
 from resort.workflows.card_payments import is_sweep_due, settle, sweep
+from resort_core.models import Mail
 from tests.reservations.test_race import at_once
 from tests.site.conftest import pick
 from tests.support.bills import accounts, set_terms
-from tests.support.desk import free, sell, wish
+from tests.support.desk import free, sell, stay_request
 from tests.support.files import day
 
 COMPLETED = "checkout.session.completed"
@@ -142,7 +142,7 @@ def test_paid_after_room_is_gone(guest, stripe, clock, as_role):
     booking = guest.book(400, "card", chosen=pick("STE"))
     stripe.pay()
     clock.now += timedelta(hours=1)
-    sell(wish(10, kind="STE"), wish(10, kind="STE"))
+    sell(stay_request(10, kind="STE"), stay_request(10, kind="STE"))
     stripe.deliver(COMPLETED), sweep(), stripe.deliver(COMPLETED), sweep()
     assert (statuses(booking), free(10, "STE")) == (["expired"], 0)
     assert ([row.amount for row in Payment.objects.all()], [row["amount"] for row in stripe.refunds]) == (
@@ -209,7 +209,7 @@ def test_a_refund_that_fails_goes_back_on_the_bill_and_can_be_given_again(paid, 
 
 
 def test_a_payment_link_for_a_reservation_of_the_desk(stripe, as_role, guest):
-    stay = sell(wish(20))
+    stay = sell(stay_request(20))
     address, asked = f"/reservations/{stay.reservation_id}/mail/payment/", {"language": "it", "amount": "75"}
     client = as_role("front_desk")
     assert "needs an e-mail address" in client.post(address, asked | {"key": uuid4()}).text
@@ -245,7 +245,7 @@ def test_amounts_in_stripes_units(amount, currency, sent):
 def test_paying_the_link_for_an_option_confirms_it_or_is_refunded(
     stripe, guest, staff, clock, is_gone, status, kept
 ):
-    stay = sell(wish(20, kind="STE"), option_until=clock.now + timedelta(minutes=10))
+    stay = sell(stay_request(20, kind="STE"), option_until=clock.now + timedelta(minutes=10))
     Guest.objects.update(email="ada@example.com")
     mail = send_letter(
         reservation=stay.reservation,
@@ -259,7 +259,7 @@ def test_paying_the_link_for_an_option_confirms_it_or_is_refunded(
     assert "not confirmed yet. We hold it for you until Tue 10 Jun 2025, 11:10" in mail.body
     guest.post(f"{booking.get_absolute_url()}pay/", {"amount": "400"}), stripe.pay()
     clock.now += timedelta(minutes=20)
-    sell(*[wish(20, kind="STE")] * (1 + is_gone)), sweep()
+    sell(*[stay_request(20, kind="STE")] * (1 + is_gone)), sweep()
     assert (statuses(booking), accounts()) == ([status], kept)
 
 

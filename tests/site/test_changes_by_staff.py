@@ -4,9 +4,9 @@ from decimal import Decimal as D
 
 import pytest
 
-from online.letters.writing import write_letter
+from online.letters.dispatch import write_letter
 from reservations.models import Stay
-from resort.core.models import Mail, Property
+from resort_core.models import Mail, Property
 from tests.site.conftest import pick, query
 from tests.site.test_true_pages import figures, inputs
 from tests.support.bills import set_terms

@@ -7,14 +7,14 @@ from icalendar import Calendar
 from online.letters.wording import LETTERS, standard_wording
 from online.models import LetterWording
 from reservations.models import Guest, Stay
-from resort.core import outbox
-from resort.core.models import Mail
+from resort.tasks import tick
 from resort.workflows import stays
-from resort.workflows.tasks import tick
+from resort_core import outbox
+from resort_core.models import Mail
 from tests.site.conftest import Visitor
 from tests.support import translations
 from tests.support.bills import folio_of, pay, set_terms
-from tests.support.desk import change, room, sell, wish
+from tests.support.desk import change, room, sell, stay_request
 from tests.support.files import day
 
 
@@ -57,7 +57,7 @@ def test_the_confirmation_is_in_the_guests_language_with_a_calendar_file():
 
 def test_guests_are_told_of_changes_and_cancellations_by_staff_but_not_of_room_numbers(guest):
     guest.book()
-    stay, silent = Stay.objects.get(), sell(wish())
+    stay, silent = Stay.objects.get(), sell(stay_request())
     Guest.objects.update(email="ada@example.com")
     change(stay, room_id=room("105")), change(silent, departure=day(9)), change(stay, departure=day(14))
     stays.cancel(stay=stay, user=None), stays.cancel(stay=silent, user=None)
@@ -71,7 +71,7 @@ def test_guests_are_told_of_changes_and_cancellations_by_staff_but_not_of_room_n
 def test_reminders_go_out_once_by_day_and_only_where_due(clock):
     set_terms(deposit=30)
     late, paid, gone = (Visitor().book(way="transfer", arrival=6).reservation.stays.get() for _ in range(3))
-    pay(folio_of(paid), 60), stays.cancel(stay=gone, user=None), sell(wish(6))
+    pay(folio_of(paid), 60), stays.cancel(stay=gone, user=None), sell(stay_request(6))
     Mail.objects.all().delete()
     for _ in range(40):
         clock.now += timedelta(hours=4)

@@ -2,16 +2,16 @@ from decimal import Decimal as D
 
 import pytest
 
-from billing.moving import move_lines
-from online.letters.writing import send_letter
+from billing.charge_moves import move_lines
+from online.letters.dispatch import send_letter
 from online.models import Booking, Notice
 from reservations.models import Guest, RatePlan, Reservation, Stay
-from reservations.selling.changing import change_details
-from resort.core.models import Mail
+from reservations.sales.stay_change import change_details
 from resort.workflows.privacy import erase_guest
+from resort_core.models import Mail
 from tests.site.conftest import Visitor, pick, query
 from tests.support.bills import balance, company, folio_of, invoice, pdf_text, post, set_terms
-from tests.support.desk import change, free, pass_time, prices, sell, set_calendar, wish
+from tests.support.desk import change, free, pass_time, prices, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.workflows.test_privacy import tables_with
 
@@ -106,7 +106,7 @@ def test_dates_do_not_change_where_the_rate_does_not_allow_it(guest, why):
 
 
 def test_an_agents_guest_sees_no_price_and_cannot_cancel(guest, staff):
-    stay = sell(wish(), reservation=Reservation(agent=company(kind="agent")))
+    stay = sell(stay_request(), reservation=Reservation(agent=company(kind="agent")))
     Guest.objects.update(email="ada@example.com")
     mail = send_letter(
         reservation=stay.reservation, kind="confirmation", language="en", origin="", user=staff["manager"]

@@ -5,14 +5,14 @@ import pytest
 
 from online.models import Booking
 from reservations.models import Guest, Reservation, Stay
-from resort.core.models import Mail
+from resort_core.models import Mail
 from tests.site.conftest import Visitor, send_offers
-from tests.support.desk import sell, wish
+from tests.support.desk import sell, stay_request
 
 
 @pytest.fixture
 def known(open_site):
-    stay = sell(wish(3), name="Ada Example")
+    stay = sell(stay_request(3), name="Ada Example")
     Stay.objects.update(status="stayed")
     Guest.objects.update(
         email="Ada@Example.com", phone="+351 111", address="9 Secret Lane", born_on=date(1980, 1, 1)

@@ -5,7 +5,7 @@ from PIL import Image
 
 from online.models import Picture
 from online.setup import own_texts
-from resort.core.models import Property
+from resort_core.models import Property
 
 SETTINGS = {
     "is_open": "on",

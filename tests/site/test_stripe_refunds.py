@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from billing.models import Payment
 from billing.payments import move_payment, refund
 from online.models import Notice
-from resort.core.errors import Refusal
 from resort.workflows.card_payments import is_sweep_due, sweep
+from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
 from tests.support.bills import accounts, balance, company, pay, set_terms
 

@@ -9,8 +9,8 @@ import pytest
 from inquiries.models import Inquiry, Message
 from online.models import Booking
 from reservations.models import Guest, Stay
-from resort.core.models import Mail
 from resort.workflows.card_payments import sweep
+from resort_core.models import Mail
 from tests.site.conftest import pick, query, send_offers
 from tests.support.bills import folio_of, pay, set_tax, set_terms
 from tests.support.files import day

@@ -8,14 +8,14 @@ from pypdf import PdfReader
 
 from billing import charges, payments
 from billing.folios import first_folio, standing_lines
-from billing.invoices.issuing import issue_invoice
+from billing.invoices.issue import issue_invoice
 from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
 from billing.reports.registry import REPORTS
 from billing.reports.table import Query
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
-from resort.core.models import Property
 from resort.workflows import stays
-from tests.support.desk import sell, standard_plan, wish
+from resort_core.models import Property
+from tests.support.desk import sell, standard_plan, stay_request
 from tests.support.files import day
 
 
@@ -37,7 +37,7 @@ def company(name="Firm Ltd", **more):
 
 
 def arrive(nights=2, name="Ada Example", reservation=None, **more):
-    stay = sell(wish(0, nights, **more), name=name, reservation=reservation)
+    stay = sell(stay_request(0, nights, **more), name=name, reservation=reservation)
     stays.check_in(stay=stay, user=None, accept_dirty=True)
     return stay
 
@@ -85,11 +85,11 @@ def closed_figures(first, last):
 
     Once the night audit has closed `last`, nothing may change what this returns.
     """
-    house = Property.current()
+    hotel = Property.current()
     figures = {}
     for slug, chosen in REPORTS.items():
         for by in chosen.groupings or [""]:
-            table = chosen.make(Query(house, first, last, by))
+            table = chosen.make(Query(hotel, first, last, by))
             figures[slug, by] = [*table.rows, table.total]
     # Beside each deposit, that report shows the payer's name and the arrival as they are today.
     figures["deposits", ""] = sorted((row[1], *row[3:]) for row in figures["deposits", ""][:-1])

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from reservations.availability import Availability
 from reservations.groups.blocks import save_block
+from reservations.inventory.availability import Availability
 from reservations.models import Block, BlockLine, Guest, RatePlan, Reservation, Room, RoomType
-from reservations.pricing.calendar import edit_calendar
-from reservations.pricing.wish import Wish
-from reservations.selling import booking
-from reservations.selling.cancelling import promised_quote
-from resort.core.models import Property
+from reservations.pricing.rate_calendar import edit_calendar
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales import new_reservation
+from reservations.sales.cancellation import promised_quote
 from resort.workflows.night_audit import catch_up
 from resort.workflows.stays import change_stay
+from resort_core.models import Property
 from tests.support.files import day
 
 
@@ -35,15 +35,19 @@ def set_calendar(first, last, *, types=("DBL",), plan=standard_plan, weekdays=ra
     )
 
 
-def wish(arrival=3, nights=2, kind="DBL", **more):
+def stay_request(arrival=3, nights=2, kind="DBL", **more):
     dates = {"arrival": day(arrival), "departure": day(arrival + nights)}
-    return Wish(**{"room_type_id": room_type(kind).pk, "plan_id": standard_plan().pk} | dates | more)
+    return StayRequest(**{"room_type_id": room_type(kind).pk, "plan_id": standard_plan().pk} | dates | more)
 
 
-def sell(*wishes, name="Ada Example", reservation=None, user=None, **options):
+def sell(*stay_requests, name="Ada Example", reservation=None, user=None, **options):
     """Returns the stay, or the stays if there are several."""
-    made = booking.book(
-        reservation=reservation or Reservation(), guest=Guest(name=name), wishes=wishes, user=user, **options
+    made = new_reservation.book(
+        reservation=reservation or Reservation(),
+        guest=Guest(name=name),
+        stay_requests=stay_requests,
+        user=user,
+        **options,
     )
     stays = list(made.stays.order_by("id"))
     return stays[0] if len(stays) == 1 else stays
@@ -52,7 +56,11 @@ def sell(*wishes, name="Ada Example", reservation=None, user=None, **options):
 def change(stay, *, user=None, seen=None, override="", **values):
     stay.refresh_from_db()
     return change_stay(
-        stay=stay, wish=replace(Wish.of(stay), **values), user=user, seen=seen, override=override
+        stay=stay,
+        stay_request=replace(StayRequest.of(stay), **values),
+        user=user,
+        seen=seen,
+        override=override,
     )
 
 

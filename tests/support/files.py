@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from resort.core.models import Import
-from resort.core.progress import no_progress
-from resort.core.tables.options import Options
 from resort.workflows import imports
+from resort_core.models import Import
+from resort_core.progress import no_progress
+from resort_core.tables.options import Options
 
 ROOT = Path(__file__).parents[2]
 # The business date that the `clock` fixture gives: a Tuesday.

@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from resort.core import jobs
-from resort.core.models import Job
-from resort.workflows.tasks import run_job
+from resort.tasks import run_job
+from resort_core import jobs
+from resort_core.models import Job
 
 
 class ImportPage:

@@ -17,9 +17,10 @@ from datetime import timedelta
 from decimal import Decimal
 from billing.models import BillingSettings
 from reservations.models import RatePlan, RoomType
-from reservations.pricing.calendar import edit_calendar
+from reservations.pricing.rate_calendar import edit_calendar
 from resort.api.tokens import make_token
-from resort.core.models import Property, User
+from resort_core.models import Property
+from resort_core.models import User
 today, plan, types = Property.current().business_date, RatePlan.objects.get(), RoomType.objects.all()
 nights = {"first": today, "last": today + timedelta(1000)}
 edit_calendar(plan=plan, types=types, values={"price": Decimal(100)}, user=None, **nights)
@@ -50,8 +51,8 @@ class Installation:
         return self.run("shell", "--verbosity=0", "-c", code).stdout.strip()
 
     def set_up(self):
-        house = ["--name=Test Resort", "--time-zone=Europe/Lisbon", "--currency=EUR", "--country=PT"]
-        self.run("setup", *house, "--manager=boss", "--rooms=Double=101-120", input=PASSWORD)
+        hotel = ["--name=Test Resort", "--time-zone=Europe/Lisbon", "--currency=EUR", "--country=PT"]
+        self.run("setup", *hotel, "--manager=boss", "--rooms=Double=101-120", input=PASSWORD)
 
     def open_for_business(self):
         """Rates, invoice details and a manager's token, which it returns."""

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from django.test import Client
 
-from inquiries.offers.drafting import draft
-from inquiries.offers.sending import send_quotation
-from resort.core.models import Property
+from inquiries.offers.dispatch import send_quotation
+from inquiries.offers.drafts import draft
+from resort_core.models import Property
 
 
 def send(inquiry, user=None, **changes):

@@ -3,7 +3,7 @@
 import re
 from html import unescape
 
-from resort.desk.prefill import as_posted
+from resort.desk.form_defaults import as_posted
 
 
 def hidden_fields(page):

@@ -15,7 +15,7 @@ _STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
 
 
 def po_path(language):
-    return ROOT / "resort/locale" / language / "LC_MESSAGES/django.po"
+    return ROOT / "locale" / language / "LC_MESSAGES/django.po"
 
 
 def used_messages():
@@ -27,7 +27,7 @@ def used_messages():
             if isinstance(node, ast.Call) and (count := _TEXTS_TAKEN.get(getattr(node.func, "id", ""))):
                 texts = tuple(argument.value for argument in node.args[:count])
                 found.append(texts if count > 1 else texts[0])
-    for path in sorted((ROOT / "resort/templates/site").glob("*.html")):
+    for path in sorted((ROOT / "templates/site").glob("*.html")):
         for one, many in re.findall(rf"gettext\(({_STRING})(?:, ({_STRING}))?", templatize(path.read_text())):
             found.append((ast.literal_eval(one), ast.literal_eval(many)) if many else ast.literal_eval(one))
     return list(dict.fromkeys(found))

@@ -16,7 +16,7 @@ PHOTO = "from reservations.models import *; Photo.objects.create(room_type_id=1,
 CARRY_ON = f"""
 import sys; sys.path.insert(0, "{ROOT}")
 from billing.charges import post_charge
-from billing.invoices.issuing import issue_invoice
+from billing.invoices.issue import issue_invoice
 from billing.models import Folio, Invoice
 from reservations.models import Photo, Stay
 from tests.support.bills import reconcile

@@ -16,7 +16,7 @@ from tests.support.services import wait_for
 pytestmark = pytest.mark.own_database
 
 TICKS = "from resort.celery import app; [app.send_task('tick', queue='general') for _ in range(5)]"
-NEW_REQUEST = "from inquiries.handling import record_inquiry; record_inquiry(guest='Ada', source='phone')"
+NEW_REQUEST = "from inquiries.actions import record_inquiry; record_inquiry(guest='Ada', source='phone')"
 # Written behind the outbox's back, so that only a tick can find it.
 DUE_MAIL = """
 from django.utils import timezone
@@ -36,7 +36,7 @@ def has_loaded(server, library):
 
 
 def test_scoring_loads_no_torch(installation):
-    assert installation.python("import sys, inquiries.training; print('torch' in sys.modules)") == "False"
+    assert installation.python("import sys, inquiries.scorer_runs; print('torch' in sys.modules)") == "False"
 
 
 def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
@@ -47,8 +47,11 @@ def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
         resort.set_up()
         resort.run("import_inquiries", write_csv(tmp_path / "requests.csv", requests(300)))
         resort.run("nightly")
-        broker = resort.home / "broker"
-        with resort.serving() as server, closing(sqlite3.connect(resort.home / "resort.sqlite3")) as database:
+        broker = resort_core.data_folder / "broker"
+        with (
+            resort.serving() as server,
+            closing(sqlite3.connect(resort_core.data_folder / "resort.sqlite3")) as database,
+        ):
 
             def chance():
                 return database.execute(

@@ -63,5 +63,11 @@ def test_it_runs_with_its_templates_and_static_files(source, programs, tmp_path,
         with pytest.raises(HTTPError) as closed:
             urlopen(f"{server.url}/book/de/")
         assert "Die Onlinebuchung ist geschlossen" in closed.value.read().decode()
-        for name in ("resort.css", "site/site.css", "icons.svg", "forecast-chart.js", "plotly/plotly.min.js"):
+        for name in (
+            "resort.css",
+            "site/site.css",
+            "icons.svg",
+            "forecasting/forecast-chart.js",
+            "plotly/plotly.min.js",
+        ):
             assert len(urlopen(f"{server.url}/static/{name}").read()) > 500

@@ -12,20 +12,20 @@ from django.db import models
 from billing.company_accounts import enter_transfer
 from billing.folios import set_payer
 from billing.invoices.document import Document
-from billing.invoices.mailing import mail_document
+from billing.invoices.mail import mail_document
 from forecasting.models import Event, Override, Series
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from inquiries.models import Inquiry
 from reservations.models import Closure, Extra, Guest, Note, Outage, Reservation, Season
-from resort.core import outbox
-from resort.core.models import Mail
-from resort.core.personal import Holds, personal_fields
-from resort.workflows.departure import check_out
+from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
 from resort.workflows.privacy.identity import Identity
 from resort.workflows.privacy.records import GuestRecords
+from resort_core import outbox
+from resort_core.models import Mail
+from resort_core.personal_data import Holds, personal_fields
 from tests.support.bills import arrive, company, folio_of, pay, post
-from tests.support.desk import hold_block, pass_time, room, sell, wish
+from tests.support.desk import hold_block, pass_time, room, sell, stay_request
 from tests.support.files import day
 from tests.workflows.test_privacy import tables_with
 
@@ -48,7 +48,7 @@ def guest(staff, clock):
 
 def type_into_every_text(guest, user):
     """Returns the tables and fields of those records that are not the guest's own."""
-    other = sell(wish(), name="Bo Example")
+    other = sell(stay_request(), name="Bo Example")
     post(folio_of(other), 5)
     pay(folio_of(other), 5)
     hold_block(1)
@@ -127,7 +127,9 @@ def test_erasure_is_complete_in_what_an_import_keeps_for_its_undo(load):
 
 
 def test_a_namesake_and_a_relative_keep_their_own_records(guest, staff):
-    namesake = sell(wish(), name="Anna Zelda Quix", reservation=Reservation(notes="Zelda Quix is vegan"))
+    namesake = sell(
+        stay_request(), name="Anna Zelda Quix", reservation=Reservation(notes="Zelda Quix is vegan")
+    )
     husband = Guest.objects.create(name="Yuri Quix", search_name="yuri quix", address=guest.address)
     asked = record_inquiry(guest="Zelda Quix", email="other@example.com", message="Zelda Quix here")
     note = Note.objects.create(text="Mr Quix called about Zelda Quix", author=staff["manager"])
@@ -176,7 +178,7 @@ def test_a_guest_is_known_in_any_spelling(text, left):
 
 
 def test_card_number_in_any_text_that_pages_and_the_api_store(as_role):
-    client, stay = as_role("manager"), sell(wish())
+    client, stay = as_role("manager"), sell(stay_request())
     phone = "4917612345679"
     profile = {"name": "Ada Example", "phone": phone, "address": CARD, "notes": f"Visa {CARD}"}
     client.post("/guests/new/", profile)

@@ -2,14 +2,14 @@
 
 import pytest
 
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from inquiries.queue import to_answer
 from reservations.models import Guest, Note
 from reservations.profiles import merge
-from resort.core import outbox
-from resort.core.models import Mail, Property
 from resort.workflows.privacy import erase_guest
-from tests.support.desk import sell, wish
+from resort_core import outbox
+from resort_core.models import Mail, Property
+from tests.support.desk import sell, stay_request
 from tests.workflows.test_erasure import exported
 from tests.workflows.test_privacy import tables_with
 
@@ -45,7 +45,7 @@ def test_erasure_is_complete_for_a_merged_profile(guest, staff):
 
 
 def test_a_relative_with_the_same_address_and_phone_keeps_their_mail(guest):
-    reservation = sell(wish(), name="Yuri Quix").reservation
+    reservation = sell(stay_request(), name="Yuri Quix").reservation
     Guest.objects.filter(name="Yuri Quix").update(**HOME)
     letter = outbox.queue(to=HOME["email"], subject="Booked", body="Dear Yuri", about=reservation, user=None)
     question = record_inquiry(guest="", kind="stay", reservation=reservation, message="A cot?", **HOME)
@@ -62,7 +62,7 @@ def test_a_relative_with_the_same_address_and_phone_keeps_their_mail(guest):
 
 
 def test_a_coming_booking_under_a_second_profile_keeps_its_mail(guest):
-    reservation = sell(wish(), name="Zelda Quix").reservation
+    reservation = sell(stay_request(), name="Zelda Quix").reservation
     Guest.objects.update(**HOME)
     letter = outbox.queue(to=HOME["email"], subject="Booked", body="Dear Zelda", about=reservation, user=None)
     question = record_inquiry(guest="Zelda Quix", kind="stay", reservation=reservation, **HOME)

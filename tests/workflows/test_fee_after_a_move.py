@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 from billing.models import Line
 from online.models import SiteSettings
 from reservations.models import RatePlan, Stay
-from reservations.selling.cancelling import cancellation_fee
-from resort.core.models import Property
+from reservations.sales.cancellation import cancellation_fee
 from resort.workflows import stays
+from resort_core.models import Property
 from tests.api.conftest import api  # noqa: F401
 from tests.site.conftest import Visitor
 from tests.support.bills import balance, folio_of, set_terms
-from tests.support.desk import change, pass_time, room_type, sell, set_calendar, wish
+from tests.support.desk import change, pass_time, room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.stay_pages import ChangePage, drag
 
@@ -27,7 +27,7 @@ pytestmark = pytest.mark.usefixtures("books")
 def stay(books):
     """Five nights at 100, three days away. Cancelling has cost all of it since last week."""
     set_terms(free_days=14, fee_percent=100)
-    return sell(wish(3, 5))
+    return sell(stay_request(3, 5))
 
 
 def move(stay, arrival, nights):
@@ -105,7 +105,7 @@ def test_move_then_cancel_in_several_steps(stay, moves, before_cancelling):
 def test_move_then_cancel_by_way_of_a_flexible_plan_or_a_cheaper_type(stay):
     change(stay, plan_id=RatePlan.objects.create(name="Flexible", parent=stay.plan).pk)
     assert cost_of_cancelling(stay) == 500
-    suite = sell(wish(3, 5, "STE"))
+    suite = sell(stay_request(3, 5, "STE"))
     change(suite, room_type_id=room_type("DBL").pk)
     assert cost_of_cancelling(suite) == 1000
 
@@ -118,7 +118,7 @@ def test_move_then_cancel_is_free_once_waived_with_a_reason(stay, as_role):
 
 def test_a_move_while_cancelling_is_free_carries_no_fee():
     set_terms(free_days=14, fee_percent=100)
-    stay = sell(wish(14, 5))
+    stay = sell(stay_request(14, 5))
     move(stay, 93, 2)
     assert cost_of_cancelling(stay) == 0
 
@@ -149,7 +149,7 @@ def test_no_move_lowers_what_giving_up_the_stay_costs(fee_nights, moves):
     with transaction.atomic():
         set_terms(free_days=14, fee_percent=50, fee_nights=fee_nights)
         set_calendar(0, 30, weekdays=[4, 5], price=D(170))
-        stay = sell(wish(10, 4))
+        stay = sell(stay_request(10, 4))
         for arrival, nights in moves:
             before = cost()
             move(stay, arrival, nights)

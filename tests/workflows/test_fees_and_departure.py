@@ -2,16 +2,16 @@ from decimal import Decimal as D
 
 import pytest
 
+from billing.charge_moves import move_lines
 from billing.models import BillingSettings, Invoice, Line, Payment
-from billing.moving import move_lines
 from billing.payers import arrange_folio
 from billing.payments import move_payment, refund
 from billing.receivables import receivables
 from billing.stay_charges import post_tonight
 from reservations.models import CancellationPolicy, Stay
-from resort.core.errors import Refusal
 from resort.workflows import stays
-from resort.workflows.departure import Settlement, Unsettled, check_out, preview_check_out
+from resort.workflows.check_out import Settlement, Unsettled, check_out, preview_check_out
+from resort_core.refusals import Refusal
 from tests.support.bills import (
     accounts,
     arrive,
@@ -26,7 +26,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import change, free, pass_time, sell, wish
+from tests.support.desk import change, free, pass_time, sell, stay_request
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.usefixtures("books")
 
 def test_a_cancellation_costs_what_was_booked_not_what_the_policy_says_now():
     set_tax("lodging", 25, included=False), set_terms(free_days=7, fee_percent=50)
-    in_time, late = sell(wish(7)), sell(wish(6))
+    in_time, late = sell(stay_request(7)), sell(stay_request(6))
     CancellationPolicy.objects.update(fee_percent=100, free_days=30)
     assert (stays.cancel(stay=in_time, user=None), stays.cancel(stay=late, user=None)) == (0, 125)
     assert accounts() == {"guests": 125, "revenue:cancellation": -100, "tax:25": -25}
@@ -43,13 +43,13 @@ def test_a_cancellation_costs_what_was_booked_not_what_the_policy_says_now():
 def test_fees_can_count_as_untaxed_damages():
     set_tax("lodging", 25), set_terms(fee_nights=1)
     BillingSettings.objects.update(fees_are_taxed=False)
-    stays.mark_no_show(stay=sell(wish(0)), user=None)
+    stays.mark_no_show(stay=sell(stay_request(0)), user=None)
     assert accounts() == {"guests": 100, "revenue:room_fees": -100}
 
 
 def test_a_fee_is_waived_with_a_reason_on_the_record(as_role):
     set_terms(fee_percent=50)
-    first, _ = sell(wish(), wish())
+    first, _ = sell(stay_request(), stay_request())
     client, address = as_role("front_desk"), f"/reservations/stays/{first.pk}/cancel/"
     assert (
         "a fee of €100.00 is charged. Cancelling the other rooms too costs €100.00 more"
@@ -65,7 +65,7 @@ def test_a_fee_is_waived_with_a_reason_on_the_record(as_role):
 
 def test_reinstating_takes_the_fee_back_even_from_an_invoice():
     set_terms(fee_percent=50)
-    stay = sell(wish())
+    stay = sell(stay_request())
     stays.cancel(stay=stay, user=None), invoice(folio_of(stay)), stays.reinstate(stay=stay, user=None)
     assert ([row.total for row in Invoice.objects.all()], accounts()) == ([100, -100], {})
     assert stays.cancel(stay=stay, user=None) == 100
@@ -125,7 +125,7 @@ def test_or_moved_to_a_company_account(clock):
 
 
 def test_a_friend_who_leaves_first_settles_only_their_own_folio(clock):
-    friend, host = sell(wish(0, 1, guest_name="Bo"), wish(0, 3))
+    friend, host = sell(stay_request(0, 1, guest_name="Bo"), stay_request(0, 3))
     for stay in (friend, host):
         stays.check_in(stay=stay, user=None)
     own = arrange_folio(owner=friend.reservation, folio=None, payer=friend.guest, parts=[], user=None)
@@ -154,7 +154,7 @@ def test_an_overstay_is_not_checked_out_unasked(clock, as_role):
 )
 def test_dropping_nights_first_makes_cancelling_no_cheaper(policy, dropping, cancelling):
     set_terms(**policy)
-    stay = sell(wish(3, 10))
+    stay = sell(stay_request(3, 10))
     change(stay, arrival=day(4), departure=day(14))
     change(stay, departure=day(5))
     assert (balance(folio_of(stay)), stays.cancel(stay=stay, user=None)) == (dropping, cancelling)
@@ -176,7 +176,7 @@ def test_the_desk_issues_no_credit_note_by_way_of_a_change_but_can_see_a_guest_o
 
 
 def test_the_desk_cannot_leave_a_bill_owing_by_the_back_door(staff, clock):
-    stay, gone, clerk = arrive(1), sell(wish()), staff["front_desk"]
+    stay, gone, clerk = arrive(1), sell(stay_request()), staff["front_desk"]
     stays.cancel(stay=gone, user=None), pass_time(clock, days=1)
     folio = folio_of(stay)
     with pytest.raises(Refusal, match="a stay that is over needs a manager"):

@@ -8,11 +8,21 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from billing.models import Line
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Block, ChildBand, Night, RatePlan, Stay
-from resort.core.errors import Refusal
 from resort.workflows import groups, stays
+from resort_core.refusals import Refusal
 from tests.desk.test_selling_pages import booking_form
 from tests.support.bills import set_terms
-from tests.support.desk import change, free, hold_block, pass_time, prices, room, sell, set_calendar, wish
+from tests.support.desk import (
+    change,
+    free,
+    hold_block,
+    pass_time,
+    prices,
+    room,
+    sell,
+    set_calendar,
+    stay_request,
+)
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
 
@@ -25,7 +35,7 @@ def manager(as_role):
 
 
 def pick_up(block, *dates, name="Ada Example", **more):
-    return sell(wish(*dates or (20, 2), **more), name=name, reservation=reservation_in(block))
+    return sell(stay_request(*dates or (20, 2), **more), name=name, reservation=reservation_in(block))
 
 
 def edit(client, block, line=None, **typed):
@@ -82,7 +92,7 @@ def test_a_pickup_that_cannot_follow_is_named_and_moves_nobody(manager):
     block = hold_block(2)
     locked = pick_up(block, name="Locked Guest", room_id=room("101"), is_locked=True)
     loose = pick_up(block, room_id=room("102"))
-    others = [sell(wish(30, room_id=room(number))) for number in ("101", "102")]
+    others = [sell(stay_request(30, room_id=room(number))) for number in ("101", "102")]
     done = press(
         manager, edit(manager, block, {"arrival": day(30), "departure": day(32)}), "They follow the block"
     )
@@ -127,7 +137,7 @@ def test_pickup_after_release(as_role, clock):
 def test_a_released_block_has_its_price_but_no_claim_to_rooms():
     block = hold_block(2, nightly_price=D(70))
     release_block(block=block, user=None)
-    sell(*[wish(20)] * 10)
+    sell(*[stay_request(20)] * 10)
     with pytest.raises(Refusal, match="sold out"):
         pick_up(block)
 
@@ -209,7 +219,7 @@ def test_a_cancelled_group_can_hold_rooms_again(manager):
 
 def test_a_new_block_that_is_changed_after_going_back_is_not_taken_for_the_first(manager, rates):
     set_calendar(20, 22, price=D(90))
-    line = {"room_type": wish().room_type_id, "arrival": day(20), "departure": day(22), "rooms": 2}
+    line = {"room_type": stay_request().room_type_id, "arrival": day(20), "departure": day(22), "rooms": 2}
     form = fields_of(manager.get("/groups/new/"), "Hold these rooms")
     form |= {f"lines-0-{name}": value for name, value in line.items()}
     form |= {"name": "Choir", "plan": rates.pk, "release_on": day(10)}

@@ -2,10 +2,10 @@ from datetime import timedelta
 
 from django.db import OperationalError
 
-from resort.core import jobs, outbox
-from resort.core.locks import try_file_lock
-from resort.core.models import Job
-from resort.workflows.tasks import pulse, tick
+from resort.tasks import pulse, tick
+from resort_core import jobs, outbox
+from resort_core.job_locks import try_file_lock
+from resort_core.models import Job
 from tests.workflows.test_nightly import tick_and_work
 
 
@@ -16,14 +16,14 @@ def failing(client):
     return names
 
 
-def test_a_dead_worker_a_stale_forecast_and_stuck_mail_are_reported(as_role, client, clock, house, settings):
+def test_a_dead_worker_a_stale_forecast_and_stuck_mail_are_reported(as_role, client, clock, hotel, settings):
     tick_and_work()
     pulse()
     assert failing(client) == set()
     clock.now += timedelta(minutes=4)
     assert failing(client) == {"general"}
     assert "The general worker, beat or the broker is down" in as_role("front_desk").get("/").text
-    outbox.queue(to="ada@example.com", subject="Hello", body="", about=house, user=None)
+    outbox.queue(to="ada@example.com", subject="Hello", body="", about=hotel, user=None)
     clock.now += timedelta(days=1)
     tick()
     assert failing(client) == {"training", "forecast"}
@@ -37,7 +37,7 @@ def test_a_dead_worker_a_stale_forecast_and_stuck_mail_are_reported(as_role, cli
     assert client.get("/health/web/").status_code == 200
 
 
-def test_a_worker_that_is_training_is_not_dead(house, client, monkeypatch):
+def test_a_worker_that_is_training_is_not_dead(hotel, client, monkeypatch):
     monkeypatch.setattr(jobs, "try_lock", try_file_lock)
     tick()
     Job.objects.update(state="running")
@@ -46,10 +46,10 @@ def test_a_worker_that_is_training_is_not_dead(house, client, monkeypatch):
         assert failing(client) == set()
 
 
-def test_a_database_that_is_down_gives_503(house, client, monkeypatch):
+def test_a_database_that_is_down_gives_503(hotel, client, monkeypatch):
     def fail():
         raise OperationalError("connection refused")
 
-    monkeypatch.setattr("resort.core.access.Property.objects.first", fail)
+    monkeypatch.setattr("resort_core.access.Property.objects.first", fail)
     assert client.get("/health/web/").json()["error"]["code"] == "unavailable"
     assert (client.get("/").status_code, "does not answer" in client.get("/").text) == (503, True)

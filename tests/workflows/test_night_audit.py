@@ -7,12 +7,12 @@ from billing.ledger import Ledger
 from billing.models import Folio, Line, NightAudit
 from billing.stay_charges import post_tonight
 from reservations.models import Board, CityTax, Stay
-from resort.core.errors import Refusal
-from resort.core.models import Job, Property
+from resort.tasks import tick
 from resort.workflows import stays
-from resort.workflows.departure import Settlement, check_out
+from resort.workflows.check_out import Settlement, check_out
 from resort.workflows.night_audit import catch_up, close_day
-from resort.workflows.tasks import tick
+from resort_core.models import Job, Property
+from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
 from tests.support.bills import (
     accounts,
@@ -25,7 +25,7 @@ from tests.support.bills import (
     set_terms,
     standing,
 )
-from tests.support.desk import change, free, pass_time, sell, wish
+from tests.support.desk import change, free, pass_time, sell, stay_request
 from tests.support.files import day
 from tests.support.files import stay as row
 
@@ -78,7 +78,7 @@ def test_an_audit_that_fails_holds_back_the_training_and_is_shown(clock, monkeyp
 
 def test_check_in_after_audit(clock, as_role):
     set_terms(fee_percent=100)
-    stay = sell(wish(0, 3))
+    stay = sell(stay_request(0, 3))
     pass_time(clock, days=1)
     stay.refresh_from_db()
     assert (stay.status, free(1), Line.objects.count()) == ("confirmed", 9, 0)

@@ -4,12 +4,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from forecasting.models import ForecastRun
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from inquiries.models import Inquiry
 from reservations.models import Night
-from resort.core import jobs
-from resort.core.models import Job, Property
-from resort.workflows.tasks import run_job, tick
+from resort.tasks import run_job, tick
+from resort_core import jobs
+from resort_core.models import Job, Property
 from tests.support.files import TODAY, day
 
 
@@ -23,7 +23,7 @@ def forecast_dates():
     return list(ForecastRun.objects.order_by("id").values_list("business_date", flat=True))
 
 
-def test_the_job_waits_for_the_cut_off_in_the_propertys_time(house, clock):
+def test_the_job_waits_for_the_cut_off_in_the_propertys_time(hotel, clock):
     tick_and_work()
     # 03:00 in Lisbon's summer is 02:00 UTC.
     clock.now = datetime(2025, 6, 11, 1, 59, tzinfo=UTC)
@@ -34,7 +34,7 @@ def test_the_job_waits_for_the_cut_off_in_the_propertys_time(house, clock):
     assert forecast_dates() == [TODAY, day(1)]
 
 
-def test_missed_night_is_made_up(house, clock):
+def test_missed_night_is_made_up(hotel, clock):
     tick_and_work()
     clock.now += timedelta(days=3, hours=4)
     for _ in range(3):
@@ -64,7 +64,7 @@ def test_failed_training_keeps_forecast(as_role, clock, monkeypatch):
     tick_and_work()
     clock.now += timedelta(days=2)
     record_inquiry(guest="Ada")
-    monkeypatch.setattr("forecasting.training.stored_history", lambda house: 1 / 0)
+    monkeypatch.setattr("forecasting.forecast_run.stored_history", lambda hotel: 1 / 0)
     with pytest.raises(CommandError, match="Occupancy forecast failed: ZeroDivisionError"):
         call_command("nightly")
     assert forecast_dates() == [TODAY]

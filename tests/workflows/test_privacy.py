@@ -6,20 +6,20 @@ from io import BytesIO
 import pytest
 from django.apps import apps
 
+from billing.charge_moves import split_lines
 from billing.charges import give_allowance
 from billing.invoices.document import Document
-from billing.invoices.mailing import mail_document
+from billing.invoices.mail import mail_document
 from billing.models import Folio, Invoice
-from billing.moving import split_lines
 from billing.reports.registry import REPORTS
-from inquiries.handling import record_inquiry
+from inquiries.actions import record_inquiry
 from reservations.models import Block, Guest, Note, Reservation
-from resort.core.errors import Refusal
 from resort.workflows import stays
-from resort.workflows.departure import check_out
+from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
+from resort_core.refusals import Refusal
 from tests.support.bills import arrive, folio_of, ids, invoice, pay, pdf_text, post, report, standing
-from tests.support.desk import hold_block, pass_time, sell, wish
+from tests.support.desk import hold_block, pass_time, sell, stay_request
 from tests.support.files import stay as row
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -34,7 +34,7 @@ def guest(staff, clock):
     )
     Guest.objects.update(email="zq@quix.example", phone="+351 555 0101", country="FR", address="1 Quix Lane")
     guest, folio = Guest.objects.get(), folio_of(stay)
-    other = sell(wish(9, guest_name="Somebody"), name="Bo Example")
+    other = sell(stay_request(9, guest_name="Somebody"), name="Bo Example")
     type(other).objects.filter(pk=other.pk).update(guest=guest)
     stays.cancel(stay=other, user=user, reason="Ms Quix is ill")
     post(folio, 20, text="Flowers for Zelda", stay=stay), pass_time(clock, days=1)
@@ -48,7 +48,7 @@ def guest(staff, clock):
     Note.objects.create(text="Call Zelda", guest=guest, author=user)
     Note.objects.create(text="ZELDA QUIX left a scarf.", author=user)
     Note.objects.create(
-        text="Ask zq@quix.example", reservation=sell(wish(20), name="Cy").reservation, author=user
+        text="Ask zq@quix.example", reservation=sell(stay_request(20), name="Cy").reservation, author=user
     )
     Block.objects.filter(pk=hold_block(1).pk).update(
         name="Wedding of Zelda Quix", search_name="wedding of zelda quix"
@@ -119,7 +119,7 @@ def test_an_erased_payers_invoice_does_not_become_the_bookers():
 
 
 def test_a_guest_with_a_coming_stay_or_a_balance_is_not_erased():
-    stay = sell(wish())
+    stay = sell(stay_request())
     pay(folio_of(stay), 10)
     with pytest.raises(Refusal, match="is not over"):
         erase_guest(guest=stay.reservation.guest, user=None)

@@ -6,10 +6,10 @@ import pytest
 
 from billing.models import Line
 from reservations.models import Board, Promotion
-from resort.workflows.departure import Settlement, check_out, preview_check_out
+from resort.workflows.check_out import Settlement, check_out, preview_check_out
 from tests.api.conftest import api  # noqa: F401
 from tests.support.bills import accounts, arrive, balance, folio_of, pay, set_tax, set_terms
-from tests.support.desk import change, pass_time, prices, sell, wish
+from tests.support.desk import change, pass_time, prices, sell, stay_request
 from tests.support.files import day
 from tests.support.stay_pages import ChangePage, drag, hidden_fields
 
@@ -114,7 +114,7 @@ def test_nights_from_before_the_code_was_entered_had_no_discount_to_take_back(cl
 
 
 def test_shortening_before_arrival_says_why_the_nights_cost_more(as_role):
-    stay = sell(wish(3, 7, promotion="WEEK"))
+    stay = sell(stay_request(3, 7, promotion="WEEK"))
     page = ChangePage(as_role("front_desk"), stay, departure=day(5))
     assert "its discount of €40.00 is taken back" in page.preview()
     page.save()
@@ -124,7 +124,7 @@ def test_shortening_before_arrival_says_why_the_nights_cost_more(as_role):
 @pytest.mark.parametrize("has_arrived", [True, False])
 def test_shortening_at_the_full_price_of_the_nights_given_up_keeps_the_discount(has_arrived):
     set_terms(fee_percent=100)
-    stay = arrive(7, promotion="WEEK") if has_arrived else sell(wish(0, 7, promotion="WEEK"))
+    stay = arrive(7, promotion="WEEK") if has_arrived else sell(stay_request(0, 7, promotion="WEEK"))
     change(stay, departure=day(2))
     assert (prices(stay), balance(folio_of(stay))) == ([80, 80], 400)
 
@@ -138,6 +138,6 @@ def test_a_fixed_discount_comes_back_as_the_guest_saved_it(clock):
 
 
 def test_a_cancelled_stay_with_a_code_is_refused_at_check_out(api):  # noqa: F811
-    stay = sell(wish(0, 7, promotion="WEEK"))
+    stay = sell(stay_request(0, 7, promotion="WEEK"))
     api("post", f"stays/{stay.pk}/cancel/")
     assert "Only guests who are in the house" in api("post", f"stays/{stay.pk}/check-out/").text

@@ -13,18 +13,18 @@ from billing.deposits import deposits_of
 from billing.models import Line
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
-from inquiries.handling import record_inquiry
-from online.links import open_link
+from inquiries.actions import record_inquiry
+from online.guest_links import open_link
 from online.models import SiteSettings
 from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange
-from reservations.selling import booked_taxes
-from resort.core import audit
-from resort.core.models import Property
+from reservations.sales import booked_taxes
 from resort.workflows import stays, tax_changes
+from resort_core import audit
+from resort_core.models import Property
 from tests.api.conftest import api  # noqa: F401
 from tests.inquiries.test_offers import send, take
 from tests.support.bills import arrive, balance, folio_of, invoice, report, set_tax, set_terms, standing
-from tests.support.desk import change, pass_time, quote_of, sell, wish
+from tests.support.desk import change, pass_time, quote_of, sell, stay_request
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -73,7 +73,7 @@ def total_and_tax(stay):
 )
 def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, net):
     set_tax("lodging", 10, included=included)
-    stay = sell(wish(1))
+    stay = sell(stay_request(1))
     Guest.objects.update(email="ada@example.com")
     stay.reservation.guest.refresh_from_db()
     night_ids = set(Night.objects.values_list("pk", flat=True))
@@ -100,7 +100,7 @@ def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, n
 def test_city_tax_change_reaches_booked_stays(manager, api, clock, before, after, due):  # noqa: F811
     if before:
         CityTax.objects.create(valid_from=day(-10), amount=before)
-    stay = sell(wish(1))
+    stay = sell(stay_request(1))
     save(manager, NEW_CITY_TAX, city_tax(after))
 
     assert quote_of(stay).total == 200 + due
@@ -113,8 +113,8 @@ def test_city_tax_change_reaches_booked_stays(manager, api, clock, before, after
 
 
 def test_the_tax_page_says_first_how_many_stays_it_reaches(manager):
-    reached = sell(wish(3), wish(4))
-    sell(wish(0, 1))
+    reached = sell(stay_request(3), stay_request(4))
+    sell(stay_request(0, 1))
     form = city_tax(2)
     page = manager.post(NEW_CITY_TAX, form)
     assert "reaches 2 booked stays" in page.text
@@ -127,7 +127,7 @@ def test_the_tax_page_says_first_how_many_stays_it_reaches(manager):
 
 
 def test_deleting_a_tax_is_asked_first_and_takes_it_off_again(manager):
-    stay = sell(wish())
+    stay = sell(stay_request())
     save(manager, NEW_CITY_TAX, city_tax(2))
     address = f"/settings/city-tax/{CityTax.objects.get().pk}/delete/"
     page = manager.get(address)
@@ -138,14 +138,14 @@ def test_deleting_a_tax_is_asked_first_and_takes_it_off_again(manager):
 
 def test_a_price_that_was_promised_with_its_tax_never_gets_it_on_top(manager):
     set_tax("lodging", 10)
-    stay = sell(wish())
+    stay = sell(stay_request())
     save(manager, NEW_RATE, rate(13, included=False))
     assert total_and_tax(stay) == (200, D("23.01"))
 
 
 def test_a_deposit_does_not_grow_with_a_later_tax(manager):
     set_terms(deposit=30)
-    stay = sell(wish())
+    stay = sell(stay_request())
     save(manager, NEW_CITY_TAX, city_tax(2))
     assert [row.amount for row in deposits_of(stay.reservation, Property.current())] == [60]
 
@@ -182,9 +182,9 @@ def test_the_tax_page_names_the_invoices_that_get_a_credit_note(manager):
 
 def test_day_use_options_and_reinstated_stays_follow(manager, clock):
     set_tax("lodging", 10, included=False)
-    day_use = sell(wish(3, 0))
-    option = sell(wish(), option_until=clock.now.replace(hour=20))
-    cancelled = sell(wish())
+    day_use = sell(stay_request(3, 0))
+    option = sell(stay_request(), option_until=clock.now.replace(hour=20))
+    cancelled = sell(stay_request())
     stays.cancel(stay=cancelled, user=None)
     save(manager, NEW_RATE, rate(20, included=False))
     stays.reinstate(stay=cancelled, user=None)
@@ -208,7 +208,7 @@ def test_many_stays_follow_in_short_transactions_and_a_tick_finishes_after_a_cra
     manager, clock, monkeypatch
 ):
     inside = arrive()
-    booked = [inside, *sell(*[wish()] * 4)]
+    booked = [inside, *sell(*[stay_request()] * 4)]
     monkeypatch.setattr(booked_taxes, "BATCH_STAYS", 2)
     sizes = []
 
@@ -239,7 +239,7 @@ def test_the_audit_posts_the_new_tax_before_the_change_has_reached_the_stay(staf
 
 
 def test_an_upgrade_brings_taxes_that_changed_before_it_to_booked_stays(clock):
-    stay = sell(wish())
+    stay = sell(stay_request())
     CityTax.objects.create(valid_from=day(0), amount=2)
     migration = import_module("reservations.migrations.0006_group_terms_and_tax_changes")
     migration.catch_up_with_taxes(apps, None)

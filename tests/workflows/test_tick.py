@@ -2,14 +2,14 @@
 
 import pytest
 
-from inquiries import training
-from inquiries.handling import Mark, mark_inquiry, record_inquiry
-from inquiries.matching import match_reservations
+from inquiries import scorer_runs
+from inquiries.actions import Mark, mark_inquiry, record_inquiry
+from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry
 from inquiries.scoring.scorer import OutdatedModel
-from resort.core.models import Job, Property
-from resort.workflows import tasks
-from tests.support.desk import sell, wish
+from resort import tasks
+from resort_core.models import Job, Property
+from tests.support.desk import sell, stay_request
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("rates")
@@ -32,7 +32,7 @@ def test_scoring_rests_only_until_the_models_replacement_has_run(monkeypatch):
 
     record_inquiry(guest="Ada Example", source="phone")
     with monkeypatch.context() as patch:
-        patch.setattr(training, "score", outdated)
+        patch.setattr(scorer_runs, "score", outdated)
         tasks.score_new_inquiries()
     tasks.score_new_inquiries()
     assert Inquiry.objects.get().chance is None
@@ -43,7 +43,7 @@ def test_scoring_rests_only_until_the_models_replacement_has_run(monkeypatch):
 
 def test_a_reopened_request_does_not_take_the_lock_at_every_tick(staff):
     asked = record_inquiry(guest="Ada Example", arrival=day(3), departure=day(5), adults=2)
-    sell(wish())
+    sell(stay_request())
     match_reservations(Property.current())
     asked.refresh_from_db()
     assert asked.booked_at

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.linear_model import RidgeCV
 
 from forecasting.methods.history import Floats
-from forecasting.methods.series.parts import scale_for, seasonal_profile, with_past_errors
+from forecasting.methods.series.components import scale_for, seasonal_profile, with_past_errors
 from forecasting.methods.series.task import Task
 
 _WAVES = 2

@@ -7,12 +7,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from forecasting.methods.series import additive, arima, census, earlier_years, smoothing
+from forecasting.methods.series import arima, earlier_years, exponential_smoothing, prophet, x13
 from forecasting.methods.series.combination import combine
-from forecasting.methods.series.corrected import corrected
-from forecasting.methods.series.grey import grey
-from forecasting.methods.series.names import NETWORKS, STATISTICAL
-from forecasting.methods.series.parts import (
+from forecasting.methods.series.components import (
     blind,
     on_residuals,
     scaled,
@@ -20,6 +17,9 @@ from forecasting.methods.series.parts import (
     without,
     yearly_profile,
 )
+from forecasting.methods.series.grey import grey
+from forecasting.methods.series.names import NETWORKS, STATISTICAL
+from forecasting.methods.series.residual_correction import corrected
 from forecasting.methods.series.task import Forecast, Method, NotApplicable, Task
 
 # Older periods say little about the next ones, and cost time.
@@ -126,9 +126,9 @@ def _network(name: str) -> Method:
 
 def _auto(task: Task) -> Forecast:
     members = {
-        "seasonal_naive": smoothing.seasonal_naive,
+        "seasonal_naive": exponential_smoothing.seasonal_naive,
         "theta": METHODS["theta"],
-        "damped ETS": _usual(smoothing.damped_ets),
+        "damped ETS": _usual(exponential_smoothing.damped_ets),
         "airline ARIMA": _usual(blind(arima.airline)),
     }
     if task.names:
@@ -138,23 +138,23 @@ def _auto(task: Task) -> Forecast:
 
 METHODS: dict[str, Method] = {
     "auto": _auto,
-    "seasonal_naive": smoothing.seasonal_naive,
-    "theta": _usual(smoothing.theta, logarithms=True),
-    "ets": _usual(smoothing.ets),
+    "seasonal_naive": exponential_smoothing.seasonal_naive,
+    "theta": _usual(exponential_smoothing.theta, logarithms=True),
+    "ets": _usual(exponential_smoothing.ets),
     "arima": _usual(blind(arima.sarimax)),
-    "stl": _usual(smoothing.stl, logarithms=True),
+    "stl": _usual(exponential_smoothing.stl, logarithms=True),
     "grey": _usual(grey),
-    "x11": _checked(partial(census.decomposed, by="x11")),
-    "x13": _checked(census.x13),
-    "seats": _checked(partial(census.decomposed, by="seats")),
+    "x11": _checked(partial(x13.decomposed, by="x11")),
+    "x13": _checked(x13.x13),
+    "seats": _checked(partial(x13.decomposed, by="seats")),
     "arima_adjusted": _usual(
         blind(without(seasonal_profile, partial(arima.sarimax, seasonal=False))), logarithms=True
     ),
     "mlp": scaled(earlier_years.mlp),
     "svr": scaled(earlier_years.svr),
     "sarimax": _usual(arima.sarimax, logarithms=True),
-    "prophet": scaled(additive.prophet, logarithms=True),
-    "prophet_bgp_fnn": scaled(on_residuals(additive.prophet, additive.residual_network), logarithms=True),
+    "prophet": scaled(prophet.prophet, logarithms=True),
+    "prophet_bgp_fnn": scaled(on_residuals(prophet.prophet, prophet.residual_network), logarithms=True),
     **{name: _usual(_network(name), logarithms=True) for name in NETWORKS},
     "sarima_lstm": _usual(on_residuals(arima.sarimax, _network("lstm")), logarithms=True),
     "sarima_cnn_lstm": _usual(on_residuals(arima.sarimax, _network("cnn_lstm")), logarithms=True),

@@ -9,8 +9,8 @@ from statsmodels.regression.linear_model import OLS
 
 from forecasting.methods.history import Floats
 from forecasting.methods.series.arima import Differences
+from forecasting.methods.series.components import scale_for
 from forecasting.methods.series.names import ChangeKind
-from forecasting.methods.series.parts import scale_for
 from forecasting.methods.series.registry import forecast
 from forecasting.methods.series.task import Forecast, Task
 

@@ -10,8 +10,8 @@ from forecasting.series.tables.figures import is_figure, without_footnote
 from forecasting.series.tables.languages import Unit, month_names, unit_named
 from forecasting.series.tables.period_labels import SERIAL, PeriodLabel, label_in, season_in, split_name
 from forecasting.series.tables.sheets import Sheet
-from resort.core.errors import ChoiceNeeded, Refusal
-from resort.core.text import keyword
+from resort_core.refusals import ChoiceNeeded, Refusal
+from resort_core.text import keyword
 
 ROWS_SEARCHED = 60
 _COLUMNS_SEARCHED = 60

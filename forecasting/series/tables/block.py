@@ -7,7 +7,7 @@ from forecasting.series.tables.axes import Axis, Role, Timeline
 from forecasting.series.tables.figures import is_figure, is_missing
 from forecasting.series.tables.line_periods import LinePeriods, names_a_total, periods_along
 from forecasting.series.tables.sheets import Sheet
-from resort.core.errors import Refusal
+from resort_core.refusals import Refusal
 
 
 class Block:

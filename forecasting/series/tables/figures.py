@@ -3,7 +3,7 @@
 import re
 
 from forecasting.series.tables.sheets import Number
-from resort.core.tables.numbers import read_amount
+from resort_core.tables.numbers import read_amount
 
 _FOOTNOTE = r"[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+\)?|\[\w{1,3}\]|\s\(\d\)|\s\d\)"
 # Provisional, estimated, break and so on. Not k, m or bn, which would change the figure's size.

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from babel import localedata
 
-from resort.core.countries import FILE_LANGUAGES
-from resort.core.text import fold
+from resort_core.countries import FILE_LANGUAGES
+from resort_core.text import fold
 
 # Fewer may be another language's month names by chance.
 _MONTHS_TO_TELL_A_LANGUAGE = 3

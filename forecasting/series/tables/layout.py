@@ -7,8 +7,8 @@ from functools import cached_property
 from forecasting.series.tables.block import Block
 from forecasting.series.tables.line_periods import LinePeriods, periods_along
 from forecasting.series.tables.names import Labels, distinct, filled, names_from
-from resort.core.errors import ChoiceNeeded, Refusal
-from resort.core.text import keyword
+from resort_core.refusals import ChoiceNeeded, Refusal
+from resort_core.text import keyword
 
 # The best match first.
 _HEADINGS = {

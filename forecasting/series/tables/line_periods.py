@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from forecasting.series.tables.axes import Axis, Role
 from forecasting.series.tables.languages import Unit, unit_named, words_of
 from forecasting.series.tables.period_labels import PeriodLabel
-from resort.core.text import keyword
+from resort_core.text import keyword
 
 _TOTAL_WORDS = """
     total totals sum average mean change ytd annual summe gesamt insgesamt zusammen durchschnitt mittel

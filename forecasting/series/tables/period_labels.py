@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from forecasting.series.tables.figures import without_footnote
 from forecasting.series.tables.languages import Unit, spelling, unit_named, words_of
-from resort.core.tables.dates import read_moment
+from resort_core.tables.dates import read_moment
 
 # Statistics reach further back than bookings.
 FIRST_YEAR = 1900

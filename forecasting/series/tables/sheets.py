@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
-from resort.core.errors import Refusal
-from resort.core.tables import files
-from resort.core.tables.cells import as_text, cell_without_cards
-from resort.core.tables.options import Options
+from resort_core.refusals import Refusal
+from resort_core.tables import files
+from resort_core.tables.cells import as_text, cell_without_cards
+from resort_core.tables.options import Options
 
 MAX_CELLS = 10_000_000
 _ROWS_SAMPLED = 200

@@ -6,17 +6,17 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.models import Event, Series, SeriesUpload
-from forecasting.series.actions import Stored, studies_using
 from forecasting.series.forms import ANSWERS, EventForm, UploadForm
+from forecasting.series.storage import Stored, studies_using
 from forecasting.series.uploads import load_upload, waiting_upload
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import ChoiceNeeded, Refusal
-from resort.core.exports import FORMATS, download
-from resort.core.forms import show_refusal
-from resort.core.once import once, tell_outcome
-from resort.core.roles import Right
-from resort.core.text import plural
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.refusals import ChoiceNeeded, Refusal
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
+from resort_core.text import plural
 
 _SeriesForm = modelform_factory(
     Series, fields=["name", "kind", "is_known_ahead"], labels={"is_known_ahead": "Its values are known ahead"}

@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.methods.series.names import ChangeKind
 from forecasting.models import Study
-from forecasting.series.actions import request_study
 from forecasting.series.forms import CHANGES, ChangeForms, MethodsForm, ScenarioForm
 from forecasting.series.sources import Sources
-from resort.core.access import StaffRequest, needs
-from resort.core.exports import FORMATS, download
-from resort.core.paging import id_in, page_of
-from resort.core.roles import Right
+from forecasting.series.storage import request_study
+from resort_core.access import StaffRequest, needs
+from resort_core.request_values import id_in, page_of
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
 
 
 @needs(Right.STUDY_SERIES)
@@ -24,7 +24,7 @@ def study_list(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.STUDY_SERIES)
 def new_comparison(request: StaffRequest) -> HttpResponse:
-    sources = Sources(request.house)
+    sources = Sources(request.hotel)
     form = MethodsForm(request.POST or None, sources=sources, initial=_earlier_question(request))
     if form.is_valid():
         question = form.cleaned_data
@@ -38,7 +38,7 @@ def new_comparison(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.STUDY_SERIES)
 def new_scenario(request: StaffRequest) -> HttpResponse:
-    sources, earlier = Sources(request.house), _earlier_question(request)
+    sources, earlier = Sources(request.hotel), _earlier_question(request)
     form = ScenarioForm(request.POST or None, sources=sources, initial=earlier)
     changes = ChangeForms(
         request.POST or None,

@@ -13,14 +13,14 @@ from billing import charges, payments
 from billing.folios import first_folio, folio_of_stay, named_folios
 from billing.models import Folio, Invoice, Kind, Line, Method, Payment
 from billing.overpayments import overpayment_warnings
-from reservations.locking import locked_house
+from reservations.lock import locked_hotel
 from reservations.models import Company, Reservation, Stay
 from resort.api import fields
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Money, Shape, words
-from resort.core.errors import Refusal
-from resort.core.roles import Right
 from resort.workflows.privacy import ERASURE
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 
 class Billing(Records):
@@ -152,7 +152,7 @@ class ChargesView(Billing):
         """Posts a charge, as a restaurant's till does to a room."""
 
         def post(data: dict[str, Any]) -> Line:
-            with locked_house():
+            with locked_hotel():
                 folio, stay = folio_in(data)
                 return charges.post_charge(folio=folio, stay=stay, user=self.user, **data)
 
@@ -211,9 +211,9 @@ class PaymentsView(Billing):
         """Records money that was taken, in the shift of the token's user."""
 
         def take(data: dict[str, Any]) -> Payment:
-            with locked_house() as house:
+            with locked_hotel() as hotel:
                 folio, _ = folio_in(data)
-                self.warnings += overpayment_warnings(folio, data["amount"], house)
+                self.warnings += overpayment_warnings(folio, data["amount"], hotel)
                 return payments.take_payment(folio=folio, user=self.user, **data)
 
         return self.write(NewPaymentSerializer, take, 201)

@@ -6,12 +6,12 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from forecasting.breakdown import SPLITS, parts_of
 from forecasting.outlook import current_outlook
-from forecasting.parts import SPLITS, parts_of
-from forecasting.sales import people_by_night
+from forecasting.rooms_sold import people_by_night
 from resort.api.base import Endpoint
 from resort.api.fields import Day, Money, Shape
-from resort.core.roles import Right
+from resort_core.roles import Right
 
 
 class Rooms(serializers.FloatField):
@@ -53,7 +53,7 @@ class ForecastView(Endpoint):
     @extend_schema(parameters=[ForecastQuery])
     def show(self, request: Request) -> Response:
         count = self.query(ForecastQuery)["nights"]
-        if not (outlook := current_outlook(self.house)):
+        if not (outlook := current_outlook(self.hotel)):
             raise NotFound("There is no forecast yet.")
         nights, rows = outlook.nights[:count], []
         people = people_by_night(nights[0].date, nights[-1].date)

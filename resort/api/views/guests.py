@@ -10,8 +10,8 @@ from reservations.models import Guest
 from reservations.profiles import save_profile
 from resort.api.base import Filters, Records, writes
 from resort.api.fields import Code, Line, Shape, words
-from resort.core.roles import Right
-from resort.core.text import fold
+from resort_core.roles import Right
+from resort_core.text import fold
 
 
 class GuestSerializer(Shape):

@@ -12,17 +12,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries import queue
-from inquiries.handling import Mark, mark_inquiry, record_inquiry, update_request
-from inquiries.layout import MAX_MESSAGE
+from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.import_layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Offer, Quotation
-from inquiries.offers.drafting import MAX_OFFERS, Alternative, draft, unknown_ages
-from inquiries.offers.sending import MAX_DAYS, send_quotation
+from inquiries.offers.dispatch import MAX_DAYS, send_quotation
+from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, unknown_ages
+from online.formats import LANGUAGES
 from online.letters.wording import wording_of
-from online.local import LANGUAGES
-from reservations.selling.booking import MAX_ROOMS
+from reservations.sales.new_reservation import MAX_ROOMS
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
-from resort.core.roles import Right
+from resort_core.roles import Right
 
 _QUEUE_SHOWN = 100
 
@@ -47,7 +47,7 @@ class NewInquirySerializer(Shape):
         if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
             raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
         arrival, departure = data.get("arrival"), data.get("departure")
-        if arrival and arrival < self.context["house"].business_date:
+        if arrival and arrival < self.context["hotel"].business_date:
             raise serializers.ValidationError({"arrival": "It is in the past."})
         if arrival and departure and departure < arrival:
             raise serializers.ValidationError({"departure": "It is before the arrival."})
@@ -140,14 +140,14 @@ class InquiriesView(Records):
     @action(detail=False, pagination_class=None)
     def queue(self, request: Request) -> Response:
         """The first hundred that need an answer, in the desk's order."""
-        rows = queue.by_priority(queue.to_answer(self.house), self.house)[:_QUEUE_SHOWN]
+        rows = queue.by_priority(queue.to_answer(self.hotel), self.hotel)[:_QUEUE_SHOWN]
         return Response(self.get_serializer(rows, many=True).data)
 
     @extend_schema(responses=AlternativeSerializer(many=True))
     @action(detail=True, pagination_class=None, reading=Right.ANSWER_INQUIRIES)
     def drafts(self, request: Request, pk: int) -> Response:
         """Up to three offers from what is free now, as a new quotation takes them."""
-        return Response(AlternativeSerializer(draft(self.get_object(), self.house), many=True).data)
+        return Response(AlternativeSerializer(draft(self.get_object(), self.hotel), many=True).data)
 
 
 class OfferedRoomSerializer(Shape):

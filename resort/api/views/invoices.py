@@ -10,13 +10,13 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from billing.invoices.crediting import credit_invoice
+from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer, Document
-from billing.invoices.issuing import issue_invoice
-from billing.invoices.mailing import mail_document
+from billing.invoices.issue import issue_invoice
+from billing.invoices.mail import mail_document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import BillingSettings, Invoice
-from reservations.locking import locked_house
+from reservations.lock import locked_hotel
 from resort.api.base import Filters, writes
 from resort.api.fields import Day, Id, Money, Shape, words
 from resort.api.views.folios import Billing, OnFolio, ReasonSerializer, folio_in
@@ -78,7 +78,7 @@ class InvoicesView(Billing):
         """For all that is on the folio and on no invoice yet."""
 
         def issue(data: dict[str, Any]) -> Invoice:
-            with locked_house():
+            with locked_hotel():
                 folio, _ = folio_in(data)
                 # A program has no form, so the profile is its only way to correct an address.
                 buyer = Buyer.in_profile(folio, BillingSettings.current())

@@ -9,22 +9,22 @@ from rest_framework.response import Response
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, Guest, Reservation, Stay
-from reservations.pricing.wish import Wish
-from reservations.selling import booking
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales import new_reservation
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, words
 from resort.api.views.guests import GuestSerializer
 from resort.api.views.stays import (
     SaleSerializer,
+    StayRequestSerializer,
     StaySerializer,
     WaiverSerializer,
-    WishSerializer,
     stay_rows,
     terms_of,
 )
-from resort.core.roles import Right
 from resort.workflows import stays
 from resort.workflows.reservation_dates import change_dates
+from resort_core.roles import Right
 
 
 class _Details(Shape):
@@ -51,7 +51,9 @@ class BookerSerializer(GuestSerializer):
 class BookingSerializer(_Details):
     guest = Id(required=False, help_text="A known guest. Or give new_guest.")
     new_guest = BookerSerializer(required=False)
-    rooms = serializers.ListField(child=WishSerializer(), min_length=1, max_length=booking.MAX_ROOMS)
+    rooms = serializers.ListField(
+        child=StayRequestSerializer(), min_length=1, max_length=new_reservation.MAX_ROOMS
+    )
     option_until = Moment(required=False, help_text="Makes it an option.")
     expected_total = Money(required=False, help_text="At any other total, nothing is booked.")
     override = words(200, help_text="A manager's reason to break a rule.")
@@ -60,13 +62,13 @@ class BookingSerializer(_Details):
         if ("guest" in data) == ("new_guest" in data):
             raise serializers.ValidationError("Give either guest or new_guest.")
         for role in ("company", "agent"):
-            partner = catalogue_of(self.context["house"]).companies.get(data.get(f"{role}_id"))
+            partner = catalogue_of(self.context["hotel"]).companies.get(data.get(f"{role}_id"))
             if partner and partner.role != role:
                 raise serializers.ValidationError({role: f"{partner} belongs under {partner.role}."})
         return data
 
 
-class FurtherRoomSerializer(WishSerializer, SaleSerializer):
+class FurtherRoomSerializer(StayRequestSerializer, SaleSerializer):
     pass
 
 
@@ -105,13 +107,16 @@ class ReservationsView(Records):
         def book(data: dict[str, Any]) -> Reservation:
             known, new = data.pop("guest", None), data.pop("new_guest", None)
             guest = found(Guest.objects.all(), "guest", known) if known else Guest(**new)
-            wishes, until = [Wish(**room) for room in data.pop("rooms")], data.pop("option_until", None)
+            stay_requests, until = (
+                [StayRequest(**room) for room in data.pop("rooms")],
+                data.pop("option_until", None),
+            )
             terms = terms_of(data)
             reservation = Reservation(**{"segment": "Direct", "channel": "API"} | data)
-            return booking.book(
+            return new_reservation.book(
                 reservation=reservation,
                 guest=guest,
-                wishes=wishes,
+                stay_requests=stay_requests,
                 option_until=until,
                 user=self.user,
                 **terms,
@@ -127,7 +132,7 @@ class ReservationsView(Records):
         def add(data: dict[str, Any]) -> Reservation:
             reservation, terms = self.get_object(), terms_of(data)
             return stays.add_room(
-                reservation=reservation, wish=Wish(**data), user=self.user, **terms
+                reservation=reservation, stay_request=StayRequest(**data), user=self.user, **terms
             ).reservation
 
         return self.write(FurtherRoomSerializer, add, 201)

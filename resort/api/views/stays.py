@@ -12,16 +12,17 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from reservations.housing.giving import RoomEffects
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.wish import ANY_ROOM, Wish
-from reservations.selling.cancelling import confirm_option
+from reservations.pricing.stay_request import ANY_ROOM, StayRequest
+from reservations.room_assignment.assign import RoomEffects
+from reservations.sales.cancellation import confirm_option
 from resort.api.base import Filters, Records, audited_since, writes
 from resort.api.fields import MAX_ID, Day, Id, Listed, Money, Percent, Shape, ages, words
-from resort.core.roles import Right
-from resort.workflows import departure, stays
-from resort.workflows.stay_change import leaving_costs
+from resort.workflows import check_out as departure
+from resort.workflows import stays
+from resort.workflows.change_costs import leaving_costs
+from resort_core.roles import Right
 
 
 def stay_rows() -> QuerySet[Stay]:
@@ -60,7 +61,7 @@ class StaySerializer(Shape):
     nights = NightSerializer(many=True, source="live_nights")
 
 
-class WishSerializer(Shape):
+class StayRequestSerializer(Shape):
     room_type = Listed("types", source="room_type_id")
     plan = Listed("plans", source="plan_id")
     arrival = Day()
@@ -112,7 +113,7 @@ class WaiverSerializer(ActionSerializer):
     waive = words(200, help_text="A reason to charge no fee, and to take no discount back.")
 
 
-class StayChangeSerializer(WishSerializer, SaleSerializer, WaiverSerializer):
+class StayChangeSerializer(StayRequestSerializer, SaleSerializer, WaiverSerializer):
     pass
 
 
@@ -167,11 +168,11 @@ class StaysView(Records):
         """Changes dates, party, type, plan or room. Nights that stay keep their prices."""
 
         def change(stay: Stay, user: Any, **data: Any) -> None:
-            terms, had = terms_of(data), Wish.of(stay)
+            terms, had = terms_of(data), StayRequest.of(stay)
             terms.setdefault("seen", stay.reservation.version)
             if data.get("room_type_id", had.room_type_id) != had.room_type_id:
                 had = replace(had, upgrade_type_id=None, room_id=had.room_id and ANY_ROOM)
-            outcome = stays.change_stay(stay=stay, wish=replace(had, **data), user=user, **terms)
+            outcome = stays.change_stay(stay=stay, stay_request=replace(had, **data), user=user, **terms)
             self.warnings += RoomEffects(dirty_room=outcome.dirty_room).warnings
             if not terms.get("waive"):
                 self.warnings += outcome.costs.warnings
@@ -190,7 +191,7 @@ class StaysView(Records):
 
         def leave(stay: Stay, **data: Any) -> None:
             if not data.get("waive"):
-                self.warnings += leaving_costs(stay, self.house).warnings
+                self.warnings += leaving_costs(stay, self.hotel).warnings
             departure.check_out(stay=stay, **data)
 
         return self._act(CheckOutSerializer, leave)

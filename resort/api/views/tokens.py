@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resort.api.models import Token
 from resort.api.tokens import make_token, revoke_token
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import LineField, show_refusal
-from resort.core.models import User
-from resort.core.once import KeyField, once, tell_outcome
-from resort.core.paging import id_in
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import LineField, show_refusal
+from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.request_values import id_in
+from resort_core.roles import Right
 
 
 class TokenForm(forms.Form):
@@ -44,4 +44,4 @@ def tokens_page(request: StaffRequest) -> HttpResponse:
             form = TokenForm()
             secret = made
     tokens = Token.objects.select_related("user").order_by("-id")
-    return render(request, "settings/tokens.html", {"form": form, "secret": secret, "tokens": tokens})
+    return render(request, "api/tokens.html", {"form": form, "secret": secret, "tokens": tokens})

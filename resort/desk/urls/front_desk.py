@@ -3,7 +3,7 @@
 from django.urls import URLPattern, path
 
 from reservations.views import day_lists, housekeeping, notes, profiles, stays
-from resort.desk.views import booking, privacy, reservation
+from resort.desk.views import new_reservation, privacy, reservation
 
 
 def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
@@ -19,8 +19,8 @@ def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
 urlpatterns = [
     path("reservations/", stays.stay_list, name="reservations"),
     path("reservations/without-room/", stays.misfit_list, name="misfits"),
-    path("reservations/new/", booking.new_reservation, name="new_reservation"),
-    path("reservations/walk-in/", booking.new_reservation, {"walk_in": True}, name="walk_in"),
+    path("reservations/new/", new_reservation.new_reservation, name="new_reservation"),
+    path("reservations/walk-in/", new_reservation.new_reservation, {"walk_in": True}, name="walk_in"),
     path("reservations/<int:pk>/", reservation.reservation_page, name="reservation"),
     path("reservations/<int:pk>/details/", reservation.details_page, name="reservation_details"),
     path("lists/", day_lists.day_list, name="day_list"),

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from resort.core.views import outbox
+from resort_core.views import outbox
 
 urlpatterns = [
     path("outbox/", outbox.outbox_page, name="outbox"),

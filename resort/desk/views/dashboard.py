@@ -1,9 +1,9 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from resort.core.access import StaffRequest, needs
-from resort.core.roles import Right, Role
-from resort.desk.today import Today
+from resort.desk.dashboard_figures import Today
+from resort_core.access import StaffRequest, needs
+from resort_core.roles import Right, Role
 
 # Each role's figures, then its panels, the most pressing first.
 _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
@@ -30,5 +30,5 @@ _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
 @needs(Right.SEE_TODAY)
 def dashboard(request: StaffRequest) -> HttpResponse:
     figures, panels = _ARRANGEMENT[request.user.role]
-    context = {"today": Today(request.house), "figures": figures, "panels": panels}
-    return render(request, "dashboard/dashboard.html", context)
+    context = {"today": Today(request.hotel), "figures": figures, "panels": panels}
+    return render(request, "desk/dashboard/dashboard.html", context)

@@ -7,19 +7,19 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from reservations.forms.blocks import CancelGroupForm, WaiverForm
+from reservations.forms.group_blocks import CancelGroupForm, WaiverForm
 from reservations.groups.blocks import pickups_of
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.models import Block, Stay
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.money import format_money
-from resort.core.once import tell_outcome
-from resort.core.paging import start_again
-from resort.core.questions import Question
-from resort.core.roles import Right
-from resort.core.text import plural
 from resort.workflows import groups
+from resort_core.access import StaffRequest, needs
+from resort_core.idempotency import tell_outcome
+from resort_core.money import format_money
+from resort_core.questions import Question
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import start_again
+from resort_core.roles import Right
+from resort_core.text import plural
 
 MAX_NAMED = 5
 
@@ -41,20 +41,20 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
         except Stale as stale:
             return start_again(request, stale)
         return redirect("block", pk)
-    rows = groups.preview_following(block, request.house, request.user)
+    rows = groups.preview_following(block, request.hotel, request.user)
     context = {"group": block, "form": form, "rows": rows, "has_fees": any(row.warnings for row in rows)}
-    return render(request, "blocks/follow.html", context)
+    return render(request, "desk/groups/follow.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)
 def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
     block = get_object_or_404(Block, pk=pk)
-    fees = groups.group_fees(block, request.house)
+    fees = groups.group_fees(block, request.hotel)
     if block.cancelled_on and not fees:
         tell_outcome(request, None)
         return redirect("block", pk)
     form = CancelGroupForm(request.POST or None)
-    question = Question(_consequences(block, fees, request.house.currency))
+    question = Question(_consequences(block, fees, request.hotel.currency))
     if form.is_valid():
         if request.POST.get("accepted") == question.token:
             _cancel(request, block, fees, form)
@@ -67,7 +67,7 @@ def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
         "fees": fees,
         "has_fees": any(fees.values()),
     }
-    return render(request, "blocks/cancel.html", context)
+    return render(request, "desk/groups/cancel.html", context)
 
 
 def _report(request: StaffRequest, followed: groups.Followed) -> None:
@@ -103,5 +103,5 @@ def _cancel(request: StaffRequest, block: Block, fees: Mapping[Stay, Decimal], f
             request, "A room changed while the group was being cancelled, so not all are cancelled yet."
         )
     else:
-        fee = format_money(charged, request.house.currency)
+        fee = format_money(charged, request.hotel.currency)
         messages.success(request, f"The group is cancelled, with {plural(len(fees), 'room')}. Fees: {fee}.")

@@ -6,22 +6,22 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from online import links, notices
+from online import guest_links, notices
+from online.booking_summary import Summary
+from online.formats import LANGUAGES
+from online.letters.dispatch import send_letter
 from online.letters.wording import LETTERS
-from online.letters.writing import send_letter
-from online.local import LANGUAGES
 from online.models import Booking
-from online.paying import takes_cards
+from online.payment_options import takes_cards
 from online.returning_guests import decide_match
-from online.summary import Summary
 from reservations.models import Reservation
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.forms import AmountField, show_refusal
-from resort.core.once import KeyField, once, tell_outcome
-from resort.core.outbox import mailed
-from resort.core.paging import id_in, ids_in
-from resort.core.roles import Right
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import AmountField, show_refusal
+from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.outbox import mailed
+from resort_core.refusals import Refusal
+from resort_core.request_values import id_in, ids_in
+from resort_core.roles import Right
 
 
 class LetterForm(forms.Form):
@@ -35,10 +35,10 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
     if kind not in ("confirmation", "payment"):
         raise Http404
     reservation = get_object_or_404(Reservation, pk=pk)
-    summary = Summary(Booking(reservation=reservation), request.house)
+    summary = Summary(Booking(reservation=reservation), request.hotel)
     amount = summary.deposit.unpaid if summary.deposit else max(summary.to_pay, 0)
     form = LetterForm(
-        request.POST or None, initial={"language": links.language_for(reservation), "amount": amount}
+        request.POST or None, initial={"language": guest_links.language_for(reservation), "amount": amount}
     )
     if kind != "payment":
         del form.fields["amount"]
@@ -68,13 +68,13 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
         "form": form,
         "takes_cards": takes_cards(),
     }
-    return render(request, "booking/letter.html", context)
+    return render(request, "desk/booking/letter.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)
 @require_POST
 def replace_link(request: StaffRequest, pk: int) -> HttpResponse:
-    links.replace_link(reservation=get_object_or_404(Reservation, pk=pk), user=request.user)
+    guest_links.replace_link(reservation=get_object_or_404(Reservation, pk=pk), user=request.user)
     messages.success(
         request, "The old link no longer works. Send the confirmation again to give the guest the new one."
     )

@@ -3,14 +3,14 @@
 from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
-from resort.core.access import HouseRequest, public
 from resort.workflows.health import CHECKS, problems
+from resort_core.access import HotelRequest, public
 
 
 @public
 @require_safe
-def health(request: HouseRequest) -> HttpResponse:
-    failing = problems(request.house) if request.house else {}
+def health(request: HotelRequest) -> HttpResponse:
+    failing = problems(request.hotel) if request.hotel else {}
     checks = {name: "failing" if name in failing else "ok" for name in CHECKS}
     return JsonResponse(
         {"status": "failing" if failing else "ok", "checks": checks}, status=503 if failing else 200
@@ -19,6 +19,6 @@ def health(request: HouseRequest) -> HttpResponse:
 
 @public
 @require_safe
-def web_health(request: HouseRequest) -> HttpResponse:
+def web_health(request: HotelRequest) -> HttpResponse:
     """That this is reached shows that the web server has its database."""
     return JsonResponse({"status": "ok"})

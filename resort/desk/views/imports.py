@@ -2,16 +2,16 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.importing import uploads
-from resort.core.importing.report import Report
-from resort.core.models import Import
-from resort.core.paging import page_of
-from resort.core.roles import Right
-from resort.core.tables.files import MAX_FILE_BYTES
-from resort.desk.import_forms import ReviewForm, UploadForm
+from resort.desk.forms.imports import ReviewForm, UploadForm
 from resort.workflows import import_undo, imports
+from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.imports import uploads
+from resort_core.imports.report import Report
+from resort_core.models import Import
+from resort_core.refusals import Refusal
+from resort_core.request_values import page_of
+from resort_core.roles import Right
+from resort_core.tables.files import MAX_FILE_BYTES
 
 
 @needs(Right.IMPORT_FILES, max_bytes=MAX_FILE_BYTES + MAX_FORM_BYTES // 2)
@@ -25,7 +25,7 @@ def import_list(request: StaffRequest) -> HttpResponse:
         else:
             return redirect("import", upload.pk)
     page = page_of(imports.listed_imports(), request)
-    return render(request, "imports/list.html", {"form": form, "page": page})
+    return render(request, "desk/imports/list.html", {"form": form, "page": page})
 
 
 @needs(Right.IMPORT_FILES)
@@ -44,7 +44,7 @@ def import_page(request: StaffRequest, pk: int) -> HttpResponse:
         imports.request_step(upload, form.options(), publish=publish, user=request.user)
         return redirect("import", upload.pk)
     report = Report.from_json(upload.report) if upload.report else None
-    return render(request, "imports/import.html", {"upload": upload, "form": form, "report": report})
+    return render(request, "desk/imports/import.html", {"upload": upload, "form": form, "report": report})
 
 
 @needs(Right.IMPORT_FILES)
@@ -56,8 +56,8 @@ def undo_page(request: StaffRequest, pk: int) -> HttpResponse:
     try:
         plan = import_undo.preview_undo(upload)
     except Refusal as refusal:
-        return render(request, "imports/undo.html", {"upload": upload, "refusal": refusal})
+        return render(request, "desk/imports/undo.html", {"upload": upload, "refusal": refusal})
     if request.method == "POST":
         imports.request_undo(upload, user=request.user)
         return redirect("import", upload.pk)
-    return render(request, "imports/undo.html", {"upload": upload, "plan": plan, "nouns": nouns})
+    return render(request, "desk/imports/undo.html", {"upload": upload, "plan": plan, "nouns": nouns})

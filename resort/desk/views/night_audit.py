@@ -6,17 +6,17 @@ from django.shortcuts import redirect, render
 from billing.deposits import unpaid_deposits
 from billing.models import NightAudit, Shift
 from billing.receivables import loose_ends
-from reservations import lists
+from reservations import stay_lists
 from reservations.models import Stay
-from resort.core.access import StaffRequest, needs
-from resort.core.business_date import calendar_date
-from resort.core.days import short
-from resort.core.errors import Refusal
-from resort.core.forms import DayField
-from resort.core.paging import page_of
-from resort.core.roles import Right
 from resort.workflows import night_audit
-from resort.workflows.nightly import request_due_run
+from resort.workflows.nightly_schedule import request_due_run
+from resort_core.access import StaffRequest, needs
+from resort_core.business_date import calendar_date
+from resort_core.dates import short
+from resort_core.forms.base import DayField
+from resort_core.refusals import Refusal
+from resort_core.request_values import page_of
+from resort_core.roles import Right
 
 _ROWS_SHOWN = 100
 
@@ -28,7 +28,7 @@ class CloseDayForm(forms.Form):
 
 @needs(Right.RUN_NIGHT_AUDIT)
 def night_audit_page(request: StaffRequest) -> HttpResponse:
-    house, form = request.house, CloseDayForm(request.POST or None)
+    hotel, form = request.hotel, CloseDayForm(request.POST or None)
     if form.is_valid():
         try:
             done = night_audit.close_day(user=request.user, **form.cleaned_data)
@@ -40,18 +40,18 @@ def night_audit_page(request: StaffRequest) -> HttpResponse:
                 request, f"{short(form.cleaned_data['day'])} {'is closed' if done else 'was closed already'}."
             )
         return redirect("night_audit")
-    today = house.business_date
+    today = hotel.business_date
     context = {
-        "overdue": lists.overdue(today)[:_ROWS_SHOWN],
-        "overdue_count": lists.overdue(today).count(),
+        "overdue": stay_lists.overdue(today)[:_ROWS_SHOWN],
+        "overdue_count": stay_lists.overdue(today).count(),
         "to_arrive": Stay.objects.filter(status=Stay.Status.CONFIRMED, arrival=today).count(),
         "to_leave": Stay.objects.filter(status=Stay.Status.IN_HOUSE, departure=today).count(),
         "open_shifts": Shift.objects.filter(closed_at=None).count(),
-        "late_deposits": sum(row.due_on < today for row in unpaid_deposits(house)),
+        "late_deposits": sum(row.due_on < today for row in unpaid_deposits(hotel)),
         "loose_ends": loose_ends(today).count(),
-        "has_begun": today <= calendar_date(house),
-        "is_early": night_audit.is_early(house),
-        "is_late": night_audit.is_late(house),
+        "has_begun": today <= calendar_date(hotel),
+        "is_early": night_audit.is_early(hotel),
+        "is_late": night_audit.is_late(hotel),
         "page": page_of(NightAudit.objects.select_related("user").order_by("-day"), request),
     }
-    return render(request, "billing/night_audit.html", context)
+    return render(request, "desk/night_audit.html", context)

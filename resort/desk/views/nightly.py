@@ -2,11 +2,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from resort.core.access import StaffRequest, needs
-from resort.core.models import Job
-from resort.core.paging import page_of
-from resort.core.roles import Right
-from resort.workflows.nightly import request_run
+from resort.workflows.nightly_schedule import request_run
+from resort_core.access import StaffRequest, needs
+from resort_core.models import Job
+from resort_core.request_values import page_of
+from resort_core.roles import Right
 
 
 @needs(Right.RUN_NIGHTLY)
@@ -15,7 +15,7 @@ def nightly_page(request: StaffRequest) -> HttpResponse:
         request_run(reason="By hand", user=request.user)
         return redirect("nightly")
     runs = Job.objects.filter(kind=Job.Kind.NIGHTLY).select_related("requested_by").order_by("-id")
-    return render(request, "jobs/nightly.html", {"page": page_of(runs, request)})
+    return render(request, "desk/jobs/nightly.html", {"page": page_of(runs, request)})
 
 
 @needs(Right.SEE_FORECAST)
@@ -25,5 +25,5 @@ def job_progress(request: StaffRequest, pk: int) -> HttpResponse:
     return (
         HttpResponseClientRefresh()
         if job.is_finished
-        else render(request, "jobs/progress.html", {"job": job})
+        else render(request, "desk/jobs/progress.html", {"job": job})
     )

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 
 from reservations.models import Guest
 from reservations.profiles import likely_duplicates
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.roles import Right
 from resort.workflows.privacy import Erasure, erase_guest, export_guest
+from resort_core.access import StaffRequest, needs
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 
 @needs(Right.HANDLE_PRIVACY)
@@ -35,4 +35,4 @@ def erase_page(request: StaffRequest, pk: int) -> HttpResponse:
         messages.success(request, "The guest's data is erased.")
         return redirect("guests")
     context = {"guest": guest, "erasure": erasure, "duplicates": likely_duplicates(guest).count()}
-    return render(request, "profiles/erase.html", context)
+    return render(request, "desk/erase_guest.html", context)

@@ -8,27 +8,27 @@ from django.shortcuts import get_object_or_404, redirect, render
 from billing.deposits import deposits_of
 from billing.statement import Statement
 from inquiries.booked_guests import messages_about
-from online.links import booking_of
-from reservations import lists
-from reservations.ages import format_ages
+from online.guest_links import booking_of
+from reservations import stay_lists
 from reservations.catalogue import catalogue_of
-from reservations.editing import expire_options
+from reservations.child_ages import format_ages
+from reservations.edits import expire_options
 from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Assignment, Night, Reservation, Stay
 from reservations.notes import open_notes
+from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import totals_of
-from reservations.pricing.terms import Terms
-from reservations.selling.cancelling import promised_quote
-from reservations.selling.changing import change_details
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import show_refusal
-from resort.core.models import Property
-from resort.core.outbox import mail_about
-from resort.core.paging import start_again
-from resort.core.roles import Right
-from resort.desk.views.actions import offered_actions
+from reservations.sales.cancellation import promised_quote
+from reservations.sales.stay_change import change_details
+from resort.desk.views.stay_actions import offered_actions
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.models import Property
+from resort_core.outbox import mail_about
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import start_again
+from resort_core.roles import Right
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -37,14 +37,14 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     expire_options()
     related = Reservation.objects.select_related("guest", "company", "agent", "block", "batch")
     reservation = get_object_or_404(related, pk=pk)
-    entries = _entries(Stay.objects.filter(reservation=reservation), request.house)
+    entries = _entries(Stay.objects.filter(reservation=reservation), request.hotel)
     kept = (entry["quote"] for entry in entries if entry["stay"].status not in Stay.RELEASED)
     context = {
         "reservation": reservation,
         "entries": entries,
         "has_many_rooms": sum(entry["stay"].is_holding and not entry["stay"].is_checkout for entry in entries)
         > 1,
-        "totals": totals_of(kept, request.house.currency),
+        "totals": totals_of(kept, request.hotel.currency),
         "notes": open_notes().filter(reservation=reservation),
         "trail": audit.trail(reservation),
         "awaits_taxes": any(
@@ -56,8 +56,8 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     }
     if request.user.may(Right.SEE_FOLIOS):
         context |= {
-            "bill": Statement(reservation, request.house),
-            "deposits": deposits_of(reservation, request.house),
+            "bill": Statement(reservation, request.hotel),
+            "deposits": deposits_of(reservation, request.hotel),
         }
     if request.user.may(Right.SEE_MAIL):
         context |= {"booking": booking_of(reservation), "mails": mail_about(reservation)}
@@ -68,7 +68,7 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.SEE_RESERVATIONS)
 def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
-    [entry] = _entries(Stay.objects.filter(pk=get_object_or_404(Stay, pk=pk).pk), request.house)
+    [entry] = _entries(Stay.objects.filter(pk=get_object_or_404(Stay, pk=pk).pk), request.hotel)
     stay = entry["stay"]
     booking = booking_of(stay.reservation) if request.user.may(Right.SEE_MAIL) and not stay.guest else None
     context = {
@@ -82,7 +82,7 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
 def details_page(request: StaffRequest, pk: int) -> HttpResponse:
     reservation, data = get_object_or_404(Reservation, pk=pk), request.POST or None
     initial = model_to_dict(reservation, ["guest", "company", "agent", "segment", "channel", "notes"])
-    form = DetailsForm(data, house=request.house, initial=initial | {"name": str(reservation.guest or "")})
+    form = DetailsForm(data, hotel=request.hotel, initial=initial | {"name": str(reservation.guest or "")})
     form.fields["name"].required = reservation.guest is not None
     sale = SaleForm(data, initial={"seen": reservation.version})
     commission = CommissionForm(data, initial={"commission": reservation.commission})
@@ -105,17 +105,17 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
             return redirect("reservation", pk)
     return render(
         request,
-        "booking/details.html",
+        "desk/booking/details.html",
         {"reservation": reservation, "form": form, "sale": sale, "commission": commission},
     )
 
 
-def _entries(stays: QuerySet[Stay], house: Property) -> list[dict[str, Any]]:
-    catalogue, entries = catalogue_of(house), []
+def _entries(stays: QuerySet[Stay], hotel: Property) -> list[dict[str, Any]]:
+    catalogue, entries = catalogue_of(hotel), []
     nights = Prefetch("nights", Night.objects.order_by("id"))
     rooms = Prefetch("assignments", Assignment.objects.select_related("room"))
-    for stay in (lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id"):
-        quote = promised_quote(stay, list(stay.nights.all()), house.currency)
+    for stay in (stay_lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id"):
+        quote = promised_quote(stay, list(stay.nights.all()), hotel.currency)
         room_by_night = {assignment.date: assignment.room for assignment in stay.assignments.all()}
         entries.append(
             {
@@ -125,10 +125,10 @@ def _entries(stays: QuerySet[Stay], house: Property) -> list[dict[str, Any]]:
                 "plan": catalogue.plans.get(stay.plan_id or 0),
                 "board": catalogue.board_name(stay.board),
                 "ages": format_ages(stay.child_ages or ()),
-                "terms": Terms(**stay.terms or {}).describe(house.business_date, stay.arrival, quote)
+                "terms": Terms(**stay.terms or {}).describe(hotel.business_date, stay.arrival, quote)
                 if stay.status in Stay.EXPECTED
                 else [],
-                "actions": offered_actions(stay, house),
+                "actions": offered_actions(stay, hotel),
             }
         )
     return entries

@@ -9,16 +9,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations.catalogue import catalogue_of
 from reservations.forms.reservation import DatesForm, WaiverSaleForm
 from reservations.models import Reservation, Stay
-from reservations.room_moves import only_accepted_moves
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import show_refusal
-from resort.core.paging import start_again
-from resort.core.roles import Right
-from resort.desk.prefill import as_posted
+from reservations.room_assignment.room_moves import only_accepted_moves
+from resort.desk.form_defaults import as_posted
 from resort.desk.price_panel import panel_or_obstacle
-from resort.desk.views.changing import tell_saved
+from resort.desk.views.stay_change import tell_saved
 from resort.workflows.reservation_dates import change_dates, first_arrival, movable_stays, preview_dates
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import start_again
+from resort_core.roles import Right
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -48,7 +48,9 @@ def dates_page(request: StaffRequest, pk: int) -> HttpResponse:
     filled = _dates_form(data or as_posted(form), stays)
     price = panel_or_obstacle([filled], lambda: _panel(request, reservation, filled))
     context = {"reservation": reservation, "stays": stays, "form": form, "sale": sale, "price": price}
-    return render(request, "booking/dates_preview.html" if request.htmx else "booking/dates.html", context)
+    return render(
+        request, "desk/booking/dates_preview.html" if request.htmx else "desk/booking/dates.html", context
+    )
 
 
 def _dates_form(data: Any, stays: list[Stay]) -> DatesForm:
@@ -61,10 +63,10 @@ def _dates_form(data: Any, stays: list[Stay]) -> DatesForm:
 def _panel(request: StaffRequest, reservation: Reservation, form: DatesForm) -> dict[str, Any]:
     waive = request.POST.get("waive", "").strip()
     change = preview_dates(reservation=reservation, user=request.user, waive=waive, **form.cleaned_data)
-    types = catalogue_of(request.house).types
+    types = catalogue_of(request.hotel).types
     return {
         "change": change,
-        "rooms": [(types[room.proposal.wish.taken_type_id], room) for room in change.rooms],
+        "rooms": [(types[room.proposal.stay_request.taken_type_id], room) for room in change.rooms],
         "costs": change.cost_warnings,
         "is_waived": bool(waive),
         "moves": change.moves,

@@ -4,10 +4,10 @@ from django.shortcuts import redirect, render
 
 from reservations.setup.deletion import Outcome
 from reservations.setup.views import allowed_section
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal
-from resort.core.roles import Right
 from resort.workflows.setup_deletion import delete_item, deletion_of
+from resort_core.access import StaffRequest, needs
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
 
 _LEADS = {
     Outcome.DELETED: "Deleting cannot be undone.",
@@ -32,7 +32,7 @@ def delete_page(request: StaffRequest, slug: str, pk: int) -> HttpResponse:
             return redirect(request.path)
         messages.success(request, f"{item} is {'deleted' if outcome is Outcome.DELETED else 'off sale'}.")
         return redirect("setup_list", slug)
-    deletion = deletion_of(item, request.house)
+    deletion = deletion_of(item, request.hotel)
     context = {
         "slug": slug,
         "section": section,
@@ -41,4 +41,4 @@ def delete_page(request: StaffRequest, slug: str, pk: int) -> HttpResponse:
         "lead": _LEADS[deletion.outcome],
         "button": _BUTTONS.get(deletion.outcome),
     }
-    return render(request, "settings/delete.html", context)
+    return render(request, "desk/setup/delete.html", context)

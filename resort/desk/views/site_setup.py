@@ -10,20 +10,20 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from online import setup
+from online.formats import LANGUAGES
 from online.letters.wording import LETTERS, PLACEHOLDERS, save_wording, standard_wording, wording_of
-from online.local import LANGUAGES
 from online.models import LetterWording, Picture, SiteSettings
-from online.paying import can_be_paid, takes_cards
-from online.searching import public_plans
-from reservations import photos
+from online.payment_options import can_be_paid, takes_cards
+from online.room_search import public_plans
 from reservations.catalogue import catalogue_of
+from reservations.setup import photos
 from reservations.setup.views import settings_page
-from resort.core import audit
-from resort.core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import field_for, show_refusal
-from resort.core.paging import seen_in, start_again
-from resort.core.roles import Right
+from resort_core import audit
+from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.forms.base import field_for, show_refusal
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right
 
 _FIELDS = "is_open colour welcome hold_minutes max_rooms max_nights unchecked_percent note_days terms privacy"
 SiteForm = modelform_factory(
@@ -42,14 +42,14 @@ def site_page(request: StaffRequest) -> HttpResponse:
     pictures = dict(Picture.objects.values_list("role", "id"))
     context = {
         "address": request.build_absolute_uri(settings.RESORT_URL + reverse("site_home")),
-        "plans": [(plan, can_be_paid(plan)) for plan in public_plans(catalogue_of(request.house))],
+        "plans": [(plan, can_be_paid(plan)) for plan in public_plans(catalogue_of(request.hotel))],
         "takes_cards": takes_cards(),
         "sends_mail": settings.SENDS_MAIL,
         "pictures": [(role, pictures.get(role)) for role in Picture.Role],
         "photo_limit": photos.MAX_BYTES,
     }
     form = SiteForm(request.POST or None, instance=SiteSettings.current())
-    return settings_page(request, form, "settings/site.html", context)
+    return settings_page(request, form, "desk/setup/site.html", context)
 
 
 @needs(Right.MANAGE_PROPERTY, max_bytes=photos.MAX_BYTES + MAX_FORM_BYTES // 2)
@@ -69,7 +69,7 @@ def change_picture(request: StaffRequest, role: str) -> HttpResponse:
 @needs(Right.MANAGE_PROPERTY)
 def translations_page(request: StaffRequest) -> HttpResponse:
     language = request.GET["show"] if request.GET.get("show") in LANGUAGES else "de"
-    catalogue, texts = catalogue_of(request.house), setup.own_texts(request.house)
+    catalogue, texts = catalogue_of(request.hotel), setup.own_texts(request.hotel)
     if request.method == "POST":
         typed = {text: request.POST[key] for key, text in texts.items() if key in request.POST}
         try:
@@ -86,7 +86,7 @@ def translations_page(request: StaffRequest) -> HttpResponse:
         for key, text in texts.items()
     ]
     context = {"tabs": LANGUAGES, "tab": language, "rows": rows, "version": audit.version(setup.TRANSLATIONS)}
-    return render(request, "settings/translations.html", context)
+    return render(request, "desk/setup/translations.html", context)
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -96,7 +96,7 @@ def letter_list(request: StaffRequest) -> HttpResponse:
         (kind, letter.title, [(code, name, (kind, code) in edited) for code, name in LANGUAGES.items()])
         for kind, letter in LETTERS.items()
     ]
-    return render(request, "settings/letters.html", {"rows": rows})
+    return render(request, "desk/setup/letters.html", {"rows": rows})
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -118,4 +118,4 @@ def letter_page(request: StaffRequest, kind: str, language: str) -> HttpResponse
         "form": form,
         "placeholders": PLACEHOLDERS,
     }
-    return render(request, "settings/letter.html", context)
+    return render(request, "desk/setup/letter.html", context)

@@ -6,19 +6,19 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.models import CityTax, TaxChange, TaxRate
-from reservations.selling.booked_taxes import Reach, TaxRule, reach_of
+from reservations.sales.booked_taxes import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
-from resort.core import audit
-from resort.core.access import StaffRequest, needs
-from resort.core.errors import Refusal, Stale
-from resort.core.forms import field_for, show_refusal
-from resort.core.money import format_money
-from resort.core.once import KeyField, once, tell_outcome
-from resort.core.paging import seen_in, start_again
-from resort.core.questions import Question, ask_first
-from resort.core.roles import Right
-from resort.core.text import plural
 from resort.workflows.tax_changes import carry_out, delete_tax, invoices_reached, save_tax
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import field_for, show_refusal
+from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.money import format_money
+from resort_core.questions import Question, ask_first
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right
+from resort_core.text import plural
 
 _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 
@@ -44,7 +44,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
 
     if form.is_valid():
         # Counted before the lock is taken, because it reads every booked night.
-        reach = reach_of(rule, request.house)
+        reach = reach_of(rule, request.hotel)
         try:
             ask_first(_consequences(reach, request), accepted=request.POST.get("accepted", ""))
             # An edit that is sent again is caught by its version.
@@ -62,7 +62,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
             return redirect("setup_list", slug)
     if pk:
         context |= {"version": audit.version(rule), "trail": audit.trail(rule)}
-    return render(request, "settings/item.html", context | {"form": form})
+    return render(request, "reservations/setup/item.html", context | {"form": form})
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -72,7 +72,7 @@ def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
     if rule is None:
         messages.info(request, f"That {section.noun} is deleted already.")
         return redirect("setup_list", slug)
-    reach = reach_of(rule, request.house, is_deleted=True)
+    reach = reach_of(rule, request.hotel, is_deleted=True)
     question = Question(_consequences(reach, request) or ["No booked stay changes."])
     if request.POST.get("accepted") == question.token:
         carry_out(delete_tax(rule, user=request.user))
@@ -86,14 +86,14 @@ def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
         "lead": "Nothing is deleted yet. Without it, the one before it holds on, if there is one.",
         "button": "Delete",
     }
-    return render(request, "settings/delete.html", context)
+    return render(request, "desk/setup/delete.html", context)
 
 
 def _consequences(reach: Reach, request: StaffRequest) -> list[str]:
     if not reach.stays:
         return []
     if reach.difference:
-        amount = format_money(abs(reach.difference), request.house.currency)
+        amount = format_money(abs(reach.difference), request.hotel.currency)
         direction = "more" if reach.difference > 0 else "less"
         effect = f"Their guests pay {amount} {direction} in all. They get no mail about it."
     else:
@@ -103,7 +103,7 @@ def _consequences(reach: Reach, request: StaffRequest) -> list[str]:
         effect,
         *(
             f"Tonight is on {number} already. A credit note takes it off, and it is posted again."
-            for number in invoices_reached(reach, request.house.business_date)
+            for number in invoices_reached(reach, request.hotel.business_date)
         ),
         "Nights that were posted in closed days stay as they are.",
     ]

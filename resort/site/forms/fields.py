@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
-from online import local
-from resort.core.card_numbers import without_card_numbers
-from resort.core.countries import country_names
-from resort.core.forms import LineField
-from resort.core.text import fold, printable
+from online import formats
+from resort_core.card_numbers import without_card_numbers
+from resort_core.countries import country_names
+from resort_core.forms.base import LineField
+from resort_core.text import fold, printable
 
 
 class MessageField(forms.CharField):
@@ -35,7 +35,7 @@ def email(label: Any) -> forms.Field:
 
 
 def countries() -> list[tuple[str, str]]:
-    names = local.locale().territories
+    names = formats.locale().territories
     return [
         ("", ""),
         *sorted(((code, names.get(code, code)) for code in country_names()), key=lambda pair: fold(pair[1])),

@@ -8,11 +8,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from reservations.ages import parse_ages
+from reservations.child_ages import parse_ages
 from reservations.models import Stay
-from resort.core.forms import DayField
 from resort.site.forms.fields import MessageField, countries, email, line, phone
-from resort.workflows.checkout import Details
+from resort.workflows.online_booking import Details
+from resort_core.forms.base import DayField
 
 MAX_REGISTERED = 40
 _OF_A_PERSON = ("name", "born_on", "nationality", "document")

@@ -8,12 +8,12 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from online import local
+from online import formats
 from online.models import SiteSettings
-from online.searching import Party, Pick, Search, first_arrival, last_departure
-from reservations.ages import ADULT_AGE
-from resort.core.forms import DayField, LineField
-from resort.core.models import Property
+from online.room_search import Party, Pick, Search, first_arrival, last_departure
+from reservations.child_ages import ADULT_AGE
+from resort_core.forms.base import DayField, LineField
+from resort_core.models import Property
 
 MAX_ADULTS, MAX_CHILDREN = 12, 6
 
@@ -34,9 +34,9 @@ class DatesForm(forms.Form):
     arrival = DayField(label=gettext_lazy("Arrival"))
     departure = DayField(label=gettext_lazy("Departure"))
 
-    def __init__(self, *args: Any, house: Property, site: SiteSettings, **options: Any) -> None:
+    def __init__(self, *args: Any, hotel: Property, site: SiteSettings, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.first, self.last, self.site = first_arrival(house), last_departure(house), site
+        self.first, self.last, self.site = first_arrival(hotel), last_departure(hotel), site
         for name in ("arrival", "departure"):
             self.fields[name].widget.attrs |= {"min": self.first.isoformat(), "max": self.last.isoformat()}
 
@@ -47,11 +47,11 @@ class DatesForm(forms.Form):
 
     def problem_with(self, arrival: date, departure: date) -> tuple[str, str] | None:
         if arrival < self.first:
-            return "arrival", _("The earliest arrival is %(day)s.") % {"day": local.day(self.first)}
+            return "arrival", _("The earliest arrival is %(day)s.") % {"day": formats.day(self.first)}
         if departure <= arrival:
             return "departure", _("The departure must be after the arrival.")
         if departure > self.last:
-            return "departure", _("The latest departure is %(day)s.") % {"day": local.day(self.last)}
+            return "departure", _("The latest departure is %(day)s.") % {"day": formats.day(self.last)}
         return self.too_long(arrival, departure)
 
     def too_long(self, arrival: date, departure: date) -> tuple[str, str] | None:

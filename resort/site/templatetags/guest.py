@@ -4,20 +4,20 @@ from decimal import Decimal
 
 from django import template
 
-from online import local
+from online import formats
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def price(context: template.Context, amount: Decimal) -> str:
-    return local.money(amount, context["house"].currency)
+    return formats.money(amount, context["hotel"].currency)
 
 
 @register.simple_tag(takes_context=True)
 def own(context: template.Context, text: object) -> str:
-    return local.own_text(text, context["house"])
+    return formats.own_text(text, context["hotel"])
 
 
-register.filter("local_number", local.number)
-register.filter("deadline", local.deadline)
+register.filter("local_number", formats.number)
+register.filter("deadline", formats.deadline)

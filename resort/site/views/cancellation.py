@@ -6,15 +6,15 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from online.summary import Summary
+from online.booking_summary import Summary
 from reservations.models import Stay
-from reservations.selling.booking import PriceChanged
-from resort.core.errors import Refusal
-from resort.core.forms import shown_amount
-from resort.site.outcomes import back_to_booking
+from reservations.sales.new_reservation import PriceChanged
 from resort.site.pages import GuestRequest, address, guest_page, show
-from resort.site.views.managing import confirmed_or_404, not_online
+from resort.site.result_messages import back_to_booking
+from resort.site.views.my_booking import confirmed_or_404, not_online
 from resort.workflows import self_service
+from resort_core.forms.base import shown_amount
+from resort_core.refusals import Refusal
 
 
 @guest_page(needs_open=False)

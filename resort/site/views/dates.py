@@ -5,18 +5,18 @@ from datetime import date
 from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
-from online import limits
-from online.searching import Search, Shop
-from online.summary import Summary
-from reservations.selling.booking import PriceChanged
-from resort.core.errors import Refusal
-from resort.core.forms import shown_amount
+from online import visitor_limits
+from online.booking_summary import Summary
+from online.room_search import Search, Shop
+from reservations.sales.new_reservation import PriceChanged
 from resort.site.forms.search import DatesForm
-from resort.site.outcomes import back_to_booking
 from resort.site.pages import GuestRequest, guest_page, show
-from resort.site.views.managing import confirmed_or_404, not_online
-from resort.site.views.searching import too_short
+from resort.site.result_messages import back_to_booking
+from resort.site.views.my_booking import confirmed_or_404, not_online
+from resort.site.views.search import too_short
 from resort.workflows import self_service
+from resort_core.forms.base import shown_amount
+from resort_core.refusals import Refusal
 
 
 @guest_page()
@@ -28,7 +28,7 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
     if not (stays := self_service.changeable(summary)):
         return not_online(request, token)
     data = request.POST or (request.GET if "arrival" in request.GET else None)
-    form = DatesForm(data, house=request.house, site=request.setup, initial=vars(stays[0]))
+    form = DatesForm(data, hotel=request.hotel, site=request.setup, initial=vars(stays[0]))
     context = {"booking": summary.booking, "form": form, "before": summary}
     if not form.is_valid():
         return show(request, "dates", context)
@@ -46,11 +46,11 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
         else:
             moved = self_service.preview_dates(booking=summary.booking, arrival=arrival, departure=departure)
             context |= {"summary": moved, "shown": _shown(arrival, departure)}
-    except (limits.TooMany, self_service.NotOnline):
+    except (visitor_limits.TooMany, self_service.NotOnline):
         return not_online(request, token)
     except Refusal:
         problem = _("We cannot offer your room for those dates. Your booking stays as it is.")
-        problem += f" {too_short(Shop(request.house, arrival, departure), Search(arrival, departure, ()))}"
+        problem += f" {too_short(Shop(request.hotel, arrival, departure), Search(arrival, departure, ()))}"
     return show(request, "dates", context | {"problem": problem})
 
 

@@ -8,18 +8,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.following_up import decline
-from inquiries.offers.words import ShownOffer, valid_until
-from online.searching import Search, nearest_dates
+from inquiries.offers.follow_up import decline
+from inquiries.offers.wording import ShownOffer, valid_until
+from online.room_search import Search, nearest_dates
 from reservations.models import Photo
-from resort.core.lock_waits import write_unless_busy
-from resort.core.paging import id_in
 from resort.site.forms.fields import MessageField, line
 from resort.site.forms.search import query_of
-from resort.site.outcomes import back_to_booking
 from resort.site.pages import GuestRequest, address, guest_page, say, show
-from resort.site.views.searching import dates_in_words
-from resort.workflows import quotations
+from resort.site.result_messages import back_to_booking
+from resort.site.views.search import dates_in_words
+from resort.workflows import offer_acceptance
+from resort_core.lock_waits import write_unless_busy
+from resort_core.request_values import id_in
 
 _Loss = Inquiry.Loss
 
@@ -70,9 +70,9 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
     if accepting.is_valid():
         offer = get_object_or_404(quotation.offers, pk=id_in(request, "offer"))
         try:
-            if booking := quotations.accept(offer=offer, **accepting.cleaned_data):
+            if booking := offer_acceptance.accept(offer=offer, **accepting.cleaned_data):
                 return back_to_booking(booking, "done", "booked")
-        except quotations.OfferClosed:
+        except offer_acceptance.OfferClosed:
             return _no_longer_open(request)
         problem = _(
             "We are sorry: that room has been taken since we wrote. Nothing is booked. We will be in touch."
@@ -85,9 +85,9 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
 
 
 def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
-    house, photos = request.house, dict(Photo.objects.order_by("-id").values_list("room_type", "id"))
+    hotel, photos = request.hotel, dict(Photo.objects.order_by("-id").values_list("room_type", "id"))
     offers = [
-        (ShownOffer(offer, house), quotations.is_free(offer, house)) for offer in quotation.offers.all()
+        (ShownOffer(offer, hotel), offer_acceptance.is_free(offer, hotel)) for offer in quotation.offers.all()
     ]
     free = [shown.offer.pk for shown, is_free in offers if is_free]
     context: dict[str, object] = {
@@ -96,15 +96,15 @@ def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
             (shown, is_free, photos.get(shown.rooms[0].stay.room_type_id)) for shown, is_free in offers
         ],
         "first_free": next(iter(free), None),
-        "until": valid_until(quotation, house),
+        "until": valid_until(quotation, hotel),
     }
     if not free and "staff" not in request.GET:
         subject = "The link to the offers was opened, and their rooms are gone"
-        write_unless_busy(lambda: quotations.tell_of_lost_rooms(quotation, subject, ""))
+        write_unless_busy(lambda: offer_acceptance.tell_of_lost_rooms(quotation, subject, ""))
     if len(free) < len(offers) and request.setup.is_open:
         search = Search.of([room.stay for room in offers[0][0].rooms])
         others = (
-            nearest_dates(house, search, request.setup.max_nights)
+            nearest_dates(hotel, search, request.setup.max_nights)
             if len(search.parties) <= request.setup.max_rooms
             else []
         )

@@ -12,18 +12,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from inquiries.handling import record_inquiry
-from online import limits, local
+from inquiries.actions import record_inquiry
+from online import formats, visitor_limits
+from online.booking_summary import party_in_words
 from online.models import Picture, SiteSettings
-from online.summary import party_in_words
 from reservations.models import Photo
-from reservations.photos import as_jpeg
-from resort.core.access import public
+from reservations.setup.photos import as_jpeg
 from resort.site.colours import theme_of
 from resort.site.forms.guest import RequestForm
 from resort.site.forms.search import SearchForm
 from resort.site.pages import GuestRequest, address, guest_page, say, show
-from resort.workflows.checkout import CHANNEL
+from resort.workflows.online_booking import CHANNEL
+from resort_core.access import public
 
 _SIDES = {"s": 720, "l": 1600}
 _RECEIPT = "resort.request"
@@ -35,7 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
     spoken = (
         code[:2] for code, _quality in parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     )
-    language = next((code for code in spoken if code in local.LANGUAGES), "en")
+    language = next((code for code in spoken if code in formats.LANGUAGES), "en")
     return redirect(reverse("site_search", args=[language], query=request.GET))
 
 
@@ -51,14 +51,14 @@ def request_page(request: GuestRequest) -> HttpResponse:
     form = RequestForm(request.POST or None, initial=_from_search(request))
     if not form.is_valid():
         return show(request, "request", {"form": form})
-    limits.count(limits.REQUESTS, request.visitor)
+    visitor_limits.count(visitor_limits.REQUESTS, request.visitor)
     data = form.cleaned_data
     # A double click is one request. What was changed after going back is another, so that it is not lost.
     key = uuid5(data["key"], repr(data))
     record_inquiry(
         guest=data["name"],
         children_ages=data["ages"],
-        language=local.language(),
+        language=formats.language(),
         source=CHANNEL,
         form_key=key,
         **{
@@ -78,7 +78,7 @@ def _is_receipt(text: str) -> bool:
 
 
 def _from_search(request: GuestRequest) -> dict[str, Any]:
-    form = SearchForm(request.GET, house=request.house, site=request.setup)
+    form = SearchForm(request.GET, hotel=request.hotel, site=request.setup)
     form.is_valid()
     parties = form.parties
     rooms = (
@@ -97,7 +97,7 @@ def legal_page(request: GuestRequest, name: str) -> HttpResponse:
     titles = {"terms": _("Terms and conditions"), "privacy": _("Privacy notice")}
     if name not in titles or not (text := getattr(request.setup, name)):
         raise Http404
-    return say(request, titles[name], local.own_text(text, request.house), is_long=True)
+    return say(request, titles[name], formats.own_text(text, request.hotel), is_long=True)
 
 
 @public

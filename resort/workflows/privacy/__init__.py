@@ -1,4 +1,4 @@
-"""One guest's data: finding it, exporting it and erasing it, by the marks of `resort.core.personal`."""
+"""One guest's data: finding it, exporting it and erasing it, by the marks of `resort_core.personal_data`."""
 
 from resort.workflows.privacy.erasure import ERASURE, Erasure, erase_guest
 from resort.workflows.privacy.export import export_guest

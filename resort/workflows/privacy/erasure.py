@@ -9,22 +9,22 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
-from inquiries.handling import Mark, mark_inquiry
+from inquiries.actions import Mark, mark_inquiry
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.options import end_quotations
 from online.models import Booking
 from online.models.bookings import new_token
-from reservations import catalogue, locking
+from reservations import catalogue, lock
 from reservations.models import Guest, Note, Reservation, Stay
-from resort.core import audit
-from resort.core.errors import Refusal
-from resort.core.importing.uploads import forget_file
-from resort.core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
-from resort.core.personal import Holds, each_text, personal_fields
-from resort.core.text import fold
 from resort.workflows.privacy.identity import ERASED, Identity
 from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.records import GuestRecords
+from resort_core import audit
+from resort_core.imports.uploads import forget_file
+from resort_core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
+from resort_core.personal_data import Holds, each_text, personal_fields
+from resort_core.refusals import Refusal
+from resort_core.text import fold
 
 ERASURE = "A guest's data was erased"
 
@@ -95,7 +95,7 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
     also_theirs = list(also_theirs)
     mentions = Erasure(guest, also_theirs).mentions
     found = mentions.found
-    with locking.locked_house():
+    with lock.locked_hotel():
         if not Guest.objects.filter(pk=guest.pk).exists():
             raise Refusal("This guest is erased already.")
         guest.refresh_from_db()

@@ -16,11 +16,11 @@ from billing.models import Invoice, Line, Payment
 from inquiries.models import Inquiry, Message
 from online.models import Booking
 from reservations.models import Guest, Note, Reservation, Stay
-from resort.core import audit
-from resort.core.models import AuditEntry, Mail, User
-from resort.core.personal import personal_fields
 from resort.workflows.privacy.mentions import Mentions
 from resort.workflows.privacy.records import GuestRecords
+from resort_core import audit
+from resort_core.models import AuditEntry, Mail, User
+from resort_core.personal_data import personal_fields
 
 # Each table's heading, and the facts that go with its marked fields. Other marked tables go by their names.
 _SECTIONS: dict[type[models.Model], tuple[str, str]] = {

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from inquiries.guests import phone_key
-from resort.core.personal import Holds
-from resort.core.text import fold
+from resort_core.personal_data import Holds
+from resort_core.text import fold
 
 ERASED = "[erased]"
 _NOTHING = "(?!)"

@@ -12,9 +12,9 @@ from inquiries.models import Inquiry
 from online.models import Booking
 from reservations.models import Guest
 from reservations.profiles import known_values
-from resort.core.personal import Holds, personal_fields, texts_in
 from resort.workflows.privacy.identity import Identity
 from resort.workflows.privacy.records import GuestRecords, Rows, marked_models, rows_below, with_threads
+from resort_core.personal_data import Holds, personal_fields, texts_in
 
 
 class Mention(NamedTuple):

@@ -16,10 +16,10 @@ from online.models import Booking
 from online.returning_guests import is_same_name
 from reservations.models import Guest, Reservation, Stay
 from reservations.profiles import known_values
-from resort.core import audit
-from resort.core.models import Mail
-from resort.core.outbox import readable
-from resort.core.personal import personal_fields
+from resort_core import audit
+from resort_core.models import Mail
+from resort_core.outbox import readable
+from resort_core.personal_data import personal_fields
 
 Rows = dict[type[Model], QuerySet[Any]]
 

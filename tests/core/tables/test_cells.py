@@ -6,8 +6,8 @@ from babel.numbers import format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resort.core.tables.dates import possible_orders, read_moment
-from resort.core.tables.numbers import possible_marks, read_amount, read_count
+from resort_core.tables.dates import possible_orders, read_moment
+from resort_core.tables.numbers import possible_marks, read_amount, read_count
 
 DAY_FIRST = ["%d/%m/%Y", "%d.%m.%Y", "%d.%m.%y", "%-d-%-m-%Y", "%d/%m/%Y %H:%M"]
 IN_ANY_ORDER = [

@@ -1,0 +1,96 @@
+"""Correcting an invoice."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from django.db import transaction
+
+from billing.allowances import amount_off, total_off
+from billing.bill_rows import Row, rows_of
+from billing.charges import require_reason
+from billing.corrections import (
+    Charge,
+    Share,
+    carry_on,
+    chosen_lines,
+    post_corrections,
+    reversal_of,
+    take_back,
+    with_allowances,
+)
+from billing.folios import standing_lines
+from billing.invoices.document import Document, tax_rows, total_of
+from billing.invoices.issue import taxes_left
+from billing.ledger import open_ledger
+from billing.models import Invoice
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.roles import Right
+
+
+def creditable(invoice: Invoice) -> list[Charge]:
+    """The invoice's charges that no credit note has taken back."""
+    return with_allowances(standing_lines().filter(invoice=invoice).select_related("stay__room"))
+
+
+def creditable_rows(invoice: Invoice, currency: str) -> list[tuple[Row, Decimal]]:
+    """Each with what a credit note for it comes to: after discounts and earlier credits, and with tax."""
+    charges = {charge.line.pk: charge for charge in creditable(invoice)}
+    taxes = taxes_left(invoice)
+    found = []
+    for row in rows_of(charge.line for charge in charges.values()):
+        lines = [line for first in row.lines for line in (first, *charges[first.pk].allowances)]
+        found.append((row, -total_of(tax_rows(map(reversal_of, lines), currency, taxes))))
+    return found
+
+
+def credit_invoice(
+    *,
+    invoice: Invoice,
+    reason: str,
+    user: User | None,
+    line_ids: Collection[int] | None = None,
+    amount: Decimal | None = None,
+    total: Decimal | None = None,
+    reopen: bool = False,
+    expected_total: Decimal | None = None,
+) -> Invoice:
+    """Credits those lines, or all. With `reopen`, they go back on the folio, to be moved or invoiced again.
+
+    Only a part comes off them with `amount`, as they are priced, or with `total`, which includes all tax.
+    """
+    with open_ledger(user) as ledger:
+        ledger.require(Right.GIVE_REFUNDS, "A credit note")
+        require_reason(reason)
+        if line_ids is None:
+            charges = creditable(invoice)
+        else:
+            charges = with_allowances(chosen_lines(invoice.folio, line_ids, invoice=invoice))
+        if not charges:
+            raise Refusal("Nothing is left to credit.")
+        if reopen and (amount, total) != (None, None):
+            raise Refusal("Only whole lines can go back on the folio.", field="amount")
+        if total is not None:
+            [note] = post_corrections(ledger, total_off(ledger, charges, total, taxes_left(invoice)), reason)
+        elif amount is not None:
+            [note] = post_corrections(ledger, amount_off(ledger, charges, amount), reason)
+        else:
+            [note] = take_back(ledger, charges, reason)
+        if expected_total not in (None, -note.total):
+            raise Refusal(
+                f"Nothing is issued yet. The credit note comes to {ledger.money(-note.total)}. "
+                "Check it, then issue it."
+            )
+        if reopen:
+            carry_on(ledger, [Share.whole(charge, invoice.folio) for charge in charges])
+    return note
+
+
+def preview_credit_note(
+    *, invoice: Invoice, line_ids: Collection[int], total: Decimal | None
+) -> tuple[Document, Decimal]:
+    """What it prints, and comes to. It is the real thing, rolled back, so that the two cannot differ."""
+    with transaction.atomic():
+        note = credit_invoice(invoice=invoice, line_ids=line_ids, total=total, reason="Preview", user=None)
+        transaction.set_rollback(True)
+    return Document(**note.content), -note.total

@@ -1,0 +1,40 @@
+from django.contrib import messages
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from billing.forms.base import FolioForm
+from resort_core.access import StaffRequest
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.questions import Question
+from resort_core.refusals import Refusal, Stale
+
+
+def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
+    """Shows the form, or does what it says, once however often it is sent."""
+    if form.is_valid():
+        try:
+            told, place = once(form, form.perform) or (None, None)
+        except Stale as stale:
+            messages.error(request, str(stale))
+            return redirect(back)
+        except Question as question:
+            return show(request, form, back, question)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            tell_outcome(request, told)
+            return redirect(place or back)
+    return show(request, form, back)
+
+
+def show(request: StaffRequest, form: FolioForm, back: str, question: Question | None = None) -> HttpResponse:
+    if not form.is_bound:
+        for field in form.visible_fields()[:1]:
+            field.field.widget.attrs["autofocus"] = True
+    context = {"form": form, "folio": form.folio, "back": back, "question": question}
+    return render(request, form.template, context)
+
+
+def sent(request: StaffRequest) -> QueryDict | None:
+    return request.POST if "key" in request.POST else None

@@ -1,0 +1,123 @@
+"""The forecast by room type or segment. The parts add up to the whole, night by night."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Sum
+
+from billing.reports.table import UNKNOWN, Column, Table
+from forecasting.live_forecast import OutlookNight
+from forecasting.methods.series.periods import Frequency
+from forecasting.outlook import Outlook
+from forecasting.period_results import night_links, period_column
+from forecasting.tables import ForecastTable
+from reservations.catalogue import catalogue_of
+from reservations.groups.blocks import GROUP_SEGMENT
+from reservations.inventory.availability import Supply
+from reservations.on_the_books import booked_nights
+from resort_core.money import apportion, smallest_unit
+
+SPLITS = {"type": "Room type", "segment": "Segment"}
+_FIELDS = {"type": "room_type", "segment": "stay__reservation__segment"}
+# So that a room type that has never sold takes what the others have no room for.
+_LEAST_SHARE = 1e-6
+
+
+class Part(NamedTuple):
+    books: int
+    rooms: float
+    revenue: float
+
+
+def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> dict[date, dict[str, Part]]:
+    """A type's key is its id. A type is the one that the guest takes, which an upgrade changes."""
+    first, end, mix = nights[0].date, nights[-1].date + timedelta(1), (outlook.run.mix or {}).get(split, {})
+    rows = booked_nights(first, end).values_list("date", _FIELDS[split]).annotate(Count("pk"), Sum("price"))
+    books: dict[date, dict[str, tuple[int, float]]] = defaultdict(dict)
+    for day, key, rooms, value in rows:
+        books[day][str(key)] = rooms, float(value)
+    supply, parts = Supply(outlook.hotel, first, end), {}
+    for night in nights:
+        place = (night.date - outlook.run.business_date).days
+        learnt = {key: {name: values[place] for name, values in part.items()} for key, part in mix.items()}
+        if split == "type":
+            limits = {str(pk): float(supply.on(pk, night.date)) for pk in supply.catalogue.sizes}
+        else:
+            keys = [*learnt, *books[night.date]] or [""]
+            limits = dict.fromkeys([*keys, GROUP_SEGMENT], float(night.capacity))
+        held = (
+            {str(pk): rooms for pk, rooms in night.held.items()}
+            if split == "type"
+            else {GROUP_SEGMENT: sum(night.held.values())}
+        )
+        parts[night.date] = _split(night, books[night.date], held, learnt, limits)
+    return parts
+
+
+def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) -> Table:
+    parts, unit = parts_of(outlook, outlook.nights, split), smallest_unit(outlook.hotel.currency)
+    periods, whole = outlook.periods(by), Counter[str]()
+    sums: list[Any] = [Counter() for _ in periods]
+    for period, counter in zip(periods, sums, strict=True):
+        for night in period.nights:
+            counter.update({key: p.revenue if in_money else p.rooms for key, p in parts[night.date].items()})
+        whole.update(counter)
+    keys, rows = [key for key, total in whole.most_common() if round(total)], []
+    for period, counter in zip(periods, sums, strict=True):
+        step, weights = unit if in_money else 1, [Decimal(counter[key]) for key in keys]
+        units = round(sum(weights) / step)
+        rows.append([period.start, *(share * step for share in (units, *apportion(units, weights)))])
+    names = ["In all", *(name_of(outlook, split, key) for key in keys)]
+    columns = [period_column(by), *(Column(name, "money" if in_money else "count") for name in names)]
+    notes = ["The nights still to come. A guest who was upgraded counts for the type that they take."]
+    overridden = [period.overridden for period in periods]
+    table = ForecastTable(columns, rows, notes=notes, links=night_links(rows, by), overridden=overridden)
+    return table.with_sums()
+
+
+def name_of(outlook: Outlook, split: str, key: str) -> str:
+    return str(catalogue_of(outlook.hotel).types[int(key)]) if split == "type" else key or UNKNOWN
+
+
+def _split(
+    night: OutlookNight,
+    books: Mapping[str, tuple[int, float]],
+    held: Mapping[str, int],
+    learnt: Mapping[str, Mapping[str, float]],
+    limits: Mapping[str, float],
+) -> dict[str, Part]:
+    usual = {"keep": night.published.keep, "share": 0.0, "price": 0.0}
+    of = {key: learnt.get(key, usual) for key in (*limits, *books)}
+    kept = {key: rooms * (1 - (1 - of[key]["keep"]) * night.time_left) for key, (rooms, _) in books.items()}
+    staying = _fill(
+        night.staying, kept, {key: min(rooms, limits.get(key, 0)) for key, (rooms, _) in books.items()}
+    )
+    left = {key: limit - staying.get(key, 0) for key, limit in limits.items()}
+    held_free = {key: min(rooms, left.get(key, 0)) for key, rooms in held.items()}
+    groups = _fill(min(night.from_blocks, night.pickup), held, held_free)
+    left = {key: rooms - groups.get(key, 0) for key, rooms in left.items()}
+    # Those who booked a type that is oversold sleep in another.
+    others = night.forecast - sum(staying.values()) - sum(groups.values())
+    shares = {key: of[key]["share"] for key in limits if key in learnt or key != GROUP_SEGMENT}
+    filled = _fill(others, shares or {GROUP_SEGMENT: 1}, left)
+    new = {key: groups.get(key, 0) + filled.get(key, 0) for key in of}
+    rooms = {key: staying.get(key, 0) + new.get(key, 0) for key in of}
+    prices = {key: new.get(key, 0) * (of[key]["price"] or night.published.new_revenue) for key in of}
+    for key, (count, value) in books.items():
+        prices[key] += staying[key] * value / count
+    weights = prices if sum(prices.values()) > 0 else rooms
+    scale = night.revenue / (sum(weights.values()) or 1)
+    return {key: Part(books.get(key, (0,))[0], rooms[key], weights[key] * scale) for key in of}
+
+
+def _fill(amount: float, shares: Mapping[str, float], limits: Mapping[str, float]) -> dict[str, float]:
+    """In proportion to the shares. What a part has no room for goes to the others."""
+    weights, filled = {key: share + _LEAST_SHARE for key, share in shares.items()}, {}
+    for key in sorted(weights, key=lambda key: limits[key] / weights[key]):
+        filled[key] = max(min(amount * weights[key] / sum(weights.values()), limits[key]), 0)
+        amount -= filled[key]
+        del weights[key]
+    return filled

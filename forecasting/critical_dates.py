@@ -1,0 +1,141 @@
+"""The dates that need the revenue manager, each with its reason. Nothing here changes a rate."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from django.db.models import Max, Min
+
+from forecasting.live_forecast import OutlookNight
+from forecasting.outlook import Outlook
+from reservations.catalogue import catalogue_of
+from reservations.inventory.availability import Availability
+from reservations.inventory.shortfalls import oversold
+from reservations.models import Block
+from resort_core.dates import nights_between, short
+from resort_core.text import plural
+
+# Of the rooms there are. Few houses sell their very last one.
+_NEARLY_FULL, _FULL = 0.9, 0.95
+_BEHIND_BELOW, _RELEASE_DAYS = 0.75, 7
+_LONGEST_RUN = 7
+
+
+@dataclass(frozen=True)
+class Alert:
+    kind: str
+    first: date
+    last: date
+    reason: str
+    block: Block | None = None
+
+    @property
+    def title(self) -> str:
+        return KINDS[self.kind]
+
+    @property
+    def anchor(self) -> str:
+        return f"{self.kind}-{self.first}" + (f"-{self.block.pk}" if self.block else "")
+
+
+KINDS = {
+    "overbooked": "Overbooking exposure",
+    "release": "Block nearing release",
+    "sell_out": "Likely to sell out",
+    "behind": "Pacing far behind",
+}
+
+
+def alerts_of(outlook: Outlook) -> list[Alert]:
+    """What cannot wait comes first; then by date."""
+    alerts = [*_overbooked(outlook), *_releases(outlook)]
+    by_date = [*_selling_out(outlook), *_behind(outlook)]
+    return alerts + sorted(by_date, key=lambda alert: alert.first)
+
+
+def _selling_out(outlook: Outlook) -> Iterator[Alert]:
+    def may_sell_out(night: OutlookNight) -> bool:
+        is_high = night.forecast >= _NEARLY_FULL * night.capacity and night.high >= _FULL * night.capacity
+        return is_high and _left(night) > 0
+
+    for run in _runs(outlook, may_sell_out):
+        share = sum(night.forecast for night in run) / sum(night.capacity for night in run)
+        left = plural(sum(map(_left, run)), "room night is", "room nights are")
+        yield Alert(
+            "sell_out",
+            run[0].date,
+            run[-1].date,
+            f"Forecast to be {share:.0%} full; {left} neither booked nor in a block.{_overridden(run)}",
+        )
+
+
+def _overridden(run: list[OutlookNight]) -> str:
+    return " That rests on an override." if any(night.override is not None for night in run) else ""
+
+
+def _left(night: OutlookNight) -> int:
+    return night.capacity - night.books - sum(night.held.values())
+
+
+def _behind(outlook: Outlook) -> Iterator[Alert]:
+    def is_behind(night: OutlookNight) -> bool:
+        then, in_the_end = night.books_last_year or 0, night.published.last_year or 0
+        gap = max(0.1 * night.capacity, 3)
+        is_late = night.books < _BEHIND_BELOW * then and then - night.books >= gap
+        return is_late and night.books < night.capacity and night.forecast < in_the_end - gap / 2
+
+    for run in _runs(outlook, is_behind):
+        books, then = sum(n.books for n in run), sum(n.books_last_year or 0 for n in run)
+        short_by = sum((night.published.last_year or 0) - night.forecast for night in run)
+        reason = (
+            f"{plural(books, 'room night')} on the books, against {then} at this time last year. "
+            f"Forecast to end {short_by:.0f} lower.{_overridden(run)}"
+        )
+        yield Alert("behind", run[0].date, run[-1].date, reason)
+
+
+def _overbooked(outlook: Outlook) -> Iterator[Alert]:
+    excess, types = oversold(outlook.hotel), catalogue_of(outlook.hotel).types
+    days = {day for _, day in excess}
+    for run in _runs(outlook, lambda night: night.date in days):
+        worst = Counter[int]()
+        for night in run:
+            worst |= Counter({pk: excess[pk, night.date] for pk in types})
+        tightest = max(run, key=lambda night: night.kept - night.capacity)
+        outcome = (
+            f"After expected cancellations the house is still {plural(round(over), 'room')} short."
+            if round(over := tightest.kept - tightest.capacity) > 0
+            else "After expected cancellations the house as a whole has room."
+        )
+        sold = ", ".join(f"{types[pk]} by {rooms}" for pk, rooms in worst.items())
+        yield Alert("overbooked", run[0].date, run[-1].date, f"Oversold: {sold}. {outcome}")
+
+
+def _releases(outlook: Outlook) -> Iterator[Alert]:
+    hotel, today = outlook.hotel, outlook.hotel.business_date
+    soon = Block.objects.filter(release_on__gt=today, release_on__lte=today + timedelta(_RELEASE_DAYS))
+    spans = soon.annotate(start=Min("lines__arrival"), end=Max("lines__departure")).filter(end__gt=today)
+    for block in spans.order_by("release_on"):
+        nights = nights_between(max(block.start, today), block.end)
+        availability = Availability(hotel, nights[0], block.end)
+        if held := sum(
+            availability.held(pk, night, block.pk) for pk in availability.catalogue.types for night in nights
+        ):
+            reason = (
+                f"{block} has not picked up {plural(held, 'room night')}; they go on sale "
+                f"{short(block.release_on)}."
+            )
+            yield Alert("release", nights[0], nights[-1], reason, block)
+
+
+def _runs(outlook: Outlook, applies: Callable[[OutlookNight], bool]) -> Iterator[list[OutlookNight]]:
+    """Nights in a row, a week at most."""
+    run: list[OutlookNight] = []
+    for night in filter(applies, outlook.nights):
+        if run and (len(run) == _LONGEST_RUN or night.date - run[-1].date > timedelta(1)):
+            yield run
+            run = []
+        run.append(night)
+    if run:
+        yield run

@@ -1,0 +1,77 @@
+"""A statistical method's forecast, corrected by an MLP that also sees the outside variables."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from forecasting.methods.history import Floats
+from forecasting.methods.series.components import past_origins, scale_for
+from forecasting.methods.series.levenberg import Network
+from forecasting.methods.series.task import Forecast, Method, NotApplicable, Task, deviation_by_step
+
+OWN_FORECAST = "The method's own forecast"
+_ORIGINS, _SEEDS, _UNITS, _FOLDS, _FEWEST_ROWS = 10, 5, 3, 3, 12
+
+
+def corrected(base: Method) -> Method:
+    """The network learns from forecasts that the base made at past origins, never from its fitted values."""
+
+    def forecast(task: Task) -> Forecast:
+        scale = scale_for(task.values, logarithms=True)
+        ahead, past = scale.onto(base(task).mean), []
+        for then in past_origins(task, max(3 * task.season, len(task) // 4, 10), _ORIGINS):
+            with suppress(NotApplicable):
+                past.append((len(then), scale.onto(base(then).mean)))
+        if len(past) < _FOLDS or sum(len(path) for _, path in past) < _FEWEST_ROWS:
+            raise NotApplicable(f"{len(task)} {task.frequency}s leave too few past forecasts to learn from")
+        return _correct(task.of(scale.onto(task.values)), past, ahead).through(scale.back)
+
+    return forecast
+
+
+def _inputs(task: Task, cut: int, path: Floats) -> Floats:
+    """The forecast reflects the variables as they last were and a season before, so those count too."""
+    known, before = task.outside_at(cut, len(path)), task.values[:cut][-task.frequency.year :]
+    echo = np.resize(np.arange(cut - task.season, cut), len(path))
+    own = (path - before.mean()) / task.values.std()
+    return np.column_stack([own, known, known - task.outside[cut - 1], known - task.outside[echo]])
+
+
+def _correct(task: Task, past: list[tuple[int, Floats]], ahead: Floats) -> Forecast:
+    inputs = np.vstack([_inputs(task, cut, path) for cut, path in past])
+    errors = np.concatenate([task.values[cut:][: len(path)] - path for cut, path in past])
+    steps = np.concatenate([np.arange(len(path), dtype=float) for _, path in past])
+    size = np.sqrt(np.mean(errors**2)) or 1.0
+
+    def trained(rows: np.ndarray, seeds: int) -> Callable[[Floats], Floats]:
+        nets = [
+            Network(inputs[rows], errors[rows] / size, units=_UNITS, is_bayesian=True, seed=seed)
+            for seed in range(seeds)
+        ]
+        return lambda table: size * np.mean([net.predict(table) for net in nets], axis=0)
+
+    rows, unseen = np.arange(len(errors)), errors.copy()
+    for fold in np.array_split(rows, _FOLDS):
+        unseen[fold] -= trained(np.delete(rows, fold), 1)(inputs[fold])
+    correction = trained(rows, _SEEDS)
+    mean = ahead + correction(_inputs(task, len(task), ahead))
+    forecast = Forecast.around(mean, deviation_by_step(unseen, steps, task.horizon))
+    return replace(forecast, importance=_sensitivity(task, inputs, correction))
+
+
+def _sensitivity(task: Task, inputs: Floats, correction: Callable[[Floats], Floats]) -> dict[str, float]:
+    """How far the output moves as each input goes from its lowest to its highest value, as shares."""
+    count, swings = len(task.names), {}
+    columns = {OWN_FORECAST: [0]} | {
+        name: [1 + n, 1 + count + n, 1 + 2 * count + n] for n, name in enumerate(task.names)
+    }
+    for name, places in columns.items():
+        outputs = []
+        for value in np.linspace(inputs[:, places[0]].min(), inputs[:, places[0]].max(), 5):
+            moved = inputs.copy()
+            moved[:, places] += value - inputs[:, places[:1]]
+            outputs.append(correction(moved) + moved[:, 0] * task.values.std())
+        swings[name] = float(np.ptp(outputs, axis=0).mean())
+    return {name: swing / (sum(swings.values()) or 1) for name, swing in swings.items()}

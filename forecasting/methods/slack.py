@@ -1,4 +1,0 @@
-"""Pages use this too, so it needs no numerical library."""
-
-# The share of the house that counts as open even when it is full: each cancellation can be sold again.
-SLACK = 0.05

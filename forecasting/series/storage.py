@@ -1,0 +1,127 @@
+"""Storing uploaded series, and asking for studies."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal, NamedTuple
+from uuid import NAMESPACE_OID, uuid5
+
+from django.db import transaction
+
+from forecasting.methods.series.points import Points
+from forecasting.models import Event, Series, Study
+from forecasting.series.file_reader import UNNAMED, FileSeries
+from resort_core import audit, jobs
+from resort_core.models import Job, User
+from resort_core.refusals import ChoiceNeeded, Refusal
+
+MAX_STORED = 500
+_LONGEST_NAME = 200
+
+
+class Stored(NamedTuple):
+    series: Series
+    outcome: Literal["added", "replaced", "unchanged"]
+
+
+@transaction.atomic
+def store_series(
+    found: list[FileSeries],
+    *,
+    kind: str,
+    is_known_ahead: bool,
+    replaces: bool | None,
+    user: User,
+    unnamed: str = UNNAMED,
+) -> list[Stored]:
+    """All or nothing. A series is replaced whole: two Google Trends exports have different scales.
+
+    `replaces` says what becomes of another series of the same name; with None the user is asked.
+    `unnamed` is the name for a series that has none in its file.
+    """
+    stored: list[Stored] = []
+    for points in _with_variables(found, unnamed):
+        values = {day.isoformat(): value for day, value in points.values.items()}
+        is_unnamed = points.name == UNNAMED
+        name = (unnamed if is_unnamed else points.name)[:_LONGEST_NAME]
+        taken = {each.series.name for each in stored}
+        series = _row_for(name, values, taken, replaces=replaces, is_unnamed=is_unnamed)
+        if series.values == values and not replaces:
+            stored.append(Stored(series, "unchanged"))
+            continue
+        stored.append(Stored(series, "replaced" if series.pk else "added"))
+        series.kind = kind
+        series.is_known_ahead = is_known_ahead
+        series.frequency = points.frequency
+        series.first = min(points.values)
+        series.last = max(points.values)
+        series.values = values
+        series.save()
+        audit.record(series, "Uploaded", user=user)
+        if Series.objects.count() > MAX_STORED:
+            raise Refusal(f"At most {MAX_STORED} series can be stored.")
+    return stored
+
+
+def _row_for(
+    name: str, values: dict[str, float], taken: set[str], *, replaces: bool | None, is_unnamed: bool
+) -> Series:
+    """The stored series that these values belong in, or a new one under a free name."""
+    number = 1
+    while True:
+        candidate = name if number == 1 else f"{name} ({number})"
+        number += 1
+        if candidate in taken:
+            continue
+        known = Series.objects.filter(name=candidate).first()
+        if not known:
+            return Series(name=candidate)
+        if known.values == values:
+            return known
+        # Many downloads are called data.csv, so there only the figures can show a newer edition.
+        if replaces is False or (is_unnamed and not _mostly_agree(known.values, values)):
+            continue
+        if replaces:
+            return known
+        raise ChoiceNeeded(f"There is a series “{known}” already, with other figures.", "replaces")
+
+
+def _mostly_agree(old: dict[str, float], new: dict[str, float]) -> bool:
+    shared = old.keys() & new.keys()
+    return 2 * sum(old[day] == new[day] for day in shared) > len(shared)
+
+
+def _with_variables(found: list[FileSeries], unnamed: str) -> Iterator[Points]:
+    """A variable that is the same for all the file's series is stored once."""
+    shared = [each for each in found[0].variables if all(each in other.variables for other in found)]
+    for series in found:
+        yield series.points
+        owner = unnamed if series.points.name == UNNAMED else series.points.name
+        for variable in series.variables:
+            if variable not in shared:
+                yield replace(variable, name=f"{owner}: {variable.name}")
+    yield from shared
+
+
+@transaction.atomic
+def request_study(
+    *, kind: Study.Kind, title: str, question: dict[str, Any], key: object, user: User | None
+) -> Study:
+    """The same form again is the same study. Changed after going back, it is another."""
+    asked = uuid5(NAMESPACE_OID, json.dumps([key, question], default=str, sort_keys=True))
+    job = jobs.request(kind=Job.Kind.STUDY, key=f"study:{asked}", reason=title[:200], user=user)
+    return Study.objects.get_or_create(
+        job=job, defaults={"kind": kind, "title": title, "question": question}
+    )[0]
+
+
+def studies_using(record: Series | Event) -> list[Study]:
+    """They keep their results without it, but cannot be run again."""
+    key = f"upload:{record.pk}" if isinstance(record, Series) else f"event:{record.name}"
+    return [study for study in Study.objects.defer("findings").order_by("-id") if key in _keys_in(study)]
+
+
+def _keys_in(study: Study) -> list[str]:
+    question = study.question
+    series = question["series"] if study.kind == Study.Kind.SCENARIO else [question["series"]]
+    return [*series, *question["variables"], *(change["variable"] for change in question.get("changes", ()))]

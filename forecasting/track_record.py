@@ -1,0 +1,117 @@
+"""Forecasts as they were published, held against what happened."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+from statistics import fmean
+from typing import Any
+
+from django.db.models import Count, Exists, Min, OuterRef, QuerySet
+
+from billing.reports.table import Column, Table
+from forecasting.methods.leads import BANDS
+from forecasting.models import ForecastNight, ForecastRun, Override
+from forecasting.rooms_sold import sold_by_night
+from reservations.models import Stay
+from resort_core.dates import YEAR
+from resort_core.models import Import, Property
+
+_NIGHTS_SCORED = timedelta(365)
+_BASELINES = {
+    "books": "Books alone",
+    "last_year": "Last year",
+    "last_year_pickup": "Books plus last year's pickup",
+}
+_MEMBERS = {
+    "trees": "Extra trees on the books, the pace and the season",
+    "network": "Networks on the booking curve",
+    "last year's share": "Last year's share of the open rooms",
+}
+
+
+def track_record(today: date) -> Table:
+    first = today - _NIGHTS_SCORED
+    mornings = _informed(ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today)))
+    firsts = mornings.values("business_date").annotate(first=Min("id")).values("first")
+    published = ForecastNight.objects.filter(run__in=firsts, date__gte=first, date__lt=today)
+    sold, scored = sold_by_night(Property.current(), first, today), defaultdict(list)
+    for night, made_on, *figures in published.values_list(
+        "date", "run__business_date", "forecast", "low", "high", *_BASELINES
+    ):
+        lead = (night - made_on).days + 1
+        scored[next(band for band in BANDS if lead <= band.last)].append((sold.get(night, 0), *figures))
+
+    def row(cases: list[tuple[Any, ...]]) -> list[Any]:
+        actual, forecast, low, high, *baselines = zip(*cases, strict=True)
+        errors = [
+            None if None in guesses else fmean(abs(g - a) for g, a in zip(guesses, actual, strict=True))
+            for guesses in (forecast, *baselines)
+        ]
+        inside = fmean(lo <= a <= hi for lo, a, hi in zip(low, actual, high, strict=True))
+        return [len(cases), *errors, fmean(forecast) - fmean(actual), inside]
+
+    columns = [Column("Lead"), Column("Forecasts", "count"), Column("Forecast's error", "decimal")]
+    columns += [Column(name, "decimal", True) for name in _BASELINES.values()]
+    columns += [Column("Too high by", "decimal"), Column("Inside the 80% interval", "share")]
+    notes = [
+        "Mean error in rooms a night, over the last 365 nights, of each day's first forecast "
+        "before any override. Forecasts from before the history was imported are left out. "
+        "A baseline that needs last year is left out until the history reaches back that far."
+    ]
+    return Table(columns, [[str(band), *row(scored[band])] for band in BANDS if scored[band]], notes=notes)
+
+
+def _informed(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
+    """Without those that had nothing to go by, did not know the history yet, or rested on a wrong file."""
+    runs = runs.filter(Exists(ForecastNight.objects.filter(run=OuterRef("pk"), forecast__gt=0)))
+    first_made = runs.aggregate(first=Min("made_at"))["first"]
+    if not first_made:
+        return runs
+    imports = Import.objects.filter(kind=Import.Kind.RESERVATIONS)
+    taken_back = imports.filter(created_at__lte=OuterRef("made_at"), undone_at__gt=OuterRef("made_at"))
+    runs = runs.exclude(Exists(taken_back))
+    later = imports.filter(published_at__gt=first_made, undone_at=None).order_by("-published_at")
+    published = dict(later.values_list("pk", "published_at"))
+    # Older years teach a forecast, but one without them knew the hotel all the same.
+    recent = Stay.objects.filter(departure__gte=first_made.date() - YEAR)
+    brought = recent.filter(batch__in=published).values_list("batch").annotate(Count("pk"), Min("pk"))
+    for batch, count, first_id in sorted(brought, key=lambda row: -row[2]):
+        # It brought more stays than the hotel had.
+        if not recent.filter(pk__lt=first_id)[count - 1 :].exists():
+            return runs.filter(made_at__gte=published[batch])
+    return runs
+
+
+def override_record(today: date) -> Table:
+    first = today - _NIGHTS_SCORED
+    overrides = Override.objects.filter(date__gte=first).select_related("user").order_by("-date", "-id")
+    sold, rows = sold_by_night(Property.current(), first, today), list[list[Any]]()
+    for each in overrides:
+        actual = sold.get(each.date, 0) if each.date < today else None
+        errors = [None if actual is None else abs(figure - actual) for figure in (each.forecast, each.rooms)]
+        note = f"{each.note} (withdrawn or replaced)" if each.ended_on else each.note
+        rows.append(
+            [each.date, each.made_on, str(each.user), note, each.forecast, each.rooms, actual, *errors]
+        )
+    columns = [Column("Night", "day"), Column("Made", "day"), Column("By"), Column("Note", "prose")]
+    columns += [Column("Forecast then", "decimal"), Column("Override", "count"), Column("Sold", "count")]
+    columns += [Column("Forecast's error", "decimal"), Column("Override's error", "decimal")]
+    over = [row for row in rows if row[6] is not None]
+    total = ["Mean", *[""] * 6, *(fmean(row[place] for row in over) for place in (7, 8))] if over else None
+    return Table(columns, rows, total)
+
+
+def member_record(run: ForecastRun | None) -> Table:
+    figures: dict[str, list[Any]] = defaultdict(list)
+    for member in run.members if run else ():
+        figures[member["name"]] += [member["weight"], member["error"]]
+    columns = [Column("Method", "prose")]
+    for band in BANDS:
+        columns += [Column(f"Weight, {band}", "share"), Column(f"Error, {band}", "decimal", True)]
+    rows = [[_MEMBERS.get(name, f"Series method {name}"), *cells] for name, cells in figures.items()]
+    notes = [
+        "Errors are in rooms, from past origins, on stretches of nights that were kept out of training. "
+        "A method that does not lower the error gets no weight. The last four are scored on recent "
+        "nights only, "
+        "so their errors do not compare with the first two."
+    ]
+    return Table(columns, rows, notes=notes)

@@ -1,0 +1,39 @@
+"""What the forecast pages share: their choices, and tables that can be downloaded."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from billing.reports.output import exported, shown
+from billing.reports.table import Table
+from forecasting.tables import ForecastTable
+from resort_core.access import StaffRequest
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS
+
+_Key = TypeVar("_Key")
+
+
+def choice(request: StaffRequest, name: str, choices: Mapping[_Key, str], default: _Key) -> _Key:
+    return next((key for key in choices if str(key) == request.GET.get(name)), default)
+
+
+def sees_money(request: StaffRequest) -> bool:
+    return request.user.may(Right.SEE_REPORTS)
+
+
+def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **context: Any) -> HttpResponse:
+    """The page, or the one of its tables that `?table=` and `?format=` ask for."""
+    hotel, extension = request.hotel, request.GET.get("format", "")
+    if tables and extension in FORMATS:
+        name = request.GET["table"] if request.GET.get("table") in tables else next(iter(tables))
+        table = tables[name]
+        table = table.for_export() if isinstance(table, ForecastTable) else table
+        return exported(table, f"{name}-{hotel.business_date}", extension, hotel.currency)
+    context["tables"] = {}
+    for name, table in tables.items():
+        marked = table.for_page(hotel.currency) if isinstance(table, ForecastTable) else table
+        context["tables"][name] = shown(marked, hotel.currency) | {"name": name}
+    return render(request, f"forecasting/{page}.html", context | {"here": page})

@@ -1,0 +1,76 @@
+"""What the property's own books said when each request came in. Only workers import this."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+
+import numpy as np
+import pandas as pd
+from django.db.models import Count, Q
+from django.db.models.functions import Lower
+
+from inquiries.guests import phone_key
+from reservations.catalogue import catalogue_of
+from reservations.models import Guest, Night, Stay
+from resort_core.models import Property
+
+_NIGHTS_LOOKED_AT = 14
+# More days than lie between any two dates, so that a night and a day make one sortable number.
+_SPAN = 1_000_000
+
+
+def with_context(requests: pd.DataFrame, hotel: Property) -> pd.DataFrame:
+    if requests.empty:
+        return requests
+    return requests.assign(earlier_stays=_earlier_stays(requests), fullness=_fullness(requests, hotel))
+
+
+def _earlier_stays(requests: pd.DataFrame) -> list[float]:
+    """Of guests with the request's e-mail address or phone number."""
+    marks = [
+        {key, phone_key(phone)} - {""} for key, phone in zip(requests.guest_key, requests.phone, strict=True)
+    ]
+    keys, guests = set().union(*marks), Guest.objects.annotate(mailbox=Lower("email"))
+    stays = Stay.objects.filter(status=Stay.Status.STAYED, reservation__guest__isnull=False)
+    if len(keys) <= 500 and all("@" in key for key in keys):
+        stays = stays.filter(reservation__guest__in=guests.filter(mailbox__in=keys).values("pk"))
+    departures: dict[str, set[date]] = defaultdict(set)
+    for email, phone, departure in stays.values_list(
+        "reservation__guest__email", "reservation__guest__phone", "departure"
+    ).iterator():
+        for key in keys & {email.lower(), phone_key(phone)}:
+            departures[key].add(departure)
+    return [
+        float(len({left for key in own for left in departures.get(key, ()) if left < day}))
+        for own, day in zip(marks, requests.received_at.dt.date, strict=True)
+    ]
+
+
+def _fullness(requests: pd.DataFrame, hotel: Property) -> "pd.Series[float]":
+    """The stay's fullest night, as the books stood the evening before the request. Closed is full."""
+    dated = requests[requests.arrival.notna() & (requests.departure > requests.arrival)]
+    if dated.empty:
+        return pd.Series(np.nan, requests.index)
+    first, last = dated.arrival.min().date(), dated.arrival.max().date() + timedelta(_NIGHTS_LOOKED_AT)
+    nights, changes = Night.objects.filter(date__range=(first, last), booked_on__isnull=False), [(0, 0)]
+    for field, sign, only in (("booked_on", 1, Q()), ("released_on", -1, Q(released_on__isnull=False))):
+        for night, day, count in (
+            nights.filter(only).values_list("date", field).annotate(Count("pk")).iterator()
+        ):
+            changes.append(((night - first).days * _SPAN + day.toordinal(), sign * count))
+    keys, counts = np.array(sorted(changes)).T
+    running, catalogue = np.cumsum(counts), catalogue_of(hotel)
+    rooms = np.array([catalogue.open_rooms(first + timedelta(n)) for n in range((last - first).days + 1)])
+    asked_on = np.array([moment.toordinal() for moment in dated.received_at])
+    start, length = (
+        (dated.arrival - pd.Timestamp(first)).dt.days.to_numpy(),
+        (dated.departure - dated.arrival).dt.days.to_numpy(),
+    )
+    fullest = np.zeros(len(dated))
+    for step in range(_NIGHTS_LOOKED_AT):
+        night = start + np.minimum(step, length - 1)
+        books = (
+            running[np.searchsorted(keys, night * _SPAN + asked_on) - 1]
+            - running[np.searchsorted(keys, night * _SPAN, side="right") - 1]
+        )
+        fullest = np.maximum(fullest, np.where(rooms[night] > 0, books / np.maximum(rooms[night], 1), 1))
+    return pd.Series(np.minimum(fullest, 1), dated.index).reindex(requests.index)

@@ -1,0 +1,80 @@
+"""An inquiry as a file describes it."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from inquiries.guests import guest_key
+from reservations.child_ages import parse_ages
+from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
+from resort_core.tables.layout import BadCell, Column, Kind, Layout
+
+MAX_MESSAGE = 20_000
+
+
+@dataclass(slots=True)
+class InquiryRow:
+    number: int
+    reference: str
+    received_at: datetime
+    guest: str = ""
+    email: str = ""
+    phone: str = ""
+    arrival: date | None = None
+    departure: date | None = None
+    adults: int | None = None
+    children_ages: list[int] = field(default_factory=list)
+    country: str = ""
+    language: str = ""
+    source: str = ""
+    message: str = ""
+    answered_at: datetime | None = None
+    booked_at: datetime | None = None
+
+    @property
+    def guest_key(self) -> str:
+        return guest_key(guest=self.guest, email=self.email, phone=self.phone)
+
+
+def _row(number: int, place: int, record: dict[str, Any]) -> InquiryRow:
+    values = {name: value for name, value in record.items() if value is not None}
+    ages = values.pop("children_ages", "")
+    try:
+        row = InquiryRow(number, children_ages=parse_ages(ages), **values)
+    except ValueError as error:
+        raise BadCell("children_ages", f"“{ages}” {error}") from None
+    if row.arrival and row.departure and row.departure < row.arrival:
+        raise BadCell("departure", f"the departure, {row.departure}, is before the arrival, {row.arrival}")
+    for name in ("answered_at", "booked_at"):
+        if (moment := getattr(row, name)) and moment < row.received_at:
+            # A date without a time reads as midnight, which is before a request of the same day.
+            if row.received_at - moment >= timedelta(days=1):
+                raise BadCell(name, "is before the request was received")
+            setattr(row, name, row.received_at)
+    return row
+
+
+LAYOUTS = (
+    Layout(
+        "Resort's own layout",
+        (
+            Column("reference", Kind.TEXT, "inquiry id,request id,id", required=True, is_identifier=True),
+            Column("received_at", Kind.MOMENT, "received,received on,created,request date", required=True),
+            Column("guest", Kind.TEXT, "guest name,name,guest id", limit=200),
+            EMAIL,
+            PHONE,
+            replace(ARRIVAL, required=False),
+            replace(DEPARTURE, required=False),
+            ADULTS,
+            Column("children_ages", Kind.TEXT, "children's ages,child ages,ages", limit=150),
+            COUNTRY,
+            LANGUAGE,
+            Column("source", Kind.LABEL, "channel"),
+            Column("message", Kind.MESSAGE, limit=MAX_MESSAGE),
+            Column("answered_at", Kind.MOMENT, "answered,answered on,replied at"),
+            Column("booked_at", Kind.MOMENT, "booked on"),
+        ),
+        _row,
+        unique="reference",
+    ),
+)

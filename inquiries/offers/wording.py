@@ -1,0 +1,94 @@
+"""Offers as their guest reads them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from billing.models import BillingSettings
+from inquiries.models import Offer, Quotation
+from online import formats
+from online.booking_summary import Room, cancelling_in_words, leaving_in_words
+from online.letters.dispatch import contact_of
+from online.letters.wording import filled
+from reservations.models import Stay
+from reservations.pricing.quote import ZERO
+from reservations.sales.nights import fill_stay
+from reservations.sales.price_promises import thaw
+from reservations.sales.seller import Proposal
+from resort_core.models import Property
+
+
+@dataclass(frozen=True)
+class ShownOffer:
+    offer: Offer
+    hotel: Property
+
+    @cached_property
+    def proposals(self) -> list[Proposal]:
+        return [thaw(stored, self.hotel) for stored in self.offer.rooms]
+
+    @cached_property
+    def rooms(self) -> list[Room]:
+        rooms = []
+        for proposal in self.proposals:
+            fill_stay(stay := Stay(status=Stay.Status.OPTION), proposal)
+            rooms.append(Room(stay, proposal.quote, self.hotel))
+        return rooms
+
+    @property
+    def title(self) -> str:
+        return f"{len(self.rooms)} × {self.rooms[0].name}" if len(self.rooms) > 1 else self.rooms[0].name
+
+    @property
+    def party(self) -> str:
+        return " + ".join(room.party for room in self.rooms)
+
+    @property
+    def conditions(self) -> str:
+        first = self.rooms[0]
+        cancelling = cancelling_in_words(
+            first.terms, first.stay.arrival, first.quote, self.hotel.business_date, with_amount=False
+        )
+        deposits = [
+            due[1] for room in self.rooms if (due := room.terms.deposit(room.stay.arrival, room.quote))
+        ]
+        amount = formats.money(sum(deposits, ZERO), self.hotel.currency)
+        paying = _("Deposit: %(amount)s.") % {"amount": amount} if deposits else _("Pay at the hotel.")
+        return " ".join(filter(None, (cancelling, leaving_in_words(first.terms, first.quote), paying)))
+
+
+def valid_until(quotation: Quotation, hotel: Property) -> str:
+    day = formats.deadline(quotation.expires_at.astimezone(hotel.zone).date())
+    return _("These prices hold until %(day)s, %(time)s.") % {
+        "day": day,
+        "time": formats.clock(quotation.expires_at, hotel),
+    }
+
+
+def letter(quotation: Quotation, hotel: Property, subject: str, body: str) -> tuple[str, str]:
+    with translation.override(quotation.language):
+        blocks = []
+        for number, offer in enumerate(quotation.offers.all(), start=1):
+            shown, total = ShownOffer(offer, hotel), formats.money(offer.total, hotel.currency)
+            first, heading = shown.rooms[0], _("Offer %(number)s") % {"number": number}
+            lines = (
+                f"{heading}: {shown.title}",
+                first.dates,
+                shown.party,
+                first.rate,
+                f"{_('Total with all taxes')}: {total}",
+                shown.conditions,
+            )
+            blocks.append("\n".join(lines))
+        values = {
+            "name": quotation.inquiry.guest or _("guest"),
+            "house": hotel.name,
+            "reference": quotation.inquiry.reference,
+            "details": "\n\n".join([*blocks, valid_until(quotation, hotel)]),
+            "payment": "",
+            "link": quotation.link,
+            "contact": contact_of(BillingSettings.current()),
+        }
+    return filled(subject, values), filled(body, values)

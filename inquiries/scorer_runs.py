@@ -1,0 +1,109 @@
+"""Between the database and the classifiers. Only workers import this."""
+
+from contextlib import suppress
+from functools import lru_cache
+
+import pandas as pd
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from inquiries.booking_context import with_context
+from inquiries.models import Inquiry, ModelReport, ScoringModel
+from inquiries.score_reasons import main_reasons
+from inquiries.scoring.classifiers import Recipe
+from inquiries.scoring.comparison import Comparison
+from inquiries.scoring.features import COLUMNS, features, requests_frame
+from inquiries.scoring.rates import booking_rates
+from inquiries.scoring.scorer import OutdatedModel, Scorer, judge, train
+from inquiries.valuation import Valuation
+from resort_core.bulk_writes import batches, update_rows
+from resort_core.models import Property
+from resort_core.progress import Progress
+
+_IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
+
+
+def retrain() -> str:
+    """Returns what happened. The old model stays if it ranks recent requests better."""
+    requests, now = _history()
+    scorer, verdict = train(requests, now, chosen_recipe()), None
+    with suppress(OutdatedModel):
+        verdict = judge(scorer, _current(), requests, now)
+    judged = (
+        f" AUC on recent requests: {verdict[0]:.3f}, against {verdict[1]:.3f} for the old model."
+        if verdict
+        else ""
+    )
+    if verdict and verdict[0] < verdict[1]:
+        return f"The old model stays.{judged}"
+    data = scorer.to_bytes()
+    # A model that cannot be read back must not replace one that can.
+    Scorer.from_bytes(data)
+    model = ScoringModel.objects.create(basis=scorer.basis, data=data, trained_at=timezone.now())
+    ScoringModel.objects.filter(pk__lt=model.pk).delete()
+    return f"{scorer.basis}{judged}"
+
+
+def compare(progress: Progress) -> ModelReport:
+    requests, now = _history()
+    comparison = Comparison(requests, now)
+    recipe = comparison.choose(progress)
+    findings = (
+        comparison.report(recipe, progress) | {"rates": booking_rates(requests, now)}
+        if comparison.is_possible
+        else {}
+    )
+    report = ModelReport.objects.create(made_at=timezone.now(), findings=findings, **recipe._asdict())
+    ModelReport.objects.filter(pk__lt=report.pk).delete()
+    return report
+
+
+def chosen_recipe() -> Recipe:
+    return Recipe(*ModelReport.objects.order_by("id").values_list("classifier", "ratio").last() or ())
+
+
+def score(inquiries: QuerySet[Inquiry]) -> int:
+    """Returns how many were scored. Raises OutdatedModel."""
+    hotel, scorer, chosen = Property.current(), _current(), list(inquiries)
+    valuation = Valuation(hotel)
+    for part in batches(chosen, 400):
+        ids, same_guest = pd.Index([i.pk for i in part]), Q(guest_key__in={i.guest_key for i in part} - {""})
+        requests = _frame(Inquiry.objects.filter(Q(pk__in=ids.tolist()) | same_guest & _IS_REQUEST), hotel)
+        known, effects = features(requests).loc[ids], scorer.effects(requests, ids)
+        scores = []
+        for inquiry, chance in zip(part, scorer.chances_from(known).tolist(), strict=True):
+            reasons = main_reasons(
+                inquiry, effects.loc[inquiry.pk].to_dict(), known.loc[inquiry.pk].to_dict()
+            )
+            if inquiry.kind == Inquiry.Kind.BOOKING:
+                chance, reasons = 1.0, [(True, "booked on the portal")]
+            stays = int(requests.earlier_stays[inquiry.pk])
+            scores.append((chance, reasons, stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
+        update_rows(Inquiry, ["chance", "reasons", "earlier_stays", "value", "scored_at"], scores)
+    return len(chosen)
+
+
+def _history() -> tuple[pd.DataFrame, pd.Timestamp]:
+    """Where the hotel was full, the guest refused nothing."""
+    hotel = Property.current()
+    requests = _frame(Inquiry.objects.filter(_IS_REQUEST), hotel)
+    excused = Inquiry.objects.filter(lost_because__in=[Inquiry.Loss.SOLD_OUT, Inquiry.Loss.NO_REQUEST])
+    requests.loc[requests.index.isin(list(excused.values_list("pk", flat=True))), "answered_at"] = pd.NaT
+    return requests, pd.Timestamp(timezone.now().astimezone(hotel.zone).replace(tzinfo=None))
+
+
+def _frame(inquiries: QuerySet[Inquiry], hotel: Property) -> pd.DataFrame:
+    rows = list(inquiries.values_list("id", *COLUMNS))
+    return with_context(
+        requests_frame((row[1:] for row in rows), hotel.time_zone).set_axis([row[0] for row in rows]), hotel
+    )
+
+
+def _current() -> Scorer:
+    latest = ScoringModel.objects.order_by("id").values_list("id", "trained_at").last()
+    return _load(*latest) if latest else train(requests_frame([], "UTC"), pd.Timestamp(0))
+
+
+@lru_cache(maxsize=1)
+def _load(pk: int, trained_at: object) -> Scorer:
+    return Scorer.from_bytes(bytes(ScoringModel.objects.get(pk=pk).data))

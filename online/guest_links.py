@@ -1,0 +1,78 @@
+"""The secret links by which guests reach their reservations."""
+
+from datetime import timedelta
+
+from django.db.models import F, Max, Q, QuerySet
+from django.utils import timezone
+
+from online.formats import LANGUAGES
+from online.models import Booking
+from online.models.bookings import new_token
+from reservations.edits import at_the_desk, log
+from reservations.models import Reservation
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+
+WORKS_FOR = timedelta(days=180)
+
+
+def valid_bookings() -> QuerySet[Booking]:
+    """A reservation that has passed to another guest has left its old link behind."""
+    same_guest = Q(guest=F("reservation__guest")) | Q(guest=None, confirmed_at=None)
+    return Booking.objects.filter(same_guest).select_related("reservation__guest")
+
+
+def booking_with(token: str, hotel: Property) -> Booking | None:
+    booking = valid_bookings().filter(token=token).first()
+    if (
+        booking
+        and booking.reservation.stays.aggregate(last=Max("departure"))["last"] + WORKS_FOR
+        >= hotel.business_date
+    ):
+        return booking
+    return None
+
+
+def booking_of(reservation: Reservation) -> Booking | None:
+    """If its guest is in touch by mail."""
+    return valid_bookings().filter(reservation=reservation).exclude(confirmed_at=None).first()
+
+
+def open_link(reservation: Reservation, *, origin: str, language: str) -> Booking:
+    """For a reservation that the desk made or imported. Under the lock."""
+    guest, now = reservation.guest, timezone.now()
+    if not (guest and guest.email):
+        raise Refusal("The guest's profile needs an e-mail address.")
+    if booking := booking_of(reservation):
+        booking.language, booking.origin = language, origin
+        booking.save(update_fields=["language", "origin"])
+        return booking
+    values = {
+        field.name: field.get_default()
+        for field in Booking._meta.fields
+        if not field.is_relation and not field.primary_key
+    }
+    values |= {
+        "guest": guest,
+        "known_guest": None,
+        "name": guest.name,
+        "email": guest.email,
+        "language": language,
+        "origin": origin,
+    }
+    return Booking.objects.update_or_create(
+        reservation=reservation, defaults=values | {"created_at": now, "confirmed_at": now}
+    )[0]
+
+
+def replace_link(*, reservation: Reservation, user: User | None) -> None:
+    """For a link that went to the wrong address."""
+    with at_the_desk():
+        Booking.objects.filter(reservation=reservation).update(token=new_token())
+        log(reservation, "The guest's link was replaced", user=user)
+
+
+def language_for(reservation: Reservation) -> str:
+    booking, guest = booking_of(reservation), reservation.guest
+    spoken = booking.language if booking else guest.language if guest else ""
+    return spoken if spoken in LANGUAGES else "en"

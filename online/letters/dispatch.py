@@ -1,0 +1,168 @@
+"""Putting a letter into the outbox, in the transaction that it tells of."""
+
+from decimal import Decimal
+
+from django.utils import translation
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from billing.models import BillingSettings
+from online import formats
+from online.booking_summary import Summary
+from online.guest_links import booking_of, open_link
+from online.letters.calendar_file import calendar_file
+from online.letters.wording import filled, wording_of
+from online.models import Booking
+from online.returning_guests import proof_for
+from reservations.edits import at_the_desk
+from reservations.models import Reservation, Stay
+from resort_core import outbox
+from resort_core.models import Mail, Property, User
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
+
+_WITH_CALENDAR = ("confirmation", "change")
+
+
+def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | None = None) -> Mail | None:
+    """To the address in the guest's profile, where staff can correct it."""
+    summary, guest, wording = (
+        Summary(booking, hotel),
+        booking.reservation.guest,
+        wording_of(kind, booking.language),
+    )
+    if not (to := guest.email if guest else booking.email):
+        return None
+    if kind in (*_WITH_CALENDAR, "cancellation"):
+        booking.told, booking.revision = summary.facts, booking.revision + 1
+        booking.save(update_fields=["told", "revision"])
+    with translation.override(booking.language):
+        values = _values(summary)
+        file = calendar_file(summary) if kind in _WITH_CALENDAR else b""
+        postscript = _postscript(booking) if kind == "confirmation" else ""
+    return outbox.queue(
+        to=to,
+        subject=filled(wording.subject, values),
+        body=filled(wording.body, values) + postscript,
+        about=booking.reservation,
+        kind=kind,
+        user=user,
+        file_name=f"{slugify(str(booking))}.ics" if file else "",
+        file=file,
+    )
+
+
+def tell_of_change(reservation: Reservation, hotel: Property, user: User | None) -> None:
+    """Only guests who have had a confirmation are told, and only until they arrive."""
+    booking = booking_of(reservation)
+    if not (booking and booking.revision):
+        return
+    summary = Summary(booking, hotel)
+    statuses = {room.stay.status for room in summary.rooms}
+    if summary.facts != booking.told and not statuses & {
+        Stay.Status.IN_HOUSE,
+        Stay.Status.STAYED,
+        Stay.Status.NO_SHOW,
+    }:
+        write_letter("change" if summary.kept else "cancellation", booking, hotel, user=user)
+
+
+def send_letter(
+    *,
+    reservation: Reservation,
+    kind: str,
+    language: str,
+    origin: str,
+    user: User,
+    amount: Decimal | None = None,
+) -> Mail | None:
+    """A confirmation, or a payment link for that amount."""
+    with at_the_desk() as hotel:
+        reservation.refresh_from_db()
+        if kind == "confirmation" and not reservation.stays.filter(status__in=Stay.SOLD).exists():
+            raise Refusal("No room of this reservation is confirmed.")
+        booking = open_link(reservation, origin=origin, language=language)
+        if kind == "payment":
+            summary = Summary(booking, hotel)
+            most = summary.to_pay
+            if not amount or not 0 < amount <= most:
+                raise Refusal(
+                    f"The guest has {format_money(max(most, Decimal(0)), hotel.currency)} to pay.",
+                    field="amount",
+                )
+            booking.asked_up_to = summary.paid + amount
+            booking.save(update_fields=["asked_up_to"])
+        return write_letter(kind, booking, hotel, user=user)
+
+
+def contact_of(settings: BillingSettings) -> str:
+    return "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email)))
+
+
+def _postscript(booking: Booking) -> str:
+    """It is no placeholder, so that it also follows wording that staff wrote."""
+    proof = proof_for(booking) if booking.has_open_match else ""
+    if not proof:
+        return ""
+    text = _("P.S. We think we know you already. To add this booking to your guest profile, confirm it here:")
+    return f"\n\n{text}\n{booking.link('site_returning', proof)}"
+
+
+def _values(summary: Summary) -> dict[str, str]:
+    settings, booking = BillingSettings.current(), summary.booking
+    return {
+        "name": booking.reservation.guest.name if booking.reservation.guest else booking.name,
+        "house": summary.hotel.name,
+        "reference": str(booking),
+        "details": _details(summary),
+        "payment": _payment(summary, settings.bank_details),
+        "link": booking.link(),
+        "contact": contact_of(settings),
+    }
+
+
+def _details(summary: Summary) -> str:
+    currency, blocks = summary.hotel.currency, [_("Booking %(reference)s") % {"reference": summary.booking}]
+    for room in summary.kept:
+        prices = [f"{label}: {formats.money(amount, currency)}" for label, amount in room.lines]
+        priced = [room.rate, *prices, room.conditions] if summary.shows_prices else []
+        blocks.append("\n".join(filter(None, (room.name, room.dates, room.party, *priced))))
+    blocks += [f"{_('Cancelled')}: {room.name}, {room.dates}" for room in summary.rooms if room.is_released]
+    if summary.shows_prices:
+        blocks.append(f"{_('Total with all taxes')}: {formats.money(summary.totals.total, currency)}")
+    if summary.tax_note:
+        blocks.append(summary.tax_note)
+    return "\n\n".join(blocks)
+
+
+def _payment(summary: Summary, bank_details: str) -> str:
+    def money(amount: Decimal) -> str:
+        return formats.money(amount, summary.hotel.currency)
+
+    asked, deposit, to_pay = summary.requested, summary.deposit, summary.to_pay
+    figures = summary.figures
+    rows = [*figures.rows, figures.balance] if to_pay else figures.rows
+    lines = [f"{label}: {money(amount)}" for label, amount in rows]
+    if figures.on_its_way:
+        lines.append(
+            _("The refund of %(amount)s is on its way to your card. That can take some days.")
+            % {"amount": money(figures.on_its_way)}
+        )
+    if summary.option_note:
+        lines.append(summary.option_note)
+    if asked:
+        lines.append(_("Please pay %(amount)s now.") % {"amount": money(asked)})
+    elif deposit:
+        lines.append(
+            _("Please pay a deposit of %(amount)s by %(day)s.")
+            % {"amount": money(deposit.unpaid), "day": formats.deadline(deposit.due_on)}
+        )
+    elif to_pay > 0 and summary.kept:
+        lines.append(_("You can pay at the hotel."))
+    if bank_details and not summary.needs_card and (asked or deposit or (to_pay > 0 and not summary.kept)):
+        lines += [
+            "",
+            _("By bank transfer, quoting %(reference)s:") % {"reference": summary.booking},
+            bank_details,
+        ]
+    return "\n".join(lines)

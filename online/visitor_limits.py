@@ -1,0 +1,118 @@
+"""Keeps a script from flooding the site or emptying the hotel."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from online.models import Booking, SiteSettings, Tally
+from online.request_counts import add_one
+from reservations.catalogue import catalogue_of
+from reservations.inventory.availability import taken_nights
+from reservations.models import Stay
+from reservations.pricing.stay_request import StayRequest
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+
+MAX_HOLDS = 3
+UNCHECKED_FOR = timedelta(days=1)
+
+
+class Rate(NamedTuple):
+    name: str
+    most: int
+    seconds: int
+
+
+PAGES, FORMS = Rate("pages", 120, 60), Rate("forms", 60, 3600)
+REQUESTS, CHANGES = Rate("requests", 5, 3600), Rate("changes", 5, 24 * 3600)
+
+
+class TooMany(Refusal):
+    pass
+
+
+def visitor_of(request: HttpRequest) -> str:
+    """A keyed hash of the address, which is not stored.
+
+    Of X-Forwarded-For, only what trusted proxies added counts: the rest is the visitor's own claim.
+    """
+    address = ""
+    for hop in reversed(
+        [*request.headers.get("X-Forwarded-For", "").split(","), request.META["REMOTE_ADDR"]]
+    ):
+        try:
+            ip = ip_address(_without_port(hop.strip()))
+        except ValueError:
+            break
+        if isinstance(ip, IPv6Address):
+            ip = ip.ipv4_mapped or ip
+        # One IPv6 customer has a whole /56.
+        address = str(ip_network((int(ip), 56), strict=False) if ip.version == 6 and int(ip) >> 32 else ip)
+        if not any(ip in network for network in settings.TRUSTED_PROXIES):
+            break
+    return salted_hmac("resort.visitor", address, algorithm="sha256").hexdigest()[:32]
+
+
+def _without_port(hop: str) -> str:
+    return (
+        hop[1:].partition("]")[0]
+        if hop.startswith("[")
+        else hop.partition(":")[0]
+        if hop.count(":") == 1
+        else hop
+    )
+
+
+def count(rate: Rate, who: str) -> None:
+    period = int(timezone.now().timestamp()) // rate.seconds + 1
+    until = datetime.fromtimestamp(period * rate.seconds, UTC)
+    if not add_one(f"{rate.name}:{who}:{period}", most=rate.most, until=until):
+        raise TooMany(f"Over the limit of {rate.most} {rate.name}.")
+
+
+def check_visitor(visitor: str, rooms: int, site: SiteSettings) -> None:
+    """Under the lock."""
+    own = _unchecked().filter(visitor=visitor).values("reservation")
+    alive = Q(status=Stay.Status.CONFIRMED) | Q(status=Stay.Status.OPTION, option_until__gt=timezone.now())
+    stays = list(Stay.objects.filter(alive, reservation__in=own).values_list("reservation", "is_checkout"))
+    if len({pk for pk, is_held in stays if is_held}) >= MAX_HOLDS or len(stays) + rooms > 2 * site.max_rooms:
+        raise TooMany("This visitor has too many rooms held or unchecked.")
+
+
+def check_hotel(
+    hotel: Property,
+    stay_requests: Sequence[StayRequest],
+    site: SiteSettings,
+    *,
+    besides: Booking | None = None,
+) -> None:
+    """Under the lock. However many addresses a script has, it gets only a share of any night."""
+    wanted = Counter(night for stay_request in stay_requests for night in stay_request.nights)
+    others = _unchecked().exclude(pk=besides.pk if besides else 0).values("reservation")
+    nights = taken_nights().filter(date__in=wanted, stay__reservation__in=others)
+    wanted.update(dict(nights.values_list("date").annotate(Count("pk"))))
+    if max(wanted.values()) > max(
+        site.max_rooms, len(catalogue_of(hotel).rooms) * site.unchecked_percent // 100
+    ):
+        raise TooMany("Unchecked bookings have taken their share of these nights.")
+
+
+def forget_visitors() -> None:
+    now = timezone.now()
+    old = Booking.objects.exclude(visitor="").filter(created_at__lt=now - UNCHECKED_FOR)
+    if old.exists():
+        old.update(visitor="")
+    if (over := Tally.objects.filter(until__lt=now)).exists():
+        over.delete()
+
+
+def _unchecked() -> QuerySet[Booking]:
+    return Booking.objects.exclude(visitor="").filter(created_at__gte=timezone.now() - UNCHECKED_FOR)

@@ -1,0 +1,66 @@
+"""What every change to a reservation begins and ends with."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Coalesce, Greatest
+from django.utils import timezone
+
+from reservations import lock
+from reservations.models import Assignment, Block, Night, Reservation, Stay
+from resort_core import audit
+from resort_core.models import Property, User
+
+
+@contextmanager
+def at_the_desk() -> Iterator[Property]:
+    """Takes the lock, and clears expired options out of the rooms that they had."""
+    with lock.locked_hotel() as hotel:
+        for stay in overdue_options().select_related("reservation"):
+            release(stay, Stay.Status.EXPIRED, hotel)
+            log(stay.reservation, f"The option for {stay} expired", user=None)
+        yield hotel
+
+
+@contextmanager
+def editing(stay: Stay, seen: int | None) -> Iterator[Property]:
+    """Reloads the stay under the lock. `seen` is the reservation's version that the user saw."""
+    with at_the_desk() as hotel:
+        stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
+        refuse_if_stale(stay.reservation, seen)
+        yield hotel
+
+
+def refuse_if_stale(record: Reservation | Block, seen: int | None) -> None:
+    if seen != record.version:
+        audit.refuse_if_changed(record, seen=seen)
+
+
+def log(reservation: Reservation, text: str, *, user: User | None, by_hand: bool = True) -> None:
+    """What staff did by hand is safe from later imports."""
+    reservation.version = audit.record(reservation, text, user=user).pk
+    if user and by_hand:
+        reservation.staff_changed_at = timezone.now()
+    reservation.save(update_fields=["version", "staff_changed_at", "reference"])
+
+
+def release(stay: Stay, status: Stay.Status, hotel: Property) -> None:
+    """Puts all its nights back on sale. A no-show's count as released on the day of arrival."""
+    day = stay.arrival if status == Stay.Status.NO_SHOW else hotel.business_date
+    nights = Night.objects.filter(stay=stay, released_on=None)
+    nights.update(released_on=Greatest(Value(day), Coalesce("booked_on", Value(day))), release_reason=status)
+    Assignment.objects.filter(stay=stay).delete()
+    stay.status, stay.room, stay.is_locked, stay.unhoused_because = status, None, False, ""
+    stay.cancelled_on = day if status == Stay.Status.CANCELLED else None
+    stay.save()
+
+
+def overdue_options() -> QuerySet[Stay]:
+    return Stay.objects.filter(status=Stay.Status.OPTION, option_until__lte=timezone.now())
+
+
+def expire_options() -> None:
+    if overdue_options().exists():
+        with at_the_desk():
+            pass

@@ -1,0 +1,131 @@
+"""Taking back an import of reservations, with the guests and room types that it made."""
+
+from collections import defaultdict
+from contextlib import AbstractContextManager
+from datetime import timedelta
+
+from django.db.models import QuerySet
+
+from reservations import catalogue
+from reservations.edits import at_the_desk
+from reservations.imports.changes import is_history, stay_notes
+from reservations.imports.room_assignment import Claim, Rehousing, give_rooms
+from reservations.imports.summary import list_misfits
+from reservations.models import Assignment, Feed, Guest, Night, Reservation, Room, RoomType, Stay
+from resort_channels.ical.blocks import link_to_stays
+from resort_core.imports.report import Report
+from resort_core.imports.revisions import Overwrite
+from resort_core.imports.undo import Undo
+from resort_core.models import Import, Property
+
+# What comes of an imported reservation without anybody working on it.
+_FOLLOWERS = ("reservations.stay", "billing.folio", "inquiries.inquiry")
+_SHARED = (Guest, RoomType)
+
+
+class ReservationUndo(Undo):
+    model = Reservation
+    nouns = ("reservation", "reservations")
+    _rehousing: Rehousing | None = None
+
+    def run(self) -> Report:
+        self.hotel = Property.current()
+        self._rooms = Room.objects.in_bulk()
+        self._existing = {model: set(model.objects.values_list("pk", flat=True)) for model in _SHARED}
+        report = super().run()
+        list_misfits(report)
+        return report
+
+    @property
+    def rehousing(self) -> Rehousing:
+        self._rehousing = self._rehousing or Rehousing(self.edits, self.hotel.business_date)
+        return self._rehousing
+
+    def lock(self) -> AbstractContextManager[Property]:
+        return at_the_desk()
+
+    def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
+        stay_ids = [overwrite.notes["stay"] for overwrite in overwrites]
+        needed = ("status", "arrival", "departure", "reservation__reference", "reservation__staff_changed_at")
+        stays = Stay.objects.select_related("reservation").only(*needed).in_bulk(stay_ids)
+        added = defaultdict(list)
+        for stay_id, night_id in self.own(Night).filter(stay__in=stay_ids).values_list("stay", "pk"):
+            added[stay_id].append(night_id)
+        restorable = [each for each in overwrites if self._can_restore(each, stays.get(each.notes["stay"]))]
+        for overwrite in restorable:
+            stay = stays[overwrite.notes["stay"]]
+            was_history = is_history(stay, self.hotel.business_date)
+            overwrite.restore_on(stay)
+            if was_history and is_history(stay, self.hotel.business_date):
+                self.edits.dormant.add(overwrite.owner)
+            for night_id in added[stay.pk]:
+                self.edits.delete(overwrite.owner, Night, "id", night_id)
+            if "room" in overwrite.notes:
+                self._claim_its_room(overwrite, stay)
+        return restorable
+
+    def before_the_lock(self) -> None:
+        self.rehousing.settle_the_past(self.report.notices)
+
+    def in_use(self) -> set[int]:
+        worked_on = self.own(Reservation).exclude(staff_changed_at=None).values_list("pk", flat=True)
+        return self.pointed_at(Reservation, ignoring=_FOLLOWERS).union(worked_on)
+
+    def hand_over(self, ids: set[int], heir: Import) -> None:
+        super().hand_over(ids, heir)
+        inherited = Reservation.objects.filter(batch=heir)
+        self.own(Stay).filter(reservation__in=inherited).update(batch=heir)
+        self.own(Guest).filter(pk__in=inherited.values("guest")).update(batch=heir)
+
+    def let_go(self, in_use: set[int]) -> None:
+        self.keep(Reservation, in_use)
+        self._keep_all(Stay, self.own(Stay).exclude(reservation__batch=self.batch))
+        for below in (Night, Assignment):
+            self._keep_all(below, self.own(below).exclude(stay__batch=self.batch))
+            # Such as a room that was given automatically.
+            below.with_staged.filter(stay__batch=self.batch).exclude(batch=self.batch).update(
+                batch=self.batch
+            )
+        # Hidden or not, an assignment takes its room.
+        self.own(Assignment).filter(date__gte=self.hotel.business_date - timedelta(1)).delete()
+        self.keep(Reservation, self.release(self.own(Reservation)))
+        self._keep_all(Stay, self.own(Stay).exclude(reservation__batch=self.batch))
+        self.untie(Stay)
+        self.untie(Reservation)
+        for model in _SHARED:
+            self.keep(model, self.pointed_at(model))
+            self.untie(model)
+
+    def release(self, leaving: QuerySet[Reservation]) -> set[int]:
+        """For the layers above to let go too. Returns those that they still need, cancelled and empty."""
+        return set()
+
+    def after_hiding(self, restored: set[int]) -> None:
+        catalogue.changed()
+        link_to_stays(Property.current(), list(Feed.objects.all()))
+        give_rooms(self.rehousing.coming_claims(restored), self.hotel.business_date, self.report.notices)
+
+    def _keep_all(self, model: type[Stay | Night | Assignment], rows: QuerySet[Stay]) -> None:
+        self.keep(model, list(rows.values_list("pk", flat=True)))
+
+    def _can_restore(self, overwrite: Overwrite, stay: Stay | None) -> bool:
+        """Not if it has moved on since, nor if its earlier guest was erased or its room type deleted."""
+        if stay is None:
+            return False
+        now = stay_notes(stay.pk, stay, stay.reservation.staff_changed_at)
+        is_whole = all(overwrite.keys_to(model) <= ids for model, ids in self._existing.items())
+        return now["left"] == overwrite.notes["left"] and is_whole
+
+    def _claim_its_room(self, overwrite: Overwrite, stay: Stay) -> None:
+        room = self._rooms.get(overwrite.notes["room"])
+        claim = Claim(
+            reservation_id=stay.reservation_id,
+            stay_id=stay.pk,
+            reference=stay.reservation.reference,
+            status=stay.status,
+            arrival=stay.arrival,
+            departure=stay.departure,
+            number=room.number if room else "",
+            room=None if room and room.is_retired and stay.is_holding else room,
+        )
+        self.rehousing.add(claim, unhoused_because=overwrite.notes["unhoused_because"])

@@ -1,0 +1,118 @@
+"""The coming nights on which a room type has fewer rooms than are promised."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from itertools import chain
+from typing import Any
+
+from django.db.models import Count
+from django.db.models.expressions import RawSQL
+
+from reservations.catalogue import catalogue_of
+from reservations.inventory.availability import BlockHolds, Supply, TypeAndNight, taken_nights
+from reservations.models import Block, RoomType
+from resort_core.dates import nights_between, span
+from resort_core.models import Property
+from resort_core.text import plural
+
+
+@dataclass
+class Shortage:
+    """Nights in a row on which a type lacks the same number of rooms."""
+
+    room_type: RoomType
+    first_night: date
+    last_night: date
+    rooms: int
+    # Those that still hold rooms of the type on these nights.
+    blocks: list[Block]
+
+    def __str__(self) -> str:
+        return f"{self.room_type} is {plural(self.rooms, 'room')} short, {self.nights}."
+
+    @property
+    def nights(self) -> str:
+        return span(self.first_night, self.last_night)
+
+
+def shortfalls(hotel: Property) -> Counter[TypeAndNight]:
+    """By how many rooms stays, options and group blocks together exceed the supply."""
+    return _excess(hotel, BlockHolds(hotel, hotel.business_date, date.max).by_night())
+
+
+def oversold(hotel: Property) -> Counter[TypeAndNight]:
+    """The same for stays and options alone."""
+    return _excess(hotel, {})
+
+
+def shortages(hotel: Property, missing: Mapping[TypeAndNight, int]) -> list[Shortage]:
+    """Joins shortfalls into runs of nights, the earliest first."""
+    if not missing:
+        return []
+    types = catalogue_of(hotel).types
+    runs: list[Shortage] = []
+    for (type_id, night), rooms in sorted(missing.items()):
+        previous = (type_id, night - timedelta(1))
+        if missing.get(previous) == rooms:
+            runs[-1].last_night = night
+        else:
+            runs.append(Shortage(types[type_id], night, night, rooms, []))
+    _name_blocks(hotel, runs)
+    return sorted(runs, key=lambda run: run.first_night)
+
+
+def _name_blocks(hotel: Property, runs: list[Shortage]) -> None:
+    holds = BlockHolds(hotel, hotel.business_date, date.max)
+    blocks = Block.objects.filter(release_on__gt=hotel.business_date).in_bulk()
+    for run in runs:
+        holding = {
+            block_id
+            for night in nights_between(run.first_night, run.last_night + timedelta(1))
+            for block_id in holds.blocks_on(run.room_type.pk, night)
+            if holds.held(run.room_type.pk, night, block_id)
+        }
+        run.blocks = [blocks[pk] for pk in sorted(holding)]
+
+
+class _PerType(RawSQL):
+    """Worked out once for each group. Django would group by it, and so work it out for every night."""
+
+    def get_group_by_cols(self) -> list[Any]:
+        return []
+
+
+def _excess(hotel: Property, held: Mapping[TypeAndNight, int]) -> Counter[TypeAndNight]:
+    """The database leaves out the nights that cannot be short, which is nearly all."""
+    today = hotel.business_date
+    supply = Supply(hotel, today, date.max)
+    most_held: Counter[int] = Counter()
+    for (type_id, _), rooms in held.items():
+        most_held[type_id] = max(most_held[type_id], rooms)
+    spare = _fewest_rooms(hotel, supply)
+    spare.subtract(most_held)
+    safe = _PerType(
+        f"CASE room_type_id {'WHEN %s THEN %s ' * len(spare)}ELSE 0 END" if spare else "0",
+        [*chain(*spare.items())],
+    )
+    counts = (
+        taken_nights().filter(date__gte=today).values_list("room_type", "date").annotate(taken=Count("*"))
+    )
+    promised = Counter(held)
+    for type_id, night, taken in counts.filter(taken__gt=safe):
+        promised[type_id, night] += taken
+    return +Counter({key: rooms - supply.on(*key) for key, rooms in promised.items()})
+
+
+def _fewest_rooms(hotel: Property, supply: Supply) -> Counter[int]:
+    """No type has fewer than this on any coming night."""
+    catalogue = catalogue_of(hotel)
+    shut = {c.room_type_id for c in catalogue.closures if c.last_night >= hotel.business_date}
+    fewest = Counter(
+        {} if None in shut else {pk: size for pk, size in catalogue.sizes.items() if pk not in shut}
+    )
+    broken = {outage.room_id for outage in supply.outages} & set(catalogue.rooms)
+    fewest.subtract(catalogue.rooms[pk].room_type_id for pk in broken)
+    fewest.subtract(feed.room_type_id for feed in catalogue.feeds.values())
+    return fewest

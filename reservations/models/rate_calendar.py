@@ -1,0 +1,83 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from reservations.models.fields import Period
+from reservations.models.rates import RatePlan
+from reservations.models.rooms import RoomType
+from resort_core.models import User
+from resort_core.money import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField
+
+
+class Season(Period):
+    name = PersonalCharField(max_length=60, holds=Holds.LABEL)
+
+    class Meta(Period.Meta):
+        ordering = ["first_night"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Closure(Period):
+    reason = PersonalCharField(max_length=200)
+    room_type = models.ForeignKey(
+        RoomType,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="Empty for the whole house.",
+    )
+
+    class Meta(Period.Meta):
+        ordering = ["first_night"]
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class RateDay(models.Model):
+    """One cell of the rate calendar. Without a plan, its restrictions hold for every plan."""
+
+    date = models.DateField()
+    room_type = models.ForeignKey(RoomType, models.PROTECT, db_index=False, related_name="+")
+    plan = models.ForeignKey(RatePlan, models.CASCADE, null=True, related_name="+")
+    price = MoneyField(null=True)
+    # Both are judged on the day of arrival. Zero is no limit.
+    min_stay = models.PositiveSmallIntegerField(default=0)
+    max_stay = models.PositiveSmallIntegerField(default=0)
+    closed_to_arrival = models.BooleanField(default=False)
+    closed_to_departure = models.BooleanField(default=False)
+    stop_sell = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["date", "room_type", "plan"], name="one_cell_per_plan"),
+            models.UniqueConstraint(
+                fields=["date", "room_type"], condition=Q(plan=None), name="one_cell_for_all"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.room_type} on {self.date}"
+
+
+class RateChange(models.Model):
+    """What was applied to the rate calendar in the last day, so that nobody applies it again unawares."""
+
+    made_at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    first = models.DateField()
+    last = models.DateField()
+    # Weekdays from 0 on Monday, and the ids of the room types and of the plans with prices.
+    weekdays = models.JSONField()
+    types = models.JSONField()
+    plans = models.JSONField()
+    percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
+    min_stay = models.PositiveSmallIntegerField(null=True)
+    stop_sell = models.BooleanField(null=True)
+
+    def __str__(self) -> str:
+        return f"Rate change of {self.made_at}"

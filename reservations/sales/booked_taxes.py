@@ -1,0 +1,135 @@
+"""What a change of tax does to the stays that are booked. Their prices stand, and their taxes follow."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from operator import attrgetter
+
+from reservations.catalogue import Catalogue, catalogue_of
+from reservations.edits import log
+from reservations.lock_turns import stay_batches
+from reservations.models import CityTax, Night, Stay, TaxRate
+from reservations.pricing.policy_terms import Terms
+from reservations.pricing.quote import ZERO, Line, Quote, Tax
+from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
+from reservations.sales.kept_prices import Before
+from resort_core.bulk_writes import update_rows
+from resort_core.models import Property, User
+from resort_core.money import format_money
+from resort_core.text import plain_number
+
+TaxRule = TaxRate | CityTax
+BATCH_STAYS = 100
+
+
+@dataclass(frozen=True)
+class Reach:
+    stays: int
+    # What their guests pay more, in all.
+    difference: Decimal
+    # The ids of the stays that it reaches from tonight on, which may be posted already.
+    tonight: list[int]
+
+
+def reach_of(rule: TaxRule, hotel: Property, *, is_deleted: bool = False) -> Reach:
+    """What saving or deleting the rule would do. It writes nothing and takes no lock."""
+    present = catalogue_of(hotel)
+    coming = _with_rule(present, rule, is_deleted)
+    reached = 0
+    difference = ZERO
+    tonight = []
+    for ids in booked_batches():
+        for booked in _as_booked(booked_stays(ids, is_checkout=False), hotel):
+            since = first_open_night(booked.stay, hotel.business_date)
+            old = with_taxes(booked.quote, booked.stay_request, present)
+            new = under_the_law(
+                with_taxes(booked.quote, booked.stay_request, coming), booked.stay_request, coming, since
+            )
+            # An imported price is read by the new rule throughout, but its closed nights stand too.
+            nights = [
+                was if was.date < since else now for was, now in zip(old.nights, new.nights, strict=True)
+            ]
+            new = replace(new, nights=nights)
+            if new.lines != old.lines:
+                reached += 1
+                difference += new.total - old.total
+            if _charges_on(hotel.business_date, new) != _charges_on(hotel.business_date, old):
+                tonight.append(booked.stay.pk)
+    return Reach(reached, difference, tonight)
+
+
+def booked_batches() -> Iterator[list[int]]:
+    return stay_batches(Stay.objects.filter(status__in=Stay.HOLDING), BATCH_STAYS)
+
+
+def booked_stays(ids: Sequence[int], **filters: bool) -> list[Stay]:
+    stays = Stay.objects.filter(pk__in=ids, status__in=Stay.HOLDING, **filters)
+    return list(stays.select_related("reservation", "guest"))
+
+
+def update_taxes(
+    stays: Sequence[Stay], hotel: Property, user: User | None, *, changed_on: date | None = None
+) -> None:
+    """Under the lock. Nights that were closed before `changed_on`, by default today, stay as they are."""
+    catalogue = catalogue_of(hotel)
+    rows = []
+    for booked in _as_booked(stays, hotel):
+        since = first_open_night(booked.stay, changed_on or hotel.business_date)
+        quote = under_the_law(booked.quote, booked.stay_request, catalogue, since)
+        if quote == booked.quote:
+            continue
+        priced = {night.date: night for night in quote.nights}
+        rows += [(priced[night.date].city_tax, priced[night.date].taxes, night.pk) for night in booked.nights]
+        _update_stay(booked, quote, user)
+    update_rows(Night, ["city_tax", "taxes"], rows)
+
+
+def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
+    stay = booked.stay
+    if quote.extras or quote.is_day_use:
+        stay.extras = [extra.to_json() for extra in quote.extras]
+        stay.day_use = quote.day_use_json
+        stay.save(update_fields=["extras", "day_use"])
+    added = quote.total - booked.quote.total
+    terms = Terms(**stay.terms or {})
+    # A visitor who has yet to book sees the new total, and owes a deposit on that.
+    if added and terms.deposit_due and not stay.is_checkout:
+        later_taxes = Decimal(terms.later_taxes or 0) + added
+        stay.terms = replace(terms, later_taxes=plain_number(later_taxes)).to_json()
+        stay.save(update_fields=["terms"])
+    # A rate for a kind of charge that the stay does not have is no news.
+    if quote.lines != booked.quote.lines:
+        old = format_money(booked.quote.total, quote.currency)
+        new = format_money(quote.total, quote.currency)
+        total = f"The total stays {old}" if old == new else f"Total {old} → {new}"
+        log(stay.reservation, f"The taxes changed for {stay}. {total}.", user=user, by_hand=False)
+
+
+def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[Before]:
+    nights = defaultdict(list)
+    for night in Night.objects.filter(stay__in=stays, released_on=None).order_by("date"):
+        nights[night.stay_id].append(night)
+    for stay in stays:
+        yield Before(
+            stay, StayRequest.of(stay), nights[stay.pk], Quote.of(stay, nights[stay.pk], hotel.currency)
+        )
+
+
+def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:
+    """That night's lines, and the taxes of its extras."""
+    night = replace(quote, nights=[night for night in quote.nights if night.date == day], extras=[])
+    return night.lines, [extra.tax_on(day) for extra in quote.extras if quote.quantities(extra).get(day)]
+
+
+def _with_rule(catalogue: Catalogue, rule: TaxRule, is_deleted: bool) -> Catalogue:
+    name = "tax_rates" if isinstance(rule, TaxRate) else "city_taxes"
+    rules = [other for other in getattr(catalogue, name) if other.pk != rule.pk]
+    if not is_deleted:
+        rules.append(rule)
+    coming = copy(catalogue)
+    setattr(coming, name, sorted(rules, key=attrgetter("valid_from"), reverse=True))
+    return coming

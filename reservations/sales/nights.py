@@ -1,0 +1,76 @@
+"""Writes a proposal into a stay and its nights."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+
+from reservations.child_ages import BABY_UNDER
+from reservations.models import Guest, Night, Stay
+from reservations.pricing.quote import PricedNight
+from reservations.sales.seller import Proposal
+from resort_core.text import fold
+
+
+def fill_stay(stay: Stay, proposal: Proposal) -> None:
+    stay_request, quote = proposal.stay_request, proposal.quote
+    for name in ("arrival", "departure", "adults", "room_type_id", "plan_id", "board", "promotion"):
+        setattr(stay, name, getattr(stay_request, name))
+    stay.discount, stay.nightly_price, stay.is_complimentary = (
+        stay_request.discount,
+        stay_request.nightly_price,
+        stay_request.is_complimentary,
+    )
+    stay.room_type_given_id = stay_request.upgrade_type_id
+    stay.child_ages = list(stay_request.child_ages)
+    stay.babies = sum(0 <= age < BABY_UNDER for age in stay_request.child_ages)
+    stay.children = len(stay_request.child_ages) - stay.babies
+    stay.day_use, stay.terms = quote.day_use_json, proposal.terms.to_json()
+    stay.conditions = proposal.conditions.to_json()
+    stay.extras = [extra.to_json() for extra in quote.extras]
+    if stay_request.guest_name != (stay.guest.name if stay.guest else ""):
+        stay.guest = (
+            Guest.objects.create(name=stay_request.guest_name, search_name=fold(stay_request.guest_name))
+            if stay_request.guest_name
+            else None
+        )
+
+
+def write_nights(stay: Stay, wanted: Iterable[PricedNight], live: Sequence[Night], today: date) -> None:
+    """A night whose type or price changes is released, and another added. Past nights keep their type."""
+    unmatched = {night.date: night for night in live}
+    added = []
+    for priced in wanted if stay.length else ():
+        night = unmatched.get(priced.date)
+        type_id = night.room_type_id if night and priced.date < today else stay.taken_type_id
+        stored = PricedNight.of(night) if night and night.room_type_id == type_id else None
+        if night and stored and _price_of(stored) == _price_of(priced):
+            del unmatched[priced.date]
+            if stored != priced:
+                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax, taxes=priced.taxes)
+        else:
+            added.append(night_for(stay, priced, type_id, today))
+    if unmatched:
+        gone = Night.objects.filter(pk__in=[night.pk for night in unmatched.values()])
+        gone.update(released_on=today, release_reason=Night.Release.CHANGED)
+    Night.objects.bulk_create(added)
+
+
+def _price_of(night: PricedNight) -> tuple[object, ...]:
+    """Taxes are no part of it: changing them is no booking event."""
+    return night.rate, night.price, night.board_price
+
+
+def night_for(stay: Stay, priced: PricedNight, type_id: int, today: date) -> Night:
+    is_option = stay.status == Stay.Status.OPTION
+    return Night(
+        stay_id=stay.pk,
+        date=priced.date,
+        room_type_id=type_id,
+        block_id=stay.reservation.block_id,
+        price=priced.price,
+        board_price=priced.board_price,
+        city_tax=priced.city_tax,
+        rate=priced.rate,
+        taxes=priced.taxes,
+        booked_on=None if is_option else today,
+        held_until=stay.option_until if is_option else None,
+    )

@@ -1,0 +1,78 @@
+"""What is free and what it costs, for every room type and rate plan."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from reservations.models import RatePlan, Reservation, RoomType
+from reservations.pricing.pricer import NoPrice
+from reservations.pricing.stay_request import StayRequest
+from reservations.sales.seller import Seller
+from reservations.sales.stay_checks import check_dates
+from resort_core.dates import nights_between
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+
+
+@dataclass(frozen=True)
+class Offer:
+    plan: RatePlan
+    total: Decimal | None
+    # Why it cannot be sold as it is.
+    obstacle: str
+    # Whether a price typed in, or a manager, could still sell it.
+    is_possible: bool = True
+
+
+@dataclass(frozen=True)
+class TypeOffers:
+    room_type: RoomType
+    free: int
+    offers: list[Offer]
+
+
+def find_offers(
+    hotel: Property,
+    *,
+    arrival: date,
+    departure: date,
+    adults: int,
+    child_ages: tuple[int, ...] = (),
+    board: str = "",
+    promotion: str = "",
+    company_id: int | None = None,
+) -> list[TypeOffers]:
+    check_dates(arrival, departure, hotel.business_date)
+    seller = Seller(hotel, Reservation(company_id=company_id), arrival, departure, None)
+    plans = [
+        plan
+        for plan in seller.catalogue.plans.values()
+        if plan.is_active and plan.company_id in (None, company_id)
+    ]
+
+    def offer(kind: RoomType, plan: RatePlan) -> Offer:
+        stay_request = StayRequest(
+            room_type_id=kind.pk,
+            plan_id=plan.pk,
+            arrival=arrival,
+            departure=departure,
+            adults=adults,
+            child_ages=child_ages,
+            board=board,
+            promotion=promotion,
+        )
+        try:
+            proposal = seller.propose(stay_request)
+        except NoPrice:
+            return Offer(plan, None, "No price set")
+        except Refusal as refusal:
+            return Offer(plan, None, str(refusal), is_possible=False)
+        return Offer(plan, proposal.quote.total, " ".join(proposal.broken_rules))
+
+    nights = nights_between(arrival, departure) or [arrival]
+    return [
+        TypeOffers(
+            kind, seller.availability.fewest_free(kind.pk, nights), [offer(kind, plan) for plan in plans]
+        )
+        for kind in seller.catalogue.sellable_types
+    ]

@@ -1,0 +1,173 @@
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Max, Min, OuterRef, Subquery, Sum
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from reservations import stay_lists
+from reservations.forms.group_blocks import MAX_LIST_BYTES, BlockForm, LineFormSet, RoomingListForm
+from reservations.groups.blocks import pickup_of, release_block, save_block
+from reservations.groups.pending_pickups import pending_pickups
+from reservations.groups.rooming_list import ListQuestion, Outcome, import_rooming_list
+from reservations.models import Block, Stay
+from reservations.sales.restrictions import RulesBroken
+from resort_core import audit
+from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import page_of, start_again
+from resort_core.roles import Right
+from resort_core.text import plural
+
+MAX_NAMED = 20
+
+
+@needs(Right.SEE_RESERVATIONS)
+def block_list(request: StaffRequest) -> HttpResponse:
+    stays = Stay.objects.filter(reservation__block=OuterRef("pk")).exclude(status__in=Stay.RELEASED)
+    picked = stays.values("reservation__block").annotate(count=Count("*")).values("count")
+    blocks = Block.objects.select_related("company").annotate(
+        arrival=Min("lines__arrival"),
+        departure=Max("lines__departure"),
+        rooms=Sum("lines__rooms"),
+        picked=Subquery(picked),
+    )
+    is_past = request.GET.get("show") == "past"
+    today = request.hotel.business_date
+    shown = (
+        blocks.filter(departure__lt=today).order_by("-arrival")
+        if is_past
+        else blocks.filter(departure__gte=today).order_by("arrival")
+    )
+    context = {
+        "tabs": {"coming": "Coming", "past": "Past"},
+        "tab": "past" if is_past else "coming",
+        "page": page_of(shown, request),
+    }
+    return render(request, "reservations/group_blocks/list.html", context)
+
+
+@needs(Right.SEE_RESERVATIONS)
+def block_page(request: StaffRequest, pk: int) -> HttpResponse:
+    return _show(request, get_object_or_404(Block, pk=pk), RoomingListForm())
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
+    block = get_object_or_404(Block, pk=pk) if pk else Block()
+    stored = [model_to_dict(line, exclude=["id", "block"]) for line in block.lines.all()] if pk else []
+    form = BlockForm(request.POST or None, instance=block, initial={"seen": block.version})
+    formset, broken = LineFormSet(request.POST or None, initial=stored, prefix="lines"), False
+    if form.is_valid() & formset.is_valid():
+        filled = [line for line in formset if line.cleaned_data.get("rooms")]
+        data = form.cleaned_data
+
+        def save() -> Block:
+            lines = [line.instance for line in filled]
+            return save_block(
+                block=block, lines=lines, user=request.user, seen=data["seen"], override=data["override"]
+            )
+
+        block.form_key = block.form_key if pk else data["key"]
+        try:
+            # An edit that is sent again is caught by its version.
+            saved = save() if pk else once(form, save)
+        except Stale as stale:
+            return start_again(request, stale, data["notes"])
+        except Refusal as refusal:
+            show_refusal(form if refusal.part is None else filled[refusal.part], refusal)
+            broken = isinstance(refusal, RulesBroken)
+        else:
+            tell_outcome(request, "The block is saved." if saved else None)
+            saved = saved or Block.objects.get(form_key=data["key"])
+            return redirect("follow_block" if saved.pending_pickups.exists() else "block", saved.pk)
+    return render(
+        request,
+        "reservations/group_blocks/edit.html",
+        {"form": form, "formset": formset, "pk": pk, "broken": broken},
+    )
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def release(request: StaffRequest, pk: int) -> HttpResponse:
+    is_released = release_block(block=get_object_or_404(Block, pk=pk), user=request.user)
+    tell_outcome(request, "The rooms that were not picked up are on sale again." if is_released else None)
+    return redirect("block", pk)
+
+
+@needs(Right.CHANGE_RESERVATIONS, max_bytes=MAX_LIST_BYTES + MAX_FORM_BYTES // 2)
+@require_POST
+def rooming_list(request: StaffRequest, pk: int) -> HttpResponse:
+    """The file is never stored. While the page asks about it, it stays chosen in the browser."""
+    block = get_object_or_404(Block, pk=pk)
+    form = RoomingListForm(request.POST, request.FILES)
+    answer: dict[str, Any] = {"other_people": request.POST.getlist("other_people")}
+    if form.is_valid():
+        try:
+            outcome = _import(request, block, form, answer["other_people"])
+        except ListQuestion as question:
+            answer["question"] = question
+        except Refusal as refusal:
+            form.add_error(None, f"{refusal} Nothing was imported.")
+            answer["broken"] = isinstance(refusal, RulesBroken)
+        else:
+            _report(request, outcome)
+            page = reverse("block", args=[pk])
+            return HttpResponseClientRedirect(page) if request.htmx else redirect(page)
+    if request.htmx:
+        return render(request, "reservations/group_blocks/list_answer.html", {"form": form} | answer)
+    return _show(request, block, form, **answer)
+
+
+def _import(request: StaffRequest, block: Block, form: RoomingListForm, other_people: list[str]) -> Outcome:
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.writelines(form.cleaned_data["file"].chunks())
+        copy.flush()
+        return import_rooming_list(
+            block=block,
+            path=Path(copy.name),
+            options=form.options(),
+            user=request.user,
+            accepted=request.POST.get("accepted", ""),
+            other_people=other_people,
+            override=form.cleaned_data["override"],
+        )
+
+
+def _report(request: StaffRequest, outcome: Outcome) -> None:
+    corrected = f" {plural(outcome.corrected, 'name')} corrected." if outcome.corrected else ""
+    done = f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already.{corrected}"
+    messages.add_message(request, messages.SUCCESS if outcome.added or corrected else messages.INFO, done)
+    remarks = {
+        "These columns were not used": outcome.unused_columns,
+        "Booked differently from the list, and left as they are": outcome.differing,
+        "Booked, but not on this list, and left as they are": outcome.unlisted,
+    }
+    for remark, names in remarks.items():
+        if names:
+            more = f" and {len(names) - MAX_NAMED} more" if len(names) > MAX_NAMED else ""
+            messages.warning(request, f"{remark}: {', '.join(names[:MAX_NAMED])}{more}.")
+
+
+def _show(request: StaffRequest, block: Block, form: RoomingListForm, **answer: Any) -> HttpResponse:
+    stays = list(stay_lists.listed_stays().filter(reservation__block=block).order_by("arrival", "id"))
+    context = {
+        "group": block,
+        "lines": block.lines.select_related("room_type"),
+        "pickup": pickup_of(block, request.hotel),
+        "stays": stays,
+        "expected": sum(stay.status in Stay.EXPECTED for stay in stays),
+        "pending": pending_pickups(block).count(),
+        "form": form,
+        "trail": audit.trail(block),
+    }
+    return render(request, "reservations/group_blocks/block.html", context | answer)

@@ -1,0 +1,71 @@
+"""Puts a scene into the demo's empty database, by the same set-up and import as a real property."""
+
+import csv
+import secrets
+from collections.abc import Sequence
+from dataclasses import fields
+
+from django.conf import settings
+
+from inquiries.import_layout import InquiryRow
+from reservations.imports.rows import StayRow
+from resort.demo.bills import bill_the_past, install_invoice_settings, post_past_nights
+from resort.demo.budget import add_budget
+from resort.demo.front_desk import bring_to_life
+from resort.demo.offers import work_the_queue
+from resort.demo.portal import add_portal_calendar
+from resort.demo.rates import install_tariff
+from resort.demo.scene import Scene
+from resort.demo.series import add_series
+from resort.demo.site import open_site
+from resort.workflows import imports
+from resort.workflows.first_setup import set_up
+from resort_core.models import Import, Property
+from resort_core.progress import Progress
+from resort_core.roles import Role
+from resort_core.staff import add_staff
+from resort_core.tables.options import Options
+
+
+def install(scene: Scene, progress: Progress) -> dict[Role, str]:
+    """Returns each role's password. Its username is the role's own value."""
+    passwords = {role: secrets.token_hex(6) for role in Role}
+    first, *others = Role
+    manager = set_up(
+        scene.hotel,
+        scene.rooms,
+        username=first,
+        name=f"Demo {first.label.lower()}",
+        password=passwords[first],
+    )
+    for role in others:
+        add_staff(
+            username=role, name=f"Demo {role.label.lower()}", role=role, password=passwords[role], by=manager
+        )
+    install_tariff(scene.prices, scene.hotel.business_date, scene.details, manager)
+    _import(Import.Kind.RESERVATIONS, scene.stays, progress)
+    install_invoice_settings(scene.hotel.name)
+    if scene.is_simulated:
+        bring_to_life(manager)
+        progress("Billing the last week", 0)
+        bill_the_past(manager)
+    post_past_nights()
+    open_site(manager)
+    _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
+    if scene.is_simulated:
+        work_the_queue(manager)
+        add_portal_calendar(Property.current())
+        add_budget(Property.current())
+        add_series(scene.hotel.business_date, manager)
+    return passwords
+
+
+def _import(kind: Import.Kind, rows: Sequence[StayRow] | Sequence[InquiryRow], progress: Progress) -> None:
+    if not rows:
+        return
+    names = [field.name for field in fields(rows[0]) if field.name != "number"]
+    path = settings.RESORT_HOME / f"demo-{kind}.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([names, *([getattr(row, name) for name in names] for row in rows)])
+    importer = imports.importer_for(kind, Options(decimal_mark="point"), progress)
+    imports.load(importer, importer.read(importer.open(path)), Import(kind=kind, file_name=path.name))

@@ -1,0 +1,22 @@
+"""A simulated portal that has blocked one room for a few stays."""
+
+from datetime import timedelta
+
+from reservations.inventory.availability import Availability
+from reservations.models import Feed, Room
+from reservations.room_assignment.assign import taken_rooms
+from resort_channels.ical.poll import take_calendar
+from resort_core.dates import nights_between
+from resort_core.models import Property
+
+
+def add_portal_calendar(hotel: Property) -> None:
+    room, today = Room.objects.select_related("room_type").latest("position"), hotel.business_date
+    availability, events = Availability(hotel, today, today + timedelta(200)), []
+    for arrival in (today + timedelta(days) for days in range(4, 190, 17)):
+        departure = arrival + timedelta(3)
+        is_free = availability.fewest_free(room.room_type_id, nights_between(arrival, departure)) > 1
+        if is_free and room.pk not in taken_rooms(arrival, departure):
+            events.append(f"BEGIN:VEVENT\nDTSTART:{arrival:%Y%m%d}\nDTEND:{departure:%Y%m%d}\nEND:VEVENT\n")
+    feed = Feed.objects.create(portal="Simulated portal", room_type=room.room_type, room=room)
+    take_calendar(feed, f"BEGIN:VCALENDAR\n{''.join(events[:4])}END:VCALENDAR\n".encode())

@@ -1,0 +1,23 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from inquiries.import_layout import InquiryRow
+from reservations.imports.rows import StayRow
+from reservations.inventory.rooms import TypeAndRooms
+from resort.demo.rates import PriceList
+from resort_core.models import Property
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A property on its business date, with nothing in it that happened later."""
+
+    hotel: Property
+    label: str
+    rooms: list[TypeAndRooms]
+    stays: list[StayRow]
+    inquiries: list[InquiryRow]
+    prices: PriceList
+    # By room type's code: its description and occupancy.
+    details: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    is_simulated: bool = False

@@ -1,0 +1,242 @@
+"""The dashboard's figures. Each is fetched only if a panel shows it."""
+
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from billing.models import Folio
+from forecasting.outlook import Outlook, current_outlook
+from inquiries import queue
+from inquiries.models import Inquiry
+from online.models import Notice
+from online.notices import unseen
+from reservations import stay_lists
+from reservations.catalogue import catalogue_of
+from reservations.housekeeping.room_status import room_states
+from reservations.housekeeping.work_list import RoomToday, order_of_work
+from reservations.inventory.shortfalls import shortfalls
+from reservations.models import Feed, Note, Room, Stay
+from reservations.notes import notes_for_the_desk
+from reservations.on_the_books import Sales, booked_nights, sales_by_night
+from reservations.room_assignment.stays_without_room import is_unhoused
+from resort.workflows import health
+from resort.workflows.night_audit import is_late
+from resort.workflows.nightly_schedule import last_finished_run
+from resort_channels.ical.blocks import blocks_to_look_up, blocks_with_clashes, stays_gone_from_calendars
+from resort_core import jobs, outbox
+from resort_core.models import Job, Mail, Property
+from resort_core.text import plural
+
+_ROWS_SHOWN = 8
+
+
+class Movement(NamedTuple):
+    """As much of a stay as the dashboard counts by."""
+
+    pk: int
+    status: str
+    arrival: date
+    departure: date
+    room: int | None
+    unhoused_because: str
+    option_until: datetime | None
+
+
+class Today:
+    def __init__(self, hotel: Property) -> None:
+        self.hotel, self.date = hotel, hotel.business_date
+        self._soon = timezone.now() + timedelta(days=1)
+
+    @cached_property
+    def _movements(self) -> list[Movement]:
+        """Today's arrivals and departures, and what else needs attention, in the order of their rooms.
+
+        With joins, PostgreSQL overestimates this query and spends longer planning for it than running it.
+        """
+        day, rooms = self.date, catalogue_of(self.hotel).rooms
+        due = (
+            Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
+            | stay_lists.is_overdue(day)
+            | is_unhoused(day)
+            | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_checkout=False)
+        )
+        movements = map(Movement._make, Stay.objects.filter(due).values_list(*Movement._fields))
+        return sorted(movements, key=lambda m: (rooms[m.room].position if m.room in rooms else -1, m.pk))
+
+    @cached_property
+    def _arriving(self) -> list[Movement]:
+        arriving = [m for m in self._movements if m.arrival == self.date and m.status in Stay.SOLD]
+        return sorted(arriving, key=lambda m: m.status != Stay.Status.CONFIRMED)
+
+    @cached_property
+    def _leaving(self) -> list[Movement]:
+        leaving = [m for m in self._movements if m.departure == self.date and m.status in Stay.SOLD]
+        return sorted(leaving, key=lambda m: m.status != Stay.Status.IN_HOUSE)
+
+    @cached_property
+    def rows(self) -> dict[str, list[dict[str, Any]]]:
+        """The first arrivals and departures. Those who have yet to come to the desk lead."""
+        shown = {"arrivals": self._arriving[:_ROWS_SHOWN], "departures": self._leaving[:_ROWS_SHOWN]}
+        stays = Stay.with_staged.filter(pk__in=[m.pk for movements in shown.values() for m in movements])
+        fields = (
+            "pk",
+            "reservation",
+            "reservation__version",
+            stay_lists.TITLE,
+            "adults",
+            "children",
+            "babies",
+        )
+        details, rooms = (
+            {row[0]: row[1:] for row in stays.values_list(*fields)},
+            catalogue_of(self.hotel).rooms,
+        )
+
+        def row(m: Movement) -> dict[str, Any]:
+            reservation_id, version, title, *party = details[m.pk]
+            return m._asdict() | {
+                "reservation_id": reservation_id,
+                "version": version,
+                "title": title,
+                "guests": sum(party),
+                "room": rooms.get(m.room or 0),
+                "length": (m.departure - m.arrival).days,
+                "get_status_display": Stay.Status(m.status).label,
+            }
+
+        return {name: [row(m) for m in movements] for name, movements in shown.items()}
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        def due_on(m: Movement) -> date:
+            return {"confirmed": m.arrival, "in_house": m.departure}.get(m.status, date.max)
+
+        return {
+            "arrivals": len(self._arriving),
+            "to_arrive": sum(m.status == Stay.Status.CONFIRMED for m in self._arriving),
+            "departures": len(self._leaving),
+            "to_leave": sum(m.status == Stay.Status.IN_HOUSE for m in self._leaving),
+            "overdue": sum(due_on(m) < self.date for m in self._movements),
+            "expiring": sum(
+                m.status == Stay.Status.OPTION and m.option_until < self._soon
+                for m in self._movements
+                if m.option_until
+            ),
+            "unhoused": sum(bool(m.unhoused_because) and m.departure > self.date for m in self._movements),
+        }
+
+    @cached_property
+    def staying_on(self) -> int:
+        return Stay.objects.filter(
+            status=Stay.Status.IN_HOUSE, arrival__lt=self.date, departure__gt=self.date
+        ).count()
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        return list(notes_for_the_desk(self.date)[:30])
+
+    @cached_property
+    def notices(self) -> list[Notice]:
+        return list(unseen()[:30])
+
+    @cached_property
+    def failed_mail(self) -> QuerySet[Mail]:
+        return outbox.failed()
+
+    @cached_property
+    def dirty_rooms(self) -> int:
+        return list(room_states(self.hotel).values()).count(Room.State.DIRTY)
+
+    @cached_property
+    def work(self) -> dict[str, list[RoomToday]]:
+        return order_of_work(self.hotel)
+
+    @cached_property
+    def rooms(self) -> int:
+        return catalogue_of(self.hotel).open_rooms(self.date)
+
+    @cached_property
+    def tonight(self) -> int:
+        return booked_nights(self.date, self.date + timedelta(1)).count()
+
+    @property
+    def occupancy(self) -> float | None:
+        return self.tonight / self.rooms if self.rooms else None
+
+    @cached_property
+    def month_so_far(self) -> Sales:
+        return sum(sales_by_night(self.date.replace(day=1), self.date + timedelta(1)).values(), Sales())
+
+    @cached_property
+    def owed(self) -> dict[str, Decimal]:
+        return Folio.objects.exclude(balance=0).aggregate(
+            deposits=Sum("balance", filter=Q(balance__lt=0), default=0),
+            receivables=Sum("receivable", default=0),
+        )
+
+    @property
+    def is_audit_late(self) -> bool:
+        return is_late(self.hotel)
+
+    @cached_property
+    def inquiries(self) -> list[Inquiry]:
+        """Answered ones rank last, so they are sorted only if too few others wait."""
+        has_enough = self.inquiry_counts["to_answer"] >= _ROWS_SHOWN
+        inquiries = queue.to_answer(self.hotel) if has_enough else queue.open_inquiries(self.hotel)
+        return list(
+            queue.by_priority(inquiries.defer("message").select_related("assigned_to"), self.hotel)[
+                :_ROWS_SHOWN
+            ]
+        )
+
+    @cached_property
+    def inquiry_counts(self) -> dict[str, int]:
+        return queue.open_inquiries(self.hotel).aggregate(
+            open=Count("*"), to_answer=Count("pk", filter=queue.NEEDS_ANSWER)
+        )
+
+    @cached_property
+    def outlook(self) -> Outlook | None:
+        return current_outlook(self.hotel)
+
+    @cached_property
+    def oversold_nights(self) -> int:
+        return len({night for _, night in shortfalls(self.hotel)})
+
+    @cached_property
+    def portal_troubles(self) -> list[str]:
+        if not catalogue_of(self.hotel).feeds:
+            return []
+        counts = {
+            "block clashes with another booking,blocks clash with other bookings": sum(
+                bool(block.clash) for block in blocks_with_clashes(self.hotel)
+            ),
+            "stay has left its portal's calendar,stays have left their portals' calendars": len(
+                stays_gone_from_calendars(self.hotel)
+            ),
+            "block may be a guest's and is still on sale,blocks may be guests' and are still on sale": len(
+                blocks_to_look_up(self.hotel)
+            ),
+            "calendar cannot be read,calendars cannot be read": Feed.objects.exclude(error="").count(),
+        }
+        return [f"{plural(count, *words.split(','))}." for words, count in counts.items() if count]
+
+    @cached_property
+    def problems(self) -> list[str]:
+        return list(health.problems(self.hotel).values())
+
+    @cached_property
+    def last_run(self) -> Job | None:
+        return last_finished_run()
+
+    @cached_property
+    def pending_run(self) -> Job | None:
+        return jobs.unfinished().filter(kind=Job.Kind.NIGHTLY).first()
+
+    @cached_property
+    def is_empty(self) -> bool:
+        return not self._movements and not Stay.objects.exists()

@@ -1,0 +1,126 @@
+"""Changing a stay, and adding a room: the difference shows before anything is saved."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.forms.reservation import ChangeSaleForm, SaleForm
+from reservations.forms.stay import ChangeForm, StayRequestForm
+from reservations.models import Reservation, Stay
+from reservations.pricing.stay_request import StayRequest
+from reservations.room_assignment.assign import preview_rooms
+from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
+from reservations.sales.new_reservation import propose
+from resort.desk.form_defaults import as_posted, first_room
+from resort.desk.price_panel import panel_for, panel_or_obstacle
+from resort.workflows.change_costs import plan_change
+from resort.workflows.stays import add_room, change_stay
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import start_again, tell_stale
+from resort_core.roles import Right
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def change_page(request: StaffRequest, pk: int) -> HttpResponse:
+    stay = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk)
+    data = request.POST or None
+    form = ChangeForm(data, hotel=request.hotel, stay=stay)
+    sale = ChangeSaleForm(data, initial={"seen": stay.reservation.version})
+    if not request.htmx and form.is_valid() & sale.is_valid():
+        try:
+            with only_accepted_moves(request.POST.get("accepted_moves", "")):
+                outcome = change_stay(
+                    stay=stay, stay_request=form.stay_request(), user=request.user, **sale.cleaned_data
+                )
+        except Stale as stale:
+            return start_again(request, stale)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+            stay.refresh_from_db()
+        else:
+            costs = [] if sale.cleaned_data["waive"] else outcome.costs.warnings
+            tell_saved(request, bool(outcome.differences), costs)
+            return redirect("reservation", stay.reservation_id)
+    filled = ChangeForm(data or as_posted(form), hotel=request.hotel, stay=stay)
+    price = panel_or_obstacle([filled], lambda: _change_panel(request, stay, filled.stay_request()))
+    return _page(
+        request, stay.reservation, form, sale, price, title="Change the stay", button="Save the change"
+    )
+
+
+def tell_saved(request: StaffRequest, is_different: bool, costs: list[str]) -> None:
+    """The costs are said again, because a form can be sent before its preview has come."""
+    if is_different:
+        messages.success(request, " ".join(["The change is saved.", *costs]))
+    else:
+        messages.info(request, "Nothing was different.")
+
+
+def _change_panel(request: StaffRequest, stay: Stay, stay_request: StayRequest) -> dict[str, Any]:
+    waive = request.POST.get("waive", "").strip()
+    outcome = plan_change(request.hotel, stay, stay_request, request.user, waive=waive)
+    panel = panel_for([outcome.proposal], request.hotel)
+    panel |= {"change": outcome, "costs": outcome.costs.warnings, "is_waived": bool(waive)}
+    try:
+        rooms = preview_rooms(stay, stay_request)
+    except Refusal as refusal:
+        return panel | {"room_obstacle": str(refusal)}
+    return panel | {"moves": rooms.moves, "dirty_room": rooms.dirty_room}
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
+    reservation, data = get_object_or_404(Reservation, pk=pk), request.POST or None
+    initial = first_room(request, reservation.block, walk_in=False)
+    if last := reservation.stays.filter(status__in=Stay.HOLDING).order_by("id").last():
+        initial |= {"arrival": max(last.arrival, request.hotel.business_date), "departure": last.departure}
+        initial |= {"plan": last.plan_id, "board": last.board} if last.plan_id else {}
+    form, sale = (
+        StayRequestForm(data, hotel=request.hotel, initial=initial),
+        SaleForm(data, initial={"seen": reservation.version}),
+    )
+    moves: Sequence[RoomMove] = ()
+    if not request.htmx and form.is_valid() & sale.is_valid():
+        try:
+            with only_accepted_moves(request.POST.get("accepted_moves", "")) as moves:
+                add_room(
+                    reservation=reservation,
+                    stay_request=form.stay_request(),
+                    user=request.user,
+                    **sale.cleaned_data,
+                )
+        except Stale as stale:
+            tell_stale(request, stale)
+            return redirect("reservation", pk)
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            messages.success(request, "The room is added.")
+            return redirect("reservation", pk)
+    filled = StayRequestForm(data or as_posted(form), hotel=request.hotel)
+    hotel, user = request.hotel, request.user
+    price = panel_or_obstacle(
+        [filled], lambda: panel_for(propose(hotel, reservation, [filled.stay_request()], user), hotel)
+    )
+    price["moves"] = moves
+    return _page(request, reservation, form, sale, price, title="Add a room", button="Add the room")
+
+
+def _page(
+    request: StaffRequest,
+    reservation: Reservation,
+    form: StayRequestForm,
+    sale: SaleForm,
+    price: dict[str, Any],
+    **texts: str,
+) -> HttpResponse:
+    form.offer_rooms()
+    context = {"reservation": reservation, "rooms": [form], "sale": sale, "price": price, **texts}
+    return render(
+        request, "desk/booking/refresh.html" if request.htmx else "desk/booking/change.html", context
+    )

@@ -1,0 +1,199 @@
+from dataclasses import replace
+from datetime import timedelta
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from reservations.catalogue import catalogue_of
+from reservations.edits import refuse_if_stale
+from reservations.forms.fields import IdField, hidden_number, offer
+from reservations.models import Stay
+from reservations.pricing.stay_request import StayRequest
+from reservations.room_assignment.assign import assign_rooms, preview_rooms
+from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
+from reservations.sales.restrictions import RulesBroken, enforce
+from reservations.sales.stay_change import in_type
+from reservations.tape_chart import tape_chart
+from resort.workflows.change_costs import Outcome, plan_change
+from resort.workflows.stays import change_stay
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import DayField
+from resort_core.money import format_money
+from resort_core.refusals import Refusal
+from resort_core.request_values import day_in, id_in, way_back
+from resort_core.roles import Right
+from resort_core.text import plural
+
+_SPANS = (14, 30, 60)
+
+
+class MoveForm(forms.Form):
+    seen = hidden_number()
+    arrival = DayField()
+    departure = DayField()
+    room_type = IdField()
+    room = hidden_number()
+    # An extension leaves the room alone, wherever the bar that was pulled is drawn.
+    keep_room = forms.BooleanField(required=False)
+    keep_price = forms.BooleanField(required=False)
+    # These come back from the choice that the clerk was shown.
+    expected_total = forms.DecimalField(required=False, widget=forms.HiddenInput)
+    accept_dirty = forms.BooleanField(required=False)
+    accepted_moves = forms.CharField(required=False)
+
+
+def _days(request: StaffRequest) -> int:
+    return id_in(request, "days") if id_in(request, "days") in _SPANS else _SPANS[1]
+
+
+@needs(Right.SEE_RESERVATIONS)
+def tape_page(request: StaffRequest) -> HttpResponse:
+    first, days = day_in(request, "from") - timedelta("from" not in request.GET), _days(request)
+    context = {
+        "chart": tape_chart(request.hotel, first, days),
+        "first": first,
+        "days": days,
+        "spans": _SPANS,
+        "earlier": first - timedelta(7),
+        "later": first + timedelta(7),
+    }
+    return render(request, "desk/tape_chart/chart.html", context)
+
+
+@needs(Right.SEE_RESERVATIONS)
+def tape_data(request: StaffRequest) -> HttpResponse:
+    """Polled by open charts. While nothing has changed, the answer costs no query of its own."""
+    first = day_in(request, "from")
+    current = f"{request.hotel.desk_stamp}/{(request.hotel.business_date - first).days}"
+    if request.GET.get("have") == current:
+        return HttpResponse(status=204)
+    return JsonResponse(tape_chart(request.hotel, first, _days(request)))
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
+    """Answers with `done`, with `refused`, or with `choices` where there is something to ask."""
+    stay, form = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk), MoveForm(request.POST)
+    offer(form, "room_type", catalogue_of(request.hotel).types.values())
+    if not form.is_valid():
+        return JsonResponse({"refused": "This move was not understood. Reload the page."}, status=400)
+    data, had = form.cleaned_data, StayRequest.of(stay)
+    stay_request = replace(had, arrival=data["arrival"], departure=data["departure"])
+    if not data["keep_room"]:
+        stay_request = replace(
+            stay_request, room_id=data["room"], is_locked=had.is_locked and data["room"] is not None
+        )
+    try:
+        refuse_if_stale(stay.reservation, data["seen"])
+        if had.is_locked and stay_request.room_id != had.room_id:
+            raise Refusal("This stay is locked to its room. Open it to change that.")
+        if data["expected_total"] is None and (
+            choices := _choices(request, stay, stay_request, data["room_type"])
+        ):
+            return JsonResponse(choices)
+        stay_request = in_type(stay_request, data["room_type"], keep_price=data["keep_price"])
+        shown = {name: data[name] for name in ("seen", "expected_total", "accept_dirty")}
+        with only_accepted_moves(data["accepted_moves"]):
+            change_stay(stay=stay, stay_request=stay_request, user=request.user, **shown)
+    except OthersMove as asked:
+        moves = " ".join(map(str, asked.moves))
+        return JsonResponse({"refused": f"Nothing was saved, because other guests would move: {moves}"})
+    except Refusal as refusal:
+        can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
+        return JsonResponse({"refused": f"{refusal}{' To override it, open the stay.' * can_override}"})
+    return JsonResponse(
+        {"done": f"{stay.title}: {stay}, {f'room {stay.room}' if stay.room else 'no room yet'}."}
+    )
+
+
+def _choices(
+    request: StaffRequest, stay: Stay, stay_request: StayRequest, type_id: int
+) -> dict[str, object] | None:
+    """None if there is nothing to ask."""
+    is_new_type = type_id != stay_request.taken_type_id
+    labels = {True: "Keep the booked price", False: "Charge the new type"} if is_new_type else {False: "Save"}
+    outcomes = _allowed_outcomes(
+        request, stay, {keep: in_type(stay_request, type_id, keep_price=keep) for keep in labels}
+    )
+    # The ways differ in price alone, so any of them tells the rest.
+    outcome = [*outcomes.values()][-1]
+    rooms = preview_rooms(stay, outcome.proposal.stay_request)
+    warnings = [*rooms.warnings, *outcome.costs.warnings]
+    if not (is_new_type or outcome.price_difference or warnings):
+        return None
+    if outcome.costs.warnings:
+        warnings.append("To waive this, open the stay.")
+    currency = request.hotel.currency
+    choices = [
+        {
+            "label": f"{labels[keep_price]}: {_price_in_words(way, currency)}",
+            "keep_price": keep_price,
+            "expected_total": way.proposal.quote.total,
+            "accept_dirty": rooms.dirty_room is not None,
+            "accepted_moves": " ".join(move.key for move in rooms.moves),
+        }
+        for keep_price, way in outcomes.items()
+    ]
+    total = f"The total so far is {format_money(outcome.before.quote.total, currency)}."
+    return {
+        "choices": choices,
+        "title": stay.title,
+        "lines": [*outcome.differences, total],
+        "warnings": warnings,
+    }
+
+
+def _allowed_outcomes(
+    request: StaffRequest, stay: Stay, stay_requests: dict[bool, StayRequest]
+) -> dict[bool, Outcome]:
+    """If none is allowed, the first one's refusal is raised."""
+    outcomes = {}
+    refusals = []
+    for keep_price, stay_request in stay_requests.items():
+        try:
+            outcome = plan_change(request.hotel, stay, stay_request, request.user)
+            enforce(outcome.proposal.broken_rules, override="", user=request.user)
+        except Refusal as refusal:
+            refusals.append(refusal)
+        else:
+            outcomes[keep_price] = outcome
+    if not outcomes:
+        raise refusals[0]
+    return outcomes
+
+
+def _price_in_words(outcome: Outcome, currency: str) -> str:
+    price = format_money(outcome.proposal.quote.total, currency)
+    if more := outcome.price_difference:
+        price += f" ({'+' if more > 0 else ''}{format_money(more, currency)})"
+    if outcome.costs.fee:
+        price += f", plus a fee of {format_money(outcome.costs.fee, currency)}"
+    return price
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+@require_POST
+def tape_assign(request: StaffRequest) -> HttpResponse:
+    first = day_in(request, "from")
+    last = first + timedelta(_days(request) - 1)
+    back = way_back(request, reverse("tape"))
+    try:
+        with only_accepted_moves(request.POST.get("accepted_moves", "")):
+            given, left = assign_rooms(first=first, last=last, user=request.user)
+    except OthersMove as asked:
+        return render(request, "desk/tape_chart/assign.html", {"moves": asked.moves, "back": back})
+    messages.success(
+        request,
+        f"{plural(given, 'stay')} got a room." if given or left else "Every coming stay here has a room.",
+    )
+    if left:
+        messages.warning(
+            request,
+            f"No one room of their type is free for {plural(left, 'stay')}. Unlock a stay, or upgrade one.",
+        )
+    return redirect(back)

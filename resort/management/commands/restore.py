@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from resort.management.base import ResortCommand
+from resort_core.backups.restore import restore
+
+
+class Command(ResortCommand):
+    help = "Loads a backup into this installation's database, SQLite or PostgreSQL. Stop Resort first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace the property that is there")
+
+    def handle(self, *args: Any, file: Path, overwrite: bool, **given: Any) -> None:
+        with self.progress() as progress:
+            restored = restore(file, overwrite=overwrite, progress=progress)
+        self.stdout.write(f"{restored.rows:,} rows are restored, as they were at {restored.made_at}.")
+        if restored.replaced:
+            self.stdout.write(f"What was there before is in {restored.replaced}.")

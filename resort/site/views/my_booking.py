@@ -1,0 +1,117 @@
+"""Step three, and the guest's own page from then on."""
+
+from io import BytesIO
+
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from billing.invoices.document import Document
+from billing.invoices.pdf import file_name, render_pdf
+from online.booking_summary import Summary
+from online.letters.calendar_file import calendar_file
+from online.models import CardPayment
+from online.room_search import Search
+from resort.site.forms.guest import RegistrationForm
+from resort.site.forms.search import query_of
+from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
+from resort.site.result_messages import back_to_booking, in_words, outcome_in
+from resort.workflows import online_booking, self_service
+from resort_core.refusals import Refusal
+
+
+def confirmed_or_404(request: GuestRequest, token: str) -> Summary:
+    booking = booking_or_404(request, token)
+    if not booking.confirmed_at:
+        raise Http404
+    return Summary(booking, request.hotel)
+
+
+@guest_page(needs_open=False)
+def booking_page(request: GuestRequest, token: str) -> HttpResponse:
+    summary = Summary(booking_or_404(request, token), request.hotel)
+    booking = summary.booking
+    if not booking.confirmed_at:
+        return _unconfirmed(request, summary)
+    done = outcome_in(request, booking, "done")
+    context = {
+        "step": 3 if done == "booked" else 0,
+        "booking": booking,
+        "summary": summary,
+        "done": in_words(done),
+        "problem": in_words(outcome_in(request, booking, "problem")),
+        "payable": self_service.payable(summary),
+        "can_change": request.setup.is_open and self_service.changeable(summary),
+        "can_cancel": self_service.cancellable(summary),
+    }
+    return show(request, "booking", context)
+
+
+def _unconfirmed(request: GuestRequest, summary: Summary) -> HttpResponse:
+    booking = summary.booking
+    if booking.card_payments.filter(state=CardPayment.State.PAID).exists():
+        rooms = address("site_rooms", query=query_of(Search.of([room.stay for room in summary.rooms])))
+        return say(request, _("We are sorry"), in_words("too_late"), link=rooms, label=_("See what is free"))
+    awaited = booking.card_payments.exclude(state=CardPayment.State.UNPAID).order_by("id").last()
+    if awaited and (
+        online_booking.is_being_paid(booking) or outcome_in(request, booking, "done") == "waiting"
+    ):
+        again = address("site_return", booking.token, awaited.key)
+        return say(request, _("One moment, please"), in_words("waiting"), link=again, label=_("Check again"))
+    return redirect(address("site_checkout", booking.token))
+
+
+@guest_page(needs_open=False)
+def registration_page(request: GuestRequest, token: str) -> HttpResponse:
+    summary = confirmed_or_404(request, token)
+    booking = summary.booking
+    if not summary.expected:
+        return not_online(request, token)
+    stored = booking.registration or {
+        "country": booking.country,
+        "phone": booking.phone,
+        "people": [{"name": booking.name}],
+    }
+    form = RegistrationForm(
+        request.POST or None,
+        stays=[room.stay for room in summary.kept],
+        today=request.hotel.business_date,
+        stored=stored,
+    )
+    if form.is_valid():
+        try:
+            self_service.register(booking=booking, registration=form.registration())
+        except Refusal:
+            return not_online(request, token)
+        return back_to_booking(booking, "done", "registered")
+    return show(request, "registration", {"booking": booking, "form": form})
+
+
+@guest_page(needs_open=False)
+def calendar_download(request: GuestRequest, token: str) -> FileResponse:
+    return FileResponse(
+        BytesIO(calendar_file(confirmed_or_404(request, token))), as_attachment=True, filename="booking.ics"
+    )
+
+
+@guest_page(needs_open=False)
+def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse:
+    for invoice in confirmed_or_404(request, token).invoices:
+        if invoice.pk == pk:
+            document = Document(**invoice.content)
+            return FileResponse(
+                BytesIO(render_pdf(document)), as_attachment=True, filename=file_name(document)
+            )
+    raise Http404
+
+
+def not_online(request: GuestRequest, token: str) -> HttpResponse:
+    text = _("Please get in touch with us directly.")
+    return say(
+        request,
+        _("This cannot be done online"),
+        text,
+        409,
+        link=address("site_booking", token),
+        label=_("Back to your booking"),
+    )

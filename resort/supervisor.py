@@ -1,0 +1,157 @@
+"""Runs the web server, the workers and beat as one, for `resort serve` and `resort demo`."""
+
+import logging
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from django.conf import settings
+
+from resort_core.lock_waits import WEB_THREADS
+from resort_core.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+SERVICES = ("web", "general", "training", "beat")
+_STOP_SECONDS = 8
+# A service that fails this often within a minute will not be mended by another start.
+_MAX_DEATHS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise Refusal(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port."
+        ) from None
+    # gunicorn does not set this on a socket that it is handed, and each reply would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    return str(settings.RESORT_URL or f"http://{host}:{port}")
+
+
+def service_commands(bind: str) -> dict[str, list[str]]:
+    """What a service's processes share is loaded before they fork, so that it is in memory once."""
+    celery = [sys.executable, "-m", "celery", "--quiet"]
+    worker = ["--app=resort.celery", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return {
+        "web": [
+            *[sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}"],
+            "--preload",
+            "--workers=2",
+            f"--threads={WEB_THREADS}",
+            "--log-level=warning",
+            "--graceful-timeout=5",
+            "--no-control-socket",
+        ],
+        "general": [
+            *celery,
+            *worker,
+            "--queues=general",
+            "--hostname=general@%h",
+            # Only one import runs at a time, so the second slot is always free for scoring.
+            "--concurrency=2",
+        ],
+        "training": [
+            "nice",
+            *celery,
+            # The checks would load every page, which training never needs.
+            "--skip-checks",
+            *worker,
+            "--queues=training",
+            "--hostname=training@%h",
+            "--concurrency=1",
+        ],
+        "beat": [*celery, "--app=resort.beat", "beat", "--scheduler=celery.beat.Scheduler"],
+    }
+
+
+def service_environment() -> dict[str, str]:
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+    return {**one_thread, **os.environ, "RESORT_HOME": str(settings.RESORT_HOME)}
+
+
+class Supervisor:
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+        self._commands = service_commands(f"fd://{listener.fileno()}")
+        self._processes: dict[str, subprocess.Popen[bytes]] = {}
+        self._deaths: list[float] = []
+        self._is_stopping = False
+
+    def run(self, *, is_ready: Callable[[], bool], on_ready: Callable[[], None]) -> None:
+        """Until Ctrl-C or SIGTERM. A service that dies is started again."""
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, self._ask_to_stop)
+        # The services join this shell's process group. Its input ends when this process does,
+        # even by SIGKILL, and it then takes the group with it.
+        self._guard = subprocess.Popen(
+            ["sh", "-c", "read _; kill -KILL 0"], stdin=subprocess.PIPE, process_group=0
+        )
+        try:
+            for name in self._commands:
+                self._start(name)
+            announced = False
+            while not self._is_stopping:
+                self._restart_dead()
+                if not announced and is_ready():
+                    on_ready()
+                    announced = True
+                time.sleep(0.25)
+        finally:
+            self._stop()
+
+    def _ask_to_stop(self, number: int, frame: FrameType | None) -> None:
+        self._is_stopping = True
+
+    def _start(self, name: str) -> None:
+        self._processes[name] = subprocess.Popen(
+            self._commands[name],
+            cwd=settings.PACKAGE.parent,
+            env=service_environment(),
+            stdin=subprocess.DEVNULL,
+            pass_fds=[self._listener.fileno()] if name == "web" else [],
+            process_group=self._guard.pid,
+        )
+
+    def _restart_dead(self) -> None:
+        for name, process in self._processes.items():
+            if process.poll() is not None and not self._is_stopping:
+                now = time.monotonic()
+                self._deaths = [moment for moment in self._deaths if now - moment < 60]
+                # One that was killed has not failed, and must not take the others down.
+                self._deaths += [now] if process.returncode >= 0 else []
+                if len(self._deaths) > _MAX_DEATHS:
+                    raise Refusal(f"The {name} service keeps stopping. Its messages are above.")
+                logger.warning(
+                    "The %s service stopped with status %s and is started again.", name, process.returncode
+                )
+                self._start(name)
+
+    def _stop(self) -> None:
+        for process in self._processes.values():
+            process.terminate()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for process in self._processes.values():
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+        # A job that is cut short here is taken up again at the next start.
+        os.killpg(self._guard.pid, signal.SIGKILL)
+        for process in (*self._processes.values(), self._guard):
+            process.wait()

@@ -1,0 +1,164 @@
+"""Celery's tasks. Each can run twice without harm.
+
+Numerical libraries are imported inside the tasks, so that each worker loads only what its queue needs.
+"""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import lru_cache
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from forecasting.series.uploads import forget_old_series_uploads
+from inquiries.booking_matches import mark_sold_out, match_reservations
+from inquiries.intake.schedule import is_poll_due, poll_sources
+from inquiries.models import Inquiry, ScoringModel
+from inquiries.offers.follow_up import follow_up
+from inquiries.queue import open_inquiries, to_score
+from online.letters.reminders import send_reminders
+from online.visitor_limits import forget_visitors
+from reservations.edits import expire_options
+from resort.celery import app
+from resort.workflows import card_payments, imports, nightly_schedule
+from resort.workflows.health import note_pulse
+from resort.workflows.online_booking import forget_abandoned_checkouts
+from resort.workflows.tax_changes import finish_tax_changes
+from resort_channels.ical.poll import due_feeds, poll_feeds
+from resort_core import jobs, outbox
+from resort_core.backups.backup import run_nightly_backup
+from resort_core.broker import wake_worker
+from resort_core.imports.uploads import forget_old_uploads
+from resort_core.job_locks import try_lock
+from resort_core.models import Job, Property
+
+
+@app.task(name="tick")
+def tick() -> None:
+    if note_pulse("general"):
+        wake_worker("pulse", queue_name="training")
+    if not Property.objects.exists():
+        return
+    steps: list[Callable[[], object]] = [
+        nightly_schedule.request_due_run,
+        nightly_schedule.request_due_backup,
+        jobs.announce_unfinished,
+        expire_options,
+        _wake_workers,
+        follow_up,
+        send_reminders,
+        forget_old_uploads,
+        forget_old_series_uploads,
+        forget_visitors,
+        forget_abandoned_checkouts,
+        _finish_tax_changes,
+    ]
+    # An exit stack runs every callback, last first, and only then raises: one that fails holds up no other.
+    with ExitStack() as stack:
+        for step in reversed(steps):
+            stack.callback(step)
+
+
+def _wake_workers() -> None:
+    wake_worker("score_new_inquiries")
+    if settings.SENDS_MAIL and outbox.due().exists():
+        wake_worker("send_mail")
+    if card_payments.is_sweep_due():
+        wake_worker("settle_cards")
+    if is_poll_due():
+        wake_worker("poll_inquiries")
+    if due_feeds().exists():
+        wake_worker("poll_calendars")
+
+
+def _finish_tax_changes() -> None:
+    """It can outlast several ticks, which must not take the worker's other slot for it too."""
+    with try_lock("tax-changes") as held:
+        if held:
+            finish_tax_changes()
+
+
+@app.task(name="pulse")
+def pulse() -> None:
+    note_pulse("training")
+
+
+@app.task(name="settle_cards")
+def settle_cards() -> None:
+    card_payments.sweep()
+
+
+@app.task(name="poll_inquiries")
+def poll_inquiries() -> None:
+    poll_sources()
+
+
+@app.task(name="poll_calendars")
+def poll_calendars() -> None:
+    poll_feeds()
+
+
+@app.task(name="send_mail")
+def send_mail() -> None:
+    outbox.send_due()
+
+
+@app.task(name="run_job")
+def run_job(job_id: int) -> None:
+    job = Job.objects.get(pk=job_id)
+    if job.is_finished:
+        return
+    if job.kind == Job.Kind.NIGHTLY:
+        from resort.workflows.nightly_steps import run_nightly
+
+        jobs.run(job, run_nightly)
+    elif job.kind == Job.Kind.COMPARISON:
+        from resort.workflows.nightly_steps import run_comparison
+
+        jobs.run(job, run_comparison)
+    elif job.kind == Job.Kind.STUDY:
+        from forecasting.series.study_run import run_study
+
+        jobs.run(job, run_study)
+    elif job.kind == Job.Kind.BACKUP:
+        jobs.run(job, run_nightly_backup)
+    else:
+        jobs.run(job, imports.run_step)
+
+
+@app.task(name="score_new_inquiries")
+def score_new_inquiries() -> None:
+    hotel = Property.current()
+    unscored = to_score(hotel).filter(scored_at=None)
+    newest = open_inquiries(hotel).order_by("id").values_list("id", flat=True).last()
+    _follow_the_books(hotel.catalogue_stamp, hotel.desk_stamp, newest)
+    with try_lock("scoring") as held:
+        if held and unscored.exists():
+            _score(unscored)
+
+
+def _score(unscored: QuerySet[Inquiry]) -> None:
+    """Loading the scorer takes seconds, so it is not loaded only to learn again that it is out of date."""
+    model_id = ScoringModel.objects.order_by("id").values_list("id", flat=True).last()
+    # A replacement that fails is asked for again in the next hour.
+    replacement = f"nightly:replace-model-{model_id}-{timezone.now():%Y%m%d%H}"
+    if Job.objects.filter(key=replacement).exclude(state=Job.State.DONE).exists():
+        return
+    from inquiries.scorer_runs import score
+    from inquiries.scoring.scorer import OutdatedModel
+
+    try:
+        # More may come in meanwhile.
+        while score(unscored.all()):
+            pass
+    except OutdatedModel:
+        jobs.request(kind=Job.Kind.NIGHTLY, key=replacement, reason="The stored inquiry model is out of date")
+
+
+@lru_cache(maxsize=1)
+def _follow_the_books(catalogue_stamp: str, desk_stamp: int, newest_inquiry: int | None) -> None:
+    """The arguments are only what the cache goes by: with nothing new, there is nothing to do."""
+    hotel = Property.current()
+    match_reservations(hotel)
+    mark_sold_out(hotel)

@@ -1,0 +1,141 @@
+"""What changing a stay costs besides its price. The preview and the change itself share this code."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from billing import fees
+from billing.ledger import Ledger
+from billing.models import Line
+from reservations.edits import log
+from reservations.models import Room, Stay
+from reservations.pricing.quote import ZERO
+from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.taxes import first_open_night
+from reservations.room_assignment.assign import dirty_room_entered
+from reservations.sales.check_in_out import leaving_day
+from reservations.sales.kept_prices import Before
+from reservations.sales.promotion_end import PromotionEnd, promotion_end, waive_minimum_stay
+from reservations.sales.stay_change import Change, preview_change, save_change
+from resort_core.models import Property, User
+from resort_core.money import format_money
+
+
+@dataclass(frozen=True)
+class ChangeCosts:
+    """Each can be waived with a reason."""
+
+    currency: str
+    # For the nights given up.
+    fee_lines: Sequence[Line] = ()
+    promotion: PromotionEnd | None = None
+    promotion_lines: Sequence[Line] = ()
+    # Today's cancellation fee, where the moved stay would otherwise be cheaper to cancel.
+    carried_fee: Decimal = ZERO
+
+    @property
+    def fee(self) -> Decimal:
+        return fees.amount_of(self.fee_lines)
+
+    @property
+    def lines(self) -> list[Line]:
+        return [*self.fee_lines, *self.promotion_lines]
+
+    @property
+    def warnings(self) -> list[str]:
+        sentences = []
+        if self.fee:
+            sentences.append(f"By its terms, the nights given up cost a fee of {self._money(self.fee)}.")
+        if end := self.promotion:
+            sentences.append(
+                f"The code {end.code} needs {end.min_stay} nights, "
+                f"so its discount of {self._money(end.discount)} is taken back."
+            )
+            if end.repriced:
+                part = f"{self._money(end.repriced)} of that" if end.to_charge else "that"
+                sentences.append(f"The new total includes {part}.")
+        if self.carried_fee:
+            sentences.append(f"Cancelling will still cost at least {self._money(self.carried_fee)}.")
+        return sentences
+
+    def _money(self, amount: Decimal) -> str:
+        return format_money(amount, self.currency)
+
+
+@dataclass(frozen=True)
+class Outcome(Change):
+    costs: ChangeCosts
+    # Known once the change is made: the room that guests in the house moved into, if it is not clean.
+    dirty_room: Room | None = None
+
+
+def leaving_costs(stay: Stay, hotel: Property) -> ChangeCosts:
+    """Of checking out now, which prices no night again."""
+    before = Before.of(stay, hotel.currency)
+    if not before.has_arrived:
+        return ChangeCosts(hotel.currency)
+    stay_request = replace(before.stay_request, departure=leaving_day(stay, hotel))
+    fee_lines = fees.early_departure_fee(before, stay_request.departure, hotel)
+    end = promotion_end(before, stay_request, hotel, repriced_from=date.max)
+    return _costs(before, stay_request, hotel, fee_lines, end)
+
+
+def plan_change(
+    hotel: Property, stay: Stay, stay_request: StayRequest, user: User | None, *, waive: str = ""
+) -> Outcome:
+    """Its costs are those before any waiver, and its proposal is the one after it."""
+    is_waived = bool(waive.strip())
+    change = preview_change(hotel, stay, stay_request, user)
+    before = change.before
+    fee_lines, kept_fees = fees.change_fees(before, stay_request, hotel)
+    repriced_from = first_open_night(stay, hotel.business_date)
+    end = promotion_end(before, stay_request, hotel, repriced_from=repriced_from)
+    costs = _costs(before, stay_request, hotel, fee_lines, end)
+    if end and (is_waived or not costs.promotion):
+        lenient = copy(stay)
+        waive_minimum_stay(lenient)
+        change = preview_change(hotel, lenient, stay_request, user)
+    proposal = change.proposal
+    is_moved = (stay_request.arrival, stay_request.tariff) != (
+        before.stay_request.arrival,
+        before.stay_request.tariff,
+    )
+    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != before.stay_request.departure
+    if is_moved or follows_a_move:
+        terms = proposal.terms.carrying([])
+        kept_fee = sum(kept_fees, ZERO)
+        if kept_fee > terms.fee_on(hotel.business_date, stay_request.arrival, proposal.quote):
+            # What an earlier move carried along is not the doing of a mere change of length.
+            costs = replace(costs, carried_fee=kept_fee if is_moved else ZERO)
+            if not (is_moved and is_waived):
+                terms = terms.carrying(kept_fees)
+        proposal = replace(proposal, terms=terms)
+    return Outcome(before, proposal, change.differences, costs)
+
+
+def apply_change(ledger: Ledger, stay: Stay, outcome: Outcome, *, overridden: str, waive: str) -> Outcome:
+    """It must have been planned under the ledger's lock. The stay's nights are posted by the caller."""
+    save_change(ledger.hotel, stay, outcome, ledger.user, overridden=overridden)
+    fees.charge_fees(ledger, outcome.costs.lines, waive=waive)
+    if warnings := " ".join(outcome.costs.warnings):
+        reason = waive.strip()
+        text = f"Waived: {warnings} Reason: {reason}" if reason else warnings
+        log(stay.reservation, text, user=ledger.user)
+    return replace(outcome, dirty_room=dirty_room_entered(stay, outcome.before.stay_request))
+
+
+def _costs(
+    before: Before,
+    stay_request: StayRequest,
+    hotel: Property,
+    fee_lines: list[Line],
+    end: PromotionEnd | None,
+) -> ChangeCosts:
+    """Guests whose fee pays for all the nights given up have paid for what their code needs."""
+    given_up = [night.price for night in before.quote.nights if night.date not in stay_request.nights]
+    fewer = len(before.stay_request.nights) - len(stay_request.nights)
+    if end is None or (fee_lines and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])):
+        return ChangeCosts(hotel.currency, fee_lines)
+    return ChangeCosts(hotel.currency, fee_lines, end, fees.discount_taken_back(before, end, hotel))

@@ -1,0 +1,39 @@
+"""A new installation's property, rooms and first manager."""
+
+from collections.abc import Sequence
+
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from django.utils.crypto import salted_hmac
+
+from reservations.inventory.rooms import TypeAndRooms, set_rooms
+from reservations.setup.defaults import create_defaults
+from resort_core.business_date import due_business_date
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+from resort_core.roles import Role
+from resort_core.staff import add_staff
+
+
+def setup_token() -> str:
+    """Follows from the secret key, and opens nothing once the property exists."""
+    return salted_hmac("resort.setup", "", algorithm="sha256").hexdigest()[:32]
+
+
+def setup_link(address: str) -> str:
+    return f"{address}{reverse('setup')}?token={setup_token()}"
+
+
+@transaction.atomic
+def set_up(
+    hotel: Property, rooms: Sequence[TypeAndRooms], *, username: str, name: str, password: str
+) -> User:
+    hotel.business_date = due_business_date(hotel)
+    try:
+        hotel.save(force_insert=True)
+    except IntegrityError:
+        raise Refusal("The property is set up already.") from None
+    manager = add_staff(username=username, name=name, role=Role.MANAGER, password=password, by=None)
+    set_rooms(rooms, user=manager)
+    create_defaults()
+    return manager

@@ -1,0 +1,39 @@
+"""When the nightly job is due. What it does is in `retraining`, which pages must not import."""
+
+import uuid
+
+from django.conf import settings
+from django.db import transaction
+
+from resort.workflows.night_audit import catch_up
+from resort_core import jobs
+from resort_core.models import Job, Property, User
+
+
+def request_due_run() -> Job:
+    """After the night audit, one run for the business date, however often or late this is called."""
+    day = catch_up().business_date
+    return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason="Scheduled")
+
+
+def request_due_backup() -> None:
+    if settings.BACKUPS_KEPT:
+        jobs.request(
+            kind=Job.Kind.BACKUP, key=f"backup:{Property.current().business_date}", reason="Scheduled"
+        )
+
+
+def request_run(*, reason: str, user: User | None = None) -> Job:
+    """A run that has not started yet serves every request made meanwhile."""
+    catch_up()
+    with transaction.atomic():
+        Property.objects.select_for_update().get()
+        request_due_run()
+        waiting = Job.objects.filter(kind=Job.Kind.NIGHTLY, state=Job.State.WAITING).order_by("id").first()
+        return waiting or jobs.request(
+            kind=Job.Kind.NIGHTLY, key=f"nightly:{uuid.uuid4()}", reason=reason, user=user
+        )
+
+
+def last_finished_run() -> Job | None:
+    return Job.objects.filter(kind=Job.Kind.NIGHTLY, finished_at__isnull=False).order_by("id").last()

@@ -1,0 +1,97 @@
+"""A guest accepts an offer."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from inquiries.actions import add_message, reopen, won
+from inquiries.models import Message, Offer, Quotation
+from inquiries.offers.dispatch import guest_for, reservation_for
+from inquiries.offers.options import release_options
+from inquiries.offers.wording import ShownOffer
+from online.models import Booking
+from reservations.edits import at_the_desk
+from reservations.models import Reservation, Stay
+from reservations.sales import new_reservation as selling
+from reservations.sales.price_promises import require_rooms
+from resort.workflows import online_booking
+from resort_core import audit
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+
+
+class OfferClosed(Refusal):
+    pass
+
+
+def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
+    """None if its room is gone, which staff are then told. Accepting again returns the first booking."""
+    with at_the_desk() as hotel:
+        quotation = Quotation.objects.select_related("inquiry").get(pk=offer.quotation_id)
+        inquiry = quotation.inquiry
+        if quotation.booking:
+            return quotation.booking
+        # Staff may have confirmed one of its options at the desk.
+        if quotation.state != "open" or _stays_of(quotation).filter(status__in=Stay.SOLD).exists():
+            raise OfferClosed("This offer is no longer open.")
+        try:
+            with transaction.atomic():
+                reservation = _book(offer, quotation, name, hotel)
+        except Refusal as refusal:
+            tell_of_lost_rooms(quotation, "The guest accepted an offer whose room is gone", str(refusal))
+            return None
+        Reservation.objects.filter(pk=reservation.pk).update(notes=wishes)
+        booking = Booking.objects.create(
+            reservation=reservation,
+            guest=reservation.guest,
+            name=name,
+            email=inquiry.email,
+            country=inquiry.country,
+            language=quotation.language,
+            origin=quotation.origin,
+            created_at=timezone.now(),
+            confirmed_at=timezone.now(),
+        )
+        Quotation.objects.filter(pk=quotation.pk).update(
+            outcome=Quotation.Outcome.ACCEPTED, booking=booking, remind_at=None
+        )
+        won(inquiry, reservation)
+        audit.record(inquiry, f"The offer was accepted, as {reservation}", user=None)
+        online_booking.announce(booking, hotel)
+    return booking
+
+
+def tell_of_lost_rooms(quotation: Quotation, subject: str, text: str) -> None:
+    """Puts the request back among those to answer, once for each quotation."""
+    told = Message.objects.filter(inquiry=quotation.inquiry_id, subject=subject, at__gte=quotation.sent_at)
+    with at_the_desk():
+        if not told.exists():
+            quotation.inquiry.refresh_from_db()
+            add_message(quotation.inquiry, Message.Way.EVENT, text, subject=subject)
+            reopen(quotation.inquiry)
+
+
+def is_free(offer: Offer, hotel: Property) -> bool:
+    """Rooms that the quotation holds are the guest's own."""
+    try:
+        own = _stays_of(offer.quotation).filter(status=Stay.Status.OPTION)
+        require_rooms(hotel, ShownOffer(offer, hotel).proposals, besides=list(own))
+    except Refusal:
+        return False
+    return True
+
+
+def _stays_of(quotation: Quotation) -> QuerySet[Stay]:
+    return Stay.objects.filter(reservation__in=quotation.offers.values("option"))
+
+
+def _book(offer: Offer, quotation: Quotation, name: str, hotel: Property) -> Reservation:
+    """Always anew from the promise, so that it is what the guest saw, whatever became of the option."""
+    release_options(list(quotation.offers.all()))
+    guest = guest_for(quotation.inquiry, name)
+    return selling.book(
+        reservation=reservation_for(quotation.inquiry),
+        guest=guest,
+        promised=ShownOffer(offer, hotel).proposals,
+        user=None,
+    )

@@ -1,0 +1,114 @@
+"""A portal's calendar as a set of blocked nights. Its events slide, merge and change their UIDs."""
+
+import re
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from icalendar import Calendar, Event
+
+from reservations.sales.stay_checks import MAX_DAYS_AHEAD
+from resort_core.dates import nights_between
+from resort_core.refusals import Refusal
+from resort_core.text import keyword
+
+MAX_BYTES = 2_000_000
+MAX_EVENTS = 5000
+# A portal's last block is no guest's if it has more nights than this.
+LONGEST_STAY = 90
+# Airbnb's calendar ends a year ahead, so what it closes up to there can be just a few nights.
+_AIRBNB_END = timedelta(360)
+_AIRBNB_CODE = re.compile(r"/reservations/details/([A-Z0-9]{6,20})")
+
+
+class Blocked(NamedTuple):
+    until: date
+    code: str
+
+
+class Reading(NamedTuple):
+    nights: dict[date, Blocked]
+    is_empty: bool
+    # The first night beyond the portal's booking window. Its closed nights from there on are left out.
+    horizon: date | None
+    # Booking.com writes neighbouring blocks as one, so stays can be hidden in those nights.
+    horizon_hides_stays: bool
+
+
+class _Entry(NamedTuple):
+    start: date
+    end: date
+    summary: str
+    code: str
+
+    @property
+    def is_airbnb_closure(self) -> bool:
+        return self.summary == "airbnb (not available)"
+
+
+def read_calendar(
+    content: bytes, *, first: date, zone: ZoneInfo, only_reserved: bool, portal: str = ""
+) -> Reading:
+    """From the night `first` on. What is not understood whole is refused: no night is freed on a guess."""
+    if b"END:VCALENDAR" not in content[-200:].upper():
+        raise Refusal("Its answer is not a whole calendar.")
+    try:
+        calendar = Calendar.from_ical(content)
+        events = calendar.events
+        if len(events) > MAX_EVENTS:
+            raise Refusal(f"The calendar has over {MAX_EVENTS:,} events.")
+        entries = [_entry(event, zone) for event in events if _stands(event)]
+    except (ValueError, TypeError, OverflowError, AttributeError):
+        raise Refusal("Its calendar has an event that cannot be read.") from None
+    is_booking_com = keyword(portal).startswith("booking") or "booking.com" in str(calendar.get("PRODID", ""))
+    beyond = _beyond_the_window(entries, first, is_booking_com=is_booking_com)
+    nights: dict[date, Blocked] = {}
+    last = first + timedelta(MAX_DAYS_AHEAD)
+    for entry in entries:
+        if entry is beyond or (only_reserved and entry.is_airbnb_closure):
+            continue
+        until = min(max(entry.end, min(entry.start, last) + timedelta(1)), last)
+        for night in nights_between(max(entry.start, first), until):
+            if entry.code or night not in nights:
+                nights[night] = Blocked(until, entry.code)
+    if beyond is None:
+        return Reading(nights, not events, None, False)
+    return Reading(nights, False, max(beyond.start, first), not beyond.is_airbnb_closure)
+
+
+def _beyond_the_window(entries: list[_Entry], first: date, *, is_booking_com: bool) -> _Entry | None:
+    last = max(entries, key=lambda entry: entry.end, default=None)
+    if last is None or last.code or last.end <= first:
+        return None
+    is_long = (last.end - last.start).days > LONGEST_STAY
+    if last.is_airbnb_closure:
+        return last if is_long or last.end >= first + _AIRBNB_END else None
+    return last if is_long and is_booking_com else None
+
+
+def _stands(event: Event) -> bool:
+    return str(event.get("STATUS", "")).upper() != "CANCELLED"
+
+
+def _entry(event: Event, zone: ZoneInfo) -> _Entry:
+    start, end = _days(event.start, event.end, zone)
+    if "RRULE" in event or "RDATE" in event or end < start:
+        raise Refusal("Its calendar has an event that repeats or ends before it begins.")
+    code = _AIRBNB_CODE.search(str(event.get("DESCRIPTION", "")))
+    return _Entry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
+
+
+def _days(start: date, end: date, zone: ZoneInfo) -> tuple[date, date]:
+    """From midnight to midnight means whole days, in whatever time zone that is written."""
+    if isinstance(start, datetime) and isinstance(end, datetime) and start.time() == time.min:
+        if end.time() == time.min:
+            return start.date(), end.date()
+        if end.time() >= time(23, 59):
+            return start.date(), end.date() + timedelta(1)
+    return _day(start, zone), _day(end, zone)
+
+
+def _day(moment: date, zone: ZoneInfo) -> date:
+    if isinstance(moment, datetime):
+        return (moment.astimezone(zone) if moment.tzinfo else moment).date()
+    return moment

@@ -1,0 +1,127 @@
+"""Reading the portals' calendars."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from reservations.edits import at_the_desk
+from reservations.models import Assignment, BlockedNight, Feed
+from reservations.room_assignment.room_plan import Floor
+from resort_channels.ical.blocks import blocks_of, give_listed_rooms, link_to_stays
+from resort_channels.ical.echoes import echoed_nights
+from resort_channels.ical.horizon import merged_nights, swallowed_nights
+from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
+from resort_core.bulk_writes import update_rows
+from resort_core.business_date import calendar_date
+from resort_core.job_locks import try_lock
+from resort_core.models import Property
+from resort_core.refusals import Refusal
+from resort_core.url_fetch import fetch
+
+EVERY = timedelta(minutes=15)
+
+
+class _State(NamedTuple):
+    """What a reading decides about a blocked night."""
+
+    until: date
+    code: str
+    doubt: str
+
+    @classmethod
+    def of(cls, night: BlockedNight) -> "_State":
+        return cls(night.until, night.code, night.doubt)
+
+
+def due_feeds() -> QuerySet[Feed]:
+    return Feed.objects.filter(Q(polled_at=None) | Q(polled_at__lte=timezone.now() - EVERY)).exclude(url="")
+
+
+def poll_feeds() -> None:
+    with try_lock("calendars") as held:
+        for feed in due_feeds() if held else ():
+            poll(feed)
+
+
+def poll(feed: Feed) -> None:
+    """Whatever goes wrong, the blocks stay as they were."""
+    Feed.objects.filter(pk=feed.pk).update(polled_at=timezone.now())
+    try:
+        take_calendar(feed, fetch(feed.url, max_bytes=MAX_BYTES))
+    except Refusal as refusal:
+        Feed.objects.filter(pk=feed.pk).update(error=str(refusal))
+
+
+def take_calendar(feed: Feed, content: bytes) -> None:
+    """Replaces the coming nights in one transaction, and never the past ones."""
+    hotel = Property.current()
+    first = max(hotel.business_date, calendar_date(hotel))
+    reading = read_calendar(
+        content, first=first, zone=hotel.zone, only_reserved=feed.only_reserved, portal=feed.portal
+    )
+    with at_the_desk() as hotel:
+        # Staff may have changed or removed it while it was being fetched.
+        if not (current := Feed.objects.filter(pk=feed.pk, url=feed.url).first()):
+            return
+        had_blocks = current.nights.filter(date__gte=first, is_gone=False, doubt="").exists()
+        is_doubted = reading.is_empty and had_blocks and not current.was_empty
+        error = "The calendar is suddenly empty. If it still is next time, its nights are freed." * is_doubted
+        Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), error=error, was_empty=is_doubted)
+        if not is_doubted:
+            _replace(current, reading, first)
+            Feed.objects.filter(pk=feed.pk).update(horizon=reading.horizon)
+            link_to_stays(hotel, [current])
+            give_listed_rooms(hotel)
+            _make_way(current, hotel)
+
+
+def _replace(feed: Feed, reading: Reading, first: date) -> None:
+    feed.nights.filter(date__gte=first, is_gone=True).without_stay().delete()
+    coming = feed.nights.filter(date__gte=first, is_gone=False)
+    stored = {night.date: night for night in coming}
+    booked = set(coming.booked().values_list("date", flat=True))
+    wanted = _wanted(feed, reading, stored, booked)
+    # A portal whose day begins earlier has cut tonight off a block that runs on.
+    running = stored.get(first)
+    tomorrow = wanted.get(first + timedelta(1))
+    if running and tomorrow and running.until == tomorrow.until:
+        wanted.setdefault(first, tomorrow._replace(doubt=running.doubt))
+    # Under another booking number, it is another guest.
+    gone = {
+        day
+        for day, night in stored.items()
+        if day not in wanted or (night.code and wanted[day].code and night.code != wanted[day].code)
+    }
+    coming.filter(date__in=gone - booked).delete()
+    coming.filter(date__in=gone & booked).update(is_gone=True)
+    kept = {day: night for day, night in stored.items() if day not in gone}
+    changed = [(*wanted[day], night.pk) for day, night in kept.items() if wanted[day] != _State.of(night)]
+    update_rows(BlockedNight, _State._fields, changed)
+    new = (BlockedNight(feed=feed, date=day, **wanted[day]._asdict()) for day in wanted.keys() - kept.keys())
+    BlockedNight.objects.bulk_create(new, batch_size=500)
+
+
+def _wanted(
+    feed: Feed, reading: Reading, stored: dict[date, BlockedNight], booked: set[date]
+) -> dict[date, _State]:
+    wanted = {}
+    if reading.horizon and reading.horizon_hides_stays:
+        for day in swallowed_nights(feed, reading.horizon, stored):
+            wanted[day] = _State(feed.horizon or day, "", BlockedNight.Doubt.HORIZON)
+        for night in merged_nights(feed, reading.horizon, stored, booked):
+            wanted[night.date] = _State.of(night)
+    echoes = echoed_nights(feed, stored)
+    for day, (until, code) in reading.nights.items():
+        # A booking number proves that it is a guest's.
+        is_echo = day in echoes and not code
+        wanted[day] = _State(until, code, BlockedNight.Doubt.ECHO if is_echo else "")
+    return wanted
+
+
+def _make_way(feed: Feed, hotel: Property) -> None:
+    """Stays that may move leave a blocked room. Those that cannot are a clash."""
+    for block in blocks_of(hotel, [feed]) if feed.room_id else ():
+        if Assignment.objects.filter(room=feed.room_id or 0, date__in=block.nights).exists():
+            Floor(hotel, feed.room_type_id, None, ignoring=feed).clear(feed.room_id or 0, block.nights)

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+from django.utils.module_loading import autodiscover_modules
+
+
+class CoreConfig(AppConfig):
+    name = "resort_core"
+    # Tables, migrations and backups go by this.
+    label = "core"
+
+    def ready(self) -> None:
+        # Any page may have to show any app's stored events.
+        autodiscover_modules("audit_events")

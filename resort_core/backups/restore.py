@@ -1,0 +1,194 @@
+"""Builds the tables as they were when the backup was made, fills them, and migrates them to this release."""
+
+import json
+import shutil
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from django.apps import apps
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import DatabaseError, connection, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from resort_core.backups.archive import FORMAT, MANIFEST, decoded, models_at
+from resort_core.backups.backup import dated_path, write_backup
+from resort_core.bulk_writes import insert_rows
+from resort_core.data_folder import private_file
+from resort_core.job_locks import try_file_lock
+from resort_core.models import Property
+from resort_core.progress import Progress
+from resort_core.refusals import Refusal
+
+_STOP_FIRST = "Something else is using the database. Stop Resort first."
+
+
+class Restored(NamedTuple):
+    rows: int
+    made_at: str
+    # Where the data that it replaced is now.
+    replaced: str
+
+
+def restore(path: Path, *, overwrite: bool, progress: Progress) -> Restored:
+    """All or nothing."""
+    with try_file_lock("serve") as is_alone, _opened(path) as (archive, manifest):
+        if (has_data := _has_data()) and not overwrite:
+            raise Refusal("This database holds a property already. To replace it, add --overwrite.")
+        if not is_alone or _is_in_use():
+            raise Refusal(_STOP_FIRST)
+        replaced, is_sqlite = _backed_up(progress) if has_data else "", connection.vendor == "sqlite"
+        # What is damaged or from a later release cannot be backed up, and is set aside as it is.
+        aside = ""
+        if has_data and not replaced:
+            aside = (
+                str(dated_path("replaced", "sqlite3"))
+                if is_sqlite
+                else f"replaced_{timezone.now():%Y%m%d%H%M%S}"
+            )
+            replaced = aside if is_sqlite else f"the database's schema {aside}"
+        with (_new_sqlite if is_sqlite else _emptied_postgres)(aside):
+            _load(archive, manifest, progress)
+    return Restored(
+        sum(table["rows"] for table in manifest["tables"].values()), manifest["made_at"], replaced
+    )
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
+    try:
+        with ZipFile(path) as archive:
+            manifest = json.loads(archive.read(MANIFEST))
+            unknown = set(map(tuple, manifest["migrations"])) - MigrationLoader(None).graph.nodes.keys()
+            if manifest["format"] > FORMAT or unknown:
+                raise Refusal("This backup is from a later release. Install that one to restore it.")
+            yield archive, manifest
+    except (BadZipFile, KeyError, TypeError, ValueError, ValidationError, zlib.error, EOFError) as error:
+        raise Refusal(f"{path} is no backup, or is damaged ({error}). Nothing was changed.") from None
+    except OSError as error:
+        raise Refusal(f"{error.filename or path}: {error.strerror}. Nothing was changed.") from None
+
+
+def _has_data() -> bool:
+    try:
+        return Property._meta.db_table in connection.introspection.table_names() and Property.objects.exists()
+    except DatabaseError:
+        if connection.vendor != "sqlite":
+            raise
+        # A damaged file may still be worth something.
+        return True
+
+
+def _backed_up(progress: Progress) -> str:
+    try:
+        write_backup(path := dated_path("replaced"), progress)
+    except (Refusal, DatabaseError):
+        return ""
+    return str(path)
+
+
+@contextmanager
+def _new_sqlite(aside: str) -> Iterator[None]:
+    """The work goes into a file of its own, which takes the old one's place when it is whole."""
+    target, draft = Path(connection.settings_dict["NAME"]), settings.RESORT_HOME / "restoring.sqlite3"
+    connection.close()
+    _move(draft, None)
+    connection.settings_dict["NAME"] = private_file(draft)
+    try:
+        yield
+        connection.close()
+        _move(target, Path(aside) if aside else None)
+        _move(draft, target)
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = target
+        _move(draft, None)
+
+
+def _is_in_use() -> bool:
+    if connection.vendor == "postgresql":
+        others = (
+            "datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()"
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM pg_stat_activity WHERE {others}")
+            return bool(cursor.fetchone()[0])
+    connection.close()
+    with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as probe:
+        try:
+            probe.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _move(database: Path, to: Path | None) -> None:
+    """With its write-ahead log. To None deletes it."""
+    for suffix in ("", "-wal", "-shm"):
+        if (file := Path(f"{database}{suffix}")).exists():
+            if to:
+                shutil.move(file, f"{to}{suffix}")
+            else:
+                file.unlink()
+
+
+@contextmanager
+def _emptied_postgres(aside: str) -> Iterator[None]:
+    ours = ("django_", *(f"{app.label}_" for app in apps.get_app_configs()))
+    with transaction.atomic(), connection.cursor() as cursor:
+        if aside:
+            cursor.execute(f"CREATE SCHEMA {aside}")
+        for table in connection.introspection.table_names():
+            if table.startswith(ours):
+                name = connection.ops.quote_name(table)
+                cursor.execute(
+                    f"ALTER TABLE {name} SET SCHEMA {aside}" if aside else f"DROP TABLE {name} CASCADE"
+                )
+        yield
+        cursor.execute("ANALYZE")
+
+
+def _load(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> None:
+    progress("Making the tables", 0)
+    applied, executor = [(app, name) for app, name in manifest["migrations"]], MigrationExecutor(connection)
+    last = dict(applied)
+    executor.migrate(list(last.items()))
+    found = models_at(executor.loader, applied)
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # Migrations leave some of them immediate, and rows point at tables that come later.
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        for place, (label, model) in enumerate(found.items()):
+            progress("Restoring", place / len(found))
+            _load_table(archive, label, model, **manifest["tables"][label])
+        connection.check_constraints()
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
+            cursor.execute(statement)
+    call_command("migrate", verbosity=0)
+
+
+def _load_table(
+    archive: ZipFile, label: str, model: type[models.Model], *, columns: list[str], rows: int
+) -> None:
+    by_name = {field.attname: field for field in model._meta.fields}
+    fields = [by_name[name] for name in columns]
+    size = 20 if any(isinstance(field, models.BinaryField) for field in fields) else 5000
+    with archive.open(f"{label}.jsonl") as member:
+        while lines := list(islice(member, size)):
+            batch = [
+                [decoded(*pair) for pair in zip(fields, json.loads(line), strict=True)] for line in lines
+            ]
+            insert_rows(model, columns, batch)
+            rows -= len(batch)
+    if rows:
+        raise ValueError(f"{label} has not the rows that it should")

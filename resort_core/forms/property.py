@@ -1,0 +1,64 @@
+from datetime import time
+from functools import cache
+from zoneinfo import available_timezones
+
+from babel.numbers import get_currency_name, get_territory_currencies
+from django import forms
+from django.utils import timezone
+
+from resort_core.countries import country_names
+from resort_core.forms.base import optional
+from resort_core.models import Property
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    zones = [zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/")]
+    return optional({zone: zone.replace("_", " ") for zone in [*sorted(zones), "UTC"]})
+
+
+@cache
+def _currencies() -> list[tuple[str, str]]:
+    codes = {
+        code
+        for country in country_names()
+        for code in get_territory_currencies(country, timezone.now().date())
+    }
+    return optional({code: f"{code} – {get_currency_name(code, locale='en')}" for code in sorted(codes)})
+
+
+class NewPropertyForm(forms.ModelForm[Property]):
+    time_zone = forms.ChoiceField(choices=_time_zones, widget=forms.Select({"data-guess-time-zone": True}))
+    country = forms.ChoiceField(
+        choices=lambda: optional(country_names()), help_text="For its public holidays."
+    )
+    currency = forms.ChoiceField(choices=_currencies, help_text="It cannot be changed later.")
+
+    class Meta:
+        model = Property
+        fields = ["name", "country", "time_zone", "currency"]
+        labels = {"name": "Name of the property"}
+
+
+class PropertyForm(NewPropertyForm):
+    currency = None  # type: ignore[assignment]
+
+    class Meta(NewPropertyForm.Meta):
+        fields = ["name", "country", "time_zone", "cut_off", "reply_hours", "discount_limit"]
+        labels = NewPropertyForm.Meta.labels | {
+            "cut_off": "End of the business day",
+            "reply_hours": "Hours to reply",
+            "discount_limit": "The front desk's discount limit, in percent",
+        }
+        widgets = {"cut_off": forms.TimeInput({"type": "time"}, "%H:%M")}
+        help_texts = {
+            "discount_limit": "A price further below the rate needs a manager.",
+            "cut_off": "From midnight to 08:00. The night audit runs, and then the nightly job.",
+            "reply_hours": "An unanswered inquiry rises in the queue as this time runs out.",
+        }
+
+    def clean_cut_off(self) -> time:
+        cut_off: time = self.cleaned_data["cut_off"]
+        if cut_off > time(8):
+            raise forms.ValidationError("Choose a time between midnight and 08:00.")
+        return cut_off

@@ -1,0 +1,115 @@
+"""Asking for work, and doing it at most once at a time."""
+
+import logging
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from resort_core.broker import wake_worker
+from resort_core.job_locks import try_lock
+from resort_core.models import Job, User
+from resort_core.progress import Progress
+from resort_core.refusals import Refusal
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 10
+_ANNOUNCE_AGAIN_AFTER = timedelta(seconds=15)
+_QUEUES: dict[str, str] = {
+    Job.Kind.NIGHTLY: "training",
+    Job.Kind.COMPARISON: "training",
+    Job.Kind.STUDY: "training",
+    Job.Kind.IMPORT: "general",
+    Job.Kind.BACKUP: "general",
+}
+
+Handler = Callable[[Job, Progress], None]
+
+
+def request(*, kind: Job.Kind, key: str, reason: str, user: User | None = None, **arguments: object) -> Job:
+    job, is_new = Job.objects.get_or_create(
+        key=key, defaults={"kind": kind, "reason": reason, "requested_by": user, "arguments": arguments}
+    )
+    if is_new:
+        _announce(job)
+    return job
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING]).order_by("id")
+
+
+def announce_unfinished() -> None:
+    """Makes up for lost messages and dead workers. A job that is alive ignores the call."""
+    for job in unfinished().filter(announced_at__lt=timezone.now() - _ANNOUNCE_AGAIN_AFTER):
+        Job.objects.filter(pk=job.pk).update(announced_at=timezone.now())
+        _announce(job)
+
+
+def run(job: Job, handler: Handler) -> None:
+    """Returns at once if the job is finished, or if one of its kind is running now."""
+    with try_lock(f"job-{job.kind}") as held:
+        job.refresh_from_db()
+        if not held or job.is_finished:
+            return
+        # A job marked as running whose lock was free has lost its worker.
+        if job.attempts >= MAX_ATTEMPTS:
+            _finish(job, f"Its worker died {MAX_ATTEMPTS} times. The machine may be short of memory.")
+        else:
+            _attempt(job, handler)
+    if following := unfinished().filter(kind=job.kind).first():
+        _announce(following)
+
+
+def is_training() -> bool:
+    """Whether a live worker is busy with a job of the training queue."""
+    for kind in set(Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)):
+        with try_lock(f"job-{kind}") as is_free:
+            if not is_free and _QUEUES[kind] == "training":
+                return True
+    return False
+
+
+def describe(error: Exception) -> str:
+    """The text for the status page. An unexpected error also goes to the log, with its traceback."""
+    if isinstance(error, Refusal):
+        return str(error)
+    logger.error("A job failed", exc_info=error)
+    return f"{type(error).__name__}: {error}"[:1000]
+
+
+def _announce(job: Job) -> None:
+    wake_worker("run_job", job.pk, queue_name=_QUEUES[job.kind])
+
+
+def _attempt(job: Job, handler: Handler) -> None:
+    job.state, job.started_at, job.steps = Job.State.RUNNING, timezone.now(), []
+    job.attempts += 1
+    job.save()
+    try:
+        handler(job, _progress_of(job))
+    except Exception as error:
+        _finish(job, describe(error))
+    else:
+        _finish(job, "")
+
+
+def _finish(job: Job, error: str) -> None:
+    job.state = Job.State.FAILED if error else Job.State.DONE
+    job.error, job.finished_at = error, timezone.now()
+    job.save()
+
+
+def _progress_of(job: Job) -> Progress:
+    saved_at = 0.0
+
+    def save(stage: str, share: float) -> None:
+        nonlocal saved_at
+        if stage != job.stage or time.monotonic() - saved_at > 0.5:
+            job.stage, job.percent, saved_at = stage, round(100 * share), time.monotonic()
+            job.save(update_fields=["stage", "percent", "steps"])
+
+    return save

@@ -1,0 +1,22 @@
+from resort_core.models.audit import AuditEntry
+from resort_core.models.imports import Import, Importable, Revision, UploadChunk
+from resort_core.models.job import Job
+from resort_core.models.mail import Mail
+from resort_core.models.property import Property
+from resort_core.models.pulse import Pulse
+from resort_core.models.sent_form import SentForm
+from resort_core.models.user import User
+
+__all__ = [
+    "AuditEntry",
+    "Import",
+    "Importable",
+    "Job",
+    "Mail",
+    "Property",
+    "Pulse",
+    "Revision",
+    "SentForm",
+    "UploadChunk",
+    "User",
+]

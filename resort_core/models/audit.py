@@ -1,0 +1,19 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from resort_core.personal_data import Holds, PersonalTextField
+
+
+class AuditEntry(models.Model):
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    subject_type = models.CharField(max_length=60)
+    subject_id = models.BigIntegerField()
+    text = PersonalTextField(holds=Holds.LABEL)
+
+    class Meta:
+        indexes = [models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject")]
+
+    def __str__(self) -> str:
+        return self.text

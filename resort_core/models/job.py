@@ -1,0 +1,61 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+
+
+class Job(models.Model):
+    """Work that is due. The unique key is what makes asking twice harmless."""
+
+    class Kind(models.TextChoices):
+        NIGHTLY = "nightly"
+        COMPARISON = "comparison"
+        STUDY = "study"
+        IMPORT = "import"
+        BACKUP = "backup"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    key = models.CharField(max_length=100, unique=True)
+    reason = PersonalCharField(max_length=200, holds=Holds.LABEL)
+    requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    arguments = PersonalJSONField(default=dict, holds=Holds.LABEL)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    announced_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=100, blank=True)
+    percent = models.PositiveSmallIntegerField(default=0)
+    steps = PersonalJSONField(default=list, holds=Holds.LABEL)
+    error = PersonalTextField(blank=True, holds=Holds.LABEL)
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in (self.State.DONE, self.State.FAILED)
+
+    @property
+    def has_failed_step(self) -> bool:
+        return any(step["failed"] for step in self.steps)
+
+    @property
+    def seconds(self) -> float | None:
+        if self.started_at is None:
+            return None
+        return ((self.finished_at or timezone.now()) - self.started_at).total_seconds()
+
+    @property
+    def is_left_waiting(self) -> bool:
+        return self.state == self.State.WAITING and timezone.now() - self.created_at > timedelta(minutes=1)

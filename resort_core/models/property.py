@@ -1,0 +1,50 @@
+from datetime import time
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+
+from resort_core.refusals import Refusal
+
+NOT_SET_UP = (
+    "No property is set up yet. Run `resort serve` and open the link it prints, or run `resort setup`."
+)
+
+
+class Property(models.Model):
+    """The one property that an installation runs. It exists once set-up is complete."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(max_length=100)
+    time_zone = models.CharField(max_length=64)
+    currency = models.CharField(max_length=3)
+    country = models.CharField(max_length=2)
+    business_date = models.DateField()
+    cut_off = models.TimeField(default=time(3))
+    reply_hours = models.PositiveSmallIntegerField(
+        default=24, validators=[MinValueValidator(1), MaxValueValidator(96)]
+    )
+    discount_limit = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    # Counts the changes to rooms and reservations, so that an open page can ask whether it is current.
+    desk_stamp = models.BigIntegerField(default=0)
+    # Replaced whenever the set-up changes, which each process otherwise keeps in memory.
+    catalogue_stamp = models.CharField(max_length=32, blank=True)
+    # A demo moves a history by whole weeks, which can leave its day up to three days off the calendar.
+    days_off_calendar = models.SmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_property")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Property":
+        try:
+            return cls.objects.get()
+        except cls.DoesNotExist:
+            raise Refusal(NOT_SET_UP) from None
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)

@@ -1,0 +1,103 @@
+"""The mark on each field that can hold personal data.
+
+Export and erasure follow it, and a marked text never stores a card number, however it is written.
+A text field without the mark must be listed as impersonal in tests/core/test_personal_fields.py.
+"""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from django.db import models
+
+from resort_core.card_numbers import without_card_numbers
+
+_Set = TypeVar("_Set", contravariant=True)
+_Get = TypeVar("_Get", covariant=True)
+
+
+class Holds(Enum):
+    """What a field is for, which decides what erasing a guest does to it."""
+
+    # What somebody typed. Emptied on the guest's own records; elsewhere, the guest is struck from it.
+    WORDS = auto()
+    # How to reach somebody. As above, but only the name is struck: a family shares an address and a phone.
+    CONTACT = auto()
+    # The name of a thing, or a sentence that Resort wrote. Never emptied; the guest is struck from it.
+    LABEL = auto()
+    # Part of a record that the law requires. It is exported, and kept.
+    RECORD = auto()
+
+
+class Personal:
+    """What the fields below share."""
+
+    holds: Holds
+
+    def __init__(self, *args: Any, holds: Holds = Holds.WORDS, is_key: bool = False, **options: Any) -> None:
+        """A key that a program made must stay exact, although its random digits may pass for a card."""
+        self.holds = holds
+        self.is_key = is_key
+        super().__init__(*args, **options)
+
+    def deconstruct(self) -> Any:
+        """The mark is no part of the schema, so migrations see Django's own field."""
+        name, _, args, options = super().deconstruct()  # type: ignore[misc]
+        return name, f"django.db.models.{type(self).__name__.removeprefix('Personal')}", args, options
+
+    def pre_save(self, record: models.Model, add: bool) -> Any:
+        """Also on the instance, which the page may show next."""
+        value = super().pre_save(record, add)  # type: ignore[misc]
+        masked = self._masked(value)
+        if masked != value:
+            setattr(record, vars(self)["attname"], masked)
+        return masked
+
+    def get_db_prep_save(self, value: Any, connection: Any) -> Any:
+        """Updates and bulk writes come this way."""
+        return super().get_db_prep_save(self._masked(value), connection)  # type: ignore[misc]
+
+    def _masked(self, value: Any) -> Any:
+        return value if self.is_key else each_text(value, without_card_numbers)
+
+
+class PersonalCharField(Personal, models.CharField[_Set, _Get]):
+    pass
+
+
+class PersonalTextField(Personal, models.TextField[_Set, _Get]):
+    pass
+
+
+class PersonalJSONField(Personal, models.JSONField[_Set, _Get]):
+    pass
+
+
+class PersonalBinaryField(Personal, models.BinaryField[_Set, _Get]):
+    """A file. Nothing can be struck from it, so it goes with its row, and its writer masks card numbers."""
+
+
+def personal_fields(model: type[models.Model]) -> dict[str, Holds]:
+    return {field.name: field.holds for field in model._meta.fields if isinstance(field, Personal)}
+
+
+def each_text(value: Any, change: Callable[[str], str]) -> Any:
+    """The value with `change` applied to every text in it, however deep in lists and dictionaries."""
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, list | tuple):
+        return [each_text(item, change) for item in value]
+    if isinstance(value, dict):
+        return {each_text(key, change): each_text(item, change) for key, item in value.items()}
+    return value
+
+
+def texts_in(value: Any) -> list[str]:
+    found: list[str] = []
+
+    def note(text: str) -> str:
+        found.append(text)
+        return text
+
+    each_text(value, note)
+    return found

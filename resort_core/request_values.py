@@ -1,0 +1,76 @@
+"""What a page reads from its request besides a form."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from resort_core import audit
+from resort_core.access import StaffRequest
+from resort_core.forms.base import DayField
+from resort_core.refusals import Stale
+from resort_core.text import one_line
+
+
+def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
+    return Paginator(rows, 50).get_page(request.GET.get("page"))
+
+
+def day_in(request: StaffRequest, name: str) -> date:
+    """The day that a page is asked to show; the business date if it is not asked, or not understood."""
+    try:
+        day: date = DayField().clean(request.GET.get(name))
+    except ValidationError:
+        return request.hotel.business_date
+    return day
+
+
+def id_in(request: HttpRequest, name: str) -> int:
+    """0, which is nobody's id, if there is none."""
+    text = request.GET.get(name) or request.POST.get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 19 else 0
+
+
+def ids_in(texts: Iterable[str]) -> list[int]:
+    """Each text may hold several, with commas between them."""
+    return [int(word) for text in texts for word in text.split(",") if word.isdecimal() and len(word) < 19]
+
+
+def text_in(request: HttpRequest, name: str) -> str:
+    return one_line(request.GET.get(name, ""))[:100]
+
+
+def way_back(request: HttpRequest, default: str) -> str:
+    """The page on which the form was, if it names one of ours."""
+    address = request.POST.get("next", "")
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
+
+
+def seen_in(request: HttpRequest) -> int | None:
+    """The version of the record that the form showed."""
+    return id_in(request, "seen") if "seen" in request.POST else None
+
+
+def tell_stale(request: HttpRequest, stale: Stale, more: str = "") -> None:
+    """A form that is sent twice is outdated by its own first sending, and that was saved."""
+    entries = stale.entries if isinstance(stale, audit.ChangedSince) else ()
+    if {entry.user_id for entry in entries} == {request.user.pk}:
+        changes = " ".join(f"At {audit.summary(entry)}" for entry in entries)
+        told = f"Your own change is saved. {changes} This page was older, so nothing more was saved."
+        messages.warning(request, told + more)
+    else:
+        messages.error(request, f"{stale}{more}")
+
+
+def start_again(request: HttpRequest, stale: Stale, notes: str = "") -> HttpResponse:
+    """Back to the form as things are now: saving what it showed would undo the other change."""
+    typed = f" Your notes were: {notes}" if notes else ""
+    tell_stale(request, stale, f" The form now shows how things stand.{typed}")
+    return redirect(request.get_full_path())

@@ -1,0 +1,58 @@
+from typing import Any
+
+from axes.utils import reset
+from django.db import transaction
+from django.http import HttpRequest
+
+from resort_core import audit, second_factor
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+from resort_core.roles import Role
+
+
+def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Failed sign-ins count against the account, however its name was spelt."""
+    typed = (credentials or request.POST).get("username") or ""
+    return User.normalize_username(typed)[:150]
+
+
+def add_staff(
+    *, username: str, name: str, role: str, password: str, by: User | None, email: str = ""
+) -> User:
+    user = User(username=User.normalize_username(username), name=name, email=email, role=role)
+    user.set_password(password)
+    with transaction.atomic():
+        user.save()
+        audit.record(user, f"Added as {user.get_role_display()}", user=by)
+    return user
+
+
+@transaction.atomic
+def change_staff(
+    user: User,
+    *,
+    name: str,
+    email: str,
+    role: str,
+    is_active: bool,
+    password: str,
+    by: User | None,
+    drops_second_factor: bool = False,
+    seen: int | None = None,
+) -> None:
+    """An empty password keeps the old one. Any change also lifts a lockout."""
+    # Two managers who demote each other at once must not both succeed.
+    Property.objects.select_for_update().get()
+    audit.refuse_if_changed(user, seen=seen)
+    user.name, user.email, user.role, user.is_active = name, email, role, is_active
+    if drops_second_factor:
+        second_factor.switch_off(user, by=by)
+    if password:
+        user.set_password(password)
+    user.save()
+    if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
+        raise Refusal("The property needs at least one manager who may sign in.")
+    reset(username=user.username)
+    second_factor.lift_wait(user)
+    state = "may sign in" if is_active else "may not sign in"
+    audit.record(user, f"{user.get_role_display()}, {state}{', new password' if password else ''}", user=by)

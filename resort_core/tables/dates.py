@@ -1,0 +1,126 @@
+"""Dates and times in the spellings that exports and spreadsheets use."""
+
+import re
+import unicodedata
+from datetime import date, datetime, time, timedelta
+from functools import cache
+
+from babel.dates import get_day_names, get_month_names
+
+from resort_core.countries import FILE_LANGUAGES
+from resort_core.tables.files import Cell
+from resort_core.text import keyword
+
+FIRST_YEAR, LAST_YEAR = 1990, 2099
+
+_TIME = re.compile(
+    r"[T\s,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AP])\.?M\.?)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?$",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\d)")
+# 24-01-31 could start with its year, so dashes need all four digits of it.
+_YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})(?:[-/.] ?(\d{4})|[/.](\d\d))\.?")
+_SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
+_SERIAL_ZERO = datetime.combine(date(1899, 12, 30), time())
+
+
+def possible_orders(cell: Cell) -> set[str] | None:
+    """Which of day-first and month-first a cell allows; None if the order makes no difference."""
+    match = _YEAR_LAST.fullmatch(_split_time(cell)[0]) if isinstance(cell, str) else None
+    if not match or int(match[1]) == int(match[2]):
+        return None
+    return {order for order, month in (("dmy", match[2]), ("mdy", match[1])) if int(month) <= 12} or None
+
+
+def read_moment(cell: Cell, order: str, first_year: int = FIRST_YEAR) -> datetime:
+    """Naive unless the cell names its offset. Raises ValueError with the cause."""
+    if isinstance(cell, datetime):
+        moment = cell
+    elif isinstance(cell, date):
+        moment = datetime.combine(cell, time())
+    else:
+        try:
+            moment = _from_text(str(cell).removesuffix(".0"), order)
+        except ValueError:
+            raise ValueError("is not a date") from None
+    if not first_year <= moment.year <= LAST_YEAR:
+        raise ValueError(f"is not between {first_year} and {LAST_YEAR}")
+    return moment
+
+
+def month_number(name: str) -> int | None:
+    return _months().get(keyword(name))
+
+
+def _split_time(text: str) -> tuple[str, re.Match[str] | None]:
+    text = unicodedata.normalize("NFKC", text)
+    match = _TIME.search(text)
+    return (text[: match.start()] if match else text), match
+
+
+def _from_text(text: str, order: str) -> datetime:
+    if _SERIAL.fullmatch(text):
+        return _SERIAL_ZERO + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
+    day, clock = _split_time(text)
+    return datetime.combine(_day(day, order), _clock(clock) if clock else time())
+
+
+def _clock(match: re.Match[str]) -> time:
+    hour, minute, second, half, offset = match.groups()
+    hours = int(hour) % 12 + 12 * (half.upper() == "P") if half else int(hour)
+    zone = (offset or "").upper().replace("UTC", "Z")
+    return time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{zone}")
+
+
+def _day(text: str, order: str) -> date:
+    if match := _YEAR_FIRST.fullmatch(text):
+        return date(*(int(part) for part in match.groups() if part))
+    if match := _YEAR_LAST.fullmatch(text):
+        day, month = (match[2], match[1]) if order == "mdy" else (match[1], match[2])
+        return date(_year(match[3] or match[4]), int(month), int(day))
+    return _with_month_name(text)
+
+
+def _with_month_name(text: str) -> date:
+    words = [keyword(word) for word in re.findall(r"[^\W\d_]+", text)]
+    # The last one, because "mar" can also be a Tuesday in front of the date.
+    months = [_months()[word] for word in words if word in _months()]
+    numbers = re.findall(r"\d+", text)
+    if (
+        not months
+        or len(numbers) != 2
+        or any(word not in _months() and word not in _fillers() for word in words)
+    ):
+        raise ValueError(text)
+    year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
+    if len(day) > 2 or len(year) not in (2, 4):
+        raise ValueError(text)
+    return date(_year(year), months[-1], int(day))
+
+
+def _year(digits: str) -> int:
+    year = int(digits)
+    return year if len(digits) == 4 else year + (1900 if year >= FIRST_YEAR % 100 else 2000)
+
+
+@cache
+def _months() -> dict[str, int]:
+    return {"sept": 9, "mrz": 3} | {
+        keyword(name): number
+        for language in FILE_LANGUAGES
+        for names in (
+            get_month_names("wide", locale=language),
+            get_month_names("abbreviated", locale=language),
+        )
+        for number, name in names.items()
+    }
+
+
+@cache
+def _fillers() -> set[str]:
+    return {"st", "nd", "rd", "th", "of", "de"} | {
+        keyword(name)
+        for language in FILE_LANGUAGES
+        for names in (get_day_names("wide", locale=language), get_day_names("abbreviated", locale=language))
+        for name in names.values()
+    }

@@ -1,0 +1,106 @@
+"""Fetches an address that a user typed, without letting it reach this machine's own network."""
+
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import Any
+from urllib.parse import urljoin
+
+import certifi
+import urllib3
+from django.conf import settings
+from urllib3.util import Url, parse_url
+
+from resort_core.refusals import Refusal
+
+SECONDS, _REDIRECTS = 20, 3
+# These carry an IPv4 address inside, which may be a private one.
+_TUNNELS = [ip_network(name) for name in ("64:ff9b::/96", "2002::/16", "::/96", "fec0::/10")]
+
+
+def is_allowed(address: str) -> bool:
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        ip = ip.ipv4_mapped or ip
+    is_public = ip.is_global and not ip.is_multicast and not any(ip in network for network in _TUNNELS)
+    return is_public or any(ip in network for network in settings.CALENDAR_NETWORKS)
+
+
+def checked(address: str) -> Url:
+    try:
+        url = parse_url(address)
+    except ValueError:
+        raise Refusal("This is not a web address.") from None
+    if url.scheme not in ("http", "https") or not url.host:
+        raise Refusal("The address must begin with https://.")
+    return url
+
+
+def fetch(address: str, *, max_bytes: int) -> bytes:
+    """A refusal never quotes the address, which may hold a secret."""
+    deadline = time.monotonic() + SECONDS
+    for _ in range(_REDIRECTS + 1):
+        with _asked("GET", address, {}) as reply:
+            target = reply.get_redirect_location()
+            if target:
+                address = urljoin(address, target)
+            elif reply.status == 200:
+                return _body(reply, max_bytes, deadline)
+            else:
+                raise Refusal(f"It answered with status {reply.status}.")
+    raise Refusal("It redirects too often.")
+
+
+def post(address: str, body: bytes, headers: dict[str, str], *, max_bytes: int) -> tuple[int, bytes]:
+    """The answer's status and body. It follows no redirect, which would hand the login to another host."""
+    deadline = time.monotonic() + SECONDS
+    with _asked("POST", address, headers, body) as reply:
+        return reply.status, _body(reply, max_bytes, deadline)
+
+
+@contextmanager
+def _asked(
+    method: str, address: str, headers: dict[str, str], body: bytes | None = None
+) -> Iterator[urllib3.BaseHTTPResponse]:
+    url = checked(address)
+    headers = headers | {"Host": url.netloc or "", "User-Agent": "Resort"}
+    try:
+        with _pool(url) as pool:
+            reply = pool.urlopen(
+                method, url.request_uri, body, headers, redirect=False, preload_content=False
+            )
+            with reply:
+                yield reply
+    except (urllib3.exceptions.TimeoutError, TimeoutError) as error:
+        is_refused = isinstance(error, urllib3.exceptions.NewConnectionError)
+        raise Refusal("It cannot be reached." if is_refused else "It did not answer in time.") from None
+    except urllib3.exceptions.SSLError:
+        raise Refusal("Its certificate is not valid.") from None
+    except (urllib3.exceptions.HTTPError, OSError, ValueError):
+        raise Refusal("It cannot be reached, or its answer broke off.") from None
+
+
+def _pool(url: Url) -> urllib3.HTTPConnectionPool:
+    """Connects to the very address that was checked: a second look-up could give another."""
+    host = (url.host or "").strip("[]")
+    found = sorted(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
+    addresses = [str(entry[4][0]) for entry in found]
+    if not all(map(is_allowed, addresses)):
+        raise Refusal("The address is in a private network.")
+    if url.scheme == "http":
+        return urllib3.HTTPConnectionPool(addresses[0], url.port, timeout=SECONDS, retries=False)
+    names: dict[str, Any] = {"server_hostname": host, "assert_hostname": host, "ca_certs": certifi.where()}
+    return urllib3.HTTPSConnectionPool(addresses[0], url.port, timeout=SECONDS, retries=False, **names)
+
+
+def _body(reply: urllib3.BaseHTTPResponse, max_bytes: int, deadline: float) -> bytes:
+    body = bytearray()
+    while chunk := reply.read1(65_536):
+        body += chunk
+        if len(body) > max_bytes:
+            raise Refusal(f"Its answer is over the limit of {max_bytes / 10**6:g} MB.")
+        if time.monotonic() > deadline:
+            raise TimeoutError
+    return bytes(body)

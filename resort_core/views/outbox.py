@@ -1,0 +1,52 @@
+from io import BytesIO
+
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from resort_core import outbox
+from resort_core.access import StaffRequest, needs
+from resort_core.models import Mail
+from resort_core.request_values import ids_in, page_of, way_back
+from resort_core.roles import Right
+from resort_core.text import plural
+
+
+@needs(Right.SEE_MAIL)
+def outbox_page(request: StaffRequest) -> HttpResponse:
+    mails = outbox.readable().defer("file", "body").order_by("-id")
+    context = {"page": page_of(mails, request), "failed": outbox.failed(), "sends_mail": settings.SENDS_MAIL}
+    return render(request, "core/outbox/list.html", context)
+
+
+@needs(Right.SEE_MAIL)
+def mail_page(request: StaffRequest, pk: int) -> HttpResponse | FileResponse:
+    mail = get_object_or_404(outbox.readable(), pk=pk)
+    if request.method == "POST":
+        _try_again(request, [mail])
+        return redirect("mail", pk)
+    if "file" in request.GET and mail.file_name:
+        return FileResponse(BytesIO(mail.file), filename=mail.file_name)
+    return render(request, "core/outbox/mail.html", {"mail": mail, "sends_mail": settings.SENDS_MAIL})
+
+
+@needs(Right.SEE_MAIL)
+@require_POST
+def failed_mail(request: StaffRequest) -> HttpResponse:
+    """The buttons name the mail that was shown, so none is dismissed unseen."""
+    if "again" in request.POST:
+        _try_again(request, list(outbox.failed().filter(pk__in=ids_in(request.POST.getlist("again")))))
+    else:
+        outbox.dismiss(Mail.objects.filter(pk__in=ids_in(request.POST.getlist("dismiss"))))
+    return redirect(way_back(request, "outbox"))
+
+
+def _try_again(request: StaffRequest, mails: list[Mail]) -> None:
+    if not settings.SENDS_MAIL:
+        messages.error(request, "Nothing can be sent: no mail server is set up.")
+    elif count := outbox.try_again(*mails):
+        messages.success(request, f"{plural(count, 'mail')} will be tried again now.")
+    else:
+        messages.info(request, "That is sent already, or on its way.")

@@ -1,0 +1,76 @@
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.account import NewStaffForm, StaffForm
+from resort_core.forms.property import PropertyForm
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right, Role
+from resort_core.staff import add_staff, change_staff
+
+
+@needs(Right.MANAGE_PROPERTY)
+def property_settings(request: StaffRequest) -> HttpResponse:
+    form = PropertyForm(request.POST or None, instance=Property.current())
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                # Only these fields, because the business date may move on meanwhile. This also locks the row.
+                form.instance.save(update_fields=form.changed_data)
+                audit.refuse_if_changed(form.instance, seen=seen_in(request))
+                audit.record(
+                    form.instance, f"Settings changed: {', '.join(form.changed_data)}", user=request.user
+                )
+        except Stale as stale:
+            return start_again(request, stale)
+        messages.success(request, "The settings are saved.")
+        return redirect("property")
+    return render(
+        request,
+        "form_page.html",
+        {"title": "Property", "form": form, "version": audit.version(request.hotel)},
+    )
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_list(request: StaffRequest) -> HttpResponse:
+    context = {
+        "staff": User.objects.order_by("-is_active", "name"),
+        "roles": list(Role),
+        "rights": list(Right),
+    }
+    return render(request, "core/staff.html", context)
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_new(request: StaffRequest) -> HttpResponse:
+    form = NewStaffForm(request.POST or None)
+    if form.is_valid():
+        user = add_staff(**form.cleaned_data, by=request.user)
+        messages.success(request, f"{user} can now sign in as {user.username}.")
+        return redirect("staff")
+    return render(request, "form_page.html", {"title": "Add a member of staff", "form": form})
+
+
+@needs(Right.MANAGE_PROPERTY)
+def staff_edit(request: StaffRequest, pk: int) -> HttpResponse:
+    user = get_object_or_404(User, pk=pk)
+    form = StaffForm(request.POST or None, instance=user)
+    if form.is_valid():
+        try:
+            change_staff(user, **form.cleaned_data, by=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return start_again(request, stale)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, f"{user} is saved.")
+            return redirect("staff")
+    return render(
+        request, "form_page.html", {"title": user.username, "form": form, "version": audit.version(user)}
+    )

@@ -10,6 +10,7 @@ from django.utils import timezone
 from reservations import lock
 from reservations.models import Assignment, Block, Night, Reservation, Stay
 from resort_core import audit
+from resort_core.events import AuditEvent
 from resort_core.models import Property, User
 
 
@@ -37,9 +38,11 @@ def refuse_if_stale(record: Reservation | Block, seen: int | None) -> None:
         audit.refuse_if_changed(record, seen=seen)
 
 
-def log(reservation: Reservation, text: str, *, user: User | None, by_hand: bool = True) -> None:
+def log(
+    reservation: Reservation, event: AuditEvent | str, *, user: User | None, by_hand: bool = True
+) -> None:
     """What staff did by hand is safe from later imports."""
-    reservation.version = audit.record(reservation, text, user=user).pk
+    reservation.version = audit.record(reservation, event, user=user).pk
     if user and by_hand:
         reservation.staff_changed_at = timezone.now()
     reservation.save(update_fields=["version", "staff_changed_at", "reference"])

@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from resort_core.events import AuditEvent, Written, stored
 from resort_core.models import AuditEntry, User
 from resort_core.refusals import Stale
 
@@ -24,12 +25,21 @@ def summary(entry: AuditEntry) -> str:
     return f"{timezone.localtime(entry.at):%H:%M}: {entry.text.rstrip('.')}."
 
 
-def entry(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
-    return AuditEntry(user=user, subject_type=subject._meta.label_lower, subject_id=subject.pk, text=text)
+def transitional(event: AuditEvent | str) -> AuditEvent:  # TRANSITION
+    if isinstance(event, str):
+        text, _, reason = event.partition(" Reason: ")
+        return Written(text, reason=reason)
+    return event
 
 
-def record(subject: models.Model, text: str, *, user: User | None) -> AuditEntry:
-    recorded = entry(subject, text, user=user)
+def entry(subject: models.Model, event: AuditEvent | str, *, user: User | None) -> AuditEntry:
+    """Not saved yet."""
+    data = stored(transitional(event))
+    return AuditEntry(user=user, subject_type=subject._meta.label_lower, subject_id=subject.pk, data=data)
+
+
+def record(subject: models.Model, event: AuditEvent | str, *, user: User | None) -> AuditEntry:
+    recorded = entry(subject, event, user=user)
     recorded.at = timezone.now()
     recorded.save()
     return recorded

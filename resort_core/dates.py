@@ -1,5 +1,7 @@
 from datetime import date, timedelta
 
+import msgspec
+
 # Fifty-two weeks, so that last year's night falls on the same weekday.
 YEAR = timedelta(days=364)
 
@@ -20,3 +22,13 @@ def span(first: date, last: date) -> str:
         if first.year == last.year
         else f"{short(first)} to {short(last)}"
     )
+
+
+class Span(msgspec.Struct, frozen=True):
+    """Two dates in a refusal or an event, which are put into words later."""
+
+    first: date
+    last: date
+
+    def __str__(self) -> str:
+        return span(self.first, self.last)

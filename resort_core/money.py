@@ -5,6 +5,7 @@ from functools import cache
 from math import floor
 from typing import Any
 
+import msgspec
 from babel.numbers import get_currency_precision, get_currency_symbol
 from django.db import models
 
@@ -54,6 +55,16 @@ def format_money(amount: Decimal | float, currency: str, *, whole: bool = False)
 def _sign(currency: str) -> str:
     sign = get_currency_symbol(currency, "en")
     return f"{sign}\xa0" if sign[-1].isalpha() else sign
+
+
+class Money(msgspec.Struct, frozen=True):
+    """An amount in a refusal or an event, which is put into words later."""
+
+    amount: Decimal
+    currency: str
+
+    def __str__(self) -> str:
+        return format_money(self.amount, self.currency)
 
 
 class MoneyField(models.Field[Any, Any]):

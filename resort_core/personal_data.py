@@ -57,8 +57,29 @@ class Personal:
         """Updates and bulk writes come this way."""
         return super().get_db_prep_save(self._masked(value), connection)  # type: ignore[misc]
 
+    def with_texts_changed(self, value: Any, change: Callable[[str], str]) -> Any:
+        return each_text(value, change)
+
+    def texts_in(self, value: Any) -> list[str]:
+        found: list[str] = []
+
+        def note(text: str) -> str:
+            found.append(text)
+            return text
+
+        self.with_texts_changed(value, note)
+        return found
+
+    @property
+    def exported_as(self) -> str:
+        return str(vars(self)["name"])
+
+    def for_a_person(self, value: Any) -> Any:
+        """As the guest's export shows it."""
+        return value
+
     def _masked(self, value: Any) -> Any:
-        return value if self.is_key else each_text(value, without_card_numbers)
+        return value if self.is_key else self.with_texts_changed(value, without_card_numbers)
 
 
 class PersonalCharField(Personal, models.CharField[_Set, _Get]):
@@ -90,14 +111,3 @@ def each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
         return {each_text(key, change): each_text(item, change) for key, item in value.items()}
     return value
-
-
-def texts_in(value: Any) -> list[str]:
-    found: list[str] = []
-
-    def note(text: str) -> str:
-        found.append(text)
-        return text
-
-    each_text(value, note)
-    return found

@@ -1,11 +1,29 @@
-class Refusal(Exception):
-    """The input or action is not accepted and nothing has changed. The text is for the user."""
+"""How an action declines. A refusal is a code and values; its sentence is made when it is shown."""
 
-    def __init__(self, message: str, *, field: str = "") -> None:
-        super().__init__(message)
+from resort_core.wording import Wording, as_they_stand, filled_in
+
+
+class Refusal(Exception):
+    """The input or action is not accepted, and nothing has changed.
+
+    Refusal("stay_too_long", "A stay has at most {most} nights.", most=365, field="departure")
+
+    Code that must tell refusals apart goes by the class or the code, never by the sentence.
+    """
+
+    def __init__(self, code: str, wording: Wording = "", /, *, field: str = "", **values: object) -> None:
+        if not wording:  # TRANSITION
+            code, wording, values = "refused", "{text}", {"text": code}
+        super().__init__(code, wording)
+        self.code = code
+        self.wording = wording
+        self.values = as_they_stand(values)
         # Where a form should show it: the field and, among several like parts, which one.
         self.field = field
         self.part: int | None = None
+
+    def __str__(self) -> str:
+        return filled_in(self.wording, self.values)
 
 
 class Stale(Refusal):
@@ -15,7 +33,16 @@ class Stale(Refusal):
 class ChoiceNeeded(Refusal):
     """A file can be read in more than one way. `option` names the setting that decides it."""
 
-    def __init__(self, message: str, option: str, choices: tuple[str, ...] = ()) -> None:
-        super().__init__(message)
+    def __init__(
+        self,
+        code: str,
+        wording: Wording = "",
+        /,
+        *,
+        option: str,
+        choices: tuple[str, ...] = (),
+        **values: object,
+    ) -> None:
+        super().__init__(code, wording, field="", **values)
         self.option = option
         self.choices = choices

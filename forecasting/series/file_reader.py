@@ -101,7 +101,9 @@ def _find_block(path: Path, options: Options) -> Block:
     blocks = [block for block in blocks if block.timeline.axes[-1].variety > 3] or blocks
     if len(blocks) > 1:
         names = tuple(block.sheet.name for block in blocks)
-        raise ChoiceNeeded("More than one sheet holds series. Choose one at a time.", "sheet", names)
+        raise ChoiceNeeded(
+            "More than one sheet holds series. Choose one at a time.", option="sheet", choices=names
+        )
     if not blocks:
         raise refusals[0] if refusals else Refusal("The file holds no table.")
     return blocks[0]
@@ -115,7 +117,7 @@ def _refuse_problems(problems: list[str], what: str, options: Options, *, can_sk
     if len(problems) > _PROBLEMS_LISTED:
         lines.append(f"…and {len(problems) - _PROBLEMS_LISTED:,} more.")
     message = "\n".join(lines)
-    raise ChoiceNeeded(message, "skip_bad_rows") if can_skip else Refusal(message)
+    raise ChoiceNeeded(message, option="skip_bad_rows") if can_skip else Refusal(message)
 
 
 def _targets(layout: SeriesLayout, readings: Readings) -> dict[Key, str]:

@@ -14,7 +14,7 @@ def settle_gaps(points: Points, gaps: str) -> Points:
     if not doubt or gaps == "unknown":
         return points
     if not gaps:
-        raise ChoiceNeeded(doubt, "gaps", tuple(GAPS))
+        raise ChoiceNeeded(doubt, option="gaps", choices=tuple(GAPS))
     return replace(points, values={start: points.values.get(start, 0.0) for start in points.starts})
 
 

@@ -83,7 +83,7 @@ def _row_for(
             continue
         if replaces:
             return known
-        raise ChoiceNeeded(f"There is a series “{known}” already, with other figures.", "replaces")
+        raise ChoiceNeeded(f"There is a series “{known}” already, with other figures.", option="replaces")
 
 
 def _mostly_agree(old: dict[str, float], new: dict[str, float]) -> bool:

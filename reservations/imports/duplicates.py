@@ -72,8 +72,8 @@ def find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[s
             raise ChoiceNeeded(
                 f"The guest and the dates of {plural(len(doubtful), 'row')} are those of a reservation "
                 f"that is here already: {ours.reference} is like {theirs}. Say whether they are the same.",
-                "look_alikes",
-                tuple(LOOK_ALIKES),
+                option="look_alikes",
+                choices=tuple(LOOK_ALIKES),
             )
     return matching.found
 

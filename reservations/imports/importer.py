@@ -98,7 +98,7 @@ class ReservationImporter(Importer[StayRow]):
                 f"{unrelated:,} rows stand for other bookings than last time. In this layout a row's "
                 f"place is its "
                 "reference, so add rows only at the end. If this is another hotel's file, name its source.",
-                "source",
+                option="source",
             )
         refuse_other_source(matched=len(rows) - len(self.new), unrelated=unrelated, source=self.source)
         if len(self.inventory.types) > MAX_ROOM_TYPES:

@@ -85,8 +85,8 @@ def _meaning(bookings: list[list[StayRow]]) -> str:
     raise ChoiceNeeded(
         f"The reference “{one.reference}” is in rows {one.number} and {other.number}. Say whether such rows "
         "are the rooms of one booking, parts of one stay's price, or one stay that is listed again.",
-        "repeats",
-        tuple(REPEATS),
+        option="repeats",
+        choices=tuple(REPEATS),
     )
 
 
@@ -100,8 +100,8 @@ def _ask_about_equal_prices(pairs: list[tuple[StayRow, StayRow]]) -> None:
             raise ChoiceNeeded(
                 f"The reference “{one.reference}” is in rows {one.number} and {other.number}, for unlike "
                 "rooms at the same price. Say whether that is each room's price or the whole booking's.",
-                "repeats",
-                ("rooms", "total"),
+                option="repeats",
+                choices=("rooms", "total"),
             )
 
 

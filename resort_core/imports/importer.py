@@ -75,5 +75,5 @@ def refuse_other_source(*, matched: int, unrelated: int, source: str) -> None:
             f"{unrelated:,} of the {matched:,} references that were imported before from the source "
             f"“{source}” now stand for something else altogether. If this file comes from another "
             "system, give it a source name of its own.",
-            "source",
+            option="source",
         )

@@ -14,7 +14,9 @@ from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from resort_core.audit import transitional
 from resort_core.bulk_writes import batches, copy_rows, prepared, quoted
+from resort_core.events import AuditEvent, stored
 from resort_core.models import AuditEntry, User
 
 _ROWS_AT_ONCE = 10_000
@@ -55,10 +57,10 @@ class Edits:
     def delete(self, owner: int, model: type[models.Model], key: str, value: int) -> None:
         self._add(_Shape("delete", model, (key,)), (owner, value))
 
-    def log(self, owner: int, text: str) -> None:
+    def log(self, owner: int, event: AuditEvent | str) -> None:
         """Every owner needs one entry in its trail."""
         self._logged.add(owner)
-        self._add(_Shape("log", AuditEntry, ("text",)), (owner, text))
+        self._add(_Shape("log", AuditEntry, ("data",)), (owner, stored(transitional(event))))
 
     @contextmanager
     def staged(self) -> Iterator[None]:
@@ -153,8 +155,8 @@ class Edits:
         now = connection.ops.adapt_datetimefield_value(timezone.now())
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO {trail} (at, user_id, subject_type, subject_id, text) "
-                f"SELECT %s, CAST(%s AS bigint), %s, owner, text FROM {table}",
+                f"INSERT INTO {trail} (at, user_id, subject_type, subject_id, data) "
+                f"SELECT %s, CAST(%s AS bigint), %s, owner, data FROM {table}",
                 [now, user.pk if user else None, self._label],
             )
             if hasattr(self._owners, "version"):

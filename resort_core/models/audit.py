@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.personal_data import Holds, PersonalTextField
+from resort_core.events import AuditEvent, EventField, event_in
 
 
 class AuditEntry(models.Model):
@@ -10,10 +10,19 @@ class AuditEntry(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     subject_type = models.CharField(max_length=60)
     subject_id = models.BigIntegerField()
-    text = PersonalTextField(holds=Holds.LABEL)
+    data = EventField()
 
     class Meta:
         indexes = [models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject")]
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def event(self) -> AuditEvent:
+        return event_in(self.data)
+
+    @property
+    def text(self) -> str:
+        """In the reader's language."""
+        return str(self.event)

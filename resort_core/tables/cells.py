@@ -54,15 +54,15 @@ def settle_date_order(columns: Columns) -> str:
         raise ChoiceNeeded(
             f"The file mixes day-first dates ({certain['dmy']}) with month-first ones ({certain['mdy']}). "
             "Say which order is meant.",
-            "date_order",
-            tuple(DATE_ORDERS),
+            option="date_order",
+            choices=tuple(DATE_ORDERS),
         )
     if open_cell and not certain:
         raise ChoiceNeeded(
             f"Every date reads as both day-first and month-first, such as {open_cell}. "
             "Say which order is meant.",
-            "date_order",
-            tuple(DATE_ORDERS),
+            option="date_order",
+            choices=tuple(DATE_ORDERS),
         )
     return next(iter(certain), "dmy")
 
@@ -72,8 +72,8 @@ def settle_decimal_mark(columns: Columns) -> str:
     if open_cell and len(certain) != 1:
         raise ChoiceNeeded(
             f"The mark in {open_cell} could separate decimals or thousands. Say which the decimal mark is.",
-            "decimal_mark",
-            tuple(DECIMAL_MARKS),
+            option="decimal_mark",
+            choices=tuple(DECIMAL_MARKS),
         )
     return next(iter(certain), "point")
 

@@ -27,7 +27,7 @@ class ColumnsInDoubt(ChoiceNeeded):
             for column, heading in doubts
         ]
         self.suggested = {column.name: heading for column, heading in doubts}
-        super().__init__("\n".join(lines), "columns", tuple(self.suggested))
+        super().__init__("\n".join(lines), option="columns", choices=tuple(self.suggested))
 
 
 def with_guesses(header: Header[Row], options: Options) -> Header[Row]:
@@ -67,8 +67,8 @@ def refuse_foreign_headings(header: Header[Any], surroundings: Surroundings) -> 
                 raise ChoiceNeeded(
                     f"The column “{heading}” is in {foreign}, not in the property's currency, "
                     f"{surroundings.currency}. Choose another for {column.name}, or choose none.",
-                    "columns",
-                    (column.name,),
+                    option="columns",
+                    choices=(column.name,),
                 )
 
 

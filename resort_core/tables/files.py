@@ -97,8 +97,8 @@ def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Itera
         raise ChoiceNeeded(
             f"The file is neither a workbook nor text in the encoding {encoding or 'UTF-8'}. "
             'Save it as "CSV UTF-8" or XLSX, or name its encoding.',
-            "encoding",
-            tuple(ENCODINGS),
+            option="encoding",
+            choices=tuple(ENCODINGS),
         ) from None
     except csv.Error as error:
         raise BrokenQuotes(
@@ -132,7 +132,7 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
 
 def _chosen(names: list[str], wanted: str) -> list[str]:
     if wanted and wanted not in names:
-        raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", "sheet", tuple(names))
+        raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", option="sheet", choices=tuple(names))
     return [wanted] if wanted else names
 
 

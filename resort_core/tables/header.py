@@ -55,7 +55,9 @@ def find_header(grids: list[Grid], layouts: Sequence[Layout[Row]], options: Opti
         raise Refusal("The file holds no table.")
     sheets = tuple(header.grid.sheet for header in found if header.grid.sheet and not header.missing)
     if len(sheets) > 1:
-        raise ChoiceNeeded("More than one sheet holds such a table. Choose one at a time.", "sheet", sheets)
+        raise ChoiceNeeded(
+            "More than one sheet holds such a table. Choose one at a time.", option="sheet", choices=sheets
+        )
     return max(found, key=_fit)
 
 
@@ -66,17 +68,17 @@ def check_columns(header: Header[Any], options: Options) -> None:
         if name not in names:
             raise Refusal(f"There is no column “{name}” to fill. There are: {', '.join(names)}.")
         if heading and name not in header.positions:
-            raise ChoiceNeeded(f"The file has no column “{heading}”. It has: {listed}.", "columns")
+            raise ChoiceNeeded(f"The file has no column “{heading}”. It has: {listed}.", option="columns")
     if header.missing:
         raise ChoiceNeeded(
-            f"No column was found for {', '.join(header.missing)}. The file has: {listed}.", "columns"
+            f"No column was found for {', '.join(header.missing)}. The file has: {listed}.", option="columns"
         )
     for name in header.positions:
         if name not in options.columns and f"{header.heading(name)} (2)" in header.headings:
             raise ChoiceNeeded(
                 f"Two columns are headed “{header.heading(name)}”. Say which one holds {name}; "
                 f"the second is “{header.heading(name)} (2)”.",
-                "columns",
+                option="columns",
             )
 
 

@@ -60,7 +60,7 @@ class Table(Generic[Row]):
             if more := len(self.problems) - len(listed):
                 listed.append(f"…and {more:,} more.")
             message = "\n".join([f"{plural(len(self.problems), 'row')} cannot be read.", *listed])
-            raise ChoiceNeeded(message, "skip_bad_rows") if self.rows else Refusal(message)
+            raise ChoiceNeeded(message, option="skip_bad_rows") if self.rows else Refusal(message)
 
 
 def open_table(path: Path, layouts: Sequence[Layout[Row]], options: Options) -> Header[Row]:
@@ -156,7 +156,9 @@ def _one_hotel(
     if (wanted and chosen not in names) or (not wanted and len(names) > 1):
         cause = f"no hotel “{wanted}”" if wanted else "more than one hotel"
         raise ChoiceNeeded(
-            f"The file holds {cause}. Say which is yours.", "hotel", tuple(sorted(names.values())[:20])
+            f"The file holds {cause}. Say which is yours.",
+            option="hotel",
+            choices=tuple(sorted(names.values())[:20]),
         )
     table.hotel = names.get(chosen, "")
     kept = [index for index, cell in enumerate(cells) if keys[cell] == chosen]

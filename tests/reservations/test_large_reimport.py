@@ -44,7 +44,7 @@ def under_the_lock(monkeypatch):
         with locked_hotel() as hotel, connection.execute_wrapper(count):
             yield hotel
 
-    monkeypatch.setattr(lock, "locked_house", counted)
+    monkeypatch.setattr(lock, "locked_hotel", counted)
     return statements
 
 

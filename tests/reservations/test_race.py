@@ -59,7 +59,7 @@ def test_last_room_race_oversells_without_the_lock(race, monkeypatch):
     def no_lock():
         yield Property.current()
 
-    monkeypatch.setattr(lock, "locked_house", no_lock)
+    monkeypatch.setattr(lock, "locked_hotel", no_lock)
     assert race()["booked"] > 3
     assert free(3) < 0
 

@@ -161,7 +161,7 @@ def under_the_lock(monkeypatch):
 
     watched.before = None
     watched.statements = []
-    monkeypatch.setattr(lock, "locked_house", watched)
+    monkeypatch.setattr(lock, "locked_hotel", watched)
     return watched
 
 

@@ -79,4 +79,4 @@ def test_the_services_commands_and_health_checks_work(resolve, tmp_path, postgre
             requests.get(f"http://{bind}/", allow_redirects=False).headers["Location"]
             == "https://pms.example/"
         )
-        wait_for(lambda: list(resort_core.data_folder.glob("backups/nightly-*.zip")), "the nightly backup")
+        wait_for(lambda: list(resort.home.glob("backups/nightly-*.zip")), "the nightly backup")

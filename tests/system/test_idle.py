@@ -47,10 +47,10 @@ def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
         resort.set_up()
         resort.run("import_inquiries", write_csv(tmp_path / "requests.csv", requests(300)))
         resort.run("nightly")
-        broker = resort_core.data_folder / "broker"
+        broker = resort.home / "broker"
         with (
             resort.serving() as server,
-            closing(sqlite3.connect(resort_core.data_folder / "resort.sqlite3")) as database,
+            closing(sqlite3.connect(resort.home / "resort.sqlite3")) as database,
         ):
 
             def chance():

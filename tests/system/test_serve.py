@@ -95,8 +95,8 @@ def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_
             redis.Redis("127.0.0.1", redis_port).exists("_kombu.binding.general", "_kombu.binding.training")
             == 2
         )
-    assert not list((resort_core.data_folder / "broker").iterdir())
-    assert not (resort_core.data_folder / "resort.sqlite3").exists()
+    assert not list((resort.home / "broker").iterdir())
+    assert not (resort.home / "resort.sqlite3").exists()
 
 
 def test_commands_work_while_the_broker_is_down(tmp_path):
@@ -116,7 +116,7 @@ def test_the_demo_never_touches_a_real_property(tmp_path):
         assert "A real history as it stood" in urlopen(demo.url).read().decode()
         inside = Installation(tmp_path, **real, RESORT_HOME=str(folder))
         assert "dummy" in inside.python("from django.conf import settings; print(settings.EMAIL_BACKEND)")
-    assert not resort_core.data_folder.exists()
+    assert not resort.home.exists()
     assert not folder.exists()
 
 

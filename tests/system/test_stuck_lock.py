@@ -21,9 +21,7 @@ WRITERS = 3 * WEB_THREADS
 @contextmanager
 def lock_kept(resort):
     address = resort.env["DATABASE_URL"]
-    database = (
-        psycopg.connect(address) if address else sqlite3.connect(resort_core.data_folder / "resort.sqlite3")
-    )
+    database = psycopg.connect(address) if address else sqlite3.connect(resort.home / "resort.sqlite3")
     with closing(database):
         database.execute("UPDATE core_property SET desk_stamp = desk_stamp + 1")
         yield

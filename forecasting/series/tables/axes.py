@@ -77,7 +77,7 @@ def find_timeline(sheet: Sheet, date_heading: str) -> Timeline:
     found = list(_axes(sheet, months, date_heading))
     chosen = [axis for axis in found if date_heading and _heading(axis) == keyword(date_heading)]
     if date_heading and not chosen:
-        raise ChoiceNeeded(f"The file has no column “{date_heading}” that holds dates.", "columns")
+        raise ChoiceNeeded(f"The file has no column “{date_heading}” that holds dates.", option="columns")
     whole = _best(chosen or found, Role.WHOLE)
     grid = _year_and_part(found)
     if whole and (chosen or not grid or whole.variety >= _FEWEST_PERIODS_BESIDE_A_GRID):

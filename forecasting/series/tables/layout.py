@@ -42,7 +42,7 @@ class SeriesLayout:
         wanted = self._chosen[name]
         if wanted and keyword(wanted) not in self._headings:
             listed = ", ".join(map(self.block.heading, range(self.block.width)))[:600]
-            raise ChoiceNeeded(f"The file has no column “{wanted}”. It has: {listed}.", "columns")
+            raise ChoiceNeeded(f"The file has no column “{wanted}”. It has: {listed}.", option="columns")
         return self._headings.index(keyword(wanted)) if wanted else None
 
     @cached_property

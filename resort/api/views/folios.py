@@ -18,7 +18,7 @@ from reservations.models import Company, Reservation, Stay
 from resort.api import fields
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Money, Shape, words
-from resort.workflows.privacy import ERASURE
+from resort_core.audit_events import GuestErased
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
@@ -96,7 +96,7 @@ class FoliosView(Billing):
 
 def _erased_since(moment: datetime) -> Q:
     """Erasing a guest clears the texts on their bill."""
-    return Q(folio__in=audited_since(Folio, moment, text=ERASURE))
+    return Q(folio__in=audited_since(Folio, moment, data__kind=GuestErased.kind()))
 
 
 class PostingFilters(Filters):

@@ -1,6 +1,6 @@
 """One guest's data: finding it, exporting it and erasing it, by the marks of `resort_core.personal_data`."""
 
-from resort.workflows.privacy.erasure import ERASURE, Erasure, erase_guest
+from resort.workflows.privacy.erasure import Erasure, erase_guest
 from resort.workflows.privacy.export import export_guest
 
-__all__ = ["ERASURE", "Erasure", "erase_guest", "export_guest"]
+__all__ = ["Erasure", "erase_guest", "export_guest"]

@@ -20,13 +20,12 @@ from resort.workflows.privacy.identity import ERASED, Identity
 from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.records import GuestRecords
 from resort_core import audit
+from resort_core.audit_events import GuestErased
 from resort_core.imports.uploads import forget_file
 from resort_core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
-from resort_core.personal_data import Holds, each_text, personal_fields
+from resort_core.personal_data import Holds, personal_fields
 from resort_core.refusals import Refusal
 from resort_core.text import fold
-
-ERASURE = "A guest's data was erased"
 
 
 class Erasure:
@@ -108,10 +107,10 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
         _empty_own_fields(erasure.records)
         for mention in found:
             _strike(mention, mentions.identity)
-        _cut_reasons([*erasure.reservations, *erasure.folios])
+        _remove_reasons([*erasure.reservations, *erasure.folios])
         _unlink(erasure)
         for record in (*erasure.reservations, *erasure.folios, *erasure.records.inquiries):
-            audit.record(record, ERASURE, user=user)
+            audit.record(record, GuestErased(), user=user)
         audit.trail(guest).delete()
         guest.delete()
         catalogue.changed()
@@ -156,7 +155,7 @@ def _strike(mention: Mention, identity: Identity) -> None:
     row = mention.model._base_manager.filter(pk=mention.pk)
     field: Any = mention.model._meta.get_field(mention.field)
     for stored in row.values_list(mention.field, flat=True):
-        struck = each_text(stored, partial(identity.struck_from, holds=field.holds))
+        struck = field.with_texts_changed(stored, partial(identity.struck_from, holds=field.holds))
         if field.unique:
             struck = f"{mention.pk} {struck}"
         if isinstance(field, models.CharField):
@@ -167,10 +166,10 @@ def _strike(mention: Mention, identity: Identity) -> None:
         row.update(**values)
 
 
-def _cut_reasons(records: list[models.Model]) -> None:
-    for entry in AuditEntry.objects.filter(audit.one_of("subject", records), text__contains=" Reason: "):
-        entry.text = entry.text.partition(" Reason: ")[0]
-        entry.save(update_fields=["text"])
+def _remove_reasons(records: list[models.Model]) -> None:
+    for entry in AuditEntry.objects.filter(audit.one_of("subject", records), data__has_key="reason"):
+        del entry.data["reason"]
+        entry.save(update_fields=["data"])
 
 
 def _unlink(erasure: Erasure) -> None:

@@ -20,7 +20,7 @@ from resort.workflows.privacy.mentions import Mentions
 from resort.workflows.privacy.records import GuestRecords
 from resort_core import audit
 from resort_core.models import AuditEntry, Mail, User
-from resort_core.personal_data import personal_fields
+from resort_core.personal_data import Personal, personal_fields
 
 # Each table's heading, and the facts that go with its marked fields. Other marked tables go by their names.
 _SECTIONS: dict[type[models.Model], tuple[str, str]] = {
@@ -79,7 +79,10 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
 def _as_data(rows: Iterable[models.Model], facts: list[str]) -> list[dict[str, Any]]:
     data = []
     for row in rows:
-        values = {name: getattr(row, name) for name in (*facts, *personal_fields(type(row)))}
+        values = {name: getattr(row, name) for name in facts}
+        for field in row._meta.fields:
+            if isinstance(field, Personal):
+                values[field.exported_as] = field.for_a_person(getattr(row, field.name))
         data.append({name: _plain(value) for name, value in values.items() if not _is_file(value)})
     return data
 

@@ -14,7 +14,7 @@ from reservations.models import Guest
 from reservations.profiles import known_values
 from resort.workflows.privacy.identity import Identity
 from resort.workflows.privacy.records import GuestRecords, Rows, marked_models, rows_below, with_threads
-from resort_core.personal_data import Holds, personal_fields, texts_in
+from resort_core.personal_data import Holds, personal_fields
 
 
 class Mention(NamedTuple):
@@ -103,10 +103,12 @@ class Mentions:
     def _in_column(
         self, model: type[models.Model], name: str, holds: Holds, *, is_json: bool
     ) -> Iterator[Mention]:
+        field: Any = model._meta.get_field(name)
+
         # Terms, channels and the like repeat, so each is searched once.
         @lru_cache(maxsize=2000)
         def lines_in(stored: str) -> list[str]:
-            texts = texts_in(json.loads(stored)) if is_json else [stored]
+            texts = field.texts_in(json.loads(stored)) if is_json else [stored]
             return [line for text in texts for line in self._lines_with_guest(text, holds)]
 
         column = model._base_manager.annotate(as_text=Cast(name, models.TextField())).filter(as_text__gt="")

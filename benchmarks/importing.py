@@ -10,7 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-MAX_SECONDS, MAX_MEGABYTES, MAX_RATIO = 30, 500, 12
+MAX_SECONDS = 30
+MAX_MEGABYTES = 500
+MAX_RATIO = 12
 RESORT = [sys.executable, "-m", "resort"]
 SETUP = [
     "setup",

@@ -56,7 +56,8 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     start_afresh()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
-    today, kind = hotel.business_date, RoomType.objects.get(code="A")
+    today = hotel.business_date
+    kind = RoomType.objects.get(code="A")
     availability = Availability(Property.current(), today, today + timedelta(200))
     weeks = (nights_between(today + timedelta(day), today + timedelta(day + 7)) for day in range(190))
     client = Client()

@@ -10,7 +10,9 @@ import tempfile
 
 from benchmarks.importing import measure
 
-MAX_SECONDS, MAX_MEGABYTES, MAX_RATIO = 300, 2000, 10
+MAX_SECONDS = 300
+MAX_MEGABYTES = 2000
+MAX_RATIO = 10
 _LATE_SUMMER = "2017-08-01"
 
 
@@ -28,7 +30,8 @@ def nightly(folder: str, copies: int) -> tuple[float, float]:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    once, tenfold = nightly(sys.argv[1], 1), nightly(sys.argv[1], 10)
+    once = nightly(sys.argv[1], 1)
+    tenfold = nightly(sys.argv[1], 10)
     is_in_proportion = all(more <= MAX_RATIO * less for more, less in zip(tenfold, once, strict=True))
     if once[0] > MAX_SECONDS or once[1] > MAX_MEGABYTES or not is_in_proportion:
         sys.exit(f"Over a limit: {MAX_SECONDS} s, {MAX_MEGABYTES} MB, or {MAX_RATIO} times.")

@@ -30,9 +30,13 @@ LIMITS = {
     "Forecast": 15,
     "Tape chart": 30,
 }
-MORE_HISTORY, MORE_ROOMS = 1.3, 10
-ROUNDS, WARM_UP = 100, 10
-CLIENTS, BOOKINGS, MAX_MEGABYTES = (1, 10, 50), 250, 200
+MORE_HISTORY = 1.3
+MORE_ROOMS = 10
+ROUNDS = 100
+WARM_UP = 10
+CLIENTS = (1, 10, 50)
+BOOKINGS = 250
+MAX_MEGABYTES = 200
 _CSRF = "b" * 32
 
 
@@ -44,10 +48,8 @@ class Timing(NamedTuple):
 
 @contextmanager
 def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnection, dict[str, Any]]]:
-    postgres, name = (
-        f"postgres://postgres@127.0.0.1:{os.environ['TEST_POSTGRES_PORT']}",
-        f"pages_{history}_{rooms}",
-    )
+    postgres = f"postgres://postgres@127.0.0.1:{os.environ['TEST_POSTGRES_PORT']}"
+    name = f"pages_{history}_{rooms}"
     with psycopg.connect(postgres, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
     with tempfile.TemporaryDirectory() as home, listen("127.0.0.1", 0) as listener:
@@ -124,7 +126,8 @@ def bookings_a_second(server: HTTPConnection, facts: dict[str, Any], clients: in
     """And the 95th percentile of their times, in ms. Each is for two nights, in a week that has rooms."""
 
     def book(turns: range) -> list[float]:
-        connection, times = HTTPConnection(server.host, server.port), []
+        connection = HTTPConnection(server.host, server.port)
+        times = []
         for turn in turns:
             arrival = date.fromisoformat(facts["free_weeks"][turn % len(facts["free_weeks"])])
             started = time.perf_counter()
@@ -149,7 +152,9 @@ def web_megabytes(master: int) -> float:
 
 
 def main(folder: str) -> None:
-    results, memory, missed = [], [], []
+    results = []
+    memory = []
+    missed = []
     for history, rooms in ((1, 1), (10, 1), (1, 10)):
         with server(folder, history, rooms) as (connection, facts):
             results.append(measure(connection, facts))
@@ -166,7 +171,8 @@ def main(folder: str) -> None:
     usual, older, larger = results
     print(f"{'':22}{'ms':>7}{'× floor':>9}{'limit':>7}{'queries':>9}{'10× history':>13}{'10× rooms':>11}")
     for name, timing in usual.items():
-        with_history, with_rooms = older[name].ratio / timing.ratio, larger[name].ratio / timing.ratio
+        with_history = older[name].ratio / timing.ratio
+        with_rooms = larger[name].ratio / timing.ratio
         figures = f"{timing.milliseconds:7.1f}{timing.ratio:9.1f}{LIMITS.get(name, ''):>7}{timing.queries:9}"
         print(f"{name:22}{figures}{with_history:13.2f}{with_rooms:11.2f}")
         too_slow = (

@@ -15,18 +15,22 @@ from random import Random
 
 from benchmarks.importing import RESORT, SETUP, measure
 
-REQUESTS, MAX_SECONDS, MAX_MEGABYTES = 57_000, 180, 2000
+REQUESTS = 57_000
+MAX_SECONDS = 180
+MAX_MEGABYTES = 2000
 _COMPARE = "from inquiries.scorer_runs import compare; assert compare(lambda *stage: None).findings"
 _SOURCES = {"portal": 0.04, "website": 0.1, "e-mail": 0.13, "phone": 0.2}
 
 
 def simulated_requests() -> Iterator[dict[str, object]]:
     """Three years of them, each with a message of 60 words."""
-    random, now = Random(0), datetime.now(UTC).replace(microsecond=0, tzinfo=None)
+    random = Random(0)
+    now = datetime.now(UTC).replace(microsecond=0, tzinfo=None)
     words = ["".join(random.choices("abcdefghilmnorstu", k=6)) for _ in range(5000)]
     for index in range(REQUESTS):
         received = now - timedelta(minutes=27 * (REQUESTS - index) + 120)
-        arrival, source = received.date() + timedelta(random.randint(3, 200)), random.choice(list(_SOURCES))
+        arrival = received.date() + timedelta(random.randint(3, 200))
+        source = random.choice(list(_SOURCES))
         booked = received + timedelta(hours=random.randint(2, 96))
         yield {
             "reference": index,

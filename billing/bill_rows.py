@@ -59,7 +59,8 @@ def rows_of(lines: Iterable[Line]) -> list[Row]:
 
 
 def _place(line: Line) -> tuple[object, ...]:
-    stay, is_allowance = (line.stay_id is None, line.stay_id or 0), line.reduces_id is not None
+    stay = (line.stay_id is None, line.stay_id or 0)
+    is_allowance = line.reduces_id is not None
     if line.item in _ORDER:
         extra = line.text if line.item == Item.EXTRA else ""
         return *stay, _ORDER.index(Item(line.item)), extra, is_allowance, line.date

@@ -25,7 +25,8 @@ def folio_of(ledger: Ledger, target: Target, beside: Folio) -> Folio:
 
 def move_lines(*, folio: Folio, line_ids: Collection[int], to: Target, user: User | None) -> Folio:
     with open_ledger(user) as ledger:
-        charges, target = _chosen_charges(folio, line_ids), folio_of(ledger, to, folio)
+        charges = _chosen_charges(folio, line_ids)
+        target = folio_of(ledger, to, folio)
         if target == folio:
             raise Refusal("The lines are on that folio already.", field="to")
         if target.owner != folio.owner and is_over(target):
@@ -82,7 +83,8 @@ def _chosen_charges(folio: Folio, line_ids: Collection[int]) -> list[Charge]:
 
 def _shares_of(charges: Sequence[Charge], weights: dict[Folio, Decimal], currency: str) -> list[Share]:
     whole = sum((charge.value for charge in charges), ZERO)
-    still_due, shares = share_out(whole, list(weights.values()), currency), []
+    still_due = share_out(whole, list(weights.values()), currency)
+    shares = []
     for charge in charges:
         values = share_out(charge.value, still_due, currency)
         still_due = [due - value for due, value in zip(still_due, values, strict=True)]

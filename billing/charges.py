@@ -128,7 +128,8 @@ def exempt_from_city_tax(
         require_reason(reason)
         exemptions = []
         for charge in with_allowances(chosen_lines(folio, line_ids)):
-            line, posting = charge.line, charge.line.posting
+            line = charge.line
+            posting = charge.line.posting
             if line.kind != Kind.CITY_TAX or not posting:
                 raise Refusal("Tick only the city tax that was posted with the nights.")
             amount = round_money(posting.amount * guests / max(posting.guests, 1), ledger.currency)
@@ -157,10 +158,13 @@ def _require_authority(ledger: Ledger, otherwise: str) -> None:
 
 def _check_limit(ledger: Ledger, charges: Sequence[Charge], allowances: list[tuple[Line, Line]]) -> None:
     """Discounts do not pile up: the stay's own and earlier allowances count towards the desk's limit."""
-    limit, added = ledger.hotel.discount_limit, {line.pk: new.amount for line, new in allowances}
+    limit = ledger.hotel.discount_limit
+    added = {line.pk: new.amount for line, new in allowances}
     # Fees can be waived whole, so they have no limit.
     for charge in (charge for charge in charges if charge.line.pk in added and not charge.line.is_fee):
-        line, stay, left = charge.line, charge.line.stay, Decimal(limit)
+        line = charge.line
+        stay = charge.line.stay
+        left = Decimal(limit)
         if stay and line.item in (Item.LODGING, Item.DAY_USE, Item.BOARD):
             left = ZERO if stay.nightly_price is not None else left - stay.discount
         # Sharing out may put one more cent on a line.

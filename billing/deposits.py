@@ -80,7 +80,8 @@ def _schedule(stays: Sequence[Stay], blocks: Sequence[Block], hotel: Property) -
     kinds: dict[str, Sequence[Owner]] = {"reservation": list(stays_of), "block": blocks}
     for name, everybody in kinds.items():
         for owners in batches(everybody, 500):
-            own, asked = {f"folio__{name}__in": owners}, defaultdict(list)
+            own = {f"folio__{name}__in": owners}
+            asked = defaultdict(list)
             payments = Payment.objects.filter(**own).order_by().values_list(f"folio__{name}")
             paid = dict(payments.annotate(Sum("amount")))
             for pk, due_on, amount in DepositRequest.objects.filter(**own).values_list(
@@ -100,10 +101,8 @@ def _by_terms(stays: Sequence[Stay], routing: Routing, hotel: Property) -> list[
     """A guest whose lodging goes to a company or a master folio owes no deposit."""
     due: dict[date, Decimal] = defaultdict(Decimal)
     for stay in stays:
-        folio, quote = (
-            routing.folio(stay.reservation_id, Part.LODGING),
-            Quote.of(stay, stay.nights.all(), hotel.currency),
-        )
+        folio = routing.folio(stay.reservation_id, Part.LODGING)
+        quote = Quote.of(stay, stay.nights.all(), hotel.currency)
         deposit = Terms(**stay.terms or {}).deposit(stay.arrival, quote)
         if deposit and not (folio.company_id or folio.block_id):
             due[deposit[0]] += deposit[1]

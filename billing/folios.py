@@ -125,7 +125,8 @@ class Routing:
 
     def folio(self, reservation_id: int, part: str | None) -> Folio:
         """Where the reservation has no folio yet, one that is not saved."""
-        own, masters = self._own[reservation_id], self._masters[self._reservations[reservation_id].block_id]
+        own = self._own[reservation_id]
+        masters = self._masters[self._reservations[reservation_id].block_id]
         routed = (folio for folio in (*own, *masters) if part in folio.parts)
         return next(routed, own[0] if own else Folio(reservation_id=reservation_id, number=1))
 
@@ -153,6 +154,7 @@ def is_over(folio: Folio) -> bool:
 
 def folio_of_stay(stay: Stay) -> Folio:
     """The room's own guest's, or else the booker's. A company's only if neither has one."""
-    first, folios = first_folio(stay.reservation), list(folios_of(stay.reservation))
+    first = first_folio(stay.reservation)
+    folios = list(folios_of(stay.reservation))
     people = filter(None, (stay.guest, stay.reservation.guest))
     return next((folio for guest in people for folio in folios if folio.payer == guest), first)

@@ -68,13 +68,16 @@ def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
 
 
 def _carry_over(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
-    routing, earlier, payments = Routing(deposits), defaultdict(list), []
+    routing = Routing(deposits)
+    earlier = defaultdict(list)
+    payments = []
     routing.open_first_folios()
     for payment in Payment.objects.filter(folio__reservation__in=deposits, method=Method.CARRIED_OVER):
         earlier[payment.folio_id].append(payment)
     for reservation, deposit in deposits.items():
         folio = routing.folio(reservation.pk, None)
-        left, row = what_is_left(earlier[folio.pk]), {"folio": folio, "method": Method.CARRIED_OVER}
+        left = what_is_left(earlier[folio.pk])
+        row = {"folio": folio, "method": Method.CARRIED_OVER}
         if sum(left.values()) != deposit:
             payments += [Payment(amount=-amount, source=old, **row) for old, amount in left.items() if amount]
             payments += [Payment(amount=deposit, **row)] if deposit else []

@@ -12,7 +12,10 @@ from reservations.pricing.quote import ZERO, Tax
 from resort_core.money import round_money
 from resort_core.text import plain_number
 
-GUESTS, RECEIVABLES, DEPOSITS, ROUNDING = "guests", "receivables", "deposits", "rounding"
+GUESTS = "guests"
+RECEIVABLES = "receivables"
+DEPOSITS = "deposits"
+ROUNDING = "rounding"
 # Followed by the rate.
 TAX = "tax:"
 _NAMES = {
@@ -64,7 +67,8 @@ class Position:
     @property
     def accounts(self) -> dict[str, Decimal]:
         """Revenue is rounded by line and tax by invoice. What lies between is the rounding difference."""
-        rest, net = self.balance - self.receivable, self.invoiced + self.uninvoiced - sum(self.taxes.values())
+        rest = self.balance - self.receivable
+        net = self.invoiced + self.uninvoiced - sum(self.taxes.values())
         return {
             **{f"paid:{method}": amount for method, amount in self.payments.items()},
             GUESTS: max(rest, ZERO),

@@ -23,8 +23,10 @@ from resort_core.roles import Right
 
 class Ledger:
     def __init__(self, hotel: Property, user: User | None) -> None:
-        self.hotel, self.user = hotel, user
-        self.today, self.currency = hotel.business_date, hotel.currency
+        self.hotel = hotel
+        self.user = user
+        self.today = hotel.business_date
+        self.currency = hotel.currency
         self._touched: set[int] = set()
         # An import says what happened in the old system, so its lines count on their own days.
         self.corrects_history = False
@@ -46,7 +48,9 @@ class Ledger:
             is_history = self.corrects_history or (_is_new(line) and (line.stay_id, line.date) in imported)
             line.counted_on = line.date if is_history else max(line.date, self.today)
             line.net = round_money(line.tax.net(line.amount), self.currency)
-            line.posted_on, line.posted_at, line.user = self.today, timezone.now(), self.user
+            line.posted_on = self.today
+            line.posted_at = timezone.now()
+            line.user = self.user
         self.touch(line.folio_id for line in lines)
         return Line.objects.bulk_create(lines, batch_size=500)
 
@@ -62,7 +66,9 @@ class Ledger:
 
     def receive(self, payments: Sequence[Payment]) -> list[Payment]:
         for payment in payments:
-            payment.posted_on, payment.posted_at, payment.user = self.today, timezone.now(), self.user
+            payment.posted_on = self.today
+            payment.posted_at = timezone.now()
+            payment.user = self.user
         self.touch(payment.folio_id for payment in payments)
         return Payment.objects.bulk_create(payments, batch_size=500)
 

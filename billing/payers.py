@@ -83,7 +83,8 @@ def _reservations(owner: Owner) -> list[Reservation]:
 
 def _follow_routing(ledger: Ledger, owner: Owner, before: Routing, parts: Collection[str]) -> None:
     """A line that staff have put somewhere else by hand stays there."""
-    reservations, items = _reservations(owner), [item for item, part in PART_OF.items() if part in parts]
+    reservations = _reservations(owner)
+    items = [item for item, part in PART_OF.items() if part in parts]
     now = Routing(reservations)
     lines = standing_lines().filter(
         stay__reservation__in=reservations, invoice=None, reduces=None, item__in=items

@@ -32,7 +32,8 @@ def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
 
 def unapplied(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
     """The money that the folio's invoices have not used up."""
-    used, found = positions([folio.pk], currency)[folio.pk].invoiced, []
+    used = positions([folio.pk], currency)[folio.pk].invoiced
+    found = []
     money = what_is_left(folio.payments.all()).items()
     for payment, left in sorted(money, key=lambda pair: pair[0].invoice_id is None):
         if left > used:

@@ -93,5 +93,7 @@ def close_shift(*, shift: Shift, opening_cash: Decimal, counted_cash: Decimal, u
             raise Refusal(
                 "This shift is closed already." if shift.closed_at else "This is somebody else's shift."
             )
-        shift.closed_at, shift.opening_cash, shift.counted_cash = timezone.now(), opening_cash, counted_cash
+        shift.closed_at = timezone.now()
+        shift.opening_cash = opening_cash
+        shift.counted_cash = counted_cash
         shift.save()

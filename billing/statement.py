@@ -103,7 +103,8 @@ class Statement:
             )
             for folio in folios_of(owner)
         ]
-        self._today, self._currency = hotel.business_date, hotel.currency
+        self._today = hotel.business_date
+        self._currency = hotel.currency
 
     def of(self, folio: Folio) -> FolioStatement:
         return next(statement for statement in self.folios if statement.folio == folio)

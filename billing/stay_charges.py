@@ -56,7 +56,8 @@ def promised_lines(stays: Sequence[Stay], hotel: Property) -> dict[Stay, list[Li
 def lines_to_come(stays: Iterable[Stay], hotel: Property) -> list[Line]:
     """What the stays have yet to be charged, each line on the folio that it will go to."""
     holding = [stay for stay in stays if stay.is_holding]
-    posted, routing = _posted(holding), Routing(stay.reservation for stay in holding)
+    posted = _posted(holding)
+    routing = Routing(stay.reservation for stay in holding)
     promised = promised_lines(holding, hotel).values()
     return _routed([line for lines in promised for line in lines if _key(line) not in posted], routing)
 
@@ -75,7 +76,8 @@ def post_stays(
     their nights. Past nights stand as they were posted, unless `afresh`. Taking back what is on an
     invoice needs the right to issue credit notes, unless `may_credit`.
     """
-    posted, stays_by_id = _posted(stays), {stay.pk: stay for stay in stays}
+    posted = _posted(stays)
+    stays_by_id = {stay.pk: stay for stay in stays}
     arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
     promised = {
         _key(line): line for lines in promised_lines(arrived, ledger.hotel).values() for line in lines
@@ -176,16 +178,15 @@ def _post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charg
 
 
 def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line]:
-    catalogue, stay_request, types = (
-        catalogue_of(hotel),
-        StayRequest.of(stay),
-        {n.date: n.room_type_id for n in nights},
-    )
+    catalogue = catalogue_of(hotel)
+    stay_request = StayRequest.of(stay)
+    types = {n.date: n.room_type_id for n in nights}
     quote = with_taxes(Quote.of(stay, nights, hotel.currency), stay_request, catalogue)
     # A change of tax may still be on its way through the booked stays.
     quote = under_the_law(quote, stay_request, catalogue, first_open_night(stay, hotel.business_date))
     for night in quote.nights:
-        day, item = night.date, Item.DAY_USE if quote.is_day_use else Item.LODGING
+        day = night.date
+        item = Item.DAY_USE if quote.is_day_use else Item.LODGING
         lodging = line_for(
             stay,
             day,
@@ -210,7 +211,8 @@ def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line
             line = line_for(
                 stay, day, Item.EXTRA, extra.kind, extra.price * quantity, extra.tax_on(day), extra=extra.id
             )
-            line.text, line.quantity = extra.name, quantity
+            line.text = extra.name
+            line.quantity = quantity
             yield line
 
 

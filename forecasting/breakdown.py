@@ -34,12 +34,15 @@ class Part(NamedTuple):
 
 def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> dict[date, dict[str, Part]]:
     """A type's key is its id. A type is the one that the guest takes, which an upgrade changes."""
-    first, end, mix = nights[0].date, nights[-1].date + timedelta(1), (outlook.run.mix or {}).get(split, {})
+    first = nights[0].date
+    end = nights[-1].date + timedelta(1)
+    mix = (outlook.run.mix or {}).get(split, {})
     rows = booked_nights(first, end).values_list("date", _FIELDS[split]).annotate(Count("pk"), Sum("price"))
     books: dict[date, dict[str, tuple[int, float]]] = defaultdict(dict)
     for day, key, rooms, value in rows:
         books[day][str(key)] = rooms, float(value)
-    supply, parts = Supply(outlook.hotel, first, end), {}
+    supply = Supply(outlook.hotel, first, end)
+    parts = {}
     for night in nights:
         place = (night.date - outlook.run.business_date).days
         learnt = {key: {name: values[place] for name, values in part.items()} for key, part in mix.items()}
@@ -58,16 +61,20 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
 
 
 def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) -> Table:
-    parts, unit = parts_of(outlook, outlook.nights, split), smallest_unit(outlook.hotel.currency)
-    periods, whole = outlook.periods(by), Counter[str]()
+    parts = parts_of(outlook, outlook.nights, split)
+    unit = smallest_unit(outlook.hotel.currency)
+    periods = outlook.periods(by)
+    whole = Counter[str]()
     sums: list[Any] = [Counter() for _ in periods]
     for period, counter in zip(periods, sums, strict=True):
         for night in period.nights:
             counter.update({key: p.revenue if in_money else p.rooms for key, p in parts[night.date].items()})
         whole.update(counter)
-    keys, rows = [key for key, total in whole.most_common() if round(total)], []
+    keys = [key for key, total in whole.most_common() if round(total)]
+    rows = []
     for period, counter in zip(periods, sums, strict=True):
-        step, weights = unit if in_money else 1, [Decimal(counter[key]) for key in keys]
+        step = unit if in_money else 1
+        weights = [Decimal(counter[key]) for key in keys]
         units = round(sum(weights) / step)
         rows.append([period.start, *(share * step for share in (units, *apportion(units, weights)))])
     names = ["In all", *(name_of(outlook, split, key) for key in keys)]
@@ -115,7 +122,8 @@ def _split(
 
 def _fill(amount: float, shares: Mapping[str, float], limits: Mapping[str, float]) -> dict[str, float]:
     """In proportion to the shares. What a part has no room for goes to the others."""
-    weights, filled = {key: share + _LEAST_SHARE for key, share in shares.items()}, {}
+    weights = {key: share + _LEAST_SHARE for key, share in shares.items()}
+    filled = {}
     for key in sorted(weights, key=lambda key: limits[key] / weights[key]):
         filled[key] = max(min(amount * weights[key] / sum(weights.values()), limits[key]), 0)
         amount -= filled[key]

@@ -43,7 +43,8 @@ def budget_by_night(hotel: Property, first: date, last: date) -> dict[date, Plan
     planned = {}
     for budget in Budget.objects.filter(month__range=(first.replace(day=1), last)):
         rooms = {night: catalogue_of(hotel).open_rooms(night) for night in nights_of_month(budget.month)}
-        whole, figures = sum(rooms.values()), (budget.rooms, budget.revenue)
+        whole = sum(rooms.values())
+        figures = (budget.rooms, budget.revenue)
         for night, count in rooms.items():
             share = count / whole if whole else 1 / len(rooms)
             planned[night] = Planned(

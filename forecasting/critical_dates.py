@@ -17,8 +17,10 @@ from resort_core.dates import nights_between, short
 from resort_core.text import plural
 
 # Of the rooms there are. Few houses sell their very last one.
-_NEARLY_FULL, _FULL = 0.9, 0.95
-_BEHIND_BELOW, _RELEASE_DAYS = 0.75, 7
+_NEARLY_FULL = 0.9
+_FULL = 0.95
+_BEHIND_BELOW = 0.75
+_RELEASE_DAYS = 7
 _LONGEST_RUN = 7
 
 
@@ -80,13 +82,15 @@ def _left(night: OutlookNight) -> int:
 
 def _behind(outlook: Outlook) -> Iterator[Alert]:
     def is_behind(night: OutlookNight) -> bool:
-        then, in_the_end = night.books_last_year or 0, night.published.last_year or 0
+        then = night.books_last_year or 0
+        in_the_end = night.published.last_year or 0
         gap = max(0.1 * night.capacity, 3)
         is_late = night.books < _BEHIND_BELOW * then and then - night.books >= gap
         return is_late and night.books < night.capacity and night.forecast < in_the_end - gap / 2
 
     for run in _runs(outlook, is_behind):
-        books, then = sum(n.books for n in run), sum(n.books_last_year or 0 for n in run)
+        books = sum(n.books for n in run)
+        then = sum(n.books_last_year or 0 for n in run)
         short_by = sum((night.published.last_year or 0) - night.forecast for night in run)
         reason = (
             f"{plural(books, 'room night')} on the books, against {then} at this time last year. "
@@ -96,7 +100,8 @@ def _behind(outlook: Outlook) -> Iterator[Alert]:
 
 
 def _overbooked(outlook: Outlook) -> Iterator[Alert]:
-    excess, types = oversold(outlook.hotel), catalogue_of(outlook.hotel).types
+    excess = oversold(outlook.hotel)
+    types = catalogue_of(outlook.hotel).types
     days = {day for _, day in excess}
     for run in _runs(outlook, lambda night: night.date in days):
         worst = Counter[int]()
@@ -113,7 +118,8 @@ def _overbooked(outlook: Outlook) -> Iterator[Alert]:
 
 
 def _releases(outlook: Outlook) -> Iterator[Alert]:
-    hotel, today = outlook.hotel, outlook.hotel.business_date
+    hotel = outlook.hotel
+    today = outlook.hotel.business_date
     soon = Block.objects.filter(release_on__gt=today, release_on__lte=today + timedelta(_RELEASE_DAYS))
     spans = soon.annotate(start=Min("lines__arrival"), end=Max("lines__departure")).filter(end__gt=today)
     for block in spans.order_by("release_on"):

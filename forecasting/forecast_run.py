@@ -28,14 +28,14 @@ _USUAL_PARTY = 2
 
 def publish_forecast() -> ForecastRun:
     hotel = Property.current()
-    history, days = (
-        stored_history(hotel),
-        nights_between(hotel.business_date, hotel.business_date + timedelta(HORIZON)),
-    )
+    history = stored_history(hotel)
+    days = nights_between(hotel.business_date, hotel.business_date + timedelta(HORIZON))
     (net_share, nearby_net_share), (held, block_share) = _net_shares(hotel, days), held_and_share(history)
     forecaster, (nights, leads) = Pickup(history), history.ahead(HORIZON)
-    forecast, newcomers = forecaster.forecast(history, HORIZON), Newcomers(history)
-    chance, rows = forecaster.chance_today(history), history.nights
+    forecast = forecaster.forecast(history, HORIZON)
+    newcomers = Newcomers(history)
+    chance = forecaster.chance_today(history)
+    rows = history.nights
     everyone = np.ones(len(rows), dtype=bool)
     prices = newcomers.price(everyone)
     guests = newcomers.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float))
@@ -80,7 +80,8 @@ def publish_forecast() -> ForecastRun:
 
 def _keep(history: History, chance: Floats, chosen: Flags) -> Floats:
     """The mean chance of each night's chosen bookings; on a night with none, that of all coming ones."""
-    nights, is_coming = history.ahead(HORIZON)[0], history.is_kept & (history.night > history.today)
+    nights = history.ahead(HORIZON)[0]
+    is_coming = history.is_kept & (history.night > history.today)
     usual = chance[is_coming].mean() if is_coming.any() else 1.0
     kept, booked = (history.curves(each * chosen)[nights, 0] for each in (chance, history.is_kept))
     return np.asarray(np.where(booked > 0, kept / np.maximum(booked, 1), usual).clip(0, 1))
@@ -99,8 +100,10 @@ def _mix(
 
 def _listed_rates(hotel: Property, days: list[date]) -> list[float]:
     """Of the first plan, on average over the rooms. For a hotel that has sold nothing yet."""
-    catalogue, calendar = catalogue_of(hotel), RateCalendar(days[0], days[-1], hotel.currency)
-    plan, sizes = next(iter(catalogue.plans.values()), None), catalogue.sizes
+    catalogue = catalogue_of(hotel)
+    calendar = RateCalendar(days[0], days[-1], hotel.currency)
+    plan = next(iter(catalogue.plans.values()), None)
+    sizes = catalogue.sizes
     return [
         sum(float(calendar.rate(plan, pk, day) or 0) * rooms for pk, rooms in sizes.items()) / sizes.total()
         if plan
@@ -115,7 +118,8 @@ def _net_shares(hotel: Property, days: list[date]) -> tuple[Floats, Floats]:
     Board costs the same all year, so it takes more of a cheap season's prices.
     """
     span = nights_between(days[0] - YEAR, days[-1] + timedelta(1))
-    revenue, books = room_revenue(hotel, span[0], span[-1]), books_by_night(span[0], span[-1])
+    revenue = room_revenue(hotel, span[0], span[-1])
+    books = books_by_night(span[0], span[-1])
     sums = pd.DataFrame([(float(revenue[day]), books[day].value) for day in span])
     overall = min(sums[0].sum() / sums[1].sum(), 1) if sums[1].sum() > 0 else 1.0
     weeks = sums.rolling(29, 1, center=True).sum().to_numpy()

@@ -44,7 +44,8 @@ class BudgetForm(forms.Form):
         super().__init__(data)
         stored = {budget.month.month: budget for budget in Budget.objects.filter(month__year=year)}
         for number in range(1, 13):
-            budget, month = stored.get(number, Budget()), f"{date(year, number, 1):%B}"
+            budget = stored.get(number, Budget())
+            month = f"{date(year, number, 1):%B}"
             fields = {
                 "rooms": CountField(min_value=0, required=False, initial=budget.rooms),
                 "revenue": AmountField(min_value=0, required=False, initial=budget.revenue, is_large=True),

@@ -26,7 +26,8 @@ _STAY_FIELDS = ("arrival", "departure", "adults", "children", "babies")
 def stored_history(hotel: Property) -> History:
     """As of the end of yesterday, so that the first night forecast is tonight."""
     origin = hotel.business_date - timedelta(1)
-    first, last = origin - timedelta(DAYS_LEARNT_FROM), origin + timedelta(HORIZON)
+    first = origin - timedelta(DAYS_LEARNT_FROM)
+    last = origin + timedelta(HORIZON)
     nights = Night.objects.filter(date__range=(first, last), held_until=None)
     stays = Stay.objects.filter(pk__in=nights.values("stay")).annotate(
         is_dated=Q(reservation__booked_on__isnull=False)
@@ -43,7 +44,8 @@ def stored_history(hotel: Property) -> History:
     end = pd.Timestamp(origin)
     for column in ("booked_on", "released_on"):
         frame[column] = frame[column].mask(frame[column] > end, end)
-    supply, events = Supply(hotel, first, last + timedelta(1)), Event.objects.all()
+    supply = Supply(hotel, first, last + timedelta(1))
+    events = Event.objects.all()
     setting = Setting(
         {night: supply.in_all(night) for night in nights_between(first, last + timedelta(1))},
         [Happening(event.name, event.first, event.last, not event.is_known_ahead) for event in events],
@@ -82,19 +84,19 @@ def _without_changes(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...
 
 
 def _held_rooms(today: date, first: date) -> Iterator[HeldRoom]:
-    yesterday, picked_up_on = today - timedelta(1), defaultdict(list)
+    yesterday = today - timedelta(1)
+    picked_up_on = defaultdict(list)
     nights = Night.objects.filter(block__isnull=False, date__gte=first, released_on=None, held_until=None)
     for *key, booked_on in nights.order_by("-booked_on").values_list(
         "block", "stay__room_type", "date", "booked_on"
     ):
         picked_up_on[tuple(key)].append(min(booked_on or today, yesterday))
     for line in BlockLine.objects.filter(departure__gt=first).select_related("block"):
-        since, release_on = min(line.block.made_on or today, yesterday), line.block.release_on
+        since = min(line.block.made_on or today, yesterday)
+        release_on = line.block.release_on
         for night in nights_between(line.arrival, line.departure):
-            days, ended = (
-                picked_up_on[line.block_id, line.room_type_id, night],
-                min(release_on, night + timedelta(1)),
-            )
+            days = picked_up_on[line.block_id, line.room_type_id, night]
+            ended = min(release_on, night + timedelta(1))
             for _ in range(line.rooms):
                 if days:
                     yield HeldRoom(night, since, days.pop(), True)

@@ -69,7 +69,8 @@ def follow(
         open_now = max(capacity - kept - from_blocks, 0) + slack
         to_come *= open_now / (max(night.capacity - firm_then, 0) + slack)
     computed = min(max(min(kept + from_blocks, capacity) + to_come, 0), capacity)
-    forecast, moved = computed if override is None else min(override, capacity), computed - night.forecast
+    forecast = computed if override is None else min(override, capacity)
+    moved = computed - night.forecast
     return OutlookNight(
         date=night.date,
         published=night,

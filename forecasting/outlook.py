@@ -108,14 +108,17 @@ class Outlook:
 
 
 def current_outlook(hotel: Property) -> Outlook | None:
-    run, today = ForecastRun.objects.defer("mix", "members").order_by("id").last(), hotel.business_date
+    run = ForecastRun.objects.defer("mix", "members").order_by("id").last()
+    today = hotel.business_date
     published = _published(run, run.made_at, today) if run else []
     if not run or not published:
         return None
     last = published[-1][0].date
-    books, supply = books_by_night(today, last), Supply(hotel, today, last + timedelta(1))
+    books = books_by_night(today, last)
+    supply = Supply(hotel, today, last + timedelta(1))
     overrides = dict(Override.objects.filter(date__gte=today, ended_on=None).values_list("date", "rooms"))
-    days_old, held = (today - run.business_date).days, held_by_night(hotel, today, last)
+    days_old = (today - run.business_date).days
+    held = held_by_night(hotel, today, last)
     nights = [
         follow(
             night,
@@ -137,7 +140,8 @@ def _published(run: ForecastRun, made_at: datetime, today: date) -> list[tuple[F
 
     Neither changes: only an import rewrites the past, and it is followed by a new run.
     """
-    nights, first = list(run.nights.filter(date__gte=today).order_by("date")), first_night() or date.max
+    nights = list(run.nights.filter(date__gte=today).order_by("date"))
+    first = first_night() or date.max
     then = rooms_by_night(today - YEAR, today + timedelta(1), as_of=today - YEAR)
     undated = undated_nights(today - YEAR, today - timedelta(1))
     known = (n.date for n in nights if n.date - YEAR >= first and n.date - YEAR not in undated)

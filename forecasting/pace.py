@@ -45,7 +45,8 @@ def pickup_in_all(today: date) -> tuple[Movement, Movement]:
 
 def _moved(today: date, nights: int) -> tuple[QuerySet[Night], dict[str, Any]]:
     """The nights, and for each window the sums that make a `Movement`."""
-    week_ago, sums = today - timedelta(max(_WINDOWS.values())), dict[str, Any]()
+    week_ago = today - timedelta(max(_WINDOWS.values()))
+    sums = dict[str, Any]()
     moved = Night.objects.filter(
         Q(booked_on__gte=week_ago) | Q(released_on__gte=week_ago, booked_on__isnull=False),
         date__range=(today, today + timedelta(nights - 1)),
@@ -93,13 +94,17 @@ def pickup_table(today: date, by: Frequency, *, with_money: bool) -> Table:
 
 
 def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
-    field, end, then = f"stay__reservation__{by}", today + timedelta(nights), today - YEAR
+    field = f"stay__reservation__{by}"
+    end = today + timedelta(nights)
+    then = today - YEAR
 
     def sales(first: date, last: date, as_of: date | None = None) -> dict[str, tuple[int, Decimal]]:
         rows = booked_nights(first, last, as_of=as_of).values_list(field).annotate(Count("pk"), Sum("price"))
         return {key: (rooms, value) for key, rooms, value in rows}
 
-    now, moved, nothing = sales(today, end), pickup(today, field, nights), (0, Decimal(0))
+    now = sales(today, end)
+    moved = pickup(today, field, nights)
+    nothing = (0, Decimal(0))
     is_on_record = (first_night() or date.max) <= then and not undated_nights(then, end - YEAR - timedelta(1))
     before, final = (sales(then, end - YEAR, then), sales(then, end - YEAR)) if is_on_record else ({}, {})
 

@@ -61,7 +61,8 @@ def night_links(rows: list[list[Any]], by: Frequency) -> dict[int, str]:
 
 class Results:
     def __init__(self, outlook: Outlook) -> None:
-        self.outlook, self.today = outlook, outlook.hotel.business_date
+        self.outlook = outlook
+        self.today = outlook.hotel.business_date
         self.budget = budget_by_night(outlook.hotel, self.today - timedelta(31), outlook.nights[-1].date)
 
     def table(self, by: Frequency, *, with_money: bool) -> Table:
@@ -94,7 +95,8 @@ class Results:
         days = (*past.nights, *(night.date for night in period.nights))
         planned = zip(*(self.budget.get(day, Planned(None, None)) for day in days), strict=True)
         budget_rooms, budget_revenue = (None if None in figures else sum(figures) for figures in planned)
-        rooms, revenue = past.rooms + period.forecast, past.revenue + sum(n.revenue for n in period.nights)
+        rooms = past.rooms + period.forecast
+        revenue = past.revenue + sum(n.revenue for n in period.nights)
 
         def with_past(last_year: int | None) -> int | None:
             return None if last_year is None or past.last_year is None else last_year + past.last_year

@@ -16,19 +16,20 @@ _NIGHTS_FOR_HABITS = 28
 
 
 def staffing_table(outlook: Outlook, days: int) -> Table:
-    hotel, nights = outlook.hotel, outlook.nights[:days]
-    today, span = hotel.business_date, max(len(nights), _NIGHTS_FOR_HABITS)
+    hotel = outlook.hotel
+    nights = outlook.nights[:days]
+    today = hotel.business_date
+    span = max(len(nights), _NIGHTS_FOR_HABITS)
     yesterday = today - timedelta(1)
     people = people_by_night(yesterday, today + timedelta(span - 1))
     booked = {(day, meal): sum(ages) for day, meal, ages in meal_counts(hotel, today, span)}
-    eaten, guests_booked = Counter[str](), sum(night.guests for night in people.values())
+    eaten = Counter[str]()
+    guests_booked = sum(night.guests for night in people.values())
     for (_, meal), count in booked.items():
         eaten[meal] += count
-    rooms_before, before, rows = (
-        books_by_night(yesterday, yesterday)[yesterday].rooms,
-        None,
-        list[list[Any]](),
-    )
+    rooms_before = books_by_night(yesterday, yesterday)[yesterday].rooms
+    before = None
+    rows = list[list[Any]]()
     for night in nights:
         rooms, (arriving, guests) = round(night.forecast), people[night.date]
         arrivals = round(night.expected(arriving, night.published.new_arrivals))
@@ -36,16 +37,16 @@ def staffing_table(outlook: Outlook, days: int) -> Table:
         meals = []
         for meal in MEALS:
             # Breakfast and lunch are for those who slept here the night before.
-            sleep, count = night if meal == "dinner" else before, booked[night.date, meal]
+            sleep = night if meal == "dinner" else before
+            count = booked[night.date, meal]
             habit = min(eaten[meal] / guests_booked, 1) if guests_booked else 0
             meals.append(round(sleep.expected(count, sleep.published.new_guests * habit)) if sleep else count)
-        expected_guests, staying_on = (
-            round(night.expected(guests, night.published.new_guests)),
-            rooms - arrivals,
-        )
+        expected_guests = round(night.expected(guests, night.published.new_guests))
+        staying_on = rooms - arrivals
         movements = [arrivals, arriving, rooms_before - staying_on, staying_on]
         rows.append([night.date, rooms, expected_guests, *movements, rooms_before, *meals])
-        rooms_before, before = rooms, night
+        rooms_before = rooms
+        before = night
     counts = ["Rooms", "Guests", "Arrivals", "Arrivals booked", "Departures", "Staying on", "Rooms to clean"]
     columns = [Column(name, "count", name == "Arrivals booked") for name in (*counts, *map(str.title, MEALS))]
     notes = [

@@ -33,7 +33,8 @@ def track_record(today: date) -> Table:
     mornings = _informed(ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today)))
     firsts = mornings.values("business_date").annotate(first=Min("id")).values("first")
     published = ForecastNight.objects.filter(run__in=firsts, date__gte=first, date__lt=today)
-    sold, scored = sold_by_night(Property.current(), first, today), defaultdict(list)
+    sold = sold_by_night(Property.current(), first, today)
+    scored = defaultdict(list)
     for night, made_on, *figures in published.values_list(
         "date", "run__business_date", "forecast", "low", "high", *_BASELINES
     ):
@@ -84,7 +85,8 @@ def _informed(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
 def override_record(today: date) -> Table:
     first = today - _NIGHTS_SCORED
     overrides = Override.objects.filter(date__gte=first).select_related("user").order_by("-date", "-id")
-    sold, rows = sold_by_night(Property.current(), first, today), list[list[Any]]()
+    sold = sold_by_night(Property.current(), first, today)
+    rows = list[list[Any]]()
     for each in overrides:
         actual = sold.get(each.date, 0) if each.date < today else None
         errors = [None if actual is None else abs(figure - actual) for figure in (each.forecast, each.rooms)]

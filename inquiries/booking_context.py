@@ -29,7 +29,8 @@ def _earlier_stays(requests: pd.DataFrame) -> list[float]:
     marks = [
         {key, phone_key(phone)} - {""} for key, phone in zip(requests.guest_key, requests.phone, strict=True)
     ]
-    keys, guests = set().union(*marks), Guest.objects.annotate(mailbox=Lower("email"))
+    keys = set().union(*marks)
+    guests = Guest.objects.annotate(mailbox=Lower("email"))
     stays = Stay.objects.filter(status=Stay.Status.STAYED, reservation__guest__isnull=False)
     if len(keys) <= 500 and all("@" in key for key in keys):
         stays = stays.filter(reservation__guest__in=guests.filter(mailbox__in=keys).values("pk"))
@@ -50,21 +51,22 @@ def _fullness(requests: pd.DataFrame, hotel: Property) -> "pd.Series[float]":
     dated = requests[requests.arrival.notna() & (requests.departure > requests.arrival)]
     if dated.empty:
         return pd.Series(np.nan, requests.index)
-    first, last = dated.arrival.min().date(), dated.arrival.max().date() + timedelta(_NIGHTS_LOOKED_AT)
-    nights, changes = Night.objects.filter(date__range=(first, last), booked_on__isnull=False), [(0, 0)]
+    first = dated.arrival.min().date()
+    last = dated.arrival.max().date() + timedelta(_NIGHTS_LOOKED_AT)
+    nights = Night.objects.filter(date__range=(first, last), booked_on__isnull=False)
+    changes = [(0, 0)]
     for field, sign, only in (("booked_on", 1, Q()), ("released_on", -1, Q(released_on__isnull=False))):
         for night, day, count in (
             nights.filter(only).values_list("date", field).annotate(Count("pk")).iterator()
         ):
             changes.append(((night - first).days * _SPAN + day.toordinal(), sign * count))
     keys, counts = np.array(sorted(changes)).T
-    running, catalogue = np.cumsum(counts), catalogue_of(hotel)
+    running = np.cumsum(counts)
+    catalogue = catalogue_of(hotel)
     rooms = np.array([catalogue.open_rooms(first + timedelta(n)) for n in range((last - first).days + 1)])
     asked_on = np.array([moment.toordinal() for moment in dated.received_at])
-    start, length = (
-        (dated.arrival - pd.Timestamp(first)).dt.days.to_numpy(),
-        (dated.departure - dated.arrival).dt.days.to_numpy(),
-    )
+    start = (dated.arrival - pd.Timestamp(first)).dt.days.to_numpy()
+    length = (dated.departure - dated.arrival).dt.days.to_numpy()
     fullest = np.zeros(len(dated))
     for step in range(_NIGHTS_LOOKED_AT):
         night = start + np.minimum(step, length - 1)

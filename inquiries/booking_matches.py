@@ -76,7 +76,8 @@ def match_reservations(hotel: Property) -> None:
 
 def mark_sold_out(hotel: Property) -> None:
     """Sold out is when no room type has enough rooms for the party on all its nights."""
-    today, types = hotel.business_date, catalogue_of(hotel).sellable_types
+    today = hotel.business_date
+    types = catalogue_of(hotel).sellable_types
     asked = list(
         to_score(hotel)
         .filter(arrival__range=(today, today + timedelta(MAX_DAYS_AHEAD)), departure__gt=F("arrival"))

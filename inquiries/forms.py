@@ -50,7 +50,8 @@ class RequestForm(forms.Form):
             raise forms.ValidationError(f"This {error}.") from None
 
     def clean(self) -> dict[str, Any]:
-        arrival, departure = self.cleaned_data.get("arrival"), self.cleaned_data.get("departure")
+        arrival = self.cleaned_data.get("arrival")
+        departure = self.cleaned_data.get("departure")
         if arrival and arrival < self._today and "arrival" in self.changed_data:
             self.add_error("arrival", "The arrival is in the past.")
         if arrival and departure and departure < arrival:
@@ -121,7 +122,8 @@ class QueueFilter(forms.Form):
 
     def apply(self, inquiries: QuerySet[Inquiry], user: User, hotel: Property) -> QuerySet[Inquiry]:
         self.is_valid()
-        data, late = self.cleaned_data, timezone.now() - timedelta(hours=hotel.reply_hours)
+        data = self.cleaned_data
+        late = timezone.now() - timedelta(hours=hotel.reply_hours)
         conditions = {
             "me": Q(assigned_to=user),
             "nobody": Q(assigned_to=None),

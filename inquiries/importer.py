@@ -33,7 +33,8 @@ class InquiryImporter(Importer[InquiryRow]):
         # Each with the stored values.
         self.changes: dict[int, tuple[InquiryRow, dict[str, Any]]] = {}
         self.edits = Edits(Inquiry)
-        report, unrelated = Report(notices=table.notices), 0
+        report = Report(notices=table.notices)
+        unrelated = 0
         table.rows = [row for row in table.rows if _is_past(row, table)]
         # What the file has no column for keeps its stored value.
         kept = [name for name in _FIELDS if name not in table.header.positions]
@@ -60,7 +61,8 @@ class InquiryImporter(Importer[InquiryRow]):
                 else:
                     self.changes[stored.pk] = row, _values(stored, _STORED)
         refuse_other_source(matched=len(table.rows) - len(self.new), unrelated=unrelated, source=self.origin)
-        report.added, report.changed = len(self.new), len(self.changes)
+        report.added = len(self.new)
+        report.changed = len(self.changes)
         answered, booked = (
             sum(bool(getattr(r, name)) for r in table.rows) for name in ("answered_at", "booked_at")
         )

@@ -49,7 +49,8 @@ def by_priority(inquiries: QuerySet[Inquiry], hotel: Property) -> QuerySet[Inqui
     In the last quarter of its time to reply a request goes to the top, the earliest deadline first. So the
     least likely has its turn before it is late, however many better ones keep coming.
     """
-    now, reply_time = timezone.now(), timedelta(hours=hotel.reply_hours)
+    now = timezone.now()
+    reply_time = timedelta(hours=hotel.reply_hours)
     last_call = Q(since__range=(now - reply_time, now - reply_time * 0.75))
     group = Case(
         When(~NEEDS_ANSWER, then=3),

@@ -26,7 +26,8 @@ _IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
 def retrain() -> str:
     """Returns what happened. The old model stays if it ranks recent requests better."""
     requests, now = _history()
-    scorer, verdict = train(requests, now, chosen_recipe()), None
+    scorer = train(requests, now, chosen_recipe())
+    verdict = None
     with suppress(OutdatedModel):
         verdict = judge(scorer, _current(), requests, now)
     judged = (
@@ -64,19 +65,24 @@ def chosen_recipe() -> Recipe:
 
 def score(inquiries: QuerySet[Inquiry]) -> int:
     """Returns how many were scored. Raises OutdatedModel."""
-    hotel, scorer, chosen = Property.current(), _current(), list(inquiries)
+    hotel = Property.current()
+    scorer = _current()
+    chosen = list(inquiries)
     valuation = Valuation(hotel)
     for part in batches(chosen, 400):
-        ids, same_guest = pd.Index([i.pk for i in part]), Q(guest_key__in={i.guest_key for i in part} - {""})
+        ids = pd.Index([i.pk for i in part])
+        same_guest = Q(guest_key__in={i.guest_key for i in part} - {""})
         requests = _frame(Inquiry.objects.filter(Q(pk__in=ids.tolist()) | same_guest & _IS_REQUEST), hotel)
-        known, effects = features(requests).loc[ids], scorer.effects(requests, ids)
+        known = features(requests).loc[ids]
+        effects = scorer.effects(requests, ids)
         scores = []
         for inquiry, chance in zip(part, scorer.chances_from(known).tolist(), strict=True):
             reasons = main_reasons(
                 inquiry, effects.loc[inquiry.pk].to_dict(), known.loc[inquiry.pk].to_dict()
             )
             if inquiry.kind == Inquiry.Kind.BOOKING:
-                chance, reasons = 1.0, [(True, "booked on the portal")]
+                chance = 1.0
+                reasons = [(True, "booked on the portal")]
             stays = int(requests.earlier_stays[inquiry.pk])
             scores.append((chance, reasons, stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
         update_rows(Inquiry, ["chance", "reasons", "earlier_stays", "value", "scored_at"], scores)

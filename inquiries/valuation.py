@@ -11,7 +11,8 @@ from resort_core.dates import YEAR
 from resort_core.models import Property
 from resort_core.money import round_money
 
-_ASSUMED_NIGHTS, _ADULTS_PER_ROOM = 3, 2
+_ASSUMED_NIGHTS = 3
+_ADULTS_PER_ROOM = 2
 # Of a room.
 _CHILD = Decimal("0.25")
 # A request for a whole season is rarely one, and would otherwise outrank all the others.

@@ -159,7 +159,8 @@ class Room:
 
     @property
     def _is_promoted(self) -> bool:
-        stored, stay_request = self.stay.conditions, StayRequest.of(self.stay)
+        stored = self.stay.conditions
+        stay_request = StayRequest.of(self.stay)
         promoted = Conditions.from_json(stored).promoted if stored else None
         return bool(promoted and any(promoted.applies(stay_request, day) for day in stay_request.priced_days))
 
@@ -170,7 +171,9 @@ class Room:
 
 class Summary:
     def __init__(self, booking: Booking, hotel: Property) -> None:
-        self.booking, self.reservation, self.hotel = booking, booking.reservation, hotel
+        self.booking = booking
+        self.reservation = booking.reservation
+        self.hotel = hotel
         stays = self.reservation.stays.select_related("guest").prefetch_related(
             Prefetch("nights", Night.objects.order_by("id"))
         )

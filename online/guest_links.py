@@ -40,11 +40,13 @@ def booking_of(reservation: Reservation) -> Booking | None:
 
 def open_link(reservation: Reservation, *, origin: str, language: str) -> Booking:
     """For a reservation that the desk made or imported. Under the lock."""
-    guest, now = reservation.guest, timezone.now()
+    guest = reservation.guest
+    now = timezone.now()
     if not (guest and guest.email):
         raise Refusal("The guest's profile needs an e-mail address.")
     if booking := booking_of(reservation):
-        booking.language, booking.origin = language, origin
+        booking.language = language
+        booking.origin = origin
         booking.save(update_fields=["language", "origin"])
         return booking
     values = {
@@ -73,6 +75,7 @@ def replace_link(*, reservation: Reservation, user: User | None) -> None:
 
 
 def language_for(reservation: Reservation) -> str:
-    booking, guest = booking_of(reservation), reservation.guest
+    booking = booking_of(reservation)
+    guest = reservation.guest
     spoken = booking.language if booking else guest.language if guest else ""
     return spoken if spoken in LANGUAGES else "en"

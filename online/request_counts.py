@@ -40,7 +40,8 @@ def add_one(key: str, *, most: int, until: datetime) -> bool:
         count.unwritten += 1
         if count.unwritten < most // 20:
             return True
-        step, count.unwritten = count.unwritten, 0
+        step = count.unwritten
+        count.unwritten = 0
         # If the database is busy, this process still knows.
         count.stored += step
     count.stored = max(write_unless_busy(lambda: _write(key, step, until)) or 0, count.stored)

@@ -106,7 +106,8 @@ class Shop:
         own_hold: Sequence[Stay] = (),
         plans: Sequence[RatePlan] = (),
     ) -> None:
-        self._hotel, self._catalogue = hotel, catalogue_of(hotel)
+        self._hotel = hotel
+        self._catalogue = catalogue_of(hotel)
         self._seller = Seller(hotel, Reservation(), first, last, None)
         self._plans = plans or [plan for plan in public_plans(self._catalogue) if can_be_paid(plan)]
         self._seller.availability.give_back(own_hold)
@@ -127,7 +128,8 @@ class Shop:
 
     def price(self, search: Search, party: Party, pick: Pick) -> Price | None:
         """None unless the site offers this, whatever a form may claim."""
-        plan, kind = self._catalogue.plans.get(pick.plan_id), self._catalogue.types.get(pick.room_type_id)
+        plan = self._catalogue.plans.get(pick.plan_id)
+        kind = self._catalogue.types.get(pick.room_type_id)
         if not (plan in self._plans and kind and plan and pick.board in self._boards(plan)):
             return None
         stay_request = StayRequest(
@@ -147,7 +149,8 @@ class Shop:
 
     def lowest_for_night(self, night: date, party: Party) -> Decimal | None:
         """Whatever the minimum stay, since it may be one night of several."""
-        search, calendar = Search(night, night + timedelta(1), (party,)), self._seller.calendar
+        search = Search(night, night + timedelta(1), (party,))
+        calendar = self._seller.calendar
         stay_requests = (
             StayRequest(
                 room_type_id=pk,
@@ -168,7 +171,8 @@ class Shop:
 
     def shortest_stay(self, search: Search) -> int:
         """The fewest nights that any room can be had for on that day of arrival."""
-        kinds, calendar = self.rooms_left(search), self._seller.calendar
+        kinds = self.rooms_left(search)
+        calendar = self._seller.calendar
         return min(
             (calendar.binding(plan, pk, search.arrival).min_stay for pk in kinds for plan in self._plans),
             default=0,
@@ -178,7 +182,8 @@ class Shop:
         return self._all_fit(search, search.parties, self.rooms_left(search))
 
     def rooms_left(self, search: Search) -> Counter[int]:
-        availability, nights = self._seller.availability, search.nights
+        availability = self._seller.availability
+        nights = search.nights
         return +Counter(
             {
                 kind.pk: availability.fewest_free(kind.pk, nights) + kind.overbooking_limit

@@ -29,7 +29,8 @@ def set_picture(*, role: str, file: IO[bytes] | None, user: User | None) -> None
 
 def own_texts(hotel: Property) -> dict[str, str]:
     """Whatever of the set-up guests read, each under a key that fits a form."""
-    found, site = catalogue.catalogue_of(hotel), SiteSettings.current()
+    found = catalogue.catalogue_of(hotel)
+    site = SiteSettings.current()
     named: list[RatePlan | Board | Extra] = [
         *found.plans.values(),
         *found.boards.values(),

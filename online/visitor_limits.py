@@ -31,8 +31,10 @@ class Rate(NamedTuple):
     seconds: int
 
 
-PAGES, FORMS = Rate("pages", 120, 60), Rate("forms", 60, 3600)
-REQUESTS, CHANGES = Rate("requests", 5, 3600), Rate("changes", 5, 24 * 3600)
+PAGES = Rate("pages", 120, 60)
+FORMS = Rate("forms", 60, 3600)
+REQUESTS = Rate("requests", 5, 3600)
+CHANGES = Rate("changes", 5, 24 * 3600)
 
 
 class TooMany(Refusal):

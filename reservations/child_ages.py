@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 MAX_CHILDREN = 30
-ADULT_AGE, BABY_UNDER = 18, 2
+ADULT_AGE = 18
+BABY_UNDER = 2
 # An import gives only how many children there are. Such a child is priced like the oldest.
 UNKNOWN_AGE = -1
 

@@ -54,7 +54,10 @@ def release(stay: Stay, status: Stay.Status, hotel: Property) -> None:
     nights = Night.objects.filter(stay=stay, released_on=None)
     nights.update(released_on=Greatest(Value(day), Coalesce("booked_on", Value(day))), release_reason=status)
     Assignment.objects.filter(stay=stay).delete()
-    stay.status, stay.room, stay.is_locked, stay.unhoused_because = status, None, False, ""
+    stay.status = status
+    stay.room = None
+    stay.is_locked = False
+    stay.unhoused_because = ""
     stay.cancelled_on = day if status == Stay.Status.CANCELLED else None
     stay.save()
 

@@ -16,7 +16,8 @@ AGES = ("adults", "children", "babies")
 
 def meal_counts(hotel: Property, first: date, days: int) -> Iterator[tuple[date, str, list[int]]]:
     """By `AGES`. A night brings that evening's dinner, and breakfast and lunch on the day after."""
-    end, boards = first + timedelta(days), catalogue_of(hotel).boards
+    end = first + timedelta(days)
+    boards = catalogue_of(hotel).boards
     stays = Stay.objects.filter(status__in=Stay.SOLD, departure__gte=first, arrival__lt=end)
     counts: Counter[tuple[date, str, str]] = Counter()
     for arrival, departure, board, extras, *party in stays.values_list(

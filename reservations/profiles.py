@@ -89,7 +89,8 @@ def known_values(guest: Guest, field: str) -> list[str]:
 def _absorb(keep: _Profile, drop: _Profile) -> None:
     notes = [keep.notes, drop.notes]
     for field in keep._meta.fields:
-        ours, theirs = getattr(keep, field.attname), getattr(drop, field.attname)
+        ours = getattr(keep, field.attname)
+        theirs = getattr(drop, field.attname)
         if (
             field.name in ("id", "batch", "search_name", "notes", "consents", "consent_at", "changed_at")
             or not theirs
@@ -106,7 +107,8 @@ def _absorb(keep: _Profile, drop: _Profile) -> None:
         and drop.consent_at
         and (not keep.consent_at or drop.consent_at > keep.consent_at)
     ):
-        keep.consents, keep.consent_at = drop.consents, drop.consent_at
+        keep.consents = drop.consents
+        keep.consent_at = drop.consent_at
 
 
 def _protect_from_imports(guest: Guest) -> None:

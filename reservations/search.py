@@ -43,7 +43,8 @@ def find_rooms(hotel: Property, text: str) -> list[Room]:
 
 def find(hotel: Property, text: str) -> Found:
     """Stays that are current come first, then those to come, then the latest past ones."""
-    today, guests = hotel.business_date, find_guests(text).order_by().values("id")
+    today = hotel.business_date
+    guests = find_guests(text).order_by().values("id")
     reservations = Reservation.objects.filter(Q(reference__iexact=text) | Q(guest__in=guests)).values("id")
     in_room = Q(
         room__in=[room.pk for room in find_rooms(hotel, text)], departure__gte=today, status__in=Stay.HOLDING

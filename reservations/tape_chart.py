@@ -21,12 +21,11 @@ Run = tuple[int | None, int, int]
 
 def tape_chart(hotel: Property, first: date, days: int) -> dict[str, Any]:
     end = first + timedelta(days)
-    nights, availability, states = (
-        nights_between(first, end),
-        Availability(hotel, first, end),
-        room_states(hotel),
-    )
-    catalogue, rooms = availability.catalogue, defaultdict(list)
+    nights = nights_between(first, end)
+    availability = Availability(hotel, first, end)
+    states = room_states(hotel)
+    catalogue = availability.catalogue
+    rooms = defaultdict(list)
     for pk, room in catalogue.rooms.items():
         rooms[room.room_type_id].append({"id": pk, "number": room.number, "state": states.get(pk)})
     used = {type_id for type_id, _ in availability.taken}
@@ -67,7 +66,8 @@ def _portal_blocks(availability: Availability, first: date) -> list[dict[str, An
     bars: list[dict[str, Any]] = []
     previous = None
     for feed_id, night in availability.supply.blocked:
-        feed, day = availability.catalogue.feeds.get(feed_id), (night - first).days
+        feed = availability.catalogue.feeds.get(feed_id)
+        day = (night - first).days
         if feed and feed.room_id:
             if previous != (feed_id, day):
                 bars.append(
@@ -78,7 +78,8 @@ def _portal_blocks(availability: Availability, first: date) -> list[dict[str, An
                         "title": f"Blocked by {feed.portal}",
                     }
                 )
-            bars[-1]["to"], previous = day + 1, (feed_id, day + 1)
+            bars[-1]["to"] = day + 1
+            previous = (feed_id, day + 1)
     return bars
 
 
@@ -98,7 +99,8 @@ def _stays(first: date, end: date) -> list[dict[str, Any]]:
         Coalesce("room_type_given", "room_type"),
         TITLE,
     )
-    assigned, shown = _runs(first, end), []
+    assigned = _runs(first, end)
+    shown = []
     for (
         pk,
         reservation,
@@ -111,7 +113,8 @@ def _stays(first: date, end: date) -> list[dict[str, Any]]:
         type_id,
         name,
     ) in stays.order_by("id"):
-        start, stop = (arrival - first).days, (departure - first).days
+        start = (arrival - first).days
+        stop = (departure - first).days
         runs = (
             [(room, start, stop)]
             if start == stop
@@ -158,7 +161,8 @@ def _runs(first: date, end: date) -> dict[int, list[Run]]:
 def _with_gaps(assigned: list[Run], start: int, stop: int, days: int) -> list[Run]:
     """Joins neighbouring runs, and adds one without a room for nights that have none."""
     runs: list[Run] = []
-    reached, limit = max(start, -1), min(stop, days)
+    reached = max(start, -1)
+    limit = min(stop, days)
     for room, low, high in sorted(assigned, key=lambda run: run[1]):
         if low > reached:
             runs.append((None, reached, low))

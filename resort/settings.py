@@ -44,7 +44,8 @@ RESORT_BIND = env.str("RESORT_BIND", "127.0.0.1:8000")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = RESORT_URL.startswith("https://")
 if SECURE_SSL_REDIRECT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = urlsplit(RESORT_URL).netloc, ["^health/"]
+    SECURE_SSL_HOST = urlsplit(RESORT_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
 # Cookies ignore the port, so a demo beside the real thing needs its own.
 SESSION_COOKIE_NAME = "resort_demo_session" if DEMO else "resort_session"

@@ -24,13 +24,12 @@ VERSIONS = ("2024-10", "2022-10", "2020-10", "2018-10")
 MAX_BYTES = 10_000_000
 # Before this version, the answer to a push can hold no errors.
 _FIRST_WITH_ERRORS = "2022-10"
-PING, READ, REPORT, PUSH = (
-    "OTA_Ping:Handshaking",
-    "OTA_Read:GuestRequests",
-    "OTA_NotifReport:GuestRequests",
-    "OTA_HotelResNotif:GuestRequests",
-)
-CAN_READ, CAN_PUSH = "action_OTA_Read", "action_OTA_HotelResNotif_GuestRequests"
+PING = "OTA_Ping:Handshaking"
+READ = "OTA_Read:GuestRequests"
+REPORT = "OTA_NotifReport:GuestRequests"
+PUSH = "OTA_HotelResNotif:GuestRequests"
+CAN_READ = "action_OTA_Read"
+CAN_PUSH = "action_OTA_HotelResNotif_GuestRequests"
 _BOARDS = {"1": "AI", "3": "BB", "10": "FB", "12": "HB", "14": "RO"}
 _CARD = re.compile(r"<(?:\w+:)?PaymentCard\b.*?(?:</(?:\w+:)?PaymentCard>|\Z)", re.DOTALL)
 _E = ElementMaker(namespace=NAMESPACE, nsmap={None: NAMESPACE})
@@ -96,10 +95,8 @@ def _request(item: Element) -> GuestRequest:
     name = " ".join(
         filter(None, (_text(item, "Customer//{*}GivenName"), _text(item, "Customer//{*}Surname")))
     )
-    country, language = (
-        _attribute(item, "Customer//{*}CountryName", "Code").upper(),
-        _attribute(item, "Customer", "Language").lower(),
-    )
+    country = _attribute(item, "Customer//{*}CountryName", "Code").upper()
+    language = _attribute(item, "Customer", "Language").lower()
     comments = (
         comment for comment in item.iterfind(".//{*}Comment") if comment.get("Name") == "customer comment"
     )
@@ -168,7 +165,8 @@ def _dates(room: Element) -> dict[str, date | None]:
 
 
 def _party(rooms: Sequence[Element]) -> dict[str, Any]:
-    adults, ages = 0, []
+    adults = 0
+    ages = []
     for room in rooms:
         for guests in room.iterfind(".//{*}GuestCount"):
             count, age = (

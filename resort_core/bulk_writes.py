@@ -33,7 +33,8 @@ def copy_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]])
 
 def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -> list[int]:
     """Stages records of one import, filling in defaults, and returns their ids in the same order."""
-    given, fields = records[0], model._meta.fields
+    given = records[0]
+    fields = model._meta.fields
     defaults = {f.attname: f.get_default() for f in fields if f.attname not in given and not f.primary_key}
     insert_rows(model, [*given, *defaults], [(*record.values(), *defaults.values()) for record in records])
     # Nothing else writes rows of this import, so its newest are these.

@@ -86,7 +86,9 @@ def _announce(job: Job) -> None:
 
 
 def _attempt(job: Job, handler: Handler) -> None:
-    job.state, job.started_at, job.steps = Job.State.RUNNING, timezone.now(), []
+    job.state = Job.State.RUNNING
+    job.started_at = timezone.now()
+    job.steps = []
     job.attempts += 1
     job.save()
     try:
@@ -99,7 +101,8 @@ def _attempt(job: Job, handler: Handler) -> None:
 
 def _finish(job: Job, error: str) -> None:
     job.state = Job.State.FAILED if error else Job.State.DONE
-    job.error, job.finished_at = error, timezone.now()
+    job.error = error
+    job.finished_at = timezone.now()
     job.save()
 
 
@@ -109,7 +112,9 @@ def _progress_of(job: Job) -> Progress:
     def save(stage: str, share: float) -> None:
         nonlocal saved_at
         if stage != job.stage or time.monotonic() - saved_at > 0.5:
-            job.stage, job.percent, saved_at = stage, round(100 * share), time.monotonic()
+            job.stage = stage
+            job.percent = round(100 * share)
+            saved_at = time.monotonic()
             job.save(update_fields=["stage", "percent", "steps"])
 
     return save

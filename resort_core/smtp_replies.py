@@ -46,7 +46,8 @@ def _reply(error: Exception) -> tuple[int, str]:
     if isinstance(error, smtplib.SMTPRecipientsRefused) and error.recipients:
         code, text = min(error.recipients.values())
     elif isinstance(error, smtplib.SMTPResponseException):
-        code, text = error.smtp_code, error.smtp_error
+        code = error.smtp_code
+        text = error.smtp_error
     else:
         return 0, ""
     return code, text.decode(errors="replace") if isinstance(text, bytes) else text

@@ -44,7 +44,10 @@ def change_staff(
     # Two managers who demote each other at once must not both succeed.
     Property.objects.select_for_update().get()
     audit.refuse_if_changed(user, seen=seen)
-    user.name, user.email, user.role, user.is_active = name, email, role, is_active
+    user.name = name
+    user.email = email
+    user.role = role
+    user.is_active = is_active
     if drops_second_factor:
         second_factor.switch_off(user, by=by)
     if password:

@@ -15,7 +15,8 @@ from urllib3.util import Url, parse_url
 
 from resort_core.refusals import Refusal
 
-SECONDS, _REDIRECTS = 20, 3
+SECONDS = 20
+_REDIRECTS = 3
 # These carry an IPv4 address inside, which may be a private one.
 _TUNNELS = [ip_network(name) for name in ("64:ff9b::/96", "2002::/16", "::/96", "fec0::/10")]
 

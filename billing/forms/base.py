@@ -29,7 +29,9 @@ class FolioForm(forms.Form):
 
     def __init__(self, data: Any, *, folio: Folio, hotel: Property, user: User, **options: Any) -> None:
         super().__init__(data, **options)
-        self.folio, self.hotel, self.user = folio, hotel, user
+        self.folio = folio
+        self.hotel = hotel
+        self.user = user
         self.prepare()
 
     def prepare(self) -> None:
@@ -92,7 +94,8 @@ class TargetForm(FolioForm):
         return {} if self.folio.is_account else self.targets_on_the_bill()
 
     def targets_on_the_bill(self) -> dict[str, Target]:
-        owner, companies = self.folio.owner, catalogue_of(self.hotel).companies
+        owner = self.folio.owner
+        companies = catalogue_of(self.hotel).companies
         folios = list(folios_of(owner))
         if isinstance(owner, Reservation) and owner.block:
             first_folio(owner.block)

@@ -21,7 +21,8 @@ _OUTLET_NAMES = {Kind.DRINKS: "Bar and minibar", Kind.LODGING: "Lodging, such as
 
 
 class ChargeForm(FolioForm):
-    title, button = "Post a charge", "Post"
+    title = "Post a charge"
+    button = "Post"
 
     what = forms.ChoiceField()
     price = AmountField(required=False, min_value=0, help_text="Each. Empty for an extra's listed price.")
@@ -45,14 +46,19 @@ class ChargeForm(FolioForm):
         names = [(pk, f"{stay.room or 'No room'}: {stay.title}") for pk, stay in self.stays.items()]
         self.choose("stay", [("", "The whole group"), *names] if self.folio.block_id else names)
         if self.folio.reservation_id and len(stays) == 1:
-            self.fields["stay"].widget, self.initial["stay"] = forms.HiddenInput(), stays[0].pk
+            self.fields["stay"].widget = forms.HiddenInput()
+            self.initial["stay"] = stays[0].pk
 
     def perform(self) -> tuple[str, None]:
         data = self.cleaned_data
-        kind, price, text = data["what"], data["price"], data["text"]
+        kind = data["what"]
+        price = data["price"]
+        text = data["text"]
         if kind.isdecimal():
             extra = catalogue_of(self.hotel).extras[int(kind)]
-            kind, price, text = extra.kind, extra.price if price is None else price, text or extra.name
+            kind = extra.kind
+            price = extra.price if price is None else price
+            text = text or extra.name
         if price is None:
             raise Refusal("Enter the price.", field="price")
         line = charges.post_charge(
@@ -68,7 +74,8 @@ class ChargeForm(FolioForm):
 
 
 class MoveForm(LinesForm, TargetForm):
-    title, button = "Move lines", "Move"
+    title = "Move lines"
+    button = "Move"
 
     def perform(self) -> tuple[str, None]:
         target = charge_moves.move_lines(
@@ -78,7 +85,8 @@ class MoveForm(LinesForm, TargetForm):
 
 
 class SplitForm(LinesForm):
-    title, button = "Split lines", "Split"
+    title = "Split lines"
+    button = "Split"
     about = "Give shares such as 1 and 1, or 70 and 30, or the amounts themselves."
 
     def prepare(self) -> None:
@@ -99,7 +107,8 @@ class SplitForm(LinesForm):
         )
 
     def perform(self) -> tuple[str, None]:
-        data, owner = self.cleaned_data, self.folio.owner
+        data = self.cleaned_data
+        owner = self.folio.owner
         shares: list[tuple[charge_moves.Target, Decimal]] = [
             (folio, data[name] or Decimal(0)) for name, folio in self.folios.items()
         ]
@@ -112,7 +121,8 @@ class SplitForm(LinesForm):
 
 
 class DiscountForm(LinesForm):
-    title, button = "Give a discount", "Give the discount"
+    title = "Give a discount"
+    button = "Give the discount"
 
     percent = PercentField(label="Percent off", min_value=0, max_value=100, decimal_places=3, required=False)
     amount = AmountField(
@@ -127,7 +137,8 @@ class DiscountForm(LinesForm):
 
 
 class ExemptForm(LinesForm):
-    title, button = "Exempt from city tax", "Exempt"
+    title = "Exempt from city tax"
+    button = "Exempt"
 
     guests = forms.IntegerField(label="How many guests", min_value=1, max_value=MAX_PARTY, initial=1)
     reason = LineField(max_length=200)
@@ -139,7 +150,8 @@ class ExemptForm(LinesForm):
 
 
 class ReverseForm(LinesForm):
-    title, button = "Reverse or waive", "Reverse"
+    title = "Reverse or waive"
+    button = "Reverse"
     about = "The lines stay on record, and are left off the invoice."
 
     reason = LineField(max_length=200)

@@ -24,7 +24,9 @@ from resort_core.request_values import ids_in
 
 
 class InvoiceForm(FolioForm):
-    title, button, is_wide = "Issue the invoice", "Issue the invoice", True
+    title = "Issue the invoice"
+    button = "Issue the invoice"
+    is_wide = True
     template = "billing/issue.html"
 
     name = LineField(max_length=200)
@@ -35,10 +37,8 @@ class InvoiceForm(FolioForm):
     expected_total = forms.DecimalField(widget=forms.HiddenInput)
 
     def prepare(self) -> None:
-        settings, statement = (
-            BillingSettings.current(),
-            Statement(self.folio.owner, self.hotel).of(self.folio),
-        )
+        settings = BillingSettings.current()
+        statement = Statement(self.folio.owner, self.hotel).of(self.folio)
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
         buyer = Buyer.printed_on(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
         self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
@@ -71,7 +71,8 @@ class InvoiceForm(FolioForm):
 
 
 class MailProFormaForm(FolioForm):
-    title, button = "Mail the pro forma", "Send"
+    title = "Mail the pro forma"
+    button = "Send"
 
     to = forms.EmailField(max_length=254)
 

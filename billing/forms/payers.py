@@ -12,7 +12,8 @@ from resort_core.refusals import Refusal
 
 
 class NewPayerForm(FolioForm):
-    title, button = "Add a payer", "Open the folio"
+    title = "Add a payer"
+    button = "Open the folio"
 
     company = forms.ChoiceField(label="A company or agent", required=False)
     name = LineField(label="Or a person", max_length=200, required=False)
@@ -31,7 +32,8 @@ class NewPayerForm(FolioForm):
         self.choose("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
 
     def payer(self) -> Company | Guest | None:
-        company, name = self.cleaned_data["company"], self.cleaned_data["name"]
+        company = self.cleaned_data["company"]
+        name = self.cleaned_data["name"]
         if company and name:
             raise Refusal("Give a company or a person, not both.", field="name")
         return company_with(company) if company else guest_named(self.folio.owner, name) if name else None
@@ -46,7 +48,8 @@ class NewPayerForm(FolioForm):
 
 
 class PayerForm(NewPayerForm):
-    title, button = "Payer and routing", "Save"
+    title = "Payer and routing"
+    button = "Save"
 
     def prepare(self) -> None:
         super().prepare()
@@ -62,7 +65,8 @@ class PayerForm(NewPayerForm):
 
 
 class CompanyAccountForm(FolioForm):
-    title, button = "Move to a company's account", "Move the balance"
+    title = "Move to a company's account"
+    button = "Move the balance"
     about = "The company takes over all that is on no invoice yet, with what was paid towards it."
 
     company = forms.ChoiceField()

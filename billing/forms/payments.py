@@ -24,7 +24,8 @@ METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
 
 
 class PaymentForm(FolioForm):
-    title, button = "Take a payment", "Record the payment"
+    title = "Take a payment"
+    button = "Record the payment"
 
     amount = AmountField(min_value=0)
     method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
@@ -35,7 +36,8 @@ class PaymentForm(FolioForm):
     invoice = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
-        folio, currency = self.folio, self.hotel.currency
+        folio = self.folio
+        currency = self.hotel.currency
         final = Statement(folio.owner, self.hotel).of(folio).final_balance
         deposit = next((row.unpaid for row in deposits_of(folio.owner, self.hotel) if row.unpaid), None)
         self.about = f"The balance is {format_money(folio.balance, currency)}"
@@ -78,7 +80,8 @@ class OfPaymentForm(FolioForm):
 
 
 class RefundForm(OfPaymentForm):
-    title, button = "Refund", "Record the refund"
+    title = "Refund"
+    button = "Record the refund"
     about = "Pay the money out at the till, terminal or bank yourself."
 
     method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
@@ -103,7 +106,8 @@ class RefundForm(OfPaymentForm):
 
 
 class MovePaymentForm(OfPaymentForm, TargetForm):
-    title, button = "Move a payment", "Move"
+    title = "Move a payment"
+    button = "Move"
 
     def suggest(self, left: Any) -> None:
         if self.payment.invoice_id and self.folio.balance < 0:
@@ -124,7 +128,9 @@ class MovePaymentForm(OfPaymentForm, TargetForm):
 
 
 class DepositForm(FolioForm):
-    title, button, is_wide = "Ask for a deposit", "Save", True
+    title = "Ask for a deposit"
+    button = "Save"
+    is_wide = True
     about = "This takes the place of the booked deposit terms. Leave it all empty to ask for none."
 
     def prepare(self) -> None:
@@ -139,7 +145,8 @@ class DepositForm(FolioForm):
     def perform(self) -> tuple[str, None]:
         instalments = []
         for place in range(MAX_INSTALMENTS):
-            amount, due_on = self.cleaned_data[f"amount_{place}"], self.cleaned_data[f"due_{place}"]
+            amount = self.cleaned_data[f"amount_{place}"]
+            due_on = self.cleaned_data[f"due_{place}"]
             if amount and not due_on:
                 raise Refusal("Say by when.", field=f"due_{place}")
             instalments += [(due_on, amount)] if amount else []

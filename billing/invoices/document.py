@@ -106,7 +106,8 @@ def tax_rows(lines: Iterable[Line], currency: str, earlier: Iterable[TaxRow] = (
     bases: dict[Tax, Decimal] = defaultdict(Decimal)
     for line in lines:
         bases[line.tax] += line.amount
-    rows, before = [], list(earlier)
+    rows = []
+    before = list(earlier)
     for tax, base in sorted(bases.items()):
         same = [row for row in before if row.tax == tax]
         in_all = round_money(tax.on(base + sum(row.base for row in same)), currency)
@@ -187,7 +188,8 @@ def add_payments(
 
 
 def _heading(stay: Stay, say: Wording) -> str:
-    guest, room = stay.guest or stay.reservation.guest, f"{say('room')} {stay.room}" if stay.room else ""
+    guest = stay.guest or stay.reservation.guest
+    room = f"{say('room')} {stay.room}" if stay.room else ""
     parts = (
         room,
         guest.name if guest else "",
@@ -222,7 +224,8 @@ def _cells(row: Row, say: Wording, catalogue: Catalogue) -> list[str]:
 def _tax_summary(taxes: list[TaxRow], city_tax: Decimal, say: Wording) -> Iterable[list[str]]:
     for percent, group in groupby(taxes, lambda row: row.tax.percent):
         rows = list(group)
-        gross, tax = total_of(rows) - (0 if percent else city_tax), sum((row.amount for row in rows), ZERO)
+        gross = total_of(rows) - (0 if percent else city_tax)
+        tax = sum((row.amount for row in rows), ZERO)
         if gross or tax:
             yield [say.percent(percent), *map(say.amount, (gross - tax, tax, gross))]
     if city_tax:

@@ -46,8 +46,10 @@ def invoice_folio(
     ledger: Ledger, folio: Folio, buyer: Buyer | None = None, expected_total: Decimal | None = None
 ) -> Invoice:
     folio.refresh_from_db()
-    settings, lines = BillingSettings.current(), list(standing_lines().filter(folio=folio, invoice=None))
-    buyer, taxes = buyer or Buyer.of(folio, settings), tax_rows(lines, ledger.currency)
+    settings = BillingSettings.current()
+    lines = list(standing_lines().filter(folio=folio, invoice=None))
+    buyer = buyer or Buyer.of(folio, settings)
+    taxes = tax_rows(lines, ledger.currency)
     total = total_of(taxes)
     if not settings.legal_name:
         raise Refusal(NOT_READY)
@@ -68,16 +70,15 @@ def invoice_folio(
 
 def pro_forma(folio: Folio, to_come: Sequence[Line], hotel: Property) -> Document:
     """What the invoice will say, with the charges that are still to come. It has no number."""
-    settings, lines = (
-        BillingSettings.current(),
-        [*standing_lines().filter(folio=folio, invoice=None), *to_come],
-    )
+    settings = BillingSettings.current()
+    lines = [*standing_lines().filter(folio=folio, invoice=None), *to_come]
     return _bill(folio, lines, Buyer.of(folio, settings), settings, hotel, None)
 
 
 def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], reason: str) -> Invoice:
     """For posted lines that correct the invoice's. The parties are the invoice's own."""
-    was, series = Document(**invoice.content), BillingSettings.current().credit_series
+    was = Document(**invoice.content)
+    series = BillingSettings.current().credit_series
     note = _numbered(
         ledger, series, folio=invoice.folio, buyer=invoice.buyer, due_on=ledger.today, credits=invoice
     )
@@ -111,7 +112,8 @@ def _bill(
     hotel: Property,
     invoice: Invoice | None,
 ) -> Document:
-    say, taxes = Wording(buyer.language, hotel.currency), tax_rows(lines, hotel.currency)
+    say = Wording(buyer.language, hotel.currency)
+    taxes = tax_rows(lines, hotel.currency)
     document = letterhead("invoice" if invoice else "pro_forma", hotel.name, settings, buyer, say)
     add_charges(document, lines, taxes, say)
     due = add_payments(document, unapplied(folio, hotel.currency), total_of(taxes), say)
@@ -154,7 +156,8 @@ def _numbered(ledger: Ledger, series: str, *, buyer: str, **values: object) -> I
 def _store(
     ledger: Ledger, invoice: Invoice, document: Document, lines: Sequence[Line], taxes: list[TaxRow]
 ) -> Invoice:
-    invoice.total, invoice.content = total_of(taxes), asdict(document)
+    invoice.total = total_of(taxes)
+    invoice.content = asdict(document)
     invoice.save(force_insert=True)
     InvoiceTax.objects.bulk_create(
         InvoiceTax(

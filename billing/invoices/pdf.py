@@ -31,7 +31,8 @@ from billing.invoices.document import Document
 from billing.invoices.wording import Wording
 from resort_core.text import printable
 
-_REGULAR, _BOLD = "SourceSansPro", "SourceSansProSemibold"
+_REGULAR = "SourceSansPro"
+_BOLD = "SourceSansProSemibold"
 _INK, _MUTED, _ACCENT, _LINE, _TINT = map(HexColor, ("#17252a", "#586a70", "#0f766e", "#dce3e4", "#f1f6f5"))
 _MARGIN = 20 * mm
 _WIDTH = A4[0] - 2 * _MARGIN

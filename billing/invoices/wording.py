@@ -94,8 +94,10 @@ _WORDS = {
 
 class Wording:
     def __init__(self, language: str, currency: str) -> None:
-        self.language, self._currency = language, currency
-        self._column, self._locale = LANGUAGES.index(language), Locale.parse(_LOCALES[language])
+        self.language = language
+        self._currency = currency
+        self._column = LANGUAGES.index(language)
+        self._locale = Locale.parse(_LOCALES[language])
 
     def __call__(self, key: str, **values: object) -> str:
         return _WORDS[key][self._column].format(**values)

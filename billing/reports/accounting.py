@@ -20,7 +20,8 @@ from resort_core.text import plain_number
 
 
 def journal(query: Query) -> Table:
-    entries, by_day = Entry.objects.filter(day__range=query.days), query.by == "day"
+    entries = Entry.objects.filter(day__range=query.days)
+    by_day = query.by == "day"
     sums = entries.values_list("account", *["day"] * by_day).annotate(Sum("amount"))
     rows = [
         [*day, account_name(account), amount if amount > 0 else "", -amount if amount < 0 else ""]
@@ -126,7 +127,8 @@ def payments(query: Query) -> Table:
 def deposits_held(query: Query) -> Table:
     entries = Entry.objects.filter(account=DEPOSITS, day__lte=query.last).values_list("folio")
     sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
-    held, found = {pk: (-amount, since) for pk, amount, since in sums}, []
+    held = {pk: (-amount, since) for pk, amount, since in sums}
+    found = []
     for part in batches(list(held), 900):
         folios = list(named_folios().filter(pk__in=part))
         stays = Stay.objects.filter(reservation__in={folio.reservation_id for folio in folios} - {None})

@@ -65,7 +65,9 @@ class Figures:
 def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
     """By group, and in all. A segment, channel or country is measured against the whole hotel."""
     groups: dict[Any, Figures] = defaultdict(Figures)
-    whole, group, in_period = Figures(), _GROUPS[query.by], Q(date__range=query.days)
+    whole = Figures()
+    group = _GROUPS[query.by]
+    in_period = Q(date__range=query.days)
 
     def both(key: Any) -> tuple[Figures, Figures]:
         return groups[query.period_of(key) if isinstance(key, date) else key], whole
@@ -106,7 +108,8 @@ def performance(query: Query) -> Table:
             key: earlier[key - YEAR if query.by == "day" else key.replace(year=key.year - 1)] for key in keys
         }
     else:
-        keys, before = sorted({*now, *earlier}, key=lambda key: (-now[key].revenue, str(key))), earlier
+        keys = sorted({*now, *earlier}, key=lambda key: (-now[key].revenue, str(key)))
+        before = earlier
 
     def row(label: Any, this: Figures, last: Figures) -> list[Any]:
         revenue = last.revenue if last.supply or last.revenue else None

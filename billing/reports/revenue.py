@@ -76,7 +76,8 @@ def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
 
 
 def unposted_earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
-    catalogue, currency = catalogue_of(hotel), hotel.currency
+    catalogue = catalogue_of(hotel)
+    currency = hotel.currency
     present = Conditions.of(None, catalogue)
     past = PastSetup(hotel)
 

@@ -39,7 +39,8 @@ _PAYMENT_FORMS = {"refund": payments.RefundForm, "move": payments.MovePaymentFor
 @needs(Right.SEE_FOLIOS)
 def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpResponse:
     owner: Owner = get_object_or_404(Block, pk=pk) if is_group else get_object_or_404(Reservation, pk=pk)
-    first, bill = first_folio(owner), Statement(owner, request.hotel)
+    first = first_folio(owner)
+    bill = Statement(owner, request.hotel)
     group = owner.block if isinstance(owner, Reservation) else None
     taken = {part for statement in bill.folios for part in statement.folio.parts}
     routed = {part for folio in folios_of(group) for part in folio.parts} - taken if group else set()
@@ -62,7 +63,8 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
 def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _FOLIO_FORMS:
         raise Http404
-    folio, ticked = get_object_or_404(bill_folios(), pk=pk), ids_in(request.POST.getlist("lines"))
+    folio = get_object_or_404(bill_folios(), pk=pk)
+    ticked = ids_in(request.POST.getlist("lines"))
     if issubclass(_FOLIO_FORMS[name], LinesForm) and not ticked:
         messages.warning(request, "Tick the lines first.")
         return redirect(folio)

@@ -48,7 +48,8 @@ class _Filter(forms.Form):
 
 @needs(Right.SEE_FOLIOS)
 def invoice_list(request: StaffRequest) -> HttpResponse:
-    text, period = text_in(request, "q"), _Filter(request.GET)
+    text = text_in(request, "q")
+    period = _Filter(request.GET)
     found = Invoice.objects.defer("content").select_related("folio__reservation", "folio__block")
     if text:
         found = found.filter(

@@ -14,7 +14,8 @@ from resort_core.table_exports import FORMATS, download
 
 @needs(Right.SEE_FOLIOS)
 def open_bills(request: StaffRequest) -> HttpResponse:
-    today, is_over = request.hotel.business_date, request.GET.get("show") == "over"
+    today = request.hotel.business_date
+    is_over = request.GET.get("show") == "over"
     context = {
         "shown": "over" if is_over else "in-house",
         "page": page_of(loose_ends(today), request),

@@ -23,7 +23,8 @@ class PeriodForm(forms.Form):
     last = DayField(label="To")
 
     def clean(self) -> None:
-        first, last = self.cleaned_data.get("first"), self.cleaned_data.get("last")
+        first = self.cleaned_data.get("first")
+        last = self.cleaned_data.get("last")
         if first and last and last < first:
             raise forms.ValidationError("The period ends before it begins.")
         if first and last and (last - first).days > MAX_YEARS * 366:
@@ -31,8 +32,10 @@ class PeriodForm(forms.Form):
 
 
 def periods(today: date) -> dict[str, tuple[date, date]]:
-    month, yesterday = today.replace(day=1), today - timedelta(1)
-    before, after = month - timedelta(1), (month + timedelta(31)).replace(day=1)
+    month = today.replace(day=1)
+    yesterday = today - timedelta(1)
+    before = month - timedelta(1)
+    after = (month + timedelta(31)).replace(day=1)
     return {
         "Yesterday": (yesterday, yesterday),
         "This month": (month, after - timedelta(1)),
@@ -46,7 +49,9 @@ def periods(today: date) -> dict[str, tuple[date, date]]:
 def report_page(request: StaffRequest, slug: str = "performance") -> HttpResponse:
     if slug not in REPORTS:
         raise Http404
-    report, hotel, presets = REPORTS[slug], request.hotel, periods(request.hotel.business_date)
+    report = REPORTS[slug]
+    hotel = request.hotel
+    presets = periods(request.hotel.business_date)
     if not request.user.may(report.right):
         raise PermissionDenied
     asked = {
@@ -63,7 +68,8 @@ def report_page(request: StaffRequest, slug: str = "performance") -> HttpRespons
         "presets": [(name, str(first), str(last)) for name, (first, last) in presets.items()],
     }
     if form.is_valid():
-        first, last = form.cleaned_data["first"], form.cleaned_data["last"]
+        first = form.cleaned_data["first"]
+        last = form.cleaned_data["last"]
         by_default = (
             "month"
             if "month" in report.groupings and (last - first).days > 62

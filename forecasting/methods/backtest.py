@@ -36,7 +36,8 @@ def errors(predictions: pd.DataFrame, nights: pd.DataFrame, last_night: date) ->
     """By method, over the nights up to `last_night`."""
     rows = predictions[predictions.night <= pd.Timestamp(last_night)]
     actual = rows.night.map(nights.night[nights.released_on.isna()].value_counts()).fillna(0)
-    error, lead = (rows.forecast - actual).abs(), (rows.night - rows.origin).dt.days
+    error = (rows.forecast - actual).abs()
+    lead = (rows.night - rows.origin).dt.days
     measures = {
         "MAE": error,
         "1-7 days": error.where(lead <= 7),

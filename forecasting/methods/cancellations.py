@@ -9,7 +9,9 @@ from forecasting.methods.history import HORIZON, LABELS, YEAR, Flags, Floats, Hi
 
 # Days still to go until arrival, at which the chance is learnt. Between them it is interpolated.
 _STAGES = np.array([0, 1, 3, 7, 14, 30, 60, 100, 180, HORIZON])
-_ROWS_PER_STAGE, _MOST_LABELS, _FEWEST_CANCELLED = 12_000, 20, 50
+_ROWS_PER_STAGE = 12_000
+_MOST_LABELS = 20
+_FEWEST_CANCELLED = 50
 
 
 class Cancellations:
@@ -17,14 +19,17 @@ class Cancellations:
 
     def __init__(self, history: History, lessons: Integers) -> None:
         self._labels = {name: _commonest(history.nights[name]) for name in LABELS}
-        is_past, chosen = np.isin(history.night, lessons), []
+        is_past = np.isin(history.night, lessons)
+        chosen = []
         for stage in _STAGES[1:]:
             lead = stage + history.into_stay
             alive = np.flatnonzero(is_past & (history.last_lead <= lead) & (history.booked_ahead >= lead))
             chosen.append(alive[:: len(alive) // _ROWS_PER_STAGE + 1])
-        rows, stages = np.concatenate(chosen), np.repeat(_STAGES[1:], [len(part) for part in chosen])
+        rows = np.concatenate(chosen)
+        stages = np.repeat(_STAGES[1:], [len(part) for part in chosen])
         is_kept = history.is_kept[rows]
-        self._overall, self._model = (is_kept.sum() + 1) / (len(rows) + 1), None
+        self._overall = (is_kept.sum() + 1) / (len(rows) + 1)
+        self._model = None
         if min(is_kept.sum(), (~is_kept).sum()) >= _FEWEST_CANCELLED:
             # A group's rooms go together, so they say less than as many single bookings.
             weights = 0.5 ** ((history.today - history.night[rows]) / YEAR) / np.sqrt(history.party[rows])
@@ -34,7 +39,8 @@ class Cancellations:
 
     def weighted_curves(self, history: History, *chosen: Flags) -> list[Floats]:
         """For each choice of rows, the booking curves with every room weighted by its chance."""
-        chances, tables = self._chances(history), [np.zeros_like(history.books) for _ in chosen]
+        chances = self._chances(history)
+        tables = [np.zeros_like(history.books) for _ in chosen]
         rows = np.flatnonzero(history.night >= 0)
         for lead in range(HORIZON + 1):
             rows = rows[history.booked_ahead[rows] >= lead]
@@ -69,7 +75,9 @@ class Cancellations:
         early = np.digitize(days_early, (3, 14, 30, 60, 100, 150, 220))
         age = np.digitize(days_early - stage, (3, 10, 30, 90))
         length = np.digitize((nights.departure - nights.arrival).dt.days, (2, 4, 7, 8, 14))
-        party, segment, customer = np.digitize(history.party[rows], (2, 3, 6, 15)), labels[0], labels[2]
+        party = np.digitize(history.party[rows], (2, 3, 6, 15))
+        segment = labels[0]
+        customer = labels[2]
         alone = [*labels, length, nights.adults.clip(1, 3), nights.children > 0, early, age, stage, party]
         pairs = [(segment, other) for other in (stage, customer, early, party, length)] + [(party, stage)]
         return np.column_stack([*alone, *(1000 * one + other for one, other in pairs)]).astype(np.int64)

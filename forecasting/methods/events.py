@@ -34,17 +34,20 @@ class Effects:
 
     def __init__(self, history: History, nights: Integers, leads: Integers, guessed: Floats) -> None:
         """`guessed` has a row for each of the past `nights` and a column for each of the `leads`."""
-        self._leads, self._effects = leads, {}
+        self._leads = leads
+        self._effects = {}
         for name, flags in nights_by_name(history).items():
             if (rows := flags[nights]).any():
-                ordinary, seen = guessed[rows].sum(axis=0), nights[rows]
+                ordinary = guessed[rows].sum(axis=0)
+                seen = nights[rows]
                 more = history.sold[seen].sum() / history.rooms - ordinary
                 room = np.where(more > 0, history.capacity[seen].sum() / history.rooms - ordinary, ordinary)
                 effect = np.clip(more / np.maximum(room, 1e-6), -1, 1)
                 self._effects[name] = effect * len(seen) / (len(seen) + _DOUBT)
 
     def on(self, history: History, nights: Integers, leads: Integers, ordinary: Floats) -> Floats:
-        result, capacity = ordinary, history.capacity[nights] / history.rooms
+        result = ordinary
+        capacity = history.capacity[nights] / history.rooms
         for name, flags in nights_by_name(history).items():
             if name in self._effects:
                 effect = np.interp(leads, self._leads, self._effects[name]) * flags[nights]

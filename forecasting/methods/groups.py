@@ -5,7 +5,8 @@ import numpy as np
 from forecasting.methods.history import HORIZON, Floats, History, curves_of
 
 # Until the hotel has seen this many held room nights, the rule of thumb counts for more than they do.
-_RULE_OF_THUMB, _DOUBT = 0.6, 100
+_RULE_OF_THUMB = 0.6
+_DOUBT = 100
 
 
 def expected_from_blocks(history: History) -> Floats:

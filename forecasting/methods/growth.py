@@ -9,14 +9,16 @@ _RECENT_NIGHTS = 84
 # As many full nights are added to both years, so that a quiet season's ratio is not taken at its word.
 _DOUBT = 10
 # In logarithms. The books themselves show a smaller shift; a larger one counts in full.
-_IGNORED_UP_TO, _IN_FULL_FROM = 0.15, 0.4
+_IGNORED_UP_TO = 0.15
+_IN_FULL_FROM = 0.4
 _FULL = 0.97
 
 
 def yearly_growth(history: History, usual: Integers) -> float:
     """The last weeks against the same ones a year earlier, as a factor. `usual` are nights to go by."""
     recent = usual[usual > max(history.today - _RECENT_NIGHTS, YEAR + INCOMPLETE_DAYS)]
-    recent, doubt = recent[np.isin(recent - YEAR, usual)], _DOUBT * history.rooms
+    recent = recent[np.isin(recent - YEAR, usual)]
+    doubt = _DOUBT * history.rooms
     shift = np.log((history.sold[recent].sum() + doubt) / (history.sold[recent - YEAR].sum() + doubt))
     return float(
         np.exp(shift * np.clip((abs(shift) - _IGNORED_UP_TO) / (_IN_FULL_FROM - _IGNORED_UP_TO), 0, 1))

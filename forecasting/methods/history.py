@@ -153,9 +153,11 @@ def curves_of(
     night: Integers, shortest: Integers, longest: Integers, weights: Floats | Flags | None, length: int
 ) -> Floats:
     """Adds up rows that each count for one night, from one lead to another."""
-    longest, width = np.minimum(longest, HORIZON), HORIZON + 2
+    longest = np.minimum(longest, HORIZON)
+    width = HORIZON + 2
     rows = (night >= 0) & (night < length) & (shortest <= longest)
-    cells, counted = night[rows] * width, None if weights is None else weights[rows]
+    cells = night[rows] * width
+    counted = None if weights is None else weights[rows]
     steps = np.bincount(cells + shortest[rows], counted, length * width)
     steps -= np.bincount(cells + longest[rows] + 1, counted, length * width)
     return steps.reshape(-1, width).cumsum(axis=1)[:, :-1].astype(np.float64)

@@ -8,7 +8,8 @@ class ErrorBands:
     """How far below and above the forecast 80% of past outcomes fell, by lead. Recent ones count more."""
 
     def __init__(self, cases: Cases, forecast: Floats) -> None:
-        errors, weights = (cases.sold - forecast) / _spread(cases, forecast), 0.5 ** (cases.age / YEAR)
+        errors = (cases.sold - forecast) / _spread(cases, forecast)
+        weights = 0.5 ** (cases.age / YEAR)
         self._leads = np.unique(cases.lead)
         quantiles = [
             np.quantile(errors[rows], (0.1, 0.9), weights=weights[rows], method="inverted_cdf")

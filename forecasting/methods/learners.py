@@ -14,12 +14,16 @@ from forecasting.methods.training_cases import Cases
 Learner = Callable[[Cases], Callable[[Cases], Floats]]
 # Further out the books are too thin to say much, and would blur what they say nearer by.
 _FURTHEST_READ = 160
-_NETWORKS, _WIDTH, _STEPS, _BATCH = 6, 32, 500, 128
+_NETWORKS = 6
+_WIDTH = 32
+_STEPS = 500
+_BATCH = 128
 
 
 def near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
     """Each range of leads has a learner of its own. They overlap, so that no step shows between them."""
-    near, far = learn(cases.only(cases.lead <= _FURTHEST_READ)), learn(cases.only(cases.lead >= 120))
+    near = learn(cases.only(cases.lead <= _FURTHEST_READ))
+    far = learn(cases.only(cases.lead >= 120))
 
     def predict(new: Cases) -> Floats:
         farness = np.interp(new.lead, (120, _FURTHEST_READ), (0, 1))
@@ -51,7 +55,9 @@ def network(cases: Cases) -> Callable[[Cases], Floats]:
         waves = 2 * sin * cos, cos**2 - sin**2
         return np.column_stack([some.calendar, some.curve, np.eye(7)[some.weekday], *waves])
 
-    centre, size, shares = table(cases).mean(axis=0), table(cases).std(axis=0) + 0.01, cases.share_sold
+    centre = table(cases).mean(axis=0)
+    size = table(cases).std(axis=0) + 0.01
+    shares = cases.share_sold
     torch.set_num_threads(1)
     torch.manual_seed(0)
     known, wanted, weight = map(_tensor, ((table(cases) - centre) / size, shares, cases.open_rooms))

@@ -13,16 +13,21 @@ from forecasting.methods.training_cases import Cases, Curves
 SERIES_MEMBERS = ("theta", "stl", "arima_adjusted")
 # The same weekday in the weeks around, and the nights to either side.
 _NEIGHBOURS = {0: 3, -7: 2, 7: 2, -14: 1, 14: 1, -1: 1, 1: 1}
-_PAST_ORIGINS, _DAYS_APART, _SHORTEST_SERIES = 8, 42, 56
+_PAST_ORIGINS = 8
+_DAYS_APART = 42
+_SHORTEST_SERIES = 56
 
 
 def last_years_share(curves: Curves, cases: Cases, usual: Integers) -> Floats:
     """As large a share of the open rooms sells as did around that night a year ago."""
-    before, won, left = year_before(cases.night, cases.lead + 14), 0.0, 0.0
+    before = year_before(cases.night, cases.lead + 14)
+    won = 0.0
+    left = 0.0
     is_usual = np.isin(np.arange(curves.history.length), usual)
     for shift, weight in _NEIGHBOURS.items():
         other = (before + shift).clip(0)
-        firm, counted = curves.firm[other, cases.lead], weight * is_usual[other]
+        firm = curves.firm[other, cases.lead]
+        counted = weight * is_usual[other]
         won += counted * (curves.firm[other, 0] - firm)
         left += counted * (
             np.maximum(curves.history.capacity[other] / curves.history.rooms - firm, 0) + SLACK
@@ -33,7 +38,8 @@ def last_years_share(curves: Curves, cases: Cases, usual: Integers) -> Floats:
 
 def series_member(name: str, curves: Curves, cases: Cases) -> Floats:
     """Each case gets the forecast from the last of a few origins that is not after its own."""
-    history, made_on = curves.history, cases.night - cases.lead
+    history = curves.history
+    made_on = cases.night - cases.lead
     guesses = np.full(len(made_on), np.nan)
     for origin in range(history.today, _SHORTEST_SERIES, -_DAYS_APART)[:_PAST_ORIGINS]:
         steps = cases.night - origin

@@ -18,7 +18,8 @@ from forecasting.methods.weights import Weights
 
 MIN_LESSONS = 56
 _LEADS = np.array([1, 2, 3, 5, 7, 10, 14, 21, 28, 38, 50, 65, 90, 120, 160, 210, 280, 365])
-_FOLDS, _FOLD_DAYS = 5, 91
+_FOLDS = 5
+_FOLD_DAYS = 91
 _LAST_YEAR = "last year's share"
 
 
@@ -62,10 +63,13 @@ class Pickup:
         from forecasting.methods.learners import near_and_far, network, trees
 
         self._cancellations = Cancellations(history, self._usual)
-        curves, lessons, learners = Curves(history, self._cancellations), history.lessons, (trees, network)
+        curves = Curves(history, self._cancellations)
+        lessons = history.lessons
+        learners = (trees, network)
         cases = curves.cases(np.repeat(lessons, len(_LEADS)), np.tile(_LEADS, len(lessons)))
         self._growth = yearly_growth(history, self._usual)
-        levelled, is_usual = at_todays_level(cases, self._growth), np.isin(cases.night, self._usual)
+        levelled = at_todays_level(cases, self._growth)
+        is_usual = np.isin(cases.night, self._usual)
         self._predictors = {each.__name__: near_and_far(each, levelled.only(is_usual)) for each in learners}
 
         stretch = min(_FOLD_DAYS, len(self._usual) // (_FOLDS - 1))
@@ -77,7 +81,8 @@ class Pickup:
                 guesses[each.__name__][unseen] = _rooms(cases.only(unseen), shares)
         guesses |= self._untrained(curves, cases, {_LAST_YEAR, *members.SERIES_MEMBERS})
 
-        usual, fair = cases.only(is_usual), {name: guess[is_usual] for name, guess in guesses.items()}
+        usual = cases.only(is_usual)
+        fair = {name: guess[is_usual] for name, guess in guesses.items()}
         self._weights = Weights(fair, usual.sold, usual.night, usual.lead)
         combined = self._weights.combine(guesses, cases.lead)
         self._effects = Effects(history, lessons, _LEADS, combined.reshape(len(lessons), -1))

@@ -9,7 +9,9 @@ from forecasting.methods.history import History, year_before
 _RECENT_NIGHTS = 28
 # The rule of thumb behind the interval: at long leads, this share of the books may cancel and
 # this share of the open rooms may sell. Half of either applies at a lead of two weeks.
-_MAY_CANCEL, _MAY_SELL, _HALF_LEAD = 0.3, 0.6, 14
+_MAY_CANCEL = 0.3
+_MAY_SELL = 0.6
+_HALF_LEAD = 14
 
 
 def thin_history_basis(history: History) -> str:
@@ -25,7 +27,8 @@ def thin_history_basis(history: History) -> str:
 def from_thin_history(history: History, horizon: int) -> Forecast:
     """The further off a night is, the more it is drawn up to what such nights have sold."""
     nights, leads = history.ahead(horizon)
-    capacity, sold = history.capacity[nights], history.sold
+    capacity = history.capacity[nights]
+    sold = history.sold
     books = np.minimum(history.books[nights, leads], capacity)
     firm = np.minimum(books + expected_from_blocks(history)[nights, leads], capacity)
     usual = np.full(horizon, sold[-_RECENT_NIGHTS:].mean())

@@ -51,19 +51,23 @@ class Curves:
     """The tables, of nights by leads, that cases are read from."""
 
     def __init__(self, history: History, cancellations: Cancellations) -> None:
-        self.history, is_single = history, history.party < _SMALLEST_GROUP
+        self.history = history
+        is_single = history.party < _SMALLEST_GROUP
         kept, single = cancellations.weighted_curves(history, np.ones_like(is_single), is_single)
-        self.kept, self.from_blocks = kept / history.rooms, expected_from_blocks(history) / history.rooms
-        self.firm, self._single = self.kept + self.from_blocks, single / history.rooms
+        self.kept = kept / history.rooms
+        self.from_blocks = expected_from_blocks(history) / history.rooms
+        self.firm = self.kept + self.from_blocks
+        self._single = single / history.rooms
         never_released = np.zeros_like(history.night)
         made = curves_of(history.night, never_released, history.booked_ahead, is_single, history.length)
-        self._made, self._arrivals = (
-            made / history.rooms,
-            history.curves(history.into_stay == 0) / history.rooms,
-        )
+        self._made = made / history.rooms
+        self._arrivals = history.curves(history.into_stay == 0) / history.rooms
 
     def cases(self, nights: Integers, leads: Integers) -> Cases:
-        history, firm, single, made = self.history, self.firm, self._single, self._made
+        history = self.history
+        firm = self.firm
+        single = self._single
+        made = self._made
 
         def seen(table: Floats, shift: int = 0, earlier: int = 0) -> Floats:
             """Another night's books on the day of the forecast, or some days before it."""
@@ -73,7 +77,9 @@ class Curves:
         def around(table: Floats, days: int, earlier: int = 0) -> Floats:
             return np.array([seen(table, shift, earlier) for shift in range(-days, days + 1)])
 
-        own, week, single_week = seen(firm), around(firm, 3).mean(axis=0), around(single, 3).mean(axis=0)
+        own = seen(firm)
+        week = around(firm, 3).mean(axis=0)
+        single_week = around(single, 3).mean(axis=0)
         curve = [
             own,
             week,
@@ -93,7 +99,8 @@ class Curves:
             seen(self._arrivals),
         ]
         dates = history.dates[nights]
-        weekday, angle = dates.day_of_week.to_numpy(), 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
+        weekday = dates.day_of_week.to_numpy()
+        angle = 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
         holidays = eves_of_holidays(history)[nights], nearness_of_easter(history)[nights]
         return Cases(
             night=nights,

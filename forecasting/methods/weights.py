@@ -8,7 +8,8 @@ from forecasting.methods.history import Floats, Integers
 from forecasting.methods.leads import BANDS, Band
 
 # A member helps if the error is this much lower with it, in the older and in the newer half of the nights.
-_GAIN, _FEWEST_NIGHTS = 0.05, 56
+_GAIN = 0.05
+_FEWEST_NIGHTS = 56
 # The two learners err in different ways, so the one must be far better before the other is dropped.
 _GAIN_ALONE = 0.15
 _SHARES = np.linspace(0, 1, 11)
@@ -65,5 +66,6 @@ def _earned(guesses: Mapping[str, Floats], sold: Floats, nights: Integers) -> di
 
 def _errors_by_share(one: Floats, other: Floats, sold: Floats, nights: Integers) -> Floats:
     """A row for each share of the other; a column for each half of the nights."""
-    errors, is_older = np.abs(one + _SHARES[:, None] * (other - one) - sold), nights <= np.median(nights)
+    errors = np.abs(one + _SHARES[:, None] * (other - one) - sold)
+    is_older = nights <= np.median(nights)
     return np.column_stack([errors[:, half].sum(axis=1) for half in (is_older, ~is_older)])

@@ -59,7 +59,9 @@ def read_series(
     if len(targets) > MAX_SERIES:
         raise Refusal(f"The file has more than the limit of {MAX_SERIES:,} series.")
     variables = _variables(layout, known_ahead)
-    found, too_short, irregular = [], [], []
+    found = []
+    too_short = []
+    irregular = []
     for key, name in targets.items():
         values = readings.values[key]
         if len(values) < 2:
@@ -89,7 +91,8 @@ def read_series(
 
 
 def _find_block(path: Path, options: Options) -> Block:
-    blocks, refusals = [], []
+    blocks = []
+    refusals = []
     for sheet in sheets_of(path, options):
         try:
             timeline = find_timeline(sheet, options.columns.get("date", ""))

@@ -14,7 +14,9 @@ from resort_core.forms.base import DayField, LineField, NumberField, field_for, 
 from resort_core.idempotency import KeyField
 from resort_core.tables.options import DATE_ORDERS, ENCODINGS, Options
 
-MAX_HORIZON, MAX_VARIABLES, MAX_UPLOAD_BYTES = 365, 12, 5_000_000
+MAX_HORIZON = 365
+MAX_VARIABLES = 12
+MAX_UPLOAD_BYTES = 5_000_000
 CHANGES = {
     ChangeKind.HAPPENS: "happens, or goes on",
     ChangeKind.ENDS: "ends",
@@ -199,6 +201,7 @@ def _boxes(label: str, choices: dict[str, str], **options: Any) -> forms.Field:
 
 
 def _check_span(form: forms.BaseForm) -> None:
-    first, last = form.cleaned_data.get("first"), form.cleaned_data.get("last")
+    first = form.cleaned_data.get("first")
+    last = form.cleaned_data.get("last")
     if first and last and last < first:
         form.add_error("last", "The last day is before the first.")

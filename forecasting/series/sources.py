@@ -25,7 +25,8 @@ from resort_core.models import Property
 from resort_core.refusals import Refusal
 
 OWN = {"own:rooms": "Rooms sold", "own:arrivals": "Arrivals", "own:revenue": "Room revenue"}
-_MARKETS, _YEARS_BACK = 5, 10
+_MARKETS = 5
+_YEARS_BACK = 10
 
 
 class Sources:

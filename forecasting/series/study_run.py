@@ -20,7 +20,8 @@ _FEWEST_SHOWN = 36
 
 
 def run_study(job: Job, progress: Progress) -> None:
-    study, sources = Study.objects.get(job=job), Sources(Property.current())
+    study = Study.objects.get(job=job)
+    sources = Sources(Property.current())
     progress("Reading the history", 0)
     if study.kind == Study.Kind.SCENARIO:
         study.findings = _scenario(study.question, sources, progress)
@@ -34,14 +35,15 @@ def run_study(job: Job, progress: Progress) -> None:
 def _methods(
     question: dict[str, Any], sources: Sources, progress: Progress, *, is_test: bool
 ) -> dict[str, Any]:
-    series, horizon = (
-        sources.points(question["series"], Frequency(question["frequency"])),
-        question["horizon"],
-    )
+    series = sources.points(question["series"], Frequency(question["frequency"]))
+    horizon = question["horizon"]
     variables = sources.explaining(
         [key for key in question["variables"] if key != question["series"]], series, horizon
     )
-    methods, results, failures, learnt = list(question["methods"]), [], [], set[str]()
+    methods = list(question["methods"])
+    results = []
+    failures = []
+    learnt = set[str]()
     if variables and not set(methods) & set(HYBRIDS):
         # It is the hybrids that tell each variable's importance.
         methods.append("ets_ann")
@@ -89,7 +91,8 @@ def _scenario(question: dict[str, Any], sources: Sources, progress: Progress) ->
         for c in question["changes"]
     ]
     keys = list(dict.fromkeys([*question["variables"], *(c.variable for c in changes if c.variable)]))
-    outcomes, horizon = [], question["horizon"]
+    outcomes = []
+    horizon = question["horizon"]
     for place, key in enumerate(question["series"]):
         series = sources.points(key, Frequency(question["frequency"]))
         if any(change.variable == key for change in changes):

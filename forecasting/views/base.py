@@ -26,7 +26,8 @@ def sees_money(request: StaffRequest) -> bool:
 
 def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **context: Any) -> HttpResponse:
     """The page, or the one of its tables that `?table=` and `?format=` ask for."""
-    hotel, extension = request.hotel, request.GET.get("format", "")
+    hotel = request.hotel
+    extension = request.GET.get("format", "")
     if tables and extension in FORMATS:
         name = request.GET["table"] if request.GET.get("table") in tables else next(iter(tables))
         table = tables[name]

@@ -38,7 +38,9 @@ _CURVE_DAYS = 180
 
 @needs(Right.SEE_FORECAST)
 def night_page(request: StaffRequest, day: date) -> HttpResponse:
-    hotel, catalogue, action = request.hotel, catalogue_of(request.hotel), request.POST.get("action")
+    hotel = request.hotel
+    catalogue = catalogue_of(request.hotel)
+    action = request.POST.get("action")
     steering = SteerForm(
         request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
     )
@@ -51,7 +53,8 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             return redirect(request.path)
     except Question as asked:
         question = asked
-    outlook, tables = current_outlook(hotel), {"booking_curve": _curves(day, hotel.business_date)}
+    outlook = current_outlook(hotel)
+    tables = {"booking_curve": _curves(day, hotel.business_date)}
     context: dict[str, Any] = {
         "day": day,
         "question": question,
@@ -63,7 +66,8 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
     }
     if outlook and (night := outlook.night(day)):
         tables |= {f"by_{split}": _parts(outlook, night, split) for split in SPLITS}
-        people, calendar = people_by_night(day, day)[day], RateCalendar(day, day, hotel.currency)
+        people = people_by_night(day, day)[day]
+        calendar = RateCalendar(day, day, hotel.currency)
         context["curve"] |= {
             "forecast": [round(rooms, 1) for rooms in (night.low, night.forecast, night.high)]
         }
@@ -100,7 +104,8 @@ def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:
 
 def _steps(night: OutlookNight) -> list[tuple[str, int]]:
     """From the books to the computed forecast, in whole rooms that add up."""
-    kept, computed = round(night.kept), round(night.computed)
+    kept = round(night.kept)
+    computed = round(night.computed)
     housed = min(kept, night.capacity)
     staying = min(housed, computed)
     from_blocks = min(round(night.from_blocks), computed - staying)

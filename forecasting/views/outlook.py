@@ -23,13 +23,12 @@ _STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
 def forecast_page(request: StaffRequest) -> HttpResponse:
     if not (outlook := current_outlook(request.hotel)):
         return respond(request, "forecast", {})
-    results, by, alerts = (
-        Results(outlook),
-        choice(request, "by", PERIODS, Frequency.MONTH),
-        alerts_of(outlook),
-    )
+    results = Results(outlook)
+    by = choice(request, "by", PERIODS, Frequency.MONTH)
+    alerts = alerts_of(outlook)
     since_yesterday, since_last_week = pace.pickup_in_all(request.hotel.business_date)
-    next_90, month = outlook.period(outlook.nights[0].date, outlook.nights[:90]), results.this_month()
+    next_90 = outlook.period(outlook.nights[0].date, outlook.nights[:90])
+    month = results.this_month()
     planned = (results.budget.get(night.date) for night in outlook.nights)
     return respond(
         request,
@@ -56,8 +55,11 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
 @needs(Right.SEE_FORECAST)
 def parts_page(request: StaffRequest) -> HttpResponse:
     measures = {"rooms": "Rooms"} | ({"revenue": "Room revenue"} if sees_money(request) else {})
-    split, measure = choice(request, "split", SPLITS, "type"), choice(request, "measure", measures, "rooms")
-    outlook, by, tables = current_outlook(request.hotel), choice(request, "by", PERIODS, Frequency.MONTH), {}
+    split = choice(request, "split", SPLITS, "type")
+    measure = choice(request, "measure", measures, "rooms")
+    outlook = current_outlook(request.hotel)
+    by = choice(request, "by", PERIODS, Frequency.MONTH)
+    tables = {}
     if outlook:
         tables["forecast_parts"] = parts_table(outlook, split=split, by=by, in_money=measure == "revenue")
     chosen = {"split": split, "measure": measure, "by": by}
@@ -66,8 +68,10 @@ def parts_page(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FORECAST)
 def pickup_page(request: StaffRequest) -> HttpResponse:
-    today, with_money = request.hotel.business_date, sees_money(request)
-    by, nights = choice(request, "by", PERIODS, Frequency.MONTH), choice(request, "nights", _PACE_NIGHTS, 90)
+    today = request.hotel.business_date
+    with_money = sees_money(request)
+    by = choice(request, "by", PERIODS, Frequency.MONTH)
+    nights = choice(request, "nights", _PACE_NIGHTS, 90)
     tables = {"pickup": pace.pickup_table(today, by, with_money=with_money)}
     for name in pace.PACE_BY:
         tables[f"pace_by_{name}"] = pace.pace_table(today, name, nights, with_money=with_money)
@@ -76,14 +80,16 @@ def pickup_page(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.SEE_FORECAST)
 def staffing_page(request: StaffRequest) -> HttpResponse:
-    outlook, days = current_outlook(request.hotel), choice(request, "days", _STAFFING_DAYS, 28)
+    outlook = current_outlook(request.hotel)
+    days = choice(request, "days", _STAFFING_DAYS, 28)
     tables = {"staffing": staffing_table(outlook, days)} if outlook else {}
     return respond(request, "staffing", tables, days=days, spans=_STAFFING_DAYS)
 
 
 @needs(Right.SEE_FORECAST)
 def record_page(request: StaffRequest) -> HttpResponse:
-    today, run = request.hotel.business_date, ForecastRun.objects.defer("mix").order_by("id").last()
+    today = request.hotel.business_date
+    run = ForecastRun.objects.defer("mix").order_by("id").last()
     tables = {
         "track_record": track_record.track_record(today),
         "overrides": track_record.override_record(today),

@@ -32,7 +32,8 @@ from resort_core.text import one_line, printable
 logger = logging.getLogger(__name__)
 
 MAX_BYTES = 25_000_000
-_AT_ONCE, _SECONDS = 100, 20
+_AT_ONCE = 100
+_SECONDS = 20
 _LOOKS_BACK = timedelta(days=7)
 
 
@@ -46,7 +47,8 @@ def mailbox_state() -> Mailbox | None:
 
 def poll_mailbox(state: Mailbox) -> None:
     """Each mail is stored before it counts as read, and is known if it is then read again."""
-    state.contacted_at, state.error = timezone.now(), ""
+    state.contacted_at = timezone.now()
+    state.error = ""
     try:
         with _connect() as server:
             _read(server, state)
@@ -60,7 +62,8 @@ def _folder() -> str:
 
 
 def _connect() -> BaseMailBox:
-    url, context = urlsplit(settings.IMAP_URL), ssl.create_default_context()
+    url = urlsplit(settings.IMAP_URL)
+    context = ssl.create_default_context()
     host = url.hostname or ""
     server: BaseMailBox
     if url.scheme == "imaps":

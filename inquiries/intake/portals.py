@@ -27,10 +27,8 @@ def new_push_password(portal: Portal) -> str:
 
 
 def pushing_portal(username: str, password: str) -> Portal | None:
-    digest, named = (
-        sha256(password.encode()).hexdigest(),
-        Portal.objects.filter(url="", is_active=True, username=username),
-    )
+    digest = sha256(password.encode()).hexdigest()
+    named = Portal.objects.filter(url="", is_active=True, username=username)
     return next((portal for portal in named if constant_time_compare(portal.secret, digest)), None)
 
 

@@ -20,7 +20,8 @@ _MONTHS = {"sept": 9, "maerz": 3} | {
 }
 _MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\b\.?"
 _ORDINAL = r"(?:st|nd|rd|th|\.|°|o\b)?"
-_DAY, _YEAR = r"(?<![\d.,:/])[0-3]?\d(?!\d)", r"(?:,? ?((?:19|20)\d\d)\b)?"
+_DAY = r"(?<![\d.,:/])[0-3]?\d(?!\d)"
+_YEAR = r"(?:,? ?((?:19|20)\d\d)\b)?"
 _WEEKDAY = (
     r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|\w+tag|mittwoch|\w+edi|sabato|domenica"
     r"|mon?|tue|wed|thu|fri?|sat?|sun|di|mi|do|so|lun|mer|gio|ven|sab|dom)\.?,? "

@@ -62,10 +62,8 @@ def send_quotation(
         if "{link}" not in body:
             raise Refusal("The mail needs {link}, or the guest cannot accept.", field="body")
         end_quotations(inquiry, Quotation.Outcome.WITHDRAWN)
-        now, last_day = (
-            timezone.now(),
-            min(calendar_date(hotel) + timedelta(days), *(offer.arrival for offer, _ in offers)),
-        )
+        now = timezone.now()
+        last_day = min(calendar_date(hotel) + timedelta(days), *(offer.arrival for offer, _ in offers))
         expires_at = datetime.combine(last_day - timedelta(hotel.days_off_calendar), time(23, 59), hotel.zone)
         if expires_at <= now:
             raise Refusal("An offer is for an arrival from today on.")
@@ -108,7 +106,8 @@ def _add_offers(
     hotel: Property,
     user: User | None,
 ) -> None:
-    inquiry, rooms = quotation.inquiry, []
+    inquiry = quotation.inquiry
+    rooms = []
     # All are priced before any is held, as they may be for the same last room.
     for part, (alternative, expected) in enumerate(offers):
         with about_part(part):

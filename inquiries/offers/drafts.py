@@ -43,7 +43,8 @@ class Alternative:
 
 def spread(inquiry: Inquiry, rooms: int) -> tuple[Party, ...]:
     """Evenly. The rooms with fewer adults take children first."""
-    adults, ages = inquiry.adults or 0, sorted(inquiry.children_ages)
+    adults = inquiry.adults or 0
+    ages = sorted(inquiry.children_ages)
     odd = adults % rooms
     return tuple(
         Party(adults // rooms + (room < odd), tuple(ages[(room - odd) % rooms :: rooms]))
@@ -117,7 +118,8 @@ def _for_dates(
     inquiry: Inquiry, hotel: Property, plans: list[RatePlan], arrival: date, departure: date
 ) -> list[list[Alternative]]:
     """Each free type's boards, the wanted one first. Types that need fewer rooms lead, then cheaper ones."""
-    shop, found = Shop(hotel, arrival, departure, plans=plans), []
+    shop = Shop(hotel, arrival, departure, plans=plans)
+    found = []
     for kind in catalogue_of(hotel).sellable_types:
         if not (rooms := fewest_rooms(inquiry, kind)):
             continue

@@ -16,7 +16,8 @@ from resort_core.models import Mail, Property
 
 
 def follow_up() -> None:
-    now, quotations = timezone.now(), Quotation.objects.filter(outcome="").select_related("inquiry")
+    now = timezone.now()
+    quotations = Quotation.objects.filter(outcome="").select_related("inquiry")
     over = quotations.filter(expires_at__lte=now)
     due = (
         quotations.filter(remind_at__lte=now, expires_at__gt=now)

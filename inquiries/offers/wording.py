@@ -71,8 +71,10 @@ def letter(quotation: Quotation, hotel: Property, subject: str, body: str) -> tu
     with translation.override(quotation.language):
         blocks = []
         for number, offer in enumerate(quotation.offers.all(), start=1):
-            shown, total = ShownOffer(offer, hotel), formats.money(offer.total, hotel.currency)
-            first, heading = shown.rooms[0], _("Offer %(number)s") % {"number": number}
+            shown = ShownOffer(offer, hotel)
+            total = formats.money(offer.total, hotel.currency)
+            first = shown.rooms[0]
+            heading = _("Offer %(number)s") % {"number": number}
             lines = (
                 f"{heading}: {shown.title}",
                 first.dates,

@@ -88,7 +88,9 @@ def encoder(columns: list[str]) -> Any:
 def fit(
     recipe: Recipe, known: pd.DataFrame, booked: "pd.Series[bool]", *, most_rows: int | None = None
 ) -> Any:
-    random, yes, no = np.random.default_rng(0), np.flatnonzero(booked), np.flatnonzero(~booked)
+    random = np.random.default_rng(0)
+    yes = np.flatnonzero(booked)
+    no = np.flatnonzero(~booked)
     if recipe.ratio:
         no = random.permutation(no)[: recipe.ratio * len(yes)]
     most_rows = most_rows or (SVC_ROWS if recipe.classifier == "svc" else len(booked))

@@ -25,7 +25,8 @@ from inquiries.scoring.scorer import is_enough, lessons, train_on
 from inquiries.scoring.text_score import learn_wording, with_wording
 
 _TRAINED_ON = 0.75
-_FEATURE_COUNTS, _FEATURE_ROWS = (1, 2, 3, 4, 6, 8, 12, 16), 4000
+_FEATURE_COUNTS = (1, 2, 3, 4, 6, 8, 12, 16)
+_FEATURE_ROWS = 4000
 Progress = Callable[[str, float], None]
 
 
@@ -109,7 +110,8 @@ class Comparison:
         return sorted(ranking.items(), key=lambda pair: -pair[1])
 
     def _by_feature_count(self, ranked: list[str], chosen: Recipe, progress: Progress) -> dict[str, Any]:
-        counts, names = [*_FEATURE_COUNTS, len(ranked)], list(dict.fromkeys((chosen.classifier, *PAPER)))
+        counts = [*_FEATURE_COUNTS, len(ranked)]
+        names = list(dict.fromkeys((chosen.classifier, *PAPER)))
         curves = []
         for place, name in enumerate(names):
             progress("Trying fewer features", 0.7 + 0.25 * place / len(names))
@@ -128,7 +130,8 @@ class Comparison:
     def _calibrated(self, chosen: Recipe) -> dict[str, Any]:
         """The chosen one as the nightly job would train it, on requests that it has not seen."""
         scorer = train_on(self._known.iloc[: self._cut], self._older, self._received, chosen)
-        chances, booked = scorer.chances_from(self._known.iloc[self._cut :]), self._later.to_numpy()
+        chances = scorer.chances_from(self._known.iloc[self._cut :])
+        booked = self._later.to_numpy()
         order = np.argsort(-chances, kind="stable")
         reached = np.concatenate([[0], np.cumsum(booked[order])]) / booked.sum()
         return {

@@ -17,10 +17,14 @@ from inquiries.scoring.outcomes import settled_outcomes
 from inquiries.scoring.text_score import learn_wording, with_wording
 
 # With no history, one request in ten is taken to book. That guess weighs as much as 20 requests.
-PRIOR, PRIOR_WEIGHT = 0.1, 20
-MIN_REQUESTS, MIN_PER_OUTCOME = 200, 25
+PRIOR = 0.1
+PRIOR_WEIGHT = 20
+MIN_REQUESTS = 200
+MIN_PER_OUTCOME = 25
 MAX_REQUESTS = 100_000
-_STRETCHES, _TYPICAL_ROWS, _FEWEST_TO_JUDGE = 5, 12, 10
+_STRETCHES = 5
+_TYPICAL_ROWS = 12
+_FEWEST_TO_JUDGE = 10
 
 # A model of the message's words, or None, and a classifier.
 Ranker = tuple[Any, Any]
@@ -57,7 +61,9 @@ class Scorer:
             return pd.DataFrame(index=of)
         (words, classifier), typical = self.ranker, pd.DataFrame(self.typical)
         known = with_wording(words, features(requests).loc[of])
-        own, repeated, effects = scores_of(classifier, known), known.loc[of.repeat(len(typical))], {}
+        own = scores_of(classifier, known)
+        repeated = known.loc[of.repeat(len(typical))]
+        effects = {}
         for topic, names in TOPICS.items():
             swapped = repeated.assign(**{name: np.tile(typical[name].to_numpy(), len(of)) for name in names})
             others = scores_of(classifier, swapped).reshape(len(of), -1).mean(axis=1)
@@ -71,7 +77,8 @@ class Scorer:
     def from_bytes(cls, data: bytes) -> "Scorer":
         try:
             stored = storage.from_bytes(data)
-            version, scorer = stored.pop("sklearn"), cls(**stored)
+            version = stored.pop("sklearn")
+            scorer = cls(**stored)
         except Exception as error:
             raise OutdatedModel(str(error)) from error
         if version != sklearn.__version__:
@@ -111,7 +118,8 @@ def train(requests: pd.DataFrame, now: pd.Timestamp, recipe: Recipe | None = Rec
 def train_on(
     known: pd.DataFrame, booked: "pd.Series[bool]", received: "pd.Series[Any]", recipe: Recipe | None
 ) -> Scorer:
-    count, bookings = len(booked), int(booked.sum())
+    count = len(booked)
+    bookings = int(booked.sum())
     base_rate = (bookings + PRIOR * PRIOR_WEIGHT) / (count + PRIOR_WEIGHT)
     if recipe is None or not is_enough(booked):
         return Scorer(
@@ -125,7 +133,8 @@ def train_on(
         trial = _ranker(recipe, known.drop(known.index[rows]), booked.drop(booked.index[rows]))
         held_out[rows] = _rank(trial, known.iloc[rows])
     curve = LogisticRegression(C=100).fit(held_out[:, None], booked)
-    slope, intercept = float(curve.coef_[0, 0]), float(curve.intercept_[0])
+    slope = float(curve.coef_[0, 0])
+    intercept = float(curve.intercept_[0])
     if slope <= 0:
         return Scorer(
             base_rate,

@@ -11,13 +11,16 @@ from sklearn.model_selection import StratifiedKFold
 _WORDS = HashingVectorizer(
     n_features=2**15, alternate_sign=False, binary=True, strip_accents="unicode", token_pattern=r"[^\W\d]{2,}"
 )
-_LETTERS_READ, _FEWEST, _FOLDS = 2000, 25, 5
+_LETTERS_READ = 2000
+_FEWEST = 25
+_FOLDS = 5
 
 
 def learn_wording(known: pd.DataFrame, booked: "pd.Series[bool]") -> tuple[Any, pd.DataFrame]:
     """Each request's number comes from a model that did not see it, or it would be trusted too much."""
     written = np.flatnonzero(known.message.str.len() > 0)
-    outcomes, wording = booked.to_numpy()[written], np.zeros(len(known))
+    outcomes = booked.to_numpy()[written]
+    wording = np.zeros(len(known))
     if min(outcomes.sum(), (~outcomes).sum()) < _FEWEST:
         return None, with_wording(None, known)
     words = _WORDS.transform(known.message.iloc[written].str[:_LETTERS_READ])

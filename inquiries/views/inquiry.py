@@ -90,11 +90,9 @@ def save_request(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.ANSWER_INQUIRIES)
 @require_POST
 def mark(request: StaffRequest, pk: int) -> HttpResponse:
-    inquiry, chosen, because = (
-        get_object_or_404(Inquiry, pk=pk),
-        request.POST.get("mark", ""),
-        request.POST.get("because", ""),
-    )
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    chosen = request.POST.get("mark", "")
+    because = request.POST.get("because", "")
     if chosen not in list(Mark) or because not in ("", *Inquiry.Loss):
         return HttpResponseBadRequest(
             f"The mark is one of: {', '.join(Mark)}. The reason is one of the list."

@@ -46,10 +46,8 @@ def model_page(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
         request_comparison(user=request.user)
         return redirect("inquiry_model")
-    report, days = (
-        ModelReport.objects.order_by("id").last(),
-        request.GET["days"] if request.GET.get("days") in _PERIODS else "90",
-    )
+    report = ModelReport.objects.order_by("id").last()
+    days = request.GET["days"] if request.GET.get("days") in _PERIODS else "90"
     by_source, whole = results_by_source(request.hotel, int(days))
     context = {
         "report": report,

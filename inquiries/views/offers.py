@@ -82,7 +82,9 @@ class LetterForm(forms.Form):
 
 class Editor:
     def __init__(self, request: StaffRequest, inquiry: Inquiry) -> None:
-        self.request, self.inquiry, hotel = request, inquiry, request.hotel
+        self.request = request
+        self.inquiry = inquiry
+        hotel = request.hotel
         self.data = request.POST.copy() if request.method == "POST" else self._drafted()
         # The mail is rewritten when its language is changed.
         if (language := self.data.get("language", "")) in LANGUAGES and self.data.get(
@@ -161,7 +163,8 @@ class Editor:
     def send(self) -> bool:
         if not all([self.letter.is_valid(), *(form.is_valid() for form in self.chosen)]):
             return False
-        request, values = self.request, dict(self.letter.cleaned_data)
+        request = self.request
+        values = dict(self.letter.cleaned_data)
         offers = [
             (form.alternative(), shown_amount(self.data.get(form.add_prefix("total"))))
             for form in self.chosen

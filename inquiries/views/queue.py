@@ -22,7 +22,8 @@ from resort_core.roles import Right
 
 @needs(Right.SEE_INQUIRIES)
 def inquiry_list(request: StaffRequest) -> HttpResponse:
-    hotel, filters = request.hotel, QueueFilter(request.GET)
+    hotel = request.hotel
+    filters = QueueFilter(request.GET)
     queue = by_priority(open_inquiries(hotel), hotel)
     tabs = {
         "unanswered": ("To answer", queue.filter(NEEDS_ANSWER)),

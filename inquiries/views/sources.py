@@ -62,14 +62,17 @@ def source_list(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.MANAGE_PROPERTY)
 def portal_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
-    portal, password = get_object_or_404(Portal, pk=pk) if pk else Portal(), ""
+    portal = get_object_or_404(Portal, pk=pk) if pk else Portal()
+    password = ""
     form = PortalForm(request.POST or None, instance=portal)
     if form.is_valid():
         if portal.url:
             portal.secret = form.cleaned_data["password"] or portal.secret
         elif not pk or "url" in form.changed_data or "new_password" in request.POST:
             password = new_push_password(portal)
-        portal.version, portal.error, portal.contacted_at = "", "", None
+        portal.version = ""
+        portal.error = ""
+        portal.contacted_at = None
         portal.save()
         audit.record(portal, "Saved", user=request.user)
         if not password:

@@ -33,10 +33,8 @@ class AmountRefused(Refusal):
 
 def ask_for(booking: Booking, amount: Decimal) -> CardPayment:
     """Under the lock. A second click gets the same session."""
-    now, wanted = (
-        timezone.now(),
-        booking.card_payments.filter(state=CardPayment.State.OPEN, is_unwanted=False),
-    )
+    now = timezone.now()
+    wanted = booking.card_payments.filter(state=CardPayment.State.OPEN, is_unwanted=False)
     if same := wanted.filter(amount=amount, expires_at__gt=now + _TIME_TO_PAY).first():
         return same
     give_up_sessions(booking)

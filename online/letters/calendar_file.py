@@ -10,8 +10,10 @@ from online.booking_summary import Summary
 
 def calendar_file(summary: Summary) -> bytes:
     """One event over the whole stay. A later file replaces it. Calendars get shared, so it has no link."""
-    booking, rooms = summary.booking, summary.kept or summary.rooms
-    calendar, event = Calendar(), Event()
+    booking = summary.booking
+    rooms = summary.kept or summary.rooms
+    calendar = Calendar()
+    event = Event()
     calendar.add("prodid", "-//Resort//Booking//EN")
     calendar.add("version", "2.0")
     event.add("uid", f"{booking.pk}-{booking.created_at:%Y%m%d%H%M%S}@{urlsplit(booking.link()).hostname}")

@@ -26,11 +26,9 @@ _WITH_CALENDAR = ("confirmation", "change")
 
 def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | None = None) -> Mail | None:
     """To the address in the guest's profile, where staff can correct it."""
-    summary, guest, wording = (
-        Summary(booking, hotel),
-        booking.reservation.guest,
-        wording_of(kind, booking.language),
-    )
+    summary = Summary(booking, hotel)
+    guest = booking.reservation.guest
+    wording = wording_of(kind, booking.language)
     if not (to := guest.email if guest else booking.email):
         return None
     if kind in (*_WITH_CALENDAR, "cancellation"):
@@ -109,7 +107,8 @@ def _postscript(booking: Booking) -> str:
 
 
 def _values(summary: Summary) -> dict[str, str]:
-    settings, booking = BillingSettings.current(), summary.booking
+    settings = BillingSettings.current()
+    booking = summary.booking
     return {
         "name": booking.reservation.guest.name if booking.reservation.guest else booking.name,
         "house": summary.hotel.name,
@@ -122,7 +121,8 @@ def _values(summary: Summary) -> dict[str, str]:
 
 
 def _details(summary: Summary) -> str:
-    currency, blocks = summary.hotel.currency, [_("Booking %(reference)s") % {"reference": summary.booking}]
+    currency = summary.hotel.currency
+    blocks = [_("Booking %(reference)s") % {"reference": summary.booking}]
     for room in summary.kept:
         prices = [f"{label}: {formats.money(amount, currency)}" for label, amount in room.lines]
         priced = [room.rate, *prices, room.conditions] if summary.shows_prices else []
@@ -139,7 +139,9 @@ def _payment(summary: Summary, bank_details: str) -> str:
     def money(amount: Decimal) -> str:
         return formats.money(amount, summary.hotel.currency)
 
-    asked, deposit, to_pay = summary.requested, summary.deposit, summary.to_pay
+    asked = summary.requested
+    deposit = summary.deposit
+    to_pay = summary.to_pay
     figures = summary.figures
     rows = [*figures.rows, figures.balance] if to_pay else figures.rows
     lines = [f"{label}: {money(amount)}" for label, amount in rows]

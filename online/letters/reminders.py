@@ -27,8 +27,10 @@ def is_daytime(hotel: Property) -> bool:
 
 def send_reminders() -> None:
     """Once a day, by day. Each is recorded with its mail, so a run that is cut short does no harm."""
-    hotel, now = Property.current(), timezone.now()
-    today, done = hotel.business_date, f"reminders:{hotel.business_date}"
+    hotel = Property.current()
+    now = timezone.now()
+    today = hotel.business_date
+    done = f"reminders:{hotel.business_date}"
     if not is_daytime(hotel):
         return
     if Tally.objects.filter(key=done).exists():

@@ -120,7 +120,8 @@ def wording_of(kind: str, language: str) -> LetterWording:
 
 def save_wording(*, kind: str, language: str, subject: str, body: str, user: User) -> None:
     """The standard wording is not stored, so that it follows later releases."""
-    body, standard = body.replace("\r\n", "\n"), standard_wording(kind, language)
+    body = body.replace("\r\n", "\n")
+    standard = standard_wording(kind, language)
     for field, text in (("subject", subject), ("body", body)):
         if unknown := [name for name in _PLACEHOLDER.findall(text) if name not in PLACEHOLDERS]:
             raise Refusal(f"{{{unknown[0]}}} is no placeholder that Resort knows.", field=field)

@@ -61,7 +61,8 @@ class DetailsForm(forms.Form):
 
     def chosen_guest(self) -> Guest:
         """The one picked from the suggestions, unless the name was typed over since."""
-        known, name = self.cleaned_data["guest"], one_line(self.cleaned_data["name"])
+        known = self.cleaned_data["guest"]
+        name = one_line(self.cleaned_data["name"])
         return known if known and str(known) == name else Guest(name=name)
 
 

@@ -49,7 +49,9 @@ class StayRequestForm(forms.Form):
     def __init__(self, *args: Any, hotel: Property, stay: Stay | None = None, **options: Any) -> None:
         """What `stay` has stays on offer, even if it is off sale."""
         super().__init__(*args, **options)
-        self.hotel, self.stay, catalogue = hotel, stay, catalogue_of(hotel)
+        self.hotel = hotel
+        self.stay = stay
+        catalogue = catalogue_of(hotel)
         had = StayRequest.of(stay) if stay else None
         types = [
             k for pk, k in catalogue.types.items() if catalogue.sizes[pk] or (had and pk == had.taken_type_id)

@@ -48,10 +48,8 @@ def save_block(
             refuse_if_stale(stored, seen)
         old_lines = list(stored.lines.all()) if stored else []
         broken = _check(block, lines, stored, hotel, user)
-        start, end = (
-            max(min(line.arrival for line in lines), hotel.business_date),
-            max(line.departure for line in lines),
-        )
+        start = max(min(line.arrival for line in lines), hotel.business_date)
+        end = max(line.departure for line in lines)
         before = Availability(hotel, start, end)
         block.search_name = fold(block.name)
         block.made_on = block.made_on or hotel.business_date
@@ -175,10 +173,8 @@ def _check(
     for part, line in enumerate(lines):
         if any(key in more and key[1] >= today for key in _rooms_held([line])):
             stay_request = replace(_stay_request(block, line), arrival=max(line.arrival, today))
-            calendar, has_begun = (
-                RateCalendar(stay_request.arrival, stay_request.departure, hotel.currency),
-                line.arrival < today,
-            )
+            calendar = RateCalendar(stay_request.arrival, stay_request.departure, hotel.currency)
+            has_begun = line.arrival < today
             broken += restrictions(
                 stay_request,
                 block.plan,

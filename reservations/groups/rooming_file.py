@@ -106,10 +106,8 @@ def stay_request_of(
         )
     kind = catalogue.types[type_ids.pop()]
     own = [line for line in lines if line.room_type_id == kind.pk] or lines
-    arrivals, departures = (
-        {row.arrival or line.arrival for line in own},
-        {row.departure or line.departure for line in own},
-    )
+    arrivals = {row.arrival or line.arrival for line in own}
+    departures = {row.departure or line.departure for line in own}
     if len(arrivals) > 1 or len(departures) > 1:
         raise Refusal("The block has several periods, so arrival and departure are needed.")
     boards = (

@@ -40,7 +40,8 @@ def readiness(hotel: Property, type_id: int) -> dict[int, tuple[bool, int]]:
 
 def set_state(*, room: Room, state: Room.State, user: User | None) -> None:
     with lock.locked_hotel() as hotel:
-        room.state, room.state_on = state, hotel.business_date
+        room.state = state
+        room.state_on = hotel.business_date
         room.save(update_fields=["state", "state_on"])
         audit.record(room, f"Marked as {state}", user=user)
 

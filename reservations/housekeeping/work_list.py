@@ -44,8 +44,10 @@ class RoomToday:
 
 
 def rooms_today(hotel: Property) -> list[RoomToday]:
-    today, catalogue = hotel.business_date, catalogue_of(hotel)
-    states, inside = room_states(hotel), occupants(hotel)
+    today = hotel.business_date
+    catalogue = catalogue_of(hotel)
+    states = room_states(hotel)
+    inside = occupants(hotel)
     expected = Stay.objects.filter(status=Stay.Status.CONFIRMED, arrival__lte=today, departure__gte=today)
     arriving = {
         room_id: sum(party)

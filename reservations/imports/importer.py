@@ -44,7 +44,8 @@ class ReservationImporter(Importer[StayRow]):
             raise Refusal(
                 f"The file has more than the limit of {MAX_NIGHTS:,} nights. Split it, say by year."
             )
-        self.source, self.inventory = self.source_of(table), Inventory()
+        self.source = self.source_of(table)
+        self.inventory = Inventory()
         self.new: list[StayRow] = []
         self.changes: list[Change] = []
         # Unchanged stays whose room was taken or missing last time. It may be free now.
@@ -59,7 +60,9 @@ class ReservationImporter(Importer[StayRow]):
         # What the file has no column for keeps its stored value.
         given = {name for column in table.header.positions for name in FIELDS_OF_COLUMN.get(column, [column])}
         kept = [name for name in COMPARED if name not in given | {"reference", "arrival", "departure"}]
-        rows, unrelated, calendar_day = [], 0, calendar_date(self.hotel)
+        rows = []
+        unrelated = 0
+        calendar_day = calendar_date(self.hotel)
         for place, (row, stored) in enumerate(with_stored(table.rows, self.source)):
             if place % BATCH_ROWS == 0:
                 self.progress("Comparing with the stored reservations", place / len(table.rows))
@@ -70,7 +73,8 @@ class ReservationImporter(Importer[StayRow]):
             except BadCell as bad:
                 table.reject(row.number, bad)
                 continue
-            said, today = row.status, self.hotel.business_date
+            said = row.status
+            today = self.hotel.business_date
             row.status = status_on(row, today, knows_arrivals=knows_arrivals)
             if row.status != said:
                 report.notices.add("With a status worked out from the dates", row.reference)
@@ -105,11 +109,9 @@ class ReservationImporter(Importer[StayRow]):
             raise Refusal(
                 f"There would be over {MAX_ROOM_TYPES} room types. Is the right column chosen for them?"
             )
-        report.added, report.changed, report.facts = (
-            len(self.new),
-            len(self.changes),
-            facts(rows, self.hotel.currency),
-        )
+        report.added = len(self.new)
+        report.changed = len(self.changes)
+        report.facts = facts(rows, self.hotel.currency)
         return report
 
     def write(self, batch: Import, report: Report) -> None:
@@ -139,7 +141,8 @@ class ReservationImporter(Importer[StayRow]):
 
     def _match_portals(self, table: Table[StayRow], report: Report) -> None:
         """Gives listings their rooms, and leaves out what staff have entered already."""
-        self.listings, export = Listings(self.hotel, table.rows), table.header.layout.source
+        self.listings = Listings(self.hotel, table.rows)
+        export = table.header.layout.source
         for row in table.rows:
             self.listings.place(row)
         self.entered = entered_stays(

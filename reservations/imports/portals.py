@@ -15,7 +15,8 @@ from resort_core.text import keyword
 
 class Listings:
     def __init__(self, hotel: Property, rows: Sequence[StayRow]) -> None:
-        self._catalogue, self._feeds = catalogue_of(hotel), defaultdict(list)
+        self._catalogue = catalogue_of(hotel)
+        self._feeds = defaultdict(list)
         for feed in self._catalogue.feeds.values():
             self._feeds[keyword(feed.portal)].append(feed)
         self._nights: dict[tuple[int, date], BlockedNight] = {}
@@ -61,7 +62,8 @@ class Listings:
             if fitting := {
                 feed for feed, night in nights.items() if night and night.code in ("", row.reference)
             }:
-                candidates[key], names[key] = candidates.get(key, fitting) & fitting, row.room_type
+                candidates[key] = candidates.get(key, fitting) & fitting
+                names[key] = row.room_type
         for key, feeds in candidates.items():
             if len(feeds) == 1 and list(candidates.values()).count(feeds) == 1:
                 [self._by_listing[key]] = feeds

@@ -109,12 +109,15 @@ def nights_of(row: StayRow, today: date, currency: str) -> list[NightRow]:
         prices = [row.nightly_rate or Decimal(0)] * len(days)
     # A booking was on the books by its arrival, however late it was typed in.
     booked_on = min(filter(None, (row.booked_on, row.cancelled_on, row.arrival, today)))
-    released_on, reason = None, ""
+    released_on = None
+    reason = ""
     if row.status == Stay.Status.CANCELLED:
         # Without its date, a cancellation is taken never to have been on the books.
-        released_on, reason = min(row.cancelled_on or booked_on, today), Night.Release.CANCELLED
+        released_on = min(row.cancelled_on or booked_on, today)
+        reason = Night.Release.CANCELLED
     elif row.status == Stay.Status.NO_SHOW:
-        released_on, reason = min(row.arrival, today), Night.Release.NO_SHOW
+        released_on = min(row.arrival, today)
+        reason = Night.Release.NO_SHOW
     return [
         NightRow(day, price, booked_on, released_on, reason) for day, price in zip(days, prices, strict=True)
     ]

@@ -55,7 +55,8 @@ class Supply:
     def on(self, type_id: int, night: date) -> int:
         if self.catalogue.closure(type_id, night):
             return 0
-        out, blocked = self._out.get((type_id, night), ()), self._blocked.get((type_id, night))
+        out = self._out.get((type_id, night), ())
+        blocked = self._blocked.get((type_id, night))
         return self.catalogue.sizes[type_id] - len(blocked.union(out) if blocked else out)
 
     def is_out_of_order(self, room: Room, night: date) -> bool:

@@ -126,7 +126,8 @@ def _write(types: Sequence[TypeAndRooms], hotel: Property, user: User | None) ->
         room.is_retired = kind_id is None
     for position, number in enumerate(sorted(wanted, key=natural_order)):
         room = rooms.setdefault(number, Room(number=number))
-        room.room_type, room.position = wanted[number], position
+        room.room_type = wanted[number]
+        room.position = position
     Room.objects.bulk_update(
         [r for r in rooms.values() if r.pk], ["room_type", "position", "is_retired"], 200
     )

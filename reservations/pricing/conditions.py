@@ -23,7 +23,8 @@ class Promoted:
 
     @classmethod
     def of(cls, code: Promotion) -> "Promoted":
-        first, last = code.first_night or date.min, code.last_night or date.max
+        first = code.first_night or date.min
+        last = code.last_night or date.max
         return cls(code.percent, code.amount, first, last, code.min_stay)
 
     def applies(self, stay_request: StayRequest, day: date) -> bool:
@@ -74,7 +75,8 @@ class Conditions:
         bands = tuple((band.up_to_age, band.percent) for band in next(filter(None, by_owner), []))
         if plan is None:
             return cls(board_prices=boards, bands=bands)
-        base, included = catalogue.base_of(plan), catalogue.included_board(plan)
+        base = catalogue.base_of(plan)
+        included = catalogue.included_board(plan)
         return cls(
             base.per_person,
             base.included_guests,

@@ -22,7 +22,9 @@ class NoPrice(Refusal):
 
 class Pricer:
     def __init__(self, hotel: Property, calendar: RateCalendar) -> None:
-        self._catalogue, self._calendar, self._currency = catalogue_of(hotel), calendar, hotel.currency
+        self._catalogue = catalogue_of(hotel)
+        self._calendar = calendar
+        self._currency = hotel.currency
         self._taxes: dict[tuple[str, date], Tax] = {}
 
     def quote(

@@ -103,7 +103,9 @@ def edit_calendar(
     if not days:
         raise Refusal("None of these nights falls on those weekdays.", field="weekdays")
     with lock.locked_hotel() as hotel:
-        before, plan_id, rows = RateCalendar(first, last, hotel.currency), plan.pk if plan else None, []
+        before = RateCalendar(first, last, hotel.currency)
+        plan_id = plan.pk if plan else None
+        rows = []
         for kind in types:
             for day in days:
                 cell = before.cell(plan_id, kind.pk, day)._replace(**values)

@@ -99,10 +99,8 @@ def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) ->
     board_price = listed_board_price(Conditions.of(None, catalogue), stay_request, quote.currency)
 
     def taxed(night: PricedNight) -> PricedNight:
-        board, tax = (
-            max(min(board_price, night.price), ZERO),
-            tax_on(catalogue, ChargeKind.LODGING, night.date),
-        )
+        board = max(min(board_price, night.price), ZERO)
+        tax = tax_on(catalogue, ChargeKind.LODGING, night.date)
         return night._replace(
             board_price=board,
             city_tax=city_tax(

@@ -85,8 +85,11 @@ def require_vacant(room: Room, stay: Stay) -> None:
 
 def place(stay: Stay, room_id: int, hotel: Property, *, user: User | None, lock: bool = False) -> None:
     """Under the lock, for the stay's remaining nights. Guests in the house move at once."""
-    today, catalogue, old_room_id = hotel.business_date, catalogue_of(hotel), stay.room_id
-    nights, is_inside = remaining_nights(stay, today), stay.status == Stay.Status.IN_HOUSE
+    today = hotel.business_date
+    catalogue = catalogue_of(hotel)
+    old_room_id = stay.room_id
+    nights = remaining_nights(stay, today)
+    is_inside = stay.status == Stay.Status.IN_HOUSE
     stay.is_locked = lock
     if room_id == ANY_ROOM:
         room_id = _best_free_room(stay, hotel)
@@ -114,7 +117,8 @@ def follow_change(
     stay: Stay, before: StayRequest, stay_request: StayRequest, hotel: Property, user: User | None
 ) -> None:
     """Brings the room into line with a stay that has just been changed."""
-    today, is_inside = hotel.business_date, stay.status == Stay.Status.IN_HOUSE
+    today = hotel.business_date
+    is_inside = stay.status == Stay.Status.IN_HOUSE
     stay.assignments.exclude(date__gte=stay.arrival, date__lt=stay.departure).delete()
     nights = remaining_nights(stay, today)
     keeps_type = before.taken_type_id == stay_request.taken_type_id
@@ -208,7 +212,8 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], hotel: Property, us
         return
     nights = remaining_nights(stay, hotel.business_date)
     # From the night before to the one after, where the stay has those: the days between are new too.
-    first, end = max(added[0] - timedelta(1), nights[0]), min(added[-1] + timedelta(2), stay.departure)
+    first = max(added[0] - timedelta(1), nights[0])
+    end = min(added[-1] + timedelta(2), stay.departure)
     if obstacle := taken_rooms(first, end, stay.pk).get(room_id):
         stay.assignments.filter(date__in=nights).delete()
         if not Floor(hotel, stay.taken_type_id, user).clear(room_id, nights):

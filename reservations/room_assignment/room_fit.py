@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 # With locked stays in the way the problem is NP-hard, and the search runs under the lock.
-_STEPS_PER_SEARCH, _STEPS_IN_ALL = 20_000, 100_000
+_STEPS_PER_SEARCH = 20_000
+_STEPS_IN_ALL = 100_000
 
 
 class Item(NamedTuple):
@@ -25,7 +26,8 @@ def arrange(fixed: Mapping[int, int], placed: Sequence[Item], waiting: Sequence[
     `fixed` has each room, the best first, with the nights that nothing may take. Placed items move
     only if a waiting one cannot be fitted otherwise.
     """
-    taken, rooms = dict(fixed), {}
+    taken = dict(fixed)
+    rooms = {}
     for item in placed:
         if item.room is not None and not taken[item.room] & item.nights:
             taken[item.room] |= item.nights
@@ -49,7 +51,8 @@ def arrange(fixed: Mapping[int, int], placed: Sequence[Item], waiting: Sequence[
                 steps += more_steps
             budget -= steps
             if found is not None:
-                rooms, taken = found, dict(fixed)
+                rooms = found
+                taken = dict(fixed)
                 for key, room in rooms.items():
                     taken[room] |= items[key].nights
     return rooms
@@ -67,13 +70,15 @@ def _search(
 ) -> tuple[dict[int, int] | None, int]:
     """In order of arrival, going back on a choice when a later item finds no room."""
     items = sorted(items, key=lambda item: (item.start, item.room is None, -item.end))
-    taken, claimed = dict(fixed), Counter[int]()
+    taken = dict(fixed)
+    claimed = Counter[int]()
     for item in items:
         if item.room is not None:
             claimed[item.room] |= item.nights
 
     def options(item: Item) -> Iterator[int]:
-        nights, start = item.nights, item.start
+        nights = item.nights
+        start = item.start
         if keep_rooms and item.room is not None and not taken[item.room] & nights:
             yield item.room
 

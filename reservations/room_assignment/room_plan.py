@@ -29,7 +29,8 @@ def write_room(stay: Stay, room_id: int | None, nights: Sequence[date], *, becau
         insert_rows(
             Assignment, ("stay_id", "date", "room_id"), [(stay.pk, night, room_id) for night in nights]
         )
-    stay.room_id, stay.unhoused_because = room_id, because
+    stay.room_id = room_id
+    stay.unhoused_because = because
     stay.is_locked = stay.is_locked and room_id is not None
     stay.save(update_fields=["room", "unhoused_because", "is_locked"])
 
@@ -40,7 +41,8 @@ class Floor:
     def __init__(
         self, hotel: Property, type_id: int, user: User | None, ignoring: Feed | None = None
     ) -> None:
-        self._today, self._user = hotel.business_date, user
+        self._today = hotel.business_date
+        self._user = user
         self._rooms = {
             pk: room for pk, room in catalogue_of(hotel).rooms.items() if room.room_type_id == type_id
         }
@@ -111,7 +113,8 @@ class Floor:
         for stay in stays:
             stay.assignments.all().delete()
         for stay in stays:
-            old, new = self._rooms[stay.room_id or 0], self._rooms[rooms[stay.pk]]
+            old = self._rooms[stay.room_id or 0]
+            new = self._rooms[rooms[stay.pk]]
             write_room(stay, new.pk, remaining_nights(stay, self._today))
             report_move(RoomMove(stay, old, new))
             log(

@@ -35,7 +35,8 @@ def misfit_reasons(hotel: Property) -> dict[int, str]:
     """By stay. Where a type is oversold, those without a room and booked last are the ones listed."""
     today = hotel.business_date
     reasons = dict(Stay.objects.filter(is_unhoused(today)).values_list("id", "unhoused_because"))
-    excess, catalogue = oversold(hotel), catalogue_of(hotel)
+    excess = oversold(hotel)
+    catalogue = catalogue_of(hotel)
     if not excess:
         return reasons
     days = [day for _, day in excess]

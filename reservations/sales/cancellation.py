@@ -91,7 +91,9 @@ def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, overrid
         seller = Seller(hotel, stay.reservation, max(stay.arrival, today), stay.departure, user)
         overridden = enforce(list(seller.lack_of_rooms(StayRequest.of(stay))), override=override, user=user)
         quote = promised_quote(stay, list(stay.nights.order_by("id")), hotel.currency)
-        stay.status, stay.cancelled_on, stay.option_until = Stay.Status.CONFIRMED, None, None
+        stay.status = Stay.Status.CONFIRMED
+        stay.cancelled_on = None
+        stay.option_until = None
         stay.is_checkout = False
         stay.save()
         write_nights(stay, quote.nights, [], today)
@@ -106,7 +108,9 @@ def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) ->
         _require_option(stay)
         _leave_checkouts_alone(stay, user)
         stay.nights.filter(released_on=None).update(held_until=None, booked_on=hotel.business_date)
-        stay.status, stay.option_until, stay.is_checkout = Stay.Status.CONFIRMED, None, False
+        stay.status = Stay.Status.CONFIRMED
+        stay.option_until = None
+        stay.is_checkout = False
         stay.save()
         log(stay.reservation, f"Option confirmed for {stay}", user=user)
 

@@ -42,7 +42,8 @@ def let_in(stay: Stay, hotel: Property, *, accept_dirty: bool, user: User | None
     require_vacant(room, stay)
     if room.state == Room.State.DIRTY and not accept_dirty:
         raise DirtyRoom(room)
-    stay.status, stay.checked_in_at = Stay.Status.IN_HOUSE, timezone.now()
+    stay.status = Stay.Status.IN_HOUSE
+    stay.checked_in_at = timezone.now()
     stay.save()
     log(stay.reservation, f"Checked in to room {room}", user=user)
 
@@ -56,13 +57,17 @@ def check_out(*, stay: Stay, user: User | None, seen: int | None = None) -> None
     """After an early departure, the remaining nights are on sale at once."""
     with editing(stay, seen) as hotel:
         _require(stay, Stay.Status.IN_HOUSE, "Only guests who are in the house can check out.")
-        before, departure = Before.of(stay, hotel.currency), leaving_day(stay, hotel)
-        unused, stay.departure = (stay.departure - departure).days, departure
+        before = Before.of(stay, hotel.currency)
+        departure = leaving_day(stay, hotel)
+        unused = (stay.departure - departure).days
+        stay.departure = departure
         if unused:
             used = [night for night in before.quote.nights if night.date < departure]
             write_nights(stay, used, before.nights, hotel.business_date)
             stay.assignments.filter(date__gte=departure).delete()
-        stay.status, stay.checked_out_at, stay.unhoused_because = Stay.Status.STAYED, timezone.now(), ""
+        stay.status = Stay.Status.STAYED
+        stay.checked_out_at = timezone.now()
+        stay.unhoused_because = ""
         stay.save()
         mark_dirty(stay.room_id, hotel)
         early = f", {plural(unused, 'night')} early" if unused else ""
@@ -74,7 +79,8 @@ def undo_check_in(*, stay: Stay, user: User | None, seen: int | None = None) -> 
         _require(stay, Stay.Status.IN_HOUSE, "These guests are not checked in.")
         if stay.arrival < hotel.business_date:
             raise Refusal("A check-in can be undone only on the day of arrival.")
-        stay.status, stay.checked_in_at = Stay.Status.CONFIRMED, None
+        stay.status = Stay.Status.CONFIRMED
+        stay.checked_in_at = None
         stay.save()
         log(stay.reservation, "Check-in undone", user=user)
 
@@ -87,7 +93,8 @@ def undo_check_out(*, stay: Stay, user: User | None, seen: int | None = None) ->
             raise Refusal("A check-out can be undone only on the day of departure.")
         if stay.room:
             require_vacant(stay.room, stay)
-        stay.status, stay.checked_out_at = Stay.Status.IN_HOUSE, None
+        stay.status = Stay.Status.IN_HOUSE
+        stay.checked_out_at = None
         stay.save()
         log(stay.reservation, "Check-out undone", user=user)
 

@@ -50,7 +50,9 @@ class Before:
 
 class Quoter:
     def __init__(self, hotel: Property, calendar: RateCalendar) -> None:
-        self._hotel, self._catalogue, self._pricer = hotel, catalogue_of(hotel), Pricer(hotel, calendar)
+        self._hotel = hotel
+        self._catalogue = catalogue_of(hotel)
+        self._pricer = Pricer(hotel, calendar)
         self._todays: dict[int | None, Conditions] = {}
 
     def conditions(
@@ -170,10 +172,8 @@ class Quoter:
         """What a manager allowed stands for the nights that it was allowed for, and for no others."""
         if user is None or user.may(Right.GIVE_ANY_DISCOUNT) or stay_request.concessions == _NO_CONCESSIONS:
             return
-        old, has_set_price = (
-            before.stay_request if before else None,
-            stay_request.nightly_price is not None or stay_request.is_complimentary,
-        )
+        old = before.stay_request if before else None
+        has_set_price = stay_request.nightly_price is not None or stay_request.is_complimentary
         is_new_total = stay_request.agreed_total is not None
         is_same_deal = (
             old

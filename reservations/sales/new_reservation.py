@@ -62,7 +62,8 @@ def book(
         overridden = _accept(proposals, hotel, override=override, expected_total=expected_total, user=user)
         if guest:
             name_guest(reservation, guest)
-        reservation.booked_on, reservation.reference = hotel.business_date, uuid4().hex
+        reservation.booked_on = hotel.business_date
+        reservation.reference = uuid4().hex
         reservation.commission = catalogue_of(hotel).commission(reservation)
         reservation.save()
         reservation.reference = f"B{10_000 + reservation.pk}"

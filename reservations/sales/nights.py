@@ -11,19 +11,19 @@ from resort_core.text import fold
 
 
 def fill_stay(stay: Stay, proposal: Proposal) -> None:
-    stay_request, quote = proposal.stay_request, proposal.quote
+    stay_request = proposal.stay_request
+    quote = proposal.quote
     for name in ("arrival", "departure", "adults", "room_type_id", "plan_id", "board", "promotion"):
         setattr(stay, name, getattr(stay_request, name))
-    stay.discount, stay.nightly_price, stay.is_complimentary = (
-        stay_request.discount,
-        stay_request.nightly_price,
-        stay_request.is_complimentary,
-    )
+    stay.discount = stay_request.discount
+    stay.nightly_price = stay_request.nightly_price
+    stay.is_complimentary = stay_request.is_complimentary
     stay.room_type_given_id = stay_request.upgrade_type_id
     stay.child_ages = list(stay_request.child_ages)
     stay.babies = sum(0 <= age < BABY_UNDER for age in stay_request.child_ages)
     stay.children = len(stay_request.child_ages) - stay.babies
-    stay.day_use, stay.terms = quote.day_use_json, proposal.terms.to_json()
+    stay.day_use = quote.day_use_json
+    stay.terms = proposal.terms.to_json()
     stay.conditions = proposal.conditions.to_json()
     stay.extras = [extra.to_json() for extra in quote.extras]
     if stay_request.guest_name != (stay.guest.name if stay.guest else ""):

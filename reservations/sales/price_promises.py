@@ -50,7 +50,8 @@ def thaw(stored: dict[str, Any], hotel: Property) -> Proposal:
         nights, list(map(PricedExtra.from_json, stored["extras"])), stay_request.guests, hotel.currency
     )
     quote = under_the_law(quote, stay_request, catalogue_of(hotel))
-    terms, waited = Terms(**stored["terms"]), hotel.business_date - date.fromisoformat(stored["on"])
+    terms = Terms(**stored["terms"])
+    waited = hotel.business_date - date.fromisoformat(stored["on"])
     if terms.deposit_due:
         terms = replace(terms, deposit_due=(date.fromisoformat(terms.deposit_due) + waited).isoformat())
     return Proposal(stay_request, quote, terms, Conditions.from_json(stored["conditions"]), [])
@@ -58,7 +59,8 @@ def thaw(stored: dict[str, Any], hotel: Property) -> Proposal:
 
 def require_rooms(hotel: Property, promised: Sequence[Proposal], besides: Sequence[Stay] = ()) -> None:
     """Only that they are free: restrictions were judged when the promise was made."""
-    stay_requests, catalogue = [proposal.stay_request for proposal in promised], catalogue_of(hotel)
+    stay_requests = [proposal.stay_request for proposal in promised]
+    catalogue = catalogue_of(hotel)
     first = min(stay_request.arrival for stay_request in stay_requests)
     if first < hotel.business_date or any(
         w.room_type_id not in catalogue.types or w.plan_id not in catalogue.plans for w in stay_requests

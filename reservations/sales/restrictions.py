@@ -61,7 +61,8 @@ def restrictions(
     has_arrived: bool = False,
 ) -> Iterator[str]:
     """Of a change, only what changes is judged. A guest who has arrived may always leave early."""
-    type_id, length = stay_request.room_type_id, len(stay_request.nights)
+    type_id = stay_request.room_type_id
+    length = len(stay_request.nights)
     # On another plan or type, a stay that is still to come counts as a new sale.
     same = before if before and (has_arrived or before.tariff == stay_request.tariff) else None
     is_new_arrival = not same or same.arrival != stay_request.arrival

@@ -41,7 +41,9 @@ class Seller:
     def __init__(
         self, hotel: Property, reservation: Reservation, first: date, last: date, user: User | None
     ) -> None:
-        self.hotel, self.catalogue, self._user = hotel, catalogue_of(hotel), user
+        self.hotel = hotel
+        self.catalogue = catalogue_of(hotel)
+        self._user = user
         self.availability = Availability(hotel, first, last + timedelta(1))
         self.calendar = RateCalendar(first, last, hotel.currency)
         self._quoter = Quoter(hotel, self.calendar)
@@ -83,7 +85,8 @@ class Seller:
         return proposals
 
     def propose(self, stay_request: StayRequest, before: Before | None = None) -> Proposal:
-        old, today = before.stay_request if before else None, self.hotel.business_date
+        old = before.stay_request if before else None
+        today = self.hotel.business_date
         plan = self.catalogue.plans[stay_request.plan_id] if stay_request.plan_id else None
         included = self.catalogue.included_board(plan) if plan else None
         if included and not stay_request.board:
@@ -91,7 +94,8 @@ class Seller:
         stay_checks.check_party(stay_request, self.catalogue, old)
         stay_checks.check_products(stay_request, self.catalogue, self._companies, old)
         stay_checks.check_promotion(stay_request, self.catalogue, today, old)
-        broken, held = list(self.lack_of_rooms(stay_request, before)), self._held_nights(stay_request)
+        broken = list(self.lack_of_rooms(stay_request, before))
+        held = self._held_nights(stay_request)
         # Restrictions were judged for a block's rooms when the block was made.
         had = old.nights if old and old.room_type_id == stay_request.room_type_id else []
         if not held or not set(stay_request.nights) <= {*held, *had}:

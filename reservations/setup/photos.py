@@ -9,7 +9,9 @@ from resort_core import audit
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
-MAX_BYTES, MAX_PIXELS, MAX_PHOTOS = 25_000_000, 64_000_000, 20
+MAX_BYTES = 25_000_000
+MAX_PIXELS = 64_000_000
+MAX_PHOTOS = 20
 _LONGEST_SIDE = 1600
 
 

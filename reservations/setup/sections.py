@@ -18,7 +18,8 @@ class Section:
     columns: dict[str, str]
 
 
-_HOTEL, _RATES = Right.MANAGE_PROPERTY, Right.CHANGE_RATES
+_HOTEL = Right.MANAGE_PROPERTY
+_RATES = Right.CHANGE_RATES
 _NIGHTS = {"first_night": "First night", "last_night": "Last night"}
 
 SECTIONS = {

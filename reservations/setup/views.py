@@ -106,7 +106,8 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
 @needs(Right.MANAGE_PROPERTY, max_bytes=photos.MAX_BYTES + MAX_FORM_BYTES // 2)
 @require_POST
 def change_photos(request: StaffRequest, pk: int) -> HttpResponse:
-    kind, doomed = get_object_or_404(RoomType, pk=pk), request.POST.get("delete", "")
+    kind = get_object_or_404(RoomType, pk=pk)
+    doomed = request.POST.get("delete", "")
     if doomed.isdecimal():
         kind.photos.filter(pk=doomed[:18]).delete()
     for file in request.FILES.getlist("photo"):

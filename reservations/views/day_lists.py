@@ -37,8 +37,11 @@ _MEAL_DAYS = 7
 
 @needs(Right.SEE_RESERVATIONS)
 def day_list(request: StaffRequest) -> HttpResponse:
-    day, tab, extension = day_in(request, "day"), request.GET.get("show", ""), request.GET.get("format", "")
-    tab, catalogue = tab if tab in _TABS else "arrivals", catalogue_of(request.hotel)
+    day = day_in(request, "day")
+    tab = request.GET.get("show", "")
+    extension = request.GET.get("format", "")
+    tab = tab if tab in _TABS else "arrivals"
+    catalogue = catalogue_of(request.hotel)
     context = {
         "tabs": _TABS,
         "tab": tab,

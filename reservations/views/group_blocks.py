@@ -65,7 +65,8 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     block = get_object_or_404(Block, pk=pk) if pk else Block()
     stored = [model_to_dict(line, exclude=["id", "block"]) for line in block.lines.all()] if pk else []
     form = BlockForm(request.POST or None, instance=block, initial={"seen": block.version})
-    formset, broken = LineFormSet(request.POST or None, initial=stored, prefix="lines"), False
+    formset = LineFormSet(request.POST or None, initial=stored, prefix="lines")
+    broken = False
     if form.is_valid() & formset.is_valid():
         filled = [line for line in formset if line.cleaned_data.get("rooms")]
         data = form.cleaned_data

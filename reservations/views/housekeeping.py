@@ -37,7 +37,8 @@ def housekeeping(request: StaffRequest) -> HttpResponse:
 @needs(Right.SET_ROOM_STATE)
 @require_POST
 def room_state(request: StaffRequest, pk: int) -> HttpResponse:
-    room, state = get_object_or_404(rooms_in_service(), pk=pk), request.POST.get("state", "")
+    room = get_object_or_404(rooms_in_service(), pk=pk)
+    state = request.POST.get("state", "")
     if state not in Room.State.values:
         return HttpResponseBadRequest(f"The state is one of: {', '.join(Room.State)}.")
     set_state(room=room, state=Room.State(state), user=request.user)

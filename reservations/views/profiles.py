@@ -95,8 +95,10 @@ def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> Htt
 
 @needs(Right.CHANGE_RESERVATIONS)
 def merge_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
-    model, text = _MODELS[kind], text_in(request, "name")
-    keep, drop = get_object_or_404(model, pk=pk), model.objects.filter(pk=id_in(request, "other")).first()
+    model = _MODELS[kind]
+    text = text_in(request, "name")
+    keep = get_object_or_404(model, pk=pk)
+    drop = model.objects.filter(pk=id_in(request, "other")).first()
     if request.method == "POST":
         try:
             profiles.merge(keep=keep, drop=drop or keep, user=request.user)

@@ -31,7 +31,8 @@ _DAYS = 21
 
 @needs(Right.SEE_RESERVATIONS)
 def rate_calendar(request: StaffRequest) -> HttpResponse:
-    catalogue, first = catalogue_of(request.hotel), day_in(request, "from")
+    catalogue = catalogue_of(request.hotel)
+    first = day_in(request, "from")
     plan = catalogue.plans.get(id_in(request, "plan")) or next(iter(catalogue.plans.values()), None)
     days = nights_between(first, first + timedelta(_DAYS))
     initial = {"first": first, "last": days[-1], "plan": plan and plan.pk}
@@ -121,9 +122,12 @@ def report_change(request: StaffRequest, outcome: Outcome | None) -> None:
 
 @needs(Right.SEE_RESERVATIONS)
 def availability_page(request: StaffRequest) -> HttpResponse:
-    today, catalogue = request.hotel.business_date, catalogue_of(request.hotel)
+    today = request.hotel.business_date
+    catalogue = catalogue_of(request.hotel)
     asked = {"arrival": today, "departure": today + timedelta(1), "adults": 2} | request.GET.dict()
-    form, rows, query = OffersForm(asked, catalogue=catalogue), [], ""
+    form = OffersForm(asked, catalogue=catalogue)
+    rows = []
+    query = ""
     if form.is_valid():
         try:
             rows = find_offers(request.hotel, **form.cleaned_data)

@@ -28,7 +28,10 @@ _KEY = OpenApiParameter(
 
 
 class Pages(CursorPagination):
-    ordering, page_size, max_page_size, page_size_query_param = "id", 100, 500, "limit"
+    ordering = "id"
+    page_size = 100
+    max_page_size = 500
+    page_size_query_param = "limit"
 
     def decode_cursor(self, request: Request) -> Any:
         cursor = super().decode_cursor(request)

@@ -55,7 +55,8 @@ class Money(serializers.DecimalField):
         super().__init__(max_digits=15, decimal_places=3, **bounds | options)
 
     def to_internal_value(self, data: Any) -> Decimal:
-        amount, currency = super().to_internal_value(data), self.context["hotel"].currency
+        amount = super().to_internal_value(data)
+        currency = self.context["hotel"].currency
         if amount != round_money(amount, currency):
             raise serializers.ValidationError(
                 f"The smallest amount in {currency} is {smallest_unit(currency)}."

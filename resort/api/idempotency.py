@@ -13,11 +13,14 @@ from rest_framework.request import Request
 from resort.api.models import Receipt
 from resort_core.models import User
 
-HEADER, KEPT_FOR, _LONGEST_KEY = "Idempotency-Key", timedelta(days=30), 200
+HEADER = "Idempotency-Key"
+KEPT_FOR = timedelta(days=30)
+_LONGEST_KEY = 200
 
 
 class KeyReused(APIException):
-    status_code, default_code = 409, "key_reused"
+    status_code = 409
+    default_code = "key_reused"
     default_detail = "This idempotency key was used for another request."
 
 

@@ -30,7 +30,8 @@ def revoke_token(token: Token, *, user: User | None) -> None:
 
 def live_token(secret: str) -> Token | None:
     live = Token.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
-    token, now = live.filter(digest=_digest(secret)).first(), timezone.now()
+    token = live.filter(digest=_digest(secret)).first()
+    now = timezone.now()
     if token and not (token.used_at and now - token.used_at < _USE_IS_NOTED_EVERY):
         write_unless_busy(lambda: Token.objects.filter(pk=token.pk).update(used_at=now))
     return token

@@ -41,7 +41,8 @@ def post_past_nights() -> None:
 
 
 def bill_the_past(user: User) -> None:
-    random, companies = Random(3), list(Company.objects.exclude(kind=Company.Kind.PORTAL))
+    random = Random(3)
+    companies = list(Company.objects.exclude(kind=Company.Kind.PORTAL))
     stays = Stay.objects.select_related("reservation__guest", "guest").order_by("id")
     with open_ledger(user) as now:
 

@@ -26,8 +26,10 @@ from resort_core.refusals import Refusal
 
 
 def bring_to_life(user: User) -> None:
-    random, today = Random(2), Property.current().business_date
-    plan, double = models.RatePlan.objects.get(name="Flexible"), models.RoomType.objects.get(code="DBL")
+    random = Random(2)
+    today = Property.current().business_date
+    plan = models.RatePlan.objects.get(name="Flexible")
+    double = models.RoomType.objects.get(code="DBL")
     agent = models.Company(
         name="Edelweiss Tours (simulated)", kind="agent", commission=12, email="tours@example.com"
     )
@@ -76,10 +78,8 @@ def bring_to_life(user: User) -> None:
     for _ in range(4):
         book(reservation=reservation_in(group), guest=guest(), stay_requests=[stay], user=user)
     for hours, room_id in ((20, None), (70, ANY_ROOM)):
-        stay_request, until = (
-            replace(first_free(rooms=1, nights=4, after=5), room_id=room_id),
-            timezone.now() + timedelta(hours=hours),
-        )
+        stay_request = replace(first_free(rooms=1, nights=4, after=5), room_id=room_id)
+        until = timezone.now() + timedelta(hours=hours)
         # Its free nights may be scattered over rooms in a way that cannot be undone.
         with suppress(Refusal):
             direct = models.Reservation(segment="Direct", channel="Direct")

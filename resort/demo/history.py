@@ -35,7 +35,8 @@ def default_day(first: date, last: date, today: date) -> date:
 
 
 def replay(hotel: Property, rows: list[StayRow], *, as_of: date | None, rooms: int | None) -> Scene:
-    first, last = min(row.arrival for row in rows), max(row.arrival for row in rows)
+    first = min(row.arrival for row in rows)
+    last = max(row.arrival for row in rows)
     day = as_of or default_day(first, last, hotel.business_date)
     if not first <= day <= last:
         raise Refusal(f"--as-of must lie between the file's first and last arrival, {first} and {last}.")

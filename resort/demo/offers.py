@@ -36,7 +36,9 @@ _LOSSES = {_Loss.NO_ANSWER: 12, _Loss.PRICE: 4, _Loss.ELSEWHERE: 3, _Loss.PLANS:
 
 
 def work_the_queue(user: User) -> None:
-    hotel, now, random = Property.current(), timezone.now(), Random(0)
+    hotel = Property.current()
+    now = timezone.now()
+    random = Random(0)
     silent = Inquiry.objects.filter(booked_at=None, answered_at__lt=now - timedelta(10)).order_by("id")
     lost = [
         (answered + timedelta(5), random.choices(list(_LOSSES), list(_LOSSES.values()))[0], pk)

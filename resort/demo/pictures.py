@@ -16,10 +16,14 @@ def landscape(seed: int, width: int = 3200, height: int = 1400) -> Image.Image:
     picture = Image.composite(
         Image.new("RGB", (width, height), low), Image.new("RGB", (width, height), high), fade
     )
-    draw, x, y, radius = ImageDraw.Draw(picture), width * random.uniform(0.6, 0.8), height * 0.3, height / 14
+    draw = ImageDraw.Draw(picture)
+    x = width * random.uniform(0.6, 0.8)
+    y = height * 0.3
+    radius = height / 14
     draw.ellipse((x - radius, y - radius, x + radius, y + radius), "#fff6e0")
     for layer in range(5):
-        ridge, roughness = [random.uniform(-1, 1) for _ in range(2 + width // 700)], 0.8
+        ridge = [random.uniform(-1, 1) for _ in range(2 + width // 700)]
+        roughness = 0.8
         for _ in range(6):
             pairs = pairwise(ridge)
             ridge = [
@@ -27,7 +31,8 @@ def landscape(seed: int, width: int = 3200, height: int = 1400) -> Image.Image:
                 ridge[-1],
             ]
             roughness *= 0.48
-        level, size = height * (0.42 + 0.12 * layer), height * (0.12 - 0.018 * layer)
+        level = height * (0.42 + 0.12 * layer)
+        size = height * (0.12 - 0.018 * layer)
         outline = [
             (width * place / (len(ridge) - 1), level + size * value) for place, value in enumerate(ridge)
         ]

@@ -11,8 +11,10 @@ from resort_core.models import Property
 
 
 def add_portal_calendar(hotel: Property) -> None:
-    room, today = Room.objects.select_related("room_type").latest("position"), hotel.business_date
-    availability, events = Availability(hotel, today, today + timedelta(200)), []
+    room = Room.objects.select_related("room_type").latest("position")
+    today = hotel.business_date
+    availability = Availability(hotel, today, today + timedelta(200))
+    events = []
     for arrival in (today + timedelta(days) for days in range(4, 190, 17)):
         departure = arrival + timedelta(3)
         is_free = availability.fewest_free(room.room_type_id, nights_between(arrival, departure)) > 1

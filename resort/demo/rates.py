@@ -21,7 +21,8 @@ def install_tariff(
     for code, values in details.items():
         models.RoomType.objects.filter(code=code).update(**values)
     # Board is taken out of a history's prices, and must leave something of its cheapest nights.
-    codes, weeks = models.RoomType.objects.values_list("code", flat=True), range(0, 364, 7)
+    codes = models.RoomType.objects.values_list("code", flat=True)
+    weeks = range(0, 364, 7)
     lowest = min(prices(code, today + timedelta(days)) for code in codes for days in weeks)
     level = 1 if lowest >= _CHEAP_BELOW else lowest / (3 * _CHEAP_BELOW)
     for code, price in _BOARD_PRICES.items():
@@ -43,7 +44,9 @@ def install_tariff(
 
 def _plans() -> models.RatePlan:
     flexible = models.RatePlan.objects.get()
-    flexible.name, flexible.extra_guest, flexible.single_supplement = "Flexible", 48, -20
+    flexible.name = "Flexible"
+    flexible.extra_guest = 48
+    flexible.single_supplement = -20
     flexible.included_board = models.Board.objects.get(code="BB")
     flexible.cancellation = models.CancellationPolicy.objects.create(
         name="Free until 7 days", free_days=7, fee_percent=70
@@ -68,7 +71,8 @@ def _price(plan: models.RatePlan, prices: PriceList, today: date, user: User) ->
         for night in (monday + timedelta(day) for day in range(7 * _WEEKS_PRICED))
     ]
     models.RateDay.objects.bulk_create(rows, batch_size=500)
-    first, last = monday + timedelta(21), monday + timedelta(48)
+    first = monday + timedelta(21)
+    last = monday + timedelta(48)
     models.Season.objects.create(name="High season", first_night=first, last_night=last)
     types = list(models.RoomType.objects.all())
     edit_calendar(

@@ -11,11 +11,15 @@ from forecasting.series.file_reader import FileSeries
 from forecasting.series.storage import store_series
 from resort_core.models import User
 
-_MONTHS, _CRISIS = 120, range(62, 71)
+_MONTHS = 120
+_CRISIS = range(62, 71)
 
 
 def add_series(today: date, user: User) -> None:
-    random, rate, rates, arrivals = Random(0), 1.1, {}, {}
+    random = Random(0)
+    rate = 1.1
+    rates = {}
+    arrivals = {}
     months = [Frequency.MONTH.after(today, count) for count in range(-_MONTHS, 0)]
     for place, month in enumerate(months):
         rates[month] = round(rate := rate * exp(random.gauss(0, 0.025)), 4)
@@ -26,5 +30,6 @@ def add_series(today: date, user: User) -> None:
         (Series.Kind.ECONOMIC, Points.of("Exchange rate (simulated)", rates)),
     ):
         store_series([FileSeries(points, [], {})], kind=kind, is_known_ahead=False, replaces=False, user=user)
-    first, last = months[_CRISIS.start], months[_CRISIS.stop] - timedelta(1)
+    first = months[_CRISIS.start]
+    last = months[_CRISIS.stop] - timedelta(1)
     Event.objects.create(name="Pass road closed (simulated)", first=first, last=last, is_known_ahead=False)

@@ -30,10 +30,8 @@ def simulate_inquiries(random: Random, now: datetime, today: date) -> list[Inqui
         is_returning = bool(past_bookers) and random.random() < 0.08
         guest = random.choice(past_bookers) if is_returning else guest_from_anywhere(random)
         source = random.choices(list(_SOURCES), [share for share, _ in _SOURCES.values()])[0]
-        lead, nights = (
-            3 + min(int(random.expovariate(1 / 65)), 330),
-            random.choice((2, 3, 3, 4, 5, 7, 7, 7, 10, 14)),
-        )
+        lead = 3 + min(int(random.expovariate(1 / 65)), 330)
+        nights = random.choice((2, 3, 3, 4, 5, 7, 7, 7, 10, 14))
         arrival = today + timedelta(lead - int(age))
         ages = sorted(random.randint(0, 15) for _ in range(random.choice((0, 0, 0, 1, 2))))
         odds = -1.0 + _SOURCES[source][1] + 1.9 * is_returning - 0.3 * math.log(lead / 30) - 0.25 * len(ages)

@@ -41,7 +41,8 @@ SEGMENTS = {
     "Corporate": Segment("Direct", 0.08, 14, 0.07, 0.9),
 }
 COUNTRIES = {"DE": 40, "IT": 24, "AT": 9, "CH": 8, "NL": 7, "GB": 6, "FR": 3, "US": 3}
-PAST, FUTURE = 3 * 365 + 14, 400
+PAST = 3 * 365 + 14
+FUTURE = 400
 # Day of the year, width in days, and height of each season's peak.
 _PEAKS = ((0, 9, 0.5), (47, 26, 0.5), (100, 9, 0.14), (218, 42, 0.58), (283, 13, 0.22))
 # Monday to Sunday.
@@ -74,7 +75,8 @@ def simulate_stays(random: Random, today: date) -> list[StayRow]:
     """As they will have ended. Requests that find their room type full are turned away."""
     rooms = sum(kind.rooms for kind in TYPES.values())
     regulars = [guest_from_anywhere(random) for _ in range(900)]
-    requests, weather = [], 0.0
+    requests = []
+    weather = 0.0
     for offset in range(-PAST, FUTURE):
         day = today + timedelta(offset)
         weather = 0.9 * weather + random.gauss(0, 0.03) if abs(offset) > 10 else 0
@@ -88,14 +90,17 @@ def simulate_stays(random: Random, today: date) -> list[StayRow]:
 def _request(random: Random, arrival: date, level: float, regulars: list[Person]) -> StayRow:
     name = random.choices(list(SEGMENTS), [segment.share for segment in SEGMENTS.values()])[0]
     code = random.choices(list(TYPES), [kind.rooms for kind in TYPES.values()])[0]
-    segment, nights = SEGMENTS[name], random.choices(list(_LENGTHS), list(_LENGTHS.values()))[0]
+    segment = SEGMENTS[name]
+    nights = random.choices(list(_LENGTHS), list(_LENGTHS.values()))[0]
     lead = min(int(random.gammavariate(1.15, segment.mean_lead * (0.35 + level) / 1.15)), 380)
     is_regular = name == "Direct" and random.random() < 0.3
     guest = random.choice(regulars) if is_regular else guest_from_anywhere(random)
-    adults, children = 1 if code == "SGL" else 2, random.randint(1, 2) if code == "FAM" else 0
+    adults = 1 if code == "SGL" else 2
+    children = random.randint(1, 2) if code == "FAM" else 0
     board = random.choices(("BB", "HB"), (45, 55))[0]
     rate = Decimal(round(list_price(code, level) * segment.price + (board == "HB") * 28 * adults))
-    booked_on, fate = arrival - timedelta(lead), random.random()
+    booked_on = arrival - timedelta(lead)
+    fate = random.random()
     cancels = segment.cancels * (0.4 + min(lead, 120) / 90)
     status = (
         Stay.Status.CANCELLED
@@ -145,5 +150,6 @@ def _accepted(requests: list[StayRow]) -> list[StayRow]:
         elif all(taken[night] < TYPES[row.room_type].rooms for night in nights):
             taken.update(nights)
             accepted.append(row)
-            row.number, row.reference = len(accepted), f"S{10_000 + len(accepted)}"
+            row.number = len(accepted)
+            row.reference = f"S{10_000 + len(accepted)}"
     return accepted

@@ -22,7 +22,8 @@ _DETAILS = {
 
 
 def simulate(hotel: Property) -> Scene:
-    today, now = hotel.business_date, timezone.now()
+    today = hotel.business_date
+    now = timezone.now()
     hotel.name = "Larch Valley Resort"
     types = numbered([(code, kind.name, kind.rooms) for code, kind in TYPES.items()])
     stays = list(stays_as_of(simulate_stays(Random(_SEED), today), today))

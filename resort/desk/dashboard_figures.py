@@ -48,7 +48,8 @@ class Movement(NamedTuple):
 
 class Today:
     def __init__(self, hotel: Property) -> None:
-        self.hotel, self.date = hotel, hotel.business_date
+        self.hotel = hotel
+        self.date = hotel.business_date
         self._soon = timezone.now() + timedelta(days=1)
 
     @cached_property
@@ -57,7 +58,8 @@ class Today:
 
         With joins, PostgreSQL overestimates this query and spends longer planning for it than running it.
         """
-        day, rooms = self.date, catalogue_of(self.hotel).rooms
+        day = self.date
+        rooms = catalogue_of(self.hotel).rooms
         due = (
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
             | stay_lists.is_overdue(day)
@@ -91,10 +93,8 @@ class Today:
             "children",
             "babies",
         )
-        details, rooms = (
-            {row[0]: row[1:] for row in stays.values_list(*fields)},
-            catalogue_of(self.hotel).rooms,
-        )
+        details = {row[0]: row[1:] for row in stays.values_list(*fields)}
+        rooms = catalogue_of(self.hotel).rooms
 
         def row(m: Movement) -> dict[str, Any]:
             reservation_id, version, title, *party = details[m.pk]

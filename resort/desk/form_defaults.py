@@ -33,7 +33,8 @@ _ROOM_FIELDS = (
 
 def first_room(request: StaffRequest, block: Block | None, *, walk_in: bool) -> dict[str, Any]:
     """From the link that led here. Otherwise tonight, in the first type that is free."""
-    catalogue, arrival = catalogue_of(request.hotel), day_in(request, "arrival")
+    catalogue = catalogue_of(request.hotel)
+    arrival = day_in(request, "arrival")
     availability = Availability(request.hotel, arrival, arrival + timedelta(1))
     room = catalogue.rooms.get(id_in(request, "room"))
     types = sorted(

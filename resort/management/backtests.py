@@ -54,7 +54,8 @@ class BacktestCommand(ResortCommand):
         places: int,
     ) -> None:
         """A method that fails is named as failed, and has no rows."""
-        results, failures = [], []
+        results = []
+        failures = []
         for method in methods:
             try:
                 results.append(predict(method))

@@ -42,7 +42,8 @@ def guest_page(
             request.setup, request.visitor = SiteSettings.current(), visitor_limits.visitor_of(request)
             with translation.override(language):
                 response = _guarded(request, needs_open, lambda: view(request, **arguments))
-            response["Content-Language"], response["Content-Security-Policy"] = language, _POLICY
+            response["Content-Language"] = language
+            response["Content-Security-Policy"] = _POLICY
             if "token" in arguments:
                 response["X-Robots-Tag"] = "noindex"
             return response
@@ -89,7 +90,8 @@ def _guarded(
 
 
 def show(request: GuestRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    here, now = request.get_full_path(), formats.language()
+    here = request.get_full_path()
+    now = formats.language()
     prefix = reverse("site_search", args=[now])
     rest = here.removeprefix(prefix) if here.startswith(prefix) else ""
     frame = {

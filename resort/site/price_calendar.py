@@ -36,7 +36,8 @@ class PriceCalendar:
 
 def price_calendar(hotel: Property, around: date, parties: Sequence[Party]) -> PriceCalendar:
     """With a room for each of the parties."""
-    first, last = first_arrival(hotel), last_departure(hotel)
+    first = first_arrival(hotel)
+    last = last_departure(hotel)
     start = min(max(around, first), last).replace(day=1)
     second = _next_month(start)
     shop = Shop(hotel, start, _next_month(second))

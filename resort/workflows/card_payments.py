@@ -133,11 +133,10 @@ def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str
         card.refresh_from_db()
         if card.state in (_State.PAID, _State.MISMATCH):
             return
-        booking, asked = (
-            card.booking,
-            (in_stripes_units(card.amount, ledger.currency), ledger.currency.lower()),
-        )
-        card.intent_id, card.check_at = intent_id, None
+        booking = card.booking
+        asked = (in_stripes_units(card.amount, ledger.currency), ledger.currency.lower())
+        card.intent_id = intent_id
+        card.check_at = None
         if (session.amount_total, session.currency) != asked:
             card.state = _State.MISMATCH
             text = (
@@ -162,7 +161,8 @@ def _read_what_followed(card: CardPayment, charge: stripe.Charge | str | None) -
 
 
 def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
-    hotel, amount = ledger.hotel, ledger.money(card.amount)
+    hotel = ledger.hotel
+    amount = ledger.money(card.amount)
     # A payment link for an option of the desk confirms that too.
     options = list(
         booking.reservation.stays.filter(pk__in=card.confirms).exclude(status__in=Stay.SOLD).order_by("id")

@@ -14,8 +14,10 @@ from resort_core.models import Job, Property, Pulse
 from resort_core.text import plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
-_NOTED_EVERY, _SILENT_FOR = timedelta(seconds=30), timedelta(minutes=3)
-_FORECAST_TAKES, _MAIL_TAKES = timedelta(hours=2), timedelta(minutes=30)
+_NOTED_EVERY = timedelta(seconds=30)
+_SILENT_FOR = timedelta(minutes=3)
+_FORECAST_TAKES = timedelta(hours=2)
+_MAIL_TAKES = timedelta(minutes=30)
 
 
 def note_pulse(queue: str) -> bool:
@@ -37,7 +39,9 @@ def start_afresh() -> None:
 
 def problems(hotel: Property) -> dict[str, str]:
     """By the name of the check."""
-    now, pulses, found = timezone.now(), dict(Pulse.objects.values_list("queue", "at")), {}
+    now = timezone.now()
+    pulses = dict(Pulse.objects.values_list("queue", "at"))
+    found = {}
 
     def is_silent(queue: str) -> bool:
         return queue not in pulses or now - pulses[queue] > _SILENT_FOR

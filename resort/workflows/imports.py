@@ -46,7 +46,8 @@ def importer_for(kind: str, options: Options, progress: Progress) -> Importer[An
 
 def load(importer: Importer[Any], table: Table[Any], batch: Import) -> Report:
     report = importer.load(table, batch)
-    batch.options, batch.report = asdict(importer.options), asdict(report)
+    batch.options = asdict(importer.options)
+    batch.report = asdict(report)
     batch.save(update_fields=["options", "report"])
     if report.added or report.changed:
         request_run(reason="After an import", user=batch.user)
@@ -82,7 +83,8 @@ def run_step(job: Job, progress: Progress) -> None:
         return
     if upload.is_waiting:
         importer = importer_for(upload.kind, Options(**upload.options), progress)
-        upload.preview, upload.report = {}, {}
+        upload.preview = {}
+        upload.report = {}
         try:
             table = _read_upload(importer, upload)
             if job.arguments["publish"]:

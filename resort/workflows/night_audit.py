@@ -40,7 +40,8 @@ def is_late(hotel: Property) -> bool:
 def close_day(*, day: date, user: User | None, accept_early: bool = False) -> NightAudit | None:
     """All or nothing. None if that day is closed already."""
     with open_ledger(user) as ledger:
-        hotel, tomorrow = ledger.hotel, day + timedelta(1)
+        hotel = ledger.hotel
+        tomorrow = day + timedelta(1)
         if day < hotel.business_date:
             return None
         if day > min(hotel.business_date, calendar_date(hotel)):

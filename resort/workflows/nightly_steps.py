@@ -23,11 +23,13 @@ def run_nightly(job: Job, progress: Progress) -> None:
     }
     for index, (name, step) in enumerate(steps.items()):
         progress(name, index / len(steps))
-        started, failed = time.monotonic(), False
+        started = time.monotonic()
+        failed = False
         try:
             note = step()
         except Exception as error:
-            note, failed = jobs.describe(error), True
+            note = jobs.describe(error)
+            failed = True
         job.steps.append(
             {"name": name, "seconds": time.monotonic() - started, "note": note, "failed": failed}
         )

@@ -84,7 +84,8 @@ def hold(
 ) -> Booking:
     """At today's prices, which then stand for as long as the hold. The same `key` gives the same hold."""
     with at_the_desk() as hotel:
-        site, now = SiteSettings.current(), timezone.now()
+        site = SiteSettings.current()
+        now = timezone.now()
         if key and (earlier := Booking.objects.filter(reservation__form_key=key).first()):
             if held_stays(earlier):
                 return earlier
@@ -226,13 +227,16 @@ def confirm(booking: Booking, hotel: Property) -> None:
         language=booking.language,
     )
     if booking.consents:
-        guest.consents, guest.consent_at = True, timezone.now()
+        guest.consents = True
+        guest.consent_at = timezone.now()
     reservation.refresh_from_db()
     selling.name_guest(reservation, guest)
-    reservation.notes, reservation.booked_on = booking.wishes, hotel.business_date
+    reservation.notes = booking.wishes
+    reservation.booked_on = hotel.business_date
     reservation.save()
     log(reservation, "Booked online", user=None)
-    booking.guest, booking.confirmed_at = guest, timezone.now()
+    booking.guest = guest
+    booking.confirmed_at = timezone.now()
     booking.save()
 
 

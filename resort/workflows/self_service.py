@@ -39,7 +39,8 @@ class NotOnline(Refusal):
 
 def cancellable(summary: Summary) -> dict[Stay, Decimal]:
     """Each with its fee. Not what a company, an agent, a group or another system is party to."""
-    reservation, hotel = summary.reservation, summary.hotel
+    reservation = summary.reservation
+    hotel = summary.hotel
     if reservation.company_id or not summary.shows_prices or reservation.source:
         return {}
     coming = (stay for stay in summary.expected if stay.arrival >= hotel.business_date)
@@ -48,15 +49,14 @@ def cancellable(summary: Summary) -> dict[Stay, Decimal]:
 
 def changeable(summary: Summary) -> list[Stay]:
     """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
-    stays, plans = cancellable(summary), catalogue_of(summary.hotel).plans
+    stays = cancellable(summary)
+    plans = catalogue_of(summary.hotel).plans
 
     offered = public_plans(catalogue_of(summary.hotel))
 
     def may_move(stay: Stay) -> bool:
-        plan, is_arranged = (
-            plans.get(stay.plan_id or 0),
-            any(StayRequest.of(stay).concessions) or stay.nightly_price is not None,
-        )
+        plan = plans.get(stay.plan_id or 0)
+        is_arranged = any(StayRequest.of(stay).concessions) or stay.nightly_price is not None
         return bool(plan and plan.allows_changes and plan in offered) and not (
             is_arranged or stay.is_locked or stay.room_type_given_id
         )
@@ -128,7 +128,8 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
 
 def _wind_up(booking: Booking, hotel: Property, kind: Notice.Kind, text: str) -> None:
     """What the guest has now paid too much goes back to their card, or staff are asked to refund it."""
-    reservation, owed = booking.reservation, -Summary(booking, hotel).to_pay
+    reservation = booking.reservation
+    owed = -Summary(booking, hotel).to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:

@@ -64,8 +64,10 @@ def blocks_with_clashes(hotel: Property) -> list[PortalBlock]:
     blocks = blocks_of(hotel, catalogue.feeds.values()) if catalogue.feeds else []
     if not blocks:
         return []
-    first, end = blocks[0].arrival, max(block.departure for block in blocks)
-    availability, rooms = Availability(hotel, first, end), {block.feed.room_id for block in blocks} - {None}
+    first = blocks[0].arrival
+    end = max(block.departure for block in blocks)
+    availability = Availability(hotel, first, end)
+    rooms = {block.feed.room_id for block in blocks} - {None}
     assigned = Assignment.objects.filter(room__in=rooms, date__gte=first, date__lt=end)
     guests = {
         (room, day): name
@@ -125,7 +127,8 @@ def booked_blocks(hotel: Property) -> list[BookedBlock]:
 
 def link_to_stays(hotel: Property, feeds: Collection[Feed]) -> None:
     """Under the lock. A block is a stay's if that came through the same portal, and lies wholly inside it."""
-    today, open_nights = hotel.business_date, defaultdict[int, dict[date, str]](dict)
+    today = hotel.business_date
+    open_nights = defaultdict[int, dict[date, str]](dict)
     coming = BlockedNight.objects.filter(date__gte=today)
     for feed_id, day, code in (
         coming.without_stay().filter(feed__in=feeds, is_gone=False).values_list("feed", "date", "code")
@@ -134,10 +137,8 @@ def link_to_stays(hotel: Property, feeds: Collection[Feed]) -> None:
     if not open_nights:
         return
     # Nights that have left a calendar count too: what blocks them now may be another guest.
-    linked, feed_of = (
-        set(coming.booked().values_list("stay", "date")),
-        dict(coming.booked().values_list("stay", "feed")),
-    )
+    linked = set(coming.booked().values_list("stay", "date"))
+    feed_of = dict(coming.booked().values_list("stay", "feed"))
     refused = set(coming.filter(not_stay__isnull=False).values_list("not_stay", "feed"))
     stays = Stay.objects.filter(status__in=Stay.LIVE, departure__gt=today).select_related("reservation")
     # Those with a room choose first, as they fit only one calendar.
@@ -163,10 +164,8 @@ def give_listed_rooms(hotel: Property) -> None:
     nights = BlockedNight.objects.booked().filter(date__gte=hotel.business_date, is_gone=False)
     rooms = dict(nights.filter(feed__room__isnull=False, stay__room=None).values_list("stay", "feed__room"))
     for stay in Stay.objects.filter(pk__in=rooms, status__in=Stay.LIVE):
-        room, remaining = (
-            catalogue_of(hotel).rooms[rooms[stay.pk]],
-            remaining_nights(stay, hotel.business_date),
-        )
+        room = catalogue_of(hotel).rooms[rooms[stay.pk]]
+        remaining = remaining_nights(stay, hotel.business_date)
         if room.room_type_id == stay.taken_type_id and Floor(hotel, room.room_type_id, None).clear(
             room.pk, remaining
         ):

@@ -15,7 +15,8 @@ def save_feed(feed: Feed, *, user: User | None, with_new_secret: bool = False) -
         if feed.url and Feed.objects.filter(url=feed.url).exclude(pk=feed.pk).exists():
             raise Refusal("That calendar is read already. Read twice, it would block two rooms.", field="url")
         feed.secret = new_secret() if with_new_secret else feed.secret
-        feed.polled_at, feed.error = None, ""
+        feed.polled_at = None
+        feed.error = ""
         feed.horizon = feed.horizon if feed.url else None
         feed.save()
         if not feed.url:

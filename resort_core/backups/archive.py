@@ -15,7 +15,8 @@ from django.db import models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 
-FORMAT, MANIFEST = 1, "manifest.json"
+FORMAT = 1
+MANIFEST = "manifest.json"
 # Django fills the first two itself. Sessions and lockouts are not worth keeping.
 _APPS_LEFT_OUT = {"auth", "contenttypes", "sessions", "axes"}
 # An upload waits for a day at most, and its user still has the file.

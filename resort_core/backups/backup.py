@@ -76,7 +76,8 @@ def _write_archive(file: IO[bytes], progress: Progress) -> int:
 
 
 def _write_table(archive: ZipFile, label: str, model: type[models.Model]) -> dict[str, Any]:
-    columns, count = [field.attname for field in model._meta.fields], 0
+    columns = [field.attname for field in model._meta.fields]
+    count = 0
     has_files = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
     with archive.open(f"{label}.jsonl", "w", force_zip64=True) as member:
         for row in (

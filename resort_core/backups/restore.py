@@ -47,7 +47,8 @@ def restore(path: Path, *, overwrite: bool, progress: Progress) -> Restored:
             raise Refusal("This database holds a property already. To replace it, add --overwrite.")
         if not is_alone or _is_in_use():
             raise Refusal(_STOP_FIRST)
-        replaced, is_sqlite = _backed_up(progress) if has_data else "", connection.vendor == "sqlite"
+        replaced = _backed_up(progress) if has_data else ""
+        is_sqlite = connection.vendor == "sqlite"
         # What is damaged or from a later release cannot be backed up, and is set aside as it is.
         aside = ""
         if has_data and not replaced:
@@ -100,7 +101,8 @@ def _backed_up(progress: Progress) -> str:
 @contextmanager
 def _new_sqlite(aside: str) -> Iterator[None]:
     """The work goes into a file of its own, which takes the old one's place when it is whole."""
-    target, draft = Path(connection.settings_dict["NAME"]), settings.RESORT_HOME / "restoring.sqlite3"
+    target = Path(connection.settings_dict["NAME"])
+    draft = settings.RESORT_HOME / "restoring.sqlite3"
     connection.close()
     _move(draft, None)
     connection.settings_dict["NAME"] = private_file(draft)
@@ -160,7 +162,8 @@ def _emptied_postgres(aside: str) -> Iterator[None]:
 
 def _load(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> None:
     progress("Making the tables", 0)
-    applied, executor = [(app, name) for app, name in manifest["migrations"]], MigrationExecutor(connection)
+    applied = [(app, name) for app, name in manifest["migrations"]]
+    executor = MigrationExecutor(connection)
     last = dict(applied)
     executor.migrate(list(last.items()))
     found = models_at(executor.loader, applied)

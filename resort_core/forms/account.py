@@ -89,7 +89,8 @@ class StaffForm(FirstManagerForm):
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         password = self.fields["password"]
-        password.required, password.label = False, "New password"
+        password.required = False
+        password.label = "New password"
         password.help_text = "Leave it empty to keep the old one. Saving also lifts a lockout."
         if second_factor.is_on(self.instance):
             label = "Switch their two-factor sign-in off"

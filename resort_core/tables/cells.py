@@ -116,7 +116,8 @@ def read_column(
 
 
 def _reader(column: Column, options: Options, surroundings: Surroundings) -> Callable[[Cell], Any]:
-    zone, currency = ZoneInfo(surroundings.time_zone), surroundings.currency
+    zone = ZoneInfo(surroundings.time_zone)
+    currency = surroundings.currency
     choices = column.choices() if column.choices else Choices({}, {})
     # The commonest spelling comes first and stands for the others.
     labels: dict[str, str] = {}

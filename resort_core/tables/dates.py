@@ -11,7 +11,8 @@ from resort_core.countries import FILE_LANGUAGES
 from resort_core.tables.files import Cell
 from resort_core.text import keyword
 
-FIRST_YEAR, LAST_YEAR = 1990, 2099
+FIRST_YEAR = 1990
+LAST_YEAR = 2099
 
 _TIME = re.compile(
     r"[T\s,]+(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,]\d+)?)?\s*(?:([AP])\.?M\.?)?\s*(Z|UTC|[+-]\d\d(?::?\d\d)?)?$",

@@ -34,7 +34,8 @@ Cell = str | int | float | date | time | timedelta
 Line = tuple[int, list[Cell], float]
 
 _SEPARATORS = ",;\t|"
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,9 @@ def _signature(path: Path) -> bytes:
 
 
 def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Iterator[Line]:
-    size, number, share = path.stat().st_size, 0, 0.0
+    size = path.stat().st_size
+    number = 0
+    share = 0.0
     codec = "utf-8-sig" if encoding in ("", "utf-8") else encoding
     try:
         with path.open(encoding=codec, errors=errors, newline="") as file:

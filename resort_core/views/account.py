@@ -29,11 +29,13 @@ from resort_core.password_reset import mail_reset_link
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
-_HALF_WAY, _CODE_SECONDS = "password_given", 300
+_HALF_WAY = "password_given"
+_CODE_SECONDS = 300
 
 
 class _SignIn(LoginView):
-    template_name, form_class = "core/account/sign_in.html", SignInForm
+    template_name = "core/account/sign_in.html"
+    form_class = SignInForm
 
     def form_valid(self, form: Any) -> HttpResponse:
         if not second_factor.is_on(user := form.get_user()):
@@ -71,7 +73,9 @@ sign_out = public(LogoutView.as_view())
 
 @needs(Right.SEE_TODAY)
 def account_page(request: StaffRequest) -> HttpResponse:
-    user, action, has_app = request.user, request.POST.get("action"), second_factor.is_on(request.user)
+    user = request.user
+    action = request.POST.get("action")
+    has_app = second_factor.is_on(request.user)
 
     def sent(name: str) -> Any:
         return request.POST if action == name else None
@@ -85,7 +89,8 @@ def account_page(request: StaffRequest) -> HttpResponse:
         update_session_auth_hash(request, password.save())
         done = "Your password is changed."
     elif email.is_valid():
-        user.email, done = email.cleaned_data["email"], "Your address is saved."
+        user.email = email.cleaned_data["email"]
+        done = "Your address is saved."
         user.save(update_fields=["email"])
         audit.record(user, "E-mail address changed", user=user)
     elif app.is_valid() and has_app:
@@ -125,7 +130,8 @@ def forgotten_password(request: HotelRequest) -> HttpResponse:
 class _Reset(PasswordResetConfirmView):
     """It signs nobody in, so a second factor is still asked for."""
 
-    template_name, success_url = "core/account/reset.html", reverse_lazy("sign_in")
+    template_name = "core/account/reset.html"
+    success_url = reverse_lazy("sign_in")
 
     def get_form(self, form_class: Any = None) -> Any:
         return _with_rule(super().get_form(form_class))
@@ -142,7 +148,8 @@ reset_password = public(_Reset.as_view())
 
 
 def _with_rule(form: Any) -> Any:
-    form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = PASSWORD_RULE, ""
+    form.fields["new_password1"].help_text = PASSWORD_RULE
+    form.fields["new_password2"].help_text = ""
     for field in form.fields.values():
         field.widget.attrs.pop("autofocus", None)
     return form

@@ -14,7 +14,9 @@ from forecasting.methods.series.task import Forecast, NotApplicable, Task
 
 # From this strength of its season on, a series is differenced by it (Wang, Smith and Hyndman, 2006).
 _STRONG_SEASON = 0.64
-_MOST_ORDERS, _STEPS, _PERIODS_PER_VARIABLE = (3, 3, 1, 1), 4, 4
+_MOST_ORDERS = (3, 3, 1, 1)
+_STEPS = 4
+_PERIODS_PER_VARIABLE = 4
 
 
 class Differences(NamedTuple):
@@ -63,14 +65,16 @@ def airline(task: Task) -> Forecast:
     """The orders (0,1,1)(0,1,1), which suit most seasonal series and need no search."""
     task.require(10)
     has_season = int(task.season > 1)
-    differences, orders = Differences(1, has_season, task.season), (0, 1, 0, has_season)
+    differences = Differences(1, has_season, task.season)
+    orders = (0, 1, 0, has_season)
     regressors = _regressors(task, differences)
     found = _model(task, differences, orders, regressors, quick=True).fit(disp=False, cov_type="none")
     return _forecast(task, differences, orders, regressors, found.params)
 
 
 def _differences(task: Task, season: int) -> Differences:
-    values, is_strong = task.values, False
+    values = task.values
+    is_strong = False
     if task.names:
         # The tests are for the errors, so a crisis must not pass for a trend or hide the season.
         past = task.outside[: len(task)]
@@ -85,7 +89,8 @@ def _differences(task: Task, season: int) -> Differences:
 
 def _regressors(task: Task, differences: Differences) -> Floats:
     """Those that say something new once differenced. The first stands for the mean, or for a drift."""
-    count, total = differences.plain + differences.seasonal, len(task) + task.horizon
+    count = differences.plain + differences.seasonal
+    total = len(task) + task.horizon
     own = [(np.arange(total) / len(task)) ** count] if count < 2 else []
     kept = np.zeros((total, 0))
     for column in (*own, *task.outside.T):

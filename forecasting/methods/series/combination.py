@@ -19,15 +19,18 @@ def combine(task: Task, members: Mapping[str, Method]) -> Forecast:
     for name, member in members.items():
         with suppress(NotApplicable):
             forecasts[name] = member(task)
-    trials, truths = [], []
+    trials = []
+    truths = []
     for cut in (len(task) - n * task.horizon for n in range(1, _ORIGINS + 1)):
         with suppress(NotApplicable):
             if cut >= max(3 * task.season, 12):
                 trials.append(_stacked(members[name](task.until(cut, task.horizon)) for name in forecasts))
                 truths.append(task.values[cut:][: task.horizon])
-    weights, stretch = np.full(len(forecasts), 1 / len(forecasts)), 1.0
+    weights = np.full(len(forecasts), 1 / len(forecasts))
+    stretch = 1.0
     if trials:
-        past, truth = np.concatenate(trials, axis=2), np.concatenate(truths)
+        past = np.concatenate(trials, axis=2)
+        truth = np.concatenate(truths)
         errors = np.abs(past[:, 0] - truth).mean(axis=1) + 1e-9
         weights = np.where(errors < _LEFT_OUT_FROM * errors.min(), errors**-0.5, 0)
         weights /= weights.sum()

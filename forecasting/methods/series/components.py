@@ -11,7 +11,9 @@ from forecasting.methods.history import Floats
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.task import Forecast, Method, Task, deviation_by_step
 
-_YEARLY_WAVES, _YEARS_OF_PROFILE, _SEASONS_OF_PROFILE = 10, 4, 8
+_YEARLY_WAVES = 10
+_YEARS_OF_PROFILE = 4
+_SEASONS_OF_PROFILE = 8
 
 
 class Scale(NamedTuple):
@@ -25,7 +27,8 @@ def scale_for(values: Floats, *, logarithms: bool) -> Scale:
         return Scale(np.asarray, np.asarray)
     if logarithms and values.min() > 0.001 * values.mean():
         # Half the lowest value to ten times the highest, as a forecast on this scale can run away.
-        floor, ceiling = values.min() / 2, np.log(10 * values.max())
+        floor = values.min() / 2
+        ceiling = np.log(10 * values.max())
         return Scale(lambda path: np.log(path.clip(floor)), lambda logs: np.exp(logs.clip(max=ceiling)))
     return Scale(lambda path: np.sqrt(path.clip(0)), lambda roots: roots.clip(0) ** 2)
 
@@ -48,7 +51,8 @@ def without(profile: Callable[[Task], Floats], method: Method) -> Method:
 
 def yearly_profile(task: Task) -> Floats:
     """Of days and weeks, whose year is too long for a seasonal model. It takes two years to tell."""
-    year, total = task.frequency.year * 365.25 / 364, len(task) + task.horizon
+    year = task.frequency.year * 365.25 / 364
+    total = len(task) + task.horizon
     if task.frequency not in (Frequency.DAY, Frequency.WEEK) or len(task) < 2 * task.frequency.year:
         return np.zeros(total)
     angles = np.outer(np.arange(total) / year, 2 * np.pi * np.arange(1, _YEARLY_WAVES + 1))
@@ -60,7 +64,8 @@ def yearly_profile(task: Task) -> Floats:
 
 def seasonal_profile(task: Task) -> Floats:
     """By classical decomposition of the last cycles."""
-    total, season = len(task) + task.horizon, task.season
+    total = len(task) + task.horizon
+    season = task.season
     if season == 1:
         return np.zeros(total)
     recent = task.values[-_SEASONS_OF_PROFILE * season :]
@@ -75,7 +80,8 @@ def on_residuals(base: Method, learner: Method) -> Method:
         first = base(task)
         assert first.fitted is not None
         second = learner(task.of(task.values - first.fitted))
-        mean, width = first.mean + second.mean, np.maximum(first.high - first.low, second.high - second.low)
+        mean = first.mean + second.mean
+        width = np.maximum(first.high - first.low, second.high - second.low)
         return Forecast(mean, mean - width / 2, mean + width / 2)
 
     return forecast

@@ -11,7 +11,10 @@ from torch import Tensor, nn
 from forecasting.methods.series.encoders import ENCODERS, WIDTH, StackedAutoencoder
 from forecasting.methods.series.task import Forecast, Task, deviation_by_step
 
-_MOST_STEPS, _PATIENCE, _BATCH, _FEWEST_WINDOWS = 400, 50, 128, 16
+_MOST_STEPS = 400
+_PATIENCE = 50
+_BATCH = 128
+_FEWEST_WINDOWS = 16
 
 
 class Windows(NamedTuple):
@@ -43,14 +46,20 @@ def network(task: Task, *, name: str) -> Forecast:
     length = max(2 * task.season, 8)
     task.require(length + task.horizon + _FEWEST_WINDOWS)
     torch.set_num_threads(1)
-    split, size = len(task) - max((len(task) - length - task.horizon) // 5, 3), task.values.std() or 1.0
+    split = len(task) - max((len(task) - length - task.horizon) // 5, 3)
+    size = task.values.std() or 1.0
     task = task.of(task.values / size)
-    later, best, steps, errors = _windows(task, length, range(split, len(task)), len(task)), np.inf, 0, None
+    later = _windows(task, length, range(split, len(task)), len(task))
+    best = np.inf
+    steps = 0
+    errors = None
     for step, model in enumerate(_training(name, _windows(task, length, range(length, split), split))):
         with torch.no_grad():
             found = (model(later.past, later.ahead) - later.wanted).numpy().astype(float)
         if (loss := np.nanmean(np.abs(found))) < best:
-            best, steps, errors = loss, step, found
+            best = loss
+            steps = step
+            errors = found
         if step >= min(steps + _PATIENCE, _MOST_STEPS):
             break
     assert errors is not None
@@ -68,10 +77,12 @@ def network(task: Task, *, name: str) -> Forecast:
 def _windows(task: Task, length: int, cuts: range, end: int) -> Windows:
     known = np.concatenate([task.values[:end], np.full(task.horizon, np.nan)])
     angles = 2 * np.pi * np.arange(len(task) + task.horizon) / task.season
-    clock, rows = np.column_stack([np.sin(angles), np.cos(angles)]), []
+    clock = np.column_stack([np.sin(angles), np.cos(angles)])
+    rows = []
     for cut in cuts:
         seen = slice(cut - length, cut)
-        level, usual = known[seen].mean(), task.outside[seen].mean(axis=0)
+        level = known[seen].mean()
+        usual = task.outside[seen].mean(axis=0)
         past = np.column_stack([known[seen] - level, clock[seen], task.outside[seen] - usual])
         ahead = task.outside_at(cut, task.horizon) - usual
         rows.append((past, ahead, known[cut : cut + task.horizon] - level, level))

@@ -13,7 +13,8 @@ from forecasting.methods.series.levenberg import Network
 from forecasting.methods.series.task import Forecast, Task
 
 Learner = Callable[[Floats, Floats], Any]
-_MOST_YEARS, _FEWEST_ROWS = 3, 10
+_MOST_YEARS = 3
+_FEWEST_ROWS = 10
 
 
 def mlp(task: Task) -> Forecast:
@@ -28,7 +29,9 @@ def svr(task: Task) -> Forecast:
 
 def _best(task: Task, learners: Iterable[Learner]) -> Forecast:
     """Learns the change over a year. Years and settings are chosen on the last quarter of the rows."""
-    year, centre, size = task.frequency.year, task.values.mean(), task.values.std()
+    year = task.frequency.year
+    centre = task.values.mean()
+    size = task.values.std()
     task.require(year + _FEWEST_ROWS)
     values = (task.values - centre) / size
     most = min(_MOST_YEARS, max((len(task) - max(2 * _FEWEST_ROWS, year)) // year, 1))
@@ -44,12 +47,14 @@ def _best(task: Task, learners: Iterable[Learner]) -> Forecast:
     def predict(model: Any, path: Floats, rows: np.ndarray, years: int) -> Floats:
         return np.asarray(path[rows - year] + model.predict(table(path, rows, years)))
 
-    tested, errors = np.arange(len(task) - held_out, len(task)), {}
+    tested = np.arange(len(task) - held_out, len(task))
+    errors = {}
     for learner, years in product(learners, range(1, most + 1)):
         guess = predict(fit(learner, years, tested[0]), values, tested, years)
         errors[learner, years] = np.mean((guess - values[tested]) ** 2)
     learner, years = min(errors, key=errors.__getitem__)
-    model, path = fit(learner, years, len(task)), values
+    model = fit(learner, years, len(task))
+    path = values
     while len(path) < len(task) + task.horizon:
         path = np.concatenate([path, predict(model, path, len(path) + np.arange(year), years)])
     deviation = np.sqrt(errors[learner, years] * (np.arange(task.horizon) // year + 1))

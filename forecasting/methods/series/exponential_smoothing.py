@@ -16,7 +16,8 @@ _FEWEST = 10
 
 
 def seasonal_naive(task: Task) -> Forecast:
-    values, season = task.values, task.frequency.season if len(task) >= task.frequency.season else 1
+    values = task.values
+    season = task.frequency.season if len(task) >= task.frequency.season else 1
     changes = values[season:] - values[:-season] if len(task) > season else values - values.mean()
     deviation = np.sqrt(np.mean(changes**2) * (np.arange(task.horizon) // season + 1))
     return Forecast.around(np.resize(values[-season:], task.horizon), deviation)
@@ -27,7 +28,8 @@ def theta(task: Task) -> Forecast:
 
     def drifting(task: Task) -> Forecast:
         fit = SimpleExpSmoothing(task.values, initialization_method="estimated").fit()
-        alpha, steps = max(fit.params["smoothing_level"], 0.01), np.arange(task.horizon)
+        alpha = max(fit.params["smoothing_level"], 0.01)
+        steps = np.arange(task.horizon)
         drift = np.polyfit(np.arange(len(task)), task.values, 1)[0] / 2
         mean = fit.forecast(task.horizon) + drift * (steps + (1 - (1 - alpha) ** len(task)) / alpha)
         return Forecast.around(mean, np.sqrt(fit.sse / len(task) * (1 + steps * alpha**2)))

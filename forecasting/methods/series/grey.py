@@ -11,7 +11,9 @@ _WAVES = 2
 
 
 def _point(task: Task) -> tuple[Floats, Floats]:
-    count, total, scale = len(task), len(task) + task.horizon, scale_for(task.values, logarithms=True)
+    count = len(task)
+    total = len(task) + task.horizon
+    scale = scale_for(task.values, logarithms=True)
     season = seasonal_profile(task.of(scale.onto(task.values)))
     adjusted = scale.back(scale.onto(task.values) - season[:count])
     # The model is for positive values.

@@ -16,11 +16,13 @@ from forecasting.methods.series.task import Forecast, NotApplicable, Task
 
 def task_of(series: Points, variables: Sequence[Points], horizon: int, *, held_out: int = 0) -> Task:
     """Without its last `held_out` periods, and without what was not known before them."""
-    starts, frequency = series.starts, series.frequency
+    starts = series.starts
+    frequency = series.frequency
     count = len(starts) - held_out
     if count < 1:
         raise NotApplicable(f"it has only {len(starts)} {frequency}s")
-    calendar, columns = [frequency.after(starts[0], step) for step in range(count + horizon)], {}
+    calendar = [frequency.after(starts[0], step) for step in range(count + horizon)]
+    columns = {}
     for variable in variables:
         known = calendar if variable.is_known_ahead else calendar[:count]
         column = pd.Series(variable.averaged_over(known, frequency), dtype=float).reindex(
@@ -60,7 +62,8 @@ class Trial:
 def attempt(
     method: str, series: Points, variables: Sequence[Points], horizon: int, *, is_test: bool
 ) -> Trial:
-    task, started = task_of(series, variables, horizon, held_out=horizon * is_test), time.monotonic()
+    task = task_of(series, variables, horizon, held_out=horizon * is_test)
+    started = time.monotonic()
     found = forecast(method, task)
     actual = np.array([series.values.get(start, np.nan) for start in series.starts[len(task) :]])
     return Trial(found, time.monotonic() - started, measures(found, actual, task) if is_test else {})
@@ -79,7 +82,8 @@ def measures(found: Forecast, actual: Floats, task: Task) -> dict[str, float]:
     table = pd.DataFrame(
         {"actual": actual, "mean": found.mean, "low": found.low, "high": found.high}
     ).dropna()
-    error, size = (table["mean"] - table.actual).abs(), table.actual.abs()
+    error = (table["mean"] - table.actual).abs()
+    size = table.actual.abs()
     naive = pd.Series(task.values).diff(task.frequency.season).abs().mean()
     spread = table.actual.var(ddof=0)
     return {

@@ -4,7 +4,8 @@ import numpy as np
 
 from forecasting.methods.history import Floats
 
-_STEPS, _MOST_DAMPING = 50, 1e8
+_STEPS = 50
+_MOST_DAMPING = 1e8
 
 
 class Network:
@@ -19,7 +20,8 @@ class Network:
         return self._forward(self._weights, inputs)[0]
 
     def _forward(self, weights: Floats, inputs: Floats) -> tuple[Floats, Floats, Floats]:
-        first, second = weights[: -self._units - 1].reshape(-1, self._units), weights[-self._units - 1 : -1]
+        first = weights[: -self._units - 1].reshape(-1, self._units)
+        second = weights[-self._units - 1 : -1]
         hidden = np.tanh(inputs @ first[1:] + first[0])
         return hidden @ second + weights[-1], hidden, (1 - hidden**2) * second
 
@@ -28,18 +30,22 @@ class Network:
             errors = target - self._forward(weights, inputs)[0]
             return float(errors @ errors + decay * weights @ weights)
 
-        damping, ones = 1.0, np.ones((len(inputs), 1))
+        damping = 1.0
+        ones = np.ones((len(inputs), 1))
         for _ in range(_STEPS):
             output, hidden, slopes = self._forward(self._weights, inputs)
             by_first = np.hstack([ones, inputs])[:, :, None] * slopes[:, None, :]
-            jacobian, errors = np.hstack([by_first.reshape(len(inputs), -1), hidden, ones]), target - output
+            jacobian = np.hstack([by_first.reshape(len(inputs), -1), hidden, ones])
+            errors = target - output
             curvatures, axes = np.linalg.eigh(jacobian.T @ jacobian)
             curvatures = curvatures.clip(0)
-            downhill, before = axes.T @ (jacobian.T @ errors - decay * self._weights), cost(self._weights)
+            downhill = axes.T @ (jacobian.T @ errors - decay * self._weights)
+            before = cost(self._weights)
             while cost(moved := self._weights + axes @ (downhill / (curvatures + decay + damping))) >= before:
                 if (damping := damping * 10) > _MOST_DAMPING:
                     return
-            self._weights, damping = moved, max(damping / 10, 1e-8)
+            self._weights = moved
+            damping = max(damping / 10, 1e-8)
             if decay:
                 # MacKay's evidence rule, from the number of weights that the data determine.
                 determined = float(np.sum(curvatures / (curvatures + decay)))

@@ -17,7 +17,9 @@ from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.task import Forecast, Task, deviation_by_step
 
 _SIZES = np.array(list(product(range(8, 65), range(2, 17))))
-_RANDOM_TRIALS, _GUIDED_TRIALS, _MOST_ROWS = 4, 6, 1500
+_RANDOM_TRIALS = 4
+_GUIDED_TRIALS = 6
+_MOST_ROWS = 1500
 
 
 def prophet(task: Task) -> Forecast:
@@ -48,9 +50,11 @@ def prophet(task: Task) -> Forecast:
 
 def residual_network(task: Task) -> Forecast:
     """From the last residual, the rolling mean and deviation, and a step, to the residual at that step."""
-    window, size = max(task.season, 4), task.values.std() or 1.0
+    window = max(task.season, 4)
+    size = task.values.std() or 1.0
     task.require(window + 16)
-    values, split = task.values / size, len(task) - max((len(task) - window) // 4, 4)
+    values = task.values / size
+    split = len(task) - max((len(task) - window) // 4, 4)
 
     def inputs(cut: int, horizon: int) -> Floats:
         recent = values[cut - window : cut]

@@ -33,7 +33,8 @@ def forecast(name: str, task: Task) -> Forecast:
     # The libraries warn of every candidate that a search tries and discards.
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         found = _checked(METHODS[name])(task)
-    floor, is_open = 0 if task.values.min() >= 0 else -np.inf, ~_closed(task)
+    floor = 0 if task.values.min() >= 0 else -np.inf
+    is_open = ~_closed(task)
     found = found.through(lambda path: path.clip(floor, task.ceiling) * is_open)
     return replace(
         found,

@@ -12,7 +12,11 @@ from forecasting.methods.series.levenberg import Network
 from forecasting.methods.series.task import Forecast, Method, NotApplicable, Task, deviation_by_step
 
 OWN_FORECAST = "The method's own forecast"
-_ORIGINS, _SEEDS, _UNITS, _FOLDS, _FEWEST_ROWS = 10, 5, 3, 3, 12
+_ORIGINS = 10
+_SEEDS = 5
+_UNITS = 3
+_FOLDS = 3
+_FEWEST_ROWS = 12
 
 
 def corrected(base: Method) -> Method:
@@ -20,7 +24,8 @@ def corrected(base: Method) -> Method:
 
     def forecast(task: Task) -> Forecast:
         scale = scale_for(task.values, logarithms=True)
-        ahead, past = scale.onto(base(task).mean), []
+        ahead = scale.onto(base(task).mean)
+        past = []
         for then in past_origins(task, max(3 * task.season, len(task) // 4, 10), _ORIGINS):
             with suppress(NotApplicable):
                 past.append((len(then), scale.onto(base(then).mean)))
@@ -33,7 +38,8 @@ def corrected(base: Method) -> Method:
 
 def _inputs(task: Task, cut: int, path: Floats) -> Floats:
     """The forecast reflects the variables as they last were and a season before, so those count too."""
-    known, before = task.outside_at(cut, len(path)), task.values[:cut][-task.frequency.year :]
+    known = task.outside_at(cut, len(path))
+    before = task.values[:cut][-task.frequency.year :]
     echo = np.resize(np.arange(cut - task.season, cut), len(path))
     own = (path - before.mean()) / task.values.std()
     return np.column_stack([own, known, known - task.outside[cut - 1], known - task.outside[echo]])
@@ -52,7 +58,8 @@ def _correct(task: Task, past: list[tuple[int, Floats]], ahead: Floats) -> Forec
         ]
         return lambda table: size * np.mean([net.predict(table) for net in nets], axis=0)
 
-    rows, unseen = np.arange(len(errors)), errors.copy()
+    rows = np.arange(len(errors))
+    unseen = errors.copy()
     for fold in np.array_split(rows, _FOLDS):
         unseen[fold] -= trained(np.delete(rows, fold), 1)(inputs[fold])
     correction = trained(rows, _SEEDS)
@@ -63,7 +70,8 @@ def _correct(task: Task, past: list[tuple[int, Floats]], ahead: Floats) -> Forec
 
 def _sensitivity(task: Task, inputs: Floats, correction: Callable[[Floats], Floats]) -> dict[str, float]:
     """How far the output moves as each input goes from its lowest to its highest value, as shares."""
-    count, swings = len(task.names), {}
+    count = len(task.names)
+    swings = {}
     columns = {OWN_FORECAST: [0]} | {
         name: [1 + n, 1 + count + n, 1 + 2 * count + n] for n, name in enumerate(task.names)
     }

@@ -28,10 +28,8 @@ def run_scenario(method: str, task: Task, changes: Sequence[Change]) -> tuple[Fo
     """The base case, the scenario, and the changed variables whose effect cannot be learnt."""
     # Both cases state every variable's future, so they are fitted alike.
     task = replace(task, known_ahead=frozenset(task.variables))
-    variables, factor = (
-        {name: column.copy() for name, column in task.variables.items()},
-        np.ones(task.horizon),
-    )
+    variables = {name: column.copy() for name, column in task.variables.items()}
+    factor = np.ones(task.horizon)
     for change in changes:
         share = _share_covered(task, change)
         if change.kind is ChangeKind.STATED:
@@ -46,7 +44,8 @@ def run_scenario(method: str, task: Task, changes: Sequence[Change]) -> tuple[Fo
             ChangeKind.MOVES: future * (1 + change.amount / 100),
         }
         future += share * (wanted[change.kind] - future)
-    base, changed = forecast(method, task), forecast(method, replace(task, variables=variables))
+    base = forecast(method, task)
+    changed = forecast(method, replace(task, variables=variables))
     named = list(dict.fromkeys(change.variable for change in changes if change.variable))
     # Differencing can leave nothing of a variable that did vary, and the forecast then ignores it.
     is_ignored = np.array_equal(base.mean, changed.mean)

@@ -57,7 +57,8 @@ class Task:
         """A standardised column for each of `names`. One that is not known ahead keeps its last value."""
         table = np.zeros((len(self) + self.horizon, len(self.names)))
         for place, name in enumerate(self.names):
-            column, past = self.variables[name][: len(table)], self.variables[name][: len(self)]
+            column = self.variables[name][: len(table)]
+            past = self.variables[name][: len(self)]
             table[:, place] = (column - past.mean()) / past.std()
             if name not in self.known_ahead | self.stated:
                 table[len(self) :, place] = table[len(self) - 1, place]

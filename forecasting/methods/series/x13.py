@@ -14,7 +14,9 @@ from forecasting.methods.series.exponential_smoothing import ets
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.task import Forecast, NotApplicable, Task
 
-_LONGEST_YEARS, _MOST_STEPS, _SECONDS = 30, 120, 120
+_LONGEST_YEARS = 30
+_MOST_STEPS = 120
+_SECONDS = 120
 _DECOMPOSITIONS = {"x11": ("x11{{mode={mode} save=(d10)}}", "d10"), "seats": ("seats{{save=(s10)}}", "s10")}
 
 
@@ -37,13 +39,15 @@ def decomposed(task: Task, *, by: str) -> Forecast:
     spec, table = _DECOMPOSITIONS[by]
     is_ratio = task.values.min() > 0
     factors = _run(task, spec.format(mode="mult" if is_ratio else "add"), table)[:, 0]
-    values, ahead = task.values[-len(factors) :], np.resize(factors[-task.frequency.year :], task.horizon)
+    values = task.values[-len(factors) :]
+    ahead = np.resize(factors[-task.frequency.year :], task.horizon)
     adjusted = ets(task.of(values / factors if is_ratio else values - factors), seasonal=False)
     return adjusted.through(lambda path: path * ahead if is_ratio else path + ahead)
 
 
 def _run(task: Task, wanted: str, table: str) -> Floats:
-    year, program = task.frequency.year, find_program()
+    year = task.frequency.year
+    program = find_program()
     if task.frequency not in (Frequency.MONTH, Frequency.QUARTER):
         raise NotApplicable("X-13 takes only monthly and quarterly series")
     if not program:

@@ -28,7 +28,8 @@ def new_comparison(request: StaffRequest) -> HttpResponse:
     form = MethodsForm(request.POST or None, sources=sources, initial=_earlier_question(request))
     if form.is_valid():
         question = form.cleaned_data
-        key, title = question.pop("key"), sources.series[question["series"]]
+        key = question.pop("key")
+        title = sources.series[question["series"]]
         return redirect(
             request_study(kind=question["kind"], title=title, question=question, key=key, user=request.user)
         )
@@ -38,7 +39,8 @@ def new_comparison(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.STUDY_SERIES)
 def new_scenario(request: StaffRequest) -> HttpResponse:
-    sources, earlier = Sources(request.hotel), _earlier_question(request)
+    sources = Sources(request.hotel)
+    earlier = _earlier_question(request)
     form = ScenarioForm(request.POST or None, sources=sources, initial=earlier)
     changes = ChangeForms(
         request.POST or None,
@@ -48,7 +50,8 @@ def new_scenario(request: StaffRequest) -> HttpResponse:
     if all([form.is_valid(), changes.is_valid()]):
         named = [change | {"words": _in_words(change, sources)} for change in changes.cleaned_data if change]
         question = form.cleaned_data | {"changes": named}
-        key, kind = question.pop("key"), Study.Kind.SCENARIO
+        key = question.pop("key")
+        kind = Study.Kind.SCENARIO
         return redirect(
             request_study(
                 kind=kind, title=form.cleaned_data["name"], question=question, key=key, user=request.user
@@ -93,7 +96,8 @@ def _earlier_question(request: StaffRequest) -> dict[str, Any]:
 
 
 def _in_words(change: dict[str, Any], sources: Sources) -> str:
-    name, amount = sources.variables.get(change["variable"]), change["amount"] or 0
+    name = sources.variables.get(change["variable"])
+    amount = change["amount"] or 0
     what = {
         ChangeKind.MOVES: f"{name} changes by {amount:+g}%",
         ChangeKind.BECOMES: f"{name} is {amount:g}",

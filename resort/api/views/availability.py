@@ -64,13 +64,12 @@ class PropertySerializer(Shape):
 class PropertyView(Endpoint):
     """The business date, and the set-up whose ids the other endpoints take."""
 
-    reading, serializer_class = Right.SEE_RESERVATIONS, PropertySerializer
+    reading = Right.SEE_RESERVATIONS
+    serializer_class = PropertySerializer
 
     def show(self, request: Request) -> Response:
-        catalogue, kinds = (
-            catalogue_of(self.hotel),
-            ("types", "rooms", "plans", "boards", "extras", "companies"),
-        )
+        catalogue = catalogue_of(self.hotel)
+        kinds = ("types", "rooms", "plans", "boards", "extras", "companies")
         listed = {kind: list(getattr(catalogue, kind).values()) for kind in kinds}
         return Response(self.get_serializer({"hotel": self.hotel, **listed}).data)
 
@@ -84,7 +83,8 @@ class FreeSerializer(Shape):
 class AvailabilityView(Endpoint):
     """The rooms that are free, by night and type."""
 
-    reading, serializer_class = Right.SEE_RESERVATIONS, FreeSerializer
+    reading = Right.SEE_RESERVATIONS
+    serializer_class = FreeSerializer
 
     @extend_schema(parameters=[Nights])
     def list(self, request: Request) -> Response:
@@ -121,7 +121,8 @@ class PriceSerializer(Shape):
 class PricesView(Endpoint):
     """What one room costs for a stay, in every type and plan."""
 
-    reading, serializer_class = Right.SEE_RESERVATIONS, PriceSerializer
+    reading = Right.SEE_RESERVATIONS
+    serializer_class = PriceSerializer
 
     @extend_schema(parameters=[PriceQuery])
     def list(self, request: Request) -> Response:
@@ -176,16 +177,17 @@ class ChangedSerializer(Shape):
 
 
 class RatesView(Endpoint):
-    reading, writing, serializer_class = Right.SEE_RESERVATIONS, Right.CHANGE_RATES, RateSerializer
+    reading = Right.SEE_RESERVATIONS
+    writing = Right.CHANGE_RATES
+    serializer_class = RateSerializer
 
     @extend_schema(parameters=[RateQuery])
     def list(self, request: Request) -> Response:
         """One plan's prices, and the restrictions that hold for it."""
-        asked, catalogue = self.query(RateQuery), catalogue_of(self.hotel)
-        calendar, plan = (
-            RateCalendar(asked["first"], asked["last"], self.hotel.currency),
-            catalogue.plans[asked["plan"]],
-        )
+        asked = self.query(RateQuery)
+        catalogue = catalogue_of(self.hotel)
+        calendar = RateCalendar(asked["first"], asked["last"], self.hotel.currency)
+        plan = catalogue.plans[asked["plan"]]
         rows = [
             calendar.binding(plan, kind.pk, day)._asdict()
             | {"date": day, "room_type": kind.pk, "price": calendar.rate(plan, kind.pk, day)}
@@ -197,7 +199,8 @@ class RatesView(Endpoint):
     @writes(RateChangeSerializer, ChangedSerializer)
     def create(self, request: Request) -> Response:
         """Changes the rate calendar. Whatever is left out stays as it is."""
-        data, catalogue = self.read(RateChangeSerializer, request.data), catalogue_of(self.hotel)
+        data = self.read(RateChangeSerializer, request.data)
+        catalogue = catalogue_of(self.hotel)
         values = {name: data[name] for name in Cell._fields if name in data}
 
         warnings: list[str] = []

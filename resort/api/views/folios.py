@@ -24,7 +24,8 @@ from resort_core.roles import Right
 
 
 class Billing(Records):
-    reading, writing = Right.SEE_FOLIOS, Right.TAKE_PAYMENTS
+    reading = Right.SEE_FOLIOS
+    writing = Right.TAKE_PAYMENTS
 
 
 class OnFolio(Shape):
@@ -80,7 +81,8 @@ class FolioFilters(Filters):
 class FoliosView(Billing):
     """A reservation gets its first folio with its first charge or payment."""
 
-    serializer_class, filters = FolioSerializer, FolioFilters
+    serializer_class = FolioSerializer
+    filters = FolioFilters
 
     def get_queryset(self) -> QuerySet[Folio]:
         return named_folios()
@@ -139,7 +141,8 @@ class ReasonSerializer(Shape):
 class ChargesView(Billing):
     """A charge is never changed. A correction is another that points at it."""
 
-    serializer_class, filters = ChargeSerializer, PostingFilters
+    serializer_class = ChargeSerializer
+    filters = PostingFilters
 
     def get_queryset(self) -> QuerySet[Line]:
         return Line.objects.all()
@@ -198,7 +201,8 @@ class RefundSerializer(ReasonSerializer):
 
 
 class PaymentsView(Billing):
-    serializer_class, filters = PaymentSerializer, PostingFilters
+    serializer_class = PaymentSerializer
+    filters = PostingFilters
 
     def get_queryset(self) -> QuerySet[Payment]:
         return Payment.objects.all()

@@ -48,14 +48,16 @@ class ForecastQuery(Shape):
 class ForecastView(Endpoint):
     """From tonight on, moved by each booking and cancellation since it was made."""
 
-    reading, serializer_class = Right.SEE_FORECAST, ForecastSerializer
+    reading = Right.SEE_FORECAST
+    serializer_class = ForecastSerializer
 
     @extend_schema(parameters=[ForecastQuery])
     def show(self, request: Request) -> Response:
         count = self.query(ForecastQuery)["nights"]
         if not (outlook := current_outlook(self.hotel)):
             raise NotFound("There is no forecast yet.")
-        nights, rows = outlook.nights[:count], []
+        nights = outlook.nights[:count]
+        rows = []
         people = people_by_night(nights[0].date, nights[-1].date)
         parts = {split: parts_of(outlook, nights, split) for split in SPLITS}
         for night in nights:

@@ -36,8 +36,10 @@ class GuestFilters(Filters):
 
 
 class GuestsView(Records):
-    reading, writing = Right.SEE_RESERVATIONS, Right.CHANGE_RESERVATIONS
-    serializer_class, filters = GuestSerializer, GuestFilters
+    reading = Right.SEE_RESERVATIONS
+    writing = Right.CHANGE_RESERVATIONS
+    serializer_class = GuestSerializer
+    filters = GuestFilters
 
     def get_queryset(self) -> QuerySet[Guest]:
         return Guest.objects.all()

@@ -46,7 +46,8 @@ class NewInquirySerializer(Shape):
     def validate(self, data: Any) -> Any:
         if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
             raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
-        arrival, departure = data.get("arrival"), data.get("departure")
+        arrival = data.get("arrival")
+        departure = data.get("departure")
         if arrival and arrival < self.context["hotel"].business_date:
             raise serializers.ValidationError({"arrival": "It is in the past."})
         if arrival and departure and departure < arrival:
@@ -97,8 +98,10 @@ class AlternativeSerializer(Shape):
 
 
 class InquiriesView(Records):
-    reading, writing = Right.SEE_INQUIRIES, Right.ANSWER_INQUIRIES
-    serializer_class, filters = InquirySerializer, InquiryFilters
+    reading = Right.SEE_INQUIRIES
+    writing = Right.ANSWER_INQUIRIES
+    serializer_class = InquirySerializer
+    filters = InquiryFilters
 
     def get_queryset(self) -> QuerySet[Inquiry]:
         return Inquiry.objects.all()
@@ -194,8 +197,11 @@ class QuotationFilters(Filters):
 class QuotationsView(Records):
     """Up to three offers, sent together. The guest can accept one."""
 
-    reading, writing = Right.SEE_INQUIRIES, Right.ANSWER_INQUIRIES
-    serializer_class, filters, parts = QuotationSerializer, QuotationFilters, "offers"
+    reading = Right.SEE_INQUIRIES
+    writing = Right.ANSWER_INQUIRIES
+    serializer_class = QuotationSerializer
+    filters = QuotationFilters
+    parts = "offers"
 
     def get_queryset(self) -> QuerySet[Quotation]:
         return Quotation.objects.prefetch_related("offers")

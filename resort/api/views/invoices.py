@@ -65,7 +65,8 @@ class InvoiceFilters(Filters):
 class InvoicesView(Billing):
     """Invoices and credit notes. They never change."""
 
-    serializer_class, filters = InvoiceSerializer, InvoiceFilters
+    serializer_class = InvoiceSerializer
+    filters = InvoiceFilters
 
     def get_queryset(self) -> QuerySet[Invoice]:
         return Invoice.objects.defer("content").prefetch_related("taxes")

@@ -84,8 +84,10 @@ class ReservationFilters(Filters):
 
 
 class ReservationsView(Records):
-    reading, writing = Right.SEE_RESERVATIONS, Right.CHANGE_RESERVATIONS
-    serializer_class, filters = ReservationSerializer, ReservationFilters
+    reading = Right.SEE_RESERVATIONS
+    writing = Right.CHANGE_RESERVATIONS
+    serializer_class = ReservationSerializer
+    filters = ReservationFilters
 
     def get_queryset(self) -> QuerySet[Reservation]:
         holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_checkout=True)
@@ -105,12 +107,11 @@ class ReservationsView(Records):
         self.parts = "rooms"
 
         def book(data: dict[str, Any]) -> Reservation:
-            known, new = data.pop("guest", None), data.pop("new_guest", None)
+            known = data.pop("guest", None)
+            new = data.pop("new_guest", None)
             guest = found(Guest.objects.all(), "guest", known) if known else Guest(**new)
-            stay_requests, until = (
-                [StayRequest(**room) for room in data.pop("rooms")],
-                data.pop("option_until", None),
-            )
+            stay_requests = [StayRequest(**room) for room in data.pop("rooms")]
+            until = data.pop("option_until", None)
             terms = terms_of(data)
             reservation = Reservation(**{"segment": "Direct", "channel": "API"} | data)
             return new_reservation.book(
@@ -130,7 +131,8 @@ class ReservationsView(Records):
         """Adds a room."""
 
         def add(data: dict[str, Any]) -> Reservation:
-            reservation, terms = self.get_object(), terms_of(data)
+            reservation = self.get_object()
+            terms = terms_of(data)
             return stays.add_room(
                 reservation=reservation, stay_request=StayRequest(**data), user=self.user, **terms
             ).reservation

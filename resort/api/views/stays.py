@@ -149,8 +149,10 @@ def terms_of(data: dict[str, Any]) -> dict[str, Any]:
 class StaysView(Records):
     """One room of a reservation, and what the desk does with it."""
 
-    reading, writing = Right.SEE_RESERVATIONS, Right.CHANGE_RESERVATIONS
-    serializer_class, filters = StaySerializer, StayFilters
+    reading = Right.SEE_RESERVATIONS
+    writing = Right.CHANGE_RESERVATIONS
+    serializer_class = StaySerializer
+    filters = StayFilters
 
     def get_queryset(self) -> QuerySet[Stay]:
         return stay_rows().filter(is_checkout=False)
@@ -168,7 +170,8 @@ class StaysView(Records):
         """Changes dates, party, type, plan or room. Nights that stay keep their prices."""
 
         def change(stay: Stay, user: Any, **data: Any) -> None:
-            terms, had = terms_of(data), StayRequest.of(stay)
+            terms = terms_of(data)
+            had = StayRequest.of(stay)
             terms.setdefault("seen", stay.reservation.version)
             if data.get("room_type_id", had.room_type_id) != had.room_type_id:
                 had = replace(had, upgrade_type_id=None, room_id=had.room_id and ANY_ROOM)

@@ -30,7 +30,8 @@ def tokens_page(request: StaffRequest) -> HttpResponse:
     if "revoke" in request.POST:
         revoke_token(get_object_or_404(Token, pk=id_in(request, "revoke")), user=request.user)
         return redirect("api_tokens")
-    form, secret = TokenForm(request.POST or None), ""
+    form = TokenForm(request.POST or None)
+    secret = ""
     if form.is_valid():
         given = form.cleaned_data
         try:

@@ -59,7 +59,8 @@ class ReviewForm(forms.Form):
         super().__init__(
             data, initial=upload.options | {"encoding": upload.options.get("encoding") or "utf-8"}
         )
-        self._before, self._preview = Options(**upload.options), upload.preview
+        self._before = Options(**upload.options)
+        self._preview = upload.preview
         question = upload.preview.get("question", {})
         self.asked = question.get("option", "")
         self._asked_columns = question["choices"] if self.asked == "columns" else []
@@ -103,7 +104,8 @@ class ReviewForm(forms.Form):
         return [self[f"column_{c.name}"] for c in self._columns if not self._is_asked(c)]
 
     def options(self) -> Options:
-        data, changed = self.cleaned_data, self.changed_data
+        data = self.cleaned_data
+        changed = self.changed_data
         chosen = {column.name: data[f"column_{column.name}"] for column in self._columns}
         # What is shown is pinned, which also settles which of two equal headings is meant.
         columns = {
@@ -126,7 +128,8 @@ class ReviewForm(forms.Form):
         return self.asked == "columns" and (is_missing or column.name in self._asked_columns)
 
     def _add_column(self, column: Column) -> None:
-        headings, position = self._preview["headings"], self._preview["positions"].get(column.name)
+        headings = self._preview["headings"]
+        position = self._preview["positions"].get(column.name)
         self.fields[f"column_{column.name}"] = forms.ChoiceField(
             label=column.label + (" (required)" if column.required else ""),
             choices=optional({heading: heading for heading in headings if heading}, "–"),

@@ -55,10 +55,8 @@ class CheckOutForm(forms.Form):
 def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
     stay = get_object_or_404(stay_lists.listed_stays(), pk=pk)
     back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
-    can_invoice, unused = (
-        bool(BillingSettings.current().legal_name),
-        (stay.departure - leaving_day(stay, request.hotel)).days,
-    )
+    can_invoice = bool(BillingSettings.current().legal_name)
+    unused = (stay.departure - leaving_day(stay, request.hotel)).days
     data = request.POST if "shown" in request.POST else None
     form = CheckOutForm(data, initial={"seen": stay.reservation.version, "invoice": can_invoice})
     try:

@@ -18,7 +18,8 @@ def setup_page(request: HttpRequest) -> HttpResponse:
         raise PermissionDenied("The property is set up, so this link no longer works.")
     if not constant_time_compare(request.GET.get("token", ""), setup_token()):
         raise PermissionDenied("Set-up opens only by the link that “resort serve” prints in the terminal.")
-    forms, error = SetupForms(request.POST or None), ""
+    forms = SetupForms(request.POST or None)
+    error = ""
     if forms.is_valid():
         try:
             manager = forms.save()

@@ -38,7 +38,9 @@ RoomsFormSet = forms.formset_factory(
 
 class BookingPage:
     def __init__(self, request: StaffRequest, *, walk_in: bool) -> None:
-        self.request, self.walk_in, hotel = request, walk_in, request.hotel
+        self.request = request
+        self.walk_in = walk_in
+        hotel = request.hotel
         self.block = get_object_or_404(Block, pk=id_in(request, "block")) if id_in(request, "block") else None
         data = with_rooms_changed(request.POST) if request.method == "POST" else None
         initial = None if data else [first_room(request, self.block, walk_in=walk_in)]
@@ -119,7 +121,8 @@ class BookingPage:
 
     def price(self) -> dict[str, Any]:
         """For the panel beside the form, from as much as has been filled in."""
-        hotel, user = self.request.hotel, self.request.user
+        hotel = self.request.hotel
+        user = self.request.user
         # A fresh copy, because a refusal has marked the page's own as invalid.
         data = self.rooms.data if self.rooms.is_bound else as_posted(self.rooms.management_form, *self.rooms)
         rooms = list(RoomsFormSet(data, prefix="rooms", form_kwargs=self.rooms.form_kwargs))

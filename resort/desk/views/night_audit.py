@@ -28,7 +28,8 @@ class CloseDayForm(forms.Form):
 
 @needs(Right.RUN_NIGHT_AUDIT)
 def night_audit_page(request: StaffRequest) -> HttpResponse:
-    hotel, form = request.hotel, CloseDayForm(request.POST or None)
+    hotel = request.hotel
+    form = CloseDayForm(request.POST or None)
     if form.is_valid():
         try:
             done = night_audit.close_day(user=request.user, **form.cleaned_data)

@@ -80,7 +80,8 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.CHANGE_RESERVATIONS)
 def details_page(request: StaffRequest, pk: int) -> HttpResponse:
-    reservation, data = get_object_or_404(Reservation, pk=pk), request.POST or None
+    reservation = get_object_or_404(Reservation, pk=pk)
+    data = request.POST or None
     initial = model_to_dict(reservation, ["guest", "company", "agent", "segment", "channel", "notes"])
     form = DetailsForm(data, hotel=request.hotel, initial=initial | {"name": str(reservation.guest or "")})
     form.fields["name"].required = reservation.guest is not None
@@ -111,7 +112,8 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 def _entries(stays: QuerySet[Stay], hotel: Property) -> list[dict[str, Any]]:
-    catalogue, entries = catalogue_of(hotel), []
+    catalogue = catalogue_of(hotel)
+    entries = []
     nights = Prefetch("nights", Night.objects.order_by("id"))
     rooms = Prefetch("assignments", Assignment.objects.select_related("room"))
     for stay in (stay_lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id"):

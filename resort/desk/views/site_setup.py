@@ -69,7 +69,8 @@ def change_picture(request: StaffRequest, role: str) -> HttpResponse:
 @needs(Right.MANAGE_PROPERTY)
 def translations_page(request: StaffRequest) -> HttpResponse:
     language = request.GET["show"] if request.GET.get("show") in LANGUAGES else "de"
-    catalogue, texts = catalogue_of(request.hotel), setup.own_texts(request.hotel)
+    catalogue = catalogue_of(request.hotel)
+    texts = setup.own_texts(request.hotel)
     if request.method == "POST":
         typed = {text: request.POST[key] for key, text in texts.items() if key in request.POST}
         try:

@@ -34,7 +34,8 @@ def _fee(stay: Stay, hotel: Property, *, no_show: bool = False) -> str:
     def fee_of(rooms: list[Stay]) -> Decimal:
         return sum(cancellation.cancellation_fees(rooms, hotel, no_show=no_show).values(), Decimal(0))
 
-    fee, others = fee_of([stay]), fee_of([] if no_show else cancellation.other_expected(stay))
+    fee = fee_of([stay])
+    others = fee_of([] if no_show else cancellation.other_expected(stay))
     terms = (
         f"By its terms, a fee of {format_money(fee, hotel.currency)} is charged."
         if fee
@@ -153,7 +154,8 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     warning = action.warning(stay, request.hotel) if action.applies(stay, request.hotel.business_date) else ""
     is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
     initial = {"seen": stay.reservation.version, "option_until": stay.option_until}
-    form, way_out = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial), ""
+    form = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial)
+    way_out = ""
     moves: Sequence[RoomMove] = ()
     if form.is_valid():
         try:

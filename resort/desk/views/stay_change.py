@@ -75,15 +75,14 @@ def _change_panel(request: StaffRequest, stay: Stay, stay_request: StayRequest) 
 
 @needs(Right.CHANGE_RESERVATIONS)
 def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
-    reservation, data = get_object_or_404(Reservation, pk=pk), request.POST or None
+    reservation = get_object_or_404(Reservation, pk=pk)
+    data = request.POST or None
     initial = first_room(request, reservation.block, walk_in=False)
     if last := reservation.stays.filter(status__in=Stay.HOLDING).order_by("id").last():
         initial |= {"arrival": max(last.arrival, request.hotel.business_date), "departure": last.departure}
         initial |= {"plan": last.plan_id, "board": last.board} if last.plan_id else {}
-    form, sale = (
-        StayRequestForm(data, hotel=request.hotel, initial=initial),
-        SaleForm(data, initial={"seen": reservation.version}),
-    )
+    form = StayRequestForm(data, hotel=request.hotel, initial=initial)
+    sale = SaleForm(data, initial={"seen": reservation.version})
     moves: Sequence[RoomMove] = ()
     if not request.htmx and form.is_valid() & sale.is_valid():
         try:
@@ -103,7 +102,8 @@ def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
             messages.success(request, "The room is added.")
             return redirect("reservation", pk)
     filled = StayRequestForm(data or as_posted(form), hotel=request.hotel)
-    hotel, user = request.hotel, request.user
+    hotel = request.hotel
+    user = request.user
     price = panel_or_obstacle(
         [filled], lambda: panel_for(propose(hotel, reservation, [filled.stay_request()], user), hotel)
     )

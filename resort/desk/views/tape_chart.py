@@ -52,7 +52,8 @@ def _days(request: StaffRequest) -> int:
 
 @needs(Right.SEE_RESERVATIONS)
 def tape_page(request: StaffRequest) -> HttpResponse:
-    first, days = day_in(request, "from") - timedelta("from" not in request.GET), _days(request)
+    first = day_in(request, "from") - timedelta("from" not in request.GET)
+    days = _days(request)
     context = {
         "chart": tape_chart(request.hotel, first, days),
         "first": first,
@@ -78,11 +79,13 @@ def tape_data(request: StaffRequest) -> HttpResponse:
 @require_POST
 def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
     """Answers with `done`, with `refused`, or with `choices` where there is something to ask."""
-    stay, form = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk), MoveForm(request.POST)
+    stay = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk)
+    form = MoveForm(request.POST)
     offer(form, "room_type", catalogue_of(request.hotel).types.values())
     if not form.is_valid():
         return JsonResponse({"refused": "This move was not understood. Reload the page."}, status=400)
-    data, had = form.cleaned_data, StayRequest.of(stay)
+    data = form.cleaned_data
+    had = StayRequest.of(stay)
     stay_request = replace(had, arrival=data["arrival"], departure=data["departure"])
     if not data["keep_room"]:
         stay_request = replace(

@@ -42,7 +42,8 @@ class Command(BacktestCommand):
         # Not before, so that --list and --help answer at once.
         from forecasting.methods.series.holdout import test_of
 
-        methods, measured = self.chosen_methods(given | {"file": file}), {}
+        methods = self.chosen_methods(given | {"file": file})
+        measured = {}
         variables = [name for name in known_ahead.split(",") if name.strip()]
         read = read_series(file, file_options(given), variables, gaps=given["gaps"])
         found = read.series
@@ -51,7 +52,8 @@ class Command(BacktestCommand):
 
         def predict(method: str) -> pd.DataFrame:
             calls = (delayed(test_of)(method, series.points, series.variables, holdout) for series in found)
-            frames, measures = [], []
+            frames = []
+            measures = []
             with self.progress() as progress:
                 trials = Parallel(-1 if len(found) > 2 else 1, return_as="generator")(calls)
                 for series, trial in zip(found, trials, strict=True):

@@ -76,7 +76,8 @@ def _scene(given: dict[str, Any], progress: Progress) -> Scene:
         name="Demo resort", time_zone=get_localzone_name() or "UTC", currency="EUR", country="IT"
     )
     hotel.business_date = due_business_date(hotel)
-    options, surroundings = file_options(given), Surroundings(time_zone=hotel.time_zone)
+    options = file_options(given)
+    surroundings = Surroundings(time_zone=hotel.time_zone)
     if given["history"]:
         rows = read_file(given["history"], LAYOUTS, options, surroundings, progress).rows
         scene = replay(hotel, rows, as_of=given["as_of"], rooms=given["rooms"])

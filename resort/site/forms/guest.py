@@ -55,7 +55,8 @@ class RequestForm(forms.Form):
             raise forms.ValidationError(_("Give ages from 0 to 17, with commas between them.")) from None
 
     def clean(self) -> None:
-        arrival, departure = self.cleaned_data.get("arrival"), self.cleaned_data.get("departure")
+        arrival = self.cleaned_data.get("arrival")
+        departure = self.cleaned_data.get("departure")
         if arrival and departure and departure <= arrival:
             self.add_error("departure", _("The departure must be after the arrival."))
 
@@ -77,7 +78,8 @@ class RegistrationForm(forms.Form):
         }
         options["initial"] = initial
         super().__init__(*args, **options)
-        self._count, self._today = min(max(sum(stay.guests for stay in stays), 1), MAX_REGISTERED), today
+        self._count = min(max(sum(stay.guests for stay in stays), 1), MAX_REGISTERED)
+        self._today = today
         born = forms.DateInput({"type": "date", "min": "1900-01-01", "max": today.isoformat()})
         for place in range(self._count):
             self.fields |= {

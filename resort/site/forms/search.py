@@ -15,7 +15,8 @@ from reservations.child_ages import ADULT_AGE
 from resort_core.forms.base import DayField, LineField
 from resort_core.models import Property
 
-MAX_ADULTS, MAX_CHILDREN = 12, 6
+MAX_ADULTS = 12
+MAX_CHILDREN = 6
 
 
 def _number(label: str, numbers: range, *, initial: int | None = None) -> forms.Field:
@@ -36,12 +37,15 @@ class DatesForm(forms.Form):
 
     def __init__(self, *args: Any, hotel: Property, site: SiteSettings, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.first, self.last, self.site = first_arrival(hotel), last_departure(hotel), site
+        self.first = first_arrival(hotel)
+        self.last = last_departure(hotel)
+        self.site = site
         for name in ("arrival", "departure"):
             self.fields[name].widget.attrs |= {"min": self.first.isoformat(), "max": self.last.isoformat()}
 
     def clean(self) -> None:
-        arrival, departure = self.cleaned_data.get("arrival"), self.cleaned_data.get("departure")
+        arrival = self.cleaned_data.get("arrival")
+        departure = self.cleaned_data.get("departure")
         if arrival and departure and (problem := self.problem_with(arrival, departure)):
             self.add_error(*problem)
 
@@ -86,7 +90,8 @@ class SearchForm(DatesForm):
 
     def clean(self) -> None:
         super().clean()
-        data, self.parties = self.cleaned_data, []
+        data = self.cleaned_data
+        self.parties = []
         for room in range(1, data.get("rooms", 1) + 1):
             names = [f"age{room}_{child}" for child in range(1, data.get(f"children{room}", 0) + 1)]
             for name in (name for name in names if name in data and data[name] is None):

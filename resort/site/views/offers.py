@@ -59,7 +59,8 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
     accepting = AcceptForm(
         request.POST if "name" in request.POST else None, initial={"name": quotation.inquiry.guest}
     )
-    declining, problem = DeclineForm(request.POST if "decline" in request.POST else None), ""
+    declining = DeclineForm(request.POST if "decline" in request.POST else None)
+    problem = ""
     if declining.is_valid():
         decline(
             quotation=quotation,
@@ -85,7 +86,8 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
 
 
 def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
-    hotel, photos = request.hotel, dict(Photo.objects.order_by("-id").values_list("room_type", "id"))
+    hotel = request.hotel
+    photos = dict(Photo.objects.order_by("-id").values_list("room_type", "id"))
     offers = [
         (ShownOffer(offer, hotel), offer_acceptance.is_free(offer, hotel)) for offer in quotation.offers.all()
     ]

@@ -33,7 +33,8 @@ from resort_core.request_values import ids_in
 
 @guest_page()
 def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
-    booking, problem = booking_or_404(request, token), ""
+    booking = booking_or_404(request, token)
+    problem = ""
     if request.method == "POST" and booking.confirmed_at:
         return _sent_again(request, booking)
     if request.method == "POST" and not online_booking.held_stays(booking):
@@ -107,7 +108,9 @@ def _extras_in(data: QueryDict, rooms: int) -> dict[int, list[int]]:
 
 
 def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
-    hotel, summary, held = request.hotel, Summary(booking, request.hotel), online_booking.held_stays(booking)
+    hotel = request.hotel
+    summary = Summary(booking, request.hotel)
+    held = online_booking.held_stays(booking)
     data = request.POST if "way" in request.POST else request.GET
     chosen = _extras_in(data, len(summary.rooms))
     if held and "way" in data:
@@ -121,7 +124,8 @@ def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
         summary.rooms = [
             replace(room, quote=quote) for room, quote in zip(summary.rooms, quotes, strict=True)
         ]
-    ways, until = online_booking.ways_for(summary), held[0].option_until if held else None
+    ways = online_booking.ways_for(summary)
+    until = held[0].option_until if held else None
     way = data["way"] if data.get("way") in ways else next(iter(ways), "")
     return {
         "step": 2,
@@ -136,8 +140,10 @@ def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
 
 def _extras_for(room: Room) -> list[tuple[Any, Decimal, bool]]:
     """Each with what it adds to the total, and whether it is chosen."""
-    catalogue, quote = catalogue_of(room.hotel), room.quote
-    had, offered = {extra.id: extra for extra in quote.extras}, []
+    catalogue = catalogue_of(room.hotel)
+    quote = room.quote
+    had = {extra.id: extra for extra in quote.extras}
+    offered = []
     for extra in (extra for extra in catalogue.extras.values() if extra.is_active and extra.is_online):
         tax = tax_on(catalogue, extra.kind, room.stay.arrival)
         priced = had.get(extra.pk) or PricedExtra(

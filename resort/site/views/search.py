@@ -51,7 +51,8 @@ def rooms_page(request: GuestRequest) -> HttpResponse:
     form = SearchForm(request.GET, hotel=request.hotel, site=request.setup)
     if not form.is_valid():
         return _search_page(request, form)
-    search, problem = form.search(), ""
+    search = form.search()
+    problem = ""
     picks = picks_in(request.GET.getlist("pick"))[: len(search.parties) - 1]
     if chosen := picks_in(request.POST.getlist("pick"))[:1]:
         if len(picks) + 1 < len(search.parties):
@@ -125,7 +126,8 @@ def _hold(request: GuestRequest, search: Search, picks: list[Pick]) -> HttpRespo
 
 
 def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[str, Any]:
-    hotel, held = request.hotel, own_hold(request)
+    hotel = request.hotel
+    held = own_hold(request)
     shop = Shop(hotel, search.arrival, search.departure, online_booking.held_stays(held))
     chosen = [
         price
@@ -134,12 +136,15 @@ def _results(request: GuestRequest, search: Search, picks: list[Pick]) -> dict[s
     ]
     offers = shop.offers(search, picks) if len(chosen) == len(picks) else []
     if picks and not offers:
-        chosen, picks, offers = [], [], shop.offers(search)
+        chosen = []
+        picks = []
+        offers = shop.offers(search)
     asked = search
     if not offers and (spread := in_free_rooms(shop, search, request.setup.max_rooms)):
         search = spread
         offers = shop.offers(search)
-    query, photos = query_of(search), defaultdict(list)
+    query = query_of(search)
+    photos = defaultdict(list)
     for pk, type_id in Photo.objects.order_by("id").values_list("id", "room_type"):
         photos[type_id].append(pk)
     context: dict[str, Any] = {
@@ -203,10 +208,12 @@ def dates_in_words(search: Search) -> str:
 
 
 def _card(request: GuestRequest, offer: RoomOffer, photos: list[int]) -> dict[str, Any]:
-    hotel, plans = request.hotel, []
+    hotel = request.hotel
+    plans = []
     for plan, prices in offer.plans:
         first = prices[0].proposal
-        terms, percent = first.terms, Decimal(first.terms.deposit_percent)
+        terms = first.terms
+        percent = Decimal(first.terms.deposit_percent)
         paying = (
             _("Pay at the hotel.")
             if not percent

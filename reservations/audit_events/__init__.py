@@ -1,0 +1,5 @@
+"""What can happen to stays, prices, rooms, groups and profiles. Import an event from its own module."""
+
+from reservations.audit_events import groups, imports, profiles, rates, rooms, setup, stays
+
+__all__ = ["groups", "imports", "profiles", "rates", "rooms", "setup", "stays"]

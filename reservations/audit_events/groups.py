@@ -1,0 +1,1 @@
+"""What can happen to a group block and its pickups."""

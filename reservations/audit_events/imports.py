@@ -1,0 +1,1 @@
+"""What an import does to a reservation that is here already."""

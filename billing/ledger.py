@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 
+import msgspec
 from django.db.models import Sum
 from django.utils import timezone
 
+from billing.audit_events import FolioEvent
 from billing.journal_accounts import positions
 from billing.models import Entry, Folio, Item, Line, Payment
 from reservations import lock
@@ -75,9 +77,11 @@ class Ledger:
     def touch(self, folio_ids: Iterable[int]) -> None:
         self._touched.update(folio_ids)
 
-    def log(self, folio: Folio, text: str) -> None:
-        """The text names no guest. A clerk's own words follow " Reason: ", where erasing a guest cuts it."""
-        audit.record(folio, f"{folio}: {text}", user=self.user)
+    def log(self, folio: Folio, event: FolioEvent | str) -> None:
+        if isinstance(event, str):  # TRANSITION
+            audit.record(folio, f"{folio}: {event}", user=self.user)
+        else:
+            audit.record(folio, msgspec.structs.replace(event, folio=folio.name), user=self.user)
         self.protect(folio.reservation_id)
 
     def protect(self, reservation_id: int | None) -> None:

@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from billing.audit_events import FolioName
 from reservations.models import Block, Company, Guest, Reservation
 from resort_core.money import MoneyField
 
@@ -55,16 +56,17 @@ class Folio(models.Model):
         ]
 
     def __str__(self) -> str:
-        """Names no guest, so that the audit trail can use it."""
-        if self.is_account:
-            return "Company account"
-        return f"{'Master folio' if self.block_id else 'Folio'} {self.number}"
+        return str(self.name)
 
     def get_absolute_url(self) -> str:
         if self.is_account:
             return reverse("company_account", args=[self.company_id])
         bill = "group_bill" if self.block_id else "bill"
         return reverse(bill, args=[self.block_id or self.reservation_id])
+
+    @property
+    def name(self) -> FolioName:
+        return FolioName(self.number, is_master=bool(self.block_id), is_account=self.is_account)
 
     @property
     def is_account(self) -> bool:

@@ -21,6 +21,8 @@ PLACEHOLDERS = {
     "link": "The guest's link to the booking",
     "contact": "The property's address, phone and e-mail",
 }
+MAX_SUBJECT = 200
+MAX_BODY = 10_000
 _PLACEHOLDER = re.compile(r"\{([^{}\s]*)\}")
 
 
@@ -139,3 +141,8 @@ def filled(text: str, values: Mapping[str, str]) -> str:
     return re.sub(
         r"\n{3,}", "\n\n", _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
     ).strip()
+
+
+def edited_letters() -> set[tuple[str, str]]:
+    """The kind and language of each letter that staff have reworded."""
+    return set(LetterWording.objects.values_list("kind", "language"))

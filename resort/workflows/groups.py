@@ -25,6 +25,7 @@ from resort_core import audit
 from resort_core.dates import span
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
+from resort_core.wording import Sentences
 
 BATCH_STAYS = 20
 
@@ -132,7 +133,7 @@ def _preview(before: Before, stay_request: StayRequest, hotel: Property, user: U
         dates=span(stay_request.arrival, stay_request.departure),
         new_total=planned.proposal.quote.total,
         warnings=planned.costs.warnings,
-        obstacle=" ".join(planned.proposal.broken_rules),
+        obstacle=str(Sentences(planned.proposal.broken_rules)),
     )
 
 

@@ -146,7 +146,7 @@ def _choices(
     return {
         "choices": choices,
         "title": stay.title,
-        "lines": [*outcome.differences, total],
+        "lines": [*map(str, outcome.differences), total],
         "warnings": warnings,
     }
 

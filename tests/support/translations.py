@@ -1,17 +1,33 @@
-"""Keeps the guests' translations in step with the code. `make translations` runs it."""
+"""Keeps the guests' translations in step with the code. `make translations` runs it.
+
+It takes every literal given to gettext, the guest site's templates, and the wordings that guests can see.
+"""
 
 import ast
 import re
 from io import BytesIO
-from pathlib import Path
+from typing import NamedTuple
 
 from babel.messages import Catalog, mofile, pofile
 from django.utils.translation.template import templatize
 
-ROOT = Path(__file__).parents[2]
+from tests.support.conventions import ROOT, modules
+
 LANGUAGES = ("de", "it")
-_TEXTS_TAKEN = {"_": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2}
+# Guests see the wordings of `Refusal`, `Phrase` and `Plural` in these. Other wordings are for staff.
+GUEST_MODULES = ("resort/site/",)
+
+# How many texts each takes.
+_GETTEXT = {"_": 1, "gettext": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2, "ngettext_lazy": 2}
+# These take a context first, which lets one English word have several translations.
+_PGETTEXT = ("pgettext", "pgettext_lazy")
 _STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""
+
+
+class Message(NamedTuple):
+    # One text, or the singular and the plural.
+    id: str | tuple[str, str]
+    context: str | None = None
 
 
 def po_path(language):
@@ -20,17 +36,39 @@ def po_path(language):
 
 def used_messages():
     found = []
-    for path in sorted(
-        path for name in ("online", "inquiries/offers", "resort/site") for path in (ROOT / name).rglob("*.py")
-    ):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Call) and (count := _TEXTS_TAKEN.get(getattr(node.func, "id", ""))):
-                texts = tuple(argument.value for argument in node.args[:count])
-                found.append(texts if count > 1 else texts[0])
-    for path in sorted((ROOT / "templates/site").glob("*.html")):
-        for one, many in re.findall(rf"gettext\(({_STRING})(?:, ({_STRING}))?", templatize(path.read_text())):
-            found.append((ast.literal_eval(one), ast.literal_eval(many)) if many else ast.literal_eval(one))
+    for path, tree in modules().items():
+        found += messages_in_code(tree, is_for_guests=path.startswith(GUEST_MODULES))
+    for path in sorted((ROOT / "templates/site").rglob("*.html")):
+        found += _messages_in_template(path.read_text())
     return list(dict.fromkeys(found))
+
+
+def messages_in_code(tree, *, is_for_guests):
+    for call in ast.walk(tree):
+        if not isinstance(call, ast.Call):
+            continue
+        name = getattr(call.func, "id", "")
+        texts = [getattr(argument, "value", None) for argument in call.args]
+        texts = [text if isinstance(text, str) else None for text in texts]
+        if name in _GETTEXT:
+            yield from _literal(texts[: _GETTEXT[name]])
+        elif name in _PGETTEXT:
+            yield from _literal(texts[1:], context=texts[0])
+        elif is_for_guests and name in ("Phrase", "Plural"):
+            yield from _literal(texts)
+        elif is_for_guests and name == "Refusal":
+            yield from _literal(texts[1:])
+
+
+def _literal(texts, context=None):
+    """Nothing for a text in a variable: it is marked where it is written."""
+    if texts and None not in texts:
+        yield Message(texts[0] if len(texts) == 1 else tuple(texts), context)
+
+
+def _messages_in_template(source):
+    for one, many in re.findall(rf"gettext\(({_STRING})(?:, ({_STRING}))?", templatize(source)):
+        yield from _literal([ast.literal_eval(text) for text in (one, many) if text])
 
 
 def read(language):
@@ -39,12 +77,14 @@ def read(language):
 
 
 def compiled(catalog):
-    mofile.write_mo(file := BytesIO(), catalog)
+    file = BytesIO()
+    mofile.write_mo(file, catalog)
     return file.getvalue()
 
 
-def update(language):
-    old = read(language)
+def update(old):
+    """Writes the catalogue with the messages that are used. New ones are left for a translator."""
+    language = str(old.locale)
     new = Catalog(
         language,
         project="Resort",
@@ -58,9 +98,9 @@ def update(language):
         msgid_bugs_address="-",
     )
     for message in used_messages():
-        new.add(
-            message, old[message].string if message in old else ("", "") if isinstance(message, tuple) else ""
-        )
+        known = old.get(*message)
+        untranslated = ("", "") if isinstance(message.id, tuple) else ""
+        new.add(message.id, known.string if known else untranslated, context=message.context)
     with po_path(language).open("wb") as file:
         pofile.write_po(file, new, width=110)
     po_path(language).with_suffix(".mo").write_bytes(compiled(read(language)))
@@ -68,4 +108,4 @@ def update(language):
 
 if __name__ == "__main__":
     for code in LANGUAGES:
-        update(code)
+        update(read(code))

@@ -1,0 +1,38 @@
+"""The hotel's own texts in the guests' languages."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from online import setup
+from online.formats import LANGUAGES
+from reservations.catalogue import catalogue_of
+from resort_core import audit
+from resort_core.access import StaffRequest, needs
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import seen_in, start_again
+from resort_core.roles import Right
+
+
+@needs(Right.MANAGE_PROPERTY)
+def translations_page(request: StaffRequest) -> HttpResponse:
+    language = request.GET["show"] if request.GET.get("show") in LANGUAGES else "de"
+    catalogue = catalogue_of(request.hotel)
+    texts = setup.own_texts(request.hotel)
+    if request.method == "POST":
+        typed = {text: request.POST[key] for key, text in texts.items() if key in request.POST}
+        try:
+            setup.save_translations(language=language, texts=typed, user=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return start_again(request, stale)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, "The translations are saved.")
+            return redirect(request.get_full_path())
+    rows = [
+        (key, text, request.POST.get(key, catalogue.translated(text, language)))
+        for key, text in texts.items()
+    ]
+    context = {"tabs": LANGUAGES, "tab": language, "rows": rows, "version": audit.version(setup.TRANSLATIONS)}
+    return render(request, "desk/setup/translations.html", context)

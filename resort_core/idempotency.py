@@ -1,32 +1,93 @@
-"""A form is acted on once, however often it is sent.
+"""A request is acted on once, however often it is sent: `do_once`, and `once` for a staff form.
 
-Its hidden key names one showing of the form. A double click sends the same key with the same answers.
-Going back in the browser and changing something sends the same key with other answers, and then nobody
-can tell a correction from a further request, so the user is asked.
+A request brings a key. A double click or a program's retry sends the same key with the same content, and
+nothing more is done. The same key with other content is refused, because nobody can tell a correction
+from a further request.
+
+An id that another system gave, such as a Message-ID or Stripe's, is no such key. It is a unique column of
+the record that it names.
 """
 
 import json
 from collections.abc import Callable
+from datetime import timedelta
 from typing import TypeVar
 from uuid import UUID, uuid4, uuid5
 
 from django import forms
 from django.contrib import messages
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, models, transaction
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 
-from resort_core.models import SentForm
+from resort_core.models import IdempotencyKey
 from resort_core.refusals import Refusal
 
 _Result = TypeVar("_Result")
+
+
+class KeyReused(Refusal):
+    """The key was acted on, and has come again with other content."""
+
+    def __init__(self) -> None:
+        super().__init__("key_reused", "This idempotency key was used for another request.")
 
 
 class SentBefore(Refusal):
     """The form was acted on, and has come again with other answers."""
 
 
+class _KeyTaken(Exception):
+    """Tells a taken key from an `IntegrityError` of the action's own."""
+
+
+def do_once(
+    key: UUID, action: Callable[[], _Result], *, content: str = "", kept_for: timedelta | None = None
+) -> _Result | None:
+    """What the action returns, or None for a repeat. An action that is refused leaves its key unused.
+
+    If the action returns a record or an id, `record_id_for` finds that later.
+    """
+    # Two rows are written: the key shows that something was done, and this one that it was the same thing.
+    key_with_content = uuid5(key, content)
+    try:
+        with transaction.atomic():
+            _take([key, key_with_content], kept_for)
+            result = action()
+            _remember(key, result)
+            if kept_for:
+                IdempotencyKey.objects.filter(expires_at__lt=timezone.now()).delete()
+            return result
+    except _KeyTaken:
+        if IdempotencyKey.objects.filter(key=key_with_content).exists():
+            return None
+        raise KeyReused from None
+
+
+def record_id_for(key: UUID) -> int | None:
+    """The id of what the key's action returned. The record may have been deleted since."""
+    return IdempotencyKey.objects.filter(key=key).values_list("record_id", flat=True).first()
+
+
+def _take(keys: list[UUID], kept_for: timedelta | None) -> None:
+    """Of two requests at the same moment, the second waits here for the first one's outcome."""
+    expires_at = timezone.now() + kept_for if kept_for else None
+    try:
+        IdempotencyKey.objects.bulk_create(IdempotencyKey(key=key, expires_at=expires_at) for key in keys)
+    except IntegrityError:
+        raise _KeyTaken from None
+
+
+def _remember(key: UUID, result: object) -> None:
+    record_id = result.pk if isinstance(result, models.Model) else result
+    if isinstance(record_id, int):
+        IdempotencyKey.objects.filter(key=key).update(record_id=record_id)
+
+
 class KeyField(forms.UUIDField):
+    """A form's hidden key, which names one showing of it."""
+
     def __init__(self) -> None:
         super().__init__(initial=uuid4, required=False, widget=forms.HiddenInput)
 
@@ -34,26 +95,28 @@ class KeyField(forms.UUIDField):
         return False
 
 
-@transaction.atomic
 def once(form: forms.BaseForm, action: Callable[[], _Result], *, field: str = "key") -> _Result | None:
     """Runs the action of a valid form. None if the very same form was acted on before.
 
-    If it comes with other answers, this raises `SentBefore` and gives the form a new key, so that the
-    user can send it as it is shown again. A form that the action refused may be sent again as well.
+    A user who goes back in the browser and changes something gets `SentBefore`. The form then has a new
+    key, so that it can be sent as it is shown again.
     """
+    assert isinstance(form.data, MultiValueDict)
     key = form.fields[field].clean(form[field].data) or uuid4()
-    answers = uuid5(key, _answers(form))
-    if _claim(key, answers):
-        return action()
-    if SentForm.objects.filter(key=answers).exists():
-        return None
-    data = MultiValueDict(dict(_lists(form)))
-    data[form.add_prefix(field)] = str(uuid4())
-    form.data = data
-    raise SentBefore(
-        "Nothing new was saved. This form was sent before with other entries, and those still stand. "
-        "To save these as well, send it again."
-    )
+    # All that the request sent, the page's other forms included.
+    sent = sorted(form.data.lists())
+    # The CSRF token is masked anew each time that a page is drawn.
+    answers = [(name, values) for name, values in sent if name != "csrfmiddlewaretoken"]
+    try:
+        return do_once(key, action, content=json.dumps(answers))
+    except KeyReused:
+        form.data = MultiValueDict(dict(sent))
+        form.data[form.add_prefix(field)] = str(uuid4())
+        raise SentBefore(
+            "form_sent_before",
+            "Nothing new was saved. This form was sent before with other entries, and those still stand. "
+            "To save these as well, send it again.",
+        ) from None
 
 
 def tell_outcome(request: HttpRequest, done: str | None) -> None:
@@ -62,24 +125,3 @@ def tell_outcome(request: HttpRequest, done: str | None) -> None:
         messages.info(request, "That was done already. Nothing new was saved.")
     else:
         messages.success(request, done)
-
-
-def _claim(*keys: UUID) -> bool:
-    """Of two requests at the same moment, the second waits here for the first one's outcome."""
-    try:
-        with transaction.atomic():
-            SentForm.objects.bulk_create(SentForm(key=key) for key in keys)
-    except IntegrityError:
-        return False
-    return True
-
-
-def _lists(form: forms.BaseForm) -> list[tuple[str, list[str]]]:
-    """All that the request sent, the page's other forms included."""
-    assert isinstance(form.data, MultiValueDict)
-    return sorted(form.data.lists())
-
-
-def _answers(form: forms.BaseForm) -> str:
-    # The CSRF token is masked anew each time that a page is drawn.
-    return json.dumps([entry for entry in _lists(form) if entry[0] != "csrfmiddlewaretoken"])

@@ -1,4 +1,4 @@
-"""The one shape of an error."""
+"""The one shape of an error, and the codes that clients go by."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,12 +9,18 @@ from rest_framework import exceptions, serializers
 
 from reservations.sales.new_reservation import PriceChanged
 from reservations.sales.restrictions import RulesBroken
-from resort_core.audit import ChangedSince
+from resort_core.idempotency import KeyReused
 from resort_core.refusals import Refusal, Stale
 from resort_core.views.errors import json_error
 
-_CODES = {Stale: "stale", ChangedSince: "stale", PriceChanged: "price_changed", RulesBroken: "rules_broken"}
-_STATUSES = {400: "invalid", 401: "unauthenticated", 403: "forbidden"}
+# These are published. A refusal's own code is finer, and may change.
+_CODE_BY_CLASS = {
+    Stale: "stale",
+    PriceChanged: "price_changed",
+    RulesBroken: "rules_broken",
+    KeyReused: "key_reused",
+}
+_CODE_BY_STATUS = {400: "invalid", 401: "unauthenticated", 403: "forbidden"}
 
 
 class ErrorDetailSerializer(serializers.Serializer[Any]):
@@ -30,37 +36,59 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 def handle(error: Exception, context: Any) -> HttpResponse | None:
-    if isinstance(error, Refusal):
-        parts = getattr(context["view"], "parts", "") if error.part is not None else ""
-        field = f"{parts}.{error.part}.{error.field}".rstrip(".") if parts else error.field
-        return json_error(
-            409, _CODES.get(type(error), "refused"), str(error), {field: str(error)} if field else {}
-        )
-    if isinstance(error, Http404 | PermissionDenied):
-        error = exceptions.NotFound() if isinstance(error, Http404) else exceptions.PermissionDenied()
-    if isinstance(error, RecursionError):
-        error = exceptions.ParseError("The JSON is nested too deeply.")
-    if not isinstance(error, exceptions.APIException):
-        return None
-    details = dict(_flattened(error.detail)) if isinstance(error, exceptions.ValidationError) else {}
-    message = " ".join(f"{name}: {text}" if name else text for name, text in details.items()) or str(
-        error.detail
-    )
+    """None for a fault of Resort's own, which Django then logs."""
+    match error:
+        case Refusal():
+            return _refusal_response(error, getattr(context["view"], "parts", ""))
+        case Http404():
+            return _error_response(exceptions.NotFound())
+        case PermissionDenied():
+            return _error_response(exceptions.PermissionDenied())
+        case RecursionError():
+            return _error_response(exceptions.ParseError("The JSON is nested too deeply."))
+        case exceptions.APIException():
+            return _error_response(error)
+    return None
+
+
+def _refusal_response(refusal: Refusal, parts: str) -> HttpResponse:
+    """`parts` names the list in the request whose items a refusal can be about."""
+    field = refusal.field
+    if parts and refusal.part is not None:
+        field = f"{parts}.{refusal.part}.{field}".rstrip(".")
+    details = {field: str(refusal)} if field else {}
+    return json_error(409, _published_code(refusal), str(refusal), details)
+
+
+def _published_code(refusal: Refusal) -> str:
+    for kind, code in _CODE_BY_CLASS.items():
+        if isinstance(refusal, kind):
+            return code
+    return "refused"
+
+
+def _error_response(error: exceptions.APIException) -> HttpResponse:
+    details = dict(_by_field(error.detail)) if isinstance(error, exceptions.ValidationError) else {}
+    sentences = [f"{field}: {text}" if field else text for field, text in details.items()]
+    message = " ".join(sentences) or str(error.detail)
+    # What is about no field stands in the message only.
     details.pop("", None)
-    response = json_error(
-        error.status_code, _STATUSES.get(error.status_code, error.default_code), message, details
-    )
-    for header, name in (("WWW-Authenticate", "auth_header"), ("Retry-After", "wait")):
-        if value := getattr(error, name, None):
+    code = _CODE_BY_STATUS.get(error.status_code, error.default_code)
+    response = json_error(error.status_code, code, message, details)
+    for header, attribute in (("WWW-Authenticate", "auth_header"), ("Retry-After", "wait")):
+        if value := getattr(error, attribute, None):
             response[header] = str(value)
     return response
 
 
-def _flattened(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+def _by_field(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+    """A serializer's nested errors, under paths such as rooms.0.adults."""
     if isinstance(detail, str):
         yield path, detail
     elif isinstance(detail, list) and detail and isinstance(detail[0], str):
         yield path, " ".join(detail)
     else:
-        for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
-            yield from _flattened(inner, path if key == "non_field_errors" else f"{path}.{key}".lstrip("."))
+        children = detail.items() if isinstance(detail, dict) else enumerate(detail)
+        for key, child in children:
+            child_path = path if key == "non_field_errors" else f"{path}.{key}".lstrip(".")
+            yield from _by_field(child, child_path)

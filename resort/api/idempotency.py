@@ -1,16 +1,15 @@
-"""Idempotency: a request that is sent again with the same key is done once."""
+"""The Idempotency-Key header, as a key for `resort_core.idempotency`."""
 
 import json
 from collections.abc import Callable
 from datetime import timedelta
 from hashlib import sha256
+from uuid import NAMESPACE_OID, uuid5
 
-from django.db import transaction
-from django.utils import timezone
-from rest_framework.exceptions import APIException, ValidationError
+from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from resort.api.models import Receipt
+from resort_core.idempotency import do_once, record_id_for
 from resort_core.models import User
 
 HEADER = "Idempotency-Key"
@@ -18,26 +17,20 @@ KEPT_FOR = timedelta(days=30)
 _LONGEST_KEY = 200
 
 
-class KeyReused(APIException):
-    status_code = 409
-    default_code = "key_reused"
-    default_detail = "This idempotency key was used for another request."
-
-
 def once(request: Request, user: User, action: Callable[[], int]) -> int:
-    """`action` returns the id of what it made or changed. A refused request may be sent again."""
-    if not (key := request.headers.get(HEADER)):
+    """`action` returns the id of what it made or changed, and a repeat gets the same id."""
+    sent_key = request.headers.get(HEADER)
+    if not sent_key:
         return action()
-    if len(key) > _LONGEST_KEY or not key.isprintable():
+    if len(sent_key) > _LONGEST_KEY or not sent_key.isprintable():
         raise ValidationError({HEADER: f"It has at most {_LONGEST_KEY} printable characters."})
+    # Each user has keys of their own. Stored keys depend on how these two are made.
+    key = uuid5(NAMESPACE_OID, f"{user.pk}:{sent_key}")
     asked = json.dumps([request.method, request.path, request.data], sort_keys=True)
-    fingerprint = sha256(asked.encode()).hexdigest()
-    with transaction.atomic():
-        receipt, _ = Receipt.objects.get_or_create(user=user, key=key, defaults={"fingerprint": fingerprint})
-        if receipt.fingerprint != fingerprint:
-            raise KeyReused
-        if receipt.record_id is None:
-            receipt.record_id = action()
-            receipt.save(update_fields=["record_id"])
-            Receipt.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
-    return receipt.record_id
+    content = sha256(asked.encode()).hexdigest()
+
+    record_id = do_once(key, action, content=content, kept_for=KEPT_FOR)
+    if record_id is None:
+        record_id = record_id_for(key)
+    assert record_id is not None
+    return record_id

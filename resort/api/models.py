@@ -1,3 +1,5 @@
+"""The tokens with which programs reach the API."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -17,19 +19,3 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class Receipt(models.Model):
-    """What a request with an idempotency key led to. It holds nothing about a guest."""
-
-    user = models.ForeignKey(User, models.PROTECT, db_index=False, related_name="+")
-    key = models.CharField(max_length=200)
-    fingerprint = models.CharField(max_length=64)
-    record_id = models.BigIntegerField(null=True)
-    made_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "key"], name="key_once_per_user")]
-
-    def __str__(self) -> str:
-        return self.key

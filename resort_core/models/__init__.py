@@ -1,14 +1,15 @@
 from resort_core.models.audit import AuditEntry
+from resort_core.models.idempotency_key import IdempotencyKey
 from resort_core.models.imports import Import, Importable, Revision, UploadChunk
 from resort_core.models.job import Job
 from resort_core.models.mail import Mail
 from resort_core.models.property import Property
 from resort_core.models.pulse import Pulse
-from resort_core.models.sent_form import SentForm
 from resort_core.models.user import User
 
 __all__ = [
     "AuditEntry",
+    "IdempotencyKey",
     "Import",
     "Importable",
     "Job",
@@ -16,7 +17,6 @@ __all__ = [
     "Property",
     "Pulse",
     "Revision",
-    "SentForm",
     "UploadChunk",
     "User",
 ]

@@ -15,7 +15,7 @@ from tests.support.conventions import ROOT, modules
 
 LANGUAGES = ("de", "it")
 # Guests see the wordings of `Refusal`, `Phrase` and `Plural` in these. Other wordings are for staff.
-GUEST_MODULES = ("resort/site/",)
+GUEST_MODULES = ("resort/site/", "online/booking_window.py", "inquiries/date_rules.py")
 
 # How many texts each takes.
 _GETTEXT = {"_": 1, "gettext": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2, "ngettext_lazy": 2}

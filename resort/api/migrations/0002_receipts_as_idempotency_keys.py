@@ -19,4 +19,7 @@ def keep_receipts(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("api", "0001_initial"), ("core", "0010_idempotency_keys")]
 
-    operations = [migrations.RunPython(keep_receipts), migrations.DeleteModel("Receipt")]
+    operations = [
+        migrations.RunPython(keep_receipts, migrations.RunPython.noop),
+        migrations.DeleteModel("Receipt"),
+    ]

@@ -54,7 +54,7 @@ def total_off(ledger: Ledger, charges: Sequence[Charge], total: Decimal, taxes: 
                 return amount_off(ledger, charges, amount)
             missed.append(saved)
     nearest = sorted(sorted(set(missed), key=lambda saved: abs(saved - total))[:2])
-    choices = " or ".join(map(ledger.money, nearest))
+    choices = " or ".join(str(ledger.money(amount)) for amount in nearest)
     raise Refusal(f"With the tax on top rounded, it can be {choices}.", field="amount")
 
 

@@ -158,3 +158,28 @@ def folio_of_stay(stay: Stay) -> Folio:
     folios = list(folios_of(stay.reservation))
     people = filter(None, (stay.guest, stay.reservation.guest))
     return next((folio for guest in people for folio in folios if folio.payer == guest), first)
+
+
+def stay_in_room(number: str) -> Stay:
+    """Under the lock, so that no room is charged as its guests leave."""
+    stay = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__number__iexact=number).first()
+    if stay is None:
+        raise Refusal(
+            "nobody_in_room", "Nobody is checked in to room {number}.", number=number, field="room_number"
+        )
+    return stay
+
+
+def only_stay_of(folio: Folio) -> Stay | None:
+    """The room that a charge on this folio is for, if its reservation has just one."""
+    stays = list(Stay.objects.filter(reservation=folio.reservation_id or 0)[:2])
+    return stays[0] if len(stays) == 1 else None
+
+
+def refuse_company_account(folio: Folio) -> None:
+    if folio.is_account:
+        raise Refusal(
+            "folio_is_company_account",
+            "This is a company's account. Name a folio of a reservation or a group.",
+            field="folio",
+        )

@@ -18,7 +18,7 @@ from reservations.models import Night, Reservation
 from resort_core import audit
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import Property, User
-from resort_core.money import format_money, round_money
+from resort_core.money import Money, round_money
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
@@ -41,8 +41,9 @@ class Ledger:
         if not self.may(right):
             raise Refusal(f"{action} needs a {' or a '.join(role.label.lower() for role in right.roles)}.")
 
-    def money(self, amount: Decimal) -> str:
-        return format_money(amount, self.currency)
+    def money(self, amount: Decimal) -> Money:
+        """For an event or a refusal."""
+        return Money(amount, self.currency)
 
     def post(self, lines: Sequence[Line]) -> list[Line]:
         imported = self._imported_nights(lines)

@@ -38,6 +38,10 @@ class Document:
     sums: list[tuple[str, str, bool]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, invoice: Invoice) -> "Document":
+        return cls(**invoice.content)
+
     @property
     def name(self) -> str:
         return f"{self.title} {self.number}".strip()

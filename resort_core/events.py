@@ -65,8 +65,8 @@ def event_classes(parent: type[AuditEvent] = AuditEvent) -> Iterator[type[AuditE
 class EventField(PersonalJSONField[_Set, _Get]):
     """Holds what `stored` returns. Query it by kind: `filter(data__kind=CheckedIn.kind())`."""
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, holds=Holds.LABEL, **options)
+    def __init__(self, *args: Any, holds: Holds = Holds.LABEL, **options: Any) -> None:
+        super().__init__(*args, holds=holds, **options)
 
     def deconstruct(self) -> Any:
         name, _, args, options = super().deconstruct()
@@ -80,7 +80,7 @@ class EventField(PersonalJSONField[_Set, _Get]):
 
     @property
     def exported_as(self) -> str:
-        return "text"
+        return "text" if self.name == "data" else self.name
 
     def for_a_person(self, value: Any) -> Any:
         return value and str(event_in(value))

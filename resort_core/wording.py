@@ -5,18 +5,18 @@ key of its translations. It is always a literal. What users typed goes into a ga
 """
 
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date
 from decimal import Decimal
 from string import Formatter
 from typing import Any, ClassVar, NamedTuple
 
 import msgspec
 from django.db import models
-from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 
-from resort_core.dates import short
-from resort_core.text import plain_number
+from resort_core import formats
+from resort_core.dates import Span
+from resort_core.money import Money
 
 
 class Plural(NamedTuple):
@@ -85,13 +85,8 @@ class _GapFiller(Formatter):
 
 
 def _in_words(value: object) -> str:
-    if isinstance(value, datetime):
-        moment = timezone.localtime(value)
-        return f"{short(moment)}, {moment:%H:%M}"
-    if isinstance(value, date):
-        return short(value)
-    if isinstance(value, Decimal):
-        return plain_number(value)
+    if isinstance(value, date | Span | Decimal | Money):
+        return formats.for_reader(value)
     if isinstance(value, models.Choices):
         return str(value.label)
     if type(value) in (list, tuple):

@@ -45,17 +45,14 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
     parts = {}
     for night in nights:
         place = (night.date - outlook.run.business_date).days
-        learnt = {key: {name: values[place] for name, values in part.items()} for key, part in mix.items()}
+        learnt = {key: _figures_at(place, part) for key, part in mix.items()}
         if split == "type":
             limits = {str(pk): float(supply.on(pk, night.date)) for pk in supply.catalogue.sizes}
+            held = {str(pk): rooms for pk, rooms in night.held.items()}
         else:
             keys = [*learnt, *books[night.date]] or [""]
             limits = dict.fromkeys([*keys, GROUP_SEGMENT], float(night.capacity))
-        held = (
-            {str(pk): rooms for pk, rooms in night.held.items()}
-            if split == "type"
-            else {GROUP_SEGMENT: sum(night.held.values())}
-        )
+            held = {GROUP_SEGMENT: sum(night.held.values())}
         parts[night.date] = _split(night, books[night.date], held, learnt, limits)
     return parts
 
@@ -68,12 +65,14 @@ def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) 
     sums: list[Any] = [Counter() for _ in periods]
     for period, counter in zip(periods, sums, strict=True):
         for night in period.nights:
-            counter.update({key: p.revenue if in_money else p.rooms for key, p in parts[night.date].items()})
+            for key, part in parts[night.date].items():
+                counter[key] += part.revenue if in_money else part.rooms
         whole.update(counter)
     keys = [key for key, total in whole.most_common() if round(total)]
     rows = []
+    step = unit if in_money else 1
     for period, counter in zip(periods, sums, strict=True):
-        step = unit if in_money else 1
+        # The parts are rounded so that they add up to the rounded whole.
         weights = [Decimal(counter[key]) for key in keys]
         units = round(sum(weights) / step)
         rows.append([period.start, *(share * step for share in (units, *apportion(units, weights)))])
@@ -89,6 +88,10 @@ def name_of(outlook: Outlook, split: str, key: str) -> str:
     return str(catalogue_of(outlook.hotel).types[int(key)]) if split == "type" else key or UNKNOWN
 
 
+def _figures_at(place: int, part: Mapping[str, Sequence[float]]) -> dict[str, float]:
+    return {name: values[place] for name, values in part.items()}
+
+
 def _split(
     night: OutlookNight,
     books: Mapping[str, tuple[int, float]],
@@ -96,28 +99,34 @@ def _split(
     learnt: Mapping[str, Mapping[str, float]],
     limits: Mapping[str, float],
 ) -> dict[str, Part]:
+    """The books that stay come first, then the groups' blocks, and the pickup takes the rooms left."""
     usual = {"keep": night.published.keep, "share": 0.0, "price": 0.0}
-    of = {key: learnt.get(key, usual) for key in (*limits, *books)}
-    kept = {key: rooms * (1 - (1 - of[key]["keep"]) * night.time_left) for key, (rooms, _) in books.items()}
-    staying = _fill(
-        night.staying, kept, {key: min(rooms, limits.get(key, 0)) for key, (rooms, _) in books.items()}
-    )
+    habits = {key: learnt.get(key, usual) for key in (*limits, *books)}
+    booked = {key: rooms for key, (rooms, _) in books.items()}
+
+    kept = {key: rooms * (1 - (1 - habits[key]["keep"]) * night.time_left) for key, rooms in booked.items()}
+    booked_within_limits = {key: min(rooms, limits.get(key, 0)) for key, rooms in booked.items()}
+    staying = _fill(night.staying, kept, booked_within_limits)
     left = {key: limit - staying.get(key, 0) for key, limit in limits.items()}
-    held_free = {key: min(rooms, left.get(key, 0)) for key, rooms in held.items()}
-    groups = _fill(min(night.from_blocks, night.pickup), held, held_free)
+
+    held_and_free = {key: min(rooms, left.get(key, 0)) for key, rooms in held.items()}
+    groups = _fill(min(night.from_blocks, night.pickup), held, held_and_free)
     left = {key: rooms - groups.get(key, 0) for key, rooms in left.items()}
+
     # Those who booked a type that is oversold sleep in another.
     others = night.forecast - sum(staying.values()) - sum(groups.values())
-    shares = {key: of[key]["share"] for key in limits if key in learnt or key != GROUP_SEGMENT}
-    filled = _fill(others, shares or {GROUP_SEGMENT: 1}, left)
-    new = {key: groups.get(key, 0) + filled.get(key, 0) for key in of}
-    rooms = {key: staying.get(key, 0) + new.get(key, 0) for key in of}
-    prices = {key: new.get(key, 0) * (of[key]["price"] or night.published.new_revenue) for key in of}
+    shares = {key: habits[key]["share"] for key in limits if key in learnt or key != GROUP_SEGMENT}
+    pickup = _fill(others, shares or {GROUP_SEGMENT: 1}, left)
+
+    new = {key: groups.get(key, 0) + pickup.get(key, 0) for key in habits}
+    rooms = {key: staying.get(key, 0) + new[key] for key in habits}
+    prices = {key: new[key] * (habits[key]["price"] or night.published.new_revenue) for key in habits}
     for key, (count, value) in books.items():
         prices[key] += staying[key] * value / count
+    # The night's revenue is shared out by those prices, so that the parts add up to it.
     weights = prices if sum(prices.values()) > 0 else rooms
     scale = night.revenue / (sum(weights.values()) or 1)
-    return {key: Part(books.get(key, (0,))[0], rooms[key], weights[key] * scale) for key in of}
+    return {key: Part(booked.get(key, 0), rooms[key], weights[key] * scale) for key in habits}
 
 
 def _fill(amount: float, shares: Mapping[str, float], limits: Mapping[str, float]) -> dict[str, float]:

@@ -16,16 +16,16 @@ from reservations.models import Block
 from resort_core.dates import nights_between, short
 from resort_core.text import plural
 
-# Of the rooms there are. Few houses sell their very last one.
+# Of the rooms there are. Few hotels sell their very last one.
 _NEARLY_FULL = 0.9
 _FULL = 0.95
 _BEHIND_BELOW = 0.75
 _RELEASE_DAYS = 7
-_LONGEST_RUN = 7
+_LONGEST_STRETCH = 7
 
 
 @dataclass(frozen=True)
-class Alert:
+class CriticalDates:
     kind: str
     first: date
     last: date
@@ -38,7 +38,8 @@ class Alert:
 
     @property
     def anchor(self) -> str:
-        return f"{self.kind}-{self.first}" + (f"-{self.block.pk}" if self.block else "")
+        anchor = f"{self.kind}-{self.first}"
+        return f"{anchor}-{self.block.pk}" if self.block else anchor
 
 
 KINDS = {
@@ -49,75 +50,77 @@ KINDS = {
 }
 
 
-def alerts_of(outlook: Outlook) -> list[Alert]:
+def critical_dates_of(outlook: Outlook) -> list[CriticalDates]:
     """What cannot wait comes first; then by date."""
-    alerts = [*_overbooked(outlook), *_releases(outlook)]
+    urgent = [*_overbooked(outlook), *_releases(outlook)]
     by_date = [*_selling_out(outlook), *_behind(outlook)]
-    return alerts + sorted(by_date, key=lambda alert: alert.first)
+    return urgent + sorted(by_date, key=lambda dates: dates.first)
 
 
-def _selling_out(outlook: Outlook) -> Iterator[Alert]:
+def _selling_out(outlook: Outlook) -> Iterator[CriticalDates]:
     def may_sell_out(night: OutlookNight) -> bool:
         is_high = night.forecast >= _NEARLY_FULL * night.capacity and night.high >= _FULL * night.capacity
-        return is_high and _left(night) > 0
+        return is_high and _unsold(night) > 0
 
-    for run in _runs(outlook, may_sell_out):
-        share = sum(night.forecast for night in run) / sum(night.capacity for night in run)
-        left = plural(sum(map(_left, run)), "room night is", "room nights are")
-        yield Alert(
+    for stretch in _stretches(outlook, may_sell_out):
+        share = sum(night.forecast for night in stretch) / sum(night.capacity for night in stretch)
+        left = plural(sum(map(_unsold, stretch)), "room night is", "room nights are")
+        reason = f"Forecast to be {share:.0%} full; {left} neither booked nor in a block."
+        yield CriticalDates(
             "sell_out",
-            run[0].date,
-            run[-1].date,
-            f"Forecast to be {share:.0%} full; {left} neither booked nor in a block.{_overridden(run)}",
+            stretch[0].date,
+            stretch[-1].date,
+            f"{reason}{_override_remark(stretch)}",
         )
 
 
-def _overridden(run: list[OutlookNight]) -> str:
-    return " That rests on an override." if any(night.override is not None for night in run) else ""
+def _override_remark(stretch: list[OutlookNight]) -> str:
+    return " That rests on an override." if any(night.override is not None for night in stretch) else ""
 
 
-def _left(night: OutlookNight) -> int:
+def _unsold(night: OutlookNight) -> int:
     return night.capacity - night.books - sum(night.held.values())
 
 
-def _behind(outlook: Outlook) -> Iterator[Alert]:
+def _behind(outlook: Outlook) -> Iterator[CriticalDates]:
     def is_behind(night: OutlookNight) -> bool:
         then = night.books_last_year or 0
         in_the_end = night.published.last_year or 0
+        # Less than this is a few bookings that come a little later.
         gap = max(0.1 * night.capacity, 3)
         is_late = night.books < _BEHIND_BELOW * then and then - night.books >= gap
         return is_late and night.books < night.capacity and night.forecast < in_the_end - gap / 2
 
-    for run in _runs(outlook, is_behind):
-        books = sum(n.books for n in run)
-        then = sum(n.books_last_year or 0 for n in run)
-        short_by = sum((night.published.last_year or 0) - night.forecast for night in run)
+    for stretch in _stretches(outlook, is_behind):
+        books = sum(night.books for night in stretch)
+        then = sum(night.books_last_year or 0 for night in stretch)
+        short_by = sum((night.published.last_year or 0) - night.forecast for night in stretch)
         reason = (
             f"{plural(books, 'room night')} on the books, against {then} at this time last year. "
-            f"Forecast to end {short_by:.0f} lower.{_overridden(run)}"
+            f"Forecast to end {short_by:.0f} lower.{_override_remark(stretch)}"
         )
-        yield Alert("behind", run[0].date, run[-1].date, reason)
+        yield CriticalDates("behind", stretch[0].date, stretch[-1].date, reason)
 
 
-def _overbooked(outlook: Outlook) -> Iterator[Alert]:
+def _overbooked(outlook: Outlook) -> Iterator[CriticalDates]:
     excess = oversold(outlook.hotel)
     types = catalogue_of(outlook.hotel).types
     days = {day for _, day in excess}
-    for run in _runs(outlook, lambda night: night.date in days):
+    for stretch in _stretches(outlook, lambda night: night.date in days):
         worst = Counter[int]()
-        for night in run:
+        for night in stretch:
             worst |= Counter({pk: excess[pk, night.date] for pk in types})
-        tightest = max(run, key=lambda night: night.kept - night.capacity)
-        outcome = (
-            f"After expected cancellations the house is still {plural(round(over), 'room')} short."
-            if round(over := tightest.kept - tightest.capacity) > 0
-            else "After expected cancellations the house as a whole has room."
-        )
+        tightest = max(stretch, key=lambda night: night.kept - night.capacity)
+        short_by = round(tightest.kept - tightest.capacity)
+        if short_by > 0:
+            outcome = f"After expected cancellations the house is still {plural(short_by, 'room')} short."
+        else:
+            outcome = "After expected cancellations the house as a whole has room."
         sold = ", ".join(f"{types[pk]} by {rooms}" for pk, rooms in worst.items())
-        yield Alert("overbooked", run[0].date, run[-1].date, f"Oversold: {sold}. {outcome}")
+        yield CriticalDates("overbooked", stretch[0].date, stretch[-1].date, f"Oversold: {sold}. {outcome}")
 
 
-def _releases(outlook: Outlook) -> Iterator[Alert]:
+def _releases(outlook: Outlook) -> Iterator[CriticalDates]:
     hotel = outlook.hotel
     today = outlook.hotel.business_date
     soon = Block.objects.filter(release_on__gt=today, release_on__lte=today + timedelta(_RELEASE_DAYS))
@@ -125,23 +128,23 @@ def _releases(outlook: Outlook) -> Iterator[Alert]:
     for block in spans.order_by("release_on"):
         nights = nights_between(max(block.start, today), block.end)
         availability = Availability(hotel, nights[0], block.end)
-        if held := sum(
-            availability.held(pk, night, block.pk) for pk in availability.catalogue.types for night in nights
-        ):
+        types = availability.catalogue.types
+        held = sum(availability.held(pk, night, block.pk) for pk in types for night in nights)
+        if held:
             reason = (
                 f"{block} has not picked up {plural(held, 'room night')}; they go on sale "
                 f"{short(block.release_on)}."
             )
-            yield Alert("release", nights[0], nights[-1], reason, block)
+            yield CriticalDates("release", nights[0], nights[-1], reason, block)
 
 
-def _runs(outlook: Outlook, applies: Callable[[OutlookNight], bool]) -> Iterator[list[OutlookNight]]:
+def _stretches(outlook: Outlook, applies: Callable[[OutlookNight], bool]) -> Iterator[list[OutlookNight]]:
     """Nights in a row, a week at most."""
-    run: list[OutlookNight] = []
+    stretch: list[OutlookNight] = []
     for night in filter(applies, outlook.nights):
-        if run and (len(run) == _LONGEST_RUN or night.date - run[-1].date > timedelta(1)):
-            yield run
-            run = []
-        run.append(night)
-    if run:
-        yield run
+        if stretch and (len(stretch) == _LONGEST_STRETCH or night.date - stretch[-1].date > timedelta(1)):
+            yield stretch
+            stretch = []
+        stretch.append(night)
+    if stretch:
+        yield stretch

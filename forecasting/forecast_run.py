@@ -13,7 +13,7 @@ from forecasting.methods.baselines import LastYear, LastYearPickup
 from forecasting.methods.groups import held_and_share
 from forecasting.methods.history import HORIZON, Flags, Floats, History
 from forecasting.methods.pickup import Pickup
-from forecasting.methods.pickup_mix import Newcomers
+from forecasting.methods.pickup_mix import PickupMix
 from forecasting.models import ForecastNight, ForecastRun
 from forecasting.rooms_sold import books_by_night, room_revenue
 from reservations.catalogue import catalogue_of
@@ -30,24 +30,25 @@ def publish_forecast() -> ForecastRun:
     hotel = Property.current()
     history = stored_history(hotel)
     days = nights_between(hotel.business_date, hotel.business_date + timedelta(HORIZON))
-    (net_share, nearby_net_share), (held, block_share) = _net_shares(hotel, days), held_and_share(history)
-    forecaster, (nights, leads) = Pickup(history), history.ahead(HORIZON)
+    net_share, nearby_net_share = _net_shares(hotel, days)
+    held, block_share = held_and_share(history)
+    nights, leads = history.ahead(HORIZON)
+    forecaster = Pickup(history)
     forecast = forecaster.forecast(history, HORIZON)
-    newcomers = Newcomers(history)
+    pickup_mix = PickupMix(history)
     chance = forecaster.chance_today(history)
     rows = history.nights
     everyone = np.ones(len(rows), dtype=bool)
-    prices = newcomers.price(everyone)
-    guests = newcomers.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float))
+    prices = pickup_mix.price(everyone)
+    guests = pickup_mix.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float))
+    last_year_pickup = LastYearPickup(history).rooms(history, nights, leads)
     columns = {
         "forecast": forecast.rooms,
         "low": forecast.low,
         "high": forecast.high,
         "books": history.books[nights, leads],
         "last_year": LastYear(history).rooms(history, nights, leads),
-        "last_year_pickup": LastYearPickup(history)
-        .rooms(history, nights, leads)
-        .clip(0, history.capacity[nights]),
+        "last_year_pickup": last_year_pickup.clip(0, history.capacity[nights]),
         "capacity": history.capacity[nights],
         "keep": _keep(history, chance, everyone),
         "held": held[nights, leads],
@@ -55,11 +56,11 @@ def publish_forecast() -> ForecastRun:
         "net_share": net_share,
         "new_revenue": nearby_net_share * np.where(prices > 0, prices, _listed_rates(hotel, days)),
         "new_guests": np.where(guests > 0, guests, _USUAL_PARTY),
-        "new_arrivals": newcomers.per_room(history.into_stay == 0),
+        "new_arrivals": pickup_mix.per_room(history.into_stay == 0),
     }
     mix = {
-        "type": _mix(history, chance, newcomers, rows.room_type, len(rows)),
-        "segment": _mix(history, chance, newcomers, rows.segment, _MOST_SEGMENTS),
+        "type": _mix(history, chance, pickup_mix, rows.room_type, len(rows)),
+        "segment": _mix(history, chance, pickup_mix, rows.segment, _MOST_SEGMENTS),
     }
     records: list[Any] = pd.DataFrame(columns).astype(object).replace(np.nan, None).to_dict("records")
     with transaction.atomic():
@@ -83,18 +84,22 @@ def _keep(history: History, chance: Floats, chosen: Flags) -> Floats:
     nights = history.ahead(HORIZON)[0]
     is_coming = history.is_kept & (history.night > history.today)
     usual = chance[is_coming].mean() if is_coming.any() else 1.0
-    kept, booked = (history.curves(each * chosen)[nights, 0] for each in (chance, history.is_kept))
+    kept = history.curves(chance * chosen)[nights, 0]
+    booked = history.curves(history.is_kept * chosen)[nights, 0]
     return np.asarray(np.where(booked > 0, kept / np.maximum(booked, 1), usual).clip(0, 1))
 
 
 def _mix(
-    history: History, chance: Floats, newcomers: Newcomers, labels: pd.Series, most: int
+    history: History, chance: Floats, pickup_mix: PickupMix, labels: pd.Series, most: int
 ) -> dict[str, Any]:
     mix = {}
     for label, _ in Counter(labels[history.is_kept]).most_common(most):
         chosen = (labels == label).to_numpy()
-        figures = _keep(history, chance, chosen), newcomers.per_room(chosen), newcomers.price(chosen)
-        mix[label] = dict(zip(("keep", "share", "price"), np.round(figures, 4).tolist(), strict=True))
+        mix[label] = {
+            "keep": _keep(history, chance, chosen).round(4).tolist(),
+            "share": pickup_mix.per_room(chosen).round(4).tolist(),
+            "price": pickup_mix.price(chosen).round(4).tolist(),
+        }
     return mix
 
 
@@ -103,13 +108,14 @@ def _listed_rates(hotel: Property, days: list[date]) -> list[float]:
     catalogue = catalogue_of(hotel)
     calendar = RateCalendar(days[0], days[-1], hotel.currency)
     plan = next(iter(catalogue.plans.values()), None)
+    if not plan:
+        return [0.0] * len(days)
     sizes = catalogue.sizes
-    return [
-        sum(float(calendar.rate(plan, pk, day) or 0) * rooms for pk, rooms in sizes.items()) / sizes.total()
-        if plan
-        else 0.0
-        for day in days
-    ]
+    rates = []
+    for day in days:
+        all_rooms = sum(float(calendar.rate(plan, pk, day) or 0) * rooms for pk, rooms in sizes.items())
+        rates.append(all_rooms / sizes.total())
+    return rates
 
 
 def _net_shares(hotel: Property, days: list[date]) -> tuple[Floats, Floats]:
@@ -120,8 +126,8 @@ def _net_shares(hotel: Property, days: list[date]) -> tuple[Floats, Floats]:
     span = nights_between(days[0] - YEAR, days[-1] + timedelta(1))
     revenue = room_revenue(hotel, span[0], span[-1])
     books = books_by_night(span[0], span[-1])
-    sums = pd.DataFrame([(float(revenue[day]), books[day].value) for day in span])
-    overall = min(sums[0].sum() / sums[1].sum(), 1) if sums[1].sum() > 0 else 1.0
+    sums = pd.DataFrame([(float(revenue[day]), books[day].value) for day in span], columns=["net", "booked"])
+    overall = min(sums.net.sum() / sums.booked.sum(), 1) if sums.booked.sum() > 0 else 1.0
     weeks = sums.rolling(29, 1, center=True).sum().to_numpy()
     net, booked = (weeks[YEAR.days :] + weeks[: len(days)]).T
     nearby = np.where(booked > 1, net / np.maximum(booked, 1), overall).clip(0, 1)

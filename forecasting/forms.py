@@ -1,3 +1,5 @@
+"""What a revenue manager enters: a change of rates, an override, and the budget."""
+
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -12,7 +14,7 @@ from resort_core.forms.base import AmountField, CountField, DayField, LineField,
 from resort_core.idempotency import KeyField
 
 
-class SteerForm(forms.Form):
+class RateChangeForm(forms.Form):
     """Whatever is left empty stays as it is."""
 
     key = KeyField()
@@ -55,4 +57,5 @@ class BudgetForm(forms.Form):
                 self.fields[f"{name}_{number}"] = field
 
     def months(self) -> dict[int, tuple[int | None, Decimal | None]]:
-        return {n: (self.cleaned_data[f"rooms_{n}"], self.cleaned_data[f"revenue_{n}"]) for n in range(1, 13)}
+        given = self.cleaned_data
+        return {number: (given[f"rooms_{number}"], given[f"revenue_{number}"]) for number in range(1, 13)}

@@ -41,15 +41,25 @@ class OutlookNight:
         return self.forecast - self.staying
 
     @property
+    def adr(self) -> float | None:
+        return expected_adr(self.revenue, self.forecast)
+
+    @property
     def revenue(self) -> float:
         return self.expected(self.value * self.published.net_share, self.published.new_revenue)
 
     def expected(self, on_the_books: float, per_new_room: float) -> float:
         """Of anything that rooms bring with them: guests, arrivals, revenue."""
-        return (on_the_books * self.staying / self.books if self.books else 0) + self.pickup * per_new_room
+        from_the_books = on_the_books * self.staying / self.books if self.books else 0
+        return from_the_books + self.pickup * per_new_room
 
 
-def follow(
+def expected_adr(revenue: float, rooms: float) -> float | None:
+    """None where no room is expected, rather than the rate of a fraction of one."""
+    return revenue / rooms if rooms >= 0.5 else None
+
+
+def live_night(
     night: ForecastNight,
     booked: Booked,
     *,
@@ -67,10 +77,14 @@ def follow(
     if to_come > 0:
         slack = SLACK * night.capacity
         open_now = max(capacity - kept - from_blocks, 0) + slack
-        to_come *= open_now / (max(night.capacity - firm_then, 0) + slack)
-    computed = min(max(min(kept + from_blocks, capacity) + to_come, 0), capacity)
+        open_then = max(night.capacity - firm_then, 0) + slack
+        to_come *= open_now / open_then
+    firm_now = min(kept + from_blocks, capacity)
+    computed = min(max(firm_now + to_come, 0), capacity)
     forecast = computed if override is None else min(override, capacity)
     moved = computed - night.forecast
+    # Nothing is known of rooms that have opened since the run.
+    opened = max(capacity - night.capacity, 0)
     return OutlookNight(
         date=night.date,
         published=night,
@@ -86,6 +100,5 @@ def follow(
         override=override,
         forecast=forecast,
         low=max(min(night.low + moved, forecast), 0),
-        # Nothing is known of rooms that have opened since the run.
-        high=min(max(night.high + moved + max(capacity - night.capacity, 0), forecast), capacity),
+        high=min(max(night.high + moved + opened, forecast), capacity),
     )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import TypeVar
 
-from forecasting.live_forecast import OutlookNight, follow
+from forecasting.live_forecast import OutlookNight, live_night
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastNight, ForecastRun, Override
 from forecasting.rooms_sold import books_by_night, held_by_night, undated_nights
@@ -15,6 +16,8 @@ from reservations.inventory.availability import Supply
 from reservations.on_the_books import first_night, rooms_by_night
 from resort_core.dates import YEAR
 from resort_core.models import Property
+
+_Number = TypeVar("_Number", int, float)
 
 
 @dataclass(frozen=True)
@@ -40,16 +43,19 @@ class Period:
 
     @property
     def last_year(self) -> int | None:
-        return _sum_if_known(night.published.last_year for night in self.nights)
+        return sum_if_known(night.published.last_year for night in self.nights)
 
     @property
     def books_last_year(self) -> int | None:
-        return _sum_if_known(night.books_last_year for night in self.nights)
+        return sum_if_known(night.books_last_year for night in self.nights)
 
     @property
     def shares(self) -> dict[str, float | None]:
         rooms = {"forecast": self.forecast, "books": self.books, "last_year": self.last_year}
-        return {name: n / self.supply if self.supply and n is not None else None for name, n in rooms.items()}
+        return {name: self._share_of_supply(count) for name, count in rooms.items()}
+
+    def _share_of_supply(self, rooms: float | None) -> float | None:
+        return rooms / self.supply if self.supply and rooms is not None else None
 
     @property
     def change(self) -> float | None:
@@ -89,22 +95,19 @@ class Outlook:
 
     @property
     def chart(self) -> dict[str, object]:
-        rows = (
-            (
-                n.date,
-                round(n.forecast, 1),
-                round(n.low, 1),
-                round(n.high, 1),
-                n.books,
-                n.books_last_year,
-                n.published.last_year,
-                n.capacity,
-                n.override is not None,
-            )
-            for n in self.nights
-        )
-        names = "dates", "forecast", "low", "high", "books", "booksLastYear", "lastYear", "capacity", "isOwn"
-        return {"rooms": self.run.rooms, **dict(zip(names, zip(*rows, strict=True), strict=True))}
+        nights = self.nights
+        return {
+            "rooms": self.run.rooms,
+            "dates": [night.date for night in nights],
+            "forecast": [round(night.forecast, 1) for night in nights],
+            "low": [round(night.low, 1) for night in nights],
+            "high": [round(night.high, 1) for night in nights],
+            "books": [night.books for night in nights],
+            "booksLastYear": [night.books_last_year for night in nights],
+            "lastYear": [night.published.last_year for night in nights],
+            "capacity": [night.capacity for night in nights],
+            "isOwn": [night.override is not None for night in nights],
+        }
 
 
 def current_outlook(hotel: Property) -> Outlook | None:
@@ -120,7 +123,7 @@ def current_outlook(hotel: Property) -> Outlook | None:
     days_old = (today - run.business_date).days
     held = held_by_night(hotel, today, last)
     nights = [
-        follow(
+        live_night(
             night,
             books[night.date],
             held=held.get(night.date, {}),
@@ -144,13 +147,16 @@ def _published(run: ForecastRun, made_at: datetime, today: date) -> list[tuple[F
     first = first_night() or date.max
     then = rooms_by_night(today - YEAR, today + timedelta(1), as_of=today - YEAR)
     undated = undated_nights(today - YEAR, today - timedelta(1))
-    known = (n.date for n in nights if n.date - YEAR >= first and n.date - YEAR not in undated)
-    books = {day: then.get(day - YEAR, 0) for day in known}
-    return [(night, books.get(night.date)) for night in nights]
+    published = []
+    for night in nights:
+        year_ago = night.date - YEAR
+        is_known = year_ago >= first and year_ago not in undated
+        published.append((night, then.get(year_ago, 0) if is_known else None))
+    return published
 
 
-def _sum_if_known(values: Iterable[int | None]) -> int | None:
-    total = 0
+def sum_if_known(values: Iterable[_Number | None]) -> _Number | None:
+    total: _Number = 0
     for value in values:
         if value is None:
             return None

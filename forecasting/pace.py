@@ -32,6 +32,11 @@ class Movement(NamedTuple):
         return Movement._make(map(add, self, other))
 
 
+class _Sales(NamedTuple):
+    rooms: int = 0
+    value: Decimal = Decimal(0)
+
+
 def pickup(today: date, field: str = "date", nights: int = 365) -> dict[Any, tuple[Movement, Movement]]:
     """Since the start of yesterday, and of the day a week ago, for the coming nights, by that field."""
     moved, sums = _moved(today, nights)
@@ -52,9 +57,8 @@ def _moved(today: date, nights: int) -> tuple[QuerySet[Night], dict[str, Any]]:
         date__range=(today, today + timedelta(nights - 1)),
     )
     for days in _WINDOWS.values():
-        booked, released = (
-            Q(**{f"{name}__gte": today - timedelta(days)}) for name in ("booked_on", "released_on")
-        )
+        booked = Q(booked_on__gte=today - timedelta(days))
+        released = Q(released_on__gte=today - timedelta(days))
         sums |= {
             f"booked_{days}": Count("pk", filter=booked),
             f"released_{days}": Count("pk", filter=released),
@@ -67,24 +71,27 @@ def _moved(today: date, nights: int) -> tuple[QuerySet[Night], dict[str, Any]]:
 
 
 def _movements(*sums: Any) -> tuple[Movement, Movement]:
-    day, week = (
-        Movement(booked - released + cancelled, cancelled, booked - released, won - lost)
-        for booked, released, cancelled, won, lost in (sums[:5], sums[5:])
-    )
-    return day, week
+    return _movement(*sums[:5]), _movement(*sums[5:])
+
+
+def _movement(booked: int, released: int, cancelled: int, won: Decimal, lost: Decimal) -> Movement:
+    net = booked - released
+    return Movement(new=net + cancelled, cancelled=cancelled, net=net, value=won - lost)
 
 
 def pickup_table(today: date, by: Frequency, *, with_money: bool) -> Table:
     periods: dict[date, list[Movement]] = defaultdict(lambda: [Movement(), Movement()])
     for night, movements in sorted(pickup(today).items()):
-        sums = periods[by.start_of(night)]
-        sums[:] = (before.plus(more) for before, more in zip(sums, movements, strict=True))
+        start = by.start_of(night)
+        periods[start] = [before.plus(more) for before, more in zip(periods[start], movements, strict=True)]
     measures = [Column("New", "count"), Column("Cancelled", "count"), Column("Net", "signed")]
-    measures += [Column("Value", "money")] * with_money
-    columns = [c._replace(heading=f"{c.heading} since {since}") for since in _WINDOWS for c in measures]
+    if with_money:
+        measures.append(Column("Value", "money"))
+    columns = []
+    for since in _WINDOWS:
+        columns += [column._replace(heading=f"{column.heading} since {since}") for column in measures]
     rows: list[list[Any]] = [
-        [start, *(figure for movement in sums for figure in movement[: len(measures)])]
-        for start, sums in periods.items()
+        [start, *day[: len(measures)], *week[: len(measures)]] for start, (day, week) in periods.items()
     ]
     notes = [
         "Room nights, from the start of yesterday and of the day a week ago until now. "
@@ -98,34 +105,36 @@ def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
     end = today + timedelta(nights)
     then = today - YEAR
 
-    def sales(first: date, last: date, as_of: date | None = None) -> dict[str, tuple[int, Decimal]]:
+    def sales(first: date, last: date, as_of: date | None = None) -> dict[str, _Sales]:
         rows = booked_nights(first, last, as_of=as_of).values_list(field).annotate(Count("pk"), Sum("price"))
-        return {key: (rooms, value) for key, rooms, value in rows}
+        return {key: _Sales(rooms, value) for key, rooms, value in rows}
 
     now = sales(today, end)
     moved = pickup(today, field, nights)
-    nothing = (0, Decimal(0))
     is_on_record = (first_night() or date.max) <= then and not undated_nights(then, end - YEAR - timedelta(1))
-    before, final = (sales(then, end - YEAR, then), sales(then, end - YEAR)) if is_on_record else ({}, {})
+    before = sales(then, end - YEAR, as_of=then) if is_on_record else {}
+    final = sales(then, end - YEAR) if is_on_record else {}
 
     def row(label: str, keys: list[str]) -> list[Any]:
-        (rooms, value), (rooms_then, value_then), (sold, _) = (
-            map(sum, zip(nothing, *(figures.get(key, nothing) for key in keys), strict=True))
-            for figures in (now, before, final)
-        )
-        last_year = (
-            [rooms_then, rooms - rooms_then, growth(rooms, rooms_then), sold] if is_on_record else [None] * 4
-        )
-        week = sum(moved[key][1].net for key in keys if key in moved)
-        return [
-            label,
-            rooms,
-            week,
-            *last_year,
-            *[ratio(value, rooms), ratio(value_then, rooms_then)] * with_money,
-        ]
+        books = _sum_of(now, keys)
+        books_then = _sum_of(before, keys)
+        net_since_last_week = sum(moved[key][1].net for key in keys if key in moved)
+        cells: list[Any] = [label, books.rooms, net_since_last_week]
+        if is_on_record:
+            ahead = books.rooms - books_then.rooms
+            cells += [
+                books_then.rooms,
+                ahead,
+                growth(books.rooms, books_then.rooms),
+                _sum_of(final, keys).rooms,
+            ]
+        else:
+            cells += [None] * 4
+        if with_money:
+            cells += [ratio(books.value, books.rooms), ratio(books_then.value, books_then.rooms)]
+        return cells
 
-    keys = sorted({*now, *before, *final, *moved}, key=lambda key: (-now.get(key, nothing)[0], key))
+    keys = sorted({*now, *before, *final, *moved}, key=lambda key: (-now.get(key, _Sales()).rooms, key))
     columns = [
         Column(PACE_BY[by]),
         Column("On the books", "count"),
@@ -134,10 +143,16 @@ def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
         Column("Ahead by", "signed"),
         Column("Pace", "change"),
         Column("Sold last year in the end", "count", True),
-        *[Column("Average price", "money"), Column("Average price then", "money", True)] * with_money,
     ]
+    if with_money:
+        columns += [Column("Average price", "money"), Column("Average price then", "money", True)]
     notes = [f"Room nights in the next {nights} nights, against the books as they stood 364 days ago."]
     return Table(columns, [row(key or UNKNOWN, [key]) for key in keys], row("Total", keys), notes=notes)
+
+
+def _sum_of(sales: dict[str, _Sales], keys: list[str]) -> _Sales:
+    chosen = [sales[key] for key in keys if key in sales]
+    return _Sales(sum(each.rooms for each in chosen), sum((each.value for each in chosen), Decimal(0)))
 
 
 def booking_curve(night: date, until: date, days: int) -> list[int | None]:
@@ -147,9 +162,9 @@ def booking_curve(night: date, until: date, days: int) -> list[int | None]:
     rows: list[Any] = list(
         Night.objects.filter(date=night, booked_on__isnull=False).values_list("booked_on", "released_on")
     )
-    return [
-        sum(booked <= day and (released is None or released > day) for booked, released in rows)
-        if (day := night - timedelta(lead)) <= until
-        else None
-        for lead in range(days, -1, -1)
-    ]
+    curve = []
+    for lead in range(days, -1, -1):
+        day = night - timedelta(lead)
+        books = sum(booked <= day and (released is None or released > day) for booked, released in rows)
+        curve.append(books if day <= until else None)
+    return curve

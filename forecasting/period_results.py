@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.urls import reverse
 
 from billing.reports.performance import figures_of
 from billing.reports.table import Column, Query, Table
-from forecasting.budget import Planned, budget_by_night
+from forecasting.budget import NightBudget, budget_by_night
+from forecasting.live_forecast import expected_adr
 from forecasting.methods.series.periods import Frequency
-from forecasting.outlook import Outlook, Period
+from forecasting.outlook import Outlook, Period, sum_if_known
 from forecasting.tables import ForecastTable
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night, rooms_by_night
@@ -19,6 +20,11 @@ from resort_core.dates import YEAR, nights_between
 from resort_core.models import Property
 
 PERIODS = {Frequency.DAY: "Day", Frequency.WEEK: "Week", Frequency.MONTH: "Month"}
+_PERIOD_COLUMNS = {
+    Frequency.DAY: Column("Night", "day"),
+    Frequency.WEEK: Column("Week of", "day"),
+    Frequency.MONTH: Column("Month", "month"),
+}
 _ROOMS = [
     Column("On the books", "count"),
     Column("Same time last year", "count", True),
@@ -39,6 +45,26 @@ _MONEY = [
 ]
 
 
+class PeriodResult(NamedTuple):
+    """In the order of the table's columns."""
+
+    start: date
+    books: int
+    books_last_year: int | None
+    rooms: int
+    low: int
+    high: int
+    last_year: int | None
+    budget_rooms: int | None
+    rooms_against_budget: int | None
+    occupancy: float | None
+    revenue: float
+    budget_revenue: float | None
+    revenue_against_budget: float | None
+    adr: float | None
+    revpar: float | None
+
+
 @dataclass(frozen=True)
 class _Past:
     """The nights of a week or month that are over already."""
@@ -50,13 +76,13 @@ class _Past:
 
 
 def period_column(by: Frequency) -> Column:
-    return {Frequency.DAY: Column("Night", "day"), Frequency.WEEK: Column("Week of", "day")}.get(
-        by, Column("Month", "month")
-    )
+    return _PERIOD_COLUMNS[by]
 
 
 def night_links(rows: list[list[Any]], by: Frequency) -> dict[int, str]:
-    return {n: reverse("night", args=[row[0]]) for n, row in enumerate(rows)} if by == Frequency.DAY else {}
+    if by != Frequency.DAY:
+        return {}
+    return {place: reverse("night", args=[row[0]]) for place, row in enumerate(rows)}
 
 
 class Results:
@@ -68,7 +94,7 @@ class Results:
     def table(self, by: Frequency, *, with_money: bool) -> Table:
         columns = [period_column(by), *_ROOMS, *(_MONEY if with_money else ())]
         periods = self.outlook.periods(by)
-        rows = [self._row(period)[: len(columns)] for period in periods]
+        rows: list[list[Any]] = [list(self.result_of(period)[: len(columns)]) for period in periods]
         notes = [
             "In room nights. Last year is 364 days back; the same time last year is the books as "
             "they stood then.",
@@ -80,44 +106,34 @@ class Results:
         overridden = [period.overridden for period in periods]
         return ForecastTable(columns, rows, notes=notes, links=night_links(rows, by), overridden=overridden)
 
-    def this_month(self) -> dict[str, object]:
-        return dict(
-            zip((c.heading for c in (*_ROOMS, *_MONEY)), self._row(self.outlook.months[0])[1:], strict=True)
-        )
-
-    def _row(self, period: Period) -> list[object]:
-        past = (
-            _past(period.start, self.today, self.outlook.run.made_at)
-            if period.start < self.today
-            else _Past()
-        )
+    def result_of(self, period: Period) -> PeriodResult:
+        past = _Past()
+        if period.start < self.today:
+            past = _past(period.start, self.today, self.outlook.run.made_at)
         supply = period.supply + sum(map(catalogue_of(self.outlook.hotel).open_rooms, past.nights))
         days = (*past.nights, *(night.date for night in period.nights))
-        planned = zip(*(self.budget.get(day, Planned(None, None)) for day in days), strict=True)
-        budget_rooms, budget_revenue = (None if None in figures else sum(figures) for figures in planned)
+        budgets = [self.budget.get(day, NightBudget()) for day in days]
+        budget_rooms = sum_if_known(budget.rooms for budget in budgets)
+        budget_revenue = sum_if_known(budget.revenue for budget in budgets)
         rooms = past.rooms + period.forecast
-        revenue = past.revenue + sum(n.revenue for n in period.nights)
-
-        def with_past(last_year: int | None) -> int | None:
-            return None if last_year is None or past.last_year is None else last_year + past.last_year
-
-        return [
-            period.start,
-            past.rooms + period.books,
-            with_past(period.books_last_year),
-            round(rooms),
-            round(past.rooms + sum(night.low for night in period.nights)),
-            round(past.rooms + sum(night.high for night in period.nights)),
-            with_past(period.last_year),
-            None if budget_rooms is None else round(budget_rooms),
-            None if budget_rooms is None else round(rooms) - round(budget_rooms),
-            rooms / supply if supply else None,
-            revenue,
-            budget_revenue,
-            revenue / budget_revenue - 1 if budget_revenue else None,
-            revenue / rooms if rooms >= 0.5 else None,
-            revenue / supply if supply else None,
-        ]
+        revenue = past.revenue + sum(night.revenue for night in period.nights)
+        return PeriodResult(
+            start=period.start,
+            books=past.rooms + period.books,
+            books_last_year=sum_if_known([period.books_last_year, past.last_year]),
+            rooms=round(rooms),
+            low=round(past.rooms + sum(night.low for night in period.nights)),
+            high=round(past.rooms + sum(night.high for night in period.nights)),
+            last_year=sum_if_known([period.last_year, past.last_year]),
+            budget_rooms=None if budget_rooms is None else round(budget_rooms),
+            rooms_against_budget=None if budget_rooms is None else round(rooms) - round(budget_rooms),
+            occupancy=rooms / supply if supply else None,
+            revenue=revenue,
+            budget_revenue=budget_revenue,
+            revenue_against_budget=revenue / budget_revenue - 1 if budget_revenue else None,
+            adr=expected_adr(revenue, rooms),
+            revpar=revenue / supply if supply else None,
+        )
 
 
 @lru_cache(maxsize=2)

@@ -37,16 +37,15 @@ def held_by_night(hotel: Property, first: date, last: date) -> dict[date, Counte
         departure__gt=first, arrival__lte=last, block__release_on__gt=hotel.business_date
     )
     rooms = Counter[tuple[int | None, int, date]]()
-    for block, kind, arrival, departure, count in lines.values_list(
-        "block", "room_type", "arrival", "departure", "rooms"
-    ):
-        rooms.update(
-            {(block, kind, night): count for night in nights_between(max(arrival, first), departure)}
-        )
+    rows = lines.values_list("block", "room_type", "arrival", "departure", "rooms")
+    for block, kind, arrival, departure, count in rows:
+        for night in nights_between(max(arrival, first), departure):
+            rooms[block, kind, night] += count
     if rooms:
         picked_up = booked_nights(first, last + timedelta(1)).filter(block__in={key[0] for key in rooms})
         rooms.subtract(picked_up.values_list("block", "stay__room_type", "date"))
     held: dict[date, Counter[int]] = defaultdict(Counter)
+    # The plus drops the lines that are picked up in full, or beyond.
     for (_, kind, night), count in (+rooms).items():
         held[night][kind] += count
     return held
@@ -54,9 +53,8 @@ def held_by_night(hotel: Property, first: date, last: date) -> dict[date, Counte
 
 def sold_by_night(hotel: Property, first: date, last: date) -> dict[date, int]:
     """Of nights that are over. Guests who never came are not among them."""
-    return dict(
-        sold_nights(hotel).filter(date__range=(first, last)).values_list("date").annotate(Count("pk"))
-    )
+    nights = sold_nights(hotel).filter(date__range=(first, last))
+    return dict(nights.values_list("date").annotate(Count("pk")))
 
 
 def undated_nights(first: date, last: date) -> set[date]:

@@ -31,16 +31,20 @@ def staffing_table(outlook: Outlook, days: int) -> Table:
     before = None
     rows = list[list[Any]]()
     for night in nights:
-        rooms, (arriving, guests) = round(night.forecast), people[night.date]
+        rooms = round(night.forecast)
+        arriving, guests = people[night.date]
         arrivals = round(night.expected(arriving, night.published.new_arrivals))
+        # At least as many arrive as the hotel fills up by.
         arrivals = min(max(arrivals, rooms - rooms_before), rooms)
         meals = []
         for meal in MEALS:
             # Breakfast and lunch are for those who slept here the night before.
-            sleep = night if meal == "dinner" else before
+            eaters = night if meal == "dinner" else before
             count = booked[night.date, meal]
             habit = min(eaten[meal] / guests_booked, 1) if guests_booked else 0
-            meals.append(round(sleep.expected(count, sleep.published.new_guests * habit)) if sleep else count)
+            if eaters:
+                count = round(eaters.expected(count, eaters.published.new_guests * habit))
+            meals.append(count)
         expected_guests = round(night.expected(guests, night.published.new_guests))
         staying_on = rooms - arrivals
         movements = [arrivals, arriving, rooms_before - staying_on, staying_on]
@@ -50,10 +54,9 @@ def staffing_table(outlook: Outlook, days: int) -> Table:
     counts = ["Rooms", "Guests", "Arrivals", "Arrivals booked", "Departures", "Staying on", "Rooms to clean"]
     columns = [Column(name, "count", name == "Arrivals booked") for name in (*counts, *map(str.title, MEALS))]
     notes = [
-        "Expected figures: the books, less expected cancellations, plus expected pickup. Arrivals "
-        "and departures "
-        "are rooms. Rooms to clean are the departures and those staying on. Meals are those in a "
-        "board or an extra."
+        "Expected figures: the books, less expected cancellations, plus expected pickup. "
+        "Arrivals and departures are rooms. Rooms to clean are the departures and those staying on. "
+        "Meals are those in a board or an extra."
     ]
     overridden = [int(night.override is not None) for night in nights]
     return ForecastTable([Column("Day", "day"), *columns], rows, notes=notes, overridden=overridden)

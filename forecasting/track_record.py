@@ -30,25 +30,18 @@ _MEMBERS = {
 
 def track_record(today: date) -> Table:
     first = today - _NIGHTS_SCORED
-    mornings = _informed(ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today)))
+    mornings = _informed_runs(
+        ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today))
+    )
     firsts = mornings.values("business_date").annotate(first=Min("id")).values("first")
     published = ForecastNight.objects.filter(run__in=firsts, date__gte=first, date__lt=today)
     sold = sold_by_night(Property.current(), first, today)
     scored = defaultdict(list)
-    for night, made_on, *figures in published.values_list(
-        "date", "run__business_date", "forecast", "low", "high", *_BASELINES
-    ):
+    forecasts = published.values_list("date", "run__business_date", "forecast", "low", "high", *_BASELINES)
+    for night, made_on, *figures in forecasts:
         lead = (night - made_on).days + 1
-        scored[next(band for band in BANDS if lead <= band.last)].append((sold.get(night, 0), *figures))
-
-    def row(cases: list[tuple[Any, ...]]) -> list[Any]:
-        actual, forecast, low, high, *baselines = zip(*cases, strict=True)
-        errors = [
-            None if None in guesses else fmean(abs(g - a) for g, a in zip(guesses, actual, strict=True))
-            for guesses in (forecast, *baselines)
-        ]
-        inside = fmean(lo <= a <= hi for lo, a, hi in zip(low, actual, high, strict=True))
-        return [len(cases), *errors, fmean(forecast) - fmean(actual), inside]
+        band = next(band for band in BANDS if lead <= band.last)
+        scored[band].append((sold.get(night, 0), *figures))
 
     columns = [Column("Lead"), Column("Forecasts", "count"), Column("Forecast's error", "decimal")]
     columns += [Column(name, "decimal", True) for name in _BASELINES.values()]
@@ -58,10 +51,24 @@ def track_record(today: date) -> Table:
         "before any override. Forecasts from before the history was imported are left out. "
         "A baseline that needs last year is left out until the history reaches back that far."
     ]
-    return Table(columns, [[str(band), *row(scored[band])] for band in BANDS if scored[band]], notes=notes)
+    rows = [[str(band), *_scores(scored[band])] for band in BANDS if scored[band]]
+    return Table(columns, rows, notes=notes)
 
 
-def _informed(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
+def _scores(cases: list[tuple[Any, ...]]) -> list[Any]:
+    actual, forecast, low, high, *baselines = zip(*cases, strict=True)
+    errors = [_mean_error(guesses, actual) for guesses in (forecast, *baselines)]
+    inside = fmean(least <= sold <= most for least, sold, most in zip(low, actual, high, strict=True))
+    return [len(cases), *errors, fmean(forecast) - fmean(actual), inside]
+
+
+def _mean_error(guesses: tuple[Any, ...], actual: tuple[int, ...]) -> float | None:
+    if None in guesses:
+        return None
+    return fmean(abs(guess - sold) for guess, sold in zip(guesses, actual, strict=True))
+
+
+def _informed_runs(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
     """Without those that had nothing to go by, did not know the history yet, or rested on a wrong file."""
     runs = runs.filter(Exists(ForecastNight.objects.filter(run=OuterRef("pk"), forecast__gt=0)))
     first_made = runs.aggregate(first=Min("made_at"))["first"]
@@ -87,9 +94,12 @@ def override_record(today: date) -> Table:
     overrides = Override.objects.filter(date__gte=first).select_related("user").order_by("-date", "-id")
     sold = sold_by_night(Property.current(), first, today)
     rows = list[list[Any]]()
+    past_errors = []
     for each in overrides:
         actual = sold.get(each.date, 0) if each.date < today else None
         errors = [None if actual is None else abs(figure - actual) for figure in (each.forecast, each.rooms)]
+        if actual is not None:
+            past_errors.append(errors)
         note = f"{each.note} (withdrawn or replaced)" if each.ended_on else each.note
         rows.append(
             [each.date, each.made_on, str(each.user), note, each.forecast, each.rooms, actual, *errors]
@@ -97,9 +107,10 @@ def override_record(today: date) -> Table:
     columns = [Column("Night", "day"), Column("Made", "day"), Column("By"), Column("Note", "prose")]
     columns += [Column("Forecast then", "decimal"), Column("Override", "count"), Column("Sold", "count")]
     columns += [Column("Forecast's error", "decimal"), Column("Override's error", "decimal")]
-    over = [row for row in rows if row[6] is not None]
-    total = ["Mean", *[""] * 6, *(fmean(row[place] for row in over) for place in (7, 8))] if over else None
-    return Table(columns, rows, total)
+    if not past_errors:
+        return Table(columns, rows)
+    means = [fmean(errors) for errors in zip(*past_errors, strict=True)]
+    return Table(columns, rows, ["Mean", *[""] * 6, *means])
 
 
 def member_record(run: ForecastRun | None) -> Table:
@@ -113,7 +124,6 @@ def member_record(run: ForecastRun | None) -> Table:
     notes = [
         "Errors are in rooms, from past origins, on stretches of nights that were kept out of training. "
         "A method that does not lower the error gets no weight. The last four are scored on recent "
-        "nights only, "
-        "so their errors do not compare with the first two."
+        "nights only, so their errors do not compare with the first two."
     ]
     return Table(columns, rows, notes=notes)

@@ -1,3 +1,5 @@
+"""The addresses of the forecast pages and the studies."""
+
 from django.urls import path, register_converter
 
 from forecasting.series.views import data, studies

@@ -56,9 +56,8 @@ def _fullness(requests: pd.DataFrame, hotel: Property) -> "pd.Series[float]":
     nights = Night.objects.filter(date__range=(first, last), booked_on__isnull=False)
     changes = [(0, 0)]
     for field, sign, only in (("booked_on", 1, Q()), ("released_on", -1, Q(released_on__isnull=False))):
-        for night, day, count in (
-            nights.filter(only).values_list("date", field).annotate(Count("pk")).iterator()
-        ):
+        counted = nights.filter(only).values_list("date", field).annotate(Count("pk"))
+        for night, day, count in counted.iterator():
             changes.append(((night - first).days * _SPAN + day.toordinal(), sign * count))
     keys, counts = np.array(sorted(changes)).T
     running = np.cumsum(counts)
@@ -70,9 +69,9 @@ def _fullness(requests: pd.DataFrame, hotel: Property) -> "pd.Series[float]":
     fullest = np.zeros(len(dated))
     for step in range(_NIGHTS_LOOKED_AT):
         night = start + np.minimum(step, length - 1)
-        books = (
-            running[np.searchsorted(keys, night * _SPAN + asked_on) - 1]
-            - running[np.searchsorted(keys, night * _SPAN, side="right") - 1]
-        )
+        # The running sum up to the request, less what all earlier nights add to it.
+        up_to_request = running[np.searchsorted(keys, night * _SPAN + asked_on) - 1]
+        of_earlier_nights = running[np.searchsorted(keys, night * _SPAN, side="right") - 1]
+        books = up_to_request - of_earlier_nights
         fullest = np.maximum(fullest, np.where(rooms[night] > 0, books / np.maximum(rooms[night], 1), 1))
     return pd.Series(np.minimum(fullest, 1), dated.index).reindex(requests.index)

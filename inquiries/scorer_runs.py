@@ -30,13 +30,12 @@ def retrain() -> str:
     verdict = None
     with suppress(OutdatedModel):
         verdict = judge(scorer, _current(), requests, now)
-    judged = (
-        f" AUC on recent requests: {verdict[0]:.3f}, against {verdict[1]:.3f} for the old model."
-        if verdict
-        else ""
-    )
-    if verdict and verdict[0] < verdict[1]:
-        return f"The old model stays.{judged}"
+    judged = ""
+    if verdict:
+        new_auc, old_auc = verdict
+        judged = f" AUC on recent requests: {new_auc:.3f}, against {old_auc:.3f} for the old model."
+        if new_auc < old_auc:
+            return f"The old model stays.{judged}"
     data = scorer.to_bytes()
     # A model that cannot be read back must not replace one that can.
     Scorer.from_bytes(data)
@@ -49,11 +48,9 @@ def compare(progress: Progress) -> ModelReport:
     requests, now = _history()
     comparison = Comparison(requests, now)
     recipe = comparison.choose(progress)
-    findings = (
-        comparison.report(recipe, progress) | {"rates": booking_rates(requests, now)}
-        if comparison.is_possible
-        else {}
-    )
+    findings = {}
+    if comparison.is_possible:
+        findings = comparison.report(recipe, progress) | {"rates": booking_rates(requests, now)}
     report = ModelReport.objects.create(made_at=timezone.now(), findings=findings, **recipe._asdict())
     ModelReport.objects.filter(pk__lt=report.pk).delete()
     return report
@@ -70,8 +67,8 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
     chosen = list(inquiries)
     valuation = Valuation(hotel)
     for part in batches(chosen, 400):
-        ids = pd.Index([i.pk for i in part])
-        same_guest = Q(guest_key__in={i.guest_key for i in part} - {""})
+        ids = pd.Index([inquiry.pk for inquiry in part])
+        same_guest = Q(guest_key__in={inquiry.guest_key for inquiry in part} - {""})
         requests = _frame(Inquiry.objects.filter(Q(pk__in=ids.tolist()) | same_guest & _IS_REQUEST), hotel)
         known = features(requests).loc[ids]
         effects = scorer.effects(requests, ids)
@@ -100,9 +97,9 @@ def _history() -> tuple[pd.DataFrame, pd.Timestamp]:
 
 def _frame(inquiries: QuerySet[Inquiry], hotel: Property) -> pd.DataFrame:
     rows = list(inquiries.values_list("id", *COLUMNS))
-    return with_context(
-        requests_frame((row[1:] for row in rows), hotel.time_zone).set_axis([row[0] for row in rows]), hotel
-    )
+    ids = [row[0] for row in rows]
+    requests = requests_frame((row[1:] for row in rows), hotel.time_zone)
+    return with_context(requests.set_axis(ids), hotel)
 
 
 def _current() -> Scorer:

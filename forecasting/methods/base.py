@@ -1,3 +1,5 @@
+"""What every occupancy forecaster is given, and what it returns."""
+
 from dataclasses import dataclass
 from typing import Protocol
 

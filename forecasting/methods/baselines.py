@@ -51,4 +51,5 @@ class RecentPickup(Books):
 
 
 def _pickup(history: History, nights: Integers, leads: Integers) -> Floats:
-    return np.where(nights >= 0, history.sold[nights.clip(0)] - history.books[nights.clip(0), leads], np.nan)
+    known = nights.clip(0)
+    return np.where(nights >= 0, history.sold[known] - history.books[known, leads], np.nan)

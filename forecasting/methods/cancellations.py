@@ -17,9 +17,9 @@ _FEWEST_CANCELLED = 50
 class Cancellations:
     """A logistic model of past bookings, seen at each stage at which they were still on the books."""
 
-    def __init__(self, history: History, lessons: Integers) -> None:
+    def __init__(self, history: History, training_nights: Integers) -> None:
         self._labels = {name: _commonest(history.nights[name]) for name in LABELS}
-        is_past = np.isin(history.night, lessons)
+        is_past = np.isin(history.night, training_nights)
         chosen = []
         for stage in _STAGES[1:]:
             lead = stage + history.into_stay
@@ -32,7 +32,8 @@ class Cancellations:
         self._model = None
         if min(is_kept.sum(), (~is_kept).sum()) >= _FEWEST_CANCELLED:
             # A group's rooms go together, so they say less than as many single bookings.
-            weights = 0.5 ** ((history.today - history.night[rows]) / YEAR) / np.sqrt(history.party[rows])
+            years_old = (history.today - history.night[rows]) / YEAR
+            weights = 0.5**years_old / np.sqrt(history.party[rows])
             self._encoder = OneHotEncoder(handle_unknown="ignore")
             table = self._encoder.fit_transform(self._traits(history, rows, stages))
             self._model = LogisticRegression(C=0.03, max_iter=300).fit(table, is_kept, sample_weight=weights)
@@ -61,9 +62,12 @@ class Cancellations:
         early = (history.booked_ahead - history.into_stay)[first]
         chances = np.full((len(first), len(_STAGES)), self._overall)
         chances[:, 0] = 1
-        for place in range(1, len(_STAGES)) if self._model else ():
+        if not self._model:
+            return chances
+        for place in range(1, len(_STAGES)):
             chances[:, place] = chances[:, place - 1]
-            if self._model and len(booked := np.flatnonzero(early > _STAGES[place - 1])):
+            booked = np.flatnonzero(early > _STAGES[place - 1])
+            if len(booked):
                 traits = self._traits(history, first[booked], np.full(len(booked), _STAGES[place]))
                 chances[booked, place] = self._model.predict_proba(self._encoder.transform(traits))[:, 1]
         return chances
@@ -80,7 +84,9 @@ class Cancellations:
         customer = labels[2]
         alone = [*labels, length, nights.adults.clip(1, 3), nights.children > 0, early, age, stage, party]
         pairs = [(segment, other) for other in (stage, customer, early, party, length)] + [(party, stage)]
-        return np.column_stack([*alone, *(1000 * one + other for one, other in pairs)]).astype(np.int64)
+        # Each pair of categories becomes one category.
+        crossed = [1000 * one + other for one, other in pairs]
+        return np.column_stack([*alone, *crossed]).astype(np.int64)
 
 
 def _at(chances: Floats, bookings: Integers, days_to_go: Integers) -> Floats:

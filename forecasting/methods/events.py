@@ -12,9 +12,11 @@ _DOUBT = 1.0
 
 def nights_by_name(history: History) -> dict[str, Flags]:
     touched: dict[str, Flags] = {}
-    for name, first, last, _ in history.setting.happenings:
+    for name, first, last, _ in history.facts.events:
         flags = touched.setdefault(name, np.zeros(history.length, dtype=bool))
-        flags[max(history.index_of(first), 0) : max(history.index_of(last) + 1, 0) if last else None] = True
+        start = max(history.index_of(first), 0)
+        end = max(history.index_of(last) + 1, 0) if last else None
+        flags[start:end] = True
     return touched
 
 
@@ -22,7 +24,7 @@ def unusual_nights(history: History) -> Flags:
     """Those that say nothing of an ordinary year."""
     names = {
         name
-        for name, first, last, is_crisis in history.setting.happenings
+        for name, first, last, is_crisis in history.facts.events
         if is_crisis or (last and (last - first).days < _LONGEST_EVENT)
     }
     touched = [flags for name, flags in nights_by_name(history).items() if name in names]
@@ -37,12 +39,14 @@ class Effects:
         self._leads = leads
         self._effects = {}
         for name, flags in nights_by_name(history).items():
-            if (rows := flags[nights]).any():
+            rows = flags[nights]
+            if rows.any():
                 ordinary = guessed[rows].sum(axis=0)
                 seen = nights[rows]
                 more = history.sold[seen].sum() / history.rooms - ordinary
-                room = np.where(more > 0, history.capacity[seen].sum() / history.rooms - ordinary, ordinary)
-                effect = np.clip(more / np.maximum(room, 1e-6), -1, 1)
+                left_over = history.capacity[seen].sum() / history.rooms - ordinary
+                at_stake = np.where(more > 0, left_over, ordinary)
+                effect = np.clip(more / np.maximum(at_stake, 1e-6), -1, 1)
                 self._effects[name] = effect * len(seen) / (len(seen) + _DOUBT)
 
     def on(self, history: History, nights: Integers, leads: Integers, ordinary: Floats) -> Floats:

@@ -20,9 +20,8 @@ def yearly_growth(history: History, usual: Integers) -> float:
     recent = recent[np.isin(recent - YEAR, usual)]
     doubt = _DOUBT * history.rooms
     shift = np.log((history.sold[recent].sum() + doubt) / (history.sold[recent - YEAR].sum() + doubt))
-    return float(
-        np.exp(shift * np.clip((abs(shift) - _IGNORED_UP_TO) / (_IN_FULL_FROM - _IGNORED_UP_TO), 0, 1))
-    )
+    believed = np.clip((abs(shift) - _IGNORED_UP_TO) / (_IN_FULL_FROM - _IGNORED_UP_TO), 0, 1)
+    return float(np.exp(shift * believed))
 
 
 def at_todays_level(cases: Cases, growth: float) -> Cases:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forecasting.methods.hotel_facts import Setting
+from forecasting.methods.hotel_facts import HotelFacts
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -41,17 +41,17 @@ class History:
     origin: date
     rooms: int
     country: str
-    setting: Setting = field(default_factory=Setting)
+    facts: HotelFacts = field(default_factory=HotelFacts)
 
     @classmethod
     def as_of(
-        cls, nights: pd.DataFrame, *, origin: date, rooms: int, country: str, setting: Setting | None = None
+        cls, nights: pd.DataFrame, *, origin: date, rooms: int, country: str, facts: HotelFacts | None = None
     ) -> "History":
         end = pd.Timestamp(origin)
         span = nights.night.between(end - timedelta(DAYS_LEARNT_FROM), end + timedelta(HORIZON))
         known = nights[span & (nights.booked_on <= end)]
         known = known.assign(released_on=known.released_on.where(known.released_on <= end))
-        return cls(known, origin, rooms, country, setting or Setting())
+        return cls(known, origin, rooms, country, facts or HotelFacts())
 
     @cached_property
     def start(self) -> date:
@@ -73,7 +73,7 @@ class History:
     @cached_property
     def capacity(self) -> Floats:
         """The rooms that can be slept in, for each night."""
-        return np.array([self.setting.capacity.get(day, self.rooms) for day in self.dates.date], dtype=float)
+        return np.array([self.facts.capacity.get(day, self.rooms) for day in self.dates.date], dtype=float)
 
     @cached_property
     def night(self) -> Integers:
@@ -127,14 +127,14 @@ class History:
         return nights[self.capacity[nights] > 0]
 
     @cached_property
-    def lessons(self) -> Integers:
+    def training_nights(self) -> Integers:
         """The past nights whose curves are real: nearly all their bookings have a date."""
         undated = self.curves(~self.nights.is_dated.to_numpy(dtype=bool))[self.past_nights, 0]
-        lessons: Integers = self.past_nights[undated <= 0.1 * self.books[self.past_nights, 0]]
-        if len(lessons) < len(self.past_nights):
+        training_nights: Integers = self.past_nights[undated <= 0.1 * self.books[self.past_nights, 0]]
+        if len(training_nights) < len(self.past_nights):
             # Among undated years, an empty night says nothing about pickup either.
-            lessons = lessons[self.books[lessons, 0] > 0]
-        return lessons
+            training_nights = training_nights[self.books[training_nights, 0] > 0]
+        return training_nights
 
     def ahead(self, horizon: int) -> tuple[Integers, Integers]:
         """The coming nights and their leads."""
@@ -158,6 +158,7 @@ def curves_of(
     rows = (night >= 0) & (night < length) & (shortest <= longest)
     cells = night[rows] * width
     counted = None if weights is None else weights[rows]
+    # A step up where a row begins to count and a step down after it, so that a running sum is the curve.
     steps = np.bincount(cells + shortest[rows], counted, length * width)
     steps -= np.bincount(cells + longest[rows] + 1, counted, length * width)
     return steps.reshape(-1, width).cumsum(axis=1)[:, :-1].astype(np.float64)

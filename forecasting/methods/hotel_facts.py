@@ -6,7 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 
-class Happening(NamedTuple):
+class KnownEvent(NamedTuple):
     name: str
     first: date
     # None while it lasts.
@@ -25,8 +25,8 @@ class HeldRoom(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Setting:
+class HotelFacts:
     # For the nights on which not every room can be slept in.
     capacity: Mapping[date, int] = field(default_factory=dict)
-    happenings: Sequence[Happening] = ()
+    events: Sequence[KnownEvent] = ()
     held: Sequence[HeldRoom] = ()

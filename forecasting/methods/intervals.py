@@ -1,3 +1,5 @@
+"""The 80% interval around a forecast, from the errors at past origins."""
+
 import numpy as np
 
 from forecasting.methods.history import YEAR, Floats
@@ -11,15 +13,21 @@ class ErrorBands:
         errors = (cases.sold - forecast) / _spread(cases, forecast)
         weights = 0.5 ** (cases.age / YEAR)
         self._leads = np.unique(cases.lead)
-        quantiles = [
-            np.quantile(errors[rows], (0.1, 0.9), weights=weights[rows], method="inverted_cdf")
-            for rows in (cases.lead == lead for lead in self._leads)
-        ]
-        self._widths = np.maximum(np.array(quantiles) * (-1, 1), 0).T
+        quantiles = []
+        for lead in self._leads:
+            rows = cases.lead == lead
+            quantiles.append(
+                np.quantile(errors[rows], (0.1, 0.9), weights=weights[rows], method="inverted_cdf")
+            )
+        lowest, highest = np.array(quantiles).T
+        self._below = np.maximum(-lowest, 0)
+        self._above = np.maximum(highest, 0)
 
     def around(self, cases: Cases, forecast: Floats) -> tuple[Floats, Floats]:
-        below, above = (np.interp(cases.lead, self._leads, widths) for widths in self._widths)
-        return forecast - below * _spread(cases, forecast), forecast + above * _spread(cases, forecast)
+        below = np.interp(cases.lead, self._leads, self._below)
+        above = np.interp(cases.lead, self._leads, self._above)
+        spread = _spread(cases, forecast)
+        return forecast - below * spread, forecast + above * spread
 
 
 def _spread(cases: Cases, forecast: Floats) -> Floats:

@@ -14,6 +14,7 @@ from forecasting.methods.training_cases import Cases
 Learner = Callable[[Cases], Callable[[Cases], Floats]]
 # Further out the books are too thin to say much, and would blur what they say nearer by.
 _FURTHEST_READ = 160
+_NEAREST_FAR = 120
 _NETWORKS = 6
 _WIDTH = 32
 _STEPS = 500
@@ -23,10 +24,10 @@ _BATCH = 128
 def near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
     """Each range of leads has a learner of its own. They overlap, so that no step shows between them."""
     near = learn(cases.only(cases.lead <= _FURTHEST_READ))
-    far = learn(cases.only(cases.lead >= 120))
+    far = learn(cases.only(cases.lead >= _NEAREST_FAR))
 
     def predict(new: Cases) -> Floats:
-        farness = np.interp(new.lead, (120, _FURTHEST_READ), (0, 1))
+        farness = np.interp(new.lead, (_NEAREST_FAR, _FURTHEST_READ), (0, 1))
         return np.asarray(near(new) * (1 - farness) + far(new) * farness)
 
     return predict
@@ -60,10 +61,16 @@ def network(cases: Cases) -> Callable[[Cases], Floats]:
     shares = cases.share_sold
     torch.set_num_threads(1)
     torch.manual_seed(0)
-    known, wanted, weight = map(_tensor, ((table(cases) - centre) / size, shares, cases.open_rooms))
+    known = _tensor((table(cases) - centre) / size)
+    wanted = _tensor(shares)
+    weight = _tensor(cases.open_rooms)
     sizes = list(pairwise((known.shape[1], _WIDTH, _WIDTH, 1)))
-    slopes = [((2 * torch.rand(_NETWORKS, i, o) - 1) / i**0.5).requires_grad_() for i, o in sizes]
-    biases = [torch.zeros(_NETWORKS, 1, o, requires_grad=True) for _, o in sizes]
+    slopes = []
+    biases = []
+    for inputs, outputs in sizes:
+        slope = (2 * torch.rand(_NETWORKS, inputs, outputs) - 1) / inputs**0.5
+        slopes.append(slope.requires_grad_())
+        biases.append(torch.zeros(_NETWORKS, 1, outputs, requires_grad=True))
 
     def model(signal: Tensor) -> Tensor:
         for slope, bias in zip(slopes[:-1], biases, strict=False):
@@ -74,12 +81,14 @@ def network(cases: Cases) -> Callable[[Cases], Floats]:
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
     for rows in torch.randint(len(known), (_STEPS, _NETWORKS, _BATCH)):
         optimiser.zero_grad()
-        torch.autograd.backward(((model(known[rows]) - wanted[rows]).abs() * weight[rows]).mean())
+        errors = (model(known[rows]) - wanted[rows]).abs()
+        torch.autograd.backward((errors * weight[rows]).mean())
         optimiser.step()
         schedule.step()
 
     def predict(new: Cases) -> Floats:
-        guesses = model(_tensor((table(new) - centre) / size).expand(_NETWORKS, -1, -1)).mean(dim=0)
+        inputs = _tensor((table(new) - centre) / size)
+        guesses = model(inputs.expand(_NETWORKS, -1, -1)).mean(dim=0)
         return np.asarray(guesses.detach().numpy(), dtype=np.float64).clip(shares.min(), shares.max())
 
     return predict

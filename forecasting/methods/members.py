@@ -29,9 +29,8 @@ def last_years_share(curves: Curves, cases: Cases, usual: Integers) -> Floats:
         firm = curves.firm[other, cases.lead]
         counted = weight * is_usual[other]
         won += counted * (curves.firm[other, 0] - firm)
-        left += counted * (
-            np.maximum(curves.history.capacity[other] / curves.history.rooms - firm, 0) + SLACK
-        )
+        capacity = curves.history.capacity[other] / curves.history.rooms
+        left += counted * (np.maximum(capacity - firm, 0) + SLACK)
     share = np.where(is_usual[before.clip(0)], won / np.maximum(left, 1e-9), np.nan)
     return np.asarray(cases.firm + cases.open_rooms * share)
 
@@ -43,7 +42,8 @@ def series_member(name: str, curves: Curves, cases: Cases) -> Floats:
     guesses = np.full(len(made_on), np.nan)
     for origin in range(history.today, _SHORTEST_SERIES, -_DAYS_APART)[:_PAST_ORIGINS]:
         steps = cases.night - origin
-        if (rows := (made_on >= origin) & (made_on < origin + _DAYS_APART) & (steps <= HORIZON)).any():
+        rows = (made_on >= origin) & (made_on < origin + _DAYS_APART) & (steps <= HORIZON)
+        if rows.any():
             with suppress(NotApplicable):
                 path = series_forecast(name, history, origin, int(steps[rows].max())).rooms
                 guesses[rows] = path[steps[rows] - 1] / history.rooms

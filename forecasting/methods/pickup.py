@@ -16,7 +16,7 @@ from forecasting.methods.thin_history import from_thin_history, thin_history_bas
 from forecasting.methods.training_cases import Cases, Curves
 from forecasting.methods.weights import Weights
 
-MIN_LESSONS = 56
+MIN_TRAINING_NIGHTS = 56
 _LEADS = np.array([1, 2, 3, 5, 7, 10, 14, 21, 28, 38, 50, 65, 90, 120, 160, 210, 280, 365])
 _FOLDS = 5
 _FOLD_DAYS = 91
@@ -27,12 +27,12 @@ class Pickup:
     """Weights, effects and the interval come from past origins, forecast without the nights in question."""
 
     def __init__(self, history: History) -> None:
-        self._usual = history.lessons[~unusual_nights(history)[history.lessons]]
-        if len(self._usual) < MIN_LESSONS:
-            self._usual = history.lessons
+        self._usual = history.training_nights[~unusual_nights(history)[history.training_nights]]
+        if len(self._usual) < MIN_TRAINING_NIGHTS:
+            self._usual = history.training_nights
         # For each range of leads, the members' weights and their errors in rooms.
         self.members: list[dict[str, Any]] = []
-        self._has_learnt = len(self._usual) >= MIN_LESSONS
+        self._has_learnt = len(self._usual) >= MIN_TRAINING_NIGHTS
         if self._has_learnt:
             self._learn(history)
         self.basis = self._basis(history) if self._has_learnt else thin_history_basis(history)
@@ -40,23 +40,21 @@ class Pickup:
     def forecast(self, history: History, horizon: int) -> Forecast:
         if not self._has_learnt:
             return from_thin_history(history, horizon)
-        curves, (nights, leads) = Curves(history, self._cancellations), history.ahead(horizon)
+        curves = Curves(history, self._cancellations)
+        nights, leads = history.ahead(horizon)
         cases = curves.cases(nights, leads)
         guesses = {name: _rooms(cases, predict(cases)) for name, predict in self._predictors.items()}
         guesses |= self._untrained(curves, cases, self._weights.in_use())
         rooms = self._effects.on(history, nights, leads, self._weights.combine(guesses, leads))
         ceiling = history.capacity[nights] * ~closed_season(history, horizon)
-        return Forecast(
-            *np.clip(history.rooms * np.array([rooms, *self._bands.around(cases, rooms)]), 0, ceiling)
-        )
+        shares = np.array([rooms, *self._bands.around(cases, rooms)])
+        return Forecast(*np.clip(history.rooms * shares, 0, ceiling))
 
     def chance_today(self, history: History) -> Floats:
         """Each row's chance of being kept. With too little to learn from, no cancellation is expected."""
-        return (
-            self._cancellations.chance_today(history)
-            if self._has_learnt
-            else history.is_kept.astype(np.float64)
-        )
+        if not self._has_learnt:
+            return history.is_kept.astype(np.float64)
+        return self._cancellations.chance_today(history)
 
     def _learn(self, history: History) -> None:
         # torch takes seconds to load, which a new property should not wait for.
@@ -64,20 +62,23 @@ class Pickup:
 
         self._cancellations = Cancellations(history, self._usual)
         curves = Curves(history, self._cancellations)
-        lessons = history.lessons
+        training_nights = history.training_nights
         learners = (trees, network)
-        cases = curves.cases(np.repeat(lessons, len(_LEADS)), np.tile(_LEADS, len(lessons)))
+        cases = curves.cases(np.repeat(training_nights, len(_LEADS)), np.tile(_LEADS, len(training_nights)))
         self._growth = yearly_growth(history, self._usual)
         levelled = at_todays_level(cases, self._growth)
         is_usual = np.isin(cases.night, self._usual)
         self._predictors = {each.__name__: near_and_far(each, levelled.only(is_usual)) for each in learners}
 
+        # Neighbouring nights are alike, so whole stretches are held out together.
         stretch = min(_FOLD_DAYS, len(self._usual) // (_FOLDS - 1))
         fold = np.searchsorted(self._usual, cases.night) // stretch % _FOLDS
         guesses = {each.__name__: np.zeros(len(fold)) for each in learners}
-        for unseen in (fold == number for number in np.unique(fold)):
+        for number in np.unique(fold):
+            unseen = fold == number
             for each in learners:
-                shares = near_and_far(each, levelled.only(is_usual & ~unseen))(levelled.only(unseen))
+                predict = near_and_far(each, levelled.only(is_usual & ~unseen))
+                shares = predict(levelled.only(unseen))
                 guesses[each.__name__][unseen] = _rooms(cases.only(unseen), shares)
         guesses |= self._untrained(curves, cases, {_LAST_YEAR, *members.SERIES_MEMBERS})
 
@@ -85,7 +86,7 @@ class Pickup:
         fair = {name: guess[is_usual] for name, guess in guesses.items()}
         self._weights = Weights(fair, usual.sold, usual.night, usual.lead)
         combined = self._weights.combine(guesses, cases.lead)
-        self._effects = Effects(history, lessons, _LEADS, combined.reshape(len(lessons), -1))
+        self._effects = Effects(history, training_nights, _LEADS, combined.reshape(len(training_nights), -1))
         self._bands = ErrorBands(usual, combined[is_usual])
         for band, weights in self._weights.by_band.items():
             for name, weight in weights.items():
@@ -105,7 +106,7 @@ class Pickup:
             f"The rooms on the books, less expected cancellations, plus pickup learnt from "
             f"{len(self._usual):,} past nights."
         )
-        if len(history.lessons) < YEAR:
+        if len(history.training_nights) < YEAR:
             basis += " That is less than a year, so the seasons still to come are not known."
         if abs(self._growth - 1) >= 0.05:
             basis += f" Demand has shifted, so last year's nights count as {self._growth - 1:+.0%}."

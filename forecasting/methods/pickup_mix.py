@@ -1,9 +1,11 @@
 """What the rooms that are still to be sold will be like: their type, segment, price, guests and arrival."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
-from forecasting.methods.history import HORIZON, YEAR, Flags, Floats, History, year_before
+from forecasting.methods.history import HORIZON, YEAR, Flags, Floats, History, Integers, year_before
 
 # The same weekday in the weeks around counts most.
 _NEARBY = {shift: 1.0 if shift % 7 == 0 else 0.05 for shift in range(-14, 15)}
@@ -20,7 +22,15 @@ _LEVEL_NIGHTS = 91
 _BOOKS_MOVE_AT_MOST = 1.15
 
 
-class Newcomers:
+class _Sales(NamedTuple):
+    """For each coming night."""
+
+    value: Floats
+    rooms: Floats
+    bookings: Floats
+
+
+class PickupMix:
     """They resemble those who booked the nights around that one as late, a year ago."""
 
     def __init__(self, history: History) -> None:
@@ -84,7 +94,8 @@ class Newcomers:
         if not chosen.any():
             return np.zeros(len(chosen))
         types = self._history.nights.room_type.cat.codes.to_numpy()
-        value, rooms = (np.bincount(types, each).astype(float) for each in (self._price * chosen, chosen))
+        value = np.bincount(types, self._price * chosen).astype(float)
+        rooms = np.bincount(types, chosen).astype(float)
         of_type = _ratio(value, rooms)
         return _ratio(self._price * chosen, of_type[types]) * float(self._price[chosen].mean())
 
@@ -95,29 +106,32 @@ class Newcomers:
         rooms = history.curves(self._is_priced)
         # A long stay is one decision on a price, however many nights it has.
         bookings = history.curves(self._is_priced / np.bincount(history.booking)[history.booking])
+        curves = (value, rooms, bookings)
+
+        def sold(nights: Integers) -> _Sales:
+            return _Sales(*(np.full(HORIZON, curve[nights, 0].sum()) for curve in curves))
 
         over = np.arange(max(history.today + 1 - _LEVEL_NIGHTS, YEAR), history.today + 1)
-        now, then = (
-            [np.full(HORIZON, table[days, 0].sum()) for table in (value, rooms, bookings)]
-            for days in (over, over - YEAR)
+        past_level = _level(
+            sold(over), sold(over - YEAR), usual=1.0, enough=_BOOKINGS_FOR_A_LEVEL / 10, most=2
         )
-        past_level = _level(now, then, usual=1.0, enough=_BOOKINGS_FOR_A_LEVEL / 10, most=2)
 
-        nights, leads = history.ahead(HORIZON)
-        before = year_before(nights, leads)
-        now, then = (
-            [_over_two_months(table[days, leads] * (before >= 0)) for table in (value, rooms, bookings)]
-            for days in (nights, before.clip(0))
-        )
+        coming, leads = history.ahead(HORIZON)
+        before = year_before(coming, leads)
+
+        def booked(nights: Integers) -> _Sales:
+            return _Sales(*(_over_two_months(curve[nights, leads] * (before >= 0)) for curve in curves))
+
+        now = booked(coming)
+        then = booked(before.clip(0))
         return _level(now, then, usual=past_level, enough=_BOOKINGS_FOR_A_LEVEL, most=_BOOKS_MOVE_AT_MOST)
 
 
-def _level(
-    now: list[Floats], then: list[Floats], *, usual: Floats | float, enough: float, most: float
-) -> Floats:
-    """Each list holds the value, the rooms and the bookings. Few bookings leave the level as is usual."""
-    level = _ratio(_ratio(now[0], now[1]), _ratio(then[0], then[1])).clip(usual / most, usual * most)
-    seen = np.minimum(now[2], then[2]).clip(0)
+def _level(now: _Sales, then: _Sales, *, usual: Floats | float, enough: float, most: float) -> Floats:
+    """Few bookings leave the level as is usual."""
+    level = _ratio(_ratio(now.value, now.rooms), _ratio(then.value, then.rooms))
+    level = level.clip(usual / most, usual * most)
+    seen = np.minimum(now.bookings, then.bookings).clip(0)
     return np.asarray(usual + (level - usual) * seen / (seen + enough))
 
 

@@ -1,3 +1,5 @@
+"""The occupancy forecasters, by the names that `resort backtest_occupancy` takes."""
+
 from collections.abc import Callable
 from functools import partial
 

@@ -18,7 +18,8 @@ def eves_of_holidays(history: History) -> Floats:
         return np.zeros(history.length)
     years = range(history.start.year, history.dates[-1].year + 2)
     days = pd.to_datetime(list(holidays.country_holidays(history.country, years=years)))
-    next_day, day_after = ((history.dates + pd.Timedelta(days=gap)).isin(days) for gap in (1, 2))
+    next_day = (history.dates + pd.Timedelta(days=1)).isin(days)
+    day_after = (history.dates + pd.Timedelta(days=2)).isin(days)
     return np.asarray(next_day.astype(np.float64) + day_after)
 
 
@@ -39,9 +40,10 @@ def closed_season(history: History, horizon: int) -> Flags:
     nights, leads = history.ahead(horizon)
     before = year_before(nights, leads)
     empty = pd.Series((history.sold == 0) & ~unusual_nights(history)[: history.today + 1])
-    was_shut = (empty & (empty.groupby((~empty).cumsum()).transform("sum") >= _SHORTEST_CLOSURE)).to_numpy()
-    is_habit = (
-        (before >= 0) & was_shut[before.clip(0)] & ((before < YEAR) | was_shut[(before - YEAR).clip(0)])
-    )
+    empty_in_a_row = empty.groupby((~empty).cumsum()).transform("sum")
+    was_shut = (empty & (empty_in_a_row >= _SHORTEST_CLOSURE)).to_numpy()
+    shut_last_year = (before >= 0) & was_shut[before.clip(0)]
+    not_open_the_year_before = (before < YEAR) | was_shut[(before - YEAR).clip(0)]
+    is_habit = shut_last_year & not_open_the_year_before
     booked_nearby = pd.Series(history.books[:, 0]).rolling(15, 1, center=True).sum().to_numpy()[nights]
     return np.asarray(is_habit & (booked_nearby == 0))

@@ -15,7 +15,7 @@ _HALF_LEAD = 14
 
 
 def thin_history_basis(history: History) -> str:
-    if len(history.past_nights) > len(history.lessons):
+    if len(history.past_nights) > len(history.training_nights):
         basis = "and past occupancy; the history has too few booking dates for more"
     elif history.today:
         basis = f"and only {history.today + 1} past nights, too few to learn pickup from"
@@ -36,6 +36,6 @@ def from_thin_history(history: History, horizon: int) -> Forecast:
     usual[year_ago >= 0] = sold[year_ago[year_ago >= 0]]
     unknown = leads / (leads + _HALF_LEAD)
     rooms = firm + unknown * np.maximum(np.minimum(usual, capacity) - firm, 0)
-    return Forecast(
-        rooms, books * (1 - _MAY_CANCEL * unknown), rooms + _MAY_SELL * unknown * (capacity - rooms)
-    )
+    low = books * (1 - _MAY_CANCEL * unknown)
+    high = rooms + _MAY_SELL * unknown * (capacity - rooms)
+    return Forecast(rooms, low, high)

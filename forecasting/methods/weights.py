@@ -27,7 +27,7 @@ class Weights:
         for band in BANDS:
             rows = (leads >= band.first) & (leads <= band.last)
             members = {name: guess[rows] for name, guess in guesses.items()}
-            self.by_band[band] = _earned(members, sold[rows], nights[rows])
+            self.by_band[band] = _earned_weights(members, sold[rows], nights[rows])
 
     def in_use(self) -> set[str]:
         return {name for weights in self.by_band.values() for name, weight in weights.items() if weight}
@@ -43,21 +43,24 @@ class Weights:
         return np.asarray((weights * np.nan_to_num(table)).sum(axis=0) / weights.sum(axis=0))
 
 
-def _earned(guesses: Mapping[str, Floats], sold: Floats, nights: Integers) -> dict[str, float]:
+def _earned_weights(guesses: Mapping[str, Floats], sold: Floats, nights: Integers) -> dict[str, float]:
     first, second, *others = guesses
     errors = _errors_by_share(guesses[first], guesses[second], sold, nights)
     best = errors.sum(axis=1).argmin()
+    errors_of_even_shares = errors[len(_SHARES) // 2]
     is_better_alone = _SHARES[best] in (0, 1) and all(
-        errors[best] < (1 - _GAIN_ALONE) * errors[len(_SHARES) // 2]
+        errors[best] < (1 - _GAIN_ALONE) * errors_of_even_shares
     )
     share = float(_SHARES[best] if is_better_alone else 0.5 + (_SHARES[best] - 0.5) / 4)
     weights = {first: 1 - share, second: share} | dict.fromkeys(others, 0.0)
     so_far = weights[first] * guesses[first] + share * guesses[second]
     for name in others:
-        if len(np.unique(nights[known := np.isfinite(guesses[name])])) < _FEWEST_NIGHTS:
+        known = np.isfinite(guesses[name])
+        if len(np.unique(nights[known])) < _FEWEST_NIGHTS:
             continue
         errors = _errors_by_share(so_far[known], guesses[name][known], sold[known], nights[known])
-        if all(errors[best := errors.sum(axis=1).argmin()] < (1 - _GAIN) * errors[0]):
+        best = errors.sum(axis=1).argmin()
+        if all(errors[best] < (1 - _GAIN) * errors[0]):
             share = float(_SHARES[best]) / 2
             weights = {other: weight * (1 - share) for other, weight in weights.items()} | {name: share}
             so_far = np.where(known, (1 - share) * so_far + share * guesses[name], so_far)

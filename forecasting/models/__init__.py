@@ -1,3 +1,5 @@
+"""Published forecasts, the manager's own figures, and the series and events of studies."""
+
 from forecasting.models.budget import Budget, Override
 from forecasting.models.runs import ForecastNight, ForecastRun
 from forecasting.models.series import Event, Series, SeriesUpload, Study

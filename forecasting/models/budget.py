@@ -1,3 +1,5 @@
+"""The manager's own figures: the budget, and overrides of the forecast."""
+
 from django.db import models
 
 from resort_core.models import User

@@ -1,3 +1,5 @@
+"""Forecasts as they were published."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,7 @@
+"""Uploaded series, events, and the studies that use them."""
+
+from datetime import date
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
@@ -54,6 +58,9 @@ class Event(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def covers(self, day: date) -> bool:
+        return self.first <= day <= (self.last or day)
 
 
 class Study(models.Model):

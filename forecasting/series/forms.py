@@ -1,3 +1,5 @@
+"""Uploading a file of series, entering an event, and asking for a study."""
+
 import uuid
 from typing import Any
 
@@ -94,10 +96,6 @@ class EventForm(forms.ModelForm[Event]):
         fields = ["name", "first", "last", "is_known_ahead"]
         formfield_callback = field_for
 
-    def clean_name(self) -> str:
-        name: str = self.cleaned_data["name"]
-        return Event.objects.filter(name__iexact=name).values_list("name", flat=True).first() or name
-
     def clean(self) -> None:
         super().clean()
         _check_span(self)
@@ -170,7 +168,9 @@ class ChangeForm(forms.Form):
         return None if amount is None else float(amount)
 
     def clean(self) -> None:
-        kind, amount, variable = (self.cleaned_data.get(name) for name in ("kind", "amount", "variable"))
+        kind = self.cleaned_data.get("kind")
+        amount = self.cleaned_data.get("amount")
+        variable = self.cleaned_data.get("variable")
         if kind in _NEED_AMOUNT and amount is None and not self.has_error("amount"):
             self.add_error("amount", "Enter a number.")
         elif kind in (ChangeKind.MOVES, ChangeKind.STATED) and not -100 <= (amount or 0) <= 1000:

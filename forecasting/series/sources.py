@@ -41,11 +41,8 @@ class Sources:
 
     @cached_property
     def variables(self) -> dict[str, str]:
-        countries = [
-            code
-            for code in (self._hotel.country, *self._markets)
-            if code in holidays.list_supported_countries()
-        ]
+        with_holidays = holidays.list_supported_countries()
+        countries = [code for code in (self._hotel.country, *self._markets) if code in with_holidays]
         events = Event.objects.order_by("name").values_list("name", flat=True)
         days_off = {f"holidays:{code}": f"Holidays in {country_names()[code]}" for code in countries}
         return {f"event:{name}": name for name in events} | days_off | self.series
@@ -55,7 +52,7 @@ class Sources:
         kind, _, which = key.partition(":")
         if kind == "upload":
             if not (row := Series.objects.filter(pk=int(which)).first()):
-                raise Refusal("One of its series has been deleted.")
+                raise Refusal("series_deleted", "One of its series has been deleted.")
             values = {date.fromisoformat(day): value for day, value in row.values.items()}
             return Points(row.name, Frequency(row.frequency), values, row.is_known_ahead)
         name = OWN.get(key) or f"Arrivals from {country_names()[which]}"
@@ -69,9 +66,8 @@ class Sources:
 
     def explaining(self, keys: Sequence[str], series: Points, horizon: int) -> list[Points]:
         """Each is named by its key."""
-        days = Frequency.DAY.starts(
-            min(series.values), series.frequency.after(max(series.values), horizon + 1)
-        )
+        end = series.frequency.after(max(series.values), horizon + 1)
+        days = Frequency.DAY.starts(min(series.values), end)
         return [replace(self._variable(key, days, series.frequency), name=key) for key in keys]
 
     def _variable(self, key: str, days: list[date], frequency: Frequency) -> Points:
@@ -81,10 +77,9 @@ class Sources:
             return Points(key, Frequency.DAY, {day: float(day in off) for day in days}, is_known_ahead=True)
         if kind == "event":
             events = list(Event.objects.filter(name=which))
-            flags = {day: float(any(e.first <= day <= (e.last or day) for e in events)) for day in days}
-            return Points(
-                key, Frequency.DAY, flags, all(event.is_known_ahead for event in events), is_event=True
-            )
+            flags = {day: float(any(event.covers(day) for event in events)) for day in days}
+            is_known_ahead = all(event.is_known_ahead for event in events)
+            return Points(key, Frequency.DAY, flags, is_known_ahead, is_event=True)
         return self.points(key, frequency)
 
     def _open_rooms(self, frequency: Frequency, start: date) -> float:
@@ -110,7 +105,11 @@ class Sources:
             if self._first_day <= start and frequency.after(start) <= today
         }
         if not whole:
-            raise Refusal(f"The property's history has no whole {frequency} yet.")
+            raise Refusal(
+                "history_too_short",
+                "The property's history has no whole {frequency} yet.",
+                frequency=frequency,
+            )
         return whole
 
     @cached_property
@@ -131,8 +130,7 @@ class Sources:
 
     @cached_property
     def _markets(self) -> list[str]:
-        recent = self._arrivals.filter(arrival__gte=self._hotel.business_date - timedelta(365)).exclude(
-            origin=""
-        )
+        year_ago = self._hotel.business_date - timedelta(365)
+        recent = self._arrivals.filter(arrival__gte=year_ago).exclude(origin="")
         counts = recent.values_list("origin").annotate(stays=Count("pk")).order_by("-stays", "origin")
         return [code for code, _ in counts[:_MARKETS] if code in country_names()]

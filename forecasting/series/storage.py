@@ -1,18 +1,17 @@
-"""Storing uploaded series, and asking for studies."""
+"""Storing uploaded series."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal, NamedTuple
-from uuid import NAMESPACE_OID, uuid5
+from typing import Literal, NamedTuple
 
 from django.db import transaction
 
+from forecasting.audit_events import SeriesUploaded
 from forecasting.methods.series.points import Points
-from forecasting.models import Event, Series, Study
+from forecasting.models import Series
 from forecasting.series.file_reader import UNNAMED, FileSeries
-from resort_core import audit, jobs
-from resort_core.models import Job, User
+from resort_core import audit
+from resort_core.models import User
 from resort_core.refusals import ChoiceNeeded, Refusal
 
 MAX_STORED = 500
@@ -57,9 +56,9 @@ def store_series(
         series.last = max(points.values)
         series.values = values
         series.save()
-        audit.record(series, "Uploaded", user=user)
+        audit.record(series, SeriesUploaded(), user=user)
         if Series.objects.count() > MAX_STORED:
-            raise Refusal(f"At most {MAX_STORED} series can be stored.")
+            raise Refusal("too_many_series", "At most {most} series can be stored.", most=MAX_STORED)
     return stored
 
 
@@ -83,7 +82,12 @@ def _row_for(
             continue
         if replaces:
             return known
-        raise ChoiceNeeded(f"There is a series “{known}” already, with other figures.", option="replaces")
+        raise ChoiceNeeded(
+            "series_exists",
+            "There is a series “{name}” already, with other figures.",
+            name=known.name,
+            option="replaces",
+        )
 
 
 def _mostly_agree(old: dict[str, float], new: dict[str, float]) -> bool:
@@ -101,27 +105,3 @@ def _with_variables(found: list[FileSeries], unnamed: str) -> Iterator[Points]:
             if variable not in shared:
                 yield replace(variable, name=f"{owner}: {variable.name}")
     yield from shared
-
-
-@transaction.atomic
-def request_study(
-    *, kind: Study.Kind, title: str, question: dict[str, Any], key: object, user: User | None
-) -> Study:
-    """The same form again is the same study. Changed after going back, it is another."""
-    asked = uuid5(NAMESPACE_OID, json.dumps([key, question], default=str, sort_keys=True))
-    job = jobs.request(kind=Job.Kind.STUDY, key=f"study:{asked}", reason=title[:200], user=user)
-    return Study.objects.get_or_create(
-        job=job, defaults={"kind": kind, "title": title, "question": question}
-    )[0]
-
-
-def studies_using(record: Series | Event) -> list[Study]:
-    """They keep their results without it, but cannot be run again."""
-    key = f"upload:{record.pk}" if isinstance(record, Series) else f"event:{record.name}"
-    return [study for study in Study.objects.defer("findings").order_by("-id") if key in _keys_in(study)]
-
-
-def _keys_in(study: Study) -> list[str]:
-    question = study.question
-    series = question["series"] if study.kind == Study.Kind.SCENARIO else [question["series"]]
-    return [*series, *question["variables"], *(change["variable"] for change in question.get("changes", ()))]

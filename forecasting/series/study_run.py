@@ -17,6 +17,7 @@ from resort_core.progress import Progress
 from resort_core.refusals import Refusal
 
 _FEWEST_SHOWN = 36
+_WITHOUT_END = date(9999, 12, 30)
 
 
 def run_study(job: Job, progress: Progress) -> None:
@@ -26,9 +27,8 @@ def run_study(job: Job, progress: Progress) -> None:
     if study.kind == Study.Kind.SCENARIO:
         study.findings = _scenario(study.question, sources, progress)
     else:
-        study.findings = _methods(
-            study.question, sources, progress, is_test=study.kind == Study.Kind.COMPARISON
-        )
+        is_test = study.kind == Study.Kind.COMPARISON
+        study.findings = _methods(study.question, sources, progress, is_test=is_test)
     study.save(update_fields=["findings"])
 
 
@@ -37,11 +37,10 @@ def _methods(
 ) -> dict[str, Any]:
     series = sources.points(question["series"], Frequency(question["frequency"]))
     horizon = question["horizon"]
-    variables = sources.explaining(
-        [key for key in question["variables"] if key != question["series"]], series, horizon
-    )
+    keys = [key for key in question["variables"] if key != question["series"]]
+    variables = sources.explaining(keys, series, horizon)
     methods = list(question["methods"])
-    results = []
+    results: list[dict[str, Any]] = []
     failures = []
     learnt = set[str]()
     if variables and not set(methods) & set(HYBRIDS):
@@ -70,44 +69,56 @@ def _methods(
                 **_paths(found),
             }
         )
+    if is_test:
+        # The first measure is the mean absolute error.
+        results.sort(key=lambda result: result["measures"][0][1])
+    unlearnt = [variable.name for variable in variables if results and variable.name not in learnt]
     return {
-        **_frame(series, horizon, held_out=horizon * is_test),
-        "results": sorted(results, key=lambda result: result["measures"][0][1] if is_test else 0),
+        **_frame(series, horizon, held_out=horizon if is_test else 0),
+        "results": results,
         "failures": failures,
-        "unlearnt": [
-            sources.variables.get(v.name, v.name) for v in variables if results and v.name not in learnt
-        ],
+        "unlearnt": [sources.variables.get(key, key) for key in unlearnt],
     }
 
 
 def _scenario(question: dict[str, Any], sources: Sources, progress: Progress) -> dict[str, Any]:
-    changes = [
-        Change(
-            ChangeKind(c["kind"]),
-            c["variable"],
-            c["amount"] or 0,
-            *map(date.fromisoformat, (c["first"], c["last"] or "9999-12-30")),
-        )
-        for c in question["changes"]
-    ]
-    keys = list(dict.fromkeys([*question["variables"], *(c.variable for c in changes if c.variable)]))
+    changes = [_change_of(stored) for stored in question["changes"]]
+    changed_keys = [change.variable for change in changes if change.variable]
+    keys = list(dict.fromkeys([*question["variables"], *changed_keys]))
     outcomes = []
     horizon = question["horizon"]
     for place, key in enumerate(question["series"]):
         series = sources.points(key, Frequency(question["frequency"]))
         if any(change.variable == key for change in changes):
-            raise Refusal(f"{series.name} cannot explain itself. To change it directly, state an effect.")
+            raise Refusal(
+                "series_explains_itself",
+                "{name} cannot explain itself. To change it directly, state an effect.",
+                name=series.name,
+            )
         progress(f"Forecasting {series.name}"[:100], place / len(question["series"]))
-        task = task_of(series, sources.explaining([k for k in keys if k != key], series, horizon), horizon)
-        first, end = (series.frequency.after(task.start, len(task) + step) for step in (0, horizon))
+        variables = sources.explaining([other for other in keys if other != key], series, horizon)
+        task = task_of(series, variables, horizon)
+        first = series.frequency.after(task.start, len(task))
+        end = series.frequency.after(task.start, len(task) + horizon)
         if any(change.first >= end or change.last < first for change in changes):
             raise Refusal(
-                f"A change lies outside the forecast of {series.name}, which is from {first} to before {end}."
+                "change_outside_forecast",
+                "A change lies outside the forecast of {name}, "
+                "which is from {first:%Y-%m-%d} to before {end:%Y-%m-%d}.",
+                name=series.name,
+                first=first,
+                end=end,
             )
         try:
             base, changed, unlearnt = run_scenario(question["method"], task, changes)
         except NotApplicable as reason:
-            raise Refusal(f"{question['method']} does not apply to {series.name}: {reason}.") from None
+            raise Refusal(
+                "method_not_applicable",
+                "{method} does not apply to {name}: {cause}.",
+                method=question["method"],
+                name=series.name,
+                cause=reason,
+            ) from None
         results = [{"method": "Scenario", **_paths(changed)}, {"method": "Base case", **_paths(base)}]
         names = [sources.variables.get(key, key) for key in unlearnt]
         moved = {change.variable for change in changes} - set(unlearnt)
@@ -116,6 +127,16 @@ def _scenario(question: dict[str, Any], sources: Sources, progress: Progress) ->
             {**_frame(series, horizon, held_out=0), "results": results, "unlearnt": names, "unclear": unclear}
         )
     return {"outcomes": outcomes}
+
+
+def _change_of(stored: dict[str, Any]) -> Change:
+    return Change(
+        kind=ChangeKind(stored["kind"]),
+        variable=stored["variable"],
+        amount=stored["amount"] or 0,
+        first=date.fromisoformat(stored["first"]),
+        last=date.fromisoformat(stored["last"]) if stored["last"] else _WITHOUT_END,
+    )
 
 
 def _frame(series: Points, horizon: int, *, held_out: int) -> dict[str, Any]:

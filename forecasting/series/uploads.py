@@ -34,7 +34,10 @@ class Answers:
 def waiting_upload(pk: int, user: User) -> SeriesUpload:
     upload = SeriesUpload.objects.filter(pk=pk, user=user, created_at__gte=timezone.now() - KEPT_FOR).first()
     if not upload:
-        raise Refusal("That upload is over: it was stored or cancelled, or has waited for more than a day.")
+        raise Refusal(
+            "series_upload_over",
+            "That upload is over: it was stored or cancelled, or has waited for more than a day.",
+        )
     return upload
 
 

@@ -1,0 +1,1 @@
+"""The revenue manager's pages. They read requests and show tables; the rules are one folder up."""

@@ -31,7 +31,8 @@ def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **
     if tables and extension in FORMATS:
         name = request.GET["table"] if request.GET.get("table") in tables else next(iter(tables))
         table = tables[name]
-        table = table.for_export() if isinstance(table, ForecastTable) else table
+        if isinstance(table, ForecastTable):
+            table = table.for_export()
         return exported(table, f"{name}-{hotel.business_date}", extension, hotel.currency)
     context["tables"] = {}
     for name, table in tables.items():

@@ -1,3 +1,5 @@
+"""The page on which a year's budget is entered, beside the year before."""
+
 from datetime import date
 from typing import Any
 
@@ -36,10 +38,12 @@ def budget_page(request: StaffRequest) -> HttpResponse:
             messages.success(request, f"The budget for {year} is saved.")
             return redirect(request.get_full_path())
     before, _ = figures_of(Query(request.hotel, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
-    months = [
-        (date(year, n, 1), form[f"rooms_{n}"], form[f"revenue_{n}"], before.get(date(year - 1, n, 1)))
-        for n in range(1, 13)
-    ]
+    months = []
+    for number in range(1, 13):
+        year_before = before.get(date(year - 1, number, 1))
+        months.append(
+            (date(year, number, 1), form[f"rooms_{number}"], form[f"revenue_{number}"], year_before)
+        )
     rows: list[list[Any]] = [[month, rooms.initial, revenue.initial] for month, rooms, revenue, _ in months]
     table = Table([Column("Month", "month"), Column("Rooms", "count"), Column("Room revenue", "money")], rows)
     context = {

@@ -8,8 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from billing.reports.table import Column, Table
-from forecasting.critical_dates import KINDS, Alert, alerts_of
-from forecasting.forms import SteerForm
+from forecasting.critical_dates import KINDS, CriticalDates, critical_dates_of
+from forecasting.forms import RateChangeForm
 from forecasting.outlook import current_outlook
 from forecasting.views.base import choice, respond
 from reservations.catalogue import Catalogue, catalogue_of
@@ -30,17 +30,19 @@ from resort_core.roles import Right
 
 @needs(Right.SEE_FORECAST)
 def actions_page(request: StaffRequest) -> HttpResponse:
-    sent = SteerForm(request.POST or None, catalogue=catalogue_of(request.hotel))
+    sent = RateChangeForm(request.POST or None, catalogue=catalogue_of(request.hotel))
     question = None
     try:
-        if request.method == "POST" and (response := apply_steering(request, sent)):
+        if request.method == "POST" and (response := apply_rate_change(request, sent)):
             return response
     except Question as asked:
         question = asked
     outlook = current_outlook(request.hotel)
     kinds = {"": "All"} | KINDS
     kind = choice(request, "kind", kinds, "")
-    alerts = [alert for alert in (alerts_of(outlook) if outlook else ()) if kind in ("", alert.kind)]
+    alerts = critical_dates_of(outlook) if outlook else []
+    if kind:
+        alerts = [alert for alert in alerts if alert.kind == kind]
     columns = [Column("First night", "day"), Column("Last night", "day"), Column("What"), Column("Why")]
     table = Table(columns, [[alert.first, alert.last, alert.title, alert.reason] for alert in alerts])
     page = page_of(alerts, request)
@@ -58,17 +60,19 @@ def actions_page(request: StaffRequest) -> HttpResponse:
     return respond(request, "actions", {"action_dates": table}, **context)
 
 
-def _rows(request: StaffRequest, alerts: list[Alert], sent: SteerForm) -> list[dict[str, Any]]:
+def _rows(request: StaffRequest, alerts: list[CriticalDates], sent: RateChangeForm) -> list[dict[str, Any]]:
     if not alerts:
         return []
     hotel = request.hotel
     catalogue = catalogue_of(hotel)
-    calendar = RateCalendar(min(a.first for a in alerts), max(a.last for a in alerts), hotel.currency)
+    first = min(alert.first for alert in alerts)
+    last = max(alert.last for alert in alerts)
+    calendar = RateCalendar(first, last, hotel.currency)
     changes = recent_changes()
     rows = []
     for place, alert in enumerate(alerts):
         nights = {"first": alert.first, "last": alert.last}
-        fresh = SteerForm(catalogue=catalogue, initial=nights, auto_id=f"id_%s_{place}")
+        fresh = RateChangeForm(catalogue=catalogue, initial=nights, auto_id=f"id_%s_{place}")
         row = {
             "alert": alert,
             "selling": selling_now(calendar, catalogue, hotel.currency, **nights),
@@ -79,7 +83,7 @@ def _rows(request: StaffRequest, alerts: list[Alert], sent: SteerForm) -> list[d
     return rows
 
 
-def apply_steering(request: StaffRequest, form: SteerForm) -> HttpResponse | None:
+def apply_rate_change(request: StaffRequest, form: RateChangeForm) -> HttpResponse | None:
     """None if the form shows why not. Raises `Question` before a percentage compounds."""
     if not request.user.may(Right.CHANGE_RATES):
         raise PermissionDenied
@@ -108,16 +112,17 @@ def selling_now(
 ) -> str:
     """The first plan's lowest rate over those nights, and what restricts sales."""
     plan = next(iter(catalogue.plans.values()), None)
-    keys = [
-        (kind.pk, day)
-        for kind in catalogue.sellable_types
-        for day in nights_between(first, last + timedelta(1))
-    ]
-    rates = [rate for key in keys if plan and (rate := calendar.rate(plan, *key)) is not None]
+    nights = nights_between(first, last + timedelta(1))
+    keys = [(kind.pk, night) for kind in catalogue.sellable_types for night in nights]
+    listed = [calendar.rate(plan, *key) for key in keys] if plan else []
+    rates = [rate for rate in listed if rate is not None]
     cells = [calendar.binding(None, *key) for key in keys]
     words = [f"From {format_money(min(rates), currency)}" if rates else "No rates"]
-    if longest := max((cell.min_stay for cell in cells), default=0):
-        words.append(f"minimum stay {'' if all(c.min_stay == longest for c in cells) else 'up to '}{longest}")
+    minimum_stays = {cell.min_stay for cell in cells}
+    if longest := max(minimum_stays, default=0):
+        words.append(
+            f"minimum stay {longest}" if len(minimum_stays) == 1 else f"minimum stay up to {longest}"
+        )
     if any(cell.stop_sell for cell in cells):
         words.append("sales stopped" if all(cell.stop_sell for cell in cells) else "sales partly stopped")
     own_stops = [

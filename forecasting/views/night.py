@@ -10,17 +10,17 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from billing.reports.table import Column, Table
-from forecasting import budget
+from forecasting import overrides
 from forecasting.breakdown import SPLITS, name_of, parts_of
-from forecasting.critical_dates import alerts_of
-from forecasting.forms import OverrideForm, SteerForm
+from forecasting.critical_dates import critical_dates_of
+from forecasting.forms import OverrideForm, RateChangeForm
 from forecasting.live_forecast import OutlookNight
 from forecasting.models import Override
 from forecasting.outlook import Outlook, current_outlook
 from forecasting.pace import booking_curve
 from forecasting.rooms_sold import people_by_night
 from forecasting.views.base import respond
-from forecasting.views.critical_dates import apply_steering, selling_now
+from forecasting.views.critical_dates import apply_rate_change, selling_now
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.rate_calendar import RateCalendar
@@ -41,13 +41,13 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
     hotel = request.hotel
     catalogue = catalogue_of(request.hotel)
     action = request.POST.get("action")
-    steering = SteerForm(
+    steering = RateChangeForm(
         request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
     )
     override = OverrideForm(request.POST if action == "override" else None)
     question = None
     try:
-        if action == "steer" and (response := apply_steering(request, steering)):
+        if action == "steer" and (response := apply_rate_change(request, steering)):
             return response
         if action and action != "steer" and _override(request, day, override):
             return redirect(request.path)
@@ -75,8 +75,8 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "night": night,
             "steps": _steps(night),
             "guests": night.expected(people.guests, night.published.new_guests),
-            "adr": night.revenue / night.forecast if night.forecast >= 0.5 else None,
-            "alerts": [alert for alert in alerts_of(outlook) if alert.first <= day <= alert.last],
+            "adr": night.adr,
+            "alerts": [alert for alert in critical_dates_of(outlook) if alert.first <= day <= alert.last],
             "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),
             "applied": applied_to(recent_changes(), hotel, day, day),
         }
@@ -88,10 +88,10 @@ def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:
         raise PermissionDenied
     try:
         if not form.is_bound:
-            budget.withdraw_override(night=day)
+            overrides.withdraw_override(night=day)
         elif form.is_valid():
             accepted = request.POST.get("accepted", "")
-            budget.override_forecast(night=day, user=request.user, accepted=accepted, **form.cleaned_data)
+            overrides.override_forecast(night=day, user=request.user, accepted=accepted, **form.cleaned_data)
     except Question:
         raise
     except Refusal as refusal:
@@ -106,16 +106,16 @@ def _steps(night: OutlookNight) -> list[tuple[str, int]]:
     """From the books to the computed forecast, in whole rooms that add up."""
     kept = round(night.kept)
     computed = round(night.computed)
-    housed = min(kept, night.capacity)
-    staying = min(housed, computed)
+    within_capacity = min(kept, night.capacity)
+    staying = min(within_capacity, computed)
     from_blocks = min(round(night.from_blocks), computed - staying)
-    steps = [
-        ("Expected cancellations", kept - night.books + staying - housed),
-        ("Beyond the rooms there are", housed - kept),
-        ("Expected from group blocks", from_blocks),
-        ("Expected pickup", computed - staying - from_blocks),
-    ]
-    return [step for place, step in enumerate(steps) if step[1] or place in (0, 3)]
+    steps = [("Expected cancellations", kept - night.books + staying - within_capacity)]
+    if within_capacity < kept:
+        steps.append(("Beyond the rooms there are", within_capacity - kept))
+    if from_blocks:
+        steps.append(("Expected from group blocks", from_blocks))
+    steps.append(("Expected pickup", computed - staying - from_blocks))
+    return steps
 
 
 def _curves(day: date, today: date) -> Table:
@@ -135,6 +135,5 @@ def _parts(outlook: Outlook, night: OutlookNight, split: str) -> Table:
         for (key, part), count in zip(parts, rooms, strict=True)
         if part.books or count
     ]
-    return Table(
-        [Column(SPLITS[split]), Column("On the books", "count"), Column("Forecast", "count")], rows
-    ).with_sums()
+    columns = [Column(SPLITS[split]), Column("On the books", "count"), Column("Forecast", "count")]
+    return Table(columns, rows).with_sums()

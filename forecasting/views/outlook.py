@@ -1,10 +1,11 @@
-"""The pages that only show."""
+"""The forecast, its breakdown, pickup, staffing and track record: pages that change nothing."""
 
 from django.http import HttpResponse
 
 from forecasting import pace, track_record
 from forecasting.breakdown import SPLITS, parts_table
-from forecasting.critical_dates import alerts_of
+from forecasting.budget import NightBudget
+from forecasting.critical_dates import critical_dates_of
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastRun
 from forecasting.outlook import current_outlook
@@ -25,36 +26,40 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
         return respond(request, "forecast", {})
     results = Results(outlook)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
-    alerts = alerts_of(outlook)
+    alerts = critical_dates_of(outlook)
     since_yesterday, since_last_week = pace.pickup_in_all(request.hotel.business_date)
     next_90 = outlook.period(outlook.nights[0].date, outlook.nights[:90])
-    month = results.this_month()
-    planned = (results.budget.get(night.date) for night in outlook.nights)
+    ahead = None if next_90.books_last_year is None else next_90.books - next_90.books_last_year
+    this_month = outlook.months[0]
+    month_result = results.result_of(this_month)
+    budgets = (results.budget.get(night.date, NightBudget()).rooms for night in outlook.nights)
+    budget_line = [None if rooms is None else round(rooms, 1) for rooms in budgets]
     return respond(
         request,
         "forecast",
         {"outlook": results.table(by, with_money=sees_money(request))},
         outlook=outlook,
-        chart=outlook.chart
-        | {"budget": [None if not p or p.rooms is None else round(p.rooms, 1) for p in planned]},
+        chart=outlook.chart | {"budget": budget_line},
         by=by,
         periods=PERIODS,
         alerts=alerts[:_ALERTS_SHOWN],
         alert_count=len(alerts),
         pickups={"yesterday": since_yesterday, "last week": since_last_week},
         next_90=next_90,
-        ahead=None if (then := next_90.books_last_year) is None else next_90.books - then,
+        ahead=ahead,
         month={
-            "period": outlook.months[0],
-            "revenue": month["Room revenue"],
-            "against_budget": month["Revenue against budget"],
+            "period": this_month,
+            "revenue": month_result.revenue,
+            "against_budget": month_result.revenue_against_budget,
         },
     )
 
 
 @needs(Right.SEE_FORECAST)
 def parts_page(request: StaffRequest) -> HttpResponse:
-    measures = {"rooms": "Rooms"} | ({"revenue": "Room revenue"} if sees_money(request) else {})
+    measures = {"rooms": "Rooms"}
+    if sees_money(request):
+        measures["revenue"] = "Room revenue"
     split = choice(request, "split", SPLITS, "type")
     measure = choice(request, "measure", measures, "rooms")
     outlook = current_outlook(request.hotel)

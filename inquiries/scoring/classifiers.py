@@ -95,9 +95,8 @@ def fit(
         no = random.permutation(no)[: recipe.ratio * len(yes)]
     most_rows = most_rows or (SVC_ROWS if recipe.classifier == "svc" else len(booked))
     share = min(most_rows / (len(yes) + len(no)), 1)
-    rows = np.sort(
-        np.concatenate([random.permutation(part)[: max(round(share * len(part)), 10)] for part in (yes, no)])
-    )
+    samples = [random.permutation(part)[: max(round(share * len(part)), 10)] for part in (yes, no)]
+    rows = np.sort(np.concatenate(samples))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         pipeline = make_pipeline(encoder(list(known.columns)), CLASSIFIERS[recipe.classifier]())
         return pipeline.fit(known.iloc[rows], booked.iloc[rows])

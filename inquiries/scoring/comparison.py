@@ -21,20 +21,23 @@ from inquiries.scoring.classifiers import (
     scores_of,
 )
 from inquiries.scoring.features import CATEGORIES
-from inquiries.scoring.scorer import is_enough, lessons, train_on
+from inquiries.scoring.scorer import is_enough, settled_requests, train_on
 from inquiries.scoring.text_score import learn_wording, with_wording
 
 _TRAINED_ON = 0.75
 _FEATURE_COUNTS = (1, 2, 3, 4, 6, 8, 12, 16)
 _FEATURE_ROWS = 4000
+_RECIPES = [Recipe(name, ratio) for name in CLASSIFIERS for ratio in RATIOS]
 Progress = Callable[[str, float], None]
 
 
 class Comparison:
     def __init__(self, requests: pd.DataFrame, now: pd.Timestamp) -> None:
-        self._received, (self._known, booked) = requests.received_at, lessons(requests, now)
+        self._received = requests.received_at
+        self._known, booked = settled_requests(requests, now)
         self._cut = int(_TRAINED_ON * len(booked))
-        self._older, self._later = booked.iloc[: self._cut], booked.iloc[self._cut :]
+        self._older = booked.iloc[: self._cut]
+        self._later = booked.iloc[self._cut :]
         self.is_possible = is_enough(self._older) and min(self._later.sum(), (~self._later).sum()) >= 10
         if self.is_possible:
             words, self._train = learn_wording(self._known.iloc[: self._cut], self._older)
@@ -45,21 +48,20 @@ class Comparison:
         """The best ranker. Of so many, some win by luck, so it must beat the blend by two standard errors."""
         if not self.is_possible:
             return Recipe()
-        recipes = [Recipe(name, ratio) for name in CLASSIFIERS for ratio in RATIOS]
-        for place, recipe in enumerate(recipes):
-            progress("Comparing the classifiers", 0.7 * place / len(recipes))
+        for place, recipe in enumerate(_RECIPES):
+            progress("Comparing the classifiers", 0.7 * place / len(_RECIPES))
             # A ratio that the requests do not reach leaves them all.
             is_whole = not recipe.ratio or recipe.ratio * self._older.sum() >= (~self._older).sum()
             fitted = recipe._replace(ratio=0) if is_whole else recipe
             if fitted not in self._scores:
                 self._scores[fitted] = scores_of(fit(fitted, self._train, self._older), self._test)
             self._scores[recipe] = self._scores[fitted]
-        leads = {
-            r: _lead(self._scores[r], self._scores[Recipe()], self._later.to_numpy())
-            for r in self._scores
-            if r.classifier not in DUMMIES
-        }
-        clear = {recipe: lead for recipe, (lead, error) in leads.items() if lead > 2 * error}
+        clear = {}
+        for recipe, scores in self._scores.items():
+            if recipe.classifier not in DUMMIES:
+                lead, error = _lead(scores, self._scores[Recipe()], self._later.to_numpy())
+                if lead > 2 * error:
+                    clear[recipe] = lead
         return max(clear, key=clear.__getitem__, default=Recipe())
 
     def report(self, chosen: Recipe, progress: Progress) -> dict[str, Any]:
@@ -69,10 +71,7 @@ class Comparison:
             "trained_on": len(self._older),
             "tested_on": len(self._later),
             "tested_from": self._received[self._later.index[0]].date().isoformat(),
-            "rows": [
-                recipe._asdict() | self._measures(self._scores[recipe])
-                for recipe in (Recipe(n, r) for n in CLASSIFIERS for r in RATIOS)
-            ],
+            "rows": [recipe._asdict() | self._measures(self._scores[recipe]) for recipe in _RECIPES],
             "ranking": ranking,
             "by_count": self._by_feature_count([name for name, _ in ranking], chosen, progress),
             **self._calibrated(chosen),
@@ -82,14 +81,13 @@ class Comparison:
         precision, recall, f1, _ = precision_recall_fscore_support(
             self._later, scores > 0, average="binary", zero_division=0
         )
-        values = (
-            precision,
-            recall,
-            f1,
-            accuracy_score(self._later, scores > 0),
-            roc_auc_score(self._later, scores),
-        )
-        return dict(zip(("precision", "recall", "f1", "accuracy", "auc"), map(float, values), strict=True))
+        return {
+            "precision": float(precision),
+            "recall": float(recall),
+            "f1": float(f1),
+            "accuracy": float(accuracy_score(self._later, scores > 0)),
+            "auc": float(roc_auc_score(self._later, scores)),
+        }
 
     def _feature_ranking(self) -> list[tuple[str, float]]:
         """By the decrease in entropy at a forest's splits. A category's columns count as one feature."""
@@ -101,11 +99,10 @@ class Comparison:
         ranking = dict.fromkeys(self._train.columns, 0.0)
         for encoded, weight in zip(columns.get_feature_names_out(), weights, strict=True):
             part, name = encoded.split("__", 1)
-            feature = (
-                next(c for c in CATEGORIES if name.startswith(c))
-                if part == "names"
-                else name.removeprefix("missingindicator_")
-            )
+            if part == "names":
+                feature = next(category for category in CATEGORIES if name.startswith(category))
+            else:
+                feature = name.removeprefix("missingindicator_")
             ranking[feature] += float(weight)
         return sorted(ranking.items(), key=lambda pair: -pair[1])
 
@@ -115,16 +112,12 @@ class Comparison:
         curves = []
         for place, name in enumerate(names):
             progress("Trying fewer features", 0.7 + 0.25 * place / len(names))
-            fitted = (
-                (
-                    ranked[:n],
-                    fit(Recipe(name, 1), self._train[ranked[:n]], self._older, most_rows=_FEATURE_ROWS),
-                )
-                for n in counts
-            )
-            curves.append(
-                [name, [self._measures(scores_of(model, self._test[used])) for used, model in fitted]]
-            )
+            measures = []
+            for count in counts:
+                used = ranked[:count]
+                model = fit(Recipe(name, 1), self._train[used], self._older, most_rows=_FEATURE_ROWS)
+                measures.append(self._measures(scores_of(model, self._test[used])))
+            curves.append([name, measures])
         return {"counts": counts, "curves": curves}
 
     def _calibrated(self, chosen: Recipe) -> dict[str, Any]:
@@ -150,5 +143,6 @@ def _lead(scores: Scores, others: Scores, booked: np.ndarray[Any, Any]) -> tuple
     def placements(values: Scores, part: np.ndarray[Any, Any]) -> Scores:
         return np.asarray((rankdata(values)[part] - rankdata(values[part])) / (~part).sum())
 
-    yes, no = (placements(scores, part) - placements(others, part) for part in (booked, ~booked))
+    yes = placements(scores, booked) - placements(others, booked)
+    no = placements(scores, ~booked) - placements(others, ~booked)
     return float(yes.mean()), float(np.sqrt(yes.var(ddof=1) / len(yes) + no.var(ddof=1) / len(no)))

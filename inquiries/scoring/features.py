@@ -88,24 +88,27 @@ def features(requests: pd.DataFrame) -> pd.DataFrame:
 
 def _guest_history(requests: pd.DataFrame) -> pd.DataFrame:
     """Counts only what had happened strictly before each request."""
-    received, booked, arrival, departure = (
-        requests[name].to_numpy() for name in ("received_at", "booked_at", *_DAYS)
-    )
-    counts = np.zeros((len(requests), len(_HISTORY)))
-    counts[:, 4] = np.nan
+    received = requests.received_at.to_numpy()
+    booked = requests.booked_at.to_numpy()
+    arrival = requests.arrival.to_numpy()
+    departure = requests.departure.to_numpy()
+    counts = {name: np.zeros(len(requests)) for name in _HISTORY}
+    counts["hours_since_request"][:] = np.nan
     for key, unsorted in requests.groupby("guest_key").indices.items():
         if not key or len(unsorted) == 1:
             continue
         rows = np.asarray(unsorted)[np.argsort(received[unsorted], kind="stable")]
         now = received[rows]
-        for column, moments in enumerate((now, np.sort(booked[rows][~np.isnat(booked[rows])]))):
+        bookings = np.sort(booked[rows][~np.isnat(booked[rows])])
+        for what, moments in (("requests", now), ("bookings", bookings)):
             before_trip = np.searchsorted(moments, now - _TRIP)
-            counts[rows, 2 * column] = before_trip
-            counts[rows, 2 * column + 1] = np.searchsorted(moments, now) - before_trip
+            counts[f"earlier_{what}"][rows] = before_trip
+            counts[f"recent_{what}"][rows] = np.searchsorted(moments, now) - before_trip
         for row, asked in zip(rows, np.searchsorted(now, now), strict=True):
             if asked:
                 earlier = rows[max(asked - _MOST_COMPARED, 0) : asked]
                 overlaps = (arrival[earlier] < departure[row]) & (arrival[row] < departure[earlier])
-                hours = (received[row] - now[asked - 1]) / np.timedelta64(1, "h")
-                counts[row, 4:] = hours, overlaps.sum(), (overlaps & (booked[earlier] < received[row])).any()
-    return pd.DataFrame(np.log1p(counts), index=requests.index, columns=_HISTORY)
+                counts["hours_since_request"][row] = (received[row] - now[asked - 1]) / np.timedelta64(1, "h")
+                counts["same_stay_asked"][row] = overlaps.sum()
+                counts["same_stay_booked"][row] = (overlaps & (booked[earlier] < received[row])).any()
+    return pd.DataFrame({name: np.log1p(count) for name, count in counts.items()}, index=requests.index)

@@ -1,3 +1,5 @@
+"""Which requests can be learnt from: those that have booked or have had the time to."""
+
 import pandas as pd
 
 _DEFAULT_WAIT = pd.Timedelta(days=14)
@@ -12,9 +14,9 @@ def settled_outcomes(requests: pd.DataFrame, now: pd.Timestamp) -> "pd.Series[bo
     """
     booked = requests.booked_at < now
     waits = (requests.booked_at - requests.received_at)[booked]
-    wait = (
-        pd.Timedelta(seconds=waits.dt.total_seconds().quantile(0.95))
-        if len(waits) >= _MIN_BOOKINGS
-        else _DEFAULT_WAIT
-    )
-    return booked[(booked | (requests.answered_at < now)) & (requests.received_at < now - wait)]
+    wait = _DEFAULT_WAIT
+    if len(waits) >= _MIN_BOOKINGS:
+        wait = pd.Timedelta(seconds=waits.dt.total_seconds().quantile(0.95))
+    is_decided = booked | (requests.answered_at < now)
+    is_old_enough = requests.received_at < now - wait
+    return booked[is_decided & is_old_enough]

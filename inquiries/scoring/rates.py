@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from inquiries.scoring.scorer import lessons
+from inquiries.scoring.scorer import settled_requests
 
 _MOST_VALUES = 12
 
 
 def booking_rates(requests: pd.DataFrame, now: pd.Timestamp) -> list[tuple[str, list[list[Any]]]]:
     """For each feature with more than one value: rows of the value, its requests and their rate."""
-    known, booked = lessons(requests, now)
+    known, booked = settled_requests(requests, now)
     rows = requests.loc[booked.index]
 
     def banded(values: "pd.Series[Any]", *lowest: int) -> "pd.Series[Any]":
@@ -41,11 +41,11 @@ def booking_rates(requests: pd.DataFrame, now: pd.Timestamp) -> list[tuple[str, 
         "House full, percent": banded(100 * rows.fullness, 0, 25, 50, 75, 90),
         "Letters in the message": banded(rows.message.str.len(), 0, 1, 100, 400),
     }
-    tables = (
-        (name, booked.groupby(groups, observed=True).agg(["size", "mean"])) for name, groups in values.items()
-    )
-    return [
-        (name, [[str(value), int(size), float(rate)] for value, size, rate in table.itertuples()])
-        for name, table in tables
-        if len(table) > 1
-    ]
+    rates = []
+    for name, groups in values.items():
+        table = booked.groupby(groups, observed=True).agg(["size", "mean"])
+        if len(table) > 1:
+            rates.append(
+                (name, [[str(value), int(size), float(rate)] for value, size, rate in table.itertuples()])
+            )
+    return rates

@@ -53,13 +53,15 @@ class Scorer:
     def chances_from(self, known: pd.DataFrame) -> Scores:
         if self.ranker is None or known.empty:
             return np.full(len(known), self.base_rate)
-        return np.asarray(expit(self.calibration[0] * _rank(self.ranker, known) + self.calibration[1]))
+        slope, intercept = self.calibration
+        return np.asarray(expit(slope * _rank(self.ranker, known) + intercept))
 
     def effects(self, requests: pd.DataFrame, of: "pd.Index[Any]") -> pd.DataFrame:
         """By topic: how far the log-odds of those requests would fall if it were as in typical ones."""
         if self.ranker is None or not self.typical or of.empty:
             return pd.DataFrame(index=of)
-        (words, classifier), typical = self.ranker, pd.DataFrame(self.typical)
+        words, classifier = self.ranker
+        typical = pd.DataFrame(self.typical)
         known = with_wording(words, features(requests).loc[of])
         own = scores_of(classifier, known)
         repeated = known.loc[of.repeat(len(typical))]
@@ -83,14 +85,13 @@ class Scorer:
             raise OutdatedModel(str(error)) from error
         if version != sklearn.__version__:
             raise OutdatedModel("it was trained with another version of scikit-learn")
-        if scorer.ranker and set(scorer.ranker[1].feature_names_in_) != {
-            n for names in TOPICS.values() for n in names
-        }:
+        todays_features = set().union(*TOPICS.values())
+        if scorer.ranker and set(scorer.ranker[1].feature_names_in_) != todays_features:
             raise OutdatedModel("it was trained on other features")
         return scorer
 
 
-def lessons(requests: pd.DataFrame, now: pd.Timestamp) -> tuple[pd.DataFrame, "pd.Series[bool]"]:
+def settled_requests(requests: pd.DataFrame, now: pd.Timestamp) -> tuple[pd.DataFrame, "pd.Series[bool]"]:
     """The features and outcomes of the requests that were settled before `now`, oldest first."""
     requests = requests[requests.received_at < now].sort_values(["received_at", "reference"])
     booked = settled_outcomes(requests, now).tail(MAX_REQUESTS)
@@ -111,7 +112,7 @@ def is_enough(booked: "pd.Series[bool]") -> bool:
 
 def train(requests: pd.DataFrame, now: pd.Timestamp, recipe: Recipe | None = Recipe()) -> Scorer:  # noqa: B008
     """Learns from what was known before `now`. Without a recipe, only the share that books."""
-    known, booked = lessons(requests, now)
+    known, booked = settled_requests(requests, now)
     return train_on(known, booked, requests.received_at, recipe)
 
 
@@ -145,11 +146,12 @@ def train_on(
     return Scorer(
         base_rate,
         f"Learnt from {count:,} settled requests, of which {bookings / count:.0%} booked.",
-        ranker,
-        (slope, intercept),
-        trial,
-        received[known.index[rows[0]]].isoformat(),
-        [{str(name): value for name, value in row.items()} for row in typical.to_dict("records")],
+        ranker=ranker,
+        calibration=(slope, intercept),
+        # The last stretch's, which has seen only what came before it.
+        trial=trial,
+        trial_from=received[known.index[rows[0]]].isoformat(),
+        typical=[{str(name): value for name, value in row.items()} for row in typical.to_dict("records")],
     )
 
 
@@ -157,15 +159,16 @@ def judge(new: Scorer, old: Scorer, requests: pd.DataFrame, now: pd.Timestamp) -
     """Each one's AUC on the recent requests that neither trial has seen. None if they cannot be compared."""
     if not old.trial:
         return None
-    known, booked = lessons(requests, now)
+    known, booked = settled_requests(requests, now)
     recent = requests.received_at[booked.index] >= pd.Timestamp(max(new.trial_from, old.trial_from))
     if _rarer(booked[recent]) < _FEWEST_TO_JUDGE:
         return None
-    new_auc, old_auc = (
-        float(roc_auc_score(booked[recent], _rank(trial, known[recent]))) if trial else 0.5
-        for trial in (new.trial, old.trial)
-    )
-    return new_auc, old_auc
+    return _auc(new.trial, known[recent], booked[recent]), _auc(old.trial, known[recent], booked[recent])
+
+
+def _auc(ranker: Ranker | None, known: pd.DataFrame, booked: "pd.Series[bool]") -> float:
+    """Without a ranker, all requests tie."""
+    return float(roc_auc_score(booked, _rank(ranker, known))) if ranker else 0.5
 
 
 def _ranker(recipe: Recipe, known: pd.DataFrame, booked: "pd.Series[bool]") -> Ranker:

@@ -30,9 +30,9 @@ def learn_wording(known: pd.DataFrame, booked: "pd.Series[bool]") -> tuple[Any, 
 
 
 def with_wording(model: Any, known: pd.DataFrame) -> pd.DataFrame:
-    wording = (
-        _weigh(model, _WORDS.transform(known.message.str[:_LETTERS_READ])) if model and len(known) else 0.0
-    )
+    wording = 0.0
+    if model and len(known):
+        wording = _weigh(model, _WORDS.transform(known.message.str[:_LETTERS_READ]))
     return known.drop(columns="message").assign(wording=wording)
 
 

@@ -10,8 +10,8 @@ from forecasting.history import nights_of_rows
 from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.groups import expected_from_blocks
 from forecasting.methods.history import History
-from forecasting.methods.hotel_facts import Happening, HeldRoom, Setting
-from forecasting.methods.pickup_mix import Newcomers
+from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
+from forecasting.methods.pickup_mix import PickupMix
 from forecasting.methods.registry import METHODS
 from forecasting.methods.seasons import closed_season
 from forecasting.methods.weights import Weights
@@ -27,9 +27,9 @@ def rows_of(dicts):
     ]
 
 
-def history_of(rows, origin=TODAY, rooms=12, **setting):
+def history_of(rows, origin=TODAY, rooms=12, **facts):
     return History.as_of(
-        nights_of_rows(rows), origin=origin, rooms=rooms, country="PT", setting=Setting(**setting)
+        nights_of_rows(rows), origin=origin, rooms=rooms, country="PT", facts=HotelFacts(**facts)
     )
 
 
@@ -72,9 +72,9 @@ def test_pickup_cancellations_an_event_and_a_crisis_are_learnt(year):
     fairs, crisis = (-300, -200, -100, 45), range(-330, -305)
     rows = [row for row in year if (row.arrival - TODAY).days not in crisis]
     rows += [row for first in fairs[:-1] for n in range(3) for row in one_night_stays(first + n, 4)]
-    happenings = [Happening("Fair", day(first), day(first + 2), False) for first in fairs]
-    happenings.append(Happening("Flood", day(crisis[0]), day(crisis[-1]), True))
-    history = history_of(rows, rooms=14, happenings=happenings, capacity={day(5): 0, day(10): 4})
+    events = [KnownEvent("Fair", day(first), day(first + 2), False) for first in fairs]
+    events.append(KnownEvent("Flood", day(crisis[0]), day(crisis[-1]), True))
+    history = history_of(rows, rooms=14, events=events, capacity={day(5): 0, day(10): 4})
     found, truth = forecast(history), np.array([8 if day(n).weekday() in (4, 5) else 3 for n in range(1, 61)])
     is_plain = ~np.isin(np.arange(1, 61), (5, 10, 45, 46, 47))
     assert np.abs(found.rooms - truth)[is_plain].mean() < 0.3
@@ -103,7 +103,9 @@ def test_each_booking_has_its_own_chance_and_guests_in_house_stay():
         )
     rows.append(StayRow(0, "", day(-1), day(9), booked_on=day(-11), segment="Portal"))
     history = history_of(rows)
-    chance = Cancellations(history, history.lessons).chance_today(history)[history.night == history.today + 8]
+    chance = Cancellations(history, history.training_nights).chance_today(history)[
+        history.night == history.today + 8
+    ]
     assert chance == pytest.approx([0.25, 1, 1], abs=0.15)
     assert chance[2] == 1
 
@@ -130,9 +132,9 @@ def test_rooms_still_to_sell_resemble_last_years_late_bookers_at_this_years_pric
         )
         rows += one_night_stays(offset, 4, lead=2, segment="Late", nightly_rate=Decimal(200))
     history = history_of(rows, rooms=8)
-    newcomers, is_late = Newcomers(history), (history.nights.segment == "Late").to_numpy()
-    assert newcomers.per_room(is_late)[20] > 0.9
-    assert newcomers.price(is_late)[20] == pytest.approx(220, abs=6)
+    pickup_mix, is_late = PickupMix(history), (history.nights.segment == "Late").to_numpy()
+    assert pickup_mix.per_room(is_late)[20] > 0.9
+    assert pickup_mix.price(is_late)[20] == pytest.approx(220, abs=6)
 
 
 @pytest.mark.parametrize(

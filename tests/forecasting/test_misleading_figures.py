@@ -8,7 +8,7 @@ from django.utils import timezone
 from forecasting import track_record
 from forecasting.forecast_run import publish_forecast
 from forecasting.methods.history import History, nights_frame
-from forecasting.methods.pickup_mix import Newcomers
+from forecasting.methods.pickup_mix import PickupMix
 from forecasting.models import ForecastRun, Override
 from forecasting.outlook import current_outlook
 from reservations.models import Stay
@@ -79,7 +79,7 @@ def prices_to_come(bookings):
             (number, day(arrival + n), day(arrival - ahead), released, price, "1") for n in range(length)
         ]
     history = History.as_of(nights_frame(nights, stays), origin=TODAY, rooms=12, country="PT")
-    return Newcomers(history).price(np.ones(len(history.nights), dtype=bool))
+    return PickupMix(history).price(np.ones(len(history.nights), dtype=bool))
 
 
 STEADY = [(n, 2, ahead, 103, False) for n in range(-730, 300) for ahead in (3, 60)]

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from forecasting import pace, track_record
 from forecasting.breakdown import parts_of, parts_table
-from forecasting.budget import override_forecast, withdraw_override
-from forecasting.critical_dates import alerts_of
+from forecasting.critical_dates import critical_dates_of
 from forecasting.forecast_run import publish_forecast
-from forecasting.live_forecast import follow
+from forecasting.live_forecast import live_night
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Budget, ForecastNight, Override
 from forecasting.outlook import current_outlook
+from forecasting.overrides import override_forecast, withdraw_override
 from forecasting.period_results import Results
 from forecasting.rooms_sold import Booked
 from forecasting.staffing import staffing_table
@@ -101,7 +101,7 @@ def test_forecast_within_capacity_whatever_happens_since(
     night = ForecastNight(
         date=TODAY, forecast=rooms, low=rooms / 2, high=had, books=then, keep=keep, capacity=had
     )
-    shown = follow(
+    shown = live_night(
         night,
         Booked(now),
         held={},
@@ -111,7 +111,7 @@ def test_forecast_within_capacity_whatever_happens_since(
         override=override,
     )
     assert 0 <= shown.low <= shown.forecast <= shown.high <= has
-    unchanged = follow(
+    unchanged = live_night(
         night, Booked(then), held={}, capacity=had, time_left=1, books_last_year=None, override=None
     )
     assert unchanged.forecast == pytest.approx(rooms, abs=1e-9)
@@ -201,7 +201,8 @@ def test_each_reason_for_action(rates, load):
     publish(forecast=1, low=0, high=2, held=0, block_share=0)
     ForecastNight.objects.filter(date__range=(day(60), day(68))).update(forecast=11.5, high=12)
     found = [
-        (alert.kind, (alert.first - TODAY).days, (alert.last - TODAY).days) for alert in alerts_of(outlook())
+        (alert.kind, (alert.first - TODAY).days, (alert.last - TODAY).days)
+        for alert in critical_dates_of(outlook())
     ]
     assert found == [
         ("overbooked", 5, 5),
@@ -210,7 +211,7 @@ def test_each_reason_for_action(rates, load):
         ("sell_out", 60, 66),
         ("sell_out", 67, 68),
     ]
-    assert "has not picked up 8 room nights" in alerts_of(outlook())[1].reason
+    assert "has not picked up 8 room nights" in critical_dates_of(outlook())[1].reason
 
 
 def test_one_step_changes_rates_once_and_spares_contracts(rates, as_role):

@@ -21,7 +21,8 @@ def combine(task: Task, members: Mapping[str, Method]) -> Forecast:
             forecasts[name] = member(task)
     trials = []
     truths = []
-    for cut in (len(task) - n * task.horizon for n in range(1, _ORIGINS + 1)):
+    for origin in range(1, _ORIGINS + 1):
+        cut = len(task) - origin * task.horizon
         with suppress(NotApplicable):
             if cut >= max(3 * task.season, 12):
                 trials.append(_stacked(members[name](task.until(cut, task.horizon)) for name in forecasts))

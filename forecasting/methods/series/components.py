@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -89,7 +90,7 @@ def on_residuals(base: Method, learner: Method) -> Method:
 
 def past_origins(task: Task, first: int, most: int) -> list[Task]:
     """The task as it stood at evenly spread earlier times, from `first` on. Together they reach today."""
-    step = max(-(-(len(task) - first) // most), 1)
+    step = max(ceil((len(task) - first) / most), 1)
     cuts = range(len(task) - step, first - 1, -step)
     return [task.until(cut, min(max(task.horizon, step), len(task) - cut)) for cut in reversed(cuts)]
 

@@ -53,19 +53,20 @@ def network(task: Task, *, name: str) -> Forecast:
     best = np.inf
     steps = 0
     errors = None
-    for step, model in enumerate(_training(name, _windows(task, length, range(length, split), split))):
+    older = _windows(task, length, range(length, split), split)
+    for step, model in enumerate(_training(name, older)):
         with torch.no_grad():
             found = (model(later.past, later.ahead) - later.wanted).numpy().astype(float)
-        if (loss := np.nanmean(np.abs(found))) < best:
+        loss = np.nanmean(np.abs(found))
+        if loss < best:
             best = loss
             steps = step
             errors = found
         if step >= min(steps + _PATIENCE, _MOST_STEPS):
             break
     assert errors is not None
-    model = next(
-        islice(_training(name, _windows(task, length, range(length, len(task)), len(task))), steps, None)
-    )
+    everything = _windows(task, length, range(length, len(task)), len(task))
+    model = next(islice(_training(name, everything), steps, None))
     now = _windows(task, length, range(len(task), len(task) + 1), len(task))
     with torch.no_grad():
         mean = (model(now.past, now.ahead)[0] + now.level).numpy().astype(float)
@@ -103,10 +104,9 @@ def _training(name: str, windows: Windows) -> Iterator[Model]:
     while True:
         yield model
         rows = torch.randperm(len(windows.past))[:_BATCH]
-        past, ahead, wanted = (part[rows] for part in windows[:3])
+        wanted = windows.wanted[rows]
         optimiser.zero_grad()
         is_known = ~wanted.isnan()
-        torch.autograd.backward(
-            nn.functional.smooth_l1_loss(model(past, ahead)[is_known], wanted[is_known], beta=0.2)
-        )
+        guessed = model(windows.past[rows], windows.ahead[rows])
+        torch.autograd.backward(nn.functional.smooth_l1_loss(guessed[is_known], wanted[is_known], beta=0.2))
         optimiser.step()

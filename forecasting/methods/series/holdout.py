@@ -25,29 +25,28 @@ def task_of(series: Points, variables: Sequence[Points], horizon: int, *, held_o
     columns = {}
     for variable in variables:
         known = calendar if variable.is_known_ahead else calendar[:count]
-        column = pd.Series(variable.averaged_over(known, frequency), dtype=float).reindex(
-            range(len(calendar))
-        )
+        column = pd.Series(variable.averaged_over(known, frequency), dtype=float)
+        column = column.reindex(range(len(calendar)))
         columns[variable.name] = np.array(column.ffill().bfill().fillna(0), dtype=np.float64)
     events = [variable for variable in variables if variable.is_event and not variable.is_known_ahead]
     for event in events:
         # In a test it stays as it was on the last day. For the future, the dates that were entered hold.
-        last_state = event.values.get(calendar[count] - timedelta(1), 0)
-        columns[event.name][count:] = (
-            last_state if held_out else event.averaged_over(calendar[count:], frequency)
-        )
+        if held_out:
+            columns[event.name][count:] = event.values.get(calendar[count] - timedelta(1), 0)
+        else:
+            columns[event.name][count:] = event.averaged_over(calendar[count:], frequency)
     values = np.array([series.values.get(start, np.nan) for start in starts[:count]])
     ahead = frozenset(variable.name for variable in variables if variable.is_known_ahead)
     ceiling = np.array([series.ceiling(start) for start in calendar[count:]]) if series.ceiling else np.inf
     return Task(
-        values,
-        starts[0],
-        frequency,
-        horizon,
-        columns,
-        ahead,
-        frozenset(event.name for event in events),
-        ceiling,
+        values=values,
+        start=starts[0],
+        frequency=frequency,
+        horizon=horizon,
+        variables=columns,
+        known_ahead=ahead,
+        stated=frozenset(event.name for event in events),
+        ceiling=ceiling,
     )
 
 
@@ -62,7 +61,7 @@ class Trial:
 def attempt(
     method: str, series: Points, variables: Sequence[Points], horizon: int, *, is_test: bool
 ) -> Trial:
-    task = task_of(series, variables, horizon, held_out=horizon * is_test)
+    task = task_of(series, variables, horizon, held_out=horizon if is_test else 0)
     started = time.monotonic()
     found = forecast(method, task)
     actual = np.array([series.values.get(start, np.nan) for start in series.starts[len(task) :]])

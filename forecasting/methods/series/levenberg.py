@@ -41,8 +41,13 @@ class Network:
             curvatures = curvatures.clip(0)
             downhill = axes.T @ (jacobian.T @ errors - decay * self._weights)
             before = cost(self._weights)
-            while cost(moved := self._weights + axes @ (downhill / (curvatures + decay + damping))) >= before:
-                if (damping := damping * 10) > _MOST_DAMPING:
+            # More damping makes the step shorter, until it lowers the cost.
+            while True:
+                moved = self._weights + axes @ (downhill / (curvatures + decay + damping))
+                if not cost(moved) >= before:
+                    break
+                damping *= 10
+                if damping > _MOST_DAMPING:
                     return
             self._weights = moved
             damping = max(damping / 10, 1e-8)

@@ -71,13 +71,13 @@ def residual_network(task: Task) -> Forecast:
         options = {"alpha": 1.0, "learning_rate_init": 0.01, "max_iter": 80, "random_state": 0}
         return MLPRegressor(hidden_layer_sizes=units, activation="tanh", solver="adam", **options).fit(*data)
 
-    older, (later, truth) = rows(window, split), rows(split, len(task))
+    older = rows(window, split)
+    later, truth = rows(split, len(task))
     units = _optimise(lambda units: float(np.mean((fit(units, older).predict(later) - truth) ** 2)))
     errors = fit(units, older).predict(later) - truth
     mean = fit(units, rows(window, len(task))).predict(inputs(len(task), task.horizon))
-    return Forecast.around(
-        size * mean, size * deviation_by_step(errors, later[:, 0] * task.horizon, task.horizon)
-    )
+    deviation = deviation_by_step(errors, later[:, 0] * task.horizon, task.horizon)
+    return Forecast.around(size * mean, size * deviation)
 
 
 def _optimise(loss: Callable[[tuple[int, ...]], float]) -> tuple[int, ...]:

@@ -46,22 +46,17 @@ def forecast(name: str, task: Task) -> Forecast:
 
 def _prepared(task: Task) -> Task:
     """From its first value on, with gaps filled along the trend and the season."""
-    begun = (
-        np.flatnonzero(np.nan_to_num(task.values))
-        if np.nan_to_num(task.values).any()
-        else np.flatnonzero(task.values == 0)
-    )
+    # Zeros before the first other value are no history, unless there is nothing else.
+    begun = np.flatnonzero(np.nan_to_num(task.values))
+    if not len(begun):
+        begun = np.flatnonzero(task.values == 0)
     if not len(begun):
         raise NotApplicable("it has no value")
     first = max(int(begun[0]), len(task) - _MOST_PERIODS)
     values = pd.Series(task.values[first:])
     place = values.index % task.frequency.season
-    season = (
-        (values - values.rolling(task.frequency.season, 1, center=True).mean())
-        .groupby(place)
-        .transform("median")
-        .fillna(0)
-    )
+    trend = values.rolling(task.frequency.season, 1, center=True).mean()
+    season = (values - trend).groupby(place).transform("median").fillna(0)
     filled = ((values - season).interpolate(limit_direction="both") + season).clip(values.min(), values.max())
     return replace(
         task,
@@ -83,9 +78,11 @@ def _closed(task: Task) -> np.ndarray:
     is_closed = np.resize((np.convolve(is_shut, np.ones(span)) > 0)[year : 2 * year], task.horizon)
     for name, standardised in zip(task.names, task.outside.T, strict=True):
         # An event that was on then, and will be off, may have been the cause.
-        if (past := task.variables[name][: len(task)]).min() == 0 and past.max() <= 1:
+        past = task.variables[name][: len(task)]
+        if past.min() == 0 and past.max() <= 1:
             was_on = np.resize(past[-year:] > 0, task.horizon)
-            is_closed &= ~(was_on & (standardised[len(task) :] <= standardised[: len(task)].min() + 1e-9))
+            will_be_off = standardised[len(task) :] <= standardised[: len(task)].min() + 1e-9
+            is_closed &= ~(was_on & will_be_off)
     return is_closed
 
 

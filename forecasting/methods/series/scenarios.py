@@ -59,12 +59,10 @@ def run_scenario(method: str, task: Task, changes: Sequence[Change]) -> tuple[Fo
 
 
 def _share_covered(task: Task, change: Change) -> Floats:
-    edges = np.array(
-        [task.frequency.after(task.start, len(task) + n).toordinal() for n in range(task.horizon + 1)]
-    )
-    return np.asarray(
-        np.diff(edges.clip(change.first.toordinal(), change.last.toordinal() + 1)) / np.diff(edges)
-    )
+    starts = [task.frequency.after(task.start, len(task) + step) for step in range(task.horizon + 1)]
+    edges = np.array([start.toordinal() for start in starts])
+    covered = edges.clip(change.first.toordinal(), change.last.toordinal() + 1)
+    return np.asarray(np.diff(covered) / np.diff(edges))
 
 
 def doubtful(task: Task) -> list[str]:

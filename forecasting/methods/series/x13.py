@@ -56,9 +56,8 @@ def _run(task: Task, wanted: str, table: str) -> Floats:
     values = task.values[-_LONGEST_YEARS * year :]
     first = task.frequency.after(task.start, len(task) - len(values))
     data = "\n".join(f"{value:.9f}" for value in values)
-    series = (
-        f"series{{start={first.year}.{(first.month - 1) * year // 12 + 1} period={year} data=(\n{data})}}"
-    )
+    first_period = (first.month - 1) * year // 12 + 1
+    series = f"series{{start={first.year}.{first_period} period={year} data=(\n{data})}}"
     transform = f"transform{{function={'log' if values.min() > 0 else 'none'}}}"
     # Where the search fails, or finds a model with no season to take out, the airline model serves.
     for model in (
@@ -72,6 +71,8 @@ def _run(task: Task, wanted: str, table: str) -> Floats:
                 subprocess.run([program, "run"], cwd=folder, capture_output=True, timeout=_SECONDS)
             except subprocess.TimeoutExpired:
                 break
-            if (saved := Path(folder) / f"run.{table}").exists() and len(saved.read_text().splitlines()) > 2:
+            saved = Path(folder) / f"run.{table}"
+            # Its first two lines are headings.
+            if saved.exists() and len(saved.read_text().splitlines()) > 2:
                 return np.loadtxt(saved, skiprows=2, ndmin=2)[:, 1:]
     raise NotApplicable("X-13 found no model for it")

@@ -1,0 +1,1 @@
+"""The pages for uploading series, entering events, and asking for studies."""

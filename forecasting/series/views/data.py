@@ -1,15 +1,18 @@
 """The page on which managers upload series and enter events."""
 
+from typing import Any
+
 from django.contrib import messages
-from django.forms import modelform_factory
+from django.forms import BaseModelForm, modelform_factory
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.models import Event, Series, SeriesUpload
+from forecasting.series import events_and_series
 from forecasting.series.forms import ANSWERS, EventForm, UploadForm
-from forecasting.series.storage import Stored, studies_using
+from forecasting.series.storage import Stored
+from forecasting.series.studies import studies_using
 from forecasting.series.uploads import load_upload, waiting_upload
-from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
 from resort_core.idempotency import once, tell_outcome
@@ -44,9 +47,8 @@ def data_page(request: StaffRequest) -> HttpResponse:
 
 def _add_event(request: StaffRequest, form: EventForm) -> bool:
     def add() -> str:
-        event = form.save()
-        audit.record(event, "Entered", user=request.user)
-        return f"“{event}” is entered."
+        events_and_series.save(form.instance, user=request.user)
+        return f"“{form.instance}” is entered."
 
     try:
         tell_outcome(request, once(form, add))
@@ -110,16 +112,17 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
         rows = ((record.name, *point) for point in sorted(record.values.items()))
         return download("series", request.GET["format"], ["series", "date", "value"], rows)
     if "delete" in request.POST:
-        audit.record(record, f"Deleted {record}", user=request.user)
-        record.delete()
+        events_and_series.delete(record, user=request.user)
         messages.success(request, f"“{record}” is deleted.")
         return redirect("series_data")
     context = {"record": record, "is_event": is_event, "studies": studies_using(record)}
     data = request.POST or None
-    form = (
-        EventForm(data, instance=record) if isinstance(record, Event) else _SeriesForm(data, instance=record)
-    )
+    form: BaseModelForm[Any]
+    if isinstance(record, Event):
+        form = EventForm(data, instance=record)
+    else:
+        form = _SeriesForm(data, instance=record)
     if form.is_valid():
-        audit.record(form.save(), "Changed", user=request.user)
+        events_and_series.save(record, user=request.user)
         return redirect("series_data")
     return render(request, "forecasting/edit.html", context | {"form": form})

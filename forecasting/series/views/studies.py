@@ -9,7 +9,7 @@ from forecasting.methods.series.names import ChangeKind
 from forecasting.models import Study
 from forecasting.series.forms import CHANGES, ChangeForms, MethodsForm, ScenarioForm
 from forecasting.series.sources import Sources
-from forecasting.series.storage import request_study
+from forecasting.series.studies import request_study
 from resort_core.access import StaffRequest, needs
 from resort_core.request_values import id_in, page_of
 from resort_core.roles import Right
@@ -30,9 +30,10 @@ def new_comparison(request: StaffRequest) -> HttpResponse:
         question = form.cleaned_data
         key = question.pop("key")
         title = sources.series[question["series"]]
-        return redirect(
-            request_study(kind=question["kind"], title=title, question=question, key=key, user=request.user)
+        study = request_study(
+            kind=question["kind"], title=title, question=question, key=key, user=request.user
         )
+        return redirect(study)
     families = form["methods"].field.widget.optgroups("methods", form["methods"].value() or [])
     return render(request, "forecasting/compare.html", {"form": form, "families": families})
 
@@ -51,12 +52,14 @@ def new_scenario(request: StaffRequest) -> HttpResponse:
         named = [change | {"words": _in_words(change, sources)} for change in changes.cleaned_data if change]
         question = form.cleaned_data | {"changes": named}
         key = question.pop("key")
-        kind = Study.Kind.SCENARIO
-        return redirect(
-            request_study(
-                kind=kind, title=form.cleaned_data["name"], question=question, key=key, user=request.user
-            )
+        study = request_study(
+            kind=Study.Kind.SCENARIO,
+            title=form.cleaned_data["name"],
+            question=question,
+            key=key,
+            user=request.user,
         )
+        return redirect(study)
     return render(request, "forecasting/scenario.html", {"form": form, "changes": changes})
 
 
@@ -108,6 +111,8 @@ def _in_words(change: dict[str, Any], sources: Sources) -> str:
 
 
 def _beside_the_base(outcome: dict[str, Any]) -> list[tuple[str, float, float, float | None]]:
-    changed, base = (result["mean"] for result in outcome["results"])
+    scenario, base_case = outcome["results"]
+    changed = scenario["mean"]
+    base = base_case["mean"]
     rows = [*zip(outcome["labels"], base, changed, strict=True), ("In all", sum(base), sum(changed))]
     return [(label, before, after, after / before - 1 if before else None) for label, before, after in rows]

@@ -1,0 +1,45 @@
+"""A reservation's booker, company, agent, commission and notes."""
+
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
+from reservations.models import Reservation
+from reservations.sales.stay_change import change_details
+from resort_core.access import StaffRequest, needs
+from resort_core.forms.base import show_refusal
+from resort_core.refusals import Refusal, Stale
+from resort_core.request_values import start_again
+from resort_core.roles import Right
+
+
+@needs(Right.CHANGE_RESERVATIONS)
+def details_page(request: StaffRequest, pk: int) -> HttpResponse:
+    reservation = get_object_or_404(Reservation, pk=pk)
+    data = request.POST or None
+    initial = model_to_dict(reservation, ["guest", "company", "agent", "segment", "channel", "notes"])
+    initial["name"] = str(reservation.guest or "")
+    form = DetailsForm(data, hotel=request.hotel, initial=initial)
+    form.fields["name"].required = reservation.guest is not None
+    sale = SaleForm(data, initial={"seen": reservation.version})
+    commission = CommissionForm(data, initial={"commission": reservation.commission})
+    if form.is_valid() and sale.is_valid() and commission.is_valid():
+        guest = form.chosen_guest() if form.cleaned_data["name"] else None
+        try:
+            change_details(
+                reservation=reservation,
+                guest=guest,
+                user=request.user,
+                seen=sale.cleaned_data["seen"],
+                **form.details(),
+                **commission.cleaned_data,
+            )
+        except Stale as stale:
+            return start_again(request, stale, form.cleaned_data["notes"])
+        except Refusal as refusal:
+            show_refusal(form, refusal)
+        else:
+            return redirect("reservation", pk)
+    context = {"reservation": reservation, "form": form, "sale": sale, "commission": commission}
+    return render(request, "desk/booking/details.html", context)

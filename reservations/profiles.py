@@ -1,6 +1,6 @@
 """Guests, companies and travel agents."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TypeVar
 
 from django.db.models import ManyToOneRel, Q, QuerySet
@@ -46,6 +46,14 @@ def save_profile(
         if isinstance(profile, Guest) and set(changed) & set(GUEST_FIELDS.values()):
             _protect_from_imports(profile)
         audit.record(profile, text, user=user)
+
+
+def update_profile(profile: Guest | Company, values: Mapping[str, object], *, user: User | None) -> list[str]:
+    """Gives it these values and saves it, if it is new or any differs. Returns the fields that changed."""
+    changed = [name for name, value in values.items() if getattr(profile, name) != value]
+    vars(profile).update(values)
+    save_profile(profile, changed=changed, user=user)
+    return changed
 
 
 def likely_duplicates(profile: _Profile) -> QuerySet[_Profile]:

@@ -37,12 +37,6 @@ def save_block(
 ) -> Block:
     """A new block or a changed one; `lines` replace its lines. Only what it holds anew must be free."""
     with at_the_desk() as hotel:
-        if (
-            not block.pk
-            and block.form_key
-            and (earlier := Block.objects.filter(form_key=block.form_key).first())
-        ):
-            return earlier
         stored = Block.objects.get(pk=block.pk) if block.pk else None
         if stored:
             refuse_if_stale(stored, seen)

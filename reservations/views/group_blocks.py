@@ -21,7 +21,7 @@ from reservations.sales.restrictions import RulesBroken
 from resort_core import audit
 from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort_core.forms.base import show_refusal
-from resort_core.idempotency import once, tell_outcome
+from resort_core.idempotency import once, record_id_for, tell_outcome
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import page_of, start_again
 from resort_core.roles import Right
@@ -77,7 +77,6 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
                 block=block, lines=lines, user=request.user, seen=data["seen"], override=data["override"]
             )
 
-        block.form_key = block.form_key if pk else data["key"]
         try:
             # An edit that is sent again is caught by its version.
             saved = save() if pk else once(form, save)
@@ -88,7 +87,7 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
             broken = isinstance(refusal, RulesBroken)
         else:
             tell_outcome(request, "The block is saved." if saved else None)
-            saved = saved or Block.objects.get(form_key=data["key"])
+            saved = saved or Block.objects.get(pk=record_id_for(data["key"]))
             return redirect("follow_block" if saved.pending_pickups.exists() else "block", saved.pk)
     return render(
         request,

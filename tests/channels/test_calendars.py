@@ -314,7 +314,7 @@ def test_guests_on_the_same_dates_are_told_apart_by_name(rates, load):
 
 def test_a_booking_that_loses_a_room_is_listed(rates, load):
     load([booking_row(41, "Ada", Rooms=2)])
-    assert "41/2: its booking no longer has this room" in str(load([booking_row(41, "Ada")]).conflicts)
+    assert "41/2: its booking no longer has this room" in load([booking_row(41, "Ada")]).conflicts.lines[0]
 
 
 def test_a_block_is_not_given_to_a_stay_of_another_type(feed):

@@ -29,3 +29,7 @@ class Deleted(AuditEvent):
 
 class GuestErased(AuditEvent):
     wording = "A guest's data was erased"
+
+
+class ImportChangesUndone(AuditEvent):
+    wording = "An import's changes were undone"

@@ -10,7 +10,6 @@ from resort_core.personal_data import personal_fields
 OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", "sessions"}
 IMPERSONAL = {
     # Codes, keys and states that Resort makes or checks.
-    "api.Receipt": "key fingerprint",
     "api.Token": "digest",
     "billing.Entry": "account",
     "billing.Folio": "parts",

@@ -153,7 +153,7 @@ def _score(unscored: QuerySet[Inquiry]) -> None:
         while score(unscored.all()):
             pass
     except OutdatedModel:
-        jobs.request(kind=Job.Kind.NIGHTLY, key=replacement, reason="The stored inquiry model is out of date")
+        jobs.request(kind=Job.Kind.NIGHTLY, key=replacement, reason=Job.Reason.OUTDATED_MODEL)
 
 
 @lru_cache(maxsize=1)

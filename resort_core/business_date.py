@@ -1,7 +1,11 @@
+"""The property's own clock and calendar, and the business date that they call for."""
+
 from datetime import date, time, timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
+from resort_core.data_folder import DEMO_SHIFT
 from resort_core.models import Property
 
 
@@ -9,11 +13,18 @@ def local_time(hotel: Property) -> time:
     return timezone.now().astimezone(hotel.zone).time()
 
 
+def calendar_shift() -> timedelta:
+    """Nothing, except in a demo that replays a history."""
+    path = settings.RESORT_HOME / DEMO_SHIFT
+    return timedelta(int(path.read_text())) if path.exists() else timedelta()
+
+
 def calendar_date(hotel: Property) -> date:
-    return timezone.now().astimezone(hotel.zone).date() + timedelta(hotel.days_off_calendar)
+    return timezone.now().astimezone(hotel.zone).date() + calendar_shift()
 
 
 def due_business_date(hotel: Property, *, ago: timedelta = timedelta()) -> date:
     """The day that the wall clock says it is: yesterday's date holds until the cut-off."""
     moment = (timezone.now() - ago).astimezone(hotel.zone)
-    return moment.date() + timedelta(hotel.days_off_calendar - (moment.time() < hotel.cut_off))
+    day = moment.date() + calendar_shift()
+    return day - timedelta(1) if moment.time() < hotel.cut_off else day

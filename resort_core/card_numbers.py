@@ -2,7 +2,9 @@
 
 import re
 
-from stdnum import iban
+from stdnum import iban, luhn
+
+from resort_core.text import one_line, printable
 
 # Text that is copied from a web page has typeset dashes and invisible spaces.
 _GAP = r"[\s./_*\u00ad\u200b\u2010-\u2015\u2212-]{1,4}"
@@ -25,6 +27,14 @@ _ISSUED = re.compile(r"(?:2[2-7]|[3-6][0-9])[0-9]{14,17}|3[47][0-9]{13}|3[0689][
 _SPACED_IBAN_SO_FAR = re.compile(r"\b[A-Z]{2}[0-9]{2}\s(?:[A-Z0-9]{4}\s){0,3}\Z")
 
 
+def typed_text(text: str, *, keeps_lines: bool = False) -> str:
+    """What a field of a form or of the API accepts of words that may be stored for years.
+
+    Control characters go first, because one between the digits would hide a card number.
+    """
+    return without_card_numbers(printable(text) if keeps_lines else one_line(text))
+
+
 def without_card_numbers(text: str) -> str:
     """Keeps the last four digits of whatever has a card number's length, first digits and check digit."""
     if not _HINT.search(text):
@@ -39,16 +49,10 @@ def _masked(text: str, candidates: re.Pattern[str]) -> str:
     end = 0
     for found in candidates.finditer(text):
         digits = re.sub("[^0-9]", "", found[1])
-        if _ISSUED.fullmatch(digits) and _passes_luhn(digits) and not _is_in_iban(text, *found.span(1)):
+        if _ISSUED.fullmatch(digits) and luhn.is_valid(digits) and not _is_in_iban(text, *found.span(1)):
             pieces += [text[end : found.start()], f"•••• {digits[-4:]}"]
             end = found.end(1)
     return "".join(pieces) + text[end:]
-
-
-def _passes_luhn(digits: str) -> bool:
-    from_the_end = [int(digit) for digit in reversed(digits)]
-    doubled = (sum(divmod(2 * digit, 10)) for digit in from_the_end[1::2])
-    return (sum(from_the_end[::2]) + sum(doubled)) % 10 == 0
 
 
 def _is_in_iban(text: str, start: int, end: int) -> bool:

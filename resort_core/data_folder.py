@@ -10,6 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 
 # A folder with this file is a demo's. The file's text is the label shown on every page.
 DEMO_MARKER = "demo.txt"
+# A demo moves a history by whole weeks, which can leave its day up to three days off the calendar.
+# This file holds that number of days.
+DEMO_SHIFT = "demo-shift.txt"
 # Whatever could lead a demo to a real property's servers.
 _OUTSIDE_SERVICES = (
     "DATABASE_URL",

@@ -72,6 +72,11 @@ def unsent() -> QuerySet[Mail]:
     return Mail.objects.filter(sent_at=None, dismissed_at=None)
 
 
+def unsent_after_failure() -> QuerySet[Mail]:
+    """Whether it is still being tried or has been given up."""
+    return unsent().exclude(error="")
+
+
 def failed() -> QuerySet[Mail]:
     """Given up, and not yet seen to."""
     return (unsent() & readable()).filter(next_attempt_at=None).defer("file", "body").order_by("id")
@@ -91,9 +96,9 @@ def dismiss(mails: QuerySet[Mail]) -> int:
     return failed().filter(pk__in=mails.values("pk")).update(dismissed_at=timezone.now())
 
 
-def give_up(mail: Mail, error: str) -> None:
+def give_up(mail: Mail, failure: object, *, on_failure: object = None) -> None:  # TRANSITION
     """Also for a mail that the server took, and that has come back."""
-    _report_failure(mail, sent_at=None, next_attempt_at=None, error=error)
+    _report_failure(mail, sent_at=None, next_attempt_at=None, error=str(failure))
 
 
 def due() -> QuerySet[Mail]:

@@ -105,7 +105,7 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         The action adds to `self.warnings` what a page would have asked about first.
         """
         is_partial = self.request.method == "PATCH"
-        self.warnings: list[str] = []
+        self.warnings: list[object] = []
         with recorded_moves() as moves:
             pk = idempotency.once(
                 self.request,
@@ -113,7 +113,8 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
                 lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,
             )
         record = self.get_serializer(get_object_or_404(self.get_queryset(), pk=pk)).data
-        return Response({**record, "warnings": [*self.warnings, *map(str, moves)]}, status)
+        warnings = [str(warning) for warning in (*self.warnings, *moves)]
+        return Response({**record, "warnings": warnings}, status)
 
 
 def writes(

@@ -8,12 +8,11 @@ from typing import Any
 from rest_framework import serializers
 
 from reservations.catalogue import catalogue_of
-from resort_core.card_numbers import without_card_numbers
+from resort_core.card_numbers import typed_text
 from resort_core.countries import country_names, language_names
 from resort_core.forms.base import MAX_AMOUNT
 from resort_core.money import round_money, smallest_unit
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
-from resort_core.text import one_line
 
 MAX_ID = 2**63 - 1
 
@@ -76,7 +75,7 @@ class Line(serializers.CharField):
     """One line of words that may be stored for years."""
 
     def to_internal_value(self, data: Any) -> str:
-        line = without_card_numbers(one_line(super().to_internal_value(data)))
+        line = typed_text(super().to_internal_value(data))
         if not line and not self.allow_blank:
             self.fail("blank")
         return line

@@ -5,14 +5,14 @@ from django import forms
 from django.db import models
 from django.forms.renderers import TemplatesSetting
 
-from resort_core.card_numbers import without_card_numbers
+from resort_core.card_numbers import typed_text
 from resort_core.models import Property
 from resort_core.money import MoneyField, round_money, smallest_unit
 from resort_core.refusals import Refusal
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort_core.tables.numbers import read_amount
 from resort_core.tables.options import DECIMAL_MARKS
-from resort_core.text import one_line, plain_number
+from resort_core.text import plain_number
 
 MAX_AMOUNT = 10**9
 
@@ -153,7 +153,17 @@ class LineField(forms.CharField):
     """One line of a clerk's own words, which may be stored for years."""
 
     def to_python(self, value: Any) -> str:
-        return without_card_numbers(one_line(super().to_python(value) or ""))
+        return typed_text(super().to_python(value) or "")
+
+
+class MessageField(forms.CharField):
+    """Like a `LineField`, with several lines."""
+
+    def __init__(self, *, rows: int = 3, **options: Any) -> None:
+        super().__init__(widget=forms.Textarea({"rows": rows}), **options)
+
+    def to_python(self, value: Any) -> str:
+        return typed_text(super().to_python(value) or "", keeps_lines=True)
 
 
 class MomentField(forms.DateTimeField):

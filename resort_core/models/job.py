@@ -1,10 +1,12 @@
+"""Long work, such as the nightly job or an import, as rows that `resort_core.jobs` runs."""
+
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.personal_data import Holds, PersonalJSONField, PersonalTextField
 
 
 class Job(models.Model):
@@ -17,6 +19,16 @@ class Job(models.Model):
         IMPORT = "import"
         BACKUP = "backup"
 
+    class Reason(models.TextChoices):
+        SCHEDULED = "scheduled", "Scheduled"
+        WEEKLY = "weekly", "Weekly"
+        BY_HAND = "by_hand", "By hand"
+        BY_COMMAND = "by_command", "From the command line"
+        AFTER_IMPORT = "after_import", "After an import"
+        AFTER_UNDO = "after_undo", "After undoing an import"
+        NEW_CLASSIFIER = "new_classifier", "The comparison chose another classifier"
+        OUTDATED_MODEL = "outdated_model", "The stored inquiry model is out of date"
+
     class State(models.TextChoices):
         WAITING = "waiting"
         RUNNING = "running"
@@ -25,7 +37,7 @@ class Job(models.Model):
 
     kind = models.CharField(max_length=20, choices=Kind)
     key = models.CharField(max_length=100, unique=True)
-    reason = PersonalCharField(max_length=200, holds=Holds.LABEL)
+    reason = models.CharField(max_length=200, choices=Reason)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     arguments = PersonalJSONField(default=dict, holds=Holds.LABEL)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)

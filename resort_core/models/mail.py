@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from resort_core.events import AuditEvent, Written
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalTextField
 
 
@@ -56,6 +57,10 @@ class Mail(models.Model):
             return ""
         record = model._default_manager.filter(pk=self.about_id).first()
         return str(record.get_absolute_url()) if record else ""
+
+    @property
+    def last_failure(self) -> AuditEvent | None:
+        return Written(self.error) if self.error else None
 
     @property
     def state(self) -> str:

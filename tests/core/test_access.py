@@ -142,7 +142,7 @@ def addresses(books, rates, load, staff):
         "setup_list setup_new": ["plans"],
         "setup_item setup_delete": ["plans", rates.pk],
         "import undo_import": [Import.objects.get().pk],
-        "job_progress": [request_run(reason="Test").pk],
+        "job_progress": [request_run(reason="by_hand").pk],
         "edit_staff": [staff["revenue"].pk],
         "inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers": [asked.pk],
         "study": [

@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from stdnum import iban, luhn
 
+from resort.api.fields import Line
 from resort_core.card_numbers import without_card_numbers
+from resort_core.forms.base import LineField, MessageField
 
 
 def digits(count):
@@ -54,3 +56,8 @@ def test_other_spellings_of_a_card_number(typed):
 )
 def test_card_number_in_any_text_with_typeset_or_forgotten_gaps(gaps):
     assert without_card_numbers("Visa 4111{}1111{}1111{}1111.".format(*gaps)) == "Visa •••• 1111."
+
+
+@pytest.mark.parametrize("clean", [LineField().clean, MessageField().clean, Line().run_validation])
+def test_forms_and_the_api_mask_a_number_with_a_control_character_in_it(clean):
+    assert clean("Visa 4111 11\x0711 1111 1111") == "Visa •••• 1111"

@@ -1,8 +1,10 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 
 from resort_core import broker, jobs
@@ -12,7 +14,7 @@ pytestmark = pytest.mark.django_db
 
 
 def new_job(key="one"):
-    return jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason="Test")
+    return jobs.request(kind=Job.Kind.NIGHTLY, key=key, reason=Job.Reason.BY_HAND)
 
 
 def test_a_job_that_is_asked_for_and_delivered_twice_runs_once():
@@ -73,3 +75,10 @@ def test_a_hanging_broker_stalls_nobody(monkeypatch, django_capture_on_commit_ca
     assert reached.wait(30)
     assert Job.objects.count() == 150
     release.set()
+
+
+def test_reasons_stored_as_sentences_read_the_same(db):
+    for reason in Job.Reason:
+        Job.objects.create(kind=Job.Kind.NIGHTLY, key=reason, reason=reason.label)
+    import_module("resort_core.migrations.0011_job_reasons").give_reasons_codes(apps, None)
+    assert [job.reason for job in Job.objects.order_by("id")] == list(Job.Reason)

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.core.management import CommandError
+
 from resort.management.base import ResortCommand
 from resort.workflows.health import CHECKS, problems
 from resort_core.models import Property
-from resort_core.refusals import Refusal
 
 
 class Command(ResortCommand):
@@ -17,5 +18,5 @@ class Command(ResortCommand):
         hotel = Property.objects.first()
         found = problems(hotel) if hotel else {}
         if texts := [text for name, text in found.items() if only in (None, name)]:
-            raise Refusal("\n".join(texts))
+            raise CommandError("\n".join(map(str, texts)))
         self.stdout.write("All is well.")

@@ -7,6 +7,7 @@ from resort.management.base import ResortCommand, require_current_database
 from resort.workflows.nightly_schedule import request_run
 from resort.workflows.nightly_steps import run_nightly
 from resort_core import jobs
+from resort_core.models import Job
 
 
 class Command(ResortCommand):
@@ -14,7 +15,7 @@ class Command(ResortCommand):
 
     def handle(self, *args: Any, **given: Any) -> None:
         require_current_database()
-        job = request_run(reason="From the command line")
+        job = request_run(reason=Job.Reason.BY_COMMAND)
         with self.progress() as progress:
             progress("Running the nightly job", 0)
             jobs.run(job, run_nightly)

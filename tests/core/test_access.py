@@ -8,7 +8,7 @@ from django.urls import path, reverse
 
 from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
-from forecasting.series.storage import request_study
+from forecasting.series.studies import request_study
 from inquiries.actions import record_inquiry
 from inquiries.models import Portal
 from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay

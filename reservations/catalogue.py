@@ -47,9 +47,8 @@ class Catalogue:
         plans = models.RatePlan.objects.select_related("included_board", "cancellation", "deposit", "company")
         self.plans = plans.in_bulk()
         self.bands = list(models.ChildBand.objects.order_by("up_to_age"))
-        self.promotions = {
-            promotion.code.casefold(): promotion for promotion in models.Promotion.objects.all()
-        }
+        promotions = models.Promotion.objects.all()
+        self.promotions = {promotion.code.casefold(): promotion for promotion in promotions}
         self.tax_rates = list(models.TaxRate.objects.order_by("-valid_from"))
         self.city_taxes = list(models.CityTax.objects.order_by("-valid_from"))
         self.closures = list(models.Closure.objects.all())
@@ -57,12 +56,32 @@ class Catalogue:
         self.feeds = models.Feed.objects.select_related("room", "room_type").in_bulk()
         self.seasons = list(models.Season.objects.all())
         self.companies = {company.pk: company for company in models.Company.objects.order_by("search_name")}
-        portals = (company for company in self.companies.values() if company.kind == company.Kind.PORTAL)
-        self._portals = {key: portal for portal in portals if (key := keyword(portal.name))}
+        portals = [company for company in self.companies.values() if company.kind == company.Kind.PORTAL]
+        self._portals = {keyword(portal.name): portal for portal in portals}
+        # A name without letters would match every reservation that has no channel.
+        self._portals.pop("", None)
 
     @property
     def sellable_types(self) -> list[models.RoomType]:
         return [kind for kind in self.types.values() if self.sizes[kind.pk]]
+
+    @property
+    def public_plans(self) -> list[models.RatePlan]:
+        """On sale and contracted with nobody, in the order in which they were set up."""
+        return [plan for plan in self.plans.values() if plan.is_active and not plan.company_id]
+
+    @property
+    def online_plans(self) -> list[models.RatePlan]:
+        return [plan for plan in self.public_plans if plan.is_online]
+
+    @property
+    def default_plan(self) -> models.RatePlan | None:
+        """The plan to take where nobody has chosen one."""
+        return next(iter(self.public_plans), None)
+
+    def plan(self, plan_id: int | None) -> models.RatePlan | None:
+        """An imported stay has no plan."""
+        return self.plans[plan_id] if plan_id else None
 
     def base_of(self, plan: models.RatePlan) -> models.RatePlan:
         return self.plans[plan.parent_id] if plan.parent_id else plan
@@ -92,9 +111,8 @@ class Catalogue:
 
     @cached_property
     def _translations(self) -> dict[tuple[str, str], str]:
-        return TRANSLATIONS | {
-            (row.original, row.language): row.text for row in models.Translation.objects.all()
-        }
+        own = {(row.original, row.language): row.text for row in models.Translation.objects.all()}
+        return TRANSLATIONS | own
 
     def translated(self, text: str, language: str) -> str:
         return self._translations.get((text, language), text)
@@ -113,4 +131,5 @@ def changed(**signal: object) -> None:
 
 @lru_cache(maxsize=1)
 def _load(stamp: str) -> Catalogue:
+    """The stamp is only the cache's key."""
     return Catalogue()

@@ -8,6 +8,8 @@ from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from reservations import lock
+from reservations.audit_events.stays import OptionExpired
+from reservations.lock import LockedHotel
 from reservations.models import Assignment, Block, Night, Reservation, Stay
 from resort_core import audit
 from resort_core.events import AuditEvent
@@ -15,17 +17,17 @@ from resort_core.models import Property, User
 
 
 @contextmanager
-def at_the_desk() -> Iterator[Property]:
+def at_the_desk() -> Iterator[LockedHotel]:
     """Takes the lock, and clears expired options out of the rooms that they had."""
     with lock.locked_hotel() as hotel:
         for stay in overdue_options().select_related("reservation"):
             release(stay, Stay.Status.EXPIRED, hotel)
-            log(stay.reservation, f"The option for {stay} expired", user=None)
+            log(stay.reservation, OptionExpired(stay.dates), user=None)
         yield hotel
 
 
 @contextmanager
-def editing(stay: Stay, seen: int | None) -> Iterator[Property]:
+def editing(stay: Stay, seen: int | None) -> Iterator[LockedHotel]:
     """Reloads the stay under the lock. `seen` is the reservation's version that the user saw."""
     with at_the_desk() as hotel:
         stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))

@@ -9,15 +9,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NewType
 
 from django.db import transaction
 
 from resort_core.models import Property
 
+# The property's row as the lock returned it. A function that takes one is a step of an action, for a
+# caller that holds the lock.
+LockedHotel = NewType("LockedHotel", Property)
+
 
 @contextmanager
-def locked_hotel() -> Iterator[Property]:
+def locked_hotel() -> Iterator[LockedHotel]:
     """A transaction that holds the lock. Open tape charts see the stamp change when it commits."""
     with transaction.atomic():
         [hotel] = Property.objects.raw("UPDATE core_property SET desk_stamp = desk_stamp + 1 RETURNING *")
-        yield hotel
+        yield LockedHotel(hotel)

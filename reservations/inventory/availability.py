@@ -1,7 +1,10 @@
-"""How many rooms of a type are free on a night."""
+"""How many rooms of a type are free on a night, and how many may be sold.
+
+This is the one count. Whether one particular room is free is a matter of `room_assignment`.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 
 from django.db.models import Count, Q, QuerySet
@@ -25,32 +28,49 @@ def blocked_nights() -> QuerySet[BlockedNight]:
     return BlockedNight.objects.unbooked().filter(is_gone=False)
 
 
+def picked_up_rooms(block_ids: Collection[int], start: date, end: date) -> Counter[tuple[int, int, date]]:
+    """By block, night and the type that was booked: an upgraded guest has still had one of the block's."""
+    nights = taken_nights().filter(date__gte=start, date__lt=end, block__in=block_ids)
+    rows = nights.values_list("block", "stay__room_type", "date").annotate(count=Count("*"))
+    return Counter({(block_id, type_id, night): count for block_id, type_id, night, count in rows})
+
+
 class Supply:
     """The rooms that can be slept in: not closed, out of order or blocked by a portal."""
 
     def __init__(self, hotel: Property, start: date, end: date) -> None:
         self.catalogue = catalogue_of(hotel)
         self.outages = list(Outage.objects.filter(last_night__gte=start, first_night__lt=end))
-        self._out: dict[TypeAndNight, set[int]] = defaultdict(set)
+        # Pairs of a calendar's id and a night.
+        self.blocked: list[tuple[int, date]] = []
+        if self.catalogue.feeds:
+            blocked = blocked_nights().filter(date__gte=start, date__lt=end)
+            self.blocked = list(blocked.order_by("feed", "date").values_list("feed", "date"))
+        self._out = self._rooms_out_of_order(start, end)
+        self._blocked = self._rooms_blocked()
+        self._short_nights = {night for _, night in (*self._out, *self._blocked)}
+
+    def _rooms_out_of_order(self, start: date, end: date) -> dict[TypeAndNight, set[int]]:
+        room_ids = defaultdict(set)
         for outage in self.outages:
             if room := self.catalogue.rooms.get(outage.room_id):
-                for night in nights_between(
-                    max(outage.first_night, start), min(outage.last_night + timedelta(1), end)
-                ):
-                    self._out[room.room_type_id, night].add(room.pk)
-        # A calendar for a type takes one room, whose place here is the calendar's id below zero.
-        self._blocked: dict[TypeAndNight, set[int]] = defaultdict(set)
-        blocked = blocked_nights().filter(date__gte=start, date__lt=end) if self.catalogue.feeds else None
-        self.blocked = (
-            [] if blocked is None else list(blocked.order_by("feed", "date").values_list("feed", "date"))
-        )
+                outage_end = outage.last_night + timedelta(1)
+                for night in nights_between(max(outage.first_night, start), min(outage_end, end)):
+                    room_ids[room.room_type_id, night].add(room.pk)
+        return room_ids
+
+    def _rooms_blocked(self) -> dict[TypeAndNight, set[int]]:
+        room_ids = defaultdict(set)
         for feed_id, night in self.blocked:
-            if feed := self.catalogue.feeds.get(feed_id):
-                room = self.catalogue.rooms.get(feed.room_id or 0)
-                self._blocked[room.room_type_id if room else feed.room_type_id, night].add(
-                    room.pk if room else -feed_id
-                )
-        self._short_nights = {night for _, night in (*self._out, *self._blocked)}
+            feed = self.catalogue.feeds.get(feed_id)
+            if feed is None:
+                continue
+            if room := self.catalogue.rooms.get(feed.room_id or 0):
+                room_ids[room.room_type_id, night].add(room.pk)
+            else:
+                # A calendar for a type takes one room, whose place here is the calendar's id below zero.
+                room_ids[feed.room_type_id, night].add(-feed_id)
+        return room_ids
 
     def on(self, type_id: int, night: date) -> int:
         if self.catalogue.closure(type_id, night):
@@ -76,19 +96,13 @@ class BlockHolds:
         lines = BlockLine.objects.filter(
             departure__gt=start, arrival__lt=end, block__release_on__gt=hotel.business_date
         )
-        for block_id, type_id, arrival, departure, rooms in lines.order_by().values_list(
-            "block", "room_type", "arrival", "departure", "rooms"
-        ):
+        rows = lines.order_by().values_list("block", "room_type", "arrival", "departure", "rooms")
+        block_ids = set()
+        for block_id, type_id, arrival, departure, rooms in rows:
+            block_ids.add(block_id)
             for night in nights_between(max(arrival, start), min(departure, end)):
                 self._blocked[type_id, night][block_id] += rooms
-
-        # By the type that was booked: an upgraded guest has still had one of the block's rooms.
-        self._picked_up: Counter[tuple[int, int, date]] = Counter()
-        if self._blocked:
-            block_ids = {pk for blocks in self._blocked.values() for pk in blocks}
-            nights = taken_nights().filter(date__gte=start, date__lt=end, block__in=block_ids)
-            picked = nights.values_list("block", "stay__room_type", "date").annotate(count=Count("*"))
-            self._picked_up.update({(block, pk, night): count for block, pk, night, count in picked})
+        self._picked_up = picked_up_rooms(block_ids, start, end) if block_ids else Counter()
 
     def blocks_on(self, type_id: int, night: date) -> Iterable[int]:
         return self._blocked.get((type_id, night), ())
@@ -123,9 +137,8 @@ class Availability:
     def held_through(self, type_id: int, day: date, block_id: int | None) -> int:
         """What other blocks hold for both the night before that day and the one after."""
         others = (other for other in self._holds.blocks_on(type_id, day) if other != block_id)
-        return sum(
-            min(self.held(type_id, night, other) for night in (day - timedelta(1), day)) for other in others
-        )
+        eve = day - timedelta(1)
+        return sum(min(self.held(type_id, eve, other), self.held(type_id, day, other)) for other in others)
 
     def free(self, type_id: int, night: date, block_id: int | None = None) -> int:
         """Below zero if oversold. A guest of a block can also have what that block holds."""
@@ -135,6 +148,13 @@ class Availability:
 
     def fewest_free(self, type_id: int, nights: Iterable[date], block_id: int | None = None) -> int:
         return min(self.free(type_id, night, block_id) for night in nights)
+
+    def sellable(self, type_id: int, night: date, block_id: int | None = None) -> int:
+        """What may still be sold without a manager: the free rooms, and the type's overbooking limit."""
+        return self.free(type_id, night, block_id) + self.catalogue.types[type_id].overbooking_limit
+
+    def fewest_sellable(self, type_id: int, nights: Iterable[date]) -> int:
+        return min(self.sellable(type_id, night) for night in nights)
 
     def take(self, type_id: int, nights: Iterable[date], block_id: int | None) -> None:
         """Counts a room as taken, here only, so that the next room of one sale sees it."""
@@ -146,6 +166,5 @@ class Availability:
     def give_back(self, stays: Iterable[Stay]) -> None:
         """Counts their rooms as free, here only, for the guest who holds them."""
         for stay in stays:
-            self.taken.subtract(
-                (stay.taken_type_id, night) for night in nights_between(stay.arrival, stay.departure)
-            )
+            for night in nights_between(stay.arrival, stay.departure):
+                self.taken[stay.taken_type_id, night] -= 1

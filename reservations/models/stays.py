@@ -10,7 +10,7 @@ from reservations.models.group_blocks import Block
 from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
-from resort_core.dates import span
+from resort_core.dates import Span
 from resort_core.models import Importable
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
@@ -133,12 +133,16 @@ class Stay(Importable):
         ]
 
     def __str__(self) -> str:
-        return span(self.arrival, self.departure)
+        return str(self.dates)
 
     @staticmethod
     def kept_through(day: date) -> Q:
         """Those that have their room from morning to evening of that day, between two nights."""
         return Q(arrival__lt=day, departure__gt=day)
+
+    @property
+    def dates(self) -> Span:
+        return Span(self.arrival, self.departure)
 
     @property
     def length(self) -> int:

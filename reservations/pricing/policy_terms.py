@@ -6,7 +6,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from reservations.models import RatePlan
+import msgspec
+
+from reservations.models import RatePlan, Stay
 from reservations.pricing.quote import ZERO, PricedNight, Quote, price_with_tax
 from resort_core.dates import short
 from resort_core.money import format_money, round_money, share_out
@@ -25,7 +27,7 @@ class Terms:
     deposit_percent: str = "0"
     deposit_due: str = ""
     # What cancelling cost, night by night, when the stay was moved. It costs no less afterwards.
-    carried: Sequence[str] = ()
+    carried: tuple[str, ...] = ()
     # What changes of tax have added to the total since it was booked. The deposit does not grow with it.
     later_taxes: str = ""
 
@@ -42,6 +44,11 @@ class Terms:
             values["deposit_due"] = (today + timedelta(plan.deposit.due_days)).isoformat()
         return cls(**values)
 
+    @classmethod
+    def of_stay(cls, stay: Stay) -> "Terms":
+        """An imported stay has none, and so is free to cancel."""
+        return msgspec.convert(stay.terms or {}, cls)
+
     def to_json(self) -> dict[str, Any]:
         stored = asdict(self)
         for name in ("carried", "later_taxes"):
@@ -50,7 +57,7 @@ class Terms:
         return stored
 
     def carrying(self, fees: Sequence[Decimal]) -> "Terms":
-        return replace(self, carried=[plain_number(fee) for fee in fees] or ())
+        return replace(self, carried=tuple(map(plain_number, fees)))
 
     def carried_fee(self, quote: Quote) -> Decimal:
         return sum(self._carried_by_night(quote).values(), ZERO)

@@ -9,30 +9,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from reservations.models import ChargeKind, Extra, Night, Stay
+from reservations.pricing.tax_rounding import Tax, taxes_by_rate
 from resort_core.money import round_money
 
 ZERO = Decimal(0)
-
-
-class Tax(NamedTuple):
-    percent: Decimal = ZERO
-    is_included: bool = True
-
-    def to_json(self) -> list[Any]:
-        return [str(self.percent), self.is_included]
-
-    @classmethod
-    def from_json(cls, stored: Sequence[Any]) -> "Tax":
-        return cls(Decimal(stored[0]), stored[1])
-
-    def on(self, amount: Decimal) -> Decimal:
-        return amount * self.percent / (100 + self.percent if self.is_included else 100)
-
-    def gross(self, amount: Decimal, tax: Decimal) -> Decimal:
-        return amount if self.is_included else amount + tax
-
-    def net(self, amount: Decimal) -> Decimal:
-        return amount - self.on(amount) if self.is_included else amount
 
 
 class PricedNight(NamedTuple):
@@ -61,7 +41,7 @@ class PricedNight(NamedTuple):
     def gross(self) -> Decimal:
         """Lodging and board with their tax, not rounded."""
         parts = ((self.price - self.board_price, self.lodging_tax), (self.board_price, self.board_tax))
-        return sum((tax.gross(amount, tax.on(amount)) for amount, tax in parts), ZERO)
+        return sum((tax.exact_gross(amount) for amount, tax in parts), ZERO)
 
     @property
     def taxes(self) -> list[list[Any]] | None:
@@ -129,17 +109,9 @@ class Totals:
 
 
 def totals(lines: Iterable[Line], currency: str) -> Totals:
-    """Tax is rounded once for each rate, not line by line."""
-    bases: dict[Tax, Decimal] = defaultdict(Decimal)
-    for line in lines:
-        bases[line.tax] += line.amount
-    taxes = [
-        TaxTotal(tax, round_money(tax.on(base), currency))
-        for tax, base in sorted(bases.items())
-        if tax.percent
-    ]
-    added = sum(amount for tax, amount in taxes if not tax.is_included)
-    return Totals(taxes, round_money(sum(bases.values(), ZERO) + added, currency))
+    rows = taxes_by_rate(((line.tax, line.amount) for line in lines), currency)
+    taxes = [TaxTotal(row.tax, row.amount) for row in rows if row.tax.percent]
+    return Totals(taxes, round_money(sum((row.gross for row in rows), ZERO), currency))
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,5 @@
+"""One room as somebody wants it: what is checked, priced and sold."""
+
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,7 +13,7 @@ ANY_ROOM = 0
 
 @dataclass(frozen=True, kw_only=True)
 class StayRequest:
-    """One room as somebody wants it. Equal dates mean day use."""
+    """Equal dates mean day use."""
 
     room_type_id: int
     arrival: date
@@ -26,7 +28,7 @@ class StayRequest:
     # For lodging and board, in place of the plan's price.
     nightly_price: Decimal | None = None
     # For lodging and board of the whole stay, with tax. Selling turns it into a price for each night,
-    # so the wish of a stay that is booked has none.
+    # so the request of a stay that is booked has none.
     agreed_total: Decimal | None = None
     # Likewise only in a change: its nights take the price that its group's block has today.
     follows_block: bool = False
@@ -74,6 +76,11 @@ class StayRequest:
     @property
     def guests(self) -> int:
         return self.adults + len(self.child_ages)
+
+    @property
+    def has_set_price(self) -> bool:
+        """Whether staff have put a price in place of the plan's."""
+        return self.nightly_price is not None or self.is_complimentary
 
     @property
     def taken_type_id(self) -> int:

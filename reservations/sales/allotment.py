@@ -3,9 +3,7 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from django.db.models import Count
-
-from reservations.inventory.availability import TypeAndNight, taken_nights
+from reservations.inventory.availability import TypeAndNight, picked_up_rooms
 from reservations.models import Block, BlockLine
 from reservations.pricing.conditions import AgreedPrice
 from reservations.pricing.stay_request import StayRequest
@@ -17,31 +15,29 @@ class Allotment:
 
     def __init__(self, block_id: int, first: date, last: date) -> None:
         # Read here, because a sale's own copy is from before it took the lock.
-        self.block = block = Block.objects.get(pk=block_id)
-        self._lines = [] if block.cancelled_on else list(block.lines.all())
+        self.block = Block.objects.get(pk=block_id)
+        self._lines = [] if self.block.cancelled_on else list(self.block.lines.all())
+        end = last + timedelta(1)
         self._left: Counter[TypeAndNight] = Counter()
         for line in self._lines:
-            for night in nights_between(max(line.arrival, first), min(line.departure, last + timedelta(1))):
+            for night in nights_between(max(line.arrival, first), min(line.departure, end)):
                 self._left[line.room_type_id, night] += line.rooms
-        # By the type that was booked: an upgraded guest has still had one of the block's rooms.
-        picked = taken_nights().filter(block=block, date__range=(first, last))
-        for type_id, night, count in picked.values_list("stay__room_type", "date").annotate(count=Count("*")):
-            self._left[type_id, night] -= count
+        for (_, type_id, night), rooms in picked_up_rooms([block_id], first, end).items():
+            self._left[type_id, night] -= rooms
 
     def lines_for(self, stay_request: StayRequest, old: StayRequest | None = None) -> dict[date, BlockLine]:
         """The nights that have one of the group's rooms: one that is left, or the one that `old` has."""
-        had = set(old.nights) if old and old.room_type_id == stay_request.room_type_id else set()
-        own = [line for line in self._lines if line.room_type_id == stay_request.room_type_id]
+        type_id = stay_request.room_type_id
+        had = set(old.nights) if old and old.room_type_id == type_id else set()
+        nights = [night for night in stay_request.nights if night in had or self._left[type_id, night] > 0]
+        lines = [line for line in self._lines if line.room_type_id == type_id]
         # Where lines overlap, the one with the stay's very dates counts, and otherwise the last.
-        own.sort(
-            key=lambda line: (line.arrival, line.departure) == (stay_request.arrival, stay_request.departure)
-        )
-        nights = [
-            night
-            for night in stay_request.nights
-            if night in had or self._left[stay_request.room_type_id, night] > 0
-        ]
-        return {night: line for line in own for night in nights if line.arrival <= night < line.departure}
+        dates = (stay_request.arrival, stay_request.departure)
+        lines.sort(key=lambda line: (line.arrival, line.departure) == dates)
+        by_night = {}
+        for line in lines:
+            by_night |= {night: line for night in nights if line.arrival <= night < line.departure}
+        return by_night
 
     def prices_for(
         self, stay_request: StayRequest, old: StayRequest | None = None

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from reservations.inventory.availability import Availability
 from reservations.models import RoomType, Stay
 from reservations.pricing.stay_request import StayRequest
-from resort_core.dates import short
+from reservations.sales.broken_rules import BrokenRule, NoRoomByDay
 from resort_core.models import Property
 
 
@@ -20,6 +20,8 @@ def days_needed(stay_request: StayRequest) -> list[date]:
 
 
 class Daytime:
+    """The rooms of each type that are taken by day, from `first` to `last`."""
+
     def __init__(self, hotel: Property, first: date, last: date) -> None:
         self._hotel = hotel
         uses = Stay.objects.filter(
@@ -30,31 +32,37 @@ class Daytime:
 
     def lack(
         self, kind: RoomType, stay_request: StayRequest, before: StayRequest | None, block_id: int | None
-    ) -> Iterator[str]:
-        if stay_request.is_day_use or self._uses:
-            had = days_needed(before) if before and before.taken_type_id == kind.pk else []
-            days = [
-                d
-                for d in days_needed(stay_request)
-                if d not in had and (stay_request.is_day_use or self._uses[kind.pk, d])
-            ]
-            yield from self._first_lack(kind, days, block_id, needed=1)
+    ) -> Iterator[BrokenRule]:
+        """A stay of several nights can lack a room only on a day that has day use."""
+        if not stay_request.is_day_use and not self._uses:
+            return
+        had = days_needed(before) if before and before.taken_type_id == kind.pk else []
+        days = [day for day in days_needed(stay_request) if day not in had]
+        if not stay_request.is_day_use:
+            days = self._with_day_use(kind, days)
+        yield from self._first_lack(kind, days, block_id, needed=1)
 
-    def overdrawn(self, kind: RoomType, days: Iterable[date]) -> Iterator[str]:
+    def overdrawn(self, kind: RoomType, days: Iterable[date]) -> Iterator[BrokenRule]:
         """For a block that has been saved already."""
-        return self._first_lack(kind, [day for day in days if self._uses[kind.pk, day]], None, needed=0)
+        return self._first_lack(kind, self._with_day_use(kind, days), None, needed=0)
+
+    def _with_day_use(self, kind: RoomType, days: Iterable[date]) -> list[date]:
+        return [day for day in days if self._uses[kind.pk, day]]
 
     def _first_lack(
         self, kind: RoomType, days: list[date], block_id: int | None, needed: int
-    ) -> Iterator[str]:
-        of_type = Q(room_type_given=kind) | Q(room_type_given=None, room_type=kind)
+    ) -> Iterator[BrokenRule]:
         for day in days:
-            around = Availability(self._hotel, day - timedelta(1), day + timedelta(1))
-            through = Stay.objects.filter(of_type, Stay.kept_through(day), status__in=Stay.HOLDING)
-            taken = through.count() + self._kept_through[kind.pk, day] + self._uses[kind.pk, day]
-            if taken + around.held_through(kind.pk, day, block_id) + needed > around.supply.on(kind.pk, day):
-                yield f"{kind} has no room free during {short(day)}, counting day use."
+            if self._free_during(kind, day, block_id) < needed:
+                yield NoRoomByDay(kind.name, day)
                 return
+
+    def _free_during(self, kind: RoomType, day: date, block_id: int | None) -> int:
+        around = Availability(self._hotel, day - timedelta(1), day + timedelta(1))
+        of_type = Q(room_type_given=kind) | Q(room_type_given=None, room_type=kind)
+        staying = Stay.objects.filter(of_type, Stay.kept_through(day), status__in=Stay.HOLDING)
+        taken = staying.count() + self._kept_through[kind.pk, day] + self._uses[kind.pk, day]
+        return around.supply.on(kind.pk, day) - taken - around.held_through(kind.pk, day, block_id)
 
     def take(self, stay_request: StayRequest) -> None:
         """Here only, so that the next room of one sale sees it."""

@@ -1,27 +1,20 @@
-"""Which promises a wish keeps from the stay that it changes, and what it then costs."""
+"""Which promises a request keeps from the stay that it changes, and what it then costs."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
-from decimal import Decimal
 from functools import cached_property
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.conditions import AgreedPrice, Conditions, Promoted
-from reservations.pricing.pricer import NoPrice, Pricer
-from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
+from reservations.pricing.pricer import Pricer
+from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
-from resort_core.models import Property, User
-from resort_core.money import round_money
-from resort_core.refusals import Refusal
-from resort_core.roles import Right
-
-_NO_CONCESSIONS = (0, None, False)
+from resort_core.models import Property
 
 
 @dataclass(frozen=True)
@@ -50,7 +43,7 @@ class Before:
 
 class Quoter:
     def __init__(self, hotel: Property, calendar: RateCalendar) -> None:
-        self._hotel = hotel
+        self.hotel = hotel
         self._catalogue = catalogue_of(hotel)
         self._pricer = Pricer(hotel, calendar)
         self._todays: dict[int | None, Conditions] = {}
@@ -62,7 +55,7 @@ class Quoter:
         conditions = self._of_the_plan(stay_request, before, block_prices)
         if stay_request.agreed_total is not None:
             shares = share_total(
-                stay_request.agreed_total, stay_request, self._slept(before), self._hotel.currency
+                stay_request.agreed_total, stay_request, self._slept(before), self.hotel.currency
             )
             # Unlike an imported price, a total says that its tax is in it.
             taxed = conditions if conditions.is_taxed else self._todays[stay_request.plan_id]
@@ -75,7 +68,7 @@ class Quoter:
     def _slept(self, before: Before | None) -> list[PricedNight]:
         if before is None:
             return []
-        since = first_open_night(before.stay, self._hotel.business_date)
+        since = first_open_night(before.stay, self.hotel.business_date)
         nights = with_taxes(before.quote, before.stay_request, self._catalogue).nights
         return [night for night in nights if night.date < since]
 
@@ -97,7 +90,7 @@ class Quoter:
         old = before.stay_request
         booked = before.conditions
         if booked.promoted and old.promotion.casefold() == stay_request.promotion.casefold():
-            is_on_sale = code and code.is_active and (code.book_by or date.max) >= self._hotel.business_date
+            is_on_sale = code and code.is_active and (code.book_by or date.max) >= self.hotel.business_date
             promoted = (
                 booked.promoted if is_on_sale else booked.promoted.within(old.arrival, old.priced_days[-1])
             )
@@ -125,7 +118,7 @@ class Quoter:
         old = before.stay_request
         code = conditions.promoted
         promised = {night.date: night for night in before.quote.nights}
-        since = first_open_night(before.stay, self._hotel.business_date)
+        since = first_open_night(before.stay, self.hotel.business_date)
         is_priced_alike = (
             stay_request.price_basis == old.price_basis
             and conditions.total_shares == before.conditions.total_shares
@@ -145,14 +138,14 @@ class Quoter:
             earlier = {day: night._replace(has_taxes=False) for day, night in earlier.items()}
         extras = {extra.id: extra for extra in before.quote.extras}
         quote = self._pricer.quote(stay_request, conditions, kept=kept, earlier=earlier, extras=extras)
-        if before.has_arrived and old.arrival < self._hotel.business_date:
+        if before.has_arrived and old.arrival < self.hotel.business_date:
             quote = replace(quote, extras=self._from_today(quote.extras, before.quote))
         # A night that keeps its price can still move over the city tax's cap.
         return under_the_law(quote, stay_request, self._catalogue, since)
 
     def _from_today(self, wanted: list[PricedExtra], before: Quote) -> list[PricedExtra]:
         """Extras that were had on past days stand, and a new one costs nothing for those days."""
-        today = self._hotel.business_date
+        today = self.hotel.business_date
         extras = {extra.id: extra._replace(since=today.isoformat(), is_ended=False) for extra in wanted}
         for old in before.extras:
             if had := [
@@ -160,63 +153,3 @@ class Quoter:
             ]:
                 extras[old.id] = extras.get(old.id, old._replace(is_ended=True))._replace(earlier=had)
         return list(extras.values())
-
-    def check_discount(
-        self,
-        stay_request: StayRequest,
-        conditions: Conditions,
-        quote: Quote,
-        before: Before | None,
-        user: User | None,
-    ) -> None:
-        """What a manager allowed stands for the nights that it was allowed for, and for no others."""
-        if user is None or user.may(Right.GIVE_ANY_DISCOUNT) or stay_request.concessions == _NO_CONCESSIONS:
-            return
-        old = before.stay_request if before else None
-        has_set_price = stay_request.nightly_price is not None or stay_request.is_complimentary
-        is_new_total = stay_request.agreed_total is not None
-        is_same_deal = (
-            old
-            and not is_new_total
-            and (old.concessions, old.tariff) == (stay_request.concessions, stay_request.tariff)
-        )
-        allowed = (
-            set(old.priced_days)
-            if old and is_same_deal and (old.board == stay_request.board or not has_set_price)
-            else set()
-        )
-        judged = {
-            day for day in stay_request.priced_days if day not in allowed and day >= self._hotel.business_date
-        }
-        if not judged:
-            return
-        plain = replace(stay_request, discount=ZERO, nightly_price=None, is_complimentary=False)
-        limit = self._hotel.discount_limit if user.may(Right.GIVE_DISCOUNTS) else 0
-        # With no rate to compare with, only a stay for nothing is surely too cheap.
-        lowest = Decimal("0.001")
-
-        def prices(of: Quote) -> list[Decimal]:
-            # A total has its tax in it, and so must what it is compared with.
-            nights = (night for night in of.nights if night.date in judged)
-            return [night.gross if conditions.total_shares else night.price for night in nights]
-
-        # The rate is the measure, so that a discount does not pile on a block's.
-        for measure in (replace(conditions, agreed={}), conditions):
-            with suppress(NoPrice):
-                full = prices(self.quote(plain, measure, before))
-                lowest = sum(
-                    (round_money(price * (100 - limit) / 100, quote.currency) for price in full), ZERO
-                )
-                break
-        if sum(prices(quote)) < lowest:
-            raise Refusal(
-                f"More than {limit}% off the rate needs a manager.", field=_conceded_by(stay_request)
-            )
-
-
-def _conceded_by(stay_request: StayRequest) -> str:
-    if stay_request.agreed_total is not None:
-        return "agreed_total"
-    if stay_request.is_complimentary:
-        return "is_complimentary"
-    return "discount" if stay_request.discount else "nightly_price"

@@ -1,32 +1,35 @@
+"""Booking a new reservation, and adding a room to one."""
+
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from uuid import uuid4
 
-from django.utils import timezone
-
+from reservations.audit_events.stays import Booked, OptionTaken, SoldRoom, StayAdded
 from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log, refuse_if_stale
+from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
 from reservations.pricing.stay_request import StayRequest
 from reservations.room_assignment.assign import place
-from reservations.sales.check_in_out import let_in
+from reservations.sales.check_in_out import set_in_house
 from reservations.sales.nights import fill_stay, write_nights
+from reservations.sales.options import check_option
 from reservations.sales.price_promises import require_rooms
-from reservations.sales.restrictions import enforce
-from reservations.sales.seller import Proposal, Seller, about_part
+from reservations.sales.restrictions import Override, enforce
+from reservations.sales.seller import Proposal, Seller, about_part, rules_broken_by
+from resort_core.dates import Span
 from resort_core.models import Property, User
-from resort_core.money import format_money
+from resort_core.money import Money
 from resort_core.refusals import Refusal
 from resort_core.text import fold
 
 MAX_ROOMS = 30
-MAX_OPTION = timedelta(days=365)
 
 
 class PriceChanged(Refusal):
-    pass
+    """The total is not the one that the user saw."""
 
 
 def book(
@@ -50,10 +53,10 @@ def book(
     One whose `form_key` was used before returns the earlier reservation.
     """
     with at_the_desk() as hotel:
-        if reservation.form_key and (
-            earlier := Reservation.objects.filter(form_key=reservation.form_key).first()
-        ):
-            return earlier
+        if reservation.form_key:
+            earlier = Reservation.objects.filter(form_key=reservation.form_key).first()
+            if earlier:
+                return earlier
         if option_until:
             check_option(option_until)
         if promised and not is_sold_already:
@@ -63,32 +66,64 @@ def book(
         if guest:
             name_guest(reservation, guest)
         reservation.booked_on = hotel.business_date
+        # The real reference needs the id, and is saved with the first entry of the trail.
         reservation.reference = uuid4().hex
         reservation.commission = catalogue_of(hotel).commission(reservation)
         reservation.save()
         reservation.reference = f"B{10_000 + reservation.pk}"
         stays = _add_stays(reservation, proposals, hotel, option_until, user)
-        verb = "Option taken" if option_until else "Booked"
-        log(reservation, f"{verb}: {_describe(stays, proposals, hotel)}.{overridden}", user=user)
-        for part, stay in enumerate(stays if check_in else ()):
-            with about_part(part):
-                let_in(stay, hotel, accept_dirty=accept_dirty, user=user)
+        rooms = [_sold_room(proposal, hotel) for proposal in proposals]
+        event = OptionTaken if option_until else Booked
+        log(reservation, event(rooms, overridden.rules, reason=overridden.reason), user=user)
+        if check_in:
+            # A walk-in needs no ledger: a new stay has no past night, so nothing is due before the audit.
+            for part, stay in enumerate(stays):
+                with about_part(part):
+                    set_in_house(hotel, stay, accept_dirty=accept_dirty, user=user)
     return reservation
 
 
 def name_guest(reservation: Reservation, guest: Guest) -> None:
     """Saves the guest if that is new, but not the reservation."""
-    is_known = guest.pk is not None
-    if not is_known:
+    if guest.pk is None:
         guest.search_name = fold(guest.name)
         guest.save()
-    reservation.guest, reservation.country = guest, reservation.country or guest.country
-    reservation.repeat_guest = (
-        is_known and Stay.objects.filter(reservation__guest=guest, status="stayed").exists()
-    )
+        reservation.repeat_guest = False
+    else:
+        earlier_stays = Stay.objects.filter(reservation__guest=guest, status=Stay.Status.STAYED)
+        reservation.repeat_guest = earlier_stays.exists()
+    reservation.guest = guest
+    reservation.country = reservation.country or guest.country
 
 
-def add_room(
+def save_further_room(
+    hotel: LockedHotel,
+    reservation: Reservation,
+    stay_request: StayRequest,
+    *,
+    user: User | None,
+    override: str = "",
+    expected_total: Decimal | None = None,
+) -> Stay:
+    """It is an option if all the reservation's other rooms are."""
+    others = list(reservation.stays.filter(status__in=Stay.HOLDING))
+    if len(others) >= MAX_ROOMS:
+        raise Refusal(
+            "reservation_full",
+            "A reservation has at most {most} rooms. Make a group block for more.",
+            most=MAX_ROOMS,
+        )
+    proposals = propose(hotel, reservation, [stay_request], user)
+    overridden = _accept(proposals, hotel, override=override, expected_total=expected_total, user=user)
+    is_option = others and all(stay.status == Stay.Status.OPTION for stay in others)
+    option_until = others[0].option_until if is_option else None
+    [stay] = _add_stays(reservation, proposals, hotel, option_until, user)
+    room = _sold_room(proposals[0], hotel)
+    log(reservation, StayAdded(room, overridden.rules, reason=overridden.reason), user=user)
+    return stay
+
+
+def add_room(  # TRANSITION
     *,
     reservation: Reservation,
     stay_request: StayRequest,
@@ -100,34 +135,29 @@ def add_room(
     with at_the_desk() as hotel:
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
-        others = list(reservation.stays.filter(status__in=Stay.HOLDING))
-        if len(others) >= MAX_ROOMS:
-            raise Refusal(f"A reservation has at most {MAX_ROOMS} rooms. Make a group block for more.")
-        proposals = propose(hotel, reservation, [stay_request], user)
-        overridden = _accept(proposals, hotel, override=override, expected_total=expected_total, user=user)
-        is_option = others and all(stay.status == Stay.Status.OPTION for stay in others)
-        stays = _add_stays(reservation, proposals, hotel, others[0].option_until if is_option else None, user)
-        log(reservation, f"Room added: {_describe(stays, proposals, hotel)}.{overridden}", user=user)
-    return stays[0]
+        return save_further_room(
+            hotel, reservation, stay_request, user=user, override=override, expected_total=expected_total
+        )
 
 
 def propose(
     hotel: Property, reservation: Reservation, stay_requests: Sequence[StayRequest], user: User | None
 ) -> list[Proposal]:
     if not 1 <= len(stay_requests) <= MAX_ROOMS:
-        raise Refusal(f"A reservation has from 1 to {MAX_ROOMS} rooms. Make a group block for more.")
+        raise Refusal(
+            "reservation_rooms_out_of_range",
+            "A reservation has from 1 to {most} rooms. Make a group block for more.",
+            most=MAX_ROOMS,
+        )
     return Seller.propose_all(hotel, reservation, stay_requests, user)
-
-
-def check_option(until: datetime) -> None:
-    if not timezone.now() < until <= timezone.now() + MAX_OPTION:
-        raise Refusal("An option expires in the future, and within a year.", field="option_until")
 
 
 def refuse_other_total(total: Decimal, expected: Decimal | None, currency: str) -> None:
     if expected is not None and total != expected:
         raise PriceChanged(
-            f"The total is {format_money(total, currency)}. Check it, then send the form again."
+            "total_not_as_shown",
+            "The total is {total}. Check it, then send the form again.",
+            total=Money(total, currency),
         )
 
 
@@ -138,11 +168,10 @@ def _accept(
     override: str,
     expected_total: Decimal | None,
     user: User | None,
-) -> str:
-    overridden = enforce([rule for p in proposals for rule in p.broken_rules], override=override, user=user)
-    refuse_other_total(
-        totals_of((p.quote for p in proposals), hotel.currency).total, expected_total, hotel.currency
-    )
+) -> Override:
+    overridden = enforce(rules_broken_by(proposals), override=override, user=user)
+    totals = totals_of((proposal.quote for proposal in proposals), hotel.currency)
+    refuse_other_total(totals.total, expected_total, hotel.currency)
     return overridden
 
 
@@ -153,9 +182,9 @@ def _add_stays(
     option_until: datetime | None,
     user: User | None,
 ) -> list[Stay]:
+    status = Stay.Status.OPTION if option_until else Stay.Status.CONFIRMED
     stays = []
     for proposal in proposals:
-        status = Stay.Status.OPTION if option_until else Stay.Status.CONFIRMED
         stay = Stay(reservation=reservation, status=status, option_until=option_until)
         fill_stay(stay, proposal)
         stay.save()
@@ -170,11 +199,12 @@ def _add_stays(
     return stays
 
 
-def _describe(stays: list[Stay], proposals: list[Proposal], hotel: Property) -> str:
-    types = catalogue_of(hotel).types
-    return "; ".join(
-        f"{types[stay.room_type_id]}, {stay}, {format_money(proposal.quote.total, hotel.currency)}"
-        + (", complimentary" if stay.is_complimentary else "")
-        + (", at a price of its own" if stay.discount or stay.nightly_price is not None else "")
-        for stay, proposal in zip(stays, proposals, strict=True)
+def _sold_room(proposal: Proposal, hotel: Property) -> SoldRoom:
+    stay_request = proposal.stay_request
+    return SoldRoom(
+        room_type=catalogue_of(hotel).types[stay_request.room_type_id].name,
+        dates=Span(stay_request.arrival, stay_request.departure),
+        total=Money(proposal.quote.total, hotel.currency),
+        is_complimentary=stay_request.is_complimentary,
+        has_own_price=bool(stay_request.discount) or stay_request.nightly_price is not None,
     )

@@ -72,5 +72,5 @@ def require_rooms(hotel: Property, promised: Sequence[Proposal], besides: Sequen
     seller.availability.give_back(besides)
     for stay_request in stay_requests:
         for lack in seller.lack_of_rooms(stay_request):
-            raise Refusal(lack)
+            raise Refusal("promised_room_gone", "{lack}", lack=lack)
         seller.take(stay_request)

@@ -12,6 +12,7 @@ from reservations.sales.stay_checks import check_dates
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.wording import Phrase, Sentences
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class Offer:
     plan: RatePlan
     total: Decimal | None
     # Why it cannot be sold as it is.
-    obstacle: str
+    obstacle: Refusal | Phrase | Sentences
     # Whether a price typed in, or a manager, could still sell it.
     is_possible: bool = True
 
@@ -64,15 +65,14 @@ def find_offers(
         try:
             proposal = seller.propose(stay_request)
         except NoPrice:
-            return Offer(plan, None, "No price set")
+            return Offer(plan, None, Phrase("No price set"))
         except Refusal as refusal:
-            return Offer(plan, None, str(refusal), is_possible=False)
-        return Offer(plan, proposal.quote.total, " ".join(proposal.broken_rules))
+            return Offer(plan, None, refusal, is_possible=False)
+        return Offer(plan, proposal.quote.total, Sentences(proposal.broken_rules))
 
     nights = nights_between(arrival, departure) or [arrival]
-    return [
-        TypeOffers(
-            kind, seller.availability.fewest_free(kind.pk, nights), [offer(kind, plan) for plan in plans]
-        )
-        for kind in seller.catalogue.sellable_types
-    ]
+    rows = []
+    for kind in seller.catalogue.sellable_types:
+        offers = [offer(kind, plan) for plan in plans]
+        rows.append(TypeOffers(kind, seller.availability.fewest_free(kind.pk, nights), offers))
+    return rows

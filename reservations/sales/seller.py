@@ -1,9 +1,10 @@
-"""Judges and prices wishes. Previews and sales go through the same code."""
+"""Judges and prices stay requests. Previews and sales go through the same code."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from itertools import chain
 
 from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import Availability
@@ -16,7 +17,9 @@ from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import restrictions, stay_checks
 from reservations.sales.allotment import Allotment
+from reservations.sales.broken_rules import BrokenRule
 from reservations.sales.day_use import Daytime
+from reservations.sales.discount_limit import check_discount
 from reservations.sales.kept_prices import Before, Quoter
 from resort_core.business_date import calendar_date
 from resort_core.models import Property, User
@@ -25,11 +28,13 @@ from resort_core.refusals import Refusal
 
 @dataclass(frozen=True)
 class Proposal:
+    """One room as it would be sold."""
+
     stay_request: StayRequest
     quote: Quote
     terms: Terms
     conditions: Conditions
-    broken_rules: list[str]
+    broken_rules: list[BrokenRule]
     # Of a group's room: how many new nights are not the block's, and whether it has been released.
     nights_outside_block: int = 0
     is_after_release: bool = False
@@ -62,21 +67,15 @@ class Seller:
         before: Before | None = None,
     ) -> list[Proposal]:
         """The rooms compete with each other for what is free."""
+        old = before.stay_request if before else None
         for part, stay_request in enumerate(stay_requests):
             with about_part(part):
                 stay_checks.check_dates(
-                    stay_request.arrival,
-                    stay_request.departure,
-                    hotel.business_date,
-                    before.stay_request if before else None,
+                    stay_request.arrival, stay_request.departure, hotel.business_date, old
                 )
-        seller = cls(
-            hotel,
-            reservation,
-            min(w.arrival for w in stay_requests),
-            max(w.departure for w in stay_requests),
-            user,
-        )
+        first = min(stay_request.arrival for stay_request in stay_requests)
+        last = max(stay_request.departure for stay_request in stay_requests)
+        seller = cls(hotel, reservation, first, last, user)
         proposals = []
         for part, stay_request in enumerate(stay_requests):
             with about_part(part):
@@ -85,9 +84,10 @@ class Seller:
         return proposals
 
     def propose(self, stay_request: StayRequest, before: Before | None = None) -> Proposal:
+        """Refuses what nobody can sell. Rules that a manager could override are only listed."""
         old = before.stay_request if before else None
         today = self.hotel.business_date
-        plan = self.catalogue.plans[stay_request.plan_id] if stay_request.plan_id else None
+        plan = self.catalogue.plan(stay_request.plan_id)
         included = self.catalogue.included_board(plan) if plan else None
         if included and not stay_request.board:
             stay_request = replace(stay_request, board=included.code)
@@ -95,61 +95,66 @@ class Seller:
         stay_checks.check_products(stay_request, self.catalogue, self._companies, old)
         stay_checks.check_promotion(stay_request, self.catalogue, today, old)
         broken = list(self.lack_of_rooms(stay_request, before))
-        held = self._held_nights(stay_request)
         # Restrictions were judged for a block's rooms when the block was made.
-        had = old.nights if old and old.room_type_id == stay_request.room_type_id else []
-        if not held or not set(stay_request.nights) <= {*held, *had}:
+        if not self._is_held_by_block(stay_request, old):
+            has_arrived = bool(before and before.has_arrived)
             broken += restrictions.restrictions(
-                stay_request, plan, self.calendar, old, has_arrived=bool(before and before.has_arrived)
+                stay_request, plan, self.calendar, old, has_arrived=has_arrived
             )
+
         block_prices = self.allotment.prices_for(stay_request, old) if self.allotment else {}
         conditions = self._quoter.conditions(stay_request, before, block_prices)
         if stay_request.agreed_total is not None:
             stay_request = at_the_average(stay_request, conditions.total_shares, old, self.hotel.currency)
         quote = self._quoter.quote(stay_request, conditions, before)
-        self._quoter.check_discount(stay_request, conditions, quote, before, self._user)
-        keeps_terms = before and before.stay.plan_id == stay_request.plan_id
-        terms = (
-            Terms(**before.stay.terms or {})
-            if before and keeps_terms
-            else Terms.of(plan, max(today, calendar_date(self.hotel)))
-        )
-        if not self.allotment or stay_request.nightly_price is not None or stay_request.is_complimentary:
+        check_discount(self._quoter, stay_request, conditions, quote, before, self._user)
+        if before and before.stay.plan_id == stay_request.plan_id:
+            terms = Terms.of_stay(before.stay)
+        else:
+            terms = Terms.of(plan, max(today, calendar_date(self.hotel)))
+
+        if not self.allotment or stay_request.has_set_price:
             return Proposal(stay_request, quote, terms, conditions, broken)
         outside = self.allotment.nights_outside(stay_request, old)
         is_late = not before and bool(block_prices) and self.allotment.block.release_on <= today
         return Proposal(stay_request, quote, terms, conditions, broken, outside, is_late)
 
-    def lack_of_rooms(self, stay_request: StayRequest, before: Before | None = None) -> Iterator[str]:
+    def lack_of_rooms(self, stay_request: StayRequest, before: Before | None = None) -> Iterator[BrokenRule]:
+        """On the nights that it does not have yet, or else during its days."""
         kind = self.catalogue.types[stay_request.taken_type_id]
+        old = before.stay_request if before else None
         had = {night.date for night in before.nights if night.room_type_id == kind.pk} if before else set()
-        new = [
-            night for night in stay_request.nights if night not in had and night >= self.hotel.business_date
-        ]
-        if stay_request.is_day_use and not (before and before.stay_request.arrival == stay_request.arrival):
+        today = self.hotel.business_date
+        new_nights = [night for night in stay_request.nights if night not in had and night >= today]
+        if stay_request.is_day_use and not (old and old.arrival == stay_request.arrival):
             restrictions.refuse_closed(self.availability, kind, [stay_request.arrival])
         # An upgrade is none of the block's rooms.
         block_id = None if stay_request.upgrade_type_id else self._block_id
-        by_night = list(restrictions.lack_of_rooms(self.availability, kind, new, block_id))
-        yield from by_night or self._daytime.lack(
-            kind, stay_request, before.stay_request if before else None, block_id
-        )
+        by_night = list(restrictions.lack_of_rooms(self.availability, kind, new_nights, block_id))
+        yield from by_night or self._daytime.lack(kind, stay_request, old, block_id)
 
     def take(self, stay_request: StayRequest) -> None:
+        """Counts the room as taken, here only, so that the next room of one sale sees it."""
         self.availability.take(stay_request.taken_type_id, stay_request.nights, self._block_id)
         self._daytime.take(stay_request)
         if self.allotment:
             self.allotment.take(stay_request)
 
-    def _held_nights(self, stay_request: StayRequest) -> list[date]:
-        """Those for which the reservation's block still has a room of this type."""
+    def _is_held_by_block(self, stay_request: StayRequest, old: StayRequest | None) -> bool:
+        """Whether the reservation's block still has a room of this type for every night that is new."""
         if not self._block_id:
-            return []
-        return [
-            night
-            for night in stay_request.nights
-            if self.availability.held(stay_request.room_type_id, night, self._block_id)
-        ]
+            return False
+        type_id = stay_request.room_type_id
+        nights = set(stay_request.nights)
+        held = {night for night in nights if self.availability.held(type_id, night, self._block_id)}
+        had = old.nights if old and old.room_type_id == type_id else []
+        return bool(held) and nights <= held.union(had)
+
+
+def rules_broken_by(proposals: Iterable[Proposal]) -> list[BrokenRule]:
+    """Each once, in the order of the rooms."""
+    rules = chain.from_iterable(proposal.broken_rules for proposal in proposals)
+    return list(dict.fromkeys(rules))
 
 
 @contextmanager

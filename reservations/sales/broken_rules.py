@@ -1,0 +1,101 @@
+"""The selling rules that a sale can break, as data. Refusals, pages and the trail share them.
+
+An override stores them, so the names of the classes and their fields must stay readable.
+"""
+
+from collections.abc import Sequence
+from datetime import date
+
+from resort_core.wording import Fact, Phrase, Plural, Sentences
+
+
+class _Rule(Fact, tag_field="rule", frozen=True):
+    pass
+
+
+class TooFewRooms(_Rule, frozen=True):
+    room_type: str
+    night: date
+    left: int = 0
+    overbooking_limit: int = 0
+
+    def phrase(self) -> Phrase:
+        values = {"room_type": self.room_type, "night": self.night, "limit": self.overbooking_limit}
+        if not self.left and not self.overbooking_limit:
+            return Phrase("{room_type} is sold out on {night}.", **values)
+        if not self.left:
+            return Phrase(
+                "{room_type} is sold out on {night}, with its overbooking limit of {limit}.", **values
+            )
+        if not self.overbooking_limit:
+            return Phrase(
+                Plural(
+                    "{room_type} has only {count} room left on {night}.",
+                    "{room_type} has only {count:,} rooms left on {night}.",
+                ),
+                count=self.left,
+                **values,
+            )
+        return Phrase(
+            Plural(
+                "{room_type} has only {count} room left on {night}, with its overbooking limit of {limit}.",
+                "{room_type} has only {count:,} rooms left on {night}, "
+                "with its overbooking limit of {limit}.",
+            ),
+            count=self.left,
+            **values,
+        )
+
+
+class NoRoomByDay(_Rule, frozen=True):
+    room_type: str
+    day: date
+    wording = "{room_type} has no room free during {day}, counting day use."
+
+
+class ClosedToArrival(_Rule, frozen=True):
+    day: date
+    wording = "Closed to arrival on {day}."
+
+
+class ClosedToDeparture(_Rule, frozen=True):
+    day: date
+    wording = "Closed to departure on {day}."
+
+
+class MinimumStay(_Rule, frozen=True):
+    nights: int
+    arrival: date
+    wording = "Minimum stay of {nights} nights for arrivals on {arrival}."
+
+
+class MaximumStay(_Rule, frozen=True):
+    nights: int
+    arrival: date
+
+    def phrase(self) -> Phrase:
+        return Phrase(
+            Plural(
+                "Maximum stay of {count} night for arrivals on {arrival}.",
+                "Maximum stay of {count} nights for arrivals on {arrival}.",
+            ),
+            count=self.nights,
+            arrival=self.arrival,
+        )
+
+
+class StopSell(_Rule, frozen=True):
+    night: date
+    wording = "Stop-sell on {night}."
+
+
+BrokenRule = (
+    TooFewRooms | NoRoomByDay | ClosedToArrival | ClosedToDeparture | MinimumStay | MaximumStay | StopSell
+)
+
+
+def with_overrides(what: Phrase, overridden: Sequence[BrokenRule]) -> Phrase:
+    """For the trail: what was done, and then the rules that a manager set aside for it."""
+    if not overridden:
+        return what
+    return Phrase("{what} Overridden: {rules}", what=what, rules=Sentences(overridden))

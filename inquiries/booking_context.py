@@ -6,14 +6,14 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 from django.db.models import Count, Q
-from django.db.models.functions import Lower
 
-from inquiries.guests import phone_key
 from reservations.catalogue import catalogue_of
+from reservations.guest_matching import email_key, has_email, has_phone, phone_key
 from reservations.models import Guest, Night, Stay
 from resort_core.models import Property
 
 _NIGHTS_LOOKED_AT = 14
+_MOST_KEYS_IN_A_QUERY = 200
 # More days than lie between any two dates, so that a night and a day make one sortable number.
 _SPAN = 1_000_000
 
@@ -21,29 +21,35 @@ _SPAN = 1_000_000
 def with_context(requests: pd.DataFrame, hotel: Property) -> pd.DataFrame:
     if requests.empty:
         return requests
-    return requests.assign(earlier_stays=_earlier_stays(requests), fullness=_fullness(requests, hotel))
+    return requests.assign(earlier_stays=_earlier_stays(requests, hotel), fullness=_fullness(requests, hotel))
 
 
-def _earlier_stays(requests: pd.DataFrame) -> list[float]:
+def _earlier_stays(requests: pd.DataFrame, hotel: Property) -> list[float]:
     """Of guests with the request's e-mail address or phone number."""
-    marks = [
-        {key, phone_key(phone)} - {""} for key, phone in zip(requests.guest_key, requests.phone, strict=True)
+    keys_by_request = [
+        {key, phone_key(phone, country or hotel.country)} - {""}
+        for key, phone, country in zip(requests.guest_key, requests.phone, requests.country, strict=True)
     ]
-    keys = set().union(*marks)
-    guests = Guest.objects.annotate(mailbox=Lower("email"))
+    departures = _departures_by_key(set().union(*keys_by_request), hotel)
+    counts = []
+    for keys, asked_on in zip(keys_by_request, requests.received_at.dt.date, strict=True):
+        own = set().union(*(departures[key] for key in keys))
+        counts.append(float(sum(departure < asked_on for departure in own)))
+    return counts
+
+
+def _departures_by_key(keys: set[str], hotel: Property) -> dict[str, set[date]]:
     stays = Stay.objects.filter(status=Stay.Status.STAYED, reservation__guest__isnull=False)
-    if len(keys) <= 500 and all("@" in key for key in keys):
-        stays = stays.filter(reservation__guest__in=guests.filter(mailbox__in=keys).values("pk"))
-    departures: dict[str, set[date]] = defaultdict(set)
-    for email, phone, departure in stays.values_list(
-        "reservation__guest__email", "reservation__guest__phone", "departure"
-    ).iterator():
-        for key in keys & {email.lower(), phone_key(phone)}:
+    if len(keys) <= _MOST_KEYS_IN_A_QUERY:
+        numbers = [key for key in keys if key.isdecimal()]
+        guests = Guest.objects.filter(has_email(keys) | has_phone(Guest, numbers, hotel.country))
+        stays = stays.filter(reservation__guest__in=guests.values("pk"))
+    contact = (f"reservation__guest__{name}" for name in ("email", "phone", "country"))
+    departures = defaultdict(set)
+    for departure, email, phone, country in stays.values_list("departure", *contact).iterator():
+        for key in keys & {email_key(email), phone_key(phone, country or hotel.country)}:
             departures[key].add(departure)
-    return [
-        float(len({left for key in own for left in departures.get(key, ()) if left < day}))
-        for own, day in zip(marks, requests.received_at.dt.date, strict=True)
-    ]
+    return departures
 
 
 def _fullness(requests: pd.DataFrame, hotel: Property) -> "pd.Series[float]":

@@ -17,7 +17,7 @@ def request_study(
 ) -> Study:
     """The same form again is the same study. Changed after going back, it is another."""
     asked = uuid5(NAMESPACE_OID, json.dumps([key, question], default=str, sort_keys=True))
-    job = jobs.request(kind=Job.Kind.STUDY, key=f"study:{asked}", reason=title[:200], user=user)
+    job = jobs.request(kind=Job.Kind.STUDY, key=f"study:{asked}", reason=Job.Reason.BY_HAND, user=user)
     study, _ = Study.objects.get_or_create(
         job=job, defaults={"kind": kind, "title": title, "question": question}
     )

@@ -5,7 +5,10 @@ import os
 
 from celery import Celery, signals
 
+from resort.checks import require_sound_settings
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
+require_sound_settings()
 app = Celery("resort", include=["resort.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.conf.update(

@@ -4,29 +4,28 @@ import os
 import signal
 import sys
 import tempfile
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
+from resort.checks import require_sound_settings
 from resort_core.data_folder import DEMO_MARKER
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "resort.settings"
-    arguments = ["resort", *sys.argv[1:]]
+    arguments = sys.argv[1:]
     # Leave through Python's own clean-up, so that half-done work and scratch folders are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        if arguments[1:] in (["--version"], ["version"]):
+        if arguments in (["--version"], ["version"]):
             print(f"Resort {version('resort')}")
-        elif arguments[1:2] == ["demo"]:
+        elif arguments[:1] == ["demo"]:
             _run_in_demo_home(arguments)
         else:
-            _load_settings()
-            execute_from_command_line(arguments)
+            _run(arguments)
     except ImproperlyConfigured as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
@@ -34,9 +33,11 @@ def main() -> None:
         sys.exit(130)
 
 
-def _load_settings() -> None:
-    """Django would answer a mistake in them with "Unknown command", as it then finds none of ours."""
-    import_module("resort.settings")
+def _run(arguments: list[str]) -> None:
+    # `check` reports the same mistakes, together with all others.
+    if arguments[:1] != ["check"]:
+        require_sound_settings()
+    execute_from_command_line(["resort", *arguments])
 
 
 def _run_in_demo_home(arguments: list[str]) -> None:
@@ -44,4 +45,4 @@ def _run_in_demo_home(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory(prefix="resort-demo-") as folder:
         (Path(folder) / DEMO_MARKER).touch()
         os.environ["RESORT_HOME"] = folder
-        execute_from_command_line(arguments)
+        _run(arguments)

@@ -1,3 +1,5 @@
+"""The web server's entry point."""
+
 import gc
 import os
 import sys
@@ -9,12 +11,14 @@ from django.core.wsgi import get_wsgi_application
 from django.db.backends.signals import connection_created
 from django.urls import reverse
 
+from resort.checks import require_sound_settings
 from resort_core.lock_waits import limit_waiting
 
 # Its length is not known until it is read, so nothing larger than a portal's message is taken this way.
 _MOST_CHUNKED_BYTES = 10_010_000
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "resort.settings")
+require_sound_settings()
 _django = get_wsgi_application()
 connection_created.connect(limit_waiting)
 # Loads every page before gunicorn forks, and keeps the garbage collector from copying that into each worker.

@@ -1,3 +1,5 @@
+"""Form fields that several of this app's forms share."""
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -27,6 +29,7 @@ class IdField(forms.TypedChoiceField):
 
 
 def offer(form: forms.BaseForm, name: str, items: Iterable[Model], *first: tuple[Any, str]) -> None:
+    """Makes the items the field's choices, after those given as `first`."""
     field: Any = form.fields[name]
     field.choices = [*first, *((item.pk, str(item)) for item in items)]
 

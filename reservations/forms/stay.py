@@ -6,13 +6,14 @@ from typing import Any
 
 from django import forms
 
-from reservations.catalogue import catalogue_of
+from reservations.catalogue import Catalogue, catalogue_of
 from reservations.child_ages import format_ages
 from reservations.forms.fields import AgesField, IdField, offer
-from reservations.models import Stay
+from reservations.models import Extra, Stay
 from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.quote import PricedExtra, read_extras
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
-from reservations.room_assignment.assign import free_rooms
+from reservations.room_assignment.free_rooms import free_rooms
 from reservations.sales.stay_change import in_type
 from resort_core.forms.base import AmountField, DayField, PercentField
 from resort_core.models import Property
@@ -53,51 +54,69 @@ class StayRequestForm(forms.Form):
         self.stay = stay
         catalogue = catalogue_of(hotel)
         had = StayRequest.of(stay) if stay else None
-        types = [
-            k for pk, k in catalogue.types.items() if catalogue.sizes[pk] or (had and pk == had.taken_type_id)
-        ]
+        self._offer_types(catalogue, had)
+        self._offer_plans(catalogue, had)
+        self._offer_boards(catalogue, had)
+        self._offer_extras(catalogue)
+
+    def _offer_types(self, catalogue: Catalogue, had: StayRequest | None) -> None:
+        own = had.taken_type_id if had else None
+        types = [kind for kind in catalogue.types.values() if catalogue.sizes[kind.pk] or kind.pk == own]
         offer(self, "room_type", types)
-        plans = [
-            plan for pk, plan in catalogue.plans.items() if plan.is_active or (had and pk == had.plan_id)
-        ]
-        may_have_none = had.plan_id is None if had else not plans
-        offer(self, "plan", plans, *[("", "As it was booked" if had else "None")] * may_have_none)
-        self.fields["plan"].required = not may_have_none
-        fields: dict[str, Any] = self.fields
-        boards = {code: b.name for code, b in catalogue.boards.items() if b.is_active}
-        boards |= {had.board: catalogue.board_name(had.board)} if had and had.board else {}
-        fields["board"].choices = [("", "As in the plan"), *boards.items()]
-        extras = {
-            pk: f"{e.name} ({format_money(e.price, hotel.currency)})"
-            for pk, e in catalogue.extras.items()
-            if e.is_active
-        }
-        promised = {
-            e["id"]: f"{e['name']} ({format_money(Decimal(e['price']), hotel.currency)})"
-            for e in (stay and stay.extras) or ()
-        }
-        fields["extras"].choices = list((extras | promised).items())
+
+    def _offer_plans(self, catalogue: Catalogue, had: StayRequest | None) -> None:
+        own = had.plan_id if had else None
+        plans = [plan for plan in catalogue.plans.values() if plan.is_active or plan.pk == own]
+        if had and own is None:
+            offer(self, "plan", plans, ("", "As it was booked"))
+        elif not plans:
+            offer(self, "plan", plans, ("", "None"))
+        else:
+            offer(self, "plan", plans)
+            self.fields["plan"].required = True
+
+    def _offer_boards(self, catalogue: Catalogue, had: StayRequest | None) -> None:
+        boards = {code: board.name for code, board in catalogue.boards.items() if board.is_active}
+        if had and had.board:
+            boards[had.board] = catalogue.board_name(had.board)
+        field: Any = self.fields["board"]
+        field.choices = [("", "As in the plan"), *boards.items()]
+
+    def _offer_extras(self, catalogue: Catalogue) -> None:
+        """One that the stay has shows the price that it was booked at."""
+        on_sale = [extra for extra in catalogue.extras.values() if extra.is_active]
+        booked = read_extras(self.stay.extras) if self.stay else []
+        extras: list[Extra | PricedExtra] = [*on_sale, *booked]
+        currency = self.hotel.currency
+        labels = {extra.id: f"{extra.name} ({format_money(extra.price, currency)})" for extra in extras}
+        field: Any = self.fields["extras"]
+        field.choices = list(labels.items())
 
     def offer_rooms(self) -> None:
         """Lists the rooms that are free for what the form shows. Only a page that draws the form needs it."""
-        choices: list[tuple[Any, str]] = [("", "Later"), (ANY_ROOM, "Automatic")]
-        try:
-            type_id, arrival, departure = (
-                self.fields[n].clean(self[n].value()) for n in ("room_type", "arrival", "departure")
-            )
-        except forms.ValidationError:
-            rooms = []
-        else:
-            rooms = free_rooms(self.hotel, type_id, arrival, departure, self.stay.pk if self.stay else 0)
-            chosen = {str(self["room"].value()), str(self.stay.room_id if self.stay else "")}
-            own = [
-                r
-                for pk, r in catalogue_of(self.hotel).rooms.items()
-                if str(pk) in chosen and r.room_type_id == type_id
-            ]
-            choices += [(room.pk, f"{room} (not free throughout)") for room in own if room not in rooms]
         widget: Any = self.fields["room"].widget
-        widget.choices = choices + [(room.pk, room.number) for room in rooms]
+        widget.choices = [("", "Later"), (ANY_ROOM, "Automatic"), *self._room_choices()]
+
+    def _room_choices(self) -> list[tuple[int, str]]:
+        try:
+            type_id = self._shown("room_type")
+            arrival = self._shown("arrival")
+            departure = self._shown("departure")
+        except forms.ValidationError:
+            return []
+        free = free_rooms(self.hotel, type_id, arrival, departure, self.stay.pk if self.stay else 0)
+        # The room that is chosen stays in the list, so that it does not change unseen.
+        chosen = {str(self["room"].value()), str(self.stay.room_id if self.stay else "")}
+        not_free = [
+            (room.pk, f"{room} (not free throughout)")
+            for room in catalogue_of(self.hotel).rooms.values()
+            if str(room.pk) in chosen and room.room_type_id == type_id and room not in free
+        ]
+        return not_free + [(room.pk, room.number) for room in free]
+
+    def _shown(self, name: str) -> Any:
+        """The field's value, whether or not the form is bound and its other fields are valid."""
+        return self.fields[name].clean(self[name].value())
 
     @property
     def has_more(self) -> bool:
@@ -137,7 +156,8 @@ class ChangeForm(StayRequestForm):
     keep_price = forms.BooleanField(label="In another room type, keep the booked price", required=False)
 
     def __init__(self, data: Any, *, hotel: Property, stay: Stay) -> None:
-        self._before = had = StayRequest.of(stay)
+        had = StayRequest.of(stay)
+        self._before = had
         initial = asdict(had) | {
             "room_type": had.taken_type_id,
             "plan": had.plan_id,

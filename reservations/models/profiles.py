@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from reservations.models.fields import percent_field
 from resort_core.models import Importable
-from resort_core.personal_data import Holds, PersonalCharField, PersonalTextField
+from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 
 class Profile(models.Model):
@@ -17,6 +17,8 @@ class Profile(models.Model):
     country = models.CharField(max_length=2, blank=True)
     address = PersonalTextField(max_length=500, blank=True, holds=Holds.CONTACT)
     notes = PersonalTextField(max_length=5000, blank=True)
+    # By field, what the profiles that were merged into this one said otherwise: {"email": ["a@example.com"]}.
+    other_details = PersonalJSONField(default=dict, editable=False, holds=Holds.CONTACT)
 
     class Meta:
         abstract = True

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from reservations.pricing.quote import ZERO, PricedNight, price_with_tax
 from reservations.pricing.stay_request import StayRequest
-from resort_core.money import format_money, round_money, split_evenly
+from resort_core.money import Money, round_money, split_evenly
 from resort_core.refusals import Refusal
 
 Shares = dict[date, Decimal]
@@ -18,14 +18,16 @@ def share_total(
 ) -> Shares:
     """Nights that were slept keep their price, and the others share the rest."""
     if total < 0:
-        raise Refusal("A total cannot be negative.", field="agreed_total")
+        raise Refusal("total_negative", "A total cannot be negative.", field="agreed_total")
     charged = price_with_tax(slept, currency)
     past = {night.date for night in slept}
     days = [day for day in stay_request.priced_days if day not in past]
     if not days or total < charged:
         raise Refusal(
-            f"The nights that are past cost {format_money(charged, currency)}, and keep their price. "
+            "total_below_past_nights",
+            "The nights that are past cost {charged}, and keep their price. "
             "To lower it, give a discount on the bill.",
+            charged=Money(charged, currency),
             field="agreed_total",
         )
     return dict(zip(days, split_evenly(total - charged, len(days), currency), strict=True))
@@ -50,6 +52,7 @@ def at_the_average(
     has_other_price = stay_request.nightly_price not in (None, average, old.nightly_price if old else None)
     if has_other_price or stay_request.discount or stay_request.promotion or stay_request.is_complimentary:
         raise Refusal(
+            "total_with_concessions",
             "A total is the final price. Leave out the price a night, the code, the discount and "
             "“Complimentary”.",
             field="agreed_total",

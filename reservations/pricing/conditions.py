@@ -1,20 +1,25 @@
 """What a stay's price depends on besides its rates. A stay keeps a copy of them."""
 
-import json
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
 
 from reservations.catalogue import Catalogue
 from reservations.child_ages import age_for_pricing
-from reservations.models import Promotion, RatePlan
+from reservations.models import Promotion, RatePlan, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
 
 
 @dataclass(frozen=True)
 class Promoted:
+    """A promotion code's discount, and the nights that it is for."""
+
     percent: Decimal
     amount: Decimal
     first_night: date
@@ -41,13 +46,18 @@ class AgreedPrice(NamedTuple):
     per_person: bool = False
     single_supplement: Decimal = ZERO
 
-    @classmethod
-    def from_json(cls, price: str, per_person: bool = False, single_supplement: str = "0") -> "AgreedPrice":
-        return cls(Decimal(price), per_person, Decimal(single_supplement))
+
+class _AgreedNight(NamedTuple):
+    night: date
+    price: Decimal
+    per_person: bool = False
+    single_supplement: Decimal = ZERO
 
 
 @dataclass(frozen=True)
 class Conditions:
+    """`Stay.conditions` holds them, so the names of the fields must stay readable."""
+
     per_person: bool = False
     included_guests: int = 2
     extra_guest: Decimal = ZERO
@@ -58,73 +68,79 @@ class Conditions:
     # Up to which age, and the percentage paid.
     bands: tuple[tuple[int, Decimal], ...] = ()
     promoted: Promoted | None = None
-    agreed: dict[date, AgreedPrice] = field(default_factory=dict)
     # An import's prices are whole as they stand: nothing says which taxes are in them.
     is_taxed: bool = True
-    # Each night's share of a total that was agreed for the stay.
-    total_shares: dict[date, Decimal] = field(default_factory=dict)
+    # Stored as rows. Read them as `agreed_by_night` and `total_by_night`.
+    agreed: tuple[_AgreedNight, ...] = ()
+    total_shares: tuple[tuple[date, Decimal], ...] = ()
 
     @classmethod
     def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":
         """As they are today."""
-        boards = {
-            code: board.price for code, board in catalogue.boards.items() if board.is_active or board.price
-        }
-        owners = [plan.pk, plan.parent_id, None] if plan else [None]
-        by_owner = ([band for band in catalogue.bands if band.plan_id == owner] for owner in owners)
-        bands = tuple((band.up_to_age, band.percent) for band in next(filter(None, by_owner), []))
+        boards = [board for board in catalogue.boards.values() if board.is_active or board.price]
+        board_prices = {board.code: board.price for board in boards}
+        bands = _age_bands(plan, catalogue)
         if plan is None:
-            return cls(board_prices=boards, bands=bands)
+            return cls(board_prices=board_prices, bands=bands)
         base = catalogue.base_of(plan)
         included = catalogue.included_board(plan)
         return cls(
-            base.per_person,
-            base.included_guests,
-            base.extra_guest,
-            base.single_supplement,
-            plan.day_use_percent,
-            included.code if included else "",
-            boards,
-            bands,
+            per_person=base.per_person,
+            included_guests=base.included_guests,
+            extra_guest=base.extra_guest,
+            single_supplement=base.single_supplement,
+            day_use_percent=plan.day_use_percent,
+            included_board=included.code if included else "",
+            board_prices=board_prices,
+            bands=bands,
         )
+
+    @classmethod
+    def of_stay(cls, stay: Stay) -> "Conditions":
+        """As it was booked. An imported stay has none."""
+        return msgspec.convert(stay.conditions, cls) if stay.conditions else cls(is_taxed=False)
+
+    @classmethod
+    def from_json(cls, stored: object) -> "Conditions":  # TRANSITION
+        return msgspec.convert(stored, cls)
+
+    @cached_property
+    def agreed_by_night(self) -> dict[date, AgreedPrice]:
+        return {
+            row.night: AgreedPrice(row.price, row.per_person, row.single_supplement) for row in self.agreed
+        }
+
+    @cached_property
+    def total_by_night(self) -> dict[date, Decimal]:
+        """Each night's share of a total that was agreed for the stay."""
+        return dict(self.total_shares)
+
+    def with_agreed(self, prices: Mapping[date, AgreedPrice]) -> "Conditions":
+        rows = tuple(_AgreedNight(night, *price) for night, price in prices.items())
+        return replace(self, agreed=rows)
+
+    def with_total_shares(self, shares: Mapping[date, Decimal]) -> "Conditions":
+        return replace(self, total_shares=tuple(shares.items()))
+
+    def with_promotion(self, promoted: Promoted | None) -> "Conditions":
+        return replace(self, promoted=promoted)
 
     def shares(self, stay_request: StayRequest) -> list[Decimal]:
         """What each guest counts for, the dearest first."""
-        percents = (
-            next((percent for limit, percent in self.bands if age_for_pricing(age) <= limit), Decimal(100))
-            for age in stay_request.child_ages
-        )
-        return [Decimal(1)] * stay_request.adults + sorted(
-            (percent / 100 for percent in percents), reverse=True
-        )
+        children = sorted(map(self._share_of_child, stay_request.child_ages), reverse=True)
+        return [Decimal(1)] * stay_request.adults + children
 
-    def to_json(self) -> Any:
-        plain = asdict(replace(self, agreed={}, total_shares={}))
-        plain["agreed"] = [[day, *agreed] for day, agreed in self.agreed.items()]
-        plain["total_shares"] = list(self.total_shares.items())
-        return json.loads(json.dumps(plain, default=str))
+    def _share_of_child(self, age: int) -> Decimal:
+        for up_to_age, percent in self.bands:
+            if age_for_pricing(age) <= up_to_age:
+                return percent / 100
+        return Decimal(1)
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Conditions":
-        code = stored["promoted"]
-        return cls(
-            stored["per_person"],
-            stored["included_guests"],
-            Decimal(stored["extra_guest"]),
-            Decimal(stored["single_supplement"]),
-            Decimal(stored["day_use_percent"]),
-            stored["included_board"],
-            {board: Decimal(price) for board, price in stored["board_prices"].items()},
-            tuple((limit, Decimal(percent)) for limit, percent in stored["bands"]),
-            code
-            and Promoted(
-                Decimal(code["percent"]),
-                Decimal(code["amount"]),
-                date.fromisoformat(code["first_night"]),
-                date.fromisoformat(code["last_night"]),
-                code["min_stay"],
-            ),
-            {date.fromisoformat(day): AgreedPrice.from_json(*agreed) for day, *agreed in stored["agreed"]},
-            stored["is_taxed"],
-            {date.fromisoformat(day): Decimal(share) for day, share in stored.get("total_shares", ())},
-        )
+
+def _age_bands(plan: RatePlan | None, catalogue: Catalogue) -> tuple[tuple[int, Decimal], ...]:
+    """The plan's own, or else its parent's, or else those for all plans."""
+    owners = [plan.pk, plan.parent_id, None] if plan else [None]
+    for owner in owners:
+        if bands := [band for band in catalogue.bands if band.plan_id == owner]:
+            return tuple((band.up_to_age, band.percent) for band in bands)
+    return ()

@@ -1,10 +1,9 @@
 """The cancellation and deposit terms that a stay was booked with."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import Any
 
 import msgspec
 
@@ -17,7 +16,10 @@ from resort_core.text import plain_number
 
 @dataclass(frozen=True)
 class Terms:
-    """A copy of the plan's policies, so that changing a policy changes no promise."""
+    """A copy of the plan's policies, so that changing a policy changes no promise.
+
+    `Stay.terms` holds them. Percentages and amounts are plain numbers in text, and dates are in ISO format.
+    """
 
     free_days: int | None = None
     fee_percent: str = "0"
@@ -33,49 +35,55 @@ class Terms:
 
     @classmethod
     def of(cls, plan: RatePlan | None, today: date) -> "Terms":
-        values: dict[str, Any] = {}
-        if plan and (policy := plan.cancellation):
-            values |= {"free_days": policy.free_days, "fee_nights": policy.fee_nights}
-            values["fee_percent"] = plain_number(policy.fee_percent)
-            if policy.early_percent is not None:
-                values["early_percent"] = plain_number(policy.early_percent)
+        terms = cls()
+        if plan and plan.cancellation:
+            policy = plan.cancellation
+            terms = cls(
+                free_days=policy.free_days,
+                fee_percent=plain_number(policy.fee_percent),
+                fee_nights=policy.fee_nights,
+                early_percent=None if policy.early_percent is None else plain_number(policy.early_percent),
+            )
         if plan and plan.deposit:
-            values["deposit_percent"] = plain_number(plan.deposit.percent)
-            values["deposit_due"] = (today + timedelta(plan.deposit.due_days)).isoformat()
-        return cls(**values)
+            due = today + timedelta(plan.deposit.due_days)
+            percent = plain_number(plan.deposit.percent)
+            terms = replace(terms, deposit_percent=percent, deposit_due=due.isoformat())
+        return terms
 
     @classmethod
     def of_stay(cls, stay: Stay) -> "Terms":
         """An imported stay has none, and so is free to cancel."""
         return msgspec.convert(stay.terms or {}, cls)
 
-    def to_json(self) -> dict[str, Any]:
-        stored = asdict(self)
-        for name in ("carried", "later_taxes"):
-            if not stored[name]:
-                del stored[name]
-        return stored
-
     def carrying(self, fees: Sequence[Decimal]) -> "Terms":
         return replace(self, carried=tuple(map(plain_number, fees)))
+
+    def with_later_taxes(self, added: Decimal) -> "Terms":
+        return replace(self, later_taxes=plain_number(Decimal(self.later_taxes or 0) + added))
+
+    def with_deposit_later(self, by: timedelta) -> "Terms":
+        if not self.deposit_due:
+            return self
+        return replace(self, deposit_due=(date.fromisoformat(self.deposit_due) + by).isoformat())
 
     def carried_fee(self, quote: Quote) -> Decimal:
         return sum(self._carried_by_night(quote).values(), ZERO)
 
     def fee(self, quote: Quote) -> Decimal:
         """Once cancelling is no longer free, and for a no-show. Extras and city tax are not counted."""
-        by_policy = _share_of(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
+        by_policy = _share_of(self._counted(quote.nights), self.fee_percent, quote.currency)
         return max(by_policy, self.carried_fee(quote))
 
     def early_departure_fees(self, unused: Sequence[PricedNight], currency: str) -> dict[date, Decimal]:
         """For each night that guests in the house give up."""
         if self.early_percent is None:
-            unused = unused[: self.fee_nights or None]
+            unused = self._counted(unused)
         return _by_night(unused, self.early_percent or self.fee_percent, currency)
 
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
-        booked = max(quote.total - max(Decimal(self.later_taxes or 0), ZERO), ZERO)
+        later_taxes = max(Decimal(self.later_taxes or 0), ZERO)
+        booked = max(quote.total - later_taxes, ZERO)
         amount = round_money(booked * Decimal(self.deposit_percent) / 100, quote.currency)
         return (min(date.fromisoformat(self.deposit_due), arrival), amount) if amount else None
 
@@ -86,7 +94,7 @@ class Terms:
         """The fee of that day, shared out over the nights that it is for."""
         if self.fee_on(day, arrival, quote) == self.carried_fee(quote):
             return self._carried_by_night(quote)
-        return _by_night(quote.nights[: self.fee_nights or None], self.fee_percent, quote.currency)
+        return _by_night(self._counted(quote.nights), self.fee_percent, quote.currency)
 
     def describe(self, today: date, arrival: date, quote: Quote) -> list[str]:
         sentences = self._describe_cancelling(today, arrival, quote)
@@ -97,9 +105,8 @@ class Terms:
         elif Decimal(self.early_percent or 0) and len(quote.nights) > 1:
             sentences.append(f"Leaving early costs {self.early_percent}% of the nights given up.")
         if deposit := self.deposit(arrival, quote):
-            sentences.append(
-                f"A deposit of {format_money(deposit[1], quote.currency)} is due by {short(deposit[0])}."
-            )
+            due, amount = deposit
+            sentences.append(f"A deposit of {format_money(amount, quote.currency)} is due by {short(due)}.")
         return sentences
 
     def _describe_cancelling(self, today: date, arrival: date, quote: Quote) -> list[str]:
@@ -111,9 +118,8 @@ class Terms:
             return [as_before]
         if not Decimal(self.fee_percent):
             return []
-        share = {0: "the stay", 1: "the first night"}.get(
-            self.fee_nights, f"the first {self.fee_nights} nights"
-        )
+        named_shares = {0: "the stay", 1: "the first night"}
+        share = named_shares.get(self.fee_nights, f"the first {self.fee_nights} nights")
         fee = f"{format_money(self.fee(quote), quote.currency)} ({self.fee_percent}% of {share})"
         if not self._is_free(today, arrival):
             return [f"Cancelling costs {fee}."]
@@ -121,6 +127,10 @@ class Terms:
         if carried:
             return [as_before, f"After {last_day} it costs {fee}."]
         return [f"Free to cancel until {last_day}, then {fee}."]
+
+    def _counted(self, nights: Sequence[PricedNight]) -> Sequence[PricedNight]:
+        """Those that the policy's fee is for."""
+        return nights[: self.fee_nights] if self.fee_nights else nights
 
     def _is_free(self, day: date, arrival: date) -> bool:
         """By the policy."""

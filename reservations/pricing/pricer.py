@@ -1,23 +1,26 @@
+"""How a night is priced: the rate, the party, supplements, board, discounts, and then the taxes."""
+
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
+from reservations.pricing.city_tax import city_tax
 from reservations.pricing.conditions import AgreedPrice, Conditions, Promoted
 from reservations.pricing.fixed_discount import with_savings
-from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
+from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import city_tax, extra_under_the_law, night_under_the_law, tax_on
-from resort_core.dates import short
+from reservations.pricing.tax_rounding import Tax
+from reservations.pricing.taxes import extra_under_the_law, night_under_the_law, tax_on
 from resort_core.models import Property
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
 
 
 class NoPrice(Refusal):
-    pass
+    """A night has neither a rate nor a price of its own."""
 
 
 class Pricer:
@@ -40,7 +43,7 @@ class Pricer:
 
         `earlier` nights lend their rate, and whether their price includes its tax.
         """
-        plan = self._catalogue.plans[stay_request.plan_id] if stay_request.plan_id else None
+        plan = self._catalogue.plan(stay_request.plan_id)
         shares = conditions.shares(stay_request)
         nights = [
             kept.get(day) or self._night(stay_request, plan, conditions, shares, day, earlier.get(day))
@@ -60,61 +63,73 @@ class Pricer:
         day: date,
         earlier: PricedNight | None,
     ) -> PricedNight:
-        eaters = sum(shares)
-        board_price = conditions.board_prices.get(stay_request.board, ZERO) * eaters
         rate = earlier.rate if earlier else None
         if rate is None and plan:
             rate = self._calendar.rate(plan, stay_request.room_type_id, day)
+        eaters = sum(shares)
+        listed_board = conditions.board_prices.get(stay_request.board, ZERO) * eaters
         if stay_request.is_complimentary:
-            price = ZERO
+            full_price = ZERO
         elif stay_request.nightly_price is not None:
-            price = conditions.total_shares.get(day, stay_request.nightly_price)
+            full_price = conditions.total_by_night.get(day, stay_request.nightly_price)
         else:
-            if agreed := conditions.agreed.get(day):
-                price = self._agreed(stay_request, agreed, shares)
+            if agreed := conditions.agreed_by_night.get(day):
+                full_price = self._agreed(stay_request, agreed, shares)
+            elif rate is None:
+                raise self._no_price(plan, stay_request, day)
             else:
-                price = self._package(stay_request, plan, conditions, shares, day, rate)
+                full_price = self._package(stay_request, conditions, shares, rate)
             if plan:
                 # A package is the lodging and its included board; another board costs the difference.
-                price += max(
-                    board_price - conditions.board_prices.get(conditions.included_board, ZERO) * eaters, ZERO
-                )
-        full = price
-        price = self._less_percent(stay_request, conditions.promoted, day, full)
-        board_price = (
-            round_money(min(board_price, full) * price / full, self._currency)
-            if board_price and full > 0
-            else ZERO
-        )
+                included_board = conditions.board_prices.get(conditions.included_board, ZERO) * eaters
+                full_price += max(listed_board - included_board, ZERO)
+        price = self._less_percent(stay_request, conditions.promoted, day, full_price)
+        board_price = ZERO
+        if listed_board and full_price > 0:
+            # The board bears its part of any discount.
+            board_price = round_money(min(listed_board, full_price) * price / full_price, self._currency)
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)
+        lodging_tax, board_tax = self._night_taxes(stay_request, conditions, day, earlier)
+        net_lodging = lodging_tax.net(price - board_price)
+        city_tax_due = city_tax(self._catalogue, stay_request, day, net_lodging, self._currency)
+        return PricedNight(day, rate, price, board_price, city_tax_due, lodging_tax, board_tax)
+
+    def _night_taxes(
+        self, stay_request: StayRequest, conditions: Conditions, day: date, earlier: PricedNight | None
+    ) -> tuple[Tax, Tax]:
+        """On lodging, and on board."""
         lodging_tax = self._tax(ChargeKind.LODGING, day)
         board_tax = self._tax(ChargeKind.BOARD, day)
-        if conditions.total_shares and stay_request.nightly_price is not None:
+        if conditions.total_by_night and stay_request.nightly_price is not None:
             # A total is what the guest pays, so its tax is in it.
             lodging_tax = Tax(lodging_tax.percent, is_included=True)
             board_tax = Tax(board_tax.percent, is_included=True)
         elif earlier and earlier.has_taxes:
             lodging_tax = Tax(lodging_tax.percent, earlier.lodging_tax.is_included)
             board_tax = Tax(board_tax.percent, earlier.board_tax.is_included)
-        due = city_tax(
-            self._catalogue, stay_request, day, lodging_tax.net(price - board_price), self._currency
+        return lodging_tax, board_tax
+
+    def _no_price(self, plan: RatePlan | None, stay_request: StayRequest, day: date) -> NoPrice:
+        if plan is None:
+            return NoPrice(
+                "no_plan_and_no_price",
+                "No rate plan is chosen. Enter a price here, or in the rate calendar.",
+                field="nightly_price",
+            )
+        return NoPrice(
+            "no_rate",
+            "{plan} has no price for {room_type} on {night}. Enter a price here, or in the rate calendar.",
+            plan=plan,
+            room_type=self._catalogue.types[stay_request.room_type_id],
+            night=day,
+            field="nightly_price",
         )
-        return PricedNight(day, rate, price, board_price, due, lodging_tax, board_tax)
 
     def _package(
-        self,
-        stay_request: StayRequest,
-        plan: RatePlan | None,
-        conditions: Conditions,
-        shares: list[Decimal],
-        day: date,
-        rate: Decimal | None,
+        self, stay_request: StayRequest, conditions: Conditions, shares: list[Decimal], rate: Decimal
     ) -> Decimal:
-        kind = self._catalogue.types[stay_request.room_type_id]
-        if rate is None:
-            cause = f"{plan} has no price for {kind} on {short(day)}" if plan else "No rate plan is chosen"
-            raise NoPrice(f"{cause}. Enter a price here, or in the rate calendar.", field="nightly_price")
+        """The rate for this party."""
         if conditions.per_person:
             price = rate * sum(shares)
         else:
@@ -135,9 +150,9 @@ class Pricer:
     ) -> Decimal:
         if promoted and promoted.applies(stay_request, day):
             price = price * (100 - promoted.percent) / 100
-        return round_money(
-            price * (100 - stay_request.discount) / 100 if stay_request.discount else price, self._currency
-        )
+        if stay_request.discount:
+            price = price * (100 - stay_request.discount) / 100
+        return round_money(price, self._currency)
 
     def _less_amount(
         self,
@@ -153,6 +168,7 @@ class Pricer:
             for day in stay_request.priced_days
             if day not in kept and promoted.applies(stay_request, day)
         }
+        # City tax can be a percentage of the price, so a lowered night is taxed again.
         return [
             night_under_the_law(night, stay_request, self._catalogue, self._currency)
             if night.date in savings

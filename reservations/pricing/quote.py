@@ -6,7 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
+
+import msgspec
 
 from reservations.models import ChargeKind, Extra, Night, Stay
 from reservations.pricing.tax_rounding import Tax, taxes_by_rate
@@ -30,25 +33,50 @@ class PricedNight(NamedTuple):
 
     @classmethod
     def of(cls, night: Night) -> "PricedNight":
-        return cls(night.date, night.rate, night.price, night.board_price, night.city_tax).taxed(night.taxes)
+        priced = cls(night.date, night.rate, night.price, night.board_price, night.city_tax)
+        return priced.taxed(night.taxes)
 
-    def taxed(self, stored: Sequence[Any] | None) -> "PricedNight":
-        if not stored:
+    def taxed(self, stored_taxes: Any) -> "PricedNight":
+        if not stored_taxes:
             return self._replace(has_taxes=False)
-        return self._replace(lodging_tax=Tax.from_json(stored[0]), board_tax=Tax.from_json(stored[1]))
+        lodging_tax, board_tax = msgspec.convert(stored_taxes, _NightTaxes)
+        return self._replace(lodging_tax=lodging_tax, board_tax=board_tax)
+
+    @property
+    def stored_taxes(self) -> Any:
+        """As `Night.taxes` holds them."""
+        if not self.has_taxes:
+            return None
+        return msgspec.to_builtins(_NightTaxes(self.lodging_tax, self.board_tax))
+
+    @property
+    def lodging_price(self) -> Decimal:
+        return self.price - self.board_price
 
     @property
     def gross(self) -> Decimal:
         """Lodging and board with their tax, not rounded."""
-        parts = ((self.price - self.board_price, self.lodging_tax), (self.board_price, self.board_tax))
-        return sum((tax.exact_gross(amount) for amount, tax in parts), ZERO)
-
-    @property
-    def taxes(self) -> list[list[Any]] | None:
-        return [self.lodging_tax.to_json(), self.board_tax.to_json()] if self.has_taxes else None
+        return self.lodging_tax.exact_gross(self.lodging_price) + self.board_tax.exact_gross(self.board_price)
 
 
-class PricedExtra(NamedTuple):
+class _NightTaxes(NamedTuple):
+    lodging: Tax
+    board: Tax
+
+
+class _DayUse(NamedTuple):
+    """As `Stay.day_use` holds it. An imported price has no taxes."""
+
+    price: Decimal
+    board_price: Decimal
+    lodging_tax: Tax | None = None
+    board_tax: Tax | None = None
+
+
+@dataclass(frozen=True)
+class PricedExtra:
+    """An extra as it was promised. `Stay.extras` holds a list of them."""
+
     id: int
     name: str
     price: Decimal
@@ -56,37 +84,37 @@ class PricedExtra(NamedTuple):
     kind: str
     meal: str
     tax: Tax
-    # After a change in the middle of a stay: the day that it holds from, and the quantities of earlier days.
+    # After a change in the middle of a stay: the day that it holds from, in ISO format, and the
+    # quantities of earlier days.
     since: str = ""
-    earlier: Sequence[tuple[str, int]] = ()
+    earlier: tuple[tuple[datetime.date, int], ...] = ()
     is_ended: bool = False
     # The days on which another rate holds than `tax`, which is the first day's.
     other_taxes: tuple[tuple[datetime.date, Tax], ...] = ()
 
-    def to_json(self) -> dict[str, Any]:
-        others = [[day.isoformat(), tax.to_json()] for day, tax in self.other_taxes]
-        return self._asdict() | {"price": str(self.price), "tax": self.tax.to_json(), "other_taxes": others}
-
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":
-        others = tuple(
-            (datetime.date.fromisoformat(day), Tax.from_json(tax))
-            for day, tax in stored.get("other_taxes", ())
-        )
-        tax = Tax.from_json(stored["tax"])
-        return cls(**stored)._replace(price=Decimal(stored["price"]), tax=tax, other_taxes=others)
+    def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":  # TRANSITION
+        return msgspec.convert(stored, cls)
 
     def tax_on(self, day: datetime.date) -> Tax:
         return dict(self.other_taxes).get(day, self.tax)
 
     def quantities(self, guests: int, days: Sequence[datetime.date]) -> dict[datetime.date, int]:
         """By day. One that is charged once falls on the day that it was added, or on the last night."""
-        had = {datetime.date.fromisoformat(day): quantity for day, quantity in self.earlier}
+        had = dict(self.earlier)
+        is_charged_once = self.basis in (Extra.Basis.STAY, Extra.Basis.PERSON)
+        if self.is_ended or (is_charged_once and had):
+            return had
         coming = [day for day in days if day.isoformat() >= self.since]
-        if self.basis in (Extra.Basis.STAY, Extra.Basis.PERSON):
-            coming = [] if had else coming[:1] or list(days[-1:])
-        each = guests if self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT) else 1
-        return had | dict.fromkeys(() if self.is_ended else coming, each)
+        if is_charged_once:
+            coming = coming[:1] or list(days[-1:])
+        is_per_guest = self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT)
+        return had | dict.fromkeys(coming, guests if is_per_guest else 1)
+
+
+def read_extras(stored: Any) -> list[PricedExtra]:
+    """From `Stay.extras`, which an import leaves empty."""
+    return msgspec.convert(stored, list[PricedExtra]) if stored else []
 
 
 class Line(NamedTuple):
@@ -125,18 +153,20 @@ class Quote:
     @classmethod
     def of(cls, stay: Stay, nights: Iterable[Night], currency: str) -> "Quote":
         """As it was promised. `nights` are the stay's, in order."""
-        priced = [PricedNight.of(night) for night in nights]
         if stay.day_use:
-            price, board_price, *taxes = stay.day_use
-            priced = [PricedNight(stay.arrival, None, Decimal(price), Decimal(board_price)).taxed(taxes)]
-        extras = [PricedExtra.from_json(extra) for extra in stay.extras or ()]
-        return cls(priced, extras, stay.guests, currency, not stay.length)
+            day_use = msgspec.convert(stay.day_use, _DayUse)
+            day = PricedNight(stay.arrival, None, day_use.price, day_use.board_price)
+            priced = [day.taxed(day_use.lodging_tax and (day_use.lodging_tax, day_use.board_tax))]
+        else:
+            priced = [PricedNight.of(night) for night in nights]
+        return cls(priced, read_extras(stay.extras), stay.guests, currency, is_day_use=not stay.length)
 
     @property
-    def day_use_json(self) -> list[Any] | None:
+    def stored_day_use(self) -> Any:
         if not self.is_day_use or not self.nights:
             return None
-        return [str(self.nights[0].price), str(self.nights[0].board_price), *(self.nights[0].taxes or ())]
+        day = self.nights[0]
+        return msgspec.to_builtins([day.price, day.board_price, *(day.stored_taxes or ())])
 
     def quantities(self, extra: PricedExtra) -> dict[datetime.date, int]:
         return extra.quantities(self.guests, [night.date for night in self.nights])
@@ -147,7 +177,7 @@ class Quote:
         amounts: dict[tuple[str, str, Tax], list[Decimal]] = defaultdict(list)
         lodging = "Day use" if self.is_day_use else "Lodging"
         for night in self.nights:
-            amounts[ChargeKind.LODGING, lodging, night.lodging_tax].append(night.price - night.board_price)
+            amounts[ChargeKind.LODGING, lodging, night.lodging_tax].append(night.lodging_price)
             if night.board_price:
                 amounts[ChargeKind.BOARD, "Board", night.board_tax].append(night.board_price)
         lines = [
@@ -175,8 +205,9 @@ class Quote:
 
 def price_with_tax(nights: Iterable[PricedNight], currency: str) -> Decimal:
     """Of their lodging and board, without city tax."""
-    return Quote([night._replace(city_tax=ZERO) for night in nights], [], 0, currency).total
+    without_city_tax = [night._replace(city_tax=ZERO) for night in nights]
+    return Quote(without_city_tax, extras=[], guests=0, currency=currency).total
 
 
 def totals_of(quotes: Iterable[Quote], currency: str) -> Totals:
-    return totals((line for quote in quotes for line in quote.lines), currency)
+    return totals(chain.from_iterable(quote.lines for quote in quotes), currency)

@@ -5,6 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from reservations.models import Stay
+from reservations.pricing.quote import read_extras
 from resort_core.dates import nights_between
 
 # In place of a room's id: let the assignment choose one.
@@ -50,7 +51,7 @@ class StayRequest:
             child_ages=stay.ages,
             plan_id=stay.plan_id,
             board=stay.board,
-            extra_ids=tuple(extra["id"] for extra in stay.extras or () if not extra.get("is_ended")),
+            extra_ids=tuple(extra.id for extra in read_extras(stay.extras) if not extra.is_ended),
             promotion=stay.promotion,
             discount=stay.discount,
             nightly_price=stay.nightly_price,

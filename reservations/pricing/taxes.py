@@ -1,40 +1,25 @@
-"""Which taxes the set-up puts on a charge."""
+"""Which taxes the set-up puts on a charge. A price is a promise, and its tax follows the law of the night."""
 
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
 from reservations.catalogue import Catalogue
-from reservations.child_ages import age_for_pricing
-from reservations.models import ChargeKind, CityTax, Stay
+from reservations.models import ChargeKind, Stay
+from reservations.pricing.city_tax import city_tax, city_tax_payers  # noqa: F401 TRANSITION
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote, Tax
+from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
 from resort_core.money import round_money
 
 
 def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
-    rates = (rate for rate in catalogue.tax_rates if rate.kind == kind and rate.valid_from <= day)
-    return next((Tax(rate.percent, rate.is_included) for rate in rates), Tax())
-
-
-def city_tax_payers(catalogue: Catalogue, stay_request: StayRequest, day: date) -> int:
-    rule = _city_tax_rule(catalogue, day)
-    return stay_request.adults + sum(
-        not rule or age_for_pricing(age) >= rule.exempt_under for age in stay_request.child_ages
-    )
-
-
-def city_tax(
-    catalogue: Catalogue, stay_request: StayRequest, day: date, net_lodging: Decimal, currency: str
-) -> Decimal:
-    rule = _city_tax_rule(catalogue, day)
-    if rule is None or stay_request.is_day_use or 0 < rule.max_nights <= (day - stay_request.arrival).days:
-        return ZERO
-    payers = city_tax_payers(catalogue, stay_request, day)
-    if not rule.percent:
-        return round_money(rule.amount * payers, currency)
-    return round_money(net_lodging * rule.percent / 100 * payers / max(stay_request.guests, 1), currency)
+    # The latest comes first.
+    for rate in catalogue.tax_rates:
+        if rate.kind == kind and rate.valid_from <= day:
+            return Tax(rate.percent, rate.is_included)
+    return Tax()
 
 
 def first_open_night(stay: Stay, today: date) -> date:
@@ -66,7 +51,7 @@ def night_under_the_law(
     if not night.has_taxes:
         return night
     lodging_tax = _at_the_days_rate(night.lodging_tax, catalogue, ChargeKind.LODGING, night.date)
-    net_lodging = lodging_tax.net(night.price - night.board_price)
+    net_lodging = lodging_tax.net(night.lodging_price)
     return night._replace(
         lodging_tax=lodging_tax,
         board_tax=_at_the_days_rate(night.board_tax, catalogue, ChargeKind.BOARD, night.date),
@@ -83,13 +68,12 @@ def extra_under_the_law(
     }
     first = next(iter(taxes.values()), extra.tax)
     others = tuple((day, tax) for day, tax in taxes.items() if tax != first)
-    return extra._replace(tax=first, other_taxes=others)
+    return replace(extra, tax=first, other_taxes=others)
 
 
 def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
-    return round_money(
-        conditions.board_prices.get(stay_request.board, ZERO) * sum(conditions.shares(stay_request)), currency
-    )
+    per_adult = conditions.board_prices.get(stay_request.board, ZERO)
+    return round_money(per_adult * sum(conditions.shares(stay_request)), currency)
 
 
 def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
@@ -101,11 +85,10 @@ def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) ->
     def taxed(night: PricedNight) -> PricedNight:
         board = max(min(board_price, night.price), ZERO)
         tax = tax_on(catalogue, ChargeKind.LODGING, night.date)
+        net_lodging = max(tax.net(night.price - board), ZERO)
         return night._replace(
             board_price=board,
-            city_tax=city_tax(
-                catalogue, stay_request, night.date, max(tax.net(night.price - board), ZERO), quote.currency
-            ),
+            city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, quote.currency),
             lodging_tax=tax,
             board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),
         )
@@ -115,7 +98,3 @@ def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) ->
 
 def _at_the_days_rate(promised: Tax, catalogue: Catalogue, kind: str, day: date) -> Tax:
     return Tax(tax_on(catalogue, kind, day).percent, promised.is_included)
-
-
-def _city_tax_rule(catalogue: Catalogue, day: date) -> CityTax | None:
-    return next((rule for rule in catalogue.city_taxes if rule.valid_from <= day), None)

@@ -8,19 +8,22 @@ from datetime import date
 from decimal import Decimal
 from operator import attrgetter
 
+import msgspec
+
+from reservations.audit_events.stays import StayTaxesChanged
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.edits import log
 from reservations.lock_turns import stay_batches
 from reservations.models import CityTax, Night, Stay, TaxRate
 from reservations.pricing.policy_terms import Terms
-from reservations.pricing.quote import ZERO, Line, Quote, Tax
+from reservations.pricing.quote import ZERO, Line, Quote
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
 from reservations.sales.kept_prices import Before
 from resort_core.bulk_writes import update_rows
 from resort_core.models import Property, User
-from resort_core.money import format_money
-from resort_core.text import plain_number
+from resort_core.money import Money
 
 TaxRule = TaxRate | CityTax
 BATCH_STAYS = 100
@@ -46,14 +49,12 @@ def reach_of(rule: TaxRule, hotel: Property, *, is_deleted: bool = False) -> Rea
         for booked in _as_booked(booked_stays(ids, is_checkout=False), hotel):
             since = first_open_night(booked.stay, hotel.business_date)
             old = with_taxes(booked.quote, booked.stay_request, present)
-            new = under_the_law(
-                with_taxes(booked.quote, booked.stay_request, coming), booked.stay_request, coming, since
-            )
+            new = with_taxes(booked.quote, booked.stay_request, coming)
+            new = under_the_law(new, booked.stay_request, coming, since)
             # An imported price is read by the new rule throughout, but its closed nights stand too.
-            nights = [
-                was if was.date < since else now for was, now in zip(old.nights, new.nights, strict=True)
-            ]
-            new = replace(new, nights=nights)
+            closed = [night for night in old.nights if night.date < since]
+            still_open = [night for night in new.nights if night.date >= since]
+            new = replace(new, nights=closed + still_open)
             if new.lines != old.lines:
                 reached += 1
                 difference += new.total - old.total
@@ -83,7 +84,8 @@ def update_taxes(
         if quote == booked.quote:
             continue
         priced = {night.date: night for night in quote.nights}
-        rows += [(priced[night.date].city_tax, priced[night.date].taxes, night.pk) for night in booked.nights]
+        for night in booked.nights:
+            rows.append((priced[night.date].city_tax, priced[night.date].stored_taxes, night.pk))
         _update_stay(booked, quote, user)
     update_rows(Night, ["city_tax", "taxes"], rows)
 
@@ -91,22 +93,20 @@ def update_taxes(
 def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
     stay = booked.stay
     if quote.extras or quote.is_day_use:
-        stay.extras = [extra.to_json() for extra in quote.extras]
-        stay.day_use = quote.day_use_json
+        stay.extras = msgspec.to_builtins(quote.extras)
+        stay.day_use = quote.stored_day_use
         stay.save(update_fields=["extras", "day_use"])
     added = quote.total - booked.quote.total
-    terms = Terms(**stay.terms or {})
+    terms = Terms.of_stay(stay)
     # A visitor who has yet to book sees the new total, and owes a deposit on that.
     if added and terms.deposit_due and not stay.is_checkout:
-        later_taxes = Decimal(terms.later_taxes or 0) + added
-        stay.terms = replace(terms, later_taxes=plain_number(later_taxes)).to_json()
+        stay.terms = msgspec.to_builtins(terms.with_later_taxes(added))
         stay.save(update_fields=["terms"])
     # A rate for a kind of charge that the stay does not have is no news.
     if quote.lines != booked.quote.lines:
-        old = format_money(booked.quote.total, quote.currency)
-        new = format_money(quote.total, quote.currency)
-        total = f"The total stays {old}" if old == new else f"Total {old} → {new}"
-        log(stay.reservation, f"The taxes changed for {stay}. {total}.", user=user, by_hand=False)
+        before = Money(booked.quote.total, quote.currency)
+        after = Money(quote.total, quote.currency)
+        log(stay.reservation, StayTaxesChanged(stay.dates, before, after), user=user, by_hand=False)
 
 
 def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[Before]:
@@ -114,9 +114,8 @@ def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[Before]:
     for night in Night.objects.filter(stay__in=stays, released_on=None).order_by("date"):
         nights[night.stay_id].append(night)
     for stay in stays:
-        yield Before(
-            stay, StayRequest.of(stay), nights[stay.pk], Quote.of(stay, nights[stay.pk], hotel.currency)
-        )
+        quote = Quote.of(stay, nights[stay.pk], hotel.currency)
+        yield Before(stay, StayRequest.of(stay), nights[stay.pk], quote)
 
 
 def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:
@@ -126,6 +125,7 @@ def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:
 
 
 def _with_rule(catalogue: Catalogue, rule: TaxRule, is_deleted: bool) -> Catalogue:
+    """A copy of the catalogue as it would be."""
     name = "tax_rates" if isinstance(rule, TaxRate) else "city_taxes"
     rules = [other for other in getattr(catalogue, name) if other.pk != rule.pk]
     if not is_deleted:

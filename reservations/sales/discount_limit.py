@@ -69,7 +69,7 @@ def _without_concessions(
 ) -> Quote | None:
     """At the rate, so that a discount does not pile on a block's. Where there is none, at the block's."""
     plain = replace(stay_request, discount=ZERO, nightly_price=None, is_complimentary=False)
-    for measure in (replace(conditions, agreed={}), conditions):
+    for measure in (conditions.with_agreed({}), conditions):
         with suppress(NoPrice):
             return quoter.quote(plain, measure, before)
     return None
@@ -78,7 +78,7 @@ def _without_concessions(
 def _prices(quote: Quote, days: Collection[date], conditions: Conditions) -> list[Decimal]:
     """A total has its tax in it, and so must what it is compared with."""
     nights = [night for night in quote.nights if night.date in days]
-    return [night.gross if conditions.total_shares else night.price for night in nights]
+    return [night.gross if conditions.total_by_night else night.price for night in nights]
 
 
 def _conceding_field(stay_request: StayRequest) -> str:

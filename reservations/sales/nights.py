@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
+import msgspec
+
 from reservations.child_ages import BABY_UNDER
 from reservations.models import Guest, Night, Stay
 from reservations.pricing.quote import PricedNight
@@ -13,8 +15,13 @@ from resort_core.text import fold
 def fill_stay(stay: Stay, proposal: Proposal) -> None:
     stay_request = proposal.stay_request
     quote = proposal.quote
-    for name in ("arrival", "departure", "adults", "room_type_id", "plan_id", "board", "promotion"):
-        setattr(stay, name, getattr(stay_request, name))
+    stay.arrival = stay_request.arrival
+    stay.departure = stay_request.departure
+    stay.adults = stay_request.adults
+    stay.room_type_id = stay_request.room_type_id
+    stay.plan_id = stay_request.plan_id
+    stay.board = stay_request.board
+    stay.promotion = stay_request.promotion
     stay.discount = stay_request.discount
     stay.nightly_price = stay_request.nightly_price
     stay.is_complimentary = stay_request.is_complimentary
@@ -22,15 +29,15 @@ def fill_stay(stay: Stay, proposal: Proposal) -> None:
     stay.child_ages = list(stay_request.child_ages)
     stay.babies = sum(0 <= age < BABY_UNDER for age in stay_request.child_ages)
     stay.children = len(stay_request.child_ages) - stay.babies
-    stay.day_use = quote.day_use_json
-    stay.terms = proposal.terms.to_json()
-    stay.conditions = proposal.conditions.to_json()
-    stay.extras = [extra.to_json() for extra in quote.extras]
-    if stay_request.guest_name != (stay.guest.name if stay.guest else ""):
+    stay.day_use = quote.stored_day_use
+    stay.terms = msgspec.to_builtins(proposal.terms)
+    stay.conditions = msgspec.to_builtins(proposal.conditions)
+    stay.extras = msgspec.to_builtins(quote.extras)
+    guest_name = stay_request.guest_name
+    old_guest_name = stay.guest.name if stay.guest else ""
+    if guest_name != old_guest_name:
         stay.guest = (
-            Guest.objects.create(name=stay_request.guest_name, search_name=fold(stay_request.guest_name))
-            if stay_request.guest_name
-            else None
+            Guest.objects.create(name=guest_name, search_name=fold(guest_name)) if guest_name else None
         )
 
 
@@ -38,6 +45,7 @@ def write_nights(stay: Stay, wanted: Iterable[PricedNight], live: Sequence[Night
     """A night whose type or price changes is released, and another added. Past nights keep their type."""
     unmatched = {night.date: night for night in live}
     added = []
+    # Day use has a price, but no night.
     for priced in wanted if stay.length else ():
         night = unmatched.get(priced.date)
         type_id = night.room_type_id if night and priced.date < today else stay.taken_type_id
@@ -45,7 +53,7 @@ def write_nights(stay: Stay, wanted: Iterable[PricedNight], live: Sequence[Night
         if night and stored and _price_of(stored) == _price_of(priced):
             del unmatched[priced.date]
             if stored != priced:
-                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax, taxes=priced.taxes)
+                Night.objects.filter(pk=night.pk).update(city_tax=priced.city_tax, taxes=priced.stored_taxes)
         else:
             added.append(night_for(stay, priced, type_id, today))
     if unmatched:
@@ -70,7 +78,7 @@ def night_for(stay: Stay, priced: PricedNight, type_id: int, today: date) -> Nig
         board_price=priced.board_price,
         city_tax=priced.city_tax,
         rate=priced.rate,
-        taxes=priced.taxes,
+        taxes=priced.stored_taxes,
         booked_on=None if is_option else today,
         held_until=stay.option_until if is_option else None,
     )

@@ -1,11 +1,11 @@
 """A proposal that is stored to be booked later, at the price that it had."""
 
-import json
 from collections.abc import Sequence
-from dataclasses import asdict, replace
 from datetime import date
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
+
+import msgspec
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Reservation, Stay
@@ -19,42 +19,63 @@ from resort_core.models import Property
 from resort_core.refusals import Refusal
 
 
-def freeze(proposal: Proposal, today: date) -> Any:
-    stored = {
-        "on": today,
-        "wish": asdict(proposal.stay_request),
-        "nights": [[*night[:5], night.taxes] for night in proposal.quote.nights],
-        "extras": [extra.to_json() for extra in proposal.quote.extras],
-        "terms": proposal.terms.to_json(),
-        "conditions": proposal.conditions.to_json(),
-    }
-    return json.loads(json.dumps(stored, default=str))
+class _PromisedNight(NamedTuple):
+    night: date
+    rate: Decimal | None
+    price: Decimal
+    board_price: Decimal
+    city_tax: Decimal
+    taxes: Any
+
+    @classmethod
+    def of(cls, night: PricedNight) -> "_PromisedNight":
+        return cls(night.date, night.rate, night.price, night.board_price, night.city_tax, night.stored_taxes)
+
+    def priced(self) -> PricedNight:
+        return PricedNight(self.night, self.rate, self.price, self.board_price, self.city_tax).taxed(
+            self.taxes
+        )
 
 
-def thaw(stored: dict[str, Any], hotel: Property) -> Proposal:
-    """The taxes are today's, and the time to pay a deposit runs from today."""
+class PricePromise(msgspec.Struct, frozen=True):
+    """One room of an offer. The stored names of the fields must stay readable."""
 
-    def decimal(text: str | None) -> Any:
-        return None if text is None else Decimal(text)
+    made_on: date = msgspec.field(name="on")
+    stay_request: StayRequest = msgspec.field(name="wish")
+    nights: list[_PromisedNight]
+    extras: list[PricedExtra]
+    terms: Terms
+    conditions: Conditions
 
-    values = dict(stored["wish"])
-    values |= {name: date.fromisoformat(values[name]) for name in ("arrival", "departure")}
-    values |= {name: tuple(values[name]) for name in ("child_ages", "extra_ids")}
-    values |= {name: decimal(values.get(name)) for name in ("discount", "nightly_price", "agreed_total")}
-    stay_request = StayRequest(**values)
-    nights = [
-        PricedNight(date.fromisoformat(day), *map(decimal, amounts)).taxed(taxes)
-        for day, *amounts, taxes in stored["nights"]
-    ]
-    quote = Quote(
-        nights, list(map(PricedExtra.from_json, stored["extras"])), stay_request.guests, hotel.currency
-    )
-    quote = under_the_law(quote, stay_request, catalogue_of(hotel))
-    terms = Terms(**stored["terms"])
-    waited = hotel.business_date - date.fromisoformat(stored["on"])
-    if terms.deposit_due:
-        terms = replace(terms, deposit_due=(date.fromisoformat(terms.deposit_due) + waited).isoformat())
-    return Proposal(stay_request, quote, terms, Conditions.from_json(stored["conditions"]), [])
+    @classmethod
+    def of(cls, proposal: Proposal, today: date) -> "PricePromise":
+        nights = [_PromisedNight.of(night) for night in proposal.quote.nights]
+        return cls(
+            today, proposal.stay_request, nights, proposal.quote.extras, proposal.terms, proposal.conditions
+        )
+
+    @classmethod
+    def read(cls, stored: object) -> "PricePromise":
+        return msgspec.convert(stored, cls)
+
+    def stored(self) -> Any:
+        return msgspec.to_builtins(self)
+
+    def proposal(self, hotel: Property) -> Proposal:
+        """The taxes are today's, and the time to pay a deposit runs from today."""
+        nights = [night.priced() for night in self.nights]
+        quote = Quote(nights, self.extras, self.stay_request.guests, hotel.currency)
+        quote = under_the_law(quote, self.stay_request, catalogue_of(hotel))
+        terms = self.terms.with_deposit_later(hotel.business_date - self.made_on)
+        return Proposal(self.stay_request, quote, terms, self.conditions, broken_rules=[])
+
+
+def freeze(proposal: Proposal, today: date) -> Any:  # TRANSITION
+    return PricePromise.of(proposal, today).stored()
+
+
+def thaw(stored: dict[str, Any], hotel: Property) -> Proposal:  # TRANSITION
+    return PricePromise.read(stored).proposal(hotel)
 
 
 def require_rooms(hotel: Property, promised: Sequence[Proposal], besides: Sequence[Stay] = ()) -> None:
@@ -62,13 +83,14 @@ def require_rooms(hotel: Property, promised: Sequence[Proposal], besides: Sequen
     stay_requests = [proposal.stay_request for proposal in promised]
     catalogue = catalogue_of(hotel)
     first = min(stay_request.arrival for stay_request in stay_requests)
-    if first < hotel.business_date or any(
-        w.room_type_id not in catalogue.types or w.plan_id not in catalogue.plans for w in stay_requests
-    ):
-        raise Refusal("This can no longer be booked.")
-    seller = Seller(
-        hotel, Reservation(), first, max(stay_request.departure for stay_request in stay_requests), None
+    last = max(stay_request.departure for stay_request in stay_requests)
+    is_still_set_up = all(
+        stay_request.room_type_id in catalogue.types and stay_request.plan_id in catalogue.plans
+        for stay_request in stay_requests
     )
+    if first < hotel.business_date or not is_still_set_up:
+        raise Refusal("promise_not_bookable", "This can no longer be booked.")
+    seller = Seller(hotel, Reservation(), first, last, None)
     seller.availability.give_back(besides)
     for stay_request in stay_requests:
         for lack in seller.lack_of_rooms(stay_request):

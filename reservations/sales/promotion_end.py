@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+import msgspec
+
 from reservations.models import ChargeKind, Stay
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.pricer import Pricer
-from reservations.pricing.quote import Line, PricedNight, Tax, totals
+from reservations.pricing.quote import Line, PricedNight, totals
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
 from reservations.sales.kept_prices import Before
 from resort_core.models import Property
 from resort_core.money import round_money
@@ -35,9 +38,9 @@ def promotion_end(
     """Nights before `repriced_from` keep their price, so their discount has to be charged apart."""
     conditions = before.conditions
     promoted = conditions.promoted
-    if not promoted or not len(stay_request.priced_days) < promoted.min_stay <= len(
-        before.stay_request.priced_days
-    ):
+    old_length = len(before.stay_request.priced_days)
+    new_length = len(stay_request.priced_days)
+    if not promoted or not new_length < promoted.min_stay <= old_length:
         return None
     lost = []
     repriced = []
@@ -62,9 +65,10 @@ def promotion_end(
 
 def waive_minimum_stay(stay: Stay) -> None:
     """The stay keeps its code's discount at any length. It is not saved."""
-    conditions = Conditions.from_json(stay.conditions or {})
+    conditions = Conditions.of_stay(stay)
     assert conditions.promoted is not None
-    stay.conditions = replace(conditions, promoted=replace(conditions.promoted, min_stay=1)).to_json()
+    at_any_length = replace(conditions.promoted, min_stay=1)
+    stay.conditions = msgspec.to_builtins(conditions.with_promotion(at_any_length))
 
 
 def _discounts(before: Before, conditions: Conditions, hotel: Property) -> Iterator[tuple[date, Line]]:
@@ -77,7 +81,7 @@ def _discounts(before: Before, conditions: Conditions, hotel: Property) -> Itera
         day: night for day, night in booked.items() if not _can_be_priced(night, stay_request, conditions)
     }
     promoted = pricer.quote(stay_request, conditions, kept=kept, earlier=booked)
-    plain = pricer.quote(stay_request, replace(conditions, promoted=None), kept=kept, earlier=booked)
+    plain = pricer.quote(stay_request, conditions.with_promotion(None), kept=kept, earlier=booked)
     is_percentage = bool(conditions.promoted and conditions.promoted.percent)
     for night, cheap, full in zip(before.quote.nights, promoted.nights, plain.nights, strict=True):
         if night.price == full.price:
@@ -92,4 +96,8 @@ def _discounts(before: Before, conditions: Conditions, hotel: Property) -> Itera
 
 
 def _can_be_priced(night: PricedNight, stay_request: StayRequest, conditions: Conditions) -> bool:
-    return night.rate is not None or stay_request.nightly_price is not None or night.date in conditions.agreed
+    return (
+        night.rate is not None
+        or stay_request.nightly_price is not None
+        or night.date in conditions.agreed_by_night
+    )

@@ -105,7 +105,7 @@ class Seller:
         block_prices = self.allotment.prices_for(stay_request, old) if self.allotment else {}
         conditions = self._quoter.conditions(stay_request, before, block_prices)
         if stay_request.agreed_total is not None:
-            stay_request = at_the_average(stay_request, conditions.total_shares, old, self.hotel.currency)
+            stay_request = at_the_average(stay_request, conditions.total_by_night, old, self.hotel.currency)
         quote = self._quoter.quote(stay_request, conditions, before)
         check_discount(self._quoter, stay_request, conditions, quote, before, self._user)
         if before and before.stay.plan_id == stay_request.plan_id:

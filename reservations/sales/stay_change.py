@@ -68,7 +68,10 @@ def preview_change(hotel: Property, stay: Stay, stay_request: StayRequest, user:
     ]
     if stay_request.agreed_total is not None:
         differences.append(AgreedTotal(Money(stay_request.agreed_total, hotel.currency)))
-    if stay_request.follows_block and proposal.conditions.agreed != before.conditions.agreed:
+    if (
+        stay_request.follows_block
+        and proposal.conditions.agreed_by_night != before.conditions.agreed_by_night
+    ):
         differences.append(BlockPrice())
     return Change(before, proposal, differences)
 

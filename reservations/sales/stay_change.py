@@ -7,6 +7,7 @@ from typing import Any
 
 from reservations.audit_events.stays import StayChanged
 from reservations.catalogue import catalogue_of
+from reservations.company_roles import ROLES, check_role
 from reservations.edits import at_the_desk, editing, log, refuse_if_stale
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
@@ -138,12 +139,14 @@ def change_details(
     with at_the_desk() as hotel:
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
+        catalogue = catalogue_of(hotel)
+        for role in ROLES:
+            check_role(role, values.get(f"{role}_id"), catalogue, had_id=getattr(reservation, f"{role}_id"))
         if guest and guest.pk is None:
             guest.search_name = fold(guest.name)
             guest.save()
         values["guest_id"] = guest.pk if guest else reservation.guest_id
         changed = [name for name, value in values.items() if getattr(reservation, name) != value]
-        catalogue = catalogue_of(hotel)
         old_broker = catalogue.broker(reservation.agent_id, reservation.channel)
         for name in changed:
             setattr(reservation, name, values[name])

@@ -15,6 +15,11 @@ from resort_core.roles import Role
 from resort_core.staff import add_staff
 
 
+class SetUpAlready(Refusal):
+    def __init__(self) -> None:
+        super().__init__("set_up_already", "The property is set up already.")
+
+
 def setup_token() -> str:
     """Follows from the secret key, and opens nothing once the property exists."""
     return salted_hmac("resort.setup", "", algorithm="sha256").hexdigest()[:32]
@@ -32,7 +37,7 @@ def set_up(
     try:
         hotel.save(force_insert=True)
     except IntegrityError:
-        raise Refusal("The property is set up already.") from None
+        raise SetUpAlready from None
     manager = add_staff(username=username, name=name, role=Role.MANAGER, password=password, by=None)
     set_rooms(rooms, user=manager)
     create_defaults()

@@ -13,7 +13,6 @@ from billing.stay_charges import in_house, post_stays
 from reservations import stay_lists
 from reservations.models import Stay
 from resort_core.business_date import calendar_date, due_business_date, local_time
-from resort_core.dates import short
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -22,8 +21,10 @@ EVENING = time(20)
 
 def catch_up() -> Property:
     """Closes each day that the clock has passed. It never goes back, so a repeated hour does no harm."""
-    while (hotel := Property.current()).business_date < due_business_date(hotel):
+    hotel = Property.current()
+    while hotel.business_date < due_business_date(hotel):
         close_day(day=hotel.business_date, user=None)
+        hotel = Property.current()
     return hotel
 
 
@@ -45,10 +46,12 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
         if day < hotel.business_date:
             return None
         if day > min(hotel.business_date, calendar_date(hotel)):
-            raise Refusal(f"{short(day)} has not begun yet.")
+            raise Refusal("day_not_begun", "{day} has not begun yet.", day=day)
         if is_early(hotel) and not accept_early:
             raise Refusal(
-                "It is not evening yet. Confirm that you want to close the day early.", field="accept_early"
+                "not_evening_yet",
+                "It is not evening yet. Confirm that you want to close the day early.",
+                field="accept_early",
             )
         stays = list(in_house())
         lines = post_stays(ledger, stays, through=day)

@@ -1,4 +1,4 @@
-"""When the nightly job is due. What it does is in `retraining`, which pages must not import."""
+"""When the nightly job is due. What it does is in `nightly_steps`, which pages must not import."""
 
 import uuid
 
@@ -18,15 +18,15 @@ def request_due_run() -> Job:
 
 def request_due_backup() -> None:
     if settings.BACKUPS_KEPT:
-        jobs.request(
-            kind=Job.Kind.BACKUP, key=f"backup:{Property.current().business_date}", reason="Scheduled"
-        )
+        day = Property.current().business_date
+        jobs.request(kind=Job.Kind.BACKUP, key=f"backup:{day}", reason="Scheduled")
 
 
 def request_run(*, reason: str, user: User | None = None) -> Job:
     """A run that has not started yet serves every request made meanwhile."""
     catch_up()
     with transaction.atomic():
+        # So that two requests at once cannot both find that none is waiting.
         Property.objects.select_for_update().get()
         request_due_run()
         waiting = Job.objects.filter(kind=Job.Kind.NIGHTLY, state=Job.State.WAITING).order_by("id").first()

@@ -12,6 +12,7 @@ from resort_core.models import Job, Property
 from resort_core.progress import Progress
 from resort_core.refusals import Refusal
 from resort_core.text import plural
+from resort_core.wording import Phrase, Sentences
 
 
 def run_nightly(job: Job, progress: Progress) -> None:
@@ -34,8 +35,13 @@ def run_nightly(job: Job, progress: Progress) -> None:
             {"name": name, "seconds": time.monotonic() - started, "note": note, "failed": failed}
         )
     request_due_comparison()
-    if failures := [f"{step['name']} failed: {step['note']}" for step in job.steps if step["failed"]]:
-        raise Refusal(" ".join(failures))
+    failures = Sentences(
+        Phrase("{step} failed: {note}", step=step["name"], note=step["note"])
+        for step in job.steps
+        if step["failed"]
+    )
+    if failures:
+        raise Refusal("nightly_steps_failed", "{failures}", failures=failures)
 
 
 def _rescore() -> str:

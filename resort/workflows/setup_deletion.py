@@ -12,7 +12,9 @@ from resort_core.models import Property, User
 
 def deletion_of(item: Model, hotel: Property) -> Deletion:
     offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
-    offered = [thaw(room, hotel).stay_request for offer in offers for room in offer.rooms]
+    offered = []
+    for offer in offers:
+        offered += [thaw(room, hotel).stay_request for room in offer.rooms]
     return Deletion(item, offered)
 
 

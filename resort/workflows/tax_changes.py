@@ -21,6 +21,7 @@ from reservations.sales.booked_taxes import Reach, TaxRule, booked_batches, book
 from reservations.sales.price_promises import thaw
 from reservations.setup.changes import save_item
 from resort_core import audit
+from resort_core.audit_events import Deleted
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import User
 
@@ -39,7 +40,7 @@ def save_tax(rule: TaxRule, *, changed: Collection[str], user: User, seen: int |
 def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
     """Call `carry_out` afterwards, outside any transaction."""
     with lock.locked_hotel() as hotel:
-        audit.record(rule, f"Deleted {rule}", user=user)
+        audit.record(rule, Deleted(str(rule)), user=user)
         rule.delete()
         return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
@@ -56,14 +57,22 @@ def finish_tax_changes() -> None:
 
 
 def carry_out(change: TaxChange) -> None:
+    _update_booked_stays(change)
+    _update_open_offers()
+    change.delete()
+
+
+def _update_booked_stays(change: TaxChange) -> None:
     for ids in in_turns(booked_batches()):
         with open_ledger(change.user) as ledger:
             stays = booked_stays(ids)
             update_taxes(stays, ledger.hotel, change.user, changed_on=change.business_date)
             # Tonight may have been posted, and even invoiced, ahead of the audit.
-            post_stays(
-                ledger, [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE], may_credit=True
-            )
+            in_house = [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE]
+            post_stays(ledger, in_house, may_credit=True)
+
+
+def _update_open_offers() -> None:
     open_offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
     for offers in in_turns(batches(list(open_offers), BATCH_OFFERS)):
         with lock.locked_hotel() as hotel:
@@ -72,4 +81,3 @@ def carry_out(change: TaxChange) -> None:
                 quotes = [thaw(room, hotel).quote for room in offer.rooms]
                 rows.append((totals_of(quotes, hotel.currency).total, offer.pk))
             update_rows(Offer, ["total"], rows)
-    change.delete()

@@ -42,7 +42,7 @@ def guest(staff, clock):
     pass_time(clock, days=1)
     pay(folio_of(stay), 100)
     [issued] = check_out(stay=stay, user=None, invoice=True)
-    mail_document(document=Document(**issued.content), about=issued, to="office@example.com", user=None)
+    mail_document(document=Document.of(issued), about=issued, to="office@example.com", user=None)
     return Guest.objects.get()
 
 

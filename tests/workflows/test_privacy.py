@@ -41,7 +41,7 @@ def guest(staff, clock):
     give_allowance(folio=folio, line_ids=ids(standing()), amount=D(12), reason="Quix complained", user=user)
     pay(folio, 108, "transfer", note="From Z. Quix")
     [issued] = check_out(stay=stay, user=user, invoice=True)
-    mail_document(document=Document(**issued.content), about=issued, to="office@example.com", user=user)
+    mail_document(document=Document.of(issued), about=issued, to="office@example.com", user=user)
     record_inquiry(guest="Z. Quix", email="ZQ@quix.example", message="Zelda here")
     record_inquiry(guest="Quix", email="work@quix.example", phone="+351-555-0101")
     record_inquiry(guest="Bo Example", email="bo@example.com")

@@ -104,7 +104,7 @@ class InvoicesView(Billing):
 
         def send(data: dict[str, Any]) -> Invoice:
             invoice: Invoice = self.get_object()
-            mail_document(document=Document(**invoice.content), about=invoice, user=self.user, **data)
+            mail_document(document=Document.of(invoice), about=invoice, user=self.user, **data)
             return invoice
 
         return self.write(MailSerializer, send)
@@ -112,5 +112,5 @@ class InvoicesView(Billing):
     @extend_schema(responses={(200, "application/pdf"): bytes})
     @action(detail=True)
     def pdf(self, request: Request, pk: int) -> FileResponse:
-        document = Document(**self.get_object().content)
+        document = Document.of(self.get_object())
         return FileResponse(BytesIO(render_pdf(document)), filename=file_name(document))

@@ -1,14 +1,15 @@
+"""The forms that set up a new installation."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.forms import BaseForm
 
 from reservations.forms.rooms import RoomsFormSet, listed_rooms
-from resort.workflows.first_setup import set_up
+from resort.workflows.first_setup import SetUpAlready, set_up
 from resort_core.forms.account import FirstManagerForm
 from resort_core.forms.property import NewPropertyForm
 from resort_core.models import Property, User
-from resort_core.refusals import Refusal
 
 
 class SetupForms:
@@ -16,7 +17,7 @@ class SetupForms:
 
     def __init__(self, data: Mapping[str, Any] | None) -> None:
         if Property.objects.exists():
-            raise Refusal("The property is set up already.")
+            raise SetUpAlready
         self.manager = FirstManagerForm(data, prefix="manager")
         self.hotel = NewPropertyForm(data, prefix="hotel")
         self.rooms = RoomsFormSet(data, prefix="rooms")
@@ -27,7 +28,8 @@ class SetupForms:
     def error_lines(self) -> Iterator[str]:
         forms: list[BaseForm] = [self.manager, self.hotel, *self.rooms]
         for form in forms:
-            yield from (f"{field.label}: {error}" for field in form for error in field.errors)
+            for field in form:
+                yield from (f"{field.label}: {error}" for error in field.errors)
 
     def save(self) -> User:
         return set_up(self.hotel.instance, listed_rooms(self.rooms), **self.manager.cleaned_data)

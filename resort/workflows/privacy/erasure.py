@@ -36,14 +36,23 @@ class Erasure:
         self.mentions = Mentions(self.records)
 
     @property
-    def obstacle(self) -> str:
+    def obstacle(self) -> Refusal | None:
         for stay in self.records.stays:
             if stay.is_holding:
-                return f"Reservation {stay.reservation} is not over. Cancel it, or wait until they have left."
+                return Refusal(
+                    "erasure_before_departure",
+                    "Reservation {reservation} is not over. Cancel it, or wait until they have left.",
+                    reservation=stay.reservation,
+                )
         for folio in self.records.folios:
             if folio.balance:
-                return f"{folio} of {folio.owner} has a balance. Settle, refund or write it off first."
-        return ""
+                return Refusal(
+                    "erasure_with_balance",
+                    "{folio} of {owner} has a balance. Settle, refund or write it off first.",
+                    folio=folio,
+                    owner=folio.owner,
+                )
+        return None
 
     @cached_property
     def reservations(self) -> list[Reservation]:
@@ -73,9 +82,8 @@ class Erasure:
     def mail(self) -> QuerySet[Mail]:
         """Copies of a pro forma or an invoice to somebody else name the guest too."""
         bills = [*self.folios, *self.invoices]
-        return Mail.objects.filter(
-            Q(pk__in=self.records.rows[Mail].values("pk")) | audit.one_of("about", bills)
-        )
+        is_theirs = Q(pk__in=self.records.rows[Mail].values("pk"))
+        return Mail.objects.filter(is_theirs | audit.one_of("about", bills))
 
     @property
     def uploads(self) -> QuerySet[Import]:
@@ -93,14 +101,15 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
     """`also_theirs` are the ids of inquiries that the guest sent under other contact details."""
     also_theirs = list(also_theirs)
     mentions = Erasure(guest, also_theirs).mentions
+    # This reads every marked text, which would hold the lock for too long.
     found = mentions.found
     with lock.locked_hotel():
         if not Guest.objects.filter(pk=guest.pk).exists():
-            raise Refusal("This guest is erased already.")
+            raise Refusal("erased_already", "This guest is erased already.")
         guest.refresh_from_db()
         erasure = Erasure(guest, also_theirs)
-        if erasure.obstacle:
-            raise Refusal(erasure.obstacle)
+        if obstacle := erasure.obstacle:
+            raise obstacle
         for inquiry in erasure.records.inquiries:
             _close(inquiry, user)
         _delete_rows(erasure)
@@ -157,6 +166,7 @@ def _strike(mention: Mention, identity: Identity) -> None:
     for stored in row.values_list(mention.field, flat=True):
         struck = field.with_texts_changed(stored, partial(identity.struck_from, holds=field.holds))
         if field.unique:
+            # Two texts that differed only in the guest's name must still differ.
             struck = f"{mention.pk} {struck}"
         if isinstance(field, models.CharField):
             struck = struck[: field.max_length]

@@ -16,6 +16,7 @@ from billing.models import Invoice, Line, Payment
 from inquiries.models import Inquiry, Message
 from online.models import Booking
 from reservations.models import Guest, Note, Reservation, Stay
+from resort.workflows.audit_events import GuestDataExported
 from resort.workflows.privacy.mentions import Mentions
 from resort.workflows.privacy.records import GuestRecords
 from resort_core import audit
@@ -53,26 +54,26 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
     files: dict[str, bytes] = {}
     for model, rows in records.rows.items():
         if model in _SECTIONS or rows:
-            heading, facts = _SECTIONS.get(model, (slugify(str(model._meta.verbose_name_plural)), ""))
+            table_name = slugify(str(model._meta.verbose_name_plural))
+            heading, facts = _SECTIONS.get(model, (table_name, ""))
             content[heading] = _as_data(rows, facts.split())
             files |= _files(rows, heading)
-    [content["profile"]] = content["profile"]
+    content["profile"] = content["profile"][0]
     content["mentions"] = [
         {"in": mention.place, "field": mention.field, "lines": mention.lines}
         for mention in Mentions(records).elsewhere
     ]
     for invoice in records.invoices:
-        document = Document(**invoice.content)
+        document = Document.of(invoice)
         files[f"invoices/{file_name(document)}"] = render_pdf(document)
 
+    as_json = json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
     zipped = BytesIO()
     with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(
-            "guest.json", json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
-        )
+        archive.writestr("guest.json", as_json)
         for name, data in files.items():
             archive.writestr(name, data)
-    audit.record(guest, "Data exported", user=user)
+    audit.record(guest, GuestDataExported(), user=user)
     return zipped.getvalue()
 
 
@@ -91,7 +92,8 @@ def _files(rows: Iterable[models.Model], folder: str) -> dict[str, bytes]:
     files = {}
     for place, row in enumerate(rows, start=1):
         for field in personal_fields(type(row)):
-            if _is_file(data := getattr(row, field)) and data:
+            data = getattr(row, field)
+            if _is_file(data) and data:
                 name = get_valid_filename(f"{place}-{getattr(row, 'file_name', row)}")
                 files[f"{folder}/{name}"] = bytes(data)
     return files

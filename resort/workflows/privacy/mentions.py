@@ -29,6 +29,12 @@ class Mention(NamedTuple):
         return str(self.model._meta.verbose_name)
 
 
+class _OtherGuest(NamedTuple):
+    pk: int
+    name: str
+    search_name: str
+
+
 class Mentions:
     """Finding them reads every marked text, so it is done before the lock is taken."""
 
@@ -40,10 +46,11 @@ class Mentions:
         guest = self._records.guest
         contacts: list[Booking | Inquiry] = [*self._records.bookings, *self._records.inquiries]
         registered = [(booking.registration or {}).get("address", "") for booking in self._records.bookings]
+        surname = guest.search_name.rpartition(" ")[2]
         return Identity(
             name=guest.name,
             other_names=known_values(guest, "name"),
-            is_surname_unique=not any(self._surname in name.split() for _, name, _ in self._other_guests),
+            is_surname_unique=not any(surname in other.search_name.split() for other in self._other_guests),
             emails=[*known_values(guest, "email"), *(contact.email for contact in contacts)],
             phones=[*known_values(guest, "phone"), *(contact.phone for contact in contacts)],
             addresses=[*known_values(guest, "address"), *registered],
@@ -51,7 +58,7 @@ class Mentions:
 
     @cached_property
     def namesakes(self) -> list[Guest]:
-        ids = [pk for pk, _, name in self._other_guests if self.identity.is_named_by(name)]
+        ids = [other.pk for other in self._other_guests if self.identity.is_named_by(other.name)]
         return list(Guest.objects.filter(pk__in=ids))
 
     @cached_property
@@ -70,8 +77,9 @@ class Mentions:
         found = []
         for model in marked_models():
             mentions = list(self._in_table(model))
-            left_out = _ids(others, model) - _ids([self._records.rows], model) if mentions else set()
-            found += [mention for mention in mentions if mention.pk not in left_out]
+            if mentions:
+                left_out = _ids(others, model) - _ids([self._records.rows], model)
+                found += [mention for mention in mentions if mention.pk not in left_out]
         return found
 
     @cached_property
@@ -80,24 +88,17 @@ class Mentions:
         own = {model: _ids([self._records.rows], model) for model in tables}
         return [mention for mention in self.found if mention.pk not in own[mention.model]]
 
-    @property
-    def _surname(self) -> str:
-        return self._records.guest.search_name.rpartition(" ")[2]
-
     @cached_property
-    def _other_guests(self) -> list[tuple[int, str, str]]:
+    def _other_guests(self) -> list[_OtherGuest]:
         others = Guest.objects.exclude(pk=self._records.guest.pk)
-        return list(others.values_list("pk", "search_name", "name"))
+        return [_OtherGuest(*row) for row in others.values_list(*_OtherGuest._fields)]
 
     def _in_table(self, model: type[models.Model]) -> Iterator[Mention]:
         for name, holds in personal_fields(model).items():
             field = model._meta.get_field(name)
             # A search name follows its name, and a file cannot be searched.
-            if (
-                holds is not Holds.RECORD
-                and name != "search_name"
-                and not isinstance(field, models.BinaryField)
-            ):
+            is_searched = name != "search_name" and not isinstance(field, models.BinaryField)
+            if is_searched and holds is not Holds.RECORD:
                 yield from self._in_column(model, name, holds, is_json=isinstance(field, models.JSONField))
 
     def _in_column(
@@ -109,7 +110,10 @@ class Mentions:
         @lru_cache(maxsize=2000)
         def lines_in(stored: str) -> list[str]:
             texts = field.texts_in(json.loads(stored)) if is_json else [stored]
-            return [line for text in texts for line in self._lines_with_guest(text, holds)]
+            lines = []
+            for text in texts:
+                lines += self._lines_with_guest(text, holds)
+            return lines
 
         column = model._base_manager.annotate(as_text=Cast(name, models.TextField())).filter(as_text__gt="")
         for pk, stored in column.values_list("pk", "as_text").iterator():
@@ -124,4 +128,7 @@ class Mentions:
 
 
 def _ids(owners: list[Rows], model: type[models.Model]) -> set[Any]:
-    return {pk for rows in owners for pk in rows[model].values_list("pk", flat=True)}
+    ids: set[Any] = set()
+    for rows in owners:
+        ids.update(rows[model].values_list("pk", flat=True))
+    return ids

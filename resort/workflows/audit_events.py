@@ -1,0 +1,74 @@
+"""The events that only workflows record."""
+
+from billing.audit_events import FolioEvent
+from resort_core.events import AuditEvent
+from resort_core.money import Money
+from resort_core.wording import Fact, Phrase, Sentences
+
+
+class LostDiscount(Fact):
+    """A stay has become shorter than its promotion code needs."""
+
+    code: str
+    min_stay: int
+    discount: Money
+    # The part of it that is in the stay's new price, and whether a rest is charged besides.
+    repriced: Money | None = None
+    has_rest: bool = False
+
+    def phrase(self) -> Phrase:
+        lost = Phrase(
+            "The code {code} needs {min_stay} nights, so its discount of {discount} is taken back.",
+            code=self.code,
+            min_stay=self.min_stay,
+            discount=self.discount,
+        )
+        if self.repriced is None:
+            return lost
+        if self.has_rest:
+            return Phrase("{lost} The new total includes {part} of that.", lost=lost, part=self.repriced)
+        return Phrase("{lost} The new total includes that.", lost=lost)
+
+
+class CostNotice(Fact):
+    """What a change costs besides its price, as the clerk is told."""
+
+    fee: Money | None = None
+    lost_discount: LostDiscount | None = None
+    carried_fee: Money | None = None
+
+    def sentences(self) -> list[Phrase]:
+        sentences = []
+        if self.fee:
+            sentences.append(Phrase("By its terms, the nights given up cost a fee of {fee}.", fee=self.fee))
+        if self.lost_discount:
+            sentences.append(self.lost_discount.phrase())
+        if self.carried_fee:
+            sentences.append(Phrase("Cancelling will still cost at least {fee}.", fee=self.carried_fee))
+        return sentences
+
+    def phrase(self) -> Phrase:
+        return Phrase("{costs}", costs=Sentences(self.sentences()))
+
+
+class ChangeCostsCharged(AuditEvent):
+    costs: CostNotice
+    wording = "{costs}"
+
+
+class ChangeCostsWaived(AuditEvent):
+    costs: CostNotice
+    wording = "Waived: {costs}"
+
+
+class LeftOwing(FolioEvent):
+    balance: Money
+    wording = "left owing {balance}"
+
+
+class PickupsLeftAsBooked(AuditEvent):
+    wording = "Its pickups stay as they were booked"
+
+
+class GuestDataExported(AuditEvent):
+    wording = "Data exported"

@@ -1,7 +1,8 @@
 """What a selling form starts with, and adding or removing a room on it."""
 
 import re
-from datetime import timedelta
+from datetime import date, timedelta
+from itertools import chain
 from typing import Any
 
 from django.forms import BaseForm
@@ -12,12 +13,14 @@ from inquiries.offers.dispatch import guest_for, reservation_for
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import reservation_in
 from reservations.inventory.availability import Availability
-from reservations.models import Block, Guest
+from reservations.models import Block, Guest, Reservation, RoomType, Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core.access import StaffRequest
 from resort_core.request_values import day_in, id_in
 
+_USUAL_ADULTS = 2
+_CONTACT_FIELDS = ("email", "phone", "country", "language")
 _ROOM_FIELDS = (
     "arrival",
     "departure",
@@ -35,82 +38,128 @@ def first_room(request: StaffRequest, block: Block | None, *, walk_in: bool) -> 
     """From the link that led here. Otherwise tonight, in the first type that is free."""
     catalogue = catalogue_of(request.hotel)
     arrival = day_in(request, "arrival")
-    availability = Availability(request.hotel, arrival, arrival + timedelta(1))
-    room = catalogue.rooms.get(id_in(request, "room"))
-    types = sorted(
-        catalogue.sellable_types, key=lambda k: (availability.free(k.pk, arrival) < 1, k.max_adults < 2)
-    )
-    kind = catalogue.types.get(room.room_type_id if room else id_in(request, "room_type")) or types[0]
+    room_type = _first_room_type(request, arrival)
     plans = [pk for pk, plan in catalogue.plans.items() if plan.is_active and not plan.company_id]
     initial: dict[str, Any] = {
         "arrival": arrival,
         "departure": arrival + timedelta(1),
-        "adults": min(kind.max_adults, 2),
-        "room_type": kind.pk,
+        "adults": min(room_type.max_adults, _USUAL_ADULTS),
+        "room_type": room_type.pk,
         "plan": block.plan_id if block else next(iter(plans), ""),
         "room": ANY_ROOM if walk_in else "",
     }
-    if block and (line := block.lines.filter(pk=id_in(request, "line")).first() or block.lines.first()):
-        initial |= {"arrival": max(line.arrival, request.hotel.business_date), "departure": line.departure}
-        initial |= {
-            "room_type": line.room_type_id,
-            "adults": min(catalogue.types[line.room_type_id].max_adults, 2),
-        }
+    if block:
+        initial |= _room_in_block(request, block)
     return initial | {name: request.GET[name] for name in _ROOM_FIELDS if name in request.GET}
 
 
-def first_guest(request: StaffRequest, block: Block | None, *, walk_in: bool) -> dict[str, Any]:
-    initial: dict[str, Any] = {
-        name: id_in(request, name) for name in ("company", "agent") if id_in(request, name)
+def further_room(request: StaffRequest, reservation: Reservation) -> dict[str, Any]:
+    """With the dates, plan and board of the reservation's last room."""
+    initial = first_room(request, reservation.block, walk_in=False)
+    last = reservation.stays.filter(status__in=Stay.HOLDING).order_by("id").last()
+    if last:
+        initial |= {"arrival": max(last.arrival, request.hotel.business_date), "departure": last.departure}
+    if last and last.plan_id:
+        initial |= {"plan": last.plan_id, "board": last.board}
+    return initial
+
+
+def _first_room_type(request: StaffRequest, arrival: date) -> RoomType:
+    catalogue = catalogue_of(request.hotel)
+    room = catalogue.rooms.get(id_in(request, "room"))
+    linked_id = room.room_type_id if room else id_in(request, "room_type")
+    if linked_id in catalogue.types:
+        return catalogue.types[linked_id]
+    availability = Availability(request.hotel, arrival, arrival + timedelta(1))
+
+    def drawbacks(room_type: RoomType) -> tuple[bool, bool]:
+        is_sold_out = availability.free(room_type.pk, arrival) < 1
+        return is_sold_out, room_type.max_adults < _USUAL_ADULTS
+
+    return min(catalogue.sellable_types, key=drawbacks)
+
+
+def _room_in_block(request: StaffRequest, block: Block) -> dict[str, Any]:
+    line = block.lines.filter(pk=id_in(request, "line")).first() or block.lines.first()
+    if line is None:
+        return {}
+    room_type = catalogue_of(request.hotel).types[line.room_type_id]
+    return {
+        "arrival": max(line.arrival, request.hotel.business_date),
+        "departure": line.departure,
+        "room_type": room_type.pk,
+        "adults": min(room_type.max_adults, _USUAL_ADULTS),
     }
+
+
+def first_guest(request: StaffRequest, block: Block | None, *, walk_in: bool) -> dict[str, Any]:
+    """From the company, group, guest or inquiry that the link names."""
+    initial: dict[str, Any] = {}
+    for name in ("company", "agent"):
+        if partner_id := id_in(request, name):
+            initial[name] = partner_id
     if block:
         group = reservation_in(block)
         initial |= {"company": group.company_id, "agent": group.agent_id, "segment": group.segment}
     if guest := Guest.objects.filter(pk=id_in(request, "guest")).first():
         initial |= {"guest": guest.pk, "name": str(guest)}
-        initial |= {name: getattr(guest, name) for name in ("email", "phone", "country", "language")}
-    if (
-        inquiry := Inquiry.objects.filter(pk=id_in(request, "inquiry")).first()
-        if "inquiry" in request.GET
-        else None
-    ):
-        initial |= {
-            "guest": guest_for(inquiry).pk,
-            "name": inquiry.guest,
-            "channel": reservation_for(inquiry).channel,
-        }
-        initial |= {name: getattr(inquiry, name) for name in ("email", "phone", "country", "language")}
-    return initial | ({"channel": "Walk-in"} if walk_in else {})
+        initial |= {name: getattr(guest, name) for name in _CONTACT_FIELDS}
+    if "inquiry" in request.GET:
+        initial |= _guest_in_inquiry(id_in(request, "inquiry"))
+    if walk_in:
+        initial["channel"] = "Walk-in"
+    return initial
+
+
+def _guest_in_inquiry(inquiry_id: int) -> dict[str, Any]:
+    inquiry = Inquiry.objects.filter(pk=inquiry_id).first()
+    if inquiry is None:
+        return {}
+    return {
+        "guest": guest_for(inquiry).pk,
+        "name": inquiry.guest,
+        "channel": reservation_for(inquiry).channel,
+        **{name: getattr(inquiry, name) for name in _CONTACT_FIELDS},
+    }
 
 
 def as_posted(*forms: BaseForm) -> dict[str, Any]:
     """What the browser would send for unbound forms."""
-    return {field.html_name: field.value() for form in forms for field in form if field.value() is not None}
+    fields = chain.from_iterable(forms)
+    return {field.html_name: field.value() for field in fields if field.value() is not None}
+
+
+def changes_rooms(posted: QueryDict) -> bool:
+    return "add_room" in posted or "remove_room" in posted
 
 
 def with_rooms_changed(posted: QueryDict) -> QueryDict:
     """A new room starts as a copy of the last, without that one's room number and guest."""
     count = posted.get("rooms-TOTAL_FORMS", "")
-    if (
-        not count.isdecimal()
-        or not 1 <= int(count[:3]) <= MAX_ROOMS
-        or not {"add_room", "remove_room"} & set(posted)
-    ):
+    is_plausible = count.isdecimal() and 1 <= int(count[:3]) <= MAX_ROOMS
+    if not (is_plausible and changes_rooms(posted)):
         return posted
-    kept = [
-        str(index) for index in range(int(count)) if str(index) != posted.get("remove_room") or count == "1"
-    ]
+    kept = [str(index) for index in range(int(count))]
+    if len(kept) > 1:
+        kept = [index for index in kept if index != posted.get("remove_room")]
+    # For each room of the new form, the index that its values were sent under.
     sources = [*kept, kept[-1]][:MAX_ROOMS] if "add_room" in posted else kept
     data = QueryDict(mutable=True)
     for name, values in posted.lists():
-        if not (match := re.fullmatch(r"rooms-(\d+)-(\w+)", name)):
+        match = re.fullmatch(r"rooms-(\d+)-(\w+)", name)
+        if not match:
             data.setlist(name, values)
             continue
+        sent_index, field = match.groups()
         for index, source in enumerate(sources):
-            is_own = match[2] in ("guest_name", "is_locked") or (
-                match[2] == "room" and values != [str(ANY_ROOM)]
-            )
-            if source == match[1] and not (index >= len(kept) and is_own):
-                data.setlist(f"rooms-{index}-{match[2]}", values)
+            is_new_room = index >= len(kept)
+            if source == sent_index and not (is_new_room and _is_for_one_room(field, values)):
+                data.setlist(f"rooms-{index}-{field}", values)
     data["rooms-TOTAL_FORMS"] = str(len(sources))
     return data
+
+
+def _is_for_one_room(field: str, values: list[str]) -> bool:
+    if field == "room":
+        return values != [str(ANY_ROOM)]
+    return field in ("guest_name", "is_locked")

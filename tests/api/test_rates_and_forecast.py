@@ -1,4 +1,5 @@
-from forecasting.budget import override_forecast
+from forecasting.overrides import override_forecast
+
 from forecasting.forecast_run import publish_forecast
 from resort_core.models import User
 from tests.api.test_work import done

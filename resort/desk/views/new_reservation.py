@@ -16,12 +16,12 @@ from reservations.guest_contact import Contact, ContactDiffers, Difference, diff
 from reservations.models import Block, Reservation
 from reservations.room_assignment.assign import DirtyRoom
 from reservations.room_assignment.room_moves import OthersMove, RoomMove, only_accepted_moves
-from reservations.sales import new_reservation as booking
-from resort.desk.form_defaults import as_posted, first_guest, first_room, with_rooms_changed
+from reservations.sales.new_reservation import MAX_ROOMS, book, propose
+from resort.desk.form_defaults import as_posted, changes_rooms, first_guest, first_room, with_rooms_changed
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
-from resort_core.idempotency import SentBefore, once
+from resort_core.idempotency import SentBefore, once, record_id_for
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in
 from resort_core.roles import Right
@@ -30,26 +30,29 @@ RoomsFormSet = forms.formset_factory(
     StayRequestForm,
     extra=0,
     min_num=1,
-    max_num=booking.MAX_ROOMS,
-    absolute_max=booking.MAX_ROOMS + 1,
+    max_num=MAX_ROOMS,
+    absolute_max=MAX_ROOMS + 1,
     validate_max=True,
 )
 
 
 class BookingPage:
+    # The booker, once the form is booked.
+    contact: Contact
+
     def __init__(self, request: StaffRequest, *, walk_in: bool) -> None:
         self.request = request
         self.walk_in = walk_in
         hotel = request.hotel
-        self.block = get_object_or_404(Block, pk=id_in(request, "block")) if id_in(request, "block") else None
+        block_id = id_in(request, "block")
+        self.block = get_object_or_404(Block, pk=block_id) if block_id else None
         data = with_rooms_changed(request.POST) if request.method == "POST" else None
-        initial = None if data else [first_room(request, self.block, walk_in=walk_in)]
+        initial_rooms = None if data else [first_room(request, self.block, walk_in=walk_in)]
+        initial_guest = None if data else first_guest(request, self.block, walk_in=walk_in)
         # A room must not count as left blank because it still has its defaults.
         options = {"hotel": hotel, "empty_permitted": False}
-        self.rooms = RoomsFormSet(data, initial=initial, prefix="rooms", form_kwargs=options)
-        self.form = BookingForm(
-            data, hotel=hotel, initial=None if data else first_guest(request, self.block, walk_in=walk_in)
-        )
+        self.rooms = RoomsFormSet(data, initial=initial_rooms, prefix="rooms", form_kwargs=options)
+        self.form = BookingForm(data, hotel=hotel, initial=initial_guest)
         self.sale = SaleForm(data)
         # What the clerk is asked before anything is booked.
         self.is_dirty = False
@@ -58,16 +61,16 @@ class BookingPage:
         self.booked_before: Reservation | None = None
 
     def submit(self) -> HttpResponse | None:
+        # With &, every form is checked, so that all their errors show at once.
         if not (self.form.is_valid() & self.rooms.is_valid() & self.sale.is_valid()):
             return None
         # A question that was answered stays on the page while another is asked.
         self.is_dirty = self.form.cleaned_data["accept_dirty"]
         self.differences = differences(self.form.chosen_guest(), self.form.contact())
-        made_by_form = Reservation.objects.filter(form_key=self.form.cleaned_data["form_key"])
         try:
             booked = once(self.form, self._book, field="form_key")
         except SentBefore:
-            self.booked_before = made_by_form.get()
+            self.booked_before = self._made_by_form()
         except OthersMove as asked:
             self.moves = asked.moves
         except ContactDiffers:
@@ -76,24 +79,28 @@ class BookingPage:
             self.is_dirty |= isinstance(refusal, DirtyRoom)
             self._show(refusal)
         else:
-            return self._show_booked(*booked) if booked else self._show_repeat(made_by_form.get())
+            return self._show_booked(booked) if booked else self._show_repeat(self._made_by_form())
         return None
 
-    def _book(self) -> tuple[Reservation, Contact]:
+    def _made_by_form(self) -> Reservation:
+        reservation_id = record_id_for(self.form.cleaned_data["form_key"])
+        return Reservation.objects.get(pk=reservation_id or 0)
+
+    def _book(self) -> Reservation:
         data = self.form.cleaned_data
         user = self.request.user
-        contact = settle_contact(
+        self.contact = settle_contact(
             guest=self.form.chosen_guest(),
             typed=self.form.contact(),
             choice=data["contact_choice"],
             user=user,
         )
         reservation = self._reservation()
-        reservation.notes = "\n".join(filter(None, [reservation.notes, contact.note]))
+        reservation.notes = "\n".join(filter(None, [reservation.notes, self.contact.note]))
         with only_accepted_moves(self.request.POST.get("accepted_moves", "")):
-            booked = booking.book(
+            booked = book(
                 reservation=reservation,
-                guest=contact.guest,
+                guest=self.contact.guest,
                 stay_requests=[room.stay_request() for room in self.rooms],
                 user=user,
                 option_until=None if self.walk_in else data["option_until"],
@@ -105,11 +112,16 @@ class BookingPage:
         if inquiry_id := id_in(self.request, "inquiry"):
             read_up_to = id_in(self.request, "read")
             note_booking(inquiry_id=inquiry_id, reservation=booked, user=user, read_up_to=read_up_to)
-        return booked, contact
+        return booked
 
-    def _show_booked(self, reservation: Reservation, contact: Contact) -> HttpResponse:
-        is_option = self.form.cleaned_data["option_until"]
-        done = "is checked in" if self.walk_in else "has an option" if is_option else "is booked"
+    def _show_booked(self, reservation: Reservation) -> HttpResponse:
+        if self.walk_in:
+            done = "is checked in"
+        elif self.form.cleaned_data["option_until"]:
+            done = "has an option"
+        else:
+            done = "is booked"
+        contact = self.contact
         saved = f" Saved in the profile: {', '.join(contact.saved)}." if contact.saved else ""
         messages.success(self.request, f"{contact.guest} {done}, as {reservation.reference}.{saved}")
         return redirect("reservation", reservation.pk)
@@ -126,20 +138,23 @@ class BookingPage:
         # A fresh copy, because a refusal has marked the page's own as invalid.
         data = self.rooms.data if self.rooms.is_bound else as_posted(self.rooms.management_form, *self.rooms)
         rooms = list(RoomsFormSet(data, prefix="rooms", form_kwargs=self.rooms.form_kwargs))
-        return panel_or_obstacle(
-            rooms,
-            lambda: panel_for(
-                booking.propose(hotel, self._reservation(), [r.stay_request() for r in rooms], user), hotel
-            ),
-        )
+
+        def panel() -> dict[str, Any]:
+            stay_requests = [room.stay_request() for room in rooms]
+            return panel_for(propose(hotel, self._reservation(), stay_requests, user), hotel)
+
+        return panel_or_obstacle(rooms, panel)
 
     def _reservation(self) -> Reservation:
         reservation = Reservation(block=self.block)
         if self.form.is_bound and self.form.is_valid():
-            vars(reservation).update(self.form.details(), form_key=self.form.cleaned_data["form_key"])
+            vars(reservation).update(self.form.details())
         else:
-            chosen = {name: str(self.form[name].value() or "") for name in ("company", "agent")}
-            vars(reservation).update({f"{name}_id": int(pk) for name, pk in chosen.items() if pk.isdecimal()})
+            # These two decide the price, so they count even while the rest is incomplete.
+            for name in ("company", "agent"):
+                chosen = str(self.form[name].value() or "")
+                if chosen.isdecimal():
+                    setattr(reservation, f"{name}_id", int(chosen))
         return reservation
 
     def _show(self, refusal: Refusal) -> None:
@@ -150,9 +165,7 @@ class BookingPage:
 @needs(Right.CHANGE_RESERVATIONS)
 def new_reservation(request: StaffRequest, walk_in: bool = False) -> HttpResponse:
     page = BookingPage(request, walk_in=walk_in)
-    is_sent = (
-        request.method == "POST" and not request.htmx and not {"add_room", "remove_room"} & set(request.POST)
-    )
+    is_sent = request.method == "POST" and not request.htmx and not changes_rooms(request.POST)
     if is_sent and (response := page.submit()):
         return response
     for room in page.rooms:

@@ -30,6 +30,7 @@ from resort_channels.ical.blocks import blocks_to_look_up, blocks_with_clashes, 
 from resort_core import jobs, outbox
 from resort_core.models import Job, Mail, Property
 from resort_core.text import plural
+from resort_core.wording import Phrase
 
 _ROWS_SHOWN = 8
 
@@ -44,6 +45,19 @@ class Movement(NamedTuple):
     room: int | None
     unhoused_because: str
     option_until: datetime | None
+
+    @property
+    def is_sold(self) -> bool:
+        return self.status in Stay.SOLD
+
+    def is_overdue(self, today: date) -> bool:
+        if self.status == Stay.Status.CONFIRMED:
+            return self.arrival < today
+        return self.status == Stay.Status.IN_HOUSE and self.departure < today
+
+    def expires_before(self, moment: datetime) -> bool:
+        is_option = self.status == Stay.Status.OPTION
+        return is_option and self.option_until is not None and self.option_until < moment
 
 
 class Today:
@@ -66,67 +80,59 @@ class Today:
             | is_unhoused(day)
             | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_checkout=False)
         )
-        movements = map(Movement._make, Stay.objects.filter(due).values_list(*Movement._fields))
-        return sorted(movements, key=lambda m: (rooms[m.room].position if m.room in rooms else -1, m.pk))
+
+        def room_order(movement: Movement) -> tuple[int, int]:
+            room = rooms.get(movement.room or 0)
+            return room.position if room else -1, movement.pk
+
+        rows = Stay.objects.filter(due).values_list(*Movement._fields)
+        return sorted(map(Movement._make, rows), key=room_order)
 
     @cached_property
     def _arriving(self) -> list[Movement]:
-        arriving = [m for m in self._movements if m.arrival == self.date and m.status in Stay.SOLD]
-        return sorted(arriving, key=lambda m: m.status != Stay.Status.CONFIRMED)
+        arriving = [stay for stay in self._movements if stay.arrival == self.date and stay.is_sold]
+        return sorted(arriving, key=lambda stay: stay.status != Stay.Status.CONFIRMED)
 
     @cached_property
     def _leaving(self) -> list[Movement]:
-        leaving = [m for m in self._movements if m.departure == self.date and m.status in Stay.SOLD]
-        return sorted(leaving, key=lambda m: m.status != Stay.Status.IN_HOUSE)
+        leaving = [stay for stay in self._movements if stay.departure == self.date and stay.is_sold]
+        return sorted(leaving, key=lambda stay: stay.status != Stay.Status.IN_HOUSE)
 
     @cached_property
     def rows(self) -> dict[str, list[dict[str, Any]]]:
         """The first arrivals and departures. Those who have yet to come to the desk lead."""
-        shown = {"arrivals": self._arriving[:_ROWS_SHOWN], "departures": self._leaving[:_ROWS_SHOWN]}
-        stays = Stay.with_staged.filter(pk__in=[m.pk for movements in shown.values() for m in movements])
-        fields = (
-            "pk",
-            "reservation",
-            "reservation__version",
-            stay_lists.TITLE,
-            "adults",
-            "children",
-            "babies",
-        )
-        details = {row[0]: row[1:] for row in stays.values_list(*fields)}
+        arrivals = self._arriving[:_ROWS_SHOWN]
+        departures = self._leaving[:_ROWS_SHOWN]
+        stays = Stay.with_staged.filter(pk__in=[stay.pk for stay in (*arrivals, *departures)])
+        fields = ("reservation", "reservation__version", stay_lists.TITLE, "adults", "children", "babies")
+        details = {pk: values for pk, *values in stays.values_list("pk", *fields)}
         rooms = catalogue_of(self.hotel).rooms
 
-        def row(m: Movement) -> dict[str, Any]:
-            reservation_id, version, title, *party = details[m.pk]
-            return m._asdict() | {
+        def row(stay: Movement) -> dict[str, Any]:
+            reservation_id, version, title, *party = details[stay.pk]
+            return stay._asdict() | {
                 "reservation_id": reservation_id,
                 "version": version,
                 "title": title,
                 "guests": sum(party),
-                "room": rooms.get(m.room or 0),
-                "length": (m.departure - m.arrival).days,
-                "get_status_display": Stay.Status(m.status).label,
+                "room": rooms.get(stay.room or 0),
+                "length": (stay.departure - stay.arrival).days,
+                "get_status_display": Stay.Status(stay.status).label,
             }
 
-        return {name: [row(m) for m in movements] for name, movements in shown.items()}
+        return {"arrivals": list(map(row, arrivals)), "departures": list(map(row, departures))}
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        def due_on(m: Movement) -> date:
-            return {"confirmed": m.arrival, "in_house": m.departure}.get(m.status, date.max)
-
+        stays = self._movements
         return {
             "arrivals": len(self._arriving),
-            "to_arrive": sum(m.status == Stay.Status.CONFIRMED for m in self._arriving),
+            "to_arrive": sum(stay.status == Stay.Status.CONFIRMED for stay in self._arriving),
             "departures": len(self._leaving),
-            "to_leave": sum(m.status == Stay.Status.IN_HOUSE for m in self._leaving),
-            "overdue": sum(due_on(m) < self.date for m in self._movements),
-            "expiring": sum(
-                m.status == Stay.Status.OPTION and m.option_until < self._soon
-                for m in self._movements
-                if m.option_until
-            ),
-            "unhoused": sum(bool(m.unhoused_because) and m.departure > self.date for m in self._movements),
+            "to_leave": sum(stay.status == Stay.Status.IN_HOUSE for stay in self._leaving),
+            "overdue": sum(stay.is_overdue(self.date) for stay in stays),
+            "expiring": sum(stay.expires_before(self._soon) for stay in stays),
+            "unhoused": sum(bool(stay.unhoused_because) and stay.departure > self.date for stay in stays),
         }
 
     @cached_property
@@ -187,11 +193,8 @@ class Today:
         """Answered ones rank last, so they are sorted only if too few others wait."""
         has_enough = self.inquiry_counts["to_answer"] >= _ROWS_SHOWN
         inquiries = queue.to_answer(self.hotel) if has_enough else queue.open_inquiries(self.hotel)
-        return list(
-            queue.by_priority(inquiries.defer("message").select_related("assigned_to"), self.hotel)[
-                :_ROWS_SHOWN
-            ]
-        )
+        ranked = queue.by_priority(inquiries.defer("message").select_related("assigned_to"), self.hotel)
+        return list(ranked[:_ROWS_SHOWN])
 
     @cached_property
     def inquiry_counts(self) -> dict[str, int]:
@@ -211,22 +214,24 @@ class Today:
     def portal_troubles(self) -> list[str]:
         if not catalogue_of(self.hotel).feeds:
             return []
-        counts = {
-            "block clashes with another booking,blocks clash with other bookings": sum(
-                bool(block.clash) for block in blocks_with_clashes(self.hotel)
+        clashing = sum(bool(block.clash) for block in blocks_with_clashes(self.hotel))
+        gone = len(stays_gone_from_calendars(self.hotel))
+        on_sale = len(blocks_to_look_up(self.hotel))
+        unreadable = Feed.objects.exclude(error="").count()
+        troubles = [
+            (clashing, "block clashes with another booking", "blocks clash with other bookings"),
+            (gone, "stay has left its portal's calendar", "stays have left their portals' calendars"),
+            (
+                on_sale,
+                "block may be a guest's and is still on sale",
+                "blocks may be guests' and are still on sale",
             ),
-            "stay has left its portal's calendar,stays have left their portals' calendars": len(
-                stays_gone_from_calendars(self.hotel)
-            ),
-            "block may be a guest's and is still on sale,blocks may be guests' and are still on sale": len(
-                blocks_to_look_up(self.hotel)
-            ),
-            "calendar cannot be read,calendars cannot be read": Feed.objects.exclude(error="").count(),
-        }
-        return [f"{plural(count, *words.split(','))}." for words, count in counts.items() if count]
+            (unreadable, "calendar cannot be read", "calendars cannot be read"),
+        ]
+        return [f"{plural(count, one, many)}." for count, one, many in troubles if count]
 
     @cached_property
-    def problems(self) -> list[str]:
+    def problems(self) -> list[Phrase]:
         return list(health.problems(self.hotel).values())
 
     @cached_property

@@ -36,19 +36,19 @@ _ROOM_FIELDS = (
 
 def first_room(request: StaffRequest, block: Block | None, *, walk_in: bool) -> dict[str, Any]:
     """From the link that led here. Otherwise tonight, in the first type that is free."""
-    catalogue = catalogue_of(request.hotel)
     arrival = day_in(request, "arrival")
     room_type = _first_room_type(request, arrival)
-    plans = [pk for pk, plan in catalogue.plans.items() if plan.is_active and not plan.company_id]
+    default_plan = catalogue_of(request.hotel).default_plan
     initial: dict[str, Any] = {
         "arrival": arrival,
         "departure": arrival + timedelta(1),
         "adults": min(room_type.max_adults, _USUAL_ADULTS),
         "room_type": room_type.pk,
-        "plan": block.plan_id if block else next(iter(plans), ""),
+        "plan": default_plan.pk if default_plan else "",
         "room": ANY_ROOM if walk_in else "",
     }
     if block:
+        initial["plan"] = block.plan_id
         initial |= _room_in_block(request, block)
     return initial | {name: request.GET[name] for name in _ROOM_FIELDS if name in request.GET}
 

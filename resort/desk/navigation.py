@@ -1,7 +1,9 @@
 """What the frame around every page shows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, starmap
 from typing import Any
 
 from django.conf import settings
@@ -52,13 +54,13 @@ class Link:
 
 @cache
 def _links() -> dict[str, list[Link]]:
-    return {
-        heading: [
-            Link(label, reverse(name), icon, vars(resolve(reverse(name)).func)["right"])
-            for label, name, icon in entries
-        ]
-        for heading, entries in _MENU.items()
-    }
+    return {heading: list(starmap(_link, entries)) for heading, entries in _MENU.items()}
+
+
+def _link(label: str, url_name: str, icon: str) -> Link:
+    url = reverse(url_name)
+    view = resolve(url).func
+    return Link(label, url, icon, vars(view)["right"])
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
@@ -66,11 +68,20 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     user = getattr(request, "user", None)
     if not isinstance(user, User):
         return context
-    menu = {heading: [link for link in links if user.may(link.right)] for heading, links in _links().items()}
-    urls = [link.url for links in menu.values() for link in links if request.path.startswith(link.url)]
+    menu = {}
+    for heading, links in _links().items():
+        if allowed := [link for link in links if user.may(link.right)]:
+            menu[heading] = allowed
     return context | {
         "me": user,
         "may": {right.name.lower(): user.may(right) for right in Right},
-        "menu": {heading: links for heading, links in menu.items() if links},
-        "current_url": "" if urls == ["/"] and request.path != "/" else max(urls, key=len, default=""),
+        "menu": menu,
+        "current_url": _current_url(chain.from_iterable(menu.values()), request.path),
     }
+
+
+def _current_url(links: Iterable[Link], path: str) -> str:
+    """Of the entry that the page is under. No page is under the dashboard, whose address is "/"."""
+    urls = [link.url for link in links if path.startswith(link.url)]
+    longest = max(urls, key=len, default="")
+    return "" if longest == "/" and path != "/" else longest

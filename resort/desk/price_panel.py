@@ -7,29 +7,28 @@ from django.forms import BaseForm
 
 from reservations.catalogue import catalogue_of
 from reservations.pricing.quote import totals_of
-from reservations.sales.seller import Proposal
+from reservations.sales.seller import Proposal, rules_broken_by
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
 
 def panel_for(proposals: Sequence[Proposal], hotel: Property) -> dict[str, Any]:
-    types = catalogue_of(hotel).types
     return {
-        "parts": [
-            {
-                "room_type": types[proposal.stay_request.taken_type_id],
-                "stay_request": proposal.stay_request,
-                "quote": proposal.quote,
-                "nights_outside_block": proposal.nights_outside_block,
-                "is_after_release": proposal.is_after_release,
-                "terms": proposal.terms.describe(
-                    hotel.business_date, proposal.stay_request.arrival, proposal.quote
-                ),
-            }
-            for proposal in proposals
-        ],
+        "parts": [_room_part(proposal, hotel) for proposal in proposals],
         "totals": totals_of((proposal.quote for proposal in proposals), hotel.currency),
-        "broken": list(dict.fromkeys(rule for proposal in proposals for rule in proposal.broken_rules)),
+        "broken": rules_broken_by(proposals),
+    }
+
+
+def _room_part(proposal: Proposal, hotel: Property) -> dict[str, Any]:
+    stay_request = proposal.stay_request
+    return {
+        "room_type": catalogue_of(hotel).types[stay_request.taken_type_id],
+        "stay_request": stay_request,
+        "quote": proposal.quote,
+        "nights_outside_block": proposal.nights_outside_block,
+        "is_after_release": proposal.is_after_release,
+        "terms": proposal.terms.describe(hotel.business_date, stay_request.arrival, proposal.quote),
     }
 
 

@@ -18,9 +18,12 @@ from reservations.room_assignment.assign import dirty_room_entered
 from reservations.sales.check_in_out import leaving_day
 from reservations.sales.kept_prices import Before
 from reservations.sales.promotion_end import PromotionEnd, promotion_end, waive_minimum_stay
+from reservations.sales.restrictions import Override
 from reservations.sales.stay_change import Change, preview_change, save_change
+from resort.workflows.audit_events import ChangeCostsCharged, ChangeCostsWaived, CostNotice, LostDiscount
 from resort_core.models import Property, User
-from resort_core.money import format_money
+from resort_core.money import Money
+from resort_core.wording import Phrase
 
 
 @dataclass(frozen=True)
@@ -44,28 +47,35 @@ class ChangeCosts:
         return [*self.fee_lines, *self.promotion_lines]
 
     @property
-    def warnings(self) -> list[str]:
-        sentences = []
-        if self.fee:
-            sentences.append(f"By its terms, the nights given up cost a fee of {self._money(self.fee)}.")
-        if end := self.promotion:
-            sentences.append(
-                f"The code {end.code} needs {end.min_stay} nights, "
-                f"so its discount of {self._money(end.discount)} is taken back."
-            )
-            if end.repriced:
-                part = f"{self._money(end.repriced)} of that" if end.to_charge else "that"
-                sentences.append(f"The new total includes {part}.")
-        if self.carried_fee:
-            sentences.append(f"Cancelling will still cost at least {self._money(self.carried_fee)}.")
-        return sentences
+    def notice(self) -> CostNotice:
+        return CostNotice(
+            fee=self._unless_zero(self.fee),
+            lost_discount=self._lost_discount(),
+            carried_fee=self._unless_zero(self.carried_fee),
+        )
 
-    def _money(self, amount: Decimal) -> str:
-        return format_money(amount, self.currency)
+    @property
+    def warnings(self) -> list[Phrase]:
+        return self.notice.sentences()
+
+    def _lost_discount(self) -> LostDiscount | None:
+        end = self.promotion
+        if end is None:
+            return None
+        return LostDiscount(
+            code=end.code,
+            min_stay=end.min_stay,
+            discount=Money(end.discount, self.currency),
+            repriced=self._unless_zero(end.repriced),
+            has_rest=bool(end.to_charge),
+        )
+
+    def _unless_zero(self, amount: Decimal) -> Money | None:
+        return Money(amount, self.currency) if amount else None
 
 
 @dataclass(frozen=True)
-class Outcome(Change):
+class ChangeWithCosts(Change):
     costs: ChangeCosts
     # Known once the change is made: the room that guests in the house moved into, if it is not clean.
     dirty_room: Room | None = None
@@ -84,7 +94,7 @@ def leaving_costs(stay: Stay, hotel: Property) -> ChangeCosts:
 
 def plan_change(
     hotel: Property, stay: Stay, stay_request: StayRequest, user: User | None, *, waive: str = ""
-) -> Outcome:
+) -> ChangeWithCosts:
     """Its costs are those before any waiver, and its proposal is the one after it."""
     is_waived = bool(waive.strip())
     change = preview_change(hotel, stay, stay_request, user)
@@ -94,16 +104,16 @@ def plan_change(
     end = promotion_end(before, stay_request, hotel, repriced_from=repriced_from)
     costs = _costs(before, stay_request, hotel, fee_lines, end)
     if end and (is_waived or not costs.promotion):
+        # The guest keeps the discount, so the stay is priced again as if its code needed no length.
         lenient = copy(stay)
         waive_minimum_stay(lenient)
         change = preview_change(hotel, lenient, stay_request, user)
     proposal = change.proposal
-    is_moved = (stay_request.arrival, stay_request.tariff) != (
-        before.stay_request.arrival,
-        before.stay_request.tariff,
-    )
-    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != before.stay_request.departure
+    booked = before.stay_request
+    is_moved = stay_request.arrival != booked.arrival or stay_request.tariff != booked.tariff
+    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != booked.departure
     if is_moved or follows_a_move:
+        # Moving a stay to later dates or a milder plan must not be a way around today's cancellation fee.
         terms = proposal.terms.carrying([])
         kept_fee = sum(kept_fees, ZERO)
         if kept_fee > terms.fee_on(hotel.business_date, stay_request.arrival, proposal.quote):
@@ -112,18 +122,21 @@ def plan_change(
             if not (is_moved and is_waived):
                 terms = terms.carrying(kept_fees)
         proposal = replace(proposal, terms=terms)
-    return Outcome(before, proposal, change.differences, costs)
+    return ChangeWithCosts(before, proposal, change.differences, costs)
 
 
-def apply_change(ledger: Ledger, stay: Stay, outcome: Outcome, *, overridden: str, waive: str) -> Outcome:
+def save_with_costs(
+    ledger: Ledger, stay: Stay, change: ChangeWithCosts, *, overridden: Override, waive: str
+) -> ChangeWithCosts:
     """It must have been planned under the ledger's lock. The stay's nights are posted by the caller."""
-    save_change(ledger.hotel, stay, outcome, ledger.user, overridden=overridden)
-    fees.charge_fees(ledger, outcome.costs.lines, waive=waive)
-    if warnings := " ".join(outcome.costs.warnings):
+    save_change(ledger.hotel, stay, change, ledger.user, overridden=overridden)
+    costs = change.costs
+    fees.charge_fees(ledger, costs.lines, waive=waive)
+    if costs.warnings:
         reason = waive.strip()
-        text = f"Waived: {warnings} Reason: {reason}" if reason else warnings
-        log(stay.reservation, text, user=ledger.user)
-    return replace(outcome, dirty_room=dirty_room_entered(stay, outcome.before.stay_request))
+        event = ChangeCostsWaived(costs.notice, reason=reason) if reason else ChangeCostsCharged(costs.notice)
+        log(stay.reservation, event, user=ledger.user)
+    return replace(change, dirty_room=dirty_room_entered(stay, change.before.stay_request))
 
 
 def _costs(
@@ -136,6 +149,7 @@ def _costs(
     """Guests whose fee pays for all the nights given up have paid for what their code needs."""
     given_up = [night.price for night in before.quote.nights if night.date not in stay_request.nights]
     fewer = len(before.stay_request.nights) - len(stay_request.nights)
-    if end is None or (fee_lines and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])):
+    is_paid_in_full = bool(fee_lines) and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])
+    if end is None or is_paid_in_full:
         return ChangeCosts(hotel.currency, fee_lines)
     return ChangeCosts(hotel.currency, fee_lines, end, fees.discount_taken_back(before, end, hotel))

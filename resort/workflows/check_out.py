@@ -1,4 +1,4 @@
-"""Checking out: the last charges, settling the bill, and its invoices."""
+"""Checking out: the last charges, settling the bill, and its invoices. Also undoing it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,17 +17,19 @@ from billing.payers import move_to_company
 from billing.payments import take_payment
 from billing.statement import FolioStatement
 from billing.stay_charges import post_stays
+from reservations.edits import editing
 from reservations.models import Company, Stay
-from reservations.sales import check_in_out
+from reservations.sales.check_in_out import set_departed, set_in_house_again
+from resort.workflows.audit_events import LeftOwing
 from resort.workflows.change_costs import ChangeCosts, leaving_costs
-from resort_core.dates import short
 from resort_core.models import User
+from resort_core.money import Money
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
 
 class Unsettled(Refusal):
-    pass
+    """A folio would be left with a balance that nobody has agreed to."""
 
 
 class Settlement(NamedTuple):
@@ -47,7 +49,7 @@ class FinalFolio:
 
     @property
     def must_be_settled(self) -> bool:
-        return self.is_closing and self.folio.balance > 0 and not self.folio.company_id
+        return self.is_closing and _guest_owes(self.folio)
 
     @property
     def paid(self) -> Decimal:
@@ -69,9 +71,9 @@ def preview_check_out(stay: Stay, *, waive: str = "") -> FinalBill:
     with transaction.atomic():
         with open_ledger(None) as ledger:
             leaving = Stay.objects.get(pk=stay.pk)
-            costs = _leave(ledger, leaving, None, waive)
+            costs = _depart_and_post(ledger, leaving, None, waive)
             folios = []
-            for folio, is_closing in _folios(leaving).items():
+            for folio, is_closing in _closing_by_folio(leaving).items():
                 statement = FolioStatement(folio, [], ledger.currency)
                 folios.append(FinalFolio(folio, statement.rows, statement.added_tax, is_closing))
         transaction.set_rollback(True)
@@ -91,27 +93,47 @@ def check_out(
 ) -> list[Invoice]:
     """Refused while a guest's folio owes anything, unless a manager gives a reason in `override`."""
     with open_ledger(user) as ledger:
-        _leave(ledger, stay, seen, waive)
+        _depart_and_post(ledger, stay, seen, waive)
         if stay.departure < ledger.today and not left_on_time:
             raise Refusal(
-                f"They were due to leave on {short(stay.departure)}. Extend the stay, or confirm "
-                f"that they did."
+                "departure_overdue",
+                "They were due to leave on {departure}. Extend the stay, or confirm that they did.",
+                departure=stay.departure,
             )
-        for folio in _folios(stay):
+        for folio in folios_of(stay.reservation):
             if folio.pk in settle:
                 _settle(ledger, folio, settle[folio.pk])
-        closing = [folio for folio, is_closing in _folios(stay).items() if is_closing]
+        # Read again, because settling has changed their balances and may have added a company's.
+        closing = [folio for folio, is_closing in _closing_by_folio(stay).items() if is_closing]
         for folio in closing:
-            if folio.balance > 0 and not folio.company_id:
+            if _guest_owes(folio):
                 _let_owe(ledger, folio, override)
-        named = (folio for folio in closing if folio.uninvoiced > 0 and folio.payer and folio.payer.name)
-        return [invoice_folio(ledger, folio) for folio in named] if invoice else []
+        if not invoice:
+            return []
+        return [invoice_folio(ledger, folio) for folio in closing if _can_be_invoiced(folio)]
 
 
-def _leave(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> ChangeCosts:
-    stay.refresh_from_db()
-    costs = leaving_costs(stay, ledger.hotel)
-    check_in_out.check_out(stay=stay, user=ledger.user, seen=seen)
+def undo_check_out(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
+    """It needs no ledger. The dates stay as the check-out left them, so its charges and fees still hold."""
+    with editing(stay, seen) as hotel:
+        set_in_house_again(hotel, stay, user=user)
+
+
+def open_master_folios(stay: Stay) -> list[Folio]:
+    """Those of its group that are still in use, if this is the group's last room in the house."""
+    block = stay.reservation.block
+    if block is None:
+        return []
+    in_house = Stay.objects.filter(status=Stay.Status.IN_HOUSE, reservation__block=block)
+    if in_house.exclude(pk=stay.pk).exists():
+        return []
+    return [folio for folio in folios_of(block) if folio.balance or folio.parts]
+
+
+def _depart_and_post(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> ChangeCosts:
+    with editing(stay, seen) as hotel:
+        costs = leaving_costs(stay, hotel)
+        set_departed(hotel, stay, user=ledger.user)
     # Whoever is at the desk must be able to see off a guest who leaves before an invoiced night.
     post_stays(ledger, [stay], may_credit=True)
     fees.charge_fees(ledger, costs.lines, waive=waive)
@@ -120,18 +142,34 @@ def _leave(ledger: Ledger, stay: Stay, seen: int | None, waive: str) -> ChangeCo
     return costs
 
 
-def _folios(stay: Stay) -> dict[Folio, bool]:
-    """The reservation's, each with whether it closes now. A shared one closes with the last room."""
-    staying = list(stay.reservation.stays.filter(status=Stay.Status.IN_HOUSE).values_list("guest", flat=True))
+def _closing_by_folio(stay: Stay) -> dict[Folio, bool]:
+    """The reservation's folios, each with whether it closes now. A shared one closes with the last room."""
+    in_house = stay.reservation.stays.filter(status=Stay.Status.IN_HOUSE)
+    staying_guest_ids = list(in_house.values_list("guest", flat=True))
+    is_last_room = not staying_guest_ids
+    is_guests_last_room = stay.guest_id is not None and stay.guest_id not in staying_guest_ids
     return {
-        folio: not staying or (folio.guest_id == stay.guest_id and stay.guest_id not in (None, *staying))
+        folio: is_last_room or (is_guests_last_room and folio.guest_id == stay.guest_id)
         for folio in folios_of(stay.reservation)
     }
 
 
+def _guest_owes(folio: Folio) -> bool:
+    """A company pays later, on its invoice."""
+    return bool(folio.balance > 0 and not folio.company_id)
+
+
+def _can_be_invoiced(folio: Folio) -> bool:
+    return bool(folio.uninvoiced > 0 and folio.payer and folio.payer.name)
+
+
 def _settle(ledger: Ledger, folio: Folio, settlement: Settlement) -> None:
     if settlement.amount != folio.balance:
-        raise Unsettled(f"Nothing was recorded, because the balance is now {ledger.money(folio.balance)}.")
+        raise Unsettled(
+            "check_out_balance_changed",
+            "Nothing was recorded, because the balance is now {balance}.",
+            balance=Money(folio.balance, ledger.currency),
+        )
     if isinstance(settlement.by, Company):
         move_to_company(folio=folio, company=settlement.by, user=ledger.user)
     else:
@@ -139,9 +177,13 @@ def _settle(ledger: Ledger, folio: Folio, settlement: Settlement) -> None:
 
 
 def _let_owe(ledger: Ledger, folio: Folio, override: str) -> None:
-    if not (override.strip() and ledger.user and ledger.user.may(Right.OVERRIDE_RULES)):
+    balance = Money(folio.balance, ledger.currency)
+    reason = override.strip()
+    if not (reason and ledger.user and ledger.user.may(Right.OVERRIDE_RULES)):
         raise Unsettled(
-            f"{folio} has {ledger.money(folio.balance)} to pay. Take the payment, or move it to a "
-            f"company's account."
+            "folio_unsettled",
+            "{folio} has {balance} to pay. Take the payment, or move it to a company's account.",
+            folio=folio,
+            balance=balance,
         )
-    ledger.log(folio, f"left owing {ledger.money(folio.balance)}. Reason: {override.strip()}")
+    ledger.log(folio, LeftOwing(balance, reason=reason))

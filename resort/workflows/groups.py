@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from billing.ledger import open_ledger
 from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.groups.blocks import cancel_block, pickups_of
 from reservations.groups.pending_pickups import pending_pickups, period_to_take
@@ -15,17 +16,20 @@ from reservations.lock_turns import in_turns, stay_batches
 from reservations.models import Block, PendingPickup, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import free_rooms
+from reservations.room_assignment.free_rooms import free_rooms
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
 from reservations.sales.cancellation import cancellation_fees
 from reservations.sales.kept_prices import Before
+from resort.workflows.audit_events import PickupsLeftAsBooked
+from resort.workflows.cancellation import release_with_fees, tell_of_release
 from resort.workflows.change_costs import plan_change
-from resort.workflows.stays import cancel_stays, change_stay
+from resort.workflows.stay_change import change_stay
 from resort_core import audit
-from resort_core.dates import span
+from resort_core.dates import Span
 from resort_core.models import Property, User
+from resort_core.money import Money
 from resort_core.refusals import Refusal
-from resort_core.wording import Sentences
+from resort_core.wording import Phrase, Plural, Sentences
 
 BATCH_STAYS = 20
 
@@ -34,11 +38,12 @@ BATCH_STAYS = 20
 class FollowPreview:
     stay: Stay
     old_total: Decimal
-    dates: str = ""
+    dates: Span | None = None
     new_total: Decimal = ZERO
     # About fees, which can be waived.
-    warnings: list[str] = field(default_factory=list)
-    obstacle: str = ""
+    warnings: list[Phrase] = field(default_factory=list)
+    # The refusal or the broken rules that keep it from following.
+    obstacle: Sentences | None = None
 
 
 @dataclass
@@ -54,7 +59,7 @@ def preview_following(block: Block, hotel: Property, user: User | None) -> list[
     for pending in pending_pickups(block):
         stay = pending.stay
         before = Before.of(stay, hotel.currency)
-        stay_request = _following(pending, stay, block)
+        stay_request = _request_to_follow(pending, stay, block)
         alike = (
             replace(stay_request, guest_name="", room_id=None),
             tuple(before.quote.nights),
@@ -73,10 +78,11 @@ def follow_block(*, block: Block, user: User | None, seen: int | None = None, wa
     followed = Followed()
     for pending in in_turns(list(pending_pickups(block))):
         try:
-            followed.count += _follow(pending, block, user, waive)
+            if _follow(pending, block, user, waive):
+                followed.count += 1
         except OthersMove:
             followed.refused[pending.stay] = Refusal(
-                "Its room is locked, and other guests would have to move."
+                "pickup_room_locked", "Its room is locked, and other guests would have to move."
             )
         except Refusal as refusal:
             followed.refused[pending.stay] = refusal
@@ -88,16 +94,49 @@ def leave_pickups(*, block: Block, user: User | None, seen: int | None = None) -
         block.refresh_from_db()
         refuse_if_stale(block, seen)
         block.pending_pickups.all().delete()
-        block.version = audit.record(block, "Its pickups stay as they were booked", user=user).pk
+        block.version = audit.record(block, PickupsLeftAsBooked(), user=user).pk
         block.save(update_fields=["version"])
 
 
 def group_fees(block: Block, hotel: Property) -> dict[Stay, Decimal]:
     """For each room that has not arrived."""
-    expected = (
-        pickups_of(block).filter(status__in=Stay.EXPECTED).select_related("guest", "reservation__guest")
+    expected = pickups_of(block).filter(status__in=Stay.EXPECTED).order_by("arrival", "id")
+    return cancellation_fees(list(expected.select_related("guest", "reservation__guest")), hotel)
+
+
+def cancellation_consequences(block: Block, fees: Mapping[Stay, Decimal], hotel: Property) -> list[Phrase]:
+    consequences = [Phrase("The block holds no more rooms, and its price ends.")]
+    if fees:
+        consequences.append(_rooms_cancelled(len(fees), Money(sum(fees.values(), ZERO), hotel.currency)))
+    if in_house := pickups_of(block).filter(status=Stay.Status.IN_HOUSE).count():
+        staying = Phrase(
+            Plural(
+                "{count:,} room is in the house, and not cancelled.",
+                "{count:,} rooms are in the house, and not cancelled.",
+            ),
+            count=in_house,
+        )
+        consequences.append(staying)
+    return consequences
+
+
+def _rooms_cancelled(count: int, fees: Money) -> Phrase:
+    if not fees.amount:
+        return Phrase(
+            Plural(
+                "{count:,} room is cancelled, free of charge.",
+                "{count:,} rooms are cancelled, free of charge.",
+            ),
+            count=count,
+        )
+    return Phrase(
+        Plural(
+            "{count:,} room is cancelled, for fees of {fees} in all.",
+            "{count:,} rooms are cancelled, for fees of {fees} in all.",
+        ),
+        count=count,
+        fees=fees,
     )
-    return cancellation_fees(list(expected.order_by("arrival", "id")), hotel)
 
 
 def cancel_group(
@@ -105,16 +144,18 @@ def cancel_group(
 ) -> Decimal:
     """The block, and the rooms in `fees` at just those fees. Returns what was charged."""
     cancel_block(block=block, reason=reason, user=user)
-    by_id = {stay.pk: stay for stay in fees}
+    shown_fees = {stay.pk: fee for stay, fee in fees.items()}
     charged = ZERO
-    for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=by_id), BATCH_STAYS)):
-        stays = [by_id[pk] for pk in ids]
-        shown = sum((fees[stay] for stay in stays), ZERO)
-        charged += cancel_stays(stays=stays, user=user, reason=reason, waive=waive, expected_fee=shown)
+    for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=shown_fees), BATCH_STAYS)):
+        shown = sum((shown_fees[pk] for pk in ids), ZERO)
+        with open_ledger(user) as ledger, at_the_desk():
+            stays = list(Stay.objects.filter(pk__in=ids).select_related("reservation").order_by("id"))
+            charged += release_with_fees(ledger, stays, reason=reason, waive=waive, expected_fee=shown)
+            tell_of_release(ledger, stays)
     return charged
 
 
-def _following(pending: PendingPickup, stay: Stay, block: Block) -> StayRequest:
+def _request_to_follow(pending: PendingPickup, stay: Stay, block: Block) -> StayRequest:
     arrival, departure = period_to_take(pending, stay)
     plan_id = block.plan_id if pending.takes_plan else stay.plan_id
     return replace(
@@ -127,13 +168,13 @@ def _preview(before: Before, stay_request: StayRequest, hotel: Property, user: U
     try:
         planned = plan_change(hotel, before.stay, stay_request, user)
     except Refusal as refusal:
-        return replace(preview, obstacle=str(refusal))
+        return replace(preview, obstacle=Sentences([refusal]))
     return replace(
         preview,
-        dates=span(stay_request.arrival, stay_request.departure),
+        dates=Span(stay_request.arrival, stay_request.departure),
         new_total=planned.proposal.quote.total,
         warnings=planned.costs.warnings,
-        obstacle=str(Sentences(planned.proposal.broken_rules)),
+        obstacle=Sentences(planned.proposal.broken_rules),
     )
 
 
@@ -144,12 +185,13 @@ def _follow(pending: PendingPickup, block: Block, user: User | None, waive: str)
         if not was_pending:
             return False
         stay = Stay.objects.get(pk=pending.stay_id)
-        stay_request = _following(pending, stay, block)
+        stay_request = _request_to_follow(pending, stay, block)
         is_moved = (stay_request.arrival, stay_request.departure) != (stay.arrival, stay.departure)
         if is_moved and stay.room_id and stay.status in Stay.EXPECTED and not stay.is_locked:
             free = free_rooms(
                 hotel, stay.taken_type_id, stay_request.arrival, stay_request.departure, stay.pk
             )
+            # It gives up its room, rather than make other guests move.
             if stay.room_id not in {room.pk for room in free}:
                 stay_request = replace(stay_request, room_id=None)
         change_stay(stay=stay, stay_request=stay_request, user=user, waive=waive)

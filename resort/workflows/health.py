@@ -9,9 +9,8 @@ from django.utils import timezone
 from forecasting.models import ForecastRun
 from resort_core import jobs, outbox
 from resort_core.business_date import due_business_date
-from resort_core.dates import short
 from resort_core.models import Job, Property, Pulse
-from resort_core.text import plural
+from resort_core.wording import Phrase, Plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
 _NOTED_EVERY = timedelta(seconds=30)
@@ -37,48 +36,74 @@ def start_afresh() -> None:
         note_pulse(queue)
 
 
-def problems(hotel: Property) -> dict[str, str]:
+def problems(hotel: Property) -> dict[str, Phrase]:
     """By the name of the check."""
+    found = _worker_problems() | {
+        "forecast": _forecast_problem(hotel),
+        "mail": _mail_problem(),
+        "backup": _backup_problem(),
+    }
+    return {check: problem for check, problem in found.items() if problem}
+
+
+def _worker_problems() -> dict[str, Phrase]:
     now = timezone.now()
     pulses = dict(Pulse.objects.values_list("queue", "at"))
-    found = {}
 
     def is_silent(queue: str) -> bool:
         return queue not in pulses or now - pulses[queue] > _SILENT_FOR
 
     if is_silent("general"):
-        found["general"] = (
-            f"The general worker, beat or the broker is down{_since(pulses.get('general'))}. "
-            "No mail is sent, and the night audit does not run by itself."
+        problem = Phrase(
+            "The general worker, beat or the broker is down{since}. "
+            "No mail is sent, and the night audit does not run by itself.",
+            since=_since(pulses.get("general")),
         )
+        return {"general": problem}
     # Its calls come from the general worker, and wait while it trains.
-    elif is_silent("training") and not jobs.is_training():
-        found["training"] = (
-            f"The training worker is down{_since(pulses.get('training'))}. No forecast is made."
-        )
+    if is_silent("training") and not jobs.is_training():
+        since = _since(pulses.get("training"))
+        return {"training": Phrase("The training worker is down{since}. No forecast is made.", since=since)}
+    return {}
+
+
+def _forecast_problem(hotel: Property) -> Phrase | None:
     made_on = ForecastRun.objects.aggregate(day=Max("business_date"))["day"]
     if made_on and made_on < due_business_date(hotel, ago=_FORECAST_TAKES):
-        found["forecast"] = f"The forecast is out of date: it is from {short(made_on)}."
-    if settings.SENDS_MAIL and (trouble := _mail_trouble(now)):
-        found["mail"] = trouble
-    last = Job.objects.filter(kind=Job.Kind.BACKUP, finished_at__isnull=False).order_by("-id")
-    if settings.BACKUPS_KEPT and (error := last.values_list("error", flat=True).first()):
-        found["backup"] = f"The last nightly backup failed: {error}"
-    return found
+        return Phrase("The forecast is out of date: it is from {day}.", day=made_on)
+    return None
 
 
-def _mail_trouble(now: datetime) -> str:
-    is_stuck = Q(next_attempt_at__isnull=False, queued_at__lt=now - _MAIL_TAKES)
+def _mail_problem() -> Phrase | None:
+    if not settings.SENDS_MAIL:
+        return None
+    is_stuck = Q(next_attempt_at__isnull=False, queued_at__lt=timezone.now() - _MAIL_TAKES)
     found = outbox.unsent().aggregate(
         stuck=Count("pk", filter=is_stuck), refusal=Max("error", filter=Q(is_refused=True))
     )
     if found["refusal"]:
-        return f"Mail is being refused. Check the login in EMAIL_URL, and EMAIL_FROM. {found['refusal']}"
+        return Phrase(
+            "Mail is being refused. Check the login in EMAIL_URL, and EMAIL_FROM. {answer}",
+            answer=found["refusal"],
+        )
     if found["stuck"]:
-        mails = plural(found["stuck"], "mail has", "mails have")
-        return f"{mails} waited in the outbox for over half an hour."
-    return ""
+        return Phrase(
+            Plural(
+                "{count:,} mail has waited in the outbox for over half an hour.",
+                "{count:,} mails have waited in the outbox for over half an hour.",
+            ),
+            count=found["stuck"],
+        )
+    return None
 
 
-def _since(moment: datetime | None) -> str:
-    return f", since {timezone.localtime(moment):%-d %b, %H:%M}" if moment else ""
+def _backup_problem() -> Phrase | None:
+    if not settings.BACKUPS_KEPT:
+        return None
+    finished = Job.objects.filter(kind=Job.Kind.BACKUP, finished_at__isnull=False).order_by("-id")
+    error = finished.values_list("error", flat=True).first()
+    return Phrase("The last nightly backup failed: {error}", error=error) if error else None
+
+
+def _since(moment: datetime | None) -> Phrase | str:
+    return Phrase(", since {moment:%-d %b, %H:%M}", moment=timezone.localtime(moment)) if moment else ""

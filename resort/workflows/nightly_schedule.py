@@ -13,16 +13,16 @@ from resort_core.models import Job, Property, User
 def request_due_run() -> Job:
     """After the night audit, one run for the business date, however often or late this is called."""
     day = catch_up().business_date
-    return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason="Scheduled")
+    return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason=Job.Reason.SCHEDULED)
 
 
 def request_due_backup() -> None:
     if settings.BACKUPS_KEPT:
         day = Property.current().business_date
-        jobs.request(kind=Job.Kind.BACKUP, key=f"backup:{day}", reason="Scheduled")
+        jobs.request(kind=Job.Kind.BACKUP, key=f"backup:{day}", reason=Job.Reason.SCHEDULED)
 
 
-def request_run(*, reason: str, user: User | None = None) -> Job:
+def request_run(*, reason: Job.Reason, user: User | None = None) -> Job:
     """A run that has not started yet serves every request made meanwhile."""
     catch_up()
     with transaction.atomic():

@@ -54,4 +54,4 @@ def run_comparison(job: Job, progress: Progress) -> None:
     before = scorer_runs.chosen_recipe()
     scorer_runs.compare(progress)
     if scorer_runs.chosen_recipe() != before:
-        request_run(reason="The comparison chose another classifier")
+        request_run(reason=Job.Reason.NEW_CLASSIFIER)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 
 from django.db import transaction
 
@@ -15,19 +16,28 @@ from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import free_rooms, taken_rooms
+from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
+from reservations.sales.broken_rules import BrokenRule
 from reservations.sales.new_reservation import refuse_other_total
-from reservations.sales.restrictions import enforce
+from reservations.sales.restrictions import Override, enforce
+from reservations.sales.seller import rules_broken_by
+from reservations.sales.stay_change import check_arrival_stands
 from reservations.sales.stay_checks import check_dates
-from resort.workflows.change_costs import ChangeCosts, Outcome, apply_change, plan_change
+from resort.workflows.change_costs import ChangeCosts, ChangeWithCosts, plan_change, save_with_costs
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
+from resort_core.wording import Phrase
+
+
+class NothingToMove(Refusal):
+    def __init__(self) -> None:
+        super().__init__("no_room_to_move", "This reservation has no room whose dates can change.")
 
 
 @dataclass(frozen=True)
 class DateChange:
-    rooms: list[Outcome]
+    rooms: list[ChangeWithCosts]
     moves: list[RoomMove]
     currency: str
 
@@ -52,23 +62,25 @@ class DateChange:
         return any(room.differences for room in self.rooms)
 
     @property
-    def broken_rules(self) -> list[str]:
-        return list(dict.fromkeys(rule for room in self.rooms for rule in room.proposal.broken_rules))
+    def broken_rules(self) -> list[BrokenRule]:
+        return rules_broken_by([room.proposal for room in self.rooms])
 
     @property
     def fee(self) -> Decimal:
         return sum((room.costs.fee for room in self.rooms), ZERO)
 
     @property
-    def cost_warnings(self) -> list[str]:
+    def cost_warnings(self) -> list[Phrase]:
         """The fees of all rooms together, and each room's discount that ends."""
         together = ChangeCosts(
             self.currency,
-            fee_lines=[line for room in self.rooms for line in room.costs.fee_lines],
+            fee_lines=list(chain.from_iterable(room.costs.fee_lines for room in self.rooms)),
             carried_fee=sum((room.costs.carried_fee for room in self.rooms), ZERO),
         )
-        discounts = (ChangeCosts(self.currency, promotion=room.costs.promotion) for room in self.rooms)
-        return [warning for costs in (together, *discounts) for warning in costs.warnings]
+        warnings = together.warnings
+        for room in self.rooms:
+            warnings += ChangeCosts(self.currency, promotion=room.costs.promotion).warnings
+        return warnings
 
 
 def movable_stays(reservation: Reservation) -> list[Stay]:
@@ -89,7 +101,7 @@ def preview_dates(
     with transaction.atomic():
         with open_ledger(user) as ledger:
             spare = Reservation.objects.get(pk=reservation.pk)
-            change = _move_each(ledger, spare, arrival, departure, waive, judge=lambda rules: "")
+            change = _move_each(ledger, spare, arrival, departure, waive, judge=lambda rules: Override())
         transaction.set_rollback(True)
     return change
 
@@ -124,7 +136,10 @@ def move_rooms(
     override: str = "",
     waive: str = "",
 ) -> DateChange:
-    """With its fees and postings, but without a letter. Guests in the house keep their arrival."""
+    """The step that the desk's and a guest's own change share: fees and postings, but no letter.
+
+    Guests in the house keep their arrival.
+    """
     judge = partial(enforce, override=override, user=ledger.user)
     return _move_each(ledger, reservation, arrival, departure, waive, judge=judge)
 
@@ -136,12 +151,12 @@ def _move_each(
     departure: date,
     waive: str,
     *,
-    judge: Callable[[Sequence[str]], str],
+    judge: Callable[[Sequence[BrokenRule]], Override],
 ) -> DateChange:
     """`judge` gets a room's broken rules, and refuses them or says what the trail must note."""
     with at_the_desk() as hotel, recorded_moves() as moves:
         stays = movable_stays(reservation)
-        _check(stays, arrival, departure, hotel)
+        _check_new_dates(stays, arrival, departure, hotel)
         outcomes = {}
         # Those that can keep their room go first, so that another of them does not take it.
         for stay in sorted(stays, key=lambda stay: _loses_room(stay, arrival, departure, hotel)):
@@ -150,18 +165,17 @@ def _move_each(
             stay_request = _stay_request_for(stay, arrival, departure, hotel)
             planned = plan_change(hotel, stay, stay_request, ledger.user, waive=waive)
             overridden = judge(planned.proposal.broken_rules)
-            outcomes[stay] = apply_change(ledger, stay, planned, overridden=overridden, waive=waive)
+            outcomes[stay] = save_with_costs(ledger, stay, planned, overridden=overridden, waive=waive)
         post_stays(ledger, stays)
         ledger.write_journal()
     return DateChange([outcomes[stay] for stay in stays], moves, hotel.currency)
 
 
-def _check(stays: list[Stay], arrival: date, departure: date, hotel: Property) -> None:
+def _check_new_dates(stays: list[Stay], arrival: date, departure: date, hotel: Property) -> None:
     if not stays:
-        raise Refusal("This reservation has no room whose dates can change.")
+        raise NothingToMove
     first = first_arrival(stays)
-    if first.status == Stay.Status.IN_HOUSE and arrival != first.arrival:
-        raise Refusal("The guests have arrived, so the arrival cannot move.", field="arrival")
+    check_arrival_stands(first, arrival)
     check_dates(arrival, departure, hotel.business_date, StayRequest.of(first))
 
 
@@ -177,7 +191,6 @@ def _stay_request_for(stay: Stay, arrival: date, departure: date, hotel: Propert
 
 
 def _loses_room(stay: Stay, arrival: date, departure: date, hotel: Property) -> bool:
-    if stay.room_id is None or stay.is_locked or stay.status == Stay.Status.IN_HOUSE:
+    if stay.room is None or stay.is_locked or stay.status == Stay.Status.IN_HOUSE:
         return False
-    start = max(arrival, hotel.business_date)
-    return stay.room_id in taken_rooms(start, max(departure, start), stay.pk)
+    return why_room_is_not_free(hotel, stay.room, arrival, departure, stay.pk) is not None

@@ -23,7 +23,9 @@ from reservations.setup.changes import save_item
 from resort_core import audit
 from resort_core.audit_events import Deleted
 from resort_core.bulk_writes import batches, update_rows
-from resort_core.models import User
+from resort_core.models import Property, User
+from resort_core.money import Money
+from resort_core.wording import Phrase, Plural
 
 # Until then, the request that made the change is taken to be at work. Doing it twice does no harm.
 OVERDUE = timedelta(minutes=1)
@@ -45,7 +47,34 @@ def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
         return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
 
-def invoices_reached(reach: Reach, today: date) -> list[str]:
+def consequences_of(reach: Reach, hotel: Property) -> list[Phrase]:
+    """What the manager is asked about first. Nothing, if no booked stay changes."""
+    if not reach.stays:
+        return []
+    stays = Phrase(
+        Plural("It reaches {count:,} booked stay.", "It reaches {count:,} booked stays."), count=reach.stays
+    )
+    credit_notes = [
+        Phrase(
+            "Tonight is on {invoice} already. A credit note takes it off, and it is posted again.",
+            invoice=number,
+        )
+        for number in _invoices_reached(reach, hotel.business_date)
+    ]
+    closed_days = Phrase("Nights that were posted in closed days stay as they are.")
+    return [stays, _effect_on_guests(reach, hotel), *credit_notes, closed_days]
+
+
+def _effect_on_guests(reach: Reach, hotel: Property) -> Phrase:
+    amount = Money(abs(reach.difference), hotel.currency)
+    if reach.difference > 0:
+        return Phrase("Their guests pay {amount} more in all. They get no mail about it.", amount=amount)
+    if reach.difference < 0:
+        return Phrase("Their guests pay {amount} less in all. They get no mail about it.", amount=amount)
+    return Phrase("Their guests pay the same in all, and only the tax within it changes.")
+
+
+def _invoices_reached(reach: Reach, today: date) -> list[str]:
     """The numbers of those that have tonight on them, and so get a credit note."""
     posted = standing_lines().filter(stay__in=reach.tonight, posting__date=today).exclude(invoice=None)
     return sorted(set(posted.values_list("invoice__number", flat=True)))

@@ -1,6 +1,5 @@
-from forecasting.overrides import override_forecast
-
 from forecasting.forecast_run import publish_forecast
+from forecasting.overrides import override_forecast
 from resort_core.models import User
 from tests.api.test_work import done
 from tests.support.desk import room_type, sell, stay_request

@@ -12,12 +12,12 @@ PREPARE = """
 from datetime import timedelta
 from decimal import Decimal
 from forecasting.forecast_run import publish_forecast
+from resort.workflows.cancellation import cancel
 from reservations.models import Guest, RatePlan, Reservation, RoomType
 from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.new_reservation import book
 from resort_core.models import Property
-from resort.workflows.stays import cancel
 today, plan, kind = Property.current().business_date, RatePlan.objects.get(), RoomType.objects.get()
 nights = {"first": today, "last": today + timedelta(9)}
 edit_calendar(plan=plan, types=[kind], values={"price": Decimal(100)}, user=None, **nights)

@@ -4,10 +4,12 @@ from decimal import Decimal as D
 
 import pytest
 
+from billing.ledger import open_ledger
 from online.letters.dispatch import send_letter
 from reservations.models import Guest, Night, Stay
 from reservations.sales.new_reservation import PriceChanged
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, release_with_fees, tell_of_release
+from resort.workflows.check_in import check_in
 from resort.workflows.reservation_dates import change_dates
 from resort_core.models import Mail
 from tests.api.conftest import api  # noqa: F401
@@ -22,6 +24,15 @@ pytestmark = pytest.mark.usefixtures("books")
 @pytest.fixture
 def clerk(as_role):
     return as_role("front_desk")
+
+
+def cancel_at_once(rooms, **options):
+    """As one batch of a group's rooms is."""
+    with open_ledger(None) as ledger:
+        rooms = [Stay.objects.get(pk=stay.pk) for stay in rooms]
+        charged = release_with_fees(ledger, rooms, **options)
+        tell_of_release(ledger, rooms)
+    return charged
 
 
 def address_of(stay):
@@ -82,7 +93,7 @@ def test_rooms_are_kept_where_they_are_free_and_nobody_else_moves():
 
 def test_guests_in_the_house_keep_arrival_and_room_and_who_makes_space_is_named(clerk):
     inside, coming = sell(stay_request(0, 2, room_id=room("101")), stay_request(1, 1))
-    stays.check_in(stay=inside, user=None)
+    check_in(stay=inside, user=None)
     other = sell(stay_request(2, 2, room_id=room("101")), name="Bo Later")
     shown, form = preview(clerk, inside, 1, 4)
     assert "Bo Later, Thu 12 Jun to Sat 14 Jun 2025, moves from room 101 to room 102." in shown
@@ -99,7 +110,7 @@ def test_move_then_cancel_with_all_rooms(clerk):
     shown, form = preview(clerk, first, 93, 95)
     assert "a fee of €200.00. Cancelling will still cost at least €400.00." in shown
     clerk.post(address_of(first), form)
-    stays.cancel(stay=first, user=None, all_rooms=True)
+    cancel(stay=first, user=None, all_rooms=True)
     assert balance(folio_of(first)) == 600
 
 
@@ -121,7 +132,7 @@ def test_the_guest_gets_one_letter_for_a_change_and_one_for_a_cancellation(staff
     send_letter(kind="confirmation", language="en", origin="http://testserver", **asked)
     change_dates(arrival=day(9), departure=day(11), **asked)
     assert Mail.objects.count() == 2
-    stays.cancel_stays(stays=list(Stay.objects.all()), user=None)
+    cancel_at_once(list(Stay.objects.all()))
     assert Mail.objects.count() == 3
 
 
@@ -130,7 +141,7 @@ def test_many_reservations_are_cancelled_at_the_fee_shown_or_not_at_all():
     group = [sell(stay_request()), sell(stay_request())]
     change(group[1], departure=day(6))
     with pytest.raises(PriceChanged, match=r"€250\.00"):
-        stays.cancel_stays(stays=group, user=None, expected_fee=D(200))
+        cancel_at_once(group, expected_fee=D(200))
     assert Stay.objects.filter(status="confirmed").count() == 2
-    assert stays.cancel_stays(stays=group, user=None, expected_fee=D(250)) == 250
+    assert cancel_at_once(group, expected_fee=D(250)) == 250
     assert [balance(folio_of(stay)) for stay in group] == [100, 150]

@@ -12,7 +12,7 @@ from reservations import models
 from reservations.groups.blocks import reservation_in
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.meals import meal_counts
-from reservations.sales.new_reservation import add_room
+from resort.workflows.stay_change import add_room
 from resort_core.models import Property
 from tests.support.desk import hold_block, room, sell, stay_request
 from tests.support.files import day, stay

@@ -10,8 +10,9 @@ from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import new_reservation
 from reservations.sales.cancellation import promised_quote
+from resort.workflows.check_out import Settlement, check_out, preview_check_out
 from resort.workflows.night_audit import catch_up
-from resort.workflows.stays import change_stay
+from resort.workflows.stay_change import change_stay
 from resort_core.models import Property
 from tests.support.files import day
 
@@ -62,6 +63,13 @@ def change(stay, *, user=None, seen=None, override="", **values):
         seen=seen,
         override=override,
     )
+
+
+def see_off(*, stay, user=None):
+    """Checks out, and takes in cash whatever is owed."""
+    folios = [final.folio for final in preview_check_out(stay).folios if final.must_be_settled]
+    settle = {folio.pk: Settlement(folio.balance, "cash") for folio in folios}
+    check_out(stay=stay, user=user, settle=settle, left_on_time=True)
 
 
 def quote_of(stay):

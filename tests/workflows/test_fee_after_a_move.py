@@ -11,7 +11,7 @@ from billing.models import Line
 from online.models import SiteSettings
 from reservations.models import RatePlan, Stay
 from reservations.sales.cancellation import cancellation_fee
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show
 from resort_core.models import Property
 from tests.api.conftest import api  # noqa: F401
 from tests.site.conftest import Visitor
@@ -35,7 +35,7 @@ def move(stay, arrival, nights):
 
 
 def cost_of_cancelling(stay):
-    stays.cancel(stay=stay, user=None)
+    cancel(stay=stay, user=None)
     return balance(folio_of(stay))
 
 
@@ -128,7 +128,7 @@ def test_near_the_new_dates_the_higher_fee_counts_also_for_a_no_show(stay, clock
     set_calendar(9, 20, price=D(price))
     move(stay, 9, 5)
     pass_time(clock, days=9)
-    assert stays.mark_no_show(stay=stay, user=None) == fee
+    assert mark_no_show(stay=stay, user=None) == fee
 
 
 def test_a_corrected_price_lowers_the_fee(stay):

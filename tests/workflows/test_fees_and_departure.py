@@ -9,7 +9,8 @@ from billing.payments import move_payment, refund
 from billing.receivables import receivables
 from billing.stay_charges import post_tonight
 from reservations.models import CancellationPolicy, Stay
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
+from resort.workflows.check_in import check_in
 from resort.workflows.check_out import Settlement, Unsettled, check_out, preview_check_out
 from resort_core.refusals import Refusal
 from tests.support.bills import (
@@ -36,14 +37,14 @@ def test_a_cancellation_costs_what_was_booked_not_what_the_policy_says_now():
     set_tax("lodging", 25, included=False), set_terms(free_days=7, fee_percent=50)
     in_time, late = sell(stay_request(7)), sell(stay_request(6))
     CancellationPolicy.objects.update(fee_percent=100, free_days=30)
-    assert (stays.cancel(stay=in_time, user=None), stays.cancel(stay=late, user=None)) == (0, 125)
+    assert (cancel(stay=in_time, user=None), cancel(stay=late, user=None)) == (0, 125)
     assert accounts() == {"guests": 125, "revenue:cancellation": -100, "tax:25": -25}
 
 
 def test_fees_can_count_as_untaxed_damages():
     set_tax("lodging", 25), set_terms(fee_nights=1)
     BillingSettings.objects.update(fees_are_taxed=False)
-    stays.mark_no_show(stay=sell(stay_request(0)), user=None)
+    mark_no_show(stay=sell(stay_request(0)), user=None)
     assert accounts() == {"guests": 100, "revenue:room_fees": -100}
 
 
@@ -66,9 +67,9 @@ def test_a_fee_is_waived_with_a_reason_on_the_record(as_role):
 def test_reinstating_takes_the_fee_back_even_from_an_invoice():
     set_terms(fee_percent=50)
     stay = sell(stay_request())
-    stays.cancel(stay=stay, user=None), invoice(folio_of(stay)), stays.reinstate(stay=stay, user=None)
+    cancel(stay=stay, user=None), invoice(folio_of(stay)), reinstate(stay=stay, user=None)
     assert ([row.total for row in Invoice.objects.all()], accounts()) == ([100, -100], {})
-    assert stays.cancel(stay=stay, user=None) == 100
+    assert cancel(stay=stay, user=None) == 100
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_or_moved_to_a_company_account(clock):
 def test_a_friend_who_leaves_first_settles_only_their_own_folio(clock):
     friend, host = sell(stay_request(0, 1, guest_name="Bo"), stay_request(0, 3))
     for stay in (friend, host):
-        stays.check_in(stay=stay, user=None)
+        check_in(stay=stay, user=None)
     own = arrange_folio(owner=friend.reservation, folio=None, payer=friend.guest, parts=[], user=None)
     post(own, 15), pass_time(clock, days=1)
     with pytest.raises(Unsettled, match=r"€15\.00"):
@@ -157,8 +158,8 @@ def test_dropping_nights_first_makes_cancelling_no_cheaper(policy, dropping, can
     stay = sell(stay_request(3, 10))
     change(stay, arrival=day(4), departure=day(14))
     change(stay, departure=day(5))
-    assert (balance(folio_of(stay)), stays.cancel(stay=stay, user=None)) == (dropping, cancelling)
-    stays.reinstate(stay=stay, user=None), change(stay, departure=day(14))
+    assert (balance(folio_of(stay)), cancel(stay=stay, user=None)) == (dropping, cancelling)
+    reinstate(stay=stay, user=None), change(stay, departure=day(14))
     assert balance(folio_of(stay)) == 0
 
 
@@ -177,7 +178,7 @@ def test_the_desk_issues_no_credit_note_by_way_of_a_change_but_can_see_a_guest_o
 
 def test_the_desk_cannot_leave_a_bill_owing_by_the_back_door(staff, clock):
     stay, gone, clerk = arrive(1), sell(stay_request()), staff["front_desk"]
-    stays.cancel(stay=gone, user=None), pass_time(clock, days=1)
+    cancel(stay=gone, user=None), pass_time(clock, days=1)
     folio = folio_of(stay)
     with pytest.raises(Refusal, match="a stay that is over needs a manager"):
         move_lines(folio=folio, line_ids=ids(standing()), to=folio_of(gone), user=clerk)

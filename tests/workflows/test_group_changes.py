@@ -8,7 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from billing.models import Line
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Block, ChildBand, Night, RatePlan, Stay
-from resort.workflows import groups, stays
+from resort.workflows import groups
+from resort.workflows.cancellation import release_with_fees
+from resort.workflows.check_in import check_in
 from resort_core.refusals import Refusal
 from tests.desk.test_selling_pages import booking_form
 from tests.support.bills import set_terms
@@ -180,7 +182,7 @@ def test_cancelling_a_group_can_waive_the_fees_and_leaves_guests_in_the_house(ma
     set_terms(fee_percent=100, free_days=None)
     block = hold_block(3, arrival=0)
     inside, expected = pick_up(block, 0, 2), pick_up(block, 0, 2)
-    stays.check_in(stay=inside, user=None, accept_dirty=True)
+    check_in(stay=inside, user=None, accept_dirty=True)
     asked = manager.get(f"/groups/{block.pk}/cancel/")
     assert "1 room is in the house" in asked.text
     press(manager, asked, "Cancel the group", waive="Storm")
@@ -195,13 +197,13 @@ def test_a_large_group_is_cancelled_in_short_transactions_and_can_be_finished(ma
     monkeypatch.setattr(groups, "BATCH_STAYS", 2)
     sizes = []
 
-    def cancel_then_crash(**arguments):
-        sizes.append(len(arguments["stays"]))
+    def cancel_then_crash(ledger, batch, **options):
+        sizes.append(len(batch))
         if len(sizes) == 2:
             raise SystemExit
-        return stays.cancel_stays(**arguments)
+        return release_with_fees(ledger, batch, **options)
 
-    monkeypatch.setattr(groups, "cancel_stays", cancel_then_crash)
+    monkeypatch.setattr(groups, "release_with_fees", cancel_then_crash)
     address = f"/groups/{block.pk}/cancel/"
     with pytest.raises(SystemExit):
         press(manager, manager.get(address), "Cancel the group")

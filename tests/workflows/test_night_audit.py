@@ -8,7 +8,7 @@ from billing.models import Folio, Line, NightAudit
 from billing.stay_charges import post_tonight
 from reservations.models import Board, CityTax, Stay
 from resort.tasks import tick
-from resort.workflows import stays
+from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import Settlement, check_out
 from resort.workflows.night_audit import catch_up, close_day
 from resort_core.models import Job, Property
@@ -83,7 +83,7 @@ def test_check_in_after_audit(clock, as_role):
     stay.refresh_from_db()
     assert (stay.status, free(1), Line.objects.count()) == ("confirmed", 9, 0)
     assert "Has not arrived since 10 Jun" in as_role("front_desk").get("/night-audit/").text
-    stays.check_in(stay=stay, user=None)
+    check_in(stay=stay, user=None)
     assert [(line.date, line.posted_on, line.amount) for line in standing()] == [(day(0), day(1), 100)]
 
 
@@ -109,9 +109,9 @@ def test_a_night_posted_ahead_follows_the_stay_and_is_not_posted_again(clock):
     post_tonight(owner=stay.reservation, user=None)
     change(stay, nightly_price=D(80))
     assert balance(folio_of(stay)) == 80
-    stays.undo_check_in(stay=stay, user=None)
+    undo_check_in(stay=stay, user=None)
     assert balance(folio_of(stay)) == 0
-    stays.check_in(stay=stay, user=None)
+    check_in(stay=stay, user=None)
     post_tonight(owner=stay.reservation, user=None)
     pass_time(clock, days=1)
     assert balance(folio_of(stay)) == 80

@@ -14,7 +14,7 @@ from billing.models import Folio, Invoice
 from billing.reports.registry import REPORTS
 from inquiries.actions import record_inquiry
 from reservations.models import Block, Guest, Note, Reservation
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel
 from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
 from resort_core.refusals import Refusal
@@ -36,7 +36,7 @@ def guest(staff, clock):
     guest, folio = Guest.objects.get(), folio_of(stay)
     other = sell(stay_request(9, guest_name="Somebody"), name="Bo Example")
     type(other).objects.filter(pk=other.pk).update(guest=guest)
-    stays.cancel(stay=other, user=user, reason="Ms Quix is ill")
+    cancel(stay=other, user=user, reason="Ms Quix is ill")
     post(folio, 20, text="Flowers for Zelda", stay=stay), pass_time(clock, days=1)
     give_allowance(folio=folio, line_ids=ids(standing()), amount=D(12), reason="Quix complained", user=user)
     pay(folio, 108, "transfer", note="From Z. Quix")
@@ -123,7 +123,7 @@ def test_a_guest_with_a_coming_stay_or_a_balance_is_not_erased():
     pay(folio_of(stay), 10)
     with pytest.raises(Refusal, match="is not over"):
         erase_guest(guest=stay.reservation.guest, user=None)
-    stays.cancel(stay=stay, user=None)
+    cancel(stay=stay, user=None)
     with pytest.raises(Refusal, match="has a balance"):
         erase_guest(guest=stay.reservation.guest, user=None)
 

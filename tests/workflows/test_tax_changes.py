@@ -18,7 +18,9 @@ from online.guest_links import open_link
 from online.models import SiteSettings
 from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange
 from reservations.sales import booked_taxes
-from resort.workflows import stays, tax_changes
+from resort.workflows import tax_changes
+from resort.workflows.cancellation import cancel, reinstate
+from resort.workflows.check_in import check_in
 from resort_core import audit
 from resort_core.models import Property
 from tests.api.conftest import api  # noqa: F401
@@ -90,7 +92,7 @@ def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, n
     assert report("performance", 1, 2)["Total"]["Room revenue"] == net
 
     pass_time(clock, days=1)
-    stays.check_in(stay=stay, user=None, accept_dirty=True)
+    check_in(stay=stay, user=None, accept_dirty=True)
     pass_time(clock, days=2)
     issued = invoice(folio_of(stay))
     assert (issued.total, issued.taxes.get().amount) == (D(total), D(tax))
@@ -106,7 +108,7 @@ def test_city_tax_change_reaches_booked_stays(manager, api, clock, before, after
     assert quote_of(stay).total == 200 + due
     assert sum(D(night["city_tax"]) for night in api("get", f"stays/{stay.pk}/").json()["nights"]) == due
     pass_time(clock, days=1)
-    stays.check_in(stay=stay, user=None, accept_dirty=True)
+    check_in(stay=stay, user=None, accept_dirty=True)
     pass_time(clock, days=2)
     figures = report("city-tax", 1, 2)["Total"]
     assert (figures["City tax"], figures["Taxed"], figures["Exempt"]) == (due, 4, 0)
@@ -185,9 +187,9 @@ def test_day_use_options_and_reinstated_stays_follow(manager, clock):
     day_use = sell(stay_request(3, 0))
     option = sell(stay_request(), option_until=clock.now.replace(hour=20))
     cancelled = sell(stay_request())
-    stays.cancel(stay=cancelled, user=None)
+    cancel(stay=cancelled, user=None)
     save(manager, NEW_RATE, rate(20, included=False))
-    stays.reinstate(stay=cancelled, user=None)
+    reinstate(stay=cancelled, user=None)
     assert [quote_of(stay).total for stay in (day_use, option, cancelled)] == [60, 240, 240]
 
 

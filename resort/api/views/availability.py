@@ -1,6 +1,7 @@
 """The property, what is free, what it costs, and the rate calendar."""
 
 from datetime import timedelta
+from itertools import product
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -89,11 +90,12 @@ class AvailabilityView(Endpoint):
     @extend_schema(parameters=[Nights])
     def list(self, request: Request) -> Response:
         asked = self.query(Nights)
-        availability = Availability(self.hotel, asked["first"], end := asked["last"] + timedelta(1))
+        end = asked["last"] + timedelta(1)
+        availability = Availability(self.hotel, asked["first"], end)
+        nights = nights_between(asked["first"], end)
         rows = [
-            {"date": night, "room_type": kind.pk, "free": availability.free(kind.pk, night)}
-            for night in nights_between(asked["first"], end)
-            for kind in availability.catalogue.sellable_types
+            {"date": night, "room_type": room_type.pk, "free": availability.free(room_type.pk, night)}
+            for night, room_type in product(nights, availability.catalogue.sellable_types)
         ]
         return Response(self.get_serializer(rows, many=True).data)
 
@@ -128,11 +130,9 @@ class PricesView(Endpoint):
     def list(self, request: Request) -> Response:
         asked = self.query(PriceQuery)
         asked["child_ages"] = tuple(asked.get("child_ages", ()))
-        rows = [
-            vars(offer) | {"room_type": row.room_type.pk, "free": row.free}
-            for row in find_offers(self.hotel, **asked)
-            for offer in row.offers
-        ]
+        rows = []
+        for row in find_offers(self.hotel, **asked):
+            rows += [vars(offer) | {"room_type": row.room_type.pk, "free": row.free} for offer in row.offers]
         return Response(self.get_serializer(rows, many=True).data)
 
 
@@ -188,12 +188,12 @@ class RatesView(Endpoint):
         catalogue = catalogue_of(self.hotel)
         calendar = RateCalendar(asked["first"], asked["last"], self.hotel.currency)
         plan = catalogue.plans[asked["plan"]]
-        rows = [
-            calendar.binding(plan, kind.pk, day)._asdict()
-            | {"date": day, "room_type": kind.pk, "price": calendar.rate(plan, kind.pk, day)}
-            for day in nights_between(asked["first"], asked["last"] + timedelta(1))
-            for kind in catalogue.sellable_types
-        ]
+        nights = nights_between(asked["first"], asked["last"] + timedelta(1))
+        rows = []
+        for night, room_type in product(nights, catalogue.sellable_types):
+            restrictions = calendar.binding(plan, room_type.pk, night)._asdict()
+            price = calendar.rate(plan, room_type.pk, night)
+            rows.append(restrictions | {"date": night, "room_type": room_type.pk, "price": price})
         return Response(self.get_serializer(rows, many=True).data)
 
     @writes(RateChangeSerializer, ChangedSerializer)
@@ -216,7 +216,8 @@ class RatesView(Endpoint):
                 change_percent=data.get("change_percent"),
                 user=self.user,
             )
-            warnings.extend(outcome.repeats + outcome.standing)
+            warnings.extend(map(str, outcome.repeats + outcome.standing))
             return outcome.cells
 
-        return Response({"cells": idempotency.once(request, self.user, edit), "warnings": warnings})
+        cells = idempotency.once(request, self.user, edit)
+        return Response({"cells": cells, "warnings": warnings})

@@ -10,7 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from billing import charges, payments
-from billing.folios import first_folio, folio_of_stay, named_folios
+from billing.folios import (
+    first_folio,
+    folio_of_stay,
+    named_folios,
+    only_stay_of,
+    refuse_company_account,
+    stay_in_room,
+)
 from billing.models import Folio, Invoice, Kind, Line, Method, Payment
 from billing.overpayments import overpayment_warnings
 from reservations.lock import locked_hotel
@@ -19,7 +26,6 @@ from resort.api import fields
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Money, Shape, words
 from resort_core.audit_events import GuestErased
-from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
 
@@ -46,19 +52,14 @@ class OnFolio(Shape):
 def folio_in(data: dict[str, Any]) -> tuple[Folio, Stay | None]:
     """Takes its name out of the data. Under the lock, so that no room is charged as its guests leave."""
     if number := data.pop("room_number", None):
-        if not (
-            stay := Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__number__iexact=number).first()
-        ):
-            raise Refusal(f"Nobody is checked in to room {number}.", field="room_number")
+        stay = stay_in_room(number)
         return folio_of_stay(stay), stay
     if "reservation" in data:
         folio = first_folio(found(Reservation.objects.all(), "reservation", data.pop("reservation")))
     else:
         folio = found(named_folios(), "folio", data.pop("folio"))
-    if folio.is_account:
-        raise Refusal("This is a company's account. Name a folio of a reservation or a group.", field="folio")
-    rooms = list(Stay.objects.filter(reservation=folio.reservation_id or 0)[:2])
-    return folio, rooms[0] if len(rooms) == 1 else None
+    refuse_company_account(folio)
+    return folio, only_stay_of(folio)
 
 
 class FolioSerializer(Shape):

@@ -1,3 +1,5 @@
+"""The occupancy forecast, night by night."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -12,6 +14,8 @@ from forecasting.rooms_sold import people_by_night
 from resort.api.base import Endpoint
 from resort.api.fields import Day, Money, Shape
 from resort_core.roles import Right
+
+_FIGURES = ("date", "capacity", "books", "forecast", "computed", "override", "low", "high")
 
 
 class Rooms(serializers.FloatField):
@@ -54,25 +58,20 @@ class ForecastView(Endpoint):
     @extend_schema(parameters=[ForecastQuery])
     def show(self, request: Request) -> Response:
         count = self.query(ForecastQuery)["nights"]
-        if not (outlook := current_outlook(self.hotel)):
+        outlook = current_outlook(self.hotel)
+        if not outlook:
             raise NotFound("There is no forecast yet.")
         nights = outlook.nights[:count]
         rows = []
         people = people_by_night(nights[0].date, nights[-1].date)
         parts = {split: parts_of(outlook, nights, split) for split in SPLITS}
         for night in nights:
-            row = {
-                name: getattr(night, name)
-                for name in ("date", "capacity", "books", "forecast", "computed", "override", "low", "high")
-            }
+            row = {name: getattr(night, name) for name in _FIGURES}
             row["arrivals"] = night.expected(people[night.date].arrivals, night.published.new_arrivals)
             row["guests"] = night.expected(people[night.date].guests, night.published.new_guests)
             row["room_revenue"] = night.revenue if self.user.may(Right.SEE_REPORTS) else None
             for split, days in parts.items():
                 row[f"by_{split}"] = {key: part.rooms for key, part in days[night.date].items() if part.rooms}
             rows.append(row)
-        return Response(
-            self.get_serializer(
-                {"made_at": outlook.run.made_at, "basis": outlook.run.basis, "nights": rows}
-            ).data
-        )
+        forecast = {"made_at": outlook.run.made_at, "basis": outlook.run.basis, "nights": rows}
+        return Response(self.get_serializer(forecast).data)

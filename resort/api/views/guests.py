@@ -1,3 +1,5 @@
+"""Guests' profiles."""
+
 from datetime import datetime
 from typing import Any
 
@@ -7,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reservations.models import Guest
-from reservations.profiles import save_profile
+from reservations.profiles import update_profile
 from resort.api.base import Filters, Records, writes
 from resort.api.fields import Code, Line, Shape, words
 from resort_core.roles import Right
@@ -56,7 +58,5 @@ class GuestsView(Records):
         return self.write(GuestSerializer, lambda data: self._save(self.get_object(), data))
 
     def _save(self, guest: Guest, data: dict[str, Any]) -> Guest:
-        changed = [name for name, value in data.items() if getattr(guest, name) != value]
-        vars(guest).update(data)
-        save_profile(guest, changed=changed, user=self.user)
+        update_profile(guest, data, user=self.user)
         return guest

@@ -1,6 +1,6 @@
 """Requests for quotation with their scores, and the offers that answer them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -13,6 +13,7 @@ from rest_framework.response import Response
 
 from inquiries import queue
 from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.date_rules import check_inquiry_dates
 from inquiries.import_layout import MAX_MESSAGE
 from inquiries.models import Inquiry, Offer, Quotation
 from inquiries.offers.dispatch import MAX_DAYS, send_quotation
@@ -22,12 +23,30 @@ from online.letters.wording import wording_of
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
 _QUEUE_SHOWN = 100
 
 INQUIRY_STATES = ["unanswered", "answered", "booked", "lost"]
 QUOTATION_STATES = ["open", *Quotation.Outcome.values]
+
+
+# The API answers these two as an invalid request, and in words of its own.
+_DATE_ERRORS = {
+    "inquiry_arrival_past": "It is in the past.",
+    "inquiry_dates_reversed": "It is before the arrival.",
+}
+
+
+def _check_dates(
+    arrival: date | None, departure: date | None, hotel: Property, stored_arrival: date | None = None
+) -> None:
+    try:
+        check_inquiry_dates(arrival, departure, today=hotel.business_date, stored_arrival=stored_arrival)
+    except Refusal as refusal:
+        raise serializers.ValidationError({refusal.field: _DATE_ERRORS[refusal.code]}) from None
 
 
 class NewInquirySerializer(Shape):
@@ -46,12 +65,7 @@ class NewInquirySerializer(Shape):
     def validate(self, data: Any) -> Any:
         if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
             raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
-        arrival = data.get("arrival")
-        departure = data.get("departure")
-        if arrival and arrival < self.context["hotel"].business_date:
-            raise serializers.ValidationError({"arrival": "It is in the past."})
-        if arrival and departure and departure < arrival:
-            raise serializers.ValidationError({"departure": "It is before the arrival."})
+        _check_dates(data.get("arrival"), data.get("departure"), self.context["hotel"])
         return data
 
 
@@ -121,9 +135,10 @@ class InquiriesView(Records):
     def partial_update(self, request: Request, pk: int) -> Response:
         def change(data: dict[str, Any]) -> Inquiry:
             inquiry: Inquiry = self.get_object()
-            arrival, departure = (data.get(name, getattr(inquiry, name)) for name in ("arrival", "departure"))
-            if arrival and departure and departure < arrival:
-                raise serializers.ValidationError({"departure": "It is before the arrival."})
+            # One date that is sent must fit the other that is stored.
+            arrival = data.get("arrival", inquiry.arrival)
+            departure = data.get("departure", inquiry.departure)
+            _check_dates(arrival, departure, self.hotel, stored_arrival=inquiry.arrival)
             update_request(inquiry, data, user=self.user)
             return inquiry
 
@@ -218,9 +233,8 @@ class QuotationsView(Records):
             inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
             if warning := unknown_ages(inquiry):
                 self.warnings.append(warning)
-            wording = wording_of(
-                "offer", language := inquiry.language if inquiry.language in LANGUAGES else "en"
-            )
+            language = inquiry.language if inquiry.language in LANGUAGES else "en"
+            wording = wording_of("offer", language)
             return send_quotation(
                 inquiry=inquiry,
                 offers=[(Alternative(**offer), None) for offer in data["offers"]],

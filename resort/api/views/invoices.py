@@ -1,3 +1,5 @@
+"""Invoices and credit notes."""
+
 from datetime import datetime
 from io import BytesIO
 from typing import Any

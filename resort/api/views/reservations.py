@@ -1,3 +1,5 @@
+"""Booking, adding a room, and moving all the rooms of a reservation."""
+
 from datetime import datetime
 from typing import Any
 
@@ -8,9 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reservations.catalogue import catalogue_of
+from reservations.company_roles import ROLES, check_role
 from reservations.models import Company, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales import new_reservation
+from reservations.sales.new_reservation import MAX_ROOMS, book
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, words
 from resort.api.views.guests import GuestSerializer
@@ -22,8 +25,9 @@ from resort.api.views.stays import (
     stay_rows,
     terms_of,
 )
-from resort.workflows import stays
 from resort.workflows.reservation_dates import change_dates
+from resort.workflows.stay_change import add_room
+from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
 
@@ -51,9 +55,7 @@ class BookerSerializer(GuestSerializer):
 class BookingSerializer(_Details):
     guest = Id(required=False, help_text="A known guest. Or give new_guest.")
     new_guest = BookerSerializer(required=False)
-    rooms = serializers.ListField(
-        child=StayRequestSerializer(), min_length=1, max_length=new_reservation.MAX_ROOMS
-    )
+    rooms = serializers.ListField(child=StayRequestSerializer(), min_length=1, max_length=MAX_ROOMS)
     option_until = Moment(required=False, help_text="Makes it an option.")
     expected_total = Money(required=False, help_text="At any other total, nothing is booked.")
     override = words(200, help_text="A manager's reason to break a rule.")
@@ -61,10 +63,13 @@ class BookingSerializer(_Details):
     def validate(self, data: Any) -> Any:
         if ("guest" in data) == ("new_guest" in data):
             raise serializers.ValidationError("Give either guest or new_guest.")
-        for role in ("company", "agent"):
-            partner = catalogue_of(self.context["hotel"]).companies.get(data.get(f"{role}_id"))
-            if partner and partner.role != role:
-                raise serializers.ValidationError({role: f"{partner} belongs under {partner.role}."})
+        catalogue = catalogue_of(self.context["hotel"])
+        try:
+            for role in ROLES:
+                check_role(role, data.get(f"{role}_id"), catalogue)
+        except Refusal as refusal:
+            # The API answers it as an invalid request, and not as a refused one.
+            raise serializers.ValidationError({refusal.field: str(refusal)}) from None
         return data
 
 
@@ -90,6 +95,7 @@ class ReservationsView(Records):
     filters = ReservationFilters
 
     def get_queryset(self) -> QuerySet[Reservation]:
+        # A visitor's hold on the booking site is no reservation yet.
         holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_checkout=True)
         rows = Reservation.objects.exclude(pk__in=holds.values("reservation"), guest=None)
         return rows.prefetch_related(Prefetch("stays", stay_rows()))
@@ -106,7 +112,7 @@ class ReservationsView(Records):
         """Books all its rooms, or none."""
         self.parts = "rooms"
 
-        def book(data: dict[str, Any]) -> Reservation:
+        def book_rooms(data: dict[str, Any]) -> Reservation:
             known = data.pop("guest", None)
             new = data.pop("new_guest", None)
             guest = found(Guest.objects.all(), "guest", known) if known else Guest(**new)
@@ -114,7 +120,7 @@ class ReservationsView(Records):
             until = data.pop("option_until", None)
             terms = terms_of(data)
             reservation = Reservation(**{"segment": "Direct", "channel": "API"} | data)
-            return new_reservation.book(
+            return book(
                 reservation=reservation,
                 guest=guest,
                 stay_requests=stay_requests,
@@ -123,7 +129,7 @@ class ReservationsView(Records):
                 **terms,
             )
 
-        return self.write(BookingSerializer, book, 201)
+        return self.write(BookingSerializer, book_rooms, 201)
 
     @writes(FurtherRoomSerializer, ReservationSerializer, 201)
     @action(detail=True, methods=["post"])
@@ -133,9 +139,10 @@ class ReservationsView(Records):
         def add(data: dict[str, Any]) -> Reservation:
             reservation = self.get_object()
             terms = terms_of(data)
-            return stays.add_room(
+            stay = add_room(
                 reservation=reservation, stay_request=StayRequest(**data), user=self.user, **terms
-            ).reservation
+            )
+            return stay.reservation
 
         return self.write(FurtherRoomSerializer, add, 201)
 

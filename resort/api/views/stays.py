@@ -1,7 +1,6 @@
 """A stay is one room of a reservation."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
@@ -14,14 +13,16 @@ from rest_framework.response import Response
 
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.room_assignment.assign import RoomEffects
-from reservations.sales.cancellation import confirm_option
+from reservations.sales.options import confirm_option
 from resort.api.base import Filters, Records, audited_since, writes
 from resort.api.fields import MAX_ID, Day, Id, Listed, Money, Percent, Shape, ages, words
-from resort.workflows import check_out as departure
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.change_costs import leaving_costs
+from resort.workflows.check_in import check_in
+from resort.workflows.check_out import check_out
+from resort.workflows.stay_change import amended_request, change_stay
+from resort_core.models import User
 from resort_core.roles import Right
 
 
@@ -142,7 +143,7 @@ class StayFilters(Filters):
 
 
 def terms_of(data: dict[str, Any]) -> dict[str, Any]:
-    """Takes what is not part of a wish out of the data."""
+    """Takes what is not part of a stay request out of the data."""
     return {name: data.pop(name) for name in ("seen", "override", "expected_total", "waive") if name in data}
 
 
@@ -169,23 +170,21 @@ class StaysView(Records):
     def partial_update(self, request: Request, pk: int) -> Response:
         """Changes dates, party, type, plan or room. Nights that stay keep their prices."""
 
-        def change(stay: Stay, user: Any, **data: Any) -> None:
+        def amend(stay: Stay, user: User, **data: Any) -> None:
             terms = terms_of(data)
-            had = StayRequest.of(stay)
+            # What was not sent is taken from the stay as it was read, so that must still hold under the lock.
             terms.setdefault("seen", stay.reservation.version)
-            if data.get("room_type_id", had.room_type_id) != had.room_type_id:
-                had = replace(had, upgrade_type_id=None, room_id=had.room_id and ANY_ROOM)
-            outcome = stays.change_stay(stay=stay, stay_request=replace(had, **data), user=user, **terms)
-            self.warnings += RoomEffects(dirty_room=outcome.dirty_room).warnings
+            change = change_stay(stay=stay, stay_request=amended_request(stay, data), user=user, **terms)
+            self.warnings += RoomEffects(dirty_room=change.dirty_room).warnings
             if not terms.get("waive"):
-                self.warnings += outcome.costs.warnings
+                self.warnings += change.costs.warnings
 
-        return self._act(StayChangeSerializer, change)
+        return self._act(StayChangeSerializer, amend)
 
     @writes(CheckInSerializer, StaySerializer)
     @action(detail=True, methods=["post"], url_path="check-in")
     def check_in(self, request: Request, pk: int) -> Response:
-        return self._act(CheckInSerializer, stays.check_in)
+        return self._act(CheckInSerializer, check_in)
 
     @writes(CheckOutSerializer, StaySerializer)
     @action(detail=True, methods=["post"], url_path="check-out")
@@ -195,7 +194,7 @@ class StaysView(Records):
         def leave(stay: Stay, **data: Any) -> None:
             if not data.get("waive"):
                 self.warnings += leaving_costs(stay, self.hotel).warnings
-            departure.check_out(stay=stay, **data)
+            check_out(stay=stay, **data)
 
         return self._act(CheckOutSerializer, leave)
 
@@ -203,12 +202,12 @@ class StaysView(Records):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: int) -> Response:
         """Any fee is posted to the folio."""
-        return self._act(CancelSerializer, stays.cancel)
+        return self._act(CancelSerializer, cancel)
 
     @writes(WaiverSerializer, StaySerializer)
     @action(detail=True, methods=["post"], url_path="no-show")
     def no_show(self, request: Request, pk: int) -> Response:
-        return self._act(WaiverSerializer, stays.mark_no_show)
+        return self._act(WaiverSerializer, mark_no_show)
 
     @writes(ActionSerializer, StaySerializer)
     @action(detail=True, methods=["post"])
@@ -219,7 +218,7 @@ class StaysView(Records):
     @writes(OverrideSerializer, StaySerializer)
     @action(detail=True, methods=["post"])
     def reinstate(self, request: Request, pk: int) -> Response:
-        return self._act(OverrideSerializer, stays.reinstate)
+        return self._act(OverrideSerializer, reinstate)
 
     def _act(self, shape: type[Shape], run: Callable[..., Decimal | list[Any] | None]) -> Response:
         def act(data: dict[str, Any]) -> Stay:

@@ -1,0 +1,1 @@
+"""The forms that a page shares with a command, or that are too long to stand beside their view."""

@@ -8,15 +8,19 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from billing.folios import folios_of
 from billing.forms.base import company_choices, company_with, partners_of
 from billing.forms.payments import METHODS
-from billing.models import BillingSettings, Folio
+from billing.models import BillingSettings
 from reservations import stay_lists
 from reservations.forms.fields import hidden_number
-from reservations.models import Stay
 from reservations.sales.check_in_out import leaving_day
-from resort.workflows.check_out import FinalFolio, Settlement, check_out, preview_check_out
+from resort.workflows.check_out import (
+    FinalFolio,
+    Settlement,
+    check_out,
+    open_master_folios,
+    preview_check_out,
+)
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import LineField, shown_amount
 from resort_core.refusals import Refusal, Stale
@@ -34,21 +38,22 @@ class CheckOutForm(forms.Form):
     def ask_about(self, final: FinalFolio, request: StaffRequest) -> None:
         folio = final.folio
         choices: list[Any] = [("", "Choose" if final.must_be_settled else "Not now"), *METHODS]
-        if not folio.company_id and (companies := company_choices(request.hotel, *partners_of(folio))):
+        companies = [] if folio.company_id else company_choices(request.hotel, *partners_of(folio))
+        if companies:
             choices.append(("To the account of", companies))
         self.fields[f"by_{folio.pk}"] = forms.ChoiceField(label="Settle by", choices=choices, required=False)
 
     def settlements(self) -> dict[int, Settlement]:
         """With the balance that the page showed beside each choice."""
-        chosen = {
-            int(name[3:]): by for name, by in self.cleaned_data.items() if name.startswith("by_") and by
-        }
-        return {
-            pk: Settlement(
-                shown_amount(self.data.get(f"balance_{pk}")), company_with(by) if by.isdecimal() else by
-            )
-            for pk, by in chosen.items()
-        }
+        settlements = {}
+        for name, chosen in self.cleaned_data.items():
+            if name.startswith("by_") and chosen:
+                folio_id = int(name.removeprefix("by_"))
+                balance = shown_amount(self.data.get(f"balance_{folio_id}"))
+                # A company is chosen by its id, and a method of payment by its name.
+                by = company_with(chosen) if chosen.isdecimal() else chosen
+                settlements[folio_id] = Settlement(balance, by)
+        return settlements
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -59,8 +64,10 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
     unused = (stay.departure - leaving_day(stay, request.hotel)).days
     data = request.POST if "shown" in request.POST else None
     form = CheckOutForm(data, initial={"seen": stay.reservation.version, "invoice": can_invoice})
+    # The preview comes before the form is checked, so it does not take the typed reason.
+    waive = "Waived" if request.POST.get("waive", "").strip() else ""
     try:
-        bill = preview_check_out(stay, waive=request.POST.get("waive", "").strip() and "Waived")
+        bill = preview_check_out(stay, waive=waive)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(back)
@@ -80,12 +87,13 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
             form.add_error(None, str(refusal))
             stay = stay_lists.listed_stays().get(pk=pk)
         else:
-            messages.success(
-                request, f"{stay.title} is checked out{f', room {stay.room}' if stay.room else ''}."
-            )
+            room = f", room {stay.room}" if stay.room else ""
+            messages.success(request, f"{stay.title} is checked out{room}.")
             if len(invoices) > 1:
                 return redirect("bill", stay.reservation_id)
             return redirect(invoices[0] if invoices else back)
+    has_uninvoiced = any(final.is_closing and final.folio.uninvoiced > 0 for final in bill.folios)
+    must_be_settled = any(final.must_be_settled for final in owing)
     context = {
         "stay": stay,
         "bill": bill,
@@ -95,23 +103,10 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         ],
         "unused": unused,
         "overstayed": max((request.hotel.business_date - stay.departure).days, 0),
-        "masters": _open_masters(stay),
+        "masters": open_master_folios(stay),
         "many_rooms": stay.reservation.stays.count() > 1,
-        "can_invoice": can_invoice
-        and any(final.is_closing and final.folio.uninvoiced > 0 for final in bill.folios),
-        "may_let_owe": request.user.may(Right.OVERRIDE_RULES)
-        and any(final.must_be_settled for final in owing),
+        "can_invoice": can_invoice and has_uninvoiced,
+        "may_let_owe": must_be_settled and request.user.may(Right.OVERRIDE_RULES),
         "back": back,
     }
     return render(request, "desk/check_out.html", context)
-
-
-def _open_masters(stay: Stay) -> list[Folio]:
-    """The group's, if this is its last room in the house."""
-    block = stay.reservation.block
-    others = Stay.objects.filter(status=Stay.Status.IN_HOUSE, reservation__block=block).exclude(pk=stay.pk)
-    return (
-        [folio for folio in folios_of(block) if folio.balance or folio.parts]
-        if block and not others.exists()
-        else []
-    )

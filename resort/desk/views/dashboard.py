@@ -1,3 +1,5 @@
+"""The first page after signing in, arranged for each role."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 

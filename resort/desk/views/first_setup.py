@@ -1,3 +1,5 @@
+"""The page that sets up a new installation, which opens only by its link."""
+
 from django.contrib import messages
 from django.contrib.auth import login
 from django.core.exceptions import PermissionDenied

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from reservations.forms.group_blocks import CancelGroupForm, WaiverForm
-from reservations.groups.blocks import pickups_of
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.models import Block, Stay
 from resort.workflows import groups
@@ -34,7 +33,8 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             if "follow" in request.POST:
-                _report(request, groups.follow_block(block=block, user=request.user, **form.cleaned_data))
+                followed = groups.follow_block(block=block, user=request.user, **form.cleaned_data)
+                _tell_who_followed(request, followed)
             else:
                 groups.leave_pickups(block=block, user=request.user, seen=form.cleaned_data["seen"])
                 messages.success(request, "The pickups stay as they were booked.")
@@ -54,7 +54,7 @@ def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
         tell_outcome(request, None)
         return redirect("block", pk)
     form = CancelGroupForm(request.POST or None)
-    question = Question(_consequences(block, fees, request.hotel.currency))
+    question = Question(groups.cancellation_consequences(block, fees, request.hotel))
     if form.is_valid():
         if request.POST.get("accepted") == question.token:
             _cancel(request, block, fees, form)
@@ -70,25 +70,13 @@ def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "desk/groups/cancel.html", context)
 
 
-def _report(request: StaffRequest, followed: groups.Followed) -> None:
+def _tell_who_followed(request: StaffRequest, followed: groups.Followed) -> None:
     if followed.count:
         messages.success(request, f"{plural(followed.count, 'pickup')} followed the block.")
     if followed.refused:
         causes = [f"{stay.title}: {refusal}" for stay, refusal in followed.refused.items()]
-        messages.error(
-            request, f"{plural(len(causes), 'pickup')} could not follow. {' '.join(causes[:MAX_NAMED])}"
-        )
-
-
-def _consequences(block: Block, fees: Mapping[Stay, Decimal], currency: str) -> list[str]:
-    sentences = ["The block holds no more rooms, and its price ends."]
-    if fees:
-        total = sum(fees.values(), Decimal(0))
-        cost = f"for fees of {format_money(total, currency)} in all" if total else "free of charge"
-        sentences.append(f"{plural(len(fees), 'room is', 'rooms are')} cancelled, {cost}.")
-    if inside := pickups_of(block).filter(status=Stay.Status.IN_HOUSE).count():
-        sentences.append(f"{plural(inside, 'room is', 'rooms are')} in the house, and not cancelled.")
-    return sentences
+        named = " ".join(causes[:MAX_NAMED])
+        messages.error(request, f"{plural(len(causes), 'pickup')} could not follow. {named}")
 
 
 def _cancel(request: StaffRequest, block: Block, fees: Mapping[Stay, Decimal], form: CancelGroupForm) -> None:

@@ -12,9 +12,9 @@ from resort_core.access import HotelRequest, public
 def health(request: HotelRequest) -> HttpResponse:
     failing = problems(request.hotel) if request.hotel else {}
     checks = {name: "failing" if name in failing else "ok" for name in CHECKS}
-    return JsonResponse(
-        {"status": "failing" if failing else "ok", "checks": checks}, status=503 if failing else 200
-    )
+    if failing:
+        return JsonResponse({"status": "failing", "checks": checks}, status=503)
+    return JsonResponse({"status": "ok", "checks": checks})
 
 
 @public

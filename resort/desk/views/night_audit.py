@@ -1,3 +1,5 @@
+"""What is unresolved before the day closes, closing it by hand, and the days that are closed."""
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -37,9 +39,8 @@ def night_audit_page(request: StaffRequest) -> HttpResponse:
             messages.error(request, str(refusal))
         else:
             request_due_run()
-            messages.success(
-                request, f"{short(form.cleaned_data['day'])} {'is closed' if done else 'was closed already'}."
-            )
+            day = short(form.cleaned_data["day"])
+            messages.success(request, f"{day} is closed." if done else f"{day} was closed already.")
         return redirect("night_audit")
     today = hotel.business_date
     context = {

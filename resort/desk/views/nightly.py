@@ -1,3 +1,5 @@
+"""The nightly job's runs, and asking for one by hand."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django_htmx.http import HttpResponseClientRefresh
@@ -12,7 +14,7 @@ from resort_core.roles import Right
 @needs(Right.RUN_NIGHTLY)
 def nightly_page(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
-        request_run(reason="By hand", user=request.user)
+        request_run(reason=Job.Reason.BY_HAND, user=request.user)
         return redirect("nightly")
     runs = Job.objects.filter(kind=Job.Kind.NIGHTLY).select_related("requested_by").order_by("-id")
     return render(request, "desk/jobs/nightly.html", {"page": page_of(runs, request)})

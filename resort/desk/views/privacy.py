@@ -1,3 +1,5 @@
+"""Exporting and erasing a guest's data."""
+
 from io import BytesIO
 
 from django.contrib import messages
@@ -5,8 +7,8 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from reservations.guest_matching import likely_duplicates
 from reservations.models import Guest
-from reservations.profiles import likely_duplicates
 from resort.workflows.privacy import Erasure, erase_guest, export_guest
 from resort_core.access import StaffRequest, needs
 from resort_core.refusals import Refusal
@@ -34,5 +36,6 @@ def erase_page(request: StaffRequest, pk: int) -> HttpResponse:
             return redirect("erase_guest", pk)
         messages.success(request, "The guest's data is erased.")
         return redirect("guests")
-    context = {"guest": guest, "erasure": erasure, "duplicates": likely_duplicates(guest).count()}
+    duplicates = likely_duplicates(guest, request.hotel.country).count()
+    context = {"guest": guest, "erasure": erasure, "duplicates": duplicates}
     return render(request, "desk/erase_guest.html", context)

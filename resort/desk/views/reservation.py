@@ -1,8 +1,11 @@
-from typing import Any
+"""A reservation's page, and a stay's registration card."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
 from django.forms import model_to_dict
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.deposits import deposits_of
@@ -14,13 +17,13 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
 from reservations.edits import expire_options
 from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
-from reservations.models import Assignment, Night, Reservation, Stay
+from reservations.models import Assignment, Night, RatePlan, Reservation, Room, Stay
 from reservations.notes import open_notes
 from reservations.pricing.policy_terms import Terms
-from reservations.pricing.quote import totals_of
+from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.sales.cancellation import promised_quote
 from reservations.sales.stay_change import change_details
-from resort.desk.views.stay_actions import offered_actions
+from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
@@ -31,6 +34,24 @@ from resort_core.request_values import start_again
 from resort_core.roles import Right
 
 
+@dataclass(frozen=True)
+class StayEntry:
+    """One room, as the page shows it."""
+
+    stay: Stay
+    quote: Quote
+    nights: list[tuple[PricedNight, Room | None]]
+    plan: RatePlan | None
+    board: str
+    ages: str
+    terms: Sequence[object]
+    actions: dict[str, Action]
+
+    @property
+    def awaits_taxes(self) -> bool:
+        return not all(night.has_taxes for night in self.quote.nights)
+
+
 @needs(Right.SEE_RESERVATIONS)
 def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     # So that an option whose time is up can be reinstated, even with the workers down.
@@ -38,21 +59,16 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     related = Reservation.objects.select_related("guest", "company", "agent", "block", "batch")
     reservation = get_object_or_404(related, pk=pk)
     entries = _entries(Stay.objects.filter(reservation=reservation), request.hotel)
-    kept = (entry["quote"] for entry in entries if entry["stay"].status not in Stay.RELEASED)
+    kept = [entry.quote for entry in entries if entry.stay.status not in Stay.RELEASED]
+    holding = [entry for entry in entries if entry.stay.is_holding]
     context = {
         "reservation": reservation,
         "entries": entries,
-        "has_many_rooms": sum(entry["stay"].is_holding and not entry["stay"].is_checkout for entry in entries)
-        > 1,
+        "has_many_rooms": sum(not entry.stay.is_checkout for entry in holding) > 1,
         "totals": totals_of(kept, request.hotel.currency),
         "notes": open_notes().filter(reservation=reservation),
         "trail": audit.trail(reservation),
-        "awaits_taxes": any(
-            not night.has_taxes
-            for entry in entries
-            if entry["stay"].is_holding
-            for night in entry["quote"].nights
-        ),
+        "awaits_taxes": any(entry.awaits_taxes for entry in holding),
     }
     if request.user.may(Right.SEE_FOLIOS):
         context |= {
@@ -68,14 +84,17 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.SEE_RESERVATIONS)
 def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
-    [entry] = _entries(Stay.objects.filter(pk=get_object_or_404(Stay, pk=pk).pk), request.hotel)
-    stay = entry["stay"]
+    entries = _entries(Stay.objects.filter(pk=pk), request.hotel)
+    if not entries:
+        raise Http404
+    stay = entries[0].stay
+    # What was registered online is about the booker, not about another guest who has this room.
     booking = booking_of(stay.reservation) if request.user.may(Right.SEE_MAIL) and not stay.guest else None
     context = {
         "guest": stay.guest or stay.reservation.guest,
         "registration": booking and booking.registration,
     }
-    return render(request, "reservations/card.html", entry | context)
+    return render(request, "reservations/card.html", vars(entries[0]) | context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -111,26 +130,27 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
     )
 
 
-def _entries(stays: QuerySet[Stay], hotel: Property) -> list[dict[str, Any]]:
-    catalogue = catalogue_of(hotel)
-    entries = []
+def _entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:
     nights = Prefetch("nights", Night.objects.order_by("id"))
     rooms = Prefetch("assignments", Assignment.objects.select_related("room"))
-    for stay in (stay_lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id"):
-        quote = promised_quote(stay, list(stay.nights.all()), hotel.currency)
-        room_by_night = {assignment.date: assignment.room for assignment in stay.assignments.all()}
-        entries.append(
-            {
-                "stay": stay,
-                "quote": quote,
-                "nights": [(night, room_by_night.get(night.date)) for night in quote.nights],
-                "plan": catalogue.plans.get(stay.plan_id or 0),
-                "board": catalogue.board_name(stay.board),
-                "ages": format_ages(stay.child_ages or ()),
-                "terms": Terms(**stay.terms or {}).describe(hotel.business_date, stay.arrival, quote)
-                if stay.status in Stay.EXPECTED
-                else [],
-                "actions": offered_actions(stay, hotel),
-            }
-        )
-    return entries
+    listed = (stay_lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id")
+    return [_entry(stay, hotel) for stay in listed]
+
+
+def _entry(stay: Stay, hotel: Property) -> StayEntry:
+    catalogue = catalogue_of(hotel)
+    quote = promised_quote(stay, list(stay.nights.all()), hotel.currency)
+    room_by_night = {assignment.date: assignment.room for assignment in stay.assignments.all()}
+    terms: Sequence[object] = ()
+    if stay.status in Stay.EXPECTED:
+        terms = Terms.of_stay(stay).describe(hotel.business_date, stay.arrival, quote)
+    return StayEntry(
+        stay=stay,
+        quote=quote,
+        nights=[(night, room_by_night.get(night.date)) for night in quote.nights],
+        plan=catalogue.plans.get(stay.plan_id or 0),
+        board=catalogue.board_name(stay.board),
+        ages=format_ages(stay.child_ages or ()),
+        terms=terms,
+        actions=offered_actions(stay, hotel),
+    )

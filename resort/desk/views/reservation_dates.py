@@ -13,7 +13,13 @@ from reservations.room_assignment.room_moves import only_accepted_moves
 from resort.desk.form_defaults import as_posted
 from resort.desk.price_panel import panel_or_obstacle
 from resort.desk.views.stay_change import tell_saved
-from resort.workflows.reservation_dates import change_dates, first_arrival, movable_stays, preview_dates
+from resort.workflows.reservation_dates import (
+    NothingToMove,
+    change_dates,
+    first_arrival,
+    movable_stays,
+    preview_dates,
+)
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
 from resort_core.refusals import Refusal, Stale
@@ -26,7 +32,7 @@ def dates_page(request: StaffRequest, pk: int) -> HttpResponse:
     reservation = get_object_or_404(Reservation, pk=pk)
     stays = movable_stays(reservation)
     if not stays:
-        messages.error(request, "This reservation has no room whose dates can change.")
+        messages.error(request, str(NothingToMove()))
         return redirect("reservation", pk)
     data = request.POST or None
     form = _dates_form(data, stays)
@@ -48,9 +54,8 @@ def dates_page(request: StaffRequest, pk: int) -> HttpResponse:
     filled = _dates_form(data or as_posted(form), stays)
     price = panel_or_obstacle([filled], lambda: _panel(request, reservation, filled))
     context = {"reservation": reservation, "stays": stays, "form": form, "sale": sale, "price": price}
-    return render(
-        request, "desk/booking/dates_preview.html" if request.htmx else "desk/booking/dates.html", context
-    )
+    template = "desk/booking/dates_preview.html" if request.htmx else "desk/booking/dates.html"
+    return render(request, template, context)
 
 
 def _dates_form(data: Any, stays: list[Stay]) -> DatesForm:

@@ -1,3 +1,5 @@
+"""Deleting from the set-up, after a list of what goes too."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -30,7 +32,8 @@ def delete_page(request: StaffRequest, slug: str, pk: int) -> HttpResponse:
         except Refusal:
             messages.info(request, "Nothing was changed. This is how things stand now.")
             return redirect(request.path)
-        messages.success(request, f"{item} is {'deleted' if outcome is Outcome.DELETED else 'off sale'}.")
+        done = f"{item} is deleted." if outcome is Outcome.DELETED else f"{item} is off sale."
+        messages.success(request, done)
         return redirect("setup_list", slug)
     deletion = deletion_of(item, request.hotel)
     context = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -15,9 +16,12 @@ from reservations.forms.reservation import ActionForm
 from reservations.models import Stay
 from reservations.room_assignment.assign import DirtyRoom
 from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
-from reservations.sales import cancellation, check_in_out
+from reservations.sales.cancellation import cancellation_fees, other_expected
+from reservations.sales.options import confirm_option, extend_option
 from reservations.sales.restrictions import RulesBroken
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
+from resort.workflows.check_in import check_in, undo_check_in
+from resort.workflows.check_out import undo_check_out
 from resort_core.access import StaffRequest, needs
 from resort_core.dates import short
 from resort_core.forms.base import show_refusal
@@ -27,31 +31,23 @@ from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import tell_stale, way_back
 from resort_core.roles import Right
 
-_S = Stay.Status
+Status = Stay.Status
 
 
-def _fee(stay: Stay, hotel: Property, *, no_show: bool = False) -> str:
-    def fee_of(rooms: list[Stay]) -> Decimal:
-        return sum(cancellation.cancellation_fees(rooms, hotel, no_show=no_show).values(), Decimal(0))
-
-    fee = fee_of([stay])
-    others = fee_of([] if no_show else cancellation.other_expected(stay))
-    terms = (
-        f"By its terms, a fee of {format_money(fee, hotel.currency)} is charged."
-        if fee
-        else "There is no fee."
-    )
-    more = (
-        f" Cancelling the other rooms too costs {format_money(others, hotel.currency)} more."
-        if others
-        else ""
-    )
-    return f"The room goes on sale again. {terms}{more}"
+def _total_fee(stays: list[Stay], hotel: Property, *, no_show: bool = False) -> Decimal:
+    return sum(cancellation_fees(stays, hotel, no_show=no_show).values(), Decimal(0))
 
 
-def _can_cost_a_fee(stay: Stay, hotel: Property, *, no_show: bool) -> bool:
-    rooms = [stay] if no_show else [stay, *cancellation.other_expected(stay)]
-    return any(cancellation.cancellation_fees(rooms, hotel, no_show=no_show).values())
+def _release_warning(stay: Stay, hotel: Property, *, no_show: bool = False) -> str:
+    sentences = ["The room goes on sale again."]
+    if fee := _total_fee([stay], hotel, no_show=no_show):
+        sentences.append(f"By its terms, a fee of {format_money(fee, hotel.currency)} is charged.")
+    else:
+        sentences.append("There is no fee.")
+    others = [] if no_show else other_expected(stay)
+    if more := _total_fee(others, hotel):
+        sentences.append(f"Cancelling the other rooms too costs {format_money(more, hotel.currency)} more.")
+    return " ".join(sentences)
 
 
 @dataclass(frozen=True)
@@ -60,6 +56,7 @@ class Action:
     done: str
     # Returns the fee that it charged, if any. None for an action with a page of its own.
     run: Callable[..., Decimal | None] | None
+    # Whether its button shows. The action checks for itself, under the lock.
     applies: Callable[[Stay, date], bool]
     asks: tuple[str, ...] = ()
     # What the clerk must read first. With nothing to read, the button acts at once.
@@ -69,69 +66,69 @@ class Action:
 
 ACTIONS = {
     "check-in": Action(
-        "Check in",
-        "is checked in",
-        stays.check_in,
-        lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
-        ("accept_dirty",),
+        label="Check in",
+        done="is checked in",
+        run=check_in,
+        applies=lambda stay, today: stay.status == Status.CONFIRMED and stay.arrival <= today,
+        asks=("accept_dirty",),
         is_main=True,
     ),
     "check-out": Action(
-        "Check out",
-        "is checked out",
-        None,
-        lambda stay, today: stay.status == _S.IN_HOUSE,
+        label="Check out",
+        done="is checked out",
+        run=None,
+        applies=lambda stay, today: stay.status == Status.IN_HOUSE,
         is_main=True,
     ),
     "confirm": Action(
-        "Confirm",
-        "is confirmed",
-        cancellation.confirm_option,
-        lambda stay, _: stay.status == _S.OPTION,
+        label="Confirm",
+        done="is confirmed",
+        run=confirm_option,
+        applies=lambda stay, today: stay.status == Status.OPTION,
         is_main=True,
     ),
     "extend-option": Action(
-        "Extend the option",
-        "has more time",
-        cancellation.extend_option,
-        lambda stay, today: stay.status == _S.OPTION,
-        ("option_until",),
-        lambda stay, hotel: "The room stays held until then.",
+        label="Extend the option",
+        done="has more time",
+        run=extend_option,
+        applies=lambda stay, today: stay.status == Status.OPTION,
+        asks=("option_until",),
+        warning=lambda stay, hotel: "The room stays held until then.",
     ),
     "no-show": Action(
-        "Mark as no-show",
-        "is marked as a no-show",
-        stays.mark_no_show,
-        lambda stay, today: stay.status == _S.CONFIRMED and stay.arrival <= today,
-        ("waive",),
-        warning=lambda stay, hotel: _fee(stay, hotel, no_show=True),
+        label="Mark as no-show",
+        done="is marked as a no-show",
+        run=mark_no_show,
+        applies=lambda stay, today: stay.status == Status.CONFIRMED and stay.arrival <= today,
+        asks=("waive",),
+        warning=partial(_release_warning, no_show=True),
     ),
     "cancel": Action(
-        "Cancel the stay",
-        "is cancelled",
-        stays.cancel,
-        lambda stay, _: stay.status in Stay.EXPECTED,
-        ("reason", "all_rooms", "waive"),
-        _fee,
+        label="Cancel the stay",
+        done="is cancelled",
+        run=cancel,
+        applies=lambda stay, today: stay.status in Stay.EXPECTED,
+        asks=("reason", "all_rooms", "waive"),
+        warning=_release_warning,
     ),
     "reinstate": Action(
-        "Reinstate",
-        "is reinstated",
-        stays.reinstate,
-        lambda stay, today: stay.status in Stay.RELEASED and stay.departure >= today,
-        ("override",),
+        label="Reinstate",
+        done="is reinstated",
+        run=reinstate,
+        applies=lambda stay, today: stay.status in Stay.RELEASED and stay.departure >= today,
+        asks=("override",),
     ),
     "undo-check-in": Action(
-        "Undo check-in",
-        "is expected again",
-        stays.undo_check_in,
-        lambda stay, today: stay.status == _S.IN_HOUSE and stay.arrival >= today,
+        label="Undo check-in",
+        done="is expected again",
+        run=undo_check_in,
+        applies=lambda stay, today: stay.status == Status.IN_HOUSE and stay.arrival >= today,
     ),
     "undo-check-out": Action(
-        "Undo check-out",
-        "is in the house again",
-        check_in_out.undo_check_out,
-        lambda stay, today: stay.status == _S.STAYED and stay.departure >= today,
+        label="Undo check-out",
+        done="is in the house again",
+        run=undo_check_out,
+        applies=lambda stay, today: stay.status == Status.STAYED and stay.departure >= today,
         warning=lambda stay, hotel: (
             f"The departure stays {short(stay.departure)}. If they left early, extend the stay afterwards."
         ),
@@ -140,6 +137,7 @@ ACTIONS = {
 
 
 def offered_actions(stay: Stay, hotel: Property) -> dict[str, Action]:
+    # A visitor's hold on the booking site is theirs to book, so staff can only give it up.
     offered = {"cancel": ACTIONS["cancel"]} if stay.is_checkout else ACTIONS
     return {name: action for name, action in offered.items() if action.applies(stay, hotel.business_date)}
 
@@ -155,7 +153,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
     initial = {"seen": stay.reservation.version, "option_until": stay.option_until}
     form = ActionForm(request.POST if is_sent else None, asks=action.asks, initial=initial)
-    way_out = ""
+    refused = None
     moves: Sequence[RoomMove] = ()
     if form.is_valid():
         try:
@@ -165,22 +163,17 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
             tell_stale(request, stale)
             return redirect(back)
         except Refusal as refusal:
-            show_refusal(form, Refusal(str(refusal)) if isinstance(refusal, DirtyRoom) else refusal)
+            if isinstance(refusal, DirtyRoom):
+                # Above the form, and not at the box that accepts the room.
+                form.add_error(None, str(refusal))
+            else:
+                show_refusal(form, refusal)
             stay = stay_lists.listed_stays().get(pk=pk)
-            can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
-            way_out = "accept_dirty" if isinstance(refusal, DirtyRoom) else "override" if can_override else ""
+            refused = refusal
         else:
-            room = f", room {stay.room}" if stay.room and action.is_main else ""
-            charged = f" A fee of {format_money(fee, request.hotel.currency)} is on the bill." if fee else ""
-            messages.success(request, f"{stay.title} {action.done}{room}.{charged}")
+            messages.success(request, _what_was_done(stay, action, fee, request.hotel))
             return redirect(back)
-    hidden = {"accept_dirty", "override"} - {way_out} | (
-        set() if cancellation.other_expected(stay) else {"all_rooms"}
-    )
-    if "accept_dirty" in request.POST:
-        hidden.discard("accept_dirty")
-    if "waive" in action.asks and not _can_cost_a_fee(stay, request.hotel, no_show=name == "no-show"):
-        hidden.add("waive")
+    hidden = _needless_fields(request, stay, name, refused)
     shown = [field for field in form.visible_fields() if field.name not in hidden]
     context = {
         "stay": stay,
@@ -192,3 +185,23 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
         "back": back,
     }
     return render(request, "desk/booking/action.html", context)
+
+
+def _what_was_done(stay: Stay, action: Action, fee: Decimal | None, hotel: Property) -> str:
+    room = f", room {stay.room}" if stay.room and action.is_main else ""
+    charged = f" A fee of {format_money(fee, hotel.currency)} is on the bill." if fee else ""
+    return f"{stay.title} {action.done}{room}.{charged}"
+
+
+def _needless_fields(request: StaffRequest, stay: Stay, name: str, refused: Refusal | None) -> set[str]:
+    """The form asks only what can matter. A way past a refusal shows once that refusal has come."""
+    others = other_expected(stay)
+    no_show = name == "no-show"
+    released = [stay] if no_show else [stay, *others]
+    is_needed = {
+        "accept_dirty": isinstance(refused, DirtyRoom) or "accept_dirty" in request.POST,
+        "override": isinstance(refused, RulesBroken) and request.user.may(Right.OVERRIDE_RULES),
+        "all_rooms": bool(others),
+        "waive": "waive" in ACTIONS[name].asks and _total_fee(released, request.hotel, no_show=no_show) > 0,
+    }
+    return {field for field, needed in is_needed.items() if not needed}

@@ -14,15 +14,16 @@ from reservations.pricing.stay_request import StayRequest
 from reservations.room_assignment.assign import preview_rooms
 from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
 from reservations.sales.new_reservation import propose
-from resort.desk.form_defaults import as_posted, first_room
+from resort.desk.form_defaults import as_posted, further_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort.workflows.change_costs import plan_change
-from resort.workflows.stays import add_room, change_stay
+from resort.workflows.stay_change import add_room, change_stay
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import start_again, tell_stale
 from resort_core.roles import Right
+from resort_core.wording import Phrase, Sentences
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -34,7 +35,7 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
     if not request.htmx and form.is_valid() & sale.is_valid():
         try:
             with only_accepted_moves(request.POST.get("accepted_moves", "")):
-                outcome = change_stay(
+                change = change_stay(
                     stay=stay, stay_request=form.stay_request(), user=request.user, **sale.cleaned_data
                 )
         except Stale as stale:
@@ -43,8 +44,8 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
             show_refusal(form, refusal)
             stay.refresh_from_db()
         else:
-            costs = [] if sale.cleaned_data["waive"] else outcome.costs.warnings
-            tell_saved(request, bool(outcome.differences), costs)
+            costs = [] if sale.cleaned_data["waive"] else change.costs.warnings
+            tell_saved(request, bool(change.differences), costs)
             return redirect("reservation", stay.reservation_id)
     filled = ChangeForm(data or as_posted(form), hotel=request.hotel, stay=stay)
     price = panel_or_obstacle([filled], lambda: _change_panel(request, stay, filled.stay_request()))
@@ -53,19 +54,19 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
     )
 
 
-def tell_saved(request: StaffRequest, is_different: bool, costs: list[str]) -> None:
+def tell_saved(request: StaffRequest, is_different: bool, costs: list[Phrase]) -> None:
     """The costs are said again, because a form can be sent before its preview has come."""
     if is_different:
-        messages.success(request, " ".join(["The change is saved.", *costs]))
+        messages.success(request, str(Sentences(["The change is saved.", *costs])))
     else:
         messages.info(request, "Nothing was different.")
 
 
 def _change_panel(request: StaffRequest, stay: Stay, stay_request: StayRequest) -> dict[str, Any]:
     waive = request.POST.get("waive", "").strip()
-    outcome = plan_change(request.hotel, stay, stay_request, request.user, waive=waive)
-    panel = panel_for([outcome.proposal], request.hotel)
-    panel |= {"change": outcome, "costs": outcome.costs.warnings, "is_waived": bool(waive)}
+    change = plan_change(request.hotel, stay, stay_request, request.user, waive=waive)
+    panel = panel_for([change.proposal], request.hotel)
+    panel |= {"change": change, "costs": change.costs.warnings, "is_waived": bool(waive)}
     try:
         rooms = preview_rooms(stay, stay_request)
     except Refusal as refusal:
@@ -77,11 +78,7 @@ def _change_panel(request: StaffRequest, stay: Stay, stay_request: StayRequest) 
 def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
     reservation = get_object_or_404(Reservation, pk=pk)
     data = request.POST or None
-    initial = first_room(request, reservation.block, walk_in=False)
-    if last := reservation.stays.filter(status__in=Stay.HOLDING).order_by("id").last():
-        initial |= {"arrival": max(last.arrival, request.hotel.business_date), "departure": last.departure}
-        initial |= {"plan": last.plan_id, "board": last.board} if last.plan_id else {}
-    form = StayRequestForm(data, hotel=request.hotel, initial=initial)
+    form = StayRequestForm(data, hotel=request.hotel, initial=further_room(request, reservation))
     sale = SaleForm(data, initial={"seen": reservation.version})
     moves: Sequence[RoomMove] = ()
     if not request.htmx and form.is_valid() & sale.is_valid():
@@ -102,11 +99,12 @@ def add_room_page(request: StaffRequest, pk: int) -> HttpResponse:
             messages.success(request, "The room is added.")
             return redirect("reservation", pk)
     filled = StayRequestForm(data or as_posted(form), hotel=request.hotel)
-    hotel = request.hotel
-    user = request.user
-    price = panel_or_obstacle(
-        [filled], lambda: panel_for(propose(hotel, reservation, [filled.stay_request()], user), hotel)
-    )
+
+    def panel() -> dict[str, Any]:
+        proposals = propose(request.hotel, reservation, [filled.stay_request()], request.user)
+        return panel_for(proposals, request.hotel)
+
+    price = panel_or_obstacle([filled], panel)
     price["moves"] = moves
     return _page(request, reservation, form, sale, price, title="Add a room", button="Add the room")
 
@@ -121,6 +119,5 @@ def _page(
 ) -> HttpResponse:
     form.offer_rooms()
     context = {"reservation": reservation, "rooms": [form], "sale": sale, "price": price, **texts}
-    return render(
-        request, "desk/booking/refresh.html" if request.htmx else "desk/booking/change.html", context
-    )
+    template = "desk/booking/refresh.html" if request.htmx else "desk/booking/change.html"
+    return render(request, template, context)

@@ -1,4 +1,5 @@
-from dataclasses import replace
+"""Dragging a stay on the tape chart, and what the clerk is asked first."""
+
 from datetime import timedelta
 
 from django import forms
@@ -14,12 +15,13 @@ from reservations.forms.fields import IdField, hidden_number, offer
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.room_assignment.assign import assign_rooms, preview_rooms
+from reservations.room_assignment.locked_stays import dragged_to
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
 from reservations.sales.restrictions import RulesBroken, enforce
 from reservations.sales.stay_change import in_type
 from reservations.tape_chart import tape_chart
-from resort.workflows.change_costs import Outcome, plan_change
-from resort.workflows.stays import change_stay
+from resort.workflows.change_costs import ChangeWithCosts, plan_change
+from resort.workflows.stay_change import change_stay
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import DayField
 from resort_core.money import format_money
@@ -85,20 +87,14 @@ def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"refused": "This move was not understood. Reload the page."}, status=400)
     data = form.cleaned_data
-    had = StayRequest.of(stay)
-    stay_request = replace(had, arrival=data["arrival"], departure=data["departure"])
-    if not data["keep_room"]:
-        stay_request = replace(
-            stay_request, room_id=data["room"], is_locked=had.is_locked and data["room"] is not None
-        )
     try:
         refuse_if_stale(stay.reservation, data["seen"])
-        if had.is_locked and stay_request.room_id != had.room_id:
-            raise Refusal("This stay is locked to its room. Open it to change that.")
-        if data["expected_total"] is None and (
-            choices := _choices(request, stay, stay_request, data["room_type"])
-        ):
-            return JsonResponse(choices)
+        room_id = stay.room_id if data["keep_room"] else data["room"]
+        stay_request = dragged_to(stay, data["arrival"], data["departure"], room_id)
+        is_answered = data["expected_total"] is not None
+        question = None if is_answered else _question(request, stay, stay_request, data["room_type"])
+        if question:
+            return JsonResponse(question)
         stay_request = in_type(stay_request, data["room_type"], keep_price=data["keep_price"])
         shown = {name: data[name] for name in ("seen", "expected_total", "accept_dirty")}
         with only_accepted_moves(data["accepted_moves"]):
@@ -108,74 +104,74 @@ def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
         return JsonResponse({"refused": f"Nothing was saved, because other guests would move: {moves}"})
     except Refusal as refusal:
         can_override = isinstance(refusal, RulesBroken) and request.user.may(Right.OVERRIDE_RULES)
-        return JsonResponse({"refused": f"{refusal}{' To override it, open the stay.' * can_override}"})
-    return JsonResponse(
-        {"done": f"{stay.title}: {stay}, {f'room {stay.room}' if stay.room else 'no room yet'}."}
-    )
+        hint = " To override it, open the stay." if can_override else ""
+        return JsonResponse({"refused": f"{refusal}{hint}"})
+    room = f"room {stay.room}" if stay.room else "no room yet"
+    return JsonResponse({"done": f"{stay.title}: {stay}, {room}."})
 
 
-def _choices(
+def _question(
     request: StaffRequest, stay: Stay, stay_request: StayRequest, type_id: int
 ) -> dict[str, object] | None:
-    """None if there is nothing to ask."""
+    """None if there is nothing to ask. A move into another type has two answers, by `keep_price`."""
     is_new_type = type_id != stay_request.taken_type_id
     labels = {True: "Keep the booked price", False: "Charge the new type"} if is_new_type else {False: "Save"}
-    outcomes = _allowed_outcomes(
-        request, stay, {keep: in_type(stay_request, type_id, keep_price=keep) for keep in labels}
-    )
-    # The ways differ in price alone, so any of them tells the rest.
-    outcome = [*outcomes.values()][-1]
-    rooms = preview_rooms(stay, outcome.proposal.stay_request)
-    warnings = [*rooms.warnings, *outcome.costs.warnings]
-    if not (is_new_type or outcome.price_difference or warnings):
+    stay_requests = {keep: in_type(stay_request, type_id, keep_price=keep) for keep in labels}
+    changes = _allowed_changes(request, stay, stay_requests)
+    # They differ in price alone, so any of them tells the rest.
+    change = list(changes.values())[-1]
+    rooms = preview_rooms(stay, change.proposal.stay_request)
+    warnings = [str(warning) for warning in (*rooms.warnings, *change.costs.warnings)]
+    if not (is_new_type or change.price_difference or warnings):
         return None
-    if outcome.costs.warnings:
+    if change.costs.warnings:
         warnings.append("To waive this, open the stay.")
     currency = request.hotel.currency
     choices = [
         {
-            "label": f"{labels[keep_price]}: {_price_in_words(way, currency)}",
+            "label": f"{labels[keep_price]}: {_price_in_words(choice, currency)}",
             "keep_price": keep_price,
-            "expected_total": way.proposal.quote.total,
+            "expected_total": choice.proposal.quote.total,
             "accept_dirty": rooms.dirty_room is not None,
             "accepted_moves": " ".join(move.key for move in rooms.moves),
         }
-        for keep_price, way in outcomes.items()
+        for keep_price, choice in changes.items()
     ]
-    total = f"The total so far is {format_money(outcome.before.quote.total, currency)}."
+    total = f"The total so far is {format_money(change.before.quote.total, currency)}."
     return {
         "choices": choices,
         "title": stay.title,
-        "lines": [*map(str, outcome.differences), total],
+        "lines": [*map(str, change.differences), total],
         "warnings": warnings,
     }
 
 
-def _allowed_outcomes(
+def _allowed_changes(
     request: StaffRequest, stay: Stay, stay_requests: dict[bool, StayRequest]
-) -> dict[bool, Outcome]:
+) -> dict[bool, ChangeWithCosts]:
     """If none is allowed, the first one's refusal is raised."""
-    outcomes = {}
+    changes = {}
     refusals = []
     for keep_price, stay_request in stay_requests.items():
         try:
-            outcome = plan_change(request.hotel, stay, stay_request, request.user)
-            enforce(outcome.proposal.broken_rules, override="", user=request.user)
+            change = plan_change(request.hotel, stay, stay_request, request.user)
+            enforce(change.proposal.broken_rules, override="", user=request.user)
         except Refusal as refusal:
             refusals.append(refusal)
         else:
-            outcomes[keep_price] = outcome
-    if not outcomes:
+            changes[keep_price] = change
+    if not changes:
         raise refusals[0]
-    return outcomes
+    return changes
 
 
-def _price_in_words(outcome: Outcome, currency: str) -> str:
-    price = format_money(outcome.proposal.quote.total, currency)
-    if more := outcome.price_difference:
-        price += f" ({'+' if more > 0 else ''}{format_money(more, currency)})"
-    if outcome.costs.fee:
-        price += f", plus a fee of {format_money(outcome.costs.fee, currency)}"
+def _price_in_words(change: ChangeWithCosts, currency: str) -> str:
+    price = format_money(change.proposal.quote.total, currency)
+    if more := change.price_difference:
+        sign = "+" if more > 0 else ""
+        price += f" ({sign}{format_money(more, currency)})"
+    if change.costs.fee:
+        price += f", plus a fee of {format_money(change.costs.fee, currency)}"
     return price
 
 

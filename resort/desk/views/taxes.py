@@ -8,17 +8,17 @@ from django.shortcuts import redirect, render
 from reservations.models import CityTax, TaxChange, TaxRate
 from reservations.sales.booked_taxes import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
-from resort.workflows.tax_changes import carry_out, delete_tax, invoices_reached, save_tax
+from resort.workflows.tax_changes import carry_out, consequences_of, delete_tax, save_tax
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
-from resort_core.money import format_money
 from resort_core.questions import Question, ask_first
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import seen_in, start_again
 from resort_core.roles import Right
 from resort_core.text import plural
+from resort_core.wording import Phrase
 
 _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 
@@ -46,7 +46,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
         # Counted before the lock is taken, because it reads every booked night.
         reach = reach_of(rule, request.hotel)
         try:
-            ask_first(_consequences(reach, request), accepted=request.POST.get("accepted", ""))
+            ask_first(consequences_of(reach, request.hotel), accepted=request.POST.get("accepted", ""))
             # An edit that is sent again is caught by its version.
             change = save() if pk else once(form, save)
         except Stale as stale:
@@ -58,7 +58,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
         else:
             if change:
                 carry_out(change)
-            tell_outcome(request, f"{rule} is saved.{_outcome(reach)}" if change else None)
+            tell_outcome(request, f"{rule} is saved.{_stays_reached(reach)}" if change else None)
             return redirect("setup_list", slug)
     if pk:
         context |= {"version": audit.version(rule), "trail": audit.trail(rule)}
@@ -73,10 +73,10 @@ def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
         messages.info(request, f"That {section.noun} is deleted already.")
         return redirect("setup_list", slug)
     reach = reach_of(rule, request.hotel, is_deleted=True)
-    question = Question(_consequences(reach, request) or ["No booked stay changes."])
+    question = Question(consequences_of(reach, request.hotel) or [Phrase("No booked stay changes.")])
     if request.POST.get("accepted") == question.token:
         carry_out(delete_tax(rule, user=request.user))
-        messages.success(request, f"{rule} is deleted.{_outcome(reach)}")
+        messages.success(request, f"{rule} is deleted.{_stays_reached(reach)}")
         return redirect("setup_list", slug)
     context = {
         "slug": slug,
@@ -89,25 +89,5 @@ def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
     return render(request, "desk/setup/delete.html", context)
 
 
-def _consequences(reach: Reach, request: StaffRequest) -> list[str]:
-    if not reach.stays:
-        return []
-    if reach.difference:
-        amount = format_money(abs(reach.difference), request.hotel.currency)
-        direction = "more" if reach.difference > 0 else "less"
-        effect = f"Their guests pay {amount} {direction} in all. They get no mail about it."
-    else:
-        effect = "Their guests pay the same in all, and only the tax within it changes."
-    return [
-        f"It reaches {plural(reach.stays, 'booked stay')}.",
-        effect,
-        *(
-            f"Tonight is on {number} already. A credit note takes it off, and it is posted again."
-            for number in invoices_reached(reach, request.hotel.business_date)
-        ),
-        "Nights that were posted in closed days stay as they are.",
-    ]
-
-
-def _outcome(reach: Reach) -> str:
+def _stays_reached(reach: Reach) -> str:
     return f" It has reached {plural(reach.stays, 'booked stay')}." if reach.stays else ""

@@ -1,3 +1,5 @@
+"""`python -m resort` is the `resort` command."""
+
 from resort.cli import main
 
 main()

@@ -25,14 +25,18 @@ _MAX_DEATHS = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
-        reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        # A host name that is not found has a negative number, which the system has no words for.
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else str(error)
         raise Refusal(
-            f"Cannot listen on {host}, port {port}: {reason}. Choose another with --port."
+            "cannot_listen",
+            "Cannot listen on {host}, port {port}: {cause}. Choose another with --port.",
+            host=host,
+            port=port,
+            cause=cause,
         ) from None
     # gunicorn does not set this on a socket that it is handed, and each reply would wait 40 ms for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -41,7 +45,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    host = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    # Nobody can browse to "all addresses".
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    if ":" in host:
+        host = f"[{host}]"
     return str(settings.RESORT_URL or f"http://{host}:{port}")
 
 
@@ -96,9 +103,11 @@ class Supervisor:
 
     def run(self, *, is_ready: Callable[[], bool], on_ready: Callable[[], None]) -> None:
         """Until Ctrl-C or SIGTERM. A service that dies is started again."""
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-                signal.signal(number, self._ask_to_stop)
+        signal.signal(signal.SIGINT, self._ask_to_stop)
+        signal.signal(signal.SIGTERM, self._ask_to_stop)
+        # Under nohup, a terminal that closes must not stop it.
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, self._ask_to_stop)
         # The services join this shell's process group. Its input ends when this process does,
         # even by SIGKILL, and it then takes the group with it.
         self._guard = subprocess.Popen(
@@ -132,17 +141,26 @@ class Supervisor:
 
     def _restart_dead(self) -> None:
         for name, process in self._processes.items():
-            if process.poll() is not None and not self._is_stopping:
-                now = time.monotonic()
-                self._deaths = [moment for moment in self._deaths if now - moment < 60]
-                # One that was killed has not failed, and must not take the others down.
-                self._deaths += [now] if process.returncode >= 0 else []
-                if len(self._deaths) > _MAX_DEATHS:
-                    raise Refusal(f"The {name} service keeps stopping. Its messages are above.")
-                logger.warning(
-                    "The %s service stopped with status %s and is started again.", name, process.returncode
-                )
-                self._start(name)
+            if process.poll() is None or self._is_stopping:
+                continue
+            # One that was killed has not failed, and must not take the others down.
+            if process.returncode >= 0:
+                self._count_failure(name)
+            logger.warning(
+                "The %s service stopped with status %s and is started again.", name, process.returncode
+            )
+            self._start(name)
+
+    def _count_failure(self, name: str) -> None:
+        now = time.monotonic()
+        self._deaths = [moment for moment in self._deaths if now - moment < 60]
+        self._deaths.append(now)
+        if len(self._deaths) > _MAX_DEATHS:
+            raise Refusal(
+                "service_keeps_stopping",
+                "The {name} service keeps stopping. Its messages are above.",
+                name=name,
+            )
 
     def _stop(self) -> None:
         for process in self._processes.values():

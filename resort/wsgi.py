@@ -30,6 +30,7 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     """Django takes a chunked body, which has no stated length, for an empty one."""
     if "HTTP_TRANSFER_ENCODING" in environ and not environ.get("CONTENT_LENGTH"):
         body = environ["wsgi.input"].read(_MOST_CHUNKED_BYTES + 1)
+        # The access middleware then refuses one that is too long, as it does any other.
         length = len(body) if len(body) <= _MOST_CHUNKED_BYTES else sys.maxsize
         environ.update({"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(length)})
     return _django(environ, start_response)

@@ -50,14 +50,17 @@ def needs(right: Right, *, max_bytes: int = MAX_FORM_BYTES) -> Callable[[_View],
 
 
 class AccessMiddleware:
+    """Gives each request its property, and checks the user's right and the size before a body is read."""
+
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
-            hotel = vars(request)["hotel"] = Property.objects.first()
+            hotel = Property.objects.first()
         except (OperationalError, InterfaceError) as error:
             return _database_failed(request, error)
+        vars(request)["hotel"] = hotel
         with timezone.override(hotel.zone if hotel else None), connection.execute_wrapper(FirstWrite()):
             response = self.get_response(request)
         # Desks are shared: the back button must not show guests to whoever comes next.
@@ -83,9 +86,9 @@ class AccessMiddleware:
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return (
-            _database_failed(request, error) if isinstance(error, OperationalError | InterfaceError) else None
-        )
+        if isinstance(error, OperationalError | InterfaceError):
+            return _database_failed(request, error)
+        return None
 
 
 def _database_failed(request: HttpRequest, error: Exception) -> HttpResponse:

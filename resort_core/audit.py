@@ -1,7 +1,8 @@
+"""The audit trail: who did what to a record. Its last entry is also the record's version."""
+
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import reduce
-from operator import or_
+from datetime import datetime
 
 from django.db import models
 from django.db.models import Q
@@ -10,19 +11,37 @@ from django.utils import timezone
 from resort_core.events import AuditEvent, Written, stored
 from resort_core.models import AuditEntry, User
 from resort_core.refusals import Stale
+from resort_core.wording import Fact, Phrase, Sentences
+
+_CHANGES_SHOWN = 5
+
+
+class EntrySummary(Fact):
+    at: datetime
+    event: AuditEvent
+
+    def phrase(self) -> Phrase:
+        what = str(self.event).rstrip(".")
+        return Phrase("{time:%H:%M}: {what}.", time=timezone.localtime(self.at), what=what)
 
 
 class ChangedSince(Stale):
     """`entries` are the changes that the form did not see, the oldest first."""
 
     def __init__(self, entries: Sequence[AuditEntry]) -> None:
-        changes = " ".join(f"{entry.user or 'The system'} at {summary(entry)}" for entry in entries)
-        super().__init__(f"Nothing was saved, because this changed in the meantime. {changes}")
+        super().__init__(
+            "changed_since",
+            "Nothing was saved, because this changed in the meantime. {changes}",
+            changes=Sentences(map(_who_and_what, entries)),
+        )
         self.entries = entries
 
 
-def summary(entry: AuditEntry) -> str:
-    return f"{timezone.localtime(entry.at):%H:%M}: {entry.text.rstrip('.')}."
+def _who_and_what(entry: AuditEntry) -> Phrase:
+    change = EntrySummary(entry.at, entry.event)
+    if entry.user:
+        return Phrase("{user} at {change}", user=entry.user, change=change)
+    return Phrase("The system at {change}", change=change)
 
 
 def transitional(event: AuditEvent | str) -> AuditEvent:  # TRANSITION
@@ -47,12 +66,14 @@ def record(subject: models.Model, event: AuditEvent | str, *, user: User | None)
 
 def one_of(prefix: str, records: Sequence[models.Model]) -> Q:
     """For a table that points at any record by `<prefix>_type` and `<prefix>_id`."""
-    ids = defaultdict(list)
+    ids_by_label = defaultdict(list)
     for record in records:
-        ids[record._meta.label_lower].append(record.pk)
-    return reduce(
-        or_, (Q(**{f"{prefix}_type": label, f"{prefix}_id__in": ids[label]}) for label in ids), Q(pk__in=[])
-    )
+        ids_by_label[record._meta.label_lower].append(record.pk)
+    # An empty Q would match every row.
+    condition = Q(pk__in=[])
+    for label, ids in ids_by_label.items():
+        condition |= Q(**{f"{prefix}_type": label, f"{prefix}_id__in": ids})
+    return condition
 
 
 def trail(*subjects: models.Model) -> models.QuerySet[AuditEntry]:
@@ -65,5 +86,8 @@ def version(*subjects: models.Model) -> int:
 
 
 def refuse_if_changed(*subjects: models.Model, seen: int | None) -> None:
-    if seen is not None and (entries := list(trail(*subjects).filter(pk__gt=seen)[:5])):
-        raise ChangedSince(entries[::-1])
+    if seen is None:
+        return
+    newest_first = list(trail(*subjects).filter(pk__gt=seen)[:_CHANGES_SHOWN])
+    if newest_first:
+        raise ChangedSince(newest_first[::-1])

@@ -1,3 +1,5 @@
+"""Waking a Celery worker."""
+
 import logging
 import queue
 import threading

@@ -1,3 +1,5 @@
+"""The Content-Security-Policy header of staff pages."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse

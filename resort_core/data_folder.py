@@ -29,6 +29,7 @@ _OUTSIDE_SERVICES = (
 
 
 def open_home() -> Path:
+    """Creates the folder if need be. A demo's also clears the environment of outside services."""
     home = Path(os.environ.get("RESORT_HOME") or "~/.resort").expanduser().resolve()
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,8 +38,9 @@ def open_home() -> Path:
     except OSError as error:
         raise ImproperlyConfigured(f"RESORT_HOME ({home}) cannot be used: {error.strerror}") from None
     if (home / DEMO_MARKER).exists():
-        for name in [name for name in os.environ if name.startswith(_OUTSIDE_SERVICES)]:
-            del os.environ[name]
+        for name in list(os.environ):
+            if name.startswith(_OUTSIDE_SERVICES):
+                del os.environ[name]
     return home
 
 

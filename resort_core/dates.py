@@ -1,3 +1,5 @@
+"""Nights, and dates as staff read them. `formats` has them for guests."""
+
 from datetime import date, timedelta
 
 import msgspec
@@ -17,11 +19,9 @@ def short(day: date) -> str:
 def span(first: date, last: date) -> str:
     if first == last:
         return short(first)
-    return (
-        f"{first:%a %-d %b} to {short(last)}"
-        if first.year == last.year
-        else f"{short(first)} to {short(last)}"
-    )
+    if first.year == last.year:
+        return f"{first:%a %-d %b} to {short(last)}"
+    return f"{short(first)} to {short(last)}"
 
 
 class Span(msgspec.Struct, frozen=True):

@@ -29,7 +29,10 @@ _QUEUES: dict[str, str] = {
 Handler = Callable[[Job, Progress], None]
 
 
-def request(*, kind: Job.Kind, key: str, reason: str, user: User | None = None, **arguments: object) -> Job:
+def request(
+    *, kind: Job.Kind, key: str, reason: Job.Reason, user: User | None = None, **arguments: object
+) -> Job:
+    """The job with that key, new or not."""
     job, is_new = Job.objects.get_or_create(
         key=key, defaults={"kind": kind, "reason": reason, "requested_by": user, "arguments": arguments}
     )
@@ -66,7 +69,8 @@ def run(job: Job, handler: Handler) -> None:
 
 def is_training() -> bool:
     """Whether a live worker is busy with a job of the training queue."""
-    for kind in set(Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)):
+    running = Job.objects.filter(state=Job.State.RUNNING).values_list("kind", flat=True)
+    for kind in set(running):
         with try_lock(f"job-{kind}") as is_free:
             if not is_free and _QUEUES[kind] == "training":
                 return True

@@ -1,3 +1,5 @@
+"""How long work tells whoever watches how far it has come."""
+
 from collections.abc import Callable
 
 # Told what is being done, and the share of that stage that is complete.

@@ -1,4 +1,4 @@
-"""What a page reads from its request besides a form."""
+"""What a page reads from its request besides a form, and how it answers a form that is out of date."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -18,9 +18,13 @@ from resort_core.forms.base import DayField
 from resort_core.refusals import Stale
 from resort_core.text import one_line
 
+_ROWS_A_PAGE = 50
+# A longer number may not fit the database's integers.
+_MOST_ID_DIGITS = 18
+
 
 def page_of(rows: QuerySet[Any] | list[Any], request: HttpRequest) -> Page[Any]:
-    return Paginator(rows, 50).get_page(request.GET.get("page"))
+    return Paginator(rows, _ROWS_A_PAGE).get_page(request.GET.get("page"))
 
 
 def day_in(request: StaffRequest, name: str) -> date:
@@ -35,12 +39,17 @@ def day_in(request: StaffRequest, name: str) -> date:
 def id_in(request: HttpRequest, name: str) -> int:
     """0, which is nobody's id, if there is none."""
     text = request.GET.get(name) or request.POST.get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 19 else 0
+    return int(text) if _is_id(text) else 0
 
 
 def ids_in(texts: Iterable[str]) -> list[int]:
     """Each text may hold several, with commas between them."""
-    return [int(word) for text in texts for word in text.split(",") if word.isdecimal() and len(word) < 19]
+    words = ",".join(texts).split(",")
+    return [int(word) for word in words if _is_id(word)]
+
+
+def _is_id(text: str) -> bool:
+    return text.isdecimal() and len(text) <= _MOST_ID_DIGITS
 
 
 def text_in(request: HttpRequest, name: str) -> str:
@@ -50,7 +59,8 @@ def text_in(request: HttpRequest, name: str) -> str:
 def way_back(request: HttpRequest, default: str) -> str:
     """The page on which the form was, if it names one of ours."""
     address = request.POST.get("next", "")
-    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else default
+    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
+    return address if is_ours else default
 
 
 def seen_in(request: HttpRequest) -> int | None:
@@ -62,7 +72,7 @@ def tell_stale(request: HttpRequest, stale: Stale, more: str = "") -> None:
     """A form that is sent twice is outdated by its own first sending, and that was saved."""
     entries = stale.entries if isinstance(stale, audit.ChangedSince) else ()
     if {entry.user_id for entry in entries} == {request.user.pk}:
-        changes = " ".join(f"At {audit.summary(entry)}" for entry in entries)
+        changes = " ".join(f"At {audit.EntrySummary(entry.at, entry.event)}" for entry in entries)
         told = f"Your own change is saved. {changes} This page was older, so nothing more was saved."
         messages.warning(request, told + more)
     else:

@@ -13,11 +13,15 @@ class Role(models.TextChoices):
     HOUSEKEEPING = "housekeeping", "Housekeeping"
 
 
-_MANAGER, _DESK, _REVENUE, _BOOKS, _HOTEL = Role
+_MANAGER = Role.MANAGER
+_DESK = Role.FRONT_DESK
+_REVENUE = Role.REVENUE
+_BOOKS = Role.BOOKKEEPER
+_HOUSEKEEPING = Role.HOUSEKEEPING
 
 
 class Right(Enum):
-    SEE_TODAY = "See today's occupancy and room movements", (_MANAGER, _DESK, _REVENUE, _BOOKS, _HOTEL)
+    SEE_TODAY = "See today's occupancy and room movements", tuple(Role)
     SEE_RESERVATIONS = "See reservations, their guests and prices", (_MANAGER, _DESK, _REVENUE, _BOOKS)
     CHANGE_RESERVATIONS = "Make and change reservations, blocks and profiles", (_MANAGER, _DESK)
     SEE_INQUIRIES = "See inquiries and their chances", (_MANAGER, _DESK, _REVENUE)
@@ -33,7 +37,7 @@ class Right(Enum):
     GIVE_DISCOUNTS = "Give discounts up to the desk's limit", (_MANAGER, _DESK)
     GIVE_ANY_DISCOUNT = "Give any discount or a complimentary stay", (_MANAGER,)
     OVERRIDE_RULES = "Override a selling rule", (_MANAGER,)
-    SET_ROOM_STATE = "Mark rooms clean, dirty or out of order", (_MANAGER, _DESK, _HOTEL)
+    SET_ROOM_STATE = "Mark rooms clean, dirty or out of order", (_MANAGER, _DESK, _HOUSEKEEPING)
     SEE_FOLIOS = "See folios, deposits and invoices", (_MANAGER, _DESK, _BOOKS)
     TAKE_PAYMENTS = "Post charges, take payments and issue invoices", (_MANAGER, _DESK, _BOOKS)
     GIVE_REFUNDS = "Give refunds, issue credit notes and write debts off", (_MANAGER, _BOOKS)

@@ -1,3 +1,5 @@
+"""Adding and changing staff accounts."""
+
 from typing import Any
 
 from axes.utils import reset
@@ -5,6 +7,7 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from resort_core import audit, second_factor
+from resort_core.audit_events import StaffAdded, StaffChanged, StaffEmailChanged
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 from resort_core.roles import Role
@@ -23,7 +26,7 @@ def add_staff(
     user.set_password(password)
     with transaction.atomic():
         user.save()
-        audit.record(user, f"Added as {user.get_role_display()}", user=by)
+        audit.record(user, StaffAdded(Role(role)), user=by)
     return user
 
 
@@ -54,8 +57,29 @@ def change_staff(
         user.set_password(password)
     user.save()
     if not User.objects.filter(role=Role.MANAGER, is_active=True).exists():
-        raise Refusal("The property needs at least one manager who may sign in.")
+        raise Refusal("last_manager", "The property needs at least one manager who may sign in.")
     reset(username=user.username)
     second_factor.lift_wait(user)
-    state = "may sign in" if is_active else "may not sign in"
-    audit.record(user, f"{user.get_role_display()}, {state}{', new password' if password else ''}", user=by)
+    event = StaffChanged(Role(role), may_sign_in=is_active, has_new_password=bool(password))
+    audit.record(user, event, user=by)
+
+
+def reset_sign_in(user: User, password: str) -> None:
+    """For somebody who is locked out: a new password, and no second factor."""
+    change_staff(
+        user,
+        name=user.name,
+        email=user.email,
+        role=user.role,
+        is_active=user.is_active,
+        password=password,
+        drops_second_factor=True,
+        by=None,
+    )
+
+
+@transaction.atomic
+def change_own_email(user: User, email: str) -> None:
+    user.email = email
+    user.save(update_fields=["email"])
+    audit.record(user, StaffEmailChanged(), user=user)

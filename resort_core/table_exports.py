@@ -22,7 +22,9 @@ def download(
     else:
         # The mark makes Excel read it as UTF-8.
         response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
-        csv.writer(response).writerows([_as_text(cell) for cell in row] for row in (headings, *rows))
+        writer = csv.writer(response)
+        for row in (headings, *rows):
+            writer.writerow(map(_as_text, row))
     response["Content-Disposition"] = content_disposition_header(True, f"{name}.{extension}") or ""
     return response
 
@@ -32,10 +34,10 @@ def _as_text(cell: object) -> object:
 
 
 def _workbook(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    with xlsxwriter.Workbook(
-        file := BytesIO(), {"in_memory": True, "default_date_format": "yyyy-mm-dd"}
-    ) as book:
+    file = BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True, "default_date_format": "yyyy-mm-dd"}) as book:
         sheet = book.add_worksheet()
+        # Left to itself, it would make a formula of "=1" and a link of an address.
         sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
         sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
         for number, row in enumerate(rows, start=1):

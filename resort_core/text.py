@@ -1,3 +1,5 @@
+"""Cleaning, folding and sorting text."""
+
 import re
 import unicodedata
 from decimal import Decimal
@@ -10,7 +12,9 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"
 
 
 def printable(text: str) -> str:
-    return unicodedata.normalize("NFC", _CONTROL_CHARACTERS.sub("", _TERMINAL_CODES.sub("", text))).strip()
+    text = _TERMINAL_CODES.sub("", text)
+    text = _CONTROL_CHARACTERS.sub("", text)
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def one_line(text: str) -> str:
@@ -31,12 +35,15 @@ def keyword(text: str) -> str:
 
 
 def plural(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+    many = many or f"{one}s"
+    return f"{count:,} {one if count == 1 else many}"
 
 
 def natural_order(text: str) -> list[int | str]:
     """Sorts room 9 before room 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", text))]
+    # Every second part is a number.
+    parts = re.split(r"(\d+)", text)
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
 
 
 def plain_number(number: Decimal) -> str:

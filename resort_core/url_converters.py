@@ -1,3 +1,5 @@
+"""Converters for `path()`."""
+
 from datetime import date
 
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
@@ -9,7 +11,8 @@ class DayConverter:
     regex = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
     def to_python(self, value: str) -> date:
-        if not FIRST_YEAR <= (day := date.fromisoformat(value)).year <= LAST_YEAR:
+        day = date.fromisoformat(value)
+        if not FIRST_YEAR <= day.year <= LAST_YEAR:
             raise ValueError(value)
         return day
 

@@ -25,7 +25,8 @@ def is_allowed(address: str) -> bool:
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
         ip = ip.ipv4_mapped or ip
-    is_public = ip.is_global and not ip.is_multicast and not any(ip in network for network in _TUNNELS)
+    is_tunnel = any(ip in network for network in _TUNNELS)
+    is_public = ip.is_global and not ip.is_multicast and not is_tunnel
     return is_public or any(ip in network for network in settings.CALENDAR_NETWORKS)
 
 
@@ -33,9 +34,9 @@ def checked(address: str) -> Url:
     try:
         url = parse_url(address)
     except ValueError:
-        raise Refusal("This is not a web address.") from None
+        raise Refusal("not_a_web_address", "This is not a web address.") from None
     if url.scheme not in ("http", "https") or not url.host:
-        raise Refusal("The address must begin with https://.")
+        raise Refusal("address_without_https", "The address must begin with https://.")
     return url
 
 
@@ -43,26 +44,26 @@ def fetch(address: str, *, max_bytes: int) -> bytes:
     """A refusal never quotes the address, which may hold a secret."""
     deadline = time.monotonic() + SECONDS
     for _ in range(_REDIRECTS + 1):
-        with _asked("GET", address, {}) as reply:
+        with _reply_to("GET", address, {}) as reply:
             target = reply.get_redirect_location()
             if target:
                 address = urljoin(address, target)
             elif reply.status == 200:
                 return _body(reply, max_bytes, deadline)
             else:
-                raise Refusal(f"It answered with status {reply.status}.")
-    raise Refusal("It redirects too often.")
+                raise Refusal("fetch_bad_status", "It answered with status {status}.", status=reply.status)
+    raise Refusal("fetch_redirect_loop", "It redirects too often.")
 
 
 def post(address: str, body: bytes, headers: dict[str, str], *, max_bytes: int) -> tuple[int, bytes]:
     """The answer's status and body. It follows no redirect, which would hand the login to another host."""
     deadline = time.monotonic() + SECONDS
-    with _asked("POST", address, headers, body) as reply:
+    with _reply_to("POST", address, headers, body) as reply:
         return reply.status, _body(reply, max_bytes, deadline)
 
 
 @contextmanager
-def _asked(
+def _reply_to(
     method: str, address: str, headers: dict[str, str], body: bytes | None = None
 ) -> Iterator[urllib3.BaseHTTPResponse]:
     url = checked(address)
@@ -74,22 +75,24 @@ def _asked(
             )
             with reply:
                 yield reply
-    except (urllib3.exceptions.TimeoutError, TimeoutError) as error:
-        is_refused = isinstance(error, urllib3.exceptions.NewConnectionError)
-        raise Refusal("It cannot be reached." if is_refused else "It did not answer in time.") from None
+    # First, because urllib3 makes it a kind of time-out.
+    except urllib3.exceptions.NewConnectionError:
+        raise Refusal("fetch_unreachable", "It cannot be reached.") from None
+    except (urllib3.exceptions.TimeoutError, TimeoutError):
+        raise Refusal("fetch_timed_out", "It did not answer in time.") from None
     except urllib3.exceptions.SSLError:
-        raise Refusal("Its certificate is not valid.") from None
+        raise Refusal("fetch_bad_certificate", "Its certificate is not valid.") from None
     except (urllib3.exceptions.HTTPError, OSError, ValueError):
-        raise Refusal("It cannot be reached, or its answer broke off.") from None
+        raise Refusal("fetch_broke_off", "It cannot be reached, or its answer broke off.") from None
 
 
 def _pool(url: Url) -> urllib3.HTTPConnectionPool:
     """Connects to the very address that was checked: a second look-up could give another."""
     host = (url.host or "").strip("[]")
     found = sorted(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
-    addresses = [str(entry[4][0]) for entry in found]
+    addresses = [str(socket_address[0]) for *_, socket_address in found]
     if not all(map(is_allowed, addresses)):
-        raise Refusal("The address is in a private network.")
+        raise Refusal("private_address", "The address is in a private network.")
     if url.scheme == "http":
         return urllib3.HTTPConnectionPool(addresses[0], url.port, timeout=SECONDS, retries=False)
     names: dict[str, Any] = {"server_hostname": host, "assert_hostname": host, "ca_certs": certifi.where()}
@@ -101,7 +104,11 @@ def _body(reply: urllib3.BaseHTTPResponse, max_bytes: int, deadline: float) -> b
     while chunk := reply.read1(65_536):
         body += chunk
         if len(body) > max_bytes:
-            raise Refusal(f"Its answer is over the limit of {max_bytes / 10**6:g} MB.")
+            raise Refusal(
+                "fetch_too_large",
+                "Its answer is over the limit of {megabytes:g} MB.",
+                megabytes=max_bytes / 10**6,
+            )
         if time.monotonic() > deadline:
             raise TimeoutError
     return bytes(body)

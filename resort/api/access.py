@@ -26,7 +26,8 @@ class BearerToken(BaseAuthentication):
         scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        if not (token := live_token(secret.strip())):
+        token = live_token(secret.strip())
+        if not token:
             raise AuthenticationFailed("The token is unknown or revoked.")
         return token.user, token
 
@@ -51,19 +52,21 @@ class HasRight(BasePermission):
         right = getattr(view, "reading" if request.method in ("GET", "HEAD") else "writing", None)
         if not isinstance(request.user, User):
             return False
+        if right:
+            return request.user.may(right)
         # A method that the view does not have goes on, to be answered as that.
-        return request.user.may(right) if right else not hasattr(view, str(request.method).lower())
+        return not hasattr(view, str(request.method).lower())
 
 
 class PerToken(BaseThrottle):
     """Counted in the database, so that the limit holds over all web processes."""
 
     def allow_request(self, request: Request, view: "APIView") -> bool:
+        if not isinstance(request.auth, Token):
+            return True
+        rate = visitor_limits.Rate("API requests", settings.API_RATE, 60)
         try:
-            if isinstance(request.auth, Token):
-                visitor_limits.count(
-                    visitor_limits.Rate("API requests", settings.API_RATE, 60), str(request.auth.pk)
-                )
+            visitor_limits.count(rate, str(request.auth.pk))
         except visitor_limits.TooMany:
             return False
         return True

@@ -35,10 +35,14 @@ class Pages(CursorPagination):
 
     def decode_cursor(self, request: Request) -> Any:
         cursor = super().decode_cursor(request)
-        position = str(cursor.position or 0) if cursor else "0"
-        if not (position.isascii() and position.isdecimal() and int(position[:30]) <= MAX_ID):
+        if cursor and cursor.position and not _is_id(str(cursor.position)):
             raise NotFound(self.invalid_cursor_message)
         return cursor
+
+
+def _is_id(text: str) -> bool:
+    # Cut short, because Python refuses to read a very long number.
+    return text.isascii() and text.isdecimal() and int(text[:30]) <= MAX_ID
 
 
 class Filters(Shape):
@@ -48,6 +52,7 @@ class Filters(Shape):
 
 
 class Endpoint(viewsets.GenericViewSet[Any]):
+    # The rights that it takes. Without one, that way is closed.
     reading: ClassVar[Right | None] = None
     writing: ClassVar[Right | None] = None
     # The list in the request whose items a refusal can be about.
@@ -80,6 +85,8 @@ class Endpoint(viewsets.GenericViewSet[Any]):
 
 
 class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
+    """A list in pages, and its single records."""
+
     filters: ClassVar[type[Filters]] = Filters
     pagination_class = Pages
 
@@ -106,13 +113,16 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
         """
         is_partial = self.request.method == "PATCH"
         self.warnings: list[object] = []
+
+        def act() -> int:
+            # A repeat is not checked again: what was valid then need not be so now.
+            asked = self.read(shape, self.request.data, partial=is_partial)
+            return int(action(asked).pk)
+
         with recorded_moves() as moves:
-            pk = idempotency.once(
-                self.request,
-                self.user,
-                lambda: action(self.read(shape, self.request.data, partial=is_partial)).pk,
-            )
-        record = self.get_serializer(get_object_or_404(self.get_queryset(), pk=pk)).data
+            pk = idempotency.once(self.request, self.user, act)
+        saved = get_object_or_404(self.get_queryset(), pk=pk)
+        record = self.get_serializer(saved).data
         warnings = [str(warning) for warning in (*self.warnings, *moves)]
         return Response({**record, "warnings": warnings}, status)
 
@@ -120,6 +130,7 @@ class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
 def writes(
     asked: type[BaseSerializer[Any]], answer: type[BaseSerializer[Any]], status: int = 200
 ) -> Callable[[_View], _View]:
+    """Describes in the schema an operation that calls `write`."""
     saved = _with_warnings(answer)  # type: ignore[arg-type]
     return extend_schema(request=asked, responses={status: saved}, parameters=[_KEY])
 
@@ -136,12 +147,14 @@ def _with_warnings(answer: type[BaseSerializer[Any]]) -> type:
 
 
 def audited_since(model: type[Model], moment: datetime, **more: str) -> QuerySet[AuditEntry, Any]:
-    return AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment, **more).values(
-        "subject_id"
-    )
+    """The ids of the records that have an audit entry since then."""
+    entries = AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment, **more)
+    return entries.values("subject_id")
 
 
 def found(rows: QuerySet[Any], field: str, pk: int) -> Any:
-    if not (row := rows.filter(pk=pk).first()):
+    """The row whose id the request gave in `field`."""
+    row = rows.filter(pk=pk).first()
+    if not row:
         raise ValidationError({field: "There is none with this id."})
     return row

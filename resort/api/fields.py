@@ -21,8 +21,12 @@ class Shape(serializers.Serializer[Any]):
     """A name that is not known is refused: a mistyped one must not be passed over."""
 
     def to_internal_value(self, data: Any) -> Any:
-        if isinstance(data, Mapping) and (unknown := [name for name in data if name not in self.fields]):
-            raise serializers.ValidationError({ascii(unknown[0])[1:-1][:100]: ["There is no such field."]})
+        if isinstance(data, Mapping):
+            for name in data:
+                if name not in self.fields:
+                    # Escaped and without its quotes, because a name may hold anything.
+                    shown = ascii(name)[1:-1][:100]
+                    raise serializers.ValidationError({shown: ["There is no such field."]})
         return super().to_internal_value(data)
 
 
@@ -48,10 +52,10 @@ class Money(serializers.DecimalField):
     """In the property's currency, as a string."""
 
     def __init__(self, **options: Any) -> None:
-        bounds: Any = (
-            {} if options.get("read_only") else {"min_value": Decimal(0), "max_value": Decimal(MAX_AMOUNT)}
-        )
-        super().__init__(max_digits=15, decimal_places=3, **bounds | options)
+        if not options.get("read_only"):
+            options.setdefault("min_value", Decimal(0))
+            options.setdefault("max_value", Decimal(MAX_AMOUNT))
+        super().__init__(max_digits=15, decimal_places=3, **options)
 
     def to_internal_value(self, data: Any) -> Decimal:
         amount = super().to_internal_value(data)
@@ -94,14 +98,16 @@ class Listed(Id):
         super().__init__(**options)
 
     def to_internal_value(self, data: Any) -> int:
-        if (pk := super().to_internal_value(data)) not in getattr(
-            catalogue_of(self.context["hotel"]), self.kind
-        ):
+        pk = super().to_internal_value(data)
+        catalogue = catalogue_of(self.context["hotel"])
+        if pk not in getattr(catalogue, self.kind):
             raise serializers.ValidationError("There is none with this id.")
         return pk
 
 
 class Code(serializers.CharField):
+    """The ISO code `of` a "country" or a "language"."""
+
     def __init__(self, of: str, **options: Any) -> None:
         self.known = country_names if of == "country" else language_names
         super().__init__(
@@ -109,7 +115,8 @@ class Code(serializers.CharField):
         )
 
     def to_internal_value(self, data: Any) -> str:
-        if (code := super().to_internal_value(data)) not in self.known():
+        code = super().to_internal_value(data)
+        if code not in self.known():
             raise serializers.ValidationError("This code is not known.")
         return code
 

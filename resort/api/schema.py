@@ -1,3 +1,5 @@
+"""The OpenAPI schema."""
+
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
@@ -17,5 +19,6 @@ class Schema(AutoSchema):
                 "content": {"application/json": {"schema": error}},
             }
             right = getattr(self.view, "reading" if self.method == "GET" else "writing")
-            operation["description"] = f"{operation.get('description', '')}\n\nRight: {right.label}.".strip()
+            description = operation.get("description", "")
+            operation["description"] = f"{description}\n\nRight: {right.label}.".strip()
         return operation

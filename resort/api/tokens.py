@@ -1,3 +1,5 @@
+"""Making, revoking and recognising API tokens."""
+
 import secrets
 from datetime import timedelta
 from hashlib import sha256
@@ -5,6 +7,7 @@ from hashlib import sha256
 from django.db import transaction
 from django.utils import timezone
 
+from resort.api.audit_events import ApiTokenMade, ApiTokenRevoked
 from resort.api.models import Token
 from resort_core import audit
 from resort_core.lock_waits import write_unless_busy
@@ -18,21 +21,23 @@ def make_token(*, name: str, owner: User, user: User | None) -> str:
     """Random enough that a fast hash protects it."""
     secret = f"resort_{secrets.token_urlsafe(32)}"
     token = Token.objects.create(name=name, user=owner, digest=_digest(secret))
-    audit.record(token, "Made", user=user)
+    audit.record(token, ApiTokenMade(), user=user)
     return secret
 
 
 @transaction.atomic
 def revoke_token(token: Token, *, user: User | None) -> None:
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        audit.record(token, "Revoked", user=user)
+        audit.record(token, ApiTokenRevoked(), user=user)
 
 
 def live_token(secret: str) -> Token | None:
     live = Token.objects.filter(revoked_at=None, user__is_active=True).select_related("user")
     token = live.filter(digest=_digest(secret)).first()
+    if not token:
+        return None
     now = timezone.now()
-    if token and not (token.used_at and now - token.used_at < _USE_IS_NOTED_EVERY):
+    if not token.used_at or now - token.used_at >= _USE_IS_NOTED_EVERY:
         write_unless_busy(lambda: Token.objects.filter(pk=token.pk).update(used_at=now))
     return token
 

@@ -1,3 +1,5 @@
+"""The API's addresses, and the manager's page of tokens."""
+
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
 from django.views.decorators.csrf import csrf_exempt
@@ -49,7 +51,7 @@ _api = [
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),
     re_path("^api/", _nowhere, name="api_nowhere"),
 ]
-# They have no session to check. `guards` asks for a token and a right.
+# They have no session to check. `resort.api.access` asks for a token and a right.
 for _pattern in _api:
     assert _pattern.callback
     public(_pattern.callback)

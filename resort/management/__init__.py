@@ -1,1 +1,1 @@
-"""What the `resort` commands share."""
+"""The `resort` commands, and what they share. They may import any package."""

@@ -1,3 +1,5 @@
+"""What the three backtest commands share."""
+
 import os
 from argparse import ArgumentParser
 from collections.abc import Callable, Collection
@@ -32,16 +34,18 @@ class BacktestCommand(ResortCommand):
 
     def chosen_methods(self, given: dict[str, Any]) -> list[str]:
         """Also checks the output file, so that no long run ends in a refusal."""
-        out = given["out"]
-        if out and (out.is_dir() or not os.access(out if out.exists() else out.parent, os.W_OK)):
-            raise Refusal(f"{out} cannot be written.")
-        if out and out.exists() and given["file"].exists() and out.samefile(given["file"]):
-            raise Refusal("--out names the file that is being read.")
+        if given["out"]:
+            _check_output(given["out"], given["file"])
         names = list(dict.fromkeys(name.strip().lower() for name in given["methods"].split(",")))
         if names == ["all"]:
             return list(self.methods)
         if unknown := [name for name in names if name not in self.methods]:
-            raise Refusal(f"There is no method “{unknown[0]}”. There are: {', '.join(self.methods)}.")
+            raise Refusal(
+                "unknown_backtest_method",
+                "There is no method “{name}”. There are: {methods}.",
+                name=unknown[0],
+                methods=list(self.methods),
+            )
         return names
 
     def run_methods(
@@ -74,11 +78,20 @@ class BacktestCommand(ResortCommand):
         for name in measures.columns:
             table.add_column(name, justify="right")
         for method, *figures, count in measures.itertuples():
-            table.add_row(method, *("-" if pd.isna(x) else f"{x:.{places}f}" for x in figures), f"{count:,}")
+            cells = ["-" if pd.isna(figure) else f"{figure:.{places}f}" for figure in figures]
+            table.add_row(method, *cells, f"{count:,}")
         console = Console(width=140)
         with console.capture() as text:
             console.print(table)
         self.stdout.write(text.get())
+
+
+def _check_output(out: Path, read_file: Path) -> None:
+    is_writable = os.access(out if out.exists() else out.parent, os.W_OK)
+    if out.is_dir() or not is_writable:
+        raise Refusal("output_not_writable", "{path} cannot be written.", path=out)
+    if out.exists() and read_file.exists() and out.samefile(read_file):
+        raise Refusal("output_is_input", "--out names the file that is being read.")
 
 
 def _as_text(predictions: pd.DataFrame) -> pd.DataFrame:

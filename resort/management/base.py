@@ -1,3 +1,5 @@
+"""What every command has: its error messages, a progress bar, and the types of its options."""
+
 import argparse
 import getpass
 import sys
@@ -13,7 +15,7 @@ from rich.console import Console
 from rich.progress import Progress as ProgressBar
 
 from resort_core.countries import country_spellings
-from resort_core.models.property import NOT_SET_UP
+from resort_core.models.property import NotSetUp
 from resort_core.progress import Progress
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
@@ -36,8 +38,7 @@ class ResortCommand(BaseCommand):
         try:
             return super().execute(*args, **options)
         except ChoiceNeeded as question:
-            flag = f"Use --{question.option.replace('_', '-')} with one of: {', '.join(question.choices)}."
-            raise CommandError(f"{question}\n{_HOW_TO_CHOOSE.get(question.option, flag)}") from None
+            raise CommandError(f"{question}\n{_how_to_choose(question)}") from None
         except Refusal as refusal:
             raise CommandError(str(refusal)) from None
         except DatabaseError as error:
@@ -58,12 +59,21 @@ class ResortCommand(BaseCommand):
             yield show
 
 
+def _how_to_choose(question: ChoiceNeeded) -> str:
+    if question.option in _HOW_TO_CHOOSE:
+        return _HOW_TO_CHOOSE[question.option]
+    flag = question.option.replace("_", "-")
+    return f"Use --{flag} with one of: {', '.join(question.choices)}."
+
+
 def require_current_database() -> None:
     executor = MigrationExecutor(connection)
     if not executor.loader.applied_migrations:
-        raise Refusal(NOT_SET_UP)
+        raise NotSetUp
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        raise Refusal("The database is older than this release. Run `resort migrate` first.")
+        raise Refusal(
+            "database_not_migrated", "The database is older than this release. Run `resort migrate` first."
+        )
 
 
 def read_password(username: str) -> str:

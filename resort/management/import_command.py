@@ -1,3 +1,5 @@
+"""What the import commands share."""
+
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,10 +52,12 @@ class ImportCommand(ResortCommand):
                 report = importer.preview(table)
                 table.refuse_problems(importer.options)
             else:
+                # A file's name may hold bytes that are no text.
                 name = printable(file.name.encode(errors="replace").decode())[:255]
                 batch = Import(kind=self.kind, file_name=name)
                 report = imports.load(importer, table, batch)
-        self.stdout.write(f"{'A dry run, nothing imported' if dry_run else 'Imported'}: {report.headline}.")
+        outcome = "A dry run, nothing imported" if dry_run else "Imported"
+        self.stdout.write(f"{outcome}: {report.headline}.")
         for line in report_lines(report):
             self.stdout.write(line)
         if not dry_run and (report.added or report.changed):

@@ -1,0 +1,1 @@
+"""The fields that every app's forms use, and the forms of accounts and the property."""

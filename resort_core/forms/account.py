@@ -1,3 +1,5 @@
+"""The forms for signing in, for one's own account, and for a manager's list of staff."""
+
 from typing import Any
 
 from django import forms
@@ -25,6 +27,10 @@ class SecondStepForm(forms.Form):
     code = _code_field(help_text="Or one of your recovery codes.")
 
 
+class ForgottenPasswordForm(forms.Form):
+    username = forms.CharField(max_length=150)
+
+
 class ConfirmedForm(forms.Form):
     """Desks are shared, so a change to how somebody signs in takes their password."""
 
@@ -38,6 +44,7 @@ class ConfirmedForm(forms.Form):
     def __init__(self, *args: Any, user: User, **options: Any) -> None:
         super().__init__(*args, **options)
         self._user = user
+        # It comes last, after the fields of a subclass.
         self.fields["password"] = self.fields.pop("password")
 
     def clean_password(self) -> None:
@@ -71,9 +78,8 @@ class FirstManagerForm(forms.ModelForm[User]):
     def clean_password(self) -> str:
         password: str = self.cleaned_data["password"]
         if password:
-            validate_password(
-                password, User(username=self.cleaned_data.get("username", self.instance.username))
-            )
+            username = self.cleaned_data.get("username", self.instance.username)
+            validate_password(password, User(username=username))
         return password
 
 

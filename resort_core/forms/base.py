@@ -1,3 +1,5 @@
+"""The form fields for dates, numbers, money and typed text, and how a form shows a refusal."""
+
 from decimal import Decimal
 from typing import Any
 
@@ -35,6 +37,10 @@ class DayField(forms.DateField):
 
 def optional(choices: dict[str, str], blank: str = "") -> list[tuple[str, str]]:
     return [("", blank), *choices.items()]
+
+
+def _is_finer_than_cents(number: Decimal) -> bool:
+    return bool(number * 100 % 1)
 
 
 class NumberField(forms.DecimalField):
@@ -75,10 +81,11 @@ class NumberField(forms.DecimalField):
         return read_amount(text, mark, "")
 
     def choose(self, text: str, as_decimals: Decimal, as_thousands: Decimal) -> Decimal:
+        """Which of two readings is meant."""
         if isinstance(self.max_value, int) and abs(as_thousands) > self.max_value:
             return as_decimals
         # With four places it cannot be taken for thousands.
-        clear = f"{as_decimals:.4f}" if as_decimals * 100 % 1 else plain_number(as_decimals)
+        clear = f"{as_decimals:.4f}" if _is_finer_than_cents(as_decimals) else plain_number(as_decimals)
         raise forms.ValidationError(f"“{text}” can be read in two ways. Type {as_thousands} or {clear}.")
 
 
@@ -93,7 +100,8 @@ class AmountField(NumberField):
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, Decimal):
             return value
-        return f"{value:.2f}" if value % 1 and not value * 100 % 1 else plain_number(value)
+        has_cents = value % 1 and not _is_finer_than_cents(value)
+        return f"{value:.2f}" if has_cents else plain_number(value)
 
     def read(self, text: str, mark: str) -> Decimal:
         # Only a currency sign is worth the query.

@@ -1,4 +1,5 @@
-from datetime import time
+"""The forms for the property's own settings."""
+
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -19,11 +20,10 @@ def _time_zones() -> list[tuple[str, str]]:
 
 @cache
 def _currencies() -> list[tuple[str, str]]:
-    codes = {
-        code
-        for country in country_names()
-        for code in get_territory_currencies(country, timezone.now().date())
-    }
+    today = timezone.now().date()
+    codes: set[str] = set()
+    for country in country_names():
+        codes.update(get_territory_currencies(country, today))
     return optional({code: f"{code} – {get_currency_name(code, locale='en')}" for code in sorted(codes)})
 
 
@@ -56,9 +56,3 @@ class PropertyForm(NewPropertyForm):
             "cut_off": "From midnight to 08:00. The night audit runs, and then the nightly job.",
             "reply_hours": "An unanswered inquiry rises in the queue as this time runs out.",
         }
-
-    def clean_cut_off(self) -> time:
-        cut_off: time = self.cleaned_data["cut_off"]
-        if cut_off > time(8):
-            raise forms.ValidationError("Choose a time between midnight and 08:00.")
-        return cut_off

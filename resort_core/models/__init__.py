@@ -1,3 +1,5 @@
+"""The base's tables. They point at no other app's, except by a label and an id."""
+
 from resort_core.models.audit import AuditEntry
 from resort_core.models.idempotency_key import IdempotencyKey
 from resort_core.models.imports import Import, Importable, Revision, UploadChunk

@@ -1,3 +1,5 @@
+"""The table behind `resort_core.audit`."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

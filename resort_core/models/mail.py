@@ -1,3 +1,5 @@
+"""The table behind `resort_core.outbox`."""
+
 from django.apps import apps
 from django.conf import settings
 from django.db import models
@@ -64,4 +66,6 @@ class Mail(models.Model):
 
     @property
     def state(self) -> str:
-        return "sent" if self.sent_at else "waiting" if self.next_attempt_at else "failed"
+        if self.sent_at:
+            return "sent"
+        return "waiting" if self.next_attempt_at else "failed"

@@ -1,3 +1,5 @@
+"""The property, whose row is also the lock that every sale takes."""
+
 from datetime import time
 from zoneinfo import ZoneInfo
 
@@ -5,6 +7,16 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from resort_core.refusals import Refusal
+
+
+class NotSetUp(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "not_set_up",
+            "No property is set up yet. Run `resort serve` and open the link it prints, "
+            "or run `resort setup`.",
+        )
+
 
 NOT_SET_UP = (
     "No property is set up yet. Run `resort serve` and open the link it prints, or run `resort setup`."
@@ -20,7 +32,10 @@ class Property(models.Model):
     currency = models.CharField(max_length=3)
     country = models.CharField(max_length=2)
     business_date = models.DateField()
-    cut_off = models.TimeField(default=time(3))
+    # When the business day ends, and the night audit runs.
+    cut_off = models.TimeField(
+        default=time(3), validators=[MaxValueValidator(time(8), "Choose a time between midnight and 08:00.")]
+    )
     reply_hours = models.PositiveSmallIntegerField(
         default=24, validators=[MinValueValidator(1), MaxValueValidator(96)]
     )
@@ -43,7 +58,7 @@ class Property(models.Model):
         try:
             return cls.objects.get()
         except cls.DoesNotExist:
-            raise Refusal(NOT_SET_UP) from None
+            raise NotSetUp from None
 
     @property
     def zone(self) -> ZoneInfo:

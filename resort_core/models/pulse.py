@@ -1,3 +1,5 @@
+"""The workers' signs of life, which the health check reads."""
+
 from django.db import models
 
 

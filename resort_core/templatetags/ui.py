@@ -60,6 +60,7 @@ def signed(count: int) -> str:
 
 @register.filter
 def change(share: float) -> str:
+    # Adding zero turns -0.0 into 0.0.
     return f"{round(share, 3) + 0:+.1%}".replace("-", "−")
 
 
@@ -75,6 +76,7 @@ def points(change: float | None) -> str:
 
 @register.filter
 def count_of(count: int, words: str) -> str:
+    """`words` is "room", or "child,children" where an s will not do."""
     return plural(count, *words.split(","))
 
 
@@ -99,7 +101,9 @@ def span_to(moment: datetime, other: datetime) -> str:
     span = abs(other - moment)
     if span < timedelta(hours=1):
         return f"{span // timedelta(minutes=1)} min"
-    return f"{span // timedelta(hours=1)} h" if span < timedelta(hours=48) else f"{span.days} days"
+    if span < timedelta(hours=48):
+        return f"{span // timedelta(hours=1)} h"
+    return f"{span.days} days"
 
 
 @register.filter

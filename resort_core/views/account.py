@@ -1,8 +1,9 @@
+"""Signing in, a forgotten password, and one's own account."""
+
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import segno
-from axes.utils import reset
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
@@ -11,26 +12,24 @@ from django.contrib.auth.views import LoginView, LogoutView, PasswordResetConfir
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
-from django.utils import timezone
 
-from resort_core import audit, second_factor
+from resort_core import second_factor
 from resort_core.access import HotelRequest, StaffRequest, needs, public
 from resort_core.forms.account import (
     PASSWORD_RULE,
     CodeForm,
     ConfirmedForm,
     EmailForm,
+    ForgottenPasswordForm,
     SecondStepForm,
     SignInForm,
 )
 from resort_core.forms.base import show_refusal
 from resort_core.models import User
-from resort_core.password_reset import mail_reset_link
+from resort_core.password_reset import finish_reset, mail_reset_link
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
-
-_HALF_WAY = "password_given"
-_CODE_SECONDS = 300
+from resort_core.staff import change_own_email
 
 
 class _SignIn(LoginView):
@@ -38,31 +37,24 @@ class _SignIn(LoginView):
     form_class = SignInForm
 
     def form_valid(self, form: Any) -> HttpResponse:
-        if not second_factor.is_on(user := form.get_user()):
+        user = form.get_user()
+        if not second_factor.is_on(user):
             return super().form_valid(form)
-        self.request.session.cycle_key()
-        until = timezone.now().timestamp() + _CODE_SECONDS
-        self.request.session[_HALF_WAY] = [
-            user.pk,
-            user.get_session_auth_hash(),
-            until,
-            self.get_success_url(),
-        ]
+        second_factor.await_code(self.request.session, user, self.get_success_url())
         return redirect("second_step")
 
 
 @public
 def second_step(request: HotelRequest) -> HttpResponse:
-    pk, password_hash, until, target = request.session.get(_HALF_WAY, (0, "", 0, ""))
-    user = User.objects.filter(pk=pk, is_active=True).first()
-    if not user or user.get_session_auth_hash() != password_hash or timezone.now().timestamp() > until:
+    user = second_factor.awaited_user(request.session)
+    if not user:
         return redirect("sign_in")
     form = SecondStepForm(request.POST or None)
     if form.is_valid():
         if second_factor.accepts(user, form.cleaned_data["code"]):
-            del request.session[_HALF_WAY]
+            next_page = second_factor.stop_awaiting(request.session)
             login(request, user, "django.contrib.auth.backends.ModelBackend")
-            return redirect(target)
+            return redirect(next_page)
         form.add_error("code", "This code is not right, or came too soon: each wrong one doubles the wait.")
     return render(request, "core/account/second_step.html", {"form": form})
 
@@ -78,21 +70,21 @@ def account_page(request: StaffRequest) -> HttpResponse:
     has_app = second_factor.is_on(request.user)
 
     def sent(name: str) -> Any:
+        """The page has three forms, of which one is sent at a time."""
         return request.POST if action == name else None
 
-    password = _with_rule(PasswordChangeForm(user, sent("password")))
+    password = _with_password_rule(PasswordChangeForm(user, sent("password")))
     email = EmailForm(sent("email"), user=user, prefix="email", initial={"email": user.email})
-    app = (ConfirmedForm if has_app else CodeForm)(sent("app"), user=user, prefix="app")
+    app_form = ConfirmedForm if has_app else CodeForm
+    app = app_form(sent("app"), user=user, prefix="app")
     context: dict[str, Any] = {"password": password, "email": email, "app": app, "has_app": has_app}
     done = ""
     if password.is_valid():
         update_session_auth_hash(request, password.save())
         done = "Your password is changed."
     elif email.is_valid():
-        user.email = email.cleaned_data["email"]
+        change_own_email(user, email.cleaned_data["email"])
         done = "Your address is saved."
-        user.save(update_fields=["email"])
-        audit.record(user, "E-mail address changed", user=user)
     elif app.is_valid() and has_app:
         second_factor.switch_off(user, by=user)
         done = "Two-factor sign-in is off."
@@ -104,22 +96,26 @@ def account_page(request: StaffRequest) -> HttpResponse:
     if done:
         messages.success(request, done)
         return redirect("account")
-    if not has_app and "recovery_codes" not in context and (action == "app" or "app" in request.GET):
-        address = second_factor.pending_device(user).config_url
-        context["picture"] = segno.make(address).svg_data_uri(scale=4, light="white")
-        context["key"] = address.partition("secret=")[2].partition("&")[0]
+    is_setting_up = action == "app" or "app" in request.GET
+    if is_setting_up and not has_app and "recovery_codes" not in context:
+        context |= _app_set_up(user)
     return render(request, "core/account/account.html", context)
 
 
-class _ForgottenForm(forms.Form):
-    username = forms.CharField(max_length=150)
+def _app_set_up(user: User) -> dict[str, str]:
+    """A QR code for the app to scan, and its key for typing by hand."""
+    address = second_factor.pending_device(user).config_url
+    [key] = parse_qs(urlsplit(address).query)["secret"]
+    return {"picture": segno.make(address).svg_data_uri(scale=4, light="white"), "key": key}
 
 
 @public
 def forgotten_password(request: HotelRequest) -> HttpResponse:
-    form = _ForgottenForm(request.POST or None)
-    if is_sent := settings.SENDS_MAIL and form.is_valid():
-        mail_reset_link(form.cleaned_data["username"], origin=request.build_absolute_uri("/").rstrip("/"))
+    form = ForgottenPasswordForm(request.POST or None)
+    is_sent = settings.SENDS_MAIL and form.is_valid()
+    if is_sent:
+        origin = request.build_absolute_uri("/").rstrip("/")
+        mail_reset_link(form.cleaned_data["username"], origin=origin)
     return render(
         request,
         "core/account/forgotten.html",
@@ -134,12 +130,11 @@ class _Reset(PasswordResetConfirmView):
     success_url = reverse_lazy("sign_in")
 
     def get_form(self, form_class: Any = None) -> Any:
-        return _with_rule(super().get_form(form_class))
+        return _with_password_rule(super().get_form(form_class))
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
-        reset(username=form.user.username)
-        audit.record(form.user, "Password reset by mail", user=None)
+        finish_reset(form.user)
         messages.success(self.request, "Your password is changed. Sign in with it.")
         return response
 
@@ -147,7 +142,7 @@ class _Reset(PasswordResetConfirmView):
 reset_password = public(_Reset.as_view())
 
 
-def _with_rule(form: Any) -> Any:
+def _with_password_rule(form: Any) -> Any:
     form.fields["new_password1"].help_text = PASSWORD_RULE
     form.fields["new_password2"].help_text = ""
     for field in form.fields.values():

@@ -1,3 +1,5 @@
+"""What a request gets when it cannot be served: a page, or JSON for a program."""
+
 from collections.abc import Mapping
 
 from django.conf import settings

@@ -1,3 +1,5 @@
+"""The outbox's pages."""
+
 from io import BytesIO
 
 from django.conf import settings

@@ -1,13 +1,16 @@
+"""A manager's pages for the property's settings and its staff."""
+
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.account import NewStaffForm, StaffForm
+from resort_core.forms.base import show_refusal
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property, User
+from resort_core.property_settings import save_property_settings
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import seen_in, start_again
 from resort_core.roles import Right, Role
@@ -19,13 +22,9 @@ def property_settings(request: StaffRequest) -> HttpResponse:
     form = PropertyForm(request.POST or None, instance=Property.current())
     if form.is_valid():
         try:
-            with transaction.atomic():
-                # Only these fields, because the business date may move on meanwhile. This also locks the row.
-                form.instance.save(update_fields=form.changed_data)
-                audit.refuse_if_changed(form.instance, seen=seen_in(request))
-                audit.record(
-                    form.instance, f"Settings changed: {', '.join(form.changed_data)}", user=request.user
-                )
+            save_property_settings(
+                form.instance, changed=form.changed_data, user=request.user, seen=seen_in(request)
+            )
         except Stale as stale:
             return start_again(request, stale)
         messages.success(request, "The settings are saved.")
@@ -67,7 +66,7 @@ def staff_edit(request: StaffRequest, pk: int) -> HttpResponse:
         except Stale as stale:
             return start_again(request, stale)
         except Refusal as refusal:
-            form.add_error(None, str(refusal))
+            show_refusal(form, refusal)
         else:
             messages.success(request, f"{user} is saved.")
             return redirect("staff")

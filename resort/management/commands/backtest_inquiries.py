@@ -1,4 +1,7 @@
+"""`resort backtest_inquiries`"""
+
 from datetime import date
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
@@ -20,10 +23,13 @@ class Command(BacktestCommand):
         methods = self.chosen_methods(given)
         with self.progress() as progress:
             rows = read_file(given["file"], LAYOUTS, file_options(given), Surroundings(), progress).rows
-        requests = requests_frame((tuple(getattr(row, name) for name in COLUMNS) for row in rows), "UTC")
-        if requests.received_at.max() < pd.Timestamp(start):
+        requests = requests_frame(map(attrgetter(*COLUMNS), rows), "UTC")
+        last_request = requests.received_at.max()
+        if last_request < pd.Timestamp(start):
             raise Refusal(
-                f"--from is after the file's last request, of {requests.received_at.max():%Y-%m-%d}."
+                "backtest_after_last_request",
+                "--from is after the file's last request, of {day:%Y-%m-%d}.",
+                day=last_request.date(),
             )
 
         def predict(method: str) -> pd.DataFrame:
@@ -31,4 +37,7 @@ class Command(BacktestCommand):
                 progress(f"Training and scoring with {method}", methods.index(method) / len(methods))
                 return backtest(requests, method=method, start=pd.Timestamp(start))
 
-        self.run_methods(methods, predict, lambda p: quality(p, requests), out=given["out"], places=3)
+        def measure(predictions: pd.DataFrame) -> pd.DataFrame:
+            return quality(predictions, requests)
+
+        self.run_methods(methods, predict, measure, out=given["out"], places=3)

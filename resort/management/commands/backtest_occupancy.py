@@ -1,3 +1,5 @@
+"""`resort backtest_occupancy`"""
+
 from argparse import ArgumentParser
 from datetime import date, timedelta
 from typing import Any
@@ -39,10 +41,15 @@ class Command(BacktestCommand):
             rows = read_file(given["file"], LAYOUTS, file_options(given), Surroundings(), progress).rows
         last_arrival = max(row.arrival for row in rows)
         if start >= last_arrival:
-            raise Refusal(f"--from must be before the file's last arrival, {last_arrival}.")
+            raise Refusal(
+                "backtest_after_last_arrival",
+                "--from must be before the file's last arrival, {day:%Y-%m-%d}.",
+                day=last_arrival,
+            )
         if end and end < start:
-            raise Refusal("--to is before --from.")
-        days = ((end or last_arrival - timedelta(1)) - start).days
+            raise Refusal("backtest_ends_before_start", "--to is before --from.")
+        last_origin = end or last_arrival - timedelta(1)
+        days = (last_origin - start).days
         origins = [start + timedelta(day) for day in range(0, days + 1, every)]
         nights = nights_of_rows(rows)
         hotel = {"horizon": given["horizon"], "rooms": given["rooms"], "country": given["country"] or ""}
@@ -57,6 +64,7 @@ class Command(BacktestCommand):
                     )
             return pd.concat(frames)
 
-        self.run_methods(
-            methods, predict, lambda p: errors(p, nights, last_arrival), out=given["out"], places=2
-        )
+        def measure(predictions: pd.DataFrame) -> pd.DataFrame:
+            return errors(predictions, nights, last_arrival)
+
+        self.run_methods(methods, predict, measure, out=given["out"], places=2)

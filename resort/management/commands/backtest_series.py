@@ -1,3 +1,5 @@
+"""`resort backtest_series`"""
+
 from argparse import Action, ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from resort.management.base import whole_number
 from resort.management.table_options import file_options
 
 
-class _List(Action):
+class _ListMethods(Action):
     def __call__(self, parser: ArgumentParser, *arguments: Any, **options: Any) -> None:
         print("\n".join(NAMES))
         parser.exit()
@@ -36,7 +38,7 @@ class Command(BacktestCommand):
         parser.add_argument(
             "--gaps", choices=GAPS, default="", help="what it means where a whole season has no values"
         )
-        parser.add_argument("--list", action=_List, nargs=0, help="print the methods' names")
+        parser.add_argument("--list", action=_ListMethods, nargs=0, help="print the methods' names")
 
     def handle(self, *args: Any, file: Path, holdout: int, known_ahead: str, **given: Any) -> None:
         # Not before, so that --list and --help answer at once.
@@ -55,7 +57,9 @@ class Command(BacktestCommand):
             frames = []
             measures = []
             with self.progress() as progress:
-                trials = Parallel(-1 if len(found) > 2 else 1, return_as="generator")(calls)
+                # Starting further processes pays only for several series.
+                processes = -1 if len(found) > 2 else 1
+                trials = Parallel(processes, return_as="generator")(calls)
                 for series, trial in zip(found, trials, strict=True):
                     dates = [series.dates.get(start, start) for start in series.points.starts[-holdout:]]
                     paths = {

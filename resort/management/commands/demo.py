@@ -1,3 +1,5 @@
+"""`resort demo`"""
+
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
@@ -45,9 +47,12 @@ class Command(ResortCommand):
 
     def handle(self, *args: Any, port: int, **given: Any) -> None:
         if not settings.DEMO:
-            raise Refusal("The demo runs only as `resort demo`, which gives it a data folder of its own.")
+            raise Refusal(
+                "demo_outside_its_folder",
+                "The demo runs only as `resort demo`, which gives it a data folder of its own.",
+            )
         if not given["history"] and (given["rooms"] or given["as_of"]):
-            raise Refusal("--rooms and --as-of go with --history.")
+            raise Refusal("demo_options_need_history", "--rooms and --as-of go with --history.")
         with listen("127.0.0.1", port) as listener:
             with self.progress() as progress:
                 scene = _scene(given, progress)

@@ -1,3 +1,5 @@
+"""`resort health`"""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -17,6 +19,7 @@ class Command(ResortCommand):
     def handle(self, *args: Any, only: str | None, **given: Any) -> None:
         hotel = Property.objects.first()
         found = problems(hotel) if hotel else {}
-        if texts := [text for name, text in found.items() if only in (None, name)]:
+        texts = [text for name, text in found.items() if only in (None, name)]
+        if texts:
             raise CommandError("\n".join(map(str, texts)))
         self.stdout.write("All is well.")

@@ -1,3 +1,5 @@
+"""`resort import_inquiries`"""
+
 from resort.management.import_command import ImportCommand
 from resort_core.models import Import
 

@@ -1,3 +1,5 @@
+"""`resort nightly`"""
+
 import time
 from typing import Any
 

@@ -1,13 +1,16 @@
+"""`resort reset_sign_in`"""
+
 from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
+from django.core.management import CommandError
 
 from resort.management.base import ResortCommand, read_password, require_current_database
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.staff import change_staff
+from resort_core.staff import reset_sign_in
 
 
 class Command(ResortCommand):
@@ -21,12 +24,13 @@ class Command(ResortCommand):
 
     def handle(self, *args: Any, username: str, **given: Any) -> None:
         require_current_database()
-        if not (user := User.objects.filter(username=User.normalize_username(username)).first()):
-            raise Refusal(f"There is no account “{username}”.")
+        user = User.objects.filter(username=User.normalize_username(username)).first()
+        if not user:
+            raise Refusal("no_such_account", "There is no account “{username}”.", username=username)
+        password = read_password(username)
         try:
-            validate_password(password := read_password(username), user)
+            validate_password(password, user)
         except ValidationError as error:
-            raise Refusal(" ".join(error.messages)) from None
-        kept: dict[str, Any] = {name: getattr(user, name) for name in ("name", "email", "role", "is_active")}
-        change_staff(user, password=password, drops_second_factor=True, by=None, **kept)
+            raise CommandError(" ".join(error.messages)) from None
+        reset_sign_in(user, password)
         self.stdout.write(f"{user.username} has the new password.")

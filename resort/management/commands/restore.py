@@ -1,3 +1,5 @@
+"""`resort restore`"""
+
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any

@@ -1,3 +1,5 @@
+"""`resort run`"""
+
 import os
 from argparse import ArgumentParser
 from typing import Any

@@ -1,3 +1,5 @@
+"""`resort serve`"""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -24,11 +26,16 @@ class Command(ResortCommand):
     def handle(self, *args: Any, host: str, port: int, **given: Any) -> None:
         if host not in ("127.0.0.1", "localhost", "::1") and not settings.RESORT_URL:
             raise Refusal(
-                "With --host, set RESORT_URL to the address that staff will type, such as http://desk:8000."
+                "host_needs_url",
+                "With --host, set RESORT_URL to the address that staff will type, such as http://desk:8000.",
             )
         with try_file_lock("serve") as held:
             if not held:
-                raise Refusal(f"Resort is already being served from {settings.RESORT_HOME}.")
+                raise Refusal(
+                    "served_already",
+                    "Resort is already being served from {folder}.",
+                    folder=settings.RESORT_HOME,
+                )
             with listen(host, port) as listener:
                 call_command("migrate", verbosity=0)
                 start_afresh()

@@ -1,7 +1,9 @@
+"""`resort setup`"""
+
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from reservations.models import RoomType
 from resort.desk.forms.first_setup import SetupForms
@@ -39,8 +41,13 @@ class Command(ResortCommand):
         types = [_name_and_value(entry) for entry in rooms]
         guests = dict(map(_name_and_value, sleeps))
         if unknown := guests.keys() - dict(types).keys():
-            raise Refusal(f"--sleeps names a type that no --rooms has: {', '.join(sorted(unknown))}.")
+            raise Refusal(
+                "sleeps_without_rooms",
+                "--sleeps names a type that no --rooms has: {names}.",
+                names=sorted(unknown),
+            )
         call_command("migrate", verbosity=0)
+        # The set-up page's own forms check it, so that both ways accept the same.
         data = {f"hotel-{name}": given[name] for name in ("name", "time_zone", "currency", "country")}
         data |= {
             "manager-username": manager,
@@ -54,7 +61,7 @@ class Command(ResortCommand):
             data[f"rooms-{index}-sleeps"] = guests.get(name, _SLEEPS)
         forms = SetupForms(data)
         if not forms.is_valid():
-            raise Refusal("\n".join(forms.error_lines()))
+            raise CommandError("\n".join(forms.error_lines()))
         forms.save()
         self.stdout.write(f"{given['name']} is set up. Run `resort serve` and sign in as {manager}.")
         unsaid = [name for name, _ in types if name not in guests]

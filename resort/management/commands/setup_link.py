@@ -1,11 +1,12 @@
+"""`resort setup_link`"""
+
 from typing import Any
 
 from django.conf import settings
 
 from resort.management.base import ResortCommand, require_current_database
-from resort.workflows.first_setup import setup_link
+from resort.workflows.first_setup import SetUpAlready, setup_link
 from resort_core.models import Property
-from resort_core.refusals import Refusal
 
 
 class Command(ResortCommand):
@@ -14,5 +15,5 @@ class Command(ResortCommand):
     def handle(self, *args: Any, **given: Any) -> None:
         require_current_database()
         if Property.objects.exists():
-            raise Refusal("The property is set up already.")
+            raise SetUpAlready
         self.stdout.write(setup_link(settings.RESORT_URL or f"http://{settings.RESORT_BIND}"))

@@ -1,3 +1,5 @@
+"""`resort undo_import`"""
+
 from argparse import ArgumentParser
 from typing import Any
 
@@ -28,7 +30,11 @@ class Command(ResortCommand):
             return
         batch = imports.listed_imports().filter(pk=number).first()
         if batch is None:
-            raise Refusal(f"There is no import {number}. `resort undo_import` lists them.")
+            raise Refusal(
+                "no_such_import",
+                "There is no import {number}. `resort undo_import` lists them.",
+                number=number,
+            )
         if dry_run:
             report = import_undo.preview_undo(batch)
             counts = f"{report.added:,} would be removed, {report.changed:,} put back"

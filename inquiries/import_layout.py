@@ -5,11 +5,17 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from inquiries.guests import guest_key
-from reservations.child_ages import parse_ages
+from reservations.imports.ages import ages_in_list
+from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
-from resort_core.tables.layout import BadCell, Column, Kind, Layout
+from resort_core.tables.findings import DepartureBeforeArrival, Finding
+from resort_core.tables.layout import Column, Kind, Layout
 
 MAX_MESSAGE = 20_000
+
+
+class BeforeReceipt(Finding):
+    wording = "is before the request was received"
 
 
 @dataclass(slots=True)
@@ -38,25 +44,22 @@ class InquiryRow:
 
 def _row(number: int, place: int, record: dict[str, Any]) -> InquiryRow:
     values = {name: value for name, value in record.items() if value is not None}
-    ages = values.pop("children_ages", "")
-    try:
-        row = InquiryRow(number, children_ages=parse_ages(ages), **values)
-    except ValueError as error:
-        raise BadCell("children_ages", f"“{ages}” {error}") from None
+    ages = ages_in_list(values.pop("children_ages", ""))
+    row = InquiryRow(number, children_ages=ages, **values)
     if row.arrival and row.departure and row.departure < row.arrival:
-        raise BadCell("departure", f"the departure, {row.departure}, is before the arrival, {row.arrival}")
+        raise BadCell("departure", DepartureBeforeArrival(row.arrival, row.departure))
     for name in ("answered_at", "booked_at"):
-        if (moment := getattr(row, name)) and moment < row.received_at:
+        moment = getattr(row, name)
+        if moment and moment < row.received_at:
             # A date without a time reads as midnight, which is before a request of the same day.
             if row.received_at - moment >= timedelta(days=1):
-                raise BadCell(name, "is before the request was received")
+                raise BadCell(name, BeforeReceipt())
             setattr(row, name, row.received_at)
     return row
 
 
 LAYOUTS = (
     Layout(
-        "Resort's own layout",
         (
             Column("reference", Kind.TEXT, "inquiry id,request id,id", required=True, is_identifier=True),
             Column("received_at", Kind.MOMENT, "received,received on,created,request date", required=True),

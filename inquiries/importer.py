@@ -1,3 +1,5 @@
+"""Importing inquiries from a file, and undoing that."""
+
 from contextlib import AbstractContextManager
 from dataclasses import fields, replace
 from typing import Any
@@ -7,21 +9,46 @@ from django.utils import timezone
 from inquiries.import_layout import LAYOUTS, InquiryRow
 from inquiries.models import Inquiry
 from reservations import lock as locking
-from resort_core.bulk_writes import batches
+from reservations.audit_events.imports import ChangedByImport
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports import revisions
-from resort_core.imports.importer import Importer, refuse_other_source
+from resort_core.imports.findings import RecordCount
+from resort_core.imports.importer import Importer, leave_out_overtaken, refuse_other_source
 from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
-from resort_core.imports.staged_edits import Edits
+from resort_core.imports.staged_edits import StagedEdits
 from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statistics
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Property
-from resort_core.tables.layout import BadCell
+from resort_core.tables.bad_rows import BadCell
+from resort_core.tables.findings import Finding
 from resort_core.tables.reader import Table
-from resort_core.text import plural
+from resort_core.wording import Phrase, Plural
 
 _FIELDS = [field.name for field in fields(InquiryRow) if field.name != "number"]
 _STORED = [*_FIELDS, "guest_key"]
+
+
+class MomentInTheFuture(Finding):
+    wording = "is in the future"
+
+
+class InquiryWorkedOn(Finding):
+    row: int
+    reference: str
+    fields: list[str]
+    wording = "Row {row}, {reference}: differs in {fields}."
+
+
+class InquiryCount(RecordCount):
+    wording = Plural("{count:,} inquiry", "{count:,} inquiries")
+
+
+class InquiriesByOutcome(Finding):
+    inquiries: InquiryCount
+    answered: int
+    booked: int
+    wording = "{inquiries}: {answered:,} answered, {booked:,} booked."
 
 
 class InquiryImporter(Importer[InquiryRow]):
@@ -32,43 +59,36 @@ class InquiryImporter(Importer[InquiryRow]):
         self.new: list[InquiryRow] = []
         # Each with the stored values.
         self.changes: dict[int, tuple[InquiryRow, dict[str, Any]]] = {}
-        self.edits = Edits(Inquiry)
+        self.edits = StagedEdits(Inquiry)
         report = Report(notices=table.notices)
         unrelated = 0
         table.rows = [row for row in table.rows if _is_past(row, table)]
         # What the file has no column for keeps its stored value.
         kept = [name for name in _FIELDS if name not in table.header.positions]
-        for index, rows in enumerate(batches(table.rows, 900)):
-            self.progress("Comparing with the stored inquiries", index * 900 / len(table.rows))
+        for index, rows in enumerate(batches(table.rows, IDS_AT_ONCE)):
+            self.progress("Comparing with the stored inquiries", index * IDS_AT_ONCE / len(table.rows))
             found = Inquiry.objects.filter(origin=self.origin, reference__in=[row.reference for row in rows])
             by_reference = {inquiry.reference: inquiry for inquiry in found}
             for row in rows:
-                if (stored := by_reference.get(row.reference)) is None:
+                stored = by_reference.get(row.reference)
+                if stored is None:
                     self.new.append(row)
                     continue
                 row = replace(row, **_values(stored, kept))
                 differences = [name for name in _FIELDS if getattr(row, name) != getattr(stored, name)]
-                unrelated += {"received_at", "arrival"} <= set(differences) or {
-                    "received_at",
-                    "guest",
-                } <= set(differences)
+                unrelated += _is_another_inquiry(differences)
                 if not differences:
                     report.unchanged += 1
                 elif stored.staff_changed_at:
-                    report.conflicts.add(
-                        f"Row {row.number}, {row.reference}: differs in {', '.join(differences)}."
-                    )
+                    report.conflicts.add(InquiryWorkedOn(row.number, row.reference, differences))
                 else:
                     self.changes[stored.pk] = row, _values(stored, _STORED)
         refuse_other_source(matched=len(table.rows) - len(self.new), unrelated=unrelated, source=self.origin)
         report.added = len(self.new)
         report.changed = len(self.changes)
-        answered, booked = (
-            sum(bool(getattr(r, name)) for r in table.rows) for name in ("answered_at", "booked_at")
-        )
-        report.facts = [
-            f"{plural(len(table.rows), 'inquiry', 'inquiries')}: {answered:,} answered, {booked:,} booked."
-        ]
+        answered = sum(row.answered_at is not None for row in table.rows)
+        booked = sum(row.booked_at is not None for row in table.rows)
+        report.summary = [InquiriesByOutcome(InquiryCount(len(table.rows)), answered, booked)]
         return report
 
     def write(self, batch: Import, report: Report) -> None:
@@ -80,17 +100,12 @@ class InquiryImporter(Importer[InquiryRow]):
         if len(self.new) > BATCH_ROWS // 10:
             refresh_statistics()
         with self.edits.staged():
-            for ids in batches(sorted(self.changes), 900):
+            for ids in batches(sorted(self.changes), IDS_AT_ONCE):
                 revisions.record(batch, Inquiry, [self._stage_change(pk) for pk in ids])
             self.edits.seal()
             self.progress("Publishing", 0)
             with self.edits.applied(locking.locked_hotel(), batch.user) as overtaken, publishing(batch):
-                # A clerk may have got to one of them since the plan was made.
-                for pk in sorted(overtaken):
-                    row, _ = self.changes[pk]
-                    report.conflicts.add(f"Row {row.number}, {row.reference}: changed during the import.")
-                revisions.forget(batch, overtaken)
-                report.changed -= len(overtaken)
+                leave_out_overtaken({pk: self.changes[pk][0] for pk in overtaken}, batch, report)
 
     def _stage_change(self, pk: int) -> Overwrite:
         row, stored = self.changes[pk]
@@ -99,13 +114,14 @@ class InquiryImporter(Importer[InquiryRow]):
         overwrite = Overwrite(pk)
         overwrite.change(self.edits, Inquiry, pk, stored, _values(row, _STORED))
         self.edits.update(pk, Inquiry, pk, {"scored_at": None})
-        self.edits.log(pk, "Changed by import")
+        self.edits.log(pk, ChangedByImport())
         return overwrite
 
 
 class InquiryUndo(Undo):
     model = Inquiry
-    nouns = ("inquiry", "inquiries")
+    plural_name = Phrase("inquiries")
+    counted = InquiryCount
 
     def lock(self) -> AbstractContextManager[Property]:
         return locking.locked_hotel()
@@ -132,9 +148,14 @@ def _values(source: InquiryRow | Inquiry, names: list[str]) -> dict[str, Any]:
     return {name: getattr(source, name) for name in names}
 
 
+def _is_another_inquiry(differences: list[str]) -> bool:
+    return "received_at" in differences and ("arrival" in differences or "guest" in differences)
+
+
 def _is_past(row: InquiryRow, table: Table[InquiryRow]) -> bool:
     for name in ("received_at", "answered_at", "booked_at"):
-        if (moment := getattr(row, name)) and moment > timezone.now():
-            table.reject(row.number, BadCell(name, "is in the future"))
+        moment = getattr(row, name)
+        if moment and moment > timezone.now():
+            table.reject(row.number, BadCell(name, MomentInTheFuture()))
             return False
     return True

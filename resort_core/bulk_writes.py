@@ -8,6 +8,8 @@ from django.db import connection, models, transaction
 from resort_core.models import Importable
 
 _Item = TypeVar("_Item")
+# Older versions of SQLite take at most 999 values in one statement.
+IDS_AT_ONCE = 900
 
 
 def batches(items: Sequence[_Item], size: int) -> Iterator[Sequence[_Item]]:
@@ -34,8 +36,8 @@ def copy_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]])
 def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -> list[int]:
     """Stages records of one import, filling in defaults, and returns their ids in the same order."""
     given = records[0]
-    fields = model._meta.fields
-    defaults = {f.attname: f.get_default() for f in fields if f.attname not in given and not f.primary_key}
+    left_out = [field for field in model._meta.fields if field.attname not in given and not field.primary_key]
+    defaults = {field.attname: field.get_default() for field in left_out}
     insert_rows(model, [*given, *defaults], [(*record.values(), *defaults.values()) for record in records])
     # Nothing else writes rows of this import, so its newest are these.
     staged = model.with_staged.filter(batch=given["batch_id"]).order_by("-pk")
@@ -57,7 +59,9 @@ def quoted(name: str | None) -> str:
 def prepared(
     model: type[models.Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
 ) -> tuple[list[models.Field[Any, Any]], list[tuple[Any, ...]]]:
-    by_name = {name: field for field in model._meta.fields for name in (field.name, field.attname)}
+    """The named fields, and the rows with their values as the database takes them."""
+    by_name = {field.name: field for field in model._meta.fields}
+    by_name |= {field.attname: field for field in model._meta.fields}
     fields = [by_name[name] for name in names]
     columns = []
     for field, column in zip(fields, zip(*rows, strict=True), strict=False):

@@ -49,12 +49,11 @@ def country_names() -> dict[str, str]:
 @cache
 def country_spellings() -> dict[str, str]:
     codes = country_names()
-    spellings = {
-        keyword(name): code
-        for language in FILE_LANGUAGES
-        for code, name in Locale(language).territories.items()
-        if code in codes
-    }
+    spellings = {}
+    for language in FILE_LANGUAGES:
+        names = Locale(language).territories
+        spellings |= {keyword(name): code for code, name in names.items() if code in codes}
+    # Three-letter codes are among these.
     for alias, targets in get_global("territory_aliases").items():
         if alias.isalpha() and len(targets) == 1 and targets[0] in codes:
             spellings[keyword(alias)] = targets[0]
@@ -91,6 +90,7 @@ def language_names() -> dict[str, str]:
 @cache
 def language_spellings() -> dict[str, str]:
     codes = language_names()
+    # Each language with its likeliest country, as in "de-DE".
     locales = (tag.split("_") for tag in get_global("likely_subtags").values())
     spellings = {keyword(parts[0] + parts[-1]): parts[0] for parts in locales if parts[0] in codes}
     for language in FILE_LANGUAGES:

@@ -49,7 +49,9 @@ def names_in_any_language() -> dict[str, str]:
         [(code, count)] = codes.most_common(1)
         if count > codes.total() * 2 / 3:
             names[name] = code
-    return names | {keyword(name): code for code, listed in _EVERYDAY.items() for name in listed.split(",")}
+    for code, listed in _EVERYDAY.items():
+        names |= {keyword(name): code for name in listed.split(",")}
+    return names
 
 
 def _common_names() -> Iterator[tuple[str, str]]:
@@ -62,12 +64,11 @@ def _common_names() -> Iterator[tuple[str, str]]:
 
 
 def _official_names() -> Iterator[tuple[str, str]]:
-    names = [
-        (country.alpha_2, name)
-        for country in pycountry.countries
-        for field in ("name", "official_name", "common_name")
-        if (name := getattr(country, field, ""))
-    ]
+    names = []
+    for country in pycountry.countries:
+        for field in ("name", "official_name", "common_name"):
+            if name := getattr(country, field, ""):
+                names.append((country.alpha_2, name))
     yield from names
     for path in Path(pycountry.LOCALES_DIR).glob("*/LC_MESSAGES/iso3166-1.mo"):
         with path.open("rb") as file:

@@ -1,1 +1,28 @@
-"""What an import does to a reservation that is here already."""
+"""What an import, and undoing it, does to a record that is here already."""
+
+from resort_core.events import AuditEvent
+from resort_core.wording import Phrase
+
+
+class ChangedByImport(AuditEvent):
+    """The fields' names and not their values, which may be a guest's details."""
+
+    fields: list[str] = []
+
+    def phrase(self) -> Phrase:
+        if not self.fields:
+            return Phrase("Changed by import")
+        return Phrase("Changed by import: {names}", names=[name.replace("_", " ") for name in self.fields])
+
+
+class RoomLostToGuestsInIt(AuditEvent):
+    room: str
+    wording = "Lost room {room} to guests who are in it"
+
+
+class EmptiedByUndoneImport(AuditEvent):
+    wording = "Its import was undone. Only its reversed bill remains."
+
+
+class ReservationGoneWithImport(AuditEvent):
+    wording = "Its reservation is gone, as the import was undone"

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from reservations.catalogue import Catalogue
-from reservations.child_ages import MAX_CHILDREN, UNKNOWN_AGE, parse_ages
-from reservations.models import Block, BlockLine
+from reservations.child_ages import MAX_CHILDREN, UNKNOWN_AGE
+from reservations.imports.ages import ages_in_list
+from reservations.models import Block, BlockLine, Board, RoomType
 from reservations.pricing.stay_request import StayRequest
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.tables.cells import label_key
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
-from resort_core.tables.layout import BadCell, Column, Kind, Layout, Surroundings
+from resort_core.tables.layout import Column, Kind, Layout, Surroundings
 from resort_core.tables.options import Options
 from resort_core.tables.reader import Table, open_table, read_table
 
@@ -43,17 +44,12 @@ class RoomingRow:
 def _row(number: int, place: int, record: dict[str, Any]) -> RoomingRow:
     values = {name: value for name, value in record.items() if value is not None}
     values["guest_name"] = " ".join(f"{values.pop('first_name', '')} {values['guest_name']}".split())
-    ages = values.pop("children_ages", "")
-    try:
-        known = parse_ages(ages)
-    except ValueError as error:
-        raise BadCell("children_ages", f"“{ages}” {error}") from None
+    known = ages_in_list(values.pop("children_ages", ""))
     unknown = [UNKNOWN_AGE] * (values.pop("children", 0) - len(known))
     return RoomingRow(number, children_ages=(*known, *unknown), **values)
 
 
 LAYOUT = Layout(
-    "a rooming list",
     (
         Column(
             "guest_name",
@@ -84,7 +80,7 @@ def read_rooming_list(path: Path, options: Options, hotel: Property) -> Table[Ro
     table = read_table(header, options, Surroundings(hotel.currency, hotel.time_zone))
     table.refuse_problems(options)
     if len(table.rows) > MAX_ROWS:
-        raise Refusal(f"A rooming list has at most {MAX_ROWS} rows.")
+        raise Refusal("rooming_list_too_long", "A rooming list has at most {most} rows.", most=MAX_ROWS)
     return table
 
 
@@ -94,25 +90,19 @@ def stay_request_of(
     """What the row leaves open follows from the block, where the block has only one answer."""
     type_ids = {line.room_type_id for line in lines}
     if row.room_type:
-        type_ids = {
-            pk
-            for pk, kind in catalogue.types.items()
-            if label_key(row.room_type) in map(label_key, (kind.code, kind.name))
-        }
+        type_ids = {pk for pk, kind in catalogue.types.items() if _is_called(kind, row.room_type)}
     if len(type_ids) != 1:
-        raise Refusal(
-            f"Say which room type is meant: "
-            f"{', '.join(dict.fromkeys(str(line.room_type) for line in lines))}."
-        )
+        names = dict.fromkeys(str(line.room_type) for line in lines)
+        raise Refusal("rooming_row_type_open", "Say which room type is meant: {types}.", types=list(names))
     kind = catalogue.types[type_ids.pop()]
     own = [line for line in lines if line.room_type_id == kind.pk] or lines
     arrivals = {row.arrival or line.arrival for line in own}
     departures = {row.departure or line.departure for line in own}
     if len(arrivals) > 1 or len(departures) > 1:
-        raise Refusal("The block has several periods, so arrival and departure are needed.")
-    boards = (
-        b.code for b in catalogue.boards.values() if label_key(row.board) in map(label_key, (b.code, b.name))
-    )
+        raise Refusal(
+            "rooming_row_dates_open", "The block has several periods, so arrival and departure are needed."
+        )
+    boards = (board.code for board in catalogue.boards.values() if _is_called(board, row.board))
     return StayRequest(
         room_type_id=kind.pk,
         arrival=arrivals.pop(),
@@ -122,3 +112,7 @@ def stay_request_of(
         plan_id=block.plan_id,
         board=next(boards, row.board),
     )
+
+
+def _is_called(record: RoomType | Board, text: str) -> bool:
+    return label_key(text) in (label_key(record.code), label_key(record.name))

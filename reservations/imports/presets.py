@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from reservations.imports.columns import OWN, PUBLISHED
 from reservations.imports.headings import HEADINGS
-from reservations.imports.layouts import OWN, PUBLISHED
-from reservations.imports.row_values import stay_rows
+from reservations.imports.row_reader import stay_rows
 from reservations.imports.rows import StayRow
-from reservations.imports.shared_references import settle_repeats
-from reservations.imports.vocabulary import STATUSES
+from reservations.imports.same_reference import settle_repeats
+from reservations.imports.status_and_board_words import STATUSES
 from resort_core.tables.layout import Choices, Column, Layout
 
 _MORE_STATUSES = Choices.of(
@@ -55,13 +55,11 @@ def _preset(
             column = replace(column, guesses="", hints=())
         return replace(column, aliases=f"{headings.get(column.name, '')},{aliases}")
 
+    build = partial(_portal_rows, portal=source) if is_portal else partial(stay_rows, has_commas=has_commas)
     return replace(
         OWN,
-        name=f"{source}'s export",
         columns=tuple(map(adapted, OWN.columns)),
-        build=partial(_portal_rows, portal=source)
-        if is_portal
-        else partial(stay_rows, has_commas=has_commas),
+        build=build,
         finish=partial(settle_repeats, habit=repeats),
         source=source,
         signs=signs,

@@ -1,22 +1,27 @@
 """Puts imported stays into the rooms that the file names."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from reservations.audit_events.imports import RoomLostToGuestsInIt
 from reservations.edits import log
-from reservations.inventory.availability import blocked_nights
-from reservations.models import Assignment, Outage, Room, Stay
+from reservations.imports.findings import RoomOfAnotherStay
+from reservations.models import Assignment, Room, Stay
+from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_plan import remaining_nights, write_room
-from resort_core.bulk_writes import batches, insert_rows, update_rows
+from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows, update_rows
 from resort_core.dates import nights_between
-from resort_core.imports.staged_edits import Edits
+from resort_core.imports.staged_edits import StagedEdits
 from resort_core.models import User
-from resort_core.tables.layout import Notices
+from resort_core.tables.notices import Notices
+
+_LONGEST_GAP = timedelta(30)
 
 
 class Claim(NamedTuple):
-    """A stay's wish for a room."""
+    """The room that a stay is to have."""
 
     reservation_id: int
     stay_id: int
@@ -40,16 +45,22 @@ class Outcome(NamedTuple):
     unhoused_because: str = ""
 
 
+@dataclass
+class _Period:
+    first: date
+    end: date
+    # Of the claims that fall into it.
+    arrivals: set[date] = field(default_factory=set)
+
+
 def give_rooms(
     claims: Sequence[Claim], today: date, notices: Notices, *, batch_id: int | None = None
 ) -> None:
     """The first claim on a room wins. Coming nights need the lock; past ones may be staged in a batch."""
     outcomes = _settle(claims, today, notices)
-    assignments = [
-        (batch_id, outcome.claim.stay_id, night, outcome.room_id)
-        for outcome in outcomes
-        for night in outcome.nights
-    ]
+    assignments = []
+    for outcome in outcomes:
+        assignments += [(batch_id, outcome.claim.stay_id, night, outcome.room_id) for night in outcome.nights]
     insert_rows(Assignment, ("batch_id", "stay_id", "date", "room_id"), assignments)
     rooms = [(outcome.room_id, outcome.unhoused_because, outcome.claim.stay_id) for outcome in outcomes]
     update_rows(Stay, ["room_id", "unhoused_because"], rooms)
@@ -64,7 +75,7 @@ def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tu
         nights = Assignment.objects.filter(room=claim.room, date__gte=today, date__lt=claim.departure)
         for stay in Stay.objects.filter(pk__in=nights.values("stay"), status__in=Stay.EXPECTED):
             write_room(stay, None, remaining_nights(stay, today), because=f"Room {claim.room} is taken")
-            log(stay.reservation, f"Lost room {claim.room} to guests who are in it", user=user, by_hand=False)
+            log(stay.reservation, RoomLostToGuestsInIt(claim.room.number), user=user, by_hand=False)
             displaced.append((stay, claim.room.pk))
     return displaced
 
@@ -72,7 +83,7 @@ def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tu
 class Rehousing:
     """Stored stays give up their rooms and claim others. Past stays do so without waiting for the lock."""
 
-    def __init__(self, edits: Edits, today: date) -> None:
+    def __init__(self, edits: StagedEdits, today: date) -> None:
         self._edits = edits
         self._today = today
         self._past: list[Claim] = []
@@ -95,11 +106,10 @@ class Rehousing:
 
     def settle_the_past(self, notices: Notices) -> None:
         past_nights = Assignment.objects.filter(date__lt=self._today).values_list("date", "room_id")
-        freed_later = {
-            night
-            for part in batches(self._coming_stay_ids, 900)
-            for night in past_nights.filter(stay__in=part)
-        }
+        # A coming stay gives up its past nights only under the lock.
+        freed_later: set[tuple[date, int]] = set()
+        for part in batches(self._coming_stay_ids, IDS_AT_ONCE):
+            freed_later.update(past_nights.filter(stay__in=part))
         claims = []
         for claim in self._past:
             if claim.room and any((night, claim.room.pk) in freed_later for night in claim.nights):
@@ -129,40 +139,38 @@ def _settle(
     claims: Sequence[Claim], today: date, notices: Notices, leaving: Collection[int] = ()
 ) -> list[Outcome]:
     """`leaving` are stays whose present rooms count as free."""
-    if not claims:
-        return []
-    taken = _taken({night for claim in claims for night in claim.nights}, today, leaving)
-    return [_outcome(claim, taken, today, notices) for claim in claims]
+    calendars = {}
+    for period in _periods(claims):
+        calendar = RoomCalendar(
+            period.first, period.end, today=today, without_stays=leaving, with_staged=True
+        )
+        calendars |= dict.fromkeys(period.arrivals, calendar)
+    return [_outcome(claim, calendars[claim.arrival], today, notices) for claim in claims]
 
 
-def _outcome(claim: Claim, taken: set[tuple[date, int]], today: date, notices: Notices) -> Outcome:
+def _periods(claims: Sequence[Claim]) -> list[_Period]:
+    """A calendar reads all of its period, and a file may change two stays that are ten years apart."""
+    periods: list[_Period] = []
+    for arrival, departure in sorted({(claim.arrival, claim.departure) for claim in claims}):
+        if not periods or arrival > periods[-1].end + _LONGEST_GAP:
+            periods.append(_Period(arrival, departure))
+        periods[-1].end = max(periods[-1].end, departure)
+        periods[-1].arrivals.add(arrival)
+    return periods
+
+
+def _outcome(claim: Claim, calendar: RoomCalendar, today: date, notices: Notices) -> Outcome:
     room = claim.room
     is_live = claim.status in Stay.HOLDING
     if claim.status in Stay.RELEASED:
         return Outcome(claim, None, [])
     if not room:
         return Outcome(claim, None, [], f"Room {claim.number} does not exist" if is_live else "")
-    wanted = [(night, room.pk) for night in claim.nights]
-    if is_live:
-        # An export shows a guest's present room; on earlier nights it may have been another's.
-        wanted = [pair for pair in wanted if pair[0] >= today or pair not in taken]
-    if taken.isdisjoint(wanted):
-        taken.update(wanted)
-        return Outcome(claim, room.pk, [night for night, _ in wanted])
-    notices.add("In a room that another stay has too, kept without a room", claim.reference)
+    # An export shows a guest's present room; on earlier nights it may have been another's.
+    first = max(claim.arrival, today) if is_live else claim.arrival
+    if first >= claim.departure or calendar.is_free(room.pk, first, claim.departure):
+        nights = [night for night in claim.nights if (room.pk, night) not in calendar.assigned]
+        calendar.take(room.pk, nights, claim.stay_id)
+        return Outcome(claim, room.pk, nights)
+    notices.add(RoomOfAnotherStay(), claim.reference)
     return Outcome(claim, None, [], f"Room {claim.number} is taken" if is_live else "")
-
-
-def _taken(days: set[date], today: date, leaving: Collection[int]) -> set[tuple[date, int]]:
-    assigned = Assignment.with_staged.values_list("stay_id", "date", "room_id")
-    taken = {
-        (day, room_id)
-        for part in batches(sorted(days), 900)
-        for stay_id, day, room_id in assigned.filter(date__in=part)
-        if stay_id not in leaving
-    }
-    for outage in Outage.objects.filter(last_night__gte=today):
-        nights = nights_between(max(outage.first_night, today), outage.last_night + timedelta(1))
-        taken.update((night, outage.room_id) for night in nights)
-    blocked = blocked_nights().filter(date__gte=today, feed__room__isnull=False)
-    return taken.union(blocked.values_list("date", "feed__room"))

@@ -6,10 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from reservations.imports.findings import CancelledBeforeBooked, StayTooLong
 from reservations.models import Night, Stay
 from resort_core.dates import nights_between
 from resort_core.money import split_evenly
-from resort_core.tables.layout import BadCell
+from resort_core.tables.bad_rows import BadCell
+from resort_core.tables.findings import DepartureBeforeArrival
 
 MAX_STAY_NIGHTS = 730
 IMPORTED_STATUSES = (*Stay.SOLD, Stay.Status.CANCELLED, Stay.Status.NO_SHOW)
@@ -52,11 +54,10 @@ class StayRow:
 
     @property
     def value(self) -> Decimal:
-        return (
-            self.total_price
-            if self.total_price is not None
-            else (self.nightly_rate or Decimal(0)) * self.length
-        )
+        """The total wins over the rate."""
+        if self.total_price is not None:
+            return self.total_price
+        return (self.nightly_rate or Decimal(0)) * self.length
 
 
 class Adjustment(StayRow):
@@ -74,31 +75,16 @@ class NightRow(NamedTuple):
 def check(row: StayRow) -> StayRow:
     """Refuses what cannot be true on any day."""
     if row.length < 0:
-        raise BadCell("departure", f"the departure, {row.departure}, is before the arrival, {row.arrival}")
+        raise BadCell("departure", DepartureBeforeArrival(row.arrival, row.departure))
     if row.length > MAX_STAY_NIGHTS:
-        raise BadCell("departure", f"{row.length:,} nights is over the limit of {MAX_STAY_NIGHTS}")
+        raise BadCell("departure", StayTooLong(row.length, MAX_STAY_NIGHTS))
     if not row.status and row.cancelled_on:
         row.status = Stay.Status.CANCELLED
     if row.status != Stay.Status.CANCELLED:
         row.cancelled_on = None
     if row.cancelled_on and row.booked_on and row.cancelled_on < row.booked_on:
-        raise BadCell(
-            "cancelled_on", f"cancelled on {row.cancelled_on}, before it was booked on {row.booked_on}"
-        )
+        raise BadCell("cancelled_on", CancelledBeforeBooked(row.cancelled_on, row.booked_on))
     return row
-
-
-def status_on(row: StayRow, today: date, *, knows_arrivals: bool) -> str:
-    """Many exports say only "confirmed", or nothing, even of stays that have begun or are long over.
-
-    In a file that marks other guests as in house, a confirmed one has not arrived.
-    """
-    if row.status not in ("", Stay.Status.CONFIRMED):
-        return row.status
-    if row.departure < today:
-        return Stay.Status.STAYED
-    is_missing = row.status == Stay.Status.CONFIRMED and knows_arrivals
-    return Stay.Status.IN_HOUSE if row.arrival < today and not is_missing else Stay.Status.CONFIRMED
 
 
 def nights_of(row: StayRow, today: date, currency: str) -> list[NightRow]:

@@ -1,4 +1,4 @@
-"""Between a file's row and the database's rows, both ways."""
+"""Where each field of a row is stored, and a stored reservation read back as a row."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from reservations.imports.rows import StayRow
 from reservations.models import Stay
-from resort_core.bulk_writes import batches
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 
 # The row's field -> the model's.
 RESERVATION_FIELDS = {
@@ -74,14 +74,14 @@ def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:
 
 def with_stored(rows: Sequence[StayRow], source: str) -> Iterator[tuple[StayRow, Stored | None]]:
     """Each row, and what was imported under its reference before."""
-    for part in batches(rows, 900):
+    for part in batches(rows, IDS_AT_ONCE):
         stored = stored_under([row.reference for row in part], source)
         yield from ((row, stored.get(row.reference)) for row in part)
 
 
 def stored_under(references: Sequence[str], source: str) -> dict[str, Stored]:
     stored = {}
-    for part in batches(references, 900):
+    for part in batches(references, IDS_AT_ONCE):
         stays = Stay.objects.filter(reservation__source=source, reservation__reference__in=part)
         # The earliest stay of a reservation is the one that the import made.
         for found in stays.order_by("-id").values_list(*_KEYS, *_PATHS.values()):

@@ -1,22 +1,26 @@
 """Taking back an import of reservations, with the guests and room types that it made."""
 
+from abc import abstractmethod
 from collections import defaultdict
 from contextlib import AbstractContextManager
 from datetime import timedelta
+from functools import cached_property
 
+import msgspec
 from django.db.models import QuerySet
 
 from reservations import catalogue
 from reservations.edits import at_the_desk
-from reservations.imports.changes import is_history, stay_notes
+from reservations.imports.findings import ReservationCount
+from reservations.imports.reimport import StayNotes, is_history, left_as
+from reservations.imports.report import list_misfits
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms
-from reservations.imports.summary import list_misfits
-from reservations.models import Assignment, Feed, Guest, Night, Reservation, Room, RoomType, Stay
-from resort_channels.ical.blocks import link_to_stays
+from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
 from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Property
+from resort_core.wording import Phrase
 
 # What comes of an imported reservation without anybody working on it.
 _FOLLOWERS = ("reservations.stay", "billing.folio", "inquiries.inquiry")
@@ -25,8 +29,16 @@ _SHARED = (Guest, RoomType)
 
 class ReservationUndo(Undo):
     model = Reservation
-    nouns = ("reservation", "reservations")
-    _rehousing: Rehousing | None = None
+    plural_name = Phrase("reservations")
+    counted = ReservationCount
+
+    @abstractmethod
+    def release(self, leaving: QuerySet[Reservation]) -> set[int]:
+        """For the packages above to let go too. Returns those that they still need, cancelled and empty."""
+
+    @abstractmethod
+    def link_blocks(self) -> None:
+        """Under the lock, before rooms are given: a portal's block must not keep its own stay out."""
 
     def run(self) -> Report:
         self.hotel = Property.current()
@@ -36,32 +48,35 @@ class ReservationUndo(Undo):
         list_misfits(report)
         return report
 
-    @property
+    @cached_property
     def rehousing(self) -> Rehousing:
-        self._rehousing = self._rehousing or Rehousing(self.edits, self.hotel.business_date)
-        return self._rehousing
+        return Rehousing(self.edits, self.hotel.business_date)
 
     def lock(self) -> AbstractContextManager[Property]:
         return at_the_desk()
 
     def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
-        stay_ids = [overwrite.notes["stay"] for overwrite in overwrites]
+        all_notes = [msgspec.convert(overwrite.notes, StayNotes) for overwrite in overwrites]
+        stay_ids = [notes.stay for notes in all_notes]
         needed = ("status", "arrival", "departure", "reservation__reference", "reservation__staff_changed_at")
         stays = Stay.objects.select_related("reservation").only(*needed).in_bulk(stay_ids)
         added = defaultdict(list)
         for stay_id, night_id in self.own(Night).filter(stay__in=stay_ids).values_list("stay", "pk"):
             added[stay_id].append(night_id)
-        restorable = [each for each in overwrites if self._can_restore(each, stays.get(each.notes["stay"]))]
-        for overwrite in restorable:
-            stay = stays[overwrite.notes["stay"]]
+        restorable = []
+        for overwrite, notes in zip(overwrites, all_notes, strict=True):
+            stay = stays.get(notes.stay)
+            if stay is None or not self._can_restore(overwrite, notes, stay):
+                continue
+            restorable.append(overwrite)
             was_history = is_history(stay, self.hotel.business_date)
             overwrite.restore_on(stay)
             if was_history and is_history(stay, self.hotel.business_date):
                 self.edits.dormant.add(overwrite.owner)
             for night_id in added[stay.pk]:
                 self.edits.delete(overwrite.owner, Night, "id", night_id)
-            if "room" in overwrite.notes:
-                self._claim_its_room(overwrite, stay)
+            if notes.room is not msgspec.UNSET:
+                self._claim_its_room(stay, notes.room, notes.unhoused_because)
         return restorable
 
     def before_the_lock(self) -> None:
@@ -96,28 +111,21 @@ class ReservationUndo(Undo):
             self.keep(model, self.pointed_at(model))
             self.untie(model)
 
-    def release(self, leaving: QuerySet[Reservation]) -> set[int]:
-        """For the layers above to let go too. Returns those that they still need, cancelled and empty."""
-        return set()
-
     def after_hiding(self, restored: set[int]) -> None:
         catalogue.changed()
-        link_to_stays(Property.current(), list(Feed.objects.all()))
+        self.link_blocks()
         give_rooms(self.rehousing.coming_claims(restored), self.hotel.business_date, self.report.notices)
 
     def _keep_all(self, model: type[Stay | Night | Assignment], rows: QuerySet[Stay]) -> None:
         self.keep(model, list(rows.values_list("pk", flat=True)))
 
-    def _can_restore(self, overwrite: Overwrite, stay: Stay | None) -> bool:
+    def _can_restore(self, overwrite: Overwrite, notes: StayNotes, stay: Stay) -> bool:
         """Not if it has moved on since, nor if its earlier guest was erased or its room type deleted."""
-        if stay is None:
-            return False
-        now = stay_notes(stay.pk, stay, stay.reservation.staff_changed_at)
         is_whole = all(overwrite.keys_to(model) <= ids for model, ids in self._existing.items())
-        return now["left"] == overwrite.notes["left"] and is_whole
+        return left_as(stay, stay.reservation.staff_changed_at) == notes.left and is_whole
 
-    def _claim_its_room(self, overwrite: Overwrite, stay: Stay) -> None:
-        room = self._rooms.get(overwrite.notes["room"])
+    def _claim_its_room(self, stay: Stay, room_id: int | None, unhoused_because: str) -> None:
+        room = self._rooms.get(room_id)
         claim = Claim(
             reservation_id=stay.reservation_id,
             stay_id=stay.pk,
@@ -128,4 +136,4 @@ class ReservationUndo(Undo):
             number=room.number if room else "",
             room=None if room and room.is_retired and stay.is_holding else room,
         )
-        self.rehousing.add(claim, unhoused_because=overwrite.notes["unhoused_because"])
+        self.rehousing.add(claim, unhoused_because=unhoused_because)

@@ -1,36 +1,41 @@
-"""Undoing an import, with what billing and the inquiries have made of it."""
+"""Undoing an import, with what the portals, billing and the inquiries have made of it."""
 
 from django.db.models import QuerySet
 
 from billing.imported_bills import follow_import, give_up_bills
 from inquiries.importer import InquiryUndo
 from inquiries.models import Inquiry
-from reservations.imports.duplicates import UNDONE_SOURCE
+from reservations.audit_events.imports import EmptiedByUndoneImport, ReservationGoneWithImport
+from reservations.imports.booking_in_two_files import UNDONE_SOURCE
 from reservations.imports.undo import ReservationUndo
-from reservations.models import Reservation, Stay
+from reservations.models import Feed, Reservation, Stay
 from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly_schedule import request_run
+from resort_channels.ical.blocks import link_to_stays
 from resort_core import audit
-from resort_core.bulk_writes import batches
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports.report import Report
 from resort_core.imports.staging import one_at_a_time
 from resort_core.imports.undo import Undo
-from resort_core.models import Import, User
+from resort_core.models import Import, Job, Property, User
 from resort_core.progress import Progress, no_progress
 
 
-class BilledUndo(ReservationUndo):
+class UndoWithPortalsAndBills(ReservationUndo):
     def release(self, leaving: QuerySet[Reservation]) -> set[int]:
         linked = Inquiry.objects.filter(reservation__in=leaving)
         for inquiry in linked:
-            audit.record(inquiry, "Its reservation is gone, as the import was undone", user=self.user)
+            audit.record(inquiry, ReservationGoneWithImport(), user=self.user)
         # A mail about a booking that is gone still needs its answer.
         linked.filter(kind=Inquiry.Kind.STAY).update(kind=Inquiry.Kind.REQUEST)
         linked.update(reservation=None, booked_at=None)
         in_the_journal = give_up_bills(leaving)
-        for ids in batches(sorted(in_the_journal), 900):
+        for ids in batches(sorted(in_the_journal), IDS_AT_ONCE):
             self._empty(Reservation.objects.filter(pk__in=ids))
         return in_the_journal
+
+    def link_blocks(self) -> None:
+        link_to_stays(Property.current(), list(Feed.objects.all()))
 
     def after_hiding(self, restored: set[int]) -> None:
         super().after_hiding(restored)
@@ -41,15 +46,16 @@ class BilledUndo(ReservationUndo):
         stays = Stay.objects.filter(reservation__in=reservations)
         stays.update(status=Stay.Status.CANCELLED, cancelled_on=None, room=None, unhoused_because="")
         for reservation in reservations:
-            audit.record(
-                reservation, "Its import was undone. Only its reversed bill remains.", user=self.user
-            )
+            audit.record(reservation, EmptiedByUndoneImport(), user=self.user)
         reservations.update(
             source=f"{UNDONE_SOURCE} {self.batch.pk}", guest=None, deposit_paid=0, portal_code=""
         )
 
 
-_UNDOERS: dict[str, type[Undo]] = {Import.Kind.RESERVATIONS: BilledUndo, Import.Kind.INQUIRIES: InquiryUndo}
+_UNDOERS: dict[str, type[Undo]] = {
+    Import.Kind.RESERVATIONS: UndoWithPortalsAndBills,
+    Import.Kind.INQUIRIES: InquiryUndo,
+}
 
 
 def preview_undo(batch: Import) -> Report:
@@ -68,5 +74,5 @@ def undo_import(
     else:
         report = _UNDOERS[batch.kind](batch, user, progress).run()
         Import.objects.filter(pk=batch.pk).update(report=report.as_json())
-    request_run(reason="After undoing an import", user=user)
+    request_run(reason=Job.Reason.AFTER_UNDO, user=user)
     return report

@@ -1,9 +1,10 @@
 """Imports from the command line, and from a page by way of a worker."""
 
 import uuid
-from dataclasses import asdict
+from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -11,12 +12,17 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from billing.imported_bills import follow_import
 from inquiries.importer import InquiryImporter
 from reservations.imports.importer import ReservationImporter
+from reservations.imports.rows import StayRow
+from reservations.models import Feed
 from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly_schedule import request_run
+from resort_channels.export_listings import Listings
+from resort_channels.ical.blocks import give_listed_rooms, link_to_stays
 from resort_core import jobs
 from resort_core.imports import uploads
 from resort_core.imports.importer import Importer
+from resort_core.imports.preview import OpenQuestion, Preview
 from resort_core.imports.report import Report
 from resort_core.models import Import, Job, UploadChunk, User
 from resort_core.progress import Progress
@@ -26,15 +32,29 @@ from resort_core.tables.options import Options
 from resort_core.tables.reader import Table, sample_rows
 
 
-class BilledImporter(ReservationImporter):
+class ImporterWithPortalsAndBills(ReservationImporter):
+    def place_listings(self, rows: Sequence[StayRow]) -> set[str]:
+        self._listings = Listings(self.hotel, rows)
+        for row in rows:
+            self._listings.place(row)
+        return self._listings.portals
+
+    def save_listings(self) -> None:
+        self._listings.save_learnt()
+
+    def link_blocks(self) -> None:
+        link_to_stays(self.hotel, list(Feed.objects.all()))
+
     def after_changes(self) -> None:
+        give_listed_rooms(self.hotel)
         follow_import()
 
 
 IMPORTERS: dict[str, type[Importer[Any]]] = {
-    Import.Kind.RESERVATIONS: BilledImporter,
+    Import.Kind.RESERVATIONS: ImporterWithPortalsAndBills,
     Import.Kind.INQUIRIES: InquiryImporter,
 }
+_ROWS_SHOWN = 5
 _VALUES_SHOWN = 40
 
 
@@ -46,11 +66,11 @@ def importer_for(kind: str, options: Options, progress: Progress) -> Importer[An
 
 def load(importer: Importer[Any], table: Table[Any], batch: Import) -> Report:
     report = importer.load(table, batch)
-    batch.options = asdict(importer.options)
-    batch.report = asdict(report)
+    batch.options = msgspec.to_builtins(importer.options)
+    batch.report = report.as_json()
     batch.save(update_fields=["options", "report"])
     if report.added or report.changed:
-        request_run(reason="After an import", user=batch.user)
+        request_run(reason=Job.Reason.AFTER_IMPORT, user=batch.user)
     return report
 
 
@@ -65,15 +85,15 @@ def request_step(upload: Import, options: Options, *, publish: bool, user: User)
     """Has a worker check the upload with these options, or import it."""
     upload.refresh_from_db(from_queryset=Import.objects.select_for_update())
     if upload.is_waiting and not upload.is_busy:
-        upload.options = asdict(options)
-        _request_job(upload, "Import" if publish else "Check", user, publish=publish)
+        upload.options = msgspec.to_builtins(options)
+        _request_job(upload, user, publish=publish)
 
 
 @transaction.atomic
 def request_undo(upload: Import, *, user: User) -> None:
     upload.refresh_from_db(from_queryset=Import.objects.select_for_update())
     if upload.published_at and not upload.is_busy:
-        _request_job(upload, "Undo", user, undo=True)
+        _request_job(upload, user, undo=True)
 
 
 def run_step(job: Job, progress: Progress) -> None:
@@ -82,22 +102,7 @@ def run_step(job: Job, progress: Progress) -> None:
         undo_import(batch=upload, user=job.requested_by, progress=progress, may_be_done=True)
         return
     if upload.is_waiting:
-        importer = importer_for(upload.kind, Options(**upload.options), progress)
-        upload.preview = {}
-        upload.report = {}
-        try:
-            table = _read_upload(importer, upload)
-            if job.arguments["publish"]:
-                load(importer, table, upload)
-            else:
-                upload.report = asdict(importer.preview(table))
-        except ChoiceNeeded as question:
-            suggested = question.suggested if isinstance(question, ColumnsInDoubt) else {}
-            asked = {"option": question.option, "choices": question.choices, "suggested": suggested}
-            upload.preview["question"] = asked
-            raise
-        finally:
-            upload.save(update_fields=["preview", "report"])
+        _check_or_import(upload, progress, publish=job.arguments["publish"])
     if upload.published_at:
         uploads.forget_file(upload)
 
@@ -113,28 +118,43 @@ def listed_imports() -> QuerySet[Import]:
     )
 
 
-def _request_job(upload: Import, reason: str, user: User, **arguments: bool) -> None:
+def _request_job(upload: Import, user: User, **arguments: bool) -> None:
     key = f"import:{uuid.uuid4()}"
     upload.job = jobs.request(
-        kind=Job.Kind.IMPORT, key=key, reason=reason, user=user, upload=upload.pk, **arguments
+        kind=Job.Kind.IMPORT, key=key, reason=Job.Reason.BY_HAND, user=user, upload=upload.pk, **arguments
     )
     upload.save(update_fields=["options", "job"])
 
 
-def _read_upload(importer: Importer[Any], upload: Import) -> Table[Any]:
+def _check_or_import(upload: Import, progress: Progress, *, publish: bool) -> None:
+    importer = importer_for(upload.kind, msgspec.convert(upload.options, Options), progress)
+    preview = Preview()
+    upload.report = {}
+    try:
+        table = _read_upload(importer, upload, preview)
+        if publish:
+            load(importer, table, upload)
+        else:
+            upload.report = importer.preview(table).as_json()
+    except ChoiceNeeded as question:
+        suggested = question.suggested if isinstance(question, ColumnsInDoubt) else {}
+        preview.question = OpenQuestion(question.option, question.choices, suggested)
+        raise
+    finally:
+        upload.preview = msgspec.to_builtins(preview)
+        upload.save(update_fields=["preview", "report"])
+
+
+def _read_upload(importer: Importer[Any], upload: Import, preview: Preview) -> Table[Any]:
     """Fills in the preview as far as the file can be read, so that the user can mend the rest."""
     with uploads.local_copy(upload) as path:
         header = importer.open(path)
-        upload.preview |= {
-            "layout": importer.layouts.index(header.layout),
-            "headings": header.headings,
-            "positions": header.positions,
-            "rows": sample_rows(header, 5),
-        }
+        preview.layout = importer.layouts.index(header.layout)
+        preview.headings = header.headings
+        preview.positions = header.positions
+        preview.rows = sample_rows(header, _ROWS_SHOWN)
         table = importer.read(header)
-    # Unknown values first. A list of pairs, because PostgreSQL reorders an object's keys.
-    upload.preview["values"] = {
-        column: sorted(values.items(), key=lambda pair: pair[1] is not None)[:_VALUES_SHOWN]
-        for column, values in table.vocabulary.items()
-    }
+    for column, values in table.vocabulary.items():
+        unknown_first = sorted(values.items(), key=lambda pair: pair[1] is not None)
+        preview.values[column] = unknown_first[:_VALUES_SHOWN]
     return table

@@ -11,6 +11,7 @@ from decimal import Decimal
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db import models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
@@ -22,7 +23,30 @@ _APPS_LEFT_OUT = {"auth", "contenttypes", "sessions", "axes"}
 # An upload waits for a day at most, and its user still has the file.
 _MODELS_LEFT_OUT = {"core.uploadchunk", "forecasting.seriesupload", "core.pulse"}
 
+# An app's label and a migration's name.
 Migration = tuple[str, str]
+
+
+class TableEntry(msgspec.Struct):
+    columns: list[str]
+    rows: int
+
+
+class Version(msgspec.Struct):
+    """The part of a manifest that every format has, which tells whether the rest can be read."""
+
+    format: int
+    migrations: list[Migration]
+
+
+class Manifest(Version):
+    made_at: str
+    # By the model's label.
+    tables: dict[str, TableEntry]
+
+    @property
+    def rows(self) -> int:
+        return sum(table.rows for table in self.tables.values())
 
 
 def models_at(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[str, type[models.Model]]:
@@ -33,6 +57,11 @@ def models_at(loader: MigrationLoader, migrations: Iterable[Migration]) -> dict[
         for model in apps.get_models(include_auto_created=True)
         if model._meta.app_label not in _APPS_LEFT_OUT and model._meta.label_lower not in _MODELS_LEFT_OUT
     }
+
+
+def holds_files(model: type[models.Model]) -> bool:
+    """Few such rows fit in memory at once."""
+    return any(isinstance(field, models.BinaryField) for field in model._meta.fields)
 
 
 def encoded(value: Any) -> str:

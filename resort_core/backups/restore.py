@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
+import msgspec
 from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -21,7 +22,16 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from resort_core.backups.archive import FORMAT, MANIFEST, decoded, models_at
+from resort_core.backups.archive import (
+    FORMAT,
+    MANIFEST,
+    Manifest,
+    TableEntry,
+    Version,
+    decoded,
+    holds_files,
+    models_at,
+)
 from resort_core.backups.backup import dated_path, write_backup
 from resort_core.bulk_writes import insert_rows
 from resort_core.data_folder import private_file
@@ -29,55 +39,83 @@ from resort_core.job_locks import try_file_lock
 from resort_core.models import Property
 from resort_core.progress import Progress
 from resort_core.refusals import Refusal
+from resort_core.wording import Phrase
 
-_STOP_FIRST = "Something else is using the database. Stop Resort first."
+_DAMAGE = (
+    BadZipFile,
+    EOFError,
+    KeyError,
+    TypeError,
+    ValidationError,
+    ValueError,
+    msgspec.DecodeError,
+    zlib.error,
+)
 
 
 class Restored(NamedTuple):
     rows: int
     made_at: str
-    # Where the data that it replaced is now.
-    replaced: str
+    # Where the data that it replaced is now, if there was any.
+    replaced: Path | Phrase | None
 
 
 def restore(path: Path, *, overwrite: bool, progress: Progress) -> Restored:
     """All or nothing."""
     with try_file_lock("serve") as is_alone, _opened(path) as (archive, manifest):
-        if (has_data := _has_data()) and not overwrite:
-            raise Refusal("This database holds a property already. To replace it, add --overwrite.")
-        if not is_alone or _is_in_use():
-            raise Refusal(_STOP_FIRST)
-        replaced = _backed_up(progress) if has_data else ""
-        is_sqlite = connection.vendor == "sqlite"
-        # What is damaged or from a later release cannot be backed up, and is set aside as it is.
-        aside = ""
-        if has_data and not replaced:
-            aside = (
-                str(dated_path("replaced", "sqlite3"))
-                if is_sqlite
-                else f"replaced_{timezone.now():%Y%m%d%H%M%S}"
+        has_data = _has_data()
+        if has_data and not overwrite:
+            raise Refusal(
+                "restore_over_property",
+                "This database holds a property already. To replace it, add --overwrite.",
             )
-            replaced = aside if is_sqlite else f"the database's schema {aside}"
-        with (_new_sqlite if is_sqlite else _emptied_postgres)(aside):
+        if not is_alone or _is_in_use():
+            raise Refusal("restore_while_in_use", "Something else is using the database. Stop Resort first.")
+        replaced: Path | Phrase | None = _backed_up(progress) if has_data else None
+        # What is damaged or from a later release cannot be backed up, and is set aside as it is.
+        must_set_aside = has_data and not replaced
+        if connection.vendor == "sqlite":
+            file = dated_path("replaced", "sqlite3") if must_set_aside else None
+            replaced = replaced or file
+            empty_database = _new_sqlite(file)
+        else:
+            schema = f"replaced_{timezone.now():%Y%m%d%H%M%S}" if must_set_aside else ""
+            if schema:
+                replaced = Phrase("the database's schema {name}", name=schema)
+            empty_database = _emptied_postgres(schema)
+        with empty_database:
             _load(archive, manifest, progress)
-    return Restored(
-        sum(table["rows"] for table in manifest["tables"].values()), manifest["made_at"], replaced
-    )
+    return Restored(manifest.rows, manifest.made_at, replaced)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
+def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
+    """Damage that shows only while the tables are filled is refused here too."""
     try:
         with ZipFile(path) as archive:
-            manifest = json.loads(archive.read(MANIFEST))
-            unknown = set(map(tuple, manifest["migrations"])) - MigrationLoader(None).graph.nodes.keys()
-            if manifest["format"] > FORMAT or unknown:
-                raise Refusal("This backup is from a later release. Install that one to restore it.")
-            yield archive, manifest
-    except (BadZipFile, KeyError, TypeError, ValueError, ValidationError, zlib.error, EOFError) as error:
-        raise Refusal(f"{path} is no backup, or is damaged ({error}). Nothing was changed.") from None
+            text = archive.read(MANIFEST)
+            version = msgspec.json.decode(text, type=Version)
+            unknown = set(version.migrations) - MigrationLoader(None).graph.nodes.keys()
+            if version.format > FORMAT or unknown:
+                raise Refusal(
+                    "backup_of_later_release",
+                    "This backup is from a later release. Install that one to restore it.",
+                )
+            yield archive, msgspec.json.decode(text, type=Manifest)
+    except _DAMAGE as error:
+        raise Refusal(
+            "backup_damaged",
+            "{path} is no backup, or is damaged ({cause}). Nothing was changed.",
+            path=path,
+            cause=str(error),
+        ) from None
     except OSError as error:
-        raise Refusal(f"{error.filename or path}: {error.strerror}. Nothing was changed.") from None
+        raise Refusal(
+            "backup_unreadable",
+            "{path}: {cause}. Nothing was changed.",
+            path=error.filename or path,
+            cause=error.strerror,
+        ) from None
 
 
 def _has_data() -> bool:
@@ -90,16 +128,17 @@ def _has_data() -> bool:
         return True
 
 
-def _backed_up(progress: Progress) -> str:
+def _backed_up(progress: Progress) -> Path | None:
     try:
-        write_backup(path := dated_path("replaced"), progress)
+        path = dated_path("replaced")
+        write_backup(path, progress)
     except (Refusal, DatabaseError):
-        return ""
-    return str(path)
+        return None
+    return path
 
 
 @contextmanager
-def _new_sqlite(aside: str) -> Iterator[None]:
+def _new_sqlite(aside: Path | None) -> Iterator[None]:
     """The work goes into a file of its own, which takes the old one's place when it is whole."""
     target = Path(connection.settings_dict["NAME"])
     draft = settings.RESORT_HOME / "restoring.sqlite3"
@@ -109,7 +148,7 @@ def _new_sqlite(aside: str) -> Iterator[None]:
     try:
         yield
         connection.close()
-        _move(target, Path(aside) if aside else None)
+        _move(target, aside)
         _move(draft, target)
     finally:
         connection.close()
@@ -137,7 +176,8 @@ def _is_in_use() -> bool:
 def _move(database: Path, to: Path | None) -> None:
     """With its write-ahead log. To None deletes it."""
     for suffix in ("", "-wal", "-shm"):
-        if (file := Path(f"{database}{suffix}")).exists():
+        file = Path(f"{database}{suffix}")
+        if file.exists():
             if to:
                 shutil.move(file, f"{to}{suffix}")
             else:
@@ -160,38 +200,38 @@ def _emptied_postgres(aside: str) -> Iterator[None]:
         cursor.execute("ANALYZE")
 
 
-def _load(archive: ZipFile, manifest: dict[str, Any], progress: Progress) -> None:
+def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
     progress("Making the tables", 0)
-    applied = [(app, name) for app, name in manifest["migrations"]]
     executor = MigrationExecutor(connection)
-    last = dict(applied)
+    # They are sorted, so each app's last one stays.
+    last = dict(manifest.migrations)
     executor.migrate(list(last.items()))
-    found = models_at(executor.loader, applied)
+    found = models_at(executor.loader, manifest.migrations)
     with transaction.atomic(), connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # Migrations leave some of them immediate, and rows point at tables that come later.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         for place, (label, model) in enumerate(found.items()):
             progress("Restoring", place / len(found))
-            _load_table(archive, label, model, **manifest["tables"][label])
+            _load_table(archive, label, model, manifest.tables[label])
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
             cursor.execute(statement)
     call_command("migrate", verbosity=0)
 
 
-def _load_table(
-    archive: ZipFile, label: str, model: type[models.Model], *, columns: list[str], rows: int
-) -> None:
+def _load_table(archive: ZipFile, label: str, model: type[models.Model], table: TableEntry) -> None:
     by_name = {field.attname: field for field in model._meta.fields}
-    fields = [by_name[name] for name in columns]
-    size = 20 if any(isinstance(field, models.BinaryField) for field in fields) else 5000
+    fields = [by_name[name] for name in table.columns]
+    size = 20 if holds_files(model) else 5000
+    count = 0
     with archive.open(f"{label}.jsonl") as member:
         while lines := list(islice(member, size)):
-            batch = [
-                [decoded(*pair) for pair in zip(fields, json.loads(line), strict=True)] for line in lines
-            ]
-            insert_rows(model, columns, batch)
-            rows -= len(batch)
-    if rows:
+            insert_rows(model, table.columns, [_row_in(line, fields) for line in lines])
+            count += len(lines)
+    if count != table.rows:
         raise ValueError(f"{label} has not the rows that it should")
+
+
+def _row_in(line: bytes, fields: list[models.Field[Any, Any]]) -> list[Any]:
+    return [decoded(field, value) for field, value in zip(fields, json.loads(line), strict=True)]

@@ -1,20 +1,30 @@
+"""The steps of every import: read the file, plan against what is stored, then write."""
+
 import gc
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Generic
+from typing import Generic, Protocol
 
+from resort_core.imports import revisions
+from resort_core.imports.findings import ChangedDuringImport, ReadAsExport
 from resort_core.imports.report import MAX_LISTED, Listing, Report
 from resort_core.imports.staging import staging
 from resort_core.models import Import, Property
 from resort_core.progress import Progress, no_progress
 from resort_core.refusals import ChoiceNeeded
+from resort_core.tables.bad_rows import in_row_order
 from resort_core.tables.header import Header
 from resort_core.tables.layout import Layout, Row, Surroundings
 from resort_core.tables.options import Options
 from resort_core.tables.reader import Table, open_table, read_table
 
 UNNAMED_SOURCE = "import"
+
+
+class NumberedRow(Protocol):
+    number: int
+    reference: str
 
 
 class Importer(ABC, Generic[Row]):
@@ -63,17 +73,29 @@ class Importer(ABC, Generic[Row]):
 
 def _with_problems(report: Report, table: Table[Row]) -> Report:
     if table.header.layout.source:
-        report.facts.append(f"Read as {table.header.layout.name}.")
-    report.bad_rows = Listing(len(table.problems), table.first_problems(MAX_LISTED))
+        report.summary.append(ReadAsExport(table.header.layout.source))
+    report.bad_rows = Listing(len(table.problems), [*in_row_order(table.problems)[:MAX_LISTED]])
     return report
+
+
+def leave_out_overtaken(rows: Mapping[int, NumberedRow], batch: Import, report: Report) -> None:
+    """A clerk has got to their records since the plan was made. `rows` are by the records' ids."""
+    for _, row in sorted(rows.items()):
+        report.conflicts.add(ChangedDuringImport(row.number, row.reference))
+    revisions.forget(batch, rows)
+    report.changed -= len(rows)
 
 
 def refuse_other_source(*, matched: int, unrelated: int, source: str) -> None:
     """Two systems can both count from 1. Their rows must not overwrite each other."""
     if unrelated > 1 and unrelated > matched / 2:
         raise ChoiceNeeded(
-            f"{unrelated:,} of the {matched:,} references that were imported before from the source "
-            f"“{source}” now stand for something else altogether. If this file comes from another "
+            "file_of_another_source",
+            "{unrelated:,} of the {matched:,} references that were imported before from the source "
+            "“{source}” now stand for something else altogether. If this file comes from another "
             "system, give it a source name of its own.",
+            unrelated=unrelated,
+            matched=matched,
+            source=source,
             option="source",
         )

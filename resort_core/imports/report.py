@@ -1,36 +1,45 @@
-from dataclasses import asdict, dataclass, field
+"""What an import did or would do. It is stored as findings, and put into words when it is shown."""
+
+from dataclasses import dataclass, field
 from typing import Any
 
-from resort_core.tables.layout import Notices
-from resort_core.text import plural
+import msgspec
+
+from resort_core.tables.findings import AnyFinding, Finding, finding_in
+from resort_core.tables.notices import Notices
+from resort_core.wording import Phrase, Plural
 
 MAX_LISTED = 500
 
 
 @dataclass
 class Listing:
-    """Rows that need a person: how many there are, and a line for each of the first."""
+    """Rows that need a person: how many there are, and a finding for each of the first."""
 
     count: int = 0
-    lines: list[str] = field(default_factory=list)
+    findings: list[AnyFinding] = field(default_factory=list)
 
-    def add(self, line: str) -> None:
+    def add(self, finding: Finding) -> None:
         self.count += 1
-        if len(self.lines) < MAX_LISTED:
-            self.lines.append(line)
+        if len(self.findings) < MAX_LISTED:
+            self.findings.append(finding)
+
+    @property
+    def lines(self) -> list[str]:
+        return [str(finding) for finding in self.findings]
 
 
 @dataclass
 class Report:
-    """What an import did or, after a check, would do."""
-
     added: int = 0
     changed: int = 0
     unchanged: int = 0
-    facts: list[str] = field(default_factory=list)
+    # About the file as a whole.
+    summary: list[AnyFinding] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
     bad_rows: Listing = field(default_factory=Listing)
     conflicts: Listing = field(default_factory=Listing)
+    # Rows whose booking is here already from another file.
     twins: Listing = field(default_factory=Listing)
     # The stored records that they are. If their own import is undone, this one takes them over.
     twin_ids: list[int] = field(default_factory=list)
@@ -39,37 +48,44 @@ class Report:
     kept: Listing = field(default_factory=Listing)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        stored: dict[str, Any] = msgspec.to_builtins(self)
+        return stored
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Report":
-        listings = ("bad_rows", "conflicts", "twins", "misfits", "kept")
-        parts: dict[str, Any] = {name: Listing(**stored.get(name, {})) for name in listings}
-        parts["notices"] = Notices(**stored["notices"])
-        return cls(**stored | parts)
+        return msgspec.convert(stored, cls, dec_hook=finding_in)
 
     @property
-    def headline(self) -> str:
-        counts = f"{self.added:,} added, {self.changed:,} changed, {self.unchanged:,} unchanged"
-        return f"{counts}, {plural(self.conflicts.count, 'conflict')}, {self.bad_rows.count:,} skipped"
+    def headline(self) -> Phrase:
+        return Phrase(
+            Plural(
+                "{added:,} added, {changed:,} changed, {unchanged:,} unchanged, {count:,} conflict, "
+                "{skipped:,} skipped",
+                "{added:,} added, {changed:,} changed, {unchanged:,} unchanged, {count:,} conflicts, "
+                "{skipped:,} skipped",
+            ),
+            added=self.added,
+            changed=self.changed,
+            unchanged=self.unchanged,
+            count=self.conflicts.count,
+            skipped=self.bad_rows.count,
+        )
+
+    @property
+    def facts(self) -> list[str]:
+        return [str(finding) for finding in self.summary]
 
     @property
     def notice_lines(self) -> list[str]:
-        lines = []
-        for text, count in self.notices.counts.items():
-            examples = self.notices.examples[text]
-            lines.append(
-                f"{text}: {count:,} ({', '.join(examples)}{', …' if count > len(examples) == 5 else ''})"
-            )
-        return lines
+        return [str(notice) for notice in self.notices.entries]
 
     @property
-    def listings(self) -> list[tuple[str, Listing]]:
+    def listings(self) -> list[tuple[Phrase, Listing]]:
         titled = [
-            ("Rows that cannot be read", self.bad_rows),
-            ("Conflicts, left untouched", self.conflicts),
-            ("Here already from another source, left out", self.twins),
-            ("Kept as they are, because they have been worked on since", self.kept),
-            ("Without a room to go to", self.misfits),
+            (Phrase("Rows that cannot be read"), self.bad_rows),
+            (Phrase("Conflicts, left untouched"), self.conflicts),
+            (Phrase("Here already from another source, left out"), self.twins),
+            (Phrase("Kept as they are, because they have been worked on since"), self.kept),
+            (Phrase("Without a room to go to"), self.misfits),
         ]
         return [(title, listing) for title, listing in titled if listing.count]

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+import msgspec
 from django.apps import apps
 from django.db import models
 
-from resort_core.bulk_writes import batches, insert_rows
-from resort_core.imports.staged_edits import Edits
+from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows
+from resort_core.imports.staged_edits import StagedEdits
 from resort_core.models import Import, Revision
-
-_AT_ONCE = 900
 
 
 @dataclass
@@ -22,19 +21,19 @@ class Overwrite:
     owner: int
     # Each is a model's label, a row's id, and its earlier values.
     rows: list[tuple[str, int, dict[str, Any]]] = field(default_factory=list)
-    # Whatever else the undoing needs to know.
-    notes: dict[str, Any] = field(default_factory=dict)
+    # Whatever else the undoing needs to know: anything that msgspec can store. It comes back as JSON.
+    notes: Any = field(default_factory=dict)
 
     def change(
-        self, edits: Edits, model: type[models.Model], pk: int, old: dict[str, Any], new: dict[str, Any]
+        self, edits: StagedEdits, model: type[models.Model], pk: int, old: dict[str, Any], new: dict[str, Any]
     ) -> None:
         """Writes only the values that differ."""
         names = [name for name in new if new[name] != old[name]]
         if names:
             edits.update(self.owner, model, pk, {name: new[name] for name in names})
-            self.rows.append((model._meta.label_lower, pk, {name: as_json(old[name]) for name in names}))
+            self.rows.append((model._meta.label_lower, pk, {name: old[name] for name in names}))
 
-    def restore(self, edits: Edits) -> None:
+    def restore(self, edits: StagedEdits) -> None:
         for label, pk, values in self.rows:
             edits.update(self.owner, apps.get_model(label), pk, _from_json(label, values))
 
@@ -46,27 +45,26 @@ class Overwrite:
 
     def keys_to(self, model: type[models.Model]) -> set[int]:
         """The rows of that model that the earlier values point at."""
-        return {
-            value
-            for label, _, values in self.rows
-            for name, value in values.items()
-            if value is not None and _field(label, name).related_model is model
-        }
-
-
-def as_json(value: Any) -> Any:
-    """Dates and amounts become text, which their fields read back."""
-    return value if value is None or isinstance(value, bool | int | float | str | list) else str(value)
+        keys = set()
+        for label, _, values in self.rows:
+            for name, value in values.items():
+                if value is not None and _field(label, name).related_model is model:
+                    keys.add(value)
+        return keys
 
 
 def record(batch: Import, owners: type[models.Model], overwrites: Sequence[Overwrite]) -> None:
     label = owners._meta.label_lower
-    rows = [(batch.pk, label, each.owner, {"rows": each.rows, "notes": each.notes}) for each in overwrites]
+    rows = []
+    for overwrite in overwrites:
+        before = msgspec.to_builtins(overwrite)
+        # The owner has a column of its own.
+        rows.append((batch.pk, label, before.pop("owner"), before))
     insert_rows(Revision, ("batch_id", "subject_type", "subject_id", "before"), rows)
 
 
 def forget(batch: Import, owners: Collection[int]) -> None:
-    for part in batches(sorted(owners), _AT_ONCE):
+    for part in batches(sorted(owners), IDS_AT_ONCE):
         Revision.with_staged.filter(batch=batch, subject_id__in=part).delete()
 
 
@@ -74,12 +72,14 @@ def recorded(batch: Import) -> Iterator[tuple[list[Overwrite], float]]:
     """In parts, each with the share that has been read."""
     revisions = Revision.objects.filter(batch=batch).order_by("pk")
     ids = list(revisions.values_list("pk", flat=True))
-    for index, part in enumerate(batches(ids, _AT_ONCE)):
+    for index, part in enumerate(batches(ids, IDS_AT_ONCE)):
         stored = revisions.filter(pk__range=(part[0], part[-1])).values_list("subject_id", "before")
-        yield [Overwrite(owner, **before) for owner, before in stored], index * _AT_ONCE / len(ids)
+        overwrites = [msgspec.convert(before | {"owner": owner}, Overwrite) for owner, before in stored]
+        yield overwrites, index * IDS_AT_ONCE / len(ids)
 
 
 def _from_json(label: str, values: dict[str, Any]) -> dict[str, Any]:
+    """Dates and amounts were stored as text, which their fields read back."""
     return {name: _field(label, name).to_python(value) for name, value in values.items()}
 
 

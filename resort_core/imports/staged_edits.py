@@ -14,8 +14,7 @@ from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Max
 from django.utils import timezone
 
-from resort_core.audit import transitional
-from resort_core.bulk_writes import batches, copy_rows, prepared, quoted
+from resort_core.bulk_writes import IDS_AT_ONCE, batches, copy_rows, prepared, quoted
 from resort_core.events import AuditEvent, stored
 from resort_core.models import AuditEntry, User
 
@@ -31,7 +30,7 @@ class _Shape(NamedTuple):
     is_dormant: bool = False
 
 
-class Edits:
+class StagedEdits:
     """Each edit has an owner: the reservation or inquiry that it belongs to, and stands or falls with."""
 
     def __init__(self, owners: type[models.Model]) -> None:
@@ -57,10 +56,10 @@ class Edits:
     def delete(self, owner: int, model: type[models.Model], key: str, value: int) -> None:
         self._add(_Shape("delete", model, (key,)), (owner, value))
 
-    def log(self, owner: int, event: AuditEvent | str) -> None:
+    def log(self, owner: int, event: AuditEvent) -> None:
         """Every owner needs one entry in its trail."""
         self._logged.add(owner)
-        self._add(_Shape("log", AuditEntry, ("data",)), (owner, stored(transitional(event))))
+        self._add(_Shape("log", AuditEntry, ("data",)), (owner, stored(event)))
 
     @contextmanager
     def staged(self) -> Iterator[None]:
@@ -106,7 +105,7 @@ class Edits:
                 owned = f"SELECT owner FROM {self._tables[shapes[-1]]}"
                 cursor.execute(f"SELECT id FROM {self._owners_table} WHERE id IN ({owned}) FOR NO KEY UPDATE")
             overtaken = {pk for pk in self._changed_by_others() if (pk in self.dormant) == are_dormant}
-            for owners in batches(sorted(overtaken), 900):
+            for owners in batches(sorted(overtaken), IDS_AT_ONCE):
                 marks = ", ".join(["%s"] * len(owners))
                 for shape in shapes:
                     cursor.execute(f"DELETE FROM {self._tables[shape]} WHERE owner IN ({marks})", owners)
@@ -122,9 +121,8 @@ class Edits:
 
     def _changed_by_others(self) -> set[int]:
         entries = AuditEntry.objects.filter(pk__gt=self._last_entry)
-        logged = {
-            pk for label, pk in entries.values_list("subject_type", "subject_id") if label == self._label
-        }
+        subjects = entries.values_list("subject_type", "subject_id")
+        logged = {pk for label, pk in subjects if label == self._label}
         return (logged | (self._touched() - self._touched_before)) & self._logged
 
     def _touched(self) -> set[int]:

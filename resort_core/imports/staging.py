@@ -1,3 +1,5 @@
+"""New rows are written hidden, in short transactions, and then shown all at once."""
+
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,7 +9,7 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
-from resort_core.bulk_writes import batches
+from resort_core.bulk_writes import batches, quoted
 from resort_core.job_locks import try_lock
 from resort_core.models import Import, Importable
 from resort_core.refusals import Refusal
@@ -22,7 +24,7 @@ def one_at_a_time() -> Iterator[None]:
     """It begins by clearing away what an interrupted import has left."""
     with try_lock("import") as held:
         if not held:
-            raise Refusal("Another import is running. Try again when it has finished.")
+            raise Refusal("import_running", "Another import is running. Try again when it has finished.")
         discard_unpublished()
         yield
 
@@ -54,7 +56,7 @@ def publishing(batch: Import) -> Iterator[None]:
 def refresh_statistics() -> None:
     """PostgreSQL plans for tables as it last measured them: after a large import, ruinously."""
     if connection.vendor == "postgresql":
-        tables = ", ".join(connection.ops.quote_name(model._meta.db_table) for model in _children_first())
+        tables = ", ".join(quoted(model._meta.db_table) for model in _children_first())
         with connection.cursor() as cursor:
             cursor.execute(f"ANALYZE {tables}")
 
@@ -63,7 +65,7 @@ def discard_unpublished() -> None:
     """Deletes the rows of imports that failed or were undone. Only inside `one_at_a_time`."""
     for batch in Import.objects.filter(has_staged_rows=True, published_at=None):
         for model in _children_first():
-            table = connection.ops.quote_name(model._meta.db_table)
+            table = quoted(model._meta.db_table)
             ids = list(model.with_staged.filter(batch=batch).order_by("pk").values_list("pk", flat=True))
             for index, part in enumerate(batches(ids, 5 * BATCH_ROWS)):
                 if index:
@@ -78,6 +80,8 @@ def discard_unpublished() -> None:
 
 def _children_first() -> list[type[Importable]]:
     models = [model for model in apps.get_models() if issubclass(model, Importable)]
-    parents = {model: {f.related_model for f in model._meta.fields} - {model} for model in models}
-    order = TopologicalSorter({model: [m for m in models if m in parents[model]] for model in models})
+    order = TopologicalSorter[type[Importable]]()
+    for model in models:
+        related = {field.related_model for field in model._meta.fields} - {model}
+        order.add(model, *(other for other in models if other in related))
     return list(order.static_order())[::-1]

@@ -13,23 +13,28 @@ from django.db import models
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from resort_core.bulk_writes import batches
+from resort_core.audit_events import ImportChangesUndone
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports import revisions
+from resort_core.imports.findings import KeptForLaterImport, RecordCount, Undone
 from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
-from resort_core.imports.staged_edits import Edits
+from resort_core.imports.staged_edits import StagedEdits
 from resort_core.imports.staging import discard_unpublished, one_at_a_time
 from resort_core.models import Import, Importable, Revision, User
 from resort_core.models.imports import REMAINDER
 from resort_core.progress import Progress, no_progress
 from resort_core.refusals import Refusal
-from resort_core.text import plural
+from resort_core.tables.findings import Verbatim
+from resort_core.wording import Phrase
 
 
 class Undo(ABC):
-    # What the import's rows became: a model with `reference` and `staff_changed_at`, and its name.
+    # What the import's rows became: a model with `reference` and `staff_changed_at`.
     model: Any
-    nouns: tuple[str, str]
+    # What several of them are called, and how a report counts them.
+    plural_name: Phrase
+    counted: type[RecordCount]
 
     def __init__(self, batch: Import, user: User | None, progress: Progress = no_progress) -> None:
         self.batch = batch
@@ -39,18 +44,23 @@ class Undo(ABC):
 
     def check(self) -> None:
         if self.batch.undone_at:
-            raise Refusal("This import is undone already.")
+            raise Refusal("import_undone_already", "This import is undone already.")
         if not self.batch.published_at:
-            raise Refusal("This file has not been imported.")
+            raise Refusal("import_not_published", "This file has not been imported.")
         if not self.batch.has_revisions:
             raise Refusal(
+                "import_without_revisions",
                 "An earlier release of Resort changed these records by import and kept no record of their "
-                "earlier values, so this import cannot be undone."
+                "earlier values, so this import cannot be undone.",
             )
         if later := self._later_import():
             raise Refusal(
-                f"Import {later.pk}, “{later}”, has changed some of the same {self.nouns[1]} since. "
-                "Undo that one first."
+                "later_import_first",
+                "Import {number}, “{later}”, has changed some of the same {records} since. "
+                "Undo that one first.",
+                number=later.pk,
+                later=later,
+                records=self.plural_name,
             )
 
     def preview(self) -> Report:
@@ -70,7 +80,7 @@ class Undo(ABC):
         with one_at_a_time():
             self.batch.refresh_from_db()
             self.check()
-            self.edits = Edits(self.model)
+            self.edits = StagedEdits(self.model)
             with self.edits.staged():
                 self._restore_and_hide()
             self.progress("Deleting what was imported", 0)
@@ -117,23 +127,25 @@ class Undo(ABC):
     def heirs(self) -> dict[Import, set[int]]:
         """Later imports that left rows out because this one had them, with the ids of those records."""
         later = Import.objects.filter(kind=self.batch.kind, published_at__gte=self.batch.published_at)
-        wanted = {each: set(ids) for each in later.order_by("pk") if (ids := each.report.get("twin_ids"))}
-        own = set(self.own(self.model).values_list("pk", flat=True)) if wanted else set()
-        return {each: ids & own for each, ids in wanted.items() if ids & own}
+        with_twins = [each for each in later.order_by("pk") if each.report.get("twin_ids")]
+        if not with_twins:
+            return {}
+        own = set(self.own(self.model).values_list("pk", flat=True))
+        inherited = {each: own.intersection(each.report["twin_ids"]) for each in with_twins}
+        return {heir: ids for heir, ids in inherited.items() if ids}
 
     def keep(self, model: type[Importable], ids: Collection[int], heir: Import | None = None) -> None:
-        for part in batches(sorted(ids), 900):
+        for part in batches(sorted(ids), IDS_AT_ONCE):
             self.own(model).filter(pk__in=part).update(batch=heir or self.remainder)
 
     def pointed_at(self, model: type[Importable], *, ignoring: Collection[str] = ()) -> set[int]:
         """The import's rows that others' rows need. `ignoring` are labels of models."""
-        return {
-            pk
-            for key, rows in self._pointing_at(model)
-            if key.remote_field.on_delete is not models.SET_NULL
-            and key.model._meta.label_lower not in ignoring
-            for pk in rows.values_list(key.attname, flat=True).distinct()
-        }
+        needed: set[int] = set()
+        for key, rows in self._pointing_at(model):
+            can_do_without = key.remote_field.on_delete is models.SET_NULL
+            if not can_do_without and key.model._meta.label_lower not in ignoring:
+                needed.update(rows.values_list(key.attname, flat=True).distinct())
+        return needed
 
     def untie(self, model: type[Importable]) -> None:
         """What Django would do to others' rows on deleting the import's."""
@@ -151,7 +163,7 @@ class Undo(ABC):
             revised |= {overwrite.owner for overwrite in overwrites}
             for overwrite in self.plan(overwrites):
                 overwrite.restore(self.edits)
-                self.edits.log(overwrite.owner, "An import's changes were undone")
+                self.edits.log(overwrite.owner, ImportChangesUndone())
                 restored.add(overwrite.owner)
         self.before_the_lock()
         self.edits.seal()
@@ -170,16 +182,13 @@ class Undo(ABC):
             self.batch.has_staged_rows = True
             self.batch.save()
             self.after_hiding(restored)
-            outcome = (
-                f"{plural(removed, *self.nouns)} removed, {len(restored):,} put back as before the import."
-            )
-            self.report.facts.insert(0, outcome)
+            self.report.summary.insert(0, Undone(self.counted(removed), len(restored)))
             self.batch.report = self.report.as_json()
             self.batch.save(update_fields=["report"])
 
     def _note_twins(self) -> set[int]:
         for heir, ids in self.heirs.items():
-            self.report.facts.append(f"Kept, because “{heir}” has them too: {plural(len(ids), *self.nouns)}.")
+            self.report.summary.append(KeptForLaterImport(heir.file_name, self.counted(len(ids))))
         return set().union(*self.heirs.values())
 
     def _revisions(self) -> QuerySet[Revision]:
@@ -193,9 +202,9 @@ class Undo(ABC):
         return Import.objects.filter(pk__in=later.values("batch")).order_by("published_at", "pk").last()
 
     def _list_kept(self, ids: set[int]) -> None:
-        for part in batches(sorted(ids), 900):
+        for part in batches(sorted(ids), IDS_AT_ONCE):
             for reference in self.model.with_staged.filter(pk__in=part).values_list("reference", flat=True):
-                self.report.kept.add(reference)
+                self.report.kept.add(Verbatim(reference))
 
     def _pointing_at(self, model: type[Importable]) -> Iterator[tuple[Any, QuerySet[Any]]]:
         """Each foreign key to the model, with the rows outside the import that point at a row inside."""

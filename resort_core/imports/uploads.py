@@ -37,7 +37,7 @@ def store(*, kind: str, file: UploadedFile[bytes], user: User, layouts: Sequence
 def local_copy(upload: Import) -> Iterator[Path]:
     ids = list(upload.chunks.order_by("id").values_list("id", flat=True))
     if not ids:
-        raise Refusal("An upload is kept for one day. Please upload the file again.")
+        raise Refusal("import_upload_expired", "An upload is kept for one day. Please upload the file again.")
     with tempfile.NamedTemporaryFile() as copy:
         for chunk_id in ids:
             copy.write(UploadChunk.objects.get(pk=chunk_id).data)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from resort_core.card_numbers import without_card_numbers
 from resort_core.refusals import Refusal
@@ -21,7 +21,7 @@ from resort_core.tables.layout import Layout
 from resort_core.tables.options import Options
 from resort_core.text import keyword
 
-_ANY_TABLE: Layout[None] = Layout("Any table", (), lambda number, place, record: None)
+_ANY_TABLE: Layout[None] = Layout((), lambda number, place, record: None)
 _ROWS_SURVEYED = 3000
 # Wider than any card number, and quick to rule out.
 _MANY_DIGITS = re.compile(r"[0-9]{4}(?:[\s./_–-]{0,4}[0-9]){9}")
@@ -50,7 +50,7 @@ def _copy_text(path: Path, copy: Path, layouts: Sequence[Layout[Any]]) -> bool:
     """Returns False for a file that is safe as it is. The copy has the bytes of the original's encoding."""
     encoding, errors = _lossless_encoding(path)
     with path.open(encoding=encoding, errors=errors, newline="") as file:
-        if not any(_MANY_DIGITS.search("".join(lines)) for lines in iter(lambda: file.readlines(10**7), [])):
+        if not _has_many_digits(file):
             return False
     if header := _header(text_grids(path, encoding, errors), layouts):
         with suppress(Refusal), copy.open("w", encoding=encoding, errors=errors, newline="") as file:
@@ -60,6 +60,13 @@ def _copy_text(path: Path, copy: Path, layouts: Sequence[Layout[Any]]) -> bool:
     text = path.read_text(encoding=encoding, errors=errors)
     copy.write_text(without_card_numbers(text), encoding=encoding, errors=errors)
     return True
+
+
+def _has_many_digits(file: TextIO) -> bool:
+    while lines := file.readlines(10**7):
+        if _MANY_DIGITS.search("".join(lines)):
+            return True
+    return False
 
 
 def _lossless_encoding(path: Path) -> tuple[str, str]:
@@ -97,7 +104,9 @@ def _masked_rows(grid: Grid, header: Header[Any] | None) -> Iterator[list[Cell]]
         for place, cell in enumerate(cells):
             if is_below and place in codes:
                 masked[place] = ""
-            elif _MANY_DIGITS.search(text := as_text(cell) if isinstance(cell, float) else str(cell)):
+                continue
+            text = as_text(cell) if isinstance(cell, float) else str(cell)
+            if _MANY_DIGITS.search(text):
                 clean = cell_without_cards(text, is_identifier=is_below and place in references)
                 if is_below and place in cards:
                     # A spreadsheet keeps 15 digits, so a card number in it may fail its check.
@@ -113,9 +122,11 @@ def _serial_numbers(header: Header[Any]) -> set[int]:
         for place, text in enumerate(map(as_text, cells)):
             if text:
                 columns[place].add(text)
-    return {
-        place
-        for place, texts in columns.items()
-        if all(map(_LONG_NUMBER.fullmatch, texts))
-        and sum(without_card_numbers(text) != text for text in texts) < len(texts) / 2
-    }
+    return {place for place, texts in columns.items() if _are_serial_numbers(texts)}
+
+
+def _are_serial_numbers(texts: set[str]) -> bool:
+    if not all(map(_LONG_NUMBER.fullmatch, texts)):
+        return False
+    like_cards = sum(without_card_numbers(text) != text for text in texts)
+    return like_cards < len(texts) / 2

@@ -6,13 +6,15 @@ from itertools import islice
 from typing import Any
 
 from resort_core.refusals import ChoiceNeeded
+from resort_core.tables.bad_rows import Lines
 from resort_core.tables.cells import as_text, is_blank
 from resort_core.tables.currencies import foreign_currency_in, without_currency
-from resort_core.tables.files import BrokenQuotes
+from resort_core.tables.files import BrokenQuotes, Cell
 from resort_core.tables.header import Header
 from resort_core.tables.layout import Column, Kind, Row, Surroundings, keywords
 from resort_core.tables.options import Options
 from resort_core.text import keyword
+from resort_core.wording import Phrase
 
 _ROWS_SURVEYED = 3000
 
@@ -22,12 +24,22 @@ class ColumnsInDoubt(ChoiceNeeded):
 
     def __init__(self, doubts: list[tuple[Column, str]]) -> None:
         lines = [
-            f"No column was found for {column.name}, but “{heading}” may hold it. "
-            f"{column.advice or 'Choose it, or choose none.'}"
+            Phrase(
+                "No column was found for {column}, but “{heading}” may hold it. {advice}",
+                column=column.name,
+                heading=heading,
+                advice=column.advice or Phrase("Choose it, or choose none."),
+            )
             for column, heading in doubts
         ]
         self.suggested = {column.name: heading for column, heading in doubts}
-        super().__init__("\n".join(lines), option="columns", choices=tuple(self.suggested))
+        super().__init__(
+            "columns_in_doubt",
+            "{doubts}",
+            doubts=Lines(lines),
+            option="columns",
+            choices=tuple(self.suggested),
+        )
 
 
 def with_guesses(header: Header[Row], options: Options) -> Header[Row]:
@@ -37,9 +49,8 @@ def with_guesses(header: Header[Row], options: Options) -> Header[Row]:
     positions = dict(header.positions)
     for column in guessing:
         for guess in keywords(column.guesses):
-            heading = next(
-                (heading for heading in unused if keyword(without_currency(heading)) == guess), None
-            )
+            fitting = (heading for heading in unused if keyword(without_currency(heading)) == guess)
+            heading = next(fitting, None)
             if heading and _suits(column, unused[heading]):
                 positions[column.name] = header.headings.index(heading)
                 del unused[heading]
@@ -52,7 +63,7 @@ def ask_about_doubts(header: Header[Any], options: Options, surroundings: Surrou
     unused = _unused_values(header) if watched else {}
     doubts = []
     for column in watched:
-        if heading := _likeliest(column, unused, surroundings):
+        if heading := _likeliest_heading(column, unused, surroundings):
             doubts.append((column, heading))
             del unused[heading]
     if doubts:
@@ -65,8 +76,13 @@ def refuse_foreign_headings(header: Header[Any], surroundings: Surroundings) -> 
             heading = header.heading(column.name)
             if foreign := foreign_currency_in(heading, surroundings.currency):
                 raise ChoiceNeeded(
-                    f"The column “{heading}” is in {foreign}, not in the property's currency, "
-                    f"{surroundings.currency}. Choose another for {column.name}, or choose none.",
+                    "column_in_foreign_currency",
+                    "The column “{heading}” is in {foreign}, not in the property's currency, {currency}. "
+                    "Choose another for {column}, or choose none.",
+                    heading=heading,
+                    foreign=foreign,
+                    currency=surroundings.currency,
+                    column=column.name,
                     option="columns",
                     choices=(column.name,),
                 )
@@ -84,19 +100,20 @@ def _open_columns(header: Header[Any], options: Options) -> list[Column]:
 
 def _unused_values(header: Header[Any]) -> dict[str, set[str]]:
     places = {heading: header.headings.index(heading) for heading in header.unused}
-    cells: dict[str, set[Any]] = {heading: set() for heading in places}
+    cells: dict[str, set[Cell]] = {heading: set() for heading in places}
     # Reading the rows reports a broken one.
     with suppress(BrokenQuotes):
         for _, row, _ in islice(header.grid.lines(), header.number, header.number + _ROWS_SURVEYED):
             for heading, place in places.items():
                 cells[heading].update(row[place : place + 1])
-    return {
-        heading: {text for text in map(as_text, found) if not is_blank(text)}
-        for heading, found in cells.items()
-    }
+    return {heading: _texts(found) for heading, found in cells.items()}
 
 
-def _likeliest(column: Column, unused: dict[str, set[str]], surroundings: Surroundings) -> str:
+def _texts(cells: set[Cell]) -> set[str]:
+    return {text for text in map(as_text, cells) if not is_blank(text)}
+
+
+def _likeliest_heading(column: Column, unused: dict[str, set[str]], surroundings: Surroundings) -> str:
     if column.telltale:
         for heading, values in unused.items():
             if values and column.telltale(values, surroundings):
@@ -113,5 +130,5 @@ def _suits(column: Column, values: set[str]) -> bool:
     if column.choices:
         return any(column.choices().code_of(value) for value in values)
     if column.kind in (Kind.AMOUNT, Kind.COUNT):
-        return any(letter.isdigit() for value in values for letter in value)
+        return any(map(str.isdigit, "".join(values)))
     return bool(values)

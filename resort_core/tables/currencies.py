@@ -29,12 +29,15 @@ _AT_HOME = {
 def currency_signs(currency: str) -> set[str]:
     """How the currency is written, in capitals; for no currency, how any is."""
     codes = [currency] if currency else list_currencies()
-    symbols = {get_currency_symbol(code, language) for code in codes for language in FILE_LANGUAGES}
-    # At home, "CA$" is written "$".
-    bare = {letter for symbol in symbols for letter in symbol if _is_symbol(letter)}
-    names = {get_currency_name(code, locale=language) for code in codes for language in FILE_LANGUAGES}
-    at_home = {sign for code in codes for sign in _AT_HOME.get(code, "").split()}
-    return {sign.upper() for sign in (*codes, *symbols, *bare, *names, *at_home)}
+    signs = set(codes)
+    for code in codes:
+        signs.update(_AT_HOME.get(code, "").split())
+        for language in FILE_LANGUAGES:
+            symbol = get_currency_symbol(code, language)
+            signs |= {symbol, get_currency_name(code, locale=language)}
+            # At home, "CA$" is written "$".
+            signs.update(filter(_is_symbol, symbol))
+    return {sign.upper() for sign in signs}
 
 
 def is_currency(text: str) -> bool:
@@ -61,7 +64,7 @@ def _is_symbol(letter: str) -> bool:
 
 @cache
 def _codes_in_use() -> set[str]:
-    histories = get_global("territory_currencies").values()
-    return {
-        code for history in histories for code, _, end, is_tender in history if is_tender and not end
-    } - _WORDS
+    codes: set[str] = set()
+    for history in get_global("territory_currencies").values():
+        codes.update(code for code, _, end, is_tender in history if is_tender and not end)
+    return codes - _WORDS

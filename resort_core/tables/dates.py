@@ -4,11 +4,13 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta
 from functools import cache
+from typing import Literal
 
 from babel.dates import get_day_names, get_month_names
 
 from resort_core.countries import FILE_LANGUAGES
 from resort_core.tables.files import Cell
+from resort_core.tables.findings import NotADate, Unreadable, YearOutOfRange
 from resort_core.text import keyword
 
 FIRST_YEAR = 1990
@@ -23,18 +25,23 @@ _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})|(\d{4})(\d\d)(\d\
 _YEAR_LAST = re.compile(r"(\d{1,2})[-/.] ?(\d{1,2})(?:[-/.] ?(\d{4})|[/.](\d\d))\.?")
 _SERIAL = re.compile(r"\d{5}(?:[.,]\d+)?")
 _SERIAL_ZERO = datetime.combine(date(1899, 12, 30), time())
+_WIDTHS: tuple[Literal["wide", "abbreviated"], ...] = ("wide", "abbreviated")
 
 
 def possible_orders(cell: Cell) -> set[str] | None:
     """Which of day-first and month-first a cell allows; None if the order makes no difference."""
-    match = _YEAR_LAST.fullmatch(_split_time(cell)[0]) if isinstance(cell, str) else None
+    if not isinstance(cell, str):
+        return None
+    day, _ = _split_time(cell)
+    match = _YEAR_LAST.fullmatch(day)
     if not match or int(match[1]) == int(match[2]):
         return None
-    return {order for order, month in (("dmy", match[2]), ("mdy", match[1])) if int(month) <= 12} or None
+    months = {"dmy": int(match[2]), "mdy": int(match[1])}
+    return {order for order, month in months.items() if month <= 12} or None
 
 
 def read_moment(cell: Cell, order: str, first_year: int = FIRST_YEAR) -> datetime:
-    """Naive unless the cell names its offset. Raises ValueError with the cause."""
+    """Naive unless the cell names its offset. Raises `Unreadable`."""
     if isinstance(cell, datetime):
         moment = cell
     elif isinstance(cell, date):
@@ -43,9 +50,9 @@ def read_moment(cell: Cell, order: str, first_year: int = FIRST_YEAR) -> datetim
         try:
             moment = _from_text(str(cell).removesuffix(".0"), order)
         except ValueError:
-            raise ValueError("is not a date") from None
+            raise Unreadable(NotADate()) from None
     if not first_year <= moment.year <= LAST_YEAR:
-        raise ValueError(f"is not between {first_year} and {LAST_YEAR}")
+        raise Unreadable(YearOutOfRange(first_year, LAST_YEAR))
     return moment
 
 
@@ -68,7 +75,9 @@ def _from_text(text: str, order: str) -> datetime:
 
 def _clock(match: re.Match[str]) -> time:
     hour, minute, second, half, offset = match.groups()
-    hours = int(hour) % 12 + 12 * (half.upper() == "P") if half else int(hour)
+    hours = int(hour)
+    if half:
+        hours = hours % 12 + (12 if half.upper() == "P" else 0)
     zone = (offset or "").upper().replace("UTC", "Z")
     return time.fromisoformat(f"{hours:02}:{minute}:{second or '00'}{zone}")
 
@@ -87,11 +96,8 @@ def _with_month_name(text: str) -> date:
     # The last one, because "mar" can also be a Tuesday in front of the date.
     months = [_months()[word] for word in words if word in _months()]
     numbers = re.findall(r"\d+", text)
-    if (
-        not months
-        or len(numbers) != 2
-        or any(word not in _months() and word not in _fillers() for word in words)
-    ):
+    has_other_words = any(word not in _months() and word not in _fillers() for word in words)
+    if not months or len(numbers) != 2 or has_other_words:
         raise ValueError(text)
     year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
     if len(day) > 2 or len(year) not in (2, 4):
@@ -101,27 +107,26 @@ def _with_month_name(text: str) -> date:
 
 def _year(digits: str) -> int:
     year = int(digits)
-    return year if len(digits) == 4 else year + (1900 if year >= FIRST_YEAR % 100 else 2000)
+    if len(digits) == 4:
+        return year
+    return year + (1900 if year >= FIRST_YEAR % 100 else 2000)
 
 
 @cache
 def _months() -> dict[str, int]:
-    return {"sept": 9, "mrz": 3} | {
-        keyword(name): number
-        for language in FILE_LANGUAGES
-        for names in (
-            get_month_names("wide", locale=language),
-            get_month_names("abbreviated", locale=language),
-        )
-        for number, name in names.items()
-    }
+    months = {"sept": 9, "mrz": 3}
+    for language in FILE_LANGUAGES:
+        for width in _WIDTHS:
+            names = get_month_names(width, locale=language)
+            months |= {keyword(name): number for number, name in names.items()}
+    return months
 
 
 @cache
 def _fillers() -> set[str]:
-    return {"st", "nd", "rd", "th", "of", "de"} | {
-        keyword(name)
-        for language in FILE_LANGUAGES
-        for names in (get_day_names("wide", locale=language), get_day_names("abbreviated", locale=language))
-        for name in names.values()
-    }
+    """Words that may stand in a date and say nothing, such as its weekday."""
+    words = {"st", "nd", "rd", "th", "of", "de"}
+    for language in FILE_LANGUAGES:
+        for width in _WIDTHS:
+            words.update(map(keyword, get_day_names(width, locale=language).values()))
+    return words

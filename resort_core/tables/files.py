@@ -48,14 +48,26 @@ class Grid:
 
 
 class BrokenQuotes(Refusal):
-    pass
+    """With the wrong separator that is no fault of the file."""
+
+
+def no_table() -> Refusal:
+    return Refusal("file_without_table", "The file holds no table.")
+
+
+def no_rows() -> Refusal:
+    return Refusal("file_without_rows", "The file has a header but no rows.")
 
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise Refusal(f"The file is over the limit of {MAX_FILE_BYTES // 10**6} MB. Split it, say by year.")
+        raise Refusal(
+            "table_file_too_large",
+            "The file is over the limit of {most} MB. Split it, say by year.",
+            most=MAX_FILE_BYTES // 10**6,
+        )
     if size == 0:
-        raise Refusal("The file is empty.")
+        raise Refusal("table_file_empty", "The file is empty.")
 
 
 def is_workbook(path: Path) -> bool:
@@ -81,7 +93,9 @@ def _signature(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(4)
     except OSError as error:
-        raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
+        raise Refusal(
+            "table_file_unreadable", "{path} cannot be read: {cause}.", path=path, cause=error.strerror
+        ) from None
 
 
 def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Iterator[Line]:
@@ -98,14 +112,19 @@ def _text_lines(path: Path, encoding: str, errors: str, separator: str) -> Itera
                 yield number, list(cells), share
     except UnicodeError:
         raise ChoiceNeeded(
-            f"The file is neither a workbook nor text in the encoding {encoding or 'UTF-8'}. "
+            "encoding_unknown",
+            "The file is neither a workbook nor text in the encoding {encoding}. "
             'Save it as "CSV UTF-8" or XLSX, or name its encoding.',
+            encoding=encoding or "UTF-8",
             option="encoding",
             choices=tuple(ENCODINGS),
         ) from None
     except csv.Error as error:
         raise BrokenQuotes(
-            f"Row {number + 1} cannot be split into cells ({error}). Look for a stray quotation mark."
+            "broken_quotes",
+            "Row {row} cannot be split into cells ({cause}). Look for a stray quotation mark.",
+            row=number + 1,
+            cause=str(error),
         ) from None
 
 
@@ -114,13 +133,10 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
     try:
         if is_zipped:
             with zipfile.ZipFile(path) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise Refusal(f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 10**6:,} MB.")
-                if (plain := plain_workbook.sheet_names(archive)) is not None:
-                    return [
-                        Grid(partial(plain_workbook.lines, path, plain.index(name)), name)
-                        for name in _chosen(plain, wanted)
-                    ]
+                _check_unpacked_size(archive)
+                plain_names = plain_workbook.sheet_names(archive)
+                if plain_names is not None:
+                    return _plain_sheets(path, plain_names, wanted)
                 signs = currencies_by_sheet(archive)
         # Given a stream, the library goes by content, so a wrong file extension does no harm.
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
@@ -130,12 +146,35 @@ def _sheets(path: Path, wanted: str, *, is_zipped: bool) -> list[Grid]:
             ]
             return [Grid(partial(_sheet_lines, each, signs.get(each.name, {})), each.name) for each in sheets]
     except (CalamineError, zipfile.BadZipFile, XMLSyntaxError, KeyError, ValueError) as error:
-        raise Refusal(f"The workbook cannot be read: {error}.") from None
+        raise Refusal(
+            "workbook_unreadable", "The workbook cannot be read: {cause}.", cause=str(error)
+        ) from None
+
+
+def _check_unpacked_size(archive: zipfile.ZipFile) -> None:
+    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise Refusal(
+            "workbook_too_large",
+            "The workbook unpacks to over {most:,} MB.",
+            most=MAX_UNPACKED_BYTES // 10**6,
+        )
+
+
+def _plain_sheets(path: Path, names: list[str], wanted: str) -> list[Grid]:
+    return [
+        Grid(partial(plain_workbook.lines, path, names.index(name)), name) for name in _chosen(names, wanted)
+    ]
 
 
 def _chosen(names: list[str], wanted: str) -> list[str]:
     if wanted and wanted not in names:
-        raise ChoiceNeeded(f"The workbook has no sheet “{wanted}”.", option="sheet", choices=tuple(names))
+        raise ChoiceNeeded(
+            "sheet_unknown",
+            "The workbook has no sheet “{sheet}”.",
+            sheet=wanted,
+            option="sheet",
+            choices=tuple(names),
+        )
     return [wanted] if wanted else names
 
 
@@ -151,6 +190,7 @@ def _sheet_lines(sheet: CalamineSheet, signs: Signs) -> Iterator[Line]:
         values: list[Cell] = [cell.value if isinstance(cell, CellError) else cell for cell in cells]
         for column, sign in signs.get(number, {}).items():
             place = column - first_column
-            if 0 <= place < len(values) and isinstance(amount := values[place], int | float):
+            amount = values[place] if 0 <= place < len(values) else None
+            if isinstance(amount, int | float):
                 values[place] = as_shown(amount, sign)
         yield number, values, number / (sheet.total_height + 1)

@@ -1,12 +1,13 @@
 """How an import describes the table it wants."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 from resort_core.text import keyword
+from resort_core.wording import Phrase
 
 Row = TypeVar("Row")
 
@@ -43,14 +44,20 @@ class Choices:
 
     def code_of(self, text: str) -> str | None:
         word = keyword(text)
-        return self.spellings.get(word) or (self.look_further(word) if self.look_further else None)
+        if code := self.spellings.get(word):
+            return code
+        return self.look_further(word) if self.look_further else None
 
     @classmethod
     def of(cls, labels: Mapping[str, str], **spellings: str) -> "Choices":
         """Each keyword argument is a code, with its other spellings separated by commas."""
-        known = {keyword(name): code for code, label in labels.items() for name in (label, code)}
-        others = {keyword(name): code for code, names in spellings.items() for name in names.split(",")}
-        return cls(labels, known | others)
+        codes = {}
+        for code, label in labels.items():
+            codes[keyword(label)] = code
+            codes[keyword(code)] = code
+        for code, names in spellings.items():
+            codes |= {keyword(name): code for name in names.split(",")}
+        return cls(labels, codes)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Column:
     # The same, by the values under any heading.
     telltale: Callable[[set[str], "Surroundings"], bool] | None = None
     # What to bear in mind when asked about it.
-    advice: str = ""
+    advice: Phrase | None = None
     # Headings with more than one meaning, which are taken only if their values suit this column.
     guesses: str = ""
     # Another column that makes this one needless.
@@ -87,7 +94,6 @@ class Column:
 
 @dataclass(frozen=True)
 class Layout(Generic[Row]):
-    name: str
     columns: tuple[Column, ...]
     # Makes a row, or several, from its number, its place among the data rows, and its values. Raises BadCell.
     build: Callable[[int, int, dict[str, Any]], Row | list[Row]]
@@ -104,11 +110,9 @@ class Layout(Generic[Row]):
     # A last step that sees all the rows. It is given the `Table` and the `Options`.
     finish: Callable[[Any, Any], None] | None = None
 
-
-class BadCell(Exception):
-    def __init__(self, column: str, cause: str) -> None:
-        self.column = column
-        self.cause = cause
+    @property
+    def required(self) -> list[str]:
+        return [column.name for column in self.columns if column.required]
 
 
 @dataclass(frozen=True)
@@ -117,17 +121,3 @@ class Surroundings:
 
     currency: str = ""
     time_zone: str = "UTC"
-
-
-@dataclass
-class Notices:
-    """Things worth knowing about rows that are kept: text -> how many, and the first few of them."""
-
-    counts: dict[str, int] = field(default_factory=dict)
-    examples: dict[str, list[str]] = field(default_factory=dict)
-
-    def add(self, text: str, example: str, count: int = 1) -> None:
-        self.counts[text] = self.counts.get(text, 0) + count
-        examples = self.examples.setdefault(text, [])
-        if len(examples) < 5 and example not in examples:
-            examples.append(example)

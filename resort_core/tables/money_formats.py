@@ -37,12 +37,12 @@ def _money_styles(archive: ZipFile) -> dict[str, str]:
         each.get("numFmtId"): _sign_in(each.get("formatCode", ""))
         for each in _elements(archive, "xl/styles.xml", "numFmt")
     }
-    return {
-        str(number): formats[style.get("numFmtId")]
-        for styles in _elements(archive, "xl/styles.xml", "cellXfs")
-        for number, style in enumerate(styles)
-        if formats.get(style.get("numFmtId"))
-    }
+    signs = {}
+    for styles in _elements(archive, "xl/styles.xml", "cellXfs"):
+        for number, style in enumerate(styles):
+            if sign := formats.get(style.get("numFmtId")):
+                signs[str(number)] = sign
+    return signs
 
 
 def _sign_in(number_format: str) -> str:
@@ -61,12 +61,12 @@ def _sheet_parts(archive: ZipFile) -> dict[str, str]:
         link.get("Id"): str(PurePosixPath("/xl", link.get("Target", ""))).removeprefix("/")
         for link in _elements(archive, "xl/_rels/workbook.xml.rels", "Relationship")
     }
-    return {
-        sheet.get("name"): targets[link]
-        for sheet in _elements(archive, "xl/workbook.xml", "sheet")
-        for attribute, link in sheet.items()
-        if attribute.endswith("}id")
-    }
+    parts = {}
+    for sheet in _elements(archive, "xl/workbook.xml", "sheet"):
+        for attribute, link in sheet.items():
+            if attribute.endswith("}id"):
+                parts[sheet.get("name")] = targets[link]
+    return parts
 
 
 def _signs_in(archive: ZipFile, part: str, styles: dict[str, str]) -> Signs:

@@ -1,3 +1,5 @@
+"""What the user can say about how a file is read."""
+
 from dataclasses import dataclass, field, fields
 
 DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}

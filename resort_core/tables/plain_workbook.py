@@ -14,7 +14,6 @@ from typing import Any
 from resort_core.refusals import Refusal
 
 _NAMES = "resort-sheets.json"
-_DAMAGED = "The workbook cannot be read: it is damaged."
 
 
 def write(path: Path, sheets: Mapping[str, Iterable[list[Any]]]) -> None:
@@ -28,12 +27,12 @@ def write(path: Path, sheets: Mapping[str, Iterable[list[Any]]]) -> None:
 
 def sheet_names(archive: zipfile.ZipFile) -> list[str] | None:
     """None for any other ZIP file."""
+    if _NAMES not in archive.namelist():
+        return None
     try:
-        return (
-            [str(name) for name in json.loads(archive.read(_NAMES))] if _NAMES in archive.namelist() else None
-        )
+        return [str(name) for name in json.loads(archive.read(_NAMES))]
     except (ValueError, TypeError):
-        raise Refusal(_DAMAGED) from None
+        raise _damaged() from None
 
 
 def lines(path: Path, place: int) -> Iterator[tuple[int, list[Any], float]]:
@@ -46,7 +45,11 @@ def lines(path: Path, place: int) -> Iterator[tuple[int, list[Any], float]]:
                 done += len(line)
                 yield number, list(decode(line.decode())), done / size
     except (KeyError, ValueError, TypeError, zipfile.BadZipFile):
-        raise Refusal(_DAMAGED) from None
+        raise _damaged() from None
+
+
+def _damaged() -> Refusal:
+    return Refusal("workbook_damaged", "The workbook cannot be read: it is damaged.")
 
 
 def _to_json(cell: object) -> object:

@@ -4,22 +4,33 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any, Generic
 
 from resort_core.progress import Progress, no_progress
 from resort_core.refusals import ChoiceNeeded, Refusal
-from resort_core.tables import cells as cell_reading
-from resort_core.tables.cells import Unreadable, as_text, cell_without_cards, label_key
+from resort_core.tables import findings
+from resort_core.tables.bad_rows import BadCell, refuse_bad_rows
+from resort_core.tables.cells import (
+    SHOWN_LENGTH,
+    Columns,
+    as_text,
+    cell_without_cards,
+    label_key,
+    read_column,
+    settle_date_order,
+    settle_decimal_mark,
+)
 from resort_core.tables.column_guesses import ask_about_doubts, refuse_foreign_headings, with_guesses
-from resort_core.tables.files import MAX_ROWS, Cell, grids
+from resort_core.tables.files import MAX_ROWS, Cell, grids, no_rows
+from resort_core.tables.findings import CellFault, Finding
 from resort_core.tables.header import Header, check_columns, find_header
-from resort_core.tables.layout import BadCell, Kind, Layout, Notices, Row, Surroundings
+from resort_core.tables.layout import Column, Kind, Layout, Row, Surroundings
+from resort_core.tables.notices import Notices
 from resort_core.tables.options import Options
-from resort_core.text import keyword, plural
+from resort_core.text import keyword
 
-_PROBLEMS_LISTED = 20
 _TOTALS = {
     "total",
     "totals",
@@ -40,7 +51,7 @@ class Table(Generic[Row]):
     header: Header[Row]
     rows: list[Row] = field(default_factory=list)
     # Row number -> why the row cannot be imported.
-    problems: dict[int, str] = field(default_factory=dict)
+    problems: dict[int, Finding] = field(default_factory=dict)
     notices: Notices = field(default_factory=Notices)
     # Our column's name -> the file's value -> what it was read as, None if unknown.
     vocabulary: dict[str, dict[str, str | None]] = field(default_factory=dict)
@@ -49,18 +60,10 @@ class Table(Generic[Row]):
     renamed: dict[int, str] = field(default_factory=dict)
 
     def reject(self, number: int, bad: BadCell) -> None:
-        self.problems[number] = f"Row {number}, column “{self.header.heading(bad.column)}”: {bad.cause}."
-
-    def first_problems(self, count: int) -> list[str]:
-        return [self.problems[number] for number in sorted(self.problems)[:count]]
+        self.problems[number] = findings.BadRow(number, self.header.heading(bad.column), bad.cause)
 
     def refuse_problems(self, options: Options) -> None:
-        if self.problems and not (options.skip_bad_rows and self.rows):
-            listed = self.first_problems(_PROBLEMS_LISTED)
-            if more := len(self.problems) - len(listed):
-                listed.append(f"…and {more:,} more.")
-            message = "\n".join([f"{plural(len(self.problems), 'row')} cannot be read.", *listed])
-            raise ChoiceNeeded(message, option="skip_bad_rows") if self.rows else Refusal(message)
+        refuse_bad_rows(self.problems, options, has_good_rows=bool(self.rows))
 
 
 def open_table(path: Path, layouts: Sequence[Layout[Row]], options: Options) -> Header[Row]:
@@ -69,15 +72,14 @@ def open_table(path: Path, layouts: Sequence[Layout[Row]], options: Options) -> 
 
 def sample_rows(header: Header[Any], count: int) -> list[list[str]]:
     """For a preview. It shows unused columns too, and some exports have card numbers there."""
-    lines = (
-        cells for _, cells, _ in islice(header.grid.lines(), header.number, None) if not _is_empty(cells)
-    )
+    below_header = islice(header.grid.lines(), header.number, None)
+    lines = (cells for _, cells, _ in below_header if not _is_empty(cells))
     width = len(header.headings)
     identifiers = header.identifiers
 
     def shown(place: int, cell: Cell) -> str:
         text = as_text(cell)
-        return (text if place in identifiers else _CARD_NUMBER.sub("••••", text))[:60]
+        return (text if place in identifiers else _CARD_NUMBER.sub("••••", text))[:SHOWN_LENGTH]
 
     return [list(map(shown, range(width), cells + [""] * width)) for cells in islice(lines, count)]
 
@@ -89,16 +91,23 @@ def read_table(
     ask_about_doubts(header, options, surroundings)
     refuse_foreign_headings(header, surroundings)
     if unknown := set(options.values) - {column.name for column in header.layout.columns}:
-        raise Refusal(f"Values are mapped for “{unknown.pop()}”, which is not one of the columns.")
+        raise Refusal(
+            "values_for_unknown_column",
+            "Values are mapped for “{column}”, which is not one of the columns.",
+            column=unknown.pop(),
+        )
     table = Table(header)
     for heading in header.unused:
-        table.notices.add("Columns that are not used", f"“{heading}”")
-    numbers, columns = _collect(table, progress)
+        table.notices.add(findings.UnusedColumns(), findings.Quoted(heading))
+    numbers, columns = _collect_cells(table, progress)
     if header.layout.hotel in columns:
         numbers, columns = _one_hotel(table, numbers, columns, options.hotel)
     if not numbers and not table.problems:
-        raise Refusal("The file has a header but no rows.")
-    _build_rows(table, numbers, _read_values(table, columns, options, surroundings), progress)
+        raise no_rows()
+    values = _read_values(table, columns, options, surroundings)
+    _build_rows(table, numbers, values, progress)
+    # The last step needs room of its own.
+    del values
     if header.layout.finish:
         header.layout.finish(table, options)
     return table
@@ -110,13 +119,15 @@ def _is_empty(cells: list[Cell]) -> bool:
 
 def _is_totals_row(header: Header[Any], cells: list[Cell]) -> bool:
     place = next(index for index, cell in enumerate(cells) if cell != "")
-    if not isinstance(label := cells[place], str) or len(label) > 12 or keyword(label) not in _TOTALS:
+    label = cells[place]
+    if not isinstance(label, str) or len(label) > 12 or keyword(label) not in _TOTALS:
         return False
-    others = {header.positions[column.name] for column in header.layout.columns if column.required} - {place}
+    # A guest or a reference may be called so too, but then the row has all that a row needs.
+    others = {header.positions[name] for name in header.layout.required} - {place}
     return not others or any(cells[index : index + 1] in ([], [""]) for index in others)
 
 
-def _collect(table: Table[Any], progress: Progress) -> tuple[list[int], dict[str, list[Cell]]]:
+def _collect_cells(table: Table[Any], progress: Progress) -> tuple[list[int], dict[str, list[Cell]]]:
     """Keeps only the columns in use, with equal cells sharing one object."""
     header = table.header
     width = len(header.headings)
@@ -128,17 +139,19 @@ def _collect(table: Table[Any], progress: Progress) -> tuple[list[int], dict[str
     shared: dict[Cell, Cell] = {}
     for number, cells, share in islice(header.grid.lines(), header.number, None):
         if number > header.number + MAX_ROWS:
-            raise Refusal(f"The file has more than the limit of {MAX_ROWS:,} rows. Split it, say by year.")
+            raise Refusal(
+                "too_many_rows",
+                "The file has more than the limit of {most:,} rows. Split it, say by year.",
+                most=MAX_ROWS,
+            )
         if number % 2000 == 0:
             progress("Reading the file", share)
         if _is_empty(cells):
             continue
         if _is_totals_row(header, cells):
-            table.notices.add("Rows of totals, left out", f"row {number}")
+            table.notices.add(findings.TotalsRows(), findings.RowNumber(number))
         elif len(cells) < last_used or not _is_empty(cells[width:]):
-            table.problems[number] = (
-                f"Row {number} has {plural(len(cells), 'cell')}, but the header has {last_named}."
-            )
+            table.problems[number] = findings.WrongCellCount(number, len(cells), last_named)
         else:
             numbers.append(number)
             for append, position in targets:
@@ -152,17 +165,27 @@ def _one_hotel(
     cells = columns[table.header.layout.hotel]
     keys = {cell: label_key(as_text(cell)) for cell in dict.fromkeys(cells)}
     names = {key: as_text(cell) for cell, key in reversed(keys.items())}
-    chosen = label_key(wanted) if wanted else next(iter(names), "")
-    if (wanted and chosen not in names) or (not wanted and len(names) > 1):
-        cause = f"no hotel “{wanted}”" if wanted else "more than one hotel"
+    choices = tuple(sorted(names.values())[:20])
+    if wanted and label_key(wanted) not in names:
         raise ChoiceNeeded(
-            f"The file holds {cause}. Say which is yours.",
+            "hotel_not_in_file",
+            "The file holds no hotel “{hotel}”. Say which is yours.",
+            hotel=wanted,
             option="hotel",
-            choices=tuple(sorted(names.values())[:20]),
+            choices=choices,
         )
+    if not wanted and len(names) > 1:
+        raise ChoiceNeeded(
+            "several_hotels_in_file",
+            "The file holds more than one hotel. Say which is yours.",
+            option="hotel",
+            choices=choices,
+        )
+    chosen = label_key(wanted) if wanted else next(iter(names), "")
     table.hotel = names.get(chosen, "")
-    kept = [index for index, cell in enumerate(cells) if keys[cell] == chosen]
-    return [numbers[i] for i in kept], {name: [column[i] for i in kept] for name, column in columns.items()}
+    is_kept = [keys[cell] == chosen for cell in cells]
+    kept_columns = {name: list(compress(column, is_kept)) for name, column in columns.items()}
+    return list(compress(numbers, is_kept)), kept_columns
 
 
 def _read_values(
@@ -171,57 +194,68 @@ def _read_values(
     used = [column for column in table.header.layout.columns if column.name in columns]
     distinct = {name: Counter(cells) for name, cells in columns.items()}
 
-    def of_kind(*kinds: Kind) -> cell_reading.Columns:
-        return {table.header.heading(c.name): distinct[c.name] for c in used if c.kind in kinds}
+    def of_kind(*kinds: Kind) -> Columns:
+        names = [column.name for column in used if column.kind in kinds]
+        return {table.header.heading(name): distinct[name] for name in names}
 
     options = replace(
         options,
-        date_order=options.date_order or cell_reading.settle_date_order(of_kind(Kind.DATE, Kind.MOMENT)),
-        decimal_mark=options.decimal_mark or cell_reading.settle_decimal_mark(of_kind(Kind.AMOUNT)),
+        date_order=options.date_order or settle_date_order(of_kind(Kind.DATE, Kind.MOMENT)),
+        decimal_mark=options.decimal_mark or settle_decimal_mark(of_kind(Kind.AMOUNT)),
     )
     result = {}
     for column in used:
-        values = cell_reading.read_column(column, distinct[column.name], options, surroundings)
+        values = read_column(column, distinct[column.name], options, surroundings)
         if column.kind in (Kind.CHOICE, Kind.LABEL):
-            table.vocabulary[column.name] = {
-                cell_without_cards(as_text(cell))[:100]: None
-                if isinstance(value, Unreadable)
-                else value or ""
-                for cell, value in values.items()
-                if as_text(cell)
-            }
+            table.vocabulary[column.name] = _vocabulary(values)
         if column.choices and column.choices().lenient:
-            for cell, value in values.items():
-                if isinstance(value, Unreadable):
-                    text = f"Unknown {column.name}, left empty"
-                    table.notices.add(text, f"“{value.text}”", distinct[column.name][cell])
-                    values[cell] = None
+            _empty_unknown_values(column, values, distinct[column.name], table.notices)
         result[column.name] = [values[cell] for cell in columns[column.name]]
     return result
+
+
+def _vocabulary(values: dict[Cell, Any]) -> dict[str, str | None]:
+    vocabulary = {}
+    for cell, value in values.items():
+        if text := as_text(cell):
+            shown = cell_without_cards(text)[:100]
+            vocabulary[shown] = None if isinstance(value, CellFault) else value or ""
+    return vocabulary
+
+
+def _empty_unknown_values(
+    column: Column, values: dict[Cell, Any], counts: Counter[Cell], notices: Notices
+) -> None:
+    for cell, value in values.items():
+        if isinstance(value, CellFault):
+            notices.add(findings.UnknownLeftEmpty(column.name), findings.Quoted(value.text), counts[cell])
+            values[cell] = None
 
 
 def _build_rows(
     table: Table[Row], numbers: list[int], values: dict[str, list[Any]], progress: Progress
 ) -> None:
     layout = table.header.layout
-    required = [column.name for column in layout.columns if column.required]
+    required = layout.required
     first_seen: dict[object, int] = {}
     for place, (number, *cells) in enumerate(zip(numbers, *values.values(), strict=True), start=1):
         if place % 2000 == 0:
             progress("Checking the rows", place / len(numbers))
         record = dict(zip(values, cells, strict=True))
         if layout.is_foreign_row and layout.is_foreign_row(record):
-            table.notices.add("Rows of another kind, left out", f"row {number}")
+            table.notices.add(findings.RowsOfAnotherKind(), findings.RowNumber(number))
             continue
         try:
             for name, value in record.items():
-                if isinstance(value, Unreadable):
-                    raise BadCell(name, f"“{value.text}” {value.cause}")
+                if isinstance(value, CellFault):
+                    raise BadCell(name, value)
                 if value is None and name in required:
-                    raise BadCell(name, "is empty")
+                    raise BadCell(name, findings.EmptyCell())
             row = layout.build(number, place, record)
-            if layout.unique and (first := first_seen.setdefault(record[layout.unique], number)) != number:
-                raise BadCell(layout.unique, f"“{record[layout.unique]}” is also in row {first}")
+            if layout.unique:
+                key = record[layout.unique]
+                if first_seen.setdefault(key, number) != number:
+                    raise BadCell(layout.unique, findings.AlsoInRow(first_seen[key], text=key))
         except BadCell as bad:
             table.reject(number, bad)
         else:

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from reservations.imports import findings
 from reservations.models import Assignment, Guest, Night, Reservation, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
 from reservations.room_assignment.stays_without_room import misfits
@@ -100,7 +101,7 @@ def test_overbooked_history_is_kept_as_it_was(load):
     report = load([stay(str(n), -10, room_type="STE", room="201") for n in range(5)])
     assert rooms_by_night(day(-10), day(-9)) == {day(-10): 5}
     assert report.misfits.count == 0
-    assert report.notices.counts["In a room that another stay has too, kept without a room"] == 4
+    assert report.notices.of(findings.RoomOfAnotherStay()).count == 4
 
 
 def test_future_stays_that_do_not_fit_are_listed_and_kept(load):
@@ -139,9 +140,9 @@ def test_a_column_that_may_hold_the_status_is_not_passed_over(load):
     rows = [stay("1", 3, **{"Res. state": "cancelled", "Colour": "red"})]
     with pytest.raises(Refusal, match=r"“Res\. state” may hold it"):
         load(rows)
-    assert load(rows, columns={"status": "Res. state"}).notices.examples["Columns that are not used"] == [
-        "“Colour”"
-    ]
+    assert (
+        "Columns that are not used: 1 (“Colour”)" in load(rows, columns={"status": "Res. state"}).notice_lines
+    )
     assert Stay.objects.get().status == "cancelled"
 
 

@@ -141,7 +141,7 @@ def test_rows_that_are_no_stays_are_left_out_and_reported(bring_in):
         f"A;{DATES};ok;200\nB;{DATES};Gesperrt;\nC;{DATES};Angebot;150\n;;;;350\n"
     )
     assert stays() == ["A confirmed 200"]
-    assert report.notices.examples["Rows of another kind, left out"] == ["row 3", "row 4", "row 5"]
+    assert "Rows of another kind, left out: 3 (row 3, row 4, row 5)" in report.notice_lines
 
 
 def test_airbnbs_earnings_in_german_with_an_adjustment(bring_in):

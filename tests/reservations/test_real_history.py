@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from django.db.models import F
 
+from reservations.imports import findings
 from reservations.imports.presets import LAYOUTS
 from reservations.models import Night, Reservation, Stay
 from reservations.on_the_books import Sales, rooms_by_night, sales_by_night
@@ -23,15 +24,15 @@ def check_totals(report):
     assert "119,887 nights stayed, worth 11,601,850.23 EUR" in report.facts[1]
     assert (
         Stay.objects.filter(arrival=F("departure")).count()
-        == report.notices.counts["Without a night, kept"]
+        == report.notices.of(findings.WithoutNight()).count
         == 384
     )
     assert (
         Stay.objects.filter(imported_rate__lt=0).count()
-        == report.notices.counts["With a negative rate, kept"]
+        == report.notices.of(findings.NegativeRate()).count
         == 1
     )
-    assert Stay.objects.filter(adults=0).count() == report.notices.counts["Without guests, kept"] == 13
+    assert Stay.objects.filter(adults=0).count() == report.notices.of(findings.WithoutGuests()).count == 13
 
 
 def test_real_history_totals_and_books_as_they_stood_and_import_twice(hotel):

@@ -27,6 +27,13 @@ folio, count = Folio.objects.first(), Invoice.objects.count()
 post_charge(folio=folio, kind="spa", price=__import__("decimal").Decimal(1), user=None)
 print(issue_invoice(folio=folio, user=None).sequence - count)
 """
+EARLIER_RELEASE = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+old = MigrationExecutor(connection).migrate([("core", "0004_series")]).apps
+old.get_model("core.Property").objects.create(pk=1, name="Test Resort", business_date="2025-06-10")
+old.get_model("core.User").objects.create(username="boss")
+"""
 LATER_RELEASE = """
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
@@ -100,8 +107,7 @@ def test_restore_is_whole(tmp_path, postgres_port):
 
 def test_a_backup_of_an_earlier_release_is_migrated(tmp_path):
     old, new = installed(tmp_path / "old"), installed(tmp_path / "new")
-    old.set_up()
-    old.run("migrate", "core", "0004")
+    old.python(EARLIER_RELEASE)
     old.run("backup", path := tmp_path / "old.zip")
     new.run("restore", path)
     assert new.python("print(User.objects.get().username, repr(User.objects.get().email))") == "boss ''"

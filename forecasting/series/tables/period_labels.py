@@ -7,9 +7,10 @@ from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from forecasting.series.tables.figures import without_footnote
-from forecasting.series.tables.languages import Unit, spelling, unit_named, words_of
+from forecasting.series.tables.flags_and_missing_figures import without_footnote
+from forecasting.series.tables.month_and_unit_names import Unit, spelling, unit_named, words_of
 from resort_core.tables.dates import read_moment
+from resort_core.tables.findings import NotADate, Unreadable
 
 # Statistics reach further back than bookings.
 FIRST_YEAR = 1900
@@ -51,18 +52,18 @@ class PeriodLabel(NamedTuple):
         return PeriodLabel._make(own or added for own, added in zip(self, other, strict=True))
 
     def first_day(self, date_order: str) -> date:
-        """Raises ValueError with the cause."""
+        """Raises `Unreadable`."""
         if self.spelt_date:
             return read_moment(self.spelt_date, date_order, FIRST_YEAR).date()
         if not self.year or not self.number:
-            raise ValueError("is not a date")
+            raise Unreadable(NotADate())
         try:
             if self.unit is Unit.WEEK:
                 return date.fromisocalendar(self.year, self.number, 1)
             month = 3 * self.number - 2 if self.unit is Unit.QUARTER else self.number
             return date(self.year, month, self.day_of_month or 1)
         except ValueError:
-            raise ValueError("is not a date") from None
+            raise Unreadable(NotADate()) from None
 
 
 def season_in(cell: str) -> PeriodLabel | None:
@@ -138,7 +139,8 @@ def _with_month_name(
 
 
 def _with_number(year: int | None, digits: list[str], words: list[str], text: str) -> PeriodLabel | None:
-    numbers = [*map(int, digits), *(_ROMAN.index(word) + 1 for word in words if word in _ROMAN)]
+    numbers = [int(number) for number in digits]
+    numbers += [_ROMAN.index(word) + 1 for word in words if word in _ROMAN]
     units = {unit_named(word) for word in words if word not in _FILLERS and word not in _ROMAN}
     if year:
         units.discard(Unit.YEAR)

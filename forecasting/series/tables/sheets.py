@@ -50,7 +50,8 @@ def _numbers_in_a_row(grid: files.Grid) -> tuple[float, bool]:
     # A wrong separator trips over quotes. With the right one, reading the rows reports it.
     with suppress(files.BrokenQuotes):
         for _, cells, _ in islice(grid.lines(), _ROWS_SAMPLED):
-            if count := sum(bool(_LONE_NUMBER.fullmatch(str(cell)[:100])) for cell in cells):
+            count = sum(bool(_LONE_NUMBER.fullmatch(str(cell)[:100])) for cell in cells)
+            if count:
                 counts.append(count)
                 splits = splits or len(cells) > 1
     return fmean(counts or [0]), splits
@@ -66,7 +67,9 @@ def _rows(grid: files.Grid) -> list[list[str]]:
             cells.pop()
         width = max(width, len(cells))
         if number * width > MAX_CELLS:
-            raise Refusal(f"The table has more than the limit of {MAX_CELLS:,} cells.")
+            raise Refusal(
+                "too_many_cells", "The table has more than the limit of {most:,} cells.", most=MAX_CELLS
+            )
         for cell in cells:
             if cell not in texts:
                 texts[cell] = _text(cell)

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 from django import forms
 from django.forms import BoundField
 
 from reservations.models import RoomType
 from resort.workflows.imports import IMPORTERS
 from resort_core.forms.base import optional
+from resort_core.imports.preview import OpenQuestion, Preview
 from resort_core.models import Import
 from resort_core.tables.files import MAX_FILE_BYTES
 from resort_core.tables.layout import Column
@@ -56,26 +58,25 @@ class ReviewForm(forms.Form):
     skip_bad_rows = forms.BooleanField(label="Leave these rows out and import the rest", required=False)
 
     def __init__(self, data: Any, upload: Import) -> None:
-        super().__init__(
-            data, initial=upload.options | {"encoding": upload.options.get("encoding") or "utf-8"}
-        )
-        self._before = Options(**upload.options)
-        self._preview = upload.preview
-        question = upload.preview.get("question", {})
-        self.asked = question.get("option", "")
-        self._asked_columns = question["choices"] if self.asked == "columns" else []
-        self._suggested = question.get("suggested", {})
+        self._before = msgspec.convert(upload.options, Options)
+        self._preview = msgspec.convert(upload.preview, Preview)
+        super().__init__(data, initial=upload.options | {"encoding": self._before.encoding or "utf-8"})
+        question = self._preview.question or OpenQuestion()
+        self.asked = question.option
+        self._asked_columns = question.choices if self.asked == "columns" else ()
+        self._suggested = question.suggested
         for name, (label, answers) in _QUESTIONS.items():
             if self.asked == name or getattr(self._before, name):
                 self.fields[name] = forms.ChoiceField(
                     label=label, choices=optional(answers, "Choose…"), required=False
                 )
         for name in ("sheet", "hotel"):
-            choices = question["choices"] if self.asked == name else [getattr(self._before, name)]
+            choices = question.choices if self.asked == name else (getattr(self._before, name),)
             if any(choices):
-                self.fields[name] = forms.ChoiceField(choices=[(c, c) for c in choices], required=False)
-        layout = IMPORTERS[upload.kind].layouts[upload.preview.get("layout", 0)]
-        self._columns = layout.columns if "headings" in upload.preview else ()
+                pairs = [(choice, choice) for choice in choices]
+                self.fields[name] = forms.ChoiceField(choices=pairs, required=False)
+        layout = IMPORTERS[upload.kind].layouts[self._preview.layout]
+        self._columns = layout.columns if self._preview.headings else ()
         # Field name -> our column and the file's value.
         self._values: dict[str, tuple[str, str]] = {}
         self.value_groups: list[ValueGroup] = []
@@ -101,7 +102,11 @@ class ReviewForm(forms.Form):
 
     @property
     def column_fields(self) -> list[BoundField]:
-        return [self[f"column_{c.name}"] for c in self._columns if not self._is_asked(c)]
+        return [self[f"column_{column.name}"] for column in self._columns if not self._is_asked(column)]
+
+    @property
+    def changes_the_reading(self) -> bool:
+        return self.is_asking or not set(self.changed_data) <= {"skip_bad_rows"}
 
     def options(self) -> Options:
         data = self.cleaned_data
@@ -117,19 +122,20 @@ class ReviewForm(forms.Form):
         for name, (column, value) in self._values.items():
             if name in changed:
                 values.setdefault(column, {})[value] = data[name]
-        columns = {name: "" for name, heading in self._before.columns.items() if not heading} | columns
+        switched_off = {name: "" for name, heading in self._before.columns.items() if not heading}
+        columns = switched_off | columns
         if "encoding" in changed:
             # The headings that were shown may have been misread.
             columns = {}
         return Options(columns, values, **{name: data[name] for name in PLAIN_OPTIONS if name in data})
 
     def _is_asked(self, column: Column) -> bool:
-        is_missing = column.required and column.name not in self._preview["positions"]
+        is_missing = column.required and column.name not in self._preview.positions
         return self.asked == "columns" and (is_missing or column.name in self._asked_columns)
 
     def _add_column(self, column: Column) -> None:
-        headings = self._preview["headings"]
-        position = self._preview["positions"].get(column.name)
+        headings = self._preview.headings
+        position = self._preview.positions.get(column.name)
         self.fields[f"column_{column.name}"] = forms.ChoiceField(
             label=column.label + (" (required)" if column.required else ""),
             choices=optional({heading: heading for heading in headings if heading}, "–"),
@@ -138,14 +144,12 @@ class ReviewForm(forms.Form):
         )
 
     def _add_values(self, column: Column) -> None:
-        pairs = self._preview.get("values", {}).get(column.name, [])
+        pairs = self._preview.values.get(column.name, [])
         labels = dict(column.choices().labels) if column.choices else {}
         if column.choices and column.choices().lenient:
-            pairs = [
-                (v, read)
-                for v, read in pairs
-                if read is None or v in self._before.values.get(column.name, {})
-            ]
+            # A file may have a hundred countries, so only those are shown that need or have an answer.
+            answered = self._before.values.get(column.name, {})
+            pairs = [(value, read) for value, read in pairs if read is None or value in answered]
         if column.name.startswith("room_type"):
             labels = {read: f"{read} (as in the file)" for _, read in pairs if read}
             labels |= {kind.code: f"{kind.code} – {kind.name}" for kind in RoomType.objects.all()}

@@ -1,3 +1,5 @@
+"""The Import page: uploading a file, reviewing it, and undoing its import."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -38,9 +40,7 @@ def import_page(request: StaffRequest, pk: int) -> HttpResponse:
         return redirect("imports")
     if form and form.is_valid():
         # Whoever changes how the file is read gets to see the result before it is imported.
-        publish = (
-            "publish" in request.POST and not form.is_asking and set(form.changed_data) <= {"skip_bad_rows"}
-        )
+        publish = "publish" in request.POST and not form.changes_the_reading
         imports.request_step(upload, form.options(), publish=publish, user=request.user)
         return redirect("import", upload.pk)
     report = Report.from_json(upload.report) if upload.report else None

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from forecasting.series.tables.axes import Axis, Role
-from forecasting.series.tables.languages import Unit, unit_named, words_of
+from forecasting.series.tables.month_and_unit_names import Unit, unit_named, words_of
 from forecasting.series.tables.period_labels import PeriodLabel
+from forecasting.series.tables.time_axes import Axis, Role
 from resort_core.text import keyword
 
 _TOTAL_WORDS = """
@@ -64,7 +64,8 @@ def _carried(axis: Axis, places: Sequence[int]) -> dict[int, PeriodLabel]:
     for place, cell in enumerate(axis.cells):
         label = axis.labels.get(place)
         if label and axis.role is Role.WHOLE and not label.spelt_date:
-            label = dated = label if label.year else _in_the_year_of(dated, label)
+            label = label if label.year else _in_the_year_of(dated, label)
+            dated = label
         if label or not (are_titles or (is_merged and not cell)):
             previous = label
         if previous:
@@ -88,11 +89,8 @@ def _set_totals_apart(found: LinePeriods, axes: Sequence[Axis]) -> None:
         is_a_year = any(place in other.labels and not other.labels[place].number for other in axes)
         comes_back = wordings[place] and times[wordings[place]] > 1
         is_a_closing_column = not axis.is_column and place > last and wordings[place]
-        if (
-            (is_a_year and (not text or place in axis.labels))
-            or comes_back
-            or is_a_closing_column
-            or any(names_a_total(other.cells[place]) for other in axes)
-        ):
+        is_a_years_total = is_a_year and (not text or place in axis.labels)
+        is_called_so = any(names_a_total(other.cells[place]) for other in axes)
+        if is_a_years_total or comes_back or is_a_closing_column or is_called_so:
             del found.unread[place]
             found.totals[place] = text or next(other.cells[place] for other in axes if other.cells[place])

@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from forecasting.series.tables.figures import is_figure, without_footnote
-from forecasting.series.tables.languages import Unit, month_names, unit_named
+from forecasting.series.tables.flags_and_missing_figures import is_figure, without_footnote
+from forecasting.series.tables.month_and_unit_names import Unit, month_names, unit_named
 from forecasting.series.tables.period_labels import SERIAL, PeriodLabel, label_in, season_in, split_name
 from forecasting.series.tables.sheets import Sheet
 from resort_core.refusals import ChoiceNeeded, Refusal
@@ -73,26 +73,38 @@ class Timeline:
 
 def find_timeline(sheet: Sheet, date_heading: str) -> Timeline:
     """`date_heading` is the user's choice of a column, if any."""
-    months = month_names({cell for cells in _searched(sheet) for cell in cells[:2000] if len(cell) <= 40})
+    months = month_names(_possible_labels(sheet))
     found = list(_axes(sheet, months, date_heading))
     chosen = [axis for axis in found if date_heading and _heading(axis) == keyword(date_heading)]
     if date_heading and not chosen:
-        raise ChoiceNeeded(f"The file has no column “{date_heading}” that holds dates.", option="columns")
+        raise ChoiceNeeded(
+            "no_dates_under_heading",
+            "The file has no column “{heading}” that holds dates.",
+            heading=date_heading,
+            option="columns",
+        )
     whole = _best(chosen or found, Role.WHOLE)
     grid = _year_and_part(found)
     if whole and (chosen or not grid or whole.variety >= _FEWEST_PERIODS_BESIDE_A_GRID):
         axes = [whole]
         if _are_days_without_a_year(whole):
-            raise Refusal(f"Dates such as “{whole.cells[whole.first]}” need their year.")
+            raise Refusal(
+                "dates_without_year",
+                "Dates such as “{example}” need their year.",
+                example=whole.cells[whole.first],
+            )
     elif grid:
         axes = grid
     else:
-        raise Refusal(_why_none(found))
+        raise _no_timeline(found)
     return Timeline(axes, {axis.index for axis in found if axis.is_column and axis.is_plainly_time})
 
 
-def _searched(sheet: Sheet) -> list[list[str]]:
-    return [*sheet.columns[:_COLUMNS_SEARCHED], *sheet.rows[:ROWS_SEARCHED]]
+def _possible_labels(sheet: Sheet) -> set[str]:
+    texts: set[str] = set()
+    for cells in (*sheet.columns[:_COLUMNS_SEARCHED], *sheet.rows[:ROWS_SEARCHED]):
+        texts.update(cell for cell in cells[:2000] if len(cell) <= 40)
+    return texts
 
 
 def _heading(axis: Axis) -> str:
@@ -128,18 +140,25 @@ def _are_days_without_a_year(axis: Axis) -> bool:
     labels = [label for label, _ in groupby(axis.labels.values())]
     if any(str(label.year) in axis.cells[place] for place, label in axis.labels.items()):
         return False
-    repeats = sum(bool(a.number) and a.number == b.number for a, b in pairwise(labels))
+    repeats = sum(bool(one.number) and one.number == later.number for one, later in pairwise(labels))
     return 2 * repeats > len(labels)
 
 
-def _why_none(found: list[Axis]) -> str:
+def _no_timeline(found: list[Axis]) -> Refusal:
     if any(axis.role is Role.PART and axis.is_plainly_time for axis in found):
-        return "The file's months, quarters or weeks have no year. Add a row or a column with the year."
+        return Refusal(
+            "periods_without_year",
+            "The file's months, quarters or weeks have no year. Add a row or a column with the year.",
+        )
     if any(axis.role is Role.YEAR and axis.variety > 1 for axis in found):
-        return "The file has only yearly figures. A series is daily, weekly, monthly or quarterly."
-    return (
+        return Refusal(
+            "only_yearly_figures",
+            "The file has only yearly figures. A series is daily, weekly, monthly or quarterly.",
+        )
+    return Refusal(
+        "file_without_periods",
         "No column was found for date. The file needs a column or a row of periods, "
-        "such as 2024-03-31, 2024-03, March 2024, 2024-Q1 or 2024-W13."
+        "such as 2024-03-31, 2024-03, March 2024, 2024-Q1 or 2024-W13.",
     )
 
 
@@ -153,7 +172,9 @@ def _axes(sheet: Sheet, months: Mapping[str, int], date_heading: str) -> Iterato
             continue
         named = {place: parts for place, cell in enumerate(cells) if (parts := split_name(cell))}
         periods = [named[place][1] if place in named else cell for place, cell in enumerate(cells)]
-        if len(named) > 1 and (axis := _axis(periods, index, months, date_heading, is_column=False)):
+        if len(named) < 2:
+            continue
+        if axis := _axis(periods, index, months, date_heading, is_column=False):
             yield replace(axis, names={place: name for place, (name, _) in named.items()})
 
 
@@ -223,18 +244,17 @@ def _role(cells: Sequence[str], labels: dict[int, PeriodLabel], heading: Unit | 
         return Role.WHOLE if _counts_on(days, _DAYS_IN_A_PERIOD) else None
     if any(label.is_whole for label in finer):
         return Role.WHOLE if len(finer) > 1 or heading else None
+    numbers = [label.number or 0 for label in in_order]
     if in_order[0].year:
         # A year, and under it its months.
-        return (
-            Role.WHOLE if len(finer) > 1 and _counts_on([label.number or 0 for label in in_order]) else None
-        )
+        return Role.WHOLE if len(finer) > 1 and _counts_on(numbers) else None
     if heading is Unit.DAY and is_in_figures:
         return Role.DAY
     if heading in (Unit.MONTH, Unit.QUARTER, Unit.WEEK):
         return Role.PART
     if all(label.unit for label in finer):
         return Role.PART if len(finer) > 1 else None
-    is_a_count = len(finer) >= 4 and _counts_on([label.number or 0 for label in in_order])
+    is_a_count = len(finer) >= 4 and _counts_on(numbers)
     return Role.PART if is_a_count else None
 
 

@@ -1,16 +1,19 @@
 """From the values in one row of a file to the stays that they describe, one for each room."""
 
-import re
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from reservations.child_ages import BABY_UNDER, UNKNOWN_AGE, parse_ages
+from reservations.child_ages import BABY_UNDER, UNKNOWN_AGE
+from reservations.imports import findings
+from reservations.imports.ages import ages_in_words
 from reservations.imports.rows import Adjustment, StayRow, check
-from reservations.imports.vocabulary import ADJUSTMENT, NO_STAY
+from reservations.imports.status_and_board_words import ADJUSTMENT, NO_STAY
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core.money import apportion
-from resort_core.tables.layout import BadCell
+from resort_core.tables.bad_rows import BadCell
+from resort_core.tables.cells import SHOWN_LENGTH
+from resort_core.tables.findings import TextTooLong
 from resort_core.text import fold
 
 TYPE_LENGTH = 60
@@ -31,13 +34,15 @@ def stay_rows(number: int, place: int, record: dict[str, Any], *, has_commas: bo
     types = [name.strip() for name in row.room_type.split(",")] if is_list else [row.room_type]
     if len(types) == 1:
         types *= count or 1
-    if len(types) > MAX_ROOMS or len(types) != (count or len(types)):
-        raise BadCell("room_type", f"names {len(types)} types for {count or f'at most {MAX_ROOMS}'} rooms")
-    rows = _shared_out(row, types) if len(types) > 1 else [row]
+    if count and len(types) != count:
+        raise BadCell("room_type", findings.TypesDoNotFitRooms(len(types), count))
+    if len(types) > MAX_ROOMS:
+        raise BadCell("room_type", findings.TooManyTypes(len(types), MAX_ROOMS))
+    rows = _split_into_rooms(row, types) if len(types) > 1 else [row]
     for each in rows:
         each.room_type = each.room_type[:TYPE_LENGTH]
         if len(each.room) > ROOM_LENGTH:
-            raise BadCell("room", f"“{each.room[:60]}” is longer than {ROOM_LENGTH} characters")
+            raise BadCell("room", TextTooLong(ROOM_LENGTH, text=each.room[:SHOWN_LENGTH]))
     return rows
 
 
@@ -60,12 +65,13 @@ def _settle_name(values: dict[str, Any]) -> None:
         # Beside "Vorname", "Name" is the surname.
         name = f"{first} {name}"
     if booker.count(",") == 1:
+        # Surname first, as in "Rossi, Anna".
         booker = " ".join(part.strip() for part in reversed(booker.split(",")))
     values["guest_name"] = (name or f"{first} {last}".strip() or booker.strip())[:200]
 
 
 def _settle_party(values: dict[str, Any]) -> None:
-    if ages := _ages(values.pop("children_ages", "")):
+    if ages := ages_in_words(values.pop("children_ages", "")):
         babies = values.get("babies", 0)
         # Some files give the babies' ages among the children's, and some only count them.
         ages += [0] * (babies - sum(age < BABY_UNDER for age in ages))
@@ -75,22 +81,8 @@ def _settle_party(values: dict[str, Any]) -> None:
     if persons and not values.get("adults"):
         young = values.get("children", 0) + values.get("babies", 0)
         if persons < young:
-            raise BadCell("persons", f"{persons} is fewer than the {young} children")
+            raise BadCell("persons", findings.FewerPersonsThanChildren(persons, young))
         values["adults"] = persons - young
-
-
-def _ages(text: str) -> list[int]:
-    """Whatever words and marks stand between them, as in "4 Jahre, 11 Jahre"."""
-    if not text:
-        return []
-    in_years = re.sub(r"<\s*1\b", "0", text)
-    in_years = re.sub(
-        r"(\d+)\s*(?:mo|mes)\w*", lambda months: str(int(months[1]) // 12), in_years, flags=re.I
-    )
-    try:
-        return parse_ages(" ".join(re.findall(r"\d+", in_years)))
-    except ValueError as error:
-        raise BadCell("children_ages", f"“{text}” {error}") from None
 
 
 def _children_aged(ages: list[int]) -> dict[str, Any]:
@@ -104,7 +96,7 @@ def shares_of(whole: Decimal | int, weights: list[Decimal]) -> list[Decimal | in
     return [share * unit for share in apportion(int(whole / unit), weights)]
 
 
-def _shared_out(row: StayRow, types: list[str]) -> list[StayRow]:
+def _split_into_rooms(row: StayRow, types: list[str]) -> list[StayRow]:
     """The price and the guests go evenly to the rooms."""
     count = len(types)
     numbers = [text.strip() for text in row.room.split(",")]
@@ -112,7 +104,8 @@ def _shared_out(row: StayRow, types: list[str]) -> list[StayRow]:
         numbers = [""] * count
     rows = [replace(row, room_type=name, room=room) for name, room in zip(types, numbers, strict=True)]
     for name in ("adults", "children", "babies", "total_price", "deposit_paid"):
-        if (whole := getattr(row, name)) is not None:
+        whole = getattr(row, name)
+        if whole is not None:
             for each, share in zip(rows, shares_of(whole, [Decimal(1)] * count), strict=True):
                 setattr(each, name, share)
     if ages := row.children_ages:

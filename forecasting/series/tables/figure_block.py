@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from forecasting.series.tables.axes import Axis, Role, Timeline
-from forecasting.series.tables.figures import is_figure, is_missing
-from forecasting.series.tables.line_periods import LinePeriods, names_a_total, periods_along
+from forecasting.series.tables.flags_and_missing_figures import is_figure, is_missing
+from forecasting.series.tables.periods_and_totals import LinePeriods, names_a_total, periods_along
 from forecasting.series.tables.sheets import Sheet
-from resort_core.refusals import Refusal
+from forecasting.series.tables.time_axes import Axis, Role, Timeline
+from resort_core.tables.files import no_rows
 
 
-class Block:
+class FigureBlock:
     def __init__(self, sheet: Sheet, timeline: Timeline) -> None:
         self.sheet = sheet
         self.timeline = timeline
@@ -27,7 +27,7 @@ class Block:
             for index, row in enumerate(self.sheet.rows[below_axes:], start=below_axes):
                 if any(row[place] and (is_figure(row[place]) or is_missing(row[place])) for place in places):
                     return index
-            raise Refusal("The file has a header but no rows.")
+            raise no_rows()
         top = max(self.down[-1].first, below_axes)
         # A year's total or a mistyped date may come before the first good one.
         while top > below_axes and any(self._is_dated(axis, top - 1) for axis in self.down):
@@ -49,7 +49,8 @@ class Block:
         return {axis.index for axis in self.down if not self._holds_titles(axis)}
 
     def _holds_titles(self, axis: Axis) -> bool:
-        return axis.role is Role.YEAR and all(sum(map(bool, self.sheet.rows[n])) == 1 for n in axis.labels)
+        rows = (self.sheet.rows[index] for index in axis.labels)
+        return axis.role is Role.YEAR and all(sum(map(bool, row)) == 1 for row in rows)
 
     @cached_property
     def numeric_columns(self) -> list[int]:
@@ -65,7 +66,8 @@ class Block:
         if self.across and place in self.across[-1].labels:
             return True
         cells = self.sheet.columns[place]
-        given = [cell for cell in {cells[index] for index in rows} if not is_missing(cell)]
+        distinct = {cells[index] for index in rows}
+        given = [cell for cell in distinct if not is_missing(cell)]
         return bool(given) and 2 * sum(map(is_figure, given)) >= len(given)
 
     @cached_property
@@ -82,13 +84,15 @@ class Block:
     def _has_figures(self, index: int) -> bool:
         """Not a footnote, nor the headings once more."""
         row = self.sheet.rows[index]
-        if any(all(row[place] == axis.cells[place] for place in axis.labels) for axis in self.across):
-            return False
+        for axis in self.across:
+            if all(row[place] == axis.cells[place] for place in axis.labels):
+                return False
         if not self.across and index in self.down[-1].labels:
             return True
-        return any(is_figure(row[place]) for place in self.numeric_columns) or (
-            not self.down and sum(map(bool, row)) > 2 and all(map(is_missing, row[self.left :]))
-        )
+        if any(is_figure(row[place]) for place in self.numeric_columns):
+            return True
+        # A series of a wide table may have nothing but marks for missing figures.
+        return not self.down and sum(map(bool, row)) > 2 and all(map(is_missing, row[self.left :]))
 
     @cached_property
     def heading_rows(self) -> list[int]:
@@ -121,4 +125,5 @@ class Block:
 
     def heading(self, place: int) -> str:
         main = self.main_heading_row
-        return ("" if main is None else self.sheet.rows[main][place]) or f"Column {place + 1}"
+        heading = "" if main is None else self.sheet.rows[main][place]
+        return heading or f"Column {place + 1}"

@@ -1,26 +1,43 @@
-"""Rows that share a reference: a booking's rooms, the parts of its price, or one stay listed again."""
+"""Rows that share a reference: a booking's rooms, the parts of its price, or one stay listed again.
+
+A later file may list a booking's rooms in another order, or leave one out.
+"""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from itertools import combinations, count
+from itertools import chain, combinations, count, product
 
-from reservations.imports.row_values import shares_of
+from reservations.imports import findings
+from reservations.imports.row_reader import shares_of
 from reservations.imports.rows import Adjustment, StayRow
-from reservations.models import Stay
+from reservations.imports.stored_rows import stored_under
+from reservations.models import Reservation, Stay
 from resort_core.refusals import ChoiceNeeded
-from resort_core.tables.layout import BadCell
+from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.options import REPEATS, Options
 from resort_core.tables.reader import Table
 
 MAX_REPEATS = 500
 _ROOM_FIELDS = ("arrival", "departure", "room_type", "room", "adults", "children", "board")
+# What tells which stored room of a booking a row stands for.
+_TELLING = (
+    "arrival",
+    "departure",
+    "adults",
+    "children",
+    "room",
+    "board",
+    "total_price",
+    "nightly_rate",
+    "guest_name",
+)
 
 
 def settle_repeats(table: Table[StayRow], options: Options, *, habit: str = "") -> None:
     """Leaves every row with a reference of its own. `habit` is what repeats mean in this layout."""
-    bookings = _repeated(table)
-    meaning = options.repeats or habit or _meaning(bookings)
+    bookings = _rows_by_booking(table)
+    meaning = options.repeats or habit or _meaning_of_repeats(bookings)
     dropped: set[int] = set()
     for rows in bookings:
         dropped |= _add_adjustments(rows, table)
@@ -31,7 +48,7 @@ def settle_repeats(table: Table[StayRow], options: Options, *, habit: str = "") 
             dropped |= _merge(stays, table, adds_up=meaning == "parts")
     for row in table.rows:
         if isinstance(row, Adjustment) and row.number not in dropped:
-            table.notices.add("Changes to the price of a stay that the file lacks, left out", row.reference)
+            table.notices.add(findings.AdjustmentsWithoutStay(), row.reference)
             dropped.add(row.number)
     dropped |= table.problems.keys()
     table.rows = [row for row in table.rows if row.number not in dropped]
@@ -46,7 +63,7 @@ def booking_of(reference: str, references: set[str]) -> str:
     return first if place.isdecimal() and first in references else reference
 
 
-def _repeated(table: Table[StayRow]) -> list[list[StayRow]]:
+def _rows_by_booking(table: Table[StayRow]) -> list[list[StayRow]]:
     """The rows of each reference that has several. One that cannot belong with the first is rejected."""
     counts = Counter(row.reference for row in table.rows)
     bookings: dict[str, list[StayRow]] = defaultdict(list)
@@ -55,9 +72,11 @@ def _repeated(table: Table[StayRow]) -> list[list[StayRow]]:
             continue
         rows = bookings[row.reference]
         if len(rows) == MAX_REPEATS:
-            table.reject(row.number, BadCell("reference", f"“{row.reference}” is in over {MAX_REPEATS} rows"))
+            table.reject(
+                row.number, BadCell("reference", findings.InTooManyRows(MAX_REPEATS, text=row.reference))
+            )
         elif rows and all(_is_unrelated(row, other) for other in rows):
-            cause = f"“{row.reference}” is also in row {rows[0].number}, for another guest on other dates"
+            cause = findings.ReferenceOfAnotherStay(rows[0].number, text=row.reference)
             table.reject(row.number, BadCell("reference", cause))
         else:
             rows.append(row)
@@ -69,22 +88,26 @@ def _is_unrelated(row: StayRow, other: StayRow) -> bool:
     return is_apart and row.guest_name != other.guest_name
 
 
-def _meaning(bookings: list[list[StayRow]]) -> str:
+def _meaning_of_repeats(bookings: list[list[StayRow]]) -> str:
     """The file has a row for each room if some such rows differ as rooms do, and none share a room."""
-    pairs = [
-        (one, other)
-        for rows in bookings
-        for one, other in combinations(rows, 2)
-        if one.number != other.number and Adjustment not in (type(one), type(other))
-    ]
-    doubt = _first(pairs, _share_a_room) if _first(pairs, _differ_as_rooms) else next(iter(pairs), None)
+    pairs = []
+    for rows in bookings:
+        stays = [row for row in rows if not isinstance(row, Adjustment)]
+        # The rooms that one row was split into have its number.
+        pairs += [(one, other) for one, other in combinations(stays, 2) if one.number != other.number]
+    some_differ = _first(pairs, _differ_as_rooms) is not None
+    doubt = _first(pairs, _share_a_room) if some_differ else next(iter(pairs), None)
     if doubt is None:
         _ask_about_equal_prices(pairs)
         return "rooms"
     one, other = doubt
     raise ChoiceNeeded(
-        f"The reference “{one.reference}” is in rows {one.number} and {other.number}. Say whether such rows "
+        "reference_repeats",
+        "The reference “{reference}” is in rows {one} and {other}. Say whether such rows "
         "are the rooms of one booking, parts of one stay's price, or one stay that is listed again.",
+        reference=one.reference,
+        one=one.number,
+        other=other.number,
         option="repeats",
         choices=tuple(REPEATS),
     )
@@ -98,8 +121,12 @@ def _ask_about_equal_prices(pairs: list[tuple[StayRow, StayRow]]) -> None:
     for one, other in priced:
         if (one.room_type, one.length) != (other.room_type, other.length):
             raise ChoiceNeeded(
-                f"The reference “{one.reference}” is in rows {one.number} and {other.number}, for unlike "
+                "unlike_rooms_at_one_price",
+                "The reference “{reference}” is in rows {one} and {other}, for unlike "
                 "rooms at the same price. Say whether that is each room's price or the whole booking's.",
+                reference=one.reference,
+                one=one.number,
+                other=other.number,
                 option="repeats",
                 choices=("rooms", "total"),
             )
@@ -110,7 +137,8 @@ def _share_total(rows: list[StayRow]) -> None:
     standing = [row for row in rows if row.status not in Stay.RELEASED] or rows
     nights = [Decimal(row.length or 1) for row in standing]
     for name in ("total_price", "deposit_paid"):
-        whole = next(filter(None, (getattr(row, name) for row in standing)), None)
+        amounts = [getattr(row, name) for row in standing]
+        whole = next(filter(None, amounts), None)
         if whole:
             for row, share in zip(standing, shares_of(whole, nights), strict=True):
                 setattr(row, name, share)
@@ -139,7 +167,7 @@ def _add_adjustments(rows: list[StayRow], table: Table[StayRow]) -> set[int]:
     adjustments = [row for row in rows if isinstance(row, Adjustment)]
     for row in adjustments:
         _add_price(row, stay)
-        table.notices.add("Changes to a price, added to their stay", row.reference)
+        table.notices.add(findings.AdjustmentsAdded(), row.reference)
     return {row.number for row in adjustments}
 
 
@@ -157,8 +185,7 @@ def _merge(rows: list[StayRow], table: Table[StayRow], *, adds_up: bool) -> set[
             first.deposit_paid += row.deposit_paid
             first.arrival = min(first.arrival, row.arrival)
             first.departure = max(first.departure, row.departure)
-        text = "Further parts of a price, added up" if adds_up else "Listed again, counted once"
-        table.notices.add(text, row.reference)
+        table.notices.add(findings.PricePartsAdded() if adds_up else findings.ListedAgain(), row.reference)
     return merged
 
 
@@ -172,8 +199,61 @@ def _number_rooms(rows: list[StayRow], taken: set[str], table: Table[StayRow]) -
     if len(rows) < 2:
         return
     code = rows[0].reference
-    table.notices.add("Bookings of several rooms, each a reservation", code)
-    free = (reference for place in count(2) if (reference := f"{code[:95]}/{place}") not in taken)
+    table.notices.add(findings.SeveralRooms(), code)
+    numbered = (f"{code[:95]}/{place}" for place in count(2))
+    free = (reference for reference in numbered if reference not in taken)
     for row in rows[1:]:
         table.renamed[row.number] = code
         row.reference = next(free)
+
+
+def follow_stored_rooms(rows: Sequence[StayRow], source: str, renamed: Mapping[int, str]) -> list[str]:
+    """Gives each row the reference of the stored room that is most like it.
+
+    `renamed` are the references in the file, by row number, of rows that share theirs.
+    Returns the references of coming rooms that their booking no longer has.
+    """
+    listed = {row.reference for row in rows}
+    further = Reservation.objects.filter(source=source, reference__contains="/")
+    stored_references = defaultdict(list)
+    for reference in further.order_by("id").values_list("reference", flat=True):
+        code = booking_of(reference, listed)
+        if code != reference:
+            stored_references[code].append(reference)
+    if not stored_references:
+        return []
+    bookings = defaultdict(list)
+    for row in rows:
+        code = renamed.get(row.number, row.reference)
+        if code in stored_references:
+            bookings[code].append(row)
+    stored = stored_under([*stored_references, *chain(*stored_references.values())], source)
+    lost = []
+    for code, booking in bookings.items():
+        rooms = [stored[each].row for each in (code, *stored_references[code]) if each in stored]
+        # A file may have references of its own that look like a further room's.
+        own = {row.reference for row in booking}
+        rooms = [room for room in rooms if room.reference in own or room.reference not in listed]
+        lost += [room.reference for room in _pair_off(booking, rooms) if room.status in Stay.LIVE]
+    return lost
+
+
+def _pair_off(rows: list[StayRow], rooms: list[StayRow]) -> list[StayRow]:
+    """Returns the stored rooms that are left over."""
+    waiting = dict(enumerate(rows))
+    left = {room.reference: room for room in rooms}
+    new_references = [row.reference for row in rows if row.reference not in left]
+    pairs = product(waiting, rooms)
+    for place, room in sorted(pairs, key=lambda pair: _distance(rows[pair[0]], pair[1])):
+        if place in waiting and room.reference in left:
+            waiting.pop(place).reference = left.pop(room.reference).reference
+    for row, reference in zip(waiting.values(), new_references, strict=False):
+        row.reference = reference
+    return list(left.values())
+
+
+def _distance(row: StayRow, room: StayRow) -> tuple[int, bool]:
+    """Among equals, a row keeps its place."""
+    differences = sum(getattr(row, name) != getattr(room, name) for name in _TELLING)
+    differences += (row.status in Stay.RELEASED) != (room.status in Stay.RELEASED)
+    return differences, row.reference != room.reference

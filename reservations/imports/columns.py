@@ -1,13 +1,14 @@
-"""The product's own layout, and the one in which the Antonio hotel data is published."""
+"""The columns of a reservations file: Resort's own layout, and that of the published hotel_bookings.csv."""
 
 from datetime import date, timedelta
 from typing import Any
 
+from reservations.imports import findings
 from reservations.imports.headings import GUESSES, HEADINGS, HINTS
-from reservations.imports.row_values import ROOM_LENGTH, TYPE_LENGTH, is_no_stay, one_row, stay_rows
+from reservations.imports.row_reader import ROOM_LENGTH, TYPE_LENGTH, is_no_stay, one_row, stay_rows
 from reservations.imports.rows import MAX_STAY_NIGHTS, StayRow
-from reservations.imports.shared_references import settle_repeats
-from reservations.imports.vocabulary import (
+from reservations.imports.same_reference import settle_repeats
+from reservations.imports.status_and_board_words import (
     BOARDS,
     NO_STAY,
     ROW_TYPES,
@@ -18,9 +19,11 @@ from reservations.imports.vocabulary import (
     looks_like_statuses,
 )
 from reservations.sales.new_reservation import MAX_ROOMS
+from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR, month_number
-from resort_core.tables.layout import BadCell, Column, Kind, Layout, keywords
+from resort_core.tables.layout import Column, Kind, Layout, keywords
+from resort_core.wording import Phrase
 
 
 def _column(name: str, kind: Kind, **more: Any) -> Column:
@@ -55,16 +58,18 @@ FIELDS_OF_COLUMN = {
 
 def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
     record.pop("hotel", None)
-    year, month_name, day = (record.pop(f"arrival_date_{part}") for part in ("year", "month", "day_of_month"))
+    year = record.pop("arrival_date_year")
+    month_name = record.pop("arrival_date_month")
+    day = record.pop("arrival_date_day_of_month")
     month = int(month_name) if month_name.isdecimal() else month_number(month_name)
     if not month or month > 12:
-        raise BadCell("arrival_date_month", f"“{month_name}” is not a month")
+        raise BadCell("arrival_date_month", findings.NotAMonth(text=month_name))
     if year < FIRST_YEAR:
-        raise BadCell("arrival_date_year", f"{year} is before {FIRST_YEAR}")
+        raise BadCell("arrival_date_year", findings.YearTooEarly(year, FIRST_YEAR))
     try:
         arrival = date(year, month, day)
     except ValueError:
-        raise BadCell("arrival_date_day_of_month", f"{month_name} {year} has no day {day}") from None
+        raise BadCell("arrival_date_day_of_month", findings.NoSuchDay(month_name, year, day)) from None
     nights = record.pop("stays_in_weekend_nights") + record.pop("stays_in_week_nights")
     lead_time = record.pop("lead_time", None)
     record |= {
@@ -79,7 +84,6 @@ def _published_row(number: int, place: int, record: dict[str, Any]) -> StayRow:
 
 
 OWN = Layout[StayRow](
-    "Resort's own layout",
     (
         _column("reference", Kind.TEXT, required=True, is_identifier=True),
         ARRIVAL,
@@ -99,12 +103,12 @@ OWN = Layout[StayRow](
             "total_price",
             Kind.AMOUNT,
             instead="nightly_rate",
-            advice="Choose it if it is the whole stay's price. A night's price is the nightly_rate.",
+            advice=Phrase("Choose it if it is the whole stay's price. A night's price is the nightly_rate."),
         ),
         _column(
             "deposit_paid",
             Kind.AMOUNT,
-            advice="Choose it if guests have paid these amounts. If they are only due, choose none.",
+            advice=Phrase("Choose it if guests have paid these amounts. If they are only due, choose none."),
         ),
         _column("currency", Kind.CURRENCY, telltale=looks_like_foreign_currencies),
         _column("guest_name", Kind.TEXT, limit=200),
@@ -122,7 +126,6 @@ OWN = Layout[StayRow](
     finish=settle_repeats,
 )
 PUBLISHED = Layout(
-    "the published hotel booking demand layout",
     (
         Column("hotel", Kind.TEXT),
         Column("arrival_date_year", Kind.COUNT, required=True, limit=LAST_YEAR),

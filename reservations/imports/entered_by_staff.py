@@ -2,16 +2,38 @@
 
 from collections.abc import Callable, Sequence
 
-from reservations.imports.duplicates import Booking
+from reservations.guest_matching import is_part_of_same_name
+from reservations.imports import findings
+from reservations.imports.booking_in_two_files import difference
 from reservations.imports.rows import StayRow
 from reservations.models import Reservation, Stay
-from resort_core.text import fold, keyword
+from resort_core.imports.report import Report
+from resort_core.tables.reader import Table
+from resort_core.text import keyword
 
 
-def entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> dict[str, Stay]:
+def leave_out_entered(
+    table: Table[StayRow], portals: set[str], source: str, report: Report
+) -> dict[str, Stay]:
+    """Returns the stays that those rows stand for, by the portal's number. `portals` are keywords."""
+    entered = _entered_stays(table.rows, portals, source)
+    if not entered:
+        return {}
+    for row in table.rows:
+        if stay := entered.get(row.reference):
+            entered_as = findings.EnteredAs(row.reference, stay.reservation.reference)
+            report.notices.add(findings.EnteredByStaff(), entered_as)
+            if differs := difference(row, stay):
+                report.conflicts.add(findings.EnteredOtherwise(row.number, entered_as, differs))
+    table.rows = [row for row in table.rows if row.reference not in entered]
+    return entered
+
+
+def _entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> dict[str, Stay]:
     """By the row's reference. The portal's number decides; then the guest's name; then the dates alone."""
     own = Reservation.objects.filter(source="").values_list("channel", flat=True).distinct()
-    if not (channels := [channel for channel in own if keyword(channel) in portals]):
+    channels = [channel for channel in own if keyword(channel) in portals]
+    if not channels:
         return {}
     imported = set(Reservation.objects.filter(source=source).values_list("reference", flat=True))
     rows = [row for row in rows if keyword(row.channel) in portals and row.reference not in imported]
@@ -23,15 +45,8 @@ def entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> di
 
     def pair(fits: Callable[[StayRow, Stay], bool], *, must_be_alone: bool) -> None:
         for stay in list(left):
-            fitting = [
-                row
-                for row in rows
-                if row.arrival < stay.departure
-                and stay.arrival < row.departure
-                and row.reference not in found
-                and keyword(row.channel) == keyword(stay.reservation.channel)
-                and fits(row, stay)
-            ]
+            candidates = (row for row in rows if _may_be(row, stay) and row.reference not in found)
+            fitting = [row for row in candidates if fits(row, stay)]
             # A guest who cancelled and booked again is here under the booking that stands.
             fitting.sort(key=lambda row: row.status in Stay.RELEASED)
             if len(fitting) == 1 or (fitting and not must_be_alone):
@@ -43,17 +58,14 @@ def entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> di
     return found
 
 
-def difference(row: StayRow, stay: Stay | Booking) -> str:
-    if (row.status in Stay.RELEASED) != (stay.status in Stay.RELEASED):
-        return f"is {Stay.Status(row.status or Stay.Status.CONFIRMED).label.lower()} in the file"
-    is_same = row.status in Stay.RELEASED or (row.arrival, row.departure) == (stay.arrival, stay.departure)
-    return "" if is_same else "has other dates in the file"
+def _may_be(row: StayRow, stay: Stay) -> bool:
+    overlaps = row.arrival < stay.departure and stay.arrival < row.departure
+    return overlaps and keyword(row.channel) == keyword(stay.reservation.channel)
 
 
 def _has_its_name(row: StayRow, stay: Stay) -> bool:
     """Staff may have typed only the surname."""
-    theirs, ours = (set(fold(name).replace(",", " ").split()) for name in (row.guest_name, stay.title))
-    return bool(theirs and ours) and (ours <= theirs or theirs <= ours)
+    return is_part_of_same_name(row.guest_name, stay.title)
 
 
 def _has_its_dates(row: StayRow, stay: Stay) -> bool:

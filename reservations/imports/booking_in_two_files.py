@@ -1,19 +1,25 @@
 """Finds the rows whose booking is here already from another file or from the desk."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from itertools import chain
 
+from reservations.guest_matching import is_full_name, name_key
+from reservations.imports import findings
 from reservations.imports.rows import StayRow
-from reservations.imports.shared_references import booking_of
+from reservations.imports.same_reference import booking_of
 from reservations.models import Reservation, Stay
 from resort_core.imports.importer import UNNAMED_SOURCE
+from resort_core.imports.report import Report
 from resort_core.refusals import ChoiceNeeded
+from resort_core.tables.findings import Finding
 from resort_core.tables.options import LOOK_ALIKES
-from resort_core.text import fold, keyword, plural
+from resort_core.tables.reader import Table
+from resort_core.text import keyword
+from resort_core.wording import Plural
 
 # Two systems can both count from 1, but a number this long is no coincidence.
 _TELLING_LENGTH = 6
@@ -44,18 +50,42 @@ class Booking:
         return self.portal_code or (self.number if is_portals_own else "")
 
     @property
-    def name(self) -> frozenset[str]:
-        return frozenset(re.findall(r"\w+", fold(self.guest_name)))
+    def name(self) -> str:
+        return name_key(self.guest_name)
 
     @property
     def dates(self) -> tuple[date, date]:
         return self.arrival, self.departure
 
-    def __str__(self) -> str:
-        return f"{self.reference} from {self.source}" if self.source else self.reference
+    @property
+    def known_by(self) -> findings.KnownBy:
+        return findings.KnownBy(self.reference, source=self.source)
 
 
-def find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[str, Booking]:
+def leave_out_twins(table: Table[StayRow], source: str, look_alikes: str, report: Report) -> None:
+    twins = _find_twins(table.rows, source, look_alikes)
+    if not twins:
+        return
+    for row in table.rows:
+        if twin := twins.get(row.reference):
+            in_file = findings.KnownBy(row.reference, portal_code=row.portal_code)
+            report.twins.add(findings.HereAlready(row.number, in_file, twin.known_by))
+            report.twin_ids.append(twin.reservation_id)
+            if differs := difference(row, twin):
+                report.conflicts.add(findings.HereOtherwise(row.number, in_file, twin.known_by, differs))
+    table.rows = [row for row in table.rows if row.reference not in twins]
+
+
+def difference(row: StayRow, stay: Stay | Booking) -> Finding | None:
+    """It is a conflict if only one of them is cancelled, or if their dates differ."""
+    if (row.status in Stay.RELEASED) != (stay.status in Stay.RELEASED):
+        return findings.OtherStatusInFile(row.status or Stay.Status.CONFIRMED)
+    if row.status in Stay.RELEASED or (row.arrival, row.departure) == (stay.arrival, stay.departure):
+        return None
+    return findings.OtherDatesInFile()
+
+
+def _find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[str, Booking]:
     """By the row's reference. A shared number decides; then the guest and the dates, or else the user."""
     new = _not_yet_imported(rows, source) if Stay.objects.exists() else []
     others = _of_other_files(rows, source) if new else []
@@ -70,8 +100,16 @@ def find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[s
         if doubtful and not look_alikes:
             ours, theirs = doubtful[0]
             raise ChoiceNeeded(
-                f"The guest and the dates of {plural(len(doubtful), 'row')} are those of a reservation "
-                f"that is here already: {ours.reference} is like {theirs}. Say whether they are the same.",
+                "rows_look_like_stored",
+                Plural(
+                    "The guest and the dates of {count:,} row are those of a reservation "
+                    "that is here already: {reference} is like {stored}. Say whether they are the same.",
+                    "The guest and the dates of {count:,} rows are those of a reservation "
+                    "that is here already: {reference} is like {stored}. Say whether they are the same.",
+                ),
+                count=len(doubtful),
+                reference=ours.reference,
+                stored=theirs.known_by,
                 option="look_alikes",
                 choices=tuple(LOOK_ALIKES),
             )
@@ -98,8 +136,9 @@ class _Matching:
         for ours in self._ours:
             if ours.reference in self.found:
                 continue
-            candidates = (other for key in keys(ours) for other in by_key.get(key, ()) if other not in taken)
-            if twin := next((other for other in candidates if test(ours, other)), None):
+            candidates = chain.from_iterable(by_key.get(key, ()) for key in keys(ours))
+            fitting = (other for other in candidates if other not in taken and test(ours, other))
+            if twin := next(fitting, None):
                 self.found[ours.reference] = twin
                 taken.add(twin)
                 pairs.append((ours, twin))
@@ -150,7 +189,8 @@ def _is_surely_the_same(ours: Booking, other: Booking) -> bool:
         return False
     has_same_channel = bool(ours.channel) and keyword(ours.channel) == keyword(other.channel)
     has_same_price = bool(ours.total) and ours.total == other.total and not (ours.channel and other.channel)
-    return _may_be_the_same(ours, other) and len(ours.name) > 1 and (has_same_channel or has_same_price)
+    has_full_name = is_full_name(ours.guest_name)
+    return _may_be_the_same(ours, other) and has_full_name and (has_same_channel or has_same_price)
 
 
 def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[Booking]:
@@ -177,11 +217,11 @@ def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[Booking]:
 def _of_other_files(rows: Sequence[StayRow], source: str) -> list[Booking]:
     """Two files without a source may come from two systems, so what this one lacks counts too."""
     references = {row.reference for row in rows}
-    stored = _stored(source)
+    stored = _stored_bookings(source)
     return [each for each in stored if each.source != source or each.number not in references]
 
 
-def _stored(source: str) -> list[Booking]:
+def _stored_bookings(source: str) -> list[Booking]:
     """Without those of the source, if it has a name."""
     stays = Stay.objects.exclude(status=Stay.Status.EXPIRED)
     if source != UNNAMED_SOURCE:
@@ -190,11 +230,8 @@ def _stored(source: str) -> list[Booking]:
     paths = [
         f"reservation__{name}" for name in ("source", "reference", "portal_code", "channel", "guest__name")
     ]
-    stored = list(
-        stays.order_by("id").values_list(
-            *paths, "status", "arrival", "departure", "imported_total", "reservation_id"
-        )
-    )
+    paths += ["status", "arrival", "departure", "imported_total", "reservation_id"]
+    stored = list(stays.order_by("id").values_list(*paths))
     references = {row[1] for row in stored}
     return [
         Booking(system, reference, booking_of(reference, references), code, channel, name or "", *stay)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from reservations.imports.hotel_matches import GuestList, Inventory
+from reservations.imports.guest_profiles import GuestProfiles
 from reservations.imports.room_assignment import Claim
+from reservations.imports.room_types import RoomTypeMatcher
 from reservations.imports.rows import NightRow, StayRow, nights_of
 from reservations.imports.stored_rows import RESERVATION_FIELDS, STAY_FIELDS, model_values
 from reservations.models import Night, Reservation, Stay
@@ -15,8 +16,8 @@ def stage_new(
     rows: Sequence[StayRow],
     *,
     source: str,
-    guests: GuestList,
-    inventory: Inventory,
+    guests: GuestProfiles,
+    room_types: RoomTypeMatcher,
     hotel: Property,
     batch: Import,
 ) -> list[Claim]:
@@ -29,7 +30,7 @@ def stage_new(
     reservation_ids = insert_records(Reservation, reservations)
     stays = [
         {"batch_id": batch.pk, "reservation_id": reservation_id}
-        | inventory.type_ids(row)
+        | room_types.type_ids(row)
         | model_values(row, STAY_FIELDS)
         for row, reservation_id in zip(rows, reservation_ids, strict=True)
     ]
@@ -37,9 +38,9 @@ def stage_new(
     nights = []
     claims = []
     for row, reservation_id, stay_id in zip(rows, reservation_ids, stay_ids, strict=True):
-        keys = (batch.pk, stay_id, inventory.night_type_id(row))
+        keys = (batch.pk, stay_id, room_types.night_type_id(row))
         nights += [(*keys, *night) for night in nights_of(row, hotel.business_date, hotel.currency)]
         if row.room and row.status in Stay.SOLD:
-            claims.append(inventory.claim(row, reservation_id, stay_id, row.room))
+            claims.append(room_types.claim(row, reservation_id, stay_id, row.room))
     insert_rows(Night, ("batch_id", "stay_id", "room_type_id", *NightRow._fields), nights)
     return claims

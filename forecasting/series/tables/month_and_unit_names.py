@@ -58,7 +58,9 @@ def month_names(texts: Iterable[str]) -> dict[str, int]:
     """By spelling, in the language of the texts: “listopad” is October in Zagreb, but not in Prague."""
     tables = _words().months
     yearless = {re.sub(r"\d{4}", "", text) for text in texts}
-    spelt = {spelling(part) for text in yearless for part in (text, *words_of(text))}
+    spelt: set[str] = set()
+    for text in yearless:
+        spelt.update(map(spelling, (text, *words_of(text))))
 
     def months_known(language: str) -> int:
         return len({tables[language][word] for word in spelt & tables[language].keys()})
@@ -97,8 +99,9 @@ def _words() -> _Words:
 def _months_in(data: Mapping[str, Any]) -> Iterator[tuple[str, int]]:
     for widths in data.get("months", {}).values():
         for width in ("abbreviated", "wide"):
+            names = widths.get(width)
             # Otherwise it refers to another width.
-            if isinstance(names := widths.get(width), dict):
+            if isinstance(names, dict):
                 for number, name in names.items():
                     if words_of(name):
                         yield spelling(name), number

@@ -14,7 +14,7 @@ class Labels:
 
     @property
     def are_codes(self) -> bool:
-        return not any(letter.islower() for text in set(self.texts) for letter in text)
+        return not any(map(str.islower, "".join(set(self.texts))))
 
 
 def filled(texts: Sequence[str]) -> list[str]:
@@ -42,4 +42,8 @@ def names_from(candidates: Sequence[Labels], periods: Sequence[Hashable]) -> lis
         others = [other for other in needed if other is not labels]
         if not labels.is_kept and distinct(others, periods) == most:
             needed = others
-    return [", ".join(filter(None, (labels.texts[n] for labels in needed))) for n in range(len(periods))]
+    names = []
+    for place in range(len(periods)):
+        parts = [labels.texts[place] for labels in needed]
+        names.append(", ".join(filter(None, parts)))
+    return names

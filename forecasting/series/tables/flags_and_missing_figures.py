@@ -3,6 +3,7 @@
 import re
 
 from forecasting.series.tables.sheets import Number
+from resort_core.tables.findings import Unreadable
 from resort_core.tables.numbers import read_amount
 
 _FOOTNOTE = r"[*†‡⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾]+\)?|\[\w{1,3}\]|\s\(\d\)|\s\d\)"
@@ -54,7 +55,7 @@ def digits_of(cell: str) -> str | None:
         return text
     try:
         read_amount(text, "point", "")
-    except ValueError:
+    except Unreadable:
         return None
     return text
 
@@ -64,7 +65,7 @@ def is_figure(cell: str) -> bool:
 
 
 def read_figure(cell: str, mark: str) -> float | None:
-    """None for a missing value. Raises ValueError with the cause."""
+    """None for a missing value. Raises `Unreadable`."""
     if is_missing(cell):
         return None
     digits = cell if isinstance(cell, Number) else digits_of(cell) or cell

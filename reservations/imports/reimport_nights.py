@@ -1,4 +1,4 @@
-"""Which nights a changed row alters, and which it adds."""
+"""The nights of a changed row. A coming stay changes from today, and a finished one is corrected."""
 
 import datetime
 from collections import defaultdict

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
-from forecasting.series.tables.block import Block
-from forecasting.series.tables.line_periods import LinePeriods, periods_along
-from forecasting.series.tables.names import Labels, distinct, filled, names_from
-from resort_core.refusals import ChoiceNeeded, Refusal
+from forecasting.series.tables.figure_block import FigureBlock
+from forecasting.series.tables.periods_and_totals import LinePeriods, periods_along
+from forecasting.series.tables.series_names import Labels, distinct, filled, names_from
+from resort_core.refusals import Refusal
+from resort_core.tables.header import heading_not_found
 from resort_core.text import keyword
 
 # The best match first.
@@ -23,10 +24,10 @@ _REMARKS = ("status", "flag", "remark", "note", "comment", "bemerkung", "anmerku
 _MERGED = 0.3
 
 
-class SeriesLayout:
+class SeriesColumns:
     """`chosen` maps "series" and "value" to the heading that the user named for them."""
 
-    def __init__(self, block: Block, chosen: Mapping[str, str]) -> None:
+    def __init__(self, block: FigureBlock, chosen: Mapping[str, str]) -> None:
         self.block = block
         self._chosen = chosen
         self._headings = [keyword(block.heading(place)) for place in range(block.width)]
@@ -41,8 +42,7 @@ class SeriesLayout:
             return next((self._headings.index(word) for word in usual if word in self._headings), None)
         wanted = self._chosen[name]
         if wanted and keyword(wanted) not in self._headings:
-            listed = ", ".join(map(self.block.heading, range(self.block.width)))[:600]
-            raise ChoiceNeeded(f"The file has no column “{wanted}”. It has: {listed}.", option="columns")
+            raise heading_not_found(wanted, [self.block.heading(place) for place in range(self.block.width)])
         return self._headings.index(keyword(wanted)) if wanted else None
 
     @cached_property
@@ -56,22 +56,22 @@ class SeriesLayout:
         if self.value_column is not None and self.value_column not in places:
             places.append(self.value_column)
         if not places:
-            raise Refusal("The file needs a column of numbers beside its dates.")
+            raise Refusal("file_without_figures", "The file needs a column of numbers beside its dates.")
         return periods_along([], places)
 
     @cached_property
     def _text_columns(self) -> list[int]:
         taken = {*self.block.time_columns, *self.block.numeric_columns, self.value_column}
-        places = [
-            place
-            for place in range(self.block.width)
-            if place not in taken
-            and (place == self._series_column or not any(word in self._headings[place] for word in _REMARKS))
-        ]
+        others = [place for place in range(self.block.width) if place not in taken]
+        places = [place for place in others if not self._holds_remarks(place)]
         # Among the figures, a column of text holds their flags, unless nothing else names the rows.
-        return [place for place in places if place < self.block.left] or [
-            place for place in places if self.block.across[-1].cells[place] and not self.block.down
-        ]
+        to_the_left = [place for place in places if place < self.block.left]
+        if to_the_left or self.block.down:
+            return to_the_left
+        return [place for place in places if self.block.across[-1].cells[place]]
+
+    def _holds_remarks(self, place: int) -> bool:
+        return place != self._series_column and any(word in self._headings[place] for word in _REMARKS)
 
     @cached_property
     def _code_columns(self) -> set[int]:

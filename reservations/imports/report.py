@@ -1,0 +1,56 @@
+"""What the report of an import says about its rows: their sums, and the odd ones that are kept."""
+
+from collections import Counter
+from decimal import Decimal
+
+from reservations.imports import findings
+from reservations.imports.rows import StayRow
+from reservations.models import Stay
+from reservations.room_assignment.stays_without_room import misfits
+from resort_core.dates import Span
+from resort_core.events import Written
+from resort_core.imports.report import Report
+from resort_core.models import Property
+from resort_core.money import round_money
+from resort_core.tables.findings import AnyFinding
+from resort_core.tables.notices import Notices
+
+
+def summary_of(rows: list[StayRow], currency: str) -> list[AnyFinding]:
+    if not rows:
+        return []
+    counts = Counter(row.status for row in rows)
+    statuses = [findings.StatusCount(status, counts[status]) for status in Stay.Status if counts[status]]
+    summary: list[AnyFinding] = [findings.ReservationsByStatus(len(rows), statuses)]
+    for kind, group in ((findings.NightsStayed, [Stay.Status.STAYED]), (findings.NightsToCome, Stay.LIVE)):
+        if chosen := [row for row in rows if row.status in group and row.length]:
+            nights = sum(row.length for row in chosen)
+            value = sum((row.value for row in chosen), Decimal(0))
+            summary.append(kind(nights, round_money(value, currency), currency))
+    if paid := sum(row.deposit_paid for row in rows if row.status in Stay.LIVE):
+        summary.append(findings.PaidAlready(round_money(Decimal(paid), currency), currency))
+    return summary
+
+
+def note_oddities(row: StayRow, notices: Notices) -> None:
+    """History is kept as it was."""
+    if not row.length:
+        notices.add(findings.WithoutNight(), row.reference)
+    if (row.nightly_rate or 0) < 0 or (row.total_price or 0) < 0:
+        notices.add(findings.NegativeRate(), row.reference)
+    if not row.adults + row.children + row.babies:
+        notices.add(findings.WithoutGuests(), row.reference)
+    if row.nightly_rate is None and row.total_price is None:
+        notices.add(findings.WithoutPrice(), row.reference)
+    if row.booked_on is None:
+        notices.add(findings.WithoutBookingDate(), row.reference)
+    if row.status == Stay.Status.CANCELLED and not row.cancelled_on:
+        notices.add(findings.WithoutCancellationDate(), row.reference)
+
+
+def list_misfits(report: Report) -> None:
+    for misfit in misfits(Property.current()):
+        stay = misfit.stay
+        dates = Span(stay.arrival, stay.departure)
+        why = Written(misfit.reason) if isinstance(misfit.reason, str) else misfit.reason  # TRANSITION
+        report.misfits.add(findings.WithoutRoom(stay.reservation.reference, dates, why))

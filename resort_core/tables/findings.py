@@ -1,0 +1,184 @@
+"""What reading a file finds, as data: a kind and fields. The sentence is made when it is shown.
+
+An import's report stores findings by their classes' and fields' names, which must stay readable in every
+later release. Each importer declares further kinds of its own.
+"""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+from typing import Any
+
+import msgspec
+
+from resort_core.wording import Fact, Plural
+
+
+class AnyFinding:
+    """The type of a field that holds a finding of any kind. msgspec leaves such a field to `finding_in`."""
+
+    __slots__ = ()
+
+
+class Finding(Fact, AnyFinding, tag_field="kind"):
+    pass
+
+
+def finding_in(field_type: type, stored: dict[str, Any]) -> Finding:
+    return msgspec.convert(stored, _finding_class(stored["kind"]), dec_hook=finding_in)
+
+
+def finding_classes(parent: type[Finding] = Finding) -> Iterator[type[Finding]]:
+    for child in parent.__subclasses__():
+        yield child
+        yield from finding_classes(child)
+
+
+@cache
+def _finding_class(kind: str) -> type[Finding]:
+    [found] = [each for each in finding_classes() if each.__struct_config__.tag == kind]
+    return found
+
+
+class Verbatim(Finding):
+    """Shown as it stands: a reference, or a sentence that release 0.1.0 stored."""
+
+    text: str
+    wording = "{text}"
+
+
+class Quoted(Finding):
+    text: str
+    wording = "“{text}”"
+
+
+class RowNumber(Finding):
+    row: int
+    wording = "row {row}"
+
+
+# Rows that cannot be read
+
+
+class BadRow(Finding):
+    row: int
+    heading: str
+    cause: AnyFinding
+    wording = "Row {row}, column “{heading}”: {cause}."
+
+
+class WrongCellCount(Finding):
+    row: int
+    count: int
+    expected: int
+    wording = Plural(
+        "Row {row} has {count:,} cell, but the header has {expected}.",
+        "Row {row} has {count:,} cells, but the header has {expected}.",
+    )
+
+
+# Their causes
+
+
+class EmptyCell(Finding):
+    wording = "is empty"
+
+
+class DepartureBeforeArrival(Finding):
+    arrival: date
+    departure: date
+    wording = "the departure, {departure:%Y-%m-%d}, is before the arrival, {arrival:%Y-%m-%d}"
+
+
+class CellFault(Finding, kw_only=True):
+    """What is wrong with a cell's text."""
+
+    text: str = ""
+
+
+class Unreadable(ValueError):
+    """Raised with a `CellFault` that lacks its text, as only the caller knows how much of it may be shown."""
+
+    def about(self, text: str) -> CellFault:
+        fault: CellFault = self.args[0]
+        return msgspec.structs.replace(fault, text=text)
+
+    def __str__(self) -> str:  # TRANSITION
+        return str(self.args[0]).removeprefix("“” ")
+
+
+class NotADate(CellFault):
+    wording = "“{text}” is not a date"
+
+
+class YearOutOfRange(CellFault):
+    first: int
+    last: int
+    wording = "“{text}” is not between {first} and {last}"
+
+
+class NotANumber(CellFault):
+    wording = "“{text}” is not a number"
+
+
+class NotACount(CellFault):
+    most: int
+    wording = "“{text}” is not a whole number from 0 to {most:,}"
+
+
+class AmountTooLarge(CellFault):
+    limit: int
+    wording = "“{text}” is over the limit of {limit:,}"
+
+
+class AmountInForeignCurrency(CellFault):
+    currency: str
+    wording = "“{text}” is not in the property's currency, {currency}"
+
+
+class ForeignCurrency(CellFault):
+    currency: str
+    wording = "“{text}” is not the property's currency, {currency}"
+
+
+class ShortenedBySpreadsheet(CellFault):
+    wording = "“{text}” was shortened by a spreadsheet. Export the file again, and do not save it there"
+
+
+class TextTooLong(CellFault):
+    most: int
+    wording = "“{text}” is longer than {most:,} characters"
+
+
+class NotOneOf(CellFault):
+    codes: list[str]
+    wording = "“{text}” is not one of {codes}"
+
+
+class UnknownValue(CellFault):
+    wording = "“{text}” is not a known value"
+
+
+class AlsoInRow(CellFault):
+    row: int
+    wording = "“{text}” is also in row {row}"
+
+
+# Notices
+
+
+class UnusedColumns(Finding):
+    wording = "Columns that are not used"
+
+
+class TotalsRows(Finding):
+    wording = "Rows of totals, left out"
+
+
+class RowsOfAnotherKind(Finding):
+    wording = "Rows of another kind, left out"
+
+
+class UnknownLeftEmpty(Finding):
+    column: str
+    wording = "Unknown {column}, left empty"

@@ -1,3 +1,5 @@
+"""Refreshes the catalogue whenever the set-up is saved."""
+
 from django.apps import AppConfig
 from django.db.models.signals import post_delete, post_save
 

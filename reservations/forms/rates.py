@@ -1,11 +1,14 @@
+"""The forms of the rate calendar, its history, and the search for what is free."""
+
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 
+from reservations.audit_events.rates import WEEKDAYS
 from reservations.catalogue import Catalogue
 from reservations.forms.fields import AgesField, IdField, offer
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.rate_calendar import WEEKDAYS
 from reservations.sales.stay_checks import MAX_NIGHTS
 from resort_core.forms.base import AmountField, DayField, PercentField
 from resort_core.idempotency import KeyField
@@ -58,6 +61,18 @@ class CalendarForm(forms.Form):
         return {name: self.cleaned_data[name] for name in names if self.cleaned_data[name] is not None}
 
 
+class HistoryForm(forms.Form):
+    night = DayField(required=False)
+    plan = IdField(label="Rate plan", required=False)
+    room_type = IdField(required=False)
+
+    def __init__(self, *args: Any, plans: Mapping[int, str], room_types: Mapping[int, str]) -> None:
+        super().__init__(*args)
+        fields: dict[str, Any] = self.fields
+        fields["plan"].choices = [("", "Any"), *plans.items()]
+        fields["room_type"].choices = [("", "Any"), *room_types.items()]
+
+
 class OffersForm(forms.Form):
     arrival = DayField()
     departure = DayField()
@@ -69,14 +84,8 @@ class OffersForm(forms.Form):
 
     def __init__(self, *args: Any, catalogue: Catalogue, **options: Any) -> None:
         super().__init__(*args, **options)
-        boards: Any = self.fields["board"]
-        boards.choices = [
-            ("", "As in the plan"),
-            *((b.code, b.name) for b in catalogue.boards.values() if b.is_active),
-        ]
-        offer(
-            self,
-            "company_id",
-            {plan.company: None for plan in catalogue.plans.values() if plan.company},
-            ("", ""),
-        )
+        boards = {code: board.name for code, board in catalogue.boards.items() if board.is_active}
+        board_field: Any = self.fields["board"]
+        board_field.choices = [("", "As in the plan"), *boards.items()]
+        contracted = dict.fromkeys(plan.company for plan in catalogue.plans.values() if plan.company)
+        offer(self, "company_id", contracted, ("", ""))

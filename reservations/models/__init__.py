@@ -1,9 +1,14 @@
+"""The tables of rooms, rates, profiles and stays. They hold no business rule, and import only `resort_core`
+and `reservations.child_ages`.
+"""
+
 from reservations.models.calendar_blocks import BlockedNight, Feed
 from reservations.models.group_blocks import Block, BlockLine, PendingPickup
 from reservations.models.notes import Note
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company, Guest
 from reservations.models.rate_calendar import Closure, RateDay, Season
+from reservations.models.rate_history import RateChange, RateChangeLine
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay
@@ -32,6 +37,8 @@ __all__ = [
     "PendingPickup",
     "Photo",
     "Promotion",
+    "RateChange",
+    "RateChangeLine",
     "RateDay",
     "RatePlan",
     "Reservation",

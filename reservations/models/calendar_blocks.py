@@ -1,3 +1,5 @@
+"""Portals' calendars, and the nights that they block."""
+
 import secrets
 
 from django.db import models

@@ -1,3 +1,5 @@
+"""Fields that several models share."""
+
 from datetime import date
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Group blocks, and their lines of rooms."""
+
 from django.db import models
 
 from reservations.models.fields import NOT_NEGATIVE

@@ -1,3 +1,5 @@
+"""Follow-ups and handover notes."""
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone

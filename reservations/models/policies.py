@@ -1,3 +1,5 @@
+"""Cancellation and deposit policies. A stay keeps a copy of them, as `Terms`."""
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 

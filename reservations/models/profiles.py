@@ -1,3 +1,5 @@
+"""Guests, companies and agents."""
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse

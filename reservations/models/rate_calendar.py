@@ -1,11 +1,11 @@
+"""What the rate calendar shows: its cells, seasons and closures."""
+
 from django.db import models
 from django.db.models import Q
-from django.utils import timezone
 
 from reservations.models.fields import Period
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
-from resort_core.models import User
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
@@ -62,22 +62,3 @@ class RateDay(models.Model):
 
     def __str__(self) -> str:
         return f"{self.room_type} on {self.date}"
-
-
-class RateChange(models.Model):
-    """What was applied to the rate calendar in the last day, so that nobody applies it again unawares."""
-
-    made_at = models.DateTimeField(default=timezone.now)
-    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
-    first = models.DateField()
-    last = models.DateField()
-    # Weekdays from 0 on Monday, and the ids of the room types and of the plans with prices.
-    weekdays = models.JSONField()
-    types = models.JSONField()
-    plans = models.JSONField()
-    percent = models.DecimalField(max_digits=5, decimal_places=2, null=True)
-    min_stay = models.PositiveSmallIntegerField(null=True)
-    stop_sell = models.BooleanField(null=True)
-
-    def __str__(self) -> str:
-        return f"Rate change of {self.made_at}"

@@ -1,3 +1,5 @@
+"""Rate plans, and what else has a price: boards, extras, children's age bands and promotion codes."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q

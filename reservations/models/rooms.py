@@ -1,3 +1,5 @@
+"""Room types, rooms, and rooms that are out of order."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q

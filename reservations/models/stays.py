@@ -1,3 +1,5 @@
+"""A reservation has a stay for each room, and a stay is its nights."""
+
 from datetime import date
 from decimal import Decimal
 

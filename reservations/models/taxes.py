@@ -1,3 +1,5 @@
+"""Tax rates and city tax, each valid from a date."""
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q

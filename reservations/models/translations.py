@@ -1,3 +1,5 @@
+"""What a hotel has translated itself."""
+
 from django.db import models
 
 from resort_core.personal_data import Holds, PersonalTextField

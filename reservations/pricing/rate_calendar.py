@@ -5,18 +5,21 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+
 from reservations import lock
-from reservations.models import RateDay, RatePlan, RoomType
+from reservations.audit_events.rates import CellValue, RateCalendarEdited
+from reservations.models import RateChange, RateDay, RatePlan, RoomType
+from reservations.models.rate_history import RateField
+from reservations.pricing.rate_history import RateRecorder, Subject
 from resort_core import audit
 from resort_core.bulk_writes import insert_rows
-from resort_core.dates import nights_between, span
+from resort_core.dates import Span, nights_between
 from resort_core.models import User
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
-from resort_core.text import plain_number
 
 MAX_EDIT_DAYS = 3 * 366
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 
 
 class Cell(NamedTuple):
@@ -28,27 +31,27 @@ class Cell(NamedTuple):
     stop_sell: bool = False
 
 
-_EMPTY = Cell()
+EMPTY_CELL = Cell()
+
+
+def read_cells(stored: QuerySet[RateDay]) -> dict[tuple[int | None, int, date], Cell]:
+    """By plan, room type and night."""
+    rows = stored.values_list("plan", "room_type", "date", *Cell._fields)
+    return {row[:3]: Cell._make(row[3:]) for row in rows}
 
 
 class RateCalendar:
     """From `first` to `last`, both included."""
 
     def __init__(self, first: date, last: date, currency: str) -> None:
-        rows = RateDay.objects.filter(date__range=(first, last)).values_list(
-            "plan", "room_type", "date", *Cell._fields
-        )
-        self._cells = {row[:3]: Cell._make(row[3:]) for row in rows}
+        self._cells = read_cells(RateDay.objects.filter(date__range=(first, last)))
         self._currency = currency
 
     def cell(self, plan_id: int | None, type_id: int, day: date) -> Cell:
-        return self._cells.get((plan_id, type_id, day), _EMPTY)
-
-    def differences_from(self, other: "RateCalendar") -> int:
-        """In how many cells."""
-        return sum(self.cell(*key) != other.cell(*key) for key in self._cells.keys() | other._cells.keys())
+        return self._cells.get((plan_id, type_id, day), EMPTY_CELL)
 
     def rate(self, plan: RatePlan, type_id: int, day: date) -> Decimal | None:
+        """A derived plan applies its percentage, and then its amount, to its parent's price."""
         price = self.cell(plan.parent_id or plan.pk, type_id, day).price
         if price is None or not plan.parent_id:
             return price
@@ -60,20 +63,23 @@ class RateCalendar:
         plan_ids = {None, plan.pk, plan.parent_id} if plan else {None}
         cells = [cell for plan_id in plan_ids if (cell := self._cells.get((plan_id, type_id, day)))]
         if len(cells) < 2:
-            return cells[0] if cells else _EMPTY
+            return cells[0] if cells else EMPTY_CELL
         return Cell(
-            None,
-            max(cell.min_stay for cell in cells),
-            min((cell.max_stay for cell in cells if cell.max_stay), default=0),
-            any(cell.closed_to_arrival for cell in cells),
-            any(cell.closed_to_departure for cell in cells),
-            any(cell.stop_sell for cell in cells),
+            min_stay=max(cell.min_stay for cell in cells),
+            max_stay=min((cell.max_stay for cell in cells if cell.max_stay), default=0),
+            closed_to_arrival=any(cell.closed_to_arrival for cell in cells),
+            closed_to_departure=any(cell.closed_to_departure for cell in cells),
+            stop_sell=any(cell.stop_sell for cell in cells),
         )
 
 
 def check_period(first: date, last: date) -> None:
     if not 0 <= (last - first).days < MAX_EDIT_DAYS:
-        raise Refusal("The last night must follow the first, by three years at most.", field="last")
+        raise Refusal(
+            "rate_period_out_of_range",
+            "The last night must follow the first, by three years at most.",
+            field="last",
+        )
 
 
 def edit_calendar(
@@ -86,53 +92,91 @@ def edit_calendar(
     values: Mapping[str, Any],
     change_percent: Decimal | None = None,
     user: User | None,
+    part_of: RateRecorder | None = None,
 ) -> int:
     """Sets the fields of `Cell` that `values` names, and returns how many cells that was.
 
-    A price of 0 removes the price.
+    A price of 0 removes the price. The edit goes on the record, by itself or as `part_of` a larger change.
     """
-    if "price" in values and change_percent is not None:
-        raise Refusal("Give a price or a change, not both.", field="change_percent")
-    values = {**values, "price": None} if values.get("price") == 0 else values
-    check_period(first, last)
-    if not values and change_percent is None:
-        raise Refusal("Nothing would change. Enter a price or a restriction.")
-    if ("price" in values or change_percent is not None) and (plan is None or plan.parent_id):
-        raise Refusal("Prices belong to one plan that is not derived from another.", field="plan")
+    _check_edit(plan, first, last, values, change_percent)
+    if values.get("price") == 0:
+        values = {**values, "price": None}
     days = [day for day in nights_between(first, last + timedelta(1)) if day.weekday() in weekdays]
     if not days:
-        raise Refusal("None of these nights falls on those weekdays.", field="weekdays")
+        raise Refusal(
+            "no_night_on_weekdays", "None of these nights falls on those weekdays.", field="weekdays"
+        )
+    plan_id = plan.pk if plan else None
+    plan_name = plan.name if plan else ""
+    stored = RateDay.objects.filter(plan=plan, room_type__in=types, date__range=(first, last))
+    recorder = part_of or RateRecorder(RateChange(user=user))
     with lock.locked_hotel() as hotel:
-        before = RateCalendar(first, last, hotel.currency)
-        plan_id = plan.pk if plan else None
+        before = read_cells(stored)
         rows = []
         for kind in types:
-            for day in days:
-                cell = before.cell(plan_id, kind.pk, day)._replace(**values)
-                if change_percent is not None and cell.price is not None:
-                    cell = cell._replace(
-                        price=round_money(cell.price * (100 + change_percent) / 100, hotel.currency)
-                    )
-                if 0 < cell.max_stay < cell.min_stay:
-                    raise Refusal(f"On {day}, the maximum stay would be below the minimum.", field="max_stay")
-                if cell != _EMPTY:
+            old_cells = [before.get((plan_id, kind.pk, day), EMPTY_CELL) for day in days]
+            new_cells = [_edited(cell, values, change_percent, hotel.currency) for cell in old_cells]
+            for day, cell in zip(days, new_cells, strict=True):
+                _check_cell(cell, day)
+                if cell != EMPTY_CELL:
                     rows.append((plan_id, kind.pk, day, *cell))
-        iso_weekdays = [weekday + 1 for weekday in weekdays]
-        cells = RateDay.objects.filter(plan=plan, room_type__in=types, date__range=(first, last))
-        cells.filter(date__iso_week_day__in=iso_weekdays).delete()
+            subject = Subject(plan_id, plan_name, kind.pk, kind.name)
+            recorder.note_cells(subject, zip(days, old_cells, new_cells, strict=True))
+        stored.filter(date__iso_week_day__in=[weekday + 1 for weekday in weekdays]).delete()
         insert_rows(RateDay, ("plan_id", "room_type_id", "date", *Cell._fields), rows)
-        where = f"{plan or 'All plans'}; {', '.join(map(str, types))}; {span(first, last)}"
-        if len(weekdays) < 7:
-            where += f", {' '.join(WEEKDAYS[weekday] for weekday in sorted(weekdays))}"
-        audit.record(RateDay(pk=0), f"{where}: {_describe(values, change_percent)}", user=user)
+        if not part_of:
+            recorder.save(hotel)
+        event = RateCalendarEdited(
+            plan=plan_name,
+            room_types=[kind.name for kind in types],
+            nights=Span(first, last),
+            weekdays=sorted(weekdays),
+            values=[_entered(name, value) for name, value in values.items()],
+            percent=None if change_percent is None else Decimal(change_percent),
+        )
+        audit.record(whole_calendar(), event, user=user)
     return len(types) * len(days)
 
 
-def _describe(values: Mapping[str, Any], change_percent: Decimal | None) -> str:
-    def words(value: Any) -> str:
-        return ("on" if value else "off") if isinstance(value, bool) or value is None else plain_number(value)
+def whole_calendar() -> RateDay:
+    """The subject of the calendar's audit trail. No cell has this id."""
+    return RateDay(pk=0)
 
-    parts = [f"{name.replace('_', ' ')} {words(value)}" for name, value in values.items()]
-    return ", ".join(
-        parts + ([] if change_percent is None else [f"price by {plain_number(change_percent)}%"])
-    )
+
+def _check_edit(
+    plan: RatePlan | None, first: date, last: date, values: Mapping[str, Any], change_percent: Decimal | None
+) -> None:
+    has_percent = change_percent is not None
+    if "price" in values and has_percent:
+        raise Refusal("price_and_percent", "Give a price or a change, not both.", field="change_percent")
+    check_period(first, last)
+    if not values and not has_percent:
+        raise Refusal("calendar_edit_empty", "Nothing would change. Enter a price or a restriction.")
+    has_own_prices = plan is not None and not plan.parent_id
+    if ("price" in values or has_percent) and not has_own_prices:
+        raise Refusal(
+            "plan_without_own_prices",
+            "Prices belong to one plan that is not derived from another.",
+            field="plan",
+        )
+
+
+def _edited(cell: Cell, values: Mapping[str, Any], change_percent: Decimal | None, currency: str) -> Cell:
+    if change_percent is not None and cell.price is not None:
+        return cell._replace(price=round_money(cell.price * (100 + change_percent) / 100, currency), **values)
+    return cell._replace(**values)
+
+
+def _check_cell(cell: Cell, day: date) -> None:
+    if 0 < cell.max_stay < cell.min_stay:
+        raise Refusal(
+            "maximum_stay_below_minimum",
+            "On {day:%Y-%m-%d}, the maximum stay would be below the minimum.",
+            day=day,
+            field="max_stay",
+        )
+
+
+def _entered(name: str, value: Any) -> CellValue:
+    is_number = value is not None and not isinstance(value, bool)
+    return CellValue(RateField(name), Decimal(value) if is_number else value)

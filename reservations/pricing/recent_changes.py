@@ -7,81 +7,99 @@ from decimal import Decimal
 from django.utils import timezone
 
 from reservations.catalogue import catalogue_of
-from reservations.models.rate_calendar import RateChange
-from resort_core.dates import nights_between, span
+from reservations.models.rate_history import RateChange
+from resort_core.dates import Span, nights_between
 from resort_core.models import Property
-from resort_core.text import plain_number
+from resort_core.wording import Phrase
 
-KEPT_FOR = timedelta(days=1)
+RECENT = timedelta(days=1)
 
 
 def recent_changes() -> list[RateChange]:
-    changes = RateChange.objects.filter(made_at__gte=timezone.now() - KEPT_FOR)
+    changes = RateChange.objects.filter(made_at__gte=timezone.now() - RECENT, first__isnull=False)
     return list(changes.select_related("user").order_by("id"))
 
 
-def remember(change: RateChange) -> None:
-    RateChange.objects.filter(made_at__lt=timezone.now() - KEPT_FOR).delete()
-    change.made_at = timezone.now()
-    change.save()
-
-
-def repeats(change: RateChange, hotel: Property) -> list[str]:
+def repeats(change: RateChange, hotel: Property) -> list[Phrase]:
     """A sentence for each recent percentage that this one would add to."""
+    if not change.percent:
+        return []
     return [
-        f"{span(earlier.first, earlier.last)}: the rates were changed by {_signed(earlier.percent)} already "
-        f"({_when_and_who(earlier, hotel)}). This adds {_signed(change.percent)} on top."
+        Phrase(
+            "{nights}: the rates were changed by {earlier} already ({when}). This adds {percent} on top.",
+            nights=earlier.nights,
+            earlier=_signed(earlier.percent),
+            when=_when_and_who(earlier, hotel),
+            percent=_signed(change.percent),
+        )
         for earlier in recent_changes()
-        if change.percent and earlier.percent and _compounds(earlier, change)
+        if earlier.percent and _compounds(earlier, change)
     ]
 
 
-def applied_to(changes: Iterable[RateChange], hotel: Property, first: date, last: date) -> list[str]:
+def applied_to(changes: Iterable[RateChange], hotel: Property, first: date, last: date) -> list[Phrase]:
     """A sentence for each of the changes that touch those nights."""
-    return [
-        f"Applied: {effect_of(change)}{_scope(change, hotel, first, last)} ({_when_and_who(change, hotel)})."
-        for change in changes
-        if change.first <= last and first <= change.last and effect_of(change)
-    ]
+    sentences = []
+    for change in changes:
+        effects = effects_of(change)
+        if not effects or change.nights.first > last or change.nights.last < first:
+            continue
+        when = _when_and_who(change, hotel)
+        if scope := _scope(change, hotel, Span(first, last)):
+            sentence = Phrase(
+                "Applied: {effects}; {scope} ({when}).", effects=effects, scope=scope, when=when
+            )
+        else:
+            sentence = Phrase("Applied: {effects} ({when}).", effects=effects, when=when)
+        sentences.append(sentence)
+    return sentences
 
 
-def effect_of(change: RateChange) -> str:
-    parts = []
+def effects_of(change: RateChange) -> list[Phrase]:
+    effects = []
     if change.percent:
-        parts.append(f"rates by {_signed(change.percent)}")
-    if change.min_stay is not None:
-        parts.append(f"minimum stay {change.min_stay}" if change.min_stay else "no minimum stay")
+        effects.append(Phrase("rates by {percent}", percent=_signed(change.percent)))
+    if change.min_stay:
+        effects.append(Phrase("minimum stay {nights}", nights=change.min_stay))
+    elif change.min_stay == 0:
+        effects.append(Phrase("no minimum stay"))
     if change.stop_sell is not None:
-        parts.append("sales stopped" if change.stop_sell else "stop on sales lifted")
-    return ", ".join(parts)
+        effects.append(Phrase("sales stopped") if change.stop_sell else Phrase("stop on sales lifted"))
+    return effects
 
 
 def _compounds(earlier: RateChange, change: RateChange) -> bool:
     """A cut after a rise takes it back, and is no repeat."""
-    shared = nights_between(max(earlier.first, change.first), min(earlier.last, change.last) + timedelta(1))
-    weekdays = {night.weekday() for night in shared[:7]}
+    first = max(earlier.nights.first, change.nights.first)
+    last = min(earlier.nights.last, change.nights.last)
+    shared_nights = nights_between(first, last + timedelta(1))
+    weekdays = {night.weekday() for night in shared_nights[:7]}
+    goes_the_same_way = (earlier.percent or 0) * (change.percent or 0) > 0
     return bool(
-        (earlier.percent or 0) * (change.percent or 0) > 0
+        goes_the_same_way
         and weekdays.intersection(earlier.weekdays, change.weekdays)
         and set(earlier.types).intersection(change.types)
         and set(earlier.plans).intersection(change.plans)
     )
 
 
-def _signed(percent: Decimal) -> str:
-    return f"{'+' if percent > 0 else '−'}{plain_number(abs(percent))}%"
+def _signed(percent: Decimal) -> Phrase:
+    size = abs(Decimal(percent))
+    return Phrase("+{percent}%", percent=size) if percent > 0 else Phrase("−{percent}%", percent=size)
 
 
-def _when_and_who(change: RateChange, hotel: Property) -> str:
-    moment = f"{change.made_at.astimezone(hotel.zone):%a %H:%M}"
-    return f"{moment} by {change.user}" if change.user else moment
+def _when_and_who(change: RateChange, hotel: Property) -> Phrase:
+    moment = change.made_at.astimezone(hotel.zone)
+    if change.user:
+        return Phrase("{moment:%a %H:%M} by {user}", moment=moment, user=change.user)
+    return Phrase("{moment:%a %H:%M}", moment=moment)
 
 
-def _scope(change: RateChange, hotel: Property, first: date, last: date) -> str:
-    """Nothing if it was for every type on just those nights."""
+def _scope(change: RateChange, hotel: Property, shown: Span) -> list[object]:
+    """Nothing if it was for every type on just the nights that are shown."""
     kinds = catalogue_of(hotel).sellable_types
-    names = [str(kind) for kind in kinds if kind.pk in change.types]
-    parts = [] if len(names) == len(kinds) else names
-    if (change.first, change.last) != (first, last):
-        parts.append(span(change.first, change.last))
-    return f"; {', '.join(parts)}" if parts else ""
+    names = [kind.name for kind in kinds if kind.pk in change.types]
+    scope: list[object] = [] if len(names) == len(kinds) else [*names]
+    if change.nights != shown:
+        scope.append(change.nights)
+    return scope

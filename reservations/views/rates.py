@@ -1,4 +1,7 @@
-from datetime import timedelta
+"""The rate calendar, and the page that says what is free and what it costs."""
+
+from datetime import date, timedelta
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -7,24 +10,26 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from reservations.catalogue import catalogue_of
+from reservations.catalogue import Catalogue, catalogue_of
 from reservations.forms.rates import CalendarForm, OffersForm
 from reservations.inventory.availability import Availability
-from reservations.models import RateDay
-from reservations.pricing.rate_calendar import RateCalendar
+from reservations.models import RatePlan, RoomType
+from reservations.pricing.rate_calendar import RateCalendar, whole_calendar
 from reservations.pricing.rate_changes import Outcome, change_rates
-from reservations.pricing.recent_changes import effect_of
+from reservations.pricing.recent_changes import effects_of
 from reservations.sales.rate_search import find_offers
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.dates import nights_between, span
+from resort_core.dates import nights_between
 from resort_core.forms.base import show_refusal
 from resort_core.idempotency import once, tell_outcome
+from resort_core.models import Property
 from resort_core.questions import Question
 from resort_core.refusals import Refusal
 from resort_core.request_values import day_in, id_in
 from resort_core.roles import Right
 from resort_core.text import plural
+from resort_core.wording import Sentences
 
 _DAYS = 21
 
@@ -33,7 +38,9 @@ _DAYS = 21
 def rate_calendar(request: StaffRequest) -> HttpResponse:
     catalogue = catalogue_of(request.hotel)
     first = day_in(request, "from")
-    plan = catalogue.plans.get(id_in(request, "plan")) or next(iter(catalogue.plans.values()), None)
+    # With no public plan on sale, there are still prices to look at.
+    any_plan = next(iter(catalogue.plans.values()), None)
+    plan = catalogue.plans.get(id_in(request, "plan")) or catalogue.default_plan or any_plan
     days = nights_between(first, first + timedelta(_DAYS))
     initial = {"first": first, "last": days[-1], "plan": plan and plan.pk}
     form = CalendarForm(request.POST or None, catalogue=catalogue, initial=initial)
@@ -55,20 +62,6 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
                 "from": first if data["first"] in days else data["first"],
             }
             return redirect(f"{reverse('rates')}?{urlencode(shown)}")
-    calendar = RateCalendar(first, days[-1], request.hotel.currency)
-    availability = Availability(request.hotel, first, first + timedelta(_DAYS))
-    rows = {
-        kind: [
-            {
-                "day": day,
-                "price": calendar.rate(plan, kind.pk, day) if plan else None,
-                "rules": calendar.binding(plan, kind.pk, day),
-                "free": None if catalogue.closure(kind.pk, day) else availability.free(kind.pk, day),
-            }
-            for day in days
-        ]
-        for kind in catalogue.sellable_types
-    }
     context = {
         "form": form,
         "question": question,
@@ -77,16 +70,38 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
         "board": plan and catalogue.included_board(plan),
         "plans": catalogue.plans.values(),
         "days": days,
-        "rows": rows,
+        "rows": _calendar_rows(request.hotel, plan, days),
         "earlier": first - timedelta(_DAYS),
         "later": first + timedelta(_DAYS),
         "seasons": [
             season for season in catalogue.seasons if season.last_night >= request.hotel.business_date
         ],
-        "season_names": [next((s.name for s in catalogue.seasons if s.covers(day)), "") for day in days],
-        "trail": audit.trail(RateDay(pk=0))[:8],
+        "season_names": [_season_name(catalogue, day) for day in days],
+        "trail": audit.trail(whole_calendar())[:8],
     }
     return render(request, "reservations/rates/calendar.html", context)
+
+
+def _calendar_rows(
+    hotel: Property, plan: RatePlan | None, days: list[date]
+) -> dict[RoomType, list[dict[str, Any]]]:
+    catalogue = catalogue_of(hotel)
+    calendar = RateCalendar(days[0], days[-1], hotel.currency)
+    availability = Availability(hotel, days[0], days[-1] + timedelta(1))
+
+    def cell(type_id: int, day: date) -> dict[str, Any]:
+        return {
+            "day": day,
+            "price": calendar.rate(plan, type_id, day) if plan else None,
+            "rules": calendar.binding(plan, type_id, day),
+            "free": None if catalogue.closure(type_id, day) else availability.free(type_id, day),
+        }
+
+    return {kind: [cell(kind.pk, day) for day in days] for kind in catalogue.sellable_types}
+
+
+def _season_name(catalogue: Catalogue, day: date) -> str:
+    return next((season.name for season in catalogue.seasons if season.covers(day)), "")
 
 
 def _change(request: StaffRequest, form: CalendarForm) -> Outcome:
@@ -107,17 +122,18 @@ def report_change(request: StaffRequest, outcome: Outcome | None) -> None:
     if not outcome:
         tell_outcome(request, None)
         return
-    nights = span(outcome.change.first, outcome.change.last)
+    nights = outcome.change.nights
     if outcome.changed:
         count = plural(outcome.changed, "cell is", "cells are")
-        effect = ": ".join(filter(None, (nights, effect_of(outcome.change))))
-        tell_outcome(request, f"{count} changed. {effect}. Booked stays keep their prices.")
+        effects = ", ".join(map(str, effects_of(outcome.change)))
+        what = f"{nights}: {effects}" if effects else nights
+        tell_outcome(request, f"{count} changed. {what}. Booked stays keep their prices.")
     else:
         messages.info(
             request, f"Nothing changed. {nights}: it was so already, or there is no price to change."
         )
     if outcome.standing:
-        messages.warning(request, " ".join(["Still in the way.", *outcome.standing]))
+        messages.warning(request, f"Still in the way. {Sentences(outcome.standing)}")
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -137,8 +153,5 @@ def availability_page(request: StaffRequest) -> HttpResponse:
             asked[company.role] = company.pk
         query = urlencode({name: value for name, value in asked.items() if value})
     context = {"form": form, "rows": rows, "query": query, "booking_url": reverse("new_reservation")}
-    return render(
-        request,
-        "reservations/rates/offers.html" if request.htmx else "reservations/rates/availability.html",
-        context,
-    )
+    template = "reservations/rates/offers.html" if request.htmx else "reservations/rates/availability.html"
+    return render(request, template, context)

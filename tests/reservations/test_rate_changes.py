@@ -6,8 +6,7 @@ import pytest
 
 from forecasting.forecast_run import publish_forecast
 from forecasting.models import ForecastNight
-from reservations.models import Closure, Company, RateDay, RatePlan
-from reservations.models.rate_calendar import RateChange
+from reservations.models import Closure, Company, RateChange, RateDay, RatePlan
 from resort_core.refusals import Refusal
 from tests.support.desk import room_type, sell, set_calendar, stay_request
 from tests.support.files import day

@@ -104,10 +104,10 @@ def _mix(
 
 
 def _listed_rates(hotel: Property, days: list[date]) -> list[float]:
-    """Of the first plan, on average over the rooms. For a hotel that has sold nothing yet."""
+    """Of the default plan, on average over the rooms. For a hotel that has sold nothing yet."""
     catalogue = catalogue_of(hotel)
     calendar = RateCalendar(days[0], days[-1], hotel.currency)
-    plan = next(iter(catalogue.plans.values()), None)
+    plan = catalogue.default_plan
     if not plan:
         return [0.0] * len(days)
     sizes = catalogue.sizes

@@ -110,8 +110,8 @@ def apply_rate_change(request: StaffRequest, form: RateChangeForm) -> HttpRespon
 def selling_now(
     calendar: RateCalendar, catalogue: Catalogue, currency: str, *, first: date, last: date
 ) -> str:
-    """The first plan's lowest rate over those nights, and what restricts sales."""
-    plan = next(iter(catalogue.plans.values()), None)
+    """The default plan's lowest rate over those nights, and what restricts sales."""
+    plan = catalogue.default_plan
     nights = nights_between(first, last + timedelta(1))
     keys = [(kind.pk, night) for kind in catalogue.sellable_types for night in nights]
     listed = [calendar.rate(plan, *key) for key in keys] if plan else []

@@ -39,6 +39,7 @@ IMPERSONAL = {
     "reservations.Guest": "language country",
     "reservations.Night": "taxes",
     "reservations.RateChange": "weekdays types plans",
+    "reservations.RateChangeLine": "weekdays before after",
     "reservations.Reservation": "source reference portal_code country",
     "reservations.Stay": "child_ages country board promotion day_use imported_room",
     "reservations.Translation": "language",

@@ -30,7 +30,7 @@ def test_a_refusal_keeps_its_code_and_raw_values():
 def test_it_is_put_into_the_language_of_whoever_reads_it():
     phrase = Phrase("{what}: {total}", what=Phrase("Your details"), total=Money(Decimal(1200), "EUR"))
     with translation.override("de"):
-        assert str(phrase) == "Ihre Daten: 1.200,00\xa0€"
+        assert str(phrase) == "Ihre Angaben: 1.200,00\xa0€"
     assert str(phrase) == "Your details: €1,200.00"
 
 
@@ -50,9 +50,9 @@ def test_each_kind_of_value_has_its_words(value, words):
 
 
 def test_a_record_is_named_as_it_was_when_the_action_declined():
-    user = User(username="ada")
+    user = User(name="ada")
     refusal = Refusal("busy", "{user} is busy.", user=user)
-    user.username = "bob"
+    user.name = "bob"
     assert str(refusal) == "ada is busy."
 
 

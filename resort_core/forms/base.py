@@ -12,6 +12,7 @@ from resort_core.models import Property
 from resort_core.money import MoneyField, round_money, smallest_unit
 from resort_core.refusals import Refusal
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
+from resort_core.tables.findings import Unreadable
 from resort_core.tables.numbers import read_amount
 from resort_core.tables.options import DECIMAL_MARKS
 from resort_core.text import plain_number
@@ -70,8 +71,8 @@ class NumberField(forms.DecimalField):
         digits = text.removeprefix("+").rstrip(".,")
         try:
             readings = {self.read(digits, mark) for mark in DECIMAL_MARKS}
-        except ValueError as error:
-            raise forms.ValidationError(f"“{text[:40]}” {error}.") from None
+        except Unreadable as error:
+            raise forms.ValidationError(f"{error.about(text[:40])}.") from None
         as_decimals = min(readings, key=abs)
         as_thousands = max(readings, key=abs)
         number = as_decimals if len(readings) == 1 else self.choose(text, as_decimals, as_thousands)

@@ -1,3 +1,5 @@
+"""The tables behind `resort_core.imports`."""
+
 from functools import cache
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -5,6 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from resort_core.imports.report_field import ReportField
 from resort_core.models.job import Job
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
 
@@ -30,7 +33,7 @@ class Import(models.Model):
     options = PersonalJSONField(default=dict, holds=Holds.LABEL)
     # The headings, first rows and values that the review page shows.
     preview = PersonalJSONField(default=dict, holds=Holds.LABEL)
-    report = PersonalJSONField(default=dict, holds=Holds.LABEL)
+    report = ReportField(default=dict, holds=Holds.LABEL)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     has_staged_rows = models.BooleanField(default=False)
     published_at = models.DateTimeField(null=True)

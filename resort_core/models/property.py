@@ -18,11 +18,6 @@ class NotSetUp(Refusal):
         )
 
 
-NOT_SET_UP = (
-    "No property is set up yet. Run `resort serve` and open the link it prints, or run `resort setup`."
-)
-
-
 class Property(models.Model):
     """The one property that an installation runs. It exists once set-up is complete."""
 

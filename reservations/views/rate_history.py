@@ -1,0 +1,102 @@
+"""The history of prices and restrictions, to read and to download."""
+
+from collections.abc import Mapping
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from reservations.audit_events.rates import WEEKDAYS
+from reservations.catalogue import catalogue_of
+from reservations.forms.rates import HistoryForm
+from reservations.models import Extra
+from reservations.models.rate_history import RateChangeLine, RateField
+from reservations.pricing.rate_history import EVERY_WEEKDAY, plan_names, rate_history, room_type_names
+from resort_core.access import StaffRequest, needs
+from resort_core.models import Property
+from resort_core.request_values import page_of
+from resort_core.roles import Right
+from resort_core.table_exports import FORMATS, download
+
+MAX_DOWNLOAD_LINES = 50_000
+_SWITCH_WORDS = {"true": "yes", "false": "no"}
+_DATE_FIELDS = (RateField.CODE_FIRST_NIGHT, RateField.CODE_LAST_NIGHT, RateField.CODE_BOOK_BY)
+
+
+class Row(NamedTuple):
+    """A line in words. The download has these columns."""
+
+    when: str
+    business_date: date | None
+    by: str
+    first_night: date | None
+    last_night: date | None
+    weekdays: str
+    plan: str
+    room_type: str
+    what: str
+    before: object
+    after: object
+
+
+@needs(Right.CHANGE_RATES)
+def history_page(request: StaffRequest) -> HttpResponse:
+    hotel = request.hotel
+    catalogue = catalogue_of(hotel)
+    plans = plan_names(catalogue)
+    form = HistoryForm(request.GET, plans=plans, room_types=room_type_names(catalogue))
+    lines = RateChangeLine.objects.none()
+    if form.is_valid():
+        asked = form.cleaned_data
+        lines = rate_history(
+            catalogue, night=asked["night"], plan_id=asked["plan"], type_id=asked["room_type"]
+        )
+    page = page_of(lines, request)
+    extension = request.GET.get("format", "")
+    if extension in FORMATS and form.is_valid():
+        if page.paginator.count <= MAX_DOWNLOAD_LINES:
+            headings = [name.replace("_", " ").capitalize() for name in Row._fields]
+            rows = (_row(line, hotel, plans) for line in lines.iterator())
+            return download("rate-history", extension, headings, rows)
+        messages.error(
+            request, f"A download has at most {MAX_DOWNLOAD_LINES:,} lines. Choose a night, a plan or a type."
+        )
+    context = {"form": form, "page": page, "rows": [_row(line, hotel, plans) for line in page]}
+    return render(request, "reservations/rates/history.html", context)
+
+
+def _row(line: RateChangeLine, hotel: Property, plans: Mapping[int, str]) -> Row:
+    change = line.change
+    weekdays = "" if line.weekdays == EVERY_WEEKDAY else line.weekdays
+    field = line.get_field_display()
+    return Row(
+        when=f"{change.made_at.astimezone(hotel.zone):%Y-%m-%d %H:%M}",
+        business_date=change.business_date,
+        by=str(change.user or "The system"),
+        first_night=line.first_night,
+        last_night=line.last_night,
+        weekdays=" ".join(WEEKDAYS[int(weekday)] for weekday in weekdays),
+        plan=line.plan_name or "All plans",
+        room_type=line.room_type_name or "All types",
+        what=f"{field}: {line.item}" if line.item else field,
+        before=_value(line.field, line.before, plans),
+        after=_value(line.field, line.after, plans),
+    )
+
+
+def _value(field: str, stored: str, plans: Mapping[int, str]) -> object:
+    """Numbers and dates are given as such, so that a spreadsheet can work with them."""
+    if not stored:
+        return None
+    if field == RateField.INCLUDED_BOARD:
+        return stored
+    if field == RateField.PARENT:
+        return plans.get(int(stored), stored)
+    if field == RateField.EXTRA_BASIS:
+        return Extra.Basis(stored).label
+    if field in _DATE_FIELDS:
+        return date.fromisoformat(stored)
+    return _SWITCH_WORDS.get(stored) or Decimal(stored)

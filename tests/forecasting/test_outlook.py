@@ -24,7 +24,7 @@ from forecasting.staffing import staffing_table
 from reservations.catalogue import changed
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Board, Closure, Company, RateDay, RatePlan, Stay, TaxRate
-from resort.workflows.stays import cancel
+from resort.workflows.cancellation import cancel
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from tests.support.desk import change, hold_block, pass_time, room_type, sell, set_calendar, stay_request

@@ -133,7 +133,7 @@ def test_pickup_after_release(as_role, clock):
     assert "at the agreed price" in asked.text
     upload(accepted=asked.context["question"].token)
     assert [prices(stay) for stay in Stay.objects.all()] == [[70, 70]] * 2
-    assert "at the plan’s price: 2 nights" in clerk.get(address).text
+    assert "at the plan’s price: 2 nights" in " ".join(clerk.get(address).text.split())
 
 
 def test_a_released_block_has_its_price_but_no_claim_to_rooms():

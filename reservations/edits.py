@@ -54,7 +54,9 @@ def release(stay: Stay, status: Stay.Status, hotel: Property) -> None:
     """Puts all its nights back on sale. A no-show's count as released on the day of arrival."""
     day = stay.arrival if status == Stay.Status.NO_SHOW else hotel.business_date
     nights = Night.objects.filter(stay=stay, released_on=None)
-    nights.update(released_on=Greatest(Value(day), Coalesce("booked_on", Value(day))), release_reason=status)
+    # A night is never released before the day on which it was booked.
+    released_on = Greatest(Value(day), Coalesce("booked_on", Value(day)))
+    nights.update(released_on=released_on, release_reason=status)
     Assignment.objects.filter(stay=stay).delete()
     stay.status = status
     stay.room = None
@@ -70,5 +72,6 @@ def overdue_options() -> QuerySet[Stay]:
 
 def expire_options() -> None:
     if overdue_options().exists():
+        # Taking the lock is what expires them.
         with at_the_desk():
             pass

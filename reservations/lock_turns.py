@@ -32,9 +32,9 @@ def stay_batches(stays: QuerySet[Stay], most: int) -> Iterator[list[int]]:
     """Their ids, the earliest arrival first, in batches that are written in a moment."""
     batch: list[int] = []
     nights = 0
-    for pk, arrival, departure in list(
-        stays.order_by("arrival", "id").values_list("pk", "arrival", "departure")
-    ):
+    # Read whole, because the caller writes between the batches.
+    rows = list(stays.order_by("arrival", "id").values_list("pk", "arrival", "departure"))
+    for pk, arrival, departure in rows:
         batch.append(pk)
         nights += (departure - arrival).days
         if len(batch) >= most or nights >= BATCH_NIGHTS:

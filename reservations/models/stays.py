@@ -170,9 +170,8 @@ class Stay(Importable):
 
     @property
     def value(self) -> Decimal:
-        total: Decimal = self.nights.filter(released_on=None).aggregate(total=Sum("price", default=0))[
-            "total"
-        ]
+        live_nights = self.nights.filter(released_on=None)
+        total: Decimal = live_nights.aggregate(total=Sum("price", default=0))["total"]
         return total
 
     @property

@@ -29,7 +29,9 @@ def with_savings(
     def is_enough(units: int) -> bool:
         return price_with_tax(lowered(units), currency) <= target
 
-    return lowered(bisect_left(range(int(sum(most) / unit)), True, key=is_enough))
+    most_units = int(sum(most) / unit)
+    fewest_units = bisect_left(range(most_units), True, key=is_enough)
+    return lowered(fewest_units)
 
 
 def _lower(night: PricedNight, cut: Decimal, currency: str) -> PricedNight:

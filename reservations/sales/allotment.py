@@ -34,7 +34,7 @@ class Allotment:
         # Where lines overlap, the one with the stay's very dates counts, and otherwise the last.
         dates = (stay_request.arrival, stay_request.departure)
         lines.sort(key=lambda line: (line.arrival, line.departure) == dates)
-        by_night = {}
+        by_night: dict[date, BlockLine] = {}
         for line in lines:
             by_night |= {night: line for night in nights if line.arrival <= night < line.departure}
         return by_night

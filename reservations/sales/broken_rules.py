@@ -6,14 +6,18 @@ An override stores them, so the names of the classes and their fields must stay 
 from collections.abc import Sequence
 from datetime import date
 
+import msgspec
+
 from resort_core.wording import Fact, Phrase, Plural, Sentences
 
 
-class _Rule(Fact, tag_field="rule", frozen=True):
-    pass
+class _Rule(Fact, tag_field="rule"):
+    def __hash__(self) -> int:
+        """So that a rule which several rooms break can be named once."""
+        return hash(msgspec.structs.astuple(self))
 
 
-class TooFewRooms(_Rule, frozen=True):
+class TooFewRooms(_Rule):
     room_type: str
     night: date
     left: int = 0
@@ -47,29 +51,29 @@ class TooFewRooms(_Rule, frozen=True):
         )
 
 
-class NoRoomByDay(_Rule, frozen=True):
+class NoRoomByDay(_Rule):
     room_type: str
     day: date
     wording = "{room_type} has no room free during {day}, counting day use."
 
 
-class ClosedToArrival(_Rule, frozen=True):
+class ClosedToArrival(_Rule):
     day: date
     wording = "Closed to arrival on {day}."
 
 
-class ClosedToDeparture(_Rule, frozen=True):
+class ClosedToDeparture(_Rule):
     day: date
     wording = "Closed to departure on {day}."
 
 
-class MinimumStay(_Rule, frozen=True):
+class MinimumStay(_Rule):
     nights: int
     arrival: date
     wording = "Minimum stay of {nights} nights for arrivals on {arrival}."
 
 
-class MaximumStay(_Rule, frozen=True):
+class MaximumStay(_Rule):
     nights: int
     arrival: date
 
@@ -84,7 +88,7 @@ class MaximumStay(_Rule, frozen=True):
         )
 
 
-class StopSell(_Rule, frozen=True):
+class StopSell(_Rule):
     night: date
     wording = "Stop-sell on {night}."
 

@@ -6,7 +6,7 @@ from functools import cache
 from babel import Locale
 from babel.core import get_global
 
-from resort_core.country_names import names_in_any_language
+from resort_core.country_names_in_any_language import names_in_any_language
 from resort_core.text import keyword
 
 # The languages in which names of languages and months are understood.
@@ -49,7 +49,7 @@ def country_names() -> dict[str, str]:
 @cache
 def country_spellings() -> dict[str, str]:
     codes = country_names()
-    spellings = {}
+    spellings: dict[str, str] = {}
     for language in FILE_LANGUAGES:
         names = Locale(language).territories
         spellings |= {keyword(name): code for code, name in names.items() if code in codes}

@@ -45,8 +45,12 @@ def _entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> d
 
     def pair(fits: Callable[[StayRow, Stay], bool], *, must_be_alone: bool) -> None:
         for stay in list(left):
-            candidates = (row for row in rows if _may_be(row, stay) and row.reference not in found)
-            fitting = [row for row in candidates if fits(row, stay)]
+            portal = keyword(stay.reservation.channel)
+            overlapping = [
+                row for row in rows if row.arrival < stay.departure and stay.arrival < row.departure
+            ]
+            of_its_portal = [row for row in overlapping if keyword(row.channel) == portal]
+            fitting = [row for row in of_its_portal if row.reference not in found and fits(row, stay)]
             # A guest who cancelled and booked again is here under the booking that stands.
             fitting.sort(key=lambda row: row.status in Stay.RELEASED)
             if len(fitting) == 1 or (fitting and not must_be_alone):
@@ -56,11 +60,6 @@ def _entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> d
     pair(_has_its_name, must_be_alone=False)
     pair(_has_its_dates, must_be_alone=True)
     return found
-
-
-def _may_be(row: StayRow, stay: Stay) -> bool:
-    overlaps = row.arrival < stay.departure and stay.arrival < row.departure
-    return overlaps and keyword(row.channel) == keyword(stay.reservation.channel)
 
 
 def _has_its_name(row: StayRow, stay: Stay) -> bool:

@@ -139,7 +139,7 @@ def _settle(
     claims: Sequence[Claim], today: date, notices: Notices, leaving: Collection[int] = ()
 ) -> list[Outcome]:
     """`leaving` are stays whose present rooms count as free."""
-    calendars = {}
+    calendars: dict[date, RoomCalendar] = {}
     for period in _periods(claims):
         calendar = RoomCalendar(
             period.first, period.end, today=today, without_stays=leaving, with_staged=True

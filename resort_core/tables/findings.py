@@ -103,9 +103,6 @@ class Unreadable(ValueError):
         fault: CellFault = self.args[0]
         return msgspec.structs.replace(fault, text=text)
 
-    def __str__(self) -> str:  # TRANSITION
-        return str(self.args[0]).removeprefix("“” ")
-
 
 class NotADate(CellFault):
     wording = "“{text}” is not a date"

@@ -157,3 +157,18 @@ def test_after_a_large_import_the_planner_knows_the_tables_sizes(load):
     plan = Stay.with_staged.all().explain()
     assert Stay.objects.count() == 300
     assert connection.vendor == "sqlite" or " rows=300 " in plan
+
+
+def test_a_day_use_keeps_its_room_from_a_stay_that_would_be_in_it_all_day(load):
+    load([stay("day", 4, 0, room="101")])
+    load([stay("through", 3, 2, room="101"), stay("after", 4, 2, room="101")])
+    rooms = dict(Stay.objects.values_list("reservation__reference", "room__number"))
+    assert rooms == {"day": "101", "through": None, "after": "101"}
+
+
+def test_claims_far_apart_and_claims_within_a_long_stay_are_each_checked(load):
+    load([stay("old", -400, room="101")])
+    rows = [stay("on old", -399, room="101"), stay("long", -200, 100, room="101")]
+    load([*rows, stay("short", -190, room="102"), stay("within", -110, room="101")])
+    without_room = Stay.objects.filter(room=None).values_list("reservation__reference", flat=True)
+    assert set(without_room) == {"on old", "within"}

@@ -249,3 +249,9 @@ def test_a_reference_that_a_spreadsheet_has_formatted_is_the_same_reference(load
         assert load([stay(spelling, 5)]).unchanged == 1
     with pytest.raises(Refusal, match="shortened by a spreadsheet"):
         load([stay("5,50771E+12", 5)])
+
+
+def test_a_double_surname_alone_is_no_full_name(bring_in):
+    bring_in(f"{BOOKING_COM}4182736450;Müller-Rossi;{DATES};ok;1;400\n")
+    with pytest.raises(ChoiceNeeded, match="P1 is like"):
+        bring_in(f"reference;guest;arrival;departure;channel\nP1;Müller-Rossi;{DATES};booking.com\n")

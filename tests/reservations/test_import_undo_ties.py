@@ -1,12 +1,17 @@
 """Undoing an import whose reservations other records point at."""
 
+from datetime import UTC, datetime
+
+import msgspec
+
+from reservations.imports.reimport import StayNotes
 from reservations.models import BlockedNight, Guest, Note, Reservation
 from resort_channels.ical.poll import take_calendar
 from tests.channels.test_calendars import add_feed, blocks
 from tests.reservations.test_import_undo import undo
 from tests.support.calendars import calendar
 from tests.support.desk import free
-from tests.support.files import stay
+from tests.support.files import day, stay
 
 
 def test_import_can_be_undone_beside_notes(load, staff, capsys):
@@ -29,3 +34,13 @@ def test_import_can_be_undone_and_a_portals_block_takes_its_room_again(rates, lo
     undo()
     assert not Reservation.objects.exists()
     assert (blocks(), free(3, "STE")) == before
+
+
+def test_a_revision_is_read_with_its_moment_spelt_either_way():
+    """With a space and an offset, or as msgspec writes it."""
+    changed_at = datetime(2025, 6, 10, 8, 0, 0, 123456, tzinfo=UTC)
+    for spelling in (str(changed_at), msgspec.to_builtins(changed_at)):
+        stored = {"stay": 1, "left": ["confirmed", str(day(3)), str(day(5)), spelling], "room": None}
+        assert msgspec.convert(stored, StayNotes) == StayNotes(
+            1, ("confirmed", day(3), day(5), changed_at), None
+        )

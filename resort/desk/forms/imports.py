@@ -156,7 +156,8 @@ class ReviewForm(forms.Form):
         fields = []
         for index, (value, read) in enumerate(pairs):
             name = f"value_{column.name}_{index}"
-            options = {"label": value, "initial": _EMPTY if read == "" else read, "required": False}
+            initial = _EMPTY if read == "" else read
+            options: dict[str, Any] = {"label": value, "initial": initial, "required": False}
             if labels:
                 unknown = [("", "Choose…")] if read is None else []
                 self.fields[name] = forms.ChoiceField(

@@ -1,0 +1,18 @@
+"""How far a long job has come."""
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from resort_core.access import StaffRequest, needs
+from resort_core.models import Job
+from resort_core.roles import Right
+
+
+@needs(Right.SEE_FORECAST)
+def job_progress(request: StaffRequest, pk: int) -> HttpResponse:
+    """Polled by a page that waits for a job. It reloads that page once the job has finished."""
+    job = get_object_or_404(Job, pk=pk)
+    if job.is_finished:
+        return HttpResponseClientRefresh()
+    return render(request, "desk/jobs/progress.html", {"job": job})

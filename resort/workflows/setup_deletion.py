@@ -5,20 +5,20 @@ from django.utils import timezone
 
 from inquiries.models import Offer
 from reservations import lock
-from reservations.sales.price_promises import thaw
+from reservations.sales.price_promises import PricePromise
 from reservations.setup.deletion import Deletion, Outcome
 from resort_core.models import Property, User
 
 
-def deletion_of(item: Model, hotel: Property) -> Deletion:
+def deletion_of(item: Model) -> Deletion:
     offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
     offered = []
     for offer in offers:
-        offered += [thaw(room, hotel).stay_request for room in offer.rooms]
+        offered += [PricePromise.read(room).stay_request for room in offer.rooms]
     return Deletion(item, offered)
 
 
 def delete_item(item: Model, *, accepted: str | None, user: User | None) -> Outcome:
     """`accepted` is the token of the question that the user was shown."""
-    with lock.locked_hotel() as hotel:
-        return deletion_of(item, hotel).carry_out(accepted=accepted, user=user)
+    with lock.locked_hotel() :
+        return deletion_of(item).carry_out(accepted=accepted, user=user)

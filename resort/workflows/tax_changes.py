@@ -18,7 +18,7 @@ from reservations.lock_turns import in_turns
 from reservations.models import Stay, TaxChange
 from reservations.pricing.quote import totals_of
 from reservations.sales.booked_taxes import Reach, TaxRule, booked_batches, booked_stays, update_taxes
-from reservations.sales.price_promises import thaw
+from reservations.sales.price_promises import PricePromise
 from reservations.setup.changes import save_item
 from resort_core import audit
 from resort_core.audit_events import Deleted
@@ -107,6 +107,6 @@ def _update_open_offers() -> None:
         with lock.locked_hotel() as hotel:
             rows = []
             for offer in offers:
-                quotes = [thaw(room, hotel).quote for room in offer.rooms]
+                quotes = [PricePromise.read(room).proposal(hotel).quote for room in offer.rooms]
                 rows.append((totals_of(quotes, hotel.currency).total, offer.pk))
             update_rows(Offer, ["total"], rows)

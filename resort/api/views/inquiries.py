@@ -21,6 +21,7 @@ from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, unknown_ages
 from online.formats import LANGUAGES
 from online.letters.wording import wording_of
 from reservations.sales.new_reservation import MAX_ROOMS
+from reservations.sales.price_promises import PricePromise
 from resort.api.base import Filters, Records, audited_since, found, writes
 from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
 from resort_core.models import Property
@@ -184,7 +185,8 @@ class OfferSerializer(Shape):
 
     @extend_schema_field(OfferedRoomSerializer(many=True))
     def get_rooms(self, offer: Offer) -> Any:
-        return OfferedRoomSerializer([room["wish"] for room in offer.rooms], many=True).data
+        stay_requests = [PricePromise.read(room).stay_request for room in offer.rooms]
+        return OfferedRoomSerializer(stay_requests, many=True).data
 
 
 class QuotationSerializer(Shape):

@@ -35,7 +35,7 @@ def delete_page(request: StaffRequest, slug: str, pk: int) -> HttpResponse:
         done = f"{item} is deleted." if outcome is Outcome.DELETED else f"{item} is off sale."
         messages.success(request, done)
         return redirect("setup_list", slug)
-    deletion = deletion_of(item, request.hotel)
+    deletion = deletion_of(item)
     context = {
         "slug": slug,
         "section": section,

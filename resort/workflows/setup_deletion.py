@@ -7,7 +7,7 @@ from inquiries.models import Offer
 from reservations import lock
 from reservations.sales.price_promises import PricePromise
 from reservations.setup.deletion import Deletion, Outcome
-from resort_core.models import Property, User
+from resort_core.models import User
 
 
 def deletion_of(item: Model) -> Deletion:
@@ -20,5 +20,5 @@ def deletion_of(item: Model) -> Deletion:
 
 def delete_item(item: Model, *, accepted: str | None, user: User | None) -> Outcome:
     """`accepted` is the token of the question that the user was shown."""
-    with lock.locked_hotel() :
+    with lock.locked_hotel():
         return deletion_of(item).carry_out(accepted=accepted, user=user)

@@ -18,7 +18,7 @@ from reservations.models import (
     RoomType,
 )
 from reservations.sales.new_reservation import propose
-from reservations.sales.price_promises import freeze
+from reservations.sales.price_promises import PricePromise
 from resort_core.models import Property
 from tests.support.desk import hold_block, prices, room_type, sell, set_calendar, stay_request
 from tests.support.files import day
@@ -88,7 +88,7 @@ def test_a_plan_in_an_open_offer_is_in_use(manager, winter, clock):
     quotation = Quotation.objects.create(
         inquiry=record_inquiry(guest="Ada"), sent_at=clock.now, expires_at=clock.now + timedelta(hours=1)
     )
-    quotation.offers.create(rooms=[freeze(proposal, hotel.business_date)], total=160)
+    quotation.offers.create(rooms=[PricePromise.of(proposal, hotel.business_date).stored()], total=160)
     assert "an open offer" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]
     clock.now += timedelta(hours=1)
     assert "10 prices" in notes_on(ask_to_delete(manager, "plans", winter), "warning")[0]

@@ -97,7 +97,7 @@ class FoliosView(Billing):
         return changed | Q(pk__in=Invoice.objects.filter(issued_at__gte=moment).values("folio"))
 
 
-def _erased_since(moment: datetime) -> Q:
+def erased_since(moment: datetime) -> Q:
     """Erasing a guest clears the texts on their bill."""
     return Q(folio__in=audited_since(Folio, moment, data__kind=GuestErased.kind()))
 
@@ -106,6 +106,10 @@ class PostingFilters(Filters):
     folio = Id(required=False)
     reservation = Id(required=False, source="folio__reservation")
     posted_on = Day(required=False, help_text="The business date.")
+
+
+class ReasonSerializer(Shape):
+    reason = fields.Line(max_length=200)
 
 
 class ChargeSerializer(Shape):
@@ -135,10 +139,6 @@ class NewChargeSerializer(OnFolio):
     text = words(150)
 
 
-class ReasonSerializer(Shape):
-    reason = fields.Line(max_length=200)
-
-
 class ChargesView(Billing):
     """A charge is never changed. A correction is another that points at it."""
 
@@ -149,7 +149,7 @@ class ChargesView(Billing):
         return Line.objects.all()
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | Q(invoice__issued_at__gte=moment) | _erased_since(moment)
+        return Q(posted_at__gte=moment) | Q(invoice__issued_at__gte=moment) | erased_since(moment)
 
     @writes(NewChargeSerializer, ChargeSerializer, 201)
     def create(self, request: Request) -> Response:
@@ -209,7 +209,7 @@ class PaymentsView(Billing):
         return Payment.objects.all()
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | _erased_since(moment)
+        return Q(posted_at__gte=moment) | erased_since(moment)
 
     @writes(NewPaymentSerializer, PaymentSerializer, 201)
     def create(self, request: Request) -> Response:

@@ -31,7 +31,6 @@ from resort_core.roles import Right
 _QUEUE_SHOWN = 100
 
 INQUIRY_STATES = ["unanswered", "answered", "booked", "lost"]
-QUOTATION_STATES = ["open", *Quotation.Outcome.values]
 
 
 # The API answers these two as an invalid request, and in words of its own.
@@ -187,6 +186,9 @@ class OfferSerializer(Shape):
     def get_rooms(self, offer: Offer) -> Any:
         stay_requests = [PricePromise.read(room).stay_request for room in offer.rooms]
         return OfferedRoomSerializer(stay_requests, many=True).data
+
+
+QUOTATION_STATES = ["open", *Quotation.Outcome.values]
 
 
 class QuotationSerializer(Shape):

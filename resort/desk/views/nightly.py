@@ -1,8 +1,7 @@
 """The nightly job's runs, and asking for one by hand."""
 
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django_htmx.http import HttpResponseClientRefresh
+from django.shortcuts import redirect, render
 
 from resort.workflows.nightly_schedule import request_run
 from resort_core.access import StaffRequest, needs
@@ -18,14 +17,3 @@ def nightly_page(request: StaffRequest) -> HttpResponse:
         return redirect("nightly")
     runs = Job.objects.filter(kind=Job.Kind.NIGHTLY).select_related("requested_by").order_by("-id")
     return render(request, "desk/jobs/nightly.html", {"page": page_of(runs, request)})
-
-
-@needs(Right.SEE_FORECAST)
-def job_progress(request: StaffRequest, pk: int) -> HttpResponse:
-    """Polled by a page that waits for a job. It reloads that page once the job has finished."""
-    job = get_object_or_404(Job, pk=pk)
-    return (
-        HttpResponseClientRefresh()
-        if job.is_finished
-        else render(request, "desk/jobs/progress.html", {"job": job})
-    )

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
-from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 
 from billing.deposits import deposits_of
 from billing.statement import Statement
@@ -16,21 +15,16 @@ from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
 from reservations.edits import expire_options
-from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Assignment, Night, RatePlan, Reservation, Room, Stay
 from reservations.notes import open_notes
 from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.sales.cancellation import promised_quote
-from reservations.sales.stay_change import change_details
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
 from resort_core.models import Property
 from resort_core.outbox import mail_about
-from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import start_again
 from resort_core.roles import Right
 
 
@@ -95,39 +89,6 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
         "registration": booking and booking.registration,
     }
     return render(request, "reservations/card.html", vars(entries[0]) | context)
-
-
-@needs(Right.CHANGE_RESERVATIONS)
-def details_page(request: StaffRequest, pk: int) -> HttpResponse:
-    reservation = get_object_or_404(Reservation, pk=pk)
-    data = request.POST or None
-    initial = model_to_dict(reservation, ["guest", "company", "agent", "segment", "channel", "notes"])
-    form = DetailsForm(data, hotel=request.hotel, initial=initial | {"name": str(reservation.guest or "")})
-    form.fields["name"].required = reservation.guest is not None
-    sale = SaleForm(data, initial={"seen": reservation.version})
-    commission = CommissionForm(data, initial={"commission": reservation.commission})
-    if form.is_valid() & sale.is_valid() & commission.is_valid():
-        guest = form.chosen_guest() if form.cleaned_data["name"] else None
-        try:
-            change_details(
-                reservation=reservation,
-                guest=guest,
-                user=request.user,
-                seen=sale.cleaned_data["seen"],
-                **form.details(),
-                **commission.cleaned_data,
-            )
-        except Stale as stale:
-            return start_again(request, stale, form.cleaned_data["notes"])
-        except Refusal as refusal:
-            show_refusal(form, refusal)
-        else:
-            return redirect("reservation", pk)
-    return render(
-        request,
-        "desk/booking/details.html",
-        {"reservation": reservation, "form": form, "sale": sale, "commission": commission},
-    )
 
 
 def _entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:

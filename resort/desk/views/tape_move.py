@@ -1,12 +1,8 @@
 """Dragging a stay on the tape chart, and what the clerk is asked first."""
 
-from datetime import timedelta
-
 from django import forms
-from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from reservations.catalogue import catalogue_of
@@ -14,23 +10,18 @@ from reservations.edits import refuse_if_stale
 from reservations.forms.fields import IdField, hidden_number, offer
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import assign_rooms, preview_rooms
+from reservations.room_assignment.assign import preview_rooms
 from reservations.room_assignment.locked_stays import dragged_to
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
 from reservations.sales.restrictions import RulesBroken, enforce
 from reservations.sales.stay_change import in_type
-from reservations.tape_chart import tape_chart
 from resort.workflows.change_costs import ChangeWithCosts, plan_change
 from resort.workflows.stay_change import change_stay
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import DayField
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
-from resort_core.request_values import day_in, id_in, way_back
 from resort_core.roles import Right
-from resort_core.text import plural
-
-_SPANS = (14, 30, 60)
 
 
 class MoveForm(forms.Form):
@@ -46,35 +37,6 @@ class MoveForm(forms.Form):
     expected_total = forms.DecimalField(required=False, widget=forms.HiddenInput)
     accept_dirty = forms.BooleanField(required=False)
     accepted_moves = forms.CharField(required=False)
-
-
-def _days(request: StaffRequest) -> int:
-    return id_in(request, "days") if id_in(request, "days") in _SPANS else _SPANS[1]
-
-
-@needs(Right.SEE_RESERVATIONS)
-def tape_page(request: StaffRequest) -> HttpResponse:
-    first = day_in(request, "from") - timedelta("from" not in request.GET)
-    days = _days(request)
-    context = {
-        "chart": tape_chart(request.hotel, first, days),
-        "first": first,
-        "days": days,
-        "spans": _SPANS,
-        "earlier": first - timedelta(7),
-        "later": first + timedelta(7),
-    }
-    return render(request, "desk/tape_chart/chart.html", context)
-
-
-@needs(Right.SEE_RESERVATIONS)
-def tape_data(request: StaffRequest) -> HttpResponse:
-    """Polled by open charts. While nothing has changed, the answer costs no query of its own."""
-    first = day_in(request, "from")
-    current = f"{request.hotel.desk_stamp}/{(request.hotel.business_date - first).days}"
-    if request.GET.get("have") == current:
-        return HttpResponse(status=204)
-    return JsonResponse(tape_chart(request.hotel, first, _days(request)))
 
 
 @needs(Right.CHANGE_RESERVATIONS)
@@ -173,26 +135,3 @@ def _price_in_words(change: ChangeWithCosts, currency: str) -> str:
     if change.costs.fee:
         price += f", plus a fee of {format_money(change.costs.fee, currency)}"
     return price
-
-
-@needs(Right.CHANGE_RESERVATIONS)
-@require_POST
-def tape_assign(request: StaffRequest) -> HttpResponse:
-    first = day_in(request, "from")
-    last = first + timedelta(_days(request) - 1)
-    back = way_back(request, reverse("tape"))
-    try:
-        with only_accepted_moves(request.POST.get("accepted_moves", "")):
-            given, left = assign_rooms(first=first, last=last, user=request.user)
-    except OthersMove as asked:
-        return render(request, "desk/tape_chart/assign.html", {"moves": asked.moves, "back": back})
-    messages.success(
-        request,
-        f"{plural(given, 'stay')} got a room." if given or left else "Every coming stay here has a room.",
-    )
-    if left:
-        messages.warning(
-            request,
-            f"No one room of their type is free for {plural(left, 'stay')}. Unlock a stay, or upgrade one.",
-        )
-    return redirect(back)

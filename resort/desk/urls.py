@@ -6,7 +6,9 @@ from resort.desk.views import (
     check_out,
     dashboard,
     first_setup,
+    groups,
     health,
+    imports,
     new_reservation,
     night_audit,
     nightly,
@@ -16,11 +18,9 @@ from resort.desk.views import (
     setup_deletion,
     stay_actions,
     stay_change,
-    tape_chart,
+    tape_move,
+    taxes,
 )
-from resort.desk.views import groups as group_views
-from resort.desk.views import imports as import_views
-from resort.desk.views import taxes as tax_views
 
 # Tax rates and city tax have the addresses and names of any set-up section, but views of their own.
 _TAX_SECTION = r"^settings/(?P<slug>taxes|city-tax)"
@@ -43,18 +43,18 @@ urlpatterns = [
     path("reservations/stays/<int:pk>/card/", reservation.registration_card, name="registration_card"),
     path("reservations/stays/<int:pk>/check-out/", check_out.check_out_page, name="check_out"),
     path("reservations/stays/<int:pk>/<slug:name>/", stay_actions.stay_action, name="stay_action"),
-    path("tape/stays/<int:pk>/", tape_chart.tape_move, name="tape_move"),
-    path("groups/<int:pk>/follow/", group_views.follow_page, name="follow_block"),
-    path("groups/<int:pk>/cancel/", group_views.cancel_page, name="cancel_group"),
+    path("tape/stays/<int:pk>/", tape_move.tape_move, name="tape_move"),
+    path("groups/<int:pk>/follow/", groups.follow_page, name="follow_block"),
+    path("groups/<int:pk>/cancel/", groups.cancel_page, name="cancel_group"),
     # Guests' data and imports
     path("guests/<int:pk>/export/", privacy.export_page, name="export_guest"),
     path("guests/<int:pk>/erase/", privacy.erase_page, name="erase_guest"),
-    path("imports/", import_views.import_list, name="imports"),
-    path("imports/<int:pk>/", import_views.import_page, name="import"),
-    path("imports/<int:pk>/undo/", import_views.undo_page, name="undo_import"),
+    path("imports/", imports.import_list, name="imports"),
+    path("imports/<int:pk>/", imports.import_page, name="import"),
+    path("imports/<int:pk>/undo/", imports.undo_page, name="undo_import"),
     # Set-up
-    re_path(rf"{_TAX_SECTION}/new/$", tax_views.tax_page, name="setup_new"),
-    re_path(rf"{_TAX}/$", tax_views.tax_page, name="setup_item"),
-    re_path(rf"{_TAX}/delete/$", tax_views.delete_tax_page, name="setup_delete"),
+    re_path(rf"{_TAX_SECTION}/new/$", taxes.tax_page, name="setup_new"),
+    re_path(rf"{_TAX}/$", taxes.tax_page, name="setup_item"),
+    re_path(rf"{_TAX}/delete/$", taxes.delete_tax_page, name="setup_delete"),
     path("settings/<slug:slug>/<int:pk>/delete/", setup_deletion.delete_page, name="setup_delete"),
 ]

@@ -1,0 +1,78 @@
+"""Payments and refunds."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from billing import payments
+from billing.models import Method, Payment
+from billing.overpayments import overpayment_warnings
+from reservations.lock import locked_hotel
+from resort.api.base import writes
+from resort.api.fields import Day, Money, Shape, words
+from resort.api.views.folios import Billing, OnFolio, PostingFilters, ReasonSerializer, erased_since, folio_in
+
+
+class PaymentSerializer(Shape):
+    id = serializers.IntegerField()
+    folio = serializers.IntegerField(source="folio_id")
+    method = serializers.ChoiceField(Method.choices)
+    amount = Money(read_only=True, help_text="Below zero for money out.")
+    note = serializers.CharField(allow_blank=True)
+    corrects = serializers.IntegerField(
+        source="source_id", allow_null=True, help_text="The payment refunded or moved."
+    )
+    invoice = serializers.IntegerField(
+        source="invoice_id", allow_null=True, help_text="The one that it was meant for."
+    )
+    value_on = Day(allow_null=True, help_text="The bank's value date, where it was entered.")
+    posted_on = Day()
+
+
+class NewPaymentSerializer(OnFolio):
+    method = serializers.ChoiceField([str(method) for method in payments.AT_THE_DESK])
+    amount = Money()
+    note = words(200)
+    value_on = Day(required=False, help_text="The bank's value date.")
+
+
+class RefundSerializer(ReasonSerializer):
+    amount = Money()
+
+
+class PaymentsView(Billing):
+    serializer_class = PaymentSerializer
+    filters = PostingFilters
+
+    def get_queryset(self) -> QuerySet[Payment]:
+        return Payment.objects.all()
+
+    def changed_since(self, moment: datetime) -> Q:
+        return Q(posted_at__gte=moment) | erased_since(moment)
+
+    @writes(NewPaymentSerializer, PaymentSerializer, 201)
+    def create(self, request: Request) -> Response:
+        """Records money that was taken, in the shift of the token's user."""
+
+        def take(data: dict[str, Any]) -> Payment:
+            with locked_hotel() as hotel:
+                folio, _ = folio_in(data)
+                self.warnings += overpayment_warnings(folio, data["amount"], hotel)
+                return payments.take_payment(folio=folio, user=self.user, **data)
+
+        return self.write(NewPaymentSerializer, take, 201)
+
+    @writes(RefundSerializer, PaymentSerializer, 201)
+    @action(detail=True, methods=["post"])
+    def refund(self, request: Request, pk: int) -> Response:
+        """By the payment's own method. Answers with the refund."""
+        return self.write(
+            RefundSerializer,
+            lambda data: payments.refund(payment=self.get_object(), user=self.user, **data),
+            201,
+        )

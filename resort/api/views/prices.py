@@ -1,0 +1,48 @@
+"""What a stay costs, in every room type and plan."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from reservations.models.rooms import MAX_PARTY
+from reservations.sales.rate_search import find_offers
+from resort.api.base import Endpoint
+from resort.api.fields import Day, Listed, Money, Shape, ages, words
+from resort_core.roles import Right
+
+
+class PriceQuery(Shape):
+    arrival = Day()
+    departure = Day()
+    adults = serializers.IntegerField(min_value=1, max_value=MAX_PARTY)
+    child_ages = ages(required=False)
+    board = words(10)
+    promotion = words(30)
+    company = Listed("companies", source="company_id", required=False)
+
+
+class PriceSerializer(Shape):
+    room_type = serializers.IntegerField()
+    plan = serializers.IntegerField(source="plan.pk")
+    free = serializers.IntegerField()
+    total = Money(
+        read_only=True, allow_null=True, help_text="With all taxes; what a booking's expected_total takes."
+    )
+    obstacle = serializers.CharField(allow_blank=True, help_text="Why it cannot be booked; empty if it can.")
+
+
+class PricesView(Endpoint):
+    """What one room costs for a stay, in every type and plan."""
+
+    reading = Right.SEE_RESERVATIONS
+    serializer_class = PriceSerializer
+
+    @extend_schema(parameters=[PriceQuery])
+    def list(self, request: Request) -> Response:
+        asked = self.query(PriceQuery)
+        asked["child_ages"] = tuple(asked.get("child_ages", ()))
+        rows = []
+        for row in find_offers(self.hotel, **asked):
+            rows += [vars(offer) | {"room_type": row.room_type.pk, "free": row.free} for offer in row.offers]
+        return Response(self.get_serializer(rows, many=True).data)

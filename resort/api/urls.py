@@ -8,11 +8,17 @@ from rest_framework.routers import SimpleRouter
 
 from resort.api.views import (
     availability,
+    charges,
     folios,
     forecasts,
     guests,
+    hotel,
     inquiries,
     invoices,
+    payments,
+    prices,
+    quotations,
+    rates,
     reservations,
     stays,
     tokens,
@@ -23,17 +29,17 @@ from resort_core.views.errors import json_error
 _router = SimpleRouter(use_regex_path=False)
 for _name, _view in {
     "availability": availability.AvailabilityView,
-    "prices": availability.PricesView,
-    "rates": availability.RatesView,
+    "prices": prices.PricesView,
+    "rates": rates.RatesView,
     "reservations": reservations.ReservationsView,
     "stays": stays.StaysView,
     "guests": guests.GuestsView,
     "folios": folios.FoliosView,
-    "charges": folios.ChargesView,
-    "payments": folios.PaymentsView,
+    "charges": charges.ChargesView,
+    "payments": payments.PaymentsView,
     "invoices": invoices.InvoicesView,
     "inquiries": inquiries.InquiriesView,
-    "quotations": inquiries.QuotationsView,
+    "quotations": quotations.QuotationsView,
 }.items():
     _router.register(f"api/v1/{_name}", _view, f"api-{_name}")
 
@@ -44,7 +50,7 @@ def _nowhere(request: HttpRequest) -> HttpResponse:
 
 
 _api = [
-    path("api/v1/property/", availability.PropertyView.as_view({"get": "show"}), name="api-property"),
+    path("api/v1/property/", hotel.PropertyView.as_view({"get": "show"}), name="api-property"),
     path("api/v1/forecast/", forecasts.ForecastView.as_view({"get": "show"}), name="api-forecast"),
     *_router.urls,
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),

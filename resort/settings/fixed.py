@@ -141,7 +141,7 @@ SPECTACULAR_SETTINGS = {
         "PaymentMethodEnum": "billing.models.Method",
         "InquiryKindEnum": "inquiries.models.Inquiry.Kind",
         "InquiryStateEnum": "resort.api.views.inquiries.INQUIRY_STATES",
-        "QuotationStateEnum": "resort.api.views.inquiries.QUOTATION_STATES",
+        "QuotationStateEnum": "resort.api.views.quotations.QUOTATION_STATES",
     },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",

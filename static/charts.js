@@ -1,9 +1,13 @@
 // What the charts of all staff pages share.
 const style = getComputedStyle(document.body);
 
+// The value of one of the stylesheet's design tokens.
 export const token = (name) => style.getPropertyValue(`--${name}`).trim();
+export const dataOf = (id) => JSON.parse(document.getElementById(id).textContent);
+export const axisTitle = (text) => ({ text, standoff: 6 });
 
 export function plot(element, traces, { xaxis, yaxis, ...layout }) {
+  const axis = { fixedrange: true, automargin: true, zeroline: false };
   Plotly.react(
     element,
     traces,
@@ -14,8 +18,8 @@ export function plot(element, traces, { xaxis, yaxis, ...layout }) {
       legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom" },
       hovermode: "x unified",
       hoverlabel: { bgcolor: token("surface"), bordercolor: token("line"), font: { color: token("text") } },
-      xaxis: { fixedrange: true, automargin: true, showgrid: false, zeroline: false, ...xaxis },
-      yaxis: { fixedrange: true, automargin: true, gridcolor: token("line-soft"), zeroline: false, ticksuffix: " ", ...yaxis },
+      xaxis: { ...axis, showgrid: false, ...xaxis },
+      yaxis: { ...axis, gridcolor: token("line-soft"), ticksuffix: " ", ...yaxis },
       ...layout,
     },
     { displayModeBar: false, responsive: true },
@@ -23,7 +27,7 @@ export function plot(element, traces, { xaxis, yaxis, ...layout }) {
 }
 
 // Calls `draw` with the first value, and again whenever a button with that data attribute is pressed.
-export function choose(name, first, draw) {
+export function drawOnChoice(name, first, draw) {
   const buttons = document.querySelectorAll(`button[data-${name}]`);
   const show = (value) => {
     draw(value);

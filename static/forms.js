@@ -4,12 +4,14 @@ for (const select of document.querySelectorAll("[data-guess-time-zone]")) {
   select.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }
 
+// A further line of a Django formset, copied from its empty form.
 for (const button of document.querySelectorAll("[data-add-row]")) {
   button.addEventListener("click", () => {
     const count = document.getElementById(button.dataset.count);
     const rows = document.getElementById(button.dataset.to);
     const row = document.getElementById(button.dataset.addRow).innerHTML;
-    rows.insertAdjacentHTML("beforeend", row.replaceAll("__prefix__", count.value++));
+    rows.insertAdjacentHTML("beforeend", row.replaceAll("__prefix__", count.value));
+    count.value = Number(count.value) + 1;
     rows.lastElementChild.querySelector("input:not([type=hidden])").focus();
   });
 }
@@ -40,10 +42,14 @@ for (const button of document.querySelectorAll("[data-label-when-changed]")) {
   });
 }
 
-for (const button of document.querySelectorAll("[data-print]")) button.addEventListener("click", () => print());
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.addEventListener("click", () => print());
+}
 
 for (const form of document.querySelectorAll("[data-confirm]")) {
-  form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
+  form.addEventListener("submit", (event) => {
+    if (!confirm(form.dataset.confirm)) event.preventDefault();
+  });
 }
 
 for (const input of document.querySelectorAll("[data-submit-on-change]")) {
@@ -51,15 +57,19 @@ for (const input of document.querySelectorAll("[data-submit-on-change]")) {
   let isTyping = false;
   input.addEventListener("keydown", () => (isTyping = true));
   input.addEventListener("pointerdown", () => (isTyping = false));
-  input.addEventListener("change", () => isTyping || input.form.requestSubmit());
+  input.addEventListener("change", () => {
+    if (!isTyping) input.form.requestSubmit();
+  });
 }
 
 for (const all of document.querySelectorAll("[data-tick-all]")) {
   all.addEventListener("change", () => {
-    for (const box of all.closest("table").querySelectorAll("td input[type=checkbox]")) box.checked = all.checked;
+    const boxes = all.closest("table").querySelectorAll("td input[type=checkbox]");
+    for (const box of boxes) box.checked = all.checked;
   });
 }
 
+// The key that jumps to the search box, unless it is being typed into a field.
 document.addEventListener("keydown", (event) => {
   const box = document.querySelector("[data-hotkey]");
   if (event.key === box?.dataset.hotkey && !event.target.closest("input, select, textarea")) {

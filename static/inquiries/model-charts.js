@@ -1,23 +1,52 @@
-import { choose, plot, token } from "../charts.js";
+// How well the chances of booking tell who books.
+import { axisTitle, dataOf, drawOnChoice, plot, token } from "../charts.js";
 
-const { reached, calibration, counts, curves } = JSON.parse(document.getElementById("model-data").textContent);
-const share = (text) => ({ title: { text, standoff: 6 }, tickformat: ".0%", rangemode: "tozero" });
-const diagonal = (end) => ({ x: [0, end], y: [0, end], mode: "lines", hoverinfo: "skip", line: { color: token("line-strong"), dash: "dot" } });
-const own = { line: { color: token("accent"), width: 2.5 }, hovertemplate: "%{y:.0%}<extra></extra>" };
+const { reached, calibration, counts, curves } = dataOf("model-data");
 
-plot("reached", [diagonal(1), { x: reached.map((_, percent) => percent / 100), y: reached, mode: "lines", ...own }], {
-  xaxis: share("Requests handled, the likeliest first"),
-  yaxis: share("Bookers reached"),
-});
+const shareAxis = (text) => ({ title: axisTitle(text), tickformat: ".0%", rangemode: "tozero" });
 
-const [given, booked] = [0, 1].map((place) => calibration.map((point) => point[place]));
-plot("calibration", [diagonal(Math.max(...given, ...booked)), { x: given, y: booked, mode: "lines+markers", ...own }], {
-  xaxis: share("Chance given"),
-  yaxis: share("Booked"),
-});
+function diagonal(end) {
+  const line = { color: token("line-strong"), dash: "dot" };
+  return { x: [0, end], y: [0, end], mode: "lines", hoverinfo: "skip", line };
+}
 
-choose("measure", "auc", (measure) => {
-  const traces = curves.map(([name, points]) => ({ name, x: counts, y: points.map((point) => point[measure]), hovertemplate: "%{y:.3f}" }));
-  const colorway = ["accent", "info", "chart-last-year", "bad", "line-strong", "text"].map(token);
-  plot("by-count", traces, { showlegend: true, colorway, xaxis: { title: { text: "Features", standoff: 6 }, tickvals: counts } });
-});
+function modelCurve(x, y, mode) {
+  const line = { color: token("accent"), width: 2.5 };
+  return { x, y, mode, line, hovertemplate: "%{y:.0%}<extra></extra>" };
+}
+
+function drawBookersReached() {
+  const handled = reached.map((_, percent) => percent / 100);
+  plot("reached", [diagonal(1), modelCurve(handled, reached, "lines")], {
+    xaxis: shareAxis("Requests handled, the likeliest first"),
+    yaxis: shareAxis("Bookers reached"),
+  });
+}
+
+function drawCalibration() {
+  const given = calibration.map((point) => point[0]);
+  const booked = calibration.map((point) => point[1]);
+  const highest = Math.max(...given, ...booked);
+  plot("calibration", [diagonal(highest), modelCurve(given, booked, "lines+markers")], {
+    xaxis: shareAxis("Chance given"),
+    yaxis: shareAxis("Booked"),
+  });
+}
+
+function drawQualityByFeatures(measure) {
+  const traces = curves.map(([name, points]) => ({
+    name,
+    x: counts,
+    y: points.map((point) => point[measure]),
+    hovertemplate: "%{y:.3f}",
+  }));
+  plot("by-count", traces, {
+    showlegend: true,
+    colorway: ["accent", "info", "chart-last-year", "bad", "line-strong", "text"].map(token),
+    xaxis: { title: axisTitle("Features"), tickvals: counts },
+  });
+}
+
+drawBookersReached();
+drawCalibration();
+drawOnChoice("measure", "auc", drawQualityByFeatures);

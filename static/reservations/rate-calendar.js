@@ -1,11 +1,13 @@
 // Dragging over the calendar, or choosing a season, fills in the form's nights and room types.
 const form = document.getElementById("edit");
 const table = document.getElementById("calendar");
+// The cell on which the drag began.
 let anchor = null;
 
 function select(from, to) {
   const [first, last] = [from.dataset.day, to.dataset.day].sort();
-  const [top, bottom] = [from, to].map((cell) => cell.parentElement.rowIndex).sort((a, b) => a - b);
+  const top = Math.min(from.parentElement.rowIndex, to.parentElement.rowIndex);
+  const bottom = Math.max(from.parentElement.rowIndex, to.parentElement.rowIndex);
   form.elements.first.value = first;
   form.elements.last.value = last;
   for (const row of table.querySelectorAll("[data-type]")) {
@@ -17,6 +19,7 @@ function select(from, to) {
   }
 }
 
+// Somebody who may not change rates has no form.
 if (form) {
   table.addEventListener("pointerdown", ({ target }) => {
     anchor = target.closest("[data-day]");
@@ -31,6 +34,9 @@ if (form) {
     anchor = null;
   });
   document.getElementById("season")?.addEventListener("change", ({ target }) => {
-    if (target.value) [form.elements.first.value, form.elements.last.value] = target.value.split(" ");
+    if (!target.value) return;
+    const [first, last] = target.value.split(" ");
+    form.elements.first.value = first;
+    form.elements.last.value = last;
   });
 }

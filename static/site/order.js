@@ -8,11 +8,17 @@ form.addEventListener("change", async ({ target }) => {
   loading = new AbortController();
   const choices = [...new FormData(form)].filter(([name]) => /^(extras|way)/.test(name));
   try {
-    const response = await fetch(`${form.action}?${new URLSearchParams(choices)}`, { signal: loading.signal });
+    const query = new URLSearchParams(choices);
+    const response = await fetch(`${form.action}?${query}`, { signal: loading.signal });
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
     const way = form.elements.way.value;
-    for (const part of page.querySelectorAll("[data-refresh]")) document.getElementById(part.id).replaceWith(part);
-    for (const radio of form.querySelectorAll("[name=way]")) radio.checked ||= radio.value === way;
+    for (const part of page.querySelectorAll("[data-refresh]")) {
+      document.getElementById(part.id).replaceWith(part);
+    }
+    // The guest may have chosen another way to pay while the answer was on its way.
+    for (const radio of form.querySelectorAll("[name=way]")) {
+      if (radio.value === way) radio.checked = true;
+    }
   } catch {
     // The old total stays. Confirming it makes the server show the new one first.
   }

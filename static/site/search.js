@@ -1,7 +1,10 @@
-// The form works without this. It keeps hidden fields out of the address, and lets the calendar choose the dates.
+// The form works without this. It keeps hidden fields out of the address,
+// and lets the calendar choose the dates.
 const form = document.getElementById("search");
 const calendar = document.getElementById("calendar");
 const { arrival, departure } = form.elements;
+// What the calendar's prices depend on: they are for the first room's party.
+const CALENDAR_FIELDS = /^(arrival|adults1|children1|age1_\d)$/;
 let month = "";
 let loading;
 
@@ -20,11 +23,12 @@ function markDays() {
   for (const button of calendar.querySelectorAll("[data-day]")) {
     const { day } = button.dataset;
     button.setAttribute("aria-pressed", day === arrival.value || day === departure.value);
-    button.classList.toggle("between", Boolean(arrival.value) && arrival.value < day && day < departure.value);
+    const isBetween = Boolean(arrival.value) && arrival.value < day && day < departure.value;
+    button.classList.toggle("between", isBetween);
   }
 }
 
-async function loadCalendar(focus) {
+async function loadCalendar(idToFocus) {
   loading?.abort();
   loading = new AbortController();
   const query = new URLSearchParams(new FormData(form));
@@ -37,7 +41,10 @@ async function loadCalendar(focus) {
     return;
   }
   markDays();
-  if (focus) (document.getElementById(focus) ?? calendar.querySelector(".turn")).focus();
+  if (!idToFocus) return;
+  // At the first or the last month, the button that was pressed is gone.
+  const button = document.getElementById(idToFocus) ?? calendar.querySelector(".turn");
+  button.focus();
 }
 
 calendar.addEventListener("click", (event) => {
@@ -51,7 +58,8 @@ calendar.addEventListener("click", (event) => {
     departure.value = day;
     form.querySelector("button").scrollIntoView({ block: "nearest", behavior: "smooth" });
   } else if (day) {
-    [arrival.value, departure.value] = [day, ""];
+    arrival.value = day;
+    departure.value = "";
   }
   markDays();
 });
@@ -63,7 +71,7 @@ form.addEventListener("change", ({ target }) => {
     if (departure.value <= arrival.value) departure.value = "";
     month = arrival.value;
   }
-  if (/^(arrival|adults1|children1|age1_\d)$/.test(target.name)) loadCalendar();
+  if (CALENDAR_FIELDS.test(target.name)) loadCalendar();
 });
 
 showParties();

@@ -1,8 +1,8 @@
 // A booking, move or extension that is being shaped, by pointer or by keyboard alike.
-import { place } from "./chart.js";
+import { element, place } from "./chart.js";
 
 export class Draft {
-  #ghost = Object.assign(document.createElement("div"), { className: "tape-bar ghost" });
+  #ghost = element("tape-bar ghost");
 
   // `kind` is "create", "move" or "extend". Only "create" has no bar.
   constructor(chart, kind, row, night, bar) {
@@ -16,12 +16,13 @@ export class Draft {
     const { from, to } = this.start;
     if (this.kind === "move") {
       // Guests who have arrived can change their room, but not when they came.
-      const by = this.stay.status === "in_house" ? 0 : days;
-      Object.assign(this, { days: by, row, from: from + by, to: to + by });
+      const moved = this.stay.status === "in_house" ? 0 : days;
+      Object.assign(this, { days: moved, row, from: from + moved, to: to + moved });
     } else if (this.kind === "extend") {
       const end = Math.max(to + days, from + 1);
       Object.assign(this, { days: end - to, from, to: end });
     } else {
+      // A new booking grows to either side of its first night.
       Object.assign(this, { days, from: from + Math.min(days, 0), to: to + Math.max(days, 0) });
     }
     const nights = this.to - this.from;
@@ -38,7 +39,8 @@ export class Draft {
   }
 
   describe() {
-    return `${this.stay?.name ?? "New reservation"}: ${this.chart.nameOf(this.row)}, ${this.chart.words(this.from)} to ${this.chart.words(this.to)}`;
+    const name = this.stay?.name ?? "New reservation";
+    return `${name}: ${this.chart.nameOf(this.row)}, ${this.chart.spanInWords(this)}`;
   }
 
   reveal() {

@@ -2,7 +2,8 @@
 
 const NOT_SENT = "The server cannot be reached. Nothing was saved. Try again in a moment.";
 const NOT_CURRENT = "The server cannot be reached. Nothing was saved, and this page may be out of date.";
-const NOT_ANSWERED = "The server did not answer. Assume that nothing was saved, and reload the page to check.";
+const NOT_ANSWERED =
+  "The server did not answer. Assume that nothing was saved, and reload the page to check.";
 const REFUSED = "The server could not do that. Nothing was saved. Reload the page and try again.";
 const BUSY = 503;
 

@@ -217,6 +217,9 @@ def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
             cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            # The migrations share our transaction, in which a table with checks pending cannot be altered.
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
     call_command("migrate", verbosity=0)
 
 

@@ -40,7 +40,13 @@ def used_messages():
         found += messages_in_code(tree, is_for_guests=path.startswith(GUEST_MODULES))
     for path in sorted((ROOT / "templates/site").rglob("*.html")):
         found += _messages_in_template(path.read_text())
-    return list(dict.fromkeys(found))
+    # Not in the source's order, so that moving code does not change the catalogues.
+    return sorted(set(found), key=_alphabetical)
+
+
+def _alphabetical(message):
+    texts = (message.id,) if isinstance(message.id, str) else message.id
+    return message.context or "", texts
 
 
 def messages_in_code(tree, *, is_for_guests):

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reservations.models import Board, Promotion, Stay
-from resort.workflows.stays import check_in
+from resort.workflows.check_in import check_in
 from resort_core.refusals import Refusal
 from tests.api.conftest import api  # noqa: F401
 from tests.desk.test_selling_pages import booking_form, change_form

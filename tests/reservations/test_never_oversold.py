@@ -21,11 +21,14 @@ from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Assignment, Block, Night, Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.room_assignment.assign import assign_rooms
-from reservations.sales import cancellation, check_in_out
+from reservations.sales import options
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
+from resort.workflows.check_in import check_in, undo_check_in
+from resort.workflows.check_out import undo_check_out
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal
-from tests.support.desk import change, hold_block, pass_time, room, room_type, sell, stay_request
+from tests.support.desk import change, hold_block, pass_time, room, room_type, see_off, sell, stay_request
 from tests.support.files import day
 
 ROOMS = {"DBL": ["101", "102", "103"], "STE": ["201", "202"]}
@@ -36,14 +39,14 @@ AHEAD, NIGHTS, KIND, PICK = (
     st.integers(0, 99),
 )
 ACTIONS = [
-    cancellation.cancel,
-    cancellation.reinstate,
-    cancellation.mark_no_show,
-    cancellation.confirm_option,
-    check_in_out.check_in,
-    check_in_out.check_out,
-    check_in_out.undo_check_in,
-    check_in_out.undo_check_out,
+    cancel,
+    reinstate,
+    mark_no_show,
+    options.confirm_option,
+    check_in,
+    see_off,
+    undo_check_in,
+    undo_check_out,
 ]
 
 
@@ -131,7 +134,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
         @rule()
         def leave(self):
             stay = Stay.objects.filter(status="in_house").earliest("id")
-            self.attempt("check_out", lambda: check_in_out.check_out(stay=stay, user=None))
+            self.attempt("see_off", lambda: see_off(stay=stay, user=None))
 
         @rule(ahead=AHEAD, kind=KIND)
         def block(self, ahead, kind):
@@ -201,6 +204,6 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
             assert None not in inside and set(inside.values()) <= {1}, "two parties are in one room"
 
     run_state_machine_as_test(Desk, settings=settings(max_examples=60, stateful_step_count=50))
-    assert min(outcomes[name] for name in ("book", "change", "move", "cancel", "check_out", "refused")) > 0, (
+    assert min(outcomes[name] for name in ("book", "change", "move", "cancel", "see_off", "refused")) > 0, (
         outcomes
     )

@@ -2,6 +2,7 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from uuid import UUID
 
 import pytest
 from django.db import connection
@@ -9,6 +10,7 @@ from django.db import connection
 from reservations import lock
 from reservations.models import Reservation
 from reservations.sales import new_reservation
+from resort_core.idempotency import do_once
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from tests.support.desk import free, sell, stay_request
@@ -65,6 +67,6 @@ def test_last_room_race_oversells_without_the_lock(race, monkeypatch):
 
 
 def test_double_submit_at_the_same_moment():
-    wanted, key = stay_request(), "8b1b1f0e-6f0a-4f0b-9d55-0c2f3d1e7a10"
-    assert at_once(8, lambda: sell(wanted, reservation=Reservation(form_key=key))) == {"booked": 8}
+    wanted, key = stay_request(), UUID("8b1b1f0e-6f0a-4f0b-9d55-0c2f3d1e7a10")
+    assert at_once(8, lambda: do_once(key, lambda: sell(wanted))) == {"booked": 8}
     assert (Reservation.objects.count(), free(3)) == (1, 9)

@@ -10,8 +10,11 @@ from reservations.on_the_books import rooms_by_night
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.room_assignment.assign import assign_rooms
 from reservations.room_assignment.stays_without_room import misfits
-from reservations.sales import cancellation, check_in_out
+from reservations.sales import options
 from reservations.sales.new_reservation import PriceChanged
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
+from resort.workflows.check_in import check_in, undo_check_in
+from resort.workflows.check_out import undo_check_out
 from resort_core import audit
 from resort_core.models import Property
 from resort_core.refusals import Refusal, Stale
@@ -24,6 +27,7 @@ from tests.support.desk import (
     room,
     room_type,
     rooms_of,
+    see_off,
     sell,
     set_calendar,
     stay_request,
@@ -112,17 +116,17 @@ def test_an_option_holds_its_room_until_it_expires_with_no_worker(clock):
     assert free(3) == 10
     sell(stay_request(room_id=room("101")))
     with pytest.raises(Refusal, match="no longer an option"):
-        cancellation.confirm_option(stay=option, user=None)
-    cancellation.reinstate(stay=option, user=None)
+        options.confirm_option(stay=option, user=None)
+    reinstate(stay=option, user=None)
     assert (option.status, prices(option), free(3)) == ("confirmed", [100, 100], 8)
 
 
 def test_an_option_is_on_the_books_from_its_confirmation(clock):
     option = sell(stay_request(), option_until=clock.now + timedelta(hours=2))
-    cancellation.extend_option(stay=option, option_until=clock.now + timedelta(days=2), user=None)
+    options.extend_option(stay=option, option_until=clock.now + timedelta(days=2), user=None)
     pass_time(clock, days=1)
     expire_options()
-    cancellation.confirm_option(stay=option, user=None)
+    options.confirm_option(stay=option, user=None)
     assert [len(rooms_by_night(day(0), day(9), as_of=day(n))) for n in (0, 1)] == [0, 2]
 
 
@@ -171,23 +175,23 @@ def test_stale_edit(staff):
 
 def test_cancel_and_reinstate_at_the_old_price_if_there_is_room():
     stay = sell(stay_request(kind="STE", room_id=room("201")))
-    cancellation.cancel(stay=stay, user=None)
+    cancel(stay=stay, user=None)
     assert (free(3, "STE"), rooms_of(stay)) == (2, [])
     set_calendar(0, 30, types=["STE"], price=Decimal(300))
     others = sell(*[stay_request(kind="STE")] * 2)
     with pytest.raises(Refusal, match="sold out"):
-        cancellation.reinstate(stay=stay, user=None)
-    cancellation.cancel(stay=others[0], user=None)
-    cancellation.reinstate(stay=stay, user=None)
+        reinstate(stay=stay, user=None)
+    cancel(stay=others[0], user=None)
+    reinstate(stay=stay, user=None)
     assert (prices(stay), free(3, "STE")) == ([200, 200], 0)
 
 
 def test_a_no_show_is_released_on_its_day_of_arrival(clock):
     stay = sell(stay_request(1, 3))
     with pytest.raises(Refusal, match="should have arrived"):
-        cancellation.mark_no_show(stay=stay, user=None)
+        mark_no_show(stay=stay, user=None)
     pass_time(clock, days=2)
-    cancellation.mark_no_show(stay=stay, user=None)
+    mark_no_show(stay=stay, user=None)
     assert set(stay.nights.values_list("released_on", "release_reason")) == {(day(1), "no_show")}
 
 
@@ -198,7 +202,7 @@ def test_late_arrival_time_zone(clock):
     pass_time(clock)
     stay = sell(stay_request((Property.current().business_date - day(0)).days, 1), check_in=True)
     pass_time(clock, hours=14)
-    check_in_out.check_out(stay=stay, user=None)
+    see_off(stay=stay, user=None)
     assert [str(night) for night in nights_of(stay)] == ["2026-01-07"]
 
 
@@ -209,14 +213,14 @@ def test_walk_in_before_audit(clock, hours, booked):
     pass_time(clock)
     stay = sell(stay_request(0, booked), check_in=True)
     pass_time(clock, hours=hours)
-    check_in_out.check_out(stay=stay, user=None)
+    see_off(stay=stay, user=None)
     assert (nights_of(stay), stay.departure, quote_of(stay).total) == ([day(0)], day(1), 100)
 
 
 def test_early_departure(clock):
     stay = sell(stay_request(0, 5, room_id=room("101")), check_in=True)
     pass_time(clock, days=3)
-    check_in_out.check_out(stay=stay, user=None)
+    see_off(stay=stay, user=None)
     assert ([free(n) for n in (2, 3, 4)], quote_of(stay).total, state("101")) == ([9, 10, 10], 300, "dirty")
     sell(stay_request(3, 2, room_id=room("101")))
 
@@ -241,19 +245,19 @@ def test_check_in_needs_a_vacant_room_and_warns_of_a_dirty_one(clock):
     leaving = sell(stay_request(0, 1, room_id=room("101")), name="Bo", check_in=True)
     coming = sell(stay_request(1, 1, room_id=room("101")))
     with pytest.raises(Refusal, match="The arrival is on Wed 11 Jun"):
-        check_in_out.check_in(stay=coming, user=None)
+        check_in(stay=coming, user=None)
     pass_time(clock, days=1)
     with pytest.raises(Refusal, match="Bo has not checked out"):
-        check_in_out.check_in(stay=coming, user=None)
-    check_in_out.check_out(stay=leaving, user=None)
+        check_in(stay=coming, user=None)
+    see_off(stay=leaving, user=None)
     assert sell(stay_request(1, 1), check_in=True).room.number == "102"
     with pytest.raises(Refusal, match="not been cleaned"):
-        check_in_out.check_in(stay=coming, user=None)
-    check_in_out.check_in(stay=coming, user=None, accept_dirty=True)
+        check_in(stay=coming, user=None)
+    check_in(stay=coming, user=None, accept_dirty=True)
     with pytest.raises(Refusal, match="still occupied"):
-        check_in_out.undo_check_out(stay=leaving, user=None)
-    check_in_out.undo_check_in(stay=coming, user=None)
-    check_in_out.undo_check_out(stay=leaving, user=None)
+        undo_check_out(stay=leaving, user=None)
+    undo_check_in(stay=coming, user=None)
+    undo_check_out(stay=leaving, user=None)
     assert (leaving.status, coming.status) == ("in_house", "confirmed")
 
 
@@ -295,18 +299,18 @@ def test_nothing_is_sold_or_moved_over_a_day_use():
     through = sell(stay_request(3, 3, "STE"))
     assign_rooms(first=day(0), last=day(9), user=None)
     assert set(rooms_of(through)) == {"202"}
-    cancellation.cancel(stay=before, user=None)
+    cancel(stay=before, user=None)
     with pytest.raises(Refusal, match="no room free during"):
         sell(stay_request(3, 3, "STE"))
-    cancellation.cancel(stay=by_day, user=None)
+    cancel(stay=by_day, user=None)
     sell(stay_request(4, 0, "STE"))
     with pytest.raises(Refusal, match="no room free during"):
-        cancellation.reinstate(stay=by_day, user=None)
+        reinstate(stay=by_day, user=None)
 
 
 def test_all_rooms_can_be_cancelled_at_once():
     first, _ = sell(stay_request(), stay_request(5))
-    cancellation.cancel(stay=first, user=None, all_rooms=True)
+    cancel(stay=first, user=None, all_rooms=True)
     assert set(Stay.objects.values_list("status", flat=True)) == {"cancelled"}
 
 

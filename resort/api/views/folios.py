@@ -1,15 +1,11 @@
-"""Folios, and the charges and payments on them."""
+"""Folios, and what the endpoints for charges, payments and invoices share."""
 
 from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
 from rest_framework import serializers
-from rest_framework.decorators import action
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from billing import charges, payments
 from billing.folios import (
     first_folio,
     folio_of_stay,
@@ -18,13 +14,11 @@ from billing.folios import (
     refuse_company_account,
     stay_in_room,
 )
-from billing.models import Folio, Invoice, Kind, Line, Method, Payment
-from billing.overpayments import overpayment_warnings
-from reservations.lock import locked_hotel
+from billing.models import Folio, Invoice, Line, Payment
 from reservations.models import Company, Reservation, Stay
 from resort.api import fields
-from resort.api.base import Filters, Records, audited_since, found, writes
-from resort.api.fields import Day, Id, Money, Shape, words
+from resort.api.base import Filters, Records, audited_since, found
+from resort.api.fields import Day, Id, Money, Shape
 from resort_core.audit_events import GuestErased
 from resort_core.roles import Right
 
@@ -110,125 +104,3 @@ class PostingFilters(Filters):
 
 class ReasonSerializer(Shape):
     reason = fields.Line(max_length=200)
-
-
-class ChargeSerializer(Shape):
-    id = serializers.IntegerField()
-    folio = serializers.IntegerField(source="folio_id")
-    stay = serializers.IntegerField(source="stay_id", allow_null=True)
-    date = Day()
-    kind = serializers.ChoiceField(Kind.choices)
-    text = serializers.CharField(allow_blank=True)
-    quantity = serializers.IntegerField()
-    amount = Money(read_only=True)
-    net = Money(read_only=True)
-    tax_percent = serializers.DecimalField(6, 3, normalize_output=True)
-    tax_included = serializers.BooleanField()
-    reverses = serializers.IntegerField(source="reverses_id", allow_null=True)
-    invoice = serializers.IntegerField(source="invoice_id", allow_null=True)
-    posted_on = Day()
-    counted_on = Day(help_text="The day whose revenue report has it.")
-
-
-class NewChargeSerializer(OnFolio):
-    kind = serializers.ChoiceField(
-        [str(kind) for kind in charges.OUTLETS], help_text="It decides the tax rate."
-    )
-    price = Money(help_text="Each.")
-    quantity = serializers.IntegerField(min_value=1, max_value=999, default=1)
-    text = words(150)
-
-
-class ChargesView(Billing):
-    """A charge is never changed. A correction is another that points at it."""
-
-    serializer_class = ChargeSerializer
-    filters = PostingFilters
-
-    def get_queryset(self) -> QuerySet[Line]:
-        return Line.objects.all()
-
-    def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | Q(invoice__issued_at__gte=moment) | erased_since(moment)
-
-    @writes(NewChargeSerializer, ChargeSerializer, 201)
-    def create(self, request: Request) -> Response:
-        """Posts a charge, as a restaurant's till does to a room."""
-
-        def post(data: dict[str, Any]) -> Line:
-            with locked_hotel():
-                folio, stay = folio_in(data)
-                return charges.post_charge(folio=folio, stay=stay, user=self.user, **data)
-
-        return self.write(NewChargeSerializer, post, 201)
-
-    @writes(ReasonSerializer, ChargeSerializer, 201)
-    @action(detail=True, methods=["post"])
-    def reverse(self, request: Request, pk: int) -> Response:
-        """Answers with the reversal."""
-
-        def reverse(data: dict[str, Any]) -> Line:
-            charges.reverse_lines(folio=self.get_object().folio, line_ids=[pk], user=self.user, **data)
-            return Line.objects.get(reverses=pk)
-
-        return self.write(ReasonSerializer, reverse, 201)
-
-
-class PaymentSerializer(Shape):
-    id = serializers.IntegerField()
-    folio = serializers.IntegerField(source="folio_id")
-    method = serializers.ChoiceField(Method.choices)
-    amount = Money(read_only=True, help_text="Below zero for money out.")
-    note = serializers.CharField(allow_blank=True)
-    corrects = serializers.IntegerField(
-        source="source_id", allow_null=True, help_text="The payment refunded or moved."
-    )
-    invoice = serializers.IntegerField(
-        source="invoice_id", allow_null=True, help_text="The one that it was meant for."
-    )
-    value_on = Day(allow_null=True, help_text="The bank's value date, where it was entered.")
-    posted_on = Day()
-
-
-class NewPaymentSerializer(OnFolio):
-    method = serializers.ChoiceField([str(method) for method in payments.AT_THE_DESK])
-    amount = Money()
-    note = words(200)
-    value_on = Day(required=False, help_text="The bank's value date.")
-
-
-class RefundSerializer(ReasonSerializer):
-    amount = Money()
-
-
-class PaymentsView(Billing):
-    serializer_class = PaymentSerializer
-    filters = PostingFilters
-
-    def get_queryset(self) -> QuerySet[Payment]:
-        return Payment.objects.all()
-
-    def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | erased_since(moment)
-
-    @writes(NewPaymentSerializer, PaymentSerializer, 201)
-    def create(self, request: Request) -> Response:
-        """Records money that was taken, in the shift of the token's user."""
-
-        def take(data: dict[str, Any]) -> Payment:
-            with locked_hotel() as hotel:
-                folio, _ = folio_in(data)
-                self.warnings += overpayment_warnings(folio, data["amount"], hotel)
-                return payments.take_payment(folio=folio, user=self.user, **data)
-
-        return self.write(NewPaymentSerializer, take, 201)
-
-    @writes(RefundSerializer, PaymentSerializer, 201)
-    @action(detail=True, methods=["post"])
-    def refund(self, request: Request, pk: int) -> Response:
-        """By the payment's own method. Answers with the refund."""
-        return self.write(
-            RefundSerializer,
-            lambda data: payments.refund(payment=self.get_object(), user=self.user, **data),
-            201,
-        )

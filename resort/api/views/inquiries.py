@@ -1,11 +1,10 @@
-"""Requests for quotation with their scores, and the offers that answer them."""
+"""Requests for quotation, with their scores and drafts of offers."""
 
 from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -15,15 +14,11 @@ from inquiries import queue
 from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
 from inquiries.date_rules import check_inquiry_dates
 from inquiries.import_layout import MAX_MESSAGE
-from inquiries.models import Inquiry, Offer, Quotation
-from inquiries.offers.dispatch import MAX_DAYS, send_quotation
-from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, unknown_ages
-from online.formats import LANGUAGES
-from online.letters.wording import wording_of
+from inquiries.models import Inquiry
+from inquiries.offers.drafts import draft
 from reservations.sales.new_reservation import MAX_ROOMS
-from reservations.sales.price_promises import PricePromise
-from resort.api.base import Filters, Records, audited_since, found, writes
-from resort.api.fields import Code, Day, Id, Listed, Moment, Money, Percent, Shape, ages, words
+from resort.api.base import Filters, Records, audited_since, writes
+from resort.api.fields import Code, Day, Listed, Moment, Money, Percent, Shape, ages, words
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
@@ -166,88 +161,3 @@ class InquiriesView(Records):
     def drafts(self, request: Request, pk: int) -> Response:
         """Up to three offers from what is free now, as a new quotation takes them."""
         return Response(AlternativeSerializer(draft(self.get_object(), self.hotel), many=True).data)
-
-
-class OfferedRoomSerializer(Shape):
-    room_type = serializers.IntegerField(source="room_type_id")
-    plan = serializers.IntegerField(source="plan_id")
-    board = serializers.CharField(allow_blank=True)
-    arrival = Day()
-    departure = Day()
-    adults = serializers.IntegerField()
-
-
-class OfferSerializer(Shape):
-    id = serializers.IntegerField()
-    total = Money(read_only=True)
-    rooms = serializers.SerializerMethodField()
-
-    @extend_schema_field(OfferedRoomSerializer(many=True))
-    def get_rooms(self, offer: Offer) -> Any:
-        stay_requests = [PricePromise.read(room).stay_request for room in offer.rooms]
-        return OfferedRoomSerializer(stay_requests, many=True).data
-
-
-QUOTATION_STATES = ["open", *Quotation.Outcome.values]
-
-
-class QuotationSerializer(Shape):
-    id = serializers.IntegerField()
-    inquiry = serializers.IntegerField(source="inquiry_id")
-    state = serializers.ChoiceField(QUOTATION_STATES)
-    sent_at = serializers.DateTimeField()
-    opened_at = serializers.DateTimeField(allow_null=True)
-    expires_at = serializers.DateTimeField()
-    offers = OfferSerializer(many=True)
-
-
-class NewQuotationSerializer(Shape):
-    inquiry = Id()
-    offers = serializers.ListField(child=AlternativeSerializer(), min_length=1, max_length=MAX_OFFERS)
-    days = serializers.IntegerField(
-        min_value=1, max_value=MAX_DAYS, default=5, help_text="For how long it holds."
-    )
-
-
-class QuotationFilters(Filters):
-    inquiry = Id(required=False)
-
-
-class QuotationsView(Records):
-    """Up to three offers, sent together. The guest can accept one."""
-
-    reading = Right.SEE_INQUIRIES
-    writing = Right.ANSWER_INQUIRIES
-    serializer_class = QuotationSerializer
-    filters = QuotationFilters
-    parts = "offers"
-
-    def get_queryset(self) -> QuerySet[Quotation]:
-        return Quotation.objects.prefetch_related("offers")
-
-    def changed_since(self, moment: datetime) -> Q:
-        ended = Q(expires_at__range=(moment, timezone.now())) | Q(inquiry__staff_changed_at__gte=moment)
-        return Q(sent_at__gte=moment) | Q(opened_at__gte=moment) | ended
-
-    @writes(NewQuotationSerializer, QuotationSerializer, 201)
-    def create(self, request: Request) -> Response:
-        """Mails the offers to the guest in the usual wording, in place of any earlier ones."""
-
-        def send(data: dict[str, Any]) -> Quotation:
-            inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
-            if warning := unknown_ages(inquiry):
-                self.warnings.append(warning)
-            language = inquiry.language if inquiry.language in LANGUAGES else "en"
-            wording = wording_of("offer", language)
-            return send_quotation(
-                inquiry=inquiry,
-                offers=[(Alternative(**offer), None) for offer in data["offers"]],
-                days=data["days"],
-                language=language,
-                subject=wording.subject,
-                body=wording.body,
-                origin=request.build_absolute_uri("/").rstrip("/"),
-                user=self.user,
-            )
-
-        return self.write(NewQuotationSerializer, send, 201)

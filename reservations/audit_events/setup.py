@@ -1,1 +1,15 @@
 """Changes of the set-up."""
+
+from resort_core.events import AuditEvent
+
+
+class RoomTypeChanged(AuditEvent):
+    wording = "Changed: name, code or most guests"
+
+
+class PhotoAdded(AuditEvent):
+    wording = "Photo added"
+
+
+class TakenOffSale(AuditEvent):
+    wording = "Taken off sale"

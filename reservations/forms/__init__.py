@@ -1,0 +1,1 @@
+"""The forms of the staff pages. They check what was typed, and leave the rules to the actions."""

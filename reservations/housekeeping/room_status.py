@@ -3,6 +3,7 @@
 from datetime import date
 
 from reservations import lock
+from reservations.audit_events.rooms import RoomMarked
 from reservations.models import Room, Stay
 from resort_core import audit
 from resort_core.models import Property, User
@@ -12,10 +13,10 @@ _READY_FIRST = [Room.State.INSPECTED, Room.State.CLEAN, Room.State.DIRTY]
 
 def occupants(hotel: Property) -> dict[int, tuple[date, date]]:
     """Room -> the arrival and departure of the guests who are in it now."""
-    inside = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__isnull=False)
+    in_house = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__isnull=False)
     return {
         room_id: (arrival, departure)
-        for room_id, arrival, departure in inside.values_list("room", "arrival", "departure")
+        for room_id, arrival, departure in in_house.values_list("room", "arrival", "departure")
     }
 
 
@@ -23,12 +24,12 @@ def room_states(hotel: Property) -> dict[int, str]:
     """A room that was slept in is dirty each morning, with no job needed to say so."""
     today = hotel.business_date
     slept_in = {room_id for room_id, (arrival, _) in occupants(hotel).items() if arrival < today}
-    return {
-        pk: Room.State.DIRTY if pk in slept_in and marked_on != today else state
-        for pk, state, marked_on in Room.objects.filter(is_retired=False).values_list(
-            "id", "state", "state_on"
-        )
-    }
+    marks = Room.objects.filter(is_retired=False).values_list("id", "state", "state_on")
+    states = {}
+    for room_id, state, marked_on in marks:
+        is_outdated = room_id in slept_in and marked_on != today
+        states[room_id] = Room.State.DIRTY if is_outdated else state
+    return states
 
 
 def readiness(hotel: Property, type_id: int) -> dict[int, tuple[bool, int]]:
@@ -43,7 +44,7 @@ def set_state(*, room: Room, state: Room.State, user: User | None) -> None:
         room.state = state
         room.state_on = hotel.business_date
         room.save(update_fields=["state", "state_on"])
-        audit.record(room, f"Marked as {state}", user=user)
+        audit.record(room, RoomMarked(state), user=user)
 
 
 def mark_dirty(room_id: int | None, hotel: Property) -> None:

@@ -1,13 +1,15 @@
-"""The rooms that the property has."""
+"""The rooms that the hotel has, and how a list of room numbers is written."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
 from reservations import catalogue, lock
+from reservations.audit_events.rooms import RoomCount, RoomsSet
+from reservations.audit_events.setup import RoomTypeChanged
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Assignment, Feed, Room, RoomType, Stay
 from resort_core import audit
@@ -17,7 +19,8 @@ from resort_core.tables.cells import label_key
 from resort_core.text import natural_order, one_line
 
 MAX_ROOMS = 5000
-_RANGE = re.compile(r"(\D*)(\d{1,9}) ?[-–] ?\1(\d{1,9})")
+_LONGEST_NUMBER = 20
+_RANGE = re.compile(r"(?P<prefix>\D*)(?P<first>\d{1,9}) ?[-–] ?(?P=prefix)(?P<last>\d{1,9})")
 
 
 @dataclass(frozen=True)
@@ -37,18 +40,33 @@ def rooms_in_service() -> QuerySet[Room]:
 def parse_numbers(text: str) -> list[str]:
     """Reads "101-110, 201, V1-V4". A dash that does not count upwards is part of the name."""
     numbers = []
-    for part in filter(None, map(one_line, re.split(r"[,;\n]", text))):
+    for written in re.split(r"[,;\n]", text):
+        part = one_line(written)
+        if not part:
+            continue
         match = _RANGE.fullmatch(part)
-        if match and int(match[2]) < int(match[3]):
-            span = range(int(match[2]), int(match[3]) + 1)[: MAX_ROOMS + 1]
-            numbers += [f"{match[1]}{number:0{len(match[2])}}" for number in span]
+        if match and int(match["first"]) < int(match["last"]):
+            # One more than the limit is enough to refuse it.
+            count = min(int(match["last"]) - int(match["first"]), MAX_ROOMS) + 1
+            numbers += [_number_in(match, place) for place in range(count)]
         else:
             numbers.append(part)
         if len(numbers) > MAX_ROOMS:
-            raise Refusal(f"A property can have at most {MAX_ROOMS:,} rooms.")
-        if len(numbers[-1]) > 20:
-            raise Refusal(f"“{part[:40]}” is longer than 20 characters. Separate room numbers with commas.")
+            raise Refusal("too_many_room_numbers", "A property can have at most {most:,} rooms.", most=MAX_ROOMS)
+        if len(numbers[-1]) > _LONGEST_NUMBER:
+            raise Refusal(
+                "room_number_too_long",
+                "“{number}” is longer than {most} characters. Separate room numbers with commas.",
+                number=part[:40],
+                most=_LONGEST_NUMBER,
+            )
     return numbers
+
+
+def _number_in(match: re.Match[str], place: int) -> str:
+    """The range's number at that place, with the first one's leading zeros."""
+    digits = str(int(match["first"]) + place).zfill(len(match["first"]))
+    return match["prefix"] + digits
 
 
 def format_numbers(numbers: Sequence[str]) -> str:
@@ -56,7 +74,7 @@ def format_numbers(numbers: Sequence[str]) -> str:
     runs: list[list[str]] = []
     for number in numbers:
         match = _RANGE.fullmatch(f"{runs[-1][0]}-{number}") if runs else None
-        if match and number == f"{match[1]}{int(match[2]) + len(runs[-1]):0{len(match[2])}}":
+        if match and number == _number_in(match, len(runs[-1])):
             runs[-1].append(number)
         else:
             runs.append([number])
@@ -64,15 +82,11 @@ def format_numbers(numbers: Sequence[str]) -> str:
 
 
 def current_rooms() -> list[TypeAndRooms]:
-    rooms = list(rooms_in_service())
+    numbers = defaultdict(list)
+    for room in rooms_in_service():
+        numbers[room.room_type_id].append(room.number)
     return [
-        TypeAndRooms(
-            kind.code,
-            kind.name,
-            [room.number for room in rooms if room.room_type_id == kind.pk],
-            kind.pk,
-            kind.max_guests,
-        )
+        TypeAndRooms(kind.code, kind.name, numbers[kind.pk], id=kind.pk, sleeps=kind.max_guests)
         for kind in RoomType.objects.all()
     ]
 
@@ -80,7 +94,7 @@ def current_rooms() -> list[TypeAndRooms]:
 def set_rooms(
     types: Sequence[TypeAndRooms], *, user: User | None, seen: int | None = None, accepted: str | None = None
 ) -> None:
-    """Makes the hotel as listed. A room that is left out is retired and keeps its history.
+    """Makes the hotel's rooms as listed. A room that is left out is retired and keeps its history.
 
     `accepted` is the answer to the `Question` about what it does to stays and blocks.
     """
@@ -90,14 +104,15 @@ def set_rooms(
         with changing_supply(accepted=accepted):
             _write(types, hotel, user)
             catalogue.changed()
-        audit.record(hotel, "Rooms set: " + ", ".join(f"{len(t.numbers)} {t.name}" for t in types), user=user)
+        counts = [RoomCount(len(entry.numbers), entry.name) for entry in types]
+        audit.record(hotel, RoomsSet(counts), user=user)
 
 
 def _save_type(entry: TypeAndRooms, user: User | None) -> RoomType:
     kind = RoomType.objects.get(pk=entry.id) if entry.id else RoomType()
     sleeps = entry.sleeps or kind.max_guests
     if kind.pk and (kind.code, kind.name, kind.max_guests) != (entry.code, entry.name, sleeps):
-        audit.record(kind, "Changed: name, code or most guests", user=user)
+        audit.record(kind, RoomTypeChanged(), user=user)
     # Adults may have every bed, unless the type's own page allows fewer.
     has_own_limit = kind.max_adults < kind.max_guests
     kind.max_adults = min(kind.max_adults, sleeps) if has_own_limit else sleeps
@@ -120,30 +135,30 @@ def _write(types: Sequence[TypeAndRooms], hotel: Property, user: User | None) ->
     for number, room in rooms.items():
         kind_id = wanted[number].pk if number in wanted else None
         if room.pk in in_use and kind_id != room.room_type_id:
-            raise Refusal(f"Room {number} has guests or coming stays. Move them to another room first.")
+            raise Refusal("room_has_stays", "Room {room} has guests or coming stays. Move them to another room first.", room=number)
         if room.pk in listed and kind_id != room.room_type_id:
-            raise Refusal(f"Room {number} has a portal calendar. Remove or change that first.")
+            raise Refusal("room_has_calendar", "Room {room} has a portal calendar. Remove or change that first.", room=number)
         room.is_retired = kind_id is None
     for position, number in enumerate(sorted(wanted, key=natural_order)):
         room = rooms.setdefault(number, Room(number=number))
         room.room_type = wanted[number]
         room.position = position
-    Room.objects.bulk_update(
-        [r for r in rooms.values() if r.pk], ["room_type", "position", "is_retired"], 200
-    )
+    stored = [room for room in rooms.values() if room.pk]
+    Room.objects.bulk_update(stored, ["room_type", "position", "is_retired"], batch_size=200)
     Room.objects.bulk_create([room for room in rooms.values() if not room.pk])
 
 
 def _check(types: Sequence[TypeAndRooms]) -> None:
     numbers = [number for entry in types for number in entry.numbers]
     if not 1 <= len(numbers) <= MAX_ROOMS:
-        raise Refusal(f"A property has from 1 to {MAX_ROOMS:,} rooms.")
-    _refuse_repeats("Room", numbers, str.casefold)
-    _refuse_repeats("The code", [entry.code for entry in types], label_key)
+        raise Refusal("room_count_out_of_range", "A property has from 1 to {most:,} rooms.", most=MAX_ROOMS)
+    if repeated := _repeated(numbers, str.casefold):
+        raise Refusal("room_listed_twice", "Room {room} is listed twice.", room=repeated[0])
+    codes = [entry.code for entry in types]
+    if repeated := _repeated(codes, label_key):
+        raise Refusal("room_type_code_listed_twice", "The code {type_code} is listed twice.", type_code=repeated[0])
 
 
-def _refuse_repeats(noun: str, names: list[str], key: Callable[[str], str]) -> None:
+def _repeated(names: list[str], key: Callable[[str], str]) -> list[str]:
     counts = Counter(map(key, names))
-    for name in names:
-        if counts[key(name)] > 1:
-            raise Refusal(f"{noun} {name} is listed twice.")
+    return [name for name in names if counts[key(name)] > 1]

@@ -13,9 +13,9 @@ from django.db.models.expressions import RawSQL
 from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import BlockHolds, Supply, TypeAndNight, taken_nights
 from reservations.models import Block, RoomType
-from resort_core.dates import nights_between, span
+from resort_core.dates import Span, nights_between
 from resort_core.models import Property
-from resort_core.text import plural
+from resort_core.wording import Phrase, Plural
 
 
 @dataclass
@@ -29,12 +29,17 @@ class Shortage:
     # Those that still hold rooms of the type on these nights.
     blocks: list[Block]
 
-    def __str__(self) -> str:
-        return f"{self.room_type} is {plural(self.rooms, 'room')} short, {self.nights}."
+    def phrase(self) -> Phrase:
+        return Phrase(
+            Plural("{room_type} is {count:,} room short, {nights}.", "{room_type} is {count:,} rooms short, {nights}."),
+            room_type=self.room_type,
+            count=self.rooms,
+            nights=self.nights,
+        )
 
     @property
-    def nights(self) -> str:
-        return span(self.first_night, self.last_night)
+    def nights(self) -> Span:
+        return Span(self.first_night, self.last_night)
 
 
 def shortfalls(hotel: Property) -> Counter[TypeAndNight]:
@@ -67,19 +72,23 @@ def _name_blocks(hotel: Property, runs: list[Shortage]) -> None:
     holds = BlockHolds(hotel, hotel.business_date, date.max)
     blocks = Block.objects.filter(release_on__gt=hotel.business_date).in_bulk()
     for run in runs:
-        holding = {
-            block_id
-            for night in nights_between(run.first_night, run.last_night + timedelta(1))
-            for block_id in holds.blocks_on(run.room_type.pk, night)
-            if holds.held(run.room_type.pk, night, block_id)
-        }
+        type_id = run.room_type.pk
+        holding: set[int] = set()
+        for night in nights_between(run.first_night, run.last_night + timedelta(1)):
+            holding.update(pk for pk in holds.blocks_on(type_id, night) if holds.held(type_id, night, pk))
         run.blocks = [blocks[pk] for pk in sorted(holding)]
 
 
 class _PerType(RawSQL):
-    """Worked out once for each group. Django would group by it, and so work it out for every night."""
+    """The number that is given for a night's room type, or zero."""
+
+    def __init__(self, numbers: Mapping[int, int]) -> None:
+        cases = "WHEN %s THEN %s " * len(numbers)
+        sql = f"CASE room_type_id {cases}ELSE 0 END" if numbers else "0"
+        super().__init__(sql, list(chain.from_iterable(numbers.items())))
 
     def get_group_by_cols(self) -> list[Any]:
+        """Worked out once for each group. Django would group by it, and so work it out for every night."""
         return []
 
 
@@ -92,26 +101,25 @@ def _excess(hotel: Property, held: Mapping[TypeAndNight, int]) -> Counter[TypeAn
         most_held[type_id] = max(most_held[type_id], rooms)
     spare = _fewest_rooms(hotel, supply)
     spare.subtract(most_held)
-    safe = _PerType(
-        f"CASE room_type_id {'WHEN %s THEN %s ' * len(spare)}ELSE 0 END" if spare else "0",
-        [*chain(*spare.items())],
-    )
-    counts = (
-        taken_nights().filter(date__gte=today).values_list("room_type", "date").annotate(taken=Count("*"))
-    )
+    coming = taken_nights().filter(date__gte=today)
+    counts = coming.values_list("room_type", "date").annotate(taken=Count("*"))
     promised = Counter(held)
-    for type_id, night, taken in counts.filter(taken__gt=safe):
+    for type_id, night, taken in counts.filter(taken__gt=_PerType(spare)):
         promised[type_id, night] += taken
-    return +Counter({key: rooms - supply.on(*key) for key, rooms in promised.items()})
+    balances = Counter({key: rooms - supply.on(*key) for key, rooms in promised.items()})
+    # The plus keeps only the counts above zero.
+    return +balances
 
 
 def _fewest_rooms(hotel: Property, supply: Supply) -> Counter[int]:
     """No type has fewer than this on any coming night."""
     catalogue = catalogue_of(hotel)
-    shut = {c.room_type_id for c in catalogue.closures if c.last_night >= hotel.business_date}
-    fewest = Counter(
-        {} if None in shut else {pk: size for pk, size in catalogue.sizes.items() if pk not in shut}
-    )
+    today = hotel.business_date
+    closed_types = {closure.room_type_id for closure in catalogue.closures if closure.last_night >= today}
+    fewest: Counter[int] = Counter()
+    # A closure without a type is the whole hotel's.
+    if None not in closed_types:
+        fewest.update({pk: size for pk, size in catalogue.sizes.items() if pk not in closed_types})
     broken = {outage.room_id for outage in supply.outages} & set(catalogue.rooms)
     fewest.subtract(catalogue.rooms[pk].room_type_id for pk in broken)
     fewest.subtract(feed.room_type_id for feed in catalogue.feeds.values())

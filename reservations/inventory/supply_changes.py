@@ -3,7 +3,7 @@
 The sentences name references and not guests, because housekeeping reads them too.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db.models import F, Q, QuerySet
@@ -13,17 +13,18 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import taken_nights
 from reservations.inventory.shortfalls import shortages, shortfalls
 from reservations.models import Stay
-from resort_channels.ical.blocks import blocks_with_clashes
-from resort_core.dates import span
+from reservations.inventory.portal_blocks import Clash, blocks_with_clashes
+from resort_core.dates import Span
 from resort_core.models import Property
 from resort_core.questions import ask_first
+from resort_core.wording import Fact, Phrase, Sentences
 
 _MOST_SHOWN = 25
 
 
 @contextmanager
 def changing_supply(*, accepted: str | None) -> Iterator[None]:
-    """Under the lock. Raises a `Question` if the block harms a promise in a way that was not accepted."""
+    """Under the lock. Raises a `Question` if the change made inside harms a promise in a way that was not accepted."""
     if accepted is None:
         yield
         return
@@ -31,11 +32,24 @@ def changing_supply(*, accepted: str | None) -> Iterator[None]:
     yield
     after = _Promises(Property.current())
     consequences = [
-        *_first_of(_new_shortages(before, after)),
+        *_first_of(list(_new_shortages(before, after))),
         *_first_of(_stays_affected(before, after)),
-        *_first_of(sorted(after.portal_troubles - before.portal_troubles)),
+        *_first_of(sorted(after.portal_troubles - before.portal_troubles, key=str)),
     ]
     ask_first(consequences, accepted=accepted)
+
+
+class _PortalTrouble(Fact, frozen=True):
+    calendar: str
+    dates: Span
+    # Without a clash, the room is closed.
+    clash: Clash | None
+
+    def phrase(self) -> Phrase:
+        trouble = self.clash or Phrase("The room is closed then.")
+        return Phrase(
+            "{calendar} has a block, {dates}. {trouble}", calendar=self.calendar, dates=self.dates, trouble=trouble
+        )
 
 
 class _Promises:
@@ -47,10 +61,12 @@ class _Promises:
         self.missing = shortfalls(hotel)
         coming = Stay.objects.filter(status__in=Stay.HOLDING, departure__gte=hotel.business_date)
         self.rooms = dict(coming.exclude(room=None).values_list("pk", "room"))
-        self.unhoused = set(coming.exclude(unhoused_because="").values_list("pk", flat=True))
+        self.without_room = set(coming.exclude(unhoused_because="").values_list("pk", flat=True))
         self.too_large = set(_too_large(coming).values_list("pk", flat=True))
-        by_day = coming.filter(arrival=F("departure"))
-        self.shut_out = {s.pk for s in by_day if self.catalogue.closure(s.taken_type_id, s.arrival)}
+        day_uses = coming.filter(arrival=F("departure"))
+        self.on_closed_days = {
+            stay.pk for stay in day_uses if self.catalogue.closure(stay.taken_type_id, stay.arrival)
+        }
         self.on_closed_nights = set(self._on_closed_nights())
         self.portal_troubles = set(self._portal_troubles())
 
@@ -67,12 +83,11 @@ class _Promises:
                     nights = nights.filter(room_type=closure.room_type_id)
                 yield from nights.values_list("stay", flat=True)
 
-    def _portal_troubles(self) -> Iterator[str]:
+    def _portal_troubles(self) -> Iterator[_PortalTrouble]:
         for block in blocks_with_clashes(self.hotel):
             is_closed = any(self.catalogue.closure(block.feed.room_type_id, night) for night in block.nights)
             if block.clash or is_closed:
-                trouble = block.clash or "The room is closed then."
-                yield f"{block.feed} has a block, {span(block.arrival, block.departure)}. {trouble}"
+                yield _PortalTrouble(str(block.feed), Span(block.arrival, block.departure), block.clash)
 
 
 def _too_large(stays: QuerySet[Stay]) -> QuerySet[Stay]:
@@ -82,39 +97,60 @@ def _too_large(stays: QuerySet[Stay]) -> QuerySet[Stay]:
     return parties.filter(Q(party__gt=most_guests) | Q(adults__gt=most_adults))
 
 
-def _new_shortages(before: _Promises, after: _Promises) -> Iterator[str]:
+def _new_shortages(before: _Promises, after: _Promises) -> Iterator[Phrase]:
     worse = {}
     for (type_id, night), rooms in after.missing.items():
         had = before.missing[type_id, night]
         if rooms > had or after.beyond_limit(type_id, rooms) > before.beyond_limit(type_id, had):
             worse[type_id, night] = rooms
     for shortage in shortages(after.hotel, worse):
-        sentences = [str(shortage)]
+        sentences = [shortage.phrase()]
         if shortage.blocks:
-            sentences.append(f"Rooms are held for {', '.join(block.name for block in shortage.blocks)}.")
+            names = [block.name for block in shortage.blocks]
+            sentences.append(Phrase("Rooms are held for {groups}.", groups=names))
         if limit := shortage.room_type.overbooking_limit:
-            sentences.append(f"Its overbooking limit is {limit}.")
-        yield " ".join(sentences)
+            sentences.append(Phrase("Its overbooking limit is {limit}.", limit=limit))
+        yield Phrase("{sentences}", sentences=Sentences(sentences))
 
 
-def _stays_affected(before: _Promises, after: _Promises) -> Iterator[str]:
+def _stays_affected(before: _Promises, after: _Promises) -> list[Phrase]:
+    """Of several effects on one stay, only the worst is told. Like rooms of one reservation count once."""
+    effects = _effects_by_stay(before, after)
+    stays = Stay.objects.select_related("reservation").filter(pk__in=list(effects)).order_by("arrival", "pk")
+    told = {}
+    for stay in stays:
+        reference = stay.reservation.reference
+        dates = Span(stay.arrival, stay.departure)
+        effect = effects[stay.pk]
+        is_in_house = stay.status == Stay.Status.IN_HOUSE
+        if is_in_house:
+            phrase = Phrase("{stay}, in the house, {dates}, {effect}.", stay=reference, dates=dates, effect=effect)
+        else:
+            phrase = Phrase("{stay}, {dates}, {effect}.", stay=reference, dates=dates, effect=effect)
+        told[reference, dates, is_in_house, effect] = phrase
+    return list(told.values())
+
+
+def _effects_by_stay(before: _Promises, after: _Promises) -> dict[int, Phrase]:
     rooms = before.catalogue.rooms | after.catalogue.rooms
-    fates = {
-        pk: f"moves from room {rooms[old]} to room {rooms[new]}"
-        for pk, old in before.rooms.items()
-        if (new := after.rooms.get(pk, old)) != old
-    }
-    fates |= dict.fromkeys(after.too_large - before.too_large, "has more guests than its room type sleeps")
-    fates |= dict.fromkeys(after.shut_out - before.shut_out, "is a day use on a closed day")
-    fates |= dict.fromkeys(after.on_closed_nights - before.on_closed_nights, "has a night that is closed")
-    fates |= dict.fromkeys(after.unhoused - before.unhoused, "is left without a room")
-    stays = Stay.objects.select_related("reservation").in_bulk(list(fates)).values()
-    for stay in sorted(stays, key=lambda stay: (stay.arrival, stay.pk)):
-        where = "in the house, " if stay.status == Stay.Status.IN_HOUSE else ""
-        yield f"{stay.reservation.reference}, {where}{stay}, {fates[stay.pk]}."
+    effects = {}
+    for stay_id, old_id in before.rooms.items():
+        new_id = after.rooms.get(stay_id, old_id)
+        if new_id != old_id:
+            effects[stay_id] = Phrase("moves from room {old} to room {new}", old=rooms[old_id], new=rooms[new_id])
+    worst_last = [
+        (after.too_large - before.too_large, Phrase("has more guests than its room type sleeps")),
+        (after.on_closed_days - before.on_closed_days, Phrase("is a day use on a closed day")),
+        (after.on_closed_nights - before.on_closed_nights, Phrase("has a night that is closed")),
+        (after.without_room - before.without_room, Phrase("is left without a room")),
+    ]
+    for stay_ids, effect in worst_last:
+        effects |= dict.fromkeys(stay_ids, effect)
+    return effects
 
 
-def _first_of(sentences: Iterable[str]) -> list[str]:
-    distinct = list(dict.fromkeys(sentences))
-    rest = len(distinct) - _MOST_SHOWN
-    return [*distinct[:_MOST_SHOWN], f"And {rest:,} more like these."] if rest > 0 else distinct
+def _first_of(consequences: Sequence[Phrase | Fact]) -> Sequence[Phrase | Fact]:
+    rest = len(consequences) - _MOST_SHOWN
+    if rest <= 0:
+        return consequences
+    return [*consequences[:_MOST_SHOWN], Phrase("And {count:,} more like these.", count=rest)]

@@ -1,4 +1,4 @@
-"""Giving a stay a room."""
+"""Assigning a room to a stay: by hand, automatically, and after the stay has changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,13 +9,15 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from reservations.catalogue import catalogue_of
+from reservations.audit_events.rooms import RoomAssignedAutomatically
+from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty, readiness
 from reservations.inventory.availability import blocked_nights
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
-from reservations.room_assignment.room_plan import Floor, remaining_nights, write_room
+from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
 from resort_core.dates import short
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -23,22 +25,22 @@ from resort_core.refusals import Refusal
 
 class DirtyRoom(Refusal):
     def __init__(self, room: Room) -> None:
-        super().__init__(f"Room {room} has not been cleaned yet.", field="accept_dirty")
+        super().__init__("room_dirty", "Room {room} has not been cleaned yet.", room=room, field="accept_dirty")
         self.room = room
 
 
 @dataclass(frozen=True)
 class RoomEffects:
-    """What a change of a stay does in the house."""
+    """What a change of a stay does to the rooms."""
 
     moves: Sequence[RoomMove] = ()
-    # The room that guests in the house move into, if it is not clean.
+    # The room that guests in house move into, if it is not clean.
     dirty_room: Room | None = None
 
     @property
     def warnings(self) -> list[str]:
-        dirty = [str(DirtyRoom(self.dirty_room))] if self.dirty_room else []
-        return [*dirty, *map(str, self.moves)]
+        dirty = [DirtyRoom(self.dirty_room)] if self.dirty_room else []
+        return [str(warning) for warning in (*dirty, *self.moves)]
 
 
 def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, str]:
@@ -67,75 +69,81 @@ def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, s
     return reasons
 
 
-def free_rooms(hotel: Property, type_id: int, arrival: date, departure: date, stay_id: int = 0) -> list[Room]:
-    start = max(arrival, hotel.business_date)
-    taken = taken_rooms(start, max(departure, start), stay_id)
-    return [
-        room
-        for pk, room in catalogue_of(hotel).rooms.items()
-        if room.room_type_id == type_id and pk not in taken
-    ]
-
-
 def require_vacant(room: Room, stay: Stay) -> None:
-    inside = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=room).exclude(pk=stay.pk).first()
-    if inside:
-        raise Refusal(f"Room {room} is still occupied: {inside.title} has not checked out.", field="room")
+    in_house = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=room).exclude(pk=stay.pk).first()
+    if in_house:
+        raise Refusal(
+            "room_still_occupied",
+            "Room {room} is still occupied: {guest} has not checked out.",
+            room=room,
+            guest=in_house.title,
+            field="room",
+        )
 
 
 def place(stay: Stay, room_id: int, hotel: Property, *, user: User | None, lock: bool = False) -> None:
-    """Under the lock, for the stay's remaining nights. Guests in the house move at once."""
-    today = hotel.business_date
-    catalogue = catalogue_of(hotel)
-    old_room_id = stay.room_id
-    nights = remaining_nights(stay, today)
-    is_inside = stay.status == Stay.Status.IN_HOUSE
+    """Under the lock, for the stay's remaining nights. Guests in house move at once."""
     stay.is_locked = lock
     if room_id == ANY_ROOM:
         room_id = _best_free_room(stay, hotel)
     if room_id == ANY_ROOM:
-        write_room(stay, None, nights)
-        if is_inside or not nights or Floor(hotel, stay.taken_type_id, user).hotel([stay]):
-            kind = catalogue.types[stay.taken_type_id]
-            raise Refusal(f"No one room of the type {kind} is free for the whole stay.", field="room")
-        Stay.objects.filter(pk=stay.pk).update(is_locked=lock)
-        stay.is_locked = lock
+        _assign_by_moving_others(stay, hotel, user=user, lock=lock)
         return
+    catalogue = catalogue_of(hotel)
     room = catalogue.rooms.get(room_id)
     if room is None or room.room_type_id != stay.taken_type_id:
-        raise Refusal(f"That room is not of the type {catalogue.types[stay.taken_type_id]}.", field="room")
-    start = max(stay.arrival, today)
-    if obstacle := taken_rooms(start, max(stay.departure, start), stay.pk).get(room_id):
-        raise Refusal(f"Room {room} {obstacle}.", field="room")
-    if is_inside and room_id != old_room_id:
+        raise Refusal(
+            "room_of_other_type",
+            "That room is not of the type {room_type}.",
+            room_type=catalogue.types[stay.taken_type_id],
+            field="room",
+        )
+    if obstacle := why_room_is_not_free(hotel, room, stay.arrival, stay.departure, stay.pk):
+        raise Refusal("room_not_free", "{obstacle}", obstacle=obstacle, field="room")
+    if stay.status == Stay.Status.IN_HOUSE and room_id != stay.room_id:
         require_vacant(room, stay)
-        mark_dirty(old_room_id, hotel)
-    write_room(stay, room_id, nights)
+        mark_dirty(stay.room_id, hotel)
+    write_room(stay, room_id, remaining_nights(stay, hotel.business_date))
+
+
+def _assign_by_moving_others(stay: Stay, hotel: Property, *, user: User | None, lock: bool) -> None:
+    nights = remaining_nights(stay, hotel.business_date)
+    write_room(stay, None, nights)
+    if nights and stay.status != Stay.Status.IN_HOUSE:
+        RoomPlan(hotel, stay.taken_type_id, user).assign([stay])
+    if stay.room_id is None:
+        raise Refusal(
+            "no_room_for_whole_stay",
+            "No one room of the type {room_type} is free for the whole stay.",
+            room_type=catalogue_of(hotel).types[stay.taken_type_id],
+            field="room",
+        )
+    # It lost its lock while it had no room.
+    stay.is_locked = lock
+    stay.save(update_fields=["is_locked"])
 
 
 def follow_change(
     stay: Stay, before: StayRequest, stay_request: StayRequest, hotel: Property, user: User | None
 ) -> None:
     """Brings the room into line with a stay that has just been changed."""
-    today = hotel.business_date
-    is_inside = stay.status == Stay.Status.IN_HOUSE
     stay.assignments.exclude(date__gte=stay.arrival, date__lt=stay.departure).delete()
-    nights = remaining_nights(stay, today)
+    nights = remaining_nights(stay, hotel.business_date)
     keeps_type = before.taken_type_id == stay_request.taken_type_id
     if stay_request.room_id is None:
-        if is_inside and before.room_id:
-            raise Refusal("Guests who are in the house need a room.", field="room")
-        because = stay.unhoused_because if before.room_id is None and keeps_type else ""
-        write_room(stay, None, nights, because=because)
+        if stay.status == Stay.Status.IN_HOUSE and before.room_id:
+            raise Refusal("in_house_needs_room", "Guests who are in the house need a room.", field="room")
+        still_waits = before.room_id is None and keeps_type
+        write_room(stay, None, nights, because=stay.unhoused_because if still_waits else "")
     elif stay_request.room_id == before.room_id and keeps_type and stay.length:
-        had = set(stay.assignments.values_list("date", flat=True))
+        assigned = set(stay.assignments.values_list("date", flat=True))
         # Nights that an outage took stay without a room until somebody chooses another.
-        lost = set(before.nights) if stay.unhoused_because else set()
-        _extend(
-            stay, stay_request.room_id, [night for night in nights if night not in had | lost], hotel, user
-        )
+        lost = set(before.nights) - assigned if stay.unhoused_because else set()
+        added = [night for night in nights if night not in assigned and night not in lost]
+        _extend(stay, stay_request.room_id, added, hotel, user)
         stay.is_locked = stay_request.is_locked
-        stay.unhoused_because = stay.unhoused_because if set(nights) & lost - had else ""
+        if lost.isdisjoint(nights):
+            stay.unhoused_because = ""
         stay.save(update_fields=["is_locked", "unhoused_because"])
     else:
         place(stay, stay_request.room_id, hotel, user=user, lock=stay_request.is_locked)
@@ -144,9 +152,9 @@ def follow_change(
 def preview_rooms(stay: Stay, stay_request: StayRequest) -> RoomEffects:
     """Gives the changed stay its room and takes that back, so that the preview cannot differ from it."""
     before = StayRequest.of(stay)
-    placing = attrgetter("arrival", "departure", "taken_type_id", "room_id")
-    is_roomless = stay_request.room_id is None and before.room_id is None
-    if is_roomless or placing(stay_request) == placing(before):
+    what_decides_the_room = attrgetter("arrival", "departure", "taken_type_id", "room_id")
+    has_no_room = stay_request.room_id is None and before.room_id is None
+    if has_no_room or what_decides_the_room(stay_request) == what_decides_the_room(before):
         return RoomEffects()
     with at_the_desk() as hotel, recorded_moves() as moves:
         changed = Stay.objects.get(pk=stay.pk)
@@ -171,32 +179,25 @@ def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, in
     Returns how many got one, and how many did not.
     """
     with at_the_desk() as hotel:
-        roomless = Stay.objects.filter(
+        without_room = Stay.objects.filter(
             status__in=Stay.EXPECTED,
             room=None,
             arrival__lte=last,
             departure__gt=max(first, hotel.business_date),
         )
-        stays = [
-            stay
-            for stay in roomless.select_related("reservation").order_by("arrival", "-departure", "id")
-            if stay.length
-        ]
-        left = [
-            stay
-            for type_id in {stay.taken_type_id for stay in stays}
-            for stay in Floor(hotel, type_id, user).hotel([s for s in stays if s.taken_type_id == type_id])
-        ]
+        overnight = without_room.exclude(arrival=F("departure"))
+        stays = list(overnight.select_related("reservation").order_by("arrival", "-departure", "id"))
+        for type_id in {stay.taken_type_id for stay in stays}:
+            of_type = [stay for stay in stays if stay.taken_type_id == type_id]
+            RoomPlan(hotel, type_id, user).assign(of_type)
         rooms = catalogue_of(hotel).rooms
+        assigned = 0
         for stay in stays:
             if stay.room_id:
-                log(
-                    stay.reservation,
-                    f"Given room {rooms[stay.room_id]} automatically",
-                    user=user,
-                    by_hand=False,
-                )
-    return len(stays) - len(left), len(left)
+                assigned += 1
+                event = RoomAssignedAutomatically(rooms[stay.room_id].number)
+                log(stay.reservation, event, user=user, by_hand=False)
+    return assigned, len(stays) - assigned
 
 
 def _best_free_room(stay: Stay, hotel: Property) -> int:
@@ -214,10 +215,10 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], hotel: Property, us
     # From the night before to the one after, where the stay has those: the days between are new too.
     first = max(added[0] - timedelta(1), nights[0])
     end = min(added[-1] + timedelta(2), stay.departure)
-    if obstacle := taken_rooms(first, end, stay.pk).get(room_id):
+    room = catalogue_of(hotel).rooms[room_id]
+    if obstacle := why_room_is_not_free(hotel, room, first, end, stay.pk):
         stay.assignments.filter(date__in=nights).delete()
-        if not Floor(hotel, stay.taken_type_id, user).clear(room_id, nights):
-            room = catalogue_of(hotel).rooms[room_id]
-            raise Refusal(f"Room {room} {obstacle}. Choose another room.", field="room")
+        if not RoomPlan(hotel, stay.taken_type_id, user).vacate(room_id, nights):
+            raise Refusal("room_not_free_to_extend", "{obstacle} Choose another room.", obstacle=obstacle, field="room")
         added = nights
     write_room(stay, room_id, added, because=stay.unhoused_because)

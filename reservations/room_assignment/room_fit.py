@@ -7,110 +7,131 @@ from typing import NamedTuple
 # With locked stays in the way the problem is NP-hard, and the search runs under the lock.
 _STEPS_PER_SEARCH = 20_000
 _STEPS_IN_ALL = 100_000
+_NEVER = 10**6
 
 
-class Item(NamedTuple):
-    key: int
+class Slot(NamedTuple):
+    """The bits that a stay needs, from `start` up to, and not including, `end`."""
+
+    stay: int
     start: int
     end: int
     room: int | None = None
 
     @property
-    def nights(self) -> int:
+    def time(self) -> int:
         return (1 << self.end) - (1 << self.start)
 
 
-def arrange(fixed: Mapping[int, int], placed: Sequence[Item], waiting: Sequence[Item]) -> dict[int, int]:
-    """A room for every placed item, and for as many waiting ones as can be fitted, earlier ones first.
+def arrange(fixed: Mapping[int, int], assigned: Sequence[Slot], waiting: Sequence[Slot]) -> dict[int, int]:
+    """By stay, a room for every assigned one, and for as many waiting ones as fit, earlier ones first.
 
-    `fixed` has each room, the best first, with the nights that nothing may take. Placed items move
+    `fixed` has each room, the best first, with the time that nothing may take. Assigned stays move
     only if a waiting one cannot be fitted otherwise.
     """
     taken = dict(fixed)
     rooms = {}
-    for item in placed:
-        if item.room is not None and not taken[item.room] & item.nights:
-            taken[item.room] |= item.nights
-            rooms[item.key] = item.room
-    items = {item.key: item for item in (*placed, *waiting)}
-    budget = _STEPS_IN_ALL
-    for item in (*(item for item in placed if item.key not in rooms), *waiting):
-        free = [room for room, nights in taken.items() if not nights & item.nights]
-        if free:
-            # Next to other stays, which keeps long gaps for long stays.
-            neighbours = (3 << item.end) | (3 << item.start >> 2)
-            rooms[item.key] = max(free, key=lambda room: (taken[room] & neighbours).bit_count())
-            taken[rooms[item.key]] |= item.nights
-        elif budget > 0 and _has_space_each_night(taken, item):
-            wanted = [items[key]._replace(room=room) for key, room in rooms.items()] + [
-                item._replace(room=None)
-            ]
-            found, steps = _search(fixed, wanted, keep_rooms=True)
-            if found is None:
-                found, more_steps = _search(fixed, wanted, keep_rooms=False)
-                steps += more_steps
-            budget -= steps
+    displaced = []
+    for slot in assigned:
+        if slot.room is not None and not taken[slot.room] & slot.time:
+            taken[slot.room] |= slot.time
+            rooms[slot.stay] = slot.room
+        else:
+            displaced.append(slot)
+    slots = {slot.stay: slot for slot in (*assigned, *waiting)}
+    steps_left = _STEPS_IN_ALL
+    for slot in (*displaced, *waiting):
+        free_room = _snuggest_free_room(taken, slot)
+        if free_room is not None:
+            rooms[slot.stay] = free_room
+            taken[free_room] |= slot.time
+        elif steps_left > 0 and _has_space_each_night(taken, slot):
+            settled = [slots[stay]._replace(room=room) for stay, room in rooms.items()]
+            found, steps = _rearranged(fixed, [*settled, slot._replace(room=None)])
+            steps_left -= steps
             if found is not None:
                 rooms = found
                 taken = dict(fixed)
-                for key, room in rooms.items():
-                    taken[room] |= items[key].nights
+                for stay, room in rooms.items():
+                    taken[room] |= slots[stay].time
     return rooms
 
 
-def _has_space_each_night(taken: Mapping[int, int], item: Item) -> bool:
-    full = item.nights
-    for nights in taken.values():
-        full &= nights
-    return not full
+def _snuggest_free_room(taken: Mapping[int, int], slot: Slot) -> int | None:
+    """Next to other stays, which keeps long gaps for long stays."""
+    free = [room for room, time in taken.items() if not time & slot.time]
+    just_before = (0b11 << slot.start) >> 2
+    just_after = 0b11 << slot.end
+    neighbours = just_before | just_after
+    return max(free, key=lambda room: (taken[room] & neighbours).bit_count(), default=None)
+
+
+def _has_space_each_night(taken: Mapping[int, int], slot: Slot) -> bool:
+    taken_in_every_room = slot.time
+    for time in taken.values():
+        taken_in_every_room &= time
+    return not taken_in_every_room
+
+
+def _rearranged(fixed: Mapping[int, int], slots: list[Slot]) -> tuple[dict[int, int] | None, int]:
+    """With as few moves as it can, or else with any. Also returns the steps that it took."""
+    found, steps = _search(fixed, slots, keep_rooms=True)
+    if found is not None:
+        return found, steps
+    found, further_steps = _search(fixed, slots, keep_rooms=False)
+    return found, steps + further_steps
 
 
 def _search(
-    fixed: Mapping[int, int], items: list[Item], *, keep_rooms: bool
+    fixed: Mapping[int, int], slots: list[Slot], *, keep_rooms: bool
 ) -> tuple[dict[int, int] | None, int]:
-    """In order of arrival, going back on a choice when a later item finds no room."""
-    items = sorted(items, key=lambda item: (item.start, item.room is None, -item.end))
+    """In order of arrival, going back on a choice when a later stay finds no room."""
+    slots = sorted(slots, key=lambda slot: (slot.start, slot.room is None, -slot.end))
     taken = dict(fixed)
     claimed = Counter[int]()
-    for item in items:
-        if item.room is not None:
-            claimed[item.room] |= item.nights
+    for slot in slots:
+        if slot.room is not None:
+            claimed[slot.room] |= slot.time
 
-    def options(item: Item) -> Iterator[int]:
-        nights = item.nights
-        start = item.start
-        if keep_rooms and item.room is not None and not taken[item.room] & nights:
-            yield item.room
+    def rooms_to_try(slot: Slot) -> Iterator[int]:
+        time = slot.time
+        start = slot.start
+        if keep_rooms and slot.room is not None and not taken[slot.room] & time:
+            yield slot.room
 
         def rank(room: int) -> tuple[int, ...]:
+            """The room whose next fixed night comes soonest, if nobody else's has to be taken."""
             ahead = taken[room] >> start
-            # The room whose next fixed night comes soonest, if nobody else's has to be taken.
-            tightness = (ahead & -ahead).bit_length() or 10**6
-            disturbs = (claimed[room] & nights).bit_count() if keep_rooms else 0
-            return disturbs, tightness, room != item.room
+            lowest_bit = ahead & -ahead
+            next_taken_in = lowest_bit.bit_length() or _NEVER
+            taken_from_others = (claimed[room] & time).bit_count() if keep_rooms else 0
+            return taken_from_others, next_taken_in, room != slot.room
 
+        free = [room for room in taken if not taken[room] & time]
         # Rooms with the same future are as good as each other.
         futures = set()
-        for room in sorted((room for room in taken if not taken[room] & nights), key=rank):
-            if taken[room] >> start not in futures:
-                futures.add(taken[room] >> start)
+        for room in sorted(free, key=rank):
+            future = taken[room] >> start
+            if future not in futures:
+                futures.add(future)
                 yield room
 
     chosen: list[int] = []
-    pending = [options(items[0])]
-    limit = len(items) + _STEPS_PER_SEARCH
+    untried = [rooms_to_try(slots[0])]
+    limit = len(slots) + _STEPS_PER_SEARCH
     for step in range(limit):
-        room = next(pending[-1], None)
+        room = next(untried[-1], None)
         if room is None:
-            pending.pop()
+            untried.pop()
             if not chosen:
                 return None, step
-            last = chosen.pop()
-            taken[last] &= ~items[len(chosen)].nights
+            given_up = chosen.pop()
+            taken[given_up] &= ~slots[len(chosen)].time
             continue
-        taken[room] |= items[len(chosen)].nights
+        taken[room] |= slots[len(chosen)].time
         chosen.append(room)
-        if len(chosen) == len(items):
-            return {item.key: room for item, room in zip(items, chosen, strict=True)}, step - len(items)
-        pending.append(options(items[len(chosen)]))
+        if len(chosen) == len(slots):
+            rooms = {slot.stay: room for slot, room in zip(slots, chosen, strict=True)}
+            return rooms, step - len(slots)
+        untried.append(rooms_to_try(slots[len(chosen)]))
     return None, limit

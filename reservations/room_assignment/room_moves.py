@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from django.db import transaction
 
 from reservations.models import Room, Stay
+from resort_core.dates import Span
 from resort_core.refusals import Refusal
+from resort_core.wording import Phrase
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,16 @@ class RoomMove:
     new: Room
 
     def __str__(self) -> str:
-        return f"{self.stay.title}, {self.stay}, moves from room {self.old} to room {self.new}."
+        return str(self.phrase())
+
+    def phrase(self) -> Phrase:
+        return Phrase(
+            "{guest}, {dates}, moves from room {old} to room {new}.",
+            guest=self.stay.title,
+            dates=Span(self.stay.arrival, self.stay.departure),
+            old=self.old,
+            new=self.new,
+        )
 
     @property
     def key(self) -> str:
@@ -29,7 +40,7 @@ class OthersMove(Refusal):
     """Other stays would move, and the user has not seen these moves yet."""
 
     def __init__(self, moves: Sequence[RoomMove]) -> None:
-        super().__init__("Nothing was saved yet, because this moves other guests. Confirm it to go ahead.")
+        super().__init__("others_move", "Nothing was saved yet, because this moves other guests. Confirm it to go ahead.")
         self.moves = moves
 
 
@@ -60,5 +71,6 @@ def only_accepted_moves(accepted: str) -> Iterator[list[RoomMove]]:
     """
     with transaction.atomic(), recorded_moves() as moves:
         yield moves
-        if not {move.key for move in moves} <= set(accepted.split()):
+        shown = set(accepted.split())
+        if any(move.key not in shown for move in moves):
             raise OthersMove(moves)

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from django.db.models import F
-
 from reservations.catalogue import catalogue_of
 from reservations.edits import log
 from reservations.housekeeping.room_status import readiness
-from reservations.inventory.availability import blocked_nights
-from reservations.models import Assignment, Feed, Outage, Stay
-from reservations.room_assignment.room_fit import Item, arrange
+from reservations.room_assignment.free_rooms import RoomCalendar
+from reservations.audit_events.rooms import MovedToMakeSpace
+from reservations.models import Assignment, Feed, Stay
+from reservations.room_assignment.room_fit import Slot, arrange
 from reservations.room_assignment.room_moves import RoomMove, report_move
 from resort_core.bulk_writes import insert_rows
 from resort_core.dates import nights_between
@@ -35,78 +34,91 @@ def write_room(stay: Stay, room_id: int | None, nights: Sequence[date], *, becau
     stay.save(update_fields=["room", "unhoused_because", "is_locked"])
 
 
-class Floor:
-    """Under the lock. Guests in the house, locked stays and stays split over rooms do not move."""
+class RoomPlan:
+    """Under the lock. Guests in house, locked stays and stays split over rooms do not move.
 
-    def __init__(
-        self, hotel: Property, type_id: int, user: User | None, ignoring: Feed | None = None
-    ) -> None:
+    Time is the bits of an integer. Each date from today on has two, its day and then its night, so that day
+    use takes the day alone. A stay takes its nights and the days between them.
+    """
+
+    def __init__(self, hotel: Property, type_id: int, user: User | None, ignoring: Feed | None = None) -> None:
         self._today = hotel.business_date
         self._user = user
         self._rooms = {
             pk: room for pk, room in catalogue_of(hotel).rooms.items() if room.room_type_id == type_id
         }
-        self._fixed = dict.fromkeys(sorted(self._rooms, key=readiness(hotel, type_id).__getitem__), 0)
-        for outage in Outage.objects.filter(room__in=self._rooms, last_night__gte=self._today):
-            self._fixed[outage.room_id] |= self._item(
-                0, outage.first_night, outage.last_night + timedelta(1)
-            ).nights
-        blocked = blocked_nights().filter(feed__room__in=self._rooms, date__gte=self._today)
-        for room_id, night in blocked.exclude(feed=ignoring.pk if ignoring else 0).values_list(
-            "feed__room", "date"
-        ):
-            self._fixed[room_id] |= self._item(0, night, night + timedelta(1)).nights
-        assigned = Assignment.objects.filter(room__in=self._rooms, date__gte=self._today)
-        nights: dict[tuple[int, int], int] = defaultdict(int)
-        for stay_id, room_id, night in assigned.values_list("stay", "room", "date"):
-            nights[stay_id, room_id] |= 2 << 2 * (night - self._today).days
-        for key, mask in nights.items():
-            nights[key] = mask | (mask << 1 & mask >> 1)
-        by_day = Stay.objects.filter(
-            arrival=F("departure"), arrival__gte=self._today, status__in=Stay.HOLDING
+        calendar = RoomCalendar(
+            self._today, room_ids=list(self._rooms), without_feed=ignoring.pk if ignoring else None
         )
-        for room_id, day in by_day.filter(room__in=self._rooms).values_list("room", "arrival"):
-            self._fixed[room_id] |= 1 << 2 * (day - self._today).days
-        movable = Stay.objects.filter(status__in=Stay.EXPECTED, is_locked=False, room__in=self._rooms)
-        self._placed = {
-            pk: item
-            for pk, room_id, arrival, departure in movable.values_list("id", "room", "arrival", "departure")
-            if (item := self._item(pk, arrival, departure, room_id)).nights == nights.get((pk, room_id))
-        }
-        for (stay_id, room_id), mask in nights.items():
-            if stay_id not in self._placed:
-                self._fixed[room_id] |= mask
+        assigned = self._assigned_times(calendar)
+        self._movable = self._movable_stays(assigned)
 
-    def hotel(self, stays: Sequence[Stay]) -> list[Stay]:
+        # For each room, the readiest first, the time that no rearranging can free.
+        readiest_first = sorted(self._rooms, key=readiness(hotel, type_id).__getitem__)
+        self._fixed = dict.fromkeys(readiest_first, 0)
+        for room_id, night in (*calendar.out_of_order, *calendar.blocked):
+            self._fixed[room_id] |= self._night_bit(night)
+        for room_id, day in calendar.day_uses:
+            self._fixed[room_id] |= self._day_bit(day)
+        for (stay_id, room_id), time in assigned.items():
+            if stay_id not in self._movable:
+                self._fixed[room_id] |= time
+
+    def assign(self, stays: Sequence[Stay]) -> list[Stay]:
         """Gives rooms to stays that have none, and returns those left without."""
-        waiting = [self._item(stay.pk, stay.arrival, stay.departure) for stay in stays]
-        rooms = arrange(self._fixed, list(self._placed.values()), waiting)
+        waiting = [self._slot(stay.pk, stay.arrival, stay.departure) for stay in stays]
+        rooms = arrange(self._fixed, list(self._movable.values()), waiting)
         self._move_others(rooms)
         for stay in stays:
             if stay.pk in rooms:
                 write_room(stay, rooms[stay.pk], remaining_nights(stay, self._today))
         return [stay for stay in stays if stay.pk not in rooms]
 
-    def clear(self, room_id: int, nights: Sequence[date]) -> bool:
+    def vacate(self, room_id: int, nights: Sequence[date]) -> bool:
         """Frees a room for a run of nights by moving other stays, if all of them find a room."""
-        wanted = self._item(0, nights[0], nights[-1] + timedelta(1)).nights
+        wanted = self._slot(0, nights[0], nights[-1] + timedelta(1)).time
         if self._fixed[room_id] & wanted:
             return False
-        rooms = arrange(
-            self._fixed | {room_id: self._fixed[room_id] | wanted}, list(self._placed.values()), []
-        )
-        if len(rooms) < len(self._placed):
+        fixed = self._fixed | {room_id: self._fixed[room_id] | wanted}
+        rooms = arrange(fixed, list(self._movable.values()), [])
+        if len(rooms) < len(self._movable):
             return False
         self._move_others(rooms)
         return True
 
-    def _item(self, key: int, arrival: date, departure: date, room_id: int | None = None) -> Item:
-        """Each date has two bits, its day and its night, so that day use takes the day alone."""
-        start, end = (max((day - self._today).days, 0) for day in (arrival, departure))
-        return Item(key, 2 * start + 1, max(2 * end, 2 * start + 1), room_id)
+    def _assigned_times(self, calendar: RoomCalendar) -> dict[tuple[int, int], int]:
+        """By stay and room."""
+        times: dict[tuple[int, int], int] = defaultdict(int)
+        for (room_id, night), stay_id in calendar.assigned.items():
+            times[stay_id, room_id] |= self._night_bit(night)
+        for key, nights in times.items():
+            days_between = (nights << 1) & (nights >> 1)
+            times[key] = nights | days_between
+        return times
+
+    def _movable_stays(self, assigned: dict[tuple[int, int], int]) -> dict[int, Slot]:
+        unlocked = Stay.objects.filter(status__in=Stay.EXPECTED, is_locked=False, room__in=self._rooms)
+        movable = {}
+        for stay_id, room_id, arrival, departure in unlocked.values_list("id", "room", "arrival", "departure"):
+            slot = self._slot(stay_id, arrival, departure, room_id)
+            is_in_one_room = slot.time == assigned.get((stay_id, room_id))
+            if is_in_one_room:
+                movable[stay_id] = slot
+        return movable
+
+    def _day_bit(self, day: date) -> int:
+        return 1 << (2 * (day - self._today).days)
+
+    def _night_bit(self, night: date) -> int:
+        return self._day_bit(night) << 1
+
+    def _slot(self, stay_id: int, arrival: date, departure: date, room_id: int | None = None) -> Slot:
+        first_night = 2 * max((arrival - self._today).days, 0) + 1
+        departure_day = 2 * max((departure - self._today).days, 0)
+        return Slot(stay_id, first_night, max(departure_day, first_night), room_id)
 
     def _move_others(self, rooms: dict[int, int]) -> None:
-        moving = [pk for pk, item in self._placed.items() if rooms[pk] != item.room]
+        moving = [pk for pk, slot in self._movable.items() if rooms[pk] != slot.room]
         named = Stay.objects.select_related("guest", "reservation__guest")
         stays = list(named.filter(pk__in=moving).order_by("arrival", "id"))
         # All leave before any arrives, or two would be in one room for a moment.
@@ -117,9 +129,4 @@ class Floor:
             new = self._rooms[rooms[stay.pk]]
             write_room(stay, new.pk, remaining_nights(stay, self._today))
             report_move(RoomMove(stay, old, new))
-            log(
-                stay.reservation,
-                f"Room {old} → {new}, to make space for another stay",
-                user=self._user,
-                by_hand=False,
-            )
+            log(stay.reservation, MovedToMakeSpace(old.number, new.number), user=self._user, by_hand=False)

@@ -1,56 +1,68 @@
 """Which coming stays have no room to go to."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
 from django.db.models import Case, Q, When
 
+from reservations.audit_events.rooms import RoomTypeClosed, RoomTypeOversold, WhyWithoutRoom
 from reservations.catalogue import catalogue_of
-from reservations.inventory.availability import taken_nights
+from reservations.inventory.availability import TypeAndNight, taken_nights
 from reservations.inventory.shortfalls import oversold
 from reservations.models import Stay
-from resort_core.dates import short
+from resort_core.events import Written
 from resort_core.models import Property
 
 
 @dataclass(frozen=True)
-class Misfit:
+class StayWithoutRoom:
     stay: Stay
-    reason: str
+    reason: WhyWithoutRoom
 
 
 def is_unhoused(today: date) -> Q:
     return Q(unhoused_because__gt="", status__in=Stay.HOLDING, departure__gt=today)
 
 
-def misfits(hotel: Property) -> list[Misfit]:
-    reasons = misfit_reasons(hotel)
+def misfits(hotel: Property) -> list[StayWithoutRoom]:
+    """Those that lost their room or never got the one they asked for, and those that are one too many."""
+    waiting = Stay.objects.filter(is_unhoused(hotel.business_date)).values_list("id", "unhoused_because")
+    reasons: dict[int, WhyWithoutRoom] = {stay_id: Written(because) for stay_id, because in waiting}
+    for stay_id, reason in _beyond_the_supply(hotel):
+        reasons.setdefault(stay_id, reason)
     stays = Stay.objects.select_related("reservation__guest", "guest", "room_type").in_bulk(list(reasons))
-    return sorted(
-        (Misfit(stays[pk], why) for pk, why in reasons.items()), key=lambda m: (m.stay.arrival, m.stay.pk)
-    )
+    by_arrival = sorted(stays.values(), key=lambda stay: (stay.arrival, stay.pk))
+    return [StayWithoutRoom(stay, reasons[stay.pk]) for stay in by_arrival]
 
 
-def misfit_reasons(hotel: Property) -> dict[int, str]:
-    """By stay. Where a type is oversold, those without a room and booked last are the ones listed."""
-    today = hotel.business_date
-    reasons = dict(Stay.objects.filter(is_unhoused(today)).values_list("id", "unhoused_because"))
+def _beyond_the_supply(hotel: Property) -> Iterator[tuple[int, WhyWithoutRoom]]:
+    """Where a type is oversold, those without a room and booked last are the ones listed."""
     excess = oversold(hotel)
-    catalogue = catalogue_of(hotel)
     if not excess:
-        return reasons
-    days = [day for _, day in excess]
-    nights = taken_nights().filter(date__range=(min(days), max(days)), room_type__in={pk for pk, _ in excess})
-    has_room = Case(When(Q(stay__room=None) | ~Q(stay__unhoused_because=""), then=0), default=1)
-    order = (has_room, "-stay__unhoused_because", "-booked_on", "-stay_id", "date")
-    held: dict[int, list[tuple[int, date]]] = {}
-    for stay_id, type_id, day in (
-        nights.filter(stay__status__in=Stay.HOLDING).order_by(*order).values_list("stay", "room_type", "date")
-    ):
-        held.setdefault(stay_id, []).append((type_id, day))
-    for stay_id, keys in held.items():
-        if full := [key for key in keys if excess[key] > 0]:
-            state = "closed" if catalogue.closure(*full[0]) else "oversold"
-            reasons.setdefault(stay_id, f"Its room type is {state} on {short(full[0][1])}")
-            excess.subtract(keys)
-    return reasons
+        return
+    catalogue = catalogue_of(hotel)
+    for stay_id, taken in _nights_by_stay(list(excess)).items():
+        oversold_nights = [key for key in taken if excess[key] > 0]
+        if oversold_nights:
+            type_id, night = oversold_nights[0]
+            is_closed = catalogue.closure(type_id, night)
+            yield stay_id, RoomTypeClosed(night) if is_closed else RoomTypeOversold(night)
+            excess.subtract(taken)
+
+
+def _nights_by_stay(oversold_nights: list[TypeAndNight]) -> dict[int, list[TypeAndNight]]:
+    """The stay with the weakest claim comes first."""
+    dates = [night for _, night in oversold_nights]
+    nights = taken_nights().filter(
+        date__range=(min(dates), max(dates)),
+        room_type__in={type_id for type_id, _ in oversold_nights},
+        stay__status__in=Stay.HOLDING,
+    )
+    claim = Case(When(~Q(stay__unhoused_because=""), then=0), When(stay__room=None, then=1), default=2)
+    ordered = nights.order_by(claim, "-booked_on", "-stay_id", "date")
+    by_stay = defaultdict(list)
+    for stay_id, type_id, night in ordered.values_list("stay", "room_type", "date"):
+        by_stay[stay_id].append((type_id, night))
+    return by_stay

@@ -1,1 +1,4 @@
-"""The set-up pages: one list and one form, driven by a table of sections."""
+"""The set-up that managers edit: its sections, the rules for changing and deleting an item, and photos.
+
+It imports nothing above `reservations`, so a workflow passes in the open offers that keep an item.
+"""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from django.db import models
 
+from reservations.guest_matching import is_same_email, is_same_phone
 from reservations.models import Guest
-from reservations.profiles import save_profile
+from reservations.profiles import update_profile
 from resort_core.countries import country_names, language_names
-from resort_core.models import User
+from resort_core.models import Property, User
 from resort_core.refusals import Refusal
-from resort_core.text import keyword
 
 DETAILS = {"email": "e-mail", "phone": "phone", "country": "country", "language": "language"}
 
@@ -30,7 +30,9 @@ class Difference:
 
 class ContactDiffers(Refusal):
     def __init__(self, guest: Guest) -> None:
-        super().__init__(f"{guest}'s profile has other details. Say which are right.")
+        super().__init__(
+            "contact_differs", "{guest}'s profile has other details. Say which are right.", guest=guest
+        )
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def differences(guest: Guest, typed: Mapping[str, str]) -> list[Difference]:
     found = []
     for name, value in typed.items():
         stored = getattr(guest, name)
-        if stored and value and _plain(name, stored) != _plain(name, value):
+        if stored and value and not _has_already(guest, name, value):
             found.append(Difference(DETAILS[name], _in_words(name, stored), _in_words(name, value)))
     return found
 
@@ -61,25 +63,24 @@ def settle_contact(*, guest: Guest, typed: Mapping[str, str], choice: str, user:
     is_different = bool(differences(guest, typed))
     if guest.pk is None or (is_different and choice == ContactChoice.OTHER_PERSON):
         return Contact(Guest(name=guest.name, **typed))
-    new = {
-        name: value
-        for name, value in typed.items()
-        if _plain(name, value) != _plain(name, getattr(guest, name))
-    }
+    new = {name: value for name, value in typed.items() if not _has_already(guest, name, value)}
     if is_different and choice == ContactChoice.KEEP:
         given = ", ".join(f"{DETAILS[name]} {_in_words(name, value)}" for name, value in new.items())
         return Contact(guest, note=f"Given with this booking: {given}")
     if is_different and choice != ContactChoice.UPDATE:
         raise ContactDiffers(guest)
     if new:
-        vars(guest).update(new)
-        save_profile(guest, changed=new, user=user)
+        update_profile(guest, new, user=user)
     return Contact(guest, saved=tuple(DETAILS[name] for name in new))
 
 
-def _plain(name: str, value: str) -> str:
-    """Without what makes no difference: capitals, and a phone number's spaces and dashes."""
-    return keyword(value) if name == "phone" else value.casefold()
+def _has_already(guest: Guest, name: str, typed: str) -> bool:
+    stored: str = getattr(guest, name)
+    if not stored or stored == typed:
+        return bool(stored)
+    if name == "phone":
+        return is_same_phone(stored, typed, guest.country or Property.current().country)
+    return name == "email" and is_same_email(stored, typed)
 
 
 def _in_words(name: str, value: str) -> str:

@@ -31,6 +31,7 @@ _FEWEST_DIGITS = 7
 _DISTINCTIVE_DIGITS = 9
 
 
+@lru_cache(maxsize=20_000)
 def name_key(name: str) -> str:
     """Equal for the same words in any order, whatever their capitals, accents and punctuation."""
     words = _BETWEEN_WORDS.split(fold(name))
@@ -84,6 +85,15 @@ def phone_key(phone: str, country: str) -> str:
     """
     number = _parsed(phone, country)
     return str(number.national_number) if number else ""
+
+
+def phone_endings(phone: str, country: str) -> set[str]:
+    """The weakest proof, for erasure, which must miss nothing: the number's last digits, and the field's.
+
+    The two differ where the field holds a second number, or one that `phonenumbers` cannot read.
+    """
+    candidates = [phone_key(phone, country), re.sub(r"\D", "", phone)]
+    return {digits[-_DISTINCTIVE_DIGITS:] for digits in candidates if len(digits) >= _FEWEST_DIGITS}
 
 
 def is_same_phone(one: str, other: str, country: str) -> bool:
@@ -154,15 +164,28 @@ def has_phone(model: type[Model], keys: Collection[str], hotel_country: str) -> 
     keys = set(keys) - {""}
     if not keys:
         return Q(pk__in=[])
-    # Parsing is slow, so the database first finds the numbers that have the same last digits.
-    endings = sorted("[^0-9]*".join(key[-_FEWEST_DIGITS:]) for key in keys)
-    candidates = model._default_manager.exclude(phone="").filter(phone__regex="|".join(endings))
     ids = []
-    for pk, phone, country in candidates.values_list("pk", "phone", "country"):
+    for pk, phone, country in _rows_with_last_digits(model, keys):
         stored_key = phone_key(phone, country or hotel_country)
         if any(_are_keys_of_one_phone(stored_key, key) for key in keys):
             ids.append(pk)
     return Q(pk__in=ids)
+
+
+def has_phone_ending(model: type[Model], endings: set[str], hotel_country: str) -> Q:
+    """As `has_phone`, for the rows that share one of these `phone_endings`."""
+    if not endings:
+        return Q(pk__in=[])
+    rows = _rows_with_last_digits(model, endings)
+    ids = [pk for pk, phone, country in rows if endings & phone_endings(phone, country or hotel_country)]
+    return Q(pk__in=ids)
+
+
+def _rows_with_last_digits(model: type[Model], keys: Iterable[str]) -> Iterable[tuple[int, str, str]]:
+    """Parsing is slow, so the database first finds the numbers that can match."""
+    patterns = sorted("[^0-9]*".join(key[-_FEWEST_DIGITS:]) for key in keys)
+    rows = model._default_manager.exclude(phone="").filter(phone__regex="|".join(patterns))
+    return rows.values_list("pk", "phone", "country")
 
 
 def may_have_name(names: Iterable[str]) -> Q:

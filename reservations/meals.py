@@ -1,13 +1,13 @@
 """How many the kitchen cooks for."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 
 from reservations.catalogue import catalogue_of
-from reservations.models import Stay
+from reservations.models import Board, Stay
 from reservations.models.rates import MEALS
-from reservations.pricing.quote import PricedExtra
+from reservations.pricing.quote import PricedExtra, read_extras
 from resort_core.dates import nights_between
 from resort_core.models import Property
 
@@ -20,16 +20,27 @@ def meal_counts(hotel: Property, first: date, days: int) -> Iterator[tuple[date,
     boards = catalogue_of(hotel).boards
     stays = Stay.objects.filter(status__in=Stay.SOLD, departure__gte=first, arrival__lt=end)
     counts: Counter[tuple[date, str, str]] = Counter()
-    for arrival, departure, board, extras, *party in stays.values_list(
-        "arrival", "departure", "board", "extras", *AGES
-    ):
-        nights = nights_between(arrival, departure)
-        booked = [(meal, nights) for meal in MEALS if getattr(boards.get(board), meal, False)]
-        for extra in map(PricedExtra.from_json, extras or ()):
-            booked += [(extra.meal, list(extra.quantities(1, nights)))] if extra.meal else []
-        served = {(night + timedelta(meal != "dinner"), meal) for meal, run in booked for night in run}
-        for day, meal in served if nights else {(arrival, meal) for meal, _ in booked}:
-            counts.update({(day, meal, age): number for age, number in zip(AGES, party, strict=True)})
+    rows = stays.values_list("arrival", "departure", "board", "extras", *AGES)
+    for arrival, departure, board, extras, *party in rows:
+        for day, meal in _meals_served(arrival, departure, boards.get(board), read_extras(extras)):
+            for age, guests in zip(AGES, party, strict=True):
+                counts[day, meal, age] += guests
     for day in nights_between(first, end):
         for meal in MEALS:
             yield day, meal, [counts[day, meal, age] for age in AGES]
+
+
+def _meals_served(
+    arrival: date, departure: date, board: Board | None, extras: Iterable[PricedExtra]
+) -> set[tuple[date, str]]:
+    """A meal that both the board and an extra bring counts once."""
+    nights = nights_between(arrival, departure)
+    booked = [(meal, nights) for meal in MEALS if getattr(board, meal, False)]
+    booked += [(extra.meal, list(extra.quantities(1, nights))) for extra in extras if extra.meal]
+    if not nights:
+        return {(arrival, meal) for meal, _ in booked}
+    served: set[tuple[date, str]] = set()
+    for meal, booked_nights in booked:
+        delay = timedelta(0 if meal == "dinner" else 1)
+        served.update((night + delay, meal) for night in booked_nights)
+    return served

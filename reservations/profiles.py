@@ -1,51 +1,65 @@
-"""Guests, companies and travel agents."""
+"""Saving and merging the profiles of guests, companies and travel agents."""
 
 from collections.abc import Collection, Mapping
 from typing import TypeVar
 
-from django.db.models import ManyToOneRel, Q, QuerySet
+from django.db.models import ManyToOneRel
 from django.utils import timezone
 
 from reservations import catalogue, lock
+from reservations.audit_events.profiles import ConsentRecorded, ProfilesMerged
 from reservations.imports.stored_rows import GUEST_FIELDS
 from reservations.models import Company, Guest, Reservation
 from resort_core import audit
+from resort_core.audit_events import Added, FieldsChanged
+from resort_core.events import AuditEvent
 from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.text import fold
 
-CONSENT = [(None, "Not asked"), (True, "Given"), (False, "Refused")]
-# How a merge begins the line of the notes that keeps a second name, address or the like.
-_OTHER = "Other {}: "
 _Profile = TypeVar("_Profile", Guest, Company)
+# These are Resort's own, or a merge has a rule of its own for them.
+_NOT_DETAILS = {
+    "id",
+    "batch",
+    "search_name",
+    "changed_at",
+    "notes",
+    "other_details",
+    "consents",
+    "consent_at",
+}
 
 
 def save_profile(
     profile: Guest | Company, *, changed: Collection[str], user: User | None, seen: int | None = None
 ) -> None:
     """Writes only the `changed` fields of a known one, so that another clerk's edits stand."""
-    profile.search_name, fields = (
-        fold(profile.name),
-        [*changed, "search_name", *["changed_at"] * isinstance(profile, Guest)],
-    )
-    text = f"Changed: {', '.join(name.replace('_', ' ') for name in changed)}" if profile.pk else "Added"
+    profile.search_name = fold(profile.name)
     with lock.locked_hotel():
         audit.refuse_if_changed(profile, seen=seen)
+        if profile.pk and not changed:
+            return
+        saved = FieldsChanged(list(changed)) if profile.pk else Added()
+        event: AuditEvent = saved
         if isinstance(profile, Guest) and "consents" in changed:
             profile.consent_at = timezone.now()
-            fields.append("consent_at")
-            text += f". Marketing consent: {dict(CONSENT)[profile.consents].lower()}"
-        if profile.pk is None:
-            profile.save()
-        elif changed:
-            profile.save(
-                update_fields=fields if "name" in changed else [f for f in fields if f != "search_name"]
-            )
-        else:
-            return
+            event = ConsentRecorded(profile.consents, saved)
+        profile.save(update_fields=_with_dependent_fields(profile, changed) if profile.pk else None)
         if isinstance(profile, Guest) and set(changed) & set(GUEST_FIELDS.values()):
             _protect_from_imports(profile)
-        audit.record(profile, text, user=user)
+        audit.record(profile, event, user=user)
+
+
+def _with_dependent_fields(profile: Guest | Company, changed: Collection[str]) -> list[str]:
+    fields = list(changed)
+    if "name" in changed:
+        fields.append("search_name")
+    if "consents" in changed:
+        fields.append("consent_at")
+    if isinstance(profile, Guest):
+        fields.append("changed_at")
+    return fields
 
 
 def update_profile(profile: Guest | Company, values: Mapping[str, object], *, user: User | None) -> list[str]:
@@ -56,21 +70,12 @@ def update_profile(profile: Guest | Company, values: Mapping[str, object], *, us
     return changed
 
 
-def likely_duplicates(profile: _Profile) -> QuerySet[_Profile]:
-    words = profile.search_name.split()
-    alike = Q(search_name__in={profile.search_name, " ".join(words[-1:] + words[:-1])} - {""})
-    for name in ("email", "phone"):
-        if value := getattr(profile, name):
-            alike |= Q(**{f"{name}__iexact": value})
-    return type(profile).objects.filter(alike).exclude(pk=profile.pk).order_by("id")
-
-
 def merge(*, keep: _Profile, drop: _Profile, user: User | None) -> None:
-    """Everything of `drop` moves to `keep`. Where the two differ, the other value goes into the notes."""
+    """Everything of `drop` moves to `keep`. Where the two differ, its value goes into `other_details`."""
     model = type(keep)
     with lock.locked_hotel():
-        if keep.pk == drop.pk or model.objects.filter(pk__in=[keep.pk, drop.pk]).count() < 2:
-            raise Refusal("These two are one profile already.")
+        if model.objects.filter(pk__in=[keep.pk, drop.pk]).count() < 2:
+            raise Refusal("profiles_merged_already", "These two are one profile already.")
         keep.refresh_from_db()
         drop.refresh_from_db()
         if isinstance(drop, Guest):
@@ -79,42 +84,55 @@ def merge(*, keep: _Profile, drop: _Profile, user: User | None) -> None:
             if isinstance(relation, ManyToOneRel):
                 rows = relation.related_model._base_manager.filter(**{relation.field.name: drop})
                 rows.update(**{relation.field.name: keep})
-        _absorb(keep, drop)
+        _take_details(keep, drop)
+        if isinstance(keep, Guest):
+            _take_latest_consent(keep, drop)
         keep.save()
         audit.trail(drop).update(subject_id=keep.pk)
-        audit.record(keep, f"Merged with profile {drop.pk}", user=user)
+        audit.record(keep, ProfilesMerged(drop.pk), user=user)
         drop.delete()
         catalogue.changed()
 
 
 def known_values(guest: Guest, field: str) -> list[str]:
     """The field's value, and those that merged profiles had."""
-    label = _OTHER.format(getattr(Guest, field).field.verbose_name)
-    others = [line.removeprefix(label) for line in guest.notes.splitlines() if line.startswith(label)]
-    return [value for value in (getattr(guest, field), *others) if value]
+    values = [getattr(guest, field), *guest.other_details.get(field, ())]
+    return [value for value in values if value]
 
 
-def _absorb(keep: _Profile, drop: _Profile) -> None:
-    notes = [keep.notes, drop.notes]
+def labelled_other_details(profile: Guest | Company) -> list[tuple[str, str]]:
+    """What merged profiles had, each value with the name of its field."""
+    details = []
+    for field in profile._meta.fields:
+        for value in profile.other_details.get(field.name, ()):
+            details.append((str(field.verbose_name), value))
+    return details
+
+
+def _take_details(keep: _Profile, drop: _Profile) -> None:
     for field in keep._meta.fields:
-        ours = getattr(keep, field.attname)
-        theirs = getattr(drop, field.attname)
-        if (
-            field.name in ("id", "batch", "search_name", "notes", "consents", "consent_at", "changed_at")
-            or not theirs
-        ):
+        if field.name in _NOT_DETAILS:
             continue
-        if not ours:
-            setattr(keep, field.attname, theirs)
-        elif fold(str(ours)) != fold(str(theirs)):
-            notes.append(_OTHER.format(field.verbose_name) + ", ".join(str(theirs).splitlines()))
-    keep.notes, keep.search_name = "\n".join(filter(None, notes)), fold(keep.name)
-    # The guest's latest word on marketing stands.
-    if (
-        isinstance(keep, Guest)
-        and drop.consent_at
-        and (not keep.consent_at or drop.consent_at > keep.consent_at)
-    ):
+        theirs = getattr(drop, field.name)
+        if theirs and not getattr(keep, field.name):
+            setattr(keep, field.name, theirs)
+        for value in filter(None, [theirs, *drop.other_details.get(field.name, ())]):
+            _remember(keep, field.name, str(value))
+    keep.search_name = fold(keep.name)
+    keep.notes = "\n".join(filter(None, [keep.notes, drop.notes]))
+
+
+def _remember(profile: _Profile, field: str, value: str) -> None:
+    """Every spelling is kept, because erasure looks for each."""
+    others = profile.other_details.get(field, [])
+    known = [str(getattr(profile, field)), *others]
+    if fold(value) not in map(fold, known):
+        profile.other_details[field] = [*others, value]
+
+
+def _take_latest_consent(keep: Guest, drop: Guest) -> None:
+    """The guest's latest word on marketing stands."""
+    if drop.consent_at and (not keep.consent_at or drop.consent_at > keep.consent_at):
         keep.consents = drop.consents
         keep.consent_at = drop.consent_at
 

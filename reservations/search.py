@@ -12,6 +12,7 @@ from resort_core.models import Property
 from resort_core.text import fold
 
 MAX_FOUND = 30
+_MOST_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -21,15 +22,23 @@ class Found:
     companies: list[Company]
     blocks: list[Block]
 
+    def only_reservation_with(self, reference: str) -> int | None:
+        """Its id. Imports from two systems can share a reference."""
+        wanted = reference.casefold()
+        ids = {stay.reservation_id for stay in self.stays if stay.reservation.reference.casefold() == wanted}
+        return ids.pop() if len(ids) == 1 else None
 
-def named(text: str) -> Q:
+
+def _has_words(text: str) -> Q:
     """All the words, in any order."""
-    return Q(*[Q(search_name__contains=word) for word in fold(text).split()[:8]])
+    words = fold(text).split()[:_MOST_WORDS]
+    return Q(*[Q(search_name__contains=word) for word in words])
 
 
 def profile_matches(text: str) -> Q:
-    by_contact = Q(email__iexact=text) | Q(phone=text)
-    return named(text) | by_contact | (Q(email__icontains=text) if "@" in text else Q())
+    """Those that have the text as it was typed. Who is the same guest, `guest_matching` says."""
+    by_email = Q(email__icontains=text) if "@" in text else Q(email__iexact=text)
+    return _has_words(text) | by_email | Q(phone=text)
 
 
 def find_guests(text: str) -> QuerySet[Guest]:
@@ -37,8 +46,8 @@ def find_guests(text: str) -> QuerySet[Guest]:
 
 
 def find_rooms(hotel: Property, text: str) -> list[Room]:
-    wanted = fold(text).removeprefix("room ")
-    return [room for room in catalogue_of(hotel).rooms.values() if fold(room.number) in (wanted, fold(text))]
+    numbers = (fold(text), fold(text).removeprefix("room "))
+    return [room for room in catalogue_of(hotel).rooms.values() if fold(room.number) in numbers]
 
 
 def find(hotel: Property, text: str) -> Found:
@@ -46,14 +55,12 @@ def find(hotel: Property, text: str) -> Found:
     today = hotel.business_date
     guests = find_guests(text).order_by().values("id")
     reservations = Reservation.objects.filter(Q(reference__iexact=text) | Q(guest__in=guests)).values("id")
-    in_room = Q(
-        room__in=[room.pk for room in find_rooms(hotel, text)], departure__gte=today, status__in=Stay.HOLDING
-    )
+    in_room = Q(room__in=find_rooms(hotel, text), departure__gte=today, status__in=Stay.HOLDING)
     stays = listed_stays().filter(Q(reservation__in=reservations) | Q(guest__in=guests) | in_room)
     ahead = Case(When(status__in=Stay.HOLDING, then="arrival"), default=Value(date.max))
     return Found(
-        list(stays.order_by(ahead, "-arrival", "id")[:MAX_FOUND]),
-        list(find_guests(text)[:MAX_FOUND]),
-        list(Company.objects.filter(profile_matches(text)).order_by("search_name")[:MAX_FOUND]),
-        list(Block.objects.filter(named(text)).order_by("-release_on")[:MAX_FOUND]),
+        stays=list(stays.order_by(ahead, "-arrival", "id")[:MAX_FOUND]),
+        guests=list(find_guests(text)[:MAX_FOUND]),
+        companies=list(Company.objects.filter(profile_matches(text)).order_by("search_name")[:MAX_FOUND]),
+        blocks=list(Block.objects.filter(_has_words(text)).order_by("-release_on")[:MAX_FOUND]),
     )

@@ -21,55 +21,57 @@ Run = tuple[int | None, int, int]
 
 def tape_chart(hotel: Property, first: date, days: int) -> dict[str, Any]:
     end = first + timedelta(days)
-    nights = nights_between(first, end)
     availability = Availability(hotel, first, end)
-    states = room_states(hotel)
-    catalogue = availability.catalogue
-    rooms = defaultdict(list)
-    for pk, room in catalogue.rooms.items():
-        rooms[room.room_type_id].append({"id": pk, "number": room.number, "state": states.get(pk)})
-    used = {type_id for type_id, _ in availability.taken}
-    types = [
-        {
-            "id": pk,
-            "name": kind.name,
-            "rooms": rooms[pk],
-            "free": [
-                None if catalogue.closure(pk, night) else availability.free(pk, night) for night in nights
-            ],
-        }
-        for pk, kind in catalogue.types.items()
-        if rooms[pk] or pk in used
-    ]
-    outages = [
-        {
-            "room": o.room_id,
-            "from": (o.first_night - first).days,
-            "to": (o.last_night - first).days + 1,
-            "reason": o.reason,
-            "title": f"Out of order: {o.reason}",
-        }
-        for o in availability.supply.outages
-    ]
     return {
         "stamp": hotel.desk_stamp,
         "first": first.isoformat(),
         "days": days,
         "today": (hotel.business_date - first).days,
-        "types": types,
-        "outages": outages + _portal_blocks(availability, first),
+        "types": _room_types(hotel, availability, nights_between(first, end)),
+        "outages": _outages(availability, first) + _portal_blocks(availability, first),
         "stays": _stays(first, end),
     }
 
 
+def _room_types(hotel: Property, availability: Availability, nights: list[date]) -> list[dict[str, Any]]:
+    """A type without rooms shows too, if it has stays."""
+    catalogue = availability.catalogue
+    states = room_states(hotel)
+    rooms = defaultdict(list)
+    for pk, room in catalogue.rooms.items():
+        rooms[room.room_type_id].append({"id": pk, "number": room.number, "state": states.get(pk)})
+    sold_types = {type_id for type_id, _ in availability.taken}
+    types = []
+    for pk, kind in catalogue.types.items():
+        if rooms[pk] or pk in sold_types:
+            free = [
+                None if catalogue.closure(pk, night) else availability.free(pk, night) for night in nights
+            ]
+            types.append({"id": pk, "name": kind.name, "rooms": rooms[pk], "free": free})
+    return types
+
+
+def _outages(availability: Availability, first: date) -> list[dict[str, Any]]:
+    return [
+        {
+            "room": outage.room_id,
+            "from": (outage.first_night - first).days,
+            "to": (outage.last_night - first).days + 1,
+            "reason": outage.reason,
+            "title": f"Out of order: {outage.reason}",
+        }
+        for outage in availability.supply.outages
+    ]
+
+
 def _portal_blocks(availability: Availability, first: date) -> list[dict[str, Any]]:
     bars: list[dict[str, Any]] = []
-    previous = None
+    continuation = None
     for feed_id, night in availability.supply.blocked:
         feed = availability.catalogue.feeds.get(feed_id)
         day = (night - first).days
         if feed and feed.room_id:
-            if previous != (feed_id, day):
+            if (feed_id, day) != continuation:
                 bars.append(
                     {
                         "room": feed.room_id,
@@ -79,15 +81,17 @@ def _portal_blocks(availability: Availability, first: date) -> list[dict[str, An
                     }
                 )
             bars[-1]["to"] = day + 1
-            previous = (feed_id, day + 1)
+            continuation = (feed_id, day + 1)
     return bars
 
 
 def _stays(first: date, end: date) -> list[dict[str, Any]]:
     # Imported history often has no rooms, and would bury the stays that still need one.
-    over = Q(status=Stay.Status.STAYED, room__isnull=False)
-    holds = over | Q(status__in=Stay.LIVE) | Q(status=Stay.Status.OPTION, option_until__gt=timezone.now())
-    stays = Stay.objects.filter(holds, departure__gte=first, arrival__lt=end).values_list(
+    has_stayed = Q(status=Stay.Status.STAYED, room__isnull=False)
+    is_open_option = Q(status=Stay.Status.OPTION, option_until__gt=timezone.now())
+    is_drawn = has_stayed | Q(status__in=Stay.LIVE) | is_open_option
+    stays = Stay.objects.filter(is_drawn, departure__gte=first, arrival__lt=end).order_by("id")
+    rows = stays.values_list(
         "id",
         "reservation",
         "reservation__version",
@@ -101,25 +105,13 @@ def _stays(first: date, end: date) -> list[dict[str, Any]]:
     )
     assigned = _runs(first, end)
     shown = []
-    for (
-        pk,
-        reservation,
-        version,
-        status,
-        arrival,
-        departure,
-        room,
-        is_locked,
-        type_id,
-        name,
-    ) in stays.order_by("id"):
+    for pk, reservation, version, status, arrival, departure, room, is_locked, type_id, name in rows:
         start = (arrival - first).days
         stop = (departure - first).days
-        runs = (
-            [(room, start, stop)]
-            if start == stop
-            else _with_gaps(assigned.get(pk, []), start, stop, (end - first).days)
-        )
+        if start == stop:
+            runs = [(room, start, stop)]
+        else:
+            runs = _with_gaps(assigned.get(pk, []), start, stop, (end - first).days)
         shown.append(
             {
                 "id": pk,
@@ -151,10 +143,10 @@ def _runs(first: date, end: date) -> dict[int, list[Run]]:
         else:
             interrupted |= Q(stay=stay_id, room=room_id)
     # Guests who left a room and came back to it are rare enough to fetch night by night.
-    for stay_id, room_id, night in (
-        assignments.filter(interrupted).values_list("stay", "room", "date") if interrupted else ()
-    ):
-        runs[stay_id].append((room_id, (night - first).days, (night - first).days + 1))
+    if interrupted:
+        for stay_id, room_id, night in assignments.filter(interrupted).values_list("stay", "room", "date"):
+            day = (night - first).days
+            runs[stay_id].append((room_id, day, day + 1))
     return runs
 
 
@@ -170,4 +162,6 @@ def _with_gaps(assigned: list[Run], start: int, stop: int, days: int) -> list[Ru
             low = runs.pop()[1]
         runs.append((room, low, high))
         reached = high
-    return [*runs, (None, reached, limit)] if reached < limit else runs
+    if reached < limit:
+        runs.append((None, reached, limit))
+    return runs

@@ -9,6 +9,7 @@ from reservations.views import (
     housekeeping,
     notes,
     profiles,
+    rate_history,
     rates,
     reservation_details,
     rooms,
@@ -29,7 +30,7 @@ def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
 
 urlpatterns = [
     path("reservations/", stays.stay_list, name="reservations"),
-    path("reservations/without-room/", stays.misfit_list, name="misfits"),
+    path("reservations/without-room/", stays.without_room_list, name="misfits"),
     path("reservations/<int:pk>/details/", reservation_details.details_page, name="reservation_details"),
     path("lists/", day_lists.day_list, name="day_list"),
     path("search/", stays.search_page, name="search"),
@@ -38,6 +39,7 @@ urlpatterns = [
     path("tape/assign/", tape_chart.tape_assign, name="tape_assign"),
     path("availability/", rates.availability_page, name="availability"),
     path("rates/", rates.rate_calendar, name="rates"),
+    path("rates/history/", rate_history.history_page, name="rate_history"),
     # Profiles
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),
     *_profile_urls("guests", "guest"),

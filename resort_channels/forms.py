@@ -1,3 +1,5 @@
+"""A portal's calendar, and what staff say about one of its blocks."""
+
 import re
 from typing import Any
 
@@ -57,7 +59,9 @@ class FeedForm(forms.Form):
         values = dict(self.cleaned_data)
         del values["key"]
         type_id, _, room_id = values.pop("place").partition("-")
-        vars(feed).update(values, room_type_id=int(type_id), room_id=int(room_id) if room_id else None)
+        vars(feed).update(values)
+        feed.room_type_id = int(type_id)
+        feed.room_id = int(room_id) if room_id else None
         return feed
 
 

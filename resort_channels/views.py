@@ -12,16 +12,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from reservations.catalogue import catalogue_of
+from reservations.inventory.portal_blocks import PortalBlock, blocks_of, blocks_with_clashes
 from reservations.models import BlockedNight, Feed, Stay
 from reservations.room_assignment.room_moves import OthersMove, RoomMove, only_accepted_moves
 from resort_channels.forms import AssignBlockForm, BlockForm, BookBlockForm, FeedForm
 from resort_channels.ical import feeds
 from resort_channels.ical.block_reservations import assign_block, book_block, dismiss_block, unassign_block
 from resort_channels.ical.blocks import (
-    PortalBlock,
-    blocks_of,
     blocks_to_look_up,
-    blocks_with_clashes,
     booked_blocks,
     stays_gone_from_calendars,
 )
@@ -56,7 +54,8 @@ def channels_page(request: StaffRequest) -> HttpResponse:
         except ValidationError as invalid:
             errors = invalid.messages
     blocks = [*blocks_to_look_up(hotel), *blocks_with_clashes(hotel)]
-    page = page_of(sorted(blocks, key=lambda block: not (block.clash or block.doubt)), request)
+    troubled_first = sorted(blocks, key=lambda block: not (block.clash or block.doubt))
+    page = page_of(troubled_first, request)
     echoes = blocks_of(hotel, catalogue_of(hotel).feeds.values(), BlockedNight.Doubt.ECHO)
     context = {
         "feeds": Feed.objects.select_related("room", "room_type"),
@@ -98,7 +97,10 @@ def _act(request: StaffRequest) -> str:
 def _entries(form: BlockForm) -> dict[str, Any]:
     """A row is too narrow for its errors, so each is shown above the list with its field's name."""
     if not form.is_valid():
-        raise ValidationError([f"{field.label}: {error}" for field in form for error in field.errors])
+        errors = []
+        for field in form:
+            errors += [f"{field.label}: {error}" for error in field.errors]
+        raise ValidationError(errors)
     return form.cleaned_data
 
 
@@ -117,12 +119,7 @@ def _row(request: StaffRequest, block: PortalBlock) -> tuple[PortalBlock, BookBl
 @needs(Right.MANAGE_PROPERTY)
 def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     if pk and "remove" in request.POST:
-        done = None
-        for feed in Feed.objects.filter(pk=pk):
-            feeds.remove_feed(feed, user=request.user)
-            done = "The calendar is removed, and its blocked nights are on sale."
-        tell_outcome(request, done)
-        return redirect("channels")
+        return _remove(request, pk)
     feed = get_object_or_404(Feed, pk=pk) if pk else Feed()
     form = FeedForm(request.POST or None, feed=feed, catalogue=catalogue_of(request.hotel))
 
@@ -141,6 +138,15 @@ def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     address = settings.RESORT_URL + path if settings.RESORT_URL else request.build_absolute_uri(path)
     context = {"feed": feed, "form": form, "address": address, "is_reachable": bool(settings.RESORT_URL)}
     return render(request, "channels/feed.html", context)
+
+
+def _remove(request: StaffRequest, pk: int) -> HttpResponse:
+    if feed := Feed.objects.filter(pk=pk).first():
+        feeds.remove_feed(feed, user=request.user)
+        tell_outcome(request, "The calendar is removed, and its blocked nights are on sale.")
+    else:
+        tell_outcome(request, None)
+    return redirect("channels")
 
 
 @public

@@ -1,1 +1,24 @@
 """What can happen to the profile of a guest, a company or an agent."""
+
+from resort_core.audit_events import Added, FieldsChanged
+from resort_core.events import AuditEvent
+from resort_core.wording import Phrase
+
+
+class ConsentRecorded(AuditEvent):
+    """The guest's answer on marketing, which is None for not asked, and what was saved with it."""
+
+    consents: bool | None
+    saved: Added | FieldsChanged
+
+    def phrase(self) -> Phrase:
+        if self.consents is None:
+            return Phrase("{saved}. Marketing consent: not asked", saved=self.saved)
+        if self.consents:
+            return Phrase("{saved}. Marketing consent: given", saved=self.saved)
+        return Phrase("{saved}. Marketing consent: refused", saved=self.saved)
+
+
+class ProfilesMerged(AuditEvent):
+    other_id: int
+    wording = "Merged with profile {other_id}"

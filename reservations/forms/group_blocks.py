@@ -1,3 +1,5 @@
+"""A group block, its lines, its rooming list, and cancelling it."""
+
 from decimal import Decimal
 from typing import Any
 
@@ -62,7 +64,8 @@ class RoomingListForm(forms.Form):
     override = override_field()
 
     def options(self) -> Options:
-        return Options(**{name: self.cleaned_data[name] for name in ("date_order", "encoding", "sheet")})
+        data = self.cleaned_data
+        return Options(date_order=data["date_order"], encoding=data["encoding"], sheet=data["sheet"])
 
 
 class WaiverForm(forms.Form):

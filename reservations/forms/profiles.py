@@ -1,7 +1,10 @@
+"""The profile of a guest or a company, and a note."""
+
+from typing import Any
+
 from django import forms
 
 from reservations.models import Company, Guest, Note
-from reservations.profiles import CONSENT
 from resort_core.countries import country_names, language_names
 from resort_core.forms.base import field_for, optional
 from resort_core.idempotency import KeyField
@@ -15,6 +18,16 @@ class _ProfileForm(forms.ModelForm[Guest | Company]):
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
     key = KeyField()
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.instance.other_details:
+            label = "Remove the other details that merged profiles had"
+            self.fields["other_details"] = forms.BooleanField(label=label, required=False)
+
+    def clean_other_details(self) -> None:
+        if self.cleaned_data["other_details"]:
+            self.instance.other_details = {}
+
 
 class GuestForm(_ProfileForm):
     born_on = forms.DateField(
@@ -23,7 +36,7 @@ class GuestForm(_ProfileForm):
     consents = forms.NullBooleanField(
         label="Marketing consent",
         required=False,
-        widget=forms.Select(choices=[("" if v is None else v, t) for v, t in CONSENT]),
+        widget=forms.Select(choices=[("", "Not asked"), (True, "Given"), (False, "Refused")]),
     )
 
     class Meta:

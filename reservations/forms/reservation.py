@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from reservations.catalogue import catalogue_of
+from reservations.company_roles import ROLES, companies_for
 from reservations.forms.fields import IdField, hidden_number, offer, override_field
 from reservations.models import Guest
 from resort_core.forms.base import DayField, LineField, MomentField, PercentField
@@ -44,19 +45,18 @@ class DetailsForm(forms.Form):
 
     def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
-        companies = catalogue_of(hotel).companies.values()
-        for name in ("company", "agent"):
-            offer(
-                self,
-                name,
-                (c for c in companies if c.role == name or c.pk == self.initial.get(name)),
-                ("", ""),
-            )
+        for role in ROLES:
+            companies = companies_for(role, catalogue_of(hotel), had_id=self.initial.get(role))
+            offer(self, role, companies, ("", ""))
 
     def details(self) -> dict[str, Any]:
         data = self.cleaned_data
-        return {"company_id": data["company"], "agent_id": data["agent"]} | {
-            n: data[n] for n in ("segment", "channel", "notes")
+        return {
+            "company_id": data["company"],
+            "agent_id": data["agent"],
+            "segment": data["segment"],
+            "channel": data["channel"],
+            "notes": data["notes"],
         }
 
     def chosen_guest(self) -> Guest:

@@ -1,3 +1,5 @@
+"""The list of room types with their room numbers."""
+
 from typing import Any
 
 from django import forms
@@ -39,7 +41,11 @@ def listed_rooms(formset: BaseFormSet[TypeAndRoomsForm]) -> list[TypeAndRooms]:
     rows = [form.cleaned_data for form in formset if form.cleaned_data]
     return [
         TypeAndRooms(
-            row["code"] or row["name"], row["name"], row["numbers"], row["id"] and row["id"].pk, row["sleeps"]
+            code=row["code"] or row["name"],
+            name=row["name"],
+            numbers=row["numbers"],
+            id=row["id"].pk if row["id"] else None,
+            sleeps=row["sleeps"],
         )
         for row in rows
     ]

@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
+from reservations.audit_events.groups import BookedFromRoomingList
 from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk
 from reservations.groups.blocks import reservation_in
@@ -21,15 +22,16 @@ from reservations.lock_turns import in_turns
 from reservations.models import Block, Guest, Night, Reservation, Stay
 from reservations.sales.day_use import Daytime
 from reservations.sales.nights import fill_stay, night_for
-from reservations.sales.restrictions import RulesBroken, lack_of_rooms
+from reservations.sales.restrictions import Override, RulesBroken, lack_of_rooms
 from reservations.sales.seller import Proposal
 from resort_core import audit
 from resort_core.bulk_writes import batches, insert_rows, update_rows
-from resort_core.dates import nights_between, span
+from resort_core.dates import Span, nights_between
+from resort_core.events import AuditEvent
 from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statistics, staging
 from resort_core.models import AuditEntry, Import, Property, User
 from resort_core.models.imports import ROOMING_LIST
-from resort_core.money import format_money
+from resort_core.money import Money
 
 BATCH_STAYS = 25
 _NIGHT_FIELDS = [field.attname for field in Night._meta.fields if not field.primary_key]
@@ -41,8 +43,7 @@ class NewPickup:
     guest: Guest
     proposal: Proposal
     notes: str
-    # What its trail must say about the rules that a manager overrode.
-    overridden: str
+    overridden: Override
 
 
 @contextmanager
@@ -53,12 +54,11 @@ def booking_pickups(
 
     `counted` is the availability that they were judged by, with their own rooms taken.
     """
-    texts = [_describe(pickup, hotel) for pickup in pickups]
-    needed = Counter(
-        (pickup.proposal.stay_request.room_type_id, night)
-        for pickup in pickups
-        for night in pickup.proposal.stay_request.nights
-    )
+    events = [_booked_event(pickup, hotel) for pickup in pickups]
+    needed: Counter[TypeAndNight] = Counter()
+    for pickup in pickups:
+        stay_request = pickup.proposal.stay_request
+        needed.update((stay_request.room_type_id, night) for night in stay_request.nights)
     batch = Import(kind=ROOMING_LIST, file_name="A rooming list", user=user)
     with staging(batch):
         reservations = _stage_reservations(pickups, block, hotel, batch)
@@ -71,7 +71,7 @@ def booking_pickups(
             with publishing(batch):
                 if not any(pickup.overridden for pickup in pickups):
                     _check_day_use(needed, locked)
-                _record(reservations, texts, user)
+                _record(reservations, events, user)
 
 
 def _stage_reservations(
@@ -80,6 +80,7 @@ def _stage_reservations(
     known = [pickup.guest.pk for pickup in pickups if pickup.guest.pk]
     stayed = Stay.objects.filter(reservation__guest__in=known, status=Stay.Status.STAYED)
     returning = set(stayed.values_list("reservation__guest", flat=True))
+    # Unsaved guests cannot be told apart by their ids, and one may have two rooms.
     new_guests = {id(pickup.guest): pickup.guest for pickup in pickups if not pickup.guest.pk}
     for guest in new_guests.values():
         guest.batch = batch
@@ -88,6 +89,7 @@ def _stage_reservations(
     for pickup in pickups:
         reservation = reservation_in(block)
         reservation.batch = batch
+        # Its reference is made from its id, when it is published.
         reservation.reference = uuid4().hex
         reservation.guest = pickup.guest
         reservation.country = pickup.guest.country
@@ -103,7 +105,8 @@ def _stage_reservations(
 def _stage_stays(
     pickups: Sequence[NewPickup], reservations: Sequence[Reservation], hotel: Property, batch: Import
 ) -> None:
-    for part in in_turns(batches(list(zip(pickups, reservations, strict=True)), BATCH_STAYS)):
+    pairs = list(zip(pickups, reservations, strict=True))
+    for part in in_turns(batches(pairs, BATCH_STAYS)):
         stays = []
         for pickup, reservation in part:
             stay = Stay(batch=batch, reservation=reservation, status=Stay.Status.CONFIRMED)
@@ -126,7 +129,7 @@ def _count_again(needed: Counter[TypeAndNight], block: Block, hotel: Property, c
     for (type_id, night), rooms in sorted(needed.items()):
         kind = availability.catalogue.types[type_id]
         # An oversale that a manager has overridden may stand, but not grow.
-        overridden = max(-counted.free(type_id, night, block.pk) - kind.overbooking_limit, 0)
+        overridden = max(-counted.sellable(type_id, night, block.pk), 0)
         if lacks := list(lack_of_rooms(availability, kind, [night], block.pk, rooms - overridden)):
             raise RulesBroken(lacks)
 
@@ -141,10 +144,10 @@ def _check_day_use(needed: Counter[TypeAndNight], hotel: Property) -> None:
             raise RulesBroken(lacks)
 
 
-def _record(reservations: Sequence[Reservation], texts: Sequence[str], user: User | None) -> None:
+def _record(reservations: Sequence[Reservation], events: Sequence[AuditEvent], user: User | None) -> None:
     entries = []
-    for reservation, text in zip(reservations, texts, strict=True):
-        entry = audit.entry(reservation, text, user=user)
+    for reservation, event in zip(reservations, events, strict=True):
+        entry = audit.entry(reservation, event, user=user)
         entry.at = timezone.now()
         entries.append(entry)
     AuditEntry.objects.bulk_create(entries)
@@ -152,9 +155,12 @@ def _record(reservations: Sequence[Reservation], texts: Sequence[str], user: Use
     update_rows(Reservation, ["reference", "version"], rows)
 
 
-def _describe(pickup: NewPickup, hotel: Property) -> str:
+def _booked_event(pickup: NewPickup, hotel: Property) -> BookedFromRoomingList:
     stay_request = pickup.proposal.stay_request
-    kind = catalogue_of(hotel).types[stay_request.room_type_id]
-    total = format_money(pickup.proposal.quote.total, hotel.currency)
-    dates = span(stay_request.arrival, stay_request.departure)
-    return f"Booked from the rooming list: {kind}, {dates}, {total}.{pickup.overridden}"
+    return BookedFromRoomingList(
+        room_type=catalogue_of(hotel).types[stay_request.room_type_id].name,
+        dates=Span(stay_request.arrival, stay_request.departure),
+        total=Money(pickup.proposal.quote.total, hotel.currency),
+        overridden=pickup.overridden.rules,
+        reason=pickup.overridden.reason,
+    )

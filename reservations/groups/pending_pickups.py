@@ -82,9 +82,11 @@ def _moves(old_lines: Sequence[BlockLine], lines: Sequence[BlockLine]) -> dict[i
 
 
 def _moved(stay: Period, moves: dict[Period, Period]) -> Period:
-    old = stay if stay in moves else next((period for period in moves if period.overlaps(stay)), None)
-    if old is None:
+    """A stay follows the line that has its dates, or else the first that it overlaps."""
+    overlapping = [period for period in moves if period.overlaps(stay)]
+    if not overlapping:
         return stay
+    old = stay if stay in moves else overlapping[0]
     new = moves[old]
     arrival = stay.arrival + (new.arrival - old.arrival)
     departure = stay.departure + (new.departure - old.departure)

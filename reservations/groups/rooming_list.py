@@ -7,25 +7,26 @@ from pathlib import Path
 
 from django.db.models import Count, Max, Q
 
+from reservations.audit_events.groups import NameCorrectedFromRoomingList
 from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log
 from reservations.groups.blocks import pickups_of, reservation_in
 from reservations.groups.bulk_pickup import NewPickup, booking_pickups
-from reservations.groups.name_matches import Guess, NameMatcher, guest_in, name_key
+from reservations.groups.name_matches import Guess, NameMatcher, guest_in
 from reservations.groups.rooming_file import RoomingRow, read_rooming_list, stay_request_of
+from reservations.guest_matching import is_same_name
 from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.profiles import save_profile
 from reservations.sales.restrictions import RulesBroken, enforce
 from reservations.sales.seller import Seller
 from reservations.sales.stay_checks import check_dates
-from resort_core.dates import short
 from resort_core.models import Property, User
-from resort_core.money import format_money
+from resort_core.money import Money
 from resort_core.questions import Question
 from resort_core.refusals import Refusal
 from resort_core.tables.options import Options
-from resort_core.text import plural
+from resort_core.wording import Phrase, Plural, Sentences
 
 
 @dataclass
@@ -41,7 +42,7 @@ class Outcome:
 
 
 class ListQuestion(Question):
-    def __init__(self, remarks: Sequence[str], guesses: Sequence[Guess]) -> None:
+    def __init__(self, remarks: Sequence[Phrase], guesses: Sequence[Guess]) -> None:
         super().__init__([*remarks, *(guess.sentence for guess in guesses)])
         self.remarks = remarks
         self.guesses = guesses
@@ -66,17 +67,22 @@ def import_rooming_list(
     basis = _basis(block, hotel)
     block.refresh_from_db()
     if block.cancelled_on:
-        raise Refusal("This group is cancelled. To hold its rooms again, give the block a new release date.")
+        raise Refusal(
+            "group_cancelled",
+            "This group is cancelled. To hold its rooms again, give the block a new release date.",
+        )
     stays = pickups_of(block).select_related("reservation__guest", "guest").defer("conditions")
-    plan = _Plan(table.rows, NameMatcher(table.rows, list(stays), other_people), block, hotel)
+    names = NameMatcher(table.rows, list(stays), other_people, hotel.country)
+    plan = _Plan(table.rows, names, block, hotel)
     plan.price(user, override)
-    question = ListQuestion(plan.remarks, plan.names.guesses)
+    question = ListQuestion(plan.remarks, names.guesses)
     if question.consequences and accepted not in (None, question.token):
         raise question
     with plan.locked(user) as locked:
         if _basis(block, locked) != basis:
             raise Refusal(
-                "The block, its rooms or the set-up changed while the list was read. Send it again."
+                "rooming_list_overtaken",
+                "The block, its rooms or the set-up changed while the list was read. Send it again.",
             )
         for row, stay, guest in plan.corrections:
             _correct_name(row, stay, guest, user)
@@ -85,10 +91,12 @@ def import_rooming_list(
 
 
 class _Plan:
+    """What the list would do, worked out without the lock."""
+
     def __init__(self, rows: Sequence[RoomingRow], names: NameMatcher, block: Block, hotel: Property) -> None:
         self.names = names
         self.outcome = Outcome(corrected=len(names.corrected))
-        self.remarks: list[str] = []
+        self.remarks: list[Phrase] = []
         self.corrections: list[tuple[RoomingRow, Stay, Guest]] = []
         self._block = block
         self._hotel = hotel
@@ -109,8 +117,12 @@ class _Plan:
             self.outcome.added += 1
             if lookalike := self.names.lookalikes.get(row.number):
                 self.remarks.append(
-                    f"{row.guest_name} gets a further room, although “{lookalike.title}” has one. "
-                    "To correct a spelling, import the whole list instead."
+                    Phrase(
+                        "{name} gets a further room, although “{alike}” has one. "
+                        "To correct a spelling, import the whole list instead.",
+                        name=row.guest_name,
+                        alike=lookalike.title,
+                    )
                 )
             return
         if row.number in self.names.corrected:
@@ -125,35 +137,54 @@ class _Plan:
             return
         first = min(stay_request.arrival for _, stay_request in self._wanted)
         last = max(stay_request.departure for _, stay_request in self._wanted)
-        self._seller = seller = Seller(self._hotel, reservation_in(self._block), first, last, user)
+        seller = Seller(self._hotel, reservation_in(self._block), first, last, user)
+        self._counted = seller.availability
         for row, stay_request in self._wanted:
             with _about(row):
                 if not (seller.allotment and seller.allotment.lines_for(stay_request)):
                     raise Refusal(
-                        "The block holds no more rooms of this type for these nights. Change the block first."
+                        "block_has_no_more_rooms",
+                        "The block holds no more rooms of this type for these nights. "
+                        "Change the block first.",
                     )
                 proposal = seller.propose(stay_request)
                 overridden = enforce(proposal.broken_rules, override=override, user=user)
             seller.take(stay_request)
             self._pickups.append(NewPickup(self.names.guest_for(row), proposal, row.notes, overridden))
-            if outside := proposal.nights_outside_block:
-                total = format_money(proposal.quote.total, self._hotel.currency)
-                self.remarks.append(
-                    f"{row}: {plural(outside, 'night')} outside the block, at the plan's price. "
-                    f"The stay costs {total}."
-                )
+            if proposal.nights_outside_block:
+                total = Money(proposal.quote.total, self._hotel.currency)
+                self.remarks.append(_outside_the_block(row, proposal.nights_outside_block, total))
         if late := sum(pickup.proposal.is_after_release for pickup in self._pickups):
-            self.remarks.insert(
-                0,
-                f"{plural(late, 'room is', 'rooms are')} booked at the agreed price, "
-                f"although the block was released on {short(self._block.release_on)}.",
-            )
+            self.remarks.insert(0, _after_the_release(late, self._block))
 
     def locked(self, user: User | None) -> AbstractContextManager[Property]:
         """Takes the lock, and books the new rooms unless what is done under it is refused."""
         if not self._pickups:
             return at_the_desk()
-        return booking_pickups(self._pickups, self._block, self._hotel, self._seller.availability, user)
+        return booking_pickups(self._pickups, self._block, self._hotel, self._counted, user)
+
+
+def _outside_the_block(row: RoomingRow, nights: int, total: Money) -> Phrase:
+    return Phrase(
+        Plural(
+            "{row}: {count} night outside the block, at the plan's price. The stay costs {total}.",
+            "{row}: {count} nights outside the block, at the plan's price. The stay costs {total}.",
+        ),
+        row=row,
+        count=nights,
+        total=total,
+    )
+
+
+def _after_the_release(rooms: int, block: Block) -> Phrase:
+    return Phrase(
+        Plural(
+            "{count} room is booked at the agreed price, although the block was released on {day}.",
+            "{count} rooms are booked at the agreed price, although the block was released on {day}.",
+        ),
+        count=rooms,
+        day=block.release_on,
+    )
 
 
 @contextmanager
@@ -161,9 +192,9 @@ def _about(row: RoomingRow) -> Iterator[None]:
     try:
         yield
     except RulesBroken as broken:
-        raise RulesBroken([f"{row}: {broken}"]) from None
+        raise RulesBroken([Phrase("{row}: {rules}", row=row, rules=Sentences(broken.rules))]) from None
     except Refusal as refusal:
-        raise Refusal(f"{row}: {refusal}") from None
+        raise Refusal("rooming_row_refused", "{row}: {refusal}", row=row, refusal=refusal) from None
 
 
 def _basis(block: Block, hotel: Property) -> tuple[object, ...]:
@@ -175,12 +206,13 @@ def _basis(block: Block, hotel: Property) -> tuple[object, ...]:
 
 def _is_as_listed(stay: Stay, stay_request: StayRequest) -> bool:
     stored = StayRequest.of(stay)
-    same = (stored.nights, stored.room_type_id, stored.party) == (
-        stay_request.nights,
-        stay_request.room_type_id,
-        stay_request.party,
+    return (
+        stay.status not in Stay.RELEASED
+        and stay_request.nights == stored.nights
+        and stay_request.room_type_id == stored.room_type_id
+        and stay_request.party == stored.party
+        and stay_request.board in ("", stored.board)
     )
-    return same and stay.status not in Stay.RELEASED and stay_request.board in ("", stored.board)
 
 
 def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None) -> None:
@@ -190,8 +222,8 @@ def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None)
     elsewhere = Stay.objects.filter(Q(guest=had) | Q(reservation__guest=had))
     # The wrong spelling may have matched somebody else, whose profile must keep its name.
     may_be_another = elsewhere.exclude(reservation__block=stay.reservation.block_id).exists()
-    is_same_name = name_key(had.name) == name_key(row.guest_name)
-    if listed.pk == had.pk or is_same_name or not (listed.pk or may_be_another):
+    is_same_person = listed.pk == had.pk or is_same_name(had.name, row.guest_name)
+    if is_same_person or not (listed.pk or may_be_another):
         had.name = row.guest_name
         save_profile(had, changed=["name"], user=user)
     else:
@@ -200,4 +232,4 @@ def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None)
         holder = stay if stay.guest else stay.reservation
         holder.guest = listed
         holder.save(update_fields=["guest"])
-    log(stay.reservation, "The name was corrected from the rooming list", user=user)
+    log(stay.reservation, NameCorrectedFromRoomingList(), user=user)

@@ -1,9 +1,9 @@
 """Today's work for housekeeping, the most pressing first."""
 
 from collections import defaultdict
-from enum import Enum
 from dataclasses import dataclass
 from datetime import date
+from enum import Enum
 
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import occupants, room_states

@@ -1,5 +1,6 @@
 """Taking a room out of order, and putting it back."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from django.db.models import F, Q
@@ -37,10 +38,14 @@ def take_out_of_order(
         _check(outage, hotel.business_date)
         outage.save()
         audit.record(room, OutageBegun(Span(first_night, last_night), reason), user=user)
-        stays = _stays_in(outage)
+        stays = _stays_in(outage, Stay.HOLDING)
+        # Guests who left on their first day still have that night, in case their check-out is undone.
+        departed = [stay for stay in _stays_in(outage, [Stay.Status.STAYED]) if stay.length]
         # Taking a stay out of its room unlocks it, so this comes first.
-        movable = [stay for stay in stays if stay.status in Stay.EXPECTED and not stay.is_locked and stay.length]
-        for stay in stays:
+        movable = [
+            stay for stay in stays if stay.status in Stay.EXPECTED and not stay.is_locked and stay.length
+        ]
+        for stay in (*stays, *departed):
             _take_room_from(stay, outage, hotel.business_date)
         RoomPlan(hotel, room.room_type_id, user).assign(movable)
         moved = []
@@ -81,11 +86,11 @@ def _check(outage: Outage, today: date) -> None:
         )
 
 
-def _stays_in(outage: Outage) -> list[Stay]:
+def _stays_in(outage: Outage, statuses: Sequence[Stay.Status]) -> list[Stay]:
     nights = (outage.first_night, outage.last_night)
     assigned = Assignment.objects.filter(room=outage.room, date__range=nights)
     is_day_use = Q(room=outage.room, arrival=F("departure"), arrival__range=nights)
-    stays = Stay.objects.filter(Q(pk__in=assigned.values("stay")) | is_day_use, status__in=Stay.HOLDING)
+    stays = Stay.objects.filter(Q(pk__in=assigned.values("stay")) | is_day_use, status__in=statuses)
     return list(stays.select_related("reservation").order_by("arrival"))
 
 
@@ -113,8 +118,8 @@ def end_outage(*, outage: Outage, user: User | None) -> bool:
         if current.first_night <= today:
             mark_dirty(current.room_id, hotel)
         freed = nights_between(max(current.first_night, today), current.last_night + timedelta(1))
-        in_house = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room=current.room)
-        for stay in in_house.exclude(unhoused_because=""):
+        has_arrived = Q(status=Stay.Status.IN_HOUSE) | Q(status=Stay.Status.STAYED, departure__gt=today)
+        for stay in Stay.objects.filter(has_arrived, room=current.room).exclude(unhoused_because=""):
             nights = remaining_nights(stay, today)
             regained = [night for night in nights if night in freed]
             write_room(stay, stay.room_id, regained, because=stay.unhoused_because)

@@ -52,7 +52,9 @@ def parse_numbers(text: str) -> list[str]:
         else:
             numbers.append(part)
         if len(numbers) > MAX_ROOMS:
-            raise Refusal("too_many_room_numbers", "A property can have at most {most:,} rooms.", most=MAX_ROOMS)
+            raise Refusal(
+                "too_many_room_numbers", "A property can have at most {most:,} rooms.", most=MAX_ROOMS
+            )
         if len(numbers[-1]) > _LONGEST_NUMBER:
             raise Refusal(
                 "room_number_too_long",
@@ -135,9 +137,17 @@ def _write(types: Sequence[TypeAndRooms], hotel: Property, user: User | None) ->
     for number, room in rooms.items():
         kind_id = wanted[number].pk if number in wanted else None
         if room.pk in in_use and kind_id != room.room_type_id:
-            raise Refusal("room_has_stays", "Room {room} has guests or coming stays. Move them to another room first.", room=number)
+            raise Refusal(
+                "room_has_stays",
+                "Room {room} has guests or coming stays. Move them to another room first.",
+                room=number,
+            )
         if room.pk in listed and kind_id != room.room_type_id:
-            raise Refusal("room_has_calendar", "Room {room} has a portal calendar. Remove or change that first.", room=number)
+            raise Refusal(
+                "room_has_calendar",
+                "Room {room} has a portal calendar. Remove or change that first.",
+                room=number,
+            )
         room.is_retired = kind_id is None
     for position, number in enumerate(sorted(wanted, key=natural_order)):
         room = rooms.setdefault(number, Room(number=number))
@@ -156,7 +166,9 @@ def _check(types: Sequence[TypeAndRooms]) -> None:
         raise Refusal("room_listed_twice", "Room {room} is listed twice.", room=repeated[0])
     codes = [entry.code for entry in types]
     if repeated := _repeated(codes, label_key):
-        raise Refusal("room_type_code_listed_twice", "The code {type_code} is listed twice.", type_code=repeated[0])
+        raise Refusal(
+            "room_type_code_listed_twice", "The code {type_code} is listed twice.", type_code=repeated[0]
+        )
 
 
 def _repeated(names: list[str], key: Callable[[str], str]) -> list[str]:

@@ -31,7 +31,10 @@ class Shortage:
 
     def phrase(self) -> Phrase:
         return Phrase(
-            Plural("{room_type} is {count:,} room short, {nights}.", "{room_type} is {count:,} rooms short, {nights}."),
+            Plural(
+                "{room_type} is {count:,} room short, {nights}.",
+                "{room_type} is {count:,} rooms short, {nights}.",
+            ),
             room_type=self.room_type,
             count=self.rooms,
             nights=self.nights,

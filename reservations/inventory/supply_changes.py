@@ -11,9 +11,9 @@ from django.db.models.functions import Coalesce
 
 from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import taken_nights
+from reservations.inventory.portal_blocks import Clash, blocks_with_clashes
 from reservations.inventory.shortfalls import shortages, shortfalls
 from reservations.models import Stay
-from reservations.inventory.portal_blocks import Clash, blocks_with_clashes
 from resort_core.dates import Span
 from resort_core.models import Property
 from resort_core.questions import ask_first
@@ -24,7 +24,7 @@ _MOST_SHOWN = 25
 
 @contextmanager
 def changing_supply(*, accepted: str | None) -> Iterator[None]:
-    """Under the lock. Raises a `Question` if the change made inside harms a promise in a way that was not accepted."""
+    """Under the lock. Raises a `Question` about the harm that the change does, unless that was accepted."""
     if accepted is None:
         yield
         return
@@ -48,7 +48,10 @@ class _PortalTrouble(Fact, frozen=True):
     def phrase(self) -> Phrase:
         trouble = self.clash or Phrase("The room is closed then.")
         return Phrase(
-            "{calendar} has a block, {dates}. {trouble}", calendar=self.calendar, dates=self.dates, trouble=trouble
+            "{calendar} has a block, {dates}. {trouble}",
+            calendar=self.calendar,
+            dates=self.dates,
+            trouble=trouble,
         )
 
 
@@ -124,7 +127,9 @@ def _stays_affected(before: _Promises, after: _Promises) -> list[Phrase]:
         effect = effects[stay.pk]
         is_in_house = stay.status == Stay.Status.IN_HOUSE
         if is_in_house:
-            phrase = Phrase("{stay}, in the house, {dates}, {effect}.", stay=reference, dates=dates, effect=effect)
+            phrase = Phrase(
+                "{stay}, in the house, {dates}, {effect}.", stay=reference, dates=dates, effect=effect
+            )
         else:
             phrase = Phrase("{stay}, {dates}, {effect}.", stay=reference, dates=dates, effect=effect)
         told[reference, dates, is_in_house, effect] = phrase
@@ -137,7 +142,9 @@ def _effects_by_stay(before: _Promises, after: _Promises) -> dict[int, Phrase]:
     for stay_id, old_id in before.rooms.items():
         new_id = after.rooms.get(stay_id, old_id)
         if new_id != old_id:
-            effects[stay_id] = Phrase("moves from room {old} to room {new}", old=rooms[old_id], new=rooms[new_id])
+            effects[stay_id] = Phrase(
+                "moves from room {old} to room {new}", old=rooms[old_id], new=rooms[new_id]
+            )
     worst_last = [
         (after.too_large - before.too_large, Phrase("has more guests than its room type sleeps")),
         (after.on_closed_days - before.on_closed_days, Phrase("is a day use on a closed day")),

@@ -8,14 +8,14 @@ from operator import attrgetter
 from django.db import transaction
 from django.db.models import F, Q
 
-from reservations.catalogue import catalogue_of
 from reservations.audit_events.rooms import RoomAssignedAutomatically
-from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
+from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty, readiness
 from reservations.inventory.availability import blocked_nights
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
+from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
 from resort_core.dates import short
@@ -25,7 +25,9 @@ from resort_core.refusals import Refusal
 
 class DirtyRoom(Refusal):
     def __init__(self, room: Room) -> None:
-        super().__init__("room_dirty", "Room {room} has not been cleaned yet.", room=room, field="accept_dirty")
+        super().__init__(
+            "room_dirty", "Room {room} has not been cleaned yet.", room=room, field="accept_dirty"
+        )
         self.room = room
 
 
@@ -219,6 +221,8 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], hotel: Property, us
     if obstacle := why_room_is_not_free(hotel, room, first, end, stay.pk):
         stay.assignments.filter(date__in=nights).delete()
         if not RoomPlan(hotel, stay.taken_type_id, user).vacate(room_id, nights):
-            raise Refusal("room_not_free_to_extend", "{obstacle} Choose another room.", obstacle=obstacle, field="room")
+            raise Refusal(
+                "room_not_free_to_extend", "{obstacle} Choose another room.", obstacle=obstacle, field="room"
+            )
         added = nights
     write_room(stay, room_id, added, because=stay.unhoused_because)

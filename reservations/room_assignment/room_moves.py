@@ -40,7 +40,9 @@ class OthersMove(Refusal):
     """Other stays would move, and the user has not seen these moves yet."""
 
     def __init__(self, moves: Sequence[RoomMove]) -> None:
-        super().__init__("others_move", "Nothing was saved yet, because this moves other guests. Confirm it to go ahead.")
+        super().__init__(
+            "others_move", "Nothing was saved yet, because this moves other guests. Confirm it to go ahead."
+        )
         self.moves = moves
 
 

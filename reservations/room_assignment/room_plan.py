@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from reservations.audit_events.rooms import MovedToMakeSpace
 from reservations.catalogue import catalogue_of
 from reservations.edits import log
 from reservations.housekeeping.room_status import readiness
-from reservations.room_assignment.free_rooms import RoomCalendar
-from reservations.audit_events.rooms import MovedToMakeSpace
 from reservations.models import Assignment, Feed, Stay
+from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_fit import Slot, arrange
 from reservations.room_assignment.room_moves import RoomMove, report_move
 from resort_core.bulk_writes import insert_rows
@@ -41,7 +41,9 @@ class RoomPlan:
     use takes the day alone. A stay takes its nights and the days between them.
     """
 
-    def __init__(self, hotel: Property, type_id: int, user: User | None, ignoring: Feed | None = None) -> None:
+    def __init__(
+        self, hotel: Property, type_id: int, user: User | None, ignoring: Feed | None = None
+    ) -> None:
         self._today = hotel.business_date
         self._user = user
         self._rooms = {
@@ -99,7 +101,9 @@ class RoomPlan:
     def _movable_stays(self, assigned: dict[tuple[int, int], int]) -> dict[int, Slot]:
         unlocked = Stay.objects.filter(status__in=Stay.EXPECTED, is_locked=False, room__in=self._rooms)
         movable = {}
-        for stay_id, room_id, arrival, departure in unlocked.values_list("id", "room", "arrival", "departure"):
+        for stay_id, room_id, arrival, departure in unlocked.values_list(
+            "id", "room", "arrival", "departure"
+        ):
             slot = self._slot(stay_id, arrival, departure, room_id)
             is_in_one_room = slot.time == assigned.get((stay_id, room_id))
             if is_in_one_room:

@@ -1,13 +1,16 @@
 """What a new property starts with, so that it can sell at once."""
 
+from django.utils import translation
+from django.utils.translation import gettext, gettext_noop
+
 from reservations.models import Board, RatePlan
 
 STANDARD_BOARDS = {
-    "RO": ("Room only", ()),
-    "BB": ("Breakfast", ("breakfast",)),
-    "HB": ("Half board", ("breakfast", "dinner")),
-    "FB": ("Full board", ("breakfast", "lunch", "dinner")),
-    "AI": ("All inclusive", ("breakfast", "lunch", "dinner")),
+    "RO": (gettext_noop("Room only"), ()),
+    "BB": (gettext_noop("Breakfast"), ("breakfast",)),
+    "HB": (gettext_noop("Half board"), ("breakfast", "dinner")),
+    "FB": (gettext_noop("Full board"), ("breakfast", "lunch", "dinner")),
+    "AI": (gettext_noop("All inclusive"), ("breakfast", "lunch", "dinner")),
 }
 TRANSLATIONS = {
     (english, language): text
@@ -20,6 +23,14 @@ TRANSLATIONS = {
     )
     for language, text in zip(("de", "it"), texts, strict=True)
 }
+
+
+def standard_translation(text: str, language: str) -> str:
+    """A standard board's name in that language. Any other text comes back as it is."""
+    if all(text != name for name, _ in STANDARD_BOARDS.values()):
+        return text
+    with translation.override(language):
+        return gettext(text)
 
 
 def create_defaults() -> None:

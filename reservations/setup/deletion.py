@@ -1,5 +1,6 @@
 """Deleting something from the set-up: what goes with it, and what keeps it."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cached_property
@@ -8,13 +9,16 @@ from typing import Any
 from django.db.models import PROTECT, ManyToOneRel, Model, Q, QuerySet
 
 from reservations import catalogue, models
+from reservations.audit_events.setup import TakenOffSale
+from reservations.pricing.setup_history import cells_of, recording_setup
 from reservations.pricing.stay_request import StayRequest
 from resort_core import audit
-from resort_core.dates import span
-from resort_core.models import User
+from resort_core.audit_events import Deleted
+from resort_core.dates import Span
+from resort_core.models import Property, User
 from resort_core.questions import Question, ask_first
 from resort_core.refusals import Refusal
-from resort_core.text import plural
+from resort_core.wording import Phrase, Plural
 
 _MOST_NAMED = 10
 # Rows of these kinds are counted where others are named.
@@ -48,56 +52,72 @@ class Deletion:
     def question(self) -> Question:
         """What to show first."""
         if self.outcome is Outcome.DELETED:
-            losses = [f"With it {loss}." for part in self._parts for loss in _losses(part)]
-            return Question([*losses, *_effects(self.item)] or ["Nothing else depends on it."])
-        sentences = [f"It is used by {use}." for use in self.uses]
+            consequences: list[Phrase] = []
+            for part in self._parts:
+                consequences += _losses(part)
+            consequences += _effects(self.item)
+            return Question(consequences or [Phrase("Nothing else depends on it.")])
+        consequences = [Phrase("It is used by {use}.", use=use) for use in self.uses]
         if self.outcome is Outcome.RETIRED:
-            names = ", ".join(map(str, self._with_derived.filter(is_active=True)))
-            sentences.append(f"Off sale from now: {names}. What is booked or offered stays as it is.")
-        return Question(sentences)
+            names = [str(item) for item in self._with_derived.filter(is_active=True)]
+            consequences.append(
+                Phrase("Off sale from now: {names}. What is booked or offered stays as it is.", names=names)
+            )
+        return Question(consequences)
 
     def carry_out(self, *, accepted: str | None, user: User | None) -> Outcome:
         """Under the lock."""
         outcome = self.outcome
         ask_first(self.question.consequences, accepted=accepted)
         if outcome is Outcome.KEPT:
-            raise Refusal(f"“{self.item}” is in use, and cannot be deleted.")
-        if outcome is Outcome.RETIRED:
-            for item in self._with_derived.filter(is_active=True):
-                audit.record(item, "Taken off sale", user=user)
-            self._with_derived.update(is_active=False)
-            catalogue.changed()
-        else:
-            audit.record(self.item, f"Deleted {self.item}", user=user)
-            for part in self._parts:
-                part.delete()
-            self._itself.delete()
+            raise Refusal("setup_item_in_use", "“{item}” is in use, and cannot be deleted.", item=self.item)
+        with recording_setup(Property.current(), user, cells_of(self.item)):
+            if outcome is Outcome.RETIRED:
+                self._take_off_sale(user)
+            else:
+                self._delete(user)
         return outcome
 
+    def _take_off_sale(self, user: User | None) -> None:
+        for item in self._with_derived.filter(is_active=True):
+            audit.record(item, TakenOffSale(), user=user)
+        self._with_derived.update(is_active=False)
+        catalogue.changed()
+
+    def _delete(self, user: User | None) -> None:
+        audit.record(self.item, Deleted(str(self.item)), user=user)
+        for part in self._parts:
+            part.delete()
+        self._itself.delete()
+
     @cached_property
-    def uses(self) -> list[str]:
+    def uses(self) -> list[Phrase]:
         """Counted first, because a refused delete loads every row that protects the item."""
         doomed = [self._itself, *self._parts]
-        users: dict[type[Model], Q] = {}
+        conditions: dict[type[Model], Q] = defaultdict(Q)
         for rows in doomed:
             for model, condition in _protectors(rows):
-                users[model] = users.get(model, Q()) | condition
+                conditions[model] |= condition
         if stays := _stays_naming(self.item):
-            users[models.Stay] = users.get(models.Stay, Q()) | stays
-        uses = {}
-        for model, condition in users.items():
+            conditions[models.Stay] |= stays
+        by_model = {}
+        for model, condition in conditions.items():
             rows = model._base_manager.filter(condition)
             if model is models.BlockLine:
                 rows = models.Block.objects.filter(pk__in=rows.values("block"))
             for part in doomed:
-                rows = rows.exclude(pk__in=part.values("pk")) if part.model is model else rows
+                if part.model is model:
+                    rows = rows.exclude(pk__in=part.values("pk"))
             if rows.exists():
-                uses[model] = _describe(rows)
+                by_model[model] = _named_or_counted(rows)
         # A stay's nights and room assignments say nothing more than the stay does.
-        if models.Stay in uses:
-            uses.pop(models.Night, None)
-            uses.pop(models.Assignment, None)
-        return [*uses.values(), *(["an open offer"] if self._is_offered() else [])]
+        if models.Stay in by_model:
+            by_model.pop(models.Night, None)
+            by_model.pop(models.Assignment, None)
+        uses = list(by_model.values())
+        if self._is_offered():
+            uses.append(Phrase("an open offer"))
+        return uses
 
     @property
     def _itself(self) -> QuerySet[Any]:
@@ -134,20 +154,15 @@ class Deletion:
         item = self.item
         if isinstance(item, models.RatePlan):
             plans = {plan.pk for plan in self._with_derived}
-            return any(stay_request.plan_id in plans for stay_request in self.offered)
+            return any(room.plan_id in plans for room in self.offered)
         if isinstance(item, models.RoomType):
-            return any(
-                item.pk in (stay_request.room_type_id, stay_request.upgrade_type_id)
-                for stay_request in self.offered
-            )
+            return any(item.pk in (room.room_type_id, room.upgrade_type_id) for room in self.offered)
         if isinstance(item, models.Board):
-            return any(stay_request.board == item.code for stay_request in self.offered)
+            return any(room.board == item.code for room in self.offered)
         if isinstance(item, models.Extra):
-            return any(item.pk in stay_request.extra_ids for stay_request in self.offered)
+            return any(item.pk in room.extra_ids for room in self.offered)
         if isinstance(item, models.Promotion):
-            return any(
-                stay_request.promotion.casefold() == item.code.casefold() for stay_request in self.offered
-            )
+            return any(room.promotion.casefold() == item.code.casefold() for room in self.offered)
         return False
 
 
@@ -170,35 +185,50 @@ def _stays_naming(item: Model) -> Q:
     return Q()
 
 
-def _describe(rows: QuerySet[Any]) -> str:
-    noun = str(rows.model._meta.verbose_name)
+def _named_or_counted(rows: QuerySet[Any]) -> Phrase:
     count = rows.count()
+    nouns = {"noun": rows.model._meta.verbose_name, "nouns": rows.model._meta.verbose_name_plural}
     if rows.model in _COUNTED or count > _MOST_NAMED:
-        return plural(count, noun)
-    return f"the {noun if count == 1 else noun + 's'} {', '.join(map(str, rows))}"
+        return Phrase(Plural("{count:,} {noun}", "{count:,} {nouns}"), count=count, **nouns)
+    names = [str(row) for row in rows]
+    return Phrase(Plural("the {noun} {names}", "the {nouns} {names}"), count=count, names=names, **nouns)
 
 
-def _losses(rows: QuerySet[Any]) -> Iterator[str]:
+def _losses(rows: QuerySet[Any]) -> Iterator[Phrase]:
     if rows.model is models.RateDay:
         if prices := rows.exclude(price=None).count():
-            yield f"{'goes' if prices == 1 else 'go'} {plural(prices, 'price')} of the rate calendar"
+            yield Phrase(
+                Plural(
+                    "With it goes {count:,} price of the rate calendar.",
+                    "With it go {count:,} prices of the rate calendar.",
+                ),
+                count=prices,
+            )
         if rows.exclude(_UNRESTRICTED).exists():
-            yield "go its restrictions"
+            yield Phrase("With it go its restrictions.")
     elif count := rows.count():
-        yield f"{'goes' if count == 1 else 'go'} {_describe(rows)}"
+        yield Phrase(
+            Plural("With it goes {what}.", "With it go {what}."), count=count, what=_named_or_counted(rows)
+        )
 
 
-def _effects(item: Model) -> Iterator[str]:
+def _effects(item: Model) -> Iterator[Phrase]:
     """What is sold or charged differently without the item."""
     if isinstance(item, models.Closure):
-        nights = plural((item.last_night - item.first_night).days + 1, "night")
-        yield (
-            f"{item.room_type or 'The hotel'} counts as open for {nights}, "
-            f"{span(item.first_night, item.last_night)}: for sale, and in the occupancy figures."
+        yield Phrase(
+            Plural(
+                "{what} counts as open for {count:,} night, {nights}: "
+                "for sale, and in the occupancy figures.",
+                "{what} counts as open for {count:,} nights, {nights}: "
+                "for sale, and in the occupancy figures.",
+            ),
+            what=item.room_type or Phrase("The house"),
+            count=(item.last_night - item.first_night).days + 1,
+            nights=Span(item.first_night, item.last_night),
         )
     elif isinstance(item, models.ChildBand):
-        yield "In new bookings these children pay by another band that covers them, or else in full."
+        yield Phrase("In new bookings these children pay by another band that covers them, or else in full.")
     elif isinstance(item, models.RatePlan):
         others = models.RatePlan.objects.exclude(pk=item.pk).exclude(parent=item)
         if not others.filter(is_active=True).exists():
-            yield "No other plan is on sale, so nothing can be booked at a calendar price."
+            yield Phrase("No other plan is on sale, so nothing can be booked at a calendar price.")

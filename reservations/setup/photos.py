@@ -1,9 +1,12 @@
+"""The photos of a room type."""
+
 from io import BytesIO
 from typing import IO
 
 from PIL import Image, ImageOps
 
 from reservations import lock
+from reservations.audit_events.setup import PhotoAdded
 from reservations.models import Photo, RoomType
 from resort_core import audit
 from resort_core.models import User
@@ -22,9 +25,13 @@ def add_photo(*, room_type: RoomType, file: IO[bytes], user: User) -> Photo | No
         if room_type.photos.filter(jpeg=jpeg).exists():
             return None
         if room_type.photos.count() >= MAX_PHOTOS:
-            raise Refusal(f"A room type has at most {MAX_PHOTOS} photos.")
-        audit.record(room_type, "Photo added", user=user)
+            raise Refusal("too_many_photos", "A room type has at most {most} photos.", most=MAX_PHOTOS)
+        audit.record(room_type, PhotoAdded(), user=user)
         return room_type.photos.create(jpeg=jpeg)
+
+
+def remove_photo(*, room_type: RoomType, photo_id: int) -> None:
+    room_type.photos.filter(pk=photo_id).delete()
 
 
 def as_jpeg(file: IO[bytes], longest_side: int = _LONGEST_SIDE) -> bytes:
@@ -34,12 +41,19 @@ def as_jpeg(file: IO[bytes], longest_side: int = _LONGEST_SIDE) -> bytes:
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             image.thumbnail((longest_side, longest_side))
-            picture = ImageOps.exif_transpose(image).convert("RGBA")
-            upright = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            # A JPEG cannot be transparent.
+            background = Image.new("RGBA", upright.size, "white")
+            picture = Image.alpha_composite(background, upright).convert("RGB")
     except Image.DecompressionBombError:
-        raise Refusal(f"The picture is over the limit of {MAX_PIXELS // 10**6} megapixels.") from None
+        raise Refusal(
+            "picture_too_large",
+            "The picture is over the limit of {most} megapixels.",
+            most=MAX_PIXELS // 10**6,
+        ) from None
     except (OSError, ValueError):
-        raise Refusal("The file is not a whole JPEG, PNG or WebP picture.") from None
-    upright.info.clear()
-    upright.save(jpeg := BytesIO(), "JPEG", quality=82, progressive=True)
+        raise Refusal("picture_unreadable", "The file is not a whole JPEG, PNG or WebP picture.") from None
+    picture.info.clear()
+    jpeg = BytesIO()
+    picture.save(jpeg, "JPEG", quality=82, progressive=True)
     return jpeg.getvalue()

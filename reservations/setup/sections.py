@@ -1,3 +1,5 @@
+"""The sections of the set-up: each one's model, right, form and list."""
+
 from dataclasses import dataclass
 
 from django.db.models import Model
@@ -78,8 +80,8 @@ SECTIONS = {
         models.RatePlan,
         _RATES,
         "name parent adjust_percent adjust_amount per_person included_board single_supplement "
-        "included_guests "
-        "extra_guest day_use_percent cancellation deposit company is_active is_online allows_changes",
+        "included_guests extra_guest "
+        "day_use_percent cancellation deposit company is_active is_online allows_changes",
         {
             "name": "Name",
             "parent": "Derived from",

@@ -1,3 +1,5 @@
+"""The set-up's pages: one list and one form, driven by the table in `sections`."""
+
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -10,10 +12,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from reservations import lock
 from reservations.models import Photo, RoomType
 from reservations.setup import photos
-from reservations.setup.changes import save_item
+from reservations.setup.changes import save_item, save_settings
 from reservations.setup.sections import SECTIONS, Section
 from resort_core import audit
 from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
@@ -22,26 +23,24 @@ from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.money import MoneyField, format_money
 from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import id_in, seen_in, start_again
 from resort_core.roles import Right
 from resort_core.text import plain_number
 
 
 @needs(Right.CHANGE_RATES)
 def setup_home(request: StaffRequest) -> HttpResponse:
-    groups = {
-        right: {
-            slug: section
-            for slug, section in SECTIONS.items()
-            if section.right == right and request.user.may(right)
-        }
-        for right in (Right.MANAGE_PROPERTY, Right.CHANGE_RATES)
+    context = {
+        "hotel_sections": _sections_for(request, Right.MANAGE_PROPERTY),
+        "rate_sections": _sections_for(request, Right.CHANGE_RATES),
     }
-    return render(
-        request,
-        "reservations/setup/home.html",
-        {"hotel_sections": groups[Right.MANAGE_PROPERTY], "rate_sections": groups[Right.CHANGE_RATES]},
-    )
+    return render(request, "reservations/setup/home.html", context)
+
+
+def _sections_for(request: StaffRequest, right: Right) -> dict[str, Section]:
+    if not request.user.may(right):
+        return {}
+    return {slug: section for slug, section in SECTIONS.items() if section.right == right}
 
 
 @needs(Right.CHANGE_RATES)
@@ -49,9 +48,10 @@ def item_list(request: StaffRequest, slug: str) -> HttpResponse:
     section = allowed_section(request, slug)
     related = [name for name in section.columns if section.model._meta.get_field(name).is_relation]
     items = section.model._default_manager.select_related(*related)
-    rows = [
-        (item.pk, [_cell(item, name, request.hotel.currency) for name in section.columns]) for item in items
-    ]
+    rows = []
+    for item in items:
+        cells = [_cell(item, name, request.hotel.currency) for name in section.columns]
+        rows.append((item.pk, cells))
     return render(request, "reservations/setup/items.html", {"section": section, "slug": slug, "rows": rows})
 
 
@@ -107,9 +107,8 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
 @require_POST
 def change_photos(request: StaffRequest, pk: int) -> HttpResponse:
     kind = get_object_or_404(RoomType, pk=pk)
-    doomed = request.POST.get("delete", "")
-    if doomed.isdecimal():
-        kind.photos.filter(pk=doomed[:18]).delete()
+    if photo_id := id_in(request, "delete"):
+        photos.remove_photo(room_type=kind, photo_id=photo_id)
     for file in request.FILES.getlist("photo"):
         try:
             if not photos.add_photo(room_type=kind, file=file, user=request.user):
@@ -130,14 +129,13 @@ def settings_page(
     """For settings that are one row, which exists once they are first saved."""
     if form.is_valid():
         try:
-            with lock.locked_hotel():
-                audit.refuse_if_changed(form.instance, seen=seen_in(request))
-                form.save()
-                audit.record(
-                    form.instance,
-                    f"Changed: {', '.join(form.changed_data).replace('_', ' ')}",
-                    user=request.user,
-                )
+            save_settings(
+                form.instance,
+                save=form.save,
+                changed=form.changed_data,
+                user=request.user,
+                seen=seen_in(request),
+            )
         except Stale as stale:
             return start_again(request, stale)
         messages.success(request, "The settings are saved.")
@@ -154,11 +152,16 @@ def allowed_section(request: StaffRequest, slug: str) -> Section:
 
 
 def _cell(item: Model, name: str, currency: str) -> Any:
-    value = getattr(item, f"get_{name}_display", lambda: getattr(item, name))()
+    field: Any = item._meta.get_field(name)
+    value = getattr(item, f"get_{name}_display")() if field.choices else getattr(item, name)
+    if value is None:
+        return "–"
     if isinstance(value, bool):
         return "Yes" if value else "No"
-    if isinstance(item._meta.get_field(name), MoneyField):
+    if isinstance(field, MoneyField):
         return format_money(Decimal(value), currency)
     if isinstance(value, Decimal):
         return plain_number(value)
-    return f"{value:%-d %b %Y}" if isinstance(value, date) else "–" if value is None else value
+    if isinstance(value, date):
+        return f"{value:%-d %b %Y}"
+    return value

@@ -38,9 +38,10 @@ _MEAL_DAYS = 7
 @needs(Right.SEE_RESERVATIONS)
 def day_list(request: StaffRequest) -> HttpResponse:
     day = day_in(request, "day")
-    tab = request.GET.get("show", "")
     extension = request.GET.get("format", "")
-    tab = tab if tab in _TABS else "arrivals"
+    tab = request.GET.get("show", "")
+    if tab not in _TABS:
+        tab = "arrivals"
     catalogue = catalogue_of(request.hotel)
     context = {
         "tabs": _TABS,
@@ -52,21 +53,22 @@ def day_list(request: StaffRequest) -> HttpResponse:
     }
     if tab == "meals":
         meals = [
-            (d, meal.capitalize(), *counts, sum(counts))
-            for d, meal, counts in meal_counts(request.hotel, day, _MEAL_DAYS)
+            (served_on, meal.capitalize(), *counts, sum(counts))
+            for served_on, meal, counts in meal_counts(request.hotel, day, _MEAL_DAYS)
         ]
         if extension in FORMATS:
             return download(f"meals-{day}", extension, _MEAL_HEADINGS, meals)
         return render(request, "reservations/day_list.html", context | {"meals": meals})
-    by_tab = {"arrivals": stay_lists.arrivals(day), "departures": stay_lists.departures(day)}
-    stays = list(by_tab.get(tab, stay_lists.in_house(day, request.hotel.business_date)))
+    by_tab = {
+        "arrivals": stay_lists.arrivals(day),
+        "departures": stay_lists.departures(day),
+        "in_house": stay_lists.in_house(day, request.hotel.business_date),
+    }
+    stays = list(by_tab[tab])
     if extension in FORMATS:
         return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, catalogue) for stay in stays))
-    return render(
-        request,
-        "reservations/day_list.html",
-        context | {"stays": stays, "guests": sum(s.guests for s in stays)},
-    )
+    guests = sum(stay.guests for stay in stays)
+    return render(request, "reservations/day_list.html", context | {"stays": stays, "guests": guests})
 
 
 def _row(stay: Stay, catalogue: Catalogue) -> tuple[object, ...]:

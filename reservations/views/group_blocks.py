@@ -1,9 +1,10 @@
+"""The pages of group blocks, and uploading a rooming list."""
+
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Max, Min, OuterRef, Subquery, Sum
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from reservations import stay_lists
 from reservations.forms.group_blocks import MAX_LIST_BYTES, BlockForm, LineFormSet, RoomingListForm
-from reservations.groups.blocks import pickup_of, release_block, save_block
+from reservations.groups.blocks import blocks_with_totals, pickup_of, release_block, save_block
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.groups.rooming_list import ListQuestion, Outcome, import_rooming_list
 from reservations.models import Block, Stay
@@ -32,21 +33,12 @@ MAX_NAMED = 20
 
 @needs(Right.SEE_RESERVATIONS)
 def block_list(request: StaffRequest) -> HttpResponse:
-    stays = Stay.objects.filter(reservation__block=OuterRef("pk")).exclude(status__in=Stay.RELEASED)
-    picked = stays.values("reservation__block").annotate(count=Count("*")).values("count")
-    blocks = Block.objects.select_related("company").annotate(
-        arrival=Min("lines__arrival"),
-        departure=Max("lines__departure"),
-        rooms=Sum("lines__rooms"),
-        picked=Subquery(picked),
-    )
     is_past = request.GET.get("show") == "past"
     today = request.hotel.business_date
-    shown = (
-        blocks.filter(departure__lt=today).order_by("-arrival")
-        if is_past
-        else blocks.filter(departure__gte=today).order_by("arrival")
-    )
+    if is_past:
+        shown = blocks_with_totals().filter(departure__lt=today).order_by("-arrival")
+    else:
+        shown = blocks_with_totals().filter(departure__gte=today).order_by("arrival")
     context = {
         "tabs": {"coming": "Coming", "past": "Past"},
         "tab": "past" if is_past else "coming",
@@ -67,7 +59,7 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     form = BlockForm(request.POST or None, instance=block, initial={"seen": block.version})
     formset = LineFormSet(request.POST or None, initial=stored, prefix="lines")
     broken = False
-    if form.is_valid() & formset.is_valid():
+    if form.is_valid() and formset.is_valid():
         filled = [line for line in formset if line.cleaned_data.get("rooms")]
         data = form.cleaned_data
 
@@ -144,9 +136,11 @@ def _import(request: StaffRequest, block: Block, form: RoomingListForm, other_pe
 
 
 def _report(request: StaffRequest, outcome: Outcome) -> None:
-    corrected = f" {plural(outcome.corrected, 'name')} corrected." if outcome.corrected else ""
-    done = f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already.{corrected}"
-    messages.add_message(request, messages.SUCCESS if outcome.added or corrected else messages.INFO, done)
+    done = f"{plural(outcome.added, 'room')} picked up; {outcome.unchanged} had one already."
+    if outcome.corrected:
+        done += f" {plural(outcome.corrected, 'name')} corrected."
+    level = messages.SUCCESS if outcome.added or outcome.corrected else messages.INFO
+    messages.add_message(request, level, done)
     remarks = {
         "These columns were not used": outcome.unused_columns,
         "Booked differently from the list, and left as they are": outcome.differing,

@@ -1,30 +1,24 @@
-from django import forms
+"""Housekeeping's list, a room's state, and rooms that are out of order."""
+
 from django.http import HttpResponse, HttpResponseBadRequest
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from reservations.forms.outages import OutageForm
 from reservations.housekeeping.room_status import set_state
 from reservations.housekeeping.work_list import order_of_work, rooms_today
 from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.inventory.rooms import rooms_in_service
 from reservations.models import Outage, Room
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import DayField, show_refusal
-from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.forms.base import show_refusal
+from resort_core.idempotency import once, tell_outcome
 from resort_core.questions import Question
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in, way_back
 from resort_core.roles import Right
 from resort_core.text import plural
-
-
-class OutageForm(forms.Form):
-    room = forms.ModelChoiceField(rooms_in_service())
-    reason = forms.CharField(max_length=200)
-    first_night = DayField()
-    last_night = DayField()
-    key = KeyField()
 
 
 @needs(Right.SET_ROOM_STATE)
@@ -74,12 +68,12 @@ def new_outage(request: StaffRequest) -> HttpResponse:
 def _take_out_of_order(request: StaffRequest, form: OutageForm) -> str:
     outage = {name: value for name, value in form.cleaned_data.items() if name != "key"}
     accepted = request.POST.get("accepted", "")
-    moved, unhoused = take_out_of_order(**outage, accepted=accepted, user=request.user)
+    moved, without_room = take_out_of_order(**outage, accepted=accepted, user=request.user)
     sentences = [f"Room {outage['room']} is out of order."]
     if moved:
         sentences.append(f"{plural(len(moved), 'stay has', 'stays have')} another room.")
-    if unhoused:
-        waiting = plural(len(unhoused), "stay needs", "stays need")
+    if without_room:
+        waiting = plural(len(without_room), "stay needs", "stays need")
         sentences.append(f"{waiting} a room. The front desk's dashboard lists them.")
     return " ".join(sentences)
 

@@ -1,3 +1,5 @@
+"""Handover notes and follow-ups."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse

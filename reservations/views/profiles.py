@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, Q, Sum
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from reservations import profiles, search, stay_lists
 from reservations.forms.profiles import CompanyForm, GuestForm
-from reservations.models import Company, Guest, Night, Stay
+from reservations.guest_matching import likely_duplicates
+from reservations.models import Company, Guest
 from reservations.notes import open_notes
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
@@ -22,16 +23,14 @@ from resort_core.roles import Right
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
 _FORMS: dict[str, Any] = {"guest": GuestForm, "company": CompanyForm}
+_NEW_TITLES = {"guest": "New guest", "company": "New company or agent"}
 
 
 @needs(Right.SEE_RESERVATIONS)
 def profile_list(request: StaffRequest, kind: str) -> HttpResponse:
     text = text_in(request, "name")
-    found = (
-        _MODELS[kind]
-        .objects.filter(search.profile_matches(text) if text else Q())
-        .order_by("search_name", "id")
-    )
+    matches = search.profile_matches(text) if text else Q()
+    found = _MODELS[kind].objects.filter(matches).order_by("search_name", "id")
     return render(
         request,
         "reservations/profiles/list.html",
@@ -43,17 +42,13 @@ def profile_list(request: StaffRequest, kind: str) -> HttpResponse:
 def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
     profile = get_object_or_404(_MODELS[kind], pk=pk)
     stays = stay_lists.history_of(profile)
-    nights = Night.objects.filter(
-        stay__in=stays.filter(status=Stay.Status.STAYED).values("id"), released_on=None
-    )
     context = {
         "kind": kind,
         "profile": profile,
         "page": page_of(stays, request),
-        "stayed": nights.aggregate(
-            stays=Count("stay", distinct=True), nights=Count("*"), value=Sum("price", default=0)
-        ),
-        "duplicates": profiles.likely_duplicates(profile)[:5],
+        "stayed": stay_lists.totals_stayed(stays),
+        "other_details": profiles.labelled_other_details(profile),
+        "duplicates": likely_duplicates(profile, request.hotel.country)[:5],
         "notes": open_notes().filter(**{kind: profile}),
         "trail": audit.trail(profile),
     }
@@ -63,7 +58,7 @@ def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
 @needs(Right.CHANGE_RESERVATIONS)
 def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> HttpResponse:
     profile: Guest | Company = get_object_or_404(_MODELS[kind], pk=pk) if pk else _MODELS[kind]()
-    title = str(profile) if pk else "New guest" if kind == "guest" else "New company or agent"
+    title = str(profile) if pk else _NEW_TITLES[kind]
     form = _FORMS[kind](request.POST or None, instance=profile)
 
     def save() -> Guest | Company:
@@ -107,11 +102,10 @@ def merge_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
         else:
             messages.success(request, "The two profiles are now one.")
         return redirect(keep)
-    found = (
-        model.objects.filter(search.profile_matches(text)).exclude(pk=pk)
-        if text
-        else profiles.likely_duplicates(keep)
-    )
+    if text:
+        found = model.objects.filter(search.profile_matches(text)).exclude(pk=pk)
+    else:
+        found = likely_duplicates(keep, request.hotel.country)
     context = {
         "kind": kind,
         "keep": keep,

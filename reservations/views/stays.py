@@ -1,3 +1,5 @@
+"""The lists of stays, and the search box."""
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -30,7 +32,7 @@ def stay_list(request: StaffRequest) -> HttpResponse:
 
 
 @needs(Right.SEE_RESERVATIONS)
-def misfit_list(request: StaffRequest) -> HttpResponse:
+def without_room_list(request: StaffRequest) -> HttpResponse:
     context = {
         "page": page_of(misfits(request.hotel), request),
         "shortages": shortages(request.hotel, shortfalls(request.hotel)),
@@ -43,14 +45,11 @@ def search_page(request: StaffRequest) -> HttpResponse:
     """Housekeeping finds rooms, and nothing about guests."""
     text = text_in(request, "q")
     rooms = search.find_rooms(request.hotel, text)
-    found = search.find(request.hotel, text) if text and request.user.may(Right.SEE_RESERVATIONS) else None
-    if found and not rooms:
-        exact = {
-            stay.reservation_id
-            for stay in found.stays
-            if stay.reservation.reference.casefold() == text.casefold()
-        }
-        if len(exact) == 1:
-            return redirect("reservation", exact.pop())
+    found = None
+    if text and request.user.may(Right.SEE_RESERVATIONS):
+        found = search.find(request.hotel, text)
+    reservation_id = found.only_reservation_with(text) if found else None
+    if reservation_id and not rooms:
+        return redirect("reservation", reservation_id)
     entries = [entry for entry in rooms_today(request.hotel) if entry.room in rooms] if rooms else []
     return render(request, "reservations/search.html", {"search": text, "found": found, "rooms": entries})

@@ -12,9 +12,15 @@ from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.room_assignment.room_plan import remaining_nights, write_room
 from reservations.sales import new_reservation
-from resort_channels.ical.blocks import give_listed_rooms
+from resort_channels.audit_events import (
+    BookedFromPortalBlock,
+    LinkedToPortalBlock,
+    PortalBlockDismissed,
+    UnlinkedFromPortalBlock,
+)
+from resort_channels.ical.stay_links import give_listed_rooms
 from resort_core import audit
-from resort_core.dates import span
+from resort_core.dates import Span
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
@@ -35,11 +41,9 @@ def book_block(
     """
     with at_the_desk() as hotel:
         nights = _take_out(feed, arrival, departure)
-        plans = (
-            plan for plan in catalogue_of(hotel).plans.values() if plan.is_active and not plan.company_id
-        )
-        if not (plan := next(plans, None)):
-            raise Refusal("No rate plan is on sale.")
+        plan = catalogue_of(hotel).default_plan
+        if plan is None:
+            raise Refusal("no_plan_for_portal_block", "No rate plan is on sale.")
         stay_request = StayRequest(
             room_type_id=feed.room_type_id,
             plan_id=plan.pk,
@@ -49,20 +53,17 @@ def book_block(
             nightly_price=nightly_price,
         )
         reservation = Reservation(segment="Online portal", channel=feed.portal, portal_code=nights[0].code)
-        proposals = [
-            replace(each, broken_rules=[])
-            for each in new_reservation.propose(hotel, reservation, [stay_request], None)
-        ]
+        [proposal] = new_reservation.propose(hotel, reservation, [stay_request], None)
         new_reservation.book(
             reservation=reservation,
             guest=Guest(name=name),
-            promised=proposals,
+            promised=[replace(proposal, broken_rules=[])],
             is_sold_already=True,
             user=user,
         )
         _put_back(nights, reservation.stays.get())
         give_listed_rooms(hotel)
-        log(reservation, f"Made from a block of {feed} {nights[0].code}".strip(), user=user)
+        log(reservation, BookedFromPortalBlock(str(feed), nights[0].code), user=user)
     return reservation
 
 
@@ -76,11 +77,17 @@ def assign_block(
         stays = stays.filter(Q(room_type=feed.room_type_id) | Q(room_type_given=feed.room_type_id))
         stay = stays.filter(arrival__lte=arrival, departure__gte=departure).order_by("id").first()
         if not stay:
-            raise Refusal(f"{reference} has no {feed.room_type} for all of these nights.", field="reference")
+            raise Refusal(
+                "no_stay_for_portal_block",
+                "{reference} has no {room_type} for all of these nights.",
+                reference=reference,
+                room_type=feed.room_type,
+                field="reference",
+            )
         feed.nights.filter(stay=stay, is_gone=True, date__gte=arrival, date__lt=departure).delete()
         _put_back(nights, stay)
         give_listed_rooms(hotel)
-        log(stay.reservation, f"Stands for a block of {feed}", user=user)
+        log(stay.reservation, LinkedToPortalBlock(str(feed)), user=user)
     return stay.reservation
 
 
@@ -88,16 +95,21 @@ def unassign_block(*, feed: Feed, stay: Stay, user: User | None) -> None:
     """The block takes a room of its own again, and the stay gives up the room that it got through it."""
     with editing(stay, None) as hotel:
         nights = feed.nights.filter(stay=stay, is_gone=False, date__gte=hotel.business_date)
-        if not (linked := list(nights)):
-            raise Refusal(f"{stay.title} does not stand for a block of {feed}.")
+        linked = nights.first()
+        if linked is None:
+            raise Refusal(
+                "stay_not_linked_to_block",
+                "{guest} does not stand for a block of {calendar}.",
+                guest=stay.title,
+                calendar=feed,
+            )
         nights.update(stay=None, not_stay=stay, gave_room=False)
-        if linked[0].gave_room and stay.room_id == feed.room_id and stay.status in Stay.EXPECTED:
+        if linked.gave_room and stay.room_id == feed.room_id and stay.status in Stay.EXPECTED:
             write_room(stay, None, remaining_nights(stay, hotel.business_date))
         # An imported reservation has its number from the file, and any other from the block.
-        Reservation.objects.filter(pk=stay.reservation_id, source="", portal_code=linked[0].code).update(
-            portal_code=""
-        )
-        log(stay.reservation, f"Does not stand for a block of {feed}", user=user)
+        entered_here = Reservation.objects.filter(pk=stay.reservation_id, source="")
+        entered_here.filter(portal_code=linked.code).update(portal_code="")
+        log(stay.reservation, UnlinkedFromPortalBlock(str(feed)), user=user)
 
 
 def dismiss_block(*, feed: Feed, arrival: date, departure: date, user: User | None) -> None:
@@ -105,9 +117,9 @@ def dismiss_block(*, feed: Feed, arrival: date, departure: date, user: User | No
     with at_the_desk():
         doubted = feed.nights.filter(doubt=BlockedNight.Doubt.HORIZON, date__gte=arrival, date__lt=departure)
         if not doubted.exists():
-            raise Refusal("These nights are settled already.")
+            raise Refusal("portal_block_settled", "These nights are settled already.")
         doubted.delete()
-        audit.record(feed, f"Only closed, {span(arrival, departure)}", user=user)
+        audit.record(feed, PortalBlockDismissed(Span(arrival, departure)), user=user)
 
 
 def _take_out(feed: Feed, arrival: date, departure: date) -> list[BlockedNight]:
@@ -116,7 +128,8 @@ def _take_out(feed: Feed, arrival: date, departure: date) -> list[BlockedNight]:
     nights = list(blocked.order_by("date"))
     if not nights or len(nights) != (departure - arrival).days:
         raise Refusal(
-            "The portal does not block all of these nights, or they have their reservation already."
+            "nights_not_blocked",
+            "The portal does not block all of these nights, or they have their reservation already.",
         )
     feed.nights.filter(pk__in=[night.pk for night in nights]).delete()
     return nights

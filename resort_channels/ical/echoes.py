@@ -22,7 +22,9 @@ def note_export(feed: Feed, nights: Sequence[date]) -> None:
     """Most readings change nothing, and then nothing is written."""
     now = timezone.now()
     told = set(nights)
-    if not (feed.read_at and now - feed.read_at <= _LAST_POLL_WITHIN):
+    was_just_polled = feed.read_at and now - feed.read_at <= _LAST_POLL_WITHIN
+    if not was_just_polled:
+        # The portal may have sold a newly taken night since its calendar was last read.
         told &= exported_nights(feed)
     is_recent = feed.exported_at and now - feed.exported_at < _NOTED_EVERY
     if told != exported_nights(feed) or not is_recent:
@@ -37,8 +39,9 @@ def exported_nights(feed: Feed) -> set[date]:
 def echoed_nights(feed: Feed, stored: dict[date, BlockedNight]) -> set[date]:
     """Those on which a block is an echo. One that was the portal's own never becomes one."""
     is_read = feed.exported_at and timezone.now() - feed.exported_at <= _LAST_EXPORT_WITHIN
-    return {
-        night
-        for night in exported_nights(feed)
-        if (stored[night].doubt == BlockedNight.Doubt.ECHO if night in stored else is_read)
-    }
+    echoes = set()
+    for night in exported_nights(feed):
+        is_echo = stored[night].doubt == BlockedNight.Doubt.ECHO if night in stored else is_read
+        if is_echo:
+            echoes.add(night)
+    return echoes

@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
-from itertools import groupby
 
 from django.utils import timezone
 from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
 from reservations.inventory.availability import Availability, blocked_nights
-from reservations.models import Assignment, Feed
+from reservations.models import Feed
 from reservations.pricing.rate_calendar import RateCalendar
-from resort_channels.ical.blocks import portals_of
+from reservations.room_assignment.free_rooms import RoomCalendar
+from resort_channels.ical.stay_links import portals_of
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.text import keyword
@@ -25,33 +25,29 @@ def unavailable_nights(feed: Feed, hotel: Property) -> list[date]:
     end = first + timedelta(_DAYS)
     type_id = feed.room_type_id
     availability = Availability(hotel, first, end)
-    calendar = RateCalendar(first, end, hotel.currency)
+    rates = RateCalendar(first, end, hotel.currency)
     room = availability.catalogue.rooms.get(feed.room_id or 0)
     own_stays = _own_stays(feed, hotel)
     earlier, later = _blocked_places(feed, availability, first)
-    assigned = Assignment.objects.filter(room=feed.room_id or 0, date__gte=first)
-    guests = dict(assigned.values_list("date", "stay"))
+    rooms = RoomCalendar(first, end, room_ids=[room.pk] if room else [])
 
     def is_unavailable(night: date) -> bool:
-        if availability.catalogue.closure(type_id, night) or calendar.binding(None, type_id, night).stop_sell:
+        if availability.catalogue.closure(type_id, night) or rates.binding(None, type_id, night).stop_sell:
             return True
         own_rooms = (night in own_stays) + len(later[night] - earlier[night])
         if availability.free(type_id, night) + own_rooms < 1:
             return True
         if room is None:
             return False
-        has_other_guest = night in guests and guests[night] != own_stays.get(night)
-        return (
-            has_other_guest or room.pk in earlier[night] or availability.supply.is_out_of_order(room, night)
-        )
+        has_other_guest = rooms.assigned.get((room.pk, night)) not in (None, own_stays.get(night))
+        return has_other_guest or room.pk in earlier[night] or (room.pk, night) in rooms.out_of_order
 
     return [night for night in nights_between(first, end) if is_unavailable(night)]
 
 
 def export_calendar(feed: Feed, nights: Sequence[date]) -> bytes:
     calendar = Calendar(version="2.0", prodid="-//Resort//Availability//EN", calscale="GREGORIAN")
-    for _, numbered in groupby(enumerate(nights), lambda pair: pair[1] - timedelta(pair[0])):
-        run = [night for _, night in numbered]
+    for run in _in_runs(nights):
         event = Event(uid=f"{run[-1]:%Y%m%d}-{feed.pk}@resort", summary="Not available")
         event.add("dtstamp", timezone.now())
         event.add("dtstart", run[0])
@@ -61,6 +57,16 @@ def export_calendar(feed: Feed, nights: Sequence[date]) -> bytes:
         # RFC 5545 asks for at least one component, and a time zone blocks nothing.
         calendar.add_component(_universal_time())
     return bytes(calendar.to_ical())
+
+
+def _in_runs(nights: Sequence[date]) -> list[list[date]]:
+    runs: list[list[date]] = []
+    for night in nights:
+        if runs and runs[-1][-1] == night - timedelta(1):
+            runs[-1].append(night)
+        else:
+            runs.append([night])
+    return runs
 
 
 def _own_stays(feed: Feed, hotel: Property) -> dict[date, int]:

@@ -1,9 +1,11 @@
-"""Setting calendars up."""
+"""Adding, changing and removing a portal's calendar."""
 
 from reservations.lock import locked_hotel
 from reservations.models import Feed
 from reservations.models.calendar_blocks import new_secret
+from resort_channels.audit_events import CalendarRemoved, ExportAddressRenewed
 from resort_core import audit
+from resort_core.audit_events import Saved
 from resort_core.broker import wake_worker
 from resort_core.models import User
 from resort_core.refusals import Refusal
@@ -13,22 +15,28 @@ def save_feed(feed: Feed, *, user: User | None, with_new_secret: bool = False) -
     """It is read again at once. Its blocks stand until then, unless it no longer has an address."""
     with locked_hotel() as hotel:
         if feed.url and Feed.objects.filter(url=feed.url).exclude(pk=feed.pk).exists():
-            raise Refusal("That calendar is read already. Read twice, it would block two rooms.", field="url")
-        feed.secret = new_secret() if with_new_secret else feed.secret
+            raise Refusal(
+                "calendar_read_already",
+                "That calendar is read already. Read twice, it would block two rooms.",
+                field="url",
+            )
+        if with_new_secret:
+            feed.secret = new_secret()
         feed.polled_at = None
         feed.error = ""
-        feed.horizon = feed.horizon if feed.url else None
+        if not feed.url:
+            feed.horizon = None
         feed.save()
         if not feed.url:
             feed.nights.filter(date__gte=hotel.business_date).delete()
-        audit.record(feed, "A new address to export" if with_new_secret else "Saved", user=user)
+        audit.record(feed, ExportAddressRenewed() if with_new_secret else Saved(), user=user)
         wake_worker("poll_calendars")
 
 
 def remove_feed(feed: Feed, *, user: User | None) -> None:
     """Its blocked nights go on sale. Reservations that were made from them stay."""
     with locked_hotel():
-        audit.record(feed, "Removed", user=user)
+        audit.record(feed, CalendarRemoved(), user=user)
         feed.delete()
 
 

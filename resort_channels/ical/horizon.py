@@ -17,11 +17,12 @@ def merged_nights(
     last_block = {day for day, night in stored.items() if night.until == last_end}
     # Until a calendar's horizon is known, the nights beyond it can be stored like a block.
     closed = last_block if feed.horizon is None and len(last_block) > LONGEST_STAY else set()
-    return [
-        night
-        for day, night in stored.items()
-        if day >= horizon and (day in booked or not (day in closed or night.doubt == BlockedNight.Doubt.ECHO))
-    ]
+    merged = []
+    for day, night in stored.items():
+        is_no_guests = day in closed or night.doubt == BlockedNight.Doubt.ECHO
+        if day >= horizon and (day in booked or not is_no_guests):
+            merged.append(night)
+    return merged
 
 
 def swallowed_nights(feed: Feed, horizon: date, stored: Collection[date]) -> list[date]:

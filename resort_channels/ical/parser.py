@@ -51,15 +51,15 @@ def read_calendar(
 ) -> Reading:
     """From the night `first` on. What is not understood whole is refused: no night is freed on a guess."""
     if b"END:VCALENDAR" not in content[-200:].upper():
-        raise Refusal("Its answer is not a whole calendar.")
+        raise Refusal("calendar_cut_off", "Its answer is not a whole calendar.")
     try:
         calendar = Calendar.from_ical(content)
         events = calendar.events
         if len(events) > MAX_EVENTS:
-            raise Refusal(f"The calendar has over {MAX_EVENTS:,} events.")
-        entries = [_entry(event, zone) for event in events if _stands(event)]
+            raise Refusal("calendar_too_large", "The calendar has over {most:,} events.", most=MAX_EVENTS)
+        entries = [_entry(event, zone) for event in events if not _is_cancelled(event)]
     except (ValueError, TypeError, OverflowError, AttributeError):
-        raise Refusal("Its calendar has an event that cannot be read.") from None
+        raise Refusal("calendar_event_unreadable", "Its calendar has an event that cannot be read.") from None
     is_booking_com = keyword(portal).startswith("booking") or "booking.com" in str(calendar.get("PRODID", ""))
     beyond = _beyond_the_window(entries, first, is_booking_com=is_booking_com)
     nights: dict[date, Blocked] = {}
@@ -67,13 +67,20 @@ def read_calendar(
     for entry in entries:
         if entry is beyond or (only_reserved and entry.is_airbnb_closure):
             continue
-        until = min(max(entry.end, min(entry.start, last) + timedelta(1)), last)
+        # An event that ends on its first day still blocks that night.
+        after_first_night = min(entry.start, last) + timedelta(1)
+        until = min(max(entry.end, after_first_night), last)
         for night in nights_between(max(entry.start, first), until):
             if entry.code or night not in nights:
                 nights[night] = Blocked(until, entry.code)
     if beyond is None:
-        return Reading(nights, not events, None, False)
-    return Reading(nights, False, max(beyond.start, first), not beyond.is_airbnb_closure)
+        return Reading(nights, is_empty=not events, horizon=None, horizon_hides_stays=False)
+    return Reading(
+        nights,
+        is_empty=False,
+        horizon=max(beyond.start, first),
+        horizon_hides_stays=not beyond.is_airbnb_closure,
+    )
 
 
 def _beyond_the_window(entries: list[_Entry], first: date, *, is_booking_com: bool) -> _Entry | None:
@@ -86,14 +93,16 @@ def _beyond_the_window(entries: list[_Entry], first: date, *, is_booking_com: bo
     return last if is_long and is_booking_com else None
 
 
-def _stands(event: Event) -> bool:
-    return str(event.get("STATUS", "")).upper() != "CANCELLED"
+def _is_cancelled(event: Event) -> bool:
+    return str(event.get("STATUS", "")).upper() == "CANCELLED"
 
 
 def _entry(event: Event, zone: ZoneInfo) -> _Entry:
     start, end = _days(event.start, event.end, zone)
     if "RRULE" in event or "RDATE" in event or end < start:
-        raise Refusal("Its calendar has an event that repeats or ends before it begins.")
+        raise Refusal(
+            "calendar_event_no_stay", "Its calendar has an event that repeats or ends before it begins."
+        )
     code = _AIRBNB_CODE.search(str(event.get("DESCRIPTION", "")))
     return _Entry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
 
@@ -109,6 +118,7 @@ def _days(start: date, end: date, zone: ZoneInfo) -> tuple[date, date]:
 
 
 def _day(moment: date, zone: ZoneInfo) -> date:
-    if isinstance(moment, datetime):
-        return (moment.astimezone(zone) if moment.tzinfo else moment).date()
-    return moment
+    if not isinstance(moment, datetime):
+        return moment
+    local = moment.astimezone(zone) if moment.tzinfo else moment
+    return local.date()

@@ -7,12 +7,14 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from reservations.edits import at_the_desk
-from reservations.models import Assignment, BlockedNight, Feed
-from reservations.room_assignment.room_plan import Floor
-from resort_channels.ical.blocks import blocks_of, give_listed_rooms, link_to_stays
+from reservations.inventory.portal_blocks import blocks_of
+from reservations.models import BlockedNight, Feed
+from reservations.room_assignment.free_rooms import RoomCalendar
+from reservations.room_assignment.room_plan import RoomPlan
 from resort_channels.ical.echoes import echoed_nights
 from resort_channels.ical.horizon import merged_nights, swallowed_nights
 from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
+from resort_channels.ical.stay_links import give_listed_rooms, link_to_stays
 from resort_core.bulk_writes import update_rows
 from resort_core.business_date import calendar_date
 from resort_core.job_locks import try_lock
@@ -21,6 +23,7 @@ from resort_core.refusals import Refusal
 from resort_core.url_fetch import fetch
 
 EVERY = timedelta(minutes=15)
+_SUDDENLY_EMPTY = "The calendar is suddenly empty. If it still is next time, its nights are freed."
 
 
 class _State(NamedTuple):
@@ -41,8 +44,9 @@ def due_feeds() -> QuerySet[Feed]:
 
 def poll_feeds() -> None:
     with try_lock("calendars") as held:
-        for feed in due_feeds() if held else ():
-            poll(feed)
+        if held:
+            for feed in due_feeds():
+                poll(feed)
 
 
 def poll(feed: Feed) -> None:
@@ -63,11 +67,12 @@ def take_calendar(feed: Feed, content: bytes) -> None:
     )
     with at_the_desk() as hotel:
         # Staff may have changed or removed it while it was being fetched.
-        if not (current := Feed.objects.filter(pk=feed.pk, url=feed.url).first()):
+        current = Feed.objects.filter(pk=feed.pk, url=feed.url).first()
+        if current is None:
             return
         had_blocks = current.nights.filter(date__gte=first, is_gone=False, doubt="").exists()
         is_doubted = reading.is_empty and had_blocks and not current.was_empty
-        error = "The calendar is suddenly empty. If it still is next time, its nights are freed." * is_doubted
+        error = _SUDDENLY_EMPTY if is_doubted else ""
         Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), error=error, was_empty=is_doubted)
         if not is_doubted:
             _replace(current, reading, first)
@@ -88,19 +93,21 @@ def _replace(feed: Feed, reading: Reading, first: date) -> None:
     tomorrow = wanted.get(first + timedelta(1))
     if running and tomorrow and running.until == tomorrow.until:
         wanted.setdefault(first, tomorrow._replace(doubt=running.doubt))
-    # Under another booking number, it is another guest.
     gone = {
-        day
-        for day, night in stored.items()
-        if day not in wanted or (night.code and wanted[day].code and night.code != wanted[day].code)
+        day for day, night in stored.items() if day not in wanted or _is_another_guest(night, wanted[day])
     }
     coming.filter(date__in=gone - booked).delete()
     coming.filter(date__in=gone & booked).update(is_gone=True)
     kept = {day: night for day, night in stored.items() if day not in gone}
     changed = [(*wanted[day], night.pk) for day, night in kept.items() if wanted[day] != _State.of(night)]
     update_rows(BlockedNight, _State._fields, changed)
-    new = (BlockedNight(feed=feed, date=day, **wanted[day]._asdict()) for day in wanted.keys() - kept.keys())
+    new_days = wanted.keys() - kept.keys()
+    new = [BlockedNight(feed=feed, date=day, **wanted[day]._asdict()) for day in new_days]
     BlockedNight.objects.bulk_create(new, batch_size=500)
+
+
+def _is_another_guest(night: BlockedNight, wanted: _State) -> bool:
+    return bool(night.code and wanted.code) and night.code != wanted.code
 
 
 def _wanted(
@@ -122,6 +129,9 @@ def _wanted(
 
 def _make_way(feed: Feed, hotel: Property) -> None:
     """Stays that may move leave a blocked room. Those that cannot are a clash."""
-    for block in blocks_of(hotel, [feed]) if feed.room_id else ():
-        if Assignment.objects.filter(room=feed.room_id or 0, date__in=block.nights).exists():
-            Floor(hotel, feed.room_type_id, None, ignoring=feed).clear(feed.room_id or 0, block.nights)
+    room_id = feed.room_id
+    if room_id is None:
+        return
+    for block in blocks_of(hotel, [feed]):
+        if RoomCalendar(block.arrival, block.departure, room_ids=[room_id]).assigned:
+            RoomPlan(hotel, feed.room_type_id, None, ignoring=feed).vacate(room_id, block.nights)

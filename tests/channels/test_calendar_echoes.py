@@ -4,7 +4,7 @@ import pytest
 
 from reservations.inventory.outages import take_out_of_order
 from reservations.models import Feed, Reservation, Room
-from resort.workflows.stays import cancel
+from resort.workflows.cancellation import cancel
 from resort_channels.ical.block_reservations import assign_block
 from resort_channels.ical.poll import take_calendar
 from tests.channels.test_calendars import CODE, add_feed, blocks, booked, exported

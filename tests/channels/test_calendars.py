@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from reservations import stay_lists
+from reservations.inventory.portal_blocks import blocks_with_clashes
 from reservations.models import Feed, Reservation, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
 from reservations.room_assignment.assign import assign_rooms
-from resort.workflows.stays import cancel
+from resort.workflows.cancellation import cancel
 from resort_channels.ical.block_reservations import assign_block, book_block
-from resort_channels.ical.blocks import blocks_with_clashes, stays_gone_from_calendars
+from resort_channels.ical.blocks import stays_gone_from_calendars
 from resort_channels.ical.parser import read_calendar
 from resort_channels.ical.poll import poll, take_calendar
 from resort_core import url_fetch
@@ -47,7 +48,10 @@ def portal(settings):
 
 def blocks():
     found = blocks_with_clashes(Property.current())
-    return [((block.arrival - TODAY).days, (block.departure - TODAY).days, block.clash) for block in found]
+    return [
+        ((block.arrival - TODAY).days, (block.departure - TODAY).days, str(block.clash or ""))
+        for block in found
+    ]
 
 
 def exported(client, feed):

@@ -6,7 +6,7 @@ from reservations.groups.blocks import pickup_of, release_block, reservation_in,
 from reservations.groups.rooming_list import import_rooming_list
 from reservations.models import BlockLine, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.sales.cancellation import cancel
+from resort.workflows.cancellation import cancel
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.tables.options import Options

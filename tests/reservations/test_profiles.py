@@ -2,8 +2,10 @@ from datetime import timedelta
 
 import pytest
 
+from reservations.guest_matching import likely_duplicates
 from reservations.models import Company, Guest, Note, RatePlan, Reservation
-from reservations.profiles import likely_duplicates, merge, save_profile
+from reservations.profiles import known_values, merge, save_profile
+from reservations.sales.stay_change import change_details
 from reservations.stay_lists import history_of
 from resort_core import audit
 from resort_core.refusals import Refusal
@@ -23,15 +25,44 @@ def test_merging_guests_loses_nothing(rates, staff, clock):
     clock.now += timedelta(hours=1)
     edit(drop, email="old@example.com", phone="123", consents=False, notes="Vegan")
     note = Note.objects.create(text="Call", guest=drop, author=staff["manager"])
-    assert list(likely_duplicates(keep)) == [drop]
+    assert list(likely_duplicates(keep, "PT")) == [drop]
     merge(keep=keep, drop=drop, user=None)
     keep, _ = Guest.objects.get(), note.refresh_from_db()
     assert (set(history_of(keep)), note.guest) == ({first, second}, keep)
     assert (keep.email, keep.phone, keep.consents) == ("zoe@example.com", "123", False)
-    assert all(text in keep.notes for text in ("Quiet room", "Vegan", "old@example.com"))
+    assert all(text in keep.notes for text in ("Quiet room", "Vegan"))
+    assert known_values(keep, "email") == ["zoe@example.com", "old@example.com"]
     assert audit.trail(keep).count() == 3
     with pytest.raises(Refusal):
         merge(keep=keep, drop=keep, user=None)
+
+
+def test_what_merged_profiles_had_is_kept_through_further_merges_until_staff_remove_it(as_role):
+    ada, maiden, initial = (
+        Guest.objects.create(name=name) for name in ("Ada Example", "Ada Wump", "A. Wump")
+    )
+    merge(keep=maiden, drop=initial, user=None)
+    merge(keep=ada, drop=maiden, user=None)
+    assert known_values(Guest.objects.get(), "name") == ["Ada Example", "Ada Wump", "A. Wump"]
+    client = as_role("front_desk")
+    address = f"/guests/{ada.pk}/edit/"
+    client.post(address, {"name": "Ada Example", "notes": "Other name: Bo Stranger"})
+    page = client.get(f"/guests/{ada.pk}/")
+    assert page.context["other_details"] == [("name", "Ada Wump"), ("name", "A. Wump")]
+    client.post(address, {"name": "Ada Example", "other_details": "on"})
+    assert known_values(Guest.objects.get(), "name") == ["Ada Example"]
+
+
+def test_a_company_keeps_its_role_on_a_reservation_and_gets_no_wrong_one(rates, staff):
+    firm = Company.objects.create(name="Firm")
+    reservation = sell(stay_request(), reservation=Reservation(company=firm)).reservation
+    with pytest.raises(Refusal, match="Firm belongs under company"):
+        change_details(reservation=reservation, guest=None, user=staff["manager"], agent_id=firm.pk)
+    edit(firm, kind=Company.Kind.AGENT)
+    change_details(
+        reservation=reservation, guest=None, user=staff["manager"], company_id=firm.pk, notes="Late"
+    )
+    assert Reservation.objects.values_list("company", "agent", "notes").get() == (firm.pk, None, "Late")
 
 
 def test_merging_companies_moves_their_contracts(rates):

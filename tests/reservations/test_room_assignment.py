@@ -10,13 +10,13 @@ from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.models import Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.room_assignment.assign import assign_rooms
-from reservations.room_assignment.room_fit import Item, arrange
+from reservations.room_assignment.room_fit import Slot, arrange
 from reservations.room_assignment.stays_without_room import misfits
-from reservations.sales.check_in_out import check_out
 from reservations.tape_chart import tape_chart
+from resort.workflows.check_out import undo_check_out
 from resort_core.models import Property
 from resort_core.refusals import Refusal
-from tests.support.desk import change, free, pass_time, room, room_type, rooms_of, sell, stay_request
+from tests.support.desk import change, free, pass_time, room, room_type, rooms_of, see_off, sell, stay_request
 from tests.support.files import day
 
 
@@ -78,6 +78,19 @@ def test_out_of_order_with_bookings(rates):
     assert (misfits(Property.current()), rooms_of(inside), free(3, "STE")) == ([], ["201"] * 3, 1)
 
 
+@pytest.mark.parametrize("is_repaired", [False, True])
+def test_an_outage_reaches_guests_whose_check_out_is_undone(rates, is_repaired):
+    stay = suite(0, 2, "201")
+    see_off(stay=stay)
+    assert out_of_order("201", 0, 0) == ([], [])
+    assert (rooms_of(stay), misfits(Property.current())) == ([], [])
+    if is_repaired:
+        end_outage(outage=Outage.objects.get(), user=None)
+    undo_check_out(stay=stay, user=None)
+    listed = [entry.stay for entry in misfits(Property.current())]
+    assert (rooms_of(stay), listed) == ((["201"], []) if is_repaired else ([], [stay]))
+
+
 def test_the_order_of_work(rates, clock):
     stays = {
         number: sell(stay_request(0, 1, room_id=room(number)), check_in=True)
@@ -87,7 +100,7 @@ def test_the_order_of_work(rates, clock):
     sell(*(stay_request(1, 1, room_id=room(number)) for number in ("104", "103", "106")))
     pass_time(clock, days=1)
     for number in ("102", "104"):
-        check_out(stay=stays[number], user=None)
+        see_off(stay=stays[number], user=None)
     out_of_order("110", 1, 1)
     work = [
         [entry.room.number for entry in entries] for entries in order_of_work(Property.current()).values()
@@ -124,9 +137,9 @@ def test_the_chart_draws_moves_gaps_and_free_rooms(rates, clock):
 def fits(fixed, items, rooms):
     taken = dict(fixed)
     for item, number in zip(items, rooms, strict=True):
-        if taken[number] & item.nights:
+        if taken[number] & item.time:
             return False
-        taken[number] |= item.nights
+        taken[number] |= item.time
     return True
 
 
@@ -138,19 +151,19 @@ def fits(fixed, items, rooms):
 def test_arranging_finds_a_way_whenever_there_is_one(blocked, wanted):
     fixed = {number: sum(1 << night for night in nights) for number, nights in enumerate(blocked)}
     *others, new = (
-        Item(key, start, start + nights, number) for key, (start, nights, number) in enumerate(wanted)
+        Slot(key, start, start + nights, number) for key, (start, nights, number) in enumerate(wanted)
     )
     placed = []
     for item in others:
         if fits(fixed, [*placed, item], [other.room for other in (*placed, item)]):
             placed.append(item)
     rooms, everyone = arrange(fixed, placed, [new._replace(room=None)]), [*placed, new]
-    assert (new.key in rooms) == any(
+    assert (new.stay in rooms) == any(
         fits(fixed, everyone, way) for way in product(fixed, repeat=len(everyone))
     )
-    housed = everyone if new.key in rooms else placed
-    assert fits(fixed, housed, [rooms[item.key] for item in housed])
-    if new.key not in rooms or any(
+    assigned = everyone if new.stay in rooms else placed
+    assert fits(fixed, assigned, [rooms[item.stay] for item in assigned])
+    if new.stay not in rooms or any(
         fits(fixed, everyone, [*(item.room for item in placed), n]) for n in fixed
     ):
-        assert all(rooms[item.key] == item.room for item in placed), "somebody was moved for nothing"
+        assert all(rooms[item.stay] == item.room for item in placed), "somebody was moved for nothing"

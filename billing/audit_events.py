@@ -1,22 +1,11 @@
 """What happens on a folio. An entry reads "Folio 2: ", and then its own wording."""
 
+from datetime import date
+
+from billing.models import Folio, FolioName, Item, Kind, Method, Part
 from resort_core.events import AuditEvent
-from resort_core.wording import Fact, Phrase
-
-
-class FolioName(Fact):
-    """What a folio is called. It names no guest."""
-
-    number: int
-    is_master: bool = False
-    is_account: bool = False
-
-    def phrase(self) -> Phrase:
-        if self.is_account:
-            return Phrase("Company account")
-        if self.is_master:
-            return Phrase("Master folio {number}", number=self.number)
-        return Phrase("Folio {number}", number=self.number)
+from resort_core.money import Money
+from resort_core.wording import Fact, Phrase, Plural
 
 
 class FolioEvent(AuditEvent, kw_only=True):
@@ -27,3 +16,189 @@ class FolioEvent(AuditEvent, kw_only=True):
 
     def __str__(self) -> str:
         return f"{self.folio}: {super().__str__()}"
+
+
+class OtherFolio(Fact):
+    """The other end of a move."""
+
+    name: FolioName
+    # Its reservation's, if that is another bill.
+    reference: str = ""
+
+    @classmethod
+    def of(cls, folio: Folio, *, seen_from: Folio) -> "OtherFolio":
+        is_other_reservation = folio.reservation_id not in (None, seen_from.reservation_id)
+        return cls(folio.name, str(folio.reservation) if is_other_reservation else "")
+
+    def phrase(self) -> Phrase:
+        number = self.name.number
+        if self.name.is_account:
+            return Phrase("the company's credit")
+        if self.name.is_master:
+            return Phrase("master folio {number}", number=number)
+        if self.reference:
+            return Phrase("folio {number} of {reference}", number=number, reference=self.reference)
+        return Phrase("folio {number}", number=number)
+
+
+class FolioOpened(FolioEvent):
+    wording = "opened"
+
+
+class PayerChanged(FolioEvent):
+    wording = "the payer changed"
+
+
+class RoutingChanged(FolioEvent):
+    parts: list[Part]
+
+    def phrase(self) -> Phrase:
+        if not self.parts:
+            return Phrase("routed here: nothing")
+        return Phrase("routed here: {parts}", parts=[part.label.lower() for part in self.parts])
+
+
+class ChargePosted(FolioEvent):
+    amount: Money
+    outlet: Kind
+
+    def phrase(self) -> Phrase:
+        return Phrase("posted {amount} for {outlet}", amount=self.amount, outlet=self.outlet.label.lower())
+
+
+class PostedUpToTonight(FolioEvent):
+    wording = "posted up to tonight"
+
+
+class LinesReversed(FolioEvent):
+    count: int
+    amount: Money
+    wording = Plural("reversed {count:,} line, {amount}", "reversed {count:,} lines, {amount}")
+
+
+class DiscountAllowed(FolioEvent):
+    amount: Money
+    wording = "allowed {amount}"
+
+
+class ExemptedFromCityTax(FolioEvent):
+    guests: int
+    nights: int
+
+    def phrase(self) -> Phrase:
+        return Phrase(
+            Plural(
+                "{count:,} guest exempt from city tax for {nights}",
+                "{count:,} guests exempt from city tax for {nights}",
+            ),
+            count=self.guests,
+            nights=Phrase(Plural("{count:,} night", "{count:,} nights"), count=self.nights),
+        )
+
+
+class LinesMovedAway(FolioEvent):
+    count: int
+    amount: Money
+    target: OtherFolio
+    wording = Plural(
+        "moved {count:,} line, {amount}, to {target}", "moved {count:,} lines, {amount}, to {target}"
+    )
+
+
+class LinesTakenOver(FolioEvent):
+    count: int
+    amount: Money
+    source: OtherFolio
+    wording = Plural(
+        "took over {count:,} line, {amount}, from {source}",
+        "took over {count:,} lines, {amount}, from {source}",
+    )
+
+
+class LinesSplit(FolioEvent):
+    amount: Money
+    source: OtherFolio
+    ways: int
+    wording = "{amount} from {source} split {ways} ways"
+
+
+class FeeCharged(FolioEvent):
+    fee: Item
+    amount: Money
+
+    def phrase(self) -> Phrase:
+        return Phrase("{fee}, {amount}, charged", fee=self.fee.label.lower(), amount=self.amount)
+
+
+class FeeWaived(FolioEvent):
+    fee: Item
+    amount: Money
+
+    def phrase(self) -> Phrase:
+        return Phrase("{fee}, {amount}, waived", fee=self.fee.label.lower(), amount=self.amount)
+
+
+class AmountDue(Fact):
+    amount: Money
+    due_on: date
+    wording = "{amount} by {due_on}"
+
+
+class DepositRequested(FolioEvent):
+    instalments: list[AmountDue]
+
+    def phrase(self) -> Phrase:
+        if not self.instalments:
+            return Phrase("deposit asked for: none")
+        return Phrase("deposit asked for: {instalments}", instalments=self.instalments)
+
+
+class PaymentTaken(FolioEvent):
+    method: Method
+    amount: Money
+
+    def phrase(self) -> Phrase:
+        return Phrase("{method}, {amount}", method=self.method.label.lower(), amount=self.amount)
+
+
+class PaymentRefunded(FolioEvent):
+    method: Method
+    amount: Money
+
+    def phrase(self) -> Phrase:
+        return Phrase("refunded {amount}, {method}", amount=self.amount, method=self.method.label.lower())
+
+
+class PaymentMovedAway(FolioEvent):
+    amount: Money
+    target: OtherFolio
+    wording = "moved a payment of {amount} to {target}"
+
+
+class PaymentTakenOver(FolioEvent):
+    amount: Money
+    source: OtherFolio
+    wording = "took over a payment of {amount} from {source}"
+
+
+class TransferEntered(FolioEvent):
+    amount: Money
+    value_on: date
+    wording = "bank transfer, {amount}, value date {value_on}"
+
+
+class TransferTakenBack(FolioEvent):
+    amount: Money
+    wording = "took back {amount} of a transfer that was entered by mistake"
+
+
+class InvoiceIssued(FolioEvent):
+    number: str
+    total: Money
+    wording = "invoice {number} issued, {total}"
+
+
+class CreditNoteIssued(FolioEvent):
+    number: str
+    total: Money
+    wording = "credit note {number} issued, {total}"

@@ -48,17 +48,18 @@ def rows_of(lines: Iterable[Line]) -> list[Row]:
     """Stay by stay: what was booked, then the rest by date, with each allowance after its charge."""
     rows: list[Row] = []
     latest: dict[object, Row] = {}
-    for line in sorted(lines, key=_place):
-        row = latest.get(key := _likeness(line))
+    for line in sorted(lines, key=_sort_key):
+        likeness = _likeness(line)
+        row = latest.get(likeness)
         if row and (line.reduces_id or (line.date - row.last_day).days <= 1):
             row.lines.append(line)
         else:
-            latest[key] = Row([line])
-            rows.append(latest[key])
+            latest[likeness] = Row([line])
+            rows.append(latest[likeness])
     return rows
 
 
-def _place(line: Line) -> tuple[object, ...]:
+def _sort_key(line: Line) -> tuple[object, ...]:
     stay = (line.stay_id is None, line.stay_id or 0)
     is_allowance = line.reduces_id is not None
     if line.item in _ORDER:
@@ -68,7 +69,9 @@ def _place(line: Line) -> tuple[object, ...]:
 
 
 def _likeness(line: Line) -> tuple[object, ...]:
-    alone = (line.reduces_id or line.pk or id(line)) if line.item == Item.BY_HAND else None
+    """Equal for lines that may share a row. A charge that was posted by hand always has its own."""
+    charge_id = line.reduces_id or line.pk or id(line)
+    alone = charge_id if line.item == Item.BY_HAND else None
     unit_price = line.amount / line.quantity if line.quantity else None
     reason = line.reason if line.reduces_id else None
     return line.stay_id, line.item, line.kind, line.text, line.tax, line.invoice_id, alone, unit_price, reason

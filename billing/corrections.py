@@ -1,8 +1,9 @@
-"""Taking lines back, and carrying them on elsewhere. A charge and its allowances go together."""
+"""Taking lines back, and posting them again elsewhere. A charge and its allowances go together."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NamedTuple
 
 from billing.folios import standing_lines
@@ -12,7 +13,7 @@ from billing.models import Folio, Invoice, Line
 from resort_core.refusals import Refusal, Stale
 
 MAX_LINES = 5000
-_CARRIED = (
+_COPIED_FIELDS = (
     "folio_id", "stay_id", "posting_id", "kind", "item", "text", "room_type_id", "date", "quantity",
     "amount", "tax_percent", "tax_included", "reduces_id",
 )  # fmt: skip
@@ -23,12 +24,26 @@ class Charge(NamedTuple):
     allowances: list[Line]
 
     @property
+    def lines(self) -> list[Line]:
+        return [self.line, *self.allowances]
+
+    @property
     def value(self) -> Decimal:
-        return sum((line.amount for line in (self.line, *self.allowances)), Decimal(0))
+        return sum((line.amount for line in self.lines), Decimal(0))
 
 
-def like(line: Line, **changes: Any) -> Line:
-    return Line(**{name: getattr(line, name) for name in _CARRIED} | changes)
+def value_of(charges: Iterable[Charge]) -> Decimal:
+    return sum((charge.value for charge in charges), Decimal(0))
+
+
+def require_reason(reason: str, *, field: str = "reason") -> None:
+    if not reason.strip():
+        raise Refusal("correction_needs_reason", "Say why.", field=field)
+
+
+def copy_of(line: Line, **changes: Any) -> Line:
+    """Not saved yet."""
+    return Line(**{name: getattr(line, name) for name in _COPIED_FIELDS} | changes)
 
 
 def with_allowances(lines: Iterable[Line]) -> list[Charge]:
@@ -41,10 +56,13 @@ def with_allowances(lines: Iterable[Line]) -> list[Charge]:
 def chosen_lines(folio: Folio, line_ids: Collection[int], *, invoice: Invoice | None = None) -> list[Line]:
     """Read again under the lock: they must still stand, on that invoice or on none."""
     if not 1 <= len(line_ids) <= MAX_LINES:
-        raise Refusal(f"Tick from 1 to {MAX_LINES:,} lines.")
+        raise Refusal("line_count_out_of_range", "Tick from 1 to {most:,} lines.", most=MAX_LINES)
     lines = list(standing_lines().filter(folio=folio, invoice=invoice, pk__in=line_ids))
     if len(lines) != len(set(line_ids)):
-        raise Stale("Nothing was done: a line has been reversed, moved or invoiced, or is itself a reversal.")
+        raise Stale(
+            "lines_changed",
+            "Nothing was done: a line has been reversed, moved or invoiced, or is itself a reversal.",
+        )
     return lines
 
 
@@ -56,20 +74,22 @@ def post_corrections(
     for charge, correction in corrections:
         correction.reason = reason
         by_invoice[charge.invoice_id].append(correction)
-    ledger.post([line for lines in by_invoice.values() for line in lines])
+    ledger.post(list(chain.from_iterable(by_invoice.values())))
     return [
-        issue_credit_note(ledger, Invoice.objects.get(pk=pk), lines, reason)
-        for pk, lines in by_invoice.items()
-        if pk
+        issue_credit_note(ledger, Invoice.objects.get(pk=invoice_id), lines, reason)
+        for invoice_id, lines in by_invoice.items()
+        if invoice_id
     ]
 
 
 def reversal_of(line: Line) -> Line:
-    return like(line, amount=-line.amount, reverses=line)
+    return copy_of(line, amount=-line.amount, reverses=line)
 
 
 def take_back(ledger: Ledger, charges: Iterable[Charge], reason: str = "") -> list[Invoice]:
-    reversals = ((c.line, reversal_of(line)) for c in charges for line in (c.line, *c.allowances))
+    reversals: list[tuple[Line, Line]] = []
+    for charge in charges:
+        reversals += [(charge.line, reversal_of(line)) for line in charge.lines]
     return post_corrections(ledger, reversals, reason)
 
 
@@ -86,18 +106,28 @@ class Share(NamedTuple):
         return cls(charge, folio, charge.line.amount, [allowance.amount for allowance in charge.allowances])
 
 
-def carry_on(ledger: Ledger, shares: list[Share], whole: Line | None = None, **changes: Any) -> None:
+def post_shares(ledger: Ledger, shares: list[Share], whole: Line | None = None, **changes: Any) -> None:
     """`whole` is what they are shares of, if not of their own charges."""
     lines = []
-    for (old, _), folio, amount, _ in shares:
-        quantity = (whole or old).quantity if amount == (whole or old).amount else 0
-        lines.append(like(old, folio_id=folio.pk, amount=amount, quantity=quantity, source=old, **changes))
+    for share in shares:
+        old = share.charge.line
+        undivided = whole or old
+        quantity = undivided.quantity if share.amount == undivided.amount else 0
+        lines.append(
+            copy_of(
+                old, folio_id=share.folio.pk, amount=share.amount, quantity=quantity, source=old, **changes
+            )
+        )
+    # The allowances point at their charges, which must be saved first.
     ledger.post(lines)
-    ledger.post(
-        [
-            like(line, amount=amount, quantity=0, reduces_id=line.pk, source=old, reason=old.reason)
-            for line, share in zip(lines, shares, strict=True)
-            for old, amount in zip(share.charge.allowances, share.allowances, strict=True)
-            if amount
-        ]
-    )
+    allowances = []
+    for line, share in zip(lines, shares, strict=True):
+        for old, amount in zip(share.charge.allowances, share.allowances, strict=True):
+            if amount:
+                allowances.append(allowance_on(line, amount, source=old, reason=old.reason))
+    ledger.post(allowances)
+
+
+def allowance_on(line: Line, amount: Decimal, **changes: Any) -> Line:
+    """`amount` is below zero. Not saved yet."""
+    return copy_of(line, amount=amount, quantity=0, reduces_id=line.pk, **changes)

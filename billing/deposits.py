@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from django.db.models import Prefetch, Q, QuerySet, Sum
 
+from billing.audit_events import AmountDue, DepositRequested
 from billing.folios import Owner, Routing, first_folio, folios_of
 from billing.ledger import open_ledger
 from billing.models import DepositRequest, Part, Payment
@@ -15,7 +16,6 @@ from reservations.models import Block, Night, Reservation, Stay
 from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
 from resort_core.bulk_writes import batches
-from resort_core.dates import short
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -34,67 +34,89 @@ class Instalment:
 def deposits_of(owner: Owner, hotel: Property) -> list[Instalment]:
     if isinstance(owner, Block):
         return _schedule([], [owner], hotel)
-    return _schedule(list(_expected().filter(reservation=owner)), [], hotel)
+    return _schedule(list(_expected_stays().filter(reservation=owner)), [], hotel)
+
+
+def next_deposit(owner: Owner, hotel: Property) -> Decimal:
+    """What is unpaid of the first instalment that is not paid in full."""
+    return next((instalment.unpaid for instalment in deposits_of(owner, hotel) if instalment.unpaid), ZERO)
 
 
 def unpaid_deposits(hotel: Property) -> list[Instalment]:
     """Of stays and groups that have yet to arrive, the earliest first."""
     asked = DepositRequest.objects.all()
-    stays = _expected().filter(
-        Q(terms__has_key="deposit_due") & ~Q(terms__deposit_due="")
-        | Q(reservation__in=asked.values("folio__reservation"))
-    )
+    has_deposit_terms = Q(terms__has_key="deposit_due") & ~Q(terms__deposit_due="")
+    was_asked = Q(reservation__in=asked.values("folio__reservation"))
+    stays = _expected_stays().filter(has_deposit_terms | was_asked)
     blocks = Block.objects.filter(
         pk__in=asked.values("folio__block"), lines__arrival__gte=hotel.business_date, cancelled_on=None
     )
-    owing = (row for row in _schedule(list(stays), list(blocks.distinct()), hotel) if row.unpaid)
-    return sorted(owing, key=lambda row: (row.due_on, row.owner.pk))
+    schedule = _schedule(list(stays), list(blocks.distinct()), hotel)
+    owing = [instalment for instalment in schedule if instalment.unpaid]
+    return sorted(owing, key=lambda instalment: (instalment.due_on, instalment.owner.pk))
+
+
+def can_ask_deposit(owner: Owner, stays: Iterable[Stay]) -> bool:
+    """Of a group at any time, and of a reservation while one of its stays is still to come."""
+    return isinstance(owner, Block) or any(stay.status in Stay.EXPECTED for stay in stays)
 
 
 def request_deposits(*, owner: Owner, instalments: Sequence[tuple[date, Decimal]], user: User | None) -> None:
     """In place of the booked terms. With no instalment, no deposit is asked for."""
     with open_ledger(user) as ledger:
         if len(instalments) > MAX_INSTALMENTS or any(amount <= 0 for _, amount in instalments):
-            raise Refusal(f"A deposit has up to {MAX_INSTALMENTS} instalments, each above zero.")
+            raise Refusal(
+                "deposit_instalments_invalid",
+                "A deposit has up to {most} instalments, each above zero.",
+                most=MAX_INSTALMENTS,
+            )
         folio = first_folio(owner)
         DepositRequest.objects.filter(folio__in=folios_of(owner)).delete()
+        # A request for nothing still takes the place of the booked terms.
         for due_on, amount in instalments or [(ledger.today, ZERO)]:
             folio.deposit_requests.create(due_on=due_on, amount=amount)
-        asked = ", ".join(f"{ledger.money(amount)} by {short(due_on)}" for due_on, amount in instalments)
-        ledger.log(folio, f"deposit asked for: {asked or 'none'}")
+        asked = [AmountDue(ledger.money(amount), due_on) for due_on, amount in instalments]
+        ledger.log(folio, DepositRequested(asked))
 
 
-def _expected() -> QuerySet[Stay]:
+def _expected_stays() -> QuerySet[Stay]:
     nights = Prefetch("nights", Night.objects.filter(released_on=None).order_by("date"))
-    stays = Stay.objects.filter(status__in=Stay.EXPECTED, is_checkout=False).select_related(
-        "reservation__guest"
-    )
-    return stays.prefetch_related(nights)
+    stays = Stay.objects.filter(status__in=Stay.EXPECTED, is_checkout=False)
+    return stays.select_related("reservation__guest").prefetch_related(nights)
 
 
 def _schedule(stays: Sequence[Stay], blocks: Sequence[Block], hotel: Property) -> list[Instalment]:
     stays_of: dict[Reservation, list[Stay]] = defaultdict(list)
     for stay in stays:
         stays_of[stay.reservation].append(stay)
-    rows: list[Instalment] = []
-    kinds: dict[str, Sequence[Owner]] = {"reservation": list(stays_of), "block": blocks}
-    for name, everybody in kinds.items():
-        for owners in batches(everybody, 500):
-            own = {f"folio__{name}__in": owners}
-            asked = defaultdict(list)
-            payments = Payment.objects.filter(**own).order_by().values_list(f"folio__{name}")
-            paid = dict(payments.annotate(Sum("amount")))
-            for pk, due_on, amount in DepositRequest.objects.filter(**own).values_list(
-                f"folio__{name}", "due_on", "amount"
-            ):
-                asked[pk].append((due_on, amount))
-            routing = Routing(owner for owner in owners if isinstance(owner, Reservation))
-            for owner in owners:
-                rooms = stays_of[owner] if isinstance(owner, Reservation) else []
-                due = asked.get(owner.pk) or _by_terms(rooms, routing, hotel)
-                arrival = min((stay.arrival for stay in rooms), default=None)
-                rows += _instalments(owner, due, paid.get(owner.pk, ZERO), arrival)
-    return rows
+    instalments: list[Instalment] = []
+    for reservations in batches(list(stays_of), 500):
+        paid, asked = _paid_and_asked("folio__reservation", reservations)
+        routing = Routing(reservations)
+        for reservation in reservations:
+            own_stays = stays_of[reservation]
+            due = asked[reservation.pk] or _by_terms(own_stays, routing, hotel)
+            arrival = min(stay.arrival for stay in own_stays)
+            instalments += _instalments(reservation, due, paid[reservation.pk], arrival)
+    for groups in batches(blocks, 500):
+        paid, asked = _paid_and_asked("folio__block", groups)
+        for group in groups:
+            instalments += _instalments(group, asked[group.pk], paid[group.pk], None)
+    return instalments
+
+
+def _paid_and_asked(
+    owner_field: str, owners: Sequence[Owner]
+) -> tuple[dict[int, Decimal], dict[int, list[tuple[date, Decimal]]]]:
+    """By the owner's id: what is paid, and the instalments that staff asked for."""
+    is_theirs = Q(**{f"{owner_field}__in": owners})
+    payments = Payment.objects.filter(is_theirs).order_by().values_list(owner_field)
+    paid = defaultdict(Decimal, payments.annotate(Sum("amount")))
+    requests = DepositRequest.objects.filter(is_theirs)
+    asked = defaultdict(list)
+    for owner_id, due_on, amount in requests.values_list(owner_field, "due_on", "amount"):
+        asked[owner_id].append((due_on, amount))
+    return paid, asked
 
 
 def _by_terms(stays: Sequence[Stay], routing: Routing, hotel: Property) -> list[tuple[date, Decimal]]:
@@ -103,9 +125,10 @@ def _by_terms(stays: Sequence[Stay], routing: Routing, hotel: Property) -> list[
     for stay in stays:
         folio = routing.folio(stay.reservation_id, Part.LODGING)
         quote = Quote.of(stay, stay.nights.all(), hotel.currency)
-        deposit = Terms(**stay.terms or {}).deposit(stay.arrival, quote)
+        deposit = Terms.of_stay(stay).deposit(stay.arrival, quote)
         if deposit and not (folio.company_id or folio.block_id):
-            due[deposit[0]] += deposit[1]
+            due_on, amount = deposit
+            due[due_on] += amount
     return sorted(due.items())
 
 

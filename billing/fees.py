@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db.models import Sum
 
+from billing.audit_events import FeeCharged, FeeWaived
 from billing.corrections import take_back, with_allowances
 from billing.ledger import Ledger
 from billing.models import BillingSettings, Folio, Item, Kind, Line
@@ -15,8 +16,9 @@ from billing.stay_charges import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.policy_terms import Terms
-from reservations.pricing.quote import ZERO, PricedNight, Tax
+from reservations.pricing.quote import ZERO, PricedNight
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import with_taxes
 from reservations.sales.cancellation import cancellation_fee
 from reservations.sales.kept_prices import Before
@@ -41,11 +43,10 @@ def early_departure_fee(before: Before, departure: date, hotel: Property) -> lis
     unused = {night.date: night for night in before.quote.nights if night.date >= departure}
     if not before.has_arrived or before.quote.is_day_use or not unused:
         return []
+    fees = Terms.of_stay(stay).early_departure_fees([*unused.values()], hotel.currency)
     lines = []
-    for night, fee in (
-        Terms(**stay.terms or {}).early_departure_fees([*unused.values()], hotel.currency).items()
-    ):
-        line = line_for(stay, night, Item.EARLY_DEPARTURE, Kind.ROOM_FEES, fee, _within(unused[night]))
+    for night, fee in fees.items():
+        line = line_for(stay, night, Item.EARLY_DEPARTURE, Kind.ROOM_FEES, fee, _included_tax(unused[night]))
         line.date = hotel.business_date
         lines.append(line)
     return lines
@@ -65,14 +66,14 @@ def change_fees(before: Before, stay_request: StayRequest, hotel: Property) -> C
         return ChangeFees(early_departure_fee(before, stay_request.departure, hotel), [])
     if stay.status != Stay.Status.CONFIRMED:
         return ChangeFees([], [])
-    fees = Terms(**stay.terms or {}).fees_by_night(hotel.business_date, stay.arrival, before.quote)
+    fees = Terms.of_stay(stay).fees_by_night(hotel.business_date, stay.arrival, before.quote)
     fees |= _fees_given_back(stay, stay_request)
-    had = sorted({*before.stay_request.priced_days, *fees})
+    earlier_days = sorted({*before.stay_request.priced_days, *fees})
     # Day use stands for one night, so turning a stay into day use drops all the others.
-    fewer = max(len(had) - len(stay_request.priced_days), 0)
-    gone = [day for day in had if day not in stay_request.priced_days]
+    fewer = max(len(earlier_days) - len(stay_request.priced_days), 0)
+    gone = [day for day in earlier_days if day not in stay_request.priced_days]
     dropped = gone[len(gone) - fewer :]
-    kept = [day for day in had if day not in dropped]
+    kept = [day for day in earlier_days if day not in dropped]
     # A fee for the first nights alone stays with the nights that are kept, whichever those are.
     amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
     if len(amounts) <= len(kept):
@@ -107,18 +108,20 @@ def amount_of(fees: Sequence[Line]) -> Decimal:
 def charge_fees(ledger: Ledger, fees: list[Line], *, waive: str = "") -> Decimal:
     """A fee that is waived is posted and reversed, so that the bill shows who waived it and why."""
     post_promised(ledger, fees)
-    if waive := waive.strip():
+    waive = waive.strip()
+    if waive:
         take_back(ledger, with_allowances(fees), waive)
-    charged: dict[tuple[Folio, str], Decimal] = defaultdict(Decimal)
+    amounts: dict[tuple[Folio, Item], Decimal] = defaultdict(Decimal)
     for line in fees:
-        charged[line.folio, str(line).lower()] += line.amount
-    for (folio, name), amount in charged.items():
-        ledger.log(folio, f"{name}, {ledger.money(amount)}, {'waived' if waive else 'charged'}")
+        amounts[line.folio, Item(line.item)] += line.amount
+    event = FeeWaived if waive else FeeCharged
+    for (folio, item), amount in amounts.items():
+        ledger.log(folio, event(item, ledger.money(amount)))
     return ZERO if waive else amount_of(fees)
 
 
 def _fees_given_back(stay: Stay, stay_request: StayRequest) -> dict[date, Decimal]:
-    """What stands on the bill for dropped nights that the wish has again."""
+    """What stands on the bill for dropped nights that the request has again."""
     lines = Line.objects.filter(
         posting__stay=stay,
         posting__item=Item.CANCELLATION,
@@ -134,9 +137,10 @@ def _fees_given_back(stay: Stay, stay_request: StayRequest) -> dict[date, Decima
 def _cancellation_tax(before: Before, hotel: Property) -> Tax:
     if not BillingSettings.current().fees_are_taxed:
         return Tax()
-    return _within(with_taxes(before.quote, before.stay_request, catalogue_of(hotel)).nights[0])
+    quote = with_taxes(before.quote, before.stay_request, catalogue_of(hotel))
+    return _included_tax(quote.nights[0])
 
 
-def _within(night: PricedNight) -> Tax:
+def _included_tax(night: PricedNight) -> Tax:
     """A fee is a share of the price with its tax, so the tax is in it."""
-    return Tax(night.lodging_tax.percent, True)
+    return Tax(night.lodging_tax.percent, is_included=True)

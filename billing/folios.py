@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable
 
 from django.db.models import Q, QuerySet
 
+from billing.audit_events import FolioOpened
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Line, Part
+from reservations.guest_matching import is_same_name
 from reservations.models import Block, Company, Guest, Reservation, Stay
 from resort_core.refusals import Refusal
 from resort_core.text import fold
@@ -36,18 +38,19 @@ def bill_folios() -> QuerySet[Folio]:
     return named_folios().exclude(reservation=None, block=None)
 
 
-def accounts() -> QuerySet[Folio]:
-    """Companies' accounts. Two profiles that were merged may have had one each."""
+def company_account_folios() -> QuerySet[Folio]:
+    """A company can have several: two profiles that were merged may have had one each."""
     return Folio.objects.filter(reservation=None, block=None)
 
 
 def account_of(company: Company) -> Folio:
     """Under the lock. It is opened when it is first needed."""
-    return accounts().filter(company=company).first() or Folio.objects.create(company=company, number=1)
+    account = company_account_folios().filter(company=company).first()
+    return account or Folio.objects.create(company=company, number=1)
 
 
 def folios_of(owner: Owner) -> QuerySet[Folio]:
-    return named_folios().filter(**_key(owner))
+    return named_folios().filter(**_owner_field(owner))
 
 
 def first_folio(owner: Owner) -> Folio:
@@ -56,17 +59,17 @@ def first_folio(owner: Owner) -> Folio:
         return folio
     with open_ledger(None):
         payer = {"company_id": owner.company_id} if isinstance(owner, Block) else {}
-        return Folio.objects.get_or_create(number=1, defaults=payer, **_key(owner))[0]
+        return Folio.objects.get_or_create(number=1, defaults=payer, **_owner_field(owner))[0]
 
 
 def add_folio(ledger: Ledger, owner: Owner, payer: Company | Guest | None) -> Folio:
     first_folio(owner)
     number = folios_of(owner).count() + 1
     if number > MAX_FOLIOS:
-        raise Refusal(f"A bill has at most {MAX_FOLIOS} folios.")
-    folio = Folio(number=number, **_key(owner))
+        raise Refusal("too_many_folios", "A bill has at most {most} folios.", most=MAX_FOLIOS)
+    folio = Folio(number=number, **_owner_field(owner))
     set_payer(folio, payer)
-    ledger.log(folio, "opened")
+    ledger.log(folio, FolioOpened())
     return folio
 
 
@@ -92,7 +95,8 @@ def guest_named(owner: Owner, name: str) -> Guest:
     known = [folio.guest for folio in folios_of(owner)]
     if isinstance(owner, Reservation):
         known += [owner.guest, *(stay.guest for stay in owner.stays.select_related("guest"))]
-    return next((guest for guest in known if guest and guest.search_name == fold(name)), Guest(name=name))
+    namesakes = (guest for guest in known if guest and is_same_name(guest.name, name))
+    return next(namesakes, Guest(name=name))
 
 
 def set_parts(folio: Folio, parts: Collection[str]) -> None:
@@ -113,9 +117,10 @@ class Routing:
         self._own: dict[int | None, list[Folio]] = defaultdict(list)
         self._masters: dict[int | None, list[Folio]] = defaultdict(list)
         for folio in Folio.objects.filter(Q(reservation__in=self._reservations) | Q(block__in=blocks)):
-            (self._masters[folio.block_id] if folio.block_id else self._own[folio.reservation_id]).append(
-                folio
-            )
+            if folio.block_id:
+                self._masters[folio.block_id].append(folio)
+            else:
+                self._own[folio.reservation_id].append(folio)
 
     def open_first_folios(self) -> None:
         """Under the lock."""
@@ -127,8 +132,20 @@ class Routing:
         """Where the reservation has no folio yet, one that is not saved."""
         own = self._own[reservation_id]
         masters = self._masters[self._reservations[reservation_id].block_id]
-        routed = (folio for folio in (*own, *masters) if part in folio.parts)
-        return next(routed, own[0] if own else Folio(reservation_id=reservation_id, number=1))
+        for folio in (*own, *masters):
+            if part in folio.parts:
+                return folio
+        return own[0] if own else Folio(reservation_id=reservation_id, number=1)
+
+
+def parts_paid_by_group(group: Block, own_folios: Iterable[Folio]) -> list[Part]:
+    """What a reservation of the group, which has these folios, leaves to the master folios."""
+    routed = set()
+    for master in folios_of(group):
+        routed.update(master.parts)
+    for folio in own_folios:
+        routed.difference_update(folio.parts)
+    return [part for part in Part if part in routed]
 
 
 def standing_lines() -> QuerySet[Line]:
@@ -136,28 +153,41 @@ def standing_lines() -> QuerySet[Line]:
     return Line.objects.filter(reverses=None, reversal=None).order_by("id")
 
 
-def open_charges(folio: Folio) -> QuerySet[Line]:
-    return standing_lines().filter(folio=folio, invoice=None, reduces=None)
+def uninvoiced_lines(folio: Folio) -> QuerySet[Line]:
+    return standing_lines().filter(folio=folio, invoice=None)
 
 
-def _key(owner: Owner) -> dict[str, int]:
+def is_on_bill(owner: Owner) -> Q:
+    """For a query of stays."""
+    return Q(reservation__block=owner) if isinstance(owner, Block) else Q(reservation=owner)
+
+
+def partners_of(folio: Folio) -> tuple[int | None, ...]:
+    """The booking's company and agent, who are the likeliest to pay."""
+    owner = folio.owner
+    return (owner.company_id, owner.agent_id) if isinstance(owner, Reservation) else (owner.company_id,)
+
+
+def _owner_field(owner: Owner) -> dict[str, int]:
     return {"block_id" if isinstance(owner, Block) else "reservation_id": owner.pk}
 
 
-def is_over(folio: Folio) -> bool:
+def stays_are_over(folio: Folio) -> bool:
     """Its guests have all left or cancelled, so no check-out will ask for its balance."""
-    return (
-        bool(folio.reservation_id)
-        and not Stay.objects.filter(reservation=folio.reservation_id or 0, status__in=Stay.HOLDING).exists()
-    )
+    if not folio.reservation_id:
+        return False
+    return not Stay.objects.filter(reservation=folio.reservation_id, status__in=Stay.HOLDING).exists()
 
 
 def folio_of_stay(stay: Stay) -> Folio:
     """The room's own guest's, or else the booker's. A company's only if neither has one."""
     first = first_folio(stay.reservation)
     folios = list(folios_of(stay.reservation))
-    people = filter(None, (stay.guest, stay.reservation.guest))
-    return next((folio for guest in people for folio in folios if folio.payer == guest), first)
+    for guest in filter(None, (stay.guest, stay.reservation.guest)):
+        for folio in folios:
+            if folio.payer == guest:
+                return folio
+    return first
 
 
 def stay_in_room(number: str) -> Stay:

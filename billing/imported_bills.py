@@ -22,23 +22,33 @@ def follow_import() -> None:
     """A stay that an import ends was settled in the old system, so nothing of it remains on a bill."""
     with open_ledger(None) as ledger:
         ledger.corrects_history = True
-        billed = Folio.objects.filter(_UNTOUCHED).exclude(balance=0, uninvoiced=0).values("reservation")
-        # Nearly all coming stays have their deposit on the bill and nothing else, which is as it should be.
-        is_in_step = Q(balance=-F("reservation__deposit_paid")) & ~Exists(
-            Line.objects.filter(folio=OuterRef("pk"))
-        )
-        in_step = Folio.objects.filter(_UNTOUCHED, is_in_step).values("reservation")
-        stays = Stay.objects.select_related("reservation", "guest")
-        stays = stays.exclude(status=Stay.Status.CONFIRMED, reservation__in=in_step)
-        with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
-        for part in batches(list({*stays.filter(reservation__in=billed), *with_deposit}), 500):
-            in_house = [stay for stay in part if stay.status == Stay.Status.IN_HOUSE]
-            gone = Posting.objects.filter(stay__in=set(part) - set(in_house), is_withdrawn=False)
+        for stays in batches(_stays_out_of_step(), 500):
+            in_house = [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE]
+            gone = Posting.objects.filter(stay__in=set(stays) - set(in_house), is_withdrawn=False)
             withdraw(ledger, list(gone))
             post_stays(ledger, in_house, through=date.min, afresh=True)
-            _carry_over(
-                ledger, {s.reservation: max(s.reservation.deposit_paid, ZERO) * s.is_holding for s in part}
-            )
+            _carry_over_deposits(ledger, {stay.reservation: _deposit_held(stay) for stay in stays})
+
+
+def _stays_out_of_step() -> list[Stay]:
+    """Those whose bill may differ from what the import says."""
+    untouched = Folio.objects.filter(_UNTOUCHED)
+    billed = untouched.exclude(balance=0, uninvoiced=0).values("reservation")
+    # Nearly all coming stays have their deposit on the bill and nothing else, which is as it should be.
+    in_step = untouched.filter(~_has_lines(), balance=-F("reservation__deposit_paid")).values("reservation")
+    stays = Stay.objects.select_related("reservation", "guest")
+    stays = stays.exclude(status=Stay.Status.CONFIRMED, reservation__in=in_step)
+    with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
+    return list({*stays.filter(reservation__in=billed), *with_deposit})
+
+
+def _has_lines() -> Exists:
+    return Exists(Line.objects.filter(folio=OuterRef("pk")))
+
+
+def _deposit_held(stay: Stay) -> Decimal:
+    deposit: Decimal = stay.reservation.deposit_paid
+    return max(deposit, ZERO) if stay.is_holding else ZERO
 
 
 def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
@@ -51,23 +61,22 @@ def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
         ledger.corrects_history = True
         folios = Folio.objects.filter(reservation__in=reservations)
         closed = Payment.objects.exclude(posted_on=ledger.today, method=Method.CARRIED_OVER)
-        is_counted = Exists(closed.filter(folio=OuterRef("pk"))) | Exists(
-            Line.objects.filter(folio=OuterRef("pk"))
-        )
+        is_counted = Exists(closed.filter(folio=OuterRef("pk"))) | _has_lines()
         staying = {pk for pk in folios.filter(is_counted).values_list("reservation", flat=True) if pk}
-        for part in batches(sorted(staying), 500):
-            withdraw(ledger, list(Posting.objects.filter(stay__reservation__in=part, is_withdrawn=False)))
-            _carry_over(ledger, dict.fromkeys(Reservation.objects.filter(pk__in=part), ZERO))
+        for batch in batches(sorted(staying), 500):
+            withdraw(ledger, list(Posting.objects.filter(stay__reservation__in=batch, is_withdrawn=False)))
+            _carry_over_deposits(ledger, dict.fromkeys(Reservation.objects.filter(pk__in=batch), ZERO))
         going = [pk for pk, owner in folios.values_list("pk", "reservation") if owner not in staying]
-        for part in batches(going, 500):
-            Entry.objects.filter(folio__in=part).delete()
-            Payment.objects.filter(folio__in=part).exclude(source=None).delete()
-            Payment.objects.filter(folio__in=part).delete()
-            Folio.objects.filter(pk__in=part).delete()
+        for batch in batches(going, 500):
+            Entry.objects.filter(folio__in=batch).delete()
+            Payment.objects.filter(folio__in=batch).exclude(source=None).delete()
+            Payment.objects.filter(folio__in=batch).delete()
+            Folio.objects.filter(pk__in=batch).delete()
     return staying
 
 
-def _carry_over(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
+def _carry_over_deposits(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
+    """Where a bill has another amount carried over, takes that back and enters this one."""
     routing = Routing(deposits)
     earlier = defaultdict(list)
     payments = []
@@ -77,8 +86,11 @@ def _carry_over(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
     for reservation, deposit in deposits.items():
         folio = routing.folio(reservation.pk, None)
         left = what_is_left(earlier[folio.pk])
-        row = {"folio": folio, "method": Method.CARRIED_OVER}
-        if sum(left.values()) != deposit:
-            payments += [Payment(amount=-amount, source=old, **row) for old, amount in left.items() if amount]
-            payments += [Payment(amount=deposit, **row)] if deposit else []
+        if sum(left.values()) == deposit:
+            continue
+        for old, amount in left.items():
+            if amount:
+                payments.append(Payment(folio=folio, method=Method.CARRIED_OVER, amount=-amount, source=old))
+        if deposit:
+            payments.append(Payment(folio=folio, method=Method.CARRIED_OVER, amount=deposit))
     ledger.receive(payments)

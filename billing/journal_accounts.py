@@ -8,8 +8,8 @@ from decimal import Decimal
 from django.db.models import Q, Sum
 
 from billing.models import InvoiceTax, Kind, Line, Method, Payment
-from reservations.pricing.quote import ZERO, Tax
-from resort_core.money import round_money
+from reservations.pricing.quote import ZERO
+from reservations.pricing.tax_rounding import Tax
 from resort_core.text import plain_number
 
 GUESTS = "guests"
@@ -38,6 +38,7 @@ def account_name(account: str) -> str:
 
 
 def account_order(account: str) -> tuple[float, Decimal]:
+    """As they are listed above, with the taxes, by rate, before the last."""
     if account in _NAMES:
         return list(_NAMES).index(account), ZERO
     return len(_NAMES) - 1.5, Decimal(account.removeprefix(TAX))
@@ -84,22 +85,19 @@ def positions(folio_ids: Collection[int], currency: str) -> dict[int, Position]:
     """Lines that are on no invoice yet count as the one invoice that they would make."""
     found = {pk: Position() for pk in folio_ids}
     open_bases: dict[tuple[int, Tax], Decimal] = defaultdict(Decimal)
-    lines = Line.objects.filter(folio__in=folio_ids).values_list(
-        "folio", "kind", "tax_percent", "tax_included"
-    )
-    for pk, kind, percent, is_included, net, base in lines.annotate(
-        Sum("net"), base=Sum("amount", filter=Q(invoice=None), default=0)
-    ):
+    lines = Line.objects.filter(folio__in=folio_ids)
+    by_kind_and_tax = lines.values_list("folio", "kind", "tax_percent", "tax_included")
+    sums = by_kind_and_tax.annotate(Sum("net"), base=Sum("amount", filter=Q(invoice=None), default=0))
+    for pk, kind, percent, is_included, net, base in sums:
         found[pk].revenue[kind] += net
         open_bases[pk, Tax(percent, is_included)] += base
     for (pk, tax), base in open_bases.items():
-        amount = round_money(tax.on(base), currency)
+        amount = tax.rounded_on(base, currency)
         found[pk].taxes[tax.percent] += amount
         found[pk].uninvoiced += tax.gross(base, amount)
     invoiced = InvoiceTax.objects.filter(invoice__folio__in=folio_ids)
-    for pk, percent, is_included, base, amount in invoiced.values_list(
-        "invoice__folio", "percent", "is_included", "base", "amount"
-    ):
+    invoiced_rows = invoiced.values_list("invoice__folio", "percent", "is_included", "base", "amount")
+    for pk, percent, is_included, base, amount in invoiced_rows:
         found[pk].taxes[percent] += amount
         found[pk].invoiced += Tax(percent, is_included).gross(base, amount)
     payments = Payment.objects.filter(folio__in=folio_ids).order_by().values_list("folio", "method")

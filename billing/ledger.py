@@ -11,15 +11,14 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from billing.audit_events import FolioEvent
-from billing.journal_accounts import positions
+from billing.journal_accounts import Position, positions
 from billing.models import Entry, Folio, Item, Line, Payment
 from reservations import lock
 from reservations.models import Night, Reservation
 from resort_core import audit
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import Property, User
-from resort_core.money import Money, round_money
-from resort_core.refusals import Refusal
+from resort_core.money import Money
 from resort_core.roles import Right
 
 
@@ -37,10 +36,6 @@ class Ledger:
         """Any of them. The system itself has every right."""
         return self.user is None or any(self.user.may(right) for right in rights)
 
-    def require(self, right: Right, action: str) -> None:
-        if not self.may(right):
-            raise Refusal(f"{action} needs a {' or a '.join(role.label.lower() for role in right.roles)}.")
-
     def money(self, amount: Decimal) -> Money:
         """For an event or a refusal."""
         return Money(amount, self.currency)
@@ -48,24 +43,32 @@ class Ledger:
     def post(self, lines: Sequence[Line]) -> list[Line]:
         imported = self._imported_nights(lines)
         for line in lines:
-            is_history = self.corrects_history or (_is_new(line) and (line.stay_id, line.date) in imported)
+            is_imported = _is_booked_price(line) and (line.stay_id, line.date) in imported
+            is_history = self.corrects_history or is_imported
             line.counted_on = line.date if is_history else max(line.date, self.today)
-            line.net = round_money(line.tax.net(line.amount), self.currency)
+            line.net = self._net_of(line)
             line.posted_on = self.today
             line.posted_at = timezone.now()
             line.user = self.user
         self.touch(line.folio_id for line in lines)
         return Line.objects.bulk_create(lines, batch_size=500)
 
+    def _net_of(self, line: Line) -> Decimal:
+        """A reversal takes back the very revenue that its line booked."""
+        if line.reverses:
+            booked: Decimal = line.reverses.net
+            return -booked
+        return line.tax.rounded_net(line.amount, self.currency)
+
     def _imported_nights(self, lines: Sequence[Line]) -> set[tuple[int, date]]:
         """Of guests who checked in in the old system. The reports had these before they were billed."""
-        stay_ids = sorted({line.stay_id or 0 for line in lines if _is_new(line) and line.date < self.today})
+        past_lines = [line for line in lines if _is_booked_price(line) and line.date < self.today]
+        stay_ids = sorted({line.stay_id or 0 for line in past_lines})
         nights = Night.objects.filter(batch__isnull=False, released_on=None, stay__checked_in_at=None)
-        return {
-            night
-            for part in batches(stay_ids, 900)
-            for night in nights.filter(stay__in=part).values_list("stay", "date")
-        }
+        imported: set[tuple[int, date]] = set()
+        for batch in batches(stay_ids, 900):
+            imported.update(nights.filter(stay__in=batch).values_list("stay", "date"))
+        return imported
 
     def receive(self, payments: Sequence[Payment]) -> list[Payment]:
         for payment in payments:
@@ -76,6 +79,7 @@ class Ledger:
         return Payment.objects.bulk_create(payments, batch_size=500)
 
     def touch(self, folio_ids: Iterable[int]) -> None:
+        """Their journal entries and balances are written when the ledger closes."""
         self._touched.update(folio_ids)
 
     def log(self, folio: Folio, event: FolioEvent | str) -> None:
@@ -93,26 +97,27 @@ class Ledger:
     def write_journal(self) -> None:
         """Enters how far each folio has moved since its last entries, and brings its balance up to date."""
         for folio_ids in batches(sorted(self._touched), 500):
-            entered: dict[int, dict[str, Decimal]] = defaultdict(dict)
-            sums = Entry.objects.filter(folio__in=folio_ids).values_list("folio", "account")
-            for pk, account, amount in sums.annotate(Sum("amount")):
-                entered[pk][account] = amount
-            now = positions(folio_ids, self.currency)
-            Entry.objects.bulk_create(
-                Entry(day=self.today, folio_id=pk, account=account, amount=change)
-                for pk, position in now.items()
-                for account, amount in position.accounts.items()
-                if (change := amount - entered[pk].get(account, 0))
-            )
-            update_rows(
-                Folio,
-                ["balance", "receivable", "uninvoiced"],
-                [(p.balance, p.receivable, p.uninvoiced, pk) for pk, p in now.items()],
-            )
+            current = positions(folio_ids, self.currency)
+            Entry.objects.bulk_create(self._missing_entries(current))
+            balances = [
+                (position.balance, position.receivable, position.uninvoiced, folio_id)
+                for folio_id, position in current.items()
+            ]
+            update_rows(Folio, ["balance", "receivable", "uninvoiced"], balances)
         self._touched.clear()
 
+    def _missing_entries(self, current: dict[int, Position]) -> Iterator[Entry]:
+        entered: dict[int, dict[str, Decimal]] = defaultdict(dict)
+        entries = Entry.objects.filter(folio__in=list(current))
+        for folio_id, account, amount in entries.values_list("folio", "account").annotate(Sum("amount")):
+            entered[folio_id][account] = amount
+        for folio_id, position in current.items():
+            for account, amount in position.accounts.items():
+                if change := amount - entered[folio_id].get(account, 0):
+                    yield Entry(day=self.today, folio_id=folio_id, account=account, amount=change)
 
-def _is_new(line: Line) -> bool:
+
+def _is_booked_price(line: Line) -> bool:
     """Part of a stay's booked price, and no correction."""
     is_correction = line.reverses_id or line.reduces_id or line.source_id
     return not (is_correction or line.is_fee or line.item == Item.BY_HAND)

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from billing.charge_moves import move
+from billing.audit_events import PayerChanged, RoutingChanged
+from billing.charge_moves import move_charges
 from billing.corrections import with_allowances
 from billing.folios import (
     PART_OF,
@@ -11,15 +12,15 @@ from billing.folios import (
     Routing,
     add_folio,
     folio_for,
-    open_charges,
     set_parts,
     set_payer,
     standing_lines,
+    uninvoiced_lines,
 )
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio
-from billing.payments import shift_money
-from billing.settlement import unapplied
+from billing.models import Folio, Part
+from billing.payments import move_money
+from billing.settlement import unapplied_payments
 from reservations.models import Company, Guest, Reservation
 from resort_core.models import User
 from resort_core.refusals import Refusal
@@ -43,7 +44,7 @@ def arrange_folio(
         if changed := set(parts) ^ set(folio.parts):
             before = Routing(_reservations(owner))
             set_parts(folio, parts)
-            ledger.log(folio, f"routed here: {folio.part_names or 'nothing'}")
+            ledger.log(folio, RoutingChanged([Part(part) for part in folio.parts]))
             if move_posted:
                 _follow_routing(ledger, owner, before, changed)
     return folio
@@ -57,13 +58,14 @@ def move_to_company(*, folio: Folio, company: Company, user: User | None) -> Fol
             return folio
         if folio.receivable:
             raise Refusal(
-                f"{ledger.money(folio.receivable)} is on an invoice to the present payer. "
-                "It must be paid, or that invoice credited."
+                "present_payer_owes_invoice",
+                "{owed} is on an invoice to the present payer. It must be paid, or that invoice credited.",
+                owed=ledger.money(folio.receivable),
             )
         target = folio_for(ledger, folio.owner, company)
-        for payment, amount in unapplied(folio, ledger.currency):
-            shift_money(ledger, payment, amount, target)
-        move(ledger, with_allowances(open_charges(folio)), folio, target)
+        for payment, amount in unapplied_payments(folio, ledger.currency):
+            move_money(ledger, payment, amount, target)
+        move_charges(ledger, with_allowances(uninvoiced_lines(folio)), folio, target)
     return target
 
 
@@ -73,8 +75,11 @@ def _change_payer(ledger: Ledger, folio: Folio, payer: Company | Guest | None) -
     set_payer(folio, payer)
     if folio.payer != before:
         if folio.invoices.exists():
-            raise Refusal("This folio has an invoice to its payer. Add another payer, and move the lines.")
-        ledger.log(folio, "the payer changed")
+            raise Refusal(
+                "payer_has_invoice",
+                "This folio has an invoice to its payer. Add another payer, and move the lines.",
+            )
+        ledger.log(folio, PayerChanged())
 
 
 def _reservations(owner: Owner) -> list[Reservation]:
@@ -91,8 +96,10 @@ def _follow_routing(ledger: Ledger, owner: Owner, before: Routing, parts: Collec
     )
     moves = defaultdict(list)
     for line in lines.select_related("stay"):
-        key = line.stay.reservation_id if line.stay else 0, PART_OF[line.item]
-        if line.folio_id == before.folio(*key).pk != now.folio(*key).pk:
-            moves[before.folio(*key), now.folio(*key)].append(line)
+        assert line.stay is not None
+        source = before.folio(line.stay.reservation_id, PART_OF[line.item])
+        target = now.folio(line.stay.reservation_id, PART_OF[line.item])
+        if line.folio_id == source.pk and target.pk != source.pk:
+            moves[source, target].append(line)
     for (source, target), moved in moves.items():
-        move(ledger, with_allowances(moved), source, target)
+        move_charges(ledger, with_allowances(moved), source, target)

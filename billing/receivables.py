@@ -10,8 +10,8 @@ from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Sum
 
 from billing.folios import bill_folios, named_folios
 from billing.models import Folio, Invoice
-from billing.settlement import unpaid
-from reservations.models import BlockLine, Stay
+from billing.settlement import owed_by_invoice
+from reservations.models import BlockLine, Company, Stay
 from reservations.stay_lists import in_house
 
 # Days past the due date: up to and including.
@@ -42,13 +42,17 @@ def receivables(today: date, folios: QuerySet[Folio] | None = None) -> list[Rece
     invoices = Prefetch("invoices", Invoice.objects.defer("content"))
     folios = named_folios() if folios is None else folios
     folios = folios.exclude(balance=0).filter(receivable__gt=0).prefetch_related(invoices, "payments")
-    rows = [
-        Receivable(invoice, folio, amount, (today - invoice.due_on).days)
-        for folio in folios
-        for invoice, amount in unpaid(folio.invoices.all(), folio.payments.all(), folio.receivable).items()
-        if amount
-    ]
+    rows = []
+    for folio in folios:
+        owed = owed_by_invoice(folio.invoices.all(), folio.payments.all(), folio.receivable)
+        for invoice, amount in owed.items():
+            if amount:
+                rows.append(Receivable(invoice, folio, amount, days_late=(today - invoice.due_on).days))
     return sorted(rows, key=lambda row: (-row.days_late, row.invoice.pk))
+
+
+def unpaid_invoices_of(company: Company, today: date) -> list[Receivable]:
+    return receivables(today, named_folios().filter(company=company))
 
 
 def aged_by_debtor(rows: list[Receivable]) -> list[Debtor]:
@@ -58,10 +62,11 @@ def aged_by_debtor(rows: list[Receivable]) -> list[Debtor]:
         debtor = row.folio.payer or row.folio.owner
         names[debtor] = (str(row.folio.payer or row.invoice.buyer), row.folio.company_id)
         sums[debtor][row.age] += row.amount
-    return [
-        Debtor(name, company_id, [*sums[debtor].values(), sum(sums[debtor].values(), Decimal(0))])
-        for debtor, (name, company_id) in names.items()
-    ]
+    debtors = []
+    for debtor, (name, company_id) in names.items():
+        by_age = list(sums[debtor].values())
+        debtors.append(Debtor(name, company_id, [*by_age, sum(by_age, Decimal(0))]))
+    return debtors
 
 
 def balances_in_house(today: date) -> list[tuple[Stay, Decimal]]:
@@ -75,13 +80,9 @@ def balances_in_house(today: date) -> list[tuple[Stay, Decimal]]:
 def loose_ends(today: date) -> QuerySet[Folio]:
     """Folios whose guests have left or cancelled, with charges to invoice or money to refund."""
     holding = Stay.objects.filter(status__in=Stay.HOLDING)
-    is_over = (
-        ~Exists(holding.filter(reservation=OuterRef("reservation")))
-        & ~Exists(holding.filter(reservation__block=OuterRef("block")))
-        & ~Exists(
-            BlockLine.objects.filter(
-                block=OuterRef("block"), departure__gt=today, block__release_on__gt=today
-            )
-        )
-    )
+    has_stays = Exists(holding.filter(reservation=OuterRef("reservation")))
+    group_has_stays = Exists(holding.filter(reservation__block=OuterRef("block")))
+    held_rooms = BlockLine.objects.filter(departure__gt=today, block__release_on__gt=today)
+    group_holds_rooms = Exists(held_rooms.filter(block=OuterRef("block")))
+    is_over = ~has_stays & ~group_has_stays & ~group_holds_rooms
     return bill_folios().filter(is_over, Q(balance__lt=0) | ~Q(uninvoiced=0)).order_by("-id")

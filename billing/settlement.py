@@ -30,11 +30,12 @@ def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
     return {payment: left[payment.pk] for payment in rows if payment.pk in left}
 
 
-def unapplied(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
+def unapplied_payments(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
     """The money that the folio's invoices have not used up."""
     used = positions([folio.pk], currency)[folio.pk].invoiced
     found = []
     money = what_is_left(folio.payments.all()).items()
+    # What was meant for an invoice is used first.
     for payment, left in sorted(money, key=lambda pair: pair[0].invoice_id is None):
         if left > used:
             found.append((payment, left - used))
@@ -42,7 +43,7 @@ def unapplied(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
     return found
 
 
-def unpaid(
+def owed_by_invoice(
     invoices: Iterable[Invoice], payments: Iterable[Payment], receivable: Decimal
 ) -> dict[Invoice, Decimal]:
     """What is still owed on each of a folio's invoices, given with its credit notes, oldest first."""
@@ -51,14 +52,17 @@ def unpaid(
     for payment, left in what_is_left(payments).items():
         meant_for[payment.invoice_id] += left
     owed = {}
+    # The other money settles the oldest, so what the folio still owes lies on the newest.
     for invoice in reversed(rows):
         if not invoice.credits_id:
             worth = invoice.total + sum(note.total for note in rows if note.credits_id == invoice.pk)
-            owed[invoice] = min(max(worth - meant_for[invoice.pk], ZERO), receivable)
+            not_covered = max(worth - meant_for[invoice.pk], ZERO)
+            owed[invoice] = min(not_covered, receivable)
             receivable -= owed[invoice]
     return owed
 
 
 def owed_on(invoice: Invoice) -> Decimal:
     folio = invoice.folio
-    return unpaid(folio.invoices.defer("content"), folio.payments.all(), folio.receivable).get(invoice, ZERO)
+    owed = owed_by_invoice(folio.invoices.defer("content"), folio.payments.all(), folio.receivable)
+    return owed.get(invoice, ZERO)

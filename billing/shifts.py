@@ -37,13 +37,16 @@ def takings(payments: QuerySet[Payment], *keys: str) -> dict[tuple[Any, ...], li
     is_refund = ~is_payment & ~is_void
     found = defaultdict(list)
     rows = payments.filter(is_move=False).order_by("method").values_list(*keys, "method")
-    for *key, method, count, received, refunds, refunded in rows.annotate(
-        count=Count("pk", filter=is_payment) - Count("origin", filter=is_void, distinct=True),
+    payment_count = Count("pk", filter=is_payment) - Count("origin", filter=is_void, distinct=True)
+    refunds_given = Count("pk", filter=is_refund & Q(amount__lt=0))
+    refunds_failed = Count("pk", filter=is_refund & Q(amount__gt=0))
+    sums = rows.annotate(
+        count=payment_count,
         received=Sum("amount", filter=is_payment | is_void, default=0),
-        refunds=Count("pk", filter=is_refund & Q(amount__lt=0))
-        - Count("pk", filter=is_refund & Q(amount__gt=0)),
+        refunds=refunds_given - refunds_failed,
         refunded=Sum("amount", filter=is_refund, default=0),
-    ):
+    )
+    for *key, method, count, received, refunds, refunded in sums:
         found[tuple(key)].append(Takings(Method(method), count, received, refunds, refunded))
     return found
 
@@ -82,6 +85,12 @@ def current_shift(user: User | None) -> Shift | None:
     return Shift.objects.get_or_create(user=user, closed_at=None, defaults={"opened_at": timezone.now()})[0]
 
 
+def usual_opening_cash(cashier: User) -> Decimal:
+    """What their last closed shift began with."""
+    last = Shift.objects.filter(user=cashier).exclude(closed_at=None).order_by("id").last()
+    return last.opening_cash if last else ZERO
+
+
 def may_close(shift: Shift, user: User) -> bool:
     return shift.closed_at is None and (shift.user_id == user.pk or user.may(Right.GIVE_REFUNDS))
 
@@ -89,10 +98,10 @@ def may_close(shift: Shift, user: User) -> bool:
 def close_shift(*, shift: Shift, opening_cash: Decimal, counted_cash: Decimal, user: User) -> None:
     with open_ledger(user):
         shift.refresh_from_db()
+        if shift.closed_at:
+            raise Refusal("shift_closed_already", "This shift is closed already.")
         if not may_close(shift, user):
-            raise Refusal(
-                "This shift is closed already." if shift.closed_at else "This is somebody else's shift."
-            )
+            raise Refusal("shift_of_somebody_else", "This is somebody else's shift.")
         shift.closed_at = timezone.now()
         shift.opening_cash = opening_cash
         shift.counted_cash = counted_cash

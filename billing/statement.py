@@ -8,10 +8,10 @@ from functools import cached_property
 from django.db.models import F, Prefetch
 
 from billing.bill_rows import Row, rows_of
-from billing.folios import Owner, folios_of
-from billing.invoices.document import tax_rows, total_of
+from billing.folios import Owner, folios_of, is_on_bill
+from billing.line_taxes import tax_rows, total_of
 from billing.models import Folio, Invoice, Item, Line, Payment
-from billing.settlement import unpaid, what_is_left
+from billing.settlement import owed_by_invoice, what_is_left
 from billing.stay_charges import lines_to_come
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
@@ -58,18 +58,17 @@ class FolioStatement:
 
     @cached_property
     def added_tax(self) -> Decimal:
-        return sum(
-            (row.amount for row in tax_rows(self.open_lines, self.currency) if not row.tax.is_included), ZERO
-        )
+        taxes = tax_rows(self.open_lines, self.currency)
+        return sum((row.amount for row in taxes if not row.tax.is_included), ZERO)
 
     @cached_property
     def still_to_come(self) -> Decimal:
         if not self.to_come:
             return ZERO
-        whole: Decimal = (
-            total_of(tax_rows([*self.open_lines, *self.to_come], self.currency)) - self.folio.uninvoiced
-        )
-        return whole
+        # They will share one invoice, and so one rounding of the tax.
+        whole = total_of(tax_rows([*self.open_lines, *self.to_come], self.currency))
+        posted: Decimal = self.folio.uninvoiced
+        return whole - posted
 
     @property
     def final_balance(self) -> Decimal:
@@ -83,28 +82,34 @@ class FolioStatement:
         left = what_is_left(payments)
         return [(payment, left.get(payment, ZERO)) for payment in payments]
 
+    @property
+    def paid(self) -> Decimal:
+        return sum((payment.amount for payment, _ in self.payments), ZERO)
+
     @cached_property
     def invoices(self) -> list[tuple[Invoice, Decimal]]:
         """Each with what is still owed on it."""
         invoices = list(self.folio.invoices.defer("content"))
-        owed = unpaid(invoices, (payment for payment, _ in self.payments), self.folio.receivable)
+        payments = [payment for payment, _ in self.payments]
+        owed = owed_by_invoice(invoices, payments, self.folio.receivable)
         return [(invoice, owed.get(invoice, ZERO)) for invoice in invoices]
 
 
 class Statement:
+    """The whole bill of a reservation or a group."""
+
     def __init__(self, owner: Owner, hotel: Property) -> None:
         self.owner = owner
-        own = {"reservation__block" if isinstance(owner, Block) else "reservation": owner}
-        self.stays: Sequence[Stay] = list(listed_stays().filter(**own).order_by("id"))
+        self.stays: Sequence[Stay] = list(listed_stays().filter(is_on_bill(owner)).order_by("id"))
         self._coming = lines_to_come(self.stays, hotel)
         self.folios = [
-            FolioStatement(
-                folio, [line for line in self._coming if line.folio_id == folio.pk], hotel.currency
-            )
-            for folio in folios_of(owner)
+            FolioStatement(folio, self._coming_to(folio.pk), hotel.currency) for folio in folios_of(owner)
         ]
         self._today = hotel.business_date
         self._currency = hotel.currency
+
+    def _coming_to(self, folio_id: int | None) -> list[Line]:
+        return [line for line in self._coming if line.folio_id == folio_id]
 
     def of(self, folio: Folio) -> FolioStatement:
         return next(statement for statement in self.folios if statement.folio == folio)
@@ -115,7 +120,7 @@ class Statement:
 
     @cached_property
     def paid(self) -> Decimal:
-        return sum((payment.amount for statement in self.folios for payment, _ in statement.payments), ZERO)
+        return sum((statement.paid for statement in self.folios), ZERO)
 
     @property
     def charged(self) -> Decimal:
@@ -125,7 +130,8 @@ class Statement:
     def still_to_come(self) -> Decimal:
         if self.folios or isinstance(self.owner, Block):
             return sum((statement.still_to_come for statement in self.folios), ZERO)
-        return total_of(tax_rows([line for line in self._coming if not line.folio_id], self._currency))
+        # A reservation has no folio until its bill is first used.
+        return total_of(tax_rows(self._coming_to(None), self._currency))
 
     @property
     def final_balance(self) -> Decimal:
@@ -141,3 +147,7 @@ class Statement:
             line.date <= self._today and line.stay and line.stay.status == Stay.Status.IN_HOUSE
             for line in self._coming
         )
+
+
+def statement_of(folio: Folio, hotel: Property) -> FolioStatement:
+    return Statement(folio.owner, hotel).of(folio)

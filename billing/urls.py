@@ -1,3 +1,5 @@
+"""The addresses of the pages under Billing and Reports."""
+
 from django.urls import path
 
 from billing.views import bill, company_accounts, invoices, lists, reports, settings, shifts

@@ -1,27 +1,31 @@
 """A form that does one thing to a folio."""
 
 import uuid
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from django import forms
-from django.db.models import Q
 
+from billing.audit_events import OtherFolio
 from billing.bill_rows import Row, rows_of
-from billing.charge_moves import Target
-from billing.folios import first_folio, folios_of
+from billing.folios import partners_of as partners_of  # TRANSITION
 from billing.models import Folio, Invoice
+from billing.move_targets import Target, folio_on_another_bill, targets_on_the_bill
 from reservations.catalogue import catalogue_of
-from reservations.models import Company, Reservation, Stay
+from reservations.models import Company
 from resort_core.forms.base import LineField
 from resort_core.models import Property, User
+from resort_core.money import format_money
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
 
 
 class FolioForm(forms.Form):
     initial: dict[str, Any]
-    title = button = about = ""
+    title = ""
+    button = ""
+    about = ""
     is_wide = False
     template = "billing/action.html"
 
@@ -46,7 +50,13 @@ class FolioForm(forms.Form):
         """Returns what to tell the user, and where to go if not back to the bill."""
         raise NotImplementedError
 
-    def choose(self, name: str, choices: Any) -> None:
+    def money(self, amount: Decimal) -> str:
+        return format_money(amount, self.hotel.currency)
+
+    def answers(self, *names: str) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in names}
+
+    def set_choices(self, name: str, choices: Any) -> None:
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = choices
@@ -73,11 +83,6 @@ def company_choices(hotel: Property, *first: int | None) -> list[tuple[str, str]
     return [(str(company.pk), company.name) for company in companies]
 
 
-def partners_of(folio: Folio) -> tuple[int | None, ...]:
-    owner = folio.owner
-    return (owner.company_id, owner.agent_id) if isinstance(owner, Reservation) else (owner.company_id,)
-
-
 class TargetForm(FolioForm):
     """Asks which other folio."""
 
@@ -91,18 +96,10 @@ class TargetForm(FolioForm):
 
     @cached_property
     def targets(self) -> dict[str, Target]:
-        return {} if self.folio.is_account else self.targets_on_the_bill()
-
-    def targets_on_the_bill(self) -> dict[str, Target]:
-        owner = self.folio.owner
-        companies = catalogue_of(self.hotel).companies
-        folios = list(folios_of(owner))
-        if isinstance(owner, Reservation) and owner.block:
-            first_folio(owner.block)
-            folios += folios_of(owner.block)
-        missing = set(partners_of(self.folio)) - {folio.company_id for folio in folios}
-        targets: dict[str, Target] = {str(folio.pk): folio for folio in folios if folio != self.folio}
-        return targets | {f"company-{pk}": companies[pk] for pk in missing if pk}
+        """By the value of their choice."""
+        if self.folio.is_account:
+            return {}
+        return {_choice_value(target): target for target in targets_on_the_bill(self.folio, self.hotel)}
 
     def prepare(self) -> None:
         def label(target: Target) -> str:
@@ -112,32 +109,30 @@ class TargetForm(FolioForm):
                 return f"The credit of {target.payer_name}"
             return f"{target}: {target.payer_name}"
 
-        self.choose("to", [(key, label(target)) for key, target in self.targets.items()])
+        self.set_choices("to", [(key, label(target)) for key, target in self.targets.items()])
         if not self.targets:
             del self.fields["to"]
             self.fields["elsewhere"].label = "To another bill"
             self.about = "" if self.folio.is_account else "To move within this bill, add a payer first."
 
     def target(self) -> Target:
-        if text := self.cleaned_data["elsewhere"]:
-            in_room = Stay.objects.filter(status=Stay.Status.IN_HOUSE, room__number__iexact=text).values(
-                "reservation"
-            )
-            found = list(
-                Reservation.objects.filter(Q(pk__in=in_room) | Q(reference__in={text, text.upper()}))[:2]
-            )
-            if len(found) != 1:
-                problem = "More than one reservation has" if found else "No reservation has"
-                raise Refusal(f"{problem} this reference or room.", field="elsewhere")
-            # A company's credit goes to the folio that it has there.
-            own = folios_of(found[0]).filter(company=self.folio.company).first()
-            return own if own and self.folio.is_account else first_folio(found[0])
+        if reference_or_room := self.cleaned_data["elsewhere"]:
+            return folio_on_another_bill(reference_or_room, self.folio)
         if self.cleaned_data.get("to") not in self.targets:
-            raise Refusal("Say where to.", field="elsewhere")
+            raise Refusal("move_needs_target", "Say where to.", field="elsewhere")
         return self.targets[self.cleaned_data["to"]]
+
+    def moved_to(self, target: Folio) -> str:
+        return f"Moved to {OtherFolio.of(target, seen_from=self.folio)}, {target.payer_name}."
+
+
+def _choice_value(target: Folio | Company) -> str:
+    return str(target.pk) if isinstance(target, Folio) else f"company-{target.pk}"
 
 
 def company_with(pk: str) -> Company:
     if company := Company.objects.filter(pk=pk).first():
         return company
-    raise Refusal("This company has been merged with another. Choose again.", field="company")
+    raise Refusal(
+        "payer_company_merged", "This company has been merged with another. Choose again.", field="company"
+    )

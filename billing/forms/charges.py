@@ -5,15 +5,17 @@ from decimal import Decimal
 from django import forms
 
 from billing import charge_moves, charges
-from billing.folios import folios_of, guest_named
-from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with, partners_of
+from billing.city_tax_exemptions import exempt_from_city_tax
+from billing.discounts import give_allowance
+from billing.folios import folios_of, guest_named, is_on_bill, partners_of
+from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with
 from billing.models import Kind
+from billing.move_targets import Target
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.stay_lists import listed_stays
 from resort_core.forms.base import MAX_AMOUNT, AmountField, LineField, PercentField
-from resort_core.money import format_money
 from resort_core.refusals import Refusal
 from resort_core.text import one_line
 
@@ -31,46 +33,45 @@ class ChargeForm(FolioForm):
     stay = forms.ChoiceField(label="Room", required=False)
 
     def prepare(self) -> None:
-        extras = (extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active)
-        listed = [
-            (extra.pk, f"{extra}, {format_money(extra.price, self.hotel.currency)}") for extra in extras
+        self._offer_outlets_and_extras()
+        self._offer_rooms()
+
+    def _offer_outlets_and_extras(self) -> None:
+        choices: list[tuple[str, object]] = [
+            (kind, _OUTLET_NAMES.get(Kind(kind), Kind(kind).label)) for kind in charges.OUTLETS
         ]
-        outlets = [(kind, _OUTLET_NAMES.get(Kind(kind), Kind(kind).label)) for kind in charges.OUTLETS]
-        self.choose("what", [*outlets, *([("Extras", listed)] if listed else [])])
-        own = {"reservation__block" if self.folio.block_id else "reservation": self.folio.owner}
+        extras = [extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active]
+        if extras:
+            choices.append(
+                ("Extras", [(extra.pk, f"{extra}, {self.money(extra.price)}") for extra in extras])
+            )
+        self.set_choices("what", choices)
+
+    def _offer_rooms(self) -> None:
+        """Guests who are in the house first, and cancelled stays last."""
         stays = sorted(
-            listed_stays().filter(**own),
+            listed_stays().filter(is_on_bill(self.folio.owner)),
             key=lambda stay: (stay.status != Stay.Status.IN_HOUSE, stay.status in Stay.RELEASED, stay.pk),
         )
         self.stays = {str(stay.pk): stay for stay in stays}
         names = [(pk, f"{stay.room or 'No room'}: {stay.title}") for pk, stay in self.stays.items()]
-        self.choose("stay", [("", "The whole group"), *names] if self.folio.block_id else names)
+        self.set_choices("stay", [("", "The whole group"), *names] if self.folio.block_id else names)
         if self.folio.reservation_id and len(stays) == 1:
             self.fields["stay"].widget = forms.HiddenInput()
             self.initial["stay"] = stays[0].pk
 
     def perform(self) -> tuple[str, None]:
-        data = self.cleaned_data
-        kind = data["what"]
-        price = data["price"]
-        text = data["text"]
-        if kind.isdecimal():
-            extra = catalogue_of(self.hotel).extras[int(kind)]
-            kind = extra.kind
-            price = extra.price if price is None else price
-            text = text or extra.name
-        if price is None:
-            raise Refusal("Enter the price.", field="price")
-        line = charges.post_charge(
-            folio=self.folio,
-            kind=kind,
-            price=price,
-            text=text,
-            quantity=data["quantity"],
-            stay=self.stays.get(data["stay"]),
-            user=self.user,
-        )
-        return f"{format_money(line.amount, self.hotel.currency)} is posted to {self.folio.payer_name}.", None
+        what = self.cleaned_data["what"]
+        stay = self.stays.get(self.cleaned_data["stay"])
+        asked = self.answers("price", "text", "quantity")
+        if what.isdecimal():
+            extra = catalogue_of(self.hotel).extras[int(what)]
+            line = charges.post_extra(folio=self.folio, extra=extra, stay=stay, user=self.user, **asked)
+        elif asked["price"] is None:
+            raise Refusal("charge_needs_price", "Enter the price.", field="price")
+        else:
+            line = charges.post_charge(folio=self.folio, kind=what, stay=stay, user=self.user, **asked)
+        return f"{self.money(line.amount)} is posted to {self.folio.payer_name}.", None
 
 
 class MoveForm(LinesForm, TargetForm):
@@ -81,7 +82,7 @@ class MoveForm(LinesForm, TargetForm):
         target = charge_moves.move_lines(
             folio=self.folio, line_ids=self.line_ids, to=self.target(), user=self.user
         )
-        return f"Moved to {charge_moves.place_of(target, self.folio)}, {target.payer_name}.", None
+        return self.moved_to(target), None
 
 
 class SplitForm(LinesForm):
@@ -92,12 +93,12 @@ class SplitForm(LinesForm):
     def prepare(self) -> None:
         self.folios = {f"share_{folio.pk}": folio for folio in folios_of(self.folio.owner)}
         for name, folio in self.folios.items():
-            self.fields[name] = _share_field(f"Share of {folio.payer_name}, {str(folio).lower()}", 1)
+            self.fields[name] = _share_field(f"Share of {folio.payer_name}, {str(folio).lower()}")
         if companies := company_choices(self.hotel, *partners_of(self.folio)):
             self.fields["company"] = forms.ChoiceField(
                 label="A company", choices=[("", ""), *companies], required=False
             )
-            self.fields["company_share"] = _share_field("Its share", 1)
+            self.fields["company_share"] = _share_field("Its share")
         self.fields["names"] = forms.CharField(
             label="Other people, with one share each",
             max_length=2000,
@@ -109,7 +110,7 @@ class SplitForm(LinesForm):
     def perform(self) -> tuple[str, None]:
         data = self.cleaned_data
         owner = self.folio.owner
-        shares: list[tuple[charge_moves.Target, Decimal]] = [
+        shares: list[tuple[Target, Decimal]] = [
             (folio, data[name] or Decimal(0)) for name, folio in self.folios.items()
         ]
         if data.get("company"):
@@ -131,8 +132,8 @@ class DiscountForm(LinesForm):
     reason = LineField(max_length=200, help_text="It is not printed on the invoice.")
 
     def perform(self) -> tuple[str, None]:
-        asked = {name: self.cleaned_data[name] for name in ("percent", "amount", "reason")}
-        charges.give_allowance(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        asked = self.answers("percent", "amount", "reason")
+        give_allowance(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
         return "The discount is on the bill.", None
 
 
@@ -144,8 +145,8 @@ class ExemptForm(LinesForm):
     reason = LineField(max_length=200)
 
     def perform(self) -> tuple[str, None]:
-        asked = {name: self.cleaned_data[name] for name in ("guests", "reason")}
-        charges.exempt_from_city_tax(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        asked = self.answers("guests", "reason")
+        exempt_from_city_tax(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
         return "The exemption is on the bill.", None
 
 
@@ -163,7 +164,7 @@ class ReverseForm(LinesForm):
         return "The lines are reversed.", None
 
 
-def _share_field(label: str, initial: int) -> forms.Field:
+def _share_field(label: str) -> forms.Field:
     return PercentField(
-        label=label, min_value=0, max_value=MAX_AMOUNT, decimal_places=3, initial=initial, required=False
+        label=label, min_value=0, max_value=MAX_AMOUNT, decimal_places=3, initial=1, required=False
     )

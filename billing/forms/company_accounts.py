@@ -6,15 +6,13 @@ from typing import Any, NamedTuple
 from django import forms
 
 from billing import company_accounts
-from billing.folios import named_folios
 from billing.forms.base import FolioForm
 from billing.models import Folio, Payment
-from billing.receivables import Receivable, receivables
+from billing.receivables import Receivable, unpaid_invoices_of
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
 from resort_core.dates import short
 from resort_core.forms.base import AmountField, DayField, LineField
-from resort_core.money import format_money
 from resort_core.request_values import ids_in
 
 # Each has two fields, and Django reads a thousand.
@@ -39,7 +37,7 @@ class InvoicesForm(FolioForm):
 
     def prepare(self) -> None:
         self.credit = company_accounts.credit_of(self.company)
-        unpaid = receivables(self.hotel.business_date, named_folios().filter(company=self.company))
+        unpaid = unpaid_invoices_of(self.company, self.hotel.business_date)
         self.left_out = len(unpaid[MAX_INVOICES:])
         self.invoices = []
         for row in unpaid[:MAX_INVOICES]:
@@ -51,11 +49,9 @@ class InvoicesForm(FolioForm):
     def parts(self) -> dict[int, Decimal]:
         return {pk: self.cleaned_data.get(f"part_{pk}") or ZERO for pk in self.ticked}
 
-    def told_credit(self) -> str:
+    def credit_sentence(self) -> str:
         credit = company_accounts.credit_of(self.company)
-        return (
-            f" {self.company} has a credit of {format_money(credit, self.hotel.currency)}." if credit else ""
-        )
+        return f" {self.company} has a credit of {self.money(credit)}." if credit else ""
 
 
 class TransferForm(InvoicesForm):
@@ -76,7 +72,7 @@ class TransferForm(InvoicesForm):
             user=self.user,
             accepted=self.accepted,
         )
-        return f"{format_money(payment.amount, self.hotel.currency)} is recorded.{self.told_credit()}", None
+        return f"{self.money(payment.amount)} is recorded.{self.credit_sentence()}", None
 
 
 class UseCreditForm(InvoicesForm):
@@ -85,7 +81,7 @@ class UseCreditForm(InvoicesForm):
 
     def perform(self) -> tuple[str, None]:
         used = company_accounts.use_credit(company=self.company, parts=self.parts(), user=self.user)
-        return f"{format_money(used, self.hotel.currency)} of the credit is used.{self.told_credit()}", None
+        return f"{self.money(used)} of the credit is used.{self.credit_sentence()}", None
 
 
 class TakeBackForm(FolioForm):
@@ -99,7 +95,7 @@ class TakeBackForm(FolioForm):
         super().__init__(data, folio=payment.folio, **options)
 
     def prepare(self) -> None:
-        amount = format_money(self.payment.amount, self.hotel.currency)
+        amount = self.money(self.payment.amount)
         self.about = (
             f"The transfer of {amount} with the value date {short(self.payment.paid_on)} was entered by "
             "mistake. It leaves the credit and every bill that it reached, and their invoices are owed "

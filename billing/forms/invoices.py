@@ -10,14 +10,13 @@ from billing.bill_rows import Row
 from billing.forms.base import FolioForm
 from billing.invoices.credit_notes import credit_invoice, creditable_rows, preview_credit_note
 from billing.invoices.document import Buyer, Document, replaced_invoice
-from billing.invoices.issue import NOT_READY, issue_invoice, pro_forma
+from billing.invoices.issue import issue_invoice, pro_forma, why_cannot_invoice
 from billing.invoices.mail import mail_document
 from billing.models import BillingSettings, Invoice
-from billing.statement import Statement
+from billing.statement import statement_of
 from resort_core.countries import country_names
 from resort_core.dates import span
 from resort_core.forms.base import AmountField, LineField, optional, shown_amount
-from resort_core.money import format_money
 from resort_core.outbox import mailed
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
@@ -38,25 +37,22 @@ class InvoiceForm(FolioForm):
 
     def prepare(self) -> None:
         settings = BillingSettings.current()
-        statement = Statement(self.folio.owner, self.hotel).of(self.folio)
+        statement = statement_of(self.folio, self.hotel)
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
         buyer = Buyer.printed_on(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
         self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
-        self.rows, currency = statement.rows, self.hotel.currency
-        self.about = (
-            f"It comes to {format_money(self.folio.uninvoiced, currency)}, and cannot be changed afterwards."
-        )
+        self.rows = statement.rows
+        self.about = f"It comes to {self.money(self.folio.uninvoiced)}, and cannot be changed afterwards."
         if statement.to_come:
             self.about += (
-                f" Another {format_money(statement.still_to_come, currency)} is to come, and will need "
-                f"a second invoice."
+                f" Another {self.money(statement.still_to_come)} is to come, and will need a second invoice."
             )
-        if not settings.legal_name:
-            self.about = NOT_READY
+        if refusal := why_cannot_invoice(settings):
+            self.about = str(refusal)
 
     def perform(self) -> tuple[str, Invoice]:
         data = self.cleaned_data
-        buyer = Buyer(*(data[name] for name in Buyer._fields))
+        buyer = Buyer(**self.answers(*Buyer._fields))
         try:
             invoice = issue_invoice(
                 folio=self.folio, buyer=buyer, expected_total=data["expected_total"], user=self.user
@@ -80,9 +76,8 @@ class MailProFormaForm(FolioForm):
         self.initial["to"] = self.folio.payer.email if self.folio.payer else ""
 
     def perform(self) -> tuple[str, None]:
-        document = pro_forma(
-            self.folio, Statement(self.folio.owner, self.hotel).of(self.folio).to_come, self.hotel
-        )
+        to_come = statement_of(self.folio, self.hotel).to_come
+        document = pro_forma(self.folio, to_come, self.hotel)
         mail = mail_document(document=document, about=self.folio, to=self.cleaned_data["to"], user=self.user)
         return mailed(mail), None
 
@@ -99,14 +94,14 @@ class MailInvoiceForm(OfInvoiceForm, MailProFormaForm):
         self.title = f"Mail {self.invoice.number}"
 
     def perform(self) -> tuple[str, Any]:
-        document = Document(**self.invoice.content)
+        document = Document.of(self.invoice)
         mail = mail_document(
             document=document, about=self.invoice, to=self.cleaned_data["to"], user=self.user
         )
         return mailed(mail), self.invoice
 
 
-class Preview(NamedTuple):
+class CreditPreview(NamedTuple):
     document: Document | None = None
     total: Decimal = Decimal(0)
     # Why there is no document.
@@ -138,27 +133,31 @@ class CreditForm(OfInvoiceForm):
     def prepare(self) -> None:
         def label(row: Row, total: Decimal) -> str:
             room = row.first.stay.room if row.first.stay else None
-            what = (room and f"Room {room}", row.first, row.first.text, span(row.first.date, row.last_day))
-            return f"{', '.join(map(str, filter(None, what)))}: {format_money(total, self.hotel.currency)}"
+            days = span(row.first.date, row.last_day)
+            parts = (f"Room {room}" if room else "", str(row.first), row.first.text, days)
+            what = ", ".join(filter(None, parts))
+            return f"{what}: {self.money(total)}"
 
         rows = creditable_rows(self.invoice, self.hotel.currency)
-        self.choose("chosen", [(row.ids, label(row, total)) for row, total in rows])
+        self.set_choices("chosen", [(row.ids, label(row, total)) for row, total in rows])
         self.title = f"Credit {self.invoice.number}"
         self.initial["chosen"] = [row.ids for row, _ in rows]
 
     @cached_property
-    def preview(self) -> Preview:
+    def preview(self) -> CreditPreview:
         """Of the form as far as it is filled in."""
         try:
             line_ids = ids_in(self["chosen"].value())
             if not line_ids:
-                raise Refusal("Tick the lines to credit.")
-            document, total = preview_credit_note(invoice=self.invoice, line_ids=line_ids, total=self._part())
+                raise Refusal("no_line_to_credit", "Tick the lines to credit.")
+            document, total = preview_credit_note(
+                invoice=self.invoice, line_ids=line_ids, total=self._amount_off()
+            )
         except Refusal as refusal:
-            return Preview(obstacle=str(refusal))
+            return CreditPreview(obstacle=str(refusal))
         except forms.ValidationError as error:
-            return Preview(obstacle=error.messages[0])
-        return Preview(document, total)
+            return CreditPreview(obstacle=error.messages[0])
+        return CreditPreview(document, total)
 
     def perform(self) -> tuple[str, Invoice]:
         data = self.cleaned_data
@@ -166,7 +165,7 @@ class CreditForm(OfInvoiceForm):
         note = credit_invoice(
             invoice=self.invoice,
             line_ids=ids_in(data["chosen"]),
-            total=self._part(),
+            total=self._amount_off(),
             reopen=data["how"] == "reopen",
             reason=data["reason"],
             user=self.user,
@@ -174,12 +173,16 @@ class CreditForm(OfInvoiceForm):
         )
         return f"{note} is issued.", note
 
-    def _part(self) -> Decimal | None:
+    def _amount_off(self) -> Decimal | None:
         """The amount that comes off, unless whole lines do."""
         amount: Decimal | None = self.fields["amount"].clean(self["amount"].value())
         is_part = self["how"].value() == "amount"
         if is_part and amount is None:
-            raise Refusal("Enter the amount.", field="amount")
+            raise Refusal("credit_needs_amount", "Enter the amount.", field="amount")
         if amount is not None and not is_part:
-            raise Refusal("An amount goes only with “Only an amount off them”.", field="amount")
+            raise Refusal(
+                "credit_amount_with_whole_lines",
+                "An amount goes only with “Only an amount off them”.",
+                field="amount",
+            )
         return amount

@@ -2,8 +2,8 @@
 
 from django import forms
 
-from billing.folios import guest_named
-from billing.forms.base import FolioForm, company_choices, company_with, partners_of
+from billing.folios import guest_named, partners_of
+from billing.forms.base import FolioForm, company_choices, company_with
 from billing.models import Folio, Part
 from billing.payers import arrange_folio, move_to_company
 from reservations.models import Company, Guest
@@ -29,17 +29,19 @@ class NewPayerForm(FolioForm):
     )
 
     def prepare(self) -> None:
-        self.choose("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
+        self.set_choices("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
 
     def payer(self) -> Company | Guest | None:
         company = self.cleaned_data["company"]
         name = self.cleaned_data["name"]
         if company and name:
-            raise Refusal("Give a company or a person, not both.", field="name")
-        return company_with(company) if company else guest_named(self.folio.owner, name) if name else None
+            raise Refusal("payer_is_company_or_person", "Give a company or a person, not both.", field="name")
+        if company:
+            return company_with(company)
+        return guest_named(self.folio.owner, name) if name else None
 
     def arrange(self, folio: Folio | None) -> Folio:
-        asked = {name: self.cleaned_data[name] for name in ("parts", "move_posted")}
+        asked = self.answers("parts", "move_posted")
         return arrange_folio(owner=self.folio.owner, folio=folio, payer=self.payer(), user=self.user, **asked)
 
     def perform(self) -> tuple[str, None]:
@@ -72,7 +74,7 @@ class CompanyAccountForm(FolioForm):
     company = forms.ChoiceField()
 
     def prepare(self) -> None:
-        self.choose("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
+        self.set_choices("company", [("", ""), *company_choices(self.hotel, *partners_of(self.folio))])
         self.initial["company"] = next(filter(None, partners_of(self.folio)), "")
 
     def perform(self) -> tuple[str, None]:

@@ -1,21 +1,18 @@
 """Payments, refunds and deposits."""
 
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 
 from billing import payments
-from billing.charge_moves import Target, place_of
-from billing.deposits import MAX_INSTALMENTS, deposits_of, request_deposits
+from billing.deposits import MAX_INSTALMENTS, deposits_of, next_deposit, request_deposits
 from billing.forms.base import FolioForm, TargetForm
 from billing.models import Folio, Method, Payment
-from billing.overpayments import overpayment_warnings
 from billing.settlement import owed_on, what_is_left
-from billing.statement import Statement
-from reservations.lock import locked_hotel
+from billing.statement import statement_of
+from reservations.pricing.quote import ZERO
 from resort_core.forms.base import AmountField, DayField, LineField
-from resort_core.money import format_money
-from resort_core.questions import ask_first
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
 from resort_core.roles import Right
@@ -37,31 +34,29 @@ class PaymentForm(FolioForm):
 
     def prepare(self) -> None:
         folio = self.folio
-        currency = self.hotel.currency
-        final = Statement(folio.owner, self.hotel).of(folio).final_balance
-        deposit = next((row.unpaid for row in deposits_of(folio.owner, self.hotel) if row.unpaid), None)
-        self.about = f"The balance is {format_money(folio.balance, currency)}"
-        self.about += (
-            f", and {format_money(final, currency)} with what is to come." if final != folio.balance else "."
-        )
-        self.about += f" A deposit of {format_money(deposit, currency)} is due." if deposit else ""
+        final = statement_of(folio, self.hotel).final_balance
+        deposit = next_deposit(folio.owner, self.hotel)
+        self.about = f"The balance is {self.money(folio.balance)}"
+        if final != folio.balance:
+            self.about += f", and {self.money(final)} with what is to come"
+        self.about += "."
+        if deposit:
+            self.about += f" A deposit of {self.money(deposit)} is due."
         self.initial["amount"] = deposit or folio.receivable or max(final, 0) or None
-        self.meant_for = folio.invoices.filter(
-            credits=None, pk__in=ids_in([str(self["invoice"].value())])
-        ).first()
+        invoice_ids = ids_in([str(self["invoice"].value())])
+        self.meant_for = folio.invoices.filter(credits=None, pk__in=invoice_ids).first()
         if self.meant_for:
             self.about += f" This payment is for {self.meant_for.number}."
             self.initial["amount"] = owed_on(self.meant_for) or None
         if folio.receivable and self.user.may(Right.GIVE_REFUNDS):
-            self.choose("method", [*METHODS, (Method.WRITTEN_OFF, "Write it off")])
+            self.set_choices("method", [*METHODS, (Method.WRITTEN_OFF, "Write it off")])
 
     def perform(self) -> tuple[str, None]:
-        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "note", "value_on")}
-        with locked_hotel() as hotel:
-            warnings = overpayment_warnings(self.folio, asked["amount"], hotel)
-            payment = payments.take_payment(folio=self.folio, invoice=self.meant_for, user=self.user, **asked)
-            ask_first(warnings, accepted=self.accepted)
-        return f"{format_money(payment.amount, self.hotel.currency)} is recorded.", None
+        asked = self.answers("amount", "method", "note", "value_on")
+        payment = payments.take_payment(
+            folio=self.folio, invoice=self.meant_for, user=self.user, accepted=self.accepted, **asked
+        )
+        return f"{self.money(payment.amount)} is recorded.", None
 
 
 class OfPaymentForm(FolioForm):
@@ -70,13 +65,17 @@ class OfPaymentForm(FolioForm):
     def __init__(self, data: Any, *, payment: Payment, **options: Any) -> None:
         self.payment = payment
         super().__init__(data, folio=payment.folio, **options)
-        left = self.initial["amount"] = what_is_left(self.folio.payments.all()).get(payment, 0)
-        paid = format_money(payment.amount, self.hotel.currency)
-        self.about = f"{payment}, {paid} on {payment.paid_on:%-d %B %Y}. {self.about}"
-        self.suggest(left)
+        left = what_is_left(self.folio.payments.all()).get(payment, ZERO)
+        self.initial["amount"] = self.suggested_amount(left)
+        self.about = f"{payment}, {self.money(payment.amount)} on {payment.paid_on:%-d %B %Y}. {self.about}"
 
-    def suggest(self, left: Any) -> None:
-        """A first amount, if another than all that is left."""
+    def suggested_amount(self, left: Decimal) -> Decimal:
+        raise NotImplementedError
+
+    def overpaid_part(self, left: Decimal) -> Decimal:
+        """Of what is left of the payment, no more than the folio has too much, if it has."""
+        balance: Decimal = self.folio.balance
+        return min(left, -balance) if balance < 0 else left
 
 
 class RefundForm(OfPaymentForm):
@@ -87,44 +86,42 @@ class RefundForm(OfPaymentForm):
     method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
     reason = LineField(max_length=200)
 
-    def suggest(self, left: Any) -> None:
-        if self.folio.balance < 0 and self.user.may(Right.GIVE_REFUNDS):
-            self.initial["amount"] = min(left, -self.folio.balance)
+    def suggested_amount(self, left: Decimal) -> Decimal:
+        # Without the right, only a whole payment can be taken back.
+        return self.overpaid_part(left) if self.user.may(Right.GIVE_REFUNDS) else left
+
+    def prepare(self) -> None:
         if self.payment.method == Method.WRITTEN_OFF:
-            self.choose("method", [(Method.WRITTEN_OFF, "Owed again")])
+            self.set_choices("method", [(Method.WRITTEN_OFF, "Owed again")])
         elif self.payment.method == Method.ONLINE:
-            self.choose("method", [(Method.ONLINE, "Back to the card, through Stripe"), *METHODS])
-            self.about = self.about.replace(
-                RefundForm.about, "Stripe pays a refund to the card out by itself."
-            )
+            self.set_choices("method", [(Method.ONLINE, "Back to the card, through Stripe"), *METHODS])
+            self.about = "Stripe pays a refund to the card out by itself."
         self.initial["method"] = self.payment.method
 
     def perform(self) -> tuple[str, None]:
-        asked = {name: self.cleaned_data[name] for name in ("amount", "method", "reason")}
+        asked = self.answers("amount", "method", "reason")
         given = payments.refund(payment=self.payment, user=self.user, **asked)
-        return f"A refund of {format_money(-given.amount, self.hotel.currency)} is recorded.", None
+        return f"A refund of {self.money(-given.amount)} is recorded.", None
 
 
 class MovePaymentForm(OfPaymentForm, TargetForm):
     title = "Move a payment"
     button = "Move"
 
-    def suggest(self, left: Any) -> None:
-        if self.payment.invoice_id and self.folio.balance < 0:
-            self.initial["amount"] = min(left, -self.folio.balance)
+    def suggested_amount(self, left: Decimal) -> Decimal:
+        return self.overpaid_part(left) if self.payment.invoice_id else left
 
-    def targets_on_the_bill(self) -> dict[str, Target]:
-        targets = super().targets_on_the_bill()
-        if not self.folio.company:
-            return targets
-        if self.payment.invoice_id:
-            self.initial["to"] = "credit"
-        return targets | {"credit": Folio(company=self.folio.company)}
+    def prepare(self) -> None:
+        if self.folio.company and not self.folio.is_account:
+            self.targets["credit"] = Folio(company=self.folio.company)
+            if self.payment.invoice_id:
+                self.initial["to"] = "credit"
+        super().prepare()
 
     def perform(self) -> tuple[str, None]:
         amount = self.cleaned_data["amount"]
         target = payments.move_payment(payment=self.payment, amount=amount, to=self.target(), user=self.user)
-        return f"Moved to {place_of(target, self.folio)}, {target.payer_name}.", None
+        return self.moved_to(target), None
 
 
 class DepositForm(FolioForm):
@@ -148,7 +145,8 @@ class DepositForm(FolioForm):
             amount = self.cleaned_data[f"amount_{place}"]
             due_on = self.cleaned_data[f"due_{place}"]
             if amount and not due_on:
-                raise Refusal("Say by when.", field=f"due_{place}")
-            instalments += [(due_on, amount)] if amount else []
+                raise Refusal("instalment_needs_date", "Say by when.", field=f"due_{place}")
+            if amount:
+                instalments.append((due_on, amount))
         request_deposits(owner=self.folio.owner, instalments=instalments, user=self.user)
         return "The deposit is saved." if instalments else "No deposit is asked for.", None

@@ -7,7 +7,7 @@ from django import forms
 from billing.invoices.numbers import carry_on_numbers, check_carrying_on, next_number
 from billing.models import BillingSettings
 from resort_core.forms.base import CountField, field_for
-from resort_core.refusals import Refusal, Stale
+from resort_core.refusals import Refusal
 
 MAX_NUMBER = 9_999_999
 # Each field for a last number, and the field for its series.
@@ -60,12 +60,8 @@ class SettingsForm(forms.ModelForm[BillingSettings]):
                 self.add_error(name, str(refusal))
 
     def save(self, commit: bool = True) -> BillingSettings:
-        try:
-            for _, series, last in self._last_numbers():
-                carry_on_numbers(series, self.year, last)
-        except Refusal as refusal:
-            # The first invoice was issued after the form had been checked.
-            raise Stale(str(refusal)) from refusal
+        for _, series, last in self._last_numbers():
+            carry_on_numbers(series, self.year, last)
         return super().save(commit)
 
     def _last_numbers(self) -> list[tuple[str, str, int]]:

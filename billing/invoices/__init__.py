@@ -1,1 +1,4 @@
-"""Invoices: what they say, issuing and crediting them, and their PDF."""
+"""Invoices: what they say, their numbers, issuing and crediting them, and their PDF.
+
+It may import billing, except its forms, views and reports, and the packages below it.
+"""

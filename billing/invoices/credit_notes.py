@@ -5,24 +5,25 @@ from decimal import Decimal
 
 from django.db import transaction
 
-from billing.allowances import amount_off, total_off
 from billing.bill_rows import Row, rows_of
-from billing.charges import require_reason
 from billing.corrections import (
     Charge,
     Share,
-    carry_on,
     chosen_lines,
     post_corrections,
+    post_shares,
+    require_reason,
     reversal_of,
     take_back,
     with_allowances,
 )
+from billing.discounts import amount_off, total_off
 from billing.folios import standing_lines
-from billing.invoices.document import Document, tax_rows, total_of
+from billing.invoices.document import Document
 from billing.invoices.issue import taxes_left
 from billing.ledger import open_ledger
-from billing.models import Invoice
+from billing.line_taxes import tax_rows, total_of
+from billing.models import Invoice, Line
 from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
@@ -39,8 +40,11 @@ def creditable_rows(invoice: Invoice, currency: str) -> list[tuple[Row, Decimal]
     taxes = taxes_left(invoice)
     found = []
     for row in rows_of(charge.line for charge in charges.values()):
-        lines = [line for first in row.lines for line in (first, *charges[first.pk].allowances)]
-        found.append((row, -total_of(tax_rows(map(reversal_of, lines), currency, taxes))))
+        reversals: list[Line] = []
+        for line in row.lines:
+            reversals += map(reversal_of, charges[line.pk].lines)
+        credited = tax_rows(reversals, currency, taxes)
+        found.append((row, -total_of(credited)))
     return found
 
 
@@ -60,16 +64,19 @@ def credit_invoice(
     Only a part comes off them with `amount`, as they are priced, or with `total`, which includes all tax.
     """
     with open_ledger(user) as ledger:
-        ledger.require(Right.GIVE_REFUNDS, "A credit note")
+        if not ledger.may(Right.GIVE_REFUNDS):
+            raise Refusal("credit_note_needs_right", "A credit note needs a manager or a bookkeeper.")
         require_reason(reason)
         if line_ids is None:
             charges = creditable(invoice)
         else:
             charges = with_allowances(chosen_lines(invoice.folio, line_ids, invoice=invoice))
         if not charges:
-            raise Refusal("Nothing is left to credit.")
+            raise Refusal("nothing_to_credit", "Nothing is left to credit.")
         if reopen and (amount, total) != (None, None):
-            raise Refusal("Only whole lines can go back on the folio.", field="amount")
+            raise Refusal(
+                "reopening_part_of_lines", "Only whole lines can go back on the folio.", field="amount"
+            )
         if total is not None:
             [note] = post_corrections(ledger, total_off(ledger, charges, total, taxes_left(invoice)), reason)
         elif amount is not None:
@@ -78,11 +85,12 @@ def credit_invoice(
             [note] = take_back(ledger, charges, reason)
         if expected_total not in (None, -note.total):
             raise Refusal(
-                f"Nothing is issued yet. The credit note comes to {ledger.money(-note.total)}. "
-                "Check it, then issue it."
+                "credit_note_total_changed",
+                "Nothing is issued yet. The credit note comes to {total}. Check it, then issue it.",
+                total=ledger.money(-note.total),
             )
         if reopen:
-            carry_on(ledger, [Share.whole(charge, invoice.folio) for charge in charges])
+            post_shares(ledger, [Share.whole(charge, invoice.folio) for charge in charges])
     return note
 
 
@@ -93,4 +101,4 @@ def preview_credit_note(
     with transaction.atomic():
         note = credit_invoice(invoice=invoice, line_ids=line_ids, total=total, reason="Preview", user=None)
         transaction.set_rollback(True)
-    return Document(**note.content), -note.total
+    return Document.of(note), -note.total

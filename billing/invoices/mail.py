@@ -1,22 +1,25 @@
+"""Mailing an invoice, a credit note or a pro forma as a PDF."""
+
+from django.utils import translation
+from django.utils.translation import pgettext
+
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
-from billing.invoices.wording import Wording
 from billing.models import Folio, Invoice
 from resort_core import outbox
-from resort_core.models import Mail, Property, User
+from resort_core.models import Mail, User
 
 
 def mail_document(*, document: Document, about: Invoice | Folio, to: str, user: User | None) -> Mail:
-    say = Wording(document.language, Property.current().currency)
+    with translation.override(document.language):
+        letter = pgettext(
+            "invoice", "Dear {name},\n\nPlease find attached: {title}.\n\nKind regards\n{hotel}"
+        )
+    name = document.buyer[0] if document.buyer else ""
     return outbox.queue(
         to=to,
-        subject=f"{document.name} – {document.house}",
-        body=say(
-            "letter",
-            name=document.buyer[0] if document.buyer else "",
-            title=document.name,
-            hotel=document.house,
-        ),
+        subject=f"{document.name} – {document.hotel}",
+        body=letter.format(name=name, title=document.name, hotel=document.hotel),
         about=about,
         user=user,
         file_name=file_name(document),

@@ -7,7 +7,9 @@ from xml.sax.saxutils import escape
 
 import font_source_sans_pro
 from anyascii import anyascii
+from django.utils import translation
 from django.utils.text import slugify
+from django.utils.translation import pgettext
 from reportlab.lib.colors import HexColor
 from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.pagesizes import A4
@@ -28,12 +30,15 @@ from reportlab.platypus import (
 )
 
 from billing.invoices.document import Document
-from billing.invoices.wording import Wording
 from resort_core.text import printable
 
 _REGULAR = "SourceSansPro"
 _BOLD = "SourceSansProSemibold"
-_INK, _MUTED, _ACCENT, _LINE, _TINT = map(HexColor, ("#17252a", "#586a70", "#0f766e", "#dce3e4", "#f1f6f5"))
+_INK = HexColor("#17252a")
+_MUTED = HexColor("#586a70")
+_ACCENT = HexColor("#0f766e")
+_LINE = HexColor("#dce3e4")
+_TINT = HexColor("#f1f6f5")
 _MARGIN = 20 * mm
 _WIDTH = A4[0] - 2 * _MARGIN
 
@@ -56,7 +61,7 @@ def file_name(document: Document) -> str:
 
 
 def render_pdf(document: Document) -> bytes:
-    _letters()
+    _load_fonts()
     pdf, pages = _render(document, pages=1)
     # Each page says how many there are, which is known only afterwards.
     return pdf if pages == 1 else _render(document, pages)[0]
@@ -66,6 +71,8 @@ def _render(document: Document, pages: int) -> tuple[bytes, int]:
     footer = _text(document.footer, _QUIET)
     footer_height = footer.wrap(_WIDTH - 60 * mm, A4[1])[1]
     bottom = 18 * mm + max(footer_height, _QUIET.leading)
+    with translation.override(document.language):
+        page_of_pages = pgettext("invoice", "Page {page} of {pages}")
 
     def frame_page(canvas: Canvas, template: BaseDocTemplate) -> None:
         canvas.setFillColor(_ACCENT)
@@ -73,30 +80,33 @@ def _render(document: Document, pages: int) -> tuple[bytes, int]:
         canvas.setStrokeColor(_LINE)
         canvas.line(_MARGIN, bottom - 4 * mm, _MARGIN + _WIDTH, bottom - 4 * mm)
         footer.drawOn(canvas, _MARGIN, 12 * mm)
-        place = Wording(document.language, "")("page", page=template.page, pages=pages)
+        place = page_of_pages.format(page=template.page, pages=pages)
         page = f"{document.number} · {place}" if document.number else place
         canvas.setFillColor(_MUTED)
         canvas.setFont(_REGULAR, _QUIET.fontSize)
         canvas.drawRightString(_MARGIN + _WIDTH, bottom - 6 * mm - _QUIET.fontSize, page)
 
     frame = Frame(_MARGIN, bottom, _WIDTH, A4[1] - bottom - 16 * mm, 0, 0, 0, 0)
+    file = BytesIO()
     pdf = BaseDocTemplate(
-        file := BytesIO(),
+        file,
         pagesize=A4,
         pageTemplates=[PageTemplate(frames=[frame], onPage=frame_page)],
         title=document.name,
-        author=document.house,
+        author=document.hotel,
         lang=document.language,
         # So that the same invoice is the same file each time.
         invariant=True,
         initialFontName=_REGULAR,
     )
-    pdf.build([*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_close(document))])
+    pdf.build(
+        [*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_sums_and_notes(document))]
+    )
     return file.getvalue(), pdf.page
 
 
 @cache
-def _letters() -> frozenset[int]:
+def _load_fonts() -> frozenset[int]:
     """Registers the fonts, and says which characters they have."""
     fonts = [TTFont(name, font_source_sans_pro.font_files_ttf[name]) for name in (_REGULAR, _BOLD)]
     for font in fonts:
@@ -106,7 +116,8 @@ def _letters() -> frozenset[int]:
 
 def _text(text: str, style: ParagraphStyle = _TEXT) -> Paragraph:
     """A script that the font lacks is spelt in Latin letters, and not printed as empty boxes."""
-    spelt = "".join(letter if ord(letter) in _letters() else anyascii(letter) for letter in printable(text))
+    known = _load_fonts()
+    spelt = "".join(letter if ord(letter) in known else anyascii(letter) for letter in printable(text))
     return Paragraph(escape(spelt).replace("\n", "<br/>"), style)
 
 
@@ -115,13 +126,13 @@ def _right(style: ParagraphStyle) -> ParagraphStyle:
     return ParagraphStyle(f"{style.name} right", style, alignment=TA_RIGHT)
 
 
-def _block(lines: list[str], most: int) -> str:
+def _at_most_lines(lines: list[str], most: int) -> str:
     """However many lines were typed, an address fits its place."""
     return "\n".join([*lines[: most - 1], ", ".join(lines[most - 1 :])])
 
 
 def _head(document: Document) -> list[Flowable]:
-    seller = _text(_block(document.seller, 8), _right(_QUIET))
+    seller = _text(_at_most_lines(document.seller, 8), _right(_QUIET))
     facts = [[_text(label, _QUIET), _text(value, _right(_TEXT))] for label, value in document.facts]
     snug = [
         *_FLUSH,
@@ -131,8 +142,11 @@ def _head(document: Document) -> list[Flowable]:
     ]
     head = Table(
         [
-            [_text(document.house, _HOTEL), seller],
-            [_text(_block(document.buyer, 8), _ADDRESS), Table(facts, [26 * mm, 39 * mm], style=snug)],
+            [_text(document.hotel, _HOTEL), seller],
+            [
+                _text(_at_most_lines(document.buyer, 8), _ADDRESS),
+                Table(facts, [26 * mm, 39 * mm], style=snug),
+            ],
         ],
         [_WIDTH - 65 * mm, 65 * mm],
         minRowHeights=[42 * mm, 38 * mm],
@@ -161,34 +175,31 @@ def _charges(document: Document) -> Table:
             rows.append([_text(heading, _STRONG), *[""] * 5])
         # A subtotal has no date.
         rows += [cells(charge, _TEXT if charge[0] else _STRONG) for charge in charges]
-        style.append(("NOSPLIT", (0, first), (-1, len(rows) - 1 if len(charges) <= 10 else first + 1)))
+        # A short section stays on one page. A long one only keeps its heading with its first row.
+        last_kept = len(rows) - 1 if len(charges) <= 10 else first + 1
+        style.append(("NOSPLIT", (0, first), (-1, last_kept)))
     return Table(
         rows, [36 * mm, _WIDTH - 113 * mm, 14 * mm, 22 * mm, 16 * mm, 25 * mm], repeatRows=1, style=style
     )
 
 
-def _close(document: Document) -> list[Flowable]:
+def _sums_and_notes(document: Document) -> list[Flowable]:
     font = ("FONT", (0, 0), (-1, -1), _REGULAR)
-    sums = Table(
-        [
-            ["", _text(label, _SUM if is_main else _TEXT), _text(amount, _right(_SUM if is_main else _TEXT))]
-            for label, amount, is_main in document.sums
-        ],
-        [_WIDTH - 92 * mm, 52 * mm, 40 * mm],
-        style=[
-            font,
-            *(
-                ("BACKGROUND", (1, row), (-1, row), _TINT)
-                for row, line in enumerate(document.sums)
-                if line[2]
-            ),
-        ],
-    )
+    sums_style: list[Any] = [font]
+    sum_rows = []
+    for row, (label, amount, stands_out) in enumerate(document.sums):
+        style = _SUM if stands_out else _TEXT
+        sum_rows.append(["", _text(label, style), _text(amount, _right(style))])
+        if stands_out:
+            sums_style.append(("BACKGROUND", (1, row), (-1, row), _TINT))
+    sums = Table(sum_rows, [_WIDTH - 92 * mm, 52 * mm, 40 * mm], style=sums_style)
+
+    tax_rows = []
+    for label, *amounts in document.taxes:
+        cells = [_text(amount, _right(_QUIET)) for amount in amounts]
+        tax_rows.append(["", _text(label, _QUIET), *cells])
     taxes = Table(
-        [
-            ["", _text(label, _QUIET), *(_text(cell, _right(_QUIET)) for cell in cells)]
-            for label, *cells in document.taxes
-        ],
+        tax_rows,
         [_WIDTH - 92 * mm, 31 * mm, 21 * mm, 19 * mm, 21 * mm],
         style=[
             font,
@@ -198,5 +209,8 @@ def _close(document: Document) -> list[Flowable]:
             ("LEFTPADDING", (2, 0), (-1, -1), 0),
         ],
     )
-    notes = [part for note in document.notes for part in (Spacer(0, 5 * mm), _text(note))]
-    return [sums, Spacer(0, 6 * mm), taxes, *notes]
+
+    flowables: list[Flowable] = [sums, Spacer(0, 6 * mm), taxes]
+    for note in document.notes:
+        flowables += [Spacer(0, 5 * mm), _text(note)]
+    return flowables

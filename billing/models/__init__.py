@@ -1,5 +1,7 @@
+"""Billing's tables. They may import reservations and resort_core, and nothing else of billing."""
+
 from billing.models.days import Commission, Entry, HistorySetup, NightAudit, Statistic
-from billing.models.folios import DepositRequest, Folio, Part
+from billing.models.folios import DepositRequest, Folio, FolioName, Part
 from billing.models.invoices import Invoice, InvoiceCounter, InvoiceTax
 from billing.models.lines import Item, Kind, Line, Posting
 from billing.models.payments import Method, Payment, Shift
@@ -11,6 +13,7 @@ __all__ = [
     "DepositRequest",
     "Entry",
     "Folio",
+    "FolioName",
     "HistorySetup",
     "Invoice",
     "InvoiceCounter",

@@ -1,3 +1,5 @@
+"""What is written down day by day: the journal, the night audits, and closed days' figures."""
+
 from django.conf import settings
 from django.db import models
 

@@ -1,10 +1,12 @@
+"""Folios, and the deposits that staff ask for on them."""
+
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from billing.audit_events import FolioName
 from reservations.models import Block, Company, Guest, Reservation
 from resort_core.money import MoneyField
+from resort_core.wording import Fact, Phrase
 
 
 class Part(models.TextChoices):
@@ -15,6 +17,21 @@ class Part(models.TextChoices):
     EXTRAS = "extras", "Booked extras"
     CITY_TAX = "city_tax", "City tax"
     FEES = "fees"
+
+
+class FolioName(Fact):
+    """What a folio is called. It names no guest, so that the audit trail can keep it."""
+
+    number: int
+    is_master: bool = False
+    is_account: bool = False
+
+    def phrase(self) -> Phrase:
+        if self.is_account:
+            return Phrase("Company account")
+        if self.is_master:
+            return Phrase("Master folio {number}", number=self.number)
+        return Phrase("Folio {number}", number=self.number)
 
 
 class Folio(models.Model):

@@ -1,3 +1,5 @@
+"""Invoices and credit notes, their taxes, and the counters of their numbers."""
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse

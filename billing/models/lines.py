@@ -1,3 +1,5 @@
+"""Charges, and the record of which nights have been billed."""
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -6,7 +8,7 @@ from billing.models.folios import Folio
 from billing.models.invoices import Invoice
 from reservations.models import RoomType, Stay
 from reservations.models.fields import percent_field
-from reservations.pricing.quote import Tax
+from reservations.pricing.tax_rounding import Tax
 from resort_core.money import MoneyField
 from resort_core.personal_data import PersonalCharField
 

@@ -1,3 +1,5 @@
+"""Payments and refunds, and the cashiers' shifts that took them."""
+
 from datetime import date
 from typing import Any
 
@@ -77,7 +79,7 @@ class Payment(models.Model):
     def __str__(self) -> str:
         return self.get_method_display()
 
-    def carried_on(self, **values: Any) -> "Payment":
+    def follow_up(self, **values: Any) -> "Payment":
         """An unsaved row that moves, refunds or takes back some of this money."""
         link = {"method": self.method, "source": self, "origin_id": self.origin_id or self.pk}
         return Payment(**link | values)

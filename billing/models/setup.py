@@ -1,3 +1,5 @@
+"""The seller's details on invoices, and their series."""
+
 from django.core.validators import RegexValidator
 from django.db import models
 

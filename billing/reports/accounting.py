@@ -1,6 +1,8 @@
 """What the bookkeeper takes from the ledger: the journal, taxes, takings and deposits."""
 
 from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -8,7 +10,7 @@ from django.db.models import Min, Q, Sum
 
 from billing.folios import named_folios
 from billing.journal_accounts import DEPOSITS, ROUNDING, TAX, account_name, account_order
-from billing.models import Entry, InvoiceTax, Kind, Line, Method, Payment
+from billing.models import Entry, Folio, InvoiceTax, Kind, Line, Method, Payment
 from billing.reports.statistics import statistics
 from billing.reports.table import CORRECTIONS, Chart, Column, Query, Table
 from billing.shifts import takings
@@ -22,21 +24,26 @@ from resort_core.text import plain_number
 def journal(query: Query) -> Table:
     entries = Entry.objects.filter(day__range=query.days)
     by_day = query.by == "day"
-    sums = entries.values_list("account", *["day"] * by_day).annotate(Sum("amount"))
-    rows = [
-        [*day, account_name(account), amount if amount > 0 else "", -amount if amount < 0 else ""]
-        for account, *day, amount in sorted(
-            sums, key=lambda row: (row[1:-1], row[-1] < 0, account_order(row[0]))
-        )
-        if amount
-    ]
+    columns = [Column("Account"), Column("Debit", "money"), Column("Credit", "money")]
+    fields = ["account"]
+    if by_day:
+        columns.insert(0, Column("Day", "day"))
+        fields.insert(0, "day")
+
+    def debits_first(row: tuple[Any, ...]) -> tuple[Any, ...]:
+        *day, account, amount = row
+        return day, amount < 0, account_order(account)
+
+    rows = []
+    for *day, account, amount in sorted(
+        entries.values_list(*fields).annotate(Sum("amount")), key=debits_first
+    ):
+        if amount > 0:
+            rows.append([*day, account_name(account), amount, ""])
+        elif amount < 0:
+            rows.append([*day, account_name(account), "", -amount])
     return Table(
-        [
-            *[Column("Day", "day")] * by_day,
-            Column("Account"),
-            Column("Debit", "money"),
-            Column("Credit", "money"),
-        ],
+        columns,
         rows,
         notes=[
             "By the business date of posting. A day no longer changes once the night audit has closed it."
@@ -45,20 +52,19 @@ def journal(query: Query) -> Table:
 
 
 def taxes(query: Query) -> Table:
-    bases, amounts = _invoiced(query) if query.by == "invoiced" else _posted(query)
-    basis = (
-        "By the date of the invoice or credit note"
-        if query.by == "invoiced"
-        else "By the business date of posting, as in the journal"
-    )
+    if query.by == "invoiced":
+        bases, amounts = _taxes_as_invoiced(query)
+        basis = "By the date of the invoice or credit note"
+    else:
+        bases, amounts = _taxes_as_posted(query)
+        basis = "By the business date of posting, as in the journal"
     rows: list[list[Any]] = [
         [f"{plain_number(rate)}%", bases[rate], amounts[rate], bases[rate] + amounts[rate]]
         for rate in sorted({*bases, *amounts})
         if bases[rate] or amounts[rate]
     ]
-    rounding = Entry.objects.filter(day__range=query.days, account=ROUNDING).aggregate(
-        sum=Sum("amount", default=0)
-    )["sum"]
+    differences = Entry.objects.filter(day__range=query.days, account=ROUNDING)
+    rounding = differences.aggregate(sum=Sum("amount", default=0))["sum"]
     if rounding and query.by != "invoiced":
         rows.append([account_name(ROUNDING), -rounding, ZERO, -rounding])
     return Table(
@@ -69,15 +75,23 @@ def taxes(query: Query) -> Table:
     ).with_sums()
 
 
+@dataclass
+class _CityTaxSums:
+    guests: int = 0
+    taxed: int = 0
+    amount: Decimal = ZERO
+
+
 def city_tax(query: Query) -> Table:
-    sums: dict[Any, list[Any]] = defaultdict(lambda: [0, 0, ZERO])
+    periods: dict[date, _CityTaxSums] = defaultdict(_CityTaxSums)
     for day, measures in statistics(query, "day"):
         if measures["guests"] or measures["taxed"]:
-            sums[query.period_of(day)][0] += measures["guests"]
-            sums[query.period_of(day)][1] += measures["taxed"]
+            sums = periods[query.period_of(day)]
+            sums.guests += measures["guests"]
+            sums.taxed += measures["taxed"]
     lines = Line.objects.filter(counted_on__range=query.days, kind=Kind.CITY_TAX)
     for day, amount in lines.values_list("counted_on").annotate(Sum("amount")):
-        sums[query.period_of(day)][2] += amount
+        periods[query.period_of(day)].amount += amount
     return Table(
         [
             Column("Day", "day") if query.by == "day" else Column("Month", "month"),
@@ -85,8 +99,8 @@ def city_tax(query: Query) -> Table:
             Column("City tax", "money"),
         ],
         [
-            [day, guests, taxed, guests - taxed, amount]
-            for day, (guests, taxed, amount) in sorted(sums.items())
+            [day, sums.guests, sums.taxed, sums.guests - sums.taxed, sums.amount]
+            for day, sums in sorted(periods.items())
         ],
         charts=[Chart("City tax", (4,))],
         notes=[
@@ -102,9 +116,9 @@ def payments(query: Query) -> Table:
     no_money = [row for row in rows if row.method in (Method.CARRIED_OVER, Method.WRITTEN_OFF)]
     rows = [row for row in rows if row not in no_money]
     apart = (
-        f"Not counted, as no money came in: {r.method.label.lower()}, "
-        f"{format_money(r.total, query.hotel.currency)}."
-        for r in no_money
+        f"Not counted, as no money came in: {row.method.label.lower()}, "
+        f"{format_money(row.total, query.hotel.currency)}."
+        for row in no_money
     )
     return Table(
         [
@@ -127,14 +141,13 @@ def payments(query: Query) -> Table:
 def deposits_held(query: Query) -> Table:
     entries = Entry.objects.filter(account=DEPOSITS, day__lte=query.last).values_list("folio")
     sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
-    held = {pk: (-amount, since) for pk, amount, since in sums}
-    found = []
-    for part in batches(list(held), 900):
-        folios = list(named_folios().filter(pk__in=part))
-        stays = Stay.objects.filter(reservation__in={folio.reservation_id for folio in folios} - {None})
-        arrivals = dict(stays.values_list("reservation").annotate(Min("arrival")))
-        found += [(folio, arrivals.get(folio.reservation_id)) for folio in folios]
-    found.sort(key=lambda pair: (pair[1] or query.last, pair[0].pk))
+    rows = []
+    links = []
+    held = {pk: (since, -amount) for pk, amount, since in sums}
+    for folio, arrival in _by_arrival(list(held), query.last):
+        since, amount = held[folio.pk]
+        rows.append([folio.payer_name, folio.bill_name, arrival, since, amount])
+        links.append(folio.get_absolute_url())
     return Table(
         [
             Column("Payer"),
@@ -143,19 +156,27 @@ def deposits_held(query: Query) -> Table:
             Column("Held since", "day"),
             Column("Held", "money"),
         ],
-        [
-            [folio.payer_name, folio.bill_name, arrival, held[folio.pk][1], held[folio.pk][0]]
-            for folio, arrival in found
-        ],
+        rows,
         notes=["Money that charges had not used up by the end of that day."],
-        links={place: folio.get_absolute_url() for place, (folio, _) in enumerate(found)},
+        links=dict(enumerate(links)),
     ).with_sums()
+
+
+def _by_arrival(folio_ids: list[int], day: date) -> list[tuple[Folio, date | None]]:
+    """Each with its reservation's first arrival. Groups and companies have none, and sort as of `day`."""
+    found = []
+    for batch in batches(folio_ids, 900):
+        folios = list(named_folios().filter(pk__in=batch))
+        stays = Stay.objects.filter(reservation__in={folio.reservation_id for folio in folios} - {None})
+        arrivals = dict(stays.values_list("reservation").annotate(Min("arrival")))
+        found += [(folio, arrivals.get(folio.reservation_id)) for folio in folios]
+    return sorted(found, key=lambda pair: (pair[1] or day, pair[0].pk))
 
 
 _ByRate = dict[Decimal, Decimal]
 
 
-def _posted(query: Query) -> tuple[_ByRate, _ByRate]:
+def _taxes_as_posted(query: Query) -> tuple[_ByRate, _ByRate]:
     lines = Line.objects.filter(posted_on__range=query.days).exclude(kind=Kind.CITY_TAX)
     bases = defaultdict(Decimal, lines.values_list("tax_percent").annotate(Sum("net")))
     entries = Entry.objects.filter(day__range=query.days, account__startswith=TAX).values_list("account")
@@ -165,14 +186,13 @@ def _posted(query: Query) -> tuple[_ByRate, _ByRate]:
     return bases, defaultdict(Decimal, amounts)
 
 
-def _invoiced(query: Query) -> tuple[_ByRate, _ByRate]:
+def _taxes_as_invoiced(query: Query) -> tuple[_ByRate, _ByRate]:
     bases: _ByRate = defaultdict(Decimal)
     amounts: _ByRate = defaultdict(Decimal)
-    rows = InvoiceTax.objects.filter(invoice__issued_on__range=query.days).values_list(
-        "percent", "is_included"
-    )
-    for rate, is_included, base, amount in rows.annotate(Sum("base"), Sum("amount")):
-        bases[rate] += base - amount * is_included
+    rows = InvoiceTax.objects.filter(invoice__issued_on__range=query.days)
+    rows_by_rate = rows.values_list("percent", "is_included")
+    for rate, is_included, base, amount in rows_by_rate.annotate(Sum("base"), Sum("amount")):
+        bases[rate] += base - amount if is_included else base
         amounts[rate] += amount
     city_taxes = Line.objects.filter(invoice__issued_on__range=query.days, kind=Kind.CITY_TAX)
     bases[ZERO] -= city_taxes.aggregate(total=Sum("amount", default=0))["total"]

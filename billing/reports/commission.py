@@ -47,6 +47,12 @@ class _Owed:
     amount: Decimal = ZERO
 
 
+class _Row(NamedTuple):
+    broker_name: str
+    claim: _Claim
+    owed: _Owed
+
+
 def commission(query: Query) -> Table:
     companies = catalogue_of(query.hotel).companies
     claims: dict[_Claim, _Owed] = defaultdict(_Owed)
@@ -57,8 +63,10 @@ def commission(query: Query) -> Table:
     for claim, owed in claims.items():
         owed.base = round_money(owed.base, query.hotel.currency)
         owed.amount = round_money(owed.base * claim.percent / 100, query.hotel.currency)
-    rows = [(companies[claim.broker_id].name, claim, owed) for claim, owed in claims.items() if owed.amount]
-    rows.sort(key=lambda row: (row[0], row[2].departure, row[1]))
+    rows = [
+        _Row(companies[claim.broker_id].name, claim, owed) for claim, owed in claims.items() if owed.amount
+    ]
+    rows.sort(key=lambda row: (row.broker_name, row.owed.departure, row.claim))
     return _by_reservation(rows) if query.by == "reservation" else _by_broker(rows)
 
 
@@ -68,7 +76,7 @@ def record_commissions(hotel: Property) -> None:
     Commission.objects.bulk_create(due, batch_size=500)
 
 
-def _by_reservation(rows: list[tuple[str, _Claim, _Owed]]) -> Table:
+def _by_reservation(rows: list[_Row]) -> Table:
     columns = [
         Column("Agent or portal"),
         Column("Reservation"),
@@ -81,11 +89,11 @@ def _by_reservation(rows: list[tuple[str, _Claim, _Owed]]) -> Table:
         [name, claim.reference, owed.departure, owed.base, claim.percent / 100, owed.amount]
         for name, claim, owed in rows
     ]
-    links = {place: reverse("reservation", args=[row[1].reservation_id]) for place, row in enumerate(rows)}
+    links = {place: reverse("reservation", args=[row.claim.reservation_id]) for place, row in enumerate(rows)}
     return Table(columns, cells, notes=_NOTES, links=links).with_sums()
 
 
-def _by_broker(rows: list[tuple[str, _Claim, _Owed]]) -> Table:
+def _by_broker(rows: list[_Row]) -> Table:
     reservations: dict[str, set[int]] = defaultdict(set)
     sums: dict[str, _Owed] = defaultdict(_Owed)
     for name, claim, owed in rows:
@@ -127,13 +135,13 @@ def _imported(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
     stays = stays.filter(Q(reservation__agent__isnull=False) | Q(reservation__channel__in=portals))
     earned = _by_stay(unposted_earnings(query.hotel, Q(stay__in=stays.values("pk")), F("stay")))
     fields = (f"reservation__{name}" for name in ("id", "reference", "agent", "channel", "commission"))
-    for stay_id, departure, pk, reference, agent, channel, agreed in stays.values_list(
-        "pk", "departure", *fields
-    ):
+    rows = stays.values_list("pk", "departure", *fields)
+    for stay_id, departure, pk, reference, agent, channel, agreed in rows:
         if broker := catalogue.broker(agent, channel):
             terms = past.commission_of(broker)
             percent = terms.percent if agreed is None else agreed
-            yield _Claim(broker.pk, pk, reference, percent), departure, _base(earned[stay_id], terms)
+            claim = _Claim(broker.pk, pk, reference, percent)
+            yield claim, departure, _base(earned[stay_id], terms)
 
 
 def _unrecorded(hotel: Property) -> Iterator[Commission]:
@@ -146,23 +154,30 @@ def _unrecorded(hotel: Property) -> Iterator[Commission]:
             recorded[row.stay_id].append(row)
 
         for stay in Stay.objects.filter(pk__in=stay_ids).select_related("reservation"):
-            bases: dict[tuple[int, CommissionTerms], Decimal] = defaultdict(Decimal)
-            for row in recorded[stay.pk]:
-                bases[row.broker_id, CommissionTerms(row.percent, row.is_on_net)] -= row.base
             broker = catalogue.broker(stay.reservation.agent_id, stay.reservation.channel)
-            if broker and not stay.is_holding:
-                terms = _terms(stay.reservation, broker, recorded[stay.pk])
-                bases[broker.pk, terms] += round_money(_base(earned[stay.pk], terms), hotel.currency)
-            for (broker_id, terms), base in bases.items():
-                if base and terms.percent:
-                    yield Commission(
-                        day=max(stay.departure, hotel.business_date),
-                        stay=stay,
-                        departure=stay.departure,
-                        broker_id=broker_id,
-                        base=base,
-                        **terms._asdict(),
-                    )
+            yield from _differences(stay, broker, earned[stay.pk], recorded[stay.pk], hotel)
+
+
+def _differences(
+    stay: Stay, broker: Company | None, earned: list[Earned], recorded: list[Commission], hotel: Property
+) -> Iterator[Commission]:
+    """One for each broker and rate whose base has changed."""
+    bases: dict[tuple[int, CommissionTerms], Decimal] = defaultdict(Decimal)
+    for row in recorded:
+        bases[row.broker_id, CommissionTerms(row.percent, row.is_on_net)] -= row.base
+    if broker and not stay.is_holding:
+        terms = _terms(stay.reservation, broker, recorded)
+        bases[broker.pk, terms] += round_money(_base(earned, terms), hotel.currency)
+    for (broker_id, terms), base in bases.items():
+        if base and terms.percent:
+            yield Commission(
+                day=max(stay.departure, hotel.business_date),
+                stay=stay,
+                departure=stay.departure,
+                broker_id=broker_id,
+                base=base,
+                **terms._asdict(),
+            )
 
 
 def _stays_to_compare(today: date) -> Sequence[int]:

@@ -1,4 +1,4 @@
-"""A table on a page, and as a download."""
+"""A table on a page, as charts, and as a download."""
 
 from typing import Any
 
@@ -8,13 +8,14 @@ from billing.reports.table import Column, Table
 from resort_core.table_exports import download
 
 _ROWS_SHOWN = 1000
+_BARS_SHOWN = 15
 
 
 def exported(table: Table, name: str, extension: str, currency: str) -> HttpResponse:
-    rows = (
-        [column.exported(value, currency) for column, value in zip(table.columns, row, strict=True)]
-        for row in (*table.rows, *filter(None, [table.total]))
-    )
+    def cells(row: list[Any]) -> list[Any]:
+        return [column.exported(value, currency) for column, value in zip(table.columns, row, strict=True)]
+
+    rows = map(cells, [*table.rows, table.total] if table.total else table.rows)
     return download(name, extension, [column.export_heading for column in table.columns], rows)
 
 
@@ -44,3 +45,33 @@ def _classes(column: Column, value: Any) -> str:
         "down": is_signed and value < 0,
     }
     return " ".join(name for name, applies in names.items() if applies)
+
+
+def charts(table: Table, currency: str) -> list[dict[str, Any]]:
+    """What the report page's script draws."""
+    if not table.rows:
+        return []
+    axis = table.columns[0].style
+    rows = table.rows[:_BARS_SHOWN] if axis == "text" else table.rows
+
+    def series(place: int) -> dict[str, Any]:
+        column = table.columns[place]
+        values = [row[place] for row in rows]
+        return {
+            "name": column.heading,
+            "isLastYear": column.is_last_year,
+            "y": [None if value in (None, "") else float(value) for value in values],
+            "text": [column.shown(value, currency) for value in values],
+        }
+
+    labels = [str(row[0]) for row in rows]
+    return [
+        {
+            "title": chart.title,
+            "axis": axis,
+            "x": labels,
+            "isShare": table.columns[chart.columns[0]].style == "share",
+            "series": list(map(series, chart.columns)),
+        }
+        for chart in table.charts
+    ]

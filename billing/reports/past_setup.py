@@ -10,13 +10,14 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+import msgspec
 from django.db.models import QuerySet
 
 from billing.models import HistorySetup
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Company
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.quote import Tax
+from reservations.pricing.tax_rounding import Tax
 from resort_core.models import Import, Property
 
 
@@ -25,60 +26,73 @@ class CommissionTerms(NamedTuple):
     is_on_net: bool
 
 
+class _Noted(msgspec.Struct):
+    """As `HistorySetup.values` holds it."""
+
+    # By a board's code, its price.
+    boards: dict[str, Decimal] = {}
+    # Up to which age a child pays what percentage of it.
+    bands: list[tuple[int, Decimal]] = []
+    # By a company's id.
+    brokers: dict[int, CommissionTerms] = {}
+    # By a room type's id, its rooms.
+    sizes: dict[int, int] = {}
+    # By the kind of charge, and then by the rate's first day.
+    taxes: dict[str, dict[date, Tax]] = {}
+
+
 class PastSetup:
     def __init__(self, hotel: Property) -> None:
         self._catalogue = catalogue_of(hotel)
         self._today = hotel.business_date
         self._conditions = Conditions.of(None, self._catalogue)
-        noted = HistorySetup.objects.filter(after__in=_last_import().values("pk")).first()
-        self.values = self._completed(noted.values if noted else {})
+        stored = HistorySetup.objects.filter(after__in=_last_import().values("pk")).first()
+        noted = msgspec.convert(stored.values, _Noted, str_keys=True) if stored else _Noted()
+        self._noted = self._completed(noted)
+
+    def as_values(self) -> Any:
+        return msgspec.to_builtins(self._noted, str_keys=True)
 
     @property
     def conditions(self) -> Conditions:
-        prices = {code: Decimal(price) for code, price in self.values["boards"].items()}
-        bands = tuple((age, Decimal(percent)) for age, percent in self.values["bands"])
-        return replace(self._conditions, board_prices=prices, bands=bands)
+        return replace(self._conditions, board_prices=self._noted.boards, bands=tuple(self._noted.bands))
 
     @property
     def sizes(self) -> dict[int, int]:
         """The rooms of each type."""
-        return {int(type_id): rooms for type_id, rooms in self.values["sizes"].items() if rooms}
+        return {type_id: rooms for type_id, rooms in self._noted.sizes.items() if rooms}
 
     def tax_on(self, kind: str, day: date) -> Tax:
-        rates = self.values["taxes"][kind]
-        begun = [valid_from for valid_from in rates if valid_from <= day.isoformat()]
-        return Tax.from_json(rates[max(begun)]) if begun else Tax()
+        rates = self._noted.taxes[kind]
+        begun = [valid_from for valid_from in rates if valid_from <= day]
+        return rates[max(begun)] if begun else Tax()
 
     def commission_of(self, broker: Company) -> CommissionTerms:
-        percent, is_on_net = self.values["brokers"].get(str(broker.pk), (0, broker.commission_on_net))
-        return CommissionTerms(Decimal(percent), is_on_net)
+        return self._noted.brokers.get(broker.pk, CommissionTerms(Decimal(0), broker.commission_on_net))
 
-    def _completed(self, noted: dict[str, Any]) -> dict[str, Any]:
+    def _completed(self, noted: _Noted) -> _Noted:
         catalogue = self._catalogue
-        boards = {code: str(price) for code, price in self._conditions.board_prices.items() if price}
-        bands = [[age, str(percent)] for age, percent in self._conditions.bands]
+        boards = {code: price for code, price in self._conditions.board_prices.items() if price}
         brokers = {
-            str(pk): [str(company.commission), company.commission_on_net]
+            pk: CommissionTerms(company.commission, company.commission_on_net)
             for pk, company in catalogue.companies.items()
             if company.commission
         }
         # A type that is added later was not there in the past.
-        sizes = noted.get("sizes") or {str(type_id): 0 for type_id in catalogue.types}
-        return {
-            "boards": boards | noted.get("boards", {}),
-            "bands": noted.get("bands") or bands,
-            "brokers": brokers | noted.get("brokers", {}),
-            "sizes": {type_id: rooms or catalogue.sizes[int(type_id)] for type_id, rooms in sizes.items()},
-            "taxes": {
-                kind: self._tax_rates(kind) | noted.get("taxes", {}).get(kind, {})
-                for kind in (ChargeKind.LODGING, ChargeKind.BOARD)
-            },
-        }
+        sizes = noted.sizes or dict.fromkeys(catalogue.types, 0)
+        taxed_kinds = (ChargeKind.LODGING.value, ChargeKind.BOARD.value)
+        return _Noted(
+            boards=boards | noted.boards,
+            bands=noted.bands or list(self._conditions.bands),
+            brokers=brokers | noted.brokers,
+            sizes={type_id: rooms or catalogue.sizes[type_id] for type_id, rooms in sizes.items()},
+            taxes={kind: self._tax_rates(kind) | noted.taxes.get(kind, {}) for kind in taxed_kinds},
+        )
 
-    def _tax_rates(self, kind: str) -> dict[str, list[Any]]:
+    def _tax_rates(self, kind: str) -> dict[date, Tax]:
         """Those that have begun, by their first day."""
         return {
-            rate.valid_from.isoformat(): Tax(rate.percent, rate.is_included).to_json()
+            rate.valid_from: Tax(rate.percent, rate.is_included)
             for rate in self._catalogue.tax_rates
             if rate.kind == kind and rate.valid_from <= self._today
         }
@@ -87,7 +101,7 @@ class PastSetup:
 def record_past_setup(hotel: Property) -> None:
     """For the night audit."""
     if last := _last_import().first():
-        HistorySetup.objects.update_or_create(after=last, defaults={"values": PastSetup(hotel).values})
+        HistorySetup.objects.update_or_create(after=last, defaults={"values": PastSetup(hotel).as_values()})
 
 
 def _last_import() -> QuerySet[Import]:

@@ -1,24 +1,34 @@
-"""Occupancy, ADR and RevPAR, and revenue by kind, against last year."""
+"""Occupancy, ADR and RevPAR, against last year."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
-from django.db.models import Count, Expression, F, Q, Value
+from django.db.models import Expression, F, Q
 
-from billing.models import Kind, NightAudit
+from billing.models import NightAudit
 from billing.reports.past_setup import PastSetup
-from billing.reports.revenue import ROOM_REVENUE, Earned, posted_earnings, unposted_earnings, unposted_nights
+from billing.reports.revenue import ROOM_REVENUE, UnpostedSale, unposted_sales
 from billing.reports.statistics import origin_of, statistics
-from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, Query, Table, growth, ratio
+from billing.reports.table import (
+    CORRECTIONS,
+    NOT_POSTED,
+    UNKNOWN,
+    Chart,
+    Column,
+    Query,
+    Style,
+    Table,
+    growth,
+    ratio,
+)
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.quote import ZERO
 from resort_core.countries import country_names
-from resort_core.dates import YEAR, nights_between
+from resort_core.dates import nights_between
 
 GROUPINGS = {
     "day": "Day",
@@ -36,18 +46,26 @@ _GROUPS: dict[str, Expression | F] = {
 }
 # Where a grouping is not named as the statistics' field.
 _FIELDS = {"month": "day", "type": "room_type_id"}
-_NOT_POSTED = (
-    "Nights that were not billed here count at their booked price: those to come, and imported ones, "
-    "whose tax and board are worked out from the set-up."
-)
+_HEADING_STYLES: dict[str, Style] = {"day": "day", "month": "month"}
 
 
 @dataclass
 class Figures:
+    """Room nights, and room revenue."""
+
     supply: int = 0
     sold: int = 0
     complimentary: int = 0
     revenue: Decimal = ZERO
+
+    def add_sale(self, sale: UnpostedSale) -> None:
+        if sale.is_complimentary:
+            self.complimentary += sale.nights
+        else:
+            self.sold += sale.nights
+        for earned in sale.earnings:
+            if earned.kind in ROOM_REVENUE:
+                self.revenue += earned.net
 
     @property
     def occupancy(self) -> Decimal | None:
@@ -66,31 +84,26 @@ def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
     """By group, and in all. A segment, channel or country is measured against the whole hotel."""
     groups: dict[Any, Figures] = defaultdict(Figures)
     whole = Figures()
-    group = _GROUPS[query.by]
-    in_period = Q(date__range=query.days)
 
-    def both(key: Any) -> tuple[Figures, Figures]:
-        return groups[query.period_of(key) if isinstance(key, date) else key], whole
+    def group_and_whole(key: Any) -> tuple[Figures, Figures]:
+        if isinstance(key, date):
+            key = query.period_of(key)
+        return groups[key], whole
 
     for key, measures in statistics(query, _FIELDS.get(query.by, query.by)):
-        for figures in both(key):
+        for figures in group_and_whole(key):
             figures.sold += measures["sold"]
             figures.complimentary += measures["complimentary"]
             figures.revenue += measures["room_revenue"]
-    nights = unposted_nights(query.hotel).filter(in_period).annotate(group=group).values_list("group")
-    for key, count, free in nights.annotate(
-        Count("pk"), free=Count("pk", filter=Q(stay__is_complimentary=True, price=0))
-    ):
-        for figures in both(key):
-            figures.sold += count - free
-            figures.complimentary += free
-    for earned in unposted_earnings(query.hotel, in_period, group):
-        for figures in both(earned.group) if earned.kind in ROOM_REVENUE else ():
-            figures.revenue += earned.net
+    for sale in unposted_sales(query.hotel, Q(date__range=query.days), _GROUPS[query.by]):
+        for figures in group_and_whole(sale.group):
+            figures.add_sale(sale)
     for (night, type_id), rooms in _supply(query).items():
         whole.supply += rooms
-        if query.by in ("day", "month", "type"):
-            both(type_id if query.by == "type" else night)[0].supply += rooms
+        if query.by == "type":
+            groups[type_id].supply += rooms
+        elif query.by in ("day", "month"):
+            groups[query.period_of(night)].supply += rooms
     if query.by in ("segment", "channel", "country"):
         for figures in groups.values():
             figures.supply = whole.supply
@@ -98,18 +111,15 @@ def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
 
 
 def performance(query: Query) -> Table:
-    (now, whole), (earlier, whole_before) = figures_of(query), figures_of(query.last_year)
-    is_by_time = query.by in ("day", "month")
-    if is_by_time:
-        keys = sorted(
-            {query.period_of(day) for day in nights_between(query.first, query.last + timedelta(1))}
-        )
-        before = {
-            key: earlier[key - YEAR if query.by == "day" else key.replace(year=key.year - 1)] for key in keys
-        }
+    now, whole = figures_of(query)
+    last_year, whole_last_year = figures_of(query.last_year)
+    if query.by in ("day", "month"):
+        nights = nights_between(query.first, query.last + timedelta(1))
+        keys = sorted({query.period_of(night) for night in nights})
+        before = {key: last_year[query.period_of(query.a_year_before(key))] for key in keys}
     else:
-        keys = sorted({*now, *earlier}, key=lambda key: (-now[key].revenue, str(key)))
-        before = earlier
+        keys = sorted({*now, *last_year}, key=lambda key: (-now[key].revenue, str(key)))
+        before = last_year
 
     def row(label: Any, this: Figures, last: Figures) -> list[Any]:
         revenue = last.revenue if last.supply or last.revenue else None
@@ -124,7 +134,7 @@ def performance(query: Query) -> Table:
     ]
     return Table(
         [
-            Column(GROUPINGS[query.by], "day" if query.by == "day" else "month" if is_by_time else "text"),
+            Column(GROUPINGS[query.by], _HEADING_STYLES.get(query.by, "text")),
             Column("Sold", "count"),
             Column("Comp.", "count"),
             *measures,
@@ -132,62 +142,16 @@ def performance(query: Query) -> Table:
             Column("RevPAR change", "change"),
         ],
         [row(_label(query, key), now[key], before[key]) for key in keys],
-        row("Total", whole, whole_before),
+        row("Total", whole, whole_last_year),
         [Chart("Occupancy", (4, 8)), Chart("ADR", (5, 9)), Chart("RevPAR", (6, 10))],
         [
             "Room revenue is lodging, day use, no-show and early-departure fees, without tax and board.",
             "Complimentary rooms are not sold. Closed rooms leave the supply; rooms out of order do not.",
             CORRECTIONS,
-            _NOT_POSTED,
+            NOT_POSTED,
             f"Last year is the same {'weekdays, 52 weeks earlier' if query.by == 'day' else 'dates'}.",
         ],
     )
-
-
-def revenue_by_kind(query: Query) -> Table:
-    sums: dict[str, Counter[str]] = defaultdict(Counter)
-
-    def add(kind: str, **amounts: Any) -> None:
-        sums[kind].update(amounts)
-
-    for earned in _earnings(query):
-        add(
-            earned.kind,
-            net=earned.net,
-            gross=earned.gross,
-            allowed=earned.net * earned.is_allowance,
-            posted=earned.net * earned.is_posted,
-        )
-    for earned in _earnings(query.last_year):
-        add(earned.kind, before=earned.net)
-    names = ("net", "gross", "allowed", "posted", "before")
-    rows: list[list[Any]] = [
-        [kind.label, *(Decimal(sums[kind][name]) for name in names), None]
-        for kind in Kind
-        if any(sums[kind].values())
-    ]
-    table = Table(
-        [
-            Column("Kind"),
-            *(
-                Column(heading, "money")
-                for heading in ("Net", "With tax", "Discounts in the net", "Net posted so far")
-            ),
-            Column("Net last year", "money", True),
-            Column("Change", "change"),
-        ],
-        rows,
-        charts=[Chart("Net revenue", (1, 5))],
-        notes=["By the day that a charge is for. City tax is not revenue.", CORRECTIONS, _NOT_POSTED],
-    ).with_sums()
-    for cells in (*rows, table.total or []):
-        cells[-1] = growth(cells[1], cells[5])
-    return table
-
-
-def _earnings(query: Query) -> Iterator[Earned]:
-    yield from posted_earnings(Q(counted_on__range=query.days), Value(""))
-    yield from unposted_earnings(query.hotel, Q(date__range=query.days), Value(""))
 
 
 def _supply(query: Query) -> dict[tuple[date, int], int]:
@@ -210,4 +174,6 @@ def _supply(query: Query) -> dict[tuple[date, int], int]:
 def _label(query: Query, key: Any) -> Any:
     if query.by == "type":
         return str(catalogue_of(query.hotel).types.get(key, UNKNOWN))
-    return (country_names().get(key, key) if query.by == "country" else key) or UNKNOWN
+    if query.by == "country":
+        key = country_names().get(key, key)
+    return key or UNKNOWN

@@ -1,7 +1,11 @@
+"""Every report, by the name in its address."""
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 
 from billing.reports import accounting, commission, performance, tourist_statistics
+from billing.reports.revenue_by_kind import revenue_by_kind
 from billing.reports.table import Query, Table
 from resort_core.roles import Right
 
@@ -15,10 +19,16 @@ class Report:
     right: Right = Right.SEE_REPORTS
     is_for_one_day: bool = False
 
+    def default_grouping(self, first: date, last: date) -> str:
+        """By month for over two months."""
+        if "month" in self.groupings and (last - first).days > 62:
+            return "month"
+        return next(iter(self.groupings), "")
+
 
 REPORTS = {
     "performance": Report("Occupancy and rates", performance.performance, performance.GROUPINGS),
-    "revenue": Report("Revenue", performance.revenue_by_kind),
+    "revenue": Report("Revenue", revenue_by_kind),
     "tax": Report("Tax", accounting.taxes, {"posted": "As posted", "invoiced": "As invoiced"}),
     "city-tax": Report("City tax", accounting.city_tax, {"day": "Day", "month": "Month"}),
     "payments": Report("Payments", accounting.payments),

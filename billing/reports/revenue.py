@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
+import msgspec
 from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, NullIf
 
@@ -15,13 +16,15 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE
 from reservations.models import ChargeKind, Night, Stay
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.quote import ZERO, Tax
+from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import listed_board_price, tax_on
 from resort_core.models import Property
-from resort_core.money import round_money
 
+# Room revenue is the net of these kinds: without tax, board and cancellation fees.
 ROOM_REVENUE = (Kind.LODGING, Kind.ROOM_FEES)
+_PARTY = ("stay__board", "stay__adults", "stay__children", "stay__babies")
 
 
 class Earned(NamedTuple):
@@ -33,10 +36,20 @@ class Earned(NamedTuple):
     is_allowance: bool = False
 
 
+class UnpostedSale(NamedTuple):
+    """Nights that are alike, and not billed here."""
+
+    group: Any
+    nights: int
+    is_complimentary: bool
+    earnings: list[Earned]
+
+
 def country_of(stay: str = "stay__") -> Expression:
     """The room's own guest counts before the one who booked, and a profile before the booking form."""
     paths = ("guest__country", "country", "reservation__guest__country", "reservation__country")
-    return Coalesce(*(NullIf(f"{stay}{path}", Value("")) for path in paths), Value(""))
+    countries = [NullIf(f"{stay}{path}", Value("")) for path in paths]
+    return Coalesce(*countries, Value(""))
 
 
 def sold_nights(hotel: Property) -> QuerySet[Night]:
@@ -63,55 +76,63 @@ def earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earne
 
 
 def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
-    lines = (
-        Line.objects.filter(where)
-        .exclude(kind=Kind.CITY_TAX)
-        .annotate(group=group, is_allowance=Q(reduces__isnull=False))
-    )
+    lines = Line.objects.filter(where).exclude(kind=Kind.CITY_TAX)
+    lines = lines.annotate(group=group, is_allowance=Q(reduces__isnull=False))
     rows = lines.values_list("group", "kind", "tax_percent", "tax_included", "is_allowance")
-    for key, kind, percent, is_included, is_allowance, net, amount in rows.annotate(
-        Sum("net"), Sum("amount")
-    ):
-        yield Earned(key, kind, net, _gross(Tax(percent, is_included), amount), is_allowance=is_allowance)
+    sums = rows.annotate(Sum("net"), Sum("amount"))
+    for key, kind, percent, is_included, is_allowance, net, amount in sums:
+        gross = Tax(percent, is_included).exact_gross(amount)
+        yield Earned(key, kind, net, gross, is_allowance=is_allowance)
 
 
 def unposted_earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
+    for sale in unposted_sales(hotel, where, group):
+        yield from sale.earnings
+
+
+def unposted_sales(hotel: Property, where: Q, group: Expression | F) -> Iterator[UnpostedSale]:
+    """At their booked price. The set-up supplies the board and the taxes of an imported one."""
     catalogue = catalogue_of(hotel)
     currency = hotel.currency
-    present = Conditions.of(None, catalogue)
-    past = PastSetup(hotel)
+
+    @cache
+    def past_setup() -> PastSetup:
+        return PastSetup(hotel)
 
     @cache
     def board_share(is_past: bool, board: str, adults: int, children: int, babies: int) -> Decimal:
+        conditions = past_setup().conditions if is_past else Conditions.of(None, catalogue)
         ages = (UNKNOWN_AGE,) * children + (0,) * babies
         party = StayRequest(
             room_type_id=0, arrival=date.min, departure=date.min, adults=adults, child_ages=ages, board=board
         )
-        return listed_board_price(past.conditions if is_past else present, party, currency)
+        return listed_board_price(conditions, party, currency)
 
     @cache
-    def rates_on(day: date) -> tuple[Tax, ...]:
-        kinds = (ChargeKind.LODGING, ChargeKind.BOARD)
-        if day < hotel.business_date:
-            return tuple(past.tax_on(kind, day) for kind in kinds)
-        return tuple(tax_on(catalogue, kind, day) for kind in kinds)
+    def rate_on(day: date, kind: str) -> Tax:
+        return past_setup().tax_on(kind, day) if day < hotel.business_date else tax_on(catalogue, kind, day)
 
     @cache
     def net_and_gross(amount: Decimal, tax: Tax) -> tuple[Decimal, Decimal]:
-        return round_money(tax.net(amount), currency), _gross(tax, amount)
+        return tax.rounded_net(amount, currency), tax.exact_gross(amount)
 
     nights = unposted_nights(hotel).filter(where).annotate(group=group)
-    party = (f"stay__{name}" for name in ("board", "adults", "children", "babies"))
-    rows = nights.values_list("group", "date", "price", "board_price", "taxes", *party).annotate(Count("pk"))
-    for key, day, price, board, stored, *who, count in rows.iterator():
-        if not stored:
-            board = max(min(board_share(day < hotel.business_date, *who), price), ZERO)
-        taxes = map(Tax.from_json, stored) if stored else rates_on(day)
-        for kind, amount, tax in zip((Kind.LODGING, Kind.BOARD), (price - board, board), taxes, strict=True):
+    alike = nights.values_list(
+        "group", "date", "price", "board_price", "taxes", "stay__is_complimentary", *_PARTY
+    )
+    for key, day, price, board, taxes, is_complimentary, *party, count in alike.annotate(
+        Count("pk")
+    ).iterator():
+        if taxes:
+            lodging_tax, board_tax = msgspec.convert(taxes, tuple[Tax, Tax])
+        else:
+            lodging_tax = rate_on(day, ChargeKind.LODGING)
+            board_tax = rate_on(day, ChargeKind.BOARD)
+            listed = board_share(day < hotel.business_date, *party)
+            board = max(min(listed, price), ZERO)
+        earned = []
+        for kind, amount, tax in ((Kind.LODGING, price - board, lodging_tax), (Kind.BOARD, board, board_tax)):
             if amount:
                 net, gross = net_and_gross(amount, tax)
-                yield Earned(key, kind, net * count, gross * count, is_posted=False)
-
-
-def _gross(tax: Tax, amount: Decimal) -> Decimal:
-    return tax.gross(amount, tax.on(amount))
+                earned.append(Earned(key, kind, net * count, gross * count, is_posted=False))
+        yield UnpostedSale(key, count, is_complimentary and not price, earned)

@@ -31,7 +31,7 @@ class _Origin(NamedTuple):
     country: str = ""
 
 
-class _Subject(NamedTuple):
+class _StayNight(NamedTuple):
     stay_id: int | None
     night: date
     room_type_id: int | None
@@ -61,32 +61,31 @@ def unrecorded_statistics(hotel: Property, *, through: date) -> list[Statistic]:
     if through < today and not history:
         return []
 
-    stay_ids = sorted(
-        {*_stays_to_compare(today), *new_lines.exclude(stay=None).values_list("stay", flat=True)}
-    )
+    newly_billed = new_lines.exclude(stay=None).values_list("stay", flat=True)
+    stay_ids = sorted({*_stays_to_compare(today), *newly_billed})
     origins: dict[int | None, _Origin] = {None: _Origin()}
-    changes: dict[tuple[date, _Subject], Counter[str]] = defaultdict(Counter)
-    for part in batches(stay_ids, 900):
-        origins |= _origins(part)
-        for subject, difference in _differences(part, origins):
-            is_history = (subject.stay_id, subject.night) in history
-            day = subject.night if is_history else max(subject.night, today)
-            changes[day, subject].update(difference)
+    changes: dict[tuple[date, _StayNight], Counter[str]] = defaultdict(Counter)
+    for batch in batches(stay_ids, 900):
+        origins |= _origins(batch)
+        for stay_night, difference in _differences(batch, origins):
+            is_history = (stay_night.stay_id, stay_night.night) in history
+            day = stay_night.night if is_history else max(stay_night.night, today)
+            changes[day, stay_night].update(difference)
 
     earned = new_lines.filter(kind__in=ROOM_REVENUE).values_list("counted_on", "stay", "date", "room_type")
     for day, stay_id, night, type_id, net in earned.annotate(Sum("net")):
-        changes[day, _Subject(stay_id, night, type_id, origins[stay_id])]["room_revenue"] += net
+        changes[day, _StayNight(stay_id, night, type_id, origins[stay_id])]["room_revenue"] += net
 
     return [
         Statistic(
             day=day,
-            stay_id=subject.stay_id,
-            night=subject.night,
-            room_type_id=subject.room_type_id,
-            **subject.origin._asdict(),
+            stay_id=stay_night.stay_id,
+            night=stay_night.night,
+            room_type_id=stay_night.room_type_id,
+            **stay_night.origin._asdict(),
             **measures,
         )
-        for (day, subject), measures in changes.items()
+        for (day, stay_night), measures in changes.items()
         if day <= through and any(measures.values())
     ]
 
@@ -114,37 +113,34 @@ def _origins(stay_ids: Sequence[int]) -> dict[int | None, _Origin]:
 
 def _differences(
     stay_ids: Sequence[int], origins: dict[int | None, _Origin]
-) -> Iterator[tuple[_Subject, dict[str, Any]]]:
+) -> Iterator[tuple[_StayNight, dict[str, Any]]]:
     """The counts as they stand, less their record. Recorded revenue follows a changed origin."""
     yield from _counts(stay_ids, origins)
     recorded = Statistic.objects.filter(stay__in=stay_ids)
     for row in recorded.values("stay", "night", "room_type", *_Origin._fields, *_MEASURES):
         origin = _Origin(*(row[name] for name in _Origin._fields))
-        subject = _Subject(row["stay"], row["night"], row["room_type"], origin)
-        yield subject, {name: -row[name] for name in _MEASURES}
-        yield subject._replace(origin=origins[row["stay"]]), {"room_revenue": row["room_revenue"]}
+        stay_night = _StayNight(row["stay"], row["night"], row["room_type"], origin)
+        yield stay_night, {name: -row[name] for name in _MEASURES}
+        yield stay_night._replace(origin=origins[row["stay"]]), {"room_revenue": row["room_revenue"]}
 
 
 def _counts(
     stay_ids: Sequence[int], origins: dict[int | None, _Origin]
-) -> Iterator[tuple[_Subject, dict[str, int]]]:
+) -> Iterator[tuple[_StayNight, dict[str, int]]]:
     postings = Posting.objects.filter(stay__in=stay_ids, is_withdrawn=False)
     # An exemption is an amount off the tax, and stands for that share of those who would pay it.
     city_taxes = postings.filter(item=Item.CITY_TAX).annotate(left=Sum("lines__amount")).filter(left__gt=0)
+    tax_rows = city_taxes.values_list("stay", "date", "guests", "left", "amount")
     taxed = {
-        (stay_id, night): round(payers * left / whole)
-        for stay_id, night, payers, left, whole in city_taxes.values_list(
-            "stay", "date", "guests", "left", "amount"
-        )
+        (stay_id, night): round(payers * left / whole) for stay_id, night, payers, left, whole in tax_rows
     }
     nights = Night.objects.filter(stay__in=stay_ids, released_on=None)
     types = {(stay_id, night): pk for stay_id, night, pk in nights.values_list("stay", "date", "room_type")}
 
     arrived: Counter[int] = Counter()
     lodging = postings.filter(item=Item.LODGING).order_by("date")
-    for stay_id, night, guests, amount, is_complimentary in lodging.values_list(
-        "stay", "date", "guests", "amount", "stay__is_complimentary"
-    ):
+    lodging_rows = lodging.values_list("stay", "date", "guests", "amount", "stay__is_complimentary")
+    for stay_id, night, guests, amount, is_complimentary in lodging_rows:
         is_free = is_complimentary and not amount
         # Somebody who joins the party later arrives on that day.
         arrivals = max(guests - arrived[stay_id], 0)
@@ -155,4 +151,4 @@ def _counts(
             "guests": guests,
             "taxed": taxed.get((stay_id, night), 0),
         }
-        yield _Subject(stay_id, night, types.get((stay_id, night)), origins[stay_id]), counts
+        yield _StayNight(stay_id, night, types.get((stay_id, night)), origins[stay_id]), counts

@@ -15,6 +15,10 @@ UNKNOWN = "Not known"
 CORRECTIONS = (
     "A closed day never changes. What is billed or corrected later counts on the day that it is done."
 )
+NOT_POSTED = (
+    "Nights that were not billed here count at their booked price: those to come, and imported ones, "
+    "whose tax and board are worked out from the set-up."
+)
 Style = Literal[
     "text", "prose", "day", "month", "count", "signed", "decimal", "money", "whole money", "share", "change"
 ]
@@ -35,9 +39,10 @@ class Query:
         """Day by day, the same weekday. Otherwise the same date."""
         if self.by == "day":
             return day - YEAR
-        if day.month == 2 and (day + timedelta(1)).month == 3:
+        is_end_of_february = day.month == 2 and (day + timedelta(1)).month == 3
+        if is_end_of_february:
             return date(day.year - 1, 3, 1) - timedelta(1)
-        return day.replace(year=day.year - 1, day=min(day.day, 28) if day.month == 2 else day.day)
+        return day.replace(year=day.year - 1)
 
     @property
     def last_year(self) -> "Query":
@@ -79,7 +84,7 @@ class Column(NamedTuple):
         return f"{value:,}"
 
     def exported(self, value: Any, currency: str) -> Any:
-        """Numbers stay numbers. A share is in percent."""
+        """Numbers stay numbers. A share is in percent. Adding zero turns -0.0 into 0.0."""
         if value is None or isinstance(value, str):
             return value
         if self.style in ("share", "change"):
@@ -111,14 +116,15 @@ class Table:
     links: dict[int, str] = field(default_factory=dict)
 
     def with_sums(self) -> "Table":
-        self.total = [
-            sum(row[place] or 0 for row in self.rows) + (Decimal(0) if column.style == "money" else 0)
-            if column.style in ("count", "signed", "money")
-            else ""
-            for place, column in enumerate(self.columns)
-        ]
-        self.total[0] = "Total"
+        self.total = ["Total", *map(self._sum_of, range(1, len(self.columns)))]
         return self
+
+    def _sum_of(self, place: int) -> Any:
+        style = self.columns[place].style
+        if style not in ("count", "signed", "money"):
+            return ""
+        zero = Decimal(0) if style == "money" else 0
+        return sum((row[place] or 0 for row in self.rows), zero)
 
 
 def ratio(part: Decimal | int, whole: Decimal | int) -> Decimal | None:

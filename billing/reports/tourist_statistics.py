@@ -15,23 +15,24 @@ _CAME = (Stay.Status.IN_HOUSE, Stay.Status.STAYED)
 
 
 def visitors(query: Query) -> Table:
-    counts = [*_count(query), *_count(query.last_year)]
-    countries = sorted(
-        {code for count in counts for code in count if count[code]}, key=lambda code: (-counts[1][code], code)
-    )
+    arrivals, nights = _arrivals_and_nights(query)
+    arrivals_before, nights_before = _arrivals_and_nights(query.last_year)
+    counts = (arrivals, nights, arrivals_before, nights_before)
+    rows = []
+    for code in sorted(set().union(*counts), key=lambda code: (-nights[code], code)):
+        cells = [count[code] for count in counts]
+        if any(cells):
+            rows.append([country_names().get(code, code) or UNKNOWN, code, *cells])
     return Table(
         [
             Column("Country"),
             Column("Code"),
             Column("Arrivals", "count"),
             Column("Nights", "count"),
-            Column("Arrivals last year", "count", True),
-            Column("Nights last year", "count", True),
+            Column("Arrivals last year", "count", is_last_year=True),
+            Column("Nights last year", "count", is_last_year=True),
         ],
-        [
-            [country_names().get(code, code) or UNKNOWN, code, *(count[code] for count in counts)]
-            for code in countries
-        ],
+        rows,
         charts=[Chart("Arrivals", (2, 4)), Chart("Nights", (3, 5))],
         notes=[
             "Persons of any age who checked in, up to tonight, by the country in their profile. "
@@ -41,8 +42,7 @@ def visitors(query: Query) -> Table:
     ).with_sums()
 
 
-def _count(query: Query) -> tuple[Counter[str], Counter[str]]:
-    """Arrivals and nights."""
+def _arrivals_and_nights(query: Query) -> tuple[Counter[str], Counter[str]]:
     so_far = replace(query, last=min(query.last, query.hotel.business_date))
     arrivals: Counter[str] = Counter()
     nights: Counter[str] = Counter()
@@ -52,9 +52,8 @@ def _count(query: Query) -> tuple[Counter[str], Counter[str]]:
     party = F("stay__adults") + F("stay__children") + F("stay__babies")
     unposted = unposted_nights(query.hotel).filter(stay__status__in=_CAME, date__range=so_far.days)
     by_country = unposted.annotate(origin=country_of()).values_list("origin")
-    for country, arrived, slept in by_country.annotate(
-        arrived=Sum(party, filter=Q(date=F("stay__arrival")), default=0), slept=Sum(party)
-    ):
+    arriving = Sum(party, filter=Q(date=F("stay__arrival")), default=0)
+    for country, arrived, slept in by_country.annotate(arrived=arriving, slept=Sum(party)):
         arrivals[country] += arrived
         nights[country] += slept
     return arrivals, nights

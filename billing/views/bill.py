@@ -1,17 +1,19 @@
+"""A reservation's or a group's bill, and the actions on its folios and payments."""
+
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from billing.deposits import deposits_of
-from billing.folios import Owner, bill_folios, first_folio, folio_of_stay, folios_of
+from billing.deposits import can_ask_deposit, deposits_of
+from billing.folios import Owner, bill_folios, first_folio, folio_of_stay, parts_paid_by_group
 from billing.forms import charges, invoices, payers, payments
 from billing.forms.base import FolioForm, LinesForm
-from billing.models import Part, Payment
+from billing.models import Payment
 from billing.statement import Statement
 from billing.stay_charges import post_tonight
-from billing.views.folio_actions import act, sent
+from billing.views.form_page import form_page, sent_data
 from reservations.models import Block, Reservation, Stay
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
@@ -42,19 +44,19 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
     first = first_folio(owner)
     bill = Statement(owner, request.hotel)
     group = owner.block if isinstance(owner, Reservation) else None
-    taken = {part for statement in bill.folios for part in statement.folio.parts}
-    routed = {part for folio in folios_of(group) for part in folio.parts} - taken if group else set()
+    folios = [statement.folio for statement in bill.folios]
+    group_pays = parts_paid_by_group(group, folios) if group else []
     context = {
         "owner": owner,
         "is_group": is_group,
         "first": first,
         "bill": bill,
         "deposits": deposits_of(owner, request.hotel),
-        "can_ask_deposit": is_group or any(stay.status in stay.EXPECTED for stay in bill.stays),
+        "can_ask_deposit": can_ask_deposit(owner, bill.stays),
         "group": group,
-        "group_pays": [part.label.lower() for part in Part if part in routed],
+        "group_pays": [part.label.lower() for part in group_pays],
         "every_line": "every" in request.GET,
-        "trail": audit.trail(*(statement.folio for statement in bill.folios))[:100],
+        "trail": audit.trail(*folios)[:100],
     }
     return render(request, "billing/bill.html", context)
 
@@ -74,9 +76,9 @@ def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
         "from_profile": "profile" in request.GET,
     }
     form = _FOLIO_FORMS[name](
-        sent(request), folio=folio, hotel=request.hotel, user=request.user, initial=initial
+        sent_data(request), folio=folio, hotel=request.hotel, user=request.user, initial=initial
     )
-    return act(request, form, folio.get_absolute_url())
+    return form_page(request, form, folio.get_absolute_url())
 
 
 @needs(Right.TAKE_PAYMENTS)
@@ -84,9 +86,13 @@ def charge_room(request: StaffRequest, pk: int) -> HttpResponse:
     """Then back to the rooms, for the next slip."""
     stay = get_object_or_404(Stay, pk=pk)
     form = charges.ChargeForm(
-        sent(request), folio=folio_of_stay(stay), hotel=request.hotel, user=request.user, initial={"stay": pk}
+        sent_data(request),
+        folio=folio_of_stay(stay),
+        hotel=request.hotel,
+        user=request.user,
+        initial={"stay": pk},
     )
-    return act(request, form, reverse("billing"))
+    return form_page(request, form, reverse("billing"))
 
 
 @needs(Right.TAKE_PAYMENTS)
@@ -94,8 +100,8 @@ def payment_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _PAYMENT_FORMS:
         raise Http404
     payment = get_object_or_404(Payment, pk=pk)
-    form = _PAYMENT_FORMS[name](sent(request), payment=payment, hotel=request.hotel, user=request.user)
-    return act(request, form, payment.folio.get_absolute_url())
+    form = _PAYMENT_FORMS[name](sent_data(request), payment=payment, hotel=request.hotel, user=request.user)
+    return form_page(request, form, payment.folio.get_absolute_url())
 
 
 @needs(Right.TAKE_PAYMENTS)

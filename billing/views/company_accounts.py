@@ -1,11 +1,13 @@
+"""A company's account, its transfers and its credit."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from billing.company_accounts import credit_payments, transfer_payments, transfers
-from billing.folios import accounts, named_folios
+from billing.folios import company_account_folios
 from billing.forms.company_accounts import InvoicesForm, TakeBackForm, TransferForm, UseCreditForm
-from billing.receivables import receivables
-from billing.views.folio_actions import act, sent
+from billing.receivables import unpaid_invoices_of
+from billing.views.form_page import form_page, sent_data
 from reservations.models import Company
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
@@ -16,7 +18,7 @@ from resort_core.roles import Right
 @needs(Right.SEE_FOLIOS)
 def account_page(request: StaffRequest, pk: int) -> HttpResponse:
     company = get_object_or_404(Company, pk=pk)
-    unpaid = receivables(request.hotel.business_date, named_folios().filter(company=company))
+    unpaid = unpaid_invoices_of(company, request.hotel.business_date)
     credit = credit_payments(company)
     page = page_of(transfer_payments().filter(folio__company=company).order_by("-id"), request)
     context = {
@@ -27,7 +29,7 @@ def account_page(request: StaffRequest, pk: int) -> HttpResponse:
         "credit_payments": credit.items(),
         "page": page,
         "transfers": transfers(list(page)),
-        "trail": audit.trail(*accounts().filter(company=company))[:100],
+        "trail": audit.trail(*company_account_folios().filter(company=company))[:100],
     }
     return render(request, "billing/company_account.html", context)
 
@@ -45,11 +47,11 @@ def use_credit_page(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.GIVE_REFUNDS)
 def take_back_page(request: StaffRequest, pk: int) -> HttpResponse:
     payment = get_object_or_404(transfer_payments(), pk=pk)
-    form = TakeBackForm(sent(request), payment=payment, hotel=request.hotel, user=request.user)
-    return act(request, form, payment.folio.get_absolute_url())
+    form = TakeBackForm(sent_data(request), payment=payment, hotel=request.hotel, user=request.user)
+    return form_page(request, form, payment.folio.get_absolute_url())
 
 
-def _pay_invoices(request: StaffRequest, pk: int, kind: type[InvoicesForm]) -> HttpResponse:
+def _pay_invoices(request: StaffRequest, pk: int, form_class: type[InvoicesForm]) -> HttpResponse:
     company = get_object_or_404(Company, pk=pk)
-    form = kind(sent(request), company=company, hotel=request.hotel, user=request.user)
-    return act(request, form, form.folio.get_absolute_url())
+    form = form_class(sent_data(request), company=company, hotel=request.hotel, user=request.user)
+    return form_page(request, form, form.folio.get_absolute_url())

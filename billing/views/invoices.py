@@ -1,10 +1,8 @@
-from collections.abc import Iterator
-from datetime import date
-from decimal import Decimal
+"""The invoice register, and each invoice with its PDF, its mail and its credit notes."""
+
 from io import BytesIO
 
 from django import forms
-from django.db.models import F, Q, QuerySet, Sum
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
@@ -14,34 +12,20 @@ from billing.invoices.credit_notes import creditable
 from billing.invoices.document import Document
 from billing.invoices.issue import pro_forma
 from billing.invoices.pdf import file_name, render_pdf
-from billing.models import Invoice, Kind, Line
+from billing.invoices.register import HEADINGS, find_invoices, register_rows
+from billing.models import Invoice
 from billing.settlement import owed_on
-from billing.statement import Statement
-from billing.views.folio_actions import act, sent, show
+from billing.statement import statement_of
+from billing.views.form_page import form_page, sent_data, show_form
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import DayField
-from resort_core.money import round_money
 from resort_core.outbox import mail_about
 from resort_core.request_values import page_of, text_in
 from resort_core.roles import Right
 from resort_core.table_exports import FORMATS, download
-from resort_core.text import fold
-
-_HEADINGS = (
-    "Number",
-    "Date",
-    "Due",
-    "Payer",
-    "Reservation or group",
-    "Corrects",
-    "Net",
-    "Tax",
-    "City tax",
-    "Total",
-)
 
 
-class _Filter(forms.Form):
+class _PeriodFilter(forms.Form):
     first = DayField(required=False)
     last = DayField(required=False)
 
@@ -49,25 +33,11 @@ class _Filter(forms.Form):
 @needs(Right.SEE_FOLIOS)
 def invoice_list(request: StaffRequest) -> HttpResponse:
     text = text_in(request, "q")
-    period = _Filter(request.GET)
-    found = Invoice.objects.defer("content").select_related("folio__reservation", "folio__block")
-    if text:
-        found = found.filter(
-            Q(number__icontains=text)
-            | Q(search_name__contains=fold(text))
-            | Q(folio__reservation__reference__iexact=text)
-        )
-    if not period.is_valid():
-        found = found.none()
-    elif any(period.cleaned_data.values()):
-        found = found.filter(
-            issued_on__range=(
-                period.cleaned_data["first"] or date.min,
-                period.cleaned_data["last"] or date.max,
-            )
-        )
-    if (extension := request.GET.get("format", "")) in FORMATS:
-        return download("invoices", extension, _HEADINGS, _register(found, request.hotel.currency))
+    period = _PeriodFilter(request.GET)
+    found = find_invoices(text, **period.cleaned_data) if period.is_valid() else Invoice.objects.none()
+    extension = request.GET.get("format", "")
+    if extension in FORMATS:
+        return download("invoices", extension, HEADINGS, register_rows(found, request.hotel.currency))
     context = {
         "tab": "invoices",
         "text": text,
@@ -82,7 +52,7 @@ def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk)
     context = {
         "invoice": invoice,
-        "document": Document(**invoice.content),
+        "document": Document.of(invoice),
         "owed": owed_on(invoice),
         "can_credit": not invoice.credits_id and creditable(invoice),
         "mails": mail_about(invoice),
@@ -92,39 +62,31 @@ def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.SEE_FOLIOS)
 def invoice_pdf(request: StaffRequest, pk: int) -> FileResponse:
-    return _pdf(Document(**get_object_or_404(Invoice, pk=pk).content))
+    invoice = get_object_or_404(Invoice, pk=pk)
+    return _pdf(Document.of(invoice))
 
 
 @needs(Right.SEE_FOLIOS)
 def pro_forma_pdf(request: StaffRequest, pk: int) -> FileResponse:
     folio = get_object_or_404(bill_folios(), pk=pk)
-    return _pdf(pro_forma(folio, Statement(folio.owner, request.hotel).of(folio).to_come, request.hotel))
+    to_come = statement_of(folio, request.hotel).to_come
+    return _pdf(pro_forma(folio, to_come, request.hotel))
 
 
 @needs(Right.TAKE_PAYMENTS)
 def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk)
-    form = MailInvoiceForm(sent(request), invoice=invoice, hotel=request.hotel, user=request.user)
-    return act(request, form, invoice.get_absolute_url())
+    form = MailInvoiceForm(sent_data(request), invoice=invoice, hotel=request.hotel, user=request.user)
+    return form_page(request, form, invoice.get_absolute_url())
 
 
 @needs(Right.GIVE_REFUNDS)
 def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
     invoice = get_object_or_404(Invoice, pk=pk, credits=None)
-    form = CreditForm(sent(request), invoice=invoice, hotel=request.hotel, user=request.user)
+    form = CreditForm(sent_data(request), invoice=invoice, hotel=request.hotel, user=request.user)
     if "preview" in request.POST:
-        return show(request, form, invoice.get_absolute_url())
-    return act(request, form, invoice.get_absolute_url())
-
-
-def _register(invoices: QuerySet[Invoice], currency: str) -> Iterator[list[object]]:
-    lines = Line.objects.filter(invoice__in=invoices.values("pk"), kind=Kind.CITY_TAX)
-    city_taxes = dict(lines.values_list("invoice").annotate(Sum("amount")))
-    for row in invoices.annotate(tax=Sum("taxes__amount"), corrects=F("credits__number")).order_by("id"):
-        city_tax = city_taxes.get(row.pk, Decimal(0))
-        amounts = (row.total - row.tax - city_tax, row.tax, city_tax, row.total)
-        names = (row.number, row.issued_on, row.due_on, row.buyer, str(row.folio.owner), row.corrects or "")
-        yield [*names, *(round_money(amount, currency) for amount in amounts)]
+        return show_form(request, form, invoice.get_absolute_url())
+    return form_page(request, form, invoice.get_absolute_url())
 
 
 def _pdf(document: Document) -> FileResponse:

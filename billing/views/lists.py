@@ -1,10 +1,12 @@
+"""The lists of open bills, deposits due and receivables."""
+
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from billing.company_accounts import credits_by_company
 from billing.deposits import unpaid_deposits
 from billing.models import BillingSettings
-from billing.receivables import AGES, aged_by_debtor, balances_in_house, loose_ends, receivables
+from billing.receivables import AGES, Receivable, aged_by_debtor, balances_in_house, loose_ends, receivables
 from resort_core.access import StaffRequest, needs
 from resort_core.money import round_money
 from resort_core.request_values import page_of
@@ -33,7 +35,7 @@ def deposit_list(request: StaffRequest) -> HttpResponse:
         "tab": "deposits",
         "page": page_of(rows, request),
         "overdue": len(overdue),
-        "amount": sum(r.unpaid for r in overdue),
+        "amount": sum(row.unpaid for row in overdue),
     }
     return render(request, "billing/deposits.html", context)
 
@@ -41,26 +43,24 @@ def deposit_list(request: StaffRequest) -> HttpResponse:
 @needs(Right.SEE_FOLIOS)
 def receivable_list(request: StaffRequest) -> HttpResponse:
     rows = receivables(request.hotel.business_date)
-    if (extension := request.GET.get("format", "")) in FORMATS:
-        cells = (
-            [
-                r.invoice.buyer,
-                r.invoice.number,
-                r.invoice.issued_on,
-                r.invoice.due_on,
-                r.age,
-                round_money(r.amount, request.hotel.currency),
-            ]
-            for r in rows
-        )
+    extension = request.GET.get("format", "")
+    if extension in FORMATS:
+        cells = (_exported(row, request.hotel.currency) for row in rows)
         return download("receivables", extension, ("Payer", "Invoice", "Date", "Due", "Age", "Unpaid"), cells)
     debtors = aged_by_debtor(rows)
+    columns = zip(*(debtor.amounts for debtor in debtors), strict=True)
     context = {
         "tab": "receivables",
         "ages": AGES,
         "debtors": debtors,
         "credits": credits_by_company(),
-        "totals": [sum(column) for column in zip(*(debtor.amounts for debtor in debtors), strict=True)],
+        "totals": [sum(column) for column in columns],
         "page": page_of(rows, request),
     }
     return render(request, "billing/receivables.html", context)
+
+
+def _exported(row: Receivable, currency: str) -> list[object]:
+    invoice = row.invoice
+    unpaid = round_money(row.amount, currency)
+    return [invoice.buyer, invoice.number, invoice.issued_on, invoice.due_on, row.age, unpaid]

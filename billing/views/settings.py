@@ -1,3 +1,5 @@
+"""Set-up, Invoices."""
+
 from django.http import HttpResponse
 
 from billing.forms.settings import SettingsForm

@@ -1,3 +1,5 @@
+"""Cashiers' shifts, and counting the drawer."""
+
 from django import forms
 from django.contrib import messages
 from django.db.models import F
@@ -5,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.models import Shift
-from billing.shifts import ShiftReport, close_shift, may_close
+from billing.shifts import ShiftReport, close_shift, may_close, usual_opening_cash
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import AmountField
 from resort_core.refusals import Refusal
@@ -20,19 +22,16 @@ class CountForm(forms.Form):
 
 @needs(Right.SEE_FOLIOS)
 def shift_list(request: StaffRequest) -> HttpResponse:
-    page = page_of(
-        Shift.objects.select_related("user").order_by(F("closed_at").desc(nulls_first=True), "-id"), request
-    )
-    return render(
-        request, "billing/shifts.html", {"tab": "shifts", "page": page, "reports": ShiftReport.of_many(page)}
-    )
+    open_first = F("closed_at").desc(nulls_first=True)
+    page = page_of(Shift.objects.select_related("user").order_by(open_first, "-id"), request)
+    context = {"tab": "shifts", "page": page, "reports": ShiftReport.of_many(page)}
+    return render(request, "billing/shifts.html", context)
 
 
 @needs(Right.SEE_FOLIOS)
 def shift_page(request: StaffRequest, pk: int) -> HttpResponse:
     shift = get_object_or_404(Shift.objects.select_related("user"), pk=pk)
-    last = Shift.objects.filter(user=shift.user).exclude(closed_at=None).order_by("id").last()
-    form = CountForm(request.POST or None, initial={"opening_cash": last.opening_cash if last else 0})
+    form = CountForm(request.POST or None, initial={"opening_cash": usual_opening_cash(shift.user)})
     if form.is_valid():
         try:
             close_shift(shift=shift, user=request.user, **form.cleaned_data)

@@ -9,9 +9,9 @@ from billing.charges import outlet_line
 from billing.company_accounts import enter_transfer
 from billing.day_close import record_day
 from billing.folios import first_folio, set_payer
-from billing.invoices.document import tax_rows, total_of
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
+from billing.line_taxes import tax_rows, total_of
 from billing.models import BillingSettings, Folio, Invoice, Kind, Method, NightAudit, Payment
 from billing.stay_charges import in_house, post_promised, post_stays, promised_lines
 from reservations.models import Company, Stay

@@ -41,7 +41,7 @@ def replay(hotel: Property, rows: list[StayRow], *, as_of: date | None, rooms: i
     if not first <= day <= last:
         raise Refusal(f"--as-of must lie between the file's first and last arrival, {first} and {last}.")
     shift = _whole_weeks(hotel.business_date - day)
-    hotel.days_off_calendar = (day + shift - hotel.business_date).days
+    days_off_calendar = (day + shift - hotel.business_date).days
     hotel.business_date = day + shift
     countries = Counter(row.country for row in rows if row.country)
     hotel.country = max(countries, key=countries.__getitem__, default=hotel.country)
@@ -58,7 +58,7 @@ def replay(hotel: Property, rows: list[StayRow], *, as_of: date | None, rooms: i
         f"Demo. A real history as it stood on {day:%-d %B %Y}, moved by {shift.days // 7:,} weeks. "
         "Room numbers, rate plans, taxes and missing guest names are simulated."
     )
-    return Scene(hotel, label, types, stays, [], _average_prices(stays))
+    return Scene(hotel, label, types, stays, [], _average_prices(stays), days_off_calendar=days_off_calendar)
 
 
 def replay_inquiries(rows: list[InquiryRow], hotel: Property) -> list[InquiryRow]:

@@ -20,6 +20,7 @@ from resort.demo.series import add_series
 from resort.demo.site import open_site
 from resort.workflows import imports
 from resort.workflows.first_setup import set_up
+from resort_core.data_folder import DEMO_SHIFT
 from resort_core.models import Import, Property
 from resort_core.progress import Progress
 from resort_core.roles import Role
@@ -29,6 +30,8 @@ from resort_core.tables.options import Options
 
 def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     """Returns each role's password. Its username is the role's own value."""
+    if scene.days_off_calendar:
+        (settings.RESORT_HOME / DEMO_SHIFT).write_text(str(scene.days_off_calendar))
     passwords = {role: secrets.token_hex(6) for role in Role}
     first, *others = Role
     manager = set_up(

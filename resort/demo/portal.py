@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from reservations.inventory.availability import Availability
 from reservations.models import Feed, Room
-from reservations.room_assignment.assign import taken_rooms
+from reservations.room_assignment.free_rooms import why_room_is_not_free
 from resort_channels.ical.poll import take_calendar
 from resort_core.dates import nights_between
 from resort_core.models import Property
@@ -18,7 +18,7 @@ def add_portal_calendar(hotel: Property) -> None:
     for arrival in (today + timedelta(days) for days in range(4, 190, 17)):
         departure = arrival + timedelta(3)
         is_free = availability.fewest_free(room.room_type_id, nights_between(arrival, departure)) > 1
-        if is_free and room.pk not in taken_rooms(arrival, departure):
+        if is_free and not why_room_is_not_free(hotel, room, arrival, departure):
             events.append(f"BEGIN:VEVENT\nDTSTART:{arrival:%Y%m%d}\nDTEND:{departure:%Y%m%d}\nEND:VEVENT\n")
     feed = Feed.objects.create(portal="Simulated portal", room_type=room.room_type, room=room)
     take_calendar(feed, f"BEGIN:VCALENDAR\n{''.join(events[:4])}END:VCALENDAR\n".encode())

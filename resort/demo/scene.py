@@ -21,3 +21,5 @@ class Scene:
     # By room type's code: its description and occupancy.
     details: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     is_simulated: bool = False
+    # A history moves by whole weeks, which can leave its day up to three days off the calendar.
+    days_off_calendar: int = 0

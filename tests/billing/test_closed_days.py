@@ -12,8 +12,10 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Sum
 
-from billing.charges import exempt_from_city_tax, give_allowance, reverse_lines
+from billing.charges import reverse_lines
+from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.company_accounts import enter_transfer, take_back_transfer, transfer_payments
+from billing.discounts import give_allowance
 from billing.folios import bill_folios
 from billing.models import Commission, Folio, Line, NightAudit, Payment, Posting, Statistic
 from billing.payers import move_to_company
@@ -23,10 +25,10 @@ from reservations import catalogue
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Extra, Guest, Reservation, Stay, TaxRate
 from reservations.profiles import save_profile
-from reservations.sales.check_in_out import undo_check_out
 from reservations.sales.stay_change import change_details
-from resort.workflows import stays
-from resort.workflows.check_out import check_out
+from resort.workflows.cancellation import mark_no_show
+from resort.workflows.check_in import check_in
+from resort.workflows.check_out import check_out, undo_check_out
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 from tests.billing.test_reconciliation import Desk
@@ -125,8 +127,8 @@ def test_closed_month_never_changes_by_a_late_check_in_or_a_no_show(clock):
     pass_time(clock, days=1)
     june = figures(JUNE)
 
-    stays.check_in(stay=late, user=None)
-    stays.mark_no_show(stay=absent, user=None)
+    check_in(stay=late, user=None)
+    mark_no_show(stay=absent, user=None)
 
     assert figures(JUNE) == june
     assert total("performance", JULY, "Sold", "Room revenue") == [2, 250]
@@ -286,7 +288,7 @@ class Hotel(Desk):
 
     def do_check_in(self):
         stay = self.any(Stay.objects.filter(status="confirmed").order_by("id"))
-        stays.check_in(stay=stay, user=None, accept_dirty=True)
+        check_in(stay=stay, user=None, accept_dirty=True)
 
     def do_check_out(self):
         stay = self.any(Stay.objects.filter(status="in_house").order_by("id"))

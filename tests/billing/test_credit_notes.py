@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 
-from billing.charges import give_allowance
+from billing.discounts import give_allowance
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer
 from billing.models import Invoice

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from billing.charge_moves import move_lines, split_lines
-from billing.charges import exempt_from_city_tax, give_allowance, reverse_lines
+from billing.charges import reverse_lines
+from billing.city_tax_exemptions import exempt_from_city_tax
+from billing.discounts import give_allowance
 from billing.folios import first_folio, folios_of
 from billing.models import Line
 from billing.payers import arrange_folio, move_to_company

@@ -12,7 +12,8 @@ from billing.invoices.pdf import render_pdf
 from billing.models import BillingSettings, Invoice, InvoiceCounter
 from billing.statement import Statement
 from reservations.models import Guest
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel
+from resort.workflows.check_in import check_in
 from resort.workflows.check_out import Settlement, check_out
 from resort_core.models import Property
 from resort_core.refusals import Refusal
@@ -38,7 +39,7 @@ pytestmark = pytest.mark.usefixtures("books")
 
 def printed(issued):
     issued.refresh_from_db()
-    return pdf_text(render_pdf(Document(**issued.content)))
+    return pdf_text(render_pdf(Document.of(issued)))
 
 
 def credit(issued, **more):
@@ -77,7 +78,7 @@ def test_deposit_on_final_invoice(clock):
     pay(folio, 300, "transfer")
     assert accounts() == {"paid:transfer": 300, "deposits": -300}
     pass_time(clock, days=1)
-    stays.check_in(stay=stay, user=None)
+    check_in(stay=stay, user=None)
     pass_time(clock, days=10)
     assert "Total 1,000.00 EUR Paid by transfer, 10 Jun 2025 −300.00 EUR Amount due 700.00 EUR" in printed(
         invoice(folio)
@@ -98,7 +99,7 @@ def test_a_second_invoice_does_not_count_the_first_ones_payment_again():
 def test_staggered_departures(clock):
     rooms = sell(stay_request(0, 1), stay_request(0, 2), stay_request(0, 3))
     for stay in rooms:
-        stays.check_in(stay=stay, user=None)
+        check_in(stay=stay, user=None)
     for stay in rooms[:2]:
         pass_time(clock, days=1)
         assert check_out(stay=stay, user=None, invoice=True) == []
@@ -119,7 +120,7 @@ def test_gapless_invoice_numbers():
     for folio in folios:
         post(folio, 10)
     unlucky, free = folios[7], sell(stay_request())
-    stays.cancel(stay=free, user=None)
+    cancel(stay=free, user=None)
 
     def issue():
         folio = folios.pop()
@@ -160,11 +161,11 @@ def test_an_invoice_and_its_credit_note_keep_the_parties_as_they_were():
     Guest.objects.update(address="1 Old Street")
     post(folio, 10)
     issued = invoice(folio)
-    first = render_pdf(Document(**issued.content))
+    first = render_pdf(Document.of(issued))
     Guest.objects.update(name="Ada Married", address="2 New Street")
     BillingSettings.objects.update(legal_name="Sold Inc")
     note = credit(issued)
-    assert render_pdf(Document(**Invoice.objects.get(pk=issued.pk).content)) == first
+    assert render_pdf(Document.of(Invoice.objects.get(pk=issued.pk))) == first
     assert all(
         text in printed(note)
         for text in ("Ada Example 1 Old Street", "Test Resort Lda", issued.number, "−10.00")

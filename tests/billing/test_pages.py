@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from billing.models import BillingSettings, Folio, Invoice, Line, Payment
-from resort_core import outbox
+from resort.tasks import send_mail
 from tests.support.bills import (
     arrive,
     folio_of,
@@ -79,7 +79,8 @@ def test_lines_are_posted_discounted_split_and_moved_from_the_bill(as_role):
         "Cy": 30,
         "Di": 30,
     }
-    assert "Reversal: Restaurant" in client.get(f"{folio.get_absolute_url()}?every").text
+    every_line = client.get(f"{folio.get_absolute_url()}?every").text
+    assert "Reversal: Restaurant" in " ".join(every_line.split())
 
 
 def test_an_invoice_is_issued_for_the_total_shown_then_mailed_and_credited(as_role, smtp):
@@ -90,7 +91,7 @@ def test_an_invoice_is_issued_for_the_total_shown_then_mailed_and_credited(as_ro
     assert "Rechnungskorrektur" not in send(client, folio, "invoice", expected_total="80", **buyer)
     address = Invoice.objects.get().get_absolute_url()
     client.post(f"{address}mail/", {"key": uuid4(), "to": "ada@example.com"})
-    outbox.send_due()
+    send_mail()
     [attachment] = smtp.messages[0].iter_attachments()
     assert smtp.messages[0]["Subject"] == "Rechnung INV-2025-00001 – Test Resort"
     assert "Ada & Co" in pdf_text(attachment.get_content())

@@ -8,7 +8,7 @@ from billing.payers import arrange_folio, move_to_company
 from billing.payments import move_payment, refund
 from billing.receivables import aged_by_debtor, loose_ends, receivables
 from billing.shifts import ShiftReport, close_shift
-from resort.workflows.stays import cancel
+from resort.workflows.cancellation import cancel
 from resort_core.card_numbers import without_card_numbers
 from resort_core.models import Property
 from resort_core.refusals import Refusal

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from billing.charge_moves import move_lines, split_lines
-from billing.charges import OUTLETS, give_allowance, reverse_lines
+from billing.charges import OUTLETS, reverse_lines
+from billing.discounts import give_allowance
 from billing.folios import first_folio
 from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Invoice, Line, Part, Payment
@@ -21,7 +22,8 @@ from billing.payments import move_payment, refund
 from billing.stay_charges import post_tonight
 from reservations.models import Board, ChargeKind, ChildBand, CityTax, Extra, Guest
 from reservations.pricing.quote import totals_of
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show, reinstate
+from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import check_out
 from resort_core.refusals import Refusal
 from tests.support.bills import (
@@ -91,7 +93,7 @@ def test_quote_equals_folio(fresh, clock, rates, price, rooms, leaves_before_the
         folio, quoted = folio_of(sold[0]), totals_of(map(quote_of, sold), "EUR").total
         pay(folio, quoted)
         for stay in sold:
-            stays.check_in(stay=stay, user=None)
+            check_in(stay=stay, user=None)
         for stay in sold:
             clock.now = datetime(
                 2025, 6, 10 + stay.length, 0 if leaves_before_the_audit and stay.length else 11, tzinfo=UTC
@@ -113,7 +115,7 @@ class Desk:
         self.paid = D(0)
         for stay in self.stays:
             first_folio(stay.reservation)
-        stays.check_in(stay=self.stays[0], user=None)
+        check_in(stay=self.stays[0], user=None)
 
     def any(self, rows):
         if not (rows := list(rows)):
@@ -210,12 +212,12 @@ class Desk:
 
     def do_something_to_a_stay(self):
         acts = [
-            stays.check_in,
-            stays.check_in,
-            stays.undo_check_in,
-            stays.cancel,
-            stays.mark_no_show,
-            stays.reinstate,
+            check_in,
+            check_in,
+            undo_check_in,
+            cancel,
+            mark_no_show,
+            reinstate,
             check_out,
         ]
         self.any(acts)(**self.stay())

@@ -7,14 +7,16 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from billing.charges import give_allowance, reverse_lines
+from billing.charges import reverse_lines
+from billing.discounts import give_allowance
 from billing.reports.registry import REPORTS
 from billing.reports.table import Query
 from reservations.inventory.outages import take_out_of_order
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Guest, Reservation, Room
 from reservations.profiles import save_profile
-from resort.workflows import stays
+from resort.workflows.cancellation import cancel, mark_no_show
+from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
 from tests.support.bills import (
     arrive,
@@ -52,7 +54,7 @@ def test_kpi_definitions(clock):
         arrive(1, board="HB")
     arrive(1, is_complimentary=True), arrive(1, is_complimentary=True)
     absent = sell(stay_request(0, 1))
-    stays.cancel(stay=sell(stay_request(0, 1)), user=None)
+    cancel(stay=sell(stay_request(0, 1)), user=None)
 
     def figures():
         total = report("performance", 0, 0)["Total"]
@@ -64,7 +66,7 @@ def test_kpi_definitions(clock):
             total["Comp."],
         )
 
-    stays.mark_no_show(stay=absent, user=None)
+    mark_no_show(stay=absent, user=None)
     assert figures() == (8520, D("0.7"), D("121.71"), D("85.20"), 2)
     closure = Closure.objects.create(
         first_night=day(0), last_night=day(0), reason="Season", room_type=room_type("STE")
@@ -170,7 +172,7 @@ def test_deposits_held_on_any_day_and_a_balanced_journal(clock):
     (
         pay(folio_of(stay), 150, "transfer"),
         pass_time(clock, days=1),
-        stays.check_in(stay=stay, user=None),
+        check_in(stay=stay, user=None),
         pass_time(clock, days=2),
     )
     assert [report("deposits", n, n)["Total"]["Held"] for n in (-1, 0, 1, 2)] == [0, 150, 50, 0]
@@ -198,7 +200,7 @@ def test_commission_is_owed_at_the_booked_rate_on_what_was_earned(load, clock):
     save_profile(agent, changed=["commission"], user=None)
     (
         post(folio_of(stay), 70, "spa", stay=stay),
-        stays.mark_no_show(stay=absent, user=None),
+        mark_no_show(stay=absent, user=None),
         pass_time(clock, days=2),
     )
     pay(folio_of(stay), 270), check_out(stay=stay, user=None)

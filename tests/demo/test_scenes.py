@@ -59,7 +59,7 @@ def test_a_history_is_moved_by_weeks_and_its_future_hidden():
         ]
     )
     scene = replay(new_hotel(), rows, as_of=day(-100), rooms=4)
-    assert (scene.hotel.business_date, scene.hotel.days_off_calendar) == (day(-2), -2)
+    assert (scene.hotel.business_date, scene.days_off_calendar) == (day(-2), -2)
     assert [
         (row.reference, row.status, row.arrival, row.cancelled_on, row.room_type_given) for row in scene.stays
     ] == [

@@ -10,10 +10,12 @@ from billing import charges, payments
 from billing.folios import first_folio, standing_lines
 from billing.invoices.issue import issue_invoice
 from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
+from billing.reports.month_so_far import month_so_far
+from billing.reports.performance import figures_of
 from billing.reports.registry import REPORTS
 from billing.reports.table import Query
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
-from resort.workflows import stays
+from resort.workflows.check_in import check_in
 from resort_core.models import Property
 from tests.support.desk import sell, standard_plan, stay_request
 from tests.support.files import day
@@ -38,7 +40,7 @@ def company(name="Firm Ltd", **more):
 
 def arrive(nights=2, name="Ada Example", reservation=None, **more):
     stay = sell(stay_request(0, nights, **more), name=name, reservation=reservation)
-    stays.check_in(stay=stay, user=None, accept_dirty=True)
+    check_in(stay=stay, user=None, accept_dirty=True)
     return stay
 
 
@@ -157,3 +159,11 @@ def reconcile(unit=Decimal("0.01")):
     for counter in InvoiceCounter.objects.all():
         issued = Invoice.objects.filter(series=counter.series, year=counter.year)
         assert [row.sequence for row in issued] == list(range(counter.carried_over + 1, counter.last + 1))
+    assert_dashboard_agrees_with_the_report()
+
+
+def assert_dashboard_agrees_with_the_report():
+    hotel = Property.current()
+    _, reported = figures_of(Query(hotel, hotel.business_date.replace(day=1), hotel.business_date, "day"))
+    shown = month_so_far(hotel)
+    assert (shown.sold, shown.revenue) == (reported.sold, reported.revenue)

@@ -1,3 +1,5 @@
+"""The page that every form on a bill is shown and sent on."""
+
 from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -10,7 +12,7 @@ from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
 
 
-def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
+def form_page(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
     """Shows the form, or does what it says, once however often it is sent."""
     if form.is_valid():
         try:
@@ -19,16 +21,18 @@ def act(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:
             messages.error(request, str(stale))
             return redirect(back)
         except Question as question:
-            return show(request, form, back, question)
+            return show_form(request, form, back, question)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             tell_outcome(request, told)
             return redirect(place or back)
-    return show(request, form, back)
+    return show_form(request, form, back)
 
 
-def show(request: StaffRequest, form: FolioForm, back: str, question: Question | None = None) -> HttpResponse:
+def show_form(
+    request: StaffRequest, form: FolioForm, back: str, question: Question | None = None
+) -> HttpResponse:
     if not form.is_bound:
         for field in form.visible_fields()[:1]:
             field.field.widget.attrs["autofocus"] = True
@@ -36,5 +40,6 @@ def show(request: StaffRequest, form: FolioForm, back: str, question: Question |
     return render(request, form.template, context)
 
 
-def sent(request: StaffRequest) -> QueryDict | None:
+def sent_data(request: StaffRequest) -> QueryDict | None:
+    """A POST without the form's key only brings the lines that were ticked on the bill."""
     return request.POST if "key" in request.POST else None

@@ -1,0 +1,61 @@
+"""The revenue report: lodging, board, restaurant and the rest, against last year."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass
+from decimal import Decimal
+
+from django.db.models import Q, Value
+
+from billing.models import Kind
+from billing.reports.revenue import Earned, posted_earnings, unposted_earnings
+from billing.reports.table import CORRECTIONS, NOT_POSTED, Chart, Column, Query, Table, growth
+from reservations.pricing.quote import ZERO
+
+
+@dataclass
+class _Sums:
+    """In the order of the columns."""
+
+    net: Decimal = ZERO
+    gross: Decimal = ZERO
+    discounts: Decimal = ZERO
+    posted: Decimal = ZERO
+    last_year: Decimal = ZERO
+
+
+def revenue_by_kind(query: Query) -> Table:
+    by_kind: dict[str, _Sums] = defaultdict(_Sums)
+    for earned in _earnings(query):
+        sums = by_kind[earned.kind]
+        sums.net += earned.net
+        sums.gross += earned.gross
+        if earned.is_allowance:
+            sums.discounts += earned.net
+        if earned.is_posted:
+            sums.posted += earned.net
+    for earned in _earnings(query.last_year):
+        by_kind[earned.kind].last_year += earned.net
+    table = Table(
+        [
+            Column("Kind"),
+            Column("Net", "money"),
+            Column("With tax", "money"),
+            Column("Discounts in the net", "money"),
+            Column("Net posted so far", "money"),
+            Column("Net last year", "money", is_last_year=True),
+            Column("Change", "change"),
+        ],
+        [[kind.label, *astuple(by_kind[kind]), None] for kind in Kind if by_kind[kind] != _Sums()],
+        charts=[Chart("Net revenue", (1, 5))],
+        notes=["By the day that a charge is for. City tax is not revenue.", CORRECTIONS, NOT_POSTED],
+    ).with_sums()
+    for cells in (*table.rows, table.total or []):
+        _, net, *_, last_year, _ = cells
+        cells[-1] = growth(net, last_year)
+    return table
+
+
+def _earnings(query: Query) -> Iterator[Earned]:
+    yield from posted_earnings(Q(counted_on__range=query.days), Value(""))
+    yield from unposted_earnings(query.hotel, Q(date__range=query.days), Value(""))

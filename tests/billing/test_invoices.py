@@ -3,11 +3,13 @@ from decimal import Decimal as D
 
 import pytest
 from django.db import transaction
+from django.utils import translation
 
 from billing.charge_moves import move_lines
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer, Document
 from billing.invoices.issue import pro_forma
+from billing.invoices.mail import mail_document
 from billing.invoices.pdf import render_pdf
 from billing.models import BillingSettings, Invoice, InvoiceCounter
 from billing.statement import Statement
@@ -242,3 +244,37 @@ def test_any_text_stays_text_in_the_pdf_and_a_long_bill_runs_over_pages():
     assert all(
         part in text for part in ("<b>69</b> & <img src='x'/>", "WangWei <para>", "Page 3", "70.00 EUR")
     )
+
+
+def test_the_stored_content_keeps_the_first_releases_keys():
+    folio = folio_of(arrive())
+    post(folio, 30)
+    issued = Invoice.objects.get(pk=invoice(folio).pk)
+    assert (issued.content["house"], Document.of(issued).hotel) == ("Test Resort", "Test Resort")
+    assert "hotel" not in issued.content
+
+
+@pytest.mark.parametrize(
+    ("language", "title", "row", "greeting"),
+    [
+        ("en", "Invoice", ["10 Jun 2025", "Spa", "1", "1,234.50", "7.5%", "1,234.50"], "Dear Ada,"),
+        ("de", "Rechnung", ["10.06.2025", "Wellness", "1", "1.234,50", "7,5%", "1.234,50"], "Guten Tag Ada,"),
+        (
+            "it",
+            "Fattura",
+            ["10/06/2025", "Centro benessere", "1", "1.234,50", "7,5%", "1.234,50"],
+            "Gentile Ada,",
+        ),
+    ],
+)
+def test_words_dates_and_numbers_follow_the_buyer_and_not_the_page(language, title, row, greeting):
+    set_tax("spa", "7.5")
+    folio = folio_of(arrive())
+    post(folio, "1234.50", "spa")
+    buyer = Buyer("Ada", "1 Road", "AT", "ATU1", language)
+    with translation.override("it" if language == "de" else "de"):
+        issued = invoice(folio, buyer=buyer)
+        document = Document.of(issued)
+        mail = mail_document(document=document, about=issued, to="ada@example.com", user=None)
+        assert Buyer.printed_on(issued) == buyer
+    assert (document.title, document.sections[0][1], mail.body.splitlines()[0]) == (title, [row], greeting)

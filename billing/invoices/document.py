@@ -18,7 +18,7 @@ class Document(msgspec.Struct):
     title: str
     language: str
     # Issued invoices are never rewritten, and have it under this key.
-    hotel: str = msgspec.field(name="house")
+    house: str  # TRANSITION
     seller: list[str]
     buyer: list[str]
     footer: str
@@ -37,6 +37,10 @@ class Document(msgspec.Struct):
     @classmethod
     def of(cls, invoice: Invoice) -> "Document":
         return msgspec.convert(invoice.content, cls)
+
+    @property
+    def hotel(self) -> str:  # TRANSITION
+        return self.house
 
     def as_content(self) -> Any:
         """For `Invoice.content`."""

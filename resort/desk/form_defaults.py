@@ -1,12 +1,10 @@
-"""What a selling form starts with, and adding or removing a room on it."""
+"""What a selling form starts with."""
 
-import re
 from datetime import date, timedelta
 from itertools import chain
 from typing import Any
 
 from django.forms import BaseForm
-from django.http import QueryDict
 
 from inquiries.models import Inquiry
 from inquiries.offers.dispatch import guest_for, reservation_for
@@ -15,7 +13,6 @@ from reservations.groups.blocks import reservation_in
 from reservations.inventory.availability import Availability
 from reservations.models import Block, Guest, Reservation, RoomType, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core.access import StaffRequest
 from resort_core.request_values import day_in, id_in
 
@@ -127,39 +124,3 @@ def as_posted(*forms: BaseForm) -> dict[str, Any]:
     """What the browser would send for unbound forms."""
     fields = chain.from_iterable(forms)
     return {field.html_name: field.value() for field in fields if field.value() is not None}
-
-
-def changes_rooms(posted: QueryDict) -> bool:
-    return "add_room" in posted or "remove_room" in posted
-
-
-def with_rooms_changed(posted: QueryDict) -> QueryDict:
-    """A new room starts as a copy of the last, without that one's room number and guest."""
-    count = posted.get("rooms-TOTAL_FORMS", "")
-    is_plausible = count.isdecimal() and 1 <= int(count[:3]) <= MAX_ROOMS
-    if not (is_plausible and changes_rooms(posted)):
-        return posted
-    kept = [str(index) for index in range(int(count))]
-    if len(kept) > 1:
-        kept = [index for index in kept if index != posted.get("remove_room")]
-    # For each room of the new form, the index that its values were sent under.
-    sources = [*kept, kept[-1]][:MAX_ROOMS] if "add_room" in posted else kept
-    data = QueryDict(mutable=True)
-    for name, values in posted.lists():
-        match = re.fullmatch(r"rooms-(\d+)-(\w+)", name)
-        if not match:
-            data.setlist(name, values)
-            continue
-        sent_index, field = match.groups()
-        for index, source in enumerate(sources):
-            is_new_room = index >= len(kept)
-            if source == sent_index and not (is_new_room and _is_for_one_room(field, values)):
-                data.setlist(f"rooms-{index}-{field}", values)
-    data["rooms-TOTAL_FORMS"] = str(len(sources))
-    return data
-
-
-def _is_for_one_room(field: str, values: list[str]) -> bool:
-    if field == "room":
-        return values != [str(ANY_ROOM)]
-    return field in ("guest_name", "is_locked")

@@ -11,7 +11,7 @@ from resort.desk.views import (
     imports,
     new_reservation,
     night_audit,
-    nightly,
+    nightly_job,
     privacy,
     reservation,
     reservation_dates,
@@ -32,7 +32,7 @@ urlpatterns = [
     path("health/", health.health, name="health"),
     path("health/web/", health.web_health, name="web_health"),
     path("night-audit/", night_audit.night_audit_page, name="night_audit"),
-    path("nightly/", nightly.nightly_page, name="nightly"),
+    path("nightly/", nightly_job.nightly_page, name="nightly"),
     # Reservations and their stays
     path("reservations/new/", new_reservation.new_reservation, name="new_reservation"),
     path("reservations/walk-in/", new_reservation.new_reservation, {"walk_in": True}, name="walk_in"),

@@ -33,14 +33,14 @@ BATCH_OFFERS = 200
 
 
 def save_tax(rule: TaxRule, *, changed: Collection[str], user: User, seen: int | None = None) -> TaxChange:
-    """Call `carry_out` afterwards, outside any transaction."""
+    """Call `apply_tax_change` afterwards, outside any transaction."""
     with lock.locked_hotel() as hotel:
         save_item(rule, changed=changed, user=user, seen=seen)
         return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
 
 def delete_tax(rule: TaxRule, *, user: User) -> TaxChange:
-    """Call `carry_out` afterwards, outside any transaction."""
+    """Call `apply_tax_change` afterwards, outside any transaction."""
     with lock.locked_hotel() as hotel:
         audit.record(rule, Deleted(str(rule)), user=user)
         rule.delete()
@@ -82,10 +82,10 @@ def _invoices_reached(reach: Reach, today: date) -> list[str]:
 
 def finish_tax_changes() -> None:
     for change in TaxChange.objects.filter(at__lt=timezone.now() - OVERDUE).order_by("id"):
-        carry_out(change)
+        apply_tax_change(change)
 
 
-def carry_out(change: TaxChange) -> None:
+def apply_tax_change(change: TaxChange) -> None:
     _update_booked_stays(change)
     _update_open_offers()
     change.delete()

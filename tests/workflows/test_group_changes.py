@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from billing.models import Line
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Block, ChildBand, Night, RatePlan, Stay
-from resort.workflows import groups
+from resort.workflows import group_cancellation
 from resort.workflows.cancellation import release_with_fees
 from resort.workflows.check_in import check_in
 from resort_core.refusals import Refusal
@@ -194,7 +194,7 @@ def test_a_large_group_is_cancelled_in_short_transactions_and_can_be_finished(ma
     block = hold_block(5)
     for _ in range(5):
         pick_up(block)
-    monkeypatch.setattr(groups, "BATCH_STAYS", 2)
+    monkeypatch.setattr(group_cancellation, "BATCH_STAYS", 2)
     sizes = []
 
     def cancel_then_crash(ledger, batch, **options):
@@ -203,7 +203,7 @@ def test_a_large_group_is_cancelled_in_short_transactions_and_can_be_finished(ma
             raise SystemExit
         return release_with_fees(ledger, batch, **options)
 
-    monkeypatch.setattr(groups, "release_with_fees", cancel_then_crash)
+    monkeypatch.setattr(group_cancellation, "release_with_fees", cancel_then_crash)
     address = f"/groups/{block.pk}/cancel/"
     with pytest.raises(SystemExit):
         press(manager, manager.get(address), "Cancel the group")

@@ -10,7 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations.forms.group_blocks import CancelGroupForm, WaiverForm
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.models import Block, Stay
-from resort.workflows import groups
+from resort.workflows.group_cancellation import cancel_group, cancellation_consequences, group_fees
+from resort.workflows.group_changes import Followed, follow_block, leave_pickups, preview_following
 from resort_core.access import StaffRequest, needs
 from resort_core.idempotency import tell_outcome
 from resort_core.money import format_money
@@ -33,15 +34,15 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             if "follow" in request.POST:
-                followed = groups.follow_block(block=block, user=request.user, **form.cleaned_data)
+                followed = follow_block(block=block, user=request.user, **form.cleaned_data)
                 _tell_who_followed(request, followed)
             else:
-                groups.leave_pickups(block=block, user=request.user, seen=form.cleaned_data["seen"])
+                leave_pickups(block=block, user=request.user, seen=form.cleaned_data["seen"])
                 messages.success(request, "The pickups stay as they were booked.")
         except Stale as stale:
             return start_again(request, stale)
         return redirect("block", pk)
-    rows = groups.preview_following(block, request.hotel, request.user)
+    rows = preview_following(block, request.hotel, request.user)
     context = {"group": block, "form": form, "rows": rows, "has_fees": any(row.warnings for row in rows)}
     return render(request, "desk/groups/follow.html", context)
 
@@ -49,12 +50,12 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.CHANGE_RESERVATIONS)
 def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
     block = get_object_or_404(Block, pk=pk)
-    fees = groups.group_fees(block, request.hotel)
+    fees = group_fees(block, request.hotel)
     if block.cancelled_on and not fees:
         tell_outcome(request, None)
         return redirect("block", pk)
     form = CancelGroupForm(request.POST or None)
-    question = Question(groups.cancellation_consequences(block, fees, request.hotel))
+    question = Question(cancellation_consequences(block, fees, request.hotel))
     if form.is_valid():
         if request.POST.get("accepted") == question.token:
             _cancel(request, block, fees, form)
@@ -70,7 +71,7 @@ def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "desk/groups/cancel.html", context)
 
 
-def _tell_who_followed(request: StaffRequest, followed: groups.Followed) -> None:
+def _tell_who_followed(request: StaffRequest, followed: Followed) -> None:
     if followed.count:
         messages.success(request, f"{plural(followed.count, 'pickup')} followed the block.")
     if followed.refused:
@@ -82,7 +83,7 @@ def _tell_who_followed(request: StaffRequest, followed: groups.Followed) -> None
 def _cancel(request: StaffRequest, block: Block, fees: Mapping[Stay, Decimal], form: CancelGroupForm) -> None:
     data = form.cleaned_data
     try:
-        charged = groups.cancel_group(
+        charged = cancel_group(
             block=block, fees=fees, user=request.user, reason=data["reason"], waive=data["waive"]
         )
     except Refusal:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,13 +10,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from inquiries.actions import note_booking
 from reservations.forms.booking import BookingForm
 from reservations.forms.reservation import SaleForm
-from reservations.forms.stay import StayRequestForm
 from reservations.guest_contact import Contact, ContactDiffers, Difference, differences, settle_contact
 from reservations.models import Block, Reservation
 from reservations.room_assignment.assign import DirtyRoom
 from reservations.room_assignment.room_moves import OthersMove, RoomMove, only_accepted_moves
-from reservations.sales.new_reservation import MAX_ROOMS, book, propose
-from resort.desk.form_defaults import as_posted, changes_rooms, first_guest, first_room, with_rooms_changed
+from reservations.sales.new_reservation import book, propose
+from resort.desk.form_defaults import as_posted, first_guest, first_room
+from resort.desk.forms.booking_rooms import RoomsFormSet, changes_rooms, with_rooms_changed
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
@@ -25,15 +24,6 @@ from resort_core.idempotency import SentBefore, once, record_id_for
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in
 from resort_core.roles import Right
-
-RoomsFormSet = forms.formset_factory(
-    StayRequestForm,
-    extra=0,
-    min_num=1,
-    max_num=MAX_ROOMS,
-    absolute_max=MAX_ROOMS + 1,
-    validate_max=True,
-)
 
 
 class BookingPage:

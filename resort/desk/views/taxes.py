@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from reservations.models import CityTax, TaxChange, TaxRate
 from reservations.sales.booked_taxes import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
-from resort.workflows.tax_changes import carry_out, consequences_of, delete_tax, save_tax
+from resort.workflows.tax_changes import apply_tax_change, consequences_of, delete_tax, save_tax
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import field_for, show_refusal
@@ -57,7 +57,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
             show_refusal(form, refusal)
         else:
             if change:
-                carry_out(change)
+                apply_tax_change(change)
             tell_outcome(request, f"{rule} is saved.{_stays_reached(reach)}" if change else None)
             return redirect("setup_list", slug)
     if pk:
@@ -75,7 +75,7 @@ def delete_tax_page(request: StaffRequest, slug: str, pk: str) -> HttpResponse:
     reach = reach_of(rule, request.hotel, is_deleted=True)
     question = Question(consequences_of(reach, request.hotel) or [Phrase("No booked stay changes.")])
     if request.POST.get("accepted") == question.token:
-        carry_out(delete_tax(rule, user=request.user))
+        apply_tax_change(delete_tax(rule, user=request.user))
         messages.success(request, f"{rule} is deleted.{_stays_reached(reach)}")
         return redirect("setup_list", slug)
     context = {

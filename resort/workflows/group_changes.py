@@ -1,37 +1,29 @@
-"""What is done to all of a group's rooms: following a change of its block, and cancelling.
+"""A group's pickups follow a change of their block, or stay as they were booked.
 
-Hundreds of rooms would hold the lock too long, so they go in short transactions. What is left after an
-interruption shows on the block's page, where it can be finished.
+Hundreds of rooms would hold the lock too long, so each has a transaction of its own. What is left after
+an interruption shows on the block's page, where it can be finished.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from billing.ledger import open_ledger
 from reservations.edits import at_the_desk, refuse_if_stale
-from reservations.groups.blocks import cancel_block, pickups_of
 from reservations.groups.pending_pickups import pending_pickups, period_to_take
-from reservations.lock_turns import in_turns, stay_batches
+from reservations.lock_turns import in_turns
 from reservations.models import Block, PendingPickup, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
 from reservations.room_assignment.free_rooms import free_rooms
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
-from reservations.sales.cancellation import cancellation_fees
 from reservations.sales.kept_prices import Before
 from resort.workflows.audit_events import PickupsLeftAsBooked
-from resort.workflows.cancellation import release_with_fees, tell_of_release
 from resort.workflows.change_costs import plan_change
 from resort.workflows.stay_change import change_stay
 from resort_core import audit
 from resort_core.dates import Span
 from resort_core.models import Property, User
-from resort_core.money import Money
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Plural, Sentences
-
-BATCH_STAYS = 20
+from resort_core.wording import Phrase, Sentences
 
 
 @dataclass(frozen=True)
@@ -96,63 +88,6 @@ def leave_pickups(*, block: Block, user: User | None, seen: int | None = None) -
         block.pending_pickups.all().delete()
         block.version = audit.record(block, PickupsLeftAsBooked(), user=user).pk
         block.save(update_fields=["version"])
-
-
-def group_fees(block: Block, hotel: Property) -> dict[Stay, Decimal]:
-    """For each room that has not arrived."""
-    expected = pickups_of(block).filter(status__in=Stay.EXPECTED).order_by("arrival", "id")
-    return cancellation_fees(list(expected.select_related("guest", "reservation__guest")), hotel)
-
-
-def cancellation_consequences(block: Block, fees: Mapping[Stay, Decimal], hotel: Property) -> list[Phrase]:
-    consequences = [Phrase("The block holds no more rooms, and its price ends.")]
-    if fees:
-        consequences.append(_rooms_cancelled(len(fees), Money(sum(fees.values(), ZERO), hotel.currency)))
-    if in_house := pickups_of(block).filter(status=Stay.Status.IN_HOUSE).count():
-        staying = Phrase(
-            Plural(
-                "{count:,} room is in the house, and not cancelled.",
-                "{count:,} rooms are in the house, and not cancelled.",
-            ),
-            count=in_house,
-        )
-        consequences.append(staying)
-    return consequences
-
-
-def _rooms_cancelled(count: int, fees: Money) -> Phrase:
-    if not fees.amount:
-        return Phrase(
-            Plural(
-                "{count:,} room is cancelled, free of charge.",
-                "{count:,} rooms are cancelled, free of charge.",
-            ),
-            count=count,
-        )
-    return Phrase(
-        Plural(
-            "{count:,} room is cancelled, for fees of {fees} in all.",
-            "{count:,} rooms are cancelled, for fees of {fees} in all.",
-        ),
-        count=count,
-        fees=fees,
-    )
-
-
-def cancel_group(
-    *, block: Block, fees: Mapping[Stay, Decimal], user: User | None, reason: str = "", waive: str = ""
-) -> Decimal:
-    """The block, and the rooms in `fees` at just those fees. Returns what was charged."""
-    cancel_block(block=block, reason=reason, user=user)
-    shown_fees = {stay.pk: fee for stay, fee in fees.items()}
-    charged = ZERO
-    for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=shown_fees), BATCH_STAYS)):
-        shown = sum((shown_fees[pk] for pk in ids), ZERO)
-        with open_ledger(user) as ledger, at_the_desk():
-            stays = list(Stay.objects.filter(pk__in=ids).select_related("reservation").order_by("id"))
-            charged += release_with_fees(ledger, stays, reason=reason, waive=waive, expected_fee=shown)
-            tell_of_release(ledger, stays)
-    return charged
 
 
 def _request_to_follow(pending: PendingPickup, stay: Stay, block: Block) -> StayRequest:

@@ -1,0 +1,31 @@
+"""The rule is the pages' own, and the API answers it as an invalid request."""
+
+import pytest
+
+from inquiries.actions import record_inquiry
+from tests.support.desk import pass_time
+from tests.support.files import day
+
+PAST = {"arrival": "It is in the past."}
+REVERSED = {"departure": "It is before the arrival."}
+
+
+def error_of(response):
+    error = response.json()["error"]
+    return response.status_code, error["code"], error["details"]
+
+
+@pytest.mark.parametrize(("arrival", "departure", "details"), [(-1, 2, PAST), (5, 4, REVERSED)])
+def test_a_new_inquirys_dates_are_checked(api, arrival, departure, details):
+    answer = api("post", "inquiries/", {"guest": "Bo", "arrival": day(arrival), "departure": day(departure)})
+    assert error_of(answer) == (400, "invalid", details)
+
+
+def test_a_date_that_is_sent_must_fit_the_stored_one_which_may_have_passed(api, clock):
+    inquiry = record_inquiry(guest="Bo", arrival=day(1), departure=day(5))
+    pass_time(clock, days=2)
+    address = f"inquiries/{inquiry.pk}/"
+    assert error_of(api("patch", address, {"departure": day(0)})) == (400, "invalid", REVERSED)
+    assert error_of(api("patch", address, {"arrival": day(6)})) == (400, "invalid", REVERSED)
+    assert error_of(api("patch", address, {"arrival": day(1)})) == (400, "invalid", PAST)
+    assert api("patch", address, {"departure": day(6)}).json()["departure"] == str(day(6))

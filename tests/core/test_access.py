@@ -23,7 +23,7 @@ from tests.support.desk import hold_block, room, room_type, sell, stay_request
 from tests.support.files import ROOT, day, stay
 
 EVERYONE = set(Role)
-MANAGER, DESK, REVENUE, BOOKS, HOTEL = ({role} for role in Role)
+MANAGER, DESK, REVENUE, BOOKS, HOUSEKEEPING = ({role} for role in Role)
 PUBLIC = {
     "setup",
     "sign_in",
@@ -51,10 +51,10 @@ PUBLIC = {
 _WHO = [
     (EVERYONE, "dashboard account search"),
     (
-        EVERYONE - HOTEL,
+        EVERYONE - HOUSEKEEPING,
         "reservations misfits reservation registration_card tape tape_data availability rates",
     ),
-    (EVERYONE - HOTEL, "day_list blocks block guests guest companies company photo"),
+    (EVERYONE - HOUSEKEEPING, "day_list blocks block guests guest companies company photo"),
     (
         MANAGER | DESK,
         "new_reservation walk_in reservation_details add_room change_stay stay_action tape_move",
@@ -65,11 +65,11 @@ _WHO = [
         MANAGER | DESK,
         "new_inquiry mark_inquiry save_request assign_inquiry reply_inquiry draft_offers check_out",
     ),
-    (MANAGER | DESK | HOTEL, "housekeeping room_state new_outage end_outage"),
+    (MANAGER | DESK | HOUSEKEEPING, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
-    (MANAGER | REVENUE, "budget"),
-    (EVERYONE - HOTEL, "channels"),
+    (MANAGER | REVENUE, "budget rate_history"),
+    (EVERYONE - HOUSEKEEPING, "channels"),
     (MANAGER, "new_feed feed api_tokens"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (

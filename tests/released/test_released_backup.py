@@ -3,6 +3,7 @@
 import gzip
 import json
 import zipfile
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from tests.support.services import new_database
 pytestmark = pytest.mark.own_database
 
 BACKUP = Path(__file__).with_name("33102a8.zip")
+MERGED_INTO = {"api.receipt": "core.idempotencykey", "core.sentform": "core.idempotencykey"}
 RECORD = Path(__file__).with_name("33102a8.json.gz")
 # At the moment of the recording, so that no option or offer has run out since.
 ASK_AGAIN = f"""
@@ -22,6 +24,7 @@ from datetime import datetime
 from django.test import Client
 from django.utils import timezone
 sys.path.insert(0, "{ROOT}")
+from resort_core.models import AuditEntry
 from tests.support.bills import reconcile
 
 recorded = json.load(gzip.open("{RECORD}"))
@@ -30,7 +33,8 @@ reconcile()
 program = Client(HTTP_HOST="localhost", HTTP_AUTHORIZATION="Bearer " + recorded["token"])
 answers = {{path: program.get("/api/v1/" + path).json() for path in recorded["answers"]}}
 links = [Client(HTTP_HOST="localhost").get(link).status_code for link in recorded["links"]]
-print(json.dumps([answers, links]))
+trail = [entry.text for entry in AuditEntry.objects.order_by("id")]
+print(json.dumps([answers, links, trail]))
 """
 
 
@@ -49,7 +53,18 @@ def differences(then, now, place):
 def row_counts(backup):
     with zipfile.ZipFile(backup) as archive:
         tables = json.loads(archive.read("manifest.json"))["tables"]
-    return {label: table["rows"] for label, table in tables.items()}
+    counts = Counter()
+    for label, table in tables.items():
+        counts[MERGED_INTO.get(label, label)] += table["rows"]
+    return counts
+
+
+def released_trail():
+    """Each entry's sentence, as that release stored it."""
+    with zipfile.ZipFile(BACKUP) as archive:
+        columns = json.loads(archive.read("manifest.json"))["tables"]["core.auditentry"]["columns"]
+        lines = archive.read("core.auditentry.jsonl").splitlines()
+    return [json.loads(line)[columns.index("text")] for line in lines]
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
@@ -61,7 +76,8 @@ def test_the_released_backup_is_restored_whole(tmp_path, request, database):
     rows_now = row_counts(copy)
     assert {label for label, rows in row_counts(BACKUP).items() if rows_now.get(label, 0) < rows} == set()
 
-    answers, links = json.loads(resort.python(ASK_AGAIN))
+    answers, links, trail = json.loads(resort.python(ASK_AGAIN))
     recorded = json.loads(gzip.decompress(RECORD.read_bytes()))
     assert list(differences(recorded["answers"], answers, "")) == []
     assert links and set(links) == {200}
+    assert trail == released_trail()

@@ -70,7 +70,7 @@ def _refusals():
     inherited = {
         call
         for node in _refusal_classes()
-        if node.name not in plain
+        if node.name not in plain and "Question" not in map(_name, node.bases)
         for call in ast.walk(node)
         if isinstance(call, ast.Call) and _name(call.func) == "__init__"
     }

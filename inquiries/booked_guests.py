@@ -2,18 +2,20 @@
 
 import re
 from datetime import date, timedelta
-from uuid import UUID
 
 from django.db.models import QuerySet
 
 from billing.models import Folio, Invoice
-from inquiries.actions import record_inquiry, set_fields, update_request
+from inquiries.actions import record_inquiry, update_request
+from inquiries.audit_events import InquiryFiledUnderBooking, InquiryTakenAsRequest, MailBecameRequest
 from inquiries.booking_matches import LEEWAY
-from inquiries.import_layout import MAX_MESSAGE
 from inquiries.intake.suggestions import Suggestion, suggest, unquoted
 from inquiries.models import Inquiry, Message
+from inquiries.models.inquiry import MAX_MESSAGE
+from inquiries.status import set_fields
 from reservations import lock
-from reservations.models import Guest, Reservation, Stay
+from reservations.guest_matching import guests_with_email
+from reservations.models import Reservation, Stay
 from resort_core import audit
 from resort_core.models import Mail, User
 from resort_core.refusals import Refusal
@@ -24,7 +26,7 @@ _AFTER_DEPARTURE = timedelta(days=14)
 
 def current_stays(address: str, today: date) -> QuerySet[Stay]:
     """Of the guests with this e-mail address, the nearest first."""
-    guests = Guest.objects.filter(email__iexact=address).exclude(email="")
+    guests = guests_with_email(address).order_by()
     stays = Stay.objects.filter(
         reservation__guest__in=guests, status__in=Stay.SOLD, departure__gte=today - _AFTER_DEPARTURE
     )
@@ -71,7 +73,9 @@ def file_under_booking(inquiry: Inquiry, reservation: Reservation, *, user: User
     with lock.locked_hotel():
         inquiry.refresh_from_db()
         if inquiry.booked_at or inquiry.quotations.exists():
-            raise Refusal("This request has had offers or is booked, so it stays a request.")
+            raise Refusal(
+                "inquiry_stays_a_request", "This request has had offers or is booked, so it stays a request."
+            )
         set_fields(
             inquiry,
             kind=Inquiry.Kind.STAY,
@@ -82,10 +86,10 @@ def file_under_booking(inquiry: Inquiry, reservation: Reservation, *, user: User
             value=None,
             reasons=[],
         )
-        audit.record(inquiry, f"Filed under {reservation}", user=user)
+        audit.record(inquiry, InquiryFiledUnderBooking(reservation.reference), user=user)
 
 
-def start_request(inquiry: Inquiry, *, user: User, form_key: UUID | None = None) -> Inquiry:
+def start_request(inquiry: Inquiry, *, user: User) -> Inquiry:
     """The guest asks for another stay. A request that was won keeps its reservation, and a new one starts."""
     with lock.locked_hotel() as hotel:
         inquiry.refresh_from_db()
@@ -93,25 +97,25 @@ def start_request(inquiry: Inquiry, *, user: User, form_key: UUID | None = None)
             return inquiry
         unanswered = _unanswered_mail(inquiry)
         text = "\n\n".join(unquoted(message.text) for message in unanswered)
-        wanted = {name: value for name, value in vars(suggest(text, hotel.business_date)).items() if value}
+        suggestion = suggest(text, hotel.business_date, hotel.country)
+        wanted = {name: value for name, value in vars(suggestion).items() if value}
         if not inquiry.booked_at:
             set_fields(inquiry, kind=Inquiry.Kind.REQUEST, reservation=None, lost_at=None, lost_because="")
             update_request(inquiry, wanted)
             set_fields(inquiry, is_unconfirmed=bool(wanted))
-            audit.record(inquiry, "Taken as a request", user=user)
+            audit.record(inquiry, InquiryTakenAsRequest(), user=user)
             return inquiry
         names = ("guest", "email", "phone", "country", "language", "source", "adults", "children_ages")
         request = record_inquiry(
             **{name: getattr(inquiry, name) for name in names} | wanted,
             message=text[:MAX_MESSAGE],
             is_unconfirmed=bool(text),
-            form_key=form_key,
             user=user,
         )
         if unanswered:
             Message.objects.filter(pk__in=[message.pk for message in unanswered]).update(inquiry=request)
             set_fields(inquiry, reopened_at=None)
-            audit.record(inquiry, f"The last mail became the request {request.reference}", user=user)
+            audit.record(inquiry, MailBecameRequest(request.reference), user=user)
         return request
 
 

@@ -1,7 +1,7 @@
 """Keeps requests in step with the books: which were booked by another route, and which are for full dates."""
 
-import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date, timedelta
 from itertools import starmap
 from typing import NamedTuple
@@ -9,21 +9,23 @@ from typing import NamedTuple
 from django.db.models import F, Q
 from django.utils import timezone
 
-from inquiries.actions import won
-from inquiries.guests import phone_key
+from inquiries.audit_events import InquiryBooked
 from inquiries.models import Inquiry, Offer
 from inquiries.offers.drafts import fewest_rooms
 from inquiries.queue import to_score
+from inquiries.status import mark_won
 from reservations import lock
 from reservations.catalogue import catalogue_of
+from reservations.guest_matching import email_key, is_full_name, is_same_name, name_key, phone_key
 from reservations.inventory.availability import Availability
-from reservations.models import Reservation, Stay
+from reservations.models import Reservation, RoomType, Stay
+from reservations.sales.price_promises import PricePromise
 from reservations.sales.stay_checks import MAX_DAYS_AHEAD
 from resort_core import audit
 from resort_core.bulk_writes import batches
+from resort_core.business_date import calendar_shift
 from resort_core.dates import nights_between
 from resort_core.models import Property
-from resort_core.text import fold
 
 _FOLLOWED_FOR = timedelta(days=90)
 # Guests move their dates a little between asking and booking.
@@ -39,37 +41,21 @@ class Booked(NamedTuple):
     name: str
     email: str
     phone: str
+    country: str
 
 
 def match_reservations(hotel: Property) -> None:
     """A reservation wins the one request that it fits best, of those that its guest had made before it."""
     since = timezone.now() - _FOLLOWED_FOR
-    stays = Stay.objects.filter(
-        status__in=Stay.SOLD,
-        reservation__booked_on__gte=since.date(),
-        departure__gte=hotel.business_date,
-        reservation__guest__isnull=False,
-    )
-    contact = (f"reservation__guest__{field}" for field in ("name", "email", "phone"))
-    by_mark = defaultdict(list)
-    for stay in starmap(
-        Booked, stays.values_list("reservation", "reservation__booked_on", "arrival", "departure", *contact)
-    ):
-        for mark in _marks(stay.name, stay.email, stay.phone):
-            by_mark[mark].append(stay)
-    is_followed = Q(kind=Inquiry.Kind.REQUEST, received_at__gte=since) | Q(
-        kind=Inquiry.Kind.BOOKING, lost_at=None
-    )
-    pairs = [
-        (inquiry, stay)
-        for inquiry in Inquiry.objects.filter(is_followed, booked_at=None).defer("message", "reasons")
-        for kind, value in _marks(inquiry.guest, inquiry.email, inquiry.phone)
-        for stay in by_mark.get((kind, value), ())
-        # Namesakes have different addresses, and a name alone needs the dates too.
-        if (kind != "name" or (inquiry.arrival and not (stay.email and inquiry.email)))
-        and _is_about(inquiry, stay)
-        and _is_later(stay, inquiry, hotel)
-    ]
+    by_contact = _stays_by_contact(hotel, since.date())
+    is_recent_request = Q(kind=Inquiry.Kind.REQUEST, received_at__gte=since)
+    is_portal_booking = Q(kind=Inquiry.Kind.BOOKING, lost_at=None)
+    followed = Inquiry.objects.filter(is_recent_request | is_portal_booking, booked_at=None)
+    pairs = []
+    for inquiry in followed.defer("message", "reasons"):
+        for stay in _stays_of_its_guest(inquiry, by_contact, hotel):
+            if _is_about(inquiry, stay) and _is_later(stay, inquiry, hotel):
+                pairs.append((inquiry, stay))
     for inquiry, stay in sorted(pairs, key=lambda pair: _misfit(*pair)):
         _win(inquiry, stay)
 
@@ -77,34 +63,20 @@ def match_reservations(hotel: Property) -> None:
 def mark_sold_out(hotel: Property) -> None:
     """Sold out is when no room type has enough rooms for the party on all its nights."""
     today = hotel.business_date
-    types = catalogue_of(hotel).sellable_types
-    asked = list(
-        to_score(hotel)
-        .filter(arrival__range=(today, today + timedelta(MAX_DAYS_AHEAD)), departure__gt=F("arrival"))
-        .defer("message", "reasons")
-    )
+    arrivals = (today, today + timedelta(MAX_DAYS_AHEAD))
+    with_dates = to_score(hotel).filter(arrival__range=arrivals, departure__gt=F("arrival"))
+    asked = list(with_dates.defer("message", "reasons"))
     if not asked:
         return
-    availability = Availability(
-        hotel, today, max(i.arrival or today for i in asked) + timedelta(_NIGHTS_CHECKED)
-    )
-    holding = set(
-        Offer.objects.filter(quotation__outcome="")
-        .exclude(option=None)
-        .values_list("quotation__inquiry", flat=True)
-    )
+    last_arrival = max(inquiry.arrival or today for inquiry in asked)
+    availability = Availability(hotel, today, last_arrival + timedelta(_NIGHTS_CHECKED))
+    room_types = catalogue_of(hotel).sellable_types
+    # The rooms that their own offers hold are theirs.
+    held_offers = Offer.objects.filter(quotation__outcome="").exclude(option=None)
+    holding = set(held_offers.values_list("quotation__inquiry", flat=True))
     changed: dict[bool, list[int]] = {True: [], False: []}
     for inquiry in asked:
-        assert inquiry.arrival and inquiry.departure
-        nights = nights_between(
-            inquiry.arrival, min(inquiry.departure, inquiry.arrival + timedelta(_NIGHTS_CHECKED))
-        )
-        inquiry.adults = inquiry.adults or 1
-        needs = {kind.pk: rooms for kind in types if (rooms := fewest_rooms(inquiry, kind))}
-        is_full = inquiry.pk not in holding and not any(
-            availability.fewest_free(pk, nights) >= needs.get(pk, 1)
-            for pk in needs or [kind.pk for kind in types]
-        )
+        is_full = inquiry.pk not in holding and not _has_room(inquiry, room_types, availability)
         if is_full != inquiry.is_sold_out:
             changed[is_full].append(inquiry.pk)
     for is_full, ids in changed.items():
@@ -112,36 +84,73 @@ def mark_sold_out(hotel: Property) -> None:
             Inquiry.objects.filter(pk__in=part).update(is_sold_out=is_full)
 
 
-def _marks(name: str, email: str, phone: str) -> list[tuple[str, str]]:
-    marks = {
-        "email": email.lower(),
-        "phone": phone_key(phone),
-        "name": " ".join(_words(name)) if len(_words(name)) > 1 else "",
+def _has_room(inquiry: Inquiry, room_types: list[RoomType], availability: Availability) -> bool:
+    assert inquiry.arrival and inquiry.departure
+    end = min(inquiry.departure, inquiry.arrival + timedelta(_NIGHTS_CHECKED))
+    nights = nights_between(inquiry.arrival, end)
+    inquiry.adults = inquiry.adults or 1
+    needed = {room_type.pk: fewest_rooms(inquiry, room_type) or 0 for room_type in room_types}
+    # A party that fits no one type may still fit a mix, so any free room counts.
+    if not any(needed.values()):
+        needed = dict.fromkeys(needed, 1)
+    return any(availability.fewest_free(pk, nights) >= rooms for pk, rooms in needed.items() if rooms)
+
+
+def _stays_by_contact(hotel: Property, booked_since: date) -> dict[tuple[str, str], list[Booked]]:
+    stays = Stay.objects.filter(
+        status__in=Stay.SOLD,
+        reservation__booked_on__gte=booked_since,
+        departure__gte=hotel.business_date,
+        reservation__guest__isnull=False,
+    )
+    contact = (f"reservation__guest__{field}" for field in ("name", "email", "phone", "country"))
+    rows = stays.values_list("reservation", "reservation__booked_on", "arrival", "departure", *contact)
+    by_contact = defaultdict(list)
+    for stay in starmap(Booked, rows):
+        for key in _contact_keys(stay.name, stay.email, stay.phone, stay.country or hotel.country):
+            by_contact[key].append(stay)
+    return by_contact
+
+
+def _stays_of_its_guest(
+    inquiry: Inquiry, by_contact: dict[tuple[str, str], list[Booked]], hotel: Property
+) -> Iterator[Booked]:
+    keys = _contact_keys(inquiry.guest, inquiry.email, inquiry.phone, inquiry.country or hotel.country)
+    for kind, value in keys:
+        for stay in by_contact.get((kind, value), ()):
+            # Namesakes have different addresses, and a name alone needs the dates too.
+            is_name_enough = inquiry.arrival and not (stay.email and inquiry.email)
+            if kind != "name" or is_name_enough:
+                yield stay
+
+
+def _contact_keys(name: str, email: str, phone: str, country: str) -> list[tuple[str, str]]:
+    keys = {
+        "email": email_key(email),
+        "phone": phone_key(phone, country),
+        "name": name_key(name) if is_full_name(name) else "",
     }
-    return [(kind, value) for kind, value in marks.items() if value]
-
-
-def _words(name: str) -> list[str]:
-    return sorted(re.findall(r"\w+", fold(name)))
+    return [(kind, value) for kind, value in keys.items() if value]
 
 
 def _is_about(inquiry: Inquiry, stay: Booked) -> bool:
     if not inquiry.arrival:
         # Until somebody has read it, it may be about anything.
         return inquiry.answered_at is not None
-    if (
-        stay.arrival <= (inquiry.departure or inquiry.arrival) + LEEWAY
-        and inquiry.arrival - LEEWAY <= stay.departure
-    ):
+    first = inquiry.arrival - LEEWAY
+    last = (inquiry.departure or inquiry.arrival) + LEEWAY
+    if stay.arrival <= last and first <= stay.departure:
         return True
     offered = Offer.objects.filter(quotation__inquiry=inquiry).values_list("rooms", flat=True)
-    return any(rooms[0]["wish"]["arrival"] == stay.arrival.isoformat() for rooms in offered)
+    return any(PricePromise.read(rooms[0]).stay_request.arrival == stay.arrival for rooms in offered)
 
 
 def _is_later(stay: Booked, inquiry: Inquiry, hotel: Property) -> bool:
     asked = inquiry.received_at.astimezone(hotel.zone) - timedelta(hours=hotel.cut_off.hour)
-    if (days := (stay.on - asked.date()).days - hotel.days_off_calendar) != 0:
+    days = (stay.on - asked.date() - calendar_shift()).days
+    if days:
         return days > 0
+    # On the same business date, only the audit trail knows which came first.
     return all(entry.at >= inquiry.received_at for entry in audit.trail(Reservation(pk=stay.reservation)))
 
 
@@ -149,7 +158,7 @@ def _misfit(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
     """Zero for the very same name and dates."""
     pairs = (inquiry.arrival, stay.arrival), (inquiry.departure, stay.departure)
     days = sum(abs((asked - booked).days) if asked else MAX_DAYS_AHEAD for asked, booked in pairs)
-    return _words(inquiry.guest) != _words(stay.name), days
+    return not is_same_name(inquiry.guest, stay.name), days
 
 
 def _win(inquiry: Inquiry, stay: Booked) -> None:
@@ -165,5 +174,5 @@ def _win(inquiry: Inquiry, stay: Booked) -> None:
         inquiry.refresh_from_db()
         if not inquiry.booked_at and inquiry.reservation_id != stay.reservation:
             reservation = Reservation.objects.get(pk=stay.reservation)
-            won(inquiry, reservation)
-            audit.record(inquiry, f"Booked as {reservation}", user=None)
+            mark_won(inquiry, reservation)
+            audit.record(inquiry, InquiryBooked(reservation.reference), user=None)

@@ -15,17 +15,15 @@ _FEWEST = 200
 
 
 def request_comparison(*, user: User | None, key: str = "") -> Job:
-    reason = "By hand" if user else "Weekly"
+    reason = Job.Reason.BY_HAND if user else Job.Reason.WEEKLY
     return running_comparison() or jobs.request(
         kind=Job.Kind.COMPARISON, key=f"comparison:{key or uuid.uuid4()}", reason=reason, user=user
     )
 
 
 def request_due_comparison() -> None:
-    is_fresh = ModelReport.objects.filter(
-        made_at__gt=timezone.now() - _EVERY, findings__has_key="rows"
-    ).exists()
-    if not is_fresh and Inquiry.objects.count() >= _FEWEST:
+    fresh = ModelReport.objects.filter(made_at__gt=timezone.now() - _EVERY, findings__has_key="rows")
+    if not fresh.exists() and Inquiry.objects.count() >= _FEWEST:
         request_comparison(user=None, key=str(Property.current().business_date))
 
 

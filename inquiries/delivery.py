@@ -2,14 +2,17 @@
 
 from django.utils import timezone
 
-from inquiries.actions import add_message, answered, reopen, set_fields
+from inquiries.audit_events import AnswerNotDelivered
 from inquiries.models import Inquiry, Message
+from inquiries.status import mark_answered, reopen, set_fields
+from inquiries.thread import add_note
+from online.letters.kinds import LetterKind
 from reservations import lock
 from resort_core import outbox
 from resort_core.models import Mail
 
 
-def note_not_delivered(*, mail: Mail, **_: object) -> None:
+def note_not_delivered(mail: Mail, **_: object) -> None:
     """Puts the request back among those to answer, once for each mail."""
     if not _is_about_inquiry(mail):
         return
@@ -18,7 +21,7 @@ def note_not_delivered(*, mail: Mail, **_: object) -> None:
         if told:
             return
         inquiry = sent.inquiry
-        add_message(inquiry, Message.Way.EVENT, mail.error, subject=f"Not delivered to {mail.to}", mail=mail)
+        add_note(inquiry, AnswerNotDelivered(mail.to), mail.error, mail=mail)
         if _was_only_answer(inquiry, sent, mail):
             set_fields(inquiry, answered_at=None)
         if inquiry.lost_because == Inquiry.Loss.NO_ANSWER:
@@ -29,19 +32,19 @@ def note_not_delivered(*, mail: Mail, **_: object) -> None:
             set_fields(inquiry, is_undelivered=True)
 
 
-def note_delivered(*, mail: Mail, **_: object) -> None:
+def note_delivered(mail: Mail, **_: object) -> None:
     """A mail has got through after all."""
     if not _is_about_inquiry(mail):
         return
     with lock.locked_hotel():
         inquiry = Inquiry.objects.get(pk=mail.about_id)
         quotation = inquiry.quotations.last()
-        is_outdated = mail.kind == "offer" and quotation and quotation.state != "open"
-        others_failed = (outbox.mail_about(inquiry) & outbox.unsent()).exclude(error="").exists()
+        is_outdated = mail.kind == LetterKind.OFFER and quotation and quotation.state != "open"
+        others_failed = (outbox.mail_about(inquiry) & outbox.unsent_after_failure()).exists()
         if is_outdated or others_failed:
             return
         if inquiry.is_undelivered:
-            answered(inquiry, mail.user)
+            mark_answered(inquiry, mail.user)
         elif not inquiry.answered_at:
             set_fields(inquiry, answered_at=timezone.now())
 

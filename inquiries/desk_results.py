@@ -82,7 +82,8 @@ def results_by_source(hotel: Property, days: int) -> tuple[list[tuple[str, Resul
         for results in (by_source[inquiry.source], whole):
             results.requests += 1
             results.booked += booked is not None
-            results.lost.update([inquiry.lost_because] if inquiry.lost_because and not booked else [])
+            if inquiry.lost_because and not booked:
+                results.lost[inquiry.lost_because] += 1
             if answered:
                 results.hours.append((answered - inquiry.received_at) / timedelta(hours=1))
                 results.in_time += answered - inquiry.received_at <= reply_time

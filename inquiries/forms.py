@@ -1,3 +1,5 @@
+"""The staff's forms for an inquiry, a reply and the queue."""
+
 from datetime import timedelta
 from typing import Any
 
@@ -5,15 +7,17 @@ from django import forms
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inquiries.import_layout import MAX_MESSAGE
+from inquiries.date_rules import check_inquiry_dates
 from inquiries.models import Inquiry
+from inquiries.models.inquiry import MAX_MESSAGE
 from inquiries.queue import NEEDS_ANSWER
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE, parse_ages
 from resort_core.countries import country_names, language_names
-from resort_core.forms.base import DayField, optional
+from resort_core.forms.base import DayField, optional, show_refusal
 from resort_core.idempotency import KeyField
 from resort_core.models import Property, User
+from resort_core.refusals import Refusal
 
 _SOURCES = ("phone", "e-mail", "website", "portal", "in person")
 
@@ -52,10 +56,12 @@ class RequestForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         arrival = self.cleaned_data.get("arrival")
         departure = self.cleaned_data.get("departure")
-        if arrival and arrival < self._today and "arrival" in self.changed_data:
-            self.add_error("arrival", "The arrival is in the past.")
-        if arrival and departure and departure < arrival:
-            self.add_error("departure", "The departure is before the arrival.")
+        try:
+            check_inquiry_dates(
+                arrival, departure, today=self._today, stored_arrival=self.initial.get("arrival")
+            )
+        except Refusal as refusal:
+            show_refusal(self, refusal)
         return self.cleaned_data
 
 
@@ -132,10 +138,11 @@ class QueueFilter(forms.Form):
             "returning": Q(earlier_stays__gt=0),
             "late": NEEDS_ANSWER & (Q(reopened_at=None, received_at__lt=late) | Q(reopened_at__lt=late)),
         }
-        inquiries = inquiries.filter(
-            *(conditions[data[name]] for name in ("assigned", "only") if data.get(name))
-        )
-        if text := data.get("q"):
+        for name in ("assigned", "only"):
+            if data.get(name):
+                inquiries = inquiries.filter(conditions[data[name]])
+        text = data.get("q")
+        if text:
             inquiries = inquiries.filter(
                 Q(guest__icontains=text)
                 | Q(email__icontains=text)

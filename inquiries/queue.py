@@ -52,6 +52,7 @@ def by_priority(inquiries: QuerySet[Inquiry], hotel: Property) -> QuerySet[Inqui
     now = timezone.now()
     reply_time = timedelta(hours=hotel.reply_hours)
     last_call = Q(since__range=(now - reply_time, now - reply_time * 0.75))
+    # From the top: nearly late, waiting, gone cold, and answered.
     group = Case(
         When(~NEEDS_ANSWER, then=3),
         When(last_call, then=0),
@@ -60,10 +61,9 @@ def by_priority(inquiries: QuerySet[Inquiry], hotel: Property) -> QuerySet[Inqui
     )
     urgency = Case(
         When(~NEEDS_ANSWER, then=1.0),
-        *(
-            When(since__lt=now - reply_time * share, then=factor)
-            for share, factor in ((1, 3.0), (0.5, 2.0), (0.25, 1.5))
-        ),
+        When(since__lt=now - reply_time, then=3.0),
+        When(since__lt=now - reply_time * 0.5, then=2.0),
+        When(since__lt=now - reply_time * 0.25, then=1.5),
         default=1.0,
     )
     value = Coalesce(NullIf(Cast("value", FloatField()), Value(0.0)), Value(1.0))

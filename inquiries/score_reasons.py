@@ -17,9 +17,8 @@ def main_reasons(
     inquiry: Inquiry, effects: Mapping[Any, float], known: Mapping[Any, Any]
 ) -> list[tuple[bool, str]]:
     """`known` are the request's features."""
-    strongest = sorted(
-        (topic for topic in effects if abs(effects[topic]) >= _NOTICEABLE), key=lambda t: -abs(effects[t])
-    )
+    noticeable = [topic for topic in effects if abs(effects[topic]) >= _NOTICEABLE]
+    strongest = sorted(noticeable, key=lambda topic: -abs(effects[topic]))
     return [(bool(effects[topic] > 0), _in_words(topic, inquiry, known)) for topic in strongest[:_MOST]]
 
 

@@ -1,3 +1,5 @@
+"""The addresses of the pages about inquiries."""
+
 from django.urls import path
 
 from inquiries.views import alpinebits, inquiry, model, offers, queue, sources

@@ -1,172 +1,28 @@
-"""A booking in its guest's words, for pages and mail."""
+"""A booking as its guest sees it on pages and in mail: its rooms, and what is paid and due."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections.abc import Mapping
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 
 from django.db.models import Prefetch
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from billing.deposits import Instalment, deposits_of
 from billing.models import Invoice, Payment
 from billing.statement import FolioStatement, Statement
-from online import formats
 from online.guest_balance import Figures
 from online.models import Booking
 from online.payment_options import Way, card_amount, takes_cards, way_without_card
+from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
-from reservations.pricing.conditions import Conditions
-from reservations.pricing.policy_terms import Terms
-from reservations.pricing.quote import ZERO, Quote, Totals, totals_of
+from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import with_taxes
 from reservations.sales.cancellation import promised_quote
+from resort_core import formats
 from resort_core.models import Property
-
-
-def party_in_words(adults: int, child_ages: Sequence[int]) -> str:
-    words = [ngettext("%(count)s adult", "%(count)s adults", adults) % {"count": adults}]
-    if count := len(child_ages):
-        ages = ", ".join(str(age) for age in child_ages if age >= 0)
-        children = ngettext("%(count)s child", "%(count)s children", count) % {"count": count}
-        words.append(
-            _("%(children)s aged %(ages)s") % {"children": children, "ages": ages} if ages else children
-        )
-    return ", ".join(words)
-
-
-def nights_in_words(count: int) -> str:
-    return (
-        ngettext("%(count)s night", "%(count)s nights", count) % {"count": count} if count else _("Day use")
-    )
-
-
-def cancelling_in_words(
-    terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
-) -> str:
-    carried = terms.carried_fee(quote)
-    if carried and carried == terms.fee_on(today, arrival, quote):
-        return _carried_fee_in_words(terms, arrival, quote)
-    if not Decimal(terms.fee_percent):
-        return _("Free cancellation.")
-    percent = {"percent": formats.number(terms.fee_percent), "count": terms.fee_nights}
-    if 0 < terms.fee_nights < len(quote.nights):
-        fee = (
-            ngettext(
-                "%(percent)s%% of the first night",
-                "%(percent)s%% of the first %(count)s nights",
-                terms.fee_nights,
-            )
-            % percent
-        )
-    else:
-        fee = _("%(percent)s%% of the stay") % percent
-    if with_amount:
-        fee += f" ({formats.money(terms.fee(quote), quote.currency)})"
-    if terms.free_days is None or (arrival - today).days < terms.free_days:
-        return _("Cancelling costs %(fee)s.") % {"fee": fee}
-    last = formats.deadline(arrival - timedelta(terms.free_days))
-    return _("Free cancellation until %(day)s, then %(fee)s.") % {"day": last, "fee": fee}
-
-
-def _carried_fee_in_words(terms: Terms, arrival: date, quote: Quote) -> str:
-    carried = terms.carried_fee(quote)
-    full = terms.fee(quote)
-    now = _("Cancelling costs %(fee)s, as it did before the stay was changed.") % {
-        "fee": formats.money(carried, quote.currency)
-    }
-    if full == carried:
-        return now
-    later = _("After %(day)s it costs %(fee)s.") % {
-        "day": formats.deadline(arrival - timedelta(terms.free_days or 0)),
-        "fee": formats.money(full, quote.currency),
-    }
-    return f"{now} {later}"
-
-
-def leaving_in_words(terms: Terms, quote: Quote) -> str:
-    percent = terms.early_percent or terms.fee_percent
-    if not Decimal(percent) or len(quote.nights) < 2:
-        return ""
-    if terms.early_percent is None:
-        return _("The same goes for nights given up by leaving early.")
-    return _("Leaving early costs %(percent)s%% of the nights given up.") % {
-        "percent": formats.number(percent)
-    }
-
-
-@dataclass(frozen=True)
-class Room:
-    stay: Stay
-    quote: Quote
-    hotel: Property
-
-    @property
-    def name(self) -> str:
-        return formats.own_text(catalogue_of(self.hotel).types[self.stay.room_type_id], self.hotel)
-
-    @property
-    def dates(self) -> str:
-        return f"{formats.span(self.stay.arrival, self.stay.departure)}, {nights_in_words(self.stay.length)}"
-
-    @property
-    def party(self) -> str:
-        return party_in_words(self.stay.adults, self.stay.ages)
-
-    @property
-    def rate(self) -> str:
-        catalogue = catalogue_of(self.hotel)
-        names = (catalogue.plans.get(self.stay.plan_id or 0), catalogue.board_name(self.stay.board))
-        code = _("code %(code)s") % {"code": self.stay.promotion.upper()} if self._is_promoted else ""
-        return ", ".join(
-            filter(None, (*(formats.own_text(name, self.hotel) for name in names if name), code))
-        )
-
-    @property
-    def lines(self) -> list[tuple[str, Decimal]]:
-        """Lodging and board are one price to a guest."""
-        lines = [
-            (
-                _("Room and board") if self._has_board else _("Room"),
-                sum((night.price for night in self.quote.nights), ZERO),
-            )
-        ]
-        for extra in self.quote.extras:
-            amount = extra.price * sum(self.quote.quantities(extra).values())
-            lines.append((formats.own_text(extra.name, self.hotel), amount))
-        city_tax = sum((night.city_tax for night in self.quote.nights), ZERO)
-        return [*lines, (_("City tax"), city_tax)] if city_tax else lines
-
-    @property
-    def terms(self) -> Terms:
-        return Terms(**self.stay.terms or {})
-
-    @property
-    def conditions(self) -> str:
-        """An imported stay's are not known."""
-        if self.stay.status not in Stay.EXPECTED or not self.stay.plan_id:
-            return ""
-        cancelling = cancelling_in_words(self.terms, self.stay.arrival, self.quote, self.hotel.business_date)
-        return f"{cancelling} {leaving_in_words(self.terms, self.quote)}".strip()
-
-    @property
-    def is_released(self) -> bool:
-        return self.stay.status in Stay.RELEASED
-
-    @property
-    def _is_promoted(self) -> bool:
-        stored = self.stay.conditions
-        stay_request = StayRequest.of(self.stay)
-        promoted = Conditions.from_json(stored).promoted if stored else None
-        return bool(promoted and any(promoted.applies(stay_request, day) for day in stay_request.priced_days))
-
-    @property
-    def _has_board(self) -> bool:
-        return any(night.board_price for night in self.quote.nights)
 
 
 class Summary:
@@ -177,21 +33,17 @@ class Summary:
         stays = self.reservation.stays.select_related("guest").prefetch_related(
             Prefetch("nights", Night.objects.order_by("id"))
         )
-        self.rooms = [
-            Room(
-                stay,
-                with_taxes(
-                    promised_quote(stay, list(stay.nights.all()), hotel.currency),
-                    StayRequest.of(stay),
-                    catalogue_of(hotel),
-                ),
-                hotel,
-            )
-            for stay in stays.order_by("id")
-        ]
+        self.rooms = [self._summary_of(stay) for stay in stays.order_by("id")]
+
+    def _summary_of(self, stay: Stay) -> RoomSummary:
+        """At the price that was promised, with the taxes that the law sets for its nights today."""
+        promised = promised_quote(stay, list(stay.nights.all()), self.hotel.currency)
+        quote = with_taxes(promised, StayRequest.of(stay), catalogue_of(self.hotel))
+        return RoomSummary(stay, quote, self.hotel)
 
     @property
-    def kept(self) -> list[Room]:
+    def kept(self) -> list[RoomSummary]:
+        """The rooms that were not cancelled or given up."""
         return [room for room in self.rooms if not room.is_released]
 
     @property
@@ -214,25 +66,25 @@ class Summary:
     @property
     def booked_deposit(self) -> tuple[date, Decimal] | None:
         """By the rooms' terms, all due on the earliest day."""
-        due = [
-            deposit for room in self.rooms if (deposit := room.terms.deposit(room.stay.arrival, room.quote))
-        ]
-        return (
-            (min(day for day, _amount in due), sum((amount for _day, amount in due), ZERO)) if due else None
-        )
+        deposits = (room.terms.deposit(room.stay.arrival, room.quote) for room in self.rooms)
+        due = [deposit for deposit in deposits if deposit]
+        if not due:
+            return None
+        earliest = min(day for day, _amount in due)
+        return earliest, sum((amount for _day, amount in due), ZERO)
 
     @cached_property
     def _statement(self) -> Statement:
         return Statement(self.reservation, self.hotel)
 
     @cached_property
-    def _own(self) -> list[FolioStatement]:
+    def _own_folios(self) -> list[FolioStatement]:
         guest = self.reservation.guest
         return [statement for statement in self._statement.folios if guest and statement.folio.payer == guest]
 
     @property
     def _payments(self) -> list[Payment]:
-        return [payment for statement in self._own for payment, _left in statement.payments]
+        return [payment for statement in self._own_folios for payment, _left in statement.payments]
 
     @property
     def paid(self) -> Decimal:
@@ -253,7 +105,7 @@ class Summary:
 
     @property
     def fees(self) -> Decimal:
-        lines = (line for statement in self._own for line in statement.lines)
+        lines = (line for statement in self._own_folios for line in statement.lines)
         return sum((line.amount for line in lines if line.is_fee), ZERO)
 
     @property
@@ -269,29 +121,26 @@ class Summary:
         ends = [stay.option_until for stay in self.expected if stay.option_until]
         if not ends:
             return ""
-        until = (
-            f"{formats.deadline(min(ends).astimezone(self.hotel.zone).date())}, "
-            f"{formats.clock(min(ends), self.hotel)}"
-        )
+        end = min(ends).astimezone(self.hotel.zone)
+        until = f"{formats.deadline(end.date())}, {formats.clock(end, self.hotel.zone)}"
         return _("This is not confirmed yet. We hold it for you until %(until)s.") % {"until": until}
 
     @property
     def requested(self) -> Decimal:
         """What is left of a payment link's amount."""
-        return (
-            max(min(self.booking.asked_up_to - self.paid, self.to_pay), ZERO)
-            if self.booking.asked_up_to
-            else ZERO
-        )
+        if not self.booking.asked_up_to:
+            return ZERO
+        unpaid = self.booking.asked_up_to - self.paid
+        return max(min(unpaid, self.to_pay), ZERO)
 
     @property
     def to_pay(self) -> Decimal:
         """By the guest, in the end. Negative if they have paid too much."""
         if not self.shows_prices:
-            return sum((statement.folio.balance for statement in self._own), ZERO)
+            return sum((statement.folio.balance for statement in self._own_folios), ZERO)
         if not self._statement.folios:
             return self._statement.final_balance
-        return sum((statement.final_balance for statement in self._own), ZERO)
+        return sum((statement.final_balance for statement in self._own_folios), ZERO)
 
     @cached_property
     def deposit(self) -> Instalment | None:
@@ -305,7 +154,7 @@ class Summary:
 
     @property
     def invoices(self) -> list[Invoice]:
-        return [invoice for statement in self._own for invoice, _owed in statement.invoices]
+        return [invoice for statement in self._own_folios for invoice, _owed in statement.invoices]
 
     @property
     def tax_note(self) -> str:
@@ -321,16 +170,9 @@ class Summary:
     @property
     def facts(self) -> list[list[object]]:
         """What a guest is told of when it changes. Each room's total comes last."""
-        return [
-            [
-                stay.pk,
-                stay.room_type_id,
-                str(stay.arrival),
-                str(stay.departure),
-                stay.guests,
-                stay.board,
-                str(room.quote.total),
-            ]
-            for room in self.kept
-            for stay in [room.stay]
-        ]
+        facts: list[list[object]] = []
+        for room in self.kept:
+            stay = room.stay
+            dates = [str(stay.arrival), str(stay.departure)]
+            facts.append([stay.pk, stay.room_type_id, *dates, stay.guests, stay.board, str(room.quote.total)])
+        return facts

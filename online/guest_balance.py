@@ -33,14 +33,16 @@ class Figures:
         returns = [row for row in money if row.source_id and not row.is_move]
         states = dict(CardRefund.objects.filter(payment__in=returns).values_list("payment", "state"))
         to_cards = [row for row in returns if row.method == Method.ONLINE and row.amount < 0]
-        disputed = -_total([row for row in to_cards if states.get(row.pk) in (_State.DISPUTED, _State.LOST)])
+        taken_back = [row for row in to_cards if states.get(row.pk) in (_State.DISPUTED, _State.LOST)]
+        pending = [row for row in to_cards if states.get(row.pk) in (None, _State.PENDING)]
+        disputed = -_total(taken_back)
         return cls(
             fees=fees,
             paid=_total(money) - _total(returns),
             refunded=-_total(returns) - disputed,
             disputed=disputed,
             to_pay=to_pay,
-            on_its_way=-_total([row for row in to_cards if states.get(row.pk) in (None, _State.PENDING)]),
+            on_its_way=-_total(pending),
         )
 
     @property

@@ -5,11 +5,12 @@ from datetime import timedelta
 from django.db.models import F, Max, Q, QuerySet
 from django.utils import timezone
 
-from online.formats import LANGUAGES
+from online.audit_events import GuestLinkReplaced
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations.edits import at_the_desk, log
 from reservations.models import Reservation
+from resort_core.formats import LANGUAGES
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -24,13 +25,10 @@ def valid_bookings() -> QuerySet[Booking]:
 
 def booking_with(token: str, hotel: Property) -> Booking | None:
     booking = valid_bookings().filter(token=token).first()
-    if (
-        booking
-        and booking.reservation.stays.aggregate(last=Max("departure"))["last"] + WORKS_FOR
-        >= hotel.business_date
-    ):
-        return booking
-    return None
+    if not booking:
+        return None
+    last_departure = booking.reservation.stays.aggregate(last=Max("departure"))["last"]
+    return booking if hotel.business_date <= last_departure + WORKS_FOR else None
 
 
 def booking_of(reservation: Reservation) -> Booking | None:
@@ -43,12 +41,13 @@ def open_link(reservation: Reservation, *, origin: str, language: str) -> Bookin
     guest = reservation.guest
     now = timezone.now()
     if not (guest and guest.email):
-        raise Refusal("The guest's profile needs an e-mail address.")
+        raise Refusal("guest_without_email", "The guest's profile needs an e-mail address.")
     if booking := booking_of(reservation):
         booking.language = language
         booking.origin = origin
         booking.save(update_fields=["language", "origin"])
         return booking
+    # A booking that belonged to an earlier guest starts afresh, with a new token.
     values = {
         field.name: field.get_default()
         for field in Booking._meta.fields
@@ -61,21 +60,28 @@ def open_link(reservation: Reservation, *, origin: str, language: str) -> Bookin
         "email": guest.email,
         "language": language,
         "origin": origin,
+        "created_at": now,
+        "confirmed_at": now,
     }
-    return Booking.objects.update_or_create(
-        reservation=reservation, defaults=values | {"created_at": now, "confirmed_at": now}
-    )[0]
+    booking, _ = Booking.objects.update_or_create(reservation=reservation, defaults=values)
+    return booking
 
 
 def replace_link(*, reservation: Reservation, user: User | None) -> None:
     """For a link that went to the wrong address."""
     with at_the_desk():
         Booking.objects.filter(reservation=reservation).update(token=new_token())
-        log(reservation, "The guest's link was replaced", user=user)
+        log(reservation, GuestLinkReplaced(), user=user)
 
 
 def language_for(reservation: Reservation) -> str:
     booking = booking_of(reservation)
     guest = reservation.guest
-    spoken = booking.language if booking else guest.language if guest else ""
+    if booking:
+        return letter_language(booking.language)
+    return letter_language(guest.language if guest else "")
+
+
+def letter_language(spoken: str) -> str:
+    """English, for a guest whose own language Resort does not write."""
     return spoken if spoken in LANGUAGES else "en"

@@ -1,3 +1,5 @@
+"""What the dashboard lists under "New online", until staff have seen it."""
+
 from collections.abc import Collection
 
 from django.db.models import QuerySet
@@ -5,10 +7,11 @@ from django.utils import timezone
 
 from online.models import Booking, Notice
 from reservations.models import Reservation
+from resort_core.events import AuditEvent, stored
 
 
-def tell_staff(reservation: Reservation, kind: Notice.Kind, text: str) -> None:
-    Notice.objects.create(reservation=reservation, kind=kind, text=text, at=timezone.now())
+def tell_staff(reservation: Reservation, kind: Notice.Kind, event: AuditEvent) -> None:
+    Notice.objects.create(reservation=reservation, kind=kind, data=stored(event), at=timezone.now())
 
 
 def unseen() -> QuerySet[Notice]:

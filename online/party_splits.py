@@ -1,6 +1,6 @@
 """Several rooms for a party that fits into no single one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from online.room_search import Party, Search, Shop
@@ -9,21 +9,33 @@ from reservations.models import RoomType
 from resort_core.models import Property
 
 
-def in_free_rooms(shop: Shop, search: Search, max_rooms: int) -> Search | None:
+def spread_over_free_rooms(shop: Shop, search: Search, max_rooms: int) -> Search | None:
     """The same guests, spread over the fewest rooms that can be booked on those dates."""
-    rooms = [kind for kind, left in shop.bookable(search).items() for _ in range(min(left, max_rooms))]
-    searches = (replace(search, parties=parties) for parties in _spreads(search.parties, rooms, max_rooms))
-    return next(filter(shop.fits, searches), None)
+    for parties in _spreads(search.parties, shop.bookable(search), max_rooms):
+        spread = replace(search, parties=parties)
+        if shop.fits(spread):
+            return spread
+    return None
 
 
-def in_empty_house(hotel: Property, parties: Sequence[Party], max_rooms: int) -> tuple[Party, ...] | None:
+def parties_in_empty_hotel(
+    hotel: Property, parties: Sequence[Party], max_rooms: int
+) -> tuple[Party, ...] | None:
     """The parties as they are if each fits into some room, or else spread over the fewest rooms."""
     catalogue = catalogue_of(hotel)
-    kinds = catalogue.sellable_types
-    if all(any(spread_over(party, [kind]) for kind in kinds) for party in parties):
+    all_rooms = {room_type: catalogue.sizes[room_type.pk] for room_type in catalogue.sellable_types}
+
+    def fits_one_room(party: Party) -> bool:
+        return any(spread_over(party, [room_type]) for room_type in all_rooms)
+
+    if all(map(fits_one_room, parties)):
         return tuple(parties)
-    rooms = [catalogue.types[room.room_type_id] for room in catalogue.rooms.values()]
-    return next(_spreads(parties, [kind for kind in rooms if kind in kinds], max_rooms), None)
+    return next(_spreads(parties, all_rooms, max_rooms), None)
+
+
+def can_sleep(parties: Sequence[Party], rooms: Mapping[RoomType, int], max_rooms: int) -> bool:
+    """Whether so many rooms of each type have beds for all, however the guests are shared out."""
+    return any(_spreads(parties, rooms, max_rooms))
 
 
 def spread_over(party: Party, rooms: Sequence[RoomType]) -> tuple[Party, ...] | None:
@@ -48,12 +60,13 @@ def spread_over(party: Party, rooms: Sequence[RoomType]) -> tuple[Party, ...] | 
 
 
 def _spreads(
-    parties: Sequence[Party], rooms: Sequence[RoomType], max_rooms: int
+    parties: Sequence[Party], counts: Mapping[RoomType, int], max_rooms: int
 ) -> Iterator[tuple[Party, ...]]:
     """The fewest rooms first, but no fewer than were asked for."""
-    everybody = Party(
-        sum(party.adults for party in parties), tuple(age for party in parties for age in party.child_ages)
-    )
+    everybody = Party.of_all(parties)
+    rooms: list[RoomType] = []
+    for room_type, count in counts.items():
+        rooms += [room_type] * min(count, max_rooms)
     by_beds = sorted(rooms, key=lambda room: (room.max_guests, room.max_adults), reverse=True)
     for count in range(len(parties), min(max_rooms, len(rooms)) + 1):
         # The room with the most beds need not take the most adults, so mixes of both are tried.

@@ -23,7 +23,8 @@ def takes_cards() -> bool:
 
 
 def can_be_paid(plan: RatePlan) -> bool:
-    return bool(ways_to_pay([plan], plan.deposit.percent if plan.deposit else Decimal(0)))
+    deposit_percent = plan.deposit.percent if plan.deposit else Decimal(0)
+    return bool(ways_to_pay([plan], deposit_percent))
 
 
 def takes_transfers() -> bool:
@@ -42,12 +43,10 @@ def ways_to_pay(plans: Sequence[RatePlan], deposit: Decimal) -> list[Way]:
 def card_amount(booking: Booking, wanted: Decimal, most: Decimal, currency: str) -> Decimal | None:
     """What a card is charged for `wanted`. None if no card can pay it."""
     amount = chargeable(wanted, most, currency) if takes_cards() else None
-    if (
-        not amount
-        or CardPayment.objects.filter(booking=booking.pk or 0, amount=amount, is_refused=True).exists()
-    ):
+    if not amount:
         return None
-    return amount
+    refused = CardPayment.objects.filter(booking=booking.pk or 0, amount=amount, is_refused=True)
+    return None if refused.exists() else amount
 
 
 def way_without_card(total: Decimal, currency: str) -> Way:

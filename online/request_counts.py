@@ -44,7 +44,8 @@ def add_one(key: str, *, most: int, until: datetime) -> bool:
         count.unwritten = 0
         # If the database is busy, this process still knows.
         count.stored += step
-    count.stored = max(write_unless_busy(lambda: _write(key, step, until)) or 0, count.stored)
+    of_all_processes = write_unless_busy(lambda: _write(key, step, until))
+    count.stored = max(of_all_processes or 0, count.stored)
     return count.stored <= most
 
 
@@ -52,7 +53,10 @@ def _begin(key: str, until: datetime) -> _Count:
     if len(_counts) >= _MOST_REMEMBERED:
         _counts.clear()
     # The oldest come first, so this finds what has run out without a search.
-    while _counts and _counts[oldest := next(iter(_counts))].until <= timezone.now():
+    while _counts:
+        oldest = next(iter(_counts))
+        if _counts[oldest].until > timezone.now():
+            break
         del _counts[oldest]
     return _counts.setdefault(key, _Count(until))
 

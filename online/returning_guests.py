@@ -4,16 +4,22 @@ Anybody can type a known guest's address, so a booking begins with a profile of 
 when somebody who reads that address's mail presses a button, or when staff say so.
 """
 
-from django.db.models.functions import Lower
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from online.audit_events import KnownGuestConfirmed, KnownGuestProvenByMail, KnownGuestRuledOut
 from online.models import Booking
 from reservations.edits import at_the_desk, log
-from reservations.models import Guest, Reservation, Stay
+from reservations.guest_matching import (
+    email_key,
+    guests_with_email,
+    is_same_but_for_middle_names,
+    is_same_email,
+)
+from reservations.models import Reservation, Stay
 from reservations.profiles import merge
+from resort_core.events import AuditEvent
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.text import fold
 
 
 def look_for_match(booking: Booking) -> None:
@@ -24,9 +30,8 @@ def look_for_match(booking: Booking) -> None:
     earlier_stays = Stay.objects.filter(reservation__guest=guest, status__in=Stay.SOLD)
     if earlier_stays.exclude(reservation=booking.reservation).exists():
         return
-    older = Guest.objects.annotate(mailbox=Lower("email")).filter(pk__lt=guest.pk).order_by("id")
-    same_address = list(older.filter(mailbox=guest.email.lower()))
-    same_name = [known for known in same_address if is_same_name(known.name, booking.name)]
+    same_address = list(guests_with_email(guest.email).filter(pk__lt=guest.pk))
+    same_name = [known for known in same_address if is_same_but_for_middle_names(known.name, booking.name)]
     booking.known_guest = next(iter(same_name or same_address), None)
     booking.save(update_fields=["known_guest"])
 
@@ -38,11 +43,11 @@ def proof_for(booking: Booking) -> str:
     """
     guest = booking.guest
     known = booking.known_guest
-    if not (guest and known and guest.email and guest.email.lower() == known.email.lower()):
+    if not (guest and known and is_same_email(guest.email, known.email)):
         return ""
-    if not is_same_name(known.name, booking.name):
+    if not is_same_but_for_middle_names(known.name, booking.name):
         return ""
-    text = f"{booking.token} {guest.email.lower()}"
+    text = f"{booking.token} {email_key(guest.email)}"
     return salted_hmac("resort.returning_guest", text, algorithm="sha256").hexdigest()[:32]
 
 
@@ -54,7 +59,7 @@ def join_by_proof(*, booking: Booking, proof: str) -> None:
     with at_the_desk():
         booking.refresh_from_db()
         if booking.has_open_match and is_proven(booking, proof):
-            _join(booking, "The guest confirmed by mail that they are known here", None)
+            _join(booking, KnownGuestProvenByMail(), None)
 
 
 def decide_match(*, booking: Booking, known_id: int, is_same: bool, user: User) -> None:
@@ -62,30 +67,23 @@ def decide_match(*, booking: Booking, known_id: int, is_same: bool, user: User) 
     with at_the_desk():
         booking.refresh_from_db()
         if not (booking.has_open_match and booking.known_guest_id == known_id):
-            raise Refusal("That was decided already. Nothing was changed.")
+            raise Refusal("known_guest_decided", "That was decided already. Nothing was changed.")
         if is_same:
-            _join(booking, "Confirmed as a known guest", user)
+            _join(booking, KnownGuestConfirmed(), user)
         else:
             booking.known_guest = None
             booking.save(update_fields=["known_guest"])
-            log(booking.reservation, "Not the known guest with the same e-mail address", user=user)
+            log(booking.reservation, KnownGuestRuledOut(), user=user)
 
 
-def _join(booking: Booking, text: str, user: User | None) -> None:
+def _join(booking: Booking, event: AuditEvent, user: User | None) -> None:
     known = booking.known_guest
     assert known and booking.guest
     has_stayed = Stay.objects.filter(reservation__guest=known, status=Stay.Status.STAYED).exists()
     merge(keep=known, drop=booking.guest, user=user)
     Reservation.objects.filter(pk=booking.reservation_id).update(repeat_guest=has_stayed)
     booking.refresh_from_db()
-    log(booking.reservation, text, user=user)
+    log(booking.reservation, event, user=user)
 
 
-def is_same_name(one: str, other: str) -> bool:
-    """In any order, and with or without middle names."""
-    shorter, longer = sorted((_words(one), _words(other)), key=len)
-    return shorter == longer or (len(shorter) > 1 and shorter <= longer)
-
-
-def _words(name: str) -> set[str]:
-    return set(fold(name).replace(",", " ").split())
+is_same_name = is_same_but_for_middle_names  # TRANSITION

@@ -2,25 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
+from online.booking_window import first_arrival, last_departure
 from online.payment_options import can_be_paid
-from reservations.catalogue import Catalogue, catalogue_of
+from reservations.catalogue import catalogue_of
 from reservations.models import RatePlan, Reservation, RoomType, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.seller import Proposal, Seller
-from resort_core.business_date import calendar_date
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
-MAX_DAYS_AHEAD = 730
 _DAYS_AROUND = 60
 _OTHER_DATES = 4
 
@@ -28,6 +26,11 @@ _OTHER_DATES = 4
 class Party(NamedTuple):
     adults: int
     child_ages: tuple[int, ...] = ()
+
+    @classmethod
+    def of_all(cls, parties: Sequence["Party"]) -> "Party":
+        ages = chain.from_iterable(party.child_ages for party in parties)
+        return cls(sum(party.adults for party in parties), tuple(ages))
 
 
 class Pick(NamedTuple):
@@ -74,22 +77,13 @@ class RoomOffer:
 
     @property
     def lowest(self) -> Decimal:
-        return self.plans[0][1][0].total
+        _plan, prices = self.plans[0]
+        return prices[0].total
 
-
-def first_arrival(hotel: Property) -> date:
-    """After midnight, last night is the desk's to sell."""
-    return max(hotel.business_date, calendar_date(hotel))
-
-
-def last_departure(hotel: Property) -> date:
-    return first_arrival(hotel) + timedelta(MAX_DAYS_AHEAD)
-
-
-def public_plans(catalogue: Catalogue) -> list[RatePlan]:
-    return [
-        plan for plan in catalogue.plans.values() if plan.is_active and plan.is_online and not plan.company_id
-    ]
+    @property
+    def is_promoted(self) -> bool:
+        """Whether the promotion code has lowered any of its prices."""
+        return any(price.usual for _plan, prices in self.plans for price in prices)
 
 
 class Shop:
@@ -109,74 +103,68 @@ class Shop:
         self._hotel = hotel
         self._catalogue = catalogue_of(hotel)
         self._seller = Seller(hotel, Reservation(), first, last, None)
-        self._plans = plans or [plan for plan in public_plans(self._catalogue) if can_be_paid(plan)]
+        self._plans = plans or [plan for plan in self._catalogue.online_plans if can_be_paid(plan)]
         self._seller.availability.give_back(own_hold)
 
     def offers(self, search: Search, picked: Sequence[Pick] = ()) -> list[RoomOffer]:
         """For the next room to choose: only types that leave a room for each party after it."""
         left = self.rooms_left(search) - Counter(pick.room_type_id for pick in picked)
-        party, *others = search.parties[len(picked) :]
-        found = []
-        for kind in self._catalogue.sellable_types:
-            if left[kind.pk] and self._all_fit(search, others, left - Counter([kind.pk])):
-                plans = [(plan, self.prices(search, party, kind, plan)) for plan in self._plans]
-                if plans := [(plan, prices) for plan, prices in plans if prices]:
-                    found.append(
-                        RoomOffer(kind, left[kind.pk], sorted(plans, key=lambda pair: pair[1][0].total))
-                    )
-        return sorted(found, key=lambda offer: offer.lowest)
+        party, *later_parties = search.parties[len(picked) :]
+        offers = []
+        for room_type in self._catalogue.sellable_types:
+            if not left[room_type.pk]:
+                continue
+            if not self._all_fit(search, later_parties, left - Counter([room_type.pk])):
+                continue
+            plans = self._priced_plans(search, party, room_type)
+            if plans:
+                offers.append(RoomOffer(room_type, left[room_type.pk], plans))
+        return sorted(offers, key=lambda offer: offer.lowest)
 
     def price(self, search: Search, party: Party, pick: Pick) -> Price | None:
         """None unless the site offers this, whatever a form may claim."""
         plan = self._catalogue.plans.get(pick.plan_id)
-        kind = self._catalogue.types.get(pick.room_type_id)
-        if not (plan in self._plans and kind and plan and pick.board in self._boards(plan)):
+        if not plan or plan not in self._plans:
             return None
-        stay_request = StayRequest(
-            room_type_id=kind.pk,
-            plan_id=plan.pk,
-            board=pick.board,
-            arrival=search.arrival,
-            departure=search.departure,
-            **party._asdict(),
-        )
-        if not (plain := self._proposal(stay_request)) or plain.broken_rules:
+        if pick.room_type_id not in self._catalogue.types or pick.board not in self._boards(plan):
+            return None
+        stay_request = _stay_request(search, party, pick)
+        plain = self._proposal(stay_request)
+        if not plain or plain.broken_rules:
             return None
         promoted = self._proposal(replace(stay_request, promotion=search.code)) if search.code else None
         if promoted and promoted.quote.total < plain.quote.total:
             return Price(promoted, plain.quote.total)
         return Price(plain, None)
 
+    def has_price(self, search: Search, room_type: RoomType) -> bool:
+        """On any plan, whatever the restrictions."""
+        picks = (self._cheapest_pick(room_type.pk, plan) for plan in self._plans)
+        return any(self._proposal(_stay_request(search, Party(1), pick)) for pick in picks)
+
     def lowest_for_night(self, night: date, party: Party) -> Decimal | None:
         """Whatever the minimum stay, since it may be one night of several."""
         search = Search(night, night + timedelta(1), (party,))
-        calendar = self._seller.calendar
-        stay_requests = (
-            StayRequest(
-                room_type_id=pk,
-                plan_id=plan.pk,
-                board=self._boards(plan)[0],
-                arrival=night,
-                departure=search.departure,
-                **party._asdict(),
-            )
-            for pk in self.rooms_left(search)
-            for plan in self._plans
-            if not calendar.binding(plan, pk, night).stop_sell
-        )
-        return min(
-            (p.quote.total for stay_request in stay_requests if (p := self._proposal(stay_request))),
-            default=None,
-        )
+        totals = []
+        for type_id in self.rooms_left(search):
+            for plan in self._plans:
+                if self._seller.calendar.binding(plan, type_id, night).stop_sell:
+                    continue
+                proposal = self._proposal(_stay_request(search, party, self._cheapest_pick(type_id, plan)))
+                if proposal:
+                    totals.append(proposal.quote.total)
+        return min(totals, default=None)
 
     def shortest_stay(self, search: Search) -> int:
         """The fewest nights that any room can be had for on that day of arrival."""
-        kinds = self.rooms_left(search)
-        calendar = self._seller.calendar
         return min(
-            (calendar.binding(plan, pk, search.arrival).min_stay for pk in kinds for plan in self._plans),
-            default=0,
+            (self.minimum_stay(type_id, search.arrival) for type_id in self.rooms_left(search)), default=0
         )
+
+    def minimum_stay(self, type_id: int, arrival: date) -> int:
+        """On the plan that asks for the fewest nights."""
+        calendar = self._seller.calendar
+        return min((calendar.binding(plan, type_id, arrival).min_stay for plan in self._plans), default=0)
 
     def fits(self, search: Search) -> bool:
         return self._all_fit(search, search.parties, self.rooms_left(search))
@@ -184,12 +172,11 @@ class Shop:
     def rooms_left(self, search: Search) -> Counter[int]:
         availability = self._seller.availability
         nights = search.nights
-        return +Counter(
-            {
-                kind.pk: availability.fewest_free(kind.pk, nights) + kind.overbooking_limit
-                for kind in self._catalogue.sellable_types
-            }
-        )
+        left = Counter[int]()
+        for room_type in self._catalogue.sellable_types:
+            left[room_type.pk] = availability.fewest_sellable(room_type.pk, nights)
+        # The plus drops the types that have none left.
+        return +left
 
     def bookable(self, search: Search) -> dict[RoomType, int]:
         """The rooms left of each type that has a price and no rule against these dates."""
@@ -202,27 +189,44 @@ class Shop:
     def _all_fit(self, search: Search, parties: Sequence[Party], left: Counter[int]) -> bool:
         @cache
         def can_have(party: Party, type_id: int) -> bool:
-            picks = (Pick(type_id, plan.pk, self._boards(plan)[0]) for plan in self._plans)
+            picks = (self._cheapest_pick(type_id, plan) for plan in self._plans)
             return any(self.price(replace(search, code=""), party, pick) for pick in picks)
 
         # A matching of parties to rooms, by augmenting paths.
         rooms = [pk for pk, count in left.items() for _ in range(min(count, len(parties)))]
         holders: dict[int, Party] = {}
 
-        def hotel(party: Party, tried: set[int]) -> bool:
+        def find_room(party: Party, tried: set[int]) -> bool:
+            """A room that is taken will do if its party can move to another."""
             for place, type_id in enumerate(rooms):
                 if place not in tried and can_have(party, type_id):
                     tried.add(place)
-                    if place not in holders or hotel(holders[place], tried):
+                    if place not in holders or find_room(holders[place], tried):
                         holders[place] = party
                         return True
             return False
 
-        return all(hotel(party, set()) for party in parties)
+        return all(find_room(party, set()) for party in parties)
 
-    def prices(self, search: Search, party: Party, kind: RoomType, plan: RatePlan) -> list[Price]:
-        prices = (self.price(search, party, Pick(kind.pk, plan.pk, board)) for board in self._boards(plan))
+    def prices(self, search: Search, party: Party, room_type: RoomType, plan: RatePlan) -> list[Price]:
+        prices = (
+            self.price(search, party, Pick(room_type.pk, plan.pk, board)) for board in self._boards(plan)
+        )
         return [price for price in prices if price]
+
+    def _priced_plans(
+        self, search: Search, party: Party, room_type: RoomType
+    ) -> list[tuple[RatePlan, list[Price]]]:
+        """The cheapest first."""
+        priced = []
+        for plan in self._plans:
+            prices = self.prices(search, party, room_type, plan)
+            if prices:
+                priced.append((plan, prices))
+        return sorted(priced, key=lambda pair: pair[1][0].total)
+
+    def _cheapest_pick(self, type_id: int, plan: RatePlan) -> Pick:
+        return Pick(type_id, plan.pk, self._boards(plan)[0])
 
     def _boards(self, plan: RatePlan) -> list[str]:
         """The cheapest first."""
@@ -235,15 +239,25 @@ class Shop:
         return codes if included or any(not board.price for board in boards) else ["", *codes]
 
     def _proposal(self, stay_request: StayRequest) -> Proposal | None:
-        with suppress(Refusal):
+        try:
             proposal = self._seller.propose(stay_request)
-            # A night at nothing is a slip in the rate calendar, not an offer to the public.
-            return (
-                proposal
-                if stay_request.promotion or all(night.price > 0 for night in proposal.quote.nights)
-                else None
-            )
-        return None
+        except Refusal:
+            return None
+        # A night at nothing is a slip in the rate calendar, not an offer to the public.
+        has_free_night = any(night.price <= 0 for night in proposal.quote.nights)
+        return None if has_free_night and not stay_request.promotion else proposal
+
+
+def _stay_request(search: Search, party: Party, pick: Pick) -> StayRequest:
+    return StayRequest(
+        room_type_id=pick.room_type_id,
+        plan_id=pick.plan_id,
+        board=pick.board,
+        arrival=search.arrival,
+        departure=search.departure,
+        adults=party.adults,
+        child_ages=party.child_ages,
+    )
 
 
 def nearest_dates(
@@ -257,17 +271,17 @@ def nearest_dates(
     shop = Shop(hotel, first, last, plans=plans)
 
     def candidates() -> Iterator[Search]:
-        for shift in sorted(range(-_DAYS_AROUND, _DAYS_AROUND + 1), key=lambda shift: (abs(shift), -shift)):
-            moved = replace(
-                search,
-                arrival=search.arrival + timedelta(shift),
-                departure=search.departure + timedelta(shift),
-            )
-            if moved.arrival >= first:
-                nights = max(len(search.nights), min(shop.shortest_stay(moved), max_nights))
-                yield replace(moved, departure=moved.arrival + timedelta(nights))
+        # The nearest first, and of two that are equally near, the later.
+        shifts = sorted(range(-_DAYS_AROUND, _DAYS_AROUND + 1), key=lambda shift: (abs(shift), -shift))
+        for shift in shifts:
+            arrival = search.arrival + timedelta(shift)
+            if arrival < first:
+                continue
+            moved = replace(search, arrival=arrival, departure=search.departure + timedelta(shift))
+            minimum_stay = min(shop.shortest_stay(moved), max_nights)
+            nights = max(len(search.nights), minimum_stay)
+            yield replace(moved, departure=arrival + timedelta(nights))
 
-    found = islice(
-        (other for other in candidates() if other.departure <= last and shop.fits(other)), _OTHER_DATES
-    )
-    return [(other, shop.offers(other)[0].lowest) for other in sorted(found, key=lambda other: other.arrival)]
+    bookable = (other for other in candidates() if other.departure <= last and shop.fits(other))
+    nearest = sorted(islice(bookable, _OTHER_DATES), key=lambda other: other.arrival)
+    return [(other, shop.offers(other)[0].lowest) for other in nearest]

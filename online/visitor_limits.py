@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv6Address, IPv6Network
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
@@ -18,6 +17,7 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import taken_nights
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
+from resort_core.client_address import client_address
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
@@ -42,42 +42,22 @@ class TooMany(Refusal):
 
 
 def visitor_of(request: HttpRequest) -> str:
-    """A keyed hash of the address, which is not stored.
-
-    Of X-Forwarded-For, only what trusted proxies added counts: the rest is the visitor's own claim.
-    """
-    address = ""
-    for hop in reversed(
-        [*request.headers.get("X-Forwarded-For", "").split(","), request.META["REMOTE_ADDR"]]
-    ):
-        try:
-            ip = ip_address(_without_port(hop.strip()))
-        except ValueError:
-            break
-        if isinstance(ip, IPv6Address):
-            ip = ip.ipv4_mapped or ip
-        # One IPv6 customer has a whole /56.
-        address = str(ip_network((int(ip), 56), strict=False) if ip.version == 6 and int(ip) >> 32 else ip)
-        if not any(ip in network for network in settings.TRUSTED_PROXIES):
-            break
+    """A keyed hash of the address, which is not stored."""
+    ip = client_address(request)
+    address = str(ip or "")
+    # One IPv6 customer has a whole /56. The lowest addresses, such as ::1, belong to no customer.
+    if isinstance(ip, IPv6Address) and int(ip) >> 32:
+        address = str(IPv6Network((int(ip), 56), strict=False))
     return salted_hmac("resort.visitor", address, algorithm="sha256").hexdigest()[:32]
-
-
-def _without_port(hop: str) -> str:
-    return (
-        hop[1:].partition("]")[0]
-        if hop.startswith("[")
-        else hop.partition(":")[0]
-        if hop.count(":") == 1
-        else hop
-    )
 
 
 def count(rate: Rate, who: str) -> None:
     period = int(timezone.now().timestamp()) // rate.seconds + 1
     until = datetime.fromtimestamp(period * rate.seconds, UTC)
     if not add_one(f"{rate.name}:{who}:{period}", most=rate.most, until=until):
-        raise TooMany(f"Over the limit of {rate.most} {rate.name}.")
+        raise TooMany(
+            "over_the_rate_limit", "Over the limit of {most} {what}.", most=rate.most, what=rate.name
+        )
 
 
 def check_visitor(visitor: str, rooms: int, site: SiteSettings) -> None:
@@ -85,8 +65,9 @@ def check_visitor(visitor: str, rooms: int, site: SiteSettings) -> None:
     own = _unchecked().filter(visitor=visitor).values("reservation")
     alive = Q(status=Stay.Status.CONFIRMED) | Q(status=Stay.Status.OPTION, option_until__gt=timezone.now())
     stays = list(Stay.objects.filter(alive, reservation__in=own).values_list("reservation", "is_checkout"))
-    if len({pk for pk, is_held in stays if is_held}) >= MAX_HOLDS or len(stays) + rooms > 2 * site.max_rooms:
-        raise TooMany("This visitor has too many rooms held or unchecked.")
+    holds = {reservation_id for reservation_id, is_held in stays if is_held}
+    if len(holds) >= MAX_HOLDS or len(stays) + rooms > 2 * site.max_rooms:
+        raise TooMany("visitor_holds_too_many", "This visitor has too many rooms held or unchecked.")
 
 
 def check_hotel(
@@ -101,18 +82,19 @@ def check_hotel(
     others = _unchecked().exclude(pk=besides.pk if besides else 0).values("reservation")
     nights = taken_nights().filter(date__in=wanted, stay__reservation__in=others)
     wanted.update(dict(nights.values_list("date").annotate(Count("pk"))))
-    if max(wanted.values()) > max(
-        site.max_rooms, len(catalogue_of(hotel).rooms) * site.unchecked_percent // 100
-    ):
-        raise TooMany("Unchecked bookings have taken their share of these nights.")
+    share = len(catalogue_of(hotel).rooms) * site.unchecked_percent // 100
+    if max(wanted.values()) > max(share, site.max_rooms):
+        raise TooMany("unchecked_share_taken", "Unchecked bookings have taken their share of these nights.")
 
 
 def forget_visitors() -> None:
     now = timezone.now()
+    # Asking first spares the tick a write, and so the lock, when there is nothing to do.
     old = Booking.objects.exclude(visitor="").filter(created_at__lt=now - UNCHECKED_FOR)
     if old.exists():
         old.update(visitor="")
-    if (over := Tally.objects.filter(until__lt=now)).exists():
+    over = Tally.objects.filter(until__lt=now)
+    if over.exists():
         over.delete()
 
 

@@ -3,24 +3,30 @@
 import re
 import uuid
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import timedelta
 from email.message import Message as Source
 from typing import Any
 
+from django.db.models import Q
 from django.utils import timezone
 from imap_tools import MailMessage
 
-from inquiries.actions import MAX_TEXT, add_message, cut, record_inquiry, reopen, update_request
+from inquiries.actions import record_inquiry, update_request
 from inquiries.booked_guests import reservation_meant, reservation_of
-from inquiries.import_layout import MAX_MESSAGE
+from inquiries.delivery import note_not_delivered
 from inquiries.intake.mail_text import address_in, attachments_of, body_of, header, subject_of
 from inquiries.intake.suggestions import suggest, unquoted
 from inquiries.models import Inquiry, Message
+from inquiries.models.inquiry import MAX_MESSAGE
+from inquiries.status import reopen
+from inquiries.thread import MAX_TEXT, add_message, shortened
 from reservations import lock
+from reservations.guest_matching import email_key, has_email
 from reservations.models import Reservation
 from resort_core import outbox
+from resort_core.audit_events import MailBounced
 from resort_core.card_numbers import without_card_numbers
-from resort_core.models import Mail
+from resort_core.models import Mail, Property
 from resort_core.text import one_line
 
 SOURCE = "e-mail"
@@ -71,7 +77,7 @@ def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | No
         elif _is_absence_note(source, letter):
             inquiry = _take_absence_note(letter)
         else:
-            inquiry = _take_letter(letter, hotel.business_date)
+            inquiry = _take_letter(letter, hotel)
         add_message(
             inquiry,
             Message.Way.IN,
@@ -84,22 +90,25 @@ def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | No
     return inquiry
 
 
-def _take_letter(letter: _Letter, today: date) -> Inquiry:
+def _take_letter(letter: _Letter, hotel: Property) -> Inquiry:
     inquiry = _thread_of(letter)
     reservation = None if inquiry else _reservation_answered(letter)
     if not (inquiry or reservation):
         inquiry = _thread_by_subject(letter)
     if inquiry:
         reopen(inquiry)
-        _fill_gaps(inquiry, letter.text, today)
+        _fill_gaps(inquiry, letter.text, hotel)
         return inquiry
     words = f"{letter.subject}. {letter.text}"
-    wanted = suggest(words, today)
-    reservation = reservation or reservation_meant(letter.address, words, wanted, today)
+    wanted = suggest(words, hotel.business_date, hotel.country)
+    reservation = reservation or reservation_meant(letter.address, words, wanted, hotel.business_date)
     if not reservation:
         return letter.record(is_unconfirmed=True, **vars(wanted))
     about_it = Inquiry.objects.filter(kind=Inquiry.Kind.STAY, reservation=reservation)
-    if inquiry := about_it.filter(email__iexact=letter.address).last():
+    # A portal's no-reply mail may name no address. Those about one booking are one thread too.
+    is_same_writer = has_email([letter.address]) if letter.address else Q(email="")
+    inquiry = about_it.filter(is_same_writer).last()
+    if inquiry:
         reopen(inquiry)
         return inquiry
     return letter.record(kind=Inquiry.Kind.STAY, reservation=reservation, language=wanted.language)
@@ -111,7 +120,7 @@ def _take_bounce(letter: _Letter, *, has_failed: bool) -> Inquiry:
         # A bounce quotes the mail, and with a password link a clerk could become the manager.
         letter.text = f"[A mail to {ours.to} has come back. Its text is for them alone.]"
     if ours and has_failed:
-        outbox.give_up(ours, "It came back from the recipient's mail server.")
+        outbox.give_up(ours, MailBounced(), on_failure=note_not_delivered)
     if inquiry := _thread_of(letter):
         if not inquiry.reopened_at:
             reopen(inquiry)
@@ -127,11 +136,11 @@ def _take_absence_note(letter: _Letter) -> Inquiry:
     )
 
 
-def _fill_gaps(inquiry: Inquiry, text: str, today: date) -> None:
+def _fill_gaps(inquiry: Inquiry, text: str, hotel: Property) -> None:
     """A reply may give the dates or the party that the first mail left out."""
     if not inquiry.is_for_sale:
         return
-    found = vars(suggest(unquoted(text), today))
+    found = vars(suggest(unquoted(text), hotel.business_date, hotel.country))
     gaps = [
         name
         for name in ("arrival", "departure", "adults", "children_ages")
@@ -146,12 +155,15 @@ def _fill_gaps(inquiry: Inquiry, text: str, today: date) -> None:
 
 def _read(source: Source, is_partial: bool) -> _Letter:
     notes = ""
-    if names := ", ".join(name[:100] for name in list(attachments_of(source))[:_MOST_ATTACHMENTS]):
+    attachments = list(attachments_of(source))[:_MOST_ATTACHMENTS]
+    if attachments:
+        names = ", ".join(name[:100] for name in attachments)
         notes += f"\n\n[Attached, and left in the mailbox: {names}]"
     if is_partial:
         notes += "\n\n[This mail is very large, and only its beginning was read. The rest is in the mailbox.]"
     # Masked before anything is cut, which could leave part of a number.
-    text = cut(without_card_numbers(body_of(source)), MAX_TEXT - 20_000) + without_card_numbers(notes)
+    body = without_card_numbers(body_of(source))
+    text = shortened(body, MAX_TEXT - 20_000) + without_card_numbers(notes)
     name, address = _writer(source, text)
     named = header(source, "in-reply-to", "references")
     if _is_bounce(source):
@@ -221,5 +233,5 @@ def _thread_by_subject(letter: _Letter) -> Inquiry | None:
     if not (letter.address and _REPLY.match(letter.subject)):
         return None
     since = timezone.now() - _FOLLOWED_FOR
-    recent = Inquiry.objects.filter(guest_key=letter.address.lower(), received_at__gte=since)
+    recent = Inquiry.objects.filter(guest_key=email_key(letter.address), received_at__gte=since)
     return recent.exclude(kind=Inquiry.Kind.OTHER).order_by("id").last()

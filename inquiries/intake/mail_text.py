@@ -7,6 +7,7 @@ from email import policy
 from email.message import Message
 from email.utils import collapse_rfc2231_value, getaddresses
 
+import html_text
 from lxml import etree, html
 
 from resort_core.text import one_line, printable
@@ -14,7 +15,6 @@ from resort_core.text import one_line, printable
 _META_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 # Programs write these when they do not know better, whatever the text is in.
 _DEFAULT_CHARSETS = ("", "utf-8", "us-ascii", "iso-8859-1", "latin1", "windows-1252")
-_BLOCKS = ("br", "p", "div", "tr", "li", "h1", "h2", "h3")
 
 
 def header(mail: Message, *names: str) -> str:
@@ -95,12 +95,10 @@ def _text_of_html(source: str) -> str:
         page = html.document_fromstring(source.encode(errors="replace"), html.HTMLParser(encoding="utf-8"))
     except etree.ParserError:
         return source
-    etree.strip_elements(page, "head", "script", "style", with_tail=False)
+    # The library drops a link's address, which may be the only way to the guest's message.
     for link in page.iter("a"):
         address = link.get("href", "")
         label = "".join(map(str, link.itertext())).strip()
         if label and address.startswith("http") and label not in address:
             link.tail = f" ({address}){link.tail or ''}"
-    for element in page.iter(*_BLOCKS, "td", "th"):
-        element.tail = ("\n" if element.tag in _BLOCKS else " ") + (element.tail or "")
-    return re.sub(r"\n\s*\n\s*", "\n\n", "".join(map(str, page.itertext())))
+    return html_text.extract_text(page)

@@ -6,6 +6,7 @@ import re
 import ssl
 import uuid
 from datetime import timedelta
+from functools import partial
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
@@ -22,10 +23,11 @@ from imap_tools import (
 )
 
 from inquiries.actions import record_inquiry
-from inquiries.import_layout import MAX_MESSAGE
 from inquiries.intake.mail import SOURCE, receive_mail
 from inquiries.models import Mailbox
+from inquiries.models.inquiry import MAX_MESSAGE
 from resort_core.card_numbers import without_card_numbers
+from resort_core.idempotency import do_once
 from resort_core.refusals import Refusal
 from resort_core.text import one_line, printable
 
@@ -73,7 +75,7 @@ def _connect() -> BaseMailBox:
     elif url.scheme == "imap":
         server = MailBoxStartTls(host, url.port or 143, _SECONDS, ssl_context=context)
     else:
-        raise Refusal("IMAP_URL begins with imaps:// or imap://.")
+        raise Refusal("imap_url_scheme", "IMAP_URL begins with imaps:// or imap://.")
     server.login(unquote(url.username or ""), unquote(url.password or ""), initial_folder=None)
     server.folder.set(_folder(), readonly=True)
     return server
@@ -129,7 +131,7 @@ def _take(server: BaseMailBox, uid: int) -> None:
     # A mail's text comes before its attachments, so the beginning of a large one is enough.
     status, data = server.client.uid("FETCH", str(uid), f"(RFC822.SIZE BODY.PEEK[]<0.{MAX_BYTES}>)")
     if status != "OK":
-        raise Refusal(f"The server does not hand over mail {uid}.")
+        raise Refusal("imap_fetch_refused", "The server does not hand over mail {uid}.", uid=uid)
     if not any(isinstance(part, tuple) for part in data):
         # Somebody has moved or deleted it since the search.
         return
@@ -148,10 +150,11 @@ def _keep_unread(mail: MailMessage) -> None:
     source = printable(mail.obj.as_bytes().decode(errors="replace"))
     # Encoded parts could hide a card number, and are of no use to a reader.
     text = without_card_numbers(re.sub(r"(?m)^[A-Za-z0-9+/=]{40,}\r?\n?", "", source))
-    record_inquiry(
+    record = partial(
+        record_inquiry,
         guest="",
         source=SOURCE,
         message=f"[This mail could not be read. It is in the mailbox.]\n\n{text}"[:MAX_MESSAGE],
         is_unconfirmed=True,
-        form_key=uuid.uuid5(uuid.NAMESPACE_URL, text),
     )
+    do_once(uuid.uuid5(uuid.NAMESPACE_URL, text), record)

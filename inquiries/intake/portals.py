@@ -3,33 +3,48 @@
 import secrets
 from hashlib import sha256
 
-import urllib3
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from inquiries.intake.portal_requests import keep_unread, store_request
 from inquiries.models import Portal
-from resort_channels import alpinebits
-from resort_core import url_fetch
+from resort_channels.alpinebits import messages, protocol
+from resort_channels.alpinebits.client import Client, UnreadableAnswer
+from resort_channels.alpinebits.guest_requests import GuestRequest, Status, guest_requests_in
+from resort_channels.alpinebits.push import Login, Push
+from resort_core import audit
+from resort_core.audit_events import Saved
+from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.text import one_line
 
 
-class _Declined(Refusal):
-    """The portal has answered with an error, and not about the login."""
+def save_portal(portal: Portal, *, password: str, renews_push_password: bool, user: User) -> str:
+    """`password` is for polling, and empty keeps the old one. Returns the push password if it is new."""
+    made = ""
+    if portal.url:
+        portal.secret = password or portal.secret
+    elif renews_push_password:
+        made = secrets.token_urlsafe(24)
+        portal.secret = _digest(made)
+    # What was known of the portal may no longer hold, so it is asked afresh.
+    portal.version = ""
+    portal.error = ""
+    portal.contacted_at = None
+    portal.save()
+    audit.record(portal, Saved(), user=user)
+    return made
 
 
-def new_push_password(portal: Portal) -> str:
-    """Random enough that a fast hash protects it."""
-    password = secrets.token_urlsafe(24)
-    portal.secret = sha256(password.encode()).hexdigest()
-    return password
-
-
-def pushing_portal(username: str, password: str) -> Portal | None:
-    digest = sha256(password.encode()).hexdigest()
-    named = Portal.objects.filter(url="", is_active=True, username=username)
+def pushing_portal(login: Login) -> Portal | None:
+    digest = _digest(login.password)
+    named = Portal.objects.filter(url="", is_active=True, username=login.username)
     return next((portal for portal in named if constant_time_compare(portal.secret, digest)), None)
+
+
+def _digest(push_password: str) -> str:
+    """It is random enough that a fast hash protects it."""
+    return sha256(push_password.encode()).hexdigest()
 
 
 def note_contact(portal: Portal, error: str = "") -> None:
@@ -39,89 +54,53 @@ def note_contact(portal: Portal, error: str = "") -> None:
     portal.save(update_fields=["contacted_at", "error", "version"])
 
 
-def answer_push(portal: Portal, action: str, message: bytes, version: str) -> bytes:
-    if action == alpinebits.PING:
+def answer_push(portal: Portal, push: Push) -> bytes:
+    if push.action == protocol.PING:
         note_contact(portal, portal.error)
-        return alpinebits.ping_answer(alpinebits.parse(message, "OTA_PingRQ"))
-    if action != alpinebits.PUSH:
-        raise Refusal("unknown or missing action")
+        return messages.ping_answer(protocol.parse(push.message, "OTA_PingRQ"))
+    # These refusals are in the standard's words, as the portal's program reads them.
+    if push.version not in protocol.VERSIONS:
+        note_contact(portal, "It sends in a version of AlpineBits that Resort does not speak.")
+        raise Refusal(
+            "alpinebits_version_unknown",
+            "no valid client protocol version provided; use one of {versions}",
+            versions=protocol.VERSIONS,
+        )
+    if push.action != protocol.PUSH:
+        raise Refusal("alpinebits_action_unknown", "unknown or missing action")
     try:
-        root = alpinebits.parse(message, "OTA_HotelResNotifRQ")
+        root = protocol.parse(push.message, "OTA_HotelResNotifRQ")
     except Refusal:
-        keep_unread(portal, message)
+        keep_unread(portal, push.message)
         raise
-    portal.version = version
-    receipts, trouble = _store_all(portal, root)
+    portal.version = push.version
+    receipts, trouble = _store_all(portal, guest_requests_in(root))
     note_contact(portal, trouble)
-    return alpinebits.push_answer(receipts, version)
+    return messages.push_answer(receipts, push.version)
 
 
 def poll_portal(portal: Portal) -> None:
+    client = Client(portal.url, portal.username, portal.secret)
     try:
-        portal.version = portal.version or _shake_hands(portal)
-        root = _ask(
-            portal,
-            portal.version,
-            alpinebits.READ,
-            alpinebits.read_request(portal.hotel_code),
-            "OTA_ResRetrieveRS",
-        )
-        receipts, trouble = _store_all(portal, root)
+        portal.version = portal.version or client.agree_on_version()
+        receipts, trouble = _store_all(portal, client.guest_requests(portal.version, portal.hotel_code))
         # What is not refused comes again, and is taken once the hotel code is put right.
-        if taken := [receipt for receipt in receipts if not receipt.refusal]:
-            _ask(portal, portal.version, alpinebits.REPORT, alpinebits.report(taken), "OTA_NotifReportRS")
+        taken = [receipt for receipt in receipts if not receipt.refusal]
+        if taken:
+            client.acknowledge(portal.version, taken)
     except Refusal as refusal:
+        if isinstance(refusal, UnreadableAnswer) and refusal.may_hold_a_request:
+            keep_unread(portal, refusal.answer)
         trouble = str(refusal)
         portal.version = ""
     note_contact(portal, trouble)
 
 
-def _shake_hands(portal: Portal) -> str:
-    """A portal may turn the handshake down for the version in its header alone, so each is tried."""
-    said = ""
-    for version in alpinebits.VERSIONS:
-        try:
-            if agreed := alpinebits.agreed_version(
-                _ask(portal, version, alpinebits.PING, alpinebits.ping(), "OTA_PingRS")
-            ):
-                return agreed
-        except _Declined as declined:
-            said = said or str(declined)
-    raise Refusal(
-        f"The portal offers GuestRequests in none of the versions {', '.join(alpinebits.VERSIONS)}. {said}"
-    )
-
-
-def _ask(portal: Portal, version: str, action: str, message: bytes, expected: str) -> alpinebits.Element:
-    body, content_type = urllib3.encode_multipart_formdata({"action": action, "request": message})
-    login = f"{portal.username}:{portal.secret}"
-    headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8") | {
-        "Content-Type": content_type,
-        "X-AlpineBits-ClientProtocolVersion": version,
-        "X-AlpineBits-ClientID": "Resort",
-    }
-    status, answer = url_fetch.post(portal.url, body, headers, max_bytes=alpinebits.MAX_BYTES)
-    if status != 200 or answer.startswith(b"ERROR:"):
-        said = alpinebits.readable(answer[:2000])[:200] if answer.startswith(b"ERROR:") else ""
-        # Trying a wrong login again and again would get it locked.
-        refusal = Refusal if status in (401, 403) else _Declined
-        raise refusal(f"The portal answered with status {status}. {said}")
-    try:
-        root = alpinebits.parse(answer, expected)
-    except Refusal:
-        if b"HotelReservation" in answer:
-            keep_unread(portal, answer)
-        raise
-    if errors := alpinebits.errors_in(root):
-        raise _Declined(f"The portal says: {errors}")
-    return root
-
-
-def _store_all(portal: Portal, root: alpinebits.Element) -> tuple[list[alpinebits.Receipt], str]:
+def _store_all(portal: Portal, requests: list[GuestRequest]) -> tuple[list[messages.Receipt], str]:
     """The receipts, and what to tell staff if an item was not taken."""
     receipts = []
     trouble = ""
-    for item in alpinebits.guest_requests(root):
+    for item in requests:
         refusal = ""
         if item.hotel_code in ("", portal.hotel_code):
             store_request(portal, item)
@@ -131,5 +110,5 @@ def _store_all(portal: Portal, root: alpinebits.Element) -> tuple[list[alpinebit
                 f"It sends requests for the hotel code {item.hotel_code}, and yours is {portal.hotel_code}."
             )
         if item.id:
-            receipts.append(alpinebits.Receipt(item.id, item.status == "Cancelled", refusal))
+            receipts.append(messages.Receipt(item.id, item.status is Status.CANCELLED, refusal))
     return receipts, trouble

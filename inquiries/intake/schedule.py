@@ -1,3 +1,5 @@
+"""When the mailbox and the portals are asked for new requests."""
+
 from datetime import timedelta
 
 from django.db.models import Q, QuerySet
@@ -17,25 +19,27 @@ def is_poll_due() -> bool:
 
 def poll_sources() -> None:
     with try_lock("intake") as held:
-        if held and (mailbox := _due_mailbox()):
+        if not held:
+            return
+        mailbox = _due_mailbox()
+        if mailbox:
             poll_mailbox(mailbox)
-        for portal in _due_portals() if held else ():
+        for portal in _due_portals():
             poll_portal(portal)
 
 
 def failing_sources() -> list[Mailbox | Portal]:
+    failing: list[Mailbox | Portal] = list(Portal.objects.filter(is_active=True).exclude(error=""))
     mailbox = mailbox_state()
-    return [
-        *([mailbox] if mailbox and mailbox.error else []),
-        *Portal.objects.filter(is_active=True).exclude(error=""),
-    ]
+    if mailbox and mailbox.error:
+        failing.insert(0, mailbox)
+    return failing
 
 
 def _due_mailbox() -> Mailbox | None:
-    state = mailbox_state()
-    return (
-        state if state and not (state.contacted_at and state.contacted_at > timezone.now() - EVERY) else None
-    )
+    mailbox = mailbox_state()
+    was_just_asked = mailbox and mailbox.contacted_at and mailbox.contacted_at > timezone.now() - EVERY
+    return None if was_just_asked else mailbox
 
 
 def _due_portals() -> QuerySet[Portal]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import product
 from typing import NamedTuple
 
 from babel.dates import get_month_names
@@ -12,12 +13,16 @@ from inquiries.intake.number_words import NUMBER, number
 from reservations.sales.stay_checks import MAX_DAYS_AHEAD
 from resort_core.text import fold
 
-_MONTHS = {"sept": 9, "maerz": 3} | {
-    fold(name).rstrip("."): month
-    for language in ("en", "de", "de_AT", "it")
-    for width in ("wide", "abbreviated")
-    for month, name in get_month_names(width, locale=language).items()
-}
+
+def _months_by_name() -> dict[str, int]:
+    months = {"sept": 9, "maerz": 3}
+    for language, width in product(("en", "de", "de_AT", "it"), ("wide", "abbreviated")):
+        for month, name in get_month_names(width, locale=language).items():  # type: ignore[arg-type]
+            months[fold(name).rstrip(".")] = month
+    return months
+
+
+_MONTHS = _months_by_name()
 _MONTH = rf"(?:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\b\.?"
 _ORDINAL = r"(?:st|nd|rd|th|\.|°|o\b)?"
 _DAY = r"(?<![\d.,:/])[0-3]?\d(?!\d)"
@@ -71,11 +76,15 @@ class Mention(NamedTuple):
     month: int
     year: int | None
 
+    def month_first(self) -> "Mention":
+        return self._replace(day=self.month, month=self.day)
+
     def from_on(self, earliest: date) -> date | None:
         """Without a year, the next such day."""
         for year in [self.year] if self.year else range(earliest.year, earliest.year + 2):
             with suppress(ValueError):
-                if (day := date(year, self.month, self.day)) >= earliest:
+                day = date(year, self.month, self.day)
+                if day >= earliest:
                     return day
         return None
 
@@ -83,7 +92,7 @@ class Mention(NamedTuple):
 def stay_dates(text: str, today: date) -> tuple[date | None, date | None]:
     """`text` is folded, with single spaces. Past dates, such as birthdays, are passed over."""
     text = _BARE_RANGE.sub(r"\1.\2\3.", _SLASHED_DAYS.sub(r"\1-\2 ", text))
-    found = [m for m in _mentions(text) if (day := m.from_on(today)) and (day - today).days <= MAX_DAYS_AHEAD]
+    found = [mention for mention in _mentions(text) if _can_be_booked(mention, today)]
     # Today's date before others is the letter's own, unless it begins a range.
     while (
         len(found) > 1
@@ -97,23 +106,39 @@ def stay_dates(text: str, today: date) -> tuple[date | None, date | None]:
         if stay := _range_at(text, first, second, today):
             return stay
     arrival = found[0].from_on(today) if found else None
-    nights = next(
-        (number(m[1]) * each for pattern, each in ((_NIGHTS, 1), (_WEEKS, 7)) if (m := pattern.search(text))),
-        0,
-    )
-    return arrival, arrival + timedelta(nights) if arrival and 0 < nights <= _LONGEST else None
+    nights = _length(text)
+    if arrival and 0 < nights <= _LONGEST:
+        return arrival, arrival + timedelta(nights)
+    return arrival, None
+
+
+def _can_be_booked(mention: Mention, today: date) -> bool:
+    day = mention.from_on(today)
+    return day is not None and (day - today).days <= MAX_DAYS_AHEAD
+
+
+def _length(text: str) -> int:
+    """In nights. 0 if the text gives none."""
+    if nights := _NIGHTS.search(text):
+        return number(nights[1])
+    if weeks := _WEEKS.search(text):
+        return 7 * number(weeks[1])
+    return 0
 
 
 def _range_at(text: str, first: Mention, second: Mention | None, today: date) -> tuple[date, date] | None:
     pairs = []
     if before := _DAY_BEFORE.search(text, max(first.start - 40, 0), first.start):
+        # In "28 to 4 January", the first day is in the month before.
         month = first.month if int(before[1]) < first.day else (first.month - 2) % 12 + 1
         pairs.append((first._replace(day=int(before[1]), month=month, year=None), first))
-    if (after := _DAY_AFTER.match(text, first.end)) and not (second and second.start < after.end()):
-        pairs.append(
-            (first, first._replace(day=int(after[1]), year=int(after[2]) if after[2] else first.year))
-        )
-    for start, end in [*pairs, *([(first, second)] if second else [])]:
+    after = _DAY_AFTER.match(text, first.end)
+    if after and not (second and second.start < after.end()):
+        year = int(after[2]) if after[2] else first.year
+        pairs.append((first, first._replace(day=int(after[1]), year=year)))
+    if second:
+        pairs.append((first, second))
+    for start, end in pairs:
         last = end.from_on(today) if end.year else None
         arrival = start.from_on(max(last - timedelta(_LONGEST), today) if last else today)
         departure = arrival and end.from_on(arrival + timedelta(1))
@@ -128,8 +153,9 @@ def _mentions(text: str) -> list[Mention]:
         if not found or mention.start >= found[-1].end:
             found.append(mention)
     # One date that can only be month first says how the writer writes them all.
-    if any(mention.month > 12 for mention in found if "/" in text[mention.start : mention.end]):
-        found = [m._replace(day=m.month, month=m.day) if "/" in text[m.start : m.end] else m for m in found]
+    slashed = {mention for mention in found if "/" in text[mention.start : mention.end]}
+    if any(mention.month > 12 for mention in slashed):
+        return [mention.month_first() if mention in slashed else mention for mention in found]
     return found
 
 
@@ -140,6 +166,5 @@ def _all_forms(text: str) -> Iterator[Mention]:
             year = int(parts["y"]) if "y" in parts else None
             if year is not None and year < 100:
                 year += 2000
-            yield Mention(
-                *found.span(), int(parts["d"]), _MONTHS.get(parts["m"].rstrip(".")) or int(parts["m"]), year
-            )
+            month = _MONTHS.get(parts["m"].rstrip(".")) or int(parts["m"])
+            yield Mention(found.start(), found.end(), int(parts["d"]), month, year)

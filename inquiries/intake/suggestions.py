@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass, field
 from datetime import date
 
+from phonenumbers import Leniency, PhoneNumberMatcher
+
+from inquiries.intake.mail_language import language_of
 from inquiries.intake.number_words import NUMBER, number
 from inquiries.intake.stay_dates import AFTER_A_DAY, stay_dates
 from reservations.child_ages import ADULT_AGE, MAX_CHILDREN, UNKNOWN_AGE
@@ -51,14 +54,9 @@ _BOARDS = {
     "HB": r"half[ -]board|halbpension|mezza pensione|\bhp\b",
     "BB": r"breakfast|fruhstuck|colazione|\bb&b\b",
 }
-_COMMON_WORDS = {
-    "en": "the and we for would with from you our have please hello dear thanks arrival adults",
-    "de": "und wir fur mit vom bis ein eine sehr bitte ich hallo zimmer grusse anreise erwachsene",
-    "it": "per con dal al una vorrei siamo camera grazie buongiorno saluti di adulti arrivo vorremmo",
-}
-_PHONE = re.compile(
-    r"\b(?:tel(?:efono?|ephone)?|phone|mobile?|handy|cell(?:ulare)?)\b\.?:? ?(\+?\d[\d ()/-]{5,22}\d)"
-)
+# Only a number that is called one counts: a date such as 02.08.2025 could be dialled too.
+_PHONE_LABEL = re.compile(r"\b(?:tel(?:efono?|ephone)?|phone|mobile?|handy|cell(?:ulare)?)\b\.?:? ?")
+_LONGEST_PHONE = 30
 
 
 @dataclass
@@ -77,29 +75,44 @@ def unquoted(text: str) -> str:
     return re.sub(r"(?m)^>.*", "", text).strip()
 
 
-def suggest(text: str, today: date) -> Suggestion:
-    text = " ".join(fold(text[:_LETTERS_READ]).split())
-    phone = _PHONE.search(text)
-    text = _PHONE.sub("", text)
+def suggest(written: str, today: date, country: str) -> Suggestion:
+    """A phone number without a country code is read as one of `country`."""
+    text = " ".join(fold(written[:_LETTERS_READ]).split())
+    phones = _phones(text, country)
+    for phone in phones:
+        # Its digits must not be read as dates or ages.
+        text = text.replace(phone, "")
     if _AS_IN_A_FORM.search(text):
         text = re.sub(rf"\b({_ADULTS}|{_CHILD}) (?=\d)", r"\1: ", text)
-    ages = _children(_NO_CHILD.sub("", text)) if re.search(rf"\b(?:{_CHILD}|famil)", text) else []
+    mentions_children = re.search(rf"\b(?:{_CHILD}|famil)", text)
+    ages = _children(_NO_CHILD.sub("", text)) if mentions_children else []
     boards = [code for code, pattern in _BOARDS.items() if re.search(pattern, text)]
+    arrival, departure = stay_dates(text, today)
     return Suggestion(
-        *stay_dates(text, today),
-        _adults(text, len(ages)),
-        ages,
-        boards[0] if boards else "",
-        _language(text),
-        phone[1] if phone else "",
+        arrival=arrival,
+        departure=departure,
+        adults=_adults(text, len(ages)),
+        children_ages=ages,
+        board=boards[0] if boards else "",
+        language=language_of(written),
+        phone=phones[0] if phones else "",
     )
+
+
+def _phones(text: str, country: str) -> list[str]:
+    phones = []
+    for label in _PHONE_LABEL.finditer(text):
+        following = text[label.end() : label.end() + _LONGEST_PHONE]
+        for found in PhoneNumberMatcher(following, country, Leniency.POSSIBLE):
+            if found.start == 0:
+                phones.append(found.raw_string)
+    return phones
 
 
 def _count(noun: str, text: str) -> int | None:
     """As in a form, or as in a sentence."""
-    found = re.search(rf"\b{noun}: ?(\d{{1,3}})\b(?! ?{_YEARS})", text) or re.search(
-        rf"\b({NUMBER}) ?{noun}", text
-    )
+    as_in_a_form = re.search(rf"\b{noun}: ?(\d{{1,3}})\b(?! ?{_YEARS})", text)
+    found = as_in_a_form or re.search(rf"\b({NUMBER}) ?{noun}", text)
     return number(found[1]) if found else None
 
 
@@ -113,13 +126,18 @@ def _adults(text: str, children: int) -> int | None:
         if found[2] in ("a", "an", "ein", "eine"):
             return 2 if _COUPLE.search(text) else None
         return heads if is_apart or heads <= children else heads - children
-    return 2 if _COUPLE.search(text) else 1 if _ALONE.search(text) else None
+    if _COUPLE.search(text):
+        return 2
+    return 1 if _ALONE.search(text) else None
 
 
 def _children(text: str) -> list[int]:
     """A child whose age is not given is still counted."""
-    lists = (next(filter(None, found.groups())) for found in _AGE_LIST.finditer(text))
-    ages = [number(word) for ages in lists for word in re.findall(rf"\b{NUMBER}\b", ages)]
+    ages = []
+    for found in _AGE_LIST.finditer(text):
+        # Each spelling has a group of its own.
+        listed = next(filter(None, found.groups()))
+        ages += [number(word) for word in re.findall(rf"\b{NUMBER}\b", listed)]
     ages += [number(found[1] or found[2]) // 12 for found in _MONTHS_OLD.finditer(text)]
     ages = [age for age in ages if age < ADULT_AGE]
     count = _count(_CHILD, text) or 0
@@ -127,9 +145,3 @@ def _children(text: str) -> list[int]:
     if count and len(re.findall(rf"\b{_CHILD}", text)) == 1:
         ages = ages[:count]
     return [*ages, *[UNKNOWN_AGE] * (count - len(ages))][:MAX_CHILDREN]
-
-
-def _language(text: str) -> str:
-    words = set(re.findall(r"\w+", text))
-    hits = {language: len(words & set(common.split())) for language, common in _COMMON_WORDS.items()}
-    return max(hits, key=hits.__getitem__) if max(hits.values()) > 1 else ""

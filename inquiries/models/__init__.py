@@ -1,3 +1,5 @@
+"""The tables of inquiries. They may import the models of the packages below `inquiries`."""
+
 from inquiries.models.inquiry import Inquiry, Message
 from inquiries.models.quotations import Offer, Quotation
 from inquiries.models.scoring import ModelReport, ScoringModel

@@ -1,11 +1,28 @@
+"""An inquiry and the messages of its thread."""
+
+from enum import StrEnum
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
 from reservations.models import Reservation
+from resort_core.events import EventField, event_in
 from resort_core.models import Importable, Mail
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+
+# The most characters of the guest's message that an inquiry keeps. Its thread has the whole.
+MAX_MESSAGE = 20_000
+
+
+class Mark(StrEnum):
+    """What a clerk can mark an inquiry as."""
+
+    ANSWERED = "answered"
+    BOOKED = "booked"
+    LOST = "lost"
+    OPEN = "open"
 
 
 class Inquiry(Importable):
@@ -17,7 +34,7 @@ class Inquiry(Importable):
         BOOKING = "booking", "Portal booking"
         # A guest writes about the reservation that they have.
         STAY = "stay", "About a booking"
-        # No request at all, such as a wish for the newsletter, or an absence note.
+        # No request at all, such as asking for the newsletter, or an absence note.
         OTHER = "other"
 
     class Loss(models.TextChoices):
@@ -35,13 +52,11 @@ class Inquiry(Importable):
     # The system that the reference comes from; empty for the property's own.
     origin = models.CharField(max_length=100, blank=True)
     reference = models.CharField(max_length=100)
-    # Makes a form that is sent twice count once.
-    form_key = models.UUIDField(null=True, unique=True)
     received_at = models.DateTimeField(db_index=True)
     guest = PersonalCharField(max_length=200, blank=True, holds=Holds.CONTACT)
     email = PersonalCharField(max_length=254, blank=True, holds=Holds.CONTACT)
     phone = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
-    # Ties one person's requests together; see `guest_key`.
+    # Ties one person's requests together; see `guest_matching.contact_key`.
     guest_key = PersonalCharField(max_length=254, blank=True, db_index=True, holds=Holds.CONTACT)
     arrival = models.DateField(null=True)
     departure = models.DateField(null=True)
@@ -107,14 +122,17 @@ class Inquiry(Importable):
             return True
         if self.answered_at or self.lost_at:
             return False
-        return not self.booked_at or (not self.batch_id and (self.is_unconfirmed or bool(self.message)))
+        has_words = not self.batch_id and (self.is_unconfirmed or bool(self.message))
+        return not self.booked_at or has_words
 
     @property
     def state(self) -> str:
         if self.reopened_at:
             return "unanswered"
-        if self.booked_at or self.lost_at:
-            return "booked" if self.booked_at else "lost"
+        if self.booked_at:
+            return "booked"
+        if self.lost_at:
+            return "lost"
         return "answered" if self.answered_at else "unanswered"
 
 
@@ -135,6 +153,8 @@ class Message(models.Model):
     thread_id = PersonalCharField(max_length=300, blank=True, db_index=True, holds=Holds.CONTACT, is_key=True)
     sender = PersonalCharField(max_length=300, blank=True, holds=Holds.CONTACT)
     subject = PersonalCharField(max_length=300, blank=True)
+    # In place of a subject, where it is Resort that says what the item is.
+    event = EventField(null=True, holds=Holds.WORDS)
     text = PersonalTextField(blank=True)
     mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField()
@@ -143,4 +163,8 @@ class Message(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return self.subject
+        return self.note or self.subject
+
+    @property
+    def note(self) -> str:
+        return str(event_in(self.event)) if self.event else ""

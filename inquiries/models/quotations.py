@@ -1,3 +1,5 @@
+"""The offers that were sent for an inquiry."""
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse

@@ -1,3 +1,5 @@
+"""The trained scorer, and the comparisons that chose it."""
+
 from django.db import models
 from django.utils import timezone
 

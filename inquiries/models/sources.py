@@ -1,3 +1,5 @@
+"""The mailbox and the portals from which requests come."""
+
 from django.db import models
 
 from resort_core.personal_data import Holds, PersonalCharField

@@ -1,1 +1,4 @@
-"""Drafting, sending and following up offers."""
+"""Drafting, sending and following up offers.
+
+It may import the rest of `inquiries` and the packages below.
+"""

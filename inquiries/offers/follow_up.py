@@ -3,15 +3,20 @@
 from django.conf import settings
 from django.utils import timezone
 
-from inquiries.actions import add_message, lost, reopen, write_to_guest
+from inquiries.audit_events import GuestDeclined, OfferDeclined, OfferExpired, OfferExpiredUnsent
 from inquiries.booking_matches import match_reservations
-from inquiries.models import Inquiry, Message, Quotation
+from inquiries.delivery import note_not_delivered
+from inquiries.models import Inquiry, Quotation
 from inquiries.offers.options import end_quotations
-from inquiries.offers.wording import letter
+from inquiries.offers.wording import offer_letter
+from inquiries.status import mark_lost, reopen
+from inquiries.thread import add_note, write_to_guest
+from online.letters.kinds import LetterKind
 from online.letters.reminders import is_daytime
 from online.letters.wording import wording_of
 from reservations.edits import at_the_desk
 from resort_core import audit, outbox
+from resort_core.lock_waits import write_unless_busy
 from resort_core.models import Mail, Property
 
 
@@ -19,11 +24,9 @@ def follow_up() -> None:
     now = timezone.now()
     quotations = Quotation.objects.filter(outcome="").select_related("inquiry")
     over = quotations.filter(expires_at__lte=now)
-    due = (
-        quotations.filter(remind_at__lte=now, expires_at__gt=now)
-        if is_daytime(Property.current())
-        else quotations.none()
-    )
+    due = quotations.filter(remind_at__lte=now, expires_at__gt=now)
+    if not is_daytime(Property.current()):
+        due = due.none()
     if not (over.exists() or due.exists()):
         return
     with at_the_desk() as hotel:
@@ -32,12 +35,14 @@ def follow_up() -> None:
         for quotation in over.all():
             _expire(quotation)
         for quotation in due.all():
-            Quotation.objects.filter(pk=quotation.pk).update(remind_at=None)
-            if "@" in quotation.inquiry.email and not _unsent_offer(quotation):
-                wording = wording_of("offer_reminder", quotation.language)
-                write_to_guest(
-                    quotation.inquiry, *letter(quotation, hotel, wording.subject, wording.body), user=None
-                )
+            _remind(quotation, hotel)
+
+
+def _remind(quotation: Quotation, hotel: Property) -> None:
+    Quotation.objects.filter(pk=quotation.pk).update(remind_at=None)
+    if "@" in quotation.inquiry.email and not _unsent_offer(quotation):
+        letter = offer_letter(quotation, hotel, wording_of(LetterKind.OFFER_REMINDER, quotation.language))
+        write_to_guest(quotation.inquiry, letter.subject, letter.body, user=None)
 
 
 def _expire(quotation: Quotation) -> None:
@@ -46,16 +51,22 @@ def _expire(quotation: Quotation) -> None:
     end_quotations(inquiry, Quotation.Outcome.EXPIRED)
     mail = _unsent_offer(quotation)
     if mail and mail.next_attempt_at:
-        outbox.give_up(mail, mail.error or "The offer expired before it could be sent.")
+        outbox.give_up(mail, mail.last_failure or OfferExpiredUnsent(), on_failure=note_not_delivered)
     elif not inquiry.reopened_at:
-        lost(inquiry, Inquiry.Loss.NO_ANSWER)
-    audit.record(inquiry, "The offer expired", user=None)
+        mark_lost(inquiry, Inquiry.Loss.NO_ANSWER)
+    audit.record(inquiry, OfferExpired(), user=None)
 
 
 def _unsent_offer(quotation: Quotation) -> Mail | None:
     """Without a mail server, the clerk has been told to pass the offer on."""
-    mail = outbox.mail_about(quotation.inquiry).filter(kind="offer").first()
+    mail = outbox.mail_about(quotation.inquiry).filter(kind=LetterKind.OFFER).first()
     return mail if settings.SENDS_MAIL and mail and not mail.sent_at else None
+
+
+def note_opened(quotation: Quotation) -> None:
+    if not quotation.opened_at:
+        unopened = Quotation.objects.filter(pk=quotation.pk, opened_at=None)
+        write_unless_busy(lambda: unopened.update(opened_at=timezone.now()))
 
 
 def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> None:
@@ -64,10 +75,8 @@ def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> Non
         if quotation.state == "open":
             inquiry = quotation.inquiry
             end_quotations(inquiry, Quotation.Outcome.DECLINED)
-            lost(inquiry, because)
-            add_message(
-                inquiry, Message.Way.EVENT, comment, subject=f"The guest declined: {because.label.lower()}"
-            )
-            audit.record(inquiry, "The offer was declined", user=None)
+            mark_lost(inquiry, because)
+            add_note(inquiry, GuestDeclined(because), comment)
+            audit.record(inquiry, OfferDeclined(), user=None)
             if comment:
                 reopen(inquiry)

@@ -1,19 +1,30 @@
+"""Which offers are open, and ending them with the options that hold their rooms."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from inquiries.audit_events import OptionEndedWithOffer
 from inquiries.models import Inquiry, Offer, Quotation
 from reservations.edits import at_the_desk, log, release
 from reservations.models import Stay
 
 
+def open_offers() -> QuerySet[Offer]:
+    """Those that a guest can still accept."""
+    return Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
+
+
 def end_quotations(inquiry: Inquiry, outcome: Quotation.Outcome) -> None:
     """Those that are open, with the rooms that they hold."""
-    if (quotations := inquiry.quotations.filter(outcome="")).exists():
+    quotations = inquiry.quotations.filter(outcome="")
+    if quotations.exists():
         release_options(list(Offer.objects.filter(quotation__in=quotations)))
         quotations.update(outcome=outcome, remind_at=None)
 
 
 def release_options(offers: list[Offer]) -> None:
     with at_the_desk() as hotel:
-        for stay in Stay.objects.filter(
-            reservation__in=[offer.option_id or 0 for offer in offers], status=Stay.Status.OPTION
-        ):
+        option_ids = [offer.option_id for offer in offers if offer.option_id]
+        for stay in Stay.objects.filter(reservation__in=option_ids, status=Stay.Status.OPTION):
             release(stay, Stay.Status.EXPIRED, hotel)
-            log(stay.reservation, f"The option for {stay} ended with its offer", user=None)
+            log(stay.reservation, OptionEndedWithOffer(stay.dates), user=None)

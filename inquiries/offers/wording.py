@@ -8,15 +8,16 @@ from django.utils.translation import gettext as _
 
 from billing.models import BillingSettings
 from inquiries.models import Offer, Quotation
-from online import formats
-from online.booking_summary import Room, cancelling_in_words, leaving_in_words
 from online.letters.dispatch import contact_of
-from online.letters.wording import filled
+from online.letters.wording import LetterText, with_placeholders_filled
+from online.room_summary import RoomSummary
+from online.terms_wording import cancelling_in_words, leaving_in_words
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from reservations.sales.nights import fill_stay
-from reservations.sales.price_promises import thaw
+from reservations.sales.price_promises import PricePromise
 from reservations.sales.seller import Proposal
+from resort_core import formats
 from resort_core.models import Property
 
 
@@ -27,14 +28,15 @@ class ShownOffer:
 
     @cached_property
     def proposals(self) -> list[Proposal]:
-        return [thaw(stored, self.hotel) for stored in self.offer.rooms]
+        return [PricePromise.read(stored).proposal(self.hotel) for stored in self.offer.rooms]
 
     @cached_property
-    def rooms(self) -> list[Room]:
+    def rooms(self) -> list[RoomSummary]:
         rooms = []
         for proposal in self.proposals:
-            fill_stay(stay := Stay(status=Stay.Status.OPTION), proposal)
-            rooms.append(Room(stay, proposal.quote, self.hotel))
+            stay = Stay(status=Stay.Status.OPTION)
+            fill_stay(stay, proposal)
+            rooms.append(RoomSummary(stay, proposal.quote, self.hotel))
         return rooms
 
     @property
@@ -51,9 +53,8 @@ class ShownOffer:
         cancelling = cancelling_in_words(
             first.terms, first.stay.arrival, first.quote, self.hotel.business_date, with_amount=False
         )
-        deposits = [
-            due[1] for room in self.rooms if (due := room.terms.deposit(room.stay.arrival, room.quote))
-        ]
+        due = (room.terms.deposit(room.stay.arrival, room.quote) for room in self.rooms)
+        deposits = [amount for _day, amount in filter(None, due)]
         amount = formats.money(sum(deposits, ZERO), self.hotel.currency)
         paying = _("Deposit: %(amount)s.") % {"amount": amount} if deposits else _("Pay at the hotel.")
         return " ".join(filter(None, (cancelling, leaving_in_words(first.terms, first.quote), paying)))
@@ -63,11 +64,11 @@ def valid_until(quotation: Quotation, hotel: Property) -> str:
     day = formats.deadline(quotation.expires_at.astimezone(hotel.zone).date())
     return _("These prices hold until %(day)s, %(time)s.") % {
         "day": day,
-        "time": formats.clock(quotation.expires_at, hotel),
+        "time": formats.clock(quotation.expires_at, hotel.zone),
     }
 
 
-def letter(quotation: Quotation, hotel: Property, subject: str, body: str) -> tuple[str, str]:
+def offer_letter(quotation: Quotation, hotel: Property, wording: LetterText) -> LetterText:
     with translation.override(quotation.language):
         blocks = []
         for number, offer in enumerate(quotation.offers.all(), start=1):
@@ -93,4 +94,4 @@ def letter(quotation: Quotation, hotel: Property, subject: str, body: str) -> tu
             "link": quotation.link,
             "contact": contact_of(BillingSettings.current()),
         }
-    return filled(subject, values), filled(body, values)
+    return with_placeholders_filled(wording, values)

@@ -1,3 +1,5 @@
+"""One inquiry's page, and what its buttons do."""
+
 from functools import partial
 from uuid import uuid4
 
@@ -10,19 +12,21 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inquiries import actions
-from inquiries.actions import Mark
 from inquiries.booked_guests import current_stays, file_under_booking, start_request
 from inquiries.forms import KeyForm, ReplyForm, RequestForm
 from inquiries.models import Inquiry, Message
+from inquiries.models.inquiry import Mark
 from inquiries.offers.wording import ShownOffer
 from inquiries.queue import model_basis, open_inquiries
+from inquiries.thread import reply
 from inquiries.views.thread import back_to_queue, read_in, thread_context
 from reservations.child_ages import format_ages
-from reservations.models import Guest, Reservation
+from reservations.guest_matching import guests_with_email
+from reservations.models import Reservation
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
-from resort_core.idempotency import once, tell_outcome
+from resort_core.idempotency import do_once, once, record_id_for, tell_outcome
 from resort_core.models import Property, User
 from resort_core.outbox import mailed
 from resort_core.refusals import Refusal, Stale
@@ -44,11 +48,8 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
     quotation = inquiry.quotations.last()
     thread = thread_context(inquiry)
     stay = {name: getattr(inquiry, name) for name in ("arrival", "departure", "adults", "board")}
-    wanted = {
-        name: value
-        for name, value in (stay | {"child_ages": format_ages(inquiry.children_ages)}).items()
-        if value
-    }
+    stay["child_ages"] = format_ages(inquiry.children_ages)
+    wanted = {name: value for name, value in stay.items() if value}
     context = {
         "inquiry": inquiry,
         "form": form or request_form(request, inquiry),
@@ -60,9 +61,7 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         "quotation": quotation,
         "offers": [ShownOffer(offer, request.hotel) for offer in quotation.offers.all()] if quotation else [],
         "others": others.order_by("-received_at")[:10],
-        "profile": Guest.objects.filter(email__iexact=inquiry.email).order_by("id").first()
-        if inquiry.email
-        else None,
+        "profile": guests_with_email(inquiry.email).first(),
         "clerks": _clerks(),
         "losses": Inquiry.Loss.choices,
         "book": reverse("new_reservation", query=wanted | {"inquiry": pk, "read": thread["read"]}),
@@ -108,8 +107,11 @@ def mark(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def new_request(request: StaffRequest, pk: int) -> HttpResponse:
     form = KeyForm(request.POST)
-    key = form.cleaned_data["key"] if form.is_valid() else None
-    return redirect(start_request(get_object_or_404(Inquiry, pk=pk), user=request.user, form_key=key))
+    form.is_valid()
+    key = form.cleaned_data.get("key") or uuid4()
+    inquiry = get_object_or_404(Inquiry, pk=pk)
+    started = do_once(key, lambda: start_request(inquiry, user=request.user))
+    return redirect(started or get_object_or_404(Inquiry, pk=record_id_for(key)))
 
 
 @needs(Right.ANSWER_INQUIRIES)
@@ -119,7 +121,7 @@ def about_booking(request: StaffRequest, pk: int) -> HttpResponse:
     reservation = Reservation.objects.filter(pk=id_in(request, "reservation")).first()
     try:
         if not reservation:
-            raise Refusal("Choose a reservation.")
+            raise Refusal("no_reservation_to_file_under", "Choose a reservation.")
         file_under_booking(inquiry, reservation, user=request.user)
     except Refusal as refusal:
         messages.error(request, str(refusal))
@@ -137,21 +139,10 @@ def assign_inquiry(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.ANSWER_INQUIRIES)
 def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
-    last = inquiry.messages.filter(way=Message.Way.IN).last()
-    subject = (
-        f"Re: {last.subject.removeprefix('Re: ')}"
-        if last and "@" in last.sender and last.subject
-        else request.hotel.name
-    )
-    # Whoever wrote last may not be the guest, as after a forward.
-    writer = last.sender.rpartition(" ")[2] if last else ""
-    to = writer if "@" in writer and not writer.lower().startswith("mailer-daemon") else inquiry.email
-    form = ReplyForm(request.POST or None, initial={"to": to, "subject": subject[:200]})
+    form = ReplyForm(request.POST or None, initial=_reply_defaults(inquiry, request.hotel))
     if form.is_valid():
         values = {name: form.cleaned_data[name] for name in ("to", "subject", "text")}
-        send = partial(
-            actions.reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values
-        )
+        send = partial(reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values)
         try:
             mail = once(form, send)
         except Refusal as refusal:
@@ -161,6 +152,20 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
             return back_to_queue(request, inquiry)
     context = {"inquiry": inquiry, "form": form, **thread_context(inquiry)}
     return render(request, "inquiries/reply.html", context)
+
+
+def _reply_defaults(inquiry: Inquiry, hotel: Property) -> dict[str, str]:
+    defaults = {"to": inquiry.email, "subject": hotel.name}
+    last = inquiry.messages.filter(way=Message.Way.IN).last()
+    if not last or "@" not in last.sender:
+        return defaults
+    if last.subject:
+        defaults["subject"] = f"Re: {last.subject.removeprefix('Re: ')}"[:200]
+    # Whoever wrote last may not be the guest, as after a forward.
+    writer = last.sender.rpartition(" ")[2]
+    if "@" in writer and not writer.lower().startswith("mailer-daemon"):
+        defaults["to"] = writer
+    return defaults
 
 
 def _bookings_of(inquiry: Inquiry, hotel: Property) -> list[Reservation]:

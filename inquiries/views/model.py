@@ -58,9 +58,9 @@ def model_page(request: StaffRequest) -> HttpResponse:
         "days": days,
         "by_source": [*by_source, ("All", whole)] if by_source else [],
     }
-    return render(
-        request, "inquiries/model.html", context | (_findings(report) if report and report.findings else {})
-    )
+    if report and report.findings:
+        context |= _findings(report)
+    return render(request, "inquiries/model.html", context)
 
 
 def _findings(report: ModelReport) -> dict[str, Any]:

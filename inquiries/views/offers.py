@@ -15,19 +15,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from inquiries.actions import update_request
 from inquiries.forms import AgesForm
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.dispatch import MAX_DAYS, priced, send_quotation
+from inquiries.offers.dispatch import MAX_DAYS, priced, send_quotation, total_of
 from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, mixed_rooms, require_details, unknown_ages
 from inquiries.offers.options import end_quotations
 from inquiries.views.thread import back_to_queue, read_in, thread_context
-from online.formats import LANGUAGES
+from online.guest_links import letter_language
+from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
 from reservations.forms.fields import IdField, offer
-from reservations.pricing.quote import totals_of
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
+from resort_core.formats import LANGUAGES
 from resort_core.forms.base import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
 from resort_core.idempotency import once, tell_outcome
 from resort_core.models import Property
@@ -54,11 +55,7 @@ class AlternativeForm(forms.Form):
         super().__init__(*args, **options)
         catalogue = catalogue_of(hotel)
         offer(self, "room_type_id", catalogue.sellable_types)
-        offer(
-            self,
-            "plan_id",
-            (plan for plan in catalogue.plans.values() if plan.is_active and not plan.company_id),
-        )
+        offer(self, "plan_id", catalogue.public_plans)
         boards = {code: board.name for code, board in catalogue.boards.items() if board.is_active}
         self.fields["board"] = forms.ChoiceField(choices=optional(boards, "As in the plan"), required=False)
 
@@ -87,10 +84,9 @@ class Editor:
         hotel = request.hotel
         self.data = request.POST.copy() if request.method == "POST" else self._drafted()
         # The mail is rewritten when its language is changed.
-        if (language := self.data.get("language", "")) in LANGUAGES and self.data.get(
-            "written_in"
-        ) != language:
-            wording = wording_of("offer", language)
+        language = self.data.get("language", "")
+        if language in LANGUAGES and self.data.get("written_in") != language:
+            wording = wording_of(LetterKind.OFFER, language)
             self.data["subject"] = wording.subject
             self.data["body"] = wording.body
             self.data["written_in"] = language
@@ -117,17 +113,13 @@ class Editor:
         data: dict[str, Any] = {
             "key": uuid.uuid4(),
             "days": 5,
-            "language": inquiry.language if inquiry.language in LANGUAGES else "en",
+            "language": letter_language(inquiry.language),
         }
         blank = {"arrival": inquiry.arrival, "departure": inquiry.departure, "rooms": 1}
+        # A row without a draft starts from the first one, and is not ticked.
+        spare = vars(drafts[0]) if drafts else blank
         for place in range(MAX_OFFERS):
-            values = (
-                vars(drafts[place]) | {"send": "on"}
-                if place < len(drafts)
-                else vars(drafts[0])
-                if drafts
-                else blank
-            )
+            values = vars(drafts[place]) | {"send": "on"} if place < len(drafts) else spare
             data |= {f"offer{place}-{name}": value for name, value in values.items() if value}
         posted = QueryDict(mutable=True)
         posted.update({name: str(value) for name, value in data.items()})
@@ -152,9 +144,7 @@ class Editor:
                 try:
                     if form.is_valid():
                         proposals = priced(form.alternative(), self.inquiry, hotel, self.request.user)
-                        row["total"] = totals_of(
-                            (proposal.quote for proposal in proposals), hotel.currency
-                        ).total
+                        row["total"] = total_of(proposals, hotel)
                 except Refusal as refusal:
                     row["obstacle"] = str(refusal)
                 rows.append(row)
@@ -187,12 +177,18 @@ class Editor:
         except Stale:
             raise
         except Refusal as refusal:
-            about = (
-                f"Offer {self.forms.index(self.chosen[refusal.part]) + 1}: "
-                if refusal.part is not None
-                else ""
-            )
-            show_refusal(self.letter, Refusal(f"{about}{refusal}", field=refusal.field))
+            if refusal.part is None:
+                show_refusal(self.letter, refusal)
+            else:
+                number = self.forms.index(self.chosen[refusal.part]) + 1
+                numbered = Refusal(
+                    "offer_refused",
+                    "Offer {number}: {cause}",
+                    number=number,
+                    cause=refusal,
+                    field=refusal.field,
+                )
+                show_refusal(self.letter, numbered)
             return False
         made = f"The offer is made. {mailed(mail_about(self.inquiry)[0])}" if quotation else None
         tell_outcome(request, made)

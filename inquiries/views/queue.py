@@ -1,8 +1,8 @@
-from uuid import uuid4
+"""The queue of inquiries, and entering a new one."""
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from inquiries.actions import record_inquiry
@@ -14,7 +14,7 @@ from inquiries.models import Inquiry
 from inquiries.queue import NEEDS_ANSWER, by_priority, model_basis, open_inquiries
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.base import show_refusal
-from resort_core.idempotency import once
+from resort_core.idempotency import once, record_id_for
 from resort_core.refusals import Refusal
 from resort_core.request_values import page_of
 from resort_core.roles import Right
@@ -31,19 +31,15 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
         "all": ("All", Inquiry.objects.order_by("-received_at", "-id")),
     }
     tab = request.GET["show"] if request.GET.get("show") in tabs else "unanswered"
+    _label, inquiries = tabs[tab]
+    shown = filters.apply(inquiries, request.user, hotel).defer("message").select_related("assigned_to")
+    with_source = open_inquiries(hotel).exclude(source="").order_by("source")
     context = {
         "tabs": {key: label for key, (label, _) in tabs.items()},
         "tab": tab,
         "filters": filters,
-        "sources": open_inquiries(hotel)
-        .exclude(source="")
-        .order_by("source")
-        .values_list("source", flat=True)
-        .distinct(),
-        "page": page_of(
-            filters.apply(tabs[tab][1], request.user, hotel).defer("message").select_related("assigned_to"),
-            request,
-        ),
+        "sources": with_source.values_list("source", flat=True).distinct(),
+        "page": page_of(shown, request),
         "basis": model_basis(),
         "reply_hours": median_reply_hours(),
         "failing": failing_sources(),
@@ -56,13 +52,15 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
 def new_inquiry(request: StaffRequest) -> HttpResponse:
     form = InquiryForm(request.POST or None, hotel=request.hotel)
     if form.is_valid():
-        form.cleaned_data["form_key"] = form.cleaned_data["form_key"] or uuid4()
+        key = form.cleaned_data.pop("form_key")
         try:
-            once(form, lambda: record_inquiry(**form.cleaned_data, user=request.user), field="form_key")
+            entered = once(
+                form, lambda: record_inquiry(**form.cleaned_data, user=request.user), field="form_key"
+            )
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            inquiry = Inquiry.objects.get(form_key=form.cleaned_data["form_key"])
+            inquiry = entered or get_object_or_404(Inquiry, pk=record_id_for(key))
             return redirect("draft_offers" if "draft" in request.POST else "inquiry", inquiry.pk)
     return render(request, "inquiries/new.html", {"form": form})
 

@@ -10,9 +10,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from inquiries.intake.mailbox import mailbox_state
-from inquiries.intake.portals import new_push_password
+from inquiries.intake.portals import save_portal
 from inquiries.models import Portal
-from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.roles import Right
 
@@ -40,11 +39,8 @@ class PortalForm(forms.ModelForm[Portal]):
     def clean(self) -> None:
         super().clean()
         address = urlsplit(self.cleaned_data.get("url", ""))
-        if (
-            address.netloc
-            and address.scheme != "https"
-            and (address.scheme, address.hostname) != ("http", "127.0.0.1")
-        ):
+        is_private = address.scheme == "https" or (address.scheme, address.hostname) == ("http", "127.0.0.1")
+        if address.netloc and not is_private:
             self.add_error("url", "It must begin with https://, or the password would travel in the open.")
         # A stored password must not be sent to another address than it was given for.
         if address.netloc and "url" in self.changed_data and not self.cleaned_data.get("password"):
@@ -66,15 +62,12 @@ def portal_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     password = ""
     form = PortalForm(request.POST or None, instance=portal)
     if form.is_valid():
-        if portal.url:
-            portal.secret = form.cleaned_data["password"] or portal.secret
-        elif not pk or "url" in form.changed_data or "new_password" in request.POST:
-            password = new_push_password(portal)
-        portal.version = ""
-        portal.error = ""
-        portal.contacted_at = None
-        portal.save()
-        audit.record(portal, "Saved", user=request.user)
+        password = save_portal(
+            portal,
+            password=form.cleaned_data["password"],
+            renews_push_password=not pk or "url" in form.changed_data or "new_password" in request.POST,
+            user=request.user,
+        )
         if not password:
             messages.success(request, f"{portal} is saved.")
             return redirect("sources")

@@ -34,12 +34,14 @@ def check_account() -> None:
 
     first = int((since - _REFUNDS_CHANGE_FOR).timestamp())
     for refund in client.refunds.list({"created": {"gte": first}, "limit": 100}).auto_paging_iter():
-        if (card := _card_of(refund)) and refunds.is_news(refund):
+        card = _card_of(refund)
+        if card and refunds.is_news(refund):
             refunds.read_refunds(card)
 
     first = int((since - _DISPUTES_CHANGE_FOR).timestamp())
     for dispute in client.disputes.list({"created": {"gte": first}, "limit": 100}).auto_paging_iter():
-        if (card := _card_of(dispute)) and disputes.is_news(dispute):
+        card = _card_of(dispute)
+        if card and disputes.is_news(dispute):
             disputes.read_disputes(card)
 
     AccountCheck.objects.update(complete_at=began)

@@ -1,12 +1,15 @@
 """Entering on the bills what has left a card payment at Stripe, or has come back to it."""
 
+from collections.abc import Callable
 from decimal import Decimal
 
+from billing.audit_events import FolioEvent
 from billing.ledger import Ledger
 from billing.models import Method, Payment
 from billing.settlement import what_is_left
 from online.models import CardPayment, CardRefund
 from reservations.pricing.quote import ZERO
+from resort_core.money import Money
 
 
 def card_behind(payment: Payment) -> CardPayment:
@@ -25,8 +28,10 @@ def rows_of(card: CardPayment) -> list[Payment]:
     return sorted(rows, key=lambda row: row.pk)
 
 
-def take_off(ledger: Ledger, card: CardPayment, amount: Decimal, note: str) -> tuple[list[Payment], str]:
-    """From the folios that have the money. Returns the new rows, and a warning if there was too little."""
+def take_off(
+    ledger: Ledger, card: CardPayment, amount: Decimal, note: str, event: Callable[[Money], FolioEvent]
+) -> tuple[list[Payment], Money | None]:
+    """From the folios that have the money. Returns the new rows, and what no folio had left, if anything."""
     left = what_is_left(rows_of(card))
     shares: dict[Payment, Decimal] = {}
     missing = amount
@@ -43,15 +48,20 @@ def take_off(ledger: Ledger, card: CardPayment, amount: Decimal, note: str) -> t
         ]
     )
     for row in rows:
-        ledger.log(row.folio, f"{note}, {ledger.money(-row.amount)}")
-    warning = f" Stripe took {ledger.money(missing)} more than was left of the payment." if missing else ""
-    return rows, warning
+        ledger.log(row.folio, event(Money(-row.amount, ledger.currency)))
+    return rows, Money(missing, ledger.currency) if missing else None
 
 
-def put_back(ledger: Ledger, record: CardRefund, state: CardRefund.State, note: str) -> None:
+def put_back(
+    ledger: Ledger,
+    record: CardRefund,
+    state: CardRefund.State,
+    note: str,
+    event: Callable[[Money], FolioEvent],
+) -> None:
     row = record.payment
     CardRefund.objects.filter(pk=record.pk).update(state=state, check_at=None)
     ledger.receive(
         [Payment(folio=row.folio, method=Method.ONLINE, amount=-row.amount, source=row, note=note)]
     )
-    ledger.log(row.folio, f"{note}, so {ledger.money(-row.amount)} is back on the bill")
+    ledger.log(row.folio, event(Money(-row.amount, ledger.currency)))

@@ -1,3 +1,5 @@
+"""Stripe's SDK, set up from the settings."""
+
 import stripe
 from django.conf import settings
 

@@ -6,11 +6,13 @@ import stripe
 from django.utils import timezone
 
 from billing.ledger import Ledger, open_ledger
+from online.audit_events import CardDisputeWon, CardPaymentDisputed, DisputeReachedStage
 from online.cards.amounts import from_stripes_units
 from online.cards.bills import put_back, take_off
 from online.cards.client import stripe_client
 from online.models import CardDispute, CardPayment, CardRefund, Notice
 from online.notices import tell_staff
+from resort_core.money import Money
 
 _Stage = CardDispute.Stage
 _STAGES = {
@@ -22,13 +24,6 @@ _STAGES = {
 }
 # The stages at which the money is gone, and how the bill marks it.
 _TAKEN = {_Stage.OPEN: CardRefund.State.DISPUTED, _Stage.LOST: CardRefund.State.LOST}
-_NEWS = {
-    _Stage.INQUIRY: "The cardholder's bank asks about a payment of {amount}. Answer at Stripe in time.",
-    _Stage.OPEN: "The cardholder disputes {amount}, so it is taken off the bill. Answer at Stripe in time.",
-    _Stage.LOST: "The dispute about {amount} is lost. The payment is off the bill.",
-    _Stage.WON: "The dispute about {amount} is won. The payment is on the bill.",
-    _Stage.CLOSED: "The question about a payment of {amount} is closed. The payment stands.",
-}
 
 
 def read_disputes(card: CardPayment) -> None:
@@ -66,13 +61,14 @@ def _enter(ledger: Ledger, card: CardPayment, found: stripe.Dispute, asked_at: d
         return
     amount = from_stripes_units(found.amount, ledger.currency)
     taken = dispute.withdrawals.filter(state__in=_TAKEN.values())
-    warning = ""
+    excess = None
     if stage not in _TAKEN:
         for record in taken:
-            put_back(ledger, record, CardRefund.State.WON, "Dispute won")
+            put_back(ledger, record, CardRefund.State.WON, "Dispute won", CardDisputeWon)
     elif not taken.update(state=_TAKEN[stage]):
-        rows, warning = take_off(ledger, card, amount, "Disputed by the cardholder")
+        rows, excess = take_off(ledger, card, amount, "Disputed by the cardholder", CardPaymentDisputed)
         for row in rows:
             dispute.withdrawals.create(payment=row, state=_TAKEN[stage])
     kind = Notice.Kind.PAID if stage in (_Stage.WON, _Stage.CLOSED) else Notice.Kind.PROBLEM
-    tell_staff(card.booking.reservation, kind, _NEWS[stage].format(amount=ledger.money(amount)) + warning)
+    news = DisputeReachedStage(stage, Money(amount, ledger.currency), excess)
+    tell_staff(card.booking.reservation, kind, news)

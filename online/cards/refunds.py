@@ -12,6 +12,13 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
 from billing.payments import refund
 from billing.settlement import what_is_left
+from online.audit_events import (
+    CardRefundFailed,
+    RefundedAtStripe,
+    StripeDidNotRefund,
+    StripeRefundEntered,
+    StripeRefundMatched,
+)
 from online.cards.amounts import from_stripes_units, in_stripes_units, rounded_down
 from online.cards.bills import card_behind, put_back, rows_of, take_off
 from online.cards.client import stripe_client
@@ -19,7 +26,9 @@ from online.cards.sessions import CHECK_EVERY
 from online.models import CardPayment, CardRefund, Notice
 from online.notices import tell_staff
 from reservations.pricing.quote import ZERO
+from resort_core.events import AuditEvent
 from resort_core.models import Property
+from resort_core.money import Money
 
 _State = CardRefund.State
 _CHECK_PENDING_EVERY = timedelta(hours=1)
@@ -64,7 +73,7 @@ def follow_refund(record: CardRefund) -> None:
     except (stripe.InvalidRequestError, stripe.CardError) as error:
         with open_ledger(None) as ledger:
             record.refresh_from_db()
-            _undo(ledger, card, [record], error.user_message or "")
+            _undo(ledger, card, [record], message=error.user_message or "")
     else:
         _enter_all(card, [made])
 
@@ -72,7 +81,8 @@ def follow_refund(record: CardRefund) -> None:
 def read_refunds(card: CardPayment) -> None:
     """Asks Stripe for all of this payment's refunds, so the order and number of events do not matter."""
     listed = stripe_client().v1.refunds.list({"payment_intent": card.intent_id, "limit": 100})
-    if oldest_first := list(listed.auto_paging_iter())[::-1]:
+    oldest_first = list(listed.auto_paging_iter())[::-1]
+    if oldest_first:
         _enter_all(card, oldest_first)
 
 
@@ -104,32 +114,29 @@ def _enter_all(card: CardPayment, at_stripe: Sequence[stripe.Refund]) -> None:
             ]
             state = _state_of(found)
             if state == _State.FAILED:
-                _undo(ledger, card, records, f"It is {found.status}.")
+                _undo(ledger, card, records, status=found.status or "")
                 continue
             records = records or _enter_unknown(ledger, card, found, sent_keys)
+            check_at = None if state == _State.DONE else timezone.now() + _CHECK_PENDING_EVERY
+            entered = CardRefund.objects.filter(pk__in=[record.pk for record in records])
             # A refund never recovers from failing, so an answer that says otherwise is an old one.
-            CardRefund.objects.filter(pk__in=[record.pk for record in records]).exclude(
-                state=_State.FAILED
-            ).update(
-                refund_id=found.id,
-                state=state,
-                check_at=None if state == _State.DONE else timezone.now() + _CHECK_PENDING_EVERY,
-            )
+            entered.exclude(state=_State.FAILED).update(refund_id=found.id, state=state, check_at=check_at)
 
 
 def _enter_unknown(
     ledger: Ledger, card: CardPayment, found: stripe.Refund, sent_keys: Collection[str]
 ) -> list[CardRefund]:
     amount = from_stripes_units(found.amount, ledger.currency)
-    text = f"{ledger.money(amount)} was refunded at Stripe."
     same_amount = (row for row in rows_of(card) if row.amount == -amount and not row.is_move)
-    if twin := next((row for row in same_amount if _stands_for(row, found, sent_keys)), None):
+    twin = next((row for row in same_amount if _stands_for(row, found, sent_keys)), None)
+    news: AuditEvent
+    if twin:
         rows = [twin]
-        text += " The bill has a refund of that amount already, so it was neither entered nor paid again."
+        news = StripeRefundMatched(Money(amount, ledger.currency))
     else:
-        rows, warning = take_off(ledger, card, amount, "Refunded at Stripe")
-        text += f" It is entered on the bill.{warning}"
-    tell_staff(card.booking.reservation, Notice.Kind.REFUNDED, text)
+        rows, excess = take_off(ledger, card, amount, "Refunded at Stripe", RefundedAtStripe)
+        news = StripeRefundEntered(Money(amount, ledger.currency), excess)
+    tell_staff(card.booking.reservation, Notice.Kind.REFUNDED, news)
     return [CardRefund.objects.get_or_create(payment=row)[0] for row in rows]
 
 
@@ -141,12 +148,14 @@ def _stands_for(row: Payment, found: stripe.Refund, sent_keys: Collection[str]) 
     return row.method == Method.ONLINE or (row.method != Method.CASH and is_entered_for_it)
 
 
-def _undo(ledger: Ledger, card: CardPayment, records: Sequence[CardRefund], cause: str) -> None:
+def _undo(
+    ledger: Ledger, card: CardPayment, records: Sequence[CardRefund], *, status: str = "", message: str = ""
+) -> None:
     """The money is still the property's, so it goes back on the folio."""
     standing = [record for record in records if record.state != _State.FAILED]
     for record in standing:
-        put_back(ledger, record, _State.FAILED, "Refund failed")
+        put_back(ledger, record, _State.FAILED, "Refund failed", CardRefundFailed)
     if standing:
         amount = -sum((record.payment.amount for record in standing), ZERO)
-        text = f"Stripe did not refund {ledger.money(amount)}, so it is back on the bill. {cause}"
-        tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, text)
+        news = StripeDidNotRefund(Money(amount, ledger.currency), status, message)
+        tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, news)

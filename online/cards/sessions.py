@@ -38,20 +38,19 @@ def ask_for(booking: Booking, amount: Decimal) -> CardPayment:
     if same := wanted.filter(amount=amount, expires_at__gt=now + _TIME_TO_PAY).first():
         return same
     give_up_sessions(booking)
+    options = booking.reservation.stays.filter(status=Stay.Status.OPTION)
     return booking.card_payments.create(
         amount=amount,
-        confirms=list(
-            booking.reservation.stays.filter(status=Stay.Status.OPTION).values_list("pk", flat=True)
-        ),
+        confirms=list(options.values_list("pk", flat=True)),
         expires_at=now + SESSION_LASTS,
         check_at=now + CHECK_EVERY,
     )
 
 
 def give_up_sessions(booking: Booking) -> None:
-    if booking.card_payments.filter(state=CardPayment.State.OPEN).update(
-        is_unwanted=True, check_at=timezone.now()
-    ):
+    """The sweep then closes them at Stripe, so that they cannot be paid."""
+    sessions = booking.card_payments.filter(state=CardPayment.State.OPEN)
+    if sessions.update(is_unwanted=True, check_at=timezone.now()):
         wake_worker("settle_cards")
 
 
@@ -91,7 +90,7 @@ def stripe_page(card: CardPayment, hotel: Property) -> str:
         is_refused = error.code in ("amount_too_small", "amount_too_large")
         CardPayment.objects.filter(pk=card.pk, url="").update(is_unwanted=True, is_refused=is_refused)
         if is_refused:
-            raise AmountRefused("Stripe does not charge this amount.") from None
-        raise CardsDown("Stripe opened no session.") from None
+            raise AmountRefused("card_amount_refused", "Stripe does not charge this amount.") from None
+        raise CardsDown("cards_down", "Stripe opened no session.") from None
     CardPayment.objects.filter(pk=card.pk).update(session_id=session.id, url=session.url or "")
     return session.url or ""

@@ -1,1 +1,4 @@
-"""Mail to guests: its wording, writing it, and when reminders are due."""
+"""Mail to guests: its wording, writing it, and when reminders are due.
+
+It may import the rest of `online` and the packages below.
+"""

@@ -1,3 +1,5 @@
+"""The calendar file that comes with a confirmation."""
+
 from datetime import timedelta
 from urllib.parse import urlsplit
 

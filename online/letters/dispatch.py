@@ -7,21 +7,24 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from billing.models import BillingSettings
-from online import formats
 from online.booking_summary import Summary
 from online.guest_links import booking_of, open_link
 from online.letters.calendar_file import calendar_file
-from online.letters.wording import filled, wording_of
+from online.letters.kinds import LetterKind
+from online.letters.wording import with_placeholders_filled, wording_of
 from online.models import Booking
 from online.returning_guests import proof_for
 from reservations.edits import at_the_desk
 from reservations.models import Reservation, Stay
-from resort_core import outbox
+from resort_core import formats, outbox
 from resort_core.models import Mail, Property, User
-from resort_core.money import format_money
+from resort_core.money import Money
 from resort_core.refusals import Refusal
 
-_WITH_CALENDAR = ("confirmation", "change")
+_WITH_CALENDAR = (LetterKind.CONFIRMATION, LetterKind.CHANGE)
+# After one of these, the guest knows how the booking stands.
+_WITH_NEWS = (*_WITH_CALENDAR, LetterKind.CANCELLATION)
+_BEGUN = {Stay.Status.IN_HOUSE, Stay.Status.STAYED, Stay.Status.NO_SHOW}
 
 
 def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | None = None) -> Mail | None:
@@ -29,19 +32,21 @@ def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | N
     summary = Summary(booking, hotel)
     guest = booking.reservation.guest
     wording = wording_of(kind, booking.language)
-    if not (to := guest.email if guest else booking.email):
+    to = guest.email if guest else booking.email
+    if not to:
         return None
-    if kind in (*_WITH_CALENDAR, "cancellation"):
-        booking.told, booking.revision = summary.facts, booking.revision + 1
+    if kind in _WITH_NEWS:
+        booking.told = summary.facts
+        booking.revision += 1
         booking.save(update_fields=["told", "revision"])
     with translation.override(booking.language):
-        values = _values(summary)
+        letter = with_placeholders_filled(wording, _placeholder_values(summary))
         file = calendar_file(summary) if kind in _WITH_CALENDAR else b""
-        postscript = _postscript(booking) if kind == "confirmation" else ""
+        postscript = _postscript(booking) if kind == LetterKind.CONFIRMATION else ""
     return outbox.queue(
         to=to,
-        subject=filled(wording.subject, values),
-        body=filled(wording.body, values) + postscript,
+        subject=letter.subject,
+        body=letter.body + postscript,
         about=booking.reservation,
         kind=kind,
         user=user,
@@ -56,13 +61,10 @@ def tell_of_change(reservation: Reservation, hotel: Property, user: User | None)
     if not (booking and booking.revision):
         return
     summary = Summary(booking, hotel)
-    statuses = {room.stay.status for room in summary.rooms}
-    if summary.facts != booking.told and not statuses & {
-        Stay.Status.IN_HOUSE,
-        Stay.Status.STAYED,
-        Stay.Status.NO_SHOW,
-    }:
-        write_letter("change" if summary.kept else "cancellation", booking, hotel, user=user)
+    has_begun = any(room.stay.status in _BEGUN for room in summary.rooms)
+    if summary.facts != booking.told and not has_begun:
+        kind = LetterKind.CHANGE if summary.kept else LetterKind.CANCELLATION
+        write_letter(kind, booking, hotel, user=user)
 
 
 def send_letter(
@@ -77,24 +79,26 @@ def send_letter(
     """A confirmation, or a payment link for that amount."""
     with at_the_desk() as hotel:
         reservation.refresh_from_db()
-        if kind == "confirmation" and not reservation.stays.filter(status__in=Stay.SOLD).exists():
-            raise Refusal("No room of this reservation is confirmed.")
+        if kind == LetterKind.CONFIRMATION and not reservation.stays.filter(status__in=Stay.SOLD).exists():
+            raise Refusal("nothing_to_confirm_by_mail", "No room of this reservation is confirmed.")
         booking = open_link(reservation, origin=origin, language=language)
-        if kind == "payment":
-            summary = Summary(booking, hotel)
-            most = summary.to_pay
-            if not amount or not 0 < amount <= most:
-                raise Refusal(
-                    f"The guest has {format_money(max(most, Decimal(0)), hotel.currency)} to pay.",
-                    field="amount",
-                )
-            booking.asked_up_to = summary.paid + amount
-            booking.save(update_fields=["asked_up_to"])
+        if kind == LetterKind.PAYMENT:
+            _ask_to_pay(Summary(booking, hotel), amount)
         return write_letter(kind, booking, hotel, user=user)
 
 
 def contact_of(settings: BillingSettings) -> str:
-    return "\n".join(filter(None, (*settings.address.splitlines(), settings.phone, settings.email)))
+    lines = [*settings.address.splitlines(), settings.phone, settings.email]
+    return "\n".join(filter(None, lines))
+
+
+def _ask_to_pay(summary: Summary, amount: Decimal | None) -> None:
+    most = summary.to_pay
+    if not amount or not 0 < amount <= most:
+        left = Money(max(most, Decimal(0)), summary.hotel.currency)
+        raise Refusal("payment_link_amount", "The guest has {left} to pay.", left=left, field="amount")
+    summary.booking.asked_up_to = summary.paid + amount
+    summary.booking.save(update_fields=["asked_up_to"])
 
 
 def _postscript(booking: Booking) -> str:
@@ -106,7 +110,7 @@ def _postscript(booking: Booking) -> str:
     return f"\n\n{text}\n{booking.link('site_returning', proof)}"
 
 
-def _values(summary: Summary) -> dict[str, str]:
+def _placeholder_values(summary: Summary) -> dict[str, str]:
     settings = BillingSettings.current()
     booking = summary.booking
     return {
@@ -124,9 +128,11 @@ def _details(summary: Summary) -> str:
     currency = summary.hotel.currency
     blocks = [_("Booking %(reference)s") % {"reference": summary.booking}]
     for room in summary.kept:
-        prices = [f"{label}: {formats.money(amount, currency)}" for label, amount in room.lines]
-        priced = [room.rate, *prices, room.conditions] if summary.shows_prices else []
-        blocks.append("\n".join(filter(None, (room.name, room.dates, room.party, *priced))))
+        lines = [room.name, room.dates, room.party]
+        if summary.shows_prices:
+            prices = [f"{label}: {formats.money(amount, currency)}" for label, amount in room.lines]
+            lines += [room.rate, *prices, room.conditions]
+        blocks.append("\n".join(filter(None, lines)))
     blocks += [f"{_('Cancelled')}: {room.name}, {room.dates}" for room in summary.rooms if room.is_released]
     if summary.shows_prices:
         blocks.append(f"{_('Total with all taxes')}: {formats.money(summary.totals.total, currency)}")
@@ -161,7 +167,9 @@ def _payment(summary: Summary, bank_details: str) -> str:
         )
     elif to_pay > 0 and summary.kept:
         lines.append(_("You can pay at the hotel."))
-    if bank_details and not summary.needs_card and (asked or deposit or (to_pay > 0 and not summary.kept)):
+    # A guest who has cancelled does not come to the hotel to pay the fee.
+    pays_from_home = asked or deposit or (to_pay > 0 and not summary.kept)
+    if bank_details and pays_from_home and not summary.needs_card:
         lines += [
             "",
             _("By bank transfer, quoting %(reference)s:") % {"reference": summary.booking},

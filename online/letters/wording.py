@@ -7,13 +7,19 @@ from typing import NamedTuple
 from django.utils import translation
 from django.utils.translation import gettext_noop
 
-from online.models import LetterWording
+from online.audit_events import LetterReworded
+from online.letters.kinds import LetterKind
+from online.models import SiteSettings
+from online.translations import store_texts
+from reservations import lock
+from reservations.models import Translation
 from resort_core import audit
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
 PLACEHOLDERS = {
     "name": "The guest's name",
+    # Hotels have saved letters with this name.
     "house": "The property's name",
     "reference": "The reservation's reference",
     "details": "Rooms, dates, prices and cancellation terms",
@@ -24,31 +30,29 @@ PLACEHOLDERS = {
 MAX_SUBJECT = 200
 MAX_BODY = 10_000
 _PLACEHOLDER = re.compile(r"\{([^{}\s]*)\}")
+# Stands for all letters in the audit trail.
+_LETTERS = SiteSettings(pk=0)
 
 
-class Letter(NamedTuple):
-    title: str
+class LetterText(NamedTuple):
     subject: str
     body: str
 
 
 _FRAME = gettext_noop("Dear {name},\n\n%(text)s\n\nKind regards\n{house}\n{contact}")
-LETTERS = {
-    "offer": Letter(
-        "Offer",
+_STANDARD = {
+    LetterKind.OFFER: LetterText(
         gettext_noop("Your offer from {house}"),
         gettext_noop(
             "Thank you for your request. We are glad to offer you:\n\n{details}\n\nYou can book "
             "here, or tell us if it does not suit:\n{link}"
         ),
     ),
-    "offer_reminder": Letter(
-        "Offer reminder",
+    LetterKind.OFFER_REMINDER: LetterText(
         gettext_noop("Your offer from {house} ends soon"),
         gettext_noop("Our offer is still open, in case you would like to come:\n\n{details}\n\n{link}"),
     ),
-    "confirmation": Letter(
-        "Confirmation",
+    LetterKind.CONFIRMATION: LetterText(
         gettext_noop("Your booking {reference} at {house}"),
         gettext_noop(
             "Thank you for your booking. We look forward to your "
@@ -56,48 +60,41 @@ LETTERS = {
             "link to yourself:\n{link}"
         ),
     ),
-    "change": Letter(
-        "Change",
+    LetterKind.CHANGE: LetterText(
         gettext_noop("Your booking {reference} has changed"),
         gettext_noop(
             "Your booking has changed. This is how it stands now:\n\n{details}\n\n{payment}\n\n{link}"
         ),
     ),
-    "cancellation": Letter(
-        "Cancellation",
+    LetterKind.CANCELLATION: LetterText(
         gettext_noop("Your booking {reference} is cancelled"),
         gettext_noop(
             "Your booking is cancelled. We hope to welcome you another time.\n\n{payment}\n\n{link}"
         ),
     ),
-    "deposit": Letter(
-        "Deposit reminder",
+    LetterKind.DEPOSIT: LetterText(
         gettext_noop("The deposit for your booking {reference}"),
         gettext_noop(
             "We have not received your deposit yet. If it is on its way, please ignore this "
             "mail.\n\n{payment}\n\n{link}"
         ),
     ),
-    "arrival": Letter(
-        "Pre-arrival note",
+    LetterKind.ARRIVAL: LetterText(
         gettext_noop("See you soon at {house}"),
         gettext_noop(
             "Your stay begins soon.\n\n{details}\n\nTo save time at the desk, you can fill in your "
             "registration details here:\n{link}"
         ),
     ),
-    "payment": Letter(
-        "Payment link",
+    LetterKind.PAYMENT: LetterText(
         gettext_noop("Payment for your booking {reference}"),
         gettext_noop("{payment}\n\nYou can see your booking and pay here:\n{link}"),
     ),
-    "receipt": Letter(
-        "Card payment received",
+    LetterKind.RECEIPT: LetterText(
         gettext_noop("We have received your payment for {reference}"),
         gettext_noop("Thank you for your payment.\n\n{payment}\n\n{link}"),
     ),
-    "too_late": Letter(
-        "Paid after the room was gone",
+    LetterKind.TOO_LATE: LetterText(
         gettext_noop("We could not book your room at {house}"),
         gettext_noop(
             "We are sorry: your payment reached us when we were no longer holding the room, and we "
@@ -108,41 +105,64 @@ LETTERS = {
 }
 
 
-def standard_wording(kind: str, language: str) -> LetterWording:
+def standard_wording(kind: str, language: str) -> LetterText:
+    english = _STANDARD[LetterKind(kind)]
     with translation.override(language):
-        subject, text, frame = map(translation.gettext, (*LETTERS[kind][1:], _FRAME))
-    return LetterWording(kind=kind, language=language, subject=subject, body=frame % {"text": text})
+        subject = translation.gettext(english.subject)
+        body = translation.gettext(_FRAME) % {"text": translation.gettext(english.body)}
+    return LetterText(subject, body)
 
 
-def wording_of(kind: str, language: str) -> LetterWording:
-    return LetterWording.objects.filter(kind=kind, language=language).first() or standard_wording(
-        kind, language
-    )
-
-
-def save_wording(*, kind: str, language: str, subject: str, body: str, user: User) -> None:
-    """The standard wording is not stored, so that it follows later releases."""
-    body = body.replace("\r\n", "\n")
-    standard = standard_wording(kind, language)
-    for field, text in (("subject", subject), ("body", body)):
-        if unknown := [name for name in _PLACEHOLDER.findall(text) if name not in PLACEHOLDERS]:
-            raise Refusal(f"{{{unknown[0]}}} is no placeholder that Resort knows.", field=field)
-    if (subject, body) == (standard.subject, standard.body):
-        LetterWording.objects.filter(kind=kind, language=language).delete()
-    else:
-        LetterWording.objects.update_or_create(
-            kind=kind, language=language, defaults={"subject": subject, "body": body}
-        )
-    audit.record(LetterWording(pk=0), f"Wording changed: {LETTERS[kind].title}, {language}", user=user)
-
-
-def filled(text: str, values: Mapping[str, str]) -> str:
-    """In one pass, so that braces in a guest's name stay braces."""
-    return re.sub(
-        r"\n{3,}", "\n\n", _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
-    ).strip()
+def wording_of(kind: str, language: str) -> LetterText:
+    """The hotel's own, or else the standard one."""
+    keys = _keys(kind)
+    rows = Translation.objects.filter(language=language, original__in=keys)
+    own = dict(rows.values_list("original", "text"))
+    if not own:
+        return standard_wording(kind, language)
+    return LetterText(own.get(keys.subject, ""), own.get(keys.body, ""))
 
 
 def edited_letters() -> set[tuple[str, str]]:
     """The kind and language of each letter that staff have reworded."""
-    return set(LetterWording.objects.values_list("kind", "language"))
+    kinds = {_keys(kind).body: kind for kind in LetterKind}
+    rows = Translation.objects.filter(original__in=kinds).values_list("original", "language")
+    return {(kinds[key], language) for key, language in rows}
+
+
+def save_wording(*, kind: str, language: str, subject: str, body: str, user: User) -> None:
+    """The standard wording is not stored, so that it follows later releases."""
+    wording = LetterText(subject, body.replace("\r\n", "\n"))
+    for field, text in wording._asdict().items():
+        _check_placeholders(text, field)
+    if wording == standard_wording(kind, language):
+        wording = LetterText("", "")
+    with lock.locked_hotel():
+        store_texts(language, dict(zip(_keys(kind), wording, strict=True)))
+        audit.record(_LETTERS, LetterReworded(LetterKind(kind), language), user=user)
+
+
+def with_placeholders_filled(wording: LetterText, values: Mapping[str, str]) -> LetterText:
+    def filled(text: str) -> str:
+        # In one pass, so that braces in a guest's name stay braces.
+        text = _PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
+        # A placeholder that came to nothing leaves empty lines behind.
+        return re.sub(r"\n{3,}", "\n\n", text).strip()
+
+    return LetterText(filled(wording.subject), filled(wording.body))
+
+
+def _keys(kind: str) -> LetterText:
+    """They stand in a `Translation` for the original, which a later release may word differently."""
+    return LetterText(f"letter:{kind}:subject", f"letter:{kind}:body")
+
+
+def _check_placeholders(text: str, field: str) -> None:
+    for found in _PLACEHOLDER.finditer(text):
+        if found[1] not in PLACEHOLDERS:
+            raise Refusal(
+                "placeholder_unknown",
+                "{placeholder} is no placeholder that Resort knows.",
+                placeholder=found[0],
+                field=field,
+            )

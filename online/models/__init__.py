@@ -1,6 +1,9 @@
+"""The tables of the booking site. They may import the models of the packages below `online`."""
+
 from online.models.bookings import Booking, Notice
 from online.models.cards import AccountCheck, CardDispute, CardPayment, CardRefund
-from online.models.site import LetterWording, Picture, SiteSettings, Tally
+from online.models.searches import SiteSearch
+from online.models.site import Picture, SiteSettings, Tally
 
 __all__ = [
     "AccountCheck",
@@ -8,9 +11,9 @@ __all__ = [
     "CardDispute",
     "CardPayment",
     "CardRefund",
-    "LetterWording",
     "Notice",
     "Picture",
+    "SiteSearch",
     "SiteSettings",
     "Tally",
 ]

@@ -1,3 +1,5 @@
+"""A reservation as its guest reaches it, and what staff are told of it."""
+
 import secrets
 
 from django.conf import settings
@@ -6,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Guest, Reservation
+from resort_core.events import EventField, event_in
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
@@ -21,7 +24,7 @@ class Booking(models.Model):
     """
 
     reservation = models.OneToOneField(Reservation, models.PROTECT, related_name="+")
-    # Empty during checkout. The link works only while this is the reservation's guest.
+    # Empty while the rooms are only held. The link works only while this is the reservation's guest.
     guest = models.ForeignKey(Guest, models.PROTECT, null=True, related_name="+")
     # An older profile that may be the same person. Once the two are merged, it is `guest`.
     known_guest = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="+")
@@ -42,7 +45,7 @@ class Booking(models.Model):
 
     # While nobody has paid for it or looked at it, it counts towards the limits against abuse.
     visitor = PersonalCharField(max_length=32, blank=True, holds=Holds.CONTACT)
-    # The checkout that took over when this one's hold had run out.
+    # The hold that took over when this one had run out.
     successor = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # What the guest will have paid in all, once they have done as a payment link asks.
     asked_up_to = MoneyField(null=True)
@@ -54,7 +57,7 @@ class Booking(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["created_at"], condition=~Q(visitor=""), name="unchecked_bookings"),
-            models.Index(fields=["created_at"], condition=Q(confirmed_at=None), name="checkouts"),
+            models.Index(fields=["created_at"], condition=Q(confirmed_at=None), name="unconfirmed_bookings"),
         ]
 
     def __str__(self) -> str:
@@ -91,8 +94,7 @@ class Notice(models.Model):
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
-    # It names no guest, as in the audit trail.
-    text = PersonalTextField(holds=Holds.LABEL)
+    data = EventField()
     at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True)
 
@@ -101,3 +103,7 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def text(self) -> str:
+        return str(event_in(self.data))

@@ -1,3 +1,5 @@
+"""What is known of each payment, refund and dispute at Stripe."""
+
 import uuid
 
 from django.db import models

@@ -1,3 +1,5 @@
+"""The booking site's settings, pictures and request counts."""
+
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
@@ -63,21 +65,6 @@ class Picture(models.Model):
 
     def __str__(self) -> str:
         return self.get_role_display()
-
-
-class LetterWording(models.Model):
-    """What staff wrote in place of a letter's standard wording."""
-
-    kind = models.CharField(max_length=20)
-    language = models.CharField(max_length=2)
-    subject = models.CharField(max_length=200)
-    body = models.TextField(max_length=10_000)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["kind", "language"], name="one_wording_per_letter")]
-
-    def __str__(self) -> str:
-        return self.subject
 
 
 class Tally(models.Model):

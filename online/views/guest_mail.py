@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 
 from online import guest_links, notices
 from online.booking_summary import Summary
-from online.formats import LANGUAGES
 from online.letters.dispatch import send_letter
-from online.letters.wording import LETTERS
+from online.letters.kinds import LetterKind
 from online.models import Booking
 from online.payment_options import takes_cards
 from online.returning_guests import decide_match
 from reservations.models import Reservation
 from resort_core.access import StaffRequest, needs
+from resort_core.formats import LANGUAGES
 from resort_core.forms.base import AmountField, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.outbox import mailed
@@ -34,14 +34,14 @@ class LetterForm(forms.Form):
 
 @needs(Right.TAKE_PAYMENTS)
 def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
-    if kind not in ("confirmation", "payment"):
+    if kind not in (LetterKind.CONFIRMATION, LetterKind.PAYMENT):
         raise Http404
     reservation = get_object_or_404(Reservation, pk=pk)
     summary = Summary(Booking(reservation=reservation), request.hotel)
     amount = summary.deposit.unpaid if summary.deposit else max(summary.to_pay, 0)
     initial = {"language": guest_links.language_for(reservation), "amount": amount}
     form = LetterForm(request.POST or None, initial=initial)
-    if kind != "payment":
+    if kind != LetterKind.PAYMENT:
         del form.fields["amount"]
     if form.is_valid():
         origin = request.build_absolute_uri("/").rstrip("/")
@@ -62,7 +62,7 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
             tell_outcome(request, mailed(mail) if mail else None)
             return redirect("reservation", pk)
     context = {
-        "title": LETTERS[kind].title,
+        "title": LetterKind(kind).label,
         "kind": kind,
         "reservation": reservation,
         "form": form,

@@ -2,39 +2,47 @@
 
 from django import forms
 from django.contrib import messages
-from django.forms import modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
-from online.formats import LANGUAGES
-from online.letters.wording import LETTERS, PLACEHOLDERS, save_wording, standard_wording, wording_of
-from online.models import LetterWording
+from online.letters.kinds import LetterKind
+from online.letters.wording import (
+    MAX_BODY,
+    MAX_SUBJECT,
+    PLACEHOLDERS,
+    edited_letters,
+    save_wording,
+    standard_wording,
+    wording_of,
+)
 from resort_core.access import StaffRequest, needs
+from resort_core.formats import LANGUAGES
 from resort_core.forms.base import show_refusal
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
-WordingForm = modelform_factory(
-    LetterWording, fields=["subject", "body"], widgets={"body": forms.Textarea({"rows": 18})}
-)
+
+class WordingForm(forms.Form):
+    subject = forms.CharField(max_length=MAX_SUBJECT)
+    body = forms.CharField(max_length=MAX_BODY, widget=forms.Textarea({"rows": 18}))
 
 
 @needs(Right.MANAGE_PROPERTY)
 def letter_list(request: StaffRequest) -> HttpResponse:
-    edited = set(LetterWording.objects.values_list("kind", "language"))
+    edited = edited_letters()
     rows = []
-    for kind, letter in LETTERS.items():
+    for kind in LetterKind:
         languages = [(code, name, (kind, code) in edited) for code, name in LANGUAGES.items()]
-        rows.append((kind, letter.title, languages))
+        rows.append((kind, kind.label, languages))
     return render(request, "desk/setup/letters.html", {"rows": rows})
 
 
 @needs(Right.MANAGE_PROPERTY)
 def wording_page(request: StaffRequest, kind: str, language: str) -> HttpResponse:
-    if kind not in LETTERS or language not in LANGUAGES:
+    if kind not in LetterKind.values or language not in LANGUAGES:
         raise Http404
-    data = vars(standard_wording(kind, language)) if "reset" in request.POST else request.POST or None
-    form = WordingForm(data, instance=wording_of(kind, language))
+    data = standard_wording(kind, language)._asdict() if "reset" in request.POST else request.POST or None
+    form = WordingForm(data, initial=wording_of(kind, language)._asdict())
     if form.is_valid():
         try:
             save_wording(kind=kind, language=language, user=request.user, **form.cleaned_data)
@@ -44,7 +52,7 @@ def wording_page(request: StaffRequest, kind: str, language: str) -> HttpRespons
             messages.success(request, "The wording is saved.")
             return redirect("letters")
     context = {
-        "title": f"{LETTERS[kind].title}, {LANGUAGES[language]}",
+        "title": f"{LetterKind(kind).label}, {LANGUAGES[language]}",
         "form": form,
         "placeholders": PLACEHOLDERS,
     }

@@ -9,10 +9,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from online import setup
 from online.models import Picture, SiteSettings
 from online.payment_options import can_be_paid, takes_cards
-from online.room_search import public_plans
+from online.pictures import set_picture
 from reservations.catalogue import catalogue_of
 from reservations.setup import photos
 from reservations.setup.views import settings_page
@@ -33,7 +32,7 @@ SiteForm = modelform_factory(
 @needs(Right.MANAGE_PROPERTY)
 def site_page(request: StaffRequest) -> HttpResponse:
     pictures = dict(Picture.objects.values_list("role", "id"))
-    plans = public_plans(catalogue_of(request.hotel))
+    plans = catalogue_of(request.hotel).online_plans
     context = {
         "address": request.build_absolute_uri(settings.RESORT_URL + reverse("site_home")),
         "plans": [(plan, can_be_paid(plan)) for plan in plans],
@@ -54,9 +53,9 @@ def change_picture(request: StaffRequest, role: str) -> HttpResponse:
     files = request.FILES.getlist("picture")
     try:
         if "delete" in request.POST:
-            setup.set_picture(role=role, file=None, user=request.user)
+            set_picture(role=role, file=None, user=request.user)
         elif files:
-            setup.set_picture(role=role, file=files[0], user=request.user)
+            set_picture(role=role, file=files[0], user=request.user)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect("site_settings")

@@ -4,11 +4,11 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from online import setup
-from online.formats import LANGUAGES
+from online.translations import TRANSLATIONS, own_texts, save_translations
 from reservations.catalogue import catalogue_of
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
+from resort_core.formats import LANGUAGES
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import seen_in, start_again
 from resort_core.roles import Right
@@ -18,11 +18,11 @@ from resort_core.roles import Right
 def translations_page(request: StaffRequest) -> HttpResponse:
     language = request.GET["show"] if request.GET.get("show") in LANGUAGES else "de"
     catalogue = catalogue_of(request.hotel)
-    texts = setup.own_texts(request.hotel)
+    texts = own_texts(request.hotel)
     if request.method == "POST":
         typed = {text: request.POST[key] for key, text in texts.items() if key in request.POST}
         try:
-            setup.save_translations(language=language, texts=typed, user=request.user, seen=seen_in(request))
+            save_translations(language=language, texts=typed, user=request.user, seen=seen_in(request))
         except Stale as stale:
             return start_again(request, stale)
         except Refusal as refusal:
@@ -34,5 +34,5 @@ def translations_page(request: StaffRequest) -> HttpResponse:
         (key, text, request.POST.get(key, catalogue.translated(text, language)))
         for key, text in texts.items()
     ]
-    context = {"tabs": LANGUAGES, "tab": language, "rows": rows, "version": audit.version(setup.TRANSLATIONS)}
+    context = {"tabs": LANGUAGES, "tab": language, "rows": rows, "version": audit.version(TRANSLATIONS)}
     return render(request, "desk/setup/translations.html", context)

@@ -1,9 +1,11 @@
 """What every guest page has: a language, limits, a frame, and no session."""
 
+import logging
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.db import OperationalError
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -13,10 +15,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 
 from billing.models import BillingSettings
-from online import formats, visitor_limits
+from online import visitor_limits
 from online.guest_links import booking_with
 from online.models import Booking, Picture, SiteSettings
+from resort_core import formats
 from resort_core.access import HotelRequest, public
+from resort_core.lock_waits import is_busy
+
+logger = logging.getLogger(__name__)
 
 # Stripe's page is reached by a redirect, which `form-action` would forbid.
 _POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -39,7 +45,8 @@ def guest_page(
         def page(request: GuestRequest, language: str = "en", **arguments: Any) -> HttpResponseBase:
             if not request.hotel:
                 raise Http404
-            request.setup, request.visitor = SiteSettings.current(), visitor_limits.visitor_of(request)
+            request.setup = SiteSettings.current()
+            request.visitor = visitor_limits.visitor_of(request)
             with translation.override(language):
                 response = _guarded(request, needs_open, lambda: view(request, **arguments))
             response["Content-Language"] = language
@@ -59,7 +66,7 @@ def _guarded(
     try:
         visitor_limits.count(visitor_limits.PAGES, request.visitor)
         if needs_open and not request.setup.is_open:
-            return say(
+            return render_message(
                 request, _("Online booking is closed"), _("Please get in touch with us directly."), 404
             )
         if request.method == "POST":
@@ -69,7 +76,7 @@ def _guarded(
             visitor_limits.count(visitor_limits.FORMS, request.visitor)
         return view()
     except visitor_limits.TooMany:
-        response = say(
+        response = render_message(
             request,
             _("Please try again later"),
             _(
@@ -80,8 +87,19 @@ def _guarded(
         )
         response["Retry-After"] = "60"
         return response
+    except OperationalError as error:
+        if not is_busy(error):
+            raise
+        logger.warning("The database was too busy for %s.", request.path)
+        text = _(
+            "Resort is busy with another change, so yours was not saved. Send it again. "
+            "Reloading this page does that."
+        )
+        response = render_message(request, _("Not available just now"), text, 503)
+        response["Retry-After"] = "5"
+        return response
     except Http404:
-        return say(
+        return render_message(
             request,
             _("There is nothing here"),
             _("If you followed a link from a mail, check that it is complete."),
@@ -89,14 +107,17 @@ def _guarded(
         )
 
 
-def show(request: GuestRequest, template: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+def render_page(
+    request: GuestRequest, template: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
     here = request.get_full_path()
-    now = formats.language()
-    prefix = reverse("site_search", args=[now])
+    language = formats.language()
+    # The links to the other languages lead to this same page.
+    prefix = reverse("site_search", args=[language])
     rest = here.removeprefix(prefix) if here.startswith(prefix) else ""
     frame = {
         "site": request.setup,
-        "language": now,
+        "language": language,
         "languages": [
             (code, name, reverse("site_search", args=[code]) + rest)
             for code, name in formats.LANGUAGES.items()
@@ -107,11 +128,13 @@ def show(request: GuestRequest, template: str, context: dict[str, Any], status: 
     return render(request, f"site/{template}.html", frame | context, status=status)
 
 
-def say(request: GuestRequest, title: str, text: str, status: int = 200, **context: Any) -> HttpResponse:
-    return show(request, "message", {"title": title, "text": text, **context}, status)
+def render_message(
+    request: GuestRequest, title: str, text: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    return render_page(request, "message", {"title": title, "text": text, **context}, status)
 
 
-def address(page: str, *arguments: object, query: Any = None) -> str:
+def site_url(page: str, *arguments: object, query: Any = None) -> str:
     return reverse(page, args=[formats.language(), *arguments], query=query)
 
 

@@ -9,15 +9,16 @@ from math import ceil
 from typing import NamedTuple
 
 from babel.dates import format_date, get_day_names
-from babel.numbers import format_decimal
 from django.utils.translation import gettext as _
 
-from online import formats
-from online.room_search import Party, Search, Shop, first_arrival, last_departure
+from online.booking_window import first_arrival, last_departure
+from online.room_search import Party, Search, Shop
+from resort_core import formats
+from resort_core.dates import nights_between
 from resort_core.models import Property
 
 
-class Day(NamedTuple):
+class CalendarDay(NamedTuple):
     date: date
     is_in_range: bool
     # Rounded up, so that it never promises less than the price.
@@ -28,7 +29,7 @@ class Day(NamedTuple):
 
 @dataclass(frozen=True)
 class PriceCalendar:
-    months: list[tuple[str, list[list[Day | None]]]]
+    months: list[tuple[str, list[list[CalendarDay | None]]]]
     weekdays: list[str]
     earlier: date | None
     later: date | None
@@ -42,51 +43,56 @@ def price_calendar(hotel: Property, around: date, parties: Sequence[Party]) -> P
     second = _next_month(start)
     shop = Shop(hotel, start, _next_month(second))
 
-    def month(begin: date) -> tuple[str, list[list[Day | None]]]:
-        weeks = Calendar().monthdatescalendar(begin.year, begin.month)
-        days = [day for week in weeks for day in week if day.month == begin.month]
-        prices = {
-            day: price for day in days if first <= day < last and (price := _lowest(shop, day, parties))
-        }
-        lowest = min(prices.values()) if len(set(prices.values())) > 1 else None
-
-        def cell(day: date) -> Day:
-            price = prices.get(day)
-            about = (
-                _("from %(price)s") % {"price": formats.money(price, hotel.currency)}
-                if price
-                else _("no room free")
-            )
-            shown = format_decimal(ceil(price), locale=formats.locale()) if price else ""
-            return Day(
-                day,
-                first <= day <= last,
-                shown,
-                f"{formats.day(day)}, {about}",
-                bool(price) and price == lowest,
-            )
-
-        return format_date(begin, "LLLL y", formats.locale()), [
-            [cell(day) if day in days else None for day in week] for week in weeks
-        ]
-
     names = get_day_names("abbreviated", "stand-alone", formats.locale())
-    earlier = (start - timedelta(1)).replace(day=1) if start > first else None
+    previous = (start - timedelta(1)).replace(day=1)
     return PriceCalendar(
-        [month(start), month(second)],
-        [names[n] for n in range(7)],
-        earlier,
-        second if second <= last else None,
+        months=[_month(hotel, shop, begin, parties) for begin in (start, second)],
+        weekdays=[names[weekday] for weekday in range(7)],
+        earlier=previous if start > first else None,
+        later=second if second <= last else None,
     )
 
 
+def _month(
+    hotel: Property, shop: Shop, begin: date, parties: Sequence[Party]
+) -> tuple[str, list[list[CalendarDay | None]]]:
+    """Its name and its weeks, in which the days of other months are None."""
+    first = first_arrival(hotel)
+    last = last_departure(hotel)
+    days = nights_between(begin, _next_month(begin))
+    prices = {day: _lowest(shop, day, parties) for day in days if first <= day < last}
+    different = {price for price in prices.values() if price}
+    # If all nights cost the same, none stands out.
+    lowest = min(different) if len(different) > 1 else None
+    cells = {}
+    for day in days:
+        price = prices.get(day)
+        cells[day] = CalendarDay(
+            date=day,
+            is_in_range=first <= day <= last,
+            price=formats.number(ceil(price)) if price else "",
+            description=_description(day, price, hotel.currency),
+            is_lowest=bool(price) and price == lowest,
+        )
+    weeks = Calendar().monthdatescalendar(begin.year, begin.month)
+    return format_date(begin, "LLLL y", formats.locale()), [list(map(cells.get, week)) for week in weeks]
+
+
+def _description(day: date, price: Decimal | None, currency: str) -> str:
+    about = _("from %(price)s") % {"price": formats.money(price, currency)} if price else _("no room free")
+    return f"{formats.day(day)}, {about}"
+
+
 def _lowest(shop: Shop, night: date, parties: Sequence[Party]) -> Decimal | None:
-    prices = [price for party in parties if (price := shop.lowest_for_night(night, party))]
-    if len(prices) < len(parties):
-        return None
+    total = Decimal(0)
+    for party in parties:
+        price = shop.lowest_for_night(night, party)
+        if not price:
+            return None
+        total += price
     if len(parties) > 1 and shop.rooms_left(Search(night, night + timedelta(1), ())).total() < len(parties):
         return None
-    return sum(prices, Decimal(0))
+    return total
 
 
 def _next_month(day: date) -> date:

@@ -13,14 +13,14 @@ from django.utils.translation import gettext as _
 
 from billing.models import Payment
 from online.models import Booking
-from resort.site.pages import GuestRequest, address
+from resort.site.pages import GuestRequest, site_url
 
 Kind = Literal["done", "problem"]
 
 
 def back_to_booking(booking: Booking, kind: Kind, outcome: str) -> HttpResponse:
     query = {kind: outcome, "seal": _seal(booking, kind, outcome)}
-    return redirect(address("site_booking", booking.token, query=query))
+    return redirect(site_url("site_booking", booking.token, query=query))
 
 
 def outcome_in(request: GuestRequest, booking: Booking, kind: Kind) -> str:
@@ -29,7 +29,7 @@ def outcome_in(request: GuestRequest, booking: Booking, kind: Kind) -> str:
     return outcome if is_true else ""
 
 
-def in_words(outcome: str) -> str:
+def outcome_in_words(outcome: str) -> str:
     return {
         "paid": _("Thank you. We have received your payment."),
         "changed": _("Your dates are changed."),

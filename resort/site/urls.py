@@ -1,18 +1,24 @@
+"""The addresses under /book/. Guests hold them in their mail, so none may change."""
+
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from online.formats import LANGUAGES
 from resort.site.views import (
     cancellation,
     card_payment,
     dates,
+    home,
+    legal_texts,
     my_booking,
+    offer_request,
     offers,
     order,
-    other,
     returning_guest,
+    rooms,
     search,
+    theme_and_pictures,
 )
+from resort_core.formats import LANGUAGES
 
 
 class Language(StringConverter):
@@ -24,18 +30,28 @@ _SITE = "book/<language:language>"
 _MINE = f"{_SITE}/my/<slug:token>"
 
 urlpatterns = [
-    path("book/", other.home, name="site_home"),
-    path("book/theme.css", other.theme, name="site_theme"),
-    path("book/photos/<int:pk>-<slug:size>.jpg", other.picture, {"of_room": True}, name="site_photo"),
-    path("book/pictures/<int:pk>-<slug:size>.jpg", other.picture, {"of_room": False}, name="site_picture"),
+    path("book/", home.home, name="site_home"),
+    path("book/theme.css", theme_and_pictures.theme, name="site_theme"),
+    path(
+        "book/photos/<int:pk>-<slug:size>.jpg",
+        theme_and_pictures.picture,
+        {"of_room": True},
+        name="site_photo",
+    ),
+    path(
+        "book/pictures/<int:pk>-<slug:size>.jpg",
+        theme_and_pictures.picture,
+        {"of_room": False},
+        name="site_picture",
+    ),
     path("book/stripe/", card_payment.webhook, name="stripe_webhook"),
     path(f"{_SITE}/", search.search_page, name="site_search"),
     path(f"{_SITE}/calendar/", search.calendar_part, name="site_calendar"),
-    path(f"{_SITE}/rooms/", search.rooms_page, name="site_rooms"),
-    path(f"{_SITE}/request/", other.request_page, name="site_request"),
-    path(f"{_SITE}/legal/<slug:name>/", other.legal_page, name="site_legal"),
+    path(f"{_SITE}/rooms/", rooms.rooms_page, name="site_rooms"),
+    path(f"{_SITE}/request/", offer_request.request_page, name="site_request"),
+    path(f"{_SITE}/legal/<slug:name>/", legal_texts.legal_page, name="site_legal"),
     path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
-    path(f"{_SITE}/checkout/<slug:token>/", order.checkout_page, name="site_checkout"),
+    path(f"{_SITE}/checkout/<slug:token>/", order.order_page, name="site_checkout"),
     path(f"{_MINE}/", my_booking.booking_page, name="site_booking"),
     path(f"{_MINE}/dates/", dates.dates_page, name="site_dates"),
     path(f"{_MINE}/cancel/", cancellation.cancel_page, name="site_cancel"),
@@ -46,5 +62,5 @@ urlpatterns = [
     path(f"{_MINE}/pay/", card_payment.pay, name="site_pay"),
     path(f"{_MINE}/paid/<uuid:key>/", card_payment.return_page, name="site_return"),
     # A mail program may cut a link short. With no slash at its end, it is first given one.
-    path(f"{_SITE}/<path:rest>/", other.nowhere, name="site_nowhere"),
+    path(f"{_SITE}/<path:rest>/", home.nowhere, name="site_nowhere"),
 ]

@@ -15,12 +15,14 @@ from billing.folios import first_folio, folio_for
 from billing.ledger import Ledger, open_ledger
 from billing.models import Method
 from billing.payments import take_payment
+from online.audit_events import GuestPaid, GuestPaidTooLate, GuestPaidTooMuch, StripeReportedOtherAmount
 from online.booking_summary import Summary
 from online.cards import account_check, disputes, refunds
 from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
 from online.cards.sessions import CHECK_EVERY, give_up_sessions
 from online.letters.dispatch import write_letter
+from online.letters.kinds import LetterKind
 from online.models import Booking, CardPayment, CardRefund, Notice
 from online.notices import tell_staff
 from online.payment_options import takes_cards
@@ -33,6 +35,7 @@ from resort_core.refusals import Refusal
 logger = logging.getLogger(__name__)
 _State = CardPayment.State
 _UNDECIDED = (_State.OPEN, _State.PROCESSING)
+_FAILED_INTENTS = ("requires_payment_method", "canceled")
 
 
 def settle(card: CardPayment) -> None:
@@ -55,18 +58,14 @@ def settle(card: CardPayment) -> None:
     if session.payment_status == "paid" and intent:
         _receive(card, session, intent.id)
         _read_what_followed(card, intent.latest_charge)
-    elif (
-        session.status == "complete"
-        and intent
-        and intent.status not in ("requires_payment_method", "canceled")
-    ):
+    elif session.status == "complete" and intent and intent.status not in _FAILED_INTENTS:
         undecided.update(state=_State.PROCESSING, check_at=timezone.now() + timedelta(minutes=30))
     elif session.status != "open":
         undecided.update(state=_State.UNPAID, check_at=None)
 
 
 def settle_open(booking: Booking) -> None:
-    """Before a checkout starts again, in case it was paid and the news is late."""
+    """Before a hold is renewed, in case it was paid and the news is late."""
     for card in booking.card_payments.filter(state__in=_UNDECIDED):
         with suppress(stripe.StripeError):
             settle(card)
@@ -139,14 +138,11 @@ def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str
         card.check_at = None
         if (session.amount_total, session.currency) != asked:
             card.state = _State.MISMATCH
-            text = (
-                f"Stripe reports another amount or currency than the {ledger.money(card.amount)} asked for. "
-                f"Nothing was recorded or confirmed. Look up {intent_id} at Stripe."
-            )
-            tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+            news = StripeReportedOtherAmount(ledger.money(card.amount), intent_id)
+            tell_staff(booking.reservation, Notice.Kind.PROBLEM, news)
         else:
             card.state = _State.PAID
-            _apply(ledger, card, booking)
+            _enter_payment(ledger, card, booking)
         card.save()
         give_up_sessions(booking)
 
@@ -160,15 +156,14 @@ def _read_what_followed(card: CardPayment, charge: stripe.Charge | str | None) -
             disputes.read_disputes(card)
 
 
-def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
+def _enter_payment(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
     hotel = ledger.hotel
     amount = ledger.money(card.amount)
     # A payment link for an option of the desk confirms that too.
-    options = list(
-        booking.reservation.stays.filter(pk__in=card.confirms).exclude(status__in=Stay.SOLD).order_by("id")
-    )
+    to_confirm = booking.reservation.stays.filter(pk__in=card.confirms)
+    options = list(to_confirm.exclude(status__in=Stay.SOLD).order_by("id"))
     was_confirmed = booking.confirmed_at is not None and not options
-    is_booked = was_confirmed or _confirmed(booking, options, ledger)
+    is_booked = was_confirmed or _try_to_confirm(booking, options, ledger)
     folio = (
         folio_for(ledger, booking.reservation, booking.guest)
         if booking.guest
@@ -180,25 +175,25 @@ def _apply(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
     Booking.objects.filter(pk=booking.pk).update(visitor="")
     if not is_booked:
         refunds.refund_to_cards(folio, card.amount, "Paid after the hold had ended")
-        write_letter("too_late", booking, hotel)
-        text = f"{amount} was paid after the hold had ended and the room was gone. It is being refunded."
-        tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+        write_letter(LetterKind.TOO_LATE, booking, hotel)
+        tell_staff(booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooLate(amount))
     elif not was_confirmed:
         online_booking.announce(booking, hotel)
     else:
-        write_letter("receipt", booking, hotel)
-        if (too_much := -Summary(booking, hotel).to_pay) > 0:
-            text = f"{amount} paid by card, which is {ledger.money(too_much)} too much."
-            tell_staff(booking.reservation, Notice.Kind.PROBLEM, text)
+        write_letter(LetterKind.RECEIPT, booking, hotel)
+        excess = -Summary(booking, hotel).to_pay
+        if excess > 0:
+            tell_staff(
+                booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooMuch(amount, ledger.money(excess))
+            )
         else:
-            tell_staff(booking.reservation, Notice.Kind.PAID, f"{amount} by card.")
+            tell_staff(booking.reservation, Notice.Kind.PAID, GuestPaid(amount))
 
 
-def _confirmed(booking: Booking, options: list[Stay], ledger: Ledger) -> bool:
+def _try_to_confirm(booking: Booking, options: list[Stay], ledger: Ledger) -> bool:
     """A visitor who has started again, or has had a payment back, must not end up with this room too."""
-    if not booking.confirmed_at and (
-        booking.successor_id or booking.card_payments.filter(state=_State.PAID).exists()
-    ):
+    paid_before = booking.card_payments.filter(state=_State.PAID)
+    if not booking.confirmed_at and (booking.successor_id or paid_before.exists()):
         return False
     try:
         with transaction.atomic():

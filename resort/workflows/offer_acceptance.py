@@ -2,20 +2,23 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
+from django.utils import timezone, translation
 
-from inquiries.actions import add_message, reopen, won
+from inquiries.audit_events import GoneOfferAccepted, OfferAccepted
 from inquiries.models import Message, Offer, Quotation
 from inquiries.offers.dispatch import guest_for, reservation_for
 from inquiries.offers.options import release_options
 from inquiries.offers.wording import ShownOffer
+from inquiries.status import mark_won, reopen
+from inquiries.thread import add_note
 from online.models import Booking
 from reservations.edits import at_the_desk
 from reservations.models import Reservation, Stay
-from reservations.sales import new_reservation as selling
+from reservations.sales import new_reservation
 from reservations.sales.price_promises import require_rooms
 from resort.workflows import online_booking
 from resort_core import audit
+from resort_core.events import AuditEvent
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
@@ -33,12 +36,14 @@ def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
             return quotation.booking
         # Staff may have confirmed one of its options at the desk.
         if quotation.state != "open" or _stays_of(quotation).filter(status__in=Stay.SOLD).exists():
-            raise OfferClosed("This offer is no longer open.")
+            raise OfferClosed("offer_closed", "This offer is no longer open.")
         try:
             with transaction.atomic():
                 reservation = _book(offer, quotation, name, hotel)
         except Refusal as refusal:
-            tell_of_lost_rooms(quotation, "The guest accepted an offer whose room is gone", str(refusal))
+            # The cause is for staff, whatever language the guest's page is in.
+            with translation.override(None):
+                tell_of_lost_rooms(quotation, GoneOfferAccepted(), str(refusal))
             return None
         Reservation.objects.filter(pk=reservation.pk).update(notes=wishes)
         booking = Booking.objects.create(
@@ -55,19 +60,21 @@ def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
         Quotation.objects.filter(pk=quotation.pk).update(
             outcome=Quotation.Outcome.ACCEPTED, booking=booking, remind_at=None
         )
-        won(inquiry, reservation)
-        audit.record(inquiry, f"The offer was accepted, as {reservation}", user=None)
+        mark_won(inquiry, reservation)
+        audit.record(inquiry, OfferAccepted(reservation.reference), user=None)
         online_booking.announce(booking, hotel)
     return booking
 
 
-def tell_of_lost_rooms(quotation: Quotation, subject: str, text: str) -> None:
+def tell_of_lost_rooms(quotation: Quotation, event: AuditEvent, cause: str = "") -> None:
     """Puts the request back among those to answer, once for each quotation."""
-    told = Message.objects.filter(inquiry=quotation.inquiry_id, subject=subject, at__gte=quotation.sent_at)
+    told = Message.objects.filter(
+        inquiry=quotation.inquiry_id, event__kind=event.kind(), at__gte=quotation.sent_at
+    )
     with at_the_desk():
         if not told.exists():
             quotation.inquiry.refresh_from_db()
-            add_message(quotation.inquiry, Message.Way.EVENT, text, subject=subject)
+            add_note(quotation.inquiry, event, cause)
             reopen(quotation.inquiry)
 
 
@@ -89,7 +96,7 @@ def _book(offer: Offer, quotation: Quotation, name: str, hotel: Property) -> Res
     """Always anew from the promise, so that it is what the guest saw, whatever became of the option."""
     release_options(list(quotation.offers.all()))
     guest = guest_for(quotation.inquiry, name)
-    return selling.book(
+    return new_reservation.book(
         reservation=reservation_for(quotation.inquiry),
         guest=guest,
         promised=ShownOffer(offer, hotel).proposals,

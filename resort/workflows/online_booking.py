@@ -1,6 +1,7 @@
 """Booking online: holding rooms, taking the guest's details, and confirming."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
@@ -11,24 +12,29 @@ from django.utils import timezone
 
 from billing.models import Folio
 from online import visitor_limits
+from online.audit_events import AnnouncedRoom, BookedOnline, GuestBooked
 from online.booking_summary import Summary
+from online.booking_window import check_online_dates
 from online.cards.sessions import ask_for, give_up_sessions
 from online.letters.dispatch import write_letter
+from online.letters.kinds import LetterKind
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
 from online.payment_options import Way, card_amount, way_without_card, ways_to_pay
 from online.returning_guests import look_for_match
-from online.room_search import Pick, Search, Shop, first_arrival
+from online.room_search import Pick, Search, Shop
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log, release
-from reservations.models import Guest, Night, Note, Reservation, Stay
+from reservations.edits import LockedHotel, at_the_desk, editing, log, release
+from reservations.models import Extra, Guest, Night, Note, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales import cancellation, stay_change
-from reservations.sales import new_reservation as selling
+from reservations.sales import new_reservation, options
+from reservations.sales.cancellation import set_reinstated
 from reservations.sales.new_reservation import refuse_other_total
+from reservations.sales.stay_change import accept_change, preview_change, save_change
 from resort_core import audit
+from resort_core.idempotency import do_once, record_id_for
 from resort_core.models import Property
-from resort_core.money import format_money
+from resort_core.money import Money
 from resort_core.refusals import Refusal
 
 CHANNEL = "Booking site"
@@ -58,18 +64,20 @@ class Details:
 
 def held_stays(booking: Booking | None) -> list[Stay]:
     """None once the hold is over, whether or not a worker has noticed."""
-    stays = list(booking.reservation.stays.order_by("id")) if booking and not booking.confirmed_at else []
-    is_held = all(
-        stay.is_checkout and stay.is_holding and (stay.option_until or timezone.now()) > timezone.now()
-        for stay in stays
-    )
-    return stays if is_held else []
+    if not booking or booking.confirmed_at:
+        return []
+    stays = list(booking.reservation.stays.order_by("id"))
+    return stays if all(map(_is_held, stays)) else []
+
+
+def _is_held(stay: Stay) -> bool:
+    has_time_left = stay.option_until is not None and stay.option_until > timezone.now()
+    return stay.is_checkout and stay.is_holding and has_time_left
 
 
 def is_being_paid(booking: Booking) -> bool:
-    return booking.card_payments.exclude(
-        state__in=[CardPayment.State.OPEN, CardPayment.State.UNPAID]
-    ).exists()
+    without_money = [CardPayment.State.OPEN, CardPayment.State.UNPAID]
+    return booking.card_payments.exclude(state__in=without_money).exists()
 
 
 def hold(
@@ -84,50 +92,68 @@ def hold(
 ) -> Booking:
     """At today's prices, which then stand for as long as the hold. The same `key` gives the same hold."""
     with at_the_desk() as hotel:
-        site = SiteSettings.current()
-        now = timezone.now()
-        if key and (earlier := Booking.objects.filter(reservation__form_key=key).first()):
-            if held_stays(earlier):
-                return earlier
-            key = None
-        if instead_of:
-            let_go(instead_of)
-        is_allowed = (
-            site.is_open
-            and search.arrival >= first_arrival(hotel)
-            and 0 < len(search.nights) <= site.max_nights
-        )
-        if not (is_allowed and len(picks) == len(search.parties) <= site.max_rooms):
-            raise Gone("This cannot be booked online.")
-        shop = Shop(hotel, search.arrival, search.departure)
-        prices = [shop.price(search, party, pick) for party, pick in zip(search.parties, picks, strict=True)]
-        stay_requests = [price.proposal.stay_request for price in prices if price]
-        if len(stay_requests) < len(picks):
-            raise Gone("A room is no longer on offer.")
-        visitor_limits.check_visitor(visitor, len(stay_requests), site)
-        visitor_limits.check_hotel(hotel, stay_requests, site)
-        try:
-            reservation = selling.book(
-                reservation=Reservation(segment="Direct", channel=CHANNEL, form_key=key),
-                guest=None,
-                stay_requests=stay_requests,
-                user=None,
-                option_until=now + timedelta(minutes=site.hold_minutes),
+
+        def hold_anew() -> Booking:
+            if instead_of:
+                release_hold(instead_of)
+            reservation = _hold_rooms(hotel, search, picks, visitor)
+            return Booking.objects.create(
+                reservation=reservation,
+                language=language,
+                origin=origin,
+                visitor=visitor,
+                created_at=timezone.now(),
             )
-        except Refusal as refusal:
-            raise Gone(str(refusal)) from None
-        reservation.stays.update(is_checkout=True)
-        return Booking.objects.create(
-            reservation=reservation, language=language, origin=origin, visitor=visitor, created_at=now
+
+        if not key:
+            return hold_anew()
+        made = do_once(key, lambda: hold_anew().reservation)
+        booking = Booking.objects.filter(reservation=made or record_id_for(key) or 0).first()
+        # The hold of a repeated key may have run out since, or been confirmed.
+        return booking if booking and (made or held_stays(booking)) else hold_anew()
+
+
+def _hold_rooms(hotel: Property, search: Search, picks: Sequence[Pick], visitor: str) -> Reservation:
+    site = SiteSettings.current()
+    if not (site.is_open and len(picks) == len(search.parties) <= site.max_rooms):
+        raise Gone("not_bookable_online", "This cannot be booked online.")
+    with _refused_as_gone():
+        check_online_dates(search.arrival, search.departure, hotel, site)
+    shop = Shop(hotel, search.arrival, search.departure)
+    prices = [shop.price(search, party, pick) for party, pick in zip(search.parties, picks, strict=True)]
+    stay_requests = [price.proposal.stay_request for price in prices if price]
+    if len(stay_requests) < len(picks):
+        raise Gone("room_no_longer_on_offer", "A room is no longer on offer.")
+    visitor_limits.check_visitor(visitor, len(stay_requests), site)
+    visitor_limits.check_hotel(hotel, stay_requests, site)
+    with _refused_as_gone():
+        reservation = new_reservation.book(
+            reservation=Reservation(segment="Direct", channel=CHANNEL),
+            guest=None,
+            stay_requests=stay_requests,
+            user=None,
+            option_until=timezone.now() + timedelta(minutes=site.hold_minutes),
         )
+    reservation.stays.update(is_checkout=True)
+    return reservation
 
 
-def let_go(booking: Booking) -> None:
+@contextmanager
+def _refused_as_gone() -> Iterator[None]:
+    """The page offered the room a moment ago, so to a guest any refusal means that it has gone."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Gone("hold_refused", "{cause}", cause=refusal) from None
+
+
+def release_hold(booking: Booking) -> None:
     with at_the_desk() as hotel:
         booking.refresh_from_db()
-        if stays := held_stays(booking):
-            for stay in stays:
-                release(stay, Stay.Status.EXPIRED, hotel)
+        stays = held_stays(booking)
+        for stay in stays:
+            release(stay, Stay.Status.EXPIRED, hotel)
+        if stays:
             give_up_sessions(booking)
 
 
@@ -141,7 +167,7 @@ def hold_again(booking: Booking, *, visitor: str) -> Booking:
             return booking
         stays = list(booking.reservation.stays.order_by("id"))
         if is_being_paid(booking):
-            raise Gone("A payment was made for this checkout.")
+            raise Gone("hold_was_paid", "A payment was made for this hold.")
         picks = [Pick(stay.room_type_id, stay.plan_id or 0, stay.board) for stay in stays]
         booking.successor = hold(
             search=Search.of(stays),
@@ -155,11 +181,14 @@ def hold_again(booking: Booking, *, visitor: str) -> Booking:
         return booking.successor
 
 
+def online_extras(hotel: Property) -> list[Extra]:
+    return [extra for extra in catalogue_of(hotel).extras.values() if extra.is_active and extra.is_online]
+
+
 def with_extras(stay: Stay, extra_ids: Collection[int], hotel: Property) -> StayRequest:
-    offered = (extra for extra in catalogue_of(hotel).extras.values() if extra.is_active and extra.is_online)
-    return replace(
-        StayRequest.of(stay), extra_ids=tuple(extra.pk for extra in offered if extra.pk in extra_ids)
-    )
+    """Only those that the site offers, whatever a form may claim."""
+    chosen = tuple(extra.pk for extra in online_extras(hotel) if extra.pk in extra_ids)
+    return replace(StayRequest.of(stay), extra_ids=chosen)
 
 
 def ways_for(summary: Summary) -> dict[Way, Decimal]:
@@ -189,16 +218,16 @@ def place_order(
         booking.refresh_from_db()
         if booking.confirmed_at:
             return None
-        if not (stays := held_stays(booking)):
-            raise HoldOver("The hold has run out.")
+        stays = held_stays(booking)
+        if not stays:
+            raise HoldOver("hold_over", "The hold has run out.")
         for place, stay in enumerate(stays):
-            stay_change.change_stay(
-                stay=stay, stay_request=with_extras(stay, extras.get(place, ()), hotel), user=None
-            )
+            _book_extras(hotel, stay, extras.get(place, ()))
         summary = Summary(booking, hotel)
         refuse_other_total(summary.totals.total, expected_total, hotel.currency)
-        if way not in (ways := ways_for(summary)):
-            raise Refusal("This booking cannot be paid that way.", field="way")
+        ways = ways_for(summary)
+        if way not in ways:
+            raise Refusal("way_to_pay_not_offered", "This booking cannot be paid that way.", field="way")
         vars(booking).update(vars(details))
         booking.save()
         if way != Way.CARD:
@@ -207,11 +236,26 @@ def place_order(
             announce(booking, hotel)
             return None
         card = ask_for(booking, ways[Way.CARD])
+        # The rooms stay held while Stripe's page is open, up to a limit.
         until = min(card.expires_at + _AFTER_THE_SESSION, booking.created_at + _LONGEST_HOLD)
         for stay in stays:
             if until > (stay.option_until or until):
-                cancellation.extend_option(stay=stay, option_until=until, user=None)
+                options.extend_option(stay=stay, option_until=until, user=None)
         return card
+
+
+def _book_extras(hotel: LockedHotel, stay: Stay, extra_ids: Collection[int]) -> None:
+    """A hold has no bill, no fee and no letter yet, so it needs only these steps of `change_stay`."""
+    with editing(stay, None):
+        change = preview_change(hotel, stay, with_extras(stay, extra_ids, hotel), None)
+        overridden = accept_change(change, hotel, None, override="", expected_total=None)
+        save_change(hotel, stay, change, None, overridden=overridden)
+
+
+def is_as_ordered(booking: Booking, details: Details, total: Decimal, hotel: Property) -> bool:
+    """Whether an order that comes for a confirmed booking is the one that confirmed it."""
+    has_details = all(getattr(booking, name) == value for name, value in vars(details).items())
+    return has_details and total == Summary(booking, hotel).totals.total
 
 
 def confirm(booking: Booking, hotel: Property) -> None:
@@ -230,11 +274,11 @@ def confirm(booking: Booking, hotel: Property) -> None:
         guest.consents = True
         guest.consent_at = timezone.now()
     reservation.refresh_from_db()
-    selling.name_guest(reservation, guest)
+    new_reservation.name_guest(reservation, guest)
     reservation.notes = booking.wishes
     reservation.booked_on = hotel.business_date
     reservation.save()
-    log(reservation, "Booked online", user=None)
+    log(reservation, BookedOnline(), user=None)
     booking.guest = guest
     booking.confirmed_at = timezone.now()
     booking.save()
@@ -243,25 +287,27 @@ def confirm(booking: Booking, hotel: Property) -> None:
 def make_firm(stays: Sequence[Stay], hotel: Property) -> None:
     for stay in stays:
         if stay.status == Stay.Status.OPTION:
-            cancellation.confirm_option(stay=stay, user=None)
+            options.confirm_option(stay=stay, user=None)
         elif stay.status == Stay.Status.EXPIRED and stay.arrival >= hotel.business_date:
-            cancellation.reinstate(stay=stay, user=None)
+            # Only an option expires, and an option costs no fee, so there is none to take back.
+            with editing(stay, None) as locked:
+                set_reinstated(locked, stay, user=None)
         else:
-            raise Gone("The room was given up.")
+            raise Gone("held_room_given_up", "The room was given up.")
 
 
 def announce(booking: Booking, hotel: Property) -> None:
+    """To staff on the dashboard, and to the guest by mail."""
     summary = Summary(booking, hotel)
-    rooms = "; ".join(f"{room.stay.room_type}, {room.stay}" for room in summary.rooms)
-    paid = f" {format_money(summary.paid, hotel.currency)} paid by card." if summary.paid else ""
     look_for_match(booking)
-    returning = " May be a returning guest." if booking.has_open_match else ""
-    tell_staff(
-        booking.reservation,
-        Notice.Kind.BOOKED,
-        f"{rooms}, {format_money(summary.totals.total, hotel.currency)}.{paid}{returning}",
+    news = GuestBooked(
+        rooms=[AnnouncedRoom(str(room.stay.room_type), room.stay.dates) for room in summary.rooms],
+        total=Money(summary.totals.total, hotel.currency),
+        paid=Money(summary.paid, hotel.currency) if summary.paid else None,
+        may_be_returning=booking.has_open_match,
     )
-    write_letter("confirmation", booking, hotel)
+    tell_staff(booking.reservation, Notice.Kind.BOOKED, news)
+    write_letter(LetterKind.CONFIRMATION, booking, hotel)
 
 
 def forget_abandoned_checkouts() -> None:

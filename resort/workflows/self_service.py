@@ -8,29 +8,29 @@ from typing import Any
 
 from django.db import transaction
 
-from billing import fees
 from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
 from online import visitor_limits
+from online.audit_events import GuestCancelled, GuestChangedDates, RegistrationFilledIn
 from online.booking_summary import Summary
+from online.booking_window import check_online_dates
 from online.cards.refunds import refund_to_cards
 from online.cards.sessions import ask_for, give_up_sessions
 from online.letters.dispatch import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
-from online.room_search import public_plans
 from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import cancellation
 from reservations.sales.new_reservation import PriceChanged, refuse_other_total
+from resort.workflows.cancellation import release_with_fees
 from resort.workflows.reservation_dates import move_rooms
-from resort_core.dates import span
+from resort_core.dates import Span
 from resort_core.models import Property
-from resort_core.money import format_money
+from resort_core.money import Money
 from resort_core.refusals import Refusal
-from resort_core.text import plural
 
 
 class NotOnline(Refusal):
@@ -50,16 +50,13 @@ def cancellable(summary: Summary) -> dict[Stay, Decimal]:
 def changeable(summary: Summary) -> list[Stay]:
     """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
     stays = cancellable(summary)
-    plans = catalogue_of(summary.hotel).plans
-
-    offered = public_plans(catalogue_of(summary.hotel))
+    offered = {plan.pk: plan for plan in catalogue_of(summary.hotel).online_plans}
 
     def may_move(stay: Stay) -> bool:
-        plan = plans.get(stay.plan_id or 0)
-        is_arranged = any(StayRequest.of(stay).concessions) or stay.nightly_price is not None
-        return bool(plan and plan.allows_changes and plan in offered) and not (
-            is_arranged or stay.is_locked or stay.room_type_given_id
-        )
+        plan = offered.get(stay.plan_id or 0)
+        has_special_price = any(StayRequest.of(stay).concessions) or stay.nightly_price is not None
+        has_special_room = stay.is_locked or stay.room_type_given_id
+        return bool(plan and plan.allows_changes) and not (has_special_price or has_special_room)
 
     is_together = len({(room.stay.arrival, room.stay.departure) for room in summary.kept}) == 1
     is_free = len(stays) == len(summary.kept) and not any(stays.values())
@@ -77,11 +74,11 @@ def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
     with at_the_desk() as hotel:
         booking.refresh_from_db()
         if amount not in payable(Summary(booking, hotel)):
-            raise PriceChanged("That is not what is left to pay.")
+            raise PriceChanged("amount_to_pay_changed", "That is not what is left to pay.")
         return ask_for(booking, amount)
 
 
-def preview_dates(*, booking: Booking, arrival: date, departure: date) -> Summary:
+def preview_dates_online(*, booking: Booking, arrival: date, departure: date) -> Summary:
     """The real thing, rolled back."""
     with transaction.atomic():
         with open_ledger(None) as ledger:
@@ -90,7 +87,7 @@ def preview_dates(*, booking: Booking, arrival: date, departure: date) -> Summar
     return moved
 
 
-def change_dates(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
+def change_dates_online(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
     with open_ledger(None) as ledger, at_the_desk() as hotel:
         booking.refresh_from_db()
         before = Summary(booking, hotel)
@@ -99,44 +96,38 @@ def change_dates(*, booking: Booking, arrival: date, departure: date, expected_t
         visitor_limits.count(visitor_limits.CHANGES, str(booking.pk))
         total = _move(ledger, before, arrival, departure).totals.total
         refuse_other_total(total, expected_total, hotel.currency)
-        text = f"Now {span(arrival, departure)}, {format_money(total, hotel.currency)}."
-        _wind_up(booking, hotel, Notice.Kind.CHANGED, text)
+        to_refund = _refund_overpayment(booking, hotel, "Changed online")
+        news = GuestChangedDates(Span(arrival, departure), ledger.money(total), to_refund)
+        tell_staff(booking.reservation, Notice.Kind.CHANGED, news)
+        tell_of_change(booking.reservation, hotel, None)
 
 
 def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> None:
     """By stay: the fee that the guest was shown."""
-    with open_ledger(None) as ledger:
+    with open_ledger(None) as ledger, at_the_desk() as hotel:
         booking.refresh_from_db()
-        hotel = ledger.hotel
-        due = {
-            stay: fee
-            for stay, fee in cancellable(Summary(booking, hotel)).items()
-            if stay.pk in expected_fees
-        }
+        fees_today = cancellable(Summary(booking, hotel))
+        due = {stay: fee for stay, fee in fees_today.items() if stay.pk in expected_fees}
         if not due:
-            raise NotOnline("Nothing can be cancelled.")
+            raise NotOnline("nothing_to_cancel_online", "Nothing can be cancelled.")
         if {stay.pk: fee for stay, fee in due.items()} != expected_fees:
-            raise PriceChanged("The fee has changed.")
-        for stay in due:
-            fee = fees.release_fee(stay, hotel)
-            cancellation.cancel(stay=stay, user=None, reason="By the guest, online")
-            fees.charge_fees(ledger, fee)
-        ledger.write_journal()
-        text = f"{plural(len(due), 'room')}, for a fee of {ledger.money(sum(due.values(), Decimal(0)))}."
-        _wind_up(booking, hotel, Notice.Kind.CANCELLED, text)
+            raise PriceChanged("online_fee_changed", "The fee has changed.")
+        release_with_fees(ledger, list(due), reason="By the guest, online")
+        to_refund = _refund_overpayment(booking, hotel, "Cancelled online")
+        news = GuestCancelled(len(due), ledger.money(sum(due.values(), Decimal(0))), to_refund)
+        tell_staff(booking.reservation, Notice.Kind.CANCELLED, news)
+        tell_of_change(booking.reservation, hotel, None)
 
 
-def _wind_up(booking: Booking, hotel: Property, kind: Notice.Kind, text: str) -> None:
-    """What the guest has now paid too much goes back to their card, or staff are asked to refund it."""
+def _refund_overpayment(booking: Booking, hotel: Property, reason: str) -> Money | None:
+    """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
     reservation = booking.reservation
     owed = -Summary(booking, hotel).to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:
-            owed -= refund_to_cards(folio, owed, f"{kind.label} online")
-    refund = f" Refund {format_money(owed, hotel.currency)} to the guest." if owed > 0 else ""
-    tell_staff(reservation, kind, f"{text}{refund}")
-    tell_of_change(reservation, hotel, None)
+            owed -= refund_to_cards(folio, owed, reason)
+    return Money(owed, hotel.currency) if owed > 0 else None
 
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:
@@ -144,7 +135,7 @@ def register(*, booking: Booking, registration: dict[str, Any]) -> None:
     with at_the_desk() as hotel:
         booking.refresh_from_db()
         if not (Summary(booking, hotel).expected and booking.guest):
-            raise NotOnline("The guests have arrived.")
+            raise NotOnline("registration_closed", "The guests have arrived.")
         guest = booking.guest
         earlier = booking.registration or {}
         booking.registration = registration
@@ -156,21 +147,25 @@ def register(*, booking: Booking, registration: dict[str, Any]) -> None:
         ]
         vars(guest).update({name: registration[name] for name in gaps if registration[name]})
         guest.save(update_fields=[*gaps, "changed_at"])
-        log(booking.reservation, "The guest filled in the registration details", user=None)
+        log(booking.reservation, RegistrationFilledIn(), user=None)
 
 
 def _move(ledger: Ledger, summary: Summary, arrival: date, departure: date) -> Summary:
-    if not (stays := changeable(summary)):
-        raise NotOnline("These dates cannot be changed online.")
+    stays = changeable(summary)
+    if not stays:
+        raise NotOnline("dates_not_changeable_online", "These dates cannot be changed online.")
+    site = SiteSettings.current()
+    check_online_dates(arrival, departure, summary.hotel, site)
     stay_requests = [replace(StayRequest.of(stay), arrival=arrival, departure=departure) for stay in stays]
     if summary.booking.visitor:
-        visitor_limits.check_hotel(
-            summary.hotel, stay_requests, SiteSettings.current(), besides=summary.booking
-        )
+        visitor_limits.check_hotel(summary.hotel, stay_requests, site, besides=summary.booking)
     for change in move_rooms(ledger, summary.reservation, arrival, departure).rooms:
         if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
-            raise Refusal("A night has no price.")
+            raise Refusal("online_night_without_price", "A night has no price.")
     moved = Summary(summary.booking, summary.hotel)
     if moved.needs_card and moved.deposit:
-        raise NotOnline("The deposit would grow, and this rate is confirmed only once a card has paid it.")
+        raise NotOnline(
+            "card_deposit_would_grow",
+            "The deposit would grow, and this rate is confirmed only once a card has paid it.",
+        )
     return moved

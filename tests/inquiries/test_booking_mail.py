@@ -3,11 +3,13 @@
 import pytest
 
 from billing.models import Folio
-from inquiries.actions import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
 from inquiries.desk_results import results_by_source
 from inquiries.models import Inquiry
+from inquiries.models.inquiry import Mark
 from inquiries.queue import open_inquiries, to_answer
+from inquiries.thread import reply
 from online.letters.dispatch import send_letter
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation

@@ -3,13 +3,13 @@ from urllib.parse import quote
 
 import pytest
 
-from inquiries.actions import reply
 from inquiries.intake import mailbox
 from inquiries.intake.mail import receive_mail
 from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry, Mailbox, Message
 from inquiries.queue import to_answer
-from resort_core import outbox
+from inquiries.thread import reply
+from resort.tasks import send_mail
 from resort_core.models import Mail
 from tests.support import imap_server
 from tests.support.files import day
@@ -85,7 +85,7 @@ def test_a_wrong_password_is_shown_to_staff_but_not_spelt_out(imap, settings, as
 def test_a_reply_joins_its_thread(hotel, staff, smtp):
     inquiry = receive(first := letter())
     reply(inquiry=inquiry, subject="Re: Anfrage", text="Gern.", user=staff["front_desk"])
-    outbox.send_due()
+    send_mail()
     [ours] = smtp.messages
     assert (ours["In-Reply-To"], to_answer(hotel).count()) == (first["Message-ID"], 0)
     assert receive(ours) is None

@@ -7,9 +7,10 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.actions import mark_inquiry, record_inquiry, update_request
 from inquiries.booking_matches import mark_sold_out, match_reservations
 from inquiries.models import Inquiry, Quotation
+from inquiries.models.inquiry import Mark
 from inquiries.offers.drafts import draft, spread
 from inquiries.offers.follow_up import follow_up
 from inquiries.queue import to_answer

@@ -19,7 +19,7 @@ from lxml import etree
 from inquiries.intake import portals
 from inquiries.models import Inquiry, Message, Portal
 from inquiries.queue import to_answer
-from resort_channels import alpinebits
+from resort_channels.alpinebits import messages, protocol
 from tests.support.files import day, public_format
 
 pytestmark = pytest.mark.usefixtures("hotel")
@@ -70,18 +70,18 @@ def far_end(settings):
         server.asked, server.answers = (
             [],
             {
-                alpinebits.PING: sample("PingRS").replace(
+                protocol.PING: sample("PingRS").replace(
                     b"action_OTA_HotelRatePlan_BaseRates", b"action_OTA_Read"
                 ),
-                alpinebits.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
+                protocol.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
             },
         )
-        server.versions = alpinebits.VERSIONS
+        server.versions = protocol.VERSIONS
         url = f"http://127.0.0.1:{server.server_port}/"
         Portal.objects.create(name="Alps", hotel_code="123", url=url, username="inn", secret="pässword")
 
         def poll(answer):
-            server.answers[alpinebits.READ] = answer
+            server.answers[protocol.READ] = answer
             portals.poll_portal(Portal.objects.get())
             return Portal.objects.get().error
 
@@ -96,7 +96,7 @@ def push(as_role):
     form = {"name": "Alps", "hotel_code": "123", "username": "alps", "is_active": "on"}
     made = as_role("manager").post("/settings/sources/new/", form).context["password"]
 
-    def send(message, action=alpinebits.PUSH, password=made, version="2024-10"):
+    def send(message, action=protocol.PUSH, password=made, version="2024-10"):
         headers = {
             "Authorization": f"Basic {base64.b64encode(f'alps:{password}'.encode()).decode()}",
             "X-AlpineBits-ClientProtocolVersion": version,
@@ -110,7 +110,7 @@ def push(as_role):
 
 def test_polling_shakes_hands_reads_and_acknowledges(far_end):
     assert far_end.poll(sample("RS-quote-request")) == ""
-    assert [action for action, *_ in far_end.asked] == [alpinebits.PING, alpinebits.READ, alpinebits.REPORT]
+    assert [action for action, *_ in far_end.asked] == [protocol.PING, protocol.READ, protocol.REPORT]
     _, read, report = (valid(message) for _, message, _ in far_end.asked)
     assert read.find(".//{*}HotelReadRequest").get("HotelCode") == "123"
     assert receipts(report) == [("14", "6b34fe24ac2ff811")]
@@ -148,13 +148,13 @@ def test_what_we_write_has_the_shape_of_the_samples():
     def shape(message):
         return {(element.tag, *sorted(element.keys())) for element in valid(message).iterdescendants("{*}*")}
 
-    taken = [alpinebits.Receipt("1"), alpinebits.Receipt("2", is_cancellation=True)]
-    refused = [*taken, alpinebits.Receipt("3", refusal="Not ours")]
-    assert shape(alpinebits.report(taken)) == shape(sample("NotifReportRQ"))
-    assert shape(alpinebits.report(refused)) == shape(sample("NotifReportRQ-warning"))
-    assert shape(alpinebits.push_answer(refused, "2024-10")) == shape(sample("HotelResNotifRS"))
-    assert shape(alpinebits.ping()) == shape(sample("PingRQ"))
-    assert shape(alpinebits.read_request("1")) <= shape(sample("ReadRQ-selection-criteria")) | shape(
+    taken = [messages.Receipt("1"), messages.Receipt("2", is_cancellation=True)]
+    refused = [*taken, messages.Receipt("3", refusal="Not ours")]
+    assert shape(messages.report(taken)) == shape(sample("NotifReportRQ"))
+    assert shape(messages.report(refused)) == shape(sample("NotifReportRQ-warning"))
+    assert shape(messages.push_answer(refused, "2024-10")) == shape(sample("HotelResNotifRS"))
+    assert shape(messages.ping()) == shape(sample("PingRQ"))
+    assert shape(messages.read_request("1")) <= shape(sample("ReadRQ-selection-criteria")) | shape(
         re.sub(rb' HotelName="[^"]*"', b"", sample("ReadRQ"))
     )
 
@@ -163,21 +163,24 @@ def test_portal_redelivery(far_end, monkeypatch):
     def die(*arguments, **options):
         raise SystemExit
 
-    for step in ("inquiries.intake.portal_requests.add_message", "resort_channels.alpinebits.report"):
+    for step in (
+        "inquiries.intake.portal_requests.add_message",
+        "resort_channels.alpinebits.messages.report",
+    ):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
             patch.setattr(step, die)
             far_end.poll(sample("RS-quote-request"))
-        assert alpinebits.REPORT not in [action for action, *_ in far_end.asked]
+        assert protocol.REPORT not in [action for action, *_ in far_end.asked]
     for _ in range(2):
         far_end.poll(sample("RS-quote-request"))
-        assert far_end.asked[-1][0] == alpinebits.REPORT
+        assert far_end.asked[-1][0] == protocol.REPORT
     assert Inquiry.objects.count() == Message.objects.count() == 1
 
 
 def test_a_portals_refusal_is_shown(far_end, as_role):
     assert "status 401. ERROR:invalid password" in far_end.poll(b"ERROR:invalid password")
     assert "invalid password" in as_role("front_desk").get("/inquiries/").text
-    far_end.answers[alpinebits.PING] = sample("PingRS")
+    far_end.answers[protocol.PING] = sample("PingRS")
     assert "none of the versions" in far_end.poll(b"")
 
 
@@ -198,7 +201,7 @@ def test_a_push_is_stored_once_and_its_cancellation_follows(push):
 
 
 def test_a_pushing_portal_shakes_hands(push):
-    agreed = valid(push(sample("PingRQ"), alpinebits.PING, version="").content).findtext(".//{*}Warning")
+    agreed = valid(push(sample("PingRQ"), protocol.PING, version="").content).findtext(".//{*}Warning")
     assert json.loads(agreed) == {
         "versions": [{"version": "2018-10", "actions": [{"action": "action_OTA_Ping"}]}]
     }
@@ -213,7 +216,7 @@ def test_pushes_that_are_refused(push):
         (400, "ERROR:"),
     ]
     answer = valid(push(message.replace(b'HotelCode="123"', b'HotelCode="9"')).content)
-    assert (receipts(answer), alpinebits.errors_in(answer)) == ([], "This is for another hotel")
+    assert (receipts(answer), protocol.errors_in(answer)) == ([], "This is for another hotel")
     assert not Inquiry.objects.exists()
 
 
@@ -261,7 +264,7 @@ def stays_asked():
 
 def test_older_portal_version_is_polled(far_end):
     far_end.versions = ["2020-10"]
-    far_end.answers[alpinebits.PING] = far_end.answers[alpinebits.PING].replace(b"2018-10", b"2020-10")
+    far_end.answers[protocol.PING] = far_end.answers[protocol.PING].replace(b"2018-10", b"2020-10")
     assert far_end.poll(sample("RS-reservation")) == ""
     assert (Portal.objects.get().version, Inquiry.objects.get().guest) == ("2020-10", "Otto Mustermann")
     *_, report = (valid(message, "2020-10") for _, message, _ in far_end.asked)
@@ -269,20 +272,20 @@ def test_older_portal_version_is_polled(far_end):
 
 
 def test_a_wrong_password_is_not_tried_in_every_version(far_end):
-    far_end.answers[alpinebits.PING] = b"ERROR:invalid password"
+    far_end.answers[protocol.PING] = b"ERROR:invalid password"
     assert "invalid password" in far_end.poll(b"")
     assert len(far_end.asked) == 1
 
 
-@pytest.mark.parametrize("version", alpinebits.VERSIONS)
+@pytest.mark.parametrize("version", protocol.VERSIONS)
 def test_older_portal_version_gets_answers_in_its_own_schema(push, version):
-    valid(push(sample("PingRQ"), alpinebits.PING, version=version).content, version)
+    valid(push(sample("PingRQ"), protocol.PING, version=version).content, version)
     assert len(receipts(valid(push(sample("HotelResNotifRQ"), version=version).content, version))) == 1
     refused = push(sample("HotelResNotifRQ").replace(b'HotelCode="123"', b'HotelCode="9"'), version=version)
     if version < "2022-10":
         assert (refused.status_code, refused.text) == (400, "ERROR:This is for another hotel")
     else:
-        assert alpinebits.errors_in(valid(refused.content, version)) == "This is for another hotel"
+        assert protocol.errors_in(valid(refused.content, version)) == "This is for another hotel"
 
 
 @pytest.mark.parametrize("megabytes", [1.1, 9.9])
@@ -333,7 +336,7 @@ def test_alternatives_do_not_double_the_party(push):
 def test_a_mistyped_hotel_code_loses_no_request(far_end, as_role):
     Portal.objects.update(hotel_code="124")
     assert "hotel code 123" in far_end.poll(sample("RS-quote-request"))
-    assert alpinebits.REPORT not in [action for action, *_ in far_end.asked]
+    assert protocol.REPORT not in [action for action, *_ in far_end.asked]
     Portal.objects.update(hotel_code="123")
     assert (far_end.poll(sample("RS-quote-request")), Inquiry.objects.count()) == ("", 1)
 

@@ -4,14 +4,16 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from inquiries import scorer_runs
-from inquiries.actions import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_context import with_context
 from inquiries.booking_matches import mark_sold_out
 from inquiries.desk_results import results_by_source
 from inquiries.models import Inquiry, ModelReport, ScoringModel
+from inquiries.models.inquiry import Mark
 from inquiries.queue import by_priority, open_inquiries, to_answer
 from inquiries.scorer_runs import retrain
 from inquiries.scoring.features import COLUMNS, requests_frame
+from inquiries.thread import reply
 from resort.tasks import run_job, score_new_inquiries
 from resort_core.models import Job
 from resort_core.refusals import Refusal

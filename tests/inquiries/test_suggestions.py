@@ -50,7 +50,7 @@ Do you have anything in summer? Born 3 May 1980, 4.6.1981 and 5/7/1982. | None N
 @pytest.mark.parametrize("example", EXAMPLES.strip().splitlines())
 def test_dates_party_and_ages_are_read(example):
     text, expected = example.split(" | ")
-    found = suggest(text, TODAY)
+    found = suggest(text, TODAY, "PT")
     nights = found.departure and (found.departure - found.arrival).days
     assert f"{found.arrival} {nights} {found.adults} {format_ages(found.children_ages)}".strip() == expected
 
@@ -63,7 +63,7 @@ def test_dates_party_and_ages_are_read(example):
 )
 def test_any_stay_in_a_usual_spelling_is_read_back(arrival, nights, words, length):
     days = arrival, arrival + timedelta(nights)
-    found = suggest(words[1].format(*(format_date(day, length, words[0]) for day in days)), TODAY)
+    found = suggest(words[1].format(*(format_date(day, length, words[0]) for day in days)), TODAY, "PT")
     assert (found.arrival, found.departure) == days
 
 
@@ -71,5 +71,5 @@ def test_any_stay_in_a_usual_spelling_is_read_back(arrival, nights, words, lengt
     st.lists(st.sampled_from(["31", "0", "99", ".", "/", "-", " ", "feb", "kids", "years", "2026", "٣", "a"]))
 )
 def test_no_text_gives_an_impossible_stay(parts):
-    found = suggest("".join(parts), TODAY)
+    found = suggest("".join(parts), TODAY, "PT")
     assert not found.departure or TODAY <= found.arrival < found.departure

@@ -8,14 +8,16 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from inquiries.actions import record_inquiry, reply
+from inquiries.actions import record_inquiry
 from inquiries.models import Inquiry
 from inquiries.offers.follow_up import follow_up
 from inquiries.queue import to_answer
+from inquiries.thread import reply
 from online.letters.dispatch import send_letter
 from online.letters.reminders import send_reminders
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation
+from resort.tasks import send_mail
 from resort.workflows.health import problems
 from resort_core import outbox
 from resort_core.models import Mail, Property
@@ -60,7 +62,7 @@ def reservation():
 def test_refused_offer_is_unanswered(smtp, as_role, clock, answer):
     smtp.answer = answer
     send(inquiry := ask())
-    outbox.send_due()
+    send_mail()
     [queued] = waiting()
     assert (queued, queued.state, queued.answered_at) == (inquiry, "unanswered", None)
     desk = as_role("front_desk")
@@ -77,7 +79,7 @@ def test_an_offer_that_never_left_is_not_lost_for_want_of_an_answer(smtp, clock)
     for days in (4, 6):
         pass_time(clock, days=days)
         follow_up()
-    outbox.send_due()
+    send_mail()
     assert (waiting(), Inquiry.objects.get().lost_at, Mail.objects.count()) == ([inquiry], None, 1)
 
 
@@ -86,11 +88,11 @@ def test_an_answer_that_gets_through_after_all_settles_the_request(smtp, clock, 
     quiet, talkative = ask(), ask("zoe@example.com")
     for inquiry in (quiet, talkative):
         reply(inquiry=inquiry, subject="Hello", text="Yes.", user=staff["front_desk"])
-    outbox.send_due()
+    send_mail()
     receive(letter("Hello?", Subject="Re: my request"))
     smtp.answer = ""
     clock.now += timedelta(minutes=10)
-    outbox.send_due()
+    send_mail()
     assert waiting() == [talkative]
 
 
@@ -110,12 +112,12 @@ def test_mail_server_refuses_everything(hotel, smtp, clock, step, answer):
     for name in ("ada", "bo", "cy"):
         write(hotel, f"{name}@example.com")
     for _ in range(4):
-        outbox.send_due()
+        send_mail()
         assert answer in problems(hotel)["mail"]
         clock.now += timedelta(hours=12)
     assert states() == ["waiting"] * 3
     setattr(smtp, step, "")
-    outbox.send_due()
+    send_mail()
     assert (states(), len(smtp.messages)) == (["sent"] * 3, 3)
     assert "mail" not in problems(hotel)
 
@@ -124,14 +126,14 @@ def test_health_keeps_failing_after_the_refused_mail_is_given_up(hotel, smtp, cl
     smtp.answer = "550 Relay not permitted"
     write(hotel, "ada@example.com")
     for _ in range(2):
-        outbox.send_due()
+        send_mail()
         clock.now += timedelta(4)
     assert (states(), "mail" in problems(hotel)) == (["failed"], True)
 
 
 def test_a_mail_that_is_refused_while_others_go_fails_alone(hotel, smtp):
     write(hotel, "blocked@example.com"), write(hotel, "ada@example.com")
-    outbox.send_due()
+    send_mail()
     assert (states(), "mail" in problems(hotel)) == (["failed", "sent"], False)
 
 
@@ -140,14 +142,14 @@ def test_failed_mail_is_seen(smtp, clock, staff, as_role, reservation):
     pass_time(clock, days=10)
     # After the downtime, either may run first.
     send_reminders()
-    outbox.send_due()
+    send_mail()
     pass_time(clock, days=1)
     send_reminders()
     assert (states(), smtp.messages) == (["failed"], [])
     desk = as_role("front_desk")
     assert f"/outbox/{mail.pk}/" in desk.get("/").text
     desk.post("/outbox/failed/", {"again": mail.pk})
-    outbox.send_due()
+    send_mail()
     assert f"/outbox/{mail.pk}/" not in desk.get("/").text
     pass_time(clock, days=1)
     send_reminders()
@@ -157,19 +159,19 @@ def test_failed_mail_is_seen(smtp, clock, staff, as_role, reservation):
 def test_failed_mail_leaves_the_dashboard_when_dealt_with_or_sent_anew(smtp, staff, as_role, reservation):
     smtp.answer = "550 5.1.1 No such user"
     first, second = confirm(reservation, staff), confirm(reservation, staff)
-    outbox.send_due()
+    send_mail()
     as_role("front_desk").post("/outbox/failed/", {"dismiss": first.pk})
     assert list(outbox.failed()) == [second]
     smtp.answer = ""
     confirm(reservation, staff)
-    outbox.send_due()
+    send_mail()
     assert not outbox.failed().exists()
 
 
 @pytest.mark.parametrize(("action", "state"), [("failed", "failed"), ("delayed", "sent")])
 def test_a_confirmation_that_comes_back_has_failed(smtp, staff, reservation, action, state):
     mail = confirm(reservation, staff)
-    outbox.send_due()
+    send_mail()
     report = f"Final-Recipient: rfc822; {mail.to}\nAction: {action}\n\nMessage-ID: {mail.message_id}"
     receive(letter(report, From="MAILER-DAEMON@example.com"))
     assert states() == [state]
@@ -177,7 +179,7 @@ def test_a_confirmation_that_comes_back_has_failed(smtp, staff, reservation, act
 
 def test_a_sent_mail_is_not_said_to_be_tried_again(hotel, smtp, as_role):
     mail = write(hotel, "ada@example.com")
-    outbox.send_due()
+    send_mail()
     assert "tried again" not in as_role("front_desk").post(f"/outbox/{mail.pk}/", follow=True).text
 
 

@@ -9,12 +9,14 @@ from django.db import transaction
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from inquiries.actions import Mark, mark_inquiry, record_inquiry, reply
+from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
 from inquiries.desk_results import results_by_source
 from inquiries.models import Inquiry, Quotation
+from inquiries.models.inquiry import Mark
 from inquiries.offers.follow_up import decline, follow_up
 from inquiries.queue import open_inquiries, to_answer
+from inquiries.thread import reply
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation
 from resort.desk.form_defaults import as_posted

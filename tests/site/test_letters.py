@@ -4,12 +4,11 @@ from datetime import timedelta
 import pytest
 from icalendar import Calendar
 
-from online.letters.wording import LETTERS, standard_wording
-from online.models import LetterWording
-from reservations.models import Guest, Stay
-from resort.tasks import tick
-from resort.workflows import stays
-from resort_core import outbox
+from online.letters.kinds import LetterKind
+from online.letters.wording import edited_letters, standard_wording
+from reservations.models import Guest, Stay, Translation
+from resort.tasks import send_mail, tick
+from resort.workflows.cancellation import cancel
 from resort_core.models import Mail
 from tests.site.conftest import Visitor
 from tests.support import translations
@@ -30,11 +29,11 @@ def test_mail_server_down(guest, smtp, clock):
     smtp.answer = "421 Not now"
     booking = guest.book()
     for _ in range(12):
-        outbox.send_due()
+        send_mail()
         clock.now += timedelta(minutes=5)
     assert (Stay.objects.get().status, smtp.messages) == ("confirmed", [])
     smtp.answer, clock.now = "", clock.now + timedelta(minutes=10)
-    outbox.send_due()
+    send_mail()
     [message] = smtp.messages
     assert booking.link() in message.get_body().get_content()
     assert [part.get_content_type() for part in message.iter_attachments()] == ["text/calendar"]
@@ -60,7 +59,7 @@ def test_guests_are_told_of_changes_and_cancellations_by_staff_but_not_of_room_n
     stay, silent = Stay.objects.get(), sell(stay_request())
     Guest.objects.update(email="ada@example.com")
     change(stay, room_id=room("105")), change(silent, departure=day(9)), change(stay, departure=day(14))
-    stays.cancel(stay=stay, user=None), stays.cancel(stay=silent, user=None)
+    cancel(stay=stay, user=None), cancel(stay=silent, user=None)
     assert subjects() == [
         f"Your booking {stay.reservation} {end}" for end in ("at Test Resort", "has changed", "is cancelled")
     ]
@@ -71,7 +70,7 @@ def test_guests_are_told_of_changes_and_cancellations_by_staff_but_not_of_room_n
 def test_reminders_go_out_once_by_day_and_only_where_due(clock):
     set_terms(deposit=30)
     late, paid, gone = (Visitor().book(way="transfer", arrival=6).reservation.stays.get() for _ in range(3))
-    pay(folio_of(paid), 60), stays.cancel(stay=gone, user=None), sell(stay_request(6))
+    pay(folio_of(paid), 60), cancel(stay=gone, user=None), sell(stay_request(6))
     Mail.objects.all().delete()
     for _ in range(40):
         clock.now += timedelta(hours=4)
@@ -91,19 +90,14 @@ def test_staff_edit_the_wording_per_language_and_see_what_was_sent(as_role):
     booking, _ = Visitor(language="it").book(), Visitor().book()
     assert subjects()[0] == "Ciao Ada Example" != subjects()[1]
     assert "Ciao Ada Example" in client.get(f"/reservations/{booking.reservation_id}/").text
+    assert edited_letters() == {("confirmation", "it")}
     client.post(address, {"reset": ""})
-    assert not LetterWording.objects.exists()
+    assert not Translation.objects.exists()
 
 
 @pytest.mark.parametrize("language", translations.LANGUAGES)
-def test_every_text_is_translated_and_compiled(language):
-    """If this fails, run `make translations` and fill in the gaps."""
-    catalog = translations.read(language)
-    assert [message.id for message in catalog if message.id] == translations.used_messages()
-    assert [message.id for message in catalog if not all(message.string) or not message.string] == []
-    assert list(catalog.check()) == []
-    assert translations.po_path(language).with_suffix(".mo").read_bytes() == translations.compiled(catalog)
-    for kind in LETTERS:
+def test_a_translated_letter_has_the_same_placeholders(language):
+    for kind in LetterKind:
         own, english = (
             set(re.findall(r"\{\w+\}", standard_wording(kind, code).body)) for code in (language, "en")
         )

@@ -6,7 +6,7 @@ import pytest
 
 from inquiries.models import Inquiry
 from online.models import Booking, SiteSettings
-from online.setup import save_translations
+from online.translations import save_translations
 from reservations.models import Board, ChildBand, CityTax, Closure, Promotion, RatePlan, RoomType
 from resort.site.colours import contrast_with_white, theme_of
 from tests.site.conftest import Visitor, pick, query
@@ -17,7 +17,8 @@ from tests.support.files import day
 
 def prices(response):
     return re.findall(
-        r'name="pick" value="[^"]+"[^>]*><span>([^<]+)</span>(?:<s>.*?</s>)?<b>([^<]+)', response.text
+        r'name="pick" value="[^"]+"[^>]*>\s*<span>([^<]+)</span>\s*(?:<s>.*?</s>\s*)?<b>([^<]+)',
+        response.text,
     )
 
 
@@ -28,9 +29,8 @@ def test_results_show_the_full_price_of_each_board_with_its_terms(guest):
     Board.objects.filter(code="HB").update(price=20, is_active=True)
     page = guest.search(children1=1, age1_1=6)
     assert prices(page)[:2] == [("Room only", "€224.00"), ("Half board", "€324.00")]
-    assert (
-        "Free cancellation until Fri 13 Jun 2025, then 50% of the stay.</span> Deposit of 30%." in page.text
-    )
+    terms = "Free cancellation until Fri 13 Jun 2025, then 50% of the stay.</span> Deposit of 30%."
+    assert terms in " ".join(page.text.split())
     assert "2 rooms left" in page.text
     assert not page.cookies
 
@@ -86,7 +86,7 @@ def test_only_public_rates_are_shown_or_sold_whatever_the_form_says(guest):
 
 def test_a_promotion_code_lowers_the_price_or_says_that_it_does_not(guest):
     Promotion.objects.create(code="SUN", percent=10, min_stay=2)
-    assert "<s>€200.00</s><b>€180.00" in guest.search(code="sun").text
+    assert re.search(r"<s>€200\.00</s>\s*<b>€180\.00", guest.search(code="sun").text)
     assert "The code SUN does not apply" in guest.search(nights=1, code="SUN").text
     assert guest.book(180, code="sun").reservation.stays.get().value == 180
 
@@ -109,7 +109,7 @@ def test_the_calendar_shows_each_nights_lowest_price_that_can_be_had(guest):
     set_calendar(1, 1, price=D("80.20")), set_calendar(2, 2, stop_sell=True), set_calendar(4, 4, min_stay=5)
     Closure.objects.create(first_night=day(3), last_night=day(3), reason="Private")
     page = guest.get("/book/en/").text
-    shown = dict(re.findall(r'data-day="([\d-]+)".*?<small>(.*?)</small>', page))
+    shown = dict(re.findall(r'data-day="([\d-]+)".*?<small>(.*?)</small>', page, re.DOTALL))
     assert [shown[str(day(n))] for n in range(-1, 5)] == ["", "100", "81", "200", "", "100"]
     assert "Private" not in page
 
@@ -117,7 +117,8 @@ def test_the_calendar_shows_each_nights_lowest_price_that_can_be_had(guest):
 def test_when_nothing_fits_the_nearest_dates_and_a_filled_in_request_are_offered(guest):
     Closure.objects.create(first_night=day(9), last_night=day(12), reason="Private")
     page = guest.search(children1=2, age1_1=4, age1_2=0).text
-    assert re.findall(r'rooms/\?arrival=([\d-]+)[^"]*"><b>', page) == [str(day(n)) for n in (6, 7, 13, 14)]
+    arrivals = re.findall(r'rooms/\?arrival=([\d-]+)[^"]*">\s*<b>', page)
+    assert arrivals == [str(day(n)) for n in (6, 7, 13, 14)]
     form = guest.get(re.search(r'href="(/book/en/request/\?[^"]+)"', page)[1].replace("&amp;", "&")).context[
         "form"
     ]

@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from online.models import Picture
-from online.setup import own_texts
+from online.translations import own_texts
 from resort_core.models import Property
 
 SETTINGS = {

@@ -1,0 +1,1 @@
+"""The guests' forms. They may import what `resort.site` may."""

@@ -1,20 +1,13 @@
+"""Fields that a guest's browser can fill in by itself."""
+
 from typing import Any
 
 from django import forms
 
-from online import formats
-from resort_core.card_numbers import without_card_numbers
+from resort_core import formats
 from resort_core.countries import country_names
 from resort_core.forms.base import LineField
-from resort_core.text import fold, printable
-
-
-class MessageField(forms.CharField):
-    def __init__(self, *, rows: int = 3, **options: Any) -> None:
-        super().__init__(widget=forms.Textarea({"rows": rows}), **options)
-
-    def to_python(self, value: Any) -> str:
-        return without_card_numbers(printable(super().to_python(value) or ""))
+from resort_core.text import fold
 
 
 def line(
@@ -35,8 +28,5 @@ def email(label: Any) -> forms.Field:
 
 
 def countries() -> list[tuple[str, str]]:
-    names = formats.locale().territories
-    return [
-        ("", ""),
-        *sorted(((code, names.get(code, code)) for code in country_names()), key=lambda pair: fold(pair[1])),
-    ]
+    named = [(code, formats.country(code)) for code in country_names()]
+    return [("", ""), *sorted(named, key=lambda pair: fold(pair[1]))]

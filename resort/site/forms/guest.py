@@ -8,11 +8,13 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from inquiries.date_rules import check_inquiry_dates
 from reservations.child_ages import parse_ages
 from reservations.models import Stay
-from resort.site.forms.fields import MessageField, countries, email, line, phone
+from resort.site.forms.fields import countries, email, line, phone
 from resort.workflows.online_booking import Details
-from resort_core.forms.base import DayField
+from resort_core.forms.base import DayField, MessageField, show_refusal
+from resort_core.refusals import Refusal
 
 MAX_REGISTERED = 40
 _OF_A_PERSON = ("name", "born_on", "nationality", "document")
@@ -48,6 +50,10 @@ class RequestForm(forms.Form):
     message = MessageField(label=_("Your message"), max_length=5000, required=False, rows=5)
     key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
 
+    def __init__(self, *args: Any, today: date, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._today = today
+
     def clean_ages(self) -> list[int]:
         try:
             return parse_ages(self.cleaned_data["ages"])
@@ -57,8 +63,10 @@ class RequestForm(forms.Form):
     def clean(self) -> None:
         arrival = self.cleaned_data.get("arrival")
         departure = self.cleaned_data.get("departure")
-        if arrival and departure and departure <= arrival:
-            self.add_error("departure", _("The departure must be after the arrival."))
+        try:
+            check_inquiry_dates(arrival, departure, today=self._today, allows_day_use=False)
+        except Refusal as refusal:
+            show_refusal(self, refusal)
 
 
 class RegistrationForm(forms.Form):
@@ -72,13 +80,13 @@ class RegistrationForm(forms.Form):
     def __init__(
         self, *args: Any, stays: Sequence[Stay], today: date, stored: dict[str, Any], **options: Any
     ) -> None:
-        people = enumerate(stored.get("people", ()))
-        initial = stored | {
-            f"{name}{place}": value for place, person in people for name, value in person.items()
-        }
+        initial = dict(stored)
+        for place, person in enumerate(stored.get("people", ())):
+            initial |= {f"{name}{place}": value for name, value in person.items()}
         options["initial"] = initial
         super().__init__(*args, **options)
-        self._count = min(max(sum(stay.guests for stay in stays), 1), MAX_REGISTERED)
+        guests = sum(stay.guests for stay in stays)
+        self._count = min(max(guests, 1), MAX_REGISTERED)
         self._today = today
         born = forms.DateInput({"type": "date", "min": "1900-01-01", "max": today.isoformat()})
         for place in range(self._count):
@@ -94,22 +102,29 @@ class RegistrationForm(forms.Form):
             }
 
     def people(self) -> Iterator[list[Any]]:
-        return ([self[f"{name}{place}"] for name in _OF_A_PERSON] for place in range(self._count))
+        for place in range(self._count):
+            yield [self[f"{name}{place}"] for name in _OF_A_PERSON]
 
     def clean(self) -> None:
         data = self.cleaned_data
         for place in range(self._count):
-            if (born_on := data.get(f"born_on{place}")) and not date(1900, 1, 1) <= born_on <= self._today:
+            born_on = data.get(f"born_on{place}")
+            if born_on and not date(1900, 1, 1) <= born_on <= self._today:
                 self.add_error(f"born_on{place}", _("Please check this date."))
             if data.get(f"name{place}") == "" and any(data.get(f"{name}{place}") for name in _OF_A_PERSON):
                 self.add_error(f"name{place}", self.fields[f"name{place}"].error_messages["required"])
 
     def registration(self) -> dict[str, Any]:
         data = self.cleaned_data
-        people = (
-            {name: str(data[f"{name}{place}"] or "") for name in _OF_A_PERSON} for place in range(self._count)
-        )
-        return {name: data[name] for name in ("address", "country", "phone")} | {
+        people = []
+        for place in range(self._count):
+            person = {name: str(data[f"{name}{place}"] or "") for name in _OF_A_PERSON}
+            if person["name"]:
+                people.append(person)
+        return {
+            "address": data["address"],
+            "country": data["country"],
+            "phone": data["phone"],
             "arrives_at": f"{data['arrives_at']:%H:%M}" if data["arrives_at"] else "",
-            "people": [person for person in people if person["name"]],
+            "people": people,
         }

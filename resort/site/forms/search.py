@@ -1,6 +1,7 @@
 """Dates and parties, as a form and as an address."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, cast
 
@@ -8,19 +9,25 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from online import formats
+from online.booking_window import check_online_dates, first_arrival, last_departure
 from online.models import SiteSettings
-from online.room_search import Party, Pick, Search, first_arrival, last_departure
+from online.room_search import Party, Pick, Search
 from reservations.child_ages import ADULT_AGE
-from resort_core.forms.base import DayField, LineField
+from resort.site.pages import site_url
+from resort_core.forms.base import DayField, LineField, show_refusal
 from resort_core.models import Property
+from resort_core.refusals import Refusal
 
 MAX_ADULTS = 12
 MAX_CHILDREN = 6
+# A longer number would not fit the database's ids.
+_PICK = re.compile(r"(?P<type>\d{1,18})-(?P<plan>\d{1,18})-(?P<board>.*)", re.DOTALL)
 
 
 def _number(label: str, numbers: range, *, initial: int | None = None) -> forms.Field:
-    choices = [*([("", "–")] if initial is None else []), *((number, number) for number in numbers)]
+    choices: list[tuple[object, object]] = [(number, number) for number in numbers]
+    if initial is None:
+        choices.insert(0, ("", "–"))
     return forms.TypedChoiceField(
         label=label,
         choices=choices,
@@ -37,33 +44,26 @@ class DatesForm(forms.Form):
 
     def __init__(self, *args: Any, hotel: Property, site: SiteSettings, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.first = first_arrival(hotel)
-        self.last = last_departure(hotel)
+        self.hotel = hotel
         self.site = site
+        # Once cleaned: the two dates if both can be read, and why they cannot be booked.
+        self.dates: tuple[date, date] | None = None
+        self.refusal: Refusal | None = None
+        limits = {"min": first_arrival(hotel).isoformat(), "max": last_departure(hotel).isoformat()}
         for name in ("arrival", "departure"):
-            self.fields[name].widget.attrs |= {"min": self.first.isoformat(), "max": self.last.isoformat()}
+            self.fields[name].widget.attrs |= limits
 
     def clean(self) -> None:
         arrival = self.cleaned_data.get("arrival")
         departure = self.cleaned_data.get("departure")
-        if arrival and departure and (problem := self.problem_with(arrival, departure)):
-            self.add_error(*problem)
-
-    def problem_with(self, arrival: date, departure: date) -> tuple[str, str] | None:
-        if arrival < self.first:
-            return "arrival", _("The earliest arrival is %(day)s.") % {"day": formats.day(self.first)}
-        if departure <= arrival:
-            return "departure", _("The departure must be after the arrival.")
-        if departure > self.last:
-            return "departure", _("The latest departure is %(day)s.") % {"day": formats.day(self.last)}
-        return self.too_long(arrival, departure)
-
-    def too_long(self, arrival: date, departure: date) -> tuple[str, str] | None:
-        if (departure - arrival).days > self.site.max_nights:
-            return "departure", _("For more than %(count)s nights, please ask us for an offer.") % {
-                "count": self.site.max_nights
-            }
-        return None
+        if not (arrival and departure):
+            return
+        self.dates = arrival, departure
+        try:
+            check_online_dates(arrival, departure, self.hotel, self.site)
+        except Refusal as refusal:
+            self.refusal = refusal
+            show_refusal(self, refusal)
 
 
 class SearchForm(DatesForm):
@@ -82,27 +82,29 @@ class SearchForm(DatesForm):
 
     def rooms_shown(self) -> Iterator[tuple[Any, Any, list[Any]]]:
         for room in range(1, self.site.max_rooms + 1):
-            yield (
-                self[f"adults{room}"],
-                self[f"children{room}"],
-                [self[f"age{room}_{n}"] for n in range(1, MAX_CHILDREN + 1)],
-            )
+            ages = [self[f"age{room}_{child}"] for child in range(1, MAX_CHILDREN + 1)]
+            yield self[f"adults{room}"], self[f"children{room}"], ages
 
     def clean(self) -> None:
         super().clean()
+        rooms = self.cleaned_data.get("rooms", 1)
+        self.parties = [self._party_in(room) for room in range(1, rooms + 1)]
+
+    def _party_in(self, room: int) -> Party:
+        """As far as it can be read, since the calendar is shown beside a form that has errors too."""
         data = self.cleaned_data
-        self.parties = []
-        for room in range(1, data.get("rooms", 1) + 1):
-            names = [f"age{room}_{child}" for child in range(1, data.get(f"children{room}", 0) + 1)]
-            for name in (name for name in names if name in data and data[name] is None):
+        ages = []
+        for child in range(1, data.get(f"children{room}", 0) + 1):
+            name = f"age{room}_{child}"
+            if data.get(name) is not None:
+                ages.append(data[name])
+            elif name in data:
                 self.add_error(name, _("The price depends on the age on arrival."))
-            self.parties.append(
-                Party(data.get(f"adults{room}", 2), tuple(data[name] for name in names if name in data))
-            )
+        return Party(data.get(f"adults{room}", 2), tuple(ages))
 
     def search(self) -> Search:
-        data = self.cleaned_data
-        return Search(data["arrival"], data["departure"], tuple(self.parties), data["code"])
+        assert self.dates
+        return Search(*self.dates, tuple(self.parties), self.cleaned_data["code"])
 
 
 def query_of(search: Search) -> dict[str, Any]:
@@ -117,15 +119,20 @@ def query_of(search: Search) -> dict[str, Any]:
     return query | ({"code": search.code} if search.code else {})
 
 
+def rooms_url(search: Search, picks: Sequence[Pick] = ()) -> str:
+    query = query_of(search) | {"pick": [pick_text(pick) for pick in picks]}
+    return site_url("site_rooms", query=query)
+
+
 def pick_text(pick: Pick) -> str:
     return "-".join(map(str, pick))
 
 
 def picks_in(texts: list[str]) -> list[Pick]:
     """Whatever is not understood is left out, to be chosen again."""
-    parts = (text.split("-", 2) for text in texts)
-    return [
-        Pick(int(part[0]), int(part[1]), part[2])
-        for part in parts
-        if len(part) == 3 and all(number.isdecimal() and len(number) < 19 for number in part[:2])
-    ]
+    picks = []
+    for text in texts:
+        found = _PICK.fullmatch(text)
+        if found:
+            picks.append(Pick(int(found["type"]), int(found["plan"]), found["board"]))
+    return picks

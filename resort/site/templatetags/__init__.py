@@ -1,0 +1,1 @@
+"""Tags for the guests' templates. They import only `online` and `resort_core`."""

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 from django import template
 
-from online import formats
+from online.translations import own_text
+from resort_core import formats
 
 register = template.Library()
 
@@ -16,7 +17,7 @@ def price(context: template.Context, amount: Decimal) -> str:
 
 @register.simple_tag(takes_context=True)
 def own(context: template.Context, text: object) -> str:
-    return formats.own_text(text, context["hotel"])
+    return own_text(text, context["hotel"])
 
 
 register.filter("local_number", formats.number)

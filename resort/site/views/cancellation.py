@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from online.booking_summary import Summary
 from reservations.models import Stay
 from reservations.sales.new_reservation import PriceChanged
-from resort.site.pages import GuestRequest, address, guest_page, show
+from resort.site.pages import GuestRequest, guest_page, render_page, site_url
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
 from resort.workflows import self_service
@@ -25,7 +25,7 @@ def cancel_page(request: GuestRequest, token: str) -> HttpResponse:
         return back_to_booking(summary.booking, "done", "cancelled")
     fees = self_service.cancellable(summary)
     if not fees:
-        return not_online(request, token) if summary.expected else redirect(address("site_booking", token))
+        return not_online(request, token) if summary.expected else redirect(site_url("site_booking", token))
 
     problem = ""
     if request.method == "POST":
@@ -44,7 +44,7 @@ def cancel_page(request: GuestRequest, token: str) -> HttpResponse:
         "figures": summary.figures_after_cancelling({stay: fees[stay] for stay in ticked}),
         "problem": problem,
     }
-    return show(request, "cancel", context)
+    return render_page(request, "cancel", context)
 
 
 def _confirm(request: GuestRequest, summary: Summary, ticked: list[Stay]) -> str:

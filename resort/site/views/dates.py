@@ -10,10 +10,10 @@ from online.booking_summary import Summary
 from online.room_search import Search, Shop
 from reservations.sales.new_reservation import PriceChanged
 from resort.site.forms.search import DatesForm
-from resort.site.pages import GuestRequest, guest_page, show
+from resort.site.pages import GuestRequest, guest_page, render_page
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
-from resort.site.views.search import too_short
+from resort.site.views.rooms import minimum_stay_note
 from resort.workflows import self_service
 from resort_core.forms.base import shown_amount
 from resort_core.refusals import Refusal
@@ -23,15 +23,17 @@ from resort_core.refusals import Refusal
 def dates_page(request: GuestRequest, token: str) -> HttpResponse:
     summary = confirmed_or_404(request, token)
     # Sent twice. The new dates may be too near for another change, which must not read as a refusal.
-    if {_shown(room.stay.arrival, room.stay.departure) for room in summary.kept} == {_sent_dates(request)}:
+    booked_dates = {_shown(room.stay.arrival, room.stay.departure) for room in summary.kept}
+    if booked_dates == {_sent_dates(request)}:
         return back_to_booking(summary.booking, "done", "changed")
-    if not (stays := self_service.changeable(summary)):
+    stays = self_service.changeable(summary)
+    if not stays:
         return not_online(request, token)
     data = request.POST or (request.GET if "arrival" in request.GET else None)
     form = DatesForm(data, hotel=request.hotel, site=request.setup, initial=vars(stays[0]))
     context = {"booking": summary.booking, "form": form, "before": summary}
     if not form.is_valid():
-        return show(request, "dates", context)
+        return render_page(request, "dates", context)
 
     arrival = form.cleaned_data["arrival"]
     departure = form.cleaned_data["departure"]
@@ -44,14 +46,17 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
         if summary.has_dates(arrival, departure):
             problem = _("These are the dates that you have booked.")
         else:
-            moved = self_service.preview_dates(booking=summary.booking, arrival=arrival, departure=departure)
+            moved = self_service.preview_dates_online(
+                booking=summary.booking, arrival=arrival, departure=departure
+            )
             context |= {"summary": moved, "shown": _shown(arrival, departure)}
     except (visitor_limits.TooMany, self_service.NotOnline):
         return not_online(request, token)
     except Refusal:
         problem = _("We cannot offer your room for those dates. Your booking stays as it is.")
-        problem += f" {too_short(Shop(request.hotel, arrival, departure), Search(arrival, departure, ()))}"
-    return show(request, "dates", context | {"problem": problem})
+        shop = Shop(request.hotel, arrival, departure)
+        problem += f" {minimum_stay_note(shop, Search(arrival, departure, ()))}"
+    return render_page(request, "dates", context | {"problem": problem})
 
 
 def _confirm(request: GuestRequest, summary: Summary, arrival: date, departure: date) -> str:
@@ -59,7 +64,7 @@ def _confirm(request: GuestRequest, summary: Summary, arrival: date, departure: 
     if request.POST.get("shown") not in (None, _shown(arrival, departure)):
         return _("Nothing is changed yet. Please check the new dates and their total, and confirm again.")
     try:
-        self_service.change_dates(
+        self_service.change_dates_online(
             booking=summary.booking,
             arrival=arrival,
             departure=departure,
@@ -75,4 +80,5 @@ def _sent_dates(request: GuestRequest) -> str:
 
 
 def _shown(arrival: date, departure: date) -> str:
+    """Names the dates that the total on the page is for."""
     return f"{arrival}/{departure}"

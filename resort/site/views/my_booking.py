@@ -13,9 +13,9 @@ from online.letters.calendar_file import calendar_file
 from online.models import CardPayment
 from online.room_search import Search
 from resort.site.forms.guest import RegistrationForm
-from resort.site.forms.search import query_of
-from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
-from resort.site.result_messages import back_to_booking, in_words, outcome_in
+from resort.site.forms.search import rooms_url
+from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
+from resort.site.result_messages import back_to_booking, outcome_in, outcome_in_words
 from resort.workflows import online_booking, self_service
 from resort_core.refusals import Refusal
 
@@ -38,27 +38,31 @@ def booking_page(request: GuestRequest, token: str) -> HttpResponse:
         "step": 3 if done == "booked" else 0,
         "booking": booking,
         "summary": summary,
-        "done": in_words(done),
-        "problem": in_words(outcome_in(request, booking, "problem")),
+        "done": outcome_in_words(done),
+        "problem": outcome_in_words(outcome_in(request, booking, "problem")),
         "payable": self_service.payable(summary),
         "can_change": request.setup.is_open and self_service.changeable(summary),
         "can_cancel": self_service.cancellable(summary),
     }
-    return show(request, "booking", context)
+    return render_page(request, "booking", context)
 
 
 def _unconfirmed(request: GuestRequest, summary: Summary) -> HttpResponse:
     booking = summary.booking
     if booking.card_payments.filter(state=CardPayment.State.PAID).exists():
-        rooms = address("site_rooms", query=query_of(Search.of([room.stay for room in summary.rooms])))
-        return say(request, _("We are sorry"), in_words("too_late"), link=rooms, label=_("See what is free"))
+        rooms = rooms_url(Search.of([room.stay for room in summary.rooms]))
+        return render_message(
+            request, _("We are sorry"), outcome_in_words("too_late"), link=rooms, label=_("See what is free")
+        )
     awaited = booking.card_payments.exclude(state=CardPayment.State.UNPAID).order_by("id").last()
     if awaited and (
         online_booking.is_being_paid(booking) or outcome_in(request, booking, "done") == "waiting"
     ):
-        again = address("site_return", booking.token, awaited.key)
-        return say(request, _("One moment, please"), in_words("waiting"), link=again, label=_("Check again"))
-    return redirect(address("site_checkout", booking.token))
+        again = site_url("site_return", booking.token, awaited.key)
+        return render_message(
+            request, _("One moment, please"), outcome_in_words("waiting"), link=again, label=_("Check again")
+        )
+    return redirect(site_url("site_checkout", booking.token))
 
 
 @guest_page(needs_open=False)
@@ -84,21 +88,20 @@ def registration_page(request: GuestRequest, token: str) -> HttpResponse:
         except Refusal:
             return not_online(request, token)
         return back_to_booking(booking, "done", "registered")
-    return show(request, "registration", {"booking": booking, "form": form})
+    return render_page(request, "registration", {"booking": booking, "form": form})
 
 
 @guest_page(needs_open=False)
 def calendar_download(request: GuestRequest, token: str) -> FileResponse:
-    return FileResponse(
-        BytesIO(calendar_file(confirmed_or_404(request, token))), as_attachment=True, filename="booking.ics"
-    )
+    file = calendar_file(confirmed_or_404(request, token))
+    return FileResponse(BytesIO(file), as_attachment=True, filename="booking.ics")
 
 
 @guest_page(needs_open=False)
 def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse:
     for invoice in confirmed_or_404(request, token).invoices:
         if invoice.pk == pk:
-            document = Document(**invoice.content)
+            document = Document.of(invoice)
             return FileResponse(
                 BytesIO(render_pdf(document)), as_attachment=True, filename=file_name(document)
             )
@@ -107,11 +110,11 @@ def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse
 
 def not_online(request: GuestRequest, token: str) -> HttpResponse:
     text = _("Please get in touch with us directly.")
-    return say(
+    return render_message(
         request,
         _("This cannot be done online"),
         text,
         409,
-        link=address("site_booking", token),
+        link=site_url("site_booking", token),
         label=_("Back to your booking"),
     )

@@ -3,21 +3,22 @@
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from inquiries.audit_events import GoneOffersOpened
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.follow_up import decline
+from inquiries.offers.follow_up import decline, note_opened
 from inquiries.offers.wording import ShownOffer, valid_until
 from online.room_search import Search, nearest_dates
+from online.stay_wording import dates_in_words
 from reservations.models import Photo
-from resort.site.forms.fields import MessageField, line
-from resort.site.forms.search import query_of
-from resort.site.pages import GuestRequest, address, guest_page, say, show
+from resort.site.forms.fields import line
+from resort.site.forms.search import rooms_url
+from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking
-from resort.site.views.search import dates_in_words
 from resort.workflows import offer_acceptance
+from resort_core.forms.base import MessageField
 from resort_core.lock_waits import write_unless_busy
 from resort_core.request_values import id_in
 
@@ -53,9 +54,8 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
     )
     if quotation.state != "open":
         return _closed(request, quotation)
-    if not quotation.opened_at and "staff" not in request.GET:
-        unopened = Quotation.objects.filter(pk=quotation.pk, opened_at=None)
-        write_unless_busy(lambda: unopened.update(opened_at=timezone.now()))
+    if not _is_staff_preview(request):
+        note_opened(quotation)
     accepting = AcceptForm(
         request.POST if "name" in request.POST else None, initial={"name": quotation.inquiry.guest}
     )
@@ -71,18 +71,23 @@ def offer_page(request: GuestRequest, token: str) -> HttpResponse:
     if accepting.is_valid():
         offer = get_object_or_404(quotation.offers, pk=id_in(request, "offer"))
         try:
-            if booking := offer_acceptance.accept(offer=offer, **accepting.cleaned_data):
-                return back_to_booking(booking, "done", "booked")
+            booking = offer_acceptance.accept(offer=offer, **accepting.cleaned_data)
         except offer_acceptance.OfferClosed:
             return _no_longer_open(request)
+        if booking:
+            return back_to_booking(booking, "done", "booked")
         problem = _(
             "We are sorry: that room has been taken since we wrote. Nothing is booked. We will be in touch."
         )
-    return show(
+    return render_page(
         request,
         "offer",
         {"problem": problem, "accepting": accepting, "declining": declining} | _offers(request, quotation),
     )
+
+
+def _is_staff_preview(request: GuestRequest) -> bool:
+    return "staff" in request.GET
 
 
 def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
@@ -100,20 +105,21 @@ def _offers(request: GuestRequest, quotation: Quotation) -> dict[str, object]:
         "first_free": next(iter(free), None),
         "until": valid_until(quotation, hotel),
     }
-    if not free and "staff" not in request.GET:
-        subject = "The link to the offers was opened, and their rooms are gone"
-        write_unless_busy(lambda: offer_acceptance.tell_of_lost_rooms(quotation, subject, ""))
+    if not free and not _is_staff_preview(request):
+        write_unless_busy(lambda: offer_acceptance.tell_of_lost_rooms(quotation, GoneOffersOpened()))
     if len(free) < len(offers) and request.setup.is_open:
-        search = Search.of([room.stay for room in offers[0][0].rooms])
-        others = (
-            nearest_dates(hotel, search, request.setup.max_nights)
-            if len(search.parties) <= request.setup.max_rooms
-            else []
-        )
-        context["others"] = [
-            (dates_in_words(other), address("site_rooms", query=query_of(other))) for other, _price in others
-        ]
+        first_offer, _is_free = offers[0]
+        context["others"] = _other_dates(request, first_offer)
     return context
+
+
+def _other_dates(request: GuestRequest, offer: ShownOffer) -> list[tuple[str, str]]:
+    """Each with the address at which the guest can book it."""
+    search = Search.of([room.stay for room in offer.rooms])
+    if len(search.parties) > request.setup.max_rooms:
+        return []
+    others = nearest_dates(request.hotel, search, request.setup.max_nights)
+    return [(dates_in_words(other.arrival, other.departure), rooms_url(other)) for other, _price in others]
 
 
 def _closed(request: GuestRequest, quotation: Quotation) -> HttpResponse:
@@ -122,10 +128,12 @@ def _closed(request: GuestRequest, quotation: Quotation) -> HttpResponse:
     if was_answered and request.method == "POST" and not is_declined_twice:
         return _answered_before(request, quotation)
     if quotation.state == Quotation.Outcome.DECLINED:
-        return say(request, _("Thank you for letting us know"), _("We hope to welcome you another time."))
+        return render_message(
+            request, _("Thank you for letting us know"), _("We hope to welcome you another time.")
+        )
     if quotation.state == Quotation.Outcome.ACCEPTED:
         # Not a way to the booking: an offer gets forwarded, and its link cannot be replaced.
-        return say(
+        return render_message(
             request, _("You have accepted this offer"), _("The link to your booking is in our confirmation.")
         )
     return _no_longer_open(request)
@@ -137,13 +145,13 @@ def _answered_before(request: GuestRequest, quotation: Quotation) -> HttpRespons
         "Nothing more was booked or cancelled just now. If you have changed your mind, please get in touch."
     )
     if quotation.state == Quotation.Outcome.DECLINED:
-        return say(request, _("You have declined this offer"), text)
+        return render_message(request, _("You have declined this offer"), text)
     confirmation = _("The link to your booking is in our confirmation.")
-    return say(request, _("You have accepted this offer"), f"{confirmation} {text}")
+    return render_message(request, _("You have accepted this offer"), f"{confirmation} {text}")
 
 
 def _no_longer_open(request: GuestRequest) -> HttpResponse:
-    more = {"link": address("site_search"), "label": _("See what is free")} if request.setup.is_open else {}
-    return say(
+    more = {"link": site_url("site_search"), "label": _("See what is free")} if request.setup.is_open else {}
+    return render_message(
         request, _("This offer is no longer open"), _("Please get in touch with us directly."), 200, **more
     )

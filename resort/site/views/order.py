@@ -6,33 +6,34 @@ from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from online import formats, visitor_limits
-from online.booking_summary import Room, Summary
+from online import visitor_limits
+from online.booking_summary import Summary
 from online.cards.sessions import AmountRefused, CardsDown, stripe_page
 from online.models import Booking
 from online.payment_options import Way
 from online.room_search import Search
+from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
 from reservations.pricing.quote import Line, PricedExtra, totals
 from reservations.pricing.taxes import tax_on
 from reservations.sales.new_reservation import PriceChanged
 from reservations.sales.stay_change import preview_change
 from resort.site.forms.guest import OrderForm
-from resort.site.forms.search import query_of
-from resort.site.pages import GuestRequest, address, booking_or_404, guest_page, say, show
-from resort.site.result_messages import back_to_booking, in_words
-from resort.site.views.search import HOLD_COOKIE, remember_hold
+from resort.site.forms.search import rooms_url
+from resort.site.hold_cookie import forget_hold, remember_hold
+from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
+from resort.site.result_messages import back_to_booking, outcome_in_words
 from resort.workflows import card_payments, online_booking
+from resort_core import formats
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
 
 
 @guest_page()
-def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
+def order_page(request: GuestRequest, token: str) -> HttpResponse:
     booking = booking_or_404(request, token)
     problem = ""
     if request.method == "POST" and booking.confirmed_at:
@@ -40,38 +41,38 @@ def checkout_page(request: GuestRequest, token: str) -> HttpResponse:
     if request.method == "POST" and not online_booking.held_stays(booking):
         card_payments.settle_open(booking)
     if booking.confirmed_at or online_booking.is_being_paid(booking):
-        return redirect(address("site_booking", token))
+        return redirect(site_url("site_booking", token))
     if booking.successor:
         # The status keeps the method, so a form that was sent to the old address is not lost.
-        return redirect(address("site_checkout", booking.successor.token), preserve_request=True)
+        return redirect(site_url("site_checkout", booking.successor.token), preserve_request=True)
     search = Search.of(list(booking.reservation.stays.order_by("id")))
-    rooms = address("site_rooms", query=query_of(search))
+    rooms = rooms_url(search)
     if "release" in request.POST:
-        online_booking.let_go(booking)
+        online_booking.release_hold(booking)
         return redirect(rooms)
-    form = OrderForm(
-        request.POST if "way" in request.POST or "name" in request.POST else None, initial=vars(booking)
-    )
+    is_filled_in = "way" in request.POST or "name" in request.POST
+    form = OrderForm(request.POST if is_filled_in else None, initial=vars(booking))
     if request.method == "POST" and not online_booking.held_stays(booking):
         try:
             booking = online_booking.hold_again(booking, visitor=request.visitor)
         except (online_booking.Gone, visitor_limits.TooMany):
             text = _("Your hold has ended, and we can no longer offer this room online. Nothing is booked.")
-            return say(request, _("We are sorry"), text, 409, link=rooms, label=_("See what is free"))
+            return render_message(
+                request, _("We are sorry"), text, 409, link=rooms, label=_("See what is free")
+            )
     if form.is_valid():
         try:
             return _order(request, booking, form)
         except PriceChanged:
             problem = _("The total has changed. Nothing is booked yet. Please check it, and confirm again.")
         except CardsDown:
-            problem = in_words("cards")
+            problem = outcome_in_words("cards")
         except AmountRefused:
-            problem = in_words("refused")
+            problem = outcome_in_words("refused")
         except Refusal:
             problem = _("Nothing is booked yet. Please check your choices, and confirm again.")
-    return remember_hold(
-        show(request, "order", {"form": form, "problem": problem} | _context(request, booking)), booking
-    )
+    context = {"form": form, "problem": problem} | _context(request, booking)
+    return remember_hold(render_page(request, "order", context), booking)
 
 
 def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResponse:
@@ -85,20 +86,15 @@ def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResp
     )
     if card:
         return remember_hold(redirect(stripe_page(card, request.hotel)), booking)
-    response = back_to_booking(booking, "done", "booked")
-    response.delete_cookie(HOLD_COOKIE, path=reverse("site_home"))
-    return response
+    return forget_hold(back_to_booking(booking, "done", "booked"))
 
 
 def _sent_again(request: GuestRequest, booking: Booking) -> HttpResponse:
     """A double click is thanked like the first. A form that was changed after going back is not."""
     form = OrderForm(request.POST)
-    is_same = (
-        form.is_valid()
-        and all(getattr(booking, name) == value for name, value in vars(form.details()).items())
-        and form.cleaned_data["expected_total"] == Summary(booking, request.hotel).totals.total
-    )
-    if is_same:
+    if form.is_valid() and online_booking.is_as_ordered(
+        booking, form.details(), form.cleaned_data["expected_total"], request.hotel
+    ):
         return back_to_booking(booking, "done", "booked")
     return back_to_booking(booking, "problem", "booked_before")
 
@@ -114,16 +110,11 @@ def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
     data = request.POST if "way" in request.POST else request.GET
     chosen = _extras_in(data, len(summary.rooms))
     if held and "way" in data:
-        stay_requests = (
-            online_booking.with_extras(stay, chosen[place], hotel) for place, stay in enumerate(held)
-        )
-        quotes = [
-            preview_change(hotel, stay, stay_request, None).proposal.quote
-            for stay, stay_request in zip(held, stay_requests, strict=True)
-        ]
-        summary.rooms = [
-            replace(room, quote=quote) for room, quote in zip(summary.rooms, quotes, strict=True)
-        ]
+        # The page shows the totals with the extras that are ticked, which are not booked yet.
+        for place, stay in enumerate(held):
+            stay_request = online_booking.with_extras(stay, chosen[place], hotel)
+            quote = preview_change(hotel, stay, stay_request, None).proposal.quote
+            summary.rooms[place] = replace(summary.rooms[place], quote=quote)
     ways = online_booking.ways_for(summary)
     until = held[0].option_until if held else None
     way = data["way"] if data.get("way") in ways else next(iter(ways), "")
@@ -132,35 +123,30 @@ def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
         "booking": booking,
         "summary": summary,
         "extras": [(room, _extras_for(room)) for room in summary.rooms],
-        "ways": [(name, *_in_words(name, amount, summary), name == way) for name, amount in ways.items()],
-        "until": until and formats.clock(until, hotel),
+        "ways": [(name, *_way_in_words(name, amount, summary), name == way) for name, amount in ways.items()],
+        "until": until and formats.clock(until, hotel.zone),
         "seconds_left": until and int((until - timezone.now()).total_seconds()),
     }
 
 
-def _extras_for(room: Room) -> list[tuple[Any, Decimal, bool]]:
+def _extras_for(room: RoomSummary) -> list[tuple[Any, Decimal, bool]]:
     """Each with what it adds to the total, and whether it is chosen."""
     catalogue = catalogue_of(room.hotel)
     quote = room.quote
     had = {extra.id: extra for extra in quote.extras}
     offered = []
-    for extra in (extra for extra in catalogue.extras.values() if extra.is_active and extra.is_online):
+    for extra in online_booking.online_extras(room.hotel):
         tax = tax_on(catalogue, extra.kind, room.stay.arrival)
         priced = had.get(extra.pk) or PricedExtra(
             extra.pk, extra.name, extra.price, extra.basis, extra.kind, "", tax
         )
         amount = priced.price * sum(quote.quantities(priced).values())
-        offered.append(
-            (
-                extra,
-                totals([Line(extra.kind, "", 1, amount, priced.tax)], quote.currency).total,
-                extra.pk in had,
-            )
-        )
+        line = Line(extra.kind, "", 1, amount, priced.tax)
+        offered.append((extra, totals([line], quote.currency).total, extra.pk in had))
     return offered
 
 
-def _in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str]:
+def _way_in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str]:
     values = {"amount": formats.money(amount, summary.hotel.currency)}
     rest = _("You pay the rest at the hotel.") if amount < summary.totals.total else ""
     if way == Way.CARD:

@@ -1,0 +1,83 @@
+"""One room of a booking or an offer, as its guest reads it."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.utils.translation import gettext as _
+
+from online.stay_wording import dates_in_words, party_in_words
+from online.terms_wording import cancelling_in_words, leaving_in_words
+from online.translations import own_text
+from reservations.catalogue import catalogue_of
+from reservations.models import Stay
+from reservations.pricing.conditions import Conditions
+from reservations.pricing.policy_terms import Terms
+from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.stay_request import StayRequest
+from resort_core.models import Property
+
+
+@dataclass(frozen=True)
+class RoomSummary:
+    stay: Stay
+    quote: Quote
+    hotel: Property
+
+    @property
+    def name(self) -> str:
+        return own_text(catalogue_of(self.hotel).types[self.stay.room_type_id], self.hotel)
+
+    @property
+    def dates(self) -> str:
+        return dates_in_words(self.stay.arrival, self.stay.departure)
+
+    @property
+    def party(self) -> str:
+        return party_in_words(self.stay.adults, self.stay.ages)
+
+    @property
+    def rate(self) -> str:
+        catalogue = catalogue_of(self.hotel)
+        plan = catalogue.plans.get(self.stay.plan_id or 0)
+        board = catalogue.board_name(self.stay.board)
+        parts = [own_text(name, self.hotel) for name in (plan, board) if name]
+        if self._is_promoted:
+            parts.append(_("code %(code)s") % {"code": self.stay.promotion.upper()})
+        return ", ".join(parts)
+
+    @property
+    def lines(self) -> list[tuple[str, Decimal]]:
+        """Lodging and board are one price to a guest."""
+        label = _("Room and board") if self._has_board else _("Room")
+        lines = [(label, sum((night.price for night in self.quote.nights), ZERO))]
+        for extra in self.quote.extras:
+            amount = extra.price * sum(self.quote.quantities(extra).values())
+            lines.append((own_text(extra.name, self.hotel), amount))
+        city_tax = sum((night.city_tax for night in self.quote.nights), ZERO)
+        return [*lines, (_("City tax"), city_tax)] if city_tax else lines
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of_stay(self.stay)
+
+    @property
+    def conditions(self) -> str:
+        """An imported stay's are not known."""
+        if self.stay.status not in Stay.EXPECTED or not self.stay.plan_id:
+            return ""
+        cancelling = cancelling_in_words(self.terms, self.stay.arrival, self.quote, self.hotel.business_date)
+        return f"{cancelling} {leaving_in_words(self.terms, self.quote)}".strip()
+
+    @property
+    def is_released(self) -> bool:
+        return self.stay.status in Stay.RELEASED
+
+    @property
+    def _is_promoted(self) -> bool:
+        stay_request = StayRequest.of(self.stay)
+        promoted = Conditions.of_stay(self.stay).promoted
+        return bool(promoted and any(promoted.applies(stay_request, day) for day in stay_request.priced_days))
+
+    @property
+    def _has_board(self) -> bool:
+        return any(night.board_price for night in self.quote.nights)

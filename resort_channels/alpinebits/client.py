@@ -1,0 +1,90 @@
+"""Asking a portal for its requests over HTTP."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import urllib3
+
+from resort_channels.alpinebits import messages, protocol
+from resort_channels.alpinebits.guest_requests import GuestRequest, guest_requests_in
+from resort_core import url_fetch
+from resort_core.refusals import Refusal
+from resort_core.wording import Phrase
+
+
+class UnreadableAnswer(Refusal):
+    def __init__(self, cause: Refusal, answer: bytes) -> None:
+        super().__init__("alpinebits_answer_unreadable", "{cause}", cause=cause)
+        self.answer = answer
+
+    @property
+    def may_hold_a_request(self) -> bool:
+        return b"HotelReservation" in self.answer
+
+
+class _Declined(Refusal):
+    """The portal has answered with an error, and not about the login."""
+
+
+@dataclass(frozen=True)
+class Client:
+    url: str
+    username: str
+    password: str = field(repr=False)
+
+    def agree_on_version(self) -> str:
+        """A portal may turn the handshake down for the version in its header alone, so each is tried."""
+        first_answer = None
+        for version in protocol.VERSIONS:
+            try:
+                answer = self._ask(version, protocol.PING, messages.ping(), "OTA_PingRS")
+            except _Declined as declined:
+                first_answer = first_answer or declined
+                continue
+            agreed = messages.agreed_version(answer)
+            if agreed:
+                return agreed
+        raise Refusal(
+            "alpinebits_no_common_version",
+            "The portal offers GuestRequests in none of the versions {versions}. {answer}",
+            versions=protocol.VERSIONS,
+            answer=first_answer or "",
+        )
+
+    def guest_requests(self, version: str, hotel_code: str) -> list[GuestRequest]:
+        """The portal hands each over again and again, until it is acknowledged."""
+        answer = self._ask(version, protocol.READ, messages.read_request(hotel_code), "OTA_ResRetrieveRS")
+        return guest_requests_in(answer)
+
+    def acknowledge(self, version: str, receipts: Sequence[messages.Receipt]) -> None:
+        self._ask(version, protocol.REPORT, messages.report(receipts), "OTA_NotifReportRS")
+
+    def _ask(self, version: str, action: str, message: bytes, expected: str) -> protocol.Element:
+        answer = self._post(version, action, message)
+        try:
+            root = protocol.parse(answer, expected)
+        except Refusal as refusal:
+            raise UnreadableAnswer(refusal, answer) from None
+        errors = protocol.errors_in(root)
+        if errors:
+            raise _Declined("alpinebits_portal_errors", "The portal says: {errors}", errors=errors)
+        return root
+
+    def _post(self, version: str, action: str, message: bytes) -> bytes:
+        body, content_type = urllib3.encode_multipart_formdata({"action": action, "request": message})
+        login = f"{self.username}:{self.password}"
+        headers = urllib3.make_headers(basic_auth=login, basic_auth_encoding="utf-8") | {
+            "Content-Type": content_type,
+            protocol.VERSION_HEADER: version,
+            "X-AlpineBits-ClientID": "Resort",
+        }
+        status, answer = url_fetch.post(self.url, body, headers, max_bytes=protocol.MAX_BYTES)
+        is_error = answer.startswith(b"ERROR:")
+        if status == 200 and not is_error:
+            return answer
+        said = protocol.readable(answer[:2000])[:200] if is_error else ""
+        cause = Phrase("The portal answered with status {status}. {said}", status=status, said=said)
+        # Trying a wrong login with one version after another would get it locked.
+        if status in (401, 403):
+            raise Refusal("alpinebits_login_refused", "{cause}", cause=cause)
+        raise _Declined("alpinebits_http_error", "{cause}", cause=cause)

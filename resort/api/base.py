@@ -84,9 +84,8 @@ class Endpoint(viewsets.GenericViewSet[Any]):
         return self.read(shape, asked)
 
 
+# A list in pages, and its single records. A docstring would be published in the schema.
 class Records(mixins.ListModelMixin, mixins.RetrieveModelMixin, Endpoint):
-    """A list in pages, and its single records."""
-
     filters: ClassVar[type[Filters]] = Filters
     pagination_class = Pages
 

@@ -9,6 +9,8 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from billing.models import Folio
+from billing.reports.month_so_far import month_so_far
+from billing.reports.performance import Figures
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
@@ -18,15 +20,16 @@ from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import room_states
 from reservations.housekeeping.work_list import RoomToday, order_of_work
+from reservations.inventory.portal_blocks import blocks_with_clashes
 from reservations.inventory.shortfalls import shortfalls
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
-from reservations.on_the_books import Sales, booked_nights, sales_by_night
+from reservations.on_the_books import booked_nights
 from reservations.room_assignment.stays_without_room import is_unhoused
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
-from resort_channels.ical.blocks import blocks_to_look_up, blocks_with_clashes, stays_gone_from_calendars
+from resort_channels.ical.blocks import blocks_to_look_up, stays_gone_from_calendars
 from resort_core import jobs, outbox
 from resort_core.models import Job, Mail, Property
 from resort_core.text import plural
@@ -174,8 +177,8 @@ class Today:
         return self.tonight / self.rooms if self.rooms else None
 
     @cached_property
-    def month_so_far(self) -> Sales:
-        return sum(sales_by_night(self.date.replace(day=1), self.date + timedelta(1)).values(), Sales())
+    def month_so_far(self) -> Figures:
+        return month_so_far(self.hotel)
 
     @cached_property
     def owed(self) -> dict[str, Decimal]:

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from billing.ledger import open_ledger
 from reservations.edits import at_the_desk
-from reservations.groups.blocks import cancel_block, pickups_of
+from reservations.groups.blocks import pickups_of, set_block_cancelled
 from reservations.lock_turns import in_turns, stay_batches
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
@@ -67,7 +67,8 @@ def cancel_group(
     *, block: Block, fees: Mapping[Stay, Decimal], user: User | None, reason: str = "", waive: str = ""
 ) -> Decimal:
     """The block, and the rooms in `fees` at just those fees. Returns what was charged."""
-    cancel_block(block=block, reason=reason, user=user)
+    with at_the_desk() as hotel:
+        set_block_cancelled(hotel, block, reason=reason, user=user)
     shown_fees = {stay.pk: fee for stay, fee in fees.items()}
     charged = ZERO
     for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=shown_fees), BATCH_STAYS)):

@@ -6,8 +6,8 @@ from django.db.models import Count, Q
 from django.utils import timezone
 
 from billing.day_close import open_rooms, record_day
-from billing.invoices.document import tax_rows, total_of
 from billing.ledger import open_ledger
+from billing.line_taxes import tax_rows, total_of
 from billing.models import NightAudit
 from billing.stay_charges import in_house, post_stays
 from reservations import stay_lists

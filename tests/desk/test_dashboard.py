@@ -1,4 +1,9 @@
+from decimal import Decimal
+
 from inquiries.actions import record_inquiry
+from reservations import catalogue
+from reservations.models import Board
+from tests.support.bills import arrive, report, set_tax
 from tests.support.files import day, stay
 
 ATTACK = "<img src=x onerror=alert(1)>"
@@ -18,7 +23,17 @@ def test_todays_figures(load, as_role):
     today = as_role("manager").get("/").context["today"]
     counts = [today.counts[name] for name in ("arrivals", "to_arrive", "departures", "to_leave")]
     assert (counts, today.staying_on) == ([2, 1, 2, 1], 1)
-    assert (today.occupancy, today.month_so_far.value, today.owed["deposits"]) == (3 / 12, 800, -40)
+    assert (today.occupancy, today.month_so_far.revenue, today.owed["deposits"]) == (3 / 12, 800, -40)
+
+
+def test_the_month_so_far_has_the_reports_adr(books, as_role):
+    set_tax("lodging", 10)
+    Board.objects.filter(code="HB").update(price=20, is_active=True)
+    catalogue.changed()
+    arrive(2, board="HB")
+    # Of 140 a night, 100 are for the room, and 90.91 without tax.
+    assert report("performance", -9, 0)["Total"]["ADR"] == Decimal("90.91")
+    assert "€90.91 ADR" in " ".join(as_role("revenue").get("/").text.split())
 
 
 def test_housekeeping_sees_rooms_but_no_names_or_money(load, as_role):

@@ -173,6 +173,7 @@ def test_a_guest_is_known_in_any_spelling(text, left):
         emails=["jm@example.at"],
         phones=["+43 664 12345678"],
         addresses=["Am Anger 12\n6020 Innsbruck"],
+        country="AT",
     )
     assert identity.struck_from(text, Holds.WORDS) == left
 

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from billing.charge_moves import split_lines
-from billing.charges import give_allowance
+from billing.discounts import give_allowance
 from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from billing.models import Folio, Invoice

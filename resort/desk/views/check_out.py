@@ -8,7 +8,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from billing.forms.base import company_choices, company_with, partners_of
+from billing.folios import partners_of
+from billing.forms.base import company_choices, company_with
 from billing.forms.payments import METHODS
 from billing.models import BillingSettings
 from reservations import stay_lists

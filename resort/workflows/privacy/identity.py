@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from inquiries.guests import phone_key
+from reservations.guest_matching import phone_endings
 from resort_core.personal_data import Holds
 from resort_core.text import fold
 
@@ -24,15 +24,17 @@ class Identity:
         emails: Iterable[str],
         phones: Iterable[str],
         addresses: Iterable[str],
+        country: str,
     ) -> None:
-        names = [pattern for each in (name, *other_names) for pattern in _full_names(_words_of(each))]
+        """`country` is the one in which a phone number without a country code is read."""
+        names = []
+        for each in (name, *other_names):
+            names += _full_names(_words_of(each))
         short_names = _short_names(_words_of(name)) if is_surname_unique else []
-        details = [
-            # Not the end of a longer address, nor the beginning of one.
-            *(rf"(?<![.+-]){re.escape(email)}(?![.-]\w)" for email in set(emails) if "@" in email),
-            *(_phone(phone) for phone in set(phones) if phone_key(phone)),
-            *(pattern for address in set(addresses) if (pattern := _address(address))),
-        ]
+        details = [_email(email) for email in set(emails) if "@" in email]
+        for phone in set(phones):
+            details += map(_phone, sorted(phone_endings(phone, country)))
+        details += filter(None, map(_address, set(addresses)))
         self._full_name = _any_of(names)
         self._name = _any_of([*names, *short_names])
         self._anything = _any_of([*details, *names, *short_names])
@@ -49,7 +51,9 @@ class Identity:
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
-    return re.compile(rf"(?<![^\W_])(?:{'|'.join(patterns) or _NOTHING})(?![^\W_])", re.IGNORECASE)
+    """As whole words. An underscore parts words too, as in a file's name."""
+    either = "|".join(patterns) or _NOTHING
+    return re.compile(rf"(?<![^\W_])(?:{either})(?![^\W_])", re.IGNORECASE)
 
 
 def _words_of(name: str) -> list[str]:
@@ -72,19 +76,26 @@ def _short_names(words: list[str]) -> list[str]:
     return [rf"(?:{_word(words[0][0])}\.|{_TITLES}\.?)\s*{_word(words[-1])}"]
 
 
+def _email(email: str) -> str:
+    """Not the end of a longer address, nor the beginning of one."""
+    return rf"(?<![.+-]){re.escape(email)}(?![.-]\w)"
+
+
 def _word(word: str) -> str:
     """With or without its accents, and Müller also as Mueller."""
     letters = []
     for letter in word.lower():
         spellings = {letter, fold(letter), _UMLAUTS.get(letter, letter)}
-        letters.append(f"(?:{'|'.join(map(re.escape, sorted(spellings, key=len, reverse=True)))})")
+        longest_first = sorted(spellings, key=len, reverse=True)
+        either = "|".join(map(re.escape, longest_first))
+        letters.append(f"(?:{either})")
     return "".join(letters)
 
 
-def _phone(phone: str) -> str:
+def _phone(last_digits: str) -> str:
     """Its last digits however they are grouped, and any area or country code before them."""
     gap = r"[ ()/.-]{0,2}"
-    return rf"\+?(?:[0-9]{gap}){{0,7}}{gap.join(phone_key(phone))}"
+    return rf"\+?(?:[0-9]{gap}){{0,7}}{gap.join(last_digits)}"
 
 
 def _address(address: str) -> str:
@@ -95,5 +106,9 @@ def _address(address: str) -> str:
         street += parts.pop(0)
     if len(street) < 2:
         return ""
-    rest = "".join(f"(?:{_BETWEEN_WORDS}{_BETWEEN_WORDS.join(map(_word, part))})?" for part in parts)
-    return _BETWEEN_WORDS.join(map(_word, street)) + rest
+    rest = "".join(f"(?:{_BETWEEN_WORDS}{_in_a_row(part)})?" for part in parts)
+    return _in_a_row(street) + rest
+
+
+def _in_a_row(words: list[str]) -> str:
+    return _BETWEEN_WORDS.join(map(_word, words))

@@ -54,6 +54,7 @@ class Mentions:
             emails=[*known_values(guest, "email"), *(contact.email for contact in contacts)],
             phones=[*known_values(guest, "phone"), *(contact.phone for contact in contacts)],
             addresses=[*known_values(guest, "address"), *registered],
+            country=self._records.country,
         )
 
     @cached_property

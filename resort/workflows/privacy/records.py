@@ -1,23 +1,26 @@
 """Which records are one guest's own."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django.apps import apps
 from django.db.models import Model, Q, QuerySet
-from django.db.models.functions import Lower
-from django.db.models.lookups import In
 
 from billing.models import Folio, Invoice
-from inquiries.guests import guest_key, phone_key
 from inquiries.models import Inquiry, Message, Quotation
 from online.models import Booking
-from online.returning_guests import is_same_name
+from reservations.guest_matching import (
+    contact_key,
+    has_email,
+    has_phone_ending,
+    is_same_but_for_middle_names,
+    phone_endings,
+)
 from reservations.models import Guest, Reservation, Stay
 from reservations.profiles import known_values
 from resort_core import audit
-from resort_core.models import Mail
+from resort_core.models import Mail, Property
 from resort_core.outbox import readable
 from resort_core.personal_data import personal_fields
 
@@ -64,6 +67,15 @@ class GuestRecords:
         self.guest = guest
         self._also_theirs = list(also_theirs)
 
+    @property
+    def country(self) -> str:
+        """In which a phone number of theirs is read that has no country code."""
+        return self.guest.country or self._hotel_country
+
+    @cached_property
+    def _hotel_country(self) -> str:
+        return Property.current().country
+
     @cached_property
     def reservations(self) -> list[Reservation]:
         """Those that they booked."""
@@ -89,14 +101,9 @@ class GuestRecords:
     @cached_property
     def inquiries(self) -> list[Inquiry]:
         """By e-mail address or phone number. By name only where an inquiry has neither."""
-        guest = self.guest
-        keys = {
-            *(guest_key(guest=name, email="", phone="") for name in known_values(guest, "name")),
-            *(guest_key(guest="", email="", phone=phone) for phone in known_values(guest, "phone")),
-            *self._emails,
-            *(booking.email.lower() for booking in self.bookings),
-        } - {""}
-        by_contact = Inquiry.objects.filter(Q(guest_key__in=keys) | self._has_their_phone(Inquiry))
+        by_contact = Inquiry.objects.filter(
+            Q(guest_key__in=self._contact_keys) | self._has_their_phone(Inquiry)
+        )
         ids = [inquiry.pk for inquiry in by_contact if not self._is_anothers(inquiry)]
         is_theirs = Q(reservation__in=self.reservations) | Q(pk__in=[*ids, *self._also_theirs])
         return list(Inquiry.objects.filter(is_theirs).order_by("id"))
@@ -134,19 +141,29 @@ class GuestRecords:
         if self._is_their_name(inquiry.guest):
             # What they asked for a relative is theirs. A second profile keeps what is about its booking.
             return bool(booker and booker in self._others and self._is_their_name(booker.name))
-        return any(other == booker or is_same_name(inquiry.guest, other.name) for other in self._others)
+        has_anothers_name = any(
+            is_same_but_for_middle_names(inquiry.guest, other.name) for other in self._others
+        )
+        return has_anothers_name or booker in self._others
 
     def _is_their_name(self, name: str) -> bool:
-        return any(is_same_name(name, theirs) for theirs in known_values(self.guest, "name"))
+        return any(is_same_but_for_middle_names(name, theirs) for theirs in known_values(self.guest, "name"))
 
     @property
-    def _emails(self) -> list[str]:
-        return [email.lower() for email in known_values(self.guest, "email")]
+    def _contact_keys(self) -> set[str]:
+        """Those that an inquiry gets from just one of the guest's names, numbers or addresses."""
+        key_of = partial(contact_key, name="", email="", phone="", country=self.country)
+        emails = [*known_values(self.guest, "email"), *(booking.email for booking in self.bookings)]
+        keys = {key_of(email=email) for email in emails}
+        keys |= {key_of(phone=phone) for phone in known_values(self.guest, "phone")}
+        keys |= {key_of(name=name) for name in known_values(self.guest, "name")}
+        return keys - {""}
 
     def _has_their_email(self, field: str) -> Q:
-        return Q(In(Lower(field), self._emails)) if self._emails else Q(pk__in=[])
+        return has_email(known_values(self.guest, "email"), field)
 
     def _has_their_phone(self, model: type[Guest | Inquiry]) -> Q:
-        phones = {phone_key(phone) for phone in known_values(self.guest, "phone")} - {""}
-        numbers = model.objects.exclude(phone="").values_list("pk", "phone") if phones else ()
-        return Q(pk__in=[pk for pk, number in numbers if phone_key(number) in phones])
+        endings: set[str] = set()
+        for phone in known_values(self.guest, "phone"):
+            endings |= phone_endings(phone, self.country)
+        return has_phone_ending(model, endings, self._hotel_country)

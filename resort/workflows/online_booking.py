@@ -24,7 +24,8 @@ from online.payment_options import Way, card_amount, way_without_card, ways_to_p
 from online.returning_guests import look_for_match
 from online.room_search import Pick, Search, Shop
 from reservations.catalogue import catalogue_of
-from reservations.edits import LockedHotel, at_the_desk, editing, log, release
+from reservations.edits import at_the_desk, editing, log, release
+from reservations.lock import LockedHotel
 from reservations.models import Extra, Guest, Night, Note, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import new_reservation, options

@@ -113,7 +113,7 @@ def test_mail_server_refuses_everything(hotel, smtp, clock, step, answer):
         write(hotel, f"{name}@example.com")
     for _ in range(4):
         send_mail()
-        assert answer in problems(hotel)["mail"]
+        assert answer in str(problems(hotel)["mail"])
         clock.now += timedelta(hours=12)
     assert states() == ["waiting"] * 3
     setattr(smtp, step, "")

@@ -49,7 +49,7 @@ def test_returning_guest_online(guest, known, name):
         assert "with your guest profile" in guest.post(link, follow=True).text
     kept = Guest.objects.get()
     assert (kept.pk, kept.name, kept.phone) == (known.pk, "Ada Example", "+351 111")
-    assert "+351 222" in kept.notes
+    assert kept.other_details["phone"] == ["+351 222"]
     reservation = Reservation.objects.get(pk=booking.reservation_id)
     assert (reservation.guest, reservation.repeat_guest) == (kept, True)
     assert "Secret" not in guest.get(f"{booking.get_absolute_url()}registration/").text

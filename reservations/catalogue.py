@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from django.db.models import F
 
 from reservations import models
-from reservations.setup.defaults import TRANSLATIONS
+from reservations.setup.defaults import standard_translation
 from resort_core.models import Property
 from resort_core.text import keyword
 
@@ -111,11 +111,12 @@ class Catalogue:
 
     @cached_property
     def _translations(self) -> dict[tuple[str, str], str]:
-        own = {(row.original, row.language): row.text for row in models.Translation.objects.all()}
-        return TRANSLATIONS | own
+        return {(row.original, row.language): row.text for row in models.Translation.objects.all()}
 
     def translated(self, text: str, language: str) -> str:
-        return self._translations.get((text, language), text)
+        """The hotel's own translation comes before Resort's, which knows only the standard boards."""
+        own = self._translations.get((text, language))
+        return standard_translation(text, language) if own is None else own
 
     def board_name(self, code: str) -> str:
         return self.boards[code].name if code in self.boards else code

@@ -30,7 +30,6 @@ class Block(models.Model):
     cancelled_on = models.DateField(null=True)
     made_on = models.DateField(null=True)
     notes = PersonalTextField(max_length=5000, blank=True)
-    form_key = models.UUIDField(null=True, unique=True)
     # The last entry of its audit trail.
     version = models.BigIntegerField(default=0)
 

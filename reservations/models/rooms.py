@@ -37,6 +37,11 @@ class RoomType(Importable):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def usual_adults(self) -> int:
+        """How many to assume where nobody has said."""
+        return min(self.max_adults, 2)
+
 
 class Photo(models.Model):
     room_type = models.ForeignKey(RoomType, models.CASCADE, related_name="photos")

@@ -44,8 +44,6 @@ class Reservation(Importable):
     staff_changed_at = models.DateTimeField(null=True)
     # The last entry of its audit trail. A form that saw an older one is stale.
     version = models.BigIntegerField(default=0)
-    # Makes a form that is sent twice count once.
-    form_key = models.UUIDField(null=True, unique=True)
 
     class Meta:
         constraints = [
@@ -55,6 +53,11 @@ class Reservation(Importable):
 
     def __str__(self) -> str:
         return self.reference
+
+    @staticmethod
+    def reference_for(pk: int) -> str:
+        """The property's own reference for the reservation with that id."""
+        return f"B{10_000 + pk}"
 
     @property
     def title(self) -> str:

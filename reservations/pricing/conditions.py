@@ -100,10 +100,6 @@ class Conditions:
         """As it was booked. An imported stay has none."""
         return msgspec.convert(stay.conditions, cls) if stay.conditions else cls(is_taxed=False)
 
-    @classmethod
-    def from_json(cls, stored: object) -> "Conditions":  # TRANSITION
-        return msgspec.convert(stored, cls)
-
     @cached_property
     def agreed_by_night(self) -> dict[date, AgreedPrice]:
         return {

@@ -92,10 +92,6 @@ class PricedExtra:
     # The days on which another rate holds than `tax`, which is the first day's.
     other_taxes: tuple[tuple[datetime.date, Tax], ...] = ()
 
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "PricedExtra":  # TRANSITION
-        return msgspec.convert(stored, cls)
-
     def tax_on(self, day: datetime.date) -> Tax:
         return dict(self.other_taxes).get(day, self.tax)
 

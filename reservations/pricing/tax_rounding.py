@@ -6,7 +6,7 @@ Tax is rounded once for each rate, not line by line. Quotes, invoices and the jo
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from resort_core.money import round_money
 
@@ -16,13 +16,6 @@ class Tax(NamedTuple):
 
     percent: Decimal = Decimal(0)
     is_included: bool = True
-
-    def to_json(self) -> list[Any]:  # TRANSITION
-        return [str(self.percent), self.is_included]
-
-    @classmethod
-    def from_json(cls, stored: Sequence[Any]) -> "Tax":  # TRANSITION
-        return cls(Decimal(stored[0]), stored[1])
 
     def on(self, amount: Decimal) -> Decimal:
         """Not rounded."""

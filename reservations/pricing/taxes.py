@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind, Stay
-from reservations.pricing.city_tax import city_tax, city_tax_payers  # noqa: F401 TRANSITION
+from reservations.pricing.city_tax import city_tax
 from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from reservations.audit_events.stays import NoShowMarked, StayCancelled, StayReinstated
-from reservations.edits import editing, log, release
+from reservations.edits import log, release
 from reservations.lock import LockedHotel
 from reservations.models import Night, Stay
 from reservations.pricing.policy_terms import Terms
@@ -16,7 +16,7 @@ from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.booked_taxes import update_taxes
 from reservations.sales.nights import write_nights
-from reservations.sales.options import confirm_option, extend_option, refuse_visitors_hold  # noqa: F401
+from reservations.sales.options import refuse_visitors_hold
 from reservations.sales.restrictions import enforce
 from reservations.sales.seller import Seller
 from reservations.sales.stay_checks import check_contract
@@ -103,22 +103,3 @@ def set_reinstated(hotel: LockedHotel, stay: Stay, *, user: User | None, overrid
     # The taxes may have changed while it was cancelled.
     update_taxes([stay], hotel, user)
     log(stay.reservation, StayReinstated(stay.dates, overridden.rules, reason=overridden.reason), user=user)
-
-
-# TRANSITION
-def cancel(
-    *, stay: Stay, user: User | None, seen: int | None = None, reason: str = "", all_rooms: bool = False
-) -> None:
-    with editing(stay, seen) as hotel:
-        for room in [stay, *other_expected(stay)] if all_rooms else [stay]:
-            set_cancelled(hotel, room, user=user, reason=reason)
-
-
-def mark_no_show(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
-    with editing(stay, seen) as hotel:
-        set_no_show(hotel, stay, user=user)
-
-
-def reinstate(*, stay: Stay, user: User | None, seen: int | None = None, override: str = "") -> None:
-    with editing(stay, seen) as hotel:
-        set_reinstated(hotel, stay, user=user, override=override)

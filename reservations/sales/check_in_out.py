@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from reservations.audit_events.stays import CheckedIn, CheckedOut, CheckInUndone, CheckOutUndone
-from reservations.edits import editing, log
+from reservations.edits import log
 from reservations.housekeeping.room_status import mark_dirty
 from reservations.lock import LockedHotel
 from reservations.models import Room, Stay
@@ -102,24 +102,3 @@ def set_in_house_again(hotel: LockedHotel, stay: Stay, *, user: User | None) -> 
     stay.checked_out_at = None
     stay.save()
     log(stay.reservation, CheckOutUndone(), user=user)
-
-
-# TRANSITION
-def check_in(*, stay: Stay, user: User | None, seen: int | None = None, accept_dirty: bool = False) -> None:
-    with editing(stay, seen) as hotel:
-        set_in_house(hotel, stay, accept_dirty=accept_dirty, user=user)
-
-
-def check_out(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
-    with editing(stay, seen) as hotel:
-        set_departed(hotel, stay, user=user)
-
-
-def undo_check_in(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
-    with editing(stay, seen) as hotel:
-        set_expected_again(hotel, stay, user=user)
-
-
-def undo_check_out(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
-    with editing(stay, seen) as hotel:
-        set_in_house_again(hotel, stay, user=user)

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from reservations.audit_events.stays import Booked, OptionTaken, SoldRoom, StayAdded
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log, refuse_if_stale
+from reservations.edits import at_the_desk, log
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
@@ -50,13 +50,8 @@ def book(
 
     The rooms are `stay_requests`, to be priced now, or were `promised` earlier.
     What a portal has sold already, and so takes a room as its block, needs no free one.
-    One whose `form_key` was used before returns the earlier reservation.
     """
     with at_the_desk() as hotel:
-        if reservation.form_key:
-            earlier = Reservation.objects.filter(form_key=reservation.form_key).first()
-            if earlier:
-                return earlier
         if option_until:
             check_option(option_until)
         if promised and not is_sold_already:
@@ -70,7 +65,7 @@ def book(
         reservation.reference = uuid4().hex
         reservation.commission = catalogue_of(hotel).commission(reservation)
         reservation.save()
-        reservation.reference = f"B{10_000 + reservation.pk}"
+        reservation.reference = Reservation.reference_for(reservation.pk)
         stays = _add_stays(reservation, proposals, hotel, option_until, user)
         rooms = [_sold_room(proposal, hotel) for proposal in proposals]
         event = OptionTaken if option_until else Booked
@@ -121,23 +116,6 @@ def save_further_room(
     room = _sold_room(proposals[0], hotel)
     log(reservation, StayAdded(room, overridden.rules, reason=overridden.reason), user=user)
     return stay
-
-
-def add_room(  # TRANSITION
-    *,
-    reservation: Reservation,
-    stay_request: StayRequest,
-    user: User | None,
-    seen: int | None = None,
-    override: str = "",
-    expected_total: Decimal | None = None,
-) -> Stay:
-    with at_the_desk() as hotel:
-        reservation.refresh_from_db()
-        refuse_if_stale(reservation, seen)
-        return save_further_room(
-            hotel, reservation, stay_request, user=user, override=override, expected_total=expected_total
-        )
 
 
 def propose(

@@ -70,14 +70,6 @@ class PricePromise(msgspec.Struct, frozen=True):
         return Proposal(self.stay_request, quote, terms, self.conditions, broken_rules=[])
 
 
-def freeze(proposal: Proposal, today: date) -> Any:  # TRANSITION
-    return PricePromise.of(proposal, today).stored()
-
-
-def thaw(stored: dict[str, Any], hotel: Property) -> Proposal:  # TRANSITION
-    return PricePromise.read(stored).proposal(hotel)
-
-
 def require_rooms(hotel: Property, promised: Sequence[Proposal], besides: Sequence[Stay] = ()) -> None:
     """Only that they are free: restrictions were judged when the promise was made."""
     stay_requests = [proposal.stay_request for proposal in promised]

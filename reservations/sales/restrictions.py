@@ -42,12 +42,6 @@ class Override:
     def __bool__(self) -> bool:
         return bool(self.rules)
 
-    def __str__(self) -> str:  # TRANSITION
-        return f" Overridden: {Sentences(self.rules)} Reason: {self.reason}" if self else ""
-
-    def __radd__(self, other: str) -> str:  # TRANSITION
-        return other + str(self)
-
 
 def enforce(broken: Sequence[BrokenRule], *, override: str, user: User | None) -> Override:
     """Refuses, unless `override` is the reason of a user who may override."""

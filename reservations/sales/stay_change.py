@@ -8,7 +8,7 @@ from typing import Any
 from reservations.audit_events.stays import StayChanged
 from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, check_role
-from reservations.edits import at_the_desk, editing, log, refuse_if_stale
+from reservations.edits import at_the_desk, log, refuse_if_stale
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
@@ -84,23 +84,6 @@ def check_arrival_stands(stay: Stay, arrival: date) -> None:
         )
 
 
-def change_stay(
-    *,
-    stay: Stay,
-    stay_request: StayRequest,
-    user: User | None,
-    seen: int | None = None,
-    override: str = "",
-    expected_total: Decimal | None = None,
-) -> Change:
-    """Nights that it does not touch keep their price. It settles no fee: `workflows.stays` does that."""
-    with editing(stay, seen) as hotel:
-        change = preview_change(hotel, stay, stay_request, user)
-        overridden = accept_change(change, hotel, user, override=override, expected_total=expected_total)
-        save_change(hotel, stay, change, user, overridden=overridden)
-    return change
-
-
 def accept_change(
     change: Change, hotel: Property, user: User | None, *, override: str, expected_total: Decimal | None
 ) -> Override:
@@ -121,7 +104,6 @@ def save_change(
     stay.save()
     write_nights(stay, proposal.quote.nights, before.nights, hotel.business_date)
     follow_change(stay, before.stay_request, proposal.stay_request, hotel, user)
-    overridden = overridden or Override()  # TRANSITION
     event = StayChanged(
         differences=change.differences,
         total_before=Money(before.quote.total, hotel.currency),

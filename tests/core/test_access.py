@@ -68,7 +68,7 @@ _WHO = [
     (MANAGER | DESK | HOUSEKEEPING, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record night"),
-    (MANAGER | REVENUE, "budget rate_history"),
+    (MANAGER | REVENUE, "budget rate_history site_searches"),
     (EVERYONE - HOUSEKEEPING, "channels"),
     (MANAGER, "new_feed feed api_tokens"),
     (MANAGER | REVENUE | BOOKS, "reports report"),

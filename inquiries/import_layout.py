@@ -4,14 +4,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from inquiries.guests import guest_key
+from inquiries.models.inquiry import MAX_MESSAGE
+from reservations.guest_matching import contact_key
 from reservations.imports.ages import ages_in_list
 from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort_core.tables.findings import DepartureBeforeArrival, Finding
 from resort_core.tables.layout import Column, Kind, Layout
-
-MAX_MESSAGE = 20_000
 
 
 class BeforeReceipt(Finding):
@@ -39,7 +38,12 @@ class InquiryRow:
 
     @property
     def guest_key(self) -> str:
-        return guest_key(guest=self.guest, email=self.email, phone=self.phone)
+        """For a backtest, which reads a file without a hotel."""
+        return self.guest_key_in("")
+
+    def guest_key_in(self, hotel_country: str) -> str:
+        country = self.country or hotel_country
+        return contact_key(name=self.guest, email=self.email, phone=self.phone, country=country)
 
 
 def _row(number: int, place: int, record: dict[str, Any]) -> InquiryRow:

@@ -95,7 +95,7 @@ class InquiryImporter(Importer[InquiryRow]):
         for index, rows in enumerate(batches(self.new, BATCH_ROWS)):
             self.progress("Storing the inquiries", index * BATCH_ROWS / len(self.new))
             Inquiry.objects.bulk_create(
-                Inquiry(batch=batch, origin=self.origin, **_values(row, _STORED)) for row in rows
+                Inquiry(batch=batch, origin=self.origin, **self._new_values(row)) for row in rows
             )
         if len(self.new) > BATCH_ROWS // 10:
             refresh_statistics()
@@ -107,12 +107,15 @@ class InquiryImporter(Importer[InquiryRow]):
             with self.edits.applied(locking.locked_hotel(), batch.user) as overtaken, publishing(batch):
                 leave_out_overtaken({pk: self.changes[pk][0] for pk in overtaken}, batch, report)
 
+    def _new_values(self, row: InquiryRow) -> dict[str, Any]:
+        return _values(row, _FIELDS) | {"guest_key": row.guest_key_in(self.hotel.country)}
+
     def _stage_change(self, pk: int) -> Overwrite:
         row, stored = self.changes[pk]
         if stored["answered_at"]:
             self.edits.dormant.add(pk)
         overwrite = Overwrite(pk)
-        overwrite.change(self.edits, Inquiry, pk, stored, _values(row, _STORED))
+        overwrite.change(self.edits, Inquiry, pk, stored, self._new_values(row))
         self.edits.update(pk, Inquiry, pk, {"scored_at": None})
         self.edits.log(pk, ChangedByImport())
         return overwrite

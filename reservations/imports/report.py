@@ -8,7 +8,6 @@ from reservations.imports.rows import StayRow
 from reservations.models import Stay
 from reservations.room_assignment.stays_without_room import misfits
 from resort_core.dates import Span
-from resort_core.events import Written
 from resort_core.imports.report import Report
 from resort_core.models import Property
 from resort_core.money import round_money
@@ -52,5 +51,4 @@ def list_misfits(report: Report) -> None:
     for misfit in misfits(Property.current()):
         stay = misfit.stay
         dates = Span(stay.arrival, stay.departure)
-        why = Written(misfit.reason) if isinstance(misfit.reason, str) else misfit.reason  # TRANSITION
-        report.misfits.add(findings.WithoutRoom(stay.reservation.reference, dates, why))
+        report.misfits.add(findings.WithoutRoom(stay.reservation.reference, dates, misfit.reason))

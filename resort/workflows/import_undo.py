@@ -11,7 +11,7 @@ from reservations.imports.undo import ReservationUndo
 from reservations.models import Feed, Reservation, Stay
 from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly_schedule import request_run
-from resort_channels.ical.blocks import link_to_stays
+from resort_channels.ical.stay_links import link_to_stays
 from resort_core import audit
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports.report import Report

@@ -18,7 +18,7 @@ from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import catch_up
 from resort.workflows.nightly_schedule import request_run
 from resort_channels.export_listings import Listings
-from resort_channels.ical.blocks import give_listed_rooms, link_to_stays
+from resort_channels.ical.stay_links import give_listed_rooms, link_to_stays
 from resort_core import jobs
 from resort_core.imports import uploads
 from resort_core.imports.importer import Importer

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from inquiries.models import Inquiry
 from reservations.imports import findings
 from reservations.models import Assignment, Guest, Night, Reservation, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
@@ -172,3 +173,13 @@ def test_claims_far_apart_and_claims_within_a_long_stay_are_each_checked(load):
     load([*rows, stay("short", -190, room="102"), stay("within", -110, room="101")])
     without_room = Stay.objects.filter(room=None).values_list("reservation__reference", flat=True)
     assert set(without_room) == {"on old", "within"}
+
+
+def test_imported_inquiries_with_one_phone_number_are_one_guests(load):
+    phones = ["912 345 678", "+351 912345678", "913 345 678"]
+    rows = [
+        {"reference": place, "received_at": day(-3), "phone": phone} for place, phone in enumerate(phones)
+    ]
+    load(rows, "inquiries")
+    keys = Inquiry.objects.order_by("reference").values_list("guest_key", flat=True)
+    assert list(keys) == ["912345678", "912345678", "913345678"]

@@ -33,7 +33,7 @@ def test_wordings_are_taken_only_where_guests_see_them():
 _("Book")
 pgettext("invoice", "Total")
 gettext(variable)
-Refusal("closed", "Closed on {day}.", day=day)
+Closed("closed", "Closed on {day}.", day=day)
 Refusal("too_long", Plural("One night.", "{count} nights."), count=2)
 Phrase("Free of charge.")
 """)

@@ -62,8 +62,13 @@ def messages_in_code(tree, *, is_for_guests):
             yield from _literal(texts[1:], context=texts[0])
         elif is_for_guests and name in ("Phrase", "Plural"):
             yield from _literal(texts)
-        elif is_for_guests and name == "Refusal":
+        elif is_for_guests and _is_refusal(name, texts):
             yield from _literal(texts[1:])
+
+
+def _is_refusal(name, texts):
+    """`Refusal` or any of its subclasses: a class that is called with a code first."""
+    return name[:1].isupper() and bool(texts) and re.fullmatch("[a-z_]+", texts[0] or "")
 
 
 def _literal(texts, context=None):

@@ -16,7 +16,6 @@ from reservations.pricing.stay_request import ANY_ROOM
 from resort_core.access import StaffRequest
 from resort_core.request_values import day_in, id_in
 
-_USUAL_ADULTS = 2
 _CONTACT_FIELDS = ("email", "phone", "country", "language")
 _ROOM_FIELDS = (
     "arrival",
@@ -39,7 +38,7 @@ def first_room(request: StaffRequest, block: Block | None, *, walk_in: bool) -> 
     initial: dict[str, Any] = {
         "arrival": arrival,
         "departure": arrival + timedelta(1),
-        "adults": min(room_type.max_adults, _USUAL_ADULTS),
+        "adults": room_type.usual_adults,
         "room_type": room_type.pk,
         "plan": default_plan.pk if default_plan else "",
         "room": ANY_ROOM if walk_in else "",
@@ -71,7 +70,8 @@ def _first_room_type(request: StaffRequest, arrival: date) -> RoomType:
 
     def drawbacks(room_type: RoomType) -> tuple[bool, bool]:
         is_sold_out = availability.free(room_type.pk, arrival) < 1
-        return is_sold_out, room_type.max_adults < _USUAL_ADULTS
+        is_single = room_type.max_adults < 2
+        return is_sold_out, is_single
 
     return min(catalogue.sellable_types, key=drawbacks)
 
@@ -85,7 +85,7 @@ def _room_in_block(request: StaffRequest, block: Block) -> dict[str, Any]:
         "arrival": max(line.arrival, request.hotel.business_date),
         "departure": line.departure,
         "room_type": room_type.pk,
-        "adults": min(room_type.max_adults, _USUAL_ADULTS),
+        "adults": room_type.usual_adults,
     }
 
 

@@ -1,9 +1,8 @@
 """Deleting from the set-up, with regard for the offers that guests hold."""
 
 from django.db.models import Model
-from django.utils import timezone
 
-from inquiries.models import Offer
+from inquiries.offers.options import open_offers
 from reservations import lock
 from reservations.sales.price_promises import PricePromise
 from reservations.setup.deletion import Deletion, Outcome
@@ -11,9 +10,8 @@ from resort_core.models import User
 
 
 def deletion_of(item: Model) -> Deletion:
-    offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
     offered = []
-    for offer in offers:
+    for offer in open_offers():
         offered += [PricePromise.read(room).stay_request for room in offer.rooms]
     return Deletion(item, offered)
 

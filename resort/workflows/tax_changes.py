@@ -13,6 +13,7 @@ from billing.folios import standing_lines
 from billing.ledger import open_ledger
 from billing.stay_charges import post_stays
 from inquiries.models import Offer
+from inquiries.offers.options import open_offers
 from reservations import lock
 from reservations.lock_turns import in_turns
 from reservations.models import Stay, TaxChange
@@ -102,8 +103,7 @@ def _update_booked_stays(change: TaxChange) -> None:
 
 
 def _update_open_offers() -> None:
-    open_offers = Offer.objects.filter(quotation__outcome="", quotation__expires_at__gt=timezone.now())
-    for offers in in_turns(batches(list(open_offers), BATCH_OFFERS)):
+    for offers in in_turns(batches(list(open_offers()), BATCH_OFFERS)):
         with lock.locked_hotel() as hotel:
             rows = []
             for offer in offers:

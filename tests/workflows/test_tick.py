@@ -3,9 +3,10 @@
 import pytest
 
 from inquiries import scorer_runs
-from inquiries.actions import Mark, mark_inquiry, record_inquiry
+from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry
+from inquiries.models.inquiry import Mark
 from inquiries.scoring.scorer import OutdatedModel
 from resort import tasks
 from resort_core.models import Job, Property

@@ -11,10 +11,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries import queue
-from inquiries.actions import Mark, mark_inquiry, record_inquiry, update_request
+from inquiries.actions import mark_inquiry, record_inquiry, update_request
 from inquiries.date_rules import check_inquiry_dates
-from inquiries.import_layout import MAX_MESSAGE
 from inquiries.models import Inquiry
+from inquiries.models.inquiry import MAX_MESSAGE, Mark
 from inquiries.offers.drafts import draft
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort.api.base import Filters, Records, audited_since, writes

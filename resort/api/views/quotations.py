@@ -13,7 +13,8 @@ from rest_framework.response import Response
 from inquiries.models import Inquiry, Offer, Quotation
 from inquiries.offers.dispatch import MAX_DAYS, send_quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative, unknown_ages
-from online.formats import LANGUAGES
+from online.guest_links import letter_language
+from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
 from reservations.sales.price_promises import PricePromise
 from resort.api.base import Filters, Records, found, writes
@@ -91,8 +92,8 @@ class QuotationsView(Records):
             inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
             if warning := unknown_ages(inquiry):
                 self.warnings.append(warning)
-            language = inquiry.language if inquiry.language in LANGUAGES else "en"
-            wording = wording_of("offer", language)
+            language = letter_language(inquiry.language)
+            wording = wording_of(LetterKind.OFFER, language)
             return send_quotation(
                 inquiry=inquiry,
                 offers=[(Alternative(**offer), None) for offer in data["offers"]],

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -52,10 +53,16 @@ class BookerSerializer(GuestSerializer):
     address = notes = born_on = consents = None  # type: ignore[assignment]
 
 
+# Clients that are generated from the schema know it by this name.
+@extend_schema_serializer(component_name="Wish")
+class NewRoomSerializer(StayRequestSerializer):
+    pass
+
+
 class BookingSerializer(_Details):
     guest = Id(required=False, help_text="A known guest. Or give new_guest.")
     new_guest = BookerSerializer(required=False)
-    rooms = serializers.ListField(child=StayRequestSerializer(), min_length=1, max_length=MAX_ROOMS)
+    rooms = serializers.ListField(child=NewRoomSerializer(), min_length=1, max_length=MAX_ROOMS)
     option_until = Moment(required=False, help_text="Makes it an option.")
     expected_total = Money(required=False, help_text="At any other total, nothing is booked.")
     override = words(200, help_text="A manager's reason to break a rule.")

@@ -9,8 +9,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
-from inquiries.actions import Mark, mark_inquiry
+from inquiries.actions import mark_inquiry
 from inquiries.models import Inquiry, Quotation
+from inquiries.models.inquiry import Mark
 from inquiries.offers.options import end_quotations
 from online.models import Booking
 from online.models.bookings import new_token

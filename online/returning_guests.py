@@ -84,6 +84,3 @@ def _join(booking: Booking, event: AuditEvent, user: User | None) -> None:
     Reservation.objects.filter(pk=booking.reservation_id).update(repeat_guest=has_stayed)
     booking.refresh_from_db()
     log(booking.reservation, event, user=user)
-
-
-is_same_name = is_same_but_for_middle_names  # TRANSITION

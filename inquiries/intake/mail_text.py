@@ -15,6 +15,7 @@ from resort_core.text import one_line, printable
 _META_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 # Programs write these when they do not know better, whatever the text is in.
 _DEFAULT_CHARSETS = ("", "utf-8", "us-ascii", "iso-8859-1", "latin1", "windows-1252")
+_WITHIN_A_LINE = ("a", "b", "em", "font", "i", "small", "span", "strong", "sub", "sup", "u", "wbr")
 
 
 def header(mail: Message, *names: str) -> str:
@@ -101,4 +102,7 @@ def _text_of_html(source: str) -> str:
         label = "".join(map(str, link.itertext())).strip()
         if label and address.startswith("http") and label not in address:
             link.tail = f" ({address}){link.tail or ''}"
+    etree.strip_elements(page, "head", with_tail=False)
+    # It also puts a space at every tag, and mail programs open these in the middle of a word or a number.
+    etree.strip_tags(page, *_WITHIN_A_LINE)
     return html_text.extract_text(page)

@@ -12,8 +12,11 @@ def theme_of(colour: str) -> str:
 
 
 def contrast_with_white(red_green_blue: list[int]) -> float:
-    shares = [part / 255 for part in red_green_blue]
-    red, green, blue = (
-        share / 12.92 if share <= 0.04045 else ((share + 0.055) / 1.055) ** 2.4 for share in shares
-    )
+    red, green, blue = map(_light_of, red_green_blue)
     return float(1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05))
+
+
+def _light_of(channel: int) -> float:
+    """From 0 to 1, by WCAG's formula for sRGB."""
+    share = channel / 255
+    return share / 12.92 if share <= 0.04045 else float(((share + 0.055) / 1.055) ** 2.4)

@@ -59,3 +59,31 @@ def test_a_links_address_is_kept():
 
 def test_a_mail_that_is_all_subject_keeps_it_as_its_message():
     assert receive(letter("", Subject="Is there a lift?")).message == "Is there a lift?"
+
+
+def test_a_page_becomes_its_words_in_their_lines():
+    page = """<html><head><title>Form</title><style>p {}</style></head><body><script>run()</script>
+    <table><tr><td>Name:</td><td>Bo
+    Example</td></tr><tr><td>E-mail:</td><td><b>bo@example.com</b></td></tr></table><!-- hidden -->
+    One<br>Two</body></html>"""
+    inquiry = receive(letter(page, "html", From="noreply@portal.example"))
+    assert inquiry.message == "Name: Bo Example\nE-mail: bo@example.com\nOne\nTwo"
+    assert (inquiry.guest, inquiry.email) == ("Bo Example", "bo@example.com")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<form><fieldset>Two adults</fieldset></form>",
+        "<div>" * 200 + "Two adults",
+        "<?xml version='1.0' encoding='utf-8'?><p>Two\x01 adults</p>",
+        "<p>T<span>wo</span> <font>adults</font></p>",
+    ],
+)
+def test_odd_markup_loses_no_words(page):
+    assert receive(letter(page, "html")).message == "Two adults"
+
+
+def test_a_card_number_that_is_split_by_markup_is_masked():
+    page = "<p>Card <span>4111</span><span>1111</span><b>1111</b> 1111</p>"
+    assert "4111" not in receive(letter(page, "html")).message

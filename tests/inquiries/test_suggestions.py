@@ -73,3 +73,35 @@ def test_any_stay_in_a_usual_spelling_is_read_back(arrival, nights, words, lengt
 def test_no_text_gives_an_impossible_stay(parts):
     found = suggest("".join(parts), TODAY, "PT")
     assert not found.departure or TODAY <= found.arrival < found.departure
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("Do you allow dogs?", "en"),
+        ("Können wir spät anreisen?", "de"),
+        ("Richiesta. Matrimoniale in mezza pensione ad agosto. Saluti, Hans Müller", "it"),
+        ("Goedemiddag, wij zoeken een kamer voor twee personen van 12 tot 19 juli.", ""),
+        ("Hola, buscamos una habitación para dos personas en julio.", ""),
+        ("12.07.2025 - 19.07.2025", ""),
+        ("", ""),
+    ],
+)
+def test_a_language_is_named_only_if_it_is_one_of_resorts(text, language):
+    assert suggest(text, TODAY, "PT").language == language
+
+
+@pytest.mark.parametrize(
+    ("text", "phone"),
+    [
+        ("Tel. 0171 23 45 67, 2 Erwachsene", "0171 23 45 67"),
+        ("Tel: 0471/123456", "0471/123456"),
+        ("Mobile +1 (415) 555-0123 from 12 July", "+1 (415) 555-0123"),
+        ("Cellulare 0039 333 1234567", "0039 333 1234567"),
+        ("Phone me before 02.08.2025", ""),
+        ("Anreise 02.08.2025", ""),
+    ],
+)
+@pytest.mark.parametrize("country", ["IT", "AT", "DE"])
+def test_only_what_is_called_a_phone_number_is_taken_for_one(text, phone, country):
+    assert suggest(text, TODAY, country).phone == phone

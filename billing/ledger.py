@@ -17,13 +17,13 @@ from reservations import lock
 from reservations.models import Night, Reservation
 from resort_core import audit
 from resort_core.bulk_writes import batches, update_rows
-from resort_core.models import Property, User
+from resort_core.models import User
 from resort_core.money import Money
 from resort_core.roles import Right
 
 
 class Ledger:
-    def __init__(self, hotel: Property, user: User | None) -> None:
+    def __init__(self, hotel: lock.LockedHotel, user: User | None) -> None:
         self.hotel = hotel
         self.user = user
         self.today = hotel.business_date

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from resort_core.text import keyword
 
-# First names, then last names.
+# First names, then last names, in which _ stands for a space.
 _NAMES = {
     "de": (
         "Anna Birgit Claudia Felix Florian Greta Hanna Jonas Jürgen Katrin Lena Lukas Martin Petra "
@@ -55,6 +55,8 @@ class Person(NamedTuple):
 def invent_person(random: Random, country: str) -> Person:
     language = _LANGUAGES.get(country, country.lower())
     language = language if language in _NAMES else "en"
-    first, last = (random.choice(names.split()).replace("_", " ") for names in _NAMES[language])
+    first_names, last_names = _NAMES[language]
+    first = random.choice(first_names.split())
+    last = random.choice(last_names.split()).replace("_", " ")
     email = f"{keyword(first)}.{keyword(last)}{random.randrange(100)}@example.com"
     return Person(f"{first} {last}", email, country, language)

@@ -14,7 +14,7 @@ from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import Stay
 from resort.demo.guests import invent_person
 from resort.demo.rates import PriceList
-from resort.demo.rooms import fullest_night, give_rooms, numbered, share_out
+from resort.demo.rooms import fullest_night, give_rooms, numbered_rooms, share_rooms
 from resort.demo.scene import Scene
 from resort.demo.time_shift import inquiries_as_of, stays_as_of
 from resort_core.models import Property
@@ -39,7 +39,12 @@ def replay(hotel: Property, rows: list[StayRow], *, as_of: date | None, rooms: i
     last = max(row.arrival for row in rows)
     day = as_of or default_day(first, last, hotel.business_date)
     if not first <= day <= last:
-        raise Refusal(f"--as-of must lie between the file's first and last arrival, {first} and {last}.")
+        raise Refusal(
+            "demo_day_outside_history",
+            "--as-of must lie between the file's first and last arrival, {first:%Y-%m-%d} and {last:%Y-%m-%d}.",
+            first=first,
+            last=last,
+        )
     shift = _whole_weeks(hotel.business_date - day)
     days_off_calendar = (day + shift - hotel.business_date).days
     hotel.business_date = day + shift
@@ -65,22 +70,27 @@ def replay_inquiries(rows: list[InquiryRow], hotel: Property) -> list[InquiryRow
     """Today becomes the day by which three quarters of the file had come in."""
     now = timezone.now()
     mark = sorted(row.received_at for row in rows)[(3 * len(rows) - 1) // 4]
-    return list(
-        inquiries_as_of(rows, now, now.astimezone(hotel.zone).date() - mark.astimezone(hotel.zone).date())
-    )
+    shift = now.astimezone(hotel.zone).date() - mark.astimezone(hotel.zone).date()
+    return list(inquiries_as_of(rows, now, shift))
 
 
 def _average_prices(stays: Sequence[StayRow]) -> PriceList:
     """By type and month, as far as the history knows them."""
     rates: dict[tuple[str, int], list[Decimal]] = defaultdict(list)
     for row in stays:
-        if row.length and (rate := row.total_price / row.length if row.total_price else row.nightly_rate):
+        if not row.length:
+            continue
+        rate = row.total_price / row.length if row.total_price else row.nightly_rate
+        if rate:
+            # Also for all types in that month, and for the whole year.
             for key in ((row.room_type, row.arrival.month), ("", row.arrival.month), ("", 0)):
                 rates[key].append(rate)
     means = {key: max(round(sum(values) / len(values)), 1) for key, values in rates.items()}
-    return lambda code, night: (
-        means.get((code, night.month)) or means.get(("", night.month)) or means.get(("", 0), 100)
-    )
+
+    def price(code: str, night: date) -> int:
+        return means.get((code, night.month)) or means.get(("", night.month)) or means.get(("", 0), 100)
+
+    return price
 
 
 def _whole_weeks(span: timedelta) -> timedelta:
@@ -93,15 +103,16 @@ def _room_types(rows: Sequence[StayRow], rooms: int | None) -> list[TypeAndRooms
         row for row in rows if row.status not in (Stay.Status.CANCELLED, Stay.Status.NO_SHOW) and row.length
     ]
     if not sold:
-        raise Refusal("The history has no night that was sold.")
-    nights = dict.fromkeys(
-        sorted({code for row in rows for code in (row.room_type, row.room_type_given) if code}), 0
-    )
+        raise Refusal("demo_history_empty", "The history has no night that was sold.")
+    codes = {row.room_type for row in rows} | {row.room_type_given for row in rows}
+    nights = dict.fromkeys(sorted(filter(None, codes)), 0)
     value = dict.fromkeys(nights, 0.0)
     for row in sold:
         code = row.room_type_given or row.room_type
         nights[code] += row.length
         value[code] += float(row.total_price or (row.nightly_rate or 0) * row.length)
-    shares = share_out(rooms or fullest_night(sold), nights)
+    shares = share_rooms(rooms or fullest_night(sold), nights)
     by_price = sorted(nights, key=lambda code: value[code] / max(nights[code], 1))
-    return numbered([(code, f"Type {code}" if len(code) < 3 else code, shares[code]) for code in by_price])
+    return numbered_rooms(
+        [(code, f"Type {code}" if len(code) < 3 else code, shares[code]) for code in by_price]
+    )

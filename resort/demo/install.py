@@ -4,6 +4,7 @@ import csv
 import secrets
 from collections.abc import Sequence
 from dataclasses import fields
+from operator import attrgetter
 
 from django.conf import settings
 
@@ -11,8 +12,8 @@ from inquiries.import_layout import InquiryRow
 from reservations.imports.rows import StayRow
 from resort.demo.bills import bill_the_past, install_invoice_settings, post_past_nights
 from resort.demo.budget import add_budget
-from resort.demo.front_desk import bring_to_life
-from resort.demo.offers import work_the_queue
+from resort.demo.front_desk import add_front_desk_work
+from resort.demo.offers import add_inquiry_work
 from resort.demo.portal import add_portal_calendar
 from resort.demo.rates import install_tariff
 from resort.demo.scene import Scene
@@ -49,16 +50,16 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     _import(Import.Kind.RESERVATIONS, scene.stays, progress)
     install_invoice_settings(scene.hotel.name)
     if scene.is_simulated:
-        bring_to_life(manager)
+        add_front_desk_work(manager)
         progress("Billing the last week", 0)
         bill_the_past(manager)
     post_past_nights()
     open_site(manager)
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     if scene.is_simulated:
-        work_the_queue(manager)
-        add_portal_calendar(Property.current())
-        add_budget(Property.current())
+        add_inquiry_work(manager)
+        add_portal_calendar(Property.current(), manager)
+        add_budget(Property.current(), manager)
         add_series(scene.hotel.business_date, manager)
     return passwords
 
@@ -69,6 +70,9 @@ def _import(kind: Import.Kind, rows: Sequence[StayRow] | Sequence[InquiryRow], p
     names = [field.name for field in fields(rows[0]) if field.name != "number"]
     path = settings.RESORT_HOME / f"demo-{kind}.csv"
     with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([names, *([getattr(row, name) for name in names] for row in rows)])
+        writer = csv.writer(file)
+        writer.writerow(names)
+        writer.writerows(map(attrgetter(*names), rows))
     importer = imports.importer_for(kind, Options(decimal_mark="point"), progress)
-    imports.load(importer, importer.read(importer.open(path)), Import(kind=kind, file_name=path.name))
+    table = importer.read(importer.open(path))
+    imports.load(importer, table, Import(kind=kind, file_name=path.name))

@@ -16,6 +16,7 @@ from inquiries.offers.drafts import draft
 from inquiries.queue import to_answer
 from online.letters.wording import wording_of
 from reservations.models import Stay
+from resort.demo.simulated_stays import weighted_choice
 from resort_core.bulk_writes import update_rows
 from resort_core.models import Property, User
 
@@ -35,20 +36,31 @@ _Loss = Inquiry.Loss
 _LOSSES = {_Loss.NO_ANSWER: 12, _Loss.PRICE: 4, _Loss.ELSEWHERE: 3, _Loss.PLANS: 2, _Loss.UNSUITABLE: 1}
 
 
-def work_the_queue(user: User) -> None:
+def add_inquiry_work(user: User) -> None:
     hotel = Property.current()
+    _mark_old_inquiries_lost()
+    _send_offers(hotel, user)
+    _receive_mails(hotel)
+
+
+def _mark_old_inquiries_lost() -> None:
+    """Five days after their answer, where a clerk's action would date it today."""
     now = timezone.now()
     random = Random(0)
     silent = Inquiry.objects.filter(booked_at=None, answered_at__lt=now - timedelta(10)).order_by("id")
     lost = [
-        (answered + timedelta(5), random.choices(list(_LOSSES), list(_LOSSES.values()))[0], pk)
+        (answered + timedelta(5), weighted_choice(random, _LOSSES), pk)
         for pk, answered in silent.values_list("pk", "answered_at")
         if answered
     ]
     update_rows(Inquiry, ["lost_at", "lost_because"], lost)
+
+
+def _send_offers(hotel: Property, user: User) -> None:
     wording = wording_of("offer", "en")
     for inquiry in to_answer(hotel).filter(arrival__gt=hotel.business_date).order_by("received_at")[:2]:
-        if offers := [(offer, None) for offer in draft(inquiry, hotel)]:
+        offers = [(offer, None) for offer in draft(inquiry, hotel)]
+        if offers:
             letter: dict[str, Any] = {
                 "language": "en",
                 "subject": wording.subject,
@@ -56,6 +68,9 @@ def work_the_queue(user: User) -> None:
                 "origin": "",
             }
             send_quotation(inquiry=inquiry, offers=offers, days=5, user=user, **letter)
+
+
+def _receive_mails(hotel: Property) -> None:
     for weeks, (sender, (subject, text)) in enumerate(_MAILS.items(), start=5):
         arrival = hotel.business_date + timedelta(weeks=weeks)
         _receive(sender, subject, text.format(arrival, arrival + timedelta(7)))

@@ -11,7 +11,8 @@ _BLANKETS = ("#5f8a80", "#b5654a", "#506d8f", "#c9a24d", "#7b5a72")
 
 
 def landscape(seed: int, width: int = 3200, height: int = 1400) -> Image.Image:
-    random, (high, low) = Random(seed), _SKIES[seed % len(_SKIES)]
+    random = Random(seed)
+    high, low = _SKIES[seed % len(_SKIES)]
     fade = Image.linear_gradient("L").resize((width, height))
     picture = Image.composite(
         Image.new("RGB", (width, height), low), Image.new("RGB", (width, height), high), fade
@@ -22,26 +23,32 @@ def landscape(seed: int, width: int = 3200, height: int = 1400) -> Image.Image:
     radius = height / 14
     draw.ellipse((x - radius, y - radius, x + radius, y + radius), "#fff6e0")
     for layer in range(5):
-        ridge = [random.uniform(-1, 1) for _ in range(2 + width // 700)]
-        roughness = 0.8
-        for _ in range(6):
-            pairs = pairwise(ridge)
-            ridge = [
-                *(v for a, b in pairs for v in (a, (a + b) / 2 + random.uniform(-1, 1) * roughness)),
-                ridge[-1],
-            ]
-            roughness *= 0.48
+        ridge = _ridge(random, points=2 + width // 700)
         level = height * (0.42 + 0.12 * layer)
         size = height * (0.12 - 0.018 * layer)
         outline = [
             (width * place / (len(ridge) - 1), level + size * value) for place, value in enumerate(ridge)
         ]
-        draw.polygon([*outline, (width, height), (0, height)], _between("#b3c4d6", "#173f3a", layer / 4))
+        draw.polygon([*outline, (width, height), (0, height)], _mixed_colour("#b3c4d6", "#173f3a", layer / 4))
     return picture
 
 
+def _ridge(random: Random, points: int) -> list[float]:
+    """A mountain range's heights. Each round puts a point between every two, and moves it less."""
+    ridge = [random.uniform(-1, 1) for _ in range(points)]
+    roughness = 0.8
+    for _ in range(6):
+        finer = []
+        for left, right in pairwise(ridge):
+            finer += [left, (left + right) / 2 + random.uniform(-1, 1) * roughness]
+        ridge = [*finer, ridge[-1]]
+        roughness *= 0.48
+    return ridge
+
+
 def bedroom(seed: int) -> Image.Image:
-    picture, blanket = Image.new("RGB", (1800, 1200), "#efe7da"), _BLANKETS[seed % len(_BLANKETS)]
+    picture = Image.new("RGB", (1800, 1200), "#efe7da")
+    blanket = _BLANKETS[seed % len(_BLANKETS)]
     draw = ImageDraw.Draw(picture)
     draw.rectangle((0, 940, 1800, 1200), "#b98d62")
     draw.rectangle((480, 110, 1320, 560), "#7a573a")
@@ -66,13 +73,12 @@ def bedroom(seed: int) -> Image.Image:
 
 
 def as_file(picture: Image.Image) -> BytesIO:
-    picture.reduce(2).save(file := BytesIO(), "JPEG", quality=92)
+    file = BytesIO()
+    picture.reduce(2).save(file, "JPEG", quality=92)
     file.seek(0)
     return file
 
 
-def _between(first: str, second: str, share: float) -> tuple[int, ...]:
-    return tuple(
-        round(a + (b - a) * share)
-        for a, b in zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True)
-    )
+def _mixed_colour(first: str, second: str, share: float) -> tuple[int, ...]:
+    channels = zip(ImageColor.getrgb(first), ImageColor.getrgb(second), strict=True)
+    return tuple(round(start + (end - start) * share) for start, end in channels)

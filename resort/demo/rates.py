@@ -3,13 +3,22 @@
 from collections.abc import Callable, Mapping
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import product, starmap
+from typing import TypeVar
+
+from django.db.models import Model
 
 from reservations import models
+from reservations.lock import locked_hotel
 from reservations.pricing.rate_calendar import edit_calendar
+from reservations.pricing.setup_history import recording_setup
+from reservations.setup.changes import save_item
+from resort_core.dates import nights_between
 from resort_core.models import User
 
 # A room type's code and a night -> its price with breakfast, for two.
 PriceList = Callable[[str, date], int]
+_Item = TypeVar("_Item", bound=Model)
 _WEEKS_PRICED = 60
 _BOARD_PRICES = {"BB": 14, "HB": 42, "FB": 64}
 _CHEAP_BELOW = 55
@@ -18,62 +27,90 @@ _CHEAP_BELOW = 55
 def install_tariff(
     prices: PriceList, today: date, details: Mapping[str, Mapping[str, object]], user: User
 ) -> None:
-    for code, values in details.items():
-        models.RoomType.objects.filter(code=code).update(**values)
-    # Board is taken out of a history's prices, and must leave something of its cheapest nights.
+    for room_type in models.RoomType.objects.filter(code__in=details):
+        _change(room_type, user, **details[room_type.code])
+    _price_boards(prices, today, user)
+    _add_taxes(today)
+    for age, percent in ((2, 0), (5, 30), (13, 50)):
+        _add(models.ChildBand(up_to_age=age, percent=percent), user)
+    _add(models.Extra(name="Garage", price=12, basis="night"), user)
+    _add(models.Extra(name="Dog", price=15, basis="night"), user)
+    _add(models.Extra(name="Spa pass", price=35, basis="person", kind="spa"), user)
+    _add(models.Promotion(code="WELCOME10", percent=10, min_stay=2), user)
+    flexible = _add_plans(user)
+    last_weeks_monday = today - timedelta(today.weekday() + 7)
+    _fill_calendar(flexible, prices, last_weeks_monday, user)
+    _add_high_season(last_weeks_monday + timedelta(21), last_weeks_monday + timedelta(48), user)
+
+
+def _add(item: _Item, user: User) -> _Item:
+    save_item(item, changed=(), user=user)
+    return item
+
+
+def _change(item: Model, user: User, **values: object) -> None:
+    for name, value in values.items():
+        setattr(item, name, value)
+    save_item(item, changed=list(values), user=user)
+
+
+def _price_boards(prices: PriceList, today: date, user: User) -> None:
+    """Board is taken out of a history's prices, and must leave something of its cheapest nights."""
     codes = models.RoomType.objects.values_list("code", flat=True)
-    weeks = range(0, 364, 7)
-    lowest = min(prices(code, today + timedelta(days)) for code in codes for days in weeks)
+    one_night_a_week = [today + timedelta(days) for days in range(0, 364, 7)]
+    lowest = min(starmap(prices, product(codes, one_night_a_week)))
     level = 1 if lowest >= _CHEAP_BELOW else lowest / (3 * _CHEAP_BELOW)
-    for code, price in _BOARD_PRICES.items():
-        models.Board.objects.filter(code=code).update(price=round(price * level), is_active=True)
+    for board in models.Board.objects.filter(code__in=_BOARD_PRICES):
+        _change(board, user, price=round(_BOARD_PRICES[board.code] * level), is_active=True)
+
+
+def _add_taxes(today: date) -> None:
     since = today - timedelta(days=4 * 365)
     for kind in models.ChargeKind:
-        models.TaxRate.objects.create(
-            kind=kind, percent=10 if kind in ("lodging", "board") else 22, valid_from=since
-        )
+        percent = 10 if kind in ("lodging", "board") else 22
+        models.TaxRate.objects.create(kind=kind, percent=percent, valid_from=since)
     models.CityTax.objects.create(valid_from=since, amount=Decimal("2.50"), exempt_under=14, max_nights=7)
-    for age, percent in ((2, 0), (5, 30), (13, 50)):
-        models.ChildBand.objects.create(up_to_age=age, percent=percent)
-    models.Extra.objects.create(name="Garage", price=12, basis="night")
-    models.Extra.objects.create(name="Dog", price=15, basis="night")
-    models.Extra.objects.create(name="Spa pass", price=35, basis="person", kind="spa")
-    models.Promotion.objects.create(code="WELCOME10", percent=10, min_stay=2)
-    _price(_plans(), prices, today, user)
 
 
-def _plans() -> models.RatePlan:
+def _add_plans(user: User) -> models.RatePlan:
+    """Returns the one that has prices of its own."""
     flexible = models.RatePlan.objects.get()
-    flexible.name = "Flexible"
-    flexible.extra_guest = 48
-    flexible.single_supplement = -20
-    flexible.included_board = models.Board.objects.get(code="BB")
-    flexible.cancellation = models.CancellationPolicy.objects.create(
-        name="Free until 7 days", free_days=7, fee_percent=70
+    free_at_first = models.CancellationPolicy(name="Free until 7 days", free_days=7, fee_percent=70)
+    _change(
+        flexible,
+        user,
+        name="Flexible",
+        extra_guest=48,
+        single_supplement=-20,
+        included_board=models.Board.objects.get(code="BB"),
+        cancellation=_add(free_at_first, user),
+        deposit=_add(models.DepositPolicy(name="30% within a week"), user),
     )
-    flexible.deposit = models.DepositPolicy.objects.create(name="30% within a week")
-    flexible.save()
-    models.RatePlan.objects.create(
+    non_refundable = models.RatePlan(
         name="Non-refundable",
         parent=flexible,
         adjust_percent=-12,
-        cancellation=models.CancellationPolicy.objects.create(name="Non-refundable"),
-        deposit=models.DepositPolicy.objects.create(name="In full", percent=100, due_days=0),
+        cancellation=_add(models.CancellationPolicy(name="Non-refundable"), user),
+        deposit=_add(models.DepositPolicy(name="In full", percent=100, due_days=0), user),
     )
+    _add(non_refundable, user)
     return flexible
 
 
-def _price(plan: models.RatePlan, prices: PriceList, today: date, user: User) -> None:
-    monday = today - timedelta(today.weekday() + 7)
-    rows = [
-        models.RateDay(plan=plan, room_type=kind, date=night, price=prices(kind.code, night))
-        for kind in models.RoomType.objects.all()
-        for night in (monday + timedelta(day) for day in range(7 * _WEEKS_PRICED))
+def _fill_calendar(plan: models.RatePlan, prices: PriceList, first: date, user: User) -> None:
+    """In one write, since each night has a price of its own."""
+    nights = nights_between(first, first + timedelta(weeks=_WEEKS_PRICED))
+    cells = [
+        models.RateDay(plan=plan, room_type=room_type, date=night, price=prices(room_type.code, night))
+        for room_type, night in product(models.RoomType.objects.all(), nights)
     ]
-    models.RateDay.objects.bulk_create(rows, batch_size=500)
-    first = monday + timedelta(21)
-    last = monday + timedelta(48)
-    models.Season.objects.create(name="High season", first_night=first, last_night=last)
+    with locked_hotel() as hotel, recording_setup(hotel, user, models.RateDay.objects.all()):
+        models.RateDay.objects.bulk_create(cells, batch_size=500)
+
+
+def _add_high_season(first: date, last: date, user: User) -> None:
+    """With a minimum stay for those who come on a Friday or a Saturday."""
+    _add(models.Season(name="High season", first_night=first, last_night=last), user)
     types = list(models.RoomType.objects.all())
     edit_calendar(
         plan=None, types=types, first=first, last=last, weekdays=[4, 5], values={"min_stay": 2}, user=user

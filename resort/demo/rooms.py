@@ -3,29 +3,32 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import accumulate
+from decimal import Decimal
+from itertools import accumulate, count, islice
 
 from reservations.imports.rows import StayRow
 from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import Stay
+from resort_core.money import apportion
 
 _PAST_DAYS = 45
 
 
-def share_out(rooms: int, weights: Mapping[str, int]) -> dict[str, int]:
+def share_rooms(rooms: int, weights: Mapping[str, int]) -> dict[str, int]:
     """In proportion, by largest remainder."""
-    total = sum(weights.values())
-    shares = {name: rooms * weight // total for name, weight in weights.items()}
-    by_remainder = sorted(weights, key=lambda name: (-(rooms * weights[name] % total), name))
-    for name in by_remainder[: rooms - sum(shares.values())]:
-        shares[name] += 1
-    return shares
+    shares = apportion(rooms, [Decimal(weight) for weight in weights.values()])
+    return dict(zip(weights, shares, strict=True))
 
 
-def numbered(types: Sequence[tuple[str, str, int]]) -> list[TypeAndRooms]:
+def numbered_rooms(types: Sequence[tuple[str, str, int]]) -> list[TypeAndRooms]:
     """From code, name and count. Rooms are numbered 101 to 140, 201 to 240, and so on."""
-    numbers = iter(str(100 * (1 + index // 40) + 1 + index % 40) for index in range(sum(t[2] for t in types)))
-    return [TypeAndRooms(code, name, [next(numbers) for _ in range(count)]) for code, name, count in types]
+    numbers = map(_room_number, count())
+    return [TypeAndRooms(code, name, list(islice(numbers, rooms))) for code, name, rooms in types]
+
+
+def _room_number(index: int) -> str:
+    floor, place = divmod(index, 40)
+    return str(100 * (floor + 1) + place + 1)
 
 
 def give_rooms(stays: Sequence[StayRow], types: Sequence[TypeAndRooms], today: date) -> None:
@@ -43,7 +46,9 @@ def give_rooms(stays: Sequence[StayRow], types: Sequence[TypeAndRooms], today: d
     for row in sorted(live, key=lambda row: (row.arrival, -rank[row.room_type], row.number)):
         own = rank[row.room_type_given or row.room_type]
         for entry in (*types[own:], *reversed(types[:own])):
-            if free := [number for number in entry.numbers if free_from[number] <= row.arrival]:
+            free = [number for number in entry.numbers if free_from[number] <= row.arrival]
+            if free:
+                # The one that was left last, so that long gaps stay whole.
                 row.room = max(free, key=free_from.__getitem__)
                 free_from[row.room] = row.departure
                 break

@@ -1,3 +1,5 @@
+"""What a demo starts from, before anything is stored."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

@@ -22,8 +22,11 @@ def add_series(today: date, user: User) -> None:
     arrivals = {}
     months = [Frequency.MONTH.after(today, count) for count in range(-_MONTHS, 0)]
     for place, month in enumerate(months):
-        rates[month] = round(rate := rate * exp(random.gauss(0, 0.025)), 4)
-        level = 0.002 * place + 0.3 * cos(4 * pi * (month.month - 2) / 12) + random.gauss(0, 0.03)
+        rate *= exp(random.gauss(0, 0.025))
+        rates[month] = round(rate, 4)
+        # Peaks in February and August.
+        season = 0.3 * cos(4 * pi * (month.month - 2) / 12)
+        level = 0.002 * place + season + random.gauss(0, 0.03)
         arrivals[month] = round(40_000 * exp(level) * rate**-0.9 * (0.5 if place in _CRISIS else 1))
     for kind, points in (
         (Series.Kind.GEOGRAPHIC, Points.of("Valley arrivals (simulated)", arrivals)),

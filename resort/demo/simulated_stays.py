@@ -2,18 +2,21 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from reservations.imports.rows import StayRow
 from reservations.models import Stay
 from resort.demo.guests import Person, invent_person
 from resort_core.dates import nights_between
 
+_Choice = TypeVar("_Choice")
 
-class Kind(NamedTuple):
+
+class SimulatedType(NamedTuple):
     name: str
     rooms: int
     rate: int
@@ -28,11 +31,11 @@ class Segment(NamedTuple):
 
 
 TYPES = {
-    "SGL": Kind("Single", 10, 95),
-    "DBL": Kind("Double", 50, 150),
-    "SUP": Kind("Superior Double", 30, 185),
-    "FAM": Kind("Family Room", 20, 225),
-    "STE": Kind("Suite", 10, 320),
+    "SGL": SimulatedType("Single", 10, 95),
+    "DBL": SimulatedType("Double", 50, 150),
+    "SUP": SimulatedType("Superior Double", 30, 185),
+    "FAM": SimulatedType("Family Room", 20, 225),
+    "STE": SimulatedType("Suite", 10, 320),
 }
 SEGMENTS = {
     "Direct": Segment("Direct", 0.42, 70, 0.10, 1.0),
@@ -41,6 +44,9 @@ SEGMENTS = {
     "Corporate": Segment("Direct", 0.08, 14, 0.07, 0.9),
 }
 COUNTRIES = {"DE": 40, "IT": 24, "AT": 9, "CH": 8, "NL": 7, "GB": 6, "FR": 3, "US": 3}
+_SEGMENT_SHARES = {name: segment.share for name, segment in SEGMENTS.items()}
+_TYPE_SHARES = {code: room_type.rooms for code, room_type in TYPES.items()}
+# In days.
 PAST = 3 * 365 + 14
 FUTURE = 400
 # Day of the year, width in days, and height of each season's peak.
@@ -49,6 +55,11 @@ _PEAKS = ((0, 9, 0.5), (47, 26, 0.5), (100, 9, 0.14), (218, 42, 0.58), (283, 13,
 _ARRIVAL_DAYS = (0.8, 0.7, 0.75, 0.95, 1.25, 1.45, 1.1)
 _LENGTHS = {1: 10, 2: 20, 3: 20, 4: 15, 5: 9, 6: 4, 7: 18, 10: 2, 14: 2}
 _MEAN_LENGTH = sum(nights * weight for nights, weight in _LENGTHS.items()) / sum(_LENGTHS.values())
+
+
+def weighted_choice(random: Random, weights: Mapping[_Choice, float]) -> _Choice:
+    [chosen] = random.choices(list(weights), list(weights.values()))
+    return chosen
 
 
 def demand(day: date, today: date) -> float:
@@ -68,47 +79,49 @@ def list_price(code: str, level: float) -> int:
 
 
 def guest_from_anywhere(random: Random) -> Person:
-    return invent_person(random, random.choices(list(COUNTRIES), list(COUNTRIES.values()))[0])
+    return invent_person(random, weighted_choice(random, COUNTRIES))
 
 
 def simulate_stays(random: Random, today: date) -> list[StayRow]:
     """As they will have ended. Requests that find their room type full are turned away."""
-    rooms = sum(kind.rooms for kind in TYPES.values())
+    rooms = sum(room_type.rooms for room_type in TYPES.values())
     regulars = [guest_from_anywhere(random) for _ in range(900)]
     requests = []
     weather = 0.0
     for offset in range(-PAST, FUTURE):
         day = today + timedelta(offset)
+        # Good and bad spells last a while. The days around today have none, so that they are always busy.
         weather = 0.9 * weather + random.gauss(0, 0.03) if abs(offset) > 10 else 0
         level = demand(day + timedelta(2), today)
         expected = 1.24 * rooms * level * (1 + weather) * _ARRIVAL_DAYS[day.weekday()] / _MEAN_LENGTH
-        for _ in range(max(round(random.gauss(expected, math.sqrt(expected) / 1.5)), 0)):
+        arrivals = round(random.gauss(expected, math.sqrt(expected) / 1.5))
+        for _ in range(arrivals):
             requests.append(_request(random, day, level, regulars))
     return _accepted(requests)
 
 
 def _request(random: Random, arrival: date, level: float, regulars: list[Person]) -> StayRow:
-    name = random.choices(list(SEGMENTS), [segment.share for segment in SEGMENTS.values()])[0]
-    code = random.choices(list(TYPES), [kind.rooms for kind in TYPES.values()])[0]
+    name = weighted_choice(random, _SEGMENT_SHARES)
+    code = weighted_choice(random, _TYPE_SHARES)
     segment = SEGMENTS[name]
-    nights = random.choices(list(_LENGTHS), list(_LENGTHS.values()))[0]
+    nights = weighted_choice(random, _LENGTHS)
     lead = min(int(random.gammavariate(1.15, segment.mean_lead * (0.35 + level) / 1.15)), 380)
     is_regular = name == "Direct" and random.random() < 0.3
     guest = random.choice(regulars) if is_regular else guest_from_anywhere(random)
     adults = 1 if code == "SGL" else 2
     children = random.randint(1, 2) if code == "FAM" else 0
-    board = random.choices(("BB", "HB"), (45, 55))[0]
+    board = weighted_choice(random, {"BB": 45, "HB": 55})
     rate = Decimal(round(list_price(code, level) * segment.price + (board == "HB") * 28 * adults))
     booked_on = arrival - timedelta(lead)
     fate = random.random()
     cancels = segment.cancels * (0.4 + min(lead, 120) / 90)
-    status = (
-        Stay.Status.CANCELLED
-        if fate < cancels
-        else Stay.Status.NO_SHOW
-        if fate > 0.993
-        else Stay.Status.STAYED
-    )
+    status = Stay.Status.STAYED
+    cancelled_on = None
+    if fate < cancels:
+        status = Stay.Status.CANCELLED
+        cancelled_on = booked_on + timedelta(random.randint(0, lead))
+    elif fate > 0.993:
+        status = Stay.Status.NO_SHOW
     pays_deposit = name == "Direct" and lead > 21 and status == Stay.Status.STAYED
     return StayRow(
         number=0,
@@ -117,9 +130,7 @@ def _request(random: Random, arrival: date, level: float, regulars: list[Person]
         departure=arrival + timedelta(nights),
         status=status,
         booked_on=booked_on,
-        cancelled_on=booked_on + timedelta(random.randint(0, lead))
-        if status == Stay.Status.CANCELLED
-        else None,
+        cancelled_on=cancelled_on,
         adults=adults,
         children=children,
         room_type=code,

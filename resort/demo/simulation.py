@@ -1,10 +1,12 @@
+"""The simulated resort as it stands late this morning."""
+
 from datetime import date
 from random import Random
 
 from django.utils import timezone
 
 from reservations.models import Stay
-from resort.demo.rooms import give_rooms, numbered
+from resort.demo.rooms import give_rooms, numbered_rooms
 from resort.demo.scene import Scene
 from resort.demo.simulated_inquiries import simulate_inquiries
 from resort.demo.simulated_stays import TYPES, demand, list_price, simulate_stays
@@ -12,6 +14,7 @@ from resort.demo.time_shift import inquiries_as_of, stays_as_of
 from resort_core.models import Property
 
 _SEED = 1
+# The most guests, the most adults, and the description.
 _DETAILS = {
     "SGL": (1, 1, "18 m², facing the forest."),
     "DBL": (3, 2, "26 m² with a balcony. A cot or a child's bed fits."),
@@ -25,7 +28,7 @@ def simulate(hotel: Property) -> Scene:
     today = hotel.business_date
     now = timezone.now()
     hotel.name = "Larch Valley Resort"
-    types = numbered([(code, kind.name, kind.rooms) for code, kind in TYPES.items()])
+    types = numbered_rooms([(code, entry.name, entry.rooms) for code, entry in TYPES.items()])
     stays = list(stays_as_of(simulate_stays(Random(_SEED), today), today))
     give_rooms(stays, types, today)
     for row in stays:

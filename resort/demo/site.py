@@ -55,9 +55,9 @@ _TEXTS = (
 def open_site(user: User) -> None:
     SiteSettings.objects.create(is_open=True, welcome=_WELCOME, colour="#1f5c56")
     set_picture(role="cover", file=as_file(landscape(1)), user=user)
-    for kind in RoomType.objects.all()[:12]:
-        for picture in (bedroom(kind.pk), landscape(kind.pk + 5, 1800, 1200)):
-            add_photo(room_type=kind, file=as_file(picture), user=user)
+    for room_type in RoomType.objects.all()[:12]:
+        for picture in (bedroom(room_type.pk), landscape(room_type.pk + 5, 1800, 1200)):
+            add_photo(room_type=room_type, file=as_file(picture), user=user)
     for column, language in enumerate(("de", "it"), start=1):
         save_translations(language=language, texts={row[0]: row[column] for row in _TEXTS}, user=user)
 
@@ -69,16 +69,12 @@ def book_online(origin: str) -> None:
         name="Erika Mustermann", email="erika@example.com", country="DE", address="Musterweg 1, Köln"
     )
     save_profile(known, changed=(), user=None)
-    wanted = Search(
-        hotel.business_date + timedelta(40), hotel.business_date + timedelta(44), (Party(2, (7,)),)
-    )
+    arrival = hotel.business_date + timedelta(40)
+    wanted = Search(arrival, arrival + timedelta(4), (Party(2, (7,)),))
     for search, _ in nearest_dates(hotel, wanted, max_nights=7)[:1]:
-        stay_request = (
-            Shop(hotel, search.arrival, search.departure)
-            .offers(search)[0]
-            .plans[-1][1][0]
-            .proposal.stay_request
-        )
+        cheapest_room = Shop(hotel, search.arrival, search.departure).offers(search)[0]
+        _, prices_of_dearest_plan = cheapest_room.plans[-1]
+        stay_request = prices_of_dearest_plan[0].proposal.stay_request
         pick = Pick(stay_request.room_type_id, stay_request.plan_id or 0, stay_request.board)
         booking = online_booking.hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
         details = online_booking.Details(name=known.name, email=known.email, country=known.country)

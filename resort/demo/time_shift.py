@@ -15,27 +15,29 @@ def stays_as_of(rows: Iterable[StayRow], day: date, shift: timedelta = timedelta
     for row in rows:
         if min(row.booked_on or row.arrival, row.arrival) > day:
             continue
-        status: str = Stay.Status.CONFIRMED
-        if row.status == Stay.Status.CANCELLED:
-            if (row.cancelled_on or day) <= day or row.arrival < day:
-                status = row.status
-        elif row.status == Stay.Status.NO_SHOW:
-            if row.arrival <= day:
-                status = row.status
-        elif row.arrival < day:
-            status = Stay.Status.STAYED if row.departure < day else Stay.Status.IN_HOUSE
+        status = _status_on(row, day)
+        is_cancelled = status == Stay.Status.CANCELLED
         known = replace(
             row,
             status=status,
             booked_on=row.booked_on and min(row.booked_on, day),
-            cancelled_on=row.cancelled_on and min(row.cancelled_on, day)
-            if status == Stay.Status.CANCELLED
-            else None,
+            cancelled_on=min(row.cancelled_on, day) if is_cancelled and row.cancelled_on else None,
             # Known only at check-in.
             room_type_given=row.room_type_given if row.arrival < day else "",
             room="",
         )
         yield replace(known, **_moved(known, shift, "arrival", "departure", "booked_on", "cancelled_on"))
+
+
+def _status_on(row: StayRow, day: date) -> str:
+    if row.status == Stay.Status.CANCELLED:
+        is_known = (row.cancelled_on or day) <= day or row.arrival < day
+        return row.status if is_known else Stay.Status.CONFIRMED
+    if row.status == Stay.Status.NO_SHOW:
+        return row.status if row.arrival <= day else Stay.Status.CONFIRMED
+    if row.arrival >= day:
+        return Stay.Status.CONFIRMED
+    return Stay.Status.STAYED if row.departure < day else Stay.Status.IN_HOUSE
 
 
 def inquiries_as_of(

@@ -6,17 +6,21 @@ from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecasting.models import Budget
 from inquiries.import_layout import InquiryRow
-from reservations.models import Outage, Stay
+from reservations.models import Outage, RateChangeLine, Stay
 from reservations.room_assignment.stays_without_room import misfits
 from resort.demo.history import default_day, replay, replay_inquiries
 from resort.demo.install import install
-from resort.demo.rooms import share_out
+from resort.demo.rooms import share_rooms
 from resort.demo.simulation import simulate
+from resort_core.business_date import calendar_date
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.progress import no_progress
 from tests.forecasting.test_methods import rows_of
+from tests.support.bills import assert_dashboard_agrees_with_the_report
+from tests.support.desk import pass_time
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import requests
 
@@ -42,7 +46,7 @@ def test_the_default_day_is_the_latest_in_todays_season(today):
 
 @given(st.integers(1, 500), st.dictionaries(st.sampled_from("ABCDE"), st.integers(1, 10_000), min_size=1))
 def test_rooms_are_shared_out_in_proportion(rooms, nights):
-    shares = share_out(rooms, nights)
+    shares = share_rooms(rooms, nights)
     assert sum(shares.values()) == rooms
     assert all(abs(shares[name] - rooms * nights[name] / sum(nights.values())) < 1 for name in nights)
 
@@ -111,3 +115,15 @@ def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     assert Stay.objects.filter(reservation__block__isnull=False).count() == 4
     assert Stay.objects.filter(status="option").exists()
     assert Outage.objects.exists()
+    assert Budget.objects.count() == 12
+    assert {"price", "min_stay"} <= set(RateChangeLine.objects.values_list("field", flat=True))
+    assert_dashboard_agrees_with_the_report()
+
+
+def test_a_history_off_the_calendar_keeps_its_day(db, clock, settings, tmp_path):
+    settings.RESORT_HOME = tmp_path
+    rows = rows_of([stay("over", -110), stay("coming", -90, booked_on=day(-120))])
+    install(replay(new_hotel(), rows, as_of=day(-100), rooms=4), no_progress)
+    assert calendar_date(Property.current()) == day(-2)
+    pass_time(clock, days=1)
+    assert Property.current().business_date == day(-1)

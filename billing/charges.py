@@ -13,7 +13,6 @@ from billing.corrections import (
     value_of,
     with_allowances,
 )
-from billing.discounts import give_allowance as give_allowance  # TRANSITION
 from billing.discounts import may_discount_freely
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Kind, Line

@@ -165,4 +165,5 @@ def _percent_left(line: Line, limit: int) -> Decimal:
         return Decimal(limit)
     if stay.nightly_price is not None:
         return ZERO
-    return Decimal(limit) - stay.discount
+    own_discount: Decimal = stay.discount
+    return limit - own_discount

@@ -82,11 +82,8 @@ class Ledger:
         """Their journal entries and balances are written when the ledger closes."""
         self._touched.update(folio_ids)
 
-    def log(self, folio: Folio, event: FolioEvent | str) -> None:
-        if isinstance(event, str):  # TRANSITION
-            audit.record(folio, f"{folio}: {event}", user=self.user)
-        else:
-            audit.record(folio, msgspec.structs.replace(event, folio=folio.name), user=self.user)
+    def log(self, folio: Folio, event: FolioEvent) -> None:
+        audit.record(folio, msgspec.structs.replace(event, folio=folio.name), user=self.user)
         self.protect(folio.reservation_id)
 
     def protect(self, reservation_id: int | None) -> None:

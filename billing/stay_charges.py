@@ -35,13 +35,13 @@ class _Key(NamedTuple):
     """What is posted once."""
 
     stay_id: int
-    date: date
+    day: date
     item: str
     extra: int
 
     @property
     def night(self) -> tuple[int, date]:
-        return self.stay_id, self.date
+        return self.stay_id, self.day
 
 
 def line_for(
@@ -103,7 +103,7 @@ def post_stays(
     settled_nights = {
         key.night
         for key in posted
-        if key.item == Item.LODGING and key.date < ledger.today and key in promised and not afresh
+        if key.item == Item.LODGING and key.day < ledger.today and key in promised and not afresh
     }
     billed_nights = {key.night for key in posted if key.item in (Item.LODGING, Item.DAY_USE)}
     last_night = through or ledger.today - timedelta(1)
@@ -114,17 +114,17 @@ def post_stays(
     def still_holds(key: _Key) -> bool:
         stay = stays_by_id[key.stay_id]
         if (key.item, key.extra) == (Item.CANCELLATION, DROPPED):
-            return not stay.arrival <= key.date < stay.departure
+            return not stay.arrival <= key.day < stay.departure
         if key.item in (Item.CANCELLATION, Item.NO_SHOW):
             return stay.status in Stay.RELEASED
         if key.item == Item.EARLY_DEPARTURE:
-            return stay.pk in arrived_ids and key.date >= stay.departure
+            return stay.pk in arrived_ids and key.day >= stay.departure
         line = promised.get(key)
         return line is not None and (line.amount, line.tax) == (posted[key].amount, posted[key].tax)
 
     def is_due(key: _Key) -> bool:
         has_left = stays_by_id[key.stay_id].status == Stay.Status.STAYED
-        return key.date <= last_night or key.night in billed_nights or has_left
+        return key.day <= last_night or key.night in billed_nights or has_left
 
     outdated = {key for key in posted if not is_settled(key) and not still_holds(key)}
     taken_back = withdraw(ledger, [posted[key] for key in outdated], may_credit=may_credit)

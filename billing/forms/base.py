@@ -9,7 +9,6 @@ from django import forms
 
 from billing.audit_events import OtherFolio
 from billing.bill_rows import Row, rows_of
-from billing.folios import partners_of as partners_of  # TRANSITION
 from billing.models import Folio, Invoice
 from billing.move_targets import Target, folio_on_another_bill, targets_on_the_bill
 from reservations.catalogue import catalogue_of

@@ -6,8 +6,6 @@ import msgspec
 from django.utils import translation
 from django.utils.translation import pgettext
 
-from billing.line_taxes import tax_rows as tax_rows  # TRANSITION
-from billing.line_taxes import total_of as total_of  # TRANSITION
 from billing.models import BillingSettings, Folio, Invoice
 from reservations.models import Company
 from resort_core import formats
@@ -18,7 +16,7 @@ class Document(msgspec.Struct):
     title: str
     language: str
     # Issued invoices are never rewritten, and have it under this key.
-    house: str  # TRANSITION
+    hotel: str = msgspec.field(name="house")
     seller: list[str]
     buyer: list[str]
     footer: str
@@ -37,10 +35,6 @@ class Document(msgspec.Struct):
     @classmethod
     def of(cls, invoice: Invoice) -> "Document":
         return msgspec.convert(invoice.content, cls)
-
-    @property
-    def hotel(self) -> str:  # TRANSITION
-        return self.house
 
     def as_content(self) -> Any:
         """For `Invoice.content`."""

@@ -59,7 +59,7 @@ def invoice_document(
         document = Document(
             title=pgettext("invoice", "Invoice") if invoice else pgettext("invoice", "Pro forma"),
             language=buyer.language,
-            house=hotel.name,
+            hotel=hotel.name,
             seller=_seller_lines(settings),
             buyer=buyer.printed_lines(),
             footer=" · ".join(lines_in(settings.footer)),
@@ -99,7 +99,7 @@ def credit_note_document(
             # Not "Gutschrift": in German tax law that is an invoice that the customer writes.
             title=pgettext("invoice", "Credit note"),
             language=original.language,
-            house=original.hotel,
+            hotel=original.hotel,
             seller=original.seller,
             buyer=original.buyer,
             footer=original.footer,

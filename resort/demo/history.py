@@ -41,7 +41,8 @@ def replay(hotel: Property, rows: list[StayRow], *, as_of: date | None, rooms: i
     if not first <= day <= last:
         raise Refusal(
             "demo_day_outside_history",
-            "--as-of must lie between the file's first and last arrival, {first:%Y-%m-%d} and {last:%Y-%m-%d}.",
+            "--as-of must lie between the file's first and last arrival, "
+            "{first:%Y-%m-%d} and {last:%Y-%m-%d}.",
             first=first,
             last=last,
         )

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 from online.booking_summary import Summary
 from online.models import SiteSettings
+from online.pictures import set_picture
 from online.room_search import Party, Pick, Search, Shop, nearest_dates
-from online.setup import save_translations, set_picture
+from online.translations import save_translations
 from reservations.models import Guest, RoomType
 from reservations.profiles import save_profile
 from reservations.setup.photos import add_photo

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from forecasting.models import Budget
 from inquiries.import_layout import InquiryRow
+from online.models import SiteSearch
 from reservations.models import Outage, RateChangeLine, Stay
 from reservations.room_assignment.stays_without_room import misfits
 from resort.demo.history import default_day, replay, replay_inquiries
@@ -117,11 +118,14 @@ def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     assert Outage.objects.exists()
     assert Budget.objects.count() == 12
     assert {"price", "min_stay"} <= set(RateChangeLine.objects.values_list("field", flat=True))
+    outcomes = Counter(SiteSearch.objects.values_list("outcome", flat=True))
+    assert outcomes.total() == 120 > outcomes["offered"] > 60
     assert_dashboard_agrees_with_the_report()
 
 
 def test_a_history_off_the_calendar_keeps_its_day(db, clock, settings, tmp_path):
     settings.RESORT_HOME = tmp_path
+    (tmp_path / "locks").mkdir()
     rows = rows_of([stay("over", -110), stay("coming", -90, booked_on=day(-120))])
     install(replay(new_hotel(), rows, as_of=day(-100), rooms=4), no_progress)
     assert calendar_date(Property.current()) == day(-2)

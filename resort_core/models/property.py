@@ -39,8 +39,6 @@ class Property(models.Model):
     desk_stamp = models.BigIntegerField(default=0)
     # Replaced whenever the set-up changes, which each process otherwise keeps in memory.
     catalogue_stamp = models.CharField(max_length=32, blank=True)
-    # A demo moves a history by whole weeks, which can leave its day up to three days off the calendar.
-    days_off_calendar = models.SmallIntegerField(default=0)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_property")]

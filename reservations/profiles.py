@@ -110,21 +110,20 @@ def labelled_other_details(profile: Guest | Company) -> list[tuple[str, str]]:
 
 
 def _take_details(keep: _Profile, drop: _Profile) -> None:
-    for field in keep._meta.fields:
-        if field.name in _NOT_DETAILS:
-            continue
-        theirs = getattr(drop, field.name)
-        if theirs and not getattr(keep, field.name):
-            setattr(keep, field.name, theirs)
-        for value in filter(None, [theirs, *drop.other_details.get(field.name, ())]):
-            _remember(keep, field.name, str(value))
+    names: list[str] = [field.name for field in keep._meta.fields if field.name not in _NOT_DETAILS]
+    for name in names:
+        theirs = getattr(drop, name)
+        if theirs and not getattr(keep, name):
+            setattr(keep, name, theirs)
+        for value in filter(None, [theirs, *drop.other_details.get(name, ())]):
+            _remember(keep, name, str(value))
     keep.search_name = fold(keep.name)
     keep.notes = "\n".join(filter(None, [keep.notes, drop.notes]))
 
 
 def _remember(profile: _Profile, field: str, value: str) -> None:
     """Every spelling is kept, because erasure looks for each."""
-    others = profile.other_details.get(field, [])
+    others: list[str] = profile.other_details.get(field, [])
     known = [str(getattr(profile, field)), *others]
     if fold(value) not in map(fold, known):
         profile.other_details[field] = [*others, value]

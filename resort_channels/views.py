@@ -106,7 +106,7 @@ def _entries(form: BlockForm) -> dict[str, Any]:
 
 def _row(request: StaffRequest, block: PortalBlock) -> tuple[PortalBlock, BookBlockForm, AssignBlockForm]:
     key = f"{block.feed.pk}-{block.arrival}"
-    adults = min(catalogue_of(request.hotel).types[block.feed.room_type_id].max_adults, 2)
+    adults = catalogue_of(request.hotel).types[block.feed.room_type_id].usual_adults
     initial = {"arrival": block.arrival, "departure": block.departure, "adults": adults}
     options: Any = {
         "auto_id": f"id_%s_{key}",

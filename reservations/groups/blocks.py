@@ -117,11 +117,6 @@ def release_block(*, block: Block, user: User | None) -> bool:
     return True
 
 
-def cancel_block(*, block: Block, reason: str, user: User | None) -> None:
-    with at_the_desk() as hotel:
-        set_block_cancelled(hotel, block, reason=reason, user=user)
-
-
 def set_block_cancelled(hotel: LockedHotel, block: Block, *, reason: str, user: User | None) -> None:
     """Ends the agreement: it holds no room and gives no price any more. Its pickups are the caller's."""
     block.refresh_from_db()
@@ -132,16 +127,19 @@ def set_block_cancelled(hotel: LockedHotel, block: Block, *, reason: str, user: 
         _log(block, BlockCancelled(reason=reason), user)
 
 
-def blocks_with_totals() -> QuerySet[Block]:
+def blocks_with_totals(today: date, *, are_past: bool) -> QuerySet[Block]:
     """Each with its `arrival` and `departure`, its `rooms`, and how many are `picked` up."""
     stays = Stay.objects.filter(reservation__block=OuterRef("pk")).exclude(status__in=Stay.RELEASED)
     picked = stays.values("reservation__block").annotate(count=Count("*")).values("count")
-    return Block.objects.select_related("company").annotate(
+    blocks = Block.objects.select_related("company").annotate(
         arrival=Min("lines__arrival"),
         departure=Max("lines__departure"),
         rooms=Sum("lines__rooms"),
         picked=Subquery(picked),
     )
+    if are_past:
+        return blocks.filter(departure__lt=today).order_by("-arrival")
+    return blocks.filter(departure__gte=today).order_by("arrival")
 
 
 def pickups_of(block: Block) -> QuerySet[Stay]:
@@ -251,7 +249,7 @@ def _judge_new_holds(
 
 
 def _stay_request(block: Block, line: BlockLine) -> StayRequest:
-    adults = min(line.room_type.max_adults, 2)
+    adults = line.room_type.usual_adults
     price = line.nightly_price
     return StayRequest(
         room_type_id=line.room_type_id,

@@ -151,7 +151,7 @@ def _record(reservations: Sequence[Reservation], events: Sequence[AuditEvent], u
         entry.at = timezone.now()
         entries.append(entry)
     AuditEntry.objects.bulk_create(entries)
-    rows = [(f"B{10_000 + entry.subject_id}", entry.pk, entry.subject_id) for entry in entries]
+    rows = [(Reservation.reference_for(entry.subject_id), entry.pk, entry.subject_id) for entry in entries]
     update_rows(Reservation, ["reference", "version"], rows)
 
 

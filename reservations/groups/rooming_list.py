@@ -12,8 +12,8 @@ from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log
 from reservations.groups.blocks import pickups_of, reservation_in
 from reservations.groups.bulk_pickup import NewPickup, booking_pickups
-from reservations.groups.name_matches import Guess, NameMatcher, guest_in
 from reservations.groups.rooming_file import RoomingRow, read_rooming_list, stay_request_of
+from reservations.groups.rooming_names import Guess, NameMatcher, guest_in
 from reservations.guest_matching import is_same_name
 from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest

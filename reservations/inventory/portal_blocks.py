@@ -14,13 +14,13 @@ from resort_core.models import Property
 from resort_core.wording import Fact, Phrase
 
 
-class Clash(Fact, frozen=True):
+class Clash(Fact):
     """Why the hotel cannot keep a night that a portal has sold."""
 
     night: date
 
 
-class _AlsoAssigned(Clash, frozen=True):
+class _AlsoAssigned(Clash):
     room: str
     stay_id: int
 
@@ -33,17 +33,17 @@ class _AlsoAssigned(Clash, frozen=True):
         )
 
 
-class _BlockedTwice(Clash, frozen=True):
+class _BlockedTwice(Clash):
     room: str
     wording = "Another calendar also blocks room {room} on {night}."
 
 
-class _OutOfOrder(Clash, frozen=True):
+class _OutOfOrder(Clash):
     room: str
     wording = "Room {room} is out of order on {night}."
 
 
-class _Oversold(Clash, frozen=True):
+class _Oversold(Clash):
     room_type: str
     wording = "{room_type} is oversold on {night}."
 

@@ -31,15 +31,16 @@ def changing_supply(*, accepted: str | None) -> Iterator[None]:
     before = _Promises(Property.current())
     yield
     after = _Promises(Property.current())
+    new_troubles = [trouble for trouble in after.portal_troubles if trouble not in before.portal_troubles]
     consequences = [
         *_first_of(list(_new_shortages(before, after))),
         *_first_of(_stays_affected(before, after)),
-        *_first_of(sorted(after.portal_troubles - before.portal_troubles, key=str)),
+        *_first_of(sorted(new_troubles, key=str)),
     ]
     ask_first(consequences, accepted=accepted)
 
 
-class _PortalTrouble(Fact, frozen=True):
+class _PortalTrouble(Fact):
     calendar: str
     dates: Span
     # Without a clash, the room is closed.
@@ -71,7 +72,7 @@ class _Promises:
             stay.pk for stay in day_uses if self.catalogue.closure(stay.taken_type_id, stay.arrival)
         }
         self.on_closed_nights = set(self._on_closed_nights())
-        self.portal_troubles = set(self._portal_troubles())
+        self.portal_troubles = list(self._portal_troubles())
 
     def beyond_limit(self, type_id: int, rooms: int) -> int:
         return max(rooms - self.catalogue.types[type_id].overbooking_limit, 0)

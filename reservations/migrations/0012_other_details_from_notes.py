@@ -1,5 +1,7 @@
 """Release 0.1.0 kept what a merged profile said otherwise as lines of the notes: "Other e-mail: ..."."""
 
+from typing import Any
+
 from django.db import migrations
 
 _SHARED = {
@@ -23,12 +25,12 @@ _LABELS = {
 }
 
 
-def move_lines(apps, schema_editor):
+def move_lines(apps: Any, schema_editor: Any) -> None:
     for model, labels in _LABELS.items():
         fields = {f"Other {label}": field for label, field in labels.items()}
         profiles = apps.get_model("reservations", model)._base_manager
         for pk, notes in list(profiles.filter(notes__contains="Other ").values_list("pk", "notes")):
-            details = {}
+            details: dict[str, list[str]] = {}
             rest = []
             for line in notes.splitlines(keepends=True):
                 label, _, value = line.rstrip().partition(": ")

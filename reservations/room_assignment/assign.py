@@ -6,19 +6,17 @@ from datetime import date, timedelta
 from operator import attrgetter
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import F
 
 from reservations.audit_events.rooms import RoomAssignedAutomatically
 from reservations.catalogue import catalogue_of
 from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty, readiness
-from reservations.inventory.availability import blocked_nights
-from reservations.models import Assignment, Outage, Room, Stay
+from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
-from resort_core.dates import short
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -43,32 +41,6 @@ class RoomEffects:
     def warnings(self) -> list[str]:
         dirty = [DirtyRoom(self.dirty_room)] if self.dirty_room else []
         return [str(warning) for warning in (*dirty, *self.moves)]
-
-
-def taken_rooms(arrival: date, departure: date, stay_id: int = 0) -> dict[int, str]:
-    """Room -> why another stay cannot have it for these dates, which for day use are equal."""
-    last_night = max(departure - timedelta(1), arrival)
-    if arrival == departure:
-        by_day = Stay.kept_through(arrival) | Q(arrival=arrival, departure=arrival)
-        stays = Stay.objects.filter(by_day, status__in=Stay.HOLDING, room__isnull=False).exclude(pk=stay_id)
-        taken = [(room_id, arrival) for room_id in stays.values_list("room", flat=True)]
-    else:
-        assigned = Assignment.objects.filter(date__range=(arrival, last_night)).exclude(stay=stay_id)
-        uses = Stay.objects.filter(
-            arrival=F("departure"), arrival__gt=arrival, arrival__lt=departure, status__in=Stay.HOLDING
-        )
-        by_night = assigned.order_by("-date").values_list("room", "date")
-        taken = [
-            *uses.filter(room__isnull=False).exclude(pk=stay_id).values_list("room", "arrival"),
-            *by_night,
-        ]
-    reasons = {room_id: f"is taken on {short(night)}" for room_id, night in dict(taken).items()}
-    for outage in Outage.objects.filter(first_night__lte=last_night, last_night__gte=arrival):
-        reasons[outage.room_id] = f"is out of order on {short(max(outage.first_night, arrival))}"
-    blocked = blocked_nights().filter(date__range=(arrival, last_night), feed__room__isnull=False)
-    for room_id, night, portal in blocked.order_by("-date").values_list("feed__room", "date", "feed__portal"):
-        reasons[room_id] = f"is blocked by {portal} on {short(night)}"
-    return reasons
 
 
 def require_vacant(room: Room, stay: Stay) -> None:

@@ -12,17 +12,6 @@ STANDARD_BOARDS = {
     "FB": (gettext_noop("Full board"), ("breakfast", "lunch", "dinner")),
     "AI": (gettext_noop("All inclusive"), ("breakfast", "lunch", "dinner")),
 }
-TRANSLATIONS = {
-    (english, language): text
-    for english, *texts in (
-        ("Room only", "Nur Übernachtung", "Solo pernottamento"),
-        ("Breakfast", "Frühstück", "Prima colazione"),
-        ("Half board", "Halbpension", "Mezza pensione"),
-        ("Full board", "Vollpension", "Pensione completa"),
-        ("All inclusive", "All-inclusive", "Tutto compreso"),
-    )
-    for language, text in zip(("de", "it"), texts, strict=True)
-}
 
 
 def standard_translation(text: str, language: str) -> str:

@@ -34,11 +34,7 @@ MAX_NAMED = 20
 @needs(Right.SEE_RESERVATIONS)
 def block_list(request: StaffRequest) -> HttpResponse:
     is_past = request.GET.get("show") == "past"
-    today = request.hotel.business_date
-    if is_past:
-        shown = blocks_with_totals().filter(departure__lt=today).order_by("-arrival")
-    else:
-        shown = blocks_with_totals().filter(departure__gte=today).order_by("arrival")
+    shown = blocks_with_totals(request.hotel.business_date, are_past=is_past)
     context = {
         "tabs": {"coming": "Coming", "past": "Past"},
         "tab": "past" if is_past else "coming",
@@ -79,7 +75,7 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
             broken = isinstance(refusal, RulesBroken)
         else:
             tell_outcome(request, "The block is saved." if saved else None)
-            saved = saved or Block.objects.get(pk=record_id_for(data["key"]))
+            saved = saved or get_object_or_404(Block, pk=record_id_for(data["key"]))
             return redirect("follow_block" if saved.pending_pickups.exists() else "block", saved.pk)
     return render(
         request,

@@ -7,10 +7,7 @@ from django.db.models import Max, Min
 
 from reservations.catalogue import catalogue_of
 from reservations.inventory.portal_blocks import PortalBlock, blocks_of
-from reservations.inventory.portal_blocks import blocks_with_clashes as blocks_with_clashes  # TRANSITION
 from reservations.models import BlockedNight, Feed, Stay
-from resort_channels.ical.stay_links import give_listed_rooms as give_listed_rooms  # TRANSITION
-from resort_channels.ical.stay_links import link_to_stays as link_to_stays  # TRANSITION
 from resort_core.models import Property
 
 

@@ -6,6 +6,8 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inquiries.actions import record_inquiry
+from inquiries.models import Inquiry
 from reservations import guest_matching as matching
 from reservations.models import Guest
 from resort_core.text import fold
@@ -98,6 +100,16 @@ def test_likely_duplicates_have_the_name_the_address_or_the_number(hotel):
     ]
     profile("Bo Example", phone="0676 7770123")
     assert list(matching.likely_duplicates(ada, "IT")) == alike
+
+
+def test_the_stored_keys_of_inquiries_are_renewed(hotel):
+    by_phone = record_inquiry(guest="Ada", phone="0664 7770123", country="AT")
+    by_email = record_inquiry(guest="Bo", email="bo@example.com", phone="0664 7770124")
+    Inquiry.objects.filter(pk=by_phone.pk).update(guest_key="647770123")
+    import_module("inquiries.migrations.0006_phone_keys").renew_keys(apps, None)
+    later = record_inquiry(guest="A. Example", phone="+43 664 7770123")
+    assert list(Inquiry.objects.filter(guest_key=later.guest_key).order_by("pk")) == [by_phone, later]
+    assert Inquiry.objects.get(pk=by_email.pk).guest_key == "bo@example.com"
 
 
 def test_lines_that_a_merge_wrote_into_the_notes_become_data(hotel):

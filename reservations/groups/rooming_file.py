@@ -107,7 +107,7 @@ def stay_request_of(
         room_type_id=kind.pk,
         arrival=arrivals.pop(),
         departure=departures.pop(),
-        adults=min(kind.max_adults, 2) if row.adults is None else row.adults,
+        adults=kind.usual_adults if row.adults is None else row.adults,
         child_ages=row.children_ages,
         plan_id=block.plan_id,
         board=next(boards, row.board),

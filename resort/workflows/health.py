@@ -9,7 +9,7 @@ from django.utils import timezone
 from forecasting.models import ForecastRun
 from resort_core import jobs, outbox
 from resort_core.business_date import due_business_date
-from resort_core.models import Job, Property, Pulse
+from resort_core.models import Job, Mail, Property, Pulse
 from resort_core.wording import Phrase, Plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
@@ -79,12 +79,13 @@ def _mail_problem() -> Phrase | None:
         return None
     is_stuck = Q(next_attempt_at__isnull=False, queued_at__lt=timezone.now() - _MAIL_TAKES)
     found = outbox.unsent().aggregate(
-        stuck=Count("pk", filter=is_stuck), refusal=Max("error", filter=Q(is_refused=True))
+        stuck=Count("pk", filter=is_stuck), refused_id=Max("pk", filter=Q(is_refused=True))
     )
-    if found["refusal"]:
+    if found["refused_id"]:
+        refused = Mail.objects.defer("file", "body").get(pk=found["refused_id"])
         return Phrase(
             "Mail is being refused. Check the login in EMAIL_URL, and EMAIL_FROM. {answer}",
-            answer=found["refusal"],
+            answer=refused.last_failure,
         )
     if found["stuck"]:
         return Phrase(

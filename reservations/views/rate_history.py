@@ -1,7 +1,7 @@
 """The history of prices and restrictions, to read and to download."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -17,19 +17,29 @@ from reservations.models.rate_history import RateChangeLine, RateField
 from reservations.pricing.rate_history import EVERY_WEEKDAY, plan_names, rate_history, room_type_names
 from resort_core.access import StaffRequest, needs
 from resort_core.models import Property
+from resort_core.money import round_money
 from resort_core.request_values import page_of
 from resort_core.roles import Right
 from resort_core.table_exports import FORMATS, download
 
 MAX_DOWNLOAD_LINES = 50_000
 _SWITCH_WORDS = {"true": "yes", "false": "no"}
+_MONEY_FIELDS = (
+    RateField.PRICE,
+    RateField.ADJUST_AMOUNT,
+    RateField.SINGLE_SUPPLEMENT,
+    RateField.EXTRA_GUEST,
+    RateField.BOARD_PRICE,
+    RateField.EXTRA_PRICE,
+    RateField.CODE_AMOUNT,
+)
 _DATE_FIELDS = (RateField.CODE_FIRST_NIGHT, RateField.CODE_LAST_NIGHT, RateField.CODE_BOOK_BY)
 
 
 class Row(NamedTuple):
     """A line in words. The download has these columns."""
 
-    when: str
+    when: datetime
     business_date: date | None
     by: str
     first_night: date | None
@@ -60,7 +70,9 @@ def history_page(request: StaffRequest) -> HttpResponse:
         if page.paginator.count <= MAX_DOWNLOAD_LINES:
             headings = [name.replace("_", " ").capitalize() for name in Row._fields]
             rows = (_row(line, hotel, plans) for line in lines.iterator())
-            return download("rate-history", extension, headings, rows)
+            # A spreadsheet knows no time zones.
+            cells = ((f"{row.when:%Y-%m-%d %H:%M}", *row[1:]) for row in rows)
+            return download("rate-history", extension, headings, cells)
         messages.error(
             request, f"A download has at most {MAX_DOWNLOAD_LINES:,} lines. Choose a night, a plan or a type."
         )
@@ -73,7 +85,7 @@ def _row(line: RateChangeLine, hotel: Property, plans: Mapping[int, str]) -> Row
     weekdays = "" if line.weekdays == EVERY_WEEKDAY else line.weekdays
     field = line.get_field_display()
     return Row(
-        when=f"{change.made_at.astimezone(hotel.zone):%Y-%m-%d %H:%M}",
+        when=change.made_at.astimezone(hotel.zone),
         business_date=change.business_date,
         by=str(change.user or "The system"),
         first_night=line.first_night,
@@ -82,12 +94,12 @@ def _row(line: RateChangeLine, hotel: Property, plans: Mapping[int, str]) -> Row
         plan=line.plan_name or "All plans",
         room_type=line.room_type_name or "All types",
         what=f"{field}: {line.item}" if line.item else field,
-        before=_value(line.field, line.before, plans),
-        after=_value(line.field, line.after, plans),
+        before=_value(line.field, line.before, plans, hotel.currency),
+        after=_value(line.field, line.after, plans, hotel.currency),
     )
 
 
-def _value(field: str, stored: str, plans: Mapping[int, str]) -> object:
+def _value(field: str, stored: str, plans: Mapping[int, str], currency: str) -> object:
     """Numbers and dates are given as such, so that a spreadsheet can work with them."""
     if not stored:
         return None
@@ -97,6 +109,8 @@ def _value(field: str, stored: str, plans: Mapping[int, str]) -> object:
         return plans.get(int(stored), stored)
     if field == RateField.EXTRA_BASIS:
         return Extra.Basis(stored).label
+    if field in _MONEY_FIELDS:
+        return round_money(Decimal(stored), currency)
     if field in _DATE_FIELDS:
         return date.fromisoformat(stored)
     return _SWITCH_WORDS.get(stored) or Decimal(stored)

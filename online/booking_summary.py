@@ -1,4 +1,4 @@
-"""A booking as its guest sees it on pages and in mail: its rooms, and what is paid and due."""
+"""A booking as its guest sees it on pages and in mail: its rooms, its total, and what is due next."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -9,9 +9,7 @@ from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from billing.deposits import Instalment, deposits_of
-from billing.models import Invoice, Payment
-from billing.statement import FolioStatement, Statement
-from online.guest_balance import Figures
+from online.guest_balance import Figures, GuestAccount
 from online.models import Booking
 from online.payment_options import Way, card_amount, takes_cards, way_without_card
 from online.room_summary import RoomSummary
@@ -74,39 +72,20 @@ class Summary:
         return earliest, sum((amount for _day, amount in due), ZERO)
 
     @cached_property
-    def _statement(self) -> Statement:
-        return Statement(self.reservation, self.hotel)
+    def account(self) -> GuestAccount:
+        return GuestAccount(self.reservation, self.hotel, pays_for_rooms=self.shows_prices)
 
-    @cached_property
-    def _own_folios(self) -> list[FolioStatement]:
-        guest = self.reservation.guest
-        return [statement for statement in self._statement.folios if guest and statement.folio.payer == guest]
-
-    @property
-    def _payments(self) -> list[Payment]:
-        return [payment for statement in self._own_folios for payment, _left in statement.payments]
-
-    @property
-    def paid(self) -> Decimal:
-        """Less what has gone back."""
-        return sum((payment.amount for payment in self._payments), ZERO)
-
-    @cached_property
-    def figures(self) -> Figures:
-        return Figures.of(self._payments, fees=self.fees, to_pay=self.to_pay)
+    figures = property(lambda self: self.account.figures)  # TRANSITION
+    to_pay = property(lambda self: self.account.to_pay)  # TRANSITION
+    invoices = property(lambda self: self.account.invoices)  # TRANSITION
 
     def figures_after_cancelling(self, fees: Mapping[Stay, Decimal]) -> Figures:
         remaining = (room.quote for room in self.kept if room.stay not in fees)
         saved = self.totals.total - totals_of(remaining, self.hotel.currency).total
-        return self.figures.after_cancelling(saved=saved, fees=sum(fees.values(), ZERO))
+        return self.account.figures.after_cancelling(saved=saved, fees=sum(fees.values(), ZERO))
 
     def by_card(self, wanted: Decimal) -> Decimal | None:
-        return card_amount(self.booking, wanted, self.to_pay, self.hotel.currency)
-
-    @property
-    def fees(self) -> Decimal:
-        lines = (line for statement in self._own_folios for line in statement.lines)
-        return sum((line.amount for line in lines if line.is_fee), ZERO)
+        return card_amount(self.booking, wanted, self.account.to_pay, self.hotel.currency)
 
     @property
     def needs_card(self) -> bool:
@@ -114,7 +93,7 @@ class Summary:
         plans = (catalogue_of(self.hotel).plans.get(room.stay.plan_id or 0) for room in self.kept)
         if not any(plan and plan.deposit and plan.deposit.needs_card for plan in plans):
             return False
-        return bool(self.by_card(self.deposit.unpaid if self.deposit else self.to_pay))
+        return bool(self.by_card(self.deposit.unpaid if self.deposit else self.account.to_pay))
 
     @property
     def option_note(self) -> str:
@@ -130,17 +109,8 @@ class Summary:
         """What is left of a payment link's amount."""
         if not self.booking.asked_up_to:
             return ZERO
-        unpaid = self.booking.asked_up_to - self.paid
-        return max(min(unpaid, self.to_pay), ZERO)
-
-    @property
-    def to_pay(self) -> Decimal:
-        """By the guest, in the end. Negative if they have paid too much."""
-        if not self.shows_prices:
-            return sum((statement.folio.balance for statement in self._own_folios), ZERO)
-        if not self._statement.folios:
-            return self._statement.final_balance
-        return sum((statement.final_balance for statement in self._own_folios), ZERO)
+        unpaid = self.booking.asked_up_to - self.account.paid
+        return max(min(unpaid, self.account.to_pay), ZERO)
 
     @cached_property
     def deposit(self) -> Instalment | None:
@@ -148,13 +118,9 @@ class Summary:
         unpaid = (row for row in deposits_of(self.reservation, self.hotel) if row.unpaid)
         deposit = next(unpaid, None) if self.shows_prices else None
         is_beyond_cards = deposit and takes_cards() and not self.by_card(deposit.unpaid)
-        if is_beyond_cards and way_without_card(self.to_pay, self.hotel.currency) == Way.HOTEL:
+        if is_beyond_cards and way_without_card(self.account.to_pay, self.hotel.currency) == Way.HOTEL:
             return None
         return deposit
-
-    @property
-    def invoices(self) -> list[Invoice]:
-        return [invoice for statement in self._own_folios for invoice, _owed in statement.invoices]
 
     @property
     def tax_note(self) -> str:

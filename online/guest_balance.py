@@ -1,14 +1,18 @@
-"""A guest's money, in figures that add up."""
+"""What a guest has paid and has left to pay, in figures that add up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from django.utils.translation import gettext as _
 
-from billing.models import Method, Payment
+from billing.models import Invoice, Method, Payment
+from billing.statement import Statement
 from online.models import CardRefund
+from reservations.models import Reservation
 from reservations.pricing.quote import ZERO
+from resort_core.models import Property
 
 _State = CardRefund.State
 
@@ -67,6 +71,46 @@ class Figures:
     @property
     def balance(self) -> tuple[str, Decimal]:
         return _("Still to refund") if self.to_pay < 0 else _("Left to pay"), abs(self.to_pay)
+
+
+class GuestAccount:
+    """The folios of a reservation that its guest pays. Those of a company or a fellow guest are left out."""
+
+    def __init__(self, reservation: Reservation, hotel: Property, *, pays_for_rooms: bool) -> None:
+        self._statement = Statement(reservation, hotel)
+        self._pays_for_rooms = pays_for_rooms
+        guest = reservation.guest
+        self._own = [
+            statement for statement in self._statement.folios if guest and statement.folio.payer == guest
+        ]
+
+    @property
+    def paid(self) -> Decimal:
+        """Less what has gone back."""
+        return _total(self._payments)
+
+    @property
+    def to_pay(self) -> Decimal:
+        """By the guest, in the end. Negative if they have paid too much."""
+        if not self._pays_for_rooms:
+            return sum((statement.folio.balance for statement in self._own), ZERO)
+        if not self._statement.folios:
+            return self._statement.final_balance
+        return sum((statement.final_balance for statement in self._own), ZERO)
+
+    @cached_property
+    def figures(self) -> Figures:
+        lines = (line for statement in self._own for line in statement.lines)
+        fees = sum((line.amount for line in lines if line.is_fee), ZERO)
+        return Figures.of(self._payments, fees=fees, to_pay=self.to_pay)
+
+    @property
+    def invoices(self) -> list[Invoice]:
+        return [invoice for statement in self._own for invoice, _owed in statement.invoices]
+
+    @property
+    def _payments(self) -> list[Payment]:
+        return [payment for statement in self._own for payment, _left in statement.payments]
 
 
 def _total(payments: Sequence[Payment]) -> Decimal:

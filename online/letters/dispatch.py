@@ -93,11 +93,11 @@ def contact_of(settings: BillingSettings) -> str:
 
 
 def _ask_to_pay(summary: Summary, amount: Decimal | None) -> None:
-    most = summary.to_pay
+    most = summary.account.to_pay
     if not amount or not 0 < amount <= most:
         left = Money(max(most, Decimal(0)), summary.hotel.currency)
         raise Refusal("payment_link_amount", "The guest has {left} to pay.", left=left, field="amount")
-    summary.booking.asked_up_to = summary.paid + amount
+    summary.booking.asked_up_to = summary.account.paid + amount
     summary.booking.save(update_fields=["asked_up_to"])
 
 
@@ -147,8 +147,8 @@ def _payment(summary: Summary, bank_details: str) -> str:
 
     asked = summary.requested
     deposit = summary.deposit
-    to_pay = summary.to_pay
-    figures = summary.figures
+    to_pay = summary.account.to_pay
+    figures = summary.account.figures
     rows = [*figures.rows, figures.balance] if to_pay else figures.rows
     lines = [f"{label}: {money(amount)}" for label, amount in rows]
     if figures.on_its_way:

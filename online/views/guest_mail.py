@@ -38,7 +38,7 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
         raise Http404
     reservation = get_object_or_404(Reservation, pk=pk)
     summary = Summary(Booking(reservation=reservation), request.hotel)
-    amount = summary.deposit.unpaid if summary.deposit else max(summary.to_pay, 0)
+    amount = summary.deposit.unpaid if summary.deposit else max(summary.account.to_pay, 0)
     initial = {"language": guest_links.language_for(reservation), "amount": amount}
     form = LetterForm(request.POST or None, initial=initial)
     if kind != LetterKind.PAYMENT:

@@ -181,7 +181,7 @@ def _enter_payment(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
         online_booking.announce(booking, hotel)
     else:
         write_letter(LetterKind.RECEIPT, booking, hotel)
-        excess = -Summary(booking, hotel).to_pay
+        excess = -Summary(booking, hotel).account.to_pay
         if excess > 0:
             tell_staff(
                 booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooMuch(amount, ledger.money(excess))

@@ -304,7 +304,7 @@ def announce(booking: Booking, hotel: Property) -> None:
     news = GuestBooked(
         rooms=[AnnouncedRoom(str(room.stay.room_type), room.stay.dates) for room in summary.rooms],
         total=Money(summary.totals.total, hotel.currency),
-        paid=Money(summary.paid, hotel.currency) if summary.paid else None,
+        paid=Money(summary.account.paid, hotel.currency) if summary.account.paid else None,
         may_be_returning=booking.has_open_match,
     )
     tell_staff(booking.reservation, Notice.Kind.BOOKED, news)

@@ -65,8 +65,8 @@ def changeable(summary: Summary) -> list[Stay]:
 
 def payable(summary: Summary) -> list[Decimal]:
     """The amounts on offer by card: what was asked for or the deposit, and everything."""
-    part = summary.requested or (summary.deposit.unpaid if summary.deposit else summary.to_pay)
-    amounts = {summary.by_card(wanted) for wanted in (part, summary.to_pay)}
+    part = summary.requested or (summary.deposit.unpaid if summary.deposit else summary.account.to_pay)
+    amounts = {summary.by_card(wanted) for wanted in (part, summary.account.to_pay)}
     return sorted(amount for amount in amounts if amount)
 
 
@@ -122,7 +122,7 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
 def _refund_overpayment(booking: Booking, hotel: Property, reason: str) -> Money | None:
     """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
     reservation = booking.reservation
-    owed = -Summary(booking, hotel).to_pay
+    owed = -Summary(booking, hotel).account.to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:

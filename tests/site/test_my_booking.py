@@ -76,6 +76,21 @@ def test_the_fee_is_shown_first_and_no_other_is_charged(guest, clock):
     assert (free(10), balance(folio_of(stay)), Notice.objects.latest("id").kind) == (10, 100, "cancelled")
 
 
+@pytest.mark.parametrize("language", ["en", "de"])
+def test_what_staff_are_told_does_not_follow_the_guests_language(language):
+    set_terms(free_days=9, fee_percent=50)
+    guest = Visitor(language=language)
+    booking = guest.book()
+    address = booking.get_absolute_url()
+    guest.post(f"{address}dates/", {"arrival": day(4), "departure": day(15), "expected_total": 1100})
+    guest.post(f"{address}cancel/", {f"room{Stay.objects.get().pk}": "550"})
+    assert [notice.text for notice in Notice.objects.order_by("id")] == [
+        "Double, Fri 20 Jun to Sun 22 Jun 2025, €200.00.",
+        "Now Sat 14 Jun to Wed 25 Jun 2025, €1,100.00.",
+        "1 room, for a fee of €550.00.",
+    ]
+
+
 def test_dates_change_at_the_price_shown_and_kept_nights_keep_theirs(guest):
     address, stay = f"{guest.book().get_absolute_url()}dates/", Stay.objects.get()
     set_calendar(10, 14, price=D(150)), set_calendar(20, 20, stop_sell=True)

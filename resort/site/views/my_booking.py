@@ -99,7 +99,7 @@ def calendar_download(request: GuestRequest, token: str) -> FileResponse:
 
 @guest_page(needs_open=False)
 def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse:
-    for invoice in confirmed_or_404(request, token).invoices:
+    for invoice in confirmed_or_404(request, token).account.invoices:
         if invoice.pk == pk:
             document = Document.of(invoice)
             return FileResponse(

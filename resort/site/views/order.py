@@ -151,7 +151,8 @@ def _way_in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str
     rest = _("You pay the rest at the hotel.") if amount < summary.totals.total else ""
     if way == Way.CARD:
         return _("Pay %(amount)s now by card") % values, f"{_('On the next page, with Stripe.')} {rest}"
-    if way == Way.TRANSFER and (deposit := summary.booked_deposit):
+    deposit = summary.booked_deposit
+    if way == Way.TRANSFER and deposit:
         by = _("By %(day)s. We send you our bank details.") % {"day": formats.deadline(deposit[0])}
         return _("Pay %(amount)s by bank transfer") % values, f"{by} {rest}"
     return _("Pay at the hotel"), _("Nothing is due now.")

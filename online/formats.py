@@ -1,3 +1,0 @@
-from resort_core.formats import LANGUAGES  # TRANSITION
-
-__all__ = ["LANGUAGES"]

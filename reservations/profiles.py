@@ -109,7 +109,7 @@ def labelled_other_details(profile: Guest | Company) -> list[tuple[str, str]]:
     return details
 
 
-def _take_details(keep: _Profile, drop: _Profile) -> None:
+def _take_details(keep: Guest | Company, drop: Guest | Company) -> None:
     names: list[str] = [field.name for field in keep._meta.fields if field.name not in _NOT_DETAILS]
     for name in names:
         theirs = getattr(drop, name)
@@ -121,7 +121,7 @@ def _take_details(keep: _Profile, drop: _Profile) -> None:
     keep.notes = "\n".join(filter(None, [keep.notes, drop.notes]))
 
 
-def _remember(profile: _Profile, field: str, value: str) -> None:
+def _remember(profile: Guest | Company, field: str, value: str) -> None:
     """Every spelling is kept, because erasure looks for each."""
     others: list[str] = profile.other_details.get(field, [])
     known = [str(getattr(profile, field)), *others]

@@ -21,6 +21,7 @@ test: .venv/installed-dev
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djlint --lint templates
 	home=$$(mktemp -d) && trap 'rm -rf $$home' EXIT && export RESORT_HOME=$$home DATABASE_URL= \
 		&& $(BIN)/mypy \
 		&& $(BIN)/lint-imports \

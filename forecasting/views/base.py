@@ -24,7 +24,9 @@ def sees_money(request: StaffRequest) -> bool:
     return request.user.may(Right.SEE_REPORTS)
 
 
-def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **context: Any) -> HttpResponse:
+def respond(
+    request: StaffRequest, template: str, tables: Mapping[str, Table], /, **context: Any
+) -> HttpResponse:
     """The page, or the one of its tables that `?table=` and `?format=` ask for."""
     hotel = request.hotel
     extension = request.GET.get("format", "")
@@ -38,4 +40,4 @@ def respond(request: StaffRequest, page: str, tables: Mapping[str, Table], /, **
     for name, table in tables.items():
         marked = table.for_page(hotel.currency) if isinstance(table, ForecastTable) else table
         context["tables"][name] = shown(marked, hotel.currency) | {"name": name}
-    return render(request, f"forecasting/{page}.html", context | {"here": page})
+    return render(request, template, context)

@@ -53,4 +53,4 @@ def budget_page(request: StaffRequest) -> HttpResponse:
         "years": years,
         "version": audit.version(Budget(pk=year)),
     }
-    return respond(request, "budget", {"budget": table.with_sums()}, **context)
+    return respond(request, "forecasting/budget.html", {"budget": table.with_sums()}, **context)

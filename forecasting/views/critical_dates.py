@@ -57,7 +57,7 @@ def actions_page(request: StaffRequest) -> HttpResponse:
         # Its nights may have left the list meanwhile.
         "stray": sent if sent.is_bound and all(row["form"] is not sent for row in rows) else None,
     }
-    return respond(request, "actions", {"action_dates": table}, **context)
+    return respond(request, "forecasting/actions.html", {"action_dates": table}, **context)
 
 
 def _rows(request: StaffRequest, alerts: list[CriticalDates], sent: RateChangeForm) -> list[dict[str, Any]]:

@@ -80,7 +80,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),
             "applied": applied_to(recent_changes(), hotel, day, day),
         }
-    return respond(request, "night", tables, steering=steering, override=override, **context)
+    return respond(request, "forecasting/night.html", tables, steering=steering, override=override, **context)
 
 
 def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:

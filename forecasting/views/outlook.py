@@ -23,7 +23,7 @@ _STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
 @needs(Right.SEE_FORECAST)
 def forecast_page(request: StaffRequest) -> HttpResponse:
     if not (outlook := current_outlook(request.hotel)):
-        return respond(request, "forecast", {})
+        return respond(request, "forecasting/forecast.html", {})
     results = Results(outlook)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
     alerts = critical_dates_of(outlook)
@@ -36,7 +36,7 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
     budget_line = [None if rooms is None else round(rooms, 1) for rooms in budgets]
     return respond(
         request,
-        "forecast",
+        "forecasting/forecast.html",
         {"outlook": results.table(by, with_money=sees_money(request))},
         outlook=outlook,
         chart=outlook.chart | {"budget": budget_line},
@@ -68,7 +68,9 @@ def parts_page(request: StaffRequest) -> HttpResponse:
     if outlook:
         tables["forecast_parts"] = parts_table(outlook, split=split, by=by, in_money=measure == "revenue")
     chosen = {"split": split, "measure": measure, "by": by}
-    return respond(request, "parts", tables, splits=SPLITS, measures=measures, periods=PERIODS, **chosen)
+    return respond(
+        request, "forecasting/parts.html", tables, splits=SPLITS, measures=measures, periods=PERIODS, **chosen
+    )
 
 
 @needs(Right.SEE_FORECAST)
@@ -80,7 +82,9 @@ def pickup_page(request: StaffRequest) -> HttpResponse:
     tables = {"pickup": pace.pickup_table(today, by, with_money=with_money)}
     for name in pace.PACE_BY:
         tables[f"pace_by_{name}"] = pace.pace_table(today, name, nights, with_money=with_money)
-    return respond(request, "pickup", tables, by=by, periods=PERIODS, nights=nights, spans=_PACE_NIGHTS)
+    return respond(
+        request, "forecasting/pickup.html", tables, by=by, periods=PERIODS, nights=nights, spans=_PACE_NIGHTS
+    )
 
 
 @needs(Right.SEE_FORECAST)
@@ -88,7 +92,7 @@ def staffing_page(request: StaffRequest) -> HttpResponse:
     outlook = current_outlook(request.hotel)
     days = choice(request, "days", _STAFFING_DAYS, 28)
     tables = {"staffing": staffing_table(outlook, days)} if outlook else {}
-    return respond(request, "staffing", tables, days=days, spans=_STAFFING_DAYS)
+    return respond(request, "forecasting/staffing.html", tables, days=days, spans=_STAFFING_DAYS)
 
 
 @needs(Right.SEE_FORECAST)
@@ -100,4 +104,4 @@ def record_page(request: StaffRequest) -> HttpResponse:
         "overrides": track_record.override_record(today),
         "methods": track_record.member_record(run),
     }
-    return respond(request, "record", tables, run=run)
+    return respond(request, "forecasting/record.html", tables, run=run)

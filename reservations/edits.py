@@ -61,7 +61,7 @@ def release(stay: Stay, status: Stay.Status, hotel: Property) -> None:
     stay.status = status
     stay.room = None
     stay.is_locked = False
-    stay.unhoused_because = ""
+    stay.needs_room_because = None
     stay.cancelled_on = day if status == Stay.Status.CANCELLED else None
     stay.save()
 

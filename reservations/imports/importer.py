@@ -20,7 +20,7 @@ from reservations.imports.reimport import (
     fields_without_column,
     left_as,
 )
-from reservations.imports.report import list_misfits, note_oddities, summary_of
+from reservations.imports.report import list_stays_without_room, note_oddities, summary_of
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms, make_way
 from reservations.imports.room_types import RoomTypeMatcher
 from reservations.imports.rows import StayRow
@@ -125,7 +125,7 @@ class ReservationImporter(Importer[StayRow]):
                 changed_claims = rehousing.coming_claims(changed.keys() - overtaken)
                 self._give_rooms([*changed_claims, *self._waiting_claims(), *new_claims], batch, report)
                 self.after_changes()
-        list_misfits(report)
+        list_stays_without_room(report)
 
     def _plan_rows(self, table: Table[StayRow], report: Report, *, knows_arrivals: bool) -> None:
         today = self.hotel.business_date
@@ -156,7 +156,7 @@ class ReservationImporter(Importer[StayRow]):
         change = Change(row, stored, stored.guest_id)
         if not change.differences:
             report.unchanged += 1
-            if stored.is_unhoused and row.room:
+            if stored.needs_room and row.room:
                 claim = self.room_types.claim(row, stored.reservation_id, stored.stay_id, row.room)
                 self.still_waiting.append(claim)
             return
@@ -219,7 +219,7 @@ class ReservationImporter(Importer[StayRow]):
 
     def _waiting_claims(self) -> list[Claim]:
         waiting = Stay.objects.filter(reservation__staff_changed_at=None, status__in=Stay.LIVE, room=None)
-        waiting_ids = set(waiting.exclude(unhoused_because="").values_list("id", flat=True))
+        waiting_ids = set(waiting.filter(needs_room_because__isnull=False).values_list("id", flat=True))
         return [claim for claim in self.still_waiting if claim.stay_id in waiting_ids]
 
     def _give_rooms(self, claims: list[Claim], batch: Import, report: Report) -> None:

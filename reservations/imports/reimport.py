@@ -40,7 +40,7 @@ class StayNotes(msgspec.Struct):
     left: LeftAs
     # Its earlier room, if the import had it claim one anew.
     room: int | msgspec.UnsetType | None = msgspec.UNSET
-    unhoused_because: str = ""
+    needs_room_because: dict[str, Any] | None = None
 
 
 def left_as(stay: StayRow | Stay, staff_changed_at: datetime | None) -> LeftAs:
@@ -91,7 +91,7 @@ class Change:
 
     @property
     def needs_its_room_anew(self) -> bool:
-        if self.stored.is_unhoused:
+        if self.stored.needs_room:
             return True
         # A coming stay may be given one by the desk at any time.
         is_live = self.stored.row.status in Stay.LIVE or self.row.status in Stay.LIVE
@@ -157,7 +157,7 @@ class Changer:
         if change.needs_its_room_anew:
             self.rehousing.add(self.room_types.claim(row, stored.reservation_id, stored.stay_id, change.room))
             notes.room = stored.room_id
-            notes.unhoused_because = stored.unhoused_because
+            notes.needs_room_because = stored.needs_room_because
         self.edits.log(stored.reservation_id, ChangedByImport(change.differences))
         return overwrite
 

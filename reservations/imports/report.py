@@ -6,7 +6,7 @@ from decimal import Decimal
 from reservations.imports import findings
 from reservations.imports.rows import StayRow
 from reservations.models import Stay
-from reservations.room_assignment.stays_without_room import misfits
+from reservations.room_assignment.stays_without_room import stays_without_room
 from resort_core.dates import Span
 from resort_core.imports.report import Report
 from resort_core.models import Property
@@ -47,8 +47,8 @@ def note_oddities(row: StayRow, notices: Notices) -> None:
         notices.add(findings.WithoutCancellationDate(), row.reference)
 
 
-def list_misfits(report: Report) -> None:
-    for misfit in misfits(Property.current()):
-        stay = misfit.stay
+def list_stays_without_room(report: Report) -> None:
+    for entry in stays_without_room(Property.current()):
+        stay = entry.stay
         dates = Span(stay.arrival, stay.departure)
-        report.misfits.add(findings.WithoutRoom(stay.reservation.reference, dates, misfit.reason))
+        report.misfits.add(findings.WithoutRoom(stay.reservation.reference, dates, entry.reason))

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reservations.audit_events.imports import RoomLostToGuestsInIt
+from reservations.audit_events.rooms import RoomWasTaken, RoomWasUnknown
 from reservations.edits import log
 from reservations.imports.findings import RoomOfAnotherStay
 from reservations.models import Assignment, Room, Stay
@@ -13,6 +14,7 @@ from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_plan import remaining_nights, write_room
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows, update_rows
 from resort_core.dates import nights_between
+from resort_core.events import stored
 from resort_core.imports.staged_edits import StagedEdits
 from resort_core.models import User
 from resort_core.tables.notices import Notices
@@ -42,7 +44,7 @@ class Outcome(NamedTuple):
     claim: Claim
     room_id: int | None
     nights: list[date]
-    unhoused_because: str = ""
+    needs_room_because: dict[str, Any] | None = None
 
 
 @dataclass
@@ -62,8 +64,8 @@ def give_rooms(
     for outcome in outcomes:
         assignments += [(batch_id, outcome.claim.stay_id, night, outcome.room_id) for night in outcome.nights]
     insert_rows(Assignment, ("batch_id", "stay_id", "date", "room_id"), assignments)
-    rooms = [(outcome.room_id, outcome.unhoused_because, outcome.claim.stay_id) for outcome in outcomes]
-    update_rows(Stay, ["room_id", "unhoused_because"], rooms)
+    rooms = [(outcome.room_id, outcome.needs_room_because, outcome.claim.stay_id) for outcome in outcomes]
+    update_rows(Stay, ["room_id", "needs_room_because"], rooms)
 
 
 def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tuple[Stay, int]]:
@@ -74,7 +76,9 @@ def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tu
             continue
         nights = Assignment.objects.filter(room=claim.room, date__gte=today, date__lt=claim.departure)
         for stay in Stay.objects.filter(pk__in=nights.values("stay"), status__in=Stay.EXPECTED):
-            write_room(stay, None, remaining_nights(stay, today), because=f"Room {claim.room} is taken")
+            write_room(
+                stay, None, remaining_nights(stay, today), because=stored(RoomWasTaken(claim.room.number))
+            )
             log(stay.reservation, RoomLostToGuestsInIt(claim.room.number), user=user, by_hand=False)
             displaced.append((stay, claim.room.pk))
     return displaced
@@ -91,7 +95,7 @@ class Rehousing:
         self._past_stay_ids: set[int] = set()
         self._coming_stay_ids: list[int] = []
 
-    def add(self, claim: Claim, *, unhoused_because: str = "") -> None:
+    def add(self, claim: Claim, *, needs_room_because: dict[str, Any] | None = None) -> None:
         """A claim without a number is for no room."""
         self._edits.delete(claim.reservation_id, Assignment, "stay_id", claim.stay_id)
         is_past = claim.reservation_id in self._edits.dormant
@@ -102,7 +106,7 @@ class Rehousing:
         if is_past and claim.number:
             self._past.append(claim)
         else:
-            self._wait_for_the_lock(claim, unhoused_because)
+            self._wait_for_the_lock(claim, needs_room_because)
 
     def settle_the_past(self, notices: Notices) -> None:
         past_nights = Assignment.objects.filter(date__lt=self._today).values_list("date", "room_id")
@@ -113,7 +117,7 @@ class Rehousing:
         claims = []
         for claim in self._past:
             if claim.room and any((night, claim.room.pk) in freed_later for night in claim.nights):
-                self._wait_for_the_lock(claim, "")
+                self._wait_for_the_lock(claim, None)
             else:
                 claims.append(claim)
         for outcome in _settle(claims, self._today, notices, leaving=self._past_stay_ids):
@@ -125,13 +129,13 @@ class Rehousing:
     def coming_claims(self, reservation_ids: Collection[int]) -> list[Claim]:
         return [claim for claim in self._coming if claim.reservation_id in reservation_ids]
 
-    def _wait_for_the_lock(self, claim: Claim, unhoused_because: str) -> None:
-        self._set_room(Outcome(claim, None, [], unhoused_because))
+    def _wait_for_the_lock(self, claim: Claim, needs_room_because: dict[str, Any] | None) -> None:
+        self._set_room(Outcome(claim, None, [], needs_room_because))
         if claim.number:
             self._coming.append(claim)
 
     def _set_room(self, outcome: Outcome) -> None:
-        values = {"room_id": outcome.room_id, "unhoused_because": outcome.unhoused_because}
+        values = {"room_id": outcome.room_id, "needs_room_because": outcome.needs_room_because}
         self._edits.update(outcome.claim.reservation_id, Stay, outcome.claim.stay_id, values)
 
 
@@ -165,7 +169,7 @@ def _outcome(claim: Claim, calendar: RoomCalendar, today: date, notices: Notices
     if claim.status in Stay.RELEASED:
         return Outcome(claim, None, [])
     if not room:
-        return Outcome(claim, None, [], f"Room {claim.number} does not exist" if is_live else "")
+        return Outcome(claim, None, [], stored(RoomWasUnknown(claim.number)) if is_live else None)
     # An export shows a guest's present room; on earlier nights it may have been another's.
     first = max(claim.arrival, today) if is_live else claim.arrival
     if first >= claim.departure or calendar.is_free(room.pk, first, claim.departure):
@@ -173,4 +177,4 @@ def _outcome(claim: Claim, calendar: RoomCalendar, today: date, notices: Notices
         calendar.take(room.pk, nights, claim.stay_id)
         return Outcome(claim, room.pk, nights)
     notices.add(RoomOfAnotherStay(), claim.reference)
-    return Outcome(claim, None, [], f"Room {claim.number} is taken" if is_live else "")
+    return Outcome(claim, None, [], stored(RoomWasTaken(claim.number)) if is_live else None)

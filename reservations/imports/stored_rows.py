@@ -45,7 +45,7 @@ _KEYS = (
     "reservation_id",
     "reservation__guest_id",
     "reservation__staff_changed_at",
-    "unhoused_because",
+    "needs_room_because",
     "room_id",
     "room__number",
 )
@@ -58,14 +58,14 @@ class Stored(NamedTuple):
     reservation_id: int
     guest_id: int | None
     is_staff_changed: bool
-    unhoused_because: str
+    needs_room_because: dict[str, Any] | None
     # The room that it has, which the desk may have given it.
     room_id: int | None
     room_number: str | None
 
     @property
-    def is_unhoused(self) -> bool:
-        return bool(self.unhoused_because)
+    def needs_room(self) -> bool:
+        return bool(self.needs_room_because)
 
 
 def model_values(row: StayRow, names: dict[str, str]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from contextlib import AbstractContextManager
 from datetime import timedelta
 from functools import cached_property
+from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -13,7 +14,7 @@ from reservations import catalogue
 from reservations.edits import at_the_desk
 from reservations.imports.findings import ReservationCount
 from reservations.imports.reimport import StayNotes, is_history, left_as
-from reservations.imports.report import list_misfits
+from reservations.imports.report import list_stays_without_room
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms
 from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
 from resort_core.imports.report import Report
@@ -45,7 +46,7 @@ class ReservationUndo(Undo):
         self._rooms = Room.objects.in_bulk()
         self._existing = {model: set(model.objects.values_list("pk", flat=True)) for model in _SHARED}
         report = super().run()
-        list_misfits(report)
+        list_stays_without_room(report)
         return report
 
     @cached_property
@@ -76,7 +77,7 @@ class ReservationUndo(Undo):
             for night_id in added[stay.pk]:
                 self.edits.delete(overwrite.owner, Night, "id", night_id)
             if notes.room is not msgspec.UNSET:
-                self._claim_its_room(stay, notes.room, notes.unhoused_because)
+                self._claim_its_room(stay, notes.room, notes.needs_room_because)
         return restorable
 
     def before_the_lock(self) -> None:
@@ -124,7 +125,9 @@ class ReservationUndo(Undo):
         is_whole = all(overwrite.keys_to(model) <= ids for model, ids in self._existing.items())
         return left_as(stay, stay.reservation.staff_changed_at) == notes.left and is_whole
 
-    def _claim_its_room(self, stay: Stay, room_id: int | None, unhoused_because: str) -> None:
+    def _claim_its_room(
+        self, stay: Stay, room_id: int | None, needs_room_because: dict[str, Any] | None
+    ) -> None:
         room = self._rooms.get(room_id)
         claim = Claim(
             reservation_id=stay.reservation_id,
@@ -136,4 +139,4 @@ class ReservationUndo(Undo):
             number=room.number if room else "",
             room=None if room and room.is_retired and stay.is_holding else room,
         )
-        self.rehousing.add(claim, unhoused_because=unhoused_because)
+        self.rehousing.add(claim, needs_room_because=needs_room_because)

@@ -5,7 +5,13 @@ from datetime import date, timedelta
 
 from django.db.models import F, Q
 
-from reservations.audit_events.rooms import MovedForOutage, OutageBegun, OutageEnded, RoomLostToOutage
+from reservations.audit_events.rooms import (
+    MovedForOutage,
+    OutageBegun,
+    OutageEnded,
+    RoomLostToOutage,
+    RoomWentOutOfOrder,
+)
 from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty
 from reservations.inventory.supply_changes import changing_supply
@@ -13,6 +19,7 @@ from reservations.models import Assignment, Outage, Room, Stay
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
 from resort_core import audit
 from resort_core.dates import Span, nights_between
+from resort_core.events import stored
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
@@ -51,7 +58,7 @@ def take_out_of_order(
         moved = []
         without_room = []
         for stay in stays:
-            if stay.unhoused_because:
+            if stay.needs_room_because:
                 without_room.append(stay)
                 log(stay.reservation, RoomLostToOutage(room.number), user=user)
             else:
@@ -96,7 +103,7 @@ def _stays_in(outage: Outage, statuses: Sequence[Stay.Status]) -> list[Stay]:
 
 def _take_room_from(stay: Stay, outage: Outage, today: date) -> None:
     """Guests in house lose only the outage's nights, and stay where they are until somebody moves them."""
-    because = f"Room {outage.room} is out of order"
+    because = stored(RoomWentOutOfOrder(outage.room.number))
     if stay.status in Stay.EXPECTED:
         write_room(stay, None, remaining_nights(stay, today), because=because)
     else:
@@ -119,10 +126,12 @@ def end_outage(*, outage: Outage, user: User | None) -> bool:
             mark_dirty(current.room_id, hotel)
         freed = nights_between(max(current.first_night, today), current.last_night + timedelta(1))
         has_arrived = Q(status=Stay.Status.IN_HOUSE) | Q(status=Stay.Status.STAYED, departure__gt=today)
-        for stay in Stay.objects.filter(has_arrived, room=current.room).exclude(unhoused_because=""):
+        for stay in Stay.objects.filter(has_arrived, room=current.room).filter(
+            needs_room_because__isnull=False
+        ):
             nights = remaining_nights(stay, today)
             regained = [night for night in nights if night in freed]
-            write_room(stay, stay.room_id, regained, because=stay.unhoused_because)
+            write_room(stay, stay.room_id, regained, because=stay.needs_room_because)
             if stay.assignments.filter(date__gte=today).count() == len(nights):
                 write_room(stay, stay.room_id, [])
         audit.record(current.room, OutageEnded(), user=user)

@@ -65,7 +65,7 @@ class _Promises:
         self.missing = shortfalls(hotel)
         coming = Stay.objects.filter(status__in=Stay.HOLDING, departure__gte=hotel.business_date)
         self.rooms = dict(coming.exclude(room=None).values_list("pk", "room"))
-        self.without_room = set(coming.exclude(unhoused_because="").values_list("pk", flat=True))
+        self.without_room = set(coming.filter(needs_room_because__isnull=False).values_list("pk", flat=True))
         self.too_large = set(_too_large(coming).values_list("pk", flat=True))
         day_uses = coming.filter(arrival=F("departure"))
         self.on_closed_days = {

@@ -13,6 +13,7 @@ from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
 from resort_core.dates import Span
+from resort_core.events import AuditEvent, EventField, event_in
 from resort_core.models import Importable
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
@@ -108,7 +109,7 @@ class Stay(Importable):
     room = models.ForeignKey(Room, models.PROTECT, null=True, related_name="+")
     is_locked = models.BooleanField(default=False)
     # Why it has no room although it had or asked for one.
-    unhoused_because = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
+    needs_room_because = EventField(null=True)
 
     # How it was priced. The prices themselves are frozen in its nights, `day_use` and `extras`.
     plan = models.ForeignKey(RatePlan, models.PROTECT, null=True, db_index=False, related_name="+")
@@ -133,7 +134,11 @@ class Stay(Importable):
         ]
         indexes = [
             models.Index(fields=["status", "arrival"], name="stays_by_status"),
-            models.Index(fields=["departure"], condition=Q(unhoused_because__gt=""), name="unhoused_stays"),
+            models.Index(
+                fields=["departure"],
+                condition=Q(needs_room_because__isnull=False),
+                name="stays_needing_a_room",
+            ),
             models.Index(fields=["arrival"], condition=Q(arrival=F("departure")), name="day_uses"),
         ]
 
@@ -165,6 +170,10 @@ class Stay(Importable):
     def ages(self) -> tuple[int, ...]:
         unknown = [UNKNOWN_AGE] * self.children + [0] * self.babies
         return tuple(unknown if self.child_ages is None else self.child_ages)
+
+    @property
+    def why_it_needs_a_room(self) -> AuditEvent | None:
+        return event_in(self.needs_room_because) if self.needs_room_because else None
 
     @property
     def taken_type_id(self) -> int:

@@ -55,7 +55,7 @@ def require_vacant(room: Room, stay: Stay) -> None:
         )
 
 
-def place(stay: Stay, room_id: int, hotel: Property, *, user: User | None, lock: bool = False) -> None:
+def put_in_room(stay: Stay, room_id: int, hotel: Property, *, user: User | None, lock: bool = False) -> None:
     """Under the lock, for the stay's remaining nights. Guests in house move at once."""
     stay.is_locked = lock
     if room_id == ANY_ROOM:
@@ -108,19 +108,19 @@ def follow_change(
         if stay.status == Stay.Status.IN_HOUSE and before.room_id:
             raise Refusal("in_house_needs_room", "Guests who are in the house need a room.", field="room")
         still_waits = before.room_id is None and keeps_type
-        write_room(stay, None, nights, because=stay.unhoused_because if still_waits else "")
+        write_room(stay, None, nights, because=stay.needs_room_because if still_waits else None)
     elif stay_request.room_id == before.room_id and keeps_type and stay.length:
         assigned = set(stay.assignments.values_list("date", flat=True))
         # Nights that an outage took stay without a room until somebody chooses another.
-        lost = set(before.nights) - assigned if stay.unhoused_because else set()
+        lost = set(before.nights) - assigned if stay.needs_room_because else set()
         added = [night for night in nights if night not in assigned and night not in lost]
         _extend(stay, stay_request.room_id, added, hotel, user)
         stay.is_locked = stay_request.is_locked
         if lost.isdisjoint(nights):
-            stay.unhoused_because = ""
-        stay.save(update_fields=["is_locked", "unhoused_because"])
+            stay.needs_room_because = None
+        stay.save(update_fields=["is_locked", "needs_room_because"])
     else:
-        place(stay, stay_request.room_id, hotel, user=user, lock=stay_request.is_locked)
+        put_in_room(stay, stay_request.room_id, hotel, user=user, lock=stay_request.is_locked)
 
 
 def preview_rooms(stay: Stay, stay_request: StayRequest) -> RoomEffects:
@@ -197,4 +197,4 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], hotel: Property, us
                 "room_not_free_to_extend", "{obstacle} Choose another room.", obstacle=obstacle, field="room"
             )
         added = nights
-    write_room(stay, room_id, added, because=stay.unhoused_because)
+    write_room(stay, room_id, added, because=stay.needs_room_because)

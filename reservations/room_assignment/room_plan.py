@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import Any
 
 from reservations.audit_events.rooms import MovedToMakeSpace
 from reservations.catalogue import catalogue_of
@@ -21,17 +22,22 @@ def remaining_nights(stay: Stay, today: date) -> list[date]:
     return nights_between(max(stay.arrival, today), stay.departure)
 
 
-def write_room(stay: Stay, room_id: int | None, nights: Sequence[date], *, because: str = "") -> None:
-    """Puts the stay in the room for these nights, in place of any other."""
+def write_room(
+    stay: Stay, room_id: int | None, nights: Sequence[date], *, because: dict[str, Any] | None = None
+) -> None:
+    """Puts the stay in the room for these nights, in place of any other.
+
+    `because` is the stored event that leaves it in need of another room.
+    """
     stay.assignments.filter(date__in=nights).delete()
     if room_id:
         insert_rows(
             Assignment, ("stay_id", "date", "room_id"), [(stay.pk, night, room_id) for night in nights]
         )
     stay.room_id = room_id
-    stay.unhoused_because = because
+    stay.needs_room_because = because
     stay.is_locked = stay.is_locked and room_id is not None
-    stay.save(update_fields=["room", "unhoused_because", "is_locked"])
+    stay.save(update_fields=["room", "needs_room_because", "is_locked"])
 
 
 class RoomPlan:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import cast
 
 from django.db.models import Case, Q, When
 
@@ -12,7 +13,7 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import TypeAndNight, taken_nights
 from reservations.inventory.shortfalls import oversold
 from reservations.models import Stay
-from resort_core.events import Written
+from resort_core.events import event_in
 from resort_core.models import Property
 
 
@@ -22,14 +23,14 @@ class StayWithoutRoom:
     reason: WhyWithoutRoom
 
 
-def is_unhoused(today: date) -> Q:
-    return Q(unhoused_because__gt="", status__in=Stay.HOLDING, departure__gt=today)
+def needs_room(today: date) -> Q:
+    return Q(needs_room_because__isnull=False, status__in=Stay.HOLDING, departure__gt=today)
 
 
-def misfits(hotel: Property) -> list[StayWithoutRoom]:
+def stays_without_room(hotel: Property) -> list[StayWithoutRoom]:
     """Those that lost their room or never got the one they asked for, and those that are one too many."""
-    waiting = Stay.objects.filter(is_unhoused(hotel.business_date)).values_list("id", "unhoused_because")
-    reasons: dict[int, WhyWithoutRoom] = {stay_id: Written(because) for stay_id, because in waiting}
+    waiting = Stay.objects.filter(needs_room(hotel.business_date)).values_list("id", "needs_room_because")
+    reasons = {stay_id: cast(WhyWithoutRoom, event_in(because)) for stay_id, because in waiting if because}
     for stay_id, reason in _beyond_the_supply(hotel):
         reasons.setdefault(stay_id, reason)
     stays = Stay.objects.select_related("reservation__guest", "guest", "room_type").in_bulk(list(reasons))
@@ -60,7 +61,9 @@ def _nights_by_stay(oversold_nights: list[TypeAndNight]) -> dict[int, list[TypeA
         room_type__in={type_id for type_id, _ in oversold_nights},
         stay__status__in=Stay.HOLDING,
     )
-    claim = Case(When(~Q(stay__unhoused_because=""), then=0), When(stay__room=None, then=1), default=2)
+    claim = Case(
+        When(stay__needs_room_because__isnull=False, then=0), When(stay__room=None, then=1), default=2
+    )
     ordered = nights.order_by(claim, "-booked_on", "-stay_id", "date")
     by_stay = defaultdict(list)
     for stay_id, type_id, night in ordered.values_list("stay", "room_type", "date"):

@@ -10,7 +10,7 @@ from reservations.housekeeping.room_status import mark_dirty
 from reservations.lock import LockedHotel
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.room_assignment.assign import DirtyRoom, place, require_vacant
+from reservations.room_assignment.assign import DirtyRoom, put_in_room, require_vacant
 from reservations.sales.kept_prices import Before
 from reservations.sales.nights import write_nights
 from resort_core.business_date import calendar_date
@@ -41,7 +41,7 @@ def set_in_house(hotel: LockedHotel, stay: Stay, *, user: User | None, accept_di
             departure=stay.departure,
         )
     if stay.room_id is None:
-        place(stay, ANY_ROOM, hotel, user=user)
+        put_in_room(stay, ANY_ROOM, hotel, user=user)
     room = Room.objects.get(pk=stay.room_id or 0)
     require_vacant(room, stay)
     if room.state == Room.State.DIRTY and not accept_dirty:
@@ -72,7 +72,7 @@ def set_departed(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
         stay.assignments.filter(date__gte=departure).delete()
     stay.status = Stay.Status.STAYED
     stay.checked_out_at = timezone.now()
-    stay.unhoused_because = ""
+    stay.needs_room_because = None
     stay.save()
     mark_dirty(stay.room_id, hotel)
     log(stay.reservation, CheckedOut(str(stay.room or ""), nights_early), user=user)

@@ -12,7 +12,7 @@ from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import place
+from reservations.room_assignment.assign import put_in_room
 from reservations.sales.check_in_out import set_in_house
 from reservations.sales.nights import fill_stay, write_nights
 from reservations.sales.options import check_option
@@ -173,7 +173,7 @@ def _add_stays(
         stay_request = proposals[part].stay_request
         if stay_request.room_id is not None:
             with about_part(part):
-                place(stays[part], stay_request.room_id, hotel, lock=stay_request.is_locked, user=user)
+                put_in_room(stays[part], stay_request.room_id, hotel, lock=stay_request.is_locked, user=user)
     return stays
 
 

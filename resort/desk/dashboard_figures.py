@@ -25,7 +25,7 @@ from reservations.inventory.shortfalls import shortfalls
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
 from reservations.on_the_books import booked_nights
-from reservations.room_assignment.stays_without_room import is_unhoused
+from reservations.room_assignment.stays_without_room import needs_room
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
@@ -46,7 +46,7 @@ class Movement(NamedTuple):
     arrival: date
     departure: date
     room: int | None
-    unhoused_because: str
+    needs_room_because: dict[str, Any] | None
     option_until: datetime | None
 
     @property
@@ -80,7 +80,7 @@ class Today:
         due = (
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
             | stay_lists.is_overdue(day)
-            | is_unhoused(day)
+            | needs_room(day)
             | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_checkout=False)
         )
 
@@ -135,7 +135,9 @@ class Today:
             "to_leave": sum(stay.status == Stay.Status.IN_HOUSE for stay in self._leaving),
             "overdue": sum(stay.is_overdue(self.date) for stay in stays),
             "expiring": sum(stay.expires_before(self._soon) for stay in stays),
-            "unhoused": sum(bool(stay.unhoused_because) and stay.departure > self.date for stay in stays),
+            "without_room": sum(
+                bool(stay.needs_room_because) and stay.departure > self.date for stay in stays
+            ),
         }
 
     @cached_property

@@ -44,7 +44,7 @@ class UndoWithPortalsAndBills(ReservationUndo):
     def _empty(self, reservations: QuerySet[Reservation]) -> None:
         """Under a source of their own, so that their references are free for the right file."""
         stays = Stay.objects.filter(reservation__in=reservations)
-        stays.update(status=Stay.Status.CANCELLED, cancelled_on=None, room=None, unhoused_because="")
+        stays.update(status=Stay.Status.CANCELLED, cancelled_on=None, room=None, needs_room_because=None)
         for reservation in reservations:
             audit.record(reservation, EmptiedByUndoneImport(), user=self.user)
         reservations.update(

@@ -7,7 +7,7 @@ from datetime import date
 
 from reservations.catalogue import catalogue_of
 from reservations.models import BlockedNight, Feed, Reservation, Stay
-from reservations.room_assignment.assign import place
+from reservations.room_assignment.assign import put_in_room
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights
 from resort_core.models import Property
 from resort_core.refusals import Refusal
@@ -77,7 +77,7 @@ def give_listed_rooms(hotel: Property) -> None:
         plan = RoomPlan(hotel, room.room_type_id, None)
         if plan.vacate(room.pk, remaining_nights(stay, hotel.business_date)):
             with suppress(Refusal):
-                place(stay, room.pk, hotel, user=None, lock=True)
+                put_in_room(stay, room.pk, hotel, user=None, lock=True)
                 nights.filter(stay=stay).update(gave_room=True)
 
 

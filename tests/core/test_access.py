@@ -52,7 +52,7 @@ _WHO = [
     (EVERYONE, "dashboard account search"),
     (
         EVERYONE - HOUSEKEEPING,
-        "reservations misfits reservation registration_card tape tape_data availability rates",
+        "reservations without_room reservation registration_card tape tape_data availability rates",
     ),
     (EVERYONE - HOUSEKEEPING, "day_list blocks block guests guest companies company photo"),
     (

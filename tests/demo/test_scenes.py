@@ -10,7 +10,7 @@ from forecasting.models import Budget
 from inquiries.import_layout import InquiryRow
 from online.models import SiteSearch
 from reservations.models import Outage, RateChangeLine, Stay
-from reservations.room_assignment.stays_without_room import misfits
+from reservations.room_assignment.stays_without_room import stays_without_room
 from resort.demo.history import default_day, replay, replay_inquiries
 from resort.demo.install import install
 from resort.demo.rooms import share_rooms
@@ -112,7 +112,7 @@ def test_the_demo_refuses_a_folder_that_is_not_its_own():
 def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     clock.now += timedelta(days)
     install(simulate(new_hotel(day(days))), no_progress)
-    assert misfits(Property.current()) == []
+    assert stays_without_room(Property.current()) == []
     assert Stay.objects.filter(reservation__block__isnull=False).count() == 4
     assert Stay.objects.filter(status="option").exists()
     assert Outage.objects.exists()

@@ -8,7 +8,7 @@ from inquiries.models import Inquiry
 from reservations.imports import findings
 from reservations.models import Assignment, Guest, Night, Reservation, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.room_assignment.stays_without_room import misfits
+from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.stay_lists import listed_stays
 from resort_core.imports import staging
 from resort_core.models import Property
@@ -95,7 +95,7 @@ def test_going_live_with_guests_rooms_and_deposits(load):
         *[Decimal("33.33")] * 2,
     ]
     assert (upgraded.room_type.code, upgraded.nights.first().room_type.code) == ("DBL", "STE")
-    assert misfits(Property.current()) == []
+    assert stays_without_room(Property.current()) == []
 
 
 def test_overbooked_history_is_kept_as_it_was(load):

@@ -172,7 +172,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
                 assert set(own) <= set(live)
                 coming = {night: own.get(night) for night in live if night >= today}
                 assert all(r.room_type_id == live[night].room_type_id for night, r in coming.items() if r)
-                if stay.is_holding and not stay.unhoused_because:
+                if stay.is_holding and not stay.needs_room_because:
                     assert {r and r.pk for r in coming.values()} <= {stay.room_id}, (
                         "a stay is split over rooms"
                     )
@@ -193,7 +193,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
                 ), "oversold by day"
                 assert (
                     use.room_id is None
-                    or sum(s.room_id == use.room_id for s in there if not s.unhoused_because) <= 1
+                    or sum(s.room_id == use.room_id for s in there if not s.needs_room_because) <= 1
                 )
             for outage in Outage.objects.all():
                 assert not any(

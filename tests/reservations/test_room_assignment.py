@@ -11,7 +11,7 @@ from reservations.models import Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.room_assignment.assign import assign_rooms
 from reservations.room_assignment.room_fit import Slot, arrange
-from reservations.room_assignment.stays_without_room import misfits
+from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.tape_chart import tape_chart
 from resort.workflows.check_out import undo_check_out
 from resort_core.models import Property
@@ -65,7 +65,7 @@ def test_out_of_order_with_bookings(rates):
     inside, movable, stuck = suite(0, 3, "201"), suite(3, 2, "201"), suite(6, 2, "201")
     suite(7, 1, "202")
     assert out_of_order("201", 2, 9) == ([movable], [inside, stuck])
-    assert [misfit.stay for misfit in misfits(Property.current())] == [inside, stuck]
+    assert [entry.stay for entry in stays_without_room(Property.current())] == [inside, stuck]
     assert (rooms_of(inside), rooms_of(movable), Stay.objects.filter(status__in=Stay.LIVE).count()) == (
         ["201"] * 2,
         ["202"] * 2,
@@ -75,7 +75,7 @@ def test_out_of_order_with_bookings(rates):
         suite(3, 1)
     change(stuck, upgrade_type_id=room_type("DBL").pk, room_id=ANY_ROOM)
     end_outage(outage=Outage.objects.get(), user=None)
-    assert (misfits(Property.current()), rooms_of(inside), free(3, "STE")) == ([], ["201"] * 3, 1)
+    assert (stays_without_room(Property.current()), rooms_of(inside), free(3, "STE")) == ([], ["201"] * 3, 1)
 
 
 @pytest.mark.parametrize("is_repaired", [False, True])
@@ -83,11 +83,11 @@ def test_an_outage_reaches_guests_whose_check_out_is_undone(rates, is_repaired):
     stay = suite(0, 2, "201")
     see_off(stay=stay)
     assert out_of_order("201", 0, 0) == ([], [])
-    assert (rooms_of(stay), misfits(Property.current())) == ([], [])
+    assert (rooms_of(stay), stays_without_room(Property.current())) == ([], [])
     if is_repaired:
         end_outage(outage=Outage.objects.get(), user=None)
     undo_check_out(stay=stay, user=None)
-    listed = [entry.stay for entry in misfits(Property.current())]
+    listed = [entry.stay for entry in stays_without_room(Property.current())]
     assert (rooms_of(stay), listed) == ((["201"], []) if is_repaired else ([], [stay]))
 
 

@@ -9,7 +9,7 @@ from reservations.models import CityTax, Closure, Night, Reservation, Room, Stay
 from reservations.on_the_books import rooms_by_night
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.room_assignment.assign import assign_rooms
-from reservations.room_assignment.stays_without_room import misfits
+from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.sales import options
 from reservations.sales.new_reservation import PriceChanged
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
@@ -97,7 +97,7 @@ def test_the_overbooking_limit():
     sell(*[stay_request(kind="STE")] * 3)
     with pytest.raises(Refusal, match="overbooking limit of 1"):
         sell(stay_request(kind="STE"))
-    assert len(misfits(Property.current())) == 1
+    assert len(stays_without_room(Property.current())) == 1
 
 
 def test_a_closure_cannot_be_overridden_and_lists_its_stays(staff):
@@ -105,7 +105,7 @@ def test_a_closure_cannot_be_overridden_and_lists_its_stays(staff):
     Closure.objects.create(first_night=day(4), last_night=day(9), reason="Winter")
     with pytest.raises(Refusal, match="The house is closed on Sat 14 Jun 2025: Winter"):
         sell(stay_request(), user=staff["manager"], override="Please")
-    assert [misfit.stay for misfit in misfits(Property.current())] == [booked]
+    assert [entry.stay for entry in stays_without_room(Property.current())] == [booked]
     sell(stay_request(3, 1))
 
 

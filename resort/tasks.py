@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.booking_matches import mark_sold_out, match_reservations
+from inquiries.delivery import note_delivered, note_not_delivered
 from inquiries.intake.schedule import is_poll_due, poll_sources
 from inquiries.models import Inquiry, ScoringModel
 from inquiries.offers.follow_up import follow_up
@@ -26,7 +27,7 @@ from resort.workflows.health import note_pulse
 from resort.workflows.online_booking import forget_abandoned_checkouts
 from resort.workflows.tax_changes import finish_tax_changes
 from resort_channels.ical.poll import due_feeds, poll_feeds
-from resort_core import jobs, outbox
+from resort_core import jobs, mail_sending, outbox
 from resort_core.backups.backup import run_nightly_backup
 from resort_core.broker import wake_worker
 from resort_core.imports.uploads import forget_old_uploads
@@ -101,7 +102,7 @@ def poll_calendars() -> None:
 
 @app.task(name="send_mail")
 def send_mail() -> None:
-    outbox.send_due()
+    mail_sending.send_due(on_failure=note_not_delivered, on_recovery=note_delivered)
 
 
 @app.task(name="run_job")

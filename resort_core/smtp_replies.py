@@ -4,12 +4,17 @@ import re
 import smtplib
 from enum import Enum, auto
 
+from resort_core.audit_events import MailSendingFailed, MailServerRefused
+from resort_core.events import AuditEvent
+from resort_core.text import one_line
+
 # RFC 3463: a bad address or domain, a mailbox that has moved, is closed or full, and a mail that is too big.
 _OWN_CODE = re.compile(r"5\.(?:1\.(?:1|2|3|6|10)|2\.[123]|3\.4)\b")
 _UNKNOWN_USER = re.compile(
     r"no such (?:user|mailbox|recipient)|(?:user|recipient) unknown|unknown user", re.I
 )
 _TOO_BIG = 552
+_LONGEST_TEXT = 300
 
 
 class Fault(Enum):
@@ -35,9 +40,11 @@ def fault_of(error: Exception) -> Fault:
     return Fault.MAIL if is_own and "sender" not in text.lower() else Fault.UNCLEAR
 
 
-def in_words(error: Exception) -> str:
-    code, text = _reply(error)
-    return f"The mail server answered: {code} {text}" if code else f"{type(error).__name__}: {error}"
+def failure_event(error: Exception) -> AuditEvent:
+    code, answer = _reply(error)
+    if code:
+        return MailServerRefused(code, one_line(answer)[:_LONGEST_TEXT])
+    return MailSendingFailed(type(error).__name__, one_line(str(error))[:_LONGEST_TEXT])
 
 
 def _reply(error: Exception) -> tuple[int, str]:

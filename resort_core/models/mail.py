@@ -1,13 +1,21 @@
 """The table behind `resort_core.outbox`."""
 
+from typing import Any
+
 from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, Written
+from resort_core.events import AuditEvent, EventField, event_in
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalTextField
+
+
+class _FailureField(EventField[Any, Any]):
+    @property
+    def exported_as(self) -> str:
+        return "error"
 
 
 class Mail(models.Model):
@@ -32,7 +40,8 @@ class Mail(models.Model):
     next_attempt_at = models.DateTimeField(null=True, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True)
-    error = PersonalCharField(max_length=300, blank=True)
+    # Why the last attempt failed. Empty once it is sent.
+    failure = _FailureField(null=True)
     # The server last refused it in a way that may hold for all mail.
     is_refused = models.BooleanField(default=False)
     # When a failed mail was dealt with in another way.
@@ -62,7 +71,11 @@ class Mail(models.Model):
 
     @property
     def last_failure(self) -> AuditEvent | None:
-        return Written(self.error) if self.error else None
+        return event_in(self.failure) if self.failure else None
+
+    @property
+    def error(self) -> str:
+        return str(self.last_failure or "")
 
     @property
     def state(self) -> str:

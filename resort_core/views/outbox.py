@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from resort_core import outbox
 from resort_core.access import StaffRequest, needs
 from resort_core.models import Mail
+from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in, page_of, way_back
 from resort_core.roles import Right
 from resort_core.text import plural
@@ -39,16 +40,21 @@ def mail_page(request: StaffRequest, pk: int) -> HttpResponse | FileResponse:
 def failed_mail(request: StaffRequest) -> HttpResponse:
     """The buttons name the mail that was shown, so none is dismissed unseen."""
     if "again" in request.POST:
-        _try_again(request, list(outbox.failed().filter(pk__in=ids_in(request.POST.getlist("again")))))
+        ids = ids_in(request.POST.getlist("again"))
+        _try_again(request, list(outbox.failed().filter(pk__in=ids)))
     else:
-        outbox.dismiss(Mail.objects.filter(pk__in=ids_in(request.POST.getlist("dismiss"))))
+        ids = ids_in(request.POST.getlist("dismiss"))
+        outbox.dismiss(Mail.objects.filter(pk__in=ids))
     return redirect(way_back(request, "outbox"))
 
 
 def _try_again(request: StaffRequest, mails: list[Mail]) -> None:
-    if not settings.SENDS_MAIL:
-        messages.error(request, "Nothing can be sent: no mail server is set up.")
-    elif count := outbox.try_again(*mails):
+    try:
+        count = outbox.try_again(*mails)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return
+    if count:
         messages.success(request, f"{plural(count, 'mail')} will be tried again now.")
     else:
         messages.info(request, "That is sent already, or on its way.")

@@ -1,6 +1,9 @@
-"""A key that release 0.1.0 stored, in any of its three ways, still makes a repeat harmless."""
+"""What release 0.1.0 stored comes along: idempotency keys of all three kinds, and why a mail failed."""
 
 import pytest
+
+from tests.support.installation import Installation
+from tests.support.services import new_database
 
 pytestmark = pytest.mark.own_database
 
@@ -39,8 +42,13 @@ add("inquiries.Inquiry", id=14, form_key=inquiry_key, received_at=timezone.now()
 user = add("core.User", username="boss")
 asked = json.dumps(["POST", "/api/v1/payments/", {"amount": "10"}], sort_keys=True)
 add("api.Receipt", user=user, key="slip-1", fingerprint=sha256(asked.encode()).hexdigest(), record_id=15)
+add("core.Mail", id=1, about_id=0, error="It waited for over three days.")
+add("core.Mail", id=2, about_id=0)
 
 call_command("migrate", verbosity=0)
+
+from resort_core.models import Mail
+assert [mail.error for mail in Mail.objects.order_by("id")] == ["It waited for over three days.", ""]
 
 class Form(forms.Form):
     key = KeyField()
@@ -60,5 +68,7 @@ print(*map(record_id_for, keys), api.once(request("10"), user, pytest.fail))
 """
 
 
-def test_keys_from_before_the_upgrade_are_honoured(installation):
-    assert installation.python(UPGRADE) == "11 12 13 14 15"
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+def test_keys_and_mail_failures_survive_the_upgrade(tmp_path, request, database):
+    url = new_database(request.getfixturevalue("postgres_port")) if database == "postgresql" else ""
+    assert Installation(tmp_path, DATABASE_URL=url).python(UPGRADE) == "11 12 13 14 15"

@@ -10,13 +10,13 @@ from resort_core.wording import Fact, Phrase, Sentences
 class Question(Refusal):
     """Show it with components/question.html, whose hidden field sends `token` back as `accepted`."""
 
-    def __init__(self, consequences: Sequence[Phrase | Fact | str]) -> None:
+    def __init__(self, consequences: Sequence[Phrase | Fact]) -> None:
         super().__init__("question", "{consequences}", consequences=Sentences(consequences))
         self.consequences = consequences
         self.token = sha256(str(self).encode()).hexdigest()
 
 
-def ask_first(consequences: Sequence[Phrase | Fact | str], *, accepted: str | None) -> None:
+def ask_first(consequences: Sequence[Phrase | Fact], *, accepted: str | None) -> None:
     """Call it inside the action's transaction. With `accepted` None there is nobody to ask.
 
     A yes holds only for the consequences that were shown, so a change to the form or the books asks again.

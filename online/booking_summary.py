@@ -75,10 +75,6 @@ class Summary:
     def account(self) -> GuestAccount:
         return GuestAccount(self.reservation, self.hotel, pays_for_rooms=self.shows_prices)
 
-    figures = property(lambda self: self.account.figures)  # TRANSITION
-    to_pay = property(lambda self: self.account.to_pay)  # TRANSITION
-    invoices = property(lambda self: self.account.invoices)  # TRANSITION
-
     def figures_after_cancelling(self, fees: Mapping[Stay, Decimal]) -> Figures:
         remaining = (room.quote for room in self.kept if room.stay not in fees)
         saved = self.totals.total - totals_of(remaining, self.hotel.currency).total

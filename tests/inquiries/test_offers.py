@@ -18,6 +18,7 @@ from online.models import SiteSettings
 from reservations.models import DepositPolicy, Guest, Reservation, Stay
 from reservations.sales import new_reservation
 from resort.workflows.offer_acceptance import accept
+from resort.workflows.privacy import erase_guest
 from resort_core.models import Mail, Property
 from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
@@ -37,7 +38,7 @@ def sold():
     return Stay.objects.filter(status__in=Stay.SOLD, reservation__guest__email="ada@example.com")
 
 
-def fill_the_house():
+def fill_the_hotel():
     sell(*[stay_request(20)] * 10, *[stay_request(20, kind="STE")] * 2, name="Other Guest")
 
 
@@ -56,7 +57,7 @@ def test_one_click_drafts_and_one_more_sends_in_the_guests_language(inquiry, as_
 
 
 def test_full_dates_are_offered_as_the_nearest_free_ones(inquiry):
-    fill_the_house()
+    fill_the_hotel()
     assert {offer.arrival for offer in draft(inquiry, Property.current())} >= {day(18), day(22)}
 
 
@@ -211,3 +212,23 @@ def test_a_party_that_fits_only_rooms_of_two_types_is_pointed_out(inquiry, as_ro
     Inquiry.objects.update(adults=room_type("STE").max_adults + 1)
     page = as_role("front_desk").get(f"/inquiries/{inquiry.pk}/offers/")
     assert "fits into 2 rooms of different types" in page.text
+
+
+def test_the_thread_notes_a_decline_until_the_guest_is_erased(inquiry, as_role):
+    answer = {"decline": "", "because": "price", "comment": "Sorry"}
+    Client().post(send(inquiry, is_held=True).get_absolute_url(), answer)
+    assert "The guest declined: too expensive" in as_role("front_desk").get(inquiry.get_absolute_url()).text
+    erase_guest(guest=Guest.objects.get(), user=None)
+    assert inquiry.messages.get(way="event").event is None
+
+
+def test_gone_rooms_are_noted_once_and_in_the_words_of_staff(inquiry):
+    quotation = send(inquiry)
+    fill_the_hotel()
+    address = f"/book/de/offer/{quotation.token}/"
+    for _ in range(2):
+        Client().post(address, {"offer": quotation.offers.first().pk, "name": "Ada"})
+    assert [(note.note, note.text) for note in inquiry.messages.filter(way="event")] == [
+        ("The guest accepted an offer whose room is gone", "Double is sold out on Mon 30 Jun 2025."),
+        ("The link to the offers was opened, and their rooms are gone", ""),
+    ]

@@ -125,6 +125,7 @@ def test_polling_shakes_hands_reads_and_acknowledges(far_end):
         1,
     )
     assert (inquiry.arrival, inquiry.length, inquiry.is_unconfirmed) == (date(2022, 10, 3), 5, True)
+    assert inquiry.messages.get().note == "Request"
 
 
 @pytest.mark.parametrize(

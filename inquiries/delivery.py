@@ -12,7 +12,7 @@ from resort_core import outbox
 from resort_core.models import Mail
 
 
-def note_not_delivered(mail: Mail, **_: object) -> None:
+def note_not_delivered(mail: Mail) -> None:
     """Puts the request back among those to answer, once for each mail."""
     if not _is_about_inquiry(mail):
         return
@@ -32,7 +32,7 @@ def note_not_delivered(mail: Mail, **_: object) -> None:
             set_fields(inquiry, is_undelivered=True)
 
 
-def note_delivered(mail: Mail, **_: object) -> None:
+def note_delivered(mail: Mail) -> None:
     """A mail has got through after all."""
     if not _is_about_inquiry(mail):
         return

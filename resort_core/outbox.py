@@ -6,7 +6,6 @@ from email.utils import make_msgid, parseaddr
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Model, QuerySet
-from django.dispatch import Signal
 from django.utils import timezone
 
 from resort_core.audit import one_of
@@ -18,8 +17,6 @@ from resort_core.text import one_line
 
 # What a higher package does about a mail's fate. It is handed in, because the outbox knows none of them.
 MailHandler = Callable[[Mail], None]
-not_delivered = Signal()  # TRANSITION
-delivered = Signal()  # TRANSITION
 
 
 def queue(

@@ -20,14 +20,14 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     from django.db import connection
     from django.test import Client
 
-    from inquiries.import_layout import LAYOUTS as INQUIRY_LAYOUTS
-    from reservations.imports.presets import LAYOUTS
+    from inquiries.import_columns import LAYOUTS as INQUIRY_LAYOUTS
+    from reservations.imports.other_systems import LAYOUTS
     from reservations.inventory.availability import Availability
     from reservations.models import RatePlan, RoomType
     from resort.demo.history import replay, replay_inquiries
     from resort.demo.install import install
     from resort.management.table_options import read_file
-    from resort.workflows.health import start_afresh
+    from resort.workflows.health import give_workers_time_to_start
     from resort_core.business_date import due_business_date
     from resort_core.dates import nights_between
     from resort_core.models import Property, User
@@ -53,7 +53,7 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     call_command("migrate", verbosity=0)
     install(replace(scene, inquiries=replay_inquiries(inquiries, hotel)), no_progress)
     call_command("nightly", stdout=sys.stderr)
-    start_afresh()
+    give_workers_time_to_start()
     with connection.cursor() as cursor:
         cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
     today = hotel.business_date

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from billing.models import Folio, FolioName, Item, Kind, Method, Part
+from billing.models import Folio, FolioName, Item, LineKind, Method, Part
 from resort_core.events import AuditEvent
 from resort_core.money import Money
 from resort_core.wording import Fact, Phrase, Plural
@@ -60,7 +60,7 @@ class RoutingChanged(FolioEvent):
 
 class ChargePosted(FolioEvent):
     amount: Money
-    outlet: Kind
+    outlet: LineKind
 
     def phrase(self) -> Phrase:
         return Phrase("posted {amount} for {outlet}", amount=self.amount, outlet=self.outlet.label.lower())

@@ -12,7 +12,7 @@ _ORDER = [Item.LODGING, Item.DAY_USE, Item.BOARD, Item.EXTRA, Item.CITY_TAX]
 
 
 @dataclass(frozen=True)
-class Row:
+class BillRow:
     lines: list[Line]
 
     @property
@@ -44,17 +44,17 @@ class Row:
         return ",".join(str(line.pk) for line in self.lines)
 
 
-def rows_of(lines: Iterable[Line]) -> list[Row]:
+def rows_of(lines: Iterable[Line]) -> list[BillRow]:
     """Stay by stay: what was booked, then the rest by date, with each allowance after its charge."""
-    rows: list[Row] = []
-    latest: dict[object, Row] = {}
+    rows: list[BillRow] = []
+    latest: dict[object, BillRow] = {}
     for line in sorted(lines, key=_sort_key):
         likeness = _likeness(line)
         row = latest.get(likeness)
         if row and (line.reduces_id or (line.date - row.last_day).days <= 1):
             row.lines.append(line)
         else:
-            latest[likeness] = Row([line])
+            latest[likeness] = BillRow([line])
             rows.append(latest[likeness])
     return rows
 

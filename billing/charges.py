@@ -15,7 +15,7 @@ from billing.corrections import (
 )
 from billing.discounts import may_discount_freely
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Item, Kind, Line
+from billing.models import Folio, Item, Line, LineKind
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Extra, Stay
 from reservations.pricing.tax_rounding import Tax
@@ -25,13 +25,13 @@ from resort_core.refusals import Refusal
 
 # What can be posted by hand, and the tax rate that it takes.
 OUTLETS: dict[str, str | None] = {
-    Kind.RESTAURANT: ChargeKind.BOARD,
-    Kind.DRINKS: ChargeKind.DRINKS,
-    Kind.SPA: ChargeKind.SPA,
-    Kind.OTHER: ChargeKind.OTHER,
-    Kind.BOARD: ChargeKind.BOARD,
-    Kind.LODGING: ChargeKind.LODGING,
-    Kind.CITY_TAX: None,
+    LineKind.RESTAURANT: ChargeKind.BOARD,
+    LineKind.DRINKS: ChargeKind.DRINKS,
+    LineKind.SPA: ChargeKind.SPA,
+    LineKind.OTHER: ChargeKind.OTHER,
+    LineKind.BOARD: ChargeKind.BOARD,
+    LineKind.LODGING: ChargeKind.LODGING,
+    LineKind.CITY_TAX: None,
 }
 
 
@@ -48,7 +48,7 @@ def post_charge(
     with open_ledger(user) as ledger:
         line = outlet_line(ledger, folio, kind, price, text=text, quantity=quantity, stay=stay)
         ledger.post([line])
-        ledger.log(folio, ChargePosted(ledger.money(line.amount), Kind(kind)))
+        ledger.log(folio, ChargePosted(ledger.money(line.amount), LineKind(kind)))
     return line
 
 
@@ -121,4 +121,4 @@ def reverse_lines(*, folio: Folio, line_ids: Collection[int], reason: str, user:
 
 
 def _was_booked(line: Line) -> bool:
-    return line.posting_id is not None and not line.is_fee and line.kind != Kind.CITY_TAX
+    return line.posting_id is not None and not line.is_fee and line.kind != LineKind.CITY_TAX

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from billing.audit_events import ExemptedFromCityTax
 from billing.corrections import allowance_on, chosen_lines, post_corrections, require_reason, with_allowances
 from billing.ledger import open_ledger
-from billing.models import Folio, Kind
+from billing.models import Folio, LineKind
 from resort_core.models import User
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
@@ -21,7 +21,7 @@ def exempt_from_city_tax(
         for charge in with_allowances(chosen_lines(folio, line_ids)):
             line = charge.line
             posting = line.posting
-            if line.kind != Kind.CITY_TAX or not posting:
+            if line.kind != LineKind.CITY_TAX or not posting:
                 raise Refusal(
                     "exemption_not_on_city_tax", "Tick only the city tax that was posted with the nights."
                 )

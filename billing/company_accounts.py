@@ -18,7 +18,7 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Invoice, Method, Payment
 from billing.payments import check_value_date, move_money
 from billing.receivables import unpaid_invoices_of
-from billing.settlement import what_is_left
+from billing.settlement import left_of_payments
 from billing.shifts import current_shift
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
@@ -65,7 +65,7 @@ def credit_payments(company: Company) -> dict[Payment, Decimal]:
     """What the credit consists of, the oldest money first."""
     folios = company_account_folios().filter(company=company)
     payments = Payment.objects.filter(folio__in=folios).select_related("folio")
-    return {payment: left for payment, left in what_is_left(payments).items() if left > 0}
+    return {payment: left for payment, left in left_of_payments(payments).items() if left > 0}
 
 
 def transfer_payments() -> QuerySet[Payment]:
@@ -84,7 +84,7 @@ def transfers(payments: list[Payment]) -> list[Transfer]:
 
 def _transfer_of(family: list[Payment]) -> Transfer:
     """From its payment, followed by all that stem from that."""
-    places = [(row, left) for row, left in what_is_left(family).items() if left > 0]
+    places = [(row, left) for row, left in left_of_payments(family).items() if left > 0]
     return Transfer(payment=family[0], places=places, is_void=any(row.is_void for row in family))
 
 

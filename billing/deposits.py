@@ -13,7 +13,7 @@ from billing.folios import Owner, Routing, first_folio, folios_of
 from billing.ledger import open_ledger
 from billing.models import DepositRequest, Part, Payment
 from reservations.models import Block, Night, Reservation, Stay
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
@@ -81,7 +81,7 @@ def request_deposits(*, owner: Owner, instalments: Sequence[tuple[date, Decimal]
 
 def _expected_stays() -> QuerySet[Stay]:
     nights = Prefetch("nights", Night.objects.filter(released_on=None).order_by("date"))
-    stays = Stay.objects.filter(status__in=Stay.EXPECTED, is_checkout=False)
+    stays = Stay.objects.filter(status__in=Stay.EXPECTED, is_online_hold=False)
     return stays.select_related("reservation__guest").prefetch_related(nights)
 
 

@@ -19,7 +19,7 @@ from billing.corrections import (
 from billing.folios import uninvoiced_lines
 from billing.ledger import Ledger, open_ledger
 from billing.line_taxes import tax_rows, total_of
-from billing.models import Folio, Item, Kind, Line
+from billing.models import Folio, Item, Line, LineKind
 from reservations.pricing.quote import ZERO
 from reservations.pricing.tax_rounding import TaxRow
 from resort_core.models import User
@@ -34,7 +34,7 @@ Allowances = list[tuple[Line, Line]]
 _ROUNDING_REACH = 8
 
 
-def give_allowance(
+def give_discount(
     *,
     folio: Folio,
     line_ids: Collection[int],
@@ -123,7 +123,7 @@ def _percent_off(ledger: Ledger, charges: Sequence[Charge], percent: Decimal) ->
 
 def _reducible(charges: Sequence[Charge]) -> list[Charge]:
     # City tax is not the property's to discount.
-    found = [charge for charge in charges if charge.line.kind != Kind.CITY_TAX and charge.value > 0]
+    found = [charge for charge in charges if charge.line.kind != LineKind.CITY_TAX and charge.value > 0]
     if not found:
         raise Refusal("nothing_to_discount", "Nothing can come off these lines. City tax is not discounted.")
     return found

@@ -11,17 +11,17 @@ from django.db.models import Sum
 from billing.audit_events import FeeCharged, FeeWaived
 from billing.corrections import take_back, with_allowances
 from billing.ledger import Ledger
-from billing.models import BillingSettings, Folio, Item, Kind, Line
+from billing.models import BillingSettings, Folio, Item, Line, LineKind
 from billing.stay_charges import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, PricedNight
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import with_taxes
+from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import cancellation_fee
-from reservations.sales.kept_prices import Before
+from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.promotion_end import PromotionEnd
 from resort_core.models import Property
 
@@ -31,13 +31,13 @@ def release_fee(stay: Stay, hotel: Property, *, no_show: bool = False) -> list[L
     fee = cancellation_fee(stay, hotel, no_show=no_show)
     if fee <= 0 or not stay.is_holding:
         return []
-    tax = _cancellation_tax(Before.of(stay, hotel.currency), hotel)
+    tax = _cancellation_tax(StayAsBooked.of(stay, hotel.currency), hotel)
     if no_show:
-        return [line_for(stay, stay.arrival, Item.NO_SHOW, Kind.ROOM_FEES, fee, tax)]
-    return [line_for(stay, hotel.business_date, Item.CANCELLATION, Kind.CANCELLATION, fee, tax)]
+        return [line_for(stay, stay.arrival, Item.NO_SHOW, LineKind.ROOM_FEES, fee, tax)]
+    return [line_for(stay, hotel.business_date, Item.CANCELLATION, LineKind.CANCELLATION, fee, tax)]
 
 
-def early_departure_fee(before: Before, departure: date, hotel: Property) -> list[Line]:
+def early_departure_fee(before: StayAsBooked, departure: date, hotel: Property) -> list[Line]:
     """One line for each night given up, so that staying after all takes that night's fee back."""
     stay = before.stay
     unused = {night.date: night for night in before.quote.nights if night.date >= departure}
@@ -46,7 +46,9 @@ def early_departure_fee(before: Before, departure: date, hotel: Property) -> lis
     fees = Terms.of_stay(stay).early_departure_fees([*unused.values()], hotel.currency)
     lines = []
     for night, fee in fees.items():
-        line = line_for(stay, night, Item.EARLY_DEPARTURE, Kind.ROOM_FEES, fee, _included_tax(unused[night]))
+        line = line_for(
+            stay, night, Item.EARLY_DEPARTURE, LineKind.ROOM_FEES, fee, _included_tax(unused[night])
+        )
         line.date = hotel.business_date
         lines.append(line)
     return lines
@@ -59,7 +61,7 @@ class ChangeFees(NamedTuple):
     kept: list[Decimal]
 
 
-def change_fees(before: Before, stay_request: StayRequest, hotel: Property) -> ChangeFees:
+def change_fees(before: StayAsBooked, stay_request: StayRequest, hotel: Property) -> ChangeFees:
     """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along."""
     stay = before.stay
     if before.has_arrived:
@@ -81,13 +83,13 @@ def change_fees(before: Before, stay_request: StayRequest, hotel: Property) -> C
     tax = _cancellation_tax(before, hotel)
     due = []
     for day, amount in zip(dropped, amounts[len(kept) :], strict=False):
-        line = line_for(stay, day, Item.CANCELLATION, Kind.CANCELLATION, amount, tax, extra=DROPPED)
+        line = line_for(stay, day, Item.CANCELLATION, LineKind.CANCELLATION, amount, tax, extra=DROPPED)
         line.date = hotel.business_date
         due.append(line)
     return ChangeFees(due, amounts[: len(kept)])
 
 
-def discount_taken_back(before: Before, end: PromotionEnd, hotel: Property) -> list[Line]:
+def discount_taken_back(before: StayAsBooked, end: PromotionEnd, hotel: Property) -> list[Line]:
     """For the nights that keep their discounted price: one line for each kind of charge and tax rate."""
     lines = []
     # Like an early-departure fee for that night, it is withdrawn if the stay reaches it after all.
@@ -134,10 +136,10 @@ def _fees_given_back(stay: Stay, stay_request: StayRequest) -> dict[date, Decima
     return {day: amount for day, amount in by_night if amount > 0}
 
 
-def _cancellation_tax(before: Before, hotel: Property) -> Tax:
+def _cancellation_tax(before: StayAsBooked, hotel: Property) -> Tax:
     if not BillingSettings.current().fees_are_taxed:
         return Tax()
-    quote = with_taxes(before.quote, before.stay_request, catalogue_of(hotel))
+    quote = with_imported_nights_taxed(before.quote, before.stay_request, catalogue_of(hotel))
     return _included_tax(quote.nights[0])
 
 

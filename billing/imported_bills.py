@@ -9,7 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from billing.folios import Routing
 from billing.ledger import Ledger, open_ledger
 from billing.models import Entry, Folio, Line, Method, Payment, Posting
-from billing.settlement import what_is_left
+from billing.settlement import left_of_payments
 from billing.stay_charges import post_stays, withdraw
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO
@@ -18,7 +18,7 @@ from resort_core.bulk_writes import batches
 _UNTOUCHED = Q(reservation__batch__isnull=False, reservation__staff_changed_at=None)
 
 
-def follow_import() -> None:
+def update_imported_bills() -> None:
     """A stay that an import ends was settled in the old system, so nothing of it remains on a bill."""
     with open_ledger(None) as ledger:
         ledger.corrects_history = True
@@ -51,7 +51,7 @@ def _deposit_held(stay: Stay) -> Decimal:
     return max(deposit, ZERO) if stay.is_holding else ZERO
 
 
-def give_up_bills(reservations: QuerySet[Reservation]) -> set[int]:
+def undo_imported_bills(reservations: QuerySet[Reservation]) -> set[int]:
     """For untouched reservations whose import is undone. Returns those whose bills stay in the journal.
 
     A deposit that no closed day has counted goes with the import that carried it over. Any other bill is
@@ -85,7 +85,7 @@ def _carry_over_deposits(ledger: Ledger, deposits: dict[Reservation, Decimal]) -
         earlier[payment.folio_id].append(payment)
     for reservation, deposit in deposits.items():
         folio = routing.folio(reservation.pk, None)
-        left = what_is_left(earlier[folio.pk])
+        left = left_of_payments(earlier[folio.pk])
         if sum(left.values()) == deposit:
             continue
         for old, amount in left.items():

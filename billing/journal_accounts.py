@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.db.models import Q, Sum
 
-from billing.models import InvoiceTax, Kind, Line, Method, Payment
+from billing.models import InvoiceTax, Line, LineKind, Method, Payment
 from reservations.pricing.quote import ZERO
 from reservations.pricing.tax_rounding import Tax
 from resort_core.text import plain_number
@@ -23,8 +23,8 @@ _NAMES = {
     GUESTS: "Guest ledger",
     RECEIVABLES: "Receivables",
     DEPOSITS: "Deposits held",
-    **{f"revenue:{kind}": f"Revenue: {kind.label.lower()}" for kind in Kind},
-    f"revenue:{Kind.CITY_TAX}": "City tax payable",
+    **{f"revenue:{kind}": f"Revenue: {kind.label.lower()}" for kind in LineKind},
+    f"revenue:{LineKind.CITY_TAX}": "City tax payable",
     ROUNDING: "Rounding differences",
 }
 

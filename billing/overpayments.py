@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
+from billing.bill import statement_of
 from billing.deposits import deposits_of
 from billing.models import Folio
-from billing.statement import statement_of
 from reservations.pricing.quote import ZERO
 from resort_core.models import Property
 from resort_core.money import Money

@@ -11,7 +11,7 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment, Shift
 from billing.move_targets import Target, target_folio
 from billing.overpayments import overpayment_warnings
-from billing.settlement import what_is_left
+from billing.settlement import left_of_payments
 from billing.shifts import current_shift
 from reservations.pricing.quote import ZERO
 from resort_core.broker import wake_worker
@@ -156,7 +156,7 @@ def move_money(
 
 
 def _require_left(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
-    left = what_is_left(payment.folio.payments.all()).get(payment, ZERO)
+    left = left_of_payments(payment.folio.payments.all()).get(payment, ZERO)
     if left <= 0:
         raise Refusal("payment_used_up", "Nothing is left of this payment.")
     if not 0 < amount <= left:

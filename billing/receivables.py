@@ -77,7 +77,7 @@ def balances_in_house(today: date) -> list[tuple[Stay, Decimal]]:
     return [(stay, balances.get(stay.reservation_id, Decimal(0))) for stay in stays]
 
 
-def loose_ends(today: date) -> QuerySet[Folio]:
+def folios_to_invoice_or_refund(today: date) -> QuerySet[Folio]:
     """Folios whose guests have left or cancelled, with charges to invoice or money to refund."""
     holding = Stay.objects.filter(status__in=Stay.HOLDING)
     has_stays = Exists(holding.filter(reservation=OuterRef("reservation")))

@@ -12,7 +12,7 @@ from billing.models import Folio, Invoice, Method, Payment
 from reservations.pricing.quote import ZERO
 
 
-def what_is_left(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
+def left_of_payments(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
     """Of each of a folio's payments, after its refunds and moves."""
     rows = list(payments)
     left = {payment.pk: payment.amount for payment in rows if payment.amount > 0}
@@ -34,7 +34,7 @@ def unapplied_payments(folio: Folio, currency: str) -> list[tuple[Payment, Decim
     """The money that the folio's invoices have not used up."""
     used = positions([folio.pk], currency)[folio.pk].invoiced
     found = []
-    money = what_is_left(folio.payments.all()).items()
+    money = left_of_payments(folio.payments.all()).items()
     # What was meant for an invoice is used first.
     for payment, left in sorted(money, key=lambda pair: pair[0].invoice_id is None):
         if left > used:
@@ -49,7 +49,7 @@ def owed_by_invoice(
     """What is still owed on each of a folio's invoices, given with its credit notes, oldest first."""
     rows = list(invoices)
     meant_for: dict[int | None, Decimal] = defaultdict(Decimal)
-    for payment, left in what_is_left(payments).items():
+    for payment, left in left_of_payments(payments).items():
         meant_for[payment.invoice_id] += left
     owed = {}
     # The other money settles the oldest, so what the folio still owes lies on the newest.

@@ -13,14 +13,14 @@ from billing.audit_events import PostedUpToTonight
 from billing.corrections import Charge, Share, post_shares, take_back, with_allowances
 from billing.folios import PART_OF, Owner, Routing, is_on_bill, standing_lines
 from billing.ledger import Ledger, open_ledger
-from billing.models import Item, Kind, Line, Posting
+from billing.models import Item, Line, LineKind, Posting
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.city_tax import city_tax_payers
 from reservations.pricing.quote import Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
+from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
 from resort_core.money import share_out
@@ -142,13 +142,13 @@ def post_stays(
 def post_tonight(*, owner: Owner, user: User | None) -> None:
     """Ahead of the night audit, for guests who want their invoice the evening before they leave."""
     with open_ledger(user) as ledger:
-        stays = list(in_house().filter(is_on_bill(owner)))
+        stays = list(stays_in_house().filter(is_on_bill(owner)))
         lines = post_stays(ledger, stays, through=ledger.today)
         for folio in {line.folio for line in lines}:
             ledger.log(folio, PostedUpToTonight())
 
 
-def in_house() -> QuerySet[Stay]:
+def stays_in_house() -> QuerySet[Stay]:
     return Stay.objects.filter(status=Stay.Status.IN_HOUSE).select_related("reservation", "guest")
 
 
@@ -207,24 +207,24 @@ def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line
     catalogue = catalogue_of(hotel)
     stay_request = StayRequest.of(stay)
     types = {night.date: night.room_type_id for night in nights}
-    quote = with_taxes(Quote.of(stay, nights, hotel.currency), stay_request, catalogue)
+    quote = with_imported_nights_taxed(Quote.of(stay, nights, hotel.currency), stay_request, catalogue)
     # A change of tax may still be on its way through the booked stays.
-    quote = under_the_law(quote, stay_request, catalogue, first_open_night(stay, hotel.business_date))
+    quote = with_current_taxes(quote, stay_request, catalogue, first_open_night(stay, hotel.business_date))
     for night in quote.nights:
         day = night.date
         item = Item.DAY_USE if quote.is_day_use else Item.LODGING
         price = night.price - night.board_price
-        lodging = line_for(stay, day, item, Kind.LODGING, price, night.lodging_tax, guests=stay.guests)
+        lodging = line_for(stay, day, item, LineKind.LODGING, price, night.lodging_tax, guests=stay.guests)
         lodging.room_type_id = types.get(day, stay.taken_type_id)
         lodging.text = catalogue.types[lodging.room_type_id].name
         yield lodging
         if night.board_price:
-            board = line_for(stay, day, Item.BOARD, Kind.BOARD, night.board_price, night.board_tax)
+            board = line_for(stay, day, Item.BOARD, LineKind.BOARD, night.board_price, night.board_tax)
             board.text = catalogue.board_name(stay.board)
             yield board
         if night.city_tax:
             payers = city_tax_payers(catalogue, stay_request, day)
-            yield line_for(stay, day, Item.CITY_TAX, Kind.CITY_TAX, night.city_tax, Tax(), guests=payers)
+            yield line_for(stay, day, Item.CITY_TAX, LineKind.CITY_TAX, night.city_tax, Tax(), guests=payers)
     for extra in quote.extras:
         for day, quantity in quote.quantities(extra).items():
             price = extra.price * quantity

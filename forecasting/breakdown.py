@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Sum
 
-from billing.reports.table import UNKNOWN, Column, Table
+from billing.reports.table import UNKNOWN, Column, ReportTable
 from forecasting.live_forecast import OutlookNight
 from forecasting.methods.series.periods import Frequency
 from forecasting.outlook import Outlook
@@ -57,7 +57,7 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
     return parts
 
 
-def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) -> Table:
+def parts_table(outlook: Outlook, *, split: str, by: Frequency, in_money: bool) -> ReportTable:
     parts = parts_of(outlook, outlook.nights, split)
     unit = smallest_unit(outlook.hotel.currency)
     periods = outlook.periods(by)

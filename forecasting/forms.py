@@ -10,7 +10,7 @@ from forecasting.models import Budget
 from reservations.catalogue import Catalogue
 from reservations.forms.fields import IdField, offer
 from reservations.sales.stay_checks import MAX_NIGHTS
-from resort_core.forms.base import AmountField, CountField, DayField, LineField, PercentField
+from resort_core.forms.fields import AmountField, CountField, DayField, LineField, PercentField
 from resort_core.idempotency import KeyField
 
 

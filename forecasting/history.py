@@ -13,7 +13,7 @@ from django.db.models import Q
 from forecasting.methods.history import DAYS_LEARNT_FROM, HORIZON, LABELS, History, nights_frame
 from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
 from forecasting.models import Event
-from reservations.imports.rows import StayRow, nights_of
+from reservations.imports.stay_row import StayRow, nights_of
 from reservations.inventory.availability import Supply
 from reservations.inventory.rooms import rooms_in_service
 from reservations.models import BlockLine, Night, Stay

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from billing.reports.table import UNKNOWN, Column, Table, growth, ratio
+from billing.reports.table import UNKNOWN, Column, ReportTable, growth, ratio
 from forecasting.methods.series.periods import Frequency
 from forecasting.period_results import night_links, period_column
 from forecasting.rooms_sold import undated_nights
@@ -79,7 +79,7 @@ def _movement(booked: int, released: int, cancelled: int, won: Decimal, lost: De
     return Movement(new=net + cancelled, cancelled=cancelled, net=net, value=won - lost)
 
 
-def pickup_table(today: date, by: Frequency, *, with_money: bool) -> Table:
+def pickup_table(today: date, by: Frequency, *, with_money: bool) -> ReportTable:
     periods: dict[date, list[Movement]] = defaultdict(lambda: [Movement(), Movement()])
     for night, movements in sorted(pickup(today).items()):
         start = by.start_of(night)
@@ -97,10 +97,12 @@ def pickup_table(today: date, by: Frequency, *, with_money: bool) -> Table:
         "Room nights, from the start of yesterday and of the day a week ago until now. "
         "A changed stay counts under new, with the nights that it gained or lost. Values hold tax and board."
     ]
-    return Table([period_column(by), *columns], rows, notes=notes, links=night_links(rows, by)).with_sums()
+    return ReportTable(
+        [period_column(by), *columns], rows, notes=notes, links=night_links(rows, by)
+    ).with_sums()
 
 
-def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
+def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> ReportTable:
     field = f"stay__reservation__{by}"
     end = today + timedelta(nights)
     then = today - YEAR
@@ -147,7 +149,7 @@ def pace_table(today: date, by: str, nights: int, *, with_money: bool) -> Table:
     if with_money:
         columns += [Column("Average price", "money"), Column("Average price then", "money", True)]
     notes = [f"Room nights in the next {nights} nights, against the books as they stood 364 days ago."]
-    return Table(columns, [row(key or UNKNOWN, [key]) for key in keys], row("Total", keys), notes=notes)
+    return ReportTable(columns, [row(key or UNKNOWN, [key]) for key in keys], row("Total", keys), notes=notes)
 
 
 def _sum_of(sales: dict[str, _Sales], keys: list[str]) -> _Sales:

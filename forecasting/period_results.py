@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from django.urls import reverse
 
-from billing.reports.performance import figures_of
-from billing.reports.table import Column, Query, Table
+from billing.reports.occupancy_and_rates import figures_of
+from billing.reports.table import Column, ReportQuery, ReportTable
 from forecasting.budget import NightBudget, budget_by_night
 from forecasting.live_forecast import expected_adr
 from forecasting.methods.series.periods import Frequency
@@ -91,7 +91,7 @@ class Results:
         self.today = outlook.hotel.business_date
         self.budget = budget_by_night(outlook.hotel, self.today - timedelta(31), outlook.nights[-1].date)
 
-    def table(self, by: Frequency, *, with_money: bool) -> Table:
+    def table(self, by: Frequency, *, with_money: bool) -> ReportTable:
         columns = [period_column(by), *_ROOMS, *(_MONEY if with_money else ())]
         periods = self.outlook.periods(by)
         rows: list[list[Any]] = [list(self.result_of(period)[: len(columns)]) for period in periods]
@@ -140,7 +140,7 @@ class Results:
 def _past(start: date, today: date, run_made_at: datetime) -> _Past:
     """As the reports had them at the last run."""
     hotel = Property.current()
-    _, actual = figures_of(Query(hotel, start, today - timedelta(1), "month"))
+    _, actual = figures_of(ReportQuery(hotel, start, today - timedelta(1), "month"))
     is_on_record = start - YEAR >= (first_night() or date.max)
     return _Past(
         tuple(nights_between(start, today)),

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from forecasting.outlook import Outlook
 from forecasting.rooms_sold import books_by_night, people_by_night
 from forecasting.tables import ForecastTable
@@ -15,7 +15,7 @@ from reservations.models.rates import MEALS
 _NIGHTS_FOR_HABITS = 28
 
 
-def staffing_table(outlook: Outlook, days: int) -> Table:
+def staffing_table(outlook: Outlook, days: int) -> ReportTable:
     hotel = outlook.hotel
     nights = outlook.nights[:days]
     today = hotel.business_date

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass, field, replace
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from resort_core.text import plural
 
 
 @dataclass
-class ForecastTable(Table):
+class ForecastTable(ReportTable):
     # For each row, how many of its nights are overridden.
     overridden: list[int] = field(default_factory=list)
 
-    def for_export(self) -> Table:
+    def for_export(self) -> ReportTable:
         if not any(self.overridden):
             return self
         return replace(
@@ -21,7 +21,7 @@ class ForecastTable(Table):
             total=self.total and [*self.total, sum(self.overridden)],
         )
 
-    def for_page(self, currency: str) -> Table:
+    def for_page(self, currency: str) -> ReportTable:
         """The mark stands with the period, which stays in view."""
         rows = []
         for (period, *figures), count in zip(self.rows, self.overridden, strict=True):

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from forecasting.methods.leads import BANDS
 from forecasting.models import ForecastNight, ForecastRun, Override
 from forecasting.rooms_sold import sold_by_night
@@ -28,7 +28,7 @@ _MEMBERS = {
 }
 
 
-def track_record(today: date) -> Table:
+def track_record(today: date) -> ReportTable:
     first = today - _NIGHTS_SCORED
     mornings = _informed_runs(
         ForecastRun.objects.filter(business_date__range=(first - _NIGHTS_SCORED, today))
@@ -52,7 +52,7 @@ def track_record(today: date) -> Table:
         "A baseline that needs last year is left out until the history reaches back that far."
     ]
     rows = [[str(band), *_scores(scored[band])] for band in BANDS if scored[band]]
-    return Table(columns, rows, notes=notes)
+    return ReportTable(columns, rows, notes=notes)
 
 
 def _scores(cases: list[tuple[Any, ...]]) -> list[Any]:
@@ -89,7 +89,7 @@ def _informed_runs(runs: QuerySet[ForecastRun]) -> QuerySet[ForecastRun]:
     return runs
 
 
-def override_record(today: date) -> Table:
+def override_record(today: date) -> ReportTable:
     first = today - _NIGHTS_SCORED
     overrides = Override.objects.filter(date__gte=first).select_related("user").order_by("-date", "-id")
     sold = sold_by_night(Property.current(), first, today)
@@ -108,12 +108,12 @@ def override_record(today: date) -> Table:
     columns += [Column("Forecast then", "decimal"), Column("Override", "count"), Column("Sold", "count")]
     columns += [Column("Forecast's error", "decimal"), Column("Override's error", "decimal")]
     if not past_errors:
-        return Table(columns, rows)
+        return ReportTable(columns, rows)
     means = [fmean(errors) for errors in zip(*past_errors, strict=True)]
-    return Table(columns, rows, ["Mean", *[""] * 6, *means])
+    return ReportTable(columns, rows, ["Mean", *[""] * 6, *means])
 
 
-def member_record(run: ForecastRun | None) -> Table:
+def member_record(run: ForecastRun | None) -> ReportTable:
     figures: dict[str, list[Any]] = defaultdict(list)
     for member in run.members if run else ():
         figures[member["name"]] += [member["weight"], member["error"]]
@@ -126,4 +126,4 @@ def member_record(run: ForecastRun | None) -> Table:
         "A method that does not lower the error gets no weight. The last four are scored on recent "
         "nights only, so their errors do not compare with the first two."
     ]
-    return Table(columns, rows, notes=notes)
+    return ReportTable(columns, rows, notes=notes)

@@ -14,7 +14,7 @@ from inquiries.queue import NEEDS_ANSWER
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE, parse_ages
 from resort_core.countries import country_names, language_names
-from resort_core.forms.base import DayField, optional, show_refusal
+from resort_core.forms.fields import DayField, optional, show_refusal
 from resort_core.idempotency import KeyField
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal

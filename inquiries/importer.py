@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from inquiries.import_layout import LAYOUTS, InquiryRow
+from inquiries.import_columns import LAYOUTS, InquiryRow
 from inquiries.models import Inquiry
 from reservations import lock as locking
 from reservations.audit_events.imports import ChangedByImport

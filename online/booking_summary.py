@@ -17,13 +17,13 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import with_taxes
+from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import promised_quote
 from resort_core import formats
 from resort_core.models import Property
 
 
-class Summary:
+class BookingSummary:
     def __init__(self, booking: Booking, hotel: Property) -> None:
         self.booking = booking
         self.reservation = booking.reservation
@@ -36,7 +36,7 @@ class Summary:
     def _summary_of(self, stay: Stay) -> RoomSummary:
         """At the price that was promised, with the taxes that the law sets for its nights today."""
         promised = promised_quote(stay, list(stay.nights.all()), self.hotel.currency)
-        quote = with_taxes(promised, StayRequest.of(stay), catalogue_of(self.hotel))
+        quote = with_imported_nights_taxed(promised, StayRequest.of(stay), catalogue_of(self.hotel))
         return RoomSummary(stay, quote, self.hotel)
 
     @property

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from billing.bill import Bill
 from billing.models import Invoice, Method, Payment
-from billing.statement import Statement
 from online.models import CardRefund
 from reservations.models import Reservation
 from reservations.pricing.quote import ZERO
@@ -77,7 +77,7 @@ class GuestAccount:
     """The folios of a reservation that its guest pays. Those of a company or a fellow guest are left out."""
 
     def __init__(self, reservation: Reservation, hotel: Property, *, pays_for_rooms: bool) -> None:
-        self._statement = Statement(reservation, hotel)
+        self._statement = Bill(reservation, hotel)
         self._pays_for_rooms = pays_for_rooms
         guest = reservation.guest
         self._own = [

@@ -8,8 +8,8 @@ from django.utils import timezone
 from online.audit_events import GuestLinkReplaced
 from online.models import Booking
 from online.models.bookings import new_token
-from reservations.edits import at_the_desk, log
 from reservations.models import Reservation
+from reservations.reservation_edits import locked_for_sales, log
 from resort_core.formats import LANGUAGES
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -69,7 +69,7 @@ def open_link(reservation: Reservation, *, origin: str, language: str) -> Bookin
 
 def replace_link(*, reservation: Reservation, user: User | None) -> None:
     """For a link that went to the wrong address."""
-    with at_the_desk():
+    with locked_for_sales():
         Booking.objects.filter(reservation=reservation).update(token=new_token())
         log(reservation, GuestLinkReplaced(), user=user)
 

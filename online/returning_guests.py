@@ -8,7 +8,6 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from online.audit_events import KnownGuestConfirmed, KnownGuestProvenByMail, KnownGuestRuledOut
 from online.models import Booking
-from reservations.edits import at_the_desk, log
 from reservations.guest_matching import (
     email_key,
     guests_with_email,
@@ -17,6 +16,7 @@ from reservations.guest_matching import (
 )
 from reservations.models import Reservation, Stay
 from reservations.profiles import merge
+from reservations.reservation_edits import locked_for_sales, log
 from resort_core.events import AuditEvent
 from resort_core.models import User
 from resort_core.refusals import Refusal
@@ -56,7 +56,7 @@ def is_proven(booking: Booking, proof: str) -> bool:
 
 
 def join_by_proof(*, booking: Booking, proof: str) -> None:
-    with at_the_desk():
+    with locked_for_sales():
         booking.refresh_from_db()
         if booking.has_open_match and is_proven(booking, proof):
             _join(booking, KnownGuestProvenByMail(), None)
@@ -64,7 +64,7 @@ def join_by_proof(*, booking: Booking, proof: str) -> None:
 
 def decide_match(*, booking: Booking, known_id: int, is_same: bool, user: User) -> None:
     """`known_id` is the profile that staff were shown."""
-    with at_the_desk():
+    with locked_for_sales():
         booking.refresh_from_db()
         if not (booking.has_open_match and booking.known_guest_id == known_id):
             raise Refusal("known_guest_decided", "That was decided already. Nothing was changed.")

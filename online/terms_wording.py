@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import Quote
 from resort_core import formats
 

@@ -64,7 +64,7 @@ def check_visitor(visitor: str, rooms: int, site: SiteSettings) -> None:
     """Under the lock."""
     own = _unchecked().filter(visitor=visitor).values("reservation")
     alive = Q(status=Stay.Status.CONFIRMED) | Q(status=Stay.Status.OPTION, option_until__gt=timezone.now())
-    stays = list(Stay.objects.filter(alive, reservation__in=own).values_list("reservation", "is_checkout"))
+    stays = list(Stay.objects.filter(alive, reservation__in=own).values_list("reservation", "is_online_hold"))
     holds = {reservation_id for reservation_id, is_held in stays if is_held}
     if len(holds) >= MAX_HOLDS or len(stays) + rooms > 2 * site.max_rooms:
         raise TooMany("visitor_holds_too_many", "This visitor has too many rooms held or unchecked.")

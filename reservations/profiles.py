@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reservations import catalogue, lock
 from reservations.audit_events.profiles import ConsentRecorded, ProfilesMerged
-from reservations.imports.stored_rows import GUEST_FIELDS
+from reservations.imports.stored_reservations import GUEST_FIELDS
 from reservations.models import Company, Guest, Reservation
 from resort_core import audit
 from resort_core.audit_events import Added, FieldsChanged

@@ -39,7 +39,9 @@ def coming(today: date) -> QuerySet[Stay]:
 
 
 def options() -> QuerySet[Stay]:
-    return listed_stays().filter(status=Stay.Status.OPTION, is_checkout=False).order_by("option_until", "id")
+    return (
+        listed_stays().filter(status=Stay.Status.OPTION, is_online_hold=False).order_by("option_until", "id")
+    )
 
 
 def is_overdue(today: date) -> Q:

@@ -2,7 +2,6 @@
 
 from django.urls import URLPattern, path
 
-from reservations.setup import views as set_up
 from reservations.views import (
     day_lists,
     group_blocks,
@@ -16,6 +15,7 @@ from reservations.views import (
     stays,
     tape_chart,
 )
+from reservations.views import setup as set_up
 
 
 def _profile_urls(folder: str, kind: str) -> list[URLPattern]:

@@ -13,18 +13,18 @@ from django.utils import timezone
 
 from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.booking_matches import mark_sold_out, match_reservations
-from inquiries.delivery import note_delivered, note_not_delivered
 from inquiries.intake.schedule import is_poll_due, poll_sources
 from inquiries.models import Inquiry, ScoringModel
 from inquiries.offers.follow_up import follow_up
 from inquiries.queue import open_inquiries, to_score
+from inquiries.undelivered_mail import note_delivered, note_not_delivered
 from online.letters.reminders import send_reminders
 from online.visitor_limits import forget_visitors
-from reservations.edits import expire_options
+from reservations.reservation_edits import expire_options
 from resort.celery import app
 from resort.workflows import card_payments, imports, nightly_schedule
 from resort.workflows.health import note_pulse
-from resort.workflows.online_booking import forget_abandoned_checkouts
+from resort.workflows.online_booking import delete_abandoned_holds
 from resort.workflows.tax_changes import finish_tax_changes
 from resort_channels.ical.poll import due_feeds, poll_feeds
 from resort_core import jobs, mail_sending, outbox
@@ -52,7 +52,7 @@ def tick() -> None:
         forget_old_uploads,
         forget_old_series_uploads,
         forget_visitors,
-        forget_abandoned_checkouts,
+        delete_abandoned_holds,
         _finish_tax_changes,
     ]
     # An exit stack runs every callback, last first, and only then raises: one that fails holds up no other.

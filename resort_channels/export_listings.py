@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from reservations.catalogue import catalogue_of
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import BlockedNight, Feed, Stay
 from resort_core.models import Property
 from resort_core.tables.cells import label_key

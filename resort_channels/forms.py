@@ -8,10 +8,10 @@ from django import forms
 from reservations.catalogue import Catalogue
 from reservations.models import Feed
 from reservations.models.rooms import MAX_PARTY
-from resort_core.forms.base import AmountField, DayField, LineField
+from resort_core.forms.fields import AmountField, DayField, LineField
 from resort_core.idempotency import KeyField
 from resort_core.refusals import Refusal
-from resort_core.url_fetch import checked
+from resort_core.url_fetch import parse_web_address
 
 
 class FeedForm(forms.Form):
@@ -51,7 +51,7 @@ class FeedForm(forms.Form):
     def clean_url(self) -> str:
         url = re.sub("^webcal://", "https://", self.cleaned_data["url"], flags=re.IGNORECASE)
         try:
-            return url and checked(url).url
+            return url and parse_web_address(url).url
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from None
 

@@ -26,7 +26,7 @@ from resort_channels.ical.blocks import (
 from resort_channels.ical.echoes import note_export
 from resort_channels.ical.export import export_calendar, unavailable_nights
 from resort_core.access import HotelRequest, StaffRequest, needs, public
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in, page_of

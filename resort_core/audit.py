@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, Written, stored
+from resort_core.events import AuditEvent, stored
 from resort_core.models import AuditEntry, User
 from resort_core.refusals import Stale
 from resort_core.wording import Fact, Phrase, Sentences
@@ -44,27 +44,20 @@ def _who_and_what(entry: AuditEntry) -> Phrase:
     return Phrase("The system at {change}", change=change)
 
 
-def transitional(event: AuditEvent | str) -> AuditEvent:  # TRANSITION
-    if isinstance(event, str):
-        text, _, reason = event.partition(" Reason: ")
-        return Written(text, reason=reason)
-    return event
-
-
-def entry(subject: models.Model, event: AuditEvent | str, *, user: User | None) -> AuditEntry:
+def entry(subject: models.Model, event: AuditEvent, *, user: User | None) -> AuditEntry:
     """Not saved yet."""
-    data = stored(transitional(event))
+    data = stored(event)
     return AuditEntry(user=user, subject_type=subject._meta.label_lower, subject_id=subject.pk, data=data)
 
 
-def record(subject: models.Model, event: AuditEvent | str, *, user: User | None) -> AuditEntry:
+def record(subject: models.Model, event: AuditEvent, *, user: User | None) -> AuditEntry:
     recorded = entry(subject, event, user=user)
     recorded.at = timezone.now()
     recorded.save()
     return recorded
 
 
-def one_of(prefix: str, records: Sequence[models.Model]) -> Q:
+def pointing_at(prefix: str, records: Sequence[models.Model]) -> Q:
     """For a table that points at any record by `<prefix>_type` and `<prefix>_id`."""
     ids_by_label = defaultdict(list)
     for record in records:
@@ -77,7 +70,7 @@ def one_of(prefix: str, records: Sequence[models.Model]) -> Q:
 
 
 def trail(*subjects: models.Model) -> models.QuerySet[AuditEntry]:
-    return AuditEntry.objects.filter(one_of("subject", subjects)).select_related("user").order_by("-id")
+    return AuditEntry.objects.filter(pointing_at("subject", subjects)).select_related("user").order_by("-id")
 
 
 def version(*subjects: models.Model) -> int:

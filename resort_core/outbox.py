@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.utils import timezone
 
-from resort_core.audit import one_of
+from resort_core.audit import pointing_at
 from resort_core.broker import wake_worker
 from resort_core.events import AuditEvent, stored
 from resort_core.models import Mail, User
@@ -58,7 +58,7 @@ def readable() -> QuerySet[Mail]:
 
 
 def mail_about(*records: Model) -> QuerySet[Mail]:
-    return Mail.objects.filter(one_of("about", records)).defer("file").order_by("-id")
+    return Mail.objects.filter(pointing_at("about", records)).defer("file").order_by("-id")
 
 
 def unsent() -> QuerySet[Mail]:
@@ -113,7 +113,7 @@ def due() -> QuerySet[Mail]:
     return Mail.objects.filter(next_attempt_at__lte=timezone.now()).order_by("next_attempt_at", "id")
 
 
-def mailed(mail: Mail) -> str:
+def sending_notice(mail: Mail) -> str:
     """What to tell the clerk who wrote it."""
     if settings.SENDS_MAIL:
         return f"It is on its way to {mail.to}."

@@ -11,9 +11,7 @@ class Refusal(Exception):
     Code that must tell refusals apart goes by the class or the code, never by the sentence.
     """
 
-    def __init__(self, code: str, wording: Wording = "", /, *, field: str = "", **values: object) -> None:
-        if not wording:  # TRANSITION
-            code, wording, values = "refused", "{text}", {"text": code}
+    def __init__(self, code: str, wording: Wording, /, *, field: str = "", **values: object) -> None:
         super().__init__(code, wording)
         self.code = code
         self.wording = wording
@@ -36,7 +34,7 @@ class ChoiceNeeded(Refusal):
     def __init__(
         self,
         code: str,
-        wording: Wording = "",
+        wording: Wording,
         /,
         *,
         option: str,

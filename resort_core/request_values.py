@@ -14,7 +14,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from resort_core import audit
 from resort_core.access import StaffRequest
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.refusals import Stale
 from resort_core.text import one_line
 
@@ -56,7 +56,7 @@ def text_in(request: HttpRequest, name: str) -> str:
     return one_line(request.GET.get(name, ""))[:100]
 
 
-def way_back(request: HttpRequest, default: str) -> str:
+def return_address(request: HttpRequest, default: str) -> str:
     """The page on which the form was, if it names one of ours."""
     address = request.POST.get("next", "")
     is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
@@ -79,7 +79,7 @@ def tell_stale(request: HttpRequest, stale: Stale, more: str = "") -> None:
         messages.error(request, f"{stale}{more}")
 
 
-def start_again(request: HttpRequest, stale: Stale, notes: str = "") -> HttpResponse:
+def reload_stale_form(request: HttpRequest, stale: Stale, notes: str = "") -> HttpResponse:
     """Back to the form as things are now: saving what it showed would undo the other change."""
     typed = f" Your notes were: {notes}" if notes else ""
     tell_stale(request, stale, f" The form now shows how things stand.{typed}")

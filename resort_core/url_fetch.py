@@ -30,7 +30,7 @@ def is_allowed(address: str) -> bool:
     return is_public or any(ip in network for network in settings.CALENDAR_NETWORKS)
 
 
-def checked(address: str) -> Url:
+def parse_web_address(address: str) -> Url:
     try:
         url = parse_url(address)
     except ValueError:
@@ -66,7 +66,7 @@ def post(address: str, body: bytes, headers: dict[str, str], *, max_bytes: int) 
 def _reply_to(
     method: str, address: str, headers: dict[str, str], body: bytes | None = None
 ) -> Iterator[urllib3.BaseHTTPResponse]:
-    url = checked(address)
+    url = parse_web_address(address)
     headers = headers | {"Host": url.netloc or "", "User-Agent": "Resort"}
     try:
         with _pool(url) as pool:

@@ -8,12 +8,12 @@ from typing import Any
 from django import forms
 
 from billing.audit_events import OtherFolio
-from billing.bill_rows import Row, rows_of
+from billing.bill_rows import BillRow, rows_of
 from billing.models import Folio, Invoice
 from billing.move_targets import Target, folio_on_another_bill, targets_on_the_bill
 from reservations.catalogue import catalogue_of
 from reservations.models import Company
-from resort_core.forms.base import LineField
+from resort_core.forms.fields import LineField
 from resort_core.models import Property, User
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
@@ -71,7 +71,7 @@ class LinesForm(FolioForm):
         return ids_in([self["lines"].value() or ""])
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[BillRow]:
         ids = set(self.line_ids)
         return rows_of(line for line in self.folio.lines.select_related("stay__room") if line.pk in ids)
 

@@ -6,20 +6,20 @@ from django import forms
 
 from billing import charge_moves, charges
 from billing.city_tax_exemptions import exempt_from_city_tax
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.folios import folios_of, guest_named, is_on_bill, partners_of
 from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with
-from billing.models import Kind
+from billing.models import LineKind
 from billing.move_targets import Target
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.stay_lists import listed_stays
-from resort_core.forms.base import MAX_AMOUNT, AmountField, LineField, PercentField
+from resort_core.forms.fields import MAX_AMOUNT, AmountField, LineField, PercentField
 from resort_core.refusals import Refusal
 from resort_core.text import one_line
 
-_OUTLET_NAMES = {Kind.DRINKS: "Bar and minibar", Kind.LODGING: "Lodging, such as a late check-out"}
+_OUTLET_NAMES = {LineKind.DRINKS: "Bar and minibar", LineKind.LODGING: "Lodging, such as a late check-out"}
 
 
 class ChargeForm(FolioForm):
@@ -38,7 +38,7 @@ class ChargeForm(FolioForm):
 
     def _offer_outlets_and_extras(self) -> None:
         choices: list[tuple[str, object]] = [
-            (kind, _OUTLET_NAMES.get(Kind(kind), Kind(kind).label)) for kind in charges.OUTLETS
+            (kind, _OUTLET_NAMES.get(LineKind(kind), LineKind(kind).label)) for kind in charges.OUTLETS
         ]
         extras = [extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active]
         if extras:
@@ -133,7 +133,7 @@ class DiscountForm(LinesForm):
 
     def perform(self) -> tuple[str, None]:
         asked = self.answers("percent", "amount", "reason")
-        give_allowance(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        give_discount(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
         return "The discount is on the bill.", None
 
 

@@ -12,7 +12,7 @@ from billing.receivables import Receivable, unpaid_invoices_of
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
 from resort_core.dates import short
-from resort_core.forms.base import AmountField, DayField, LineField
+from resort_core.forms.fields import AmountField, DayField, LineField
 from resort_core.request_values import ids_in
 
 # Each has two fields, and Django reads a thousand.

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from billing.bill_rows import Row
+from billing.bill import statement_of
+from billing.bill_rows import BillRow
 from billing.forms.base import FolioForm
 from billing.invoices.credit_notes import credit_invoice, creditable_rows, preview_credit_note
 from billing.invoices.document import Buyer, Document, replaced_invoice
 from billing.invoices.issue import issue_invoice, pro_forma, why_cannot_invoice
 from billing.invoices.mail import mail_document
 from billing.models import BillingSettings, Invoice
-from billing.statement import statement_of
 from resort_core.countries import country_names
 from resort_core.dates import span
-from resort_core.forms.base import AmountField, LineField, optional, shown_amount
-from resort_core.outbox import mailed
+from resort_core.forms.fields import AmountField, LineField, optional, shown_amount
+from resort_core.outbox import sending_notice
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
 
@@ -79,7 +79,7 @@ class MailProFormaForm(FolioForm):
         to_come = statement_of(self.folio, self.hotel).to_come
         document = pro_forma(self.folio, to_come, self.hotel)
         mail = mail_document(document=document, about=self.folio, to=self.cleaned_data["to"], user=self.user)
-        return mailed(mail), None
+        return sending_notice(mail), None
 
 
 class OfInvoiceForm(FolioForm):
@@ -98,7 +98,7 @@ class MailInvoiceForm(OfInvoiceForm, MailProFormaForm):
         mail = mail_document(
             document=document, about=self.invoice, to=self.cleaned_data["to"], user=self.user
         )
-        return mailed(mail), self.invoice
+        return sending_notice(mail), self.invoice
 
 
 class CreditPreview(NamedTuple):
@@ -131,7 +131,7 @@ class CreditForm(OfInvoiceForm):
     field_order = ["chosen", "how", "amount", "reason"]
 
     def prepare(self) -> None:
-        def label(row: Row, total: Decimal) -> str:
+        def label(row: BillRow, total: Decimal) -> str:
             room = row.first.stay.room if row.first.stay else None
             days = span(row.first.date, row.last_day)
             parts = (f"Room {room}" if room else "", str(row.first), row.first.text, days)

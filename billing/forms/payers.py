@@ -7,7 +7,7 @@ from billing.forms.base import FolioForm, company_choices, company_with
 from billing.models import Folio, Part
 from billing.payers import arrange_folio, move_to_company
 from reservations.models import Company, Guest
-from resort_core.forms.base import LineField
+from resort_core.forms.fields import LineField
 from resort_core.refusals import Refusal
 
 

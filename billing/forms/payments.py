@@ -6,13 +6,13 @@ from typing import Any
 from django import forms
 
 from billing import payments
+from billing.bill import statement_of
 from billing.deposits import MAX_INSTALMENTS, deposits_of, next_deposit, request_deposits
 from billing.forms.base import FolioForm, TargetForm
 from billing.models import Folio, Method, Payment
-from billing.settlement import owed_on, what_is_left
-from billing.statement import statement_of
+from billing.settlement import left_of_payments, owed_on
 from reservations.pricing.quote import ZERO
-from resort_core.forms.base import AmountField, DayField, LineField
+from resort_core.forms.fields import AmountField, DayField, LineField
 from resort_core.refusals import Refusal
 from resort_core.request_values import ids_in
 from resort_core.roles import Right
@@ -65,7 +65,7 @@ class OfPaymentForm(FolioForm):
     def __init__(self, data: Any, *, payment: Payment, **options: Any) -> None:
         self.payment = payment
         super().__init__(data, folio=payment.folio, **options)
-        left = what_is_left(self.folio.payments.all()).get(payment, ZERO)
+        left = left_of_payments(self.folio.payments.all()).get(payment, ZERO)
         self.initial["amount"] = self.suggested_amount(left)
         self.about = f"{payment}, {self.money(payment.amount)} on {payment.paid_on:%-d %B %Y}. {self.about}"
 

@@ -6,7 +6,7 @@ from django import forms
 
 from billing.invoices.numbers import carry_on_numbers, check_carrying_on, next_number
 from billing.models import BillingSettings
-from resort_core.forms.base import CountField, field_for
+from resort_core.forms.fields import CountField, field_for
 from resort_core.refusals import Refusal
 
 MAX_NUMBER = 9_999_999

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django.db import transaction
 
-from billing.bill_rows import Row, rows_of
+from billing.bill_rows import BillRow, rows_of
 from billing.corrections import (
     Charge,
     Share,
@@ -34,7 +34,7 @@ def creditable(invoice: Invoice) -> list[Charge]:
     return with_allowances(standing_lines().filter(invoice=invoice).select_related("stay__room"))
 
 
-def creditable_rows(invoice: Invoice, currency: str) -> list[tuple[Row, Decimal]]:
+def creditable_rows(invoice: Invoice, currency: str) -> list[tuple[BillRow, Decimal]]:
     """Each with what a credit note for it comes to: after discounts and earlier credits, and with tax."""
     charges = {charge.line.pk: charge for charge in creditable(invoice)}
     taxes = taxes_left(invoice)

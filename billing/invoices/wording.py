@@ -7,10 +7,10 @@ from itertools import groupby
 from django.utils import translation
 from django.utils.translation import pgettext, pgettext_lazy
 
-from billing.bill_rows import Row, rows_of
+from billing.bill_rows import BillRow, rows_of
 from billing.invoices.document import Buyer, Document, lines_in, tax_number_line
 from billing.line_taxes import tax_rows, total_of
-from billing.models import BillingSettings, Folio, Invoice, Item, Kind, Line, Method, Payment
+from billing.models import BillingSettings, Folio, Invoice, Item, Line, LineKind, Method, Payment
 from billing.settlement import unapplied_payments
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
@@ -30,10 +30,10 @@ _CHARGE_NAMES: dict[str, object] = {
     Item.NO_SHOW: pgettext_lazy("invoice", "No-show fee"),
     Item.EARLY_DEPARTURE: pgettext_lazy("invoice", "Early-departure fee"),
     Item.PROMOTION_ENDED: pgettext_lazy("invoice", "Promotion discount taken back"),
-    Kind.RESTAURANT: pgettext_lazy("invoice", "Restaurant"),
-    Kind.DRINKS: pgettext_lazy("invoice", "Drinks"),
-    Kind.SPA: pgettext_lazy("invoice", "Spa"),
-    Kind.OTHER: pgettext_lazy("invoice", "Other services"),
+    LineKind.RESTAURANT: pgettext_lazy("invoice", "Restaurant"),
+    LineKind.DRINKS: pgettext_lazy("invoice", "Drinks"),
+    LineKind.SPA: pgettext_lazy("invoice", "Spa"),
+    LineKind.OTHER: pgettext_lazy("invoice", "Other services"),
 }
 _PAYMENT_NAMES: dict[str, object] = {
     Method.CASH: pgettext_lazy("invoice", "Paid in cash"),
@@ -131,7 +131,7 @@ def _add_charges(document: Document, lines: Sequence[Line], taxes: list[TaxRow],
         pgettext("invoice", "Amount"),
     ]
     document.sections = list(_sections(lines, hotel))
-    city_tax = sum((line.amount for line in lines if line.kind == Kind.CITY_TAX), ZERO)
+    city_tax = sum((line.amount for line in lines if line.kind == LineKind.CITY_TAX), ZERO)
     document.taxes = list(_tax_summary(taxes, city_tax, hotel.currency))
     document.sums = list(_sums(taxes, hotel.currency))
 
@@ -182,7 +182,7 @@ def _heading(stay: Stay) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _cells(row: Row, hotel: Property) -> list[str]:
+def _cells(row: BillRow, hotel: Property) -> list[str]:
     return [
         invoice_span(row.first.date, row.last_day),
         _description(row, hotel),
@@ -193,13 +193,13 @@ def _cells(row: Row, hotel: Property) -> list[str]:
     ]
 
 
-def _description(row: Row, hotel: Property) -> str:
+def _description(row: BillRow, hotel: Property) -> str:
     what = _charge_name(row.first, hotel)
     if row.quantity:
         return what
     if row.is_share:
         return pgettext("invoice", "{what} (share)").format(what=what)
-    if row.first.kind == Kind.CITY_TAX:
+    if row.first.kind == LineKind.CITY_TAX:
         return pgettext("invoice", "Exempt from: {what}").format(what=what)
     return pgettext("invoice", "Discount on: {what}").format(what=what)
 

@@ -3,7 +3,7 @@
 from billing.models.days import Commission, Entry, HistorySetup, NightAudit, Statistic
 from billing.models.folios import DepositRequest, Folio, FolioName, Part
 from billing.models.invoices import Invoice, InvoiceCounter, InvoiceTax
-from billing.models.lines import Item, Kind, Line, Posting
+from billing.models.lines import Item, Line, LineKind, Posting
 from billing.models.payments import Method, Payment, Shift
 from billing.models.setup import BillingSettings
 
@@ -19,8 +19,8 @@ __all__ = [
     "InvoiceCounter",
     "InvoiceTax",
     "Item",
-    "Kind",
     "Line",
+    "LineKind",
     "Method",
     "NightAudit",
     "Part",

@@ -13,7 +13,7 @@ from resort_core.money import MoneyField
 from resort_core.personal_data import PersonalCharField
 
 
-class Kind(models.TextChoices):
+class LineKind(models.TextChoices):
     """What the books count a line as."""
 
     LODGING = "lodging"
@@ -87,7 +87,7 @@ class Line(Taxed):
     folio = models.ForeignKey(Folio, models.PROTECT, related_name="lines")
     stay = models.ForeignKey(Stay, models.PROTECT, null=True, related_name="+")
     posting = models.ForeignKey(Posting, models.PROTECT, null=True, related_name="lines")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=LineKind)
     item = models.CharField(max_length=20, choices=Item)
     text = PersonalCharField(max_length=200, blank=True)
     room_type = models.ForeignKey(RoomType, models.PROTECT, null=True, db_index=False, related_name="+")
@@ -119,4 +119,4 @@ class Line(Taxed):
 
     @property
     def is_fee(self) -> bool:
-        return self.kind in (Kind.ROOM_FEES, Kind.CANCELLATION)
+        return self.kind in (LineKind.ROOM_FEES, LineKind.CANCELLATION)

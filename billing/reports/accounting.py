@@ -10,9 +10,9 @@ from django.db.models import Min, Q, Sum
 
 from billing.folios import named_folios
 from billing.journal_accounts import DEPOSITS, ROUNDING, TAX, account_name, account_order
-from billing.models import Entry, Folio, InvoiceTax, Kind, Line, Method, Payment
+from billing.models import Entry, Folio, InvoiceTax, Line, LineKind, Method, Payment
 from billing.reports.statistics import statistics
-from billing.reports.table import CORRECTIONS, Chart, Column, Query, Table
+from billing.reports.table import CORRECTIONS, Chart, Column, ReportQuery, ReportTable
 from billing.shifts import takings
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
@@ -21,7 +21,7 @@ from resort_core.money import format_money
 from resort_core.text import plain_number
 
 
-def journal(query: Query) -> Table:
+def journal(query: ReportQuery) -> ReportTable:
     entries = Entry.objects.filter(day__range=query.days)
     by_day = query.by == "day"
     columns = [Column("Account"), Column("Debit", "money"), Column("Credit", "money")]
@@ -42,7 +42,7 @@ def journal(query: Query) -> Table:
             rows.append([*day, account_name(account), amount, ""])
         elif amount < 0:
             rows.append([*day, account_name(account), "", -amount])
-    return Table(
+    return ReportTable(
         columns,
         rows,
         notes=[
@@ -51,7 +51,7 @@ def journal(query: Query) -> Table:
     ).with_sums()
 
 
-def taxes(query: Query) -> Table:
+def taxes(query: ReportQuery) -> ReportTable:
     if query.by == "invoiced":
         bases, amounts = _taxes_as_invoiced(query)
         basis = "By the date of the invoice or credit note"
@@ -67,7 +67,7 @@ def taxes(query: Query) -> Table:
     rounding = differences.aggregate(sum=Sum("amount", default=0))["sum"]
     if rounding and query.by != "invoiced":
         rows.append([account_name(ROUNDING), -rounding, ZERO, -rounding])
-    return Table(
+    return ReportTable(
         [Column("Rate"), *(Column(heading, "money") for heading in ("Net", "Tax", "With tax"))],
         rows,
         charts=[Chart("Tax", (2,))],
@@ -82,17 +82,17 @@ class _CityTaxSums:
     amount: Decimal = ZERO
 
 
-def city_tax(query: Query) -> Table:
+def city_tax(query: ReportQuery) -> ReportTable:
     periods: dict[date, _CityTaxSums] = defaultdict(_CityTaxSums)
     for day, measures in statistics(query, "day"):
         if measures["guests"] or measures["taxed"]:
             sums = periods[query.period_of(day)]
             sums.guests += measures["guests"]
             sums.taxed += measures["taxed"]
-    lines = Line.objects.filter(counted_on__range=query.days, kind=Kind.CITY_TAX)
+    lines = Line.objects.filter(counted_on__range=query.days, kind=LineKind.CITY_TAX)
     for day, amount in lines.values_list("counted_on").annotate(Sum("amount")):
         periods[query.period_of(day)].amount += amount
-    return Table(
+    return ReportTable(
         [
             Column("Day", "day") if query.by == "day" else Column("Month", "month"),
             *(Column(heading, "count") for heading in ("Guest nights", "Taxed", "Exempt")),
@@ -111,7 +111,7 @@ def city_tax(query: Query) -> Table:
     ).with_sums()
 
 
-def payments(query: Query) -> Table:
+def payments(query: ReportQuery) -> ReportTable:
     rows = takings(Payment.objects.filter(posted_on__range=query.days))[()]
     no_money = [row for row in rows if row.method in (Method.CARRIED_OVER, Method.WRITTEN_OFF)]
     rows = [row for row in rows if row not in no_money]
@@ -120,7 +120,7 @@ def payments(query: Query) -> Table:
         f"{format_money(row.total, query.hotel.currency)}."
         for row in no_money
     )
-    return Table(
+    return ReportTable(
         [
             Column("Method"),
             Column("Payments", "count"),
@@ -138,7 +138,7 @@ def payments(query: Query) -> Table:
     ).with_sums()
 
 
-def deposits_held(query: Query) -> Table:
+def deposits_held(query: ReportQuery) -> ReportTable:
     entries = Entry.objects.filter(account=DEPOSITS, day__lte=query.last).values_list("folio")
     sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
     rows = []
@@ -148,7 +148,7 @@ def deposits_held(query: Query) -> Table:
         since, amount = held[folio.pk]
         rows.append([folio.payer_name, folio.bill_name, arrival, since, amount])
         links.append(folio.get_absolute_url())
-    return Table(
+    return ReportTable(
         [
             Column("Payer"),
             Column("Reservation or group"),
@@ -176,8 +176,8 @@ def _by_arrival(folio_ids: list[int], day: date) -> list[tuple[Folio, date | Non
 _ByRate = dict[Decimal, Decimal]
 
 
-def _taxes_as_posted(query: Query) -> tuple[_ByRate, _ByRate]:
-    lines = Line.objects.filter(posted_on__range=query.days).exclude(kind=Kind.CITY_TAX)
+def _taxes_as_posted(query: ReportQuery) -> tuple[_ByRate, _ByRate]:
+    lines = Line.objects.filter(posted_on__range=query.days).exclude(kind=LineKind.CITY_TAX)
     bases = defaultdict(Decimal, lines.values_list("tax_percent").annotate(Sum("net")))
     entries = Entry.objects.filter(day__range=query.days, account__startswith=TAX).values_list("account")
     amounts = {
@@ -186,7 +186,7 @@ def _taxes_as_posted(query: Query) -> tuple[_ByRate, _ByRate]:
     return bases, defaultdict(Decimal, amounts)
 
 
-def _taxes_as_invoiced(query: Query) -> tuple[_ByRate, _ByRate]:
+def _taxes_as_invoiced(query: ReportQuery) -> tuple[_ByRate, _ByRate]:
     bases: _ByRate = defaultdict(Decimal)
     amounts: _ByRate = defaultdict(Decimal)
     rows = InvoiceTax.objects.filter(invoice__issued_on__range=query.days)
@@ -194,6 +194,6 @@ def _taxes_as_invoiced(query: Query) -> tuple[_ByRate, _ByRate]:
     for rate, is_included, base, amount in rows_by_rate.annotate(Sum("base"), Sum("amount")):
         bases[rate] += base - amount if is_included else base
         amounts[rate] += amount
-    city_taxes = Line.objects.filter(invoice__issued_on__range=query.days, kind=Kind.CITY_TAX)
+    city_taxes = Line.objects.filter(invoice__issued_on__range=query.days, kind=LineKind.CITY_TAX)
     bases[ZERO] -= city_taxes.aggregate(total=Sum("amount", default=0))["total"]
     return bases, amounts

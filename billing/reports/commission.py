@@ -13,10 +13,10 @@ from typing import NamedTuple
 from django.db.models import F, Q, Sum
 from django.urls import reverse
 
-from billing.models import Commission, Kind, Line, NightAudit
+from billing.models import Commission, Line, LineKind, NightAudit
 from billing.reports.past_setup import CommissionTerms, PastSetup
 from billing.reports.revenue import Earned, posted_earnings, unposted_earnings
-from billing.reports.table import Chart, Column, Query, Table
+from billing.reports.table import Chart, Column, ReportQuery, ReportTable
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, Reservation, Stay
 from reservations.pricing.quote import ZERO
@@ -24,7 +24,7 @@ from resort_core.bulk_writes import batches
 from resort_core.models import AuditEntry, Property
 from resort_core.money import round_money
 
-_COMMISSIONED = (Kind.LODGING, Kind.BOARD, Kind.ROOM_FEES, Kind.CANCELLATION)
+_COMMISSIONED = (LineKind.LODGING, LineKind.BOARD, LineKind.ROOM_FEES, LineKind.CANCELLATION)
 _NOTES = [
     "On lodging, board and fees, after discounts, for stays that ended in the period. A later correction "
     "counts on the day that it was made. Paying it is not recorded here."
@@ -53,7 +53,7 @@ class _Row(NamedTuple):
     owed: _Owed
 
 
-def commission(query: Query) -> Table:
+def commission(query: ReportQuery) -> ReportTable:
     companies = catalogue_of(query.hotel).companies
     claims: dict[_Claim, _Owed] = defaultdict(_Owed)
     for claim, departure, base in (*_billed(query), *_imported(query)):
@@ -76,7 +76,7 @@ def record_commissions(hotel: Property) -> None:
     Commission.objects.bulk_create(due, batch_size=500)
 
 
-def _by_reservation(rows: list[_Row]) -> Table:
+def _by_reservation(rows: list[_Row]) -> ReportTable:
     columns = [
         Column("Agent or portal"),
         Column("Reservation"),
@@ -90,10 +90,10 @@ def _by_reservation(rows: list[_Row]) -> Table:
         for name, claim, owed in rows
     ]
     links = {place: reverse("reservation", args=[row.claim.reservation_id]) for place, row in enumerate(rows)}
-    return Table(columns, cells, notes=_NOTES, links=links).with_sums()
+    return ReportTable(columns, cells, notes=_NOTES, links=links).with_sums()
 
 
-def _by_broker(rows: list[_Row]) -> Table:
+def _by_broker(rows: list[_Row]) -> ReportTable:
     reservations: dict[str, set[int]] = defaultdict(set)
     sums: dict[str, _Owed] = defaultdict(_Owed)
     for name, claim, owed in rows:
@@ -107,10 +107,10 @@ def _by_broker(rows: list[_Row]) -> Table:
         Column("Commission", "money"),
     ]
     cells = [[name, len(reservations[name]), owed.base, owed.amount] for name, owed in sums.items()]
-    return Table(columns, cells, charts=[Chart("Commission", (3,))], notes=_NOTES).with_sums()
+    return ReportTable(columns, cells, charts=[Chart("Commission", (3,))], notes=_NOTES).with_sums()
 
 
-def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
+def _billed(query: ReportQuery) -> Iterator[tuple[_Claim, date, Decimal]]:
     closed = Commission.objects.filter(day__range=query.days).values_list(
         "broker", "stay__reservation", "stay__reservation__reference", "percent", "departure"
     )
@@ -125,7 +125,7 @@ def _billed(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
             yield claim, row.departure, row.base
 
 
-def _imported(query: Query) -> Iterator[tuple[_Claim, date, Decimal]]:
+def _imported(query: ReportQuery) -> Iterator[tuple[_Claim, date, Decimal]]:
     """Of nights that were billed in the old system."""
     catalogue = catalogue_of(query.hotel)
     past = PastSetup(query.hotel)

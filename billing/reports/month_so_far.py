@@ -9,9 +9,9 @@ from functools import lru_cache
 from django.db.models import Count, F, Q, Sum, Value
 
 from billing.models import Item, Line
-from billing.reports.performance import Figures, figures_of
+from billing.reports.occupancy_and_rates import RoomFigures, figures_of
 from billing.reports.revenue import ROOM_REVENUE, unposted_sales
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from resort_core.models import Property
 
 _IS_PAID_NIGHT = Q(item=Item.LODGING, reduces=None) & ~Q(stay__is_complimentary=True, posting__amount=0)
@@ -20,7 +20,7 @@ _BILLS_NIGHT = Q(reverses=None) & (Q(source=None) | Q(source__posting__lt=F("pos
 _WITHDRAWS_NIGHT = Q(reverses__isnull=False, posting__is_withdrawn=True)
 
 
-def month_so_far(hotel: Property) -> Figures:
+def month_so_far(hotel: Property) -> RoomFigures:
     """Only `revenue`, `sold` and `adr` are filled in."""
     today = hotel.business_date
     counts_today = Q(counted_on=today)
@@ -33,7 +33,7 @@ def month_so_far(hotel: Property) -> Figures:
         history=Count("pk", filter=Q(counted_on__lt=today)),
     )
     closed = _closed_days(hotel, today, hotel.catalogue_stamp, open_day["history"])
-    figures = Figures(
+    figures = RoomFigures(
         sold=closed.sold + open_day["billed"] - open_day["withdrawn"],
         revenue=closed.revenue + open_day["revenue"],
     )
@@ -43,11 +43,11 @@ def month_so_far(hotel: Property) -> Figures:
 
 
 @lru_cache(maxsize=1)
-def _closed_days(hotel: Property, today: date, catalogue_stamp: str, history_lines: int) -> Figures:
+def _closed_days(hotel: Property, today: date, catalogue_stamp: str, history_lines: int) -> RoomFigures:
     """Only imported history changes them.
 
     The last two arguments notice that: an import replaces the stamp, as does the set-up by which it is read,
     and billing an imported night adds a line that counts on a closed day.
     """
-    _, whole = figures_of(Query(hotel, today.replace(day=1), today - timedelta(1), "month"))
+    _, whole = figures_of(ReportQuery(hotel, today.replace(day=1), today - timedelta(1), "month"))
     return whole

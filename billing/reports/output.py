@@ -4,14 +4,14 @@ from typing import Any
 
 from django.http import HttpResponse
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from resort_core.table_exports import download
 
 _ROWS_SHOWN = 1000
 _BARS_SHOWN = 15
 
 
-def exported(table: Table, name: str, extension: str, currency: str) -> HttpResponse:
+def exported(table: ReportTable, name: str, extension: str, currency: str) -> HttpResponse:
     def cells(row: list[Any]) -> list[Any]:
         return [column.exported(value, currency) for column, value in zip(table.columns, row, strict=True)]
 
@@ -19,7 +19,7 @@ def exported(table: Table, name: str, extension: str, currency: str) -> HttpResp
     return download(name, extension, [column.export_heading for column in table.columns], rows)
 
 
-def shown(table: Table, currency: str) -> dict[str, Any]:
+def shown(table: ReportTable, currency: str) -> dict[str, Any]:
     """What `reports/table.html` reads as `shown`."""
 
     def cells(row: list[Any]) -> list[tuple[str, str]]:
@@ -47,7 +47,7 @@ def _classes(column: Column, value: Any) -> str:
     return " ".join(name for name, applies in names.items() if applies)
 
 
-def charts(table: Table, currency: str) -> list[dict[str, Any]]:
+def charts(table: ReportTable, currency: str) -> list[dict[str, Any]]:
     """What the report page's script draws."""
     if not table.rows:
         return []

@@ -4,16 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
-from billing.reports import accounting, commission, performance, tourist_statistics
+from billing.reports import accounting, commission, occupancy_and_rates, tourist_statistics
 from billing.reports.revenue_by_kind import revenue_by_kind
-from billing.reports.table import Query, Table
+from billing.reports.table import ReportQuery, ReportTable
 from resort_core.roles import Right
 
 
 @dataclass(frozen=True)
 class Report:
     title: str
-    make: Callable[[Query], Table]
+    make: Callable[[ReportQuery], ReportTable]
     # The ways to group it; the first is the default.
     groupings: dict[str, str] = field(default_factory=dict)
     right: Right = Right.SEE_REPORTS
@@ -27,7 +27,9 @@ class Report:
 
 
 REPORTS = {
-    "performance": Report("Occupancy and rates", performance.performance, performance.GROUPINGS),
+    "performance": Report(
+        "Occupancy and rates", occupancy_and_rates.performance, occupancy_and_rates.GROUPINGS
+    ),
     "revenue": Report("Revenue", revenue_by_kind),
     "tax": Report("Tax", accounting.taxes, {"posted": "As posted", "invoiced": "As invoiced"}),
     "city-tax": Report("City tax", accounting.city_tax, {"day": "Day", "month": "Month"}),

@@ -10,7 +10,7 @@ import msgspec
 from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet, Sum, Value
 from django.db.models.functions import Coalesce, NullIf
 
-from billing.models import Item, Kind, Line, Posting
+from billing.models import Item, Line, LineKind, Posting
 from billing.reports.past_setup import PastSetup
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE
@@ -23,7 +23,7 @@ from reservations.pricing.taxes import listed_board_price, tax_on
 from resort_core.models import Property
 
 # Room revenue is the net of these kinds: without tax, board and cancellation fees.
-ROOM_REVENUE = (Kind.LODGING, Kind.ROOM_FEES)
+ROOM_REVENUE = (LineKind.LODGING, LineKind.ROOM_FEES)
 _PARTY = ("stay__board", "stay__adults", "stay__children", "stay__babies")
 
 
@@ -76,7 +76,7 @@ def earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earne
 
 
 def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
-    lines = Line.objects.filter(where).exclude(kind=Kind.CITY_TAX)
+    lines = Line.objects.filter(where).exclude(kind=LineKind.CITY_TAX)
     lines = lines.annotate(group=group, is_allowance=Q(reduces__isnull=False))
     rows = lines.values_list("group", "kind", "tax_percent", "tax_included", "is_allowance")
     sums = rows.annotate(Sum("net"), Sum("amount"))
@@ -131,7 +131,10 @@ def unposted_sales(hotel: Property, where: Q, group: Expression | F) -> Iterator
             listed = board_share(day < hotel.business_date, *party)
             board = max(min(listed, price), ZERO)
         earned = []
-        for kind, amount, tax in ((Kind.LODGING, price - board, lodging_tax), (Kind.BOARD, board, board_tax)):
+        for kind, amount, tax in (
+            (LineKind.LODGING, price - board, lodging_tax),
+            (LineKind.BOARD, board, board_tax),
+        ):
             if amount:
                 net, gross = net_and_gross(amount, tax)
                 earned.append(Earned(key, kind, net * count, gross * count, is_posted=False))

@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from django.db.models import Q, Value
 
-from billing.models import Kind
+from billing.models import LineKind
 from billing.reports.revenue import Earned, posted_earnings, unposted_earnings
-from billing.reports.table import CORRECTIONS, NOT_POSTED, Chart, Column, Query, Table, growth
+from billing.reports.table import CORRECTIONS, NOT_POSTED, Chart, Column, ReportQuery, ReportTable, growth
 from reservations.pricing.quote import ZERO
 
 
@@ -24,7 +24,7 @@ class _Sums:
     last_year: Decimal = ZERO
 
 
-def revenue_by_kind(query: Query) -> Table:
+def revenue_by_kind(query: ReportQuery) -> ReportTable:
     by_kind: dict[str, _Sums] = defaultdict(_Sums)
     for earned in _earnings(query):
         sums = by_kind[earned.kind]
@@ -36,7 +36,7 @@ def revenue_by_kind(query: Query) -> Table:
             sums.posted += earned.net
     for earned in _earnings(query.last_year):
         by_kind[earned.kind].last_year += earned.net
-    table = Table(
+    table = ReportTable(
         [
             Column("Kind"),
             Column("Net", "money"),
@@ -46,7 +46,7 @@ def revenue_by_kind(query: Query) -> Table:
             Column("Net last year", "money", is_last_year=True),
             Column("Change", "change"),
         ],
-        [[kind.label, *astuple(by_kind[kind]), None] for kind in Kind if by_kind[kind] != _Sums()],
+        [[kind.label, *astuple(by_kind[kind]), None] for kind in LineKind if by_kind[kind] != _Sums()],
         charts=[Chart("Net revenue", (1, 5))],
         notes=["By the day that a charge is for. City tax is not revenue.", CORRECTIONS, NOT_POSTED],
     ).with_sums()
@@ -56,6 +56,6 @@ def revenue_by_kind(query: Query) -> Table:
     return table
 
 
-def _earnings(query: Query) -> Iterator[Earned]:
+def _earnings(query: ReportQuery) -> Iterator[Earned]:
     yield from posted_earnings(Q(counted_on__range=query.days), Value(""))
     yield from unposted_earnings(query.hotel, Q(date__range=query.days), Value(""))

@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce
 
 from billing.models import Item, Line, Posting, Statistic
 from billing.reports.revenue import ROOM_REVENUE, country_of
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from reservations.models import Night, Stay
 from resort_core.bulk_writes import batches
 from resort_core.models import Property
@@ -38,7 +38,7 @@ class _StayNight(NamedTuple):
     origin: _Origin
 
 
-def statistics(query: Query, field: str) -> Iterator[tuple[Any, dict[str, Any]]]:
+def statistics(query: ReportQuery, field: str) -> Iterator[tuple[Any, dict[str, Any]]]:
     """The period's measures, each with its value of that field. A value can come more than once."""
     closed = Statistic.objects.filter(day__range=query.days).values_list(field)
     for key, *sums in closed.annotate(*(Sum(name) for name in _MEASURES)):

@@ -25,7 +25,7 @@ Style = Literal[
 
 
 @dataclass(frozen=True)
-class Query:
+class ReportQuery:
     hotel: Property
     first: date
     last: date
@@ -45,7 +45,7 @@ class Query:
         return day.replace(year=day.year - 1)
 
     @property
-    def last_year(self) -> "Query":
+    def last_year(self) -> "ReportQuery":
         return replace(self, first=self.a_year_before(self.first), last=self.a_year_before(self.last))
 
     def period_of(self, day: date) -> date:
@@ -106,7 +106,7 @@ class Chart(NamedTuple):
 
 
 @dataclass
-class Table:
+class ReportTable:
     columns: Sequence[Column]
     rows: list[list[Any]]
     total: list[Any] | None = None
@@ -115,7 +115,7 @@ class Table:
     # By a row's place: the page that it leads to.
     links: dict[int, str] = field(default_factory=dict)
 
-    def with_sums(self) -> "Table":
+    def with_sums(self) -> "ReportTable":
         self.total = ["Total", *map(self._sum_of, range(1, len(self.columns)))]
         return self
 

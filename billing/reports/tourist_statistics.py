@@ -7,14 +7,14 @@ from django.db.models import F, Q, Sum
 
 from billing.reports.revenue import country_of, unposted_nights
 from billing.reports.statistics import statistics
-from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, Query, Table
+from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, ReportQuery, ReportTable
 from reservations.models import Stay
 from resort_core.countries import country_names
 
 _CAME = (Stay.Status.IN_HOUSE, Stay.Status.STAYED)
 
 
-def visitors(query: Query) -> Table:
+def visitors(query: ReportQuery) -> ReportTable:
     arrivals, nights = _arrivals_and_nights(query)
     arrivals_before, nights_before = _arrivals_and_nights(query.last_year)
     counts = (arrivals, nights, arrivals_before, nights_before)
@@ -23,7 +23,7 @@ def visitors(query: Query) -> Table:
         cells = [count[code] for count in counts]
         if any(cells):
             rows.append([country_names().get(code, code) or UNKNOWN, code, *cells])
-    return Table(
+    return ReportTable(
         [
             Column("Country"),
             Column("Code"),
@@ -42,7 +42,7 @@ def visitors(query: Query) -> Table:
     ).with_sums()
 
 
-def _arrivals_and_nights(query: Query) -> tuple[Counter[str], Counter[str]]:
+def _arrivals_and_nights(query: ReportQuery) -> tuple[Counter[str], Counter[str]]:
     so_far = replace(query, last=min(query.last, query.hotel.business_date))
     arrivals: Counter[str] = Counter()
     nights: Counter[str] = Counter()

@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from billing.bill import Bill
 from billing.deposits import can_ask_deposit, deposits_of
 from billing.folios import Owner, bill_folios, first_folio, folio_of_stay, parts_paid_by_group
 from billing.forms import charges, invoices, payers, payments
 from billing.forms.base import FolioForm, LinesForm
 from billing.models import Payment
-from billing.statement import Statement
 from billing.stay_charges import post_tonight
 from billing.views.form_page import form_page, sent_data
 from reservations.models import Block, Reservation, Stay
@@ -42,7 +42,7 @@ _PAYMENT_FORMS = {"refund": payments.RefundForm, "move": payments.MovePaymentFor
 def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpResponse:
     owner: Owner = get_object_or_404(Block, pk=pk) if is_group else get_object_or_404(Reservation, pk=pk)
     first = first_folio(owner)
-    bill = Statement(owner, request.hotel)
+    bill = Bill(owner, request.hotel)
     group = owner.block if isinstance(owner, Reservation) else None
     folios = [statement.folio for statement in bill.folios]
     group_pays = parts_paid_by_group(group, folios) if group else []

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from billing.forms.base import FolioForm
 from resort_core.access import StaffRequest
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale

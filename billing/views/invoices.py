@@ -6,6 +6,7 @@ from django import forms
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from billing.bill import statement_of
 from billing.folios import bill_folios
 from billing.forms.invoices import CreditForm, MailInvoiceForm
 from billing.invoices.credit_notes import creditable
@@ -15,10 +16,9 @@ from billing.invoices.pdf import file_name, render_pdf
 from billing.invoices.register import HEADINGS, find_invoices, register_rows
 from billing.models import Invoice
 from billing.settlement import owed_on
-from billing.statement import statement_of
 from billing.views.form_page import form_page, sent_data, show_form
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.outbox import mail_about
 from resort_core.request_values import page_of, text_in
 from resort_core.roles import Right

@@ -6,7 +6,14 @@ from django.shortcuts import render
 from billing.company_accounts import credits_by_company
 from billing.deposits import unpaid_deposits
 from billing.models import BillingSettings
-from billing.receivables import AGES, Receivable, aged_by_debtor, balances_in_house, loose_ends, receivables
+from billing.receivables import (
+    AGES,
+    Receivable,
+    aged_by_debtor,
+    balances_in_house,
+    folios_to_invoice_or_refund,
+    receivables,
+)
 from resort_core.access import StaffRequest, needs
 from resort_core.money import round_money
 from resort_core.request_values import page_of
@@ -20,7 +27,7 @@ def open_bills(request: StaffRequest) -> HttpResponse:
     is_over = request.GET.get("show") == "over"
     context = {
         "shown": "over" if is_over else "in-house",
-        "page": page_of(loose_ends(today), request),
+        "page": page_of(folios_to_invoice_or_refund(today), request),
         "in_house": [] if is_over else balances_in_house(today),
         "can_invoice": BillingSettings.current().legal_name,
     }

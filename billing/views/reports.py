@@ -10,9 +10,9 @@ from django.shortcuts import render
 
 from billing.reports.output import charts, exported, shown
 from billing.reports.registry import REPORTS
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.roles import Right
 from resort_core.table_exports import FORMATS
 
@@ -75,7 +75,7 @@ def report_page(request: StaffRequest, slug: str = "performance") -> HttpRespons
         by = request.GET.get("by", "")
         if by not in report.groupings:
             by = report.default_grouping(first, last)
-        table = report.make(Query(hotel, first, last, by))
+        table = report.make(ReportQuery(hotel, first, last, by))
         extension = request.GET.get("format", "")
         if extension in FORMATS:
             return exported(table, f"{slug}-{first}-to-{last}", extension, hotel.currency)

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from billing.forms.settings import SettingsForm
-from reservations.setup.views import settings_page
+from reservations.views.setup import settings_page
 from resort_core.access import StaffRequest, needs
 from resort_core.roles import Right
 

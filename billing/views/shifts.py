@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from billing.models import Shift
 from billing.shifts import ShiftReport, close_shift, may_close, usual_opening_cash
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import AmountField
+from resort_core.forms.fields import AmountField
 from resort_core.refusals import Refusal
 from resort_core.request_values import page_of
 from resort_core.roles import Right

@@ -12,7 +12,7 @@ from forecasting.models import Event, Series, Study
 from forecasting.series.gaps import GAPS
 from forecasting.series.sources import Sources
 from forecasting.series.uploads import Answers
-from resort_core.forms.base import DayField, LineField, NumberField, field_for, optional
+from resort_core.forms.fields import DayField, LineField, NumberField, field_for, optional
 from resort_core.idempotency import KeyField
 from resort_core.tables.options import DATE_ORDERS, ENCODINGS, Options
 

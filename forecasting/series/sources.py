@@ -10,9 +10,9 @@ from typing import Any
 import holidays
 from django.db.models import Count, F, QuerySet
 
-from billing.reports.performance import Figures, figures_of
+from billing.reports.occupancy_and_rates import RoomFigures, figures_of
 from billing.reports.revenue import country_of
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
 from forecasting.models import Event, Series
@@ -118,8 +118,8 @@ class Sources:
         return min(max(first_night() or today, today - timedelta(365 * _YEARS_BACK)), today)
 
     @cached_property
-    def _figures(self) -> dict[date, Figures]:
-        return figures_of(Query(self._hotel, self._first_day, self._hotel.business_date, "day"))[0]
+    def _figures(self) -> dict[date, RoomFigures]:
+        return figures_of(ReportQuery(self._hotel, self._first_day, self._hotel.business_date, "day"))[0]
 
     @property
     def _arrivals(self) -> QuerySet[Any]:

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from billing.reports.output import exported, shown
-from billing.reports.table import Table
+from billing.reports.table import ReportTable
 from forecasting.tables import ForecastTable
 from resort_core.access import StaffRequest
 from resort_core.roles import Right
@@ -25,7 +25,7 @@ def sees_money(request: StaffRequest) -> bool:
 
 
 def respond(
-    request: StaffRequest, template: str, tables: Mapping[str, Table], /, **context: Any
+    request: StaffRequest, template: str, tables: Mapping[str, ReportTable], /, **context: Any
 ) -> HttpResponse:
     """The page, or the one of its tables that `?table=` and `?format=` ask for."""
     hotel = request.hotel

@@ -7,17 +7,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from billing.reports.performance import figures_of
-from billing.reports.table import Column, Query, Table
+from billing.reports.occupancy_and_rates import figures_of
+from billing.reports.table import Column, ReportQuery, ReportTable
 from forecasting.budget import save_budget
 from forecasting.forms import BudgetForm
 from forecasting.models import Budget
 from forecasting.views.base import choice, respond
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import reload_stale_form, seen_in
 from resort_core.roles import Right
 
 
@@ -31,13 +31,13 @@ def budget_page(request: StaffRequest) -> HttpResponse:
         try:
             save_budget(year=year, months=form.months(), user=request.user, seen=seen_in(request))
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             messages.success(request, f"The budget for {year} is saved.")
             return redirect(request.get_full_path())
-    before, _ = figures_of(Query(request.hotel, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
+    before, _ = figures_of(ReportQuery(request.hotel, date(year - 1, 1, 1), date(year - 1, 12, 31), "month"))
     months = []
     for number in range(1, 13):
         year_before = before.get(date(year - 1, number, 1))
@@ -45,7 +45,9 @@ def budget_page(request: StaffRequest) -> HttpResponse:
             (date(year, number, 1), form[f"rooms_{number}"], form[f"revenue_{number}"], year_before)
         )
     rows: list[list[Any]] = [[month, rooms.initial, revenue.initial] for month, rooms, revenue, _ in months]
-    table = Table([Column("Month", "month"), Column("Rooms", "count"), Column("Room revenue", "money")], rows)
+    table = ReportTable(
+        [Column("Month", "month"), Column("Rooms", "count"), Column("Room revenue", "money")], rows
+    )
     context = {
         "form": form,
         "months": months,

@@ -7,19 +7,19 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from forecasting.critical_dates import KINDS, CriticalDates, critical_dates_of
 from forecasting.forms import RateChangeForm
 from forecasting.outlook import current_outlook
 from forecasting.views.base import choice, respond
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.pricing.rate_calendar import RateCalendar
-from reservations.pricing.rate_changes import steer
-from reservations.pricing.recent_changes import applied_to, recent_changes
+from reservations.pricing.rate_changes import change_all_plans
+from reservations.pricing.repeated_rate_changes import applied_to, recent_changes
 from reservations.views.rates import report_change
 from resort_core.access import StaffRequest, needs
 from resort_core.dates import nights_between
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once
 from resort_core.money import format_money
 from resort_core.questions import Question
@@ -44,7 +44,7 @@ def actions_page(request: StaffRequest) -> HttpResponse:
     if kind:
         alerts = [alert for alert in alerts if alert.kind == kind]
     columns = [Column("First night", "day"), Column("Last night", "day"), Column("What"), Column("Why")]
-    table = Table(columns, [[alert.first, alert.last, alert.title, alert.reason] for alert in alerts])
+    table = ReportTable(columns, [[alert.first, alert.last, alert.title, alert.reason] for alert in alerts])
     page = page_of(alerts, request)
     rows = _rows(request, list(page), sent)
     context = {
@@ -57,7 +57,7 @@ def actions_page(request: StaffRequest) -> HttpResponse:
         # Its nights may have left the list meanwhile.
         "stray": sent if sent.is_bound and all(row["form"] is not sent for row in rows) else None,
     }
-    return respond(request, "forecasting/actions.html", {"action_dates": table}, **context)
+    return respond(request, "forecasting/critical_dates.html", {"action_dates": table}, **context)
 
 
 def _rows(request: StaffRequest, alerts: list[CriticalDates], sent: RateChangeForm) -> list[dict[str, Any]]:
@@ -95,7 +95,9 @@ def apply_rate_change(request: StaffRequest, form: RateChangeForm) -> HttpRespon
     types = [catalogue.types[type_id]] if type_id else catalogue.sellable_types
     accepted = request.POST.get("accepted", "")
     try:
-        outcome = once(form, lambda: steer(types=types, user=request.user, accepted=accepted, **data))
+        outcome = once(
+            form, lambda: change_all_plans(types=types, user=request.user, accepted=accepted, **data)
+        )
     except Question:
         raise
     except Refusal as refusal:

@@ -9,7 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from billing.reports.table import Column, Table
+from billing.reports.table import Column, ReportTable
 from forecasting import overrides
 from forecasting.breakdown import SPLITS, name_of, parts_of
 from forecasting.critical_dates import critical_dates_of
@@ -24,10 +24,10 @@ from forecasting.views.critical_dates import apply_rate_change, selling_now
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.rate_calendar import RateCalendar
-from reservations.pricing.recent_changes import applied_to, recent_changes
+from reservations.pricing.repeated_rate_changes import applied_to, recent_changes
 from resort_core.access import StaffRequest, needs
 from resort_core.dates import YEAR
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.money import apportion
 from resort_core.questions import Question
 from resort_core.refusals import Refusal
@@ -118,16 +118,16 @@ def _steps(night: OutlookNight) -> list[tuple[str, int]]:
     return steps
 
 
-def _curves(day: date, today: date) -> Table:
+def _curves(day: date, today: date) -> ReportTable:
     days = min(max(_CURVE_DAYS, (day - today).days + 30), 400)
     is_on_record = day - YEAR >= (first_night() or date.max)
     last_year = booking_curve(day - YEAR, today, days) if is_on_record else [None] * (days + 1)
     rows = zip(range(days, -1, -1), booking_curve(day, today, days), last_year, strict=True)
     columns = [Column(name, "count") for name in ("Days before", "On the books", "Last year")]
-    return Table(columns, [list(row) for row in rows])
+    return ReportTable(columns, [list(row) for row in rows])
 
 
-def _parts(outlook: Outlook, night: OutlookNight, split: str) -> Table:
+def _parts(outlook: Outlook, night: OutlookNight, split: str) -> ReportTable:
     parts = sorted(parts_of(outlook, [night], split)[night.date].items(), key=lambda item: -item[1].rooms)
     rooms = apportion(round(night.forecast), [Decimal(part.rooms) for _, part in parts])
     rows: list[list[Any]] = [
@@ -136,4 +136,4 @@ def _parts(outlook: Outlook, night: OutlookNight, split: str) -> Table:
         if part.books or count
     ]
     columns = [Column(SPLITS[split]), Column("On the books", "count"), Column("Forecast", "count")]
-    return Table(columns, rows).with_sums()
+    return ReportTable(columns, rows).with_sums()

@@ -23,7 +23,7 @@ _STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
 @needs(Right.SEE_FORECAST)
 def forecast_page(request: StaffRequest) -> HttpResponse:
     if not (outlook := current_outlook(request.hotel)):
-        return respond(request, "forecasting/forecast.html", {})
+        return respond(request, "forecasting/outlook.html", {})
     results = Results(outlook)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
     alerts = critical_dates_of(outlook)
@@ -36,7 +36,7 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
     budget_line = [None if rooms is None else round(rooms, 1) for rooms in budgets]
     return respond(
         request,
-        "forecasting/forecast.html",
+        "forecasting/outlook.html",
         {"outlook": results.table(by, with_money=sees_money(request))},
         outlook=outlook,
         chart=outlook.chart | {"budget": budget_line},
@@ -69,7 +69,13 @@ def parts_page(request: StaffRequest) -> HttpResponse:
         tables["forecast_parts"] = parts_table(outlook, split=split, by=by, in_money=measure == "revenue")
     chosen = {"split": split, "measure": measure, "by": by}
     return respond(
-        request, "forecasting/parts.html", tables, splits=SPLITS, measures=measures, periods=PERIODS, **chosen
+        request,
+        "forecasting/breakdown.html",
+        tables,
+        splits=SPLITS,
+        measures=measures,
+        periods=PERIODS,
+        **chosen,
     )
 
 
@@ -104,4 +110,4 @@ def record_page(request: StaffRequest) -> HttpResponse:
         "overrides": track_record.override_record(today),
         "methods": track_record.member_record(run),
     }
-    return respond(request, "forecasting/record.html", tables, run=run)
+    return respond(request, "forecasting/track_record.html", tables, run=run)

@@ -12,14 +12,14 @@ from django.utils import timezone
 from imap_tools import MailMessage
 
 from inquiries.actions import record_inquiry, update_request
-from inquiries.booked_guests import reservation_meant, reservation_of
-from inquiries.delivery import note_not_delivered
 from inquiries.intake.mail_text import address_in, attachments_of, body_of, header, subject_of
 from inquiries.intake.suggestions import suggest, unquoted
+from inquiries.mail_about_bookings import reservation_meant, reservation_of
 from inquiries.models import Inquiry, Message
 from inquiries.models.inquiry import MAX_MESSAGE
 from inquiries.status import reopen
 from inquiries.thread import MAX_TEXT, add_message, shortened
+from inquiries.undelivered_mail import note_not_delivered
 from reservations import lock
 from reservations.guest_matching import email_key, has_email
 from reservations.models import Reservation

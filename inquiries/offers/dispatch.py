@@ -16,10 +16,10 @@ from inquiries.thread import write_to_guest
 from online.booking_window import require_a_night
 from online.letters.kinds import LetterKind
 from online.letters.wording import LetterText
-from reservations.edits import at_the_desk
 from reservations.guest_matching import guest_with_email_and_name
 from reservations.models import Guest, Reservation
 from reservations.pricing.quote import totals_of
+from reservations.reservation_edits import locked_for_sales
 from reservations.sales import new_reservation
 from reservations.sales.price_promises import PricePromise
 from reservations.sales.restrictions import enforce
@@ -55,7 +55,7 @@ def send_quotation(
     read_up_to: int | None = None,
 ) -> Quotation:
     """Each offer comes with the total that the clerk saw. It replaces the inquiry's earlier offers."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         inquiry.refresh_from_db()
         audit.refuse_if_changed(inquiry, seen=seen)
         if inquiry.booked_at or inquiry.kind == Inquiry.Kind.STAY:

@@ -85,7 +85,7 @@ def require_details(inquiry: Inquiry, hotel: Property) -> tuple[date, date]:
     return inquiry.arrival, inquiry.departure
 
 
-def unknown_ages(inquiry: Inquiry) -> str:
+def unknown_ages_warning(inquiry: Inquiry) -> str:
     """What to tell whoever makes an offer without knowing each child's age. Empty if all are known."""
     count = inquiry.children_ages.count(UNKNOWN_AGE)
     if not count:

@@ -5,16 +5,16 @@ from django.utils import timezone
 
 from inquiries.audit_events import GuestDeclined, OfferDeclined, OfferExpired, OfferExpiredUnsent
 from inquiries.booking_matches import match_reservations
-from inquiries.delivery import note_not_delivered
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.options import end_quotations
 from inquiries.offers.wording import offer_letter
 from inquiries.status import mark_lost, reopen
 from inquiries.thread import add_note, write_to_guest
+from inquiries.undelivered_mail import note_not_delivered
 from online.letters.kinds import LetterKind
 from online.letters.reminders import is_daytime
 from online.letters.wording import wording_of
-from reservations.edits import at_the_desk
+from reservations.reservation_edits import locked_for_sales
 from resort_core import audit, outbox
 from resort_core.lock_waits import write_unless_busy
 from resort_core.models import Mail, Property
@@ -29,7 +29,7 @@ def follow_up() -> None:
         due = due.none()
     if not (over.exists() or due.exists()):
         return
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         # A guest who booked a minute ago, by whatever route, is neither reminded nor lost.
         match_reservations(hotel)
         for quotation in over.all():
@@ -70,7 +70,7 @@ def note_opened(quotation: Quotation) -> None:
 
 
 def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> None:
-    with at_the_desk():
+    with locked_for_sales():
         quotation.refresh_from_db(from_queryset=Quotation.objects.select_related("inquiry"))
         if quotation.state == "open":
             inquiry = quotation.inquiry

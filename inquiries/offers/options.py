@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from inquiries.audit_events import OptionEndedWithOffer
 from inquiries.models import Inquiry, Offer, Quotation
-from reservations.edits import at_the_desk, log, release
 from reservations.models import Stay
+from reservations.reservation_edits import locked_for_sales, log, release
 
 
 def open_offers() -> QuerySet[Offer]:
@@ -23,7 +23,7 @@ def end_quotations(inquiry: Inquiry, outcome: Quotation.Outcome) -> None:
 
 
 def release_options(offers: list[Offer]) -> None:
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         option_ids = [offer.option_id for offer in offers if offer.option_id]
         for stay in Stay.objects.filter(reservation__in=option_ids, status=Stay.Status.OPTION):
             release(stay, Stay.Status.EXPIRED, hotel)

@@ -12,8 +12,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inquiries import actions
-from inquiries.booked_guests import current_stays, file_under_booking, start_request
 from inquiries.forms import KeyForm, ReplyForm, RequestForm
+from inquiries.mail_about_bookings import current_stays, file_under_booking, start_request
 from inquiries.models import Inquiry, Message
 from inquiries.models.inquiry import Mark
 from inquiries.offers.wording import ShownOffer
@@ -25,10 +25,10 @@ from reservations.guest_matching import guests_with_email
 from reservations.models import Reservation
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import do_once, once, record_id_for, tell_outcome
 from resort_core.models import Property, User
-from resort_core.outbox import mailed
+from resort_core.outbox import sending_notice
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import id_in, seen_in, tell_stale
 from resort_core.roles import Right
@@ -148,7 +148,7 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            tell_outcome(request, mailed(mail) if mail else None)
+            tell_outcome(request, sending_notice(mail) if mail else None)
             return back_to_queue(request, inquiry)
     context = {"inquiry": inquiry, "form": form, **thread_context(inquiry)}
     return render(request, "inquiries/reply.html", context)

@@ -16,7 +16,14 @@ from inquiries.actions import update_request
 from inquiries.forms import AgesForm
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.dispatch import MAX_DAYS, priced, send_quotation, total_of
-from inquiries.offers.drafts import MAX_OFFERS, Alternative, draft, mixed_rooms, require_details, unknown_ages
+from inquiries.offers.drafts import (
+    MAX_OFFERS,
+    Alternative,
+    draft,
+    mixed_rooms,
+    require_details,
+    unknown_ages_warning,
+)
 from inquiries.offers.options import end_quotations
 from inquiries.views.thread import back_to_queue, read_in, thread_context
 from online.guest_links import letter_language
@@ -29,10 +36,10 @@ from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.formats import LANGUAGES
-from resort_core.forms.base import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
+from resort_core.forms.fields import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
 from resort_core.idempotency import once, tell_outcome
 from resort_core.models import Property
-from resort_core.outbox import mail_about, mailed
+from resort_core.outbox import mail_about, sending_notice
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import seen_in
 from resort_core.roles import Right
@@ -190,7 +197,7 @@ class Editor:
                 )
                 show_refusal(self.letter, numbered)
             return False
-        made = f"The offer is made. {mailed(mail_about(self.inquiry)[0])}" if quotation else None
+        made = f"The offer is made. {sending_notice(mail_about(self.inquiry)[0])}" if quotation else None
         tell_outcome(request, made)
         return True
 
@@ -198,7 +205,7 @@ class Editor:
 @needs(Right.ANSWER_INQUIRIES)
 def offer_editor(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
-    ages_warning = unknown_ages(inquiry)
+    ages_warning = unknown_ages_warning(inquiry)
     try:
         require_details(inquiry, request.hotel)
         if ages_warning and "without_ages" not in request.GET and "without_ages" not in request.POST:
@@ -228,5 +235,10 @@ def ages_page(request: StaffRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         update_request(inquiry, {"children_ages": form.cleaned_data["ages"]}, user=request.user)
         return redirect("draft_offers", pk)
-    context = {"inquiry": inquiry, "form": form, "warning": unknown_ages(inquiry), **thread_context(inquiry)}
+    context = {
+        "inquiry": inquiry,
+        "form": form,
+        "warning": unknown_ages_warning(inquiry),
+        **thread_context(inquiry),
+    }
     return render(request, "inquiries/ages.html", context)

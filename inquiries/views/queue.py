@@ -13,7 +13,7 @@ from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry
 from inquiries.queue import NEEDS_ANSWER, by_priority, model_basis, open_inquiries
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, record_id_for
 from resort_core.refusals import Refusal
 from resort_core.request_values import page_of
@@ -45,7 +45,7 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
         "failing": failing_sources(),
         "mailbox": mailbox_state(),
     }
-    return render(request, "inquiries/list.html", context)
+    return render(request, "inquiries/queue.html", context)
 
 
 @needs(Right.ANSWER_INQUIRIES)

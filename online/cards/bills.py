@@ -6,7 +6,7 @@ from decimal import Decimal
 from billing.audit_events import FolioEvent
 from billing.ledger import Ledger
 from billing.models import Method, Payment
-from billing.settlement import what_is_left
+from billing.settlement import left_of_payments
 from online.models import CardPayment, CardRefund
 from reservations.pricing.quote import ZERO
 from resort_core.money import Money
@@ -32,7 +32,7 @@ def take_off(
     ledger: Ledger, card: CardPayment, amount: Decimal, note: str, event: Callable[[Money], FolioEvent]
 ) -> tuple[list[Payment], Money | None]:
     """From the folios that have the money. Returns the new rows, and what no folio had left, if anything."""
-    left = what_is_left(rows_of(card))
+    left = left_of_payments(rows_of(card))
     shares: dict[Payment, Decimal] = {}
     missing = amount
     for payment, rest in left.items():

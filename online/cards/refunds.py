@@ -11,7 +11,7 @@ from django.utils import timezone
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
 from billing.payments import refund
-from billing.settlement import what_is_left
+from billing.settlement import left_of_payments
 from online.audit_events import (
     CardRefundFailed,
     RefundedAtStripe,
@@ -40,7 +40,7 @@ def refund_to_cards(folio: Folio, most: Decimal, reason: str) -> Decimal:
     """Of what was paid online, the latest first. Returns how much that was."""
     given = ZERO
     currency = Property.current().currency
-    for payment, left in reversed(what_is_left(folio.payments.all()).items()):
+    for payment, left in reversed(left_of_payments(folio.payments.all()).items()):
         amount = rounded_down(min(left, most - given), currency)
         if payment.method == Method.ONLINE and amount > 0:
             given -= refund(payment=payment, amount=amount, reason=reason, user=None).amount

@@ -7,10 +7,10 @@ from django.utils import timezone
 from icalendar import Calendar, Event
 
 from billing.models import BillingSettings
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 
 
-def calendar_file(summary: Summary) -> bytes:
+def calendar_file(summary: BookingSummary) -> bytes:
     """One event over the whole stay. A later file replaces it. Calendars get shared, so it has no link."""
     booking = summary.booking
     rooms = summary.kept or summary.rooms

@@ -7,15 +7,15 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from billing.models import BillingSettings
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.guest_links import booking_of, open_link
 from online.letters.calendar_file import calendar_file
 from online.letters.kinds import LetterKind
 from online.letters.wording import with_placeholders_filled, wording_of
 from online.models import Booking
 from online.returning_guests import proof_for
-from reservations.edits import at_the_desk
 from reservations.models import Reservation, Stay
+from reservations.reservation_edits import locked_for_sales
 from resort_core import formats, outbox
 from resort_core.models import Mail, Property, User
 from resort_core.money import Money
@@ -29,7 +29,7 @@ _BEGUN = {Stay.Status.IN_HOUSE, Stay.Status.STAYED, Stay.Status.NO_SHOW}
 
 def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | None = None) -> Mail | None:
     """To the address in the guest's profile, where staff can correct it."""
-    summary = Summary(booking, hotel)
+    summary = BookingSummary(booking, hotel)
     guest = booking.reservation.guest
     wording = wording_of(kind, booking.language)
     to = guest.email if guest else booking.email
@@ -60,7 +60,7 @@ def tell_of_change(reservation: Reservation, hotel: Property, user: User | None)
     booking = booking_of(reservation)
     if not (booking and booking.revision):
         return
-    summary = Summary(booking, hotel)
+    summary = BookingSummary(booking, hotel)
     has_begun = any(room.stay.status in _BEGUN for room in summary.rooms)
     if summary.facts != booking.told and not has_begun:
         kind = LetterKind.CHANGE if summary.kept else LetterKind.CANCELLATION
@@ -77,13 +77,13 @@ def send_letter(
     amount: Decimal | None = None,
 ) -> Mail | None:
     """A confirmation, or a payment link for that amount."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         reservation.refresh_from_db()
         if kind == LetterKind.CONFIRMATION and not reservation.stays.filter(status__in=Stay.SOLD).exists():
             raise Refusal("nothing_to_confirm_by_mail", "No room of this reservation is confirmed.")
         booking = open_link(reservation, origin=origin, language=language)
         if kind == LetterKind.PAYMENT:
-            _ask_to_pay(Summary(booking, hotel), amount)
+            _ask_to_pay(BookingSummary(booking, hotel), amount)
         return write_letter(kind, booking, hotel, user=user)
 
 
@@ -92,7 +92,7 @@ def contact_of(settings: BillingSettings) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _ask_to_pay(summary: Summary, amount: Decimal | None) -> None:
+def _ask_to_pay(summary: BookingSummary, amount: Decimal | None) -> None:
     most = summary.account.to_pay
     if not amount or not 0 < amount <= most:
         left = Money(max(most, Decimal(0)), summary.hotel.currency)
@@ -110,7 +110,7 @@ def _postscript(booking: Booking) -> str:
     return f"\n\n{text}\n{booking.link('site_returning', proof)}"
 
 
-def _placeholder_values(summary: Summary) -> dict[str, str]:
+def _placeholder_values(summary: BookingSummary) -> dict[str, str]:
     settings = BillingSettings.current()
     booking = summary.booking
     return {
@@ -124,7 +124,7 @@ def _placeholder_values(summary: Summary) -> dict[str, str]:
     }
 
 
-def _details(summary: Summary) -> str:
+def _details(summary: BookingSummary) -> str:
     currency = summary.hotel.currency
     blocks = [_("Booking %(reference)s") % {"reference": summary.booking}]
     for room in summary.kept:
@@ -141,7 +141,7 @@ def _details(summary: Summary) -> str:
     return "\n\n".join(blocks)
 
 
-def _payment(summary: Summary, bank_details: str) -> str:
+def _payment(summary: BookingSummary, bank_details: str) -> str:
     def money(amount: Decimal) -> str:
         return formats.money(amount, summary.hotel.currency)
 

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from online import guest_links, notices
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.letters.dispatch import send_letter
 from online.letters.kinds import LetterKind
 from online.models import Booking
@@ -18,9 +18,9 @@ from online.returning_guests import decide_match
 from reservations.models import Reservation
 from resort_core.access import StaffRequest, needs
 from resort_core.formats import LANGUAGES
-from resort_core.forms.base import AmountField, show_refusal
+from resort_core.forms.fields import AmountField, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
-from resort_core.outbox import mailed
+from resort_core.outbox import sending_notice
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in, ids_in
 from resort_core.roles import Right
@@ -37,7 +37,7 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
     if kind not in (LetterKind.CONFIRMATION, LetterKind.PAYMENT):
         raise Http404
     reservation = get_object_or_404(Reservation, pk=pk)
-    summary = Summary(Booking(reservation=reservation), request.hotel)
+    summary = BookingSummary(Booking(reservation=reservation), request.hotel)
     amount = summary.deposit.unpaid if summary.deposit else max(summary.account.to_pay, 0)
     initial = {"language": guest_links.language_for(reservation), "amount": amount}
     form = LetterForm(request.POST or None, initial=initial)
@@ -59,7 +59,7 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            tell_outcome(request, mailed(mail) if mail else None)
+            tell_outcome(request, sending_notice(mail) if mail else None)
             return redirect("reservation", pk)
     context = {
         "title": LetterKind(kind).label,
@@ -68,7 +68,7 @@ def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
         "form": form,
         "takes_cards": takes_cards(),
     }
-    return render(request, "desk/booking/letter.html", context)
+    return render(request, "online/send_letter.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -17,7 +17,7 @@ from online.letters.wording import (
 )
 from resort_core.access import StaffRequest, needs
 from resort_core.formats import LANGUAGES
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
@@ -34,7 +34,7 @@ def letter_list(request: StaffRequest) -> HttpResponse:
     for kind in LetterKind:
         languages = [(code, name, (kind, code) in edited) for code, name in LANGUAGES.items()]
         rows.append((kind, kind.label, languages))
-    return render(request, "desk/setup/letters.html", {"rows": rows})
+    return render(request, "online/letters.html", {"rows": rows})
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -56,4 +56,4 @@ def wording_page(request: StaffRequest, kind: str, language: str) -> HttpRespons
         "form": form,
         "placeholders": PLACEHOLDERS,
     }
-    return render(request, "desk/setup/letter.html", context)
+    return render(request, "online/letter_wording.html", context)

@@ -14,9 +14,9 @@ from online.payment_options import can_be_paid, takes_cards
 from online.pictures import set_picture
 from reservations.catalogue import catalogue_of
 from reservations.setup import photos
-from reservations.setup.views import settings_page
+from reservations.views.setup import settings_page
 from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort_core.forms.base import field_for
+from resort_core.forms.fields import field_for
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
@@ -42,7 +42,7 @@ def site_page(request: StaffRequest) -> HttpResponse:
         "photo_limit": photos.MAX_BYTES,
     }
     form = SiteForm(request.POST or None, instance=SiteSettings.current())
-    return settings_page(request, form, "desk/setup/site.html", context)
+    return settings_page(request, form, "online/site_settings.html", context)
 
 
 @needs(Right.MANAGE_PROPERTY, max_bytes=photos.MAX_BYTES + MAX_FORM_BYTES // 2)

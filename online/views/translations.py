@@ -10,7 +10,7 @@ from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.formats import LANGUAGES
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import reload_stale_form, seen_in
 from resort_core.roles import Right
 
 
@@ -24,7 +24,7 @@ def translations_page(request: StaffRequest) -> HttpResponse:
         try:
             save_translations(language=language, texts=typed, user=request.user, seen=seen_in(request))
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:
@@ -35,4 +35,4 @@ def translations_page(request: StaffRequest) -> HttpResponse:
         for key, text in texts.items()
     ]
     context = {"tabs": LANGUAGES, "tab": language, "rows": rows, "version": audit.version(TRANSLATIONS)}
-    return render(request, "desk/setup/translations.html", context)
+    return render(request, "online/translations.html", context)

@@ -5,7 +5,7 @@ from django import forms
 from reservations.forms.reservation import DetailsForm
 from reservations.guest_contact import DETAILS, ContactChoice
 from resort_core.countries import country_names, language_names
-from resort_core.forms.base import MomentField, optional
+from resort_core.forms.fields import MomentField, optional
 from resort_core.idempotency import KeyField
 
 

@@ -8,7 +8,7 @@ from django import forms
 from reservations.forms.fields import hidden_number, override_field
 from reservations.inventory.rooms import MAX_ROOMS
 from reservations.models import Block, BlockLine
-from resort_core.forms.base import AmountField, LineField, field_for, optional
+from resort_core.forms.fields import AmountField, LineField, field_for, optional
 from resort_core.idempotency import KeyField
 from resort_core.tables.options import DATE_ORDERS, ENCODINGS, Options
 

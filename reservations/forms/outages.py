@@ -3,7 +3,7 @@
 from django import forms
 
 from reservations.inventory.rooms import rooms_in_service
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.idempotency import KeyField
 
 

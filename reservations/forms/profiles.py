@@ -6,7 +6,7 @@ from django import forms
 
 from reservations.models import Company, Guest, Note
 from resort_core.countries import country_names, language_names
-from resort_core.forms.base import field_for, optional
+from resort_core.forms.fields import field_for, optional
 from resort_core.idempotency import KeyField
 
 _SHARED = ["name", "email", "phone", "country", "language"]

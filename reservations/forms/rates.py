@@ -10,7 +10,7 @@ from reservations.catalogue import Catalogue
 from reservations.forms.fields import AgesField, IdField, offer
 from reservations.models.rooms import MAX_PARTY
 from reservations.sales.stay_checks import MAX_NIGHTS
-from resort_core.forms.base import AmountField, DayField, PercentField
+from resort_core.forms.fields import AmountField, DayField, PercentField
 from resort_core.idempotency import KeyField
 
 _SWITCHES = ("closed_to_arrival", "closed_to_departure", "stop_sell")

@@ -8,7 +8,7 @@ from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, companies_for
 from reservations.forms.fields import IdField, hidden_number, offer, override_field
 from reservations.models import Guest
-from resort_core.forms.base import DayField, LineField, MomentField, PercentField
+from resort_core.forms.fields import DayField, LineField, MomentField, PercentField
 from resort_core.models import Property
 from resort_core.text import one_line
 

@@ -15,7 +15,7 @@ from reservations.pricing.quote import PricedExtra, read_extras
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.room_assignment.free_rooms import free_rooms
 from reservations.sales.stay_change import in_type
-from resort_core.forms.base import AmountField, DayField, PercentField
+from resort_core.forms.fields import AmountField, DayField, PercentField
 from resort_core.models import Property
 from resort_core.money import format_money
 

@@ -10,15 +10,15 @@ from django.db.models import Count, Max, Min, OuterRef, QuerySet, Subquery, Sum
 
 from reservations.audit_events.groups import BlockCancelled, BlockReleased, BlockSaved, HeldRooms
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.groups.pending_pickups import note_pending_pickups
 from reservations.inventory.availability import Availability, taken_nights
 from reservations.lock import LockedHotel
 from reservations.models import Block, BlockLine, Reservation, RoomType, Stay
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.sales.broken_rules import BrokenRule
-from reservations.sales.day_use import Daytime
+from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.restrictions import Override, enforce, lack_of_rooms, restrictions
 from reservations.sales.seller import Seller, about_part
 from reservations.sales.stay_checks import check_dates
@@ -43,7 +43,7 @@ def save_block(
     override: str = "",
 ) -> Block:
     """A new block or a changed one; `lines` replace its lines. Only what it holds anew must be free."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         stored = Block.objects.get(pk=block.pk) if block.pk else None
         if stored:
             refuse_if_stale(stored, seen)
@@ -80,7 +80,7 @@ def _lacking_rooms(
 ) -> list[BrokenRule]:
     """Where the block, as it is written, holds more than `before` had free."""
     after = Availability(hotel, start, end)
-    daytime = Daytime(hotel, start, end)
+    daytime = DaytimeAvailability(hotel, start, end)
     lacking: list[BrokenRule] = []
     for kind in dict.fromkeys(line.room_type for line in lines):
         for night in nights_between(start, end):
@@ -108,7 +108,7 @@ def _saved_event(block: Block, lines: Sequence[BlockLine], overridden: Override,
 
 def release_block(*, block: Block, user: User | None) -> bool:
     """Its reservations stay; what it still holds goes on sale. False if it was released already."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         block.refresh_from_db()
         if block.release_on <= hotel.business_date:
             return False

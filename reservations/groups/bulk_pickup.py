@@ -15,12 +15,12 @@ from django.utils import timezone
 
 from reservations.audit_events.groups import BookedFromRoomingList
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk
 from reservations.groups.blocks import reservation_in
 from reservations.inventory.availability import Availability, TypeAndNight
 from reservations.lock_turns import in_turns
 from reservations.models import Block, Guest, Night, Reservation, Stay
-from reservations.sales.day_use import Daytime
+from reservations.reservation_edits import locked_for_sales
+from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.nights import fill_stay, night_for
 from reservations.sales.restrictions import Override, RulesBroken, lack_of_rooms
 from reservations.sales.seller import Proposal
@@ -65,7 +65,7 @@ def booking_pickups(
         _stage_stays(pickups, reservations, hotel, batch)
         if needed.total() > BATCH_ROWS:
             refresh_statistics()
-        with at_the_desk() as locked:
+        with locked_for_sales() as locked:
             yield locked
             _count_again(needed, block, locked, counted)
             with publishing(batch):
@@ -137,7 +137,7 @@ def _count_again(needed: Counter[TypeAndNight], block: Block, hotel: Property, c
 def _check_day_use(needed: Counter[TypeAndNight], hotel: Property) -> None:
     first = min(night for _, night in needed)
     end = max(night for _, night in needed) + timedelta(1)
-    daytime = Daytime(hotel, first, end)
+    daytime = DaytimeAvailability(hotel, first, end)
     for type_id in {type_id for type_id, _ in needed}:
         days = [day for day in nights_between(first, end) if needed[type_id, day]]
         if lacks := list(daytime.overdrawn(catalogue_of(hotel).types[type_id], days)):

@@ -9,7 +9,6 @@ from django.db.models import Count, Max, Q
 
 from reservations.audit_events.groups import NameCorrectedFromRoomingList
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log
 from reservations.groups.blocks import pickups_of, reservation_in
 from reservations.groups.bulk_pickup import NewPickup, booking_pickups
 from reservations.groups.rooming_file import RoomingRow, read_rooming_list, stay_request_of
@@ -18,6 +17,7 @@ from reservations.guest_matching import is_same_name
 from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.profiles import save_profile
+from reservations.reservation_edits import locked_for_sales, log
 from reservations.sales.restrictions import RulesBroken, enforce
 from reservations.sales.seller import Seller
 from reservations.sales.stay_checks import check_dates
@@ -160,7 +160,7 @@ class _Plan:
     def locked(self, user: User | None) -> AbstractContextManager[Property]:
         """Takes the lock, and books the new rooms unless what is done under it is refused."""
         if not self._pickups:
-            return at_the_desk()
+            return locked_for_sales()
         return booking_pickups(self._pickups, self._block, self._hotel, self._counted, user)
 
 

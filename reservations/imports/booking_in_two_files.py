@@ -9,8 +9,8 @@ from itertools import chain
 
 from reservations.guest_matching import is_full_name, name_key
 from reservations.imports import findings
-from reservations.imports.rows import StayRow
 from reservations.imports.same_reference import booking_of
+from reservations.imports.stay_row import StayRow
 from reservations.models import Reservation, Stay
 from resort_core.imports.importer import UNNAMED_SOURCE
 from resort_core.imports.report import Report

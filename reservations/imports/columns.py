@@ -6,7 +6,6 @@ from typing import Any
 from reservations.imports import findings
 from reservations.imports.headings import GUESSES, HEADINGS, HINTS
 from reservations.imports.row_reader import ROOM_LENGTH, TYPE_LENGTH, is_no_stay, one_row, stay_rows
-from reservations.imports.rows import MAX_STAY_NIGHTS, StayRow
 from reservations.imports.same_reference import settle_repeats
 from reservations.imports.status_and_board_words import (
     BOARDS,
@@ -18,6 +17,7 @@ from reservations.imports.status_and_board_words import (
     looks_like_row_types,
     looks_like_statuses,
 )
+from reservations.imports.stay_row import MAX_STAY_NIGHTS, StayRow
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE

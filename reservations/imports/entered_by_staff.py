@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from reservations.guest_matching import is_part_of_same_name
 from reservations.imports import findings
 from reservations.imports.booking_in_two_files import difference
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Reservation, Stay
 from resort_core.imports.report import Report
 from resort_core.tables.reader import Table

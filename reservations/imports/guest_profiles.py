@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from reservations.guest_matching import verbatim_key
-from reservations.imports.rows import StayRow
-from reservations.imports.stored_rows import GUEST_FIELDS, model_values
+from reservations.imports.stay_row import StayRow
+from reservations.imports.stored_reservations import GUEST_FIELDS, model_values
 from reservations.models import Guest
 from resort_core.models import Import
 from resort_core.text import fold

@@ -4,14 +4,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from reservations import catalogue
-from reservations.edits import at_the_desk
 from reservations.imports import findings
 from reservations.imports.booking_in_two_files import leave_out_twins
 from reservations.imports.columns import PUBLISHED
 from reservations.imports.entered_by_staff import leave_out_entered
 from reservations.imports.guest_profiles import GuestProfiles
 from reservations.imports.new_reservations import stage_new
-from reservations.imports.presets import LAYOUTS
+from reservations.imports.other_systems import LAYOUTS
 from reservations.imports.reimport import (
     Change,
     Changer,
@@ -23,11 +22,12 @@ from reservations.imports.reimport import (
 from reservations.imports.report import list_stays_without_room, note_oddities, summary_of
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms, make_way
 from reservations.imports.room_types import RoomTypeMatcher
-from reservations.imports.rows import StayRow
 from reservations.imports.same_reference import follow_stored_rooms
 from reservations.imports.status import check_against_calendar, settle_status
-from reservations.imports.stored_rows import GUEST_FIELDS, Stored, with_stored
+from reservations.imports.stay_row import StayRow
+from reservations.imports.stored_reservations import GUEST_FIELDS, Stored, with_stored
 from reservations.models import Reservation, Stay
+from reservations.reservation_edits import locked_for_sales
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.business_date import calendar_date
 from resort_core.imports import revisions
@@ -114,7 +114,7 @@ class ReservationImporter(Importer[StayRow]):
             if len(self.new) + len(self.changes) > BATCH_ROWS // 10:
                 refresh_statistics()
             self.progress("Publishing", 0)
-            with self.edits.applied(at_the_desk(), batch.user) as overtaken, publishing(batch):
+            with self.edits.applied(locked_for_sales(), batch.user) as overtaken, publishing(batch):
                 self.save_listings()
                 for code, stay in self.entered.items():
                     Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)

@@ -14,8 +14,14 @@ from reservations.imports.columns import FIELDS_OF_COLUMN
 from reservations.imports.reimport_nights import StoredNight, night_changes, stored_nights
 from reservations.imports.room_assignment import Rehousing
 from reservations.imports.room_types import RoomTypeMatcher
-from reservations.imports.rows import StayRow
-from reservations.imports.stored_rows import COMPARED, RESERVATION_FIELDS, STAY_FIELDS, Stored, model_values
+from reservations.imports.stay_row import StayRow
+from reservations.imports.stored_reservations import (
+    COMPARED,
+    RESERVATION_FIELDS,
+    STAY_FIELDS,
+    Stored,
+    model_values,
+)
 from reservations.models import Night, Reservation, Stay
 from resort_core.imports import revisions
 from resort_core.imports.revisions import Overwrite

@@ -4,7 +4,7 @@ from collections import Counter
 from decimal import Decimal
 
 from reservations.imports import findings
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
 from reservations.room_assignment.stays_without_room import stays_without_room
 from resort_core.dates import Span

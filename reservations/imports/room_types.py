@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from reservations.imports import findings
 from reservations.imports.room_assignment import Claim
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Room, RoomType, Stay
 from resort_core.models import Import
 from resort_core.tables.cells import label_key

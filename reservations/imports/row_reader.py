@@ -7,8 +7,8 @@ from typing import Any
 from reservations.child_ages import BABY_UNDER, UNKNOWN_AGE
 from reservations.imports import findings
 from reservations.imports.ages import ages_in_words
-from reservations.imports.rows import Adjustment, StayRow, check
 from reservations.imports.status_and_board_words import ADJUSTMENT, NO_STAY
+from reservations.imports.stay_row import Adjustment, StayRow, check
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core.money import apportion
 from resort_core.tables.bad_rows import BadCell

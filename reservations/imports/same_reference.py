@@ -10,8 +10,8 @@ from itertools import chain, combinations, count, product
 
 from reservations.imports import findings
 from reservations.imports.row_reader import shares_of
-from reservations.imports.rows import Adjustment, StayRow
-from reservations.imports.stored_rows import stored_under
+from reservations.imports.stay_row import Adjustment, StayRow
+from reservations.imports.stored_reservations import stored_under
 from reservations.models import Reservation, Stay
 from resort_core.refusals import ChoiceNeeded
 from resort_core.tables.bad_rows import BadCell

@@ -3,7 +3,7 @@
 from datetime import date
 
 from reservations.imports import findings
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
 from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.notices import Notices

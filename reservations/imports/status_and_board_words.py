@@ -1,6 +1,6 @@
 """The words that exports use for a status, a board and the kind of a row."""
 
-from reservations.imports.rows import IMPORTED_STATUSES
+from reservations.imports.stay_row import IMPORTED_STATUSES
 from reservations.setup.defaults import STANDARD_BOARDS
 from resort_core.tables.currencies import currency_signs, is_currency
 from resort_core.tables.layout import Choices, Surroundings

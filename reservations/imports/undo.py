@@ -11,12 +11,12 @@ import msgspec
 from django.db.models import QuerySet
 
 from reservations import catalogue
-from reservations.edits import at_the_desk
 from reservations.imports.findings import ReservationCount
 from reservations.imports.reimport import StayNotes, is_history, left_as
 from reservations.imports.report import list_stays_without_room
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms
 from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
+from reservations.reservation_edits import locked_for_sales
 from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
 from resort_core.imports.undo import Undo
@@ -54,7 +54,7 @@ class ReservationUndo(Undo):
         return Rehousing(self.edits, self.hotel.business_date)
 
     def lock(self) -> AbstractContextManager[Property]:
-        return at_the_desk()
+        return locked_for_sales()
 
     def plan(self, overwrites: list[Overwrite]) -> list[Overwrite]:
         all_notes = [msgspec.convert(overwrite.notes, StayNotes) for overwrite in overwrites]

@@ -12,10 +12,10 @@ from reservations.audit_events.rooms import (
     RoomLostToOutage,
     RoomWentOutOfOrder,
 )
-from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Assignment, Outage, Room, Stay
+from reservations.reservation_edits import locked_for_sales, log
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
 from resort_core import audit
 from resort_core.dates import Span, nights_between
@@ -40,7 +40,7 @@ def take_out_of_order(
     Guests in house and locked stays are not moved behind anybody's back, so they are listed.
     `accepted` is the answer to the `Question` about what it does to stays and blocks.
     """
-    with at_the_desk() as hotel, changing_supply(accepted=accepted):
+    with locked_for_sales() as hotel, changing_supply(accepted=accepted):
         outage = Outage(room=room, first_night=first_night, last_night=last_night, reason=reason)
         _check(outage, hotel.business_date)
         outage.save()
@@ -117,7 +117,7 @@ def end_outage(*, outage: Outage, user: User | None) -> bool:
 
     False if the outage is over already.
     """
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         today = hotel.business_date
         current = Outage.objects.filter(pk=outage.pk, last_night__gte=today).first()
         if current is None:

@@ -101,7 +101,7 @@ class Stay(Importable):
     country = models.CharField(max_length=2, blank=True)
     option_until = models.DateTimeField(null=True)
     # An option that only holds the room while a visitor fills in the booking site's form.
-    is_checkout = models.BooleanField(default=False)
+    is_online_hold = models.BooleanField(default=False)
     checked_in_at = models.DateTimeField(null=True)
     checked_out_at = models.DateTimeField(null=True)
 

@@ -13,7 +13,7 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import Availability
 from reservations.lock import locked_hotel
 from reservations.models import RateChange, RateDay, RatePlan, RoomType
-from reservations.pricing import recent_changes
+from reservations.pricing import repeated_rate_changes
 from reservations.pricing.rate_calendar import Cell, RateCalendar, check_period, edit_calendar
 from reservations.pricing.rate_history import RateRecorder
 from resort_core.dates import nights_between
@@ -24,7 +24,7 @@ from resort_core.wording import Phrase, Plural
 
 
 @dataclass
-class Outcome:
+class RateChangeOutcome:
     change: RateChange
     # The cells that were chosen, and those that now differ.
     cells: int = 0
@@ -34,7 +34,7 @@ class Outcome:
     standing: list[Phrase] = field(default_factory=list)
 
 
-def steer(
+def change_all_plans(
     *,
     first: date,
     last: date,
@@ -44,7 +44,7 @@ def steer(
     stop_sell: bool | None = None,
     user: User,
     accepted: str | None = None,
-) -> Outcome:
+) -> RateChangeOutcome:
     """For all plans at once. Derived plans follow their parents; contracted ones keep what was agreed."""
     given = {"min_stay": min_stay, "stop_sell": stop_sell}
     rules = {name: value for name, value in given.items() if value is not None}
@@ -94,7 +94,7 @@ def change_rates(
     change_percent: Decimal | None,
     user: User | None,
     accepted: str | None = None,
-) -> Outcome:
+) -> RateChangeOutcome:
     """For one plan, or the restrictions for all plans, as `edit_calendar` takes them."""
     check_period(first, last)
     change = RateChange(first=first, last=last, user=user, percent=change_percent, weekdays=sorted(weekdays))
@@ -125,11 +125,11 @@ def _asked_and_recorded(
     types: Collection[RoomType],
     priced: Collection[RatePlan],
     accepted: str | None,
-) -> Iterator[tuple[Outcome, RateRecorder]]:
+) -> Iterator[tuple[RateChangeOutcome, RateRecorder]]:
     """Asks before a percentage compounds, and afterwards counts and records what changed."""
     change.types = [kind.pk for kind in types]
     change.plans = [plan.pk for plan in priced]
-    outcome = Outcome(change, repeats=recent_changes.repeats(change, hotel))
+    outcome = RateChangeOutcome(change, repeats=repeated_rate_changes.repeats(change, hotel))
     ask_first(outcome.repeats, accepted=accepted)
     recorder = RateRecorder(change)
     yield outcome, recorder

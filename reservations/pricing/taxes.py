@@ -29,7 +29,7 @@ def first_open_night(stay: Stay, today: date) -> date:
     return today if stay.status == Stay.Status.IN_HOUSE else date.min
 
 
-def under_the_law(
+def with_current_taxes(
     quote: Quote, stay_request: StayRequest, catalogue: Catalogue, since: date = date.min
 ) -> Quote:
     """The same prices, with the taxes that the set-up has for each night from `since` on.
@@ -76,7 +76,7 @@ def listed_board_price(conditions: Conditions, stay_request: StayRequest, curren
     return round_money(per_adult * sum(conditions.shares(stay_request)), currency)
 
 
-def with_taxes(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
+def with_imported_nights_taxed(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
     """An imported price is read like the property's own: by its boards, tax rates and city tax."""
     if all(night.has_taxes for night in quote.nights):
         return quote

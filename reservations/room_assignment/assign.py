@@ -10,10 +10,10 @@ from django.db.models import F
 
 from reservations.audit_events.rooms import RoomAssignedAutomatically
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log
 from reservations.housekeeping.room_status import mark_dirty, readiness
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
+from reservations.reservation_edits import locked_for_sales, log
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
@@ -97,7 +97,7 @@ def _assign_by_moving_others(stay: Stay, hotel: Property, *, user: User | None, 
     stay.save(update_fields=["is_locked"])
 
 
-def follow_change(
+def update_room_after_change(
     stay: Stay, before: StayRequest, stay_request: StayRequest, hotel: Property, user: User | None
 ) -> None:
     """Brings the room into line with a stay that has just been changed."""
@@ -130,12 +130,12 @@ def preview_rooms(stay: Stay, stay_request: StayRequest) -> RoomEffects:
     has_no_room = stay_request.room_id is None and before.room_id is None
     if has_no_room or what_decides_the_room(stay_request) == what_decides_the_room(before):
         return RoomEffects()
-    with at_the_desk() as hotel, recorded_moves() as moves:
+    with locked_for_sales() as hotel, recorded_moves() as moves:
         changed = Stay.objects.get(pk=stay.pk)
         changed.arrival = stay_request.arrival
         changed.departure = stay_request.departure
         changed.room_type_given_id = stay_request.taken_type_id
-        follow_change(changed, before, stay_request, hotel, None)
+        update_room_after_change(changed, before, stay_request, hotel, None)
         effects = RoomEffects(moves, dirty_room_entered(changed, before))
         transaction.set_rollback(True)
     return effects
@@ -152,7 +152,7 @@ def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, in
 
     Returns how many got one, and how many did not.
     """
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         without_room = Stay.objects.filter(
             status__in=Stay.EXPECTED,
             room=None,

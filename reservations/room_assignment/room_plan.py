@@ -7,9 +7,9 @@ from typing import Any
 
 from reservations.audit_events.rooms import MovedToMakeSpace
 from reservations.catalogue import catalogue_of
-from reservations.edits import log
 from reservations.housekeeping.room_status import readiness
 from reservations.models import Assignment, Feed, Stay
+from reservations.reservation_edits import log
 from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_fit import Slot, arrange
 from reservations.room_assignment.room_moves import RoomMove, report_move

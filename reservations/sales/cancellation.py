@@ -8,18 +8,18 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from reservations.audit_events.stays import NoShowMarked, StayCancelled, StayReinstated
-from reservations.edits import log, release
 from reservations.lock import LockedHotel
 from reservations.models import Night, Stay
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales.booked_taxes import update_taxes
+from reservations.reservation_edits import log, release
 from reservations.sales.nights import write_nights
 from reservations.sales.options import refuse_visitors_hold
 from reservations.sales.restrictions import enforce
 from reservations.sales.seller import Seller
 from reservations.sales.stay_checks import check_contract
+from reservations.sales.tax_changes import update_taxes
 from resort_core.bulk_writes import batches
 from resort_core.dates import nights_between
 from resort_core.models import Property, User
@@ -97,7 +97,7 @@ def set_reinstated(hotel: LockedHotel, stay: Stay, *, user: User | None, overrid
     stay.status = Stay.Status.CONFIRMED
     stay.cancelled_on = None
     stay.option_until = None
-    stay.is_checkout = False
+    stay.is_online_hold = False
     stay.save()
     write_nights(stay, quote.nights, [], today)
     # The taxes may have changed while it was cancelled.

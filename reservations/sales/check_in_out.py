@@ -5,13 +5,13 @@ from datetime import date, timedelta
 from django.utils import timezone
 
 from reservations.audit_events.stays import CheckedIn, CheckedOut, CheckInUndone, CheckOutUndone
-from reservations.edits import log
 from reservations.housekeeping.room_status import mark_dirty
 from reservations.lock import LockedHotel
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
+from reservations.reservation_edits import log
 from reservations.room_assignment.assign import DirtyRoom, put_in_room, require_vacant
-from reservations.sales.kept_prices import Before
+from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.nights import write_nights
 from resort_core.business_date import calendar_date
 from resort_core.models import Property, User
@@ -62,7 +62,7 @@ def set_departed(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     """After an early departure, the remaining nights are on sale at once."""
     if stay.status != Stay.Status.IN_HOUSE:
         raise Refusal("check_out_not_in_house", "Only guests who are in the house can check out.")
-    before = Before.of(stay, hotel.currency)
+    before = StayAsBooked.of(stay, hotel.currency)
     departure = leaving_day(stay, hotel)
     nights_early = (stay.departure - departure).days
     stay.departure = departure

@@ -19,7 +19,7 @@ def days_needed(stay_request: StayRequest) -> list[date]:
     return [stay_request.arrival] if stay_request.is_day_use else stay_request.nights[1:]
 
 
-class Daytime:
+class DaytimeAvailability:
     """The rooms of each type that are taken by day, from `first` to `last`."""
 
     def __init__(self, hotel: Property, first: date, last: date) -> None:

@@ -10,7 +10,7 @@ from reservations.pricing.conditions import Conditions
 from reservations.pricing.pricer import NoPrice
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales.kept_prices import Before, Quoter
+from reservations.sales.frozen_prices import Quoter, StayAsBooked
 from resort_core.models import User
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
@@ -25,7 +25,7 @@ def check_discount(
     stay_request: StayRequest,
     conditions: Conditions,
     quote: Quote,
-    before: Before | None,
+    before: StayAsBooked | None,
     user: User | None,
 ) -> None:
     has_concession = stay_request.discount or stay_request.has_set_price
@@ -65,7 +65,7 @@ def _days_allowed_before(stay_request: StayRequest, old: StayRequest) -> set[dat
 
 
 def _without_concessions(
-    quoter: Quoter, stay_request: StayRequest, conditions: Conditions, before: Before | None
+    quoter: Quoter, stay_request: StayRequest, conditions: Conditions, before: StayAsBooked | None
 ) -> Quote | None:
     """At the rate, so that a discount does not pile on a block's. Where there is none, at the block's."""
     plain = replace(stay_request, discount=ZERO, nightly_price=None, is_complimentary=False)

@@ -7,11 +7,11 @@ from uuid import uuid4
 
 from reservations.audit_events.stays import Booked, OptionTaken, SoldRoom, StayAdded
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import locked_for_sales, log
 from reservations.room_assignment.assign import put_in_room
 from reservations.sales.check_in_out import set_in_house
 from reservations.sales.nights import fill_stay, write_nights
@@ -51,7 +51,7 @@ def book(
     The rooms are `stay_requests`, to be priced now, or were `promised` earlier.
     What a portal has sold already, and so takes a room as its block, needs no free one.
     """
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         if option_until:
             check_option(option_until)
         if promised and not is_sold_already:

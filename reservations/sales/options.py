@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from reservations.audit_events.stays import OptionConfirmed, OptionExtended
-from reservations.edits import editing, log
 from reservations.models import Stay
+from reservations.reservation_edits import editing, log
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
@@ -21,7 +21,7 @@ def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) ->
         stay.nights.filter(released_on=None).update(held_until=None, booked_on=hotel.business_date)
         stay.status = Stay.Status.CONFIRMED
         stay.option_until = None
-        stay.is_checkout = False
+        stay.is_online_hold = False
         stay.save()
         log(stay.reservation, OptionConfirmed(stay.dates), user=user)
 
@@ -47,7 +47,7 @@ def check_option(until: datetime) -> None:
 
 def refuse_visitors_hold(stay: Stay, user: User | None) -> None:
     """The booking site acts without a user, and may."""
-    if stay.is_checkout and user:
+    if stay.is_online_hold and user:
         raise Refusal(
             "visitors_hold",
             "This is a visitor's hold on the booking site. Only they can book it, or they might book twice.",

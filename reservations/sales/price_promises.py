@@ -9,11 +9,11 @@ import msgspec
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Reservation, Stay
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import under_the_law
+from reservations.pricing.taxes import with_current_taxes
 from reservations.sales.seller import Proposal, Seller
 from resort_core.models import Property
 from resort_core.refusals import Refusal
@@ -65,7 +65,7 @@ class PricePromise(msgspec.Struct, frozen=True):
         """The taxes are today's, and the time to pay a deposit runs from today."""
         nights = [night.priced() for night in self.nights]
         quote = Quote(nights, self.extras, self.stay_request.guests, hotel.currency)
-        quote = under_the_law(quote, self.stay_request, catalogue_of(hotel))
+        quote = with_current_taxes(quote, self.stay_request, catalogue_of(hotel))
         terms = self.terms.with_deposit_later(hotel.business_date - self.made_on)
         return Proposal(self.stay_request, quote, terms, self.conditions, broken_rules=[])
 

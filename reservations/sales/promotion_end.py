@@ -15,7 +15,7 @@ from reservations.pricing.quote import Line, PricedNight, totals
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.sales.kept_prices import Before
+from reservations.sales.frozen_prices import StayAsBooked
 from resort_core.models import Property
 from resort_core.money import round_money
 
@@ -33,7 +33,7 @@ class PromotionEnd:
 
 
 def promotion_end(
-    before: Before, stay_request: StayRequest, hotel: Property, *, repriced_from: date
+    before: StayAsBooked, stay_request: StayRequest, hotel: Property, *, repriced_from: date
 ) -> PromotionEnd | None:
     """Nights before `repriced_from` keep their price, so their discount has to be charged apart."""
     conditions = before.conditions
@@ -71,7 +71,7 @@ def waive_minimum_stay(stay: Stay) -> None:
     stay.conditions = msgspec.to_builtins(conditions.with_promotion(at_any_length))
 
 
-def _discounts(before: Before, conditions: Conditions, hotel: Property) -> Iterator[tuple[date, Line]]:
+def _discounts(before: StayAsBooked, conditions: Conditions, hotel: Property) -> Iterator[tuple[date, Line]]:
     """No night stores its discount, so each is priced again from its booked rate, with and without."""
     stay_request = before.stay_request
     pricer = Pricer(hotel, RateCalendar(stay_request.arrival, stay_request.departure, hotel.currency))

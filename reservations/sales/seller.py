@@ -10,17 +10,17 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import Availability
 from reservations.models import Reservation
 from reservations.pricing.agreed_total import at_the_average
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.conditions import Conditions
-from reservations.pricing.policy_terms import Terms
 from reservations.pricing.quote import Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import restrictions, stay_checks
 from reservations.sales.allotment import Allotment
 from reservations.sales.broken_rules import BrokenRule
-from reservations.sales.day_use import Daytime
+from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.discount_limit import check_discount
-from reservations.sales.kept_prices import Before, Quoter
+from reservations.sales.frozen_prices import Quoter, StayAsBooked
 from resort_core.business_date import calendar_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -52,7 +52,7 @@ class Seller:
         self.availability = Availability(hotel, first, last + timedelta(1))
         self.calendar = RateCalendar(first, last, hotel.currency)
         self._quoter = Quoter(hotel, self.calendar)
-        self._daytime = Daytime(hotel, first, last)
+        self._daytime = DaytimeAvailability(hotel, first, last)
         self._block_id = reservation.block_id
         self.allotment = Allotment(self._block_id, first, last) if self._block_id else None
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
@@ -64,7 +64,7 @@ class Seller:
         reservation: Reservation,
         stay_requests: Sequence[StayRequest],
         user: User | None,
-        before: Before | None = None,
+        before: StayAsBooked | None = None,
     ) -> list[Proposal]:
         """The rooms compete with each other for what is free."""
         old = before.stay_request if before else None
@@ -83,7 +83,7 @@ class Seller:
             seller.take(stay_request)
         return proposals
 
-    def propose(self, stay_request: StayRequest, before: Before | None = None) -> Proposal:
+    def propose(self, stay_request: StayRequest, before: StayAsBooked | None = None) -> Proposal:
         """Refuses what nobody can sell. Rules that a manager could override are only listed."""
         old = before.stay_request if before else None
         today = self.hotel.business_date
@@ -119,7 +119,9 @@ class Seller:
         is_late = not before and bool(block_prices) and self.allotment.block.release_on <= today
         return Proposal(stay_request, quote, terms, conditions, broken, outside, is_late)
 
-    def lack_of_rooms(self, stay_request: StayRequest, before: Before | None = None) -> Iterator[BrokenRule]:
+    def lack_of_rooms(
+        self, stay_request: StayRequest, before: StayAsBooked | None = None
+    ) -> Iterator[BrokenRule]:
         """On the nights that it does not have yet, or else during its days."""
         kind = self.catalogue.types[stay_request.taken_type_id]
         old = before.stay_request if before else None

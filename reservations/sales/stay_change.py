@@ -8,12 +8,12 @@ from typing import Any
 from reservations.audit_events.stays import StayChanged
 from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, check_role
-from reservations.edits import at_the_desk, log, refuse_if_stale
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import follow_change
-from reservations.sales.kept_prices import Before
+from reservations.reservation_edits import locked_for_sales, log, refuse_if_stale
+from reservations.room_assignment.assign import update_room_after_change
+from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.new_reservation import refuse_other_total
 from reservations.sales.nights import fill_stay, write_nights
 from reservations.sales.restrictions import Override, enforce
@@ -29,7 +29,7 @@ from resort_core.text import fold
 
 @dataclass(frozen=True)
 class Change:
-    before: Before
+    before: StayAsBooked
     proposal: Proposal
     differences: list[Difference]
 
@@ -56,7 +56,7 @@ def preview_change(hotel: Property, stay: Stay, stay_request: StayRequest, user:
             "This stay cannot be changed: its status is “{status}”.",
             status=Stay.Status(stay.status),
         )
-    before = Before.of(stay, hotel.currency)
+    before = StayAsBooked.of(stay, hotel.currency)
     check_arrival_stands(stay, stay_request.arrival)
     if before.has_arrived and stay.length and stay_request.is_day_use:
         raise Refusal(
@@ -103,7 +103,7 @@ def save_change(
     fill_stay(stay, proposal)
     stay.save()
     write_nights(stay, proposal.quote.nights, before.nights, hotel.business_date)
-    follow_change(stay, before.stay_request, proposal.stay_request, hotel, user)
+    update_room_after_change(stay, before.stay_request, proposal.stay_request, hotel, user)
     event = StayChanged(
         differences=change.differences,
         total_before=Money(before.quote.total, hotel.currency),
@@ -118,7 +118,7 @@ def change_details(
     *, reservation: Reservation, guest: Guest | None, user: User, seen: int | None = None, **values: Any
 ) -> None:
     """`values` are the reservation's company, agent, segment, channel, commission and notes."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
         catalogue = catalogue_of(hotel)

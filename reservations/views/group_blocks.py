@@ -21,10 +21,10 @@ from reservations.models import Block, Stay
 from reservations.sales.restrictions import RulesBroken
 from resort_core import audit
 from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, record_id_for, tell_outcome
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import page_of, start_again
+from resort_core.request_values import page_of, reload_stale_form
 from resort_core.roles import Right
 from resort_core.text import plural
 
@@ -69,7 +69,7 @@ def edit_block(request: StaffRequest, pk: int | None = None) -> HttpResponse:
             # An edit that is sent again is caught by its version.
             saved = save() if pk else once(form, save)
         except Stale as stale:
-            return start_again(request, stale, data["notes"])
+            return reload_stale_form(request, stale, data["notes"])
         except Refusal as refusal:
             show_refusal(form if refusal.part is None else filled[refusal.part], refusal)
             broken = isinstance(refusal, RulesBroken)
@@ -112,7 +112,7 @@ def rooming_list(request: StaffRequest, pk: int) -> HttpResponse:
             page = reverse("block", args=[pk])
             return HttpResponseClientRedirect(page) if request.htmx else redirect(page)
     if request.htmx:
-        return render(request, "reservations/group_blocks/list_answer.html", {"form": form} | answer)
+        return render(request, "reservations/group_blocks/rooming_list_answer.html", {"form": form} | answer)
     return _show(request, block, form, **answer)
 
 

@@ -12,11 +12,11 @@ from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.inventory.rooms import rooms_in_service
 from reservations.models import Outage, Room
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.questions import Question
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in, way_back
+from resort_core.request_values import id_in, return_address
 from resort_core.roles import Right
 from resort_core.text import plural
 
@@ -37,7 +37,7 @@ def room_state(request: StaffRequest, pk: int) -> HttpResponse:
         return HttpResponseBadRequest(f"The state is one of: {', '.join(Room.State)}.")
     set_state(room=room, state=Room.State(state), user=request.user)
     if not request.htmx:
-        return redirect(way_back(request, reverse("housekeeping")))
+        return redirect(return_address(request, reverse("housekeeping")))
     # The card stays where it is, so that the list does not jump under a thumb.
     entry = next(entry for entry in rooms_today(request.hotel) if entry.room == room)
     return render(request, "reservations/housekeeping/room.html", {"entry": entry})

@@ -9,10 +9,10 @@ from reservations.forms.profiles import NoteForm
 from reservations.models import Note
 from reservations.notes import open_notes, tick_off
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of, way_back
+from resort_core.request_values import page_of, return_address
 from resort_core.roles import Right
 
 
@@ -26,7 +26,7 @@ def notes_page(request: StaffRequest) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            return redirect(way_back(request, reverse("notes")))
+            return redirect(return_address(request, reverse("notes")))
     done = Note.objects.exclude(done_at=None).select_related("author", "done_by").order_by("-done_at")[:20]
     return render(
         request,
@@ -39,4 +39,4 @@ def notes_page(request: StaffRequest) -> HttpResponse:
 @require_POST
 def note_done(request: StaffRequest, pk: int) -> HttpResponse:
     tick_off(get_object_or_404(Note, pk=pk), user=request.user)
-    return redirect(way_back(request, reverse("notes")))
+    return redirect(return_address(request, reverse("notes")))

@@ -15,10 +15,10 @@ from reservations.models import Company, Guest
 from reservations.notes import open_notes
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import id_in, page_of, seen_in, start_again, text_in
+from resort_core.request_values import id_in, page_of, reload_stale_form, seen_in, text_in
 from resort_core.roles import Right
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
@@ -70,7 +70,7 @@ def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> Htt
             # An edit that is sent again is caught by its version.
             saved = save() if pk else once(form, save)
         except Stale as stale:
-            return start_again(request, stale, profile.notes if "notes" in form.changed_data else "")
+            return reload_stale_form(request, stale, profile.notes if "notes" in form.changed_data else "")
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:

@@ -15,13 +15,13 @@ from reservations.forms.rates import CalendarForm, OffersForm
 from reservations.inventory.availability import Availability
 from reservations.models import RatePlan, RoomType
 from reservations.pricing.rate_calendar import RateCalendar, whole_calendar
-from reservations.pricing.rate_changes import Outcome, change_rates
-from reservations.pricing.recent_changes import effects_of
+from reservations.pricing.rate_changes import RateChangeOutcome, change_rates
+from reservations.pricing.repeated_rate_changes import effects_of
 from reservations.sales.rate_search import find_offers
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.dates import nights_between
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.models import Property
 from resort_core.questions import Question
@@ -104,7 +104,7 @@ def _season_name(catalogue: Catalogue, day: date) -> str:
     return next((season.name for season in catalogue.seasons if season.covers(day)), "")
 
 
-def _change(request: StaffRequest, form: CalendarForm) -> Outcome:
+def _change(request: StaffRequest, form: CalendarForm) -> RateChangeOutcome:
     catalogue = catalogue_of(request.hotel)
     data = form.cleaned_data
     return change_rates(
@@ -117,7 +117,7 @@ def _change(request: StaffRequest, form: CalendarForm) -> Outcome:
     )
 
 
-def report_change(request: StaffRequest, outcome: Outcome | None) -> None:
+def report_change(request: StaffRequest, outcome: RateChangeOutcome | None) -> None:
     """`outcome` is None for a form that was acted on before."""
     if not outcome:
         tell_outcome(request, None)
@@ -153,5 +153,9 @@ def availability_page(request: StaffRequest) -> HttpResponse:
             asked[company.role] = company.pk
         query = urlencode({name: value for name, value in asked.items() if value})
     context = {"form": form, "rows": rows, "query": query, "booking_url": reverse("new_reservation")}
-    template = "reservations/rates/offers.html" if request.htmx else "reservations/rates/availability.html"
+    template = (
+        "reservations/rates/availability_table.html"
+        if request.htmx
+        else "reservations/rates/availability.html"
+    )
     return render(request, template, context)

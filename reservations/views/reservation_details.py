@@ -8,9 +8,9 @@ from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Reservation
 from reservations.sales.stay_change import change_details
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import start_again
+from resort_core.request_values import reload_stale_form
 from resort_core.roles import Right
 
 
@@ -36,10 +36,10 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
                 **commission.cleaned_data,
             )
         except Stale as stale:
-            return start_again(request, stale, form.cleaned_data["notes"])
+            return reload_stale_form(request, stale, form.cleaned_data["notes"])
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             return redirect("reservation", pk)
     context = {"reservation": reservation, "form": form, "sale": sale, "commission": commission}
-    return render(request, "desk/booking/details.html", context)
+    return render(request, "reservations/details_form.html", context)

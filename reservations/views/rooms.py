@@ -11,7 +11,7 @@ from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import reload_stale_form, seen_in
 from resort_core.roles import Right
 
 
@@ -31,7 +31,7 @@ def rooms_page(request: StaffRequest) -> HttpResponse:
                 accepted=request.POST.get("accepted", ""),
             )
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Question as asked:
             question = asked
         except Refusal as refusal:

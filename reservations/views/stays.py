@@ -19,7 +19,10 @@ def stay_list(request: StaffRequest) -> HttpResponse:
         "coming": ("Coming", stay_lists.coming(today)),
         "options": ("Options", stay_lists.options()),
         "overdue": ("Overdue", stay_lists.overdue(today)),
-        "latest": ("All, latest first", stay_lists.listed_stays().filter(is_checkout=False).order_by("-id")),
+        "latest": (
+            "All, latest first",
+            stay_lists.listed_stays().filter(is_online_hold=False).order_by("-id"),
+        ),
     }
     tab = request.GET.get("show", "")
     tab = tab if tab in tabs else "coming"

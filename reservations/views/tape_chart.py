@@ -12,7 +12,7 @@ from reservations.room_assignment.assign import assign_rooms
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
 from reservations.tape_chart import tape_chart
 from resort_core.access import StaffRequest, needs
-from resort_core.request_values import day_in, id_in, way_back
+from resort_core.request_values import day_in, id_in, return_address
 from resort_core.roles import Right
 from resort_core.text import plural
 
@@ -35,7 +35,7 @@ def tape_page(request: StaffRequest) -> HttpResponse:
         "earlier": first - timedelta(7),
         "later": first + timedelta(7),
     }
-    return render(request, "desk/tape_chart/chart.html", context)
+    return render(request, "reservations/tape_chart/chart.html", context)
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -53,12 +53,12 @@ def tape_data(request: StaffRequest) -> HttpResponse:
 def tape_assign(request: StaffRequest) -> HttpResponse:
     first = day_in(request, "from")
     last = first + timedelta(_days_shown(request) - 1)
-    back = way_back(request, reverse("tape"))
+    back = return_address(request, reverse("tape"))
     try:
         with only_accepted_moves(request.POST.get("accepted_moves", "")):
             given, left = assign_rooms(first=first, last=last, user=request.user)
     except OthersMove as asked:
-        return render(request, "desk/tape_chart/assign.html", {"moves": asked.moves, "back": back})
+        return render(request, "reservations/tape_chart/assign.html", {"moves": asked.moves, "back": back})
     if given or left:
         messages.success(request, f"{plural(given, 'stay')} got a room.")
     else:

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from reservations.catalogue import catalogue_of
 from resort_core.card_numbers import typed_text
 from resort_core.countries import country_names, language_names
-from resort_core.forms.base import MAX_AMOUNT
+from resort_core.forms.fields import MAX_AMOUNT
 from resort_core.money import round_money, smallest_unit
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
 
@@ -121,13 +121,13 @@ class Code(serializers.CharField):
         return code
 
 
-def ages(**options: Any) -> serializers.ListField:
+def children_ages_field(**options: Any) -> serializers.ListField:
     return serializers.ListField(
         child=serializers.IntegerField(min_value=0, max_value=17), max_length=50, **options
     )
 
 
-def words(length: int, **options: Any) -> Line:
+def optional_line(length: int, **options: Any) -> Line:
     return Line(max_length=length, required=False, allow_blank=True, **options)
 
 

@@ -16,8 +16,8 @@ from billing.folios import first_folio, set_payer
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
 from billing.line_taxes import tax_rows, total_of
-from billing.models import BillingSettings, Folio, Invoice, Kind, Line, Method, NightAudit, Payment
-from billing.stay_charges import in_house, post_promised, post_stays, promised_lines
+from billing.models import BillingSettings, Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
+from billing.stay_charges import post_promised, post_stays, promised_lines, stays_in_house
 from reservations.models import Company, Stay
 from resort_core.dates import nights_between
 from resort_core.models import User
@@ -27,7 +27,11 @@ _DAYS_BILLED = 7
 _DAYS_UNPAID = (130, 100, 70, 45, 12)
 _DAYS_PAID_TOGETHER = (38, 33, 27)
 # Each a kind, a text, and the lowest and highest price.
-_OUTLETS = ((Kind.RESTAURANT, "", 24, 120), (Kind.DRINKS, "Bar", 6, 40), (Kind.SPA, "Massage", 60, 110))
+_OUTLETS = (
+    (LineKind.RESTAURANT, "", 24, 120),
+    (LineKind.DRINKS, "Bar", 6, 40),
+    (LineKind.SPA, "Massage", 60, 110),
+)
 
 
 def install_invoice_settings(name: str) -> None:
@@ -43,7 +47,7 @@ def install_invoice_settings(name: str) -> None:
 
 def post_past_nights() -> None:
     with open_ledger(None) as ledger:
-        post_stays(ledger, list(in_house()))
+        post_stays(ledger, list(stays_in_house()))
 
 
 def bill_the_past(user: User) -> None:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from datetime import timedelta
 from decimal import Decimal
 
-from billing.reports.performance import figures_of
-from billing.reports.table import Query
+from billing.reports.occupancy_and_rates import figures_of
+from billing.reports.table import ReportQuery
 from forecasting.budget import save_budget
 from reservations.catalogue import catalogue_of
 from resort_core.models import Property, User
@@ -16,7 +16,7 @@ def add_budget(hotel: Property, user: User) -> None:
     """For this month and the eleven that follow."""
     this_month = hotel.business_date.replace(day=1)
     a_year_ago = this_month.replace(year=this_month.year - 1)
-    months, _ = figures_of(Query(hotel, a_year_ago, this_month - timedelta(1), "month"))
+    months, _ = figures_of(ReportQuery(hotel, a_year_ago, this_month - timedelta(1), "month"))
     by_year: dict[int, dict[int, tuple[int, Decimal]]] = defaultdict(dict)
     for month, figures in months.items():
         # 2% more rooms, in tens, and 5% more revenue, in thousands.

@@ -8,8 +8,8 @@ from random import Random
 
 from django.utils import timezone
 
-from inquiries.import_layout import InquiryRow
-from reservations.imports.rows import StayRow
+from inquiries.import_columns import InquiryRow
+from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import Stay
 from resort.demo.guests import invent_person

@@ -8,9 +8,10 @@ from operator import attrgetter
 
 from django.conf import settings
 
-from inquiries.import_layout import InquiryRow
-from reservations.imports.rows import StayRow
+from inquiries.import_columns import InquiryRow
+from reservations.imports.stay_row import StayRow
 from resort.demo.bills import bill_the_past, install_invoice_settings, post_past_nights
+from resort.demo.booking_site import open_site
 from resort.demo.budget import add_budget
 from resort.demo.front_desk import add_front_desk_work
 from resort.demo.offers import add_inquiry_work
@@ -18,7 +19,6 @@ from resort.demo.portal import add_portal_calendar
 from resort.demo.rates import install_tariff
 from resort.demo.scene import Scene
 from resort.demo.series import add_series
-from resort.demo.site import open_site
 from resort.demo.site_searches import add_site_searches
 from resort.workflows import imports
 from resort.workflows.first_setup import set_up

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import accumulate, count, islice
 
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import Stay
 from resort_core.money import apportion

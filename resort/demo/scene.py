@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from inquiries.import_layout import InquiryRow
-from reservations.imports.rows import StayRow
+from inquiries.import_columns import InquiryRow
+from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
 from resort.demo.rates import PriceList
 from resort_core.models import Property

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from random import Random
 
-from inquiries.import_layout import InquiryRow
+from inquiries.import_columns import InquiryRow
 from resort.demo.guests import Person
 from resort.demo.simulated_stays import PAST, demand, guest_from_anywhere, weighted_choice
 

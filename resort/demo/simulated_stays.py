@@ -8,7 +8,7 @@ from decimal import Decimal
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
 from resort.demo.guests import Person, invent_person
 from resort_core.dates import nights_between

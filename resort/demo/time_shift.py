@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from inquiries.import_layout import InquiryRow
-from reservations.imports.rows import StayRow
+from inquiries.import_columns import InquiryRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from billing.models import Folio
 from billing.reports.month_so_far import month_so_far
-from billing.reports.performance import Figures
+from billing.reports.occupancy_and_rates import RoomFigures
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
@@ -81,7 +81,7 @@ class Today:
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
             | stay_lists.is_overdue(day)
             | needs_room(day)
-            | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_checkout=False)
+            | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_online_hold=False)
         )
 
         def room_order(movement: Movement) -> tuple[int, int]:
@@ -179,7 +179,7 @@ class Today:
         return self.tonight / self.rooms if self.rooms else None
 
     @cached_property
-    def month_so_far(self) -> Figures:
+    def month_so_far(self) -> RoomFigures:
         return month_so_far(self.hotel)
 
     @cached_property

@@ -52,7 +52,7 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "resort.urls"
 WSGI_APPLICATION = "resort.wsgi.application"
-FORM_RENDERER = "resort_core.forms.base.Renderer"
+FORM_RENDERER = "resort_core.forms.fields.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -137,7 +137,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_AUTHENTICATION": [],
     # Generated clients take their types' names from these.
     "ENUM_NAME_OVERRIDES": {
-        "ChargeKindEnum": "billing.models.Kind",
+        "ChargeKindEnum": "billing.models.LineKind",
         "PaymentMethodEnum": "billing.models.Method",
         "InquiryKindEnum": "inquiries.models.Inquiry.Kind",
         "InquiryStateEnum": "resort.api.views.inquiries.INQUIRY_STATES",

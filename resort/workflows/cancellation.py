@@ -9,8 +9,8 @@ from billing.stay_charges import post_stays
 from online.cards.sessions import give_up_sessions
 from online.letters.dispatch import tell_of_change
 from online.models import Booking
-from reservations.edits import editing
 from reservations.models import Stay
+from reservations.reservation_edits import editing
 from reservations.sales.cancellation import other_expected, set_cancelled, set_no_show, set_reinstated
 from reservations.sales.new_reservation import PriceChanged
 from resort.workflows.stay_billing import editing_with_bill

@@ -16,7 +16,7 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Method
 from billing.payments import take_payment
 from online.audit_events import GuestPaid, GuestPaidTooLate, GuestPaidTooMuch, StripeReportedOtherAmount
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.cards import account_check, disputes, refunds
 from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
@@ -26,8 +26,8 @@ from online.letters.kinds import LetterKind
 from online.models import Booking, CardPayment, CardRefund, Notice
 from online.notices import tell_staff
 from online.payment_options import takes_cards
-from reservations.edits import at_the_desk
 from reservations.models import Stay
+from reservations.reservation_edits import locked_for_sales
 from resort.workflows import online_booking
 from resort_core.job_locks import try_lock
 from resort_core.refusals import Refusal
@@ -128,7 +128,7 @@ def _due() -> QuerySet[CardPayment]:
 
 
 def _receive(card: CardPayment, session: stripe.checkout.Session, intent_id: str) -> None:
-    with at_the_desk(), open_ledger(None) as ledger:
+    with locked_for_sales(), open_ledger(None) as ledger:
         card.refresh_from_db()
         if card.state in (_State.PAID, _State.MISMATCH):
             return
@@ -181,7 +181,7 @@ def _enter_payment(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
         online_booking.announce(booking, hotel)
     else:
         write_letter(LetterKind.RECEIPT, booking, hotel)
-        excess = -Summary(booking, hotel).account.to_pay
+        excess = -BookingSummary(booking, hotel).account.to_pay
         if excess > 0:
             tell_staff(
                 booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooMuch(amount, ledger.money(excess))

@@ -9,14 +9,14 @@ from decimal import Decimal
 from billing import fees
 from billing.ledger import Ledger
 from billing.models import Line
-from reservations.edits import log
 from reservations.models import Room, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import first_open_night
+from reservations.reservation_edits import log
 from reservations.room_assignment.assign import dirty_room_entered
 from reservations.sales.check_in_out import leaving_day
-from reservations.sales.kept_prices import Before
+from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.promotion_end import PromotionEnd, promotion_end, waive_minimum_stay
 from reservations.sales.restrictions import Override
 from reservations.sales.stay_change import Change, preview_change, save_change
@@ -83,7 +83,7 @@ class ChangeWithCosts(Change):
 
 def leaving_costs(stay: Stay, hotel: Property) -> ChangeCosts:
     """Of checking out now, which prices no night again."""
-    before = Before.of(stay, hotel.currency)
+    before = StayAsBooked.of(stay, hotel.currency)
     if not before.has_arrived:
         return ChangeCosts(hotel.currency)
     stay_request = replace(before.stay_request, departure=leaving_day(stay, hotel))
@@ -140,7 +140,7 @@ def save_with_costs(
 
 
 def _costs(
-    before: Before,
+    before: StayAsBooked,
     stay_request: StayRequest,
     hotel: Property,
     fee_lines: list[Line],

@@ -8,17 +8,17 @@ from typing import NamedTuple
 from django.db import transaction
 
 from billing import fees
-from billing.bill_rows import Row
+from billing.bill import FolioStatement
+from billing.bill_rows import BillRow
 from billing.folios import first_folio, folios_of
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice
 from billing.payers import move_to_company
 from billing.payments import take_payment
-from billing.statement import FolioStatement
 from billing.stay_charges import post_stays
-from reservations.edits import editing
 from reservations.models import Company, Stay
+from reservations.reservation_edits import editing
 from reservations.sales.check_in_out import set_departed, set_in_house_again
 from resort.workflows.audit_events import LeftOwing
 from resort.workflows.change_costs import ChangeCosts, leaving_costs
@@ -42,7 +42,7 @@ class Settlement(NamedTuple):
 @dataclass(frozen=True)
 class FinalFolio:
     folio: Folio
-    rows: list[Row]
+    rows: list[BillRow]
     added_tax: Decimal
     # Its payer is leaving, and nobody who stays on is on it.
     is_closing: bool

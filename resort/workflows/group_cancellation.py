@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from decimal import Decimal
 
 from billing.ledger import open_ledger
-from reservations.edits import at_the_desk
 from reservations.groups.blocks import pickups_of, set_block_cancelled
 from reservations.lock_turns import in_turns, stay_batches
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
+from reservations.reservation_edits import locked_for_sales
 from reservations.sales.cancellation import cancellation_fees
 from resort.workflows.cancellation import release_with_fees, tell_of_release
 from resort_core.models import Property, User
@@ -67,13 +67,13 @@ def cancel_group(
     *, block: Block, fees: Mapping[Stay, Decimal], user: User | None, reason: str = "", waive: str = ""
 ) -> Decimal:
     """The block, and the rooms in `fees` at just those fees. Returns what was charged."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         set_block_cancelled(hotel, block, reason=reason, user=user)
     shown_fees = {stay.pk: fee for stay, fee in fees.items()}
     charged = ZERO
     for ids in in_turns(stay_batches(Stay.objects.filter(pk__in=shown_fees), BATCH_STAYS)):
         shown = sum((shown_fees[pk] for pk in ids), ZERO)
-        with open_ledger(user) as ledger, at_the_desk():
+        with open_ledger(user) as ledger, locked_for_sales():
             stays = list(Stay.objects.filter(pk__in=ids).select_related("reservation").order_by("id"))
             charged += release_with_fees(ledger, stays, reason=reason, waive=waive, expected_fee=shown)
             tell_of_release(ledger, stays)

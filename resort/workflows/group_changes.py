@@ -7,15 +7,15 @@ an interruption shows on the block's page, where it can be finished.
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.groups.pending_pickups import pending_pickups, period_to_take
 from reservations.lock_turns import in_turns
 from reservations.models import Block, PendingPickup, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.free_rooms import free_rooms
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
-from reservations.sales.kept_prices import Before
+from reservations.sales.frozen_prices import StayAsBooked
 from resort.workflows.audit_events import PickupsLeftAsBooked
 from resort.workflows.change_costs import plan_change
 from resort.workflows.stay_change import change_stay
@@ -50,7 +50,7 @@ def preview_following(block: Block, hotel: Property, user: User | None) -> list[
     priced: dict[object, FollowPreview] = {}
     for pending in pending_pickups(block):
         stay = pending.stay
-        before = Before.of(stay, hotel.currency)
+        before = StayAsBooked.of(stay, hotel.currency)
         stay_request = _request_to_follow(pending, stay, block)
         alike = (
             replace(stay_request, guest_name="", room_id=None),
@@ -82,7 +82,7 @@ def follow_block(*, block: Block, user: User | None, seen: int | None = None, wa
 
 
 def leave_pickups(*, block: Block, user: User | None, seen: int | None = None) -> None:
-    with at_the_desk():
+    with locked_for_sales():
         block.refresh_from_db()
         refuse_if_stale(block, seen)
         block.pending_pickups.all().delete()
@@ -98,7 +98,9 @@ def _request_to_follow(pending: PendingPickup, stay: Stay, block: Block) -> Stay
     )
 
 
-def _preview(before: Before, stay_request: StayRequest, hotel: Property, user: User | None) -> FollowPreview:
+def _preview(
+    before: StayAsBooked, stay_request: StayRequest, hotel: Property, user: User | None
+) -> FollowPreview:
     preview = FollowPreview(before.stay, before.quote.total)
     try:
         planned = plan_change(hotel, before.stay, stay_request, user)
@@ -115,7 +117,7 @@ def _preview(before: Before, stay_request: StayRequest, hotel: Property, user: U
 
 def _follow(pending: PendingPickup, block: Block, user: User | None, waive: str) -> bool:
     """False if somebody else has seen to it, or changed the block again."""
-    with at_the_desk() as hotel, only_accepted_moves(""):
+    with locked_for_sales() as hotel, only_accepted_moves(""):
         was_pending, _ = PendingPickup.objects.filter(pk=pending.pk).delete()
         if not was_pending:
             return False

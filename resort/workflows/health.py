@@ -30,7 +30,7 @@ def note_pulse(queue: str) -> bool:
     return True
 
 
-def start_afresh() -> None:
+def give_workers_time_to_start() -> None:
     """Workers that are only starting are given their time, as if they had just been seen."""
     for queue in ("general", "training"):
         note_pulse(queue)

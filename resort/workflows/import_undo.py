@@ -2,14 +2,14 @@
 
 from django.db.models import QuerySet
 
-from billing.imported_bills import follow_import, give_up_bills
+from billing.imported_bills import undo_imported_bills, update_imported_bills
 from inquiries.importer import InquiryUndo
 from inquiries.models import Inquiry
 from reservations.audit_events.imports import EmptiedByUndoneImport, ReservationGoneWithImport
 from reservations.imports.booking_in_two_files import UNDONE_SOURCE
 from reservations.imports.undo import ReservationUndo
 from reservations.models import Feed, Reservation, Stay
-from resort.workflows.night_audit import catch_up
+from resort.workflows.night_audit import close_overdue_days
 from resort.workflows.nightly_schedule import request_run
 from resort_channels.ical.stay_links import link_to_stays
 from resort_core import audit
@@ -29,7 +29,7 @@ class UndoWithPortalsAndBills(ReservationUndo):
         # A mail about a booking that is gone still needs its answer.
         linked.filter(kind=Inquiry.Kind.STAY).update(kind=Inquiry.Kind.REQUEST)
         linked.update(reservation=None, booked_at=None)
-        in_the_journal = give_up_bills(leaving)
+        in_the_journal = undo_imported_bills(leaving)
         for ids in batches(sorted(in_the_journal), IDS_AT_ONCE):
             self._empty(Reservation.objects.filter(pk__in=ids))
         return in_the_journal
@@ -39,7 +39,7 @@ class UndoWithPortalsAndBills(ReservationUndo):
 
     def after_hiding(self, restored: set[int]) -> None:
         super().after_hiding(restored)
-        follow_import()
+        update_imported_bills()
 
     def _empty(self, reservations: QuerySet[Reservation]) -> None:
         """Under a source of their own, so that their references are free for the right file."""
@@ -67,7 +67,7 @@ def undo_import(
     *, batch: Import, user: User | None, progress: Progress = no_progress, may_be_done: bool = False
 ) -> Report:
     """With `may_be_done`, it finishes what a worker that died has left."""
-    catch_up()
+    close_overdue_days()
     if batch.undone_at and may_be_done:
         with one_at_a_time():
             report = Report.from_json(batch.report)

@@ -9,16 +9,16 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from billing.imported_bills import follow_import
+from billing.imported_bills import update_imported_bills
 from inquiries.importer import InquiryImporter
 from reservations.imports.importer import ReservationImporter
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Feed
 from resort.workflows.import_undo import undo_import
-from resort.workflows.night_audit import catch_up
+from resort.workflows.night_audit import close_overdue_days
 from resort.workflows.nightly_schedule import request_run
 from resort_channels.export_listings import Listings
-from resort_channels.ical.stay_links import give_listed_rooms, link_to_stays
+from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
 from resort_core import jobs
 from resort_core.imports import uploads
 from resort_core.imports.importer import Importer
@@ -46,8 +46,8 @@ class ImporterWithPortalsAndBills(ReservationImporter):
         link_to_stays(self.hotel, list(Feed.objects.all()))
 
     def after_changes(self) -> None:
-        give_listed_rooms(self.hotel)
-        follow_import()
+        assign_listed_rooms(self.hotel)
+        update_imported_bills()
 
 
 IMPORTERS: dict[str, type[Importer[Any]]] = {
@@ -60,7 +60,7 @@ _VALUES_SHOWN = 40
 
 def importer_for(kind: str, options: Options, progress: Progress) -> Importer[Any]:
     # Whether a stay is past or to come depends on it, and the workers may be off.
-    catch_up()
+    close_overdue_days()
     return IMPORTERS[kind](options, progress)
 
 

@@ -9,7 +9,7 @@ from billing.day_close import open_rooms, record_day
 from billing.ledger import open_ledger
 from billing.line_taxes import tax_rows, total_of
 from billing.models import NightAudit
-from billing.stay_charges import in_house, post_stays
+from billing.stay_charges import post_stays, stays_in_house
 from reservations import stay_lists
 from reservations.models import Stay
 from resort_core.business_date import calendar_date, due_business_date, local_time
@@ -19,7 +19,7 @@ from resort_core.refusals import Refusal
 EVENING = time(20)
 
 
-def catch_up() -> Property:
+def close_overdue_days() -> Property:
     """Closes each day that the clock has passed. It never goes back, so a repeated hour does no harm."""
     hotel = Property.current()
     while hotel.business_date < due_business_date(hotel):
@@ -53,7 +53,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
                 "It is not evening yet. Confirm that you want to close the day early.",
                 field="accept_early",
             )
-        stays = list(in_house())
+        stays = list(stays_in_house())
         lines = post_stays(ledger, stays, through=day)
         record_day(hotel)
         unresolved = Stay.objects.filter(stay_lists.is_overdue(tomorrow)).aggregate(

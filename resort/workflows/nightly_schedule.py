@@ -5,14 +5,14 @@ import uuid
 from django.conf import settings
 from django.db import transaction
 
-from resort.workflows.night_audit import catch_up
+from resort.workflows.night_audit import close_overdue_days
 from resort_core import jobs
 from resort_core.models import Job, Property, User
 
 
 def request_due_run() -> Job:
     """After the night audit, one run for the business date, however often or late this is called."""
-    day = catch_up().business_date
+    day = close_overdue_days().business_date
     return jobs.request(kind=Job.Kind.NIGHTLY, key=f"nightly:{day}", reason=Job.Reason.SCHEDULED)
 
 
@@ -24,7 +24,7 @@ def request_due_backup() -> None:
 
 def request_run(*, reason: Job.Reason, user: User | None = None) -> Job:
     """A run that has not started yet serves every request made meanwhile."""
-    catch_up()
+    close_overdue_days()
     with transaction.atomic():
         # So that two requests at once cannot both find that none is waiting.
         Property.objects.select_for_update().get()

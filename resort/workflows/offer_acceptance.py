@@ -12,8 +12,8 @@ from inquiries.offers.wording import ShownOffer
 from inquiries.status import mark_won, reopen
 from inquiries.thread import add_note
 from online.models import Booking
-from reservations.edits import at_the_desk
 from reservations.models import Reservation, Stay
+from reservations.reservation_edits import locked_for_sales
 from reservations.sales import new_reservation
 from reservations.sales.price_promises import require_rooms
 from resort.workflows import online_booking
@@ -29,7 +29,7 @@ class OfferClosed(Refusal):
 
 def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
     """None if its room is gone, which staff are then told. Accepting again returns the first booking."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         quotation = Quotation.objects.select_related("inquiry").get(pk=offer.quotation_id)
         inquiry = quotation.inquiry
         if quotation.booking:
@@ -71,7 +71,7 @@ def tell_of_lost_rooms(quotation: Quotation, event: AuditEvent, cause: str = "")
     told = Message.objects.filter(
         inquiry=quotation.inquiry_id, event__kind=event.kind(), at__gte=quotation.sent_at
     )
-    with at_the_desk():
+    with locked_for_sales():
         if not told.exists():
             quotation.inquiry.refresh_from_db()
             add_note(quotation.inquiry, event, cause)

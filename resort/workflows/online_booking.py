@@ -13,7 +13,7 @@ from django.utils import timezone
 from billing.models import Folio
 from online import visitor_limits
 from online.audit_events import AnnouncedRoom, BookedOnline, GuestBooked
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.booking_window import check_online_dates
 from online.cards.sessions import ask_for, give_up_sessions
 from online.letters.dispatch import write_letter
@@ -24,10 +24,10 @@ from online.payment_options import Way, card_amount, way_without_card, ways_to_p
 from online.returning_guests import look_for_match
 from online.room_search import Pick, Search, Shop
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, editing, log, release
 from reservations.lock import LockedHotel
 from reservations.models import Extra, Guest, Night, Note, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import editing, locked_for_sales, log, release
 from reservations.sales import new_reservation, options
 from reservations.sales.cancellation import set_reinstated
 from reservations.sales.new_reservation import refuse_other_total
@@ -73,7 +73,7 @@ def held_stays(booking: Booking | None) -> list[Stay]:
 
 def _is_held(stay: Stay) -> bool:
     has_time_left = stay.option_until is not None and stay.option_until > timezone.now()
-    return stay.is_checkout and stay.is_holding and has_time_left
+    return stay.is_online_hold and stay.is_holding and has_time_left
 
 
 def is_being_paid(booking: Booking) -> bool:
@@ -92,7 +92,7 @@ def hold(
     instead_of: Booking | None = None,
 ) -> Booking:
     """At today's prices, which then stand for as long as the hold. The same `key` gives the same hold."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
 
         def hold_anew() -> Booking:
             if instead_of:
@@ -135,7 +135,7 @@ def _hold_rooms(hotel: Property, search: Search, picks: Sequence[Pick], visitor:
             user=None,
             option_until=timezone.now() + timedelta(minutes=site.hold_minutes),
         )
-    reservation.stays.update(is_checkout=True)
+    reservation.stays.update(is_online_hold=True)
     return reservation
 
 
@@ -149,7 +149,7 @@ def _refused_as_gone() -> Iterator[None]:
 
 
 def release_hold(booking: Booking) -> None:
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         booking.refresh_from_db()
         stays = held_stays(booking)
         for stay in stays:
@@ -160,7 +160,7 @@ def release_hold(booking: Booking) -> None:
 
 def hold_again(booking: Booking, *, visitor: str) -> Booking:
     """After a hold ran out: the same rooms, at today's prices."""
-    with at_the_desk():
+    with locked_for_sales():
         booking.refresh_from_db()
         while booking.successor:
             booking = booking.successor
@@ -192,7 +192,7 @@ def with_extras(stay: Stay, extra_ids: Collection[int], hotel: Property) -> Stay
     return replace(StayRequest.of(stay), extra_ids=chosen)
 
 
-def ways_for(summary: Summary) -> dict[Way, Decimal]:
+def ways_for(summary: BookingSummary) -> dict[Way, Decimal]:
     """Each with the amount that it pays ahead."""
     plans = [catalogue_of(summary.hotel).plans[room.stay.plan_id or 0] for room in summary.rooms]
     deposit = summary.booked_deposit[1] if summary.booked_deposit else Decimal(0)
@@ -215,7 +215,7 @@ def place_order(
     expected_total: Decimal,
 ) -> CardPayment | None:
     """Confirms the booking, unless a card is to pay first. `extras` are by the room's place."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         booking.refresh_from_db()
         if booking.confirmed_at:
             return None
@@ -224,7 +224,7 @@ def place_order(
             raise HoldOver("hold_over", "The hold has run out.")
         for place, stay in enumerate(stays):
             _book_extras(hotel, stay, extras.get(place, ()))
-        summary = Summary(booking, hotel)
+        summary = BookingSummary(booking, hotel)
         refuse_other_total(summary.totals.total, expected_total, hotel.currency)
         ways = ways_for(summary)
         if way not in ways:
@@ -256,7 +256,7 @@ def _book_extras(hotel: LockedHotel, stay: Stay, extra_ids: Collection[int]) -> 
 def is_as_ordered(booking: Booking, details: Details, total: Decimal, hotel: Property) -> bool:
     """Whether an order that comes for a confirmed booking is the one that confirmed it."""
     has_details = all(getattr(booking, name) == value for name, value in vars(details).items())
-    return has_details and total == Summary(booking, hotel).totals.total
+    return has_details and total == BookingSummary(booking, hotel).totals.total
 
 
 def confirm(booking: Booking, hotel: Property) -> None:
@@ -299,7 +299,7 @@ def make_firm(stays: Sequence[Stay], hotel: Property) -> None:
 
 def announce(booking: Booking, hotel: Property) -> None:
     """To staff on the dashboard, and to the guest by mail."""
-    summary = Summary(booking, hotel)
+    summary = BookingSummary(booking, hotel)
     look_for_match(booking)
     news = GuestBooked(
         rooms=[AnnouncedRoom(str(room.stay.room_type), room.stay.dates) for room in summary.rooms],
@@ -311,12 +311,12 @@ def announce(booking: Booking, hotel: Property) -> None:
     write_letter(LetterKind.CONFIRMATION, booking, hotel)
 
 
-def forget_abandoned_checkouts() -> None:
+def delete_abandoned_holds() -> None:
     """With what the visitor typed. Their nights were only ever held, so the books do not change."""
     reservation = {"reservation": OuterRef("reservation")}
     abandoned = Booking.objects.filter(
         ~Exists(CardPayment.objects.filter(booking=OuterRef("pk")).exclude(state=CardPayment.State.UNPAID)),
-        ~Exists(Stay.objects.filter(**reservation).exclude(is_checkout=True, status=Stay.Status.EXPIRED)),
+        ~Exists(Stay.objects.filter(**reservation).exclude(is_online_hold=True, status=Stay.Status.EXPIRED)),
         ~Exists(Folio.objects.filter(**reservation)),
         ~Exists(Note.objects.filter(**reservation)),
         confirmed_at=None,
@@ -324,7 +324,7 @@ def forget_abandoned_checkouts() -> None:
     )
     if not abandoned.exists():
         return
-    with at_the_desk():
+    with locked_for_sales():
         ids = list(abandoned.values_list("reservation", flat=True)[:200])
         audit.trail(*(Reservation(pk=pk) for pk in ids)).delete()
         CardPayment.objects.filter(booking__reservation__in=ids).delete()

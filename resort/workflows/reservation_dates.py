@@ -12,10 +12,10 @@ from django.db import transaction
 from billing.ledger import Ledger, open_ledger
 from billing.stay_charges import post_stays
 from online.letters.dispatch import tell_of_change
-from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.room_moves import RoomMove, recorded_moves
 from reservations.sales.broken_rules import BrokenRule
@@ -84,7 +84,7 @@ class DateChange:
 
 
 def movable_stays(reservation: Reservation) -> list[Stay]:
-    holding = reservation.stays.filter(status__in=Stay.HOLDING, is_checkout=False)
+    holding = reservation.stays.filter(status__in=Stay.HOLDING, is_online_hold=False)
     return list(holding.select_related("guest", "room").order_by("id"))
 
 
@@ -118,7 +118,7 @@ def change_dates(
     waive: str = "",
 ) -> DateChange:
     """All rooms or none. The guest gets one letter."""
-    with open_ledger(user) as ledger, at_the_desk():
+    with open_ledger(user) as ledger, locked_for_sales():
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
         change = move_rooms(ledger, reservation, arrival, departure, override=override, waive=waive)
@@ -154,7 +154,7 @@ def _move_each(
     judge: Callable[[Sequence[BrokenRule]], Override],
 ) -> DateChange:
     """`judge` gets a room's broken rules, and refuses them or says what the trail must note."""
-    with at_the_desk() as hotel, recorded_moves() as moves:
+    with locked_for_sales() as hotel, recorded_moves() as moves:
         stays = movable_stays(reservation)
         _check_new_dates(stays, arrival, departure, hotel)
         outcomes = {}

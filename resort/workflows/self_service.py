@@ -12,7 +12,7 @@ from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
 from online import visitor_limits
 from online.audit_events import GuestCancelled, GuestChangedDates, RegistrationFilledIn
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.booking_window import check_online_dates
 from online.cards.refunds import refund_to_cards
 from online.cards.sessions import ask_for, give_up_sessions
@@ -20,9 +20,9 @@ from online.letters.dispatch import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
 from online.notices import tell_staff
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, log
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import locked_for_sales, log
 from reservations.sales import cancellation
 from reservations.sales.new_reservation import PriceChanged, refuse_other_total
 from resort.workflows.cancellation import release_with_fees
@@ -37,7 +37,7 @@ class NotOnline(Refusal):
     """The guest must ask the property."""
 
 
-def cancellable(summary: Summary) -> dict[Stay, Decimal]:
+def cancellable(summary: BookingSummary) -> dict[Stay, Decimal]:
     """Each with its fee. Not what a company, an agent, a group or another system is party to."""
     reservation = summary.reservation
     hotel = summary.hotel
@@ -47,7 +47,7 @@ def cancellable(summary: Summary) -> dict[Stay, Decimal]:
     return {stay: cancellation.cancellation_fee(stay, hotel) for stay in coming}
 
 
-def changeable(summary: Summary) -> list[Stay]:
+def changeable(summary: BookingSummary) -> list[Stay]:
     """All rooms move together, while cancelling is free. What staff arranged is theirs to move."""
     stays = cancellable(summary)
     offered = {plan.pk: plan for plan in catalogue_of(summary.hotel).online_plans}
@@ -63,7 +63,7 @@ def changeable(summary: Summary) -> list[Stay]:
     return list(stays) if is_together and is_free and all(map(may_move, stays)) else []
 
 
-def payable(summary: Summary) -> list[Decimal]:
+def payable(summary: BookingSummary) -> list[Decimal]:
     """The amounts on offer by card: what was asked for or the deposit, and everything."""
     part = summary.requested or (summary.deposit.unpaid if summary.deposit else summary.account.to_pay)
     amounts = {summary.by_card(wanted) for wanted in (part, summary.account.to_pay)}
@@ -71,26 +71,26 @@ def payable(summary: Summary) -> list[Decimal]:
 
 
 def start_paying(*, booking: Booking, amount: Decimal) -> CardPayment:
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         booking.refresh_from_db()
-        if amount not in payable(Summary(booking, hotel)):
+        if amount not in payable(BookingSummary(booking, hotel)):
             raise PriceChanged("amount_to_pay_changed", "That is not what is left to pay.")
         return ask_for(booking, amount)
 
 
-def preview_dates_online(*, booking: Booking, arrival: date, departure: date) -> Summary:
+def preview_dates_online(*, booking: Booking, arrival: date, departure: date) -> BookingSummary:
     """The real thing, rolled back."""
     with transaction.atomic():
         with open_ledger(None) as ledger:
-            moved = _move(ledger, Summary(booking, ledger.hotel), arrival, departure)
+            moved = _move(ledger, BookingSummary(booking, ledger.hotel), arrival, departure)
         transaction.set_rollback(True)
     return moved
 
 
 def change_dates_online(*, booking: Booking, arrival: date, departure: date, expected_total: Decimal) -> None:
-    with open_ledger(None) as ledger, at_the_desk() as hotel:
+    with open_ledger(None) as ledger, locked_for_sales() as hotel:
         booking.refresh_from_db()
-        before = Summary(booking, hotel)
+        before = BookingSummary(booking, hotel)
         if before.kept and before.has_dates(arrival, departure):
             return
         visitor_limits.count(visitor_limits.CHANGES, str(booking.pk))
@@ -104,9 +104,9 @@ def change_dates_online(*, booking: Booking, arrival: date, departure: date, exp
 
 def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> None:
     """By stay: the fee that the guest was shown."""
-    with open_ledger(None) as ledger, at_the_desk() as hotel:
+    with open_ledger(None) as ledger, locked_for_sales() as hotel:
         booking.refresh_from_db()
-        fees_today = cancellable(Summary(booking, hotel))
+        fees_today = cancellable(BookingSummary(booking, hotel))
         due = {stay: fee for stay, fee in fees_today.items() if stay.pk in expected_fees}
         if not due:
             raise NotOnline("nothing_to_cancel_online", "Nothing can be cancelled.")
@@ -122,7 +122,7 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
 def _refund_overpayment(booking: Booking, hotel: Property, reason: str) -> Money | None:
     """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
     reservation = booking.reservation
-    owed = -Summary(booking, hotel).account.to_pay
+    owed = -BookingSummary(booking, hotel).account.to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:
@@ -132,9 +132,9 @@ def _refund_overpayment(booking: Booking, hotel: Property, reason: str) -> Money
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:
     """It fills the gaps in the guest's profile, and corrects what the guest had registered before."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         booking.refresh_from_db()
-        if not (Summary(booking, hotel).expected and booking.guest):
+        if not (BookingSummary(booking, hotel).expected and booking.guest):
             raise NotOnline("registration_closed", "The guests have arrived.")
         guest = booking.guest
         earlier = booking.registration or {}
@@ -150,7 +150,7 @@ def register(*, booking: Booking, registration: dict[str, Any]) -> None:
         log(booking.reservation, RegistrationFilledIn(), user=None)
 
 
-def _move(ledger: Ledger, summary: Summary, arrival: date, departure: date) -> Summary:
+def _move(ledger: Ledger, summary: BookingSummary, arrival: date, departure: date) -> BookingSummary:
     stays = changeable(summary)
     if not stays:
         raise NotOnline("dates_not_changeable_online", "These dates cannot be changed online.")
@@ -162,7 +162,7 @@ def _move(ledger: Ledger, summary: Summary, arrival: date, departure: date) -> S
     for change in move_rooms(ledger, summary.reservation, arrival, departure).rooms:
         if any(night.rate is not None and night.rate <= 0 for night in change.proposal.quote.nights):
             raise Refusal("online_night_without_price", "A night has no price.")
-    moved = Summary(summary.booking, summary.hotel)
+    moved = BookingSummary(summary.booking, summary.hotel)
     if moved.needs_card and moved.deposit:
         raise NotOnline(
             "card_deposit_would_grow",

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from billing.ledger import Ledger, open_ledger
 from billing.stay_charges import post_stays
 from online.letters.dispatch import tell_of_change
-from reservations.edits import editing
 from reservations.models import Stay
+from reservations.reservation_edits import editing
 from resort_core.models import User
 
 

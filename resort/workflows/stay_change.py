@@ -6,9 +6,9 @@ from decimal import Decimal
 from typing import Any
 
 from online.letters.dispatch import tell_of_change
-from reservations.edits import at_the_desk, refuse_if_stale
 from reservations.models import Reservation, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
+from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.assign import DirtyRoom
 from reservations.sales.new_reservation import save_further_room
 from reservations.sales.stay_change import accept_change
@@ -60,7 +60,7 @@ def add_room(
     expected_total: Decimal | None = None,
 ) -> Stay:
     """It needs no ledger: nothing is posted for a stay that has not arrived."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         reservation.refresh_from_db()
         refuse_if_stale(reservation, seen)
         stay = save_further_room(

@@ -7,9 +7,9 @@ from decimal import Decimal
 from django.db.models import Q
 
 from reservations.catalogue import catalogue_of
-from reservations.edits import at_the_desk, editing, log
 from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import editing, locked_for_sales, log
 from reservations.room_assignment.room_plan import remaining_nights, write_room
 from reservations.sales import new_reservation
 from resort_channels.audit_events import (
@@ -18,7 +18,7 @@ from resort_channels.audit_events import (
     PortalBlockDismissed,
     UnlinkedFromPortalBlock,
 )
-from resort_channels.ical.stay_links import give_listed_rooms
+from resort_channels.ical.stay_links import assign_listed_rooms
 from resort_core import audit
 from resort_core.dates import Span
 from resort_core.models import User
@@ -39,7 +39,7 @@ def book_block(
 
     The portal has sold it already, so no restriction, discount limit or lack of rooms applies.
     """
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         nights = _take_out(feed, arrival, departure)
         plan = catalogue_of(hotel).default_plan
         if plan is None:
@@ -62,7 +62,7 @@ def book_block(
             user=user,
         )
         _put_back(nights, reservation.stays.get())
-        give_listed_rooms(hotel)
+        assign_listed_rooms(hotel)
         log(reservation, BookedFromPortalBlock(str(feed), nights[0].code), user=user)
     return reservation
 
@@ -71,7 +71,7 @@ def assign_block(
     *, feed: Feed, arrival: date, departure: date, reference: str, user: User | None
 ) -> Reservation:
     """Says that the block is a stay that is here already, which the portal has sold or only repeats."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         nights = _take_out(feed, arrival, departure)
         stays = Stay.objects.filter(reservation__reference__iexact=reference, status__in=Stay.HOLDING)
         stays = stays.filter(Q(room_type=feed.room_type_id) | Q(room_type_given=feed.room_type_id))
@@ -86,7 +86,7 @@ def assign_block(
             )
         feed.nights.filter(stay=stay, is_gone=True, date__gte=arrival, date__lt=departure).delete()
         _put_back(nights, stay)
-        give_listed_rooms(hotel)
+        assign_listed_rooms(hotel)
         log(stay.reservation, LinkedToPortalBlock(str(feed)), user=user)
     return stay.reservation
 
@@ -114,7 +114,7 @@ def unassign_block(*, feed: Feed, stay: Stay, user: User | None) -> None:
 
 def dismiss_block(*, feed: Feed, arrival: date, departure: date, user: User | None) -> None:
     """Says that the portal has only closed these nights, which joined the time beyond its booking window."""
-    with at_the_desk():
+    with locked_for_sales():
         doubted = feed.nights.filter(doubt=BlockedNight.Doubt.HORIZON, date__gte=arrival, date__lt=departure)
         if not doubted.exists():
             raise Refusal("portal_block_settled", "These nights are settled already.")

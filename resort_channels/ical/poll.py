@@ -6,15 +6,15 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reservations.edits import at_the_desk
 from reservations.inventory.portal_blocks import blocks_of
 from reservations.models import BlockedNight, Feed
+from reservations.reservation_edits import locked_for_sales
 from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_plan import RoomPlan
 from resort_channels.ical.echoes import echoed_nights
 from resort_channels.ical.horizon import merged_nights, swallowed_nights
 from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
-from resort_channels.ical.stay_links import give_listed_rooms, link_to_stays
+from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
 from resort_core.bulk_writes import update_rows
 from resort_core.business_date import calendar_date
 from resort_core.job_locks import try_lock
@@ -65,7 +65,7 @@ def take_calendar(feed: Feed, content: bytes) -> None:
     reading = read_calendar(
         content, first=first, zone=hotel.zone, only_reserved=feed.only_reserved, portal=feed.portal
     )
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         # Staff may have changed or removed it while it was being fetched.
         current = Feed.objects.filter(pk=feed.pk, url=feed.url).first()
         if current is None:
@@ -78,7 +78,7 @@ def take_calendar(feed: Feed, content: bytes) -> None:
             _replace(current, reading, first)
             Feed.objects.filter(pk=feed.pk).update(horizon=reading.horizon)
             link_to_stays(hotel, [current])
-            give_listed_rooms(hotel)
+            assign_listed_rooms(hotel)
             _make_way(current, hotel)
 
 

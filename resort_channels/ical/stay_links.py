@@ -66,7 +66,7 @@ def _link(stay: Stay, nights: list[date], feed: Feed, open_nights: dict[date, st
         del open_nights[night]
 
 
-def give_listed_rooms(hotel: Property) -> None:
+def assign_listed_rooms(hotel: Property) -> None:
     """Under the lock. A stay without a room gets the one that its block held, or that would be on sale."""
     nights = BlockedNight.objects.booked().filter(date__gte=hotel.business_date, is_gone=False)
     rooms = dict(nights.filter(feed__room__isnull=False, stay__room=None).values_list("stay", "feed__room"))

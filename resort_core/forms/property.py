@@ -8,7 +8,7 @@ from django import forms
 from django.utils import timezone
 
 from resort_core.countries import country_names
-from resort_core.forms.base import optional
+from resort_core.forms.fields import optional
 from resort_core.models import Property
 
 

@@ -24,7 +24,7 @@ from resort_core.forms.account import (
     SecondStepForm,
     SignInForm,
 )
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.models import User
 from resort_core.password_reset import finish_reset, mail_reset_link
 from resort_core.refusals import Refusal

@@ -15,4 +15,4 @@ def job_progress(request: StaffRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     if job.is_finished:
         return HttpResponseClientRefresh()
-    return render(request, "desk/jobs/progress.html", {"job": job})
+    return render(request, "core/job_progress.html", {"job": job})

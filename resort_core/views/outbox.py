@@ -12,7 +12,7 @@ from resort_core import outbox
 from resort_core.access import StaffRequest, needs
 from resort_core.models import Mail
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in, page_of, way_back
+from resort_core.request_values import ids_in, page_of, return_address
 from resort_core.roles import Right
 from resort_core.text import plural
 
@@ -45,7 +45,7 @@ def failed_mail(request: StaffRequest) -> HttpResponse:
     else:
         ids = ids_in(request.POST.getlist("dismiss"))
         outbox.dismiss(Mail.objects.filter(pk__in=ids))
-    return redirect(way_back(request, "outbox"))
+    return redirect(return_address(request, "outbox"))
 
 
 def _try_again(request: StaffRequest, mails: list[Mail]) -> None:

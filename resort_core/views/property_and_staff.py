@@ -7,12 +7,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.account import NewStaffForm, StaffForm
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property, User
 from resort_core.property_settings import save_property_settings
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import reload_stale_form, seen_in
 from resort_core.roles import Right, Role
 from resort_core.staff import add_staff, change_staff
 
@@ -26,7 +26,7 @@ def property_settings(request: StaffRequest) -> HttpResponse:
                 form.instance, changed=form.changed_data, user=request.user, seen=seen_in(request)
             )
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         messages.success(request, "The settings are saved.")
         return redirect("property")
     return render(
@@ -64,7 +64,7 @@ def staff_edit(request: StaffRequest, pk: int) -> HttpResponse:
         try:
             change_staff(user, **form.cleaned_data, by=request.user, seen=seen_in(request))
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:

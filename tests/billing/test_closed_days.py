@@ -15,7 +15,7 @@ from django.db.models import Sum
 from billing.charges import reverse_lines
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.company_accounts import enter_transfer, take_back_transfer, transfer_payments
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.folios import bill_folios
 from billing.models import Commission, Folio, Line, NightAudit, Payment, Posting, Statistic
 from billing.payers import move_to_company
@@ -97,7 +97,7 @@ def test_closed_month_never_changes_and_july_shows_the_correction(june_stay):
     city_tax = ids(standing(kind="city_tax"))
 
     reverse_lines(folio=folio, line_ids=[first], reason="No water", user=None)
-    give_allowance(folio=folio, line_ids=[second], amount=D(25), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=[second], amount=D(25), reason="Noise", user=None)
     exempt_from_city_tax(folio=folio, line_ids=city_tax, guests=1, reason="Driver", user=None)
 
     assert figures(JUNE) == june
@@ -111,7 +111,7 @@ def test_closed_month_never_changes_and_july_shows_the_correction(june_stay):
 
 
 def test_a_days_figures_are_the_same_before_and_after_it_is_closed(june_stay, clock):
-    give_allowance(folio=folio_of(june_stay), line_ids=ids(standing()), amount=D(50), reason="r", user=None)
+    give_discount(folio=folio_of(june_stay), line_ids=ids(standing()), amount=D(50), reason="r", user=None)
     pay(folio_of(june_stay), 158)
     check_out(stay=june_stay, user=None, invoice=True)
     still_open = figures((21, 21))
@@ -169,7 +169,7 @@ def test_closed_month_never_changes_its_commission(june_stay, clock):
     assert total("commission", (21, 21), "Commission") == [20]
 
     edit(june_stay.reservation.agent, commission=50, commission_on_net=True)
-    give_allowance(folio=folio, line_ids=ids(standing()), amount=D(50), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=ids(standing()), amount=D(50), reason="Noise", user=None)
     pass_time(clock, days=1)
     change_reservation(june_stay, commission=D(12))
     pass_time(clock, days=1)

@@ -7,7 +7,7 @@ import pytest
 from billing.folios import set_payer
 from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Payment
-from billing.receivables import loose_ends, receivables
+from billing.receivables import folios_to_invoice_or_refund, receivables
 from reservations.profiles import merge
 from tests.support.bills import accounts, closed_figures, company, folio_of, invoice, pay, post, report
 from tests.support.desk import pass_time, sell, stay_request
@@ -80,7 +80,7 @@ def test_one_transfer_many_invoices(firm, invoices, books_client):
     assert list(report("payments", 10, 10)["Bank transfer"].values())[1:] == [1, 650, 0, 0, 650]
     assert accounts(day=day(10)) == {"paid:transfer": 650, "receivables": -600, "deposits": -50}
     assert closed_figures(day(0), day(9)) == closed
-    assert not loose_ends(day(10))
+    assert not folios_to_invoice_or_refund(day(10))
     for page in ("/billing/receivables/", "/reports/deposits/", f"/billing/shifts/{transfer.shift_id}/"):
         assert "€50.00" in books_client.get(page).text or "€650.00" in books_client.get(page).text
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import html
 
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer
 from billing.models import Invoice
@@ -45,7 +45,7 @@ def test_credit_note_is_as_previewed_for_a_discounted_line_with_tax_on_top(as_ro
     set_tax("spa", 10, included=False)
     folio = folio_of(arrive())
     line = post(folio, 100, "spa")
-    give_allowance(folio=folio, line_ids=[line.pk], percent=D(10), reason="Late", user=None)
+    give_discount(folio=folio, line_ids=[line.pk], percent=D(10), reason="Late", user=None)
     issued = invoice(folio)
     client = as_role("bookkeeper")
 
@@ -73,9 +73,7 @@ def test_credit_note_is_as_previewed(as_role):
             for kind, price, discount in lines:
                 line = post(folio, price, kind)
                 if discount and price > 1:
-                    give_allowance(
-                        folio=folio, line_ids=[line.pk], percent=D(discount), reason="r", user=None
-                    )
+                    give_discount(folio=folio, line_ids=[line.pk], percent=D(discount), reason="r", user=None)
             issued = invoice(folio)
             for _ in range(2):
                 credit_something(issued, data)
@@ -112,10 +110,10 @@ def test_a_discount_by_amount_is_what_comes_off_the_bill():
     set_tax("spa", 10, included=False)
     folio = folio_of(arrive())
     asked = {"folio": folio, "line_ids": [post(folio, 100, "spa").pk], "reason": "Late", "user": None}
-    give_allowance(amount=D(11), **asked)
+    give_discount(amount=D(11), **asked)
     assert balance(folio) == 99
     with pytest.raises(Refusal, match=r"can be €0\.05 or €0\.07"):
-        give_allowance(amount=D("0.06"), **asked)
+        give_discount(amount=D("0.06"), **asked)
 
 
 def test_reissue_keeps_recipient(as_role):

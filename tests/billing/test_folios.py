@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from billing.bill import Bill
 from billing.charge_moves import move_lines, split_lines
 from billing.charges import reverse_lines
 from billing.city_tax_exemptions import exempt_from_city_tax
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.folios import first_folio, folios_of
 from billing.models import Line
 from billing.payers import arrange_folio, move_to_company
-from billing.statement import Statement
 from billing.stay_charges import post_tonight
 from reservations.groups.blocks import reservation_in
 from reservations.models import Board, CityTax, Extra, Guest
@@ -54,7 +54,7 @@ def test_split_three_ways():
 def test_a_split_shares_the_odd_cents_over_the_whole_and_takes_discounts_along(clock):
     folio = folio_of(arrive(4))
     pass_time(clock, days=4)
-    give_allowance(folio=folio, line_ids=ids(standing()), amount=D(100), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=ids(standing()), amount=D(100), reason="Noise", user=None)
     assert three_ways(folio, standing()) == [100, 100, 100]
 
 
@@ -94,7 +94,7 @@ def test_an_invoiced_line_cannot_be_moved_discounted_or_reversed():
     for act, more in (
         (move_lines, {"to": company()}),
         (reverse_lines, {"reason": "x"}),
-        (give_allowance, {"reason": "x", "amount": D(1)}),
+        (give_discount, {"reason": "x", "amount": D(1)}),
     ):
         with pytest.raises(Stale):
             act(**asked, **more)
@@ -106,7 +106,7 @@ def test_lodging_goes_to_the_company_and_extras_to_the_guest(clock):
     pass_time(clock, days=1)
     firm = arrange_folio(owner=stay.reservation, folio=None, payer=company(), parts=["lodging"], user=None)
     assert (balance(firm), balance(folio_of(stay))) == (100, 12)
-    assert [s.final_balance for s in Statement(stay.reservation, Property.current()).folios] == [36, 300]
+    assert [s.final_balance for s in Bill(stay.reservation, Property.current()).folios] == [36, 300]
     pass_time(clock, days=2)
     assert (balance(firm), balance(folio_of(stay))) == (300, 36)
 
@@ -132,7 +132,7 @@ def test_a_discount_keeps_each_lines_tax_and_spares_the_city_tax(clock):
     CityTax.objects.create(valid_from=day(-9), amount=1)
     folio = folio_of(arrive(1, board="BB", nightly_price=D(135)))
     pass_time(clock, days=1)
-    give_allowance(folio=folio, line_ids=ids(standing()), percent=D(20), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=ids(standing()), percent=D(20), reason="Noise", user=None)
     assert accounts() == {
         "guests": 110,
         "revenue:lodging": -80,
@@ -142,16 +142,16 @@ def test_a_discount_keeps_each_lines_tax_and_spares_the_city_tax(clock):
         "revenue:city_tax": -2,
     }
     with pytest.raises(Refusal, match=r"at most €108\.00"):
-        give_allowance(folio=folio, line_ids=ids(standing()), amount=D("108.01"), reason="More", user=None)
+        give_discount(folio=folio, line_ids=ids(standing()), amount=D("108.01"), reason="More", user=None)
 
 
 def test_the_desk_cannot_get_round_its_discount_limit(staff, clock):
     folio = folio_of(arrive(1, discount=D(4)))
     pass_time(clock, days=1)
     asked = {"folio": folio, "line_ids": ids(standing()), "reason": "Why not"}
-    give_allowance(percent=D(5), user=staff["front_desk"], **asked)
+    give_discount(percent=D(5), user=staff["front_desk"], **asked)
     with pytest.raises(Refusal, match="More than 10% off in all needs a manager"):
-        give_allowance(percent=D(5), user=staff["front_desk"], **asked)
+        give_discount(percent=D(5), user=staff["front_desk"], **asked)
     with pytest.raises(Refusal, match="needs a manager"):
         reverse_lines(user=staff["front_desk"], **asked)
     reverse_lines(user=staff["manager"], **asked)
@@ -201,7 +201,7 @@ def test_a_repriced_night_keeps_its_split_discount_and_waiver():
     split_lines(folio=folio, line_ids=ids(standing()), shares=shares, user=None)
     _, firm, friend = folios_of(stay.reservation)
     reverse_lines(folio=friend, line_ids=ids(standing(friend)), reason="Guest of the house", user=None)
-    give_allowance(folio=folio, line_ids=ids(standing(folio)), percent=D(50), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=ids(standing(folio)), percent=D(50), reason="Noise", user=None)
     change(stay, nightly_price=D(80))
     assert [balance(each) for each in (folio, firm, friend)] == [10, 40, 0]
 

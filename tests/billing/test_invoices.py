@@ -5,6 +5,7 @@ import pytest
 from django.db import transaction
 from django.utils import translation
 
+from billing.bill import Bill
 from billing.charge_moves import move_lines
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Buyer, Document
@@ -12,7 +13,6 @@ from billing.invoices.issue import pro_forma
 from billing.invoices.mail import mail_document
 from billing.invoices.pdf import render_pdf
 from billing.models import BillingSettings, Invoice, InvoiceCounter
-from billing.statement import Statement
 from reservations.models import Guest
 from resort.workflows.cancellation import cancel
 from resort.workflows.check_in import check_in
@@ -129,7 +129,7 @@ def test_gapless_invoice_numbers():
         with transaction.atomic():
             invoice(folio)
             if folio == unlucky:
-                raise Refusal("rolled back")
+                raise Refusal("rolled_back", "Rolled back.")
 
     assert at_once(20, issue) == {"booked": 19, "rolled back": 1}
     with pytest.raises(Refusal, match="nothing to invoice"):
@@ -203,7 +203,7 @@ def test_an_invoice_to_the_wrong_payer_is_credited_and_issued_again(staff):
 def test_a_pro_forma_has_the_whole_stay_and_uses_no_number():
     stay, hotel = sell(stay_request(5, 3)), Property.current()
     folio = folio_of(stay)
-    text = pdf_text(render_pdf(pro_forma(folio, Statement(stay.reservation, hotel).of(folio).to_come, hotel)))
+    text = pdf_text(render_pdf(pro_forma(folio, Bill(stay.reservation, hotel).of(folio).to_come, hotel)))
     assert all(part in text for part in ("Pro forma", "Total 300.00 EUR", "not a tax invoice", "IBAN PT00"))
     assert not InvoiceCounter.objects.exists()
 

@@ -5,7 +5,7 @@ from decimal import Decimal as D
 import pytest
 
 from billing.charge_moves import move_lines
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.reports.month_so_far import month_so_far
 from billing.stay_charges import post_tonight
 from reservations.models import Board, CityTax
@@ -58,7 +58,7 @@ def test_corrections_to_closed_days_show_at_once(clock):
     assert shown() == (4, 400)
 
     folio = folio_of(stay)
-    give_allowance(folio=folio, line_ids=ids(standing(folio)), percent=D(10), reason="Noise", user=None)
+    give_discount(folio=folio, line_ids=ids(standing(folio)), percent=D(10), reason="Noise", user=None)
     move_lines(folio=folio, line_ids=ids(standing(folio)), to=company(), user=None)
     assert shown() == (4, 390)
 

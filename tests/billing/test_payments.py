@@ -6,7 +6,7 @@ from billing.deposits import deposits_of, request_deposits, unpaid_deposits
 from billing.models import Shift
 from billing.payers import arrange_folio, move_to_company
 from billing.payments import move_payment, refund
-from billing.receivables import aged_by_debtor, loose_ends, receivables
+from billing.receivables import aged_by_debtor, folios_to_invoice_or_refund, receivables
 from billing.shifts import ShiftReport, close_shift
 from resort.workflows.cancellation import cancel
 from resort_core.card_numbers import without_card_numbers
@@ -121,11 +121,11 @@ def test_receivables_are_aged_from_their_due_date_and_paid_oldest_first(staff, c
 def test_a_cancelled_stays_deposit_is_listed_until_it_is_refunded():
     stay = sell(stay_request())
     payment = pay(folio_of(stay), 60)
-    assert not loose_ends(day(0))
+    assert not folios_to_invoice_or_refund(day(0))
     cancel(stay=stay, user=None)
-    assert list(loose_ends(day(0))) == [payment.folio]
+    assert list(folios_to_invoice_or_refund(day(0))) == [payment.folio]
     give_back(payment, 60)
-    assert not loose_ends(day(0))
+    assert not folios_to_invoice_or_refund(day(0))
 
 
 @pytest.mark.parametrize(

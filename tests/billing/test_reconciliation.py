@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from billing.charge_moves import move_lines, split_lines
 from billing.charges import OUTLETS, reverse_lines
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.folios import first_folio
 from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Invoice, Line, Part, Payment
@@ -119,7 +119,7 @@ class Desk:
 
     def any(self, rows):
         if not (rows := list(rows)):
-            raise Refusal("none")
+            raise Refusal("none", "There is none.")
         return self.random.choice(rows)
 
     def amount(self):
@@ -182,7 +182,7 @@ class Desk:
             move_to_company(folio=self.folio(), company=self.firm, user=None)
 
     def do_allow(self):
-        give_allowance(amount=self.amount(), reason="r", **self.lines())
+        give_discount(amount=self.amount(), reason="r", **self.lines())
 
     def do_reverse(self):
         reverse_lines(reason="r", **self.lines())

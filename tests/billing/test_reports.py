@@ -8,9 +8,9 @@ import openpyxl
 import pytest
 
 from billing.charges import reverse_lines
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.reports.registry import REPORTS
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from reservations.inventory.outages import take_out_of_order
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Guest, Reservation, Room
@@ -102,7 +102,7 @@ def test_every_grouping_adds_up_to_the_total_and_compares_with_last_year(load, c
     )
     stay = arrive(2, reservation=Reservation(segment="Direct", channel="Phone", country="PT"), kind="STE")
     pass_time(clock, days=1)
-    give_allowance(folio=folio_of(stay), line_ids=ids(standing()), amount=D(20), reason="Noise", user=None)
+    give_discount(folio=folio_of(stay), line_ids=ids(standing()), amount=D(20), reason="Noise", user=None)
     for by, now, before in (
         ("type", "Suite", "Double"),
         ("segment", "Direct", "Tour"),
@@ -131,11 +131,11 @@ def test_every_grouping_adds_up_to_the_total_and_compares_with_last_year(load, c
 
 
 def test_february_is_compared_with_all_of_a_leap_years_february(hotel):
-    assert Query(hotel, date(2025, 2, 1), date(2025, 2, 28)).last_year.days == (
+    assert ReportQuery(hotel, date(2025, 2, 1), date(2025, 2, 28)).last_year.days == (
         date(2024, 2, 1),
         date(2024, 2, 29),
     )
-    assert Query(hotel, date(2024, 2, 28), date(2024, 2, 29)).last_year.days == (
+    assert ReportQuery(hotel, date(2024, 2, 28), date(2024, 2, 29)).last_year.days == (
         date(2023, 2, 28),
         date(2023, 2, 28),
     )

@@ -20,7 +20,7 @@ from reservations import models
 from reservations.pricing.rate_calendar import edit_calendar
 from resort_core.models import Property
 from resort_core.models import User
-from resort.demo.site import open_site
+from resort.demo.booking_site import open_site
 from resort.demo.bills import install_invoice_settings
 
 today, plan = Property.current().business_date, models.RatePlan.objects.get()

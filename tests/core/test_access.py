@@ -44,7 +44,7 @@ PUBLIC = {
     for names in (
         "home theme photo picture search calendar rooms request legal nowhere",
         # These need a booking's token, which tests/site checks.
-        "checkout booking dates cancel registration calendar_file invoice pay return offer returning",
+        "order booking dates cancel registration calendar_file invoice pay return offer returning",
     )
     for name in names.split()
 }

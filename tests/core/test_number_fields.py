@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import resort
 from forecasting.models import Budget
-from resort_core.forms.base import AmountField, PercentField
+from resort_core.forms.fields import AmountField, PercentField
 from resort_core.models import Property
 from resort_core.money import MoneyField
 from tests.support.desk import set_calendar

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from forecasting.models import Budget
-from inquiries.import_layout import InquiryRow
+from inquiries.import_columns import InquiryRow
 from online.models import SiteSearch
 from reservations.models import Outage, RateChangeLine, Stay
 from reservations.room_assignment.stays_without_room import stays_without_room

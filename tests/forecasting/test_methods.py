@@ -15,7 +15,7 @@ from forecasting.methods.pickup_mix import PickupMix
 from forecasting.methods.registry import METHODS
 from forecasting.methods.seasons import closed_season
 from forecasting.methods.weights import Weights
-from reservations.imports.rows import StayRow, check
+from reservations.imports.stay_row import StayRow, check
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
 

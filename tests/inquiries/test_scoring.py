@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
-from inquiries.import_layout import InquiryRow
+from inquiries.import_columns import InquiryRow
 from inquiries.scoring.classifiers import CLASSIFIERS, DUMMIES, Recipe
 from inquiries.scoring.features import COLUMNS, features, requests_frame
 from inquiries.scoring.outcomes import settled_outcomes

@@ -14,7 +14,7 @@ from inquiries.models import Inquiry
 from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
 from reservations.room_assignment.assign import assign_rooms
-from resort.workflows.night_audit import catch_up
+from resort.workflows.night_audit import close_overdue_days
 from resort_core.models import Import, Property, Revision
 from tests.reservations.test_reimport import versions
 from tests.support.desk import change, free, pass_time, room, sell, stay_request
@@ -183,7 +183,7 @@ def test_a_booking_that_a_later_file_has_too_goes_only_with_both(load):
 def test_after_a_night_audit_the_bills_are_reversed_and_closed_days_stand(books, load, clock):
     load(WRONG_FILE)
     pass_time(clock, days=1)
-    catch_up()
+    close_overdue_days()
     closed = list(Entry.objects.filter(day=day(0)).values())
     undo()
     assert closed and list(Entry.objects.filter(day=day(0)).values()) == closed

@@ -9,9 +9,9 @@ import pytest
 from django.db import connection
 
 from reservations import lock
-from reservations.edits import log
 from reservations.models import Assignment, Reservation, Stay
 from reservations.on_the_books import Sales, sales_by_night
+from reservations.reservation_edits import log
 from resort.workflows import imports
 from resort.workflows.import_undo import undo_import
 from resort_core import audit
@@ -125,7 +125,7 @@ def test_long_write_stalls_nobody_and_shows_nothing_until_it_is_published(load):
 def test_a_reimport_that_fails_at_its_last_step_changes_nothing(load, monkeypatch):
     load(history(5))
     with monkeypatch.context() as failing:
-        failing.setattr(imports, "follow_import", lambda: 1 / 0)
+        failing.setattr(imports, "update_imported_bills", lambda: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             load(history(6, nightly_rate="120", guest_name="Ada"))
     assert (value(), Reservation.with_staged.count(), Revision.with_staged.count()) == (1000, 5, 0)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reservations import models
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import Line, totals
 from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.tax_rounding import Tax

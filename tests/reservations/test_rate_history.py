@@ -21,7 +21,7 @@ from reservations.models import (
     RoomType,
 )
 from reservations.pricing.rate_calendar import EMPTY_CELL, read_cells
-from reservations.pricing.rate_changes import change_rates, steer
+from reservations.pricing.rate_changes import change_all_plans, change_rates
 from reservations.pricing.rate_history import runs_of
 from reservations.views import rate_history
 from resort.api.tokens import make_token
@@ -123,7 +123,9 @@ def test_replaying_the_record_gives_the_calendar(rates, staff, clock, seed):
             change_rates(
                 plan=rates, types=some_types, weekdays=weekdays, user=None, **nights, **chance.choice(edits)
             )
-        steer(first=day(0), last=day(60), types=types, stop_sell=False, min_stay=2, user=staff["revenue"])
+        change_all_plans(
+            first=day(0), last=day(60), types=types, stop_sell=False, min_stay=2, user=staff["revenue"]
+        )
     rewrites = [query["sql"] for query in queries if query["sql"].startswith(("UPDATE", "DELETE"))]
     assert rewrites
     assert not [sql for sql in rewrites if "ratechange" in sql]

@@ -5,7 +5,7 @@ from decimal import Decimal
 from django.db.models import F
 
 from reservations.imports import findings
-from reservations.imports.presets import LAYOUTS
+from reservations.imports.other_systems import LAYOUTS
 from reservations.models import Night, Reservation, Stay
 from reservations.on_the_books import Sales, rooms_by_night, sales_by_night
 from resort.management.table_options import read_file

@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from reservations.edits import expire_options
 from reservations.housekeeping.room_status import room_states, set_state
 from reservations.models import CityTax, Closure, Night, Reservation, Room, Stay, TaxRate
 from reservations.on_the_books import rooms_by_night
 from reservations.pricing.stay_request import ANY_ROOM
+from reservations.reservation_edits import expire_options
 from reservations.room_assignment.assign import assign_rooms
 from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.sales import options

@@ -28,7 +28,7 @@ def choose(guest, page, kind):
 
 
 def parties():
-    return sorted((stay.adults, stay.guests) for stay in Stay.objects.filter(is_checkout=True))
+    return sorted((stay.adults, stay.guests) for stay in Stay.objects.filter(is_online_hold=True))
 
 
 def test_big_family_gets_rooms(guest):

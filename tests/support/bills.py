@@ -11,9 +11,9 @@ from billing.folios import first_folio, standing_lines
 from billing.invoices.issue import issue_invoice
 from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
 from billing.reports.month_so_far import month_so_far
-from billing.reports.performance import figures_of
+from billing.reports.occupancy_and_rates import figures_of
 from billing.reports.registry import REPORTS
-from billing.reports.table import Query
+from billing.reports.table import ReportQuery
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
 from resort.workflows.check_in import check_in
 from resort_core.models import Property
@@ -76,7 +76,7 @@ def report(slug, first, last, by=None):
     """The rows by their first cell, with "Total", each as a dictionary by heading."""
     chosen = REPORTS[slug]
     table = chosen.make(
-        Query(Property.current(), day(first), day(last), by or next(iter(chosen.groupings), ""))
+        ReportQuery(Property.current(), day(first), day(last), by or next(iter(chosen.groupings), ""))
     )
     headings = [column.heading for column in table.columns]
     return {row[0]: dict(zip(headings, row, strict=True)) for row in (*table.rows, table.total)}
@@ -91,7 +91,7 @@ def closed_figures(first, last):
     figures = {}
     for slug, chosen in REPORTS.items():
         for by in chosen.groupings or [""]:
-            table = chosen.make(Query(hotel, first, last, by))
+            table = chosen.make(ReportQuery(hotel, first, last, by))
             figures[slug, by] = [*table.rows, table.total]
     # Beside each deposit, that report shows the payer's name and the arrival as they are today.
     figures["deposits", ""] = sorted((row[1], *row[3:]) for row in figures["deposits", ""][:-1])
@@ -164,6 +164,8 @@ def reconcile(unit=Decimal("0.01")):
 
 def assert_dashboard_agrees_with_the_report():
     hotel = Property.current()
-    _, reported = figures_of(Query(hotel, hotel.business_date.replace(day=1), hotel.business_date, "day"))
+    _, reported = figures_of(
+        ReportQuery(hotel, hotel.business_date.replace(day=1), hotel.business_date, "day")
+    )
     shown = month_so_far(hotel)
     assert (shown.sold, shown.revenue) == (reported.sold, reported.revenue)

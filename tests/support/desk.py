@@ -11,7 +11,7 @@ from reservations.pricing.stay_request import StayRequest
 from reservations.sales import new_reservation
 from reservations.sales.cancellation import promised_quote
 from resort.workflows.check_out import Settlement, check_out, preview_check_out
-from resort.workflows.night_audit import catch_up
+from resort.workflows.night_audit import close_overdue_days
 from resort.workflows.stay_change import change_stay
 from resort_core.models import Property
 from tests.support.files import day
@@ -106,4 +106,4 @@ def hold_block(rooms, arrival=20, nights=2, release=10, kind="DBL", user=None, *
 
 def pass_time(clock, **span):
     clock.now += timedelta(**span)
-    catch_up()
+    close_overdue_days()

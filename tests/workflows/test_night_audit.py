@@ -10,7 +10,7 @@ from reservations.models import Board, CityTax, Stay
 from resort.tasks import tick
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import Settlement, check_out
-from resort.workflows.night_audit import catch_up, close_day
+from resort.workflows.night_audit import close_day, close_overdue_days
 from resort_core.models import Job, Property
 from resort_core.refusals import Refusal
 from tests.reservations.test_race import at_once
@@ -43,7 +43,7 @@ def test_audit_twice(clock, monkeypatch):
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(Ledger, "write_journal", killed)
-        catch_up()
+        close_overdue_days()
     assert (Line.objects.count(), NightAudit.objects.count(), Property.current().business_date) == (
         0,
         0,

@@ -7,7 +7,7 @@ import pytest
 from django.apps import apps
 
 from billing.charge_moves import split_lines
-from billing.discounts import give_allowance
+from billing.discounts import give_discount
 from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from billing.models import Folio, Invoice
@@ -38,7 +38,7 @@ def guest(staff, clock):
     type(other).objects.filter(pk=other.pk).update(guest=guest)
     cancel(stay=other, user=user, reason="Ms Quix is ill")
     post(folio, 20, text="Flowers for Zelda", stay=stay), pass_time(clock, days=1)
-    give_allowance(folio=folio, line_ids=ids(standing()), amount=D(12), reason="Quix complained", user=user)
+    give_discount(folio=folio, line_ids=ids(standing()), amount=D(12), reason="Quix complained", user=user)
     pay(folio, 108, "transfer", note="From Z. Quix")
     [issued] = check_out(stay=stay, user=user, invoice=True)
     mail_document(document=Document.of(issued), about=issued, to="office@example.com", user=user)

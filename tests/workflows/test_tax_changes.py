@@ -9,15 +9,15 @@ import pytest
 from django.apps import apps
 from django.test import Client
 
+from billing.bill import Bill
 from billing.deposits import deposits_of
 from billing.models import Line
-from billing.statement import Statement
 from billing.stay_charges import post_tonight
 from inquiries.actions import record_inquiry
 from online.guest_links import open_link
 from online.models import SiteSettings
 from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange
-from reservations.sales import booked_taxes
+from reservations.sales import tax_changes as booked_taxes
 from resort.workflows import tax_changes
 from resort.workflows.cancellation import cancel, reinstate
 from resort.workflows.check_in import check_in
@@ -88,7 +88,7 @@ def test_tax_change_reaches_booked_stays(manager, clock, included, total, tax, n
     page = manager.get(f"/reservations/{stay.reservation_id}/").text
     assert f"€{total}" in page
     assert f"€{tax}" in page
-    assert Statement(stay.reservation, Property.current()).final_balance == D(total)
+    assert Bill(stay.reservation, Property.current()).final_balance == D(total)
     assert report("performance", 1, 2)["Total"]["Room revenue"] == net
 
     pass_time(clock, days=1)

@@ -14,7 +14,7 @@ from forecasting.series.storage import Stored
 from forecasting.series.studies import studies_using
 from forecasting.series.uploads import load_upload, waiting_upload
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.roles import Right
@@ -42,7 +42,7 @@ def data_page(request: StaffRequest) -> HttpResponse:
         "series": Series.objects.defer("values").order_by("name"),
         "events": Event.objects.order_by("-first"),
     }
-    return render(request, "forecasting/data.html", context)
+    return render(request, "forecasting/series/series_and_events.html", context)
 
 
 def _add_event(request: StaffRequest, form: EventForm) -> bool:
@@ -88,7 +88,7 @@ def _ask(
         "choices": ANSWERS.get(question.option) or {choice: choice for choice in question.choices},
         "answered": [field for field in form if field.name not in asked_anew and field.value()],
     }
-    return render(request, "forecasting/upload_question.html", context)
+    return render(request, "forecasting/series/upload_question.html", context)
 
 
 def _report(request: StaffRequest, stored: list[Stored], notes: list[str]) -> None:
@@ -125,4 +125,4 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
     if form.is_valid():
         events_and_series.save(record, user=request.user)
         return redirect("series_data")
-    return render(request, "forecasting/edit.html", context | {"form": form})
+    return render(request, "forecasting/series/series_or_event.html", context | {"form": form})

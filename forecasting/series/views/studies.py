@@ -19,7 +19,7 @@ from resort_core.table_exports import FORMATS, download
 @needs(Right.STUDY_SERIES)
 def study_list(request: StaffRequest) -> HttpResponse:
     studies = Study.objects.select_related("job__requested_by").defer("findings").order_by("-id")
-    return render(request, "forecasting/studies.html", {"page": page_of(studies, request)})
+    return render(request, "forecasting/series/studies.html", {"page": page_of(studies, request)})
 
 
 @needs(Right.STUDY_SERIES)
@@ -35,7 +35,7 @@ def new_comparison(request: StaffRequest) -> HttpResponse:
         )
         return redirect(study)
     families = form["methods"].field.widget.optgroups("methods", form["methods"].value() or [])
-    return render(request, "forecasting/compare.html", {"form": form, "families": families})
+    return render(request, "forecasting/series/new_comparison.html", {"form": form, "families": families})
 
 
 @needs(Right.STUDY_SERIES)
@@ -60,7 +60,7 @@ def new_scenario(request: StaffRequest) -> HttpResponse:
             user=request.user,
         )
         return redirect(study)
-    return render(request, "forecasting/scenario.html", {"form": form, "changes": changes})
+    return render(request, "forecasting/series/new_scenario.html", {"form": form, "changes": changes})
 
 
 @needs(Right.STUDY_SERIES)
@@ -75,7 +75,7 @@ def study_page(request: StaffRequest, pk: int) -> HttpResponse:
     elif outcomes:
         context["found"] = study.findings
         context["hybrids"] = [result for result in outcomes[0]["results"] if len(result["importance"]) > 1]
-    return render(request, "forecasting/study.html", context)
+    return render(request, "forecasting/series/study.html", context)
 
 
 def _exported(study: Study, outcomes: list[dict[str, Any]], extension: str) -> HttpResponse:

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reservations.inventory.availability import Availability
-from resort.api.base import Endpoint
+from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Nights, Shape
 from resort_core.dates import nights_between
 from resort_core.roles import Right

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from billing import charges
-from billing.models import Kind, Line
+from billing.models import Line, LineKind
 from reservations.lock import locked_hotel
-from resort.api.base import writes
-from resort.api.fields import Day, Money, Shape, words
+from resort.api.endpoints import writes
+from resort.api.fields import Day, Money, Shape, optional_line
 from resort.api.views.folios import Billing, OnFolio, PostingFilters, ReasonSerializer, erased_since, folio_in
 
 
@@ -22,7 +22,7 @@ class ChargeSerializer(Shape):
     folio = serializers.IntegerField(source="folio_id")
     stay = serializers.IntegerField(source="stay_id", allow_null=True)
     date = Day()
-    kind = serializers.ChoiceField(Kind.choices)
+    kind = serializers.ChoiceField(LineKind.choices)
     text = serializers.CharField(allow_blank=True)
     quantity = serializers.IntegerField()
     amount = Money(read_only=True)
@@ -41,7 +41,7 @@ class NewChargeSerializer(OnFolio):
     )
     price = Money(help_text="Each.")
     quantity = serializers.IntegerField(min_value=1, max_value=999, default=1)
-    text = words(150)
+    text = optional_line(150)
 
 
 class ChargesView(Billing):

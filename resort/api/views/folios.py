@@ -17,7 +17,7 @@ from billing.folios import (
 from billing.models import Folio, Invoice, Line, Payment
 from reservations.models import Company, Reservation, Stay
 from resort.api import fields
-from resort.api.base import Filters, Records, audited_since, found
+from resort.api.endpoints import Filters, Records, audited_since, row_with_id
 from resort.api.fields import Day, Id, Money, Shape
 from resort_core.audit_events import GuestErased
 from resort_core.roles import Right
@@ -49,9 +49,9 @@ def folio_in(data: dict[str, Any]) -> tuple[Folio, Stay | None]:
         stay = stay_in_room(number)
         return folio_of_stay(stay), stay
     if "reservation" in data:
-        folio = first_folio(found(Reservation.objects.all(), "reservation", data.pop("reservation")))
+        folio = first_folio(row_with_id(Reservation.objects.all(), "reservation", data.pop("reservation")))
     else:
-        folio = found(named_folios(), "folio", data.pop("folio"))
+        folio = row_with_id(named_folios(), "folio", data.pop("folio"))
     refuse_company_account(folio)
     return folio, only_stay_of(folio)
 

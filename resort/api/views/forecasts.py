@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from forecasting.breakdown import SPLITS, parts_of
 from forecasting.outlook import current_outlook
 from forecasting.rooms_sold import people_by_night
-from resort.api.base import Endpoint
+from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Money, Shape
 from resort_core.roles import Right
 

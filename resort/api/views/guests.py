@@ -10,8 +10,8 @@ from rest_framework.response import Response
 
 from reservations.models import Guest
 from reservations.profiles import update_profile
-from resort.api.base import Filters, Records, writes
-from resort.api.fields import Code, Line, Shape, words
+from resort.api.endpoints import Filters, Records, writes
+from resort.api.fields import Code, Line, Shape, optional_line
 from resort_core.roles import Right
 from resort_core.text import fold
 
@@ -30,8 +30,8 @@ class GuestSerializer(Shape):
 
 
 class GuestFilters(Filters):
-    name = words(200, source="search_name__contains", help_text="Any part of it.")
-    email = words(254, source="email__iexact")
+    name = optional_line(200, source="search_name__contains", help_text="Any part of it.")
+    email = optional_line(254, source="email__iexact")
 
     def validate_name(self, name: str) -> str:
         return fold(name)

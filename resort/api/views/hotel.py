@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reservations.catalogue import catalogue_of
-from resort.api.base import Endpoint
+from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Shape
 from resort_core.roles import Right
 

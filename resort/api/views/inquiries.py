@@ -17,8 +17,18 @@ from inquiries.models import Inquiry
 from inquiries.models.inquiry import MAX_MESSAGE, Mark
 from inquiries.offers.drafts import draft
 from reservations.sales.new_reservation import MAX_ROOMS
-from resort.api.base import Filters, Records, audited_since, writes
-from resort.api.fields import Code, Day, Listed, Moment, Money, Percent, Shape, ages, words
+from resort.api.endpoints import Filters, Records, audited_since, writes
+from resort.api.fields import (
+    Code,
+    Day,
+    Listed,
+    Moment,
+    Money,
+    Percent,
+    Shape,
+    children_ages_field,
+    optional_line,
+)
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
@@ -45,16 +55,16 @@ def _check_dates(
 
 
 class NewInquirySerializer(Shape):
-    guest = words(200, help_text="Their name.")
+    guest = optional_line(200, help_text="Their name.")
     email = serializers.EmailField(max_length=254, required=False, allow_blank=True)
     phone = serializers.CharField(max_length=50, required=False, allow_blank=True)
     arrival = Day(required=False, allow_null=True)
     departure = Day(required=False, allow_null=True)
     adults = serializers.IntegerField(min_value=1, max_value=999, required=False, allow_null=True)
-    child_ages = ages(source="children_ages", required=False)
+    child_ages = children_ages_field(source="children_ages", required=False)
     country = Code("country")
     language = Code("language")
-    source = words(100)  # type: ignore[assignment]
+    source = optional_line(100)  # type: ignore[assignment]
     message = serializers.CharField(max_length=MAX_MESSAGE, required=False, allow_blank=True)
 
     def validate(self, data: Any) -> Any:
@@ -90,7 +100,7 @@ class MarkSerializer(Shape):
 
 
 class InquiryFilters(Filters):
-    email = words(254, source="email__iexact")
+    email = optional_line(254, source="email__iexact")
     received_from = Moment(required=False, source="received_at__gte")
     min_chance = serializers.FloatField(min_value=0, max_value=1, required=False, source="chance__gte")
 

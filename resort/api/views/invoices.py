@@ -19,8 +19,8 @@ from billing.invoices.mail import mail_document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import BillingSettings, Invoice
 from reservations.lock import locked_hotel
-from resort.api.base import Filters, writes
-from resort.api.fields import Day, Id, Money, Shape, words
+from resort.api.endpoints import Filters, writes
+from resort.api.fields import Day, Id, Money, Shape, optional_line
 from resort.api.views.folios import Billing, OnFolio, ReasonSerializer, folio_in
 
 
@@ -58,7 +58,7 @@ class MailSerializer(Shape):
 
 
 class InvoiceFilters(Filters):
-    number = words(30)
+    number = optional_line(30)
     folio = Id(required=False)
     issued_from = Day(required=False, source="issued_on__gte")
     issued_to = Day(required=False, source="issued_on__lte")

@@ -13,8 +13,8 @@ from billing import payments
 from billing.models import Method, Payment
 from billing.overpayments import overpayment_warnings
 from reservations.lock import locked_hotel
-from resort.api.base import writes
-from resort.api.fields import Day, Money, Shape, words
+from resort.api.endpoints import writes
+from resort.api.fields import Day, Money, Shape, optional_line
 from resort.api.views.folios import Billing, OnFolio, PostingFilters, ReasonSerializer, erased_since, folio_in
 
 
@@ -37,7 +37,7 @@ class PaymentSerializer(Shape):
 class NewPaymentSerializer(OnFolio):
     method = serializers.ChoiceField([str(method) for method in payments.AT_THE_DESK])
     amount = Money()
-    note = words(200)
+    note = optional_line(200)
     value_on = Day(required=False, help_text="The bank's value date.")
 
 

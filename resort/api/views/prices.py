@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from reservations.models.rooms import MAX_PARTY
 from reservations.sales.rate_search import find_offers
-from resort.api.base import Endpoint
-from resort.api.fields import Day, Listed, Money, Shape, ages, words
+from resort.api.endpoints import Endpoint
+from resort.api.fields import Day, Listed, Money, Shape, children_ages_field, optional_line
 from resort_core.roles import Right
 
 
@@ -16,9 +16,9 @@ class PriceQuery(Shape):
     arrival = Day()
     departure = Day()
     adults = serializers.IntegerField(min_value=1, max_value=MAX_PARTY)
-    child_ages = ages(required=False)
-    board = words(10)
-    promotion = words(30)
+    child_ages = children_ages_field(required=False)
+    board = optional_line(10)
+    promotion = optional_line(30)
     company = Listed("companies", source="company_id", required=False)
 
 

@@ -12,12 +12,12 @@ from rest_framework.response import Response
 
 from inquiries.models import Inquiry, Offer, Quotation
 from inquiries.offers.dispatch import MAX_DAYS, send_quotation
-from inquiries.offers.drafts import MAX_OFFERS, Alternative, unknown_ages
+from inquiries.offers.drafts import MAX_OFFERS, Alternative, unknown_ages_warning
 from online.guest_links import letter_language
 from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
 from reservations.sales.price_promises import PricePromise
-from resort.api.base import Filters, Records, found, writes
+from resort.api.endpoints import Filters, Records, row_with_id, writes
 from resort.api.fields import Day, Id, Money, Shape
 from resort.api.views.inquiries import AlternativeSerializer
 from resort_core.roles import Right
@@ -89,8 +89,8 @@ class QuotationsView(Records):
         """Mails the offers to the guest in the usual wording, in place of any earlier ones."""
 
         def send(data: dict[str, Any]) -> Quotation:
-            inquiry = found(Inquiry.objects.all(), "inquiry", data["inquiry"])
-            if warning := unknown_ages(inquiry):
+            inquiry = row_with_id(Inquiry.objects.all(), "inquiry", data["inquiry"])
+            if warning := unknown_ages_warning(inquiry):
                 self.warnings.append(warning)
             language = letter_language(inquiry.language)
             wording = wording_of(LetterKind.OFFER, language)

@@ -13,7 +13,7 @@ from reservations.pricing.rate_calendar import Cell, RateCalendar
 from reservations.pricing.rate_changes import change_rates
 from reservations.sales.stay_checks import MAX_NIGHTS
 from resort.api import idempotency
-from resort.api.base import Endpoint, writes
+from resort.api.endpoints import Endpoint, writes
 from resort.api.fields import Day, Listed, Money, Nights, Percent, Shape
 from resort_core.dates import nights_between
 from resort_core.roles import Right

@@ -15,8 +15,8 @@ from reservations.company_roles import ROLES, check_role
 from reservations.models import Company, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.new_reservation import MAX_ROOMS, book
-from resort.api.base import Filters, Records, audited_since, found, writes
-from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, words
+from resort.api.endpoints import Filters, Records, audited_since, row_with_id, writes
+from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, optional_line
 from resort.api.views.guests import GuestSerializer
 from resort.api.views.stays import (
     SaleSerializer,
@@ -35,8 +35,8 @@ from resort_core.roles import Right
 class _Details(Shape):
     company = Listed("companies", source="company_id", required=False, allow_null=True)
     agent = Listed("companies", source="agent_id", required=False, allow_null=True)
-    segment = words(100)
-    channel = words(100)
+    segment = optional_line(100)
+    channel = optional_line(100)
     notes = serializers.CharField(max_length=5000, required=False, allow_blank=True)
 
 
@@ -65,7 +65,7 @@ class BookingSerializer(_Details):
     rooms = serializers.ListField(child=NewRoomSerializer(), min_length=1, max_length=MAX_ROOMS)
     option_until = Moment(required=False, help_text="Makes it an option.")
     expected_total = Money(required=False, help_text="At any other total, nothing is booked.")
-    override = words(200, help_text="A manager's reason to break a rule.")
+    override = optional_line(200, help_text="A manager's reason to break a rule.")
 
     def validate(self, data: Any) -> Any:
         if ("guest" in data) == ("new_guest" in data):
@@ -90,9 +90,9 @@ class DatesSerializer(SaleSerializer, WaiverSerializer):
 
 
 class ReservationFilters(Filters):
-    reference = words(100)
+    reference = optional_line(100)
     guest = Id(required=False)
-    channel = words(100, source="channel__iexact")
+    channel = optional_line(100, source="channel__iexact")
 
 
 class ReservationsView(Records):
@@ -103,7 +103,7 @@ class ReservationsView(Records):
 
     def get_queryset(self) -> QuerySet[Reservation]:
         # A visitor's hold on the booking site is no reservation yet.
-        holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_checkout=True)
+        holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_online_hold=True)
         rows = Reservation.objects.exclude(pk__in=holds.values("reservation"), guest=None)
         return rows.prefetch_related(Prefetch("stays", stay_rows()))
 
@@ -122,7 +122,7 @@ class ReservationsView(Records):
         def book_rooms(data: dict[str, Any]) -> Reservation:
             known = data.pop("guest", None)
             new = data.pop("new_guest", None)
-            guest = found(Guest.objects.all(), "guest", known) if known else Guest(**new)
+            guest = row_with_id(Guest.objects.all(), "guest", known) if known else Guest(**new)
             stay_requests = [StayRequest(**room) for room in data.pop("rooms")]
             until = data.pop("option_until", None)
             terms = terms_of(data)

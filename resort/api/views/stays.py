@@ -15,8 +15,18 @@ from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.room_assignment.assign import RoomEffects
 from reservations.sales.options import confirm_option
-from resort.api.base import Filters, Records, audited_since, writes
-from resort.api.fields import MAX_ID, Day, Id, Listed, Money, Percent, Shape, ages, words
+from resort.api.endpoints import Filters, Records, audited_since, writes
+from resort.api.fields import (
+    MAX_ID,
+    Day,
+    Id,
+    Listed,
+    Money,
+    Percent,
+    Shape,
+    children_ages_field,
+    optional_line,
+)
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.change_costs import leaving_costs
 from resort.workflows.check_in import check_in
@@ -68,10 +78,10 @@ class StayRequestSerializer(Shape):
     arrival = Day()
     departure = Day(help_text="The day of arrival, for day use.")
     adults = serializers.IntegerField(min_value=1, max_value=MAX_PARTY)
-    child_ages = ages(required=False)
-    board = words(10)
+    child_ages = children_ages_field(required=False)
+    board = optional_line(10)
     extras = serializers.ListField(child=Listed("extras"), source="extra_ids", max_length=50, required=False)
-    promotion = words(30)
+    promotion = optional_line(30)
     discount = Percent(required=False)
     nightly_price = Money(required=False, allow_null=True)
     agreed_total = Money(required=False, help_text="For lodging and board of the whole stay, with tax.")
@@ -83,7 +93,7 @@ class StayRequestSerializer(Shape):
         allow_null=True,
         help_text="0 chooses one.",
     )
-    guest_name = words(200)
+    guest_name = optional_line(200)
 
     def validate_child_ages(self, values: list[int]) -> tuple[int, ...]:
         return tuple(values)
@@ -103,7 +113,7 @@ class ActionSerializer(Shape):
 
 
 class OverrideSerializer(ActionSerializer):
-    override = words(200, help_text="A manager's reason to break a rule.")
+    override = optional_line(200, help_text="A manager's reason to break a rule.")
 
 
 class SaleSerializer(OverrideSerializer):
@@ -111,7 +121,7 @@ class SaleSerializer(OverrideSerializer):
 
 
 class WaiverSerializer(ActionSerializer):
-    waive = words(200, help_text="A reason to charge no fee, and to take no discount back.")
+    waive = optional_line(200, help_text="A reason to charge no fee, and to take no discount back.")
 
 
 class StayChangeSerializer(StayRequestSerializer, SaleSerializer, WaiverSerializer):
@@ -119,7 +129,7 @@ class StayChangeSerializer(StayRequestSerializer, SaleSerializer, WaiverSerializ
 
 
 class CancelSerializer(WaiverSerializer):
-    reason = words(300)
+    reason = optional_line(300)
     all_rooms = serializers.BooleanField(required=False)
 
 
@@ -135,7 +145,7 @@ class CheckOutSerializer(OverrideSerializer, WaiverSerializer):
 class StayFilters(Filters):
     status = serializers.ChoiceField(Stay.Status.choices, required=False)
     reservation = Id(required=False)
-    room_number = words(20, source="room__number")
+    room_number = optional_line(20, source="room__number")
     arrival_from = Day(required=False, source="arrival__gte")
     arrival_to = Day(required=False, source="arrival__lte")
     departure_from = Day(required=False, source="departure__gte")
@@ -156,7 +166,7 @@ class StaysView(Records):
     filters = StayFilters
 
     def get_queryset(self) -> QuerySet[Stay]:
-        return stay_rows().filter(is_checkout=False)
+        return stay_rows().filter(is_online_hold=False)
 
     def changed_since(self, moment: datetime) -> Q:
         renamed = Q(guest__changed_at__gte=moment) | Q(reservation__guest__changed_at__gte=moment)

@@ -9,7 +9,7 @@ from django.forms import BoundField
 
 from reservations.models import RoomType
 from resort.workflows.imports import IMPORTERS
-from resort_core.forms.base import optional
+from resort_core.forms.fields import optional
 from resort_core.imports.preview import OpenQuestion, Preview
 from resort_core.models import Import
 from resort_core.tables.files import MAX_FILE_BYTES

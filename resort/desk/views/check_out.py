@@ -23,9 +23,9 @@ from resort.workflows.check_out import (
     preview_check_out,
 )
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import LineField, shown_amount
+from resort_core.forms.fields import LineField, shown_amount
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import tell_stale, way_back
+from resort_core.request_values import return_address, tell_stale
 from resort_core.roles import Right
 
 
@@ -60,7 +60,7 @@ class CheckOutForm(forms.Form):
 @needs(Right.CHANGE_RESERVATIONS)
 def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
     stay = get_object_or_404(stay_lists.listed_stays(), pk=pk)
-    back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
+    back = return_address(request, reverse("reservation", args=[stay.reservation_id]))
     can_invoice = bool(BillingSettings.current().legal_name)
     unused = (stay.departure - leaving_day(stay, request.hotel)).days
     data = request.POST if "shown" in request.POST else None

@@ -17,7 +17,7 @@ from resort_core.idempotency import tell_outcome
 from resort_core.money import format_money
 from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import start_again
+from resort_core.request_values import reload_stale_form
 from resort_core.roles import Right
 from resort_core.text import plural
 
@@ -40,11 +40,11 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
                 leave_pickups(block=block, user=request.user, seen=form.cleaned_data["seen"])
                 messages.success(request, "The pickups stay as they were booked.")
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         return redirect("block", pk)
     rows = preview_following(block, request.hotel, request.user)
     context = {"group": block, "form": form, "rows": rows, "has_fees": any(row.warnings for row in rows)}
-    return render(request, "desk/groups/follow.html", context)
+    return render(request, "desk/groups/pickups.html", context)
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -19,7 +19,7 @@ from resort.desk.form_defaults import as_posted, first_guest, first_room
 from resort.desk.forms.booking_rooms import RoomsFormSet, changes_rooms, with_rooms_changed
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import SentBefore, once, record_id_for
 from resort_core.refusals import Refusal
 from resort_core.request_values import id_in
@@ -169,4 +169,8 @@ def new_reservation(request: StaffRequest, walk_in: bool = False) -> HttpRespons
     if request.method == "POST" and not is_sent:
         # Nothing was sent yet, so nothing is missing yet.
         page.form.errors.clear()
-    return render(request, "desk/booking/refresh.html" if request.htmx else "desk/booking/new.html", context)
+    return render(
+        request,
+        "desk/booking/price_and_free_rooms.html" if request.htmx else "desk/booking/new.html",
+        context,
+    )

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from billing.deposits import unpaid_deposits
 from billing.models import NightAudit, Shift
-from billing.receivables import loose_ends
+from billing.receivables import folios_to_invoice_or_refund
 from reservations import stay_lists
 from reservations.models import Stay
 from resort.workflows import night_audit
@@ -15,7 +15,7 @@ from resort.workflows.nightly_schedule import request_due_run
 from resort_core.access import StaffRequest, needs
 from resort_core.business_date import calendar_date
 from resort_core.dates import short
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.refusals import Refusal
 from resort_core.request_values import page_of
 from resort_core.roles import Right
@@ -50,10 +50,10 @@ def night_audit_page(request: StaffRequest) -> HttpResponse:
         "to_leave": Stay.objects.filter(status=Stay.Status.IN_HOUSE, departure=today).count(),
         "open_shifts": Shift.objects.filter(closed_at=None).count(),
         "late_deposits": sum(row.due_on < today for row in unpaid_deposits(hotel)),
-        "loose_ends": loose_ends(today).count(),
+        "folios_to_invoice_or_refund": folios_to_invoice_or_refund(today).count(),
         "has_begun": today <= calendar_date(hotel),
         "is_early": night_audit.is_early(hotel),
         "is_late": night_audit.is_late(hotel),
         "page": page_of(NightAudit.objects.select_related("user").order_by("-day"), request),
     }
-    return render(request, "desk/night_audit.html", context)
+    return render(request, "desk/night_audit/night_audit.html", context)

@@ -16,4 +16,4 @@ def nightly_page(request: StaffRequest) -> HttpResponse:
         request_run(reason=Job.Reason.BY_HAND, user=request.user)
         return redirect("nightly")
     runs = Job.objects.filter(kind=Job.Kind.NIGHTLY).select_related("requested_by").order_by("-id")
-    return render(request, "desk/jobs/nightly.html", {"page": page_of(runs, request)})
+    return render(request, "desk/nightly_job.html", {"page": page_of(runs, request)})

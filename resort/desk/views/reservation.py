@@ -7,18 +7,18 @@ from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from billing.bill import Bill
 from billing.deposits import deposits_of
-from billing.statement import Statement
-from inquiries.booked_guests import messages_about
+from inquiries.mail_about_bookings import messages_about
 from online.guest_links import booking_of
 from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
-from reservations.edits import expire_options
 from reservations.models import Assignment, Night, RatePlan, Reservation, Room, Stay
 from reservations.notes import open_notes
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
+from reservations.reservation_edits import expire_options
 from reservations.sales.cancellation import promised_quote
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
@@ -58,7 +58,7 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     context = {
         "reservation": reservation,
         "entries": entries,
-        "has_many_rooms": sum(not entry.stay.is_checkout for entry in holding) > 1,
+        "has_many_rooms": sum(not entry.stay.is_online_hold for entry in holding) > 1,
         "totals": totals_of(kept, request.hotel.currency),
         "notes": open_notes().filter(reservation=reservation),
         "trail": audit.trail(reservation),
@@ -66,14 +66,14 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     }
     if request.user.may(Right.SEE_FOLIOS):
         context |= {
-            "bill": Statement(reservation, request.hotel),
+            "bill": Bill(reservation, request.hotel),
             "deposits": deposits_of(reservation, request.hotel),
         }
     if request.user.may(Right.SEE_MAIL):
         context |= {"booking": booking_of(reservation), "mails": mail_about(reservation)}
     if request.user.may(Right.SEE_INQUIRIES):
         context["guest_messages"] = messages_about(reservation)
-    return render(request, "reservations/reservation.html", context)
+    return render(request, "desk/reservation/reservation.html", context)
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -88,7 +88,7 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
         "guest": stay.guest or stay.reservation.guest,
         "registration": booking and booking.registration,
     }
-    return render(request, "reservations/card.html", vars(entries[0]) | context)
+    return render(request, "desk/reservation/registration_card.html", vars(entries[0]) | context)
 
 
 def _entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:

@@ -21,9 +21,9 @@ from resort.workflows.reservation_dates import (
     preview_dates,
 )
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import start_again
+from resort_core.request_values import reload_stale_form
 from resort_core.roles import Right
 
 
@@ -44,7 +44,7 @@ def dates_page(request: StaffRequest, pk: int) -> HttpResponse:
                     reservation=reservation, user=request.user, **form.cleaned_data, **sale.cleaned_data
                 )
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:

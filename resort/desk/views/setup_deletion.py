@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.setup.deletion import Outcome
-from reservations.setup.views import allowed_section
+from reservations.views.setup import allowed_section
 from resort.workflows.setup_deletion import delete_item, deletion_of
 from resort_core.access import StaffRequest, needs
 from resort_core.refusals import Refusal

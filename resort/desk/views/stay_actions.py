@@ -24,11 +24,11 @@ from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out
 from resort_core.access import StaffRequest, needs
 from resort_core.dates import short
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.models import Property
 from resort_core.money import format_money
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import tell_stale, way_back
+from resort_core.request_values import return_address, tell_stale
 from resort_core.roles import Right
 
 Status = Stay.Status
@@ -138,7 +138,7 @@ ACTIONS = {
 
 def offered_actions(stay: Stay, hotel: Property) -> dict[str, Action]:
     # A visitor's hold on the booking site is theirs to book, so staff can only give it up.
-    offered = {"cancel": ACTIONS["cancel"]} if stay.is_checkout else ACTIONS
+    offered = {"cancel": ACTIONS["cancel"]} if stay.is_online_hold else ACTIONS
     return {name: action for name, action in offered.items() if action.applies(stay, hotel.business_date)}
 
 
@@ -148,7 +148,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if action is None or action.run is None:
         raise Http404
     stay = get_object_or_404(stay_lists.listed_stays(), pk=pk)
-    back = way_back(request, reverse("reservation", args=[stay.reservation_id]))
+    back = return_address(request, reverse("reservation", args=[stay.reservation_id]))
     warning = action.warning(stay, request.hotel) if action.applies(stay, request.hotel.business_date) else ""
     is_sent = request.method == "POST" and ("confirmed" in request.POST or not warning)
     initial = {"seen": stay.reservation.version, "option_until": stay.option_until}
@@ -184,7 +184,7 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
         "moves": moves,
         "back": back,
     }
-    return render(request, "desk/booking/action.html", context)
+    return render(request, "desk/reservation/stay_action.html", context)
 
 
 def _what_was_done(stay: Stay, action: Action, fee: Decimal | None, hotel: Property) -> str:

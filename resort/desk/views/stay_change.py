@@ -19,9 +19,9 @@ from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort.workflows.change_costs import plan_change
 from resort.workflows.stay_change import add_room, change_stay
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import show_refusal
+from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import start_again, tell_stale
+from resort_core.request_values import reload_stale_form, tell_stale
 from resort_core.roles import Right
 from resort_core.wording import Phrase, Sentences
 
@@ -39,7 +39,7 @@ def change_page(request: StaffRequest, pk: int) -> HttpResponse:
                     stay=stay, stay_request=form.stay_request(), user=request.user, **sale.cleaned_data
                 )
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Refusal as refusal:
             show_refusal(form, refusal)
             stay.refresh_from_db()
@@ -119,5 +119,5 @@ def _page(
 ) -> HttpResponse:
     form.offer_rooms()
     context = {"reservation": reservation, "rooms": [form], "sale": sale, "price": price, **texts}
-    template = "desk/booking/refresh.html" if request.htmx else "desk/booking/change.html"
+    template = "desk/booking/price_and_free_rooms.html" if request.htmx else "desk/booking/change.html"
     return render(request, template, context)

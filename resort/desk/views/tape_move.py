@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from reservations.catalogue import catalogue_of
-from reservations.edits import refuse_if_stale
 from reservations.forms.fields import IdField, hidden_number, offer
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
+from reservations.reservation_edits import refuse_if_stale
 from reservations.room_assignment.assign import preview_rooms
 from reservations.room_assignment.locked_stays import dragged_to
 from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
@@ -18,7 +18,7 @@ from reservations.sales.stay_change import in_type
 from resort.workflows.change_costs import ChangeWithCosts, plan_change
 from resort.workflows.stay_change import change_stay
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
 from resort_core.roles import Right

@@ -6,16 +6,16 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.models import CityTax, TaxChange, TaxRate
-from reservations.sales.booked_taxes import Reach, TaxRule, reach_of
+from reservations.sales.tax_changes import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
 from resort.workflows.tax_changes import apply_tax_change, consequences_of, delete_tax, save_tax
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
-from resort_core.forms.base import field_for, show_refusal
+from resort_core.forms.fields import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.questions import Question, ask_first
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in, start_again
+from resort_core.request_values import reload_stale_form, seen_in
 from resort_core.roles import Right
 from resort_core.text import plural
 from resort_core.wording import Phrase
@@ -50,7 +50,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
             # An edit that is sent again is caught by its version.
             change = save() if pk else once(form, save)
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Question as question:
             context["question"] = question
         except Refusal as refusal:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from inquiries.import_layout import LAYOUTS
+from inquiries.import_columns import LAYOUTS
 from inquiries.scoring.backtest import METHODS, backtest, quality
 from inquiries.scoring.features import COLUMNS, requests_frame
 from resort.management.backtests import BacktestCommand

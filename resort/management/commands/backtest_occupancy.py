@@ -10,7 +10,7 @@ from forecasting.history import nights_of_rows
 from forecasting.methods.backtest import backtest, errors
 from forecasting.methods.history import HORIZON
 from forecasting.methods.registry import METHODS
-from reservations.imports.presets import LAYOUTS
+from reservations.imports.other_systems import LAYOUTS
 from reservations.inventory.rooms import MAX_ROOMS
 from resort.management.backtests import BacktestCommand
 from resort.management.base import country_code, iso_date, whole_number

@@ -9,14 +9,14 @@ from django.conf import settings
 from django.core.management import call_command
 from tzlocal import get_localzone_name
 
-from inquiries.import_layout import LAYOUTS as INQUIRY_LAYOUTS
-from reservations.imports.presets import LAYOUTS
+from inquiries.import_columns import LAYOUTS as INQUIRY_LAYOUTS
+from reservations.imports.other_systems import LAYOUTS
 from reservations.inventory.rooms import MAX_ROOMS
+from resort.demo.booking_site import book_online
 from resort.demo.history import replay, replay_inquiries
 from resort.demo.install import install
 from resort.demo.scene import Scene
 from resort.demo.simulation import simulate
-from resort.demo.site import book_online
 from resort.management.base import ResortCommand, iso_date, whole_number
 from resort.management.table_options import add_file_options, file_options, read_file
 from resort.supervisor import Supervisor, address_of, listen

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from resort.management.base import ResortCommand, whole_number
 from resort.supervisor import Supervisor, address_of, listen
 from resort.workflows.first_setup import setup_link
-from resort.workflows.health import start_afresh
+from resort.workflows.health import give_workers_time_to_start
 from resort_core.broker import wake_worker
 from resort_core.job_locks import try_file_lock
 from resort_core.models import Property
@@ -38,7 +38,7 @@ class Command(ResortCommand):
                 )
             with listen(host, port) as listener:
                 call_command("migrate", verbosity=0)
-                start_afresh()
+                give_workers_time_to_start()
                 wake_worker("tick")
                 Supervisor(listener).run(
                     is_ready=lambda: True, on_ready=lambda: self._announce(address_of(listener))

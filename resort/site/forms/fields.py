@@ -6,7 +6,7 @@ from django import forms
 
 from resort_core import formats
 from resort_core.countries import country_names
-from resort_core.forms.base import LineField
+from resort_core.forms.fields import LineField
 from resort_core.text import fold
 
 

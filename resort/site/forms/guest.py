@@ -13,7 +13,7 @@ from reservations.child_ages import parse_ages
 from reservations.models import Stay
 from resort.site.forms.fields import countries, email, line, phone
 from resort.workflows.online_booking import Details
-from resort_core.forms.base import DayField, MessageField, show_refusal
+from resort_core.forms.fields import DayField, MessageField, show_refusal
 from resort_core.refusals import Refusal
 
 MAX_REGISTERED = 40

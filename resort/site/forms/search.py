@@ -14,7 +14,7 @@ from online.models import SiteSettings
 from online.room_search import Party, Pick, Search
 from reservations.child_ages import ADULT_AGE
 from resort.site.pages import site_url
-from resort_core.forms.base import DayField, LineField, show_refusal
+from resort_core.forms.fields import DayField, LineField, show_refusal
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 

@@ -6,14 +6,14 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from reservations.models import Stay
 from reservations.sales.new_reservation import PriceChanged
 from resort.site.pages import GuestRequest, guest_page, render_page, site_url
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
 from resort.workflows import self_service
-from resort_core.forms.base import shown_amount
+from resort_core.forms.fields import shown_amount
 from resort_core.refusals import Refusal
 
 
@@ -47,7 +47,7 @@ def cancel_page(request: GuestRequest, token: str) -> HttpResponse:
     return render_page(request, "cancel", context)
 
 
-def _confirm(request: GuestRequest, summary: Summary, ticked: list[Stay]) -> str:
+def _confirm(request: GuestRequest, summary: BookingSummary, ticked: list[Stay]) -> str:
     """Cancels the rooms, or says what the guest has to check first."""
     if ticked and request.POST.get("shown") not in (None, _shown(ticked)):
         return _("Nothing is cancelled yet. Please check the figures for these rooms, and confirm again.")

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 from online import visitor_limits
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.room_search import Search, Shop
 from reservations.sales.new_reservation import PriceChanged
 from resort.site.forms.search import DatesForm
@@ -15,7 +15,7 @@ from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
 from resort.site.views.rooms import minimum_stay_note
 from resort.workflows import self_service
-from resort_core.forms.base import shown_amount
+from resort_core.forms.fields import shown_amount
 from resort_core.refusals import Refusal
 
 
@@ -59,7 +59,7 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
     return render_page(request, "dates", context | {"problem": problem})
 
 
-def _confirm(request: GuestRequest, summary: Summary, arrival: date, departure: date) -> str:
+def _confirm(request: GuestRequest, summary: BookingSummary, arrival: date, departure: date) -> str:
     """Changes the dates, or says what the guest has to check first."""
     if request.POST.get("shown") not in (None, _shown(arrival, departure)):
         return _("Nothing is changed yet. Please check the new dates and their total, and confirm again.")

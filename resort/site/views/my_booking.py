@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.letters.calendar_file import calendar_file
 from online.models import CardPayment
 from online.room_search import Search
@@ -20,16 +20,16 @@ from resort.workflows import online_booking, self_service
 from resort_core.refusals import Refusal
 
 
-def confirmed_or_404(request: GuestRequest, token: str) -> Summary:
+def confirmed_or_404(request: GuestRequest, token: str) -> BookingSummary:
     booking = booking_or_404(request, token)
     if not booking.confirmed_at:
         raise Http404
-    return Summary(booking, request.hotel)
+    return BookingSummary(booking, request.hotel)
 
 
 @guest_page(needs_open=False)
 def booking_page(request: GuestRequest, token: str) -> HttpResponse:
-    summary = Summary(booking_or_404(request, token), request.hotel)
+    summary = BookingSummary(booking_or_404(request, token), request.hotel)
     booking = summary.booking
     if not booking.confirmed_at:
         return _unconfirmed(request, summary)
@@ -47,7 +47,7 @@ def booking_page(request: GuestRequest, token: str) -> HttpResponse:
     return render_page(request, "booking", context)
 
 
-def _unconfirmed(request: GuestRequest, summary: Summary) -> HttpResponse:
+def _unconfirmed(request: GuestRequest, summary: BookingSummary) -> HttpResponse:
     booking = summary.booking
     if booking.card_payments.filter(state=CardPayment.State.PAID).exists():
         rooms = rooms_url(Search.of([room.stay for room in summary.rooms]))
@@ -62,7 +62,7 @@ def _unconfirmed(request: GuestRequest, summary: Summary) -> HttpResponse:
         return render_message(
             request, _("One moment, please"), outcome_in_words("waiting"), link=again, label=_("Check again")
         )
-    return redirect(site_url("site_checkout", booking.token))
+    return redirect(site_url("site_order", booking.token))
 
 
 @guest_page(needs_open=False)

@@ -18,7 +18,7 @@ from resort.site.forms.search import rooms_url
 from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking
 from resort.workflows import offer_acceptance
-from resort_core.forms.base import MessageField
+from resort_core.forms.fields import MessageField
 from resort_core.lock_waits import write_unless_busy
 from resort_core.request_values import id_in
 

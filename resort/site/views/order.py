@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from online import visitor_limits
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.cards.sessions import AmountRefused, CardsDown, stripe_page
 from online.models import Booking
 from online.payment_options import Way
@@ -44,7 +44,7 @@ def order_page(request: GuestRequest, token: str) -> HttpResponse:
         return redirect(site_url("site_booking", token))
     if booking.successor:
         # The status keeps the method, so a form that was sent to the old address is not lost.
-        return redirect(site_url("site_checkout", booking.successor.token), preserve_request=True)
+        return redirect(site_url("site_order", booking.successor.token), preserve_request=True)
     search = Search.of(list(booking.reservation.stays.order_by("id")))
     rooms = rooms_url(search)
     if "release" in request.POST:
@@ -105,7 +105,7 @@ def _extras_in(data: QueryDict, rooms: int) -> dict[int, list[int]]:
 
 def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
     hotel = request.hotel
-    summary = Summary(booking, request.hotel)
+    summary = BookingSummary(booking, request.hotel)
     held = online_booking.held_stays(booking)
     data = request.POST if "way" in request.POST else request.GET
     chosen = _extras_in(data, len(summary.rooms))
@@ -146,7 +146,7 @@ def _extras_for(room: RoomSummary) -> list[tuple[Any, Decimal, bool]]:
     return offered
 
 
-def _way_in_words(way: Way, amount: Decimal, summary: Summary) -> tuple[str, str]:
+def _way_in_words(way: Way, amount: Decimal, summary: BookingSummary) -> tuple[str, str]:
     values = {"amount": formats.money(amount, summary.hotel.currency)}
     rest = _("You pay the rest at the hotel.") if amount < summary.totals.total else ""
     if way == Way.CARD:

@@ -3,7 +3,7 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.returning_guests import is_proven, join_by_proof
 from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_page
 
@@ -16,4 +16,6 @@ def returning_page(request: GuestRequest, token: str, proof: str) -> HttpRespons
     if request.method == "POST":
         join_by_proof(booking=booking, proof=proof)
         return redirect(request.path)
-    return render_page(request, "returning", {"booking": booking, "summary": Summary(booking, request.hotel)})
+    return render_page(
+        request, "returning", {"booking": booking, "summary": BookingSummary(booking, request.hotel)}
+    )

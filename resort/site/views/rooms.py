@@ -73,7 +73,7 @@ def _hold(request: GuestRequest, search: Search, picks: list[Pick]) -> HttpRespo
         key=key if len(sent) >= 32 else None,
         instead_of=own_hold(request),
     )
-    return remember_hold(redirect(site_url("site_checkout", booking.token)), booking)
+    return remember_hold(redirect(site_url("site_order", booking.token)), booking)
 
 
 def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[st
         "is_code_unused": search.code and offers and not any(offer.is_promoted for offer in offers),
         "key": uuid.uuid4().hex,
         "here": rooms_url(search, picks),
-        "start_again": rooms_url(search),
+        "reload_stale_form": rooms_url(search),
         "change": site_url("site_search", query=query_of(search)),
         "ask": site_url("site_request", query=query_of(search)),
     }

@@ -13,7 +13,7 @@ from resort.site.forms.search import SearchForm
 from resort.site.hold_cookie import own_hold
 from resort.site.pages import GuestRequest, guest_page, render_page
 from resort.site.price_calendar import price_calendar
-from resort_core.forms.base import DayField
+from resort_core.forms.fields import DayField
 
 
 @guest_page()

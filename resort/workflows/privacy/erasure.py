@@ -84,7 +84,7 @@ class Erasure:
         """Copies of a pro forma or an invoice to somebody else name the guest too."""
         bills = [*self.folios, *self.invoices]
         is_theirs = Q(pk__in=self.records.rows[Mail].values("pk"))
-        return Mail.objects.filter(is_theirs | audit.one_of("about", bills))
+        return Mail.objects.filter(is_theirs | audit.pointing_at("about", bills))
 
     @property
     def uploads(self) -> QuerySet[Import]:
@@ -178,7 +178,7 @@ def _strike(mention: Mention, identity: Identity) -> None:
 
 
 def _remove_reasons(records: list[models.Model]) -> None:
-    for entry in AuditEntry.objects.filter(audit.one_of("subject", records), data__has_key="reason"):
+    for entry in AuditEntry.objects.filter(audit.pointing_at("subject", records), data__has_key="reason"):
         del entry.data["reason"]
         entry.save(update_fields=["data"])
 

@@ -52,7 +52,7 @@ def _points_at(model: type[Model], ids: dict[type[Model], list[int]], records: S
         if field.related_model in ids:
             points |= Q(**{f"{field.name}__in": ids[field.related_model]})
         elif field.name in ("subject_type", "about_type"):
-            points |= audit.one_of(field.name.removesuffix("_type"), records)
+            points |= audit.pointing_at(field.name.removesuffix("_type"), records)
     return points
 
 
@@ -110,7 +110,7 @@ class GuestRecords:
 
     @cached_property
     def bookings(self) -> list[Booking]:
-        """Also checkouts with their e-mail address that never became a booking."""
+        """Also holds with their e-mail address that never became a booking."""
         is_theirs = Q(guest=self.guest) | Q(self._has_their_email("email"), confirmed_at=None)
         return list(Booking.objects.filter(is_theirs))
 
@@ -122,7 +122,7 @@ class GuestRecords:
         for other in self._others:
             theirs = GuestRecords(other)
             about = [*theirs._stays_and_bills, *theirs.inquiries]
-            to_them = to_them.exclude(audit.one_of("about", about))
+            to_them = to_them.exclude(audit.pointing_at("about", about))
         rows[Mail] = (rows[Mail] | to_them).order_by("pk")
         return rows
 

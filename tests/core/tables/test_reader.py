@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 import xlwt
 
-from reservations.imports.presets import LAYOUTS
+from reservations.imports.other_systems import LAYOUTS
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.files import MAX_FILE_BYTES
 from resort_core.tables.layout import Surroundings

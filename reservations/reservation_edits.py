@@ -17,7 +17,7 @@ from resort_core.models import Property, User
 
 
 @contextmanager
-def at_the_desk() -> Iterator[LockedHotel]:
+def locked_for_sales() -> Iterator[LockedHotel]:
     """Takes the lock, and clears expired options out of the rooms that they had."""
     with lock.locked_hotel() as hotel:
         for stay in overdue_options().select_related("reservation"):
@@ -29,7 +29,7 @@ def at_the_desk() -> Iterator[LockedHotel]:
 @contextmanager
 def editing(stay: Stay, seen: int | None) -> Iterator[LockedHotel]:
     """Reloads the stay under the lock. `seen` is the reservation's version that the user saw."""
-    with at_the_desk() as hotel:
+    with locked_for_sales() as hotel:
         stay.refresh_from_db(from_queryset=Stay.objects.select_related("reservation"))
         refuse_if_stale(stay.reservation, seen)
         yield hotel
@@ -40,9 +40,7 @@ def refuse_if_stale(record: Reservation | Block, seen: int | None) -> None:
         audit.refuse_if_changed(record, seen=seen)
 
 
-def log(
-    reservation: Reservation, event: AuditEvent | str, *, user: User | None, by_hand: bool = True
-) -> None:
+def log(reservation: Reservation, event: AuditEvent, *, user: User | None, by_hand: bool = True) -> None:
     """What staff did by hand is safe from later imports."""
     reservation.version = audit.record(reservation, event, user=user).pk
     if user and by_hand:
@@ -73,5 +71,5 @@ def overdue_options() -> QuerySet[Stay]:
 def expire_options() -> None:
     if overdue_options().exists():
         # Taking the lock is what expires them.
-        with at_the_desk():
+        with locked_for_sales():
             pass

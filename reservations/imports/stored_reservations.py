@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
-from reservations.imports.rows import StayRow
+from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 

@@ -7,9 +7,9 @@ from typing import Any
 from reservations.imports.columns import OWN, PUBLISHED
 from reservations.imports.headings import HEADINGS
 from reservations.imports.row_reader import stay_rows
-from reservations.imports.rows import StayRow
 from reservations.imports.same_reference import settle_repeats
 from reservations.imports.status_and_board_words import STATUSES
+from reservations.imports.stay_row import StayRow
 from resort_core.tables.layout import Choices, Column, Layout
 
 _MORE_STATUSES = Choices.of(

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from online.booking_summary import Summary
+from online.booking_summary import BookingSummary
 from online.models import SiteSettings
 from online.pictures import set_picture
 from online.room_search import Party, Pick, Search, Shop, nearest_dates
@@ -79,7 +79,7 @@ def book_online(origin: str) -> None:
         pick = Pick(stay_request.room_type_id, stay_request.plan_id or 0, stay_request.board)
         booking = online_booking.hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
         details = online_booking.Details(name=known.name, email=known.email, country=known.country)
-        total = Summary(booking, hotel).totals.total
+        total = BookingSummary(booking, hotel).totals.total
         online_booking.place_order(
             booking=booking, details=details, extras={}, way="transfer", expected_total=total
         )

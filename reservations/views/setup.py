@@ -18,12 +18,12 @@ from reservations.setup.changes import save_item, save_settings
 from reservations.setup.sections import SECTIONS, Section
 from resort_core import audit
 from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
-from resort_core.forms.base import field_for, show_refusal
+from resort_core.forms.fields import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.money import MoneyField, format_money
 from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import id_in, seen_in, start_again
+from resort_core.request_values import id_in, reload_stale_form, seen_in
 from resort_core.roles import Right
 from resort_core.text import plain_number
 
@@ -77,7 +77,7 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
             # An edit that is sent again is caught by its version.
             done = save() if pk else once(form, save)
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         except Question as asked:
             question = asked
         except Refusal as refusal:
@@ -137,7 +137,7 @@ def settings_page(
                 seen=seen_in(request),
             )
         except Stale as stale:
-            return start_again(request, stale)
+            return reload_stale_form(request, stale)
         messages.success(request, "The settings are saved.")
         return redirect(request.path)
     return render(request, template, context | {"form": form, "version": audit.version(form.instance)})

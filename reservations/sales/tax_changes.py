@@ -12,15 +12,15 @@ import msgspec
 
 from reservations.audit_events.stays import StayTaxesChanged
 from reservations.catalogue import Catalogue, catalogue_of
-from reservations.edits import log
 from reservations.lock_turns import stay_batches
 from reservations.models import CityTax, Night, Stay, TaxRate
-from reservations.pricing.policy_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Line, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
-from reservations.sales.kept_prices import Before
+from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
+from reservations.reservation_edits import log
+from reservations.sales.frozen_prices import StayAsBooked
 from resort_core.bulk_writes import update_rows
 from resort_core.models import Property, User
 from resort_core.money import Money
@@ -46,11 +46,11 @@ def reach_of(rule: TaxRule, hotel: Property, *, is_deleted: bool = False) -> Rea
     difference = ZERO
     tonight = []
     for ids in booked_batches():
-        for booked in _as_booked(booked_stays(ids, is_checkout=False), hotel):
+        for booked in _as_booked(booked_stays(ids, is_online_hold=False), hotel):
             since = first_open_night(booked.stay, hotel.business_date)
-            old = with_taxes(booked.quote, booked.stay_request, present)
-            new = with_taxes(booked.quote, booked.stay_request, coming)
-            new = under_the_law(new, booked.stay_request, coming, since)
+            old = with_imported_nights_taxed(booked.quote, booked.stay_request, present)
+            new = with_imported_nights_taxed(booked.quote, booked.stay_request, coming)
+            new = with_current_taxes(new, booked.stay_request, coming, since)
             # An imported price is read by the new rule throughout, but its closed nights stand too.
             closed = [night for night in old.nights if night.date < since]
             still_open = [night for night in new.nights if night.date >= since]
@@ -80,7 +80,7 @@ def update_taxes(
     rows = []
     for booked in _as_booked(stays, hotel):
         since = first_open_night(booked.stay, changed_on or hotel.business_date)
-        quote = under_the_law(booked.quote, booked.stay_request, catalogue, since)
+        quote = with_current_taxes(booked.quote, booked.stay_request, catalogue, since)
         if quote == booked.quote:
             continue
         priced = {night.date: night for night in quote.nights}
@@ -90,7 +90,7 @@ def update_taxes(
     update_rows(Night, ["city_tax", "taxes"], rows)
 
 
-def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
+def _update_stay(booked: StayAsBooked, quote: Quote, user: User | None) -> None:
     stay = booked.stay
     if quote.extras or quote.is_day_use:
         stay.extras = msgspec.to_builtins(quote.extras)
@@ -99,7 +99,7 @@ def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
     added = quote.total - booked.quote.total
     terms = Terms.of_stay(stay)
     # A visitor who has yet to book sees the new total, and owes a deposit on that.
-    if added and terms.deposit_due and not stay.is_checkout:
+    if added and terms.deposit_due and not stay.is_online_hold:
         stay.terms = msgspec.to_builtins(terms.with_later_taxes(added))
         stay.save(update_fields=["terms"])
     # A rate for a kind of charge that the stay does not have is no news.
@@ -109,13 +109,13 @@ def _update_stay(booked: Before, quote: Quote, user: User | None) -> None:
         log(stay.reservation, StayTaxesChanged(stay.dates, before, after), user=user, by_hand=False)
 
 
-def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[Before]:
+def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[StayAsBooked]:
     nights = defaultdict(list)
     for night in Night.objects.filter(stay__in=stays, released_on=None).order_by("date"):
         nights[night.stay_id].append(night)
     for stay in stays:
         quote = Quote.of(stay, nights[stay.pk], hotel.currency)
-        yield Before(stay, StayRequest.of(stay), nights[stay.pk], quote)
+        yield StayAsBooked(stay, StayRequest.of(stay), nights[stay.pk], quote)
 
 
 def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:

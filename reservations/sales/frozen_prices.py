@@ -13,12 +13,12 @@ from reservations.pricing.pricer import Pricer
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import first_open_night, under_the_law, with_taxes
+from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
 from resort_core.models import Property
 
 
 @dataclass(frozen=True)
-class Before:
+class StayAsBooked:
     """A stay as it stands."""
 
     stay: Stay
@@ -27,7 +27,7 @@ class Before:
     quote: Quote
 
     @classmethod
-    def of(cls, stay: Stay, currency: str) -> "Before":
+    def of(cls, stay: Stay, currency: str) -> "StayAsBooked":
         nights = list(stay.nights.filter(released_on=None).order_by("date"))
         return cls(stay, StayRequest.of(stay), nights, Quote.of(stay, nights, currency))
 
@@ -50,7 +50,7 @@ class Quoter:
         self._todays_by_plan: dict[int | None, Conditions] = {}
 
     def conditions(
-        self, stay_request: StayRequest, before: Before | None, block_prices: Mapping[date, AgreedPrice]
+        self, stay_request: StayRequest, before: StayAsBooked | None, block_prices: Mapping[date, AgreedPrice]
     ) -> Conditions:
         """Those that the stay was booked with, as long as it keeps its plan."""
         if before and before.stay_request.plan_id == stay_request.plan_id:
@@ -73,7 +73,7 @@ class Quoter:
             return conditions.with_total_shares(shares)
         return conditions
 
-    def quote(self, stay_request: StayRequest, conditions: Conditions, before: Before | None) -> Quote:
+    def quote(self, stay_request: StayRequest, conditions: Conditions, before: StayAsBooked | None) -> Quote:
         if before is None:
             return self._pricer.quote(stay_request, conditions)
         old = before.stay_request
@@ -94,7 +94,7 @@ class Quoter:
         if before.has_arrived and old.arrival < today:
             quote = replace(quote, extras=_extras_from(today, quote.extras, before.quote))
         # A night that keeps its price can still move over the city tax's cap.
-        return under_the_law(quote, stay_request, self._catalogue, first_open)
+        return with_current_taxes(quote, stay_request, self._catalogue, first_open)
 
     def _todays(self, plan_id: int | None) -> Conditions:
         if plan_id not in self._todays_by_plan:
@@ -105,7 +105,7 @@ class Quoter:
         return self._catalogue.promotions.get(stay_request.promotion.casefold())
 
     def _as_booked(
-        self, stay_request: StayRequest, before: Before, block_prices: Mapping[date, AgreedPrice]
+        self, stay_request: StayRequest, before: StayAsBooked, block_prices: Mapping[date, AgreedPrice]
     ) -> Conditions:
         booked = before.conditions
         if stay_request.plan_id:
@@ -116,7 +116,7 @@ class Quoter:
         agreed = _agreed_after_change(stay_request, before, block_prices)
         return booked.with_promotion(promoted).with_agreed(agreed)
 
-    def _promotion_after_change(self, stay_request: StayRequest, before: Before) -> Promoted | None:
+    def _promotion_after_change(self, stay_request: StayRequest, before: StayAsBooked) -> Promoted | None:
         """A code that the stay keeps covers new nights only while it is on sale."""
         old = before.stay_request
         code = self._code_of(stay_request)
@@ -126,16 +126,16 @@ class Quoter:
         is_on_sale = code and code.is_active and (code.book_by or date.max) >= self.hotel.business_date
         return booked if is_on_sale else booked.within(old.arrival, old.priced_days[-1])
 
-    def _slept(self, before: Before | None) -> list[PricedNight]:
+    def _slept(self, before: StayAsBooked | None) -> list[PricedNight]:
         if before is None:
             return []
         first_open = first_open_night(before.stay, self.hotel.business_date)
-        nights = with_taxes(before.quote, before.stay_request, self._catalogue).nights
+        nights = with_imported_nights_taxed(before.quote, before.stay_request, self._catalogue).nights
         return [night for night in nights if night.date < first_open]
 
 
 def _agreed_after_change(
-    stay_request: StayRequest, before: Before, block_prices: Mapping[date, AgreedPrice]
+    stay_request: StayRequest, before: StayAsBooked, block_prices: Mapping[date, AgreedPrice]
 ) -> Mapping[date, AgreedPrice]:
     old = before.stay_request
     booked = before.conditions.agreed_by_night
@@ -151,7 +151,9 @@ def _agreed_after_change(
     return added | {day: price for day, price in booked.items() if day in had}
 
 
-def _keeps_its_price(day: date, stay_request: StayRequest, conditions: Conditions, before: Before) -> bool:
+def _keeps_its_price(
+    day: date, stay_request: StayRequest, conditions: Conditions, before: StayAsBooked
+) -> bool:
     old = before.stay_request
     if stay_request.price_basis != old.price_basis:
         return False

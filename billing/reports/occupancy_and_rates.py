@@ -18,9 +18,9 @@ from billing.reports.table import (
     UNKNOWN,
     Chart,
     Column,
-    Query,
+    ReportQuery,
+    ReportTable,
     Style,
-    Table,
     growth,
     ratio,
 )
@@ -50,7 +50,7 @@ _HEADING_STYLES: dict[str, Style] = {"day": "day", "month": "month"}
 
 
 @dataclass
-class Figures:
+class RoomFigures:
     """Room nights, and room revenue."""
 
     supply: int = 0
@@ -80,12 +80,12 @@ class Figures:
         return ratio(self.revenue, self.supply)
 
 
-def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
+def figures_of(query: ReportQuery) -> tuple[dict[Any, RoomFigures], RoomFigures]:
     """By group, and in all. A segment, channel or country is measured against the whole hotel."""
-    groups: dict[Any, Figures] = defaultdict(Figures)
-    whole = Figures()
+    groups: dict[Any, RoomFigures] = defaultdict(RoomFigures)
+    whole = RoomFigures()
 
-    def group_and_whole(key: Any) -> tuple[Figures, Figures]:
+    def group_and_whole(key: Any) -> tuple[RoomFigures, RoomFigures]:
         if isinstance(key, date):
             key = query.period_of(key)
         return groups[key], whole
@@ -110,7 +110,7 @@ def figures_of(query: Query) -> tuple[dict[Any, Figures], Figures]:
     return groups, whole
 
 
-def performance(query: Query) -> Table:
+def performance(query: ReportQuery) -> ReportTable:
     now, whole = figures_of(query)
     last_year, whole_last_year = figures_of(query.last_year)
     if query.by in ("day", "month"):
@@ -121,7 +121,7 @@ def performance(query: Query) -> Table:
         keys = sorted({*now, *last_year}, key=lambda key: (-now[key].revenue, str(key)))
         before = last_year
 
-    def row(label: Any, this: Figures, last: Figures) -> list[Any]:
+    def row(label: Any, this: RoomFigures, last: RoomFigures) -> list[Any]:
         revenue = last.revenue if last.supply or last.revenue else None
         cells = [label, this.sold, this.complimentary, this.revenue, this.occupancy, this.adr, this.revpar]
         return [*cells, revenue, last.occupancy, last.adr, last.revpar, growth(this.revpar, last.revpar)]
@@ -132,7 +132,7 @@ def performance(query: Query) -> Table:
         Column("ADR", "money"),
         Column("RevPAR", "money"),
     ]
-    return Table(
+    return ReportTable(
         [
             Column(GROUPINGS[query.by], _HEADING_STYLES.get(query.by, "text")),
             Column("Sold", "count"),
@@ -154,7 +154,7 @@ def performance(query: Query) -> Table:
     )
 
 
-def _supply(query: Query) -> dict[tuple[date, int], int]:
+def _supply(query: ReportQuery) -> dict[tuple[date, int], int]:
     """The rooms that the night audit counted, or else the set-up's. None before the first night sold."""
     catalogue = catalogue_of(query.hotel)
     today = query.hotel.business_date
@@ -171,7 +171,7 @@ def _supply(query: Query) -> dict[tuple[date, int], int]:
     return supply
 
 
-def _label(query: Query, key: Any) -> Any:
+def _label(query: ReportQuery, key: Any) -> Any:
     if query.by == "type":
         return str(catalogue_of(query.hotel).types.get(key, UNKNOWN))
     if query.by == "country":

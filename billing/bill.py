@@ -7,11 +7,11 @@ from functools import cached_property
 
 from django.db.models import F, Prefetch
 
-from billing.bill_rows import Row, rows_of
+from billing.bill_rows import BillRow, rows_of
 from billing.folios import Owner, folios_of, is_on_bill
 from billing.line_taxes import tax_rows, total_of
 from billing.models import Folio, Invoice, Item, Line, Payment
-from billing.settlement import owed_by_invoice, what_is_left
+from billing.settlement import left_of_payments, owed_by_invoice
 from billing.stay_charges import lines_to_come
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
@@ -41,7 +41,7 @@ class FolioStatement:
         ]
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[BillRow]:
         return rows_of(self.open_lines)
 
     @property
@@ -49,11 +49,11 @@ class FolioStatement:
         return any(line.item == Item.CITY_TAX for line in self.open_lines)
 
     @cached_property
-    def single_rows(self) -> list[Row]:
-        return [Row([line]) for line in self.lines]
+    def single_rows(self) -> list[BillRow]:
+        return [BillRow([line]) for line in self.lines]
 
     @cached_property
-    def rows_to_come(self) -> list[Row]:
+    def rows_to_come(self) -> list[BillRow]:
         return rows_of(self.to_come)
 
     @cached_property
@@ -79,7 +79,7 @@ class FolioStatement:
     def payments(self) -> list[tuple[Payment, Decimal]]:
         """Each with what is left of it to refund or move."""
         payments = list(self.folio.payments.select_related("user", "invoice").defer("invoice__content"))
-        left = what_is_left(payments)
+        left = left_of_payments(payments)
         return [(payment, left.get(payment, ZERO)) for payment in payments]
 
     @property
@@ -95,7 +95,7 @@ class FolioStatement:
         return [(invoice, owed.get(invoice, ZERO)) for invoice in invoices]
 
 
-class Statement:
+class Bill:
     """The whole bill of a reservation or a group."""
 
     def __init__(self, owner: Owner, hotel: Property) -> None:
@@ -150,4 +150,4 @@ class Statement:
 
 
 def statement_of(folio: Folio, hotel: Property) -> FolioStatement:
-    return Statement(folio.owner, hotel).of(folio)
+    return Bill(folio.owner, hotel).of(folio)

@@ -151,7 +151,7 @@ def audited_since(model: type[Model], moment: datetime, **more: str) -> QuerySet
     return entries.values("subject_id")
 
 
-def found(rows: QuerySet[Any], field: str, pk: int) -> Any:
+def row_with_id(rows: QuerySet[Any], field: str, pk: int) -> Any:
     """The row whose id the request gave in `field`."""
     row = rows.filter(pk=pk).first()
     if not row:

@@ -1,0 +1,35 @@
+"""What is stored as data must stay readable, and must be able to say itself."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from resort_core.events import event_classes, event_in, stored
+from tests.support.stored_shapes import concrete_events, shapes, values_of
+
+RECORDED = Path(__file__).with_name("stored_shapes.txt")
+
+
+def test_no_two_events_share_a_kind():
+    kinds = Counter(each.kind() for each in event_classes())
+    assert len(kinds) > 100
+    assert [kind for kind, count in kinds.items() if count > 1] == []
+
+
+def test_stored_kinds_fields_and_choices_are_the_recorded_ones():
+    """Add a line for what is new. A line may change or go only with a migration of the stored rows."""
+    assert shapes() == RECORDED.read_text().splitlines()
+
+
+@pytest.mark.parametrize("kind", concrete_events())
+@settings(max_examples=4, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_each_event_is_stored_whole_and_makes_a_sentence(kind, data):
+    event = data.draw(values_of(kind))
+    read = event_in(stored(event))
+    assert stored(read) == stored(event)
+    assert str(read) == str(event)
+    assert "{" not in str(read)

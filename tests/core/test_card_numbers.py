@@ -25,9 +25,7 @@ SCHEMES = [("4", 16), ("4", 19), ("51", 16), ("2221", 16), ("34", 15), ("37", 15
 MOBILES = [("49151", 13), ("49176", 13), ("49176", 14), ("43664", 13), ("43676", 14), ("39347", 12)]
 
 
-@given(
-    st.pointing_at(passing_luhn(*scheme) for scheme in SCHEMES), st.sampled_from(["", " ", "-", ".", "\xa0"])
-)
+@given(st.one_of(passing_luhn(*scheme) for scheme in SCHEMES), st.sampled_from(["", " ", "-", ".", "\xa0"]))
 def test_every_scheme_is_masked_however_it_is_grouped(number, gap):
     masked = without_card_numbers(f"Karte {in_fours(number, gap)}, bis 12/27")
     assert masked.startswith("Karte •••• ")
@@ -35,9 +33,7 @@ def test_every_scheme_is_masked_however_it_is_grouped(number, gap):
     assert without_card_numbers(masked) == masked
 
 
-@given(
-    st.pointing_at(passing_luhn(*mobile) for mobile in MOBILES), st.sampled_from(["", "+", "00", "Tel. +"])
-)
+@given(st.one_of(passing_luhn(*mobile) for mobile in MOBILES), st.sampled_from(["", "+", "00", "Tel. +"]))
 def test_phone_is_no_card(number, prefix):
     assert without_card_numbers(prefix + number) == prefix + number
 

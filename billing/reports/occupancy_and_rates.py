@@ -29,6 +29,7 @@ from reservations.on_the_books import first_night
 from reservations.pricing.quote import ZERO
 from resort_core.countries import country_names
 from resort_core.dates import nights_between
+from resort_core.models import Property
 
 GROUPINGS = {
     "day": "Day",
@@ -108,6 +109,13 @@ def figures_of(query: ReportQuery) -> tuple[dict[Any, RoomFigures], RoomFigures]
         for figures in groups.values():
             figures.supply = whole.supply
     return groups, whole
+
+
+def month_so_far(hotel: Property) -> RoomFigures:
+    """From the 1st up to tonight, for the dashboard."""
+    today = hotel.business_date
+    _, whole = figures_of(ReportQuery(hotel, today.replace(day=1), today, "month"))
+    return whole
 
 
 def performance(query: ReportQuery) -> ReportTable:

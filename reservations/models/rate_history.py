@@ -12,7 +12,7 @@ class RateChange(models.Model):
     """One action that changed prices or restrictions. Its lines say what it changed."""
 
     made_at = models.DateTimeField(default=timezone.now, db_index=True)
-    # Unknown for those of release 0.1.0, which have no lines either.
+    # Unknown for one that has no lines.
     business_date = models.DateField(null=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
 

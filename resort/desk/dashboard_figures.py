@@ -9,8 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from billing.models import Folio
-from billing.reports.month_so_far import month_so_far
-from billing.reports.occupancy_and_rates import RoomFigures
+from billing.reports.occupancy_and_rates import RoomFigures, month_so_far
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry

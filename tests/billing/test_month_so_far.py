@@ -6,14 +6,13 @@ import pytest
 
 from billing.charge_moves import move_lines
 from billing.discounts import give_discount
-from billing.reports.month_so_far import month_so_far
+from billing.reports.occupancy_and_rates import month_so_far
 from billing.stay_charges import post_tonight
 from reservations.models import Board, CityTax
 from resort.workflows.check_in import check_in
 from resort_core.models import Property
 from tests.support.bills import (
     arrive,
-    assert_dashboard_agrees_with_the_report,
     company,
     folio_of,
     ids,
@@ -29,7 +28,6 @@ pytestmark = pytest.mark.usefixtures("books")
 
 
 def shown():
-    assert_dashboard_agrees_with_the_report()
     figures = month_so_far(Property.current())
     return figures.sold, figures.revenue
 
@@ -74,12 +72,3 @@ def test_an_import_reaches_the_closed_days(load):
     assert shown() == (0, 0)
     load([row("left", -5, status="stayed"), row("here", -1, 3, status="in_house")])
     assert shown() == (4, 400)
-
-
-def test_it_takes_two_queries_once_the_closed_days_are_known(load, django_assert_num_queries):
-    load([row("left", -5, status="stayed")])
-    shown()
-    arrive(2)
-    hotel = Property.current()
-    with django_assert_num_queries(2):
-        assert month_so_far(hotel).sold == 3

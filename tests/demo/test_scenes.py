@@ -20,7 +20,6 @@ from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.progress import no_progress
 from tests.forecasting.test_methods import rows_of
-from tests.support.bills import assert_dashboard_agrees_with_the_report
 from tests.support.desk import pass_time
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import requests
@@ -120,7 +119,6 @@ def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     assert {"price", "min_stay"} <= set(RateChangeLine.objects.values_list("field", flat=True))
     outcomes = Counter(SiteSearch.objects.values_list("outcome", flat=True))
     assert outcomes.total() == 120 > outcomes["offered"] > 60
-    assert_dashboard_agrees_with_the_report()
 
 
 def test_a_history_off_the_calendar_keeps_its_day(db, clock, settings, tmp_path):

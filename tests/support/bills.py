@@ -10,8 +10,6 @@ from billing import charges, payments
 from billing.folios import first_folio, standing_lines
 from billing.invoices.issue import issue_invoice
 from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
-from billing.reports.month_so_far import month_so_far
-from billing.reports.occupancy_and_rates import figures_of
 from billing.reports.registry import REPORTS
 from billing.reports.table import ReportQuery
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
@@ -159,13 +157,3 @@ def reconcile(unit=Decimal("0.01")):
     for counter in InvoiceCounter.objects.all():
         issued = Invoice.objects.filter(series=counter.series, year=counter.year)
         assert [row.sequence for row in issued] == list(range(counter.carried_over + 1, counter.last + 1))
-    assert_dashboard_agrees_with_the_report()
-
-
-def assert_dashboard_agrees_with_the_report():
-    hotel = Property.current()
-    _, reported = figures_of(
-        ReportQuery(hotel, hotel.business_date.replace(day=1), hotel.business_date, "day")
-    )
-    shown = month_so_far(hotel)
-    assert (shown.sold, shown.revenue) == (reported.sold, reported.revenue)

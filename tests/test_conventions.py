@@ -17,3 +17,7 @@ def test_each_refusal_has_a_code_one_wording_and_a_value_for_each_gap():
 
 def test_each_phrase_has_a_literal_wording_and_a_value_for_each_gap():
     assert list(conventions.phrase_faults()) == []
+
+
+def test_the_docs_name_only_paths_that_exist():
+    assert list(conventions.dead_paths()) == []

@@ -1,6 +1,7 @@
 """Reads the source for what no linter checks. Each function yields "file:line what is wrong"."""
 
 import ast
+import re
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -121,3 +122,12 @@ def phrase_faults():
     for place, call in nodes(ast.Call):
         if _name(call.func) == "Phrase" and not place.startswith("resort_core/wording.py"):
             yield from _gap_faults(place, call, call.args[0])
+
+
+def dead_paths():
+    """Those in the docs that begin with one of the repository's folders."""
+    folders = "|".join([*PACKAGES, "tests", "templates", "static", "locale", "benchmarks"])
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for path in re.findall(rf"`((?:{folders})/[\w./]*)`", page.read_text()):
+            if not (ROOT / path).exists():
+                yield f"{page.name} names {path}"

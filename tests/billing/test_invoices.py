@@ -129,7 +129,7 @@ def test_gapless_invoice_numbers():
         with transaction.atomic():
             invoice(folio)
             if folio == unlucky:
-                raise Refusal("rolled_back", "Rolled back.")
+                raise Refusal("rolled_back", "rolled back")
 
     assert at_once(20, issue) == {"booked": 19, "rolled back": 1}
     with pytest.raises(Refusal, match="nothing to invoice"):

@@ -5,6 +5,7 @@ The actions, which also charge the fee, are in `resort.workflows`.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from reservations.audit_events.stays import NoShowMarked, StayCancelled, StayReinstated
@@ -15,7 +16,7 @@ from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import log, release
 from reservations.sales.nights import write_nights
-from reservations.sales.options import refuse_visitors_hold
+from reservations.sales.options import VisitorsHold
 from reservations.sales.restrictions import enforce
 from reservations.sales.seller import Seller
 from reservations.sales.stay_checks import check_contract
@@ -59,36 +60,57 @@ def other_expected(stay: Stay) -> list[Stay]:
     return list(stay.reservation.stays.filter(status__in=Stay.EXPECTED).exclude(pk=stay.pk))
 
 
-def set_cancelled(hotel: LockedHotel, stay: Stay, *, user: User | None, reason: str = "") -> None:
+def why_not_cancel(stay: Stay) -> Refusal | None:
     if stay.status not in Stay.EXPECTED:
-        raise Refusal(
+        return Refusal(
             "stay_not_cancellable",
             "This stay cannot be cancelled: its status is “{status}”.",
             status=Stay.Status(stay.status),
         )
+    return None
+
+
+def set_cancelled(hotel: LockedHotel, stay: Stay, *, user: User | None, reason: str = "") -> None:
+    if refusal := why_not_cancel(stay):
+        raise refusal
     release(stay, Stay.Status.CANCELLED, hotel)
     log(stay.reservation, StayCancelled(stay.dates, reason=reason), user=user)
 
 
+def why_not_mark_no_show(stay: Stay, today: date) -> Refusal | None:
+    if stay.status != Stay.Status.CONFIRMED or stay.arrival > today:
+        return Refusal("not_a_no_show", "Only a confirmed stay that should have arrived can be a no-show.")
+    return None
+
+
 def set_no_show(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
-    if stay.status != Stay.Status.CONFIRMED or stay.arrival > hotel.business_date:
-        raise Refusal("not_a_no_show", "Only a confirmed stay that should have arrived can be a no-show.")
+    if refusal := why_not_mark_no_show(stay, hotel.business_date):
+        raise refusal
     release(stay, Stay.Status.NO_SHOW, hotel)
     log(stay.reservation, NoShowMarked(stay.dates), user=user)
+
+
+def why_not_reinstate(stay: Stay, today: date, *, by_staff: bool) -> Refusal | None:
+    if stay.status not in Stay.RELEASED:
+        return Refusal(
+            "stay_not_reinstatable", "Only a cancelled, expired or no-show stay can be reinstated."
+        )
+    if by_staff and stay.is_online_hold:
+        return VisitorsHold()
+    if stay.arrival < today and stay.departure <= today:
+        return Refusal(
+            "reinstating_too_late",
+            "This stay would have ended on {departure}. Make a new reservation.",
+            departure=stay.departure,
+        )
+    return None
 
 
 def set_reinstated(hotel: LockedHotel, stay: Stay, *, user: User | None, override: str = "") -> None:
     """As a confirmed stay at its old prices, if its rooms are still free."""
     today = hotel.business_date
-    if stay.status not in Stay.RELEASED:
-        raise Refusal("stay_not_reinstatable", "Only a cancelled, expired or no-show stay can be reinstated.")
-    refuse_visitors_hold(stay, user)
-    if stay.arrival < today and stay.departure <= today:
-        raise Refusal(
-            "reinstating_too_late",
-            "This stay would have ended on {departure}. Make a new reservation.",
-            departure=stay.departure,
-        )
+    if refusal := why_not_reinstate(stay, today, by_staff=user is not None):
+        raise refusal
     check_contract(stay.plan, (stay.reservation.company_id, stay.reservation.agent_id))
     seller = Seller(hotel, stay.reservation, max(stay.arrival, today), stay.departure, user)
     lacking = list(seller.lack_of_rooms(StayRequest.of(stay)))

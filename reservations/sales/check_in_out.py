@@ -18,28 +18,33 @@ from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
 
-def set_in_house(hotel: LockedHotel, stay: Stay, *, user: User | None, accept_dirty: bool) -> None:
-    """A stay without a room gets one, a vacant and clean one if there is any."""
-    today = hotel.business_date
+def why_not_check_in(stay: Stay, today: date) -> Refusal | None:
     if stay.status != Stay.Status.CONFIRMED:
-        raise Refusal(
+        return Refusal(
             "check_in_not_confirmed",
             "Only a confirmed stay can check in. This one's status is “{status}”.",
             status=Stay.Status(stay.status),
         )
     if stay.arrival > today:
-        raise Refusal(
+        return Refusal(
             "check_in_too_early",
             "The arrival is on {arrival}. Change the dates first.",
             arrival=stay.arrival,
             field="arrival",
         )
     if stay.departure < today:
-        raise Refusal(
+        return Refusal(
             "check_in_too_late",
             "The stay ended on {departure}. Change the dates, or mark it as a no-show.",
             departure=stay.departure,
         )
+    return None
+
+
+def set_in_house(hotel: LockedHotel, stay: Stay, *, user: User | None, accept_dirty: bool) -> None:
+    """A stay without a room gets one, a vacant and clean one if there is any."""
+    if refusal := why_not_check_in(stay, hotel.business_date):
+        raise refusal
     if stay.room_id is None:
         put_in_room(stay, ANY_ROOM, hotel, user=user)
     room = Room.objects.get(pk=stay.room_id or 0)
@@ -58,10 +63,16 @@ def leaving_day(stay: Stay, hotel: Property) -> date:
     return min(stay.departure, earliest)
 
 
+def why_not_check_out(stay: Stay) -> Refusal | None:
+    if stay.status != Stay.Status.IN_HOUSE:
+        return Refusal("check_out_not_in_house", "Only guests who are in the house can check out.")
+    return None
+
+
 def set_departed(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     """After an early departure, the remaining nights are on sale at once."""
-    if stay.status != Stay.Status.IN_HOUSE:
-        raise Refusal("check_out_not_in_house", "Only guests who are in the house can check out.")
+    if refusal := why_not_check_out(stay):
+        raise refusal
     before = StayAsBooked.of(stay, hotel.currency)
     departure = leaving_day(stay, hotel)
     nights_early = (stay.departure - departure).days
@@ -78,24 +89,36 @@ def set_departed(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     log(stay.reservation, CheckedOut(str(stay.room or ""), nights_early), user=user)
 
 
+def why_not_undo_check_in(stay: Stay, today: date) -> Refusal | None:
+    if stay.status != Stay.Status.IN_HOUSE:
+        return Refusal("not_checked_in", "These guests are not checked in.")
+    if stay.arrival < today:
+        return Refusal("undo_check_in_too_late", "A check-in can be undone only on the day of arrival.")
+    return None
+
+
 def set_expected_again(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     """Undoes a check-in."""
-    if stay.status != Stay.Status.IN_HOUSE:
-        raise Refusal("not_checked_in", "These guests are not checked in.")
-    if stay.arrival < hotel.business_date:
-        raise Refusal("undo_check_in_too_late", "A check-in can be undone only on the day of arrival.")
+    if refusal := why_not_undo_check_in(stay, hotel.business_date):
+        raise refusal
     stay.status = Stay.Status.CONFIRMED
     stay.checked_in_at = None
     stay.save()
     log(stay.reservation, CheckInUndone(), user=user)
 
 
+def why_not_undo_check_out(stay: Stay, today: date) -> Refusal | None:
+    if stay.status != Stay.Status.STAYED:
+        return Refusal("not_checked_out", "These guests are not checked out.")
+    if stay.departure < today:
+        return Refusal("undo_check_out_too_late", "A check-out can be undone only on the day of departure.")
+    return None
+
+
 def set_in_house_again(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     """Undoes a check-out. Nights that an early departure gave up do not come back by themselves."""
-    if stay.status != Stay.Status.STAYED:
-        raise Refusal("not_checked_out", "These guests are not checked out.")
-    if stay.departure < hotel.business_date:
-        raise Refusal("undo_check_out_too_late", "A check-out can be undone only on the day of departure.")
+    if refusal := why_not_undo_check_out(stay, hotel.business_date):
+        raise refusal
     if stay.room:
         require_vacant(stay.room, stay)
     stay.status = Stay.Status.IN_HOUSE

@@ -13,11 +13,21 @@ from resort_core.refusals import Refusal
 MAX_OPTION = timedelta(days=365)
 
 
+class VisitorsHold(Refusal):
+    """Staff can only cancel it. The booking site, which acts without a user, may do more."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "visitors_hold",
+            "This is a visitor's hold on the booking site. Only they can book it, or they might book twice.",
+        )
+
+
 def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) -> None:
     """Its nights are on the books from today."""
     with editing(stay, seen) as hotel:
-        _require_option(stay)
-        refuse_visitors_hold(stay, user)
+        if refusal := why_not_confirm_or_extend(stay, by_staff=user is not None):
+            raise refusal
         stay.nights.filter(released_on=None).update(held_until=None, booked_on=hotel.business_date)
         stay.status = Stay.Status.CONFIRMED
         stay.option_until = None
@@ -28,7 +38,8 @@ def confirm_option(*, stay: Stay, user: User | None, seen: int | None = None) ->
 
 def extend_option(*, stay: Stay, option_until: datetime, user: User | None, seen: int | None = None) -> None:
     with editing(stay, seen) as hotel:
-        _require_option(stay)
+        if refusal := why_not_confirm_or_extend(stay, by_staff=user is not None):
+            raise refusal
         check_option(option_until)
         stay.nights.filter(released_on=None).update(held_until=option_until)
         stay.option_until = option_until
@@ -45,18 +56,12 @@ def check_option(until: datetime) -> None:
         )
 
 
-def refuse_visitors_hold(stay: Stay, user: User | None) -> None:
-    """The booking site acts without a user, and may."""
-    if stay.is_online_hold and user:
-        raise Refusal(
-            "visitors_hold",
-            "This is a visitor's hold on the booking site. Only they can book it, or they might book twice.",
-        )
-
-
-def _require_option(stay: Stay) -> None:
+def why_not_confirm_or_extend(stay: Stay, *, by_staff: bool) -> Refusal | None:
     if stay.status != Stay.Status.OPTION:
-        raise Refusal(
+        return Refusal(
             "no_longer_an_option",
             "This stay is no longer an option. If it has expired, reload the page and reinstate it.",
         )
+    if by_staff and stay.is_online_hold:
+        return VisitorsHold()
+    return None

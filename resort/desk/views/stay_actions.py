@@ -16,8 +16,20 @@ from reservations.forms.reservation import ActionForm
 from reservations.models import Stay
 from reservations.room_assignment.assign import DirtyRoom
 from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
-from reservations.sales.cancellation import cancellation_fees, other_expected
-from reservations.sales.options import confirm_option, extend_option
+from reservations.sales.cancellation import (
+    cancellation_fees,
+    other_expected,
+    why_not_cancel,
+    why_not_mark_no_show,
+    why_not_reinstate,
+)
+from reservations.sales.check_in_out import (
+    why_not_check_in,
+    why_not_check_out,
+    why_not_undo_check_in,
+    why_not_undo_check_out,
+)
+from reservations.sales.options import confirm_option, extend_option, why_not_confirm_or_extend
 from reservations.sales.restrictions import RulesBroken
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
@@ -30,8 +42,6 @@ from resort_core.money import format_money
 from resort_core.refusals import Refusal, Stale
 from resort_core.request_values import return_address, tell_stale
 from resort_core.roles import Right
-
-Status = Stay.Status
 
 
 def _total_fee(stays: list[Stay], hotel: Property, *, no_show: bool = False) -> Decimal:
@@ -56,12 +66,15 @@ class Action:
     done: str
     # Returns the fee that it charged, if any. None for an action with a page of its own.
     run: Callable[..., Decimal | None] | None
-    # Whether its button shows. The action checks for itself, under the lock.
-    applies: Callable[[Stay, date], bool]
+    # The action's own condition, which hides its button. The action asks again under the lock.
+    why_not: Callable[[Stay, date], Refusal | None]
     asks: tuple[str, ...] = ()
     # What the clerk must read first. With nothing to read, the button acts at once.
     warning: Callable[[Stay, Property], str] = lambda stay, hotel: ""
     is_main: bool = False
+
+    def applies(self, stay: Stay, today: date) -> bool:
+        return self.why_not(stay, today) is None
 
 
 ACTIONS = {
@@ -69,7 +82,7 @@ ACTIONS = {
         label="Check in",
         done="is checked in",
         run=check_in,
-        applies=lambda stay, today: stay.status == Status.CONFIRMED and stay.arrival <= today,
+        why_not=why_not_check_in,
         asks=("accept_dirty",),
         is_main=True,
     ),
@@ -77,21 +90,21 @@ ACTIONS = {
         label="Check out",
         done="is checked out",
         run=None,
-        applies=lambda stay, today: stay.status == Status.IN_HOUSE,
+        why_not=lambda stay, today: why_not_check_out(stay),
         is_main=True,
     ),
     "confirm": Action(
         label="Confirm",
         done="is confirmed",
         run=confirm_option,
-        applies=lambda stay, today: stay.status == Status.OPTION,
+        why_not=lambda stay, today: why_not_confirm_or_extend(stay, by_staff=True),
         is_main=True,
     ),
     "extend-option": Action(
         label="Extend the option",
         done="has more time",
         run=extend_option,
-        applies=lambda stay, today: stay.status == Status.OPTION,
+        why_not=lambda stay, today: why_not_confirm_or_extend(stay, by_staff=True),
         asks=("option_until",),
         warning=lambda stay, hotel: "The room stays held until then.",
     ),
@@ -99,7 +112,7 @@ ACTIONS = {
         label="Mark as no-show",
         done="is marked as a no-show",
         run=mark_no_show,
-        applies=lambda stay, today: stay.status == Status.CONFIRMED and stay.arrival <= today,
+        why_not=why_not_mark_no_show,
         asks=("waive",),
         warning=partial(_release_warning, no_show=True),
     ),
@@ -107,7 +120,7 @@ ACTIONS = {
         label="Cancel the stay",
         done="is cancelled",
         run=cancel,
-        applies=lambda stay, today: stay.status in Stay.EXPECTED,
+        why_not=lambda stay, today: why_not_cancel(stay),
         asks=("reason", "all_rooms", "waive"),
         warning=_release_warning,
     ),
@@ -115,20 +128,20 @@ ACTIONS = {
         label="Reinstate",
         done="is reinstated",
         run=reinstate,
-        applies=lambda stay, today: stay.status in Stay.RELEASED and stay.departure >= today,
+        why_not=partial(why_not_reinstate, by_staff=True),
         asks=("override",),
     ),
     "undo-check-in": Action(
         label="Undo check-in",
         done="is expected again",
         run=undo_check_in,
-        applies=lambda stay, today: stay.status == Status.IN_HOUSE and stay.arrival >= today,
+        why_not=why_not_undo_check_in,
     ),
     "undo-check-out": Action(
         label="Undo check-out",
         done="is in the house again",
         run=undo_check_out,
-        applies=lambda stay, today: stay.status == Status.STAYED and stay.departure >= today,
+        why_not=why_not_undo_check_out,
         warning=lambda stay, hotel: (
             f"The departure stays {short(stay.departure)}. If they left early, extend the stay afterwards."
         ),
@@ -137,9 +150,7 @@ ACTIONS = {
 
 
 def offered_actions(stay: Stay, hotel: Property) -> dict[str, Action]:
-    # A visitor's hold on the booking site is theirs to book, so staff can only give it up.
-    offered = {"cancel": ACTIONS["cancel"]} if stay.is_online_hold else ACTIONS
-    return {name: action for name, action in offered.items() if action.applies(stay, hotel.business_date)}
+    return {name: action for name, action in ACTIONS.items() if action.applies(stay, hotel.business_date)}
 
 
 @needs(Right.CHANGE_RESERVATIONS)

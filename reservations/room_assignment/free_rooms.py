@@ -123,6 +123,15 @@ class RoomCalendar:
         for night in nights:
             self.assigned[room_id, night] = stay_id
 
+    def leave_out_stay(self, room_id: int, night: date, stay_id: int) -> None:
+        """Here only, and for this night alone. Another stay that has the room still counts."""
+        if self.assigned.get((room_id, night)) == stay_id:
+            del self.assigned[room_id, night]
+
+    def leave_out_blocks(self, room_id: int, night: date) -> None:
+        """Here only, and for this night alone."""
+        self.blocked.pop((room_id, night), None)
+
     def _first_dates_taken(
         self, room_id: int, arrival: date, departure: date
     ) -> tuple[date | None, date | None, date | None]:

@@ -30,6 +30,12 @@ def unavailable_nights(feed: Feed, hotel: Property) -> list[date]:
     own_stays = _own_stays(feed, hotel)
     earlier, later = _blocked_places(feed, availability, first)
     rooms = RoomCalendar(first, end, room_ids=[room.pk] if room else [])
+    if room:
+        for night, stay_id in own_stays.items():
+            rooms.leave_out_stay(room.pk, night, stay_id)
+        for night in nights_between(first, end):
+            if room.pk not in earlier[night]:
+                rooms.leave_out_blocks(room.pk, night)
 
     def is_unavailable(night: date) -> bool:
         if availability.catalogue.closure(type_id, night) or rates.binding(None, type_id, night).stop_sell:
@@ -37,10 +43,7 @@ def unavailable_nights(feed: Feed, hotel: Property) -> list[date]:
         own_rooms = (night in own_stays) + len(later[night] - earlier[night])
         if availability.free(type_id, night) + own_rooms < 1:
             return True
-        if room is None:
-            return False
-        has_other_guest = rooms.assigned.get((room.pk, night)) not in (None, own_stays.get(night))
-        return has_other_guest or room.pk in earlier[night] or (room.pk, night) in rooms.out_of_order
+        return room is not None and not rooms.is_free(room.pk, night, night + timedelta(1))
 
     return [night for night in nights_between(first, end) if is_unavailable(night)]
 

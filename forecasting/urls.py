@@ -3,7 +3,7 @@
 from django.urls import path, register_converter
 
 from forecasting.series.views import data, studies
-from forecasting.views import budget, critical_dates, night, outlook
+from forecasting.views import budget, critical_dates, night, outlook, searches
 from resort_core.url_converters import DayConverter
 
 register_converter(DayConverter, "day")
@@ -16,6 +16,7 @@ urlpatterns = [
     path("forecast/staffing/", outlook.staffing_page, name="staffing"),
     path("forecast/record/", outlook.record_page, name="track_record"),
     path("forecast/budget/", budget.budget_page, name="budget"),
+    path("forecast/searches/", searches.searches_page, name="site_searches"),
     path("forecast/nights/<day:day>/", night.night_page, name="night"),
     path("forecast/studies/", studies.study_list, name="studies"),
     path("forecast/studies/compare/", studies.new_comparison, name="new_comparison"),

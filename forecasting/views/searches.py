@@ -31,7 +31,7 @@ def searches_page(request: StaffRequest) -> HttpResponse:
         "total": total_of(demands),
         "is_site_open": SiteSettings.current().is_open,
     }
-    return render(request, "online/searches.html", context)
+    return render(request, "forecasting/searches.html", context)
 
 
 def _cells(demand: Demand) -> list[object]:

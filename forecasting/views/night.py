@@ -41,15 +41,17 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
     hotel = request.hotel
     catalogue = catalogue_of(request.hotel)
     action = request.POST.get("action")
-    steering = RateChangeForm(
-        request.POST if action == "steer" else None, catalogue=catalogue, initial={"first": day, "last": day}
+    rate_change = RateChangeForm(
+        request.POST if action == "rate_change" else None,
+        catalogue=catalogue,
+        initial={"first": day, "last": day},
     )
     override = OverrideForm(request.POST if action == "override" else None)
     question = None
     try:
-        if action == "steer" and (response := apply_rate_change(request, steering)):
+        if action == "rate_change" and (response := apply_rate_change(request, rate_change)):
             return response
-        if action and action != "steer" and _override(request, day, override):
+        if action and action != "rate_change" and _override(request, day, override):
             return redirect(request.path)
     except Question as asked:
         question = asked
@@ -80,7 +82,9 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),
             "applied": applied_to(recent_changes(), hotel, day, day),
         }
-    return respond(request, "forecasting/night.html", tables, steering=steering, override=override, **context)
+    return respond(
+        request, "forecasting/night.html", tables, rate_change=rate_change, override=override, **context
+    )
 
 
 def _override(request: StaffRequest, day: date, form: OverrideForm) -> bool:

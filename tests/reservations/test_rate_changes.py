@@ -20,7 +20,7 @@ def apply(rates, as_role):
     client = as_role("revenue")
 
     def send(page=ACTIONS, **typed):
-        form = {"key": uuid.uuid4(), "first": day(3), "last": day(3), "action": "steer"}
+        form = {"key": uuid.uuid4(), "first": day(3), "last": day(3), "action": "rate_change"}
         if page == "/rates/":
             form |= {"plan": rates.pk, "types": [room_type("DBL").pk], "weekdays": range(7)}
         return client.post(page, form | typed, follow=True)

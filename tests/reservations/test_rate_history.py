@@ -69,7 +69,7 @@ def test_the_calendar_page_records_who_changed_what_and_when(manager, rates, sta
 
 def test_acting_on_a_critical_date_is_one_entry(manager):
     entries = RateChange.objects.count()
-    form = {"key": uuid.uuid4(), "first": day(3), "last": day(3), "action": "steer"}
+    form = {"key": uuid.uuid4(), "first": day(3), "last": day(3), "action": "rate_change"}
     manager.post("/forecast/actions/", form | {"change_percent": 10, "min_stay": 2})
     assert RateChange.objects.count() == entries + 1
     assert latest("plan_name", "room_type_name") == {

@@ -111,7 +111,7 @@ def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[st
         "is_code_unused": search.code and offers and not any(offer.is_promoted for offer in offers),
         "key": uuid.uuid4().hex,
         "here": rooms_url(search, picks),
-        "reload_stale_form": rooms_url(search),
+        "start_again": rooms_url(search),
         "change": site_url("site_search", query=query_of(search)),
         "ask": site_url("site_request", query=query_of(search)),
     }

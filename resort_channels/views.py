@@ -133,7 +133,7 @@ def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            return redirect(feed if feed.pk else "channels")
+            return redirect("feed", feed.pk) if feed.pk else redirect("channels")
     path = reverse("calendar_export", args=[feed.secret])
     address = settings.RESORT_URL + path if settings.RESORT_URL else request.build_absolute_uri(path)
     context = {"feed": feed, "form": form, "address": address, "is_reachable": bool(settings.RESORT_URL)}

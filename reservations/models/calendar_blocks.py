@@ -4,7 +4,6 @@ import secrets
 
 from django.db import models
 from django.db.models import Exists, OuterRef
-from django.urls import reverse
 
 from reservations.models.rooms import Room, RoomType
 from reservations.models.stays import Night, Stay
@@ -42,9 +41,6 @@ class Feed(models.Model):
 
     def __str__(self) -> str:
         return f"{self.portal}, {f'room {self.room}' if self.room_id else self.room_type}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("feed", args=[self.pk])
 
 
 class BlockedNights(models.QuerySet["BlockedNight"]):

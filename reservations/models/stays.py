@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.db import models
 from django.db.models import F, Q, Sum
+from django.urls import reverse
 
 from reservations.child_ages import UNKNOWN_AGE
 from reservations.models.fields import percent_field
@@ -54,6 +55,9 @@ class Reservation(Importable):
 
     def __str__(self) -> str:
         return self.reference
+
+    def get_absolute_url(self) -> str:
+        return reverse("reservation", args=[self.pk])
 
     @staticmethod
     def reference_for(pk: int) -> str:

@@ -5,7 +5,6 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 
 from resort_core.events import AuditEvent, EventField, event_in
@@ -62,8 +61,6 @@ class Mail(models.Model):
     def about_url(self) -> str:
         """The page of the record that it is about, if there is one."""
         model = apps.get_model(self.about_type)
-        if self.about_type == "reservations.reservation":
-            return reverse("reservation", args=[self.about_id])
         if not hasattr(model, "get_absolute_url"):
             return ""
         record = model._default_manager.filter(pk=self.about_id).first()

@@ -1,6 +1,7 @@
 """Portals repeat in their own calendar what they have read in Resort's."""
 
 import pytest
+from django.urls import reverse
 
 from reservations.inventory.outages import take_out_of_order
 from reservations.models import Feed, Reservation, Room
@@ -141,7 +142,7 @@ def test_a_calendar_is_added_and_removed_once(rates, as_role):
     }
     for _ in range(2):
         manager.post("/calendars/new/", sent)
-    address = Feed.objects.get().get_absolute_url()
+    address = reverse("feed", args=[Feed.objects.get().pk])
     pages = [manager.post(address, {"remove": ""}, follow=True).text for _ in range(2)]
     assert "The calendar is removed" in pages[0] and "done already" in pages[1]
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from ipaddress import ip_network
 
 import pytest
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 from icalendar import Calendar
@@ -232,7 +233,7 @@ def test_setting_a_calendar_up(rates, as_role):
     feed = Feed.objects.get(url="https://portal.example/a.ics", room=room("201"))
     assert "is read already" in client.post("/calendars/new/", sent).text
     assert "must begin with https" in client.post("/calendars/new/", sent | {"url": "file:///a.ics"}).text
-    client.post(feed.get_absolute_url(), sent | {"new_secret": ""})
+    client.post(reverse("feed", args=[feed.pk]), sent | {"new_secret": ""})
     assert Feed.objects.get().secret != feed.secret
 
 

@@ -14,6 +14,7 @@ from inquiries.audit_events import (
     InquiryMarked,
     InquiryUnassigned,
 )
+from inquiries.date_rules import check_inquiry_dates
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
 from inquiries.offers.options import end_quotations
@@ -27,11 +28,37 @@ from resort_core import audit
 from resort_core.audit_events import FieldsChanged
 from resort_core.broker import wake_worker
 from resort_core.models import Property, User
+from resort_core.refusals import Refusal
+
+
+def enter_inquiry(
+    *, guest: str, user: User | None = None, allows_day_use: bool = True, **values: Any
+) -> Inquiry:
+    """For the desk, the booking site and the API, which can be asked to put a mistake right."""
+    if not (guest or values.get("email") or values.get("phone")):
+        raise Refusal("inquiry_without_contact", "Give a name, an e-mail address or a phone number.")
+    today = Property.current().business_date
+    check_inquiry_dates(
+        values.get("arrival"), values.get("departure"), today=today, allows_day_use=allows_day_use
+    )
+    return record_inquiry(guest=guest, user=user, **values)
+
+
+def correct_request(
+    inquiry: Inquiry, values: Mapping[str, Any], *, user: User, seen: int | None = None
+) -> None:
+    """For the desk and the API. One date that is given must fit the other that is stored."""
+    with lock.locked_hotel() as hotel:
+        inquiry.refresh_from_db()
+        arrival = values.get("arrival", inquiry.arrival)
+        departure = values.get("departure", inquiry.departure)
+        check_inquiry_dates(arrival, departure, today=hotel.business_date, stored_arrival=inquiry.arrival)
+        update_request(inquiry, values, user=user, seen=seen)
 
 
 @transaction.atomic
 def record_inquiry(*, guest: str, user: User | None = None, **values: Any) -> Inquiry:
-    """`values` are its other fields."""
+    """Unchecked, as a mail or a portal brought it. `values` are its other fields."""
     # The reference is made from the id, and until then must only be unique.
     inquiry = Inquiry(guest=guest, **values | {"reference": uuid.uuid4().hex, "received_at": timezone.now()})
     inquiry.guest_key = _guest_key(inquiry, Property.current())
@@ -47,7 +74,10 @@ def record_inquiry(*, guest: str, user: User | None = None, **values: Any) -> In
 def update_request(
     inquiry: Inquiry, values: Mapping[str, Any], *, user: User | None = None, seen: int | None = None
 ) -> None:
-    """Details that staff have looked at count as confirmed."""
+    """Takes any dates, as a mail or a portal brings them.
+
+    Details that staff have looked at count as confirmed.
+    """
     with lock.locked_hotel() as hotel:
         inquiry.refresh_from_db()
         changed = [name for name, value in values.items() if getattr(inquiry, name) != value]

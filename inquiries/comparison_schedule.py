@@ -14,18 +14,21 @@ _EVERY = timedelta(days=7)
 _FEWEST = 200
 
 
-def request_comparison(*, user: User | None, key: str = "") -> Job:
-    reason = Job.Reason.BY_HAND if user else Job.Reason.WEEKLY
-    return running_comparison() or jobs.request(
-        kind=Job.Kind.COMPARISON, key=f"comparison:{key or uuid.uuid4()}", reason=reason, user=user
-    )
+def request_comparison(*, user: User) -> Job:
+    """It needs no form's key: a second click finds the comparison that the first one began."""
+    return _unless_running(f"comparison:{uuid.uuid4()}", Job.Reason.BY_HAND, user)
 
 
 def request_due_comparison() -> None:
     fresh = ModelReport.objects.filter(made_at__gt=timezone.now() - _EVERY, findings__has_key="rows")
     if not fresh.exists() and Inquiry.objects.count() >= _FEWEST:
-        request_comparison(user=None, key=str(Property.current().business_date))
+        # With the date as its key, one that fails is not asked for again before tomorrow.
+        _unless_running(f"comparison:{Property.current().business_date}", Job.Reason.WEEKLY, None)
 
 
 def running_comparison() -> Job | None:
     return jobs.unfinished().filter(kind=Job.Kind.COMPARISON).first()
+
+
+def _unless_running(key: str, reason: Job.Reason, user: User | None) -> Job:
+    return running_comparison() or jobs.request(kind=Job.Kind.COMPARISON, key=key, reason=reason, user=user)

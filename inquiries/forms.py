@@ -68,7 +68,7 @@ class RequestForm(forms.Form):
 class InquiryForm(RequestForm):
     """A request that is typed in, as during a call."""
 
-    form_key = KeyField()
+    key = KeyField()
     guest = forms.CharField(label="Name", max_length=200, widget=forms.TextInput({"autofocus": True}))
     source = forms.ChoiceField(
         label="Came by", choices=[(source, source.capitalize()) for source in _SOURCES]

@@ -44,15 +44,26 @@ def spread_over(party: Party, rooms: Sequence[RoomType]) -> tuple[Party, ...] | 
         return None
     if party.adults + len(party.child_ages) > sum(room.max_guests for room in rooms):
         return None
-    places = range(len(rooms))
-    adults = [0] * len(rooms)
+    return _share_out(party, [room.max_adults for room in rooms], [room.max_guests for room in rooms])
+
+
+def spread_evenly(party: Party, rooms: int) -> tuple[Party, ...]:
+    """Over rooms of one type, whatever their beds: it is for the sale to say that a room is too full."""
+    no_limit = [party.adults + len(party.child_ages)] * rooms
+    return _share_out(party, no_limit, no_limit)
+
+
+def _share_out(party: Party, max_adults: Sequence[int], max_guests: Sequence[int]) -> tuple[Party, ...]:
+    """Adults first, then children from the youngest, each into the emptiest room that has a bed."""
+    places = range(len(max_guests))
+    adults = [0 for _ in places]
     for _ in range(party.adults):
-        with_bed = (place for place in places if adults[place] < rooms[place].max_adults)
+        with_bed = (place for place in places if adults[place] < max_adults[place])
         adults[min(with_bed, key=adults.__getitem__)] += 1
     guests = list(adults)
-    ages: list[list[int]] = [[] for _ in rooms]
+    ages: list[list[int]] = [[] for _ in places]
     for age in sorted(party.child_ages):
-        with_bed = (place for place in places if guests[place] < rooms[place].max_guests)
+        with_bed = (place for place in places if guests[place] < max_guests[place])
         emptiest = min(with_bed, key=guests.__getitem__)
         guests[emptiest] += 1
         ages[emptiest].append(age)

@@ -5,18 +5,13 @@ Numerical libraries are imported inside the tasks, so that each worker loads onl
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import lru_cache
 
 from django.conf import settings
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from forecasting.series.uploads import forget_old_series_uploads
-from inquiries.booking_matches import mark_sold_out, match_reservations
 from inquiries.intake.schedule import is_poll_due, poll_sources
-from inquiries.models import Inquiry, ScoringModel
 from inquiries.offers.follow_up import follow_up
-from inquiries.queue import open_inquiries, to_score
+from inquiries.scoring_schedule import update_queue
 from inquiries.undelivered_mail import note_delivered, note_not_delivered
 from online.letters.reminders import send_reminders
 from online.visitor_limits import forget_visitors
@@ -130,36 +125,4 @@ def run_job(job_id: int) -> None:
 
 @app.task(name="score_new_inquiries")
 def score_new_inquiries() -> None:
-    hotel = Property.current()
-    unscored = to_score(hotel).filter(scored_at=None)
-    newest = open_inquiries(hotel).order_by("id").values_list("id", flat=True).last()
-    _follow_the_books(hotel.catalogue_stamp, hotel.desk_stamp, newest)
-    with try_lock("scoring") as held:
-        if held and unscored.exists():
-            _score(unscored)
-
-
-def _score(unscored: QuerySet[Inquiry]) -> None:
-    """Loading the scorer takes seconds, so it is not loaded only to learn again that it is out of date."""
-    model_id = ScoringModel.objects.order_by("id").values_list("id", flat=True).last()
-    # A replacement that fails is asked for again in the next hour.
-    replacement = f"nightly:replace-model-{model_id}-{timezone.now():%Y%m%d%H}"
-    if Job.objects.filter(key=replacement).exclude(state=Job.State.DONE).exists():
-        return
-    from inquiries.scorer_runs import score
-    from inquiries.scoring.scorer import OutdatedModel
-
-    try:
-        # More may come in meanwhile.
-        while score(unscored.all()):
-            pass
-    except OutdatedModel:
-        jobs.request(kind=Job.Kind.NIGHTLY, key=replacement, reason=Job.Reason.OUTDATED_MODEL)
-
-
-@lru_cache(maxsize=1)
-def _follow_the_books(catalogue_stamp: str, desk_stamp: int, newest_inquiry: int | None) -> None:
-    """The arguments are only what the cache goes by: with nothing new, there is nothing to do."""
-    hotel = Property.current()
-    match_reservations(hotel)
-    mark_sold_out(hotel)
+    update_queue()

@@ -5,7 +5,7 @@ nothing more is done. The same key with other content is refused, because nobody
 from a further request.
 
 An id that another system gave, such as a Message-ID or Stripe's, is no such key. It is a unique column of
-the record that it names.
+the record that it names, as `Message.key` is. A job's key likewise names the work, and not a request.
 """
 
 import json
@@ -86,23 +86,23 @@ def _remember(key: UUID, result: object) -> None:
 
 
 class KeyField(forms.UUIDField):
-    """A form's hidden key, which names one showing of it."""
+    """A form's hidden key, which names one showing of it. The field is always called `key`."""
 
-    def __init__(self) -> None:
-        super().__init__(initial=uuid4, required=False, widget=forms.HiddenInput)
+    def __init__(self, *, required: bool = False) -> None:
+        super().__init__(initial=uuid4, required=required, widget=forms.HiddenInput)
 
     def has_changed(self, initial: object, data: object) -> bool:
         return False
 
 
-def once(form: forms.BaseForm, action: Callable[[], _Result], *, field: str = "key") -> _Result | None:
+def once(form: forms.BaseForm, action: Callable[[], _Result]) -> _Result | None:
     """Runs the action of a valid form. None if the very same form was acted on before.
 
     A user who goes back in the browser and changes something gets `SentBefore`. The form then has a new
     key, so that it can be sent as it is shown again.
     """
     assert isinstance(form.data, MultiValueDict)
-    key = form.fields[field].clean(form[field].data) or uuid4()
+    key = form.fields["key"].clean(form["key"].data) or uuid4()
     # All that the request sent, the page's other forms included.
     sent = sorted(form.data.lists())
     # The CSRF token is masked anew each time that a page is drawn.
@@ -111,7 +111,7 @@ def once(form: forms.BaseForm, action: Callable[[], _Result], *, field: str = "k
         return do_once(key, action, content=json.dumps(answers))
     except KeyReused:
         form.data = MultiValueDict(dict(sent))
-        form.data[form.add_prefix(field)] = str(uuid4())
+        form.data[form.add_prefix("key")] = str(uuid4())
         raise SentBefore(
             "form_sent_before",
             "Nothing new was saved. This form was sent before with other entries, and those still stand. "

@@ -1,6 +1,5 @@
 """A form that does one thing to a folio."""
 
-import uuid
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -14,6 +13,7 @@ from billing.move_targets import Target, folio_on_another_bill, targets_on_the_b
 from reservations.catalogue import catalogue_of
 from reservations.models import Company
 from resort_core.forms.fields import LineField
+from resort_core.idempotency import KeyField
 from resort_core.models import Property, User
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
@@ -28,7 +28,7 @@ class FolioForm(forms.Form):
     is_wide = False
     template = "billing/action.html"
 
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    key = KeyField(required=True)
 
     def __init__(self, data: Any, *, folio: Folio, hotel: Property, user: User, **options: Any) -> None:
         super().__init__(data, **options)

@@ -4,10 +4,9 @@ from typing import Any
 
 from django import forms
 
-from billing.invoices.numbers import carry_on_numbers, check_carrying_on, next_number
+from billing.invoices.numbers import LastNumber, next_number, why_not_carry_on
 from billing.models import BillingSettings
-from resort_core.forms.fields import CountField, field_for
-from resort_core.refusals import Refusal
+from resort_core.forms.fields import CountField, field_for, show_refusal
 
 MAX_NUMBER = 9_999_999
 # Each field for a last number, and the field for its series.
@@ -50,25 +49,14 @@ class SettingsForm(forms.ModelForm[BillingSettings]):
 
     def clean(self) -> None:
         super().clean()
-        lasts: dict[str, int] = {}
-        for name, series, last in self._last_numbers():
-            if lasts.setdefault(series, last) != last:
-                self.add_error(name, "Invoices and credit notes share one series, so give one number.")
-            try:
-                check_carrying_on(series, self.year, last)
-            except Refusal as refusal:
-                self.add_error(name, str(refusal))
+        for refusal in why_not_carry_on(self.last_numbers(), self.year):
+            show_refusal(self, refusal)
 
-    def save(self, commit: bool = True) -> BillingSettings:
-        for _, series, last in self._last_numbers():
-            carry_on_numbers(series, self.year, last)
-        return super().save(commit)
-
-    def _last_numbers(self) -> list[tuple[str, str, int]]:
-        """Those that were entered: the field, its series and the number."""
+    def last_numbers(self) -> list[LastNumber]:
+        """Those that were entered."""
         data = self.cleaned_data
         return [
-            (name, data[series], data[name])
+            LastNumber(data[series], data[name], field=name)
             for name, series in _SERIES_OF.items()
             if data.get(name) is not None and series in data
         ]

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from billing.forms.settings import SettingsForm
+from billing.invoices.numbers import save_numbering
 from reservations.views.setup import settings_page
 from resort_core.access import StaffRequest, needs
 from resort_core.roles import Right
@@ -11,4 +12,9 @@ from resort_core.roles import Right
 @needs(Right.MANAGE_PROPERTY)
 def invoice_settings(request: StaffRequest) -> HttpResponse:
     form = SettingsForm(request.POST or None, year=request.hotel.business_date.year)
-    return settings_page(request, form, "form_page.html", {"title": "Invoices", "two_columns": True})
+
+    def save() -> None:
+        save_numbering(form.instance, form.last_numbers(), form.year)
+
+    context = {"title": "Invoices", "two_columns": True}
+    return settings_page(request, form, "form_page.html", context, save=save)

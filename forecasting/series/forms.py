@@ -1,6 +1,5 @@
 """Uploading a file of series, entering an event, and asking for a study."""
 
-import uuid
 from typing import Any
 
 from django import forms
@@ -102,7 +101,7 @@ class EventForm(forms.ModelForm[Event]):
 
 
 class QuestionForm(forms.Form):
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    key = KeyField(required=True)
     frequency = forms.ChoiceField(
         label="By",
         choices=[(period.value, period.capitalize()) for period in Frequency],

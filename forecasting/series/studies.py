@@ -15,7 +15,10 @@ from resort_core.models import Job, User
 def request_study(
     *, kind: Study.Kind, title: str, question: dict[str, Any], key: object, user: User | None
 ) -> Study:
-    """The same form again is the same study. Changed after going back, it is another."""
+    """The same form again is the same study. Changed after going back, it is another.
+
+    It needs no `do_once`, which refuses a changed form: every job has a unique key, and that finds a repeat.
+    """
     asked = uuid5(NAMESPACE_OID, json.dumps([key, question], default=str, sort_keys=True))
     job = jobs.request(kind=Job.Kind.STUDY, key=f"study:{asked}", reason=Job.Reason.BY_HAND, user=user)
     study, _ = Study.objects.get_or_create(

@@ -9,7 +9,7 @@ from django.utils import timezone
 from inquiries.audit_events import OffersSent
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative
-from inquiries.offers.options import end_quotations
+from inquiries.offers.options import end_quotations, without_own_options
 from inquiries.offers.wording import offer_letter
 from inquiries.status import mark_answered
 from inquiries.thread import write_to_guest
@@ -39,6 +39,20 @@ def priced(alternative: Alternative, inquiry: Inquiry, hotel: Property, user: Us
     proposals = new_reservation.propose(hotel, Reservation(), alternative.stay_requests(inquiry), user)
     enforce(rules_broken_by(proposals), override="", user=user)
     return proposals
+
+
+def preview_totals(
+    alternatives: Sequence[Alternative], inquiry: Inquiry, hotel: Property, user: User | None
+) -> list[Decimal | Refusal]:
+    """What each would cost if it were sent now, or why it could not be."""
+    outcomes: list[Decimal | Refusal] = []
+    with without_own_options(inquiry):
+        for alternative in alternatives:
+            try:
+                outcomes.append(total_of(priced(alternative, inquiry, hotel, user), hotel))
+            except Refusal as refusal:
+                outcomes.append(refusal)
+    return outcomes
 
 
 def send_quotation(

@@ -6,8 +6,9 @@ from decimal import Decimal
 from math import ceil
 
 from inquiries.models import Inquiry
+from inquiries.offers.options import without_own_options
 from online.booking_window import first_arrival
-from online.party_splits import spread_over_free_rooms
+from online.party_splits import spread_evenly, spread_over_free_rooms
 from online.room_search import Party, Search, Shop, nearest_dates
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE, age_for_pricing
@@ -44,16 +45,7 @@ class Alternative:
 
 
 def spread(inquiry: Inquiry, rooms: int) -> tuple[Party, ...]:
-    """Evenly. The rooms with fewer adults take children first."""
-    adults = inquiry.adults or 0
-    ages = sorted(inquiry.children_ages)
-    odd = adults % rooms
-    parties = []
-    for room in range(rooms):
-        one_more = 1 if room < odd else 0
-        first_child = (room - odd) % rooms
-        parties.append(Party(adults // rooms + one_more, tuple(ages[first_child::rooms])))
-    return tuple(parties)
+    return spread_evenly(Party(inquiry.adults or 0, tuple(inquiry.children_ages)), rooms)
 
 
 def fewest_rooms(inquiry: Inquiry, room_type: RoomType) -> int | None:
@@ -113,6 +105,15 @@ def draft(inquiry: Inquiry, hotel: Property) -> list[Alternative]:
     if len(chosen) < MAX_OFFERS and not has_every_type:
         chosen += _on_nearby_dates(inquiry, hotel, plans, arrival, departure)
     return chosen[:MAX_OFFERS]
+
+
+def draft_anew(inquiry: Inquiry, hotel: Property) -> tuple[list[Alternative], int]:
+    """Drafts to replace its open offers, and `mixed_rooms` if none of them has the dates asked for."""
+    with without_own_options(inquiry):
+        drafts = draft(inquiry, hotel)
+        has_dates = any(other.arrival == inquiry.arrival for other in drafts)
+        rooms = 0 if has_dates else mixed_rooms(inquiry, hotel)
+    return drafts, rooms
 
 
 def _in_order_of_offering(by_type: list[list[Alternative]], *, has_chosen_board: bool) -> list[Alternative]:

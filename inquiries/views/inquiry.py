@@ -79,10 +79,13 @@ def save_request(request: StaffRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return inquiry_page(request, pk, form)
     try:
-        actions.update_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
+        actions.correct_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
     except Stale as stale:
         tell_stale(request, stale)
         return redirect(inquiry)
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+        return inquiry_page(request, pk, form)
     return redirect("draft_offers" if "draft" in request.POST else "inquiry", pk)
 
 

@@ -1,30 +1,25 @@
 """The page on which a clerk edits the drafted offers and sends them."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from inquiries.actions import update_request
 from inquiries.forms import AgesForm
-from inquiries.models import Inquiry, Quotation
-from inquiries.offers.dispatch import MAX_DAYS, priced, send_quotation, total_of
+from inquiries.models import Inquiry
+from inquiries.offers.dispatch import MAX_DAYS, preview_totals, send_quotation
 from inquiries.offers.drafts import (
     MAX_OFFERS,
     Alternative,
-    draft,
-    mixed_rooms,
+    draft_anew,
     require_details,
     unknown_ages_warning,
 )
-from inquiries.offers.options import end_quotations
 from inquiries.views.thread import back_to_queue, read_in, thread_context
 from online.guest_links import letter_language
 from online.letters.kinds import LetterKind
@@ -37,7 +32,7 @@ from resort_core import audit
 from resort_core.access import StaffRequest, needs
 from resort_core.formats import LANGUAGES
 from resort_core.forms.fields import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
-from resort_core.idempotency import once, tell_outcome
+from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.models import Property
 from resort_core.outbox import mail_about, sending_notice
 from resort_core.refusals import Refusal, Stale
@@ -72,7 +67,7 @@ class AlternativeForm(forms.Form):
 
 
 class LetterForm(forms.Form):
-    key = forms.UUIDField(widget=forms.HiddenInput)
+    key = KeyField(required=True)
     language = forms.ChoiceField(choices=list(LANGUAGES.items()))
     days = forms.IntegerField(label="Valid for, in days", min_value=1, max_value=MAX_DAYS)
     subject = forms.CharField(max_length=200)
@@ -105,10 +100,7 @@ class Editor:
 
     def _drafted(self) -> QueryDict:
         inquiry = self.inquiry
-        with self._without_own_options() as hotel:
-            drafts = draft(inquiry, hotel)
-            has_dates = any(other.arrival == inquiry.arrival for other in drafts)
-            rooms = 0 if has_dates else mixed_rooms(inquiry, hotel)
+        drafts, rooms = draft_anew(inquiry, self.request.hotel)
         if rooms:
             advice = f"On these dates the party fits into {rooms} rooms of different types."
             messages.warning(self.request, f"{advice} An offer is for one type, so reply and use Book it.")
@@ -132,29 +124,20 @@ class Editor:
         posted.update({name: str(value) for name, value in data.items()})
         return posted
 
-    @contextmanager
-    def _without_own_options(self) -> Iterator[Property]:
-        """Sending ends the earlier offers, so their rooms count as free. This is rolled back."""
-        if not self.inquiry.quotations.filter(outcome="").exists():
-            yield self.request.hotel
-            return
-        with transaction.atomic():
-            end_quotations(self.inquiry, Quotation.Outcome.WITHDRAWN)
-            yield self.request.hotel
-            transaction.set_rollback(True)
-
     def rows(self) -> list[dict[str, Any]]:
+        valid = [form for form in self.forms if form.is_valid()]
+        alternatives = [form.alternative() for form in valid]
+        totals = preview_totals(alternatives, self.inquiry, self.request.hotel, self.request.user)
+        outcomes = dict(zip(valid, totals, strict=True))
         rows = []
-        with self._without_own_options() as hotel:
-            for form in self.forms:
-                row: dict[str, Any] = {"form": form, "is_chosen": form in self.chosen}
-                try:
-                    if form.is_valid():
-                        proposals = priced(form.alternative(), self.inquiry, hotel, self.request.user)
-                        row["total"] = total_of(proposals, hotel)
-                except Refusal as refusal:
-                    row["obstacle"] = str(refusal)
-                rows.append(row)
+        for form in self.forms:
+            row: dict[str, Any] = {"form": form, "is_chosen": form in self.chosen}
+            outcome = outcomes.get(form)
+            if isinstance(outcome, Refusal):
+                row["obstacle"] = str(outcome)
+            elif outcome is not None:
+                row["total"] = outcome
+            rows.append(row)
         return rows
 
     def send(self) -> bool:

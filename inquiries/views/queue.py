@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from inquiries.actions import record_inquiry
+from inquiries.actions import enter_inquiry
 from inquiries.desk_results import median_reply_hours
 from inquiries.forms import InquiryForm, QueueFilter
 from inquiries.intake.mailbox import decide_on_older_mail, mailbox_state
@@ -52,11 +52,9 @@ def inquiry_list(request: StaffRequest) -> HttpResponse:
 def new_inquiry(request: StaffRequest) -> HttpResponse:
     form = InquiryForm(request.POST or None, hotel=request.hotel)
     if form.is_valid():
-        key = form.cleaned_data.pop("form_key")
+        key = form.cleaned_data.pop("key")
         try:
-            entered = once(
-                form, lambda: record_inquiry(**form.cleaned_data, user=request.user), field="form_key"
-            )
+            entered = once(form, lambda: enter_inquiry(**form.cleaned_data, user=request.user))
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:

@@ -1,7 +1,5 @@
 """Setting up the mailbox and the portals."""
 
-from urllib.parse import urlsplit
-
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -10,9 +8,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from inquiries.intake.mailbox import mailbox_state
-from inquiries.intake.portals import save_portal
+from inquiries.intake.portals import save_portal, why_not_poll
 from inquiries.models import Portal
 from resort_core.access import StaffRequest, needs
+from resort_core.forms.fields import show_refusal
 from resort_core.roles import Right
 
 
@@ -38,13 +37,10 @@ class PortalForm(forms.ModelForm[Portal]):
 
     def clean(self) -> None:
         super().clean()
-        address = urlsplit(self.cleaned_data.get("url", ""))
-        is_private = address.scheme == "https" or (address.scheme, address.hostname) == ("http", "127.0.0.1")
-        if address.netloc and not is_private:
-            self.add_error("url", "It must begin with https://, or the password would travel in the open.")
-        # A stored password must not be sent to another address than it was given for.
-        if address.netloc and "url" in self.changed_data and not self.cleaned_data.get("password"):
-            self.add_error("password", "Enter the password for this address.")
+        url = self.cleaned_data.get("url", "")
+        password = self.cleaned_data.get("password", "")
+        for refusal in why_not_poll(url, stored_url=self.initial["url"], password=password):
+            show_refusal(self, refusal)
 
 
 @needs(Right.MANAGE_PROPERTY)
@@ -65,7 +61,7 @@ def portal_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         password = save_portal(
             portal,
             password=form.cleaned_data["password"],
-            renews_push_password=not pk or "url" in form.changed_data or "new_password" in request.POST,
+            renews_push_password="new_password" in request.POST,
             user=request.user,
         )
         if not password:

@@ -10,7 +10,7 @@ from resort_core.idempotency import KeyField
 
 
 class BookingForm(DetailsForm):
-    form_key = KeyField()
+    key = KeyField()
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
     phone = forms.CharField(max_length=50, required=False)
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)

@@ -7,6 +7,7 @@ from uuid import uuid4
 
 from reservations.audit_events.stays import Booked, OptionTaken, SoldRoom, StayAdded
 from reservations.catalogue import catalogue_of
+from reservations.company_roles import ROLES, check_role
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
@@ -52,6 +53,9 @@ def book(
     What a portal has sold already, and so takes a room as its block, needs no free one.
     """
     with locked_for_sales() as hotel:
+        catalogue = catalogue_of(hotel)
+        for role in ROLES:
+            check_role(role, getattr(reservation, f"{role}_id"), catalogue)
         if option_until:
             check_option(option_until)
         if promised and not is_sold_already:
@@ -63,7 +67,7 @@ def book(
         reservation.booked_on = hotel.business_date
         # The real reference needs the id, and is saved with the first entry of the trail.
         reservation.reference = uuid4().hex
-        reservation.commission = catalogue_of(hotel).commission(reservation)
+        reservation.commission = catalogue.commission(reservation)
         reservation.save()
         reservation.reference = Reservation.reference_for(reservation.pk)
         stays = _add_stays(reservation, proposals, hotel, option_until, user)

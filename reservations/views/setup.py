@@ -1,5 +1,6 @@
 """The set-up's pages: one list and one form, driven by the table in `sections`."""
 
+from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -124,14 +125,22 @@ def photo(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 def settings_page(
-    request: StaffRequest, form: ModelForm[Any], template: str, context: dict[str, Any]
+    request: StaffRequest,
+    form: ModelForm[Any],
+    template: str,
+    context: dict[str, Any],
+    *,
+    save: Callable[[], object] | None = None,
 ) -> HttpResponse:
-    """For settings that are one row, which exists once they are first saved."""
+    """For settings that are one row, which exists once they are first saved.
+
+    `save` takes the place of the form's own, where there is more to write than that row.
+    """
     if form.is_valid():
         try:
             save_settings(
                 form.instance,
-                save=form.save,
+                save=save or form.save,
                 changed=form.changed_data,
                 user=request.user,
                 seen=seen_in(request),

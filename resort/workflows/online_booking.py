@@ -206,6 +206,11 @@ def ways_for(summary: BookingSummary) -> dict[Way, Decimal]:
     return {way: amounts[way] for way in ways}
 
 
+def set_language(booking: Booking, language: str) -> None:
+    """The guest is written to in the language that they order in. A confirmed booking keeps its own."""
+    Booking.objects.filter(pk=booking.pk, confirmed_at=None).update(language=language)
+
+
 def place_order(
     *,
     booking: Booking,

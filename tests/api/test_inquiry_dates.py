@@ -29,3 +29,9 @@ def test_a_date_that_is_sent_must_fit_the_stored_one_which_may_have_passed(api, 
     assert error_of(api("patch", address, {"arrival": day(6)})) == (400, "invalid", REVERSED)
     assert error_of(api("patch", address, {"arrival": day(1)})) == (400, "invalid", PAST)
     assert api("patch", address, {"departure": day(6)}).json()["departure"] == str(day(6))
+
+
+def test_a_new_inquiry_needs_somebody_to_answer(api):
+    answer = api("post", "inquiries/", {"arrival": day(-1)})
+    assert error_of(answer) == (400, "invalid", {})
+    assert answer.json()["error"]["message"] == "Give a name, an e-mail address or a phone number."

@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from billing.invoices.credit_notes import credit_invoice
-from billing.models import BillingSettings
+from billing.invoices.numbers import LastNumber, save_numbering
+from billing.models import BillingSettings, InvoiceCounter
+from resort_core.refusals import Refusal
 from tests.support.bills import folio_of, invoice, post
 from tests.support.desk import pass_time, sell, stay_request
 from tests.support.forms import notes_on, press
@@ -60,3 +62,9 @@ def test_a_new_series_and_a_new_year_count_from_one(save, clock):
     clock.now = datetime(2026, 1, 1, 12, tzinfo=UTC)
     pass_time(clock)
     assert issue().number == "INV-2026-00001"
+
+
+def test_one_series_is_not_carried_on_from_two_numbers(hotel):
+    with pytest.raises(Refusal, match="share one series"):
+        save_numbering(BillingSettings.current(), [LastNumber("A", 5), LastNumber("A", 7)], 2025)
+    assert not InvoiceCounter.objects.exists()

@@ -4,7 +4,7 @@ import uuid
 
 import pytest
 
-from inquiries.actions import record_inquiry
+from inquiries.actions import correct_request, enter_inquiry, record_inquiry, update_request
 from inquiries.date_rules import check_inquiry_dates
 from inquiries.models import Inquiry
 from online.models import SiteSettings
@@ -55,3 +55,28 @@ def test_the_site_refuses_in_the_guests_language(hotel, client, arrival, departu
     page = client.post("/book/de/request/", contact | {"arrival": day(arrival), "departure": day(departure)})
     assert refusal in page.text
     assert not Inquiry.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("values", "code"),
+    [
+        ({"guest": "Ada", "arrival": day(-1)}, "inquiry_arrival_past"),
+        ({"guest": "Ada", "arrival": day(2), "departure": day(1)}, "inquiry_dates_reversed"),
+        ({"guest": "", "message": "Any room?"}, "inquiry_without_contact"),
+    ],
+)
+def test_what_a_person_may_not_enter_is_still_taken_from_a_mail(hotel, values, code):
+    with pytest.raises(Refusal) as raised:
+        enter_inquiry(**values)
+    assert raised.value.code == code
+    assert not Inquiry.objects.exists()
+    assert record_inquiry(**values) == Inquiry.objects.get()
+
+
+def test_a_correction_must_fit_the_stored_dates_unless_a_portal_sends_it(staff):
+    inquiry = enter_inquiry(guest="", phone="0664 7770123", arrival=day(3), departure=day(5))
+    with pytest.raises(Refusal, match="before the arrival"):
+        correct_request(inquiry, {"arrival": day(6)}, user=staff["front_desk"])
+    assert Inquiry.objects.get().arrival == day(3)
+    update_request(inquiry, {"arrival": day(6)})
+    assert Inquiry.objects.get().arrival == day(6)

@@ -72,7 +72,7 @@ def test_a_model_that_will_not_load_is_retrained(hotel):
 
 
 def test_a_form_sent_twice_makes_one_inquiry(as_role):
-    client, form = as_role("front_desk"), {"guest": "Ada", "source": "phone", "form_key": uuid.uuid4()}
+    client, form = as_role("front_desk"), {"guest": "Ada", "source": "phone", "key": uuid.uuid4()}
     assert client.post("/inquiries/new/", form).url == client.post("/inquiries/new/", form).url
     assert Inquiry.objects.count() == 1
 

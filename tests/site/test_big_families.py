@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from online.party_splits import spread_over
+from online.party_splits import spread_evenly, spread_over
 from online.room_search import Party
 from reservations import catalogue
 from reservations.models import RoomType, Stay
@@ -85,3 +85,7 @@ def test_a_party_is_spread_whenever_the_beds_suffice(sizes, adults, ages):
         for share, room in zip(shares, rooms, strict=True):
             assert 1 <= share.adults <= room.max_adults
             assert share.adults + len(share.child_ages) <= room.max_guests
+
+
+def test_children_go_first_to_the_rooms_with_fewer_adults():
+    assert spread_evenly(Party(4, (9, 2, 5, 12)), 3) == (Party(2, (9,)), Party(1, (2, 12)), Party(1, (5,)))

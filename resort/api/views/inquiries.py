@@ -1,6 +1,8 @@
 """Requests for quotation, with their scores and drafts of offers."""
 
-from datetime import date, datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -11,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries import queue
-from inquiries.actions import mark_inquiry, record_inquiry, update_request
+from inquiries.actions import correct_request, enter_inquiry, mark_inquiry
 from inquiries.date_rules import check_inquiry_dates
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import MAX_MESSAGE, Mark
@@ -29,7 +31,6 @@ from resort.api.fields import (
     children_ages_field,
     optional_line,
 )
-from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.roles import Right
 
@@ -45,13 +46,16 @@ _DATE_ERRORS = {
 }
 
 
-def _check_dates(
-    arrival: date | None, departure: date | None, hotel: Property, stored_arrival: date | None = None
-) -> None:
+@contextmanager
+def _as_invalid_request() -> Iterator[None]:
     try:
-        check_inquiry_dates(arrival, departure, today=hotel.business_date, stored_arrival=stored_arrival)
+        yield
     except Refusal as refusal:
-        raise serializers.ValidationError({refusal.field: _DATE_ERRORS[refusal.code]}) from None
+        if refusal.code in _DATE_ERRORS:
+            raise serializers.ValidationError({refusal.field: _DATE_ERRORS[refusal.code]}) from None
+        if refusal.code == "inquiry_without_contact":
+            raise serializers.ValidationError(str(refusal)) from None
+        raise
 
 
 class NewInquirySerializer(Shape):
@@ -68,9 +72,11 @@ class NewInquirySerializer(Shape):
     message = serializers.CharField(max_length=MAX_MESSAGE, required=False, allow_blank=True)
 
     def validate(self, data: Any) -> Any:
-        if not self.partial and not any(data.get(name) for name in ("guest", "email", "phone")):
-            raise serializers.ValidationError("Give a name, an e-mail address or a phone number.")
-        _check_dates(data.get("arrival"), data.get("departure"), self.context["hotel"])
+        if self.partial:
+            # The desk's form sends back the stored arrival, which may have passed. A program leaves it out.
+            today = self.context["hotel"].business_date
+            with _as_invalid_request():
+                check_inquiry_dates(data.get("arrival"), data.get("departure"), today=today)
         return data
 
 
@@ -134,17 +140,15 @@ class InquiriesView(Records):
     @writes(NewInquirySerializer, InquirySerializer, 201)
     def create(self, request: Request) -> Response:
         defaults: dict[str, Any] = {"guest": "", "source": "api", "user": self.user}
-        return self.write(NewInquirySerializer, lambda data: record_inquiry(**defaults | data), 201)
+        with _as_invalid_request():
+            return self.write(NewInquirySerializer, lambda data: enter_inquiry(**defaults | data), 201)
 
     @writes(NewInquirySerializer, InquirySerializer)
     def partial_update(self, request: Request, pk: int) -> Response:
         def change(data: dict[str, Any]) -> Inquiry:
             inquiry: Inquiry = self.get_object()
-            # One date that is sent must fit the other that is stored.
-            arrival = data.get("arrival", inquiry.arrival)
-            departure = data.get("departure", inquiry.departure)
-            _check_dates(arrival, departure, self.hotel, stored_arrival=inquiry.arrival)
-            update_request(inquiry, data, user=self.user)
+            with _as_invalid_request():
+                correct_request(inquiry, data, user=self.user)
             return inquiry
 
         return self.write(NewInquirySerializer, change)

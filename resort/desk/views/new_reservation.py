@@ -7,17 +7,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from inquiries.actions import note_booking
 from reservations.forms.booking import BookingForm
 from reservations.forms.reservation import SaleForm
-from reservations.guest_contact import Contact, ContactDiffers, Difference, differences, settle_contact
+from reservations.guest_contact import Contact, ContactDiffers, Difference, differences
 from reservations.models import Block, Reservation
 from reservations.room_assignment.assign import DirtyRoom
-from reservations.room_assignment.room_moves import OthersMove, RoomMove, only_accepted_moves
-from reservations.sales.new_reservation import book, propose
+from reservations.room_assignment.room_moves import OthersMove, RoomMove
+from reservations.sales.new_reservation import propose
 from resort.desk.form_defaults import as_posted, first_guest, first_room
 from resort.desk.forms.booking_rooms import RoomsFormSet, changes_rooms, with_rooms_changed
 from resort.desk.price_panel import panel_for, panel_or_obstacle
+from resort.workflows.desk_booking import book_at_desk
 from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import SentBefore, once, record_id_for
@@ -58,7 +58,7 @@ class BookingPage:
         self.is_dirty = self.form.cleaned_data["accept_dirty"]
         self.differences = differences(self.form.chosen_guest(), self.form.contact())
         try:
-            booked = once(self.form, self._book, field="form_key")
+            booked = once(self.form, self._book)
         except SentBefore:
             self.booked_before = self._made_by_form()
         except OthersMove as asked:
@@ -73,36 +73,29 @@ class BookingPage:
         return None
 
     def _made_by_form(self) -> Reservation:
-        reservation_id = record_id_for(self.form.cleaned_data["form_key"])
+        reservation_id = record_id_for(self.form.cleaned_data["key"])
         return Reservation.objects.get(pk=reservation_id or 0)
 
     def _book(self) -> Reservation:
         data = self.form.cleaned_data
-        user = self.request.user
-        self.contact = settle_contact(
-            guest=self.form.chosen_guest(),
-            typed=self.form.contact(),
-            choice=data["contact_choice"],
-            user=user,
-        )
         reservation = self._reservation()
-        reservation.notes = "\n".join(filter(None, [reservation.notes, self.contact.note]))
-        with only_accepted_moves(self.request.POST.get("accepted_moves", "")):
-            booked = book(
-                reservation=reservation,
-                guest=self.contact.guest,
-                stay_requests=[room.stay_request() for room in self.rooms],
-                user=user,
-                option_until=None if self.walk_in else data["option_until"],
-                check_in=self.walk_in,
-                accept_dirty=data["accept_dirty"],
-                override=self.sale.cleaned_data["override"],
-                expected_total=self.sale.cleaned_data["expected_total"],
-            )
-        if inquiry_id := id_in(self.request, "inquiry"):
-            read_up_to = id_in(self.request, "read")
-            note_booking(inquiry_id=inquiry_id, reservation=booked, user=user, read_up_to=read_up_to)
-        return booked
+        self.contact = book_at_desk(
+            reservation=reservation,
+            guest=self.form.chosen_guest(),
+            typed_contact=self.form.contact(),
+            contact_choice=data["contact_choice"],
+            stay_requests=[room.stay_request() for room in self.rooms],
+            user=self.request.user,
+            walk_in=self.walk_in,
+            option_until=data["option_until"],
+            accept_dirty=data["accept_dirty"],
+            accepted_moves=self.request.POST.get("accepted_moves", ""),
+            override=self.sale.cleaned_data["override"],
+            expected_total=self.sale.cleaned_data["expected_total"],
+            inquiry_id=id_in(self.request, "inquiry"),
+            read_up_to=id_in(self.request, "read"),
+        )
+        return reservation
 
     def _show_booked(self, reservation: Reservation) -> HttpResponse:
         if self.walk_in:

@@ -1,6 +1,5 @@
 """What a guest tells the property."""
 
-import uuid
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any
@@ -14,6 +13,7 @@ from reservations.models import Stay
 from resort.site.forms.fields import countries, email, line, phone
 from resort.workflows.online_booking import Details
 from resort_core.forms.fields import DayField, MessageField, show_refusal
+from resort_core.idempotency import KeyField
 from resort_core.refusals import Refusal
 
 MAX_REGISTERED = 40
@@ -48,7 +48,7 @@ class RequestForm(forms.Form):
     phone = phone(_("Phone (optional)"))
     country = forms.ChoiceField(label=_("Country"), choices=countries, required=False)
     message = MessageField(label=_("Your message"), max_length=5000, required=False, rows=5)
-    key = forms.UUIDField(initial=uuid.uuid4, widget=forms.HiddenInput)
+    key = KeyField(required=True)
 
     def __init__(self, *args: Any, today: date, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from inquiries.actions import record_inquiry
+from inquiries.actions import enter_inquiry
 from online import visitor_limits
 from online.room_search import Party
 from online.stay_wording import party_in_words
@@ -18,7 +18,9 @@ from resort.site.forms.search import SearchForm
 from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
 from resort.workflows.online_booking import CHANNEL
 from resort_core import formats
+from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import do_once
+from resort_core.refusals import Refusal
 
 _RECEIPT = "resort.request"
 
@@ -37,7 +39,8 @@ def request_page(request: GuestRequest) -> HttpResponse:
     # A double click is one request. What was changed after going back is another, so that it is not lost.
     key = uuid5(data["key"], repr(data))
     record = partial(
-        record_inquiry,
+        enter_inquiry,
+        allows_day_use=False,
         guest=data["name"],
         children_ages=data["ages"],
         language=formats.language(),
@@ -50,7 +53,11 @@ def request_page(request: GuestRequest) -> HttpResponse:
         country=data["country"],
         message=data["message"],
     )
-    do_once(key, record)
+    try:
+        do_once(key, record)
+    except Refusal as refusal:
+        show_refusal(form, refusal)
+        return render_page(request, "request", {"form": form})
     return redirect(site_url("site_request", query={"sent": Signer(salt=_RECEIPT).sign(key.hex)}))
 
 

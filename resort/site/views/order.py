@@ -76,7 +76,7 @@ def order_page(request: GuestRequest, token: str) -> HttpResponse:
 
 
 def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResponse:
-    Booking.objects.filter(pk=booking.pk, confirmed_at=None).update(language=formats.language())
+    online_booking.set_language(booking, formats.language())
     card = online_booking.place_order(
         booking=booking,
         details=form.details(),

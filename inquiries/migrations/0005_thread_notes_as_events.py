@@ -12,9 +12,6 @@ KINDS = {
 
 
 def keep_notes_as_events(apps: Any, schema_editor: Any) -> None:
-    if schema_editor.connection.vendor == "postgresql":
-        # A restore runs all migrations in one transaction, and pending checks would stop the next one.
-        schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
     notes = apps.get_model("inquiries", "Message").objects.filter(way="event")
     for subject, kind in KINDS.items():
         notes.filter(subject=subject).update(event={"kind": kind}, subject="")

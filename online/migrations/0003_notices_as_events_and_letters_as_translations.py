@@ -6,9 +6,6 @@ from django.db.models.functions import JSONObject
 
 
 def keep_notices_as_events(apps: Any, schema_editor: Any) -> None:
-    if schema_editor.connection.vendor == "postgresql":
-        # A restore runs all migrations in one transaction, and pending checks would stop the next one.
-        schema_editor.execute("SET CONSTRAINTS ALL IMMEDIATE")
     notices = apps.get_model("online", "Notice").objects
     notices.update(data=JSONObject(kind=Value("Written"), text=F("text")))
 

@@ -217,10 +217,24 @@ def _load(archive: ZipFile, manifest: Manifest, progress: Progress) -> None:
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), list(found.values())):
             cursor.execute(statement)
-        if connection.vendor == "postgresql":
-            # The migrations share our transaction, in which a table with checks pending cannot be altered.
-            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+    _migrate_to_this_release()
+
+
+def _migrate_to_this_release() -> None:
+    executor = MigrationExecutor(connection, progress_callback=_check_keys_at_once)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    # Only the command adds the content types and permissions of new models.
     call_command("migrate", verbosity=0)
+
+
+def _check_keys_at_once(step: str, *details: object) -> None:
+    """PostgreSQL alters no table with checks pending, and all migrations share our transaction.
+
+    Once is not enough, because a migration that calls `check_constraints` defers them again.
+    """
+    if step == "apply_start" and connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
 
 
 def _load_table(archive: ZipFile, label: str, model: type[models.Model], table: TableEntry) -> None:

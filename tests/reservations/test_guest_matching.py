@@ -112,6 +112,16 @@ def test_the_stored_keys_of_inquiries_are_renewed(hotel):
     assert Inquiry.objects.get(pk=by_email.pk).guest_key == "bo@example.com"
 
 
+@pytest.mark.parametrize(
+    "phone", ["0171/7654321", "0039 0471 998877", "mobile (+49) 171 7654321 / 089 123456", "ext. 12", "?"]
+)
+def test_a_renewed_key_is_the_one_that_a_new_inquiry_gets(hotel, phone):
+    inquiry = record_inquiry(guest="Ada", phone=phone)
+    Inquiry.objects.update(guest_key="")
+    import_module("inquiries.migrations.0006_phone_keys").renew_keys(apps, None)
+    assert Inquiry.objects.get().guest_key == inquiry.guest_key != ""
+
+
 def test_lines_that_a_merge_wrote_into_the_notes_become_data(hotel):
     notes = "Vegan\nOther name: Ada Wump\nOther e-mail: a@example.com\nOther rooms: 12\nOther name: A. Wump"
     merged = profile("Ada Example", notes=notes)

@@ -77,7 +77,11 @@ def mailbox(url: str) -> str:
 
 
 def redis_server(url: str) -> str:
-    return url if url.startswith("redis+socket://") else _server_address(url, "redis", "rediss")
+    """As Celery reads it: without a host, it is this machine."""
+    if urlsplit(url).scheme not in ("redis", "rediss", "redis+socket"):
+        raise ValueError
+    _check_port(url)
+    return url
 
 
 def bind_address(address: str) -> str:

@@ -3,6 +3,7 @@ from importlib.metadata import version
 
 import pytest
 
+from resort.settings import environment
 from tests.support.installation import Installation
 
 pytestmark = pytest.mark.own_database
@@ -71,3 +72,10 @@ def test_an_unusable_data_folder_is_named(tmp_path):
         result = Installation(tmp_path).run(command, check=False)
         assert result.returncode == 1
         assert result.stderr.startswith("RESORT_HOME")
+
+
+@pytest.mark.parametrize(
+    "url", ["redis://", "redis://:secret@/1", "rediss://host:6380/0", "redis+socket:///run/r"]
+)
+def test_a_broker_is_named_in_any_way_that_celery_reads(url):
+    assert environment.redis_server(url) == url

@@ -55,8 +55,10 @@ _BOARDS = {
     "BB": r"breakfast|fruhstuck|colazione|\bb&b\b",
 }
 # Only a number that is called one counts: a date such as 02.08.2025 could be dialled too.
-_PHONE_LABEL = re.compile(r"\b(?:tel(?:efono?|ephone)?|phone|mobile?|handy|cell(?:ulare)?)\b\.?:? ?")
+_PHONE_LABEL = re.compile(r"\b(?:tel(?:efono?|ephone)?|phone|mobile?|handy|cell(?:ulare)?)\b\.?:?\s*")
 _LONGEST_PHONE = 30
+# A guest from abroad may leave out the country code. Germany's numbers have any length, so these fit there.
+_COUNTRY_OF_ANY_LENGTH = "DE"
 
 
 @dataclass
@@ -77,8 +79,9 @@ def unquoted(text: str) -> str:
 
 def suggest(written: str, today: date, country: str) -> Suggestion:
     """A phone number without a country code is read as one of `country`."""
-    text = " ".join(fold(written[:_LETTERS_READ]).split())
-    phones = _phones(text, country)
+    lines = [" ".join(line.split()) for line in fold(written[:_LETTERS_READ]).splitlines()]
+    phones = _phones("\n".join(lines), country)
+    text = " ".join(filter(None, lines))
     for phone in phones:
         # Its digits must not be read as dates or ages.
         text = text.replace(phone, "")
@@ -100,13 +103,19 @@ def suggest(written: str, today: date, country: str) -> Suggestion:
 
 
 def _phones(text: str, country: str) -> list[str]:
+    """A number ends with its line, because the next may begin with a date or with "2 adults"."""
     phones = []
     for label in _PHONE_LABEL.finditer(text):
         following = text[label.end() : label.end() + _LONGEST_PHONE]
-        for found in PhoneNumberMatcher(following, country, Leniency.POSSIBLE):
-            if found.start == 0:
-                phones.append(found.raw_string)
+        line = following.partition("\n")[0]
+        if phone := _leading_phone(line, country) or _leading_phone(line, _COUNTRY_OF_ANY_LENGTH):
+            phones.append(phone)
     return phones
+
+
+def _leading_phone(line: str, country: str) -> str:
+    first = next(iter(PhoneNumberMatcher(line, country, Leniency.POSSIBLE)), None)
+    return first.raw_string if first and first.start == 0 else ""
 
 
 def _count(noun: str, text: str) -> int | None:

@@ -105,3 +105,10 @@ def test_a_language_is_named_only_if_it_is_one_of_resorts(text, language):
 @pytest.mark.parametrize("country", ["IT", "AT", "DE"])
 def test_only_what_is_called_a_phone_number_is_taken_for_one(text, phone, country):
     assert suggest(text, TODAY, country).phone == phone
+
+
+@pytest.mark.parametrize("phone", ["01512 3456789", "0664 1234567", "+41 21 234 56 78"])
+@pytest.mark.parametrize("country", ["IT", "DE", "CH", "PT"])
+def test_a_foreign_number_is_taken_whatever_the_next_line_begins_with(phone, country):
+    found = suggest(f"Tel:\n\n{phone}\n12.07.2025 - 19.07.2025\nHandy {phone}\n3 Erwachsene", TODAY, country)
+    assert (found.phone, str(found.arrival), found.adults) == (phone, "2025-07-12", 3)

@@ -7,12 +7,12 @@ from typing import Any
 from django.utils import timezone
 
 from inquiries.import_columns import LAYOUTS, InquiryRow
+from inquiries.import_findings import InquiriesByOutcome, InquiryCount, InquiryWorkedOn, MomentInTheFuture
 from inquiries.models import Inquiry
 from reservations import lock as locking
 from reservations.audit_events.imports import ChangedByImport
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports import revisions
-from resort_core.imports.findings import RecordCount
 from resort_core.imports.importer import Importer, leave_out_overtaken, refuse_other_source
 from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
@@ -21,34 +21,11 @@ from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statisti
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Property
 from resort_core.tables.bad_rows import BadCell
-from resort_core.tables.findings import Finding
 from resort_core.tables.reader import Table
-from resort_core.wording import Phrase, Plural
+from resort_core.wording import Phrase
 
 _FIELDS = [field.name for field in fields(InquiryRow) if field.name != "number"]
 _STORED = [*_FIELDS, "guest_key"]
-
-
-class MomentInTheFuture(Finding):
-    wording = "is in the future"
-
-
-class InquiryWorkedOn(Finding):
-    row: int
-    reference: str
-    fields: list[str]
-    wording = "Row {row}, {reference}: differs in {fields}."
-
-
-class InquiryCount(RecordCount):
-    wording = Plural("{count:,} inquiry", "{count:,} inquiries")
-
-
-class InquiriesByOutcome(Finding):
-    inquiries: InquiryCount
-    answered: int
-    booked: int
-    wording = "{inquiries}: {answered:,} answered, {booked:,} booked."
 
 
 class InquiryImporter(Importer[InquiryRow]):

@@ -8,9 +8,10 @@ from inquiries.models import Inquiry, Message
 from inquiries.status import mark_answered
 from reservations import lock
 from resort_core import outbox
-from resort_core.events import AuditEvent, stored
+from resort_core.events import AuditEvent
 from resort_core.models import Mail, User
 from resort_core.refusals import Refusal
+from resort_core.stored_facts import stored
 
 MAX_TEXT = 500_000
 

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from online.models import Booking, Notice
 from reservations.models import Reservation
-from resort_core.events import AuditEvent, stored
+from resort_core.events import AuditEvent
+from resort_core.stored_facts import stored
 
 
 def tell_staff(reservation: Reservation, kind: Notice.Kind, event: AuditEvent) -> None:

@@ -10,5 +10,5 @@ class CoreConfig(AppConfig):
     label = "core"
 
     def ready(self) -> None:
-        # Any page may have to show any app's stored events.
-        autodiscover_modules("audit_events")
+        # Any page may have to show any app's stored facts.
+        autodiscover_modules("audit_events", "imports.findings", "import_findings")

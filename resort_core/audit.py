@@ -8,9 +8,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, stored
+from resort_core.events import AuditEvent
 from resort_core.models import AuditEntry, User
 from resort_core.refusals import Stale
+from resort_core.stored_facts import stored
 from resort_core.wording import Fact, Phrase, Sentences
 
 _CHANGES_SHOWN = 5

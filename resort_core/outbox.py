@@ -10,9 +10,10 @@ from django.utils import timezone
 
 from resort_core.audit import pointing_at
 from resort_core.broker import wake_worker
-from resort_core.events import AuditEvent, stored
+from resort_core.events import AuditEvent
 from resort_core.models import Mail, User
 from resort_core.refusals import Refusal
+from resort_core.stored_facts import stored
 from resort_core.text import one_line
 
 # What a higher package does about a mail's fate. It is handed in, because the outbox knows none of them.

@@ -4,13 +4,13 @@ Export and erasure follow it, and a marked text never stores a card number, howe
 A text field without the mark must be listed as impersonal in tests/core/test_personal_fields.py.
 """
 
-from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, TypeVar
 
 from django.db import models
 
 from resort_core.card_numbers import without_card_numbers
+from resort_core.free_text import Change, with_texts_changed
 
 _Set = TypeVar("_Set", contravariant=True)
 _Get = TypeVar("_Get", covariant=True)
@@ -57,8 +57,12 @@ class Personal:
         """Updates and bulk writes come this way."""
         return super().get_db_prep_save(self._masked(value), connection)  # type: ignore[misc]
 
-    def with_texts_changed(self, value: Any, change: Callable[[str], str]) -> Any:
-        return each_text(value, change)
+    def with_texts_changed(self, value: Any, change: Change) -> Any:
+        return change(value) if isinstance(value, str) else value
+
+    def fitted(self, value: Any) -> Any:
+        """What stands in for a name may be longer than the name."""
+        return value[: vars(self)["max_length"]] if isinstance(value, str) else value
 
     def texts_in(self, value: Any) -> list[str]:
         found: list[str] = []
@@ -79,7 +83,7 @@ class Personal:
         return value
 
     def _masked(self, value: Any) -> Any:
-        return value if self.is_key else self.with_texts_changed(value, without_card_numbers)
+        return value if self.is_key else _each_text(value, without_card_numbers)
 
 
 class PersonalCharField(Personal, models.CharField[_Set, _Get]):
@@ -91,7 +95,13 @@ class PersonalTextField(Personal, models.TextField[_Set, _Get]):
 
 
 class PersonalJSONField(Personal, models.JSONField[_Set, _Get]):
-    pass
+    def __init__(self, *args: Any, free_text: Any = Any, **options: Any) -> None:
+        """`free_text` is a type, as `resort_core.free_text` explains. None: the column holds none."""
+        self.free_text = free_text
+        super().__init__(*args, **options)
+
+    def with_texts_changed(self, value: Any, change: Change) -> Any:
+        return with_texts_changed(value, self.free_text, change)
 
 
 class PersonalBinaryField(Personal, models.BinaryField[_Set, _Get]):
@@ -102,12 +112,12 @@ def personal_fields(model: type[models.Model]) -> dict[str, Holds]:
     return {field.name: field.holds for field in model._meta.fields if isinstance(field, Personal)}
 
 
-def each_text(value: Any, change: Callable[[str], str]) -> Any:
-    """The value with `change` applied to every text in it, however deep in lists and dictionaries."""
+def _each_text(value: Any, change: Change) -> Any:
+    """The value with `change` applied to every text in it, keys and codes included."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, list | tuple):
-        return [each_text(item, change) for item in value]
+        return [_each_text(item, change) for item in value]
     if isinstance(value, dict):
-        return {each_text(key, change): each_text(item, change) for key, item in value.items()}
+        return {_each_text(key, change): _each_text(item, change) for key, item in value.items()}
     return value

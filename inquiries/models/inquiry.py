@@ -7,10 +7,11 @@ from django.db import models
 from django.urls import reverse
 
 from reservations.models import Reservation
-from resort_core.events import EventField, event_in
+from resort_core.events import event_in
 from resort_core.models import Importable, Mail
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.stored_facts import FactField
 
 # The most characters of the guest's message that an inquiry keeps. Its thread has the whole.
 MAX_MESSAGE = 20_000
@@ -154,7 +155,7 @@ class Message(models.Model):
     sender = PersonalCharField(max_length=300, blank=True, holds=Holds.CONTACT)
     subject = PersonalCharField(max_length=300, blank=True)
     # In place of a subject, where it is Resort that says what the item is.
-    event = EventField(null=True, holds=Holds.WORDS)
+    event = FactField(null=True, holds=Holds.WORDS)
     text = PersonalTextField(blank=True)
     mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField()

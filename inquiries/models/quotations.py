@@ -1,5 +1,7 @@
 """The offers that were sent for an inquiry."""
 
+from typing import TypedDict
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -9,6 +11,7 @@ from inquiries.models.inquiry import Inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
+from reservations.models.stays import ExtraTexts
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalJSONField
 
@@ -54,10 +57,21 @@ class Quotation(models.Model):
         return self.outcome or ("open" if self.expires_at > timezone.now() else self.Outcome.EXPIRED)
 
 
+class _RequestTexts(TypedDict):
+    guest_name: str
+
+
+class _PromiseTexts(TypedDict):
+    """The free text of a `PricePromise`, by its stored names."""
+
+    wish: _RequestTexts
+    extras: list[ExtraTexts]
+
+
 class Offer(models.Model):
     quotation = models.ForeignKey(Quotation, models.PROTECT, related_name="offers")
     # Each room's price, terms and conditions as they were promised.
-    rooms = PersonalJSONField(holds=Holds.LABEL)
+    rooms = PersonalJSONField(holds=Holds.LABEL, free_text=list[_PromiseTexts])
     total = MoneyField()
     # The option that holds its rooms, if any.
     option = models.ForeignKey(Reservation, models.PROTECT, null=True, related_name="+")

@@ -8,9 +8,10 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Guest, Reservation
-from resort_core.events import EventField, event_in
+from resort_core.events import event_in
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.stored_facts import FactField
 
 
 def new_token() -> str:
@@ -50,7 +51,7 @@ class Booking(models.Model):
     # What the guest will have paid in all, once they have done as a payment link asks.
     asked_up_to = MoneyField(null=True)
     # The stays as the last mail told of them, how often that has changed, and the reminders sent.
-    told = PersonalJSONField(default=list, holds=Holds.LABEL)
+    told = PersonalJSONField(default=list, holds=Holds.LABEL, free_text=None)
     revision = models.PositiveIntegerField(default=0)
     reminded = models.JSONField(default=list)
 
@@ -94,7 +95,7 @@ class Notice(models.Model):
 
     reservation = models.ForeignKey(Reservation, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=10, choices=Kind)
-    data = EventField()
+    data = FactField()
     at = models.DateTimeField()
     seen_at = models.DateTimeField(null=True)
 

@@ -79,7 +79,7 @@ def leave_out_twins(table: Table[StayRow], source: str, look_alikes: str, report
 def difference(row: StayRow, stay: Stay | Booking) -> Finding | None:
     """It is a conflict if only one of them is cancelled, or if their dates differ."""
     if (row.status in Stay.RELEASED) != (stay.status in Stay.RELEASED):
-        return findings.OtherStatusInFile(row.status or Stay.Status.CONFIRMED)
+        return findings.OtherStatusInFile(Stay.Status(row.status or Stay.Status.CONFIRMED))
     if row.status in Stay.RELEASED or (row.arrival, row.departure) == (stay.arrival, stay.departure):
         return None
     return findings.OtherDatesInFile()

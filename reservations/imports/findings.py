@@ -7,12 +7,13 @@ from reservations.audit_events.rooms import WhyWithoutRoom
 from reservations.models import Stay
 from resort_core.dates import Span
 from resort_core.imports.findings import RecordCount
-from resort_core.tables.findings import AnyFinding, CellFault, Finding
+from resort_core.stored_facts import AnyFact
+from resort_core.tables.findings import CellFault, Finding
 from resort_core.wording import Phrase, Plural
 
 
-def _status_in_words(status: str) -> str:
-    return Stay.Status(status).label.lower()
+def _status_in_words(status: Stay.Status) -> str:
+    return status.label.lower()
 
 
 # Why a row cannot be read
@@ -53,7 +54,7 @@ class OverButEndsLater(Finding):
 
 
 class BegunButBeginsLater(Finding):
-    status: str
+    status: Stay.Status
     arrival: date
 
     def phrase(self) -> Phrase:
@@ -110,7 +111,7 @@ class ReservationCount(RecordCount):
 
 
 class StatusCount(Finding):
-    status: str
+    status: Stay.Status
     count: int
 
     def phrase(self) -> Phrase:
@@ -235,7 +236,7 @@ class EnteredAs(Finding):
 
 
 class OtherStatusInFile(Finding):
-    status: str
+    status: Stay.Status
 
     def phrase(self) -> Phrase:
         return Phrase("is {status} in the file", status=_status_in_words(self.status))
@@ -248,7 +249,7 @@ class OtherDatesInFile(Finding):
 class EnteredOtherwise(Finding):
     row: int
     entered: EnteredAs
-    difference: AnyFinding
+    difference: AnyFact
     wording = "Row {row}, {entered}: entered by staff, and {difference}."
 
 
@@ -302,7 +303,7 @@ class HereAlready(Finding):
 
 
 class HereOtherwise(HereAlready):
-    difference: AnyFinding
+    difference: AnyFact
     wording = "Row {row}, {in_file}: here as {stored}, and {difference}."
 
 

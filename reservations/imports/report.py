@@ -11,16 +11,16 @@ from resort_core.dates import Span
 from resort_core.imports.report import Report
 from resort_core.models import Property
 from resort_core.money import round_money
-from resort_core.tables.findings import AnyFinding
+from resort_core.stored_facts import AnyFact
 from resort_core.tables.notices import Notices
 
 
-def summary_of(rows: list[StayRow], currency: str) -> list[AnyFinding]:
+def summary_of(rows: list[StayRow], currency: str) -> list[AnyFact]:
     if not rows:
         return []
     counts = Counter(row.status for row in rows)
     statuses = [findings.StatusCount(status, counts[status]) for status in Stay.Status if counts[status]]
-    summary: list[AnyFinding] = [findings.ReservationsByStatus(len(rows), statuses)]
+    summary: list[AnyFact] = [findings.ReservationsByStatus(len(rows), statuses)]
     for kind, group in ((findings.NightsStayed, [Stay.Status.STAYED]), (findings.NightsToCome, Stay.LIVE)):
         if chosen := [row for row in rows if row.status in group and row.length]:
             nights = sum(row.length for row in chosen)

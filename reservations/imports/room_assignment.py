@@ -14,9 +14,9 @@ from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.room_plan import remaining_nights, write_room
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows, update_rows
 from resort_core.dates import nights_between
-from resort_core.events import stored
 from resort_core.imports.staged_edits import StagedEdits
 from resort_core.models import User
+from resort_core.stored_facts import stored
 from resort_core.tables.notices import Notices
 
 _LONGEST_GAP = timedelta(30)

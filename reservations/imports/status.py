@@ -14,7 +14,7 @@ def check_against_calendar(row: StayRow, today: date) -> None:
     if row.status == Stay.Status.STAYED and row.departure > today:
         raise BadCell("status", findings.OverButEndsLater(row.departure))
     if row.status in (Stay.Status.IN_HOUSE, Stay.Status.NO_SHOW) and row.arrival > today:
-        raise BadCell("status", findings.BegunButBeginsLater(row.status, row.arrival))
+        raise BadCell("status", findings.BegunButBeginsLater(Stay.Status(row.status), row.arrival))
     for name, day in (("booked_on", row.booked_on), ("cancelled_on", row.cancelled_on)):
         if day and day > today:
             raise BadCell(name, findings.DayInTheFuture(day))

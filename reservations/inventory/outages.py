@@ -19,9 +19,9 @@ from reservations.reservation_edits import locked_for_sales, log
 from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
 from resort_core import audit
 from resort_core.dates import Span, nights_between
-from resort_core.events import stored
 from resort_core.models import User
 from resort_core.refusals import Refusal
+from resort_core.stored_facts import stored
 
 MAX_OUTAGE_DAYS = 730
 

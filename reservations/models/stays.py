@@ -2,6 +2,7 @@
 
 from datetime import date
 from decimal import Decimal
+from typing import TypedDict
 
 from django.db import models
 from django.db.models import F, Q, Sum
@@ -14,10 +15,11 @@ from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
 from resort_core.dates import Span
-from resort_core.events import AuditEvent, EventField, event_in
+from resort_core.events import AuditEvent, event_in
 from resort_core.models import Importable
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
+from resort_core.stored_facts import FactField
 
 
 class Reservation(Importable):
@@ -69,6 +71,12 @@ class Reservation(Importable):
         return str(self.guest or self.reference)
 
 
+class ExtraTexts(TypedDict):
+    """The free text of a `PricedExtra`."""
+
+    name: str
+
+
 class Stay(Importable):
     """One room of a reservation."""
 
@@ -113,7 +121,7 @@ class Stay(Importable):
     room = models.ForeignKey(Room, models.PROTECT, null=True, related_name="+")
     is_locked = models.BooleanField(default=False)
     # Why it has no room although it had or asked for one.
-    needs_room_because = EventField(null=True)
+    needs_room_because = FactField(null=True)
 
     # How it was priced. The prices themselves are frozen in its nights, `day_use` and `extras`.
     plan = models.ForeignKey(RatePlan, models.PROTECT, null=True, db_index=False, related_name="+")
@@ -123,9 +131,9 @@ class Stay(Importable):
     nightly_price = MoneyField(null=True)
     is_complimentary = models.BooleanField(default=False)
     day_use = models.JSONField(null=True)
-    extras = PersonalJSONField(null=True, holds=Holds.LABEL)
-    terms = PersonalJSONField(null=True, holds=Holds.LABEL)
-    conditions = PersonalJSONField(null=True, holds=Holds.LABEL)
+    extras = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=list[ExtraTexts])
+    terms = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=None)
+    conditions = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=None)
 
     # As the file had them, to tell whether a later file differs.
     imported_rate = MoneyField(null=True)

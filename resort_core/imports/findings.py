@@ -1,6 +1,7 @@
 """What the report of any import can say, beside what reading the file finds."""
 
-from resort_core.tables.findings import AnyFinding, Finding
+from resort_core.stored_facts import AnyFact
+from resort_core.tables.findings import Finding
 
 
 class ReadAsExport(Finding):
@@ -22,11 +23,11 @@ class RecordCount(Finding):
 
 class KeptForLaterImport(Finding):
     file_name: str
-    records: AnyFinding
+    records: AnyFact
     wording = "Kept, because “{file_name}” has them too: {records}."
 
 
 class Undone(Finding):
-    removed: AnyFinding
+    removed: AnyFact
     restored: int
     wording = "{removed} removed, {restored:,} put back as before the import."

@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-
-from resort_core.tables.findings import AnyFinding, Finding, finding_in
+from resort_core.stored_facts import AnyFact, read_stored, stored
+from resort_core.tables.findings import Finding
 from resort_core.tables.notices import Notices
 from resort_core.wording import Phrase, Plural
 
@@ -17,7 +16,7 @@ class Listing:
     """Rows that need a person: how many there are, and a finding for each of the first."""
 
     count: int = 0
-    findings: list[AnyFinding] = field(default_factory=list)
+    findings: list[AnyFact] = field(default_factory=list)
 
     def add(self, finding: Finding) -> None:
         self.count += 1
@@ -35,7 +34,7 @@ class Report:
     changed: int = 0
     unchanged: int = 0
     # About the file as a whole.
-    summary: list[AnyFinding] = field(default_factory=list)
+    summary: list[AnyFact] = field(default_factory=list)
     notices: Notices = field(default_factory=Notices)
     bad_rows: Listing = field(default_factory=Listing)
     conflicts: Listing = field(default_factory=Listing)
@@ -48,12 +47,12 @@ class Report:
     kept: Listing = field(default_factory=Listing)
 
     def as_json(self) -> dict[str, Any]:
-        stored: dict[str, Any] = msgspec.to_builtins(self)
-        return stored
+        data: dict[str, Any] = stored(self)
+        return data
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Report":
-        return msgspec.convert(stored, cls, dec_hook=finding_in)
+    def from_json(cls, data: dict[str, Any]) -> "Report":
+        return read_stored(data, cls)
 
     @property
     def headline(self) -> Phrase:

@@ -15,8 +15,9 @@ from django.db.models import Max
 from django.utils import timezone
 
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, copy_rows, prepared, quoted
-from resort_core.events import AuditEvent, stored
+from resort_core.events import AuditEvent
 from resort_core.models import AuditEntry, User
+from resort_core.stored_facts import stored
 
 _ROWS_AT_ONCE = 10_000
 _IN_ORDER = ("delete", "update", "insert", "log")

@@ -25,7 +25,7 @@ from resort_core.models import Import, Importable, Revision, User
 from resort_core.models.imports import REMAINDER
 from resort_core.progress import Progress, no_progress
 from resort_core.refusals import Refusal
-from resort_core.tables.findings import Verbatim
+from resort_core.stored_facts import Verbatim
 from resort_core.wording import Phrase
 
 

@@ -4,7 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, EventField, event_in
+from resort_core.events import AuditEvent, event_in
+from resort_core.stored_facts import FactField
 
 
 class AuditEntry(models.Model):
@@ -12,7 +13,7 @@ class AuditEntry(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     subject_type = models.CharField(max_length=60)
     subject_id = models.BigIntegerField()
-    data = EventField()
+    data = FactField()
 
     class Meta:
         indexes = [models.Index(fields=["subject_type", "subject_id"], name="audit_by_subject")]

@@ -1,15 +1,25 @@
 """The tables behind `resort_core.imports`."""
 
 from functools import cache
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypedDict, TypeVar
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.imports.report_field import ReportField
+from resort_core.free_text import Change, SelfDescribed
+from resort_core.imports.report import Report
 from resort_core.models.job import Job
-from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
+from resort_core.personal_data import (
+    Holds,
+    Personal,
+    PersonalBinaryField,
+    PersonalCharField,
+    PersonalJSONField,
+)
+from resort_core.stored_facts import AnyFact
+from resort_core.tables.options import Options
 
 _Row = TypeVar("_Row", bound="Importable")
 
@@ -30,10 +40,10 @@ class Import(models.Model):
     file_name = PersonalCharField(max_length=255, holds=Holds.LABEL)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
-    options = PersonalJSONField(default=dict, holds=Holds.LABEL)
+    options = PersonalJSONField(default=dict, holds=Holds.LABEL, free_text=Options)
     # The headings, first rows and values that the review page shows.
     preview = PersonalJSONField(default=dict, holds=Holds.LABEL)
-    report = ReportField(default=dict, holds=Holds.LABEL)
+    report = PersonalJSONField(default=dict, holds=Holds.LABEL, free_text=Report)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     has_staged_rows = models.BooleanField(default=False)
     published_at = models.DateTimeField(null=True)
@@ -90,12 +100,34 @@ class Importable(models.Model):
         abstract = True
 
 
+class _EarlierRow(SelfDescribed):
+    """A model's label, a row's id, and earlier values. These are free text where their own fields are."""
+
+    @classmethod
+    def with_texts_changed(cls, value: Any, change: Change) -> Any:
+        label, pk, values = value
+        changed = dict(values)
+        for field in apps.get_model(label)._meta.fields:
+            if isinstance(field, Personal) and field.attname in values:
+                changed[field.attname] = field.fitted(field.with_texts_changed(values[field.attname], change))
+        return [label, pk, changed]
+
+
+class _NoteTexts(TypedDict):
+    needs_room_because: AnyFact | None
+
+
+class _RevisionTexts(TypedDict):
+    rows: list[_EarlierRow]
+    notes: _NoteTexts
+
+
 class Revision(Importable):
     """What an import overwrote in one record, so that it can be undone."""
 
     subject_type = models.CharField(max_length=60)
     subject_id = models.BigIntegerField()
-    before = PersonalJSONField(holds=Holds.LABEL)
+    before = PersonalJSONField(holds=Holds.LABEL, free_text=_RevisionTexts)
 
     class Meta:
         indexes = [models.Index(fields=["subject_id", "subject_type"], name="revisions_by_subject")]

@@ -39,7 +39,7 @@ class Job(models.Model):
     key = models.CharField(max_length=100, unique=True)
     reason = models.CharField(max_length=200, choices=Reason)
     requested_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    arguments = PersonalJSONField(default=dict, holds=Holds.LABEL)
+    arguments = PersonalJSONField(default=dict, holds=Holds.LABEL, free_text=None)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

@@ -1,20 +1,13 @@
 """The table behind `resort_core.outbox`."""
 
-from typing import Any
-
 from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, EventField, event_in
+from resort_core.events import AuditEvent, event_in
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalTextField
-
-
-class _FailureField(EventField[Any, Any]):
-    @property
-    def exported_as(self) -> str:
-        return "error"
+from resort_core.stored_facts import FactField
 
 
 class Mail(models.Model):
@@ -40,7 +33,7 @@ class Mail(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True)
     # Why the last attempt failed. Empty once it is sent.
-    failure = _FailureField(null=True)
+    failure = FactField(null=True)
     # The server last refused it in a way that may hold for all mail.
     is_refused = models.BooleanField(default=False)
     # When a failed mail was dealt with in another way.

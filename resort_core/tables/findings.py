@@ -1,50 +1,19 @@
 """What reading a file finds, as data: a kind and fields. The sentence is made when it is shown.
 
-An import's report stores findings by their classes' and fields' names, which must stay readable in every
-later release. Each importer declares further kinds of its own.
+An import's report stores them, by the rules of `resort_core.stored_facts`. An app declares further kinds in
+its `imports.findings` or `import_findings` module.
 """
 
-from collections.abc import Iterator
 from datetime import date
-from functools import cache
-from typing import Any
 
 import msgspec
 
-from resort_core.wording import Fact, Plural
+from resort_core.stored_facts import AnyFact, StoredFact
+from resort_core.wording import Plural
 
 
-class AnyFinding:
-    """The type of a field that holds a finding of any kind. msgspec leaves such a field to `finding_in`."""
-
-    __slots__ = ()
-
-
-class Finding(Fact, AnyFinding, tag_field="kind"):
+class Finding(StoredFact):
     pass
-
-
-def finding_in(field_type: type, stored: dict[str, Any]) -> Finding:
-    return msgspec.convert(stored, _finding_class(stored["kind"]), dec_hook=finding_in)
-
-
-def finding_classes(parent: type[Finding] = Finding) -> Iterator[type[Finding]]:
-    for child in parent.__subclasses__():
-        yield child
-        yield from finding_classes(child)
-
-
-@cache
-def _finding_class(kind: str) -> type[Finding]:
-    [found] = [each for each in finding_classes() if each.__struct_config__.tag == kind]
-    return found
-
-
-class Verbatim(Finding):
-    """Shown as it stands: a reference, or a sentence that release 0.1.0 stored."""
-
-    text: str
-    wording = "{text}"
 
 
 class Quoted(Finding):
@@ -63,7 +32,7 @@ class RowNumber(Finding):
 class BadRow(Finding):
     row: int
     heading: str
-    cause: AnyFinding
+    cause: AnyFact
     wording = "Row {row}, column “{heading}”: {cause}."
 
 

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from resort_core.tables.findings import AnyFinding, Finding, Verbatim
+from resort_core.stored_facts import AnyFact, Verbatim
+from resort_core.tables.findings import Finding
 from resort_core.wording import Phrase
 
 _MOST_EXAMPLES = 5
@@ -10,9 +11,9 @@ _MOST_EXAMPLES = 5
 
 @dataclass
 class Notice:
-    about: AnyFinding
+    about: AnyFact
     count: int = 0
-    examples: list[AnyFinding] = field(default_factory=list)
+    examples: list[AnyFact] = field(default_factory=list)
 
     def __str__(self) -> str:
         has_more = self.count > len(self.examples) == _MOST_EXAMPLES
@@ -27,7 +28,7 @@ class Notices:
     # In the order in which they first came up.
     entries: list[Notice] = field(default_factory=list)
 
-    def add(self, about: Finding, example: Finding | str, count: int = 1) -> None:
+    def add(self, about: Finding, example: AnyFact | str, count: int = 1) -> None:
         """An example that is text is a row's reference."""
         notice = self.of(about)
         if notice is None:

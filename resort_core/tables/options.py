@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, fields
 
+from resort_core.free_text import Code
+
 DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}
 DECIMAL_MARKS = {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"}
 REPEATS = {
@@ -27,19 +29,19 @@ class Options:
     """What the user has said about a file. Whatever is left empty is worked out, or asked for."""
 
     # Our column's name -> the file's heading; an empty heading switches the column off.
-    columns: dict[str, str] = field(default_factory=dict)
+    columns: dict[Code, str] = field(default_factory=dict)
     # Our column's name -> the file's value -> what it stands for.
-    values: dict[str, dict[str, str]] = field(default_factory=dict)
-    date_order: str = ""
-    decimal_mark: str = ""
-    encoding: str = ""
+    values: dict[Code, dict[str, Code]] = field(default_factory=dict)
+    date_order: Code = ""
+    decimal_mark: Code = ""
+    encoding: Code = ""
     sheet: str = ""
     hotel: str = ""
     source: str = ""
     # What rows with the same reference are.
-    repeats: str = ""
+    repeats: Code = ""
     # What rows are that have the guest and the dates of a booking from another source.
-    look_alikes: str = ""
+    look_alikes: Code = ""
     skip_bad_rows: bool = False
 
 

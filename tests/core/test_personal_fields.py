@@ -4,8 +4,8 @@ import pytest
 from django.apps import apps
 from django.db import connection, models
 
-from resort_core.events import EventField
 from resort_core.personal_data import personal_fields
+from resort_core.stored_facts import FactField
 
 OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", "sessions"}
 IMPERSONAL = {
@@ -84,7 +84,7 @@ def test_card_number_in_any_text_is_masked_by_every_marked_field():
     for field in texts:
         typed = "Visa 4111 1111 1111 1111"
         value = {"rows": [[typed]]} if isinstance(field, models.JSONField) else typed
-        if isinstance(field, EventField):
+        if isinstance(field, FactField):
             value = {"kind": "Written", "text": typed, "reason": typed}
         stored = field.get_db_prep_save(value, connection)
         assert "4111" not in str(getattr(stored, "obj", stored)), field

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from resort_core.events import event_classes, event_in, stored
-from tests.support.stored_shapes import concrete_events, shapes, values_of
+from resort_core.stored_facts import AnyFact, fact_classes, fact_in, stored
+from tests.support.stored_shapes import concrete_facts, shapes, values_of
 
 RECORDED = Path(__file__).with_name("stored_shapes.txt")
 
 
-def test_no_two_events_share_a_kind():
-    kinds = Counter(each.kind() for each in event_classes())
-    assert len(kinds) > 100
+def test_no_two_facts_share_a_kind():
+    kinds = Counter(each.kind() for each in fact_classes())
+    assert len(kinds) > 200
     assert [kind for kind, count in kinds.items() if count > 1] == []
 
 
@@ -24,12 +24,20 @@ def test_stored_kinds_fields_and_choices_are_the_recorded_ones():
     assert shapes() == RECORDED.read_text().splitlines()
 
 
-@pytest.mark.parametrize("kind", concrete_events())
+@pytest.mark.parametrize("kind", concrete_facts())
 @settings(max_examples=4, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
-def test_each_event_is_stored_whole_and_makes_a_sentence(kind, data):
+def test_each_fact_is_stored_whole_and_makes_a_sentence(kind, data):
     event = data.draw(values_of(kind))
-    read = event_in(stored(event))
+    read = fact_in(stored(event))
     assert stored(read) == stored(event)
     assert str(read) == str(event)
     assert "{" not in str(read)
+
+
+@pytest.mark.parametrize("kind", concrete_facts())
+@settings(max_examples=4, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@given(data=st.data())
+def test_each_fact_can_lose_all_its_free_text_and_still_makes_a_sentence(kind, data):
+    struck = AnyFact.with_texts_changed(stored(data.draw(values_of(kind))), lambda text: "[erased]")
+    assert "Double" not in str(struck) + str(fact_in(struck))

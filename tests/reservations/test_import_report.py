@@ -11,25 +11,25 @@ import msgspec
 import pytest
 from django.apps import apps
 
-import resort.workflows.imports  # noqa: F401  (brings in every importer's findings)
-from reservations.models import Guest
+from reservations.models import Guest, Stay
 from resort.workflows.privacy.erasure import erase_guest
 from resort_core.dates import Span
 from resort_core.imports.findings import RecordCount
 from resort_core.imports.report import Report
 from resort_core.models import Import
-from resort_core.tables.findings import AnyFinding, BadRow, CellFault, NotADate, Quoted, finding_classes
+from resort_core.stored_facts import AnyFact, fact_classes
+from resort_core.tables.findings import BadRow, CellFault, Finding, NotADate, Quoted
 from tests.support.files import stay
 
-KINDS = [kind for kind in finding_classes() if kind not in (CellFault, RecordCount)]
+KINDS = [kind for kind in fact_classes(Finding) if kind not in (CellFault, RecordCount)]
 SAMPLES = {
     int: 1234,
-    # It serves as a status too.
     str: "no_show",
+    Stay.Status: Stay.Status.NO_SHOW,
     date: date(2025, 1, 31),
     Decimal: Decimal("1080.50"),
     Span: Span(date(2025, 1, 31), date(2025, 2, 2)),
-    AnyFinding: Quoted("{braces}"),
+    AnyFact: Quoted("{braces}"),
 }
 
 

@@ -6,8 +6,9 @@ from decimal import Decimal
 from hypothesis import strategies as st
 from msgspec import inspect
 
-from resort_core.events import event_classes
+import forecasting.series.tables.findings  # noqa: F401  (so that the list is the same whatever else is loaded)
 from resort_core.money import Money
+from resort_core.stored_facts import AnyFact, Verbatim, fact_classes
 
 _PLAIN = {
     inspect.StrType: st.sampled_from(["Double", "12"]),
@@ -37,6 +38,10 @@ def _parts(kind):
 
 
 def _name(kind):
+    if isinstance(kind, inspect.Metadata):
+        return "code"
+    if isinstance(kind, inspect.CustomType):
+        return kind.cls.__name__
     if isinstance(kind, inspect.StructType) and kind.tag:
         return kind.tag
     name = type(kind).__name__.removesuffix("Type").lower()
@@ -57,22 +62,27 @@ def _fields(struct):
     return ", ".join(described)
 
 
-def _tagged(kind):
+def _note_tagged(kind, lines):
     if isinstance(kind, inspect.StructType) and kind.tag:
-        yield kind
+        if kind.tag in lines:
+            return
+        lines[kind.tag] = f"{kind.tag}: {_fields(kind)}"
     for part in _parts(kind):
-        yield from _tagged(part)
+        _note_tagged(part, lines)
 
 
-def concrete_events():
+def concrete_facts():
     """Without the base classes that only say what their children share."""
-    return [each for each in event_classes() if not each.__subclasses__()]
+    ours = [each for each in fact_classes() if not each.__module__.startswith("tests.")]
+    return [each for each in ours if "wording" in vars(each) or not each.__subclasses__()]
 
 
 def shapes():
     """A line for each kind. A field that may be missing has a question mark."""
-    structs = [struct for event in concrete_events() for struct in _tagged(inspect.type_info(event))]
-    return sorted({f"{struct.tag}: {_fields(struct)}" for struct in structs})
+    lines = {}
+    for fact in concrete_facts():
+        _note_tagged(inspect.type_info(fact), lines)
+    return sorted(lines.values())
 
 
 def values_of(cls):
@@ -87,6 +97,8 @@ def _values(kind):
         case inspect.StructType():
             fields = dict(zip((field.name for field in kind.fields), parts, strict=True))
             return st.builds(lambda values: kind.cls(**values), st.fixed_dictionaries(fields))
+        case inspect.CustomType() if kind.cls is AnyFact:
+            return st.just(Verbatim("Double"))
         case inspect.UnionType():
             return st.one_of(parts)
         case inspect.VarTupleType():

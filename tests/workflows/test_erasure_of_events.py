@@ -16,9 +16,10 @@ from resort.workflows.privacy.identity import ERASED
 from resort.workflows.stay_change import add_room, amended_request, change_stay
 from resort_core import audit
 from resort_core.audit_events import FieldsChanged
-from resort_core.events import event_classes, event_in, stored
+from resort_core.events import AuditEvent, event_in
 from resort_core.models import AuditEntry
 from resort_core.money import Money
+from resort_core.stored_facts import Verbatim, fact_classes, stored
 from tests.support.bills import folio_of, pay, set_terms
 from tests.support.desk import pass_time, sell, set_calendar, stay_request
 from tests.support.files import day
@@ -118,6 +119,8 @@ def examples(kind):
             return [value for member in types if member != inspect.NoneType() for value in examples(member)]
         case inspect.ListType(item_type=item) | inspect.VarTupleType(item_type=item):
             return [examples(item)]
+        case inspect.CustomType():
+            return [Verbatim("Zelda Quix")]
         case inspect.EnumType(cls=cls):
             return [next(iter(cls))]
         case inspect.LiteralType(values=values):
@@ -127,7 +130,7 @@ def examples(kind):
 
 def test_every_kind_of_event_can_lose_all_its_texts_and_still_be_read(hotel):
     field = AuditEntry._meta.get_field("data")
-    kinds = [kind for kind in event_classes() if not kind.__module__.startswith("tests.")]
+    kinds = [kind for kind in fact_classes(AuditEvent) if not kind.__module__.startswith("tests.")]
     shown = [kind for kind in kinds if not kind.__subclasses__()]
     assert len(shown) > 30
     for kind in shown:

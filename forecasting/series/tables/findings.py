@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from resort_core.tables.findings import AnyFinding, Finding
+from resort_core.stored_facts import AnyFact
+from resort_core.tables.findings import Finding
 
 
 class BadPeriodHeading(Finding):
     row: int
     column: int
-    cause: AnyFinding
+    cause: AnyFact
     wording = "Row {row}, column {column}: {cause}."
 
 

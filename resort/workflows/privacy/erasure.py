@@ -169,8 +169,7 @@ def _strike(mention: Mention, identity: Identity) -> None:
         if field.unique:
             # Two texts that differed only in the guest's name must still differ.
             struck = f"{mention.pk} {struck}"
-        if isinstance(field, models.CharField):
-            struck = struck[: field.max_length]
+        struck = field.fitted(struck)
         values = {mention.field: struck}
         if mention.field == "name" and hasattr(mention.model, "search_name"):
             values["search_name"] = fold(struck)

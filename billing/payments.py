@@ -9,6 +9,7 @@ from billing.folios import account_of, stays_are_over
 from billing.journal_accounts import positions
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment, Shift
+from billing.models.payments import PaymentCause
 from billing.move_targets import Target, target_folio
 from billing.overpayments import overpayment_warnings
 from billing.settlement import left_of_payments
@@ -75,7 +76,9 @@ def check_value_date(ledger: Ledger, value_on: date) -> None:
         )
 
 
-def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None, method: str = "") -> Payment:
+def refund(
+    *, payment: Payment, amount: Decimal, reason: str | PaymentCause, user: User | None, method: str = ""
+) -> Payment:
     """By the payment's own method unless another is given."""
     with open_ledger(user) as ledger:
         method = method or payment.method
@@ -101,9 +104,8 @@ def refund(*, payment: Payment, amount: Decimal, reason: str, user: User | None,
         require_reason(reason)
         _require_left(ledger, payment, amount)
         shift = current_shift(user) if method in AT_THE_DESK else None
-        given = payment.follow_up(
-            folio=payment.folio, method=method, amount=-amount, note=reason, shift=shift
-        )
+        why = {"cause": reason} if isinstance(reason, PaymentCause) else {"note": reason}
+        given = payment.follow_up(folio=payment.folio, method=method, amount=-amount, shift=shift, **why)
         ledger.receive([given])
         ledger.log(payment.folio, PaymentRefunded(Method(method), ledger.money(amount)))
     return given

@@ -20,6 +20,8 @@ from reservations.catalogue import catalogue_of
 from reservations.pricing.rate_calendar import RateCalendar
 from resort_core.dates import YEAR, nights_between
 from resort_core.models import Property
+from resort_core.stored_phrases import stored_phrase
+from resort_core.wording import Phrase, Sentences
 
 _MOST_SEGMENTS = 20
 # For a hotel that has sold nothing yet.
@@ -63,12 +65,13 @@ def publish_forecast() -> ForecastRun:
         "segment": _mix(history, chance, pickup_mix, rows.segment, _MOST_SEGMENTS),
     }
     records: list[Any] = pd.DataFrame(columns).astype(object).replace(np.nan, None).to_dict("records")
+    basis = Phrase("{remarks}", remarks=Sentences(forecaster.remarks))
     with transaction.atomic():
         ForecastRun.objects.filter(mix__isnull=False).update(mix=None)
         run = ForecastRun.objects.create(
             business_date=hotel.business_date,
             method="auto",
-            basis=forecaster.basis,
+            rests_on=stored_phrase(basis, "forecast_basis"),
             rooms=history.rooms,
             members=forecaster.members,
             mix=mix,

@@ -51,8 +51,10 @@ def staffing_table(outlook: Outlook, days: int) -> ReportTable:
         rows.append([night.date, rooms, expected_guests, *movements, rooms_before, *meals])
         rooms_before = rooms
         before = night
-    counts = ["Rooms", "Guests", "Arrivals", "Arrivals booked", "Departures", "Staying on", "Rooms to clean"]
-    columns = [Column(name, "count", name == "Arrivals booked") for name in (*counts, *map(str.title, MEALS))]
+    columns = [Column(name, "count") for name in ("Rooms", "Guests", "Arrivals")]
+    columns.append(Column("Arrivals booked", "count", is_last_year=True))
+    further = ["Departures", "Staying on", "Rooms to clean", *map(str.title, MEALS)]
+    columns += [Column(name, "count") for name in further]
     notes = [
         "Expected figures: the books, less expected cancellations, plus expected pickup. "
         "Arrivals and departures are rooms. Rooms to clean are the departures and those staying on. "

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from inquiries.models import Inquiry, ScoringModel
 from resort_core.models import Property
+from resort_core.stored_facts import in_words
 
 OPEN_FOR = timedelta(days=30)
 COLD_AFTER = timedelta(days=7)
@@ -78,4 +79,4 @@ def by_priority(inquiries: QuerySet[Inquiry], hotel: Property) -> QuerySet[Inqui
 
 
 def model_basis() -> str:
-    return ScoringModel.objects.order_by("id").values_list("basis", flat=True).last() or ""
+    return in_words(ScoringModel.objects.order_by("id").values_list("rests_on", flat=True).last())

@@ -9,39 +9,78 @@ from django.utils import timezone
 
 from inquiries.booking_context import with_context
 from inquiries.models import Inquiry, ModelReport, ScoringModel
-from inquiries.score_reasons import main_reasons
+from inquiries.score_reasons import HasTrait, Trait, main_reasons
 from inquiries.scoring.classifiers import Recipe
 from inquiries.scoring.comparison import Comparison
 from inquiries.scoring.features import COLUMNS, features, requests_frame
 from inquiries.scoring.rates import booking_rates
-from inquiries.scoring.scorer import OutdatedModel, Scorer, judge, train
+from inquiries.scoring.scorer import PRIOR, OutdatedModel, Scorer, judge, train
 from inquiries.valuation import Valuation
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import Property
 from resort_core.progress import Progress
+from resort_core.stored_facts import StoredFact, stored
+from resort_core.stored_phrases import StoredPhrase
+from resort_core.wording import Phrase
 
 _IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
 
 
-def retrain() -> str:
+def retrain() -> StoredFact:
     """Returns what happened. The old model stays if it ranks recent requests better."""
     requests, now = _history()
     scorer = train(requests, now, chosen_recipe())
     verdict = None
     with suppress(OutdatedModel):
         verdict = judge(scorer, _current(), requests, now)
-    judged = ""
-    if verdict:
-        new_auc, old_auc = verdict
-        judged = f" AUC on recent requests: {new_auc:.3f}, against {old_auc:.3f} for the old model."
-        if new_auc < old_auc:
-            return f"The old model stays.{judged}"
+    if not verdict:
+        return _publish(scorer)
+    new_auc, old_auc = verdict
+    judged = Phrase(
+        "AUC on recent requests: {new:.3f}, against {old:.3f} for the old model.", new=new_auc, old=old_auc
+    )
+    if new_auc < old_auc:
+        return StoredPhrase.of(Phrase("The old model stays. {judged}", judged=judged), "old_model_stays")
+    return StoredPhrase.of(
+        Phrase("{basis} {judged}", basis=_publish(scorer), judged=judged), "model_replaced"
+    )
+
+
+def _publish(scorer: Scorer) -> StoredFact:
+    """Returns its basis."""
     data = scorer.to_bytes()
     # A model that cannot be read back must not replace one that can.
     Scorer.from_bytes(data)
-    model = ScoringModel.objects.create(basis=scorer.basis, data=data, trained_at=timezone.now())
+    basis = basis_of(scorer)
+    model = ScoringModel.objects.create(rests_on=stored(basis), data=data, trained_at=timezone.now())
     ScoringModel.objects.filter(pk__lt=model.pk).delete()
-    return f"{scorer.basis}{judged}"
+    return basis
+
+
+def basis_of(scorer: Scorer) -> StoredPhrase:
+    match scorer.basis:
+        case "too_little_history":
+            phrase = Phrase(
+                "Too little history to tell requests apart ({settled:,} settled, {booked:,} booked), "
+                "so each gets {chance:.0%}: an assumed {assumed:.0%}, moved towards what has been seen.",
+                settled=scorer.settled,
+                booked=scorer.booked,
+                chance=scorer.base_rate,
+                assumed=PRIOR,
+            )
+        case "no_difference":
+            phrase = Phrase(
+                "Nothing in {settled:,} settled requests tells bookers apart, so each gets {chance:.0%}.",
+                settled=scorer.settled,
+                chance=scorer.base_rate,
+            )
+        case "learnt":
+            phrase = Phrase(
+                "Learnt from {settled:,} settled requests, of which {share:.0%} booked.",
+                settled=scorer.settled,
+                share=scorer.booked / scorer.settled,
+            )
+    return StoredPhrase.of(phrase, scorer.basis)
 
 
 def compare(progress: Progress) -> ModelReport:
@@ -79,9 +118,9 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
             )
             if inquiry.kind == Inquiry.Kind.BOOKING:
                 chance = 1.0
-                reasons = [(True, "booked on the portal")]
+                reasons = [(True, HasTrait(Trait.BOOKED_ON_PORTAL))]
             stays = int(requests.earlier_stays[inquiry.pk])
-            scores.append((chance, reasons, stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
+            scores.append((chance, stored(reasons), stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
         update_rows(Inquiry, ["chance", "reasons", "earlier_stays", "value", "scored_at"], scores)
     return len(chosen)
 

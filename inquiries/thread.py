@@ -11,7 +11,7 @@ from resort_core import outbox
 from resort_core.events import AuditEvent
 from resort_core.models import Mail, User
 from resort_core.refusals import Refusal
-from resort_core.stored_facts import stored
+from resort_core.stored_facts import StoredFact, stored
 
 MAX_TEXT = 500_000
 
@@ -54,8 +54,16 @@ def write_to_guest(
     return mail
 
 
-def add_note(inquiry: Inquiry, event: AuditEvent, text: str = "", *, mail: Mail | None = None) -> None:
-    add_message(inquiry, Message.Way.EVENT, text, event=event, mail=mail)
+def add_note(
+    inquiry: Inquiry,
+    event: AuditEvent,
+    text: str = "",
+    *,
+    cause: StoredFact | None = None,
+    mail: Mail | None = None,
+) -> None:
+    """`text` is in the guest's own words."""
+    add_message(inquiry, Message.Way.EVENT, text, event=event, cause=stored(cause), mail=mail)
 
 
 def add_message(

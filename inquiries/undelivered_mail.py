@@ -21,7 +21,7 @@ def note_not_delivered(mail: Mail) -> None:
         if told:
             return
         inquiry = sent.inquiry
-        add_note(inquiry, AnswerNotDelivered(mail.to), mail.error, mail=mail)
+        add_note(inquiry, AnswerNotDelivered(mail.to), cause=mail.last_failure, mail=mail)
         if _was_only_answer(inquiry, sent, mail):
             set_fields(inquiry, answered_at=None)
         if inquiry.lost_because == Inquiry.Loss.NO_ANSWER:

@@ -1,12 +1,12 @@
 """What cancelling and leaving early cost, and what is paid ahead, in a guest's words."""
 
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
 from reservations.pricing.quote import Quote
 from resort_core import formats
 
@@ -14,28 +14,30 @@ from resort_core import formats
 def cancelling_in_words(
     terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
 ) -> str:
-    carried = terms.carried_fee(quote)
-    if carried and carried == terms.fee_on(today, arrival, quote):
-        return _carried_fee_in_words(terms, arrival, quote)
-    if not Decimal(terms.fee_percent):
+    cost = terms.cancelling(today, arrival, quote)
+    if cost.carried:
+        return _carried_fee_in_words(cost, quote.currency)
+    if cost.fee is None:
         return _("Free cancellation.")
-    fee = _share_in_words(terms, quote)
+    fee = _share_in_words(cost)
     if with_amount:
-        fee += f" ({formats.money(terms.fee(quote), quote.currency)})"
-    if terms.free_days is None or (arrival - today).days < terms.free_days:
+        fee += f" ({formats.money(cost.fee, quote.currency)})"
+    if cost.after is None:
         return _("Cancelling costs %(fee)s.") % {"fee": fee}
-    last_free_day = formats.deadline(arrival - timedelta(terms.free_days))
-    return _("Free cancellation until %(day)s, then %(fee)s.") % {"day": last_free_day, "fee": fee}
+    return _("Free cancellation until %(day)s, then %(fee)s.") % {
+        "day": formats.deadline(cost.after),
+        "fee": fee,
+    }
 
 
 def leaving_in_words(terms: Terms, quote: Quote) -> str:
-    percent = terms.early_percent or terms.fee_percent
-    if not Decimal(percent) or len(quote.nights) < 2:
+    leaving = terms.leaving_early(quote)
+    if not leaving:
         return ""
-    if terms.early_percent is None:
+    if leaving.is_as_cancelling:
         return _("The same goes for nights given up by leaving early.")
     return _("Leaving early costs %(percent)s%% of the nights given up.") % {
-        "percent": formats.number(percent)
+        "percent": formats.number(leaving.percent)
     }
 
 
@@ -48,27 +50,25 @@ def deposit_in_words(terms: Terms) -> str:
     return _("Deposit of %(percent)s%%.") % {"percent": formats.number(percent)}
 
 
-def _share_in_words(terms: Terms, quote: Quote) -> str:
-    values = {"percent": formats.number(terms.fee_percent), "count": terms.fee_nights}
-    if not 0 < terms.fee_nights < len(quote.nights):
+def _share_in_words(cost: Cancelling) -> str:
+    values = {"percent": formats.number(cost.percent), "count": cost.first_nights}
+    if not cost.first_nights:
         return _("%(percent)s%% of the stay") % values
     wording = ngettext(
-        "%(percent)s%% of the first night", "%(percent)s%% of the first %(count)s nights", terms.fee_nights
+        "%(percent)s%% of the first night", "%(percent)s%% of the first %(count)s nights", cost.first_nights
     )
     return wording % values
 
 
-def _carried_fee_in_words(terms: Terms, arrival: date, quote: Quote) -> str:
+def _carried_fee_in_words(cost: Cancelling, currency: str) -> str:
     """Of a stay that was moved when cancelling it was no longer free."""
-    carried = terms.carried_fee(quote)
-    full = terms.fee(quote)
     now = _("Cancelling costs %(fee)s, as it did before the stay was changed.") % {
-        "fee": formats.money(carried, quote.currency)
+        "fee": formats.money(cost.carried, currency)
     }
-    if full == carried:
+    if cost.fee is None or cost.after is None:
         return now
     later = _("After %(day)s it costs %(fee)s.") % {
-        "day": formats.deadline(arrival - timedelta(terms.free_days or 0)),
-        "fee": formats.money(full, quote.currency),
+        "day": formats.deadline(cost.after),
+        "fee": formats.money(cost.fee, currency),
     }
     return f"{now} {later}"

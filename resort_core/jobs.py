@@ -13,6 +13,7 @@ from resort_core.job_locks import try_lock
 from resort_core.models import Job, User
 from resort_core.progress import Progress
 from resort_core.refusals import Refusal
+from resort_core.stored_phrases import stored_phrase
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +61,12 @@ def run(job: Job, handler: Handler) -> None:
             return
         # A job marked as running whose lock was free has lost its worker.
         if job.attempts >= MAX_ATTEMPTS:
-            _finish(job, f"Its worker died {MAX_ATTEMPTS} times. The machine may be short of memory.")
+            died = Refusal(
+                "worker_died",
+                "Its worker died {times} times. The machine may be short of memory.",
+                times=MAX_ATTEMPTS,
+            )
+            _finish(job, died)
         else:
             _attempt(job, handler)
     if following := unfinished().filter(kind=job.kind).first():
@@ -77,12 +83,12 @@ def is_training() -> bool:
     return False
 
 
-def describe(error: Exception) -> str:
-    """The text for the status page. An unexpected error also goes to the log, with its traceback."""
+def as_refusal(error: Exception) -> Refusal:
+    """For the status page. An unexpected error also goes to the log, with its traceback."""
     if isinstance(error, Refusal):
-        return str(error)
+        return error
     logger.error("A job failed", exc_info=error)
-    return f"{type(error).__name__}: {error}"[:1000]
+    return Refusal("job_crashed", "{error}: {message}", error=type(error).__name__, message=str(error))
 
 
 def _announce(job: Job) -> None:
@@ -98,14 +104,14 @@ def _attempt(job: Job, handler: Handler) -> None:
     try:
         handler(job, _progress_of(job))
     except Exception as error:
-        _finish(job, describe(error))
+        _finish(job, as_refusal(error))
     else:
-        _finish(job, "")
+        _finish(job, None)
 
 
-def _finish(job: Job, error: str) -> None:
-    job.state = Job.State.FAILED if error else Job.State.DONE
-    job.error = error
+def _finish(job: Job, failure: Refusal | None) -> None:
+    job.state = Job.State.FAILED if failure else Job.State.DONE
+    job.failure = stored_phrase(failure) if failure else None
     job.finished_at = timezone.now()
     job.save()
 

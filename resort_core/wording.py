@@ -65,6 +65,13 @@ class Sentences(tuple[object, ...]):
         return " ".join(map(str, self))
 
 
+class Lines(tuple[object, ...]):
+    """In a gap, each stands on a line of its own."""
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self))
+
+
 def as_they_stand(values: Mapping[str, object]) -> dict[str, Any]:
     """A record is named at once, because its transaction may be rolled back before the words are shown."""
     return {name: str(value) if isinstance(value, models.Model) else value for name, value in values.items()}

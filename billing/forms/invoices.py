@@ -39,7 +39,7 @@ class InvoiceForm(FolioForm):
         settings = BillingSettings.current()
         statement = statement_of(self.folio, self.hotel)
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
-        buyer = Buyer.printed_on(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
+        buyer = Buyer.on_invoice(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
         self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
         self.rows = statement.rows
         self.about = f"It comes to {self.money(self.folio.uninvoiced)}, and cannot be changed afterwards."

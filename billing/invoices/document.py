@@ -3,13 +3,11 @@
 from typing import Any, NamedTuple
 
 import msgspec
-from django.utils import translation
 from django.utils.translation import pgettext
 
 from billing.models import BillingSettings, Folio, Invoice
 from reservations.models import Company
 from resort_core import formats
-from resort_core.countries import country_names
 
 
 class Document(msgspec.Struct):
@@ -56,23 +54,12 @@ class Buyer(NamedTuple):
     def of(cls, folio: Folio, settings: BillingSettings) -> "Buyer":
         """Whom the folio's next invoice is addressed to."""
         replaced = replaced_invoice(folio)
-        return cls.printed_on(replaced) if replaced else cls.in_profile(folio, settings)
+        return cls.on_invoice(replaced) if replaced else cls.in_profile(folio, settings)
 
     @classmethod
-    def printed_on(cls, invoice: Invoice) -> "Buyer":
-        """An invoice keeps its buyer only as it printed them, so this reads `printed_lines` back."""
-        document = Document.of(invoice)
-        with translation.override(document.language):
-            tax_label = _tax_number_label()
-            country_codes = {formats.country(code): code for code in country_names()}
-        name, *lines = document.buyer
-        tax_number = ""
-        if lines and lines[-1].startswith(tax_label):
-            tax_number = lines.pop().removeprefix(tax_label)
-        country = ""
-        if lines and lines[-1] in country_codes:
-            country = country_codes[lines.pop()]
-        return cls(name, "\n".join(lines), country, tax_number, document.language)
+    def on_invoice(cls, invoice: Invoice) -> "Buyer":
+        fields: Any = invoice.addressed_to
+        return cls(**fields)
 
     @classmethod
     def in_profile(cls, folio: Folio, settings: BillingSettings) -> "Buyer":
@@ -106,8 +93,4 @@ def lines_in(*texts: str) -> list[str]:
 
 
 def tax_number_line(number: str) -> str:
-    return _tax_number_label() + number if number else ""
-
-
-def _tax_number_label() -> str:
-    return pgettext("invoice", "Tax number") + " "
+    return pgettext("invoice", "Tax number") + f" {number}" if number else ""

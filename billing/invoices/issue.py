@@ -65,6 +65,7 @@ def invoice_folio(
         set_payer(folio, folio.payer)
     due_on = ledger.today + timedelta(folio.company.payment_days if folio.company else 0)
     invoice = _numbered(ledger, settings.invoice_series, folio=folio, buyer=buyer.name, due_on=due_on)
+    invoice.addressed_to = buyer._asdict()
     document = invoice_document(folio, lines, buyer, settings, ledger.hotel, invoice)
     return _store(ledger, invoice, document, lines, taxes)
 

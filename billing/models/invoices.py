@@ -45,6 +45,8 @@ class Invoice(models.Model):
     search_name = PersonalTextField(holds=Holds.RECORD)
     # Everything that is printed, as it was then: a `Document`.
     content = PersonalJSONField(holds=Holds.RECORD)
+    # The `Buyer` as data, for the invoice that may replace it. A credit note has none.
+    addressed_to = PersonalJSONField(null=True, holds=Holds.RECORD)
     issued_at = models.DateTimeField()
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"

@@ -22,6 +22,18 @@ class Method(models.TextChoices):
     WRITTEN_OFF = "written_off", "Written off"
 
 
+class PaymentCause(models.TextChoices):
+    """Why Resort itself entered a payment. What staff enter has their own note."""
+
+    CHANGED_ONLINE = "changed_online", "Changed online"
+    CANCELLED_ONLINE = "cancelled_online", "Cancelled online"
+    PAID_TOO_LATE = "paid_too_late", "Paid after the hold had ended"
+    REFUNDED_AT_STRIPE = "refunded_at_stripe", "Refunded at Stripe"
+    REFUND_FAILED = "refund_failed", "Refund failed"
+    DISPUTED = "disputed", "Disputed by the cardholder"
+    DISPUTE_WON = "dispute_won", "Dispute won"
+
+
 class Shift(models.Model):
     """From a cashier's first payment until they count the drawer."""
 
@@ -58,6 +70,7 @@ class Payment(models.Model):
     # The day on which the bank credited it, where that was entered.
     value_on = models.DateField(null=True)
     note = PersonalCharField(max_length=200, blank=True)
+    cause = models.CharField(max_length=20, choices=PaymentCause, blank=True, default="")
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="payments")
     posted_on = models.DateField(db_index=True)
     posted_at = models.DateTimeField()
@@ -87,6 +100,10 @@ class Payment(models.Model):
     @property
     def paid_on(self) -> date:
         return self.value_on or self.posted_on
+
+    @property
+    def note_or_cause(self) -> str:
+        return self.note or self.get_cause_display()
 
     @property
     def description(self) -> str:

@@ -11,8 +11,9 @@ from forecasting.methods.events import Effects, unusual_nights
 from forecasting.methods.growth import at_todays_level, yearly_growth
 from forecasting.methods.history import YEAR, Floats, History
 from forecasting.methods.intervals import ErrorBands
+from forecasting.methods.remarks import Remark
 from forecasting.methods.seasons import closed_season
-from forecasting.methods.thin_history import from_thin_history, thin_history_basis
+from forecasting.methods.thin_history import from_thin_history, thin_history_remarks
 from forecasting.methods.training_cases import Cases, Curves
 from forecasting.methods.weights import Weights
 
@@ -35,7 +36,8 @@ class Pickup:
         self._has_learnt = len(self._usual) >= MIN_TRAINING_NIGHTS
         if self._has_learnt:
             self._learn(history)
-        self.basis = self._basis(history) if self._has_learnt else thin_history_basis(history)
+        self.remarks = self._remarks(history) if self._has_learnt else thin_history_remarks(history)
+        self.basis = " ".join(map(str, self.remarks))
 
     def forecast(self, history: History, horizon: int) -> Forecast:
         if not self._has_learnt:
@@ -101,16 +103,29 @@ class Pickup:
                 guesses[name] = members.series_member(name, curves, cases)
         return {name: np.clip(guess, 0, cases.capacity) for name, guess in guesses.items()}
 
-    def _basis(self, history: History) -> str:
-        basis = (
-            f"The rooms on the books, less expected cancellations, plus pickup learnt from "
-            f"{len(self._usual):,} past nights."
+    def _remarks(self, history: History) -> list[Remark]:
+        learnt = Remark(
+            "pickup_learnt",
+            "The rooms on the books, less expected cancellations, plus pickup learnt from "
+            "{nights:,} past nights.",
+            nights=len(self._usual),
         )
+        remarks = [learnt]
         if len(history.training_nights) < YEAR:
-            basis += " That is less than a year, so the seasons still to come are not known."
+            remarks.append(
+                Remark(
+                    "under_a_year", "That is less than a year, so the seasons still to come are not known."
+                )
+            )
         if abs(self._growth - 1) >= 0.05:
-            basis += f" Demand has shifted, so last year's nights count as {self._growth - 1:+.0%}."
-        return basis
+            remarks.append(
+                Remark(
+                    "demand_shifted",
+                    "Demand has shifted, so last year's nights count as {shift:+.0%}.",
+                    shift=self._growth - 1,
+                )
+            )
+        return remarks
 
 
 def _rooms(cases: Cases, shares: Floats) -> Floats:

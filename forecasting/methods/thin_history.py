@@ -5,6 +5,7 @@ import numpy as np
 from forecasting.methods.base import Forecast
 from forecasting.methods.groups import expected_from_blocks
 from forecasting.methods.history import History, year_before
+from forecasting.methods.remarks import Remark
 
 _RECENT_NIGHTS = 28
 # The rule of thumb behind the interval: at long leads, this share of the books may cancel and
@@ -14,14 +15,23 @@ _MAY_SELL = 0.6
 _HALF_LEAD = 14
 
 
-def thin_history_basis(history: History) -> str:
+def thin_history_remarks(history: History) -> list[Remark]:
     if len(history.past_nights) > len(history.training_nights):
-        basis = "and past occupancy; the history has too few booking dates for more"
+        basis = Remark(
+            "few_booking_dates",
+            "The rooms on the books and past occupancy; the history has too few booking dates for more.",
+        )
     elif history.today:
-        basis = f"and only {history.today + 1} past nights, too few to learn pickup from"
+        basis = Remark(
+            "few_past_nights",
+            "The rooms on the books and only {nights} past nights, too few to learn pickup from.",
+            nights=history.today + 1,
+        )
     else:
-        basis = "alone, as there is no history from the last three years"
-    return f"The rooms on the books {basis}. The interval is a rule of thumb."
+        basis = Remark(
+            "no_history", "The rooms on the books alone, as there is no history from the last three years."
+        )
+    return [basis, Remark("interval_by_rule_of_thumb", "The interval is a rule of thumb.")]
 
 
 def from_thin_history(history: History, horizon: int) -> Forecast:

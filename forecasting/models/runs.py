@@ -3,6 +3,8 @@
 from django.db import models
 from django.utils import timezone
 
+from resort_core.stored_facts import in_words
+
 
 class ForecastRun(models.Model):
     """A forecast as it was published. Old ones are kept, to be held against what happened."""
@@ -10,7 +12,8 @@ class ForecastRun(models.Model):
     made_at = models.DateTimeField(default=timezone.now)
     business_date = models.DateField(db_index=True)
     method = models.CharField(max_length=40)
-    basis = models.TextField()
+    # What it was learnt from, as a stored fact.
+    rests_on = models.JSONField()
     rooms = models.PositiveIntegerField()
     # For each member and range of leads, its weight and its error on past origins.
     members = models.JSONField(default=list)
@@ -20,6 +23,10 @@ class ForecastRun(models.Model):
 
     def __str__(self) -> str:
         return f"Forecast of {self.business_date}"
+
+    @property
+    def basis(self) -> str:
+        return in_words(self.rests_on)
 
 
 class ForecastNight(models.Model):

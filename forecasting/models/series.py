@@ -1,14 +1,17 @@
 """Uploaded series, events, and the studies that use them."""
 
 from datetime import date
+from typing import Any, TypedDict
 
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from resort_core.free_text import Change, Code, SelfDescribed
 from resort_core.models import Job, User
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
+from resort_core.stored_facts import AnyFact
 
 
 class Series(models.Model):
@@ -63,6 +66,44 @@ class Event(models.Model):
         return self.first <= day <= (self.last or day)
 
 
+class _VariableKey(SelfDescribed):
+    """An event's key holds its name, and so changes with it. Other keys hold a code or an id."""
+
+    @classmethod
+    def with_texts_changed(cls, value: Any, change: Change) -> Any:
+        kind, _, which = value.partition(":")
+        return f"event:{change(which)}" if kind == "event" else value
+
+
+class _ChangeTexts(TypedDict):
+    variable: _VariableKey
+    words: AnyFact
+
+
+class _QuestionTexts(TypedDict):
+    name: str
+    variables: list[_VariableKey]
+    changes: list[_ChangeTexts]
+
+
+class _ResultTexts(TypedDict):
+    importance: list[tuple[str, float]]
+
+
+class _OutcomeTexts(TypedDict):
+    name: str
+    results: list[_ResultTexts]
+    unlearnt: list[str]
+    unclear: list[str]
+
+
+class _FindingsTexts(_OutcomeTexts):
+    """A scenario has an outcome for each series. Any other study is one outcome."""
+
+    outcomes: list[_OutcomeTexts]
+    failures: list[tuple[Code, AnyFact]]
+
+
 class Study(models.Model):
     """A comparison, forecast or scenario that a worker runs once."""
 
@@ -73,9 +114,11 @@ class Study(models.Model):
 
     kind = models.CharField(max_length=12, choices=Kind)
     title = PersonalCharField(max_length=300, holds=Holds.LABEL)
-    question = PersonalJSONField(encoder=DjangoJSONEncoder, holds=Holds.LABEL)
+    question = PersonalJSONField(encoder=DjangoJSONEncoder, holds=Holds.LABEL, free_text=_QuestionTexts)
     job = models.OneToOneField(Job, models.PROTECT, related_name="+")
-    findings = PersonalJSONField(null=True, encoder=DjangoJSONEncoder, holds=Holds.LABEL)
+    findings = PersonalJSONField(
+        null=True, encoder=DjangoJSONEncoder, holds=Holds.LABEL, free_text=_FindingsTexts
+    )
 
     def __str__(self) -> str:
         return self.title

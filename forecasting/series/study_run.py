@@ -15,6 +15,7 @@ from forecasting.series.sources import Sources
 from resort_core.models import Job, Property
 from resort_core.progress import Progress
 from resort_core.refusals import Refusal
+from resort_core.stored_phrases import stored_phrase
 
 _FEWEST_SHOWN = 36
 _WITHOUT_END = date(9999, 12, 30)
@@ -51,7 +52,7 @@ def _methods(
         try:
             trial = attempt(method, series, variables, horizon, is_test=is_test)
         except NotApplicable as reason:
-            failures.append((method, str(reason)))
+            failures.append((method, stored_phrase(reason)))
             continue
         found = trial.forecast
         learnt |= set(found.learnt)

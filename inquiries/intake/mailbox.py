@@ -29,7 +29,8 @@ from inquiries.models.inquiry import MAX_MESSAGE
 from resort_core.card_numbers import without_card_numbers
 from resort_core.idempotency import do_once
 from resort_core.refusals import Refusal
-from resort_core.text import one_line, printable
+from resort_core.stored_phrases import stored_phrase
+from resort_core.text import printable
 
 logger = logging.getLogger(__name__)
 
@@ -50,13 +51,14 @@ def mailbox_state() -> Mailbox | None:
 def poll_mailbox(state: Mailbox) -> None:
     """Each mail is stored before it counts as read, and is known if it is then read again."""
     state.contacted_at = timezone.now()
-    state.error = ""
+    state.failure = None
     try:
         with _connect() as server:
             _read(server, state)
     except (OSError, imaplib.IMAP4.error, ImapToolsError, Refusal, UnicodeError) as error:
-        state.error = one_line(f"{type(error).__name__}: {error}")[:300]
-    state.save(update_fields=["contacted_at", "error"])
+        refusal = Refusal("mailbox_not_read", "{error}: {message}", error=type(error).__name__, message=error)
+        state.failure = stored_phrase(refusal)
+    state.save(update_fields=["contacted_at", "failure"])
 
 
 def _folder() -> str:

@@ -17,7 +17,7 @@ from resort_core import audit
 from resort_core.audit_events import Saved
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.text import one_line
+from resort_core.stored_phrases import stored_phrase
 
 
 def why_not_poll(url: str, *, stored_url: str, password: str) -> list[Refusal]:
@@ -60,7 +60,7 @@ def save_portal(portal: Portal, *, password: str, renews_push_password: bool, us
         portal.secret = _digest(made)
     # What was known of the portal may no longer hold, so it is asked afresh.
     portal.version = ""
-    portal.error = ""
+    portal.failure = None
     portal.contacted_at = None
     portal.save()
     audit.record(portal, Saved(), user=user)
@@ -78,20 +78,25 @@ def _digest(push_password: str) -> str:
     return sha256(push_password.encode()).hexdigest()
 
 
-def note_contact(portal: Portal, error: str = "") -> None:
-    """An error is shown above the queue."""
+def note_contact(portal: Portal, trouble: Refusal | None) -> None:
+    """Trouble is shown above the queue."""
     portal.contacted_at = timezone.now()
-    portal.error = one_line(error)[:300]
-    portal.save(update_fields=["contacted_at", "error", "version"])
+    portal.failure = stored_phrase(trouble) if trouble else None
+    portal.save(update_fields=["contacted_at", "failure", "version"])
 
 
 def answer_push(portal: Portal, push: Push) -> bytes:
     if push.action == protocol.PING:
-        note_contact(portal, portal.error)
+        # A ping says nothing about the last trouble, which stays.
+        portal.contacted_at = timezone.now()
+        portal.save(update_fields=["contacted_at"])
         return messages.ping_answer(protocol.parse(push.message, "OTA_PingRQ"))
     # These refusals are in the standard's words, as the portal's program reads them.
     if push.version not in protocol.VERSIONS:
-        note_contact(portal, "It sends in a version of AlpineBits that Resort does not speak.")
+        unspoken = Refusal(
+            "portal_version_unspoken", "It sends in a version of AlpineBits that Resort does not speak."
+        )
+        note_contact(portal, unspoken)
         raise Refusal(
             "alpinebits_version_unknown",
             "no valid client protocol version provided; use one of {versions}",
@@ -122,23 +127,26 @@ def poll_portal(portal: Portal) -> None:
     except Refusal as refusal:
         if isinstance(refusal, UnreadableAnswer) and refusal.may_hold_a_request:
             keep_unread(portal, refusal.answer)
-        trouble = str(refusal)
+        trouble = refusal
         portal.version = ""
     note_contact(portal, trouble)
 
 
-def _store_all(portal: Portal, requests: list[GuestRequest]) -> tuple[list[messages.Receipt], str]:
+def _store_all(portal: Portal, requests: list[GuestRequest]) -> tuple[list[messages.Receipt], Refusal | None]:
     """The receipts, and what to tell staff if an item was not taken."""
     receipts = []
-    trouble = ""
+    trouble = None
     for item in requests:
         refusal = ""
         if item.hotel_code in ("", portal.hotel_code):
             store_request(portal, item)
         else:
             refusal = "This is for another hotel"
-            trouble = (
-                f"It sends requests for the hotel code {item.hotel_code}, and yours is {portal.hotel_code}."
+            trouble = Refusal(
+                "portal_for_other_hotel",
+                "It sends requests for the hotel code {theirs}, and yours is {ours}.",
+                theirs=item.hotel_code,
+                ours=portal.hotel_code,
             )
         if item.id:
             receipts.append(messages.Receipt(item.id, item.status is Status.CANCELLED, refusal))

@@ -29,9 +29,9 @@ def poll_sources() -> None:
 
 
 def failing_sources() -> list[Mailbox | Portal]:
-    failing: list[Mailbox | Portal] = list(Portal.objects.filter(is_active=True).exclude(error=""))
+    failing: list[Mailbox | Portal] = list(Portal.objects.filter(is_active=True, failure__isnull=False))
     mailbox = mailbox_state()
-    if mailbox and mailbox.error:
+    if mailbox and mailbox.failure:
         failing.insert(0, mailbox)
     return failing
 

@@ -6,12 +6,12 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from inquiries import score_reasons
 from reservations.models import Reservation
-from resort_core.events import event_in
 from resort_core.models import Importable, Mail
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
-from resort_core.stored_facts import FactField
+from resort_core.stored_facts import AnyFact, FactField, in_words
 
 # The most characters of the guest's message that an inquiry keeps. Its thread has the whole.
 MAX_MESSAGE = 20_000
@@ -90,8 +90,8 @@ class Inquiry(Importable):
 
     chance = models.FloatField(null=True)
     value = MoneyField(null=True)
-    # Each is whether it raises the chance, and its words.
-    reasons = PersonalJSONField(default=list, holds=Holds.LABEL)
+    # Each is whether it raises the chance, and a fact of `score_reasons`.
+    reasons = PersonalJSONField(default=list, holds=Holds.LABEL, free_text=list[tuple[bool, AnyFact]])
     earlier_stays = models.PositiveIntegerField(default=0)
     is_sold_out = models.BooleanField(default=False)
     scored_at = models.DateTimeField(null=True)
@@ -110,6 +110,10 @@ class Inquiry(Importable):
     @property
     def length(self) -> int | None:
         return (self.departure - self.arrival).days if self.arrival and self.departure else None
+
+    @property
+    def reasons_in_words(self) -> list[tuple[bool, str]]:
+        return score_reasons.reasons_in_words(self.reasons)
 
     @property
     def is_for_sale(self) -> bool:
@@ -157,6 +161,8 @@ class Message(models.Model):
     # In place of a subject, where it is Resort that says what the item is.
     event = FactField(null=True, holds=Holds.WORDS)
     text = PersonalTextField(blank=True)
+    # In place of a text, where it is Resort that says why the event came about.
+    cause = FactField(null=True, holds=Holds.WORDS)
     mail = models.ForeignKey(Mail, models.SET_NULL, null=True, related_name="+")
     at = models.DateTimeField()
 
@@ -168,4 +174,8 @@ class Message(models.Model):
 
     @property
     def note(self) -> str:
-        return str(event_in(self.event)) if self.event else ""
+        return in_words(self.event)
+
+    @property
+    def body(self) -> str:
+        return in_words(self.cause) or self.text

@@ -3,15 +3,22 @@
 from django.db import models
 
 from resort_core.personal_data import Holds, PersonalCharField
+from resort_core.stored_facts import FactField, in_words
+from resort_core.text import one_line
 
 
 class Source(models.Model):
     # When it was last asked, or last sent something, and what then went wrong.
     contacted_at = models.DateTimeField(null=True)
-    error = PersonalCharField(max_length=300, blank=True, holds=Holds.LABEL)
+    failure = FactField(null=True)
 
     class Meta:
         abstract = True
+
+    @property
+    def error(self) -> str:
+        """For a line above the queue, whatever the other side said."""
+        return one_line(in_words(self.failure))[:300]
 
 
 class Mailbox(Source):

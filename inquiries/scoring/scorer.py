@@ -1,7 +1,7 @@
 """Training a calibrated scorer, judging it against the last one, and keeping it without pickle."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -37,7 +37,10 @@ class OutdatedModel(Exception):
 @dataclass(frozen=True)
 class Scorer:
     base_rate: float
-    basis: str
+    basis: Literal["too_little_history", "no_difference", "learnt"]
+    # How many settled requests it saw, and how many of those booked.
+    settled: int = 0
+    booked: int = 0
     ranker: Ranker | None = None
     # Slope and intercept, from a score to the log-odds of booking.
     calibration: tuple[float, float] = (1.0, 0.0)
@@ -123,11 +126,7 @@ def train_on(
     bookings = int(booked.sum())
     base_rate = (bookings + PRIOR * PRIOR_WEIGHT) / (count + PRIOR_WEIGHT)
     if recipe is None or not is_enough(booked):
-        return Scorer(
-            base_rate,
-            f"Too little history to tell requests apart ({count:,} settled, {bookings:,} booked), "
-            f"so each gets {base_rate:.0%}: an assumed {PRIOR:.0%}, moved towards what has been seen.",
-        )
+        return Scorer(base_rate, "too_little_history", count, bookings)
     # Stretches of time, so that one guest's burst of requests is held out together.
     held_out = np.zeros(count)
     for rows in np.array_split(np.arange(count), _STRETCHES):
@@ -137,15 +136,14 @@ def train_on(
     slope = float(curve.coef_[0, 0])
     intercept = float(curve.intercept_[0])
     if slope <= 0:
-        return Scorer(
-            base_rate,
-            f"Nothing in {count:,} settled requests tells bookers apart, so each gets {base_rate:.0%}.",
-        )
+        return Scorer(base_rate, "no_difference", count, bookings)
     ranker = _ranker(recipe, known, booked)
     typical = with_wording(ranker[0], known.sample(_TYPICAL_ROWS, random_state=0))
     return Scorer(
         base_rate,
-        f"Learnt from {count:,} settled requests, of which {bookings / count:.0%} booked.",
+        "learnt",
+        count,
+        bookings,
         ranker=ranker,
         calibration=(slope, intercept),
         # The last stretch's, which has seen only what came before it.

@@ -21,9 +21,13 @@ def push(request: HttpRequest) -> HttpResponse:
         challenge = {"WWW-Authenticate": 'Basic realm="AlpineBits"'}
         return _error("invalid or missing username/password", 401, challenge)
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY:
-        cause = f"The message is over the limit of {protocol.MAX_BYTES // 10**6} MB."
+        cause = Refusal(
+            "portal_push_too_large",
+            "The message is over the limit of {megabytes} MB.",
+            megabytes=protocol.MAX_BYTES // 10**6,
+        )
         note_contact(portal, cause)
-        return _error(cause, 413)
+        return _error(str(cause), 413)
     version = request.headers.get(protocol.VERSION_HEADER, "")
     pushed = push_in(request.read(), request.headers.get("Content-Type", ""), version)
     try:

@@ -6,6 +6,7 @@ from decimal import Decimal
 from billing.audit_events import FolioEvent
 from billing.ledger import Ledger
 from billing.models import Method, Payment
+from billing.models.payments import PaymentCause
 from billing.settlement import left_of_payments
 from online.models import CardPayment, CardRefund
 from reservations.pricing.quote import ZERO
@@ -29,7 +30,11 @@ def rows_of(card: CardPayment) -> list[Payment]:
 
 
 def take_off(
-    ledger: Ledger, card: CardPayment, amount: Decimal, note: str, event: Callable[[Money], FolioEvent]
+    ledger: Ledger,
+    card: CardPayment,
+    amount: Decimal,
+    cause: PaymentCause,
+    event: Callable[[Money], FolioEvent],
 ) -> tuple[list[Payment], Money | None]:
     """From the folios that have the money. Returns the new rows, and what no folio had left, if anything."""
     left = left_of_payments(rows_of(card))
@@ -42,7 +47,7 @@ def take_off(
     shares[next(iter(left))] += missing
     rows = ledger.receive(
         [
-            Payment(folio=payment.folio, method=Method.ONLINE, amount=-share, source=payment, note=note)
+            Payment(folio=payment.folio, method=Method.ONLINE, amount=-share, source=payment, cause=cause)
             for payment, share in shares.items()
             if share
         ]
@@ -56,12 +61,12 @@ def put_back(
     ledger: Ledger,
     record: CardRefund,
     state: CardRefund.State,
-    note: str,
+    cause: PaymentCause,
     event: Callable[[Money], FolioEvent],
 ) -> None:
     row = record.payment
     CardRefund.objects.filter(pk=record.pk).update(state=state, check_at=None)
     ledger.receive(
-        [Payment(folio=row.folio, method=Method.ONLINE, amount=-row.amount, source=row, note=note)]
+        [Payment(folio=row.folio, method=Method.ONLINE, amount=-row.amount, source=row, cause=cause)]
     )
     ledger.log(row.folio, event(Money(-row.amount, ledger.currency)))

@@ -6,6 +6,7 @@ import stripe
 from django.utils import timezone
 
 from billing.ledger import Ledger, open_ledger
+from billing.models.payments import PaymentCause
 from online.audit_events import CardDisputeWon, CardPaymentDisputed, DisputeReachedStage
 from online.cards.amounts import from_stripes_units
 from online.cards.bills import put_back, take_off
@@ -64,9 +65,9 @@ def _enter(ledger: Ledger, card: CardPayment, found: stripe.Dispute, asked_at: d
     excess = None
     if stage not in _TAKEN:
         for record in taken:
-            put_back(ledger, record, CardRefund.State.WON, "Dispute won", CardDisputeWon)
+            put_back(ledger, record, CardRefund.State.WON, PaymentCause.DISPUTE_WON, CardDisputeWon)
     elif not taken.update(state=_TAKEN[stage]):
-        rows, excess = take_off(ledger, card, amount, "Disputed by the cardholder", CardPaymentDisputed)
+        rows, excess = take_off(ledger, card, amount, PaymentCause.DISPUTED, CardPaymentDisputed)
         for row in rows:
             dispute.withdrawals.create(payment=row, state=_TAKEN[stage])
     kind = Notice.Kind.PAID if stage in (_Stage.WON, _Stage.CLOSED) else Notice.Kind.PROBLEM

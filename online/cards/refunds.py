@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
+from billing.models.payments import PaymentCause
 from billing.payments import refund
 from billing.settlement import left_of_payments
 from online.audit_events import (
@@ -36,14 +37,14 @@ _CHECK_PENDING_EVERY = timedelta(hours=1)
 _ENTERED_AHEAD = timedelta(hours=1)
 
 
-def refund_to_cards(folio: Folio, most: Decimal, reason: str) -> Decimal:
+def refund_to_cards(folio: Folio, most: Decimal, cause: PaymentCause) -> Decimal:
     """Of what was paid online, the latest first. Returns how much that was."""
     given = ZERO
     currency = Property.current().currency
     for payment, left in reversed(left_of_payments(folio.payments.all()).items()):
         amount = rounded_down(min(left, most - given), currency)
         if payment.method == Method.ONLINE and amount > 0:
-            given -= refund(payment=payment, amount=amount, reason=reason, user=None).amount
+            given -= refund(payment=payment, amount=amount, reason=cause, user=None).amount
     return given
 
 
@@ -134,7 +135,7 @@ def _enter_unknown(
         rows = [twin]
         news = StripeRefundMatched(Money(amount, ledger.currency))
     else:
-        rows, excess = take_off(ledger, card, amount, "Refunded at Stripe", RefundedAtStripe)
+        rows, excess = take_off(ledger, card, amount, PaymentCause.REFUNDED_AT_STRIPE, RefundedAtStripe)
         news = StripeRefundEntered(Money(amount, ledger.currency), excess)
     tell_staff(card.booking.reservation, Notice.Kind.REFUNDED, news)
     return [CardRefund.objects.get_or_create(payment=row)[0] for row in rows]
@@ -154,7 +155,7 @@ def _undo(
     """The money is still the property's, so it goes back on the folio."""
     standing = [record for record in records if record.state != _State.FAILED]
     for record in standing:
-        put_back(ledger, record, _State.FAILED, "Refund failed", CardRefundFailed)
+        put_back(ledger, record, _State.FAILED, PaymentCause.REFUND_FAILED, CardRefundFailed)
     if standing:
         amount = -sum((record.payment.amount for record in standing), ZERO)
         news = StripeDidNotRefund(Money(amount, ledger.currency), status, message)

@@ -106,6 +106,11 @@ class StayCancelled(AuditEvent):
     wording = "Cancelled {dates}."
 
 
+class StayCancelledOnline(AuditEvent):
+    dates: Span
+    wording = "Cancelled {dates}. Reason: By the guest, online"
+
+
 class NoShowMarked(AuditEvent):
     dates: Span
     wording = "No-show for {dates}"

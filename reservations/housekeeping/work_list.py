@@ -23,6 +23,10 @@ class Task(Enum):
     DONE = "Done"
     OUT_OF_ORDER = "Out of order"
 
+    @property
+    def is_done(self) -> bool:
+        return self is Task.DONE
+
 
 @dataclass(frozen=True)
 class RoomToday:
@@ -74,8 +78,8 @@ def rooms_today(hotel: Property) -> list[RoomToday]:
     ]
 
 
-def order_of_work(hotel: Property) -> dict[str, list[RoomToday]]:
+def order_of_work(hotel: Property) -> dict[Task, list[RoomToday]]:
     by_task = defaultdict(list)
     for entry in rooms_today(hotel):
         by_task[entry.task].append(entry)
-    return {task.value: by_task[task] for task in Task if task in by_task}
+    return {task: by_task[task] for task in Task if task in by_task}

@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef
 from reservations.models.rooms import Room, RoomType
 from reservations.models.stays import Night, Stay
 from resort_core.personal_data import Holds, PersonalCharField
+from resort_core.stored_facts import FactField, in_words
 
 
 def new_secret() -> str:
@@ -27,7 +28,8 @@ class Feed(models.Model):
 
     polled_at = models.DateTimeField(null=True)
     read_at = models.DateTimeField(null=True)
-    error = PersonalCharField(max_length=300, blank=True, holds=Holds.LABEL)
+    # Why the last poll was not taken.
+    failure = FactField(null=True)
     # The last poll found nothing where there had been blocks, and was not believed.
     was_empty = models.BooleanField(default=False)
     # The first night beyond the portal's booking window, if its calendar shows that as closed.
@@ -41,6 +43,10 @@ class Feed(models.Model):
 
     def __str__(self) -> str:
         return f"{self.portal}, {f'room {self.room}' if self.room_id else self.room_type}"
+
+    @property
+    def error(self) -> str:
+        return in_words(self.failure)
 
 
 class BlockedNights(models.QuerySet["BlockedNight"]):

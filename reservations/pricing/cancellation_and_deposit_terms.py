@@ -4,14 +4,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
+from typing import NamedTuple
 
 import msgspec
 
 from reservations.models import RatePlan, Stay
 from reservations.pricing.quote import ZERO, PricedNight, Quote, price_with_tax
-from resort_core.dates import short
-from resort_core.money import format_money, round_money, share_out
+from resort_core.money import round_money, share_out
 from resort_core.text import plain_number
+
+
+class Cancelling(NamedTuple):
+    """What there is to say about cancelling on one day. With neither fee, it is free for good."""
+
+    # From before the stay was moved. It is what cancelling costs until the policy's fee applies.
+    carried: Decimal = ZERO
+    # The policy's, unless it adds nothing to that.
+    fee: Decimal | None = None
+    # The last day without the policy's fee. None: it applies already.
+    after: date | None = None
+    percent: Decimal = ZERO
+    # The nights that the percentage is of. 0: the whole stay.
+    first_nights: int = 0
+
+
+class LeavingEarly(NamedTuple):
+    # Of the nights given up.
+    percent: Decimal
+    is_as_cancelling: bool
 
 
 @dataclass(frozen=True)
@@ -96,37 +116,24 @@ class Terms:
             return self._carried_by_night(quote)
         return _by_night(self._counted(quote.nights), self.fee_percent, quote.currency)
 
-    def describe(self, today: date, arrival: date, quote: Quote) -> list[str]:
-        sentences = self._describe_cancelling(today, arrival, quote)
-        if self.early_percent is None and Decimal(self.fee_percent) and len(quote.nights) > 1:
-            # "The same" would point at the carried fee, which is not for leaving early.
-            share = f"{self.fee_percent}%" if self.carried else "the same"
-            sentences.append(f"Leaving early costs {share} for the nights given up.")
-        elif Decimal(self.early_percent or 0) and len(quote.nights) > 1:
-            sentences.append(f"Leaving early costs {self.early_percent}% of the nights given up.")
-        if deposit := self.deposit(arrival, quote):
-            due, amount = deposit
-            sentences.append(f"A deposit of {format_money(amount, quote.currency)} is due by {short(due)}.")
-        return sentences
-
-    def _describe_cancelling(self, today: date, arrival: date, quote: Quote) -> list[str]:
+    def cancelling(self, today: date, arrival: date, quote: Quote) -> Cancelling:
         carried = self.carried_fee(quote)
-        as_before = (
-            f"Cancelling costs {format_money(carried, quote.currency)}, as before the stay was changed."
-        )
-        if carried and carried == self.fee(quote):
-            return [as_before]
-        if not Decimal(self.fee_percent):
-            return []
-        named_shares = {0: "the stay", 1: "the first night"}
-        share = named_shares.get(self.fee_nights, f"the first {self.fee_nights} nights")
-        fee = f"{format_money(self.fee(quote), quote.currency)} ({self.fee_percent}% of {share})"
+        fee = self.fee(quote)
+        percent = Decimal(self.fee_percent)
+        if not percent or (carried and carried == fee):
+            return Cancelling(carried=carried)
+        first_nights = self.fee_nights if self.fee_nights < len(quote.nights) else 0
         if not self._is_free(today, arrival):
-            return [f"Cancelling costs {fee}."]
-        last_day = short(arrival - timedelta(self.free_days or 0))
-        if carried:
-            return [as_before, f"After {last_day} it costs {fee}."]
-        return [f"Free to cancel until {last_day}, then {fee}."]
+            return Cancelling(ZERO, fee, None, percent, first_nights)
+        return Cancelling(carried, fee, arrival - timedelta(self.free_days or 0), percent, first_nights)
+
+    def leaving_early(self, quote: Quote) -> LeavingEarly | None:
+        """None where it is free, or there is no night to give up."""
+        percent = Decimal(self.early_percent or self.fee_percent)
+        if not percent or len(quote.nights) < 2:
+            return None
+        # A carried fee is for cancelling alone.
+        return LeavingEarly(percent, is_as_cancelling=self.early_percent is None and not self.carried)
 
     def _counted(self, nights: Sequence[PricedNight]) -> Sequence[PricedNight]:
         """Those that the policy's fee is for."""

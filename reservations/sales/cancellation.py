@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 
-from reservations.audit_events.stays import NoShowMarked, StayCancelled, StayReinstated
+from reservations.audit_events.stays import NoShowMarked, StayCancelled, StayCancelledOnline, StayReinstated
 from reservations.lock import LockedHotel
 from reservations.models import Night, Stay
 from reservations.pricing.cancellation_and_deposit_terms import Terms
@@ -70,11 +70,14 @@ def why_not_cancel(stay: Stay) -> Refusal | None:
     return None
 
 
-def set_cancelled(hotel: LockedHotel, stay: Stay, *, user: User | None, reason: str = "") -> None:
+def set_cancelled(
+    hotel: LockedHotel, stay: Stay, *, user: User | None, reason: str = "", is_by_guest: bool = False
+) -> None:
     if refusal := why_not_cancel(stay):
         raise refusal
     release(stay, Stay.Status.CANCELLED, hotel)
-    log(stay.reservation, StayCancelled(stay.dates, reason=reason), user=user)
+    event = StayCancelledOnline(stay.dates) if is_by_guest else StayCancelled(stay.dates, reason=reason)
+    log(stay.reservation, event, user=user)
 
 
 def why_not_mark_no_show(stay: Stay, today: date) -> Refusal | None:

@@ -18,7 +18,7 @@ from online.notices import unseen
 from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import room_states
-from reservations.housekeeping.work_list import RoomToday, order_of_work
+from reservations.housekeeping.work_list import RoomToday, Task, order_of_work
 from reservations.inventory.portal_blocks import blocks_with_clashes
 from reservations.inventory.shortfalls import shortfalls
 from reservations.models import Feed, Note, Room, Stay
@@ -162,7 +162,7 @@ class Today:
         return list(room_states(self.hotel).values()).count(Room.State.DIRTY)
 
     @cached_property
-    def work(self) -> dict[str, list[RoomToday]]:
+    def work(self) -> dict[Task, list[RoomToday]]:
         return order_of_work(self.hotel)
 
     @cached_property
@@ -221,7 +221,7 @@ class Today:
         clashing = sum(bool(block.clash) for block in blocks_with_clashes(self.hotel))
         gone = len(stays_gone_from_calendars(self.hotel))
         on_sale = len(blocks_to_look_up(self.hotel))
-        unreadable = Feed.objects.exclude(error="").count()
+        unreadable = Feed.objects.filter(failure__isnull=False).count()
         troubles = [
             (clashing, "block clashes with another booking", "blocks clash with other bookings"),
             (gone, "stay has left its portal's calendar", "stays have left their portals' calendars"),

@@ -8,6 +8,7 @@ from django.forms import BaseForm
 from reservations.catalogue import catalogue_of
 from reservations.pricing.quote import totals_of
 from reservations.sales.seller import Proposal, rules_broken_by
+from resort.desk.terms_wording import terms_in_words
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
@@ -28,7 +29,7 @@ def _room_part(proposal: Proposal, hotel: Property) -> dict[str, Any]:
         "quote": proposal.quote,
         "nights_outside_block": proposal.nights_outside_block,
         "is_after_release": proposal.is_after_release,
-        "terms": proposal.terms.describe(hotel.business_date, stay_request.arrival, proposal.quote),
+        "terms": terms_in_words(proposal.terms, hotel.business_date, stay_request.arrival, proposal.quote),
     }
 
 

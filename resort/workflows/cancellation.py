@@ -59,6 +59,7 @@ def release_with_fees(
     reason: str = "",
     waive: str = "",
     expected_fee: Decimal | None = None,
+    is_by_guest: bool = False,
 ) -> Decimal:
     """The step that the desk's, a group's and a guest's own cancellation share. It sends no letter.
 
@@ -68,7 +69,7 @@ def release_with_fees(
     due = []
     for stay in stays:
         due += fees.release_fee(stay, ledger.hotel)
-        set_cancelled(ledger.hotel, stay, user=ledger.user, reason=reason)
+        set_cancelled(ledger.hotel, stay, user=ledger.user, reason=reason, is_by_guest=is_by_guest)
     if expected_fee is not None and expected_fee != fees.amount_of(due):
         raise PriceChanged(
             "cancellation_fees_changed",

@@ -14,6 +14,7 @@ from django.utils import timezone
 from billing.folios import first_folio, folio_for
 from billing.ledger import Ledger, open_ledger
 from billing.models import Method
+from billing.models.payments import PaymentCause
 from billing.payments import take_payment
 from online.audit_events import GuestPaid, GuestPaidTooLate, GuestPaidTooMuch, StripeReportedOtherAmount
 from online.booking_summary import BookingSummary
@@ -174,7 +175,7 @@ def _enter_payment(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
     )
     Booking.objects.filter(pk=booking.pk).update(visitor="")
     if not is_booked:
-        refunds.refund_to_cards(folio, card.amount, "Paid after the hold had ended")
+        refunds.refund_to_cards(folio, card.amount, PaymentCause.PAID_TOO_LATE)
         write_letter(LetterKind.TOO_LATE, booking, hotel)
         tell_staff(booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooLate(amount))
     elif not was_confirmed:

@@ -10,6 +10,7 @@ from forecasting.models import ForecastRun
 from resort_core import jobs, outbox
 from resort_core.business_date import due_business_date
 from resort_core.models import Job, Mail, Property, Pulse
+from resort_core.stored_facts import fact_in
 from resort_core.wording import Phrase, Plural
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
@@ -102,8 +103,8 @@ def _backup_problem() -> Phrase | None:
     if not settings.BACKUPS_KEPT:
         return None
     finished = Job.objects.filter(kind=Job.Kind.BACKUP, finished_at__isnull=False).order_by("-id")
-    error = finished.values_list("error", flat=True).first()
-    return Phrase("The last nightly backup failed: {error}", error=error) if error else None
+    failure = finished.values_list("failure", flat=True).first()
+    return Phrase("The last nightly backup failed: {error}", error=fact_in(failure)) if failure else None
 
 
 def _since(moment: datetime | None) -> Phrase | str:

@@ -9,44 +9,46 @@ from inquiries.queue import to_score
 from resort.workflows.nightly_schedule import request_run
 from resort_core import jobs
 from resort_core.models import Job, Property
+from resort_core.models.job import Step
 from resort_core.progress import Progress
 from resort_core.refusals import Refusal
-from resort_core.text import plural
-from resort_core.wording import Phrase, Sentences
+from resort_core.stored_facts import StoredFact, fact_in, stored
+from resort_core.stored_phrases import StoredPhrase
+from resort_core.wording import Phrase, Plural, Sentences
 
 
 def run_nightly(job: Job, progress: Progress) -> None:
     """A step that fails leaves its last result in place, and does not keep the others from running."""
     steps = {
-        "Occupancy forecast": lambda: publish_forecast().basis,
-        "Inquiry model": scorer_runs.retrain,
-        "Inquiry scores": _rescore,
+        Step.Name.FORECAST: _forecast,
+        Step.Name.INQUIRY_MODEL: scorer_runs.retrain,
+        Step.Name.INQUIRY_SCORES: _rescore,
     }
+    failures = []
     for index, (name, step) in enumerate(steps.items()):
-        progress(name, index / len(steps))
+        progress(name.label, index / len(steps))
         started = time.monotonic()
         failed = False
         try:
             note = step()
         except Exception as error:
-            note = jobs.describe(error)
+            note = StoredPhrase.of(jobs.as_refusal(error))
             failed = True
-        job.steps.append(
-            {"name": name, "seconds": time.monotonic() - started, "note": note, "failed": failed}
-        )
+            failures.append(Phrase("{step} failed: {note}", step=name, note=note))
+        job.steps.append(stored(Step(name, time.monotonic() - started, note, failed)))
     request_due_comparison()
-    failures = Sentences(
-        Phrase("{step} failed: {note}", step=step["name"], note=step["note"])
-        for step in job.steps
-        if step["failed"]
-    )
     if failures:
-        raise Refusal("nightly_steps_failed", "{failures}", failures=failures)
+        raise Refusal("nightly_steps_failed", "{failures}", failures=Sentences(failures))
 
 
-def _rescore() -> str:
+def _forecast() -> StoredFact:
+    return fact_in(publish_forecast().rests_on)
+
+
+def _rescore() -> StoredFact:
     count = scorer_runs.score(to_score(Property.current()))
-    return f"{plural(count, 'open inquiry', 'open inquiries')} scored."
+    scored = Phrase(Plural("{count:,} open inquiry scored.", "{count:,} open inquiries scored."), count=count)
+    return StoredPhrase.of(scored, "inquiries_scored")
 
 
 def run_comparison(job: Job, progress: Progress) -> None:

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from inquiries.audit_events import GoneOfferAccepted, OfferAccepted
 from inquiries.models import Message, Offer, Quotation
@@ -21,6 +21,7 @@ from resort_core import audit
 from resort_core.events import AuditEvent
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.stored_phrases import StoredPhrase
 
 
 class OfferClosed(Refusal):
@@ -41,9 +42,7 @@ def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
             with transaction.atomic():
                 reservation = _book(offer, quotation, name, hotel)
         except Refusal as refusal:
-            # The cause is for staff, whatever language the guest's page is in.
-            with translation.override(None):
-                tell_of_lost_rooms(quotation, GoneOfferAccepted(), str(refusal))
+            tell_of_lost_rooms(quotation, GoneOfferAccepted(), StoredPhrase.of(refusal))
             return None
         Reservation.objects.filter(pk=reservation.pk).update(notes=wishes)
         booking = Booking.objects.create(
@@ -66,7 +65,7 @@ def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
     return booking
 
 
-def tell_of_lost_rooms(quotation: Quotation, event: AuditEvent, cause: str = "") -> None:
+def tell_of_lost_rooms(quotation: Quotation, event: AuditEvent, cause: StoredPhrase | None = None) -> None:
     """Puts the request back among those to answer, once for each quotation."""
     told = Message.objects.filter(
         inquiry=quotation.inquiry_id, event__kind=event.kind(), at__gte=quotation.sent_at
@@ -74,7 +73,7 @@ def tell_of_lost_rooms(quotation: Quotation, event: AuditEvent, cause: str = "")
     with locked_for_sales():
         if not told.exists():
             quotation.inquiry.refresh_from_db()
-            add_note(quotation.inquiry, event, cause)
+            add_note(quotation.inquiry, event, cause=cause)
             reopen(quotation.inquiry)
 
 

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
+from billing.models.payments import PaymentCause
 from online import visitor_limits
 from online.audit_events import GuestCancelled, GuestChangedDates, RegistrationFilledIn
 from online.booking_summary import BookingSummary
@@ -96,7 +97,7 @@ def change_dates_online(*, booking: Booking, arrival: date, departure: date, exp
         visitor_limits.count(visitor_limits.CHANGES, str(booking.pk))
         total = _move(ledger, before, arrival, departure).totals.total
         refuse_other_total(total, expected_total, hotel.currency)
-        to_refund = _refund_overpayment(booking, hotel, "Changed online")
+        to_refund = _refund_overpayment(booking, hotel, PaymentCause.CHANGED_ONLINE)
         news = GuestChangedDates(Span(arrival, departure), ledger.money(total), to_refund)
         tell_staff(booking.reservation, Notice.Kind.CHANGED, news)
         tell_of_change(booking.reservation, hotel, None)
@@ -112,21 +113,21 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
             raise NotOnline("nothing_to_cancel_online", "Nothing can be cancelled.")
         if {stay.pk: fee for stay, fee in due.items()} != expected_fees:
             raise PriceChanged("online_fee_changed", "The fee has changed.")
-        release_with_fees(ledger, list(due), reason="By the guest, online")
-        to_refund = _refund_overpayment(booking, hotel, "Cancelled online")
+        release_with_fees(ledger, list(due), is_by_guest=True)
+        to_refund = _refund_overpayment(booking, hotel, PaymentCause.CANCELLED_ONLINE)
         news = GuestCancelled(len(due), ledger.money(sum(due.values(), Decimal(0))), to_refund)
         tell_staff(booking.reservation, Notice.Kind.CANCELLED, news)
         tell_of_change(booking.reservation, hotel, None)
 
 
-def _refund_overpayment(booking: Booking, hotel: Property, reason: str) -> Money | None:
+def _refund_overpayment(booking: Booking, hotel: Property, cause: PaymentCause) -> Money | None:
     """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
     reservation = booking.reservation
     owed = -BookingSummary(booking, hotel).account.to_pay
     give_up_sessions(booking)
     for folio in folios_of(reservation):
         if folio.payer == reservation.guest:
-            owed -= refund_to_cards(folio, owed, reason)
+            owed -= refund_to_cards(folio, owed, cause)
     return Money(owed, hotel.currency) if owed > 0 else None
 
 

@@ -23,7 +23,7 @@ def save_feed(feed: Feed, *, user: User | None, with_new_secret: bool = False) -
         if with_new_secret:
             feed.secret = new_secret()
         feed.polled_at = None
-        feed.error = ""
+        feed.failure = None
         if not feed.url:
             feed.horizon = None
         feed.save()

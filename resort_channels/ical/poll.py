@@ -20,10 +20,14 @@ from resort_core.business_date import calendar_date
 from resort_core.job_locks import try_lock
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.stored_phrases import stored_phrase
 from resort_core.url_fetch import fetch
 
 EVERY = timedelta(minutes=15)
-_SUDDENLY_EMPTY = "The calendar is suddenly empty. If it still is next time, its nights are freed."
+_SUDDENLY_EMPTY = Refusal(
+    "calendar_suddenly_empty",
+    "The calendar is suddenly empty. If it still is next time, its nights are freed.",
+)
 
 
 class _State(NamedTuple):
@@ -55,7 +59,7 @@ def poll(feed: Feed) -> None:
     try:
         take_calendar(feed, fetch(feed.url, max_bytes=MAX_BYTES))
     except Refusal as refusal:
-        Feed.objects.filter(pk=feed.pk).update(error=str(refusal))
+        Feed.objects.filter(pk=feed.pk).update(failure=stored_phrase(refusal))
 
 
 def take_calendar(feed: Feed, content: bytes) -> None:
@@ -72,8 +76,8 @@ def take_calendar(feed: Feed, content: bytes) -> None:
             return
         had_blocks = current.nights.filter(date__gte=first, is_gone=False, doubt="").exists()
         is_doubted = reading.is_empty and had_blocks and not current.was_empty
-        error = _SUDDENLY_EMPTY if is_doubted else ""
-        Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), error=error, was_empty=is_doubted)
+        failure = stored_phrase(_SUDDENLY_EMPTY) if is_doubted else None
+        Feed.objects.filter(pk=feed.pk).update(read_at=timezone.now(), failure=failure, was_empty=is_doubted)
         if not is_doubted:
             _replace(current, reading, first)
             Feed.objects.filter(pk=feed.pk).update(horizon=reading.horizon)

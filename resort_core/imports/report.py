@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from resort_core.stored_facts import AnyFact, read_stored, stored
-from resort_core.tables.findings import Finding
 from resort_core.tables.notices import Notices
 from resort_core.wording import Phrase, Plural
 
@@ -18,7 +17,7 @@ class Listing:
     count: int = 0
     findings: list[AnyFact] = field(default_factory=list)
 
-    def add(self, finding: Finding) -> None:
+    def add(self, finding: AnyFact) -> None:
         self.count += 1
         if len(self.findings) < MAX_LISTED:
             self.findings.append(finding)

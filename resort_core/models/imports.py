@@ -13,10 +13,10 @@ from resort_core.imports.report import Report
 from resort_core.models.job import Job
 from resort_core.personal_data import (
     Holds,
-    Personal,
     PersonalBinaryField,
     PersonalCharField,
     PersonalJSONField,
+    personal_fields,
 )
 from resort_core.stored_facts import AnyFact
 from resort_core.tables.options import Options
@@ -107,9 +107,10 @@ class _EarlierRow(SelfDescribed):
     def with_texts_changed(cls, value: Any, change: Change) -> Any:
         label, pk, values = value
         changed = dict(values)
-        for field in apps.get_model(label)._meta.fields:
-            if isinstance(field, Personal) and field.attname in values:
-                changed[field.attname] = field.fitted(field.with_texts_changed(values[field.attname], change))
+        model = apps.get_model(label)
+        for name in personal_fields(model).keys() & values.keys():
+            field = model._meta.get_field(name)
+            changed[name] = field.fitted(field.with_texts_changed(values[name], change))
         return [label, pk, changed]
 
 

@@ -2,11 +2,28 @@
 
 from datetime import timedelta
 
+import msgspec
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.personal_data import Holds, PersonalJSONField, PersonalTextField
+from resort_core.personal_data import Holds, PersonalJSONField
+from resort_core.stored_facts import AnyFact, FactField, in_words, read_stored
+
+
+class Step(msgspec.Struct):
+    """One of the nightly job's, once it is over."""
+
+    class Name(models.TextChoices):
+        FORECAST = "forecast", "Occupancy forecast"
+        INQUIRY_MODEL = "inquiry_model", "Inquiry model"
+        INQUIRY_SCORES = "inquiry_scores", "Inquiry scores"
+
+    name: Name
+    seconds: float
+    # What it did, or why it failed.
+    note: AnyFact
+    failed: bool
 
 
 class Job(models.Model):
@@ -48,11 +65,19 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
     stage = models.CharField(max_length=100, blank=True)
     percent = models.PositiveSmallIntegerField(default=0)
-    steps = PersonalJSONField(default=list, holds=Holds.LABEL)
-    error = PersonalTextField(blank=True, holds=Holds.LABEL)
+    steps = PersonalJSONField(default=list, holds=Holds.LABEL, free_text=list[Step])
+    failure = FactField(null=True)
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def error(self) -> str:
+        return in_words(self.failure)
+
+    @property
+    def finished_steps(self) -> list[Step]:
+        return read_stored(self.steps, list[Step])
 
     @property
     def is_finished(self) -> bool:

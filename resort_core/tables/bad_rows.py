@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.findings import Finding
 from resort_core.tables.options import Options
-from resort_core.wording import Phrase, Plural
+from resort_core.wording import Lines, Phrase, Plural
 
 PROBLEMS_LISTED = 20
 
@@ -16,13 +16,6 @@ class BadCell(Exception):
     def __init__(self, column: str, cause: Finding) -> None:
         self.column = column
         self.cause = cause
-
-
-class Lines(tuple[object, ...]):
-    """In a gap, each stands on a line of its own."""
-
-    def __str__(self) -> str:
-        return "\n".join(map(str, self))
 
 
 def in_row_order(problems: Mapping[int, Finding]) -> list[Finding]:

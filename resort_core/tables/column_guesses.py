@@ -6,7 +6,6 @@ from itertools import islice
 from typing import Any
 
 from resort_core.refusals import ChoiceNeeded
-from resort_core.tables.bad_rows import Lines
 from resort_core.tables.cells import as_text, is_blank
 from resort_core.tables.currencies import foreign_currency_in, without_currency
 from resort_core.tables.files import BrokenQuotes, Cell
@@ -14,7 +13,7 @@ from resort_core.tables.header import Header
 from resort_core.tables.layout import Column, Kind, Row, Surroundings, keywords
 from resort_core.tables.options import Options
 from resort_core.text import keyword
-from resort_core.wording import Phrase
+from resort_core.wording import Lines, Phrase
 
 _ROWS_SURVEYED = 3000
 

@@ -152,9 +152,11 @@ def test_reissue_keeps_recipient_of_an_invoice_that_is_not_the_last():
         Buyer("Ada Example"),
         Buyer("Firma", "Weg 1\nWien", "AT", "", "de"),
         Buyer("Firm", "", "", "GB 1", "en"),
+        Buyer("Firm", "1 Road\nGeorgia"),
+        Buyer("Firm", "Tax number Street 5"),
     ],
 )
-def test_the_recipient_is_read_back_from_what_the_invoice_prints(recipient):
+def test_the_recipient_is_kept_with_the_invoice(recipient):
     folio = folio_of(arrive())
     post(folio, 80)
-    assert Buyer.printed_on(invoice(folio, buyer=recipient)) == recipient
+    assert Buyer.on_invoice(invoice(folio, buyer=recipient)) == recipient

@@ -276,5 +276,5 @@ def test_words_dates_and_numbers_follow_the_buyer_and_not_the_page(language, tit
         issued = invoice(folio, buyer=buyer)
         document = Document.of(issued)
         mail = mail_document(document=document, about=issued, to="ada@example.com", user=None)
-        assert Buyer.printed_on(issued) == buyer
+        assert Buyer.on_invoice(issued) == buyer
     assert (document.title, document.sections[0][1], mail.body.splitlines()[0]) == (title, [row], greeting)

@@ -8,8 +8,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from resort_core.stored_facts import AnyFact, fact_classes, fact_in, stored
+from resort_core.stored_phrases import StoredPhrase
 from tests.support.stored_shapes import concrete_facts, shapes, values_of
 
+# What a stored phrase may hold is tested in test_stored_phrases.py.
+KINDS = [kind for kind in concrete_facts() if kind is not StoredPhrase]
 RECORDED = Path(__file__).with_name("stored_shapes.txt")
 
 
@@ -24,7 +27,7 @@ def test_stored_kinds_fields_and_choices_are_the_recorded_ones():
     assert shapes() == RECORDED.read_text().splitlines()
 
 
-@pytest.mark.parametrize("kind", concrete_facts())
+@pytest.mark.parametrize("kind", KINDS)
 @settings(max_examples=4, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_each_fact_is_stored_whole_and_makes_a_sentence(kind, data):
@@ -35,7 +38,7 @@ def test_each_fact_is_stored_whole_and_makes_a_sentence(kind, data):
     assert "{" not in str(read)
 
 
-@pytest.mark.parametrize("kind", concrete_facts())
+@pytest.mark.parametrize("kind", KINDS)
 @settings(max_examples=4, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(data=st.data())
 def test_each_fact_can_lose_all_its_free_text_and_still_makes_a_sentence(kind, data):

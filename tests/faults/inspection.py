@@ -21,6 +21,6 @@ def report():
         "fullest_night": max(sold.values()),
         "rooms": Room.objects.count(),
         "mails": Mail.objects.count(),
-        "jobs": list(Job.objects.values_list("state", "error")),
+        "jobs": [(job.state, job.error) for job in Job.objects.all()],
     }
     print(json.dumps(facts))

@@ -228,7 +228,7 @@ def test_gone_rooms_are_noted_once_and_in_the_words_of_staff(inquiry):
     address = f"/book/de/offer/{quotation.token}/"
     for _ in range(2):
         Client().post(address, {"offer": quotation.offers.first().pk, "name": "Ada"})
-    assert [(note.note, note.text) for note in inquiry.messages.filter(way="event")] == [
+    assert [(note.note, note.body) for note in inquiry.messages.filter(way="event")] == [
         ("The guest accepted an offer whose room is gone", "Double is sold out on Mon 30 Jun 2025."),
         ("The link to the offers was opened, and their rooms are gone", ""),
     ]

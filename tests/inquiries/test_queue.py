@@ -17,6 +17,7 @@ from inquiries.thread import reply
 from resort.tasks import run_job, score_new_inquiries
 from resort_core.models import Job
 from resort_core.refusals import Refusal
+from resort_core.stored_facts import Verbatim, stored
 from tests.support.desk import sell, stay_request
 from tests.support.files import day, stay
 from tests.support.histories import requests
@@ -59,11 +60,15 @@ def test_a_new_inquiry_gets_a_chance_and_a_value(load):
     phone, portal = (Inquiry.objects.get(pk=inquiry.pk) for inquiry in asked)
     assert phone.chance > 2 * portal.chance
     assert phone.value == 2.25 * 3 * 150
-    assert (phone.reasons[0], portal.reasons[0]) == ([True, "came by phone"], [False, "came by portal"])
+    assert (phone.reasons_in_words[0], portal.reasons_in_words[0]) == (
+        (True, "came by phone"),
+        (False, "came by portal"),
+    )
+    assert phone.reasons[0] == [True, {"kind": "CameBySource", "source": "phone"}]
 
 
 def test_a_model_that_will_not_load_is_retrained(hotel):
-    ScoringModel.objects.create(basis="From another release", data=b"unreadable")
+    ScoringModel.objects.create(rests_on=stored(Verbatim("From another release")), data=b"unreadable")
     record_inquiry(guest="Ada")
     score_new_inquiries()
     score_new_inquiries()
@@ -169,11 +174,11 @@ def test_a_worse_model_does_not_replace_the_old(load, clock):
     load(requests(600), "inquiries")
     retrain()
     champion = ScoringModel.objects.get().pk
-    assert "AUC on recent requests" in retrain()
+    assert "AUC on recent requests" in str(retrain())
     assert ScoringModel.objects.get().pk > champion
     champion = ScoringModel.objects.get().pk
     ModelReport.objects.create(made_at=clock.now, classifier="stratified", ratio=0)
-    assert retrain().startswith("The old model stays")
+    assert str(retrain()).startswith("The old model stays")
     assert ScoringModel.objects.get().pk == champion
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from inquiries.import_columns import InquiryRow
+from inquiries.scorer_runs import basis_of
 from inquiries.scoring.classifiers import CLASSIFIERS, DUMMIES, Recipe
 from inquiries.scoring.features import COLUMNS, features, requests_frame
 from inquiries.scoring.outcomes import settled_outcomes
@@ -73,7 +74,7 @@ def test_open_request_is_no_loss():
 def test_too_little_history_gives_the_stated_prior():
     scorer = train(frame([]), NOW)
     assert scorer.chances(frame(requests(2))).tolist() == [0.1, 0.1]
-    assert "Too little history" in scorer.basis
+    assert "Too little history" in str(basis_of(scorer))
 
 
 def test_a_model_is_stored_whole_and_without_pickle(scorer, monkeypatch):

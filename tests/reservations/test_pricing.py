@@ -14,6 +14,7 @@ from reservations.pricing.tax_rounding import Tax
 from reservations.sales.cancellation import cancellation_fee
 from reservations.sales.rate_search import find_offers
 from reservations.sales.stay_change import change_details
+from resort.desk.terms_wording import terms_in_words
 from resort.workflows.cancellation import cancel, reinstate
 from resort_core.models import Property
 from resort_core.refusals import Refusal
@@ -283,7 +284,7 @@ def test_terms_are_frozen_when_booked(rates, clock):
     edit(rates, cancellation_id=policy.pk, deposit_id=models.DepositPolicy.objects.create(name="Some").pk)
     stay = sell(stay_request(7))
     edit(policy, fee_percent=100, free_days=None)
-    assert Terms.of_stay(stay).describe(day(0), stay.arrival, quote_of(stay)) == [
+    assert terms_in_words(Terms.of_stay(stay), day(0), stay.arrival, quote_of(stay)) == [
         "Free to cancel until Tue 10 Jun 2025, then €50.00 (50% of the first night).",
         "Leaving early costs the same for the nights given up.",
         "A deposit of €60.00 is due by Tue 17 Jun 2025.",

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from reservations.housekeeping.room_status import set_state
-from reservations.housekeeping.work_list import order_of_work
+from reservations.housekeeping.work_list import Task, order_of_work
 from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.models import Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
@@ -116,9 +116,9 @@ def test_the_order_of_work(rates, clock):
         ["110"],
     ]
     set_state(room=Room.objects.get(number="105"), state="clean", user=None)
-    assert "Staying on" not in order_of_work(Property.current())
+    assert Task.STAYING_ON not in order_of_work(Property.current())
     pass_time(clock, days=1)
-    assert "Staying on" in order_of_work(Property.current())
+    assert Task.STAYING_ON in order_of_work(Property.current())
 
 
 def test_the_chart_draws_moves_gaps_and_free_rooms(rates, clock):

@@ -99,6 +99,8 @@ def _values(kind):
             return st.builds(lambda values: kind.cls(**values), st.fixed_dictionaries(fields))
         case inspect.CustomType() if kind.cls is AnyFact:
             return st.just(Verbatim("Double"))
+        case inspect.Metadata():
+            return st.just("de")
         case inspect.UnionType():
             return st.one_of(parts)
         case inspect.VarTupleType():

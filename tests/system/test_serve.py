@@ -12,6 +12,7 @@ import pytest
 import redis
 
 from resort.supervisor import listen
+from resort_core.stored_facts import in_words
 from tests.support.files import write_csv
 from tests.support.histories import requests, weekly_stays
 from tests.support.installation import Installation
@@ -85,7 +86,7 @@ def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_
         ]
         assert one("SELECT business_date FROM core_property") == today
         assert one("SELECT count(*) FROM forecasting_forecastnight") == 365 * (runs + 1)
-        assert one("SELECT basis FROM inquiries_scoringmodel").startswith("Learnt from 600")
+        assert in_words(one("SELECT rests_on FROM inquiries_scoringmodel")).startswith("Learnt from 600")
 
         resort.python("from inquiries.actions import *; record_inquiry(guest='Ada', source='phone')")
         assert (

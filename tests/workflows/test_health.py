@@ -6,6 +6,7 @@ from resort.tasks import pulse, tick
 from resort_core import jobs, outbox
 from resort_core.job_locks import try_file_lock
 from resort_core.models import Job
+from resort_core.stored_facts import Verbatim, stored
 from tests.workflows.test_nightly import tick_and_work
 
 
@@ -28,7 +29,13 @@ def test_a_dead_worker_a_stale_forecast_and_stuck_mail_are_reported(as_role, cli
     tick()
     assert failing(client) == {"training", "forecast"}
     settings.SENDS_MAIL, settings.BACKUPS_KEPT = True, 1
-    Job.objects.create(kind="backup", key="b", state="failed", finished_at=clock.now, error="No space left")
+    Job.objects.create(
+        kind="backup",
+        key="b",
+        state="failed",
+        finished_at=clock.now,
+        failure=stored(Verbatim("No space left")),
+    )
     page = as_role("manager").get("/").text
     assert all(
         words in page for words in ("training worker is down", "out of date", "1 mail has", "No space left")

@@ -57,7 +57,7 @@ def sarimax(task: Task, *, seasonal: bool = True) -> Forecast:
         ]
         best = min(best, *near, key=cost)
     if not fit(best):
-        raise NotApplicable("no ARIMA model fits")
+        raise NotApplicable("no_arima_model", "no ARIMA model fits")
     return _forecast(task, differences, best, regressors, fit(best).params)
 
 
@@ -98,7 +98,13 @@ def _regressors(task: Task, differences: Differences) -> Floats:
         if np.linalg.matrix_rank(differences.apply(wider[: len(task)]), tol=1e-6) == wider.shape[1]:
             kept = wider
     if _PERIODS_PER_VARIABLE * kept.shape[1] > len(differences.apply(task.values)):
-        raise NotApplicable(f"{len(task)} {task.frequency}s are too few for {len(task.names)} variables")
+        raise NotApplicable(
+            "too_many_variables",
+            "{count} {unit}s are too few for {variables} variables",
+            count=len(task),
+            unit=task.frequency,
+            variables=len(task.names),
+        )
     return kept
 
 

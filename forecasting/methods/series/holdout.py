@@ -20,7 +20,9 @@ def task_of(series: Points, variables: Sequence[Points], horizon: int, *, held_o
     frequency = series.frequency
     count = len(starts) - held_out
     if count < 1:
-        raise NotApplicable(f"it has only {len(starts)} {frequency}s")
+        raise NotApplicable(
+            "series_too_short", "it has only {count} {unit}s", count=len(starts), unit=frequency
+        )
     calendar = [frequency.after(starts[0], step) for step in range(count + horizon)]
     columns = {}
     for variable in variables:
@@ -73,7 +75,9 @@ def test_of(method: str, series: Points, variables: Sequence[Points], horizon: i
     try:
         return attempt(method, series, variables, horizon, is_test=True)
     except NotApplicable as reason:
-        raise NotApplicable(f"“{series.name}”: {reason}.") from None
+        raise NotApplicable(
+            "not_for_this_series", "“{name}”: {cause}.", name=series.name, cause=reason
+        ) from None
 
 
 def measures(found: Forecast, actual: Floats, task: Task) -> dict[str, float]:

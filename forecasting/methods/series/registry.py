@@ -51,7 +51,7 @@ def _prepared(task: Task) -> Task:
     if not len(begun):
         begun = np.flatnonzero(task.values == 0)
     if not len(begun):
-        raise NotApplicable("it has no value")
+        raise NotApplicable("no_value", "it has no value")
     first = max(int(begun[0]), len(task) - _MOST_PERIODS)
     values = pd.Series(task.values[first:])
     place = values.index % task.frequency.season
@@ -94,11 +94,13 @@ def _checked(method: Method) -> Method:
         try:
             found = method(task.of(task.values / size)).through(lambda path: path * size)
         except np.linalg.LinAlgError as error:
-            raise NotApplicable("its equations have no solution for this series") from error
+            raise NotApplicable("no_solution", "its equations have no solution for this series") from error
         if not np.isfinite([found.mean, found.low, found.high]).all():
-            raise NotApplicable("it gave no finite forecast for this series")
+            raise NotApplicable("not_finite", "it gave no finite forecast for this series")
         if np.abs(found.mean).max() > _RUNAWAY * np.abs(task.values).max():
-            raise NotApplicable(f"its forecast runs away to over {_RUNAWAY} times the series' record")
+            raise NotApplicable(
+                "runs_away", "its forecast runs away to over {times} times the series' record", times=_RUNAWAY
+            )
         return found
 
     return run

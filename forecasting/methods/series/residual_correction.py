@@ -30,7 +30,12 @@ def corrected(base: Method) -> Method:
             with suppress(NotApplicable):
                 past.append((len(then), scale.onto(base(then).mean)))
         if len(past) < _FOLDS or sum(len(path) for _, path in past) < _FEWEST_ROWS:
-            raise NotApplicable(f"{len(task)} {task.frequency}s leave too few past forecasts to learn from")
+            raise NotApplicable(
+                "few_past_forecasts",
+                "{count} {unit}s leave too few past forecasts to learn from",
+                count=len(task),
+                unit=task.frequency,
+            )
         return _correct(task.of(scale.onto(task.values)), past, ahead).through(scale.back)
 
     return forecast

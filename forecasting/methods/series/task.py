@@ -9,14 +9,15 @@ import numpy as np
 from scipy.optimize import nnls
 
 from forecasting.methods.history import Floats
+from forecasting.methods.remarks import Remark
 from forecasting.methods.series.periods import Frequency
 
 # Standard deviations to either end of an 80% interval.
 Z80 = 1.2816
 
 
-class NotApplicable(ValueError):
-    """Its text says why."""
+class NotApplicable(Remark, ValueError):
+    """It says why."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,13 @@ class Task:
 
     def require(self, periods: int) -> None:
         if len(self) < periods:
-            raise NotApplicable(f"it needs {periods} {self.frequency}s of history, and there are {len(self)}")
+            raise NotApplicable(
+                "history_too_short",
+                "it needs {needed} {unit}s of history, and there are {count}",
+                needed=periods,
+                unit=self.frequency,
+                count=len(self),
+            )
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def find_program() -> str | None:
 def x13(task: Task) -> Forecast:
     """Regression-ARIMA with automatic orders and outlier detection."""
     if task.horizon > _MOST_STEPS:
-        raise NotApplicable(f"X-13 forecasts at most {_MOST_STEPS} periods")
+        raise NotApplicable("x13_horizon", "X-13 forecasts at most {most} periods", most=_MOST_STEPS)
     mean, low, high = _run(task, f"forecast{{maxlead={task.horizon} probability=0.8 save=(fct)}}", "fct").T
     return Forecast(mean, low, high)
 
@@ -49,9 +49,9 @@ def _run(task: Task, wanted: str, table: str) -> Floats:
     year = task.frequency.year
     program = find_program()
     if task.frequency not in (Frequency.MONTH, Frequency.QUARTER):
-        raise NotApplicable("X-13 takes only monthly and quarterly series")
+        raise NotApplicable("x13_frequency", "X-13 takes only monthly and quarterly series")
     if not program:
-        raise NotApplicable("the X-13ARIMA-SEATS program is not installed; see docs/series.md")
+        raise NotApplicable("x13_missing", "the X-13ARIMA-SEATS program is not installed; see docs/series.md")
     task.require(4 * year)
     values = task.values[-_LONGEST_YEARS * year :]
     first = task.frequency.after(task.start, len(task) - len(values))
@@ -75,4 +75,4 @@ def _run(task: Task, wanted: str, table: str) -> Floats:
             # Its first two lines are headings.
             if saved.exists() and len(saved.read_text().splitlines()) > 2:
                 return np.loadtxt(saved, skiprows=2, ndmin=2)[:, 1:]
-    raise NotApplicable("X-13 found no model for it")
+    raise NotApplicable("x13_no_model", "X-13 found no model for it")

@@ -7,13 +7,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.methods.series.names import ChangeKind
 from forecasting.models import Study
-from forecasting.series.forms import CHANGES, ChangeForms, MethodsForm, ScenarioForm
+from forecasting.series.forms import ChangeForms, MethodsForm, ScenarioForm
 from forecasting.series.sources import Sources
 from forecasting.series.studies import request_study
 from resort_core.access import StaffRequest, needs
 from resort_core.request_values import id_in, page_of
 from resort_core.roles import Right
+from resort_core.stored_facts import in_words
+from resort_core.stored_phrases import stored_phrase
 from resort_core.table_exports import FORMATS, download
+from resort_core.wording import Phrase
+
+_MEASURES_IN_PERCENT = ("MAPE", "sMAPE", "In interval")
 
 
 @needs(Right.STUDY_SERIES)
@@ -49,7 +54,7 @@ def new_scenario(request: StaffRequest) -> HttpResponse:
         initial=None if request.POST else earlier.get("changes"),
     )
     if all([form.is_valid(), changes.is_valid()]):
-        named = [change | {"words": _in_words(change, sources)} for change in changes.cleaned_data if change]
+        named = [_with_words(change, sources) for change in changes.cleaned_data if change]
         question = form.cleaned_data | {"changes": named}
         key = question.pop("key")
         study = request_study(
@@ -71,9 +76,12 @@ def study_page(request: StaffRequest, pk: int) -> HttpResponse:
         return _exported(study, outcomes, request.GET["format"])
     context: dict[str, Any] = {"study": study, "job": study.job, "outcomes": outcomes}
     if study.kind == Study.Kind.SCENARIO:
+        context["changes"] = [in_words(change["words"]) for change in study.question["changes"]]
         context["tables"] = [(outcome, _beside_the_base(outcome)) for outcome in outcomes]
     elif outcomes:
         context["found"] = study.findings
+        context["failures"] = [(method, in_words(why)) for method, why in outcomes[0]["failures"]]
+        context["percentages"] = _MEASURES_IN_PERCENT
         context["hybrids"] = [result for result in outcomes[0]["results"] if len(result["importance"]) > 1]
     return render(request, "forecasting/series/study.html", context)
 
@@ -98,16 +106,30 @@ def _earlier_question(request: StaffRequest) -> dict[str, Any]:
     return like.question if like else {}
 
 
-def _in_words(change: dict[str, Any], sources: Sources) -> str:
-    name = sources.variables.get(change["variable"])
+def _with_words(change: dict[str, Any], sources: Sources) -> dict[str, Any]:
+    """They keep the variable's name, which may be deleted later."""
+    what = _what_changes(change, sources.variables.get(change["variable"], ""))
+    if change["last"]:
+        words = Phrase(
+            "{what} from {first:%-d %b %Y} to {last:%-d %b %Y}",
+            what=what,
+            first=change["first"],
+            last=change["last"],
+        )
+    else:
+        words = Phrase("{what} from {first:%-d %b %Y}", what=what, first=change["first"])
+    return change | {"words": stored_phrase(words, "scenario_change")}
+
+
+def _what_changes(change: dict[str, Any], name: str) -> Phrase:
     amount = change["amount"] or 0
-    what = {
-        ChangeKind.MOVES: f"{name} changes by {amount:+g}%",
-        ChangeKind.BECOMES: f"{name} is {amount:g}",
-        ChangeKind.STATED: f"A stated effect of {amount:+g}%",
-    }.get(change["kind"], f"{name} {CHANGES[change['kind']]}")
-    until = f" to {change['last']:%-d %b %Y}" if change["last"] else ""
-    return f"{what} from {change['first']:%-d %b %Y}{until}"
+    return {
+        ChangeKind.HAPPENS: Phrase("{name} happens, or goes on", name=name),
+        ChangeKind.ENDS: Phrase("{name} ends", name=name),
+        ChangeKind.MOVES: Phrase("{name} changes by {amount:+g}%", name=name, amount=amount),
+        ChangeKind.BECOMES: Phrase("{name} is {amount:g}", name=name, amount=amount),
+        ChangeKind.STATED: Phrase("A stated effect of {amount:+g}%", amount=amount),
+    }[change["kind"]]
 
 
 def _beside_the_base(outcome: dict[str, Any]) -> list[tuple[str, float, float, float | None]]:

@@ -97,7 +97,7 @@ class InquirySerializer(NewInquirySerializer):
     reasons = serializers.SerializerMethodField()
 
     def get_reasons(self, inquiry: Inquiry) -> list[str]:
-        return [f"{'+' if raises else '-'} {text}" for raises, text in inquiry.reasons]
+        return [f"{'+' if raises else '-'} {text}" for raises, text in inquiry.reasons_in_words]
 
 
 class MarkSerializer(Shape):

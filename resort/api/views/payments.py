@@ -23,7 +23,7 @@ class PaymentSerializer(Shape):
     folio = serializers.IntegerField(source="folio_id")
     method = serializers.ChoiceField(Method.choices)
     amount = Money(read_only=True, help_text="Below zero for money out.")
-    note = serializers.CharField(allow_blank=True)
+    note = serializers.CharField(source="note_or_cause", allow_blank=True)
     corrects = serializers.IntegerField(
         source="source_id", allow_null=True, help_text="The payment refunded or moved."
     )

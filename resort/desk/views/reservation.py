@@ -20,6 +20,7 @@ from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.reservation_edits import expire_options
 from reservations.sales.cancellation import promised_quote
+from resort.desk.terms_wording import terms_in_words
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
 from resort_core.access import StaffRequest, needs
@@ -104,7 +105,7 @@ def _entry(stay: Stay, hotel: Property) -> StayEntry:
     room_by_night = {assignment.date: assignment.room for assignment in stay.assignments.all()}
     terms: Sequence[object] = ()
     if stay.status in Stay.EXPECTED:
-        terms = Terms.of_stay(stay).describe(hotel.business_date, stay.arrival, quote)
+        terms = terms_in_words(Terms.of_stay(stay), hotel.business_date, stay.arrival, quote)
     return StayEntry(
         stay=stay,
         quote=quote,

@@ -25,7 +25,7 @@ class Command(ResortCommand):
             while not job.is_finished:
                 time.sleep(0.5)
                 jobs.run(job, run_nightly)
-        for step in job.steps:
-            self.stdout.write(f"{step['name']} ({step['seconds']:.1f} s): {step['note']}")
+        for step in job.finished_steps:
+            self.stdout.write(f"{step.name.label} ({step.seconds:.1f} s): {step.note}")
         if job.error:
             raise CommandError(job.error)

@@ -33,7 +33,7 @@ _SECTIONS: dict[type[models.Model], tuple[str, str]] = {
         "board value checked_in_at checked_out_at",
     ),
     Line: ("charges", "date kind quantity amount tax_percent tax_included"),
-    Payment: ("payments", "posted_on method amount"),
+    Payment: ("payments", "posted_on method amount cause"),
     Invoice: ("invoices", "number issued_on total"),
     Inquiry: (
         "inquiries",

@@ -1,0 +1,54 @@
+"""A stay's terms in the words of staff. `Terms` decides what holds, here as for guests."""
+
+from datetime import date
+
+from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
+from reservations.pricing.quote import Quote
+from resort_core.money import Money
+from resort_core.wording import Phrase, Plural
+
+
+def terms_in_words(terms: Terms, today: date, arrival: date, quote: Quote) -> list[str]:
+    phrases = _cancelling(terms.cancelling(today, arrival, quote), quote.currency)
+    leaving = terms.leaving_early(quote)
+    if leaving and leaving.is_as_cancelling:
+        phrases.append(Phrase("Leaving early costs the same for the nights given up."))
+    elif leaving and terms.early_percent is None:
+        phrases.append(
+            Phrase("Leaving early costs {percent}% for the nights given up.", percent=leaving.percent)
+        )
+    elif leaving:
+        phrases.append(
+            Phrase("Leaving early costs {percent}% of the nights given up.", percent=leaving.percent)
+        )
+    if deposit := terms.deposit(arrival, quote):
+        due, amount = deposit
+        phrases.append(
+            Phrase("A deposit of {amount} is due by {day}.", amount=Money(amount, quote.currency), day=due)
+        )
+    return [str(phrase) for phrase in phrases]
+
+
+def _cancelling(cost: Cancelling, currency: str) -> list[Phrase]:
+    phrases = []
+    if cost.carried:
+        carried = Money(cost.carried, currency)
+        phrases.append(Phrase("Cancelling costs {fee}, as before the stay was changed.", fee=carried))
+    if cost.fee is None:
+        return phrases
+    fee = Phrase("{fee} ({share})", fee=Money(cost.fee, currency), share=_share(cost))
+    if cost.after is None:
+        return [Phrase("Cancelling costs {fee}.", fee=fee)]
+    if cost.carried:
+        return [*phrases, Phrase("After {day} it costs {fee}.", day=cost.after, fee=fee)]
+    return [Phrase("Free to cancel until {day}, then {fee}.", day=cost.after, fee=fee)]
+
+
+def _share(cost: Cancelling) -> Phrase:
+    if not cost.first_nights:
+        return Phrase("{percent}% of the stay", percent=cost.percent)
+    return Phrase(
+        Plural("{percent}% of the first night", "{percent}% of the first {count} nights"),
+        percent=cost.percent,
+        count=cost.first_nights,
+    )

@@ -29,7 +29,7 @@ def notes_as_causes(apps: Any, schema_editor: Any) -> None:
 
 @cache
 def country_codes(language: str) -> dict[str, str]:
-    names = Locale.parse(LOCALES[language]).territories
+    names: Any = Locale.parse(LOCALES[language]).territories
     return {names[code]: code for code in names if code.isalpha() and code not in NOT_COUNTRIES}
 
 

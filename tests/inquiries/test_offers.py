@@ -219,7 +219,8 @@ def test_the_thread_notes_a_decline_until_the_guest_is_erased(inquiry, as_role):
     Client().post(send(inquiry, is_held=True).get_absolute_url(), answer)
     assert "The guest declined: too expensive" in as_role("front_desk").get(inquiry.get_absolute_url()).text
     erase_guest(guest=Guest.objects.get(), user=None)
-    assert inquiry.messages.get(way="event").event is None
+    assert inquiry.messages.get(way="event").event == {"kind": "Written", "text": "[erased]"}
+    assert [message.note for message in inquiry.messages.all() if message.note] == ["[erased]"]
 
 
 def test_gone_rooms_are_noted_once_and_in_the_words_of_staff(inquiry):

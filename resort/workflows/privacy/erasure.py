@@ -22,10 +22,12 @@ from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.records import GuestRecords
 from resort_core import audit
 from resort_core.audit_events import GuestErased
+from resort_core.events import Written
 from resort_core.imports.uploads import forget_file
 from resort_core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
 from resort_core.personal_data import Holds, personal_fields
 from resort_core.refusals import Refusal
+from resort_core.stored_facts import FactField, stored
 from resort_core.text import fold
 
 
@@ -150,7 +152,9 @@ def _empty_own_fields(records: GuestRecords) -> None:
             if holds not in (Holds.WORDS, Holds.CONTACT):
                 continue
             field = model._meta.get_field(name)
-            if isinstance(field, models.JSONField):
+            if isinstance(field, FactField):
+                rows.filter(**{f"{name}__isnull": False}).update(**{name: stored(Written(ERASED))})
+            elif isinstance(field, models.JSONField):
                 rows.update(**{name: field.get_default()})
             elif holds is Holds.CONTACT:
                 rows.update(**{name: ""})
@@ -164,8 +168,8 @@ def _empty_own_fields(records: GuestRecords) -> None:
 def _strike(mention: Mention, identity: Identity) -> None:
     row = mention.model._base_manager.filter(pk=mention.pk)
     field: Any = mention.model._meta.get_field(mention.field)
-    for stored in row.values_list(mention.field, flat=True):
-        struck = field.with_texts_changed(stored, partial(identity.struck_from, holds=field.holds))
+    for value in row.values_list(mention.field, flat=True):
+        struck = field.with_texts_changed(value, partial(identity.struck_from, holds=field.holds))
         if field.unique:
             # Two texts that differed only in the guest's name must still differ.
             struck = f"{mention.pk} {struck}"

@@ -19,7 +19,7 @@ MAX_SCORING_SECONDS = 10
 _IDLE_SECONDS = 120
 _REQUESTS = 6
 _NEW_REQUEST = (
-    "import time; from inquiries.actions import record_inquiry; "
+    "import time; from inquiries.inquiry_edits import record_inquiry; "
     "record_inquiry(guest='by_hand', source='phone'); time.sleep(0.5)"
 )
 _PAGES = ("", "inquiries/", "forecast/", "tape/data/", "availability/", "reservations/", "book/en/")

@@ -31,9 +31,9 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     from resort_core.business_date import due_business_date
     from resort_core.dates import nights_between
     from resort_core.models import Property, User
-    from resort_core.progress import no_progress
     from resort_core.tables.layout import Surroundings
     from resort_core.tables.options import Options
+    from resort_core.workers.progress import no_progress
 
     reading = Options(), Surroundings(), no_progress
     stays = read_file(folder / "algarve_resort.csv", LAYOUTS, *reading).rows

@@ -22,7 +22,8 @@ from typing import Any
 import requests
 
 from benchmarks.importing import RESORT, SETUP
-from resort.supervisor import listen, service_commands
+from resort.services import service_commands
+from resort.supervisor import listen
 
 MAX_WAIT_SECONDS = 2
 _CSRF = "b" * 32

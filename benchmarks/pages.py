@@ -20,7 +20,8 @@ from urllib.parse import urlencode
 
 import psycopg
 
-from resort.supervisor import listen, service_commands
+from resort.services import service_commands
+from resort.supervisor import listen
 
 LIMITS = {
     "Availability": 5,
@@ -75,9 +76,7 @@ def booking(facts: dict[str, Any], arrival: date, nights: int) -> str:
     room = {"arrival": arrival, "departure": arrival + timedelta(nights), "adults": 2}
     room |= {"TOTAL_FORMS": 1, "INITIAL_FORMS": 0} | {name: facts[name] for name in ("room_type", "plan")}
     form = {f"rooms-{'0-' * name.islower()}{name}": value for name, value in room.items()}
-    return urlencode(
-        form | {"name": "Benchmark guest", "form_key": uuid.uuid4(), "csrfmiddlewaretoken": _CSRF}
-    )
+    return urlencode(form | {"name": "Benchmark guest", "key": uuid.uuid4(), "csrfmiddlewaretoken": _CSRF})
 
 
 def headers_for(facts: dict[str, Any]) -> dict[str, str]:

@@ -8,8 +8,8 @@ from django.urls import path
 
 from reservations.models import RoomType
 from resort import urls
-from resort_core.access import needs
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import needs
 
 _View = Callable[[HttpRequest], HttpResponse]
 _LINE = Template("{{ name }}")

@@ -3,9 +3,9 @@
 from datetime import date
 
 from billing.models import Folio, FolioName, Item, LineKind, Method, Part
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase, Plural
+from resort_core.phrases import Fact, Phrase, Plural
 
 
 class FolioEvent(AuditEvent, kw_only=True):

@@ -9,10 +9,10 @@ from django.db.models import F, Prefetch
 
 from billing.bill_rows import BillRow, rows_of
 from billing.folios import Owner, folios_of, is_on_bill
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import Folio, Invoice, Item, Line, Payment
-from billing.settlement import left_of_payments, owed_by_invoice
-from billing.stay_charges import lines_to_come
+from billing.night_postings import lines_to_come
+from billing.payment_allocation import left_of_payments, owed_by_invoice
 from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
 from reservations.stay_lists import listed_stays

@@ -5,7 +5,15 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from billing.audit_events import LinesMovedAway, LinesSplit, LinesTakenOver, OtherFolio
-from billing.corrections import Charge, Share, chosen_lines, post_shares, take_back, value_of, with_allowances
+from billing.correction_lines import (
+    Charge,
+    Share,
+    chosen_lines,
+    post_shares,
+    take_back,
+    value_of,
+    with_allowances,
+)
 from billing.folios import stays_are_over
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio
@@ -13,7 +21,7 @@ from billing.move_targets import Target, target_folio
 from resort_core.models import User
 from resort_core.money import share_out
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 def move_lines(*, folio: Folio, line_ids: Collection[int], to: Target, user: User | None) -> Folio:

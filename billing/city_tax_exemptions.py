@@ -3,7 +3,13 @@
 from collections.abc import Collection
 
 from billing.audit_events import ExemptedFromCityTax
-from billing.corrections import allowance_on, chosen_lines, post_corrections, require_reason, with_allowances
+from billing.correction_lines import (
+    allowance_on,
+    chosen_lines,
+    post_corrections,
+    require_reason,
+    with_allowances,
+)
 from billing.ledger import open_ledger
 from billing.models import Folio, LineKind
 from resort_core.models import User

@@ -12,21 +12,22 @@ from decimal import Decimal
 from django.db.models import QuerySet, Sum
 
 from billing.audit_events import TransferEntered, TransferTakenBack
-from billing.corrections import require_reason
+from billing.correction_lines import require_reason
 from billing.folios import account_of, company_account_folios
 from billing.ledger import Ledger, open_ledger
 from billing.models import Invoice, Method, Payment
-from billing.payments import check_value_date, move_money
+from billing.payment_allocation import left_of_payments
+from billing.payment_moves import move_money
+from billing.payments import check_value_date
 from billing.receivables import unpaid_invoices_of
-from billing.settlement import left_of_payments
 from billing.shifts import current_shift
 from reservations.models import Company
 from reservations.pricing.quote import ZERO
+from resort_core.consequence_warnings import ask_first
 from resort_core.models import User
-from resort_core.questions import ask_first
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
-from resort_core.wording import Phrase
+from resort_core.staff.roles import Right
 
 # By an invoice's id, how much of it is paid.
 PaidOnInvoices = Mapping[int, Decimal]

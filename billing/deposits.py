@@ -9,9 +9,10 @@ from decimal import Decimal
 from django.db.models import Prefetch, Q, QuerySet, Sum
 
 from billing.audit_events import AmountDue, DepositRequested
-from billing.folios import Owner, Routing, first_folio, folios_of
+from billing.folios import Owner, first_folio, folios_of
 from billing.ledger import open_ledger
 from billing.models import DepositRequest, Part, Payment
+from billing.routing import Routing
 from reservations.models import Block, Night, Reservation, Stay
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Quote

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from billing.audit_events import DiscountAllowed
-from billing.corrections import (
+from billing.correction_lines import (
     Charge,
     allowance_on,
     chosen_lines,
@@ -18,15 +18,15 @@ from billing.corrections import (
 )
 from billing.folios import uninvoiced_lines
 from billing.ledger import Ledger, open_ledger
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import Folio, Item, Line, LineKind
 from reservations.pricing.quote import ZERO
 from reservations.pricing.tax_rounding import TaxRow
 from resort_core.models import User
 from resort_core.money import round_money, share_out, smallest_unit
+from resort_core.phrases import Plural
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
-from resort_core.wording import Plural
+from resort_core.staff.roles import Right
 
 # Pairs of a charge and the new line that reduces it.
 Allowances = list[tuple[Line, Line]]

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.db.models import Sum
 
 from billing.audit_events import FeeCharged, FeeWaived
-from billing.corrections import take_back, with_allowances
+from billing.correction_lines import take_back, with_allowances
 from billing.ledger import Ledger
 from billing.models import BillingSettings, Folio, Item, Line, LineKind
-from billing.stay_charges import DROPPED, line_for, post_promised
+from billing.night_postings import DROPPED, line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.cancellation_and_deposit_terms import Terms
@@ -21,8 +21,8 @@ from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import cancellation_fee
+from reservations.sales.discount_taken_back import PromotionEnd
 from reservations.sales.frozen_prices import StayAsBooked
-from reservations.sales.promotion_end import PromotionEnd
 from resort_core.models import Property
 
 

@@ -1,30 +1,16 @@
-"""A bill's folios: who pays each, and which of a stay's charges go to it."""
-
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+"""A bill's folios: opening and finding them, and who pays each."""
 
 from django.db.models import Q, QuerySet
 
 from billing.audit_events import FolioOpened
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Item, Line, Part
+from billing.models import Folio, Line
 from reservations.guest_matching import is_same_name
 from reservations.models import Block, Company, Guest, Reservation, Stay
 from resort_core.refusals import Refusal
 from resort_core.text import fold
 
 MAX_FOLIOS = 40
-PART_OF: dict[str, Part] = {
-    Item.LODGING: Part.LODGING,
-    Item.DAY_USE: Part.LODGING,
-    Item.PROMOTION_ENDED: Part.LODGING,
-    Item.BOARD: Part.BOARD,
-    Item.EXTRA: Part.EXTRAS,
-    Item.CITY_TAX: Part.CITY_TAX,
-    Item.CANCELLATION: Part.FEES,
-    Item.NO_SHOW: Part.FEES,
-    Item.EARLY_DEPARTURE: Part.FEES,
-}
 
 Owner = Reservation | Block
 
@@ -97,55 +83,6 @@ def guest_named(owner: Owner, name: str) -> Guest:
         known += [owner.guest, *(stay.guest for stay in owner.stays.select_related("guest"))]
     namesakes = (guest for guest in known if guest and is_same_name(guest.name, name))
     return next(namesakes, Guest(name=name))
-
-
-def set_parts(folio: Folio, parts: Collection[str]) -> None:
-    """A part goes to one folio of a bill."""
-    for other in folios_of(folio.owner).exclude(pk=folio.pk):
-        other.parts = [part for part in other.parts if part not in parts]
-        other.save(update_fields=["parts"])
-    folio.parts = [part for part in Part.values if part in parts]
-    folio.save(update_fields=["parts"])
-
-
-class Routing:
-    """A part goes to the reservation's folio that asks for it, else to the group's, else to the first."""
-
-    def __init__(self, reservations: Iterable[Reservation]) -> None:
-        self._reservations = {reservation.pk: reservation for reservation in reservations}
-        blocks = {reservation.block_id for reservation in self._reservations.values()} - {None}
-        self._own: dict[int | None, list[Folio]] = defaultdict(list)
-        self._masters: dict[int | None, list[Folio]] = defaultdict(list)
-        for folio in Folio.objects.filter(Q(reservation__in=self._reservations) | Q(block__in=blocks)):
-            if folio.block_id:
-                self._masters[folio.block_id].append(folio)
-            else:
-                self._own[folio.reservation_id].append(folio)
-
-    def open_first_folios(self) -> None:
-        """Under the lock."""
-        missing = [Folio(reservation_id=pk, number=1) for pk in self._reservations if not self._own[pk]]
-        for folio in Folio.objects.bulk_create(missing, batch_size=500):
-            self._own[folio.reservation_id].append(folio)
-
-    def folio(self, reservation_id: int, part: str | None) -> Folio:
-        """Where the reservation has no folio yet, one that is not saved."""
-        own = self._own[reservation_id]
-        masters = self._masters[self._reservations[reservation_id].block_id]
-        for folio in (*own, *masters):
-            if part in folio.parts:
-                return folio
-        return own[0] if own else Folio(reservation_id=reservation_id, number=1)
-
-
-def parts_paid_by_group(group: Block, own_folios: Iterable[Folio]) -> list[Part]:
-    """What a reservation of the group, which has these folios, leaves to the master folios."""
-    routed = set()
-    for master in folios_of(group):
-        routed.update(master.parts)
-    for folio in own_folios:
-        routed.difference_update(folio.parts)
-    return [part for part in Part if part in routed]
 
 
 def standing_lines() -> QuerySet[Line]:

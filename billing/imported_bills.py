@@ -6,11 +6,12 @@ from decimal import Decimal
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from billing.folios import Routing
 from billing.ledger import Ledger, open_ledger
 from billing.models import Entry, Folio, Line, Method, Payment, Posting
-from billing.settlement import left_of_payments
-from billing.stay_charges import post_stays, withdraw
+from billing.night_postings import post_stays
+from billing.payment_allocation import left_of_payments
+from billing.routing import Routing
+from billing.stay_change_corrections import withdraw
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO
 from resort_core.bulk_writes import batches

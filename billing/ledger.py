@@ -19,7 +19,7 @@ from resort_core import audit
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import User
 from resort_core.money import Money
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class Ledger:

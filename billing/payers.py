@@ -1,26 +1,17 @@
-"""Deciding who pays what."""
+"""Adding or changing a payer, and moving what is posted to them."""
 
 from collections import defaultdict
 from collections.abc import Collection
 
 from billing.audit_events import PayerChanged, RoutingChanged
 from billing.charge_moves import move_charges
-from billing.corrections import with_allowances
-from billing.folios import (
-    PART_OF,
-    Owner,
-    Routing,
-    add_folio,
-    folio_for,
-    set_parts,
-    set_payer,
-    standing_lines,
-    uninvoiced_lines,
-)
+from billing.correction_lines import with_allowances
+from billing.folios import Owner, add_folio, folio_for, set_payer, standing_lines, uninvoiced_lines
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Part
-from billing.payments import move_money
-from billing.settlement import unapplied_payments
+from billing.payment_allocation import unapplied_payments
+from billing.payment_moves import move_money
+from billing.routing import PART_OF, Routing, set_parts
 from reservations.models import Company, Guest, Reservation
 from resort_core.models import User
 from resort_core.refusals import Refusal

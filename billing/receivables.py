@@ -1,4 +1,4 @@
-"""Who owes the property money, and whom it owes."""
+"""Who owes the property money: unpaid invoices by age, and the balances in the house."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Sum
+from django.db.models import Prefetch, QuerySet, Sum
 
-from billing.folios import bill_folios, named_folios
+from billing.folios import named_folios
 from billing.models import Folio, Invoice
-from billing.settlement import owed_by_invoice
-from reservations.models import BlockLine, Company, Stay
+from billing.payment_allocation import owed_by_invoice
+from reservations.models import Company, Stay
 from reservations.stay_lists import in_house
 
 # Days past the due date: up to and including.
@@ -75,14 +75,3 @@ def balances_in_house(today: date) -> list[tuple[Stay, Decimal]]:
     folios = Folio.objects.filter(reservation__in=stays.values("reservation")).order_by()
     balances = dict(folios.values_list("reservation").annotate(Sum("balance")))
     return [(stay, balances.get(stay.reservation_id, Decimal(0))) for stay in stays]
-
-
-def folios_to_invoice_or_refund(today: date) -> QuerySet[Folio]:
-    """Folios whose guests have left or cancelled, with charges to invoice or money to refund."""
-    holding = Stay.objects.filter(status__in=Stay.HOLDING)
-    has_stays = Exists(holding.filter(reservation=OuterRef("reservation")))
-    group_has_stays = Exists(holding.filter(reservation__block=OuterRef("block")))
-    held_rooms = BlockLine.objects.filter(departure__gt=today, block__release_on__gt=today)
-    group_holds_rooms = Exists(held_rooms.filter(block=OuterRef("block")))
-    is_over = ~has_stays & ~group_has_stays & ~group_holds_rooms
-    return bill_folios().filter(is_over, Q(balance__lt=0) | ~Q(uninvoiced=0)).order_by("-id")

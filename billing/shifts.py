@@ -14,7 +14,7 @@ from billing.models import Method, Payment, Shift
 from reservations.pricing.quote import ZERO
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class Takings(NamedTuple):

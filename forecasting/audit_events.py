@@ -1,6 +1,6 @@
 """What can happen to the budget, to uploaded series and to events."""
 
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 
 
 class BudgetChanged(AuditEvent):

@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 from django.db import transaction
 
-from forecasting.history import stored_history
+from forecasting.forecast_input import stored_history
 from forecasting.methods.baselines import LastYear, LastYearPickup
-from forecasting.methods.groups import held_and_share
-from forecasting.methods.history import HORIZON, Flags, Floats, History
-from forecasting.methods.pickup import Pickup
-from forecasting.methods.pickup_mix import PickupMix
+from forecasting.methods.blocks import held_and_share
+from forecasting.methods.booking_history import HORIZON, Flags, Floats, History
+from forecasting.methods.occupancy_forecast import Pickup
+from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.models import ForecastNight, ForecastRun
 from forecasting.rooms_sold import books_by_night, room_revenue
 from reservations.catalogue import catalogue_of
 from reservations.pricing.rate_calendar import RateCalendar
 from resort_core.dates import YEAR, nights_between
 from resort_core.models import Property
+from resort_core.phrases import Phrase, Sentences
 from resort_core.stored_phrases import stored_phrase
-from resort_core.wording import Phrase, Sentences
 
 _MOST_SEGMENTS = 20
 # For a hotel that has sold nothing yet.

@@ -8,8 +8,8 @@ from django import forms
 
 from forecasting.models import Budget
 from reservations.catalogue import Catalogue
-from reservations.forms.fields import IdField, offer
-from reservations.sales.stay_checks import MAX_NIGHTS
+from reservations.forms.fields import IdField, set_choices
+from reservations.sales.date_and_party_limits import MAX_NIGHTS
 from resort_core.forms.fields import AmountField, CountField, DayField, LineField, PercentField
 from resort_core.idempotency import KeyField
 
@@ -33,7 +33,7 @@ class RateChangeForm(forms.Form):
 
     def __init__(self, *args: Any, catalogue: Catalogue, **options: Any) -> None:
         super().__init__(*args, **options)
-        offer(self, "room_type", catalogue.sellable_types, ("", "All types"))
+        set_choices(self, "room_type", catalogue.sellable_types, ("", "All types"))
 
 
 class OverrideForm(forms.Form):

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import TypeVar
 
-from forecasting.live_forecast import OutlookNight, live_night
+from forecasting.between_runs import OutlookNight, live_night
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastNight, ForecastRun, Override
 from forecasting.rooms_sold import books_by_night, held_by_night, undated_nights

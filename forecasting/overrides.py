@@ -2,15 +2,15 @@
 
 from datetime import date
 
-from forecasting.live_forecast import OutlookNight
+from forecasting.between_runs import OutlookNight
 from forecasting.models import Override
 from forecasting.outlook import current_outlook
 from reservations.lock import locked_hotel
 from reservations.models import Stay
+from resort_core.consequence_warnings import ask_first
 from resort_core.models import User
-from resort_core.questions import ask_first
+from resort_core.phrases import Phrase, Plural
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Plural
 
 
 def override_forecast(

@@ -1,13 +1,15 @@
 """What is sold, night by night. Periods include their last night."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count, Expression, F, Q, Sum
 
-from billing.reports.revenue import ROOM_REVENUE, earnings, sold_nights
+from billing.reports.sold_nights_and_room_revenue import ROOM_REVENUE, Earned, posted_earnings, sold_nights
+from billing.reports.unbilled_nights import unposted_earnings
 from reservations.models import BlockLine
 from reservations.on_the_books import booked_nights
 from resort_core.dates import nights_between
@@ -80,3 +82,12 @@ def room_revenue(hotel: Property, first: date, last: date) -> dict[date, Decimal
         if earned.kind in ROOM_REVENUE:
             revenue[earned.group] += earned.net
     return revenue
+
+
+def earnings(hotel: Property, where: Q, group: Expression | F) -> Iterator[Earned]:
+    """By the night that each is for, with all later corrections. A report goes by `Line.counted_on`.
+
+    `where` and `group` hold for lines and nights alike: both have a date, a room type and a stay.
+    """
+    yield from posted_earnings(where, group)
+    yield from unposted_earnings(hotel, where, group)

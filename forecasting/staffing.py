@@ -6,8 +6,8 @@ from typing import Any
 
 from billing.reports.table import Column, ReportTable
 from forecasting.outlook import Outlook
+from forecasting.override_marks import ForecastTable
 from forecasting.rooms_sold import books_by_night, people_by_night
-from forecasting.tables import ForecastTable
 from reservations.meals import meal_counts
 from reservations.models.rates import MEALS
 

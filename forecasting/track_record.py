@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, Exists, Min, OuterRef, QuerySet
 
 from billing.reports.table import Column, ReportTable
-from forecasting.methods.leads import BANDS
+from forecasting.methods.lead_ranges import BANDS
 from forecasting.models import ForecastNight, ForecastRun, Override
 from forecasting.rooms_sold import sold_by_night
 from reservations.models import Stay

@@ -3,14 +3,14 @@
 from django.urls import path, register_converter
 
 from forecasting.series.views import data, studies
-from forecasting.views import budget, critical_dates, night, outlook, searches
-from resort_core.url_converters import DayConverter
+from forecasting.views import action_dates, budget, night, outlook, searches
+from resort_core.web.url_converters import DayConverter
 
 register_converter(DayConverter, "day")
 
 urlpatterns = [
     path("forecast/", outlook.forecast_page, name="forecast"),
-    path("forecast/actions/", critical_dates.actions_page, name="action_dates"),
+    path("forecast/actions/", action_dates.actions_page, name="action_dates"),
     path("forecast/pickup/", outlook.pickup_page, name="pickup"),
     path("forecast/parts/", outlook.parts_page, name="forecast_parts"),
     path("forecast/staffing/", outlook.staffing_page, name="staffing"),

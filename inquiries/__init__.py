@@ -1,5 +1,5 @@
 """Guests' requests for an offer: how they come in (`intake/`), their queue, and the offers (`offers/`).
 
-`actions.py` has what staff and programs do with one, and `scoring/` the classifiers that rank them.
-It may import every package but `resort`.
+`inquiry_edits` and `status_and_assignment` have what staff and programs do with one, and `scoring/`
+the classifiers that rank them. It may import every package but `resort`.
 """

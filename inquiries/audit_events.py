@@ -3,9 +3,9 @@
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import Mark
 from resort_channels.alpinebits.guest_requests import Status
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
-from resort_core.wording import Phrase, Plural
+from resort_core.phrases import Phrase, Plural
 
 # The audit trail
 

@@ -1,4 +1,4 @@
-"""Keeps requests in step with the books: which were booked by another route, and which are for full dates."""
+"""Which requests count as won, because their guest has booked by another route."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -6,31 +6,24 @@ from datetime import date, timedelta
 from itertools import starmap
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from inquiries.audit_events import InquiryBooked
 from inquiries.models import Inquiry, Offer
-from inquiries.offers.drafts import fewest_rooms
-from inquiries.queue import to_score
-from inquiries.status import mark_won
+from inquiries.status_and_assignment import mark_won
 from reservations import lock
-from reservations.catalogue import catalogue_of
 from reservations.guest_matching import email_key, is_full_name, is_same_name, name_key, phone_key
-from reservations.inventory.availability import Availability
-from reservations.models import Reservation, RoomType, Stay
+from reservations.models import Reservation, Stay
+from reservations.sales.date_and_party_limits import MAX_DAYS_AHEAD
 from reservations.sales.price_promises import PricePromise
-from reservations.sales.stay_checks import MAX_DAYS_AHEAD
 from resort_core import audit
-from resort_core.bulk_writes import batches
 from resort_core.business_date import calendar_shift
-from resort_core.dates import nights_between
 from resort_core.models import Property
 
 _FOLLOWED_FOR = timedelta(days=90)
 # Guests move their dates a little between asking and booking.
 LEEWAY = timedelta(days=3)
-_NIGHTS_CHECKED = 31
 
 
 class Booked(NamedTuple):
@@ -56,44 +49,8 @@ def match_reservations(hotel: Property) -> None:
         for stay in _stays_of_its_guest(inquiry, by_contact, hotel):
             if _is_about(inquiry, stay) and _is_later(stay, inquiry, hotel):
                 pairs.append((inquiry, stay))
-    for inquiry, stay in sorted(pairs, key=lambda pair: _misfit(*pair)):
+    for inquiry, stay in sorted(pairs, key=lambda pair: _mismatch(*pair)):
         _win(inquiry, stay)
-
-
-def mark_sold_out(hotel: Property) -> None:
-    """Sold out is when no room type has enough rooms for the party on all its nights."""
-    today = hotel.business_date
-    arrivals = (today, today + timedelta(MAX_DAYS_AHEAD))
-    with_dates = to_score(hotel).filter(arrival__range=arrivals, departure__gt=F("arrival"))
-    asked = list(with_dates.defer("message", "reasons"))
-    if not asked:
-        return
-    last_arrival = max(inquiry.arrival or today for inquiry in asked)
-    availability = Availability(hotel, today, last_arrival + timedelta(_NIGHTS_CHECKED))
-    room_types = catalogue_of(hotel).sellable_types
-    # The rooms that their own offers hold are theirs.
-    held_offers = Offer.objects.filter(quotation__outcome="").exclude(option=None)
-    holding = set(held_offers.values_list("quotation__inquiry", flat=True))
-    changed: dict[bool, list[int]] = {True: [], False: []}
-    for inquiry in asked:
-        is_full = inquiry.pk not in holding and not _has_room(inquiry, room_types, availability)
-        if is_full != inquiry.is_sold_out:
-            changed[is_full].append(inquiry.pk)
-    for is_full, ids in changed.items():
-        for part in batches(ids, 900):
-            Inquiry.objects.filter(pk__in=part).update(is_sold_out=is_full)
-
-
-def _has_room(inquiry: Inquiry, room_types: list[RoomType], availability: Availability) -> bool:
-    assert inquiry.arrival and inquiry.departure
-    end = min(inquiry.departure, inquiry.arrival + timedelta(_NIGHTS_CHECKED))
-    nights = nights_between(inquiry.arrival, end)
-    inquiry.adults = inquiry.adults or 1
-    needed = {room_type.pk: fewest_rooms(inquiry, room_type) or 0 for room_type in room_types}
-    # A party that fits no one type may still fit a mix, so any free room counts.
-    if not any(needed.values()):
-        needed = dict.fromkeys(needed, 1)
-    return any(availability.fewest_free(pk, nights) >= rooms for pk, rooms in needed.items() if rooms)
 
 
 def _stays_by_contact(hotel: Property, booked_since: date) -> dict[tuple[str, str], list[Booked]]:
@@ -154,7 +111,7 @@ def _is_later(stay: Booked, inquiry: Inquiry, hotel: Property) -> bool:
     return all(entry.at >= inquiry.received_at for entry in audit.trail(Reservation(pk=stay.reservation)))
 
 
-def _misfit(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
+def _mismatch(inquiry: Inquiry, stay: Booked) -> tuple[bool, int]:
     """Zero for the very same name and dates."""
     pairs = (inquiry.arrival, stay.arrival), (inquiry.departure, stay.departure)
     days = sum(abs((asked - booked).days) if asked else MAX_DAYS_AHEAD for asked, booked in pairs)
@@ -166,7 +123,7 @@ def _win(inquiry: Inquiry, stay: Booked) -> None:
     if inquiry.reservation_id == stay.reservation:
         return
     # The same request sent twice is won twice. An agent's other client, or a second stay, is not.
-    is_twin = inquiry.kind == Inquiry.Kind.REQUEST and not any(_misfit(inquiry, stay))
+    is_twin = inquiry.kind == Inquiry.Kind.REQUEST and not any(_mismatch(inquiry, stay))
     winners = Inquiry.objects.filter(reservation=stay.reservation).exclude(kind=Inquiry.Kind.STAY)
     if not is_twin and winners.exists():
         return

@@ -6,8 +6,8 @@ from datetime import timedelta
 from django.utils import timezone
 
 from inquiries.models import Inquiry, ModelReport
-from resort_core import jobs
 from resort_core.models import Job, Property, User
+from resort_core.workers import jobs
 
 _EVERY = timedelta(days=7)
 # With fewer, there is surely nothing to compare.

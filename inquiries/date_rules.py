@@ -1,6 +1,6 @@
 """Which dates a person may enter for an inquiry, at the desk, on the booking site or through the API.
 
-`enter_inquiry` and `correct_request` enforce it. Forms ask too, so that all their errors show at once.
+`enter_inquiry` and `correct_inquiry` enforce it. Forms ask too, so that all their errors show at once.
 Mail, portals and imports are not asked: what they bring is kept as it came, for staff to check.
 """
 

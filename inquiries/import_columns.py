@@ -7,7 +7,7 @@ from typing import Any
 from inquiries.import_findings import BeforeReceipt
 from inquiries.models.inquiry import MAX_MESSAGE
 from reservations.guest_matching import contact_key
-from reservations.imports.ages import ages_in_list
+from reservations.imports.adults_and_children import ages_in_list
 from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.common_columns import ADULTS, ARRIVAL, COUNTRY, DEPARTURE, EMAIL, LANGUAGE, PHONE
 from resort_core.tables.findings import DepartureBeforeArrival

@@ -1,8 +1,8 @@
 """What the report of an inquiries import can say. See `resort_core.tables.findings`."""
 
 from resort_core.imports.findings import RecordCount
+from resort_core.phrases import Plural
 from resort_core.tables.findings import Finding
-from resort_core.wording import Plural
 
 
 class BeforeReceipt(Finding):

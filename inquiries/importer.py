@@ -20,9 +20,9 @@ from resort_core.imports.staged_edits import StagedEdits
 from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statistics
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Property
+from resort_core.phrases import Phrase
 from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.reader import Table
-from resort_core.wording import Phrase
 
 _FIELDS = [field.name for field in fields(InquiryRow) if field.name != "number"]
 _STORED = [*_FIELDS, "guest_key"]

@@ -10,9 +10,9 @@ from django.db import models
 from django.utils.translation import get_language
 
 from resort_core.countries import country_names, language_names
-from resort_core.free_text import Code
+from resort_core.personal_data_in_json import Code
+from resort_core.phrases import Phrase, Plural
 from resort_core.stored_facts import StoredFact, in_words
-from resort_core.wording import Phrase, Plural
 
 if TYPE_CHECKING:
     from inquiries.models import Inquiry

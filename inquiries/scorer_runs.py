@@ -7,21 +7,23 @@ import pandas as pd
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inquiries.booking_context import with_context
+from inquiries.hotel_fullness import fullness_when_asked
 from inquiries.models import Inquiry, ModelReport, ScoringModel
+from inquiries.request_value import Valuation
+from inquiries.returning_guests import earlier_stay_counts
 from inquiries.score_reasons import HasTrait, Trait, main_reasons
+from inquiries.scoring.assumed_rate import PRIOR
 from inquiries.scoring.classifiers import Recipe
 from inquiries.scoring.comparison import Comparison
+from inquiries.scoring.conversion_by_feature import booking_rates
 from inquiries.scoring.features import COLUMNS, features, requests_frame
-from inquiries.scoring.rates import booking_rates
-from inquiries.scoring.scorer import PRIOR, OutdatedModel, Scorer, judge, train
-from inquiries.valuation import Valuation
+from inquiries.scoring.scorer import OutdatedModel, Scorer, judge, train
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import Property
-from resort_core.progress import Progress
+from resort_core.phrases import Phrase
 from resort_core.stored_facts import StoredFact, stored
 from resort_core.stored_phrases import StoredPhrase
-from resort_core.wording import Phrase
+from resort_core.workers.progress import Progress
 
 _IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
 
@@ -149,3 +151,11 @@ def _current() -> Scorer:
 @lru_cache(maxsize=1)
 def _load(pk: int, trained_at: object) -> Scorer:
     return Scorer.from_bytes(bytes(ScoringModel.objects.get(pk=pk).data))
+
+
+def with_context(requests: pd.DataFrame, hotel: Property) -> pd.DataFrame:
+    if requests.empty:
+        return requests
+    return requests.assign(
+        earlier_stays=earlier_stay_counts(requests, hotel), fullness=fullness_when_asked(requests, hotel)
+    )

@@ -5,12 +5,13 @@ from functools import lru_cache
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from inquiries.booking_matches import mark_sold_out, match_reservations
+from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry, ScoringModel
 from inquiries.queue import open_inquiries, to_score
-from resort_core import jobs
-from resort_core.job_locks import try_lock
+from inquiries.sold_out import mark_sold_out
 from resort_core.models import Job, Property
+from resort_core.workers import jobs
+from resort_core.workers.job_locks import try_lock
 
 
 def update_queue() -> None:

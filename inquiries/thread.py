@@ -1,57 +1,15 @@
-"""Adding to an inquiry's thread: a reply to the guest, a message that came in, or a note."""
+"""Adding a message or a note to an inquiry's thread."""
 
 from typing import Any
 
 from django.utils import timezone
 
 from inquiries.models import Inquiry, Message
-from inquiries.status import mark_answered
-from reservations import lock
-from resort_core import outbox
-from resort_core.events import AuditEvent
-from resort_core.models import Mail, User
-from resort_core.refusals import Refusal
+from resort_core.audit_event_base import AuditEvent
+from resort_core.models import Mail
 from resort_core.stored_facts import StoredFact, stored
 
 MAX_TEXT = 500_000
-
-
-def reply(
-    *, inquiry: Inquiry, subject: str, text: str, user: User, to: str = "", read_up_to: int | None = None
-) -> Mail:
-    with lock.locked_hotel():
-        inquiry.refresh_from_db()
-        mail = write_to_guest(inquiry, subject, text, user=user, to=to)
-        mark_answered(inquiry, user, read_up_to)
-    return mail
-
-
-def write_to_guest(
-    inquiry: Inquiry, subject: str, text: str, *, user: User | None, to: str = "", kind: str = ""
-) -> Mail:
-    to = to or inquiry.email
-    if "@" not in to:
-        raise Refusal("inquiry_without_email", "This request has no e-mail address.")
-    last = inquiry.messages.filter(way=Message.Way.IN, thread_id__startswith="<").last()
-    mail = outbox.queue(
-        to=to,
-        subject=subject,
-        body=text,
-        about=inquiry,
-        user=user,
-        answers=last.thread_id if last else "",
-        kind=kind,
-    )
-    add_message(
-        inquiry,
-        Message.Way.OUT,
-        text,
-        subject=mail.subject,
-        sender=str(user or ""),
-        thread_id=mail.message_id,
-        mail=mail,
-    )
-    return mail
 
 
 def add_note(

@@ -4,11 +4,11 @@ from django.utils import timezone
 
 from inquiries.audit_events import AnswerNotDelivered
 from inquiries.models import Inquiry, Message
-from inquiries.status import mark_answered, reopen, set_fields
+from inquiries.status_and_assignment import mark_answered, reopen, set_fields
 from inquiries.thread import add_note
 from online.letters.kinds import LetterKind
 from reservations import lock
-from resort_core import outbox
+from resort_core.mail import outbox
 from resort_core.models import Mail
 
 

@@ -2,13 +2,13 @@
 
 from django.urls import path
 
-from inquiries.views import alpinebits, inquiry, model, offers, queue, sources
+from inquiries.views import alpinebits, inquiry, offers, queue, results_and_model, sources
 
 urlpatterns = [
     path("inquiries/", queue.inquiry_list, name="inquiries"),
     path("inquiries/new/", queue.new_inquiry, name="new_inquiry"),
     path("inquiries/older-mail/", queue.older_mail, name="older_mail"),
-    path("inquiries/model/", model.model_page, name="inquiry_model"),
+    path("inquiries/model/", results_and_model.model_page, name="inquiry_model"),
     path("inquiries/<int:pk>/", inquiry.inquiry_page, name="inquiry"),
     path("inquiries/<int:pk>/request/", inquiry.save_request, name="save_request"),
     path("inquiries/<int:pk>/mark/", inquiry.mark, name="mark_inquiry"),

@@ -3,10 +3,10 @@
 from billing.audit_events import FolioEvent
 from online.letters.kinds import LetterKind
 from online.models import CardDispute, Picture
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase, Plural, Sentences
+from resort_core.phrases import Fact, Phrase, Plural, Sentences
 
 # The site's set-up
 

@@ -19,7 +19,7 @@ from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import promised_quote
-from resort_core import formats
+from resort_core import guest_formats
 from resort_core.models import Property
 
 
@@ -97,7 +97,7 @@ class BookingSummary:
         if not ends:
             return ""
         end = min(ends).astimezone(self.hotel.zone)
-        until = f"{formats.deadline(end.date())}, {formats.clock(end, self.hotel.zone)}"
+        until = f"{guest_formats.deadline(end.date())}, {guest_formats.clock(end, self.hotel.zone)}"
         return _("This is not confirmed yet. We hold it for you until %(until)s.") % {"until": until}
 
     @property

@@ -10,7 +10,7 @@ from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
 from reservations.reservation_edits import locked_for_sales, log
-from resort_core.formats import LANGUAGES
+from resort_core.guest_formats import LANGUAGES
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 

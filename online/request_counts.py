@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import connection
 from django.utils import timezone
 
-from resort_core.lock_waits import write_unless_busy
+from resort_core.busy_database import write_unless_busy
 
 _MOST_REMEMBERED = 50_000
 

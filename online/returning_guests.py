@@ -17,7 +17,7 @@ from reservations.guest_matching import (
 from reservations.models import Reservation, Stay
 from reservations.profiles import merge
 from reservations.reservation_edits import locked_for_sales, log
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.models import User
 from resort_core.refusals import Refusal
 

@@ -1,26 +1,22 @@
-"""What a visitor can book, at what price, and when instead."""
+"""What a visitor can book, and at what price."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
-from online.booking_window import first_arrival, last_departure
 from online.payment_options import can_be_paid
 from reservations.catalogue import catalogue_of
 from reservations.models import RatePlan, Reservation, RoomType, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales.seller import Proposal, Seller
+from reservations.sales.proposal import Proposal, Seller
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal
-
-_DAYS_AROUND = 60
-_OTHER_DATES = 4
 
 
 class Party(NamedTuple):
@@ -258,30 +254,3 @@ def _stay_request(search: Search, party: Party, pick: Pick) -> StayRequest:
         adults=party.adults,
         child_ages=party.child_ages,
     )
-
-
-def nearest_dates(
-    hotel: Property, search: Search, max_nights: int, plans: Sequence[RatePlan] = ()
-) -> list[tuple[Search, Decimal]]:
-    """Each with its first room's lowest price. A minimum stay makes a stay longer."""
-    first = max(first_arrival(hotel), search.arrival - timedelta(_DAYS_AROUND))
-    last = min(search.departure + timedelta(_DAYS_AROUND + max_nights), last_departure(hotel))
-    if last <= first:
-        return []
-    shop = Shop(hotel, first, last, plans=plans)
-
-    def candidates() -> Iterator[Search]:
-        # The nearest first, and of two that are equally near, the later.
-        shifts = sorted(range(-_DAYS_AROUND, _DAYS_AROUND + 1), key=lambda shift: (abs(shift), -shift))
-        for shift in shifts:
-            arrival = search.arrival + timedelta(shift)
-            if arrival < first:
-                continue
-            moved = replace(search, arrival=arrival, departure=search.departure + timedelta(shift))
-            minimum_stay = min(shop.shortest_stay(moved), max_nights)
-            nights = max(len(search.nights), minimum_stay)
-            yield replace(moved, departure=arrival + timedelta(nights))
-
-    bookable = (other for other in candidates() if other.departure <= last and shop.fits(other))
-    nearest = sorted(islice(bookable, _OTHER_DATES), key=lambda other: other.arrival)
-    return [(other, shop.offers(other)[0].lowest) for other in nearest]

@@ -10,8 +10,8 @@ from online.terms_wording import cancelling_in_words, leaving_in_words
 from online.translations import own_text
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
+from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
 from resort_core.models import Property

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from reservations.child_ages import UNKNOWN_AGE
-from resort_core import formats
+from resort_core import guest_formats
 
 
 def party_in_words(adults: int, child_ages: Sequence[int]) -> str:
@@ -29,4 +29,4 @@ def nights_in_words(count: int) -> str:
 
 
 def dates_in_words(arrival: date, departure: date) -> str:
-    return f"{formats.span(arrival, departure)}, {nights_in_words((departure - arrival).days)}"
+    return f"{guest_formats.span(arrival, departure)}, {nights_in_words((departure - arrival).days)}"

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
 from reservations.pricing.quote import Quote
-from resort_core import formats
+from resort_core import guest_formats
 
 
 def cancelling_in_words(
@@ -21,11 +21,11 @@ def cancelling_in_words(
         return _("Free cancellation.")
     fee = _share_in_words(cost)
     if with_amount:
-        fee += f" ({formats.money(cost.fee, quote.currency)})"
+        fee += f" ({guest_formats.money(cost.fee, quote.currency)})"
     if cost.after is None:
         return _("Cancelling costs %(fee)s.") % {"fee": fee}
     return _("Free cancellation until %(day)s, then %(fee)s.") % {
-        "day": formats.deadline(cost.after),
+        "day": guest_formats.deadline(cost.after),
         "fee": fee,
     }
 
@@ -37,7 +37,7 @@ def leaving_in_words(terms: Terms, quote: Quote) -> str:
     if leaving.is_as_cancelling:
         return _("The same goes for nights given up by leaving early.")
     return _("Leaving early costs %(percent)s%% of the nights given up.") % {
-        "percent": formats.number(leaving.percent)
+        "percent": guest_formats.number(leaving.percent)
     }
 
 
@@ -47,11 +47,11 @@ def deposit_in_words(terms: Terms) -> str:
         return _("Pay at the hotel.")
     if percent == 100:
         return _("Payment in advance.")
-    return _("Deposit of %(percent)s%%.") % {"percent": formats.number(percent)}
+    return _("Deposit of %(percent)s%%.") % {"percent": guest_formats.number(percent)}
 
 
 def _share_in_words(cost: Cancelling) -> str:
-    values = {"percent": formats.number(cost.percent), "count": cost.first_nights}
+    values = {"percent": guest_formats.number(cost.percent), "count": cost.first_nights}
     if not cost.first_nights:
         return _("%(percent)s%% of the stay") % values
     wording = ngettext(
@@ -63,12 +63,12 @@ def _share_in_words(cost: Cancelling) -> str:
 def _carried_fee_in_words(cost: Cancelling, currency: str) -> str:
     """Of a stay that was moved when cancelling it was no longer free."""
     now = _("Cancelling costs %(fee)s, as it did before the stay was changed.") % {
-        "fee": formats.money(cost.carried, currency)
+        "fee": guest_formats.money(cost.carried, currency)
     }
     if cost.fee is None or cost.after is None:
         return now
     later = _("After %(day)s it costs %(fee)s.") % {
-        "day": formats.deadline(cost.after),
-        "fee": formats.money(cost.fee, currency),
+        "day": guest_formats.deadline(cost.after),
+        "fee": guest_formats.money(cost.fee, currency),
     }
     return f"{now} {later}"

@@ -10,7 +10,7 @@ from online.audit_events import TranslationsChanged
 from online.models import SiteSettings
 from reservations import catalogue, lock
 from reservations.models import Board, Extra, RatePlan, Translation
-from resort_core import audit, formats
+from resort_core import audit, guest_formats
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 from resort_core.text import printable
@@ -22,7 +22,7 @@ TRANSLATIONS = Translation(pk=0)
 
 def own_text(text: object, hotel: Property) -> str:
     """In the language that is active."""
-    return catalogue.catalogue_of(hotel).translated(str(text), formats.language())
+    return catalogue.catalogue_of(hotel).translated(str(text), guest_formats.language())
 
 
 def own_texts(hotel: Property) -> dict[str, str]:

@@ -17,9 +17,9 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import taken_nights
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
-from resort_core.client_address import client_address
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.web.trusted_proxies import client_address
 
 MAX_HOLDS = 3
 UNCHECKED_FOR = timedelta(days=1)

@@ -12,7 +12,7 @@ from functools import cached_property, lru_cache
 from django.db.models import F
 
 from reservations import models
-from reservations.setup.defaults import standard_translation
+from reservations.setup.standard_plan_and_boards import standard_translation
 from resort_core.models import Property
 from resort_core.text import keyword
 

@@ -11,8 +11,8 @@ from reservations.audit_events.profiles import ConsentRecorded, ProfilesMerged
 from reservations.imports.stored_reservations import GUEST_FIELDS
 from reservations.models import Company, Guest, Reservation
 from resort_core import audit
+from resort_core.audit_event_base import AuditEvent
 from resort_core.audit_events import Added, FieldsChanged
-from resort_core.events import AuditEvent
 from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.text import fold

@@ -12,7 +12,7 @@ from reservations.audit_events.stays import OptionExpired
 from reservations.lock import LockedHotel
 from reservations.models import Assignment, Block, Night, Reservation, Stay
 from resort_core import audit
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.models import Property, User
 
 

@@ -9,4 +9,4 @@ class ResortConfig(AppConfig):
     name = "resort"
 
     def ready(self) -> None:
-        import_module("resort.checks")
+        import_module("resort.settings_check")

@@ -10,7 +10,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
-from resort.checks import require_sound_settings
+from resort.settings_check import require_sound_settings
 from resort_core.data_folder import DEMO_MARKER
 
 

@@ -5,7 +5,6 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,12 +12,11 @@ from types import FrameType
 
 from django.conf import settings
 
-from resort_core.lock_waits import WEB_THREADS
+from resort.services import service_commands, service_environment
 from resort_core.refusals import Refusal
 
 logger = logging.getLogger(__name__)
 
-SERVICES = ("web", "general", "training", "beat")
 _STOP_SECONDS = 8
 # A service that fails this often within a minute will not be mended by another start.
 _MAX_DEATHS = 5
@@ -50,47 +48,6 @@ def address_of(listener: socket.socket) -> str:
     if ":" in host:
         host = f"[{host}]"
     return str(settings.RESORT_URL or f"http://{host}:{port}")
-
-
-def service_commands(bind: str) -> dict[str, list[str]]:
-    """What a service's processes share is loaded before they fork, so that it is in memory once."""
-    celery = [sys.executable, "-m", "celery", "--quiet"]
-    worker = ["--app=resort.celery", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
-    return {
-        "web": [
-            *[sys.executable, "-m", "gunicorn", "resort.wsgi", f"--bind={bind}"],
-            "--preload",
-            "--workers=2",
-            f"--threads={WEB_THREADS}",
-            "--log-level=warning",
-            "--graceful-timeout=5",
-            "--no-control-socket",
-        ],
-        "general": [
-            *celery,
-            *worker,
-            "--queues=general",
-            "--hostname=general@%h",
-            # Only one import runs at a time, so the second slot is always free for scoring.
-            "--concurrency=2",
-        ],
-        "training": [
-            "nice",
-            *celery,
-            # The checks would load every page, which training never needs.
-            "--skip-checks",
-            *worker,
-            "--queues=training",
-            "--hostname=training@%h",
-            "--concurrency=1",
-        ],
-        "beat": [*celery, "--app=resort.beat", "beat", "--scheduler=celery.beat.Scheduler"],
-    }
-
-
-def service_environment() -> dict[str, str]:
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
-    return {**one_thread, **os.environ, "RESORT_HOME": str(settings.RESORT_HOME)}
 
 
 class Supervisor:

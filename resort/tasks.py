@@ -10,7 +10,7 @@ from django.conf import settings
 
 from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.intake.schedule import is_poll_due, poll_sources
-from inquiries.offers.follow_up import follow_up
+from inquiries.offers.reminder_and_expiry import follow_up
 from inquiries.scoring_schedule import update_queue
 from inquiries.undelivered_mail import note_delivered, note_not_delivered
 from online.letters.reminders import send_reminders
@@ -19,15 +19,16 @@ from reservations.reservation_edits import expire_options
 from resort.celery import app
 from resort.workflows import card_payments, imports, nightly_schedule
 from resort.workflows.health import note_pulse
-from resort.workflows.online_booking import delete_abandoned_holds
 from resort.workflows.tax_changes import finish_tax_changes
+from resort.workflows.unfinished_bookings import delete_abandoned_holds
 from resort_channels.ical.poll import due_feeds, poll_feeds
-from resort_core import jobs, mail_sending, outbox
 from resort_core.backups.backup import run_nightly_backup
-from resort_core.broker import wake_worker
 from resort_core.imports.uploads import forget_old_uploads
-from resort_core.job_locks import try_lock
+from resort_core.mail import delivery_and_retries, outbox
 from resort_core.models import Job, Property
+from resort_core.workers import jobs
+from resort_core.workers.job_locks import try_lock
+from resort_core.workers.wake_up import wake_worker
 
 
 @app.task(name="tick")
@@ -97,7 +98,7 @@ def poll_calendars() -> None:
 
 @app.task(name="send_mail")
 def send_mail() -> None:
-    mail_sending.send_due(on_failure=note_not_delivered, on_recovery=note_delivered)
+    delivery_and_retries.send_due(on_failure=note_not_delivered, on_recovery=note_delivered)
 
 
 @app.task(name="run_job")

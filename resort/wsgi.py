@@ -11,8 +11,8 @@ from django.core.wsgi import get_wsgi_application
 from django.db.backends.signals import connection_created
 from django.urls import reverse
 
-from resort.checks import require_sound_settings
-from resort_core.lock_waits import limit_waiting
+from resort.settings_check import require_sound_settings
+from resort_core.busy_database import limit_waiting
 
 # Its length is not known until it is read, so nothing larger than a portal's message is taken this way.
 _MOST_CHUNKED_BYTES = 10_010_000

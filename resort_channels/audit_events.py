@@ -1,8 +1,8 @@
 """What can happen to a portal's calendar, and to a reservation through one."""
 
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 
 class ExportAddressRenewed(AuditEvent):

@@ -9,8 +9,7 @@ from reservations.catalogue import catalogue_of
 from reservations.imports.stay_row import StayRow
 from reservations.models import BlockedNight, Feed, Stay
 from resort_core.models import Property
-from resort_core.tables.cells import label_key
-from resort_core.text import keyword
+from resort_core.text import keyword, label_key
 
 
 class _ListingKey(NamedTuple):

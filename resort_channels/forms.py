@@ -11,7 +11,7 @@ from reservations.models.rooms import MAX_PARTY
 from resort_core.forms.fields import AmountField, DayField, LineField
 from resort_core.idempotency import KeyField
 from resort_core.refusals import Refusal
-from resort_core.url_fetch import parse_web_address
+from resort_core.web.url_fetch import parse_web_address
 
 
 class FeedForm(forms.Form):

@@ -12,25 +12,23 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from reservations.catalogue import catalogue_of
-from reservations.inventory.portal_blocks import PortalBlock, blocks_of, blocks_with_clashes
+from reservations.inventory.portal_blocks import PortalBlock, blocks_of
+from reservations.inventory.portal_clashes import blocks_with_clashes
 from reservations.models import BlockedNight, Feed, Stay
-from reservations.room_assignment.room_moves import OthersMove, RoomMove, only_accepted_moves
+from reservations.room_assignment.move_confirmation import OthersMove, RoomMove, only_accepted_moves
 from resort_channels.forms import AssignBlockForm, BlockForm, BookBlockForm, FeedForm
-from resort_channels.ical import feeds
+from resort_channels.ical import calendar_setup
+from resort_channels.ical.beyond_booking_window import blocks_to_look_up
 from resort_channels.ical.block_reservations import assign_block, book_block, dismiss_block, unassign_block
-from resort_channels.ical.blocks import (
-    blocks_to_look_up,
-    booked_blocks,
-    stays_gone_from_calendars,
-)
-from resort_channels.ical.echoes import note_export
 from resort_channels.ical.export import export_calendar, unavailable_nights
-from resort_core.access import HotelRequest, StaffRequest, needs, public
+from resort_channels.ical.repeats import note_export
+from resort_channels.ical.stay_links import booked_blocks, stays_gone_from_calendars
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in, page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import HotelRequest, StaffRequest, needs, public
+from resort_core.web.request_values import id_in, page_of
 
 # What a block's form sends.
 _ENTRIES = ("feed", "block", *BookBlockForm.base_fields, "reference")
@@ -74,7 +72,7 @@ def channels_page(request: StaffRequest) -> HttpResponse:
 def _act(request: StaffRequest) -> str:
     """Returns what was done."""
     if "read_now" in request.POST:
-        feeds.read_now()
+        calendar_setup.read_now()
         return "The calendars are being read. Reload this page in a moment."
     feed = get_object_or_404(Feed, pk=id_in(request, "feed"))
     if "not_stay" in request.POST:
@@ -124,7 +122,9 @@ def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
     form = FeedForm(request.POST or None, feed=feed, catalogue=catalogue_of(request.hotel))
 
     def save() -> str:
-        feeds.save_feed(form.fill(feed), user=request.user, with_new_secret="new_secret" in request.POST)
+        calendar_setup.save_feed(
+            form.fill(feed), user=request.user, with_new_secret="new_secret" in request.POST
+        )
         return "The calendar is saved."
 
     if form.is_valid():
@@ -142,7 +142,7 @@ def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
 
 def _remove(request: StaffRequest, pk: int) -> HttpResponse:
     if feed := Feed.objects.filter(pk=pk).first():
-        feeds.remove_feed(feed, user=request.user)
+        calendar_setup.remove_feed(feed, user=request.user)
         tell_outcome(request, "The calendar is removed, and its blocked nights are on sale.")
     else:
         tell_outcome(request, None)

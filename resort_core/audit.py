@@ -8,11 +8,11 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.models import AuditEntry, User
+from resort_core.phrases import Fact, Phrase, Sentences
 from resort_core.refusals import Stale
 from resort_core.stored_facts import stored
-from resort_core.wording import Fact, Phrase, Sentences
 
 _CHANGES_SHOWN = 5
 

@@ -1,8 +1,8 @@
 """The events that any app may record, and those of staff accounts, the property and the outbox."""
 
-from resort_core.events import AuditEvent
-from resort_core.roles import Role
-from resort_core.wording import Phrase
+from resort_core.audit_event_base import AuditEvent
+from resort_core.phrases import Phrase
+from resort_core.staff.roles import Role
 
 
 class Added(AuditEvent):

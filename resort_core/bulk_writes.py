@@ -38,7 +38,8 @@ def insert_records(model: type[Importable], records: Sequence[dict[str, Any]]) -
     given = records[0]
     left_out = [field for field in model._meta.fields if field.attname not in given and not field.primary_key]
     defaults = {field.attname: field.get_default() for field in left_out}
-    insert_rows(model, [*given, *defaults], [(*record.values(), *defaults.values()) for record in records])
+    rows = [(*record.values(), *defaults.values()) for record in records]
+    insert_rows(model, [*given, *defaults], rows)
     # Nothing else writes rows of this import, so its newest are these.
     staged = model.with_staged.filter(batch=given["batch_id"]).order_by("-pk")
     return list(staged.values_list("pk", flat=True)[: len(records)])[::-1]

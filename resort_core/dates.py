@@ -1,4 +1,4 @@
-"""Nights, and dates as staff read them. `formats` has them for guests."""
+"""Nights, and dates as staff read them. `guest_formats` has them for guests."""
 
 from datetime import date, timedelta
 

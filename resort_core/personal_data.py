@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from django.db import models
 
 from resort_core.card_numbers import without_card_numbers
-from resort_core.free_text import Change, with_texts_changed
+from resort_core.personal_data_in_json import Change, with_texts_changed
 
 _Set = TypeVar("_Set", contravariant=True)
 _Get = TypeVar("_Get", covariant=True)
@@ -96,7 +96,7 @@ class PersonalTextField(Personal, models.TextField[_Set, _Get]):
 
 class PersonalJSONField(Personal, models.JSONField[_Set, _Get]):
     def __init__(self, *args: Any, free_text: Any = Any, **options: Any) -> None:
-        """`free_text` is a type, as `resort_core.free_text` explains. None: the column holds none."""
+        """`free_text` is a type, as `personal_data_in_json` explains. None: the column holds none."""
         self.free_text = free_text
         super().__init__(*args, **options)
 

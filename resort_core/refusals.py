@@ -1,6 +1,6 @@
 """How an action declines. A refusal is a code and values; its sentence is made when it is shown."""
 
-from resort_core.wording import Wording, as_they_stand, filled_in
+from resort_core.phrases import Wording, as_they_stand, filled_in
 
 
 class Refusal(Exception):

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 import msgspec
 
 from resort_core.card_numbers import without_card_numbers
-from resort_core.free_text import Change, SelfDescribed, with_texts_changed
 from resort_core.personal_data import Holds, PersonalJSONField
-from resort_core.wording import Fact
+from resort_core.personal_data_in_json import Change, SelfDescribed, with_texts_changed
+from resort_core.phrases import Fact
 
 _Set = TypeVar("_Set", contravariant=True)
 _Get = TypeVar("_Get", covariant=True)

@@ -14,10 +14,10 @@ import msgspec
 from django.db import models
 
 from resort_core.dates import Span
-from resort_core.free_text import Code
 from resort_core.money import Money
+from resort_core.personal_data_in_json import Code
+from resort_core.phrases import Fact, Lines, Plural, Sentences, Wording, filled_in
 from resort_core.stored_facts import AnyFact, StoredFact, stored
-from resort_core.wording import Fact, Lines, Plural, Sentences, Wording, filled_in
 
 # Another system's message may be of any length.
 _LONGEST_TEXT = 1000

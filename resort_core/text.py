@@ -49,3 +49,13 @@ def natural_order(text: str) -> list[int | str]:
 def plain_number(number: Decimal) -> str:
     """Without needless zeros: 7.5, not 7.500."""
     return f"{Decimal(number).normalize():f}"
+
+
+def spelling_key(text: str) -> str:
+    """Like `keyword`, but a text of nothing but marks, such as "#", stays itself."""
+    return keyword(text) or text
+
+
+def label_key(text: str) -> str:
+    """Like `keyword`, but "Suite+" is another room type than "Suite"."""
+    return keyword(text.replace("+", "plus").replace("*", "star")) or text

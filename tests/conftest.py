@@ -18,8 +18,8 @@ from reservations.models import RatePlan
 from resort.workflows.first_setup import set_up
 from resort_core.models import Property
 from resort_core.money import smallest_unit
-from resort_core.roles import Role
-from resort_core.staff import add_staff
+from resort_core.staff.accounts import add_staff
+from resort_core.staff.roles import Role
 from tests.support import services
 from tests.support.bills import reconcile
 from tests.support.desk import set_calendar

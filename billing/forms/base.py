@@ -17,7 +17,7 @@ from resort_core.idempotency import KeyField
 from resort_core.models import Property, User
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in
+from resort_core.web.request_values import ids_in
 
 
 class FolioForm(forms.Form):

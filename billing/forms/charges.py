@@ -4,13 +4,14 @@ from decimal import Decimal
 
 from django import forms
 
-from billing import charge_moves, charges
+from billing import charge_moves, charges_by_hand
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.discounts import give_discount
 from billing.folios import folios_of, guest_named, is_on_bill, partners_of
 from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with
 from billing.models import LineKind
 from billing.move_targets import Target
+from billing.reversals import reverse_lines
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
@@ -38,7 +39,8 @@ class ChargeForm(FolioForm):
 
     def _offer_outlets_and_extras(self) -> None:
         choices: list[tuple[str, object]] = [
-            (kind, _OUTLET_NAMES.get(LineKind(kind), LineKind(kind).label)) for kind in charges.OUTLETS
+            (kind, _OUTLET_NAMES.get(LineKind(kind), LineKind(kind).label))
+            for kind in charges_by_hand.OUTLETS
         ]
         extras = [extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active]
         if extras:
@@ -66,11 +68,15 @@ class ChargeForm(FolioForm):
         asked = self.answers("price", "text", "quantity")
         if what.isdecimal():
             extra = catalogue_of(self.hotel).extras[int(what)]
-            line = charges.post_extra(folio=self.folio, extra=extra, stay=stay, user=self.user, **asked)
+            line = charges_by_hand.post_extra(
+                folio=self.folio, extra=extra, stay=stay, user=self.user, **asked
+            )
         elif asked["price"] is None:
             raise Refusal("charge_needs_price", "Enter the price.", field="price")
         else:
-            line = charges.post_charge(folio=self.folio, kind=what, stay=stay, user=self.user, **asked)
+            line = charges_by_hand.post_charge(
+                folio=self.folio, kind=what, stay=stay, user=self.user, **asked
+            )
         return f"{self.money(line.amount)} is posted to {self.folio.payer_name}.", None
 
 
@@ -158,7 +164,7 @@ class ReverseForm(LinesForm):
     reason = LineField(max_length=200)
 
     def perform(self) -> tuple[str, None]:
-        charges.reverse_lines(
+        reverse_lines(
             folio=self.folio, line_ids=self.line_ids, reason=self.cleaned_data["reason"], user=self.user
         )
         return "The lines are reversed.", None

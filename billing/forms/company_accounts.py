@@ -13,7 +13,7 @@ from reservations.models import Company
 from reservations.pricing.quote import ZERO
 from resort_core.dates import short
 from resort_core.forms.fields import AmountField, DayField, LineField
-from resort_core.request_values import ids_in
+from resort_core.web.request_values import ids_in
 
 # Each has two fields, and Django reads a thousand.
 MAX_INVOICES = 400

@@ -10,16 +10,18 @@ from billing.bill import statement_of
 from billing.bill_rows import BillRow
 from billing.forms.base import FolioForm
 from billing.invoices.credit_notes import credit_invoice, creditable_rows, preview_credit_note
-from billing.invoices.document import Buyer, Document, replaced_invoice
-from billing.invoices.issue import issue_invoice, pro_forma, why_cannot_invoice
+from billing.invoices.document import Document
+from billing.invoices.issue import issue_invoice, why_cannot_invoice
 from billing.invoices.mail import mail_document
+from billing.invoices.pro_forma import pro_forma
+from billing.invoices.recipient import Buyer, replaced_invoice
 from billing.models import BillingSettings, Invoice
 from resort_core.countries import country_names
 from resort_core.dates import span
 from resort_core.forms.fields import AmountField, LineField, optional, shown_amount
-from resort_core.outbox import sending_notice
+from resort_core.mail.outbox import sending_notice
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in
+from resort_core.web.request_values import ids_in
 
 
 class InvoiceForm(FolioForm):

@@ -5,17 +5,18 @@ from typing import Any
 
 from django import forms
 
-from billing import payments
+from billing import payments, refunds
 from billing.bill import statement_of
 from billing.deposits import MAX_INSTALMENTS, deposits_of, next_deposit, request_deposits
 from billing.forms.base import FolioForm, TargetForm
 from billing.models import Folio, Method, Payment
-from billing.settlement import left_of_payments, owed_on
+from billing.payment_allocation import left_of_payments, owed_on
+from billing.payment_moves import move_payment
 from reservations.pricing.quote import ZERO
 from resort_core.forms.fields import AmountField, DayField, LineField
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.request_values import ids_in
 
 METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
 
@@ -100,7 +101,7 @@ class RefundForm(OfPaymentForm):
 
     def perform(self) -> tuple[str, None]:
         asked = self.answers("amount", "method", "reason")
-        given = payments.refund(payment=self.payment, user=self.user, **asked)
+        given = refunds.refund(payment=self.payment, user=self.user, **asked)
         return f"A refund of {self.money(-given.amount)} is recorded.", None
 
 
@@ -120,7 +121,7 @@ class MovePaymentForm(OfPaymentForm, TargetForm):
 
     def perform(self) -> tuple[str, None]:
         amount = self.cleaned_data["amount"]
-        target = payments.move_payment(payment=self.payment, amount=amount, to=self.target(), user=self.user)
+        target = move_payment(payment=self.payment, amount=amount, to=self.target(), user=self.user)
         return self.moved_to(target), None
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.db import transaction
 
 from billing.bill_rows import BillRow, rows_of
-from billing.corrections import (
+from billing.correction_lines import (
     Charge,
     Share,
     chosen_lines,
@@ -22,11 +22,11 @@ from billing.folios import standing_lines
 from billing.invoices.document import Document
 from billing.invoices.issue import taxes_left
 from billing.ledger import open_ledger
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import Invoice, Line
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 def creditable(invoice: Invoice) -> list[Charge]:

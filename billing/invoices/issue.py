@@ -1,4 +1,4 @@
-"""Issuing an invoice or a credit note, and the pro forma that comes before."""
+"""Issuing an invoice or a credit note."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -9,15 +9,16 @@ from django.utils import timezone
 
 from billing.audit_events import CreditNoteIssued, InvoiceIssued
 from billing.folios import set_payer, uninvoiced_lines
-from billing.invoices.document import Buyer, Document
+from billing.invoices.document import Document
 from billing.invoices.numbers import take_number
-from billing.invoices.wording import credit_note_document, invoice_document
+from billing.invoices.recipient import Buyer
+from billing.invoices.rows_and_totals import credit_note_document, invoice_document
 from billing.ledger import Ledger, open_ledger
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import BillingSettings, Folio, Invoice, InvoiceTax, Line
 from reservations.pricing.tax_rounding import Tax, TaxRow
 from resort_core.bulk_writes import batches
-from resort_core.models import Property, User
+from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.text import fold
 
@@ -68,13 +69,6 @@ def invoice_folio(
     invoice.addressed_to = buyer._asdict()
     document = invoice_document(folio, lines, buyer, settings, ledger.hotel, invoice)
     return _store(ledger, invoice, document, lines, taxes)
-
-
-def pro_forma(folio: Folio, to_come: Sequence[Line], hotel: Property) -> Document:
-    """What the invoice will say, with the charges that are still to come. It has no number."""
-    settings = BillingSettings.current()
-    lines = [*uninvoiced_lines(folio), *to_come]
-    return invoice_document(folio, lines, Buyer.of(folio, settings), settings, hotel, None)
 
 
 def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], reason: str) -> Invoice:

@@ -6,7 +6,7 @@ from django.utils.translation import pgettext
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Folio, Invoice
-from resort_core import outbox
+from resort_core.mail import outbox
 from resort_core.models import Mail, User
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from reservations.models import Block, Company, Guest, Reservation
 from resort_core.money import MoneyField
-from resort_core.wording import Fact, Phrase
+from resort_core.phrases import Fact, Phrase
 
 
 class Part(models.TextChoices):

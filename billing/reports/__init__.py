@@ -1,4 +1,4 @@
-"""Reports. Each is a function from a `Query` to a `Table`, and `registry` lists them.
+"""Reports. Each is a function from a `ReportQuery` to a `ReportTable`, and `report_list` names them.
 
 It may import billing, except its forms and views, and the packages below it.
 """

@@ -9,21 +9,23 @@ from typing import Any
 from django.db.models import Expression, F, Q
 
 from billing.models import NightAudit
-from billing.reports.past_setup import PastSetup
-from billing.reports.revenue import ROOM_REVENUE, UnpostedSale, unposted_sales
-from billing.reports.statistics import origin_of, statistics
+from billing.reports.closed_days import statistics
+from billing.reports.guest_origin import origin_of
+from billing.reports.imported_history import PastSetup
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.sold_nights_and_room_revenue import ROOM_REVENUE
 from billing.reports.table import (
     CORRECTIONS,
     NOT_POSTED,
     UNKNOWN,
     Chart,
     Column,
-    ReportQuery,
     ReportTable,
     Style,
     growth,
     ratio,
 )
+from billing.reports.unbilled_nights import UnpostedSale, unposted_sales
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.quote import ZERO
@@ -118,7 +120,7 @@ def month_so_far(hotel: Property) -> RoomFigures:
     return whole
 
 
-def performance(query: ReportQuery) -> ReportTable:
+def occupancy_report(query: ReportQuery) -> ReportTable:
     now, whole = figures_of(query)
     last_year, whole_last_year = figures_of(query.last_year)
     if query.by in ("day", "month"):

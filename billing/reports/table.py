@@ -1,13 +1,11 @@
-"""What every report takes and returns."""
+"""What every report returns: columns, rows, charts and notes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from resort_core.dates import YEAR, short
-from resort_core.models import Property
+from resort_core.dates import short
 from resort_core.money import format_money, round_money
 from resort_core.templatetags.ui import change, signed
 
@@ -22,34 +20,6 @@ NOT_POSTED = (
 Style = Literal[
     "text", "prose", "day", "month", "count", "signed", "decimal", "money", "whole money", "share", "change"
 ]
-
-
-@dataclass(frozen=True)
-class ReportQuery:
-    hotel: Property
-    first: date
-    last: date
-    by: str = ""
-
-    @property
-    def days(self) -> tuple[date, date]:
-        return self.first, self.last
-
-    def a_year_before(self, day: date) -> date:
-        """Day by day, the same weekday. Otherwise the same date."""
-        if self.by == "day":
-            return day - YEAR
-        is_end_of_february = day.month == 2 and (day + timedelta(1)).month == 3
-        if is_end_of_february:
-            return date(day.year - 1, 3, 1) - timedelta(1)
-        return day.replace(year=day.year - 1)
-
-    @property
-    def last_year(self) -> "ReportQuery":
-        return replace(self, first=self.a_year_before(self.first), last=self.a_year_before(self.last))
-
-    def period_of(self, day: date) -> date:
-        return day.replace(day=1) if self.by == "month" else day
 
 
 class Column(NamedTuple):

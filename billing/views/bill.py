@@ -8,17 +8,18 @@ from django.views.decorators.http import require_POST
 
 from billing.bill import Bill
 from billing.deposits import can_ask_deposit, deposits_of
-from billing.folios import Owner, bill_folios, first_folio, folio_of_stay, parts_paid_by_group
+from billing.folios import Owner, bill_folios, first_folio, folio_of_stay
 from billing.forms import charges, invoices, payers, payments
 from billing.forms.base import FolioForm, LinesForm
 from billing.models import Payment
-from billing.stay_charges import post_tonight
+from billing.night_postings import post_tonight
+from billing.routing import parts_paid_by_group
 from billing.views.form_page import form_page, sent_data
 from reservations.models import Block, Reservation, Stay
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import ids_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import ids_in
 
 _FOLIO_FORMS: dict[str, type[FolioForm]] = {
     "charge": charges.ChargeForm,

@@ -10,9 +10,9 @@ from billing.receivables import unpaid_invoices_of
 from billing.views.form_page import form_page, sent_data
 from reservations.models import Company
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 @needs(Right.SEE_FOLIOS)

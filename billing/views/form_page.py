@@ -5,11 +5,11 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 
 from billing.forms.base import FolioForm
-from resort_core.access import StaffRequest
+from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
-from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
+from resort_core.web.page_access import StaffRequest
 
 
 def form_page(request: StaffRequest, form: FolioForm, back: str) -> HttpResponse:

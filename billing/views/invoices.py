@@ -11,18 +11,18 @@ from billing.folios import bill_folios
 from billing.forms.invoices import CreditForm, MailInvoiceForm
 from billing.invoices.credit_notes import creditable
 from billing.invoices.document import Document
-from billing.invoices.issue import pro_forma
 from billing.invoices.pdf import file_name, render_pdf
+from billing.invoices.pro_forma import pro_forma
 from billing.invoices.register import HEADINGS, find_invoices, register_rows
 from billing.models import Invoice
-from billing.settlement import owed_on
+from billing.payment_allocation import owed_on
 from billing.views.form_page import form_page, sent_data, show_form
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import DayField
-from resort_core.outbox import mail_about
-from resort_core.request_values import page_of, text_in
-from resort_core.roles import Right
+from resort_core.mail.outbox import mail_about
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of, text_in
 
 
 class _PeriodFilter(forms.Form):

@@ -6,19 +6,13 @@ from django.shortcuts import render
 from billing.company_accounts import credits_by_company
 from billing.deposits import unpaid_deposits
 from billing.models import BillingSettings
-from billing.receivables import (
-    AGES,
-    Receivable,
-    aged_by_debtor,
-    balances_in_house,
-    folios_to_invoice_or_refund,
-    receivables,
-)
-from resort_core.access import StaffRequest, needs
+from billing.receivables import AGES, Receivable, aged_by_debtor, balances_in_house, receivables
+from billing.to_invoice_or_refund import folios_to_invoice_or_refund
 from resort_core.money import round_money
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 @needs(Right.SEE_FOLIOS)

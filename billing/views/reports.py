@@ -8,13 +8,13 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from billing.reports.output import charts, exported, shown
-from billing.reports.registry import REPORTS
-from billing.reports.table import ReportQuery
-from resort_core.access import StaffRequest, needs
+from billing.reports.page_and_export import charts, exported, table_context
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.report_list import REPORTS
 from resort_core.forms.fields import DayField
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS
+from resort_core.web.page_access import StaffRequest, needs
 
 MAX_YEARS = 10
 
@@ -79,5 +79,9 @@ def report_page(request: StaffRequest, slug: str = "performance") -> HttpRespons
         extension = request.GET.get("format", "")
         if extension in FORMATS:
             return exported(table, f"{slug}-{first}-to-{last}", extension, hotel.currency)
-        context |= {"by": by, "charts": charts(table, hotel.currency), "shown": shown(table, hotel.currency)}
+        context |= {
+            "by": by,
+            "charts": charts(table, hotel.currency),
+            "shown": table_context(table, hotel.currency),
+        }
     return render(request, "billing/reports/report.html", context)

@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from billing.forms.settings import SettingsForm
 from billing.invoices.numbers import save_numbering
 from reservations.views.setup import settings_page
-from resort_core.access import StaffRequest, needs
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 @needs(Right.MANAGE_PROPERTY)

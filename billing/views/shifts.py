@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.models import Shift
 from billing.shifts import ShiftReport, close_shift, may_close, usual_opening_cash
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import AmountField
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 class CountForm(forms.Form):

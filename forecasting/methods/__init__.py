@@ -1,4 +1,4 @@
-"""Occupancy forecasters. `registry` names them, and `pickup` is the one that is published.
+"""Occupancy forecasters. `occupancy_forecast` is the one that is published; `backtest_methods` names all.
 
 They take and return arrays and data frames, and import neither Django nor any other package of Resort.
 """

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import pandas as pd
 
-from forecasting.methods.history import History
-from forecasting.methods.registry import METHODS
+from forecasting.methods.backtest_methods import METHODS
+from forecasting.methods.booking_history import History
 
 REFIT_EVERY = 4
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from forecasting.methods.history import Floats, History
+from forecasting.methods.booking_history import Floats, History
 
 
 @dataclass(frozen=True)

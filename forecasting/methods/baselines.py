@@ -3,7 +3,7 @@
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.history import Floats, History, Integers, year_before
+from forecasting.methods.booking_history import Floats, History, Integers, year_before
 
 _RECENT_WEEKS = 4
 

@@ -5,7 +5,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import OneHotEncoder
 
-from forecasting.methods.history import HORIZON, LABELS, YEAR, Flags, Floats, History, Integers
+from forecasting.methods.booking_history import HORIZON, LABELS, YEAR, Flags, Floats, History, Integers
 
 # Days still to go until arrival, at which the chance is learnt. Between them it is interpolated.
 _STAGES = np.array([0, 1, 3, 7, 14, 30, 60, 100, 180, HORIZON])

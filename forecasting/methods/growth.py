@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from forecasting.methods.history import INCOMPLETE_DAYS, YEAR, Floats, History, Integers
-from forecasting.methods.training_cases import Cases
+from forecasting.methods.booking_history import INCOMPLETE_DAYS, YEAR, Floats, History, Integers
+from forecasting.methods.tree_and_network_inputs import Cases
 
 _RECENT_NIGHTS = 84
 # As many full nights are added to both years, so that a quiet season's ratio is not taken at its word.

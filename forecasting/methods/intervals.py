@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from forecasting.methods.history import YEAR, Floats
-from forecasting.methods.training_cases import Cases
+from forecasting.methods.booking_history import YEAR, Floats
+from forecasting.methods.tree_and_network_inputs import Cases
 
 
 class ErrorBands:

@@ -1,17 +1,24 @@
-"""The series methods, applied to the rooms sold each night. They do not see the books."""
+"""The series methods on the rooms sold each night: on their own, and as members of the forecast."""
 
+from contextlib import suppress
 from datetime import timedelta
 
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.events import unusual_nights
-from forecasting.methods.history import INCOMPLETE_DAYS, History
-from forecasting.methods.seasons import eves_of_holidays
-from forecasting.methods.series import registry
-from forecasting.methods.series.names import NAMES
+from forecasting.methods.booking_history import HORIZON, INCOMPLETE_DAYS, Floats, History
+from forecasting.methods.events_and_crises import unusual_nights
+from forecasting.methods.holidays_and_easter import eves_of_holidays
+from forecasting.methods.series import method_definitions
+from forecasting.methods.series.method_names import NAMES
 from forecasting.methods.series.periods import Frequency
-from forecasting.methods.series.task import Task
+from forecasting.methods.series.task import NotApplicable, Task
+from forecasting.methods.tree_and_network_inputs import Cases, Curves
+
+SERIES_MEMBERS = ("theta", "stl", "arima_adjusted")
+_PAST_ORIGINS = 8
+_DAYS_APART = 42
+_SHORTEST_SERIES = 56
 
 # X-13 takes months and quarters only.
 DAILY = tuple(name for name in NAMES if not name.startswith(("x11", "x13", "seats")))
@@ -29,7 +36,7 @@ def series_forecast(name: str, history: History, origin: int, horizon: int) -> F
         known_ahead=frozenset({"holidays"}),
         ceiling=history.capacity[origin + 1 :][:horizon],
     )
-    found = registry.forecast(name, task)
+    found = method_definitions.forecast(name, task)
     return Forecast(*np.array([found.mean, found.low, found.high]))
 
 
@@ -43,3 +50,18 @@ class SeriesMethod:
 
     def forecast(self, history: History, horizon: int) -> Forecast:
         return series_forecast(self._name, history, history.today, horizon)
+
+
+def series_member(name: str, curves: Curves, cases: Cases) -> Floats:
+    """Each case gets the forecast from the last of a few origins that is not after its own."""
+    history = curves.history
+    made_on = cases.night - cases.lead
+    guesses = np.full(len(made_on), np.nan)
+    for origin in range(history.today, _SHORTEST_SERIES, -_DAYS_APART)[:_PAST_ORIGINS]:
+        steps = cases.night - origin
+        rows = (made_on >= origin) & (made_on < origin + _DAYS_APART) & (steps <= HORIZON)
+        if rows.any():
+            with suppress(NotApplicable):
+                path = series_forecast(name, history, origin, int(steps[rows].max())).rooms
+                guesses[rows] = path[steps[rows] - 1] / history.rooms
+    return np.asarray(np.maximum(guesses, cases.firm))

@@ -3,9 +3,11 @@
 import numpy as np
 
 from forecasting.methods.base import Forecast
-from forecasting.methods.groups import expected_from_blocks
-from forecasting.methods.history import History, year_before
+from forecasting.methods.blocks import expected_from_blocks
+from forecasting.methods.booking_history import History, year_before
 from forecasting.methods.remarks import Remark
+
+MIN_TRAINING_NIGHTS = 56
 
 _RECENT_NIGHTS = 28
 # The rule of thumb behind the interval: at long leads, this share of the books may cancel and

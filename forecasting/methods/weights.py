@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from forecasting.methods.history import Floats, Integers
-from forecasting.methods.leads import BANDS, Band
+from forecasting.methods.booking_history import Floats, Integers
+from forecasting.methods.lead_ranges import BANDS, Band
 
 # A member helps if the error is this much lower with it, in the older and in the newer half of the nights.
 _GAIN = 0.05

@@ -1,4 +1,7 @@
-"""Published forecasts, the manager's own figures, and the series and events of studies."""
+"""Published forecasts, the manager's own figures, and the series and events of studies.
+
+They import only `resort_core`.
+"""
 
 from forecasting.models.budget import Budget, Override
 from forecasting.models.runs import ForecastNight, ForecastRun

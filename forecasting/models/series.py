@@ -8,9 +8,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from resort_core.free_text import Change, Code, SelfDescribed
 from resort_core.models import Job, User
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalJSONField
+from resort_core.personal_data_in_json import Change, Code, SelfDescribed
 from resort_core.stored_facts import AnyFact
 
 

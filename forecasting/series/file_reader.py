@@ -6,21 +6,21 @@ from datetime import date
 from pathlib import Path
 
 from forecasting.methods.series.points import Points
-from forecasting.series.gaps import settle_gaps
+from forecasting.series.gap_question import settle_gaps
 from forecasting.series.tables.figure_block import FigureBlock
 from forecasting.series.tables.findings import SeriesIrregular, SeriesTooLong, SeriesTooShort
 from forecasting.series.tables.observations import Key, Observations, read_observations
 from forecasting.series.tables.series_columns import SeriesColumns
 from forecasting.series.tables.sheets import sheets_of
 from forecasting.series.tables.time_axes import find_timeline
+from resort_core.phrases import Phrase
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.bad_rows import PROBLEMS_LISTED, in_row_order, refuse_bad_rows, refuse_unless_skipped
-from resort_core.tables.files import no_table
+from resort_core.tables.csv_and_workbooks import no_table
 from resort_core.tables.findings import Finding, Quoted
-from resort_core.tables.header import no_column_to_fill
+from resort_core.tables.header_row import no_column_to_fill
 from resort_core.tables.options import Options
 from resort_core.text import keyword
-from resort_core.wording import Phrase
 
 MAX_SERIES = 2000
 MAX_PERIODS = 20_000

@@ -5,19 +5,17 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from forecasting.methods.series.names import FAMILIES, FOR_SCENARIOS, ChangeKind
+from forecasting.methods.series.method_names import FAMILIES, FOR_SCENARIOS, ChangeKind
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Event, Series, Study
-from forecasting.series.gaps import GAPS
+from forecasting.series.gap_question import GAPS
 from forecasting.series.sources import Sources
-from forecasting.series.uploads import Answers
+from forecasting.series.studies import MAX_HORIZON, MAX_VARIABLES
+from forecasting.series.uploads import MAX_UPLOAD_BYTES, Answers
 from resort_core.forms.fields import DayField, LineField, NumberField, field_for, optional
 from resort_core.idempotency import KeyField
 from resort_core.tables.options import DATE_ORDERS, ENCODINGS, Options
 
-MAX_HORIZON = 365
-MAX_VARIABLES = 12
-MAX_UPLOAD_BYTES = 5_000_000
 CHANGES = {
     ChangeKind.HAPPENS: "happens, or goes on",
     ChangeKind.ENDS: "ends",

@@ -10,9 +10,9 @@ from typing import Any
 import holidays
 from django.db.models import Count, F, QuerySet
 
+from billing.reports.guest_origin import country_of
 from billing.reports.occupancy_and_rates import RoomFigures, figures_of
-from billing.reports.revenue import country_of
-from billing.reports.table import ReportQuery
+from billing.reports.period_and_last_year import ReportQuery
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
 from forecasting.models import Event, Series

@@ -1,4 +1,4 @@
-"""Asking for a study, and which studies rest on a series or an event."""
+"""Asking for a study, its limits, and which studies rest on a series or an event."""
 
 import json
 from typing import Any
@@ -7,8 +7,11 @@ from uuid import NAMESPACE_OID, uuid5
 from django.db import transaction
 
 from forecasting.models import Event, Series, Study
-from resort_core import jobs
 from resort_core.models import Job, User
+from resort_core.workers import jobs
+
+MAX_HORIZON = 365
+MAX_VARIABLES = 12
 
 
 @transaction.atomic

@@ -4,8 +4,9 @@ from datetime import date
 from math import isfinite
 from typing import Any
 
-from forecasting.methods.series.holdout import attempt, task_of
-from forecasting.methods.series.names import HYBRIDS, ChangeKind
+from forecasting.methods.series.comparison import attempt
+from forecasting.methods.series.method_names import HYBRIDS, ChangeKind
+from forecasting.methods.series.outside_variables import task_of
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
 from forecasting.methods.series.scenarios import Change, doubtful, run_scenario
@@ -13,9 +14,9 @@ from forecasting.methods.series.task import Forecast, NotApplicable
 from forecasting.models import Study
 from forecasting.series.sources import Sources
 from resort_core.models import Job, Property
-from resort_core.progress import Progress
 from resort_core.refusals import Refusal
 from resort_core.stored_phrases import stored_phrase
+from resort_core.workers.progress import Progress
 
 _FEWEST_SHOWN = 36
 _WITHOUT_END = date(9999, 12, 30)

@@ -18,6 +18,8 @@ from resort_core.tables.card_masking import card_free_copy
 from resort_core.tables.options import Options
 from resort_core.text import one_line
 
+MAX_UPLOAD_BYTES = 5_000_000
+
 
 @dataclass(frozen=True)
 class Answers:

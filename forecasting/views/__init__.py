@@ -1,1 +1,4 @@
-"""The revenue manager's pages. They read requests and show tables; the rules are one folder up."""
+"""The revenue manager's pages. They read requests and show tables; the rules are one folder up.
+
+They load no numerical library.
+"""

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from billing.reports.output import exported, shown
+from billing.reports.page_and_export import exported, table_context
 from billing.reports.table import ReportTable
-from forecasting.tables import ForecastTable
-from resort_core.access import StaffRequest
-from resort_core.roles import Right
+from forecasting.override_marks import ForecastTable
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS
+from resort_core.web.page_access import StaffRequest
 
 _Key = TypeVar("_Key")
 
@@ -39,5 +39,5 @@ def respond(
     context["tables"] = {}
     for name, table in tables.items():
         marked = table.for_page(hotel.currency) if isinstance(table, ForecastTable) else table
-        context["tables"][name] = shown(marked, hotel.currency) | {"name": name}
+        context["tables"][name] = table_context(marked, hotel.currency) | {"name": name}
     return render(request, template, context)

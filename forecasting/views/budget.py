@@ -8,17 +8,18 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from billing.reports.occupancy_and_rates import figures_of
-from billing.reports.table import Column, ReportQuery, ReportTable
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.table import Column, ReportTable
 from forecasting.budget import save_budget
 from forecasting.forms import BudgetForm
 from forecasting.models import Budget
 from forecasting.views.base import choice, respond
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 
 @needs(Right.PLAN_FORECAST)

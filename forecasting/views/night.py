@@ -11,27 +11,27 @@ from django.shortcuts import redirect
 
 from billing.reports.table import Column, ReportTable
 from forecasting import overrides
-from forecasting.breakdown import SPLITS, name_of, parts_of
-from forecasting.critical_dates import critical_dates_of
+from forecasting.action_dates import action_dates_of
+from forecasting.between_runs import OutlookNight
+from forecasting.booking_curve import booking_curve
 from forecasting.forms import OverrideForm, RateChangeForm
-from forecasting.live_forecast import OutlookNight
 from forecasting.models import Override
 from forecasting.outlook import Outlook, current_outlook
-from forecasting.pace import booking_curve
 from forecasting.rooms_sold import people_by_night
+from forecasting.types_and_segments import SPLITS, name_of, parts_of
+from forecasting.views.action_dates import apply_rate_change, selling_now
 from forecasting.views.base import respond
-from forecasting.views.critical_dates import apply_rate_change, selling_now
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.repeated_rate_changes import applied_to, recent_changes
-from resort_core.access import StaffRequest, needs
+from resort_core.consequence_warnings import Question
 from resort_core.dates import YEAR
 from resort_core.forms.fields import show_refusal
 from resort_core.money import apportion
-from resort_core.questions import Question
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 _CURVE_DAYS = 180
 
@@ -78,7 +78,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
             "steps": _steps(night),
             "guests": night.expected(people.guests, night.published.new_guests),
             "adr": night.adr,
-            "alerts": [alert for alert in critical_dates_of(outlook) if alert.first <= day <= alert.last],
+            "alerts": [alert for alert in action_dates_of(outlook) if alert.first <= day <= alert.last],
             "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),
             "applied": applied_to(recent_changes(), hotel, day, day),
         }

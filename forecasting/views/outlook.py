@@ -2,18 +2,18 @@
 
 from django.http import HttpResponse
 
-from forecasting import pace, track_record
-from forecasting.breakdown import SPLITS, parts_table
+from forecasting import pickup_and_pace, track_record
+from forecasting.action_dates import action_dates_of
 from forecasting.budget import NightBudget
-from forecasting.critical_dates import critical_dates_of
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastRun
 from forecasting.outlook import current_outlook
-from forecasting.period_results import PERIODS, Results
+from forecasting.outlook_table import PERIODS, Results
 from forecasting.staffing import staffing_table
+from forecasting.types_and_segments import SPLITS, parts_table
 from forecasting.views.base import choice, respond, sees_money
-from resort_core.access import StaffRequest, needs
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 _ALERTS_SHOWN = 5
 _PACE_NIGHTS = {30: "30 nights", 90: "90", 364: "A year"}
@@ -26,8 +26,8 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
         return respond(request, "forecasting/outlook.html", {})
     results = Results(outlook)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
-    alerts = critical_dates_of(outlook)
-    since_yesterday, since_last_week = pace.pickup_in_all(request.hotel.business_date)
+    alerts = action_dates_of(outlook)
+    since_yesterday, since_last_week = pickup_and_pace.pickup_in_all(request.hotel.business_date)
     next_90 = outlook.period(outlook.nights[0].date, outlook.nights[:90])
     ahead = None if next_90.books_last_year is None else next_90.books - next_90.books_last_year
     this_month = outlook.months[0]
@@ -70,7 +70,7 @@ def parts_page(request: StaffRequest) -> HttpResponse:
     chosen = {"split": split, "measure": measure, "by": by}
     return respond(
         request,
-        "forecasting/breakdown.html",
+        "forecasting/types_and_segments.html",
         tables,
         splits=SPLITS,
         measures=measures,
@@ -85,9 +85,9 @@ def pickup_page(request: StaffRequest) -> HttpResponse:
     with_money = sees_money(request)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
     nights = choice(request, "nights", _PACE_NIGHTS, 90)
-    tables = {"pickup": pace.pickup_table(today, by, with_money=with_money)}
-    for name in pace.PACE_BY:
-        tables[f"pace_by_{name}"] = pace.pace_table(today, name, nights, with_money=with_money)
+    tables = {"pickup": pickup_and_pace.pickup_table(today, by, with_money=with_money)}
+    for name in pickup_and_pace.PACE_BY:
+        tables[f"pace_by_{name}"] = pickup_and_pace.pace_table(today, name, nights, with_money=with_money)
     return respond(
         request, "forecasting/pickup.html", tables, by=by, periods=PERIODS, nights=nights, spans=_PACE_NIGHTS
     )

@@ -5,10 +5,10 @@ from django.shortcuts import render
 
 from online.models import SiteSettings
 from online.searches.report import REASONS, Demand, demand_by_arrival, total_of
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 _PERIODS = {"7": "7 days", "30": "30 days", "90": "90 days", "365": "A year"}
 _ARRIVALS = {"coming": "Coming", "past": "Past"}

@@ -5,10 +5,10 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from inquiries.intake.mailbox import mailbox_state, poll_mailbox
-from inquiries.intake.portals import poll_portal
+from inquiries.intake.mailbox_poll import mailbox_state, poll_mailbox
+from inquiries.intake.portal_poll_and_push import poll_portal
 from inquiries.models import Mailbox, Portal
-from resort_core.job_locks import try_lock
+from resort_core.workers.job_locks import try_lock
 
 EVERY = timedelta(minutes=1)
 

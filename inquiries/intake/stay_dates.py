@@ -10,7 +10,7 @@ from typing import NamedTuple
 from babel.dates import get_month_names
 
 from inquiries.intake.number_words import NUMBER, number
-from reservations.sales.stay_checks import MAX_DAYS_AHEAD
+from reservations.sales.date_and_party_limits import MAX_DAYS_AHEAD
 from resort_core.text import fold
 
 

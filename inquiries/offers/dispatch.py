@@ -9,31 +9,33 @@ from django.utils import timezone
 from inquiries.audit_events import OffersSent
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative
+from inquiries.offers.guest_profile import guest_for
 from inquiries.offers.options import end_quotations, without_own_options
+from inquiries.offers.reminder_and_expiry import reminder_time
 from inquiries.offers.wording import offer_letter
-from inquiries.status import mark_answered
-from inquiries.thread import write_to_guest
+from inquiries.staff_replies import write_to_guest
+from inquiries.status_and_assignment import mark_answered
 from online.booking_window import require_a_night
 from online.letters.kinds import LetterKind
 from online.letters.wording import LetterText
-from reservations.guest_matching import guest_with_email_and_name
-from reservations.models import Guest, Reservation
+from reservations.models import Reservation
 from reservations.pricing.quote import totals_of
 from reservations.reservation_edits import locked_for_sales
 from reservations.sales import new_reservation
+from reservations.sales.manager_overrides import enforce
 from reservations.sales.price_promises import PricePromise
-from reservations.sales.restrictions import enforce
-from reservations.sales.seller import Proposal, about_part, rules_broken_by
+from reservations.sales.proposal import Proposal, about_part, rules_broken_by
 from resort_core import audit
 from resort_core.business_date import calendar_date, calendar_shift
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
 MAX_DAYS = 60
-_REMINDER_BEFORE = timedelta(days=2)
 
 
-def priced(alternative: Alternative, inquiry: Inquiry, hotel: Property, user: User | None) -> list[Proposal]:
+def proposals_for(
+    alternative: Alternative, inquiry: Inquiry, hotel: Property, user: User | None
+) -> list[Proposal]:
     """By the rules of a sale, with the clerk's own discount limit."""
     require_a_night(alternative.arrival, alternative.departure)
     proposals = new_reservation.propose(hotel, Reservation(), alternative.stay_requests(inquiry), user)
@@ -49,7 +51,7 @@ def preview_totals(
     with without_own_options(inquiry):
         for alternative in alternatives:
             try:
-                outcomes.append(total_of(priced(alternative, inquiry, hotel, user), hotel))
+                outcomes.append(total_of(proposals_for(alternative, inquiry, hotel, user), hotel))
             except Refusal as refusal:
                 outcomes.append(refusal)
     return outcomes
@@ -103,7 +105,7 @@ def send_quotation(
             user=user,
             sent_at=now,
             expires_at=expires_at,
-            remind_at=_reminder_time(now, expires_at),
+            remind_at=reminder_time(now, expires_at),
         )
         _add_offers(quotation, offers, hotel, user)
         letter = offer_letter(quotation, hotel, LetterText(subject, body))
@@ -116,23 +118,8 @@ def send_quotation(
     return quotation
 
 
-def guest_for(inquiry: Inquiry, name: str = "") -> Guest:
-    """The profile with this address and name, or a new one. Whoever accepts has read mail to that address."""
-    name = name or inquiry.guest
-    details = {field: getattr(inquiry, field) for field in ("email", "phone", "country", "language")}
-    return guest_with_email_and_name(inquiry.email, name) or Guest(name=name, **details)
-
-
 def reservation_for(inquiry: Inquiry) -> Reservation:
     return Reservation(segment="Direct", channel=inquiry.source[:1].upper() + inquiry.source[1:])
-
-
-def _reminder_time(sent_at: datetime, expires_at: datetime) -> datetime | None:
-    """Not before half its time is up. An offer that lasts under two days gets none."""
-    lasts = expires_at - sent_at
-    if lasts < timedelta(days=2):
-        return None
-    return expires_at - min(_REMINDER_BEFORE, lasts / 2)
 
 
 def _add_offers(
@@ -146,7 +133,7 @@ def _add_offers(
     # All are priced before any is held, as they may be for the same last room.
     for part, (alternative, expected) in enumerate(offers):
         with about_part(part):
-            proposals = priced(alternative, inquiry, hotel, user)
+            proposals = proposals_for(alternative, inquiry, hotel, user)
             rooms.append(proposals)
             new_reservation.refuse_other_total(total_of(proposals, hotel), expected, hotel.currency)
     for part, ((alternative, _), proposals) in enumerate(zip(offers, rooms, strict=True)):

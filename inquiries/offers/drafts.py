@@ -8,17 +8,18 @@ from math import ceil
 from inquiries.models import Inquiry
 from inquiries.offers.options import without_own_options
 from online.booking_window import first_arrival
+from online.nearest_dates import nearest_dates
 from online.party_splits import spread_evenly, spread_over_free_rooms
-from online.room_search import Party, Search, Shop, nearest_dates
+from online.room_search import Party, Search, Shop
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE, age_for_pricing
 from reservations.models import RatePlan, RoomType
 from reservations.pricing.stay_request import StayRequest
+from reservations.sales.date_and_party_limits import MAX_DAYS_AHEAD, MAX_NIGHTS
 from reservations.sales.new_reservation import MAX_ROOMS
-from reservations.sales.stay_checks import MAX_DAYS_AHEAD, MAX_NIGHTS
 from resort_core.models import Property
+from resort_core.phrases import Phrase, Plural
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Plural
 
 MAX_OFFERS = 3
 

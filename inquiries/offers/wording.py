@@ -16,8 +16,8 @@ from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from reservations.sales.nights import fill_stay
 from reservations.sales.price_promises import PricePromise
-from reservations.sales.seller import Proposal
-from resort_core import formats
+from reservations.sales.proposal import Proposal
+from resort_core import guest_formats
 from resort_core.models import Property
 
 
@@ -55,16 +55,16 @@ class ShownOffer:
         )
         due = (room.terms.deposit(room.stay.arrival, room.quote) for room in self.rooms)
         deposits = [amount for _day, amount in filter(None, due)]
-        amount = formats.money(sum(deposits, ZERO), self.hotel.currency)
+        amount = guest_formats.money(sum(deposits, ZERO), self.hotel.currency)
         paying = _("Deposit: %(amount)s.") % {"amount": amount} if deposits else _("Pay at the hotel.")
         return " ".join(filter(None, (cancelling, leaving_in_words(first.terms, first.quote), paying)))
 
 
 def valid_until(quotation: Quotation, hotel: Property) -> str:
-    day = formats.deadline(quotation.expires_at.astimezone(hotel.zone).date())
+    day = guest_formats.deadline(quotation.expires_at.astimezone(hotel.zone).date())
     return _("These prices hold until %(day)s, %(time)s.") % {
         "day": day,
-        "time": formats.clock(quotation.expires_at, hotel.zone),
+        "time": guest_formats.clock(quotation.expires_at, hotel.zone),
     }
 
 
@@ -73,7 +73,7 @@ def offer_letter(quotation: Quotation, hotel: Property, wording: LetterText) -> 
         blocks = []
         for number, offer in enumerate(quotation.offers.all(), start=1):
             shown = ShownOffer(offer, hotel)
-            total = formats.money(offer.total, hotel.currency)
+            total = guest_formats.money(offer.total, hotel.currency)
             first = shown.rooms[0]
             heading = _("Offer %(number)s") % {"number": number}
             lines = (

@@ -9,6 +9,7 @@ from scipy.stats import rankdata
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import accuracy_score, brier_score_loss, precision_recall_fscore_support, roc_auc_score
 
+from inquiries.scoring.assumed_rate import is_enough
 from inquiries.scoring.classifiers import (
     CLASSIFIERS,
     DUMMIES,
@@ -21,7 +22,7 @@ from inquiries.scoring.classifiers import (
     scores_of,
 )
 from inquiries.scoring.features import CATEGORIES
-from inquiries.scoring.scorer import is_enough, settled_requests, train_on
+from inquiries.scoring.scorer import settled_requests, train_on
 from inquiries.scoring.text_score import learn_wording, with_wording
 
 _TRAINED_ON = 0.75

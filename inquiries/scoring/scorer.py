@@ -11,20 +11,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from inquiries.scoring import storage
+from inquiries.scoring.assumed_rate import FEWEST_TO_JUDGE, PRIOR, PRIOR_WEIGHT, STRETCHES, is_enough, rarer
 from inquiries.scoring.classifiers import Recipe, Scores, fit, scores_of
 from inquiries.scoring.features import TOPICS, features
 from inquiries.scoring.outcomes import settled_outcomes
 from inquiries.scoring.text_score import learn_wording, with_wording
 
-# With no history, one request in ten is taken to book. That guess weighs as much as 20 requests.
-PRIOR = 0.1
-PRIOR_WEIGHT = 20
-MIN_REQUESTS = 200
-MIN_PER_OUTCOME = 25
 MAX_REQUESTS = 100_000
-_STRETCHES = 5
 _TYPICAL_ROWS = 12
-_FEWEST_TO_JUDGE = 10
 
 # A model of the message's words, or None, and a classifier.
 Ranker = tuple[Any, Any]
@@ -101,18 +95,6 @@ def settled_requests(requests: pd.DataFrame, now: pd.Timestamp) -> tuple[pd.Data
     return features(requests).loc[booked.index], booked
 
 
-def is_enough(booked: "pd.Series[bool]") -> bool:
-    """Whichever stretch of time is held out, both outcomes must remain to learn from."""
-    held_out = (
-        booked.drop(booked.index[rows]) for rows in np.array_split(np.arange(len(booked)), _STRETCHES)
-    )
-    return (
-        len(booked) >= MIN_REQUESTS
-        and _rarer(booked) >= MIN_PER_OUTCOME
-        and min(map(_rarer, held_out)) >= _FEWEST_TO_JUDGE
-    )
-
-
 def train(requests: pd.DataFrame, now: pd.Timestamp, recipe: Recipe | None = Recipe()) -> Scorer:  # noqa: B008
     """Learns from what was known before `now`. Without a recipe, only the share that books."""
     known, booked = settled_requests(requests, now)
@@ -129,7 +111,7 @@ def train_on(
         return Scorer(base_rate, "too_little_history", count, bookings)
     # Stretches of time, so that one guest's burst of requests is held out together.
     held_out = np.zeros(count)
-    for rows in np.array_split(np.arange(count), _STRETCHES):
+    for rows in np.array_split(np.arange(count), STRETCHES):
         trial = _ranker(recipe, known.drop(known.index[rows]), booked.drop(booked.index[rows]))
         held_out[rows] = _rank(trial, known.iloc[rows])
     curve = LogisticRegression(C=100).fit(held_out[:, None], booked)
@@ -159,7 +141,7 @@ def judge(new: Scorer, old: Scorer, requests: pd.DataFrame, now: pd.Timestamp) -
         return None
     known, booked = settled_requests(requests, now)
     recent = requests.received_at[booked.index] >= pd.Timestamp(max(new.trial_from, old.trial_from))
-    if _rarer(booked[recent]) < _FEWEST_TO_JUDGE:
+    if rarer(booked[recent]) < FEWEST_TO_JUDGE:
         return None
     return _auc(new.trial, known[recent], booked[recent]), _auc(old.trial, known[recent], booked[recent])
 
@@ -176,7 +158,3 @@ def _ranker(recipe: Recipe, known: pd.DataFrame, booked: "pd.Series[bool]") -> R
 
 def _rank(ranker: Ranker, known: pd.DataFrame) -> Scores:
     return scores_of(ranker[1], with_wording(ranker[0], known))
-
-
-def _rarer(booked: "pd.Series[bool]") -> int:
-    return int(min(booked.sum(), (~booked).sum()))

@@ -11,27 +11,30 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from inquiries import actions
+from inquiries import inquiry_edits
 from inquiries.forms import KeyForm, ReplyForm, RequestForm
-from inquiries.mail_about_bookings import current_stays, file_under_booking, start_request
-from inquiries.models import Inquiry, Message
+from inquiries.mail_about_bookings import current_stays, file_under_booking
+from inquiries.models import Inquiry
 from inquiries.models.inquiry import Mark
 from inquiries.offers.wording import ShownOffer
 from inquiries.queue import model_basis, open_inquiries
-from inquiries.thread import reply
+from inquiries.request_for_another_stay import start_request
+from inquiries.staff_replies import reply, reply_defaults
+from inquiries.status_and_assignment import assign, mark_inquiry
 from inquiries.views.thread import back_to_queue, read_in, thread_context
 from reservations.child_ages import format_ages
 from reservations.guest_matching import guests_with_email
 from reservations.models import Reservation
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import do_once, once, record_id_for, tell_outcome
+from resort_core.mail.outbox import sending_notice
 from resort_core.models import Property, User
-from resort_core.outbox import sending_notice
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import id_in, seen_in, tell_stale
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in
+from resort_core.web.stale_forms import seen_in, tell_stale
 
 
 def request_form(request: StaffRequest, inquiry: Inquiry, *, is_sent: bool = False) -> RequestForm:
@@ -79,7 +82,7 @@ def save_request(request: StaffRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return inquiry_page(request, pk, form)
     try:
-        actions.correct_request(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
+        inquiry_edits.correct_inquiry(inquiry, form.cleaned_data, user=request.user, seen=seen_in(request))
     except Stale as stale:
         tell_stale(request, stale)
         return redirect(inquiry)
@@ -99,9 +102,7 @@ def mark(request: StaffRequest, pk: int) -> HttpResponse:
         return HttpResponseBadRequest(
             f"The mark is one of: {', '.join(Mark)}. The reason is one of the list."
         )
-    actions.mark_inquiry(
-        inquiry, Mark(chosen), user=request.user, because=because, read_up_to=read_in(request)
-    )
+    mark_inquiry(inquiry, Mark(chosen), user=request.user, because=because, read_up_to=read_in(request))
     messages.success(request, f"The inquiry of {inquiry} is marked as {chosen}.")
     return redirect(inquiry) if chosen == Mark.OPEN else back_to_queue(request, inquiry)
 
@@ -135,14 +136,14 @@ def about_booking(request: StaffRequest, pk: int) -> HttpResponse:
 @require_POST
 def assign_inquiry(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
-    actions.assign(inquiry, _clerks().filter(pk=id_in(request, "to")).first(), user=request.user)
+    assign(inquiry, _clerks().filter(pk=id_in(request, "to")).first(), user=request.user)
     return redirect(inquiry)
 
 
 @needs(Right.ANSWER_INQUIRIES)
 def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
     inquiry = get_object_or_404(Inquiry, pk=pk)
-    form = ReplyForm(request.POST or None, initial=_reply_defaults(inquiry, request.hotel))
+    form = ReplyForm(request.POST or None, initial=reply_defaults(inquiry, request.hotel))
     if form.is_valid():
         values = {name: form.cleaned_data[name] for name in ("to", "subject", "text")}
         send = partial(reply, inquiry=inquiry, user=request.user, read_up_to=read_in(request), **values)
@@ -155,20 +156,6 @@ def reply_page(request: StaffRequest, pk: int) -> HttpResponse:
             return back_to_queue(request, inquiry)
     context = {"inquiry": inquiry, "form": form, **thread_context(inquiry)}
     return render(request, "inquiries/reply.html", context)
-
-
-def _reply_defaults(inquiry: Inquiry, hotel: Property) -> dict[str, str]:
-    defaults = {"to": inquiry.email, "subject": hotel.name}
-    last = inquiry.messages.filter(way=Message.Way.IN).last()
-    if not last or "@" not in last.sender:
-        return defaults
-    if last.subject:
-        defaults["subject"] = f"Re: {last.subject.removeprefix('Re: ')}"[:200]
-    # Whoever wrote last may not be the guest, as after a forward.
-    writer = last.sender.rpartition(" ")[2]
-    if "@" in writer and not writer.lower().startswith("mailer-daemon"):
-        defaults["to"] = writer
-    return defaults
 
 
 def _bookings_of(inquiry: Inquiry, hotel: Property) -> list[Reservation]:

@@ -9,8 +9,8 @@ from django.contrib import messages
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
-from inquiries.actions import update_request
 from inquiries.forms import AgesForm
+from inquiries.inquiry_edits import update_inquiry
 from inquiries.models import Inquiry
 from inquiries.offers.dispatch import MAX_DAYS, preview_totals, send_quotation
 from inquiries.offers.drafts import (
@@ -26,18 +26,18 @@ from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
-from reservations.forms.fields import IdField, offer
+from reservations.forms.fields import IdField, set_choices
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
-from resort_core.formats import LANGUAGES
 from resort_core.forms.fields import AmountField, DayField, PercentField, optional, show_refusal, shown_amount
+from resort_core.guest_formats import LANGUAGES
 from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.mail.outbox import mail_about, sending_notice
 from resort_core.models import Property
-from resort_core.outbox import mail_about, sending_notice
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import seen_in
 
 
 class AlternativeForm(forms.Form):
@@ -56,8 +56,8 @@ class AlternativeForm(forms.Form):
     def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
         catalogue = catalogue_of(hotel)
-        offer(self, "room_type_id", catalogue.sellable_types)
-        offer(self, "plan_id", catalogue.public_plans)
+        set_choices(self, "room_type_id", catalogue.sellable_types)
+        set_choices(self, "plan_id", catalogue.public_plans)
         boards = {code: board.name for code, board in catalogue.boards.items() if board.is_active}
         self.fields["board"] = forms.ChoiceField(choices=optional(boards, "As in the plan"), required=False)
 
@@ -216,7 +216,7 @@ def ages_page(request: StaffRequest, pk: int) -> HttpResponse:
     ages = inquiry.children_ages
     form = AgesForm(request.POST or None, children=len(ages), initial={"ages": format_ages(ages)})
     if form.is_valid():
-        update_request(inquiry, {"children_ages": form.cleaned_data["ages"]}, user=request.user)
+        update_inquiry(inquiry, {"children_ages": form.cleaned_data["ages"]}, user=request.user)
         return redirect("draft_offers", pk)
     context = {
         "inquiry": inquiry,

@@ -5,19 +5,20 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from inquiries.actions import enter_inquiry
 from inquiries.desk_results import median_reply_hours
 from inquiries.forms import InquiryForm, QueueFilter
-from inquiries.intake.mailbox import decide_on_older_mail, mailbox_state
+from inquiries.inquiry_edits import enter_inquiry
+from inquiries.intake.mailbox_poll import decide_on_older_mail, mailbox_state
 from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry
-from inquiries.queue import NEEDS_ANSWER, by_priority, model_basis, open_inquiries
-from resort_core.access import StaffRequest, needs
+from inquiries.queue import NEEDS_ANSWER, model_basis, open_inquiries
+from inquiries.queue_order import by_priority
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, record_id_for
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 @needs(Right.SEE_INQUIRIES)

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from inquiries.models import Inquiry, Message
-from resort_core.request_values import id_in
+from resort_core.web.request_values import id_in
 
 
 def thread_context(inquiry: Inquiry) -> dict[str, Any]:

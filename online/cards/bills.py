@@ -7,7 +7,7 @@ from billing.audit_events import FolioEvent
 from billing.ledger import Ledger
 from billing.models import Method, Payment
 from billing.models.payments import PaymentCause
-from billing.settlement import left_of_payments
+from billing.payment_allocation import left_of_payments
 from online.models import CardPayment, CardRefund
 from reservations.pricing.quote import ZERO
 from resort_core.money import Money

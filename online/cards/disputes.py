@@ -12,7 +12,7 @@ from online.cards.amounts import from_stripes_units
 from online.cards.bills import put_back, take_off
 from online.cards.client import stripe_client
 from online.models import CardDispute, CardPayment, CardRefund, Notice
-from online.notices import tell_staff
+from online.new_online_notices import tell_staff
 from resort_core.money import Money
 
 _Stage = CardDispute.Stage

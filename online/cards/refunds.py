@@ -8,11 +8,12 @@ import stripe
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Method, Payment
 from billing.models.payments import PaymentCause
-from billing.payments import refund
-from billing.settlement import left_of_payments
+from billing.payment_allocation import left_of_payments
+from billing.refunds import refund
 from online.audit_events import (
     CardRefundFailed,
     RefundedAtStripe,
@@ -20,14 +21,15 @@ from online.audit_events import (
     StripeRefundEntered,
     StripeRefundMatched,
 )
+from online.booking_summary import BookingSummary
 from online.cards.amounts import from_stripes_units, in_stripes_units, rounded_down
 from online.cards.bills import card_behind, put_back, rows_of, take_off
 from online.cards.client import stripe_client
-from online.cards.sessions import CHECK_EVERY
-from online.models import CardPayment, CardRefund, Notice
-from online.notices import tell_staff
+from online.cards.sessions import CHECK_EVERY, give_up_sessions
+from online.models import Booking, CardPayment, CardRefund, Notice
+from online.new_online_notices import tell_staff
 from reservations.pricing.quote import ZERO
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.models import Property
 from resort_core.money import Money
 
@@ -160,3 +162,14 @@ def _undo(
         amount = -sum((record.payment.amount for record in standing), ZERO)
         news = StripeDidNotRefund(Money(amount, ledger.currency), status, message)
         tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, news)
+
+
+def refund_overpayment(booking: Booking, hotel: Property, cause: PaymentCause) -> Money | None:
+    """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
+    reservation = booking.reservation
+    owed = -BookingSummary(booking, hotel).account.to_pay
+    give_up_sessions(booking)
+    for folio in folios_of(reservation):
+        if folio.payer == reservation.guest:
+            owed -= refund_to_cards(folio, owed, cause)
+    return Money(owed, hotel.currency) if owed > 0 else None

@@ -11,9 +11,9 @@ from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
 from online.models import Booking, CardPayment
 from reservations.models import Stay
-from resort_core.broker import wake_worker
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.workers.wake_up import wake_worker
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,8 @@ from online.models import Booking
 from online.returning_guests import proof_for
 from reservations.models import Reservation, Stay
 from reservations.reservation_edits import locked_for_sales
-from resort_core import formats, outbox
+from resort_core import guest_formats
+from resort_core.mail import outbox
 from resort_core.models import Mail, Property, User
 from resort_core.money import Money
 from resort_core.refusals import Refusal
@@ -130,12 +131,12 @@ def _details(summary: BookingSummary) -> str:
     for room in summary.kept:
         lines = [room.name, room.dates, room.party]
         if summary.shows_prices:
-            prices = [f"{label}: {formats.money(amount, currency)}" for label, amount in room.lines]
+            prices = [f"{label}: {guest_formats.money(amount, currency)}" for label, amount in room.lines]
             lines += [room.rate, *prices, room.conditions]
         blocks.append("\n".join(filter(None, lines)))
     blocks += [f"{_('Cancelled')}: {room.name}, {room.dates}" for room in summary.rooms if room.is_released]
     if summary.shows_prices:
-        blocks.append(f"{_('Total with all taxes')}: {formats.money(summary.totals.total, currency)}")
+        blocks.append(f"{_('Total with all taxes')}: {guest_formats.money(summary.totals.total, currency)}")
     if summary.tax_note:
         blocks.append(summary.tax_note)
     return "\n\n".join(blocks)
@@ -143,7 +144,7 @@ def _details(summary: BookingSummary) -> str:
 
 def _payment(summary: BookingSummary, bank_details: str) -> str:
     def money(amount: Decimal) -> str:
-        return formats.money(amount, summary.hotel.currency)
+        return guest_formats.money(amount, summary.hotel.currency)
 
     asked = summary.requested
     deposit = summary.deposit
@@ -163,7 +164,7 @@ def _payment(summary: BookingSummary, bank_details: str) -> str:
     elif deposit:
         lines.append(
             _("Please pay a deposit of %(amount)s by %(day)s.")
-            % {"amount": money(deposit.unpaid), "day": formats.deadline(deposit.due_on)}
+            % {"amount": money(deposit.unpaid), "day": guest_formats.deadline(deposit.due_on)}
         )
     elif to_pay > 0 and summary.kept:
         lines.append(_("You can pay at the hotel."))

@@ -14,8 +14,8 @@ from online.letters.kinds import LetterKind
 from online.models import SiteSettings, Tally
 from reservations import lock
 from reservations.models import Reservation, Stay
-from resort_core import outbox
 from resort_core.business_date import calendar_date, local_time
+from resort_core.mail import outbox
 from resort_core.models import Property
 
 _MORNING = time(9)

@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Guest, Reservation
-from resort_core.events import event_in
+from resort_core.audit_event_base import event_in
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 from resort_core.stored_facts import FactField

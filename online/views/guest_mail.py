@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from online import guest_links, notices
+from online import guest_links, new_online_notices
 from online.booking_summary import BookingSummary
 from online.letters.dispatch import send_letter
 from online.letters.kinds import LetterKind
@@ -16,14 +16,14 @@ from online.models import Booking
 from online.payment_options import takes_cards
 from online.returning_guests import decide_match
 from reservations.models import Reservation
-from resort_core.access import StaffRequest, needs
-from resort_core.formats import LANGUAGES
 from resort_core.forms.fields import AmountField, show_refusal
+from resort_core.guest_formats import LANGUAGES
 from resort_core.idempotency import KeyField, once, tell_outcome
-from resort_core.outbox import sending_notice
+from resort_core.mail.outbox import sending_notice
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in, ids_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in, ids_in
 
 
 class LetterForm(forms.Form):
@@ -98,5 +98,5 @@ def match_decided(request: StaffRequest, pk: int) -> HttpResponse:
 @needs(Right.CHANGE_RESERVATIONS)
 @require_POST
 def notices_seen(request: StaffRequest) -> HttpResponse:
-    notices.mark_seen(ids_in(request.POST.getlist("notices")))
+    new_online_notices.mark_seen(ids_in(request.POST.getlist("notices")))
     return redirect("dashboard")

@@ -15,11 +15,11 @@ from online.letters.wording import (
     standard_wording,
     wording_of,
 )
-from resort_core.access import StaffRequest, needs
-from resort_core.formats import LANGUAGES
 from resort_core.forms.fields import show_refusal
+from resort_core.guest_formats import LANGUAGES
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 class WordingForm(forms.Form):

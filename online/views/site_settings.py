@@ -15,10 +15,10 @@ from online.pictures import set_picture
 from reservations.catalogue import catalogue_of
 from reservations.setup import photos
 from reservations.views.setup import settings_page
-from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort_core.forms.fields import field_for
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import MAX_FORM_BYTES, StaffRequest, needs
 
 _FIELDS = "is_open colour welcome hold_minutes max_rooms max_nights unchecked_percent note_days terms privacy"
 SiteForm = modelform_factory(

@@ -7,11 +7,11 @@ from django.shortcuts import redirect, render
 from online.translations import TRANSLATIONS, own_texts, save_translations
 from reservations.catalogue import catalogue_of
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
-from resort_core.formats import LANGUAGES
+from resort_core.guest_formats import LANGUAGES
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 
 @needs(Right.MANAGE_PROPERTY)

@@ -1,4 +1,7 @@
-"""What can happen to stays, prices, rooms, groups and profiles. Import an event from its own module."""
+"""What can happen to stays, prices, rooms, groups and profiles. Import an event from its own module.
+
+They import only `reservations` and `resort_core`.
+"""
 
 from reservations.audit_events import groups, imports, profiles, rates, rooms, setup, stays
 

@@ -2,11 +2,11 @@
 
 from datetime import date
 
-from reservations.sales.broken_rules import BrokenRule, with_overrides
+from reservations.sales.manager_overrides import BrokenRule, with_overrides
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase
+from resort_core.phrases import Fact, Phrase
 
 
 class HeldRooms(Fact):

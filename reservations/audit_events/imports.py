@@ -1,7 +1,7 @@
 """What an import, and undoing it, does to a record that is here already."""
 
-from resort_core.events import AuditEvent
-from resort_core.wording import Phrase
+from resort_core.audit_event_base import AuditEvent
+from resort_core.phrases import Phrase
 
 
 class ChangedByImport(AuditEvent):

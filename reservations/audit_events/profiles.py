@@ -1,8 +1,8 @@
 """What can happen to the profile of a guest, a company or an agent."""
 
+from resort_core.audit_event_base import AuditEvent
 from resort_core.audit_events import Added, FieldsChanged
-from resort_core.events import AuditEvent
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 
 class ConsentRecorded(AuditEvent):

@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from reservations.models.rate_history import RateField
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
-from resort_core.wording import Fact, Phrase
+from resort_core.phrases import Fact, Phrase
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 

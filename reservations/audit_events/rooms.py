@@ -3,9 +3,9 @@
 from datetime import date
 
 from reservations.models import Room
+from resort_core.audit_event_base import AuditEvent, Written
 from resort_core.dates import Span
-from resort_core.events import AuditEvent, Written
-from resort_core.wording import Fact, Phrase
+from resort_core.phrases import Fact, Phrase
 
 
 class RoomMarked(AuditEvent):

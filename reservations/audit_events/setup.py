@@ -1,6 +1,6 @@
 """Changes of the set-up."""
 
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 
 
 class RoomTypeChanged(AuditEvent):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import datetime
 from functools import reduce
 
-from reservations.sales.broken_rules import BrokenRule, with_overrides
+from reservations.sales.manager_overrides import BrokenRule, with_overrides
 from reservations.sales.stay_differences import Difference
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
-from resort_core.events import AuditEvent
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase, Plural, Sentences
+from resort_core.phrases import Fact, Phrase, Plural, Sentences
 
 
 class SoldRoom(Fact):

@@ -28,7 +28,7 @@ class IdField(forms.TypedChoiceField):
         super().__init__(coerce=int, empty_value=None, **options)
 
 
-def offer(form: forms.BaseForm, name: str, items: Iterable[Model], *first: tuple[Any, str]) -> None:
+def set_choices(form: forms.BaseForm, name: str, items: Iterable[Model], *first: tuple[Any, str]) -> None:
     """Makes the items the field's choices, after those given as `first`."""
     field: Any = form.fields[name]
     field.choices = [*first, *((item.pk, str(item)) for item in items)]

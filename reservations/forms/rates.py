@@ -7,9 +7,9 @@ from django import forms
 
 from reservations.audit_events.rates import WEEKDAYS
 from reservations.catalogue import Catalogue
-from reservations.forms.fields import AgesField, IdField, offer
+from reservations.forms.fields import AgesField, IdField, set_choices
 from reservations.models.rooms import MAX_PARTY
-from reservations.sales.stay_checks import MAX_NIGHTS
+from reservations.sales.date_and_party_limits import MAX_NIGHTS
 from resort_core.forms.fields import AmountField, DayField, PercentField
 from resort_core.idempotency import KeyField
 
@@ -53,8 +53,8 @@ class CalendarForm(forms.Form):
 
     def __init__(self, *args: Any, catalogue: Catalogue, **options: Any) -> None:
         super().__init__(*args, **options)
-        offer(self, "plan", catalogue.plans.values(), ("", "All plans (restrictions only)"))
-        offer(self, "types", catalogue.sellable_types)
+        set_choices(self, "plan", catalogue.plans.values(), ("", "All plans (restrictions only)"))
+        set_choices(self, "types", catalogue.sellable_types)
 
     def values(self) -> dict[str, Any]:
         names = ("price", "min_stay", "max_stay", *_SWITCHES)
@@ -88,4 +88,4 @@ class OffersForm(forms.Form):
         board_field: Any = self.fields["board"]
         board_field.choices = [("", "As in the plan"), *boards.items()]
         contracted = dict.fromkeys(plan.company for plan in catalogue.plans.values() if plan.company)
-        offer(self, "company_id", contracted, ("", ""))
+        set_choices(self, "company_id", contracted, ("", ""))

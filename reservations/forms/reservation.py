@@ -6,7 +6,7 @@ from django import forms
 
 from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, companies_for
-from reservations.forms.fields import IdField, hidden_number, offer, override_field
+from reservations.forms.fields import IdField, hidden_number, override_field, set_choices
 from reservations.models import Guest
 from resort_core.forms.fields import DayField, LineField, MomentField, PercentField
 from resort_core.models import Property
@@ -47,7 +47,7 @@ class DetailsForm(forms.Form):
         super().__init__(*args, **options)
         for role in ROLES:
             companies = companies_for(role, catalogue_of(hotel), had_id=self.initial.get(role))
-            offer(self, role, companies, ("", ""))
+            set_choices(self, role, companies, ("", ""))
 
     def details(self) -> dict[str, Any]:
         data = self.cleaned_data

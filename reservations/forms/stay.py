@@ -8,7 +8,7 @@ from django import forms
 
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.child_ages import format_ages
-from reservations.forms.fields import AgesField, IdField, offer
+from reservations.forms.fields import AgesField, IdField, set_choices
 from reservations.models import Extra, Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.pricing.quote import PricedExtra, read_extras
@@ -62,17 +62,17 @@ class StayRequestForm(forms.Form):
     def _offer_types(self, catalogue: Catalogue, had: StayRequest | None) -> None:
         own = had.taken_type_id if had else None
         types = [kind for kind in catalogue.types.values() if catalogue.sizes[kind.pk] or kind.pk == own]
-        offer(self, "room_type", types)
+        set_choices(self, "room_type", types)
 
     def _offer_plans(self, catalogue: Catalogue, had: StayRequest | None) -> None:
         own = had.plan_id if had else None
         plans = [plan for plan in catalogue.plans.values() if plan.is_active or plan.pk == own]
         if had and own is None:
-            offer(self, "plan", plans, ("", "As it was booked"))
+            set_choices(self, "plan", plans, ("", "As it was booked"))
         elif not plans:
-            offer(self, "plan", plans, ("", "None"))
+            set_choices(self, "plan", plans, ("", "None"))
         else:
-            offer(self, "plan", plans)
+            set_choices(self, "plan", plans)
             self.fields["plan"].required = True
 
     def _offer_boards(self, catalogue: Catalogue, had: StayRequest | None) -> None:

@@ -17,14 +17,15 @@ from reservations.models import Block, BlockLine, Reservation, RoomType, Stay
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, refuse_if_stale
-from reservations.sales.broken_rules import BrokenRule
+from reservations.sales.closures_and_overbooking import lack_of_rooms
+from reservations.sales.date_and_party_limits import check_dates
 from reservations.sales.day_use import DaytimeAvailability
-from reservations.sales.restrictions import Override, enforce, lack_of_rooms, restrictions
-from reservations.sales.seller import Seller, about_part
-from reservations.sales.stay_checks import check_dates
+from reservations.sales.manager_overrides import BrokenRule, Override, enforce
+from reservations.sales.proposal import Seller, about_part
+from reservations.sales.restrictions import restrictions
 from resort_core import audit
+from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span, nights_between
-from resort_core.events import AuditEvent
 from resort_core.models import Property, User
 from resort_core.money import Money
 from resort_core.refusals import Refusal

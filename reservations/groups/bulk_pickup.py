@@ -20,14 +20,15 @@ from reservations.inventory.availability import Availability, TypeAndNight
 from reservations.lock_turns import in_turns
 from reservations.models import Block, Guest, Night, Reservation, Stay
 from reservations.reservation_edits import locked_for_sales
+from reservations.sales.closures_and_overbooking import lack_of_rooms
 from reservations.sales.day_use import DaytimeAvailability
+from reservations.sales.manager_overrides import Override, RulesBroken
 from reservations.sales.nights import fill_stay, night_for
-from reservations.sales.restrictions import Override, RulesBroken, lack_of_rooms
-from reservations.sales.seller import Proposal
+from reservations.sales.proposal import Proposal
 from resort_core import audit
+from resort_core.audit_event_base import AuditEvent
 from resort_core.bulk_writes import batches, insert_rows, update_rows
 from resort_core.dates import Span, nights_between
-from resort_core.events import AuditEvent
 from resort_core.imports.staging import BATCH_ROWS, publishing, refresh_statistics, staging
 from resort_core.models import AuditEntry, Import, Property, User
 from resort_core.models.imports import ROOMING_LIST

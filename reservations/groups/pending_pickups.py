@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from reservations.models import Block, BlockLine, PendingPickup, Stay
-from reservations.pricing.conditions import AgreedPrice
+from reservations.pricing.booked_setup import AgreedPrice
 from resort_core.dates import nights_between
 
 

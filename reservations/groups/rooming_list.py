@@ -11,22 +11,22 @@ from reservations.audit_events.groups import NameCorrectedFromRoomingList
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import pickups_of, reservation_in
 from reservations.groups.bulk_pickup import NewPickup, booking_pickups
-from reservations.groups.rooming_file import RoomingRow, read_rooming_list, stay_request_of
-from reservations.groups.rooming_names import Guess, NameMatcher, guest_in
+from reservations.groups.rooming_list_file import RoomingRow, read_rooming_list, stay_request_of
+from reservations.groups.rooming_list_guests import Guess, NameMatcher, guest_in
 from reservations.guest_matching import is_same_name
 from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.profiles import save_profile
 from reservations.reservation_edits import locked_for_sales, log
-from reservations.sales.restrictions import RulesBroken, enforce
-from reservations.sales.seller import Seller
-from reservations.sales.stay_checks import check_dates
+from reservations.sales.date_and_party_limits import check_dates
+from reservations.sales.manager_overrides import RulesBroken, enforce
+from reservations.sales.proposal import Seller
+from resort_core.consequence_warnings import Question
 from resort_core.models import Property, User
 from resort_core.money import Money
-from resort_core.questions import Question
+from resort_core.phrases import Phrase, Plural, Sentences
 from resort_core.refusals import Refusal
 from resort_core.tables.options import Options
-from resort_core.wording import Phrase, Plural, Sentences
 
 
 @dataclass

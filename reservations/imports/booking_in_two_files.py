@@ -9,17 +9,17 @@ from itertools import chain
 
 from reservations.guest_matching import is_full_name, name_key
 from reservations.imports import findings
-from reservations.imports.same_reference import booking_of
+from reservations.imports.reimport_rooms import booking_of
 from reservations.imports.stay_row import StayRow
 from reservations.models import Reservation, Stay
 from resort_core.imports.importer import UNNAMED_SOURCE
 from resort_core.imports.report import Report
+from resort_core.phrases import Plural
 from resort_core.refusals import ChoiceNeeded
 from resort_core.tables.findings import Finding
 from resort_core.tables.options import LOOK_ALIKES
 from resort_core.tables.reader import Table
 from resort_core.text import keyword
-from resort_core.wording import Plural
 
 # Two systems can both count from 1, but a number this long is no coincidence.
 _TELLING_LENGTH = 6
@@ -28,7 +28,7 @@ UNDONE_SOURCE = "undone import"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Booking:
+class FileBooking:
     """One room, as far as it tells which booking it is."""
 
     source: str
@@ -76,7 +76,7 @@ def leave_out_twins(table: Table[StayRow], source: str, look_alikes: str, report
     table.rows = [row for row in table.rows if row.reference not in twins]
 
 
-def difference(row: StayRow, stay: Stay | Booking) -> Finding | None:
+def difference(row: StayRow, stay: Stay | FileBooking) -> Finding | None:
     """It is a conflict if only one of them is cancelled, or if their dates differ."""
     if (row.status in Stay.RELEASED) != (stay.status in Stay.RELEASED):
         return findings.OtherStatusInFile(Stay.Status(row.status or Stay.Status.CONFIRMED))
@@ -85,7 +85,7 @@ def difference(row: StayRow, stay: Stay | Booking) -> Finding | None:
     return findings.OtherDatesInFile()
 
 
-def _find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[str, Booking]:
+def _find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[str, FileBooking]:
     """By the row's reference. A shared number decides; then the guest and the dates, or else the user."""
     new = _not_yet_imported(rows, source) if Stay.objects.exists() else []
     others = _of_other_files(rows, source) if new else []
@@ -119,14 +119,16 @@ def _find_twins(rows: Sequence[StayRow], source: str, look_alikes: str) -> dict[
 class _Matching:
     """A stored room stands for one row at most."""
 
-    def __init__(self, ours: list[Booking], others: list[Booking]) -> None:
+    def __init__(self, ours: list[FileBooking], others: list[FileBooking]) -> None:
         self._ours = ours
         self._others = others
-        self.found: dict[str, Booking] = {}
+        self.found: dict[str, FileBooking] = {}
 
     def pair(
-        self, keys: Callable[[Booking], Iterable[object]], test: Callable[[Booking, Booking], bool]
-    ) -> list[tuple[Booking, Booking]]:
+        self,
+        keys: Callable[[FileBooking], Iterable[object]],
+        test: Callable[[FileBooking, FileBooking], bool],
+    ) -> list[tuple[FileBooking, FileBooking]]:
         by_key = defaultdict(list)
         for other in self._others:
             for key in keys(other):
@@ -145,15 +147,15 @@ class _Matching:
         return pairs
 
 
-def _numbers(booking: Booking) -> list[str]:
+def _numbers(booking: FileBooking) -> list[str]:
     return [number for number in (booking.portal_code, booking.number) if number]
 
 
-def _guest_and_dates(booking: Booking) -> list[object]:
+def _guest_and_dates(booking: FileBooking) -> list[object]:
     return [(booking.name, booking.dates)] if booking.guest_name else []
 
 
-def _has_same_number(ours: Booking, other: Booking) -> bool:
+def _has_same_number(ours: FileBooking, other: FileBooking) -> bool:
     """They share a number; the question is whether by chance."""
     shared = set(_numbers(ours)) & set(_numbers(other))
     if ours.source == other.source and shared.isdisjoint((ours.number, other.number)):
@@ -168,22 +170,22 @@ def _has_same_number(ours: Booking, other: Booking) -> bool:
     return (is_portals and (is_long or has_same_dates)) or (is_long and has_same_dates and is_nameless)
 
 
-def _is_same_room(ours: Booking, other: Booking) -> bool:
+def _is_same_room(ours: FileBooking, other: FileBooking) -> bool:
     """Of a booking's several rooms, those that agree are paired first."""
     return _has_same_number(ours, other) and ours.dates == other.dates and _both_stand_or_not(ours, other)
 
 
-def _both_stand_or_not(ours: Booking, other: Booking) -> bool:
+def _both_stand_or_not(ours: FileBooking, other: FileBooking) -> bool:
     return (ours.status in Stay.RELEASED) == (other.status in Stay.RELEASED)
 
 
-def _may_be_the_same(ours: Booking, other: Booking) -> bool:
+def _may_be_the_same(ours: FileBooking, other: FileBooking) -> bool:
     """A guest may cancel and book again, or book a second room on another portal."""
     numbers = {ours.portal_number, other.portal_number} - {""}
     return len(numbers) < 2 and _both_stand_or_not(ours, other)
 
 
-def _is_surely_the_same(ours: Booking, other: Booking) -> bool:
+def _is_surely_the_same(ours: FileBooking, other: FileBooking) -> bool:
     if ours.source == other.source:
         # It may be a second room, booked since the last export.
         return False
@@ -193,11 +195,11 @@ def _is_surely_the_same(ours: Booking, other: Booking) -> bool:
     return _may_be_the_same(ours, other) and has_full_name and (has_same_channel or has_same_price)
 
 
-def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[Booking]:
+def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[FileBooking]:
     imported = set(Reservation.objects.filter(source=source).values_list("reference", flat=True))
     references = {row.reference for row in rows}
     return [
-        Booking(
+        FileBooking(
             source=source,
             reference=row.reference,
             number=booking_of(row.reference, references),
@@ -214,14 +216,14 @@ def _not_yet_imported(rows: Sequence[StayRow], source: str) -> list[Booking]:
     ]
 
 
-def _of_other_files(rows: Sequence[StayRow], source: str) -> list[Booking]:
+def _of_other_files(rows: Sequence[StayRow], source: str) -> list[FileBooking]:
     """Two files without a source may come from two systems, so what this one lacks counts too."""
     references = {row.reference for row in rows}
     stored = _stored_bookings(source)
     return [each for each in stored if each.source != source or each.number not in references]
 
 
-def _stored_bookings(source: str) -> list[Booking]:
+def _stored_bookings(source: str) -> list[FileBooking]:
     """Without those of the source, if it has a name."""
     stays = Stay.objects.exclude(status=Stay.Status.EXPIRED)
     if source != UNNAMED_SOURCE:
@@ -234,6 +236,6 @@ def _stored_bookings(source: str) -> list[Booking]:
     stored = list(stays.order_by("id").values_list(*paths))
     references = {row[1] for row in stored}
     return [
-        Booking(system, reference, booking_of(reference, references), code, channel, name or "", *stay)
+        FileBooking(system, reference, booking_of(reference, references), code, channel, name or "", *stay)
         for system, reference, code, channel, name, *stay in stored
     ]

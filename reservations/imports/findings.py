@@ -7,9 +7,9 @@ from reservations.audit_events.rooms import WhyWithoutRoom
 from reservations.models import Stay
 from resort_core.dates import Span
 from resort_core.imports.findings import RecordCount
+from resort_core.phrases import Phrase, Plural
 from resort_core.stored_facts import AnyFact
 from resort_core.tables.findings import CellFault, Finding
-from resort_core.wording import Phrase, Plural
 
 
 def _status_in_words(status: Stay.Status) -> str:

@@ -6,24 +6,26 @@ from collections.abc import Sequence
 from reservations import catalogue
 from reservations.imports import findings
 from reservations.imports.booking_in_two_files import leave_out_twins
-from reservations.imports.columns import PUBLISHED
-from reservations.imports.entered_by_staff import leave_out_entered
+from reservations.imports.date_checks import check_against_calendar
 from reservations.imports.guest_profiles import GuestProfiles
+from reservations.imports.hotel_bookings_csv import PUBLISHED
 from reservations.imports.new_reservations import stage_new
+from reservations.imports.odd_history import note_oddities
 from reservations.imports.other_systems import LAYOUTS
+from reservations.imports.portal_rows_already_entered import leave_out_entered
 from reservations.imports.reimport import (
     Change,
     Changer,
     StayNotes,
-    completed,
     fields_without_column,
     left_as,
+    with_kept_fields,
 )
-from reservations.imports.report import list_stays_without_room, note_oddities, summary_of
+from reservations.imports.reimport_rooms import follow_stored_rooms
+from reservations.imports.report import list_stays_without_room, summary_of
 from reservations.imports.room_assignment import Claim, Rehousing, give_rooms, make_way
 from reservations.imports.room_types import RoomTypeMatcher
-from reservations.imports.same_reference import follow_stored_rooms
-from reservations.imports.status import check_against_calendar, settle_status
+from reservations.imports.status import settle_status
 from reservations.imports.stay_row import StayRow
 from reservations.imports.stored_reservations import GUEST_FIELDS, Stored, with_stored
 from reservations.models import Reservation, Stay
@@ -136,7 +138,7 @@ class ReservationImporter(Importer[StayRow]):
             if place % BATCH_ROWS == 0:
                 self.progress("Comparing with the stored reservations", place / len(table.rows))
             if stored:
-                row = completed(row, stored.row, kept_fields, today)
+                row = with_kept_fields(row, stored.row, kept_fields, today)
             try:
                 check_against_calendar(row, calendar_day)
             except BadCell as bad:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from reservations.imports.guest_profiles import GuestProfiles
+from reservations.imports.nights_and_prices import NightRow, nights_of
 from reservations.imports.room_assignment import Claim
 from reservations.imports.room_types import RoomTypeMatcher
-from reservations.imports.stay_row import NightRow, StayRow, nights_of
+from reservations.imports.stay_row import StayRow
 from reservations.imports.stored_reservations import RESERVATION_FIELDS, STAY_FIELDS, model_values
 from reservations.models import Night, Reservation, Stay
 from resort_core.bulk_writes import insert_records, insert_rows

@@ -4,8 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from reservations.imports.columns import OWN, PUBLISHED
+from reservations.imports.columns import OWN
 from reservations.imports.headings import HEADINGS
+from reservations.imports.hotel_bookings_csv import PUBLISHED
 from reservations.imports.row_reader import stay_rows
 from reservations.imports.same_reference import settle_repeats
 from reservations.imports.status_and_board_words import STATUSES

@@ -28,7 +28,7 @@ from resort_core.imports.revisions import Overwrite
 from resort_core.imports.staged_edits import StagedEdits
 from resort_core.models import Import, Property
 from resort_core.tables.findings import Finding
-from resort_core.tables.header import Header
+from resort_core.tables.header_row import Header
 
 _ROOM_DEPENDS_ON = {"room", "room_type", "room_type_given"}
 _ROOM_NIGHTS_DEPEND_ON = {"arrival", "departure", "status", *_ROOM_DEPENDS_ON}
@@ -61,7 +61,7 @@ def fields_without_column(header: Header[StayRow]) -> list[str]:
     return [name for name in COMPARED if name not in given]
 
 
-def completed(row: StayRow, stored: StayRow, kept_fields: list[str], today: date) -> StayRow:
+def with_kept_fields(row: StayRow, stored: StayRow, kept_fields: list[str], today: date) -> StayRow:
     """With the stored values of those fields, unless the rest of the row has made them wrong."""
     values = {name: getattr(stored, name) for name in kept_fields}
     is_outdated = (

@@ -7,7 +7,8 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from reservations.imports.stay_row import NightRow, StayRow, nights_of
+from reservations.imports.nights_and_prices import NightRow, nights_of
+from reservations.imports.stay_row import StayRow
 from reservations.models import Night, Stay
 from resort_core.models import Property
 

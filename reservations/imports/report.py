@@ -1,4 +1,4 @@
-"""What the report of an import says about its rows: their sums, and the odd ones that are kept."""
+"""What the report of an import says about its rows: their sums, and the stays without a room."""
 
 from collections import Counter
 from decimal import Decimal
@@ -12,7 +12,6 @@ from resort_core.imports.report import Report
 from resort_core.models import Property
 from resort_core.money import round_money
 from resort_core.stored_facts import AnyFact
-from resort_core.tables.notices import Notices
 
 
 def summary_of(rows: list[StayRow], currency: str) -> list[AnyFact]:
@@ -29,22 +28,6 @@ def summary_of(rows: list[StayRow], currency: str) -> list[AnyFact]:
     if paid := sum(row.deposit_paid for row in rows if row.status in Stay.LIVE):
         summary.append(findings.PaidAlready(round_money(Decimal(paid), currency), currency))
     return summary
-
-
-def note_oddities(row: StayRow, notices: Notices) -> None:
-    """History is kept as it was."""
-    if not row.length:
-        notices.add(findings.WithoutNight(), row.reference)
-    if (row.nightly_rate or 0) < 0 or (row.total_price or 0) < 0:
-        notices.add(findings.NegativeRate(), row.reference)
-    if not row.adults + row.children + row.babies:
-        notices.add(findings.WithoutGuests(), row.reference)
-    if row.nightly_rate is None and row.total_price is None:
-        notices.add(findings.WithoutPrice(), row.reference)
-    if row.booked_on is None:
-        notices.add(findings.WithoutBookingDate(), row.reference)
-    if row.status == Stay.Status.CANCELLED and not row.cancelled_on:
-        notices.add(findings.WithoutCancellationDate(), row.reference)
 
 
 def list_stays_without_room(report: Report) -> None:

@@ -8,9 +8,9 @@ from reservations.imports.room_assignment import Claim
 from reservations.imports.stay_row import StayRow
 from reservations.models import Room, RoomType, Stay
 from resort_core.models import Import
-from resort_core.tables.cells import label_key
 from resort_core.tables.findings import Quoted
 from resort_core.tables.notices import Notices
+from resort_core.text import label_key
 
 
 class RoomTypeMatcher:

@@ -1,18 +1,16 @@
 """From the values in one row of a file to the stays that they describe, one for each room."""
 
-from dataclasses import replace
-from decimal import Decimal
 from typing import Any
 
-from reservations.child_ages import BABY_UNDER, UNKNOWN_AGE
 from reservations.imports import findings
-from reservations.imports.ages import ages_in_words
+from reservations.imports.adults_and_children import settle_party
+from reservations.imports.date_checks import check
+from reservations.imports.row_for_several_rooms import split_into_rooms
 from reservations.imports.status_and_board_words import ADJUSTMENT, NO_STAY
-from reservations.imports.stay_row import Adjustment, StayRow, check
+from reservations.imports.stay_row import Adjustment, StayRow
 from reservations.sales.new_reservation import MAX_ROOMS
-from resort_core.money import apportion
 from resort_core.tables.bad_rows import BadCell
-from resort_core.tables.cells import SHOWN_LENGTH
+from resort_core.tables.cell_values import SHOWN_LENGTH
 from resort_core.tables.findings import TextTooLong
 from resort_core.text import fold
 
@@ -38,7 +36,7 @@ def stay_rows(number: int, place: int, record: dict[str, Any], *, has_commas: bo
         raise BadCell("room_type", findings.TypesDoNotFitRooms(len(types), count))
     if len(types) > MAX_ROOMS:
         raise BadCell("room_type", findings.TooManyTypes(len(types), MAX_ROOMS))
-    rows = _split_into_rooms(row, types) if len(types) > 1 else [row]
+    rows = split_into_rooms(row, types) if len(types) > 1 else [row]
     for each in rows:
         each.room_type = each.room_type[:TYPE_LENGTH]
         if len(each.room) > ROOM_LENGTH:
@@ -52,7 +50,7 @@ def one_row(number: int, record: dict[str, Any]) -> StayRow:
     kind = Adjustment if values.pop("row_type", "") == ADJUSTMENT else StayRow
     values["repeat_guest"] = values.get("repeat_guest") == "yes"
     _settle_name(values)
-    _settle_party(values)
+    settle_party(values)
     return check(kind(number, **values))
 
 
@@ -68,46 +66,3 @@ def _settle_name(values: dict[str, Any]) -> None:
         # Surname first, as in "Rossi, Anna".
         booker = " ".join(part.strip() for part in reversed(booker.split(",")))
     values["guest_name"] = (name or f"{first} {last}".strip() or booker.strip())[:200]
-
-
-def _settle_party(values: dict[str, Any]) -> None:
-    if ages := ages_in_words(values.pop("children_ages", "")):
-        babies = values.get("babies", 0)
-        # Some files give the babies' ages among the children's, and some only count them.
-        ages += [0] * (babies - sum(age < BABY_UNDER for age in ages))
-        ages += [UNKNOWN_AGE] * (values.get("children", 0) + babies - len(ages))
-        values |= _children_aged(ages)
-    persons = values.pop("persons", None)
-    if persons and not values.get("adults"):
-        young = values.get("children", 0) + values.get("babies", 0)
-        if persons < young:
-            raise BadCell("persons", findings.FewerPersonsThanChildren(persons, young))
-        values["adults"] = persons - young
-
-
-def _children_aged(ages: list[int]) -> dict[str, Any]:
-    babies = sum(0 <= age < BABY_UNDER for age in ages)
-    return {"children_ages": ages or None, "children": len(ages) - babies, "babies": babies}
-
-
-def shares_of(whole: Decimal | int, weights: list[Decimal]) -> list[Decimal | int]:
-    """To as many places as the whole has."""
-    unit = Decimal(1).scaleb(int(whole.as_tuple().exponent)) if isinstance(whole, Decimal) else 1
-    return [share * unit for share in apportion(int(whole / unit), weights)]
-
-
-def _split_into_rooms(row: StayRow, types: list[str]) -> list[StayRow]:
-    """The price and the guests go evenly to the rooms."""
-    count = len(types)
-    numbers = [text.strip() for text in row.room.split(",")]
-    if len(numbers) != count:
-        numbers = [""] * count
-    rows = [replace(row, room_type=name, room=room) for name, room in zip(types, numbers, strict=True)]
-    for name in ("adults", "children", "babies", "total_price", "deposit_paid"):
-        whole = getattr(row, name)
-        if whole is not None:
-            for each, share in zip(rows, shares_of(whole, [Decimal(1)] * count), strict=True):
-                setattr(each, name, share)
-    if ages := row.children_ages:
-        rows = [replace(each, **_children_aged(ages[place::count])) for place, each in enumerate(rows)]
-    return rows

@@ -1,23 +1,11 @@
-"""The status of an imported stay: what its dates rule out, and what they decide where the file is silent."""
+"""The status of an imported stay: what its dates decide where the file is silent."""
 
 from datetime import date
 
 from reservations.imports import findings
 from reservations.imports.stay_row import StayRow
 from reservations.models import Stay
-from resort_core.tables.bad_rows import BadCell
 from resort_core.tables.notices import Notices
-
-
-def check_against_calendar(row: StayRow, today: date) -> None:
-    """Refuses what cannot have happened yet."""
-    if row.status == Stay.Status.STAYED and row.departure > today:
-        raise BadCell("status", findings.OverButEndsLater(row.departure))
-    if row.status in (Stay.Status.IN_HOUSE, Stay.Status.NO_SHOW) and row.arrival > today:
-        raise BadCell("status", findings.BegunButBeginsLater(Stay.Status(row.status), row.arrival))
-    for name, day in (("booked_on", row.booked_on), ("cancelled_on", row.cancelled_on)):
-        if day and day > today:
-            raise BadCell(name, findings.DayInTheFuture(day))
 
 
 def settle_status(row: StayRow, today: date, notices: Notices, *, knows_arrivals: bool) -> None:

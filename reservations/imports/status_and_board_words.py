@@ -1,8 +1,7 @@
 """The words that exports use for a status, a board and the kind of a row."""
 
 from reservations.imports.stay_row import IMPORTED_STATUSES
-from reservations.setup.defaults import STANDARD_BOARDS
-from resort_core.tables.currencies import currency_signs, is_currency
+from reservations.setup.standard_plan_and_boards import STANDARD_BOARDS
 from resort_core.tables.layout import Choices, Surroundings
 from resort_core.text import keyword
 
@@ -80,10 +79,3 @@ def looks_like_statuses(values: set[str], surroundings: Surroundings) -> bool:
 
 def looks_like_row_types(values: set[str], surroundings: Surroundings) -> bool:
     return {"stay", NO_STAY} <= {ROW_TYPES.spellings.get(keyword(value)) for value in values}
-
-
-def looks_like_foreign_currencies(values: set[str], surroundings: Surroundings) -> bool:
-    signs = {value.upper().removesuffix(".") for value in values}
-    # Alone, one such as "FR" or "ALL" is more likely something else.
-    is_money = signs <= currency_signs("") if len(signs) > 1 else all(map(is_currency, signs))
-    return is_money and not signs <= currency_signs(surroundings.currency)

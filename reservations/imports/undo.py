@@ -21,7 +21,7 @@ from resort_core.imports.report import Report
 from resort_core.imports.revisions import Overwrite
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Property
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 # What comes of an imported reservation without anybody working on it.
 _FOLLOWERS = ("reservations.stay", "billing.folio", "inquiries.inquiry")

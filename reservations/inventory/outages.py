@@ -16,7 +16,7 @@ from reservations.housekeeping.room_status import mark_dirty
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.reservation_edits import locked_for_sales, log
-from reservations.room_assignment.room_plan import RoomPlan, remaining_nights, write_room
+from reservations.room_assignment.automatic_assignment import RoomPlan, remaining_nights, write_room
 from resort_core import audit
 from resort_core.dates import Span, nights_between
 from resort_core.models import User

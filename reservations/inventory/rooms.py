@@ -15,8 +15,7 @@ from reservations.models import Assignment, Feed, Room, RoomType, Stay
 from resort_core import audit
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
-from resort_core.tables.cells import label_key
-from resort_core.text import natural_order, one_line
+from resort_core.text import label_key, natural_order, one_line
 
 MAX_ROOMS = 5000
 _LONGEST_NUMBER = 20

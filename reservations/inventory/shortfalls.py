@@ -15,11 +15,11 @@ from reservations.inventory.availability import BlockHolds, Supply, TypeAndNight
 from reservations.models import Block, RoomType
 from resort_core.dates import Span, nights_between
 from resort_core.models import Property
-from resort_core.wording import Phrase, Plural
+from resort_core.phrases import Phrase, Plural
 
 
 @dataclass
-class Shortage:
+class ShortfallRun:
     """Nights in a row on which a type lacks the same number of rooms."""
 
     room_type: RoomType
@@ -55,23 +55,23 @@ def oversold(hotel: Property) -> Counter[TypeAndNight]:
     return _excess(hotel, {})
 
 
-def shortages(hotel: Property, missing: Mapping[TypeAndNight, int]) -> list[Shortage]:
+def shortfall_runs(hotel: Property, missing: Mapping[TypeAndNight, int]) -> list[ShortfallRun]:
     """Joins shortfalls into runs of nights, the earliest first."""
     if not missing:
         return []
     types = catalogue_of(hotel).types
-    runs: list[Shortage] = []
+    runs: list[ShortfallRun] = []
     for (type_id, night), rooms in sorted(missing.items()):
         previous = (type_id, night - timedelta(1))
         if missing.get(previous) == rooms:
             runs[-1].last_night = night
         else:
-            runs.append(Shortage(types[type_id], night, night, rooms, []))
+            runs.append(ShortfallRun(types[type_id], night, night, rooms, []))
     _name_blocks(hotel, runs)
     return sorted(runs, key=lambda run: run.first_night)
 
 
-def _name_blocks(hotel: Property, runs: list[Shortage]) -> None:
+def _name_blocks(hotel: Property, runs: list[ShortfallRun]) -> None:
     holds = BlockHolds(hotel, hotel.business_date, date.max)
     blocks = Block.objects.filter(release_on__gt=hotel.business_date).in_bulk()
     for run in runs:

@@ -11,13 +11,14 @@ from django.db.models.functions import Coalesce
 
 from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import taken_nights
-from reservations.inventory.portal_blocks import Clash, blocks_with_clashes
-from reservations.inventory.shortfalls import shortages, shortfalls
+from reservations.inventory.portal_blocks import Clash
+from reservations.inventory.portal_clashes import blocks_with_clashes
+from reservations.inventory.shortfalls import shortfall_runs, shortfalls
 from reservations.models import Stay
+from resort_core.consequence_warnings import ask_first
 from resort_core.dates import Span
 from resort_core.models import Property
-from resort_core.questions import ask_first
-from resort_core.wording import Fact, Phrase, Sentences
+from resort_core.phrases import Fact, Phrase, Sentences
 
 _MOST_SHOWN = 25
 
@@ -107,7 +108,7 @@ def _new_shortages(before: _Promises, after: _Promises) -> Iterator[Phrase]:
         had = before.missing[type_id, night]
         if rooms > had or after.beyond_limit(type_id, rooms) > before.beyond_limit(type_id, had):
             worse[type_id, night] = rooms
-    for shortage in shortages(after.hotel, worse):
+    for shortage in shortfall_runs(after.hotel, worse):
         sentences = [shortage.phrase()]
         if shortage.blocks:
             names = [block.name for block in shortage.blocks]

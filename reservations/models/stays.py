@@ -14,8 +14,8 @@ from reservations.models.group_blocks import Block
 from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import Room, RoomType
+from resort_core.audit_event_base import AuditEvent, event_in
 from resort_core.dates import Span
-from resort_core.events import AuditEvent, event_in
 from resort_core.models import Importable
 from resort_core.money import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField

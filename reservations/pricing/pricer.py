@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
+from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.city_tax import city_tax
-from reservations.pricing.conditions import AgreedPrice, Conditions, Promoted
-from reservations.pricing.fixed_discount import with_savings
+from reservations.pricing.promotion_codes import Promoted, with_savings
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest

@@ -113,7 +113,7 @@ def read_extras(stored: Any) -> list[PricedExtra]:
     return msgspec.convert(stored, list[PricedExtra]) if stored else []
 
 
-class Line(NamedTuple):
+class QuoteLine(NamedTuple):
     kind: str
     label: str
     quantity: int
@@ -132,7 +132,7 @@ class Totals:
     total: Decimal
 
 
-def totals(lines: Iterable[Line], currency: str) -> Totals:
+def totals(lines: Iterable[QuoteLine], currency: str) -> Totals:
     rows = taxes_by_rate(((line.tax, line.amount) for line in lines), currency)
     taxes = [TaxTotal(row.tax, row.amount) for row in rows if row.tax.percent]
     return Totals(taxes, round_money(sum((row.gross for row in rows), ZERO), currency))
@@ -168,7 +168,7 @@ class Quote:
         return extra.quantities(self.guests, [night.date for night in self.nights])
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[QuoteLine]:
         """Nights of one kind and tax rate make one line."""
         amounts: dict[tuple[str, str, Tax], list[Decimal]] = defaultdict(list)
         lodging = "Day use" if self.is_day_use else "Lodging"
@@ -177,7 +177,7 @@ class Quote:
             if night.board_price:
                 amounts[ChargeKind.BOARD, "Board", night.board_tax].append(night.board_price)
         lines = [
-            Line(kind, label, len(parts), sum(parts, ZERO), tax)
+            QuoteLine(kind, label, len(parts), sum(parts, ZERO), tax)
             for (kind, label, tax), parts in amounts.items()
         ]
         for extra in self.extras:
@@ -185,9 +185,9 @@ class Quote:
             for day, quantity in self.quantities(extra).items():
                 by_tax[extra.tax_on(day)] += quantity
             for tax, quantity in by_tax.items():
-                lines.append(Line(extra.kind, extra.name, quantity, extra.price * quantity, tax))
+                lines.append(QuoteLine(extra.kind, extra.name, quantity, extra.price * quantity, tax))
         if taxed := [night.city_tax for night in self.nights if night.city_tax]:
-            lines.append(Line("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))
+            lines.append(QuoteLine("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))
         return lines
 
     @cached_property

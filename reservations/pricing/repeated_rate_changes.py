@@ -10,7 +10,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models.rate_history import RateChange
 from resort_core.dates import Span, nights_between
 from resort_core.models import Property
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 RECENT = timedelta(days=1)
 

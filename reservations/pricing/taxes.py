@@ -6,8 +6,8 @@ from decimal import Decimal
 
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind, Stay
+from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.city_tax import city_tax
-from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax

@@ -16,7 +16,7 @@ from reservations.inventory.availability import blocked_nights
 from reservations.models import Assignment, Outage, Room, Stay
 from resort_core.dates import nights_between
 from resort_core.models import Property
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 RoomAndDate = tuple[int, date]
 

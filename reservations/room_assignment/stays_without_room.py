@@ -13,7 +13,7 @@ from reservations.catalogue import catalogue_of
 from reservations.inventory.availability import TypeAndNight, taken_nights
 from reservations.inventory.shortfalls import oversold
 from reservations.models import Stay
-from resort_core.events import event_in
+from resort_core.audit_event_base import event_in
 from resort_core.models import Property
 
 

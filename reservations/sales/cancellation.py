@@ -15,11 +15,11 @@ from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import log, release
+from reservations.sales.contracted_plans import check_contract
+from reservations.sales.manager_overrides import enforce
 from reservations.sales.nights import write_nights
 from reservations.sales.options import VisitorsHold
-from reservations.sales.restrictions import enforce
-from reservations.sales.seller import Seller
-from reservations.sales.stay_checks import check_contract
+from reservations.sales.proposal import Seller
 from reservations.sales.tax_changes import update_taxes
 from resort_core.bulk_writes import batches
 from resort_core.dates import nights_between

@@ -10,7 +10,7 @@ from reservations.lock import LockedHotel
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.reservation_edits import log
-from reservations.room_assignment.assign import DirtyRoom, put_in_room, require_vacant
+from reservations.room_assignment.moves_and_extensions import DirtyRoom, put_in_room, require_vacant
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.nights import write_nights
 from resort_core.business_date import calendar_date

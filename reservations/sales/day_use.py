@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 from reservations.inventory.availability import Availability
 from reservations.models import RoomType, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales.broken_rules import BrokenRule, NoRoomByDay
+from reservations.sales.manager_overrides import BrokenRule, NoRoomByDay
 from resort_core.models import Property
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
-from reservations.pricing.conditions import Conditions
+from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.pricer import NoPrice
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.stay_request import StayRequest
@@ -14,7 +14,7 @@ from reservations.sales.frozen_prices import Quoter, StayAsBooked
 from resort_core.models import User
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 # With no rate to compare with, only a stay for nothing is surely too cheap.
 _MORE_THAN_NOTHING = Decimal("0.001")

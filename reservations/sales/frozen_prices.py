@@ -8,8 +8,9 @@ from functools import cached_property
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Promotion, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
-from reservations.pricing.conditions import AgreedPrice, Conditions, Promoted
+from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.pricer import Pricer
+from reservations.pricing.promotion_codes import Promoted
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest

@@ -13,13 +13,13 @@ from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.quote import totals_of
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, log
-from reservations.room_assignment.assign import put_in_room
+from reservations.room_assignment.moves_and_extensions import put_in_room
 from reservations.sales.check_in_out import set_in_house
+from reservations.sales.manager_overrides import Override, enforce
 from reservations.sales.nights import fill_stay, write_nights
 from reservations.sales.options import check_option
 from reservations.sales.price_promises import require_rooms
-from reservations.sales.restrictions import Override, enforce
-from reservations.sales.seller import Proposal, Seller, about_part, rules_broken_by
+from reservations.sales.proposal import Proposal, Seller, about_part, rules_broken_by
 from resort_core.dates import Span
 from resort_core.models import Property, User
 from resort_core.money import Money

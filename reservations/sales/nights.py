@@ -8,7 +8,7 @@ import msgspec
 from reservations.child_ages import BABY_UNDER
 from reservations.models import Guest, Night, Stay
 from reservations.pricing.quote import PricedNight
-from reservations.sales.seller import Proposal
+from reservations.sales.proposal import Proposal
 from resort_core.text import fold
 
 

@@ -9,12 +9,12 @@ import msgspec
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Reservation, Stay
+from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.conditions import Conditions
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import with_current_taxes
-from reservations.sales.seller import Proposal, Seller
+from reservations.sales.proposal import Proposal, Seller
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 

@@ -7,16 +7,16 @@ from decimal import Decimal
 from reservations.models import RatePlan, Reservation, RoomType
 from reservations.pricing.pricer import NoPrice
 from reservations.pricing.stay_request import StayRequest
-from reservations.sales.seller import Seller
-from reservations.sales.stay_checks import check_dates
+from reservations.sales.date_and_party_limits import check_dates
+from reservations.sales.proposal import Seller
 from resort_core.dates import nights_between
 from resort_core.models import Property
+from resort_core.phrases import Phrase, Sentences
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Sentences
 
 
 @dataclass(frozen=True)
-class Offer:
+class RateOption:
     plan: RatePlan
     total: Decimal | None
     # Why it cannot be sold as it is.
@@ -29,7 +29,7 @@ class Offer:
 class TypeOffers:
     room_type: RoomType
     free: int
-    offers: list[Offer]
+    offers: list[RateOption]
 
 
 def find_offers(
@@ -51,7 +51,7 @@ def find_offers(
         if plan.is_active and plan.company_id in (None, company_id)
     ]
 
-    def offer(kind: RoomType, plan: RatePlan) -> Offer:
+    def offer(kind: RoomType, plan: RatePlan) -> RateOption:
         stay_request = StayRequest(
             room_type_id=kind.pk,
             plan_id=plan.pk,
@@ -65,10 +65,10 @@ def find_offers(
         try:
             proposal = seller.propose(stay_request)
         except NoPrice:
-            return Offer(plan, None, Phrase("No price set"))
+            return RateOption(plan, None, Phrase("No price set"))
         except Refusal as refusal:
-            return Offer(plan, None, refusal, is_possible=False)
-        return Offer(plan, proposal.quote.total, Sentences(proposal.broken_rules))
+            return RateOption(plan, None, refusal, is_possible=False)
+        return RateOption(plan, proposal.quote.total, Sentences(proposal.broken_rules))
 
     nights = nights_between(arrival, departure) or [arrival]
     rows = []

@@ -12,13 +12,13 @@ from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, log, refuse_if_stale
-from reservations.room_assignment.assign import update_room_after_change
+from reservations.room_assignment.moves_and_extensions import update_room_after_change
+from reservations.sales.contracted_plans import check_contract
 from reservations.sales.frozen_prices import StayAsBooked
+from reservations.sales.manager_overrides import Override, enforce
 from reservations.sales.new_reservation import refuse_other_total
 from reservations.sales.nights import fill_stay, write_nights
-from reservations.sales.restrictions import Override, enforce
-from reservations.sales.seller import Proposal, Seller
-from reservations.sales.stay_checks import check_contract
+from reservations.sales.proposal import Proposal, Seller
 from reservations.sales.stay_differences import AgreedTotal, BlockPrice, Difference, differences_between
 from resort_core.audit_events import FieldsChanged
 from resort_core.models import Property, User

@@ -13,7 +13,7 @@ from reservations.child_ages import format_ages
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from resort_core.dates import Span
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase
+from resort_core.phrases import Fact, Phrase
 
 
 class Detail(models.TextChoices):

@@ -15,7 +15,7 @@ from reservations.catalogue import Catalogue, catalogue_of
 from reservations.lock_turns import stay_batches
 from reservations.models import CityTax, Night, Stay, TaxRate
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.quote import ZERO, Line, Quote
+from reservations.pricing.quote import ZERO, Quote, QuoteLine
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
@@ -118,7 +118,7 @@ def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[StayAsBooked]
         yield StayAsBooked(stay, StayRequest.of(stay), nights[stay.pk], quote)
 
 
-def _charges_on(day: date, quote: Quote) -> tuple[list[Line], list[Tax]]:
+def _charges_on(day: date, quote: Quote) -> tuple[list[QuoteLine], list[Tax]]:
     """That night's lines, and the taxes of its extras."""
     night = replace(quote, nights=[night for night in quote.nights if night.date == day], extras=[])
     return night.lines, [extra.tax_on(day) for extra in quote.extras if quote.quantities(extra).get(day)]

@@ -7,14 +7,13 @@ from django.db.models import Model
 from reservations import lock
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Board, ChildBand, Closure, RatePlan, RoomType
+from reservations.pricing.derived_plans import check_plan
 from reservations.pricing.setup_history import recording_setup
 from resort_core import audit
 from resort_core.audit_events import Added, FieldsChanged
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.tables.cells import label_key
-
-_TAKEN_FROM_PARENT = ("per_person", "single_supplement", "included_guests", "extra_guest")
+from resort_core.text import label_key
 
 
 def save_item(
@@ -50,7 +49,7 @@ def _write(item: Model, changed: Collection[str], user: User) -> None:
 
 def _check(item: Model, changed: Collection[str]) -> None:
     if isinstance(item, RatePlan):
-        _check_plan(item)
+        check_plan(item)
     elif isinstance(item, RoomType):
         codes = RoomType.objects.exclude(pk=item.pk or 0).values_list("code", flat=True)
         if label_key(item.code) in map(label_key, codes):
@@ -63,28 +62,3 @@ def _check(item: Model, changed: Collection[str]) -> None:
         raise Refusal(
             "board_code_fixed", "Stays refer to a board by its code, so the code cannot change.", field="code"
         )
-
-
-def _check_plan(plan: RatePlan) -> None:
-    """A plan has prices of its own, or is derived from one that has."""
-    parent = plan.parent
-    if parent is None:
-        if plan.adjust_percent or plan.adjust_amount:
-            raise Refusal(
-                "difference_without_parent", "A difference needs a plan to be derived from.", field="parent"
-            )
-        return
-    if parent.parent_id or parent.pk == plan.pk:
-        raise Refusal(
-            "parent_plan_is_derived", "Derive it from a plan that has prices of its own.", field="parent"
-        )
-    if plan.pk and RatePlan.objects.filter(parent=plan).exists():
-        raise Refusal("plan_has_derived_plans", "Other plans are derived from this one.", field="parent")
-    blank = RatePlan()
-    for name in _TAKEN_FROM_PARENT:
-        if getattr(plan, name) not in (getattr(blank, name), getattr(parent, name)):
-            raise Refusal(
-                "taken_from_parent_plan",
-                "A derived plan takes this from the plan that it is derived from.",
-                field=name,
-            )

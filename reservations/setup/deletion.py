@@ -14,11 +14,11 @@ from reservations.pricing.setup_history import cells_of, recording_setup
 from reservations.pricing.stay_request import StayRequest
 from resort_core import audit
 from resort_core.audit_events import Deleted
+from resort_core.consequence_warnings import Question, ask_first
 from resort_core.dates import Span
 from resort_core.models import Property, User
-from resort_core.questions import Question, ask_first
+from resort_core.phrases import Phrase, Plural
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Plural
 
 _MOST_NAMED = 10
 # Rows of these kinds are counted where others are named.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Model
 
 from reservations import models
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from reservations import stay_lists
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.meals import meal_counts
 from reservations.models import Stay
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import day_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import day_in
 
 _TABS = {"arrivals": "Arrivals", "departures": "Departures", "in_house": "In house", "meals": "Meals"}
 _HEADINGS = (

@@ -18,15 +18,16 @@ from reservations.groups.blocks import blocks_with_totals, pickup_of, release_bl
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.groups.rooming_list import ListQuestion, Outcome, import_rooming_list
 from reservations.models import Block, Stay
-from reservations.sales.restrictions import RulesBroken
+from reservations.sales.manager_overrides import RulesBroken
 from resort_core import audit
-from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, record_id_for, tell_outcome
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import page_of, reload_stale_form
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.page_access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.web.request_values import page_of
+from resort_core.web.stale_forms import reload_stale_form
 
 MAX_NAMED = 20
 

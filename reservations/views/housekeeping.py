@@ -11,14 +11,14 @@ from reservations.housekeeping.work_list import order_of_work, rooms_today
 from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.inventory.rooms import rooms_in_service
 from reservations.models import Outage, Room
-from resort_core.access import StaffRequest, needs
+from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
-from resort_core.questions import Question
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in, return_address
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in, return_address
 
 
 @needs(Right.SET_ROOM_STATE)

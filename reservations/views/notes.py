@@ -8,12 +8,12 @@ from django.views.decorators.http import require_POST
 from reservations.forms.profiles import NoteForm
 from reservations.models import Note
 from reservations.notes import open_notes, tick_off
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of, return_address
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of, return_address
 
 
 @needs(Right.CHANGE_RESERVATIONS)

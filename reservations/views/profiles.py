@@ -14,12 +14,13 @@ from reservations.guest_matching import likely_duplicates
 from reservations.models import Company, Guest
 from reservations.notes import open_notes
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import id_in, page_of, reload_stale_form, seen_in, text_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in, page_of, text_in
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
 _FORMS: dict[str, Any] = {"guest": GuestForm, "company": CompanyForm}

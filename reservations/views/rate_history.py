@@ -15,12 +15,12 @@ from reservations.forms.rates import HistoryForm
 from reservations.models import Extra
 from reservations.models.rate_history import RateChangeLine, RateField
 from reservations.pricing.rate_history import EVERY_WEEKDAY, plan_names, rate_history, room_type_names
-from resort_core.access import StaffRequest, needs
 from resort_core.models import Property
 from resort_core.money import round_money
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 MAX_DOWNLOAD_LINES = 50_000
 _SWITCH_WORDS = {"true": "yes", "false": "no"}

@@ -15,21 +15,21 @@ from reservations.forms.rates import CalendarForm, OffersForm
 from reservations.inventory.availability import Availability
 from reservations.models import RatePlan, RoomType
 from reservations.pricing.rate_calendar import RateCalendar, whole_calendar
-from reservations.pricing.rate_changes import RateChangeOutcome, change_rates
+from reservations.pricing.rate_change_outcomes import RateChangeOutcome, change_rates
 from reservations.pricing.repeated_rate_changes import effects_of
 from reservations.sales.rate_search import find_offers
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
+from resort_core.consequence_warnings import Question
 from resort_core.dates import nights_between
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.models import Property
-from resort_core.questions import Question
+from resort_core.phrases import Sentences
 from resort_core.refusals import Refusal
-from resort_core.request_values import day_in, id_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
-from resort_core.wording import Sentences
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import day_in, id_in
 
 _DAYS = 21
 

@@ -7,11 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Reservation
 from reservations.sales.stay_change import change_details
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -8,11 +8,11 @@ from reservations.forms.rooms import RoomsFormSet, listed_rooms
 from reservations.inventory.rooms import current_rooms, format_numbers, set_rooms
 from reservations.models import RoomType
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
-from resort_core.questions import Question
+from resort_core.consequence_warnings import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 
 @needs(Right.MANAGE_PROPERTY)

@@ -18,15 +18,16 @@ from reservations.setup import photos
 from reservations.setup.changes import save_item, save_settings
 from reservations.setup.sections import SECTIONS, Section
 from resort_core import audit
-from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.money import MoneyField, format_money
-from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import id_in, reload_stale_form, seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plain_number
+from resort_core.web.page_access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.web.request_values import id_in
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 
 @needs(Right.CHANGE_RATES)

@@ -5,11 +5,11 @@ from django.shortcuts import redirect, render
 
 from reservations import search, stay_lists
 from reservations.housekeeping.work_list import rooms_today
-from reservations.inventory.shortfalls import shortages, shortfalls
+from reservations.inventory.shortfalls import shortfall_runs, shortfalls
 from reservations.room_assignment.stays_without_room import stays_without_room
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import page_of, text_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of, text_in
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -38,7 +38,7 @@ def stay_list(request: StaffRequest) -> HttpResponse:
 def without_room_list(request: StaffRequest) -> HttpResponse:
     context = {
         "page": page_of(stays_without_room(request.hotel), request),
-        "shortages": shortages(request.hotel, shortfalls(request.hotel)),
+        "shortages": shortfall_runs(request.hotel, shortfalls(request.hotel)),
     }
     return render(request, "reservations/stays_without_room.html", context)
 

@@ -8,13 +8,13 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from reservations.room_assignment.assign import assign_rooms
-from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
+from reservations.room_assignment.automatic_assignment import assign_rooms
+from reservations.room_assignment.move_confirmation import OthersMove, only_accepted_moves
 from reservations.tape_chart import tape_chart
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import day_in, id_in, return_address
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import day_in, id_in, return_address
 
 _SPANS = (14, 30, 60)
 _USUAL_SPAN = 30

@@ -1,18 +1,14 @@
-"""Who is asking, whether they may, and how often."""
+"""Who is asking, and whether they may."""
 
 from typing import TYPE_CHECKING, Any
 
-from django.conf import settings
-from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
-from rest_framework.throttling import BaseThrottle
 
-from online import visitor_limits
 from resort.api.models import Token
 from resort.api.tokens import live_token
 from resort_core.models import User
@@ -56,23 +52,6 @@ class HasRight(BasePermission):
             return request.user.may(right)
         # A method that the view does not have goes on, to be answered as that.
         return not hasattr(view, str(request.method).lower())
-
-
-class PerToken(BaseThrottle):
-    """Counted in the database, so that the limit holds over all web processes."""
-
-    def allow_request(self, request: Request, view: "APIView") -> bool:
-        if not isinstance(request.auth, Token):
-            return True
-        rate = visitor_limits.Rate("API requests", settings.API_RATE, 60)
-        try:
-            visitor_limits.count(rate, str(request.auth.pk))
-        except visitor_limits.TooMany:
-            return False
-        return True
-
-    def wait(self) -> float:
-        return 60 - timezone.now().second
 
 
 class AlwaysJSON(DefaultContentNegotiation):

@@ -1,6 +1,6 @@
 """What happens to the API's tokens."""
 
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 
 
 class ApiTokenMade(AuditEvent):

@@ -9,46 +9,20 @@ from django.db.models import Model, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import mixins, serializers, viewsets
-from rest_framework.exceptions import NotFound, ValidationError
-from rest_framework.pagination import CursorPagination
-from rest_framework.request import Request
+from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from reservations.room_assignment.room_moves import recorded_moves
+from reservations.room_assignment.move_confirmation import recorded_moves
 from resort.api import idempotency
-from resort.api.fields import MAX_ID, Moment, Shape
-from resort_core.models import AuditEntry, Property, User
-from resort_core.roles import Right
+from resort.api.lists import Filters, Pages
+from resort_core.models import Property, User
+from resort_core.staff.roles import Right
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 _KEY = OpenApiParameter(
     idempotency.HEADER, str, OpenApiParameter.HEADER, description="Makes a repeat harmless."
 )
-
-
-class Pages(CursorPagination):
-    ordering = "id"
-    page_size = 100
-    max_page_size = 500
-    page_size_query_param = "limit"
-
-    def decode_cursor(self, request: Request) -> Any:
-        cursor = super().decode_cursor(request)
-        if cursor and cursor.position and not _is_id(str(cursor.position)):
-            raise NotFound(self.invalid_cursor_message)
-        return cursor
-
-
-def _is_id(text: str) -> bool:
-    # Cut short, because Python refuses to read a very long number.
-    return text.isascii() and text.isdecimal() and int(text[:30]) <= MAX_ID
-
-
-class Filters(Shape):
-    """Each field's source is the look-up that it stands for."""
-
-    changed_since = Moment(required=False, help_text="Only what was added or changed since then.")
 
 
 class Endpoint(viewsets.GenericViewSet[Any]):
@@ -143,12 +117,6 @@ def _with_warnings(answer: type[BaseSerializer[Any]]) -> type:
         help_text="What a page would have asked about first, such as other guests who were moved.",
     )
     return type(f"Saved{answer.__name__}", (answer,), {"warnings": warnings})
-
-
-def audited_since(model: type[Model], moment: datetime, **more: str) -> QuerySet[AuditEntry, Any]:
-    """The ids of the records that have an audit entry since then."""
-    entries = AuditEntry.objects.filter(subject_type=model._meta.label_lower, at__gte=moment, **more)
-    return entries.values("subject_id")
 
 
 def row_with_id(rows: QuerySet[Any], field: str, pk: int) -> Any:

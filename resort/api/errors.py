@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from rest_framework import exceptions, serializers
 
+from reservations.sales.manager_overrides import RulesBroken
 from reservations.sales.new_reservation import PriceChanged
-from reservations.sales.restrictions import RulesBroken
 from resort_core.idempotency import KeyReused
 from resort_core.refusals import Refusal, Stale
 from resort_core.views.errors import json_error

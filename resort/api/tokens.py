@@ -10,7 +10,7 @@ from django.utils import timezone
 from resort.api.audit_events import ApiTokenMade, ApiTokenRevoked
 from resort.api.models import Token
 from resort_core import audit
-from resort_core.lock_waits import write_unless_busy
+from resort_core.busy_database import write_unless_busy
 from resort_core.models import User
 
 _USE_IS_NOTED_EVERY = timedelta(minutes=10)

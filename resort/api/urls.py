@@ -23,8 +23,8 @@ from resort.api.views import (
     stays,
     tokens,
 )
-from resort_core.access import public
 from resort_core.views.errors import json_error
+from resort_core.web.page_access import public
 
 _router = SimpleRouter(use_regex_path=False)
 for _name, _view in {

@@ -9,16 +9,16 @@ from random import Random
 
 from django.db.models import QuerySet
 
-from billing.charges import outlet_line
+from billing.charges_by_hand import outlet_line
 from billing.company_accounts import enter_transfer
-from billing.day_close import record_day
 from billing.folios import first_folio, set_payer
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import BillingSettings, Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
-from billing.stay_charges import post_promised, post_stays, promised_lines, stays_in_house
+from billing.night_postings import post_promised, post_stays, promised_lines, stays_in_house
 from reservations.models import Company, Stay
+from resort.workflows.night_audit import record_day
 from resort_core.dates import nights_between
 from resort_core.models import User
 

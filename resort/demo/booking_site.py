@@ -4,14 +4,16 @@ from datetime import timedelta
 
 from online.booking_summary import BookingSummary
 from online.models import SiteSettings
+from online.nearest_dates import nearest_dates
 from online.pictures import set_picture
-from online.room_search import Party, Pick, Search, Shop, nearest_dates
+from online.room_search import Party, Pick, Search, Shop
 from online.translations import save_translations
 from reservations.models import Guest, RoomType
 from reservations.profiles import save_profile
 from reservations.setup.photos import add_photo
 from resort.demo.pictures import as_file, bedroom, landscape
-from resort.workflows import online_booking
+from resort.workflows import online_confirmation
+from resort.workflows.online_holds import hold
 from resort_core.models import Property, User
 
 _WELCOME = "Book with us directly, in three steps."
@@ -77,9 +79,9 @@ def book_online(origin: str) -> None:
         _, prices_of_dearest_plan = cheapest_room.plans[-1]
         stay_request = prices_of_dearest_plan[0].proposal.stay_request
         pick = Pick(stay_request.room_type_id, stay_request.plan_id or 0, stay_request.board)
-        booking = online_booking.hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
-        details = online_booking.Details(name=known.name, email=known.email, country=known.country)
+        booking = hold(search=search, picks=[pick], language="de", origin=origin, visitor="")
+        details = online_confirmation.Details(name=known.name, email=known.email, country=known.country)
         total = BookingSummary(booking, hotel).totals.total
-        online_booking.place_order(
+        online_confirmation.place_order(
             booking=booking, details=details, extras={}, way="transfer", expected_total=total
         )

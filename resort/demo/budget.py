@@ -6,7 +6,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from billing.reports.occupancy_and_rates import figures_of
-from billing.reports.table import ReportQuery
+from billing.reports.period_and_last_year import ReportQuery
 from forecasting.budget import save_budget
 from reservations.catalogue import catalogue_of
 from resort_core.models import Property, User

@@ -24,10 +24,10 @@ from resort.workflows import imports
 from resort.workflows.first_setup import set_up
 from resort_core.data_folder import DEMO_SHIFT
 from resort_core.models import Import, Property
-from resort_core.progress import Progress
-from resort_core.roles import Role
-from resort_core.staff import add_staff
+from resort_core.staff.accounts import add_staff
+from resort_core.staff.roles import Role
 from resort_core.tables.options import Options
+from resort_core.workers.progress import Progress
 
 
 def install(scene: Scene, progress: Progress) -> dict[Role, str]:

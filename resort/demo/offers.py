@@ -9,7 +9,7 @@ from typing import Any
 from django.utils import timezone
 from imap_tools import MailMessage
 
-from inquiries.intake.mail import receive_mail
+from inquiries.intake.mail_to_inquiry import receive_mail
 from inquiries.models import Inquiry
 from inquiries.offers.dispatch import send_quotation
 from inquiries.offers.drafts import draft

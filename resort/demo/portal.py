@@ -5,7 +5,7 @@ from datetime import timedelta
 from reservations.inventory.availability import Availability
 from reservations.models import Feed, Room
 from reservations.room_assignment.free_rooms import why_room_is_not_free
-from resort_channels.ical.feeds import save_feed
+from resort_channels.ical.calendar_setup import save_feed
 from resort_channels.ical.poll import take_calendar
 from resort_core.dates import nights_between
 from resort_core.models import Property, User

@@ -7,8 +7,8 @@ from django.utils import translation
 
 from online.models import SiteSearch, SiteSettings
 from online.room_search import Party, Search, Shop
-from online.searches.outcomes import why_nothing
-from online.searches.recording import record_search
+from online.searches.nothing_found import why_nothing
+from online.searches.record import record_search
 from resort.demo.simulated_stays import weighted_choice
 from resort_core.models import Property
 

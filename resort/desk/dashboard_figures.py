@@ -13,13 +13,14 @@ from billing.reports.occupancy_and_rates import RoomFigures, month_so_far
 from forecasting.outlook import Outlook, current_outlook
 from inquiries import queue
 from inquiries.models import Inquiry
+from inquiries.queue_order import by_priority
 from online.models import Notice
-from online.notices import unseen
+from online.new_online_notices import unseen
 from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import room_states
 from reservations.housekeeping.work_list import RoomToday, Task, order_of_work
-from reservations.inventory.portal_blocks import blocks_with_clashes
+from reservations.inventory.portal_clashes import blocks_with_clashes
 from reservations.inventory.shortfalls import shortfalls
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
@@ -28,11 +29,13 @@ from reservations.room_assignment.stays_without_room import needs_room
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
-from resort_channels.ical.blocks import blocks_to_look_up, stays_gone_from_calendars
-from resort_core import jobs, outbox
+from resort_channels.ical.beyond_booking_window import blocks_to_look_up
+from resort_channels.ical.stay_links import stays_gone_from_calendars
+from resort_core.mail import outbox
 from resort_core.models import Job, Mail, Property
+from resort_core.phrases import Phrase
 from resort_core.text import plural
-from resort_core.wording import Phrase
+from resort_core.workers import jobs
 
 _ROWS_SHOWN = 8
 
@@ -197,7 +200,7 @@ class Today:
         """Answered ones rank last, so they are sorted only if too few others wait."""
         has_enough = self.inquiry_counts["to_answer"] >= _ROWS_SHOWN
         inquiries = queue.to_answer(self.hotel) if has_enough else queue.open_inquiries(self.hotel)
-        ranked = queue.by_priority(inquiries.defer("message").select_related("assigned_to"), self.hotel)
+        ranked = by_priority(inquiries.defer("message").select_related("assigned_to"), self.hotel)
         return list(ranked[:_ROWS_SHOWN])
 
     @cached_property

@@ -7,14 +7,15 @@ from typing import Any
 from django.forms import BaseForm
 
 from inquiries.models import Inquiry
-from inquiries.offers.dispatch import guest_for, reservation_for
+from inquiries.offers.dispatch import reservation_for
+from inquiries.offers.guest_profile import guest_for
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import reservation_in
 from reservations.inventory.availability import Availability
 from reservations.models import Block, Guest, Reservation, RoomType, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from resort_core.access import StaffRequest
-from resort_core.request_values import day_in, id_in
+from resort_core.web.page_access import StaffRequest
+from resort_core.web.request_values import day_in, id_in
 
 _CONTACT_FIELDS = ("email", "phone", "country", "language")
 _ROOM_FIELDS = (

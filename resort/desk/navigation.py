@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.urls import resolve, reverse
 
 from resort_core.models import User
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 # Heading -> label, URL name and icon. Who sees an entry follows from its view's own right.
 _MENU = {

@@ -7,7 +7,7 @@ from django.forms import BaseForm
 
 from reservations.catalogue import catalogue_of
 from reservations.pricing.quote import totals_of
-from reservations.sales.seller import Proposal, rules_broken_by
+from reservations.sales.proposal import Proposal, rules_broken_by
 from resort.desk.terms_wording import terms_in_words
 from resort_core.models import Property
 from resort_core.refusals import Refusal

@@ -5,7 +5,7 @@ from datetime import date
 from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
 from reservations.pricing.quote import Quote
 from resort_core.money import Money
-from resort_core.wording import Phrase, Plural
+from resort_core.phrases import Phrase, Plural
 
 
 def terms_in_words(terms: Terms, today: date, arrival: date, quote: Quote) -> list[str]:

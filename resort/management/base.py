@@ -16,10 +16,10 @@ from rich.progress import Progress as ProgressBar
 
 from resort_core.countries import country_spellings
 from resort_core.models.property import NotSetUp
-from resort_core.progress import Progress
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort_core.text import keyword
+from resort_core.workers.progress import Progress
 
 _HOW_TO_CHOOSE = {
     "columns": 'Use --column, as in --column arrival="First night". --column NAME= chooses none.',

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from resort_core.progress import Progress
 from resort_core.tables.layout import Layout, Row, Surroundings
 from resort_core.tables.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, PLAIN_OPTIONS, Options
 from resort_core.tables.reader import Table, open_table, read_table
+from resort_core.workers.progress import Progress
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:

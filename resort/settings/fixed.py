@@ -38,13 +38,13 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "resort_core.content_security.content_security_policy",
+    "resort_core.web.content_security_policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     # Before the CSRF check, which reads the body: a stranger's or oversized upload is never read.
-    "resort_core.access.AccessMiddleware",
+    "resort_core.web.page_access.AccessMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -90,37 +90,21 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 EMAIL_TIMEOUT = 20
 
 AUTH_USER_MODEL = "core.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
-AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
-    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
-    {"NAME": "django.contrib.auth.password_validation.NumericPasswordValidator"},
-]
 SESSION_COOKIE_AGE = 16 * 3600
 LOGIN_URL = "sign_in"
 LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "dashboard"
 CSRF_FAILURE_VIEW = "resort_core.views.errors.stale_form"
 
-AXES_FAILURE_LIMIT = 5
-AXES_COOLOFF_TIME = 0.25
-AXES_RESET_ON_SUCCESS = True
-AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_USERNAME_CALLABLE = "resort_core.staff.attempted_username"
-AXES_LOCKOUT_TEMPLATE = "core/account/locked.html"
-# A whole desk shares one address, so locking by address would lock out every clerk at once.
-AXES_LOCKOUT_PARAMETERS = ["username"]
-# axes warns of just that. The other two ask for HSTS on subdomains and in browsers' lists, which is for
-# the domain's owner to say.
+# axes warns of a lockout by username only. The other two ask for HSTS on subdomains and in browsers'
+# lists, which is for the domain's owner to say.
 SILENCED_SYSTEM_CHECKS = ["axes.W006", "security.W005", "security.W021"]
-PASSWORD_RESET_TIMEOUT = 3600
 OTP_TOTP_ISSUER = "Resort"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["resort.api.access.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["resort.api.access.HasRight"],
-    "DEFAULT_THROTTLE_CLASSES": ["resort.api.access.PerToken"],
+    "DEFAULT_THROTTLE_CLASSES": ["resort.api.throttle.PerToken"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "resort.api.access.AlwaysJSON",
@@ -148,7 +132,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
 }
 
-# No guest has this code, which is how `resort_core.formats` tells staff from English guests.
+# No guest has this code, which is how `resort_core.guest_formats` tells staff from English guests.
 LANGUAGE_CODE = "en-gb"
 LOCALE_PATHS = [ASSETS / "locale"]
 TIME_ZONE = "UTC"

@@ -7,7 +7,7 @@ from django.urls import reverse
 from online.guest_links import booking_with
 from online.models import Booking
 from resort.site.pages import GuestRequest
-from resort.workflows import online_booking
+from resort.workflows.online_holds import held_stays
 from resort_core.text import printable
 
 _COOKIE = "resort_hold"
@@ -16,7 +16,7 @@ _COOKIE = "resort_hold"
 def own_hold(request: GuestRequest) -> Booking | None:
     token = printable(request.COOKIES.get(_COOKIE, ""))
     booking = booking_with(token, request.hotel) if token else None
-    return booking if online_booking.held_stays(booking) else None
+    return booking if held_stays(booking) else None
 
 
 def remember_hold(response: HttpResponse, booking: Booking) -> HttpResponse:

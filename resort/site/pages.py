@@ -18,9 +18,9 @@ from billing.models import BillingSettings
 from online import visitor_limits
 from online.guest_links import booking_with
 from online.models import Booking, Picture, SiteSettings
-from resort_core import formats
-from resort_core.access import HotelRequest, public
-from resort_core.lock_waits import is_busy
+from resort_core import guest_formats
+from resort_core.busy_database import is_busy
+from resort_core.web.page_access import HotelRequest, public
 
 logger = logging.getLogger(__name__)
 
@@ -111,7 +111,7 @@ def render_page(
     request: GuestRequest, template: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     here = request.get_full_path()
-    language = formats.language()
+    language = guest_formats.language()
     # The links to the other languages lead to this same page.
     prefix = reverse("site_search", args=[language])
     rest = here.removeprefix(prefix) if here.startswith(prefix) else ""
@@ -120,7 +120,7 @@ def render_page(
         "language": language,
         "languages": [
             (code, name, reverse("site_search", args=[code]) + rest)
-            for code, name in formats.LANGUAGES.items()
+            for code, name in guest_formats.LANGUAGES.items()
         ],
         "contact": BillingSettings.current(),
         "pictures": dict(Picture.objects.values_list("role", "id")),
@@ -135,7 +135,7 @@ def render_message(
 
 
 def site_url(page: str, *arguments: object, query: Any = None) -> str:
-    return reverse(page, args=[formats.language(), *arguments], query=query)
+    return reverse(page, args=[guest_formats.language(), *arguments], query=query)
 
 
 def booking_or_404(request: GuestRequest, token: str) -> Booking:

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from online.booking_window import first_arrival, last_departure
 from online.room_search import Party, Search, Shop
-from resort_core import formats
+from resort_core import guest_formats
 from resort_core.dates import nights_between
 from resort_core.models import Property
 
@@ -43,7 +43,7 @@ def price_calendar(hotel: Property, around: date, parties: Sequence[Party]) -> P
     second = _next_month(start)
     shop = Shop(hotel, start, _next_month(second))
 
-    names = get_day_names("abbreviated", "stand-alone", formats.locale())
+    names = get_day_names("abbreviated", "stand-alone", guest_formats.locale())
     previous = (start - timedelta(1)).replace(day=1)
     return PriceCalendar(
         months=[_month(hotel, shop, begin, parties) for begin in (start, second)],
@@ -70,17 +70,21 @@ def _month(
         cells[day] = CalendarDay(
             date=day,
             is_in_range=first <= day <= last,
-            price=formats.number(ceil(price)) if price else "",
+            price=guest_formats.number(ceil(price)) if price else "",
             description=_description(day, price, hotel.currency),
             is_lowest=bool(price) and price == lowest,
         )
     weeks = Calendar().monthdatescalendar(begin.year, begin.month)
-    return format_date(begin, "LLLL y", formats.locale()), [list(map(cells.get, week)) for week in weeks]
+    return format_date(begin, "LLLL y", guest_formats.locale()), [
+        list(map(cells.get, week)) for week in weeks
+    ]
 
 
 def _description(day: date, price: Decimal | None, currency: str) -> str:
-    about = _("from %(price)s") % {"price": formats.money(price, currency)} if price else _("no room free")
-    return f"{formats.day(day)}, {about}"
+    about = (
+        _("from %(price)s") % {"price": guest_formats.money(price, currency)} if price else _("no room free")
+    )
+    return f"{guest_formats.day(day)}, {about}"
 
 
 def _lowest(shop: Shop, night: date, parties: Sequence[Party]) -> Decimal | None:

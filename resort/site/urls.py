@@ -6,7 +6,7 @@ from django.urls.converters import StringConverter
 from resort.site.views import (
     cancellation,
     card_payment,
-    dates,
+    date_change,
     home,
     legal_texts,
     my_booking,
@@ -14,11 +14,11 @@ from resort.site.views import (
     offers,
     order,
     returning_guest,
-    rooms,
     search,
+    search_results,
     theme_and_pictures,
 )
-from resort_core.formats import LANGUAGES
+from resort_core.guest_formats import LANGUAGES
 
 
 class Language(StringConverter):
@@ -47,13 +47,13 @@ urlpatterns = [
     path("book/stripe/", card_payment.webhook, name="stripe_webhook"),
     path(f"{_SITE}/", search.search_page, name="site_search"),
     path(f"{_SITE}/calendar/", search.calendar_part, name="site_calendar"),
-    path(f"{_SITE}/rooms/", rooms.rooms_page, name="site_rooms"),
+    path(f"{_SITE}/rooms/", search_results.rooms_page, name="site_rooms"),
     path(f"{_SITE}/request/", offer_request.request_page, name="site_request"),
     path(f"{_SITE}/legal/<slug:name>/", legal_texts.legal_page, name="site_legal"),
     path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
     path(f"{_SITE}/checkout/<slug:token>/", order.order_page, name="site_order"),
     path(f"{_MINE}/", my_booking.booking_page, name="site_booking"),
-    path(f"{_MINE}/dates/", dates.dates_page, name="site_dates"),
+    path(f"{_MINE}/dates/", date_change.dates_page, name="site_dates"),
     path(f"{_MINE}/cancel/", cancellation.cancel_page, name="site_cancel"),
     path(f"{_MINE}/registration/", my_booking.registration_page, name="site_registration"),
     path(f"{_MINE}/returning/<slug:proof>/", returning_guest.returning_page, name="site_returning"),

@@ -1,9 +1,9 @@
 """The events that only workflows record."""
 
 from billing.audit_events import FolioEvent
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.money import Money
-from resort_core.wording import Fact, Phrase, Sentences
+from resort_core.phrases import Fact, Phrase, Sentences
 
 
 class LostDiscount(Fact):

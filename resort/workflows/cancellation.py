@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from billing import fees
 from billing.ledger import Ledger, open_ledger
-from billing.stay_charges import post_stays
+from billing.night_postings import post_stays
 from online.cards.sessions import give_up_sessions
 from online.letters.dispatch import tell_of_change
 from online.models import Booking

@@ -18,20 +18,20 @@ from billing.models.payments import PaymentCause
 from billing.payments import take_payment
 from online.audit_events import GuestPaid, GuestPaidTooLate, GuestPaidTooMuch, StripeReportedOtherAmount
 from online.booking_summary import BookingSummary
-from online.cards import account_check, disputes, refunds
+from online.cards import disputes, refund_and_dispute_check, refunds
 from online.cards.amounts import in_stripes_units
 from online.cards.client import stripe_client
 from online.cards.sessions import CHECK_EVERY, give_up_sessions
 from online.letters.dispatch import write_letter
 from online.letters.kinds import LetterKind
 from online.models import Booking, CardPayment, CardRefund, Notice
-from online.notices import tell_staff
+from online.new_online_notices import tell_staff
 from online.payment_options import takes_cards
 from reservations.models import Stay
 from reservations.reservation_edits import locked_for_sales
-from resort.workflows import online_booking
-from resort_core.job_locks import try_lock
+from resort.workflows import online_confirmation
 from resort_core.refusals import Refusal
+from resort_core.workers.job_locks import try_lock
 
 logger = logging.getLogger(__name__)
 _State = CardPayment.State
@@ -80,7 +80,7 @@ def handle_event(event: stripe.Event) -> None:
         for card in CardPayment.objects.filter(session_id=subject.get("id") or "-"):
             settle(card)
         return
-    for card in account_check.paid_cards().filter(intent_id=subject.get("payment_intent") or "-"):
+    for card in refund_and_dispute_check.paid_cards().filter(intent_id=subject.get("payment_intent") or "-"):
         if event.type.startswith("charge.dispute."):
             disputes.read_disputes(card)
         else:
@@ -92,7 +92,7 @@ def is_sweep_due() -> bool:
         _due().exists()
         or refunds.new_refunds().exists()
         or refunds.due_refunds().exists()
-        or account_check.is_check_due()
+        or refund_and_dispute_check.is_check_due()
     )
 
 
@@ -110,8 +110,8 @@ def sweep() -> None:
         for record in list(refunds.due_refunds()):
             if not _reached(partial(refunds.follow_refund, record)):
                 return
-        if account_check.is_check_due():
-            _reached(account_check.check_account)
+        if refund_and_dispute_check.is_check_due():
+            _reached(refund_and_dispute_check.check_account)
 
 
 def _reached(call: Callable[[], None]) -> bool:
@@ -179,7 +179,7 @@ def _enter_payment(ledger: Ledger, card: CardPayment, booking: Booking) -> None:
         write_letter(LetterKind.TOO_LATE, booking, hotel)
         tell_staff(booking.reservation, Notice.Kind.PROBLEM, GuestPaidTooLate(amount))
     elif not was_confirmed:
-        online_booking.announce(booking, hotel)
+        online_confirmation.announce(booking, hotel)
     else:
         write_letter(LetterKind.RECEIPT, booking, hotel)
         excess = -BookingSummary(booking, hotel).account.to_pay
@@ -199,9 +199,9 @@ def _try_to_confirm(booking: Booking, options: list[Stay], ledger: Ledger) -> bo
     try:
         with transaction.atomic():
             if booking.confirmed_at:
-                online_booking.make_firm(options, ledger.hotel)
+                online_confirmation.make_firm(options, ledger.hotel)
             else:
-                online_booking.confirm(booking, ledger.hotel)
+                online_confirmation.confirm(booking, ledger.hotel)
     except Refusal:
         booking.refresh_from_db()
         return False

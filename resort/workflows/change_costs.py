@@ -14,16 +14,16 @@ from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import first_open_night
 from reservations.reservation_edits import log
-from reservations.room_assignment.assign import dirty_room_entered
+from reservations.room_assignment.moves_and_extensions import dirty_room_entered
 from reservations.sales.check_in_out import leaving_day
+from reservations.sales.discount_taken_back import PromotionEnd, promotion_end, waive_minimum_stay
 from reservations.sales.frozen_prices import StayAsBooked
-from reservations.sales.promotion_end import PromotionEnd, promotion_end, waive_minimum_stay
-from reservations.sales.restrictions import Override
+from reservations.sales.manager_overrides import Override
 from reservations.sales.stay_change import Change, preview_change, save_change
 from resort.workflows.audit_events import ChangeCostsCharged, ChangeCostsWaived, CostNotice, LostDiscount
 from resort_core.models import Property, User
 from resort_core.money import Money
-from resort_core.wording import Phrase
+from resort_core.phrases import Phrase
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from billing.folios import first_folio, folios_of
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice
+from billing.night_postings import post_stays
 from billing.payers import move_to_company
 from billing.payments import take_payment
-from billing.stay_charges import post_stays
 from reservations.models import Company, Stay
 from reservations.reservation_edits import editing
 from reservations.sales.check_in_out import set_departed, set_in_house_again
@@ -25,7 +25,7 @@ from resort.workflows.change_costs import ChangeCosts, leaving_costs
 from resort_core.models import User
 from resort_core.money import Money
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class Unsettled(Refusal):

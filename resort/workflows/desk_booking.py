@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from inquiries.actions import note_booking
+from inquiries.status_and_assignment import note_booking
 from reservations.guest_contact import Contact, settle_contact
 from reservations.models import Guest, Reservation
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.room_moves import only_accepted_moves
+from reservations.room_assignment.move_confirmation import only_accepted_moves
 from reservations.sales.new_reservation import book
 from resort_core.models import User
 

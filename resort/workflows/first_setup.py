@@ -7,12 +7,12 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from reservations.inventory.rooms import TypeAndRooms, set_rooms
-from reservations.setup.defaults import create_defaults
+from reservations.setup.standard_plan_and_boards import create_defaults
 from resort_core.business_date import due_business_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
-from resort_core.roles import Role
-from resort_core.staff import add_staff
+from resort_core.staff.accounts import add_staff
+from resort_core.staff.roles import Role
 
 
 class SetUpAlready(Refusal):

@@ -17,7 +17,7 @@ from reservations.sales.cancellation import cancellation_fees
 from resort.workflows.cancellation import release_with_fees, tell_of_release
 from resort_core.models import Property, User
 from resort_core.money import Money
-from resort_core.wording import Phrase, Plural
+from resort_core.phrases import Phrase, Plural
 
 BATCH_STAYS = 20
 

@@ -14,7 +14,7 @@ from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.free_rooms import free_rooms
-from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
+from reservations.room_assignment.move_confirmation import OthersMove, only_accepted_moves
 from reservations.sales.frozen_prices import StayAsBooked
 from resort.workflows.audit_events import PickupsLeftAsBooked
 from resort.workflows.change_costs import plan_change
@@ -22,12 +22,12 @@ from resort.workflows.stay_change import change_stay
 from resort_core import audit
 from resort_core.dates import Span
 from resort_core.models import Property, User
+from resort_core.phrases import Phrase, Sentences
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase, Sentences
 
 
 @dataclass(frozen=True)
-class FollowPreview:
+class PickupChangePreview:
     stay: Stay
     old_total: Decimal
     dates: Span | None = None
@@ -39,15 +39,15 @@ class FollowPreview:
 
 
 @dataclass
-class Followed:
+class PickupChanges:
     count: int = 0
     refused: dict[Stay, Refusal] = field(default_factory=dict)
 
 
-def preview_following(block: Block, hotel: Property, user: User | None) -> list[FollowPreview]:
+def preview_pickup_changes(block: Block, hotel: Property, user: User | None) -> list[PickupChangePreview]:
     """Most of a group's rooms are booked alike, and those are priced once."""
     previews = []
-    priced: dict[object, FollowPreview] = {}
+    priced: dict[object, PickupChangePreview] = {}
     for pending in pending_pickups(block):
         stay = pending.stay
         before = StayAsBooked.of(stay, hotel.currency)
@@ -63,11 +63,13 @@ def preview_following(block: Block, hotel: Property, user: User | None) -> list[
     return previews
 
 
-def follow_block(*, block: Block, user: User | None, seen: int | None = None, waive: str = "") -> Followed:
+def follow_block(
+    *, block: Block, user: User | None, seen: int | None = None, waive: str = ""
+) -> PickupChanges:
     """A pickup that cannot follow stays pending, and does not hold up the others."""
     block.refresh_from_db()
     refuse_if_stale(block, seen)
-    followed = Followed()
+    followed = PickupChanges()
     for pending in in_turns(list(pending_pickups(block))):
         try:
             if _follow(pending, block, user, waive):
@@ -100,8 +102,8 @@ def _request_to_follow(pending: PendingPickup, stay: Stay, block: Block) -> Stay
 
 def _preview(
     before: StayAsBooked, stay_request: StayRequest, hotel: Property, user: User | None
-) -> FollowPreview:
-    preview = FollowPreview(before.stay, before.quote.total)
+) -> PickupChangePreview:
+    preview = PickupChangePreview(before.stay, before.quote.total)
     try:
         planned = plan_change(hotel, before.stay, stay_request, user)
     except Refusal as refusal:

@@ -7,11 +7,12 @@ from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from forecasting.models import ForecastRun
-from resort_core import jobs, outbox
 from resort_core.business_date import due_business_date
+from resort_core.mail import outbox
 from resort_core.models import Job, Mail, Property, Pulse
+from resort_core.phrases import Phrase, Plural
 from resort_core.stored_facts import fact_in
-from resort_core.wording import Phrase, Plural
+from resort_core.workers import jobs
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
 _NOTED_EVERY = timedelta(seconds=30)

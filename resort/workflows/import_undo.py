@@ -18,7 +18,7 @@ from resort_core.imports.report import Report
 from resort_core.imports.staging import one_at_a_time
 from resort_core.imports.undo import Undo
 from resort_core.models import Import, Job, Property, User
-from resort_core.progress import Progress, no_progress
+from resort_core.workers.progress import Progress, no_progress
 
 
 class UndoWithPortalsAndBills(ReservationUndo):

@@ -19,17 +19,17 @@ from resort.workflows.night_audit import close_overdue_days
 from resort.workflows.nightly_schedule import request_run
 from resort_channels.export_listings import Listings
 from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
-from resort_core import jobs
 from resort_core.imports import uploads
 from resort_core.imports.importer import Importer
 from resort_core.imports.preview import OpenQuestion, Preview
 from resort_core.imports.report import Report
 from resort_core.models import Import, Job, UploadChunk, User
-from resort_core.progress import Progress
 from resort_core.refusals import ChoiceNeeded
 from resort_core.tables.column_guesses import ColumnsInDoubt
 from resort_core.tables.options import Options
 from resort_core.tables.reader import Table, sample_rows
+from resort_core.workers import jobs
+from resort_core.workers.progress import Progress
 
 
 class ImporterWithPortalsAndBills(ReservationImporter):

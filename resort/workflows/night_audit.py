@@ -5,12 +5,15 @@ from datetime import date, time, timedelta
 from django.db.models import Count, Q
 from django.utils import timezone
 
-from billing.day_close import open_rooms, record_day
 from billing.ledger import open_ledger
-from billing.line_taxes import tax_rows, total_of
+from billing.line_totals import tax_rows, total_of
 from billing.models import NightAudit
-from billing.stay_charges import post_stays, stays_in_house
+from billing.night_postings import post_stays, stays_in_house
+from billing.reports.closed_days import record_statistics
+from billing.reports.commission import record_commissions
+from billing.reports.imported_history import record_past_setup
 from reservations import stay_lists
+from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from resort_core.business_date import calendar_date, due_business_date, local_time
 from resort_core.models import Property, User
@@ -70,3 +73,19 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             sizes=open_rooms(hotel),
             **unresolved,
         )
+
+
+def record_day(hotel: Property) -> None:
+    """Once for each business date, after its last line is posted."""
+    record_statistics(hotel)
+    record_commissions(hotel)
+    record_past_setup(hotel)
+
+
+def open_rooms(hotel: Property) -> list[tuple[int, int]]:
+    """Tonight's supply, by room type."""
+    catalogue = catalogue_of(hotel)
+    return [
+        (type_id, 0 if catalogue.closure(type_id, hotel.business_date) else rooms)
+        for type_id, rooms in catalogue.sizes.items()
+    ]

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import transaction
 
 from resort.workflows.night_audit import close_overdue_days
-from resort_core import jobs
 from resort_core.models import Job, Property, User
+from resort_core.workers import jobs
 
 
 def request_due_run() -> Job:

@@ -7,14 +7,14 @@ from inquiries import scorer_runs
 from inquiries.comparison_schedule import request_due_comparison
 from inquiries.queue import to_score
 from resort.workflows.nightly_schedule import request_run
-from resort_core import jobs
 from resort_core.models import Job, Property
 from resort_core.models.job import Step
-from resort_core.progress import Progress
+from resort_core.phrases import Phrase, Plural, Sentences
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import StoredFact, fact_in, stored
 from resort_core.stored_phrases import StoredPhrase
-from resort_core.wording import Phrase, Plural, Sentences
+from resort_core.workers import jobs
+from resort_core.workers.progress import Progress
 
 
 def run_nightly(job: Job, progress: Progress) -> None:

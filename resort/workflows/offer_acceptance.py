@@ -6,19 +6,20 @@ from django.utils import timezone
 
 from inquiries.audit_events import GoneOfferAccepted, OfferAccepted
 from inquiries.models import Message, Offer, Quotation
-from inquiries.offers.dispatch import guest_for, reservation_for
+from inquiries.offers.dispatch import reservation_for
+from inquiries.offers.guest_profile import guest_for
 from inquiries.offers.options import release_options
 from inquiries.offers.wording import ShownOffer
-from inquiries.status import mark_won, reopen
+from inquiries.status_and_assignment import mark_won, reopen
 from inquiries.thread import add_note
 from online.models import Booking
 from reservations.models import Reservation, Stay
 from reservations.reservation_edits import locked_for_sales
 from reservations.sales import new_reservation
 from reservations.sales.price_promises import require_rooms
-from resort.workflows import online_booking
+from resort.workflows import online_confirmation
 from resort_core import audit
-from resort_core.events import AuditEvent
+from resort_core.audit_event_base import AuditEvent
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.stored_phrases import StoredPhrase
@@ -61,7 +62,7 @@ def accept(*, offer: Offer, name: str, wishes: str = "") -> Booking | None:
         )
         mark_won(inquiry, reservation)
         audit.record(inquiry, OfferAccepted(reservation.reference), user=None)
-        online_booking.announce(booking, hotel)
+        online_confirmation.announce(booking, hotel)
     return booking
 
 

@@ -10,24 +10,23 @@ from itertools import chain
 from django.db import transaction
 
 from billing.ledger import Ledger, open_ledger
-from billing.stay_charges import post_stays
+from billing.night_postings import post_stays
 from online.letters.dispatch import tell_of_change
 from reservations.models import Reservation, Stay
 from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
-from reservations.room_assignment.room_moves import RoomMove, recorded_moves
-from reservations.sales.broken_rules import BrokenRule
+from reservations.room_assignment.move_confirmation import RoomMove, recorded_moves
+from reservations.sales.date_and_party_limits import check_dates
+from reservations.sales.manager_overrides import BrokenRule, Override, enforce
 from reservations.sales.new_reservation import refuse_other_total
-from reservations.sales.restrictions import Override, enforce
-from reservations.sales.seller import rules_broken_by
+from reservations.sales.proposal import rules_broken_by
 from reservations.sales.stay_change import check_arrival_stands
-from reservations.sales.stay_checks import check_dates
 from resort.workflows.change_costs import ChangeCosts, ChangeWithCosts, plan_change, save_with_costs
 from resort_core.models import Property, User
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase
 
 
 class NothingToMove(Refusal):

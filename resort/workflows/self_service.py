@@ -8,18 +8,17 @@ from typing import Any
 
 from django.db import transaction
 
-from billing.folios import folios_of
 from billing.ledger import Ledger, open_ledger
 from billing.models.payments import PaymentCause
 from online import visitor_limits
 from online.audit_events import GuestCancelled, GuestChangedDates, RegistrationFilledIn
 from online.booking_summary import BookingSummary
 from online.booking_window import check_online_dates
-from online.cards.refunds import refund_to_cards
-from online.cards.sessions import ask_for, give_up_sessions
+from online.cards.refunds import refund_overpayment
+from online.cards.sessions import ask_for
 from online.letters.dispatch import tell_of_change
 from online.models import Booking, CardPayment, Notice, SiteSettings
-from online.notices import tell_staff
+from online.new_online_notices import tell_staff
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
@@ -29,8 +28,6 @@ from reservations.sales.new_reservation import PriceChanged, refuse_other_total
 from resort.workflows.cancellation import release_with_fees
 from resort.workflows.reservation_dates import move_rooms
 from resort_core.dates import Span
-from resort_core.models import Property
-from resort_core.money import Money
 from resort_core.refusals import Refusal
 
 
@@ -97,7 +94,7 @@ def change_dates_online(*, booking: Booking, arrival: date, departure: date, exp
         visitor_limits.count(visitor_limits.CHANGES, str(booking.pk))
         total = _move(ledger, before, arrival, departure).totals.total
         refuse_other_total(total, expected_total, hotel.currency)
-        to_refund = _refund_overpayment(booking, hotel, PaymentCause.CHANGED_ONLINE)
+        to_refund = refund_overpayment(booking, hotel, PaymentCause.CHANGED_ONLINE)
         news = GuestChangedDates(Span(arrival, departure), ledger.money(total), to_refund)
         tell_staff(booking.reservation, Notice.Kind.CHANGED, news)
         tell_of_change(booking.reservation, hotel, None)
@@ -114,21 +111,10 @@ def cancel_rooms(*, booking: Booking, expected_fees: Mapping[int, Decimal]) -> N
         if {stay.pk: fee for stay, fee in due.items()} != expected_fees:
             raise PriceChanged("online_fee_changed", "The fee has changed.")
         release_with_fees(ledger, list(due), is_by_guest=True)
-        to_refund = _refund_overpayment(booking, hotel, PaymentCause.CANCELLED_ONLINE)
+        to_refund = refund_overpayment(booking, hotel, PaymentCause.CANCELLED_ONLINE)
         news = GuestCancelled(len(due), ledger.money(sum(due.values(), Decimal(0))), to_refund)
         tell_staff(booking.reservation, Notice.Kind.CANCELLED, news)
         tell_of_change(booking.reservation, hotel, None)
-
-
-def _refund_overpayment(booking: Booking, hotel: Property, cause: PaymentCause) -> Money | None:
-    """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
-    reservation = booking.reservation
-    owed = -BookingSummary(booking, hotel).account.to_pay
-    give_up_sessions(booking)
-    for folio in folios_of(reservation):
-        if folio.payer == reservation.guest:
-            owed -= refund_to_cards(folio, owed, cause)
-    return Money(owed, hotel.currency) if owed > 0 else None
 
 
 def register(*, booking: Booking, registration: dict[str, Any]) -> None:

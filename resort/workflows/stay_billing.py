@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from billing.ledger import Ledger, open_ledger
-from billing.stay_charges import post_stays
+from billing.night_postings import post_stays
 from online.letters.dispatch import tell_of_change
 from reservations.models import Stay
 from reservations.reservation_edits import editing

@@ -9,7 +9,7 @@ from online.letters.dispatch import tell_of_change
 from reservations.models import Reservation, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.reservation_edits import locked_for_sales, refuse_if_stale
-from reservations.room_assignment.assign import DirtyRoom
+from reservations.room_assignment.moves_and_extensions import DirtyRoom
 from reservations.sales.new_reservation import save_further_room
 from reservations.sales.stay_change import accept_change
 from resort.workflows.change_costs import ChangeWithCosts, plan_change, save_with_costs

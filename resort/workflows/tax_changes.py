@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from billing.folios import standing_lines
 from billing.ledger import open_ledger
-from billing.stay_charges import post_stays
+from billing.night_postings import post_stays
 from inquiries.models import Offer
 from inquiries.offers.options import open_offers
 from reservations import lock
@@ -26,7 +26,7 @@ from resort_core.audit_events import Deleted
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import Property, User
 from resort_core.money import Money
-from resort_core.wording import Phrase, Plural
+from resort_core.phrases import Phrase, Plural
 
 # Until then, the request that made the change is taken to be at work. Doing it twice does no harm.
 OVERDUE = timedelta(minutes=1)

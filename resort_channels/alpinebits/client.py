@@ -7,9 +7,9 @@ import urllib3
 
 from resort_channels.alpinebits import messages, protocol
 from resort_channels.alpinebits.guest_requests import GuestRequest, guest_requests_in
-from resort_core import url_fetch
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase
+from resort_core.web import url_fetch
 
 
 class UnreadableAnswer(Refusal):

@@ -7,17 +7,14 @@ from zoneinfo import ZoneInfo
 
 from icalendar import Calendar, Event
 
-from reservations.sales.stay_checks import MAX_DAYS_AHEAD
+from reservations.sales.date_and_party_limits import MAX_DAYS_AHEAD
+from resort_channels.ical.beyond_booking_window import Entry, beyond_the_window
 from resort_core.dates import nights_between
 from resort_core.refusals import Refusal
 from resort_core.text import keyword
 
 MAX_BYTES = 2_000_000
 MAX_EVENTS = 5000
-# A portal's last block is no guest's if it has more nights than this.
-LONGEST_STAY = 90
-# Airbnb's calendar ends a year ahead, so what it closes up to there can be just a few nights.
-_AIRBNB_END = timedelta(360)
 _AIRBNB_CODE = re.compile(r"/reservations/details/([A-Z0-9]{6,20})")
 
 
@@ -35,17 +32,6 @@ class Reading(NamedTuple):
     horizon_hides_stays: bool
 
 
-class _Entry(NamedTuple):
-    start: date
-    end: date
-    summary: str
-    code: str
-
-    @property
-    def is_airbnb_closure(self) -> bool:
-        return self.summary == "airbnb (not available)"
-
-
 def read_calendar(
     content: bytes, *, first: date, zone: ZoneInfo, only_reserved: bool, portal: str = ""
 ) -> Reading:
@@ -61,7 +47,7 @@ def read_calendar(
     except (ValueError, TypeError, OverflowError, AttributeError):
         raise Refusal("calendar_event_unreadable", "Its calendar has an event that cannot be read.") from None
     is_booking_com = keyword(portal).startswith("booking") or "booking.com" in str(calendar.get("PRODID", ""))
-    beyond = _beyond_the_window(entries, first, is_booking_com=is_booking_com)
+    beyond = beyond_the_window(entries, first, is_booking_com=is_booking_com)
     nights: dict[date, Blocked] = {}
     last = first + timedelta(MAX_DAYS_AHEAD)
     for entry in entries:
@@ -83,28 +69,18 @@ def read_calendar(
     )
 
 
-def _beyond_the_window(entries: list[_Entry], first: date, *, is_booking_com: bool) -> _Entry | None:
-    last = max(entries, key=lambda entry: entry.end, default=None)
-    if last is None or last.code or last.end <= first:
-        return None
-    is_long = (last.end - last.start).days > LONGEST_STAY
-    if last.is_airbnb_closure:
-        return last if is_long or last.end >= first + _AIRBNB_END else None
-    return last if is_long and is_booking_com else None
-
-
 def _is_cancelled(event: Event) -> bool:
     return str(event.get("STATUS", "")).upper() == "CANCELLED"
 
 
-def _entry(event: Event, zone: ZoneInfo) -> _Entry:
+def _entry(event: Event, zone: ZoneInfo) -> Entry:
     start, end = _days(event.start, event.end, zone)
     if "RRULE" in event or "RDATE" in event or end < start:
         raise Refusal(
             "calendar_event_no_stay", "Its calendar has an event that repeats or ends before it begins."
         )
     code = _AIRBNB_CODE.search(str(event.get("DESCRIPTION", "")))
-    return _Entry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
+    return Entry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
 
 
 def _days(start: date, end: date, zone: ZoneInfo) -> tuple[date, date]:

@@ -9,19 +9,19 @@ from django.utils import timezone
 from reservations.inventory.portal_blocks import blocks_of
 from reservations.models import BlockedNight, Feed
 from reservations.reservation_edits import locked_for_sales
+from reservations.room_assignment.automatic_assignment import RoomPlan
 from reservations.room_assignment.free_rooms import RoomCalendar
-from reservations.room_assignment.room_plan import RoomPlan
-from resort_channels.ical.echoes import echoed_nights
-from resort_channels.ical.horizon import merged_nights, swallowed_nights
+from resort_channels.ical.beyond_booking_window import merged_nights, swallowed_nights
 from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
+from resort_channels.ical.repeats import echoed_nights
 from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
 from resort_core.bulk_writes import update_rows
 from resort_core.business_date import calendar_date
-from resort_core.job_locks import try_lock
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.stored_phrases import stored_phrase
-from resort_core.url_fetch import fetch
+from resort_core.web.url_fetch import fetch
+from resort_core.workers.job_locks import try_lock
 
 EVERY = timedelta(minutes=15)
 _SUDDENLY_EMPTY = Refusal(

@@ -1,14 +1,17 @@
-"""Which stay a portal's block stands for, so that one guest does not take two rooms."""
+"""Which stay a portal's block stands for, and which stays have left their portal's calendar."""
 
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Max, Min
 
 from reservations.catalogue import catalogue_of
 from reservations.models import BlockedNight, Feed, Reservation, Stay
-from reservations.room_assignment.assign import put_in_room
-from reservations.room_assignment.room_plan import RoomPlan, remaining_nights
+from reservations.room_assignment.automatic_assignment import RoomPlan, remaining_nights
+from reservations.room_assignment.moves_and_extensions import put_in_room
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.text import keyword
@@ -98,3 +101,36 @@ def _calendars_for(stay: Stay, hotel: Property) -> list[Feed]:
     ]
     for_its_room = [feed for feed in feeds if stay.room_id and feed.room_id == stay.room_id]
     return for_its_room or feeds
+
+
+class BookedBlock(NamedTuple):
+    stay: Stay
+    feed: Feed
+    arrival: date
+    departure: date
+
+
+def booked_blocks(hotel: Property) -> list[BookedBlock]:
+    """The coming blocks that a stay stands for."""
+    return _blocks_with_stays(hotel, is_gone=False)
+
+
+def stays_gone_from_calendars(hotel: Property) -> list[tuple[Stay, Feed, date]]:
+    """Perhaps cancelled or shortened on the portal; with the first night that is gone."""
+    return [(block.stay, block.feed, block.arrival) for block in _blocks_with_stays(hotel, is_gone=True)]
+
+
+def _blocks_with_stays(hotel: Property, *, is_gone: bool) -> list[BookedBlock]:
+    feeds = catalogue_of(hotel).feeds
+    if not feeds:
+        return []
+    nights = BlockedNight.objects.booked().filter(is_gone=is_gone, date__gte=hotel.business_date)
+    by_stay = nights.values_list("stay", "feed").annotate(first=Min("date"), last=Max("date"))
+    rows = list(by_stay.order_by("first"))
+    stay_ids = [stay_id for stay_id, *_ in rows]
+    stays = Stay.objects.select_related("reservation__guest", "guest").in_bulk(stay_ids)
+    return [
+        BookedBlock(stays[stay_id], feeds[feed_id], first, last + timedelta(1))
+        for stay_id, feed_id, first, last in rows
+        if stay_id in stays
+    ]

@@ -15,7 +15,7 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from resort_core.backups.archive import (
+from resort_core.backups.zip_contents import (
     FORMAT,
     MANIFEST,
     Manifest,
@@ -26,8 +26,8 @@ from resort_core.backups.archive import (
 )
 from resort_core.models import Job
 from resort_core.models.property import NotSetUp
-from resort_core.progress import Progress
 from resort_core.refusals import Refusal
+from resort_core.workers.progress import Progress
 
 _DRAFT = ".unfinished-backup-"
 

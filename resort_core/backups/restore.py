@@ -22,7 +22,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from resort_core.backups.archive import (
+from resort_core.backups.backup import dated_path, write_backup
+from resort_core.backups.zip_contents import (
     FORMAT,
     MANIFEST,
     Manifest,
@@ -32,14 +33,13 @@ from resort_core.backups.archive import (
     holds_files,
     models_at,
 )
-from resort_core.backups.backup import dated_path, write_backup
 from resort_core.bulk_writes import insert_rows
 from resort_core.data_folder import private_file
-from resort_core.job_locks import try_file_lock
 from resort_core.models import Property
-from resort_core.progress import Progress
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase
+from resort_core.workers.job_locks import try_file_lock
+from resort_core.workers.progress import Progress
 
 _DAMAGE = (
     BadZipFile,

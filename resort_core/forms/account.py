@@ -6,8 +6,8 @@ from django import forms
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.password_validation import validate_password
 
-from resort_core import second_factor
 from resort_core.models import User
+from resort_core.staff import second_factor
 
 PASSWORD_RULE = "At least 10 characters, and not a common one."
 

@@ -11,13 +11,13 @@ from resort_core.imports.findings import ChangedDuringImport, ReadAsExport
 from resort_core.imports.report import MAX_LISTED, Listing, Report
 from resort_core.imports.staging import staging
 from resort_core.models import Import, Property
-from resort_core.progress import Progress, no_progress
 from resort_core.refusals import ChoiceNeeded
 from resort_core.tables.bad_rows import in_row_order
-from resort_core.tables.header import Header
+from resort_core.tables.header_row import Header
 from resort_core.tables.layout import Layout, Row, Surroundings
 from resort_core.tables.options import Options
 from resort_core.tables.reader import Table, open_table, read_table
+from resort_core.workers.progress import Progress, no_progress
 
 UNNAMED_SOURCE = "import"
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from resort_core.phrases import Phrase, Plural
 from resort_core.stored_facts import AnyFact, read_stored, stored
 from resort_core.tables.notices import Notices
-from resort_core.wording import Phrase, Plural
 
 MAX_LISTED = 500
 

@@ -14,8 +14,8 @@ from django.db import DatabaseError, connection, models, transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from resort_core.audit_event_base import AuditEvent
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, copy_rows, prepared, quoted
-from resort_core.events import AuditEvent
 from resort_core.models import AuditEntry, User
 from resort_core.stored_facts import stored
 

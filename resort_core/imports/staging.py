@@ -10,9 +10,9 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from resort_core.bulk_writes import batches, quoted
-from resort_core.job_locks import try_lock
 from resort_core.models import Import, Importable
 from resort_core.refusals import Refusal
+from resort_core.workers.job_locks import try_lock
 
 BATCH_ROWS = 2500
 # SQLite has no queue: a waiting writer tries every tenth of a second, and needs a gap that long.

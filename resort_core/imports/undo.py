@@ -23,10 +23,10 @@ from resort_core.imports.staged_edits import StagedEdits
 from resort_core.imports.staging import discard_unpublished, one_at_a_time
 from resort_core.models import Import, Importable, Revision, User
 from resort_core.models.imports import REMAINDER
-from resort_core.progress import Progress, no_progress
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import Verbatim
-from resort_core.wording import Phrase
+from resort_core.workers.progress import Progress, no_progress
 
 
 class Undo(ABC):

@@ -13,8 +13,8 @@ from django.utils import timezone
 from resort_core.models import Import, UploadChunk, User
 from resort_core.refusals import Refusal
 from resort_core.tables.card_masking import card_free_copy
-from resort_core.tables.files import check_size
 from resort_core.tables.layout import Layout
+from resort_core.tables.size_limits import check_size
 
 KEPT_FOR = timedelta(days=1)
 _CHUNK_BYTES = 2_000_000

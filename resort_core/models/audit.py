@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, event_in
+from resort_core.audit_event_base import AuditEvent, event_in
 from resort_core.stored_facts import FactField
 
 

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.free_text import Change, SelfDescribed
 from resort_core.imports.report import Report
 from resort_core.models.job import Job
 from resort_core.personal_data import (
@@ -18,6 +17,7 @@ from resort_core.personal_data import (
     PersonalJSONField,
     personal_fields,
 )
+from resort_core.personal_data_in_json import Change, SelfDescribed
 from resort_core.stored_facts import AnyFact
 from resort_core.tables.options import Options
 

@@ -1,4 +1,4 @@
-"""Long work, such as the nightly job or an import, as rows that `resort_core.jobs` runs."""
+"""Long work, such as the nightly job or an import, as rows that `resort_core.workers.jobs` runs."""
 
 from datetime import timedelta
 

@@ -1,11 +1,11 @@
-"""The table behind `resort_core.outbox`."""
+"""The table behind `resort_core.mail.outbox`."""
 
 from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from resort_core.events import AuditEvent, event_in
+from resort_core.audit_event_base import AuditEvent, event_in
 from resort_core.personal_data import Holds, PersonalBinaryField, PersonalCharField, PersonalTextField
 from resort_core.stored_facts import FactField
 

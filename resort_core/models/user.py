@@ -4,7 +4,7 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
 
-from resort_core.roles import Right, Role
+from resort_core.staff.roles import Right, Role
 
 
 class UserManager(BaseUserManager["User"]):

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from resort_core.phrases import Lines, Phrase, Plural
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables.findings import Finding
 from resort_core.tables.options import Options
-from resort_core.wording import Lines, Phrase, Plural
 
 PROBLEMS_LISTED = 20
 

@@ -14,9 +14,9 @@ from typing import Any, TextIO
 from resort_core.card_numbers import without_card_numbers
 from resort_core.refusals import Refusal
 from resort_core.tables import plain_workbook
-from resort_core.tables.cells import as_text, cell_without_cards
-from resort_core.tables.files import Cell, Grid, grids, is_workbook, text_grids
-from resort_core.tables.header import Header, find_header
+from resort_core.tables.cell_values import as_text, cell_without_cards
+from resort_core.tables.csv_and_workbooks import Cell, Grid, grids, is_workbook, text_grids
+from resort_core.tables.header_row import Header, find_header
 from resort_core.tables.layout import Layout
 from resort_core.tables.options import Options
 from resort_core.text import keyword

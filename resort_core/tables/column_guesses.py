@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from resort_core.phrases import Lines, Phrase
 from resort_core.refusals import ChoiceNeeded
-from resort_core.tables.cells import as_text, is_blank
-from resort_core.tables.currencies import foreign_currency_in, without_currency
-from resort_core.tables.files import BrokenQuotes, Cell
-from resort_core.tables.header import Header
+from resort_core.tables.cell_values import as_text, is_blank
+from resort_core.tables.csv_and_workbooks import BrokenQuotes, Cell
+from resort_core.tables.currency_signs import without_currency
+from resort_core.tables.header_row import Header
 from resort_core.tables.layout import Column, Kind, Row, Surroundings, keywords
 from resort_core.tables.options import Options
 from resort_core.text import keyword
-from resort_core.wording import Lines, Phrase
 
 _ROWS_SURVEYED = 3000
 
@@ -67,24 +67,6 @@ def ask_about_doubts(header: Header[Any], options: Options, surroundings: Surrou
             del unused[heading]
     if doubts:
         raise ColumnsInDoubt(doubts)
-
-
-def refuse_foreign_headings(header: Header[Any], surroundings: Surroundings) -> None:
-    for column in header.layout.columns:
-        if column.kind is Kind.AMOUNT and column.name in header.positions and surroundings.currency:
-            heading = header.heading(column.name)
-            if foreign := foreign_currency_in(heading, surroundings.currency):
-                raise ChoiceNeeded(
-                    "column_in_foreign_currency",
-                    "The column “{heading}” is in {foreign}, not in the property's currency, {currency}. "
-                    "Choose another for {column}, or choose none.",
-                    heading=heading,
-                    foreign=foreign,
-                    currency=surroundings.currency,
-                    column=column.name,
-                    option="columns",
-                    choices=(column.name,),
-                )
 
 
 def _open_columns(header: Header[Any], options: Options) -> list[Column]:

@@ -9,7 +9,7 @@ from typing import Literal
 from babel.dates import get_day_names, get_month_names
 
 from resort_core.countries import FILE_LANGUAGES
-from resort_core.tables.files import Cell
+from resort_core.tables.csv_and_workbooks import Cell
 from resort_core.tables.findings import NotADate, Unreadable, YearOutOfRange
 from resort_core.text import keyword
 

@@ -8,8 +8,8 @@ from datetime import date
 
 import msgspec
 
+from resort_core.phrases import Plural
 from resort_core.stored_facts import AnyFact, StoredFact
-from resort_core.wording import Plural
 
 
 class Finding(StoredFact):

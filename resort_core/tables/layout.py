@@ -6,8 +6,8 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any, Generic, TypeVar
 
+from resort_core.phrases import Phrase
 from resort_core.text import keyword
-from resort_core.wording import Phrase
 
 Row = TypeVar("Row")
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from resort_core.phrases import Phrase
 from resort_core.stored_facts import AnyFact, Verbatim
 from resort_core.tables.findings import Finding
-from resort_core.wording import Phrase
 
 _MOST_EXAMPLES = 5
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from resort_core.tables.currencies import currency_signs
-from resort_core.tables.files import Cell
+from resort_core.tables.csv_and_workbooks import Cell
+from resort_core.tables.currency_signs import currency_signs
 from resort_core.tables.findings import (
     AmountInForeignCurrency,
     AmountTooLarge,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, fields
 
-from resort_core.free_text import Code
+from resort_core.personal_data_in_json import Code
 
 DATE_ORDERS = {"dmy": "Day first (31/12/2024)", "mdy": "Month first (12/31/2024)"}
 DECIMAL_MARKS = {"point": "Point (1,234.50)", "comma": "Comma (1.234,50)"}

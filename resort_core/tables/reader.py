@@ -8,28 +8,22 @@ from itertools import compress, islice
 from pathlib import Path
 from typing import Any, Generic
 
-from resort_core.progress import Progress, no_progress
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.tables import findings
 from resort_core.tables.bad_rows import BadCell, refuse_bad_rows
-from resort_core.tables.cells import (
-    SHOWN_LENGTH,
-    Columns,
-    as_text,
-    cell_without_cards,
-    label_key,
-    read_column,
-    settle_date_order,
-    settle_decimal_mark,
-)
-from resort_core.tables.column_guesses import ask_about_doubts, refuse_foreign_headings, with_guesses
-from resort_core.tables.files import MAX_ROWS, Cell, grids, no_rows
+from resort_core.tables.cell_values import SHOWN_LENGTH, as_text, cell_without_cards, read_column
+from resort_core.tables.column_guesses import ask_about_doubts, with_guesses
+from resort_core.tables.csv_and_workbooks import Cell, grids, no_rows
+from resort_core.tables.date_order_and_decimal_mark import Columns, settle_date_order, settle_decimal_mark
 from resort_core.tables.findings import CellFault, Finding
-from resort_core.tables.header import Header, check_columns, find_header
+from resort_core.tables.foreign_currency import refuse_foreign_headings
+from resort_core.tables.header_row import Header, check_columns, find_header
 from resort_core.tables.layout import Column, Kind, Layout, Row, Surroundings
 from resort_core.tables.notices import Notices
 from resort_core.tables.options import Options
-from resort_core.text import keyword
+from resort_core.tables.size_limits import MAX_ROWS
+from resort_core.text import keyword, label_key
+from resort_core.workers.progress import Progress, no_progress
 
 _TOTALS = {
     "total",

@@ -1,1 +1,4 @@
-"""The tags and filters that every template has without loading them."""
+"""The tags and filters that every template has without loading them.
+
+They import only `resort_core`.
+"""

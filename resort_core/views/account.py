@@ -13,8 +13,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
-from resort_core import second_factor
-from resort_core.access import HotelRequest, StaffRequest, needs, public
 from resort_core.forms.account import (
     PASSWORD_RULE,
     CodeForm,
@@ -26,10 +24,12 @@ from resort_core.forms.account import (
 )
 from resort_core.forms.fields import show_refusal
 from resort_core.models import User
-from resort_core.password_reset import finish_reset, mail_reset_link
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
-from resort_core.staff import change_own_email
+from resort_core.staff import second_factor
+from resort_core.staff.accounts import change_own_email
+from resort_core.staff.password_reset import finish_reset, mail_reset_link
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import HotelRequest, StaffRequest, needs, public
 
 
 class _SignIn(LoginView):

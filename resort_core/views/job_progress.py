@@ -4,9 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django_htmx.http import HttpResponseClientRefresh
 
-from resort_core.access import StaffRequest, needs
 from resort_core.models import Job
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 @needs(Right.SEE_FORECAST)

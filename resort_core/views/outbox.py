@@ -8,13 +8,13 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from resort_core import outbox
-from resort_core.access import StaffRequest, needs
+from resort_core.mail import outbox
 from resort_core.models import Mail
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in, page_of, return_address
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import ids_in, page_of, return_address
 
 
 @needs(Right.SEE_MAIL)

@@ -5,16 +5,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.account import NewStaffForm, StaffForm
 from resort_core.forms.fields import show_refusal
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property, User
 from resort_core.property_settings import save_property_settings
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, seen_in
-from resort_core.roles import Right, Role
-from resort_core.staff import add_staff, change_staff
+from resort_core.staff.accounts import add_staff, change_staff
+from resort_core.staff.roles import Right, Role
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 
 @needs(Right.MANAGE_PROPERTY)

@@ -4,7 +4,7 @@ import pytest
 from django.urls import NoReverseMatch, resolve, reverse
 
 from resort.api.models import Token
-from resort_core.roles import Role
+from resort_core.staff.roles import Role
 
 MANAGER, DESK, REVENUE, BOOKS, HOTEL = ({role} for role in Role)
 _SELLING, _BILLING, _ASKING = (

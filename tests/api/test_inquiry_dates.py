@@ -2,7 +2,7 @@
 
 import pytest
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from tests.support.desk import pass_time
 from tests.support.files import day
 

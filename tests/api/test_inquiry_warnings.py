@@ -1,4 +1,4 @@
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from tests.support.files import day
 
 

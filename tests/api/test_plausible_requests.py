@@ -3,7 +3,7 @@
 from random import Random
 
 from billing.models import Invoice, Line, Payment
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from reservations.models import RatePlan, Reservation, Room, RoomType, Stay
 from tests.support.bills import arrive
 from tests.support.files import day

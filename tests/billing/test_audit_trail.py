@@ -8,11 +8,12 @@ from billing.audit_events import PaymentTaken
 from billing.charge_moves import move_lines, split_lines
 from billing.deposits import request_deposits
 from billing.models import Folio, FolioName, Method
-from billing.payments import move_payment, refund
+from billing.payment_moves import move_payment
+from billing.refunds import refund
 from resort_core import audit
-from resort_core.events import event_in
+from resort_core.audit_event_base import event_in
 from resort_core.money import Money
-from resort_core.roles import Right, Role
+from resort_core.staff.roles import Right, Role
 from tests.support.bills import arrive, company, folio_of, ids, invoice, pay, post, standing
 from tests.support.files import day
 

@@ -12,15 +12,15 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Sum
 
-from billing.charges import reverse_lines
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.company_accounts import enter_transfer, take_back_transfer, transfer_payments
 from billing.discounts import give_discount
 from billing.folios import bill_folios
 from billing.models import Commission, Folio, Line, NightAudit, Payment, Posting, Statistic
 from billing.payers import move_to_company
-from billing.payments import move_payment
+from billing.payment_moves import move_payment
 from billing.receivables import receivables
+from billing.reversals import reverse_lines
 from reservations import catalogue
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Extra, Guest, Reservation, Stay, TaxRate

@@ -10,7 +10,7 @@ from lxml import html
 
 from billing.discounts import give_discount
 from billing.invoices.credit_notes import credit_invoice
-from billing.invoices.document import Buyer
+from billing.invoices.recipient import Buyer
 from billing.models import Invoice
 from reservations.models import Guest
 from resort_core.money import format_money

@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 
 from billing.bill import Bill
 from billing.charge_moves import move_lines, split_lines
-from billing.charges import reverse_lines
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.discounts import give_discount
 from billing.folios import first_folio, folios_of
 from billing.models import Line
+from billing.night_postings import post_tonight
 from billing.payers import arrange_folio, move_to_company
-from billing.stay_charges import post_tonight
+from billing.reversals import reverse_lines
 from reservations.groups.blocks import reservation_in
 from reservations.models import Board, CityTax, Extra, Guest
 from reservations.pricing.stay_request import StayRequest

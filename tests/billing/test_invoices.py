@@ -8,10 +8,11 @@ from django.utils import translation
 from billing.bill import Bill
 from billing.charge_moves import move_lines
 from billing.invoices.credit_notes import credit_invoice
-from billing.invoices.document import Buyer, Document
-from billing.invoices.issue import pro_forma
+from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from billing.invoices.pdf import render_pdf
+from billing.invoices.pro_forma import pro_forma
+from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Invoice, InvoiceCounter
 from reservations.models import Guest
 from resort.workflows.cancellation import cancel

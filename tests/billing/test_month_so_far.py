@@ -6,8 +6,8 @@ import pytest
 
 from billing.charge_moves import move_lines
 from billing.discounts import give_discount
+from billing.night_postings import post_tonight
 from billing.reports.occupancy_and_rates import month_so_far
-from billing.stay_charges import post_tonight
 from reservations.models import Board, CityTax
 from resort.workflows.check_in import check_in
 from resort_core.models import Property

@@ -5,9 +5,11 @@ import pytest
 from billing.deposits import deposits_of, request_deposits, unpaid_deposits
 from billing.models import Shift
 from billing.payers import arrange_folio, move_to_company
-from billing.payments import move_payment, refund
-from billing.receivables import aged_by_debtor, folios_to_invoice_or_refund, receivables
+from billing.payment_moves import move_payment
+from billing.receivables import aged_by_debtor, receivables
+from billing.refunds import refund
 from billing.shifts import ShiftReport, close_shift
+from billing.to_invoice_or_refund import folios_to_invoice_or_refund
 from resort.workflows.cancellation import cancel
 from resort_core.card_numbers import without_card_numbers
 from resort_core.models import Property

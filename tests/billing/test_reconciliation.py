@@ -12,14 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from billing.charge_moves import move_lines, split_lines
-from billing.charges import OUTLETS, reverse_lines
+from billing.charges_by_hand import OUTLETS
 from billing.discounts import give_discount
 from billing.folios import first_folio
 from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Invoice, Line, Part, Payment
+from billing.night_postings import post_tonight
 from billing.payers import arrange_folio, move_to_company
-from billing.payments import move_payment, refund
-from billing.stay_charges import post_tonight
+from billing.payment_moves import move_payment
+from billing.refunds import refund
+from billing.reversals import reverse_lines
 from reservations.models import Board, ChargeKind, ChildBand, CityTax, Extra, Guest
 from reservations.pricing.quote import totals_of
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate

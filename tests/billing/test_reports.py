@@ -7,10 +7,10 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from billing.charges import reverse_lines
 from billing.discounts import give_discount
-from billing.reports.registry import REPORTS
-from billing.reports.table import ReportQuery
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.report_list import REPORTS
+from billing.reversals import reverse_lines
 from reservations.inventory.outages import take_out_of_order
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Board, CityTax, Closure, Guest, Reservation, Room

@@ -8,7 +8,7 @@ from billing.deposits import request_deposits
 from billing.folios import first_folio
 from billing.ledger import open_ledger
 from billing.models import Payment
-from billing.payments import refund
+from billing.refunds import refund
 from tests.api.conftest import api  # noqa: F401
 from tests.support.bills import arrive, folio_of, pay, report
 from tests.support.desk import hold_block, pass_time

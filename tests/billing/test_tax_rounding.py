@@ -4,9 +4,9 @@ from decimal import Decimal as D
 
 import pytest
 
-from billing.charges import reverse_lines
 from billing.invoices.document import Document
 from billing.models import Line
+from billing.reversals import reverse_lines
 from tests.support.bills import accounts, arrive, folio_of, invoice, post, report, set_tax
 from tests.support.files import stay as row
 

@@ -8,7 +8,7 @@ from tests.support.installation import PASSWORD
 pytestmark = pytest.mark.own_database
 
 PREPARE = f"""
-from resort_core.staff import add_staff
+from resort_core.staff.accounts import add_staff
 add_staff(username="clerk", name="Test clerk", role="front_desk", password="{PASSWORD}", by=None)
 """
 

@@ -7,9 +7,9 @@ import pytest
 from icalendar import Calendar
 
 from reservations.models import BlockedNight
-from resort_channels.ical.blocks import stays_gone_from_calendars
 from resort_channels.ical.parser import read_calendar
 from resort_channels.ical.poll import take_calendar
+from resort_channels.ical.stay_links import stays_gone_from_calendars
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal

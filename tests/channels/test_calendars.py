@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from reservations import stay_lists
-from reservations.inventory.portal_blocks import blocks_with_clashes
+from reservations.inventory.portal_clashes import blocks_with_clashes
 from reservations.models import Feed, Reservation, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.room_assignment.assign import assign_rooms
+from reservations.room_assignment.automatic_assignment import assign_rooms
 from resort.workflows.cancellation import cancel
 from resort_channels.ical.block_reservations import assign_block, book_block
-from resort_channels.ical.blocks import stays_gone_from_calendars
 from resort_channels.ical.parser import read_calendar
 from resort_channels.ical.poll import poll, take_calendar
-from resort_core import url_fetch
+from resort_channels.ical.stay_links import stays_gone_from_calendars
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.web import url_fetch
 from tests.support.calendars import calendar, portal_server
 from tests.support.desk import free, pass_time, room, room_type, rooms_of, sell, set_calendar, stay_request
 from tests.support.files import TODAY, day, public_format

@@ -9,14 +9,14 @@ from django.urls import path, reverse
 from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
 from forecasting.series.studies import request_study
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Portal
 from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay
 from resort import urls
 from resort.workflows.nightly_schedule import request_run
-from resort_core import outbox
+from resort_core.mail import outbox
 from resort_core.models import Import
-from resort_core.roles import Right, Role
+from resort_core.staff.roles import Right, Role
 from tests.api.test_access import API
 from tests.support.bills import arrive, folio_of, invoice, pay, post
 from tests.support.desk import hold_block, room, room_type, sell, stay_request

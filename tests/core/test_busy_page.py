@@ -1,7 +1,7 @@
 import pytest
 
 from online import visitor_limits
-from resort_core.lock_waits import Busy
+from resort_core.busy_database import Busy
 
 
 @pytest.mark.parametrize(

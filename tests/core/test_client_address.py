@@ -5,7 +5,7 @@ from django.test import RequestFactory
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resort_core.client_address import client_address
+from resort_core.web.trusted_proxies import client_address
 
 CLAIMS = st.lists(
     st.ip_addresses().map(str) | st.sampled_from(["127.0.0.1", '"', "for=1.2.3.4", ""]) | st.text()

@@ -4,11 +4,11 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone, translation
 
-from resort_core import formats
+from resort_core import guest_formats
 from resort_core.dates import Span
 from resort_core.money import Money
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-from resort_core.wording import Phrase
 
 FIRST = date(2026, 9, 4)
 LAST = date(2026, 9, 7)
@@ -50,6 +50,6 @@ def test_a_moment_is_shown_in_the_propertys_time():
 )
 def test_an_invoices_formats(language, days, over_new_year, money):
     with translation.override(language):
-        assert formats.invoice_span(FIRST, LAST) == days
-        assert formats.invoice_span(date(2025, 12, 31), FIRST) == over_new_year
-        assert formats.invoice_money(Decimal("-1234.50"), "EUR") == money
+        assert guest_formats.invoice_span(FIRST, LAST) == days
+        assert guest_formats.invoice_span(date(2025, 12, 31), FIRST) == over_new_year
+        assert guest_formats.invoice_money(Decimal("-1234.50"), "EUR") == money

@@ -7,8 +7,8 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from resort_core import broker, jobs
 from resort_core.models import Job
+from resort_core.workers import jobs, wake_up
 
 pytestmark = pytest.mark.django_db
 
@@ -68,7 +68,7 @@ def test_a_lost_message_is_sent_again(clock, monkeypatch):
 
 def test_a_hanging_broker_stalls_nobody(monkeypatch, django_capture_on_commit_callbacks):
     reached, release = threading.Event(), threading.Event()
-    monkeypatch.setattr(broker.app, "send_task", lambda *_, **__: (reached.set(), release.wait(60)))
+    monkeypatch.setattr(wake_up.app, "send_task", lambda *_, **__: (reached.set(), release.wait(60)))
     with django_capture_on_commit_callbacks(execute=True):
         for number in range(150):
             new_job(str(number))

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 
 from resort.tasks import send_mail
-from resort_core import mail_sending, outbox
 from resort_core.audit_events import MailServerRefused
+from resort_core.mail import delivery_and_retries, outbox
 from resort_core.models import Mail
 from resort_core.refusals import Refusal
 
@@ -70,14 +70,14 @@ def test_the_handlers_get_a_mail_that_fails_and_one_that_recovers(hotel, smtp):
     handlers = {"on_failure": failed.append, "on_recovery": recovered.append}
     smtp.answer = "550 5.2.2 Mailbox full"
     mail = write(hotel)
-    mail_sending.send_due(**handlers)
+    delivery_and_retries.send_due(**handlers)
     assert (failed, recovered) == ([mail], [])
     assert failed[0].last_failure == MailServerRefused(550, "5.2.2 Mailbox full")
     assert Mail.objects.get().error == "The mail server answered: 550 5.2.2 Mailbox full"
     smtp.answer = ""
     outbox.try_again(mail)
     write(hotel)
-    mail_sending.send_due(**handlers)
+    delivery_and_retries.send_due(**handlers)
     assert (failed, recovered, states()) == ([mail], [mail], ["sent", "sent"])
     assert not Mail.objects.filter(failure__isnull=False).exists()
 

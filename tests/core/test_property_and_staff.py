@@ -6,7 +6,7 @@ from resort_core import audit
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property
 from resort_core.property_settings import save_property_settings
-from resort_core.staff import change_staff, reset_sign_in
+from resort_core.staff.accounts import change_staff, reset_sign_in
 from tests.support.installation import PASSWORD
 
 

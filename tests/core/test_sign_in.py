@@ -5,7 +5,7 @@ from axes.models import AccessAttempt
 from django.db.models import F
 
 from resort_core.refusals import Refusal
-from resort_core.staff import change_staff
+from resort_core.staff.accounts import change_staff
 from tests.support.installation import PASSWORD
 
 

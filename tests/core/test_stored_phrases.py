@@ -13,11 +13,11 @@ from reservations.models import Stay
 from resort_core.dates import Span
 from resort_core.models import Job
 from resort_core.money import Money
+from resort_core.phrases import Lines, Phrase, Plural, Sentences
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import AnyFact, in_words
 from resort_core.stored_phrases import stored_phrase
 from resort_core.tables.findings import BadRow, NotADate
-from resort_core.wording import Lines, Phrase, Plural, Sentences
 
 DAY = date(2025, 6, 14)
 PLAIN = st.one_of(

@@ -8,13 +8,13 @@ from django.utils import translation
 from hypothesis import given
 from hypothesis import strategies as st
 
+from resort_core.audit_event_base import Written, event_in
 from resort_core.dates import Span
-from resort_core.events import Written, event_in
 from resort_core.models import User
 from resort_core.money import Money
+from resort_core.phrases import Phrase, Plural, Sentences
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import stored
-from resort_core.wording import Phrase, Plural, Sentences
 
 
 def test_a_refusal_keeps_its_code_and_raw_values():

@@ -18,7 +18,7 @@ from resort.demo.simulation import simulate
 from resort_core.business_date import calendar_date
 from resort_core.dates import nights_between
 from resort_core.models import Property
-from resort_core.progress import no_progress
+from resort_core.workers.progress import no_progress
 from tests.forecasting.test_methods import rows_of
 from tests.support.desk import pass_time
 from tests.support.files import TODAY, day, stay

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from reservations import catalogue
 from reservations.models import Board
 from tests.support.bills import arrive, report, set_tax

@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Quotation
 from reservations.models import (
     CancellationPolicy,

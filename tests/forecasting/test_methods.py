@@ -6,16 +6,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting.history import nights_of_rows
+from forecasting.forecast_input import nights_of_rows
+from forecasting.methods.backtest_methods import METHODS
+from forecasting.methods.blocks import expected_from_blocks
+from forecasting.methods.booking_history import History
 from forecasting.methods.cancellations import Cancellations
-from forecasting.methods.groups import expected_from_blocks
-from forecasting.methods.history import History
+from forecasting.methods.closed_seasons import closed_season
 from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
-from forecasting.methods.pickup_mix import PickupMix
-from forecasting.methods.registry import METHODS
-from forecasting.methods.seasons import closed_season
+from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.methods.weights import Weights
-from reservations.imports.stay_row import StayRow, check
+from reservations.imports.date_checks import check
+from reservations.imports.stay_row import StayRow
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
 

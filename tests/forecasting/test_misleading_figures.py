@@ -7,8 +7,8 @@ from django.utils import timezone
 
 from forecasting import track_record
 from forecasting.forecast_run import publish_forecast
-from forecasting.methods.history import History, nights_frame
-from forecasting.methods.pickup_mix import PickupMix
+from forecasting.methods.booking_history import History, nights_frame
+from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.models import ForecastRun, Override
 from forecasting.outlook import current_outlook
 from reservations.models import Stay

@@ -9,18 +9,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from forecasting import pace, track_record
-from forecasting.breakdown import parts_of, parts_table
-from forecasting.critical_dates import critical_dates_of
+from forecasting import pickup_and_pace, track_record
+from forecasting.action_dates import action_dates_of
+from forecasting.between_runs import live_night
+from forecasting.booking_curve import booking_curve
 from forecasting.forecast_run import publish_forecast
-from forecasting.live_forecast import live_night
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Budget, ForecastNight, Override
 from forecasting.outlook import current_outlook
+from forecasting.outlook_table import Results
 from forecasting.overrides import override_forecast, withdraw_override
-from forecasting.period_results import Results
 from forecasting.rooms_sold import Booked
 from forecasting.staffing import staffing_table
+from forecasting.types_and_segments import parts_of, parts_table
 from reservations.catalogue import changed
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Board, Closure, Company, RateDay, RatePlan, Stay, TaxRate
@@ -84,8 +85,10 @@ def test_a_history_without_booking_dates_has_no_pace_and_no_pickup(load):
     load([stay(str(n), n, 1, booked_on="") for n in (-370, -360, 4)])
     publish_forecast()
     assert outlook().night(day(4)).books_last_year is None
-    assert rows_by_heading(pace.pace_table(TODAY, "segment", 30, with_money=False))[0]["Pace"] is None
-    assert pace.pickup_in_all(TODAY)[1].new == 0
+    assert (
+        rows_by_heading(pickup_and_pace.pace_table(TODAY, "segment", 30, with_money=False))[0]["Pace"] is None
+    )
+    assert pickup_and_pace.pickup_in_all(TODAY)[1].new == 0
 
 
 @given(
@@ -166,7 +169,7 @@ def test_same_time_last_year_is_the_books_as_they_stood_then(load):
             stay("now", 10, 3, booked_on=day(-2), segment="Direct"),
         ]
     )
-    rows = rows_by_heading(pace.pace_table(TODAY, "segment", 30, with_money=False))
+    rows = rows_by_heading(pickup_and_pace.pace_table(TODAY, "segment", 30, with_money=False))
     figures = (
         "Segment",
         "On the books",
@@ -178,8 +181,8 @@ def test_same_time_last_year_is_the_books_as_they_stood_then(load):
         ["Direct", 3, 3, 1, 2],
         ["Portal", 0, 0, 1, 0],
     ]
-    assert pace.booking_curve(day(-354), TODAY, 11) == [2, 2, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2]
-    assert pace.booking_curve(day(10), TODAY, 13)[:5] == [0, 1, 1, 1, None]
+    assert booking_curve(day(-354), TODAY, 11) == [2, 2, 3, 3, 3, 2, 2, 2, 2, 2, 2, 2]
+    assert booking_curve(day(10), TODAY, 13)[:5] == [0, 1, 1, 1, None]
 
 
 def test_pickup_counts_cancellations_but_not_changes_of_type(rates, clock):
@@ -190,7 +193,7 @@ def test_pickup_counts_cancellations_but_not_changes_of_type(rates, clock):
     cancel(stay=old, user=None)
     change(moved, room_type_id=room_type("STE").pk)
     sell(stay_request(40, 1))
-    assert pace.pickup_in_all(day(11)) == ((1, 3, -2, -100), (3, 3, 0, 100))
+    assert pickup_and_pace.pickup_in_all(day(11)) == ((1, 3, -2, -100), (3, 3, 0, 100))
 
 
 def test_each_reason_for_action(rates, load):
@@ -202,7 +205,7 @@ def test_each_reason_for_action(rates, load):
     ForecastNight.objects.filter(date__range=(day(60), day(68))).update(forecast=11.5, high=12)
     found = [
         (alert.kind, (alert.first - TODAY).days, (alert.last - TODAY).days)
-        for alert in critical_dates_of(outlook())
+        for alert in action_dates_of(outlook())
     ]
     assert found == [
         ("overbooked", 5, 5),
@@ -211,7 +214,7 @@ def test_each_reason_for_action(rates, load):
         ("sell_out", 60, 66),
         ("sell_out", 67, 68),
     ]
-    assert "has not picked up 8 room nights" in critical_dates_of(outlook())[1].reason
+    assert "has not picked up 8 room nights" in action_dates_of(outlook())[1].reason
 
 
 def test_one_step_changes_rates_once_and_spares_contracts(rates, as_role):

@@ -1,7 +1,7 @@
 import numpy as np
 
+from forecasting.forecast_input import nights_of_rows, stored_history
 from forecasting.forecast_run import publish_forecast
-from forecasting.history import nights_of_rows, stored_history
 from forecasting.methods.backtest import backtest
 from forecasting.outlook import current_outlook
 from resort_core.models import Property

@@ -8,14 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from forecasting.methods.series.combination import combine
-from forecasting.methods.series.holdout import attempt, measures, task_of
-from forecasting.methods.series.levenberg import Network
-from forecasting.methods.series.names import HYBRIDS, NAMES, READ_VARIABLES
+from forecasting.methods.series.auto_weights import combine
+from forecasting.methods.series.comparison import attempt, measures
+from forecasting.methods.series.importance import OWN_FORECAST
+from forecasting.methods.series.levenberg_marquardt import Network
+from forecasting.methods.series.method_definitions import METHODS, forecast
+from forecasting.methods.series.method_names import DEEP, HYBRIDS, NAMES, PROPHET
+from forecasting.methods.series.outside_variables import task_of
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.points import Points
-from forecasting.methods.series.registry import METHODS, forecast
-from forecasting.methods.series.residual_correction import OWN_FORECAST
 from forecasting.methods.series.task import Forecast, NotApplicable, Task
 from forecasting.methods.series.x13 import find_program
 
@@ -98,7 +99,7 @@ def test_it_recovers_a_season_and_its_growth(name):
     assert error(forecast(name, task), truth[60:]) < 0.04
 
 
-@each((*READ_VARIABLES, "auto"))
+@each((*PROPHET, *HYBRIDS, *DEEP, "auto"))
 def test_it_recovers_a_planted_crisis(name):
     past = (22, 27), (38, 41), (53, 59), (66, 69), (73, 75)
     calm, stormy = (forecast(name, with_crises(*past, *ahead)).mean for ahead in ([], [(81, 84)]))

@@ -3,18 +3,19 @@
 import pytest
 
 from billing.models import Folio
-from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
 from inquiries.desk_results import results_by_source
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import Mark
 from inquiries.queue import open_inquiries, to_answer
-from inquiries.thread import reply
+from inquiries.staff_replies import reply
+from inquiries.status_and_assignment import mark_inquiry
 from online.letters.dispatch import send_letter
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation
 from resort.tasks import score_new_inquiries
-from resort_core import outbox
+from resort_core.mail import outbox
 from tests.support.desk import stay_request
 from tests.support.files import day
 from tests.support.letters import letter, receive

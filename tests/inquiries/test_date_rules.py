@@ -4,8 +4,8 @@ import uuid
 
 import pytest
 
-from inquiries.actions import correct_request, enter_inquiry, record_inquiry, update_request
 from inquiries.date_rules import check_inquiry_dates
+from inquiries.inquiry_edits import correct_inquiry, enter_inquiry, record_inquiry, update_inquiry
 from inquiries.models import Inquiry
 from online.models import SiteSettings
 from resort_core.refusals import Refusal
@@ -76,7 +76,7 @@ def test_what_a_person_may_not_enter_is_still_taken_from_a_mail(hotel, values, c
 def test_a_correction_must_fit_the_stored_dates_unless_a_portal_sends_it(staff):
     inquiry = enter_inquiry(guest="", phone="0664 7770123", arrival=day(3), departure=day(5))
     with pytest.raises(Refusal, match="before the arrival"):
-        correct_request(inquiry, {"arrival": day(6)}, user=staff["front_desk"])
+        correct_inquiry(inquiry, {"arrival": day(6)}, user=staff["front_desk"])
     assert Inquiry.objects.get().arrival == day(3)
-    update_request(inquiry, {"arrival": day(6)})
+    update_inquiry(inquiry, {"arrival": day(6)})
     assert Inquiry.objects.get().arrival == day(6)

@@ -3,12 +3,12 @@ from urllib.parse import quote
 
 import pytest
 
-from inquiries.intake import mailbox
-from inquiries.intake.mail import receive_mail
+from inquiries.intake import mailbox_poll
+from inquiries.intake.mail_to_inquiry import receive_mail
 from inquiries.intake.schedule import failing_sources
 from inquiries.models import Inquiry, Mailbox, Message
 from inquiries.queue import to_answer
-from inquiries.thread import reply
+from inquiries.staff_replies import reply
 from resort.tasks import send_mail
 from resort_core.models import Mail
 from tests.support import imap_server
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("hotel")
 
 
 def poll():
-    mailbox.poll_mailbox(mailbox.mailbox_state())
+    mailbox_poll.poll_mailbox(mailbox_poll.mailbox_state())
     return Mailbox.objects.get().error
 
 
@@ -63,7 +63,7 @@ def test_a_mail_that_cannot_be_read_lands_whole_and_holds_up_no_other(imap, monk
     def fussy(mail, **options):
         return 1 / 0 if "odd" in mail.text else receive_mail(mail, **options)
 
-    monkeypatch.setattr(mailbox, "receive_mail", fussy)
+    monkeypatch.setattr(mailbox_poll, "receive_mail", fussy)
     for mail in (letter("An odd one"), b"\xff\xfe no headers \x01 at all", letter()):
         imap.deliver(mail)
     assert poll() == ""
@@ -142,7 +142,7 @@ def test_a_no_reply_senders_guest_is_read_from_the_part_that_says_more():
 
 
 def test_the_text_of_a_large_mail_is_read(imap, monkeypatch):
-    monkeypatch.setattr(mailbox, "MAX_BYTES", 5_000)
+    monkeypatch.setattr(mailbox_poll, "MAX_BYTES", 5_000)
     mail = letter()
     mail.add_attachment(bytes(20_000), maintype="image", subtype="jpeg", filename="us.jpg")
     imap.deliver(mail)

@@ -7,13 +7,15 @@ from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.actions import mark_inquiry, record_inquiry, update_request
-from inquiries.booking_matches import mark_sold_out, match_reservations
+from inquiries.booking_matches import match_reservations
+from inquiries.inquiry_edits import record_inquiry, update_inquiry
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
 from inquiries.offers.drafts import draft, spread
-from inquiries.offers.follow_up import follow_up
+from inquiries.offers.reminder_and_expiry import follow_up
 from inquiries.queue import to_answer
+from inquiries.sold_out import mark_sold_out
+from inquiries.status_and_assignment import mark_inquiry
 from online.models import SiteSettings
 from reservations.models import DepositPolicy, Guest, Reservation, Stay
 from reservations.sales import new_reservation
@@ -196,7 +198,7 @@ def test_a_reservation_wins_no_request_but_its_own(inquiry, clock):
 
 def test_correcting_the_address_withdraws_the_offers(inquiry, staff):
     quotation = send(inquiry)
-    update_request(inquiry, {"email": "right@example.com"}, user=staff["front_desk"])
+    update_inquiry(inquiry, {"email": "right@example.com"}, user=staff["front_desk"])
     assert "no longer open" in take(quotation).text
 
 

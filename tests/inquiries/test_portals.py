@@ -16,7 +16,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from lxml import etree
 
-from inquiries.intake import portals
+from inquiries.intake import portal_poll_and_push
 from inquiries.models import Inquiry, Message, Portal
 from inquiries.queue import to_answer
 from resort_channels.alpinebits import messages, protocol
@@ -82,7 +82,7 @@ def far_end(settings):
 
         def poll(answer):
             server.answers[protocol.READ] = answer
-            portals.poll_portal(Portal.objects.get())
+            portal_poll_and_push.poll_portal(Portal.objects.get())
             return Portal.objects.get().error
 
         server.poll = poll
@@ -165,7 +165,7 @@ def test_portal_redelivery(far_end, monkeypatch):
         raise SystemExit
 
     for step in (
-        "inquiries.intake.portal_requests.add_message",
+        "inquiries.intake.portal_requests_and_bookings.add_message",
         "resort_channels.alpinebits.messages.report",
     ):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):

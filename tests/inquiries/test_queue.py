@@ -4,16 +4,17 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from inquiries import scorer_runs
-from inquiries.actions import mark_inquiry, record_inquiry
-from inquiries.booking_context import with_context
-from inquiries.booking_matches import mark_sold_out
 from inquiries.desk_results import results_by_source
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry, ModelReport, ScoringModel
 from inquiries.models.inquiry import Mark
-from inquiries.queue import by_priority, open_inquiries, to_answer
-from inquiries.scorer_runs import retrain
+from inquiries.queue import open_inquiries, to_answer
+from inquiries.queue_order import by_priority
+from inquiries.scorer_runs import retrain, with_context
 from inquiries.scoring.features import COLUMNS, requests_frame
-from inquiries.thread import reply
+from inquiries.sold_out import mark_sold_out
+from inquiries.staff_replies import reply
+from inquiries.status_and_assignment import mark_inquiry
 from resort.tasks import run_job, score_new_inquiries
 from resort_core.models import Job
 from resort_core.refusals import Refusal

@@ -7,7 +7,7 @@ from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.intake.suggestions import suggest
+from inquiries.intake.party_board_and_phone import suggest
 from reservations.child_ages import format_ages
 from tests.support.files import TODAY
 

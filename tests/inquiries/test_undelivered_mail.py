@@ -8,18 +8,18 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
-from inquiries.offers.follow_up import follow_up
+from inquiries.offers.reminder_and_expiry import follow_up
 from inquiries.queue import to_answer
-from inquiries.thread import reply
+from inquiries.staff_replies import reply
 from online.letters.dispatch import send_letter
 from online.letters.reminders import send_reminders
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation
 from resort.tasks import send_mail
 from resort.workflows.health import problems
-from resort_core import outbox
+from resort_core.mail import outbox
 from resort_core.models import Mail, Property
 from tests.support.desk import pass_time, stay_request
 from tests.support.files import day

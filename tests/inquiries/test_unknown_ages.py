@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry, Quotation
 from tests.support.files import day
 

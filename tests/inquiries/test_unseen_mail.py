@@ -9,14 +9,15 @@ from django.db import transaction
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
 from inquiries.desk_results import results_by_source
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
-from inquiries.offers.follow_up import decline, follow_up
+from inquiries.offers.reminder_and_expiry import decline, follow_up
 from inquiries.queue import open_inquiries, to_answer
-from inquiries.thread import reply
+from inquiries.staff_replies import reply
+from inquiries.status_and_assignment import mark_inquiry
 from reservations.models import Guest, Reservation
 from reservations.sales import new_reservation
 from resort.desk.form_defaults import as_posted

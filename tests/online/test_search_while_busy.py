@@ -10,12 +10,12 @@ from datetime import timedelta
 from django.db import connection
 from django.test import Client
 from online.models import SiteSearch, SiteSettings
-from online.searches import recording
+from online.searches import record
 from resort_core.models import Property
 
 SiteSettings.objects.create(is_open=True)
-recording.RETRY_SECONDS = 0.1
-recording._AT_ONCE = 2
+record.RETRY_SECONDS = 0.1
+record._AT_ONCE = 2
 today = Property.current().business_date
 
 writer = sqlite3.connect(connection.settings_dict["NAME"], isolation_level=None)

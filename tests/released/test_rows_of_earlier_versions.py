@@ -18,7 +18,7 @@ READ_RELEASED_ROWS = """
 import json
 from inquiries.models import Message
 from online.letters.wording import wording_of
-from resort_core.events import event_in
+from resort_core.audit_event_base import event_in
 from resort_core.models import Mail
 note = event_in(Message.objects.earliest("id").event)
 print(json.dumps([Mail.objects.earliest("id").error, str(note), wording_of("confirmation", "de")]))

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from forecasting.views.critical_dates import selling_now
+from forecasting.views.action_dates import selling_now
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, RatePlan
 from reservations.pricing.rate_calendar import RateCalendar

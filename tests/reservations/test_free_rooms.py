@@ -4,9 +4,9 @@ import pytest
 
 from reservations.inventory.outages import take_out_of_order
 from reservations.models import Room, Stay
+from reservations.room_assignment.automatic_assignment import RoomPlan
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.locked_stays import dragged_to
-from reservations.room_assignment.room_plan import RoomPlan
 from resort_channels.ical.poll import take_calendar
 from resort_core.dates import nights_between
 from resort_core.models import Property

@@ -6,7 +6,7 @@ from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
 from reservations import guest_matching as matching
 from reservations.models import Guest

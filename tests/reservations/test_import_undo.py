@@ -13,7 +13,7 @@ from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry
 from reservations.models import Assignment, Guest, Night, Reservation, Room, RoomType, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.room_assignment.assign import assign_rooms
+from reservations.room_assignment.automatic_assignment import assign_rooms
 from resort.workflows.night_audit import close_overdue_days
 from resort_core.models import Import, Property, Revision
 from tests.reservations.test_reimport import versions

@@ -20,7 +20,7 @@ from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.inventory.rooms import current_rooms, set_rooms
 from reservations.models import Assignment, Block, Night, Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.room_assignment.assign import assign_rooms
+from reservations.room_assignment.automatic_assignment import assign_rooms
 from reservations.sales import options
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in

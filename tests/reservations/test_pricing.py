@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reservations import models
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.quote import Line, totals
+from reservations.pricing.quote import QuoteLine, totals
 from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.tax_rounding import Tax
 from reservations.sales.cancellation import cancellation_fee
@@ -153,10 +153,14 @@ def test_a_promotion_covers_only_its_nights():
 
 
 def test_gross_price_rounding_and_mixed_tax_rates():
-    small = totals([Line("other", "", 1, D(7), Tax(D(7)))] * 6, "EUR")
+    small = totals([QuoteLine("other", "", 1, D(7), Tax(D(7)))] * 6, "EUR")
     assert (small.total, small.taxes[0].amount) == (42, D("2.75"))
     mixed = totals(
-        [*[Line("lodging", "", 1, D(110), Tax(D(10)))] * 2, Line("spa", "", 1, D("24.40"), Tax(D(22)))], "EUR"
+        [
+            *[QuoteLine("lodging", "", 1, D(110), Tax(D(10)))] * 2,
+            QuoteLine("spa", "", 1, D("24.40"), Tax(D(22))),
+        ],
+        "EUR",
     )
     assert (mixed.total, [amount for _, amount in mixed.taxes]) == (D("244.40"), [20, D("4.40")])
 

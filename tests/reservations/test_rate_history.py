@@ -21,13 +21,13 @@ from reservations.models import (
     RoomType,
 )
 from reservations.pricing.rate_calendar import EMPTY_CELL, read_cells
-from reservations.pricing.rate_changes import change_all_plans, change_rates
+from reservations.pricing.rate_change_outcomes import change_all_plans, change_rates
 from reservations.pricing.rate_history import runs_of
 from reservations.views import rate_history
 from resort.api.tokens import make_token
 from resort_core.dates import nights_between
 from resort_core.refusals import Refusal
-from tests.desk.test_setup_pages import send
+from tests.reservations.test_setup_pages import send
 from tests.support.desk import room_type, sell, set_calendar, stay_request
 from tests.support.files import day
 from tests.support.forms import press

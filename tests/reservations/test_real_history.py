@@ -9,9 +9,9 @@ from reservations.imports.other_systems import LAYOUTS
 from reservations.models import Night, Reservation, Stay
 from reservations.on_the_books import Sales, rooms_by_night, sales_by_night
 from resort.management.table_options import read_file
-from resort_core.progress import no_progress
 from resort_core.tables.layout import Surroundings
 from resort_core.tables.options import Options
+from resort_core.workers.progress import no_progress
 from tests.support.bills import report
 from tests.support.files import import_file, public_data
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from reservations.models import Assignment, Night, Reservation, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.room_assignment.assign import assign_rooms
+from reservations.room_assignment.automatic_assignment import assign_rooms
 from resort_core.refusals import ChoiceNeeded
 from tests.support.desk import change, room
 from tests.support.files import day, stay

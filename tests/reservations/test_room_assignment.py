@@ -9,8 +9,8 @@ from reservations.housekeeping.work_list import Task, order_of_work
 from reservations.inventory.outages import end_outage, take_out_of_order
 from reservations.models import Outage, Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.room_assignment.assign import assign_rooms
-from reservations.room_assignment.room_fit import Slot, arrange
+from reservations.room_assignment.automatic_assignment import assign_rooms
+from reservations.room_assignment.fit_search import Slot, arrange
 from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.tape_chart import tape_chart
 from resort.workflows.check_out import undo_check_out

@@ -8,7 +8,7 @@ from reservations.models import CityTax, Closure, Night, Reservation, Room, Stay
 from reservations.on_the_books import rooms_by_night
 from reservations.pricing.stay_request import ANY_ROOM
 from reservations.reservation_edits import expire_options
-from reservations.room_assignment.assign import assign_rooms
+from reservations.room_assignment.automatic_assignment import assign_rooms
 from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.sales import options
 from reservations.sales.new_reservation import PriceChanged

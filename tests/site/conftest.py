@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.offers.dispatch import send_quotation
 from inquiries.offers.drafts import draft
 from online.models import Booking, SiteSettings

@@ -6,12 +6,12 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
-from billing import charges, payments
+from billing import charges_by_hand, payments
 from billing.folios import first_folio, standing_lines
 from billing.invoices.issue import issue_invoice
 from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
-from billing.reports.registry import REPORTS
-from billing.reports.table import ReportQuery
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.report_list import REPORTS
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
 from resort.workflows.check_in import check_in
 from resort_core.models import Property
@@ -51,7 +51,7 @@ def balance(folio):
 
 
 def post(folio, price, kind="other", **more):
-    return charges.post_charge(folio=folio, kind=kind, price=Decimal(price), **{"user": None} | more)
+    return charges_by_hand.post_charge(folio=folio, kind=kind, price=Decimal(price), **{"user": None} | more)
 
 
 def pay(folio, amount, method="cash", user=None, **more):

@@ -120,7 +120,7 @@ def refusal_faults():
 
 def phrase_faults():
     for place, call in nodes(ast.Call):
-        if _name(call.func) == "Phrase" and not place.startswith("resort_core/wording.py"):
+        if _name(call.func) == "Phrase" and not place.startswith("resort_core/phrases.py"):
             yield from _gap_faults(place, call, call.args[0])
 
 

@@ -7,8 +7,8 @@ import pytest
 
 from resort.workflows import imports
 from resort_core.models import Import
-from resort_core.progress import no_progress
 from resort_core.tables.options import Options
+from resort_core.workers.progress import no_progress
 
 ROOT = Path(__file__).parents[2]
 # The business date that the `clock` fixture gives: a Tuesday.

@@ -1,8 +1,8 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from resort.tasks import run_job
-from resort_core import jobs
 from resort_core.models import Job
+from resort_core.workers import jobs
 
 
 class ImportPage:

@@ -5,7 +5,7 @@ from email.utils import make_msgid
 
 from imap_tools import MailMessage
 
-from inquiries.intake.mail import receive_mail
+from inquiries.intake.mail_to_inquiry import receive_mail
 
 ASKING = "Guten Tag, wir möchten vom 12. bis 19. Juli kommen, 2 Erwachsene und 2 Kinder (4 und 9 Jahre)."
 

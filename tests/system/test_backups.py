@@ -15,7 +15,7 @@ PHOTO = "from reservations.models import *; Photo.objects.create(room_type_id=1,
 # Whether the books reconcile, and that they carry on.
 CARRY_ON = f"""
 import sys; sys.path.insert(0, "{ROOT}")
-from billing.charges import post_charge
+from billing.charges_by_hand import post_charge
 from billing.invoices.issue import issue_invoice
 from billing.models import Folio, Invoice
 from reservations.models import Photo, Stay

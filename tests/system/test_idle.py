@@ -16,7 +16,9 @@ from tests.support.services import wait_for
 pytestmark = pytest.mark.own_database
 
 TICKS = "from resort.celery import app; [app.send_task('tick', queue='general') for _ in range(5)]"
-NEW_REQUEST = "from inquiries.actions import record_inquiry; record_inquiry(guest='Ada', source='phone')"
+NEW_REQUEST = (
+    "from inquiries.inquiry_edits import record_inquiry; record_inquiry(guest='Ada', source='phone')"
+)
 # Written behind the outbox's back, so that only a tick can find it.
 DUE_MAIL = """
 from django.utils import timezone

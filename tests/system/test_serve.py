@@ -88,7 +88,7 @@ def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_
         assert one("SELECT count(*) FROM forecasting_forecastnight") == 365 * (runs + 1)
         assert in_words(one("SELECT rests_on FROM inquiries_scoringmodel")).startswith("Learnt from 600")
 
-        resort.python("from inquiries.actions import *; record_inquiry(guest='Ada', source='phone')")
+        resort.python("from inquiries.inquiry_edits import *; record_inquiry(guest='Ada', source='phone')")
         assert (
             wait_for(lambda: one("SELECT chance FROM inquiries_inquiry WHERE guest = 'Ada'"), "a score") > 0.3
         )

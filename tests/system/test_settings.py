@@ -3,7 +3,7 @@ from importlib.metadata import version
 
 import pytest
 
-from resort.settings import environment
+from resort.settings import validation
 from tests.support.installation import Installation
 
 pytestmark = pytest.mark.own_database
@@ -78,4 +78,4 @@ def test_an_unusable_data_folder_is_named(tmp_path):
     "url", ["redis://", "redis://:secret@/1", "rediss://host:6380/0", "redis+socket:///run/r"]
 )
 def test_a_broker_is_named_in_any_way_that_celery_reads(url):
-    assert environment.redis_server(url) == url
+    assert validation.redis_server(url) == url

@@ -8,7 +8,7 @@ import psycopg
 import pytest
 import requests
 
-from resort_core.lock_waits import WEB_THREADS
+from resort_core.busy_database import WEB_THREADS
 from tests.support.installation import Installation
 from tests.support.services import new_database
 

@@ -13,7 +13,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
-from billing.invoices.document import Buyer
+from billing.invoices.recipient import Buyer
 from resort_core.stored_facts import fact_classes, in_words
 
 # Every kind that a row can hold is known without any page or importer having been loaded.

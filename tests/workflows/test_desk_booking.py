@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from reservations.models import Company, Guest, Reservation, Stay
 from reservations.sales.new_reservation import PriceChanged
 from resort.desk.views.stay_actions import offered_actions

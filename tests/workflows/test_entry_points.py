@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from billing.models import Line
-from billing.stay_charges import post_tonight
+from billing.night_postings import post_tonight
 from reservations.models import Stay
 from reservations.pricing.stay_request import ANY_ROOM
 from resort.workflows.check_in import undo_check_in
@@ -40,9 +40,9 @@ STEPS = {
     "set_in_house_again": {f"{WORKFLOWS}/check_out.py"},
     "set_cancelled": {f"{WORKFLOWS}/cancellation.py"},
     "set_no_show": {f"{WORKFLOWS}/cancellation.py"},
-    "set_reinstated": {f"{WORKFLOWS}/cancellation.py", f"{WORKFLOWS}/online_booking.py"},
+    "set_reinstated": {f"{WORKFLOWS}/cancellation.py", f"{WORKFLOWS}/online_confirmation.py"},
     "set_block_cancelled": {f"{WORKFLOWS}/group_cancellation.py"},
-    "save_change": {f"{WORKFLOWS}/change_costs.py", f"{WORKFLOWS}/online_booking.py"},
+    "save_change": {f"{WORKFLOWS}/change_costs.py", f"{WORKFLOWS}/online_confirmation.py"},
     "save_further_room": {f"{WORKFLOWS}/stay_change.py"},
     "save_with_costs": {f"{WORKFLOWS}/stay_change.py", f"{WORKFLOWS}/reservation_dates.py"},
     "release_with_fees": {

@@ -14,14 +14,14 @@ from billing.folios import set_payer
 from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from forecasting.models import Event, Override, Series
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
 from reservations.models import Closure, Extra, Guest, Note, Outage, Reservation, Season
 from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
-from resort.workflows.privacy.identity import Identity
-from resort.workflows.privacy.records import GuestRecords
-from resort_core import outbox
+from resort.workflows.privacy.name_and_contact_patterns import Identity
+from resort.workflows.privacy.own_records import GuestRecords
+from resort_core.mail import outbox
 from resort_core.models import Mail
 from resort_core.personal_data import Holds, personal_fields
 from tests.support.bills import arrive, company, folio_of, pay, post

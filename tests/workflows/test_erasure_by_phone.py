@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from reservations.guest_matching import phone_endings
 from reservations.models import Guest, Note
 from resort.workflows.privacy import erase_guest

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from forecasting.models import Event, Study
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from reservations.models import Extra, Guest, Stay
 from reservations.sales.price_promises import PricePromise
 from resort.workflows.privacy import erase_guest

@@ -12,11 +12,11 @@ from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest
-from resort.workflows.privacy.identity import ERASED
+from resort.workflows.privacy.name_and_contact_patterns import ERASED
 from resort.workflows.stay_change import add_room, amended_request, change_stay
 from resort_core import audit
+from resort_core.audit_event_base import AuditEvent, event_in
 from resort_core.audit_events import FieldsChanged
-from resort_core.events import AuditEvent, event_in
 from resort_core.models import AuditEntry
 from resort_core.money import Money
 from resort_core.stored_facts import Verbatim, fact_classes, stored

@@ -2,12 +2,12 @@
 
 import pytest
 
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.queue import to_answer
 from reservations.models import Guest, Note
 from reservations.profiles import merge
 from resort.workflows.privacy import erase_guest
-from resort_core import outbox
+from resort_core.mail import outbox
 from resort_core.models import Mail, Property
 from tests.support.desk import sell, stay_request
 from tests.workflows.test_erasure import exported

@@ -4,10 +4,11 @@ import pytest
 
 from billing.charge_moves import move_lines
 from billing.models import BillingSettings, Invoice, Line, Payment
+from billing.night_postings import post_tonight
 from billing.payers import arrange_folio
-from billing.payments import move_payment, refund
+from billing.payment_moves import move_payment
 from billing.receivables import receivables
-from billing.stay_charges import post_tonight
+from billing.refunds import refund
 from reservations.models import CancellationPolicy, Stay
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in

@@ -3,10 +3,11 @@ from datetime import timedelta
 from django.db import OperationalError
 
 from resort.tasks import pulse, tick
-from resort_core import jobs, outbox
-from resort_core.job_locks import try_file_lock
+from resort_core.mail import outbox
 from resort_core.models import Job
 from resort_core.stored_facts import Verbatim, stored
+from resort_core.workers import jobs
+from resort_core.workers.job_locks import try_file_lock
 from tests.workflows.test_nightly import tick_and_work
 
 
@@ -57,6 +58,6 @@ def test_a_database_that_is_down_gives_503(hotel, client, monkeypatch):
     def fail():
         raise OperationalError("connection refused")
 
-    monkeypatch.setattr("resort_core.access.Property.objects.first", fail)
+    monkeypatch.setattr("resort_core.web.page_access.Property.objects.first", fail)
     assert client.get("/health/web/").json()["error"]["code"] == "unavailable"
     assert (client.get("/").status_code, "does not answer" in client.get("/").text) == (503, True)

@@ -5,7 +5,7 @@ import pytest
 
 from billing.ledger import Ledger
 from billing.models import Folio, Line, NightAudit
-from billing.stay_charges import post_tonight
+from billing.night_postings import post_tonight
 from reservations.models import Board, CityTax, Stay
 from resort.tasks import tick
 from resort.workflows.check_in import check_in, undo_check_in

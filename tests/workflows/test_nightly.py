@@ -4,12 +4,12 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from forecasting.models import ForecastRun
-from inquiries.actions import record_inquiry
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
 from reservations.models import Night
 from resort.tasks import run_job, tick
-from resort_core import jobs
 from resort_core.models import Job, Property
+from resort_core.workers import jobs
 from tests.support.files import TODAY, day
 
 

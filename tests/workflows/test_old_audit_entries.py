@@ -9,8 +9,8 @@ from django.db.migrations.loader import MigrationLoader
 from reservations.models import Guest
 from resort.workflows.cancellation import cancel
 from resort.workflows.privacy import erase_guest
+from resort_core.audit_event_base import Written
 from resort_core.audit_events import GuestErased
-from resort_core.events import Written
 from resort_core.models import AuditEntry
 from tests.support.desk import sell, stay_request
 

@@ -11,8 +11,8 @@ from billing.discounts import give_discount
 from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from billing.models import Folio, Invoice
-from billing.reports.registry import REPORTS
-from inquiries.actions import record_inquiry
+from billing.reports.report_list import REPORTS
+from inquiries.inquiry_edits import record_inquiry
 from reservations.models import Block, Guest, Note, Reservation
 from resort.workflows.cancellation import cancel
 from resort.workflows.check_out import check_out

@@ -12,8 +12,8 @@ from django.test import Client
 from billing.bill import Bill
 from billing.deposits import deposits_of
 from billing.models import Line
-from billing.stay_charges import post_tonight
-from inquiries.actions import record_inquiry
+from billing.night_postings import post_tonight
+from inquiries.inquiry_edits import record_inquiry
 from online.guest_links import open_link
 from online.models import SiteSettings
 from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange

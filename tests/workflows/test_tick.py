@@ -3,11 +3,12 @@
 import pytest
 
 from inquiries import scorer_runs
-from inquiries.actions import mark_inquiry, record_inquiry
 from inquiries.booking_matches import match_reservations
+from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import Mark
 from inquiries.scoring.scorer import OutdatedModel
+from inquiries.status_and_assignment import mark_inquiry
 from resort import tasks
 from resort_core.models import Job, Property
 from tests.support.desk import sell, stay_request

@@ -9,7 +9,7 @@ from statsmodels.tsa.seasonal import STL
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 from statsmodels.tsa.stattools import kpss
 
-from forecasting.methods.history import Floats
+from forecasting.methods.booking_history import Floats
 from forecasting.methods.series.task import Forecast, NotApplicable, Task
 
 # From this strength of its season on, a series is differenced by it (Wang, Smith and Hyndman, 2006).

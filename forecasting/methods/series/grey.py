@@ -3,8 +3,10 @@
 import numpy as np
 from sklearn.linear_model import RidgeCV
 
-from forecasting.methods.history import Floats
-from forecasting.methods.series.components import scale_for, seasonal_profile, with_past_errors
+from forecasting.methods.booking_history import Floats
+from forecasting.methods.series.held_out_intervals import with_past_errors
+from forecasting.methods.series.roots_and_logarithms import scale_for
+from forecasting.methods.series.seasonal_profiles import seasonal_profile
 from forecasting.methods.series.task import Task
 
 _WAVES = 2

@@ -12,9 +12,10 @@ from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import Matern, WhiteKernel
 from sklearn.neural_network import MLPRegressor
 
-from forecasting.methods.history import Floats
+from forecasting.methods.booking_history import Floats
+from forecasting.methods.series.held_out_intervals import deviation_by_step
 from forecasting.methods.series.periods import Frequency
-from forecasting.methods.series.task import Forecast, Task, deviation_by_step
+from forecasting.methods.series.task import Forecast, Task
 
 _SIZES = np.array(list(product(range(8, 65), range(2, 17))))
 _RANDOM_TRIALS = 4

@@ -7,11 +7,11 @@ from datetime import date
 import numpy as np
 from statsmodels.regression.linear_model import OLS
 
-from forecasting.methods.history import Floats
+from forecasting.methods.booking_history import Floats
 from forecasting.methods.series.arima import Differences
-from forecasting.methods.series.components import scale_for
-from forecasting.methods.series.names import ChangeKind
-from forecasting.methods.series.registry import forecast
+from forecasting.methods.series.method_definitions import forecast
+from forecasting.methods.series.method_names import ChangeKind
+from forecasting.methods.series.roots_and_logarithms import scale_for
 from forecasting.methods.series.task import Forecast, Task
 
 

@@ -6,9 +6,8 @@ from datetime import date
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import nnls
 
-from forecasting.methods.history import Floats
+from forecasting.methods.booking_history import Floats
 from forecasting.methods.remarks import Remark
 from forecasting.methods.series.periods import Frequency
 
@@ -121,9 +120,3 @@ class Forecast:
 
 
 Method = Callable[[Task], Forecast]
-
-
-def deviation_by_step(errors: Floats, steps: Floats, horizon: int) -> Floats:
-    """From errors on unseen periods, with a variance that may grow with the step."""
-    (floor, growth), _ = nnls(np.column_stack([np.ones(len(steps)), steps]), errors**2)
-    return np.asarray(np.sqrt(floor + growth * np.arange(horizon)))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from forecasting.methods.history import Floats
-from forecasting.methods.series.exponential_smoothing import ets
+from forecasting.methods.booking_history import Floats
+from forecasting.methods.series.naive_theta_ets_stl import ets
 from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.task import Forecast, NotApplicable, Task
 

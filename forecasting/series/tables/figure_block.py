@@ -7,7 +7,7 @@ from forecasting.series.tables.flags_and_missing_figures import is_figure, is_mi
 from forecasting.series.tables.periods_and_totals import LinePeriods, names_a_total, periods_along
 from forecasting.series.tables.sheets import Sheet
 from forecasting.series.tables.time_axes import Axis, Role, Timeline
-from resort_core.tables.files import no_rows
+from resort_core.tables.csv_and_workbooks import no_rows
 
 
 class FigureBlock:

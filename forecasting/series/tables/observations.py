@@ -13,15 +13,11 @@ from forecasting.series.tables.month_and_unit_names import Unit
 from forecasting.series.tables.period_labels import PeriodLabel
 from forecasting.series.tables.series_columns import SeriesColumns
 from forecasting.series.tables.sheets import Number
-from resort_core.tables.cells import (
-    SHOWN_LENGTH,
-    mapped_values,
-    settle_date_order,
-    settle_decimal_mark,
-    spelling_key,
-)
+from resort_core.tables.cell_values import SHOWN_LENGTH, mapped_values
+from resort_core.tables.date_order_and_decimal_mark import settle_date_order, settle_decimal_mark
 from resort_core.tables.findings import BadRow, Finding, NotADate, Unreadable
 from resort_core.tables.options import Options
+from resort_core.text import spelling_key
 
 # The names that a figure's row and its column give it. Either may be empty.
 Key = tuple[str, str]

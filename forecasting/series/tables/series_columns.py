@@ -8,7 +8,7 @@ from forecasting.series.tables.figure_block import FigureBlock
 from forecasting.series.tables.periods_and_totals import LinePeriods, periods_along
 from forecasting.series.tables.series_names import Labels, distinct, filled, names_from
 from resort_core.refusals import Refusal
-from resort_core.tables.header import heading_not_found
+from resort_core.tables.header_row import heading_not_found
 from resort_core.text import keyword
 
 # The best match first.

@@ -10,8 +10,8 @@ from pathlib import Path
 from statistics import fmean
 
 from resort_core.refusals import Refusal
-from resort_core.tables import files
-from resort_core.tables.cells import as_text, cell_without_cards
+from resort_core.tables import csv_and_workbooks
+from resort_core.tables.cell_values import as_text, cell_without_cards
 from resort_core.tables.options import Options
 
 MAX_CELLS = 10_000_000
@@ -36,19 +36,19 @@ class Sheet:
 
 
 def sheets_of(path: Path, options: Options) -> list[Sheet]:
-    grids = files.grids(path, options)
+    grids = csv_and_workbooks.grids(path, options)
     if grids and not grids[0].sheet:
         # The comma loses a tie, because it is also a decimal mark.
         grids = [max(reversed(grids), key=_numbers_in_a_row)]
     return [Sheet(grid.sheet, _rows(grid)) for grid in grids]
 
 
-def _numbers_in_a_row(grid: files.Grid) -> tuple[float, bool]:
+def _numbers_in_a_row(grid: csv_and_workbooks.Grid) -> tuple[float, bool]:
     """The right separator sets the most numbers apart. Then comes whether it splits anything."""
     counts = []
     splits = False
     # A wrong separator trips over quotes. With the right one, reading the rows reports it.
-    with suppress(files.BrokenQuotes):
+    with suppress(csv_and_workbooks.BrokenQuotes):
         for _, cells, _ in islice(grid.lines(), _ROWS_SAMPLED):
             count = sum(bool(_LONE_NUMBER.fullmatch(str(cell)[:100])) for cell in cells)
             if count:
@@ -57,10 +57,10 @@ def _numbers_in_a_row(grid: files.Grid) -> tuple[float, bool]:
     return fmean(counts or [0]), splits
 
 
-def _rows(grid: files.Grid) -> list[list[str]]:
+def _rows(grid: csv_and_workbooks.Grid) -> list[list[str]]:
     rows: list[list[str]] = []
     # Equal cells share one object.
-    texts: dict[files.Cell, str] = {}
+    texts: dict[csv_and_workbooks.Cell, str] = {}
     width = 1
     for number, cells, _ in grid.lines():
         while cells and cells[-1] == "":
@@ -77,7 +77,7 @@ def _rows(grid: files.Grid) -> list[list[str]]:
     return [row + [""] * (width - len(row)) for row in rows]
 
 
-def _text(cell: files.Cell) -> str:
+def _text(cell: csv_and_workbooks.Cell) -> str:
     if isinstance(cell, date):
         return f"{cell:%Y-%m-%d}"
     text = as_text(cell)

@@ -220,8 +220,9 @@ def _labels(
         return {}
     read = {cell: label for cell in distinct if (label := label_in(cell, months, heading))}
     seasons = {cell: label for cell in distinct if (label := season_in(cell))}
-    # 2011/12 alone is a December.
-    if any((label.year or 0) % 100 > 11 for label in seasons.values()) and len(seasons) * 2 > len(read):
+    # 2011/12 alone is a December. From 2012/13 on, the second part can be no month.
+    has_sure_season = any((label.year or 0) % 100 > 11 for label in seasons.values())
+    if has_sure_season and len(seasons) * 2 > len(read):
         read |= seasons
     bare = {cell for cell, label in read.items() if not label.year and is_figure(cell) and not label.is_whole}
     # Beside labels that say more, a plain 7 is a figure.

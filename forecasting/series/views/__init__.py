@@ -1,1 +1,4 @@
-"""The pages for uploading series, entering events, and asking for studies."""
+"""The pages for uploading series, entering events, and asking for studies.
+
+They load no numerical library.
+"""

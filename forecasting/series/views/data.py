@@ -8,18 +8,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from forecasting.models import Event, Series, SeriesUpload
-from forecasting.series import events_and_series
+from forecasting.series import event_and_series_edits
 from forecasting.series.forms import ANSWERS, EventForm, UploadForm
 from forecasting.series.storage import Stored
 from forecasting.series.studies import studies_using
 from forecasting.series.uploads import load_upload, waiting_upload
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import ChoiceNeeded, Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
 from resort_core.text import plural
+from resort_core.web.page_access import StaffRequest, needs
 
 _SeriesForm = modelform_factory(
     Series, fields=["name", "kind", "is_known_ahead"], labels={"is_known_ahead": "Its values are known ahead"}
@@ -47,7 +47,7 @@ def data_page(request: StaffRequest) -> HttpResponse:
 
 def _add_event(request: StaffRequest, form: EventForm) -> bool:
     def add() -> str:
-        events_and_series.save(form.instance, user=request.user)
+        event_and_series_edits.save(form.instance, user=request.user)
         return f"“{form.instance}” is entered."
 
     try:
@@ -112,7 +112,7 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
         rows = ((record.name, *point) for point in sorted(record.values.items()))
         return download("series", request.GET["format"], ["series", "date", "value"], rows)
     if "delete" in request.POST:
-        events_and_series.delete(record, user=request.user)
+        event_and_series_edits.delete(record, user=request.user)
         messages.success(request, f"“{record}” is deleted.")
         return redirect("series_data")
     context = {"record": record, "is_event": is_event, "studies": studies_using(record)}
@@ -123,6 +123,6 @@ def edit_page(request: StaffRequest, pk: int, is_event: bool) -> HttpResponse:
     else:
         form = _SeriesForm(data, instance=record)
     if form.is_valid():
-        events_and_series.save(record, user=request.user)
+        event_and_series_edits.save(record, user=request.user)
         return redirect("series_data")
     return render(request, "forecasting/series/series_or_event.html", context | {"form": form})

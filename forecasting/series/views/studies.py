@@ -5,18 +5,18 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from forecasting.methods.series.names import ChangeKind
+from forecasting.methods.series.method_names import ChangeKind
 from forecasting.models import Study
 from forecasting.series.forms import ChangeForms, MethodsForm, ScenarioForm
 from forecasting.series.sources import Sources
 from forecasting.series.studies import request_study
-from resort_core.access import StaffRequest, needs
-from resort_core.request_values import id_in, page_of
-from resort_core.roles import Right
+from resort_core.phrases import Phrase
+from resort_core.staff.roles import Right
 from resort_core.stored_facts import in_words
 from resort_core.stored_phrases import stored_phrase
 from resort_core.table_exports import FORMATS, download
-from resort_core.wording import Phrase
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in, page_of
 
 _MEASURES_IN_PERCENT = ("MAPE", "sMAPE", "In interval")
 

@@ -12,7 +12,7 @@ from reservations.inventory.availability import Availability
 from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Nights, Shape
 from resort_core.dates import nights_between
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class FreeSerializer(Shape):

@@ -9,8 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from billing import charges
+from billing import charges_by_hand
 from billing.models import Line, LineKind
+from billing.reversals import reverse_lines
 from reservations.lock import locked_hotel
 from resort.api.endpoints import writes
 from resort.api.fields import Day, Money, Shape, optional_line
@@ -37,7 +38,7 @@ class ChargeSerializer(Shape):
 
 class NewChargeSerializer(OnFolio):
     kind = serializers.ChoiceField(
-        [str(kind) for kind in charges.OUTLETS], help_text="It decides the tax rate."
+        [str(kind) for kind in charges_by_hand.OUTLETS], help_text="It decides the tax rate."
     )
     price = Money(help_text="Each.")
     quantity = serializers.IntegerField(min_value=1, max_value=999, default=1)
@@ -63,7 +64,7 @@ class ChargesView(Billing):
         def post(data: dict[str, Any]) -> Line:
             with locked_hotel():
                 folio, stay = folio_in(data)
-                return charges.post_charge(folio=folio, stay=stay, user=self.user, **data)
+                return charges_by_hand.post_charge(folio=folio, stay=stay, user=self.user, **data)
 
         return self.write(NewChargeSerializer, post, 201)
 
@@ -73,7 +74,7 @@ class ChargesView(Billing):
         """Answers with the reversal."""
 
         def reverse(data: dict[str, Any]) -> Line:
-            charges.reverse_lines(folio=self.get_object().folio, line_ids=[pk], user=self.user, **data)
+            reverse_lines(folio=self.get_object().folio, line_ids=[pk], user=self.user, **data)
             return Line.objects.get(reverses=pk)
 
         return self.write(ReasonSerializer, reverse, 201)

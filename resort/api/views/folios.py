@@ -17,10 +17,11 @@ from billing.folios import (
 from billing.models import Folio, Invoice, Line, Payment
 from reservations.models import Company, Reservation, Stay
 from resort.api import fields
-from resort.api.endpoints import Filters, Records, audited_since, row_with_id
+from resort.api.endpoints import Records, row_with_id
 from resort.api.fields import Day, Id, Money, Shape
+from resort.api.lists import Filters, audited_since
 from resort_core.audit_events import GuestErased
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class Billing(Records):

@@ -8,12 +8,12 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forecasting.breakdown import SPLITS, parts_of
 from forecasting.outlook import current_outlook
 from forecasting.rooms_sold import people_by_night
+from forecasting.types_and_segments import SPLITS, parts_of
 from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Money, Shape
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 _FIGURES = ("date", "capacity", "books", "forecast", "computed", "override", "low", "high")
 

@@ -10,9 +10,10 @@ from rest_framework.response import Response
 
 from reservations.models import Guest
 from reservations.profiles import update_profile
-from resort.api.endpoints import Filters, Records, writes
+from resort.api.endpoints import Records, writes
 from resort.api.fields import Code, Line, Shape, optional_line
-from resort_core.roles import Right
+from resort.api.lists import Filters
+from resort_core.staff.roles import Right
 from resort_core.text import fold
 
 

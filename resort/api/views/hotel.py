@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from reservations.catalogue import catalogue_of
 from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Shape
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class NamedSerializer(Shape):

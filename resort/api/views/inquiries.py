@@ -13,13 +13,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries import queue
-from inquiries.actions import correct_request, enter_inquiry, mark_inquiry
 from inquiries.date_rules import check_inquiry_dates
+from inquiries.inquiry_edits import correct_inquiry, enter_inquiry
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import MAX_MESSAGE, Mark
 from inquiries.offers.drafts import draft
+from inquiries.queue_order import by_priority
+from inquiries.status_and_assignment import mark_inquiry
 from reservations.sales.new_reservation import MAX_ROOMS
-from resort.api.endpoints import Filters, Records, audited_since, writes
+from resort.api.endpoints import Records, writes
 from resort.api.fields import (
     Code,
     Day,
@@ -31,8 +33,9 @@ from resort.api.fields import (
     children_ages_field,
     optional_line,
 )
+from resort.api.lists import Filters, audited_since
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 _QUEUE_SHOWN = 100
 
@@ -148,7 +151,7 @@ class InquiriesView(Records):
         def change(data: dict[str, Any]) -> Inquiry:
             inquiry: Inquiry = self.get_object()
             with _as_invalid_request():
-                correct_request(inquiry, data, user=self.user)
+                correct_inquiry(inquiry, data, user=self.user)
             return inquiry
 
         return self.write(NewInquirySerializer, change)
@@ -167,7 +170,7 @@ class InquiriesView(Records):
     @action(detail=False, pagination_class=None)
     def queue(self, request: Request) -> Response:
         """The first hundred that need an answer, in the desk's order."""
-        rows = queue.by_priority(queue.to_answer(self.hotel), self.hotel)[:_QUEUE_SHOWN]
+        rows = by_priority(queue.to_answer(self.hotel), self.hotel)[:_QUEUE_SHOWN]
         return Response(self.get_serializer(rows, many=True).data)
 
     @extend_schema(responses=AlternativeSerializer(many=True))

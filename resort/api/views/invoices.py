@@ -13,14 +13,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from billing.invoices.credit_notes import credit_invoice
-from billing.invoices.document import Buyer, Document
+from billing.invoices.document import Document
 from billing.invoices.issue import issue_invoice
 from billing.invoices.mail import mail_document
 from billing.invoices.pdf import file_name, render_pdf
+from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Invoice
 from reservations.lock import locked_hotel
-from resort.api.endpoints import Filters, writes
+from resort.api.endpoints import writes
 from resort.api.fields import Day, Id, Money, Shape, optional_line
+from resort.api.lists import Filters
 from resort.api.views.folios import Billing, OnFolio, ReasonSerializer, folio_in
 
 

@@ -9,9 +9,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from billing import payments
+from billing import payments, refunds
 from billing.models import Method, Payment
-from billing.overpayments import overpayment_warnings
+from billing.overpayment_warning import overpayment_warnings
 from reservations.lock import locked_hotel
 from resort.api.endpoints import writes
 from resort.api.fields import Day, Money, Shape, optional_line
@@ -73,6 +73,6 @@ class PaymentsView(Billing):
         """By the payment's own method. Answers with the refund."""
         return self.write(
             RefundSerializer,
-            lambda data: payments.refund(payment=self.get_object(), user=self.user, **data),
+            lambda data: refunds.refund(payment=self.get_object(), user=self.user, **data),
             201,
         )

@@ -9,7 +9,7 @@ from reservations.models.rooms import MAX_PARTY
 from reservations.sales.rate_search import find_offers
 from resort.api.endpoints import Endpoint
 from resort.api.fields import Day, Listed, Money, Shape, children_ages_field, optional_line
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class PriceQuery(Shape):

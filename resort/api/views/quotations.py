@@ -17,10 +17,11 @@ from online.guest_links import letter_language
 from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
 from reservations.sales.price_promises import PricePromise
-from resort.api.endpoints import Filters, Records, row_with_id, writes
+from resort.api.endpoints import Records, row_with_id, writes
 from resort.api.fields import Day, Id, Money, Shape
+from resort.api.lists import Filters
 from resort.api.views.inquiries import AlternativeSerializer
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class OfferedRoomSerializer(Shape):

@@ -10,13 +10,13 @@ from rest_framework.response import Response
 
 from reservations.catalogue import catalogue_of
 from reservations.pricing.rate_calendar import Cell, RateCalendar
-from reservations.pricing.rate_changes import change_rates
-from reservations.sales.stay_checks import MAX_NIGHTS
+from reservations.pricing.rate_change_outcomes import change_rates
+from reservations.sales.date_and_party_limits import MAX_NIGHTS
 from resort.api import idempotency
 from resort.api.endpoints import Endpoint, writes
 from resort.api.fields import Day, Listed, Money, Nights, Percent, Shape
 from resort_core.dates import nights_between
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class RateQuery(Nights):

@@ -15,8 +15,9 @@ from reservations.company_roles import ROLES, check_role
 from reservations.models import Company, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.new_reservation import MAX_ROOMS, book
-from resort.api.endpoints import Filters, Records, audited_since, row_with_id, writes
+from resort.api.endpoints import Records, row_with_id, writes
 from resort.api.fields import Day, Id, Listed, Moment, Money, Shape, optional_line
+from resort.api.lists import Filters, audited_since
 from resort.api.views.guests import GuestSerializer
 from resort.api.views.stays import (
     SaleSerializer,
@@ -29,7 +30,7 @@ from resort.api.views.stays import (
 from resort.workflows.reservation_dates import change_dates
 from resort.workflows.stay_change import add_room
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 class _Details(Shape):

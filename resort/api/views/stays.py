@@ -13,9 +13,9 @@ from rest_framework.response import Response
 
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
-from reservations.room_assignment.assign import RoomEffects
+from reservations.room_assignment.moves_and_extensions import RoomEffects
 from reservations.sales.options import confirm_option
-from resort.api.endpoints import Filters, Records, audited_since, writes
+from resort.api.endpoints import Records, writes
 from resort.api.fields import (
     MAX_ID,
     Day,
@@ -27,13 +27,14 @@ from resort.api.fields import (
     children_ages_field,
     optional_line,
 )
+from resort.api.lists import Filters, audited_since
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.change_costs import leaving_costs
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
 from resort.workflows.stay_change import amended_request, change_stay
 from resort_core.models import User
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 
 
 def stay_rows() -> QuerySet[Stay]:

@@ -6,13 +6,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resort.api.models import Token
 from resort.api.tokens import make_token, revoke_token
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import LineField, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in
 
 
 class TokenForm(forms.Form):

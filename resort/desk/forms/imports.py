@@ -12,7 +12,6 @@ from resort.workflows.imports import IMPORTERS
 from resort_core.forms.fields import optional
 from resort_core.imports.preview import OpenQuestion, Preview
 from resort_core.models import Import
-from resort_core.tables.files import MAX_FILE_BYTES
 from resort_core.tables.layout import Column
 from resort_core.tables.options import (
     DATE_ORDERS,
@@ -23,6 +22,7 @@ from resort_core.tables.options import (
     REPEATS,
     Options,
 )
+from resort_core.tables.size_limits import MAX_FILE_BYTES
 
 _AUTOMATIC = "Work it out"
 _EMPTY = "-"

@@ -22,11 +22,12 @@ from resort.workflows.check_out import (
     open_master_folios,
     preview_check_out,
 )
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import LineField, shown_amount
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import return_address, tell_stale
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import return_address
+from resort_core.web.stale_forms import tell_stale
 
 
 class CheckOutForm(forms.Form):

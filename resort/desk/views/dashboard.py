@@ -4,8 +4,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from resort.desk.dashboard_figures import Today
-from resort_core.access import StaffRequest, needs
-from resort_core.roles import Right, Role
+from resort_core.staff.roles import Right, Role
+from resort_core.web.page_access import StaffRequest, needs
 
 # Each role's figures, then its panels, the most pressing first.
 _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {

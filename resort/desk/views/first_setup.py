@@ -9,9 +9,9 @@ from django.utils.crypto import constant_time_compare
 
 from resort.desk.forms.first_setup import SetupForms
 from resort.workflows.first_setup import setup_token
-from resort_core.access import public
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.web.page_access import public
 
 
 @public

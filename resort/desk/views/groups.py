@@ -11,15 +11,15 @@ from reservations.forms.group_blocks import CancelGroupForm, WaiverForm
 from reservations.groups.pending_pickups import pending_pickups
 from reservations.models import Block, Stay
 from resort.workflows.group_cancellation import cancel_group, cancellation_consequences, group_fees
-from resort.workflows.group_changes import Followed, follow_block, leave_pickups, preview_following
-from resort_core.access import StaffRequest, needs
+from resort.workflows.group_changes import PickupChanges, follow_block, leave_pickups, preview_pickup_changes
+from resort_core.consequence_warnings import Question
 from resort_core.idempotency import tell_outcome
 from resort_core.money import format_money
-from resort_core.questions import Question
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form
 
 MAX_NAMED = 5
 
@@ -42,7 +42,7 @@ def follow_page(request: StaffRequest, pk: int) -> HttpResponse:
         except Stale as stale:
             return reload_stale_form(request, stale)
         return redirect("block", pk)
-    rows = preview_following(block, request.hotel, request.user)
+    rows = preview_pickup_changes(block, request.hotel, request.user)
     context = {"group": block, "form": form, "rows": rows, "has_fees": any(row.warnings for row in rows)}
     return render(request, "desk/groups/pickups.html", context)
 
@@ -71,7 +71,7 @@ def cancel_page(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "desk/groups/cancel.html", context)
 
 
-def _tell_who_followed(request: StaffRequest, followed: Followed) -> None:
+def _tell_who_followed(request: StaffRequest, followed: PickupChanges) -> None:
     if followed.count:
         messages.success(request, f"{plural(followed.count, 'pickup')} followed the block.")
     if followed.refused:

@@ -4,7 +4,7 @@ from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from resort.workflows.health import CHECKS, problems
-from resort_core.access import HotelRequest, public
+from resort_core.web.page_access import HotelRequest, public
 
 
 @public

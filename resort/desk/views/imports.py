@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from resort.desk.forms.imports import ReviewForm, UploadForm
 from resort.workflows import import_undo, imports
-from resort_core.access import MAX_FORM_BYTES, StaffRequest, needs
 from resort_core.imports import uploads
 from resort_core.imports.report import Report
 from resort_core.models import Import
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of
-from resort_core.roles import Right
-from resort_core.tables.files import MAX_FILE_BYTES
+from resort_core.staff.roles import Right
+from resort_core.tables.size_limits import MAX_FILE_BYTES
+from resort_core.web.page_access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 @needs(Right.IMPORT_FILES, max_bytes=MAX_FILE_BYTES + MAX_FORM_BYTES // 2)

@@ -11,19 +11,19 @@ from reservations.forms.booking import BookingForm
 from reservations.forms.reservation import SaleForm
 from reservations.guest_contact import Contact, ContactDiffers, Difference, differences
 from reservations.models import Block, Reservation
-from reservations.room_assignment.assign import DirtyRoom
-from reservations.room_assignment.room_moves import OthersMove, RoomMove
+from reservations.room_assignment.move_confirmation import OthersMove, RoomMove
+from reservations.room_assignment.moves_and_extensions import DirtyRoom
 from reservations.sales.new_reservation import propose
 from resort.desk.form_defaults import as_posted, first_guest, first_room
 from resort.desk.forms.booking_rooms import RoomsFormSet, changes_rooms, with_rooms_changed
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort.workflows.desk_booking import book_at_desk
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import SentBefore, once, record_id_for
 from resort_core.refusals import Refusal
-from resort_core.request_values import id_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import id_in
 
 
 class BookingPage:

@@ -7,18 +7,18 @@ from django.shortcuts import redirect, render
 
 from billing.deposits import unpaid_deposits
 from billing.models import NightAudit, Shift
-from billing.receivables import folios_to_invoice_or_refund
+from billing.to_invoice_or_refund import folios_to_invoice_or_refund
 from reservations import stay_lists
 from reservations.models import Stay
 from resort.workflows import night_audit
 from resort.workflows.nightly_schedule import request_due_run
-from resort_core.access import StaffRequest, needs
 from resort_core.business_date import calendar_date
 from resort_core.dates import short
 from resort_core.forms.fields import DayField
 from resort_core.refusals import Refusal
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 _ROWS_SHOWN = 100
 

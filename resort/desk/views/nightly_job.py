@@ -4,10 +4,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from resort.workflows.nightly_schedule import request_run
-from resort_core.access import StaffRequest, needs
 from resort_core.models import Job
-from resort_core.request_values import page_of
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 @needs(Right.RUN_NIGHTLY)

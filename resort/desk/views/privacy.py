@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from reservations.guest_matching import likely_duplicates
 from reservations.models import Guest
 from resort.workflows.privacy import Erasure, erase_guest, export_guest
-from resort_core.access import StaffRequest, needs
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 @needs(Right.HANDLE_PRIVACY)

@@ -23,10 +23,10 @@ from reservations.sales.cancellation import promised_quote
 from resort.desk.terms_wording import terms_in_words
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
+from resort_core.mail.outbox import mail_about
 from resort_core.models import Property
-from resort_core.outbox import mail_about
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from reservations.catalogue import catalogue_of
 from reservations.forms.reservation import DatesForm, WaiverSaleForm
 from reservations.models import Reservation, Stay
-from reservations.room_assignment.room_moves import only_accepted_moves
+from reservations.room_assignment.move_confirmation import only_accepted_moves
 from resort.desk.form_defaults import as_posted
 from resort.desk.price_panel import panel_or_obstacle
 from resort.desk.views.stay_change import tell_saved
@@ -20,11 +20,11 @@ from resort.workflows.reservation_dates import (
     movable_stays,
     preview_dates,
 )
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -14,8 +14,8 @@ from django.urls import reverse
 from reservations import stay_lists
 from reservations.forms.reservation import ActionForm
 from reservations.models import Stay
-from reservations.room_assignment.assign import DirtyRoom
-from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
+from reservations.room_assignment.move_confirmation import RoomMove, only_accepted_moves
+from reservations.room_assignment.moves_and_extensions import DirtyRoom
 from reservations.sales.cancellation import (
     cancellation_fees,
     other_expected,
@@ -29,19 +29,20 @@ from reservations.sales.check_in_out import (
     why_not_undo_check_in,
     why_not_undo_check_out,
 )
+from reservations.sales.manager_overrides import RulesBroken
 from reservations.sales.options import confirm_option, extend_option, why_not_confirm_or_extend
-from reservations.sales.restrictions import RulesBroken
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out
-from resort_core.access import StaffRequest, needs
 from resort_core.dates import short
 from resort_core.forms.fields import show_refusal
 from resort_core.models import Property
 from resort_core.money import format_money
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import return_address, tell_stale
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import return_address
+from resort_core.web.stale_forms import tell_stale
 
 
 def _total_fee(stays: list[Stay], hotel: Property, *, no_show: bool = False) -> Decimal:

@@ -11,19 +11,19 @@ from reservations.forms.reservation import ChangeSaleForm, SaleForm
 from reservations.forms.stay import ChangeForm, StayRequestForm
 from reservations.models import Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
-from reservations.room_assignment.assign import preview_rooms
-from reservations.room_assignment.room_moves import RoomMove, only_accepted_moves
+from reservations.room_assignment.move_confirmation import RoomMove, only_accepted_moves
+from reservations.room_assignment.moves_and_extensions import preview_rooms
 from reservations.sales.new_reservation import propose
 from resort.desk.form_defaults import as_posted, further_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
 from resort.workflows.change_costs import plan_change
 from resort.workflows.stay_change import add_room, change_stay
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import show_refusal
+from resort_core.phrases import Phrase, Sentences
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, tell_stale
-from resort_core.roles import Right
-from resort_core.wording import Phrase, Sentences
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, tell_stale
 
 
 @needs(Right.CHANGE_RESERVATIONS)

@@ -6,22 +6,22 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from reservations.catalogue import catalogue_of
-from reservations.forms.fields import IdField, hidden_number, offer
+from reservations.forms.fields import IdField, hidden_number, set_choices
 from reservations.models import Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import refuse_if_stale
-from reservations.room_assignment.assign import preview_rooms
 from reservations.room_assignment.locked_stays import dragged_to
-from reservations.room_assignment.room_moves import OthersMove, only_accepted_moves
-from reservations.sales.restrictions import RulesBroken, enforce
+from reservations.room_assignment.move_confirmation import OthersMove, only_accepted_moves
+from reservations.room_assignment.moves_and_extensions import preview_rooms
+from reservations.sales.manager_overrides import RulesBroken, enforce
 from reservations.sales.stay_change import in_type
 from resort.workflows.change_costs import ChangeWithCosts, plan_change
 from resort.workflows.stay_change import change_stay
-from resort_core.access import StaffRequest, needs
 from resort_core.forms.fields import DayField
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
+from resort_core.web.page_access import StaffRequest, needs
 
 
 class MoveForm(forms.Form):
@@ -45,7 +45,7 @@ def tape_move(request: StaffRequest, pk: int) -> HttpResponse:
     """Answers with `done`, with `refused`, or with `choices` where there is something to ask."""
     stay = get_object_or_404(Stay.objects.select_related("reservation"), pk=pk)
     form = MoveForm(request.POST)
-    offer(form, "room_type", catalogue_of(request.hotel).types.values())
+    set_choices(form, "room_type", catalogue_of(request.hotel).types.values())
     if not form.is_valid():
         return JsonResponse({"refused": "This move was not understood. Reload the page."}, status=400)
     data = form.cleaned_data

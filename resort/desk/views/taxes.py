@@ -10,15 +10,15 @@ from reservations.sales.tax_changes import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
 from resort.workflows.tax_changes import apply_tax_change, consequences_of, delete_tax, save_tax
 from resort_core import audit
-from resort_core.access import StaffRequest, needs
+from resort_core.consequence_warnings import Question, ask_first
 from resort_core.forms.fields import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
-from resort_core.questions import Question, ask_first
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal, Stale
-from resort_core.request_values import reload_stale_form, seen_in
-from resort_core.roles import Right
+from resort_core.staff.roles import Right
 from resort_core.text import plural
-from resort_core.wording import Phrase
+from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from forecasting.history import nights_of_rows
+from forecasting.forecast_input import nights_of_rows
 from forecasting.methods.backtest import backtest, errors
-from forecasting.methods.history import HORIZON
-from forecasting.methods.registry import METHODS
+from forecasting.methods.backtest_methods import METHODS
+from forecasting.methods.booking_history import HORIZON
 from reservations.imports.other_systems import LAYOUTS
 from reservations.inventory.rooms import MAX_ROOMS
 from resort.management.backtests import BacktestCommand

@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from joblib import Parallel, delayed
 
-from forecasting.methods.series.names import NAMES
+from forecasting.methods.series.method_names import NAMES
 from forecasting.series.file_reader import read_series
-from forecasting.series.forms import MAX_HORIZON
-from forecasting.series.gaps import GAPS
+from forecasting.series.gap_question import GAPS
+from forecasting.series.studies import MAX_HORIZON
 from resort.management.backtests import BacktestCommand
 from resort.management.base import whole_number
 from resort.management.table_options import file_options
@@ -42,7 +42,7 @@ class Command(BacktestCommand):
 
     def handle(self, *args: Any, file: Path, holdout: int, known_ahead: str, **given: Any) -> None:
         # Not before, so that --list and --help answer at once.
-        from forecasting.methods.series.holdout import test_of
+        from forecasting.methods.series.comparison import test_of
 
         methods = self.chosen_methods(given | {"file": file})
         measured = {}

@@ -20,14 +20,14 @@ from resort.demo.simulation import simulate
 from resort.management.base import ResortCommand, iso_date, whole_number
 from resort.management.table_options import add_file_options, file_options, read_file
 from resort.supervisor import Supervisor, address_of, listen
-from resort_core import jobs
 from resort_core.business_date import due_business_date
 from resort_core.data_folder import DEMO_MARKER
 from resort_core.models import Job, Property
-from resort_core.progress import Progress
 from resort_core.refusals import Refusal
-from resort_core.roles import Role
+from resort_core.staff.roles import Role
 from resort_core.tables.layout import Surroundings
+from resort_core.workers import jobs
+from resort_core.workers.progress import Progress
 
 
 class Command(ResortCommand):

@@ -8,8 +8,8 @@ from django.core.management import CommandError
 from resort.management.base import ResortCommand, require_current_database
 from resort.workflows.nightly_schedule import request_run
 from resort.workflows.nightly_steps import run_nightly
-from resort_core import jobs
 from resort_core.models import Job
+from resort_core.workers import jobs
 
 
 class Command(ResortCommand):

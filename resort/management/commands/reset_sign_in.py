@@ -10,7 +10,7 @@ from django.core.management import CommandError
 from resort.management.base import ResortCommand, read_password, require_current_database
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.staff import reset_sign_in
+from resort_core.staff.accounts import reset_sign_in
 
 
 class Command(ResortCommand):

@@ -7,7 +7,7 @@ from typing import Any
 from django.conf import settings
 
 from resort.management.base import ResortCommand
-from resort.supervisor import SERVICES, service_commands, service_environment
+from resort.services import SERVICES, service_commands, service_environment
 
 
 class Command(ResortCommand):

@@ -10,10 +10,10 @@ from resort.management.base import ResortCommand, whole_number
 from resort.supervisor import Supervisor, address_of, listen
 from resort.workflows.first_setup import setup_link
 from resort.workflows.health import give_workers_time_to_start
-from resort_core.broker import wake_worker
-from resort_core.job_locks import try_file_lock
 from resort_core.models import Property
 from resort_core.refusals import Refusal
+from resort_core.workers.job_locks import try_file_lock
+from resort_core.workers.wake_up import wake_worker
 
 
 class Command(ResortCommand):

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from resort_core import formats
+from resort_core import guest_formats
 from resort_core.countries import country_names
 from resort_core.forms.fields import LineField
 from resort_core.text import fold
@@ -28,5 +28,5 @@ def email(label: Any) -> forms.Field:
 
 
 def countries() -> list[tuple[str, str]]:
-    named = [(code, formats.country(code)) for code in country_names()]
+    named = [(code, guest_formats.country(code)) for code in country_names()]
     return [("", ""), *sorted(named, key=lambda pair: fold(pair[1]))]

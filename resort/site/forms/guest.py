@@ -11,7 +11,7 @@ from inquiries.date_rules import check_inquiry_dates
 from reservations.child_ages import parse_ages
 from reservations.models import Stay
 from resort.site.forms.fields import countries, email, line, phone
-from resort.workflows.online_booking import Details
+from resort.workflows.online_confirmation import Details
 from resort_core.forms.fields import DayField, MessageField, show_refusal
 from resort_core.idempotency import KeyField
 from resort_core.refusals import Refusal

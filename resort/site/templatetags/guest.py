@@ -5,14 +5,14 @@ from decimal import Decimal
 from django import template
 
 from online.translations import own_text
-from resort_core import formats
+from resort_core import guest_formats
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def price(context: template.Context, amount: Decimal) -> str:
-    return formats.money(amount, context["hotel"].currency)
+    return guest_formats.money(amount, context["hotel"].currency)
 
 
 @register.simple_tag(takes_context=True)
@@ -20,5 +20,5 @@ def own(context: template.Context, text: object) -> str:
     return own_text(text, context["hotel"])
 
 
-register.filter("local_number", formats.number)
-register.filter("deadline", formats.deadline)
+register.filter("local_number", guest_formats.number)
+register.filter("deadline", guest_formats.deadline)

@@ -20,8 +20,8 @@ from resort.site.pages import GuestRequest, booking_or_404, guest_page
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404
 from resort.workflows import card_payments, self_service
-from resort_core.access import public
 from resort_core.forms.fields import shown_amount
+from resort_core.web.page_access import public
 
 
 @guest_page(needs_open=False)

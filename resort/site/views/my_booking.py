@@ -16,7 +16,8 @@ from resort.site.forms.guest import RegistrationForm
 from resort.site.forms.search import rooms_url
 from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking, outcome_in, outcome_in_words
-from resort.workflows import online_booking, self_service
+from resort.workflows import self_service
+from resort.workflows.online_holds import is_being_paid
 from resort_core.refusals import Refusal
 
 
@@ -55,9 +56,7 @@ def _unconfirmed(request: GuestRequest, summary: BookingSummary) -> HttpResponse
             request, _("We are sorry"), outcome_in_words("too_late"), link=rooms, label=_("See what is free")
         )
     awaited = booking.card_payments.exclude(state=CardPayment.State.UNPAID).order_by("id").last()
-    if awaited and (
-        online_booking.is_being_paid(booking) or outcome_in(request, booking, "done") == "waiting"
-    ):
+    if awaited and (is_being_paid(booking) or outcome_in(request, booking, "done") == "waiting"):
         again = site_url("site_return", booking.token, awaited.key)
         return render_message(
             request, _("One moment, please"), outcome_in_words("waiting"), link=again, label=_("Check again")

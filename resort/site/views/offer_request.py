@@ -9,15 +9,15 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from inquiries.actions import enter_inquiry
+from inquiries.inquiry_edits import enter_inquiry
 from online import visitor_limits
 from online.room_search import Party
 from online.stay_wording import party_in_words
 from resort.site.forms.guest import RequestForm
 from resort.site.forms.search import SearchForm
 from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
-from resort.workflows.online_booking import CHANNEL
-from resort_core import formats
+from resort.workflows.online_holds import CHANNEL
+from resort_core import guest_formats
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import do_once
 from resort_core.refusals import Refusal
@@ -43,7 +43,7 @@ def request_page(request: GuestRequest) -> HttpResponse:
         allows_day_use=False,
         guest=data["name"],
         children_ages=data["ages"],
-        language=formats.language(),
+        language=guest_formats.language(),
         source=CHANNEL,
         email=data["email"],
         phone=data["phone"],

@@ -8,9 +8,10 @@ from django.utils.translation import gettext_lazy
 
 from inquiries.audit_events import GoneOffersOpened
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.follow_up import decline, note_opened
+from inquiries.offers.reminder_and_expiry import decline, note_opened
 from inquiries.offers.wording import ShownOffer, valid_until
-from online.room_search import Search, nearest_dates
+from online.nearest_dates import nearest_dates
+from online.room_search import Search
 from online.stay_wording import dates_in_words
 from reservations.models import Photo
 from resort.site.forms.fields import line
@@ -18,9 +19,9 @@ from resort.site.forms.search import rooms_url
 from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking
 from resort.workflows import offer_acceptance
+from resort_core.busy_database import write_unless_busy
 from resort_core.forms.fields import MessageField
-from resort_core.lock_waits import write_unless_busy
-from resort_core.request_values import id_in
+from resort_core.web.request_values import id_in
 
 _Loss = Inquiry.Loss
 

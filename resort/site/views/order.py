@@ -17,7 +17,7 @@ from online.payment_options import Way
 from online.room_search import Search
 from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
-from reservations.pricing.quote import Line, PricedExtra, totals
+from reservations.pricing.quote import PricedExtra, QuoteLine, totals
 from reservations.pricing.taxes import tax_on
 from reservations.sales.new_reservation import PriceChanged
 from reservations.sales.stay_change import preview_change
@@ -26,10 +26,11 @@ from resort.site.forms.search import rooms_url
 from resort.site.hold_cookie import forget_hold, remember_hold
 from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking, outcome_in_words
-from resort.workflows import card_payments, online_booking
-from resort_core import formats
+from resort.workflows import card_payments, online_confirmation
+from resort.workflows.online_holds import Gone, held_stays, hold_again, is_being_paid, release_hold
+from resort_core import guest_formats
 from resort_core.refusals import Refusal
-from resort_core.request_values import ids_in
+from resort_core.web.request_values import ids_in
 
 
 @guest_page()
@@ -38,9 +39,9 @@ def order_page(request: GuestRequest, token: str) -> HttpResponse:
     problem = ""
     if request.method == "POST" and booking.confirmed_at:
         return _sent_again(request, booking)
-    if request.method == "POST" and not online_booking.held_stays(booking):
+    if request.method == "POST" and not held_stays(booking):
         card_payments.settle_open(booking)
-    if booking.confirmed_at or online_booking.is_being_paid(booking):
+    if booking.confirmed_at or is_being_paid(booking):
         return redirect(site_url("site_booking", token))
     if booking.successor:
         # The status keeps the method, so a form that was sent to the old address is not lost.
@@ -48,14 +49,14 @@ def order_page(request: GuestRequest, token: str) -> HttpResponse:
     search = Search.of(list(booking.reservation.stays.order_by("id")))
     rooms = rooms_url(search)
     if "release" in request.POST:
-        online_booking.release_hold(booking)
+        release_hold(booking)
         return redirect(rooms)
     is_filled_in = "way" in request.POST or "name" in request.POST
     form = OrderForm(request.POST if is_filled_in else None, initial=vars(booking))
-    if request.method == "POST" and not online_booking.held_stays(booking):
+    if request.method == "POST" and not held_stays(booking):
         try:
-            booking = online_booking.hold_again(booking, visitor=request.visitor)
-        except (online_booking.Gone, visitor_limits.TooMany):
+            booking = hold_again(booking, visitor=request.visitor)
+        except (Gone, visitor_limits.TooMany):
             text = _("Your hold has ended, and we can no longer offer this room online. Nothing is booked.")
             return render_message(
                 request, _("We are sorry"), text, 409, link=rooms, label=_("See what is free")
@@ -76,8 +77,8 @@ def order_page(request: GuestRequest, token: str) -> HttpResponse:
 
 
 def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResponse:
-    online_booking.set_language(booking, formats.language())
-    card = online_booking.place_order(
+    online_confirmation.set_language(booking, guest_formats.language())
+    card = online_confirmation.place_order(
         booking=booking,
         details=form.details(),
         extras=_extras_in(request.POST, booking.reservation.stays.count()),
@@ -92,7 +93,7 @@ def _order(request: GuestRequest, booking: Booking, form: OrderForm) -> HttpResp
 def _sent_again(request: GuestRequest, booking: Booking) -> HttpResponse:
     """A double click is thanked like the first. A form that was changed after going back is not."""
     form = OrderForm(request.POST)
-    if form.is_valid() and online_booking.is_as_ordered(
+    if form.is_valid() and online_confirmation.is_as_ordered(
         booking, form.details(), form.cleaned_data["expected_total"], request.hotel
     ):
         return back_to_booking(booking, "done", "booked")
@@ -106,16 +107,16 @@ def _extras_in(data: QueryDict, rooms: int) -> dict[int, list[int]]:
 def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
     hotel = request.hotel
     summary = BookingSummary(booking, request.hotel)
-    held = online_booking.held_stays(booking)
+    held = held_stays(booking)
     data = request.POST if "way" in request.POST else request.GET
     chosen = _extras_in(data, len(summary.rooms))
     if held and "way" in data:
         # The page shows the totals with the extras that are ticked, which are not booked yet.
         for place, stay in enumerate(held):
-            stay_request = online_booking.with_extras(stay, chosen[place], hotel)
+            stay_request = online_confirmation.with_extras(stay, chosen[place], hotel)
             quote = preview_change(hotel, stay, stay_request, None).proposal.quote
             summary.rooms[place] = replace(summary.rooms[place], quote=quote)
-    ways = online_booking.ways_for(summary)
+    ways = online_confirmation.ways_for(summary)
     until = held[0].option_until if held else None
     way = data["way"] if data.get("way") in ways else next(iter(ways), "")
     return {
@@ -124,7 +125,7 @@ def _context(request: GuestRequest, booking: Booking) -> dict[str, Any]:
         "summary": summary,
         "extras": [(room, _extras_for(room)) for room in summary.rooms],
         "ways": [(name, *_way_in_words(name, amount, summary), name == way) for name, amount in ways.items()],
-        "until": until and formats.clock(until, hotel.zone),
+        "until": until and guest_formats.clock(until, hotel.zone),
         "seconds_left": until and int((until - timezone.now()).total_seconds()),
     }
 
@@ -135,24 +136,24 @@ def _extras_for(room: RoomSummary) -> list[tuple[Any, Decimal, bool]]:
     quote = room.quote
     had = {extra.id: extra for extra in quote.extras}
     offered = []
-    for extra in online_booking.online_extras(room.hotel):
+    for extra in online_confirmation.online_extras(room.hotel):
         tax = tax_on(catalogue, extra.kind, room.stay.arrival)
         priced = had.get(extra.pk) or PricedExtra(
             extra.pk, extra.name, extra.price, extra.basis, extra.kind, "", tax
         )
         amount = priced.price * sum(quote.quantities(priced).values())
-        line = Line(extra.kind, "", 1, amount, priced.tax)
+        line = QuoteLine(extra.kind, "", 1, amount, priced.tax)
         offered.append((extra, totals([line], quote.currency).total, extra.pk in had))
     return offered
 
 
 def _way_in_words(way: Way, amount: Decimal, summary: BookingSummary) -> tuple[str, str]:
-    values = {"amount": formats.money(amount, summary.hotel.currency)}
+    values = {"amount": guest_formats.money(amount, summary.hotel.currency)}
     rest = _("You pay the rest at the hotel.") if amount < summary.totals.total else ""
     if way == Way.CARD:
         return _("Pay %(amount)s now by card") % values, f"{_('On the next page, with Stripe.')} {rest}"
     deposit = summary.booked_deposit
     if way == Way.TRANSFER and deposit:
-        by = _("By %(day)s. We send you our bank details.") % {"day": formats.deadline(deposit[0])}
+        by = _("By %(day)s. We send you our bank details.") % {"day": guest_formats.deadline(deposit[0])}
         return _("Pay %(amount)s by bank transfer") % values, f"{by} {rest}"
     return _("Pay at the hotel"), _("Nothing is due now.")

@@ -10,7 +10,7 @@ from online.models import Picture, SiteSettings
 from reservations.models import Photo
 from reservations.setup.photos import as_jpeg
 from resort.site.colours import theme_of
-from resort_core.access import public
+from resort_core.web.page_access import public
 
 _SIDES = {"s": 720, "l": 1600}
 _FOR_GOOD = "public, max-age=31536000, immutable"

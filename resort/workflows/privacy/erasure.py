@@ -9,20 +9,20 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
-from inquiries.actions import mark_inquiry
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
 from inquiries.offers.options import end_quotations
+from inquiries.status_and_assignment import mark_inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations import catalogue, lock
 from reservations.models import Guest, Note, Reservation, Stay
-from resort.workflows.privacy.identity import ERASED, Identity
 from resort.workflows.privacy.mentions import Mention, Mentions
-from resort.workflows.privacy.records import GuestRecords
+from resort.workflows.privacy.name_and_contact_patterns import ERASED, Identity
+from resort.workflows.privacy.own_records import GuestRecords
 from resort_core import audit
+from resort_core.audit_event_base import Written
 from resort_core.audit_events import GuestErased
-from resort_core.events import Written
 from resort_core.imports.uploads import forget_file
 from resort_core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
 from resort_core.personal_data import Holds, personal_fields

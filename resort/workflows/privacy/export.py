@@ -18,7 +18,7 @@ from online.models import Booking
 from reservations.models import Guest, Note, Reservation, Stay
 from resort.workflows.audit_events import GuestDataExported
 from resort.workflows.privacy.mentions import Mentions
-from resort.workflows.privacy.records import GuestRecords
+from resort.workflows.privacy.own_records import GuestRecords
 from resort_core import audit
 from resort_core.models import AuditEntry, Mail, User
 from resort_core.personal_data import Personal, personal_fields

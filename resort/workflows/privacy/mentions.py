@@ -12,8 +12,8 @@ from inquiries.models import Inquiry
 from online.models import Booking
 from reservations.models import Guest
 from reservations.profiles import known_values
-from resort.workflows.privacy.identity import Identity
-from resort.workflows.privacy.records import GuestRecords, Rows, marked_models, rows_below, with_threads
+from resort.workflows.privacy.name_and_contact_patterns import Identity
+from resort.workflows.privacy.own_records import GuestRecords, Rows, marked_models, rows_below, with_threads
 from resort_core.personal_data import Holds, personal_fields
 
 

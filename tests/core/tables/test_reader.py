@@ -8,10 +8,10 @@ import xlwt
 
 from reservations.imports.other_systems import LAYOUTS
 from resort_core.refusals import ChoiceNeeded, Refusal
-from resort_core.tables.files import MAX_FILE_BYTES
 from resort_core.tables.layout import Surroundings
 from resort_core.tables.options import Options
 from resort_core.tables.reader import open_table, read_table, sample_rows
+from resort_core.tables.size_limits import MAX_FILE_BYTES
 
 CLEAN = """reference,arrival,departure,nightly_rate,guest_name,segment,country
 101,2024-01-30,2024-02-02,1080.5,Zoë Müller,Direct,DE

@@ -1,0 +1,45 @@
+"""Moving a payment to another folio, or to a company's credit."""
+
+from decimal import Decimal
+
+from billing.audit_events import OtherFolio, PaymentMovedAway, PaymentTakenOver
+from billing.folios import account_of
+from billing.ledger import Ledger, open_ledger
+from billing.models import Folio, Invoice, Method, Payment
+from billing.move_targets import Target, target_folio
+from billing.refunds import leaves_a_debt, require_left
+from resort_core.models import User
+from resort_core.refusals import Refusal
+from resort_core.staff.roles import Right
+
+
+def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | None) -> Folio:
+    with open_ledger(user) as ledger:
+        if isinstance(to, Folio) and to.is_account and to.company:
+            to = account_of(to.company)
+        target = target_folio(ledger, to, payment.folio)
+        if target == payment.folio:
+            raise Refusal("payment_on_folio_already", "The payment is on that folio already.", field="to")
+        if payment.method == Method.WRITTEN_OFF:
+            raise Refusal("write_off_moved", "What was written off is no money, and cannot be moved.")
+        require_left(ledger, payment, amount)
+        if leaves_a_debt(ledger, payment.folio, amount) and not ledger.may(Right.GIVE_REFUNDS):
+            raise Refusal(
+                "moving_settled_money_needs_right",
+                "Moving money that has settled a bill needs a manager or a bookkeeper.",
+            )
+        move_money(ledger, payment, amount, target)
+    return target
+
+
+def move_money(
+    ledger: Ledger, payment: Payment, amount: Decimal, target: Folio, *, invoice: Invoice | None = None
+) -> None:
+    away = payment.follow_up(folio=payment.folio, amount=-amount, is_move=True)
+    here = payment.follow_up(
+        folio=target, amount=amount, is_move=True, value_on=payment.value_on, invoice=invoice
+    )
+    ledger.receive([away, here])
+    source = payment.folio
+    ledger.log(source, PaymentMovedAway(ledger.money(amount), OtherFolio.of(target, seen_from=source)))
+    ledger.log(target, PaymentTakenOver(ledger.money(amount), OtherFolio.of(source, seen_from=target)))

@@ -1,0 +1,48 @@
+"""The report of deposits held: money that no charge had used up by the end of a day."""
+
+from datetime import date
+
+from django.db.models import Min, Q, Sum
+
+from billing.folios import named_folios
+from billing.journal_accounts import DEPOSITS
+from billing.models import Entry, Folio
+from billing.reports.period_and_last_year import ReportQuery
+from billing.reports.table import Column, ReportTable
+from reservations.models import Stay
+from resort_core.bulk_writes import batches
+
+
+def deposits_held(query: ReportQuery) -> ReportTable:
+    entries = Entry.objects.filter(account=DEPOSITS, day__lte=query.last).values_list("folio")
+    sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
+    rows = []
+    links = []
+    held = {pk: (since, -amount) for pk, amount, since in sums}
+    for folio, arrival in _by_arrival(list(held), query.last):
+        since, amount = held[folio.pk]
+        rows.append([folio.payer_name, folio.bill_name, arrival, since, amount])
+        links.append(folio.get_absolute_url())
+    return ReportTable(
+        [
+            Column("Payer"),
+            Column("Reservation or group"),
+            Column("Arrival", "day"),
+            Column("Held since", "day"),
+            Column("Held", "money"),
+        ],
+        rows,
+        notes=["Money that charges had not used up by the end of that day."],
+        links=dict(enumerate(links)),
+    ).with_sums()
+
+
+def _by_arrival(folio_ids: list[int], day: date) -> list[tuple[Folio, date | None]]:
+    """Each with its reservation's first arrival. Groups and companies have none, and sort as of `day`."""
+    found = []
+    for batch in batches(folio_ids, 900):
+        folios = list(named_folios().filter(pk__in=batch))
+        stays = Stay.objects.filter(reservation__in={folio.reservation_id for folio in folios} - {None})
+        arrivals = dict(stays.values_list("reservation").annotate(Min("arrival")))
+        found += [(folio, arrivals.get(folio.reservation_id)) for folio in folios]
+    return sorted(found, key=lambda pair: (pair[1] or day, pair[0].pk))

@@ -1,0 +1,59 @@
+"""Events and crises: which nights they touch, and what they did to past ones."""
+
+import numpy as np
+
+from forecasting.methods.booking_history import Flags, Floats, History, Integers
+
+# An event that lasts longer is part of the season, which the learners are to know.
+_LONGEST_EVENT = 21
+# An effect counts for half once this many of its nights have been seen.
+_DOUBT = 1.0
+
+
+def nights_by_name(history: History) -> dict[str, Flags]:
+    touched: dict[str, Flags] = {}
+    for name, first, last, _ in history.facts.events:
+        flags = touched.setdefault(name, np.zeros(history.length, dtype=bool))
+        start = max(history.index_of(first), 0)
+        end = max(history.index_of(last) + 1, 0) if last else None
+        flags[start:end] = True
+    return touched
+
+
+def unusual_nights(history: History) -> Flags:
+    """Those that say nothing of an ordinary year."""
+    names = {
+        name
+        for name, first, last, is_crisis in history.facts.events
+        if is_crisis or (last and (last - first).days < _LONGEST_EVENT)
+    }
+    touched = [flags for name, flags in nights_by_name(history).items() if name in names]
+    return np.asarray(np.any([np.zeros(history.length, dtype=bool), *touched], axis=0))
+
+
+class Effects:
+    """By name and lead: the share of the forecast that was lost, or of the rooms left over that was won."""
+
+    def __init__(self, history: History, nights: Integers, leads: Integers, guessed: Floats) -> None:
+        """`guessed` has a row for each of the past `nights` and a column for each of the `leads`."""
+        self._leads = leads
+        self._effects = {}
+        for name, flags in nights_by_name(history).items():
+            rows = flags[nights]
+            if rows.any():
+                ordinary = guessed[rows].sum(axis=0)
+                seen = nights[rows]
+                more = history.sold[seen].sum() / history.rooms - ordinary
+                left_over = history.capacity[seen].sum() / history.rooms - ordinary
+                at_stake = np.where(more > 0, left_over, ordinary)
+                effect = np.clip(more / np.maximum(at_stake, 1e-6), -1, 1)
+                self._effects[name] = effect * len(seen) / (len(seen) + _DOUBT)
+
+    def on(self, history: History, nights: Integers, leads: Integers, ordinary: Floats) -> Floats:
+        result = ordinary
+        capacity = history.capacity[nights] / history.rooms
+        for name, flags in nights_by_name(history).items():
+            if name in self._effects:
+                effect = np.interp(leads, self._leads, self._effects[name]) * flags[nights]
+                result = result + effect * np.where(effect > 0, capacity - result, result)
+        return result

@@ -1,0 +1,86 @@
+"""Turns a mail into a request, or adds it to its thread. No mail is ever answered automatically."""
+
+import re
+import uuid
+
+from django.db.models import Q
+from imap_tools import MailMessage
+
+from inquiries.intake.body_and_attachments import MESSAGE_ID, IncomingMail, read_mail
+from inquiries.intake.bounces_and_absence_notes import is_absence_note, take_absence_note, take_bounce
+from inquiries.intake.guest_replies import fill_gaps, thread_by_subject, thread_of
+from inquiries.intake.party_board_and_phone import suggest
+from inquiries.intake.sender_and_subject import header, is_bounce
+from inquiries.mail_about_bookings import reservation_meant, reservation_of
+from inquiries.models import Inquiry, Message
+from inquiries.status_and_assignment import reopen
+from inquiries.thread import add_message
+from reservations import lock
+from reservations.guest_matching import has_email
+from reservations.models import Reservation
+from resort_core.models import Mail, Property
+
+# A delivery report that is no failure, in the words of RFC 3464.
+_NOT_FAILED = re.compile(r"(?im)^action: *(?:delayed|delivered|relayed|expanded)")
+
+
+def receive_mail(mail: MailMessage, *, is_partial: bool = False) -> Inquiry | None:
+    """None for a mail that is known already, or that Resort wrote itself."""
+    source = mail.obj
+    letter = read_mail(source, is_partial)
+    own_ids = MESSAGE_ID.findall(header(source, "message-id"))
+    key = _key(mail, own_ids, letter)
+    with lock.locked_hotel() as hotel:
+        if Message.objects.filter(key=key).exists() or Mail.objects.filter(message_id__in=own_ids).exists():
+            return None
+        if is_bounce(source):
+            inquiry = take_bounce(letter, has_failed=not _NOT_FAILED.search(source.as_string()))
+        elif is_absence_note(source, letter):
+            inquiry = take_absence_note(letter)
+        else:
+            inquiry = _take_letter(letter, hotel)
+        add_message(
+            inquiry,
+            Message.Way.IN,
+            letter.text,
+            key=key,
+            thread_id=own_ids[0] if own_ids else "",
+            subject=letter.subject,
+            sender=f"{letter.name} {letter.address}".strip()[:300],
+        )
+    return inquiry
+
+
+def _take_letter(letter: IncomingMail, hotel: Property) -> Inquiry:
+    inquiry = thread_of(letter)
+    reservation = None if inquiry else _reservation_answered(letter)
+    if not (inquiry or reservation):
+        inquiry = thread_by_subject(letter)
+    if inquiry:
+        reopen(inquiry)
+        fill_gaps(inquiry, letter.text, hotel)
+        return inquiry
+    words = f"{letter.subject}. {letter.text}"
+    wanted = suggest(words, hotel.business_date, hotel.country)
+    reservation = reservation or reservation_meant(letter.address, words, wanted, hotel.business_date)
+    if not reservation:
+        return letter.record(is_unconfirmed=True, **vars(wanted))
+    about_it = Inquiry.objects.filter(kind=Inquiry.Kind.STAY, reservation=reservation)
+    # A portal's no-reply mail may name no address. Those about one booking are one thread too.
+    is_same_writer = has_email([letter.address]) if letter.address else Q(email="")
+    inquiry = about_it.filter(is_same_writer).last()
+    if inquiry:
+        reopen(inquiry)
+        return inquiry
+    return letter.record(kind=Inquiry.Kind.STAY, reservation=reservation, language=wanted.language)
+
+
+def _key(mail: MailMessage, own_ids: list[str], letter: IncomingMail) -> uuid.UUID:
+    """Some senders use one Message-ID for all their mail, or none."""
+    marks = (own_ids, mail.from_, mail.date_str, letter.subject, letter.text, *mail.reply_to)
+    return uuid.uuid5(uuid.NAMESPACE_URL, ascii(marks))
+
+
+def _reservation_answered(letter: IncomingMail) -> Reservation | None:
+    ours = Mail.objects.filter(message_id__in=letter.answers).defer("file").order_by("id").last()
+    return reservation_of(ours) if ours else None

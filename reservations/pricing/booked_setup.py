@@ -1,0 +1,120 @@
+"""The copy that a stay keeps of its supplements, age bands, board prices, code and agreed prices."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+
+from reservations.catalogue import Catalogue
+from reservations.child_ages import age_for_pricing
+from reservations.models import RatePlan, Stay
+from reservations.pricing.promotion_codes import Promoted
+from reservations.pricing.quote import ZERO
+from reservations.pricing.stay_request import StayRequest
+
+
+class AgreedPrice(NamedTuple):
+    """For one night, in place of the plan's: a block's, or an import's."""
+
+    price: Decimal
+    per_person: bool = False
+    single_supplement: Decimal = ZERO
+
+
+class _AgreedNight(NamedTuple):
+    night: date
+    price: Decimal
+    per_person: bool = False
+    single_supplement: Decimal = ZERO
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """`Stay.conditions` holds them, so the names of the fields must stay readable."""
+
+    per_person: bool = False
+    included_guests: int = 2
+    extra_guest: Decimal = ZERO
+    single_supplement: Decimal = ZERO
+    day_use_percent: Decimal = Decimal(100)
+    included_board: str = ""
+    board_prices: dict[str, Decimal] = field(default_factory=dict)
+    # Up to which age, and the percentage paid.
+    bands: tuple[tuple[int, Decimal], ...] = ()
+    promoted: Promoted | None = None
+    # An import's prices are whole as they stand: nothing says which taxes are in them.
+    is_taxed: bool = True
+    # Stored as rows. Read them as `agreed_by_night` and `total_by_night`.
+    agreed: tuple[_AgreedNight, ...] = ()
+    total_shares: tuple[tuple[date, Decimal], ...] = ()
+
+    @classmethod
+    def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":
+        """As they are today."""
+        boards = [board for board in catalogue.boards.values() if board.is_active or board.price]
+        board_prices = {board.code: board.price for board in boards}
+        bands = _age_bands(plan, catalogue)
+        if plan is None:
+            return cls(board_prices=board_prices, bands=bands)
+        base = catalogue.base_of(plan)
+        included = catalogue.included_board(plan)
+        return cls(
+            per_person=base.per_person,
+            included_guests=base.included_guests,
+            extra_guest=base.extra_guest,
+            single_supplement=base.single_supplement,
+            day_use_percent=plan.day_use_percent,
+            included_board=included.code if included else "",
+            board_prices=board_prices,
+            bands=bands,
+        )
+
+    @classmethod
+    def of_stay(cls, stay: Stay) -> "Conditions":
+        """As it was booked. An imported stay has none."""
+        return msgspec.convert(stay.conditions, cls) if stay.conditions else cls(is_taxed=False)
+
+    @cached_property
+    def agreed_by_night(self) -> dict[date, AgreedPrice]:
+        return {
+            row.night: AgreedPrice(row.price, row.per_person, row.single_supplement) for row in self.agreed
+        }
+
+    @cached_property
+    def total_by_night(self) -> dict[date, Decimal]:
+        """Each night's share of a total that was agreed for the stay."""
+        return dict(self.total_shares)
+
+    def with_agreed(self, prices: Mapping[date, AgreedPrice]) -> "Conditions":
+        rows = tuple(_AgreedNight(night, *price) for night, price in prices.items())
+        return replace(self, agreed=rows)
+
+    def with_total_shares(self, shares: Mapping[date, Decimal]) -> "Conditions":
+        return replace(self, total_shares=tuple(shares.items()))
+
+    def with_promotion(self, promoted: Promoted | None) -> "Conditions":
+        return replace(self, promoted=promoted)
+
+    def shares(self, stay_request: StayRequest) -> list[Decimal]:
+        """What each guest counts for, the dearest first."""
+        children = sorted(map(self._share_of_child, stay_request.child_ages), reverse=True)
+        return [Decimal(1)] * stay_request.adults + children
+
+    def _share_of_child(self, age: int) -> Decimal:
+        for up_to_age, percent in self.bands:
+            if age_for_pricing(age) <= up_to_age:
+                return percent / 100
+        return Decimal(1)
+
+
+def _age_bands(plan: RatePlan | None, catalogue: Catalogue) -> tuple[tuple[int, Decimal], ...]:
+    """The plan's own, or else its parent's, or else those for all plans."""
+    owners = [plan.pk, plan.parent_id, None] if plan else [None]
+    for owner in owners:
+        if bands := [band for band in catalogue.bands if band.plan_id == owner]:
+            return tuple((band.up_to_age, band.percent) for band in bands)
+    return ()

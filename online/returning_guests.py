@@ -15,7 +15,7 @@ from reservations.guest_matching import (
     is_same_email,
 )
 from reservations.models import Reservation, Stay
-from reservations.profiles import merge
+from reservations.profile_merge import merge
 from reservations.reservation_edits import locked_for_sales, log
 from resort_core.audit_event_base import AuditEvent
 from resort_core.models import User

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from online.payment_options import can_be_paid
 from reservations.catalogue import catalogue_of
 from reservations.models import RatePlan, Reservation, RoomType, Stay
+from reservations.pricing.derived_plans import included_board
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.proposal import Proposal, Seller
 from resort_core.dates import nights_between
@@ -226,7 +227,7 @@ class Shop:
 
     def _boards(self, plan: RatePlan) -> list[str]:
         """The cheapest first."""
-        included = self._catalogue.included_board(plan)
+        included = included_board(plan, self._catalogue)
         boards = [board for board in self._catalogue.boards.values() if board.is_active]
         if included:
             boards = [included, *(board for board in boards if board.price > included.price)]

@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from django.db.models import F
 
 from reservations import models
+from reservations.default_and_public_plans import default_plan, online_plans, public_plans
 from reservations.setup.standard_plan_and_boards import standard_translation
 from resort_core.models import Property
 from resort_core.text import keyword
@@ -67,27 +68,19 @@ class Catalogue:
 
     @property
     def public_plans(self) -> list[models.RatePlan]:
-        """On sale and contracted with nobody, in the order in which they were set up."""
-        return [plan for plan in self.plans.values() if plan.is_active and not plan.company_id]
+        return public_plans(self.plans.values())
 
     @property
     def online_plans(self) -> list[models.RatePlan]:
-        return [plan for plan in self.public_plans if plan.is_online]
+        return online_plans(self.plans.values())
 
     @property
     def default_plan(self) -> models.RatePlan | None:
-        """The plan to take where nobody has chosen one."""
-        return next(iter(self.public_plans), None)
+        return default_plan(self.plans.values())
 
     def plan(self, plan_id: int | None) -> models.RatePlan | None:
         """An imported stay has no plan."""
         return self.plans[plan_id] if plan_id else None
-
-    def base_of(self, plan: models.RatePlan) -> models.RatePlan:
-        return self.plans[plan.parent_id] if plan.parent_id else plan
-
-    def included_board(self, plan: models.RatePlan) -> models.Board | None:
-        return plan.included_board or self.base_of(plan).included_board
 
     def closure(self, type_id: int, night: date) -> models.Closure | None:
         for closure in self.closures:

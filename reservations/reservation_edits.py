@@ -3,25 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db.models import QuerySet, Value
-from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
 from reservations import lock
 from reservations.audit_events.stays import OptionExpired
 from reservations.lock import LockedHotel
-from reservations.models import Assignment, Block, Night, Reservation, Stay
+from reservations.models import Block, Reservation, Stay
+from reservations.option_expiry import release_expired_options
 from resort_core import audit
 from resort_core.audit_event_base import AuditEvent
-from resort_core.models import Property, User
+from resort_core.models import User
 
 
 @contextmanager
 def locked_for_sales() -> Iterator[LockedHotel]:
     """Takes the lock, and clears expired options out of the rooms that they had."""
     with lock.locked_hotel() as hotel:
-        for stay in overdue_options().select_related("reservation"):
-            release(stay, Stay.Status.EXPIRED, hotel)
+        for stay in release_expired_options(hotel):
             log(stay.reservation, OptionExpired(stay.dates), user=None)
         yield hotel
 
@@ -46,30 +44,3 @@ def log(reservation: Reservation, event: AuditEvent, *, user: User | None, by_ha
     if user and by_hand:
         reservation.staff_changed_at = timezone.now()
     reservation.save(update_fields=["version", "staff_changed_at", "reference"])
-
-
-def release(stay: Stay, status: Stay.Status, hotel: Property) -> None:
-    """Puts all its nights back on sale. A no-show's count as released on the day of arrival."""
-    day = stay.arrival if status == Stay.Status.NO_SHOW else hotel.business_date
-    nights = Night.objects.filter(stay=stay, released_on=None)
-    # A night is never released before the day on which it was booked.
-    released_on = Greatest(Value(day), Coalesce("booked_on", Value(day)))
-    nights.update(released_on=released_on, release_reason=status)
-    Assignment.objects.filter(stay=stay).delete()
-    stay.status = status
-    stay.room = None
-    stay.is_locked = False
-    stay.needs_room_because = None
-    stay.cancelled_on = day if status == Stay.Status.CANCELLED else None
-    stay.save()
-
-
-def overdue_options() -> QuerySet[Stay]:
-    return Stay.objects.filter(status=Stay.Status.OPTION, option_until__lte=timezone.now())
-
-
-def expire_options() -> None:
-    if overdue_options().exists():
-        # Taking the lock is what expires them.
-        with locked_for_sales():
-            pass

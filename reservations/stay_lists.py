@@ -44,17 +44,6 @@ def options() -> QuerySet[Stay]:
     )
 
 
-def is_overdue(today: date) -> Q:
-    """Should have arrived or left before today. Nothing resolves these by itself."""
-    has_not_arrived = Q(status=Stay.Status.CONFIRMED, arrival__lt=today)
-    has_not_left = Q(status=Stay.Status.IN_HOUSE, departure__lt=today)
-    return has_not_arrived | has_not_left
-
-
-def overdue(today: date) -> QuerySet[Stay]:
-    return listed_stays().filter(is_overdue(today)).order_by("arrival", "id")
-
-
 def history_of(profile: Guest | Company) -> QuerySet[Stay]:
     if isinstance(profile, Guest):
         booked = Stay.objects.filter(reservation__in=Reservation.objects.filter(guest=profile))

@@ -15,7 +15,7 @@ from inquiries.scoring_schedule import update_queue
 from inquiries.undelivered_mail import note_delivered, note_not_delivered
 from online.letters.reminders import send_reminders
 from online.visitor_limits import forget_visitors
-from reservations.reservation_edits import expire_options
+from reservations.sales.options import expire_options
 from resort.celery import app
 from resort.workflows import card_payments, imports, nightly_schedule
 from resort.workflows.health import note_pulse

@@ -10,7 +10,8 @@ from django.utils import timezone
 from inquiries.audit_events import OptionEndedWithOffer
 from inquiries.models import Inquiry, Offer, Quotation
 from reservations.models import Stay
-from reservations.reservation_edits import locked_for_sales, log, release
+from reservations.night_release import release
+from reservations.reservation_edits import locked_for_sales, log
 
 
 def open_offers() -> QuerySet[Offer]:

@@ -22,7 +22,7 @@ from reservations.sales.date_and_party_limits import check_dates
 from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.manager_overrides import BrokenRule, Override, enforce
 from reservations.sales.proposal import Seller, about_part
-from reservations.sales.restrictions import restrictions
+from reservations.sales.restrictions import broken_restrictions
 from resort_core import audit
 from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span, nights_between
@@ -240,7 +240,7 @@ def _judge_new_holds(
         calendar = RateCalendar(arrival, line.departure, hotel.currency)
         has_begun = line.arrival < today
         before = replace(stay_request, departure=today) if has_begun else None
-        broken += restrictions(stay_request, block.plan, calendar, before, has_arrived=has_begun)
+        broken += broken_restrictions(stay_request, block.plan, calendar, before, has_arrived=has_begun)
         if line.nightly_price is not None:
             with about_part(part):
                 # For the discount limit, which holds for a group's price too.

@@ -141,7 +141,7 @@ class _Plan:
         self._counted = seller.availability
         for row, stay_request in self._wanted:
             with _about(row):
-                if not (seller.allotment and seller.allotment.lines_for(stay_request)):
+                if not (seller.group_price and seller.group_price.lines_for(stay_request)):
                     raise Refusal(
                         "block_has_no_more_rooms",
                         "The block holds no more rooms of this type for these nights. "

@@ -10,7 +10,7 @@ from reservations.audit_events.rooms import RoomWasTaken, RoomWasUnknown
 from reservations.imports.findings import RoomOfAnotherStay
 from reservations.models import Assignment, Room, Stay
 from reservations.reservation_edits import log
-from reservations.room_assignment.automatic_assignment import remaining_nights, write_room
+from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.room_assignment.free_rooms import RoomCalendar
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows, update_rows
 from resort_core.dates import nights_between

@@ -16,7 +16,8 @@ from reservations.housekeeping.room_status import mark_dirty
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Assignment, Outage, Room, Stay
 from reservations.reservation_edits import locked_for_sales, log
-from reservations.room_assignment.automatic_assignment import RoomPlan, remaining_nights, write_room
+from reservations.room_assignment.assigned_nights import remaining_nights, write_room
+from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from resort_core import audit
 from resort_core.dates import Span, nights_between
 from resort_core.models import User
@@ -54,7 +55,7 @@ def take_out_of_order(
         ]
         for stay in (*stays, *departed):
             _take_room_from(stay, outage, hotel.business_date)
-        RoomPlan(hotel, room.room_type_id, user).assign(movable)
+        AutomaticAssignment(hotel, room.room_type_id, user).assign(movable)
         moved = []
         without_room = []
         for stay in stays:

@@ -10,11 +10,11 @@ from typing import NamedTuple
 import msgspec
 
 from reservations.catalogue import Catalogue
-from reservations.child_ages import age_for_pricing
 from reservations.models import RatePlan, Stay
+from reservations.pricing.child_and_per_person_prices import AgeBands, age_bands
+from reservations.pricing.derived_plans import base_plan, included_board
 from reservations.pricing.promotion_codes import Promoted
 from reservations.pricing.quote import ZERO
-from reservations.pricing.stay_request import StayRequest
 
 
 class AgreedPrice(NamedTuple):
@@ -43,8 +43,7 @@ class Conditions:
     day_use_percent: Decimal = Decimal(100)
     included_board: str = ""
     board_prices: dict[str, Decimal] = field(default_factory=dict)
-    # Up to which age, and the percentage paid.
-    bands: tuple[tuple[int, Decimal], ...] = ()
+    bands: AgeBands = ()
     promoted: Promoted | None = None
     # An import's prices are whole as they stand: nothing says which taxes are in them.
     is_taxed: bool = True
@@ -57,11 +56,11 @@ class Conditions:
         """As they are today."""
         boards = [board for board in catalogue.boards.values() if board.is_active or board.price]
         board_prices = {board.code: board.price for board in boards}
-        bands = _age_bands(plan, catalogue)
+        bands = age_bands(plan, catalogue)
         if plan is None:
             return cls(board_prices=board_prices, bands=bands)
-        base = catalogue.base_of(plan)
-        included = catalogue.included_board(plan)
+        base = base_plan(plan, catalogue)
+        included = included_board(plan, catalogue)
         return cls(
             per_person=base.per_person,
             included_guests=base.included_guests,
@@ -98,23 +97,3 @@ class Conditions:
 
     def with_promotion(self, promoted: Promoted | None) -> "Conditions":
         return replace(self, promoted=promoted)
-
-    def shares(self, stay_request: StayRequest) -> list[Decimal]:
-        """What each guest counts for, the dearest first."""
-        children = sorted(map(self._share_of_child, stay_request.child_ages), reverse=True)
-        return [Decimal(1)] * stay_request.adults + children
-
-    def _share_of_child(self, age: int) -> Decimal:
-        for up_to_age, percent in self.bands:
-            if age_for_pricing(age) <= up_to_age:
-                return percent / 100
-        return Decimal(1)
-
-
-def _age_bands(plan: RatePlan | None, catalogue: Catalogue) -> tuple[tuple[int, Decimal], ...]:
-    """The plan's own, or else its parent's, or else those for all plans."""
-    owners = [plan.pk, plan.parent_id, None] if plan else [None]
-    for owner in owners:
-        if bands := [band for band in catalogue.bands if band.plan_id == owner]:
-            return tuple((band.up_to_age, band.percent) for band in bands)
-    return ()

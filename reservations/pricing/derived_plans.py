@@ -1,12 +1,32 @@
-"""Derived plans: which plan can be a parent, and what is taken from it."""
+"""Derived plans: the price, supplements and board that one takes from its parent, and who can be a parent."""
 
-from reservations.models import RatePlan
+from decimal import Decimal
+
+from reservations.catalogue import Catalogue
+from reservations.models import Board, RatePlan
+from resort_core.money import round_money
 from resort_core.refusals import Refusal
 
 _TAKEN_FROM_PARENT = ("per_person", "single_supplement", "included_guests", "extra_guest")
 
 
-def check_plan(plan: RatePlan) -> None:
+def derived_rate(plan: RatePlan, parents_rate: Decimal, currency: str) -> Decimal:
+    """The plan applies its percentage, and then its amount."""
+    rate = parents_rate * (100 + plan.adjust_percent) / 100 + plan.adjust_amount
+    return round_money(max(rate, Decimal(0)), currency)
+
+
+def base_plan(plan: RatePlan, catalogue: Catalogue) -> RatePlan:
+    """The one whose prices and supplements it has: its parent, or else itself."""
+    return catalogue.plans[plan.parent_id] if plan.parent_id else plan
+
+
+def included_board(plan: RatePlan, catalogue: Catalogue) -> Board | None:
+    """Its own, or else its parent's."""
+    return plan.included_board or base_plan(plan, catalogue).included_board
+
+
+def check_derivation(plan: RatePlan) -> None:
     """A plan has prices of its own, or is derived from one that has."""
     parent = plan.parent
     if parent is None:

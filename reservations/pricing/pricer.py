@@ -7,6 +7,7 @@ from decimal import Decimal
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
+from reservations.pricing.child_and_per_person_prices import guest_shares, price_for_party
 from reservations.pricing.city_tax import city_tax
 from reservations.pricing.promotion_codes import Promoted, with_savings
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
@@ -44,7 +45,7 @@ class Pricer:
         `earlier` nights lend their rate, and whether their price includes its tax.
         """
         plan = self._catalogue.plan(stay_request.plan_id)
-        shares = conditions.shares(stay_request)
+        shares = guest_shares(stay_request, conditions.bands)
         nights = [
             kept.get(day) or self._night(stay_request, plan, conditions, shares, day, earlier.get(day))
             for day in stay_request.priced_days
@@ -129,11 +130,14 @@ class Pricer:
     def _package(
         self, stay_request: StayRequest, conditions: Conditions, shares: list[Decimal], rate: Decimal
     ) -> Decimal:
-        """The rate for this party."""
-        if conditions.per_person:
-            price = rate * sum(shares)
-        else:
-            price = rate + conditions.extra_guest * sum(shares[conditions.included_guests :])
+        """The rate for this party, with its single supplement and at the percentage for day use."""
+        price = price_for_party(
+            rate,
+            shares,
+            per_person=conditions.per_person,
+            included_guests=conditions.included_guests,
+            extra_guest=conditions.extra_guest,
+        )
         if self._is_single(stay_request):
             price = max(price + conditions.single_supplement, ZERO)
         return price * conditions.day_use_percent / 100 if stay_request.is_day_use else price

@@ -1,4 +1,4 @@
-"""Promotion codes: the plans and nights that one is for, and how a fixed amount comes off the price."""
+"""Promotion codes: the plans and nights that one is for, also after a change, and how an amount comes off."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -38,6 +38,10 @@ class Promoted:
         return replace(self, first_night=max(self.first_night, first), last_night=min(self.last_night, last))
 
 
+def promotion_of(stay_request: StayRequest, catalogue: Catalogue) -> Promotion | None:
+    return catalogue.promotions.get(stay_request.promotion.casefold())
+
+
 def check_promotion(
     stay_request: StayRequest, catalogue: Catalogue, today: date, before: StayRequest | None
 ) -> None:
@@ -47,7 +51,7 @@ def check_promotion(
     )
     if not code or has_it_already:
         return
-    promotion = catalogue.promotions.get(code.casefold())
+    promotion = promotion_of(stay_request, catalogue)
     if not promotion or not promotion.is_active:
         raise Refusal("promotion_unknown", "The code {code} is not known.", code=code, field="promotion")
     if promotion.book_by and today > promotion.book_by:
@@ -91,6 +95,17 @@ def _is_for_plan(promotion: Promotion, plan: RatePlan | None) -> bool:
     if plan is None:
         return False
     return promotion.plan_id == plan.pk if promotion.plan_id else not plan.company_id
+
+
+def promotion_after_change(
+    stay_request: StayRequest, before: StayRequest, booked: Promoted | None, catalogue: Catalogue, today: date
+) -> Promoted | None:
+    """A code that the stay keeps covers new nights only while it is on sale."""
+    code = promotion_of(stay_request, catalogue)
+    if not booked or before.promotion.casefold() != stay_request.promotion.casefold():
+        return Promoted.of(code) if code else None
+    is_on_sale = code and code.is_active and (code.book_by or date.max) >= today
+    return booked if is_on_sale else booked.within(before.arrival, before.priced_days[-1])
 
 
 def with_savings(

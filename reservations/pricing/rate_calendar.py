@@ -11,6 +11,7 @@ from reservations import lock
 from reservations.audit_events.rates import CellValue, RateCalendarEdited
 from reservations.models import RateChange, RateDay, RatePlan, RoomType
 from reservations.models.rate_history import RateField
+from reservations.pricing.derived_plans import derived_rate
 from reservations.pricing.rate_history import RateRecorder, Subject
 from resort_core import audit
 from resort_core.bulk_writes import insert_rows
@@ -51,12 +52,11 @@ class RateCalendar:
         return self._cells.get((plan_id, type_id, day), EMPTY_CELL)
 
     def rate(self, plan: RatePlan, type_id: int, day: date) -> Decimal | None:
-        """A derived plan applies its percentage, and then its amount, to its parent's price."""
+        """A derived plan has no prices of its own, so its parent's cell is read."""
         price = self.cell(plan.parent_id or plan.pk, type_id, day).price
         if price is None or not plan.parent_id:
             return price
-        derived = price * (100 + plan.adjust_percent) / 100 + plan.adjust_amount
-        return round_money(max(derived, Decimal(0)), self._currency)
+        return derived_rate(plan, price, self._currency)
 
     def binding(self, plan: RatePlan | None, type_id: int, day: date) -> Cell:
         """The strictest of the restrictions for all plans, the plan's own, and its parent's."""

@@ -7,6 +7,7 @@ from decimal import Decimal
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind, Stay
 from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import city_tax
 from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
@@ -73,7 +74,7 @@ def extra_under_the_law(
 
 def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
     per_adult = conditions.board_prices.get(stay_request.board, ZERO)
-    return round_money(per_adult * sum(conditions.shares(stay_request)), currency)
+    return round_money(per_adult * sum(guest_shares(stay_request, conditions.bands)), currency)
 
 
 def with_imported_nights_taxed(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:

@@ -3,46 +3,22 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any
 
 from django.db.models import F
 
 from reservations.audit_events.rooms import MovedToMakeSpace, RoomAssignedAutomatically
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import readiness
-from reservations.models import Assignment, Feed, Stay
+from reservations.models import Feed, Stay
 from reservations.reservation_edits import locked_for_sales, log
+from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.room_assignment.fit_search import Slot, arrange
 from reservations.room_assignment.free_rooms import RoomCalendar
 from reservations.room_assignment.move_confirmation import RoomMove, report_move
-from resort_core.bulk_writes import insert_rows
-from resort_core.dates import nights_between
 from resort_core.models import Property, User
 
 
-def remaining_nights(stay: Stay, today: date) -> list[date]:
-    return nights_between(max(stay.arrival, today), stay.departure)
-
-
-def write_room(
-    stay: Stay, room_id: int | None, nights: Sequence[date], *, because: dict[str, Any] | None = None
-) -> None:
-    """Puts the stay in the room for these nights, in place of any other.
-
-    `because` is the stored event that leaves it in need of another room.
-    """
-    stay.assignments.filter(date__in=nights).delete()
-    if room_id:
-        insert_rows(
-            Assignment, ("stay_id", "date", "room_id"), [(stay.pk, night, room_id) for night in nights]
-        )
-    stay.room_id = room_id
-    stay.needs_room_because = because
-    stay.is_locked = stay.is_locked and room_id is not None
-    stay.save(update_fields=["room", "needs_room_because", "is_locked"])
-
-
-class RoomPlan:
+class AutomaticAssignment:
     """Under the lock. Guests in house, locked stays and stays split over rooms do not move.
 
     Time is the bits of an integer. Each date from today on has two, its day and then its night, so that day
@@ -160,7 +136,7 @@ def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, in
         stays = list(overnight.select_related("reservation").order_by("arrival", "-departure", "id"))
         for type_id in {stay.taken_type_id for stay in stays}:
             of_type = [stay for stay in stays if stay.taken_type_id == type_id]
-            RoomPlan(hotel, type_id, user).assign(of_type)
+            AutomaticAssignment(hotel, type_id, user).assign(of_type)
         rooms = catalogue_of(hotel).rooms
         assigned = 0
         for stay in stays:

@@ -12,7 +12,8 @@ from reservations.housekeeping.room_status import mark_dirty, readiness
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.reservation_edits import locked_for_sales
-from reservations.room_assignment.automatic_assignment import RoomPlan, remaining_nights, write_room
+from reservations.room_assignment.assigned_nights import remaining_nights, write_room
+from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.move_confirmation import RoomMove, recorded_moves
 from resort_core.models import Property, User
@@ -82,7 +83,7 @@ def _assign_by_moving_others(stay: Stay, hotel: Property, *, user: User | None, 
     nights = remaining_nights(stay, hotel.business_date)
     write_room(stay, None, nights)
     if nights and stay.status != Stay.Status.IN_HOUSE:
-        RoomPlan(hotel, stay.taken_type_id, user).assign([stay])
+        AutomaticAssignment(hotel, stay.taken_type_id, user).assign([stay])
     if stay.room_id is None:
         raise Refusal(
             "no_room_for_whole_stay",
@@ -163,7 +164,7 @@ def _extend(stay: Stay, room_id: int, added: Sequence[date], hotel: Property, us
     room = catalogue_of(hotel).rooms[room_id]
     if obstacle := why_room_is_not_free(hotel, room, first, end, stay.pk):
         stay.assignments.filter(date__in=nights).delete()
-        if not RoomPlan(hotel, stay.taken_type_id, user).vacate(room_id, nights):
+        if not AutomaticAssignment(hotel, stay.taken_type_id, user).vacate(room_id, nights):
             raise Refusal(
                 "room_not_free_to_extend", "{obstacle} Choose another room.", obstacle=obstacle, field="room"
             )

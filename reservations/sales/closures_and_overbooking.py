@@ -9,7 +9,7 @@ from reservations.sales.manager_overrides import BrokenRule, TooFewRooms
 from resort_core.refusals import Refusal
 
 
-def refuse_closed(availability: Availability, kind: RoomType, nights: Sequence[date]) -> None:
+def refuse_if_closed(availability: Availability, kind: RoomType, nights: Sequence[date]) -> None:
     """A closure is no rule but a fact, so nobody can override it."""
     for night in nights:
         closure = availability.catalogue.closure(kind.pk, night)
@@ -36,7 +36,7 @@ def lack_of_rooms(
     availability: Availability, kind: RoomType, nights: Sequence[date], block_id: int | None, rooms: int = 1
 ) -> Iterator[BrokenRule]:
     """Names only the first night on which the type cannot sell that many rooms."""
-    refuse_closed(availability, kind, nights)
+    refuse_if_closed(availability, kind, nights)
     for night in nights:
         left = availability.sellable(kind.pk, night, block_id)
         if left < rooms:

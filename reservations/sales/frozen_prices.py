@@ -6,11 +6,11 @@ from datetime import date
 from functools import cached_property
 
 from reservations.catalogue import catalogue_of
-from reservations.models import Night, Promotion, Stay
+from reservations.models import Night, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.pricer import Pricer
-from reservations.pricing.promotion_codes import Promoted
+from reservations.pricing.promotion_codes import Promoted, promotion_after_change, promotion_of
 from reservations.pricing.quote import PricedExtra, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
@@ -58,7 +58,7 @@ class Quoter:
             conditions = self._as_booked(stay_request, before, block_prices)
         else:
             conditions = self._todays(stay_request.plan_id)
-            if code := self._code_of(stay_request):
+            if code := promotion_of(stay_request, self._catalogue):
                 conditions = conditions.with_promotion(Promoted.of(code))
             if block_prices:
                 conditions = conditions.with_agreed(block_prices)
@@ -102,9 +102,6 @@ class Quoter:
             self._todays_by_plan[plan_id] = Conditions.of(self._catalogue.plan(plan_id), self._catalogue)
         return self._todays_by_plan[plan_id]
 
-    def _code_of(self, stay_request: StayRequest) -> Promotion | None:
-        return self._catalogue.promotions.get(stay_request.promotion.casefold())
-
     def _as_booked(
         self, stay_request: StayRequest, before: StayAsBooked, block_prices: Mapping[date, AgreedPrice]
     ) -> Conditions:
@@ -113,19 +110,11 @@ class Quoter:
             # A board that was set up later costs what it does today.
             board_prices = self._todays(stay_request.plan_id).board_prices | booked.board_prices
             booked = replace(booked, board_prices=board_prices)
-        promoted = self._promotion_after_change(stay_request, before)
+        promoted = promotion_after_change(
+            stay_request, before.stay_request, booked.promoted, self._catalogue, self.hotel.business_date
+        )
         agreed = _agreed_after_change(stay_request, before, block_prices)
         return booked.with_promotion(promoted).with_agreed(agreed)
-
-    def _promotion_after_change(self, stay_request: StayRequest, before: StayAsBooked) -> Promoted | None:
-        """A code that the stay keeps covers new nights only while it is on sale."""
-        old = before.stay_request
-        code = self._code_of(stay_request)
-        booked = before.conditions.promoted
-        if not booked or old.promotion.casefold() != stay_request.promotion.casefold():
-            return Promoted.of(code) if code else None
-        is_on_sale = code and code.is_active and (code.book_by or date.max) >= self.hotel.business_date
-        return booked if is_on_sale else booked.within(old.arrival, old.priced_days[-1])
 
     def _slept(self, before: StayAsBooked | None) -> list[PricedNight]:
         if before is None:

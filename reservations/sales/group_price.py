@@ -10,8 +10,8 @@ from reservations.pricing.stay_request import StayRequest
 from resort_core.dates import nights_between
 
 
-class Allotment:
-    """For the nights from `first` to `last`."""
+class GroupPrice:
+    """A block's prices, and how many rooms are left at them, for the nights from `first` to `last`."""
 
     def __init__(self, block_id: int, first: date, last: date) -> None:
         # Read here, because a sale's own copy is from before it took the lock.

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from reservations.audit_events.stays import OptionConfirmed, OptionExtended
 from reservations.models import Stay
-from reservations.reservation_edits import editing, log
+from reservations.option_expiry import options_past_their_time
+from reservations.reservation_edits import editing, locked_for_sales, log
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
@@ -45,6 +46,13 @@ def extend_option(*, stay: Stay, option_until: datetime, user: User | None, seen
         stay.option_until = option_until
         stay.save()
         log(stay.reservation, OptionExtended(option_until.astimezone(hotel.zone)), user=user)
+
+
+def expire_options() -> None:
+    if options_past_their_time().exists():
+        # Taking the lock is what expires them.
+        with locked_for_sales():
+            pass
 
 
 def check_option(until: datetime) -> None:

@@ -1,13 +1,17 @@
-"""A stay's plan, board and extras must be on sale, and its board no cheaper than the included one."""
+"""A stay's plan, board and extras must be on sale, and its board no cheaper than the included one.
+
+Its discount and its own price must be possible ones.
+"""
 
 from reservations.catalogue import Catalogue
 from reservations.models import RatePlan
+from reservations.pricing.derived_plans import included_board
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.contracted_plans import check_contract
 from resort_core.refusals import Refusal
 
 
-def check_products(
+def check_plan_board_and_extras(
     stay_request: StayRequest, catalogue: Catalogue, companies: set[int], before: StayRequest | None
 ) -> None:
     """What a stay has already may have gone off sale since."""
@@ -35,7 +39,7 @@ def _check_board(code: str, plan: RatePlan | None, catalogue: Catalogue) -> None
     if not board or not board.is_active:
         name = catalogue.board_name(code)
         raise Refusal("board_off_sale", "{board} is not on sale.", board=name, field="board")
-    included = catalogue.included_board(plan) if plan else None
+    included = included_board(plan, catalogue) if plan else None
     if included and board.price < included.price:
         raise Refusal(
             "board_below_included", "{plan} includes {board}.", plan=plan, board=included, field="board"

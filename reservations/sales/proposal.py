@@ -12,6 +12,7 @@ from reservations.models import Reservation
 from reservations.pricing.agreed_total import at_the_average
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.derived_plans import included_board
 from reservations.pricing.promotion_codes import check_promotion
 from reservations.pricing.quote import Quote
 from reservations.pricing.rate_calendar import RateCalendar
@@ -20,9 +21,9 @@ from reservations.sales import closures_and_overbooking, date_and_party_limits, 
 from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.discount_limit import check_discount
 from reservations.sales.frozen_prices import Quoter, StayAsBooked
-from reservations.sales.group_price import Allotment
+from reservations.sales.group_price import GroupPrice
 from reservations.sales.manager_overrides import BrokenRule
-from reservations.sales.plans_boards_and_extras import check_products
+from reservations.sales.plans_boards_and_extras import check_plan_board_and_extras
 from resort_core.business_date import calendar_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -56,7 +57,7 @@ class Seller:
         self._quoter = Quoter(hotel, self.calendar)
         self._daytime = DaytimeAvailability(hotel, first, last)
         self._block_id = reservation.block_id
-        self.allotment = Allotment(self._block_id, first, last) if self._block_id else None
+        self.group_price = GroupPrice(self._block_id, first, last) if self._block_id else None
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
 
     @classmethod
@@ -90,21 +91,20 @@ class Seller:
         old = before.stay_request if before else None
         today = self.hotel.business_date
         plan = self.catalogue.plan(stay_request.plan_id)
-        included = self.catalogue.included_board(plan) if plan else None
+        included = included_board(plan, self.catalogue) if plan else None
         if included and not stay_request.board:
             stay_request = replace(stay_request, board=included.code)
         date_and_party_limits.check_party(stay_request, self.catalogue, old)
-        check_products(stay_request, self.catalogue, self._companies, old)
+        check_plan_board_and_extras(stay_request, self.catalogue, self._companies, old)
         check_promotion(stay_request, self.catalogue, today, old)
         broken = list(self.lack_of_rooms(stay_request, before))
-        # Restrictions were judged for a block's rooms when the block was made.
-        if not self._is_held_by_block(stay_request, old):
+        if not restrictions.is_held_by_block(stay_request, old, self._block_id, self.availability):
             has_arrived = bool(before and before.has_arrived)
-            broken += restrictions.restrictions(
+            broken += restrictions.broken_restrictions(
                 stay_request, plan, self.calendar, old, has_arrived=has_arrived
             )
 
-        block_prices = self.allotment.prices_for(stay_request, old) if self.allotment else {}
+        block_prices = self.group_price.prices_for(stay_request, old) if self.group_price else {}
         conditions = self._quoter.conditions(stay_request, before, block_prices)
         if stay_request.agreed_total is not None:
             stay_request = at_the_average(stay_request, conditions.total_by_night, old, self.hotel.currency)
@@ -115,10 +115,10 @@ class Seller:
         else:
             terms = Terms.of(plan, max(today, calendar_date(self.hotel)))
 
-        if not self.allotment or stay_request.has_set_price:
+        if not self.group_price or stay_request.has_set_price:
             return Proposal(stay_request, quote, terms, conditions, broken)
-        outside = self.allotment.nights_outside(stay_request, old)
-        is_late = not before and bool(block_prices) and self.allotment.block.release_on <= today
+        outside = self.group_price.nights_outside(stay_request, old)
+        is_late = not before and bool(block_prices) and self.group_price.block.release_on <= today
         return Proposal(stay_request, quote, terms, conditions, broken, outside, is_late)
 
     def lack_of_rooms(
@@ -131,7 +131,7 @@ class Seller:
         today = self.hotel.business_date
         new_nights = [night for night in stay_request.nights if night not in had and night >= today]
         if stay_request.is_day_use and not (old and old.arrival == stay_request.arrival):
-            closures_and_overbooking.refuse_closed(self.availability, kind, [stay_request.arrival])
+            closures_and_overbooking.refuse_if_closed(self.availability, kind, [stay_request.arrival])
         # An upgrade is none of the block's rooms.
         block_id = None if stay_request.upgrade_type_id else self._block_id
         by_night = list(closures_and_overbooking.lack_of_rooms(self.availability, kind, new_nights, block_id))
@@ -141,18 +141,8 @@ class Seller:
         """Counts the room as taken, here only, so that the next room of one sale sees it."""
         self.availability.take(stay_request.taken_type_id, stay_request.nights, self._block_id)
         self._daytime.take(stay_request)
-        if self.allotment:
-            self.allotment.take(stay_request)
-
-    def _is_held_by_block(self, stay_request: StayRequest, old: StayRequest | None) -> bool:
-        """Whether the reservation's block still has a room of this type for every night that is new."""
-        if not self._block_id:
-            return False
-        type_id = stay_request.room_type_id
-        nights = set(stay_request.nights)
-        held = {night for night in nights if self.availability.held(type_id, night, self._block_id)}
-        had = old.nights if old and old.room_type_id == type_id else []
-        return bool(held) and nights <= held.union(had)
+        if self.group_price:
+            self.group_price.take(stay_request)
 
 
 def rules_broken_by(proposals: Iterable[Proposal]) -> list[BrokenRule]:

@@ -1,7 +1,11 @@
-"""Restrictions: minimum and maximum stay, closed to arrival or departure, and stop-sell."""
+"""Restrictions: minimum and maximum stay, closed to arrival or departure, and stop-sell.
+
+A group's pickups are free of them for as long as its block holds rooms.
+"""
 
 from collections.abc import Iterator
 
+from reservations.inventory.availability import Availability
 from reservations.models import RatePlan
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
@@ -15,7 +19,7 @@ from reservations.sales.manager_overrides import (
 )
 
 
-def restrictions(
+def broken_restrictions(
     stay_request: StayRequest,
     plan: RatePlan | None,
     calendar: RateCalendar,
@@ -53,3 +57,19 @@ def restrictions(
         if day not in judged_before and calendar.binding(plan, type_id, day).stop_sell:
             yield StopSell(day)
             return
+
+
+def is_held_by_block(
+    stay_request: StayRequest, before: StayRequest | None, block_id: int | None, availability: Availability
+) -> bool:
+    """Whether the block still has a room of this type for every night that is new.
+
+    Restrictions were judged for such a room when the block was made, and are not judged again.
+    """
+    if not block_id:
+        return False
+    type_id = stay_request.room_type_id
+    nights = set(stay_request.nights)
+    held = {night for night in nights if availability.held(type_id, night, block_id)}
+    had = before.nights if before and before.room_type_id == type_id else []
+    return bool(held) and nights <= held.union(had)

@@ -7,7 +7,7 @@ from django.db.models import Model
 from reservations import lock
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Board, ChildBand, Closure, RatePlan, RoomType
-from reservations.pricing.derived_plans import check_plan
+from reservations.pricing.derived_plans import check_derivation
 from reservations.pricing.setup_history import recording_setup
 from resort_core import audit
 from resort_core.audit_events import Added, FieldsChanged
@@ -49,7 +49,7 @@ def _write(item: Model, changed: Collection[str], user: User) -> None:
 
 def _check(item: Model, changed: Collection[str]) -> None:
     if isinstance(item, RatePlan):
-        check_plan(item)
+        check_derivation(item)
     elif isinstance(item, RoomType):
         codes = RoomType.objects.exclude(pk=item.pk or 0).values_list("code", flat=True)
         if label_key(item.code) in map(label_key, codes):

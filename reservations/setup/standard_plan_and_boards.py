@@ -1,4 +1,4 @@
-"""What a new property starts with, so that it can sell at once."""
+"""The plan and the boards that a new property starts with, and those boards' names in each language."""
 
 from django.utils import translation
 from django.utils.translation import gettext, gettext_noop

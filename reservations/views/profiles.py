@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from reservations import profiles, search, stay_lists
+from reservations import profile_merge, profiles, search, stay_lists
 from reservations.forms.profiles import CompanyForm, GuestForm
 from reservations.guest_matching import likely_duplicates
 from reservations.models import Company, Guest
@@ -48,7 +48,7 @@ def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
         "profile": profile,
         "page": page_of(stays, request),
         "stayed": stay_lists.totals_stayed(stays),
-        "other_details": profiles.labelled_other_details(profile),
+        "other_details": profile_merge.labelled_other_details(profile),
         "duplicates": likely_duplicates(profile, request.hotel.country)[:5],
         "notes": open_notes().filter(**{kind: profile}),
         "trail": audit.trail(profile),
@@ -97,7 +97,7 @@ def merge_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
     drop = model.objects.filter(pk=id_in(request, "other")).first()
     if request.method == "POST":
         try:
-            profiles.merge(keep=keep, drop=drop or keep, user=request.user)
+            profile_merge.merge(keep=keep, drop=drop or keep, user=request.user)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

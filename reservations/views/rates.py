@@ -14,6 +14,7 @@ from reservations.catalogue import Catalogue, catalogue_of
 from reservations.forms.rates import CalendarForm, OffersForm
 from reservations.inventory.availability import Availability
 from reservations.models import RatePlan, RoomType
+from reservations.pricing.derived_plans import base_plan, included_board
 from reservations.pricing.rate_calendar import RateCalendar, whole_calendar
 from reservations.pricing.rate_change_outcomes import RateChangeOutcome, change_rates
 from reservations.pricing.repeated_rate_changes import effects_of
@@ -66,8 +67,8 @@ def rate_calendar(request: StaffRequest) -> HttpResponse:
         "form": form,
         "question": question,
         "plan": plan,
-        "base": plan and catalogue.base_of(plan),
-        "board": plan and catalogue.included_board(plan),
+        "base": plan and base_plan(plan, catalogue),
+        "board": plan and included_board(plan, catalogue),
         "plans": catalogue.plans.values(),
         "days": days,
         "rows": _calendar_rows(request.hotel, plan, days),

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from reservations import search, stay_lists
 from reservations.housekeeping.work_list import rooms_today
 from reservations.inventory.shortfalls import shortfall_runs, shortfalls
+from reservations.overdue_stays import overdue_stays
 from reservations.room_assignment.stays_without_room import stays_without_room
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs
@@ -18,7 +19,7 @@ def stay_list(request: StaffRequest) -> HttpResponse:
     tabs = {
         "coming": ("Coming", stay_lists.coming(today)),
         "options": ("Options", stay_lists.options()),
-        "overdue": ("Overdue", stay_lists.overdue(today)),
+        "overdue": ("Overdue", overdue_stays(today)),
         "latest": (
             "All, latest first",
             stay_lists.listed_stays().filter(is_online_hold=False).order_by("-id"),

@@ -25,6 +25,7 @@ from reservations.inventory.shortfalls import shortfalls
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
 from reservations.on_the_books import booked_nights
+from reservations.overdue_stays import is_overdue
 from reservations.room_assignment.stays_without_room import needs_room
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
@@ -56,6 +57,7 @@ class Movement(NamedTuple):
         return self.status in Stay.SOLD
 
     def is_overdue(self, today: date) -> bool:
+        """As `overdue_stays.is_overdue` has it, for a row that is loaded already."""
         if self.status == Stay.Status.CONFIRMED:
             return self.arrival < today
         return self.status == Stay.Status.IN_HOUSE and self.departure < today
@@ -81,7 +83,7 @@ class Today:
         rooms = catalogue_of(self.hotel).rooms
         due = (
             Q(Q(arrival=day) | Q(departure=day), status__in=Stay.SOLD)
-            | stay_lists.is_overdue(day)
+            | is_overdue(day)
             | needs_room(day)
             | Q(status=Stay.Status.OPTION, option_until__lt=self._soon, is_online_hold=False)
         )

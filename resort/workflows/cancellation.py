@@ -11,8 +11,9 @@ from online.letters.dispatch import tell_of_change
 from online.models import Booking
 from reservations.models import Stay
 from reservations.reservation_edits import editing
-from reservations.sales.cancellation import other_expected, set_cancelled, set_no_show, set_reinstated
+from reservations.sales.cancellation import other_expected, set_cancelled, set_no_show
 from reservations.sales.new_reservation import PriceChanged
+from reservations.sales.reinstatement import set_reinstated
 from resort.workflows.stay_billing import editing_with_bill
 from resort_core.models import User
 from resort_core.money import Money

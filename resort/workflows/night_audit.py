@@ -12,9 +12,9 @@ from billing.night_postings import post_stays, stays_in_house
 from billing.reports.closed_days import record_statistics
 from billing.reports.commission import record_commissions
 from billing.reports.imported_history import record_past_setup
-from reservations import stay_lists
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
+from reservations.overdue_stays import is_overdue
 from resort_core.business_date import calendar_date, due_business_date, local_time
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -59,7 +59,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
         stays = list(stays_in_house())
         lines = post_stays(ledger, stays, through=day)
         record_day(hotel)
-        unresolved = Stay.objects.filter(stay_lists.is_overdue(tomorrow)).aggregate(
+        unresolved = Stay.objects.filter(is_overdue(tomorrow)).aggregate(
             not_arrived=Count("pk", filter=Q(status=Stay.Status.CONFIRMED)),
             not_departed=Count("pk", filter=Q(status=Stay.Status.IN_HOUSE)),
         )

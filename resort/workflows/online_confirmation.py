@@ -22,8 +22,8 @@ from reservations.models import Extra, Guest, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import editing, locked_for_sales, log
 from reservations.sales import new_reservation, options
-from reservations.sales.cancellation import set_reinstated
 from reservations.sales.new_reservation import refuse_other_total
+from reservations.sales.reinstatement import set_reinstated
 from reservations.sales.stay_change import accept_change, preview_change, save_change
 from resort.workflows.online_holds import Gone, held_stays
 from resort_core.models import Property

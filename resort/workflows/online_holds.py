@@ -13,7 +13,8 @@ from online.cards.sessions import give_up_sessions
 from online.models import Booking, CardPayment, SiteSettings
 from online.room_search import Pick, Search, Shop
 from reservations.models import Reservation, Stay
-from reservations.reservation_edits import locked_for_sales, release
+from reservations.night_release import release
+from reservations.reservation_edits import locked_for_sales
 from reservations.sales import new_reservation
 from resort_core.idempotency import do_once, record_id_for
 from resort_core.models import Property

@@ -17,10 +17,36 @@ LONGEST_STAY = 90
 _AIRBNB_END = timedelta(360)
 
 
+class CalendarEntry(NamedTuple):
+    """One event of a portal's calendar. `code` is its booking number, if it has one."""
+
+    start: date
+    end: date
+    summary: str
+    code: str
+
+    @property
+    def is_airbnb_closure(self) -> bool:
+        return self.summary == "airbnb (not available)"
+
+
+def entry_beyond_window(
+    entries: list[CalendarEntry], first: date, *, is_booking_com: bool
+) -> CalendarEntry | None:
+    """The last one, if it is only the time that guests cannot book yet."""
+    last = max(entries, key=lambda entry: entry.end, default=None)
+    if last is None or last.code or last.end <= first:
+        return None
+    is_long = (last.end - last.start).days > LONGEST_STAY
+    if last.is_airbnb_closure:
+        return last if is_long or last.end >= first + _AIRBNB_END else None
+    return last if is_long and is_booking_com else None
+
+
 def merged_nights(
     feed: Feed, horizon: date, stored: dict[date, BlockedNight], booked: Collection[date]
 ) -> list[BlockedNight]:
-    """Those that were blocked before they merged with it."""
+    """Those that were blocked before they merged with the time that begins at `horizon`."""
     last_end = max((night.until for night in stored.values()), default=None)
     last_block = {day for day, night in stored.items() if night.until == last_end}
     # Until a calendar's horizon is known, the nights beyond it can be stored like a block.
@@ -37,27 +63,6 @@ def swallowed_nights(feed: Feed, horizon: date, stored: Collection[date]) -> lis
     """Those that were open at the last reading. The portal has closed them, or sold them."""
     explained = {*stored, *exported_nights(feed)}
     return [night for night in nights_between(horizon, feed.horizon or horizon) if night not in explained]
-
-
-class Entry(NamedTuple):
-    start: date
-    end: date
-    summary: str
-    code: str
-
-    @property
-    def is_airbnb_closure(self) -> bool:
-        return self.summary == "airbnb (not available)"
-
-
-def beyond_the_window(entries: list[Entry], first: date, *, is_booking_com: bool) -> Entry | None:
-    last = max(entries, key=lambda entry: entry.end, default=None)
-    if last is None or last.code or last.end <= first:
-        return None
-    is_long = (last.end - last.start).days > LONGEST_STAY
-    if last.is_airbnb_closure:
-        return last if is_long or last.end >= first + _AIRBNB_END else None
-    return last if is_long and is_booking_com else None
 
 
 def blocks_to_look_up(hotel: Property) -> list[PortalBlock]:

@@ -10,7 +10,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models import BlockedNight, Feed, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import editing, locked_for_sales, log
-from reservations.room_assignment.automatic_assignment import remaining_nights, write_room
+from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.sales import new_reservation
 from resort_channels.audit_events import (
     BookedFromPortalBlock,

@@ -1,4 +1,4 @@
-"""Adding, changing and removing a portal's calendar."""
+"""Adding, changing and removing a portal's calendar, and having the calendars read at once."""
 
 from reservations.lock import locked_hotel
 from reservations.models import Feed

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from icalendar import Calendar, Event
 
 from reservations.sales.date_and_party_limits import MAX_DAYS_AHEAD
-from resort_channels.ical.beyond_booking_window import Entry, beyond_the_window
+from resort_channels.ical.beyond_booking_window import CalendarEntry, entry_beyond_window
 from resort_core.dates import nights_between
 from resort_core.refusals import Refusal
 from resort_core.text import keyword
@@ -47,7 +47,7 @@ def read_calendar(
     except (ValueError, TypeError, OverflowError, AttributeError):
         raise Refusal("calendar_event_unreadable", "Its calendar has an event that cannot be read.") from None
     is_booking_com = keyword(portal).startswith("booking") or "booking.com" in str(calendar.get("PRODID", ""))
-    beyond = beyond_the_window(entries, first, is_booking_com=is_booking_com)
+    beyond = entry_beyond_window(entries, first, is_booking_com=is_booking_com)
     nights: dict[date, Blocked] = {}
     last = first + timedelta(MAX_DAYS_AHEAD)
     for entry in entries:
@@ -73,14 +73,14 @@ def _is_cancelled(event: Event) -> bool:
     return str(event.get("STATUS", "")).upper() == "CANCELLED"
 
 
-def _entry(event: Event, zone: ZoneInfo) -> Entry:
+def _entry(event: Event, zone: ZoneInfo) -> CalendarEntry:
     start, end = _days(event.start, event.end, zone)
     if "RRULE" in event or "RDATE" in event or end < start:
         raise Refusal(
             "calendar_event_no_stay", "Its calendar has an event that repeats or ends before it begins."
         )
     code = _AIRBNB_CODE.search(str(event.get("DESCRIPTION", "")))
-    return Entry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
+    return CalendarEntry(start, end, str(event.get("SUMMARY", "")).casefold(), code[1] if code else "")
 
 
 def _days(start: date, end: date, zone: ZoneInfo) -> tuple[date, date]:

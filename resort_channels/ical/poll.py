@@ -9,11 +9,11 @@ from django.utils import timezone
 from reservations.inventory.portal_blocks import blocks_of
 from reservations.models import BlockedNight, Feed
 from reservations.reservation_edits import locked_for_sales
-from reservations.room_assignment.automatic_assignment import RoomPlan
+from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from reservations.room_assignment.free_rooms import RoomCalendar
 from resort_channels.ical.beyond_booking_window import merged_nights, swallowed_nights
 from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
-from resort_channels.ical.repeats import echoed_nights
+from resort_channels.ical.repeats import repeated_nights
 from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
 from resort_core.bulk_writes import update_rows
 from resort_core.business_date import calendar_date
@@ -123,11 +123,11 @@ def _wanted(
             wanted[day] = _State(feed.horizon or day, "", BlockedNight.Doubt.HORIZON)
         for night in merged_nights(feed, reading.horizon, stored, booked):
             wanted[night.date] = _State.of(night)
-    echoes = echoed_nights(feed, stored)
+    repeats = repeated_nights(feed, stored)
     for day, (until, code) in reading.nights.items():
         # A booking number proves that it is a guest's.
-        is_echo = day in echoes and not code
-        wanted[day] = _State(until, code, BlockedNight.Doubt.ECHO if is_echo else "")
+        is_repeat = day in repeats and not code
+        wanted[day] = _State(until, code, BlockedNight.Doubt.ECHO if is_repeat else "")
     return wanted
 
 
@@ -138,4 +138,4 @@ def _make_way(feed: Feed, hotel: Property) -> None:
         return
     for block in blocks_of(hotel, [feed]):
         if RoomCalendar(block.arrival, block.departure, room_ids=[room_id]).assigned:
-            RoomPlan(hotel, feed.room_type_id, None, ignoring=feed).vacate(room_id, block.nights)
+            AutomaticAssignment(hotel, feed.room_type_id, None, ignoring=feed).vacate(room_id, block.nights)

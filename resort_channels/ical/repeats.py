@@ -1,7 +1,7 @@
-"""Telling a portal's own blocks from its echo of the calendar that it reads here.
+"""Telling a portal's own blocks from its repeats of the calendar that it reads here.
 
-A portal cannot sell a night once it has read that the night is taken. So a new block on such a night is an
-echo, provided that the portal's calendar was without it shortly before that reading.
+A portal cannot sell a night once it has read that the night is taken. So a new block on such a night is a
+repeat, provided that the portal's calendar was without it shortly before that reading.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from reservations.models import BlockedNight, Feed
 
-# A sale on the portal within this time before it reads Resort's calendar passes for an echo.
+# A sale on the portal within this time before it reads Resort's calendar passes for a repeat.
 _LAST_POLL_WITHIN = timedelta(minutes=30)
 # Portals read every 1 to 12 hours. After longer, whoever read the calendar may not have been the portal.
 _LAST_EXPORT_WITHIN = timedelta(hours=24)
@@ -36,12 +36,12 @@ def exported_nights(feed: Feed) -> set[date]:
     return {date.fromisoformat(night) for night in feed.exported_nights}
 
 
-def echoed_nights(feed: Feed, stored: dict[date, BlockedNight]) -> set[date]:
-    """Those on which a block is an echo. One that was the portal's own never becomes one."""
+def repeated_nights(feed: Feed, stored: dict[date, BlockedNight]) -> set[date]:
+    """Those on which a block is a repeat. One that was the portal's own never becomes one."""
     is_read = feed.exported_at and timezone.now() - feed.exported_at <= _LAST_EXPORT_WITHIN
-    echoes = set()
+    repeats = set()
     for night in exported_nights(feed):
-        is_echo = stored[night].doubt == BlockedNight.Doubt.ECHO if night in stored else is_read
-        if is_echo:
-            echoes.add(night)
-    return echoes
+        is_repeat = stored[night].doubt == BlockedNight.Doubt.ECHO if night in stored else is_read
+        if is_repeat:
+            repeats.add(night)
+    return repeats

@@ -10,7 +10,8 @@ from django.db.models import Max, Min
 
 from reservations.catalogue import catalogue_of
 from reservations.models import BlockedNight, Feed, Reservation, Stay
-from reservations.room_assignment.automatic_assignment import RoomPlan, remaining_nights
+from reservations.room_assignment.assigned_nights import remaining_nights
+from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from reservations.room_assignment.moves_and_extensions import put_in_room
 from resort_core.models import Property
 from resort_core.refusals import Refusal
@@ -77,8 +78,8 @@ def assign_listed_rooms(hotel: Property) -> None:
         room = catalogue_of(hotel).rooms[rooms[stay.pk]]
         if room.room_type_id != stay.taken_type_id:
             continue
-        plan = RoomPlan(hotel, room.room_type_id, None)
-        if plan.vacate(room.pk, remaining_nights(stay, hotel.business_date)):
+        assignment = AutomaticAssignment(hotel, room.room_type_id, None)
+        if assignment.vacate(room.pk, remaining_nights(stay, hotel.business_date)):
             with suppress(Refusal):
                 put_in_room(stay, room.pk, hotel, user=None, lock=True)
                 nights.filter(stay=stay).update(gave_room=True)

@@ -7,7 +7,7 @@ from forecasting.forecast_run import publish_forecast
 from inquiries.queue import open_inquiries
 from inquiries.scorer_runs import score
 from reservations.models import Reservation
-from reservations.profiles import merge
+from reservations.profile_merge import merge
 from resort.workflows.privacy import erase_guest
 from resort_core.models import Mail
 from tests.support.bills import arrive, company, folio_of, pdf_text, set_tax

@@ -9,7 +9,7 @@ from billing.invoices.credit_notes import credit_invoice
 from billing.models import Folio, Payment
 from billing.receivables import receivables
 from billing.to_invoice_or_refund import folios_to_invoice_or_refund
-from reservations.profiles import merge
+from reservations.profile_merge import merge
 from tests.support.bills import accounts, closed_figures, company, folio_of, invoice, pay, post, report
 from tests.support.desk import pass_time, sell, stay_request
 from tests.support.files import day

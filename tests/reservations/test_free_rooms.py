@@ -4,7 +4,7 @@ import pytest
 
 from reservations.inventory.outages import take_out_of_order
 from reservations.models import Room, Stay
-from reservations.room_assignment.automatic_assignment import RoomPlan
+from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from reservations.room_assignment.free_rooms import free_rooms, why_room_is_not_free
 from reservations.room_assignment.locked_stays import dragged_to
 from resort_channels.ical.poll import take_calendar
@@ -59,7 +59,7 @@ def test_the_room_plan_agrees(suite):
         for departure in range(arrival + 1, arrival + 4):
             is_free = not why_room_is_not_free(hotel, suite, day(arrival), day(departure))
             nights = nights_between(day(arrival), day(departure))
-            assert RoomPlan(hotel, suite.room_type_id, None).vacate(suite.pk, nights) == is_free
+            assert AutomaticAssignment(hotel, suite.room_type_id, None).vacate(suite.pk, nights) == is_free
 
 
 @pytest.mark.parametrize(("arrival", "is_free"), [(1, False), (4, True), (5, False), (8, False), (11, False)])

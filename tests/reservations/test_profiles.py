@@ -4,7 +4,8 @@ import pytest
 
 from reservations.guest_matching import likely_duplicates
 from reservations.models import Company, Guest, Note, RatePlan, Reservation
-from reservations.profiles import known_values, merge, save_profile
+from reservations.profile_merge import known_values, merge
+from reservations.profiles import save_profile
 from reservations.sales.stay_change import change_details
 from reservations.stay_lists import history_of
 from resort_core import audit

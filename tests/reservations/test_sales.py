@@ -7,11 +7,11 @@ from reservations.housekeeping.room_status import room_states, set_state
 from reservations.models import CityTax, Closure, Night, Reservation, Room, Stay, TaxRate
 from reservations.on_the_books import rooms_by_night
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.reservation_edits import expire_options
 from reservations.room_assignment.automatic_assignment import assign_rooms
 from reservations.room_assignment.stays_without_room import stays_without_room
 from reservations.sales import options
 from reservations.sales.new_reservation import PriceChanged
+from reservations.sales.options import expire_options
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out

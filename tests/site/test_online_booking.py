@@ -9,7 +9,7 @@ from online.models import Booking, Notice, SiteSettings
 from online.visitor_limits import visitor_of
 from reservations.models import Extra, Guest, Reservation, Stay
 from reservations.on_the_books import rooms_by_night
-from reservations.profiles import merge
+from reservations.profile_merge import merge
 from resort.tasks import tick
 from tests.reservations.test_race import at_once
 from tests.site.conftest import Visitor, pick, query

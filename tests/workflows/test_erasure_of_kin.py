@@ -5,7 +5,7 @@ import pytest
 from inquiries.inquiry_edits import record_inquiry
 from inquiries.queue import to_answer
 from reservations.models import Guest, Note
-from reservations.profiles import merge
+from reservations.profile_merge import merge
 from resort.workflows.privacy import erase_guest
 from resort_core.mail import outbox
 from resort_core.models import Mail, Property

@@ -8,8 +8,8 @@ from django.shortcuts import redirect, render
 from billing.deposits import unpaid_deposits
 from billing.models import NightAudit, Shift
 from billing.to_invoice_or_refund import folios_to_invoice_or_refund
-from reservations import stay_lists
 from reservations.models import Stay
+from reservations.overdue_stays import overdue_stays
 from resort.workflows import night_audit
 from resort.workflows.nightly_schedule import request_due_run
 from resort_core.business_date import calendar_date
@@ -44,8 +44,8 @@ def night_audit_page(request: StaffRequest) -> HttpResponse:
         return redirect("night_audit")
     today = hotel.business_date
     context = {
-        "overdue": stay_lists.overdue(today)[:_ROWS_SHOWN],
-        "overdue_count": stay_lists.overdue(today).count(),
+        "overdue": overdue_stays(today)[:_ROWS_SHOWN],
+        "overdue_count": overdue_stays(today).count(),
         "to_arrive": Stay.objects.filter(status=Stay.Status.CONFIRMED, arrival=today).count(),
         "to_leave": Stay.objects.filter(status=Stay.Status.IN_HOUSE, departure=today).count(),
         "open_shifts": Shift.objects.filter(closed_at=None).count(),

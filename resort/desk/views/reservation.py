@@ -18,8 +18,8 @@ from reservations.models import Assignment, Night, RatePlan, Reservation, Room, 
 from reservations.notes import open_notes
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
-from reservations.reservation_edits import expire_options
 from reservations.sales.cancellation import promised_quote
+from reservations.sales.options import expire_options
 from resort.desk.terms_wording import terms_in_words
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit

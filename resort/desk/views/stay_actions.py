@@ -21,7 +21,6 @@ from reservations.sales.cancellation import (
     other_expected,
     why_not_cancel,
     why_not_mark_no_show,
-    why_not_reinstate,
 )
 from reservations.sales.check_in_out import (
     why_not_check_in,
@@ -31,6 +30,7 @@ from reservations.sales.check_in_out import (
 )
 from reservations.sales.manager_overrides import RulesBroken
 from reservations.sales.options import confirm_option, extend_option, why_not_confirm_or_extend
+from reservations.sales.reinstatement import why_not_reinstate
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 from inquiries.models import Inquiry
 from online.models import Booking
 from reservations.models import Guest
-from reservations.profiles import known_values
+from reservations.profile_merge import known_values
 from resort.workflows.privacy.name_and_contact_patterns import Identity
 from resort.workflows.privacy.own_records import GuestRecords, Rows, marked_models, rows_below, with_threads
 from resort_core.personal_data import Holds, personal_fields

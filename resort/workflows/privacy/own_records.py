@@ -18,7 +18,7 @@ from reservations.guest_matching import (
     phone_endings,
 )
 from reservations.models import Guest, Reservation, Stay
-from reservations.profiles import known_values
+from reservations.profile_merge import known_values
 from resort_core import audit
 from resort_core.mail.outbox import readable
 from resort_core.models import Mail, Property

@@ -1,7 +1,8 @@
-"""What cancelling, not coming and leaving early cost, by the terms that the stay was booked with."""
+"""What cancelling, not coming, moving and leaving early cost, by the terms that the stay was booked with."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from django.db.models import Sum
 
 from billing.audit_events import FeeCharged, FeeWaived
 from billing.correction_lines import take_back, with_allowances
+from billing.fees_taken_back import DROPPED
 from billing.ledger import Ledger
 from billing.models import BillingSettings, Folio, Item, Line, LineKind
-from billing.night_postings import DROPPED, line_for, post_promised
+from billing.night_postings import line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.cancellation_and_deposit_terms import Terms
@@ -23,6 +25,7 @@ from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import cancellation_fee
 from reservations.sales.discount_taken_back import PromotionEnd
 from reservations.sales.frozen_prices import StayAsBooked
+from reservations.sales.proposal import Proposal
 from resort_core.models import Property
 
 
@@ -87,6 +90,34 @@ def change_fees(before: StayAsBooked, stay_request: StayRequest, hotel: Property
         line.date = hotel.business_date
         due.append(line)
     return ChangeFees(due, amounts[: len(kept)])
+
+
+def with_carried_fee(
+    before: StayAsBooked,
+    stay_request: StayRequest,
+    proposal: Proposal,
+    kept_fees: Sequence[Decimal],
+    hotel: Property,
+    *,
+    is_waived: bool,
+) -> tuple[Proposal, Decimal]:
+    """Moving a stay to later dates or a milder plan must not be a way around today's cancellation fee.
+
+    Returns the proposal with that fee in its terms, and what this change carries along before any waiver.
+    """
+    booked = before.stay_request
+    is_moved = stay_request.arrival != booked.arrival or stay_request.tariff != booked.tariff
+    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != booked.departure
+    if not (is_moved or follows_a_move):
+        return proposal, ZERO
+    terms = proposal.terms.carrying([])
+    kept_fee = sum(kept_fees, ZERO)
+    is_cheaper_to_cancel = kept_fee > terms.fee_on(hotel.business_date, stay_request.arrival, proposal.quote)
+    if is_cheaper_to_cancel and not (is_moved and is_waived):
+        terms = terms.carrying(kept_fees)
+    # What an earlier move carried along is not the doing of a mere change of length.
+    carried = kept_fee if is_cheaper_to_cancel and is_moved else ZERO
+    return replace(proposal, terms=terms), carried
 
 
 def discount_taken_back(before: StayAsBooked, end: PromotionEnd, hotel: Property) -> list[Line]:

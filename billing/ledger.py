@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import date
 from decimal import Decimal
 
 import msgspec
@@ -11,10 +10,11 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from billing.audit_events import FolioEvent
+from billing.day_a_line_counts_on import set_counted_on
 from billing.journal_accounts import Position, positions
-from billing.models import Entry, Folio, Item, Line, Payment
+from billing.models import Entry, Folio, Line, Payment
 from reservations import lock
-from reservations.models import Night, Reservation
+from reservations.models import Reservation
 from resort_core import audit
 from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import User
@@ -41,11 +41,8 @@ class Ledger:
         return Money(amount, self.currency)
 
     def post(self, lines: Sequence[Line]) -> list[Line]:
-        imported = self._imported_nights(lines)
+        set_counted_on(lines, self.today, corrects_history=self.corrects_history)
         for line in lines:
-            is_imported = _is_booked_price(line) and (line.stay_id, line.date) in imported
-            is_history = self.corrects_history or is_imported
-            line.counted_on = line.date if is_history else max(line.date, self.today)
             line.net = self._net_of(line)
             line.posted_on = self.today
             line.posted_at = timezone.now()
@@ -59,16 +56,6 @@ class Ledger:
             booked: Decimal = line.reverses.net
             return -booked
         return line.tax.rounded_net(line.amount, self.currency)
-
-    def _imported_nights(self, lines: Sequence[Line]) -> set[tuple[int, date]]:
-        """Of guests who checked in in the old system. The reports had these before they were billed."""
-        past_lines = [line for line in lines if _is_booked_price(line) and line.date < self.today]
-        stay_ids = sorted({line.stay_id or 0 for line in past_lines})
-        nights = Night.objects.filter(batch__isnull=False, released_on=None, stay__checked_in_at=None)
-        imported: set[tuple[int, date]] = set()
-        for batch in batches(stay_ids, 900):
-            imported.update(nights.filter(stay__in=batch).values_list("stay", "date"))
-        return imported
 
     def receive(self, payments: Sequence[Payment]) -> list[Payment]:
         for payment in payments:
@@ -112,12 +99,6 @@ class Ledger:
             for account, amount in position.accounts.items():
                 if change := amount - entered[folio_id].get(account, 0):
                     yield Entry(day=self.today, folio_id=folio_id, account=account, amount=change)
-
-
-def _is_booked_price(line: Line) -> bool:
-    """Part of a stay's booked price, and no correction."""
-    is_correction = line.reverses_id or line.reduces_id or line.source_id
-    return not (is_correction or line.is_fee or line.item == Item.BY_HAND)
 
 
 @contextmanager

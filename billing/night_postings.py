@@ -10,11 +10,12 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from billing.audit_events import PostedUpToTonight
+from billing.fees_taken_back import FEE_ITEMS, fee_stands
 from billing.folios import Owner, is_on_bill
 from billing.ledger import Ledger, open_ledger
 from billing.models import Item, Line, LineKind, Posting
 from billing.routing import PART_OF, Routing
-from billing.stay_change_corrections import post_as_before, withdraw
+from billing.stay_change_corrections import post_at_new_price, withdraw
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.city_tax import city_tax_payers
@@ -24,9 +25,6 @@ from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
-
-# Marks the cancellation fee for a night that was dropped from a stay that goes ahead.
-DROPPED = 1
 
 
 class _Key(NamedTuple):
@@ -95,7 +93,6 @@ def post_stays(
     posted = _posted(stays)
     stays_by_id = {stay.pk: stay for stay in stays}
     arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
-    arrived_ids = {stay.pk for stay in arrived}
     promised = _promised_by_key(arrived, ledger.hotel)
     # An imported price follows the tax rates, which may have been corrected since.
     settled_nights = {
@@ -110,13 +107,8 @@ def post_stays(
         return key.night in settled_nights and key.item in (Item.LODGING, Item.BOARD, Item.CITY_TAX)
 
     def still_holds(key: _Key) -> bool:
-        stay = stays_by_id[key.stay_id]
-        if (key.item, key.extra) == (Item.CANCELLATION, DROPPED):
-            return not stay.arrival <= key.day < stay.departure
-        if key.item in (Item.CANCELLATION, Item.NO_SHOW):
-            return stay.status in Stay.RELEASED
-        if key.item == Item.EARLY_DEPARTURE:
-            return stay.pk in arrived_ids and key.day >= stay.departure
+        if key.item in FEE_ITEMS:
+            return fee_stands(posted[key], stays_by_id[key.stay_id])
         line = promised.get(key)
         return line is not None and (line.amount, line.tax) == (posted[key].amount, posted[key].tax)
 
@@ -131,7 +123,7 @@ def post_stays(
         key for key in outdated if key in promised and min(posted[key].amount, promised[key].amount) > 0
     }
     for key in repriced:
-        post_as_before(ledger, promised[key], posted[key], taken_back[posted[key].pk])
+        post_at_new_price(ledger, promised[key], posted[key], taken_back[posted[key].pk])
     standing = (posted.keys() - outdated) | repriced
     missing = [key for key in promised if key not in standing and not is_settled(key)]
     return post_promised(ledger, [promised[key] for key in missing if is_due(key)])

@@ -7,7 +7,7 @@ from billing.folios import account_of
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment
 from billing.move_targets import Target, target_folio
-from billing.refunds import leaves_a_debt, require_left
+from billing.refunds import leaves_a_debt, require_left_of_payment
 from resort_core.models import User
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
@@ -22,7 +22,7 @@ def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | 
             raise Refusal("payment_on_folio_already", "The payment is on that folio already.", field="to")
         if payment.method == Method.WRITTEN_OFF:
             raise Refusal("write_off_moved", "What was written off is no money, and cannot be moved.")
-        require_left(ledger, payment, amount)
+        require_left_of_payment(ledger, payment, amount)
         if leaves_a_debt(ledger, payment.folio, amount) and not ledger.may(Right.GIVE_REFUNDS):
             raise Refusal(
                 "moving_settled_money_needs_right",

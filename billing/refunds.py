@@ -45,18 +45,13 @@ def refund(
                 )
             wake_worker("settle_cards")
         require_reason(reason)
-        require_left(ledger, payment, amount)
+        require_left_of_payment(ledger, payment, amount)
         shift = current_shift(user) if method in AT_THE_DESK else None
         why = {"cause": reason} if isinstance(reason, PaymentCause) else {"note": reason}
         given = payment.follow_up(folio=payment.folio, method=method, amount=-amount, shift=shift, **why)
         ledger.receive([given])
         ledger.log(payment.folio, PaymentRefunded(Method(method), ledger.money(amount)))
     return given
-
-
-def _is_in_open_shift(payment: Payment, user: User | None) -> bool:
-    """A cashier may take back a mistake until their shift is closed."""
-    return Shift.objects.filter(pk=payment.shift_id or 0, user=user, closed_at=None).exists()
 
 
 def leaves_a_debt(ledger: Ledger, folio: Folio, amount: Decimal) -> bool:
@@ -68,7 +63,7 @@ def leaves_a_debt(ledger: Ledger, folio: Folio, amount: Decimal) -> bool:
     return position.paid - amount < due
 
 
-def require_left(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
+def require_left_of_payment(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
     left = left_of_payments(payment.folio.payments.all()).get(payment, ZERO)
     if left <= 0:
         raise Refusal("payment_used_up", "Nothing is left of this payment.")
@@ -79,3 +74,8 @@ def require_left(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
             left=ledger.money(left),
             field="amount",
         )
+
+
+def _is_in_open_shift(payment: Payment, user: User | None) -> bool:
+    """A cashier may take back a mistake until their shift is closed."""
+    return Shift.objects.filter(pk=payment.shift_id or 0, user=user, closed_at=None).exists()

@@ -29,17 +29,7 @@ def withdraw(
     return taken
 
 
-def _refuse_invoiced(charges: Iterable[Charge]) -> None:
-    for charge in charges:
-        if invoice := charge.line.invoice:
-            raise Refusal(
-                "change_needs_credit_note_right",
-                "This takes back a charge on {number}. A credit note needs a manager or a bookkeeper.",
-                number=invoice.number,
-            )
-
-
-def post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charge]) -> None:
+def post_at_new_price(ledger: Ledger, new: Line, old: Posting, charges: list[Charge]) -> None:
     """At its new price, with each payer's share, discounts and waivers in the same proportion."""
     assert new.posting is not None
     new.posting.save()
@@ -53,3 +43,13 @@ def post_as_before(ledger: Ledger, new: Line, old: Posting, charges: list[Charge
         shares.append(Share(charge, charge.line.folio, amount, [-part for part in allowed]))
     changes = {name: getattr(new, name) for name in ("text", "room_type_id", "tax_percent", "tax_included")}
     post_shares(ledger, shares, new, posting_id=new.posting.pk, **changes)
+
+
+def _refuse_invoiced(charges: Iterable[Charge]) -> None:
+    for charge in charges:
+        if invoice := charge.line.invoice:
+            raise Refusal(
+                "change_needs_credit_note_right",
+                "This takes back a charge on {number}. A credit note needs a manager or a bookkeeper.",
+                number=invoice.number,
+            )

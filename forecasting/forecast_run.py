@@ -12,7 +12,7 @@ from forecasting.forecast_input import stored_history
 from forecasting.methods.baselines import LastYear, LastYearPickup
 from forecasting.methods.blocks import held_and_share
 from forecasting.methods.booking_history import HORIZON, Flags, Floats, History
-from forecasting.methods.occupancy_forecast import Pickup
+from forecasting.methods.occupancy_forecast import OccupancyForecaster
 from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.models import ForecastNight, ForecastRun
 from forecasting.rooms_sold import books_by_night, room_revenue
@@ -35,7 +35,7 @@ def publish_forecast() -> ForecastRun:
     net_share, nearby_net_share = _net_shares(hotel, days)
     held, block_share = held_and_share(history)
     nights, leads = history.ahead(HORIZON)
-    forecaster = Pickup(history)
+    forecaster = OccupancyForecaster(history)
     forecast = forecaster.forecast(history, HORIZON)
     pickup_mix = PickupMix(history)
     chance = forecaster.chance_today(history)

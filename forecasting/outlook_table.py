@@ -86,7 +86,7 @@ def night_links(rows: list[list[Any]], by: Frequency) -> dict[int, str]:
     return {place: reverse("night", args=[row[0]]) for place, row in enumerate(rows)}
 
 
-class Results:
+class OutlookTable:
     def __init__(self, outlook: Outlook) -> None:
         self.outlook = outlook
         self.today = outlook.hotel.business_date

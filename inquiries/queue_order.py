@@ -10,6 +10,7 @@ from inquiries.models import Inquiry
 from inquiries.queue import FOR_SALE, NEEDS_ANSWER, WAITS
 from resort_core.models import Property
 
+# After waiting this long, a request has gone cold and drops below the others.
 COLD_AFTER = timedelta(days=7)
 
 

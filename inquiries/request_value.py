@@ -19,7 +19,7 @@ _CHILD = Decimal("0.25")
 _MOST_NIGHTS = 28
 
 
-class Valuation:
+class RequestValuer:
     def __init__(self, hotel: Property) -> None:
         self._currency = hotel.currency
         self._months: dict[int, Sales] = defaultdict(Sales)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from inquiries.hotel_fullness import fullness_when_asked
 from inquiries.models import Inquiry, ModelReport, ScoringModel
-from inquiries.request_value import Valuation
+from inquiries.request_value import RequestValuer
 from inquiries.returning_guests import earlier_stay_counts
 from inquiries.score_reasons import HasTrait, Trait, main_reasons
 from inquiries.scoring.assumed_rate import PRIOR
@@ -106,7 +106,7 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
     hotel = Property.current()
     scorer = _current()
     chosen = list(inquiries)
-    valuation = Valuation(hotel)
+    valuation = RequestValuer(hotel)
     for part in batches(chosen, 400):
         ids = pd.Index([inquiry.pk for inquiry in part])
         same_guest = Q(guest_key__in={inquiry.guest_key for inquiry in part} - {""})
@@ -127,6 +127,14 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
     return len(chosen)
 
 
+def with_earlier_stays_and_fullness(requests: pd.DataFrame, hotel: Property) -> pd.DataFrame:
+    if requests.empty:
+        return requests
+    return requests.assign(
+        earlier_stays=earlier_stay_counts(requests, hotel), fullness=fullness_when_asked(requests, hotel)
+    )
+
+
 def _history() -> tuple[pd.DataFrame, pd.Timestamp]:
     """Where the hotel was full, the guest refused nothing."""
     hotel = Property.current()
@@ -140,7 +148,7 @@ def _frame(inquiries: QuerySet[Inquiry], hotel: Property) -> pd.DataFrame:
     rows = list(inquiries.values_list("id", *COLUMNS))
     ids = [row[0] for row in rows]
     requests = requests_frame((row[1:] for row in rows), hotel.time_zone)
-    return with_context(requests.set_axis(ids), hotel)
+    return with_earlier_stays_and_fullness(requests.set_axis(ids), hotel)
 
 
 def _current() -> Scorer:
@@ -151,11 +159,3 @@ def _current() -> Scorer:
 @lru_cache(maxsize=1)
 def _load(pk: int, trained_at: object) -> Scorer:
     return Scorer.from_bytes(bytes(ScoringModel.objects.get(pk=pk).data))
-
-
-def with_context(requests: pd.DataFrame, hotel: Property) -> pd.DataFrame:
-    if requests.empty:
-        return requests
-    return requests.assign(
-        earlier_stays=earlier_stay_counts(requests, hotel), fullness=fullness_when_asked(requests, hotel)
-    )

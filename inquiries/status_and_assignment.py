@@ -21,6 +21,42 @@ from resort_core.mail import outbox
 from resort_core.models import User
 
 
+def mark_inquiry(
+    inquiry: Inquiry, mark: Mark, *, user: User | None, because: str = "", read_up_to: int | None = None
+) -> None:
+    """`read_up_to` is the last message that the clerk was shown. A later one keeps it in the queue."""
+    with lock.locked_hotel() as hotel:
+        inquiry.refresh_from_db()
+        if mark is Mark.LOST:
+            mark_lost(inquiry, because or Inquiry.Loss.OTHER)
+            settle_messages(inquiry, read_up_to)
+        elif mark is Mark.OPEN:
+            set_fields(inquiry, booked_at=None, lost_at=None, lost_because="")
+            if not open_inquiries(hotel).filter(pk=inquiry.pk).exists():
+                reopen(inquiry)
+        else:
+            mark_answered(inquiry, user, read_up_to)
+            if mark is Mark.BOOKED and inquiry.kind != Inquiry.Kind.STAY:
+                mark_won(inquiry, inquiry.reservation)
+        audit.record(inquiry, InquiryMarked(mark), user=user)
+
+
+def note_booking(*, inquiry_id: int, reservation: Reservation, user: User, read_up_to: int) -> None:
+    """A clerk has made this reservation from the request's page, which answers it."""
+    with lock.locked_hotel():
+        inquiry = Inquiry.objects.filter(pk=inquiry_id).first()
+        if inquiry and inquiry.is_for_sale and reservation.stays.filter(status__in=Stay.SOLD).exists():
+            mark_answered(inquiry, user, read_up_to)
+            mark_won(inquiry, reservation)
+            audit.record(inquiry, InquiryBooked(reservation.reference), user=user)
+
+
+def assign(inquiry: Inquiry, to: User | None, *, user: User) -> None:
+    with lock.locked_hotel():
+        set_fields(inquiry, assigned_to=to)
+        audit.record(inquiry, InquiryAssigned(str(to)) if to else InquiryUnassigned(), user=user)
+
+
 def mark_answered(inquiry: Inquiry, user: User | None, read_up_to: int | None = None) -> None:
     """Whoever answers first takes it on."""
     set_fields(
@@ -79,39 +115,3 @@ def set_fields(inquiry: Inquiry, **values: Any) -> None:
     for name, value in values.items():
         setattr(inquiry, name, value)
     inquiry.save(update_fields=values)
-
-
-def mark_inquiry(
-    inquiry: Inquiry, mark: Mark, *, user: User | None, because: str = "", read_up_to: int | None = None
-) -> None:
-    """`read_up_to` is the last message that the clerk was shown. A later one keeps it in the queue."""
-    with lock.locked_hotel() as hotel:
-        inquiry.refresh_from_db()
-        if mark is Mark.LOST:
-            mark_lost(inquiry, because or Inquiry.Loss.OTHER)
-            settle_messages(inquiry, read_up_to)
-        elif mark is Mark.OPEN:
-            set_fields(inquiry, booked_at=None, lost_at=None, lost_because="")
-            if not open_inquiries(hotel).filter(pk=inquiry.pk).exists():
-                reopen(inquiry)
-        else:
-            mark_answered(inquiry, user, read_up_to)
-            if mark is Mark.BOOKED and inquiry.kind != Inquiry.Kind.STAY:
-                mark_won(inquiry, inquiry.reservation)
-        audit.record(inquiry, InquiryMarked(mark), user=user)
-
-
-def note_booking(*, inquiry_id: int, reservation: Reservation, user: User, read_up_to: int) -> None:
-    """A clerk has made this reservation from the request's page, which answers it."""
-    with lock.locked_hotel():
-        inquiry = Inquiry.objects.filter(pk=inquiry_id).first()
-        if inquiry and inquiry.is_for_sale and reservation.stays.filter(status__in=Stay.SOLD).exists():
-            mark_answered(inquiry, user, read_up_to)
-            mark_won(inquiry, reservation)
-            audit.record(inquiry, InquiryBooked(reservation.reference), user=user)
-
-
-def assign(inquiry: Inquiry, to: User | None, *, user: User) -> None:
-    with lock.locked_hotel():
-        set_fields(inquiry, assigned_to=to)
-        audit.record(inquiry, InquiryAssigned(str(to)) if to else InquiryUnassigned(), user=user)

@@ -34,6 +34,16 @@ def keyword(text: str) -> str:
     return _NOT_WORD.sub("", fold(text))
 
 
+def spelling_key(text: str) -> str:
+    """Like `keyword`, but a text of nothing but marks, such as "#", stays itself."""
+    return keyword(text) or text
+
+
+def label_key(text: str) -> str:
+    """Like `keyword`, but "Suite+" is another room type than "Suite"."""
+    return keyword(text.replace("+", "plus").replace("*", "star")) or text
+
+
 def plural(count: int, one: str, many: str = "") -> str:
     many = many or f"{one}s"
     return f"{count:,} {one if count == 1 else many}"
@@ -49,13 +59,3 @@ def natural_order(text: str) -> list[int | str]:
 def plain_number(number: Decimal) -> str:
     """Without needless zeros: 7.5, not 7.500."""
     return f"{Decimal(number).normalize():f}"
-
-
-def spelling_key(text: str) -> str:
-    """Like `keyword`, but a text of nothing but marks, such as "#", stays itself."""
-    return keyword(text) or text
-
-
-def label_key(text: str) -> str:
-    """Like `keyword`, but "Suite+" is another room type than "Suite"."""
-    return keyword(text.replace("+", "plus").replace("*", "star")) or text

@@ -43,6 +43,6 @@ REPORTS = {
     "commission": Report(
         "Commission", commission.commission, {"agent": "Agent", "reservation": "Reservation"}
     ),
-    "visitors": Report("Tourist office", tourist_office.visitors),
+    "visitors": Report("Tourist office", tourist_office.tourist_office_report),
     "journal": Report("Journal", journal.journal, {"day": "Day", "account": "Whole period"}),
 }

@@ -16,7 +16,7 @@ from resort_core.countries import country_names
 _CAME = (Stay.Status.IN_HOUSE, Stay.Status.STAYED)
 
 
-def visitors(query: ReportQuery) -> ReportTable:
+def tourist_office_report(query: ReportQuery) -> ReportTable:
     arrivals, nights = _arrivals_and_nights(query)
     arrivals_before, nights_before = _arrivals_and_nights(query.last_year)
     counts = (arrivals, nights, arrivals_before, nights_before)

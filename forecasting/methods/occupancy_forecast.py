@@ -24,7 +24,7 @@ _FOLD_DAYS = 91
 _LAST_YEAR = "last year's share"
 
 
-class Pickup:
+class OccupancyForecaster:
     """Weights, effects and the interval come from past origins, forecast without the nights in question."""
 
     def __init__(self, history: History) -> None:

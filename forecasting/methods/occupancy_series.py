@@ -15,13 +15,14 @@ from forecasting.methods.series.periods import Frequency
 from forecasting.methods.series.task import NotApplicable, Task
 from forecasting.methods.tree_and_network_inputs import Cases, Curves
 
+# X-13 takes months and quarters only.
+DAILY = tuple(name for name in NAMES if not name.startswith(("x11", "x13", "seats")))
+
+# The methods that are members of the published forecast, and the past origins that judge them.
 SERIES_MEMBERS = ("theta", "stl", "arima_adjusted")
 _PAST_ORIGINS = 8
 _DAYS_APART = 42
 _SHORTEST_SERIES = 56
-
-# X-13 takes months and quarters only.
-DAILY = tuple(name for name in NAMES if not name.startswith(("x11", "x13", "seats")))
 
 
 def series_forecast(name: str, history: History, origin: int, horizon: int) -> Forecast:

@@ -7,6 +7,7 @@ from forecasting.methods.blocks import expected_from_blocks
 from forecasting.methods.booking_history import History, year_before
 from forecasting.methods.remarks import Remark
 
+# With fewer nights to learn from, the history is thin.
 MIN_TRAINING_NIGHTS = 56
 
 _RECENT_NIGHTS = 28

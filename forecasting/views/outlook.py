@@ -8,7 +8,7 @@ from forecasting.budget import NightBudget
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastRun
 from forecasting.outlook import current_outlook
-from forecasting.outlook_table import PERIODS, Results
+from forecasting.outlook_table import PERIODS, OutlookTable
 from forecasting.staffing import staffing_table
 from forecasting.types_and_segments import SPLITS, parts_table
 from forecasting.views.base import choice, respond, sees_money
@@ -24,7 +24,7 @@ _STAFFING_DAYS = {14: "2 weeks", 28: "4 weeks", 91: "13 weeks", 365: "A year"}
 def forecast_page(request: StaffRequest) -> HttpResponse:
     if not (outlook := current_outlook(request.hotel)):
         return respond(request, "forecasting/outlook.html", {})
-    results = Results(outlook)
+    results = OutlookTable(outlook)
     by = choice(request, "by", PERIODS, Frequency.MONTH)
     alerts = action_dates_of(outlook)
     since_yesterday, since_last_week = pickup_and_pace.pickup_in_all(request.hotel.business_date)

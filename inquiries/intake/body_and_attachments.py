@@ -21,16 +21,61 @@ from inquiries.intake.sender_and_subject import (
 )
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import MAX_MESSAGE
-from inquiries.thread import MAX_TEXT, shortened
+from inquiries.thread import shortened
 from resort_core.card_numbers import without_card_numbers
 from resort_core.text import one_line
 
 SOURCE = "e-mail"
 MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,290}>")
+# In characters. It leaves room within `thread.MAX_TEXT` for the notes that follow the body.
+MAX_BODY = 480_000
 _MOST_ATTACHMENTS = 100
 
 _META_CHARSET = re.compile(rb"<meta[^>]{0,200}charset=[\"']?([\w-]+)", re.IGNORECASE)
 _WITHIN_A_LINE = ("a", "b", "em", "font", "i", "small", "span", "strong", "sub", "sup", "u", "wbr")
+
+
+@dataclass
+class IncomingMail:
+    name: str
+    address: str
+    subject: str
+    text: str
+    # The Message-IDs of the mail that it answers, or reports on.
+    answers: list[str]
+
+    def record(self, **values: Any) -> Inquiry:
+        return record_inquiry(
+            guest=self.name,
+            email=self.address,
+            source=SOURCE,
+            message=self.text[:MAX_MESSAGE] or self.subject,
+            **values,
+        )
+
+
+def read_mail(source: Message, is_partial: bool) -> IncomingMail:
+    notes = ""
+    attachments = list(attachments_of(source))[:_MOST_ATTACHMENTS]
+    if attachments:
+        names = ", ".join(name[:100] for name in attachments)
+        notes += f"\n\n[Attached, and left in the mailbox: {names}]"
+    if is_partial:
+        notes += "\n\n[This mail is very large, and only its beginning was read. The rest is in the mailbox.]"
+    # Masked before anything is cut, which could leave part of a number.
+    body = without_card_numbers(body_of(source))
+    text = shortened(body, MAX_BODY) + without_card_numbers(notes)
+    name, address = real_sender(source, text)
+    named = header(source, "in-reply-to", "references")
+    if is_bounce(source):
+        named += text + source.as_string()
+    return IncomingMail(
+        name=one_line(name)[:200],
+        address=one_line(address)[:254],
+        subject=without_card_numbers(subject_of(source))[:300],
+        text=text.strip(),
+        answers=MESSAGE_ID.findall(named)[-200:],
+    )
 
 
 def body_of(mail: Message) -> str:
@@ -84,46 +129,3 @@ def _text_of_html(source: str) -> str:
     # It also puts a space at every tag, and mail programs open these in the middle of a word or a number.
     etree.strip_tags(page, *_WITHIN_A_LINE)
     return html_text.extract_text(page)
-
-
-@dataclass
-class IncomingMail:
-    name: str
-    address: str
-    subject: str
-    text: str
-    # The Message-IDs of the mail that it answers, or reports on.
-    answers: list[str]
-
-    def record(self, **values: Any) -> Inquiry:
-        return record_inquiry(
-            guest=self.name,
-            email=self.address,
-            source=SOURCE,
-            message=self.text[:MAX_MESSAGE] or self.subject,
-            **values,
-        )
-
-
-def read_mail(source: Message, is_partial: bool) -> IncomingMail:
-    notes = ""
-    attachments = list(attachments_of(source))[:_MOST_ATTACHMENTS]
-    if attachments:
-        names = ", ".join(name[:100] for name in attachments)
-        notes += f"\n\n[Attached, and left in the mailbox: {names}]"
-    if is_partial:
-        notes += "\n\n[This mail is very large, and only its beginning was read. The rest is in the mailbox.]"
-    # Masked before anything is cut, which could leave part of a number.
-    body = without_card_numbers(body_of(source))
-    text = shortened(body, MAX_TEXT - 20_000) + without_card_numbers(notes)
-    name, address = real_sender(source, text)
-    named = header(source, "in-reply-to", "references")
-    if is_bounce(source):
-        named += text + source.as_string()
-    return IncomingMail(
-        name=one_line(name)[:200],
-        address=one_line(address)[:254],
-        subject=without_card_numbers(subject_of(source))[:300],
-        text=text.strip(),
-        answers=MESSAGE_ID.findall(named)[-200:],
-    )

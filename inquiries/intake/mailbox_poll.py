@@ -20,7 +20,7 @@ from imap_tools import (
 )
 
 from inquiries.intake.mail_to_inquiry import receive_mail
-from inquiries.intake.unreadable_mail import keep_unread
+from inquiries.intake.unreadable_mail import keep_unreadable_mail
 from inquiries.models import Mailbox
 from resort_core.refusals import Refusal
 from resort_core.stored_phrases import stored_phrase
@@ -138,4 +138,4 @@ def _take(server: BaseMailBox, uid: int) -> None:
     except Exception as error:
         # One odd mail must neither be lost nor hold up those after it. Its text stays out of the log.
         logger.error("Mail %s could not be read: %s", uid, type(error).__name__)
-        keep_unread(mail)
+        keep_unreadable_mail(mail)

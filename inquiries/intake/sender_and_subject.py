@@ -1,4 +1,4 @@
-"""A mail's headers: whom it counts as from, and its subject."""
+"""A mail's headers: whom it counts as from, its subject, and whether it is a bounce."""
 
 import re
 from email import policy

@@ -16,7 +16,7 @@ from resort_core.idempotency import do_once
 from resort_core.text import printable
 
 
-def keep_unread(mail: MailMessage) -> None:
+def keep_unreadable_mail(mail: MailMessage) -> None:
     source = printable(mail.obj.as_bytes().decode(errors="replace"))
     # Encoded parts could hide a card number, and are of no use to a reader.
     text = without_card_numbers(re.sub(r"(?m)^[A-Za-z0-9+/=]{40,}\r?\n?", "", source))

@@ -12,6 +12,7 @@ from inquiries.offers.drafts import MAX_OFFERS, Alternative
 from inquiries.offers.guest_profile import guest_for
 from inquiries.offers.options import end_quotations, without_own_options
 from inquiries.offers.reminder_and_expiry import reminder_time
+from inquiries.offers.validity import MAX_DAYS
 from inquiries.offers.wording import offer_letter
 from inquiries.staff_replies import write_to_guest
 from inquiries.status_and_assignment import mark_answered
@@ -29,8 +30,6 @@ from resort_core import audit
 from resort_core.business_date import calendar_date, calendar_shift
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
-
-MAX_DAYS = 60
 
 
 def proposals_for(

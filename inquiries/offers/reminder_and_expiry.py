@@ -26,6 +26,14 @@ from resort_core.models import Mail, Property
 _REMINDER_BEFORE = timedelta(days=2)
 
 
+def reminder_time(sent_at: datetime, expires_at: datetime) -> datetime | None:
+    """Not before half its time is up. An offer that lasts under two days gets none."""
+    lasts = expires_at - sent_at
+    if lasts < timedelta(days=2):
+        return None
+    return expires_at - min(_REMINDER_BEFORE, lasts / 2)
+
+
 def follow_up() -> None:
     now = timezone.now()
     quotations = Quotation.objects.filter(outcome="").select_related("inquiry")
@@ -86,11 +94,3 @@ def decline(*, quotation: Quotation, because: Inquiry.Loss, comment: str) -> Non
             audit.record(inquiry, OfferDeclined(), user=None)
             if comment:
                 reopen(inquiry)
-
-
-def reminder_time(sent_at: datetime, expires_at: datetime) -> datetime | None:
-    """Not before half its time is up. An offer that lasts under two days gets none."""
-    lasts = expires_at - sent_at
-    if lasts < timedelta(days=2):
-        return None
-    return expires_at - min(_REMINDER_BEFORE, lasts / 2)

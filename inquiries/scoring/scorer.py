@@ -11,7 +11,13 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from inquiries.scoring import storage
-from inquiries.scoring.assumed_rate import FEWEST_TO_JUDGE, PRIOR, PRIOR_WEIGHT, STRETCHES, is_enough, rarer
+from inquiries.scoring.assumed_rate import (
+    FEWEST_TO_JUDGE,
+    STRETCHES,
+    base_rate_of,
+    count_of_rarer_outcome,
+    is_enough,
+)
 from inquiries.scoring.classifiers import Recipe, Scores, fit, scores_of
 from inquiries.scoring.features import TOPICS, features
 from inquiries.scoring.outcomes import settled_outcomes
@@ -106,7 +112,7 @@ def train_on(
 ) -> Scorer:
     count = len(booked)
     bookings = int(booked.sum())
-    base_rate = (bookings + PRIOR * PRIOR_WEIGHT) / (count + PRIOR_WEIGHT)
+    base_rate = base_rate_of(bookings, count)
     if recipe is None or not is_enough(booked):
         return Scorer(base_rate, "too_little_history", count, bookings)
     # Stretches of time, so that one guest's burst of requests is held out together.
@@ -141,7 +147,7 @@ def judge(new: Scorer, old: Scorer, requests: pd.DataFrame, now: pd.Timestamp) -
         return None
     known, booked = settled_requests(requests, now)
     recent = requests.received_at[booked.index] >= pd.Timestamp(max(new.trial_from, old.trial_from))
-    if rarer(booked[recent]) < FEWEST_TO_JUDGE:
+    if count_of_rarer_outcome(booked[recent]) < FEWEST_TO_JUDGE:
         return None
     return _auc(new.trial, known[recent], booked[recent]), _auc(old.trial, known[recent], booked[recent])
 

@@ -42,7 +42,7 @@ _PERIODS = {"30": "30 days", "90": "90 days", "365": "A year"}
 
 
 @needs(Right.RUN_NIGHTLY)
-def model_page(request: StaffRequest) -> HttpResponse:
+def results_and_model_page(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
         request_comparison(user=request.user)
         return redirect("inquiry_model")

@@ -25,7 +25,7 @@ def is_check_due() -> bool:
     return not is_recent and paid_cards().exists()
 
 
-def check_account() -> None:
+def check_refunds_and_disputes() -> None:
     """From the last complete check on, so downtime and a restored backup are made up for."""
     began = timezone.now()
     check, _ = AccountCheck.objects.update_or_create(pk=1, defaults={"tried_at": began})

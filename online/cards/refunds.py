@@ -39,6 +39,17 @@ _CHECK_PENDING_EVERY = timedelta(hours=1)
 _ENTERED_AHEAD = timedelta(hours=1)
 
 
+def refund_overpayment(booking: Booking, hotel: Property, cause: PaymentCause) -> Money | None:
+    """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
+    reservation = booking.reservation
+    owed = -BookingSummary(booking, hotel).account.to_pay
+    give_up_sessions(booking)
+    for folio in folios_of(reservation):
+        if folio.payer == reservation.guest:
+            owed -= refund_to_cards(folio, owed, cause)
+    return Money(owed, hotel.currency) if owed > 0 else None
+
+
 def refund_to_cards(folio: Folio, most: Decimal, cause: PaymentCause) -> Decimal:
     """Of what was paid online, the latest first. Returns how much that was."""
     given = ZERO
@@ -162,14 +173,3 @@ def _undo(
         amount = -sum((record.payment.amount for record in standing), ZERO)
         news = StripeDidNotRefund(Money(amount, ledger.currency), status, message)
         tell_staff(card.booking.reservation, Notice.Kind.PROBLEM, news)
-
-
-def refund_overpayment(booking: Booking, hotel: Property, cause: PaymentCause) -> Money | None:
-    """What the guest has paid too much goes back to their card. Returns what is left for staff to refund."""
-    reservation = booking.reservation
-    owed = -BookingSummary(booking, hotel).account.to_pay
-    give_up_sessions(booking)
-    for folio in folios_of(reservation):
-        if folio.payer == reservation.guest:
-            owed -= refund_to_cards(folio, owed, cause)
-    return Money(owed, hotel.currency) if owed > 0 else None

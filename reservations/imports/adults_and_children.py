@@ -40,7 +40,7 @@ def settle_party(values: dict[str, Any]) -> None:
         # Some files give the babies' ages among the children's, and some only count them.
         ages += [0] * (babies - sum(age < BABY_UNDER for age in ages))
         ages += [UNKNOWN_AGE] * (values.get("children", 0) + babies - len(ages))
-        values |= children_aged(ages)
+        values |= child_fields_for_ages(ages)
     persons = values.pop("persons", None)
     if persons and not values.get("adults"):
         young = values.get("children", 0) + values.get("babies", 0)
@@ -49,6 +49,6 @@ def settle_party(values: dict[str, Any]) -> None:
         values["adults"] = persons - young
 
 
-def children_aged(ages: list[int]) -> dict[str, Any]:
+def child_fields_for_ages(ages: list[int]) -> dict[str, Any]:
     babies = sum(0 <= age < BABY_UNDER for age in ages)
     return {"children_ages": ages or None, "children": len(ages) - babies, "babies": babies}

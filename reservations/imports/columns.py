@@ -21,19 +21,23 @@ from resort_core.tables.foreign_currency import looks_like_foreign_currencies
 from resort_core.tables.layout import Column, Kind, Layout, keywords
 
 
-def column(name: str, kind: Kind, **more: Any) -> Column:
+def known_column(name: str, kind: Kind, **more: Any) -> Column:
     hints = keywords(HINTS.get(name, ""))
     return Column(name, kind, HEADINGS.get(name, ""), guesses=GUESSES.get(name, ""), hints=hints, **more)
 
 
-PARTY = (ADULTS, column("children", Kind.COUNT, limit=999), column("babies", Kind.COUNT, limit=999))
+PARTY = (
+    ADULTS,
+    known_column("children", Kind.COUNT, limit=999),
+    known_column("babies", Kind.COUNT, limit=999),
+)
 DETAILS = (
     Column("room_type_given", Kind.LABEL, "assigned_room_type", limit=TYPE_LENGTH),
-    column("board", Kind.CHOICE, choices=lambda: BOARDS),
-    column("nightly_rate", Kind.AMOUNT),
+    known_column("board", Kind.CHOICE, choices=lambda: BOARDS),
+    known_column("nightly_rate", Kind.AMOUNT),
     COUNTRY,
     Column("segment", Kind.LABEL, "market_segment"),
-    column("channel", Kind.LABEL),
+    known_column("channel", Kind.LABEL),
     Column("customer_type", Kind.LABEL),
     Column("repeat_guest", Kind.CHOICE, "is_repeated_guest", choices=lambda: YES_OR_NO),
 )
@@ -53,41 +57,41 @@ FIELDS_OF_COLUMN = {
 
 OWN = Layout[StayRow](
     (
-        column("reference", Kind.TEXT, required=True, is_identifier=True),
+        known_column("reference", Kind.TEXT, required=True, is_identifier=True),
         ARRIVAL,
         DEPARTURE,
-        column("status", Kind.CHOICE, choices=lambda: STATUSES, telltale=looks_like_statuses),
-        column("booked_on", Kind.DATE),
-        column("cancelled_on", Kind.DATE),
+        known_column("status", Kind.CHOICE, choices=lambda: STATUSES, telltale=looks_like_statuses),
+        known_column("booked_on", Kind.DATE),
+        known_column("cancelled_on", Kind.DATE),
         *PARTY,
-        column("children_ages", Kind.TEXT, limit=300),
-        column("persons", Kind.COUNT, limit=999),
-        column("rooms", Kind.COUNT, limit=MAX_ROOMS),
+        known_column("children_ages", Kind.TEXT, limit=300),
+        known_column("persons", Kind.COUNT, limit=999),
+        known_column("rooms", Kind.COUNT, limit=MAX_ROOMS),
         # A row for several rooms may list their types and numbers.
-        column("room_type", Kind.LABEL, limit=TYPE_LENGTH * MAX_ROOMS),
-        column("room", Kind.TEXT, limit=ROOM_LENGTH * MAX_ROOMS),
+        known_column("room_type", Kind.LABEL, limit=TYPE_LENGTH * MAX_ROOMS),
+        known_column("room", Kind.TEXT, limit=ROOM_LENGTH * MAX_ROOMS),
         *DETAILS,
-        column(
+        known_column(
             "total_price",
             Kind.AMOUNT,
             instead="nightly_rate",
             advice=Phrase("Choose it if it is the whole stay's price. A night's price is the nightly_rate."),
         ),
-        column(
+        known_column(
             "deposit_paid",
             Kind.AMOUNT,
             advice=Phrase("Choose it if guests have paid these amounts. If they are only due, choose none."),
         ),
-        column("currency", Kind.CURRENCY, telltale=looks_like_foreign_currencies),
-        column("guest_name", Kind.TEXT, limit=200),
-        column("first_name", Kind.TEXT, limit=99),
-        column("last_name", Kind.TEXT, limit=100),
-        column("booked_by", Kind.TEXT, limit=200),
+        known_column("currency", Kind.CURRENCY, telltale=looks_like_foreign_currencies),
+        known_column("guest_name", Kind.TEXT, limit=200),
+        known_column("first_name", Kind.TEXT, limit=99),
+        known_column("last_name", Kind.TEXT, limit=100),
+        known_column("booked_by", Kind.TEXT, limit=200),
         EMAIL,
         PHONE,
         LANGUAGE,
-        column("portal_code", Kind.TEXT, is_identifier=True),
-        column("row_type", Kind.CHOICE, choices=lambda: ROW_TYPES, telltale=looks_like_row_types),
+        known_column("portal_code", Kind.TEXT, is_identifier=True),
+        known_column("row_type", Kind.CHOICE, choices=lambda: ROW_TYPES, telltale=looks_like_row_types),
     ),
     stay_rows,
     is_foreign_row=is_no_stay,

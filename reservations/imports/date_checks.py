@@ -12,7 +12,7 @@ from resort_core.tables.findings import DepartureBeforeArrival
 MAX_STAY_NIGHTS = 730
 
 
-def check(row: StayRow) -> StayRow:
+def with_checked_dates(row: StayRow) -> StayRow:
     """Refuses what cannot be true on any day."""
     if row.length < 0:
         raise BadCell("departure", DepartureBeforeArrival(row.arrival, row.departure))

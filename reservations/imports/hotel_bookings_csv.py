@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from reservations.imports import findings
-from reservations.imports.columns import DETAILS, PARTY, column
+from reservations.imports.columns import DETAILS, PARTY, known_column
 from reservations.imports.date_checks import MAX_STAY_NIGHTS
 from reservations.imports.row_reader import TYPE_LENGTH, one_row
 from reservations.imports.status_and_board_words import (
@@ -56,7 +56,7 @@ PUBLISHED = Layout(
         Column("status", Kind.CHOICE, "reservation_status", required=True, choices=lambda: STATUSES),
         Column("reservation_status_date", Kind.DATE),
         *PARTY,
-        column("room_type", Kind.LABEL, limit=TYPE_LENGTH),
+        known_column("room_type", Kind.LABEL, limit=TYPE_LENGTH),
         *DETAILS,
     ),
     _published_row,

@@ -45,7 +45,6 @@ from resort_core.tables.reader import Table
 from resort_core.text import keyword
 
 MAX_NIGHTS = 10_000_000
-MAX_ROOM_TYPES = 200
 
 
 class ReservationImporter(Importer[StayRow]):
@@ -95,12 +94,7 @@ class ReservationImporter(Importer[StayRow]):
         leave_out_twins(table, self.source, self.options.look_alikes, report)
         self._plan_rows(table, report, knows_arrivals=knows_arrivals)
         self._refuse_other_file(table)
-        if len(self.room_types.types) > MAX_ROOM_TYPES:
-            raise Refusal(
-                "import_too_many_room_types",
-                "There would be over {most} room types. Is the right column chosen for them?",
-                most=MAX_ROOM_TYPES,
-            )
+        self.room_types.refuse_too_many()
         report.added = len(self.new)
         report.changed = len(self.changes)
         report.summary = summary_of(table.rows, self.hotel.currency)

@@ -8,9 +8,12 @@ from reservations.imports.room_assignment import Claim
 from reservations.imports.stay_row import StayRow
 from reservations.models import Room, RoomType, Stay
 from resort_core.models import Import
+from resort_core.refusals import Refusal
 from resort_core.tables.findings import Quoted
 from resort_core.tables.notices import Notices
 from resort_core.text import label_key
+
+MAX_ROOM_TYPES = 200
 
 
 class RoomTypeMatcher:
@@ -49,6 +52,14 @@ class RoomTypeMatcher:
             if code and self.types[code].pk is None:
                 notices.add(findings.NewRoomType(), Quoted(code))
                 break
+
+    def refuse_too_many(self) -> None:
+        if len(self.types) > MAX_ROOM_TYPES:
+            raise Refusal(
+                "import_too_many_room_types",
+                "There would be over {most} room types. Is the right column chosen for them?",
+                most=MAX_ROOM_TYPES,
+            )
 
     def stage_new_types(self, rows: Sequence[StayRow], batch: Import) -> None:
         used = {row.room_type for row in rows} | {row.room_type_given for row in rows}

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
-from reservations.imports.adults_and_children import children_aged
+from reservations.imports.adults_and_children import child_fields_for_ages
 from reservations.imports.stay_row import StayRow
 from resort_core.money import apportion
 
@@ -27,5 +27,5 @@ def split_into_rooms(row: StayRow, types: list[str]) -> list[StayRow]:
             for each, share in zip(rows, shares_of(whole, [Decimal(1)] * count), strict=True):
                 setattr(each, name, share)
     if ages := row.children_ages:
-        rows = [replace(each, **children_aged(ages[place::count])) for place, each in enumerate(rows)]
+        rows = [replace(each, **child_fields_for_ages(ages[place::count])) for place, each in enumerate(rows)]
     return rows

@@ -4,7 +4,7 @@ from typing import Any
 
 from reservations.imports import findings
 from reservations.imports.adults_and_children import settle_party
-from reservations.imports.date_checks import check
+from reservations.imports.date_checks import with_checked_dates
 from reservations.imports.row_for_several_rooms import split_into_rooms
 from reservations.imports.status_and_board_words import ADJUSTMENT, NO_STAY
 from reservations.imports.stay_row import Adjustment, StayRow
@@ -51,7 +51,7 @@ def one_row(number: int, record: dict[str, Any]) -> StayRow:
     values["repeat_guest"] = values.get("repeat_guest") == "yes"
     _settle_name(values)
     settle_party(values)
-    return check(kind(number, **values))
+    return with_checked_dates(kind(number, **values))
 
 
 def _settle_name(values: dict[str, Any]) -> None:

@@ -1,7 +1,4 @@
-"""Rows that share a reference: a booking's rooms, the parts of its price, or one stay listed again.
-
-A later file may list a booking's rooms in another order, or leave one out.
-"""
+"""Rows that share a reference: a booking's rooms, the parts of its price, or one stay listed again."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Everything that differs between installations. It comes from the environment; see docs/running.md."""
+"""The settings that come from the environment, and so differ between installations. See docs/running.md."""
 
 import os
 from pathlib import Path
@@ -31,14 +31,6 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if RESORT_URL:
     ALLOWED_HOSTS.append(str(urlsplit(RESORT_URL).hostname))
     CSRF_TRUSTED_ORIGINS = [RESORT_URL]
-if RESORT_URL.startswith("https://"):
-    SESSION_COOKIE_SECURE = True
-    CSRF_COOKIE_SECURE = True
-    SECURE_SSL_REDIRECT = True
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_HOST = urlsplit(RESORT_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^health/"]
-    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 TRUSTED_PROXIES = _env.networks("TRUSTED_PROXIES", "127.0.0.0/8,::1")
 # Private networks from which calendars may be fetched all the same.
 CALENDAR_NETWORKS = _env.networks("CALENDAR_NETWORKS")

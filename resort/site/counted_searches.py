@@ -13,11 +13,6 @@ from resort.site.pages import GuestRequest
 _Outcome = SiteSearch.Outcome
 
 
-def _is_search(request: GuestRequest) -> bool:
-    """Choosing a room shows this page again, and is no further search."""
-    return request.method == "GET" and "pick" not in request.GET
-
-
 def record_result(
     request: GuestRequest, shop: Shop, asked: Search, offers: Sequence[RoomOffer], *, is_spread: bool
 ) -> None:
@@ -38,3 +33,8 @@ def record_refused_dates(request: GuestRequest, form: SearchForm) -> None:
         record_search(request.hotel, form.search(), _Outcome.TOO_LONG, visitor=request.visitor)
     elif isinstance(form.refusal, TooFarAhead):
         record_search(request.hotel, form.search(), _Outcome.TOO_FAR_AHEAD, visitor=request.visitor)
+
+
+def _is_search(request: GuestRequest) -> bool:
+    """Choosing a room shows this page again, and is no further search."""
+    return request.method == "GET" and "pick" not in request.GET

@@ -111,7 +111,7 @@ def sweep() -> None:
             if not _reached(partial(refunds.follow_refund, record)):
                 return
         if refund_and_dispute_check.is_check_due():
-            _reached(refund_and_dispute_check.check_account)
+            _reached(refund_and_dispute_check.check_refunds_and_disputes)
 
 
 def _reached(call: Callable[[], None]) -> bool:

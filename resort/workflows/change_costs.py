@@ -108,20 +108,10 @@ def plan_change(
         lenient = copy(stay)
         waive_minimum_stay(lenient)
         change = preview_change(hotel, lenient, stay_request, user)
-    proposal = change.proposal
-    booked = before.stay_request
-    is_moved = stay_request.arrival != booked.arrival or stay_request.tariff != booked.tariff
-    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != booked.departure
-    if is_moved or follows_a_move:
-        # Moving a stay to later dates or a milder plan must not be a way around today's cancellation fee.
-        terms = proposal.terms.carrying([])
-        kept_fee = sum(kept_fees, ZERO)
-        if kept_fee > terms.fee_on(hotel.business_date, stay_request.arrival, proposal.quote):
-            # What an earlier move carried along is not the doing of a mere change of length.
-            costs = replace(costs, carried_fee=kept_fee if is_moved else ZERO)
-            if not (is_moved and is_waived):
-                terms = terms.carrying(kept_fees)
-        proposal = replace(proposal, terms=terms)
+    proposal, carried_fee = fees.with_carried_fee(
+        before, stay_request, change.proposal, kept_fees, hotel, is_waived=is_waived
+    )
+    costs = replace(costs, carried_fee=carried_fee)
     return ChangeWithCosts(before, proposal, change.differences, costs)
 
 

@@ -17,7 +17,7 @@ from forecasting.forecast_run import publish_forecast
 from forecasting.methods.series.periods import Frequency
 from forecasting.models import Budget, ForecastNight, Override
 from forecasting.outlook import current_outlook
-from forecasting.outlook_table import Results
+from forecasting.outlook_table import OutlookTable
 from forecasting.overrides import override_forecast, withdraw_override
 from forecasting.rooms_sold import Booked
 from forecasting.staffing import staffing_table
@@ -150,12 +150,12 @@ def test_revenue_is_net_and_the_running_month_holds_its_past_nights(rates, load)
     Budget.objects.create(month=date(2025, 6, 1), rooms=60, revenue=Decimal(400))
     publish_forecast()
     ForecastNight.objects.filter(books=0).update(forecast=0, low=0)
-    june = rows_by_heading(Results(outlook()).table(Frequency.MONTH, with_money=True))[0]
+    june = rows_by_heading(OutlookTable(outlook()).table(Frequency.MONTH, with_money=True))[0]
     assert (june["Forecast"], june["Against budget"], june["Occupancy"]) == (4, -56, pytest.approx(4 / 360))
     assert (june["Room revenue"], june["ADR"], june["Revenue against budget"]) == pytest.approx(
         (320, 80, -0.2)
     )
-    assert rows_by_heading(Results(outlook()).table(Frequency.DAY, with_money=False))[0]["Budget"] == 2
+    assert rows_by_heading(OutlookTable(outlook()).table(Frequency.DAY, with_money=False))[0]["Budget"] == 2
 
 
 def test_same_time_last_year_is_the_books_as_they_stood_then(load):

@@ -10,7 +10,7 @@ from inquiries.models import Inquiry, ModelReport, ScoringModel
 from inquiries.models.inquiry import Mark
 from inquiries.queue import open_inquiries, to_answer
 from inquiries.queue_order import by_priority
-from inquiries.scorer_runs import retrain, with_context
+from inquiries.scorer_runs import retrain, with_earlier_stays_and_fullness
 from inquiries.scoring.features import COLUMNS, requests_frame
 from inquiries.sold_out import mark_sold_out
 from inquiries.staff_replies import reply
@@ -168,7 +168,7 @@ def test_fullness_is_as_the_books_stood_before_the_request(hotel, load, clock):
         received = clock.now - timedelta(ago)
         Inquiry.objects.create(reference=ago, received_at=received, arrival=day(19), departure=day(22))
     frame = requests_frame(Inquiry.objects.order_by("id").values_list(*COLUMNS), hotel.time_zone)
-    assert with_context(frame, hotel).fullness.tolist() == [0, 0.5, 0.25, 0.75]
+    assert with_earlier_stays_and_fullness(frame, hotel).fullness.tolist() == [0, 0.5, 0.25, 0.75]
 
 
 def test_a_worse_model_does_not_replace_the_old(load, clock):

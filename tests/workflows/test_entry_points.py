@@ -46,9 +46,9 @@ STEPS = {
     "save_further_room": {f"{WORKFLOWS}/stay_change.py"},
     "save_with_costs": {f"{WORKFLOWS}/stay_change.py", f"{WORKFLOWS}/reservation_dates.py"},
     "release_with_fees": {
-        f"{WORKFLOWS}/{name}.py" for name in ("cancellation", "group_cancellation", "self_service")
+        f"{WORKFLOWS}/{name}.py" for name in ("cancellation", "group_cancellation", "online_cancellation")
     },
-    "move_rooms": {f"{WORKFLOWS}/reservation_dates.py", f"{WORKFLOWS}/self_service.py"},
+    "move_rooms": {f"{WORKFLOWS}/reservation_dates.py", f"{WORKFLOWS}/online_date_change.py"},
 }
 
 

@@ -16,7 +16,7 @@ from forecasting.methods.series.outside_variables import without_variables
 from forecasting.methods.series.residual_hybrids import on_residuals
 from forecasting.methods.series.roots_and_logarithms import scaled
 from forecasting.methods.series.runaway_check import with_runaway_check
-from forecasting.methods.series.seasonal_profiles import seasonal_profile, without, yearly_profile
+from forecasting.methods.series.seasonal_profiles import seasonal_profile, without_profile, yearly_profile
 from forecasting.methods.series.task import Forecast, Method, Task
 
 
@@ -40,7 +40,7 @@ def forecast(name: str, task: Task) -> Forecast:
 def _usual(method: Method, *, logarithms: bool = False) -> Method:
     def run(task: Task) -> Forecast:
         task.require_season()
-        return scaled(without(yearly_profile, method), logarithms=logarithms)(task)
+        return scaled(without_profile(yearly_profile, method), logarithms=logarithms)(task)
 
     return with_runaway_check(run)
 
@@ -79,7 +79,8 @@ METHODS: dict[str, Method] = {
     "x13": with_runaway_check(x13.x13),
     "seats": with_runaway_check(partial(x13.decomposed, by="seats")),
     "arima_adjusted": _usual(
-        without_variables(without(seasonal_profile, partial(arima.sarimax, seasonal=False))), logarithms=True
+        without_variables(without_profile(seasonal_profile, partial(arima.sarimax, seasonal=False))),
+        logarithms=True,
     ),
     "mlp": scaled(mlp_and_svr.mlp),
     "svr": scaled(mlp_and_svr.svr),

@@ -9,7 +9,7 @@ from statsmodels.tsa.holtwinters import SimpleExpSmoothing
 from statsmodels.tsa.seasonal import STL
 
 from forecasting.methods.booking_history import Floats
-from forecasting.methods.series.seasonal_profiles import seasonal_profile, without
+from forecasting.methods.series.seasonal_profiles import seasonal_profile, without_profile
 from forecasting.methods.series.task import Forecast, Task
 
 _FEWEST = 10
@@ -35,7 +35,7 @@ def theta(task: Task) -> Forecast:
         return Forecast.around(mean, np.sqrt(fit.sse / len(task) * (1 + steps * alpha**2)))
 
     task.require(4)
-    return without(seasonal_profile, drifting)(task)
+    return without_profile(seasonal_profile, drifting)(task)
 
 
 def ets(task: Task, *, seasonal: bool = True) -> Forecast:
@@ -58,7 +58,7 @@ def stl(task: Task) -> Forecast:
         season = STL(task.values, period=task.season, seasonal=11, seasonal_deg=0).fit().seasonal
         return np.concatenate([season, np.resize(season[-task.season :], task.horizon)])
 
-    return without(profile, lambda adjusted: ets(adjusted, seasonal=False))(task)
+    return without_profile(profile, lambda adjusted: ets(adjusted, seasonal=False))(task)
 
 
 def _fit(values: Floats, has_trend: bool, season: int) -> Any:

@@ -50,5 +50,4 @@ def task_of(series: Points, variables: Sequence[Points], horizon: int, *, held_o
 
 
 def without_variables(method: Method) -> Method:
-    """Without the outside variables."""
     return lambda task: method(replace(task, variables={}))

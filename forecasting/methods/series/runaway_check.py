@@ -4,6 +4,7 @@ import numpy as np
 
 from forecasting.methods.series.task import Forecast, Method, NotApplicable, Task
 
+# Times the series' record.
 _RUNAWAY = 3
 
 

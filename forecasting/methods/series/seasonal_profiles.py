@@ -14,7 +14,7 @@ _YEARS_OF_PROFILE = 4
 _SEASONS_OF_PROFILE = 8
 
 
-def without(profile: Callable[[Task], Floats], method: Method) -> Method:
+def without_profile(profile: Callable[[Task], Floats], method: Method) -> Method:
     def forecast(task: Task) -> Forecast:
         path = profile(task)
         return method(task.of(task.values - path[: len(task)])).plus(path)

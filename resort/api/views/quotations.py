@@ -11,8 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from inquiries.models import Inquiry, Offer, Quotation
-from inquiries.offers.dispatch import MAX_DAYS, send_quotation
+from inquiries.offers.dispatch import send_quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative, unknown_ages_warning
+from inquiries.offers.validity import DEFAULT_DAYS, MAX_DAYS
 from online.guest_links import letter_language
 from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of
@@ -61,7 +62,7 @@ class NewQuotationSerializer(Shape):
     inquiry = Id()
     offers = serializers.ListField(child=AlternativeSerializer(), min_length=1, max_length=MAX_OFFERS)
     days = serializers.IntegerField(
-        min_value=1, max_value=MAX_DAYS, default=5, help_text="For how long it holds."
+        min_value=1, max_value=MAX_DAYS, default=DEFAULT_DAYS, help_text="For how long it holds."
     )
 
 

@@ -12,7 +12,7 @@ from reservations.sales.new_reservation import PriceChanged
 from resort.site.pages import GuestRequest, guest_page, render_page, site_url
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
-from resort.workflows import self_service
+from resort.workflows import online_cancellation
 from resort_core.forms.fields import shown_amount
 from resort_core.refusals import Refusal
 
@@ -23,7 +23,7 @@ def cancel_page(request: GuestRequest, token: str) -> HttpResponse:
     sent = _ticked(request.POST, [room.stay for room in summary.rooms])
     if sent and all(stay.status == Stay.Status.CANCELLED for stay in sent):
         return back_to_booking(summary.booking, "done", "cancelled")
-    fees = self_service.cancellable(summary)
+    fees = online_cancellation.cancellable(summary)
     if not fees:
         return not_online(request, token) if summary.expected else redirect(site_url("site_booking", token))
 
@@ -53,7 +53,7 @@ def _confirm(request: GuestRequest, summary: BookingSummary, ticked: list[Stay])
         return _("Nothing is cancelled yet. Please check the figures for these rooms, and confirm again.")
     fees = {stay.pk: shown_amount(request.POST[f"room{stay.pk}"]) for stay in ticked}
     try:
-        self_service.cancel_rooms(booking=summary.booking, expected_fees=fees)
+        online_cancellation.cancel_rooms(booking=summary.booking, expected_fees=fees)
     except PriceChanged:
         return _("The fee has changed. Nothing is cancelled yet. Please check it, and confirm again.")
     except Refusal:

@@ -19,7 +19,7 @@ from reservations.sales.new_reservation import PriceChanged
 from resort.site.pages import GuestRequest, booking_or_404, guest_page
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404
-from resort.workflows import card_payments, self_service
+from resort.workflows import card_payments, online_balance_payment
 from resort_core.forms.fields import shown_amount
 from resort_core.web.page_access import public
 
@@ -29,7 +29,9 @@ from resort_core.web.page_access import public
 def pay(request: GuestRequest, token: str) -> HttpResponse:
     booking = confirmed_or_404(request, token).booking
     try:
-        card = self_service.start_paying(booking=booking, amount=shown_amount(request.POST.get("amount")))
+        card = online_balance_payment.start_paying(
+            booking=booking, amount=shown_amount(request.POST.get("amount"))
+        )
         return redirect(stripe_page(card, request.hotel))
     except PriceChanged:
         return back_to_booking(booking, "problem", "amount")

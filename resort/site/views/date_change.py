@@ -14,19 +14,19 @@ from resort.site.pages import GuestRequest, guest_page, render_page
 from resort.site.result_messages import back_to_booking
 from resort.site.views.my_booking import confirmed_or_404, not_online
 from resort.site.views.search_results import minimum_stay_note
-from resort.workflows import self_service
+from resort.workflows import online_date_change
 from resort_core.forms.fields import shown_amount
 from resort_core.refusals import Refusal
 
 
 @guest_page()
-def dates_page(request: GuestRequest, token: str) -> HttpResponse:
+def date_change_page(request: GuestRequest, token: str) -> HttpResponse:
     summary = confirmed_or_404(request, token)
     # Sent twice. The new dates may be too near for another change, which must not read as a refusal.
     booked_dates = {_shown(room.stay.arrival, room.stay.departure) for room in summary.kept}
     if booked_dates == {_sent_dates(request)}:
         return back_to_booking(summary.booking, "done", "changed")
-    stays = self_service.changeable(summary)
+    stays = online_date_change.changeable(summary)
     if not stays:
         return not_online(request, token)
     data = request.POST or (request.GET if "arrival" in request.GET else None)
@@ -46,11 +46,11 @@ def dates_page(request: GuestRequest, token: str) -> HttpResponse:
         if summary.has_dates(arrival, departure):
             problem = _("These are the dates that you have booked.")
         else:
-            moved = self_service.preview_dates_online(
+            moved = online_date_change.preview_dates_online(
                 booking=summary.booking, arrival=arrival, departure=departure
             )
             context |= {"summary": moved, "shown": _shown(arrival, departure)}
-    except (visitor_limits.TooMany, self_service.NotOnline):
+    except (visitor_limits.TooMany, online_date_change.NotOnline):
         return not_online(request, token)
     except Refusal:
         problem = _("We cannot offer your room for those dates. Your booking stays as it is.")
@@ -64,7 +64,7 @@ def _confirm(request: GuestRequest, summary: BookingSummary, arrival: date, depa
     if request.POST.get("shown") not in (None, _shown(arrival, departure)):
         return _("Nothing is changed yet. Please check the new dates and their total, and confirm again.")
     try:
-        self_service.change_dates_online(
+        online_date_change.change_dates_online(
             booking=summary.booking,
             arrival=arrival,
             departure=departure,

@@ -16,7 +16,12 @@ from resort.site.forms.guest import RegistrationForm
 from resort.site.forms.search import rooms_url
 from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
 from resort.site.result_messages import back_to_booking, outcome_in, outcome_in_words
-from resort.workflows import self_service
+from resort.workflows import (
+    online_balance_payment,
+    online_cancellation,
+    online_date_change,
+    online_registration,
+)
 from resort.workflows.online_holds import is_being_paid
 from resort_core.refusals import Refusal
 
@@ -41,9 +46,9 @@ def booking_page(request: GuestRequest, token: str) -> HttpResponse:
         "summary": summary,
         "done": outcome_in_words(done),
         "problem": outcome_in_words(outcome_in(request, booking, "problem")),
-        "payable": self_service.payable(summary),
-        "can_change": request.setup.is_open and self_service.changeable(summary),
-        "can_cancel": self_service.cancellable(summary),
+        "payable": online_balance_payment.payable(summary),
+        "can_change": request.setup.is_open and online_date_change.changeable(summary),
+        "can_cancel": online_cancellation.cancellable(summary),
     }
     return render_page(request, "booking", context)
 
@@ -83,7 +88,7 @@ def registration_page(request: GuestRequest, token: str) -> HttpResponse:
     )
     if form.is_valid():
         try:
-            self_service.register(booking=booking, registration=form.registration())
+            online_registration.register(booking=booking, registration=form.registration())
         except Refusal:
             return not_online(request, token)
         return back_to_booking(booking, "done", "registered")

@@ -31,7 +31,7 @@ _FEW_LEFT = 3
 
 
 @guest_page()
-def rooms_page(request: GuestRequest) -> HttpResponse:
+def search_results_page(request: GuestRequest) -> HttpResponse:
     form = SearchForm(request.GET, hotel=request.hotel, site=request.setup)
     if not form.is_valid():
         record_refused_dates(request, form)

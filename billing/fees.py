@@ -23,7 +23,7 @@ from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
 from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import cancellation_fee
-from reservations.sales.discount_taken_back import PromotionEnd
+from reservations.sales.discount_taken_back import DiscountTakenBack
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.proposal import Proposal
 from resort_core.models import Property
@@ -120,7 +120,7 @@ def with_carried_fee(
     return replace(proposal, terms=terms), carried
 
 
-def discount_taken_back(before: StayAsBooked, end: PromotionEnd, hotel: Property) -> list[Line]:
+def discount_taken_back(before: StayAsBooked, end: DiscountTakenBack, hotel: Property) -> list[Line]:
     """For the nights that keep their discounted price: one line for each kind of charge and tax rate."""
     lines = []
     # Like an early-departure fee for that night, it is withdrawn if the stay reaches it after all.

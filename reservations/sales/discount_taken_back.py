@@ -21,7 +21,7 @@ from resort_core.money import round_money
 
 
 @dataclass(frozen=True)
-class PromotionEnd:
+class DiscountTakenBack:
     code: str
     min_stay: int
     # On all the nights that remain, as the guest pays it.
@@ -32,9 +32,9 @@ class PromotionEnd:
     to_charge: dict[tuple[str, Tax], Decimal]
 
 
-def promotion_end(
+def discount_to_take_back(
     before: StayAsBooked, stay_request: StayRequest, hotel: Property, *, repriced_from: date
-) -> PromotionEnd | None:
+) -> DiscountTakenBack | None:
     """Nights before `repriced_from` keep their price, so their discount has to be charged apart."""
     conditions = before.conditions
     promoted = conditions.promoted
@@ -54,7 +54,7 @@ def promotion_end(
                 repriced.append(line)
     if not lost:
         return None
-    return PromotionEnd(
+    return DiscountTakenBack(
         code=before.stay_request.promotion.upper(),
         min_stay=promoted.min_stay,
         discount=totals(lost, hotel.currency).total,

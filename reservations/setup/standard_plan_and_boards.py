@@ -22,7 +22,7 @@ def standard_translation(text: str, language: str) -> str:
         return gettext(text)
 
 
-def create_defaults() -> None:
+def create_standard_plan_and_boards() -> None:
     """Boards with meals are off sale until they have a price, so that no dinner goes for nothing."""
     for code, (name, meals) in STANDARD_BOARDS.items():
         Board.objects.create(code=code, name=name, is_active=not meals, **dict.fromkeys(meals, True))

@@ -18,7 +18,7 @@ from billing.line_totals import tax_rows, total_of
 from billing.models import BillingSettings, Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
 from billing.night_postings import post_promised, post_stays, promised_lines, stays_in_house
 from reservations.models import Company, Stay
-from resort.workflows.night_audit import record_day
+from resort.workflows.night_audit import record_day_for_reports
 from resort_core.dates import nights_between
 from resort_core.models import User
 
@@ -91,7 +91,7 @@ def _invoice_to_company(today: Ledger, stay: Stay, company: Company, random: Ran
     set_payer(folio, company)
     post_stays(ledger, [stay])
     _settle_and_invoice(ledger, [stay], random)
-    record_day(ledger.hotel)
+    record_day_for_reports(ledger.hotel)
     return list(folio.invoices.all())
 
 
@@ -117,7 +117,7 @@ def _close_day(ledger: Ledger, lines: list[Line], staying: list[Stay], random: R
     hotel = ledger.hotel
     posted = post_promised(ledger, lines)
     _visit_outlets(ledger, staying, random)
-    record_day(hotel)
+    record_day_for_reports(hotel)
     NightAudit.objects.create(
         day=ledger.today,
         at=datetime.combine(ledger.today + timedelta(1), hotel.cut_off, hotel.zone),

@@ -16,7 +16,11 @@ from reservations.pricing.taxes import first_open_night
 from reservations.reservation_edits import log
 from reservations.room_assignment.moves_and_extensions import dirty_room_entered
 from reservations.sales.check_in_out import leaving_day
-from reservations.sales.discount_taken_back import PromotionEnd, promotion_end, waive_minimum_stay
+from reservations.sales.discount_taken_back import (
+    DiscountTakenBack,
+    discount_to_take_back,
+    waive_minimum_stay,
+)
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.manager_overrides import Override
 from reservations.sales.stay_change import Change, preview_change, save_change
@@ -33,7 +37,7 @@ class ChangeCosts:
     currency: str
     # For the nights given up.
     fee_lines: Sequence[Line] = ()
-    promotion: PromotionEnd | None = None
+    promotion: DiscountTakenBack | None = None
     promotion_lines: Sequence[Line] = ()
     # Today's cancellation fee, where the moved stay would otherwise be cheaper to cancel.
     carried_fee: Decimal = ZERO
@@ -88,7 +92,7 @@ def leaving_costs(stay: Stay, hotel: Property) -> ChangeCosts:
         return ChangeCosts(hotel.currency)
     stay_request = replace(before.stay_request, departure=leaving_day(stay, hotel))
     fee_lines = fees.early_departure_fee(before, stay_request.departure, hotel)
-    end = promotion_end(before, stay_request, hotel, repriced_from=date.max)
+    end = discount_to_take_back(before, stay_request, hotel, repriced_from=date.max)
     return _costs(before, stay_request, hotel, fee_lines, end)
 
 
@@ -101,7 +105,7 @@ def plan_change(
     before = change.before
     fee_lines, kept_fees = fees.change_fees(before, stay_request, hotel)
     repriced_from = first_open_night(stay, hotel.business_date)
-    end = promotion_end(before, stay_request, hotel, repriced_from=repriced_from)
+    end = discount_to_take_back(before, stay_request, hotel, repriced_from=repriced_from)
     costs = _costs(before, stay_request, hotel, fee_lines, end)
     if end and (is_waived or not costs.promotion):
         # The guest keeps the discount, so the stay is priced again as if its code needed no length.
@@ -134,7 +138,7 @@ def _costs(
     stay_request: StayRequest,
     hotel: Property,
     fee_lines: list[Line],
-    end: PromotionEnd | None,
+    end: DiscountTakenBack | None,
 ) -> ChangeCosts:
     """Guests whose fee pays for all the nights given up have paid for what their code needs."""
     given_up = [night.price for night in before.quote.nights if night.date not in stay_request.nights]

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.crypto import salted_hmac
 
 from reservations.inventory.rooms import TypeAndRooms, set_rooms
-from reservations.setup.standard_plan_and_boards import create_defaults
+from reservations.setup.standard_plan_and_boards import create_standard_plan_and_boards
 from resort_core.business_date import due_business_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -40,5 +40,5 @@ def set_up(
         raise SetUpAlready from None
     manager = add_staff(username=username, name=name, role=Role.MANAGER, password=password, by=None)
     set_rooms(rooms, user=manager)
-    create_defaults()
+    create_standard_plan_and_boards()
     return manager

@@ -19,6 +19,7 @@ from resort_core.business_date import calendar_date, due_business_date, local_ti
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
+# Closing today before this time has to be confirmed.
 EVENING = time(20)
 
 
@@ -58,7 +59,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             )
         stays = list(stays_in_house())
         lines = post_stays(ledger, stays, through=day)
-        record_day(hotel)
+        record_day_for_reports(hotel)
         unresolved = Stay.objects.filter(is_overdue(tomorrow)).aggregate(
             not_arrived=Count("pk", filter=Q(status=Stay.Status.CONFIRMED)),
             not_departed=Count("pk", filter=Q(status=Stay.Status.IN_HOUSE)),
@@ -70,20 +71,20 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
             user=user,
             rooms_in_house=sum(stay.departure > day for stay in stays),
             posted=total_of(tax_rows(lines, hotel.currency)),
-            sizes=open_rooms(hotel),
+            sizes=_open_rooms_by_type(hotel),
             **unresolved,
         )
 
 
-def record_day(hotel: Property) -> None:
+def record_day_for_reports(hotel: Property) -> None:
     """Once for each business date, after its last line is posted."""
     record_statistics(hotel)
     record_commissions(hotel)
     record_past_setup(hotel)
 
 
-def open_rooms(hotel: Property) -> list[tuple[int, int]]:
-    """Tonight's supply, by room type."""
+def _open_rooms_by_type(hotel: Property) -> list[tuple[int, int]]:
+    """Tonight's supply. A type that is closed has none."""
     catalogue = catalogue_of(hotel)
     return [
         (type_id, 0 if catalogue.closure(type_id, hotel.business_date) else rooms)

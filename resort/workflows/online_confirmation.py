@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from decimal import Decimal
 
 from django.utils import timezone
@@ -25,14 +24,10 @@ from reservations.sales import new_reservation, options
 from reservations.sales.new_reservation import refuse_other_total
 from reservations.sales.reinstatement import set_reinstated
 from reservations.sales.stay_change import accept_change, preview_change, save_change
-from resort.workflows.online_holds import Gone, held_stays
+from resort.workflows.online_holds import Gone, extend_hold_for_card, held_stays
 from resort_core.models import Property
 from resort_core.money import Money
 from resort_core.refusals import Refusal
-
-# Time for the news of a last-second payment to arrive.
-_AFTER_THE_SESSION = timedelta(minutes=3)
-_LONGEST_HOLD = timedelta(hours=2)
 
 
 class HoldOver(Refusal):
@@ -109,11 +104,7 @@ def place_order(
             announce(booking, hotel)
             return None
         card = ask_for(booking, ways[Way.CARD])
-        # The rooms stay held while Stripe's page is open, up to a limit.
-        until = min(card.expires_at + _AFTER_THE_SESSION, booking.created_at + _LONGEST_HOLD)
-        for stay in stays:
-            if until > (stay.option_until or until):
-                options.extend_option(stay=stay, option_until=until, user=None)
+        extend_hold_for_card(booking, stays, card)
         return card
 
 

@@ -1,4 +1,4 @@
-"""Holding a visitor's rooms and their price, giving the hold up, and renewing it."""
+"""Holding a visitor's rooms and their price, extending the hold for a card, giving it up and renewing it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,12 +15,15 @@ from online.room_search import Pick, Search, Shop
 from reservations.models import Reservation, Stay
 from reservations.night_release import release
 from reservations.reservation_edits import locked_for_sales
-from reservations.sales import new_reservation
+from reservations.sales import new_reservation, options
 from resort_core.idempotency import do_once, record_id_for
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
 CHANNEL = "Booking site"
+# Time for the news of a last-second payment to arrive.
+_AFTER_THE_SESSION = timedelta(minutes=3)
+_LONGEST_HOLD = timedelta(hours=2)
 
 
 class Gone(Refusal):
@@ -110,6 +113,14 @@ def _refused_as_gone() -> Iterator[None]:
         yield
     except Refusal as refusal:
         raise Gone("hold_refused", "{cause}", cause=refusal) from None
+
+
+def extend_hold_for_card(booking: Booking, stays: Sequence[Stay], card: CardPayment) -> None:
+    """Under the lock. The rooms stay held while Stripe's page is open, up to a limit."""
+    until = min(card.expires_at + _AFTER_THE_SESSION, booking.created_at + _LONGEST_HOLD)
+    for stay in stays:
+        if until > (stay.option_until or until):
+            options.extend_option(stay=stay, option_until=until, user=None)
 
 
 def release_hold(booking: Booking) -> None:

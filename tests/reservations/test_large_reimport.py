@@ -15,6 +15,7 @@ from reservations.reservation_edits import log
 from resort.workflows import imports
 from resort.workflows.import_undo import undo_import
 from resort_core import audit
+from resort_core.audit_events import Saved
 from resort_core.imports import staging
 from resort_core.models import Import, Revision
 from tests.support.desk import change, room
@@ -91,7 +92,7 @@ def test_long_write_stalls_nobody_as_history_is_written_before_the_lock_is_taken
 def test_a_past_stay_that_a_clerk_changes_during_the_import_is_left_alone(load, staff):
     def clerk_gets_there_first(stage, share):
         if stage == "Publishing":
-            log(Reservation.objects.get(reference="R0"), "A note", user=staff["manager"])
+            log(Reservation.objects.get(reference="R0"), Saved(), user=staff["manager"])
 
     load(history(2))
     report = load(history(2, nightly_rate="120"), progress=clerk_gets_there_first)

@@ -3,7 +3,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -109,9 +109,9 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveSmallIntegerField()),
                 ("is_anonymous", models.BooleanField(default=False)),
                 ("parts", models.JSONField(default=list)),
-                ("balance", resort_core.money.MoneyField(default=0)),
-                ("receivable", resort_core.money.MoneyField(default=0)),
-                ("uninvoiced", resort_core.money.MoneyField(default=0)),
+                ("balance", resort_core.money_field.MoneyField(default=0)),
+                ("receivable", resort_core.money_field.MoneyField(default=0)),
+                ("uninvoiced", resort_core.money_field.MoneyField(default=0)),
                 (
                     "block",
                     models.ForeignKey(
@@ -164,7 +164,7 @@ class Migration(migrations.Migration):
                 ),
                 ("day", models.DateField(db_index=True)),
                 ("account", models.CharField(max_length=40)),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 (
                     "folio",
                     models.ForeignKey(
@@ -183,7 +183,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("due_on", models.DateField()),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 (
                     "folio",
                     models.ForeignKey(
@@ -212,7 +212,7 @@ class Migration(migrations.Migration):
                 ("number", models.CharField(max_length=30, unique=True)),
                 ("issued_on", models.DateField(db_index=True)),
                 ("due_on", models.DateField()),
-                ("total", resort_core.money.MoneyField()),
+                ("total", resort_core.money_field.MoneyField()),
                 ("buyer", models.CharField(max_length=200)),
                 ("search_name", models.TextField()),
                 ("content", models.JSONField()),
@@ -289,8 +289,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_included", models.BooleanField()),
-                ("base", resort_core.money.MoneyField()),
-                ("amount", resort_core.money.MoneyField()),
+                ("base", resort_core.money_field.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 (
                     "invoice",
                     models.ForeignKey(
@@ -313,7 +313,7 @@ class Migration(migrations.Migration):
                 ("day", models.DateField(unique=True)),
                 ("at", models.DateTimeField()),
                 ("rooms_in_house", models.PositiveIntegerField()),
-                ("posted", resort_core.money.MoneyField()),
+                ("posted", resort_core.money_field.MoneyField()),
                 ("not_arrived", models.PositiveIntegerField()),
                 ("not_departed", models.PositiveIntegerField()),
                 ("sizes", models.JSONField()),
@@ -337,7 +337,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 (
                     "tax_percent",
                     models.DecimalField(
@@ -389,7 +389,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 (
                     "tax_percent",
                     models.DecimalField(
@@ -440,7 +440,7 @@ class Migration(migrations.Migration):
                 ("text", models.CharField(blank=True, max_length=200)),
                 ("date", models.DateField(db_index=True)),
                 ("quantity", models.PositiveSmallIntegerField(default=1)),
-                ("net", resort_core.money.MoneyField(default=0)),
+                ("net", resort_core.money_field.MoneyField(default=0)),
                 ("reason", models.CharField(blank=True, max_length=200)),
                 ("posted_on", models.DateField(db_index=True)),
                 ("posted_at", models.DateTimeField()),
@@ -540,8 +540,8 @@ class Migration(migrations.Migration):
                 ),
                 ("opened_at", models.DateTimeField()),
                 ("closed_at", models.DateTimeField(null=True)),
-                ("opening_cash", resort_core.money.MoneyField(null=True)),
-                ("counted_cash", resort_core.money.MoneyField(null=True)),
+                ("opening_cash", resort_core.money_field.MoneyField(null=True)),
+                ("counted_cash", resort_core.money_field.MoneyField(null=True)),
                 (
                     "user",
                     models.ForeignKey(
@@ -574,7 +574,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 ("is_move", models.BooleanField(default=False)),
                 ("note", models.CharField(blank=True, max_length=200)),
                 ("posted_on", models.DateField(db_index=True)),

@@ -6,7 +6,7 @@ import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 def count_lines_on_their_dates(apps: Any, schema_editor: Any) -> None:
@@ -58,7 +58,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("is_on_net", models.BooleanField()),
-                ("base", resort_core.money.MoneyField()),
+                ("base", resort_core.money_field.MoneyField()),
                 (
                     "broker",
                     models.ForeignKey(
@@ -109,7 +109,7 @@ class Migration(migrations.Migration):
                 ("country", models.CharField(blank=True, max_length=2)),
                 ("sold", models.IntegerField(default=0)),
                 ("complimentary", models.IntegerField(default=0)),
-                ("room_revenue", resort_core.money.MoneyField(default=0)),
+                ("room_revenue", resort_core.money_field.MoneyField(default=0)),
                 ("arrivals", models.IntegerField(default=0)),
                 ("guests", models.IntegerField(default=0)),
                 ("taxed", models.IntegerField(default=0)),

@@ -7,7 +7,7 @@ from billing.models.folios import Folio
 from reservations.models import Company, RoomType, Stay
 from reservations.models.fields import percent_field
 from resort_core.models import Import
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from reservations.models import Block, Company, Guest, Reservation
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.phrases import Fact, Phrase
 
 

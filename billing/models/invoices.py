@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from billing.models.folios import Folio
 from reservations.models.fields import percent_field
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 
 

@@ -9,7 +9,7 @@ from billing.models.invoices import Invoice
 from reservations.models import RoomType, Stay
 from reservations.models.fields import percent_field
 from reservations.pricing.tax_rounding import Tax
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import PersonalCharField
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from billing.models.folios import Folio
 from billing.models.invoices import Invoice
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import PersonalCharField
 
 

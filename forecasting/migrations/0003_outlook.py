@@ -6,7 +6,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 def fill_in_books(apps: Any, schema_editor: Any) -> None:
@@ -42,7 +42,7 @@ class Migration(migrations.Migration):
                 ),
                 ("month", models.DateField(unique=True)),
                 ("rooms", models.PositiveIntegerField(null=True)),
-                ("revenue", resort_core.money.MoneyField(null=True)),
+                ("revenue", resort_core.money_field.MoneyField(null=True)),
             ],
         ),
         migrations.AddField(

@@ -3,7 +3,7 @@
 from django.db import models
 
 from resort_core.models import User
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import PersonalCharField
 
 

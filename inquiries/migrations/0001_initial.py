@@ -2,7 +2,7 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
                 ("lost_at", models.DateTimeField(null=True)),
                 ("staff_changed_at", models.DateTimeField(null=True)),
                 ("chance", models.FloatField(null=True)),
-                ("value", resort_core.money.MoneyField(null=True)),
+                ("value", resort_core.money_field.MoneyField(null=True)),
                 ("scored_at", models.DateTimeField(null=True)),
                 (
                     "batch",

@@ -3,7 +3,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import online.models.bookings
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -296,7 +296,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("rooms", models.JSONField()),
-                ("total", resort_core.money.MoneyField()),
+                ("total", resort_core.money_field.MoneyField()),
                 (
                     "option",
                     models.ForeignKey(

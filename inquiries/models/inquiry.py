@@ -9,7 +9,7 @@ from django.urls import reverse
 from inquiries import score_reasons
 from reservations.models import Reservation
 from resort_core.models import Importable, Mail
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 from resort_core.stored_facts import AnyFact, FactField, in_words
 

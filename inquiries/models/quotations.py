@@ -12,7 +12,7 @@ from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
 from reservations.models.stays import ExtraTexts
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalJSONField
 
 

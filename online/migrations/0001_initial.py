@@ -5,7 +5,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import online.models.bookings
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -68,7 +68,7 @@ class Migration(migrations.Migration):
                 ("consents", models.BooleanField(default=False)),
                 ("registration", models.JSONField(null=True)),
                 ("visitor", models.CharField(blank=True, max_length=32)),
-                ("asked_up_to", resort_core.money.MoneyField(null=True)),
+                ("asked_up_to", resort_core.money_field.MoneyField(null=True)),
                 ("told", models.JSONField(default=list)),
                 ("revision", models.PositiveIntegerField(default=0)),
                 ("reminded", models.JSONField(default=list)),
@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("key", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("amount", resort_core.money.MoneyField()),
+                ("amount", resort_core.money_field.MoneyField()),
                 ("confirms", models.JSONField(default=list)),
                 (
                     "state",

@@ -2,7 +2,7 @@
 
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("room_types_offered", models.PositiveSmallIntegerField(default=0)),
-                ("lowest_price", resort_core.money.MoneyField(null=True)),
+                ("lowest_price", resort_core.money_field.MoneyField(null=True)),
                 ("is_repeat", models.BooleanField(default=False)),
             ],
         ),

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from reservations.models import Guest, Reservation
 from resort_core.audit_event_base import event_in
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 from resort_core.stored_facts import FactField
 

@@ -6,7 +6,7 @@ from django.db import models
 
 from billing.models import Payment
 from online.models.bookings import Booking
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 
 
 class CardPayment(models.Model):

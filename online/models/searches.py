@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 
 
 class SiteSearch(models.Model):

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import resort_core.money
+import resort_core.money_field
 
 
 class Migration(migrations.Migration):
@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=60)),
                 (
                     "price",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="price per adult and night",
@@ -178,7 +178,9 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=60, unique=True)),
                 (
                     "price",
-                    resort_core.money.MoneyField(validators=[django.core.validators.MinValueValidator(0)]),
+                    resort_core.money_field.MoneyField(
+                        validators=[django.core.validators.MinValueValidator(0)]
+                    ),
                 ),
                 (
                     "basis",
@@ -265,7 +267,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "amount",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="amount per person and night",
@@ -375,7 +377,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "adjust_amount",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         help_text="To the calendar's price.",
                         verbose_name="difference as an amount",
@@ -383,7 +385,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "single_supplement",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         help_text="A night, for one guest in a room for several. Negative for a reduction.",
                     ),
@@ -401,7 +403,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "extra_guest",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="each further adult, a night",
@@ -585,7 +587,7 @@ class Migration(migrations.Migration):
                 ("channel", models.CharField(blank=True, max_length=100)),
                 ("customer_type", models.CharField(blank=True, max_length=100)),
                 ("repeat_guest", models.BooleanField(default=False)),
-                ("deposit_paid", resort_core.money.MoneyField(default=0)),
+                ("deposit_paid", resort_core.money_field.MoneyField(default=0)),
                 ("staff_changed_at", models.DateTimeField(null=True)),
                 ("version", models.BigIntegerField(default=0)),
                 ("form_key", models.UUIDField(null=True, unique=True)),
@@ -800,7 +802,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("date", models.DateField()),
-                ("price", resort_core.money.MoneyField(null=True)),
+                ("price", resort_core.money_field.MoneyField(null=True)),
                 ("min_stay", models.PositiveSmallIntegerField(default=0)),
                 ("max_stay", models.PositiveSmallIntegerField(default=0)),
                 ("closed_to_arrival", models.BooleanField(default=False)),
@@ -889,7 +891,7 @@ class Migration(migrations.Migration):
                 ("rooms", models.PositiveSmallIntegerField()),
                 (
                     "nightly_price",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         blank=True, null=True, validators=[django.core.validators.MinValueValidator(0)]
                     ),
                 ),
@@ -989,14 +991,14 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
-                ("nightly_price", resort_core.money.MoneyField(null=True)),
+                ("nightly_price", resort_core.money_field.MoneyField(null=True)),
                 ("is_complimentary", models.BooleanField(default=False)),
                 ("day_use", models.JSONField(null=True)),
                 ("extras", models.JSONField(null=True)),
                 ("terms", models.JSONField(null=True)),
                 ("conditions", models.JSONField(null=True)),
-                ("imported_rate", resort_core.money.MoneyField(null=True)),
-                ("imported_total", resort_core.money.MoneyField(null=True)),
+                ("imported_rate", resort_core.money_field.MoneyField(null=True)),
+                ("imported_total", resort_core.money_field.MoneyField(null=True)),
                 ("imported_room", models.CharField(blank=True, max_length=20)),
                 (
                     "batch",
@@ -1075,10 +1077,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("date", models.DateField()),
-                ("price", resort_core.money.MoneyField()),
-                ("board_price", resort_core.money.MoneyField(db_default=0)),
-                ("city_tax", resort_core.money.MoneyField(db_default=0)),
-                ("rate", resort_core.money.MoneyField(null=True)),
+                ("price", resort_core.money_field.MoneyField()),
+                ("board_price", resort_core.money_field.MoneyField(db_default=0)),
+                ("city_tax", resort_core.money_field.MoneyField(db_default=0)),
+                ("rate", resort_core.money_field.MoneyField(null=True)),
                 ("taxes", models.JSONField(null=True)),
                 ("booked_on", models.DateField(null=True)),
                 ("held_until", models.DateTimeField(null=True)),
@@ -1253,7 +1255,7 @@ class Migration(migrations.Migration):
                 ),
                 (
                     "amount",
-                    resort_core.money.MoneyField(
+                    resort_core.money_field.MoneyField(
                         default=0,
                         validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="or amount off a night",

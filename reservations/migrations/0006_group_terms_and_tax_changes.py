@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import migrations, models
 from django.db.migrations.state import StateApps
 
-import resort_core.money
+import resort_core.money_field
 
 
 def catch_up_with_taxes(apps: StateApps, schema_editor: object) -> None:
@@ -42,7 +42,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="block",
             name="single_supplement",
-            field=resort_core.money.MoneyField(
+            field=resort_core.money_field.MoneyField(
                 default=0, help_text="A night, for one guest in a room for several."
             ),
         ),

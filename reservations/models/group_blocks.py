@@ -7,7 +7,7 @@ from reservations.models.profiles import Company
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
 from resort_core.dates import span
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalTextField
 
 

@@ -6,7 +6,7 @@ from django.db.models import Q
 from reservations.models.fields import Period
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
 

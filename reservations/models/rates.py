@@ -9,7 +9,7 @@ from reservations.models.fields import NOT_NEGATIVE, percent_field
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company
 from reservations.models.taxes import ChargeKind
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
 MEALS = ("breakfast", "lunch", "dinner")

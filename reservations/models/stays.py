@@ -17,7 +17,7 @@ from reservations.models.rooms import Room, RoomType
 from resort_core.audit_event_base import AuditEvent, event_in
 from resort_core.dates import Span
 from resort_core.models import Importable
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 from resort_core.stored_facts import FactField
 

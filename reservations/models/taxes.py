@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from reservations.models.fields import NOT_NEGATIVE, percent_field
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 
 
 class ChargeKind(models.TextChoices):

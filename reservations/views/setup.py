@@ -21,7 +21,8 @@ from resort_core import audit
 from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import field_for, show_refusal
 from resort_core.idempotency import KeyField, once, tell_outcome
-from resort_core.money import MoneyField, format_money
+from resort_core.money import format_money
+from resort_core.money_field import MoneyField
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.roles import Right
 from resort_core.text import plain_number

@@ -9,7 +9,8 @@ from django.forms.renderers import TemplatesSetting
 
 from resort_core.card_numbers import typed_text
 from resort_core.models import Property
-from resort_core.money import MoneyField, round_money, smallest_unit
+from resort_core.money import round_money, smallest_unit
+from resort_core.money_field import MoneyField
 from resort_core.refusals import Refusal
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort_core.tables.findings import Unreadable

@@ -14,7 +14,7 @@ import resort
 from forecasting.models import Budget
 from resort_core.forms.fields import AmountField, PercentField
 from resort_core.models import Property
-from resort_core.money import MoneyField
+from resort_core.money_field import MoneyField
 from tests.support.desk import set_calendar
 
 ROOT = Path(resort.__file__).parent.parent

@@ -14,10 +14,10 @@ from billing.correction_lines import (
     value_of,
     with_allowances,
 )
+from billing.folio_choices import Target, target_folio
 from billing.folios import stays_are_over
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio
-from billing.move_targets import Target, target_folio
 from resort_core.models import User
 from resort_core.money import share_out
 from resort_core.refusals import Refusal

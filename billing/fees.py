@@ -1,4 +1,4 @@
-"""What cancelling, not coming, moving and leaving early cost, by the terms that the stay was booked with."""
+"""What cancelling, not coming, dropping nights, moving and leaving early cost, by the booked terms."""
 
 from collections import defaultdict
 from collections.abc import Sequence

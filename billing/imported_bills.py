@@ -4,10 +4,10 @@ from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q
 
 from billing.ledger import Ledger, open_ledger
-from billing.models import Entry, Folio, Line, Method, Payment, Posting
+from billing.models import Folio, Line, Method, Payment, Posting
 from billing.night_postings import post_stays
 from billing.payment_allocation import left_of_payments
 from billing.routing import Routing
@@ -28,7 +28,7 @@ def update_imported_bills() -> None:
             gone = Posting.objects.filter(stay__in=set(stays) - set(in_house), is_withdrawn=False)
             withdraw(ledger, list(gone))
             post_stays(ledger, in_house, through=date.min, afresh=True)
-            _carry_over_deposits(ledger, {stay.reservation: _deposit_held(stay) for stay in stays})
+            carry_over_deposits(ledger, {stay.reservation: _deposit_held(stay) for stay in stays})
 
 
 def _stays_out_of_step() -> list[Stay]:
@@ -36,14 +36,14 @@ def _stays_out_of_step() -> list[Stay]:
     untouched = Folio.objects.filter(_UNTOUCHED)
     billed = untouched.exclude(balance=0, uninvoiced=0).values("reservation")
     # Nearly all coming stays have their deposit on the bill and nothing else, which is as it should be.
-    in_step = untouched.filter(~_has_lines(), balance=-F("reservation__deposit_paid")).values("reservation")
+    in_step = untouched.filter(~has_lines(), balance=-F("reservation__deposit_paid")).values("reservation")
     stays = Stay.objects.select_related("reservation", "guest")
     stays = stays.exclude(status=Stay.Status.CONFIRMED, reservation__in=in_step)
     with_deposit = stays.filter(_UNTOUCHED, status__in=Stay.LIVE, reservation__deposit_paid__gt=0)
     return list({*stays.filter(reservation__in=billed), *with_deposit})
 
 
-def _has_lines() -> Exists:
+def has_lines() -> Exists:
     return Exists(Line.objects.filter(folio=OuterRef("pk")))
 
 
@@ -52,31 +52,7 @@ def _deposit_held(stay: Stay) -> Decimal:
     return max(deposit, ZERO) if stay.is_holding else ZERO
 
 
-def undo_imported_bills(reservations: QuerySet[Reservation]) -> set[int]:
-    """For untouched reservations whose import is undone. Returns those whose bills stay in the journal.
-
-    A deposit that no closed day has counted goes with the import that carried it over. Any other bill is
-    brought to nothing by new lines.
-    """
-    with open_ledger(None) as ledger:
-        ledger.corrects_history = True
-        folios = Folio.objects.filter(reservation__in=reservations)
-        closed = Payment.objects.exclude(posted_on=ledger.today, method=Method.CARRIED_OVER)
-        is_counted = Exists(closed.filter(folio=OuterRef("pk"))) | _has_lines()
-        staying = {pk for pk in folios.filter(is_counted).values_list("reservation", flat=True) if pk}
-        for batch in batches(sorted(staying), 500):
-            withdraw(ledger, list(Posting.objects.filter(stay__reservation__in=batch, is_withdrawn=False)))
-            _carry_over_deposits(ledger, dict.fromkeys(Reservation.objects.filter(pk__in=batch), ZERO))
-        going = [pk for pk, owner in folios.values_list("pk", "reservation") if owner not in staying]
-        for batch in batches(going, 500):
-            Entry.objects.filter(folio__in=batch).delete()
-            Payment.objects.filter(folio__in=batch).exclude(source=None).delete()
-            Payment.objects.filter(folio__in=batch).delete()
-            Folio.objects.filter(pk__in=batch).delete()
-    return staying
-
-
-def _carry_over_deposits(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
+def carry_over_deposits(ledger: Ledger, deposits: dict[Reservation, Decimal]) -> None:
     """Where a bill has another amount carried over, takes that back and enters this one."""
     routing = Routing(deposits)
     earlier = defaultdict(list)

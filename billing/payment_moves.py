@@ -3,10 +3,10 @@
 from decimal import Decimal
 
 from billing.audit_events import OtherFolio, PaymentMovedAway, PaymentTakenOver
+from billing.folio_choices import Target, target_folio
 from billing.folios import account_of
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment
-from billing.move_targets import Target, target_folio
 from billing.refunds import leaves_a_debt, require_left_of_payment
 from resort_core.models import User
 from resort_core.refusals import Refusal

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, Expression, F, Q, Sum
 
+from billing.reports.imported_and_unbilled_nights import unposted_earnings
 from billing.reports.sold_nights_and_room_revenue import ROOM_REVENUE, Earned, posted_earnings, sold_nights
-from billing.reports.unbilled_nights import unposted_earnings
 from reservations.models import BlockLine
 from reservations.on_the_books import booked_nights
 from resort_core.dates import nights_between

@@ -12,7 +12,7 @@ from inquiries.audit_events import (
 )
 from inquiries.date_rules import check_inquiry_dates
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.options import end_quotations
+from inquiries.offers.open_offers import end_quotations
 from inquiries.repeats import first_asked
 from reservations import lock
 from reservations.guest_matching import contact_key

@@ -12,7 +12,7 @@ from inquiries.audit_events import (
 )
 from inquiries.models import Inquiry, Message, Quotation
 from inquiries.models.inquiry import Mark
-from inquiries.offers.options import end_quotations
+from inquiries.offers.open_offers import end_quotations
 from inquiries.queue import open_inquiries
 from reservations import lock
 from reservations.models import Reservation, Stay

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from reservations.catalogue import catalogue_of
 from reservations.models import Board, Stay
 from reservations.models.rates import MEALS
-from reservations.pricing.quote import PricedExtra, read_extras
+from reservations.pricing.extras import PricedExtra, read_extras
 from resort_core.dates import nights_between
 from resort_core.models import Property
 

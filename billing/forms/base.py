@@ -8,8 +8,8 @@ from django import forms
 
 from billing.audit_events import OtherFolio
 from billing.bill_rows import BillRow, rows_of
+from billing.folio_choices import Target, folio_on_another_bill, targets_on_the_bill
 from billing.models import Folio, Invoice
-from billing.move_targets import Target, folio_on_another_bill, targets_on_the_bill
 from reservations.catalogue import catalogue_of
 from reservations.models import Company
 from resort_core.forms.fields import LineField

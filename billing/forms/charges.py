@@ -7,10 +7,10 @@ from django import forms
 from billing import charge_moves, charges_by_hand
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.discounts import give_discount
+from billing.folio_choices import Target
 from billing.folios import folios_of, guest_named, is_on_bill, partners_of
 from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices, company_with
 from billing.models import LineKind
-from billing.move_targets import Target
 from billing.reversals import reverse_lines
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay

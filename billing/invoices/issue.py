@@ -12,7 +12,7 @@ from billing.folios import set_payer, uninvoiced_lines
 from billing.invoices.document import Document
 from billing.invoices.numbers import take_number
 from billing.invoices.recipient import Buyer
-from billing.invoices.rows_and_totals import credit_note_document, invoice_document
+from billing.invoices.wording_and_language import credit_note_document, invoice_document
 from billing.ledger import Ledger, open_ledger
 from billing.line_totals import tax_rows, total_of
 from billing.models import BillingSettings, Folio, Invoice, InvoiceTax, Line

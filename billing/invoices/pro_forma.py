@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from billing.folios import uninvoiced_lines
 from billing.invoices.document import Document
 from billing.invoices.recipient import Buyer
-from billing.invoices.rows_and_totals import invoice_document
+from billing.invoices.wording_and_language import invoice_document
 from billing.models import BillingSettings, Folio, Line
 from resort_core.models import Property
 

@@ -84,7 +84,7 @@ class HistorySetup(models.Model):
     """The set-up by which imported history is read, so that next year's prices leave it alone."""
 
     after = models.OneToOneField(Import, models.CASCADE, related_name="+")
-    # See `billing.reports.imported_history`.
+    # See `billing.reports.imported_history_setup`.
     values = models.JSONField(default=dict)
 
     def __str__(self) -> str:

@@ -14,11 +14,11 @@ from django.db.models import F, Q, Sum
 from django.urls import reverse
 
 from billing.models import Commission, Line, LineKind, NightAudit
-from billing.reports.imported_history import CommissionTerms, PastSetup
+from billing.reports.imported_and_unbilled_nights import unposted_earnings
+from billing.reports.imported_history_setup import CommissionTerms, PastSetup
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.sold_nights_and_room_revenue import Earned, posted_earnings
 from billing.reports.table import Chart, Column, ReportTable
-from billing.reports.unbilled_nights import unposted_earnings
 from reservations.catalogue import catalogue_of
 from reservations.models import Company, Reservation, Stay
 from reservations.pricing.quote import ZERO

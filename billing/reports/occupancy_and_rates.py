@@ -11,7 +11,8 @@ from django.db.models import Expression, F, Q
 from billing.models import NightAudit
 from billing.reports.closed_days import statistics
 from billing.reports.guest_origin import origin_of
-from billing.reports.imported_history import PastSetup
+from billing.reports.imported_and_unbilled_nights import UnpostedSale, unposted_sales
+from billing.reports.imported_history_setup import PastSetup
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.sold_nights_and_room_revenue import ROOM_REVENUE
 from billing.reports.table import (
@@ -25,7 +26,6 @@ from billing.reports.table import (
     growth,
     ratio,
 )
-from billing.reports.unbilled_nights import UnpostedSale, unposted_sales
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
 from reservations.pricing.quote import ZERO

@@ -8,10 +8,10 @@ from decimal import Decimal
 from django.db.models import Q, Value
 
 from billing.models import LineKind
+from billing.reports.imported_and_unbilled_nights import unposted_earnings
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.sold_nights_and_room_revenue import Earned, posted_earnings
 from billing.reports.table import CORRECTIONS, NOT_POSTED, Chart, Column, ReportTable, growth
-from billing.reports.unbilled_nights import unposted_earnings
 from reservations.pricing.quote import ZERO
 
 

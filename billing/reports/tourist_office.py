@@ -7,9 +7,9 @@ from django.db.models import F, Q, Sum
 
 from billing.reports.closed_days import statistics
 from billing.reports.guest_origin import country_of
+from billing.reports.imported_and_unbilled_nights import unposted_nights
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.table import CORRECTIONS, UNKNOWN, Chart, Column, ReportTable
-from billing.reports.unbilled_nights import unposted_nights
 from reservations.models import Stay
 from resort_core.countries import country_names
 

@@ -1,4 +1,4 @@
-"""Freezing offers and sending them."""
+"""Sending offers, which replace the inquiry's earlier ones."""
 
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
@@ -9,51 +9,19 @@ from django.utils import timezone
 from inquiries.audit_events import OffersSent
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative
-from inquiries.offers.guest_profile import guest_for
-from inquiries.offers.options import end_quotations, without_own_options
+from inquiries.offers.frozen_prices_and_options import MAX_DAYS, add_offers
+from inquiries.offers.open_offers import end_quotations
 from inquiries.offers.reminder_and_expiry import reminder_time
-from inquiries.offers.validity import MAX_DAYS
 from inquiries.offers.wording import offer_letter
 from inquiries.staff_replies import write_to_guest
 from inquiries.status_and_assignment import mark_answered
-from online.booking_window import require_a_night
 from online.letters.kinds import LetterKind
 from online.letters.wording import LetterText
-from reservations.models import Reservation
-from reservations.pricing.quote import totals_of
 from reservations.reservation_edits import locked_for_sales
-from reservations.sales import new_reservation
-from reservations.sales.manager_overrides import enforce
-from reservations.sales.price_promises import PricePromise
-from reservations.sales.proposal import Proposal, about_part, rules_broken_by
 from resort_core import audit
 from resort_core.business_date import calendar_date, calendar_shift
-from resort_core.models import Property, User
+from resort_core.models import User
 from resort_core.refusals import Refusal
-
-
-def proposals_for(
-    alternative: Alternative, inquiry: Inquiry, hotel: Property, user: User | None
-) -> list[Proposal]:
-    """By the rules of a sale, with the clerk's own discount limit."""
-    require_a_night(alternative.arrival, alternative.departure)
-    proposals = new_reservation.propose(hotel, Reservation(), alternative.stay_requests(inquiry), user)
-    enforce(rules_broken_by(proposals), override="", user=user)
-    return proposals
-
-
-def preview_totals(
-    alternatives: Sequence[Alternative], inquiry: Inquiry, hotel: Property, user: User | None
-) -> list[Decimal | Refusal]:
-    """What each would cost if it were sent now, or why it could not be."""
-    outcomes: list[Decimal | Refusal] = []
-    with without_own_options(inquiry):
-        for alternative in alternatives:
-            try:
-                outcomes.append(total_of(proposals_for(alternative, inquiry, hotel, user), hotel))
-            except Refusal as refusal:
-                outcomes.append(refusal)
-    return outcomes
 
 
 def send_quotation(
@@ -106,7 +74,7 @@ def send_quotation(
             expires_at=expires_at,
             remind_at=reminder_time(now, expires_at),
         )
-        _add_offers(quotation, offers, hotel, user)
+        add_offers(quotation, offers, hotel, user)
         letter = offer_letter(quotation, hotel, LetterText(subject, body))
         write_to_guest(inquiry, letter.subject, letter.body, user=user, kind=LetterKind.OFFER)
         mark_answered(inquiry, user, read_up_to)
@@ -115,40 +83,3 @@ def send_quotation(
         Inquiry.objects.filter(pk=inquiry.pk, kind=Inquiry.Kind.OTHER).update(kind=Inquiry.Kind.REQUEST)
         audit.record(inquiry, OffersSent(len(offers)), user=user)
     return quotation
-
-
-def reservation_for(inquiry: Inquiry) -> Reservation:
-    return Reservation(segment="Direct", channel=inquiry.source[:1].upper() + inquiry.source[1:])
-
-
-def _add_offers(
-    quotation: Quotation,
-    offers: Sequence[tuple[Alternative, Decimal | None]],
-    hotel: Property,
-    user: User | None,
-) -> None:
-    inquiry = quotation.inquiry
-    rooms = []
-    # All are priced before any is held, as they may be for the same last room.
-    for part, (alternative, expected) in enumerate(offers):
-        with about_part(part):
-            proposals = proposals_for(alternative, inquiry, hotel, user)
-            rooms.append(proposals)
-            new_reservation.refuse_other_total(total_of(proposals, hotel), expected, hotel.currency)
-    for part, ((alternative, _), proposals) in enumerate(zip(offers, rooms, strict=True)):
-        option = None
-        if alternative.is_held:
-            with about_part(part):
-                option = new_reservation.book(
-                    reservation=reservation_for(inquiry),
-                    guest=guest_for(inquiry),
-                    promised=proposals,
-                    user=user,
-                    option_until=quotation.expires_at,
-                )
-        frozen = [PricePromise.of(proposal, hotel.business_date).stored() for proposal in proposals]
-        quotation.offers.create(rooms=frozen, total=total_of(proposals, hotel), option=option)
-
-
-def total_of(proposals: list[Proposal], hotel: Property) -> Decimal:
-    return totals_of((proposal.quote for proposal in proposals), hotel.currency).total

@@ -6,7 +6,7 @@ from decimal import Decimal
 from math import ceil
 
 from inquiries.models import Inquiry
-from inquiries.offers.options import without_own_options
+from inquiries.offers.open_offers import without_own_options
 from online.booking_window import first_arrival
 from online.nearest_dates import nearest_dates
 from online.party_splits import spread_evenly, spread_over_free_rooms

@@ -8,7 +8,7 @@ from django.utils import timezone
 from inquiries.audit_events import GuestDeclined, OfferDeclined, OfferExpired, OfferExpiredUnsent
 from inquiries.booking_matches import match_reservations
 from inquiries.models import Inquiry, Quotation
-from inquiries.offers.options import end_quotations
+from inquiries.offers.open_offers import end_quotations
 from inquiries.offers.wording import offer_letter
 from inquiries.staff_replies import write_to_guest
 from inquiries.status_and_assignment import mark_lost, reopen

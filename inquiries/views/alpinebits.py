@@ -4,7 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from inquiries.intake.portal_poll_and_push import answer_push, note_contact, pushing_portal
+from inquiries.intake.portal_passwords import pushing_portal
+from inquiries.intake.portal_poll_and_push import answer_push, note_contact
 from resort_channels.alpinebits import protocol
 from resort_channels.alpinebits.push import MAX_BODY, login_in, push_in
 from resort_core.refusals import Refusal

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from inquiries.forms import AgesForm
 from inquiries.inquiry_edits import update_inquiry
 from inquiries.models import Inquiry
-from inquiries.offers.dispatch import preview_totals, send_quotation
+from inquiries.offers.dispatch import send_quotation
 from inquiries.offers.drafts import (
     MAX_OFFERS,
     Alternative,
@@ -20,7 +20,7 @@ from inquiries.offers.drafts import (
     require_details,
     unknown_ages_warning,
 )
-from inquiries.offers.validity import DEFAULT_DAYS, MAX_DAYS
+from inquiries.offers.frozen_prices_and_options import DEFAULT_DAYS, MAX_DAYS, preview_totals
 from inquiries.views.thread import back_to_queue, read_in, thread_context
 from online.guest_links import letter_language
 from online.letters.kinds import LetterKind

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from inquiries.intake.mailbox_poll import mailbox_state
-from inquiries.intake.portal_poll_and_push import save_portal, why_not_poll
+from inquiries.intake.portal_passwords import save_portal, why_not_poll
 from inquiries.models import Portal
 from resort_core.forms.fields import show_refusal
 from resort_core.staff.roles import Right

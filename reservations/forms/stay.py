@@ -11,7 +11,7 @@ from reservations.child_ages import format_ages
 from reservations.forms.fields import AgesField, IdField, set_choices
 from reservations.models import Extra, Stay
 from reservations.models.rooms import MAX_PARTY
-from reservations.pricing.quote import PricedExtra, read_extras
+from reservations.pricing.extras import PricedExtra, read_extras
 from reservations.pricing.stay_request import ANY_ROOM, StayRequest
 from reservations.room_assignment.free_rooms import free_rooms
 from reservations.sales.stay_change import in_type

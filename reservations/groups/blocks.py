@@ -10,7 +10,7 @@ from django.db.models import Count, Max, Min, OuterRef, QuerySet, Subquery, Sum
 
 from reservations.audit_events.groups import BlockCancelled, BlockReleased, BlockSaved, HeldRooms
 from reservations.catalogue import catalogue_of
-from reservations.groups.pending_pickups import note_pending_pickups
+from reservations.groups.block_changes import note_pending_pickups
 from reservations.inventory.availability import Availability, taken_nights
 from reservations.lock import LockedHotel
 from reservations.models import Block, BlockLine, Reservation, RoomType, Stay

@@ -5,7 +5,7 @@ from typing import Any
 
 from reservations.imports import findings
 from reservations.imports.columns import DETAILS, PARTY, known_column
-from reservations.imports.date_checks import MAX_STAY_NIGHTS
+from reservations.imports.impossible_dates import MAX_STAY_NIGHTS
 from reservations.imports.row_reader import TYPE_LENGTH, one_row
 from reservations.imports.status_and_board_words import (
     NO_STAY,

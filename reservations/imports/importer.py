@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from reservations import catalogue
 from reservations.imports import findings
 from reservations.imports.booking_in_two_files import leave_out_twins
-from reservations.imports.date_checks import check_against_calendar
 from reservations.imports.guest_profiles import GuestProfiles
 from reservations.imports.hotel_bookings_csv import PUBLISHED
+from reservations.imports.impossible_dates import check_against_calendar
 from reservations.imports.new_reservations import stage_new
 from reservations.imports.odd_history import note_oddities
 from reservations.imports.other_systems import LAYOUTS
-from reservations.imports.portal_rows_already_entered import leave_out_entered
 from reservations.imports.reimport import (
     Change,
     Changer,
@@ -27,6 +26,7 @@ from reservations.imports.room_assignment import Claim, Rehousing, give_rooms, m
 from reservations.imports.room_types import RoomTypeMatcher
 from reservations.imports.status import settle_status
 from reservations.imports.stay_row import StayRow
+from reservations.imports.stays_entered_by_staff import leave_out_entered
 from reservations.imports.stored_reservations import GUEST_FIELDS, Stored, with_stored
 from reservations.models import Reservation, Stay
 from reservations.reservation_edits import locked_for_sales

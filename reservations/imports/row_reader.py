@@ -4,7 +4,7 @@ from typing import Any
 
 from reservations.imports import findings
 from reservations.imports.adults_and_children import settle_party
-from reservations.imports.date_checks import with_checked_dates
+from reservations.imports.impossible_dates import with_checked_dates
 from reservations.imports.row_for_several_rooms import split_into_rooms
 from reservations.imports.status_and_board_words import ADJUSTMENT, NO_STAY
 from reservations.imports.stay_row import Adjustment, StayRow

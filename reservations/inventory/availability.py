@@ -11,7 +11,8 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from reservations.catalogue import catalogue_of
-from reservations.models import BlockedNight, BlockLine, Night, Outage, Room, Stay
+from reservations.inventory.portal_blocks import blocked_nights, rooms_off_sale
+from reservations.models import BlockLine, Night, Outage, Room, Stay
 from resort_core.dates import nights_between
 from resort_core.models import Property
 
@@ -21,11 +22,6 @@ TypeAndNight = tuple[int, date]
 def taken_nights() -> QuerySet[Night]:
     """An option stops counting when its time is up, whether or not a worker has noticed."""
     return Night.objects.filter(Q(held_until=None) | Q(held_until__gt=timezone.now()), released_on=None)
-
-
-def blocked_nights() -> QuerySet[BlockedNight]:
-    """Those that portals have taken, and that no stay stands for."""
-    return BlockedNight.objects.unbooked().filter(is_gone=False)
 
 
 def picked_up_rooms(block_ids: Collection[int], start: date, end: date) -> Counter[tuple[int, int, date]]:
@@ -47,7 +43,7 @@ class Supply:
             blocked = blocked_nights().filter(date__gte=start, date__lt=end)
             self.blocked = list(blocked.order_by("feed", "date").values_list("feed", "date"))
         self._out = self._rooms_out_of_order(start, end)
-        self._blocked = self._rooms_blocked()
+        self._blocked = rooms_off_sale(self.catalogue, self.blocked)
         self._short_nights = {night for _, night in (*self._out, *self._blocked)}
 
     def _rooms_out_of_order(self, start: date, end: date) -> dict[TypeAndNight, set[int]]:
@@ -57,19 +53,6 @@ class Supply:
                 outage_end = outage.last_night + timedelta(1)
                 for night in nights_between(max(outage.first_night, start), min(outage_end, end)):
                     room_ids[room.room_type_id, night].add(room.pk)
-        return room_ids
-
-    def _rooms_blocked(self) -> dict[TypeAndNight, set[int]]:
-        room_ids = defaultdict(set)
-        for feed_id, night in self.blocked:
-            feed = self.catalogue.feeds.get(feed_id)
-            if feed is None:
-                continue
-            if room := self.catalogue.rooms.get(feed.room_id or 0):
-                room_ids[room.room_type_id, night].add(room.pk)
-            else:
-                # A calendar for a type takes one room, whose place here is the calendar's id below zero.
-                room_ids[feed.room_type_id, night].add(-feed_id)
         return room_ids
 
     def on(self, type_id: int, night: date) -> int:

@@ -6,11 +6,13 @@ from decimal import Decimal
 
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
-from reservations.pricing.booked_setup import AgreedPrice, Conditions
+from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.child_and_per_person_prices import guest_shares, price_for_party
 from reservations.pricing.city_tax import city_tax
+from reservations.pricing.extras import PricedExtra
+from reservations.pricing.group_price import group_room_price
 from reservations.pricing.promotion_codes import Promoted, with_savings
-from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
+from reservations.pricing.quote import ZERO, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
@@ -75,7 +77,7 @@ class Pricer:
             full_price = conditions.total_by_night.get(day, stay_request.nightly_price)
         else:
             if agreed := conditions.agreed_by_night.get(day):
-                full_price = self._agreed(stay_request, agreed, shares)
+                full_price = group_room_price(agreed, shares, is_single=self._is_single(stay_request))
             elif rate is None:
                 raise self._no_price(plan, stay_request, day)
             else:
@@ -141,10 +143,6 @@ class Pricer:
         if self._is_single(stay_request):
             price = max(price + conditions.single_supplement, ZERO)
         return price * conditions.day_use_percent / 100 if stay_request.is_day_use else price
-
-    def _agreed(self, stay_request: StayRequest, agreed: AgreedPrice, shares: list[Decimal]) -> Decimal:
-        price = agreed.price * sum(shares) if agreed.per_person else agreed.price
-        return max(price + agreed.single_supplement, ZERO) if self._is_single(stay_request) else price
 
     def _is_single(self, stay_request: StayRequest) -> bool:
         return stay_request.guests == 1 and self._catalogue.types[stay_request.room_type_id].max_guests > 1

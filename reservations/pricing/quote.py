@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from reservations.models import ChargeKind, Extra, Night, Stay
+from reservations.models import ChargeKind, Night, Stay
+from reservations.pricing.extras import PricedExtra, read_extras
 from reservations.pricing.tax_rounding import Tax, taxes_by_rate
 from resort_core.money import round_money
 
@@ -71,46 +72,6 @@ class _DayUse(NamedTuple):
     board_price: Decimal
     lodging_tax: Tax | None = None
     board_tax: Tax | None = None
-
-
-@dataclass(frozen=True)
-class PricedExtra:
-    """An extra as it was promised. `Stay.extras` holds a list of them."""
-
-    id: int
-    name: str
-    price: Decimal
-    basis: str
-    kind: str
-    meal: str
-    tax: Tax
-    # After a change in the middle of a stay: the day that it holds from, in ISO format, and the
-    # quantities of earlier days.
-    since: str = ""
-    earlier: tuple[tuple[datetime.date, int], ...] = ()
-    is_ended: bool = False
-    # The days on which another rate holds than `tax`, which is the first day's.
-    other_taxes: tuple[tuple[datetime.date, Tax], ...] = ()
-
-    def tax_on(self, day: datetime.date) -> Tax:
-        return dict(self.other_taxes).get(day, self.tax)
-
-    def quantities(self, guests: int, days: Sequence[datetime.date]) -> dict[datetime.date, int]:
-        """By day. One that is charged once falls on the day that it was added, or on the last night."""
-        had = dict(self.earlier)
-        is_charged_once = self.basis in (Extra.Basis.STAY, Extra.Basis.PERSON)
-        if self.is_ended or (is_charged_once and had):
-            return had
-        coming = [day for day in days if day.isoformat() >= self.since]
-        if is_charged_once:
-            coming = coming[:1] or list(days[-1:])
-        is_per_guest = self.basis in (Extra.Basis.PERSON, Extra.Basis.PERSON_NIGHT)
-        return had | dict.fromkeys(coming, guests if is_per_guest else 1)
-
-
-def read_extras(stored: Any) -> list[PricedExtra]:
-    """From `Stay.extras`, which an import leaves empty."""
-    return msgspec.convert(stored, list[PricedExtra]) if stored else []
 
 
 class QuoteLine(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from reservations.models import Stay
-from reservations.pricing.quote import read_extras
+from reservations.pricing.extras import read_extras
 from resort_core.dates import nights_between
 
 # In place of a room's id: let the assignment choose one.

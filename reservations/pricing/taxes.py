@@ -9,7 +9,8 @@ from reservations.models import ChargeKind, Stay
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import city_tax
-from reservations.pricing.quote import ZERO, PricedExtra, PricedNight, Quote
+from reservations.pricing.extras import PricedExtra
+from reservations.pricing.quote import ZERO, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
 from resort_core.money import round_money

@@ -12,7 +12,7 @@ from functools import cached_property
 from django.db.models import F, Q, QuerySet
 
 from reservations.catalogue import catalogue_of
-from reservations.inventory.availability import blocked_nights
+from reservations.inventory.portal_blocks import blocked_nights
 from reservations.models import Assignment, Outage, Room, Stay
 from resort_core.dates import nights_between
 from resort_core.models import Property

@@ -9,9 +9,10 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
+from reservations.pricing.extras import PricedExtra
 from reservations.pricing.pricer import Pricer
 from reservations.pricing.promotion_codes import Promoted, promotion_after_change, promotion_of
-from reservations.pricing.quote import PricedExtra, PricedNight, Quote
+from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed

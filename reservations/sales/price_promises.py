@@ -11,7 +11,8 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Reservation, Stay
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.quote import PricedExtra, PricedNight, Quote
+from reservations.pricing.extras import PricedExtra
+from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.taxes import with_current_taxes
 from reservations.sales.proposal import Proposal, Seller

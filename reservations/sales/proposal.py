@@ -13,6 +13,7 @@ from reservations.pricing.agreed_total import at_the_average
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.derived_plans import included_board
+from reservations.pricing.group_price import GroupPrice
 from reservations.pricing.promotion_codes import check_promotion
 from reservations.pricing.quote import Quote
 from reservations.pricing.rate_calendar import RateCalendar
@@ -21,7 +22,6 @@ from reservations.sales import closures_and_overbooking, date_and_party_limits, 
 from reservations.sales.day_use import DaytimeAvailability
 from reservations.sales.discount_limit import check_discount
 from reservations.sales.frozen_prices import Quoter, StayAsBooked
-from reservations.sales.group_price import GroupPrice
 from reservations.sales.manager_overrides import BrokenRule
 from reservations.sales.plans_boards_and_extras import check_plan_board_and_extras
 from resort_core.business_date import calendar_date

@@ -14,8 +14,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from reservations import stay_lists
 from reservations.forms.group_blocks import MAX_LIST_BYTES, BlockForm, LineFormSet, RoomingListForm
+from reservations.groups.block_changes import pending_pickups
 from reservations.groups.blocks import blocks_with_totals, pickup_of, release_block, save_block
-from reservations.groups.pending_pickups import pending_pickups
 from reservations.groups.rooming_list import ListQuestion, Outcome, import_rooming_list
 from reservations.models import Block, Stay
 from reservations.sales.manager_overrides import RulesBroken

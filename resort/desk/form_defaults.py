@@ -7,7 +7,7 @@ from typing import Any
 from django.forms import BaseForm
 
 from inquiries.models import Inquiry
-from inquiries.offers.dispatch import reservation_for
+from inquiries.offers.frozen_prices_and_options import reservation_for
 from inquiries.offers.guest_profile import guest_for
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import reservation_in

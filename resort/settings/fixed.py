@@ -53,12 +53,16 @@ MIDDLEWARE = [
 ROOT_URLCONF = "resort.urls"
 WSGI_APPLICATION = "resort.wsgi.application"
 FORM_RENDERER = "resort_core.forms.fields.Renderer"
+_TEMPLATE_LOADERS = [
+    "resort_core.web.template_loader.Loader",
+    "django.template.loaders.app_directories.Loader",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("django.template.loaders.cached.Loader", _TEMPLATE_LOADERS)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",

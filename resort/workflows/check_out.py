@@ -21,7 +21,7 @@ from reservations.models import Company, Stay
 from reservations.reservation_edits import editing
 from reservations.sales.check_in_out import set_departed, set_in_house_again
 from resort.workflows.audit_events import LeftOwing
-from resort.workflows.change_costs import ChangeCosts, leaving_costs
+from resort.workflows.planned_change import ChangeCosts, leaving_costs
 from resort_core.models import User
 from resort_core.money import Money
 from resort_core.refusals import Refusal

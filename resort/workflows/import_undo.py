@@ -2,7 +2,8 @@
 
 from django.db.models import QuerySet
 
-from billing.imported_bills import undo_imported_bills, update_imported_bills
+from billing.bills_of_undone_imports import undo_imported_bills
+from billing.imported_bills import update_imported_bills
 from inquiries.importer import InquiryUndo
 from inquiries.models import Inquiry
 from reservations.audit_events.imports import EmptiedByUndoneImport, ReservationGoneWithImport

@@ -18,7 +18,8 @@ from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import close_overdue_days
 from resort.workflows.nightly_schedule import request_run
 from resort_channels.export_listings import Listings
-from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
+from resort_channels.ical.listed_rooms import assign_listed_rooms
+from resort_channels.ical.stay_links import link_to_stays
 from resort_core.imports import uploads
 from resort_core.imports.importer import Importer
 from resort_core.imports.preview import OpenQuestion, Preview

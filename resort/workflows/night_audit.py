@@ -11,7 +11,7 @@ from billing.models import NightAudit
 from billing.night_postings import post_stays, stays_in_house
 from billing.reports.closed_days import record_statistics
 from billing.reports.commission import record_commissions
-from billing.reports.imported_history import record_past_setup
+from billing.reports.imported_history_setup import record_past_setup
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.overdue_stays import is_overdue

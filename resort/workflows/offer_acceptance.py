@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from inquiries.audit_events import GoneOfferAccepted, OfferAccepted
 from inquiries.models import Message, Offer, Quotation
-from inquiries.offers.dispatch import reservation_for
+from inquiries.offers.frozen_prices_and_options import reservation_for
 from inquiries.offers.guest_profile import guest_for
-from inquiries.offers.options import release_options
+from inquiries.offers.open_offers import release_options
 from inquiries.offers.wording import ShownOffer
 from inquiries.status_and_assignment import mark_won, reopen
 from inquiries.thread import add_note

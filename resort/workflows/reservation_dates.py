@@ -23,7 +23,7 @@ from reservations.sales.manager_overrides import BrokenRule, Override, enforce
 from reservations.sales.new_reservation import refuse_other_total
 from reservations.sales.proposal import rules_broken_by
 from reservations.sales.stay_change import check_arrival_stands
-from resort.workflows.change_costs import ChangeCosts, ChangeWithCosts, plan_change, save_with_costs
+from resort.workflows.planned_change import ChangeCosts, ChangeWithCosts, plan_change, save_with_costs
 from resort_core.models import Property, User
 from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal

@@ -12,7 +12,7 @@ from reservations.reservation_edits import locked_for_sales, refuse_if_stale
 from reservations.room_assignment.moves_and_extensions import DirtyRoom
 from reservations.sales.new_reservation import save_further_room
 from reservations.sales.stay_change import accept_change
-from resort.workflows.change_costs import ChangeWithCosts, plan_change, save_with_costs
+from resort.workflows.planned_change import ChangeWithCosts, plan_change, save_with_costs
 from resort.workflows.stay_billing import editing_with_bill
 from resort_core.models import User
 

@@ -13,7 +13,7 @@ from billing.folios import standing_lines
 from billing.ledger import open_ledger
 from billing.night_postings import post_stays
 from inquiries.models import Offer
-from inquiries.offers.options import open_offers
+from inquiries.offers.open_offers import open_offers
 from reservations import lock
 from reservations.lock_turns import in_turns
 from reservations.models import Stay, TaxChange

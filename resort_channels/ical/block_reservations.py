@@ -18,7 +18,7 @@ from resort_channels.audit_events import (
     PortalBlockDismissed,
     UnlinkedFromPortalBlock,
 )
-from resort_channels.ical.stay_links import assign_listed_rooms
+from resort_channels.ical.listed_rooms import assign_listed_rooms
 from resort_core import audit
 from resort_core.dates import Span
 from resort_core.models import User

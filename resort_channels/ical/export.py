@@ -7,7 +7,8 @@ from datetime import date, datetime, timedelta
 from django.utils import timezone
 from icalendar import Calendar, Event, Timezone, TimezoneStandard
 
-from reservations.inventory.availability import Availability, blocked_nights
+from reservations.inventory.availability import Availability
+from reservations.inventory.portal_blocks import blocked_nights
 from reservations.models import Feed
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.room_assignment.free_rooms import RoomCalendar

@@ -6,15 +6,13 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from reservations.inventory.portal_blocks import blocks_of
 from reservations.models import BlockedNight, Feed
 from reservations.reservation_edits import locked_for_sales
-from reservations.room_assignment.automatic_assignment import AutomaticAssignment
-from reservations.room_assignment.free_rooms import RoomCalendar
 from resort_channels.ical.beyond_booking_window import merged_nights, swallowed_nights
+from resort_channels.ical.listed_rooms import assign_listed_rooms, make_way
 from resort_channels.ical.parser import MAX_BYTES, Reading, read_calendar
 from resort_channels.ical.repeats import repeated_nights
-from resort_channels.ical.stay_links import assign_listed_rooms, link_to_stays
+from resort_channels.ical.stay_links import link_to_stays
 from resort_core.bulk_writes import update_rows
 from resort_core.business_date import calendar_date
 from resort_core.models import Property
@@ -83,7 +81,7 @@ def take_calendar(feed: Feed, content: bytes) -> None:
             Feed.objects.filter(pk=feed.pk).update(horizon=reading.horizon)
             link_to_stays(hotel, [current])
             assign_listed_rooms(hotel)
-            _make_way(current, hotel)
+            make_way(current, hotel)
 
 
 def _replace(feed: Feed, reading: Reading, first: date) -> None:
@@ -129,13 +127,3 @@ def _wanted(
         is_repeat = day in repeats and not code
         wanted[day] = _State(until, code, BlockedNight.Doubt.ECHO if is_repeat else "")
     return wanted
-
-
-def _make_way(feed: Feed, hotel: Property) -> None:
-    """Stays that may move leave a blocked room. Those that cannot are a clash."""
-    room_id = feed.room_id
-    if room_id is None:
-        return
-    for block in blocks_of(hotel, [feed]):
-        if RoomCalendar(block.arrival, block.departure, room_ids=[room_id]).assigned:
-            AutomaticAssignment(hotel, feed.room_type_id, None, ignoring=feed).vacate(room_id, block.nights)

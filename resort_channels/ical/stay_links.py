@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -11,10 +10,7 @@ from django.db.models import Max, Min
 from reservations.catalogue import catalogue_of
 from reservations.models import BlockedNight, Feed, Reservation, Stay
 from reservations.room_assignment.assigned_nights import remaining_nights
-from reservations.room_assignment.automatic_assignment import AutomaticAssignment
-from reservations.room_assignment.moves_and_extensions import put_in_room
 from resort_core.models import Property
-from resort_core.refusals import Refusal
 from resort_core.text import keyword
 
 
@@ -68,21 +64,6 @@ def _link(stay: Stay, nights: list[date], feed: Feed, open_nights: dict[date, st
         Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
     for night in nights:
         del open_nights[night]
-
-
-def assign_listed_rooms(hotel: Property) -> None:
-    """Under the lock. A stay without a room gets the one that its block held, or that would be on sale."""
-    nights = BlockedNight.objects.booked().filter(date__gte=hotel.business_date, is_gone=False)
-    rooms = dict(nights.filter(feed__room__isnull=False, stay__room=None).values_list("stay", "feed__room"))
-    for stay in Stay.objects.filter(pk__in=rooms, status__in=Stay.LIVE):
-        room = catalogue_of(hotel).rooms[rooms[stay.pk]]
-        if room.room_type_id != stay.taken_type_id:
-            continue
-        assignment = AutomaticAssignment(hotel, room.room_type_id, None)
-        if assignment.vacate(room.pk, remaining_nights(stay, hotel.business_date)):
-            with suppress(Refusal):
-                put_in_room(stay, room.pk, hotel, user=None, lock=True)
-                nights.filter(stay=stay).update(gave_room=True)
 
 
 def portals_of(reservation: Reservation, hotel: Property) -> set[str]:

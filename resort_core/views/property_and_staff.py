@@ -9,7 +9,7 @@ from resort_core.forms.account import NewStaffForm, StaffForm
 from resort_core.forms.fields import show_refusal
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property, User
-from resort_core.property_settings import save_property_settings
+from resort_core.property_edits import save_property_settings
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.accounts import add_staff, change_staff
 from resort_core.staff.roles import Right, Role

@@ -5,7 +5,7 @@ import pytest
 from resort_core import audit
 from resort_core.forms.property import PropertyForm
 from resort_core.models import Property
-from resort_core.property_settings import save_property_settings
+from resort_core.property_edits import save_property_settings
 from resort_core.staff.accounts import change_staff, reset_sign_in
 from tests.support.installation import PASSWORD
 

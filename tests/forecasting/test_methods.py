@@ -15,7 +15,7 @@ from forecasting.methods.closed_seasons import closed_season
 from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
 from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.methods.weights import Weights
-from reservations.imports.date_checks import check
+from reservations.imports.impossible_dates import with_checked_dates
 from reservations.imports.stay_row import StayRow
 from tests.support.files import TODAY, day, stay
 from tests.support.histories import weekly_stays
@@ -23,7 +23,7 @@ from tests.support.histories import weekly_stays
 
 def rows_of(dicts):
     return [
-        check(StayRow(0, **{k: v for k, v in row.items() if v != "" and k != "nightly_rate"}))
+        with_checked_dates(StayRow(0, **{k: v for k, v in row.items() if v != "" and k != "nightly_rate"}))
         for row in dicts
     ]
 
@@ -54,7 +54,11 @@ def test_curves_equal_counting_by_hand(bookings):
     rows = [StayRow(0, "first", day(-21), day(-20), booked_on=day(-21))]
     for arrival, lead, kept_for in bookings:
         cancelled = None if kept_for is None else day(arrival - lead + min(kept_for, lead))
-        rows.append(check(StayRow(0, "", day(arrival), day(arrival + 2), "", day(arrival - lead), cancelled)))
+        rows.append(
+            with_checked_dates(
+                StayRow(0, "", day(arrival), day(arrival + 2), "", day(arrival - lead), cancelled)
+            )
+        )
     books = history_of(rows).books
     for night in range(-21, 23):
         for lead in range(0, 35, 3):

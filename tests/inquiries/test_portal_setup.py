@@ -2,7 +2,7 @@
 
 import pytest
 
-from inquiries.intake.portal_poll_and_push import save_portal
+from inquiries.intake.portal_passwords import save_portal
 from inquiries.models import Portal
 from resort_core.refusals import Refusal
 

@@ -10,7 +10,8 @@ import pytest
 from reservations.models import Stay
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
-from reservations.pricing.quote import Quote, read_extras
+from reservations.pricing.extras import read_extras
+from reservations.pricing.quote import Quote
 from reservations.pricing.tax_rounding import Tax
 from reservations.sales.price_promises import PricePromise
 

@@ -42,7 +42,7 @@ STEPS = {
     "set_no_show": {f"{WORKFLOWS}/cancellation.py"},
     "set_reinstated": {f"{WORKFLOWS}/cancellation.py", f"{WORKFLOWS}/online_confirmation.py"},
     "set_block_cancelled": {f"{WORKFLOWS}/group_cancellation.py"},
-    "save_change": {f"{WORKFLOWS}/change_costs.py", f"{WORKFLOWS}/online_confirmation.py"},
+    "save_change": {f"{WORKFLOWS}/planned_change.py", f"{WORKFLOWS}/online_confirmation.py"},
     "save_further_room": {f"{WORKFLOWS}/stay_change.py"},
     "save_with_costs": {f"{WORKFLOWS}/stay_change.py", f"{WORKFLOWS}/reservation_dates.py"},
     "release_with_fees": {

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from inquiries.models import Inquiry, Offer, Quotation
 from inquiries.offers.dispatch import send_quotation
 from inquiries.offers.drafts import MAX_OFFERS, Alternative, unknown_ages_warning
-from inquiries.offers.validity import DEFAULT_DAYS, MAX_DAYS
+from inquiries.offers.frozen_prices_and_options import DEFAULT_DAYS, MAX_DAYS
 from online.guest_links import letter_language
 from online.letters.kinds import LetterKind
 from online.letters.wording import wording_of

@@ -29,9 +29,9 @@ from resort.api.fields import (
 )
 from resort.api.lists import Filters, audited_since
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
-from resort.workflows.change_costs import leaving_costs
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
+from resort.workflows.planned_change import leaving_costs
 from resort.workflows.stay_change import amended_request, change_stay
 from resort_core.models import User
 from resort_core.staff.roles import Right

@@ -8,10 +8,15 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from reservations.forms.group_blocks import CancelGroupForm, WaiverForm
-from reservations.groups.pending_pickups import pending_pickups
+from reservations.groups.block_changes import pending_pickups
 from reservations.models import Block, Stay
 from resort.workflows.group_cancellation import cancel_group, cancellation_consequences, group_fees
-from resort.workflows.group_changes import PickupChanges, follow_block, leave_pickups, preview_pickup_changes
+from resort.workflows.pending_pickups import (
+    PickupChanges,
+    follow_block,
+    leave_pickups,
+    preview_pickup_changes,
+)
 from resort_core.consequence_warnings import Question
 from resort_core.idempotency import tell_outcome
 from resort_core.money import format_money

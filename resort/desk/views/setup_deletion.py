@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from reservations.setup.deletion import Outcome
 from reservations.views.setup import allowed_section
-from resort.workflows.setup_deletion import delete_item, deletion_of
+from resort.workflows.setup_in_open_offers import delete_item, deletion_of
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs

@@ -16,7 +16,7 @@ from reservations.room_assignment.moves_and_extensions import preview_rooms
 from reservations.sales.new_reservation import propose
 from resort.desk.form_defaults import as_posted, further_room
 from resort.desk.price_panel import panel_for, panel_or_obstacle
-from resort.workflows.change_costs import plan_change
+from resort.workflows.planned_change import plan_change
 from resort.workflows.stay_change import add_room, change_stay
 from resort_core.forms.fields import show_refusal
 from resort_core.phrases import Phrase, Sentences

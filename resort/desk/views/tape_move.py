@@ -15,7 +15,7 @@ from reservations.room_assignment.move_confirmation import OthersMove, only_acce
 from reservations.room_assignment.moves_and_extensions import preview_rooms
 from reservations.sales.manager_overrides import RulesBroken, enforce
 from reservations.sales.stay_change import in_type
-from resort.workflows.change_costs import ChangeWithCosts, plan_change
+from resort.workflows.planned_change import ChangeWithCosts, plan_change
 from resort.workflows.stay_change import change_stay
 from resort_core.forms.fields import DayField
 from resort_core.money import format_money

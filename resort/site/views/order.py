@@ -17,7 +17,8 @@ from online.payment_options import Way
 from online.room_search import Search
 from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
-from reservations.pricing.quote import PricedExtra, QuoteLine, totals
+from reservations.pricing.extras import PricedExtra
+from reservations.pricing.quote import QuoteLine, totals
 from reservations.pricing.taxes import tax_on
 from reservations.sales.new_reservation import PriceChanged
 from reservations.sales.stay_change import preview_change

@@ -11,7 +11,7 @@ from django.utils import timezone
 from billing.models import Folio, Invoice, Item, Line
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
-from inquiries.offers.options import end_quotations
+from inquiries.offers.open_offers import end_quotations
 from inquiries.status_and_assignment import mark_inquiry
 from online.models import Booking
 from online.models.bookings import new_token

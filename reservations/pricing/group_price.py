@@ -1,13 +1,20 @@
-"""The rooms and prices that were agreed with a group. The agreement outlasts the block's release."""
+"""A group's price: its rooms, per person or not, and its single supplement. It outlasts the release."""
 
 from collections import Counter
 from datetime import date, timedelta
+from decimal import Decimal
 
 from reservations.inventory.availability import TypeAndNight, picked_up_rooms
 from reservations.models import Block, BlockLine
 from reservations.pricing.booked_setup import AgreedPrice
 from reservations.pricing.stay_request import StayRequest
 from resort_core.dates import nights_between
+
+
+def group_room_price(agreed: AgreedPrice, shares: list[Decimal], *, is_single: bool) -> Decimal:
+    """For one night. `shares` has each guest's share of an adult's price."""
+    price = agreed.price * sum(shares) if agreed.per_person else agreed.price
+    return max(price + agreed.single_supplement, Decimal(0)) if is_single else price
 
 
 class GroupPrice:

@@ -1,4 +1,4 @@
-"""What changing a stay costs besides its price. The preview and the change itself share this code."""
+"""A stay change with its costs from `billing.fees`, as the preview shows it and as it is saved."""
 
 from collections.abc import Sequence
 from copy import copy

@@ -1,4 +1,4 @@
-"""Where charges and payments can be moved to."""
+"""The folios that staff can choose for a move or a split, on this bill or another."""
 
 from django.db.models import Q
 

@@ -1,4 +1,4 @@
-"""A group's pickups follow a change of their block, or stay as they were booked.
+"""The answer for a changed block's pending pickups: they follow, or stay as they were booked.
 
 Hundreds of rooms would hold the lock too long, so each has a transaction of its own. What is left after
 an interruption shows on the block's page, where it can be finished.
@@ -7,7 +7,7 @@ an interruption shows on the block's page, where it can be finished.
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
-from reservations.groups.pending_pickups import pending_pickups, period_to_take
+from reservations.groups.block_changes import pending_pickups, period_to_take
 from reservations.lock_turns import in_turns
 from reservations.models import Block, PendingPickup, Stay
 from reservations.pricing.quote import ZERO
@@ -17,7 +17,7 @@ from reservations.room_assignment.free_rooms import free_rooms
 from reservations.room_assignment.move_confirmation import OthersMove, only_accepted_moves
 from reservations.sales.frozen_prices import StayAsBooked
 from resort.workflows.audit_events import PickupsLeftAsBooked
-from resort.workflows.change_costs import plan_change
+from resort.workflows.planned_change import plan_change
 from resort.workflows.stay_change import change_stay
 from resort_core import audit
 from resort_core.dates import Span

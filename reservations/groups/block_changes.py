@@ -1,4 +1,4 @@
-"""Which pickups a change of their block concerns, and the dates that following it would give them."""
+"""Changing a block: which pickups it concerns, and how far they move with it."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Nights that were not billed here, coming or imported, count at their booked price."""
+"""Imported and coming nights count at their booked price as it stands, so corrections show at once."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -10,7 +10,7 @@ import msgspec
 from django.db.models import Count, Exists, Expression, F, OuterRef, Q, QuerySet
 
 from billing.models import Item, LineKind, Posting
-from billing.reports.imported_history import PastSetup
+from billing.reports.imported_history_setup import PastSetup
 from billing.reports.sold_nights_and_room_revenue import Earned, sold_nights
 from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE

@@ -2,7 +2,7 @@
 
 from django.db.models import Model
 
-from inquiries.offers.options import open_offers
+from inquiries.offers.open_offers import open_offers
 from reservations import lock
 from reservations.sales.price_promises import PricePromise
 from reservations.setup.deletion import Deletion, Outcome

@@ -15,13 +15,12 @@ from billing.correction_lines import (
     with_allowances,
 )
 from billing.folio_choices import Target, target_folio
-from billing.folios import stays_are_over
+from billing.front_desk_limits import check_charge_move_right
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio
 from resort_core.models import User
 from resort_core.money import share_out
 from resort_core.refusals import Refusal
-from resort_core.staff.roles import Right
 
 
 def move_lines(*, folio: Folio, line_ids: Collection[int], to: Target, user: User | None) -> Folio:
@@ -30,11 +29,7 @@ def move_lines(*, folio: Folio, line_ids: Collection[int], to: Target, user: Use
         target = target_folio(ledger, to, folio)
         if target == folio:
             raise Refusal("lines_on_folio_already", "The lines are on that folio already.", field="to")
-        if target.owner != folio.owner and stays_are_over(target) and not ledger.may(Right.GIVE_REFUNDS):
-            raise Refusal(
-                "move_to_finished_stay_needs_right",
-                "Moving charges to a stay that is over needs a manager or a bookkeeper.",
-            )
+        check_charge_move_right(ledger, folio, target)
         move_charges(ledger, charges, folio, target)
     return target
 

@@ -7,8 +7,8 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Line, LineKind
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, Extra, Stay
+from reservations.pricing.tax_of_the_night import tax_on
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import tax_on
 from resort_core.models import User
 from resort_core.refusals import Refusal
 

@@ -18,10 +18,10 @@ from billing.night_postings import line_for, post_promised
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import ZERO, PricedNight
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import with_imported_nights_taxed
 from reservations.sales.cancellation import cancellation_fee
 from reservations.sales.discount_taken_back import DiscountTakenBack
 from reservations.sales.frozen_prices import StayAsBooked

@@ -19,10 +19,11 @@ from billing.stay_change_corrections import post_at_new_price, withdraw
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.city_tax import city_tax_payers
+from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import Quote
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_of_the_night import first_open_night, with_current_taxes
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
 

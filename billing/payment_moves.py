@@ -5,12 +5,12 @@ from decimal import Decimal
 from billing.audit_events import OtherFolio, PaymentMovedAway, PaymentTakenOver
 from billing.folio_choices import Target, target_folio
 from billing.folios import account_of
+from billing.front_desk_limits import check_payment_move_right
 from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Invoice, Method, Payment
-from billing.refunds import leaves_a_debt, require_left_of_payment
+from billing.refunds import require_left_of_payment
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.staff.roles import Right
 
 
 def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | None) -> Folio:
@@ -23,11 +23,7 @@ def move_payment(*, payment: Payment, amount: Decimal, to: Target, user: User | 
         if payment.method == Method.WRITTEN_OFF:
             raise Refusal("write_off_moved", "What was written off is no money, and cannot be moved.")
         require_left_of_payment(ledger, payment, amount)
-        if leaves_a_debt(ledger, payment.folio, amount) and not ledger.may(Right.GIVE_REFUNDS):
-            raise Refusal(
-                "moving_settled_money_needs_right",
-                "Moving money that has settled a bill needs a manager or a bookkeeper.",
-            )
+        check_payment_move_right(ledger, payment, amount)
         move_money(ledger, payment, amount, target)
     return target
 

@@ -1,13 +1,12 @@
-"""Refunding a payment or taking it back: how much of it, and who may."""
+"""Refunding a payment or taking it back, and how much of it is left for that."""
 
 from decimal import Decimal
 
 from billing.audit_events import PaymentRefunded
 from billing.correction_lines import require_reason
-from billing.folios import stays_are_over
-from billing.journal_accounts import positions
+from billing.front_desk_limits import check_refund_right
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Method, Payment, Shift
+from billing.models import Method, Payment
 from billing.models.payments import PaymentCause
 from billing.payment_allocation import left_of_payments
 from billing.payments import AT_THE_DESK
@@ -15,7 +14,6 @@ from billing.shifts import current_shift
 from reservations.pricing.quote import ZERO
 from resort_core.models import User
 from resort_core.refusals import Refusal
-from resort_core.staff.roles import Right
 from resort_core.workers.wake_up import wake_worker
 
 
@@ -25,11 +23,7 @@ def refund(
     """By the payment's own method unless another is given."""
     with open_ledger(user) as ledger:
         method = method or payment.method
-        is_whole = (amount, method) == (payment.amount, payment.method)
-        is_own_mistake = is_whole and _is_in_open_shift(payment, user)
-        needs_right = not is_own_mistake or leaves_a_debt(ledger, payment.folio, amount)
-        if needs_right and not ledger.may(Right.GIVE_REFUNDS):
-            raise Refusal("refund_needs_right", "A refund needs a manager or a bookkeeper.")
+        check_refund_right(ledger, payment, amount, method)
         if Method.WRITTEN_OFF in (method, payment.method) and method != payment.method:
             raise Refusal(
                 "write_off_paid_out",
@@ -54,15 +48,6 @@ def refund(
     return given
 
 
-def leaves_a_debt(ledger: Ledger, folio: Folio, amount: Decimal) -> bool:
-    """Without that money, an invoice would be unpaid, or guests who have left would owe something."""
-    position = positions([folio.pk], ledger.currency)[folio.pk]
-    due = position.invoiced
-    if stays_are_over(folio):
-        due += position.uninvoiced
-    return position.paid - amount < due
-
-
 def require_left_of_payment(ledger: Ledger, payment: Payment, amount: Decimal) -> None:
     left = left_of_payments(payment.folio.payments.all()).get(payment, ZERO)
     if left <= 0:
@@ -74,8 +59,3 @@ def require_left_of_payment(ledger: Ledger, payment: Payment, amount: Decimal) -
             left=ledger.money(left),
             field="amount",
         )
-
-
-def _is_in_open_shift(payment: Payment, user: User | None) -> bool:
-    """A cashier may take back a mistake until their shift is closed."""
-    return Shift.objects.filter(pk=payment.shift_id or 0, user=user, closed_at=None).exists()

@@ -16,10 +16,11 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE
 from reservations.models import ChargeKind, Night
 from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.package_split import listed_board_price
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_of_the_night import tax_on
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import listed_board_price, tax_on
 from resort_core.models import Property
 
 _PARTY = ("stay__board", "stay__adults", "stay__children", "stay__babies")

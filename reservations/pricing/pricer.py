@@ -11,12 +11,13 @@ from reservations.pricing.child_and_per_person_prices import guest_shares, price
 from reservations.pricing.city_tax import city_tax
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.group_price import group_room_price
+from reservations.pricing.package_split import board_share
 from reservations.pricing.promotion_codes import Promoted, with_savings
 from reservations.pricing.quote import ZERO, PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_of_the_night import extra_under_the_law, night_under_the_law, tax_on
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import extra_under_the_law, night_under_the_law, tax_on
 from resort_core.models import Property
 from resort_core.money import round_money
 from resort_core.refusals import Refusal
@@ -87,10 +88,7 @@ class Pricer:
                 included_board = conditions.board_prices.get(conditions.included_board, ZERO) * eaters
                 full_price += max(listed_board - included_board, ZERO)
         price = self._less_percent(stay_request, conditions.promoted, day, full_price)
-        board_price = ZERO
-        if listed_board and full_price > 0:
-            # The board bears its part of any discount.
-            board_price = round_money(min(listed_board, full_price) * price / full_price, self._currency)
+        board_price = board_share(listed_board, full_price, price, self._currency)
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)
         lodging_tax, board_tax = self._night_taxes(stay_request, conditions, day, earlier)

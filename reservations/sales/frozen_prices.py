@@ -10,12 +10,13 @@ from reservations.models import Night, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.extras import PricedExtra
+from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.pricer import Pricer
 from reservations.pricing.promotion_codes import Promoted, promotion_after_change, promotion_of
 from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.rate_calendar import RateCalendar
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
+from reservations.pricing.tax_of_the_night import first_open_night, with_current_taxes
 from resort_core.models import Property
 
 

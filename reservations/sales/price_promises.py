@@ -14,7 +14,7 @@ from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import with_current_taxes
+from reservations.pricing.tax_of_the_night import with_current_taxes
 from reservations.sales.proposal import Proposal, Seller
 from resort_core.models import Property
 from resort_core.refusals import Refusal

@@ -16,7 +16,7 @@ from reservations.sales.manager_overrides import enforce
 from reservations.sales.nights import write_nights
 from reservations.sales.options import VisitorsHold
 from reservations.sales.proposal import Seller
-from reservations.sales.tax_changes import update_taxes
+from reservations.sales.tax_updates import update_taxes
 from resort_core.models import User
 from resort_core.refusals import Refusal
 

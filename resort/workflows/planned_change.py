@@ -12,7 +12,7 @@ from billing.models import Line
 from reservations.models import Room, Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.stay_request import StayRequest
-from reservations.pricing.taxes import first_open_night
+from reservations.pricing.tax_of_the_night import first_open_night
 from reservations.reservation_edits import log
 from reservations.room_assignment.moves_and_extensions import dirty_room_entered
 from reservations.sales.check_in_out import leaving_day

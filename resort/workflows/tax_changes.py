@@ -19,7 +19,7 @@ from reservations.lock_turns import in_turns
 from reservations.models import Stay, TaxChange
 from reservations.pricing.quote import totals_of
 from reservations.sales.price_promises import PricePromise
-from reservations.sales.tax_changes import Reach, TaxRule, booked_batches, booked_stays, update_taxes
+from reservations.sales.tax_updates import Reach, TaxRule, booked_batches, booked_stays, update_taxes
 from reservations.setup.changes import save_item
 from resort_core import audit
 from resort_core.audit_events import Deleted

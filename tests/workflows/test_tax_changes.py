@@ -17,7 +17,7 @@ from inquiries.inquiry_edits import record_inquiry
 from online.guest_links import open_link
 from online.models import SiteSettings
 from reservations.models import CityTax, Extra, Guest, Night, Stay, TaxChange
-from reservations.sales import tax_changes as booked_taxes
+from reservations.sales import tax_updates
 from resort.workflows import tax_changes
 from resort.workflows.cancellation import cancel, reinstate
 from resort.workflows.check_in import check_in
@@ -211,14 +211,14 @@ def test_many_stays_follow_in_short_transactions_and_a_tick_finishes_after_a_cra
 ):
     inside = arrive()
     booked = [inside, *sell(*[stay_request()] * 4)]
-    monkeypatch.setattr(booked_taxes, "BATCH_STAYS", 2)
+    monkeypatch.setattr(tax_updates, "BATCH_STAYS", 2)
     sizes = []
 
     def update_then_crash(batch, *arguments, **options):
         sizes.append(len(batch))
         if len(sizes) == 2:
             raise SystemExit
-        booked_taxes.update_taxes(batch, *arguments, **options)
+        tax_updates.update_taxes(batch, *arguments, **options)
 
     monkeypatch.setattr(tax_changes, "update_taxes", update_then_crash)
     with pytest.raises(SystemExit):

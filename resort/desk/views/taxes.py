@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.models import CityTax, TaxChange, TaxRate
-from reservations.sales.tax_changes import Reach, TaxRule, reach_of
+from reservations.sales.tax_updates import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
 from resort.workflows.tax_changes import apply_tax_change, consequences_of, delete_tax, save_tax
 from resort_core import audit

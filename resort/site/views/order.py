@@ -19,7 +19,7 @@ from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.quote import QuoteLine, totals
-from reservations.pricing.taxes import tax_on
+from reservations.pricing.tax_of_the_night import tax_on
 from reservations.sales.new_reservation import PriceChanged
 from reservations.sales.stay_change import preview_change
 from resort.site.forms.guest import OrderForm

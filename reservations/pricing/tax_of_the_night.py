@@ -2,18 +2,14 @@
 
 from dataclasses import replace
 from datetime import date
-from decimal import Decimal
 
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind, Stay
-from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import city_tax
 from reservations.pricing.extras import PricedExtra
-from reservations.pricing.quote import ZERO, PricedNight, Quote
+from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from resort_core.money import round_money
 
 
 def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
@@ -71,31 +67,6 @@ def extra_under_the_law(
     first = next(iter(taxes.values()), extra.tax)
     others = tuple((day, tax) for day, tax in taxes.items() if tax != first)
     return replace(extra, tax=first, other_taxes=others)
-
-
-def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
-    per_adult = conditions.board_prices.get(stay_request.board, ZERO)
-    return round_money(per_adult * sum(guest_shares(stay_request, conditions.bands)), currency)
-
-
-def with_imported_nights_taxed(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
-    """An imported price is read like the property's own: by its boards, tax rates and city tax."""
-    if all(night.has_taxes for night in quote.nights):
-        return quote
-    board_price = listed_board_price(Conditions.of(None, catalogue), stay_request, quote.currency)
-
-    def taxed(night: PricedNight) -> PricedNight:
-        board = max(min(board_price, night.price), ZERO)
-        tax = tax_on(catalogue, ChargeKind.LODGING, night.date)
-        net_lodging = max(tax.net(night.price - board), ZERO)
-        return night._replace(
-            board_price=board,
-            city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, quote.currency),
-            lodging_tax=tax,
-            board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),
-        )
-
-    return replace(quote, nights=[night if night.has_taxes else taxed(night) for night in quote.nights])
 
 
 def _at_the_days_rate(promised: Tax, catalogue: Catalogue, kind: str, day: date) -> Tax:

@@ -15,10 +15,11 @@ from reservations.catalogue import Catalogue, catalogue_of
 from reservations.lock_turns import stay_batches
 from reservations.models import CityTax, Night, Stay, TaxRate
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import ZERO, Quote, QuoteLine
 from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_of_the_night import first_open_night, with_current_taxes
 from reservations.pricing.tax_rounding import Tax
-from reservations.pricing.taxes import first_open_night, with_current_taxes, with_imported_nights_taxed
 from reservations.reservation_edits import log
 from reservations.sales.frozen_prices import StayAsBooked
 from resort_core.bulk_writes import update_rows

@@ -1,0 +1,46 @@
+"""A package is split into lodging and board, each with its own tax, for priced and imported nights."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from reservations.catalogue import Catalogue
+from reservations.models import ChargeKind
+from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.child_and_per_person_prices import guest_shares
+from reservations.pricing.city_tax import city_tax
+from reservations.pricing.quote import ZERO, PricedNight, Quote
+from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_of_the_night import tax_on
+from resort_core.money import round_money
+
+
+def board_share(listed_board: Decimal, full_price: Decimal, price: Decimal, currency: str) -> Decimal:
+    """Of a night's `price`. The board counts at its list price, and bears its part of any discount."""
+    if not listed_board or full_price <= 0:
+        return ZERO
+    return round_money(min(listed_board, full_price) * price / full_price, currency)
+
+
+def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
+    per_adult = conditions.board_prices.get(stay_request.board, ZERO)
+    return round_money(per_adult * sum(guest_shares(stay_request, conditions.bands)), currency)
+
+
+def with_imported_nights_taxed(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
+    """An imported price is read like the property's own: by its boards, tax rates and city tax."""
+    if all(night.has_taxes for night in quote.nights):
+        return quote
+    board_price = listed_board_price(Conditions.of(None, catalogue), stay_request, quote.currency)
+
+    def taxed(night: PricedNight) -> PricedNight:
+        board = max(min(board_price, night.price), ZERO)
+        tax = tax_on(catalogue, ChargeKind.LODGING, night.date)
+        net_lodging = max(tax.net(night.price - board), ZERO)
+        return night._replace(
+            board_price=board,
+            city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, quote.currency),
+            lodging_tax=tax,
+            board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),
+        )
+
+    return replace(quote, nights=[night if night.has_taxes else taxed(night) for night in quote.nights])

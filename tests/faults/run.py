@@ -18,7 +18,8 @@ from tests.support.services import wait_for
 ROOT = Path(__file__).parents[2]
 _ASK_FOR_A_JOB = "from resort.workflows.nightly_schedule import request_run; request_run(reason='by_hand')"
 _IS_DONE = (
-    "from resort_core import jobs; print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"
+    "from resort_core.workers import jobs; "
+    "print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"
 )
 _REPORT = f"import sys; sys.path.insert(0, '{ROOT}'); from tests.faults.inspection import report; report()"
 

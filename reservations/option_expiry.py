@@ -17,6 +17,9 @@ def options_past_their_time() -> QuerySet[Stay]:
 
 def release_expired_options(hotel: LockedHotel) -> list[Stay]:
     """Returns them, for the trail."""
+    # Every sale comes by here under the lock, and the full query takes several times as long to build.
+    if not options_past_their_time().exists():
+        return []
     expired = list(options_past_their_time().select_related("reservation"))
     for stay in expired:
         release(stay, Stay.Status.EXPIRED, hotel)

@@ -51,16 +51,11 @@ class Movement(NamedTuple):
     room: int | None
     needs_room_because: dict[str, Any] | None
     option_until: datetime | None
+    is_overdue: bool
 
     @property
     def is_sold(self) -> bool:
         return self.status in Stay.SOLD
-
-    def is_overdue(self, today: date) -> bool:
-        """As `overdue_stays.is_overdue` has it, for a row that is loaded already."""
-        if self.status == Stay.Status.CONFIRMED:
-            return self.arrival < today
-        return self.status == Stay.Status.IN_HOUSE and self.departure < today
 
     def expires_before(self, moment: datetime) -> bool:
         is_option = self.status == Stay.Status.OPTION
@@ -92,7 +87,7 @@ class Today:
             room = rooms.get(movement.room or 0)
             return room.position if room else -1, movement.pk
 
-        rows = Stay.objects.filter(due).values_list(*Movement._fields)
+        rows = Stay.objects.filter(due).annotate(is_overdue=is_overdue(day)).values_list(*Movement._fields)
         return sorted(map(Movement._make, rows), key=room_order)
 
     @cached_property
@@ -137,7 +132,7 @@ class Today:
             "to_arrive": sum(stay.status == Stay.Status.CONFIRMED for stay in self._arriving),
             "departures": len(self._leaving),
             "to_leave": sum(stay.status == Stay.Status.IN_HOUSE for stay in self._leaving),
-            "overdue": sum(stay.is_overdue(self.date) for stay in stays),
+            "overdue": sum(stay.is_overdue for stay in stays),
             "expiring": sum(stay.expires_before(self._soon) for stay in stays),
             "without_room": sum(
                 bool(stay.needs_room_because) and stay.departure > self.date for stay in stays

@@ -4,6 +4,7 @@ from inquiries.inquiry_edits import record_inquiry
 from reservations import catalogue
 from reservations.models import Board
 from tests.support.bills import arrive, report, set_tax
+from tests.support.desk import pass_time, sell, stay_request
 from tests.support.files import day, stay
 
 ATTACK = "<img src=x onerror=alert(1)>"
@@ -66,3 +67,12 @@ def test_users_text_stays_text(load, as_role):
         page = client.get(address).text
         assert "&lt;img src=x" in page
         assert ATTACK not in page
+
+
+def test_only_stays_that_should_have_come_or_gone_are_overdue(books, as_role, clock):
+    sell(stay_request(0, 3))
+    sell(stay_request(2, 3))
+    arrive(1)
+    arrive(3)
+    pass_time(clock, days=2)
+    assert as_role("front_desk").get("/").context["today"].counts["overdue"] == 2

@@ -62,7 +62,7 @@ def nights_of_rows(rows: Sequence[StayRow]) -> pd.DataFrame:
     nights = []
     stays = []
     for stay, row in enumerate(rows):
-        # A backtest forecasts no money, so any currency does.
+        # A backtest forecasts no money, so it takes the ISO code for "no currency".
         for night in nights_of(row, date.max, "XXX"):
             nights.append((stay, night.date, night.booked_on, night.released_on, night.price, row.room_type))
         is_dated = row.booked_on is not None

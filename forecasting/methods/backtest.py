@@ -2,49 +2,84 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import pandas as pd
 
 from forecasting.methods.backtest_methods import METHODS
+from forecasting.methods.base import Forecast, Forecaster
 from forecasting.methods.booking_history import History
 
 REFIT_EVERY = 4
+
+
+class PastForecast(NamedTuple):
+    """The forecast from one origin, and what made it."""
+
+    method: str
+    history: History
+    forecaster: Forecaster
+    forecast: Forecast
+
+    def rows(self) -> pd.DataFrame:
+        origin = self.history.origin
+        return pd.DataFrame(
+            {
+                "method": self.method,
+                "origin": pd.Timestamp(origin),
+                "night": pd.date_range(origin + timedelta(1), periods=len(self.forecast.rooms)),
+                "forecast": self.forecast.rooms,
+                "low": self.forecast.low,
+                "high": self.forecast.high,
+            }
+        ).astype({"low": float, "high": float})
+
+
+def past_forecasts(
+    nights: pd.DataFrame, *, method: str, origins: Sequence[date], horizon: int, rooms: int, country: str
+) -> Iterator[PastForecast]:
+    for index, origin in enumerate(origins):
+        history = History.as_of(nights, origin=origin, rooms=rooms, country=country)
+        if index % REFIT_EVERY == 0:
+            forecaster = METHODS[method](history)
+        yield PastForecast(method, history, forecaster, forecaster.forecast(history, horizon))
 
 
 def backtest(
     nights: pd.DataFrame, *, method: str, origins: Sequence[date], horizon: int, rooms: int, country: str
 ) -> Iterator[pd.DataFrame]:
     """One frame per origin."""
-    for index, origin in enumerate(origins):
-        history = History.as_of(nights, origin=origin, rooms=rooms, country=country)
-        if index % REFIT_EVERY == 0:
-            forecaster = METHODS[method](history)
-        forecast = forecaster.forecast(history, horizon)
-        yield pd.DataFrame(
-            {
-                "method": method,
-                "origin": pd.Timestamp(origin),
-                "night": pd.date_range(origin + timedelta(1), periods=horizon),
-                "forecast": forecast.rooms,
-                "low": forecast.low,
-                "high": forecast.high,
-            }
-        ).astype({"low": float, "high": float})
+    made = past_forecasts(
+        nights, method=method, origins=origins, horizon=horizon, rooms=rooms, country=country
+    )
+    return map(PastForecast.rows, made)
+
+
+def with_outcomes(predictions: pd.DataFrame, nights: pd.DataFrame, last_night: date) -> pd.DataFrame:
+    """The predictions up to `last_night`, with their `lead`, the `actual` rooms and the absolute `error`.
+
+    `inside` is 1 where the interval held, 0 where it did not, and NaN where there was none.
+    """
+    rows = predictions[predictions.night <= pd.Timestamp(last_night)]
+    actual = rows.night.map(nights.night[nights.released_on.isna()].value_counts()).fillna(0)
+    return rows.assign(
+        lead=(rows.night - rows.origin).dt.days,
+        actual=actual,
+        error=(rows.forecast - actual).abs(),
+        inside=actual.between(rows.low, rows.high).astype(float).where(rows.low.notna()),
+    )
 
 
 def errors(predictions: pd.DataFrame, nights: pd.DataFrame, last_night: date) -> pd.DataFrame:
     """By method, over the nights up to `last_night`."""
-    rows = predictions[predictions.night <= pd.Timestamp(last_night)]
-    actual = rows.night.map(nights.night[nights.released_on.isna()].value_counts()).fillna(0)
-    error = (rows.forecast - actual).abs()
-    lead = (rows.night - rows.origin).dt.days
+    rows = with_outcomes(predictions, nights, last_night)
     measures = {
-        "MAE": error,
-        "1-7 days": error.where(lead <= 7),
-        "8-30": error.where(lead.between(8, 30)),
-        "31+": error.where(lead > 30),
-        "MAPE %": 100 * error / actual.where(actual > 0),
-        "In interval %": 100 * actual.between(rows.low, rows.high).where(rows.low.notna()).astype(float),
+        "MAE": rows.error,
+        "1-7 days": rows.error.where(rows.lead <= 7),
+        "8-30": rows.error.where(rows.lead.between(8, 30)),
+        "31+": rows.error.where(rows.lead > 30),
+        "MAPE %": 100 * rows.error / rows.actual.where(rows.actual > 0),
+        "In interval %": 100 * rows.inside,
     }
     table = pd.DataFrame(measures).groupby(rows.method).mean()
     return table.assign(Nights=rows.method.value_counts()).sort_values("MAE")

@@ -38,7 +38,7 @@ class LastYearPickup(Books):
     basis = "The rooms on the books, plus what the same night a year ago gained from the same lead."
 
     def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
-        return np.asarray(history.books[nights, leads] + _pickup(history, year_before(nights, leads), leads))
+        return with_last_years_pickup(history.books, nights, leads)
 
 
 class RecentPickup(Books):
@@ -46,10 +46,16 @@ class RecentPickup(Books):
 
     def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
         latest = nights - 7 * np.ceil(leads / 7).astype(int)
-        gains = [_pickup(history, latest - 7 * week, leads) for week in range(_RECENT_WEEKS)]
+        gains = [_pickup(history.books, latest - 7 * week, leads) for week in range(_RECENT_WEEKS)]
         return np.asarray(history.books[nights, leads] + np.mean(gains, axis=0))
 
 
-def _pickup(history: History, nights: Integers, leads: Integers) -> Floats:
+def with_last_years_pickup(curves: Floats, nights: Integers, leads: Integers) -> Floats:
+    """Of anything that is on the books: rooms, guests, revenue."""
+    return np.asarray(curves[nights, leads] + _pickup(curves, year_before(nights, leads), leads))
+
+
+def _pickup(curves: Floats, nights: Integers, leads: Integers) -> Floats:
+    """Of nights that are over."""
     known = nights.clip(0)
-    return np.where(nights >= 0, history.sold[known] - history.books[known, leads], np.nan)
+    return np.where(nights >= 0, curves[known, 0] - curves[known, leads], np.nan)

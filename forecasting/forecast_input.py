@@ -8,9 +8,10 @@ from operator import attrgetter
 from typing import Any
 
 import pandas as pd
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from forecasting.methods.booking_history import DAYS_LEARNT_FROM, HORIZON, LABELS, History, nights_frame
+from forecasting.methods.home_regions import home_of
 from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
 from forecasting.models import Event
 from reservations.imports.nights_and_prices import nights_of
@@ -40,6 +41,7 @@ def stored_history(hotel: Property) -> History:
     frame = nights_frame(
         _without_changes(rows.iterator(10_000)),
         stays.values_list("pk", *_STAY_FIELDS, "is_dated", *labels),
+        dict(_homes(stays.filter(arrival__lte=origin))),
     )
     # A run during the day must not miss what has been booked or cancelled since the morning.
     end = pd.Timestamp(origin)
@@ -67,7 +69,24 @@ def nights_of_rows(rows: Sequence[StayRow]) -> pd.DataFrame:
             nights.append((stay, night.date, night.booked_on, night.released_on, night.price, row.room_type))
         is_dated = row.booked_on is not None
         stays.append((stay, *attrgetter(*_STAY_FIELDS)(row), is_dated, *attrgetter(*LABELS)(row)))
-    return nights_frame(nights, stays)
+    return nights_frame(nights, stays, {stay: row.country for stay, row in enumerate(rows)})
+
+
+def _homes(stays: QuerySet[Stay]) -> Iterator[tuple[int, str]]:
+    """Of whoever sleeps in the room, or else of whoever booked it. An erased guest leaves only a country."""
+    rows = stays.values_list(
+        "pk",
+        "guest__country",
+        "guest__address",
+        "country",
+        "reservation__country",
+        "reservation__guest__country",
+        "reservation__guest__address",
+    )
+    for stay, guests_country, guests_address, kept, booked_from, bookers_country, bookers_address in rows:
+        country = guests_country or kept or booked_from or bookers_country or ""
+        bookers_address = bookers_address if bookers_country == country else ""
+        yield stay, home_of(country, guests_address or bookers_address or "")
 
 
 def _without_changes(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:

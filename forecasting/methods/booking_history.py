@@ -1,6 +1,6 @@
 """What was known at the end of one day, as booking curves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
@@ -108,6 +108,16 @@ class History:
         alike = self.nights.groupby(["booked_on", "arrival", "segment", "channel"], observed=True)
         return alike.stay.transform("nunique").to_numpy(dtype=np.int64)
 
+    @cached_property
+    def homes(self) -> dict[str, float]:
+        """Each home's share of the nights slept by guests whose home is known.
+
+        A country may be corrected at check-in, so that of a coming or cancelled stay must not be read.
+        """
+        homes = self.nights.home[self.is_kept & (self.night <= self.today)]
+        counts = homes[homes != ""].value_counts()
+        return {str(home): count / counts.sum() for home, count in counts.items() if count}
+
     def curves(self, weights: Floats | Flags | None = None) -> Floats:
         """Nights by leads. Leads that a coming night has not reached yet repeat today's books."""
         return curves_of(self.night, self.last_lead, self.booked_ahead, weights, self.length)
@@ -169,8 +179,12 @@ def year_before(nights: Integers, leads: Integers) -> Integers:
     return np.asarray(nights - YEAR * np.ceil(leads / YEAR).astype(int))
 
 
-def nights_frame(nights: Iterable[tuple[Any, ...]], stays: Iterable[tuple[Any, ...]]) -> pd.DataFrame:
-    """From tuples in the order of `NIGHT_COLUMNS` and of `STAY_COLUMNS`."""
+def nights_frame(
+    nights: Iterable[tuple[Any, ...]],
+    stays: Iterable[tuple[Any, ...]],
+    homes: Mapping[int, str] | None = None,
+) -> pd.DataFrame:
+    """From tuples in the order of `NIGHT_COLUMNS` and of `STAY_COLUMNS`, and each stay's `home_of`."""
     by_night = pd.DataFrame.from_records(list(nights), columns=NIGHT_COLUMNS)
     by_stay = pd.DataFrame.from_records(list(stays), columns=STAY_COLUMNS)
     for frame, names in ((by_night, NIGHT_COLUMNS[1:4]), (by_stay, ("arrival", "departure"))):
@@ -178,6 +192,7 @@ def nights_frame(nights: Iterable[tuple[Any, ...]], stays: Iterable[tuple[Any, .
             frame[name] = pd.to_datetime(frame[name])
     kinds = dict.fromkeys(("adults", "children", "babies"), "int16") | dict.fromkeys(LABELS, "category")
     by_stay = by_stay.astype(dict.fromkeys(LABELS, str)).astype(kinds | {"is_dated": "bool", "stay": "int64"})
+    by_stay["home"] = by_stay.stay.map(homes or {}).fillna("").astype(str).astype("category")
     by_night = by_night.astype({"price": float, "stay": "int64", "room_type": str})
     joined = by_night.astype({"room_type": "category"}).merge(by_stay, on="stay")
     return joined.sort_values(["night", "stay"], kind="stable", ignore_index=True)

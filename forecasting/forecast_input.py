@@ -8,12 +8,13 @@ from operator import attrgetter
 from typing import Any
 
 import pandas as pd
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from forecasting.methods.booking_history import DAYS_LEARNT_FROM, HORIZON, LABELS, History, nights_frame
 from forecasting.methods.home_regions import home_of
-from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
+from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent, OpenRequest, Searches
 from forecasting.models import Event
+from online.models import SiteSearch
 from reservations.imports.nights_and_prices import nights_of
 from reservations.imports.stay_row import StayRow
 from reservations.inventory.availability import Supply
@@ -25,7 +26,7 @@ from resort_core.models import Property
 _STAY_FIELDS = ("arrival", "departure", "adults", "children", "babies")
 
 
-def stored_history(hotel: Property) -> History:
+def stored_history(hotel: Property, requests: Sequence[OpenRequest] = ()) -> History:
     """As of the end of yesterday, so that the first night forecast is tonight."""
     origin = hotel.business_date - timedelta(1)
     first = origin - timedelta(DAYS_LEARNT_FROM)
@@ -55,6 +56,8 @@ def stored_history(hotel: Property) -> History:
             KnownEvent(event.name, event.first, event.last, not event.is_known_ahead) for event in events
         ],
         held=list(_held_rooms(hotel.business_date, first)),
+        requests=requests,
+        searches=_searches(first, origin),
     )
     rooms = rooms_in_service().count()
     return History.as_of(frame, origin=origin, rooms=rooms, country=hotel.country, facts=facts)
@@ -87,6 +90,13 @@ def _homes(stays: QuerySet[Stay]) -> Iterator[tuple[int, str]]:
         country = guests_country or kept or booked_from or bookers_country or ""
         bookers_address = bookers_address if bookers_country == country else ""
         yield stay, home_of(country, guests_address or bookers_address or "")
+
+
+def _searches(first: date, last: date) -> list[Searches]:
+    """Also those that found nothing: they are demand all the same."""
+    made = SiteSearch.objects.filter(business_date__range=(first, last), is_repeat=False)
+    counted = made.values_list("arrival", "departure", "business_date").annotate(Count("pk"))
+    return [Searches(*row) for row in counted.iterator(10_000)]
 
 
 def _without_changes(rows: Iterator[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:

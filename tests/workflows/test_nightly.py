@@ -64,7 +64,7 @@ def test_failed_training_keeps_forecast(as_role, clock, monkeypatch):
     tick_and_work()
     clock.now += timedelta(days=2)
     record_inquiry(guest="Ada")
-    monkeypatch.setattr("forecasting.forecast_run.stored_history", lambda hotel: 1 / 0)
+    monkeypatch.setattr("forecasting.forecast_run.stored_history", lambda *given: 1 / 0)
     with pytest.raises(CommandError, match="Occupancy forecast failed: ZeroDivisionError"):
         call_command("nightly")
     assert forecast_dates() == [TODAY]

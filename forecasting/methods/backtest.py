@@ -1,6 +1,6 @@
 """Forecasts from past days, as one long table, and its errors."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import pandas as pd
 from forecasting.methods.backtest_methods import METHODS
 from forecasting.methods.base import Forecast, Forecaster
 from forecasting.methods.booking_history import History
+from forecasting.methods.hotel_facts import HotelFacts
 
 REFIT_EVERY = 4
 
@@ -36,21 +37,43 @@ class PastForecast(NamedTuple):
 
 
 def past_forecasts(
-    nights: pd.DataFrame, *, method: str, origins: Sequence[date], horizon: int, rooms: int, country: str
+    nights: pd.DataFrame,
+    *,
+    method: str,
+    origins: Sequence[date],
+    horizon: int,
+    rooms: int,
+    country: str,
+    facts_on: Callable[[date], HotelFacts] | None = None,
 ) -> Iterator[PastForecast]:
+    """`facts_on` says what the hotel knew on a day besides its reservations."""
     for index, origin in enumerate(origins):
-        history = History.as_of(nights, origin=origin, rooms=rooms, country=country)
+        facts = facts_on(origin) if facts_on else None
+        history = History.as_of(nights, origin=origin, rooms=rooms, country=country, facts=facts)
         if index % REFIT_EVERY == 0:
             forecaster = METHODS[method](history)
         yield PastForecast(method, history, forecaster, forecaster.forecast(history, horizon))
 
 
 def backtest(
-    nights: pd.DataFrame, *, method: str, origins: Sequence[date], horizon: int, rooms: int, country: str
+    nights: pd.DataFrame,
+    *,
+    method: str,
+    origins: Sequence[date],
+    horizon: int,
+    rooms: int,
+    country: str,
+    facts_on: Callable[[date], HotelFacts] | None = None,
 ) -> Iterator[pd.DataFrame]:
     """One frame per origin."""
     made = past_forecasts(
-        nights, method=method, origins=origins, horizon=horizon, rooms=rooms, country=country
+        nights,
+        method=method,
+        origins=origins,
+        horizon=horizon,
+        rooms=rooms,
+        country=country,
+        facts_on=facts_on,
     )
     return map(PastForecast.rows, made)
 

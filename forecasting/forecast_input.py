@@ -31,6 +31,17 @@ def stored_history(hotel: Property, requests: Sequence[OpenRequest] = ()) -> His
     origin = hotel.business_date - timedelta(1)
     first = origin - timedelta(DAYS_LEARNT_FROM)
     last = origin + timedelta(HORIZON)
+    return History.as_of(
+        stored_nights(hotel, first, last),
+        origin=origin,
+        rooms=rooms_in_service().count(),
+        country=hotel.country,
+        facts=stored_facts(hotel, first, last, requests),
+    )
+
+
+def stored_nights(hotel: Property, first: date, last: date) -> pd.DataFrame:
+    yesterday = hotel.business_date - timedelta(1)
     nights = Night.objects.filter(date__range=(first, last), held_until=None)
     stays = Stay.objects.filter(pk__in=nights.values("stay")).annotate(
         is_dated=Q(reservation__booked_on__isnull=False)
@@ -42,25 +53,30 @@ def stored_history(hotel: Property, requests: Sequence[OpenRequest] = ()) -> His
     frame = nights_frame(
         _without_changes(rows.iterator(10_000)),
         stays.values_list("pk", *_STAY_FIELDS, "is_dated", *labels),
-        dict(_homes(stays.filter(arrival__lte=origin))),
+        dict(_homes(stays.filter(arrival__lte=yesterday))),
     )
     # A run during the day must not miss what has been booked or cancelled since the morning.
-    end = pd.Timestamp(origin)
+    end = pd.Timestamp(yesterday)
     for column in ("booked_on", "released_on"):
         frame[column] = frame[column].mask(frame[column] > end, end)
+    return frame
+
+
+def stored_facts(
+    hotel: Property, first: date, last: date, requests: Sequence[OpenRequest] = ()
+) -> HotelFacts:
+    """The requests belong to a higher package, so the caller brings them."""
     supply = Supply(hotel, first, last + timedelta(1))
     events = Event.objects.all()
-    facts = HotelFacts(
+    return HotelFacts(
         capacity={night: supply.in_all(night) for night in nights_between(first, last + timedelta(1))},
         events=[
             KnownEvent(event.name, event.first, event.last, not event.is_known_ahead) for event in events
         ],
         held=list(_held_rooms(hotel.business_date, first)),
         requests=requests,
-        searches=_searches(first, origin),
+        searches=_searches(first, hotel.business_date - timedelta(1)),
     )
-    rooms = rooms_in_service().count()
-    return History.as_of(frame, origin=origin, rooms=rooms, country=hotel.country, facts=facts)
 
 
 def nights_of_rows(rows: Sequence[StayRow]) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from django.urls import path, register_converter
 
 from forecasting.series.views import data, studies
-from forecasting.views import action_dates, budget, night, outlook, searches
+from forecasting.views import action_dates, backtest, budget, night, outlook, searches
 from resort_core.web.url_converters import DayConverter
 
 register_converter(DayConverter, "day")
@@ -15,6 +15,8 @@ urlpatterns = [
     path("forecast/parts/", outlook.parts_page, name="forecast_parts"),
     path("forecast/staffing/", outlook.staffing_page, name="staffing"),
     path("forecast/record/", outlook.record_page, name="track_record"),
+    path("forecast/backtest/", backtest.backtest_page, name="backtest"),
+    path("forecast/backtest/start/", backtest.start_backtest, name="start_backtest"),
     path("forecast/budget/", budget.budget_page, name="budget"),
     path("forecast/searches/", searches.searches_page, name="site_searches"),
     path("forecast/nights/<day:day>/", night.night_page, name="night"),

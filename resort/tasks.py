@@ -118,6 +118,10 @@ def run_job(job_id: int) -> None:
         from forecasting.series.study_run import run_study
 
         jobs.run(job, run_study)
+    elif job.kind == Job.Kind.BACKTEST:
+        from forecasting.backtest.run import run_backtest
+
+        jobs.run(job, run_backtest)
     elif job.kind == Job.Kind.BACKUP:
         jobs.run(job, run_nightly_backup)
     else:

@@ -1,6 +1,6 @@
 """What an operator must hear of: a dead worker, a stale forecast, stuck mail, a failed backup."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Count, Max, Q
@@ -16,7 +16,6 @@ from resort_core.workers import jobs
 
 CHECKS = ("general", "training", "forecast", "mail", "backup")
 _NOTED_EVERY = timedelta(seconds=30)
-_SILENT_FOR = timedelta(minutes=3)
 _FORECAST_TAKES = timedelta(hours=2)
 _MAIL_TAKES = timedelta(minutes=30)
 
@@ -49,11 +48,10 @@ def problems(hotel: Property) -> dict[str, Phrase]:
 
 
 def _worker_problems() -> dict[str, Phrase]:
-    now = timezone.now()
-    pulses = dict(Pulse.objects.values_list("queue", "at"))
+    pulses = Pulse.objects.in_bulk()
 
     def is_silent(queue: str) -> bool:
-        return queue not in pulses or now - pulses[queue] > _SILENT_FOR
+        return queue not in pulses or not pulses[queue].is_recent
 
     if is_silent("general"):
         problem = Phrase(
@@ -108,5 +106,5 @@ def _backup_problem() -> Phrase | None:
     return Phrase("The last nightly backup failed: {error}", error=fact_in(failure)) if failure else None
 
 
-def _since(moment: datetime | None) -> Phrase | str:
-    return Phrase(", since {moment:%-d %b, %H:%M}", moment=timezone.localtime(moment)) if moment else ""
+def _since(pulse: Pulse | None) -> Phrase | str:
+    return Phrase(", since {moment:%-d %b, %H:%M}", moment=timezone.localtime(pulse.at)) if pulse else ""

@@ -11,7 +11,7 @@ from reservations.imports.booking_in_two_files import UNDONE_SOURCE
 from reservations.imports.undo import ReservationUndo
 from reservations.models import Feed, Reservation, Stay
 from resort.workflows.night_audit import close_overdue_days
-from resort.workflows.nightly_schedule import request_run
+from resort.workflows.nightly_schedule import follow_import
 from resort_channels.ical.stay_links import link_to_stays
 from resort_core import audit
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
@@ -75,5 +75,5 @@ def undo_import(
     else:
         report = _UNDOERS[batch.kind](batch, user, progress).run()
         Import.objects.filter(pk=batch.pk).update(report=report.as_json())
-    request_run(reason=Job.Reason.AFTER_UNDO, user=user)
+    follow_import(batch, reason=Job.Reason.AFTER_UNDO, user=user)
     return report

@@ -16,7 +16,7 @@ from reservations.imports.stay_row import StayRow
 from reservations.models import Feed
 from resort.workflows.import_undo import undo_import
 from resort.workflows.night_audit import close_overdue_days
-from resort.workflows.nightly_schedule import request_run
+from resort.workflows.nightly_schedule import follow_import
 from resort_channels.export_listings import Listings
 from resort_channels.ical.listed_rooms import assign_listed_rooms
 from resort_channels.ical.stay_links import link_to_stays
@@ -71,7 +71,7 @@ def load(importer: Importer[Any], table: Table[Any], batch: Import) -> Report:
     batch.report = report.as_json()
     batch.save(update_fields=["options", "report"])
     if report.added or report.changed:
-        request_run(reason=Job.Reason.AFTER_IMPORT, user=batch.user)
+        follow_import(batch, reason=Job.Reason.AFTER_IMPORT, user=batch.user)
     return report
 
 

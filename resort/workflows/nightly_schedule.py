@@ -5,8 +5,9 @@ import uuid
 from django.conf import settings
 from django.db import transaction
 
+from forecasting.backtest.schedule import renew_backtest
 from resort.workflows.night_audit import close_overdue_days
-from resort_core.models import Job, Property, User
+from resort_core.models import Import, Job, Property, User
 from resort_core.workers import jobs
 
 
@@ -33,6 +34,13 @@ def request_run(*, reason: Job.Reason, user: User | None = None) -> Job:
         return waiting or jobs.request(
             kind=Job.Kind.NIGHTLY, key=f"nightly:{uuid.uuid4()}", reason=reason, user=user
         )
+
+
+def follow_import(batch: Import, *, reason: Job.Reason, user: User | None) -> None:
+    """After an import or its undoing, the models learn anew. A changed history is also tested anew."""
+    request_run(reason=reason, user=user)
+    if batch.kind == Import.Kind.RESERVATIONS:
+        renew_backtest(reason=reason, user=user)
 
 
 def last_finished_run() -> Job | None:

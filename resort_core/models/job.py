@@ -33,6 +33,7 @@ class Job(models.Model):
         NIGHTLY = "nightly"
         COMPARISON = "comparison"
         STUDY = "study"
+        BACKTEST = "backtest"
         IMPORT = "import"
         BACKUP = "backup"
 

@@ -1,6 +1,11 @@
 """The workers' signs of life, which the health check reads."""
 
+from datetime import timedelta
+
 from django.db import models
+from django.utils import timezone
+
+_SILENT_FOR = timedelta(minutes=3)
 
 
 class Pulse(models.Model):
@@ -11,3 +16,7 @@ class Pulse(models.Model):
 
     def __str__(self) -> str:
         return self.queue
+
+    @property
+    def is_recent(self) -> bool:
+        return timezone.now() - self.at <= _SILENT_FOR

@@ -7,6 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from resort_core.models import Job
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs
+from resort_core.workers import jobs
 
 
 @needs(Right.SEE_FORECAST)
@@ -15,4 +16,4 @@ def job_progress(request: StaffRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     if job.is_finished:
         return HttpResponseClientRefresh()
-    return render(request, "core/job_progress.html", {"job": job})
+    return render(request, "core/job_progress.html", {"job": job, "has_no_worker": jobs.has_no_worker(job)})

@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from resort_core.models import Job, User
+from resort_core.models import Job, Pulse, User
 from resort_core.refusals import Refusal
 from resort_core.stored_phrases import stored_phrase
 from resort_core.workers.job_locks import try_lock
@@ -23,11 +23,16 @@ _QUEUES: dict[str, str] = {
     Job.Kind.NIGHTLY: "training",
     Job.Kind.COMPARISON: "training",
     Job.Kind.STUDY: "training",
+    Job.Kind.BACKTEST: "training",
     Job.Kind.IMPORT: "general",
     Job.Kind.BACKUP: "general",
 }
 
 Handler = Callable[[Job, Progress], None]
+
+
+class Postponed(Exception):
+    """A handler raises this to put its job back among the waiting. A later tick announces it again."""
 
 
 def request(
@@ -69,8 +74,15 @@ def run(job: Job, handler: Handler) -> None:
             _finish(job, died)
         else:
             _attempt(job, handler)
-    if following := unfinished().filter(kind=job.kind).first():
+    if following := unfinished().filter(kind=job.kind).exclude(pk=job.pk).first():
         _announce(following)
+
+
+def give_way(job: Job) -> None:
+    """For a long job that can go on later: it is postponed if one of another kind waits for its worker."""
+    others = [kind for kind, queue in _QUEUES.items() if queue == _QUEUES[job.kind] and kind != job.kind]
+    if Job.objects.filter(kind__in=others, state=Job.State.WAITING).exists():
+        raise Postponed
 
 
 def is_training() -> bool:
@@ -81,6 +93,14 @@ def is_training() -> bool:
             if not is_free and _QUEUES[kind] == "training":
                 return True
     return False
+
+
+def has_no_worker(job: Job) -> bool:
+    """Whether the job needs the training worker, and that shows no sign of life."""
+    if job.is_finished or _QUEUES[job.kind] != "training":
+        return False
+    pulse = Pulse.objects.filter(queue="training").first()
+    return not (pulse and pulse.is_recent) and not is_training()
 
 
 def as_refusal(error: Exception) -> Refusal:
@@ -103,6 +123,11 @@ def _attempt(job: Job, handler: Handler) -> None:
     job.save()
     try:
         handler(job, _progress_of(job))
+    except Postponed:
+        job.state = Job.State.WAITING
+        # Attempts count the workers that died of it.
+        job.attempts -= 1
+        job.save()
     except Exception as error:
         _finish(job, as_refusal(error))
     else:

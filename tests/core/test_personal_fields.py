@@ -23,6 +23,7 @@ IMPERSONAL = {
     "core.Mail": "message_id answers about_type kind",
     "core.Pulse": "queue",
     "core.Revision": "subject_type",
+    "forecasting.Backtest": "stored_plan stored_predictions",
     "forecasting.ForecastRun": "method rests_on members mix",
     "forecasting.Series": "frequency values",
     "inquiries.Inquiry": "origin reference children_ages country language board",

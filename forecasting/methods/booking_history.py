@@ -192,7 +192,7 @@ def nights_frame(
             frame[name] = pd.to_datetime(frame[name])
     kinds = dict.fromkeys(("adults", "children", "babies"), "int16") | dict.fromkeys(LABELS, "category")
     by_stay = by_stay.astype(dict.fromkeys(LABELS, str)).astype(kinds | {"is_dated": "bool", "stay": "int64"})
-    by_stay["home"] = by_stay.stay.map(homes or {}).fillna("").astype(str).astype("category")
+    by_stay["home"] = by_stay.stay.map(homes or {}).astype(object).fillna("").astype(str).astype("category")
     by_night = by_night.astype({"price": float, "stay": "int64", "room_type": str})
     joined = by_night.astype({"room_type": "category"}).merge(by_stay, on="stay")
     return joined.sort_values(["night", "stay"], kind="stable", ignore_index=True)

@@ -14,14 +14,14 @@ class OutlookNight:
     date: date
     published: ForecastNight
     books: int
-    value: float
     capacity: int
     # The same time last year: the books of the night 364 days back, as they stood 364 days ago.
     books_last_year: int | None
     # How much of the time from the run to the night is still ahead.
     time_left: float
-    # The books less expected cancellations.
+    # The books less expected cancellations, in rooms and in their prices.
     kept: float
+    kept_value: float
     # By type, the rooms that groups' blocks hold.
     held: Mapping[int, int]
     from_blocks: float
@@ -46,10 +46,14 @@ class OutlookNight:
 
     @property
     def revenue(self) -> float:
-        return self.expected(self.value * self.published.net_share, self.published.new_revenue)
+        from_the_books = self.kept_value * self.staying / self.kept if self.kept else 0
+        return from_the_books * self.published.net_share + self.pickup * self.published.new_revenue
+
+    def guests(self, on_the_books: float) -> float:
+        return self.expected(on_the_books, self.published.new_guests)
 
     def expected(self, on_the_books: float, per_new_room: float) -> float:
-        """Of anything that rooms bring with them: guests, arrivals, revenue."""
+        """Of what rooms bring with them: guests, arrivals, meals."""
         from_the_books = on_the_books * self.staying / self.books if self.books else 0
         return from_the_books + self.pickup * per_new_room
 
@@ -57,6 +61,11 @@ class OutlookNight:
 def expected_adr(revenue: float, rooms: float) -> float | None:
     """None where no room is expected, rather than the rate of a fraction of one."""
     return revenue / rooms if rooms >= 0.5 else None
+
+
+def share_kept(at_the_run: float, time_left: float) -> float:
+    """Cancellations that were due since the run have shown in the books already."""
+    return 1 - (1 - at_the_run) * time_left
 
 
 def live_night(
@@ -71,7 +80,7 @@ def live_night(
 ) -> OutlookNight:
     """The same share of the open rooms still sells, less what was due in the days since the run."""
     firm_then = night.books * night.keep + night.held * night.block_share
-    kept = booked.rooms * (1 - (1 - night.keep) * time_left)
+    kept = booked.rooms * share_kept(night.keep, time_left)
     from_blocks = sum(held.values()) * night.block_share
     to_come = (night.forecast - min(firm_then, night.capacity)) * time_left
     if to_come > 0:
@@ -89,11 +98,11 @@ def live_night(
         date=night.date,
         published=night,
         books=booked.rooms,
-        value=booked.value,
         capacity=capacity,
         books_last_year=books_last_year,
         time_left=time_left,
         kept=kept,
+        kept_value=booked.value * share_kept(night.value_keep, time_left),
         held=held,
         from_blocks=from_blocks,
         computed=computed,

@@ -1,19 +1,17 @@
 """Makes the forecast and stores it, with what pages need to split it and keep it current."""
 
-from collections import Counter
+from collections.abc import Sequence
 from datetime import date, timedelta
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from django.db import transaction
 
+from forecasting.breakdown import Breakdown, PriceFacts
 from forecasting.forecast_input import stored_history
-from forecasting.methods.baselines import LastYear, LastYearPickup
-from forecasting.methods.blocks import held_and_share
-from forecasting.methods.booking_history import HORIZON, Flags, Floats, History
+from forecasting.methods.booking_history import HORIZON, Floats
+from forecasting.methods.hotel_facts import OpenRequest
 from forecasting.methods.occupancy_forecast import OccupancyForecaster
-from forecasting.methods.pickup_prices_and_mix import PickupMix
 from forecasting.models import ForecastNight, ForecastRun
 from forecasting.rooms_sold import books_by_night, room_revenue
 from reservations.catalogue import catalogue_of
@@ -23,48 +21,17 @@ from resort_core.models import Property
 from resort_core.phrases import Phrase, Sentences
 from resort_core.stored_phrases import stored_phrase
 
-_MOST_SEGMENTS = 20
-# For a hotel that has sold nothing yet.
-_USUAL_PARTY = 2
 
-
-def publish_forecast() -> ForecastRun:
+def publish_forecast(requests: Sequence[OpenRequest] = ()) -> ForecastRun:
     hotel = Property.current()
-    history = stored_history(hotel)
+    history = stored_history(hotel, requests)
     days = nights_between(hotel.business_date, hotel.business_date + timedelta(HORIZON))
-    net_share, nearby_net_share = _net_shares(hotel, days)
-    held, block_share = held_and_share(history)
-    nights, leads = history.ahead(HORIZON)
+    prices = PriceFacts(*_net_shares(hotel, days), np.array(_listed_rates(hotel, days)))
     forecaster = OccupancyForecaster(history)
     forecast = forecaster.forecast(history, HORIZON)
-    pickup_mix = PickupMix(history)
-    chance = forecaster.chance_today(history)
-    rows = history.nights
-    everyone = np.ones(len(rows), dtype=bool)
-    prices = pickup_mix.price(everyone)
-    guests = pickup_mix.per_room((rows.adults + rows.children + rows.babies).to_numpy(dtype=float))
-    last_year_pickup = LastYearPickup(history).rooms(history, nights, leads)
-    columns = {
-        "forecast": forecast.rooms,
-        "low": forecast.low,
-        "high": forecast.high,
-        "books": history.books[nights, leads],
-        "last_year": LastYear(history).rooms(history, nights, leads),
-        "last_year_pickup": last_year_pickup.clip(0, history.capacity[nights]),
-        "capacity": history.capacity[nights],
-        "keep": _keep(history, chance, everyone),
-        "held": held[nights, leads],
-        "block_share": block_share[leads],
-        "net_share": net_share,
-        "new_revenue": nearby_net_share * np.where(prices > 0, prices, _listed_rates(hotel, days)),
-        "new_guests": np.where(guests > 0, guests, _USUAL_PARTY),
-        "new_arrivals": pickup_mix.per_room(history.into_stay == 0),
-    }
-    mix = {
-        "type": _mix(history, chance, pickup_mix, rows.room_type, len(rows)),
-        "segment": _mix(history, chance, pickup_mix, rows.segment, _MOST_SEGMENTS),
-    }
-    records: list[Any] = pd.DataFrame(columns).astype(object).replace(np.nan, None).to_dict("records")
+    breakdown = Breakdown(history, forecaster.chance_today(history))
+    nights = breakdown.nights(forecast, prices)
+    mix = {"type": breakdown.by_type(), "segment": breakdown.by_segment()}
     basis = Phrase("{remarks}", remarks=Sentences(forecaster.remarks))
     with transaction.atomic():
         ForecastRun.objects.filter(mix__isnull=False).update(mix=None)
@@ -76,34 +43,10 @@ def publish_forecast() -> ForecastRun:
             members=forecaster.members,
             mix=mix,
         )
-        ForecastNight.objects.bulk_create(
-            ForecastNight(run=run, date=day, **record) for day, record in zip(days, records, strict=True)
-        )
+        for night in nights:
+            night.run = run
+        ForecastNight.objects.bulk_create(nights)
     return run
-
-
-def _keep(history: History, chance: Floats, chosen: Flags) -> Floats:
-    """The mean chance of each night's chosen bookings; on a night with none, that of all coming ones."""
-    nights = history.ahead(HORIZON)[0]
-    is_coming = history.is_kept & (history.night > history.today)
-    usual = chance[is_coming].mean() if is_coming.any() else 1.0
-    kept = history.curves(chance * chosen)[nights, 0]
-    booked = history.curves(history.is_kept * chosen)[nights, 0]
-    return np.asarray(np.where(booked > 0, kept / np.maximum(booked, 1), usual).clip(0, 1))
-
-
-def _mix(
-    history: History, chance: Floats, pickup_mix: PickupMix, labels: pd.Series, most: int
-) -> dict[str, Any]:
-    mix = {}
-    for label, _ in Counter(labels[history.is_kept]).most_common(most):
-        chosen = (labels == label).to_numpy()
-        mix[label] = {
-            "keep": _keep(history, chance, chosen).round(4).tolist(),
-            "share": pickup_mix.per_room(chosen).round(4).tolist(),
-            "price": pickup_mix.price(chosen).round(4).tolist(),
-        }
-    return mix
 
 
 def _listed_rates(hotel: Property, days: list[date]) -> list[float]:

@@ -45,7 +45,7 @@ def staffing_table(outlook: Outlook, days: int) -> ReportTable:
             if eaters:
                 count = round(eaters.expected(count, eaters.published.new_guests * habit))
             meals.append(count)
-        expected_guests = round(night.expected(guests, night.published.new_guests))
+        expected_guests = round(night.guests(guests))
         staying_on = rooms - arrivals
         movements = [arrivals, arriving, rooms_before - staying_on, staying_on]
         rows.append([night.date, rooms, expected_guests, *movements, rooms_before, *meals])

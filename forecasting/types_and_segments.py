@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Sum
 
 from billing.reports.table import UNKNOWN, Column, ReportTable
-from forecasting.between_runs import OutlookNight
+from forecasting.between_runs import OutlookNight, share_kept
 from forecasting.methods.series.periods import Frequency
 from forecasting.outlook import Outlook
 from forecasting.outlook_table import night_links, period_column
 from forecasting.override_marks import ForecastTable
+from forecasting.rooms_sold import Booked
 from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import GROUP_SEGMENT
 from reservations.inventory.availability import Supply
@@ -38,14 +39,14 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
     end = nights[-1].date + timedelta(1)
     mix = (outlook.run.mix or {}).get(split, {})
     rows = booked_nights(first, end).values_list("date", _FIELDS[split]).annotate(Count("pk"), Sum("price"))
-    books: dict[date, dict[str, tuple[int, float]]] = defaultdict(dict)
+    books: dict[date, dict[str, Booked]] = defaultdict(dict)
     for day, key, rooms, value in rows:
-        books[day][str(key)] = rooms, float(value)
+        books[day][str(key)] = Booked(rooms, float(value))
     supply = Supply(outlook.hotel, first, end)
     parts = {}
     for night in nights:
         place = (night.date - outlook.run.business_date).days
-        learnt = {key: _figures_at(place, part) for key, part in mix.items()}
+        learnt = mix_at(mix, place)
         if split == "type":
             limits = {str(pk): float(supply.on(pk, night.date)) for pk in supply.catalogue.sizes}
             held = {str(pk): rooms for pk, rooms in night.held.items()}
@@ -53,7 +54,7 @@ def parts_of(outlook: Outlook, nights: Sequence[OutlookNight], split: str) -> di
             keys = [*learnt, *books[night.date]] or [""]
             limits = dict.fromkeys([*keys, GROUP_SEGMENT], float(night.capacity))
             held = {GROUP_SEGMENT: sum(night.held.values())}
-        parts[night.date] = _split(night, books[night.date], held, learnt, limits)
+        parts[night.date] = split_night(night, books[night.date], held, learnt, limits)
     return parts
 
 
@@ -88,13 +89,14 @@ def name_of(outlook: Outlook, split: str, key: str) -> str:
     return str(catalogue_of(outlook.hotel).types[int(key)]) if split == "type" else key or UNKNOWN
 
 
-def _figures_at(place: int, part: Mapping[str, Sequence[float]]) -> dict[str, float]:
-    return {name: values[place] for name, values in part.items()}
+def mix_at(mix: Mapping[str, Mapping[str, Sequence[float]]], place: int) -> dict[str, dict[str, float]]:
+    """Each part's figures for one night. The run's first has the place 0."""
+    return {key: {name: values[place] for name, values in part.items()} for key, part in mix.items()}
 
 
-def _split(
+def split_night(
     night: OutlookNight,
-    books: Mapping[str, tuple[int, float]],
+    books: Mapping[str, Booked],
     held: Mapping[str, int],
     learnt: Mapping[str, Mapping[str, float]],
     limits: Mapping[str, float],
@@ -104,7 +106,7 @@ def _split(
     habits = {key: learnt.get(key, usual) for key in (*limits, *books)}
     booked = {key: rooms for key, (rooms, _) in books.items()}
 
-    kept = {key: rooms * (1 - (1 - habits[key]["keep"]) * night.time_left) for key, rooms in booked.items()}
+    kept = {key: rooms * share_kept(habits[key]["keep"], night.time_left) for key, rooms in booked.items()}
     booked_within_limits = {key: min(rooms, limits.get(key, 0)) for key, rooms in booked.items()}
     staying = _fill(night.staying, kept, booked_within_limits)
     left = {key: limit - staying.get(key, 0) for key, limit in limits.items()}

@@ -45,9 +45,14 @@ class RecentPickup(Books):
     basis = "The rooms on the books, plus what that weekday gained from the same lead in the last four weeks."
 
     def rooms(self, history: History, nights: Integers, leads: Integers) -> Floats:
-        latest = nights - 7 * np.ceil(leads / 7).astype(int)
+        latest = same_weekday_lately(nights, leads)
         gains = [_pickup(history.books, latest - 7 * week, leads) for week in range(_RECENT_WEEKS)]
         return np.asarray(history.books[nights, leads] + np.mean(gains, axis=0))
+
+
+def same_weekday_lately(nights: Integers, leads: Integers) -> Integers:
+    """The latest such night that is over."""
+    return np.asarray(nights - 7 * np.ceil(leads / 7).astype(int))
 
 
 def with_last_years_pickup(curves: Floats, nights: Integers, leads: Integers) -> Floats:

@@ -5,11 +5,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from forecasting.methods.baselines import same_weekday_lately
 from forecasting.methods.booking_history import HORIZON, YEAR, Flags, Floats, History, Integers, year_before
+from forecasting.methods.resale_share import RESALE_SHARE
 
 # The same weekday in the weeks around counts most.
 _NEARBY = {shift: 1.0 if shift % 7 == 0 else 0.05 for shift in range(-14, 15)}
-# Beside last year's late bookers, this year's early ones count little, and the last weeks less.
+# Who books late changes from year to year, so that weekday in each of the last weeks counts too.
+_RECENT_WEEKS = 8
+_RECENT_WEEKDAY = 0.25
+# Beside those late bookers, this year's early ones count little, and all guests of the last weeks less.
 _ON_THE_BOOKS = 0.1
 _LATELY = 0.01
 _RECENT_NIGHTS = 56
@@ -30,8 +35,15 @@ class _Sales(NamedTuple):
     bookings: Floats
 
 
+class _Alike(NamedTuple):
+    """Nights that are over, with a column for each coming night. One that is not on record has no weight."""
+
+    nights: Integers
+    weights: Floats
+
+
 class PickupMix:
-    """They resemble those who booked the nights around that one as late, a year ago."""
+    """They resemble those who booked as late: around that night a year ago, and in the last weeks."""
 
     def __init__(self, history: History) -> None:
         self._history = history
@@ -39,50 +51,64 @@ class PickupMix:
         # Exports leave the price out for some stays, above all cancelled ones. Those were not free.
         self._is_priced = self._price > 0
         self._inflation = self._price_level()
+        nights, leads = history.ahead(HORIZON)
+        last_year = [(year_before(nights, leads) + shift, weight) for shift, weight in _NEARBY.items()]
+        latest = same_weekday_lately(nights, leads)
+        last_weeks = [(latest - 7 * week, _RECENT_WEEKDAY) for week in range(_RECENT_WEEKS)]
+        # Prices follow the season, so the last weeks say little about them.
+        self._alike_in_price = _alike(history, last_year)
+        self._alike = _alike(history, last_year + last_weeks)
         self._rooms = self._total(np.ones(len(history.nights)))
 
     def per_room(self, values: Floats | Flags) -> Floats:
         """For each coming night. `values` has one for each row of the history; of flags, it is a share."""
         return _ratio(self._total(values), self._rooms)
 
+    def more_open(self, of_type: Flags, chance: Floats) -> Floats:
+        """The rooms that a type has left, as a multiple of those it had left on the nights that are alike.
+
+        Its size is taken to be the most that it ever sold, which a file of reservations also tells.
+        """
+        history = self._history
+        nights, leads = history.ahead(HORIZON)
+        kept = history.curves(of_type & history.is_kept)
+        size = kept[:, 0].max()
+        alike = self._alike
+        taken_then = _ratio(
+            (alike.weights * kept[alike.nights, leads]).sum(axis=0), alike.weights.sum(axis=0)
+        )
+        taken_now = kept_by_night(history, of_type * chance)[nights]
+        with_resales = size * (1 + RESALE_SHARE)
+        return _ratio(with_resales - taken_now, with_resales - taken_then)
+
     def price(self, chosen: Flags) -> Floats:
         priced = chosen & self._is_priced
-        rooms = self._late_last_year(priced) + self._on_the_books(priced)
-        value = self._inflation * self._late_last_year(self._price * priced)
+        rooms = self._booked_late(priced, self._alike_in_price) + self._on_the_books(priced)
+        value = self._inflation * self._booked_late(self._price * priced, self._alike_in_price)
         value += self._on_the_books(self._at_the_usual_mix(priced))
         lately = _ratio(self._lately(self._price * priced), self._lately(priced))
         lacking = np.maximum(_ENOUGH_FOR_A_PRICE - rooms, 0)
         return _ratio(value + lacking * lately, rooms + lacking)
 
     def _total(self, values: Floats | Flags) -> Floats:
-        return self._lately(values) + self._late_last_year(values) + self._on_the_books(values)
-
-    def _by_night(self, values: Floats | Flags) -> Floats:
-        history = self._history
-        counts = history.is_kept & (history.night >= 0)
-        return np.bincount(history.night[counts], values[counts], history.length).astype(float)
+        return self._lately(values) + self._booked_late(values, self._alike) + self._on_the_books(values)
 
     def _lately(self, values: Floats | Flags) -> Floats:
         history = self._history
-        sold = self._by_night(values)
+        sold = kept_by_night(history, values)
         recent = sold[: history.today + 1][-_RECENT_NIGHTS:].mean()
         return np.full(HORIZON, _LATELY * recent + _LATELY**2 * sold.mean())
 
-    def _late_last_year(self, values: Floats | Flags) -> Floats:
+    def _booked_late(self, values: Floats | Flags, alike: _Alike) -> Floats:
         history = self._history
         kept = history.curves(values * history.is_kept)
-        nights, leads = history.ahead(HORIZON)
-        total = np.zeros(HORIZON)
-        for shift, weight in _NEARBY.items():
-            before = year_before(nights, leads) + shift
-            is_known = (before >= 0) & (before <= history.today)
-            before = before.clip(0, history.today)
-            total += weight * is_known * (kept[before, 0] - kept[before, leads])
-        return total
+        _, leads = history.ahead(HORIZON)
+        late = kept[alike.nights, 0] - kept[alike.nights, leads]
+        return np.asarray((alike.weights * late).sum(axis=0))
 
     def _on_the_books(self, values: Floats | Flags) -> Floats:
         history = self._history
-        sold = self._by_night(values)
+        sold = kept_by_night(history, values)
         nights, _ = history.ahead(HORIZON)
         total = np.zeros(HORIZON)
         for shift, weight in _NEARBY.items():
@@ -125,6 +151,23 @@ class PickupMix:
         now = booked(coming)
         then = booked(before.clip(0))
         return _level(now, then, usual=past_level, enough=_BOOKINGS_FOR_A_LEVEL, most=_BOOKS_MOVE_AT_MOST)
+
+
+def guests_of(rows: pd.DataFrame) -> Floats:
+    return (rows.adults + rows.children + rows.babies).to_numpy(dtype=float)
+
+
+def kept_by_night(history: History, values: Floats | Flags) -> Floats:
+    """For each night of the history, the sum over its rows that are not released."""
+    counts = history.is_kept & (history.night >= 0)
+    return np.bincount(history.night[counts], values[counts], history.length).astype(float)
+
+
+def _alike(history: History, weighted: list[tuple[Integers, float]]) -> _Alike:
+    nights = np.array([nights for nights, _ in weighted])
+    weights = np.array([[weight] for _, weight in weighted])
+    is_on_record = (nights >= 0) & (nights <= history.today)
+    return _Alike(nights.clip(0, history.today), weights * is_on_record)
 
 
 def _level(now: _Sales, then: _Sales, *, usual: Floats | float, enough: float, most: float) -> Floats:

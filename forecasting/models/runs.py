@@ -45,6 +45,8 @@ class ForecastNight(models.Model):
     capacity = models.PositiveIntegerField(default=0)
     # The share of the books that is not cancelled.
     keep = models.FloatField(default=1)
+    # The same of their value. It is lower where the dear bookings are the likelier to cancel.
+    value_keep = models.FloatField(default=1)
     # Rooms that groups' blocks held, and the share of such rooms that is picked up.
     held = models.PositiveIntegerField(default=0)
     block_share = models.FloatField(default=0)

@@ -76,7 +76,7 @@ def night_page(request: StaffRequest, day: date) -> HttpResponse:
         context |= {
             "night": night,
             "steps": _steps(night),
-            "guests": night.expected(people.guests, night.published.new_guests),
+            "guests": night.guests(people.guests),
             "adr": night.adr,
             "alerts": [alert for alert in action_dates_of(outlook) if alert.first <= day <= alert.last],
             "selling": selling_now(calendar, catalogue, hotel.currency, first=day, last=day),

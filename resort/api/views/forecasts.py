@@ -68,7 +68,7 @@ class ForecastView(Endpoint):
         for night in nights:
             row = {name: getattr(night, name) for name in _FIGURES}
             row["arrivals"] = night.expected(people[night.date].arrivals, night.published.new_arrivals)
-            row["guests"] = night.expected(people[night.date].guests, night.published.new_guests)
+            row["guests"] = night.guests(people[night.date].guests)
             row["room_revenue"] = night.revenue if self.user.may(Right.SEE_REPORTS) else None
             for split, days in parts.items():
                 row[f"by_{split}"] = {key: part.rooms for key, part in days[night.date].items() if part.rooms}

@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 NONE_IS_FINE = $(if $(ARGS),|| test $$? = 5)
 X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
-.PHONY: demo test lint bench faults compose translations install x13
+.PHONY: demo test lint bench accuracy faults compose translations install x13
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -30,6 +30,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.services $(BIN)/python -m benchmarks.pages $(DATA)
+
+accuracy: .venv/installed
+	$(BIN)/python -m benchmarks.accuracy $(DATA) $(ARGS)
 
 faults: .venv/installed-dev
 	$(BIN)/python -m tests.faults $(ARGS)

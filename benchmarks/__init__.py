@@ -1,1 +1,1 @@
-"""Measurements of speed. docs/benchmarks.md holds their results."""
+"""Measurements of speed and accuracy. docs/benchmarks.md holds their results."""

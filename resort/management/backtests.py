@@ -69,7 +69,7 @@ class BacktestCommand(ResortCommand):
             predictions = pd.concat(results, ignore_index=True)
             self._print(measure(predictions), places)
             if out:
-                _as_text(predictions).to_csv(out, index=False, float_format="%.10g")
+                write_predictions(predictions, out)
         if failures:
             raise CommandError("\n".join(failures))
 
@@ -84,6 +84,10 @@ class BacktestCommand(ResortCommand):
         with console.capture() as text:
             console.print(table)
         self.stdout.write(text.get())
+
+
+def write_predictions(predictions: pd.DataFrame, out: Path) -> None:
+    _as_text(predictions).to_csv(out, index=False, float_format="%.10g")
 
 
 def _check_output(out: Path, read_file: Path) -> None:

@@ -5,8 +5,6 @@ from datetime import date, timedelta
 from statistics import fmean
 from typing import Any, Literal
 
-from django.utils import timezone
-
 from billing.reports.table import Column, ReportTable
 from forecasting.backtest.plan import NIGHTS_AHEAD
 from forecasting.methods.lead_ranges import Band
@@ -21,10 +19,11 @@ _BASELINES = {Baseline.LAST_YEAR: "last year’s pickup", Baseline.RECENT: "the 
 # Errors this close to each other, as a share or in rooms, are a draw.
 _DRAW_SHARE = 0.03
 _DRAW_ROOMS = 0.05
-# A forecast leans to one side if its mean is off by this share of its error.
-_LEANING = 0.25
+# Misses are one-sided if this share of them does not even out.
+_ONE_SIDED = 0.25
 _HONEST_RANGE = (0.7, 0.9)
 _LONG_AGO = timedelta(45)
+_TABLE_NOTE = "In rooms a night. “Off by” is the average miss, whether too high or too low."
 
 
 class Score:
@@ -59,13 +58,17 @@ class Score:
 
     @property
     def leaning(self) -> Literal["high", "low", ""]:
-        if self.leans_by < max(_LEANING * self.error, _DRAW_ROOMS):
+        if self.leans_by < _DRAW_ROOMS:
             return ""
         return "high" if self.too_high_by > 0 else "low"
 
     @property
     def leans_by(self) -> float:
         return abs(self.too_high_by)
+
+    @property
+    def is_one_sided(self) -> bool:
+        return self.leans_by >= max(_ONE_SIDED * self.error, _DRAW_ROOMS)
 
     @property
     def range_was(self) -> Literal["narrow", "wide", "right"]:
@@ -82,16 +85,18 @@ class Findings:
         self.plan = backtest.plan
         self.baseline = _BASELINES[self.plan.baseline]
         self.has_last_year = self.plan.baseline == Baseline.LAST_YEAR
-        sold = self.plan.sold
+        self._predictions = backtest.predictions
+        counted = [each for each in self._predictions if each.night in self.plan.sold]
+        # Fewer than planned while the run is under way.
+        self.origins = len({each.origin for each in counted})
+        sold = {each.night: self.plan.sold[each.night] for each in counted}
         self.first_night = min(sold)
         self.last_night = max(sold)
-        self.made_at = backtest.job.finished_at or timezone.now()
-        self.ended_long_ago = self.made_at.date() - self.last_night > _LONG_AGO
+        self.made_at = backtest.job.finished_at
+        self.ended_long_ago = self.made_at and self.made_at.date() - self.last_night > _LONG_AGO
         self.is_brief = len(sold) < NIGHTS_AHEAD
         self.mean_sold = fmean(sold.values())
         self.overfull_nights = sum(rooms > self.plan.rooms for rooms in sold.values())
-        self._predictions = backtest.predictions
-        counted = [each for each in self._predictions if each.night in sold]
         self.overall = Score("In all", Band(1, NIGHTS_AHEAD), counted, sold)
         # None where the history is too short for that lead.
         self.by_lead: dict[str, Score | None] = {}
@@ -107,14 +112,14 @@ class Findings:
 
         columns = [
             Column("Made"),
-            Column("Forecast, rooms off", "decimal"),
-            Column(f"Books plus {self.baseline}, rooms off", "decimal"),
-            Column("Forecast too high by", "decimal"),
+            Column("Forecast off by", "decimal"),
+            Column(f"{self.baseline.removeprefix('the ').capitalize()} off by", "decimal"),
+            Column("Too high, or low (−)", "decimal"),
             Column("80% range held", "share"),
-            Column("Days ahead", "count"),
+            Column("Lead", "count"),
             Column("Nights", "count"),
         ]
-        return ReportTable(columns, list(map(row, self.scores)), row(self.overall))
+        return ReportTable(columns, list(map(row, self.scores)), row(self.overall), notes=[_TABLE_NOTE])
 
     def every_prediction(self) -> tuple[list[str], list[tuple[object, ...]]]:
         """Headings and rows. `sold` is empty for a night that does not count."""

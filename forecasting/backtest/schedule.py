@@ -44,5 +44,10 @@ def last_job() -> Job | None:
     return Job.objects.filter(kind=Job.Kind.BACKTEST).order_by("id").last()
 
 
+def first_figures(job: Job) -> Backtest | None:
+    """Of a run that is under way, once it has any."""
+    return Backtest.objects.filter(job=job, is_outdated=False).exclude(stored_predictions=[]).first()
+
+
 def last_result() -> Backtest | None:
     return Backtest.objects.filter(job__state=Job.State.DONE).select_related("job").order_by("id").last()

@@ -11,10 +11,11 @@ function line(name, rooms, style) {
 function range({ low, high }) {
   const stretches = [[]];
   low.forEach((rooms, index) => (rooms === null ? stretches.push([]) : stretches.at(-1).push(index)));
+  const along = (edge, stretch) => stretch.map((index) => edge[index]);
   const outlines = (upper, lower) =>
     stretches
       .filter((stretch) => stretch.length)
-      .flatMap((stretch) => [...stretch.map((i) => upper[i]), ...stretch.map((i) => lower[i]).reverse(), null]);
+      .flatMap((stretch) => [...along(upper, stretch), ...along(lower, stretch).reverse(), null]);
   return {
     x: outlines(nights, nights),
     y: outlines(high, low),
@@ -34,6 +35,8 @@ function draw(place) {
     line("Sold", sold, { color: token("text"), width: 1.25 }),
   ];
   plot("backtest-chart", traces, {
+    // So that a finger scrolls the chart.
+    dragmode: false,
     xaxis: { type: "date", hoverformat: "%a %-d %b %Y" },
     yaxis: { rangemode: "tozero", title: axisTitle("Rooms") },
   });

@@ -276,7 +276,8 @@ def test_the_run_gets_the_facts_of_each_origin(load, fits):
             ],
         ),
         (lambda lead: 7 + 2 * (lead % 2), 7, ["about as well as", "neither too high nor too low"]),
-        (lambda lead: 10, 8, ["done worse than", "were 0.0 off. Such a night sold 8 of your 12 rooms"]),
+        (lambda lead: 6.8 + 2 * (lead % 2), 7, ["mostly evened out. On average it was 0.2 rooms too low"]),
+        (lambda lead: 10, 8, ["done worse than", "were 0.0 off. For scale, you sold 8 of your 12 rooms"]),
     ],
 )
 def test_the_result_is_said_in_plain_words(as_role, forecast, baseline, sentences):
@@ -359,6 +360,20 @@ def test_the_run_gives_way_to_the_nightly_job_and_goes_on_where_it_was(load, fit
     result = last_result()
     assert [seen.origin for seen in fits] == result.plan.origins[::4]
     assert [each.origin for each in result.predictions[::90]] == result.plan.origins
+
+
+def test_the_first_run_shows_its_figures_so_far_as_such(load, fits, as_role, monkeypatch):
+    load(history(250))
+    client = as_role("front_desk")
+    assert client.get(PAGE, headers={"HX-Request": "true"}).status_code == 204
+    during_the_next_fit(monkeypatch, lambda: request_run(reason=Job.Reason.BY_HAND))
+    work()
+    assert client.get(PAGE, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
+    page = words(client.get(PAGE))
+    assert "first figures, from 4 of 25 weeks" in page
+    assert "The test covers 17 December 2024 to 6 April 2025." in page
+    work()
+    assert "first figures" not in client.get(PAGE).text
 
 
 def test_an_import_during_the_run_starts_it_again(load, fits, monkeypatch):

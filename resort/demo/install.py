@@ -19,7 +19,7 @@ from resort.demo.portal import add_portal_calendar
 from resort.demo.rates import install_tariff
 from resort.demo.scene import Scene
 from resort.demo.series import add_series
-from resort.demo.site_searches import add_site_searches
+from resort.demo.site_searches import add_past_searches, add_site_searches
 from resort.workflows import imports
 from resort.workflows.first_setup import set_up
 from resort_core.data_folder import DEMO_SHIFT
@@ -60,6 +60,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     if scene.is_simulated:
         add_inquiry_work(manager)
         add_portal_calendar(Property.current(), manager)
+        add_past_searches(Property.current(), scene.searches)
         add_site_searches(Property.current())
         add_budget(Property.current(), manager)
         add_series(scene.hotel.business_date, manager)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from forecasting.methods.hotel_facts import Searches
 from inquiries.import_columns import InquiryRow
 from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
@@ -22,6 +23,8 @@ class Scene:
     prices: PriceList
     # By room type's code: its description and occupancy.
     details: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    # Those of the days before today.
+    searches: list[Searches] = field(default_factory=list)
     is_simulated: bool = False
     # A history moves by whole weeks, which can leave its day up to three days off the calendar.
     days_off_calendar: int = 0

@@ -10,6 +10,7 @@ from resort.demo.rooms import give_rooms, numbered_rooms
 from resort.demo.scene import Scene
 from resort.demo.simulated_inquiries import simulate_inquiries
 from resort.demo.simulated_stays import TYPES, demand, list_price, simulate_stays
+from resort.demo.site_searches import simulate_past_searches
 from resort.demo.time_shift import inquiries_as_of, stays_as_of
 from resort_core.models import Property
 
@@ -29,7 +30,8 @@ def simulate(hotel: Property) -> Scene:
     now = timezone.now()
     hotel.name = "Larch Valley Resort"
     types = numbered_rooms([(code, entry.name, entry.rooms) for code, entry in TYPES.items()])
-    stays = list(stays_as_of(simulate_stays(Random(_SEED), today), today))
+    all_stays = simulate_stays(Random(_SEED), today)
+    stays = list(stays_as_of(all_stays, today))
     give_rooms(stays, types, today)
     for row in stays:
         # Rooms are given about two weeks ahead, so some later stays have none yet.
@@ -45,6 +47,7 @@ def simulate(hotel: Property) -> Scene:
         if is_due and row.room not in occupied and row.number % 4 == 0:
             row.status = Stay.Status.IN_HOUSE
     inquiries = list(inquiries_as_of(simulate_inquiries(Random(_SEED), now, today), now))
+    searches = simulate_past_searches(Random(_SEED), all_stays, today)
     label = "Demo. This resort, its guests and all its figures are simulated."
     details = {
         code: dict(zip(("max_guests", "max_adults", "description"), entry, strict=True))
@@ -54,4 +57,4 @@ def simulate(hotel: Property) -> Scene:
     def prices(code: str, night: date) -> int:
         return list_price(code, demand(night, today) + 0.1 * (night.weekday() in (4, 5)))
 
-    return Scene(hotel, label, types, stays, inquiries, prices, details, is_simulated=True)
+    return Scene(hotel, label, types, stays, inquiries, prices, details, searches, is_simulated=True)

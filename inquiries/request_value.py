@@ -19,6 +19,10 @@ _CHILD = Decimal("0.25")
 _MOST_NIGHTS = 28
 
 
+def rooms_for_adults(adults: int | None) -> int:
+    return ceil((adults or 1) / _ADULTS_PER_ROOM)
+
+
 class RequestValuer:
     def __init__(self, hotel: Property) -> None:
         self._currency = hotel.currency
@@ -35,5 +39,5 @@ class RequestValuer:
         if inquiry.arrival:
             months = [(inquiry.arrival + timedelta(night)).month for night in range(len(rates))]
             rates = [self._months[month].average_rate or self._average for month in months]
-        rooms = ceil((inquiry.adults or 1) / _ADULTS_PER_ROOM) + _CHILD * len(inquiry.children_ages)
+        rooms = rooms_for_adults(inquiry.adults) + _CHILD * len(inquiry.children_ages)
         return round_money(rooms * sum(rates, Decimal(0)), self._currency)

@@ -19,6 +19,7 @@ from inquiries.scoring.conversion_by_feature import booking_rates
 from inquiries.scoring.features import COLUMNS, features, requests_frame
 from inquiries.scoring.scorer import OutdatedModel, Scorer, judge, train
 from resort_core.bulk_writes import batches, update_rows
+from resort_core.business_date import business_dates
 from resort_core.models import Property
 from resort_core.phrases import Phrase
 from resort_core.stored_facts import StoredFact, stored
@@ -26,6 +27,7 @@ from resort_core.stored_phrases import StoredPhrase
 from resort_core.workers.progress import Progress
 
 _IS_REQUEST = Q(kind=Inquiry.Kind.REQUEST)
+_SCORE_FIELDS = ("chance", "first_chance", "reasons", "earlier_stays", "value", "scored_at")
 
 
 def retrain() -> StoredFact:
@@ -107,6 +109,7 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
     scorer = _current()
     chosen = list(inquiries)
     valuation = RequestValuer(hotel)
+    date_of = business_dates(hotel)
     for part in batches(chosen, 400):
         ids = pd.Index([inquiry.pk for inquiry in part])
         same_guest = Q(guest_key__in={inquiry.guest_key for inquiry in part} - {""})
@@ -122,8 +125,12 @@ def score(inquiries: QuerySet[Inquiry]) -> int:
                 chance = 1.0
                 reasons = [(True, HasTrait(Trait.BOOKED_ON_PORTAL))]
             stays = int(requests.earlier_stays[inquiry.pk])
-            scores.append((chance, stored(reasons), stays, valuation.of(inquiry), timezone.now(), inquiry.pk))
-        update_rows(Inquiry, ["chance", "reasons", "earlier_stays", "value", "scored_at"], scores)
+            now = timezone.now()
+            first_chance = chance if date_of(inquiry.received_at) == date_of(now) else inquiry.first_chance
+            scores.append(
+                (chance, first_chance, stored(reasons), stays, valuation.of(inquiry), now, inquiry.pk)
+            )
+        update_rows(Inquiry, _SCORE_FIELDS, scores)
     return len(chosen)
 
 

@@ -1,6 +1,7 @@
 """The property's own clock and calendar, and the business date that they call for."""
 
-from datetime import date, time, timedelta
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
 
 from django.conf import settings
 from django.utils import timezone
@@ -25,6 +26,17 @@ def calendar_date(hotel: Property) -> date:
 
 def due_business_date(hotel: Property, *, ago: timedelta = timedelta()) -> date:
     """The day that the wall clock says it is: yesterday's date holds until the cut-off."""
-    moment = (timezone.now() - ago).astimezone(hotel.zone)
-    day = moment.date() + calendar_shift()
-    return day - timedelta(1) if moment.time() < hotel.cut_off else day
+    return business_dates(hotel)(timezone.now() - ago)
+
+
+def business_dates(hotel: Property) -> Callable[[datetime], date]:
+    """Gives the business date of any moment. It reads the calendar's shift once, so it serves for many."""
+    shift = calendar_shift()
+    zone = hotel.zone
+
+    def date_of(moment: datetime) -> date:
+        local = moment.astimezone(zone)
+        day = local.date() + shift
+        return day - timedelta(1) if local.time() < hotel.cut_off else day
+
+    return date_of

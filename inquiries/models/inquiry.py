@@ -89,6 +89,8 @@ class Inquiry(Importable):
     staff_changed_at = models.DateTimeField(null=True)
 
     chance = models.FloatField(null=True)
+    # Its chance at the end of the day on which it came in. The occupancy forecast learns from this one.
+    first_chance = models.FloatField(null=True)
     value = MoneyField(null=True)
     # Each is whether it raises the chance, and a fact of `score_reasons`.
     reasons = PersonalJSONField(default=list, holds=Holds.LABEL, free_text=list[tuple[bool, AnyFact]])

@@ -5,6 +5,7 @@ import time
 from forecasting.forecast_run import publish_forecast
 from inquiries import scorer_runs
 from inquiries.comparison_schedule import request_due_comparison
+from inquiries.open_demand import open_requests
 from inquiries.queue import to_score
 from resort.workflows.nightly_schedule import request_run
 from resort_core.models import Job, Property
@@ -42,7 +43,7 @@ def run_nightly(job: Job, progress: Progress) -> None:
 
 
 def _forecast() -> StoredFact:
-    return fact_in(publish_forecast().rests_on)
+    return fact_in(publish_forecast(open_requests(Property.current())).rests_on)
 
 
 def _rescore() -> StoredFact:

@@ -6,8 +6,11 @@ from django.core.management import CommandError, call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
+from forecasting.forecast_input import stored_history
+from forecasting.methods.demand_surprises import signals
 from forecasting.models import Budget
 from inquiries.import_columns import InquiryRow
+from inquiries.open_demand import open_requests
 from online.models import SiteSearch
 from reservations.models import Outage, RateChangeLine, Stay
 from reservations.room_assignment.stays_without_room import stays_without_room
@@ -117,8 +120,13 @@ def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     assert Outage.objects.exists()
     assert Budget.objects.count() == 12
     assert {"price", "min_stay"} <= set(RateChangeLine.objects.values_list("field", flat=True))
-    outcomes = Counter(SiteSearch.objects.values_list("outcome", flat=True))
+    outcomes = Counter(SiteSearch.objects.filter(business_date=day(days)).values_list("outcome", flat=True))
     assert outcomes.total() == 120 > outcomes["offered"] > 60
+    hotel = Property.current()
+    history = stored_history(hotel, open_requests(hotel))
+    new_requests, *_, older_searches = signals(history, *history.ahead(30))
+    assert new_requests.seen.any()
+    assert older_searches.seen.any()
 
 
 def test_a_history_off_the_calendar_keeps_its_day(db, clock, settings, tmp_path):

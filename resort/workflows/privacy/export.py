@@ -37,7 +37,7 @@ _SECTIONS: dict[type[models.Model], tuple[str, str]] = {
     Invoice: ("invoices", "number issued_on total"),
     Inquiry: (
         "inquiries",
-        "received_at arrival departure adults children_ages country language state chance",
+        "received_at arrival departure adults children_ages country language state chance first_chance",
     ),
     Message: ("messages", "at way"),
     Booking: ("online", "created_at country consents"),

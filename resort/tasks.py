@@ -5,6 +5,7 @@ Numerical libraries are imported inside the tasks, so that each worker loads onl
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 
 from django.conf import settings
 
@@ -120,8 +121,9 @@ def run_job(job_id: int) -> None:
         jobs.run(job, run_study)
     elif job.kind == Job.Kind.BACKTEST:
         from forecasting.backtest.run import run_backtest
+        from inquiries.open_demand import open_requests
 
-        jobs.run(job, run_backtest)
+        jobs.run(job, partial(run_backtest, requests_of=open_requests))
     elif job.kind == Job.Kind.BACKUP:
         jobs.run(job, run_nightly_backup)
     else:

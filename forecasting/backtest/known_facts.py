@@ -1,6 +1,7 @@
 """What the hotel knew on a past day of its closures, events and blocks.
 
 Where the records do not tell when something became known, it counts from the day it began.
+Requests and searches carry their own dates, by which the forecaster reads them.
 """
 
 from collections.abc import Iterator, Mapping

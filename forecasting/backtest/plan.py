@@ -76,8 +76,8 @@ class _BookingDays:
     """
 
     def __init__(self) -> None:
-        dated = Reservation.objects.exclude(booked_on=None).order_by("booked_on")
-        self._days: list[date] = list(dated.values_list("booked_on", flat=True).distinct())
+        days = Reservation.objects.order_by().values_list("booked_on", flat=True).distinct()
+        self._days = sorted(filter(None, days))
 
     def cover(self, day: date) -> bool:
         following = bisect_left(self._days, day)

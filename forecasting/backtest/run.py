@@ -13,6 +13,7 @@ from forecasting.backtest.plan import NIGHTS_AHEAD, plan_backtest
 from forecasting.forecast_input import stored_facts, stored_nights
 from forecasting.methods.backtest import REFIT_EVERY, backtest
 from forecasting.methods.booking_history import DAYS_LEARNT_FROM, HORIZON
+from forecasting.methods.hotel_facts import OpenRequest
 from forecasting.models import Backtest
 from forecasting.models.backtest import Baseline, Prediction
 from resort_core.models import Job, Property
@@ -22,8 +23,13 @@ from resort_core.workers.progress import Progress
 _PLACES = 2
 
 
-def run_backtest(job: Job, progress: Progress) -> None:
-    """What each fit has forecast is stored, so that the run can give way to other jobs and go on later."""
+def run_backtest(
+    job: Job, progress: Progress, *, requests_of: Callable[[Property], Sequence[OpenRequest]]
+) -> None:
+    """What each fit has forecast is stored, so that the run can give way to other jobs and go on later.
+
+    The requests belong to a higher package, so the caller says how to read them.
+    """
     jobs.give_way(job)
     progress("Reading the history", 0)
     hotel = Property.current()
@@ -37,7 +43,7 @@ def run_backtest(job: Job, progress: Progress) -> None:
         horizon=NIGHTS_AHEAD,
         rooms=plan.rooms,
         country=hotel.country,
-        facts_on=KnownFacts(hotel, stored_facts(hotel, first, last)).on,
+        facts_on=KnownFacts(hotel, stored_facts(hotel, first, last, requests_of(hotel))).on,
     )
     through = {each.origin for each in record.predictions}
     for origins in _by_fit(plan.origins):

@@ -19,7 +19,7 @@ from forecasting.methods.backtest import backtest, errors
 from forecasting.methods.backtest_methods import METHODS
 from forecasting.methods.base import Forecast
 from forecasting.methods.baselines import Books
-from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
+from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent, OpenRequest
 from forecasting.methods.lead_ranges import Band
 from forecasting.models import Backtest, Event
 from forecasting.models.backtest import Baseline, Plan, Prediction
@@ -242,11 +242,14 @@ def test_a_past_day_knows_no_coming_crisis_and_no_later_pickup(hotel):
     assert (after.events, after.held) == ([fair, flood], [held])
 
 
-def test_the_run_gets_the_facts_of_each_origin(load, fits):
+def test_the_run_gets_the_facts_of_each_origin(load, fits, monkeypatch):
     load(history(130))
+    asked = OpenRequest(day(-9), day(-7), 1, 0.5, since=day(-70), until=day(-30), is_offer=False)
+    monkeypatch.setattr("inquiries.open_demand.open_requests", lambda hotel: [asked])
     Event.objects.create(name="Flood", first=day(-40), last=day(-20), is_known_ahead=False)
     work()
     assert [seen.facts.events for seen in fits] == [[], [KnownEvent("Flood", day(-40), None, True)]]
+    assert fits[0].facts.requests == [asked]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 NONE_IS_FINE = $(if $(ARGS),|| test $$? = 5)
 X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
-.PHONY: demo test lint bench accuracy faults compose translations install x13
+.PHONY: demo test lint bench accuracy pretrain faults compose translations install x13
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -33,6 +33,9 @@ bench: .venv/installed-dev
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(DATA) $(ARGS)
+
+pretrain: .venv/installed
+	$(BIN)/python -m forecasting.methods.simulation.pretraining $(ARGS)
 
 faults: .venv/installed-dev
 	$(BIN)/python -m tests.faults $(ARGS)

@@ -4,19 +4,18 @@ python -m benchmarks.requests_and_searches [HOTELS]
 """
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.simulated_demand import SimulatedHotel, day, switched
 from forecasting.methods.backtest import REFIT_EVERY
-from forecasting.methods.base import Forecast, Forecaster
-from forecasting.methods.baselines import LastYearPickup, RecentPickup
-from forecasting.methods.booking_history import Floats, History, Integers
+from forecasting.methods.booking_history import Floats, History
 from forecasting.methods.hotel_facts import HotelFacts
 from forecasting.methods.lead_ranges import BANDS
-from forecasting.methods.past_forecasts import PAST_LEADS, PastForecasts
+from forecasting.methods.members import Members
 from forecasting.methods.requests_and_searches import RequestsAndSearches
 
 HOTELS = 6
@@ -32,55 +31,39 @@ _JUST_STOPPED = "stopped up to 12 weeks ago"
 _STOPPED = "stopped 12 to 24 weeks ago"
 
 
-class CorrectedPickup:
-    basis = "The mean of recent and of last year's pickup, corrected by requests and searches."
+def errors_of(hotel: SimulatedHotel, cases: Sequence[HotelFacts]) -> Floats:
+    """In rooms, for each case: a row for each weekly origin in the third year, and a column for each lead.
 
-    def __init__(self, history: History) -> None:
-        nights = np.repeat(history.training_nights, len(PAST_LEADS))
-        leads = np.tile(PAST_LEADS, len(history.training_nights))
-        past = PastForecasts(nights, leads, _pickup(history, nights, leads), history.sold[nights])
-        self.member = RequestsAndSearches(history, past)
-
-    def forecast(self, history: History, horizon: int) -> Forecast:
-        nights, leads = history.ahead(horizon)
-        rooms = _pickup(history, nights, leads) + self.member.correction(history, nights, leads)
-        return Forecast(rooms.clip(0, history.capacity[nights]))
-
-
-# What is measured. It is run with and without the requests and searches among the hotel's facts.
-FORECASTER: Callable[[History], Forecaster] = CorrectedPickup
-
-
-def _pickup(history: History, nights: Integers, leads: Integers) -> Floats:
-    recent = RecentPickup(history).rooms(history, nights, leads)
-    last_year = LastYearPickup(history).rooms(history, nights, leads)
-    return np.where(np.isnan(last_year), recent, (recent + last_year) / 2).clip(0, history.capacity[nights])
-
-
-def errors_of(hotel: SimulatedHotel, facts: HotelFacts) -> Floats:
-    """In rooms: a row for each weekly origin in the hotel's third year, and a column for each lead."""
-    end = day(_ORIGINS[-1] + _HORIZON)
-    outcome = History.as_of(hotel.nights, origin=end, rooms=hotel.rooms, country="")
+    The correction is added last, so the other members are fitted once for all cases.
+    """
+    known_on = partial(History.as_of, hotel.nights, rooms=hotel.rooms, country="")
+    outcome = known_on(origin=day(_ORIGINS[-1] + _HORIZON))
     errors = []
     for index, origin in enumerate(map(day, _ORIGINS)):
-        history = History.as_of(hotel.nights, origin=origin, rooms=hotel.rooms, country="", facts=facts)
+        plain = known_on(origin=origin)
+        histories = [known_on(origin=origin, facts=facts) for facts in cases]
         if index % REFIT_EVERY == 0:
-            forecaster = FORECASTER(history)
-        sold = outcome.sold[outcome.index_of(origin) + 1 :][:_HORIZON]
-        errors.append(np.abs(forecaster.forecast(history, _HORIZON).rooms - sold))
-    return np.array(errors)
+            others = Members(plain)
+            fitted = [RequestsAndSearches(history, others.past_forecasts) for history in histories]
+        corrections = [
+            member.correction(history, *history.ahead(_HORIZON))
+            for member, history in zip(fitted, histories, strict=True)
+        ]
+        rooms = (others.forecast(plain, _HORIZON).rooms + np.array(corrections)).clip(0, hotel.rooms)
+        errors.append(np.abs(rooms - outcome.sold[outcome.index_of(origin) + 1 :][:_HORIZON]))
+    return np.array(errors).swapaxes(0, 1)
 
 
 def measure(seed: int) -> Iterator[dict[str, object]]:
     hotel = SimulatedHotel(seed, _ORIGINS[-1] + _HORIZON)
     noise = hotel.twin().facts
-    without = errors_of(hotel, HotelFacts())
-    after_a_stop = errors_of(hotel, switched(hotel.facts, noise, day(_ORIGINS[0])))
+    stopping = switched(hotel.facts, noise, day(_ORIGINS[0]))
+    without, foretold, with_noise, stopped = errors_of(hotel, [HotelFacts(), hotel.facts, noise, stopping])
     cases = {
-        _FORETELL: (errors_of(hotel, hotel.facts), slice(None)),
-        _NOISE: (errors_of(hotel, noise), slice(None)),
-        _JUST_STOPPED: (after_a_stop, slice(12)),
-        _STOPPED: (after_a_stop, slice(12, None)),
+        _FORETELL: (foretold, slice(None)),
+        _NOISE: (with_noise, slice(None)),
+        _JUST_STOPPED: (stopped, slice(12)),
+        _STOPPED: (stopped, slice(12, None)),
     }
     spans = {str(band): slice(band.first - 1, band.last) for band in BANDS if band.last <= _HORIZON}
     for case, (with_them, weeks) in cases.items():

@@ -40,7 +40,7 @@ def publish_forecast(requests: Sequence[OpenRequest] = ()) -> ForecastRun:
             method="auto",
             rests_on=stored_phrase(basis, "forecast_basis"),
             rooms=history.rooms,
-            members=forecaster.members,
+            members=list(forecast.members),
             mix=mix,
         )
         for night in nights:

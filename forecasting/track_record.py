@@ -22,9 +22,10 @@ _BASELINES = {
     "last_year_pickup": "Books plus last year's pickup",
 }
 _MEMBERS = {
-    "trees": "Extra trees on the books, the pace and the season",
-    "network": "Networks on the booking curve",
-    "last year's share": "Last year's share of the open rooms",
+    "pretrained": "A network that learnt from simulated hotels, tuned to yours",
+    "trees": "Decision trees that learnt from your hotel alone",
+    "small networks": "Small networks that learnt from your hotel alone",
+    "requests and searches": "The correction for open requests and searches",
 }
 
 
@@ -114,16 +115,20 @@ def override_record(today: date) -> ReportTable:
 
 
 def member_record(run: ForecastRun | None) -> ReportTable:
-    figures: dict[str, list[Any]] = defaultdict(list)
+    figures: dict[str, dict[str, list[Any]]] = defaultdict(dict)
     for member in run.members if run else ():
-        figures[member["name"]] += [member["weight"], member["error"]]
+        figures[member["name"]][member["leads"]] = [member["weight"], member["error"]]
     columns = [Column("Method", "prose")]
     for band in BANDS:
         columns += [Column(f"Weight, {band}", "share"), Column(f"Error, {band}", "decimal", True)]
-    rows = [[_MEMBERS.get(name, f"Series method {name}"), *cells] for name, cells in figures.items()]
+    rows = []
+    for name, by_band in figures.items():
+        cells = [cell for band in BANDS for cell in by_band.get(str(band), [None, None])]
+        rows.append([_MEMBERS.get(name, name), *cells])
     notes = [
-        "Errors are in rooms, from past origins, on stretches of nights that were kept out of training. "
-        "A method that does not lower the error gets no weight. The last four are scored on recent "
-        "nights only, so their errors do not compare with the first two."
+        "A method that learnt from your hotel alone loses its weight while it stands far from the first, "
+        "as it does when demand has shifted. The correction for requests and searches comes on top, with "
+        "the weight that it has earned. Errors are in rooms, of forecasts from past days that knew nothing "
+        "of what came later. A method that has learnt those nights shows none."
     ]
     return ReportTable(columns, rows, notes=notes)

@@ -1,7 +1,8 @@
 """What every occupancy forecaster is given, and what it returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 from forecasting.methods.booking_history import Floats, History
 
@@ -13,6 +14,8 @@ class Forecast:
     rooms: Floats
     low: Floats | None = None
     high: Floats | None = None
+    # For each member and range of leads: its weight, and its error in rooms on past nights.
+    members: Sequence[dict[str, Any]] = ()
 
 
 class Forecaster(Protocol):

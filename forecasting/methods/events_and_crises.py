@@ -3,9 +3,11 @@
 import numpy as np
 
 from forecasting.methods.booking_history import Flags, Floats, History, Integers
+from forecasting.methods.past_forecasts import PastForecasts
 
 # An event that lasts longer is part of the season, which the learners are to know.
 _LONGEST_EVENT = 21
+_FEWEST_USUAL = 56
 # An effect counts for half once this many of its nights have been seen.
 _DOUBT = 1.0
 
@@ -31,29 +33,34 @@ def unusual_nights(history: History) -> Flags:
     return np.asarray(np.any([np.zeros(history.length, dtype=bool), *touched], axis=0))
 
 
+def usual_nights(history: History) -> Integers:
+    """The nights to learn from. A hotel that has known little but a crisis has to go by that."""
+    nights = history.training_nights
+    usual: Integers = nights[~unusual_nights(history)[nights]]
+    return usual if len(usual) >= _FEWEST_USUAL else nights
+
+
 class Effects:
     """By name and lead: the share of the forecast that was lost, or of the rooms left over that was won."""
 
-    def __init__(self, history: History, nights: Integers, leads: Integers, guessed: Floats) -> None:
-        """`guessed` has a row for each of the past `nights` and a column for each of the `leads`."""
-        self._leads = leads
+    def __init__(self, history: History, past: PastForecasts) -> None:
         self._effects = {}
         for name, flags in nights_by_name(history).items():
-            rows = flags[nights]
+            rows = flags[past.night]
             if rows.any():
-                ordinary = guessed[rows].sum(axis=0)
-                seen = nights[rows]
-                more = history.sold[seen].sum() / history.rooms - ordinary
-                left_over = history.capacity[seen].sum() / history.rooms - ordinary
+                leads, place, seen = np.unique(past.lead[rows], return_inverse=True, return_counts=True)
+                ordinary = np.bincount(place, past.forecast[rows])
+                more = np.bincount(place, past.sold[rows]) - ordinary
+                left_over = np.bincount(place, history.capacity[past.night[rows]]) - ordinary
                 at_stake = np.where(more > 0, left_over, ordinary)
                 effect = np.clip(more / np.maximum(at_stake, 1e-6), -1, 1)
-                self._effects[name] = effect * len(seen) / (len(seen) + _DOUBT)
+                self._effects[name] = leads, effect * seen / (seen + _DOUBT)
 
     def on(self, history: History, nights: Integers, leads: Integers, ordinary: Floats) -> Floats:
+        """In rooms. `ordinary` may have several rows, such as the bounds of an interval."""
         result = ordinary
-        capacity = history.capacity[nights] / history.rooms
         for name, flags in nights_by_name(history).items():
             if name in self._effects:
-                effect = np.interp(leads, self._leads, self._effects[name]) * flags[nights]
-                result = result + effect * np.where(effect > 0, capacity - result, result)
+                effect = np.interp(leads, *self._effects[name]) * flags[nights]
+                result = result + effect * np.where(effect > 0, history.capacity[nights] - result, result)
         return result

@@ -8,7 +8,7 @@ from forecasting.methods.booking_history import History, year_before
 from forecasting.methods.remarks import Remark
 
 # With fewer nights to learn from, the history is thin.
-MIN_TRAINING_NIGHTS = 56
+MIN_TRAINING_NIGHTS = 28
 
 _RECENT_NIGHTS = 28
 # The rule of thumb behind the interval: at long leads, this share of the books may cancel and

@@ -14,7 +14,6 @@ from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.closed_seasons import closed_season
 from forecasting.methods.hotel_facts import HeldRoom, HotelFacts, KnownEvent
 from forecasting.methods.pickup_prices_and_mix import PickupMix
-from forecasting.methods.weights import Weights
 from reservations.imports.impossible_dates import with_checked_dates
 from reservations.imports.stay_row import StayRow
 from tests.support.files import TODAY, day, stay
@@ -95,7 +94,6 @@ def test_a_house_that_has_doubled_is_not_forecast_at_last_years_level():
         for row in one_night_stays(offset, round(20 * 2 ** (offset / 364)), lead=3)
     ]
     forecaster = METHODS["auto"](history := history_of(rows, rooms=40))
-    assert "Demand has shifted" in forecaster.basis
     assert forecaster.forecast(history, 90).rooms[30:].mean() == pytest.approx(21, abs=3)
 
 
@@ -176,23 +174,3 @@ def test_a_history_without_booking_dates_is_not_counted_twice(year):
     undated = [replace(row, booked_on=None) if row.arrival <= TODAY else row for row in year]
     assert "too few booking dates" in METHODS["auto"](history_of(undated)).basis
     assert forecast(history_of(undated, rooms=50)).rooms.max() <= 10
-
-
-def test_weights_are_earned_and_a_member_that_does_not_help_gets_none():
-    random, nights, leads = (
-        np.random.default_rng(0),
-        np.repeat(np.arange(200), 4),
-        np.tile([3, 20, 60, 200], 200),
-    )
-    noise = {name: random.normal(size=800) for name in ("one", "two", "far", "useless")}
-    noise["two"] *= np.where(leads == 3, 10, 1)
-    noise["far"] *= np.where(leads == 200, 0.3, 10)
-    noise["useless"] *= 10
-    weights = Weights(noise, np.zeros(800), nights, leads)
-    near, middle, _, far = weights.by_band.values()
-    assert near == {"one": 1, "two": 0, "far": 0, "useless": 0}
-    assert middle["one"] == pytest.approx(0.5, abs=0.05)
-    assert far["far"] > 0.3
-    assert weights.in_use() == {"one", "two", "far"}
-    guesses = {"one": np.ones(1), "two": np.ones(1), "far": np.full(1, np.nan)}
-    assert weights.combine(guesses, np.array([300])) == pytest.approx([1])

@@ -1,14 +1,12 @@
 from datetime import UTC, datetime, time
 from random import Random
 
-import numpy as np
 import pytest
 
-from forecasting import forecast_run
 from forecasting.forecast_input import stored_history
 from forecasting.methods.hotel_facts import OpenRequest, Searches
-from forecasting.methods.past_forecasts import PastForecasts
-from forecasting.methods.requests_and_searches import RequestsAndSearches
+from forecasting.models import ForecastRun
+from forecasting.track_record import member_record
 from inquiries import scorer_runs
 from inquiries.inquiry_edits import record_inquiry
 from inquiries.models import Inquiry
@@ -124,7 +122,7 @@ def test_searches_count_up_to_yesterday_and_without_repeats(hotel):
     assert stored_history(hotel).facts.searches == [Searches(day(5), day(7), day(-1), 2)]
 
 
-def test_the_nightly_job_brings_requests_from_which_the_member_learns(load, monkeypatch):
+def test_the_nightly_job_brings_requests_from_which_the_member_learns(load):
     """Guests ask six days ahead and book on the day. One coming night is much asked for, one not."""
     random = Random(0)
     asking = {night: random.randint(0, 4) for night in range(-220, 0)} | dict(enumerate([1, 1, 5, 0, 3, 3]))
@@ -134,18 +132,11 @@ def test_the_nightly_job_brings_requests_from_which_the_member_learns(load, monk
         [imported(name, night - 6, night, night if night < 0 else None) for name, night in guests],
         "inquiries",
     )
-    histories = []
-
-    def note_history(history):
-        histories.append(history)
-        raise ValueError("That is far enough.")
-
-    monkeypatch.setattr(forecast_run, "OccupancyForecaster", note_history)
-    with pytest.raises(ValueError, match="far enough"):
-        nightly_steps._forecast()
-    [history] = histories
-    nights = np.repeat(history.training_nights, 3)
-    leads = np.tile([1, 3, 5], len(history.training_nights))
-    past = PastForecasts(nights, leads, np.full(len(nights), 2.0), history.sold[nights])
-    rooms = RequestsAndSearches(history, past).correction(history, *history.ahead(6))
-    assert rooms[2] > 0.5 > -0.5 > rooms[3]
+    nightly_steps._forecast()
+    run = ForecastRun.objects.get()
+    rooms = list(run.nights.order_by("date").values_list("forecast", flat=True))
+    assert rooms[2] > rooms[3] + 1.5
+    assert "Open requests and searches on the site count for nights 1–7 days" in run.basis
+    *_, row = member_record(run).rows
+    assert row[0] == "The correction for open requests and searches"
+    assert row[1] > 0.5

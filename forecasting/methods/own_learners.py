@@ -1,4 +1,4 @@
-"""Two ways to learn which share of a night's open rooms still sells."""
+"""Two ways to learn, from the hotel's past alone, which share of a night's open rooms still sells."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -8,8 +8,10 @@ import torch
 from sklearn.ensemble import ExtraTreesRegressor
 from torch import Tensor
 
-from forecasting.methods.booking_history import YEAR, Floats
-from forecasting.methods.tree_and_network_inputs import Cases
+from forecasting.methods.booking_history import YEAR, Floats, Integers
+from forecasting.methods.own_learner_inputs import Cases, Curves
+from forecasting.methods.past_forecasts import PAST_LEADS
+from forecasting.methods.weighted_books import WeightedBooks
 
 Learner = Callable[[Cases], Callable[[Cases], Floats]]
 # Further out the books are too thin to say much, and would blur what they say nearer by.
@@ -21,7 +23,24 @@ _STEPS = 500
 _BATCH = 128
 
 
-def near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
+class OwnLearners:
+    def __init__(self, books: WeightedBooks, nights: Integers) -> None:
+        cases = Curves(books).cases(np.repeat(nights, len(PAST_LEADS)), np.tile(PAST_LEADS, len(nights)))
+        self._learners = {
+            "trees": _near_and_far(_trees, cases),
+            "small networks": _near_and_far(_small_networks, cases),
+        }
+
+    def rooms(self, books: WeightedBooks, nights: Integers, leads: Integers) -> dict[str, Floats]:
+        cases = Curves(books).cases(nights, leads)
+        rooms = {}
+        for name, share_sold in self._learners.items():
+            sold = cases.firm + cases.open_rooms * share_sold(cases)
+            rooms[name] = books.history.rooms * np.clip(sold, 0, cases.capacity)
+        return rooms
+
+
+def _near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
     """Each range of leads has a learner of its own. They overlap, so that no step shows between them."""
     near = learn(cases.only(cases.lead <= _FURTHEST_READ))
     far = learn(cases.only(cases.lead >= _NEAREST_FAR))
@@ -33,7 +52,7 @@ def near_and_far(learn: Learner, cases: Cases) -> Callable[[Cases], Floats]:
     return predict
 
 
-def trees(cases: Cases) -> Callable[[Cases], Floats]:
+def _trees(cases: Cases) -> Callable[[Cases], Floats]:
     """They know the season. A night counts half as much for each year of its age, as demand shifts."""
 
     def table(some: Cases) -> Floats:
@@ -44,7 +63,7 @@ def trees(cases: Cases) -> Callable[[Cases], Floats]:
     return lambda new: np.asarray(forest.predict(table(new)))
 
 
-def network(cases: Cases) -> Callable[[Cases], Floats]:
+def _small_networks(cases: Cases) -> Callable[[Cases], Floats]:
     """The mean of several small networks that read the booking curve, trained side by side.
 
     Of the season they get only a half-yearly wave, which tells shoulder seasons from the others but

@@ -1,21 +1,16 @@
-"""What was known of a night at a lead, in shares of the hotel."""
+"""What the hotel's own learners are told of a night at a lead, in shares of the hotel."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.methods.blocks import expected_from_blocks
-from forecasting.methods.booking_history import HORIZON, Flags, Floats, History, Integers, curves_of
-from forecasting.methods.cancellations import Cancellations
-from forecasting.methods.holidays_and_easter import eves_of_holidays, nearness_of_easter
+from forecasting.methods.booking_history import HORIZON, Flags, Floats, Integers, curves_of
 from forecasting.methods.resale_share import RESALE_SHARE
-
-_SMALLEST_GROUP = 5
+from forecasting.methods.weighted_books import WeightedBooks
 
 
 @dataclass(frozen=True)
 class Cases:
-    night: Integers
     lead: Integers
     # Days from the night to the origin.
     age: Integers
@@ -23,7 +18,7 @@ class Cases:
     # Two columns: the time of year as a point on a circle.
     season: Floats
     calendar: Floats
-    # The books of the night and of its neighbours, and their pace. All of it grows with demand.
+    # The books of the night and of its neighbours, and their pace.
     curve: Floats
     # The books weighted by their chances, with what blocks are expected to bring.
     firm: Floats
@@ -42,30 +37,24 @@ class Cases:
     def only(self, rows: Flags) -> "Cases":
         return Cases(*(values[rows] for values in vars(self).values()))
 
-    def scaled(self, factors: Floats) -> "Cases":
-        curve = self.curve * factors[:, None]
-        return replace(self, curve=curve, firm=self.firm * factors, sold=self.sold * factors)
-
 
 class Curves:
     """The tables, of nights by leads, that cases are read from."""
 
-    def __init__(self, history: History, cancellations: Cancellations) -> None:
-        self.history = history
-        is_single = history.party < _SMALLEST_GROUP
-        kept, single = cancellations.weighted_curves(history, np.ones_like(is_single), is_single)
-        self.kept = kept / history.rooms
-        self.from_blocks = expected_from_blocks(history) / history.rooms
-        self.firm = self.kept + self.from_blocks
-        self._single = single / history.rooms
+    def __init__(self, books: WeightedBooks) -> None:
+        history = books.history
+        self._books = books
+        self._firm = books.firm / history.rooms
+        self._single = books.single / history.rooms
         never_released = np.zeros_like(history.night)
-        made = curves_of(history.night, never_released, history.booked_ahead, is_single, history.length)
+        made = curves_of(history.night, never_released, history.booked_ahead, books.is_single, history.length)
         self._made = made / history.rooms
         self._arrivals = history.curves(history.into_stay == 0) / history.rooms
 
     def cases(self, nights: Integers, leads: Integers) -> Cases:
-        history = self.history
-        firm = self.firm
+        history = self._books.history
+        calendar = self._books.calendar
+        firm = self._firm
         single = self._single
         made = self._made
 
@@ -98,12 +87,11 @@ class Curves:
             seen(made) - seen(made, 0, 7),
             seen(self._arrivals),
         ]
-        dates = history.dates[nights]
-        weekday = dates.day_of_week.to_numpy()
-        angle = 2 * np.pi * dates.day_of_year.to_numpy() / 365.25
-        holidays = eves_of_holidays(history)[nights], nearness_of_easter(history)[nights]
+        weekday = calendar.weekday[nights]
+        angle = 2 * np.pi * calendar.day_of_year[nights] / 365.25
+        marks = (calendar.eves_of_holidays, calendar.nearness_of_easter, self._books.school_holidays)
+        holidays = [each[nights] for each in marks]
         return Cases(
-            night=nights,
             lead=leads,
             age=history.today - nights,
             weekday=weekday,

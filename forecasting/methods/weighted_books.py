@@ -1,0 +1,52 @@
+"""A history's booking curves, with each room weighted by its chance of being slept in."""
+
+from functools import cached_property
+
+import numpy as np
+
+from forecasting.methods.blocks import expected_from_blocks
+from forecasting.methods.booking_history import History, Integers
+from forecasting.methods.cancellations import Cancellations
+from forecasting.methods.events_and_crises import unusual_nights, usual_nights
+from forecasting.methods.night_calendar import night_calendar
+from forecasting.methods.pretrained.hotel_curves import MOST_ROOMS, HotelCurves
+from forecasting.methods.school_holidays import school_holidays
+
+_SMALLEST_GROUP = 5
+
+
+class WeightedBooks:
+    """Tables of nights by leads, in rooms."""
+
+    def __init__(self, history: History, cancellations: Cancellations) -> None:
+        self.history = history
+        self.calendar = night_calendar(history.country, history.dates)
+        self.school_holidays = school_holidays(history)
+        self.is_single = history.party < _SMALLEST_GROUP
+        kept, self.single = cancellations.weighted_curves(
+            history, np.ones_like(self.is_single), self.is_single
+        )
+        self.from_blocks = expected_from_blocks(history)
+        self.firm = kept + self.from_blocks
+        # So many of the hotel's rooms are one room to the pretrained network.
+        self.unit = max(history.rooms / MOST_ROOMS, 1)
+
+    @cached_property
+    def curves(self) -> HotelCurves:
+        history = self.history
+        nights: Integers = np.arange(history.length)
+        has_curve = np.isin(nights, usual_nights(history))
+        # Nights without booking dates still tell what was sold.
+        is_undated = np.isin(nights, history.past_nights) & ~np.isin(nights, history.training_nights)
+        # The network has not met nights that were booked first and lost their rooms afterwards.
+        most = np.where(history.capacity < history.rooms, history.capacity, np.inf)
+        return HotelCurves(
+            rooms=min(history.rooms, MOST_ROOMS),
+            capacity=history.capacity / self.unit,
+            books=np.minimum((history.books + self.from_blocks).T, most) / self.unit,
+            firm=np.minimum(self.firm.T, most, order="C") / self.unit,
+            is_usual=has_curve | (is_undated & ~unusual_nights(history)),
+            has_curve=has_curve,
+            calendar=self.calendar,
+            school_holidays=self.school_holidays,
+        )

@@ -12,7 +12,7 @@ import django
 
 from benchmarks.accuracy.panel import PARTS, Trial, read_panel
 from benchmarks.accuracy.report import misses, report
-from benchmarks.accuracy.trials import Result, run
+from benchmarks.accuracy.trials import OWN_ORIGINS, Result, run
 from forecasting.methods.backtest_methods import METHODS
 from resort.management.backtests import write_predictions
 from resort_core.refusals import Refusal
@@ -95,4 +95,5 @@ def _outcome(trial: Trial, method: str) -> Result | str:
 
 
 def _label(trial: Trial) -> str:
-    return f"{trial.name}_long" if "long" in trial.parts else trial.name
+    part = trial.parts[0]
+    return f"{trial.name}_{part}" if part in OWN_ORIGINS else trial.name

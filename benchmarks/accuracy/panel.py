@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-PARTS = ("rooms", "revenue", "guests", "types", "long")
+PARTS = ("rooms", "revenue", "guests", "types", "long", "first_year")
 # Beyond the rooms. The other files have no prices, types or real numbers of guests.
 _FIGURES = {
     "algarve_resort": ("revenue", "guests", "types"),
@@ -16,6 +16,8 @@ _FIGURES = {
 }
 # The first and last origin for long leads. Every night that follows within a year is in the file.
 _LONG_LEADS = {"italy_seasonal": ("2017-01-05", "2018-12-27")}
+# The same for the first year on record, by how the file's name begins. It starts eight weeks in.
+_FIRST_YEARS = {"algarve": ("2015-08-26", "2016-06-01"), "curves": ("2022-02-26", "2022-12-03")}
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def read_panel(folder: Path) -> list[Trial]:
         if trial.name in _LONG_LEADS:
             origins = _origins(*_LONG_LEADS[trial.name], every=28)
             trials.append(replace(trial, origins=origins, horizon=365, parts=("long",)))
+        if first_year := _FIRST_YEARS.get(trial.name.partition("_")[0]):
+            trials.append(replace(trial, origins=_origins(*first_year, every=14), parts=("first_year",)))
     return trials
 
 

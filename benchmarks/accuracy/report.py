@@ -24,6 +24,7 @@ _TITLES = {
     "guests": "guests",
     "types": "rooms by type",
     "long": f"rooms at {BANDS[3]}",
+    "first_year": "rooms in the first year",
 }
 
 
@@ -72,6 +73,7 @@ def report(results: Sequence[Result]) -> Iterator[str]:
     further = further_table(results)
     if len(further):
         yield "Further figures: mean absolute error, beside the books plus last year's pickup"
+        yield "In a first year that is the last four weeks' pickup."
         yield _as_text(further)
 
 

@@ -8,14 +8,15 @@ from benchmarks.accuracy.panel import Trial
 from benchmarks.accuracy.shown_figures import figure_errors, sold_figures
 from forecasting.forecast_input import nights_of_rows
 from forecasting.methods.backtest import past_forecasts, with_outcomes
-from forecasting.methods.baselines import LastYearPickup
+from forecasting.methods.baselines import LastYearPickup, RecentPickup
 from reservations.imports.other_systems import LAYOUTS
 from resort.management.table_options import read_file
 from resort_core.tables.layout import Surroundings
 from resort_core.tables.options import Options
 from resort_core.workers.progress import no_progress
 
-_FIRST_LONG_LEAD = 91
+# The parts that have a trial to themselves: their baseline, and the first lead that counts.
+OWN_ORIGINS = {"long": (LastYearPickup, 91), "first_year": (RecentPickup, 1)}
 
 
 class Result(NamedTuple):
@@ -46,10 +47,11 @@ def run(trial: Trial, method: str) -> Result:
         predictions.append(made.rows())
         rooms = with_outcomes(predictions[-1], nights, last_arrival)
         errors.append(rooms.assign(part="rooms"))
-        if "long" in trial.parts:
-            pickup = LastYearPickup(made.history).forecast(made.history, trial.horizon)
+        if (part := trial.parts[0]) in OWN_ORIGINS:
+            baseline_method, first_lead = OWN_ORIGINS[part]
+            pickup = baseline_method(made.history).forecast(made.history, trial.horizon)
             baseline = with_outcomes(made._replace(forecast=pickup).rows(), nights, last_arrival).error
-            errors.append(rooms.assign(part="long", baseline=baseline)[rooms.lead >= _FIRST_LONG_LEAD])
+            errors.append(rooms.assign(part=part, baseline=baseline)[rooms.lead >= first_lead])
         elif set(trial.parts) != {"rooms"}:
             figures = figure_errors(made, sold)
             errors.append(figures[figures.night <= pd.Timestamp(last_arrival)])

@@ -53,6 +53,7 @@ class Members:
         weights = {_PRETRAINED: 1 - np.sum(list(weights.values()), axis=0), **weights}
         guesses[_PRETRAINED] = tuned[1]
         rooms = np.sum([weights[name] * guess for name, guess in guesses.items()], axis=0)
+        rooms = np.maximum(rooms, books.sure_to_stay(nights, leads))
         bounds = calibrated(untuned, rooms, leads, self._factors, _recent_lean(books))
 
         figures = np.array([rooms, *bounds]) + self.requests_and_searches.correction(history, nights, leads)

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from forecasting.methods.blocks import expected_from_blocks
-from forecasting.methods.booking_history import History, Integers
+from forecasting.methods.booking_history import Floats, History, Integers
 from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.events_and_crises import unusual_nights, usual_nights
 from forecasting.methods.night_calendar import night_calendar
@@ -23,13 +23,18 @@ class WeightedBooks:
         self.calendar = night_calendar(history.country, history.dates)
         self.school_holidays = school_holidays(history)
         self.is_single = history.party < _SMALLEST_GROUP
-        kept, self.single = cancellations.weighted_curves(
+        self._kept, self.single = cancellations.weighted_curves(
             history, np.ones_like(self.is_single), self.is_single
         )
         self.from_blocks = expected_from_blocks(history)
-        self.firm = kept + self.from_blocks
+        self.firm = self._kept + self.from_blocks
         # So many of the hotel's rooms are one room to the pretrained network.
         self.unit = max(history.rooms / MOST_ROOMS, 1)
+
+    def sure_to_stay(self, nights: Integers, leads: Integers) -> Floats:
+        """The books, less three times the cancellations that are expected."""
+        books = self.history.books[nights, leads]
+        return np.asarray(books - 3 * (books - self._kept[nights, leads]))
 
     @cached_property
     def curves(self) -> HotelCurves:

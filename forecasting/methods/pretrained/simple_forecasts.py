@@ -42,15 +42,16 @@ class SimpleForecasts:
         """Of pickup on the books, the calendar and like nights. Also the mean of their forecasts."""
         view = self._view
         rooms = view.hotel.rooms
-        weekly, lately, last_year, same_feast = (
-            each[0] for each in (self._weekly, self._lately, self._last_year, self._same_feast)
-        )
+        weekly, _ = self._weekly
+        lately, _ = self._lately
+        last_year, last_years_books = self._last_year
+        same_feast, _ = self._same_feast
         in_rooms = [
             view.firm,
             view.week - view.firm,
             (last_year - weekly) / 2,
             (same_feast - last_year) / 2,
-            (self._last_year[1] - view.firm) / 2,
+            (last_years_books - view.firm) / 2,
             view.month - view.week,
             view.pace,
             weekly / 2,

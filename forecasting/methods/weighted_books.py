@@ -34,7 +34,11 @@ class WeightedBooks:
     def sure_to_stay(self, nights: Integers, leads: Integers) -> Floats:
         """The books, less three times the cancellations that are expected."""
         books = self.history.books[nights, leads]
-        return np.asarray(books - 3 * (books - self._kept[nights, leads]))
+        kept = self._kept[nights, leads]
+        capacity = self.history.capacity[nights]
+        # A night that lost rooms after it was booked has more guests than it can take.
+        is_overbooked = (capacity < self.history.rooms) & (kept >= capacity)
+        return np.where(is_overbooked, capacity, books - 3 * (books - kept))
 
     @cached_property
     def curves(self) -> HotelCurves:

@@ -84,12 +84,17 @@ def record_of(spread, *, lean=0.0, nights=600, closed=0):
     return Record(age, lead, *(is_open * figure for figure in (87.2, 100, 112.8, sold)))
 
 
-@pytest.mark.parametrize("closed", [0, 60])
-def test_the_interval_is_calibrated_for_each_lead_on_the_open_nights(closed):
-    record = record_of(lambda lead: np.where(lead < 20, 6, 18), nights=1100, closed=closed)
+def test_the_interval_is_calibrated_for_each_lead():
+    record = record_of(lambda lead: np.where(lead < 20, 6, 18), nights=1100)
     factors = dict(zip(PAST_LEADS, conformal_factors(record), strict=True))
-    assert factors[2] == pytest.approx(0.62, abs=0.1)
+    assert factors[2] == pytest.approx(0.6, abs=0.08)
     assert factors[120] == pytest.approx(1.7, abs=0.2)
+
+
+def test_a_closed_season_has_no_say_in_the_interval():
+    record = record_of(lambda lead: 15, closed=60)
+    open_nights = Record(*(values[record.median > 0] for values in vars(record).values()))
+    assert conformal_factors(record) == pytest.approx(conformal_factors(open_nights))
 
 
 def test_a_few_nights_move_the_interval_little():

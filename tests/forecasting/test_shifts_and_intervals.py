@@ -1,6 +1,8 @@
 from datetime import timedelta
+from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from forecasting.methods.blend import weight_of_own_learner
@@ -9,10 +11,11 @@ from forecasting.methods.hotel_facts import HotelFacts, KnownEvent
 from forecasting.methods.intervals import Record, calibrated, conformal_factors, recent_lean
 from forecasting.methods.occupancy_forecast import OccupancyForecaster
 from forecasting.methods.past_forecasts import PAST_LEADS
+from forecasting.methods.school_holidays import share_on_holiday
 from tests.support.files import TODAY, day
 
 
-def history_of(demand, rooms, *, days=450, mean_lead=12, dated_from=-9999, **facts):
+def history_of(demand, rooms, *, days=450, mean_lead=12, dated_from=-9999, country="", **facts):
     """One-night stays of a simulated hotel. `demand` gives the rooms wanted for a day's offset."""
     random = np.random.default_rng(0)
     nights, stays = [], []
@@ -22,7 +25,7 @@ def history_of(demand, rooms, *, days=450, mean_lead=12, dated_from=-9999, **fac
             nights.append((len(stays), night, night - timedelta(int(lead) * is_dated), None, 100, "A"))
             stays.append((len(stays), night, day(offset + 1), 2, 0, 0, is_dated, "", "", "", "", False))
     frame = nights_frame(nights, stays)
-    return History.as_of(frame, origin=TODAY, rooms=rooms, country="", facts=HotelFacts(**facts))
+    return History.as_of(frame, origin=TODAY, rooms=rooms, country=country, facts=HotelFacts(**facts))
 
 
 def forecast(history, horizon=60):
@@ -74,6 +77,18 @@ def test_years_without_booking_dates_still_tell_the_season():
 
     found = forecast(history_of(demand, 50, days=800, mean_lead=5, dated_from=-70), horizon=110)
     assert found.rooms[70:].mean() > found.rooms[10:35].mean() + 10
+
+
+def test_school_holidays_are_forecast_before_the_books_show_them():
+    days = pd.date_range(day(-800), day(365))
+    on_holiday = dict(zip(range(-800, 366), share_on_holiday({"DE": 1}, days), strict=True))
+    history = history_of(lambda offset: 15 + 25 * on_holiday[offset], 60, days=800, mean_lead=4, country="DE")
+    wanted = [15 + 25 * on_holiday[offset] for offset in range(1, 366)]
+    with_them = np.abs(forecast(history, 365).rooms - wanted).mean()
+    with patch(
+        "forecasting.methods.weighted_books.school_holidays", lambda history: np.zeros(history.length)
+    ):
+        assert with_them < 0.9 * np.abs(forecast(history, 365).rooms - wanted).mean()
 
 
 def record_of(spread, *, lean=0.0, nights=600, closed=0):

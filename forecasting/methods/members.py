@@ -67,13 +67,13 @@ class Members:
     def _weights_and_errors(self, weights: dict[str, Floats]) -> Iterator[dict[str, Any]]:
         """The hotel's own learners have learnt the past nights, so they have no honest error there."""
         record = self._record
+        errors = np.abs(record.sold - record.median)
+        bands = [band for band in BANDS if band.first <= len(weights[_PRETRAINED])]
         for name, by_night in weights.items():
-            for band in (band for band in BANDS if band.first <= len(by_night)):
+            for band in bands:
                 weight = float(by_night[band.first - 1 : band.last].mean())
-                errors = np.abs(record.sold - record.median)[
-                    (record.lead >= band.first) & (record.lead <= band.last)
-                ]
-                error = float(errors.mean()) if name == _PRETRAINED and len(errors) else None
+                rows = (record.lead >= band.first) & (record.lead <= band.last)
+                error = float(errors[rows].mean()) if name == _PRETRAINED and rows.any() else None
                 yield {"name": name, "leads": str(band), "weight": weight, "error": error}
 
 

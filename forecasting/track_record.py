@@ -22,7 +22,7 @@ _BASELINES = {
     "last_year_pickup": "Books plus last year's pickup",
 }
 _MEMBERS = {
-    "pretrained": "A network that learnt from simulated hotels, tuned to yours",
+    "pretrained": "A network that learnt from simulated hotels",
     "trees": "Decision trees that learnt from your hotel alone",
     "small networks": "Small networks that learnt from your hotel alone",
     "requests and searches": "The correction for open requests and searches",
@@ -117,7 +117,9 @@ def override_record(today: date) -> ReportTable:
 def member_record(run: ForecastRun | None) -> ReportTable:
     figures: dict[str, dict[str, list[Any]]] = defaultdict(dict)
     for member in run.members if run else ():
-        figures[member["name"]][member["leads"]] = [member["weight"], member["error"]]
+        # Without weight, a correction's error would only be that of the others on fewer nights.
+        error = member["error"] if member["weight"] else None
+        figures[member["name"]][member["leads"]] = [member["weight"], error]
     columns = [Column("Method", "prose")]
     for band in BANDS:
         columns += [Column(f"Weight, {band}", "share"), Column(f"Error, {band}", "decimal", True)]
@@ -129,6 +131,7 @@ def member_record(run: ForecastRun | None) -> ReportTable:
         "A method that learnt from your hotel alone loses its weight while it stands far from the first, "
         "as it does when demand has shifted. The correction for requests and searches comes on top, with "
         "the weight that it has earned. Errors are in rooms, of forecasts from past days that knew nothing "
-        "of what came later. A method that has learnt those nights shows none."
+        "of what came later. A method that has learnt those nights shows none, and the network's is from "
+        "before it was tuned to your hotel."
     ]
     return ReportTable(columns, rows, notes=notes)

@@ -115,7 +115,7 @@ class Findings:
             Column("Forecast off by", "decimal"),
             Column(f"{self.baseline.removeprefix('the ').capitalize()} off by", "decimal"),
             Column("Too high, or low (−)", "decimal"),
-            Column("80% range held", "share"),
+            Column("80% interval held", "share"),
             Column("Lead", "count"),
             Column("Nights", "count"),
         ]

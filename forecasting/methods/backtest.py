@@ -78,13 +78,18 @@ def backtest(
     return map(PastForecast.rows, made)
 
 
+def rooms_sold(nights: pd.DataFrame) -> pd.Series:
+    """By night, for those that sold any."""
+    return nights.night[nights.released_on.isna()].value_counts()
+
+
 def with_outcomes(predictions: pd.DataFrame, nights: pd.DataFrame, last_night: date) -> pd.DataFrame:
     """The predictions up to `last_night`, with their `lead`, the `actual` rooms and the absolute `error`.
 
     `inside` is 1 where the interval held, 0 where it did not, and NaN where there was none.
     """
     rows = predictions[predictions.night <= pd.Timestamp(last_night)]
-    actual = rows.night.map(nights.night[nights.released_on.isna()].value_counts()).fillna(0)
+    actual = rows.night.map(rooms_sold(nights)).fillna(0)
     return rows.assign(
         lead=(rows.night - rows.origin).dt.days,
         actual=actual,

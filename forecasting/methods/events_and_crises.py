@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from forecasting.methods.booking_history import Flags, Floats, History, Integers
+from forecasting.methods.booking_history import INCOMPLETE_DAYS, YEAR, Flags, Floats, History, Integers
 from forecasting.methods.past_forecasts import PastForecasts
 
 # An event that lasts longer is part of the season, which the learners are to know.
 _LONGEST_EVENT = 21
 _FEWEST_USUAL = 56
+# From this lead on, the books show the season even in a first year.
+_SEASON_SHOWS_FROM = 14
 # An effect counts for half once this many of its nights have been seen.
 _DOUBT = 1.0
 
@@ -24,11 +26,20 @@ def nights_by_name(history: History) -> dict[str, Flags]:
 
 def unusual_nights(history: History) -> Flags:
     """Those that say nothing of an ordinary year."""
-    names = {
-        name
-        for name, first, last, is_crisis in history.facts.events
-        if is_crisis or (last and (last - first).days < _LONGEST_EVENT)
-    }
+    events = history.facts.events
+    short = {name for name, first, last, _ in events if last and (last - first).days < _LONGEST_EVENT}
+    return _nights_of(history, short | _crises(history))
+
+
+def crisis_nights(history: History) -> Flags:
+    return _nights_of(history, _crises(history))
+
+
+def _crises(history: History) -> set[str]:
+    return {event.name for event in history.facts.events if event.is_crisis}
+
+
+def _nights_of(history: History, names: set[str]) -> Flags:
     touched = [flags for name, flags in nights_by_name(history).items() if name in names]
     return np.asarray(np.any([np.zeros(history.length, dtype=bool), *touched], axis=0))
 
@@ -45,8 +56,11 @@ class Effects:
 
     def __init__(self, history: History, past: PastForecasts) -> None:
         self._effects = {}
+        # An event is not to blame for a closed hotel, or for a season that the forecast had yet to meet.
+        knew_the_season = (past.lead <= _SEASON_SHOWS_FROM) | (past.night >= YEAR + INCOMPLETE_DAYS)
+        is_telling = knew_the_season & (past.sold > 0)
         for name, flags in nights_by_name(history).items():
-            rows = flags[past.night]
+            rows = flags[past.night] & (is_telling | (name in _crises(history)))
             if rows.any():
                 leads, place, seen = np.unique(past.lead[rows], return_inverse=True, return_counts=True)
                 ordinary = np.bincount(place, past.forecast[rows])

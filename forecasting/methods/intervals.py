@@ -36,6 +36,9 @@ class Record:
     high: Floats
     sold: Floats
 
+    def only(self, rows: Flags) -> "Record":
+        return Record(*(values[rows] for values in vars(self).values()))
+
     @property
     def was_in_doubt(self) -> Flags:
         """A closed season is easy to get right, and would excuse too narrow an interval for the open one."""

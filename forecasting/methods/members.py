@@ -9,8 +9,8 @@ from forecasting.methods.base import Forecast
 from forecasting.methods.blend import COMPARED_NIGHTS, tuned_by_lead, weight_of_own_learner
 from forecasting.methods.booking_history import Floats, History
 from forecasting.methods.cancellations import Cancellations
-from forecasting.methods.closed_seasons import closed_season
-from forecasting.methods.events_and_crises import Effects, usual_nights
+from forecasting.methods.closed_seasons import closed_season, weeks_without_a_guest
+from forecasting.methods.events_and_crises import Effects, crisis_nights, usual_nights
 from forecasting.methods.intervals import RECENT_NIGHTS, Record, calibrated, conformal_factors, recent_lean
 from forecasting.methods.lead_ranges import BANDS
 from forecasting.methods.own_learners import OwnLearners
@@ -36,7 +36,9 @@ class Members:
         self._effects = Effects(history, _medians(history, _record(history, asked)))
         asked = asked.only(np.isin(asked.night, usual))
         self._record = _record(history, asked)
-        self._factors = conformal_factors(self._record)
+        # A closure that nobody entered says nothing of how much an open night varies.
+        closed_by_surprise = weeks_without_a_guest(history)[asked.night] & (self._record.low >= 1)
+        self._factors = conformal_factors(self._record.only(~closed_by_surprise))
         self.past_forecasts = _medians(history, self._record)
         self.requests_and_searches = RequestsAndSearches(history, self.past_forecasts)
         self._tuned = network.tuned_network(asked, self._record.sold, history.today)
@@ -53,11 +55,14 @@ class Members:
         weights = {_PRETRAINED: 1 - np.sum(list(weights.values()), axis=0), **weights}
         guesses[_PRETRAINED] = tuned[1]
         rooms = np.sum([weights[name] * guess for name, guess in guesses.items()], axis=0)
-        rooms = np.maximum(rooms, books.sure_to_stay(nights, leads))
         bounds = calibrated(untuned, rooms, leads, self._factors, _recent_lean(books))
 
         figures = np.array([rooms, *bounds]) + self.requests_and_searches.correction(history, nights, leads)
         figures = self._effects.on(history, nights, leads, figures)
+        # Only a crisis can take more from the books than their usual cancellations.
+        figures[0] = np.maximum(
+            figures[0], books.sure_to_stay(nights, leads) * ~crisis_nights(history)[nights]
+        )
         ceiling = history.capacity[nights] * ~closed_season(history, len(nights))
         rooms, low, high = figures.clip(0, ceiling)[:, :horizon]
         members = [*self._weights_and_errors(weights), *self.requests_and_searches.members]

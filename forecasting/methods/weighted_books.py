@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from forecasting.methods.blocks import expected_from_blocks
-from forecasting.methods.booking_history import Floats, History, Integers
+from forecasting.methods.booking_history import Flags, Floats, History, Integers
 from forecasting.methods.cancellations import Cancellations
 from forecasting.methods.events_and_crises import unusual_nights, usual_nights
 from forecasting.methods.night_calendar import night_calendar
@@ -47,15 +47,25 @@ class WeightedBooks:
         has_curve = np.isin(nights, usual_nights(history))
         # Nights without booking dates still tell what was sold.
         is_undated = np.isin(nights, history.past_nights) & ~np.isin(nights, history.training_nights)
-        # The network has not met nights that were booked first and lost their rooms afterwards.
-        most = np.where(history.capacity < history.rooms, history.capacity, np.inf)
         return HotelCurves(
             rooms=min(history.rooms, MOST_ROOMS),
             capacity=history.capacity / self.unit,
-            books=np.minimum((history.books + self.from_blocks).T, most) / self.unit,
-            firm=np.minimum(self.firm.T, most, order="C") / self.unit,
+            books=self._for_the_network(history.books + self.from_blocks, is_undated),
+            firm=self._for_the_network(self.firm, is_undated),
             is_usual=has_curve | (is_undated & ~unusual_nights(history)),
             has_curve=has_curve,
             calendar=self.calendar,
             school_holidays=self.school_holidays,
         )
+
+    def _for_the_network(self, curves: Floats, is_undated: Flags) -> Floats:
+        """Leads by nights, without what the network has not met in simulated hotels."""
+        history = self.history
+        table = np.array(curves.T, order="C")
+        # A night without booking dates seems sold on the day. It gets the usual curve instead.
+        dated = table[:, history.training_nights].sum(axis=1)
+        if dated[0]:
+            table[:, is_undated] = np.outer(dated / dated[0], table[0, is_undated])
+        # A night may have been booked first and lost its rooms afterwards.
+        most = np.where(history.capacity < history.rooms, history.capacity, np.inf)
+        return np.asarray(np.minimum(table, most) / self.unit)

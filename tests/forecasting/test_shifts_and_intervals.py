@@ -7,21 +7,22 @@ import pytest
 
 from forecasting.methods.blend import weight_of_own_learner
 from forecasting.methods.booking_history import History, nights_frame
+from forecasting.methods.events_and_crises import Effects
 from forecasting.methods.hotel_facts import HotelFacts, KnownEvent
 from forecasting.methods.intervals import Record, calibrated, conformal_factors, recent_lean
 from forecasting.methods.occupancy_forecast import OccupancyForecaster
-from forecasting.methods.past_forecasts import PAST_LEADS
+from forecasting.methods.past_forecasts import PAST_LEADS, PastForecasts
 from forecasting.methods.school_holidays import share_on_holiday
 from tests.support.files import TODAY, day
 
 
-def history_of(demand, rooms, *, days=450, mean_lead=12, dated_from=-9999, country="", **facts):
+def history_of(demand, rooms, *, days=450, mean_lead=12, undated=(), country="", **facts):
     """One-night stays of a simulated hotel. `demand` gives the rooms wanted for a day's offset."""
     random = np.random.default_rng(0)
     nights, stays = [], []
     for offset in range(-days, 120):
         for lead in random.exponential(mean_lead, min(random.poisson(demand(offset)), rooms)):
-            night, is_dated = day(offset), offset >= dated_from
+            night, is_dated = day(offset), offset not in undated
             nights.append((len(stays), night, night - timedelta(int(lead) * is_dated), None, 100, "A"))
             stays.append((len(stays), night, day(offset + 1), 2, 0, 0, is_dated, "", "", "", "", False))
     frame = nights_frame(nights, stays)
@@ -75,8 +76,35 @@ def test_years_without_booking_dates_still_tell_the_season():
     def demand(offset):
         return 40 if 50 <= offset % 364 < 140 else 15
 
-    found = forecast(history_of(demand, 50, days=800, mean_lead=5, dated_from=-70), horizon=110)
+    found = forecast(history_of(demand, 50, days=800, mean_lead=5, undated=range(-800, -70)), horizon=110)
     assert found.rooms[70:].mean() > found.rooms[10:35].mean() + 10
+
+
+def test_recent_nights_without_booking_dates_do_not_pass_for_late_pickup():
+    found = forecast(history_of(lambda offset: 30, 60, days=600, mean_lead=25, undated=range(-300, 1)), 90)
+    assert found.rooms[30:].mean() == pytest.approx(30, abs=2.5)
+
+
+@pytest.mark.parametrize(("is_crisis", "left"), [(False, 30), (True, 15)])
+def test_an_empty_night_counts_against_a_crisis_but_not_against_an_event(is_crisis, left):
+    events = [KnownEvent("Easter", day(offset), day(offset), is_crisis) for offset in (-20, 10)]
+    history = history_of(lambda offset: 3, 40, days=40, events=events)
+    past = PastForecasts(np.array([history.today - 20]), np.array([10]), np.array([0.3]), np.zeros(1))
+    assert Effects(history, past).on(history, *history.ahead(10), np.full(10, 30.0))[-1] == left
+
+
+def test_an_event_is_not_blamed_for_the_first_low_season():
+    def demand(offset):
+        return 15 if 60 <= offset % 364 < 180 else 40
+
+    events = [KnownEvent("Fair", day(first), day(first + 3), False) for first in (80 - 364, 80)]
+    with_it, without = (history_of(demand, 50, days=440, events=each) for each in (events, []))
+    assert forecast(with_it, 90).rooms[79:83] == pytest.approx(forecast(without, 90).rooms[79:83], abs=4)
+
+
+def test_a_closure_that_nobody_entered_does_not_blow_up_the_interval():
+    found = forecast(history_of(lambda offset: 25 * (not -220 <= offset < -100), 50, days=900), 100)
+    assert (found.high - found.low)[70:].mean() < 20
 
 
 def test_school_holidays_are_forecast_before_the_books_show_them():
@@ -108,7 +136,7 @@ def test_the_interval_is_calibrated_for_each_lead():
 
 def test_a_closed_season_has_no_say_in_the_interval():
     record = record_of(lambda lead: 15, closed=60)
-    open_nights = Record(*(values[record.median > 0] for values in vars(record).values()))
+    open_nights = record.only(record.median > 0)
     assert conformal_factors(record) == pytest.approx(conformal_factors(open_nights))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from forecasting.forecast_input import nights_of_rows
-from forecasting.methods.backtest import backtest, errors
+from forecasting.methods.backtest import backtest, errors, rooms_sold
 from forecasting.methods.backtest_methods import METHODS
 from forecasting.methods.booking_history import HORIZON
 from reservations.imports.other_systems import LAYOUTS
@@ -52,6 +52,11 @@ class Command(BacktestCommand):
         days = (last_origin - start).days
         origins = [start + timedelta(day) for day in range(0, days + 1, every)]
         nights = nights_of_rows(rows)
+        most_sold = rooms_sold(nights).max()
+        if most_sold > given["rooms"]:
+            self.stderr.write(
+                f"The file sells up to {most_sold} rooms a night, and no forecast exceeds --rooms."
+            )
         hotel = {"horizon": given["horizon"], "rooms": given["rooms"], "country": given["country"] or ""}
 
         def predict(method: str) -> pd.DataFrame:
@@ -59,9 +64,7 @@ class Command(BacktestCommand):
             with self.progress() as progress:
                 for frame in backtest(nights, method=method, origins=origins, **hotel):
                     frames.append(frame)
-                    progress(
-                        f"Forecasting with {method} from {len(origins)} origins", len(frames) / len(origins)
-                    )
+                    progress(f"Forecasting with {method}", len(frames) / len(origins))
             return pd.concat(frames)
 
         def measure(predictions: pd.DataFrame) -> pd.DataFrame:

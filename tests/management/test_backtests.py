@@ -36,10 +36,10 @@ def test_occupancy_writes_every_night_and_prints_its_error(occupancy, capsys):
     assert printed == pytest.approx(errors.to_dict(), abs=0.006)
 
 
-@pytest.mark.parametrize(("rooms", "is_told"), [(7, True), (8, False)])
+@pytest.mark.parametrize(("rooms", "is_told"), [(9, True), (10, False)])
 def test_too_few_rooms_for_the_file_are_pointed_out(occupancy, capsys, rooms, is_told):
     occupancy("--methods=books", f"--rooms={rooms}")
-    assert ("sells up to 8 rooms a night" in capsys.readouterr().err) == is_told
+    assert ("sells up to 10 rooms a night" in capsys.readouterr().err) == is_told
 
 
 def test_a_series_method_can_be_named(occupancy):

@@ -79,9 +79,10 @@ def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_
             one("SELECT count(*) FROM forecasting_forecastrun"),
         )
         # It is yesterday again, and tonight's run has not happened. Only beat's tick can notice.
-        database.execute("UPDATE core_property SET business_date = business_date - 1; DELETE FROM core_job")
-        wait_for(lambda: one("SELECT finished_at FROM core_job"), "the nightly run")
-        assert database.execute("SELECT key, state, attempts FROM core_job").fetchall() == [
+        jobs = "core_job WHERE id NOT IN (SELECT job_id FROM forecasting_backtest)"
+        database.execute(f"UPDATE core_property SET business_date = business_date - 1; DELETE FROM {jobs}")
+        wait_for(lambda: one(f"SELECT finished_at FROM {jobs}"), "the nightly run")
+        assert database.execute(f"SELECT key, state, attempts FROM {jobs}").fetchall() == [
             (f"nightly:{today}", "done", 1)
         ]
         assert one("SELECT business_date FROM core_property") == today

@@ -5,6 +5,7 @@ from io import BytesIO
 
 import pytest
 from django.apps import apps
+from django.contrib.sessions.models import Session
 
 from billing.charge_moves import split_lines
 from billing.discounts import give_discount
@@ -56,12 +57,16 @@ def guest(staff, clock):
     return guest
 
 
+def _stored_text(model):
+    # A session is stored as random letters, which hide a name and now and then spell one.
+    if model is Session:
+        return str([session.get_decoded() for session in Session.objects.all()])
+    return str(list(model._base_manager.values_list()))
+
+
 def tables_with(*words):
-    return {
-        model.__name__
-        for model in apps.get_models()
-        if any(word in str(list(model._base_manager.values_list())).lower() for word in words)
-    }
+    texts = {model.__name__: _stored_text(model).lower() for model in apps.get_models()}
+    return {name for name, text in texts.items() if any(word in text for word in words)}
 
 
 def test_erase_guest_keeps_invoices(guest, as_role):

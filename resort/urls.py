@@ -1,12 +1,15 @@
 """Every address. Each app lists its own."""
 
 from billing import urls as billing
+from billing.bank import urls as bank
+from compliance import urls as compliance
 from forecasting import urls as forecasting
 from inquiries import urls as inquiries
 from online import urls as online
 from reservations import urls as reservations
 from resort.api import urls as api
 from resort.desk import urls as desk
+from resort.desk.occupants import urls as occupants
 from resort.site import urls as site
 from resort_channels import urls as channels
 from resort_core import urls as core
@@ -17,7 +20,10 @@ urlpatterns = [
     *desk.urlpatterns,
     *inquiries.urlpatterns,
     *forecasting.urlpatterns,
+    *occupants.urlpatterns,
+    *bank.urlpatterns,
     *billing.urlpatterns,
+    *compliance.urlpatterns,
     *site.urlpatterns,
     *api.urlpatterns,
     *channels.urlpatterns,

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from billing.invoices.document import lines_in, tax_number_line
+from billing.invoices.party import Party
 from billing.models import BillingSettings, Folio, Invoice
 from reservations.models import Company
 from resort_core import guest_formats
@@ -37,6 +38,9 @@ class Buyer(NamedTuple):
             language = "en"
         tax_number = payer.tax_number if isinstance(payer, Company) else ""
         return cls(payer.name, payer.address, payer.country, tax_number, language)
+
+    def party(self) -> Party:
+        return Party(name=self.name, country=self.country)
 
     def printed_lines(self) -> list[str]:
         """In the active language."""

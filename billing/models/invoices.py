@@ -47,6 +47,10 @@ class Invoice(models.Model):
     content = PersonalJSONField(holds=Holds.RECORD)
     # The `Buyer` as data, for the invoice that may replace it. A credit note has none.
     addressed_to = PersonalJSONField(null=True, holds=Holds.RECORD)
+    # What is printed, as data: its `Particulars`. The oldest invoices have none.
+    particulars = PersonalJSONField(null=True, holds=Holds.RECORD)
+    # For money that was received ahead of the stay. So is a credit note that corrects one.
+    is_advance = models.BooleanField(default=False)
     issued_at = models.DateTimeField()
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
@@ -77,3 +81,19 @@ class InvoiceTax(models.Model):
 
     def __str__(self) -> str:
         return f"{self.percent}%"
+
+
+class AdvanceShare(models.Model):
+    """The part of an advance that is at one rate of tax, on one document.
+
+    It is above zero on the advance's own invoice, and below zero where it is deducted or credited.
+    """
+
+    invoice = models.ForeignKey(Invoice, models.PROTECT, related_name="advance_shares")
+    advance = models.ForeignKey(Invoice, models.PROTECT, related_name="+")
+    percent = percent_field()
+    # With the tax.
+    amount = MoneyField()
+
+    def __str__(self) -> str:
+        return f"Advance at {self.percent}%"

@@ -21,6 +21,8 @@ class BillingSettings(models.Model):
     bank_details = models.TextField(
         max_length=500, blank=True, help_text="Printed where something is left to pay."
     )
+    iban = models.CharField("IBAN", max_length=34, blank=True, default="")
+    bic = models.CharField("BIC", max_length=11, blank=True, default="")
     footer = models.TextField(max_length=500, blank=True, help_text="Such as the company register's entry.")
     invoice_series = models.CharField(
         max_length=10, default="INV", validators=_SERIES, help_text="Each series counts from 1 every year."
@@ -38,6 +40,12 @@ class BillingSettings(models.Model):
         "cancellation and no-show fees include the tax on lodging",
         default=True,
         help_text="Untick it where they count as damages.",
+    )
+    advances_are_taxed = models.BooleanField(
+        "a deposit is taxed when it is received",
+        default=False,
+        help_text="Each one then gets an invoice, which the final invoice deducts. "
+        "Untick it for earnest money, such as Italy's caparra, which gets a receipt.",
     )
 
     class Meta:

@@ -5,6 +5,7 @@ and `reservations.child_ages`.
 from reservations.models.calendar_blocks import BlockedNight, Feed
 from reservations.models.group_blocks import Block, BlockLine, PendingPickup
 from reservations.models.notes import Note
+from reservations.models.occupants import IdentityDocument, Occupant
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company, Guest
 from reservations.models.rate_calendar import Closure, RateDay, Season
@@ -31,8 +32,10 @@ __all__ = [
     "Extra",
     "Feed",
     "Guest",
+    "IdentityDocument",
     "Night",
     "Note",
+    "Occupant",
     "Outage",
     "PendingPickup",
     "Photo",

@@ -64,7 +64,8 @@ def _link(label: str, url_name: str, icon: str) -> Link:
 
 
 def page_context(request: HttpRequest) -> dict[str, Any]:
-    context = {"hotel": getattr(request, "hotel", None), "demo_label": settings.DEMO_LABEL}
+    hotel = getattr(request, "hotel", None)
+    context = {"hotel": hotel, "demo_label": settings.DEMO_LABEL}
     user = getattr(request, "user", None)
     if not isinstance(user, User):
         return context
@@ -75,6 +76,7 @@ def page_context(request: HttpRequest) -> dict[str, Any]:
     return context | {
         "me": user,
         "may": {right.name.lower(): user.may(right) for right in Right},
+        "duties": dict.fromkeys(hotel.duties, True) if hotel else {},
         "menu": menu,
         "current_url": _current_url(chain.from_iterable(menu.values()), request.path),
     }

@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "reservations",
     "billing",
     "online",
+    "compliance",
     "resort_channels",
     "forecasting",
     "inquiries",

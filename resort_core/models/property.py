@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
+from resort_core.duties import Duty, duties_in
 from resort_core.refusals import Refusal
 
 
@@ -35,6 +36,8 @@ class Property(models.Model):
         default=24, validators=[MinValueValidator(1), MaxValueValidator(96)]
     )
     discount_limit = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    # Those of its country's duties that a manager has switched off.
+    duties_off = models.JSONField(default=list)
     # Counts the changes to rooms and reservations, so that an open page can ask whether it is current.
     desk_stamp = models.BigIntegerField(default=0)
     # Replaced whenever the set-up changes, which each process otherwise keeps in memory.
@@ -56,3 +59,11 @@ class Property(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def duties(self) -> list[Duty]:
+        return [duty for duty in duties_in(self.country) if duty not in self.duties_off]
+
+    def has(self, *duties: Duty) -> bool:
+        """Any of them."""
+        return not set(duties).isdisjoint(self.duties)

@@ -1,13 +1,13 @@
 """Closed by default: a view is reached only if it is marked `public` or `needs` a right."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import InterfaceError, OperationalError, connection
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from resort_core.busy_database import FirstWrite, is_busy
+from resort_core.duties import Duty
 from resort_core.models import Property, User
 from resort_core.staff.roles import Right
 from resort_core.text import one_line
@@ -41,12 +42,19 @@ def public(view: _View) -> _View:
     return view
 
 
-def needs(right: Right, *, max_bytes: int = MAX_FORM_BYTES) -> Callable[[_View], _View]:
+def needs(right: Right, *duties: Duty, max_bytes: int = MAX_FORM_BYTES) -> Callable[[_View], _View]:
+    """With duties, the page exists only for a property that has one of them."""
+
     def mark(view: _View) -> _View:
-        vars(view).update(right=right, max_bytes=max_bytes)
+        vars(view).update(right=right, duties=duties, max_bytes=max_bytes)
         return view
 
     return mark
+
+
+def exists_for(hotel: Property, view: Callable[..., Any]) -> bool:
+    duties: Sequence[Duty] = getattr(view, "duties", ())
+    return not duties or hotel.has(*duties)
 
 
 class AccessMiddleware:
@@ -79,6 +87,8 @@ class AccessMiddleware:
             right = getattr(view, "right", None)
             if right is None or not request.user.may(right):
                 raise PermissionDenied
+            if not exists_for(request.hotel, view):
+                raise Http404
         limit = getattr(view, "max_bytes", MAX_FORM_BYTES)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdigit() and int(length) > limit:

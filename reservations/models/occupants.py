@@ -18,6 +18,7 @@ class Occupant(models.Model):
         OTHER = "X", "Other"
 
     stay = models.ForeignKey(Stay, models.CASCADE, related_name="occupants")
+    position = models.PositiveSmallIntegerField(default=0)
     # Their own profile, if they have one.
     guest = models.ForeignKey(Guest, models.SET_NULL, null=True, related_name="+")
     surname = PersonalCharField(max_length=100, blank=True, holds=Holds.CONTACT)
@@ -43,7 +44,7 @@ class Occupant(models.Model):
 
     class Meta:
         # The first one leads the party.
-        ordering = ["id"]
+        ordering = ["position", "id"]
 
     def __str__(self) -> str:
         return self.name
@@ -75,7 +76,8 @@ class IdentityDocument(models.Model):
     kind = models.CharField(max_length=20, choices=Kind, blank=True)
     # The Italian police's code, for a kind that is none of the three.
     police_kind = models.CharField(max_length=5, blank=True)
-    number = PersonalCharField(max_length=30, blank=True, holds=Holds.CONTACT)
+    # Some countries' numbers would pass for a payment card's, and must not be masked.
+    number = PersonalCharField(max_length=30, blank=True, holds=Holds.CONTACT, is_key=True)
     issuing_country = models.CharField(max_length=2, blank=True)
     # The town or the authority.
     issued_in = PersonalCharField(max_length=100, blank=True, holds=Holds.CONTACT)

@@ -1,0 +1,32 @@
+"""Saving who is in a room, for the desk, the guests' own form and the API."""
+
+from collections.abc import Sequence
+
+from reservations.models import Stay
+from reservations.occupants.checks import check_people
+from reservations.occupants.person import Person, people_of
+from reservations.occupants.rows import refuse_if_occupants_changed, with_plain_dates, write_occupants
+from reservations.reservation_edits import editing, log
+from resort.workflows.occupants.region import region_of
+from resort_core.business_date import calendar_date
+from resort_core.models import User
+from resort_core.refusals import Refusal
+
+
+def save_occupants(
+    *, stay: Stay, people: Sequence[Person], user: User | None, seen: int | None = None
+) -> list[Person]:
+    """`people` is the whole party in its order: a stored person who is not in it is removed.
+
+    Returns them with their ids. No price changes.
+    """
+    with editing(stay, None) as hotel:
+        refuse_if_occupants_changed(stay, seen)
+        if stay.is_online_hold:
+            raise Refusal("occupants_of_hold", "This room is only held. Its booking is not finished.")
+        stored = people_of(stay)
+        people = [with_plain_dates(person, stay) for person in people]
+        check_people(people, stored, stay, calendar_date(hotel))
+        if saved := write_occupants(hotel, stay, people, region_of):
+            log(stay.reservation, saved, user=user)
+        return people_of(stay)

@@ -74,4 +74,5 @@ def _likeness(line: Line) -> tuple[object, ...]:
     alone = charge_id if line.item == Item.BY_HAND else None
     unit_price = line.amount / line.quantity if line.quantity else None
     reason = line.reason if line.reduces_id else None
-    return line.stay_id, line.item, line.kind, line.text, line.tax, line.invoice_id, alone, unit_price, reason
+    what = (line.item, line.taxed_as, line.text, line.tax)
+    return line.stay_id, what, line.invoice_id, alone, unit_price, reason

@@ -15,7 +15,7 @@ from resort_core.refusals import Refusal, Stale
 MAX_LINES = 5000
 _COPIED_FIELDS = (
     "folio_id", "stay_id", "posting_id", "kind", "item", "text", "room_type_id", "date", "quantity",
-    "amount", "tax_percent", "tax_included", "reduces_id",
+    "amount", "tax_percent", "tax_included", "reduces_id", "category_id",
 )  # fmt: skip
 
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from online.audit_events import TranslationsChanged
 from online.models import SiteSettings
 from reservations import catalogue, lock
-from reservations.models import Board, Extra, RatePlan, Translation
+from reservations.models import Board, ChargeCategory, Extra, RatePlan, Translation
 from resort_core import audit, guest_formats
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -29,10 +29,11 @@ def own_texts(hotel: Property) -> dict[str, str]:
     """Whatever of the set-up guests read, each under a key that fits a form."""
     found = catalogue.catalogue_of(hotel)
     site = SiteSettings.current()
-    named: list[RatePlan | Board | Extra] = [
+    named: list[RatePlan | Board | Extra | ChargeCategory] = [
         *found.plans.values(),
         *found.boards.values(),
         *found.extras.values(),
+        *found.categories.values(),
     ]
     texts = [site.welcome]
     for room_type in found.types.values():

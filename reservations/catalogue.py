@@ -21,6 +21,7 @@ from resort_core.text import keyword
 MODELS = (
     models.Board,
     models.CancellationPolicy,
+    models.ChargeCategory,
     models.ChildBand,
     models.CityTax,
     models.Closure,
@@ -44,6 +45,7 @@ class Catalogue:
         self.rooms = {room.pk: room for room in models.Room.objects.filter(is_retired=False)}
         self.sizes = Counter(room.room_type_id for room in self.rooms.values())
         self.boards = {board.code: board for board in models.Board.objects.all()}
+        self.categories = models.ChargeCategory.objects.in_bulk()
         self.extras = models.Extra.objects.in_bulk()
         plans = models.RatePlan.objects.select_related("included_board", "cancellation", "deposit", "company")
         self.plans = plans.in_bulk()

@@ -15,6 +15,7 @@ from billing.reversals import reverse_lines
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
+from reservations.setup.charge_categories import categories_on_offer
 from reservations.stay_lists import listed_stays
 from resort_core.forms.fields import MAX_AMOUNT, AmountField, LineField, PercentField
 from resort_core.refusals import Refusal
@@ -42,6 +43,9 @@ class ChargeForm(FolioForm):
             (kind, _OUTLET_NAMES.get(LineKind(kind), LineKind(kind).label))
             for kind in charges_by_hand.OUTLETS
         ]
+        self.categories = {category.key: category for category in categories_on_offer(self.hotel)}
+        if self.categories:
+            choices.append(("Your categories", list(self.categories.items())))
         extras = [extra for extra in catalogue_of(self.hotel).extras.values() if extra.is_active]
         if extras:
             choices.append(
@@ -73,6 +77,10 @@ class ChargeForm(FolioForm):
             )
         elif asked["price"] is None:
             raise Refusal("charge_needs_price", "Enter the price.", field="price")
+        elif what in self.categories:
+            line = charges_by_hand.post_charge(
+                folio=self.folio, category=self.categories[what], stay=stay, user=self.user, **asked
+            )
         else:
             line = charges_by_hand.post_charge(
                 folio=self.folio, kind=what, stay=stay, user=self.user, **asked

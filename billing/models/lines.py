@@ -8,6 +8,7 @@ from billing.models.folios import Folio
 from billing.models.invoices import Invoice
 from reservations.models import RoomType, Stay
 from reservations.models.fields import percent_field
+from reservations.models.taxes import KindOrCategory
 from reservations.pricing.tax_rounding import Tax
 from resort_core.money_field import MoneyField
 from resort_core.personal_data import PersonalCharField
@@ -81,7 +82,7 @@ class Posting(Taxed):
         return f"{self.get_item_display()} on {self.date}"
 
 
-class Line(Taxed):
+class Line(Taxed, KindOrCategory):
     """A charge. It is put on an invoice once, and a correction is another line that points at it."""
 
     folio = models.ForeignKey(Folio, models.PROTECT, related_name="lines")
@@ -115,7 +116,7 @@ class Line(Taxed):
     )
 
     def __str__(self) -> str:
-        return self.get_kind_display() if self.item in (Item.BY_HAND, Item.EXTRA) else self.get_item_display()
+        return self.kind_name if self.item in (Item.BY_HAND, Item.EXTRA) else self.get_item_display()
 
     @property
     def is_fee(self) -> bool:

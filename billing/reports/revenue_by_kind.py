@@ -12,6 +12,7 @@ from billing.reports.imported_and_unbilled_nights import unposted_earnings
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.sold_nights_and_room_revenue import Earned, posted_earnings
 from billing.reports.table import CORRECTIONS, NOT_POSTED, Chart, Column, ReportTable, growth
+from reservations.models.taxes import ChargeCategory, kind_or_category
 from reservations.pricing.quote import ZERO
 
 
@@ -29,7 +30,7 @@ class _Sums:
 def revenue_by_kind(query: ReportQuery) -> ReportTable:
     by_kind: dict[str, _Sums] = defaultdict(_Sums)
     for earned in _earnings(query):
-        sums = by_kind[earned.kind]
+        sums = by_kind[kind_or_category(earned.kind, earned.category_id)]
         sums.net += earned.net
         sums.gross += earned.gross
         if earned.is_allowance:
@@ -37,7 +38,10 @@ def revenue_by_kind(query: ReportQuery) -> ReportTable:
         if earned.is_posted:
             sums.posted += earned.net
     for earned in _earnings(query.last_year):
-        by_kind[earned.kind].last_year += earned.net
+        by_kind[kind_or_category(earned.kind, earned.category_id)].last_year += earned.net
+    names = dict(LineKind.choices) | {
+        category.key: category.name for category in ChargeCategory.objects.all()
+    }
     table = ReportTable(
         [
             Column("Kind"),
@@ -48,7 +52,7 @@ def revenue_by_kind(query: ReportQuery) -> ReportTable:
             Column("Net last year", "money", is_last_year=True),
             Column("Change", "change"),
         ],
-        [[kind.label, *astuple(by_kind[kind]), None] for kind in LineKind if by_kind[kind] != _Sums()],
+        [[name, *astuple(by_kind[key]), None] for key, name in names.items() if by_kind[key] != _Sums()],
         charts=[Chart("Net revenue", (1, 5))],
         notes=["By the day that a charge is for. City tax is not revenue.", CORRECTIONS, NOT_POSTED],
     ).with_sums()

@@ -22,6 +22,7 @@ class Earned(NamedTuple):
     gross: Decimal
     is_posted: bool = True
     is_allowance: bool = False
+    category_id: int | None = None
 
 
 def sold_nights(hotel: Property) -> QuerySet[Night]:
@@ -33,8 +34,8 @@ def sold_nights(hotel: Property) -> QuerySet[Night]:
 def posted_earnings(where: Q, group: Expression | F) -> Iterator[Earned]:
     lines = Line.objects.filter(where).exclude(kind=LineKind.CITY_TAX)
     lines = lines.annotate(group=group, is_allowance=Q(reduces__isnull=False))
-    rows = lines.values_list("group", "kind", "tax_percent", "tax_included", "is_allowance")
+    rows = lines.values_list("group", "kind", "category", "tax_percent", "tax_included", "is_allowance")
     sums = rows.annotate(Sum("net"), Sum("amount"))
-    for key, kind, percent, is_included, is_allowance, net, amount in sums:
+    for key, kind, category_id, percent, is_included, is_allowance, net, amount in sums:
         gross = Tax(percent, is_included).exact_gross(amount)
-        yield Earned(key, kind, net, gross, is_allowance=is_allowance)
+        yield Earned(key, kind, net, gross, is_allowance=is_allowance, category_id=category_id)

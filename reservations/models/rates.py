@@ -8,7 +8,7 @@ from django.db.models.functions import Lower
 from reservations.models.fields import NOT_NEGATIVE, percent_field
 from reservations.models.policies import CancellationPolicy, DepositPolicy
 from reservations.models.profiles import Company
-from reservations.models.taxes import ChargeKind
+from reservations.models.taxes import ChargeKind, KindOrCategory
 from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
@@ -31,7 +31,7 @@ class Board(models.Model):
         return self.name
 
 
-class Extra(models.Model):
+class Extra(KindOrCategory):
     class Basis(models.TextChoices):
         STAY = "stay", "Per room and stay"
         NIGHT = "night", "Per room and night"

@@ -1,12 +1,16 @@
-"""Tax rates and city tax, each valid from a date."""
+"""Kinds and categories of charges, and their tax rates and city tax, each valid from a date."""
+
+from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from reservations.models.fields import NOT_NEGATIVE, percent_field
 from resort_core.money_field import MoneyField
+from resort_core.personal_data import Holds, PersonalCharField
+from resort_core.text import plain_number
 
 
 class ChargeKind(models.TextChoices):
@@ -17,20 +21,76 @@ class ChargeKind(models.TextChoices):
     OTHER = "other"
 
 
-class TaxRate(models.Model):
+def kind_or_category(kind: str, category_id: int | None) -> str:
+    """The key by which tax rates, reports and accounts go. A category takes the place of the kind."""
+    return f"category:{category_id}" if category_id else kind
+
+
+class ChargeCategory(models.Model):
+    """A kind of charge that the hotel has named itself. Whatever has one is of the kind `OTHER`."""
+
+    name = PersonalCharField(
+        max_length=60, unique=True, holds=Holds.LABEL, help_text="As bills and invoices name it."
+    )
+    is_active = models.BooleanField("on sale", default=True)
+    # Stays and offers keep copies of an extra, which name the category without a foreign key.
+    was_on_extra = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name_plural = "charge categories"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def key(self) -> str:
+        return kind_or_category(ChargeKind.OTHER, self.pk)
+
+    @property
+    def rates_text(self) -> str:
+        rates = TaxRate.objects.filter(category=self)
+        texts = [f"{plain_number(rate.percent)}% from {rate.valid_from:%-d %b %Y}" for rate in rates]
+        return ", ".join(texts) or "None yet"
+
+
+class KindOrCategory(models.Model):
+    """What has a kind of charge, or one of the hotel's categories in its place."""
+
+    kind: Any
+    category = models.ForeignKey(
+        ChargeCategory, models.PROTECT, null=True, blank=True, db_index=False, related_name="+"
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def taxed_as(self) -> str:
+        return kind_or_category(self.kind, self.category_id)
+
+    @property
+    def kind_name(self) -> str:
+        return str(self.category or self.get_kind_display())  # type: ignore[attr-defined]
+
+
+class TaxRate(KindOrCategory):
     kind = models.CharField("kind of charge", max_length=10, choices=ChargeKind)
     percent = percent_field()
     is_included = models.BooleanField("included in your prices; otherwise it is added", default=True)
     valid_from = models.DateField(help_text="It holds for nights from this date until a later rate begins.")
 
     class Meta:
-        ordering = ["kind", "valid_from"]
+        ordering = [F("category").asc(nulls_first=True), "kind", "valid_from"]
         constraints = [
-            models.UniqueConstraint(fields=["kind", "valid_from"], name="one_tax_rate_per_kind_and_day")
+            models.UniqueConstraint(
+                fields=["kind", "valid_from"], condition=Q(category=None), name="one_rate_per_kind_and_day"
+            ),
+            models.UniqueConstraint(fields=["category", "valid_from"], name="one_rate_per_category_and_day"),
         ]
 
     def __str__(self) -> str:
-        return f"Tax on {self.get_kind_display().lower()} from {self.valid_from}"
+        return f"Tax on {self.category or self.get_kind_display().lower()} from {self.valid_from}"
 
 
 class CityTax(models.Model):

@@ -6,7 +6,7 @@ from django.db.models import Model
 
 from reservations import lock
 from reservations.inventory.supply_changes import changing_supply
-from reservations.models import Board, ChildBand, Closure, RatePlan, RoomType
+from reservations.models import Board, ChargeCategory, ChildBand, Closure, Extra, RatePlan, RoomType, TaxRate
 from reservations.pricing.derived_plans import check_derivation
 from reservations.pricing.setup_history import recording_setup
 from resort_core import audit
@@ -26,6 +26,8 @@ def save_item(
         changes_supply = isinstance(item, Closure | RoomType)
         with changing_supply(accepted=accepted if changes_supply else None):
             _write(item, changed, user)
+        if isinstance(item, Extra) and item.category_id:
+            ChargeCategory.objects.filter(pk=item.category_id).update(was_on_extra=True)
 
 
 def save_settings(
@@ -58,6 +60,12 @@ def _check(item: Model, changed: Collection[str]) -> None:
         same_age = ChildBand.objects.filter(plan=item.plan, up_to_age=item.up_to_age)
         if same_age.exclude(pk=item.pk or 0).exists():
             raise Refusal("child_band_exists", "There is a band for this age already.", field="up_to_age")
+    elif isinstance(item, TaxRate):
+        same_day = TaxRate.objects.filter(kind=item.kind, category=item.category, valid_from=item.valid_from)
+        if same_day.exclude(pk=item.pk or 0).exists():
+            raise Refusal(
+                "tax_rate_exists", "A rate for this charge and date already exists.", field="valid_from"
+            )
     elif isinstance(item, Board) and item.pk and "code" in changed:
         raise Refusal(
             "board_code_fixed", "Stays refer to a board by its code, so the code cannot change.", field="code"

@@ -22,7 +22,7 @@ from resort_core.refusals import Refusal
 
 _MOST_NAMED = 10
 # Rows of these kinds are counted where others are named.
-_COUNTED = (models.Stay, models.Photo)
+_COUNTED = ("reservations.stay", "reservations.photo", "billing.line")
 _UNRESTRICTED = Q(min_stay=0, max_stay=0, closed_to_arrival=False, closed_to_departure=False, stop_sell=False)
 
 
@@ -117,6 +117,8 @@ class Deletion:
         uses = list(by_model.values())
         if self._is_offered():
             uses.append(Phrase("an open offer"))
+        if not uses and isinstance(self.item, models.ChargeCategory) and self.item.was_on_extra:
+            uses.append(Phrase("whatever was booked or offered while an extra had it"))
         return uses
 
     @property
@@ -148,6 +150,8 @@ class Deletion:
                 models.Photo.objects.filter(room_type=item),
                 models.Room.objects.filter(room_type=item, is_retired=True),
             ]
+        if isinstance(item, models.ChargeCategory):
+            return [models.TaxRate.objects.filter(category=item)]
         return []
 
     def _is_offered(self) -> bool:
@@ -188,7 +192,7 @@ def _stays_naming(item: Model) -> Q:
 def _named_or_counted(rows: QuerySet[Any]) -> Phrase:
     count = rows.count()
     nouns = {"noun": rows.model._meta.verbose_name, "nouns": rows.model._meta.verbose_name_plural}
-    if rows.model in _COUNTED or count > _MOST_NAMED:
+    if rows.model._meta.label_lower in _COUNTED or count > _MOST_NAMED:
         return Phrase(Plural("{count:,} {noun}", "{count:,} {nouns}"), count=count, **nouns)
     names = [str(row) for row in rows]
     return Phrase(Plural("the {noun} {names}", "the {nouns} {names}"), count=count, names=names, **nouns)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Model
 
 from reservations import models
+from resort_core.duties import Duty
+from resort_core.models import Property
 from resort_core.staff.roles import Right
 
 
@@ -15,9 +17,13 @@ class Section:
     about: str
     model: type[Model]
     right: Right
-    # Field names, separated by spaces: those in the form, and those in the list with their headings.
+    # The form's fields, separated by spaces, and the list's fields or properties with their headings.
     fields: str
     columns: dict[str, str]
+    duty: Duty | None = None
+
+    def exists_for(self, hotel: Property) -> bool:
+        return not self.duty or hotel.has(self.duty)
 
 
 _HOTEL = Right.MANAGE_PROPERTY
@@ -56,7 +62,17 @@ SECTIONS = {
         models.TaxRate,
         _HOTEL,
         "kind percent valid_from is_included",
-        {"kind": "Charge", "percent": "Percent", "is_included": "Included", "valid_from": "Valid from"},
+        {"kind_name": "Charge", "percent": "Percent", "is_included": "Included", "valid_from": "Valid from"},
+    ),
+    "categories": Section(
+        "Charge categories",
+        "charge category",
+        "Your own kinds of charge, such as parking. Each has its tax rate, its revenue and its account.",
+        models.ChargeCategory,
+        _HOTEL,
+        "name is_active",
+        {"name": "Name", "rates_text": "Tax", "is_active": "On sale"},
+        Duty.ACCOUNTANT,
     ),
     "city-tax": Section(
         "City tax",
@@ -124,7 +140,13 @@ SECTIONS = {
         models.Extra,
         _RATES,
         "name price basis kind meal is_active is_online",
-        {"name": "Name", "price": "Price", "basis": "Charged", "kind": "Taxed as", "is_active": "On sale"},
+        {
+            "name": "Name",
+            "price": "Price",
+            "basis": "Charged",
+            "kind_name": "Taxed as",
+            "is_active": "On sale",
+        },
     ),
     "promotions": Section(
         "Promotion codes",

@@ -8,19 +8,20 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.forms import ModelForm, modelform_factory
+from django.forms import ModelForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from reservations.forms.setup_items import item_form
 from reservations.models import Photo, RoomType
 from reservations.setup import photos
-from reservations.setup.changes import save_item, save_settings
+from reservations.setup.changes import save_settings
 from reservations.setup.sections import SECTIONS, Section
 from resort_core import audit
 from resort_core.consequence_warnings import Question
-from resort_core.forms.fields import field_for, show_refusal
-from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.forms.fields import show_refusal
+from resort_core.idempotency import once, tell_outcome
 from resort_core.money import format_money
 from resort_core.money_field import MoneyField
 from resort_core.refusals import Refusal, Stale
@@ -43,13 +44,17 @@ def setup_home(request: StaffRequest) -> HttpResponse:
 def _sections_for(request: StaffRequest, right: Right) -> dict[str, Section]:
     if not request.user.may(right):
         return {}
-    return {slug: section for slug, section in SECTIONS.items() if section.right == right}
+    return {
+        slug: section
+        for slug, section in SECTIONS.items()
+        if section.right == right and section.exists_for(request.hotel)
+    }
 
 
 @needs(Right.CHANGE_RATES)
 def item_list(request: StaffRequest, slug: str) -> HttpResponse:
     section = allowed_section(request, slug)
-    related = [name for name in section.columns if section.model._meta.get_field(name).is_relation]
+    related = [field.name for field in section.model._meta.fields if field.is_relation]
     items = section.model._default_manager.select_related(*related)
     rows = []
     for item in items:
@@ -63,15 +68,10 @@ def item_page(request: StaffRequest, slug: str, pk: int | None = None) -> HttpRe
     section = allowed_section(request, slug)
     item = get_object_or_404(section.model, pk=pk) if pk else section.model()
     title = str(item) if pk else f"New {section.noun}"
-    form_class = modelform_factory(section.model, fields=section.fields.split(), formfield_callback=field_for)
-    form = form_class(request.POST or None, instance=item)
-    form.fields["key"] = KeyField()
+    form = item_form(section, item, request.hotel, request.POST)
 
     def save() -> str:
-        accepted = request.POST.get("accepted", "")
-        save_item(
-            item, changed=form.changed_data, user=request.user, seen=seen_in(request), accepted=accepted
-        )
+        form.store(user=request.user, seen=seen_in(request), accepted=request.POST.get("accepted", ""))
         return f"{item} is saved."
 
     question = None
@@ -155,7 +155,7 @@ def settings_page(
 
 
 def allowed_section(request: StaffRequest, slug: str) -> Section:
-    if slug not in SECTIONS:
+    if slug not in SECTIONS or not SECTIONS[slug].exists_for(request.hotel):
         raise Http404
     if not request.user.may(SECTIONS[slug].right):
         raise PermissionDenied
@@ -163,6 +163,8 @@ def allowed_section(request: StaffRequest, slug: str) -> Section:
 
 
 def _cell(item: Model, name: str, currency: str) -> Any:
+    if isinstance(getattr(type(item), name), property):
+        return getattr(item, name)
     field: Any = item._meta.get_field(name)
     value = getattr(item, f"get_{name}_display")() if field.choices else getattr(item, name)
     if value is None:

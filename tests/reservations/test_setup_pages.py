@@ -9,6 +9,7 @@ from reservations.models import Photo, RatePlan
 from reservations.setup.photos import add_photo
 from reservations.setup.sections import SECTIONS
 from resort.desk.form_defaults import as_posted
+from resort_core.models import Property
 from tests.support.desk import prices, room_type, sell, stay_request
 from tests.support.files import day, stay
 from tests.support.forms import press
@@ -18,6 +19,7 @@ NEW = {
     "room-types": {"name": "Villa", "code": "VIL"},
     "closures": {"reason": "Winter", **NIGHTS},
     "taxes": {"kind": "lodging", "percent": "7.7", "valid_from": day(0)},
+    "categories": {"name": "Parking", "percent": 19},
     "city-tax": {"valid_from": day(0), "amount": "2.50"},
     "plans": {"name": "Early bird"},
     "children": {"up_to_age": 5, "percent": 30},
@@ -42,6 +44,8 @@ def send(client, address, **values):
 @pytest.mark.parametrize("slug", SECTIONS)
 def test_each_section_adds_edits_and_deletes(as_role, slug):
     client, model = as_role("manager"), SECTIONS[slug].model
+    if SECTIONS[slug].duty:
+        Property.objects.update(country="DE")
     before = model.objects.count()
     assert client.post(f"/settings/{slug}/new/", {"empty": ""}).context["form"].errors
     assert send(client, f"/settings/{slug}/new/", **NEW[slug]).status_code == 302

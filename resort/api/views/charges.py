@@ -13,8 +13,9 @@ from billing import charges_by_hand
 from billing.models import Line, LineKind
 from billing.reversals import reverse_lines
 from reservations.lock import locked_hotel
+from reservations.models import ChargeCategory
 from resort.api.endpoints import writes
-from resort.api.fields import Day, Money, Shape, optional_line
+from resort.api.fields import Day, Listed, Money, Shape, optional_line
 from resort.api.views.folios import Billing, OnFolio, PostingFilters, ReasonSerializer, erased_since, folio_in
 
 
@@ -24,6 +25,9 @@ class ChargeSerializer(Shape):
     stay = serializers.IntegerField(source="stay_id", allow_null=True)
     date = Day()
     kind = serializers.ChoiceField(LineKind.choices)
+    category = serializers.IntegerField(
+        source="category_id", allow_null=True, help_text="With one, the kind is `other`."
+    )
     text = serializers.CharField(allow_blank=True)
     quantity = serializers.IntegerField()
     amount = Money(read_only=True)
@@ -38,11 +42,21 @@ class ChargeSerializer(Shape):
 
 class NewChargeSerializer(OnFolio):
     kind = serializers.ChoiceField(
-        [str(kind) for kind in charges_by_hand.OUTLETS], help_text="It decides the tax rate."
+        [str(kind) for kind in charges_by_hand.OUTLETS],
+        required=False,
+        help_text="It decides the tax rate. Needed unless there is a category.",
+    )
+    category = Listed(
+        "categories", required=False, help_text="One of the property's own, in place of the kind."
     )
     price = Money(help_text="Each.")
     quantity = serializers.IntegerField(min_value=1, max_value=999, default=1)
     text = optional_line(150)
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        if not {"kind", "category"} & data.keys():
+            raise serializers.ValidationError({"kind": "This field is required."}, "required")
+        return super().validate(data)
 
 
 class ChargesView(Billing):
@@ -64,6 +78,8 @@ class ChargesView(Billing):
         def post(data: dict[str, Any]) -> Line:
             with locked_hotel():
                 folio, stay = folio_in(data)
+                if "category" in data:
+                    data["category"] = ChargeCategory.objects.get(pk=data["category"])
                 return charges_by_hand.post_charge(folio=folio, stay=stay, user=self.user, **data)
 
         return self.write(NewChargeSerializer, post, 201)

@@ -47,6 +47,7 @@ class PropertySerializer(Shape):
     plans = OnSaleSerializer(many=True)
     boards = BoardSerializer(many=True)
     extras = OnSaleSerializer(many=True)
+    categories = OnSaleSerializer(many=True, help_text="The property's own charge categories.")
     companies = NamedSerializer(many=True)
 
 
@@ -58,6 +59,6 @@ class PropertyView(Endpoint):
 
     def show(self, request: Request) -> Response:
         catalogue = catalogue_of(self.hotel)
-        kinds = ("types", "rooms", "plans", "boards", "extras", "companies")
+        kinds = ("types", "rooms", "plans", "boards", "extras", "categories", "companies")
         listed = {kind: list(getattr(catalogue, kind).values()) for kind in kinds}
         return Response(self.get_serializer({"hotel": self.hotel, **listed}).data)

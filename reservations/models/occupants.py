@@ -31,7 +31,7 @@ class Occupant(models.Model):
     citizenship = models.CharField(max_length=2, blank=True)
 
     # Where they live.
-    street = PersonalCharField(max_length=200, blank=True, holds=Holds.CONTACT)
+    street = PersonalCharField(max_length=500, blank=True, holds=Holds.CONTACT)
     postcode = PersonalCharField(max_length=12, blank=True, holds=Holds.CONTACT)
     town = PersonalCharField(max_length=100, blank=True, holds=Holds.CONTACT)
     country = models.CharField(max_length=2, blank=True)
@@ -41,6 +41,9 @@ class Occupant(models.Model):
     # Empty where they come and go with the stay.
     own_arrival = models.DateField(null=True)
     own_departure = models.DateField(null=True)
+
+    # When their document's retention period ended. From then on, it is not missing.
+    document_deleted_on = models.DateField(null=True)
 
     class Meta:
         # The first one leads the party.

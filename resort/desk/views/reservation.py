@@ -16,6 +16,7 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import format_ages
 from reservations.models import Assignment, Night, RatePlan, Reservation, Room, Stay
 from reservations.notes import open_notes
+from reservations.occupants.party import Party, with_occupants
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.sales.cancellation import promised_quote
@@ -41,6 +42,7 @@ class StayEntry:
     ages: str
     terms: Sequence[object]
     actions: dict[str, Action]
+    party: Party
 
     @property
     def awaits_taxes(self) -> bool:
@@ -53,7 +55,7 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     expire_options()
     related = Reservation.objects.select_related("guest", "company", "agent", "block", "batch")
     reservation = get_object_or_404(related, pk=pk)
-    entries = _entries(Stay.objects.filter(reservation=reservation), request.hotel)
+    entries = stay_entries(Stay.objects.filter(reservation=reservation), request.hotel)
     kept = [entry.quote for entry in entries if entry.stay.status not in Stay.RELEASED]
     holding = [entry for entry in entries if entry.stay.is_holding]
     context = {
@@ -79,7 +81,7 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.SEE_RESERVATIONS)
 def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
-    entries = _entries(Stay.objects.filter(pk=pk), request.hotel)
+    entries = stay_entries(Stay.objects.filter(pk=pk), request.hotel)
     if not entries:
         raise Http404
     stay = entries[0].stay
@@ -92,11 +94,11 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
     return render(request, "desk/reservation/registration_card.html", vars(entries[0]) | context)
 
 
-def _entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:
+def stay_entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:
     nights = Prefetch("nights", Night.objects.order_by("id"))
     rooms = Prefetch("assignments", Assignment.objects.select_related("room"))
     listed = (stay_lists.listed_stays() & stays).prefetch_related(nights, rooms).order_by("id")
-    return [_entry(stay, hotel) for stay in listed]
+    return [_entry(stay, hotel) for stay in with_occupants(listed)]
 
 
 def _entry(stay: Stay, hotel: Property) -> StayEntry:
@@ -115,4 +117,5 @@ def _entry(stay: Stay, hotel: Property) -> StayEntry:
         ages=format_ages(stay.child_ages or ()),
         terms=terms,
         actions=offered_actions(stay, hotel),
+        party=Party(stay, hotel),
     )

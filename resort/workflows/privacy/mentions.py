@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 
 from inquiries.models import Inquiry
 from online.models import Booking
-from reservations.models import Guest
+from reservations.models import Guest, Occupant
 from reservations.profile_merge import known_values
 from resort.workflows.privacy.name_and_contact_patterns import Identity
 from resort.workflows.privacy.own_records import GuestRecords, Rows, marked_models, rows_below, with_threads
@@ -45,7 +45,9 @@ class Mentions:
     def identity(self) -> Identity:
         guest = self._records.guest
         contacts: list[Booking | Inquiry] = [*self._records.bookings, *self._records.inquiries]
-        registered = [(booking.registration or {}).get("address", "") for booking in self._records.bookings]
+        registered = [
+            f"{row.street}, {row.postcode} {row.town}" for row in self._records.rows[Occupant] if row.street
+        ]
         surname = guest.search_name.rpartition(" ")[2]
         return Identity(
             name=guest.name,

@@ -1,0 +1,68 @@
+"""A stay's occupants as pages list them, with what is still missing."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Prefetch, QuerySet
+
+from reservations.models import Occupant, Stay
+from reservations.occupants.person import Detail, Person
+from reservations.occupants.required_details import missing_details, registers_guests
+from resort_core.models import Property
+
+
+class Member(NamedTuple):
+    occupant: Occupant
+    person: Person
+    # At their arrival.
+    age: int | None
+    missing: list[Detail]
+
+    @property
+    def missing_in_words(self) -> str:
+        return ", ".join(detail.label for detail in self.missing)
+
+
+def with_occupants(stays: QuerySet[Stay]) -> QuerySet[Stay]:
+    """So that a `Party` makes no query."""
+    return stays.prefetch_related(Prefetch("occupants", Occupant.objects.select_related("document")))
+
+
+class Party:
+    def __init__(self, stay: Stay, hotel: Property) -> None:
+        self.stay = stay
+        self.hotel = hotel
+
+    @cached_property
+    def members(self) -> list[Member]:
+        occupants = list(self.stay.occupants.all())
+        people = [Person.of(occupant) for occupant in occupants]
+        members = []
+        for occupant, person, missing in zip(
+            occupants, people, missing_details(self.hotel, people), strict=True
+        ):
+            if not person.name:
+                # They are erased.
+                missing = []
+            elif occupant.document_deleted_on:
+                missing = [detail for detail in missing if not detail.is_of_document]
+            members.append(Member(occupant, person, person.age_on(occupant.arrival), missing))
+        return members
+
+    @property
+    def not_entered(self) -> int:
+        """How many more people are booked."""
+        return max(self.stay.guests - len(self.members), 0)
+
+    @property
+    def complete(self) -> int:
+        return sum(not member.missing for member in self.members)
+
+    @property
+    def size(self) -> int:
+        return len(self.members) + self.not_entered
+
+    @property
+    def is_incomplete(self) -> bool:
+        is_due = registers_guests(self.hotel) and self.stay.status in Stay.SOLD
+        return is_due and self.complete < self.size

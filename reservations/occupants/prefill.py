@@ -1,0 +1,88 @@
+"""What is known of a stay's people before anybody types: the booker, and who came last time.
+
+Both come from the stay's own profile. An online booking has a new one until its match is proven.
+"""
+
+import re
+from dataclasses import replace
+
+from django.db.models import Exists, OuterRef, Q
+
+from reservations.models import Guest, Occupant, Stay
+from reservations.occupants.person import Person, people_of
+from reservations.occupants.rows import is_person_of
+from reservations.stay_lists import history_of
+
+# These begin a surname.
+_PARTICLES = {"da", "dal", "dalla", "de", "dei", "del", "della", "di", "la", "le", "lo", "ten", "van", "von"}
+_TITLES = re.compile(r"^(?:(?:mrs?|ms|dr|prof|mag|ing|dott|herr|frau|sig|sig\.ra|fam|familie)\.?\s+)+", re.I)
+_POSTCODE_AND_TOWN = re.compile(r"(?:[A-Z]{1,2}-)?([0-9]{4,5})\s+(\D.*)")
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """The given names and the surname. It is a guess, which a form shows for correction."""
+    name = _TITLES.sub("", name)
+    if "," in name:
+        surname, _, given_names = name.partition(",")
+        return given_names.strip(), surname.strip()
+    words = name.split()
+    particles = (place for place, word in enumerate(words) if place and word.lower() in _PARTICLES)
+    start = next(particles, len(words) - 1)
+    return " ".join(words[:start]), " ".join(words[start:])
+
+
+def profile_of(stay: Stay) -> Guest | None:
+    return stay.guest or stay.reservation.guest
+
+
+def booker_as_person(stay: Stay) -> Person:
+    """For staff only: it shows what the profile holds. They do not sleep in two rooms of one reservation."""
+    profile = profile_of(stay)
+    if profile is None:
+        return Person(country=stay.country or stay.reservation.country)
+    given_names, surname = split_name(profile.name)
+    country = profile.country or stay.reservation.country
+    person = Person(surname=surname[:100], country=country).with_values(_address_in(profile.address))
+    if Occupant.objects.filter(guest=profile, stay__in=_other_rooms(stay)).exists():
+        return person
+    return replace(person, given_names=given_names[:100], born_on=profile.born_on)
+
+
+def _address_in(text: str) -> dict[str, str]:
+    lines = [line.strip() for line in re.split(r"[\n,]", text) if line.strip()]
+    for place, line in enumerate(lines):
+        if found := _POSTCODE_AND_TOWN.fullmatch(line):
+            return {"street": ", ".join(lines[:place]), "postcode": found[1], "town": found[2][:100]}
+    return {"street": ", ".join(lines)}
+
+
+def _other_rooms(stay: Stay) -> list[Stay]:
+    """Those of the same reservation, on any of the same nights."""
+    overlapping = Q(arrival__lt=stay.departure, departure__gt=stay.arrival)
+    others = stay.reservation.stays.filter(overlapping).exclude(pk=stay.pk)
+    return list(others.exclude(status__in=Stay.RELEASED))
+
+
+def last_party(stay: Stay) -> tuple[Stay, list[Person]] | None:
+    """The guest's latest earlier room whose people are not in another room this time."""
+    profile = profile_of(stay)
+    if profile is None:
+        return None
+    named = Occupant.objects.filter(stay=OuterRef("pk")).exclude(surname="", given_names="")
+    visits = history_of(profile).filter(Exists(named), status__in=Stay.SOLD, arrival__lt=stay.arrival)
+    # A room that they booked for somebody else holds that guest's family.
+    rooms = list(visits.filter(Q(guest=None) | Q(guest=profile))[:10])
+    parties = [(room, people_of(room)) for room in rooms]
+    # A visit of their own goes before one that they only booked.
+    theirs = [room for room, people in parties if any(is_person_of(profile, each) for each in people)]
+    placed = Occupant.objects.filter(stay__in=_other_rooms(stay))
+    elsewhere = {(row.name, row.born_on) for row in placed}
+    for room, people in parties:
+        free = [each for each in people if each.name and (each.name, each.born_on) not in elsewhere]
+        if free and room.reservation_id == (theirs or rooms)[0].reservation_id:
+            return room, [_for_a_new_stay(person) for person in free]
+    return None
+
+
+def _for_a_new_stay(person: Person) -> Person:
+    return replace(person, id=None, own_arrival=None, own_departure=None)

@@ -192,6 +192,27 @@ class TransferTakenBack(FolioEvent):
     wording = "took back {amount} of a transfer that was entered by mistake"
 
 
+class TransferLinked(FolioEvent):
+    amount: Money
+    value_on: date
+    wording = "the payment of {amount} is on the bank statement, value date {value_on}"
+
+
+class TransferUnlinked(FolioEvent):
+    amount: Money
+    wording = "the payment of {amount} is no longer linked to the bank statement"
+
+
+class TillReceiptNoted(FolioEvent):
+    amount: Money
+    number: str
+
+    def phrase(self) -> Phrase:
+        if not self.number:
+            return Phrase("removed the till receipt's number from {amount}", amount=self.amount)
+        return Phrase("till receipt {number} for {amount}", number=self.number, amount=self.amount)
+
+
 class InvoiceIssued(FolioEvent):
     number: str
     total: Money

@@ -12,6 +12,7 @@ from billing.write_offs import check_write_off
 from resort_core.business_date import calendar_date
 from resort_core.consequence_warnings import ask_first
 from resort_core.models import User
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
 
 AT_THE_DESK = (Method.CASH, Method.CARD, Method.TRANSFER)
@@ -24,6 +25,7 @@ def take_payment(
     amount: Decimal,
     user: User | None,
     note: str = "",
+    till_receipt: str = "",
     value_on: date | None = None,
     invoice: Invoice | None = None,
     accepted: str | None = None,
@@ -44,12 +46,16 @@ def take_payment(
         if value_on:
             check_value_date(ledger, value_on)
         if accepted is not None:
-            ask_first(overpayment_warnings(folio, amount, ledger.hotel), accepted=accepted)
+            warnings = overpayment_warnings(folio, amount, ledger.hotel)
+            if method == Method.TRANSFER:
+                warnings += _booked_from_statement(ledger, folio, amount)
+            ask_first(warnings, accepted=accepted)
         payment = Payment(
             folio=folio,
             method=method,
             amount=amount,
             note=note,
+            till_receipt=till_receipt,
             value_on=value_on,
             invoice=invoice,
             shift=current_shift(user) if method in AT_THE_DESK else None,
@@ -57,6 +63,20 @@ def take_payment(
         ledger.receive([payment])
         ledger.log(folio, PaymentTaken(Method(method), ledger.money(amount)))
     return payment
+
+
+def _booked_from_statement(ledger: Ledger, folio: Folio, amount: Decimal) -> list[Phrase]:
+    """The desk may not know that the bookkeeper's import has booked this transfer."""
+    alike = folio.payments.filter(amount=amount, bank_match__isnull=False)
+    return [
+        Phrase(
+            "A transfer of {amount} with the value date {day} is on this folio from the bank statement. "
+            "This would be another one.",
+            amount=ledger.money(amount),
+            day=payment.paid_on,
+        )
+        for payment in alike
+    ]
 
 
 def check_value_date(ledger: Ledger, value_on: date) -> None:

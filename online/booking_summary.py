@@ -8,7 +8,9 @@ from functools import cached_property
 from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
+from billing.bank.payment_code import PaymentCode, account_details, payment_code
 from billing.deposits import Instalment, deposits_of
+from billing.models import BillingSettings
 from online.guest_balance import Figures, GuestAccount
 from online.models import Booking
 from online.payment_options import Way, card_amount, takes_cards, way_without_card
@@ -117,6 +119,23 @@ class BookingSummary:
         if is_beyond_cards and way_without_card(self.account.to_pay, self.hotel.currency) == Way.HOTEL:
             return None
         return deposit
+
+    @cached_property
+    def by_transfer(self) -> Decimal:
+        """What the guest is asked to pay from home, unless their rate takes no transfer."""
+        # A guest who has cancelled or left does not come to the hotel to pay.
+        rest = ZERO if self.expected else self.account.to_pay
+        amount = self.requested or (self.deposit.unpaid if self.deposit else rest)
+        return amount if amount > 0 and self.account.to_pay > 0 and not self.needs_card else ZERO
+
+    @cached_property
+    def bank_details(self) -> str:
+        return account_details(BillingSettings.current())
+
+    @cached_property
+    def payment_code(self) -> PaymentCode | None:
+        reference = self.reservation.reference
+        return payment_code(BillingSettings.current(), self.hotel, self.by_transfer, reference)
 
     @property
     def tax_note(self) -> str:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from django.conf import settings
 
+from billing.bank.payment_code import account_details
 from billing.models import BillingSettings
 from online.cards.amounts import chargeable, minimum_charge
 from online.models import Booking, CardPayment
@@ -28,7 +29,7 @@ def can_be_paid(plan: RatePlan) -> bool:
 
 
 def takes_transfers() -> bool:
-    return bool(BillingSettings.current().bank_details)
+    return bool(account_details(BillingSettings.current()))
 
 
 def ways_to_pay(plans: Sequence[RatePlan], deposit: Decimal) -> list[Way]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from billing import payments, refunds
+from billing import payments, refunds, till_receipts
 from billing.bill import statement_of
 from billing.deposits import MAX_INSTALMENTS, deposits_of, next_deposit, request_deposits
 from billing.forms.base import FolioForm, TargetForm
@@ -21,6 +21,12 @@ from resort_core.web.request_values import ids_in
 METHODS = [(method.value, method.label) for method in payments.AT_THE_DESK]
 
 
+def till_receipt_field(help_text: str = "If the till has printed one. It can be added later.") -> LineField:
+    return LineField(
+        label="Till receipt number", max_length=till_receipts.MAX_LENGTH, required=False, help_text=help_text
+    )
+
+
 class PaymentForm(FolioForm):
     title = "Take a payment"
     button = "Record the payment"
@@ -28,12 +34,15 @@ class PaymentForm(FolioForm):
     amount = AmountField(min_value=0)
     method = forms.ChoiceField(choices=METHODS, widget=forms.RadioSelect)
     note = LineField(max_length=200, required=False, help_text="Such as the terminal's receipt number.")
+    till_receipt = till_receipt_field()
     value_on = DayField(
         label="Value date", required=False, help_text="For a transfer that came on an earlier day."
     )
     invoice = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def prepare(self) -> None:
+        if not till_receipts.has_till(self.hotel):
+            del self.fields["till_receipt"]
         folio = self.folio
         final = statement_of(folio, self.hotel).final_balance
         deposit = next_deposit(folio.owner, self.hotel)
@@ -54,10 +63,28 @@ class PaymentForm(FolioForm):
 
     def perform(self) -> tuple[str, None]:
         asked = self.answers("amount", "method", "note", "value_on")
+        asked["till_receipt"] = self.cleaned_data.get("till_receipt", "")
         payment = payments.take_payment(
             folio=self.folio, invoice=self.meant_for, user=self.user, accepted=self.accepted, **asked
         )
         return f"{self.money(payment.amount)} is recorded.", None
+
+
+class TillReceiptForm(FolioForm):
+    title = "The till's receipt"
+    button = "Save"
+
+    number = till_receipt_field("As the till printed it. Leave it empty to remove it.")
+
+    def __init__(self, data: Any, *, payment: Payment, **options: Any) -> None:
+        self.payment = payment
+        super().__init__(data, folio=payment.folio, initial={"number": payment.till_receipt}, **options)
+        self.about = f"{payment.description}, {self.money(payment.amount)} on {payment.paid_on:%-d %B %Y}."
+
+    def perform(self) -> tuple[str, None]:
+        number = self.cleaned_data["number"]
+        till_receipts.note_till_receipt(payment=self.payment, number=number, user=self.user)
+        return f"Till receipt {number} is noted." if number else "The payment has no till receipt.", None
 
 
 class OfPaymentForm(FolioForm):

@@ -8,6 +8,13 @@ from django.utils.translation import pgettext
 from billing.models import Invoice
 
 
+class PrintedCode(msgspec.Struct):
+    """A SEPA payment code: what it encodes, and the lines beside it."""
+
+    payload: str
+    caption: list[str]
+
+
 class Document(msgspec.Struct):
     title: str
     language: str
@@ -27,6 +34,7 @@ class Document(msgspec.Struct):
     # Each a label, an amount, and whether it stands out.
     sums: list[tuple[str, str, bool]] = msgspec.field(default_factory=list)
     notes: list[str] = msgspec.field(default_factory=list)
+    payment_code: PrintedCode | None = None
 
     @classmethod
     def of(cls, invoice: Invoice) -> "Document":

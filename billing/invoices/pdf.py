@@ -29,7 +29,8 @@ from reportlab.platypus import (
     Table,
 )
 
-from billing.invoices.document import Document
+from billing.bank.printed_code import CodeDrawing
+from billing.invoices.document import Document, PrintedCode
 from resort_core.text import printable
 
 _REGULAR = "SourceSansPro"
@@ -213,4 +214,13 @@ def _sums_and_notes(document: Document) -> list[Flowable]:
     flowables: list[Flowable] = [sums, Spacer(0, 6 * mm), taxes]
     for note in document.notes:
         flowables += [Spacer(0, 5 * mm), _text(note)]
+    if document.payment_code:
+        flowables += [Spacer(0, 4 * mm), _payment_code(document.payment_code)]
     return flowables
+
+
+def _payment_code(code: PrintedCode) -> Table:
+    drawing = CodeDrawing(code.payload)
+    style: list[Any] = [*_FLUSH, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("FONT", (0, 0), (-1, -1), _REGULAR)]
+    left = drawing.width + 5 * mm
+    return Table([[drawing, _text("\n".join(code.caption), _QUIET)]], [left, _WIDTH - left], style=style)

@@ -10,7 +10,7 @@ from django.db.models import Q
 from billing.models.folios import Folio
 from billing.models.invoices import Invoice
 from resort_core.money_field import MoneyField
-from resort_core.personal_data import PersonalCharField
+from resort_core.personal_data import Holds, PersonalCharField
 
 
 class Method(models.TextChoices):
@@ -71,6 +71,9 @@ class Payment(models.Model):
     value_on = models.DateField(null=True)
     note = PersonalCharField(max_length=200, blank=True)
     cause = models.CharField(max_length=20, choices=PaymentCause, blank=True, default="")
+    # The number of the fiscal till's receipt, and when it was entered if that was afterwards.
+    till_receipt = PersonalCharField(max_length=40, blank=True, default="", holds=Holds.RECORD)
+    till_receipt_at = models.DateTimeField(null=True)
     shift = models.ForeignKey(Shift, models.PROTECT, null=True, related_name="payments")
     posted_on = models.DateField(db_index=True)
     posted_at = models.DateTimeField()
@@ -100,6 +103,11 @@ class Payment(models.Model):
     @property
     def paid_on(self) -> date:
         return self.value_on or self.posted_on
+
+    @property
+    def can_have_till_receipt(self) -> bool:
+        is_money = self.method not in (Method.CARRIED_OVER, Method.WRITTEN_OFF)
+        return is_money and not (self.is_move or self.is_void)
 
     @property
     def note_or_cause(self) -> str:

@@ -42,7 +42,7 @@ def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | N
         booking.save(update_fields=["told", "revision"])
     with translation.override(booking.language):
         letter = with_placeholders_filled(wording, _placeholder_values(summary))
-        file = calendar_file(summary) if kind in _WITH_CALENDAR else b""
+        file_name, file = _attachment(kind, summary, wording.body)
         postscript = _postscript(booking) if kind == LetterKind.CONFIRMATION else ""
     return outbox.queue(
         to=to,
@@ -51,7 +51,7 @@ def write_letter(kind: str, booking: Booking, hotel: Property, *, user: User | N
         about=booking.reservation,
         kind=kind,
         user=user,
-        file_name=f"{slugify(str(booking))}.ics" if file else "",
+        file_name=file_name,
         file=file,
     )
 
@@ -77,10 +77,10 @@ def send_letter(
     user: User,
     amount: Decimal | None = None,
 ) -> Mail | None:
-    """A confirmation, or a payment link for that amount."""
+    """A confirmation, a pre-arrival note, or a payment link for that amount."""
     with locked_for_sales() as hotel:
         reservation.refresh_from_db()
-        if kind == LetterKind.CONFIRMATION and not reservation.stays.filter(status__in=Stay.SOLD).exists():
+        if kind != LetterKind.PAYMENT and not reservation.stays.filter(status__in=Stay.SOLD).exists():
             raise Refusal("nothing_to_confirm_by_mail", "No room of this reservation is confirmed.")
         booking = open_link(reservation, origin=origin, language=language)
         if kind == LetterKind.PAYMENT:
@@ -102,6 +102,21 @@ def _ask_to_pay(summary: BookingSummary, amount: Decimal | None) -> None:
     summary.booking.save(update_fields=["asked_up_to"])
 
 
+def _attachment(kind: str, summary: BookingSummary, body: str) -> tuple[str, bytes]:
+    """A mail has one file. Where that is the calendar's, the payment code is a click away, on their page."""
+    name = slugify(str(summary.booking))
+    if kind in _WITH_CALENDAR:
+        return f"{name}.ics", calendar_file(summary)
+    if "{payment}" in body and _asks_for_transfer(summary) and summary.payment_code:
+        return f"{name}-sepa-qr.png", summary.payment_code.png()
+    return "", b""
+
+
+def _asks_for_transfer(summary: BookingSummary) -> bool:
+    """Guests who are in the house or have stayed are asked only by a payment link."""
+    return bool(summary.by_transfer and (summary.requested or summary.deposit or not summary.kept))
+
+
 def _postscript(booking: Booking) -> str:
     """It is no placeholder, so that it also follows wording that staff wrote."""
     proof = proof_for(booking) if booking.has_open_match else ""
@@ -119,8 +134,9 @@ def _placeholder_values(summary: BookingSummary) -> dict[str, str]:
         "house": summary.hotel.name,
         "reference": str(booking),
         "details": _details(summary),
-        "payment": _payment(summary, settings.bank_details),
+        "payment": _payment(summary),
         "link": booking.link(),
+        "registration": booking.link("site_registration"),
         "contact": contact_of(settings),
     }
 
@@ -142,7 +158,7 @@ def _details(summary: BookingSummary) -> str:
     return "\n\n".join(blocks)
 
 
-def _payment(summary: BookingSummary, bank_details: str) -> str:
+def _payment(summary: BookingSummary) -> str:
     def money(amount: Decimal) -> str:
         return guest_formats.money(amount, summary.hotel.currency)
 
@@ -168,12 +184,10 @@ def _payment(summary: BookingSummary, bank_details: str) -> str:
         )
     elif to_pay > 0 and summary.kept:
         lines.append(_("You can pay at the hotel."))
-    # A guest who has cancelled does not come to the hotel to pay the fee.
-    pays_from_home = asked or deposit or (to_pay > 0 and not summary.kept)
-    if bank_details and pays_from_home and not summary.needs_card:
+    if summary.bank_details and _asks_for_transfer(summary):
         lines += [
             "",
             _("By bank transfer, quoting %(reference)s:") % {"reference": summary.booking},
-            bank_details,
+            summary.bank_details,
         ]
     return "\n".join(lines)

@@ -25,6 +25,7 @@ PLACEHOLDERS = {
     "details": "Rooms, dates, prices and cancellation terms",
     "payment": "What is paid, what is due and how to pay",
     "link": "The guest's link to the booking",
+    "registration": "The guest's link to the form for their registration details",
     "contact": "The property's address, phone and e-mail",
 }
 MAX_SUBJECT = 200
@@ -83,7 +84,7 @@ _STANDARD = {
         gettext_noop("See you soon at {house}"),
         gettext_noop(
             "Your stay begins soon.\n\n{details}\n\nTo save time at the desk, you can fill in your "
-            "registration details here:\n{link}"
+            "registration details here:\n{registration}\n\nYour booking:\n{link}"
         ),
     ),
     LetterKind.PAYMENT: LetterText(

@@ -9,12 +9,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from billing import payments, refunds
+from billing import payments, refunds, till_receipts
 from billing.models import Method, Payment
 from billing.overpayment_warning import overpayment_warnings
 from reservations.lock import locked_hotel
 from resort.api.endpoints import writes
-from resort.api.fields import Day, Money, Shape, optional_line
+from resort.api.fields import Day, Line, Money, Shape, optional_line
 from resort.api.views.folios import Billing, OnFolio, PostingFilters, ReasonSerializer, erased_since, folio_in
 
 
@@ -24,6 +24,7 @@ class PaymentSerializer(Shape):
     method = serializers.ChoiceField(Method.choices)
     amount = Money(read_only=True, help_text="Below zero for money out.")
     note = serializers.CharField(source="note_or_cause", allow_blank=True)
+    till_receipt = serializers.CharField(allow_blank=True, help_text="The number of the till's receipt.")
     corrects = serializers.IntegerField(
         source="source_id", allow_null=True, help_text="The payment refunded or moved."
     )
@@ -38,7 +39,12 @@ class NewPaymentSerializer(OnFolio):
     method = serializers.ChoiceField([str(method) for method in payments.AT_THE_DESK])
     amount = Money()
     note = optional_line(200)
+    till_receipt = optional_line(till_receipts.MAX_LENGTH, help_text="The number of the till's receipt.")
     value_on = Day(required=False, help_text="The bank's value date.")
+
+
+class TillReceiptSerializer(Shape):
+    number = Line(max_length=till_receipts.MAX_LENGTH, allow_blank=True, help_text="Empty to remove it.")
 
 
 class RefundSerializer(ReasonSerializer):
@@ -53,7 +59,7 @@ class PaymentsView(Billing):
         return Payment.objects.all()
 
     def changed_since(self, moment: datetime) -> Q:
-        return Q(posted_at__gte=moment) | erased_since(moment)
+        return Q(posted_at__gte=moment) | Q(till_receipt_at__gte=moment) | erased_since(moment)
 
     @writes(NewPaymentSerializer, PaymentSerializer, 201)
     def create(self, request: Request) -> Response:
@@ -66,6 +72,16 @@ class PaymentsView(Billing):
                 return payments.take_payment(folio=folio, user=self.user, **data)
 
         return self.write(NewPaymentSerializer, take, 201)
+
+    @writes(TillReceiptSerializer, PaymentSerializer, 200)
+    @action(detail=True, methods=["post"], url_path="till-receipt")
+    def till_receipt(self, request: Request, pk: int) -> Response:
+        """Notes or corrects the number of the receipt that the till printed for it."""
+        return self.write(
+            TillReceiptSerializer,
+            lambda data: till_receipts.note_till_receipt(payment=self.get_object(), user=self.user, **data),
+            200,
+        )
 
     @writes(RefundSerializer, PaymentSerializer, 201)
     @action(detail=True, methods=["post"])

@@ -1,0 +1,43 @@
+"""Comparing the names on a statement with those on bills. Banks drop accents, and put the surname first."""
+
+import re
+from enum import IntEnum
+
+from resort_core.text import fold
+
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SPELT_UMLAUT = re.compile(r"(?<=[aou])e")
+_FILLERS = frozenset(
+    "ag co dr ek fam familie famiglia frau gbr gmbh herr kg ltd mag mbh og ohg sas se sig snc spa srl ug "
+    "and und der von van de di del della".split()
+)
+
+
+class Likeness(IntEnum):
+    NONE = 0
+    SURNAME = 1
+    WHOLE_NAME = 2
+
+
+def words_of(name: str) -> list[str]:
+    """Müller, Mueller and MULLER are one word. Titles and legal forms are none."""
+    words = _WORD.findall(fold(name))
+    return [_SPELT_UMLAUT.sub("", word) for word in words if word not in _FILLERS]
+
+
+class Sender:
+    """Who a transfer says that it is from."""
+
+    def __init__(self, payer: str, text: str) -> None:
+        # Many Italian banks have the payer's name only in the text.
+        self._named = set(words_of(payer or text))
+        self.words = self._named | set(words_of(text))
+
+    def likeness(self, name: str) -> Likeness:
+        words = words_of(name)
+        # A name of one word may turn up in a text by chance.
+        among = self.words if len(words) > 1 else self._named
+        if words and among.issuperset(words):
+            return Likeness.WHOLE_NAME
+        surname = words_of(name.partition(",")[0])[-1:]
+        return Likeness.SURNAME if self._named.intersection(surname) else Likeness.NONE

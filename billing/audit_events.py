@@ -61,9 +61,12 @@ class RoutingChanged(FolioEvent):
 class ChargePosted(FolioEvent):
     amount: Money
     outlet: LineKind
+    # The name of the hotel's own category, if the charge has one.
+    category: str = ""
 
     def phrase(self) -> Phrase:
-        return Phrase("posted {amount} for {outlet}", amount=self.amount, outlet=self.outlet.label.lower())
+        outlet = self.category or self.outlet.label.lower()
+        return Phrase("posted {amount} for {outlet}", amount=self.amount, outlet=outlet)
 
 
 class PostedUpToTonight(FolioEvent):

@@ -7,10 +7,10 @@ from resort_core.text import fold
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SPELT_UMLAUT = re.compile(r"(?<=[aou])e")
-_FILLERS = frozenset(
-    "ag co dr ek fam familie famiglia frau gbr gmbh herr kg ltd mag mbh og ohg sas se sig snc spa srl ug "
-    "and und der von van de di del della".split()
-)
+_TITLES = "dr fam familie famiglia frau herr mag sig"
+_LEGAL_FORMS = "ag co ek gbr gmbh kg ltd mbh og ohg sas se snc spa srl ug"
+_PARTICLES = "and de del della der di und van von"
+_FILLERS = frozenset(f"{_TITLES} {_LEGAL_FORMS} {_PARTICLES}".split())
 
 
 class Likeness(IntEnum):

@@ -7,7 +7,7 @@ import resort_core.money_field
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("billing", "0008_advances_and_particulars"),
+        ("billing", "0009_charge_categories"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 

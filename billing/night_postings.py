@@ -179,6 +179,7 @@ def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line
             price = extra.price * quantity
             line = line_for(stay, day, Item.EXTRA, extra.kind, price, extra.tax_on(day), extra=extra.id)
             line.text = extra.name
+            line.category_id = extra.category
             line.quantity = quantity
             yield line
 

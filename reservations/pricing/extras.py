@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from reservations.models import Extra
+from reservations.models.taxes import kind_or_category
 from reservations.pricing.tax_rounding import Tax
 
 
@@ -30,6 +31,12 @@ class PricedExtra:
     is_ended: bool = False
     # The days on which another rate holds than `tax`, which is the first day's.
     other_taxes: tuple[tuple[datetime.date, Tax], ...] = ()
+    # The id of the hotel's own category, if the extra has one.
+    category: int | None = None
+
+    @property
+    def taxed_as(self) -> str:
+        return kind_or_category(self.kind, self.category)
 
     def tax_on(self, day: datetime.date) -> Tax:
         return dict(self.other_taxes).get(day, self.tax)

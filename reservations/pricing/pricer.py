@@ -178,8 +178,10 @@ class Pricer:
 
     def _extra(self, pk: int, stay_request: StayRequest) -> PricedExtra:
         extra = self._catalogue.extras[pk]
-        tax = self._tax(extra.kind, stay_request.arrival)
-        priced = PricedExtra(pk, extra.name, extra.price, extra.basis, extra.kind, extra.meal, tax)
+        tax = self._tax(extra.taxed_as, stay_request.arrival)
+        priced = PricedExtra(
+            pk, extra.name, extra.price, extra.basis, extra.kind, extra.meal, tax, category=extra.category_id
+        )
         return extra_under_the_law(priced, stay_request.priced_days, self._catalogue)
 
     def _tax(self, kind: str, day: date) -> Tax:

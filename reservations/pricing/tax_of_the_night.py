@@ -15,7 +15,7 @@ from reservations.pricing.tax_rounding import Tax
 def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
     # The latest comes first.
     for rate in catalogue.tax_rates:
-        if rate.kind == kind and rate.valid_from <= day:
+        if rate.taxed_as == kind and rate.valid_from <= day:
             return Tax(rate.percent, rate.is_included)
     return Tax()
 
@@ -61,7 +61,9 @@ def extra_under_the_law(
     extra: PricedExtra, days: list[date], catalogue: Catalogue, since: date = date.min
 ) -> PricedExtra:
     taxes = {
-        day: _at_the_days_rate(extra.tax, catalogue, extra.kind, day) if day >= since else extra.tax_on(day)
+        day: _at_the_days_rate(extra.tax, catalogue, extra.taxed_as, day)
+        if day >= since
+        else extra.tax_on(day)
         for day in days
     }
     first = next(iter(taxes.values()), extra.tax)

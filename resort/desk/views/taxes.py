@@ -1,18 +1,18 @@
 """The set-up's forms for tax rates and city tax, which first say what they do to booked stays."""
 
 from django.contrib import messages
-from django.forms import modelform_factory
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
+from reservations.forms.setup_items import item_form
 from reservations.models import CityTax, TaxChange, TaxRate
 from reservations.sales.tax_updates import Reach, TaxRule, reach_of
 from reservations.setup.sections import SECTIONS
 from resort.workflows.tax_changes import apply_tax_change, consequences_of, delete_tax, save_tax
 from resort_core import audit
 from resort_core.consequence_warnings import Question, ask_first
-from resort_core.forms.fields import field_for, show_refusal
-from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.forms.fields import show_refusal
+from resort_core.idempotency import once, tell_outcome
 from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.roles import Right
@@ -35,9 +35,7 @@ def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpRes
         "pk": pk,
         "title": str(rule) if pk else f"New {section.noun}",
     }
-    form_class = modelform_factory(section.model, fields=section.fields.split(), formfield_callback=field_for)
-    form = form_class(request.POST or None, instance=rule)
-    form.fields["key"] = KeyField()
+    form = item_form(section, rule, request.hotel, request.POST)
 
     def save() -> TaxChange:
         return save_tax(rule, changed=form.changed_data, user=request.user, seen=seen_in(request))

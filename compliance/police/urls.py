@@ -1,5 +1,10 @@
-"""The addresses of this folder's pages."""
+"""The addresses of the police's pages."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from compliance.police.views import tables
+
+urlpatterns = [
+    path("authorities/police-tables/", tables.tables_page, name="police_tables"),
+    path("authorities/police-tables/towns/", tables.towns, name="police_towns"),
+]

@@ -1,0 +1,1 @@
+"""The pages of the police's file and code tables."""

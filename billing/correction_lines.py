@@ -15,7 +15,7 @@ from resort_core.refusals import Refusal, Stale
 MAX_LINES = 5000
 _COPIED_FIELDS = (
     "folio_id", "stay_id", "posting_id", "kind", "item", "text", "room_type_id", "date", "quantity",
-    "amount", "tax_percent", "tax_included", "reduces_id", "category_id",
+    "amount", "tax_percent", "tax_included", "reduces_id", "exemption_id", "category_id",
 )  # fmt: skip
 
 
@@ -124,7 +124,8 @@ def post_shares(ledger: Ledger, shares: list[Share], whole: Line | None = None, 
     for line, share in zip(lines, shares, strict=True):
         for old, amount in zip(share.charge.allowances, share.allowances, strict=True):
             if amount:
-                allowances.append(allowance_on(line, amount, source=old, reason=old.reason))
+                why = {"reason": old.reason, "exemption_id": old.exemption_id}
+                allowances.append(allowance_on(line, amount, source=old, **why))
     ledger.post(allowances)
 
 

@@ -60,6 +60,8 @@ class Statistic(models.Model):
     arrivals = models.IntegerField(default=0)
     guests = models.IntegerField(default=0)
     taxed = models.IntegerField(default=0)
+    # The same guests, by their row in the city tax return. Empty for a night that was posted without.
+    city_tax_rows = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Night of {self.night}, counted on {self.day}"

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from billing.models.folios import Folio
 from billing.models.invoices import Invoice
-from reservations.models import RoomType, Stay
+from reservations.models import CityTaxExemption, RoomType, Stay
 from reservations.models.fields import percent_field
 from reservations.models.taxes import KindOrCategory
 from reservations.pricing.tax_rounding import Tax
@@ -67,6 +67,8 @@ class Posting(Taxed):
     extra = models.PositiveIntegerField(default=0)
     # For lodging, the guests in the room; for city tax, those of them who pay it.
     guests = models.PositiveSmallIntegerField(default=0)
+    # For lodging and city tax: who paid it, and why the others did not. See `billing.city_tax_postings`.
+    city_tax_count = models.JSONField(null=True)
     # The stay has changed, and the lines were taken back.
     is_withdrawn = models.BooleanField(default=False)
 
@@ -107,6 +109,10 @@ class Line(Taxed, KindOrCategory):
     # The reversed line that this one, or a share of it, carries on.
     source = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
     reason = PersonalCharField(max_length=200, blank=True)
+    # For an allowance on city tax: why those guests are exempt.
+    exemption = models.ForeignKey(
+        CityTaxExemption, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
     invoice = models.ForeignKey(Invoice, models.PROTECT, null=True, related_name="lines")
 
     posted_on = models.DateField(db_index=True)

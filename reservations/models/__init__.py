@@ -13,7 +13,14 @@ from reservations.models.rate_history import RateChange, RateChangeLine
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.stays import Assignment, Night, Reservation, Stay
-from reservations.models.taxes import ChargeCategory, ChargeKind, CityTax, TaxChange, TaxRate
+from reservations.models.taxes import (
+    ChargeCategory,
+    ChargeKind,
+    CityTax,
+    CityTaxExemption,
+    TaxChange,
+    TaxRate,
+)
 from reservations.models.translations import Translation
 
 __all__ = [
@@ -27,6 +34,7 @@ __all__ = [
     "ChargeKind",
     "ChildBand",
     "CityTax",
+    "CityTaxExemption",
     "Closure",
     "Company",
     "DepositPolicy",

@@ -99,6 +99,12 @@ class CityTax(models.Model):
     percent = percent_field("or percent of net lodging", default=0)
     exempt_under = models.PositiveSmallIntegerField("exempt under the age of", default=0)
     max_nights = models.PositiveSmallIntegerField("most nights charged", default=0, help_text="0 for no cap.")
+    is_taxed = models.BooleanField(
+        "part of the taxed price",
+        default=False,
+        help_text="Tick it if you owe the tax yourself, as with many German bed taxes. Guests then pay "
+        "the lodging’s tax rate on top of it. Otherwise it is passed through to the town, without VAT.",
+    )
 
     class Meta:
         ordering = ["valid_from"]
@@ -117,6 +123,19 @@ class CityTax(models.Model):
 
     def __str__(self) -> str:
         return f"City tax from {self.valid_from}"
+
+
+class CityTaxExemption(models.Model):
+    """One of the hotel's reasons for which a person pays no city tax. Returns name it, so none is deleted."""
+
+    name = PersonalCharField("reason", max_length=80, unique=True, holds=Holds.LABEL)
+    is_active = models.BooleanField("can be chosen", default=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class TaxChange(models.Model):

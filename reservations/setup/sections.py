@@ -1,6 +1,6 @@
 """The sections of the set-up: each one's model, right, form and list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from django.db.models import Model
 
@@ -21,9 +21,20 @@ class Section:
     fields: str
     columns: dict[str, str]
     duty: Duty | None = None
+    # Fields and columns that only a hotel with that duty has.
+    field_duties: dict[str, Duty] = field(default_factory=dict)
 
     def exists_for(self, hotel: Property) -> bool:
         return not self.duty or hotel.has(self.duty)
+
+    def as_of(self, hotel: Property) -> "Section":
+        """Without what the hotel has no duty for."""
+        hidden = {name for name, duty in self.field_duties.items() if not hotel.has(duty)}
+        return replace(
+            self,
+            fields=" ".join(name for name in self.fields.split() if name not in hidden),
+            columns={name: heading for name, heading in self.columns.items() if name not in hidden},
+        )
 
 
 _HOTEL = Right.MANAGE_PROPERTY
@@ -80,14 +91,16 @@ SECTIONS = {
         "Per person and night, or a percentage. It is added to the price.",
         models.CityTax,
         _HOTEL,
-        "valid_from amount percent exempt_under max_nights",
+        "valid_from amount percent exempt_under max_nights is_taxed",
         {
             "valid_from": "Valid from",
             "amount": "Amount",
             "percent": "Percent",
             "exempt_under": "Exempt under",
             "max_nights": "Most nights",
+            "is_taxed": "Part of the taxed price",
         },
+        field_duties={"is_taxed": Duty.LOCAL_TAX},
     ),
     "plans": Section(
         "Rate plans",

@@ -159,7 +159,7 @@ def allowed_section(request: StaffRequest, slug: str) -> Section:
         raise Http404
     if not request.user.may(SECTIONS[slug].right):
         raise PermissionDenied
-    return SECTIONS[slug]
+    return SECTIONS[slug].as_of(request.hotel)
 
 
 def _cell(item: Model, name: str, currency: str) -> Any:

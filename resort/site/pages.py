@@ -34,7 +34,7 @@ class GuestRequest(HotelRequest):
 
 
 def guest_page(
-    *, needs_open: bool = True
+    *, needs_open: bool = True, counts_forms: bool = True
 ) -> Callable[[Callable[..., HttpResponseBase]], Callable[..., HttpResponseBase]]:
     """A guest's authority is the token in the address, which another site cannot ride on."""
 
@@ -48,7 +48,7 @@ def guest_page(
             request.setup = SiteSettings.current()
             request.visitor = visitor_limits.visitor_of(request)
             with translation.override(language):
-                response = _guarded(request, needs_open, lambda: view(request, **arguments))
+                response = _guarded(request, needs_open, counts_forms, lambda: view(request, **arguments))
             response["Content-Language"] = language
             response["Content-Security-Policy"] = _POLICY
             if "token" in arguments:
@@ -61,7 +61,7 @@ def guest_page(
 
 
 def _guarded(
-    request: GuestRequest, needs_open: bool, view: Callable[[], HttpResponseBase]
+    request: GuestRequest, needs_open: bool, counts_forms: bool, view: Callable[[], HttpResponseBase]
 ) -> HttpResponseBase:
     try:
         visitor_limits.count(visitor_limits.PAGES, request.visitor)
@@ -73,7 +73,8 @@ def _guarded(
             # Or a foreign page could have its visitors hold rooms.
             if request.headers.get("Sec-Fetch-Site") == "cross-site":
                 raise Http404
-            visitor_limits.count(visitor_limits.FORMS, request.visitor)
+            if counts_forms:
+                visitor_limits.count(visitor_limits.FORMS, request.visitor)
         return view()
     except visitor_limits.TooMany:
         response = render_message(

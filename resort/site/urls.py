@@ -16,6 +16,7 @@ from resort.site.views import (
     returning_guest,
     search,
     search_results,
+    signature,
     theme_and_pictures,
 )
 from resort_core.guest_formats import LANGUAGES
@@ -52,6 +53,7 @@ urlpatterns = [
     path(f"{_SITE}/legal/<slug:name>/", legal_texts.legal_page, name="site_legal"),
     path(f"{_SITE}/offer/<slug:token>/", offers.offer_page, name="site_offer"),
     path(f"{_SITE}/checkout/<slug:token>/", order.order_page, name="site_order"),
+    path(f"{_SITE}/sign/<str:token>/", signature.signature_page, name="site_signature"),
     path(f"{_MINE}/", my_booking.booking_page, name="site_booking"),
     path(f"{_MINE}/dates/", date_change.date_change_page, name="site_dates"),
     path(f"{_MINE}/cancel/", cancellation.cancel_page, name="site_cancel"),

@@ -1,6 +1,6 @@
 """Keeps the guests' translations in step with the code. `make translations` runs it.
 
-It takes every literal given to gettext, the guest site's templates, and the wordings that guests can see.
+It takes every literal given to gettext, the templates' marked texts, and the wordings that guests can see.
 """
 
 import ast
@@ -15,7 +15,13 @@ from tests.support.conventions import ROOT, modules
 
 LANGUAGES = ("de", "it")
 # Guests see the wordings of `Refusal`, `Phrase` and `Plural` in these. Other wordings are for staff.
-GUEST_MODULES = ("resort/site/", "online/booking_window.py", "inquiries/date_rules.py")
+GUEST_MODULES = (
+    "resort/site/",
+    "online/booking_window.py",
+    "inquiries/date_rules.py",
+    "reservations/occupants/checks.py",
+    "compliance/registration_forms/signature.py",
+)
 
 # How many texts each takes.
 _GETTEXT = {"_": 1, "gettext": 1, "gettext_lazy": 1, "gettext_noop": 1, "ngettext": 2, "ngettext_lazy": 2}
@@ -38,7 +44,7 @@ def used_messages():
     found = []
     for path, tree in modules().items():
         found += messages_in_code(tree, is_for_guests=path.startswith(GUEST_MODULES))
-    for path in sorted((ROOT / "templates/site").rglob("*.html")):
+    for path in sorted((ROOT / "templates").rglob("*.html")):
         found += _messages_in_template(path.read_text())
     # Not in the source's order, so that moving code does not change the catalogues.
     return sorted(set(found), key=_alphabetical)

@@ -138,7 +138,7 @@ def _extras_for(room: RoomSummary) -> list[tuple[Any, Decimal, bool]]:
     had = {extra.id: extra for extra in quote.extras}
     offered = []
     for extra in online_confirmation.online_extras(room.hotel):
-        tax = tax_on(catalogue, extra.kind, room.stay.arrival)
+        tax = tax_on(catalogue, extra.taxed_as, room.stay.arrival)
         priced = had.get(extra.pk) or PricedExtra(
             extra.pk, extra.name, extra.price, extra.basis, extra.kind, "", tax
         )

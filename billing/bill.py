@@ -7,6 +7,7 @@ from functools import cached_property
 
 from django.db.models import F, Prefetch
 
+from billing.advances.shares import deductions, held_on, sum_of
 from billing.bill_rows import BillRow, rows_of
 from billing.folios import Owner, folios_of, is_on_bill
 from billing.line_totals import tax_rows, total_of
@@ -28,7 +29,9 @@ class FolioStatement:
     @cached_property
     def lines(self) -> list[Line]:
         """All of them, with the corrections, in the order of posting."""
-        lines = self.folio.lines.select_related("stay__room", "user").annotate(reversed_by=F("reversal"))
+        lines = self.folio.lines.select_related("stay__room", "user", "category").annotate(
+            reversed_by=F("reversal")
+        )
         invoices = Prefetch("invoice", Invoice.objects.defer("content"))
         return list(lines.prefetch_related(invoices).order_by("id"))
 
@@ -60,6 +63,11 @@ class FolioStatement:
     def added_tax(self) -> Decimal:
         taxes = tax_rows(self.open_lines, self.currency)
         return sum((row.amount for row in taxes if not row.tax.is_included), ZERO)
+
+    @cached_property
+    def to_deduct(self) -> Decimal:
+        """The advances that an invoice for the open lines would deduct."""
+        return -sum_of(deductions(held_on(self.folio.pk), tax_rows(self.open_lines, self.currency)))
 
     @cached_property
     def still_to_come(self) -> Decimal:

@@ -7,17 +7,19 @@ from decimal import Decimal
 
 from django.db.models import Q, Sum
 
+from billing.advances.shares import Share, deductions, held_by_folio, sum_of
 from billing.models import InvoiceTax, Line, LineKind, Method, Payment
 from reservations.pricing.quote import ZERO
-from reservations.pricing.tax_rounding import Tax
+from reservations.pricing.tax_rounding import Tax, taxes_by_rate
 from resort_core.text import plain_number
 
 GUESTS = "guests"
 RECEIVABLES = "receivables"
 DEPOSITS = "deposits"
 ROUNDING = "rounding"
-# Followed by the rate.
+# Each followed by the rate.
 TAX = "tax:"
+ADVANCES = "advances:"
 _NAMES = {
     **{f"paid:{method}": str(method.label) for method in Method},
     GUESTS: "Guest ledger",
@@ -34,6 +36,8 @@ def tax_account(percent: Decimal) -> str:
 
 
 def account_name(account: str) -> str:
+    if account.startswith(ADVANCES):
+        return f"Deposits invoiced, {account.removeprefix(ADVANCES)}%"
     return _NAMES.get(account) or f"Tax payable, {account.removeprefix(TAX)}%"
 
 
@@ -41,6 +45,8 @@ def account_order(account: str) -> tuple[float, Decimal]:
     """As they are listed above, with the taxes, by rate, before the last."""
     if account in _NAMES:
         return list(_NAMES).index(account), ZERO
+    if account.startswith(ADVANCES):
+        return list(_NAMES).index(DEPOSITS) + 0.5, Decimal(account.removeprefix(ADVANCES))
     return len(_NAMES) - 1.5, Decimal(account.removeprefix(TAX))
 
 
@@ -49,8 +55,14 @@ class Position:
     revenue: dict[str, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     taxes: dict[Decimal, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
     payments: dict[str, Decimal] = field(default_factory=dict)
+    # The charges that are on invoices, and those that are on none. Advances are in neither.
     invoiced: Decimal = ZERO
     uninvoiced: Decimal = ZERO
+    # What no invoice has deducted, and the part of it that the uninvoiced charges do not need either.
+    advances: list[Share] = field(default_factory=list)
+    unused_advances: list[Share] = field(default_factory=list)
+    # Those by rate, without their tax.
+    net_advances: dict[Decimal, Decimal] = field(default_factory=dict)
 
     @property
     def paid(self) -> Decimal:
@@ -68,13 +80,16 @@ class Position:
     @property
     def accounts(self) -> dict[str, Decimal]:
         """Revenue is rounded by line and tax by invoice. What lies between is the rounding difference."""
-        rest = self.balance - self.receivable
-        net = self.invoiced + self.uninvoiced - sum(self.taxes.values())
+        unused = sum_of(self.unused_advances)
+        rest = self.balance - self.receivable + unused
+        gross = self.invoiced + self.uninvoiced + unused
+        net = gross - sum(self.taxes.values()) - sum(self.net_advances.values())
         return {
             **{f"paid:{method}": amount for method, amount in self.payments.items()},
             GUESTS: max(rest, ZERO),
             RECEIVABLES: self.receivable,
             DEPOSITS: min(rest, ZERO),
+            **{f"{ADVANCES}{plain_number(rate)}": -amount for rate, amount in self.net_advances.items()},
             **{f"revenue:{kind}": -amount for kind, amount in self.revenue.items()},
             **{tax_account(percent): -amount for percent, amount in self.taxes.items()},
             ROUNDING: sum(self.revenue.values(), ZERO) - net,
@@ -84,23 +99,38 @@ class Position:
 def positions(folio_ids: Collection[int], currency: str) -> dict[int, Position]:
     """Lines that are on no invoice yet count as the one invoice that they would make."""
     found = {pk: Position() for pk in folio_ids}
-    open_bases: dict[tuple[int, Tax], Decimal] = defaultdict(Decimal)
-    lines = Line.objects.filter(folio__in=folio_ids)
-    by_kind_and_tax = lines.values_list("folio", "kind", "tax_percent", "tax_included")
-    sums = by_kind_and_tax.annotate(Sum("net"), base=Sum("amount", filter=Q(invoice=None), default=0))
-    for pk, kind, percent, is_included, net, base in sums:
-        found[pk].revenue[kind] += net
-        open_bases[pk, Tax(percent, is_included)] += base
-    for (pk, tax), base in open_bases.items():
-        amount = tax.rounded_on(base, currency)
-        found[pk].taxes[tax.percent] += amount
-        found[pk].uninvoiced += tax.gross(base, amount)
     invoiced = InvoiceTax.objects.filter(invoice__folio__in=folio_ids)
     invoiced_rows = invoiced.values_list("invoice__folio", "percent", "is_included", "base", "amount")
     for pk, percent, is_included, base, amount in invoiced_rows:
         found[pk].taxes[percent] += amount
         found[pk].invoiced += Tax(percent, is_included).gross(base, amount)
+    for pk, shares in held_by_folio([pk for pk in found if found[pk].taxes]).items():
+        found[pk].advances = shares
+        found[pk].invoiced -= sum_of(shares)
+
+    open_charges: dict[int, list[tuple[Tax, Decimal]]] = defaultdict(list)
+    lines = Line.objects.filter(folio__in=folio_ids)
+    by_kind_and_tax = lines.values_list("folio", "kind", "tax_percent", "tax_included")
+    sums = by_kind_and_tax.annotate(Sum("net"), base=Sum("amount", filter=Q(invoice=None), default=0))
+    for pk, kind, percent, is_included, net, base in sums:
+        found[pk].revenue[kind] += net
+        open_charges[pk].append((Tax(percent, is_included), base))
+    for pk, position in found.items():
+        _add_next_invoice(position, open_charges[pk], currency)
+
     payments = Payment.objects.filter(folio__in=folio_ids).order_by().values_list("folio", "method")
     for pk, method, amount in payments.annotate(Sum("amount")):
         found[pk].payments[method] = amount
     return found
+
+
+def _add_next_invoice(position: Position, charges: list[tuple[Tax, Decimal]], currency: str) -> None:
+    """It will deduct advances, whose tax is booked already. So the charges that they cover add none."""
+    rows = taxes_by_rate(charges, currency)
+    position.uninvoiced = sum((row.gross for row in rows), ZERO)
+    deducted = deductions(position.advances, rows)
+    for row in taxes_by_rate([*charges, *((share.tax, share.amount) for share in deducted)], currency):
+        position.taxes[row.tax.percent] += row.amount
+    position.unused_advances = [*position.advances, *deducted]
+    for row in taxes_by_rate(((share.tax, share.amount) for share in position.unused_advances), currency):
+        position.net_advances[row.tax.percent] = row.gross - row.amount

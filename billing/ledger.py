@@ -12,7 +12,7 @@ from django.utils import timezone
 from billing.audit_events import FolioEvent
 from billing.day_a_line_counts_on import set_counted_on
 from billing.journal_accounts import Position, positions
-from billing.models import Entry, Folio, Line, Payment
+from billing.models import Entry, Folio, Line, Method, Payment
 from reservations import lock
 from reservations.models import Reservation
 from resort_core import audit
@@ -20,6 +20,9 @@ from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import User
 from resort_core.money import Money
 from resort_core.staff.roles import Right
+
+# Payments with which no money comes in.
+NEVER_RECEIVED = (Method.CARRIED_OVER, Method.WRITTEN_OFF)
 
 
 class Ledger:
@@ -29,6 +32,8 @@ class Ledger:
         self.today = hotel.business_date
         self.currency = hotel.currency
         self._touched: set[int] = set()
+        # By folio, the money that has come or gone, which its advances have yet to follow.
+        self.received: dict[int, Decimal] = defaultdict(Decimal)
         # An import says what happened in the old system, so its lines count on their own days.
         self.corrects_history = False
 
@@ -62,6 +67,8 @@ class Ledger:
             payment.posted_on = self.today
             payment.posted_at = timezone.now()
             payment.user = self.user
+            if payment.method not in NEVER_RECEIVED or payment.amount < 0:
+                self.received[payment.folio_id] += payment.amount
         self.touch(payment.folio_id for payment in payments)
         return Payment.objects.bulk_create(payments, batch_size=500)
 
@@ -96,7 +103,9 @@ class Ledger:
         for folio_id, account, amount in entries.values_list("folio", "account").annotate(Sum("amount")):
             entered[folio_id][account] = amount
         for folio_id, position in current.items():
-            for account, amount in position.accounts.items():
+            # An account that the folio has left altogether goes back to zero.
+            accounts = dict.fromkeys(entered[folio_id], Decimal(0)) | position.accounts
+            for account, amount in accounts.items():
                 if change := amount - entered[folio_id].get(account, 0):
                     yield Entry(day=self.today, folio_id=folio_id, account=account, amount=change)
 
@@ -106,4 +115,9 @@ def open_ledger(user: User | None) -> Iterator[Ledger]:
     with lock.locked_hotel() as hotel:
         ledger = Ledger(hotel, user)
         yield ledger
+        if ledger.received:
+            # Here, so that no way of paying can miss it. Issuing needs this module, hence the late import.
+            from billing.advances.follow_payments import follow_payments
+
+            follow_payments(ledger, ledger.received)
         ledger.write_journal()

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 
+from billing.advances.shares import sum_of
 from billing.journal_accounts import positions
 from billing.models import Folio, Invoice, Method, Payment
 from reservations.pricing.quote import ZERO
@@ -32,7 +33,8 @@ def left_of_payments(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
 
 def unapplied_payments(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
     """The money that the folio's invoices have not used up."""
-    used = positions([folio.pk], currency)[folio.pk].invoiced
+    position = positions([folio.pk], currency)[folio.pk]
+    used = position.invoiced + sum_of(position.advances)
     found = []
     money = left_of_payments(folio.payments.all()).items()
     # What was meant for an invoice is used first.
@@ -54,7 +56,7 @@ def owed_by_invoice(
     owed = {}
     # The other money settles the oldest, so what the folio still owes lies on the newest.
     for invoice in reversed(rows):
-        if not invoice.credits_id:
+        if not (invoice.credits_id or invoice.is_advance):
             worth = invoice.total + sum(note.total for note in rows if note.credits_id == invoice.pk)
             not_covered = max(worth - meant_for[invoice.pk], ZERO)
             owed[invoice] = min(not_covered, receivable)

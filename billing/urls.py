@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from billing.views import bill, company_accounts, invoices, lists, reports, settings, shifts
+from billing.views import advances, bill, company_accounts, invoices, lists, reports, settings, shifts
 
 urlpatterns = [
     path("billing/", lists.open_bills, name="billing"),
@@ -17,6 +17,9 @@ urlpatterns = [
     path("billing/groups/<int:pk>/", bill.bill_page, {"is_group": True}, name="group_bill"),
     path("billing/folios/<int:pk>/pro-forma.pdf", invoices.pro_forma_pdf, name="pro_forma"),
     path("billing/folios/<int:pk>/post-tonight/", bill.post_tonight_now, name="post_tonight"),
+    path("billing/folios/<int:pk>/invoice-deposit/", advances.invoice_deposit, name="invoice_deposit"),
+    path("billing/invoices/<int:pk>/credit-deposit/", advances.credit_deposit, name="credit_deposit"),
+    path("billing/payments/<int:pk>/receipt.pdf", advances.deposit_receipt, name="deposit_receipt"),
     path("billing/folios/<int:pk>/<slug:name>/", bill.folio_action, name="folio_action"),
     path("billing/payments/<int:pk>/<slug:name>/", bill.payment_action, name="payment_action"),
     path("billing/invoices/", invoices.invoice_list, name="invoices"),

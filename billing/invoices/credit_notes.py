@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.db import transaction
 
+from billing.advances.credit_notes import credit_advance
 from billing.bill_rows import BillRow, rows_of
 from billing.correction_lines import (
     Charge,
@@ -19,8 +20,8 @@ from billing.correction_lines import (
 )
 from billing.discounts import amount_off, total_off
 from billing.folios import standing_lines
+from billing.invoices.contents import taxes_left
 from billing.invoices.document import Document
-from billing.invoices.issue import taxes_left
 from billing.ledger import open_ledger
 from billing.line_totals import tax_rows, total_of
 from billing.models import Invoice, Line
@@ -67,6 +68,8 @@ def credit_invoice(
         if not ledger.may(Right.GIVE_REFUNDS):
             raise Refusal("credit_note_needs_right", "A credit note needs a manager or a bookkeeper.")
         require_reason(reason)
+        if invoice.is_advance:
+            return credit_advance(ledger, invoice, amount if total is None else total, reason)
         if line_ids is None:
             charges = creditable(invoice)
         else:

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from datetime import timedelta
 from decimal import Decimal
 
-from django.db.models import Q
+import msgspec
 from django.utils import timezone
 
+from billing.advances.shares import sum_of
 from billing.audit_events import CreditNoteIssued, InvoiceIssued
 from billing.folios import set_payer, uninvoiced_lines
-from billing.invoices.document import Document
+from billing.invoices.contents import Contents, credit_note_contents, invoice_contents
+from billing.invoices.drafts import Draft, credit_note_draft, invoice_draft
 from billing.invoices.numbers import take_number
 from billing.invoices.recipient import Buyer
-from billing.invoices.wording_and_language import credit_note_document, invoice_document
 from billing.ledger import Ledger, open_ledger
-from billing.line_totals import tax_rows, total_of
-from billing.models import BillingSettings, Folio, Invoice, InvoiceTax, Line
-from reservations.pricing.tax_rounding import Tax, TaxRow
+from billing.models import AdvanceShare, BillingSettings, Folio, Invoice, InvoiceTax, Line
 from resort_core.bulk_writes import batches
 from resort_core.models import User
 from resort_core.refusals import Refusal
@@ -35,7 +34,7 @@ def why_cannot_invoice(settings: BillingSettings) -> Refusal | None:
 def issue_invoice(
     *, folio: Folio, user: User | None, buyer: Buyer | None = None, expected_total: Decimal | None = None
 ) -> Invoice:
-    """For all that is on the folio and on no invoice yet."""
+    """For all that is on the folio and on no invoice yet, less its advances."""
     with open_ledger(user) as ledger:
         return invoice_folio(ledger, folio, buyer, expected_total)
 
@@ -43,55 +42,60 @@ def issue_invoice(
 def invoice_folio(
     ledger: Ledger, folio: Folio, buyer: Buyer | None = None, expected_total: Decimal | None = None
 ) -> Invoice:
+    """`expected_total` is that of the charges, as the folio shows it, or that of the invoice."""
     folio.refresh_from_db()
     settings = BillingSettings.current()
-    lines = list(uninvoiced_lines(folio))
-    buyer = buyer or Buyer.of(folio, settings)
-    taxes = tax_rows(lines, ledger.currency)
-    total = total_of(taxes)
+    contents = invoice_contents(folio, list(uninvoiced_lines(folio)), ledger.currency)
+    charged = contents.total - sum_of(contents.shares)
     if refusal := why_cannot_invoice(settings):
         raise refusal
-    if total <= 0:
+    if charged <= 0:
         raise Refusal("nothing_to_invoice", "There is nothing to invoice on this folio.")
-    if expected_total not in (None, total):
+    if expected_total not in (None, charged, contents.total):
         raise Refusal(
             "invoice_total_changed",
             "The folio has changed, and comes to {total}. Check it, then issue it.",
-            total=ledger.money(total),
+            total=ledger.money(charged),
         )
+    return write_invoice(ledger, folio, contents, buyer or Buyer.of(folio, settings), settings)
+
+
+def write_invoice(
+    ledger: Ledger, folio: Folio, contents: Contents, buyer: Buyer, settings: BillingSettings
+) -> Invoice:
+    """Without lines, it is an advance's."""
     if not buyer.name.strip():
         raise Refusal("invoice_needs_name", "An invoice needs the payer's name.", field="name")
     if folio.payer:
         # From now on it is theirs, even if the reservation becomes somebody else's.
         set_payer(folio, folio.payer)
-    due_on = ledger.today + timedelta(folio.company.payment_days if folio.company else 0)
-    invoice = _numbered(ledger, settings.invoice_series, folio=folio, buyer=buyer.name, due_on=due_on)
+    invoice = _numbered(ledger, settings.invoice_series, folio, buyer.name)
+    invoice.is_advance = not contents.lines
+    if folio.company and not invoice.is_advance:
+        invoice.due_on += timedelta(folio.company.payment_days)
     invoice.addressed_to = buyer._asdict()
-    document = invoice_document(folio, lines, buyer, settings, ledger.hotel, invoice)
-    return _store(ledger, invoice, document, lines, taxes)
+    return _store(ledger, invoice, contents, invoice_draft(invoice, contents, buyer, settings, ledger.hotel))
 
 
 def issue_credit_note(ledger: Ledger, invoice: Invoice, lines: Sequence[Line], reason: str) -> Invoice:
-    """For posted lines that correct the invoice's. The parties are the invoice's own."""
-    series = BillingSettings.current().credit_series
-    note = _numbered(
-        ledger, series, folio=invoice.folio, buyer=invoice.buyer, due_on=ledger.today, credits=invoice
-    )
-    taxes = tax_rows(lines, ledger.currency, taxes_left(invoice))
-    document = credit_note_document(note, invoice, lines, taxes, reason, ledger.hotel)
-    return _store(ledger, note, document, lines, taxes)
+    """For posted lines that correct the invoice's."""
+    return write_credit_note(ledger, invoice, credit_note_contents(invoice, lines, ledger.currency), reason)
 
 
-def taxes_left(invoice: Invoice) -> list[TaxRow]:
-    """The invoice's tax rows, and those of its credit notes."""
-    stored = InvoiceTax.objects.filter(Q(invoice=invoice) | Q(invoice__credits=invoice))
-    return [TaxRow(Tax(row.percent, row.is_included), row.base, row.amount) for row in stored]
+def write_credit_note(ledger: Ledger, invoice: Invoice, contents: Contents, reason: str) -> Invoice:
+    settings = BillingSettings.current()
+    note = _numbered(ledger, settings.credit_series, invoice.folio, invoice.buyer)
+    note.credits = invoice
+    note.is_advance = invoice.is_advance
+    draft = credit_note_draft(note, invoice, contents, reason, settings, ledger.hotel)
+    return _store(ledger, note, contents, draft)
 
 
-def _numbered(ledger: Ledger, series: str, *, buyer: str, **values: object) -> Invoice:
+def _numbered(ledger: Ledger, series: str, folio: Folio, buyer: str) -> Invoice:
     """Not saved yet."""
     counter = take_number(series, ledger.today.year)
     return Invoice(
+        folio=folio,
         series=series,
         year=counter.year,
         sequence=counter.last,
@@ -99,25 +103,28 @@ def _numbered(ledger: Ledger, series: str, *, buyer: str, **values: object) -> I
         buyer=buyer,
         search_name=fold(buyer),
         issued_on=ledger.today,
+        due_on=ledger.today,
         issued_at=timezone.now(),
         user=ledger.user,
-        **values,
     )
 
 
-def _store(
-    ledger: Ledger, invoice: Invoice, document: Document, lines: Sequence[Line], taxes: list[TaxRow]
-) -> Invoice:
-    invoice.total = total_of(taxes)
-    invoice.content = document.as_content()
+def _store(ledger: Ledger, invoice: Invoice, contents: Contents, draft: Draft) -> Invoice:
+    invoice.total = contents.total
+    invoice.content = draft.document.as_content()
+    invoice.particulars = msgspec.to_builtins(draft.particulars)
     invoice.save(force_insert=True)
     InvoiceTax.objects.bulk_create(
         InvoiceTax(
             invoice=invoice, percent=tax.percent, is_included=tax.is_included, base=base, amount=amount
         )
-        for tax, base, amount in taxes
+        for tax, base, amount in contents.taxes
     )
-    for batch in batches(lines, 900):
+    AdvanceShare.objects.bulk_create(
+        AdvanceShare(invoice=invoice, advance_id=advance_id or invoice.pk, percent=percent, amount=amount)
+        for advance_id, percent, amount in contents.shares
+    )
+    for batch in batches(contents.lines, 900):
         Line.objects.filter(pk__in=[line.pk for line in batch]).update(invoice=invoice)
     ledger.touch([invoice.folio_id])
     event = CreditNoteIssued if invoice.credits_id else InvoiceIssued

@@ -28,6 +28,7 @@ class InvoiceRow(msgspec.Struct, kw_only=True):
     """One row, as it is printed."""
 
     text: str
+    stay: int | None = None
     # Such as the room, its guest and their dates.
     heading: str = ""
     first_day: date

@@ -5,7 +5,8 @@ from datetime import date
 
 from django.db.models import F, Q, QuerySet, Sum
 
-from billing.models import Invoice, Line, LineKind
+from billing.line_totals import PASSED_THROUGH
+from billing.models import Invoice, Line
 from reservations.pricing.quote import ZERO
 from resort_core.money import round_money
 from resort_core.text import fold
@@ -41,7 +42,7 @@ def find_invoices(text: str, first: date | None, last: date | None) -> QuerySet[
 
 
 def register_rows(invoices: QuerySet[Invoice], currency: str) -> Iterator[list[object]]:
-    lines = Line.objects.filter(invoice__in=invoices.values("pk"), kind=LineKind.CITY_TAX)
+    lines = Line.objects.filter(PASSED_THROUGH, invoice__in=invoices.values("pk"))
     city_taxes = dict(lines.values_list("invoice").annotate(Sum("amount")))
     for row in invoices.annotate(tax=Sum("taxes__amount"), corrects=F("credits__number")).order_by("id"):
         city_tax = city_taxes.get(row.pk, ZERO)

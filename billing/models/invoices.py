@@ -63,7 +63,9 @@ class Invoice(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{'Credit note' if self.credits_id else 'Invoice'} {self.number}"
+        if self.credits_id:
+            return f"Credit note {self.number}"
+        return f"{'Deposit invoice' if self.is_advance else 'Invoice'} {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("invoice", args=[self.pk])

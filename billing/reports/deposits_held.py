@@ -5,16 +5,20 @@ from datetime import date
 from django.db.models import Min, Q, Sum
 
 from billing.folios import named_folios
-from billing.journal_accounts import DEPOSITS
+from billing.journal_accounts import ADVANCES, DEPOSITS
 from billing.models import Entry, Folio
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.table import Column, ReportTable
 from reservations.models import Stay
 from resort_core.bulk_writes import batches
+from resort_core.duties import Duty
 
 
 def deposits_held(query: ReportQuery) -> ReportTable:
-    entries = Entry.objects.filter(account=DEPOSITS, day__lte=query.last).values_list("folio")
+    is_invoiced = Q(account__startswith=ADVANCES)
+    entries = Entry.objects.filter(Q(account=DEPOSITS) | is_invoiced, day__lte=query.last).values_list(
+        "folio"
+    )
     sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
     rows = []
     links = []
@@ -23,6 +27,9 @@ def deposits_held(query: ReportQuery) -> ReportTable:
         since, amount = held[folio.pk]
         rows.append([folio.payer_name, folio.bill_name, arrival, since, amount])
         links.append(folio.get_absolute_url())
+    notes = ["Money that charges had not used up by the end of that day."]
+    if query.hotel.has(Duty.ADVANCES):
+        notes.append("A deposit with an invoice counts without its tax, as in the journal.")
     return ReportTable(
         [
             Column("Payer"),
@@ -32,7 +39,7 @@ def deposits_held(query: ReportQuery) -> ReportTable:
             Column("Held", "money"),
         ],
         rows,
-        notes=["Money that charges had not used up by the end of that day."],
+        notes=notes,
         links=dict(enumerate(links)),
     ).with_sums()
 

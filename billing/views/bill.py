@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from billing.advances.bill_deposits import BillDeposits
 from billing.bill import Bill
 from billing.deposits import can_ask_deposit, deposits_of
 from billing.folios import Owner, bill_folios, first_folio, folio_of_stay
@@ -53,6 +54,7 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
         "first": first,
         "bill": bill,
         "deposits": deposits_of(owner, request.hotel),
+        "paid_ahead": BillDeposits(bill, request.hotel),
         "can_ask_deposit": can_ask_deposit(owner, bill.stays),
         "group": group,
         "group_pays": [part.label.lower() for part in group_pays],

@@ -3,13 +3,14 @@
 from collections import Counter
 from decimal import ROUND_HALF_UP, Decimal
 from io import BytesIO
+from types import SimpleNamespace
 
 from pypdf import PdfReader
 
 from billing import charges_by_hand, payments
 from billing.folios import first_folio, standing_lines
 from billing.invoices.issue import issue_invoice
-from billing.models import Entry, Folio, Invoice, InvoiceCounter, Line, Payment
+from billing.models import AdvanceShare, Entry, Folio, Invoice, InvoiceCounter, Line, Payment
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.report_list import REPORTS
 from reservations.models import CancellationPolicy, Company, DepositPolicy, TaxRate
@@ -131,9 +132,17 @@ def reconcile(unit=Decimal("0.01")):
         lines, paid = list(folio.lines.all()), sum(payment.amount for payment in folio.payments.all())
         total, tax = _total_and_tax([line for line in lines if not line.invoice_id], unit)
         assert folio.uninvoiced == total
-        invoiced = 0
+        shares = [
+            SimpleNamespace(
+                amount=share.amount, tax_percent=share.percent, tax_included=True, invoice=share.invoice
+            )
+            for share in AdvanceShare.objects.filter(invoice__folio=folio)
+        ]
+        held = sum(share.amount for share in shares)
+        lines += shares
+        invoiced = -held
         for issued in folio.invoices.filter(credits=None):
-            own = _total_and_tax([line for line in lines if line.invoice_id == issued.pk], unit)
+            own = _total_and_tax([line for line in lines if line.invoice == issued], unit)
             assert own == (issued.total, sum(row.amount for row in issued.taxes.all()))
             family = [issued, *issued.credit_notes.all()]
             left = _total_and_tax([line for line in lines if line.invoice in family], unit)
@@ -150,9 +159,16 @@ def reconcile(unit=Decimal("0.01")):
         def under(prefix, books=books):
             return sum(amount for account, amount in books.items() if account.startswith(prefix))
 
-        assert books["guests"] + books["receivables"] + books["deposits"] == folio.balance
-        assert (under("paid:"), -under("tax:"), books["receivables"]) == (paid, tax, folio.receivable)
-        assert -under("revenue:") - books["rounding"] == invoiced + total - tax
+        # What the open charges do not use up of the advances is on accounts of its own.
+        unused = max(held - total, 0)
+        assert books["guests"] + books["receivables"] + books["deposits"] == folio.balance + unused
+        assert (under("paid:"), books["receivables"]) == (paid, folio.receivable)
+        assert -under("revenue:") - under("advances:") - under("tax:") - books["rounding"] == (
+            invoiced + total + unused
+        )
+        assert unused or not under("advances:")
+        # tests/billing/test_advances.py checks the tax while charges are using an advance up.
+        assert -under("tax:") == tax or (held and total)
         assert abs(books["rounding"]) <= unit * len(lines)
     for counter in InvoiceCounter.objects.all():
         issued = Invoice.objects.filter(series=counter.series, year=counter.year)

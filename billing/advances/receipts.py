@@ -1,0 +1,74 @@
+"""The receipt for a deposit that is not taxed when it is received, such as Italy's caparra."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+
+from django.utils import translation
+from django.utils.translation import pgettext
+
+from billing.advances.shares import NEW_ADVANCE, Share
+from billing.invoices.document import Document
+from billing.invoices.drafts import paid
+from billing.invoices.recipient import Buyer
+from billing.invoices.rows import deposit_rows
+from billing.invoices.wording_and_language import add_rows, letterhead, owner_fact, payment_name
+from billing.ledger import NEVER_RECEIVED
+from billing.models import BillingSettings, Invoice, Payment
+from billing.payment_allocation import left_of_payments
+from reservations.models import Stay
+from reservations.pricing.quote import ZERO
+from resort_core.guest_formats import invoice_amount, invoice_day, invoice_money
+from resort_core.models import Property
+
+
+def deposits_with_receipt(
+    payments: Iterable[Payment], invoices: Sequence[Invoice], stays: Sequence[Stay]
+) -> dict[Payment, Decimal]:
+    """Of a folio's payments, those that came ahead of the guests, each with what is left of it."""
+    came = min((stay.checked_in_at for stay in stays if stay.checked_in_at), default=None)
+    deposits = {}
+    for payment, left in left_of_payments(payments).items():
+        is_ahead = came is None or payment.posted_at < came
+        is_invoiced = payment.invoice_id or any(_covers(invoice, payment) for invoice in invoices)
+        if left > 0 and is_ahead and payment.method not in NEVER_RECEIVED and not is_invoiced:
+            deposits[payment] = left
+    return {} if deposits and BillingSettings.current().advances_are_taxed else deposits
+
+
+def receipt(payment: Payment, amount: Decimal, hotel: Property) -> Document:
+    """It is no tax document, so it takes no number from a series and is not stored."""
+    folio = payment.folio
+    settings = BillingSettings.current()
+    buyer = Buyer.in_profile(folio, settings)
+    currency = hotel.currency
+    with translation.override(buyer.language):
+        document = letterhead(pgettext("invoice", "Deposit receipt"), buyer, settings, hotel)
+        document.number = f"DEP-{payment.pk}"
+        document.facts = [
+            (pgettext("invoice", "Number"), document.number),
+            (pgettext("invoice", "Date"), invoice_day(payment.posted_on)),
+            owner_fact(folio),
+        ]
+        rows = deposit_rows(folio, [Share(NEW_ADVANCE, ZERO, amount)], payment.posted_on)
+        add_rows(document, list(rows), currency)
+        shown = invoice_amount(amount, currency)
+        document.taxes = [[pgettext("invoice", "No tax is charged"), "", "", shown]]
+        document.sums = [(payment_name(paid(payment, amount)), invoice_money(amount, currency), True)]
+        document.notes = [
+            pgettext("invoice", "This is not a tax invoice."),
+            pgettext("invoice", "The deposit secures the booking, and counts towards its final invoice."),
+        ]
+    if hotel.country == "IT":
+        document.notes.append(
+            "Caparra confirmatoria (art. 1385 c.c.), fuori campo IVA (art. 2 DPR 633/1972)."
+        )
+    return document
+
+
+def _covers(invoice: Invoice, payment: Payment) -> bool:
+    """An advance's invoice that followed the payment, or any other invoice that preceded it."""
+    if invoice.credits_id:
+        return False
+    if invoice.is_advance:
+        return invoice.issued_at >= payment.posted_at
+    return invoice.issued_at < payment.posted_at

@@ -1,0 +1,72 @@
+"""What a folio holds in advances, and how much of that an invoice deducts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from django.db.models import QuerySet, Sum
+
+from billing.models import AdvanceShare
+from reservations.pricing.quote import ZERO
+from reservations.pricing.tax_rounding import Tax, TaxRow
+
+# In place of its id, for the advance that is being invoiced.
+NEW_ADVANCE = 0
+
+
+class Share(NamedTuple):
+    """Of one advance, at one rate of tax."""
+
+    advance_id: int
+    percent: Decimal
+    # With the tax.
+    amount: Decimal
+
+    @property
+    def tax(self) -> Tax:
+        return Tax(self.percent, is_included=True)
+
+    def __neg__(self) -> "Share":
+        return self._replace(amount=-self.amount)
+
+
+def sum_of(shares: Iterable[Share]) -> Decimal:
+    return sum((share.amount for share in shares), ZERO)
+
+
+def shares_by_folio(rows: QuerySet[AdvanceShare]) -> dict[int, list[Share]]:
+    """Those rows added up, the oldest advance first."""
+    sums = rows.values_list("invoice__folio", "advance", "percent").annotate(Sum("amount"))
+    shares = defaultdict(list)
+    for folio_id, advance_id, percent, amount in sums.order_by("advance", "percent"):
+        if amount:
+            shares[folio_id].append(Share(advance_id, percent, amount))
+    return shares
+
+
+def held_by_folio(folio_ids: Collection[int]) -> dict[int, list[Share]]:
+    """What is invoiced as an advance, and neither deducted nor credited yet."""
+    return shares_by_folio(AdvanceShare.objects.filter(invoice__folio__in=folio_ids))
+
+
+def held_on(folio_id: int) -> list[Share]:
+    return held_by_folio([folio_id])[folio_id]
+
+
+def deductions(held: Sequence[Share], charges: Iterable[TaxRow]) -> list[Share]:
+    """Below zero, and never more than the charges come to. Each goes against its own rate first."""
+    left_by_rate: dict[Decimal, Decimal] = defaultdict(Decimal)
+    for row in charges:
+        left_by_rate[row.tax.percent] += row.gross
+    left = max(sum(left_by_rate.values(), ZERO), ZERO)
+    used = dict.fromkeys(held, ZERO)
+    for share in held:
+        used[share] = max(min(share.amount, left_by_rate[share.percent], left), ZERO)
+        left_by_rate[share.percent] -= used[share]
+        left -= used[share]
+    for share in held:
+        more = min(share.amount - used[share], left)
+        used[share] += more
+        left -= more
+    return [share._replace(amount=-amount) for share, amount in used.items() if amount]

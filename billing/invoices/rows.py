@@ -1,0 +1,124 @@
+"""The rows of an invoice, worded in the active language. The printed page and the e-invoice share them."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from django.db.models import Max, Min
+from django.utils.translation import pgettext, pgettext_lazy
+
+from billing.advances.shares import Share
+from billing.bill_rows import BillRow, rows_of
+from billing.folios import is_on_bill
+from billing.invoices.particulars import InvoiceRow, Reference
+from billing.line_totals import is_passed_through
+from billing.models import Folio, Invoice, Item, Line, LineKind
+from reservations.catalogue import catalogue_of
+from reservations.models import Stay
+from resort_core import guest_formats
+from resort_core.guest_formats import invoice_day, invoice_span
+from resort_core.models import Property
+
+# By a line's item, or by its kind if it was posted by hand.
+_CHARGE_NAMES: dict[str, object] = {
+    Item.LODGING: pgettext_lazy("invoice", "Lodging"),
+    Item.DAY_USE: pgettext_lazy("invoice", "Day use"),
+    Item.BOARD: pgettext_lazy("invoice", "Board"),
+    Item.CITY_TAX: pgettext_lazy("invoice", "City tax"),
+    Item.CANCELLATION: pgettext_lazy("invoice", "Cancellation fee"),
+    Item.NO_SHOW: pgettext_lazy("invoice", "No-show fee"),
+    Item.EARLY_DEPARTURE: pgettext_lazy("invoice", "Early-departure fee"),
+    Item.PROMOTION_ENDED: pgettext_lazy("invoice", "Promotion discount taken back"),
+    LineKind.RESTAURANT: pgettext_lazy("invoice", "Restaurant"),
+    LineKind.DRINKS: pgettext_lazy("invoice", "Drinks"),
+    LineKind.SPA: pgettext_lazy("invoice", "Spa"),
+    LineKind.OTHER: pgettext_lazy("invoice", "Other services"),
+}
+
+
+def charge_rows(lines: Sequence[Line], hotel: Property) -> Iterator[InvoiceRow]:
+    stay_ids = {line.stay_id for line in lines} - {None}
+    stays = Stay.objects.select_related("reservation__guest", "guest", "room").in_bulk(stay_ids)
+    for row in rows_of(lines):
+        line = row.first
+        yield InvoiceRow(
+            text=_description(row, hotel),
+            stay=line.stay_id,
+            heading=_heading(stays[line.stay_id]) if line.stay_id else "",
+            first_day=line.date,
+            last_day=row.last_day,
+            quantity=row.quantity,
+            amount=row.amount,
+            percent=line.tax_percent,
+            is_included=line.tax_included,
+            kind=line.kind,
+            is_passed_through=is_passed_through(line),
+        )
+
+
+def deposit_rows(folio: Folio, shares: Sequence[Share], today: date) -> Iterator[InvoiceRow]:
+    """On a deposit's own document. They are dated by the stay that it is for."""
+    stays = Stay.objects.filter(is_on_bill(folio.owner))
+    days = (stays.filter(status__in=Stay.HOLDING) or stays).aggregate(
+        first_day=Min("arrival", default=today), last_day=Max("departure", default=today)
+    )
+    text = pgettext("invoice", "Deposit for the stay")
+    for share in shares:
+        yield InvoiceRow(text=text, amount=share.amount, percent=share.percent, **days)
+
+
+def deduction_rows(shares: Sequence[Share]) -> Iterator[InvoiceRow]:
+    """On a later invoice, or on its credit note."""
+    advances = Invoice.objects.only("number", "issued_on").in_bulk({share.advance_id for share in shares})
+    for share in shares:
+        advance = advances[share.advance_id]
+        day = advance.issued_on
+        text = pgettext("invoice", "Deposit, invoice {number} of {day}")
+        yield InvoiceRow(
+            text=text.format(number=advance.number, day=invoice_day(day)),
+            heading=pgettext("invoice", "Invoiced in advance"),
+            first_day=day,
+            last_day=day,
+            amount=share.amount,
+            percent=share.percent,
+            deducts=Reference(advance.number, day),
+        )
+
+
+def _heading(stay: Stay) -> str:
+    guest = stay.guest or stay.reservation.guest
+    parts = (
+        pgettext("invoice", "Room") + f" {stay.room}" if stay.room else "",
+        guest.name if guest else "",
+        stay.reservation.reference,
+        invoice_span(stay.arrival, stay.departure),
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _description(row: BillRow, hotel: Property) -> str:
+    what = _charge_name(row.first, hotel)
+    if row.quantity:
+        return what
+    if row.is_share:
+        return pgettext("invoice", "{what} (share)").format(what=what)
+    if row.first.kind == LineKind.CITY_TAX:
+        return pgettext("invoice", "Exempt from: {what}").format(what=what)
+    return pgettext("invoice", "Discount on: {what}").format(what=what)
+
+
+def _charge_name(line: Line, hotel: Property) -> str:
+    if line.item == Item.BY_HAND:
+        name = _category_name(line.category_id, hotel) if line.category_id else _CHARGE_NAMES[line.kind]
+        detail = line.text
+    else:
+        # The name of a room type, a board or an extra, which the hotel translates itself.
+        detail = catalogue_of(hotel).translated(line.text, guest_formats.language())
+        if line.item in (Item.EXTRA, Item.BOARD) and line.text:
+            return detail
+        name = _CHARGE_NAMES[line.item]
+    return f"{name}, {detail}" if detail else str(name)
+
+
+def _category_name(category_id: int, hotel: Property) -> str:
+    catalogue = catalogue_of(hotel)
+    return catalogue.translated(catalogue.categories[category_id].name, guest_formats.language())

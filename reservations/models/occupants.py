@@ -6,6 +6,7 @@ from django.db import models
 
 from reservations.models.profiles import Guest
 from reservations.models.stays import Stay
+from reservations.models.taxes import CityTaxExemption
 from resort_core.personal_data import Holds, PersonalCharField
 
 
@@ -42,6 +43,10 @@ class Occupant(models.Model):
     own_arrival = models.DateField(null=True)
     own_departure = models.DateField(null=True)
 
+    # Why they pay no city tax, where staff have exempted them.
+    exemption = models.ForeignKey(
+        CityTaxExemption, models.PROTECT, null=True, db_index=False, related_name="+"
+    )
     # When their document's retention period ended. From then on, it is not missing.
     document_deleted_on = models.DateField(null=True)
 

@@ -72,6 +72,8 @@ class Person:
     country: str = ""
     own_arrival: date | None = None
     own_departure: date | None = None
+    # Only staff set it, so it is no `Detail`.
+    exemption_id: int | None = None
     document: Document = Document()
 
     @classmethod

@@ -36,6 +36,10 @@ class Property(models.Model):
         default=24, validators=[MinValueValidator(1), MaxValueValidator(96)]
     )
     discount_limit = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    # For how many days after the departure identity documents are kept. Without it, the country decides.
+    document_days = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(3650)]
+    )
     # Those of its country's duties that a manager has switched off.
     duties_off = models.JSONField(default=list)
     # Counts the changes to rooms and reservations, so that an open page can ask whether it is current.

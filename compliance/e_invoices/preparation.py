@@ -1,0 +1,151 @@
+"""Getting e-invoices ready: completing their parties, and numbering and storing FatturaPA files."""
+
+from collections.abc import Sequence
+
+import msgspec
+from django.db.models import QuerySet
+from django.utils import timezone
+from msgspec.structs import replace
+
+from billing.invoices.party import Party
+from billing.models import Invoice
+from compliance.e_invoices.e_invoice import EInvoice, State, e_invoice_of, e_invoices_of
+from compliance.e_invoices.file_names import fatturapa_name, take_serials
+from compliance.e_invoices.formats.fatturapa import Treatment, fatturapa_xml
+from compliance.e_invoices.formats.net_lines import Untaxed
+from compliance.e_invoices.requirements import Format, formats_of, gaps_in, seller_gaps
+from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile, FatturaPaSettings
+from reservations.lock import LockedHotel, locked_hotel
+from resort_core.bulk_writes import batches
+from resort_core.models import Property, User
+from resort_core.refusals import Refusal, Stale
+
+# So that a month's files keep no sale waiting.
+_INVOICES_A_TRANSACTION = 100
+
+
+def prepare_e_invoice(*, invoice: Invoice, user: User | None) -> EInvoice:
+    """Does what takes no entry. It is harmless to repeat, and refused if no e-invoice comes of it."""
+    with locked_hotel() as hotel:
+        _prepare(hotel, Invoice.objects.filter(pk=invoice.pk), user)
+        prepared = e_invoice_of(invoice, hotel)
+        if not prepared.states:
+            raise Refusal("no_e_invoices", "This property issues no e-invoices.")
+        if not prepared.states[0].is_ready:
+            raise cannot_be_made(prepared.states[0])
+    return prepared
+
+
+def prepare_e_invoices(*, invoices: QuerySet[Invoice], hotel: Property, user: User | None) -> None:
+    """As `prepare_e_invoice`, but those that lack something are passed over."""
+    found = e_invoices_of(invoices.defer("content"), hotel)
+    due = [each.invoice.pk for each in found if any(state.can_be_made for state in each.states)]
+    for batch in batches(due, _INVOICES_A_TRANSACTION):
+        with locked_hotel() as locked:
+            _prepare(locked, Invoice.objects.filter(pk__in=batch), user)
+
+
+def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> None:
+    """For the XML alone. The name stays: an invoice to somebody else takes a credit note."""
+    with locked_hotel() as hotel:
+        e_invoice = e_invoice_of(invoice, hotel)
+        if e_invoice.file:
+            raise Stale(
+                "fatturapa_made_meanwhile",
+                "Nothing was saved, because the file {name} was made in the meantime.",
+                name=e_invoice.file.name,
+            )
+        _enter_buyer(e_invoice, buyer, user)
+
+
+def remake_fatturapa(
+    *, file: FatturaPaFile, buyer: Party, renews_seller: bool = False, user: User | None
+) -> FatturaPaFile:
+    """In place of a file that was refused or not sent: the same number and date, under a new name.
+
+    With `renews_seller`, the hotel's details are those of today's set-up.
+    """
+    invoice = file.invoice
+    with locked_hotel() as hotel:
+        e_invoice = e_invoice_of(invoice, hotel)
+        if e_invoice.file != file:
+            raise Stale(
+                "fatturapa_replaced_meanwhile",
+                "Nothing was saved, because {name} has been made again already.",
+                name=file.name,
+            )
+        _enter_buyer(e_invoice, buyer, user)
+        if renews_seller:
+            _details(invoice, user, seller=e_invoice.seller_today).save()
+        e_invoice = e_invoice_of(invoice, hotel)
+        if gaps := gaps_in(e_invoice.particulars(Format.FATTURAPA), Format.FATTURAPA):
+            raise cannot_be_made(State(Format.FATTURAPA, is_ready=False, gaps=gaps, is_expected=True))
+        [made] = _store_files(hotel, [e_invoice], user)
+    return made
+
+
+def cannot_be_made(state: State) -> Refusal:
+    if state.can_be_made:
+        return Refusal("e_invoice_not_made", "The {format} is not made yet.", format=state.format.label)
+    return Refusal(
+        "e_invoice_lacks_details",
+        "The {format} cannot be made. {gaps}",
+        format=state.format.label,
+        gaps=str(state.gaps),
+    )
+
+
+def _enter_buyer(e_invoice: EInvoice, buyer: Party, user: User | None) -> None:
+    if not e_invoice.as_issued:
+        raise cannot_be_made(e_invoice.states[0])
+    buyer = replace(buyer, name=e_invoice.buyer.name)
+    if buyer != e_invoice.buyer:
+        _details(e_invoice.invoice, user, buyer=buyer).save()
+
+
+def _prepare(hotel: LockedHotel, invoices: QuerySet[Invoice], user: User | None) -> None:
+    EInvoiceDetails.objects.bulk_create(
+        _details(each.invoice, user, seller=each.completed_seller)
+        for each in e_invoices_of(invoices, hotel)
+        if _waits_for_seller(each)
+    )
+    if Format.FATTURAPA in formats_of(hotel):
+        due = [each for each in e_invoices_of(invoices, hotel) if each.state(Format.FATTURAPA).can_be_made]
+        _store_files(hotel, due, user)
+
+
+def _waits_for_seller(e_invoice: EInvoice) -> bool:
+    """The hotel's details were entered only after it was issued, and nothing else is lacking."""
+    formats = [state.format for state in e_invoice.states if state.can_be_made]
+    return any(seller_gaps(e_invoice.particulars(format).seller, format) for format in formats)
+
+
+def _details(invoice: Invoice, user: User | None, **parties: Party) -> EInvoiceDetails:
+    return EInvoiceDetails(invoice=invoice, at=timezone.now(), user=user, **msgspec.to_builtins(parties))
+
+
+def _store_files(
+    hotel: LockedHotel, e_invoices: Sequence[EInvoice], user: User | None
+) -> list[FatturaPaFile]:
+    treatment = _treatment(FatturaPaSettings.current())
+    files = []
+    for e_invoice, serial in zip(e_invoices, take_serials(hotel, len(e_invoices)), strict=True):
+        particulars = e_invoice.particulars(Format.FATTURAPA)
+        name = fatturapa_name(particulars.seller, serial)
+        xml = fatturapa_xml(particulars, treatment, serial).decode()
+        files.append(
+            FatturaPaFile(invoice=e_invoice.invoice, name=name, xml=xml, at=timezone.now(), user=user)
+        )
+    return FatturaPaFile.objects.bulk_create(files)
+
+
+def _treatment(settings: FatturaPaSettings) -> Treatment:
+    natures = {
+        Untaxed.CITY_TAX: settings.city_tax_nature,
+        Untaxed.DAMAGES: settings.damages_nature,
+        Untaxed.OTHER: settings.other_nature,
+    }
+    stamped = set(Untaxed) if settings.declares_stamp_duty else set()
+    if not settings.city_tax_counts_for_stamp_duty:
+        stamped.discard(Untaxed.CITY_TAX)
+    return Treatment(natures, stamped)

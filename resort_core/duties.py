@@ -8,7 +8,7 @@ class Duty(models.TextChoices):
     REGISTRATION_FORM = "registration_form", "Registration forms"
     GUEST_STATISTICS = "guest_statistics", "Guest statistics"
     ROSS1000 = "ross1000", "The statistics as a ROSS1000 file"
-    LOCAL_TAX = "local_tax", "The local tax return"
+    LOCAL_TAX = "local_tax", "The city tax return"
     FATTURAPA = "fatturapa", "FatturaPA e-invoices"
     FACTUR_X = "factur_x", "Factur-X, ZUGFeRD and XRechnung e-invoices"
     ADVANCES = "advances", "Invoices and receipts for deposits"

@@ -12,6 +12,7 @@ urlpatterns = [
     path("sign-out/", account.sign_out, name="sign_out"),
     path("account/", account.account_page, name="account"),
     path("settings/property/", property_and_staff.property_settings, name="property"),
+    path("settings/legal-duties/", property_and_staff.legal_duties, name="legal_duties"),
     path("settings/staff/", property_and_staff.staff_list, name="staff"),
     path("settings/staff/new/", property_and_staff.staff_new, name="new_staff"),
     path("settings/staff/<int:pk>/", property_and_staff.staff_edit, name="edit_staff"),

@@ -14,13 +14,15 @@ from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.setup_history import recording_setup
 from reservations.setup.changes import save_item
 from resort_core.dates import nights_between
-from resort_core.models import User
+from resort_core.models import Property, User
 
 # A room type's code and a night -> its price with breakfast, for two.
 PriceList = Callable[[str, date], int]
 _Item = TypeVar("_Item", bound=Model)
 _WEEKS_PRICED = 60
 _BOARD_PRICES = {"BB": 14, "HB": 42, "FB": 64}
+# On lodging and board, and on the rest.
+_TAX_RATES = {"IT": (10, 22), "AT": (10, 20), "DE": (7, 19)}
 _CHEAP_BELOW = 55
 
 
@@ -66,8 +68,9 @@ def _price_boards(prices: PriceList, today: date, user: User) -> None:
 
 def _add_taxes(today: date) -> None:
     since = today - timedelta(days=4 * 365)
+    reduced, standard = _TAX_RATES.get(Property.current().country, _TAX_RATES["IT"])
     for kind in models.ChargeKind:
-        percent = 10 if kind in ("lodging", "board") else 22
+        percent = reduced if kind in ("lodging", "board") else standard
         models.TaxRate.objects.create(kind=kind, percent=percent, valid_from=since)
     models.CityTax.objects.create(valid_from=since, amount=Decimal("2.50"), exempt_under=14, max_nights=7)
 

@@ -1,6 +1,7 @@
 """The forms for the property's own settings."""
 
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from babel.numbers import get_currency_name, get_territory_currencies
@@ -8,6 +9,7 @@ from django import forms
 from django.utils import timezone
 
 from resort_core.countries import country_names
+from resort_core.duties import duties_in
 from resort_core.forms.fields import optional
 from resort_core.models import Property
 
@@ -30,7 +32,8 @@ def _currencies() -> list[tuple[str, str]]:
 class NewPropertyForm(forms.ModelForm[Property]):
     time_zone = forms.ChoiceField(choices=_time_zones, widget=forms.Select({"data-guess-time-zone": True}))
     country = forms.ChoiceField(
-        choices=lambda: optional(country_names()), help_text="For its public holidays."
+        choices=lambda: optional(country_names()),
+        help_text="For its public holidays. Italy, Austria and Germany also switch on their legal duties.",
     )
     currency = forms.ChoiceField(choices=_currencies, help_text="It cannot be changed later.")
 
@@ -56,3 +59,21 @@ class PropertyForm(NewPropertyForm):
             "cut_off": "From midnight to 08:00. The night audit runs, and then the nightly job.",
             "reply_hours": "An unanswered inquiry rises in the queue as this time runs out.",
         }
+
+
+class DutiesForm(forms.Form):
+    duties = forms.MultipleChoiceField(
+        label="Switched on",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Untick what you do in another program. Its pages are hidden, and nothing is deleted.",
+    )
+
+    def __init__(self, data: Any, *, hotel: Property) -> None:
+        super().__init__(data, initial={"duties": hotel.duties})
+        self._offered = duties_in(hotel.country)
+        field: Any = self.fields["duties"]
+        field.choices = [(duty.value, duty.label) for duty in self._offered]
+
+    def switched_off(self) -> list[str]:
+        return [duty.value for duty in self._offered if duty not in self.cleaned_data["duties"]]

@@ -68,6 +68,10 @@ class Property(models.Model):
     def duties(self) -> list[Duty]:
         return [duty for duty in duties_in(self.country) if duty not in self.duties_off]
 
+    @property
+    def country_has_duties(self) -> bool:
+        return bool(duties_in(self.country))
+
     def has(self, *duties: Duty) -> bool:
         """Any of them."""
         return not set(duties).isdisjoint(self.duties)

@@ -43,7 +43,7 @@ class Right(Enum):
     GIVE_REFUNDS = "Give refunds, issue credit notes and write debts off", (_MANAGER, _BOOKS)
     RUN_NIGHT_AUDIT = "See and run the night audit", (_MANAGER, _DESK, _BOOKS)
     SEE_DOCUMENTS = "See and enter identity documents, and register guests", (_MANAGER, _DESK)
-    FILE_RETURNS = "Make the guest statistics and the local tax return", (_MANAGER, _DESK, _BOOKS)
+    FILE_RETURNS = "Make the guest statistics and the city tax return", (_MANAGER, _DESK, _BOOKS)
     KEEP_BOOKS = "Import bank statements, and export for the accountant", (_MANAGER, _BOOKS)
     SEE_MAIL = "Read the outbox", (_MANAGER, _DESK, _BOOKS)
     HANDLE_PRIVACY = "Export or erase a guest's data", (_MANAGER,)

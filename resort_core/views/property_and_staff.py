@@ -1,13 +1,13 @@
 """A manager's pages for the property's settings and its staff."""
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from resort_core import audit
 from resort_core.forms.account import NewStaffForm, StaffForm
 from resort_core.forms.fields import show_refusal
-from resort_core.forms.property import PropertyForm
+from resort_core.forms.property import DutiesForm, PropertyForm
 from resort_core.models import Property, User
 from resort_core.property_edits import save_property_settings
 from resort_core.refusals import Refusal, Stale
@@ -34,6 +34,23 @@ def property_settings(request: StaffRequest) -> HttpResponse:
         "form_page.html",
         {"title": "Property", "form": form, "version": audit.version(request.hotel)},
     )
+
+
+@needs(Right.MANAGE_PROPERTY)
+def legal_duties(request: StaffRequest) -> HttpResponse:
+    hotel = Property.current()
+    if not hotel.country_has_duties:
+        raise Http404
+    form = DutiesForm(request.POST or None, hotel=hotel)
+    if form.is_valid():
+        hotel.duties_off = form.switched_off()
+        try:
+            save_property_settings(hotel, changed=["duties_off"], user=request.user, seen=seen_in(request))
+        except Stale as stale:
+            return reload_stale_form(request, stale)
+        messages.success(request, "The legal duties are saved.")
+        return redirect("legal_duties")
+    return render(request, "core/legal_duties.html", {"form": form, "version": audit.version(hotel)})
 
 
 @needs(Right.MANAGE_PROPERTY)

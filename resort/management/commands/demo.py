@@ -35,6 +35,9 @@ class Command(ResortCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=whole_number(0, 65535), default=8000, help="default: 8000")
+        parser.add_argument(
+            "--country", type=str.upper, choices=["IT", "AT", "DE"], help="whose law applies; default: IT"
+        )
         parser.add_argument("--history", type=Path, metavar="FILE", help="reservations to replay")
         parser.add_argument(
             "--rooms", type=whole_number(1, MAX_ROOMS), help="default: the history's fullest night"
@@ -90,6 +93,7 @@ def _scene(given: dict[str, Any], progress: Progress) -> Scene:
     else:
         progress("Simulating three years", 0)
         scene = simulate(hotel)
+    hotel.country = given["country"] or hotel.country
     if given["inquiries"]:
         inquiries = read_file(given["inquiries"], INQUIRY_LAYOUTS, options, surroundings, progress).rows
         label = f"{scene.label} The inquiries come from a file, with a shift of their own."

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from billing.audit_events import PostedUpToTonight
+from billing.city_tax_postings import keep_count, note_count, post_city_tax_again
 from billing.fees_taken_back import FEE_ITEMS, fee_stands
 from billing.folios import Owner, is_on_bill
 from billing.ledger import Ledger, open_ledger
@@ -18,9 +19,11 @@ from billing.routing import PART_OF, Routing
 from billing.stay_change_corrections import post_at_new_price, withdraw
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
-from reservations.pricing.city_tax import city_tax_payers
+from reservations.occupants.person import Person
+from reservations.pricing.city_tax import CityTaxCount
+from reservations.pricing.city_tax_persons import entered_people
 from reservations.pricing.package_split import with_imported_nights_taxed
-from reservations.pricing.quote import Quote
+from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import first_open_night, with_current_taxes
 from reservations.pricing.tax_rounding import Tax
@@ -59,13 +62,20 @@ def line_for(
     return Line(posting=posting, kind=kind, room_type_id=stay.taken_type_id, **priced)
 
 
+def city_tax_line(stay: Stay, night: PricedNight, count: CityTaxCount) -> Line:
+    line = line_for(stay, night.date, Item.CITY_TAX, LineKind.CITY_TAX, night.city_tax, night.city_tax_vat)
+    note_count(line.posting, count)
+    return line
+
+
 def promised_lines(stays: Sequence[Stay], hotel: Property) -> dict[Stay, list[Line]]:
     """Each stay's whole price, night by night."""
     nights = defaultdict(list)
     for batch in batches(stays, 900):
         for night in Night.objects.filter(stay__in=batch, released_on=None).order_by("date"):
             nights[night.stay_id].append(night)
-    return {stay: list(_promised(stay, nights[stay.pk], hotel)) for stay in stays}
+    people = entered_people(stays, hotel)
+    return {stay: list(_promised(stay, nights[stay.pk], people[stay.pk], hotel)) for stay in stays}
 
 
 def lines_to_come(stays: Iterable[Stay], hotel: Property) -> list[Line]:
@@ -124,7 +134,11 @@ def post_stays(
         key for key in outdated if key in promised and min(posted[key].amount, promised[key].amount) > 0
     }
     for key in repriced:
-        post_at_new_price(ledger, promised[key], posted[key], taken_back[posted[key].pk])
+        post_again = post_city_tax_again if key.item == Item.CITY_TAX else post_at_new_price
+        post_again(ledger, promised[key], posted[key], taken_back[posted[key].pk])
+    for key in (posted.keys() & promised.keys()) - outdated:
+        if not is_settled(key):
+            keep_count(posted[key], promised[key])
     standing = (posted.keys() - outdated) | repriced
     missing = [key for key in promised if key not in standing and not is_settled(key)]
     return post_promised(ledger, [promised[key] for key in missing if is_due(key)])
@@ -152,13 +166,15 @@ def post_promised(ledger: Ledger, lines: list[Line]) -> list[Line]:
     return ledger.post(_routed(lines, routing))
 
 
-def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line]:
+def _promised(stay: Stay, nights: list[Night], people: list[Person], hotel: Property) -> Iterator[Line]:
     catalogue = catalogue_of(hotel)
     stay_request = StayRequest.of(stay)
     types = {night.date: night.room_type_id for night in nights}
-    quote = with_imported_nights_taxed(Quote.of(stay, nights, hotel.currency), stay_request, catalogue)
+    quote = Quote.of(stay, nights, hotel.currency)
+    quote = with_imported_nights_taxed(quote, stay_request, catalogue, people)
     # A change of tax may still be on its way through the booked stays.
-    quote = with_current_taxes(quote, stay_request, catalogue, first_open_night(stay, hotel.business_date))
+    since = first_open_night(stay, hotel.business_date)
+    quote = with_current_taxes(quote, stay_request, catalogue, since, people)
     for night in quote.nights:
         day = night.date
         item = Item.DAY_USE if quote.is_day_use else Item.LODGING
@@ -166,14 +182,16 @@ def _promised(stay: Stay, nights: list[Night], hotel: Property) -> Iterator[Line
         lodging = line_for(stay, day, item, LineKind.LODGING, price, night.lodging_tax, guests=stay.guests)
         lodging.room_type_id = types.get(day, stay.taken_type_id)
         lodging.text = catalogue.types[lodging.room_type_id].name
+        count = CityTaxCount.of(catalogue, stay_request, day, people)
+        if not quote.is_day_use:
+            note_count(lodging.posting, count)
         yield lodging
         if night.board_price:
             board = line_for(stay, day, Item.BOARD, LineKind.BOARD, night.board_price, night.board_tax)
             board.text = catalogue.board_name(stay.board)
             yield board
         if night.city_tax:
-            payers = city_tax_payers(catalogue, stay_request, day)
-            yield line_for(stay, day, Item.CITY_TAX, LineKind.CITY_TAX, night.city_tax, Tax(), guests=payers)
+            yield city_tax_line(stay, night, count)
     for extra in quote.extras:
         for day, quantity in quote.quantities(extra).items():
             price = extra.price * quantity

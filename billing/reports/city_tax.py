@@ -28,8 +28,9 @@ def city_tax(query: ReportQuery) -> ReportTable:
             sums = periods[query.period_of(day)]
             sums.guests += measures["guests"]
             sums.taxed += measures["taxed"]
+    # The net is what the town gets, also where the tax is part of the taxed price.
     lines = Line.objects.filter(counted_on__range=query.days, kind=LineKind.CITY_TAX)
-    for day, amount in lines.values_list("counted_on").annotate(Sum("amount")):
+    for day, amount in lines.values_list("counted_on").annotate(Sum("net")):
         periods[query.period_of(day)].amount += amount
     return ReportTable(
         [

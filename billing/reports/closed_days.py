@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, Sum
 
 from billing.models import Item, Line, Posting, Statistic
+from billing.reports.city_tax_rows import billed_city_tax
 from billing.reports.guest_origin import origin_of
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.sold_nights_and_room_revenue import ROOM_REVENUE
 from reservations.models import Night, Stay
+from reservations.pricing.city_tax import CityTaxCount
 from resort_core.bulk_writes import batches
 from resort_core.models import Property
 
@@ -43,9 +45,19 @@ def statistics(query: ReportQuery, field: str) -> Iterator[tuple[Any, dict[str, 
     closed = Statistic.objects.filter(day__range=query.days).values_list(field)
     for key, *sums in closed.annotate(*(Sum(name) for name in _MEASURES)):
         yield key, dict(zip(_MEASURES, sums, strict=True))
-    for row in unrecorded_statistics(query.hotel, through=query.last):
-        if row.day >= query.first:
-            yield getattr(row, field), {name: getattr(row, name) for name in _MEASURES}
+    for row in _open_day(query):
+        yield getattr(row, field), {name: getattr(row, name) for name in _MEASURES}
+
+
+def statistics_by_night(query: ReportQuery, *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Those fields of each of the period's rows. A stay's night can come more than once."""
+    yield from Statistic.objects.filter(day__range=query.days).values_list(*fields).iterator()
+    for row in _open_day(query):
+        yield tuple(getattr(row, name) for name in fields)
+
+
+def _open_day(query: ReportQuery) -> list[Statistic]:
+    return [row for row in unrecorded_statistics(query.hotel, through=query.last) if row.day >= query.first]
 
 
 def record_statistics(hotel: Property) -> None:
@@ -83,7 +95,8 @@ def unrecorded_statistics(hotel: Property, *, through: date) -> list[Statistic]:
             night=stay_night.night,
             room_type_id=stay_night.room_type_id,
             **stay_night.origin._asdict(),
-            **measures,
+            **{name: measures[name] for name in _MEASURES},
+            city_tax_rows={row: count for row, count in measures.items() if count and row not in _MEASURES},
         )
         for (day, stay_night), measures in changes.items()
         if day <= through and any(measures.values())
@@ -109,38 +122,40 @@ def _differences(
     """The counts as they stand, less their record. Recorded revenue follows a changed origin."""
     yield from _counts(stay_ids, origins)
     recorded = Statistic.objects.filter(stay__in=stay_ids)
-    for row in recorded.values("stay", "night", "room_type", *_Origin._fields, *_MEASURES):
+    for row in recorded.values("stay", "night", "room_type", "city_tax_rows", *_Origin._fields, *_MEASURES):
         origin = _Origin(*(row[name] for name in _Origin._fields))
         stay_night = _StayNight(row["stay"], row["night"], row["room_type"], origin)
-        yield stay_night, {name: -row[name] for name in _MEASURES}
+        measures = {name: row[name] for name in _MEASURES} | (row["city_tax_rows"] or {})
+        yield stay_night, {name: -value for name, value in measures.items()}
         yield stay_night._replace(origin=origins[row["stay"]]), {"room_revenue": row["room_revenue"]}
 
 
 def _counts(
     stay_ids: Sequence[int], origins: dict[int | None, _Origin]
 ) -> Iterator[tuple[_StayNight, dict[str, int]]]:
-    postings = Posting.objects.filter(stay__in=stay_ids, is_withdrawn=False)
-    # An exemption is an amount off the tax, and stands for that share of those who would pay it.
-    city_taxes = postings.filter(item=Item.CITY_TAX).annotate(left=Sum("lines__amount")).filter(left__gt=0)
-    tax_rows = city_taxes.values_list("stay", "date", "guests", "left", "amount")
-    taxed = {
-        (stay_id, night): round(payers * left / whole) for stay_id, night, payers, left, whole in tax_rows
-    }
+    """The measures, and beside them the guests by their row in the city tax return."""
+    city_taxes = billed_city_tax(stay_ids)
     nights = Night.objects.filter(stay__in=stay_ids, released_on=None)
     types = {(stay_id, night): pk for stay_id, night, pk in nights.values_list("stay", "date", "room_type")}
 
     arrived: Counter[int] = Counter()
-    lodging = postings.filter(item=Item.LODGING).order_by("date")
-    lodging_rows = lodging.values_list("stay", "date", "guests", "amount", "stay__is_complimentary")
-    for stay_id, night, guests, amount, is_complimentary in lodging_rows:
+    lodging = Posting.objects.filter(stay__in=stay_ids, item=Item.LODGING, is_withdrawn=False).order_by(
+        "date"
+    )
+    lodging_rows = lodging.values_list(
+        "stay", "date", "guests", "amount", "stay__is_complimentary", "city_tax_count"
+    )
+    for stay_id, night, guests, amount, is_complimentary, count in lodging_rows:
         is_free = is_complimentary and not amount
         # Somebody who joins the party later arrives on that day.
         arrivals = max(guests - arrived[stay_id], 0)
         arrived[stay_id] += arrivals
+        city_tax = city_taxes[stay_id, night]
         counts = {
             "complimentary" if is_free else "sold": 1,
             "arrivals": arrivals,
             "guests": guests,
-            "taxed": taxed.get((stay_id, night), 0),
+            "taxed": city_tax.taxed,
+            **city_tax.rows(CityTaxCount.read(count) if count else None),
         }
         yield _StayNight(stay_id, night, types.get((stay_id, night)), origins[stay_id]), counts

@@ -17,7 +17,7 @@ from reservations.child_ages import UNKNOWN_AGE
 from reservations.models import ChargeKind, Night
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.package_split import listed_board_price
-from reservations.pricing.quote import ZERO
+from reservations.pricing.quote import ZERO, NightTaxes
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import tax_on
 from reservations.pricing.tax_rounding import Tax
@@ -82,7 +82,7 @@ def unposted_sales(hotel: Property, where: Q, group: Expression | F) -> Iterator
         Count("pk")
     ).iterator():
         if taxes:
-            lodging_tax, board_tax = msgspec.convert(taxes, tuple[Tax, Tax])
+            lodging_tax, board_tax, _ = msgspec.convert(taxes, NightTaxes)
         else:
             lodging_tax = rate_on(day, ChargeKind.LODGING)
             board_tax = rate_on(day, ChargeKind.BOARD)

@@ -85,6 +85,19 @@ class StayTaxesChanged(AuditEvent):
         return Phrase("The taxes changed for {dates}. Total {before} → {after}.", **values)
 
 
+class CityTaxRecounted(AuditEvent):
+    """The people in the room have other ages, dates or exemptions."""
+
+    dates: Span
+    difference: Money
+
+    def phrase(self) -> Phrase:
+        amount = Money(abs(self.difference.amount), self.difference.currency)
+        if self.difference.amount < 0:
+            return Phrase("The city tax for {dates} is {amount} less.", dates=self.dates, amount=amount)
+        return Phrase("The city tax for {dates} is {amount} more.", dates=self.dates, amount=amount)
+
+
 class OptionConfirmed(AuditEvent):
     dates: Span
     wording = "Option confirmed for {dates}"

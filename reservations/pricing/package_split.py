@@ -1,13 +1,15 @@
 """A package is split into lodging and board, each with its own tax, for priced and imported nights."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind
+from reservations.occupants.person import Person
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.child_and_per_person_prices import guest_shares
-from reservations.pricing.city_tax import city_tax
+from reservations.pricing.city_tax import with_city_tax
 from reservations.pricing.quote import ZERO, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import tax_on
@@ -26,21 +28,20 @@ def listed_board_price(conditions: Conditions, stay_request: StayRequest, curren
     return round_money(per_adult * sum(guest_shares(stay_request, conditions.bands)), currency)
 
 
-def with_imported_nights_taxed(quote: Quote, stay_request: StayRequest, catalogue: Catalogue) -> Quote:
+def with_imported_nights_taxed(
+    quote: Quote, stay_request: StayRequest, catalogue: Catalogue, people: Sequence[Person] = ()
+) -> Quote:
     """An imported price is read like the property's own: by its boards, tax rates and city tax."""
     if all(night.has_taxes for night in quote.nights):
         return quote
     board_price = listed_board_price(Conditions.of(None, catalogue), stay_request, quote.currency)
 
     def taxed(night: PricedNight) -> PricedNight:
-        board = max(min(board_price, night.price), ZERO)
-        tax = tax_on(catalogue, ChargeKind.LODGING, night.date)
-        net_lodging = max(tax.net(night.price - board), ZERO)
-        return night._replace(
-            board_price=board,
-            city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, quote.currency),
-            lodging_tax=tax,
+        night = night._replace(
+            board_price=max(min(board_price, night.price), ZERO),
+            lodging_tax=tax_on(catalogue, ChargeKind.LODGING, night.date),
             board_tax=tax_on(catalogue, ChargeKind.BOARD, night.date),
         )
+        return with_city_tax(night, stay_request, catalogue, quote.currency, people)
 
     return replace(quote, nights=[night if night.has_taxes else taxed(night) for night in quote.nights])

@@ -8,7 +8,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.child_and_per_person_prices import guest_shares, price_for_party
-from reservations.pricing.city_tax import city_tax
+from reservations.pricing.city_tax import with_city_tax
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.group_price import group_room_price
 from reservations.pricing.package_split import board_share
@@ -92,9 +92,8 @@ class Pricer:
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)
         lodging_tax, board_tax = self._night_taxes(stay_request, conditions, day, earlier)
-        net_lodging = lodging_tax.net(price - board_price)
-        city_tax_due = city_tax(self._catalogue, stay_request, day, net_lodging, self._currency)
-        return PricedNight(day, rate, price, board_price, city_tax_due, lodging_tax, board_tax)
+        night = PricedNight(day, rate, price, board_price, ZERO, lodging_tax, board_tax)
+        return with_city_tax(night, stay_request, self._catalogue, self._currency)
 
     def _night_taxes(
         self, stay_request: StayRequest, conditions: Conditions, day: date, earlier: PricedNight | None

@@ -26,11 +26,14 @@ class PricedNight(NamedTuple):
     rate: Decimal | None
     price: Decimal
     board_price: Decimal = ZERO
+    # As it is charged: with its VAT, if it bears one and the lodging's is included.
     city_tax: Decimal = ZERO
     lodging_tax: Tax = Tax()
     board_tax: Tax = Tax()
     # False for an imported price, whose taxes are worked out when it is billed.
     has_taxes: bool = True
+    # Whether the city tax is part of the taxed price. Otherwise it is passed through.
+    is_city_tax_taxed: bool = False
 
     @classmethod
     def of(cls, night: Night) -> "PricedNight":
@@ -40,15 +43,19 @@ class PricedNight(NamedTuple):
     def taxed(self, stored_taxes: Any) -> "PricedNight":
         if not stored_taxes:
             return self._replace(has_taxes=False)
-        lodging_tax, board_tax = msgspec.convert(stored_taxes, _NightTaxes)
-        return self._replace(lodging_tax=lodging_tax, board_tax=board_tax)
+        return self._replace(**msgspec.convert(stored_taxes, NightTaxes)._asdict())
 
     @property
     def stored_taxes(self) -> Any:
         """As `Night.taxes` holds them."""
         if not self.has_taxes:
             return None
-        return msgspec.to_builtins(_NightTaxes(self.lodging_tax, self.board_tax))
+        taxes = NightTaxes(self.lodging_tax, self.board_tax, self.is_city_tax_taxed)
+        return msgspec.to_builtins(taxes if self.is_city_tax_taxed else taxes[:2])
+
+    @property
+    def city_tax_vat(self) -> Tax:
+        return self.lodging_tax if self.is_city_tax_taxed else Tax()
 
     @property
     def lodging_price(self) -> Decimal:
@@ -60,9 +67,12 @@ class PricedNight(NamedTuple):
         return self.lodging_tax.exact_gross(self.lodging_price) + self.board_tax.exact_gross(self.board_price)
 
 
-class _NightTaxes(NamedTuple):
-    lodging: Tax
-    board: Tax
+class NightTaxes(NamedTuple):
+    """As `Night.taxes` holds them."""
+
+    lodging_tax: Tax
+    board_tax: Tax
+    is_city_tax_taxed: bool = False
 
 
 class _DayUse(NamedTuple):
@@ -147,8 +157,12 @@ class Quote:
                 by_tax[extra.tax_on(day)] += quantity
             for tax, quantity in by_tax.items():
                 lines.append(QuoteLine(extra.kind, extra.name, quantity, extra.price * quantity, tax))
-        if taxed := [night.city_tax for night in self.nights if night.city_tax]:
-            lines.append(QuoteLine("city_tax", "City tax", len(taxed), sum(taxed, ZERO)))
+        city_taxes: dict[Tax, list[Decimal]] = defaultdict(list)
+        for night in self.nights:
+            if night.city_tax:
+                city_taxes[night.city_tax_vat].append(night.city_tax)
+        for tax, parts in city_taxes.items():
+            lines.append(QuoteLine("city_tax", "City tax", len(parts), sum(parts, ZERO), tax))
         return lines
 
     @cached_property

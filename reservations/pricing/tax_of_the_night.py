@@ -1,11 +1,13 @@
 """Which taxes the set-up puts on a charge. A price is a promise, and its tax follows the law of the night."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
 from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind, Stay
-from reservations.pricing.city_tax import city_tax
+from reservations.occupants.person import Person
+from reservations.pricing.city_tax import Tariff, with_city_tax
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
@@ -20,6 +22,11 @@ def tax_on(catalogue: Catalogue, kind: str, day: date) -> Tax:
     return Tax()
 
 
+def vat_on_city_tax(catalogue: Catalogue, day: date) -> Tax:
+    """For city tax that is posted by hand."""
+    return Tariff.on(catalogue, day).vat(tax_on(catalogue, ChargeKind.LODGING, day))
+
+
 def first_open_night(stay: Stay, today: date) -> date:
     """Earlier ones were posted in closed days, and keep the taxes that they were posted with."""
     if stay.status == Stay.Status.STAYED:
@@ -28,14 +35,21 @@ def first_open_night(stay: Stay, today: date) -> date:
 
 
 def with_current_taxes(
-    quote: Quote, stay_request: StayRequest, catalogue: Catalogue, since: date = date.min
+    quote: Quote,
+    stay_request: StayRequest,
+    catalogue: Catalogue,
+    since: date = date.min,
+    people: Sequence[Person] = (),
 ) -> Quote:
     """The same prices, with the taxes that the set-up has for each night from `since` on.
 
     Whether a price includes its tax is part of what the guest was promised, so that stays.
+    `people` are those of the stay who have been entered, whom the city tax goes by.
     """
     nights = [
-        night_under_the_law(night, stay_request, catalogue, quote.currency) if night.date >= since else night
+        night_under_the_law(night, stay_request, catalogue, quote.currency, people)
+        if night.date >= since
+        else night
         for night in quote.nights
     ]
     days = [night.date for night in nights]
@@ -44,17 +58,19 @@ def with_current_taxes(
 
 
 def night_under_the_law(
-    night: PricedNight, stay_request: StayRequest, catalogue: Catalogue, currency: str
+    night: PricedNight,
+    stay_request: StayRequest,
+    catalogue: Catalogue,
+    currency: str,
+    people: Sequence[Person] = (),
 ) -> PricedNight:
     if not night.has_taxes:
         return night
-    lodging_tax = _at_the_days_rate(night.lodging_tax, catalogue, ChargeKind.LODGING, night.date)
-    net_lodging = lodging_tax.net(night.lodging_price)
-    return night._replace(
-        lodging_tax=lodging_tax,
+    night = night._replace(
+        lodging_tax=_at_the_days_rate(night.lodging_tax, catalogue, ChargeKind.LODGING, night.date),
         board_tax=_at_the_days_rate(night.board_tax, catalogue, ChargeKind.BOARD, night.date),
-        city_tax=city_tax(catalogue, stay_request, night.date, net_lodging, currency),
     )
+    return with_city_tax(night, stay_request, catalogue, currency, people)
 
 
 def extra_under_the_law(

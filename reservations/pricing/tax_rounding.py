@@ -34,6 +34,10 @@ class Tax(NamedTuple):
     def rounded_on(self, amount: Decimal, currency: str) -> Decimal:
         return round_money(self.on(amount), currency)
 
+    def charged_for(self, net: Decimal, currency: str) -> Decimal:
+        """The amount whose `rounded_net` is that."""
+        return round_money(net * (100 + self.percent) / 100, currency) if self.is_included else net
+
     def rounded_net(self, amount: Decimal, currency: str) -> Decimal:
         """What is left after the rounded tax, so that the two always add up."""
         return amount - self.rounded_on(amount, currency) if self.is_included else amount

@@ -9,6 +9,7 @@ from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
 from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
+from reservations.pricing.city_tax_persons import entered_people
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.pricer import Pricer
@@ -97,7 +98,8 @@ class Quoter:
         if before.has_arrived and old.arrival < today:
             quote = replace(quote, extras=_extras_from(today, quote.extras, before.quote))
         # A night that keeps its price can still move over the city tax's cap.
-        return with_current_taxes(quote, stay_request, self._catalogue, first_open)
+        people = entered_people([before.stay], self.hotel)[before.stay.pk]
+        return with_current_taxes(quote, stay_request, self._catalogue, first_open, people)
 
     def _todays(self, plan_id: int | None) -> Conditions:
         if plan_id not in self._todays_by_plan:

@@ -15,6 +15,7 @@ from reservations.catalogue import Catalogue, catalogue_of
 from reservations.lock_turns import stay_batches
 from reservations.models import CityTax, Night, Stay, TaxRate
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.city_tax_persons import entered_people
 from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import ZERO, Quote, QuoteLine
 from reservations.pricing.stay_request import StayRequest
@@ -47,11 +48,14 @@ def reach_of(rule: TaxRule, hotel: Property, *, is_deleted: bool = False) -> Rea
     difference = ZERO
     tonight = []
     for ids in booked_batches():
-        for booked in _as_booked(booked_stays(ids, is_online_hold=False), hotel):
+        stays = booked_stays(ids, is_online_hold=False)
+        entered = entered_people(stays, hotel)
+        for booked in _as_booked(stays, hotel):
+            people = entered[booked.stay.pk]
             since = first_open_night(booked.stay, hotel.business_date)
-            old = with_imported_nights_taxed(booked.quote, booked.stay_request, present)
-            new = with_imported_nights_taxed(booked.quote, booked.stay_request, coming)
-            new = with_current_taxes(new, booked.stay_request, coming, since)
+            old = with_imported_nights_taxed(booked.quote, booked.stay_request, present, people)
+            new = with_imported_nights_taxed(booked.quote, booked.stay_request, coming, people)
+            new = with_current_taxes(new, booked.stay_request, coming, since, people)
             # An imported price is read by the new rule throughout, but its closed nights stand too.
             closed = [night for night in old.nights if night.date < since]
             still_open = [night for night in new.nights if night.date >= since]
@@ -78,20 +82,37 @@ def update_taxes(
 ) -> None:
     """Under the lock. Nights that were closed before `changed_on`, by default today, stay as they are."""
     catalogue = catalogue_of(hotel)
-    rows = []
+    entered = entered_people(stays, hotel)
+    changed = []
     for booked in _as_booked(stays, hotel):
         since = first_open_night(booked.stay, changed_on or hotel.business_date)
-        quote = with_current_taxes(booked.quote, booked.stay_request, catalogue, since)
-        if quote == booked.quote:
-            continue
+        quote = with_current_taxes(
+            booked.quote, booked.stay_request, catalogue, since, entered[booked.stay.pk]
+        )
+        if quote != booked.quote:
+            changed.append((booked, quote))
+    save_taxes(changed)
+    for booked, quote in changed:
+        # A rate for a kind of charge that the stay does not have is no news.
+        if quote.lines != booked.quote.lines:
+            before = Money(booked.quote.total, quote.currency)
+            after = Money(quote.total, quote.currency)
+            event = StayTaxesChanged(booked.stay.dates, before, after)
+            log(booked.stay.reservation, event, user=user, by_hand=False)
+
+
+def save_taxes(changed: Sequence[tuple[StayAsBooked, Quote]]) -> None:
+    """Each quote has its stay's prices, with other taxes."""
+    rows = []
+    for booked, quote in changed:
         priced = {night.date: night for night in quote.nights}
         for night in booked.nights:
             rows.append((priced[night.date].city_tax, priced[night.date].stored_taxes, night.pk))
-        _update_stay(booked, quote, user)
+        _update_stay(booked, quote)
     update_rows(Night, ["city_tax", "taxes"], rows)
 
 
-def _update_stay(booked: StayAsBooked, quote: Quote, user: User | None) -> None:
+def _update_stay(booked: StayAsBooked, quote: Quote) -> None:
     stay = booked.stay
     if quote.extras or quote.is_day_use:
         stay.extras = msgspec.to_builtins(quote.extras)
@@ -103,11 +124,6 @@ def _update_stay(booked: StayAsBooked, quote: Quote, user: User | None) -> None:
     if added and terms.deposit_due and not stay.is_online_hold:
         stay.terms = msgspec.to_builtins(terms.with_later_taxes(added))
         stay.save(update_fields=["terms"])
-    # A rate for a kind of charge that the stay does not have is no news.
-    if quote.lines != booked.quote.lines:
-        before = Money(booked.quote.total, quote.currency)
-        after = Money(quote.total, quote.currency)
-        log(stay.reservation, StayTaxesChanged(stay.dates, before, after), user=user, by_hand=False)
 
 
 def _as_booked(stays: Sequence[Stay], hotel: Property) -> Iterator[StayAsBooked]:

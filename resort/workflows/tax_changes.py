@@ -15,8 +15,9 @@ from billing.night_postings import post_stays
 from inquiries.models import Offer
 from inquiries.offers.open_offers import open_offers
 from reservations import lock
+from reservations.city_tax_exemptions import add_usual_reasons
 from reservations.lock_turns import in_turns
-from reservations.models import Stay, TaxChange
+from reservations.models import CityTax, Stay, TaxChange
 from reservations.pricing.quote import totals_of
 from reservations.sales.price_promises import PricePromise
 from reservations.sales.tax_updates import Reach, TaxRule, booked_batches, booked_stays, update_taxes
@@ -37,6 +38,8 @@ def save_tax(rule: TaxRule, *, changed: Collection[str], user: User, seen: int |
     """Call `apply_tax_change` afterwards, outside any transaction."""
     with lock.locked_hotel() as hotel:
         save_item(rule, changed=changed, user=user, seen=seen)
+        if isinstance(rule, CityTax):
+            add_usual_reasons()
         return TaxChange.objects.create(business_date=hotel.business_date, at=timezone.now(), user=user)
 
 

@@ -25,7 +25,7 @@ _MODELS: dict[str, type[TaxRule]] = {"taxes": TaxRate, "city-tax": CityTax}
 
 @needs(Right.MANAGE_PROPERTY)
 def tax_page(request: StaffRequest, slug: str, pk: str | None = None) -> HttpResponse:
-    section = SECTIONS[slug]
+    section = SECTIONS[slug].as_of(request.hotel)
     rule = _MODELS[slug].objects.filter(pk=pk).first() if pk else _MODELS[slug]()
     if rule is None:
         raise Http404

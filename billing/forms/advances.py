@@ -1,31 +1,33 @@
 """Invoicing a deposit by hand, and crediting its invoice."""
 
+from functools import partial
+
 from billing.advances.credit_notes import left_of_advance
 from billing.advances.invoices import invoiceable, issue_advance_invoice
 from billing.advances.shares import sum_of
 from billing.bill import statement_of
-from billing.forms.base import FolioForm
-from billing.forms.invoices import OfInvoiceForm
+from billing.forms.invoices import AddressedForm, OfInvoiceForm
 from billing.invoices.credit_notes import credit_invoice
 from billing.models import Invoice
 from resort_core.forms.fields import AmountField, LineField
 
 
-class AdvanceForm(FolioForm):
+class AdvanceForm(AddressedForm):
     title = "Invoice the deposit"
-    button = "Issue the invoice"
     about = "Its tax falls due now, and the final invoice deducts it. It cannot be changed afterwards."
 
     amount = AmountField(min_value=0, help_text="With tax. It is shared among the rates of the stay.")
 
+    field_order = ["amount"]
+    groups = {"": ["amount"], "Recipient": AddressedForm.groups[""]}
+
     def prepare(self) -> None:
+        super().prepare()
         to_come = statement_of(self.folio, self.hotel).to_come
         self.initial["amount"] = invoiceable(self.folio, to_come, self.hotel).amount
 
     def perform(self) -> tuple[str, Invoice]:
-        amount = self.cleaned_data["amount"]
-        invoice = issue_advance_invoice(folio=self.folio, amount=amount, user=self.user)
-        return f"{invoice} is issued.", invoice
+        return self.issue_with(partial(issue_advance_invoice, **self.answers("amount")))
 
 
 class CreditAdvanceForm(OfInvoiceForm):

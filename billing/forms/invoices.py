@@ -1,7 +1,8 @@
 """Issuing, crediting and mailing invoices."""
 
+from collections.abc import Callable
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -9,23 +10,28 @@ from django import forms
 from billing.bill import statement_of
 from billing.bill_rows import BillRow
 from billing.forms.base import FolioForm
+from billing.forms.recipient import RecipientFields
 from billing.invoices.credit_notes import credit_invoice, creditable_rows, preview_credit_note
 from billing.invoices.document import Document
 from billing.invoices.issue import issue_invoice, why_cannot_invoice
 from billing.invoices.mail import mail_document
 from billing.invoices.pro_forma import pro_forma
 from billing.invoices.recipient import Buyer, replaced_invoice
+from billing.invoices.recipient_details import issue_to_recipient
 from billing.models import BillingSettings, Invoice
+from reservations.parties import has_e_invoices
 from resort_core.countries import country_names
 from resort_core.dates import span
 from resort_core.forms.fields import AmountField, LineField, optional, shown_amount
 from resort_core.mail.outbox import sending_notice
 from resort_core.refusals import Refusal
+from resort_core.staff.roles import Right
 from resort_core.web.request_values import ids_in
 
 
-class InvoiceForm(FolioForm):
-    title = "Issue the invoice"
+class AddressedForm(RecipientFields, FolioForm):
+    """Issues an invoice of any kind to the recipient whom it shows."""
+
     button = "Issue the invoice"
     is_wide = True
     template = "billing/issue.html"
@@ -35,37 +41,63 @@ class InvoiceForm(FolioForm):
     address = forms.CharField(max_length=500, required=False, widget=forms.Textarea({"rows": 3}))
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=BillingSettings.Language.choices)
-    expected_total = forms.DecimalField(widget=forms.HiddenInput)
 
     def prepare(self) -> None:
         settings = BillingSettings.current()
-        statement = statement_of(self.folio, self.hotel)
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
-        buyer = Buyer.on_invoice(self.replaced) if self.replaced else Buyer.in_profile(self.folio, settings)
-        self.initial |= buyer._asdict() | {"expected_total": self.folio.uninvoiced}
+        buyer = Buyer.of(self.folio, settings) if self.replaced else Buyer.in_profile(self.folio, settings)
+        self.initial |= buyer._asdict()
+        if not has_e_invoices(self.hotel):
+            return
+        self.ask_about(buyer, self.hotel)
+        if self.folio.payer and self.user.may(Right.CHANGE_RESERVATIONS):
+            label = f"Keep these details in the profile of {self.folio.payer}"
+            self.fields["keep"] = forms.BooleanField(label=label, required=False)
+            self.show_only("business" if self.folio.company_id else "private", "keep")
+
+    def issue_with(self, issue: Callable[..., Invoice]) -> tuple[str, Invoice]:
+        if self.has_details:
+            buyer = self.buyer()._replace(language=self.cleaned_data["language"])
+        else:
+            buyer = Buyer(**self.answers("name", "address", "country", "tax_number", "language"))
+        keep = bool(self.cleaned_data.get("keep"))
+        invoice = issue_to_recipient(
+            issue=issue, folio=self.folio, buyer=buyer, keep=keep, accepted=self.accepted, user=self.user
+        )
+        kept = " The details are kept in the profile." if keep else ""
+        return f"{invoice} is issued.{kept}", invoice
+
+
+class InvoiceForm(AddressedForm):
+    title = "Issue the invoice"
+
+    expected_total = forms.DecimalField(widget=forms.HiddenInput)
+
+    def prepare(self) -> None:
+        super().prepare()
+        statement = statement_of(self.folio, self.hotel)
+        self.initial["expected_total"] = self.folio.uninvoiced
         self.rows = statement.rows
-        self.about = f"It comes to {self.money(self.folio.uninvoiced)}, and cannot be changed afterwards."
+        total = self.money(self.folio.uninvoiced - statement.to_deduct)
+        if statement.to_deduct:
+            total += f" after deducting deposits of {self.money(statement.to_deduct)}"
+        self.about = f"It comes to {total}, and cannot be changed afterwards."
         if statement.to_come:
             self.about += (
                 f" Another {self.money(statement.still_to_come)} is to come, and will need a second invoice."
             )
-        if refusal := why_cannot_invoice(settings):
+        if refusal := why_cannot_invoice(BillingSettings.current()):
             self.about = str(refusal)
 
     def perform(self) -> tuple[str, Invoice]:
-        data = self.cleaned_data
-        buyer = Buyer(**self.answers(*Buyer._fields))
         try:
-            invoice = issue_invoice(
-                folio=self.folio, buyer=buyer, expected_total=data["expected_total"], user=self.user
-            )
+            return self.issue_with(partial(issue_invoice, **self.answers("expected_total")))
         finally:
             # If the folio has changed, the page now shows the new total, and may be sent again.
             self.data = {
                 **{name: self.data.get(name) for name in self.fields},
                 "expected_total": self.initial["expected_total"],
             }
-        return f"{invoice} is issued.", invoice
 
 
 class MailProFormaForm(FolioForm):

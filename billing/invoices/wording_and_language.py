@@ -7,8 +7,9 @@ from itertools import groupby
 from django.utils.translation import pgettext, pgettext_lazy
 
 from billing.bank.payment_code import account_details, payment_code
-from billing.invoices.document import Document, lines_in, tax_number_line
+from billing.invoices.document import Document, lines_in
 from billing.invoices.particulars import InvoiceRow, Kind, Paid, Particulars
+from billing.invoices.party import seller_lines
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Folio, Method
 from reservations.pricing.quote import ZERO
@@ -32,7 +33,7 @@ def letterhead(title: str, buyer: Buyer, settings: BillingSettings, hotel: Prope
         title=title,
         language=buyer.language,
         hotel=hotel.name,
-        seller=_seller_lines(settings),
+        seller=seller_lines(settings, hotel),
         buyer=buyer.printed_lines(),
         footer=" · ".join(lines_in(settings.footer)),
     )
@@ -125,11 +126,6 @@ def _title(invoice: Particulars) -> str:
     if invoice.kind is Kind.ADVANCE:
         return pgettext("invoice", "Deposit invoice")
     return pgettext("invoice", "Invoice")
-
-
-def _seller_lines(settings: BillingSettings) -> list[str]:
-    tax_number = tax_number_line(settings.tax_number)
-    return lines_in(settings.legal_name, settings.address, tax_number, settings.email, settings.phone)
 
 
 def _add_charges(document: Document, invoice: Particulars, taxes: list[TaxRow]) -> None:

@@ -3,6 +3,8 @@
 from django.core.validators import RegexValidator
 from django.db import models
 
+from resort_core.money_field import MoneyField
+
 _SERIES = [RegexValidator(r"\A[A-Z][A-Z0-9]*\Z", "Use capital letters and digits, beginning with a letter.")]
 
 
@@ -12,10 +14,34 @@ class BillingSettings(models.Model):
         GERMAN = "de"
         ITALIAN = "it"
 
+    class TaxRegime(models.TextChoices):
+        """Those of FatturaPA that a hotel can have."""
+
+        ORDINARY = "RF01", "Ordinario (RF01)"
+        MINIMAL = "RF02", "Contribuenti minimi (RF02)"
+        FARMING = "RF04", "Agricoltura e attività connesse (RF04)"
+        FARM_HOLIDAYS = "RF12", "Agriturismo (RF12)"
+        OTHER = "RF18", "Altro (RF18)"
+        FLAT_RATE = "RF19", "Forfettario (RF19)"
+
+    class Shareholders(models.TextChoices):
+        ONE = "SU", "One (socio unico)"
+        SEVERAL = "SM", "Several"
+
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     legal_name = models.CharField(max_length=200, help_text="The business that issues the invoices.")
     tax_number = models.CharField(max_length=50, blank=True)
+    tax_code = models.CharField(max_length=50, blank=True, default="")
     address = models.TextField(max_length=500)
+    tax_regime = models.CharField(max_length=4, choices=TaxRegime, default=TaxRegime.ORDINARY)
+    rea = models.CharField(
+        "REA number", max_length=23, blank=True, default="", help_text="With its province, such as BZ-123456."
+    )
+    share_capital = MoneyField(null=True, blank=True)
+    shareholders = models.CharField(
+        max_length=2, choices=Shareholders, blank=True, default="", help_text="Only of an S.r.l. or an S.p.A."
+    )
+    is_in_liquidation = models.BooleanField("the company is in liquidation", default=False)
     email = models.EmailField("e-mail", blank=True)
     phone = models.CharField(max_length=50, blank=True)
     bank_details = models.TextField(

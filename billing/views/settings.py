@@ -11,7 +11,7 @@ from resort_core.web.page_access import StaffRequest, needs
 
 @needs(Right.MANAGE_PROPERTY)
 def invoice_settings(request: StaffRequest) -> HttpResponse:
-    form = SettingsForm(request.POST or None, year=request.hotel.business_date.year)
+    form = SettingsForm(request.POST or None, hotel=request.hotel)
 
     def save() -> None:
         save_numbering(form.instance, form.last_numbers(), form.year)

@@ -5,24 +5,48 @@ from typing import Any
 from django import forms
 
 from reservations.models import Company, Guest, Note
+from reservations.parties import has_e_invoices
+from reservations.parties.form_fields import StoredPartyFields
+from reservations.parties.person_name import check_surname
+from reservations.parties.postal_address import PARTS
 from resort_core.countries import country_names, language_names
-from resort_core.forms.fields import field_for, optional
+from resort_core.duties import Duty
+from resort_core.forms.fields import LineField, field_for, optional, show_refusal
 from resort_core.idempotency import KeyField
+from resort_core.models import Property
+from resort_core.refusals import Refusal
 
 _SHARED = ["name", "email", "phone", "country", "language"]
 
 
-class _ProfileForm(forms.ModelForm[Guest | Company]):
+class _ProfileForm(StoredPartyFields, forms.ModelForm[Guest | Company]):
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
     country = forms.ChoiceField(choices=lambda: optional(country_names()), required=False)
     language = forms.ChoiceField(choices=lambda: optional(language_names()), required=False)
     key = KeyField()
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    groups = {
+        "": ["name", "kind", "surname", "email", "phone", "language", "born_on", "consents"],
+        "Address": [*PARTS, "country"],
+        "For invoices": ["vat_number", "tax_code", "recipient_code", "pec", "reference"],
+        "Terms": ["payment_days", "commission", "commission_on_net"],
+    }
+
+    def __init__(self, *args: Any, hotel: Property, **options: Any) -> None:
         super().__init__(*args, **options)
+        if has_e_invoices(hotel):
+            self.ask_for_details(hotel)
         if self.instance.other_details:
             label = "Remove the other details that merged profiles had"
             self.fields["other_details"] = forms.BooleanField(label=label, required=False)
+
+    def ask_for_details(self, hotel: Property) -> None:
+        raise NotImplementedError
+
+    def clean(self) -> None:
+        super().clean()
+        if self.has_details:
+            self.store_details(self.cleaned_data.get("country", ""))
 
     def clean_other_details(self) -> None:
         if self.cleaned_data["other_details"]:
@@ -44,6 +68,23 @@ class GuestForm(_ProfileForm):
         fields = [*_SHARED, "born_on", "consents", "address", "notes"]
         formfield_callback = field_for
 
+    def ask_for_details(self, hotel: Property) -> None:
+        columns = []
+        if hotel.has(Duty.FATTURAPA):
+            columns = ["surname", "tax_code", "pec"]
+            self.fields["surname"] = LineField(
+                max_length=200, required=False, help_text="Only if it is not the last word of the name."
+            )
+        self.ask_for_columns(columns, hotel, self.instance.country)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.is_edited("surname"):
+            try:
+                check_surname(self.cleaned_data.get("name", ""), self.cleaned_data.get("surname", ""))
+            except Refusal as refusal:
+                show_refusal(self, refusal)
+
 
 class CompanyForm(_ProfileForm):
     class Meta:
@@ -59,6 +100,9 @@ class CompanyForm(_ProfileForm):
             "notes",
         ]
         formfield_callback = field_for
+
+    def ask_for_details(self, hotel: Property) -> None:
+        self.ask_for_columns(["tax_code", "recipient_code", "pec", "reference"], hotel, self.instance.country)
 
 
 class NoteForm(forms.ModelForm[Note]):

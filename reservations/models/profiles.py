@@ -18,6 +18,9 @@ class Profile(models.Model):
     language = models.CharField(max_length=2, blank=True)
     country = models.CharField(max_length=2, blank=True)
     address = PersonalTextField(max_length=500, blank=True, holds=Holds.CONTACT)
+    # Italy's codice fiscale, or a Steuernummer.
+    tax_code = PersonalCharField(max_length=50, blank=True, default="", holds=Holds.CONTACT)
+    pec = PersonalCharField("PEC", max_length=254, blank=True, default="", holds=Holds.CONTACT)
     notes = PersonalTextField(max_length=5000, blank=True)
     # By field, what the profiles that were merged into this one said otherwise: {"email": ["a@example.com"]}.
     other_details = PersonalJSONField(default=dict, editable=False, holds=Holds.CONTACT)
@@ -30,6 +33,8 @@ class Profile(models.Model):
 
 
 class Guest(Importable, Profile):
+    # Which part of the name that is. It counts only while the name has it.
+    surname = PersonalCharField(max_length=200, blank=True, default="", holds=Holds.CONTACT)
     born_on = models.DateField("date of birth", null=True, blank=True)
     # Whether the guest agreed to marketing; unknown until asked.
     consents = models.BooleanField(null=True, blank=True)
@@ -47,7 +52,12 @@ class Company(Profile):
         PORTAL = "portal", "Booking portal"
 
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.COMPANY)
+    # Where there are e-invoices, the forms ask for the VAT number here.
     tax_number = PersonalCharField(max_length=50, blank=True, holds=Holds.CONTACT)
+    recipient_code = PersonalCharField(max_length=7, blank=True, default="", holds=Holds.CONTACT)
+    reference = PersonalCharField(
+        "buyer reference", max_length=50, blank=True, default="", holds=Holds.CONTACT
+    )
     commission = percent_field("commission, in percent", default=0)
     commission_on_net = models.BooleanField("commission is on prices without tax", default=False)
     payment_days = models.PositiveSmallIntegerField(

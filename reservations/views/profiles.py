@@ -19,7 +19,7 @@ from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs
-from resort_core.web.request_values import id_in, page_of, text_in
+from resort_core.web.request_values import id_in, page_of, return_address, text_in
 from resort_core.web.stale_forms import reload_stale_form, seen_in
 
 _MODELS: dict[str, Any] = {"guest": Guest, "company": Company}
@@ -60,7 +60,7 @@ def profile_page(request: StaffRequest, kind: str, pk: int) -> HttpResponse:
 def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> HttpResponse:
     profile: Guest | Company = get_object_or_404(_MODELS[kind], pk=pk) if pk else _MODELS[kind]()
     title = str(profile) if pk else _NEW_TITLES[kind]
-    form = _FORMS[kind](request.POST or None, instance=profile)
+    form = _FORMS[kind](request.POST or None, instance=profile, hotel=request.hotel)
 
     def save() -> Guest | Company:
         profiles.save_profile(profile, changed=form.changed_data, user=request.user, seen=seen_in(request))
@@ -76,7 +76,7 @@ def edit_profile(request: StaffRequest, kind: str, pk: int | None = None) -> Htt
             show_refusal(form, refusal)
         else:
             if saved:
-                return redirect(saved)
+                return redirect(return_address(request, saved.get_absolute_url()))
             tell_outcome(request, None)
             listing = "guests" if kind == "guest" else "companies"
             return redirect(reverse(listing, query={"name": profile.name}))

@@ -12,17 +12,20 @@ from billing.bill import FolioStatement
 from billing.bill_rows import BillRow
 from billing.folios import first_folio, folios_of
 from billing.invoices.issue import invoice_folio
+from billing.invoices.recipient import Buyer, replaced_invoice
+from billing.invoices.recipient_details import lacking_for_e_invoice
 from billing.ledger import Ledger, open_ledger
-from billing.models import Folio, Invoice
+from billing.models import BillingSettings, Folio, Invoice
 from billing.night_postings import post_stays
 from billing.payers import move_to_company
 from billing.payments import take_payment
 from reservations.models import Company, Stay
+from reservations.parties import has_e_invoices
 from reservations.reservation_edits import editing
 from reservations.sales.check_in_out import set_departed, set_in_house_again
 from resort.workflows.audit_events import LeftOwing
 from resort.workflows.planned_change import ChangeCosts, leaving_costs
-from resort_core.models import User
+from resort_core.models import Property, User
 from resort_core.money import Money
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
@@ -37,6 +40,7 @@ class Settlement(NamedTuple):
 
     amount: Decimal
     by: str | Company
+    till_receipt: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,10 +50,17 @@ class FinalFolio:
     added_tax: Decimal
     # Its payer is leaving, and nobody who stays on is on it.
     is_closing: bool
+    # What its invoice's recipient lacks for a compulsory e-invoice, in words.
+    lacking: str = ""
 
     @property
     def must_be_settled(self) -> bool:
         return self.is_closing and _guest_owes(self.folio)
+
+    @property
+    def keeps_recipient(self) -> bool:
+        """That of a credited invoice, so that the profile does not count."""
+        return replaced_invoice(self.folio) is not None
 
     @property
     def paid(self) -> Decimal:
@@ -75,7 +86,8 @@ def preview_check_out(stay: Stay, *, waive: str = "") -> FinalBill:
             folios = []
             for folio, is_closing in _closing_by_folio(leaving).items():
                 statement = FolioStatement(folio, [], ledger.currency)
-                folios.append(FinalFolio(folio, statement.rows, statement.added_tax, is_closing))
+                lacking = _lacking_details(folio, ledger.hotel) if is_closing else ""
+                folios.append(FinalFolio(folio, statement.rows, statement.added_tax, is_closing, lacking))
         transaction.set_rollback(True)
     return FinalBill(folios, costs)
 
@@ -163,6 +175,12 @@ def _can_be_invoiced(folio: Folio) -> bool:
     return bool(folio.uninvoiced > 0 and folio.payer and folio.payer.name)
 
 
+def _lacking_details(folio: Folio, hotel: Property) -> str:
+    if not (has_e_invoices(hotel) and _can_be_invoiced(folio)):
+        return ""
+    return lacking_for_e_invoice(Buyer.of(folio, BillingSettings.current()).party(), hotel)
+
+
 def _settle(ledger: Ledger, folio: Folio, settlement: Settlement) -> None:
     if settlement.amount != folio.balance:
         raise Unsettled(
@@ -173,7 +191,13 @@ def _settle(ledger: Ledger, folio: Folio, settlement: Settlement) -> None:
     if isinstance(settlement.by, Company):
         move_to_company(folio=folio, company=settlement.by, user=ledger.user)
     else:
-        take_payment(folio=folio, method=settlement.by, amount=settlement.amount, user=ledger.user)
+        take_payment(
+            folio=folio,
+            method=settlement.by,
+            amount=settlement.amount,
+            till_receipt=settlement.till_receipt,
+            user=ledger.user,
+        )
 
 
 def _let_owe(ledger: Ledger, folio: Folio, override: str) -> None:

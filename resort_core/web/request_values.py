@@ -54,6 +54,6 @@ def text_in(request: HttpRequest, name: str) -> str:
 
 def return_address(request: HttpRequest, default: str) -> str:
     """The page on which the form was, if it names one of ours."""
-    address = request.POST.get("next", "")
+    address = request.POST.get("next") or request.GET.get("next", "")
     is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, None)
     return address if is_ours else default

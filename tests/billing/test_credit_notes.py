@@ -128,7 +128,7 @@ def test_reissue_keeps_recipient(as_role):
 
     page = client.get(address)
     offered = fields_of(page, "Issue the invoice")
-    assert Buyer(*(offered[name][0].strip() for name in Buyer._fields)) == recipient
+    assert Buyer(*(offered[name][0].strip() for name in Buyer._fields[:5])) == recipient
     assert "?profile" in page.text
     assert "1 New Street" in client.get(f"{address}?profile").text
 

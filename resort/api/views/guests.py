@@ -9,12 +9,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from reservations.models import Guest
+from reservations.parties.postal_address import split_address
+from reservations.profile_details import checked_details
 from reservations.profiles import update_profile
 from resort.api.endpoints import Records, writes
 from resort.api.fields import Code, Line, Shape, optional_line
 from resort.api.lists import Filters
 from resort_core.staff.roles import Right
 from resort_core.text import fold
+
+_PART = "A part of `address`. Change either that or its parts."
 
 
 class GuestSerializer(Shape):
@@ -25,9 +29,19 @@ class GuestSerializer(Shape):
     country = Code("country")
     language = Code("language")
     address = serializers.CharField(max_length=500, required=False, allow_blank=True)
+    street = serializers.CharField(max_length=500, required=False, allow_blank=True, help_text=_PART)
+    postcode = optional_line(12, help_text=_PART)
+    town = optional_line(100, help_text=_PART)
+    province = optional_line(2, help_text=_PART)
+    surname = optional_line(200, help_text="Which part of `name` it is, if not the last word.")
+    tax_code = optional_line(50, help_text="Italy's codice fiscale.")
+    pec = serializers.EmailField(max_length=254, required=False, allow_blank=True)
     notes = serializers.CharField(max_length=5000, required=False, allow_blank=True)
     born_on = serializers.DateField(required=False, allow_null=True)
     consents = serializers.BooleanField(required=False, allow_null=True, help_text="To marketing.")
+
+    def to_representation(self, guest: Guest) -> dict[str, Any]:
+        return super().to_representation(guest) | split_address(guest.address, guest.country).parts
 
 
 class GuestFilters(Filters):
@@ -59,5 +73,5 @@ class GuestsView(Records):
         return self.write(GuestSerializer, lambda data: self._save(self.get_object(), data))
 
     def _save(self, guest: Guest, data: dict[str, Any]) -> Guest:
-        update_profile(guest, data, user=self.user)
+        update_profile(guest, checked_details(guest, data), user=self.user)
         return guest

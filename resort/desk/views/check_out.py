@@ -10,8 +10,11 @@ from django.urls import reverse
 
 from billing.folios import partners_of
 from billing.forms.base import company_choices, company_with
-from billing.forms.payments import METHODS
-from billing.models import BillingSettings
+from billing.forms.payments import METHODS, till_receipt_field
+from billing.invoices.recipient import Buyer
+from billing.invoices.recipient_details import lacking_for_e_invoice
+from billing.models import BillingSettings, Invoice
+from billing.till_receipts import has_till
 from reservations import stay_lists
 from reservations.forms.fields import hidden_number
 from reservations.sales.check_in_out import leaving_day
@@ -44,6 +47,13 @@ class CheckOutForm(forms.Form):
         if companies:
             choices.append(("To the account of", companies))
         self.fields[f"by_{folio.pk}"] = forms.ChoiceField(label="Settle by", choices=choices, required=False)
+        if has_till(request.hotel):
+            self.fields[f"till_{folio.pk}"] = till_receipt_field()
+
+    def fields_for(self, final: FinalFolio) -> list[forms.BoundField | None]:
+        """How it is settled, and the till's receipt. None for what is not asked."""
+        names = (f"by_{final.folio.pk}", f"till_{final.folio.pk}")
+        return [self[name] if name in self.fields else None for name in names]
 
     def settlements(self) -> dict[int, Settlement]:
         """With the balance that the page showed beside each choice."""
@@ -54,7 +64,7 @@ class CheckOutForm(forms.Form):
                 balance = shown_amount(self.data.get(f"balance_{folio_id}"))
                 # A company is chosen by its id, and a method of payment by its name.
                 by = company_with(chosen) if chosen.isdecimal() else chosen
-                settlements[folio_id] = Settlement(balance, by)
+                settlements[folio_id] = Settlement(balance, by, self.cleaned_data.get(f"till_{folio_id}", ""))
         return settlements
 
 
@@ -91,6 +101,7 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         else:
             room = f", room {stay.room}" if stay.room else ""
             messages.success(request, f"{stay.title} is checked out{room}.")
+            _tell_what_is_lacking(request, invoices)
             if len(invoices) > 1:
                 return redirect("bill", stay.reservation_id)
             return redirect(invoices[0] if invoices else back)
@@ -100,9 +111,7 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         "stay": stay,
         "bill": bill,
         "form": form,
-        "folios": [
-            (final, form[f"by_{final.folio.pk}"] if final in owing else None) for final in bill.folios
-        ],
+        "folios": [(final, *form.fields_for(final)) for final in bill.folios],
         "unused": unused,
         "overstayed": max((request.hotel.business_date - stay.departure).days, 0),
         "masters": open_master_folios(stay),
@@ -110,5 +119,13 @@ def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
         "can_invoice": can_invoice and has_uninvoiced,
         "may_let_owe": must_be_settled and request.user.may(Right.OVERRIDE_RULES),
         "back": back,
+        "here": reverse("check_out", args=[pk], query={"next": back}),
     }
     return render(request, "desk/check_out.html", context)
+
+
+def _tell_what_is_lacking(request: StaffRequest, invoices: list[Invoice]) -> None:
+    """Also of a company that was chosen only as the bill was settled."""
+    for invoice in invoices:
+        if lacking := lacking_for_e_invoice(Buyer.on_invoice(invoice).party(), request.hotel):
+            messages.warning(request, f"The e-invoice for {invoice.number} needs the recipient's {lacking}.")

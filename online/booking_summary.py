@@ -17,6 +17,7 @@ from online.payment_options import Way, card_amount, takes_cards, way_without_ca
 from online.room_summary import RoomSummary
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
+from reservations.pricing.city_tax_persons import entered_people
 from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import ZERO, Totals, totals_of
 from reservations.pricing.stay_request import StayRequest
@@ -33,12 +34,16 @@ class BookingSummary:
         stays = self.reservation.stays.select_related("guest").prefetch_related(
             Prefetch("nights", Night.objects.order_by("id"))
         )
-        self.rooms = [self._summary_of(stay) for stay in stays.order_by("id")]
+        in_order = list(stays.order_by("id"))
+        # A stay that was priced here has its city tax in its nights.
+        self._people = entered_people([stay for stay in in_order if stay.batch_id], hotel)
+        self.rooms = [self._summary_of(stay) for stay in in_order]
 
     def _summary_of(self, stay: Stay) -> RoomSummary:
         """At the price that was promised, with the taxes that the law sets for its nights today."""
         promised = promised_quote(stay, list(stay.nights.all()), self.hotel.currency)
-        quote = with_imported_nights_taxed(promised, StayRequest.of(stay), catalogue_of(self.hotel))
+        people = self._people[stay.pk]
+        quote = with_imported_nights_taxed(promised, StayRequest.of(stay), catalogue_of(self.hotel), people)
         return RoomSummary(stay, quote, self.hotel)
 
     @property

@@ -5,8 +5,6 @@ from io import BytesIO
 from typing import Any
 from xml.sax.saxutils import escape
 
-import font_source_sans_pro
-from anyascii import anyascii
 from django.utils import translation
 from django.utils.text import slugify
 from django.utils.translation import pgettext
@@ -15,8 +13,6 @@ from reportlab.lib.enums import TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import (
     BaseDocTemplate,
@@ -31,10 +27,8 @@ from reportlab.platypus import (
 
 from billing.bank.printed_code import CodeDrawing
 from billing.invoices.document import Document, PrintedCode
-from resort_core.text import printable
+from resort_core.pdf_fonts import BOLD, REGULAR, load_fonts, spelt
 
-_REGULAR = "SourceSansPro"
-_BOLD = "SourceSansProSemibold"
 _INK = HexColor("#17252a")
 _MUTED = HexColor("#586a70")
 _ACCENT = HexColor("#0f766e")
@@ -43,8 +37,8 @@ _TINT = HexColor("#f1f6f5")
 _MARGIN = 20 * mm
 _WIDTH = A4[0] - 2 * _MARGIN
 
-_TEXT = ParagraphStyle("text", fontName=_REGULAR, fontSize=9.5, leading=12.5, textColor=_INK)
-_STRONG = ParagraphStyle("strong", _TEXT, fontName=_BOLD)
+_TEXT = ParagraphStyle("text", fontName=REGULAR, fontSize=9.5, leading=12.5, textColor=_INK)
+_STRONG = ParagraphStyle("strong", _TEXT, fontName=BOLD)
 _QUIET = ParagraphStyle("quiet", _TEXT, fontSize=8.5, leading=11.5, textColor=_MUTED)
 _HOTEL = ParagraphStyle("hotel", _STRONG, fontSize=19, leading=23, textColor=_ACCENT)
 _TITLE = ParagraphStyle("title", _STRONG, fontSize=16, leading=20, spaceAfter=3 * mm)
@@ -62,7 +56,7 @@ def file_name(document: Document) -> str:
 
 
 def render_pdf(document: Document) -> bytes:
-    _load_fonts()
+    load_fonts()
     pdf, pages = _render(document, pages=1)
     # Each page says how many there are, which is known only afterwards.
     return pdf if pages == 1 else _render(document, pages)[0]
@@ -84,7 +78,7 @@ def _render(document: Document, pages: int) -> tuple[bytes, int]:
         place = page_of_pages.format(page=template.page, pages=pages)
         page = f"{document.number} · {place}" if document.number else place
         canvas.setFillColor(_MUTED)
-        canvas.setFont(_REGULAR, _QUIET.fontSize)
+        canvas.setFont(REGULAR, _QUIET.fontSize)
         canvas.drawRightString(_MARGIN + _WIDTH, bottom - 6 * mm - _QUIET.fontSize, page)
 
     frame = Frame(_MARGIN, bottom, _WIDTH, A4[1] - bottom - 16 * mm, 0, 0, 0, 0)
@@ -98,7 +92,7 @@ def _render(document: Document, pages: int) -> tuple[bytes, int]:
         lang=document.language,
         # So that the same invoice is the same file each time.
         invariant=True,
-        initialFontName=_REGULAR,
+        initialFontName=REGULAR,
     )
     pdf.build(
         [*_head(document), _charges(document), Spacer(0, 6 * mm), KeepTogether(_sums_and_notes(document))]
@@ -106,20 +100,8 @@ def _render(document: Document, pages: int) -> tuple[bytes, int]:
     return file.getvalue(), pdf.page
 
 
-@cache
-def _load_fonts() -> frozenset[int]:
-    """Registers the fonts, and says which characters they have."""
-    fonts = [TTFont(name, font_source_sans_pro.font_files_ttf[name]) for name in (_REGULAR, _BOLD)]
-    for font in fonts:
-        pdfmetrics.registerFont(font)
-    return frozenset(fonts[0].face.charToGlyph) | {ord("\n")}
-
-
 def _text(text: str, style: ParagraphStyle = _TEXT) -> Paragraph:
-    """A script that the font lacks is spelt in Latin letters, and not printed as empty boxes."""
-    known = _load_fonts()
-    spelt = "".join(letter if ord(letter) in known else anyascii(letter) for letter in printable(text))
-    return Paragraph(escape(spelt).replace("\n", "<br/>"), style)
+    return Paragraph(escape(spelt(text)).replace("\n", "<br/>"), style)
 
 
 @cache
@@ -139,7 +121,7 @@ def _head(document: Document) -> list[Flowable]:
         *_FLUSH,
         ("TOPPADDING", (0, 0), (-1, -1), 1),
         ("BOTTOMPADDING", (0, 0), (-1, -1), 1),
-        ("FONT", (0, 0), (-1, -1), _REGULAR),
+        ("FONT", (0, 0), (-1, -1), REGULAR),
     ]
     head = Table(
         [
@@ -163,7 +145,7 @@ def _charges(document: Document) -> Table:
     rows = [cells(document.headings, _QUIET)]
     style: list[Any] = [
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
-        ("FONT", (0, 0), (-1, -1), _REGULAR),
+        ("FONT", (0, 0), (-1, -1), REGULAR),
         ("TOPPADDING", (0, 0), (-1, -1), 4),
         ("BOTTOMPADDING", (0, 0), (-1, -1), 5),
         ("LINEBELOW", (0, 1), (-1, -1), 0.4, _LINE),
@@ -185,7 +167,7 @@ def _charges(document: Document) -> Table:
 
 
 def _sums_and_notes(document: Document) -> list[Flowable]:
-    font = ("FONT", (0, 0), (-1, -1), _REGULAR)
+    font = ("FONT", (0, 0), (-1, -1), REGULAR)
     sums_style: list[Any] = [font]
     sum_rows = []
     for row, (label, amount, stands_out) in enumerate(document.sums):
@@ -221,6 +203,6 @@ def _sums_and_notes(document: Document) -> list[Flowable]:
 
 def _payment_code(code: PrintedCode) -> Table:
     drawing = CodeDrawing(code.payload)
-    style: list[Any] = [*_FLUSH, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("FONT", (0, 0), (-1, -1), _REGULAR)]
+    style: list[Any] = [*_FLUSH, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("FONT", (0, 0), (-1, -1), REGULAR)]
     left = drawing.width + 5 * mm
     return Table([[drawing, _text("\n".join(code.caption), _QUIET)]], [left, _WIDTH - left], style=style)

@@ -42,7 +42,12 @@ class Booking(models.Model):
     country = models.CharField(max_length=2, blank=True)
     wishes = PersonalTextField(blank=True)
     consents = models.BooleanField(default=False)
-    registration = PersonalJSONField(null=True)
+
+    # When the guest last saved their registration details, which are the stays' occupants.
+    registered_at = models.DateTimeField(null=True)
+    arrives_at = models.TimeField(null=True)
+    # Which of those details came through this link, as `online.typed_details` explains.
+    typed = PersonalJSONField(default=dict, holds=Holds.CONTACT, free_text=None, is_key=True)
 
     # While nobody has paid for it or looked at it, it counts towards the limits against abuse.
     visitor = PersonalCharField(max_length=32, blank=True, holds=Holds.CONTACT)

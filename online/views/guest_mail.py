@@ -34,7 +34,7 @@ class LetterForm(forms.Form):
 
 @needs(Right.TAKE_PAYMENTS)
 def letter_page(request: StaffRequest, pk: int, kind: str) -> HttpResponse:
-    if kind not in (LetterKind.CONFIRMATION, LetterKind.PAYMENT):
+    if kind not in (LetterKind.CONFIRMATION, LetterKind.ARRIVAL, LetterKind.PAYMENT):
         raise Http404
     reservation = get_object_or_404(Reservation, pk=pk)
     summary = BookingSummary(Booking(reservation=reservation), request.hotel)

@@ -19,8 +19,11 @@ Kind = Literal["done", "problem"]
 
 
 def back_to_booking(booking: Booking, kind: Kind, outcome: str) -> HttpResponse:
-    query = {kind: outcome, "seal": _seal(booking, kind, outcome)}
-    return redirect(site_url("site_booking", booking.token, query=query))
+    return redirect(site_url("site_booking", booking.token, query=outcome_query(booking, kind, outcome)))
+
+
+def outcome_query(booking: Booking, kind: Kind, outcome: str) -> dict[str, str]:
+    return {kind: outcome, "seal": _seal(booking, kind, outcome)}
 
 
 def outcome_in(request: GuestRequest, booking: Booking, kind: Kind) -> str:
@@ -35,6 +38,10 @@ def outcome_in_words(outcome: str) -> str:
         "changed": _("Your dates are changed."),
         "cancelled": _("Your cancellation is recorded."),
         "registered": _("Thank you. Your details are saved."),
+        "half_registered": _(
+            "Saved. Some details are still needed: add them now, or later by the same link."
+        ),
+        "room_registered": _("Saved. Here is the next room whose details are still needed."),
         "waiting": _("Your payment has not been confirmed yet. We will write to you when it is."),
         "amount": _("The amount has changed. Please check it, and try again."),
         "cards": _("Card payments cannot be started just now. Nothing was charged. Please try again."),

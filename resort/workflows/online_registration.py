@@ -1,29 +1,101 @@
-"""The registration that a guest fills in before arriving."""
+"""The registration details that a guest gives before arriving."""
 
+from collections.abc import Mapping
+from datetime import time
 from typing import Any
 
+from django.utils import timezone
+
 from online.audit_events import RegistrationFilledIn
-from online.booking_summary import BookingSummary
 from online.models import Booking
-from reservations.reservation_edits import locked_for_sales, log
+from online.typed_details import Place, places_in, seals_of
+from reservations.models import Guest, Stay
+from reservations.occupants.person import Person
+from reservations.reservation_edits import editing, log
+from resort.workflows.occupants.save import save_occupants
 from resort_core.refusals import Refusal
+from resort_core.text import keyword
+
+# By a place's key: its details, or None if that person is not coming.
+Answers = Mapping[str, Mapping[str, Any] | None]
 
 
-def register(*, booking: Booking, registration: dict[str, Any]) -> None:
-    """It fills the gaps in the guest's profile, and corrects what the guest had registered before."""
-    with locked_for_sales() as hotel:
+class RegistrationClosed(Refusal):
+    pass
+
+
+def register(
+    *,
+    booking: Booking,
+    stay: Stay,
+    answers: Answers,
+    phone: str = "",
+    arrives_at: time | None = None,
+    seen: int | None = None,
+) -> list[Person]:
+    """Saves one room's people, and leaves alone whatever the desk entered.
+
+    A refusal about one person has the position of their place as its `part`.
+    """
+    with editing(stay, None):
         booking.refresh_from_db()
-        if not (BookingSummary(booking, hotel).expected and booking.guest):
-            raise Refusal("registration_closed", "The guests have arrived.")
         guest = booking.guest
-        earlier = booking.registration or {}
-        booking.registration = registration
-        booking.save(update_fields=["registration"])
-        gaps = [
-            name
-            for name in ("address", "country", "phone")
-            if getattr(guest, name) in ("", earlier.get(name))
-        ]
-        vars(guest).update({name: registration[name] for name in gaps if registration[name]})
-        guest.save(update_fields=[*gaps, "changed_at"])
-        log(booking.reservation, RegistrationFilledIn(), user=None)
+        if not guest or stay.status not in Stay.EXPECTED or stay.reservation_id != booking.reservation_id:
+            raise RegistrationClosed("registration_closed", "The guests have arrived.")
+        earlier = _for_the_profile(booking)
+        people = _save_people(booking, stay, answers, seen)
+        is_news = not booking.registered_at or (phone, arrives_at) != (booking.phone, booking.arrives_at)
+        booking.phone = phone
+        booking.arrives_at = arrives_at
+        booking.registered_at = timezone.now()
+        booking.save(update_fields=["typed", "phone", "arrives_at", "registered_at"])
+        _fill_profile(guest, earlier, _for_the_profile(booking))
+        if is_news:
+            log(stay.reservation, RegistrationFilledIn(), user=None)
+        return people
+
+
+def _save_people(booking: Booking, stay: Stay, answers: Answers, seen: int | None) -> list[Person]:
+    places = places_in(stay, booking)
+    staying = {}
+    for position, place in enumerate(places):
+        if person := _as_answered(place, answers.get(place.key, {})):
+            staying[position] = person
+    try:
+        saved = save_occupants(stay=stay, people=list(staying.values()), user=None, seen=seen)
+    except Refusal as refusal:
+        if refusal.part is not None:
+            refusal.part = list(staying)[refusal.part]
+        raise
+    for place in places:
+        booking.typed.pop(str(place.person.id), None)
+    for position, person in zip(staying, saved, strict=True):
+        theirs = [detail for detail in person.values() if places[position].is_open(detail)]
+        booking.typed[str(person.id)] = seals_of(person, theirs)
+    return saved
+
+
+def _as_answered(place: Place, values: Mapping[str, Any] | None) -> Person | None:
+    """None for a bed that stays empty."""
+    if values is None:
+        return place.person if place.held else None
+    person = place.person.with_values({name: value for name, value in values.items() if place.is_open(name)})
+    return None if person == Person() else person
+
+
+def _for_the_profile(booking: Booking) -> dict[str, Any]:
+    """Of what was typed for the first person of the booker's own room."""
+    own_rooms = booking.reservation.stays.filter(guest=None).exclude(status__in=Stay.RELEASED)
+    stay = own_rooms.order_by("id").first()
+    first = Person().with_values(places_in(stay, booking)[0].typed_values() if stay else {})
+    town = f"{first.postcode} {first.town}".strip()
+    address = f"{first.street}\n{town}".strip() if first.street else ""
+    return {"address": address, "country": first.country, "phone": booking.phone}
+
+
+def _fill_profile(guest: Guest, earlier: Mapping[str, str], now: Mapping[str, str]) -> None:
+    """It fills the gaps, and corrects what the guest had put there before."""
+    given = [name for name in now if now[name]]
+    gaps = [name for name in given if keyword(getattr(guest, name)) in ("", keyword(earlier[name]))]
+    vars(guest).update({name: now[name] for name in gaps})
+    guest.save(update_fields=[*gaps, "changed_at"])

@@ -146,20 +146,22 @@ def test_registration_details_reach_the_desk_and_go_when_the_guest_is_erased(gue
     )
     address, stay = booking.get_absolute_url(), Stay.objects.get()
     details = {
-        "address": "1 Quix Lane",
-        "country": "PT",
-        "name0": "Zelda Quix",
-        "document0": "QUIX123",
-        "name1": "Kid Quix",
+        "new0-street": "1 Quix Lane",
+        "new0-country": "PT",
+        "new0-given_names": "Zelda",
+        "new0-surname": "Quix",
+        "new0-document_number": "QUIX123",
+        "new1-given_names": "Kid",
+        "new1-surname": "Quix",
     }
-    assert (
-        "check this date" in guest.post(f"{address}registration/", details | {"born_on1": "2030-01-01"}).text
-    )
-    guest.post(f"{address}registration/", details | {"born_on1": "2019-01-01", "arrives_at": "18:30"})
+    unborn = details | {"new1-born_on": "2030-01-01"}
+    assert "between 1900 and today" in guest.post(f"{address}registration/", unborn).text
+    guest.post(f"{address}registration/", details | {"new1-born_on": "2019-01-01", "arrives_at": "18:30"})
+    assert "Arrives at 18:30" in as_role("front_desk").get(booking.reservation.get_absolute_url()).text
     card = f"/reservations/stays/{stay.pk}/card/"
     assert all(
         text in as_role("front_desk").get(card).text
-        for text in ("1 Quix Lane", "QUIX123", "Kid Quix 2019-01-01")
+        for text in ("1 Quix Lane", "QUIX123", "Kid Quix 1 January 2019")
     )
     assert "QUIX123" not in as_role("revenue").get(card).text
     guest.post(f"{address}cancel/", {f"room{stay.pk}": "0"})

@@ -112,11 +112,9 @@ def test_typing_a_known_guests_address_reveals_and_overwrites_nothing(guest):
         for page in (address, f"{address}registration/")
         for secret in ("Real", "0101", "Secret")
     )
-    guest.post(
-        f"{address}registration/", {"address": "Elsewhere", "country": "DE", "phone": "2", "name0": "Ada"}
-    )
+    guest.post(f"{address}registration/", {"new0-street": "Elsewhere", "phone": "2", "new0-surname": "Ada"})
     known.refresh_from_db()
-    assert (known.address, known.phone, Booking.objects.get().registration["address"]) == (
+    assert (known.address, known.phone, Stay.objects.get().occupants.get().street) == (
         "1 Secret Lane",
         "555 0101",
         "Elsewhere",

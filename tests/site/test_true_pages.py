@@ -164,12 +164,12 @@ def test_details_changed_after_booking_are_said_not_to_be_saved(guest):
 
 def test_a_corrected_registration_corrects_what_it_put_in_the_profile(guest):
     address = f"{guest.book().get_absolute_url()}registration/"
-    details = {"country": "PT", "name0": "Ada Example"}
-    guest.post(address, details | {"address": "1 Tpyo Lane"})
-    guest.post(address, details | {"address": "1 Typo Lane"})
+    guest.post(address, {"new0-surname": "Example", "new0-street": "1 Tpyo Lane"})
+    ada = f"guest{Stay.objects.get().occupants.get().pk}"
+    guest.post(address, {f"{ada}-surname": "Example", f"{ada}-street": "1 Typo Lane"})
     assert Guest.objects.get().address == "1 Typo Lane"
     Guest.objects.update(address="As the passport says")
-    guest.post(address, details | {"address": "2 Other Lane"})
+    guest.post(address, {f"{ada}-surname": "Example", f"{ada}-street": "2 Other Lane"})
     assert Guest.objects.get().address == "As the passport says"
 
 

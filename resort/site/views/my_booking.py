@@ -8,22 +8,16 @@ from django.utils.translation import gettext as _
 
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
+from online.asked_details import unregistered
 from online.booking_summary import BookingSummary
 from online.letters.calendar_file import calendar_file
 from online.models import CardPayment
 from online.room_search import Search
-from resort.site.forms.guest import RegistrationForm
 from resort.site.forms.search import rooms_url
 from resort.site.pages import GuestRequest, booking_or_404, guest_page, render_message, render_page, site_url
-from resort.site.result_messages import back_to_booking, outcome_in, outcome_in_words
-from resort.workflows import (
-    online_balance_payment,
-    online_cancellation,
-    online_date_change,
-    online_registration,
-)
+from resort.site.result_messages import outcome_in, outcome_in_words
+from resort.workflows import online_balance_payment, online_cancellation, online_date_change
 from resort.workflows.online_holds import is_being_paid
-from resort_core.refusals import Refusal
 
 
 def confirmed_or_404(request: GuestRequest, token: str) -> BookingSummary:
@@ -46,6 +40,7 @@ def booking_page(request: GuestRequest, token: str) -> HttpResponse:
         "summary": summary,
         "done": outcome_in_words(done),
         "problem": outcome_in_words(outcome_in(request, booking, "problem")),
+        "unregistered": unregistered(request.hotel, booking, summary.expected),
         "payable": online_balance_payment.payable(summary),
         "can_change": request.setup.is_open and online_date_change.changeable(summary),
         "can_cancel": online_cancellation.cancellable(summary),
@@ -67,32 +62,6 @@ def _unconfirmed(request: GuestRequest, summary: BookingSummary) -> HttpResponse
             request, _("One moment, please"), outcome_in_words("waiting"), link=again, label=_("Check again")
         )
     return redirect(site_url("site_order", booking.token))
-
-
-@guest_page(needs_open=False)
-def registration_page(request: GuestRequest, token: str) -> HttpResponse:
-    summary = confirmed_or_404(request, token)
-    booking = summary.booking
-    if not summary.expected:
-        return not_online(request, token)
-    stored = booking.registration or {
-        "country": booking.country,
-        "phone": booking.phone,
-        "people": [{"name": booking.name}],
-    }
-    form = RegistrationForm(
-        request.POST or None,
-        stays=[room.stay for room in summary.kept],
-        today=request.hotel.business_date,
-        stored=stored,
-    )
-    if form.is_valid():
-        try:
-            online_registration.register(booking=booking, registration=form.registration())
-        except Refusal:
-            return not_online(request, token)
-        return back_to_booking(booking, "done", "registered")
-    return render_page(request, "registration", {"booking": booking, "form": form})
 
 
 @guest_page(needs_open=False)

@@ -21,23 +21,29 @@ def check_people(people: Sequence[Person], stored: Sequence[Person], stay: Stay,
             if person.id is not None and person.id not in unclaimed:
                 raise Refusal("not_an_occupant", "This person is not among the stay's occupants.", field="id")
             before = unclaimed.pop(person.id, None)
-            # An erased person has no name, and a stay's dates may have changed around a person's own.
+            # Somebody who is erased, or was reported by hand, may be stored without a name.
+            if not person.name and (before is None or before.name):
+                raise Refusal("occupant_without_name", "Enter this person's name.", field=Detail.SURNAME)
             if person != before:
-                _check_person(person, today)
-                _check_own_dates(person, stay)
+                _check_past_dates(person, today)
                 _refuse_if_twice(person, [*people[:place], *people[place + 1 :]])
+            # The stay's dates may have changed around those that are stored.
+            if _own_dates(person) != _own_dates(before or Person()):
+                _check_own_dates(person, stay)
         except Refusal as refusal:
             refusal.part = place
             raise
 
 
-def _check_person(person: Person, today: date) -> None:
-    if not person.name:
-        raise Refusal("occupant_without_name", "Enter this person's name.", field=Detail.SURNAME)
+def _check_past_dates(person: Person, today: date) -> None:
     for detail in (Detail.BORN_ON, Detail.DOCUMENT_ISSUED_ON):
         day = person.value(detail)
         if day and not EARLIEST_BIRTH <= day <= today:
             raise Refusal("date_not_in_lifetime", "Enter a date between 1900 and today.", field=detail)
+
+
+def _own_dates(person: Person) -> tuple[date | None, date | None]:
+    return (person.own_arrival, person.own_departure)
 
 
 def _check_own_dates(person: Person, stay: Stay) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, QuerySet
 
 from reservations.models import Occupant, Stay
+from reservations.occupants.party_by_age import Ages, party_by_age
 from reservations.occupants.person import Detail, Person
 from reservations.occupants.required_details import missing_details, registers_guests
 from resort_core.models import Property
@@ -25,7 +26,9 @@ class Member(NamedTuple):
 
 def with_occupants(stays: QuerySet[Stay]) -> QuerySet[Stay]:
     """So that a `Party` makes no query."""
-    return stays.prefetch_related(Prefetch("occupants", Occupant.objects.select_related("document")))
+    return stays.prefetch_related(
+        Prefetch("occupants", Occupant.objects.select_related("document", "exemption"))
+    )
 
 
 class Party:
@@ -42,12 +45,16 @@ class Party:
             occupants, people, missing_details(self.hotel, people), strict=True
         ):
             if not person.name:
-                # They are erased.
-                missing = []
+                # They are erased, or were reported by hand.
+                missing = [detail for detail in missing if detail == Detail.COUNTRY]
             elif occupant.document_deleted_on:
                 missing = [detail for detail in missing if not detail.is_of_document]
             members.append(Member(occupant, person, person.age_on(occupant.arrival), missing))
         return members
+
+    @property
+    def people(self) -> list[Person]:
+        return [member.person for member in self.members]
 
     @property
     def not_entered(self) -> int:
@@ -66,3 +73,27 @@ class Party:
     def is_incomplete(self) -> bool:
         is_due = registers_guests(self.hotel) and self.stay.status in Stay.SOLD
         return is_due and self.complete < self.size
+
+    @property
+    def booked_ages(self) -> Ages:
+        return Ages.booked(self.stay)
+
+    @cached_property
+    def other_ages(self) -> Ages | None:
+        """The party by their dates of birth, if it differs and the stay can still be changed."""
+        if not (self.members and self.stay.is_holding):
+            return None
+        ages = party_by_age(self.booked_ages, [member.age for member in self._on_fullest_night()])
+        return None if ages == self.booked_ages else ages
+
+    def _on_fullest_night(self) -> list[Member]:
+        """Two who take turns in a bed are one guest."""
+        if not self.stay.length:
+            return self.members
+        nights = []
+        for night in sorted({member.occupant.arrival for member in self.members}):
+            there = [
+                each for each in self.members if each.occupant.arrival <= night < each.occupant.departure
+            ]
+            nights.append(there)
+        return max(nights, key=len)

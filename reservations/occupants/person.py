@@ -9,6 +9,8 @@ from django.db import models
 
 from reservations.models import IdentityDocument, Occupant, Stay
 
+# In place of a citizenship.
+STATELESS = "XX"
 _OF_DOCUMENT = "document_"
 
 

@@ -5,6 +5,7 @@ Both come from the stay's own profile. An online booking has a new one until its
 
 import re
 from dataclasses import replace
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -17,6 +18,11 @@ from reservations.stay_lists import history_of
 _PARTICLES = {"da", "dal", "dalla", "de", "dei", "del", "della", "di", "la", "le", "lo", "ten", "van", "von"}
 _TITLES = re.compile(r"^(?:(?:mrs?|ms|dr|prof|mag|ing|dott|herr|frau|sig|sig\.ra|fam|familie)\.?\s+)+", re.I)
 _POSTCODE_AND_TOWN = re.compile(r"(?:[A-Z]{1,2}-)?([0-9]{4,5})\s+(\D.*)")
+
+
+class LastParty(NamedTuple):
+    stay: Stay
+    people: list[Person]
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -63,7 +69,7 @@ def _other_rooms(stay: Stay) -> list[Stay]:
     return list(others.exclude(status__in=Stay.RELEASED))
 
 
-def last_party(stay: Stay) -> tuple[Stay, list[Person]] | None:
+def last_party(stay: Stay) -> LastParty | None:
     """The guest's latest earlier room whose people are not in another room this time."""
     profile = profile_of(stay)
     if profile is None:
@@ -80,9 +86,5 @@ def last_party(stay: Stay) -> tuple[Stay, list[Person]] | None:
     for room, people in parties:
         free = [each for each in people if each.name and (each.name, each.born_on) not in elsewhere]
         if free and room.reservation_id == (theirs or rooms)[0].reservation_id:
-            return room, [_for_a_new_stay(person) for person in free]
+            return LastParty(room, free)
     return None
-
-
-def _for_a_new_stay(person: Person) -> Person:
-    return replace(person, id=None, own_arrival=None, own_departure=None)

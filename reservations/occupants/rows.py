@@ -35,6 +35,15 @@ def with_plain_dates(person: Person, stay: Stay) -> Person:
     )
 
 
+def drop_own_dates_outside(stay: Stay) -> None:
+    """After a move to other dates, they would leave a person without any night."""
+    occupants = Occupant.objects.filter(stay=stay)
+    occupants.exclude(own_arrival__gt=stay.arrival, own_arrival__lt=stay.departure).update(own_arrival=None)
+    occupants.exclude(own_departure__gt=stay.arrival, own_departure__lt=stay.departure).update(
+        own_departure=None
+    )
+
+
 def write_occupants(
     hotel: LockedHotel, stay: Stay, people: Sequence[Person], region_of: RegionOf
 ) -> OccupantsSaved | None:
@@ -62,6 +71,8 @@ def write_occupants(
         elif person.name != before.name:
             row.guest = None
         vars(row).update({name: getattr(person, name) for name in OWN_FIELDS}, position=position)
+        if person.document:
+            row.document_deleted_on = None
         row.save()
         if person.document != before.document:
             _write_document(row, person)

@@ -10,6 +10,7 @@ from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, check_role
 from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
+from reservations.occupants.rows import drop_own_dates_outside
 from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import locked_for_sales, log, refuse_if_stale
 from reservations.room_assignment.moves_and_extensions import update_room_after_change
@@ -102,6 +103,8 @@ def save_change(
         return
     fill_stay(stay, proposal)
     stay.save()
+    if stay.arrival != before.stay_request.arrival:
+        drop_own_dates_outside(stay)
     write_nights(stay, proposal.quote.nights, before.nights, hotel.business_date)
     update_room_after_change(stay, before.stay_request, proposal.stay_request, hotel, user)
     event = StayChanged(

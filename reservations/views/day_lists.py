@@ -9,6 +9,8 @@ from reservations import stay_lists
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.meals import meal_counts
 from reservations.models import Stay
+from reservations.occupants.party import Party, with_occupants
+from reservations.occupants.required_details import registers_guests
 from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
 from resort_core.web.page_access import StaffRequest, needs
@@ -64,11 +66,17 @@ def day_list(request: StaffRequest) -> HttpResponse:
         "departures": stay_lists.departures(day),
         "in_house": stay_lists.in_house(day, request.hotel.business_date),
     }
-    stays = list(by_tab[tab])
+    stays = list(with_occupants(by_tab[tab]))
     if extension in FORMATS:
         return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, catalogue) for stay in stays))
     guests = sum(stay.guests for stay in stays)
-    return render(request, "reservations/day_list.html", context | {"stays": stays, "guests": guests})
+    shows_occupants = registers_guests(request.hotel) and request.user.may(Right.SEE_DOCUMENTS)
+    context |= {
+        "rows": [(stay, Party(stay, request.hotel)) for stay in stays],
+        "guests": guests,
+        "shows_occupants": shows_occupants,
+    }
+    return render(request, "reservations/day_list.html", context)
 
 
 def _row(stay: Stay, catalogue: Catalogue) -> tuple[object, ...]:

@@ -15,6 +15,7 @@ from resort.api.views import (
     hotel,
     inquiries,
     invoices,
+    occupants,
     payments,
     prices,
     quotations,
@@ -52,6 +53,11 @@ def _nowhere(request: HttpRequest) -> HttpResponse:
 _api = [
     path("api/v1/property/", hotel.PropertyView.as_view({"get": "show"}), name="api-property"),
     path("api/v1/forecast/", forecasts.ForecastView.as_view({"get": "show"}), name="api-forecast"),
+    path(
+        "api/v1/stays/<int:pk>/occupants/",
+        occupants.OccupantsView.as_view({"get": "retrieve", "put": "update"}),
+        name="api-stays-occupants",
+    ),
     *_router.urls,
     path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api_schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(url_name="api_schema"), name="api_docs"),

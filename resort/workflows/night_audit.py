@@ -15,6 +15,7 @@ from billing.reports.imported_history_setup import record_past_setup
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.overdue_stays import is_overdue
+from resort.workflows.occupants.document_retention import delete_expired_documents
 from resort_core.business_date import calendar_date, due_business_date, local_time
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -60,6 +61,7 @@ def close_day(*, day: date, user: User | None, accept_early: bool = False) -> Ni
         stays = list(stays_in_house())
         lines = post_stays(ledger, stays, through=day)
         record_day_for_reports(hotel)
+        delete_expired_documents(hotel, tomorrow)
         unresolved = Stay.objects.filter(is_overdue(tomorrow)).aggregate(
             not_arrived=Count("pk", filter=Q(status=Stay.Status.CONFIRMED)),
             not_departed=Count("pk", filter=Q(status=Stay.Status.IN_HOUSE)),

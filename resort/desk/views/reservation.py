@@ -1,10 +1,10 @@
-"""A reservation's page, and a stay's registration card."""
+"""A reservation's page."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Prefetch, QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from billing.bill import Bill
@@ -77,21 +77,6 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
     if request.user.may(Right.SEE_INQUIRIES):
         context["guest_messages"] = messages_about(reservation)
     return render(request, "desk/reservation/reservation.html", context)
-
-
-@needs(Right.SEE_RESERVATIONS)
-def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
-    entries = stay_entries(Stay.objects.filter(pk=pk), request.hotel)
-    if not entries:
-        raise Http404
-    stay = entries[0].stay
-    # What was registered online is about the booker, not about another guest who has this room.
-    booking = booking_of(stay.reservation) if request.user.may(Right.SEE_MAIL) and not stay.guest else None
-    context = {
-        "guest": stay.guest or stay.reservation.guest,
-        "registration": booking and booking.registration,
-    }
-    return render(request, "desk/reservation/registration_card.html", vars(entries[0]) | context)
 
 
 def stay_entries(stays: QuerySet[Stay], hotel: Property) -> list[StayEntry]:

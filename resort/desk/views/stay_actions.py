@@ -31,6 +31,7 @@ from reservations.sales.check_in_out import (
 from reservations.sales.manager_overrides import RulesBroken
 from reservations.sales.options import confirm_option, extend_option, why_not_confirm_or_extend
 from reservations.sales.reinstatement import why_not_reinstate
+from resort.desk.occupants.reminder import remind_of_occupants
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out
@@ -184,6 +185,8 @@ def stay_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
             refused = refusal
         else:
             messages.success(request, _what_was_done(stay, action, fee, request.hotel))
+            if name == "check-in":
+                remind_of_occupants(request, stay, back)
             return redirect(back)
     hidden = _needless_fields(request, stay, name, refused)
     shown = [field for field in form.visible_fields() if field.name not in hidden]

@@ -1,10 +1,12 @@
 """What the statistics count a person under, within their country of residence."""
 
-import re
-
+from compliance.police.codes import PoliceCodes
+from compliance.police.towns import TypedTown
 from reservations.occupants.person import Person
 
 
 def region_of(person: Person) -> str:
-    province = re.search(r"\(([A-Z]{2})\)$", person.town.upper())
-    return province[1] if province and person.country == "IT" else ""
+    if person.country != "IT" or not person.town:
+        return ""
+    town = PoliceCodes().town(person.town)
+    return town.province if town else TypedTown.of(person.town).province

@@ -7,18 +7,25 @@ from reservations.occupants.checks import check_people
 from reservations.occupants.person import Person, people_of
 from reservations.occupants.rows import refuse_if_occupants_changed, with_plain_dates, write_occupants
 from reservations.reservation_edits import editing, log
+from resort.workflows.occupants.on_record import spare_the_recorded
 from resort.workflows.occupants.region import region_of
 from resort_core.business_date import calendar_date
+from resort_core.consequence_warnings import ask_first
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
 
 def save_occupants(
-    *, stay: Stay, people: Sequence[Person], user: User | None, seen: int | None = None
+    *,
+    stay: Stay,
+    people: Sequence[Person],
+    user: User | None,
+    seen: int | None = None,
+    accepted: str | None = "",
 ) -> list[Person]:
     """`people` is the whole party in its order: a stored person who is not in it is removed.
 
-    Returns them with their ids. No price changes.
+    Returns them with their ids. It raises a `Question` until `accepted` is that question's token.
     """
     with editing(stay, None) as hotel:
         refuse_if_occupants_changed(stay, seen)
@@ -27,6 +34,8 @@ def save_occupants(
         stored = people_of(stay)
         people = [with_plain_dates(person, stay) for person in people]
         check_people(people, stored, stay, calendar_date(hotel))
+        people, consequences = spare_the_recorded(hotel, stay, people, stored)
         if saved := write_occupants(hotel, stay, people, region_of):
             log(stay.reservation, saved, user=user)
+        ask_first(consequences, accepted=accepted)
         return people_of(stay)

@@ -9,6 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
+from compliance.models.police import PoliceLine
+from compliance.models.registration_forms import RegistrationForm
 from inquiries.models import Inquiry, Quotation
 from inquiries.models.inquiry import Mark
 from inquiries.offers.open_offers import end_quotations
@@ -16,7 +18,8 @@ from inquiries.status_and_assignment import mark_inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations import catalogue, lock
-from reservations.models import Guest, Note, Reservation, Stay
+from reservations.models import Guest, IdentityDocument, Note, Occupant, Reservation, Stay
+from reservations.reservation_edits import log
 from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.name_and_contact_patterns import ERASED, Identity
 from resort.workflows.privacy.own_records import GuestRecords
@@ -40,7 +43,7 @@ class Erasure:
 
     @property
     def obstacle(self) -> Refusal | None:
-        for stay in self.records.stays:
+        for stay in (*self.records.stays, *self.visited):
             if stay.is_holding:
                 return Refusal(
                     "erasure_before_departure",
@@ -56,6 +59,17 @@ class Erasure:
                     owner=folio.owner,
                 )
         return None
+
+    @cached_property
+    def visited(self) -> list[Stay]:
+        """Those in which they are only an occupant."""
+        ids = {row.stay_id for row in self.records.occupants.themselves}
+        stays = Stay.objects.filter(pk__in=ids).select_related("reservation")
+        return [stay for stay in stays if stay not in self.records.stays]
+
+    @property
+    def signed_forms(self) -> QuerySet[RegistrationForm]:
+        return self.records.rows[RegistrationForm].exclude(signed_at=None)
 
     @cached_property
     def reservations(self) -> list[Reservation]:
@@ -121,7 +135,9 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
             _strike(mention, mentions.identity)
         _remove_reasons([*erasure.reservations, *erasure.folios])
         _unlink(erasure)
-        for record in (*erasure.reservations, *erasure.folios, *erasure.records.inquiries):
+        for reservation in {*erasure.reservations, *(stay.reservation for stay in erasure.visited)}:
+            log(reservation, GuestErased(), user=user)
+        for record in (*erasure.folios, *erasure.records.inquiries):
             audit.record(record, GuestErased(), user=user)
         audit.trail(guest).delete()
         guest.delete()
@@ -142,7 +158,7 @@ def _delete_rows(erasure: Erasure) -> None:
         forget_file(upload)
     for model, rows in erasure.records.rows.items():
         has_file = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
-        if has_file or model in (Note, Revision):
+        if has_file or model in (Note, Revision, IdentityDocument, PoliceLine):
             rows.delete()
 
 
@@ -192,10 +208,13 @@ def _unlink(erasure: Erasure) -> None:
     guest = records.guest
     now = timezone.now()
     country = {"country": guest.country} if guest.country else {}
-    Reservation.objects.filter(pk__in=[each.pk for each in erasure.reservations]).update(staff_changed_at=now)
+    for reservation in erasure.reservations:
+        # It is saved with the entry in its trail.
+        reservation.staff_changed_at = now
     Reservation.objects.filter(guest=guest).update(guest=None, **country)
     Stay.objects.filter(guest=guest).update(guest=None, **country)
     Folio.objects.filter(pk__in=[folio.pk for folio in records.folios]).update(guest=None, is_anonymous=True)
+    records.rows[Occupant].update(born_on=None, sex="", birth_country="", citizenship="")
     records.rows[Inquiry].update(reopened_at=None, staff_changed_at=now)
     # The rows stay for their card payments, with a link that nobody has.
     for booking in records.bookings:

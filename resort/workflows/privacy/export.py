@@ -13,12 +13,15 @@ from django.utils.text import get_valid_filename, slugify
 from billing.invoices.document import Document
 from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Invoice, Line, Payment
+from billing.models.bank import BankTransfer
+from compliance.models.police import PoliceLine, PoliceReport
+from compliance.models.registration_forms import RegistrationForm
 from inquiries.models import Inquiry, Message
 from online.models import Booking
-from reservations.models import Guest, Note, Reservation, Stay
+from reservations.models import Guest, IdentityDocument, Note, Occupant, Reservation, Stay
 from resort.workflows.audit_events import GuestDataExported
 from resort.workflows.privacy.mentions import Mentions
-from resort.workflows.privacy.own_records import GuestRecords
+from resort.workflows.privacy.own_records import GuestRecords, Rows
 from resort_core import audit
 from resort_core.models import AuditEntry, Mail, User
 from resort_core.personal_data import Personal, personal_fields
@@ -45,6 +48,17 @@ _SECTIONS: dict[type[models.Model], tuple[str, str]] = {
     Mail: ("mail", "queued_at"),
     AuditEntry: ("changes", "at"),
 }
+# These have a section only where there are any.
+_OCCASIONAL: dict[type[models.Model], tuple[str, str]] = {
+    Occupant: (
+        "occupants",
+        "arrival departure sex born_on birth_country citizenship country region exemption",
+    ),
+    IdentityDocument: ("identity_documents", "kind police_kind issuing_country issued_on"),
+    PoliceReport: ("police_reports", "arrival until guest_type taken_back_at"),
+    RegistrationForm: ("registration_forms", "number arrival signed_at kept_until"),
+    BankTransfer: ("bank_transfers", "value_on amount currency state"),
+}
 
 
 def export_guest(*, guest: Guest, user: User | None) -> bytes:
@@ -52,10 +66,10 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
     records = GuestRecords(guest)
     content: dict[str, Any] = {}
     files: dict[str, bytes] = {}
-    for model, rows in records.rows.items():
+    for model, rows in _rows_to_export(records).items():
         if model in _SECTIONS or rows:
             table_name = slugify(str(model._meta.verbose_name_plural))
-            heading, facts = _SECTIONS.get(model, (table_name, ""))
+            heading, facts = (_SECTIONS | _OCCASIONAL).get(model, (table_name, ""))
             content[heading] = _as_data(rows, facts.split())
             files |= _files(rows, heading)
     content["profile"] = content["profile"][0]
@@ -75,6 +89,19 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
             archive.writestr(name, data)
     audit.record(guest, GuestDataExported(), user=user)
     return zipped.getvalue()
+
+
+def _rows_to_export(records: GuestRecords) -> Rows:
+    """Nobody gets another person's document, not even their family's."""
+    themselves = records.occupants.themselves
+    companions = records.occupants.with_companions
+    rows = dict(records.rows)
+    rows[Occupant] = rows[Occupant].filter(pk__in=[row.pk for row in companions])
+    rows[PoliceReport] = rows[PoliceReport].filter(occupant__in=companions)
+    rows[RegistrationForm] = rows[RegistrationForm].filter(signer__in=themselves)
+    for model in (IdentityDocument, PoliceLine):
+        rows[model] = rows[model].filter(occupant__in=themselves)
+    return rows
 
 
 def _as_data(rows: Iterable[models.Model], facts: list[str]) -> list[dict[str, Any]]:

@@ -7,7 +7,9 @@ from typing import Any
 from django.apps import apps
 from django.db.models import Model, Q, QuerySet
 
+from billing.bank.guests_transfers import transfers_of
 from billing.models import Folio, Invoice
+from billing.models.bank import BankTransfer
 from inquiries.models import Inquiry, Message, Quotation
 from online.models import Booking
 from reservations.guest_matching import (
@@ -17,8 +19,9 @@ from reservations.guest_matching import (
     is_same_but_for_middle_names,
     phone_endings,
 )
-from reservations.models import Guest, Reservation, Stay
+from reservations.models import Guest, Occupant, Reservation, Stay
 from reservations.profile_merge import known_values
+from resort.workflows.privacy.occupants import GuestOccupants
 from resort_core import audit
 from resort_core.mail.outbox import readable
 from resort_core.models import Mail, Property
@@ -46,7 +49,7 @@ def rows_below(records: Sequence[Model]) -> Rows:
 def _points_at(model: type[Model], ids: dict[type[Model], list[int]], records: Sequence[Model]) -> Q:
     points = Q(pk__in=[])
     # These are chosen by `GuestRecords` alone: a room that a guest slept in may be on another's reservation.
-    if model in (Guest, Reservation, Stay, Invoice, Inquiry, Booking):
+    if model in (Guest, Reservation, Stay, Invoice, Inquiry, Booking, Occupant):
         return points
     for field in model._meta.fields:
         if field.related_model in ids:
@@ -89,6 +92,10 @@ class GuestRecords:
         return list(dict.fromkeys([*booked, *stays.filter(guest=self.guest)]))
 
     @cached_property
+    def occupants(self) -> GuestOccupants:
+        return GuestOccupants(self.guest, self.stays)
+
+    @cached_property
     def folios(self) -> list[Folio]:
         """Those that they pay."""
         as_booker = Q(reservation__in=self.reservations, guest=None, company=None, is_anonymous=False)
@@ -117,7 +124,9 @@ class GuestRecords:
     @cached_property
     def rows(self) -> Rows:
         """In every table that has a marked field."""
-        rows = rows_below([self.guest, *self._stays_and_bills, *with_threads(self.inquiries)])
+        threads = with_threads(self.inquiries)
+        rows = rows_below([self.guest, *self._stays_and_bills, *self.occupants.all, *threads])
+        rows[BankTransfer] = transfers_of(self.folios, known_values(self.guest, "name"))
         to_them = readable().filter(self._has_their_email("to"))
         for other in self._others:
             theirs = GuestRecords(other)

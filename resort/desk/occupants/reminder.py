@@ -1,0 +1,30 @@
+"""What a clerk is told about the occupants after a check-in, which they never hold up."""
+
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.urls import reverse
+from django.utils.html import format_html
+
+from reservations.models import Stay
+from reservations.occupants.party import Party
+from resort_core.web.page_access import StaffRequest
+
+
+def occupants_address(stay_id: int, back: str) -> str:
+    query = f"?{urlencode({'next': back})}" if back else ""
+    return reverse("occupants", args=[stay_id]) + query
+
+
+def remind_of_occupants(request: StaffRequest, stay: Stay, back: str) -> None:
+    party = Party(stay, request.hotel)
+    if party.is_incomplete:
+        told = f"Details are missing for {party.size - party.complete} of {party.size} in the room."
+        link = "Enter the occupants"
+    elif party.other_ages:
+        told = f"By their dates of birth, the occupants are {party.other_ages}."
+        link = "See the price for these ages"
+    else:
+        return
+    address = occupants_address(stay.pk, back)
+    messages.warning(request, format_html('{} <a href="{}">{}</a>', told, address, link))

@@ -32,14 +32,14 @@ def issue_to_recipient(
         hotel = Property.current()
         invoice = issue(folio=folio, buyer=buyer, user=user)
         consequences = _e_invoice_warnings(buyer.party(), hotel)
-        payer = folio.payer
-        if keep and payer:
-            if payer.name and payer.name != buyer.name:
-                consequences.append(
-                    Phrase("The profile of {old} is renamed to {new}.", old=payer.name, new=buyer.name)
-                )
-            update_profile(payer, _for_profile(buyer, payer, hotel), user=user)
+        profile = folio.payer if keep else None
+        if profile and profile.name not in ("", buyer.name):
+            consequences.append(
+                Phrase("The profile of {old} is renamed to {new}.", old=profile.name, new=buyer.name)
+            )
         ask_first(consequences, accepted=accepted)
+        if profile:
+            update_profile(profile, _for_profile(buyer, profile, hotel), user=user)
         return invoice
 
 
@@ -59,7 +59,7 @@ def _e_invoice_warnings(buyer: Party, hotel: Property) -> list[Phrase]:
         warnings.append(
             Phrase(
                 "The e-invoice cannot be made without the recipient's {details}. "
-                "What is not printed now can be added for it on the invoice's page.",
+                "Enter that here, or later on the invoice's page, where it goes into the e-invoice alone.",
                 details=lacking,
             )
         )

@@ -9,6 +9,7 @@ import pytest
 from billing.forms.recipient import PartyForm
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.missing_details import Standard, missing_details
+from billing.invoices.particulars import Particulars
 from billing.invoices.party import Party, seller_lines, seller_of
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Folio, Invoice, Payment
@@ -17,7 +18,7 @@ from reservations.profile_merge import merge
 from resort.demo.companies import give_companies_invoice_details
 from resort.workflows.privacy import erase_guest, export_guest
 from resort_core.models import Property
-from tests.support.bills import arrive, company, folio_of, invoice, post
+from tests.support.bills import arrive, company, folio_of, invoice, pay, post
 from tests.support.forms import fields_of, notes_on, press
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -147,7 +148,7 @@ def test_the_issue_page_asks_first_and_keeps_corrections(as_role):
     client = as_role("front_desk")
     page = issue_page(client, billed())
     asked = press(client, page, ISSUE, **ROMA, country="IT", keep="on")
-    assert "the recipient's tax code" in notes_on(asked, "warning")[0]
+    assert "the recipient's tax code" in notes_on(asked, "warning")[-1]
     assert (Invoice.objects.count(), Guest.objects.get().address) == (0, "")
     assert errors_of(press(client, asked, ISSUE, tax_code="RCC")).keys() == {"tax_code"}
 
@@ -173,7 +174,7 @@ def test_keeping_another_name_says_that_it_renames_the_profile(as_role):
     move_to("AT")
     client = as_role("front_desk")
     asked = press(client, issue_page(client, billed(company())), ISSUE, name="Firm GmbH", keep="on")
-    assert "Firm Ltd is renamed to Firm GmbH" in notes_on(asked, "warning")[0]
+    assert "Firm Ltd is renamed to Firm GmbH" in notes_on(asked, "warning")[-1]
     press(client, asked, ISSUE)
     assert Company.objects.get().name == Invoice.objects.get().buyer == "Firm GmbH"
 
@@ -192,6 +193,18 @@ def test_only_a_compulsory_e_invoice_is_asked_about(as_role, hotel_in, firm_in, 
         assert Invoice.objects.exists()
 
 
+def test_a_deposit_invoice_asks_the_same(as_role):
+    move_to("IT")
+    folio = folio_of(arrive())
+    pay(folio, 50)
+    client = as_role("manager")
+    asked = press(client, client.get(f"/billing/folios/{folio.pk}/advance/"), ISSUE, **ROMA, country="IT")
+    assert "the recipient's tax code" in notes_on(asked, "warning")[-1]
+    press(client, asked, ISSUE, tax_code=CODE)
+    particulars = Particulars.of(Invoice.objects.get())
+    assert (particulars.total, particulars.buyer.tax_code, particulars.seller.town) == (50, CODE, "Merano")
+
+
 def test_check_out_says_what_is_lacking_and_leads_there_and_back(as_role):
     move_to("IT")
     stay = billed().reservation.stays.get()
@@ -203,7 +216,7 @@ def test_check_out_says_what_is_lacking_and_leads_there_and_back(as_role):
     assert "needs their tax code" in notes_on(page, "warning")[-1]
 
     folio = Folio.objects.get()
-    done = press(client, page, "Check out", **{f"by_{folio.pk}": "cash", f"till_{folio.pk}": "0042-7"})
+    done = press(client, page, "Check out", shown="", **{f"by_{folio.pk}": "cash", f"till_{folio.pk}": "0042-7"})
     assert f"{Invoice.objects.get().number} needs the recipient&#x27;s tax code" in done.text
     assert Payment.objects.get().till_receipt == "0042-7"
 

@@ -41,8 +41,8 @@ def missing_details(party: Party, standard: Standard, *, is_seller: bool = False
 
 def in_words(missing: Sequence[str]) -> str:
     """Such as "street, town and tax code"."""
-    *others, last = (_LABELS[name] for name in missing)
-    return f"{', '.join(others)} and {last}" if others else last
+    labels = [_LABELS[name] for name in missing]
+    return " and ".join(filter(None, [", ".join(labels[:-1]), *labels[-1:]]))
 
 
 def compulsory_standard(buyer: Party, hotel: Property) -> Standard | None:

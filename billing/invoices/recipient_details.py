@@ -46,8 +46,7 @@ def issue_to_recipient(
 def lacking_for_e_invoice(buyer: Party, hotel: Property) -> str:
     """In words. Empty if nothing is lacking, or no e-invoice is compulsory."""
     standard = compulsory_standard(buyer, hotel)
-    missing = missing_details(buyer, standard) if standard else []
-    return in_words(missing) if missing else ""
+    return in_words(missing_details(buyer, standard)) if standard else ""
 
 
 def _e_invoice_warnings(buyer: Party, hotel: Property) -> list[Phrase]:

@@ -21,7 +21,10 @@ from resort_core.web.page_access import StaffRequest, needs
 @needs(Right.TAKE_PAYMENTS, Duty.ADVANCES)
 def invoice_deposit(request: StaffRequest, pk: int) -> HttpResponse:
     folio = get_object_or_404(bill_folios(), pk=pk)
-    form = AdvanceForm(sent_data(request), folio=folio, hotel=request.hotel, user=request.user)
+    initial = {"from_profile": "profile" in request.GET}
+    form = AdvanceForm(
+        sent_data(request), folio=folio, hotel=request.hotel, user=request.user, initial=initial
+    )
     return form_page(request, form, folio.get_absolute_url())
 
 

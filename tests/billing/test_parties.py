@@ -5,6 +5,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.urls import reverse
 
 from billing.forms.recipient import PartyForm
 from billing.invoices.credit_notes import credit_invoice
@@ -198,7 +199,9 @@ def test_a_deposit_invoice_asks_the_same(as_role):
     folio = folio_of(arrive())
     pay(folio, 50)
     client = as_role("manager")
-    asked = press(client, client.get(f"/billing/folios/{folio.pk}/advance/"), ISSUE, **ROMA, country="IT")
+    asked = press(
+        client, client.get(reverse("invoice_deposit", args=[folio.pk])), ISSUE, **ROMA, country="IT"
+    )
     assert "the recipient's tax code" in notes_on(asked, "warning")[-1]
     press(client, asked, ISSUE, tax_code=CODE)
     particulars = Particulars.of(Invoice.objects.get())
@@ -216,7 +219,9 @@ def test_check_out_says_what_is_lacking_and_leads_there_and_back(as_role):
     assert "needs their tax code" in notes_on(page, "warning")[-1]
 
     folio = Folio.objects.get()
-    done = press(client, page, "Check out", shown="", **{f"by_{folio.pk}": "cash", f"till_{folio.pk}": "0042-7"})
+    done = press(
+        client, page, "Check out", shown="", **{f"by_{folio.pk}": "cash", f"till_{folio.pk}": "0042-7"}
+    )
     assert f"{Invoice.objects.get().number} needs the recipient&#x27;s tax code" in done.text
     assert Payment.objects.get().till_receipt == "0042-7"
 

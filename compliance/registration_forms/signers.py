@@ -71,6 +71,11 @@ class FormDue:
         return next((form for form in reversed(self.forms) if form.signed_at), None)
 
     @property
+    def last_number(self) -> int:
+        """It changes with each signature, and is 0 before the first."""
+        return self.last_signed.number if self.last_signed else 0
+
+    @property
     def is_signed(self) -> bool:
         """Not if somebody has joined since, or its signer has gone to another form."""
         form = self.last_signed

@@ -87,21 +87,14 @@ def can_be_unmarked(form: RegistrationForm) -> bool:
     return not later.exists() and bool(form.stay.guest_id or form.stay.reservation.guest_id)
 
 
-def sign_on_tablet(
-    *, stay: Stay, key: int, shown: Sheet, signature: Strokes, user: User | None
-) -> RegistrationForm:
+def sign_on_tablet(*, offered: FormDue, shown: Sheet, signature: Strokes, user: User) -> RegistrationForm:
     """`shown` is what the guest has read, and `user` who handed them the tablet."""
+    stay = offered.stay
     with editing(stay, None) as hotel:
-        due = _due(hotel, stay, key)
+        due = _due(hotel, stay, offered.key)
         refuse_tablet(due)
-        if sheet_for(due) != shown:
-            raise Stale(
-                "sheet_changed", "The details have just been changed. Please check them, and sign again."
-            )
-        signed = due.last_signed
-        # A second tap on the button.
-        if signed and signed.signature == [[list(point) for point in stroke] for stroke in signature]:
-            return signed
+        if sheet_for(due) != shown or due.last_number != offered.last_number:
+            raise Stale("sheet_changed", "This form was changed or signed in the meantime.")
         form = _form_for(due)
         form.signature = signature
         _store_signed(form, due, shown)

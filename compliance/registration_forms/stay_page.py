@@ -13,7 +13,7 @@ from compliance.models.registration_forms import OwnForm, RegistrationForm, Regi
 from compliance.registration_forms import archive, signing
 from compliance.registration_forms.sheet import entries_of
 from compliance.registration_forms.signers import FormDue, form_due, forms_due
-from compliance.registration_forms.tablet_link import WORKS_FOR, last_number, tablet_token
+from compliance.registration_forms.tablet_link import WORKS_FOR, tablet_token
 from online.guest_links import language_for
 from reservations.models import Stay
 from reservations.stay_lists import listed_stays
@@ -80,7 +80,7 @@ def tablet_page(request: StaffRequest, pk: int, key: int) -> HttpResponse:
         raise Http404
     if request.htmx:
         # The page asks every few seconds whether the guest has signed.
-        is_signed = last_number(due) != id_in(request, "before")
+        is_signed = due.last_number != id_in(request, "before")
         return HttpResponseClientRedirect(due.get_absolute_url()) if is_signed else HttpResponse(status=204)
     try:
         signing.refuse_tablet(due)
@@ -94,7 +94,7 @@ def tablet_page(request: StaffRequest, pk: int, key: int) -> HttpResponse:
         "due": due,
         "path": path,
         "picture": segno.make(request.build_absolute_uri(path)).svg_data_uri(scale=5, light="white"),
-        "before": last_number(due),
+        "before": due.last_number,
         "minutes": WORKS_FOR.seconds // 60,
     }
     return render(request, "compliance/registration_forms/tablet.html", context)

@@ -24,7 +24,7 @@ class Handover:
 
 def tablet_token(due: FormDue, user: User) -> str:
     until = int((timezone.now() + WORKS_FOR).timestamp())
-    return signing.Signer(salt=_SALT).sign_object([due.stay.pk, due.key, last_number(due), user.pk, until])
+    return signing.Signer(salt=_SALT).sign_object([due.stay.pk, due.key, due.last_number, user.pk, until])
 
 
 def handover_with(token: str, hotel: Property) -> Handover | None:
@@ -39,8 +39,4 @@ def handover_with(token: str, hotel: Property) -> Handover | None:
     due = form_due(hotel, stay, key) if stay else None
     if not (due and user):
         return None
-    return Handover(due, user, is_done=last_number(due) != number_before)
-
-
-def last_number(due: FormDue) -> int:
-    return due.last_signed.number if due.last_signed else 0
+    return Handover(due, user, is_done=due.last_number != number_before)

@@ -41,7 +41,7 @@ def add_registrations(hotel: Property, user: User) -> None:
     for due in here[1:-_LEFT_UNSIGNED]:
         if allows_tablet and not due.missing:
             signature = _scribble(due.stay.pk)
-            sign_on_tablet(stay=due.stay, key=due.key, shown=sheet_for(due), signature=signature, user=user)
+            sign_on_tablet(offered=due, shown=sheet_for(due), signature=signature, user=user)
         else:
             mark_signed_on_paper(stay=due.stay, key=due.key, user=user)
 

@@ -11,6 +11,7 @@ from online.models import Booking
 from online.typed_details import Place, places_in, seals_of
 from reservations.models import Guest, Stay
 from reservations.occupants.person import Person
+from reservations.parties.postal_address import Address
 from reservations.reservation_edits import editing, log
 from resort.workflows.occupants.save import save_occupants
 from resort_core.refusals import Refusal
@@ -88,8 +89,7 @@ def _for_the_profile(booking: Booking) -> dict[str, Any]:
     own_rooms = booking.reservation.stays.filter(guest=None).exclude(status__in=Stay.RELEASED)
     stay = own_rooms.order_by("id").first()
     first = Person().with_values(places_in(stay, booking)[0].typed_values() if stay else {})
-    town = f"{first.postcode} {first.town}".strip()
-    address = f"{first.street}\n{town}".strip() if first.street else ""
+    address = Address(first.street, first.postcode, first.town).text if first.street else ""
     return {"address": address, "country": first.country, "phone": booking.phone}
 
 

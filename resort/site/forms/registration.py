@@ -75,6 +75,7 @@ class PersonForm(forms.Form):
                     ).lower()
             if place.person.id and detail in needed:
                 field.help_text = _("Still needed")
+                field.widget.attrs["class"] = "needed"
         if Detail.STREET in asked and Detail.TOWN not in asked:
             self.fields[Detail.STREET].label = _("Home address")
         self._add_boxes()
@@ -118,6 +119,8 @@ class PersonForm(forms.Form):
             self.fields["is_gone"] = forms.BooleanField(label=_("Remove this guest"), required=False)
 
     def suggest_towns(self, address: str) -> None:
+        if Detail.DOCUMENT_ISSUED_IN in self.fields:
+            self.fields[Detail.DOCUMENT_ISSUED_IN].label = _("Town of issue")
         for town, country in _COUNTRY_OF_TOWN.items():
             if town in self.fields:
                 # Somebody may have been born in a town that has since been merged.

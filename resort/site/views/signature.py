@@ -39,9 +39,9 @@ def signature_page(request: GuestRequest, token: str) -> HttpResponse:
         except Refusal as refusal:
             problem = str(refusal)
         else:
-            # A refusal now means that the desk was a moment quicker. The page then shows how things stand.
+            # A refusal now means that the desk or a second tap was quicker. The next page shows that.
             with suppress(Refusal):
-                sign_on_tablet(stay=due.stay, key=due.key, shown=sheet, signature=strokes, user=handover.user)
+                sign_on_tablet(offered=due, shown=sheet, signature=strokes, user=handover.user)
             return redirect(request.path)
     context = {
         "official_title": TITLES[sheet.country],

@@ -15,7 +15,7 @@ from billing.folios import first_folio, set_payer
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
 from billing.line_totals import tax_rows, total_of
-from billing.models import BillingSettings, Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
+from billing.models import Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
 from billing.night_postings import post_promised, post_stays, promised_lines, stays_in_house
 from reservations.models import Company, Stay
 from resort.workflows.night_audit import record_day_for_reports
@@ -32,17 +32,6 @@ _OUTLETS = (
     (LineKind.DRINKS, "Bar", 6, 40),
     (LineKind.SPA, "Massage", 60, 110),
 )
-
-
-def install_invoice_settings(name: str) -> None:
-    BillingSettings.objects.create(
-        legal_name=f"{name} (simulated)",
-        address="1 Example Road\n00000 Exampleton",
-        tax_number="IT00000000000",
-        email="desk@example.com",
-        bank_details="Example Bank, IBAN IT00 X000 0000 0000 0000 0000 000",
-        footer="A demo. This business and its invoices are simulated.",
-    )
 
 
 def post_past_nights() -> None:

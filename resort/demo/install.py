@@ -10,7 +10,7 @@ from django.conf import settings
 
 from inquiries.import_columns import InquiryRow
 from reservations.imports.stay_row import StayRow
-from resort.demo.bills import bill_the_past, install_invoice_settings, post_past_nights
+from resort.demo.bills import bill_the_past, post_past_nights
 from resort.demo.booking_site import open_site
 from resort.demo.budget import add_budget
 from resort.demo.front_desk import add_front_desk_work
@@ -18,6 +18,7 @@ from resort.demo.offers import add_inquiry_work
 from resort.demo.portal import add_portal_calendar
 from resort.demo.rates import install_tariff
 from resort.demo.scene import Scene
+from resort.demo.seller import install_invoice_settings
 from resort.demo.series import add_series
 from resort.demo.site_searches import add_past_searches, add_site_searches
 from resort.workflows import imports
@@ -49,7 +50,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         )
     install_tariff(scene.prices, scene.hotel.business_date, scene.details, manager)
     _import(Import.Kind.RESERVATIONS, scene.stays, progress)
-    install_invoice_settings(scene.hotel.name)
+    install_invoice_settings(scene.hotel)
     if scene.is_simulated:
         add_front_desk_work(manager)
         progress("Billing the last week", 0)

@@ -21,7 +21,7 @@ from reservations.pricing.rate_calendar import edit_calendar
 from resort_core.models import Property
 from resort_core.models import User
 from resort.demo.booking_site import open_site
-from resort.demo.bills import install_invoice_settings
+from resort.demo.seller import install_invoice_settings
 
 today, plan = Property.current().business_date, models.RatePlan.objects.get()
 plan.deposit = models.DepositPolicy.objects.create(name="Deposit", percent=25)
@@ -32,7 +32,7 @@ edit_calendar(
     plan=plan, types=models.RoomType.objects.all(), first=today, last=today + timedelta(200),
     values={"price": 100}, user=None,
 )
-install_invoice_settings("Test Resort")
+install_invoice_settings(Property.current())
 open_site(User.objects.get())
 """
 

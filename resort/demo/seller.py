@@ -1,0 +1,37 @@
+"""The demo's business, as its invoices name it. The numbers are invented, with right check digits."""
+
+from billing.models import BillingSettings
+from resort_core.models import Property
+
+_BY_COUNTRY = {
+    "IT": {
+        "address": "Via Esempio 1\n39012 Merano (BZ)",
+        "tax_number": "IT00000010215",
+        "tax_code": "00000010215",
+        "rea": "BZ-000001",
+        "iban": "IT51X0000000000000000000001",
+        "phone": "+39 0473 000000",
+    },
+    "AT": {
+        "address": "Beispielweg 10\n6100 Seefeld in Tirol",
+        "tax_number": "ATU00000015",
+        "iban": "AT851200000000000001",
+        "phone": "+43 5212 00000",
+    },
+    "DE": {
+        "address": "Musterweg 10\n82467 Garmisch-Partenkirchen",
+        "tax_number": "DE100000016",
+        "iban": "DE09000000000000000001",
+        "phone": "+49 8821 000000",
+    },
+}
+
+
+def install_invoice_settings(hotel: Property) -> None:
+    BillingSettings.objects.create(
+        legal_name=f"{hotel.name} (simulated)",
+        email="desk@example.com",
+        bank_details="Example Bank",
+        footer="A demo. This business and its invoices are simulated.",
+        **_BY_COUNTRY.get(hotel.country, {"address": "1 Example Road\n00000 Exampleton"}),
+    )

@@ -13,6 +13,7 @@ PACKAGES = (
     "inquiries",
     "forecasting",
     "resort_channels",
+    "compliance",
     "online",
     "billing",
     "reservations",

@@ -44,6 +44,7 @@ from tests.support.bills import (
 )
 from tests.support.desk import hold_block, pass_time, sell, set_calendar, stay_request
 from tests.support.files import day
+from tests.support.forms import press
 
 
 @pytest.fixture(autouse=True)
@@ -212,9 +213,10 @@ def test_a_payment_in_the_house_is_invoiced_only_on_request(as_role):
     assert not Invoice.objects.exists()
     client, address = as_role("front_desk"), f"/billing/folios/{folio.pk}/invoice-deposit/"
     assert address in client.get(folio.get_absolute_url()).text
-    form = client.get(address).context["form"]
+    # The page asks first, because the guest has no address.
+    asked = press(client, client.get(address), "Issue the invoice", amount="110")
     for _ in range(2):
-        client.post(address, {"key": form["key"].value(), "amount": "110"})
+        press(client, asked, "Issue the invoice")
     assert Invoice.objects.get().total == 110
 
 

@@ -16,6 +16,7 @@ from billing.correction_lines import require_reason
 from billing.folios import account_of, company_account_folios
 from billing.ledger import Ledger, open_ledger
 from billing.models import Invoice, Method, Payment
+from billing.models.bank import BankMatch
 from billing.payment_allocation import left_of_payments
 from billing.payment_moves import move_money
 from billing.payments import check_value_date
@@ -160,6 +161,15 @@ def take_back_transfer(*, payment: Payment, reason: str, user: User | None) -> N
             row = place.follow_up(folio=place.folio, amount=-left, note=reason, shift=shift, is_void=True)
             ledger.receive([row])
             ledger.log(place.folio, TransferTakenBack(ledger.money(left)))
+        _part_from_statement(payment)
+
+
+def _part_from_statement(payment: Payment) -> None:
+    """The bank's transfer that it stood for waits again, unless other payments still stand for that."""
+    if match := BankMatch.objects.filter(payment=payment).first():
+        match.delete()
+        if not match.transfer.matches.exists():
+            match.transfer.wait_again()
 
 
 def _chosen_invoices(ledger: Ledger, company: Company, parts: PaidOnInvoices) -> dict[Invoice, Decimal]:

@@ -33,9 +33,13 @@ class Instalment:
 
 
 def deposits_of(owner: Owner, hotel: Property) -> list[Instalment]:
-    if isinstance(owner, Block):
-        return _schedule([], [owner], hotel)
-    return _schedule(list(_expected_stays().filter(reservation=owner)), [], hotel)
+    return deposits_of_all([owner], hotel)
+
+
+def deposits_of_all(owners: Sequence[Owner], hotel: Property) -> list[Instalment]:
+    reservations = [owner for owner in owners if isinstance(owner, Reservation)]
+    blocks = [owner for owner in owners if isinstance(owner, Block)]
+    return _schedule(list(_expected_stays().filter(reservation__in=reservations)), blocks, hotel)
 
 
 def next_deposit(owner: Owner, hotel: Property) -> Decimal:

@@ -79,8 +79,12 @@ def _booked_from_statement(ledger: Ledger, folio: Folio, amount: Decimal) -> lis
     ]
 
 
+def latest_value_date(ledger: Ledger) -> date:
+    return max(ledger.today, calendar_date(ledger.hotel))
+
+
 def check_value_date(ledger: Ledger, value_on: date) -> None:
-    if value_on > max(ledger.today, calendar_date(ledger.hotel)):
+    if value_on > latest_value_date(ledger):
         raise Refusal(
             "value_date_in_future",
             "The value date is in the future. Enter it once the money has come.",

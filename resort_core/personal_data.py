@@ -12,6 +12,9 @@ from django.db import models
 from resort_core.card_numbers import without_card_numbers
 from resort_core.personal_data_in_json import Change, with_texts_changed
 
+# What stands where a guest's name or words were.
+ERASED = "[erased]"
+
 _Set = TypeVar("_Set", contravariant=True)
 _Get = TypeVar("_Get", covariant=True)
 

@@ -41,3 +41,8 @@ class Sender:
             return Likeness.WHOLE_NAME
         surname = words_of(name.partition(",")[0])[-1:]
         return Likeness.SURNAME if self._named.intersection(surname) else Likeness.NONE
+
+
+def payer_key(payer: str, text: str) -> str:
+    """What the transfers of one payer share. Without a name it is the text, less its dates and numbers."""
+    return " ".join(words_of(payer or text))

@@ -13,10 +13,12 @@ from resort_core.personal_data import Holds, PersonalCharField
 
 
 class BankStatement(models.Model):
-    """One upload that brought something new. The file itself is not kept."""
+    """One upload. The file itself is not kept."""
 
     first_day = models.DateField()
     last_day = models.DateField()
+    # How a table was read, for the next one: its encoding, and the headings that the user named.
+    options = models.JSONField(default=dict)
     imported_at = models.DateTimeField()
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"

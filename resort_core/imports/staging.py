@@ -16,7 +16,7 @@ from resort_core.workers.job_locks import try_lock
 
 BATCH_ROWS = 2500
 # SQLite has no queue: a waiting writer tries every tenth of a second, and needs a gap that long.
-_PAUSE_SECONDS = 0.12
+PAUSE_SECONDS = 0.12
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def discard_unpublished() -> None:
             ids = list(model.with_staged.filter(batch=batch).order_by("pk").values_list("pk", flat=True))
             for index, part in enumerate(batches(ids, 5 * BATCH_ROWS)):
                 if index:
-                    time.sleep(_PAUSE_SECONDS)
+                    time.sleep(PAUSE_SECONDS)
                 with connection.cursor() as cursor:
                     cursor.execute(
                         f"DELETE FROM {table} WHERE batch_id = %s AND id BETWEEN %s AND %s",

@@ -1,0 +1,1 @@
+"""The bank's pages: the list with its upload, and one transfer."""

@@ -53,8 +53,9 @@ def receipt(payment: Payment, amount: Decimal, hotel: Property) -> Document:
         add_rows(document, list(rows), currency)
         shown = invoice_amount(amount, currency)
         document.taxes = [[pgettext("invoice", "No tax is charged"), "", "", shown]]
-        document.sums = [(payment_name(paid(payment, amount)), invoice_money(amount, currency), True)]
+        document.sums = [(pgettext("invoice", "Total"), invoice_money(amount, currency), True)]
         document.notes = [
+            payment_name(paid(payment, amount)),
             pgettext("invoice", "This is not a tax invoice."),
             pgettext("invoice", "The deposit secures the booking, and counts towards its final invoice."),
         ]

@@ -7,7 +7,6 @@ from django import forms
 from stdnum import bic, iban
 
 from billing.invoices.numbers import LastNumber, next_number, why_not_carry_on
-from billing.invoices.party import labelled
 from billing.models import BillingSettings
 from reservations.parties import has_e_invoices
 from reservations.parties.form_fields import StoredPartyFields
@@ -20,6 +19,7 @@ from resort_core.models import Property
 MAX_NUMBER = 9_999_999
 # Each field for a last number, and the field for its series.
 _SERIES_OF = {"last_invoice": "invoice_series", "last_credit_note": "credit_series"}
+_LIKE_AN_IBAN = re.compile("[A-Z]{2}[0-9]{2}[A-Z]?[0-9]{10}")
 _REGISTER = ["rea", "share_capital", "shareholders", "is_in_liquidation"]
 # Each field that is shown only with one of these duties.
 _DUTIES_OF: dict[str, tuple[Duty, ...]] = {
@@ -94,7 +94,6 @@ class SettingsForm(StoredPartyFields, forms.ModelForm[BillingSettings]):
         self.ask_for_columns(["tax_code"], hotel, hotel.country)
         for name in ("street", "postcode", "town"):
             self.fields[name].required = True
-        self.fields["bank_details"].help_text += " Left empty, it is written from the IBAN and the BIC."
         if hotel.country != "IT":
             del self.fields["province"]
 
@@ -117,17 +116,11 @@ class SettingsForm(StoredPartyFields, forms.ModelForm[BillingSettings]):
         return entry and f"{entry[:2]}-{entry[2:]}"
 
     def _match_bank_details(self) -> None:
-        """The printed text must name the account that the e-invoice and the QR code do."""
-        data = self.cleaned_data
-        if not data.get("iban") or "bank_details" not in data:
-            return
-        if not data["bank_details"]:
-            account = [labelled("IBAN", iban.format(data["iban"])), labelled("BIC", data.get("bic", ""))]
-            data["bank_details"] = ", ".join(filter(None, account))
-        elif data["iban"] not in compact(data["bank_details"]):
-            self.add_error(
-                "bank_details", "This does not have the IBAN above. Correct it, or leave it empty."
-            )
+        """The printed text must not send money elsewhere than the e-invoice and the QR code do."""
+        number = self.cleaned_data.get("iban")
+        text = compact(self.cleaned_data.get("bank_details", ""))
+        if number and number not in text and _LIKE_AN_IBAN.search(text):
+            self.add_error("bank_details", "This has another IBAN than the one above. Correct one of them.")
 
     def clean(self) -> None:
         super().clean()

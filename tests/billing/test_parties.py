@@ -67,12 +67,14 @@ def test_an_italian_seller_is_set_up_and_printed_as_the_xml_has_it(as_role):
     wrong = press(client, page, "Save", vat_number="123", iban="IT00", bic="X", rea="12", postcode="390")
     assert errors_of(wrong).keys() == {"vat_number", "iban", "bic", "rea", "postcode"}
     typed = {"iban": "de89 3704 0044 0532 0130 00", "bic": "coba de ff", "rea": "bz 123456"}
-    assert errors_of(press(client, page, "Save", **typed)).keys() == {"bank_details"}
+    other = "Bank, IBAN AT85 1200 0000 0000 0001"
+    assert errors_of(press(client, page, "Save", **typed, bank_details=other)).keys() == {"bank_details"}
 
-    press(client, page, "Save", **typed, **ROMA, bank_details="", share_capital="10.000", shareholders="SU")
+    press(
+        client, page, "Save", **typed, **ROMA, bank_details="Bank", share_capital="10.000", shareholders="SU"
+    )
     settings = BillingSettings.current()
     assert (settings.iban, settings.bic) == ("DE89370400440532013000", "COBADEFF")
-    assert settings.bank_details == "IBAN DE89 3704 0044 0532 0130 00, BIC COBADEFF"
     seller = seller_of(settings, Property.current())
     assert (seller.street, seller.province, seller.vat_number) == ("Via Roma 1", "BZ", VAT)
     assert (seller.tax_regime, seller.rea_office, seller.rea_number) == ("RF01", "BZ", "123456")

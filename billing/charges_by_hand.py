@@ -7,13 +7,13 @@ from billing.ledger import Ledger, open_ledger
 from billing.models import Folio, Item, Line, LineKind
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeCategory, ChargeKind, Extra, Stay
-from reservations.pricing.tax_of_the_night import tax_on
+from reservations.pricing.tax_of_the_night import tax_on, vat_on_city_tax
 from reservations.pricing.tax_rounding import Tax
 from reservations.setup.charge_categories import categories_on_offer
 from resort_core.models import User
 from resort_core.refusals import Refusal
 
-# What can be posted by hand, and the tax rate that it takes.
+# What can be posted by hand, and the tax rate that it takes. City tax has its own setting.
 OUTLETS: dict[str, str | None] = {
     LineKind.RESTAURANT: ChargeKind.BOARD,
     LineKind.DRINKS: ChargeKind.DRINKS,
@@ -72,7 +72,7 @@ def post_extra(
 
 def _post(ledger: Ledger, line: Line) -> Line:
     ledger.post([line])
-    posted = ChargePosted(ledger.money(line.amount), LineKind(line.kind))
+    posted = ChargePosted(ledger.money(line.amount), LineKind(line.kind), str(line.category or ""))
     ledger.log(line.folio, posted)
     return line
 
@@ -115,7 +115,9 @@ def _tax_today(ledger: Ledger, what: str | ChargeCategory) -> Tax:
     catalogue = catalogue_of(ledger.hotel)
     if isinstance(what, str):
         taxed_as = OUTLETS[what]
-        return tax_on(catalogue, taxed_as, ledger.today) if taxed_as else Tax()
+        if taxed_as is None:
+            return vat_on_city_tax(catalogue, ledger.today)
+        return tax_on(catalogue, taxed_as, ledger.today)
     if not any(
         rate.category_id == what.pk and rate.valid_from <= ledger.today for rate in catalogue.tax_rates
     ):

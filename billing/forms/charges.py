@@ -13,6 +13,7 @@ from billing.forms.base import FolioForm, LinesForm, TargetForm, company_choices
 from billing.models import LineKind
 from billing.reversals import reverse_lines
 from reservations.catalogue import catalogue_of
+from reservations.city_tax_exemptions import reasons_on_offer
 from reservations.models import Stay
 from reservations.models.rooms import MAX_PARTY
 from reservations.setup.charge_categories import categories_on_offer
@@ -156,11 +157,27 @@ class ExemptForm(LinesForm):
     button = "Exempt"
 
     guests = forms.IntegerField(label="How many guests", min_value=1, max_value=MAX_PARTY, initial=1)
+    exemption_id = forms.TypedChoiceField(label="Reason", coerce=int)
     reason = LineField(max_length=200)
 
+    def prepare(self) -> None:
+        offered = [(reason.pk, reason.name) for reason in reasons_on_offer(self.hotel)]
+        if offered:
+            self.set_choices("exemption_id", [("", ""), *offered])
+            self.fields["reason"] = LineField(label="Note", max_length=100, required=False)
+            self.about = "For these nights only. To exempt somebody for a whole stay, edit its occupants."
+        else:
+            del self.fields["exemption_id"]
+
     def perform(self) -> tuple[str, None]:
-        asked = self.answers("guests", "reason")
-        exempt_from_city_tax(folio=self.folio, line_ids=self.line_ids, user=self.user, **asked)
+        exempt_from_city_tax(
+            folio=self.folio,
+            line_ids=self.line_ids,
+            exemption_id=self.cleaned_data.get("exemption_id"),
+            accepted=self.accepted,
+            user=self.user,
+            **self.answers("guests", "reason"),
+        )
         return "The exemption is on the bill.", None
 
 

@@ -1,7 +1,7 @@
 """The journal's accounts, and where each folio stands in them."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -9,6 +9,7 @@ from django.db.models import Q, Sum
 
 from billing.advances.shares import Share, deductions, held_by_folio, sum_of
 from billing.models import InvoiceTax, Line, LineKind, Method, Payment
+from reservations.models.taxes import ChargeCategory, kind_or_category
 from reservations.pricing.quote import ZERO
 from reservations.pricing.tax_rounding import Tax, taxes_by_rate
 from resort_core.text import plain_number
@@ -17,16 +18,20 @@ GUESTS = "guests"
 RECEIVABLES = "receivables"
 DEPOSITS = "deposits"
 ROUNDING = "rounding"
+# Followed by the method, by the kind or category, and by the category's id.
+PAID = "paid:"
+REVENUE = "revenue:"
+CATEGORY = "revenue:category:"
 # Each followed by the rate.
 TAX = "tax:"
 ADVANCES = "advances:"
 _NAMES = {
-    **{f"paid:{method}": str(method.label) for method in Method},
+    **{f"{PAID}{method}": str(method.label) for method in Method},
     GUESTS: "Guest ledger",
     RECEIVABLES: "Receivables",
     DEPOSITS: "Deposits held",
-    **{f"revenue:{kind}": f"Revenue: {kind.label.lower()}" for kind in LineKind},
-    f"revenue:{LineKind.CITY_TAX}": "City tax payable",
+    **{f"{REVENUE}{kind}": f"Revenue: {kind.label.lower()}" for kind in LineKind},
+    f"{REVENUE}{LineKind.CITY_TAX}": "City tax payable",
     ROUNDING: "Rounding differences",
 }
 
@@ -35,7 +40,13 @@ def tax_account(percent: Decimal) -> str:
     return f"{TAX}{plain_number(percent)}"
 
 
-def account_name(account: str) -> str:
+def advances_account(percent: Decimal) -> str:
+    return f"{ADVANCES}{plain_number(percent)}"
+
+
+def account_name(account: str, categories: Mapping[int, ChargeCategory] = {}) -> str:
+    if account.startswith(CATEGORY):
+        return f"Revenue: {categories[int(account.removeprefix(CATEGORY))]}"
     if account.startswith(ADVANCES):
         return f"Deposits invoiced, {account.removeprefix(ADVANCES)}%"
     return _NAMES.get(account) or f"Tax payable, {account.removeprefix(TAX)}%"
@@ -47,6 +58,8 @@ def account_order(account: str) -> tuple[float, Decimal]:
         return list(_NAMES).index(account), ZERO
     if account.startswith(ADVANCES):
         return list(_NAMES).index(DEPOSITS) + 0.5, Decimal(account.removeprefix(ADVANCES))
+    if account.startswith(CATEGORY):
+        return list(_NAMES).index(f"{REVENUE}{LineKind.OTHER}") + 0.5, Decimal(account.removeprefix(CATEGORY))
     return len(_NAMES) - 1.5, Decimal(account.removeprefix(TAX))
 
 
@@ -85,12 +98,12 @@ class Position:
         gross = self.invoiced + self.uninvoiced + unused
         net = gross - sum(self.taxes.values()) - sum(self.net_advances.values())
         return {
-            **{f"paid:{method}": amount for method, amount in self.payments.items()},
+            **{f"{PAID}{method}": amount for method, amount in self.payments.items()},
             GUESTS: max(rest, ZERO),
             RECEIVABLES: self.receivable,
             DEPOSITS: min(rest, ZERO),
-            **{f"{ADVANCES}{plain_number(rate)}": -amount for rate, amount in self.net_advances.items()},
-            **{f"revenue:{kind}": -amount for kind, amount in self.revenue.items()},
+            **{advances_account(rate): -amount for rate, amount in self.net_advances.items()},
+            **{f"{REVENUE}{kind}": -amount for kind, amount in self.revenue.items()},
             **{tax_account(percent): -amount for percent, amount in self.taxes.items()},
             ROUNDING: sum(self.revenue.values(), ZERO) - net,
         }
@@ -110,10 +123,10 @@ def positions(folio_ids: Collection[int], currency: str) -> dict[int, Position]:
 
     open_charges: dict[int, list[tuple[Tax, Decimal]]] = defaultdict(list)
     lines = Line.objects.filter(folio__in=folio_ids)
-    by_kind_and_tax = lines.values_list("folio", "kind", "tax_percent", "tax_included")
+    by_kind_and_tax = lines.values_list("folio", "kind", "category", "tax_percent", "tax_included")
     sums = by_kind_and_tax.annotate(Sum("net"), base=Sum("amount", filter=Q(invoice=None), default=0))
-    for pk, kind, percent, is_included, net, base in sums:
-        found[pk].revenue[kind] += net
+    for pk, kind, category_id, percent, is_included, net, base in sums:
+        found[pk].revenue[kind_or_category(kind, category_id)] += net
         open_charges[pk].append((Tax(percent, is_included), base))
     for pk, position in found.items():
         _add_next_invoice(position, open_charges[pk], currency)

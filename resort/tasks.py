@@ -9,6 +9,8 @@ from functools import partial
 
 from django.conf import settings
 
+from compliance.accounting.exports import forget_old_bundles, store_bundle
+from compliance.registration_forms.retention import delete_old_forms
 from forecasting.series.uploads import forget_old_series_uploads
 from inquiries.intake.schedule import is_poll_due, poll_sources
 from inquiries.offers.reminder_and_expiry import follow_up
@@ -48,7 +50,9 @@ def tick() -> None:
         send_reminders,
         forget_old_uploads,
         forget_old_series_uploads,
+        forget_old_bundles,
         forget_visitors,
+        delete_old_forms,
         delete_abandoned_holds,
         _finish_tax_changes,
     ]
@@ -126,6 +130,8 @@ def run_job(job_id: int) -> None:
         jobs.run(job, partial(run_backtest, requests_of=open_requests))
     elif job.kind == Job.Kind.BACKUP:
         jobs.run(job, run_nightly_backup)
+    elif job.kind == Job.Kind.MONTH_END:
+        jobs.run(job, store_bundle)
     else:
         jobs.run(job, imports.run_step)
 

@@ -8,6 +8,7 @@ from billing.journal_accounts import account_name, account_order
 from billing.models import Entry
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.table import Column, ReportTable
+from reservations.catalogue import catalogue_of
 
 
 def journal(query: ReportQuery) -> ReportTable:
@@ -23,14 +24,16 @@ def journal(query: ReportQuery) -> ReportTable:
         *day, account, amount = row
         return day, amount < 0, account_order(account)
 
+    categories = catalogue_of(query.hotel).categories
     rows = []
     for *day, account, amount in sorted(
         entries.values_list(*fields).annotate(Sum("amount")), key=debits_first
     ):
+        name = account_name(account, categories)
         if amount > 0:
-            rows.append([*day, account_name(account), amount, ""])
+            rows.append([*day, name, amount, ""])
         elif amount < 0:
-            rows.append([*day, account_name(account), "", -amount])
+            rows.append([*day, name, "", -amount])
     return ReportTable(
         columns,
         rows,

@@ -1,1 +1,1 @@
-"""To be described."""
+"""What the accountant gets: account numbers, the DATEV batch and the month-end bundle."""

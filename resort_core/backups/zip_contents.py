@@ -20,8 +20,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 # Django fills the first two itself. Sessions and lockouts are not worth keeping.
 _APPS_LEFT_OUT = {"auth", "contenttypes", "sessions", "axes"}
-# An upload waits for a day at most, and its user still has the file.
-_MODELS_LEFT_OUT = {"core.uploadchunk", "forecasting.seriesupload", "core.pulse"}
+# An upload waits for a day at most, and its user still has the file. A month's bundle can be made again.
+_MODELS_LEFT_OUT = {"compliance.bundlechunk", "core.uploadchunk", "forecasting.seriesupload", "core.pulse"}
 
 # An app's label and a migration's name.
 Migration = tuple[str, str]

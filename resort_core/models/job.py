@@ -36,6 +36,7 @@ class Job(models.Model):
         BACKTEST = "backtest"
         IMPORT = "import"
         BACKUP = "backup"
+        MONTH_END = "month_end"
 
     class Reason(models.TextChoices):
         SCHEDULED = "scheduled", "Scheduled"

@@ -26,6 +26,7 @@ _QUEUES: dict[str, str] = {
     Job.Kind.BACKTEST: "training",
     Job.Kind.IMPORT: "general",
     Job.Kind.BACKUP: "general",
+    Job.Kind.MONTH_END: "general",
 }
 
 Handler = Callable[[Job, Progress], None]

@@ -25,11 +25,16 @@ from django.test import Client
 from django.utils import timezone
 sys.path.insert(0, "{ROOT}")
 from resort_core.models import AuditEntry
+from compliance.accounting.months import months_of_the_books
 from tests.support.bills import reconcile
+from tests.support.datev import OwnNumbers
 
 recorded = json.load(gzip.open("{RECORD}"))
 timezone.now = lambda: datetime.fromisoformat(recorded["at"])
 reconcile()
+# The months that the release journalled can go to DATEV too.
+own = OwnNumbers("automatic")
+assert any([own.check(month, own.batch(month)) for month in months_of_the_books(own.hotel)])
 program = Client(HTTP_HOST="localhost", HTTP_AUTHORIZATION="Bearer " + recorded["token"])
 answers = {{path: program.get("/api/v1/" + path).json() for path in recorded["answers"]}}
 links = [Client(HTTP_HOST="localhost").get(link).status_code for link in recorded["links"]]

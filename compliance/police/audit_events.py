@@ -1,9 +1,8 @@
-"""What is done about the police's reports."""
+"""Changes to the police's tables and settings. Reports have a record of their own."""
 
 from datetime import date
 
 from resort_core.audit_event_base import AuditEvent
-from resort_core.phrases import Plural
 
 
 class PoliceTableLoaded(AuditEvent):
@@ -15,24 +14,3 @@ class PoliceTableLoaded(AuditEvent):
 class PoliceStartChanged(AuditEvent):
     starts_on: date
     wording = "Arrivals from {starts_on} are reported to the police"
-
-
-class PutInPoliceFile(AuditEvent):
-    count: int
-    file: int
-    wording = Plural("{count} person is in police file {file}", "{count} persons are in police file {file}")
-
-
-class ReportedToPoliceByHand(AuditEvent):
-    count: int
-    wording = Plural(
-        "{count} person marked as reported to the police by hand",
-        "{count} persons marked as reported to the police by hand",
-    )
-
-
-class PoliceReportTakenBack(AuditEvent):
-    count: int
-    wording = Plural(
-        "The police report of {count} person taken back", "The police reports of {count} persons taken back"
-    )

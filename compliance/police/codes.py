@@ -7,7 +7,7 @@ from functools import cached_property
 from django.db.models import Case, Q, QuerySet, When
 
 from compliance.models.police import PoliceCode, PoliceTable
-from compliance.police.states import state_keys
+from compliance.police.states import state_names
 from compliance.police.town_names import other_names
 from compliance.police.towns import NoTown, TypedTown, choose_town
 from reservations.models import IdentityDocument
@@ -48,7 +48,8 @@ class PoliceCodes:
 
     def state(self, country: str) -> PoliceCode | None:
         """`country` is an ISO code of two letters."""
-        return next((self._states[key] for key in state_keys(country) if key in self._states), None)
+        keys = map(keyword, state_names(country))
+        return next((self._states[key] for key in keys if key in self._states), None)
 
     def document(self, kind: str, police_kind: str = "") -> PoliceCode | None:
         """`police_kind` counts only for a kind that has no code of its own."""

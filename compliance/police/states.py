@@ -4,8 +4,6 @@ from functools import cache
 
 from babel import Locale
 
-from resort_core.text import keyword
-
 ITALY = "IT"
 # As passports write it.
 STATELESS = "XX"
@@ -73,11 +71,10 @@ _TERRITORIES = {
 
 
 @cache
-def state_keys(country: str) -> tuple[str, ...]:
-    """The keys under which a table may have the country, the best first."""
+def state_names(country: str) -> tuple[str, ...]:
+    """The names under which a table may have the country, the best first."""
     names = [_POLICE_NAMES.get(country), Locale("it").territories.get(country)]
-    keys = [keyword(name) for name in names if name]
     for state, territories in _TERRITORIES.items():
         if country in territories.split():
-            keys += state_keys(state)
-    return tuple(keys)
+            names += state_names(state)
+    return tuple(name for name in names if name)

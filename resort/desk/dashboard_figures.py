@@ -27,6 +27,7 @@ from reservations.notes import notes_for_the_desk
 from reservations.on_the_books import booked_nights
 from reservations.overdue_stays import is_overdue
 from reservations.room_assignment.stays_without_room import needs_room
+from resort.desk.guests_to_register import RegistrationPanel, registration_panel
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
@@ -144,6 +145,10 @@ class Today:
         return Stay.objects.filter(
             status=Stay.Status.IN_HOUSE, arrival__lt=self.date, departure__gt=self.date
         ).count()
+
+    @cached_property
+    def to_register(self) -> RegistrationPanel | None:
+        return registration_panel(self.hotel)
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -1,10 +1,15 @@
-"""A few rows in the shape of the police's tables, with invented codes, and the real tables."""
+"""A few rows in the shape of the police's tables, with invented codes; the real tables; and arrivals."""
 
 from datetime import date
 
 from compliance.models.police import PoliceTable
+from compliance.police.reports import file_content
 from compliance.police.table_files import CodeRow, load_tables, replace_tables
+from reservations.occupants.person import Document, Person
+from resort.workflows.check_in import check_in
+from tests.support.desk import sell, stay_request
 from tests.support.files import public_format
+from tests.support.occupants import occupy
 
 ITALY = "100000100"
 GERMANY = "900000001"
@@ -23,6 +28,35 @@ STATES = [
     CodeRow("900000002", "AUSTRIA", "ES"),
 ]
 DOCUMENTS = [CodeRow("IDENT", "CARTA"), CodeRow("PASOR", "PASSAPORTO"), CodeRow("PATEN", "PATENTE")]
+
+DARIO = Person(
+    surname="D’Esempio",
+    given_names="Niccolò Dario",
+    sex="M",
+    born_on=date(1975, 6, 20),
+    birth_country="IT",
+    birth_place="Andria (BT)",
+    citizenship="IT",
+    document=Document(kind="identity_card", number="ca 00000 aa", issuing_country="IT", issued_in="Bozen"),
+)
+
+
+def arrive(*people, nights=3, adults=2, stay=None):
+    """Books today, enters the people, and checks in."""
+    stay = stay or sell(stay_request(0, nights, adults=adults))
+    occupy(stay, *people)
+    check_in(stay=stay, user=None, accept_dirty=True)
+    stay.refresh_from_db()
+    return stay
+
+
+def lines_of(batch):
+    return file_content(batch).decode().split("\r\n")
+
+
+def heads_of(batch):
+    """Each line's type, arrival, days and given names."""
+    return [f"{line[:2]} {line[2:7]} {line[12:14]} {line[64:94].strip()}" for line in lines_of(batch)]
 
 
 def load_small_tables():

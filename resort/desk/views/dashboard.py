@@ -11,11 +11,11 @@ from resort_core.web.page_access import StaffRequest, needs
 _ARRANGEMENT: dict[str, tuple[list[str], list[str]]] = {
     Role.MANAGER: (
         ["occupancy", "arrivals", "departures", "inquiries", "next_30"],
-        ["forecast", "inquiries", "arrivals", "departures", "notes"],
+        ["forecast", "to_register", "inquiries", "arrivals", "departures", "notes"],
     ),
     Role.FRONT_DESK: (
         ["arrivals", "departures", "occupancy", "dirty", "inquiries"],
-        ["arrivals", "departures", "notes", "inquiries", "forecast"],
+        ["arrivals", "departures", "to_register", "notes", "inquiries", "forecast"],
     ),
     Role.REVENUE: (
         ["occupancy", "next_30", "month", "arrivals", "departures"],

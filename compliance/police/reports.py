@@ -106,7 +106,7 @@ def file_content(batch: PoliceBatch) -> bytes | None:
 
 def set_start(*, starts_on: date, user: User | None) -> None:
     with lock.locked_hotel() as hotel:
-        PoliceSettings(starts_on=starts_on).save()
+        PoliceSettings.objects.update_or_create(defaults={"starts_on": starts_on})
         audit.record(hotel, PoliceStartChanged(starts_on), user=user)
 
 

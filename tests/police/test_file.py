@@ -130,7 +130,7 @@ def test_a_room_without_a_document_follows_the_head_of_its_booking(italy):
         "19 10/06 02 EMIL",
     ]
 
-    block = hold_block(2, arrival=0, release=0)
+    block = hold_block(2, arrival=0, release=1)
     for person in (DARIO, replace(ADA, document=Document())):
         arrive(person, stay=sell(stay_request(0, 2, adults=1), reservation=reservation_in(block)))
     assert heads_of(make_file(user=None)) == ["18 10/06 02 NICCOLO DARIO", "20 10/06 02 ADA"]

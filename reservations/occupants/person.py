@@ -111,6 +111,14 @@ class Person:
         }
         return replace(self, document=replace(self.document, **of_document), **own)
 
+    def moved_to(self, arrival: date, departure: date) -> "Person":
+        """Own dates outside a stay's new ones would leave them without any night, and so they lapse."""
+
+        def kept(day: date | None) -> date | None:
+            return day if day and arrival < day < departure else None
+
+        return replace(self, own_arrival=kept(self.own_arrival), own_departure=kept(self.own_departure))
+
     def age_on(self, day: date) -> int | None:
         if not self.born_on:
             return None

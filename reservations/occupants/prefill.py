@@ -12,12 +12,14 @@ from django.db.models import Exists, OuterRef, Q
 from reservations.models import Guest, Occupant, Stay
 from reservations.occupants.person import Person, people_of
 from reservations.occupants.rows import is_person_of
+from reservations.parties import person_name
+from reservations.parties.postal_address import Address, split_address
 from reservations.stay_lists import history_of
+from resort_core.text import one_line
 
 # These begin a surname.
 _PARTICLES = {"da", "dal", "dalla", "de", "dei", "del", "della", "di", "la", "le", "lo", "ten", "van", "von"}
 _TITLES = re.compile(r"^(?:(?:mrs?|ms|dr|prof|mag|ing|dott|herr|frau|sig|sig\.ra|fam|familie)\.?\s+)+", re.I)
-_POSTCODE_AND_TOWN = re.compile(r"(?:[A-Z]{1,2}-)?([0-9]{4,5})\s+(\D.*)")
 
 
 class LastParty(NamedTuple):
@@ -25,16 +27,14 @@ class LastParty(NamedTuple):
     people: list[Person]
 
 
-def split_name(name: str) -> tuple[str, str]:
-    """The given names and the surname. It is a guess, which a form shows for correction."""
+def split_name(name: str, surname: str = "") -> tuple[str, str]:
+    """The given names and the surname. Without a `surname` it guesses more boldly than an invoice may."""
     name = _TITLES.sub("", name)
-    if "," in name:
-        surname, _, given_names = name.partition(",")
-        return given_names.strip(), surname.strip()
     words = name.split()
-    particles = (place for place, word in enumerate(words) if place and word.lower() in _PARTICLES)
-    start = next(particles, len(words) - 1)
-    return " ".join(words[:start]), " ".join(words[start:])
+    particles = [place for place, word in enumerate(words) if place and word.lower() in _PARTICLES]
+    if particles and not surname and "," not in name:
+        surname = " ".join(words[particles[0] :])
+    return person_name.split_name(name, surname)
 
 
 def profile_of(stay: Stay) -> Guest | None:
@@ -46,20 +46,18 @@ def booker_as_person(stay: Stay) -> Person:
     profile = profile_of(stay)
     if profile is None:
         return Person(country=stay.country or stay.reservation.country)
-    given_names, surname = split_name(profile.name)
-    country = profile.country or stay.reservation.country
-    person = Person(surname=surname[:100], country=country).with_values(_address_in(profile.address))
+    given_names, surname = split_name(profile.name, profile.surname)
+    address = split_address(profile.address, profile.country)
+    person = Person(
+        surname=surname[:100],
+        street=one_line(address.street),
+        postcode=address.postcode,
+        town=Address(town=address.town, province=address.province).text[:100],
+        country=address.country or stay.reservation.country,
+    )
     if Occupant.objects.filter(guest=profile, stay__in=_other_rooms(stay)).exists():
         return person
     return replace(person, given_names=given_names[:100], born_on=profile.born_on)
-
-
-def _address_in(text: str) -> dict[str, str]:
-    lines = [line.strip() for line in re.split(r"[\n,]", text) if line.strip()]
-    for place, line in enumerate(lines):
-        if found := _POSTCODE_AND_TOWN.fullmatch(line):
-            return {"street": ", ".join(lines[:place]), "postcode": found[1], "town": found[2][:100]}
-    return {"street": ", ".join(lines)}
 
 
 def _other_rooms(stay: Stay) -> list[Stay]:

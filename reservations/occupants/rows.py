@@ -9,7 +9,7 @@ from reservations.audit_events.occupants import OccupantsSaved
 from reservations.guest_matching import is_same_but_for_middle_names
 from reservations.lock import LockedHotel
 from reservations.models import Guest, IdentityDocument, Occupant, Stay
-from reservations.occupants.person import OWN_FIELDS, Person
+from reservations.occupants.person import OWN_FIELDS, Person, people_of
 from resort_core import audit
 from resort_core.audit_events import GuestErased
 
@@ -36,12 +36,11 @@ def with_plain_dates(person: Person, stay: Stay) -> Person:
 
 
 def drop_own_dates_outside(stay: Stay) -> None:
-    """After a move to other dates, they would leave a person without any night."""
-    occupants = Occupant.objects.filter(stay=stay)
-    occupants.exclude(own_arrival__gt=stay.arrival, own_arrival__lt=stay.departure).update(own_arrival=None)
-    occupants.exclude(own_departure__gt=stay.arrival, own_departure__lt=stay.departure).update(
-        own_departure=None
-    )
+    for person in people_of(stay):
+        moved = person.moved_to(stay.arrival, stay.departure)
+        if moved != person:
+            row = Occupant.objects.filter(pk=person.id or 0)
+            row.update(own_arrival=moved.own_arrival, own_departure=moved.own_departure)
 
 
 def write_occupants(
@@ -64,7 +63,7 @@ def write_occupants(
         elif person != before or is_reordered:
             saved.changed += 1
         # An erased person's region has outlived their town.
-        if _residence(person) != _residence(before):
+        if _residence(person) != _residence(before) or not row.region:
             row.region = region_of(person)
         if person is holder:
             row.guest = profile

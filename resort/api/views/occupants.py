@@ -13,7 +13,7 @@ from reservations.models import IdentityDocument, Occupant, Stay
 from reservations.occupants.checks import MAX_OCCUPANTS
 from reservations.occupants.party import Party, with_occupants
 from reservations.occupants.person import STATELESS, Detail, Person, people_of
-from resort.api.endpoints import Endpoint, writes
+from resort.api.endpoints import Records, writes
 from resort.api.fields import Code, Day, Id, Shape, optional_line
 from resort.api.views.stays import ActionSerializer
 from resort.workflows.occupants.save import save_occupants
@@ -82,7 +82,7 @@ class OccupantsSerializer(Shape):
         return listed
 
 
-class OccupantsView(Endpoint):
+class OccupantsView(Records):
     """The people in a room. The first leads the party. The fields of a document need their own right."""
 
     reading = Right.SEE_RESERVATIONS
@@ -92,9 +92,6 @@ class OccupantsView(Endpoint):
 
     def get_queryset(self) -> QuerySet[Stay]:
         return with_occupants(Stay.objects.filter(is_online_hold=False).select_related("reservation"))
-
-    def retrieve(self, request: Request, pk: int) -> Response:
-        return Response(self.get_serializer(self.get_object()).data)
 
     @writes(OccupantsRequestSerializer, OccupantsSerializer)
     def update(self, request: Request, pk: int) -> Response:

@@ -7,6 +7,7 @@ from django import forms
 from django.urls import reverse
 
 from compliance.police.codes import PoliceCodes
+from reservations.city_tax_exemptions import exemption_choices
 from reservations.models import IdentityDocument, Occupant, Stay
 from reservations.occupants.person import Detail
 from reservations.occupants.required_details import asked_details
@@ -28,6 +29,10 @@ TOWNS = {
 def asked_fields(hotel: Property, stay: Stay) -> dict[str, forms.Field]:
     asked = asked_details(hotel)
     fields = {name: field for name, field in _all_fields(hotel, stay).items() if name in asked}
+    if choices := _exemptions(hotel, stay):
+        fields["exemption_id"] = forms.TypedChoiceField(
+            label="Exempt from city tax", choices=[("", "No"), *choices.items()], coerce=int, empty_value=None
+        )
     for name, field in fields.items():
         field.required = False
         field.widget.attrs["data-detail"] = name
@@ -37,6 +42,14 @@ def asked_fields(hotel: Property, stay: Stay) -> dict[str, forms.Field]:
             address = reverse("police_towns") + ("" if town == Detail.BIRTH_PLACE else "?current")
             fields[town].widget.attrs |= {"data-towns": address, "data-towns-if": country}
     return fields
+
+
+def _exemptions(hotel: Property, stay: Stay) -> dict[int, str]:
+    """With any retired reason that somebody in the room still has."""
+    choices: dict[int, str] = {}
+    for had in {None, *(occupant.exemption_id for occupant in stay.occupants.all())}:
+        choices.update(exemption_choices(hotel, stay, had=had))
+    return choices
 
 
 def _all_fields(hotel: Property, stay: Stay) -> dict[str, forms.Field]:

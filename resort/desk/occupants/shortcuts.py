@@ -87,7 +87,7 @@ def price_by_age(request: StaffRequest, pk: int) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
     else:
-        total = format_money(change.proposal.quote.total, request.hotel.currency)
+        total = format_money(change.after, request.hotel.currency)
         messages.success(request, f"The stay is changed to this party, and costs {total}.")
     return _to_the_page(request, pk)
 

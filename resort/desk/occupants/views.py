@@ -78,8 +78,10 @@ def _onwards(request: StaffRequest, before: Party, back: str) -> HttpResponse:
 
 
 def _price_by_age(request: StaffRequest, party: Party) -> dict[str, Any]:
+    if not party.other_ages:
+        return {}
     try:
-        return {"change": preview_ages(party, request.user)}
+        return {"change": preview_ages(party.stay, request.user)}
     except Refusal as refusal:
         return {"obstacle": refusal}
 

@@ -54,7 +54,7 @@ def exempt_from_city_tax(
             amount = _amount_off(guests, posting, value_of(charges), ledger.currency)
             shares = share_out(amount, [charge.value for charge in charges], ledger.currency)
             exemptions += [
-                (charge.line, allowance_on(charge.line, -share, exemption=exemption))
+                (charge.line, allowance_on(charge.line, -share, exemption_id=exemption_id))
                 for charge, share in zip(charges, shares, strict=True)
                 if share
             ]

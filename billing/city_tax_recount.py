@@ -91,7 +91,9 @@ def _recount_closed_nights(
 
 def _post_again(ledger: Ledger, new: Line, old: Posting | None, count: CityTaxCount) -> None:
     if old is None:
-        post_promised(ledger, [new] if new.amount else [])
+        posted = post_promised(ledger, [new] if new.amount else [])
+        # It is a correction made today, even if the night is imported history.
+        Line.objects.filter(pk__in=[line.pk for line in posted]).update(counted_on=ledger.today)
     elif (new.amount, new.tax) == (old.amount, old.tax):
         save_count(old, count)
     else:

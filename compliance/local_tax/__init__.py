@@ -1,1 +1,1 @@
-"""To be described."""
+"""The city tax return, and the page of the hotel's reasons for exemption."""

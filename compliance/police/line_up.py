@@ -40,8 +40,11 @@ class Row:
 
 
 class LineUp:
-    def __init__(self, hotel: Property, *, looks_up_codes: bool = True) -> None:
-        self.rooms = unreported(hotel)
+    def __init__(
+        self, hotel: Property, rooms: list[RoomDue] | None = None, *, looks_up_codes: bool = True
+    ) -> None:
+        """Without `rooms`, of all who are unreported."""
+        self.rooms = unreported(hotel) if rooms is None else rooms
         periods = {occupant: period for room in self.rooms for occupant, period in room.people.items()}
         codes = PoliceCodes(_towns_of(periods)) if looks_up_codes else None
         self.entries = {each: Entry(hotel, each, period, codes) for each, period in periods.items()}

@@ -105,6 +105,8 @@ def unreported(hotel: Property) -> list[RoomDue]:
     """The earliest deadline first."""
     periods = Periods(hotel)
     stays = list(_open_stays(periods.today))
+    if not stays:
+        return []
     occupants = defaultdict(list)
     latest = Max("until")
     reports = standing_reports().filter(occupant=OuterRef("pk")).values("occupant").annotate(latest=latest)

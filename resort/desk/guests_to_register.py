@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from compliance.police.line_up import LineUp
-from compliance.police.unreported import RoomDue
+from compliance.police.unreported import RoomDue, unreported
 from compliance.registration_forms.signers import FormDue, open_forms
 from reservations.models import Room
 from resort_core.duties import Duty
@@ -39,15 +39,25 @@ class RegistrationPanel(NamedTuple):
 def registration_panel(hotel: Property) -> RegistrationPanel | None:
     """None if nobody waits. A hotel without these duties makes no query."""
     if hotel.has(Duty.POLICE_FILE):
-        # Looking up the codes would take three more queries. The police's page does that.
-        line_up = LineUp(hotel, looks_up_codes=False)
-        # Those whom the portal still takes come first.
-        rooms = sorted(line_up.rooms, key=lambda room: room.period.is_too_old)
-        rows = [_unreported(room, line_up) for room in rooms[:_ROWS_SHOWN]]
-        return _panel("To report to the police", "police", rows, [room.period.deadline for room in rooms])
+        return _police_panel(hotel)
     forms = open_forms(hotel)
     rows = [_unsigned(form) for form in forms[:_ROWS_SHOWN]]
     return _panel("Registration forms to sign", "registration_forms", rows, [form.deadline for form in forms])
+
+
+def _police_panel(hotel: Property) -> RegistrationPanel | None:
+    # Those whom the portal still takes come first.
+    rooms = sorted(unreported(hotel), key=lambda room: room.period.is_too_old)
+    shown = rooms[:_ROWS_SHOWN]
+    # Their head may be in another room of the booking.
+    reservations = {room.stay.reservation for room in shown}
+    related = [
+        room for room in rooms if room.stay.reservation in reservations or room.stay.reservation.block_id
+    ]
+    # Looking up the codes would take three more queries. The police's page does that.
+    line_up = LineUp(hotel, related, looks_up_codes=False)
+    rows = [_unreported(room, line_up) for room in shown]
+    return _panel("To report to the police", "police", rows, [room.period.deadline for room in rooms])
 
 
 def _panel(

@@ -9,6 +9,8 @@ list.hidden = true;
 
 let input = null;
 let request = null;
+// The text that the list answers. A quick typist is ahead of it.
+let shownFor = "";
 
 function close() {
   request?.abort();
@@ -26,6 +28,7 @@ function show(towns) {
     return option;
   });
   list.replaceChildren(...options);
+  shownFor = input.value;
   // In the body, so that no card clips it.
   document.body.append(list);
   const box = input.getBoundingClientRect();
@@ -73,6 +76,13 @@ function move(from, step) {
   input.setAttribute("aria-activedescendant", next.id);
 }
 
+// Enter takes the first town, unless the next one has the same name.
+function takeFirst() {
+  const [first, second] = [...list.children].map((option) => option.textContent.split(" (")[0]);
+  if (first === second) move(null, 1);
+  else take(list.firstChild);
+}
+
 document.addEventListener("input", ({ target }) => {
   if (!target.dataset.townSearch) return;
   input = target;
@@ -86,9 +96,11 @@ document.addEventListener("keydown", (event) => {
   if (event.target !== input || list.hidden) return;
   const chosen = list.querySelector("[aria-selected]");
   if (event.key === "Tab") return chosen && take(chosen);
+  if (event.key === "Enter" && !chosen && shownFor !== input.value) return close();
   if (event.key === "ArrowDown") move(chosen, 1);
   else if (event.key === "ArrowUp") move(chosen, -1);
-  else if (event.key === "Enter") take(chosen ?? list.firstChild);
+  else if (event.key === "Enter" && chosen) take(chosen);
+  else if (event.key === "Enter") takeFirst();
   else if (event.key === "Escape") close();
   else return;
   event.preventDefault();

@@ -23,7 +23,7 @@ def batch_page(request: StaffRequest, pk: int) -> HttpResponse:
     batch = get_object_or_404(PoliceBatch, pk=pk)
     if request.method == "POST":
         return _take_back(request, batch)
-    reports = list(batch.reports.select_related("stay__room", "taken_back_by").order_by("pk"))
+    reports = list(batch.reports.select_related("stay__room", "occupant", "taken_back_by").order_by("pk"))
     standing = [report for report in reports if not report.taken_back_at]
     first_day = calendar_date(request.hotel) - DAYS_TAKEN
     context = {

@@ -42,7 +42,7 @@ class Copy:
 def render_forms(copies: Iterable[Copy]) -> bytes:
     load_fonts()
     file = BytesIO()
-    canvas = Canvas(file, pagesize=A4, invariant=True, initialFontName=REGULAR, lang="de")
+    canvas = Canvas(file, pagesize=A4, invariant=True, lang="de")
     canvas.setTitle("Registration forms")
     for copy in copies:
         _Page(canvas, copy).draw()

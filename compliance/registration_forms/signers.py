@@ -158,7 +158,7 @@ def form_due(hotel: Property, stay: Stay, key: int) -> FormDue | None:
 
 def signed_at(hotel: Property, stay: Stay) -> dict[int, datetime]:
     """By the ids of the occupants who have signed a form, or stand on one."""
-    times = {}
+    times: dict[int, datetime] = {}
     for due in forms_due(hotel, [stay]):
         form = due.last_signed
         if form and form.signed_at:

@@ -48,24 +48,21 @@ def add_registrations(hotel: Property, user: User) -> None:
 
 def _register_online(hotel: Property) -> None:
     booking = Booking.objects.filter(name="Erika Mustermann").exclude(confirmed_at=None).first()
-    stays = (
-        Stay.objects.filter(reservation=booking.reservation_id, status__in=Stay.EXPECTED) if booking else []
-    )
-    if not (booking and stays):
+    if not booking:
         return
-    arrival = stays[0].arrival
+    stay = Stay.objects.get(reservation=booking.reservation_id)
     people = [
         {"given_names": "Erika", "sex": "F", "born_on": date(1983, 8, 12), **_DOCUMENT},
         {"given_names": "Max", "sex": "M", "born_on": date(1981, 2, 27)},
         # Seven years old, as booked.
-        {"given_names": "Lena", "sex": "F", "born_on": date(arrival.year - 7, 1, 1)},
+        {"given_names": "Lena", "sex": "F", "born_on": date(stay.arrival.year - 7, 1, 1)},
     ]
     asked = asked_details(hotel)
     answers = {
         f"new{number}": {name: value for name, value in (_FAMILY | person).items() if name in asked}
         for number, person in enumerate(people)
     }
-    register(booking=booking, stay=stays[0], answers=answers, arrives_at=time(16, 30))
+    register(booking=booking, stay=stay, answers=answers, arrives_at=time(16, 30))
 
 
 def _scribble(seed: int) -> Strokes:

@@ -11,7 +11,6 @@ from online.detail_labels import CHOICES, COUNTRIES, DATES, LABELS
 from online.typed_details import Place
 from reservations.occupants.person import Detail
 from resort.site.forms.fields import line, phone
-from resort_core.forms.fields import optional
 from resort_core.idempotency import KeyField
 from resort_core.text import one_line
 
@@ -86,7 +85,7 @@ class PersonForm(forms.Form):
         if detail in COUNTRIES:
             field = forms.ChoiceField(label=label, choices=countries)
         elif detail in CHOICES:
-            field = forms.ChoiceField(label=label, choices=optional(CHOICES[detail]))
+            field = forms.ChoiceField(label=label, choices=[("", ""), *CHOICES[detail].items()])
         elif detail in DATES:
             widget = forms.DateInput({"type": "date", "min": "1900-01-01"}, "%Y-%m-%d")
             field = forms.DateField(label=label, widget=widget)
@@ -151,7 +150,7 @@ class PersonForm(forms.Form):
         data = self.cleaned_data
         if data.get("is_gone"):
             return None
-        values = {detail: data[detail] for detail in LABELS if detail in data}
+        values: dict[str, Any] = {detail: data[detail] for detail in LABELS if detail in data}
         if number := one_line(values.pop(Detail.DOCUMENT_NUMBER, "")):
             values[Detail.DOCUMENT_NUMBER] = number
         is_somebody = any(value for detail, value in values.items() if detail not in ADDRESS)

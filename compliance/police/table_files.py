@@ -46,13 +46,14 @@ _Record = dict[str, Any]
 
 _LAYOUT: Layout[_Record] = Layout(
     (
-        Column("codice", Kind.TEXT, required=True, limit=9, is_identifier=True),
+        Column("codice", Kind.TEXT, required=True, limit=20, is_identifier=True),
         Column("descrizione", Kind.TEXT, required=True),
         Column("provincia", Kind.TEXT, limit=2),
         # Read here, because these dates go back further than any booking's.
         Column("DataFineVal", Kind.TEXT),
     ),
-    lambda number, place, record: record | {"row": number},
+    # Some programs write every number with a decimal.
+    lambda number, place, record: record | {"row": number, "codice": record["codice"].removesuffix(".0")},
 )
 
 

@@ -134,7 +134,7 @@ def test_every_current_state_is_reached_by_its_own_country(hotel):
     [
         TOWNS,
         "\ufeffComuni\n\n" + TOWNS.replace(",", ";").replace(" 00:00:00", "").lower() + ";;;\n",
-        TOWNS.replace("15/09/1947 00:00:00", "9/15/47 0:00"),
+        TOWNS.replace("15/09/1947 00:00:00", "9/15/47 0:00").replace("800000002", "800000002.0"),
         download(
             "",
             "xlsx",

@@ -96,6 +96,15 @@ def test_persons_who_are_not_entered_are_listed_and_can_be_marked_by_hand(desk, 
     assert "without a file" in desk.get(PoliceBatch.objects.get().get_absolute_url()).text
 
 
+def test_a_manager_sets_the_first_day_that_is_listed(italy, as_role):
+    arrive(ADA)
+    manager = as_role("manager")
+    assert 'value="2025-06-09"' in manager.get(reverse("police")).text
+    assert "Enter a valid date" in manager.post(reverse("police_start"), {"starts_on": "x"}, follow=True).text
+    page = manager.post(reverse("police_start"), {"starts_on": day(1)}, follow=True).text
+    assert "Nobody is waiting" in page
+
+
 def test_no_file_is_made_without_the_tables(desk):
     PoliceTable.objects.filter(kind="states").delete()
     arrive(ADA, BEN)

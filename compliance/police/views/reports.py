@@ -36,7 +36,7 @@ class StartForm(forms.Form):
 def police_page(request: StaffRequest) -> HttpResponse:
     missing = missing_tables()
     line_up = LineUp(request.hotel, looks_up_codes=not missing)
-    settings = PoliceSettings.objects.values("starts_on").first()
+    settings = PoliceSettings.objects.first()
     name = text_in(request, "name")
     batches = PoliceBatch.objects.select_related("user").order_by("-pk")
     if name:
@@ -57,7 +57,7 @@ def police_page(request: StaffRequest) -> HttpResponse:
         "page": page,
         "batches": [(batch, counts.get(batch.pk)) for batch in page],
         "settings": settings,
-        "start_form": StartForm(initial=settings),
+        "start_form": StartForm(initial={"starts_on": settings and settings.starts_on}),
     }
     return render(request, "compliance/police/police.html", context)
 

@@ -121,8 +121,8 @@ class Bundle:
             "deposits-held.xlsx": figures.deposits,
         }
         if figures.local_tax:
-            tables["local-tax-return.xlsx"] = figures.local_tax.summary
-            tables["local-tax-by-stay.xlsx"] = figures.local_tax.stays
+            # Without its list of stays: why a named guest was exempt is none of the accountant's business.
+            tables["city-tax-return.xlsx"] = figures.local_tax.summary
         for name, table in tables.items():
             stem, extension = name.split(".")
             yield name, exported(table, stem, extension, currency).content

@@ -15,7 +15,9 @@ from compliance.accounting.accounts import CITY_TAX
 from compliance.accounting.journal import MonthJournal
 from compliance.accounting.months import Month
 from compliance.accounting.open_invoices import open_invoices
+from compliance.local_tax.tax_return import CityTaxReturn, city_tax_return
 from reservations.pricing.quote import ZERO
+from resort_core.duties import Duty
 from resort_core.models import Property
 from resort_core.money import format_money
 from resort_core.text import plural
@@ -50,9 +52,8 @@ class MonthFigures:
         return deposits_held(self.month.query(self.hotel))
 
     @cached_property
-    def local_tax(self) -> Any:
-        """None without that duty."""
-        return None
+    def local_tax(self) -> CityTaxReturn | None:
+        return city_tax_return(self.hotel, *self.month.days) if self.hotel.has(Duty.LOCAL_TAX) else None
 
     @cached_property
     def invoices(self) -> dict[str, Any]:
@@ -117,11 +118,12 @@ class MonthFigures:
             "Deposits held": (-balances[DEPOSITS] - balances[ADVANCES], _total(self.deposits, "Held")),
         }
         if self.local_tax:
-            pairs["Local tax return"] = (-self.journal.total(CITY_TAX), self.local_tax.total)
+            pairs["City tax return"] = (-self.journal.total(CITY_TAX), self.local_tax.total)
         headings = ("In the journal", "In the list", "Difference")
         return ReportTable(
             [Column("List"), *(Column(heading, "money") for heading in headings)],
             [[name, journal, listed, listed - journal] for name, (journal, listed) in pairs.items()],
+            notes=self.local_tax.warnings if self.local_tax else [],
         )
 
 

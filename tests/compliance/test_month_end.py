@@ -79,7 +79,7 @@ def test_the_bundle_has_the_month_as_it_stood_however_often_it_is_made(bookkeepe
     tables = sheets(first)
     assert tables["open-invoices.xlsx"][1][:2] == [june.number, "=Ada Example"]
     assert (tables["open-invoices.xlsx"][-1][-1], tables["deposits-held.xlsx"][-1][-1]) == (100, 50)
-    assert {"local-tax-return.xlsx", "invoice-register.xlsx", "tax-as-posted.xlsx"} <= set(tables)
+    assert {"city-tax-return.xlsx", "invoice-register.xlsx", "tax-as-posted.xlsx"} <= set(tables)
     assert "2025-06-10,8400," in first.read("journal.csv").decode()
     assert "Owed at the end, less deposits €50.00" in pdf_text(first.read("cover-sheet.pdf"))
     assert "Test bookkeeper" in client.get(reverse("month_end")).context["rows"][1][2].user.name

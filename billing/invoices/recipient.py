@@ -143,6 +143,9 @@ def _occupant_who_is(guest: Guest, folio: Folio) -> Occupant | None:
 
 
 def replaced_invoice(folio: Folio) -> Invoice | None:
-    """What the folio's last document credits, if anything. An erased guest's address is not used again."""
-    last = folio.invoices.last()
+    """What the folio's last document credits, if anything. An erased guest's address is not used again.
+
+    Nor is a deposit's, which is often invoiced before the guest has given one.
+    """
+    last = folio.invoices.filter(is_advance=False).last()
     return last.credits if last and not folio.is_anonymous else None

@@ -19,7 +19,7 @@ from billing.models import BillingSettings, Invoice, InvoiceTax, Payment
 from billing.payment_allocation import left_of_payments, owed_on
 from billing.payment_moves import move_payment
 from billing.refunds import refund
-from reservations.models import CityTax, Extra, TaxRate
+from reservations.models import CityTax, Extra, Guest, TaxRate
 from resort.workflows.cancellation import cancel
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import Settlement, check_out
@@ -140,6 +140,14 @@ def test_a_refund_credits_the_newest_deposit_invoice_first():
     notes = Invoice.objects.exclude(credits=None)
     assert [(note.credits.sequence, note.total) for note in notes] == [(2, -110), (1, -55)]
     assert accounts() == {"paid:cash": 165, "advances:10": -150, "tax:10": -15}
+
+
+def test_the_final_invoice_has_the_address_that_came_after_a_refunded_deposit():
+    _, folio = book(5)
+    give_back(pay(folio, 220), 110)
+    Guest.objects.update(address="Via Roma 1")
+    post(folio, 200)
+    assert "Via Roma 1" in Document.of(invoice(folio)).buyer
 
 
 def test_a_moved_deposit_takes_its_invoice_along():

@@ -63,7 +63,7 @@ def _parts(data: bytes) -> Iterator[_Element]:
 
 
 def _require_camt_053(document: etree._ElementTree) -> None:
-    if document.docinfo.doctype:
+    if document.docinfo.internalDTD is not None:
         raise Refusal("statement_with_doctype", "The file has a DOCTYPE, which no bank statement has.")
     if document.getroot().find("{*}BkToCstmrStmt") is None:
         raise Refusal(

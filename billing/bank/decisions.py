@@ -119,7 +119,7 @@ def reopen_transfer(*, transfer: BankTransfer, reason: str, user: User | None) -
 
 def _part_from_reversal(transfer: BankTransfer) -> None:
     """They did not belong together, so the other one waits too."""
-    other = transfer.earlier if transfer.amount < 0 else BankTransfer.objects.filter(earlier=transfer).last()
+    other = transfer.earlier if transfer.amount < 0 else transfer.reversal()
     for each in filter(None, (transfer, other)):
         each.earlier = None
         each.wait_again()

@@ -86,8 +86,8 @@ def dues_of(bills: Collection[BillId], hotel: Property) -> Dues:
         return {}
     reservations = Reservation.objects.select_related("guest", "company")
     owners: list[Owner] = [
-        *reservations.filter(pk__in={bill.reservation for bill in bills}),
-        *Block.objects.select_related("company").filter(pk__in={bill.block for bill in bills}),
+        *reservations.filter(pk__in={bill.reservation or 0 for bill in bills}),
+        *Block.objects.select_related("company").filter(pk__in={bill.block or 0 for bill in bills}),
     ]
     folios = _folios_by_bill(owners)
     to_come = _to_come_by_folio(bills, hotel)

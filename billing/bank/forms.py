@@ -34,8 +34,8 @@ class StatementForm(forms.Form):
 
     def __init__(self, *args: Any, remembered: dict[str, Any], **options: Any) -> None:
         """`remembered` is how the last statement was read."""
-        initial = {"encoding": remembered.get("encoding"), **remembered.get("columns", {})}
-        super().__init__(*args, initial=initial, **options)
+        super().__init__(*args, **options)
+        self.initial = {"encoding": remembered.get("encoding"), **remembered.get("columns", {})}
         for name, label in _COLUMNS.items():
             self.fields[name] = LineField(label=f"{label}: its heading", max_length=100, required=False)
 

@@ -68,9 +68,9 @@ def link_payments(ledger: Ledger, transfer: BankTransfer, payments: Sequence[Pay
         ledger.log(payment.folio, TransferLinked(ledger.money(payment.amount), transfer.value_on))
 
 
-def cancel_out(transfer: BankTransfer) -> bool:
+def cancel_out(transfer: BankTransfer) -> None:
     """For one that is not booked. If the bank has reversed it, both are ignored."""
-    reversal = BankTransfer.objects.filter(earlier=transfer, amount__lt=0).first()
-    for each in (transfer, reversal) if reversal else ():
-        settle(each, TransferState.IGNORED, user=None, cause=TransferCause.REVERSED)
-    return reversal is not None
+    reversal = transfer.reversal()
+    if reversal:
+        for each in (transfer, reversal):
+            settle(each, TransferState.IGNORED, user=None, cause=TransferCause.REVERSED)

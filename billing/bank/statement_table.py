@@ -108,7 +108,7 @@ def _zero_beside_debit(header: Header[Record], cells: list[Cell]) -> None:
 def _entry(record: Record, currency: str, *, has_one_date: bool) -> Entry:
     words = {name: value for name, value in record.items() if isinstance(value, str)}
     texts = [words.get("text") or words.get("kind"), words.get("details"), words.get("reference")]
-    named_currency = words.get("currency", currency).upper()
+    named_currency = fold(words.get("currency", currency)).upper()
     return Entry(
         account=iban_or_nothing(words.get("account", "")),
         booked_on=None if has_one_date else record["date"],

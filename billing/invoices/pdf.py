@@ -205,4 +205,4 @@ def _payment_code(code: PrintedCode) -> Table:
     drawing = CodeDrawing(code.payload)
     style: list[Any] = [*_FLUSH, ("VALIGN", (0, 0), (-1, -1), "MIDDLE"), ("FONT", (0, 0), (-1, -1), REGULAR)]
     left = drawing.width + 5 * mm
-    return Table([[drawing, _text("\n".join(code.caption), _QUIET)]], [left, _WIDTH - left], style=style)
+    return Table([[drawing, _text("\n".join(code.caption))]], [left, _WIDTH - left], style=style)

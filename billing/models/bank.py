@@ -103,6 +103,9 @@ class BankTransfer(models.Model):
     def credited_on(self) -> date:
         return self.booked_on or self.value_on
 
+    def reversal(self) -> "BankTransfer | None":
+        return BankTransfer.objects.filter(earlier=self, amount__lt=0).first()
+
     def wait_again(self) -> None:
         """For a person: Resort does not match it a second time."""
         self.state = TransferState.WAITING

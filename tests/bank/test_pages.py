@@ -67,7 +67,8 @@ def test_an_upload_says_what_was_booked_and_remembers_the_encoding(keeper):
         f"Booked 1 transfer: €150.00 on {ada}."
     ]
     assert "no new transfer" in notes_on(upload(done), "success")[0]
-    assert f"the bill of {ada}" in keeper.get(BANK + "?show=booked").text
+    assert f"the bill of {ada}" in keeper.get(BANK + "?show=booked&q=ada").text
+    assert f"the bill of {ada}" not in keeper.get(BANK + "?show=booked&q=ben").text
 
 
 def test_one_click_books_the_likeliest_bill_once_and_it_can_be_taken_back(keeper):

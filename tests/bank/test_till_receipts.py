@@ -26,5 +26,5 @@ def test_a_hotel_elsewhere_is_not_asked(bank, as_role):
     desk = as_role("front_desk")
     payment = pay(folio_of(arrive()), 50)
     for address in (payment.folio.get_absolute_url(), f"/billing/folios/{payment.folio_id}/pay/"):
-        assert "Till receipt" not in desk.get(address).text
+        assert "till receipt" not in desk.get(address).text.lower()
     assert desk.get(f"/billing/till-receipts/{payment.pk}/").status_code == 404

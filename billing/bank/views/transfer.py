@@ -106,7 +106,7 @@ def _show(request: StaffRequest, transfer: BankTransfer, form: DecisionForm) -> 
         "transfer": transfer,
         "form": form,
         "payments": payments_of([transfer]).get(transfer.pk, []),
-        "reversal": BankTransfer.objects.filter(earlier=transfer, amount__lt=0).first(),
+        "reversal": transfer.reversal(),
     }
     if transfer.state == TransferState.WAITING and transfer.amount > 0:
         search = one_line(request.GET.get("q", ""))[:_MOST_SEARCHED]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -24,6 +24,7 @@ from resort_core.duties import Duty
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import MAX_FORM_BYTES, StaffRequest, needs
+from resort_core.web.request_values import text_in
 
 _ROWS_A_PAGE = 25
 _MOST_WARNINGS = 5
@@ -80,6 +81,9 @@ def _show(request: StaffRequest, form: StatementForm, last: BankStatement | None
     shown = request.GET.get("show", "")
     shown = shown if shown in _STATES else "waiting"
     transfers = BankTransfer.objects.filter(state__in=_STATES[shown]).select_related("settled_by")
+    search = text_in(request, "q")
+    if search:
+        transfers = transfers.filter(Q(payer__icontains=search) | Q(text__icontains=search))
     order = ("-value_on", "-id") if shown == "waiting" else ("-settled_at", "-id")
     page = Paginator(transfers.order_by(*order), _ROWS_A_PAGE).get_page(request.GET.get("page"))
     suggestions = suggestions_for(list(page), request.hotel, most=3) if shown == "waiting" else {}
@@ -90,6 +94,7 @@ def _show(request: StaffRequest, form: StatementForm, last: BankStatement | None
         "form": form,
         "last": last,
         "view": shown,
+        "q": search,
         "views": {name: sum(counts.get(state, 0) for state in states) for name, states in _STATES.items()},
         "page": page,
         "rows": [(each, suggestions.get(each, []), payments.get(each.pk, [])) for each in page],

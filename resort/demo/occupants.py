@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date, timedelta
 from functools import cache
+from itertools import cycle
 from random import Random
 
 from django.db import transaction
@@ -132,25 +133,19 @@ def _party(stay: Stay, hotel: Property) -> list[Person]:
         issued_on=hotel.business_date - timedelta(random.randint(100, 2500)),
     )
     people: list[Person] = []
-    for booked_age in (*[None] * stay.adults, *stay.ages):
+    # Brothers and sisters are years apart.
+    likely_ages = cycle(random.sample(range(3, 16, 2), 7))
+    child_ages = [next(likely_ages) if age == UNKNOWN_AGE else age for age in stay.ages]
+    for age in [*(random.randint(36, 50) for _ in range(stay.adults)), *child_ages]:
         while not given_names or (len(people) < 6 and given_names in [each.given_names for each in people]):
             given_names = split_name(invent_person(random, country).name)[0]
-        born_on = _birth(random, booked_age, hotel.business_date)
+        # No birthday falls on the days that the demo shows.
+        born_on = hotel.business_date - timedelta(round(age * 365.25) + random.randint(90, 300))
         people.append(replace(shared, given_names=given_names, sex=_sex(given_names), born_on=born_on))
     if people and (hotel.country, country) not in (("DE", "DE"), ("AT", "AT")):
         people[0] = replace(people[0], document=document)
     asked = asked_details(hotel)
     return [Person().with_values({detail: person.value(detail) for detail in asked}) for person in people]
-
-
-def _birth(random: Random, booked_age: int | None, today: date) -> date:
-    """No birthday falls on the days that the demo shows."""
-    age = booked_age
-    if age is None:
-        age = random.randint(32, 64)
-    elif age == UNKNOWN_AGE:
-        age = random.randint(3, 15)
-    return today - timedelta(round(age * 365.25) + random.randint(90, 300))
 
 
 def _sex(given_names: str) -> str:
@@ -165,7 +160,7 @@ def _unfinished(people: list[Person]) -> list[Person]:
 def _store(people_by_stay: dict[Stay, list[Person]]) -> None:
     region_at = cache(region_of)
     documents = {}
-    rows = []
+    rows: list[Occupant] = []
     for stay, people in people_by_stay.items():
         for position, person in enumerate(people):
             row = Occupant(

@@ -80,7 +80,8 @@ function passOn(field) {
   }
   if (person === leader() && rules.carriedOver.includes(detail)) {
     const isAddress = rules.residence.includes(detail);
-    const others = people().filter((other) => other !== person && (!isAddress || livesWith(other, person, detail)));
+    const follows = (other) => other !== person && (!isAddress || livesWith(other, person, detail));
+    const others = people().filter(follows);
     followers.push(...others.map((other) => fieldOf(other, detail)));
   }
   for (const follower of followers) {

@@ -3,7 +3,7 @@
 import { begin, form, nextField, people, refresh, settle } from "./fields.js";
 import "./scanner.js";
 
-const mainButton = form.querySelector(".save .primary");
+const saveButton = document.getElementById("save");
 
 people().forEach((person) => begin(person, { isNew: false }));
 refresh();
@@ -41,5 +41,5 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   // Leaving the field settles it, which may show further ones.
   field.blur();
-  (nextField(field) ?? mainButton).focus();
+  (nextField(field) ?? saveButton).focus();
 });

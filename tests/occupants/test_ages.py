@@ -76,9 +76,10 @@ def test_other_ages_change_the_price_only_with_the_click(desk):
     assert APPLY not in page_of(desk, stay).text
 
 
-def test_the_shown_total_includes_the_tax_of_nights_that_are_closed(desk, clock):
+def test_the_shown_total_includes_the_tax_of_nights_that_are_closed(desk, clock, as_role):
     stay = arrive(3, child_ages=(15,))
     pass_time(clock, days=1)
+    desk = as_role("front_desk")
     occupy(stay, ADA, BEN, CLARA)
     page = page_of(desk, stay)
     assert page.context["change"][:2] == (318, 312)

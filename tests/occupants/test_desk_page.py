@@ -199,3 +199,8 @@ def test_the_scripts_table_requires_what_the_rules_do(country, is_head, values):
 )
 def test_a_bookers_name_is_split(name, parts):
     assert split_name(name) == parts
+
+
+def test_removing_the_booker_leaves_no_row_that_has_only_their_surname(desk, stay):
+    press(desk, page_of(desk, stay), "Save", **row(0, is_removed="on"))
+    assert not Occupant.objects.exists()

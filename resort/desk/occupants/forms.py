@@ -53,22 +53,21 @@ def _group_of(name: str) -> str:
 class PeopleFormSet(forms.BaseFormSet[PersonForm]):
     def entered(self, stored: Sequence[Person], leader: int) -> dict[PersonForm, Person]:
         """The party in its order, without those who are removed and the rows that nobody filled in."""
-        kept = [form for form in self.forms if not form.cleaned_data.get("is_removed")]
-        kept.sort(key=lambda form: form.prefix != self.add_prefix(str(leader)))
-        people = {form: form.person(stored) for form in kept}
-        party: dict[PersonForm, Person] = {}
-        for form, person in people.items():
-            first = next(iter(party.values()), None)
-            if person.id or _has_own_details(person, first):
+        in_order = sorted(self.forms, key=lambda form: form.prefix != self.add_prefix(str(leader)))
+        party = {}
+        surnames = {""}
+        for form in in_order:
+            person = form.person(stored)
+            is_somebody = person.id or person.surname not in surnames or _has_own_details(person)
+            surnames.add(person.surname)
+            if is_somebody and not form.cleaned_data.get("is_removed"):
                 party[form] = person
         return party
 
 
-def _has_own_details(person: Person, first: Person | None) -> bool:
+def _has_own_details(person: Person) -> bool:
     """More than was filled in for them."""
     filled_in = {*CARRIED_OVER, *LIKE_CITIZENSHIP}
-    if person.surname and (first is None or person.surname != first.surname):
-        return True
     own = [detail for detail in (*Detail, "exemption_id") if detail not in filled_in]
     return any(map(person.value, own))
 

@@ -21,7 +21,7 @@ def people_to_show(party: Party) -> list[Person]:
     """Those who are stored, and a row for each further guest who is booked."""
     stay = party.stay
     rows = [_within(member.person, stay) for member in party.members] or [booker_as_person(stay)]
-    carried = {detail: rows[0].value(detail) for detail in CARRIED_OVER}
+    carried: dict[str, Any] = {detail: rows[0].value(detail) for detail in CARRIED_OVER}
     further = Person(birth_country=rows[0].citizenship).with_values(carried)
     return rows + [further] * (min(stay.guests, MAX_OCCUPANTS) - len(rows))
 

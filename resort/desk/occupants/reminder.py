@@ -21,7 +21,8 @@ def remind_of_occupants(request: StaffRequest, stay: Stay, back: str) -> None:
     if party.is_incomplete:
         told = f"Details are missing for {party.size - party.complete} of {party.size} in the room."
         link = "Enter the occupants"
-    elif party.other_ages:
+    elif party.other_ages and back != stay.reservation.get_absolute_url():
+        # The reservation's own page says it already.
         told = f"By their dates of birth, the occupants are {party.other_ages}."
         link = "See the price for these ages"
     else:

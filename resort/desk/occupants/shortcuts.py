@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from reservations.occupants.mrz import LinesMissing, Scan, read_mrz
+from reservations.occupants.person import Detail, Person
 from reservations.occupants.scanned_person import as_typed_before, place_in_party
 from resort.desk.occupants.forms import people_forms
 from resort.desk.occupants.reminder import occupants_address
@@ -39,12 +40,15 @@ def scan_document(request: StaffRequest, pk: int) -> JsonResponse:
     formset.full_clean()
     people = [form.person([]) for form in formset]
     place = place_in_party(scan.person, people)
-    person = as_typed_before(scan.person, people[place]) if place < len(people) else scan.person
+    typed = people[place] if place < len(people) else Person()
+    person = as_typed_before(scan.person, typed)
+    # Where and when another document was issued says nothing about this one.
+    is_replaced = typed.document.number not in ("", person.document.number)
     fields = formset.empty_form.fields
     values = {
-        name: fields[name].prepare_value(value)
-        for name, value in person.values().items()
-        if value and name in fields
+        detail: fields[detail].prepare_value(person.value(detail)) or ""
+        for detail in Detail
+        if detail in fields and (person.value(detail) or (is_replaced and detail.is_of_document))
     }
     told = _what_was_read(scan._replace(person=person), request)
     return JsonResponse({"place": place, "values": values, **told})

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from billing.models import Folio, Invoice, Item, Line
+from compliance.models.accounting import BundleChunk
 from compliance.models.police import PoliceLine
 from compliance.models.registration_forms import RegistrationForm
 from inquiries.models import Inquiry, Quotation
@@ -21,14 +22,14 @@ from reservations import catalogue, lock
 from reservations.models import Guest, IdentityDocument, Note, Occupant, Reservation, Stay
 from reservations.reservation_edits import log
 from resort.workflows.privacy.mentions import Mention, Mentions
-from resort.workflows.privacy.name_and_contact_patterns import ERASED, Identity
+from resort.workflows.privacy.name_and_contact_patterns import Identity
 from resort.workflows.privacy.own_records import GuestRecords
 from resort_core import audit
 from resort_core.audit_event_base import Written
 from resort_core.audit_events import GuestErased
 from resort_core.imports.uploads import forget_file
 from resort_core.models import AuditEntry, Import, Mail, Revision, UploadChunk, User
-from resort_core.personal_data import Holds, personal_fields
+from resort_core.personal_data import ERASED, Holds, personal_fields
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import FactField, stored
 from resort_core.text import fold
@@ -156,6 +157,8 @@ def _delete_rows(erasure: Erasure) -> None:
     erasure.mail.delete()
     for upload in erasure.uploads:
         forget_file(upload)
+    # A month's bundle cannot be searched either, and can be made again.
+    BundleChunk.objects.all().delete()
     for model, rows in erasure.records.rows.items():
         has_file = any(isinstance(field, models.BinaryField) for field in model._meta.fields)
         if has_file or model in (Note, Revision, IdentityDocument, PoliceLine):

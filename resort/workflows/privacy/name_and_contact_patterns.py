@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 
 from reservations.guest_matching import phone_endings
-from resort_core.personal_data import Holds
+from resort_core.personal_data import ERASED, Holds
 from resort_core.text import fold
 
-ERASED = "[erased]"
 _NOTHING = "(?!)"
 _UMLAUTS = {"ä": "ae", "ö": "oe", "ü": "ue"}
 _TITLES = r"(?:mrs?|ms|miss|dr|herrn?|frau|fam|familie|family|famiglia|sig|sig\.ra|signor[ae]?|mme)"

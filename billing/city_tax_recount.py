@@ -84,8 +84,9 @@ def _recount_closed_nights(
         _post_again(ledger, city_tax_line(booked.stay, night, count), city_taxes.get(day), count)
         # An imported night stores no taxes.
         if day in promised and promised[day].has_taxes:
-            taxes = {"city_tax": night.city_tax, "is_city_tax_taxed": night.is_city_tax_taxed}
-            changed[day] = promised[day]._replace(**taxes)
+            changed[day] = promised[day]._replace(
+                city_tax=night.city_tax, is_city_tax_taxed=night.is_city_tax_taxed
+            )
     return changed
 
 

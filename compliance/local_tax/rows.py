@@ -15,7 +15,7 @@ BY_HAND = "by_hand"
 _NAMES = {
     TAXED_UNRECORDED: "Tariff not recorded",
     UNDER_AGE: "Under the age",
-    OVER_CAP: "Beyond the most nights charged",
+    OVER_CAP: "Beyond the cap",
     WAIVED: "Reversed, or exempted without a reason from the list",
     EXEMPT_UNRECORDED: "Reason not recorded",
     NO_TAX: "No tax was due",

@@ -92,7 +92,7 @@ class CityTaxReturn:
             for stay in listed
         ]
         if None in self._stays:
-            rows.append(["", "Posted by hand to groups", "", "", *self._cells(self._stays[None])])
+            rows.append(["", "Posted by hand, to no room", "", "", *self._cells(self._stays[None])])
         if self._other_period:
             rows.append(["", _OTHER_PERIOD, "", "", *self._cells(StayFigures())[:-1], self._other_period])
         return ReportTable(

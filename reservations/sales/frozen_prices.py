@@ -99,6 +99,8 @@ class Quoter:
             quote = replace(quote, extras=_extras_from(today, quote.extras, before.quote))
         # A night that keeps its price can still move over the city tax's cap.
         people = entered_people([before.stay], self.hotel)[before.stay.pk]
+        if stay_request.arrival != old.arrival:
+            people = [person.moved_to(stay_request.arrival, stay_request.departure) for person in people]
         return with_current_taxes(quote, stay_request, self._catalogue, first_open, people)
 
     def _todays(self, plan_id: int | None) -> Conditions:

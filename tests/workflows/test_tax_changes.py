@@ -206,6 +206,22 @@ def test_an_open_offer_shows_and_books_the_new_tax(manager):
     assert quote_of(Stay.objects.get(status="confirmed")).total == 208
 
 
+def test_an_open_offer_and_its_booking_follow_a_city_tax_that_is_part_of_the_taxed_price(manager):
+    Property.objects.update(country="DE")
+    set_tax("lodging", 7)
+    SiteSettings.objects.create(is_open=True)
+    inquiry = record_inquiry(
+        guest="Ada", email="ada@example.com", arrival=day(20), departure=day(22), adults=2
+    )
+    quotation = send(inquiry)
+    save(manager, NEW_CITY_TAX, city_tax(2, is_taxed=True))
+    assert "€208.56" in Client().get(quotation.get_absolute_url()).text
+    take(quotation)
+    assert total_and_tax(Stay.objects.get(status="confirmed")) == (D("208.56"), D("13.64"))
+    # Nights to come are in the revenue, but their city tax is not.
+    assert report("revenue", 20, 21)["Total"]["With tax"] == 200
+
+
 def test_many_stays_follow_in_short_transactions_and_a_tick_finishes_after_a_crash(
     manager, clock, monkeypatch
 ):

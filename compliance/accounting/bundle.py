@@ -15,7 +15,7 @@ from billing.journal_accounts import (
     advances_account,
     tax_account,
 )
-from billing.models import AdvanceShare, Payment
+from billing.models import AdvanceShare, Invoice, Payment
 from billing.reports.page_and_export import exported
 from billing.reports.table import ReportTable
 from compliance.accounting.accounts import in_order, name_of, rate_of
@@ -24,6 +24,7 @@ from compliance.accounting.datev_batch import batch_name, datev_batch
 from compliance.accounting.month_figures import MonthFigures
 from compliance.accounting.months import Month
 from compliance.accounting.numbering import Numbering, datev_mistakes
+from compliance.e_invoices.e_invoice import e_invoices_of
 from resort_core.duties import Duty
 from resort_core.models import Property, User
 from resort_core.phrases import Phrase, Plural
@@ -79,6 +80,12 @@ class Bundle:
             used = {key: numbering.numbers[key] for key in accounts if key in numbering.numbers}
             lacks += datev_mistakes(used, numbering, self.hotel)
         return lacks
+
+    def without_e_invoice(self) -> list[str]:
+        """The numbers of the invoices that need an e-invoice, and lack details for it."""
+        issued = Invoice.objects.filter(issued_on__range=self.month.days).defer("content")
+        found = e_invoices_of(issued, self.hotel)
+        return [each.invoice.number for each in found if any(state.is_wanting for state in each.states)]
 
     def summary(self) -> dict[str, ReportTable]:
         """What the cover sheet shows, by heading."""

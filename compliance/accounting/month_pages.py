@@ -95,6 +95,7 @@ def month_page(request: StaffRequest, slug: str) -> HttpResponse:
     context |= {
         "bundle": bundle,
         "lacking": lacking,
+        "without_e_invoice": bundle.without_e_invoice(),
         "is_stopped": bundle.has_batch and lacking,
         "tables": {name: table_context(table, hotel.currency) for name, table in bundle.summary().items()},
         "exports": list(_exports().filter(month=month.first)),

@@ -63,26 +63,28 @@ def save_accounts(
     seen: int | None = None,
 ) -> None:
     """An empty number removes the account's. Numbers that stay as they were follow a new length."""
+    accounts = accounts_to_number(Property.current())
     with lock.locked_hotel() as hotel:
         audit.refuse_if_changed(settings, seen=seen)
-        before = Numbering.current()
-        more_digits = settings.account_length - before.account_length
+        before = _numbers_of(accounts)
+        more_digits = settings.account_length - AccountingSettings.current().account_length
         after = {
-            account: _lengthened(number, more_digits) if number == before.numbers.get(account) else number
-            for account, number in (before.numbers | dict(numbers)).items()
+            account: _lengthened(number, more_digits) if number == before.get(account) else number
+            for account, number in (before | dict(numbers)).items()
             if number.number
         }
         if hotel.has(Duty.DATEV) and (mistakes := list(datev_mistakes(after, settings, hotel))):
             raise WrongNumbers(mistakes)
         settings.save()
-        _store(after, before.numbers, changed, hotel, user)
+        _store(after, before, changed, hotel, user)
 
 
 def start_from_chart(*, chart: Chart, user: User | None, accepted: str | None = None) -> int:
     """Fills the empty accounts, or all of them if the chart is another. Returns how many it filled."""
+    accounts = accounts_to_number(Property.current())
     with lock.locked_hotel() as hotel:
         settings = AccountingSettings.current()
-        before = Numbering.current().numbers
+        before = _numbers_of(accounts)
         is_another = settings.chart != chart
         if is_another and before:
             wording = Plural(
@@ -93,7 +95,7 @@ def start_from_chart(*, chart: Chart, user: User | None, accepted: str | None = 
         kept = {} if is_another else before
         filled = {
             account: _lengthened(Number(number), settings.account_length - 4)
-            for account in accounts_to_number(hotel)
+            for account in accounts
             if account not in kept and (number := usual_number(chart, account))
         }
         if is_another:
@@ -128,6 +130,12 @@ def datev_mistakes(
                 other=name_of(other, hotel),
                 field=account,
             )
+
+
+def _numbers_of(accounts: list[str]) -> dict[str, Number]:
+    """The number of a category or a rate that was deleted unused goes with the next change."""
+    numbers = Numbering.current().numbers
+    return {account: numbers[account] for account in accounts if account in numbers}
 
 
 def _tax_rate(account: str) -> Decimal:

@@ -6,7 +6,17 @@ from django.db.models import Model
 
 from reservations import lock
 from reservations.inventory.supply_changes import changing_supply
-from reservations.models import Board, ChargeCategory, ChildBand, Closure, Extra, RatePlan, RoomType, TaxRate
+from reservations.models import (
+    Board,
+    ChargeCategory,
+    ChargeKind,
+    ChildBand,
+    Closure,
+    Extra,
+    RatePlan,
+    RoomType,
+    TaxRate,
+)
 from reservations.pricing.derived_plans import check_derivation
 from reservations.pricing.setup_history import recording_setup
 from resort_core import audit
@@ -60,6 +70,10 @@ def _check(item: Model, changed: Collection[str]) -> None:
         same_age = ChildBand.objects.filter(plan=item.plan, up_to_age=item.up_to_age)
         if same_age.exclude(pk=item.pk or 0).exists():
             raise Refusal("child_band_exists", "There is a band for this age already.", field="up_to_age")
+    elif isinstance(item, ChargeCategory):
+        names = ChargeCategory.objects.exclude(pk=item.pk or 0).values_list("name", flat=True)
+        if label_key(item.name) in map(label_key, [*names, *ChargeKind.values]):
+            raise Refusal("category_name_taken", "There is a kind of charge with this name.", field="name")
     elif isinstance(item, TaxRate):
         same_day = TaxRate.objects.filter(kind=item.kind, category=item.category, valid_from=item.valid_from)
         if same_day.exclude(pk=item.pk or 0).exists():

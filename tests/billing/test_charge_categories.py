@@ -112,3 +112,10 @@ def test_a_hotel_elsewhere_sees_no_categories(books, as_role):
     client = as_role("manager")
     assert client.get("/settings/categories/").status_code == 404
     assert "categor" not in client.get("/settings/").text + client.get("/settings/extras/new/").text
+
+
+@pytest.mark.parametrize("name", ["parking", "Spa"])
+def test_two_rows_of_a_report_cannot_get_one_name(manager, parking, name):
+    page = press(manager, manager.get("/settings/categories/new/"), "Save", name=name, percent="7")
+    assert "with this name" in page.text
+    assert TaxRate.objects.exclude(category=None).count() == 1

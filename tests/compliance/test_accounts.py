@@ -108,3 +108,13 @@ def test_italy_has_numbers_of_any_form_and_no_datev(send):
 def test_a_hotel_elsewhere_has_no_such_pages(books, as_role):
     client = as_role("manager")
     assert {client.get(reverse(name)).status_code for name in ("accounts", "month_end")} == {404}
+
+
+def test_a_deleted_categorys_number_is_in_nobodys_way(send):
+    category = ChargeCategory.objects.create(name="Parking")
+    TaxRate.objects.create(kind="other", category=category, percent=19, valid_from=day(0))
+    send("Save", {f"revenue:{category.key}@19": "8410"})
+    TaxRate.objects.filter(category=category).delete()
+    category.delete()
+    send("Save", {"revenue:lodging@7": "8410"})
+    assert list(Numbering.current().numbers) == ["revenue:lodging@7"]

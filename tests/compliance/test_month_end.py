@@ -124,7 +124,9 @@ def test_italy_needs_no_numbers_and_gets_no_batch(bookkeeper):
     Property.objects.update(country="IT")
     AccountNumber.objects.all().delete()
     page = bookkeeper.get(JUNE)
-    assert "have no number" in notes_on(page, "warning")[0]
+    numbers, e_invoices = notes_on(page, "warning")
+    assert "have no number" in numbers
+    assert e_invoices.startswith("1 invoice lacks details for an e-invoice")
     press(bookkeeper, page, "Make the bundle")
     assert not [name for name in downloaded(bookkeeper).namelist() if "EXTF" in name]
 

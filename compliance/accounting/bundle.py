@@ -68,10 +68,13 @@ class Bundle:
         accounts = self.accounts()
         lacks: list[Phrase | Refusal] = []
         if names := [f"“{name_of(key, self.hotel)}”" for key in accounts if key not in numbering.numbers]:
-            wording = Plural(
-                "This account has no number: {names}.", "These accounts have no number: {names}."
+            lacks.append(
+                Phrase(
+                    Plural("This account has no number: {names}.", "These accounts have no number: {names}."),
+                    count=len(names),
+                    names=names,
+                )
             )
-            lacks.append(Phrase(wording, count=len(names), names=names))
         if self.hotel.has(Duty.DATEV) and accounts:
             if not (numbering.adviser_number and numbering.client_number):
                 lacks.append(Phrase("DATEV needs your adviser's number and your client number."))

@@ -30,7 +30,9 @@ def cover_sheet(title: str, notes: Sequence[str], tables: Mapping[str, ReportTab
     for heading, table in tables.items():
         parts += [_paragraph(heading, _HEADING), *_table(table, currency)]
     file = BytesIO()
-    margins = dict.fromkeys(("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN)
+    margins: dict[str, Any] = dict.fromkeys(
+        ("leftMargin", "rightMargin", "topMargin", "bottomMargin"), _MARGIN
+    )
     SimpleDocTemplate(file, pagesize=A4, title=title, **margins).build(parts)
     return file.getvalue()
 

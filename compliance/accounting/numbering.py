@@ -87,11 +87,19 @@ def start_from_chart(*, chart: Chart, user: User | None, accepted: str | None = 
         before = _numbers_of(accounts)
         is_another = settings.chart != chart
         if is_another and before:
-            wording = Plural(
-                "{count} account number that you have is replaced by {chart}.",
-                "All {count} account numbers that you have are replaced by {chart}.",
+            ask_first(
+                [
+                    Phrase(
+                        Plural(
+                            "{count} account number that you have is replaced by {chart}.",
+                            "All {count} account numbers that you have are replaced by {chart}.",
+                        ),
+                        count=len(before),
+                        chart=chart.label,
+                    )
+                ],
+                accepted=accepted,
             )
-            ask_first([Phrase(wording, count=len(before), chart=chart.label)], accepted=accepted)
         kept = {} if is_another else before
         filled = {
             account: _lengthened(Number(number), settings.account_length - 4)

@@ -53,7 +53,7 @@ class NewChargeSerializer(OnFolio):
     quantity = serializers.IntegerField(min_value=1, max_value=999, default=1)
     text = optional_line(150)
 
-    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+    def validate(self, data: Any) -> Any:
         if not {"kind", "category"} & data.keys():
             raise serializers.ValidationError({"kind": "This field is required."}, "required")
         return super().validate(data)

@@ -6,12 +6,14 @@ from io import BytesIO
 import pytest
 from django.urls import reverse
 
+from compliance.registration_forms.signing import mark_signed_on_paper
 from reservations.models import Guest, IdentityDocument, Occupant, Stay
 from reservations.occupants.party import Party
 from reservations.occupants.person import Document, people_of
 from reservations.profile_merge import merge
 from resort.workflows.cancellation import cancel
 from resort.workflows.privacy import Erasure, erase_guest, export_guest
+from resort_core.consequence_warnings import Question
 from resort_core.models import Property
 from resort_core.refusals import Refusal, Stale
 from tests.reservations.test_import_undo import undo
@@ -66,6 +68,18 @@ def test_an_unreported_guests_document_waits_but_not_for_ever(departed, clock):
     assert IdentityDocument.objects.exists()
     pass_time(clock, days=1)
     assert not IdentityDocument.objects.exists()
+
+
+def test_in_austria_a_signed_form_guards_its_people_and_outlasts_their_documents(departed, clock, staff):
+    in_country("AT")
+    mark_signed_on_paper(stay=departed, key=0, user=staff["front_desk"])
+    with pytest.raises(Question, match="Benedikt Example is removed, but was registered on a form"):
+        occupy(departed, people_of(departed)[0])
+    pass_time(clock, days=6)
+    assert IdentityDocument.objects.exists()
+    pass_time(clock, days=1)
+    assert not IdentityDocument.objects.exists()
+    assert ADA.document.number in str(exported(Guest.objects.get())["registration_forms"])
 
 
 def test_a_manager_sets_the_period_and_is_asked_before_documents_go(departed, clock, as_role):

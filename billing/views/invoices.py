@@ -82,7 +82,7 @@ def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
 
 @needs(Right.GIVE_REFUNDS)
 def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
-    invoice = get_object_or_404(Invoice, pk=pk, credits=None)
+    invoice = get_object_or_404(Invoice, pk=pk, credits=None, is_advance=False)
     form = CreditForm(sent_data(request), invoice=invoice, hotel=request.hotel, user=request.user)
     if "preview" in request.POST:
         return show_form(request, form, invoice.get_absolute_url())

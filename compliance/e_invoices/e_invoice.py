@@ -10,11 +10,12 @@ import msgspec
 from django.db.models import Q, QuerySet
 from msgspec.structs import asdict, replace
 
+from billing.invoices.missing_details import Standard, compulsory_standard, missing_details
 from billing.invoices.particulars import Particulars
 from billing.invoices.party import Party, seller_of
 from billing.models import BillingSettings, Invoice
 from compliance.e_invoices.formats.cii_parties import has_leitweg_id
-from compliance.e_invoices.requirements import Format, Gaps, formats_of, gaps_in, seller_gaps
+from compliance.e_invoices.requirements import Gaps, gaps_in, standards_of
 from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile
 from resort_core.models import Property
 
@@ -22,14 +23,14 @@ TOO_OLD = "It was issued before Resort stored invoices as data, so it has no e-i
 
 
 class State(NamedTuple):
-    """Of one format of one invoice."""
+    """Of one standard of one invoice."""
 
-    format: Format
+    standard: Standard
     # Its file can be had as things stand.
     is_ready: bool
     # What would still be lacking if the hotel's details were taken from today's set-up.
     gaps: Gaps
-    # The recipient needs this format, and does not merely get it if it can be made.
+    # The recipient needs this standard, and does not merely get it if it can be made.
     is_expected: bool
 
     @property
@@ -44,11 +45,15 @@ class State(NamedTuple):
 @dataclass(frozen=True)
 class EInvoice:
     invoice: Invoice
-    formats: Sequence[Format]
+    hotel: Property
     # The oldest first. A credit note also has those of its invoice.
     details: Sequence[EInvoiceDetails]
     files: Sequence[FatturaPaFile]
     seller_today: Party
+
+    @property
+    def standards(self) -> list[Standard]:
+        return standards_of(self.hotel)
 
     @cached_property
     def as_issued(self) -> Particulars | None:
@@ -75,41 +80,55 @@ class EInvoice:
     def completed_seller(self) -> Party:
         return filled_in(self._sellers[-1], self.seller_today)
 
-    def particulars(self, format: Format) -> Particulars:
-        """What that format's file is made of."""
+    def particulars(self, standard: Standard) -> Particulars:
+        """What that standard's file is made of."""
         assert self.as_issued
         seller = self._sellers[-1]
-        if format is not Format.FATTURAPA:
-            # These files are not stored. So that they stay the same, they keep the first seller that did.
-            seller = next((each for each in self._sellers if not seller_gaps(each, format)), seller)
+        if standard is not Standard.FATTURAPA:
+            # These files are not stored. So that they stay the same, they keep the first complete seller.
+            complete = (each for each in self._sellers if not missing_details(each, standard, is_seller=True))
+            seller = next(complete, seller)
         return replace(self.as_issued, seller=seller, buyer=self.buyer)
 
     @cached_property
     def states(self) -> list[State]:
-        return [self.state(format) for format in self.formats]
+        return [self.state(standard) for standard in self.standards]
 
-    def state(self, format: Format) -> State:
+    @property
+    def main_state(self) -> State:
+        """Of the standard that the recipient is to get: an XRechnung comes before Factur-X."""
+        return next((state for state in reversed(self.states) if state.is_expected), self.states[0])
+
+    def state(self, standard: Standard) -> State:
         if not self.as_issued:
-            return State(format, is_ready=False, gaps=Gaps([], [], TOO_OLD), is_expected=False)
-        gaps = gaps_in(self.particulars(format), format)
-        is_ready = bool(self.file) if format is Format.FATTURAPA else not gaps
+            return State(standard, is_ready=False, gaps=Gaps([], [], TOO_OLD), is_expected=False)
+        gaps = gaps_in(self.particulars(standard), standard)
+        is_ready = bool(self.file) if standard is Standard.FATTURAPA else not gaps
         if gaps.seller:
-            gaps = gaps._replace(seller=seller_gaps(self.completed_seller, format))
-        return State(format, is_ready, gaps, self._is_expected(format))
+            gaps = gaps._replace(seller=missing_details(self.completed_seller, standard, is_seller=True))
+        return State(standard, is_ready, gaps, self._is_expected(standard))
 
-    def has(self, format: Format) -> bool:
-        return any(state.format is format and state.is_ready for state in self.states)
+    def has(self, standard: Standard) -> bool:
+        return any(state.standard is standard and state.is_ready for state in self.states)
 
-    def _is_expected(self, format: Format) -> bool:
-        if format is Format.XRECHNUNG:
+    def _is_expected(self, standard: Standard) -> bool:
+        if standard is Standard.XRECHNUNG:
             return has_leitweg_id(self.buyer)
-        # In Austria and Germany a private guest needs no e-invoice.
-        return format is Format.FATTURAPA or bool(self.buyer.vat_number or self.invoice.folio.company_id)
+        return compulsory_standard(self.buyer, self.hotel) is not None
+
+    @property
+    def entries(self) -> list[tuple[EInvoiceDetails, list[State]]]:
+        """Each entry of details, with the files that were given out until then and differ since."""
+        found = []
+        for row in self.details:
+            states = self.before(row.pk).states if row.buyer and not self.files else []
+            found.append((row, [state for state in states if state.is_ready]))
+        return found
 
     def before(self, details_id: int) -> "EInvoice":
         """As it was until that entry."""
         earlier = [row for row in self.details if row.pk < details_id]
-        return EInvoice(self.invoice, self.formats, earlier, self.files, self.seller_today)
+        return EInvoice(self.invoice, self.hotel, earlier, self.files, self.seller_today)
 
 
 def filled_in(party: Party, source: Party) -> Party:
@@ -127,14 +146,13 @@ def e_invoices_of(invoices: QuerySet[Invoice], hotel: Property) -> list[EInvoice
     files = defaultdict(list)
     for file in FatturaPaFile.objects.filter(invoice__in=ids).select_related("user"):
         files[file.invoice_id].append(file)
-    formats = formats_of(hotel)
     seller = seller_of(BillingSettings.current(), hotel)
 
     def e_invoice(invoice: Invoice) -> EInvoice:
         entered = sorted(details[invoice.pk] + details[invoice.credits_id or 0], key=lambda row: row.pk)
-        return EInvoice(invoice, formats, entered, files[invoice.pk], seller)
+        return EInvoice(invoice, hotel, entered, files[invoice.pk], seller)
 
-    return [e_invoice(invoice) for invoice in invoices.select_related("folio")]
+    return [e_invoice(invoice) for invoice in invoices]
 
 
 def e_invoice_of(invoice: Invoice, hotel: Property) -> EInvoice:

@@ -14,6 +14,7 @@ from compliance.e_invoices.formats.fatturapa_parties import sender_code
 from compliance.models.e_invoices import FatturaPaCounter
 from reservations.lock import LockedHotel, locked_hotel
 from resort_core.duties import Duty
+from resort_core.models import Property
 
 # Five places last until 2077 at this pace.
 _CLOCK_START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -34,8 +35,9 @@ def fatturapa_name(seller: Party, serial: str) -> str:
 
 def skip_forgotten_names() -> None:
     """After a restore."""
-    with locked_hotel() as hotel:
-        if hotel.has(Duty.FATTURAPA):
+    hotel = Property.objects.first()
+    if hotel and hotel.has(Duty.FATTURAPA):
+        with locked_hotel():
             _take(_SKIPPED_BY_RESTORE)
 
 

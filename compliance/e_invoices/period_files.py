@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 
 from billing.invoices.mail import NamedFile
+from billing.invoices.missing_details import Standard
 from billing.models import Invoice
 from compliance.e_invoices.e_invoice import EInvoice, e_invoices_of
 from compliance.e_invoices.files import pdf_of, xml_of
 from compliance.e_invoices.preparation import prepare_e_invoices
-from compliance.e_invoices.requirements import Format
 from resort_core.models import Property, User
 
 _LEFT_OUT_HEADING = "These have their PDF here, but not the e-invoice that is named."
@@ -27,10 +27,10 @@ class PeriodFiles:
     def left_out(self) -> list[str]:
         """A sentence for each e-invoice that could not be made. Few recipients need an XRechnung."""
         return [
-            f"{each.invoice}, {state.format.label}: {state.gaps}"
+            f"{each.invoice}, {state.standard}: {state.gaps}"
             for each in self.e_invoices
             for state in each.states
-            if not state.is_ready and (state.is_expected or state.format is not Format.XRECHNUNG)
+            if not state.is_ready and (state.is_expected or state.standard is not Standard.XRECHNUNG)
         ]
 
     def files(self) -> Iterator[NamedFile]:
@@ -41,8 +41,8 @@ class PeriodFiles:
             yield _in_folder("pdf", pdf_of(each))
             for state in each.states:
                 # The XML of Factur-X is inside its PDF.
-                if state.is_ready and state.is_expected and state.format is not Format.FACTUR_X:
-                    yield _in_folder(state.format, xml_of(each, state.format))
+                if state.is_ready and state.is_expected and state.standard is not Standard.FACTUR_X:
+                    yield _in_folder(state.standard.lower(), xml_of(each, state.standard))
 
 
 def _in_folder(folder: str, file: NamedFile) -> NamedFile:

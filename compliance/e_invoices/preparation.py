@@ -7,18 +7,20 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec.structs import replace
 
+from billing.invoices.missing_details import Standard, missing_details
 from billing.invoices.party import Party
 from billing.models import Invoice
 from compliance.e_invoices.e_invoice import EInvoice, State, e_invoice_of, e_invoices_of
 from compliance.e_invoices.file_names import fatturapa_name, take_serials
 from compliance.e_invoices.formats.fatturapa import Treatment, fatturapa_xml
 from compliance.e_invoices.formats.net_lines import Untaxed
-from compliance.e_invoices.requirements import Format, formats_of, gaps_in, seller_gaps
+from compliance.e_invoices.requirements import gaps_in, standards_of
 from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile, FatturaPaSettings
 from reservations.lock import LockedHotel, locked_hotel
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal, Stale
+from resort_core.text import fold
 
 # So that a month's files keep no sale waiting.
 _INVOICES_A_TRANSACTION = 100
@@ -45,8 +47,8 @@ def prepare_e_invoices(*, invoices: QuerySet[Invoice], hotel: Property, user: Us
             _prepare(locked, Invoice.objects.filter(pk__in=batch), user)
 
 
-def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> None:
-    """For the XML alone. The name stays: an invoice to somebody else takes a credit note."""
+def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> EInvoice:
+    """For the XML alone. If nothing else is lacking, the e-invoice is made as well."""
     with locked_hotel() as hotel:
         e_invoice = e_invoice_of(invoice, hotel)
         if e_invoice.file:
@@ -56,6 +58,8 @@ def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> 
                 name=e_invoice.file.name,
             )
         _enter_buyer(e_invoice, buyer, user)
+        _prepare(hotel, Invoice.objects.filter(pk=invoice.pk), user)
+        return e_invoice_of(invoice, hotel)
 
 
 def remake_fatturapa(
@@ -78,19 +82,19 @@ def remake_fatturapa(
         if renews_seller:
             _details(invoice, user, seller=e_invoice.seller_today).save()
         e_invoice = e_invoice_of(invoice, hotel)
-        if gaps := gaps_in(e_invoice.particulars(Format.FATTURAPA), Format.FATTURAPA):
-            raise cannot_be_made(State(Format.FATTURAPA, is_ready=False, gaps=gaps, is_expected=True))
+        if gaps := gaps_in(e_invoice.particulars(Standard.FATTURAPA), Standard.FATTURAPA):
+            raise cannot_be_made(State(Standard.FATTURAPA, is_ready=False, gaps=gaps, is_expected=True))
         [made] = _store_files(hotel, [e_invoice], user)
     return made
 
 
 def cannot_be_made(state: State) -> Refusal:
     if state.can_be_made:
-        return Refusal("e_invoice_not_made", "The {format} is not made yet.", format=state.format.label)
+        return Refusal("e_invoice_not_made", "The {standard} is not made yet.", standard=state.standard)
     return Refusal(
         "e_invoice_lacks_details",
-        "The {format} cannot be made. {gaps}",
-        format=state.format.label,
+        "The {standard} cannot be made. {gaps}",
+        standard=state.standard,
         gaps=str(state.gaps),
     )
 
@@ -98,7 +102,15 @@ def cannot_be_made(state: State) -> Refusal:
 def _enter_buyer(e_invoice: EInvoice, buyer: Party, user: User | None) -> None:
     if not e_invoice.as_issued:
         raise cannot_be_made(e_invoice.states[0])
-    buyer = replace(buyer, name=e_invoice.buyer.name)
+    name = e_invoice.buyer.name
+    # Which word is the surname may be put right, and so may their order.
+    if sorted(fold(buyer.name).split()) != sorted(fold(name).split()):
+        raise Refusal(
+            "e_invoice_to_another_name",
+            "The name stays as it is printed: {name}. Another takes a credit note and a new invoice.",
+            name=name,
+        )
+    buyer = replace(buyer, name=name)
     if buyer != e_invoice.buyer:
         _details(e_invoice.invoice, user, buyer=buyer).save()
 
@@ -109,15 +121,18 @@ def _prepare(hotel: LockedHotel, invoices: QuerySet[Invoice], user: User | None)
         for each in e_invoices_of(invoices, hotel)
         if _waits_for_seller(each)
     )
-    if Format.FATTURAPA in formats_of(hotel):
-        due = [each for each in e_invoices_of(invoices, hotel) if each.state(Format.FATTURAPA).can_be_made]
+    if Standard.FATTURAPA in standards_of(hotel):
+        due = [each for each in e_invoices_of(invoices, hotel) if each.state(Standard.FATTURAPA).can_be_made]
         _store_files(hotel, due, user)
 
 
 def _waits_for_seller(e_invoice: EInvoice) -> bool:
     """The hotel's details were entered only after it was issued, and nothing else is lacking."""
-    formats = [state.format for state in e_invoice.states if state.can_be_made]
-    return any(seller_gaps(e_invoice.particulars(format).seller, format) for format in formats)
+    standards = [state.standard for state in e_invoice.states if state.can_be_made]
+    return any(
+        missing_details(e_invoice.particulars(standard).seller, standard, is_seller=True)
+        for standard in standards
+    )
 
 
 def _details(invoice: Invoice, user: User | None, **parties: Party) -> EInvoiceDetails:
@@ -130,7 +145,7 @@ def _store_files(
     treatment = _treatment(FatturaPaSettings.current())
     files = []
     for e_invoice, serial in zip(e_invoices, take_serials(hotel, len(e_invoices)), strict=True):
-        particulars = e_invoice.particulars(Format.FATTURAPA)
+        particulars = e_invoice.particulars(Standard.FATTURAPA)
         name = fatturapa_name(particulars.seller, serial)
         xml = fatturapa_xml(particulars, treatment, serial).decode()
         files.append(

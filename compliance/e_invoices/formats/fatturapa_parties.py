@@ -21,9 +21,14 @@ def latin(tag: str, text: str, most: int) -> Element | None:
     return element(tag, spelt[:most])
 
 
+def italian_tax_code(party: Party) -> str:
+    """Any other means nothing to the exchange system."""
+    return codicefiscale.compact(party.tax_code) if codicefiscale.is_valid(party.tax_code) else ""
+
+
 def sender_code(seller: Party) -> str:
     """A sole trader's tax code is not their VAT number."""
-    return seller.tax_code or seller.vat_number.removeprefix("IT")
+    return italian_tax_code(seller) or seller.vat_number.removeprefix("IT")
 
 
 def transmission_format(buyer: Party) -> str:
@@ -39,7 +44,7 @@ def header(seller: Party, buyer: Party, serial: str) -> Element | None:
             element(
                 "DatiAnagrafici",
                 _vat_number(seller),
-                element("CodiceFiscale", seller.tax_code),
+                element("CodiceFiscale", italian_tax_code(seller)),
                 _name(seller),
                 element("RegimeFiscale", seller.tax_regime or _ORDINARY_REGIME),
             ),
@@ -51,8 +56,7 @@ def header(seller: Party, buyer: Party, serial: str) -> Element | None:
             element(
                 "DatiAnagrafici",
                 _vat_number(buyer),
-                # A foreigner's own tax code means nothing to the exchange system.
-                element("CodiceFiscale", buyer.tax_code if codicefiscale.is_valid(buyer.tax_code) else ""),
+                element("CodiceFiscale", italian_tax_code(buyer)),
                 _name(buyer),
             ),
             _address(buyer),

@@ -1,7 +1,6 @@
 """Invoices and credit notes."""
 
 from datetime import datetime
-from io import BytesIO
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -16,9 +15,12 @@ from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Document
 from billing.invoices.issue import issue_invoice
 from billing.invoices.mail import mail_document
-from billing.invoices.pdf import file_name, render_pdf
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Invoice
+from compliance.e_invoices.e_invoice import e_invoice_of
+from compliance.e_invoices.files import file_response, invoice_pdf, xml_of
+from compliance.e_invoices.preparation import prepare_e_invoice
+from compliance.e_invoices.requirements import STANDARDS_BY_SLUG
 from reservations.lock import locked_hotel
 from resort.api.endpoints import writes
 from resort.api.fields import Day, Id, Money, Shape, optional_line
@@ -40,6 +42,7 @@ class InvoiceSerializer(Shape):
     credits = serializers.IntegerField(
         source="credits_id", allow_null=True, help_text="For a credit note, its invoice."
     )
+    is_advance = serializers.BooleanField(help_text="It is for a taxed deposit, or credits one.")
     buyer = serializers.CharField()
     issued_on = Day()
     due_on = Day()
@@ -59,6 +62,14 @@ class MailSerializer(Shape):
     to = serializers.EmailField(max_length=254)
 
 
+class NothingSerializer(Shape):
+    pass
+
+
+class XmlQuery(Shape):
+    standard = serializers.ChoiceField(list(STANDARDS_BY_SLUG))
+
+
 class InvoiceFilters(Filters):
     number = optional_line(30)
     folio = Id(required=False)
@@ -73,7 +84,7 @@ class InvoicesView(Billing):
     filters = InvoiceFilters
 
     def get_queryset(self) -> QuerySet[Invoice]:
-        return Invoice.objects.defer("content").prefetch_related("taxes")
+        return Invoice.objects.defer("content", "particulars").prefetch_related("taxes")
 
     def changed_since(self, moment: datetime) -> Q:
         return Q(issued_at__gte=moment)
@@ -108,7 +119,8 @@ class InvoicesView(Billing):
 
         def send(data: dict[str, Any]) -> Invoice:
             invoice: Invoice = self.get_object()
-            mail_document(document=Document.of(invoice), about=invoice, user=self.user, **data)
+            pdf = invoice_pdf(invoice, self.hotel)
+            mail_document(document=Document.of(invoice), about=invoice, file=pdf, user=self.user, **data)
             return invoice
 
         return self.write(MailSerializer, send)
@@ -116,5 +128,20 @@ class InvoicesView(Billing):
     @extend_schema(responses={(200, "application/pdf"): bytes})
     @action(detail=True)
     def pdf(self, request: Request, pk: int) -> FileResponse:
-        document = Document.of(self.get_object())
-        return FileResponse(BytesIO(render_pdf(document)), filename=file_name(document))
+        """In Austria and Germany it is a Factur-X file, unless details are lacking."""
+        return file_response(invoice_pdf(self.get_object(), self.hotel))
+
+    @writes(NothingSerializer, InvoiceSerializer)
+    @action(detail=True, methods=["post"], url_path="e-invoice", url_name="e-invoice")
+    def e_invoice(self, request: Request, pk: int) -> Response:
+        """Makes its FatturaPA file, once. It also takes over the hotel's details, if it lacks them."""
+        return self.write(
+            NothingSerializer, lambda _: prepare_e_invoice(invoice=self.get_object(), user=self.user).invoice
+        )
+
+    @extend_schema(parameters=[XmlQuery], responses={(200, "application/xml"): bytes})
+    @action(detail=True)
+    def xml(self, request: Request, pk: int) -> FileResponse:
+        """Its e-invoice. A refusal says what is lacking. A FatturaPA is first made by `e-invoice/`."""
+        e_invoice = e_invoice_of(self.get_object(), self.hotel)
+        return file_response(xml_of(e_invoice, STANDARDS_BY_SLUG[self.query(XmlQuery)["standard"]]))

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from compliance.e_invoices.file_names import skip_forgotten_names
 from resort.management.base import ResortCommand
 from resort_core.backups.restore import restore
 
@@ -18,6 +19,7 @@ class Command(ResortCommand):
     def handle(self, *args: Any, file: Path, overwrite: bool, **given: Any) -> None:
         with self.progress() as progress:
             restored = restore(file, overwrite=overwrite, progress=progress)
+        skip_forgotten_names()
         self.stdout.write(f"{restored.rows:,} rows are restored, as they were at {restored.made_at}.")
         if restored.replaced:
             self.stdout.write(f"What was there before is in {restored.replaced}.")

@@ -6,8 +6,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from billing.invoices.document import Document
-from billing.invoices.pdf import file_name, render_pdf
+from compliance.e_invoices.files import invoice_pdf
 from online.asked_details import unregistered
 from online.booking_summary import BookingSummary
 from online.letters.calendar_file import calendar_file
@@ -74,10 +73,8 @@ def calendar_download(request: GuestRequest, token: str) -> FileResponse:
 def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse:
     for invoice in confirmed_or_404(request, token).account.invoices:
         if invoice.pk == pk:
-            document = Document.of(invoice)
-            return FileResponse(
-                BytesIO(render_pdf(document)), as_attachment=True, filename=file_name(document)
-            )
+            pdf = invoice_pdf(invoice, request.hotel)
+            return FileResponse(BytesIO(pdf.data), as_attachment=True, filename=pdf.name)
     raise Http404
 
 

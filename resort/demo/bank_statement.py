@@ -3,32 +3,18 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from stdnum import iban
-
 from billing.bank.decisions import ignore_transfer
 from billing.bank.entries import Entry, StatementFile
 from billing.bank.matching import match_transfers
 from billing.bank.statement_import import import_entries
 from billing.deposits import unpaid_deposits
-from billing.models import BillingSettings
 from billing.models.bank import BankTransfer
 from billing.receivables import receivables
 from reservations.models import Reservation
 from resort_core.duties import Duty
 from resort_core.models import Property, User
 
-# No bank has a code of zeros, so whoever scans the demo's payment codes can send no money.
-_ACCOUNTS = {"IT": "X" + "0" * 22, "AT": "0" * 16, "DE": "0" * 18}
 _CARD_PROCESSOR = "Example Card Services (simulated)"
-
-
-def install_bank_account() -> None:
-    """Invoices that are issued from then on have a payment code."""
-    hotel = Property.current()
-    if hotel.has(Duty.BANK):
-        account = _ACCOUNTS[hotel.country]
-        check_digits = iban.calc_check_digits(f"{hotel.country}00{account}")
-        BillingSettings.objects.update(iban=f"{hotel.country}{check_digits}{account}", bank_details="")
 
 
 def import_simulated_statement(user: User) -> None:

@@ -13,7 +13,10 @@ from reservations.imports.stay_row import StayRow
 from resort.demo.bills import bill_the_past, post_past_nights
 from resort.demo.booking_site import open_site
 from resort.demo.budget import add_budget
+from resort.demo.companies import give_companies_invoice_details
 from resort.demo.front_desk import add_front_desk_work
+from resort.demo.legal_duties import add_paperwork
+from resort.demo.occupants import add_occupants
 from resort.demo.offers import add_inquiry_work
 from resort.demo.portal import add_portal_calendar
 from resort.demo.rates import install_tariff
@@ -52,13 +55,16 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
     _import(Import.Kind.RESERVATIONS, scene.stays, progress)
     install_invoice_settings(scene.hotel)
     if scene.is_simulated:
+        add_occupants(Property.current())
         add_front_desk_work(manager)
+        give_companies_invoice_details(manager)
         progress("Billing the last week", 0)
         bill_the_past(manager)
     post_past_nights()
     open_site(manager)
     _import(Import.Kind.INQUIRIES, scene.inquiries, progress)
     if scene.is_simulated:
+        add_paperwork(manager)
         add_inquiry_work(manager)
         add_portal_calendar(Property.current(), manager)
         add_past_searches(Property.current(), scene.searches)

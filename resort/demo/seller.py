@@ -3,25 +3,26 @@
 from billing.models import BillingSettings
 from resort_core.models import Property
 
+# No bank has a code of zeros, so whoever scans a payment code can send no money.
 _BY_COUNTRY = {
     "IT": {
         "address": "Via Esempio 1\n39012 Merano (BZ)",
         "tax_number": "IT00000010215",
         "tax_code": "00000010215",
         "rea": "BZ-000001",
-        "iban": "IT51X0000000000000000000001",
+        "iban": "IT78X0000000000000000000000",
         "phone": "+39 0473 000000",
     },
     "AT": {
         "address": "Beispielweg 10\n6100 Seefeld in Tirol",
         "tax_number": "ATU00000015",
-        "iban": "AT851200000000000001",
+        "iban": "AT180000000000000000",
         "phone": "+43 5212 00000",
     },
     "DE": {
         "address": "Musterweg 10\n82467 Garmisch-Partenkirchen",
         "tax_number": "DE100000016",
-        "iban": "DE09000000000000000001",
+        "iban": "DE36000000000000000000",
         "phone": "+49 8821 000000",
     },
 }

@@ -10,7 +10,7 @@ from billing.company_accounts import credit_of
 from billing.models import Payment
 from billing.models.bank import BankTransfer
 from billing.receivables import receivables
-from resort.demo.bank_statement import import_simulated_statement, install_bank_account
+from resort.demo.bank_statement import import_simulated_statement
 from resort_core.models import Property
 from resort_core.refusals import Stale
 from tests.support.bank import THEIR_IBAN, Movement, booking, csv, outcomes, paid_on, send, unpaid_invoice
@@ -165,7 +165,6 @@ def test_a_hotel_elsewhere_has_no_bank(keeper):
 def test_the_demo_has_transfers_of_every_kind(staff):
     for name in ("Ada Aa", "Ben Bb", "Cleo Cc", "Dora Dd"):
         booking(name, 150)
-    install_bank_account()
     import_simulated_statement(staff["manager"])
     states = list(BankTransfer.objects.values_list("state", flat=True))
     assert [states.count(state) for state in ("booked", "waiting", "ignored")] == [3, 2, 2]

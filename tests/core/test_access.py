@@ -18,6 +18,7 @@ from resort_core.mail import outbox
 from resort_core.models import Import
 from resort_core.staff.roles import Right, Role
 from tests.api.test_access import API
+from tests.compliance.test_access import BY_COUNTRY
 from tests.support.bills import arrive, folio_of, invoice, pay, post
 from tests.support.desk import hold_block, room, room_type, sell, stay_request
 from tests.support.files import ROOT, day, stay
@@ -45,6 +46,7 @@ PUBLIC = {
         "home theme photo picture search calendar rooms request legal nowhere",
         # These need a booking's token, which tests/site checks.
         "order booking dates cancel registration calendar_file invoice pay return offer returning",
+        "signature towns",
     )
     for name in names.split()
 }
@@ -85,7 +87,8 @@ _WHO = [
     (MANAGER | DESK, "change_dates follow_block cancel_group decide_match"),
     (MANAGER | DESK, "older_mail ask_ages start_request file_under_booking"),
     (MANAGER | REVENUE, "setup_delete"),
-    (MANAGER, "undo_import"),
+    (MANAGER | DESK, "occupants scan_document returning_party price_by_age"),
+    (MANAGER, "undo_import document_retention"),
     (MANAGER | DESK | BOOKS, "send_letter"),
     (MANAGER | DESK, "replace_link notices_seen"),
     (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),
@@ -128,6 +131,7 @@ def addresses(books, rates, load, staff):
         "report": ["journal"],
         "reservation reservation_details add_room change_dates decide_match": [booked.reservation_id],
         "registration_card change_stay tape_move": [booked.pk],
+        "occupants scan_document returning_party price_by_age": [booked.pk],
         "stay_action": [booked.pk, "cancel"],
         "block group_bill edit_block release_block rooming_list follow_block cancel_group": [block.pk],
         "guest edit_guest merge_guest export_guest erase_guest": [booked.reservation.guest_id],
@@ -161,7 +165,7 @@ def addresses(books, rates, load, staff):
 
 
 def test_every_url_is_accounted_for():
-    assert {pattern.name for pattern in urls.urlpatterns} == PUBLIC | set(ALLOWED) | API.keys()
+    assert {pattern.name for pattern in urls.urlpatterns} == PUBLIC | set(ALLOWED) | BY_COUNTRY | API.keys()
 
 
 @pytest.mark.parametrize("role", Role)

@@ -11,13 +11,19 @@ OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", 
 IMPERSONAL = {
     # Codes, keys and states that Resort makes or checks.
     "api.Token": "digest",
+    "billing.BankStatement": "options",
+    "billing.BankTransfer": "account bank_reference currency",
     "billing.Entry": "account",
     "billing.Folio": "parts",
     "billing.HistorySetup": "values",
     "billing.Invoice": "series number",
     "billing.InvoiceCounter": "series",
     "billing.NightAudit": "sizes",
-    "billing.Statistic": "country",
+    "billing.Posting": "city_tax_count",
+    "billing.Statistic": "country city_tax_rows",
+    "compliance.FatturaPaFile": "name",
+    "compliance.MonthExport": "numbering",
+    "compliance.PoliceCode": "code key name province",
     "core.AuditEntry": "subject_type",
     "core.Job": "key stage",
     "core.Mail": "message_id answers about_type kind",
@@ -39,13 +45,16 @@ IMPERSONAL = {
     "reservations.BlockedNight": "code",
     "reservations.Company": "language country",
     "reservations.Guest": "language country",
+    "reservations.IdentityDocument": "issuing_country police_kind",
     "reservations.Night": "taxes",
+    "reservations.Occupant": "birth_country citizenship country region",
     "reservations.RateChange": "weekdays types plans",
     "reservations.RateChangeLine": "weekdays before after",
     "reservations.Reservation": "source reference portal_code country",
     "reservations.Stay": "child_ages country board promotion day_use imported_room",
     "reservations.Translation": "language",
     # Codes of the set-up, by which files and programs find things.
+    "compliance.AccountNumber": "account number tax_key",
     "reservations.Board": "code",
     "reservations.Promotion": "code",
     "reservations.Room": "number",
@@ -56,12 +65,23 @@ IMPERSONAL = {
     "reservations.Feed": "url secret exported_nights",
     # The hotel's own details, staff and public wording. An owner may have a guest's profile too.
     "billing.BillingSettings": "legal_name tax_number address email phone bank_details footer "
-    "invoice_series credit_series",
-    "core.Property": "name time_zone currency country catalogue_stamp",
+    "invoice_series credit_series iban bic rea tax_code",
+    "compliance.RegistrationSettings": "hotel_number",
+    "core.Property": "name time_zone currency country catalogue_stamp duties_off",
     "core.User": "password username name email",
     "online.Picture": "jpeg",
     "online.SiteSettings": "colour welcome terms privacy",
     "reservations.Photo": "jpeg",
+}
+# A document's number, and what holds one or a tax number, may pass for a card's.
+KEPT_EXACT = {
+    "compliance.FatturaPaFile.xml",
+    "compliance.PoliceLine.text",
+    "compliance.RegistrationForm.printed",
+    "compliance.RegistrationForm.signed",
+    "inquiries.Message.thread_id",
+    "online.Booking.typed",
+    "reservations.IdentityDocument.number",
 }
 TEXT = (models.CharField, models.TextField, models.JSONField, models.BinaryField)
 
@@ -80,7 +100,7 @@ def test_every_text_field_is_marked_or_declared_impersonal():
 @pytest.mark.django_db
 def test_card_number_in_any_text_is_masked_by_every_marked_field():
     fields = [model._meta.get_field(name) for model in apps.get_models() for name in personal_fields(model)]
-    assert [str(field) for field in fields if field.is_key] == ["inquiries.Message.thread_id"]
+    assert {str(field) for field in fields if field.is_key} == KEPT_EXACT
     texts = [field for field in fields if not (isinstance(field, models.BinaryField) or field.is_key)]
     for field in texts:
         typed = "Visa 4111 1111 1111 1111"

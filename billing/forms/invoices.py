@@ -122,19 +122,6 @@ class OfInvoiceForm(FolioForm):
         super().__init__(data, folio=invoice.folio, **options)
 
 
-class MailInvoiceForm(OfInvoiceForm, MailProFormaForm):
-    def prepare(self) -> None:
-        super().prepare()
-        self.title = f"Mail {self.invoice.number}"
-
-    def perform(self) -> tuple[str, Any]:
-        document = Document.of(self.invoice)
-        mail = mail_document(
-            document=document, about=self.invoice, to=self.cleaned_data["to"], user=self.user
-        )
-        return sending_notice(mail), self.invoice
-
-
 class CreditPreview(NamedTuple):
     document: Document | None = None
     total: Decimal = Decimal(0)

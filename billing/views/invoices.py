@@ -1,4 +1,4 @@
-"""The invoice register, and each invoice with its PDF, its mail and its credit notes."""
+"""The invoice register, the pro forma, and the page that issues a credit note."""
 
 from io import BytesIO
 
@@ -8,17 +8,13 @@ from django.shortcuts import get_object_or_404, render
 
 from billing.bill import statement_of
 from billing.folios import bill_folios
-from billing.forms.invoices import CreditForm, MailInvoiceForm
-from billing.invoices.credit_notes import creditable
-from billing.invoices.document import Document
-from billing.invoices.pdf import file_name, render_pdf
+from billing.forms.invoices import CreditForm
+from billing.invoices.mail import printed_pdf
 from billing.invoices.pro_forma import pro_forma
 from billing.invoices.register import HEADINGS, find_invoices, register_rows
 from billing.models import Invoice
-from billing.payment_allocation import owed_on
 from billing.views.form_page import form_page, sent_data, show_form
 from resort_core.forms.fields import DayField
-from resort_core.mail.outbox import mail_about
 from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
 from resort_core.web.page_access import StaffRequest, needs
@@ -48,36 +44,11 @@ def invoice_list(request: StaffRequest) -> HttpResponse:
 
 
 @needs(Right.SEE_FOLIOS)
-def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
-    invoice = get_object_or_404(Invoice, pk=pk)
-    context = {
-        "invoice": invoice,
-        "document": Document.of(invoice),
-        "owed": owed_on(invoice),
-        "can_credit": not invoice.credits_id and creditable(invoice),
-        "mails": mail_about(invoice),
-    }
-    return render(request, "billing/invoice.html", context)
-
-
-@needs(Right.SEE_FOLIOS)
-def invoice_pdf(request: StaffRequest, pk: int) -> FileResponse:
-    invoice = get_object_or_404(Invoice, pk=pk)
-    return _pdf(Document.of(invoice))
-
-
-@needs(Right.SEE_FOLIOS)
 def pro_forma_pdf(request: StaffRequest, pk: int) -> FileResponse:
     folio = get_object_or_404(bill_folios(), pk=pk)
     to_come = statement_of(folio, request.hotel).to_come
-    return _pdf(pro_forma(folio, to_come, request.hotel))
-
-
-@needs(Right.TAKE_PAYMENTS)
-def mail_invoice(request: StaffRequest, pk: int) -> HttpResponse:
-    invoice = get_object_or_404(Invoice, pk=pk)
-    form = MailInvoiceForm(sent_data(request), invoice=invoice, hotel=request.hotel, user=request.user)
-    return form_page(request, form, invoice.get_absolute_url())
+    pdf = printed_pdf(pro_forma(folio, to_come, request.hotel))
+    return FileResponse(BytesIO(pdf.data), filename=pdf.name)
 
 
 @needs(Right.GIVE_REFUNDS)
@@ -87,7 +58,3 @@ def credit_page(request: StaffRequest, pk: int) -> HttpResponse:
     if "preview" in request.POST:
         return show_form(request, form, invoice.get_absolute_url())
     return form_page(request, form, invoice.get_absolute_url())
-
-
-def _pdf(document: Document) -> FileResponse:
-    return FileResponse(BytesIO(render_pdf(document)), filename=file_name(document))

@@ -121,7 +121,8 @@ class EInvoice:
         """Each entry of details, with the files that were given out until then and differ since."""
         found = []
         for row in self.details:
-            states = self.before(row.pk).states if row.buyer and not self.files else []
+            is_correction = row.buyer and row.at >= self.invoice.issued_at and not self.files
+            states = self.before(row.pk).states if is_correction else []
             found.append((row, [state for state in states if state.is_ready]))
         return found
 

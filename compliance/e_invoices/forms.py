@@ -43,7 +43,7 @@ class MailInvoiceForm(OfInvoiceForm, MailProFormaForm):
             if state.is_expected and not state.is_ready and state.standard is not Standard.FATTURAPA:
                 self.about = f"This recipient expects {state.standard}, which this mail will not have."
 
-    def perform(self) -> tuple[str, Invoice]:
+    def perform(self) -> tuple[str, Any]:
         is_xml = self.cleaned_data.get("attach") == "xml"
         mail = mail_document(
             document=Document.of(self.invoice),

@@ -23,7 +23,8 @@ from compliance.e_invoices.file_names import skip_forgotten_names
 from compliance.e_invoices.period_files import period_files
 from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile, FatturaPaSettings
 from online.guest_links import open_link
-from reservations.models import CityTax
+from reservations.models import CityTax, Guest, Reservation
+from resort.demo.e_invoices import make_e_invoices
 from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
 from resort_core.models import Mail, Property
@@ -237,7 +238,8 @@ def test_staff_guests_and_programs_get_the_same_factur_x(issue, desk, api):  # n
     api("post", f"invoices/{issued.pk}/mail/", {"to": "a@example.com"})
     press(desk, get(desk, "mail_invoice", issued.pk), "Send", to="b@example.com")
     assert [bytes(mail.file) for mail in Mail.objects.all()] == [pdf, pdf]
-    booking = open_link(issued.folio.reservation, origin="http://testserver", language="en")
+    Guest.objects.update(email="ada@example.com")
+    booking = open_link(Reservation.objects.get(), origin="http://testserver", language="en")
     assert get(desk, "site_invoice", "en", booking.token, issued.pk).getvalue() == pdf
 
 
@@ -282,6 +284,24 @@ def test_the_periods_zip_says_what_it_leaves_out(issue, desk, django_assert_max_
     assert f"{lacking}, FatturaPA: It lacks the recipient's street" in files["not-included.txt"].decode()
     assert zip_of(desk) == files
     assert "ends before it begins" in get(desk, "e_invoices", first=day(1), last=day(0)).text
+
+
+def test_a_period_with_too_many_invoices_is_refused(issue, desk, monkeypatch):
+    move_to("IT")
+    monkeypatch.setattr("compliance.e_invoices.forms.MOST_INVOICES", 1)
+    issue(ITALIAN_GUEST)
+    issue(ITALIAN_FIRM)
+    page = desk.post(reverse("e_invoice_zip"), {"first": day(0), "last": day(0)}, follow=True)
+    assert "Choose fewer days" in notes_on(page, "error")[0]
+    assert not FatturaPaFile.objects.exists()
+
+
+@pytest.mark.parametrize("country", ["IT", "DE"])
+def test_the_demo_leaves_one_recipient_to_complete(issue, staff, country):
+    move_to(country)
+    invoices = [issue(buyer) for buyer in (NAME_ONLY, Buyer("Firma"), Buyer("Firma"))]
+    make_e_invoices(Property.current(), staff["manager"])
+    assert [e_invoice(each).main_state.is_wanting for each in invoices] == [False, False, True]
 
 
 def test_a_german_zip_has_an_xrechnung_only_for_a_public_body(issue, desk):

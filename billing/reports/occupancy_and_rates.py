@@ -101,7 +101,7 @@ def figures_of(query: ReportQuery) -> tuple[dict[Any, RoomFigures], RoomFigures]
     for sale in unposted_sales(query.hotel, Q(date__range=query.days), _GROUPS[query.by]):
         for figures in group_and_whole(sale.group):
             figures.add_sale(sale)
-    for (night, type_id), rooms in _supply(query).items():
+    for (night, type_id), rooms in open_rooms(query).items():
         whole.supply += rooms
         if query.by == "type":
             groups[type_id].supply += rooms
@@ -164,7 +164,7 @@ def occupancy_report(query: ReportQuery) -> ReportTable:
     )
 
 
-def _supply(query: ReportQuery) -> dict[tuple[date, int], int]:
+def open_rooms(query: ReportQuery) -> dict[tuple[date, int], int]:
     """The rooms that the night audit counted, or else the set-up's. None before the first night sold."""
     catalogue = catalogue_of(query.hotel)
     today = query.hotel.business_date

@@ -1,1 +1,1 @@
-"""To be described."""
+"""Arrivals and nights by residence, for the statistical offices. `visits` says who counts."""

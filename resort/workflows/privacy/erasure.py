@@ -21,6 +21,7 @@ from online.models.bookings import new_token
 from reservations import catalogue, lock
 from reservations.models import Guest, IdentityDocument, Note, Occupant, Reservation, Stay
 from reservations.reservation_edits import log
+from resort.workflows.occupants.region import keep_regions
 from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.name_and_contact_patterns import Identity
 from resort.workflows.privacy.own_records import GuestRecords
@@ -130,6 +131,7 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
             raise obstacle
         for inquiry in erasure.records.inquiries:
             _close(inquiry, user)
+        keep_regions(erasure.records.rows[Occupant])
         _delete_rows(erasure)
         _empty_own_fields(erasure.records)
         for mention in found:

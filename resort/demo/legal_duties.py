@@ -4,6 +4,7 @@ from resort.demo.accounting import add_accounting
 from resort.demo.bank_statement import import_simulated_statement
 from resort.demo.city_tax import add_city_tax_exemptions
 from resort.demo.deposits import add_deposits
+from resort.demo.e_invoices import make_e_invoices
 from resort.demo.police import report_to_police
 from resort.demo.registration_forms import add_registrations
 from resort_core.models import Property, User
@@ -17,4 +18,5 @@ def add_paperwork(user: User) -> None:
     add_registrations(hotel, user)
     add_deposits(hotel, user)
     import_simulated_statement(user)
+    make_e_invoices(hotel, user)
     add_accounting(user)

@@ -14,10 +14,12 @@ from reservations.occupants.required_details import (
     registers_guests,
     required_details,
 )
+from reservations.parties import has_e_invoices
 from resort_core.models import Property
 
 # The rules tell these countries apart. The last code is nobody's, and stands for all others.
 TOLD_APART = ("IT", "AT", "DE", "ZZ")
+_FOR_THE_INVOICE = (Detail.COUNTRY, Detail.STREET, Detail.POSTCODE, Detail.TOWN)
 _NAMES = (Detail.GIVEN_NAMES, Detail.SURNAME)
 # Where no authority asks for anything.
 _OF_EVERYBODY = (*_NAMES, Detail.CITIZENSHIP, Detail.BORN_ON, Detail.DOCUMENT_NUMBER)
@@ -44,6 +46,8 @@ def asked_of(hotel: Property, places: Sequence[Place], position: int) -> Asked:
         # Whether they would lead, whichever citizenship they go on to choose.
         is_head = heads(hotel, [*before, replace(place.person, citizenship="")])[-1]
         asked = _required(hotel, place, is_head)
+        if position == 0 and has_e_invoices(hotel):
+            asked |= dict.fromkeys(_FOR_THE_INVOICE)
     else:
         asked = dict.fromkeys(_OF_EVERYBODY if position else (*_OF_EVERYBODY, *_OF_THE_FIRST))
     asked |= dict.fromkeys(_NAMES)

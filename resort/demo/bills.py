@@ -15,7 +15,7 @@ from billing.folios import first_folio, set_payer
 from billing.invoices.issue import invoice_folio
 from billing.ledger import Ledger, open_ledger
 from billing.line_totals import tax_rows, total_of
-from billing.models import Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
+from billing.models import Entry, Folio, Invoice, Line, LineKind, Method, NightAudit, Payment
 from billing.night_postings import post_promised, post_stays, promised_lines, stays_in_house
 from reservations.models import Company, Stay
 from resort.workflows.night_audit import record_day_for_reports
@@ -45,6 +45,7 @@ def bill_the_past(user: User) -> None:
     companies = list(Company.objects.exclude(kind=Company.Kind.PORTAL))
     regular = random.choice(companies)
     with open_ledger(user) as today:
+        _backdate_imported_deposits(today.today - timedelta(_DAYS_BILLED))
         paid_together: list[Invoice] = []
         for age in sorted({*_DAYS_UNPAID, *_DAYS_PAID_TOGETHER}, reverse=True):
             stay = _last_unbilled_stay(today.today - timedelta(age))
@@ -54,6 +55,12 @@ def bill_the_past(user: User) -> None:
                 _invoice_to_company(today, stay, random.choice(companies), random)
         _bill_last_week(today, random)
     _pay_together(regular, paid_together, today.today)
+
+
+def _backdate_imported_deposits(day: date) -> None:
+    """They must be in the books before the nights that use them up."""
+    Payment.objects.update(posted_on=day)
+    Entry.objects.update(day=day)
 
 
 def _ledger_on(day: date, today: Ledger) -> Ledger:

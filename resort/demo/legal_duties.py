@@ -5,6 +5,7 @@ from resort.demo.bank_statement import import_simulated_statement
 from resort.demo.city_tax import add_city_tax_exemptions
 from resort.demo.deposits import add_deposits
 from resort.demo.e_invoices import make_e_invoices
+from resort.demo.guest_statistics import set_up_statistics
 from resort.demo.police import report_to_police
 from resort.demo.registration_forms import add_registrations
 from resort_core.models import Property, User
@@ -15,6 +16,7 @@ def add_paperwork(user: User) -> None:
     hotel = Property.current()
     add_city_tax_exemptions(hotel, user)
     report_to_police(user)
+    set_up_statistics(user)
     add_registrations(hotel, user)
     add_deposits(hotel, user)
     import_simulated_statement(user)

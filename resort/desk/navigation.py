@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import get_resolver, resolve, reverse
+from django.urls import resolve, reverse
 
 from resort_core.models import Property, User
 from resort_core.staff.roles import Right
@@ -85,7 +85,7 @@ def _entries() -> dict[str, list[Entry]]:
 
 def _entry(label: str, name: str, icon: str) -> Entry:
     pages = _SECTIONS.get(name, [(label, name)])
-    return Entry(label, icon, [_link(*page) for page in pages if page[1] in get_resolver().reverse_dict])
+    return Entry(label, icon, [_link(*page) for page in pages])
 
 
 def _link(label: str, url_name: str) -> Link:

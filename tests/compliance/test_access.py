@@ -10,17 +10,18 @@ MANAGER, DESK, REVENUE, BOOKS, _ = ({role} for role in Role)
 ALL_THREE = "IT AT DE"
 # Roles, countries and pages. After a colon come a page's arguments, which need name no record.
 _WHO = [
-    (MANAGER, ALL_THREE, "legal_duties city_tax_reasons"),
+    (MANAGER, ALL_THREE, "legal_duties city_tax_reasons statistics_settings"),
     (MANAGER, "IT", "police_start fatturapa_settings"),
     (MANAGER, "AT DE", "registration_settings"),
     (MANAGER | DESK, "IT", "police police_report police_tables police_batch:1 police_file:1"),
     (MANAGER | DESK | BOOKS | REVENUE, "IT", "police_towns"),
     (MANAGER | DESK, "AT DE", "registration_forms print_registration_forms registration_archive"),
     (MANAGER | DESK, "AT DE", "registration_form_pdf:1 stay_registration:1 registration_tablet:1:0"),
-    (MANAGER | DESK | BOOKS, ALL_THREE, "local_tax e_invoices e_invoice_zip make_e_invoice:1"),
+    (MANAGER | DESK | BOOKS, ALL_THREE, "guest_statistics local_tax"),
+    (MANAGER | DESK | BOOKS, ALL_THREE, "e_invoices e_invoice_zip make_e_invoice:1"),
     (MANAGER | DESK | BOOKS, ALL_THREE, "e_invoice_xml:1:fatturapa e_invoice_recipient:1"),
     (MANAGER | DESK | BOOKS, ALL_THREE, "invoice_deposit:1 deposit_receipt:1 till_receipt:1"),
-    (MANAGER | DESK | BOOKS, "IT", "fatturapa_file:1"),
+    (MANAGER | DESK | BOOKS, "IT", "fatturapa_file:1 ross1000 ross1000_file:1"),
     (MANAGER | BOOKS, ALL_THREE, "month_end accounts month_end_month:1999-01 month_end_bundle:1"),
     (MANAGER | BOOKS, ALL_THREE, "bank bank_check bank_transfer:1 credit_deposit:1"),
 ]

@@ -24,6 +24,8 @@ IMPERSONAL = {
     "compliance.FatturaPaFile": "name",
     "compliance.MonthExport": "numbering",
     "compliance.PoliceCode": "code key name province",
+    "compliance.Ross1000File": "digest",
+    "compliance.Ross1000Guest": "idswh",
     "core.AuditEntry": "subject_type",
     "core.Job": "key stage",
     "core.Mail": "message_id answers about_type kind",
@@ -67,6 +69,7 @@ IMPERSONAL = {
     "billing.BillingSettings": "legal_name tax_number address email phone bank_details footer "
     "invoice_series credit_series iban bic rea tax_code",
     "compliance.RegistrationSettings": "hotel_number",
+    "compliance.StatisticsSettings": "beds groups code",
     "core.Property": "name time_zone currency country catalogue_stamp duties_off",
     "core.User": "password username name email",
     "online.Picture": "jpeg",

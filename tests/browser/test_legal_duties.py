@@ -114,14 +114,16 @@ def test_from_the_pre_arrival_form_to_the_month_end_bundle(installation, page):
         press(page, "Check out")
         page.get_by_label("Settle by").select_option("card")
         press(page, "Check out")
-        page.get_by_role("link", name="Invoice INV").last.click()
+        go(page, "Billing")
+        follow(page, "E-invoices")
+        page.get_by_role("link", name="-00002").first.click()
         press(page, "Make the e-invoice")
         name, path = download(page, page.get_by_role("link", name=".xml").first)
         e_invoice = path.read_bytes()
         assert fatturapa_findings(name, e_invoice) == []
         assert texts(e_invoice, "ImportoTotaleDocumento") == ["772.00"]
         assert texts(e_invoice, "Imposta") == ["0.00", "70.00"]
-        assert "München" in texts(e_invoice, "Comune")
+        assert "Musterweg 1" in texts(e_invoice, "Indirizzo")
 
         go(page, "Accountant")
         page.get_by_role("table").get_by_role("link").first.click()

@@ -17,8 +17,6 @@ _ERA = timedelta(weeks=114)
 def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> dict[str, object]:
     """With `history` times the past, further back, and `rooms` times the hotel and its bookings."""
     from django.core.management import call_command
-    from django.db import connection
-    from django.test import Client
 
     from inquiries.import_columns import LAYOUTS as INQUIRY_LAYOUTS
     from reservations.imports.other_systems import LAYOUTS
@@ -27,10 +25,9 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     from resort.demo.history import replay, replay_inquiries
     from resort.demo.install import install
     from resort.management.table_options import read_file
-    from resort.workflows.health import give_workers_time_to_start
     from resort_core.business_date import due_business_date
     from resort_core.dates import nights_between
-    from resort_core.models import Property, User
+    from resort_core.models import Property
     from resort_core.tables.layout import Surroundings
     from resort_core.tables.options import Options
     from resort_core.workers.progress import no_progress
@@ -52,23 +49,36 @@ def load(folder: Path, history: int, rooms: int, as_of: date = HIGH_SEASON) -> d
     inquiries = read_file(folder / "dublin_inquiries.csv", INQUIRY_LAYOUTS, *reading).rows
     call_command("migrate", verbosity=0)
     install(replace(scene, inquiries=replay_inquiries(inquiries, hotel)), no_progress)
-    call_command("nightly", stdout=sys.stderr)
-    give_workers_time_to_start()
-    with connection.cursor() as cursor:
-        cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+    session = sign_in_when_ready()
     today = hotel.business_date
     kind = RoomType.objects.get(code="A")
     availability = Availability(Property.current(), today, today + timedelta(200))
     weeks = (nights_between(today + timedelta(day), today + timedelta(day + 7)) for day in range(190))
-    client = Client()
-    client.force_login(User.objects.get(role="manager"), "django.contrib.auth.backends.ModelBackend")
     return {
-        "session": client.session.session_key,
+        "session": session,
         "today": hotel.business_date.isoformat(),
         "room_type": kind.pk,
         "free_weeks": [week[0].isoformat() for week in weeks if availability.fewest_free(kind.pk, week) > 30],
         "plan": RatePlan.objects.earliest("id").pk,
     }
+
+
+def sign_in_when_ready() -> str | None:
+    """Runs the nightly job and settles the database. Returns the key of a manager's session."""
+    from django.core.management import call_command
+    from django.db import connection
+    from django.test import Client
+
+    from resort.workflows.health import give_workers_time_to_start
+    from resort_core.models import User
+
+    call_command("nightly", stdout=sys.stderr)
+    give_workers_time_to_start()
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM ANALYZE" if connection.vendor == "postgresql" else "ANALYZE")
+    client = Client()
+    client.force_login(User.objects.get(role="manager"), "django.contrib.auth.backends.ModelBackend")
+    return client.session.session_key
 
 
 if __name__ == "__main__":

@@ -48,9 +48,9 @@ class Timing(NamedTuple):
 
 
 @contextmanager
-def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnection, dict[str, Any]]]:
+def server(name: str, loader: list[str]) -> Iterator[tuple[HTTPConnection, dict[str, Any]]]:
+    """On a new database of that name. `loader` is the module that fills it, with its arguments."""
     postgres = f"postgres://postgres@127.0.0.1:{os.environ['TEST_POSTGRES_PORT']}"
-    name = f"pages_{history}_{rooms}"
     with psycopg.connect(postgres, autocommit=True) as admin:
         admin.execute(f"CREATE DATABASE {name}")
     with tempfile.TemporaryDirectory() as home, listen("127.0.0.1", 0) as listener:
@@ -61,12 +61,11 @@ def server(folder: str, history: int, rooms: int) -> Iterator[tuple[HTTPConnecti
             "RESORT_URL": "",
         }
         env["DJANGO_SETTINGS_MODULE"] = "benchmarks.settings"
-        loading = [sys.executable, "-m", "benchmarks.loading", folder, str(history), str(rooms)]
-        facts = json.loads(subprocess.check_output(loading, env=env))
+        facts = json.loads(subprocess.check_output([sys.executable, "-m", *loader], env=env))
         command = service_commands(f"fd://{listener.fileno()}")["web"]
         with subprocess.Popen(command, env=env, pass_fds=[listener.fileno()]) as web:
             try:
-                yield HTTPConnection(*listener.getsockname()), facts | {"web": web.pid}
+                yield HTTPConnection(*listener.getsockname()), facts | {"web": web.pid, "env": env}
             finally:
                 web.terminate()
 
@@ -155,7 +154,8 @@ def main(folder: str) -> None:
     memory = []
     missed = []
     for history, rooms in ((1, 1), (10, 1), (1, 10)):
-        with server(folder, history, rooms) as (connection, facts):
+        loader = ["benchmarks.loading", folder, str(history), str(rooms)]
+        with server(f"pages_{history}_{rooms}", loader) as (connection, facts):
             results.append(measure(connection, facts))
             for clients in CLIENTS if history == rooms else ():
                 rate, slow = bookings_a_second(connection, facts, clients)

@@ -34,7 +34,7 @@ def recount_city_tax(ledger: Ledger, stay: Stay) -> list[Phrase]:
     The bill of guests who have left stands.
     """
     hotel = ledger.hotel
-    if not (stay.is_holding and hotel.has(Duty.LOCAL_TAX)):
+    if not (stay.is_holding and hotel.has(Duty.CITY_TAX)):
         return []
     before = _city_tax_of(stay)
     invoiced = Line.objects.filter(stay=stay, item=Item.CITY_TAX).exclude(invoice=None)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.db.models import Q, Sum
 
-from billing.advances.shares import Share, deductions, held_by_folio, sum_of
+from billing.advances.shares import AdvancePart, deductions, held_by_folio, sum_of
 from billing.models import InvoiceTax, Line, LineKind, Method, Payment
 from reservations.models.taxes import ChargeCategory, kind_or_category
 from reservations.pricing.quote import ZERO
@@ -72,8 +72,8 @@ class Position:
     invoiced: Decimal = ZERO
     uninvoiced: Decimal = ZERO
     # What no invoice has deducted, and the part of it that the uninvoiced charges do not need either.
-    advances: list[Share] = field(default_factory=list)
-    unused_advances: list[Share] = field(default_factory=list)
+    advances: list[AdvancePart] = field(default_factory=list)
+    unused_advances: list[AdvancePart] = field(default_factory=list)
     # Those by rate, without their tax.
     net_advances: dict[Decimal, Decimal] = field(default_factory=dict)
 

@@ -117,7 +117,7 @@ def open_ledger(user: User | None) -> Iterator[Ledger]:
         yield ledger
         if ledger.received:
             # Here, so that no way of paying can miss it. Issuing needs this module, hence the late import.
-            from billing.advances.follow_payments import follow_payments
+            from billing.advances.automatic_invoices import follow_payments
 
             follow_payments(ledger, ledger.received)
         ledger.write_journal()

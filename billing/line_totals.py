@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from django.db.models import Q
 
-from billing.advances.shares import Share
+from billing.advances.shares import AdvancePart
 from billing.models import Line, LineKind
 from reservations.pricing.quote import ZERO
 from reservations.pricing.tax_rounding import TaxRow, taxes_by_rate
@@ -14,7 +14,9 @@ from reservations.pricing.tax_rounding import TaxRow, taxes_by_rate
 PASSED_THROUGH = Q(kind=LineKind.CITY_TAX, tax_percent=0)
 
 
-def tax_rows(lines: Iterable[Line | Share], currency: str, earlier: Sequence[TaxRow] = ()) -> list[TaxRow]:
+def tax_rows(
+    lines: Iterable[Line | AdvancePart], currency: str, earlier: Sequence[TaxRow] = ()
+) -> list[TaxRow]:
     """For a credit note, `earlier` are the rows of its invoice and of that one's other credit notes."""
     return taxes_by_rate(((line.tax, line.amount) for line in lines), currency, earlier=earlier)
 

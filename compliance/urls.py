@@ -1,9 +1,9 @@
 """The addresses of the pages under Authorities and Accountant."""
 
 from compliance.accounting import urls as accounting
+from compliance.city_tax import urls as city_tax
 from compliance.e_invoices import urls as e_invoices
 from compliance.guest_statistics import urls as guest_statistics
-from compliance.local_tax import urls as local_tax
 from compliance.police import urls as police
 from compliance.registration_forms import urls as registration_forms
 
@@ -11,7 +11,7 @@ urlpatterns = [
     *police.urlpatterns,
     *registration_forms.urlpatterns,
     *guest_statistics.urlpatterns,
-    *local_tax.urlpatterns,
+    *city_tax.urlpatterns,
     *e_invoices.urlpatterns,
     *accounting.urlpatterns,
 ]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from online.detail_labels import COUNTRIES, LABELS
 from online.models import Booking
 from online.typed_details import Place, places_in
+from reservations.invoice_details import has_e_invoices
 from reservations.models import Stay
 from reservations.occupants.person import Detail, Person
 from reservations.occupants.required_details import (
@@ -14,7 +15,6 @@ from reservations.occupants.required_details import (
     registers_guests,
     required_details,
 )
-from reservations.parties import has_e_invoices
 from resort_core.models import Property
 
 # The rules tell these countries apart. The last code is nobody's, and stands for all others.

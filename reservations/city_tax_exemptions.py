@@ -29,12 +29,12 @@ USUAL_REASONS = {
 
 
 def reasons_on_offer(hotel: Property) -> list[CityTaxExemption]:
-    return list(CityTaxExemption.objects.filter(is_active=True)) if hotel.has(Duty.LOCAL_TAX) else []
+    return list(CityTaxExemption.objects.filter(is_active=True)) if hotel.has(Duty.CITY_TAX) else []
 
 
 def exemption_choices(hotel: Property, stay: Stay, *, had: int | None = None) -> list[tuple[int, str]]:
     """For one person of the stay. A reason that they `had` does not fall off when it is retired."""
-    if not (stay.is_holding and hotel.has(Duty.LOCAL_TAX) and catalogue_of(hotel).city_taxes):
+    if not (stay.is_holding and hotel.has(Duty.CITY_TAX) and catalogue_of(hotel).city_taxes):
         return []
     reasons = CityTaxExemption.objects.all()
     return [(reason.pk, reason.name) for reason in reasons if reason.is_active or reason.pk == had]
@@ -43,7 +43,7 @@ def exemption_choices(hotel: Property, stay: Stay, *, had: int | None = None) ->
 def add_usual_reasons() -> int:
     """Those of the property's country, unless it has a list already. Returns how many."""
     with lock.locked_hotel() as hotel:
-        if not hotel.has(Duty.LOCAL_TAX) or CityTaxExemption.objects.exists():
+        if not hotel.has(Duty.CITY_TAX) or CityTaxExemption.objects.exists():
             return 0
         names = USUAL_REASONS.get(hotel.country, ())
         return len(CityTaxExemption.objects.bulk_create(CityTaxExemption(name=name) for name in names))

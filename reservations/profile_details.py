@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from reservations.invoice_details.person_name import check_surname
+from reservations.invoice_details.postal_address import PARTS, checked_address, split_address
+from reservations.invoice_details.tax_numbers import tax_code
 from reservations.models import Guest
-from reservations.parties.person_name import check_surname
-from reservations.parties.postal_address import PARTS, checked_address, split_address
-from reservations.parties.tax_numbers import tax_code
 from resort_core.refusals import Refusal
 
 

@@ -8,7 +8,7 @@ class Duty(models.TextChoices):
     REGISTRATION_FORM = "registration_form", "Registration forms"
     GUEST_STATISTICS = "guest_statistics", "Guest statistics"
     ROSS1000 = "ross1000", "The statistics as a ROSS1000 file"
-    LOCAL_TAX = "local_tax", "The city tax return"
+    CITY_TAX = "city_tax", "The city tax return"
     FATTURAPA = "fatturapa", "FatturaPA e-invoices"
     FACTUR_X = "factur_x", "Factur-X, ZUGFeRD and XRechnung e-invoices"
     ADVANCES = "advances", "Invoices and receipts for deposits"
@@ -17,7 +17,7 @@ class Duty(models.TextChoices):
     BANK = "bank", "Bank statements and payment QR codes"
 
 
-_IN_ALL_THREE = (Duty.GUEST_STATISTICS, Duty.LOCAL_TAX, Duty.ADVANCES, Duty.ACCOUNTANT, Duty.BANK)
+_IN_ALL_THREE = (Duty.GUEST_STATISTICS, Duty.CITY_TAX, Duty.ADVANCES, Duty.ACCOUNTANT, Duty.BANK)
 _BY_COUNTRY = {
     "IT": {Duty.POLICE_FILE, Duty.ROSS1000, Duty.FATTURAPA, *_IN_ALL_THREE},
     "AT": {Duty.REGISTRATION_FORM, Duty.FACTUR_X, Duty.DATEV, *_IN_ALL_THREE},

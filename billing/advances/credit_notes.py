@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from billing.advances.shares import Share, held_on, sum_of
+from billing.advances.shares import AdvancePart, held_on, sum_of
 from billing.invoices.contents import Contents, taxes_left
 from billing.invoices.issue import write_credit_note
 from billing.ledger import Ledger
@@ -12,7 +12,7 @@ from resort_core.money import share_out
 from resort_core.refusals import Refusal
 
 
-def left_of_advance(advance: Invoice) -> list[Share]:
+def left_of_advance(advance: Invoice) -> list[AdvancePart]:
     return [share for share in held_on(advance.folio_id) if share.advance_id == advance.pk]
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from decimal import Decimal
 from typing import NamedTuple
 
-from billing.advances.shares import NEW_ADVANCE, Share, sum_of
+from billing.advances.shares import NEW_ADVANCE, AdvancePart, sum_of
 from billing.bill import statement_of
 from billing.invoices.contents import Contents
 from billing.invoices.issue import why_cannot_invoice, write_invoice
@@ -70,7 +70,7 @@ def invoice_advance(
 ) -> Invoice:
     amounts = share_out(advance.amount, list(advance.weights.values()), ledger.currency)
     by_rate = zip(advance.weights, amounts, strict=True)
-    shares = [Share(NEW_ADVANCE, percent, amount) for percent, amount in by_rate if amount]
+    shares = [AdvancePart(NEW_ADVANCE, percent, amount) for percent, amount in by_rate if amount]
     contents = Contents([], shares, tax_rows(shares, ledger.currency))
     return write_invoice(ledger, folio, contents, buyer, settings)
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from django.utils import translation
 from django.utils.translation import pgettext
 
-from billing.advances.shares import NEW_ADVANCE, Share
+from billing.advances.shares import NEW_ADVANCE, AdvancePart
 from billing.invoices.document import Document
 from billing.invoices.drafts import paid
 from billing.invoices.recipient import Buyer
@@ -49,7 +49,7 @@ def receipt(payment: Payment, amount: Decimal, hotel: Property) -> Document:
             (pgettext("invoice", "Date"), invoice_day(payment.posted_on)),
             owner_fact(folio),
         ]
-        rows = deposit_rows(folio, [Share(NEW_ADVANCE, ZERO, amount)], payment.posted_on)
+        rows = deposit_rows(folio, [AdvancePart(NEW_ADVANCE, ZERO, amount)], payment.posted_on)
         add_rows(document, list(rows), currency)
         shown = invoice_amount(amount, currency)
         document.taxes = [[pgettext("invoice", "No tax is charged"), "", "", shown]]

@@ -15,7 +15,7 @@ from reservations.pricing.tax_rounding import Tax, TaxRow
 NEW_ADVANCE = 0
 
 
-class Share(NamedTuple):
+class AdvancePart(NamedTuple):
     """Of one advance, at one rate of tax."""
 
     advance_id: int
@@ -27,34 +27,34 @@ class Share(NamedTuple):
     def tax(self) -> Tax:
         return Tax(self.percent, is_included=True)
 
-    def __neg__(self) -> "Share":
+    def __neg__(self) -> "AdvancePart":
         return self._replace(amount=-self.amount)
 
 
-def sum_of(shares: Iterable[Share]) -> Decimal:
+def sum_of(shares: Iterable[AdvancePart]) -> Decimal:
     return sum((share.amount for share in shares), ZERO)
 
 
-def shares_by_folio(rows: QuerySet[AdvanceShare]) -> dict[int, list[Share]]:
+def shares_by_folio(rows: QuerySet[AdvanceShare]) -> dict[int, list[AdvancePart]]:
     """Those rows added up, the oldest advance first."""
     sums = rows.values_list("invoice__folio", "advance", "percent").annotate(Sum("amount"))
     shares = defaultdict(list)
     for folio_id, advance_id, percent, amount in sums.order_by("advance", "percent"):
         if amount:
-            shares[folio_id].append(Share(advance_id, percent, amount))
+            shares[folio_id].append(AdvancePart(advance_id, percent, amount))
     return shares
 
 
-def held_by_folio(folio_ids: Collection[int]) -> dict[int, list[Share]]:
+def held_by_folio(folio_ids: Collection[int]) -> dict[int, list[AdvancePart]]:
     """What is invoiced as an advance, and neither deducted nor credited yet."""
     return shares_by_folio(AdvanceShare.objects.filter(invoice__folio__in=folio_ids))
 
 
-def held_on(folio_id: int) -> list[Share]:
+def held_on(folio_id: int) -> list[AdvancePart]:
     return held_by_folio([folio_id])[folio_id]
 
 
-def deductions(held: Sequence[Share], charges: Iterable[TaxRow]) -> list[Share]:
+def deductions(held: Sequence[AdvancePart], charges: Iterable[TaxRow]) -> list[AdvancePart]:
     """Below zero, and never more than the charges come to. Each goes against its own rate first."""
     left_by_rate: dict[Decimal, Decimal] = defaultdict(Decimal)
     for row in charges:

@@ -9,7 +9,14 @@ from io import BytesIO
 
 from lxml import etree
 
-from billing.bank.entries import MAX_NAME, MAX_TEXT, Entry, StatementFile, check_entry_count, iban_or_nothing
+from billing.bank.entries import (
+    MAX_NAME,
+    MAX_TEXT,
+    StatementEntry,
+    StatementFile,
+    check_entry_count,
+    iban_or_nothing,
+)
 from resort_core.money import Money, round_money
 from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
@@ -73,7 +80,7 @@ def _require_camt_053(document: etree._ElementTree) -> None:
         )
 
 
-def _entries(entry: _Element, account: str) -> list[Entry]:
+def _entries(entry: _Element, account: str) -> list[StatementEntry]:
     """A batch counts as its transfers if they add up, and otherwise as one."""
     whole = _without_details(entry, account)
     details = _all(entry, "NtryDtls/TxDtls")
@@ -87,13 +94,13 @@ def _entries(entry: _Element, account: str) -> list[Entry]:
     return [_with_details(whole, details)]
 
 
-def _without_details(entry: _Element, account: str) -> Entry:
+def _without_details(entry: _Element, account: str) -> StatementEntry:
     amount = _signed(entry)
     booked_on = _day(entry, "BookgDt")
     value_on = _day(entry, "ValDt") or booked_on
     if value_on is None:
         raise _unreadable(entry, "BookgDt")
-    return Entry(
+    return StatementEntry(
         account=account,
         bank_reference=_reference(entry, "AcctSvcrRef")[:100],
         booked_on=booked_on,
@@ -105,7 +112,7 @@ def _without_details(entry: _Element, account: str) -> Entry:
     )
 
 
-def _with_details(entry: Entry, details: list[_Element]) -> Entry:
+def _with_details(entry: StatementEntry, details: list[_Element]) -> StatementEntry:
     texts = []
     for detail in details:
         remittance = [part.text or "" for path in _REMITTANCE for part in _all(detail, path)]
@@ -125,7 +132,7 @@ def _with_details(entry: Entry, details: list[_Element]) -> Entry:
     )
 
 
-def _amount_of_detail(detail: _Element, whole: Entry) -> Decimal:
+def _amount_of_detail(detail: _Element, whole: StatementEntry) -> Decimal:
     """Zero if it has none in the entry's currency."""
     direction = _text(detail, "CdtDbtInd")
     is_out = direction == "DBIT" if direction else whole.amount < 0
@@ -136,7 +143,7 @@ def _amount_of_detail(detail: _Element, whole: Entry) -> Decimal:
     return Decimal(0)
 
 
-def _balance_warnings(statement: _Element, entries: list[Entry]) -> list[Phrase]:
+def _balance_warnings(statement: _Element, entries: list[StatementEntry]) -> list[Phrase]:
     balances = {_text(each, "Tp/CdOrPrtry/Cd"): _signed(each) for each in _all(statement, "Bal")}
     opening = balances.get("OPBD") or balances.get("PRCD")
     closing = balances.get("CLBD")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from billing.audit_events import TransferUnlinked
 from billing.bank.dues import bill_in, dues_of
 from billing.bank.match_rules import Parts
-from billing.bank.names import payer_key
+from billing.bank.payer_names import payer_key
 from billing.bank.settlement import book_parts, cancel_out, link_payments, settle
 from billing.bank.typed_payments import NEAR, typed_payments
 from billing.company_accounts import take_back_transfer

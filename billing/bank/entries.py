@@ -18,7 +18,7 @@ MAX_NAME = 140
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class StatementEntry:
     """One booked movement. Its fields are those of a `BankTransfer`."""
 
     account: str = ""
@@ -42,7 +42,7 @@ class Entry:
 
 @dataclass
 class StatementFile:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[StatementEntry] = field(default_factory=list)
     # The bank has not booked them yet. A later statement has them again.
     pending: int = 0
     # Rows of balances, totals and remarks.

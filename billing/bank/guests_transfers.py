@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
-from billing.bank.names import words_of
+from billing.bank.payer_names import words_of
 from billing.models import Folio, Payment
 from billing.models.bank import BankMatch, BankTransfer
 

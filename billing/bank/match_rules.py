@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from billing.bank.dues import Due, Dues
-from billing.bank.names import Likeness, Sender
+from billing.bank.payer_names import Likeness, Sender
 from billing.bank.references import Mention
 from billing.bank.typed_payments import NEAR, TypedPayment
 from billing.models import Payment

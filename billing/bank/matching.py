@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from billing.bank.dues import BillId, dues_of
 from billing.bank.match_rules import Parts, Verdict, verdict_on
-from billing.bank.names import payer_key
+from billing.bank.payer_names import payer_key
 from billing.bank.references import Mention, References
 from billing.bank.settlement import book_parts, link_payments, settle
 from billing.bank.typed_payments import typed_payments

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db.models import Q
 
 from billing.bank.dues import BillId
-from billing.bank.names import Likeness, Sender, words_of
+from billing.bank.payer_names import Likeness, Sender, words_of
 from billing.deposits import unpaid_deposits
 from billing.invoices.register import find_invoices
 from billing.models import Folio

@@ -11,7 +11,7 @@ from decimal import Decimal
 from enum import IntEnum
 from typing import NamedTuple
 
-from billing.bank.names import words_of
+from billing.bank.payer_names import words_of
 from billing.models.bank import BankTransfer
 from resort_core.personal_data import ERASED
 from resort_core.text import keyword

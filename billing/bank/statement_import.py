@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from billing.bank.batch_entries import without_known_batches
-from billing.bank.entries import Entry, StatementFile
+from billing.bank.entries import StatementEntry, StatementFile
 from billing.bank.matching import MatchingRun, match_transfers
 from billing.bank.overlaps import overlap_of
 from billing.bank.reversals import find_reversed
@@ -68,7 +68,7 @@ def import_entries(
     return report
 
 
-def _unsaved(entry: Entry) -> BankTransfer:
+def _unsaved(entry: StatementEntry) -> BankTransfer:
     """Masked already, so that it compares with what is stored."""
     values = vars(entry) | {name: without_card_numbers(getattr(entry, name)) for name in ("payer", "text")}
     cause = TransferCause.REVERSAL if values.pop("is_reversal") else TransferCause.UNCHECKED

@@ -7,7 +7,14 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from billing.bank.entries import MAX_NAME, MAX_TEXT, Entry, StatementFile, check_entry_count, iban_or_nothing
+from billing.bank.entries import (
+    MAX_NAME,
+    MAX_TEXT,
+    StatementEntry,
+    StatementFile,
+    check_entry_count,
+    iban_or_nothing,
+)
 from billing.bank.table_columns import Record, statement_header
 from resort_core.tables.bad_rows import refuse_bad_rows
 from resort_core.tables.cell_values import as_text, is_blank
@@ -105,11 +112,11 @@ def _zero_beside_debit(header: Header[Record], cells: list[Cell]) -> None:
             cells[credit] = 0
 
 
-def _entry(record: Record, currency: str, *, has_one_date: bool) -> Entry:
+def _entry(record: Record, currency: str, *, has_one_date: bool) -> StatementEntry:
     words = {name: value for name, value in record.items() if isinstance(value, str)}
     texts = [words.get("text") or words.get("kind"), words.get("details"), words.get("reference")]
     named_currency = fold(words.get("currency", currency)).upper()
-    return Entry(
+    return StatementEntry(
         account=iban_or_nothing(words.get("account", "")),
         booked_on=None if has_one_date else record["date"],
         value_on=record.get("value_on") or record["date"],

@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from billing.bank.dues import BillId, Due, Dues, dues_of
 from billing.bank.match_rules import Parts, credible, dues_named, likeness, ways_to_pay
-from billing.bank.names import Likeness, Sender
 from billing.bank.open_bills import OpenBills
+from billing.bank.payer_names import Likeness, Sender
 from billing.bank.references import Mention, References
 from billing.bank.typed_payments import NEAR, TypedPayment, typed_payments
 from billing.models import Payment

@@ -19,7 +19,7 @@ from billing.invoices.pro_forma import pro_forma
 from billing.invoices.recipient import Buyer, replaced_invoice
 from billing.invoices.recipient_details import issue_to_recipient
 from billing.models import BillingSettings, Invoice
-from reservations.parties import has_e_invoices
+from reservations.invoice_details import has_e_invoices
 from resort_core.countries import country_names
 from resort_core.dates import span
 from resort_core.forms.fields import AmountField, LineField, optional, shown_amount

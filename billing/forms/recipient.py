@@ -4,10 +4,10 @@ from typing import Any
 
 from django import forms
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from billing.invoices.recipient import MAX_NAME, Buyer
-from reservations.parties.form_fields import PartyFields
-from reservations.parties.postal_address import PARTS, split_address
+from reservations.invoice_details.form_fields import PartyFields
+from reservations.invoice_details.postal_address import PARTS, split_address
 from resort_core.countries import country_names
 from resort_core.duties import Duty
 from resort_core.forms.fields import LineField, optional
@@ -91,9 +91,9 @@ class PartyForm(RecipientFields, forms.Form):
     # XRechnung needs a reference and an e-mail address of a private person too.
     only_of_business = ["name", "vat_number", "recipient_code"]
 
-    def __init__(self, data: Any, *, party: Party, hotel: Property, **options: Any) -> None:
+    def __init__(self, data: Any, *, party: InvoiceParty, hotel: Property, **options: Any) -> None:
         super().__init__(data, **options)
         self.ask_about(Buyer.of_party(party), hotel)
 
-    def party(self) -> Party:
+    def party(self) -> InvoiceParty:
         return self.buyer().party()

@@ -8,10 +8,10 @@ from stdnum import bic, iban
 
 from billing.invoices.numbers import LastNumber, next_number, why_not_carry_on
 from billing.models import BillingSettings
-from reservations.parties import has_e_invoices
-from reservations.parties.form_fields import StoredPartyFields
-from reservations.parties.postal_address import PARTS
-from reservations.parties.tax_numbers import compact
+from reservations.invoice_details import has_e_invoices
+from reservations.invoice_details.form_fields import StoredPartyFields
+from reservations.invoice_details.postal_address import PARTS
+from reservations.invoice_details.tax_numbers import compact
 from resort_core.duties import Duty
 from resort_core.forms.fields import AmountField, CountField, LineField, field_for, show_refusal
 from resort_core.models import Property

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from billing.advances.shares import Share, deductions, held_on, shares_by_folio
+from billing.advances.shares import AdvancePart, deductions, held_on, shares_by_folio
 from billing.line_totals import tax_rows, total_of
 from billing.models import AdvanceShare, Folio, Invoice, InvoiceTax, Line
 from reservations.pricing.tax_rounding import Tax, TaxRow
@@ -14,7 +14,7 @@ from reservations.pricing.tax_rounding import Tax, TaxRow
 
 class Contents(NamedTuple):
     lines: Sequence[Line]
-    shares: Sequence[Share]
+    shares: Sequence[AdvancePart]
     taxes: list[TaxRow]
 
     @property

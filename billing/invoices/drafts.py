@@ -10,7 +10,14 @@ from django.utils.translation import pgettext
 
 from billing.invoices.contents import Contents
 from billing.invoices.document import Document
-from billing.invoices.particulars import InvoiceRow, Kind, Paid, Particulars, Rate, Reference
+from billing.invoices.particulars import (
+    InvoiceKind,
+    InvoiceReference,
+    InvoiceRow,
+    Paid,
+    Particulars,
+    RateTotal,
+)
 from billing.invoices.party import seller_of
 from billing.invoices.recipient import Buyer
 from billing.invoices.rows import charge_rows, deduction_rows, deposit_rows
@@ -23,14 +30,14 @@ from reservations.pricing.tax_rounding import TaxRow
 from resort_core.models import Property
 
 
-class Draft(NamedTuple):
+class InvoiceDraft(NamedTuple):
     particulars: Particulars
     document: Document
 
 
 def invoice_draft(
     invoice: Invoice, contents: Contents, buyer: Buyer, settings: BillingSettings, hotel: Property
-) -> Draft:
+) -> InvoiceDraft:
     """The invoice is not saved yet. Without a number it is a pro forma."""
     folio = invoice.folio
     payments = [paid(payment, left) for payment, left in unapplied_payments(folio, hotel.currency)]
@@ -39,7 +46,7 @@ def invoice_draft(
         particulars.payments = payments
         particulars.due -= sum(payment.amount for payment in payments)
         document = invoice_document(particulars, contents.taxes, folio, buyer, settings, hotel)
-    return Draft(particulars, document)
+    return InvoiceDraft(particulars, document)
 
 
 def credit_note_draft(
@@ -49,7 +56,7 @@ def credit_note_draft(
     reason: str,
     settings: BillingSettings,
     hotel: Property,
-) -> Draft:
+) -> InvoiceDraft:
     """The parties and the language are the invoice's own."""
     original = Document.of(invoice)
     buyer = Buyer.on_invoice(invoice)._replace(language=original.language)
@@ -58,9 +65,9 @@ def credit_note_draft(
         if earlier := Particulars.of(invoice):
             particulars.seller = earlier.seller
             particulars.buyer = earlier.buyer
-        particulars.corrects = Reference(invoice.number, invoice.issued_on)
+        particulars.corrects = InvoiceReference(invoice.number, invoice.issued_on)
         particulars.reason = reason or _usual_reason(note)
-        return Draft(particulars, credit_note_document(particulars, contents.taxes, original))
+        return InvoiceDraft(particulars, credit_note_document(particulars, contents.taxes, original))
 
 
 def paid(payment: Payment, amount: Decimal) -> Paid:
@@ -98,10 +105,10 @@ def _particulars(
     )
 
 
-def _kind_of(invoice: Invoice) -> Kind:
+def _kind_of(invoice: Invoice) -> InvoiceKind:
     if invoice.credits_id:
-        return Kind.CREDIT_NOTE
-    return Kind.ADVANCE if invoice.is_advance else Kind.INVOICE
+        return InvoiceKind.CREDIT_NOTE
+    return InvoiceKind.ADVANCE if invoice.is_advance else InvoiceKind.INVOICE
 
 
 def _rows(invoice: Invoice, contents: Contents, hotel: Property) -> list[InvoiceRow]:
@@ -110,8 +117,8 @@ def _rows(invoice: Invoice, contents: Contents, hotel: Property) -> list[Invoice
     return [*charge_rows(contents.lines, hotel), *deduction_rows(contents.shares)]
 
 
-def _rates(taxes: list[TaxRow]) -> Iterator[Rate]:
+def _rates(taxes: list[TaxRow]) -> Iterator[RateTotal]:
     for percent, group in groupby(taxes, lambda row: row.tax.percent):
         rows = list(group)
         tax = sum((row.amount for row in rows), ZERO)
-        yield Rate(percent, net=total_of(rows) - tax, tax=tax)
+        yield RateTotal(percent, net=total_of(rows) - tax, tax=tax)

@@ -11,7 +11,7 @@ from billing.advances.shares import sum_of
 from billing.audit_events import CreditNoteIssued, InvoiceIssued
 from billing.folios import set_payer, uninvoiced_lines
 from billing.invoices.contents import Contents, credit_note_contents, invoice_contents
-from billing.invoices.drafts import Draft, credit_note_draft, invoice_draft
+from billing.invoices.drafts import InvoiceDraft, credit_note_draft, invoice_draft
 from billing.invoices.numbers import take_number
 from billing.invoices.recipient import Buyer
 from billing.ledger import Ledger, open_ledger
@@ -109,7 +109,7 @@ def _numbered(ledger: Ledger, series: str, folio: Folio, buyer: str) -> Invoice:
     )
 
 
-def _store(ledger: Ledger, invoice: Invoice, contents: Contents, draft: Draft) -> Invoice:
+def _store(ledger: Ledger, invoice: Invoice, contents: Contents, draft: InvoiceDraft) -> Invoice:
     invoice.total = contents.total
     invoice.content = draft.document.as_content()
     invoice.particulars = msgspec.to_builtins(draft.particulars)

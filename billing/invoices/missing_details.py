@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from stdnum.de import leitweg
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from resort_core.duties import Duty
 from resort_core.models import Property
 
@@ -16,7 +16,7 @@ class Standard(StrEnum):
     XRECHNUNG = "XRechnung"
 
 
-# By the names of `Party` and of the forms' fields, in the order in which they are listed.
+# By the names of `InvoiceParty` and of the forms' fields, in the order in which they are listed.
 _LABELS = {
     "name": "name",
     "given_names": "given names",
@@ -32,7 +32,7 @@ _LABELS = {
 }
 
 
-def missing_details(party: Party, standard: Standard, *, is_seller: bool = False) -> list[str]:
+def missing_details(party: InvoiceParty, standard: Standard, *, is_seller: bool = False) -> list[str]:
     """The names of the fields that it needs and has empty."""
     needed = _of_seller(party, standard) if is_seller else _of_buyer(party, standard)
     needed |= {"name", "country"}
@@ -45,7 +45,7 @@ def in_words(missing: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(labels[:-1]), *labels[-1:]]))
 
 
-def compulsory_standard(buyer: Party, hotel: Property) -> Standard | None:
+def compulsory_standard(buyer: InvoiceParty, hotel: Property) -> Standard | None:
     """None where a printed invoice will do."""
     if hotel.has(Duty.FATTURAPA):
         return Standard.FATTURAPA
@@ -55,7 +55,7 @@ def compulsory_standard(buyer: Party, hotel: Property) -> Standard | None:
     return None
 
 
-def _of_seller(seller: Party, standard: Standard) -> set[str]:
+def _of_seller(seller: InvoiceParty, standard: Standard) -> set[str]:
     needed = {"street", "postcode", "town"}
     if standard == Standard.FATTURAPA or not seller.tax_code:
         needed.add("vat_number")
@@ -64,7 +64,7 @@ def _of_seller(seller: Party, standard: Standard) -> set[str]:
     return needed
 
 
-def _of_buyer(buyer: Party, standard: Standard) -> set[str]:
+def _of_buyer(buyer: InvoiceParty, standard: Standard) -> set[str]:
     if standard == Standard.XRECHNUNG:
         return {"street", "postcode", "town", "email", "reference"}
     if standard == Standard.FACTUR_X:

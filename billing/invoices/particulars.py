@@ -6,18 +6,18 @@ from enum import StrEnum
 
 import msgspec
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from billing.models import Invoice
 from reservations.pricing.tax_rounding import Tax
 
 
-class Kind(StrEnum):
+class InvoiceKind(StrEnum):
     INVOICE = "invoice"
     ADVANCE = "advance"
     CREDIT_NOTE = "credit_note"
 
 
-class Reference(msgspec.Struct):
+class InvoiceReference(msgspec.Struct):
     """An earlier invoice."""
 
     number: str
@@ -44,14 +44,14 @@ class InvoiceRow(msgspec.Struct, kw_only=True):
     # City tax that is collected for the town, and is no part of the taxed price.
     is_passed_through: bool = False
     # The advance's own invoice, on a row that deducts it.
-    deducts: Reference | None = None
+    deducts: InvoiceReference | None = None
 
     @property
     def tax(self) -> Tax:
         return Tax(self.percent, self.is_included)
 
 
-class Rate(msgspec.Struct):
+class RateTotal(msgspec.Struct):
     """All that is at one rate of tax, as the journal has it. City tax that is passed through is at 0%."""
 
     percent: Decimal
@@ -70,25 +70,25 @@ class Paid(msgspec.Struct):
 class Particulars(msgspec.Struct, kw_only=True):
     """On a credit note the amounts are negative, as in the books."""
 
-    kind: Kind
+    kind: InvoiceKind
     number: str
     issued_on: date
     due_on: date
     currency: str
     language: str
-    seller: Party
-    buyer: Party
+    seller: InvoiceParty
+    buyer: InvoiceParty
     # The reservation's reference, or the group's name.
     booking: str
     rows: list[InvoiceRow]
-    rates: list[Rate]
+    rates: list[RateTotal]
     total: Decimal
     payments: list[Paid] = msgspec.field(default_factory=list)
     # Below zero where more was paid than the invoice comes to.
     due: Decimal
     iban: str = ""
     bic: str = ""
-    corrects: Reference | None = None
+    corrects: InvoiceReference | None = None
     reason: str = ""
 
     @classmethod

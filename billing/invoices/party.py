@@ -8,15 +8,15 @@ from django.utils.translation import pgettext
 
 from billing.invoices.document import lines_in, tax_number_line
 from billing.models import BillingSettings
-from reservations.parties import has_e_invoices
-from reservations.parties.postal_address import Address, split_address
-from reservations.parties.tax_numbers import compact, sorted_numbers
+from reservations.invoice_details import has_e_invoices
+from reservations.invoice_details.postal_address import Address, split_address
+from reservations.invoice_details.tax_numbers import compact, sorted_numbers
 from resort_core.duties import Duty
 from resort_core.guest_formats import invoice_money
 from resort_core.models import Property
 
 
-class Party(msgspec.Struct, kw_only=True):
+class InvoiceParty(msgspec.Struct, kw_only=True):
     name: str
     # Of a private person. A business has neither.
     given_names: str = ""
@@ -54,14 +54,14 @@ class Party(msgspec.Struct, kw_only=True):
         return not self.surname
 
 
-def party_at(address: Address, *, vat_number: str, **details: Any) -> Party:
+def party_at(address: Address, *, vat_number: str, **details: Any) -> InvoiceParty:
     """With its street on one line, and its VAT number as an e-invoice has it."""
     number = compact(vat_number)
     # Only a number of a country that python-stdnum does not know can lack its prefix.
     if number[:1].isdigit():
         number = address.country + number
     street = ", ".join(lines_in(address.street))
-    return Party(**address._replace(street=street)._asdict(), vat_number=number, **details)
+    return InvoiceParty(**address._replace(street=street)._asdict(), vat_number=number, **details)
 
 
 def number_lines(*, vat_number: str, tax_code: str, tax_number: str) -> list[str]:
@@ -77,7 +77,7 @@ def labelled(label: str, value: str) -> str:
     return f"{label} {value}" if value else ""
 
 
-def seller_of(settings: BillingSettings, hotel: Property) -> Party:
+def seller_of(settings: BillingSettings, hotel: Property) -> InvoiceParty:
     numbers = sorted_numbers(settings.tax_number, settings.tax_code, hotel.country)
     seller = party_at(
         split_address(settings.address, hotel.country),

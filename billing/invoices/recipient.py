@@ -5,14 +5,14 @@ from typing import Any, NamedTuple
 from django.utils.translation import pgettext
 
 from billing.invoices.document import lines_in
-from billing.invoices.party import Party, labelled, number_lines, party_at
+from billing.invoices.party import InvoiceParty, labelled, number_lines, party_at
 from billing.models import BillingSettings, Folio, Invoice
 from reservations.guest_matching import is_same_but_for_middle_names
+from reservations.invoice_details import has_e_invoices
+from reservations.invoice_details.person_name import split_name
+from reservations.invoice_details.postal_address import Address, split_address
+from reservations.invoice_details.tax_numbers import sorted_numbers
 from reservations.models import Company, Guest, Occupant
-from reservations.parties import has_e_invoices
-from reservations.parties.person_name import split_name
-from reservations.parties.postal_address import Address, split_address
-from reservations.parties.tax_numbers import sorted_numbers
 from resort_core import guest_formats
 from resort_core.duties import Duty
 from resort_core.models import Property
@@ -28,7 +28,7 @@ class Buyer(NamedTuple):
     # Free text. Where there are e-invoices, only one that is neither a VAT number nor a tax code.
     tax_number: str = ""
     language: str = "en"
-    # The rest is as in `Party`, and only where there are e-invoices.
+    # The rest is as in `InvoiceParty`, and only where there are e-invoices.
     given_names: str = ""
     surname: str = ""
     vat_number: str = ""
@@ -79,7 +79,7 @@ class Buyer(NamedTuple):
         return buyer._replace(recipient_code="", pec="")
 
     @classmethod
-    def of_party(cls, party: Party) -> "Buyer":
+    def of_party(cls, party: InvoiceParty) -> "Buyer":
         address = Address(party.street, party.postcode, party.town, party.province)
         details = {name: getattr(party, name) for name in _AS_IN_PARTY}
         return cls(address=address.text, country=party.country, vat_number=party.vat_number, **details)
@@ -115,7 +115,7 @@ class Buyer(NamedTuple):
             return self
         return self._replace(**sorted_numbers(self.tax_number, self.tax_code, self.country))
 
-    def party(self) -> Party:
+    def party(self) -> InvoiceParty:
         buyer = self.with_sorted_numbers()
         details = {name: getattr(buyer, name) for name in _AS_IN_PARTY}
         return party_at(split_address(self.address, self.country), vat_number=buyer.vat_number, **details)

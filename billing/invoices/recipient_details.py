@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from billing.invoices.missing_details import compulsory_standard, in_words, missing_details
-from billing.invoices.party import Party, seller_of
+from billing.invoices.party import InvoiceParty, seller_of
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Folio, Invoice
 from reservations.lock import locked_hotel
@@ -43,13 +43,13 @@ def issue_to_recipient(
         return invoice
 
 
-def lacking_for_e_invoice(buyer: Party, hotel: Property) -> str:
+def lacking_for_e_invoice(buyer: InvoiceParty, hotel: Property) -> str:
     """In words. Empty if nothing is lacking, or no e-invoice is compulsory."""
     standard = compulsory_standard(buyer, hotel)
     return in_words(missing_details(buyer, standard)) if standard else ""
 
 
-def _e_invoice_warnings(buyer: Party, hotel: Property) -> list[Phrase]:
+def _e_invoice_warnings(buyer: InvoiceParty, hotel: Property) -> list[Phrase]:
     standard = compulsory_standard(buyer, hotel)
     if standard is None:
         return []

@@ -6,10 +6,10 @@ from datetime import date
 from django.db.models import Max, Min
 from django.utils.translation import pgettext, pgettext_lazy
 
-from billing.advances.shares import Share
+from billing.advances.shares import AdvancePart
 from billing.bill_rows import BillRow, rows_of
 from billing.folios import is_on_bill
-from billing.invoices.particulars import InvoiceRow, Reference
+from billing.invoices.particulars import InvoiceReference, InvoiceRow
 from billing.line_totals import is_passed_through
 from billing.models import Folio, Invoice, Item, Line, LineKind
 from reservations.catalogue import catalogue_of
@@ -55,7 +55,7 @@ def charge_rows(lines: Sequence[Line], hotel: Property) -> Iterator[InvoiceRow]:
         )
 
 
-def deposit_rows(folio: Folio, shares: Sequence[Share], today: date) -> Iterator[InvoiceRow]:
+def deposit_rows(folio: Folio, shares: Sequence[AdvancePart], today: date) -> Iterator[InvoiceRow]:
     """On a deposit's own document. They are dated by the stay that it is for."""
     stays = Stay.objects.filter(is_on_bill(folio.owner))
     days = (stays.filter(status__in=Stay.HOLDING) or stays).aggregate(
@@ -66,7 +66,7 @@ def deposit_rows(folio: Folio, shares: Sequence[Share], today: date) -> Iterator
         yield InvoiceRow(text=text, amount=share.amount, percent=share.percent, **days)
 
 
-def deduction_rows(shares: Sequence[Share]) -> Iterator[InvoiceRow]:
+def deduction_rows(shares: Sequence[AdvancePart]) -> Iterator[InvoiceRow]:
     """On a later invoice, or on its credit note."""
     advances = Invoice.objects.only("number", "issued_on").in_bulk({share.advance_id for share in shares})
     for share in shares:
@@ -80,7 +80,7 @@ def deduction_rows(shares: Sequence[Share]) -> Iterator[InvoiceRow]:
             last_day=day,
             amount=share.amount,
             percent=share.percent,
-            deducts=Reference(advance.number, day),
+            deducts=InvoiceReference(advance.number, day),
         )
 
 

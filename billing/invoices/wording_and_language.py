@@ -8,7 +8,7 @@ from django.utils.translation import pgettext, pgettext_lazy
 
 from billing.bank.payment_code import account_details, payment_code
 from billing.invoices.document import Document, lines_in
-from billing.invoices.particulars import InvoiceRow, Kind, Paid, Particulars
+from billing.invoices.particulars import InvoiceKind, InvoiceRow, Paid, Particulars
 from billing.invoices.party import seller_lines
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Folio, Method
@@ -123,7 +123,7 @@ def payment_name(payment: Paid) -> str:
 def _title(invoice: Particulars) -> str:
     if not invoice.number:
         return pgettext("invoice", "Pro forma")
-    if invoice.kind is Kind.ADVANCE:
+    if invoice.kind is InvoiceKind.ADVANCE:
         return pgettext("invoice", "Deposit invoice")
     return pgettext("invoice", "Invoice")
 

@@ -36,7 +36,7 @@ from reservations.pricing.tax_rounding import Tax
 from resort_core.refusals import Refusal
 
 
-class Booking(NamedTuple):
+class AccountBooking(NamedTuple):
     day: date
     debit: str
     # An account that bears tax is always on this side. An amount below zero turns the sides round.
@@ -48,14 +48,14 @@ class Booking(NamedTuple):
     percent: Decimal = ZERO
     due_on: date | None = None
 
-    def net_and_tax(self) -> list["Booking"]:
+    def net_and_tax(self) -> list["AccountBooking"]:
         """What DATEV makes of a gross amount."""
         tax = Tax(self.percent).rounded_on(self.amount, "EUR")
         net = self._replace(amount=self.amount - tax, percent=ZERO)
         return [net, net._replace(credit=tax_account(self.percent), amount=tax)] if tax else [net]
 
 
-def bookings_of(journal: MonthJournal) -> list[Booking]:
+def bookings_of(journal: MonthJournal) -> list[AccountBooking]:
     bookings = [*_charges(journal), *_invoices_and_payments(journal)]
     bookings += _used_by_charges(journal, bookings)
     bookings += _rounding(journal, bookings)
@@ -68,14 +68,14 @@ def bookings_of(journal: MonthJournal) -> list[Booking]:
     return sorted((booking for booking in bookings if booking.amount), key=lambda booking: booking.day)
 
 
-def _charges(journal: MonthJournal) -> Iterator[Booking]:
+def _charges(journal: MonthJournal) -> Iterator[AccountBooking]:
     for day, account, tax, amount, _ in journal.charges:
         gross = tax.gross(amount, tax.rounded_on(amount, "EUR"))
         text = charge_text(account, journal.hotel)
-        yield Booking(day, GUESTS, account, gross, f"TA-{day:%Y%m%d}", text, tax.percent)
+        yield AccountBooking(day, GUESTS, account, gross, f"TA-{day:%Y%m%d}", text, tax.percent)
 
 
-def _invoices_and_payments(journal: MonthJournal) -> Iterator[Booking]:
+def _invoices_and_payments(journal: MonthJournal) -> Iterator[AccountBooking]:
     month = journal.month
     folio_ids = {
         *Invoice.objects.filter(issued_on__range=month.days).values_list("folio", flat=True),
@@ -89,7 +89,7 @@ def _invoices_and_payments(journal: MonthJournal) -> Iterator[Booking]:
                 yield from _day_of_folio(history, day)
 
 
-def _day_of_folio(history: FolioHistory, day: date) -> Iterator[Booking]:
+def _day_of_folio(history: FolioHistory, day: date) -> Iterator[AccountBooking]:
     by_id = {invoice.pk: invoice for invoice in history.invoices}
     # By invoice: what was owed in the morning, plus what was issued, less what is owed at night.
     settled = defaultdict(Decimal, history.owed_on(day - timedelta(1)))
@@ -105,7 +105,9 @@ def _day_of_folio(history: FolioHistory, day: date) -> Iterator[Booking]:
         if payment.posted_on == day and not payment.is_move:
             yield from _payment(payment, settled, history.folio.bill_name)
     for invoice, amount in settled.items():
-        yield Booking(day, DEPOSITS, RECEIVABLES, amount, invoice.number, f"Verrechnung {invoice.buyer}")
+        yield AccountBooking(
+            day, DEPOSITS, RECEIVABLES, amount, invoice.number, f"Verrechnung {invoice.buyer}"
+        )
 
 
 def _charges_on(document: Invoice) -> Decimal:
@@ -114,19 +116,19 @@ def _charges_on(document: Invoice) -> Decimal:
     return total
 
 
-def _document(document: Invoice, invoice: Invoice) -> Iterator[Booking]:
+def _document(document: Invoice, invoice: Invoice) -> Iterator[AccountBooking]:
     """A credit note goes under its invoice's number, or it would not clear that."""
     day = document.issued_on
     text = document_text(document)
     due_on = None if document.credits_id else document.due_on
-    yield Booking(day, RECEIVABLES, GUESTS, _charges_on(document), invoice.number, text, due_on=due_on)
+    yield AccountBooking(day, RECEIVABLES, GUESTS, _charges_on(document), invoice.number, text, due_on=due_on)
     # Its invoice makes a deposit a taxed advance. The final invoice turns that back, and the money clears it.
     for share in document.advance_shares.all():
         account = advances_account(share.percent)
-        yield Booking(day, DEPOSITS, account, share.amount, invoice.number, text, share.percent)
+        yield AccountBooking(day, DEPOSITS, account, share.amount, invoice.number, text, share.percent)
 
 
-def _payment(payment: Payment, settled: dict[Invoice, Decimal], bill: str) -> Iterator[Booking]:
+def _payment(payment: Payment, settled: dict[Invoice, Decimal], bill: str) -> Iterator[AccountBooking]:
     """Takes from `settled` what this payment accounts for."""
     day = payment.posted_on
     account = f"{PAID}{payment.method}"
@@ -137,11 +139,11 @@ def _payment(payment: Payment, settled: dict[Invoice, Decimal], bill: str) -> It
             part = min(left, settled[invoice], key=abs)
             settled[invoice] -= part
             left -= part
-            yield Booking(day, account, RECEIVABLES, part, invoice.number, f"{text} {invoice.buyer}")
-    yield Booking(day, account, DEPOSITS, left, bill, f"{text} {bill}")
+            yield AccountBooking(day, account, RECEIVABLES, part, invoice.number, f"{text} {invoice.buyer}")
+    yield AccountBooking(day, account, DEPOSITS, left, bill, f"{text} {bill}")
 
 
-def _used_by_charges(journal: MonthJournal, bookings: list[Booking]) -> list[Booking]:
+def _used_by_charges(journal: MonthJournal, bookings: list[AccountBooking]) -> list[AccountBooking]:
     """The journal sets deposits and advances against charges as these are posted, ahead of the invoice."""
     found = []
     for account, difference in _differences(journal, bookings).items():
@@ -152,7 +154,7 @@ def _used_by_charges(journal: MonthJournal, bookings: list[Booking]) -> list[Boo
     return found
 
 
-def _rounding(journal: MonthJournal, bookings: list[Booking]) -> list[Booking]:
+def _rounding(journal: MonthJournal, bookings: list[AccountBooking]) -> list[AccountBooking]:
     """Resort rounds revenue by line and tax by invoice, and DATEV rounds both by booking."""
     return [
         _closing(journal, ROUNDING, account, -difference, ROUNDED)
@@ -163,12 +165,12 @@ def _rounding(journal: MonthJournal, bookings: list[Booking]) -> list[Booking]:
 
 def _closing(
     journal: MonthJournal, debit: str, credit: str, amount: Decimal, text: str, percent: Decimal = ZERO
-) -> Booking:
+) -> AccountBooking:
     last = journal.month.last
-    return Booking(last, debit, credit, amount, f"MA-{last:%Y%m}", text, percent)
+    return AccountBooking(last, debit, credit, amount, f"MA-{last:%Y%m}", text, percent)
 
 
-def _differences(journal: MonthJournal, bookings: Iterable[Booking]) -> dict[str, Decimal]:
+def _differences(journal: MonthJournal, bookings: Iterable[AccountBooking]) -> dict[str, Decimal]:
     """The debit that each account still lacks."""
     lacking = defaultdict(Decimal, journal.totals)
     for booking in bookings:

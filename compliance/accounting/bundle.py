@@ -130,9 +130,9 @@ class Bundle:
             "open-invoices.xlsx": figures.open_invoices,
             "deposits-held.xlsx": figures.deposits,
         }
-        if figures.local_tax:
+        if figures.city_tax:
             # Without its list of stays: why a named guest was exempt is none of the accountant's business.
-            tables["city-tax-return.xlsx"] = figures.local_tax.summary
+            tables["city-tax-return.xlsx"] = figures.city_tax.summary
         for name, table in tables.items():
             stem, extension = name.split(".")
             yield name, exported(table, stem, extension, currency).content

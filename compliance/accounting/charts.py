@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from billing import journal_accounts as journal
 from compliance.accounting.accounts import CITY_TAX, rate_of
-from compliance.models.accounting import Chart
+from compliance.models.accounting import ChartOfAccounts
 
-CHARTS_BY_COUNTRY = {"DE": (Chart.SKR03, Chart.SKR04), "AT": (Chart.EKR,)}
+CHARTS_BY_COUNTRY = {"DE": (ChartOfAccounts.SKR03, ChartOfAccounts.SKR04), "AT": (ChartOfAccounts.EKR,)}
 
 
 class _Numbers(NamedTuple):
@@ -27,7 +27,7 @@ class _Numbers(NamedTuple):
 
 
 _CHARTS = {
-    Chart.SKR03: _Numbers(
+    ChartOfAccounts.SKR03: _Numbers(
         cash="1000",
         in_transit="1360",
         bad_debts="2400",
@@ -40,7 +40,7 @@ _CHARTS = {
         advances={0: "1710", 7: "1711", 19: "1718"},
         tax={7: "1771", 19: "1776"},
     ),
-    Chart.SKR04: _Numbers(
+    ChartOfAccounts.SKR04: _Numbers(
         cash="1600",
         in_transit="1460",
         bad_debts="6930",
@@ -54,7 +54,7 @@ _CHARTS = {
         tax={7: "3801", 19: "3806"},
     ),
     # This chart fixes only the groups of accounts. The last digits are Resort's choice.
-    Chart.EKR: _Numbers(
+    ChartOfAccounts.EKR: _Numbers(
         cash="2700",
         in_transit="2880",
         bad_debts="7800",
@@ -70,7 +70,7 @@ _CHARTS = {
 }
 
 
-def usual_number(chart: Chart, account: str) -> str | None:
+def usual_number(chart: ChartOfAccounts, account: str) -> str | None:
     """For accounts of four digits. None where only the adviser can say."""
     numbers = _CHARTS[chart]
     rate = rate_of(account)

@@ -4,19 +4,21 @@ from datetime import date, datetime
 
 from compliance.accounting import datev
 from compliance.accounting.accounts import rate_of
-from compliance.accounting.bookings import Booking
+from compliance.accounting.bookings import AccountBooking
 from compliance.accounting.months import Month
 from compliance.accounting.numbering import Numbering
-from compliance.models.accounting import Chart
+from compliance.models.accounting import ChartOfAccounts
 
-_CHART_CODES: dict[str, str] = {Chart.SKR03: "03", Chart.SKR04: "04"}
+_CHART_CODES: dict[str, str] = {ChartOfAccounts.SKR03: "03", ChartOfAccounts.SKR04: "04"}
 
 
 def batch_name(month: Month) -> str:
     return f"EXTF_Buchungsstapel_{month.slug}.csv"
 
 
-def datev_batch(month: Month, bookings: list[Booking], numbering: Numbering, made_at: datetime) -> bytes:
+def datev_batch(
+    month: Month, bookings: list[AccountBooking], numbering: Numbering, made_at: datetime
+) -> bytes:
     assert numbering.adviser_number and numbering.client_number
     if not numbering.books_gross:
         bookings = [part for booking in bookings for part in booking.net_and_tax()]
@@ -37,7 +39,7 @@ def datev_batch(month: Month, bookings: list[Booking], numbering: Numbering, mad
     return datev.batch(header, [row for row in rows if row.account != row.contra_account or row.tax_key])
 
 
-def _row(booking: Booking, numbering: Numbering) -> datev.Row:
+def _row(booking: AccountBooking, numbering: Numbering) -> datev.Row:
     number, tax_key = numbering.numbers[booking.credit]
     if numbering.books_gross and rate_of(booking.credit) and not booking.percent:
         # A rounding difference bears no tax. An account that has no key of its own is an automatic one.

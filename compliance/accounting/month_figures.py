@@ -15,7 +15,7 @@ from compliance.accounting.accounts import CITY_TAX
 from compliance.accounting.journal import MonthJournal
 from compliance.accounting.months import Month
 from compliance.accounting.open_invoices import open_invoices
-from compliance.local_tax.tax_return import CityTaxReturn, city_tax_return
+from compliance.city_tax.tax_return import CityTaxReturn, city_tax_return
 from reservations.pricing.quote import ZERO
 from resort_core.duties import Duty
 from resort_core.models import Property
@@ -52,8 +52,8 @@ class MonthFigures:
         return deposits_held(self.month.query(self.hotel))
 
     @cached_property
-    def local_tax(self) -> CityTaxReturn | None:
-        return city_tax_return(self.hotel, *self.month.days) if self.hotel.has(Duty.LOCAL_TAX) else None
+    def city_tax(self) -> CityTaxReturn | None:
+        return city_tax_return(self.hotel, *self.month.days) if self.hotel.has(Duty.CITY_TAX) else None
 
     @cached_property
     def invoices(self) -> dict[str, Any]:
@@ -117,13 +117,13 @@ class MonthFigures:
             "Open invoices": (balances[RECEIVABLES], _total(self.open_invoices, "Open")),
             "Deposits held": (-balances[DEPOSITS] - balances[ADVANCES], _total(self.deposits, "Held")),
         }
-        if self.local_tax:
-            pairs["City tax return"] = (-self.journal.total(CITY_TAX), self.local_tax.total)
+        if self.city_tax:
+            pairs["City tax return"] = (-self.journal.total(CITY_TAX), self.city_tax.total)
         headings = ("In the journal", "In the list", "Difference")
         return ReportTable(
             [Column("List"), *(Column(heading, "money") for heading in headings)],
             [[name, journal, listed, listed - journal] for name, (journal, listed) in pairs.items()],
-            notes=self.local_tax.warnings if self.local_tax else [],
+            notes=self.city_tax.warnings if self.city_tax else [],
         )
 
 

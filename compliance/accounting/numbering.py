@@ -9,7 +9,7 @@ import msgspec
 
 from compliance.accounting.accounts import accounts_to_number, name_of, rate_of
 from compliance.accounting.charts import usual_number
-from compliance.models.accounting import AccountingSettings, AccountNumber, Chart
+from compliance.models.accounting import AccountingSettings, AccountNumber, ChartOfAccounts
 from reservations import lock
 from resort_core import audit
 from resort_core.audit_events import FieldsChanged
@@ -79,7 +79,7 @@ def save_accounts(
         _store(after, before, changed, hotel, user)
 
 
-def start_from_chart(*, chart: Chart, user: User | None, accepted: str | None = None) -> int:
+def start_from_chart(*, chart: ChartOfAccounts, user: User | None, accepted: str | None = None) -> int:
     """Fills the empty accounts, or all of them if the chart is another. Returns how many it filled."""
     accounts = accounts_to_number(Property.current())
     with lock.locked_hotel() as hotel:
@@ -109,7 +109,7 @@ def start_from_chart(*, chart: Chart, user: User | None, accepted: str | None = 
         if is_another:
             settings.chart = chart
             # Which of an Austrian adviser's accounts work out the VAT cannot be told from the chart.
-            settings.books_gross = chart != Chart.EKR
+            settings.books_gross = chart != ChartOfAccounts.EKR
             settings.save()
         _store(kept | filled, before, ["chart"] if is_another else [], hotel, user)
     return len(filled)

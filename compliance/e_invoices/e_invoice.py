@@ -12,7 +12,7 @@ from msgspec.structs import asdict, replace
 
 from billing.invoices.missing_details import Standard, compulsory_standard, missing_details
 from billing.invoices.particulars import Particulars
-from billing.invoices.party import Party, seller_of
+from billing.invoices.party import InvoiceParty, seller_of
 from billing.models import BillingSettings, Invoice
 from compliance.e_invoices.formats.cii_parties import has_leitweg_id
 from compliance.e_invoices.requirements import Gaps, gaps_in, standards_of
@@ -49,7 +49,7 @@ class EInvoice:
     # The oldest first. A credit note also has those of its invoice.
     details: Sequence[EInvoiceDetails]
     files: Sequence[FatturaPaFile]
-    seller_today: Party
+    seller_today: InvoiceParty
 
     @property
     def standards(self) -> list[Standard]:
@@ -65,19 +65,19 @@ class EInvoice:
         return self.files[-1] if self.files else None
 
     @cached_property
-    def buyer(self) -> Party:
+    def buyer(self) -> InvoiceParty:
         assert self.as_issued
         entered = [row.buyer for row in self.details if row.buyer]
-        return msgspec.convert(entered[-1], Party) if entered else self.as_issued.buyer
+        return msgspec.convert(entered[-1], InvoiceParty) if entered else self.as_issued.buyer
 
     @cached_property
-    def _sellers(self) -> list[Party]:
+    def _sellers(self) -> list[InvoiceParty]:
         assert self.as_issued
-        entered = [msgspec.convert(row.seller, Party) for row in self.details if row.seller]
+        entered = [msgspec.convert(row.seller, InvoiceParty) for row in self.details if row.seller]
         return [self.as_issued.seller, *entered]
 
     @cached_property
-    def completed_seller(self) -> Party:
+    def completed_seller(self) -> InvoiceParty:
         return filled_in(self._sellers[-1], self.seller_today)
 
     def particulars(self, standard: Standard) -> Particulars:
@@ -132,7 +132,7 @@ class EInvoice:
         return EInvoice(self.invoice, self.hotel, earlier, self.files, self.seller_today)
 
 
-def filled_in(party: Party, source: Party) -> Party:
+def filled_in(party: InvoiceParty, source: InvoiceParty) -> InvoiceParty:
     """With the source's details in place of those that it lacks."""
     return replace(source, **{name: value for name, value in asdict(party).items() if value})
 

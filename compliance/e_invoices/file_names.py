@@ -9,7 +9,7 @@ from string import ascii_uppercase, digits
 
 from django.utils import timezone
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from compliance.e_invoices.formats.fatturapa_parties import sender_code
 from compliance.models.e_invoices import FatturaPaCounter
 from reservations.lock import LockedHotel, locked_hotel
@@ -29,7 +29,7 @@ def take_serials(hotel: LockedHotel, count: int) -> list[str]:
     return [_in_signs(number) for number in _take(count)] if count else []
 
 
-def fatturapa_name(seller: Party, serial: str) -> str:
+def fatturapa_name(seller: InvoiceParty, serial: str) -> str:
     return f"IT{sender_code(seller)}_{serial}.xml"
 
 

@@ -10,7 +10,7 @@ from billing.forms.recipient import PartyForm
 from billing.invoices.document import Document
 from billing.invoices.mail import mail_document
 from billing.invoices.missing_details import Standard
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Invoice
 from compliance.e_invoices.e_invoice import EInvoice, e_invoice_of, filled_in
@@ -85,7 +85,7 @@ class RecipientForm(PartyForm):
         return "The details are saved for the e-invoice. The printed invoice is as it was."
 
 
-def _suggested(e_invoice: EInvoice) -> Party:
+def _suggested(e_invoice: EInvoice) -> InvoiceParty:
     """Until something is entered, the payer's profile fills the gaps."""
     buyer = e_invoice.buyer
     if e_invoice.file or any(row.buyer for row in e_invoice.details):

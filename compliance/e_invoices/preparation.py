@@ -8,7 +8,7 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from billing.invoices.missing_details import Standard, missing_details
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from billing.models import Invoice
 from compliance.e_invoices.e_invoice import EInvoice, State, e_invoice_of, e_invoices_of
 from compliance.e_invoices.file_names import fatturapa_name, take_serials
@@ -47,7 +47,7 @@ def prepare_e_invoices(*, invoices: QuerySet[Invoice], hotel: Property, user: Us
             _prepare(locked, Invoice.objects.filter(pk__in=batch), user)
 
 
-def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> EInvoice:
+def complete_recipient(*, invoice: Invoice, buyer: InvoiceParty, user: User | None) -> EInvoice:
     """For the XML alone. If nothing else is lacking, the e-invoice is made as well."""
     with locked_hotel() as hotel:
         e_invoice = e_invoice_of(invoice, hotel)
@@ -63,7 +63,7 @@ def complete_recipient(*, invoice: Invoice, buyer: Party, user: User | None) -> 
 
 
 def remake_fatturapa(
-    *, file: FatturaPaFile, buyer: Party, renews_seller: bool = False, user: User | None
+    *, file: FatturaPaFile, buyer: InvoiceParty, renews_seller: bool = False, user: User | None
 ) -> FatturaPaFile:
     """In place of a file that was refused or not sent: the same number and date, under a new name.
 
@@ -99,7 +99,7 @@ def cannot_be_made(state: State) -> Refusal:
     )
 
 
-def _enter_buyer(e_invoice: EInvoice, buyer: Party, user: User | None) -> None:
+def _enter_buyer(e_invoice: EInvoice, buyer: InvoiceParty, user: User | None) -> None:
     if not e_invoice.as_issued:
         raise cannot_be_made(e_invoice.states[0])
     name = e_invoice.buyer.name
@@ -135,7 +135,7 @@ def _waits_for_seller(e_invoice: EInvoice) -> bool:
     )
 
 
-def _details(invoice: Invoice, user: User | None, **parties: Party) -> EInvoiceDetails:
+def _details(invoice: Invoice, user: User | None, **parties: InvoiceParty) -> EInvoiceDetails:
     return EInvoiceDetails(invoice=invoice, at=timezone.now(), user=user, **msgspec.to_builtins(parties))
 
 

@@ -9,7 +9,7 @@ from resort_core.models import Job
 from resort_core.personal_data import PersonalBinaryField
 
 
-class Chart(models.TextChoices):
+class ChartOfAccounts(models.TextChoices):
     SKR03 = "skr03", "SKR03"
     SKR04 = "skr04", "SKR04"
     EKR = "ekr", "the Einheitskontenrahmen"
@@ -17,7 +17,7 @@ class Chart(models.TextChoices):
 
 class AccountingSettings(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
-    chart = models.CharField(max_length=10, choices=Chart, blank=True)
+    chart = models.CharField(max_length=10, choices=ChartOfAccounts, blank=True)
     adviser_number = models.PositiveIntegerField(
         null=True,
         blank=True,

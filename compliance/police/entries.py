@@ -8,7 +8,7 @@ from compliance.police import alloggiati
 from compliance.police.codes import PoliceCodes
 from compliance.police.states import ITALY
 from compliance.police.towns import NoTown
-from compliance.police.unreported import Period
+from compliance.police.unreported import ReportedSpan
 from reservations.models import IdentityDocument, Occupant
 from reservations.occupants.person import Detail, Person
 from reservations.occupants.required_details import missing_of
@@ -26,9 +26,9 @@ _ELECTRONIC_NUMBER = re.compile(r"[A-Z]{2}[0-9]{5}[A-Z]{2}")
 _Found = PoliceCode | NoTown | None
 
 
-class Entry:
+class PoliceEntry:
     def __init__(
-        self, hotel: Property, occupant: Occupant, period: Period, codes: PoliceCodes | None
+        self, hotel: Property, occupant: Occupant, period: ReportedSpan, codes: PoliceCodes | None
     ) -> None:
         """Without `codes`, nothing is looked up."""
         self.hotel = hotel

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from compliance.models.police import GuestType
 from compliance.police.codes import PoliceCodes
-from compliance.police.entries import Entry
+from compliance.police.entries import PoliceEntry
 from compliance.police.parties import GuestParty, guest_parties
 from compliance.police.unreported import RoomDue, unreported
 from reservations.models import Occupant
@@ -15,7 +15,7 @@ from resort_core.models import Property
 from resort_core.phrases import Phrase
 
 
-class Listed(NamedTuple):
+class ListedPerson(NamedTuple):
     occupant: Occupant
     # None while they cannot go into a file.
     guest_type: GuestType | None
@@ -23,11 +23,11 @@ class Listed(NamedTuple):
 
 
 @dataclass
-class Row:
+class RoomRow:
     """Some people of one room, as the page lists them."""
 
     due: RoomDue
-    people: list[Listed]
+    people: list[ListedPerson]
     not_entered: int = 0
     # Others of the room are not ready, and could not lead themselves later.
     leaves_others_behind: bool = False
@@ -47,7 +47,7 @@ class LineUp:
         self.rooms = unreported(hotel) if rooms is None else rooms
         periods = {occupant: period for room in self.rooms for occupant, period in room.people.items()}
         codes = PoliceCodes(_towns_of(periods)) if looks_up_codes else None
-        self.entries = {each: Entry(hotel, each, period, codes) for each, period in periods.items()}
+        self.entries = {each: PoliceEntry(hotel, each, period, codes) for each, period in periods.items()}
 
     def parties_of(self, occupants: Iterable[Occupant]) -> list[GuestParty]:
         return guest_parties(
@@ -70,34 +70,34 @@ class LineUp:
         return bool(room.not_entered) or any(occupant not in self.ready for occupant in room.people)
 
     @property
-    def ready_rows(self) -> list[Row]:
+    def ready_rows(self) -> list[RoomRow]:
         rows = []
         for room in self.rooms:
             people = [
-                Listed(occupant, self.ready[occupant], self.entries[occupant].cut_names)
+                ListedPerson(occupant, self.ready[occupant], self.entries[occupant].cut_names)
                 for occupant in room.people
                 if occupant in self.ready
             ]
             behind = [self.entries[occupant] for occupant in room.people if occupant not in self.ready]
             needs_head = bool(room.not_entered) or any(entry.document_problems for entry in behind)
             if people:
-                rows.append(Row(room, people, leaves_others_behind=needs_head))
+                rows.append(RoomRow(room, people, leaves_others_behind=needs_head))
         return rows
 
     @property
-    def incomplete_rows(self) -> list[Row]:
+    def incomplete_rows(self) -> list[RoomRow]:
         rooms = [room for room in self.rooms if not room.period.is_too_old and self.is_incomplete(room)]
-        return [Row(room, self._waiting_in(room), room.not_entered) for room in rooms]
+        return [RoomRow(room, self._waiting_in(room), room.not_entered) for room in rooms]
 
     @property
-    def too_old_rows(self) -> list[Row]:
+    def too_old_rows(self) -> list[RoomRow]:
         return [
-            Row(room, [Listed(occupant, None, []) for occupant in room.people], room.not_entered)
+            RoomRow(room, [ListedPerson(occupant, None, []) for occupant in room.people], room.not_entered)
             for room in self.rooms
             if room.period.is_too_old
         ]
 
-    def _waiting_in(self, room: RoomDue) -> list[Listed]:
+    def _waiting_in(self, room: RoomDue) -> list[ListedPerson]:
         waiting = [self.entries[occupant] for occupant in room.people if occupant not in self.ready]
         # Where nobody of the room is ready, the first one with a document will be its head.
         head = None
@@ -112,7 +112,7 @@ class LineUp:
                     remarks.append(_without_earlier_head())
             elif head and not remarks:
                 remarks.append(Phrase("Waits for {head}.", head=head.person.name or "the first person"))
-            listed.append(Listed(entry.occupant, None, remarks))
+            listed.append(ListedPerson(entry.occupant, None, remarks))
         return listed
 
 

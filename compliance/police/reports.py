@@ -12,7 +12,7 @@ from compliance.police.audit_events import PoliceStartChanged
 from compliance.police.codes import missing_tables
 from compliance.police.line_up import LineUp
 from compliance.police.parties import GuestParty
-from compliance.police.unreported import Period, Periods, RoomDue, unreported
+from compliance.police.unreported import Periods, ReportedSpan, RoomDue, unreported
 from reservations import lock
 from reservations.models import Occupant
 from resort_core import audit
@@ -122,14 +122,16 @@ def _that_fit(parties: list[GuestParty]) -> list[GuestParty]:
     return fitting
 
 
-def _empty_occupants(hotel: Property, room: RoomDue) -> dict[Occupant, Period]:
+def _empty_occupants(hotel: Property, room: RoomDue) -> dict[Occupant, ReportedSpan]:
     last = room.stay.occupants.aggregate(last=Max("position", default=-1))["last"]
     positions = range(last + 1, last + 1 + room.not_entered)
     added = Occupant.objects.bulk_create(Occupant(stay=room.stay, position=each) for each in positions)
     return dict.fromkeys(added, Periods(hotel).first_of(added[0]))
 
 
-def _report(batch: PoliceBatch, occupant: Occupant, period: Period, guest_type: str = "") -> PoliceReport:
+def _report(
+    batch: PoliceBatch, occupant: Occupant, period: ReportedSpan, guest_type: str = ""
+) -> PoliceReport:
     return PoliceReport(
         batch=batch,
         stay_id=occupant.stay_id,

@@ -10,7 +10,7 @@ from django.db.models.functions import Coalesce
 
 from compliance.models.police import PoliceSettings
 from compliance.police.alloggiati import MOST_DAYS
-from compliance.police.reported import standing_reports
+from compliance.police.reported_days import standing_reports
 from reservations.catalogue import catalogue_of
 from reservations.models import Occupant, Room, Stay
 from reservations.stay_lists import TITLE
@@ -26,7 +26,7 @@ _TIME_FOR_SHORT_STAY = timedelta(hours=6)
 _ASSUMED_HOUR = time(12)
 
 
-class Period(NamedTuple):
+class ReportedSpan(NamedTuple):
     """The days that one report covers."""
 
     arrival: date
@@ -50,8 +50,8 @@ class RoomDue:
     title: str
     has_reported_people: bool
     # The most pressing of its people's.
-    period: Period
-    people: dict[Occupant, Period] = field(default_factory=dict)
+    period: ReportedSpan
+    people: dict[Occupant, ReportedSpan] = field(default_factory=dict)
     not_entered: int = 0
 
 
@@ -62,7 +62,9 @@ class Periods:
         self._shift = calendar_shift()
         self._business_date = business_dates(hotel)
 
-    def next_of(self, occupant: Occupant, reported_until: date | None, starts_on: date) -> Period | None:
+    def next_of(
+        self, occupant: Occupant, reported_until: date | None, starts_on: date
+    ) -> ReportedSpan | None:
         """None if nothing is due today."""
         stay = occupant.stay
         # The stay was cut short before they came.
@@ -78,7 +80,7 @@ class Periods:
             due = first
         return due if is_due and due.arrival >= starts_on else None
 
-    def first_of(self, occupant: Occupant) -> Period:
+    def first_of(self, occupant: Occupant) -> ReportedSpan:
         """The police go by the calendar: a walk-in at one in the morning arrives on the new day."""
         moment = occupant.stay.checked_in_at
         comes_later = moment and occupant.own_arrival and occupant.arrival > self._day_of(moment)
@@ -89,9 +91,9 @@ class Periods:
         deadline = moment + (_TIME_FOR_SHORT_STAY if is_short else _USUAL_TIME)
         return self._period(self._day_of(moment), occupant, deadline)
 
-    def _period(self, arrival: date, occupant: Occupant, deadline: datetime) -> Period:
+    def _period(self, arrival: date, occupant: Occupant, deadline: datetime) -> ReportedSpan:
         days = min(max((occupant.departure - arrival).days, 1), MOST_DAYS)
-        return Period(arrival, arrival + timedelta(days), deadline, arrival < self.today - DAYS_TAKEN)
+        return ReportedSpan(arrival, arrival + timedelta(days), deadline, arrival < self.today - DAYS_TAKEN)
 
     def _day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date() + self._shift

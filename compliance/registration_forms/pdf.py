@@ -14,7 +14,7 @@ from reportlab.lib.utils import simpleSplit
 from reportlab.pdfgen.canvas import Canvas
 
 from compliance.registration_forms import signature
-from compliance.registration_forms.sheet import LAWS, TITLES, Entry, Sheet, declaration, entries_of
+from compliance.registration_forms.sheet import LAWS, TITLES, Sheet, SheetField, declaration, sheet_fields
 from resort_core import guest_formats
 from resort_core.pdf_fonts import BOLD, REGULAR, load_fonts, spelt
 
@@ -50,34 +50,37 @@ def render_forms(copies: Iterable[Copy]) -> bytes:
     return file.getvalue()
 
 
-def _in_both_languages(wording: Callable[[], list[Entry]]) -> list[Entry]:
+def _in_both_languages(wording: Callable[[], list[SheetField]]) -> list[SheetField]:
     with translation.override("de"):
         german = wording()
     with translation.override("en"):
         english = wording()
     pairs = zip(german, english, strict=True)
-    return [Entry(f"{first.label} · {second.label}", first.value) for first, second in pairs]
+    return [SheetField(f"{first.label} · {second.label}", first.value) for first, second in pairs]
 
 
-def _boxes(copy: Copy) -> list[Entry]:
+def _boxes(copy: Copy) -> list[SheetField]:
     if copy.sheet.country == "AT":
         left_on = guest_formats.invoice_day(copy.left_on) if copy.left_on else ""
-        by_the_hotel = Entry(_("Actual departure"), left_on)
+        by_the_hotel = SheetField(_("Actual departure"), left_on)
     else:
-        by_the_hotel = Entry(_("Note if the document differs or is missing"), "")
-    return [*entries_of(copy.sheet), by_the_hotel]
+        by_the_hotel = SheetField(_("Note if the document differs or is missing"), "")
+    return [*sheet_fields(copy.sheet), by_the_hotel]
 
 
-def _closing(copy: Copy) -> list[Entry]:
+def _closing(copy: Copy) -> list[SheetField]:
     """The declaration, and then the labels of the date and the signature."""
     when = ""
     if copy.signed_at:
         when = f"{guest_formats.invoice_day(copy.signed_at.date())}, {copy.signed_at:%H:%M}"
     if copy.signed_at and not copy.strokes:
-        signed = [Entry(_("Noted on"), when), Entry(_("The signature is on the paper original"), "")]
+        signed = [
+            SheetField(_("Noted on"), when),
+            SheetField(_("The signature is on the paper original"), ""),
+        ]
     else:
-        signed = [Entry(_("Date"), when), Entry(_("Signature"), "")]
-    return [Entry(declaration(), ""), *signed]
+        signed = [SheetField(_("Date"), when), SheetField(_("Signature"), "")]
+    return [SheetField(declaration(), ""), *signed]
 
 
 class _Page:
@@ -120,7 +123,7 @@ class _Page:
             self._top -= _LINE_HEIGHT
             self._canvas.drawString(_MARGIN, self._top, line)
 
-    def _row(self, entries: list[Entry], *, least_height: float) -> None:
+    def _row(self, entries: list[SheetField], *, least_height: float) -> None:
         width = _WIDTH / len(entries)
         values = [simpleSplit(spelt(entry.value), BOLD, 11, width - 2 * _PADDING) for entry in entries]
         height = max(least_height, 7 * mm + _LINE_HEIGHT * max(map(len, values)))

@@ -57,7 +57,7 @@ class Sheet(msgspec.Struct, frozen=True, kw_only=True):
         return False
 
 
-class Entry(NamedTuple):
+class SheetField(NamedTuple):
     label: str
     value: str
 
@@ -70,25 +70,25 @@ def name_in(details: Details) -> str:
     return f"{details.get(Detail.GIVEN_NAMES, '')} {details.get(Detail.SURNAME, '')}".strip()
 
 
-def entries_of(sheet: Sheet) -> list[Entry]:
+def sheet_fields(sheet: Sheet) -> list[SheetField]:
     """In the active language."""
     entries = [
-        Entry(_("Arrival"), guest_formats.invoice_day(sheet.arrival)),
-        Entry(_("Expected departure"), guest_formats.invoice_day(sheet.departure)),
+        SheetField(_("Arrival"), guest_formats.invoice_day(sheet.arrival)),
+        SheetField(_("Expected departure"), guest_formats.invoice_day(sheet.departure)),
     ]
     # A database may hand back the keys in any order.
     for detail in OF_SIGNER[sheet.country]:
         if detail in sheet.signer:
-            entries.append(Entry(str(LABELS[detail]), _in_words(sheet.signer, detail)))
-    entries.append(Entry(_("Number of fellow travellers"), str(len(sheet.companions))))
+            entries.append(SheetField(str(LABELS[detail]), _in_words(sheet.signer, detail)))
+    entries.append(SheetField(_("Number of fellow travellers"), str(len(sheet.companions))))
     if sheet.country == "AT":
         for companion in sheet.companions:
             value = ", ".join(filter(None, [name_in(companion), _in_words(companion, Detail.BORN_ON)]))
-            entries.append(Entry(_("Fellow traveller, with date of birth"), value))
+            entries.append(SheetField(_("Fellow traveller, with date of birth"), value))
     elif sheet.companions:
         counts = Counter(_in_words(companion, Detail.CITIZENSHIP) for companion in sheet.companions)
         value = ", ".join(f"{country} ({count})" for country, count in counts.items() if country)
-        entries.append(Entry(_("Their nationalities"), value))
+        entries.append(SheetField(_("Their nationalities"), value))
     return entries
 
 

@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from compliance.models.registration_forms import OwnForm, RegistrationForm, RegistrationSettings
 from compliance.registration_forms import archive, signing
-from compliance.registration_forms.sheet import entries_of
+from compliance.registration_forms.sheet import sheet_fields
 from compliance.registration_forms.signers import FormDue, form_due, forms_due
 from compliance.registration_forms.tablet_link import WORKS_FOR, tablet_token
 from online.guest_links import language_for
@@ -50,7 +50,11 @@ def stay_page(request: StaffRequest, pk: int) -> HttpResponse:
 def _card(due: FormDue) -> dict[str, Any]:
     sheet = signing.sheet_for(due)
     signed = due.last_signed and archive.sheet_on(due.last_signed)
-    return {"due": due, "entries": entries_of(sheet), "differs": signed and signed.is_contradicted_by(sheet)}
+    return {
+        "due": due,
+        "entries": sheet_fields(sheet),
+        "differs": signed and signed.is_contradicted_by(sheet),
+    }
 
 
 def _act(request: StaffRequest, stay: Stay) -> RegistrationForm | None:

@@ -4,11 +4,11 @@ from typing import Any
 
 from django import forms
 
+from reservations.invoice_details import has_e_invoices
+from reservations.invoice_details.form_fields import StoredPartyFields
+from reservations.invoice_details.person_name import check_surname
+from reservations.invoice_details.postal_address import PARTS
 from reservations.models import Company, Guest, Note
-from reservations.parties import has_e_invoices
-from reservations.parties.form_fields import StoredPartyFields
-from reservations.parties.person_name import check_surname
-from reservations.parties.postal_address import PARTS
 from resort_core.countries import country_names, language_names
 from resort_core.duties import Duty
 from resort_core.forms.fields import LineField, field_for, optional, show_refusal

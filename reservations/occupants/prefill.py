@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
 
+from reservations.invoice_details import person_name
+from reservations.invoice_details.postal_address import Address, split_address
 from reservations.models import Guest, Occupant, Stay
 from reservations.occupants.person import Person, people_of
 from reservations.occupants.rows import is_person_of
-from reservations.parties import person_name
-from reservations.parties.postal_address import Address, split_address
 from reservations.stay_lists import history_of
 from resort_core.text import one_line
 

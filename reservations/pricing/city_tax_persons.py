@@ -31,7 +31,7 @@ class Sleeper(NamedTuple):
 def entered_people(stays: Sequence[Stay], hotel: Property) -> dict[int, list[Person]]:
     """By the stay's id, with only what the city tax goes by. It is empty for a stay that has none."""
     people: dict[int, list[Person]] = defaultdict(list)
-    if hotel.has(Duty.LOCAL_TAX):
+    if hotel.has(Duty.CITY_TAX):
         for batch in batches(stays, 900):
             for stay_id, *values in Occupant.objects.filter(stay__in=batch).values_list("stay", *_DETAILS):
                 people[stay_id].append(Person(**dict(zip(_DETAILS, values, strict=True))))

@@ -100,7 +100,7 @@ SECTIONS = {
             "max_nights": "Most nights",
             "is_taxed": "Part of the taxed price",
         },
-        field_duties={"is_taxed": Duty.LOCAL_TAX},
+        field_duties={"is_taxed": Duty.CITY_TAX},
     ),
     "plans": Section(
         "Rate plans",

@@ -4,7 +4,7 @@ from datetime import timedelta
 from decimal import Decimal
 
 from billing.bank.decisions import ignore_transfer
-from billing.bank.entries import Entry, StatementFile
+from billing.bank.entries import StatementEntry, StatementFile
 from billing.bank.matching import match_transfers
 from billing.bank.statement_import import import_entries
 from billing.deposits import unpaid_deposits
@@ -33,7 +33,9 @@ def import_simulated_statement(user: User) -> None:
     for place, (payer, text, amount) in enumerate(transfers):
         day = hotel.business_date - timedelta(1 + place % 4)
         entries.append(
-            Entry(booked_on=day, value_on=day, amount=amount, currency=hotel.currency, payer=payer, text=text)
+            StatementEntry(
+                booked_on=day, value_on=day, amount=amount, currency=hotel.currency, payer=payer, text=text
+            )
         )
     import_entries(files=[StatementFile(entries)], user=user)
     takings = BankTransfer.objects.filter(payer=_CARD_PROCESSOR).earliest("value_on")

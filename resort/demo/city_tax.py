@@ -18,7 +18,7 @@ _IN_PERSON = 3
 
 def add_city_tax_exemptions(hotel: Property, user: User) -> None:
     """After the past nights are billed. Some are exempt in person, and one on the bill."""
-    if not hotel.has(Duty.LOCAL_TAX):
+    if not hotel.has(Duty.CITY_TAX):
         return
     add_usual_reasons()
     reasons = reasons_on_offer(hotel)

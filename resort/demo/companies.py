@@ -1,7 +1,7 @@
 """What an e-invoice needs of the demo's companies. It is invented, with the right check digits."""
 
+from reservations.invoice_details import has_e_invoices
 from reservations.models import Company
-from reservations.parties import has_e_invoices
 from reservations.profiles import update_profile
 from resort_core.models import Property, User
 

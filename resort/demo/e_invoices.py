@@ -2,7 +2,7 @@
 
 from stdnum.it import codicefiscale
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from billing.models import Invoice
 from compliance.e_invoices.e_invoice import e_invoices_of, filled_in
 from compliance.e_invoices.preparation import complete_recipient, prepare_e_invoices
@@ -28,9 +28,9 @@ def make_e_invoices(hotel: Property, user: User) -> None:
     prepare_e_invoices(invoices=earlier, hotel=hotel, user=user)
 
 
-def _completed(buyer: Party, hotel: Property) -> Party:
+def _completed(buyer: InvoiceParty, hotel: Property) -> InvoiceParty:
     country = buyer.country or hotel.country
-    invented = Party(
+    invented = InvoiceParty(
         name=buyer.name, street="Example Road 1", postcode="00000", town="Exampleton", country=country
     )
     if country == "IT":

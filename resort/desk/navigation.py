@@ -51,7 +51,7 @@ _SECTIONS = {
         ("Police", "police"),
         ("Registration forms", "registration_forms"),
         ("Statistics", "guest_statistics"),
-        ("City tax", "local_tax"),
+        ("City tax", "city_tax"),
         ("Code tables", "police_tables"),
     ],
     "accountant": [("Month end", "month_end"), ("Accounts", "accounts")],

@@ -19,8 +19,8 @@ from billing.models import BillingSettings, Folio, Invoice
 from billing.night_postings import post_stays
 from billing.payers import move_to_company
 from billing.payments import take_payment
+from reservations.invoice_details import has_e_invoices
 from reservations.models import Company, Stay
-from reservations.parties import has_e_invoices
 from reservations.reservation_edits import editing
 from reservations.sales.check_in_out import set_departed, set_in_house_again
 from resort.workflows.audit_events import LeftOwing

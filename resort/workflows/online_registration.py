@@ -9,9 +9,9 @@ from django.utils import timezone
 from online.audit_events import RegistrationFilledIn
 from online.models import Booking
 from online.typed_details import Place, places_in, seals_of
+from reservations.invoice_details.postal_address import Address
 from reservations.models import Guest, Stay
 from reservations.occupants.person import Person
-from reservations.parties.postal_address import Address
 from reservations.reservation_edits import editing, log
 from resort.workflows.occupants.save import save_occupants
 from resort_core.refusals import Refusal

@@ -12,7 +12,7 @@ from billing.bill import statement_of
 from billing.folios import first_folio
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Document
-from billing.invoices.particulars import Kind, Particulars
+from billing.invoices.particulars import InvoiceKind, Particulars
 from billing.invoices.pdf import render_pdf
 from billing.invoices.pro_forma import pro_forma
 from billing.models import BillingSettings, Invoice, InvoiceTax, Payment
@@ -82,7 +82,7 @@ def test_deposit_invoice_then_final(clock):
     pay(folio, 330, "transfer")
     advance = Invoice.objects.get()
     assert (advance.total, net_and_tax(advance), owed_on(advance)) == (330, [(10, 300, 30)], 0)
-    assert (Particulars.of(advance).kind, Particulars.of(advance).due) == (Kind.ADVANCE, 0)
+    assert (Particulars.of(advance).kind, Particulars.of(advance).due) == (InvoiceKind.ADVANCE, 0)
     assert accounts() == {"paid:transfer": 330, "advances:10": -300, "tax:10": -30}
     assert balance(folio) == -330
 

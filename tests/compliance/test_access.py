@@ -17,7 +17,7 @@ _WHO = [
     (MANAGER | DESK | BOOKS | REVENUE, "IT", "police_towns"),
     (MANAGER | DESK, "AT DE", "registration_forms print_registration_forms registration_archive"),
     (MANAGER | DESK, "AT DE", "registration_form_pdf:1 stay_registration:1 registration_tablet:1:0"),
-    (MANAGER | DESK | BOOKS, ALL_THREE, "guest_statistics local_tax"),
+    (MANAGER | DESK | BOOKS, ALL_THREE, "guest_statistics city_tax"),
     (MANAGER | DESK | BOOKS, ALL_THREE, "e_invoices e_invoice_zip make_e_invoice:1"),
     (MANAGER | DESK | BOOKS, ALL_THREE, "e_invoice_xml:1:fatturapa e_invoice_recipient:1"),
     (MANAGER | DESK | BOOKS, ALL_THREE, "invoice_deposit:1 deposit_receipt:1 till_receipt:1"),

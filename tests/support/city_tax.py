@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from billing.city_tax_exemptions import exempt_from_city_tax
 from billing.models import Line
-from compliance.local_tax.tax_return import city_tax_return
+from compliance.city_tax.tax_return import city_tax_return
 from reservations.city_tax_exemptions import add_usual_reasons
 from reservations.models import CityTax, CityTaxExemption
 from reservations.occupants.person import people_of

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import pgettext
 from lxml import etree
 
-from billing.invoices.particulars import Kind, Particulars
+from billing.invoices.particulars import InvoiceKind, Particulars
 from billing.models import LineKind
 from compliance.e_invoices.formats.cii_elements import NAMESPACES, day, ram, rsm
 from compliance.e_invoices.formats.cii_parties import buyer_party, seller_party
@@ -22,9 +22,9 @@ from resort_core.text import plain_number
 _EN_16931 = "urn:cen.eu:en16931:2017"
 _XRECHNUNG = f"{_EN_16931}#compliant#urn:xeinkauf.de:kosit:xrechnung_3.0"
 _BILLING_PROCESS = "urn:fdc:peppol.eu:2017:poacc:billing:01:1.0"
-_TYPES = {Kind.INVOICE: "380", Kind.ADVANCE: "386", Kind.CREDIT_NOTE: "381"}
+_TYPES = {InvoiceKind.INVOICE: "380", InvoiceKind.ADVANCE: "386", InvoiceKind.CREDIT_NOTE: "381"}
 # XRechnung has no prepayment invoice (BR-DE-17), so an advance is a partial invoice.
-_XRECHNUNG_TYPES = _TYPES | {Kind.ADVANCE: "326"}
+_XRECHNUNG_TYPES = _TYPES | {InvoiceKind.ADVANCE: "326"}
 _SEPA_TRANSFER = "58"
 _MEANS_NOT_DEFINED = "1"
 
@@ -108,7 +108,7 @@ def _line(number: int, line: NetLine) -> Element | None:
 
 def _delivery(invoice: Particulars) -> Element | None:
     """The schema wants this element, even where nothing is delivered yet."""
-    if invoice.kind is Kind.ADVANCE:
+    if invoice.kind is InvoiceKind.ADVANCE:
         return etree.Element(f"{{{NAMESPACES['ram']}}}ApplicableHeaderTradeDelivery")
     delivered = ram("OccurrenceDateTime", day(max(_days_of_service(invoice))))
     return ram("ApplicableHeaderTradeDelivery", ram("ActualDeliverySupplyChainEvent", delivered))
@@ -149,7 +149,7 @@ def _settlement(invoice: Particulars, amounts: NetInvoice) -> Element | None:
 
 def _payment_means(invoice: Particulars) -> Element | None:
     """The account is named only where the buyer has something to pay into it."""
-    if invoice.kind is Kind.CREDIT_NOTE or invoice.due <= 0 or not invoice.iban:
+    if invoice.kind is InvoiceKind.CREDIT_NOTE or invoice.due <= 0 or not invoice.iban:
         return ram("SpecifiedTradeSettlementPaymentMeans", ram("TypeCode", _MEANS_NOT_DEFINED))
     return ram(
         "SpecifiedTradeSettlementPaymentMeans",

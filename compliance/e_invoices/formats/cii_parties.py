@@ -2,7 +2,7 @@
 
 from stdnum.de import leitweg
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from compliance.e_invoices.formats.cii_elements import ram
 from compliance.e_invoices.formats.elements import Element
 
@@ -20,12 +20,12 @@ _COUNTRY_CODES = {
 }
 
 
-def has_leitweg_id(buyer: Party) -> bool:
+def has_leitweg_id(buyer: InvoiceParty) -> bool:
     """A German public body has one, and takes only XRechnung."""
     return bool(leitweg.is_valid(buyer.reference))
 
 
-def seller_party(seller: Party) -> Element | None:
+def seller_party(seller: InvoiceParty) -> Element | None:
     return ram(
         "SellerTradeParty",
         # Without a VAT number, something else must identify the seller (BR-CO-26).
@@ -44,7 +44,7 @@ def seller_party(seller: Party) -> Element | None:
     )
 
 
-def buyer_party(buyer: Party) -> Element | None:
+def buyer_party(buyer: InvoiceParty) -> Element | None:
     if has_leitweg_id(buyer):
         electronic_address = _electronic_address(_LEITWEG_SCHEME, buyer.reference)
     else:
@@ -58,7 +58,7 @@ def buyer_party(buyer: Party) -> Element | None:
     )
 
 
-def _address(party: Party) -> Element | None:
+def _address(party: InvoiceParty) -> Element | None:
     return ram(
         "PostalTradeAddress",
         ram("PostcodeCode", party.postcode),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from billing.invoices.particulars import Kind, Particulars
+from billing.invoices.particulars import InvoiceKind, Particulars
 from billing.models import Method
 from compliance.e_invoices.formats.elements import Element, document, element, two_places
 from compliance.e_invoices.formats.fatturapa_parties import header, latin, transmission_format
@@ -23,7 +23,7 @@ from compliance.e_invoices.formats.net_lines import (
 from reservations.pricing.quote import ZERO
 
 _NAMESPACE = "http://ivaservizi.agenziaentrate.gov.it/docs/xsd/fatture/v1.2"
-_TYPES = {Kind.INVOICE: "TD01", Kind.ADVANCE: "TD02", Kind.CREDIT_NOTE: "TD04"}
+_TYPES = {InvoiceKind.INVOICE: "TD01", InvoiceKind.ADVANCE: "TD02", InvoiceKind.CREDIT_NOTE: "TD04"}
 _TRANSFER = "MP05"
 # Nobody knows how a deposit from the old system was paid, and a write-off is no payment.
 _MEANS: dict[str, str] = {
@@ -75,7 +75,7 @@ def _general(invoice: Particulars, amounts: NetInvoice, treatment: Treatment) ->
     stamp = element("DatiBollo", element("BolloVirtuale", "SI"), element("ImportoBollo", _STAMP_DUTY))
     reference = invoice.buyer.reference
     is_order = reference.isascii() and len(reference) <= _MOST_ORDER_CHARACTERS
-    is_overpaid = invoice.kind is not Kind.CREDIT_NOTE and invoice.due < 0
+    is_overpaid = invoice.kind is not InvoiceKind.CREDIT_NOTE and invoice.due < 0
     remarks = [
         invoice.booking,
         invoice.reason,
@@ -173,7 +173,7 @@ def _summary(percent: Decimal, net: Decimal, tax: Decimal, nature: str = "") -> 
 
 def _payments(invoice: Particulars) -> Element | None:
     """What was paid, up to the total. Only what is still to pay has a due date."""
-    if invoice.kind is Kind.CREDIT_NOTE:
+    if invoice.kind is InvoiceKind.CREDIT_NOTE:
         return None
     details = []
     left = invoice.total

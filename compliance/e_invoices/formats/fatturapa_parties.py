@@ -3,7 +3,7 @@
 from anyascii import anyascii
 from stdnum.it import codicefiscale
 
-from billing.invoices.party import Party
+from billing.invoices.party import InvoiceParty
 from compliance.e_invoices.formats.elements import Element, element, two_places, xml_text
 
 _NO_RECIPIENT_CODE = "0000000"
@@ -21,21 +21,21 @@ def latin(tag: str, text: str, most: int) -> Element | None:
     return element(tag, spelt[:most])
 
 
-def italian_tax_code(party: Party) -> str:
+def italian_tax_code(party: InvoiceParty) -> str:
     """Any other means nothing to the exchange system."""
     return codicefiscale.compact(party.tax_code) if codicefiscale.is_valid(party.tax_code) else ""
 
 
-def sender_code(seller: Party) -> str:
+def sender_code(seller: InvoiceParty) -> str:
     """A sole trader's tax code is not their VAT number."""
     return italian_tax_code(seller) or seller.vat_number.removeprefix("IT")
 
 
-def transmission_format(buyer: Party) -> str:
+def transmission_format(buyer: InvoiceParty) -> str:
     return "FPA12" if len(buyer.recipient_code) == _PUBLIC_BODY_CODE_LENGTH else "FPR12"
 
 
-def header(seller: Party, buyer: Party, serial: str) -> Element | None:
+def header(seller: InvoiceParty, buyer: InvoiceParty, serial: str) -> Element | None:
     return element(
         "FatturaElettronicaHeader",
         _transmission(seller, buyer, serial),
@@ -64,7 +64,7 @@ def header(seller: Party, buyer: Party, serial: str) -> Element | None:
     )
 
 
-def _transmission(seller: Party, buyer: Party, serial: str) -> Element | None:
+def _transmission(seller: InvoiceParty, buyer: InvoiceParty, serial: str) -> Element | None:
     is_known_in_italy = buyer.vat_number.startswith("IT") if buyer.vat_number else buyer.country == "IT"
     code = buyer.recipient_code or (_NO_RECIPIENT_CODE if is_known_in_italy else _ABROAD)
     return element(
@@ -77,7 +77,7 @@ def _transmission(seller: Party, buyer: Party, serial: str) -> Element | None:
     )
 
 
-def _vat_number(party: Party) -> Element | None:
+def _vat_number(party: InvoiceParty) -> Element | None:
     if party.vat_number:
         prefix = party.vat_number[:2]
         # Greece's prefix is not its country code.
@@ -89,7 +89,7 @@ def _tax_id(tag: str, country: str, code: str) -> Element | None:
     return element(tag, element("IdPaese", country), element("IdCodice", code))
 
 
-def _name(party: Party) -> Element | None:
+def _name(party: InvoiceParty) -> Element | None:
     if party.given_names and party.surname:
         return element(
             "Anagrafica", latin("Nome", party.given_names, 60), latin("Cognome", party.surname, 60)
@@ -97,7 +97,7 @@ def _name(party: Party) -> Element | None:
     return element("Anagrafica", latin("Denominazione", party.name, 80))
 
 
-def _address(party: Party) -> Element | None:
+def _address(party: InvoiceParty) -> Element | None:
     is_in_italy = party.country == "IT"
     return element(
         "Sede",
@@ -109,7 +109,7 @@ def _address(party: Party) -> Element | None:
     )
 
 
-def _register_entry(seller: Party) -> Element | None:
+def _register_entry(seller: InvoiceParty) -> Element | None:
     if not seller.rea_number:
         return None
     return element(

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
-from billing.invoices.particulars import InvoiceRow, Kind, Particulars, Rate, Reference
+from billing.invoices.particulars import InvoiceKind, InvoiceReference, InvoiceRow, Particulars, RateTotal
 from billing.models import LineKind
 from reservations.pricing.quote import ZERO
 
@@ -60,7 +60,7 @@ class NetInvoice:
     """The amounts of a credit note are above zero here. Its type says which way they go."""
 
     def __init__(self, particulars: Particulars) -> None:
-        self._sign = -1 if particulars.kind is Kind.CREDIT_NOTE else 1
+        self._sign = -1 if particulars.kind is InvoiceKind.CREDIT_NOTE else 1
         self._rates = {rate.percent: rate for rate in particulars.rates}
         self.total = self._sign * particulars.total
         self.due = self._sign * particulars.due
@@ -80,7 +80,7 @@ class NetInvoice:
 
     def _group(self, percent: Decimal, rows: list[InvoiceRow]) -> RateGroup:
         # Rows that cancel each other out need have no rate of their own.
-        rate = self._rates.get(percent, Rate(percent, ZERO, ZERO))
+        rate = self._rates.get(percent, RateTotal(percent, ZERO, ZERO))
         net = self._sign * rate.net
         exact = [self._sign * row.tax.net(row.amount) for row in rows]
         lines = list(map(NetLine, rows, _rounded_to_sum(exact, net)))
@@ -104,7 +104,7 @@ def in_cents(amount: Decimal) -> Decimal:
     return amount.quantize(CENT, ROUND_HALF_UP)
 
 
-def earlier_invoices(particulars: Particulars) -> list[Reference]:
+def earlier_invoices(particulars: Particulars) -> list[InvoiceReference]:
     """The one that it corrects, and then the advances that it deducts, each once."""
     named = [particulars.corrects, *(row.deducts for row in particulars.rows)]
     return list({each.number: each for each in named if each}.values())

@@ -8,8 +8,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from reservations.invoice_details.postal_address import split_address
 from reservations.models import Guest
-from reservations.parties.postal_address import split_address
 from reservations.profile_details import checked_details
 from reservations.profiles import update_profile
 from resort.api.endpoints import Records, writes

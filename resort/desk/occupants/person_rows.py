@@ -13,7 +13,7 @@ from reservations.occupants.prefill import booker_as_person
 from reservations.occupants.required_details import heads
 from resort.desk.occupants.asked_fields import TOWNS
 from resort.desk.occupants.forms import CARRIED_OVER, PeopleFormSet
-from resort.workflows.occupants.on_record import on_record
+from resort.workflows.occupants.registered_people import on_record
 from resort_core.duties import Duty
 
 

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from compliance.registration_forms import signature
-from compliance.registration_forms.sheet import TITLES, declaration, entries_of
+from compliance.registration_forms.sheet import TITLES, declaration, sheet_fields
 from compliance.registration_forms.signing import refuse_tablet, sheet_for, sign_on_tablet
 from compliance.registration_forms.tablet_link import Handover, handover_with
 from resort.site.pages import GuestRequest, guest_page, render_page
@@ -45,7 +45,7 @@ def signature_page(request: GuestRequest, token: str) -> HttpResponse:
             return redirect(request.path)
     context = {
         "official_title": TITLES[sheet.country],
-        "entries": entries_of(sheet),
+        "entries": sheet_fields(sheet),
         "declaration": declaration(),
         "seal": seal,
         "problem": problem,

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from reservations.lock import LockedHotel, locked_hotel
 from reservations.models import IdentityDocument, Occupant, Stay
-from resort.workflows.occupants.on_record import with_somebody_unregistered
+from resort.workflows.occupants.registered_people import with_somebody_unregistered
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.consequence_warnings import ask_first
 from resort_core.models import Property, User

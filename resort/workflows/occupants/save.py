@@ -10,8 +10,8 @@ from reservations.occupants.checks import check_people
 from reservations.occupants.person import Person, people_of
 from reservations.occupants.rows import refuse_if_occupants_changed, with_plain_dates, write_occupants
 from reservations.reservation_edits import editing, log
-from resort.workflows.occupants.on_record import spare_the_recorded
 from resort.workflows.occupants.region import region_of
+from resort.workflows.occupants.registered_people import spare_the_recorded
 from resort_core.business_date import calendar_date
 from resort_core.consequence_warnings import ask_first
 from resort_core.models import Property, User

@@ -19,7 +19,7 @@ from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.document import Document
 from billing.invoices.mail import printed_pdf
 from billing.invoices.missing_details import Standard
-from billing.invoices.particulars import InvoiceRow, Particulars, Rate, Reference
+from billing.invoices.particulars import InvoiceReference, InvoiceRow, Particulars, RateTotal
 from billing.models import BillingSettings, Folio, Invoice
 from billing.refunds import refund
 from compliance.e_invoices.files import pdf_of, xml_of
@@ -223,7 +223,7 @@ def test_a_rate_below_zero_and_odd_cents_from_many_advances_pass(stay_invoice):
     base = Particulars.of(stay_invoice("IT", ITALIAN_FIRM))
 
     def row(amount, percent, advance=None):
-        deducts = advance and Reference(f"A-{advance}", day(-9))
+        deducts = advance and InvoiceReference(f"A-{advance}", day(-9))
         return InvoiceRow(
             text="Row",
             first_day=day(0),
@@ -235,7 +235,7 @@ def test_a_rate_below_zero_and_odd_cents_from_many_advances_pass(stay_invoice):
 
     # Each advance of 100.15 was invoiced with 9.10 of tax, nearly half a cent too little.
     rows = [row(1100, 10), row("-12.20", 22, 1), *(row("-100.15", 10, number) for number in range(1, 7))]
-    rates = [Rate(D(10), D("453.70"), D("45.40")), Rate(D(22), D(-10), D("-2.20"))]
+    rates = [RateTotal(D(10), D("453.70"), D("45.40")), RateTotal(D(22), D(-10), D("-2.20"))]
     final = replace(base, rows=rows, rates=rates, total=D("486.90"), due=D("486.90"), payments=[])
     expected = Figures(final.total, {rate.percent: (rate.net, rate.tax) for rate in rates}, final.due)
     italian = fatturapa_xml(final, Treatment({}, set()), "1")

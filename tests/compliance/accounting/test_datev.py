@@ -29,7 +29,7 @@ from compliance.accounting.journal import MonthJournal
 from compliance.accounting.month_figures import MonthFigures
 from compliance.accounting.months import Month, months_of_the_books
 from compliance.accounting.numbering import Numbering, start_from_chart
-from compliance.models.accounting import AccountingSettings, Chart
+from compliance.models.accounting import AccountingSettings, ChartOfAccounts
 from reservations.models import Board, ChargeCategory, ChargeKind, CityTax, Extra, TaxRate
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
@@ -162,7 +162,7 @@ def test_no_batch_is_made_that_differs_from_the_journal():
 
 
 def in_skr03(month, **changes):
-    start_from_chart(chart=Chart.SKR03, user=None)
+    start_from_chart(chart=ChartOfAccounts.SKR03, user=None)
     AccountingSettings.objects.update(adviser_number=29098, client_number=55003, **changes)
     bookings = bookings_of(MonthJournal(month, Property.current()))
     return datev_batch(month, bookings, Numbering.current(), timezone.now())

@@ -7,7 +7,8 @@ from tests.support.bills import arrive, folio_of, pay
 from tests.support.forms import press
 
 
-def test_it_is_entered_with_the_payment_or_afterwards(bank, as_role):
+def test_it_is_entered_with_the_payment_or_afterwards(books, as_role):
+    Property.objects.update(country="DE")
     desk = as_role("front_desk")
     folio = folio_of(arrive())
     form = desk.get(f"/billing/folios/{folio.pk}/pay/")
@@ -21,7 +22,7 @@ def test_it_is_entered_with_the_payment_or_afterwards(bank, as_role):
     assert Payment.objects.count() == 1
 
 
-def test_a_hotel_elsewhere_is_not_asked(bank, as_role):
+def test_a_hotel_elsewhere_is_not_asked(books, as_role):
     Property.objects.update(country="PT")
     desk = as_role("front_desk")
     payment = pay(folio_of(arrive()), 50)

@@ -12,8 +12,8 @@ from billing.models import Line, LineKind
 from billing.reports.imported_and_unbilled_nights import unposted_nights
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.table import CORRECTIONS, Column, ReportTable
-from compliance.local_tax.rows import BY_HAND, RowNames, is_taxed, row_order
-from compliance.local_tax.stay_figures import StayFigures, figures_by_stay
+from compliance.city_tax.rows import BY_HAND, RowNames, is_taxed, row_order
+from compliance.city_tax.stay_figures import StayFigures, figures_by_stay
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from resort_core.bulk_writes import batches

@@ -8,7 +8,7 @@ from decimal import Decimal
 from billing.models import Line, LineKind
 from billing.reports.closed_days import statistics_by_night
 from billing.reports.period_and_last_year import ReportQuery
-from compliance.local_tax.rows import BY_HAND, EXEMPT_UNRECORDED, TAXED_UNRECORDED, is_taxed
+from compliance.city_tax.rows import BY_HAND, EXEMPT_UNRECORDED, TAXED_UNRECORDED, is_taxed
 from reservations.pricing.city_tax import CityTaxCount
 from reservations.pricing.quote import ZERO
 

@@ -15,7 +15,13 @@ from compliance.accounting import exports
 from compliance.accounting.bundle import Bundle
 from compliance.accounting.months import Month
 from compliance.accounting.numbering import start_from_chart
-from compliance.models.accounting import AccountingSettings, AccountNumber, BundleChunk, Chart, MonthExport
+from compliance.models.accounting import (
+    AccountingSettings,
+    AccountNumber,
+    BundleChunk,
+    ChartOfAccounts,
+    MonthExport,
+)
 from resort.demo.accounting import add_accounting
 from resort.tasks import run_job
 from resort.workflows.cancellation import cancel
@@ -43,7 +49,7 @@ def june(books, clock):
     pay(folio_of(sell(stay_request(40, 2), name="Bo Example")), 50, "transfer")
     clock.now += timedelta(21)
     Property.objects.update(business_date=clock.now.date())
-    start_from_chart(chart=Chart.SKR03, user=None)
+    start_from_chart(chart=ChartOfAccounts.SKR03, user=None)
     AccountingSettings.objects.update(adviser_number=1001, client_number=1)
     return issued
 

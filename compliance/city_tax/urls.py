@@ -2,9 +2,9 @@
 
 from django.urls import path
 
-from compliance.local_tax import views
+from compliance.city_tax import views
 
 urlpatterns = [
-    path("authorities/city-tax/", views.return_page, name="local_tax"),
+    path("authorities/city-tax/", views.return_page, name="city_tax"),
     path("authorities/city-tax/reasons/", views.reasons_page, name="city_tax_reasons"),
 ]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reservations.parties import tax_numbers
-from reservations.parties.person_name import split_name
-from reservations.parties.postal_address import Address, checked_address, split_address
+from reservations.invoice_details import tax_numbers
+from reservations.invoice_details.person_name import split_name
+from reservations.invoice_details.postal_address import Address, checked_address, split_address
 from resort_core.refusals import Refusal
 from resort_core.text import keyword
 

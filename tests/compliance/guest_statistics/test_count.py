@@ -12,13 +12,13 @@ from hypothesis import strategies as st
 
 from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.tourist_office import tourist_office_report
+from compliance.city_tax.tax_return import city_tax_return
 from compliance.guest_statistics.form_figures import form_figures
 from compliance.guest_statistics.forms import month_of
 from compliance.guest_statistics.postcodes import region_of_postcode
 from compliance.guest_statistics.report import GuestStatistics
 from compliance.guest_statistics.settings import save_settings
 from compliance.guest_statistics.visits import Doubt
-from compliance.local_tax.tax_return import city_tax_return
 from reservations.models import Closure, Guest, IdentityDocument, Occupant, Outage
 from reservations.occupants.person import Person, people_of
 from resort.workflows.check_in import check_in

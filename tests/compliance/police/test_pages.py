@@ -9,7 +9,7 @@ import pytest
 from django.urls import reverse
 
 from compliance.models.police import PoliceBatch, PoliceLine, PoliceReport, PoliceTable
-from compliance.police.reported import reported_at
+from compliance.police.reported_days import reported_at
 from compliance.police.reports import file_content, make_file
 from compliance.police.unreported import unreported
 from reservations.models import IdentityDocument

@@ -6,8 +6,14 @@ from typing import Any
 
 from django import forms
 
-from reservations.parties.postal_address import MAX_LENGTH, PARTS, Address, checked_address, split_address
-from reservations.parties.tax_numbers import CHECKS, sorted_numbers
+from reservations.invoice_details.postal_address import (
+    MAX_LENGTH,
+    PARTS,
+    Address,
+    checked_address,
+    split_address,
+)
+from reservations.invoice_details.tax_numbers import CHECKS, sorted_numbers
 from resort_core.duties import Duty
 from resort_core.forms.fields import LineField, MessageField
 from resort_core.models import Property

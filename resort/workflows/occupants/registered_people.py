@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from django.utils import timezone
 
-from compliance.police.reported import reported_at
+from compliance.police.reported_days import reported_at
 from compliance.registration_forms.signers import forms_due, signed_at
 from reservations.guest_matching import is_part_of_same_name, name_likeness
 from reservations.models import Occupant, Stay

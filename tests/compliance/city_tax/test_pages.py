@@ -13,7 +13,7 @@ from django.apps import apps
 from django.urls import reverse
 
 import reservations.migrations
-from compliance.local_tax.forms import preset_periods
+from compliance.city_tax.forms import preset_periods
 from reservations.models import CityTax, CityTaxExemption
 from resort.demo.city_tax import add_city_tax_exemptions
 from resort.workflows.privacy.erasure import erase_guest

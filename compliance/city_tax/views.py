@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from billing.reports.page_and_export import exported, table_context
-from compliance.local_tax.forms import ReasonsForm, ReturnPeriodForm, default_period, preset_periods
-from compliance.local_tax.tax_return import city_tax_return
+from compliance.city_tax.forms import ReasonsForm, ReturnPeriodForm, default_period, preset_periods
+from compliance.city_tax.tax_return import city_tax_return
 from reservations.catalogue import catalogue_of
 from reservations.city_tax_exemptions import add_usual_reasons
 from resort_core.duties import Duty
@@ -20,7 +20,7 @@ from resort_core.table_exports import FORMATS
 from resort_core.web.page_access import StaffRequest, needs
 
 
-@needs(Right.FILE_RETURNS, Duty.LOCAL_TAX)
+@needs(Right.FILE_RETURNS, Duty.CITY_TAX)
 def return_page(request: StaffRequest) -> HttpResponse:
     hotel = request.hotel
     first, last = default_period(hotel.business_date)
@@ -45,10 +45,10 @@ def return_page(request: StaffRequest) -> HttpResponse:
             name = f"city-tax-{'stays' if shows_stays else 'return'}-{first}-to-{last}"
             return exported(table, name, extension, hotel.currency)
         context |= {"tax_return": tax_return, "shown": table_context(table, hotel.currency)}
-    return render(request, "compliance/local_tax/return.html", context)
+    return render(request, "compliance/city_tax/return.html", context)
 
 
-@needs(Right.MANAGE_PROPERTY, Duty.LOCAL_TAX)
+@needs(Right.MANAGE_PROPERTY, Duty.CITY_TAX)
 def reasons_page(request: StaffRequest) -> HttpResponse:
     if "usual" in request.POST:
         if add_usual_reasons():
@@ -62,4 +62,4 @@ def reasons_page(request: StaffRequest) -> HttpResponse:
             show_refusal(form, refusal)
         else:
             return redirect("city_tax_reasons")
-    return render(request, "compliance/local_tax/reasons.html", {"form": form})
+    return render(request, "compliance/city_tax/reasons.html", {"form": form})

@@ -11,7 +11,7 @@ from billing.forms.recipient import PartyForm
 from billing.invoices.credit_notes import credit_invoice
 from billing.invoices.missing_details import Standard, missing_details
 from billing.invoices.particulars import Particulars
-from billing.invoices.party import Party, seller_lines, seller_of
+from billing.invoices.party import InvoiceParty, seller_lines, seller_of
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Folio, Invoice, Payment
 from reservations.models import Company, Guest, Occupant
@@ -246,7 +246,7 @@ def test_reissue_keeps_recipient_that_the_first_release_stored(as_role, tax_numb
 
 def test_the_party_form_completes_a_party():
     move_to("DE")
-    party = Party(name="Amt", street="Weg 1", postcode="80331", town="München", country="DE")
+    party = InvoiceParty(name="Amt", street="Weg 1", postcode="80331", town="München", country="DE")
     assert missing_details(party, Standard.XRECHNUNG) == ["email", "reference"]
     shown = PartyForm(None, party=party, hotel=Property.current())
     sent = {field.name: field.value() for field in shown} | {"email": "a@b.test", "reference": "991-03730-19"}

@@ -14,7 +14,7 @@ from billing.discounts import give_discount
 from billing.models import Line
 from billing.night_postings import post_tonight
 from billing.reversals import reverse_lines
-from compliance.local_tax.tax_return import city_tax_return
+from compliance.city_tax.tax_return import city_tax_return
 from reservations.occupants.person import people_of
 from resort.workflows.check_out import check_out
 from resort_core.models import Property

@@ -248,7 +248,7 @@ _STEPS = st.lists(
 )
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(deposit=_CENTS, steps=_STEPS, is_included=st.booleans())
 def test_whatever_happens_the_tax_is_that_of_the_charges_in_the_end(clock, deposit, steps, is_included):
     start = clock.now

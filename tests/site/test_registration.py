@@ -60,9 +60,9 @@ ADDRESS = {"street", "postcode", "town", "country"}
 @pytest.mark.parametrize(
     ("country", "of_first", "of_second"),
     [
-        ("IT", {*BIRTH, *DOCUMENT, "country"}, {*BIRTH, "country", "same_address"}),
+        ("IT", {*BIRTH, *DOCUMENT, *ADDRESS}, {*BIRTH, "country", "same_address"}),
         ("AT", {"born_on", "sex", "citizenship", *ADDRESS}, {"born_on", "country", "same_address"}),
-        ("DE", {"citizenship", "country"}, {"citizenship", "country", "same_address"}),
+        ("DE", {"citizenship", *ADDRESS}, {"citizenship", "country", "same_address"}),
         (
             "PT",
             {"born_on", "citizenship", "document_number", "street", "country"},

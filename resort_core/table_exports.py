@@ -6,7 +6,8 @@ from io import BytesIO
 
 import xlsxwriter
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+
+from resort_core.web.downloads import saved_as
 
 FORMATS = ("csv", "xlsx")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -16,16 +17,16 @@ def download(
     name: str, extension: str, headings: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> HttpResponse:
     """Text stays text: a spreadsheet runs none of it as a formula."""
+    headers = saved_as(f"{name}.{extension}")
     if extension == "xlsx":
         kind = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-        response = HttpResponse(_workbook(headings, rows), content_type=kind)
+        response = HttpResponse(_workbook(headings, rows), content_type=kind, headers=headers)
     else:
         # The mark makes Excel read it as UTF-8.
-        response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")
+        response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8", headers=headers)
         writer = csv.writer(response)
         for row in (headings, *rows):
             writer.writerow(map(_as_text, row))
-    response["Content-Disposition"] = content_disposition_header(True, f"{name}.{extension}") or ""
     return response
 
 

@@ -13,7 +13,6 @@ from django.db.models import Exists, OuterRef, QuerySet, Sum
 from django.db.models.functions import Length
 from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 
 from billing.journal_accounts import PAID, REVENUE, TAX
 from billing.models import Entry, Method
@@ -28,6 +27,7 @@ from resort_core.duties import Duty
 from resort_core.idempotency import KeyField, once, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
+from resort_core.web.downloads import saved_as
 from resort_core.web.page_access import StaffRequest, needs
 
 
@@ -115,8 +115,10 @@ def download_bundle(request: StaffRequest, pk: int) -> HttpResponseBase:
     if not vars(export)["has_file"]:
         messages.info(request, "That file is not here. You can make the bundle again.")
         return redirect("month_end_month", Month(export.month).slug)
-    response = StreamingHttpResponse(exports.stored_bundle(export), content_type="application/zip")
-    response["Content-Disposition"] = content_disposition_header(True, export.file_name) or ""
     chunks = BundleChunk.objects.filter(export=export)
-    response["Content-Length"] = chunks.aggregate(size=Sum(Length("data")))["size"]
-    return response
+    headers = saved_as(export.file_name) | {
+        "Content-Length": chunks.aggregate(size=Sum(Length("data")))["size"]
+    }
+    return StreamingHttpResponse(
+        exports.stored_bundle(export), content_type="application/zip", headers=headers
+    )

@@ -1,6 +1,5 @@
 """A calendar month of the books."""
 
-from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -8,6 +7,7 @@ from django.db.models import Min
 
 from billing.models import Entry
 from billing.reports.period_and_last_year import ReportQuery
+from resort_core.calendar_periods import Days, period_around
 from resort_core.models import Property
 
 
@@ -28,11 +28,11 @@ class Month:
 
     @property
     def last(self) -> date:
-        return self.first.replace(day=monthrange(self.first.year, self.first.month)[1])
+        return self.days[1]
 
     @property
-    def days(self) -> tuple[date, date]:
-        return self.first, self.last
+    def days(self) -> Days:
+        return period_around(self.first)
 
     @property
     def previous(self) -> "Month":

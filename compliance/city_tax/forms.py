@@ -6,47 +6,27 @@ from typing import Any
 from django import forms
 
 from billing.models import NightAudit
-from billing.views.reports import PeriodForm
 from reservations.city_tax_exemptions import save_reasons
 from reservations.models import CityTaxExemption
+from resort_core.calendar_periods import Days, period_around, period_before
 from resort_core.forms.fields import LineField
+from resort_core.forms.periods import PeriodForm
 from resort_core.idempotency import KeyField
 from resort_core.models import User
 
-MAX_DAYS = 366
 _NAME_LENGTH = 80
-Period = tuple[date, date]
 
 
-def preset_periods(today: date) -> dict[str, Period]:
-    periods = {}
-    for name, months in (("month", 1), ("quarter", 3), ("year", 12)):
-        current = _period_around(today, months)
-        periods[f"This {name}"] = current
-        periods[f"Last {name}"] = _period_around(current[0] - timedelta(1), months)
-    return periods
-
-
-def default_period(today: date) -> Period:
+def default_period(today: date) -> Days:
     """Last month, which is the one to file, once Resort has closed all its days."""
-    periods = preset_periods(today)
-    is_whole = NightAudit.objects.filter(day__lte=periods["Last month"][0]).exists()
-    return periods["Last month" if is_whole else "This month"]
-
-
-def _period_around(day: date, months: int) -> Period:
-    first = date(day.year, day.month - (day.month - 1) % months, 1)
-    following = (first + timedelta(31 * months)).replace(day=1)
-    return first, following - timedelta(1)
+    last_month = period_before(today)
+    is_whole = NightAudit.objects.filter(day__lte=last_month[0]).exists()
+    return last_month if is_whole else period_around(today)
 
 
 class ReturnPeriodForm(PeriodForm):
-    def clean(self) -> None:
-        first = self.cleaned_data.get("first")
-        last = self.cleaned_data.get("last")
-        if first and last and (last - first).days >= MAX_DAYS:
-            raise forms.ValidationError("A return covers at most one year.")
-        super().clean()
+    longest = timedelta(365)
+    too_long = "A return covers at most one year."
 
 
 class ReasonsForm(forms.Form):

@@ -7,12 +7,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from billing.reports.page_and_export import exported, table_context
-from compliance.city_tax.forms import ReasonsForm, ReturnPeriodForm, default_period, preset_periods
+from compliance.city_tax.forms import ReasonsForm, ReturnPeriodForm, default_period
 from compliance.city_tax.tax_return import city_tax_return
 from reservations.catalogue import catalogue_of
 from reservations.city_tax_exemptions import add_usual_reasons
+from resort_core.calendar_periods import this_and_last
 from resort_core.duties import Duty
 from resort_core.forms.fields import show_refusal
+from resort_core.forms.periods import asked_period
 from resort_core.idempotency import once, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
@@ -23,21 +25,16 @@ from resort_core.web.page_access import StaffRequest, needs
 @needs(Right.FILE_RETURNS, Duty.CITY_TAX)
 def return_page(request: StaffRequest) -> HttpResponse:
     hotel = request.hotel
-    first, last = default_period(hotel.business_date)
-    asked = {"first": request.GET.get("first") or str(first), "last": request.GET.get("last") or str(last)}
-    form = ReturnPeriodForm(asked)
+    form = ReturnPeriodForm(asked_period(request, default_period(hotel.business_date)))
     shows_stays = request.GET.get("show") == "stays"
-    presets = preset_periods(hotel.business_date)
     context: dict[str, Any] = {
         "form": form,
-        "asked": asked,
-        "presets": [(name, str(first), str(last)) for name, (first, last) in presets.items()],
+        "presets": this_and_last(hotel.business_date, "month", "quarter", "year"),
         "shows_stays": shows_stays,
         "has_city_tax": bool(catalogue_of(hotel).city_taxes),
     }
     if form.is_valid():
-        first = form.cleaned_data["first"]
-        last = form.cleaned_data["last"]
+        first, last = form.days
         tax_return = city_tax_return(hotel, first, last)
         table = tax_return.stays if shows_stays else tax_return.summary
         extension = request.GET.get("format", "")

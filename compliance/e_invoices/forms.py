@@ -1,5 +1,6 @@
 """Mailing an invoice, completing its recipient, choosing a period, and the settings of FatturaPA."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -17,7 +18,7 @@ from compliance.e_invoices.e_invoice import EInvoice, e_invoice_of, filled_in
 from compliance.e_invoices.files import pdf_of, xml_of
 from compliance.e_invoices.preparation import complete_recipient, remake_fatturapa
 from compliance.models.e_invoices import FatturaPaSettings
-from resort_core.forms.fields import DayField
+from resort_core.forms.periods import PeriodForm
 from resort_core.idempotency import KeyField
 from resort_core.mail.outbox import sending_notice
 from resort_core.models import Property, User
@@ -95,22 +96,17 @@ def _suggested(e_invoice: EInvoice) -> InvoiceParty:
     return filled_in(buyer, profile) if is_theirs else buyer
 
 
-class PeriodForm(forms.Form):
-    first = DayField()
-    last = DayField()
+class InvoicePeriodForm(PeriodForm):
+    # The number of invoices is its limit.
+    longest = timedelta.max
 
     def clean(self) -> None:
-        if self.errors:
-            return
-        if self.cleaned_data["last"] < self.cleaned_data["first"]:
-            raise forms.ValidationError("The period ends before it begins.")
-        if self.invoices().count() > MOST_INVOICES:
+        super().clean()
+        if not self.errors and self.invoices().count() > MOST_INVOICES:
             raise forms.ValidationError(f"That is more than {MOST_INVOICES:,} invoices. Choose fewer days.")
 
     def invoices(self) -> QuerySet[Invoice]:
-        return Invoice.objects.filter(
-            issued_on__range=(self.cleaned_data["first"], self.cleaned_data["last"])
-        )
+        return Invoice.objects.filter(issued_on__range=self.days)
 
 
 class FatturaPaSettingsForm(forms.ModelForm[FatturaPaSettings]):

@@ -1,12 +1,11 @@
 """A period of the statistics, and their settings."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.core.validators import RegexValidator
 
-from billing.views.reports import PeriodForm
 from compliance.guest_statistics.groups import Groups, groups_as_text, read_groups
 from compliance.guest_statistics.residences import split_countries
 from compliance.guest_statistics.settings import save_settings
@@ -16,32 +15,14 @@ from reservations.models.rooms import MAX_PARTY
 from resort_core.countries import country_names
 from resort_core.duties import Duty
 from resort_core.forms.fields import MessageField
+from resort_core.forms.periods import PeriodForm
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
-MAX_DAYS = 366
-
-
-def month_of(day: date) -> tuple[date, date]:
-    first = day.replace(day=1)
-    return first, (first + timedelta(31)).replace(day=1) - timedelta(1)
-
-
-def recent_months(today: date, count: int) -> list[tuple[date, date]]:
-    """The earliest first, and this one last."""
-    months = [month_of(today)]
-    while len(months) < count:
-        months.insert(0, month_of(months[0][0] - timedelta(1)))
-    return months
-
 
 class StatisticsPeriodForm(PeriodForm):
-    def clean(self) -> None:
-        first = self.cleaned_data.get("first")
-        last = self.cleaned_data.get("last")
-        if first and last and (last - first).days >= MAX_DAYS:
-            raise forms.ValidationError("Choose a period of at most one year.")
-        super().clean()
+    longest = timedelta(365)
+    too_long = "Choose a period of at most one year."
 
 
 class SettingsForm(forms.Form):

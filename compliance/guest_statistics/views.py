@@ -10,13 +10,15 @@ from django.shortcuts import redirect, render
 from billing.reports.page_and_export import exported, table_context
 from billing.reports.table import ReportTable
 from compliance.guest_statistics.form_figures import FORM_NAMES, form_figures
-from compliance.guest_statistics.forms import SettingsForm, StatisticsPeriodForm, recent_months
+from compliance.guest_statistics.forms import SettingsForm, StatisticsPeriodForm
 from compliance.guest_statistics.report import GuestStatistics
 from compliance.guest_statistics.tables import Tables
 from compliance.models.guest_statistics import StatisticsSettings
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import first_night
+from resort_core.calendar_periods import Days, period_around, period_before, recent_months
 from resort_core.duties import Duty
+from resort_core.forms.periods import asked_period
 from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS
 from resort_core.web.page_access import StaffRequest, needs
@@ -33,19 +35,19 @@ _TABLES = {
 @needs(Right.FILE_RETURNS, Duty.GUEST_STATISTICS)
 def statistics_page(request: StaffRequest) -> HttpResponse:
     hotel = request.hotel
-    months = recent_months(hotel.business_date, _MONTHS_OFFERED)
-    # Last month is the one to report, unless the hotel's records begin later.
-    first, last = months[-2] if (first_night() or date.max) < months[-1][0] else months[-1]
-    asked = {"first": request.GET.get("first") or str(first), "last": request.GET.get("last") or str(last)}
-    form = StatisticsPeriodForm(asked)
+    form = StatisticsPeriodForm(asked_period(request, _default_period(hotel.business_date)))
     tables = {key: name for key, (name, _) in _TABLES.items() if key != "region" or hotel.country == "IT"}
     by = request.GET.get("by", "")
     if by not in tables:
         by = "residence"
-    context: dict[str, Any] = {"form": form, "asked": asked, "months": months, "tables": tables, "by": by}
+    context: dict[str, Any] = {
+        "form": form,
+        "presets": recent_months(hotel.business_date, _MONTHS_OFFERED),
+        "tables": tables,
+        "by": by,
+    }
     if form.is_valid():
-        first = form.cleaned_data["first"]
-        last = form.cleaned_data["last"]
+        first, last = form.days
         statistics = GuestStatistics(hotel, first, last)
         table = _TABLES[by][1](statistics.tables)
         extension = request.GET.get("format", "")
@@ -62,6 +64,12 @@ def statistics_page(request: StaffRequest) -> HttpResponse:
             "beds_are_assumed": any(str(pk) not in beds for pk in catalogue_of(hotel).sizes),
         }
     return render(request, "compliance/guest_statistics/statistics.html", context)
+
+
+def _default_period(today: date) -> Days:
+    """Last month is the one to report, unless the hotel's records begin later."""
+    this_month = period_around(today)
+    return period_before(today) if (first_night() or date.max) < this_month[0] else this_month
 
 
 def _link_days(table: ReportTable) -> None:

@@ -10,7 +10,6 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from billing.views.reports import PeriodForm
 from compliance.models.registration_forms import RegistrationForm, RegistrationSettings
 from compliance.registration_forms import archive
 from compliance.registration_forms.signers import open_forms
@@ -18,6 +17,7 @@ from compliance.registration_forms.signing import print_unsigned_forms
 from reservations import stay_lists
 from reservations.views.setup import settings_page
 from resort_core.duties import Duty
+from resort_core.forms.periods import PeriodForm
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs

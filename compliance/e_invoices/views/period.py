@@ -1,7 +1,6 @@
 """The e-invoices of a period, and their ZIP."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date, timedelta
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -9,29 +8,25 @@ from django.contrib import messages
 from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from billing.invoices.mail import NamedFile
 from compliance.e_invoices.e_invoice import e_invoices_of
-from compliance.e_invoices.forms import PeriodForm
+from compliance.e_invoices.forms import InvoicePeriodForm
 from compliance.e_invoices.period_files import period_files
+from resort_core.calendar_periods import period_around, period_before
 from resort_core.duties import Duty
 from resort_core.staff.roles import Right
+from resort_core.web.downloads import saved_as
 from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import page_of
 
 
-def _month_of(day: date) -> dict[str, date]:
-    first = day.replace(day=1)
-    following = (first + timedelta(31)).replace(day=1)
-    return {"first": first, "last": following - timedelta(1)}
-
-
 @needs(Right.SEE_FOLIOS, Duty.FATTURAPA, Duty.FACTUR_X)
 def e_invoice_list(request: StaffRequest) -> HttpResponse:
-    this_month = _month_of(request.hotel.business_date)
-    period = PeriodForm(request.GET if "first" in request.GET else this_month)
+    today = request.hotel.business_date
+    first, last = period_around(today)
+    period = InvoicePeriodForm(request.GET if "first" in request.GET else {"first": first, "last": last})
     found = []
     if period.is_valid():
         found = e_invoices_of(period.invoices().defer("content").order_by("-id"), request.hotel)
@@ -40,7 +35,7 @@ def e_invoice_list(request: StaffRequest) -> HttpResponse:
     context = {
         "tab": "e_invoices",
         "period": period,
-        "last_month": _month_of(this_month["first"] - timedelta(1)),
+        "last_month": period_before(today),
         "count": len(found),
         "wanting": len(wanting),
         "to_make": sum(each.main_state.can_be_made for each in found),
@@ -53,15 +48,16 @@ def e_invoice_list(request: StaffRequest) -> HttpResponse:
 @needs(Right.TAKE_PAYMENTS, Duty.FATTURAPA, Duty.FACTUR_X)
 @require_POST
 def e_invoice_zip(request: StaffRequest) -> HttpResponseBase:
-    period = PeriodForm(request.POST)
+    period = InvoicePeriodForm(request.POST)
     if not period.is_valid():
         for errors in period.errors.values():
             messages.error(request, str(errors[0]))
         return redirect("e_invoices")
     found = period_files(hotel=request.hotel, user=request.user, **period.cleaned_data)
     name = "invoices-{first}-{last}.zip".format(**period.cleaned_data)
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(_zipped(found.files()), content_type="application/zip", headers=headers)
+    return StreamingHttpResponse(
+        _zipped(found.files()), content_type="application/zip", headers=saved_as(name)
+    )
 
 
 class _Pipe(BytesIO):

@@ -11,6 +11,7 @@ from compliance.police.codes import missing_tables
 from reservations import lock
 from reservations.on_the_books import first_night
 from resort_core.bulk_writes import insert_rows, update_rows
+from resort_core.calendar_periods import period_before
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -25,7 +26,7 @@ def next_period(hotel: Property) -> tuple[date, date]:
     if made := Ross1000File.objects.aggregate(last=Max("last"))["last"]:
         first = made + timedelta(1)
     else:
-        last_month = (hotel.business_date.replace(day=1) - timedelta(1)).replace(day=1)
+        last_month, _ = period_before(hotel.business_date)
         first = max(last_month, first_night() or yesterday)
     return min(first, yesterday), min(first + timedelta(MOST_DAYS - 1), yesterday)
 

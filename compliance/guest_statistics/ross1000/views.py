@@ -8,20 +8,20 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 
-from billing.views.reports import PeriodForm
-from compliance.guest_statistics.forms import recent_months
 from compliance.guest_statistics.report import unknown_days
 from compliance.guest_statistics.ross1000.files import checked_draft, file_content, make_file, next_period
 from compliance.guest_statistics.stays_to_check import stay_list
 from compliance.models.guest_statistics import Ross1000File, StatisticsSettings
 from compliance.models.police import PoliceTable
 from compliance.police.codes import missing_tables
+from resort_core.calendar_periods import period_before, recent_months
 from resort_core.duties import Duty
+from resort_core.forms.periods import PeriodForm, asked_period
 from resort_core.idempotency import KeyField, SentBefore, once, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
+from resort_core.web.downloads import saved_as
 from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import page_of
 
@@ -38,14 +38,12 @@ def file_page(request: StaffRequest) -> HttpResponse:
     if request.method == "POST":
         return _make_file(request)
     hotel = request.hotel
-    first, last = next_period(hotel)
-    asked = {"first": request.GET.get("first") or str(first), "last": request.GET.get("last") or str(last)}
-    form = PeriodForm(asked)
+    form = PeriodForm(asked_period(request, next_period(hotel)))
+    # This month is not over.
+    last_month, _ = period_before(hotel.business_date)
     context: dict[str, Any] = {
         "form": form,
-        "asked": asked,
-        # This month is not over.
-        "months": recent_months(hotel.business_date, _MONTHS_OFFERED + 1)[:-1],
+        "presets": recent_months(last_month, _MONTHS_OFFERED),
         "lacks_code": not StatisticsSettings.current().code,
         "missing_tables": missing_tables(),
         "has_sample_tables": PoliceTable.objects.filter(is_sample=True).exists(),
@@ -53,7 +51,7 @@ def file_page(request: StaffRequest) -> HttpResponse:
     }
     if not (context["lacks_code"] or context["missing_tables"]) and form.is_valid():
         try:
-            context |= _preview(request, form.cleaned_data["first"], form.cleaned_data["last"])
+            context |= _preview(request, *form.days)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
     return render(request, "compliance/guest_statistics/ross1000.html", context)
@@ -76,8 +74,7 @@ def _make_file(request: StaffRequest) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, "No file was made. Choose its period.")
         return redirect("ross1000")
-    first = form.cleaned_data["first"]
-    last = form.cleaned_data["last"]
+    first, last = form.days
     leave_out = form.cleaned_data["leave_out"] or 0
     try:
         made = once(form, lambda: make_file(first=first, last=last, leave_out=leave_out, user=request.user))
@@ -98,10 +95,7 @@ def download(request: StaffRequest, pk: int) -> HttpResponse:
     if content is None:
         messages.warning(request, "That file is out of date: something in it has changed since it was made.")
         return _to_period(file.first, file.last)
-    disposition = content_disposition_header(True, str(file)) or ""
-    return HttpResponse(
-        content, "application/xml; charset=utf-8", headers={"Content-Disposition": disposition}
-    )
+    return HttpResponse(content, "application/xml; charset=utf-8", headers=saved_as(str(file)))
 
 
 def _to_period(first: date, last: date) -> HttpResponse:

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 
 from compliance.models.police import PoliceBatch
 from compliance.police.reports import file_content, take_back
@@ -14,6 +13,7 @@ from resort_core.duties import Duty
 from resort_core.idempotency import tell_outcome
 from resort_core.staff.roles import Right
 from resort_core.text import plural
+from resort_core.web.downloads import saved_as
 from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import ids_in
 
@@ -55,5 +55,4 @@ def download(request: StaffRequest, pk: int) -> HttpResponse:
         # Its page says why.
         return redirect(batch)
     name = f"alloggiati-{timezone.localdate(batch.made_at)}-{batch.pk}.txt"
-    disposition = content_disposition_header(True, name) or ""
-    return HttpResponse(content, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
+    return HttpResponse(content, "text/plain; charset=utf-8", headers=saved_as(name))

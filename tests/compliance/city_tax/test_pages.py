@@ -1,8 +1,8 @@
 """The pages of the city tax return, its reasons and its setting."""
 
 import csv
+import re
 from dataclasses import replace
-from datetime import date
 from importlib import import_module
 from io import BytesIO, StringIO
 from pathlib import Path
@@ -13,7 +13,6 @@ from django.apps import apps
 from django.urls import reverse
 
 import reservations.migrations
-from compliance.city_tax.forms import preset_periods
 from reservations.models import CityTax, CityTaxExemption
 from resort.demo.city_tax import add_city_tax_exemptions
 from resort.workflows.privacy.erasure import erase_guest
@@ -74,15 +73,9 @@ def test_the_return_and_its_stays_are_shown_and_exported(as_role, clock):
     ]
     assert desk.get(RETURN, {"format": "xlsx"}).content.startswith(b"PK")
     assert "at most one year" in desk.get(RETURN, {"first": "2024-01-01", "last": "2025-01-01"}).text
+    last_year = desk.get(RETURN, {"first": "2024-01-01", "last": "2024-12-31"}).text
+    assert re.search(r'last=2024-12-31"\s+aria-current="true">\s*Last year', last_year)
     assert desk.get(REASONS).status_code == 403
-
-
-def test_months_and_quarters_are_offered():
-    periods = preset_periods(date(2024, 3, 31))
-    assert periods["Last month"] == (date(2024, 2, 1), date(2024, 2, 29))
-    assert periods["This quarter"] == (date(2024, 1, 1), date(2024, 3, 31))
-    assert periods["Last quarter"] == (date(2023, 10, 1), date(2023, 12, 31))
-    assert periods["Last year"] == (date(2023, 1, 1), date(2023, 12, 31))
 
 
 def test_a_manager_keeps_the_list_of_reasons(manager):

@@ -14,7 +14,6 @@ from billing.reports.period_and_last_year import ReportQuery
 from billing.reports.tourist_office import tourist_office_report
 from compliance.city_tax.tax_return import city_tax_return
 from compliance.guest_statistics.form_figures import form_figures
-from compliance.guest_statistics.forms import month_of
 from compliance.guest_statistics.postcodes import region_of_postcode
 from compliance.guest_statistics.report import GuestStatistics
 from compliance.guest_statistics.settings import save_settings
@@ -24,6 +23,7 @@ from reservations.occupants.person import Person, people_of
 from resort.workflows.check_in import check_in
 from resort.workflows.occupants.document_retention import delete_expired_documents
 from resort.workflows.privacy.erasure import erase_guest
+from resort_core.calendar_periods import period_around
 from resort_core.models import Property
 from tests.support.desk import change, pass_time, room, room_type, see_off, sell, stay_request
 from tests.support.files import day, public_format, stay
@@ -88,7 +88,7 @@ def test_statistics_agree_with_stays(hotel, drawn):
                     occupied[night].add(number)
 
         for month in (4, 5, 6):
-            report = GuestStatistics(hotel, *month_of(date(2025, month, 1)))
+            report = GuestStatistics(hotel, *period_around(date(2025, month, 1)))
             of_month = {key: tuple(counts) for key, counts in expected.items() if key[0].month == month}
             assert movements(report) == of_month
             assert [each.rooms_occupied for each in report.days] == [

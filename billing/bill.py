@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from django.db.models import F, Prefetch
+from django.db.models import F
 
 from billing.advances.shares import deductions, held_on, sum_of
 from billing.bill_rows import BillRow, rows_of
 from billing.folios import Owner, folios_of, is_on_bill
 from billing.line_totals import tax_rows, total_of
 from billing.models import Folio, Invoice, Item, Line, Payment
+from billing.models.invoices import its_invoice
 from billing.night_postings import lines_to_come
 from billing.payment_allocation import left_of_payments, owed_by_invoice
 from reservations.models import Block, Stay
@@ -32,8 +33,7 @@ class FolioStatement:
         lines = self.folio.lines.select_related("stay__room", "user", "category").annotate(
             reversed_by=F("reversal")
         )
-        invoices = Prefetch("invoice", Invoice.objects.defer("content"))
-        return list(lines.prefetch_related(invoices).order_by("id"))
+        return list(lines.prefetch_related(its_invoice()).order_by("id"))
 
     @cached_property
     def open_lines(self) -> list[Line]:
@@ -86,7 +86,7 @@ class FolioStatement:
     @cached_property
     def payments(self) -> list[tuple[Payment, Decimal]]:
         """Each with what is left of it to refund or move."""
-        payments = list(self.folio.payments.select_related("user", "invoice").defer("invoice__content"))
+        payments = list(self.folio.payments.select_related("user").prefetch_related(its_invoice()))
         left = left_of_payments(payments)
         return [(payment, left.get(payment, ZERO)) for payment in payments]
 
@@ -97,7 +97,7 @@ class FolioStatement:
     @cached_property
     def invoices(self) -> list[tuple[Invoice, Decimal]]:
         """Each with what is still owed on it."""
-        invoices = list(self.folio.invoices.defer("content"))
+        invoices = list(self.folio.invoices.without_texts())
         payments = [payment for payment, _ in self.payments]
         owed = owed_by_invoice(invoices, payments, self.folio.receivable)
         return [(invoice, owed.get(invoice, ZERO)) for invoice in invoices]

@@ -17,6 +17,7 @@ from billing.folios import account_of, company_account_folios
 from billing.ledger import Ledger, open_ledger
 from billing.models import Invoice, Method, Payment
 from billing.models.bank import BankMatch
+from billing.models.invoices import its_invoice
 from billing.payment_allocation import left_of_payments
 from billing.payment_moves import move_money
 from billing.payments import check_value_date
@@ -79,7 +80,7 @@ def transfers(payments: list[Payment]) -> list[Transfer]:
     """Each of these, followed to wherever its money has gone."""
     later = Payment.objects.filter(origin__in=payments).select_related("folio__reservation", "folio__block")
     families = {payment.pk: [payment] for payment in payments}
-    for row in later.select_related("invoice").defer("invoice__content"):
+    for row in later.prefetch_related(its_invoice()):
         families[row.origin_id or 0].append(row)
     return [_transfer_of(family) for family in families.values()]
 

@@ -66,5 +66,5 @@ def owed_by_invoice(
 
 def owed_on(invoice: Invoice) -> Decimal:
     folio = invoice.folio
-    owed = owed_by_invoice(folio.invoices.defer("content"), folio.payments.all(), folio.receivable)
+    owed = owed_by_invoice(folio.invoices.without_texts(), folio.payments.all(), folio.receivable)
     return owed.get(invoice, ZERO)

@@ -39,7 +39,7 @@ class Debtor(NamedTuple):
 
 def receivables(today: date, folios: QuerySet[Folio] | None = None) -> list[Receivable]:
     """Unpaid invoices, the longest overdue first: of these folios, or of all."""
-    invoices = Prefetch("invoices", Invoice.objects.defer("content"))
+    invoices = Prefetch("invoices", Invoice.objects.without_texts())
     folios = named_folios() if folios is None else folios
     folios = folios.exclude(balance=0).filter(receivable__gt=0).prefetch_related(invoices, "payments")
     rows = []

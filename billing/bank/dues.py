@@ -111,7 +111,7 @@ def _folios_by_bill(owners: Sequence[Owner]) -> dict[BillId, list[Folio]]:
     ]
     unsaved = {BillId.of(folio): folio for folio in first_folios}
     stored = named_folios().select_related("reservation__company", "block__company").filter(on_bills(unsaved))
-    invoices = Prefetch("invoices", Invoice.objects.defer("content", "particulars"))
+    invoices = Prefetch("invoices", Invoice.objects.without_texts())
     found = defaultdict(list)
     for folio in stored.prefetch_related(invoices, "payments"):
         found[BillId.of(folio)].append(folio)

@@ -27,7 +27,7 @@ HEADINGS = (
 
 def find_invoices(text: str, first: date | None, last: date | None) -> QuerySet[Invoice]:
     """By number, payer or reservation, and by the date of issue."""
-    found = Invoice.objects.defer("content").select_related("folio__reservation", "folio__block")
+    found = Invoice.objects.without_texts().select_related("folio__reservation", "folio__block")
     if text:
         found = found.filter(
             Q(number__icontains=text)

@@ -29,6 +29,12 @@ class InvoiceCounter(models.Model):
         return f"{self}-{sequence:05}"
 
 
+class InvoiceQuerySet(models.QuerySet["Invoice"]):
+    def without_texts(self) -> "InvoiceQuerySet":
+        """For lists and sums. What is printed, as text and as data, is nearly all of a row."""
+        return self.defer("content", "particulars", "addressed_to")
+
+
 class Invoice(models.Model):
     """Or a credit note, whose amounts are negative. Never changed once it is issued."""
 
@@ -56,6 +62,8 @@ class Invoice(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, db_index=False, related_name="+"
     )
 
+    objects = InvoiceQuerySet.as_manager()
+
     class Meta:
         ordering = ["id"]
         constraints = [
@@ -69,6 +77,11 @@ class Invoice(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("invoice", args=[self.pk])
+
+
+def its_invoice(lookup: str = "invoice") -> "models.Prefetch[str]":
+    """For `prefetch_related` on lines or payments."""
+    return models.Prefetch(lookup, Invoice.objects.without_texts())
 
 
 class InvoiceTax(models.Model):

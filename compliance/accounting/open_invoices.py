@@ -37,9 +37,7 @@ class FolioHistory:
 
 
 def folio_histories(folio_ids: Collection[int]) -> Iterator[FolioHistory]:
-    invoices = Invoice.objects.defer("content", "particulars", "addressed_to").prefetch_related(
-        "advance_shares"
-    )
+    invoices = Invoice.objects.without_texts().prefetch_related("advance_shares")
     folios = named_folios().prefetch_related(Prefetch("invoices", invoices), "payments").order_by("id")
     for batch in batches(sorted(folio_ids), 400):
         receivables = defaultdict(list)

@@ -20,6 +20,7 @@ from billing.bank.outcomes import run_in_words, statement_in_words
 from billing.bank.statement_import import import_statement
 from billing.bank.suggestions import suggestions_for
 from billing.models.bank import BankMatch, BankStatement, BankTransfer, TransferCause, TransferState
+from billing.models.invoices import its_invoice
 from resort_core.duties import Duty
 from resort_core.refusals import ChoiceNeeded, Refusal
 from resort_core.staff.roles import Right
@@ -106,13 +107,9 @@ def _show(request: StaffRequest, form: StatementForm, last: BankStatement | None
 
 def payments_of(transfers: Sequence[BankTransfer]) -> dict[int, list[company_accounts.Transfer]]:
     """By the transfer's id, each followed to where its money is now."""
-    names = (
-        "payment__folio__reservation",
-        "payment__folio__block",
-        "payment__folio__company",
-        "payment__invoice",
-    )
+    names = ("payment__folio__reservation", "payment__folio__block", "payment__folio__company")
     matches = BankMatch.objects.filter(transfer__in=transfers).select_related(*names).order_by("id")
+    matches = matches.prefetch_related(its_invoice("payment__invoice"))
     transfer_ids = {match.payment: match.transfer_id for match in matches}
     found = defaultdict(list)
     for followed in company_accounts.transfers(list(transfer_ids)):

@@ -84,7 +84,7 @@ class InvoicesView(Billing):
     filters = InvoiceFilters
 
     def get_queryset(self) -> QuerySet[Invoice]:
-        return Invoice.objects.defer("content", "particulars").prefetch_related("taxes")
+        return Invoice.objects.without_texts().prefetch_related("taxes")
 
     def changed_since(self, moment: datetime) -> Q:
         return Q(issued_at__gte=moment)

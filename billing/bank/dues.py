@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from django.db.models import Prefetch, Q
 
+from billing.bank.payer_names import PayerName
 from billing.bill import FolioStatement
 from billing.deposits import deposits_of_all
 from billing.folios import Owner, named_folios
@@ -62,11 +63,13 @@ class Due:
         return "-".join(str(each or 0) for each in ids)
 
     @property
-    def payer_names(self) -> list[str]:
+    def payer_names(self) -> list[PayerName]:
         owner = self.folio.owner
         booker = owner.guest if isinstance(owner, Reservation) else None
-        names = (self.folio.payer, booker, owner.company, self.invoice and self.invoice.buyer)
-        return [str(name) for name in names if name]
+        names = [PayerName.of(payer) for payer in (self.folio.payer, booker, owner.company) if payer]
+        if self.invoice:
+            names.append(PayerName.on(self.folio)._replace(text=self.invoice.buyer))
+        return names
 
     def fits(self, amount: Decimal) -> bool:
         return amount == self.owed or amount in self.deposits

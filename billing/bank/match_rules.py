@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from billing.bank.dues import Due, Dues
-from billing.bank.payer_names import Likeness, Sender
+from billing.bank.payer_names import Likeness, PayerName, Sender
 from billing.bank.references import Mention
 from billing.bank.typed_payments import NEAR, TypedPayment
 from billing.models import Payment
@@ -119,7 +119,9 @@ def _by_typed_bill(
 
 def _by_typed_name(transfer: BankTransfer, sender: Sender, typed: Sequence[TypedPayment]) -> Verdict:
     """Linking moves no money, so the amount, the day and the whole name together are enough."""
-    alike = {each: sender.likeness(each.payment.folio.payer_name) for each in typed if each.is_like(transfer)}
+    alike = {
+        each: sender.likeness(PayerName.on(each.payment.folio)) for each in typed if each.is_like(transfer)
+    }
     theirs = [each for each, how_like in alike.items() if how_like]
     if len(theirs) == 1 and theirs[0].is_surely(transfer) and alike[theirs[0]] == Likeness.WHOLE_NAME:
         return Verdict(link=[theirs[0].payment])

@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.db.models import Q
 
 from billing.bank.dues import BillId
-from billing.bank.payer_names import Likeness, Sender, words_of
+from billing.bank.payer_names import Likeness, PayerName, Sender, words_of
 from billing.deposits import unpaid_deposits
 from billing.invoices.register import find_invoices
 from billing.models import Folio
@@ -24,7 +24,7 @@ _Payer = tuple[str, int]
 
 class OpenBills:
     def __init__(self, hotel: Property, ibans: Collection[str]) -> None:
-        self._by_word: dict[str, list[tuple[BillId, str]]] = defaultdict(list)
+        self._by_word: dict[str, list[tuple[BillId, PayerName]]] = defaultdict(list)
         self._by_amount: dict[Decimal, list[BillId]] = defaultdict(list)
         self._by_payer: dict[_Payer, list[BillId]] = defaultdict(list)
         self._add_debts()
@@ -66,7 +66,7 @@ class OpenBills:
         if pk and name:
             self._by_payer[kind, pk].append(bill)
             for word in words_of(name):
-                self._by_word[word].append((bill, name))
+                self._by_word[word].append((bill, PayerName(name, is_person=kind == "guest")))
 
     def like(self, sender: Sender) -> dict[BillId, Likeness]:
         found: dict[BillId, Likeness] = {}

@@ -8,7 +8,7 @@ from decimal import Decimal
 from billing.bank.dues import BillId, Due, Dues, dues_of
 from billing.bank.match_rules import Parts, credible, dues_named, likeness, ways_to_pay
 from billing.bank.open_bills import OpenBills
-from billing.bank.payer_names import Likeness, Sender
+from billing.bank.payer_names import Likeness, PayerName, Sender
 from billing.bank.references import Mention, References
 from billing.bank.typed_payments import NEAR, TypedPayment, typed_payments
 from billing.models import Payment
@@ -91,7 +91,7 @@ def _links(
         if not (is_near or each.is_like(transfer)):
             continue
         reasons = [_NAMED] if each.bills & bills else []
-        reasons += _BY_LIKENESS[sender.likeness(each.payment.folio.payer_name)]
+        reasons += _BY_LIKENESS[sender.likeness(PayerName.on(each.payment.folio))]
         if each.is_like(transfer) and (reasons or is_near):
             yield Suggestion([_TYPED, *reasons, _AMOUNT], payment=each.payment)
         elif _NAMED in reasons:

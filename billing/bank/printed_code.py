@@ -1,5 +1,8 @@
 """A payment code in a PDF."""
 
+import re
+from functools import lru_cache
+
 from reportlab.lib.colors import black
 from reportlab.lib.units import mm
 from reportlab.platypus import Flowable
@@ -7,6 +10,7 @@ from reportlab.platypus import Flowable
 from billing.bank.payment_code import symbol
 
 _SIDE = 28 * mm
+_DARK_RUN = re.compile(b"\x01+")
 
 
 class CodeDrawing(Flowable):
@@ -17,18 +21,26 @@ class CodeDrawing(Flowable):
 
     def __init__(self, payload: str) -> None:
         super().__init__()
-        self.rows = symbol(payload).matrix
+        self.payload = payload
         self.width = _SIDE
         self.height = _SIDE
 
     def draw(self) -> None:
-        size = len(self.rows)
+        size, path = _path_of(self.payload)
         # In whole units, so that no rounding leaves seams between the modules.
         self.canv.scale(_SIDE / size, _SIDE / size)
-        path = self.canv.beginPath()
-        for top, row in enumerate(self.rows):
-            for left, is_dark in enumerate(row):
-                if is_dark:
-                    path.rect(left, size - top - 1, 1, 1)
         self.canv.setFillColor(black)
-        self.canv.drawPath(path, stroke=0, fill=1)
+        self.canv.addLiteral(path)
+
+
+# A document of several pages is drawn twice.
+@lru_cache(maxsize=1)
+def _path_of(payload: str) -> tuple[int, str]:
+    """The modules on a side, and the PDF's operators. ReportLab takes long to format so many numbers."""
+    rows = symbol(payload).matrix
+    rectangles = [
+        f"{run.start()} {bottom} {len(run[0])} 1 re"
+        for bottom, row in enumerate(reversed(rows))
+        for run in _DARK_RUN.finditer(bytes(row))
+    ]
+    return len(rows), " ".join([*rectangles, "f"])

@@ -30,7 +30,8 @@ def decoded(image):
 def code_in_pdf(data):
     """Paints the PDF's squares again."""
     drawing = PdfReader(BytesIO(data)).pages[-1].get_contents().get_data().decode("latin-1")
-    squares = [tuple(map(int, found)) for found in re.findall(r"(\d+) (\d+) 1 1 re", drawing)]
+    runs = [map(int, found) for found in re.findall(r"(\d+) (\d+) (\d+) 1 re", drawing)]
+    squares = [(left + step, bottom) for left, bottom, width in runs for step in range(width)]
     image = Image.new("L", (80, 80), "white")
     ImageDraw.Draw(image).point([(left + 5, 75 - bottom) for left, bottom in squares], "black")
     return decoded(image.resize((320, 320), Image.Resampling.NEAREST)) if squares else None

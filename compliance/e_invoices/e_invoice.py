@@ -10,13 +10,18 @@ import msgspec
 from django.db.models import Q, QuerySet
 from msgspec.structs import asdict, replace
 
+from billing.invoices.document import Document
 from billing.invoices.missing_details import Standard, compulsory_standard, missing_details
 from billing.invoices.particulars import Particulars
 from billing.invoices.party import InvoiceParty, seller_of
 from billing.models import BillingSettings, Invoice
 from compliance.e_invoices.formats.cii_parties import has_leitweg_id
+from compliance.e_invoices.formats.fatturapa import Treatment, bears_stamp_duty
+from compliance.e_invoices.formats.net_lines import NetInvoice
 from compliance.e_invoices.requirements import Gaps, gaps_in, standards_of
+from compliance.e_invoices.untaxed_amounts import STAMP_DUTY_NOTE, current_treatment
 from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile
+from resort_core.duties import Duty
 from resort_core.models import Property
 
 TOO_OLD = "It was issued before Resort stored invoices as data, so it has no e-invoice."
@@ -50,6 +55,8 @@ class EInvoice:
     details: Sequence[EInvoiceDetails]
     files: Sequence[FatturaPaFile]
     seller_today: InvoiceParty
+    # Today's, where there is FatturaPA.
+    treatment: Treatment | None
 
     @property
     def standards(self) -> list[Standard]:
@@ -63,6 +70,22 @@ class EInvoice:
     def file(self) -> FatturaPaFile | None:
         """The one that stands."""
         return self.files[-1] if self.files else None
+
+    @property
+    def document(self) -> Document:
+        """As it was issued, and with the stamp duty if its FatturaPA declares that."""
+        document = Document.of(self.invoice)
+        if self._bears_stamp_duty:
+            document.notes.append(STAMP_DUTY_NOTE)
+        return document
+
+    @property
+    def _bears_stamp_duty(self) -> bool:
+        if self.file:
+            return "<DatiBollo>" in self.file.xml
+        if not (self.treatment and self.as_issued and self.as_issued.currency == "EUR"):
+            return False
+        return bears_stamp_duty(NetInvoice(self.as_issued), self.treatment)
 
     @cached_property
     def buyer(self) -> InvoiceParty:
@@ -129,7 +152,7 @@ class EInvoice:
     def before(self, details_id: int) -> "EInvoice":
         """As it was until that entry."""
         earlier = [row for row in self.details if row.pk < details_id]
-        return EInvoice(self.invoice, self.hotel, earlier, self.files, self.seller_today)
+        return EInvoice(self.invoice, self.hotel, earlier, self.files, self.seller_today, self.treatment)
 
 
 def filled_in(party: InvoiceParty, source: InvoiceParty) -> InvoiceParty:
@@ -138,7 +161,7 @@ def filled_in(party: InvoiceParty, source: InvoiceParty) -> InvoiceParty:
 
 
 def e_invoices_of(invoices: QuerySet[Invoice], hotel: Property) -> list[EInvoice]:
-    """In four queries, however many they are."""
+    """In five queries, however many they are."""
     ids = invoices.values("pk")
     details = defaultdict(list)
     is_theirs = Q(invoice__in=ids) | Q(invoice__in=invoices.values("credits"))
@@ -148,10 +171,11 @@ def e_invoices_of(invoices: QuerySet[Invoice], hotel: Property) -> list[EInvoice
     for file in FatturaPaFile.objects.filter(invoice__in=ids).select_related("user"):
         files[file.invoice_id].append(file)
     seller = seller_of(BillingSettings.current(), hotel)
+    treatment = current_treatment() if hotel.has(Duty.FATTURAPA) else None
 
     def e_invoice(invoice: Invoice) -> EInvoice:
         entered = sorted(details[invoice.pk] + details[invoice.credits_id or 0], key=lambda row: row.pk)
-        return EInvoice(invoice, hotel, entered, files[invoice.pk], seller)
+        return EInvoice(invoice, hotel, entered, files[invoice.pk], seller, treatment)
 
     return [e_invoice(invoice) for invoice in invoices]
 

@@ -4,7 +4,6 @@ from io import BytesIO
 
 from django.http import FileResponse
 
-from billing.invoices.document import Document
 from billing.invoices.mail import NamedFile, printed_pdf
 from billing.invoices.missing_details import Standard
 from billing.models import Invoice
@@ -22,7 +21,7 @@ def invoice_pdf(invoice: Invoice, hotel: Property) -> NamedFile:
 
 def pdf_of(e_invoice: EInvoice) -> NamedFile:
     """The Factur-X one where that can be made. Its pages are the same either way."""
-    document = Document.of(e_invoice.invoice)
+    document = e_invoice.document
     printed = printed_pdf(document)
     if not e_invoice.has(Standard.FACTUR_X):
         return printed

@@ -12,10 +12,10 @@ from billing.invoices.party import InvoiceParty
 from billing.models import Invoice
 from compliance.e_invoices.e_invoice import EInvoice, State, e_invoice_of, e_invoices_of
 from compliance.e_invoices.file_names import fatturapa_name, take_serials
-from compliance.e_invoices.formats.fatturapa import Treatment, fatturapa_xml
-from compliance.e_invoices.formats.net_lines import Untaxed
+from compliance.e_invoices.formats.fatturapa import fatturapa_xml
 from compliance.e_invoices.requirements import gaps_in, standards_of
-from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile, FatturaPaSettings
+from compliance.e_invoices.untaxed_amounts import current_treatment
+from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile
 from reservations.lock import LockedHotel, locked_hotel
 from resort_core.bulk_writes import batches
 from resort_core.models import Property, User
@@ -142,7 +142,7 @@ def _details(invoice: Invoice, user: User | None, **parties: InvoiceParty) -> EI
 def _store_files(
     hotel: LockedHotel, e_invoices: Sequence[EInvoice], user: User | None
 ) -> list[FatturaPaFile]:
-    treatment = _treatment(FatturaPaSettings.current())
+    treatment = current_treatment()
     files = []
     for e_invoice, serial in zip(e_invoices, take_serials(hotel, len(e_invoices)), strict=True):
         particulars = e_invoice.particulars(Standard.FATTURAPA)
@@ -152,15 +152,3 @@ def _store_files(
             FatturaPaFile(invoice=e_invoice.invoice, name=name, xml=xml, at=timezone.now(), user=user)
         )
     return FatturaPaFile.objects.bulk_create(files)
-
-
-def _treatment(settings: FatturaPaSettings) -> Treatment:
-    natures = {
-        Untaxed.CITY_TAX: settings.city_tax_nature,
-        Untaxed.DAMAGES: settings.damages_nature,
-        Untaxed.OTHER: settings.other_nature,
-    }
-    stamped = set(Untaxed) if settings.declares_stamp_duty else set()
-    if not settings.city_tax_counts_for_stamp_duty:
-        stamped.discard(Untaxed.CITY_TAX)
-    return Treatment(natures, stamped)

@@ -70,8 +70,11 @@ def fatturapa_xml(invoice: Particulars, treatment: Treatment, serial: str) -> by
     )
 
 
+def bears_stamp_duty(amounts: NetInvoice, treatment: Treatment) -> bool:
+    return sum(line.net for line in amounts.lines if line.untaxed in treatment.stamped) > _STAMP_DUTY_ABOVE
+
+
 def _general(invoice: Particulars, amounts: NetInvoice, treatment: Treatment) -> Element | None:
-    untaxed = sum(line.net for line in amounts.lines if line.untaxed in treatment.stamped)
     stamp = element("DatiBollo", element("BolloVirtuale", "SI"), element("ImportoBollo", _STAMP_DUTY))
     reference = invoice.buyer.reference
     is_order = reference.isascii() and len(reference) <= _MOST_ORDER_CHARACTERS
@@ -90,7 +93,7 @@ def _general(invoice: Particulars, amounts: NetInvoice, treatment: Treatment) ->
             element("Divisa", invoice.currency),
             element("Data", invoice.issued_on.isoformat()),
             element("Numero", invoice.number),
-            stamp if untaxed > _STAMP_DUTY_ABOVE else None,
+            stamp if bears_stamp_duty(amounts, treatment) else None,
             element("ImportoTotaleDocumento", two_places(amounts.total)),
             *(latin("Causale", remark, 200) for remark in remarks),
         ),

@@ -4,14 +4,15 @@ from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from billing.advances.credit_notes import left_of_advance
+from billing.bill import statement_of
 from billing.invoices.credit_notes import creditable
-from billing.invoices.document import Document
 from billing.models import Invoice
 from billing.payment_allocation import owed_on
 from billing.views.form_page import form_page, sent_data
 from compliance.e_invoices.e_invoice import EInvoice, e_invoice_of
 from compliance.e_invoices.files import file_response, pdf_of
 from compliance.e_invoices.forms import MailInvoiceForm
+from reservations.pricing.quote import ZERO
 from resort_core.mail.outbox import mail_about
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs
@@ -36,7 +37,8 @@ def invoice_page(request: StaffRequest, pk: int) -> HttpResponse:
     is_invoice = not invoice.credits_id
     context = {
         "invoice": invoice,
-        "document": Document.of(invoice),
+        "document": e_invoice.document,
+        "paid_too_much": max(-statement_of(invoice.folio, request.hotel).final_balance, ZERO),
         "owed": owed_on(invoice),
         "can_credit": is_invoice and creditable(invoice),
         "can_credit_deposit": is_invoice and invoice.is_advance and left_of_advance(invoice),

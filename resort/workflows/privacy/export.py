@@ -10,10 +10,9 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils.text import get_valid_filename, slugify
 
-from billing.invoices.document import Document
-from billing.invoices.pdf import file_name, render_pdf
 from billing.models import Invoice, Line, Payment
 from billing.models.bank import BankTransfer
+from compliance.e_invoices.files import invoice_pdf
 from compliance.models.police import PoliceLine, PoliceReport
 from compliance.models.registration_forms import RegistrationForm
 from inquiries.models import Inquiry, Message
@@ -23,7 +22,7 @@ from resort.workflows.audit_events import GuestDataExported
 from resort.workflows.privacy.mentions import Mentions
 from resort.workflows.privacy.own_records import GuestRecords, Rows
 from resort_core import audit
-from resort_core.models import AuditEntry, Mail, User
+from resort_core.models import AuditEntry, Mail, Property, User
 from resort_core.personal_data import Personal, personal_fields
 
 # Each table's heading, and the facts that go with its marked fields. Other marked tables go by their names.
@@ -78,8 +77,8 @@ def export_guest(*, guest: Guest, user: User | None) -> bytes:
         for mention in Mentions(records).elsewhere
     ]
     for invoice in records.invoices:
-        document = Document.of(invoice)
-        files[f"invoices/{file_name(document)}"] = render_pdf(document)
+        pdf = invoice_pdf(invoice, Property.current())
+        files[f"invoices/{pdf.name}"] = pdf.data
 
     as_json = json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
     zipped = BytesIO()

@@ -20,6 +20,7 @@ from billing.invoices.pdf import render_pdf
 from billing.invoices.recipient import Buyer
 from billing.models import BillingSettings, Invoice
 from compliance.e_invoices.file_names import skip_forgotten_names
+from compliance.e_invoices.files import invoice_pdf
 from compliance.e_invoices.period_files import period_files
 from compliance.models.e_invoices import EInvoiceDetails, FatturaPaFile, FatturaPaSettings
 from online.guest_links import open_link
@@ -29,7 +30,7 @@ from resort.workflows.check_out import check_out
 from resort.workflows.privacy import erase_guest, export_guest
 from resort_core.models import Mail, Property
 from tests.api.conftest import api  # noqa: F401  (a fixture)
-from tests.support.bills import arrive, folio_of, invoice, pay, post, set_tax
+from tests.support.bills import arrive, folio_of, invoice, pay, pdf_text, post, set_tax
 from tests.support.desk import pass_time
 from tests.support.e_invoices import (
     FOREIGN_GUEST,
@@ -199,7 +200,13 @@ def test_stamp_duty_is_due_above_its_threshold(clock, price, settings, is_due):
     folio = folio_of(arrive())
     pass_time(clock, days=1)
     post(folio, price)
-    data = xml(invoice(folio, buyer=FOREIGN_GUEST), Standard.FATTURAPA)
+    issued = invoice(folio, buyer=FOREIGN_GUEST)
+    printed = invoice_pdf(issued, Property.current())
+    assert ("Imposta di bollo" in pdf_text(printed.data)) == is_due
+    data = xml(issued, Standard.FATTURAPA)
+    # Once the file is made, the PDF follows that.
+    FatturaPaSettings.objects.update(declares_stamp_duty=not is_due, city_tax_counts_for_stamp_duty=True)
+    assert invoice_pdf(issued, Property.current()) == printed
     assert texts(data, "BolloVirtuale") == ["SI"] * is_due
     assert texts(data, "DatiRiepilogo/Natura") == ["N1", "N2.2"]
     assert texts(data, "CodiceDestinatario") + texts(data, "Cognome") == ["XXXXXXX", "Zólc"]

@@ -65,6 +65,12 @@ class FolioStatement:
         return sum((row.amount for row in taxes if not row.tax.is_included), ZERO)
 
     @cached_property
+    def advances(self) -> Decimal:
+        """What is invoiced as an advance, and neither deducted nor credited yet."""
+        has_any = any(invoice.is_advance for invoice, _ in self.invoices)
+        return sum_of(held_on(self.folio.pk)) if has_any else ZERO
+
+    @cached_property
     def to_deduct(self) -> Decimal:
         """The advances that an invoice for the open lines would deduct."""
         return -sum_of(deductions(held_on(self.folio.pk), tax_rows(self.open_lines, self.currency)))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from billing.advances.shares import held_on
 from billing.audit_events import PayerChanged, RoutingChanged
 from billing.charge_moves import move_charges
 from billing.correction_lines import with_allowances
@@ -54,7 +55,7 @@ def move_to_company(*, folio: Folio, company: Company, user: User | None) -> Fol
                 owed=ledger.money(folio.receivable),
             )
         target = folio_for(ledger, folio.owner, company)
-        for payment, amount in unapplied_payments(folio, ledger.currency):
+        for payment, amount in unapplied_payments(folio, ledger.currency, with_advances=True):
             move_money(ledger, payment, amount, target)
         move_charges(ledger, with_allowances(uninvoiced_lines(folio)), folio, target)
     return target
@@ -65,6 +66,12 @@ def _change_payer(ledger: Ledger, folio: Folio, payer: Company | Guest | None) -
     before = folio.payer
     set_payer(folio, payer)
     if folio.payer != before:
+        if held_on(folio.pk):
+            raise Refusal(
+                "payer_has_deposit_invoice",
+                "This folio has a deposit invoice to its payer. Add another payer, and move the payment "
+                "there. That credits the deposit invoice.",
+            )
         if folio.invoices.exists():
             raise Refusal(
                 "payer_has_invoice",

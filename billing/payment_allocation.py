@@ -31,10 +31,12 @@ def left_of_payments(payments: Iterable[Payment]) -> dict[Payment, Decimal]:
     return {payment: left[payment.pk] for payment in rows if payment.pk in left}
 
 
-def unapplied_payments(folio: Folio, currency: str) -> list[tuple[Payment, Decimal]]:
-    """The money that the folio's invoices have not used up."""
+def unapplied_payments(
+    folio: Folio, currency: str, *, with_advances: bool = False
+) -> list[tuple[Payment, Decimal]]:
+    """The money that the folio's invoices have not used up, and on request that of undeducted advances."""
     position = positions([folio.pk], currency)[folio.pk]
-    used = position.invoiced + sum_of(position.advances)
+    used = position.invoiced if with_advances else position.invoiced + sum_of(position.advances)
     found = []
     money = left_of_payments(folio.payments.all()).items()
     # What was meant for an invoice is used first.
@@ -55,8 +57,9 @@ def owed_by_invoice(
         meant_for[payment.invoice_id] += left
     owed = {}
     # The other money settles the oldest, so what the folio still owes lies on the newest.
-    for invoice in reversed(rows):
-        if not (invoice.credits_id or invoice.is_advance):
+    # An advance's is owed only beyond all others: if its money was taken back after it was deducted.
+    for invoice in sorted(rows, key=lambda invoice: (invoice.is_advance, -invoice.pk)):
+        if not invoice.credits_id:
             worth = invoice.total + sum(note.total for note in rows if note.credits_id == invoice.pk)
             not_covered = max(worth - meant_for[invoice.pk], ZERO)
             owed[invoice] = min(not_covered, receivable)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from billing.advances.bill_deposits import BillDeposits
 from billing.bill import Bill
 from billing.models import Invoice, Method, Payment
 from online.models import CardRefund
@@ -78,6 +79,7 @@ class GuestAccount:
 
     def __init__(self, reservation: Reservation, hotel: Property, *, pays_for_rooms: bool) -> None:
         self._statement = Bill(reservation, hotel)
+        self._hotel = hotel
         self._pays_for_rooms = pays_for_rooms
         guest = reservation.guest
         self._own = [
@@ -107,6 +109,12 @@ class GuestAccount:
     @property
     def invoices(self) -> list[Invoice]:
         return [invoice for statement in self._own for invoice, _owed in statement.invoices]
+
+    @cached_property
+    def receipts(self) -> dict[Payment, Decimal]:
+        """The untaxed deposits, each with its amount."""
+        receipts = BillDeposits(self._statement, self._hotel).receipts
+        return {payment: receipts[payment] for payment in self._payments if payment in receipts}
 
     @property
     def _payments(self) -> list[Payment]:

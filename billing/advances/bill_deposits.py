@@ -22,9 +22,7 @@ class BillDeposits:
         """The payments that have one, each with its amount."""
         found: dict[Payment, Decimal] = {}
         for statement in self._statements:
-            payments = [payment for payment, _ in statement.payments]
-            invoices = [invoice for invoice, _ in statement.invoices]
-            found |= deposits_with_receipt(payments, invoices, self._bill.stays)
+            found |= deposits_with_receipt(statement, self._bill.stays)
         return found
 
     @cached_property

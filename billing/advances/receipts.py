@@ -1,12 +1,13 @@
 """The receipt for a deposit that is not taxed when it is received, such as Italy's caparra."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 
 from django.utils import translation
 from django.utils.translation import pgettext
 
 from billing.advances.shares import NEW_ADVANCE, AdvancePart
+from billing.bill import FolioStatement
 from billing.invoices.document import Document
 from billing.invoices.drafts import paid
 from billing.invoices.recipient import Buyer
@@ -14,23 +15,21 @@ from billing.invoices.rows import deposit_rows
 from billing.invoices.wording_and_language import add_rows, letterhead, owner_fact, payment_name
 from billing.ledger import NEVER_RECEIVED
 from billing.models import BillingSettings, Invoice, Payment
-from billing.payment_allocation import left_of_payments
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from resort_core.guest_formats import invoice_amount, invoice_day, invoice_money
 from resort_core.models import Property
 
 
-def deposits_with_receipt(
-    payments: Iterable[Payment], invoices: Sequence[Invoice], stays: Sequence[Stay]
-) -> dict[Payment, Decimal]:
+def deposits_with_receipt(statement: FolioStatement, stays: Sequence[Stay]) -> dict[Payment, Decimal]:
     """Of a folio's payments, those that came ahead of the guests, each with what is left of it."""
-    came = min((stay.checked_in_at for stay in stays if stay.checked_in_at), default=None)
     deposits = {}
-    for payment, left in left_of_payments(payments).items():
-        is_ahead = came is None or payment.posted_at < came
-        is_invoiced = payment.invoice_id or any(_covers(invoice, payment) for invoice in invoices)
-        if left > 0 and is_ahead and payment.method not in NEVER_RECEIVED and not is_invoiced:
+    for payment, left in statement.payments:
+        is_invoiced = payment.invoice_id or any(
+            _covers(invoice, payment) for invoice, _ in statement.invoices
+        )
+        is_money = left > 0 and payment.method not in NEVER_RECEIVED
+        if is_money and not is_invoiced and _came_ahead(payment, statement, stays):
             deposits[payment] = left
     return {} if deposits and BillingSettings.current().advances_are_taxed else deposits
 
@@ -64,6 +63,18 @@ def receipt(payment: Payment, amount: Decimal, hotel: Property) -> Document:
             "Caparra confirmatoria (art. 1385 c.c.), fuori campo IVA (art. 2 DPR 633/1972)."
         )
     return document
+
+
+def _came_ahead(payment: Payment, statement: FolioStatement, stays: Sequence[Stay]) -> bool:
+    if stays and all(stay.status in Stay.RELEASED for stay in stays):
+        # What comes after a cancellation's fee pays that.
+        return not any(line.is_fee and line.posted_at <= payment.posted_at for line in statement.lines)
+    arrived = [stay for stay in stays if stay.status in (Stay.Status.IN_HOUSE, Stay.Status.STAYED)]
+    # Guests whom an import has put in the house have no time of check-in.
+    return all(
+        payment.posted_at < stay.checked_in_at if stay.checked_in_at else payment.posted_on < stay.arrival
+        for stay in arrived
+    )
 
 
 def _covers(invoice: Invoice, payment: Payment) -> bool:

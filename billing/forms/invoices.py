@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django import forms
 
+from billing.advances.carried_over import TAXED_TWICE, may_be_taxed_twice
 from billing.bill import statement_of
 from billing.bill_rows import BillRow
 from billing.forms.base import FolioForm
@@ -47,6 +48,7 @@ class AddressedForm(RecipientFields, FolioForm):
         self.replaced = None if self.initial.get("from_profile") else replaced_invoice(self.folio)
         buyer = Buyer.of(self.folio, settings) if self.replaced else Buyer.in_profile(self.folio, settings)
         self.initial |= buyer._asdict()
+        self.tax_warning = TAXED_TWICE if may_be_taxed_twice(self.folio, self.hotel) else ""
         if not has_e_invoices(self.hotel):
             return
         self.ask_about(buyer, self.hotel)

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 
 from billing import payments, refunds, till_receipts
+from billing.advances.shares import held_on
 from billing.bill import statement_of
 from billing.deposits import MAX_INSTALMENTS, deposits_of, next_deposit, request_deposits
 from billing.forms.base import FolioForm, TargetForm
@@ -96,6 +97,8 @@ class OfPaymentForm(FolioForm):
         left = left_of_payments(self.folio.payments.all()).get(payment, ZERO)
         self.initial["amount"] = self.suggested_amount(left)
         self.about = f"{payment}, {self.money(payment.amount)} on {payment.paid_on:%-d %B %Y}. {self.about}"
+        if held_on(self.folio.pk):
+            self.about += " A deposit invoice whose money leaves this folio gets a credit note."
 
     def suggested_amount(self, left: Decimal) -> Decimal:
         raise NotImplementedError

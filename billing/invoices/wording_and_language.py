@@ -63,6 +63,10 @@ def invoice_document(
 
     if not invoice.number:
         document.notes.append(pgettext("invoice", "This is not a tax invoice."))
+    elif invoice.kind is InvoiceKind.ADVANCE:
+        document.notes.append(
+            pgettext("invoice", "Thank you for this deposit. The final invoice will deduct it.")
+        )
     elif invoice.due <= 0:
         document.notes.append(pgettext("invoice", "Paid in full. Thank you."))
     reference = invoice.number or invoice.booking

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from billing.advances.bill_deposits import BillDeposits
+from billing.advances.notices import tells_of_advances
 from billing.bill import Bill
 from billing.deposits import can_ask_deposit, deposits_of
 from billing.folios import Owner, bill_folios, first_folio, folio_of_stay
@@ -65,6 +66,7 @@ def bill_page(request: StaffRequest, pk: int, is_group: bool = False) -> HttpRes
 
 
 @needs(Right.TAKE_PAYMENTS)
+@tells_of_advances
 def folio_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _FOLIO_FORMS:
         raise Http404
@@ -99,6 +101,7 @@ def charge_room(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 @needs(Right.TAKE_PAYMENTS)
+@tells_of_advances
 def payment_action(request: StaffRequest, pk: int, name: str) -> HttpResponse:
     if name not in _PAYMENT_FORMS:
         raise Http404

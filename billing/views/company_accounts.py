@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
+from billing.advances.notices import tells_of_advances
 from billing.company_accounts import credit_payments, transfer_payments, transfers
 from billing.folios import company_account_folios
 from billing.forms.company_accounts import InvoicesForm, TakeBackForm, TransferForm, UseCreditForm
@@ -45,6 +46,7 @@ def use_credit_page(request: StaffRequest, pk: int) -> HttpResponse:
 
 
 @needs(Right.GIVE_REFUNDS)
+@tells_of_advances
 def take_back_page(request: StaffRequest, pk: int) -> HttpResponse:
     payment = get_object_or_404(transfer_payments(), pk=pk)
     form = TakeBackForm(sent_data(request), payment=payment, hotel=request.hotel, user=request.user)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import Count, Q, Sum
 
+from billing.advances.carried_over import TAXED_TWICE
 from billing.journal_accounts import ADVANCES, DEPOSITS, GUESTS, PAID, RECEIVABLES, REVENUE, ROUNDING, TAX
 from billing.models import Entry, Invoice, Method
 from billing.reports.deposits_held import deposits_held
@@ -104,6 +105,8 @@ class MonthFigures:
         ]
         if self.journal.total(_WRITTEN_OFF):
             notes.append("What was written off includes its tax. Resort does not reclaim that.")
+        if self.journal.total(_CARRIED_OVER):
+            notes.append(TAXED_TWICE)
         return notes
 
     def _money(self, amount: Decimal) -> str:

@@ -29,11 +29,7 @@ class FolioHistory:
         invoices = [invoice for invoice in self.invoices if invoice.issued_on <= day]
         payments = [payment for payment in self.payments if payment.posted_on <= day]
         receivable = sum((amount for entered_on, amount in self.receivables if entered_on <= day), ZERO)
-        owed = owed_by_invoice(invoices, payments, receivable)
-        if owed:
-            # More is owed than the invoices say if a deducted advance was taken back. The newest carries it.
-            owed[next(iter(owed))] += receivable - sum(owed.values())
-        return owed
+        return owed_by_invoice(invoices, payments, receivable)
 
 
 def folio_histories(folio_ids: Collection[int]) -> Iterator[FolioHistory]:

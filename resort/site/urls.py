@@ -63,6 +63,7 @@ urlpatterns = [
     path(f"{_MINE}/returning/<slug:proof>/", returning_guest.returning_page, name="site_returning"),
     path(f"{_MINE}/booking.ics", my_booking.calendar_download, name="site_calendar_file"),
     path(f"{_MINE}/invoices/<int:pk>.pdf", my_booking.invoice_download, name="site_invoice"),
+    path(f"{_MINE}/receipts/<int:pk>.pdf", my_booking.receipt_download, name="site_receipt"),
     path(f"{_MINE}/pay/", card_payment.pay, name="site_pay"),
     path(f"{_MINE}/paid/<uuid:key>/", card_payment.return_page, name="site_return"),
     # A mail program may cut a link short. With no slash at its end, it is first given one.

@@ -46,7 +46,7 @@ PUBLIC = {
         "home theme photo picture search calendar rooms request legal nowhere",
         # These need a booking's token, which tests/site checks.
         "order booking dates cancel registration calendar_file invoice pay return offer returning",
-        "signature towns",
+        "signature towns receipt",
     )
     for name in names.split()
 }

@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from billing.advances.notices import tells_of_advances
 from billing.bank import decisions
 from billing.bank.dues import Due, bill_in, dues_of
 from billing.bank.forms import MAX_PARTS, DecisionForm
@@ -29,6 +30,7 @@ _MOST_SEARCHED = 500
 
 
 @needs(Right.KEEP_BOOKS, Duty.BANK)
+@tells_of_advances
 def transfer_page(request: StaffRequest, pk: int) -> HttpResponse:
     transfer = get_object_or_404(BankTransfer, pk=pk)
     form = DecisionForm(request.POST or None)

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from billing import company_accounts
+from billing.advances.notices import tells_of_advances
 from billing.bank.entries import MAX_FILE_BYTES
 from billing.bank.forms import StatementForm
 from billing.bank.matching import match_transfers
@@ -37,6 +38,7 @@ _STATES = {
 
 
 @needs(Right.KEEP_BOOKS, Duty.BANK, max_bytes=MAX_FILE_BYTES + MAX_FORM_BYTES)
+@tells_of_advances
 def bank_page(request: StaffRequest) -> HttpResponse:
     last = BankStatement.objects.select_related("user").order_by("id").last()
     remembered = last.options if last else {}
@@ -53,6 +55,7 @@ def bank_page(request: StaffRequest) -> HttpResponse:
 
 @needs(Right.KEEP_BOOKS, Duty.BANK)
 @require_POST
+@tells_of_advances
 def check_again(request: StaffRequest) -> HttpResponse:
     if done := run_in_words(match_transfers(user=request.user), request.hotel.currency):
         messages.success(request, done)

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from billing.advances.notices import tells_of_advances
 from billing.folios import partners_of
 from billing.forms.base import company_choices, company_with
 from billing.forms.payments import METHODS, till_receipt_field
@@ -69,6 +70,7 @@ class CheckOutForm(forms.Form):
 
 
 @needs(Right.CHANGE_RESERVATIONS)
+@tells_of_advances
 def check_out_page(request: StaffRequest, pk: int) -> HttpResponse:
     stay = get_object_or_404(stay_lists.listed_stays(), pk=pk)
     back = return_address(request, reverse("reservation", args=[stay.reservation_id]))

@@ -6,6 +6,8 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from billing.advances.receipts import receipt
+from billing.invoices.mail import printed_pdf
 from compliance.e_invoices.files import invoice_pdf
 from online.asked_details import unregistered
 from online.booking_summary import BookingSummary
@@ -74,6 +76,15 @@ def invoice_download(request: GuestRequest, token: str, pk: int) -> FileResponse
     for invoice in confirmed_or_404(request, token).account.invoices:
         if invoice.pk == pk:
             pdf = invoice_pdf(invoice, request.hotel)
+            return FileResponse(BytesIO(pdf.data), as_attachment=True, filename=pdf.name)
+    raise Http404
+
+
+@guest_page(needs_open=False)
+def receipt_download(request: GuestRequest, token: str, pk: int) -> FileResponse:
+    for payment, amount in confirmed_or_404(request, token).account.receipts.items():
+        if payment.pk == pk:
+            pdf = printed_pdf(receipt(payment, amount, request.hotel))
             return FileResponse(BytesIO(pdf.data), as_attachment=True, filename=pdf.name)
     raise Http404
 

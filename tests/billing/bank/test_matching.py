@@ -8,12 +8,14 @@ import pytest
 from billing.bank import matching
 from billing.bank.decisions import reopen_transfer
 from billing.bank.references import References
+from billing.bank.suggestions import suggestions_for
 from billing.company_accounts import credit_of, enter_transfer, take_back_transfer
 from billing.deposits import request_deposits
 from billing.models import BillingSettings, Invoice, Payment
 from billing.receivables import receivables
 from reservations.models import Reservation
 from resort_core.consequence_warnings import Question
+from resort_core.models import Property
 from tests.support.bank import THEIR_IBAN, Movement, booking, outcomes, paid_on, send, unpaid_invoice
 from tests.support.bills import company, folio_of, pay
 from tests.support.desk import hold_block, pass_time
@@ -183,3 +185,14 @@ def test_a_later_run_books_what_was_early_or_left_over(clock, monkeypatch):
     pass_time(clock, days=1)
     matching.match_transfers(user=None)
     assert (outcomes(early), paid_on(ada)) == (["booked"], 500)
+
+
+def test_firms_whose_names_end_alike_are_not_related():
+    unpaid_invoice(500, company("Huber Reisen GmbH"))
+    unpaid_invoice(600, name="Gruber Reisen S.r.l.")
+    family = unpaid_invoice(700, name="Eva Maier")
+    [transfer] = send(Movement("90", "Danke", payer="Maier Reisen KG"))
+    suggested = suggestions_for([transfer], Property.current(), most=5)[transfer]
+    assert [(due.invoice, each.reasons) for each in suggested for due in each.parts if due.invoice] == [
+        (family, ["same surname"])
+    ]

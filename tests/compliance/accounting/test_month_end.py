@@ -147,13 +147,18 @@ def test_an_open_month_is_marked_has_no_batch_and_does_not_count(bookkeeper, jun
     assert bookkeeper.get(reverse("month_end_month", args=["2025-08"])).status_code == 404
 
 
-def test_a_large_month_is_made_by_a_worker(bookkeeper, monkeypatch):
+def test_a_large_month_is_made_by_a_worker(bookkeeper, as_role, monkeypatch):
     monkeypatch.setattr(exports, "_INVOICES_AT_ONCE", 0)
     monkeypatch.setattr(exports, "_CHUNK_BYTES", 9000)
     page = press(bookkeeper, bookkeeper.get(JUNE), "Make the bundle")
     assert "Waiting for a worker" in page.text
     assert "booked twice" in press(bookkeeper, page, "Make the bundle").text
-    run_job(MonthExport.objects.get().job_id)
+    job_id = MonthExport.objects.get().job_id
+    progress = reverse("job_progress", args=[job_id])
+    assert as_role("front_desk").get(progress).status_code == 403
+    assert "Waiting for a worker" in as_role("bookkeeper").get(progress).text
+    run_job(job_id)
+    assert bookkeeper.get(progress).headers["HX-Refresh"] == "true"
     assert downloaded(bookkeeper).testzip() is None
     assert BundleChunk.objects.count() > 1
 

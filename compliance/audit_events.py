@@ -1,11 +1,7 @@
-"""Loads each folder's `audit_events`, so that every process can read them."""
+"""The events of this package's folders, so that every process can read them."""
 
-from importlib import import_module
-from importlib.util import find_spec
-from pkgutil import iter_modules
+from compliance.guest_statistics import audit_events as guest_statistics
+from compliance.police import audit_events as police
+from compliance.registration_forms import audit_events as registration_forms
 
-import compliance
-
-for _folder in iter_modules(compliance.__path__, "compliance."):
-    if _folder.ispkg and find_spec(f"{_folder.name}.audit_events"):
-        import_module(f"{_folder.name}.audit_events")
+__all__ = ["guest_statistics", "police", "registration_forms"]

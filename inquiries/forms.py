@@ -15,7 +15,7 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import UNKNOWN_AGE, parse_ages
 from resort_core.countries import country_names, language_names
 from resort_core.forms.fields import DayField, optional, show_refusal
-from resort_core.idempotency import KeyField
+from resort_core.idempotency import KeyField, KeyForm
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
 
@@ -97,10 +97,6 @@ class AgesForm(forms.Form):
         if UNKNOWN_AGE in ages or len(ages) != self._children:
             raise forms.ValidationError(f"Give one age for each child. The request is for {self._children}.")
         return ages
-
-
-class KeyForm(forms.Form):
-    key = KeyField()
 
 
 class ReplyForm(KeyForm):

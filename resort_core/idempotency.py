@@ -95,6 +95,12 @@ class KeyField(forms.UUIDField):
         return False
 
 
+class KeyForm(forms.Form):
+    """For a button that asks nothing."""
+
+    key = KeyField()
+
+
 def once(form: forms.BaseForm, action: Callable[[], _Result]) -> _Result | None:
     """Runs the action of a valid form. None if the very same form was acted on before.
 

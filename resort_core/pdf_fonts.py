@@ -3,11 +3,10 @@
 from functools import cache
 
 import font_source_sans_pro
-from anyascii import anyascii
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
-from resort_core.text import printable
+from resort_core.text import printable, spelt_within
 
 REGULAR = "SourceSansPro"
 BOLD = "SourceSansProSemibold"
@@ -25,4 +24,4 @@ def load_fonts() -> frozenset[int]:
 def spelt(text: str) -> str:
     """A script that the font lacks is spelt in Latin letters, and not printed as empty boxes."""
     known = load_fonts()
-    return "".join(letter if ord(letter) in known else anyascii(letter) for letter in printable(text))
+    return spelt_within(printable(text), lambda letter: ord(letter) in known)

@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
+
+from anyascii import anyascii
 
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]")
@@ -19,6 +22,16 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def xml_text(text: str) -> str:
+    """One line, without the characters that XML forbids."""
+    return one_line(text.replace("\ufffe", "").replace("\uffff", ""))
+
+
+def spelt_within(text: str, is_allowed: Callable[[str], object], unspelt: str = "") -> str:
+    """Any other letter is spelt in ASCII. `unspelt` stands for one that cannot be."""
+    return "".join(letter if is_allowed(letter) else anyascii(letter) or unspelt for letter in text)
 
 
 def fold(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
+from django.utils.text import get_text_list
 from stdnum.de import leitweg
 
 from billing.invoices.party import InvoiceParty
@@ -41,8 +42,7 @@ def missing_details(party: InvoiceParty, standard: Standard, *, is_seller: bool 
 
 def in_words(missing: Sequence[str]) -> str:
     """Such as "street, town and tax code"."""
-    labels = [_LABELS[name] for name in missing]
-    return " and ".join(filter(None, [", ".join(labels[:-1]), *labels[-1:]]))
+    return str(get_text_list([_LABELS[name] for name in missing], "and"))
 
 
 def compulsory_standard(buyer: InvoiceParty, hotel: Property) -> Standard | None:

@@ -85,7 +85,7 @@ def deduction_rows(shares: Sequence[AdvancePart]) -> Iterator[InvoiceRow]:
 
 
 def _heading(stay: Stay) -> str:
-    guest = stay.guest or stay.reservation.guest
+    guest = stay.profile
     parts = (
         pgettext("invoice", "Room") + f" {stay.room}" if stay.room else "",
         guest.name if guest else "",

@@ -3,12 +3,13 @@
 from django.core.validators import RegexValidator
 from django.db import models
 
+from resort_core.models.single_row import SingleRow
 from resort_core.money_field import MoneyField
 
 _SERIES = [RegexValidator(r"\A[A-Z][A-Z0-9]*\Z", "Use capital letters and digits, beginning with a letter.")]
 
 
-class BillingSettings(models.Model):
+class BillingSettings(SingleRow):
     class Language(models.TextChoices):
         ENGLISH = "en"
         GERMAN = "de"
@@ -28,7 +29,6 @@ class BillingSettings(models.Model):
         ONE = "SU", "One (socio unico)"
         SEVERAL = "SM", "Several"
 
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     legal_name = models.CharField(max_length=200, help_text="The business that issues the invoices.")
     tax_number = models.CharField(max_length=50, blank=True)
     tax_code = models.CharField(max_length=50, blank=True, default="")
@@ -79,7 +79,3 @@ class BillingSettings(models.Model):
 
     def __str__(self) -> str:
         return "Invoice settings"
-
-    @classmethod
-    def current(cls) -> "BillingSettings":
-        return cls.objects.first() or cls()

@@ -36,7 +36,9 @@ def accounts_page(request: StaffRequest) -> HttpResponse:
         if form.is_valid():
             save_accounts(**form.answers(), user=request.user, seen=seen_in(request))
             followed = " Numbers that you left as they were have the new length."
-            messages.success(request, "Saved." + followed * ("account_length" in form.changed_data))
+            messages.success(
+                request, f"Saved.{followed}" if "account_length" in form.changed_data else "Saved."
+            )
             return redirect("accounts")
     except Question as asked:
         question = asked

@@ -20,11 +20,13 @@ from billing.reports.page_and_export import exported
 from billing.reports.table import ReportTable
 from compliance.accounting.accounts import in_order, name_of, rate_of
 from compliance.accounting.bookings import bookings_of
+from compliance.accounting.cover_sheet import cover_sheet
 from compliance.accounting.datev_batch import batch_name, datev_batch
 from compliance.accounting.month_figures import MonthFigures
 from compliance.accounting.months import Month
 from compliance.accounting.numbering import Numbering, datev_mistakes
 from compliance.e_invoices.e_invoice import e_invoices_of
+from compliance.e_invoices.period_files import period_files
 from resort_core.duties import Duty
 from resort_core.models import Property, User
 from resort_core.phrases import Phrase, Plural
@@ -100,8 +102,6 @@ class Bundle:
         }
 
     def write(self, file: IO[bytes], *, made_at: datetime, user: User | None, progress: Progress) -> None:
-        # Its libraries are large, and no page needs them before this.
-        from compliance.e_invoices.period_files import period_files
 
         progress("Adding up the books", 0)
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:
@@ -140,7 +140,6 @@ class Bundle:
         yield "invoice-register.xlsx", download("register", "xlsx", HEADINGS, register).content
 
     def _cover_sheet(self, made_at: datetime, user: User | None) -> bytes:
-        from compliance.accounting.cover_sheet import cover_sheet
 
         title = f"{self.hotel.name}: {self.month}"
         notes = [f"Made on {made_at:%-d %B %Y at %H:%M} by {user or 'the command line'}."]

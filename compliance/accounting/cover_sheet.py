@@ -12,20 +12,21 @@ from reportlab.lib.units import mm
 from reportlab.platypus import Flowable, Paragraph, SimpleDocTemplate, Table
 
 from billing.reports.table import ReportTable
-from compliance.accounting.datev import in_western_letters
+from resort_core.pdf_fonts import BOLD, REGULAR, load_fonts, spelt
 
 _MARGIN = 18 * mm
 _WIDTH = A4[0] - 2 * _MARGIN
 _ACCENT = HexColor("#0f766e")
-_TEXT = ParagraphStyle("text", fontName="Helvetica", fontSize=8.5, leading=11)
+_TEXT = ParagraphStyle("text", fontName=REGULAR, fontSize=8.5, leading=11)
 _NOTE = ParagraphStyle("note", _TEXT, spaceBefore=1.5 * mm)
-_TITLE = ParagraphStyle("title", fontName="Helvetica-Bold", fontSize=15, leading=20, textColor=_ACCENT)
+_TITLE = ParagraphStyle("title", fontName=BOLD, fontSize=15, leading=20, textColor=_ACCENT)
 _HEADING = ParagraphStyle(
     "heading", _TITLE, fontSize=10.5, leading=14, spaceBefore=5 * mm, spaceAfter=1 * mm, keepWithNext=True
 )
 
 
 def cover_sheet(title: str, notes: Sequence[str], tables: Mapping[str, ReportTable], currency: str) -> bytes:
+    load_fonts()
     parts: list[Flowable] = [_paragraph(title, _TITLE), *(_paragraph(note, _NOTE) for note in notes)]
     for heading, table in tables.items():
         parts += [_paragraph(heading, _HEADING), *_table(table, currency)]
@@ -38,8 +39,7 @@ def cover_sheet(title: str, notes: Sequence[str], tables: Mapping[str, ReportTab
 
 
 def _paragraph(text: str, style: ParagraphStyle = _TEXT) -> Paragraph:
-    """The fonts that every reader has built in know only Western letters."""
-    return Paragraph(escape(in_western_letters(text)), style)
+    return Paragraph(escape(spelt(text)), style)
 
 
 def _table(table: ReportTable, currency: str) -> Iterator[Flowable]:
@@ -48,16 +48,14 @@ def _table(table: ReportTable, currency: str) -> Iterator[Flowable]:
     for row in [*table.rows, table.total] if table.total else table.rows:
         texts = [column.shown(value, currency) for column, value in zip(columns, row, strict=True)]
         pairs = zip(columns, texts, strict=True)
-        rows.append(
-            [in_western_letters(text) if each.is_number else _paragraph(text) for each, text in pairs]
-        )
+        rows.append([spelt(text) if each.is_number else _paragraph(text) for each, text in pairs])
     # The last column of text takes what the others leave.
     wide = max(place for place, column in enumerate(columns) if not column.is_number)
     widths = [28 * mm] * len(columns)
     widths[wide] += _WIDTH - 12 - sum(widths)
     style: list[Any] = [
-        ("FONT", (0, 0), (-1, -1), "Helvetica", 8.5),
-        ("FONT", (0, 0), (-1, 0), "Helvetica-Bold", 8.5),
+        ("FONT", (0, 0), (-1, -1), REGULAR, 8.5),
+        ("FONT", (0, 0), (-1, 0), BOLD, 8.5),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         ("ALIGN", (wide + 1, 0), (-1, -1), "RIGHT"),
         ("LEFTPADDING", (0, 0), (0, -1), 0),

@@ -10,7 +10,7 @@ from anyascii import anyascii
 
 from compliance.accounting.datev_columns import COLUMNS, TEXT_COLUMNS
 from resort_core.refusals import Refusal
-from resort_core.text import one_line
+from resort_core.text import one_line, spelt_within
 
 MAX_ROWS = 99_999
 # The key that keeps an automatic account from working out VAT on one booking.
@@ -50,13 +50,9 @@ def batch(header: Header, rows: Sequence[Row]) -> bytes:
     return "".join(";".join(line) + "\r\n" for line in lines).encode(_ENCODING)
 
 
-def in_western_letters(text: str) -> str:
-    """What Windows-1252 lacks is spelt in Latin letters."""
-    return "".join(letter if letter.encode(_ENCODING, "ignore") else anyascii(letter) for letter in text)
-
-
 def _quoted(text: str, length: int = 60) -> str:
-    fitted = one_line(in_western_letters(text))[:length]
+    spelt = spelt_within(text, lambda letter: letter.encode(_ENCODING, "ignore"))
+    fitted = one_line(spelt)[:length]
     return '"' + fitted.replace('"', '""') + '"'
 
 

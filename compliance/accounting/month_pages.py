@@ -1,12 +1,9 @@
 """The list of months, one month with its bundle, and the download."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, QuerySet, Sum
@@ -15,7 +12,8 @@ from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpRe
 from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.journal_accounts import PAID, REVENUE, TAX
-from billing.models import Entry, Method
+from billing.ledger import NEVER_RECEIVED
+from billing.models import Entry
 from billing.reports.page_and_export import table_context
 from compliance.accounting import exports
 from compliance.accounting.accounts import CITY_TAX
@@ -24,15 +22,11 @@ from compliance.accounting.months import Month, months_of_the_books
 from compliance.models.accounting import BundleChunk, MonthExport
 from resort_core.consequence_warnings import Question
 from resort_core.duties import Duty
-from resort_core.idempotency import KeyField, once, tell_outcome
+from resort_core.idempotency import KeyForm, once, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 from resort_core.web.downloads import saved_as
 from resort_core.web.page_access import StaffRequest, needs
-
-
-class _BundleForm(forms.Form):
-    key = KeyField()
 
 
 @needs(Right.KEEP_BOOKS, Duty.ACCOUNTANT)
@@ -45,23 +39,23 @@ def month_list(request: StaffRequest) -> HttpResponse:
     return render(request, "compliance/accounting/months.html", context)
 
 
-def _sums_by_month(months: Sequence[Month]) -> dict[Month, list[Decimal]]:
-    """Revenue, tax, city tax and payments. The latest month comes first."""
-    sums: dict[Month, list[Decimal]] = defaultdict(lambda: [Decimal(0)] * 4)
-    no_money = (f"{PAID}{Method.WRITTEN_OFF}", f"{PAID}{Method.CARRIED_OVER}")
-    entries = Entry.objects.filter(
-        day__range=(months[-1].first, months[0].last) if months else (date.max,) * 2
-    )
+def _sums_by_month(months: Sequence[Month]) -> dict[Month, dict[str, Decimal]]:
+    """In the order of the page's columns. The latest of `months` comes first."""
+    if not months:
+        return {}
+    sums = {month: dict.fromkeys(("revenue", "tax", "city_tax", "paid"), Decimal(0)) for month in months}
+    no_money = [f"{PAID}{method}" for method in NEVER_RECEIVED]
+    entries = Entry.objects.filter(day__range=(months[-1].first, months[0].last))
     for day, account, amount in entries.values_list("day", "account").annotate(Sum("amount")):
         row = sums[Month.of(day)]
         if account == CITY_TAX:
-            row[2] -= amount
+            row["city_tax"] -= amount
         elif account.startswith(REVENUE):
-            row[0] -= amount
+            row["revenue"] -= amount
         elif account.startswith(TAX):
-            row[1] -= amount
+            row["tax"] -= amount
         elif account.startswith(PAID) and account not in no_money:
-            row[3] += amount
+            row["paid"] += amount
     return sums
 
 
@@ -71,7 +65,7 @@ def month_page(request: StaffRequest, slug: str) -> HttpResponse:
     month = next((month for month in months_of_the_books(hotel) if month.slug == slug), None)
     if month is None:
         raise Http404
-    form = _BundleForm(request.POST or None)
+    form = KeyForm(request.POST or None)
     context: dict[str, Any] = {"month": month, "form": form}
     if form.is_valid():
         accepted = request.POST.get("accepted", "")

@@ -16,7 +16,7 @@ from compliance.city_tax.rows import BY_HAND, RowNames, is_taxed, row_order
 from compliance.city_tax.stay_figures import StayFigures, figures_by_stay
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
-from resort_core.bulk_writes import batches
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.dates import short
 from resort_core.models import Property
 from resort_core.text import plural
@@ -133,7 +133,7 @@ class CityTaxReturn:
         stays = Stay.objects.select_related("guest", "reservation__guest")
         stays = stays.defer("terms", "conditions", "extras")
         ids = [pk for pk in self._stays if pk]
-        return [stay for batch in batches(ids, 900) for stay in stays.filter(pk__in=batch)]
+        return [stay for batch in batches(ids, IDS_AT_ONCE) for stay in stays.filter(pk__in=batch)]
 
     def _cells(self, stay: StayFigures) -> list[Any]:
         nights = stay.nights

@@ -42,7 +42,7 @@ def skip_forgotten_names() -> None:
 
 
 def _take(count: int) -> range:
-    counter = FatturaPaCounter.objects.first() or FatturaPaCounter()
+    counter = FatturaPaCounter.current()
     first = max(counter.last + 1, (timezone.now() - _CLOCK_START) // _TICK)
     counter.last = first + count - 1
     counter.save()

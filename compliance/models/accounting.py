@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.dates import MONTHS
 
 from resort_core.models import Job
+from resort_core.models.single_row import SingleRow
 from resort_core.personal_data import PersonalBinaryField
 
 
@@ -15,8 +16,7 @@ class ChartOfAccounts(models.TextChoices):
     EKR = "ekr", "the Einheitskontenrahmen"
 
 
-class AccountingSettings(models.Model):
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+class AccountingSettings(SingleRow):
     chart = models.CharField(max_length=10, choices=ChartOfAccounts, blank=True)
     adviser_number = models.PositiveIntegerField(
         null=True,
@@ -47,10 +47,6 @@ class AccountingSettings(models.Model):
 
     def __str__(self) -> str:
         return "Account numbers"
-
-    @classmethod
-    def current(cls) -> "AccountingSettings":
-        return cls.objects.first() or cls()
 
 
 class AccountNumber(models.Model):

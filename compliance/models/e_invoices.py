@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from billing.models import Invoice
+from resort_core.models.single_row import SingleRow
 from resort_core.personal_data import Holds, PersonalJSONField, PersonalTextField
 
 
@@ -11,7 +12,7 @@ class EInvoiceDetails(models.Model):
     """A party as it was completed after issue, for the XML alone. Rows are only ever added."""
 
     invoice = models.ForeignKey(Invoice, models.PROTECT, related_name="+")
-    # Each a whole `Party`, or null if this row leaves it as it was.
+    # Each a whole `InvoiceParty`, or null if this row leaves it as it was.
     buyer = PersonalJSONField(null=True, holds=Holds.RECORD)
     seller = PersonalJSONField(null=True, holds=Holds.RECORD)
     at = models.DateTimeField()
@@ -47,10 +48,9 @@ class FatturaPaFile(models.Model):
         return self.name
 
 
-class FatturaPaCounter(models.Model):
+class FatturaPaCounter(SingleRow):
     """The last number that a file's name was made of."""
 
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     last = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -60,7 +60,7 @@ class FatturaPaCounter(models.Model):
         return str(self.last)
 
 
-class FatturaPaSettings(models.Model):
+class FatturaPaSettings(SingleRow):
     """How amounts without VAT are declared."""
 
     class Nature(models.TextChoices):
@@ -68,7 +68,6 @@ class FatturaPaSettings(models.Model):
         NOT_SUBJECT = "N2.2", "N2.2, not subject to VAT"
         EXEMPT = "N4", "N4, exempt"
 
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     city_tax_nature = models.CharField(
         "city tax that is passed through", max_length=4, choices=Nature, default=Nature.EXCLUDED
     )
@@ -94,7 +93,3 @@ class FatturaPaSettings(models.Model):
 
     def __str__(self) -> str:
         return "FatturaPA settings"
-
-    @classmethod
-    def current(cls) -> "FatturaPaSettings":
-        return cls.objects.first() or cls()

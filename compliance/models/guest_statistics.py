@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from compliance.models.police import GuestType
 from reservations.models import Occupant, RoomType
+from resort_core.models.single_row import SingleRow
 
 NOT_SPECIFIED = "NON SPECIFICATO"
 
@@ -26,8 +27,7 @@ TRANSPORT = _in_capitals(
 )
 
 
-class StatisticsSettings(models.Model):
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+class StatisticsSettings(SingleRow):
     # By a room type's id, the beds of one room without extra beds and cots.
     beds = models.JSONField(default=dict)
     # By the name of a row on the office's form, its countries.
@@ -42,10 +42,6 @@ class StatisticsSettings(models.Model):
 
     def __str__(self) -> str:
         return "Statistics settings"
-
-    @classmethod
-    def current(cls) -> "StatisticsSettings":
-        return cls.objects.first() or cls()
 
     def beds_in(self, room_type: RoomType) -> int:
         return int(self.beds.get(str(room_type.pk), room_type.usual_adults))

@@ -11,7 +11,10 @@ from compliance.police.states import state_names
 from compliance.police.town_names import other_names
 from compliance.police.towns import NoTown, TypedTown, choose_town
 from reservations.models import IdentityDocument
+from reservations.occupants.person import Detail
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
+from resort_core.phrases import Phrase
+from resort_core.refusals import Refusal
 from resort_core.text import keyword
 
 _TOWNS = PoliceTable.Kind.TOWNS
@@ -78,6 +81,19 @@ def missing_tables() -> list[PoliceTable.Kind]:
     """Those without which no file can be made. The guest types are fixed by the format."""
     loaded = set(PoliceTable.objects.values_list("kind", flat=True))
     return [kind for kind in PoliceTable.Kind if kind not in loaded and kind != PoliceTable.Kind.GUEST_TYPES]
+
+
+def require_tables() -> None:
+    if missing := missing_tables():
+        raise Refusal("police_tables_missing", "Load these code tables first: {tables}.", tables=missing)
+
+
+def not_in_tables(detail: Detail, name: str) -> Phrase:
+    return Phrase("The {detail}, “{name}”, is not in the police's tables.", detail=detail, name=name)
+
+
+def town_not_found(detail: Detail, text: str, why: NoTown) -> Phrase:
+    return Phrase("The {detail}, “{text}”, {why}.", detail=detail, text=text, why=why.value)
 
 
 def search_codes(text: str) -> QuerySet[PoliceCode]:

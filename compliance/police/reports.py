@@ -9,7 +9,7 @@ from django.utils import timezone
 from compliance.models.police import GuestType, PoliceBatch, PoliceLine, PoliceReport, PoliceSettings
 from compliance.police import alloggiati
 from compliance.police.audit_events import PoliceStartChanged
-from compliance.police.codes import missing_tables
+from compliance.police.codes import require_tables
 from compliance.police.line_up import LineUp
 from compliance.police.parties import GuestParty
 from compliance.police.unreported import Periods, ReportedSpan, RoomDue, unreported
@@ -23,8 +23,7 @@ from resort_core.refusals import Refusal
 def make_file(*, user: User | None, occupant_ids: Collection[int] | None = None) -> PoliceBatch:
     """Of those persons, or of all who are ready. Parties beyond the file's limit wait for the next."""
     with lock.locked_hotel() as hotel:
-        if missing := missing_tables():
-            raise Refusal("police_tables_missing", "Load these code tables first: {tables}.", tables=missing)
+        require_tables()
         line_up = LineUp(hotel)
         chosen = [each for each in line_up.ready if occupant_ids is None or each.pk in occupant_ids]
         if occupant_ids is not None and len(chosen) < len(set(occupant_ids)):

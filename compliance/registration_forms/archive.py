@@ -5,6 +5,7 @@ from datetime import date
 from django.db.models import Q, QuerySet
 
 from compliance.models.registration_forms import RegistrationForm
+from compliance.registration_forms.pdf import Copy, render_forms
 from compliance.registration_forms.sheet import Sheet
 from reservations.models import Stay
 from resort_core.models import Property
@@ -40,7 +41,6 @@ def sheet_on(form: RegistrationForm) -> Sheet | None:
 
 
 def forms_as_pdf(forms: QuerySet[RegistrationForm], hotel: Property) -> bytes:
-    from compliance.registration_forms.pdf import Copy, render_forms
 
     if forms.count() > MAX_IN_A_PDF:
         raise Refusal(

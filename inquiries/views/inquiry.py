@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from inquiries import inquiry_edits
-from inquiries.forms import KeyForm, ReplyForm, RequestForm
+from inquiries.forms import ReplyForm, RequestForm
 from inquiries.mail_about_bookings import current_stays, file_under_booking
 from inquiries.models import Inquiry
 from inquiries.models.inquiry import Mark
@@ -27,7 +27,7 @@ from reservations.guest_matching import guests_with_email
 from reservations.models import Reservation
 from resort_core import audit
 from resort_core.forms.fields import show_refusal
-from resort_core.idempotency import do_once, once, record_id_for, tell_outcome
+from resort_core.idempotency import KeyForm, do_once, once, record_id_for, tell_outcome
 from resort_core.mail.outbox import sending_notice
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal, Stale

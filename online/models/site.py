@@ -3,13 +3,14 @@
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
+from resort_core.models.single_row import SingleRow
+
 
 def _between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
-class SiteSettings(models.Model):
-    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+class SiteSettings(SingleRow):
     is_open = models.BooleanField("guests can book online", default=False)
     colour = models.CharField(
         max_length=7,
@@ -47,10 +48,6 @@ class SiteSettings(models.Model):
 
     def __str__(self) -> str:
         return "Booking site"
-
-    @classmethod
-    def current(cls) -> "SiteSettings":
-        return cls.objects.first() or cls()
 
 
 class Picture(models.Model):

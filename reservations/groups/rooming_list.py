@@ -12,7 +12,7 @@ from reservations.catalogue import catalogue_of
 from reservations.groups.blocks import pickups_of, reservation_in
 from reservations.groups.bulk_pickup import NewPickup, booking_pickups
 from reservations.groups.rooming_list_file import RoomingRow, read_rooming_list, stay_request_of
-from reservations.groups.rooming_list_guests import Guess, NameMatcher, guest_in
+from reservations.groups.rooming_list_guests import Guess, NameMatcher
 from reservations.guest_matching import is_same_name
 from reservations.models import Block, Guest, Reservation, Stay
 from reservations.pricing.stay_request import StayRequest
@@ -217,7 +217,7 @@ def _is_as_listed(stay: Stay, stay_request: StayRequest) -> bool:
 
 def _correct_name(row: RoomingRow, stay: Stay, listed: Guest, user: User | None) -> None:
     """`listed` is the profile that the row stands for by its new spelling."""
-    had = guest_in(stay)
+    had = stay.profile
     assert had is not None
     elsewhere = Stay.objects.filter(Q(guest=had) | Q(reservation__guest=had))
     # The wrong spelling may have matched somebody else, whose profile must keep its name.

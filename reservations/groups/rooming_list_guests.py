@@ -56,7 +56,7 @@ class NameMatcher:
         self._match_same_names()
         self._match_alike_names()
         self._profiles = self._possible_profiles()
-        self._used = {guest.pk for guest in map(guest_in, pickups) if guest}
+        self._used = {stay.profile.pk for stay in pickups if stay.profile}
 
     @property
     def is_whole_list(self) -> bool:
@@ -160,7 +160,7 @@ class NameMatcher:
             for name in get_close_matches(name_key(row.guest_name), unlisted, cutoff=ALIKE_WITH_EMAIL):
                 likeness = name_likeness(name, row.guest_name)
                 for stay in unlisted[name]:
-                    guest = guest_in(stay)
+                    guest = stay.profile
                     if guest and (likeness >= ALIKE or is_same_email(guest.email, own_email)):
                         pairs.append((likeness, row, stay))
         pairs.sort(key=lambda pair: -pair[0])
@@ -183,10 +183,6 @@ class NameMatcher:
         by_name = may_have_name(row.guest_name for row in self._rows)
         by_email = has_email(row.email for row in self._rows)
         return list(Guest.objects.filter(by_name | by_email).order_by("id"))
-
-
-def guest_in(stay: Stay) -> Guest | None:
-    return stay.guest or stay.reservation.guest
 
 
 def _spells_better(new: str, old: str) -> bool:

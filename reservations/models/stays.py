@@ -175,6 +175,11 @@ class Stay(Importable):
         return self.adults + self.children + self.babies
 
     @property
+    def profile(self) -> Guest | None:
+        """The room's own guest, or else who booked it."""
+        return self.guest or self.reservation.guest
+
+    @property
     def title(self) -> str:
         return str(self.guest or self.reservation.title)
 

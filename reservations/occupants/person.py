@@ -42,6 +42,14 @@ class Detail(models.TextChoices):
         return self.startswith(_OF_DOCUMENT)
 
 
+# Each town, and the detail that says in which country it is.
+COUNTRY_OF_TOWN = {
+    Detail.BIRTH_PLACE: Detail.BIRTH_COUNTRY,
+    Detail.TOWN: Detail.COUNTRY,
+    Detail.DOCUMENT_ISSUED_IN: Detail.DOCUMENT_ISSUING_COUNTRY,
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Document:
     kind: str = ""

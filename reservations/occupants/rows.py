@@ -48,7 +48,7 @@ def write_occupants(
 ) -> OccupantsSaved | None:
     """What was done, or None if nothing differed."""
     rows = {row.pk: row for row in stay.occupants.select_related("document")}
-    profile = stay.guest or stay.reservation.guest
+    profile = stay.profile
     holder = next((person for person in people if profile and is_person_of(profile, person)), None)
     kept = [person.id for person in people if person.id]
     is_reordered = kept != [pk for pk in rows if pk in kept]

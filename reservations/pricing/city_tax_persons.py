@@ -13,7 +13,7 @@ from reservations.child_ages import ADULT_AGE, age_for_pricing
 from reservations.models import Occupant, Stay
 from reservations.occupants.person import Person
 from reservations.pricing.stay_request import StayRequest
-from resort_core.bulk_writes import batches
+from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.duties import Duty
 from resort_core.models import Property
 
@@ -32,7 +32,7 @@ def entered_people(stays: Sequence[Stay], hotel: Property) -> dict[int, list[Per
     """By the stay's id, with only what the city tax goes by. It is empty for a stay that has none."""
     people: dict[int, list[Person]] = defaultdict(list)
     if hotel.has(Duty.CITY_TAX):
-        for batch in batches(stays, 900):
+        for batch in batches(stays, IDS_AT_ONCE):
             for stay_id, *values in Occupant.objects.filter(stay__in=batch).values_list("stay", *_DETAILS):
                 people[stay_id].append(Person(**dict(zip(_DETAILS, values, strict=True))))
     return people

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from lxml import etree
 
-from resort_core.text import one_line
+from resort_core.text import xml_text
 
 Element = etree._Element
 Part = Element | str | None
@@ -19,11 +19,6 @@ def element(tag: str, *parts: Part, **attributes: str) -> Element | None:
         elif part is not None:
             made.append(part)
     return made if made.text or len(made) else None
-
-
-def xml_text(text: str) -> str:
-    """One line, without the characters that XML forbids."""
-    return one_line(text.replace("\ufffe", "").replace("\uffff", ""))
 
 
 def document(root: Element, *parts: Element | None) -> bytes:

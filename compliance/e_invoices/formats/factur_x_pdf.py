@@ -20,7 +20,7 @@ from pypdf.generic import (
     TextStringObject,
 )
 
-from compliance.e_invoices.formats.elements import xml_text
+from resort_core.text import xml_text
 
 _ATTACHMENT = "factur-x.xml"
 

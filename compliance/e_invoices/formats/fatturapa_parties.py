@@ -1,10 +1,10 @@
 """The header of a FatturaPA: who sends it, who sells and who buys. Its texts are in Latin-1 at most."""
 
-from anyascii import anyascii
 from stdnum.it import codicefiscale
 
 from billing.invoices.party import InvoiceParty
-from compliance.e_invoices.formats.elements import Element, element, two_places, xml_text
+from compliance.e_invoices.formats.elements import Element, element, two_places
+from resort_core.text import spelt_within, xml_text
 
 _NO_RECIPIENT_CODE = "0000000"
 _ABROAD = "XXXXXXX"
@@ -17,7 +17,7 @@ _PUBLIC_BODY_CODE_LENGTH = 6
 
 def latin(tag: str, text: str, most: int) -> Element | None:
     """Other letters are spelt in Latin ones, and what is too long is cut off."""
-    spelt = "".join(letter if ord(letter) < 256 else anyascii(letter) or "?" for letter in xml_text(text))
+    spelt = spelt_within(xml_text(text), lambda letter: ord(letter) < 256, unspelt="?")
     return element(tag, spelt[:most])
 
 

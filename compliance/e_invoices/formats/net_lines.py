@@ -1,13 +1,14 @@
 """An invoice's rows as every e-invoice wants them: without tax, and adding up to each rate's net exactly."""
 
 from collections import defaultdict
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import Enum, auto
 from typing import NamedTuple
 
 from billing.invoices.particulars import InvoiceKind, InvoiceReference, InvoiceRow, Particulars, RateTotal
 from billing.models import LineKind
 from reservations.pricing.quote import ZERO
+from resort_core.money import round_money
 
 CENT = Decimal("0.01")
 _MOST_PRICE_PLACES = 8
@@ -101,7 +102,7 @@ def _rounded_to_sum(exact: list[Decimal], total: Decimal) -> list[Decimal]:
 
 
 def in_cents(amount: Decimal) -> Decimal:
-    return amount.quantize(CENT, ROUND_HALF_UP)
+    return round_money(amount, "EUR")
 
 
 def earlier_invoices(particulars: Particulars) -> list[InvoiceReference]:

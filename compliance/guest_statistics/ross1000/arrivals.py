@@ -10,7 +10,7 @@ from compliance.guest_statistics.ross1000.xml_file import PLACE_LENGTH, Arrival
 from compliance.guest_statistics.visits import Visit, Visits
 from compliance.models.guest_statistics import StatisticsSettings
 from compliance.models.police import GuestType
-from compliance.police.codes import PoliceCodes
+from compliance.police.codes import PoliceCodes, not_in_tables, town_not_found
 from compliance.police.parties import guest_parties
 from compliance.police.states import ITALY
 from compliance.police.towns import NoTown
@@ -77,15 +77,11 @@ class Arrivals:
         for detail in (Detail.CITIZENSHIP, Detail.COUNTRY):
             country = getattr(occupant, detail)
             if country and not self._state(country):
-                name = country_names().get(country, country)
-                problems.append(
-                    Phrase("The {detail}, “{name}”, is not in the police's tables.", detail=detail, name=name)
-                )
+                problems.append(not_in_tables(detail, country_names().get(country, country)))
         if occupant.country == ITALY and occupant.town:
             town = self._town(occupant.town)
             if isinstance(town, NoTown):
-                values = {"detail": Detail.TOWN, "text": occupant.town, "why": town.value}
-                problems.append(Phrase("The {detail}, “{text}”, {why}.", **values))
+                problems.append(town_not_found(Detail.TOWN, occupant.town, town))
         return problems
 
     def _record(self, occupant: Occupant, idswh: str, guest_type: GuestType, head: str) -> Arrival:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from compliance.guest_statistics.ross1000.draft import Draft
 from compliance.models.guest_statistics import Ross1000File, Ross1000Guest, StatisticsSettings
-from compliance.police.codes import missing_tables
+from compliance.police.codes import require_tables
 from reservations import lock
 from reservations.on_the_books import first_night
 from resort_core.bulk_writes import insert_rows, update_rows
@@ -34,8 +34,7 @@ def next_period(hotel: Property) -> tuple[date, date]:
 def checked_draft(hotel: Property, first: date, last: date) -> Draft:
     if not StatisticsSettings.current().code:
         raise Refusal("ross1000_without_code", "The file needs the hotel’s code, which is in the settings.")
-    if missing := missing_tables():
-        raise Refusal("police_tables_missing", "Load these code tables first: {tables}.", tables=missing)
+    require_tables()
     if last >= hotel.business_date:
         raise Refusal(
             "ross1000_day_open",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from compliance.e_invoices.formats.elements import xml_text
+from resort_core.text import xml_text
 
 PLACE_LENGTH = 30
 _PRODUCT = "Resort"

@@ -16,16 +16,12 @@ from compliance.police.reports import make_file, mark_reported, set_start
 from resort_core.dates import short
 from resort_core.duties import Duty
 from resort_core.forms.fields import DayField
-from resort_core.idempotency import KeyField, SentBefore, once, record_id_for, tell_outcome
+from resort_core.idempotency import KeyForm, SentBefore, once, record_id_for, tell_outcome
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 from resort_core.text import plural
 from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import ids_in, page_of, text_in
-
-
-class KeyForm(forms.Form):
-    key = KeyField()
 
 
 class StartForm(forms.Form):
@@ -65,7 +61,7 @@ def police_page(request: StaffRequest) -> HttpResponse:
 @needs(Right.SEE_DOCUMENTS, Duty.POLICE_FILE)
 @require_POST
 def report(request: StaffRequest) -> HttpResponse:
-    # Each is a `Row.choice`.
+    # Each is a `RoomRow.choice`.
     ticked = [value.partition(":") for value in request.POST.getlist("rooms")]
     ids = set(ids_in(people for people, _, _ in ticked))
     stays = set(ids_in(stay for _, _, stay in ticked))

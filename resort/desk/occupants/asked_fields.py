@@ -9,7 +9,7 @@ from django.urls import reverse
 from compliance.police.codes import PoliceCodes
 from reservations.city_tax_exemptions import exemption_choices
 from reservations.models import IdentityDocument, Occupant, Stay
-from reservations.occupants.person import Detail
+from reservations.occupants.person import COUNTRY_OF_TOWN, Detail
 from reservations.occupants.required_details import asked_details
 from resort.desk.occupants.fields import CitizenshipField, CountryField, DocumentNumberField, PastDateField
 from resort_core.business_date import calendar_date
@@ -17,13 +17,6 @@ from resort_core.dates import nights_between
 from resort_core.duties import Duty
 from resort_core.forms.fields import LineField, optional
 from resort_core.models import Property
-
-# Each town, and the detail that says in which country it is.
-TOWNS = {
-    Detail.BIRTH_PLACE: Detail.BIRTH_COUNTRY,
-    Detail.TOWN: Detail.COUNTRY,
-    Detail.DOCUMENT_ISSUED_IN: Detail.DOCUMENT_ISSUING_COUNTRY,
-}
 
 
 def asked_fields(hotel: Property, stay: Stay) -> dict[str, forms.Field]:
@@ -37,7 +30,7 @@ def asked_fields(hotel: Property, stay: Stay) -> dict[str, forms.Field]:
         field.required = False
         field.widget.attrs["data-detail"] = name
     if hotel.has(Duty.POLICE_FILE):
-        for town, country in TOWNS.items():
+        for town, country in COUNTRY_OF_TOWN.items():
             # Somebody may be born in a town that no longer exists.
             address = reverse("police_towns") + ("" if town == Detail.BIRTH_PLACE else "?current")
             fields[town].widget.attrs |= {"data-towns": address, "data-towns-if": country}

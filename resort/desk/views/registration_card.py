@@ -24,7 +24,7 @@ def registration_card(request: StaffRequest, pk: int) -> HttpResponse:
     if registers and hotel.has(Duty.REGISTRATION_FORM) and forms_due(hotel, [stay]):
         return redirect("stay_registration", pk)
     first, *companions = (people_of(stay) if registers else []) or [Person()]
-    guest = stay.guest or stay.reservation.guest
+    guest = stay.profile
     context = {
         "guest": guest,
         "first": first,

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from online.asked_details import TOLD_APART, Asked
 from online.detail_labels import CHOICES, COUNTRIES, DATES, LABELS
 from online.typed_details import Place
-from reservations.occupants.person import Detail
+from reservations.occupants.person import COUNTRY_OF_TOWN, Detail
 from resort.site.forms.fields import line, phone
 from resort_core.idempotency import KeyField
 from resort_core.text import one_line
@@ -24,11 +24,6 @@ _AUTOCOMPLETE = {
     Detail.STREET: "address-line1",
     Detail.POSTCODE: "postal-code",
     Detail.TOWN: "address-level2",
-}
-_COUNTRY_OF_TOWN = {
-    Detail.BIRTH_PLACE: Detail.BIRTH_COUNTRY,
-    Detail.TOWN: Detail.COUNTRY,
-    Detail.DOCUMENT_ISSUED_IN: Detail.DOCUMENT_ISSUING_COUNTRY,
 }
 # A shorter number would be given away by its end.
 _SHORTEST_HINTED = 6
@@ -65,13 +60,13 @@ class PersonForm(forms.Form):
         self.place = place
         self._first = first
         for detail, condition in asked.items():
-            field = self.fields[detail] = self._field(detail, countries)
+            field = self._field(detail, countries)
+            self.fields[detail] = field
             if condition:
                 field.widget.attrs["data-asked-by"] = self.add_prefix(condition.detail)
                 for code in TOLD_APART:
-                    field.widget.attrs[f"data-asked-{code.lower()}"] = str(
-                        code in condition.countries
-                    ).lower()
+                    is_asked = "true" if code in condition.countries else "false"
+                    field.widget.attrs[f"data-asked-{code.lower()}"] = is_asked
             if place.person.id and detail in needed:
                 field.help_text = _("Still needed")
                 field.widget.attrs["class"] = "needed"
@@ -120,7 +115,7 @@ class PersonForm(forms.Form):
     def suggest_towns(self, address: str) -> None:
         if Detail.DOCUMENT_ISSUED_IN in self.fields:
             self.fields[Detail.DOCUMENT_ISSUED_IN].label = _("Town of issue")
-        for town, country in _COUNTRY_OF_TOWN.items():
+        for town, country in COUNTRY_OF_TOWN.items():
             if town in self.fields:
                 # Somebody may have been born in a town that has since been merged.
                 search = address if town == Detail.BIRTH_PLACE else f"{address}?current"

@@ -90,6 +90,8 @@ class IdentityDocument(models.Model):
     # The town or the authority.
     issued_in = PersonalCharField(max_length=100, blank=True, holds=Holds.CONTACT)
     issued_on = models.DateField(null=True)
+    # Stored while Resort kept documents for good, so only a period that a manager has saved deletes it.
+    predates_retention = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.get_kind_display()

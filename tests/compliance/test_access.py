@@ -10,7 +10,7 @@ MANAGER, DESK, REVENUE, BOOKS, _ = ({role} for role in Role)
 ALL_THREE = "IT AT DE"
 # Roles, countries and pages. After a colon come a page's arguments, which need name no record.
 _WHO = [
-    (MANAGER, ALL_THREE, "legal_duties city_tax_reasons statistics_settings"),
+    (MANAGER, ALL_THREE, "legal_duties city_tax_reasons statistics_settings document_retention"),
     (MANAGER, "IT", "police_start fatturapa_settings"),
     (MANAGER, "AT DE", "registration_settings"),
     (MANAGER | DESK, "IT", "police police_report police_tables police_batch:1 police_file:1"),

@@ -88,7 +88,7 @@ _WHO = [
     (MANAGER | DESK, "older_mail ask_ages start_request file_under_booking"),
     (MANAGER | REVENUE, "setup_delete"),
     (MANAGER | DESK, "occupants scan_document returning_party price_by_age"),
-    (MANAGER, "undo_import document_retention"),
+    (MANAGER, "undo_import"),
     (MANAGER | DESK | BOOKS, "send_letter"),
     (MANAGER | DESK, "replace_link notices_seen"),
     (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),

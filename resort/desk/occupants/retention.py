@@ -2,7 +2,7 @@
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
 from reservations.models import IdentityDocument
@@ -22,6 +22,8 @@ class RetentionForm(forms.ModelForm[Property]):
 
 @needs(Right.MANAGE_PROPERTY)
 def retention_page(request: StaffRequest) -> HttpResponse:
+    if default_days(request.hotel) is None:
+        raise Http404
     form = RetentionForm(request.POST or None, instance=Property.current())
     question = None
     if form.is_valid():
@@ -42,5 +44,6 @@ def retention_page(request: StaffRequest) -> HttpResponse:
         "default_days": default_days(request.hotel),
         "days_of_grace": DAYS_OF_GRACE,
         "stored": IdentityDocument.objects.count(),
+        "older": IdentityDocument.objects.filter(predates_retention=True).count(),
     }
     return render(request, "desk/occupants/retention.html", context)

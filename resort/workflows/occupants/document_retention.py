@@ -20,15 +20,17 @@ DAYS_OF_GRACE = 30
 
 
 def default_days(hotel: Property) -> int | None:
-    """None: until the guest is erased."""
+    """None where the country has no period: documents stay until the guest is erased."""
     return _DAYS_BY_COUNTRY.get(hotel.country)
 
 
-def expired_documents(hotel: Property, day: date, days: int | None) -> list[int]:
-    """The ids of the occupants whose documents go as `day` begins, if they are kept for so many days."""
-    if days is None:
+def expired_documents(hotel: Property, day: date) -> list[int]:
+    """The ids of the occupants whose documents go as `day` begins."""
+    default = default_days(hotel)
+    if default is None:
         return []
-    holders = Occupant.objects.filter(document__isnull=False)
+    days = hotel.document_days or default
+    holders = Occupant.objects.filter(document__predates_retention=False)
     long_ago = day - timedelta(max(days, DAYS_OF_GRACE))
     was_cancelled = Q(stay__status__in=Stay.RELEASED, stay__cancelled_on__lte=long_ago)
     is_overdue = Q(stay__departure__lte=long_ago) | was_cancelled
@@ -41,20 +43,23 @@ def expired_documents(hotel: Property, day: date, days: int | None) -> list[int]
 
 
 def delete_expired_documents(hotel: LockedHotel, day: date) -> None:
-    expired = expired_documents(hotel, day, hotel.document_days or default_days(hotel))
-    for ids in batches(expired, IDS_AT_ONCE):
+    for ids in batches(expired_documents(hotel, day), IDS_AT_ONCE):
         IdentityDocument.objects.filter(occupant__in=ids).delete()
         # Guests who may still come must show a document again.
         Occupant.objects.filter(pk__in=ids, stay__status=Stay.Status.STAYED).update(document_deleted_on=day)
 
 
 def set_retention(*, days: int | None, user: User, accepted: str | None = None) -> None:
-    """None takes the country's default. It asks first if documents would go with the next night audit."""
+    """None takes the country's default. It asks first if documents would go with the next night audit.
+
+    From then on, the period also holds for the documents that predate it.
+    """
     with locked_hotel() as hotel:
-        if days == hotel.document_days:
+        older = IdentityDocument.objects.filter(predates_retention=True).update(predates_retention=False)
+        if days == hotel.document_days and not older:
             return
-        tomorrow = hotel.business_date + timedelta(1)
-        if count := len(expired_documents(hotel, tomorrow, days or default_days(hotel))):
+        hotel.document_days = days
+        if count := len(expired_documents(hotel, hotel.business_date + timedelta(1))):
             going = Phrase(
                 Plural(
                     "The next night audit deletes {count:,} document for good.",
@@ -63,5 +68,4 @@ def set_retention(*, days: int | None, user: User, accepted: str | None = None) 
                 count=count,
             )
             ask_first([going], accepted=accepted)
-        hotel.document_days = days
         save_property_settings(hotel, changed=["document_days"], user=user, seen=None)

@@ -94,11 +94,23 @@ def test_a_manager_sets_the_period_and_is_asked_before_documents_go(departed, cl
     assert Property.current().document_days == 10
 
 
-def test_elsewhere_documents_stay_until_a_period_is_set(rates, clock):
+def test_elsewhere_documents_stay(rates, clock):
     cancelled(ADA)
     pass_time(clock, days=31)
     assert IdentityDocument.objects.exists()
-    Property.objects.update(document_days=5)
+
+
+def test_documents_from_before_the_period_stay_until_a_manager_agrees(departed, clock, as_role):
+    report_by_hand(departed)
+    IdentityDocument.objects.update(predates_retention=True)
+    pass_time(clock, days=1)
+    manager = as_role("manager")
+    page = manager.get(reverse("document_retention"))
+    assert "1 document was stored before" in page.text
+    asked = press(manager, page, "Save")
+    assert "deletes 1 document for good" in asked.text
+    assert IdentityDocument.objects.get().predates_retention
+    press(manager, asked, "Save anyway")
     pass_time(clock, days=1)
     assert not IdentityDocument.objects.exists()
 

@@ -74,9 +74,9 @@ def add_occupants(hotel: Property) -> None:
     stays = list(listed_stays().filter(is_near, status__in=Stay.SOLD, occupants=None).order_by("id"))
     coming = [stay for stay in stays if stay.status == Stay.Status.CONFIRMED]
     returning = _let_a_family_return(stays, today)
-    newest = [
-        stay for stay in stays if stay.status == Stay.Status.IN_HOUSE and (today - stay.arrival).days < 2
-    ]
+    here = [stay for stay in stays if stay.status == Stay.Status.IN_HOUSE]
+    # A room of yesterday's and one of today's are incomplete.
+    unfinished = [_first_to_arrive(here, today - timedelta(1)), _first_to_arrive(here, today)]
     # Every second arrival has not registered yet.
     left_out = set(coming[::2])
     with_other_ages = next((stay for stay in coming[1::2] if stay.children and stay != returning), None)
@@ -89,8 +89,12 @@ def add_occupants(hotel: Property) -> None:
             ages = [person.age_on(stay.arrival) for person in people[stay.adults :]]
             Stay.objects.filter(pk=stay.pk).update(child_ages=ages)
         if stay != returning:
-            people_by_stay[stay] = _unfinished(people) if stay in newest[:3] else people
+            people_by_stay[stay] = _unfinished(people) if stay in unfinished else people
     _store(people_by_stay)
+
+
+def _first_to_arrive(stays: list[Stay], day: date) -> Stay | None:
+    return next((stay for stay in stays if stay.arrival == day and stay.length > 1), None)
 
 
 def _let_a_family_return(stays: list[Stay], today: date) -> Stay | None:

@@ -17,7 +17,6 @@ from resort_core.duties import Duty
 from resort_core.models import Property, User
 
 _DAYS_REPORTED = 14
-_ROOMS_LEFT_WAITING = 4
 _FILE_MADE_AT = time(21, 30)
 _TOWNS = (
     "Andria (BT), Bologna (BO), Bolzano (BZ), Bressanone (BZ), Brunico (BZ), Firenze (FI), Genova (GE), "
@@ -46,7 +45,6 @@ def report_to_police(user: User) -> None:
     for room in line_up.rooms:
         rooms_by_day[room.period.arrival].append(room)
     rooms_by_day.pop(today, None)
-    del rooms_by_day[today - timedelta(1)][-_ROOMS_LEFT_WAITING:]
     # No page can make a past day's file, so this calls the step itself.
     for day, rooms in sorted(rooms_by_day.items()):
         if parties := line_up.complete_parties(occupant for room in rooms for occupant in room.people):

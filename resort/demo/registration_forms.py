@@ -33,8 +33,7 @@ _DOCUMENT = {
 
 
 def add_registrations(hotel: Property, user: User) -> None:
-    """After the occupants are entered and the booking site has its guest."""
-    _register_online(hotel)
+    """After the occupants are entered."""
     allows_tablet = RegistrationSettings.current(hotel).allows_tablet
     here = [due for due in open_forms(hotel) if due.deadline]
     # The most urgent one waits too, so that the demo shows somebody who is late.
@@ -46,7 +45,8 @@ def add_registrations(hotel: Property, user: User) -> None:
             mark_signed_on_paper(stay=due.stay, key=due.key, user=user)
 
 
-def _register_online(hotel: Property) -> None:
+def register_online(hotel: Property) -> None:
+    """After the booking site has its guest."""
     booking = Booking.objects.filter(name="Erika Mustermann").exclude(confirmed_at=None).first()
     if not booking:
         return

@@ -15,6 +15,7 @@ from reservations.inventory.rooms import MAX_ROOMS
 from resort.demo.booking_site import book_online
 from resort.demo.history import replay, replay_inquiries
 from resort.demo.install import install
+from resort.demo.registration_forms import register_online
 from resort.demo.scene import Scene
 from resort.demo.simulation import simulate
 from resort.management.base import ResortCommand, iso_date, whole_number
@@ -64,6 +65,7 @@ class Command(ResortCommand):
                 passwords = install(scene, progress)
                 if scene.is_simulated:
                     book_online(address_of(listener))
+                    register_online(Property.current())
             self.stderr.write("The workers are training the forecaster and the inquiry scorer...", str)
             Supervisor(listener).run(
                 is_ready=lambda: not jobs.unfinished().filter(kind=Job.Kind.NIGHTLY).exists(),

@@ -8,6 +8,7 @@ from django.utils import timezone
 from online.audit_events import GuestLinkReplaced
 from online.models import Booking
 from online.models.bookings import new_token
+from online.typed_details import former_guests_people
 from reservations.models import Reservation
 from reservations.reservation_edits import locked_for_sales, log
 from resort_core.guest_formats import LANGUAGES
@@ -62,6 +63,7 @@ def open_link(reservation: Reservation, *, origin: str, language: str) -> Bookin
         "origin": origin,
         "created_at": now,
         "confirmed_at": now,
+        "typed": former_guests_people(reservation),
     }
     booking, _ = Booking.objects.update_or_create(reservation=reservation, defaults=values)
     return booking

@@ -11,11 +11,14 @@ from django.utils.crypto import salted_hmac
 
 from online.models import Booking
 from reservations.guest_matching import is_same_but_for_middle_names
-from reservations.models import Occupant, Stay
+from reservations.models import Occupant, Reservation, Stay
 from reservations.occupants.checks import MAX_OCCUPANTS
+from reservations.occupants.former_guest import former_guest
 from reservations.occupants.person import Detail, Person
 
 _NAMES = {Detail.SURNAME, Detail.GIVEN_NAMES}
+# In place of a detail: the seal of a name that was entered for the reservation's former guest.
+_FORMER = "former"
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Place:
     key: str
     person: Person
     typed: frozenset[str] = frozenset()
-    # Empty if it may have come from an older profile.
+    # Empty if it may have come from an older profile, or from the reservation's former guest.
     shown_name: str = ""
 
     @property
@@ -59,11 +62,18 @@ def places_in(stay: Stay, booking: Booking) -> list[Place]:
 
 
 def seals_of(person: Person, details: Collection[str]) -> dict[str, str]:
-    return {
-        str(detail): salted_hmac("resort.typed", str(value), algorithm="sha256").hexdigest()[:12]
-        for detail in details
-        if (value := person.value(detail))
-    }
+    return {str(detail): _seal(value) for detail in details if (value := person.value(detail))}
+
+
+def former_guests_people(reservation: Reservation) -> dict[str, dict[str, str]]:
+    """What a new link begins with as `typed`, so that it does not name whom another guest meant to bring."""
+    had_link = Booking.objects.filter(reservation=reservation).exists()
+    rooms = [stay for stay in reservation.stays.all() if had_link or former_guest(stay)]
+    return {str(row.pk): {_FORMER: _seal(row.name)} for row in Occupant.objects.filter(stay__in=rooms)}
+
+
+def _seal(value: object) -> str:
+    return salted_hmac("resort.typed", str(value), algorithm="sha256").hexdigest()[:12]
 
 
 def _shown_name(occupant: Occupant, typed: frozenset[str], booking: Booking) -> str:
@@ -71,6 +81,8 @@ def _shown_name(occupant: Occupant, typed: frozenset[str], booking: Booking) -> 
         return occupant.name
     if is_same_but_for_middle_names(booking.name, occupant.name):
         return booking.name
+    if booking.typed.get(str(occupant.pk), {}).get(_FORMER) == _seal(occupant.name):
+        return ""
     namesakes = Occupant.objects.filter(surname=occupant.surname, given_names=occupant.given_names)
     is_known = occupant.guest_id or namesakes.exclude(stay__reservation=booking.reservation_id).exists()
     return "" if is_known else occupant.name

@@ -34,6 +34,8 @@ class RegistrationSettings(models.Model):
         blank=True,
         help_text="The Kennzahl, if you have one. It is printed on each form.",
     )
+    # Whoever arrived earlier signed before Resort had these forms.
+    starts_on = models.DateField(null=True, editable=False)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_registration_setting")]
@@ -66,6 +68,7 @@ class RegistrationForm(models.Model):
     signer = models.ForeignKey(Occupant, models.SET_NULL, null=True, related_name="+")
     # Whether it is the signer's further form, beside the one of the room.
     is_further = models.BooleanField(default=False)
+    # How many of the room's people it stands for. One who is removed leaves no place for another.
     persons = models.PositiveSmallIntegerField()
     arrival = models.DateField(db_index=True)
     # A `Sheet`, as it was last printed and then as it was signed. Only the second outlasts an erasure.

@@ -44,27 +44,43 @@ class PoliceEntry:
     @cached_property
     def own_problems(self) -> list[Phrase]:
         """What keeps them out of a file, whatever their place in the party."""
-        missing = [detail for detail in self._missing if not detail.is_of_document]
+        return _as_sentence(self._own_gaps) + self._own_faults
+
+    @cached_property
+    def document_problems(self) -> list[Phrase]:
+        """What keeps them from being a head or a single guest."""
+        return _as_sentence(self._document_gaps) + self._document_faults
+
+    @property
+    def problems_as_head(self) -> list[Phrase]:
+        """Both kinds, with all that is missing in one sentence."""
+        return _as_sentence(self._own_gaps + self._document_gaps) + self._own_faults + self._document_faults
+
+    @property
+    def _own_gaps(self) -> list[Detail | Phrase]:
+        entered = [Detail.SEX] if self.person.sex else []
+        return [detail for detail in self._missing if not detail.is_of_document and detail not in entered]
+
+    @property
+    def _document_gaps(self) -> list[Detail | Phrase]:
+        if not self.person.document:
+            return [Phrase("a document")]
+        return [detail for detail in self._missing if detail.is_of_document]
+
+    @property
+    def _own_faults(self) -> list[Phrase]:
         problems = []
         if self.person.sex == Occupant.Sex.OTHER:
-            missing.remove(Detail.SEX)
             problems.append(Phrase("The police's file has only male and female."))
-        if missing:
-            problems.append(Phrase("Missing: {details}.", details=missing))
         for detail in _NAME_LENGTHS:
             name = self.person.value(detail)
             if name and not (alloggiati.is_latin(name) and alloggiati.plain_name(name)):
                 problems.append(_not_latin(detail))
         return problems + self._not_found(of_document=False)
 
-    @cached_property
-    def document_problems(self) -> list[Phrase]:
-        """What keeps them from being a head or a single guest."""
-        if not self.person.document:
-            return [Phrase("Missing: a document.")]
+    @property
+    def _document_faults(self) -> list[Phrase]:
         problems = []
-        if missing := [detail for detail in self._missing if detail.is_of_document]:
-            problems.append(Phrase("Missing: {details}.", details=missing))
         number = self.person.document.number
         plain = alloggiati.plain_number(number)
         if number and not (alloggiati.is_latin(number) and plain):
@@ -159,6 +175,10 @@ class PoliceEntry:
                     Phrase("The {detail}, “{name}”, is not in the police's tables.", detail=detail, name=name)
                 )
         return problems
+
+
+def _as_sentence(gaps: list[Detail | Phrase]) -> list[Phrase]:
+    return [Phrase("Missing: {details}.", details=gaps)] if gaps else []
 
 
 def _not_latin(detail: Detail) -> Phrase:

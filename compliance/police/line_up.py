@@ -107,7 +107,7 @@ class LineUp:
         for entry in waiting:
             remarks = list(entry.own_problems)
             if entry is head:
-                remarks += entry.document_problems
+                remarks = entry.problems_as_head
                 if room.has_reported_people and not entry.person.document:
                     remarks.append(_without_earlier_head())
             elif head and not remarks:

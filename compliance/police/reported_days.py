@@ -3,13 +3,20 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, Q, QuerySet
+from django.db.models.functions import TruncDate
 
 from compliance.models.police import PoliceReport
 
 
 def standing_reports() -> QuerySet[PoliceReport]:
-    return PoliceReport.objects.filter(taken_back_at=None)
+    """Without those of a check-in that was undone, if the guests then came on a later day."""
+    is_outdated = Q(
+        arrival__lt=F("stay__arrival"),
+        stay__checked_in_at__isnull=False,
+        batch__made_at__date__lt=TruncDate("stay__checked_in_at"),
+    )
+    return PoliceReport.objects.filter(~is_outdated, taken_back_at=None)
 
 
 def reported_at(occupant_ids: Iterable[int]) -> dict[int, datetime]:

@@ -125,8 +125,8 @@ def unreported(hotel: Property) -> list[RoomDue]:
 
 def _of_stay(stay: Any, room: Room | None, occupants: list[Any], periods: Periods) -> list[RoomDue]:
     """The stay and its occupants have their queries' annotations."""
-    # An imported stay was checked in by another program, so it counts only with those entered here.
-    not_entered = stay.guests - len(occupants) if stay.checked_in_at else 0
+    # An imported stay was checked in by another program, so it counts only once somebody is entered here.
+    not_entered = stay.guests - len(occupants) if stay.checked_in_at or occupants else 0
     has_reported = any(occupant.reported_until for occupant in occupants)
     by_arrival: dict[date, RoomDue] = {}
     for occupant in [*occupants, *(Occupant() for _ in range(not_entered))]:
@@ -153,9 +153,8 @@ def _open_stays(today: date) -> QuerySet[Any]:
     covering = standing_reports().filter(is_covered, occupant=OuterRef("pk"))
     of_stay = Occupant.objects.filter(stay=OuterRef("pk")).order_by()
     entered = of_stay.values("stay").annotate(count=Count("*")).values("count")
-    lacks_people = Q(
-        checked_in_at__isnull=False, adults__gt=Coalesce(Subquery(entered), 0) - F("children") - F("babies")
-    )
+    is_begun = Q(checked_in_at__isnull=False) | Exists(of_stay)
+    lacks_people = is_begun & Q(adults__gt=Coalesce(Subquery(entered), 0) - F("children") - F("babies"))
     starts_on = Coalesce(Subquery(PoliceSettings.objects.values("starts_on")), today - DAYS_TAKEN)
     came = Stay.objects.filter(
         status__in=(Stay.Status.IN_HOUSE, Stay.Status.STAYED), departure__gte=today - LISTED_AFTER_DEPARTURE

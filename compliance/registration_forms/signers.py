@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Subquery
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from django.utils import timezone
 
-from compliance.models.registration_forms import OwnForm, RegistrationForm
+from compliance.models.registration_forms import OwnForm, RegistrationForm, RegistrationSettings
 from compliance.registration_forms.sheet import OF_COMPANION, OF_SIGNER
 from reservations.models import Occupant, Stay
 from reservations.occupants.person import Person
@@ -77,10 +78,12 @@ class FormDue:
 
     @property
     def is_signed(self) -> bool:
-        """Not if somebody has joined since, or its signer has gone to another form."""
+        """Not if somebody has joined since, its signer has gone to another form, or the stay was put off."""
         form = self.last_signed
+        if form is None or form.arrival < self.stay.arrival:
+            return False
         signers = [None, *(person.id for person in self.people)]
-        return form is not None and form.persons >= len(self.people) and form.signer_id in signers
+        return form.persons >= len(self.people) and form.signer_id in signers
 
     @property
     def missing(self) -> list[str]:
@@ -124,11 +127,19 @@ def open_forms(hotel: Property) -> list[FormDue]:
     today = hotel.business_date
     printed = RegistrationForm.objects.filter(printed__isnull=False).values("stay")
     is_recent = Q(departure__gte=today - timedelta(1), arrival__lte=today)
-    is_open = is_recent | Q(status=Stay.Status.IN_HOUSE) | Q(pk__in=printed)
+    is_open = ((is_recent | Q(status=Stay.Status.IN_HOUSE)) & ~_signed_elsewhere()) | Q(pk__in=printed)
     stays = listed_stays().filter(is_open, status__in=Stay.SOLD).order_by("room__position", "id")
     unsigned = [due for due in forms_due(hotel, list(stays)) if due.has_come and not due.is_signed]
     far_off = timezone.now() + timedelta(365)
     return sorted(unsigned, key=lambda due: due.deadline or far_off)
+
+
+def _signed_elsewhere() -> Q:
+    """Stays that came before Resort had these forms, or that another program checked in."""
+    starts_on = Coalesce(Subquery(RegistrationSettings.objects.values("starts_on")), date.min)
+    is_imported = Q(checked_in_at=None) & ~Q(status=Stay.Status.CONFIRMED)
+    is_entered = Exists(Occupant.objects.filter(stay=OuterRef("pk")))
+    return Q(checked_in_at__isnull=False, arrival__lt=starts_on) | (is_imported & ~is_entered)
 
 
 def forms_due(hotel: Property, stays: Sequence[Stay]) -> list[FormDue]:

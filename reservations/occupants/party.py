@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import Prefetch, QuerySet
 
 from reservations.models import Occupant, Stay
+from reservations.occupants.former_guest import former_guest
 from reservations.occupants.party_by_age import Ages, party_by_age
 from reservations.occupants.person import Detail, Person
 from reservations.occupants.required_details import missing_details, registers_guests
@@ -75,13 +76,17 @@ class Party:
         return is_due and self.complete < self.size
 
     @property
+    def former_guest(self) -> Occupant | None:
+        return former_guest(self.stay)
+
+    @property
     def booked_ages(self) -> Ages:
         return Ages.booked(self.stay)
 
     @cached_property
     def other_ages(self) -> Ages | None:
         """The party by their dates of birth, if it differs and the stay can still be changed."""
-        if not (self.members and self.stay.is_holding):
+        if not (self.members and self.stay.is_holding and self.hotel.country_has_duties):
             return None
         ages = party_by_age(self.booked_ages, [member.age for member in self._on_fullest_night()])
         return None if ages == self.booked_ages else ages

@@ -1,6 +1,6 @@
 """The registration details that a guest gives before arriving."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import time
 from typing import Any
 
@@ -9,13 +9,14 @@ from django.utils import timezone
 from online.audit_events import RegistrationFilledIn
 from online.models import Booking
 from online.typed_details import Place, places_in, seals_of
+from reservations.guest_matching import is_same_but_for_middle_names
 from reservations.invoice_details.postal_address import Address
 from reservations.models import Guest, Stay
 from reservations.occupants.person import Person
 from reservations.reservation_edits import editing, log
 from resort.workflows.occupants.save import save_occupants
 from resort_core.refusals import Refusal
-from resort_core.text import keyword
+from resort_core.text import fold, keyword
 
 # By a place's key: its details, or None if that person is not coming.
 Answers = Mapping[str, Mapping[str, Any] | None]
@@ -69,10 +70,11 @@ def _save_people(booking: Booking, stay: Stay, answers: Answers, seen: int | Non
             refusal.part = list(staying)[refusal.part]
         raise
     for place in places:
-        booking.typed.pop(str(place.person.id), None)
+        if not place.is_closed:
+            booking.typed.pop(str(place.person.id), None)
     for position, person in zip(staying, saved, strict=True):
         theirs = [detail for detail in person.values() if places[position].is_open(detail)]
-        booking.typed[str(person.id)] = seals_of(person, theirs)
+        booking.typed.setdefault(str(person.id), seals_of(person, theirs))
     return saved
 
 
@@ -85,12 +87,23 @@ def _as_answered(place: Place, values: Mapping[str, Any] | None) -> Person | Non
 
 
 def _for_the_profile(booking: Booking) -> dict[str, Any]:
-    """Of what was typed for the first person of the booker's own room."""
+    """Of what was typed for the booker, in their own room."""
     own_rooms = booking.reservation.stays.filter(guest=None).exclude(status__in=Stay.RELEASED)
     stay = own_rooms.order_by("id").first()
-    first = Person().with_values(places_in(stay, booking)[0].typed_values() if stay else {})
-    address = Address(first.street, first.postcode, first.town).text if first.street else ""
-    return {"address": address, "country": first.country, "phone": booking.phone}
+    place = _bookers_place(places_in(stay, booking), booking) if stay else None
+    booker = Person().with_values(place.typed_values() if place else {})
+    address = Address(booker.street, booker.postcode, booker.town).text if booker.street else ""
+    return {"address": address, "country": booker.country, "phone": booking.phone}
+
+
+def _bookers_place(places: Sequence[Place], booking: Booking) -> Place | None:
+    """Who books for others must not get their address, which would then be on the invoice."""
+    for place in places:
+        if is_same_but_for_middle_names(booking.name, place.person.name) and place.person.street:
+            return place
+    # The first one may be the booker under another spelling, or somebody of their household.
+    surname = fold(places[0].person.surname)
+    return places[0] if surname in fold(booking.name) else None
 
 
 def _fill_profile(guest: Guest, earlier: Mapping[str, str], now: Mapping[str, str]) -> None:

@@ -10,10 +10,13 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
+from compliance.models.registration_forms import RegistrationSettings
 from online.models import Booking
 from online.typed_details import places_in
-from reservations.models import Guest, Stay
+from reservations.models import Guest, IdentityDocument, Stay
 from reservations.occupants.person import people_of
+from resort.workflows.occupants.document_retention import expired_documents
+from resort_core.models import Property
 
 old = MigrationExecutor(connection).migrate([
     ("core", "0005_operations"), ("reservations", "0005_channels"), ("online", "0001_initial"),
@@ -70,6 +73,9 @@ assert (left_at_home.surname, came.surname) == ("Rossi", "von Berg")
 assert came.street.split() == long_address.split()
 assert rooms_of("erased") == rooms_of("passed") == [[]]
 assert "Anna von Berg 1980-05-06 DE" in Booking.objects.get(token="passed").guest.notes
+hotel = Property.current()
+assert IdentityDocument.objects.count() == 2 and expired_documents(hotel, date(2030, 1, 1)) == []
+assert RegistrationSettings.current(hotel).starts_on == date(2027, 1, 1)
 print(Booking.objects.exclude(registered_at=None).count())
 """
 

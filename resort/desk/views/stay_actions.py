@@ -31,7 +31,7 @@ from reservations.sales.check_in_out import (
 from reservations.sales.manager_overrides import RulesBroken
 from reservations.sales.options import confirm_option, extend_option, why_not_confirm_or_extend
 from reservations.sales.reinstatement import why_not_reinstate
-from resort.desk.occupants.reminder import remind_of_occupants
+from resort.desk.occupants.reminder import remind_of_occupants, report_that_stands
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out
@@ -138,6 +138,7 @@ ACTIONS = {
         done="is expected again",
         run=undo_check_in,
         why_not=why_not_undo_check_in,
+        warning=report_that_stands,
     ),
     "undo-check-out": Action(
         label="Undo check-out",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from billing.city_tax_recount import recount_city_tax
 from billing.ledger import open_ledger
+from compliance.registration_forms.removed_people import take_off_forms
 from reservations.city_tax_exemptions import exemption_choices
 from reservations.models import Stay
 from reservations.occupants.checks import check_people
@@ -39,6 +40,8 @@ def save_occupants(
         check_people(people, stored, stay, calendar_date(hotel))
         _check_exemptions(people, stored, stay, hotel)
         people, consequences = spare_the_recorded(hotel, stay, people, stored)
+        if removed := {each.id for each in stored if each.id} - {each.id for each in people}:
+            take_off_forms(hotel, stay, removed)
         if saved := write_occupants(hotel, stay, people, region_of):
             log(stay.reservation, saved, user=user)
             if any(map(_bears_on_city_tax, (*stored, *people))):

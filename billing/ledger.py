@@ -12,7 +12,8 @@ from django.utils import timezone
 from billing.audit_events import FolioEvent
 from billing.day_a_line_counts_on import set_counted_on
 from billing.journal_accounts import Position, positions
-from billing.models import Entry, Folio, Line, Method, Payment
+from billing.models import Entry, Folio, Line, Payment
+from billing.models.payments import NEVER_RECEIVED
 from reservations import lock
 from reservations.models import Reservation
 from resort_core import audit
@@ -20,9 +21,6 @@ from resort_core.bulk_writes import batches, update_rows
 from resort_core.models import User
 from resort_core.money import Money
 from resort_core.staff.roles import Right
-
-# Payments with which no money comes in.
-NEVER_RECEIVED = (Method.CARRIED_OVER, Method.WRITTEN_OFF)
 
 
 class Ledger:

@@ -29,16 +29,16 @@ class Found:
         return ids.pop() if len(ids) == 1 else None
 
 
-def _has_words(text: str) -> Q:
-    """All the words, in any order."""
+def has_words(text: str, field: str = "search_name") -> Q:
+    """All the words, in any order, in a field that holds folded text."""
     words = fold(text).split()[:_MOST_WORDS]
-    return Q(*[Q(search_name__contains=word) for word in words])
+    return Q(*[(f"{field}__contains", word) for word in words])
 
 
 def profile_matches(text: str) -> Q:
     """Those that have the text as it was typed. Who is the same guest, `guest_matching` says."""
     by_email = Q(email__icontains=text) if "@" in text else Q(email__iexact=text)
-    return _has_words(text) | by_email | Q(phone=text)
+    return has_words(text) | by_email | Q(phone=text)
 
 
 def find_guests(text: str) -> QuerySet[Guest]:
@@ -62,5 +62,5 @@ def find(hotel: Property, text: str) -> Found:
         stays=list(stays.order_by(ahead, "-arrival", "id")[:MAX_FOUND]),
         guests=list(find_guests(text)[:MAX_FOUND]),
         companies=list(Company.objects.filter(profile_matches(text)).order_by("search_name")[:MAX_FOUND]),
-        blocks=list(Block.objects.filter(_has_words(text)).order_by("-release_on")[:MAX_FOUND]),
+        blocks=list(Block.objects.filter(has_words(text)).order_by("-release_on")[:MAX_FOUND]),
     )

@@ -13,8 +13,8 @@ from billing.invoices.drafts import paid
 from billing.invoices.recipient import Buyer
 from billing.invoices.rows import deposit_rows
 from billing.invoices.wording_and_language import add_rows, letterhead, owner_fact, payment_name
-from billing.ledger import NEVER_RECEIVED
 from billing.models import BillingSettings, Invoice, Payment
+from billing.models.payments import NEVER_RECEIVED
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from resort_core.guest_formats import invoice_amount, invoice_day, invoice_money

@@ -123,9 +123,9 @@ def _folios_by_bill(owners: Sequence[Owner]) -> dict[BillId, list[Folio]]:
 
 def on_bills(bills: Collection[BillId]) -> Q:
     """For a query of folios."""
-    return Q(reservation__in={bill.reservation for bill in bills}) | Q(
-        block__in={bill.block for bill in bills}
-    )
+    of_reservations = Q(reservation__in={bill.reservation for bill in bills})
+    of_blocks = Q(block__in={bill.block for bill in bills})
+    return of_reservations | of_blocks
 
 
 def _to_come_by_folio(bills: Collection[BillId], hotel: Property) -> dict[tuple[BillId, int], list[Line]]:

@@ -13,8 +13,8 @@ from billing.invoices.register import find_invoices
 from billing.models import Folio
 from billing.models.bank import BankMatch
 from reservations.models import Block, Reservation, Stay
+from reservations.search import has_words
 from resort_core.models import Property
-from resort_core.text import fold
 
 MOST_FOUND = 30
 _MOST_TERMS = 20
@@ -92,13 +92,9 @@ def find_bills(text: str) -> list[BillId]:
             BillId(*row) for row in invoices.values_list("folio__reservation", "folio__block")[:MOST_FOUND]
         ]
         is_named = Q(reference__iexact=term) | Q(portal_code__iexact=term)
-        is_named |= _has_words("guest__search_name", term) | _has_words("company__search_name", term)
+        is_named |= has_words(term, "guest__search_name") | has_words(term, "company__search_name")
         reservations = Reservation.objects.filter(is_named).order_by("-id").values_list("pk", flat=True)
         found += [BillId(pk) for pk in reservations[:MOST_FOUND]]
-        blocks = Block.objects.filter(_has_words("search_name", term)).order_by("-id")
+        blocks = Block.objects.filter(has_words(term)).order_by("-id")
         found += [BillId(block=pk) for pk in blocks.values_list("pk", flat=True)[:MOST_FOUND]]
     return list(dict.fromkeys(found))
-
-
-def _has_words(field: str, term: str) -> Q:
-    return Q(*(Q(**{f"{field}__contains": word}) for word in fold(term).split()))

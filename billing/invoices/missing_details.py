@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from django.utils.text import get_text_list
-from stdnum.de import leitweg
 
 from billing.invoices.party import InvoiceParty
 from resort_core.duties import Duty
@@ -51,7 +50,7 @@ def compulsory_standard(buyer: InvoiceParty, hotel: Property) -> Standard | None
         return Standard.FATTURAPA
     is_domestic = hotel.country == "DE" and buyer.country in ("DE", "")
     if hotel.has(Duty.FACTUR_X) and is_domestic and buyer.is_business:
-        return Standard.XRECHNUNG if leitweg.is_valid(buyer.reference) else Standard.FACTUR_X
+        return Standard.XRECHNUNG if buyer.has_leitweg_id else Standard.FACTUR_X
     return None
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from django.utils.translation import pgettext
+from stdnum.de import leitweg
 
 from billing.invoices.document import lines_in, tax_number_line
 from billing.models import BillingSettings
@@ -52,6 +53,11 @@ class InvoiceParty(msgspec.Struct, kw_only=True):
     @property
     def is_business(self) -> bool:
         return not self.surname
+
+    @property
+    def has_leitweg_id(self) -> bool:
+        """A German public body has one, and takes only XRechnung."""
+        return bool(leitweg.is_valid(self.reference))
 
 
 def party_at(address: Address, *, vat_number: str, **details: Any) -> InvoiceParty:

@@ -52,6 +52,10 @@ class Shift(models.Model):
         return f"Shift {self.pk}"
 
 
+# Payments with which no money comes in.
+NEVER_RECEIVED = (Method.CARRIED_OVER, Method.WRITTEN_OFF)
+
+
 class Payment(models.Model):
     """Money in, or out if negative. A correction is another row that points at this one."""
 
@@ -106,8 +110,7 @@ class Payment(models.Model):
 
     @property
     def can_have_till_receipt(self) -> bool:
-        is_money = self.method not in (Method.CARRIED_OVER, Method.WRITTEN_OFF)
-        return is_money and not (self.is_move or self.is_void)
+        return self.method not in NEVER_RECEIVED and not (self.is_move or self.is_void)
 
     @property
     def note_or_cause(self) -> str:

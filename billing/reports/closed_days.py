@@ -139,12 +139,9 @@ def _counts(
     types = {(stay_id, night): pk for stay_id, night, pk in nights.values_list("stay", "date", "room_type")}
 
     arrived: Counter[int] = Counter()
-    lodging = Posting.objects.filter(stay__in=stay_ids, item=Item.LODGING, is_withdrawn=False).order_by(
-        "date"
-    )
-    lodging_rows = lodging.values_list(
-        "stay", "date", "guests", "amount", "stay__is_complimentary", "city_tax_count"
-    )
+    lodging = Posting.objects.filter(stay__in=stay_ids, item=Item.LODGING, is_withdrawn=False)
+    fields = ("stay", "date", "guests", "amount", "stay__is_complimentary", "city_tax_count")
+    lodging_rows = lodging.order_by("date").values_list(*fields)
     for stay_id, night, guests, amount, is_complimentary, count in lodging_rows:
         is_free = is_complimentary and not amount
         # Somebody who joins the party later arrives on that day.

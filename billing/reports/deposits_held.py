@@ -15,10 +15,8 @@ from resort_core.duties import Duty
 
 
 def deposits_held(query: ReportQuery) -> ReportTable:
-    is_invoiced = Q(account__startswith=ADVANCES)
-    entries = Entry.objects.filter(Q(account=DEPOSITS) | is_invoiced, day__lte=query.last).values_list(
-        "folio"
-    )
+    is_held = Q(account=DEPOSITS) | Q(account__startswith=ADVANCES)
+    entries = Entry.objects.filter(is_held, day__lte=query.last).values_list("folio")
     sums = entries.annotate(held=Sum("amount"), since=Min("day")).filter(~Q(held=0))
     rows = []
     links = []

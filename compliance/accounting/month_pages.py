@@ -12,8 +12,8 @@ from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpRe
 from django.shortcuts import get_object_or_404, redirect, render
 
 from billing.journal_accounts import PAID, REVENUE, TAX
-from billing.ledger import NEVER_RECEIVED
 from billing.models import Entry
+from billing.models.payments import NEVER_RECEIVED
 from billing.reports.page_and_export import table_context
 from compliance.accounting import exports
 from compliance.accounting.accounts import CITY_TAX

@@ -15,7 +15,6 @@ from billing.invoices.missing_details import Standard, compulsory_standard, miss
 from billing.invoices.particulars import Particulars
 from billing.invoices.party import InvoiceParty, seller_of
 from billing.models import BillingSettings, Invoice
-from compliance.e_invoices.formats.cii_parties import has_leitweg_id
 from compliance.e_invoices.formats.fatturapa import Treatment, bears_stamp_duty
 from compliance.e_invoices.formats.net_lines import NetInvoice
 from compliance.e_invoices.requirements import Gaps, gaps_in, standards_of
@@ -136,7 +135,7 @@ class EInvoice:
 
     def _is_expected(self, standard: Standard) -> bool:
         if standard is Standard.XRECHNUNG:
-            return has_leitweg_id(self.buyer)
+            return self.buyer.has_leitweg_id
         return compulsory_standard(self.buyer, self.hotel) is not None
 
     @property

@@ -55,7 +55,7 @@ def line_of(record: Record) -> str:
         (record.birth_state, 9),
         (record.citizenship, 9),
         (record.document_kind, 5),
-        (plain_number(record.document_number), NUMBER_LENGTH),
+        (plain_document_number(record.document_number), NUMBER_LENGTH),
         (record.issued_in, 9),
     )
     return "".join(text[:width].ljust(width) for text, width in cells)
@@ -73,7 +73,7 @@ def plain_name(name: str) -> str:
     return " ".join(words)
 
 
-def plain_number(number: str) -> str:
+def plain_document_number(number: str) -> str:
     return re.sub(r"[^A-Z0-9]", "", anyascii(number).upper())
 
 

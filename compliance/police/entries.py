@@ -5,7 +5,7 @@ from functools import cached_property
 
 from compliance.models.police import GuestType, PoliceCode
 from compliance.police import alloggiati
-from compliance.police.codes import PoliceCodes
+from compliance.police.codes import PoliceCodes, not_in_tables, town_not_found
 from compliance.police.states import ITALY
 from compliance.police.towns import NoTown
 from compliance.police.unreported import ReportedSpan
@@ -82,7 +82,7 @@ class PoliceEntry:
     def _document_faults(self) -> list[Phrase]:
         problems = []
         number = self.person.document.number
-        plain = alloggiati.plain_number(number)
+        plain = alloggiati.plain_document_number(number)
         if number and not (alloggiati.is_latin(number) and plain):
             problems.append(_not_latin(Detail.DOCUMENT_NUMBER))
         elif len(plain) > alloggiati.NUMBER_LENGTH:
@@ -153,7 +153,7 @@ class PoliceEntry:
         is_electronic = (
             document.kind == IdentityDocument.Kind.IDENTITY_CARD
             and document.issuing_country == ITALY
-            and _ELECTRONIC_NUMBER.fullmatch(alloggiati.plain_number(document.number))
+            and _ELECTRONIC_NUMBER.fullmatch(alloggiati.plain_document_number(document.number))
         )
         usual = codes.document(document.kind, document.police_kind)
         return codes.documents.get(_ELECTRONIC_CARD, usual) if is_electronic else usual
@@ -165,15 +165,10 @@ class PoliceEntry:
                 continue
             text = self.person.value(detail)
             if row:
-                problems.append(
-                    Phrase("The {detail}, “{text}”, {why}.", detail=detail, text=text, why=row.value)
-                )
+                problems.append(town_not_found(detail, text, row))
             else:
-                name = self.person.document.police_kind if detail == Detail.DOCUMENT_KIND else ""
-                name = name or country_names().get(text, text)
-                problems.append(
-                    Phrase("The {detail}, “{name}”, is not in the police's tables.", detail=detail, name=name)
-                )
+                code = self.person.document.police_kind if detail == Detail.DOCUMENT_KIND else ""
+                problems.append(not_in_tables(detail, code or country_names().get(text, text)))
         return problems
 
 

@@ -4,9 +4,9 @@ from functools import cache
 
 from babel import Locale
 
+from reservations.occupants.person import STATELESS
+
 ITALY = "IT"
-# As passports write it.
-STATELESS = "XX"
 
 # Where the police's name differs from the usual Italian one.
 _POLICE_NAMES = {

@@ -8,10 +8,10 @@ from compliance.models.registration_forms import RegistrationForm
 from compliance.registration_forms.pdf import Copy, render_forms
 from compliance.registration_forms.sheet import Sheet
 from reservations.models import Stay
+from reservations.search import has_words
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from resort_core.stored_facts import read_stored
-from resort_core.text import fold
 
 MAX_IN_A_PDF = 3000
 
@@ -27,9 +27,7 @@ def forms_of_period(first: date, last: date) -> QuerySet[RegistrationForm]:
 
 def forms_found(text: str) -> QuerySet[RegistrationForm]:
     """By a name, the form's number or the reservation's reference."""
-    by_name = Q()
-    for word in fold(text).split():
-        by_name &= Q(search_names__contains=word)
+    by_name = has_words(text, "search_names")
     by_number = Q(number=int(text)) if text.isdecimal() and len(text) < 10 else Q()
     return all_forms().filter(by_name | by_number | Q(stay__reservation__reference__iexact=text))
 

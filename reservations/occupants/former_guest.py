@@ -2,7 +2,6 @@
 
 from reservations.models import Occupant, Stay
 from reservations.occupants.person import Person
-from reservations.occupants.prefill import profile_of
 from reservations.occupants.rows import is_person_of
 
 
@@ -11,7 +10,7 @@ def former_guest(stay: Stay) -> Occupant | None:
     occupants = list(stay.occupants.all())
     present_id = stay.guest_id or stay.reservation.guest_id
     former = next((each for each in occupants if each.guest_id not in (None, present_id)), None)
-    present = profile_of(stay) if former else None
+    present = stay.profile if former else None
     if not present or any(is_person_of(present, Person.of(each)) for each in occupants):
         return None
     return former

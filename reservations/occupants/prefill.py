@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 
 from reservations.invoice_details import person_name
 from reservations.invoice_details.postal_address import Address, split_address
-from reservations.models import Guest, Occupant, Stay
+from reservations.models import Occupant, Stay
 from reservations.occupants.person import Person, people_of
 from reservations.occupants.rows import is_person_of
 from reservations.stay_lists import history_of
@@ -27,7 +27,7 @@ class LastParty(NamedTuple):
     people: list[Person]
 
 
-def split_name(name: str, surname: str = "") -> tuple[str, str]:
+def guess_name_parts(name: str, surname: str = "") -> tuple[str, str]:
     """The given names and the surname. Without a `surname` it guesses more boldly than an invoice may."""
     name = _TITLES.sub("", name)
     words = name.split()
@@ -37,16 +37,12 @@ def split_name(name: str, surname: str = "") -> tuple[str, str]:
     return person_name.split_name(name, surname)
 
 
-def profile_of(stay: Stay) -> Guest | None:
-    return stay.guest or stay.reservation.guest
-
-
 def booker_as_person(stay: Stay) -> Person:
     """For staff only: it shows what the profile holds. They do not sleep in two rooms of one reservation."""
-    profile = profile_of(stay)
+    profile = stay.profile
     if profile is None:
         return Person(country=stay.country or stay.reservation.country)
-    given_names, surname = split_name(profile.name, profile.surname)
+    given_names, surname = guess_name_parts(profile.name, profile.surname)
     address = split_address(profile.address, profile.country)
     person = Person(
         surname=surname[:100],
@@ -69,7 +65,7 @@ def _other_rooms(stay: Stay) -> list[Stay]:
 
 def last_party(stay: Stay) -> LastParty | None:
     """The guest's latest earlier room whose people are not in another room this time."""
-    profile = profile_of(stay)
+    profile = stay.profile
     if profile is None:
         return None
     named = Occupant.objects.filter(stay=OuterRef("pk")).exclude(surname="", given_names="")

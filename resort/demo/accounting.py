@@ -12,10 +12,10 @@ from compliance.models.accounting import AccountingSettings
 from online.translations import save_translations
 from reservations.models import ChargeCategory
 from reservations.setup.charge_categories import add_category
+from resort.demo.rates import TAX_RATES
 from resort_core.duties import Duty
 from resort_core.models import Property, User
 
-_STANDARD_RATES = {"IT": 22, "AT": 20, "DE": 19}
 _TRANSLATIONS = {
     "de": {"Parking": "Parkplatz", "Ski passes": "Skipässe"},
     "it": {"Parking": "Parcheggio", "Ski passes": "Skipass"},
@@ -29,10 +29,9 @@ def add_accounting(user: User) -> None:
         return
     parking = ChargeCategory(name="Parking")
     ski_passes = ChargeCategory(name="Ski passes")
+    _, standard_rate = TAX_RATES[hotel.country]
     since = hotel.business_date.replace(month=1, day=1)
-    add_category(
-        category=parking, percent=Decimal(_STANDARD_RATES[hotel.country]), valid_from=since, user=user
-    )
+    add_category(category=parking, percent=Decimal(standard_rate), valid_from=since, user=user)
     add_category(category=ski_passes, percent=Decimal(0), valid_from=since, user=user)
     for language, texts in _TRANSLATIONS.items():
         save_translations(language=language, texts=texts, user=user)

@@ -12,7 +12,7 @@ from django.db.models import Q
 from reservations.child_ages import UNKNOWN_AGE
 from reservations.models import IdentityDocument, Occupant, Stay
 from reservations.occupants.person import OWN_FIELDS, Document, Person
-from reservations.occupants.prefill import profile_of, split_name
+from reservations.occupants.prefill import guess_name_parts
 from reservations.occupants.required_details import asked_details, registers_guests
 from reservations.stay_lists import listed_stays
 from resort.demo.guests import invent_person
@@ -44,21 +44,10 @@ _TOWNS = {
 _STREETS = {"IT": "Via Esempio", "DE": "Musterweg", "AT": "Beispielgasse"}
 # Among the demo's given names, those whose last letter misleads.
 _MEN = {"Andrea", "Luca"}
-_WOMEN = {"Alice", "Anouk", "Beatriz", "Birgit", "Camille", "Carmen", "Charlotte", "Chloé", "Élodie", "Emily"}
-_WOMEN |= {
-    "Femke",
-    "Grace",
-    "Inês",
-    "Katrin",
-    "Lotte",
-    "Manon",
-    "Ruth",
-    "Sabine",
-    "Sanne",
-    "Sophie",
-    "Ute",
-    "Zoé",
-}
+_WOMEN = {
+    "Alice", "Anouk", "Beatriz", "Birgit", "Camille", "Carmen", "Charlotte", "Chloé", "Élodie", "Emily",
+    "Femke", "Grace", "Inês", "Katrin", "Lotte", "Manon", "Ruth", "Sabine", "Sanne", "Sophie", "Ute", "Zoé",
+}  # fmt: skip
 
 
 @transaction.atomic
@@ -114,10 +103,10 @@ def _let_a_family_return(stays: list[Stay], today: date) -> Stay | None:
 
 def _party(stay: Stay, hotel: Property) -> list[Person]:
     """A guest has the same family on every stay."""
-    profile = profile_of(stay)
+    profile = stay.profile
     random = Random(profile.pk if profile else -stay.pk)
     country = stay.reservation.country or hotel.country
-    given_names, surname = split_name(profile.name if profile else invent_person(random, country).name)
+    given_names, surname = guess_name_parts(profile.name if profile else invent_person(random, country).name)
     postcode, _, town = random.choice(_TOWNS.get(country, ("1000 Sample Town",))).partition(" ")
     shared = Person(
         surname=surname,
@@ -142,7 +131,7 @@ def _party(stay: Stay, hotel: Property) -> list[Person]:
     child_ages = [next(likely_ages) if age == UNKNOWN_AGE else age for age in stay.ages]
     for age in [*(random.randint(36, 50) for _ in range(stay.adults)), *child_ages]:
         while not given_names or (len(people) < 6 and given_names in [each.given_names for each in people]):
-            given_names = split_name(invent_person(random, country).name)[0]
+            given_names = guess_name_parts(invent_person(random, country).name)[0]
         # No birthday falls on the days that the demo shows.
         born_on = hotel.business_date - timedelta(round(age * 365.25) + random.randint(90, 300))
         people.append(replace(shared, given_names=given_names, sex=_sex(given_names), born_on=born_on))
@@ -171,7 +160,7 @@ def _store(people_by_stay: dict[Stay, list[Person]]) -> None:
                 stay=stay, position=position, **{name: getattr(person, name) for name in OWN_FIELDS}
             )
             row.region = region_at(Person(country=person.country, postcode=person.postcode, town=person.town))
-            row.guest = None if position else profile_of(stay)
+            row.guest = None if position else stay.profile
             if person.document:
                 documents[len(rows)] = person.document
             rows.append(row)

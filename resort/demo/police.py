@@ -6,11 +6,12 @@ from datetime import date, datetime, time, timedelta
 from compliance.models.police import PoliceBatch, PoliceTable
 from compliance.police.line_up import LineUp
 from compliance.police.reports import mark_reported, set_start, write_lines
-from compliance.police.states import STATELESS, state_names
+from compliance.police.states import state_names
 from compliance.police.table_files import CodeRow, replace_tables
 from compliance.police.towns import TypedTown
 from compliance.police.unreported import RoomDue, unreported
 from reservations.models import IdentityDocument, Occupant
+from reservations.occupants.person import STATELESS
 from resort_core.business_date import calendar_date, calendar_shift
 from resort_core.countries import country_names
 from resort_core.duties import Duty

@@ -22,7 +22,7 @@ _Item = TypeVar("_Item", bound=Model)
 _WEEKS_PRICED = 60
 _BOARD_PRICES = {"BB": 14, "HB": 42, "FB": 64}
 # On lodging and board, and on the rest.
-_TAX_RATES = {"IT": (10, 22), "AT": (10, 20), "DE": (7, 19)}
+TAX_RATES = {"IT": (10, 22), "AT": (10, 20), "DE": (7, 19)}
 _CHEAP_BELOW = 55
 
 
@@ -68,7 +68,7 @@ def _price_boards(prices: PriceList, today: date, user: User) -> None:
 
 def _add_taxes(today: date) -> None:
     since = today - timedelta(days=4 * 365)
-    reduced, standard = _TAX_RATES.get(Property.current().country, _TAX_RATES["IT"])
+    reduced, standard = TAX_RATES.get(Property.current().country, TAX_RATES["IT"])
     for kind in models.ChargeKind:
         percent = reduced if kind in ("lodging", "board") else standard
         models.TaxRate.objects.create(kind=kind, percent=percent, valid_from=since)

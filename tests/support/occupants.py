@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
+from django.urls import reverse
 from django.utils import timezone
 
 from compliance.models.police import PoliceBatch
@@ -35,6 +36,10 @@ def in_country(country):
 
 def occupy(stay, *people, user=None, **more):
     return save_occupants(stay=stay, people=people, user=user, **more)
+
+
+def occupants_page(client, stay):
+    return client.get(reverse("occupants", args=[stay.pk]))
 
 
 def passport_lines(person, state="D<<", expiry="330101"):

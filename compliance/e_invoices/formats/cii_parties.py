@@ -1,7 +1,5 @@
 """The seller and the buyer in CII."""
 
-from stdnum.de import leitweg
-
 from billing.invoices.party import InvoiceParty
 from compliance.e_invoices.formats.cii_elements import ram
 from compliance.e_invoices.formats.elements import Element
@@ -18,11 +16,6 @@ _COUNTRY_CODES = {
     "TA": "SH",
     "XK": "1A",
 }
-
-
-def has_leitweg_id(buyer: InvoiceParty) -> bool:
-    """A German public body has one, and takes only XRechnung."""
-    return bool(leitweg.is_valid(buyer.reference))
 
 
 def seller_party(seller: InvoiceParty) -> Element | None:
@@ -45,7 +38,7 @@ def seller_party(seller: InvoiceParty) -> Element | None:
 
 
 def buyer_party(buyer: InvoiceParty) -> Element | None:
-    if has_leitweg_id(buyer):
+    if buyer.has_leitweg_id:
         electronic_address = _electronic_address(_LEITWEG_SCHEME, buyer.reference)
     else:
         electronic_address = _electronic_address("EM", buyer.email)

@@ -13,7 +13,7 @@ from online.booking_summary import BookingSummary
 from online.models import Booking
 from online.typed_details import Place, places_in
 from reservations.models import Stay
-from reservations.occupants.prefill import split_name
+from reservations.occupants.prefill import guess_name_parts
 from reservations.occupants.required_details import registers_guests
 from resort.site.forms.fields import countries
 from resort.site.forms.registration import ADDRESS, ArrivalForm, PersonForm
@@ -108,7 +108,7 @@ def _suggested(summary: BookingSummary, stay: Stay, place: Place) -> dict[str, A
     if stay != first_room:
         typed = places_in(first_room, booking)[0].typed_values()
         return {detail: typed[detail] for detail in ADDRESS if detail in typed}
-    given_names, surname = split_name(booking.name)
+    given_names, surname = guess_name_parts(booking.name)
     return {"given_names": given_names, "surname": surname, "country": booking.country}
 
 

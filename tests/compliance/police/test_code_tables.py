@@ -7,9 +7,9 @@ from django.urls import reverse
 
 from compliance.models.police import PoliceCode
 from compliance.police.codes import PoliceCodes, missing_tables, search_towns
-from compliance.police.states import STATELESS
 from compliance.police.town_names import other_names
 from compliance.police.towns import NoTown
+from reservations.occupants.person import STATELESS
 from resort_core.countries import country_names
 from resort_core.table_exports import download
 from tests.support.occupants import in_country

@@ -16,7 +16,7 @@ from tests.support.bills import arrive
 from tests.support.desk import pass_time, quote_of, sell, stay_request
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
-from tests.support.occupants import ADA, BEN, CLARA, in_country, occupy
+from tests.support.occupants import ADA, BEN, CLARA, in_country, occupants_page, occupy
 
 APPLY = "Price the stay for these ages"
 
@@ -27,10 +27,6 @@ def desk(as_role, books):
     CityTax.objects.create(valid_from=day(-9), amount=Decimal(2), exempt_under=14)
     RoomType.objects.update(max_guests=3, max_adults=3)
     return as_role("front_desk")
-
-
-def page_of(client, stay):
-    return client.get(reverse("occupants", args=[stay.pk]))
 
 
 def apply(client, stay, page):
@@ -66,14 +62,14 @@ def test_nobody_is_lost_and_once_applied_there_is_no_difference_left(booked, age
 def test_other_ages_change_the_price_only_with_the_click(desk):
     stay = sell(stay_request(child_ages=(15,)))
     occupy(stay, ADA, BEN, CLARA)
-    page = page_of(desk, stay)
+    page = occupants_page(desk, stay)
     assert "these are 2 adults and 1 child aged 8" in notes_on(page, "warning")[0]
     assert page.context["change"][:2] == (212, 208)
     assert quote_of(stay).total == 212
     apply(desk, stay, page)
     assert (quote_of(stay).total, stay.child_ages) == (208, [8])
     apply(desk, stay, page)
-    assert APPLY not in page_of(desk, stay).text
+    assert APPLY not in occupants_page(desk, stay).text
 
 
 def test_the_shown_total_includes_the_tax_of_nights_that_are_closed(desk, clock, as_role):
@@ -81,7 +77,7 @@ def test_the_shown_total_includes_the_tax_of_nights_that_are_closed(desk, clock,
     pass_time(clock, days=1)
     desk = as_role("front_desk")
     occupy(stay, ADA, BEN, CLARA)
-    page = page_of(desk, stay)
+    page = occupants_page(desk, stay)
     assert page.context["change"][:2] == (318, 312)
     apply(desk, stay, page)
     assert quote_of(stay).total == 312
@@ -90,7 +86,7 @@ def test_the_shown_total_includes_the_tax_of_nights_that_are_closed(desk, clock,
 def test_a_party_that_the_room_cannot_take_is_said_so(desk):
     stay = sell(stay_request())
     occupy(stay, ADA, BEN, CLARA, replace(CLARA, given_names="Dora"))
-    page = page_of(desk, stay)
+    page = occupants_page(desk, stay)
     assert "takes at most 3 guests" in page.text
     assert APPLY not in page.text
 
@@ -107,7 +103,10 @@ def test_an_exemption_changes_the_city_tax_after_a_question(desk):
     stay = sell(stay_request())
     occupy(stay, ADA, BEN)
     asked = press(
-        desk, page_of(desk, stay), "Save", **{"people-1-exemption_id": CityTaxExemption.objects.first().pk}
+        desk,
+        occupants_page(desk, stay),
+        "Save",
+        **{"people-1-exemption_id": CityTaxExemption.objects.first().pk},
     )
     assert quote_of(stay).total == 208
     assert "No city tax: Coach driver" in press(desk, asked, "Save anyway").text

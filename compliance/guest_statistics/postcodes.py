@@ -1,4 +1,7 @@
-"""From a postcode to the part of Austria or Germany that Austria's monthly sheet counts it under."""
+"""From a postcode to the part of Austria or Germany that Austria's monthly sheet counts it under.
+
+The runs were worked out from the postcode lists of GeoNames (geonames.org), which are under CC BY 4.0.
+"""
 
 import re
 from bisect import bisect_right

@@ -138,7 +138,7 @@ def _signed_elsewhere() -> Q:
     """Stays that came before Resort had these forms, or that another program checked in."""
     starts_on = Coalesce(Subquery(RegistrationSettings.objects.values("starts_on")), date.min)
     is_imported = Q(checked_in_at=None) & ~Q(status=Stay.Status.CONFIRMED)
-    is_entered = Exists(Occupant.objects.filter(stay=OuterRef("pk")))
+    is_entered = Q(Exists(Occupant.objects.filter(stay=OuterRef("pk"))))
     return Q(checked_in_at__isnull=False, arrival__lt=starts_on) | (is_imported & ~is_entered)
 
 

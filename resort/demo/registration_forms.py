@@ -1,7 +1,7 @@
 """An invented family that has registered before arriving, and forms with invented signatures."""
 
 import math
-from datetime import date, time
+from datetime import date, time, timedelta
 
 from compliance.models.registration_forms import RegistrationSettings
 from compliance.registration_forms.signature import Strokes
@@ -36,8 +36,11 @@ def add_registrations(hotel: Property, user: User) -> None:
     """After the occupants are entered."""
     allows_tablet = RegistrationSettings.current(hotel).allows_tablet
     here = [due for due in open_forms(hotel) if due.deadline]
-    # The most urgent one waits too, so that the demo shows somebody who is late.
-    for due in here[1:-_LEFT_UNSIGNED]:
+    # One of yesterday's waits too, so that the demo shows somebody who is late.
+    late = next((due for due in here if due.arrival == hotel.business_date - timedelta(1)), None)
+    for due in here[:-_LEFT_UNSIGNED]:
+        if due is late:
+            continue
         if allows_tablet and not due.missing:
             signature = _scribble(due.stay.pk)
             sign_on_tablet(offered=due, shown=sheet_for(due), signature=signature, user=user)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from django.db.models import F
 
@@ -19,6 +20,14 @@ from reservations.models import Block, Stay
 from reservations.pricing.quote import ZERO
 from reservations.stay_lists import listed_stays
 from resort_core.models import Property
+
+
+class ListedInvoice(NamedTuple):
+    invoice: Invoice
+    owed: Decimal
+    # Of an advance, what is neither deducted nor credited yet. That is no part of the balance.
+    held: Decimal
+    counted: Decimal
 
 
 @dataclass(frozen=True)
@@ -65,12 +74,6 @@ class FolioStatement:
         return sum((row.amount for row in taxes if not row.tax.is_included), ZERO)
 
     @cached_property
-    def advances(self) -> Decimal:
-        """What is invoiced as an advance, and neither deducted nor credited yet."""
-        has_any = any(invoice.is_advance for invoice, _ in self.invoices)
-        return sum_of(held_on(self.folio.pk)) if has_any else ZERO
-
-    @cached_property
     def to_deduct(self) -> Decimal:
         """The advances that an invoice for the open lines would deduct."""
         return -sum_of(deductions(held_on(self.folio.pk), tax_rows(self.open_lines, self.currency)))
@@ -107,6 +110,16 @@ class FolioStatement:
         payments = [payment for payment, _ in self.payments]
         owed = owed_by_invoice(invoices, payments, self.folio.receivable)
         return [(invoice, owed.get(invoice, ZERO)) for invoice in invoices]
+
+    @property
+    def invoice_rows(self) -> list[ListedInvoice]:
+        has_advance = any(invoice.is_advance for invoice, _ in self.invoices)
+        parts = held_on(self.folio.pk) if has_advance else []
+        rows = []
+        for invoice, owed in self.invoices:
+            held = sum_of(part for part in parts if part.advance_id == invoice.pk)
+            rows.append(ListedInvoice(invoice, owed, held, invoice.total - held))
+        return rows
 
 
 class Bill:

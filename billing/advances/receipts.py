@@ -48,8 +48,11 @@ def receipt(payment: Payment, amount: Decimal, hotel: Property) -> Document:
             (pgettext("invoice", "Date"), invoice_day(payment.posted_on)),
             owner_fact(folio),
         ]
-        rows = deposit_rows(folio, [AdvancePart(NEW_ADVANCE, ZERO, amount)], payment.posted_on)
-        add_rows(document, list(rows), currency)
+        [row] = deposit_rows(folio, [AdvancePart(NEW_ADVANCE, ZERO, amount)], payment.posted_on)
+        if hotel.country == "IT":
+            # The usual words for a deposit would make it a taxable acconto.
+            row.text = "Caparra confirmatoria"
+        add_rows(document, [row], currency)
         shown = invoice_amount(amount, currency)
         document.taxes = [[pgettext("invoice", "No tax is charged"), "", "", shown]]
         document.sums = [(pgettext("invoice", "Total"), invoice_money(amount, currency), True)]

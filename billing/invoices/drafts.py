@@ -59,7 +59,7 @@ def credit_note_draft(
 ) -> InvoiceDraft:
     """The parties and the language are the invoice's own."""
     original = Document.of(invoice)
-    buyer = Buyer.on_invoice(invoice)._replace(language=original.language)
+    buyer = Buyer.again(invoice)._replace(language=original.language)
     with translation.override(original.language):
         particulars = _particulars(note, contents, buyer, settings, hotel)
         if earlier := Particulars.of(invoice):

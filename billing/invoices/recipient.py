@@ -42,20 +42,24 @@ class Buyer(NamedTuple):
     def of(cls, folio: Folio, settings: BillingSettings) -> "Buyer":
         """Whom the folio's next invoice is addressed to."""
         replaced = replaced_invoice(folio)
-        if replaced is None:
-            return cls.in_profile(folio, settings)
-        buyer = cls.on_invoice(replaced)
-        stored: Any = replaced.addressed_to
-        # A recipient that was stored without these details does not say whether it is a person.
-        if "surname" not in stored and not (buyer.tax_number or folio.company_id or folio.block_id):
-            given_names, surname = split_name(buyer.name)
-            return buyer._replace(given_names=given_names, surname=surname)
-        return buyer
+        return cls.again(replaced) if replaced else cls.in_profile(folio, settings)
 
     @classmethod
     def on_invoice(cls, invoice: Invoice) -> "Buyer":
         fields: Any = invoice.addressed_to
         return cls(**fields)
+
+    @classmethod
+    def again(cls, invoice: Invoice) -> "Buyer":
+        """For that invoice's credit note, or the invoice that replaces it."""
+        stored: Any = invoice.addressed_to
+        buyer = cls.on_invoice(invoice)
+        folio = invoice.folio
+        # A recipient that was stored without these details does not say whether it is a person.
+        if "surname" not in stored and not (buyer.tax_number or folio.company_id or folio.block_id):
+            given_names, surname = split_name(buyer.name)
+            return buyer._replace(given_names=given_names, surname=surname)
+        return buyer
 
     @classmethod
     def in_profile(cls, folio: Folio, settings: BillingSettings) -> "Buyer":

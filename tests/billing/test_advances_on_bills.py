@@ -38,11 +38,12 @@ def test_the_rows_of_a_bill_add_up_to_its_balance_and_nothing_is_paid_too_much(a
     post(folio, 50)
     client = as_role("front_desk")
     page = html.fromstring(client.get(folio.get_absolute_url()).content)
-    cells = page.xpath("//form[@id='folio-1']/div[@class='scroll']//td[last()][not(@colspan)]")
+    cells = page.xpath("//form[@id='folio-1']/div[@class='scroll']//td[last()][contains(., '€')]")
     amounts = [
         D(cell.text_content().strip().replace("€", "").replace("\N{MINUS SIGN}", "-")) for cell in cells
     ]
-    assert (amounts, balance(folio)) == ([50, 330, -330, -330], -280)
+    assert (amounts, balance(folio)) == ([50, -330], -280)
+    assert "€330.00 will be deducted" in page.text_content()
     address = Invoice.objects.get().get_absolute_url()
     assert "Paid too much" not in client.get(address).text
     pay(folio, 900)

@@ -7,13 +7,23 @@ from lxml import html
 from billing.bank.decisions import book_transfer
 from billing.bank.dues import BillId, dues_of
 from billing.company_accounts import credit_of
-from billing.models import Payment
+from billing.models import BillingSettings, Invoice, Payment
 from billing.models.bank import BankTransfer
 from billing.receivables import receivables
 from resort.demo.bank_statement import import_simulated_statement
 from resort_core.models import Property
 from resort_core.refusals import Stale
-from tests.support.bank import THEIR_IBAN, Movement, booking, csv, outcomes, paid_on, send, unpaid_invoice
+from tests.support.bank import (
+    THEIR_IBAN,
+    Movement,
+    booking,
+    camt,
+    csv,
+    outcomes,
+    paid_on,
+    send,
+    unpaid_invoice,
+)
 from tests.support.bills import company, folio_of, pay
 from tests.support.files import day
 from tests.support.forms import notes_on
@@ -168,3 +178,10 @@ def test_the_demo_has_transfers_of_every_kind(staff):
     import_simulated_statement(staff["manager"])
     states = list(BankTransfer.objects.values_list("state", flat=True))
     assert [states.count(state) for state in ("booked", "waiting", "ignored")] == [3, 2, 2]
+
+
+def test_an_import_names_the_deposit_invoices_that_it_brought_about(bank, as_role):
+    BillingSettings.objects.update(advances_are_taxed=True)
+    file = SimpleUploadedFile("statement.xml", camt(Movement(150, booking("Ada Example", 150).reference)))
+    page = as_role("bookkeeper").post("/billing/bank/", {"file": file}, follow=True)
+    assert f"on deposits: {Invoice.objects.get()}." in page.text

@@ -186,3 +186,12 @@ def test_completed_details_and_files_are_exported_and_outlive_erasure(desk):
     assert exported["fatturapa-files"][0]["xml"] == data.decode()
     erase_guest(guest=guest, user=None)
     assert (xml(issued, Standard.FATTURAPA), e_invoice(issued).buyer.town) == (data, "Roma")
+
+
+def test_the_credit_note_of_an_old_invoice_to_a_guest_asks_for_no_vat_number(issue):
+    move_to("IT")
+    issue(ITALIAN_GUEST)
+    stored = {"name": "Mario Rossi", "address": ITALIAN_GUEST.address, "country": "IT"}
+    Invoice.objects.update(particulars=None, addressed_to=stored)
+    note = credit_invoice(invoice=Invoice.objects.get(), reason="Wrong", user=None)
+    assert e_invoice(note).main_state.gaps.buyer == ["tax_code"]

@@ -51,7 +51,8 @@ def _add_occupants(apps: Any, booking: Any, address: dict[str, str]) -> None:
         )
         if document_number:
             documents = apps.get_model("reservations", "IdentityDocument").objects
-            documents.create(occupant=occupant, number=document_number)
+            # No default period deletes what a hotel had stored before there was one.
+            documents.create(occupant=occupant, number=document_number, predates_retention=True)
         # So that the guest can go on correcting them, as `online.typed_details` explains.
         booking.typed[str(occupant.pk)] = {
             name: salted_hmac("resort.typed", str(value), algorithm="sha256").hexdigest()[:12]
@@ -117,15 +118,13 @@ def _last_filled_in(apps: Any, booking: Any) -> Any:
 
 
 def _note_on_profile(booking: Any) -> None:
-    """The reservation has passed to another guest, so these people are not in its rooms.
-
-    Document numbers are left out, because notes have neither their right nor their retention period.
-    """
+    """The reservation has passed to another guest, so these people are not in its rooms."""
     registration = booking.registration
     lines = [f"Registered online for {booking.reservation.reference}:"]
     for person in registration["people"]:
-        lines.append(f"{person['name']} {person['born_on']} {person['nationality']}".strip())
-    lines += [registration["address"], registration["country"], registration["phone"]]
+        details = (person[name] for name in ("name", "born_on", "nationality", "document"))
+        lines.append(" ".join(filter(None, details)))
+    lines += [registration[name] for name in ("address", "country", "phone", "arrives_at")]
     guest = booking.guest
     guest.notes = "\n".join(filter(None, [guest.notes, *lines]))
     guest.save(update_fields=["notes"])
@@ -133,9 +132,9 @@ def _note_on_profile(booking: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("core", "0018_duties"),
+        ("core", "0018_legal_duties"),
         ("online", "0005_site_searches"),
-        ("reservations", "0023_occupants_exemption"),
+        ("reservations", "0018_legal_duties"),
     ]
 
     operations = [

@@ -72,7 +72,7 @@ assert stays[0].occupants.get().guest == booking.guest
 assert (left_at_home.surname, came.surname) == ("Rossi", "von Berg")
 assert came.street.split() == long_address.split()
 assert rooms_of("erased") == rooms_of("passed") == [[]]
-assert "Anna von Berg 1980-05-06 DE" in Booking.objects.get(token="passed").guest.notes
+assert "Anna von Berg 1980-05-06 DE C01X00T47" in Booking.objects.get(token="passed").guest.notes
 hotel = Property.current()
 assert IdentityDocument.objects.count() == 2 and expired_documents(hotel, date(2030, 1, 1)) == []
 assert RegistrationSettings.current(hotel).starts_on == date(2027, 1, 1)

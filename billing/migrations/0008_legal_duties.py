@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -7,11 +8,117 @@ import resort_core.money_field
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("billing", "0009_charge_categories"),
+        ("billing", "0007_payment_causes_and_buyers"),
+        ("reservations", "0018_legal_duties"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="billingsettings",
+            name="advances_are_taxed",
+            field=models.BooleanField(
+                default=False,
+                help_text="Each one then gets an invoice, which the final invoice deducts. Untick it for earnest money, such as Italy's caparra, which gets a receipt.",
+                verbose_name="a deposit is taxed when it is received",
+            ),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="bic",
+            field=models.CharField(blank=True, default="", max_length=11, verbose_name="BIC"),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="iban",
+            field=models.CharField(blank=True, default="", max_length=34, verbose_name="IBAN"),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="is_in_liquidation",
+            field=models.BooleanField(default=False, verbose_name="the company is in liquidation"),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="rea",
+            field=models.CharField(
+                blank=True,
+                default="",
+                help_text="With its province, such as BZ-123456.",
+                max_length=23,
+                verbose_name="REA number",
+            ),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="share_capital",
+            field=resort_core.money_field.MoneyField(blank=True, null=True),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="shareholders",
+            field=models.CharField(
+                blank=True,
+                choices=[("SU", "One (socio unico)"), ("SM", "Several")],
+                default="",
+                help_text="Only of an S.r.l. or an S.p.A.",
+                max_length=2,
+            ),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="tax_code",
+            field=models.CharField(blank=True, default="", max_length=50),
+        ),
+        migrations.AddField(
+            model_name="billingsettings",
+            name="tax_regime",
+            field=models.CharField(
+                choices=[
+                    ("RF01", "Ordinario (RF01)"),
+                    ("RF02", "Contribuenti minimi (RF02)"),
+                    ("RF04", "Agricoltura e attività connesse (RF04)"),
+                    ("RF12", "Agriturismo (RF12)"),
+                    ("RF18", "Altro (RF18)"),
+                    ("RF19", "Forfettario (RF19)"),
+                ],
+                default="RF01",
+                max_length=4,
+            ),
+        ),
+        migrations.AddField(
+            model_name="invoice",
+            name="is_advance",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="invoice",
+            name="particulars",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name="line",
+            name="category",
+            field=models.ForeignKey(
+                blank=True,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="reservations.chargecategory",
+            ),
+        ),
+        migrations.AddField(
+            model_name="line",
+            name="exemption",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="reservations.citytaxexemption",
+            ),
+        ),
         migrations.AddField(
             model_name="payment",
             name="till_receipt",
@@ -21,6 +128,53 @@ class Migration(migrations.Migration):
             model_name="payment",
             name="till_receipt_at",
             field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name="posting",
+            name="city_tax_count",
+            field=models.JSONField(null=True),
+        ),
+        migrations.AddField(
+            model_name="statistic",
+            name="city_tax_rows",
+            field=models.JSONField(null=True),
+        ),
+        migrations.CreateModel(
+            name="AdvanceShare",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "percent",
+                    models.DecimalField(
+                        decimal_places=3,
+                        max_digits=6,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                ("amount", resort_core.money_field.MoneyField()),
+                (
+                    "advance",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="billing.invoice"
+                    ),
+                ),
+                (
+                    "invoice",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="advance_shares",
+                        to="billing.invoice",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="BankStatement",
@@ -33,6 +187,7 @@ class Migration(migrations.Migration):
                 ),
                 ("first_day", models.DateField()),
                 ("last_day", models.DateField()),
+                ("options", models.JSONField(default=dict)),
                 ("imported_at", models.DateTimeField()),
                 (
                     "user",

@@ -55,10 +55,16 @@ def move_to_company(*, folio: Folio, company: Company, user: User | None) -> Fol
                 owed=ledger.money(folio.receivable),
             )
         target = folio_for(ledger, folio.owner, company)
-        for payment, amount in unapplied_payments(folio, ledger.currency, with_advances=True):
-            move_money(ledger, payment, amount, target)
-        move_charges(ledger, with_allowances(uninvoiced_lines(folio)), folio, target)
+        take_over(ledger, folio, target)
     return target
+
+
+def take_over(ledger: Ledger, folio: Folio, target: Folio) -> None:
+    """The target gets the charges that are on no invoice, and the money that has settled none."""
+    for payment, amount in unapplied_payments(folio, ledger.currency, with_advances=True):
+        move_money(ledger, payment, amount, target)
+    if charges := with_allowances(uninvoiced_lines(folio)):
+        move_charges(ledger, charges, folio, target)
 
 
 def _change_payer(ledger: Ledger, folio: Folio, payer: Company | Guest | None) -> None:

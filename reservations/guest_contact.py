@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import models
 
-from reservations.guest_matching import is_same_email, is_same_phone
+from reservations.guest_matching import guest_with_email_and_name, is_same_email, is_same_phone
 from reservations.models import Guest
 from reservations.profiles import update_profile
 from resort_core.countries import country_names, language_names
@@ -57,9 +57,13 @@ def differences(guest: Guest, typed: Mapping[str, str]) -> list[Difference]:
 def settle_contact(*, guest: Guest, typed: Mapping[str, str], choice: str, user: User | None) -> Contact:
     """Call it in the booking's transaction. A new guest comes back unsaved.
 
+    A typed name is a known guest's if their e-mail address is typed too, and no detail differs.
     What a known guest's profile lacks is filled in. What it has is replaced only by the clerk's `choice`.
     """
     typed = {name: value for name, value in typed.items() if value}
+    if guest.pk is None and "email" in typed:
+        known = guest_with_email_and_name(typed["email"], guest.name)
+        guest = known if known and not differences(known, typed) else guest
     is_different = bool(differences(guest, typed))
     if guest.pk is None or (is_different and choice == ContactChoice.OTHER_PERSON):
         return Contact(Guest(name=guest.name, **typed))

@@ -10,7 +10,6 @@ from reservations.views import (
     profiles,
     rate_history,
     rates,
-    reservation_details,
     rooms,
     stays,
     tape_chart,
@@ -31,7 +30,6 @@ def _profile_urls(folder: str, kind: str) -> list[URLPattern]:
 urlpatterns = [
     path("reservations/", stays.stay_list, name="reservations"),
     path("reservations/without-room/", stays.without_room_list, name="without_room"),
-    path("reservations/<int:pk>/details/", reservation_details.details_page, name="reservation_details"),
     path("lists/", day_lists.day_list, name="day_list"),
     path("search/", stays.search_page, name="search"),
     path("tape/", tape_chart.tape_page, name="tape"),

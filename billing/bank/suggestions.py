@@ -22,7 +22,8 @@ _NAME = "same name"
 _SURNAME = "same surname"
 _AMOUNT = "amount fits"
 _TYPED = "typed in"
-_WEIGHTS = {_NAMED: 10, _IBAN: 6, _NAME: 5, _AMOUNT: 3, _SURNAME: 2, _TYPED: 1}
+_REFUNDED = "typed in and refunded"
+_WEIGHTS = {_NAMED: 10, _IBAN: 6, _NAME: 5, _AMOUNT: 3, _SURNAME: 2, _TYPED: 1, _REFUNDED: 0}
 _BY_LIKENESS = {Likeness.WHOLE_NAME: [_NAME], Likeness.SURNAME: [_SURNAME], Likeness.NONE: []}
 
 
@@ -93,8 +94,9 @@ def _links(
         reasons = [_NAMED] if each.bills & bills else []
         reasons += _BY_LIKENESS[sender.likeness(PayerName.on(each.payment.folio))]
         if each.is_like(transfer) and (reasons or is_near):
-            yield Suggestion([_TYPED, *reasons, _AMOUNT], payment=each.payment)
-        elif _NAMED in reasons:
+            typed_in = _REFUNDED if each.is_refunded else _TYPED
+            yield Suggestion([typed_in, *reasons, _AMOUNT], payment=each.payment)
+        elif _NAMED in reasons and not each.is_refunded:
             yield Suggestion([_TYPED, *reasons], payment=each.payment)
 
 

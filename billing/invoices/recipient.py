@@ -103,6 +103,9 @@ class Buyer(NamedTuple):
             surname = occupant.surname
         if occupant and not guest.address:
             address = Address(occupant.street, occupant.postcode, occupant.town).text
+            # A town on its own would be read back as the street.
+            if not occupant.street and split_address(address, occupant.country).street:
+                address = ""
             # The country goes with the address. Without one, the profile's stands.
             country = (occupant.country or guest.country) if address else (guest.country or occupant.country)
             buyer = buyer._replace(address=address, country=country)

@@ -64,7 +64,7 @@ def _boxes(copy: Copy) -> list[SheetField]:
         left_on = guest_formats.invoice_day(copy.left_on) if copy.left_on else ""
         by_the_hotel = SheetField(_("Actual departure"), left_on)
     else:
-        by_the_hotel = SheetField(_("Note if the document differs or is missing"), "")
+        by_the_hotel = SheetField(_("Document differs or is missing"), "")
     return [*sheet_fields(copy.sheet), by_the_hotel]
 
 

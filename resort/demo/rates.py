@@ -13,8 +13,9 @@ from reservations.lock import locked_hotel
 from reservations.pricing.rate_calendar import edit_calendar
 from reservations.pricing.setup_history import recording_setup
 from reservations.setup.changes import save_item
+from reservations.setup.usual_tax_rates import create_usual_tax_rates
 from resort_core.dates import nights_between
-from resort_core.models import Property, User
+from resort_core.models import User
 
 # A room type's code and a night -> its price with breakfast, for two.
 PriceList = Callable[[str, date], int]
@@ -68,10 +69,8 @@ def _price_boards(prices: PriceList, today: date, user: User) -> None:
 
 def _add_taxes(today: date) -> None:
     since = today - timedelta(days=4 * 365)
-    reduced, standard = TAX_RATES.get(Property.current().country, TAX_RATES["IT"])
-    for kind in models.ChargeKind:
-        percent = reduced if kind in ("lodging", "board") else standard
-        models.TaxRate.objects.create(kind=kind, percent=percent, valid_from=since)
+    if not models.TaxRate.objects.exists():
+        create_usual_tax_rates("IT")
     models.CityTax.objects.create(valid_from=since, amount=Decimal("2.50"), exempt_under=14, max_nights=7)
 
 

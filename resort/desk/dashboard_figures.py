@@ -22,11 +22,13 @@ from reservations.housekeeping.room_status import room_states
 from reservations.housekeeping.work_list import RoomToday, Task, order_of_work
 from reservations.inventory.portal_clashes import blocks_with_clashes
 from reservations.inventory.shortfalls import shortfalls
+from reservations.invoice_details import has_e_invoices
 from reservations.models import Feed, Note, Room, Stay
 from reservations.notes import notes_for_the_desk
 from reservations.on_the_books import booked_nights
 from reservations.overdue_stays import is_overdue
 from reservations.room_assignment.stays_without_room import needs_room
+from reservations.setup.usual_tax_rates import kinds_without_rate
 from resort.desk.guests_to_register import RegistrationPanel, registration_panel
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
@@ -149,6 +151,13 @@ class Today:
     @cached_property
     def to_register(self) -> RegistrationPanel | None:
         return registration_panel(self.hotel)
+
+    @property
+    def kinds_without_tax_rate(self) -> list[str]:
+        """Where invoices go to the tax office as data, a forgotten rate declares the charge as untaxed."""
+        if not has_e_invoices(self.hotel):
+            return []
+        return [kind.label.lower() for kind in kinds_without_rate(catalogue_of(self.hotel), self.date)]
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -16,6 +16,7 @@ from resort.desk.views import (
     registration_card,
     reservation,
     reservation_dates,
+    reservation_details,
     setup_deletion,
     stay_actions,
     stay_change,
@@ -37,6 +38,7 @@ urlpatterns = [
     # Reservations and their stays
     path("reservations/new/", new_reservation.new_reservation, name="new_reservation"),
     path("reservations/walk-in/", new_reservation.new_reservation, {"walk_in": True}, name="walk_in"),
+    path("reservations/<int:pk>/details/", reservation_details.details_page, name="reservation_details"),
     path("reservations/<int:pk>/", reservation.reservation_page, name="reservation"),
     path("reservations/<int:pk>/add-room/", stay_change.add_room_page, name="add_room"),
     path("reservations/<int:pk>/dates/", reservation_dates.dates_page, name="change_dates"),

@@ -8,6 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from reservations.inventory.rooms import TypeAndRooms, set_rooms
 from reservations.setup.standard_plan_and_boards import create_standard_plan_and_boards
+from reservations.setup.usual_tax_rates import create_usual_tax_rates
 from resort_core.business_date import due_business_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -41,4 +42,5 @@ def set_up(
     manager = add_staff(username=username, name=name, role=Role.MANAGER, password=password, by=None)
     set_rooms(rooms, user=manager)
     create_standard_plan_and_boards()
+    create_usual_tax_rates(hotel.country)
     return manager

@@ -15,11 +15,11 @@ from billing.invoices.document import Document
 from billing.invoices.particulars import InvoiceKind, Particulars
 from billing.invoices.pdf import render_pdf
 from billing.invoices.pro_forma import pro_forma
-from billing.models import BillingSettings, Invoice, InvoiceTax, Payment
+from billing.models import BillingSettings, Folio, Invoice, InvoiceTax, Payment
 from billing.payment_allocation import left_of_payments, owed_on
 from billing.payment_moves import move_payment
 from billing.refunds import refund
-from reservations.models import CityTax, Extra, Guest, TaxRate
+from reservations.models import CityTax, Extra, Guest, Reservation, Stay, TaxRate
 from resort.workflows.cancellation import cancel
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import Settlement, check_out
@@ -155,6 +155,28 @@ def test_a_moved_deposit_takes_its_invoice_along():
     move_payment(payment=pay(here, 330), amount=D(330), to=there, user=None)
     assert (sum_of(held_on(here.pk)), sum_of(held_on(there.pk))) == (0, 330)
     assert accounts()["tax:10"] == -30
+
+
+def test_a_new_guest_takes_over_the_deposit_and_gets_the_invoices(as_role, clock):
+    stay, old = book()
+    pay(old, 330)
+    client, address = as_role("front_desk"), f"/reservations/{stay.reservation_id}/details/"
+    typed = {"name": "Zoe Second", "seen": Reservation.objects.get().version}
+    question = client.post(address, typed).context["question"]
+    assert "The deposit of €330.00 passes to Zoe Second" in str(question)
+    assert Invoice.objects.count() == Guest.objects.count() == 1
+    assert client.post(address, typed | {"accepted": question.token}).status_code == 302
+
+    stay = Stay.objects.get()
+    check_in(stay=stay, user=None, accept_dirty=True)
+    pass_time(clock, days=2)
+    leave(stay, Folio.objects.last())
+    assert list(Invoice.objects.values_list("buyer", "total")) == [
+        ("Ada Example", 330),
+        ("Ada Example", -330),
+        ("Zoe Second", 330),
+        ("Zoe Second", 770),
+    ]
 
 
 def test_a_fee_without_tax_takes_the_deposits_tax_back():

@@ -274,3 +274,13 @@ def test_the_demos_companies_lack_nothing(country):
         party = Buyer.in_profile(Folio(company_id=firm.pk), BillingSettings.current()).party()
         assert party.vat_number
         assert missing_details(party, Standard.FATTURAPA) == []
+
+
+@pytest.mark.parametrize(("postcode", "town"), [("", ""), ("20100", "Milano")])
+def test_an_occupants_town_is_never_taken_for_the_street(postcode, town):
+    move_to("IT")
+    stay = arrive()
+    lives = {"postcode": postcode, "town": "Milano (MI)", "country": "IT"}
+    Occupant.objects.create(stay=stay, guest=stay.reservation.guest, **lives)
+    party = Buyer.in_profile(folio_of(stay), BillingSettings.current()).party()
+    assert (party.street, party.town, party.country) == ("", town, "IT")

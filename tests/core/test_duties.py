@@ -1,7 +1,13 @@
 import pytest
 
+from reservations.catalogue import catalogue_of
+from reservations.inventory.rooms import TypeAndRooms
+from reservations.pricing.tax_of_the_night import tax_on
+from resort.workflows.first_setup import set_up
 from resort_core.duties import Duty
 from resort_core.models import Property
+from tests.support.bills import set_tax
+from tests.support.installation import PASSWORD
 
 PAGE = "/settings/legal-duties/"
 
@@ -34,3 +40,21 @@ def test_a_hotel_elsewhere_has_no_such_page(as_role):
     client = as_role("manager")
     assert client.get(PAGE).status_code == 404
     assert PAGE not in client.get("/settings/").text
+
+
+@pytest.mark.parametrize(("country", "lodging", "drinks"), [("IT", 10, 10), ("DE", 7, 19), ("PT", 0, 0)])
+def test_a_new_hotel_has_its_countrys_tax_rates(db, country, lodging, drinks):
+    hotel = Property(name="New", time_zone="Europe/Rome", currency="EUR", country=country)
+    set_up(hotel, [TypeAndRooms("DBL", "Double", ["1"])], username="boss", name="Boss", password=PASSWORD)
+    catalogue = catalogue_of(Property.current())
+    rates = [tax_on(catalogue, kind, hotel.business_date).percent for kind in ("lodging", "drinks")]
+    assert rates == [lodging, drinks]
+
+
+def test_the_dashboard_names_the_kinds_that_an_e_invoice_would_leave_untaxed(as_role):
+    client = as_role("manager")
+    assert "no tax rate" not in client.get("/").text
+    Property.objects.update(country="DE")
+    for kind, percent in (("lodging", 7), ("drinks", 19), ("other", 0)):
+        set_tax(kind, percent)
+    assert "no tax rate for board and food, spa," in client.get("/").text

@@ -79,3 +79,10 @@ def test_known_guest_keeps_contact_through_the_api(client, staff, ada):
     assert book(guest=ada.pk).status_code == 201
     assert book(new_guest=details).status_code == 201
     assert addresses() == [OLD, NEW]
+
+
+def test_a_returning_guest_is_known_by_name_and_address_without_the_suggestion(clerk, ada):
+    for name in (ada.name.upper(), "Somebody Else"):
+        press(clerk, clerk.get("/reservations/new/"), "Book", name=name, email=OLD)
+    again, relative = Reservation.objects.order_by("id")[1:]
+    assert again.guest == ada != relative.guest

@@ -5,14 +5,12 @@ import re
 from dataclasses import replace
 from importlib import import_module
 from io import BytesIO, StringIO
-from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
 from django.urls import reverse
 
-import reservations.migrations
 from reservations.models import CityTax, CityTaxExemption
 from resort.demo.city_tax import add_city_tax_exemptions
 from resort.workflows.privacy.erasure import erase_guest
@@ -147,8 +145,7 @@ def test_a_guests_export_has_their_reason_and_erasing_them_leaves_the_return(clo
 
 
 def test_an_upgraded_hotel_that_charges_city_tax_gets_the_usual_reasons():
-    [file] = Path(reservations.migrations.__file__).parent.glob("*_usual_exemption_reasons.py")
-    migration = import_module(f"reservations.migrations.{file.stem}")
+    migration = import_module("compliance.migrations.0002_duties_of_a_running_hotel")
     in_country("IT")
     CityTax.objects.create(valid_from=day(0), amount=2)
     migration.add_usual_reasons(apps, None)

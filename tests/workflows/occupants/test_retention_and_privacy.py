@@ -21,6 +21,7 @@ from tests.support import files
 from tests.support.bills import arrive
 from tests.support.desk import pass_time, see_off, sell, stay_request
 from tests.support.forms import press
+from tests.support.guest_statistics import by_code, statistics
 from tests.support.occupants import ADA, BEN, CLARA, in_country, occupy, report_by_hand
 
 BEN_WITH_CARD = replace(BEN, document=Document(kind="identity_card", number="L01X00T47"))
@@ -55,9 +56,11 @@ def departed(books, clock):
 def test_identity_documents_expire(departed, clock):
     report_by_hand(departed)
     before = counted()
+    figures = by_code(statistics(0, 0))
     assert IdentityDocument.objects.exists()
     pass_time(clock, days=1)
     assert not IdentityDocument.objects.exists()
+    assert by_code(statistics(0, 0)) == figures != {}
     assert counted() == before
     assert before[0] == ("IT", "MI", files.day(0), files.day(1))
     assert not Party(departed, Property.current()).is_incomplete

@@ -6,7 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from reservations.forms.reservation import CommissionForm, DetailsForm, SaleForm
 from reservations.models import Reservation
-from reservations.sales.stay_change import change_details
+from resort.workflows.reservation_details import change_details_and_bill
+from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.roles import Right
@@ -24,22 +25,26 @@ def details_page(request: StaffRequest, pk: int) -> HttpResponse:
     form.fields["name"].required = reservation.guest is not None
     sale = SaleForm(data, initial={"seen": reservation.version})
     commission = CommissionForm(data, initial={"commission": reservation.commission})
+    question = None
     if form.is_valid() and sale.is_valid() and commission.is_valid():
         guest = form.chosen_guest() if form.cleaned_data["name"] else None
         try:
-            change_details(
+            change_details_and_bill(
                 reservation=reservation,
                 guest=guest,
                 user=request.user,
+                accepted=request.POST.get("accepted", ""),
                 seen=sale.cleaned_data["seen"],
                 **form.details(),
                 **commission.cleaned_data,
             )
         except Stale as stale:
             return reload_stale_form(request, stale, form.cleaned_data["notes"])
+        except Question as asked:
+            question = asked
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
             return redirect("reservation", pk)
     context = {"reservation": reservation, "form": form, "sale": sale, "commission": commission}
-    return render(request, "reservations/details_form.html", context)
+    return render(request, "desk/reservation/details_form.html", context | {"question": question})

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import sys
@@ -44,6 +45,13 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"Nothing may skip in CI. {report.longrepr[-1]}"
     return report
+
+
+def pytest_collection_finish():
+    """Collecting imports every library. Their objects stay, and the collector need not look at them again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_collection_modifyitems(items):

@@ -26,13 +26,16 @@ _BY_COUNTRY = {
         "phone": "+49 8821 000000",
     },
 }
+_ELSEWHERE = {
+    "address": "1 Example Road\n00000 Exampleton",
+    "bank_details": "Example Bank, IBAN XX00 0000 0000 0000 0000",
+}
 
 
 def install_invoice_settings(hotel: Property) -> None:
     BillingSettings.objects.create(
         legal_name=f"{hotel.name} (simulated)",
         email="desk@example.com",
-        bank_details="Example Bank",
         footer="A demo. This business and its invoices are simulated.",
-        **_BY_COUNTRY.get(hotel.country, {"address": "1 Example Road\n00000 Exampleton"}),
+        **_BY_COUNTRY.get(hotel.country, _ELSEWHERE),
     )

@@ -42,6 +42,7 @@ from tests.support.bills import (
     standing,
 )
 from tests.support.desk import change, pass_time, quote_of, sell, set_calendar, stay_request
+from tests.support.examples import examples
 from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("books")
@@ -237,7 +238,7 @@ ACTIONS = [name for name in vars(Desk) if name.startswith("do_")]
 def test_random_billing_reconciles_folios_invoices_and_journal(fresh, clock):
     done = Counter()
 
-    @settings(max_examples=25)
+    @settings(max_examples=examples(25))
     @given(taxes, st.integers(0, 10**9))
     def a_few_days(rates, seed):
         with fresh(rates) as extras:

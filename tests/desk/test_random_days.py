@@ -19,6 +19,7 @@ from reservations.models import Assignment, CityTax, Guest, Night, Outage, Reser
 from resort_core.models import Property
 from tests.support.bills import closed_figures, reconcile, set_tax, set_terms
 from tests.support.desk import room, room_type, standard_plan
+from tests.support.examples import examples
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on
 
@@ -219,7 +220,7 @@ class Clerk:
         return bool(excess)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("CLERK_SEEDS", 2))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CLERK_SEEDS", examples(2)))))
 def test_a_clerks_random_days(books, as_role, clock, seed):
     set_tax("lodging", 10)
     set_terms(free_days=2, fee_percent=Decimal(50))

@@ -29,6 +29,7 @@ from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from tests.support.desk import change, hold_block, pass_time, room, room_type, see_off, sell, stay_request
+from tests.support.examples import examples
 from tests.support.files import day
 
 ROOMS = {"DBL": ["101", "102", "103"], "STE": ["201", "202"]}
@@ -203,7 +204,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
             inside = Counter(Stay.objects.filter(status="in_house").values_list("room", flat=True))
             assert None not in inside and set(inside.values()) <= {1}, "two parties are in one room"
 
-    run_state_machine_as_test(Desk, settings=settings(max_examples=60, stateful_step_count=50))
+    run_state_machine_as_test(Desk, settings=settings(max_examples=examples(60), stateful_step_count=50))
     assert min(outcomes[name] for name in ("book", "change", "move", "cancel", "see_off", "refused")) > 0, (
         outcomes
     )

@@ -8,6 +8,7 @@ from reservations.on_the_books import rooms_by_night
 from reservations.room_assignment.automatic_assignment import assign_rooms
 from resort_core.refusals import ChoiceNeeded
 from tests.support.desk import change, room
+from tests.support.examples import examples
 from tests.support.files import day, stay
 
 
@@ -122,7 +123,7 @@ def versions(draw):
     )
 
 
-@settings(max_examples=120)
+@settings(max_examples=examples(120))
 @given(st.lists(versions(), min_size=2, max_size=4))
 def test_any_run_of_changes_ends_like_importing_the_last_version_alone(load, rows):
     def outcome(rows):

@@ -2,10 +2,13 @@
 
 import os
 import re
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from urllib.request import urlopen
 
@@ -27,6 +30,17 @@ edit_calendar(plan=plan, types=types, values={"price": Decimal(100)}, user=None,
 BillingSettings.objects.create(legal_name="Test Resort Lda", address="Rua 1")
 print(make_token(name="Test", owner=User.objects.get(), user=None))
 """
+_DATABASE = "resort.sqlite3"
+
+
+@cache
+def _empty_database():
+    """Migrating takes several seconds, so each test process does it once."""
+    with TemporaryDirectory() as folder:
+        installation = Installation(Path(folder))
+        installation.run("migrate")
+        with closing(sqlite3.connect(installation.home / _DATABASE)) as database:
+            return database.serialize()
 
 
 class Installation:
@@ -51,6 +65,10 @@ class Installation:
         return self.run("shell", "--verbosity=0", "-c", code).stdout.strip()
 
     def set_up(self):
+        if "DATABASE_URL" not in self.env and not self.home.exists():
+            self.home.mkdir(mode=0o700)
+            (self.home / _DATABASE).touch(mode=0o600)
+            (self.home / _DATABASE).write_bytes(_empty_database())
         hotel = ["--name=Test Resort", "--time-zone=Europe/Lisbon", "--currency=EUR", "--country=PT"]
         self.run("setup", *hotel, "--manager=boss", "--rooms=Double=101-120", input=PASSWORD)
 

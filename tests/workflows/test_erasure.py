@@ -69,7 +69,10 @@ def type_into_every_text(guest, user):
     typed, own = [], GuestRecords(guest).rows
     for model in apps.get_models():
         for name, holds in personal_fields(model).items():
-            is_text = isinstance(model._meta.get_field(name), models.CharField | models.TextField)
+            field = model._meta.get_field(name)
+            # A postcode or a recipient code has no room for a name.
+            has_room = (field.max_length or 999) >= len(f"For {MENTION}")
+            is_text = has_room and isinstance(field, models.CharField | models.TextField)
             is_typed = is_text and holds is not Holds.RECORD and name != "search_name"
             newest = model._base_manager.order_by("pk").last()
             if is_typed and newest and (model.__name__, name) not in left_out:

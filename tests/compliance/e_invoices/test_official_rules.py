@@ -11,8 +11,6 @@ from random import Random
 import facturx
 import pycountry
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from billing.invoices.credit_notes import credit_invoice
@@ -63,11 +61,8 @@ from tests.support.files import day
 pytestmark = [pytest.mark.usefixtures("books"), pytest.mark.own_database]
 
 BUYERS = [ITALIAN_GUEST, ITALIAN_FIRM, FOREIGN_GUEST, GERMAN_FIRM, PUBLIC_BODY]
-taxes = st.lists(
-    st.tuples(st.sampled_from(["0", "5.5", "10", "22"]), st.sampled_from([True, True, False])),
-    min_size=5,
-    max_size=5,
-)
+# Fixed seeds, so that the test can demand that they cover every kind of document.
+SEEDS = range(6)
 
 
 def printed_figures(issued):
@@ -128,12 +123,10 @@ def test_einvoice_equals_pdf(fresh, clock, country):  # noqa: F811
     BillingSettings.objects.update(advances_are_taxed=True)
     seen = Counter()
 
-    @settings(max_examples=6, phases=[Phase.generate])
-    @given(taxes, st.integers(0, 10**9))
-    def a_few_days(rates, seed):
+    def a_few_days(random):
+        rates = [(random.choice(["0", "5.5", "10", "22"]), random.random() < 0.7) for _ in range(5)]
         with fresh(rates) as extras:
             set_terms(fee_percent=D("66.6"))
-            random = Random(seed)
             desk = Desk(random, clock, extras)
             for stay in desk.stays[1:] * 2:
                 deposit = pay(folio_of(stay), desk.amount() * random.choice([1, 4]), "transfer")
@@ -145,6 +138,8 @@ def test_einvoice_equals_pdf(fresh, clock, country):  # noqa: F811
                     getattr(desk, action)()
             for folio in Folio.objects.all():
                 with suppress(Refusal):
+                    # So that a folio with only deposits has something to deduct them from.
+                    post(folio, desk.amount() * random.choice([1, 10]), "spa")
                     invoice(folio)
                 for issued in folio.invoices.filter(is_advance=False, credits=None):
                     with suppress(Refusal):
@@ -159,6 +154,8 @@ def test_einvoice_equals_pdf(fresh, clock, country):  # noqa: F811
             printed = printed_figures(issued)
             found = list(checked_figures(issued, random))
             assert found == [printed] * (1 if country == "IT" else 2)
+            _, last_sum, _ = Document.of(issued).sums[-1]
+            assert " ".join(last_sum.split()) in pdf_text(pdf_of(e_invoice(issued))[1])
             tax.update({percent: amount for percent, (_, amount) in printed.rates.items()})
             total += printed.total
             seen.update(features_of(issued))
@@ -170,7 +167,8 @@ def test_einvoice_equals_pdf(fresh, clock, country):  # noqa: F811
             assert total == sum(amount for name, amount in journal.items() if name.startswith(owed_or_paid))
             seen["journal"] += 1
 
-    a_few_days()
+    for seed in SEEDS:
+        a_few_days(Random(seed))
     assert len(seen) == 13, seen
 
 

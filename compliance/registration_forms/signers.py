@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from compliance.models.registration_forms import OwnForm, RegistrationForm, RegistrationSettings
+from compliance.registration_forms.settled_stays import is_plainly_settled
 from compliance.registration_forms.sheet import OF_COMPANION, OF_SIGNER
 from reservations.models import Occupant, Stay
 from reservations.occupants.person import Person
@@ -128,7 +129,8 @@ def open_forms(hotel: Property) -> list[FormDue]:
     printed = RegistrationForm.objects.filter(printed__isnull=False).values("stay")
     is_recent = Q(departure__gte=today - timedelta(1), arrival__lte=today)
     is_open = ((is_recent | Q(status=Stay.Status.IN_HOUSE)) & ~_signed_elsewhere()) | Q(pk__in=printed)
-    stays = listed_stays().filter(is_open, status__in=Stay.SOLD).order_by("room__position", "id")
+    stays = listed_stays().filter(is_open, status__in=Stay.SOLD).exclude(is_plainly_settled(hotel.country))
+    stays = stays.order_by("room__position", "id")
     unsigned = [due for due in forms_due(hotel, list(stays)) if due.has_come and not due.is_signed]
     far_off = timezone.now() + timedelta(365)
     return sorted(unsigned, key=lambda due: due.deadline or far_off)

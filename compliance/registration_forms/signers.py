@@ -129,7 +129,9 @@ def open_forms(hotel: Property) -> list[FormDue]:
     printed = RegistrationForm.objects.filter(printed__isnull=False).values("stay")
     is_recent = Q(departure__gte=today - timedelta(1), arrival__lte=today)
     is_open = ((is_recent | Q(status=Stay.Status.IN_HOUSE)) & ~_signed_elsewhere()) | Q(pk__in=printed)
-    stays = listed_stays().filter(is_open, status__in=Stay.SOLD).exclude(is_plainly_settled(hotel.country))
+    # In one query, PostgreSQL expects thousands of stays, and spends a second compiling the second test.
+    recent = list(Stay.objects.filter(is_open, status__in=Stay.SOLD).values_list("pk", flat=True))
+    stays = listed_stays().filter(pk__in=recent).exclude(is_plainly_settled(hotel.country))
     stays = stays.order_by("room__position", "id")
     unsigned = [due for due in forms_due(hotel, list(stays)) if due.has_come and not due.is_signed]
     far_off = timezone.now() + timedelta(365)

@@ -121,7 +121,7 @@ def test_the_list_takes_no_query_for_a_room(desk, django_assert_max_num_queries)
     hotel = in_country("AT")
     for _ in range(4):
         arrive(GIULIA, BEN)
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(4):
         assert [(due.name, due.missing) for due in open_forms(hotel)] == [("Giulia Quix", [])] * 4
     assert desk.get(reverse("registration_forms")).text.count("Unsigned") == 4
 

@@ -112,7 +112,7 @@ def test_history_and_undone_check_ins_are_not_listed(italy, clock, load):
 
 @pytest.mark.parametrize(
     ("country", "state", "queries"),
-    [("IT", "2 persons, incomplete", 2), ("AT", "Incomplete", 4), ("DE", "Incomplete", 3), ("PT", None, 0)],
+    [("IT", "2 persons, incomplete", 2), ("AT", "Incomplete", 4), ("DE", "Incomplete", 4), ("PT", None, 0)],
 )
 def test_the_dashboard_shows_who_is_incomplete_or_overdue(
     rates, as_role, clock, django_assert_num_queries, country, state, queries

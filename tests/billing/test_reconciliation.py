@@ -123,7 +123,8 @@ class Desk:
     def any(self, rows):
         if not (rows := list(rows)):
             raise Refusal("none", "There is none.")
-        return self.random.choice(rows)
+        # PostgreSQL returns rows in any order, and the same seed must make the same choice.
+        return self.random.choice(sorted(rows, key=lambda row: getattr(row, "pk", None) or 0))
 
     def amount(self):
         return D(self.random.choice([1, 3, self.random.randrange(1, 20_000)])) / 100

@@ -22,9 +22,13 @@ def age_bands(plan: RatePlan | None, catalogue: Catalogue) -> AgeBands:
 
 
 def guest_shares(stay_request: StayRequest, bands: AgeBands) -> list[Decimal]:
+    return shares_of_party(stay_request.adults, stay_request.child_ages, bands)
+
+
+def shares_of_party(adults: int, child_ages: Sequence[int], bands: AgeBands) -> list[Decimal]:
     """What each guest counts for, the dearest first. An adult counts as 1."""
-    children = [_share_of_child(age, bands) for age in stay_request.child_ages]
-    return [Decimal(1)] * stay_request.adults + sorted(children, reverse=True)
+    children = [_share_of_child(age, bands) for age in child_ages]
+    return [Decimal(1)] * adults + sorted(children, reverse=True)
 
 
 def _share_of_child(age: int, bands: AgeBands) -> Decimal:

@@ -7,10 +7,11 @@ from decimal import Decimal
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import guest_shares, price_for_party
+from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import with_city_tax
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.group_price import group_room_price
+from reservations.pricing.night_price import board_supplement, is_single, package_price
 from reservations.pricing.package_split import board_share
 from reservations.pricing.promotion_codes import Promoted, with_savings
 from reservations.pricing.quote import ZERO, PricedNight, Quote
@@ -70,23 +71,23 @@ class Pricer:
         rate = earlier.rate if earlier else None
         if rate is None and plan:
             rate = self._calendar.rate(plan, stay_request.room_type_id, day)
-        eaters = sum(shares)
-        listed_board = conditions.board_prices.get(stay_request.board, ZERO) * eaters
+        max_guests = self._catalogue.types[stay_request.room_type_id].max_guests
+        listed_board = conditions.board_prices.get(stay_request.board, ZERO) * sum(shares)
         if stay_request.is_complimentary:
             full_price = ZERO
         elif stay_request.nightly_price is not None:
             full_price = conditions.total_by_night.get(day, stay_request.nightly_price)
         else:
             if agreed := conditions.agreed_by_night.get(day):
-                full_price = group_room_price(agreed, shares, is_single=self._is_single(stay_request))
+                full_price = group_room_price(agreed, shares, is_single=is_single(shares, max_guests))
             elif rate is None:
                 raise self._no_price(plan, stay_request, day)
             else:
-                full_price = self._package(stay_request, conditions, shares, rate)
+                full_price = package_price(rate, shares, conditions, max_guests=max_guests)
+                if stay_request.is_day_use:
+                    full_price = full_price * conditions.day_use_percent / 100
             if plan:
-                # A package is the lodging and its included board; another board costs the difference.
-                included_board = conditions.board_prices.get(conditions.included_board, ZERO) * eaters
-                full_price += max(listed_board - included_board, ZERO)
+                full_price += board_supplement(stay_request.board, shares, conditions)
         price = self._less_percent(stay_request, conditions.promoted, day, full_price)
         board_price = board_share(listed_board, full_price, price, self._currency)
         if not conditions.is_taxed:
@@ -125,24 +126,6 @@ class Pricer:
             night=day,
             field="nightly_price",
         )
-
-    def _package(
-        self, stay_request: StayRequest, conditions: Conditions, shares: list[Decimal], rate: Decimal
-    ) -> Decimal:
-        """The rate for this party, with its single supplement and at the percentage for day use."""
-        price = price_for_party(
-            rate,
-            shares,
-            per_person=conditions.per_person,
-            included_guests=conditions.included_guests,
-            extra_guest=conditions.extra_guest,
-        )
-        if self._is_single(stay_request):
-            price = max(price + conditions.single_supplement, ZERO)
-        return price * conditions.day_use_percent / 100 if stay_request.is_day_use else price
-
-    def _is_single(self, stay_request: StayRequest) -> bool:
-        return stay_request.guests == 1 and self._catalogue.types[stay_request.room_type_id].max_guests > 1
 
     def _less_percent(
         self, stay_request: StayRequest, promoted: Promoted | None, day: date, price: Decimal

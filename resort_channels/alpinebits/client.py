@@ -78,7 +78,7 @@ class Client:
             protocol.VERSION_HEADER: version,
             "X-AlpineBits-ClientID": "Resort",
         }
-        status, answer = url_fetch.post(self.url, body, headers, max_bytes=protocol.MAX_BYTES)
+        status, _, answer = url_fetch.call("POST", self.url, headers, body, max_bytes=protocol.MAX_BYTES)
         is_error = answer.startswith(b"ERROR:")
         if status == 200 and not is_error:
             return answer

@@ -2,10 +2,10 @@
 
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from ipaddress import IPv6Address, ip_address, ip_network
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
 import certifi
@@ -55,11 +55,19 @@ def fetch(address: str, *, max_bytes: int) -> bytes:
     raise Refusal("fetch_redirect_loop", "It redirects too often.")
 
 
-def post(address: str, body: bytes, headers: dict[str, str], *, max_bytes: int) -> tuple[int, bytes]:
-    """The answer's status and body. It follows no redirect, which would hand the login to another host."""
+class Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+
+
+def call(
+    method: str, address: str, headers: dict[str, str], body: bytes | None = None, *, max_bytes: int
+) -> Reply:
+    """It follows no redirect, which would hand the login to another host."""
     deadline = time.monotonic() + SECONDS
-    with _reply_to("POST", address, headers, body) as reply:
-        return reply.status, _body(reply, max_bytes, deadline)
+    with _reply_to(method, address, headers, body) as reply:
+        return Reply(reply.status, reply.headers, _body(reply, max_bytes, deadline))
 
 
 @contextmanager

@@ -1,0 +1,36 @@
+"""Which adapter speaks to a channel, and its handshake."""
+
+from collections.abc import Callable
+
+from django.db.models import F
+
+from resort_channels.alpinebits.adapter import AlpineBits
+from resort_channels.channex.adapter import Channex
+from resort_channels.models import Channel
+from resort_channels.sending.adapter import Adapter, Connection
+from resort_core.encrypted_secrets import decrypt
+
+ADAPTERS: dict[str, Callable[[Connection], Adapter]] = {
+    Channel.Protocol.ALPINEBITS: AlpineBits,
+    Channel.Protocol.CHANNEX: Channex,
+}
+
+
+def connection_of(channel: Channel) -> Connection:
+    secret = decrypt(channel.secret)
+    return Connection(channel.url, channel.hotel_code, channel.username, secret, channel.agreed)
+
+
+def adapter_for(channel: Channel) -> Adapter:
+    return ADAPTERS[channel.protocol](connection_of(channel))
+
+
+def shake_hands(channel: Channel) -> Adapter:
+    """Calls the portal, so no lock may be held. Returns an adapter that knows what was agreed."""
+    agreed = adapter_for(channel).handshake()
+    if agreed != channel.agreed:
+        # Staff may have entered another address meanwhile, for which this does not hold.
+        same = Channel.objects.filter(pk=channel.pk, url=channel.url, hotel_code=channel.hotel_code)
+        same.update(agreed=agreed, setup_stamp=F("setup_stamp") + 1)
+        channel.agreed = agreed
+    return adapter_for(channel)

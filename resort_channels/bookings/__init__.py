@@ -1,0 +1,1 @@
+"""Bookings that portals have sold, in one form whichever protocol brought them."""

@@ -1,0 +1,1 @@
+"""Channex, a channel manager in front of Booking.com, Expedia, Airbnb and others."""

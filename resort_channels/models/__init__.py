@@ -1,0 +1,7 @@
+"""The tables of two-way channels: their set-up, what each has confirmed, and the bookings that came."""
+
+from resort_channels.models import bookings
+from resort_channels.models.channels import Channel, RateMapping, RoomMapping
+from resort_channels.models.sending import DoubtedNights, Exchange, TopicState
+
+__all__ = ["Channel", "DoubtedNights", "Exchange", "RateMapping", "RoomMapping", "TopicState", "bookings"]

@@ -1,0 +1,1 @@
+"""Portals' bookings, as they came."""

@@ -1,0 +1,68 @@
+"""What the hotel has on sale on one channel, as plain records for its adapter."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+
+from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.child_and_per_person_prices import shares_of_party
+from reservations.pricing.night_price import board_supplement, package_price
+from reservations.pricing.rate_calendar import Cell
+from resort_core.money import round_money
+
+
+@dataclass(frozen=True)
+class ListedRoom:
+    """A room type, under the portal's code."""
+
+    code: str
+    name: str
+    description: str
+    max_guests: int
+    max_adults: int
+    usual_adults: int
+    numbers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Tariff:
+    """One rate plan for one room type, under the portal's code."""
+
+    room: ListedRoom
+    code: str
+    name: str
+    # The board that it is sold with, and which of breakfast, lunch and dinner that has.
+    board: str
+    meals: frozenset[str]
+    conditions: Conditions
+    markup: Decimal
+    currency: str
+    # Otherwise the tax comes on top of every price.
+    includes_tax: bool
+    # Each night's rate, as `price`, and the restrictions that bind. A night without a rate is on stop-sell.
+    nights: dict[date, Cell]
+
+    def exact_price(self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = ()) -> Decimal:
+        """Of one night for that party, with board and markup, before it is rounded."""
+        shares = shares_of_party(adults, child_ages, self.conditions.bands)
+        price = package_price(rate, shares, self.conditions, max_guests=self.room.max_guests)
+        price += board_supplement(self.board, shares, self.conditions)
+        return price * (100 + self.markup) / 100
+
+    def price(self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = ()) -> Decimal:
+        return round_money(self.exact_price(rate, adults, child_ages), self.currency)
+
+
+@dataclass(frozen=True)
+class OnSale:
+    """Only what the topic needs is filled in: availability has `free`, and the other two have `tariffs`."""
+
+    first: date
+    last: date
+    currency: str
+    rooms: list[ListedRoom]
+    # By the room's code and night: what the portal may sell. Never below zero.
+    free: dict[str, dict[date, int]]
+    tariffs: list[Tariff]
+    # Whether each guest's part of a price may be rounded by itself, so that the sum can be a cent off.
+    rounds_each_guest: bool

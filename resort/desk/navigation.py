@@ -24,7 +24,7 @@ _MENU = {
         ("Day lists", "day_list", "list"),
         ("Inquiries", "inquiries", "inbox"),
         ("Groups", "blocks", "flag"),
-        ("Portal calendars", "channels", "globe"),
+        ("Channels", "channels", "globe"),
         ("Guests", "guests", "people"),
         ("Companies", "companies", "case"),
         ("Housekeeping", "housekeeping", "door"),
@@ -47,6 +47,7 @@ _MENU = {
 }
 # A section's tabs, each a label and a URL name. Its entry in the menu leads to the first that the user has.
 _SECTIONS = {
+    "channels": [("Channels", "channels"), ("Calendars", "calendars")],
     "authorities": [
         ("Police", "police"),
         ("Registration forms", "registration_forms"),

@@ -16,11 +16,11 @@ from reservations.inventory.portal_blocks import PortalBlock, blocks_of
 from reservations.inventory.portal_clashes import blocks_with_clashes
 from reservations.models import BlockedNight, Feed, Stay
 from reservations.room_assignment.move_confirmation import OthersMove, RoomMove, only_accepted_moves
-from resort_channels.forms import AssignBlockForm, BlockForm, BookBlockForm, FeedForm
 from resort_channels.ical import calendar_setup
 from resort_channels.ical.beyond_booking_window import blocks_to_look_up
 from resort_channels.ical.block_reservations import assign_block, book_block, dismiss_block, unassign_block
 from resort_channels.ical.export import export_calendar, unavailable_nights
+from resort_channels.ical.forms import AssignBlockForm, BlockForm, BookBlockForm, FeedForm
 from resort_channels.ical.repeats import note_export
 from resort_channels.ical.stay_links import booked_blocks, stays_gone_from_calendars
 from resort_core.forms.fields import show_refusal
@@ -35,7 +35,7 @@ _ENTRIES = ("feed", "block", *BookBlockForm.base_fields, "reference")
 
 
 @needs(Right.SEE_RESERVATIONS)
-def channels_page(request: StaffRequest) -> HttpResponse:
+def calendars_page(request: StaffRequest) -> HttpResponse:
     hotel = request.hotel
     errors: list[str] = []
     moves: Sequence[RoomMove] = ()
@@ -66,7 +66,7 @@ def channels_page(request: StaffRequest) -> HttpResponse:
         "moves": moves,
         "sent": {name: value for name, value in request.POST.items() if name in _ENTRIES},
     }
-    return render(request, "channels/channels.html", context)
+    return render(request, "channels/calendars.html", context)
 
 
 def _act(request: StaffRequest) -> str:
@@ -133,7 +133,7 @@ def feed_page(request: StaffRequest, pk: int | None = None) -> HttpResponse:
         except Refusal as refusal:
             show_refusal(form, refusal)
         else:
-            return redirect("feed", feed.pk) if feed.pk else redirect("channels")
+            return redirect("feed", feed.pk) if feed.pk else redirect("calendars")
     path = reverse("calendar_export", args=[feed.secret])
     address = settings.RESORT_URL + path if settings.RESORT_URL else request.build_absolute_uri(path)
     context = {"feed": feed, "form": form, "address": address, "is_reachable": bool(settings.RESORT_URL)}
@@ -146,7 +146,7 @@ def _remove(request: StaffRequest, pk: int) -> HttpResponse:
         tell_outcome(request, "The calendar is removed, and its blocked nights are on sale.")
     else:
         tell_outcome(request, None)
-    return redirect("channels")
+    return redirect("calendars")
 
 
 @public

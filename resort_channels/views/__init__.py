@@ -1,0 +1,1 @@
+"""The pages of channels, of their mapping, and of portals' calendars."""

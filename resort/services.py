@@ -29,8 +29,8 @@ def service_commands(bind: str) -> dict[str, list[str]]:
             *worker,
             "--queues=general",
             "--hostname=general@%h",
-            # Only one import runs at a time, so the second slot is always free for scoring.
-            "--concurrency=2",
+            # An import and a slow server may each take a slot. Scoring and the channels must not wait.
+            "--concurrency=4",
         ],
         "training": [
             "nice",

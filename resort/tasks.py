@@ -25,12 +25,14 @@ from resort.workflows.health import note_pulse
 from resort.workflows.tax_changes import finish_tax_changes
 from resort.workflows.unfinished_bookings import delete_abandoned_holds
 from resort_channels.ical.poll import due_feeds, poll_feeds
+from resort_channels.sending.sender import due_sendings
 from resort_core.backups.backup import run_nightly_backup
 from resort_core.imports.uploads import forget_old_uploads
 from resort_core.mail import delivery_and_retries, outbox
 from resort_core.models import Job, Property
 from resort_core.workers import jobs
 from resort_core.workers.job_locks import try_lock
+from resort_core.workers.side_by_side import run_side_by_side
 from resort_core.workers.wake_up import wake_worker
 
 
@@ -63,6 +65,8 @@ def tick() -> None:
 
 
 def _wake_workers() -> None:
+    if due_sendings():
+        wake_worker("exchange_with_channels")
     wake_worker("score_new_inquiries")
     if settings.SENDS_MAIL and outbox.due().exists():
         wake_worker("send_mail")
@@ -99,6 +103,11 @@ def poll_inquiries() -> None:
 @app.task(name="poll_calendars")
 def poll_calendars() -> None:
     poll_feeds()
+
+
+@app.task(name="exchange_with_channels")
+def exchange_with_channels() -> None:
+    run_side_by_side(due_sendings())
 
 
 @app.task(name="send_mail")

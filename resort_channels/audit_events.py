@@ -1,5 +1,6 @@
 """What can happen to a portal's calendar, and to a reservation through one."""
 
+from resort_channels.sending import audit_events  # noqa: F401  (so that every process knows them)
 from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
 from resort_core.phrases import Phrase

@@ -24,6 +24,12 @@ def calendar_date(hotel: Property) -> date:
     return timezone.now().astimezone(hotel.zone).date() + calendar_shift()
 
 
+def next_cut_off(hotel: Property) -> datetime:
+    now = timezone.now().astimezone(hotel.zone)
+    day = now.date() if now.time() < hotel.cut_off else now.date() + timedelta(1)
+    return datetime.combine(day, hotel.cut_off, hotel.zone)
+
+
 def due_business_date(hotel: Property, *, ago: timedelta = timedelta()) -> date:
     """The day that the wall clock says it is: yesterday's date holds until the cut-off."""
     return business_dates(hotel)(timezone.now() - ago)

@@ -1,4 +1,4 @@
-"""What an operator must hear of: a dead worker, a stale forecast, stuck mail, a failed backup."""
+"""What an operator must hear of: a dead worker, a stale forecast, stuck mail or channels, a failed backup."""
 
 from datetime import timedelta
 
@@ -7,14 +7,15 @@ from django.db.models import Count, Max, Q
 from django.utils import timezone
 
 from forecasting.models import ForecastRun
+from resort_channels.sending.status import troubles
 from resort_core.business_date import due_business_date
 from resort_core.mail import outbox
 from resort_core.models import Job, Mail, Property, Pulse
-from resort_core.phrases import Phrase, Plural
+from resort_core.phrases import Phrase, Plural, Sentences
 from resort_core.stored_facts import fact_in
 from resort_core.workers import jobs
 
-CHECKS = ("general", "training", "forecast", "mail", "backup")
+CHECKS = ("general", "training", "forecast", "mail", "backup", "channels")
 _NOTED_EVERY = timedelta(seconds=30)
 _FORECAST_TAKES = timedelta(hours=2)
 _MAIL_TAKES = timedelta(minutes=30)
@@ -39,6 +40,13 @@ def give_workers_time_to_start() -> None:
 
 def problems(hotel: Property) -> dict[str, Phrase]:
     """By the name of the check."""
+    overdue = Sentences(trouble.words for trouble in troubles() if trouble.is_overdue)
+    of_channels = {"channels": Phrase("{troubles}", troubles=overdue)} if overdue else {}
+    return own_problems(hotel) | of_channels
+
+
+def own_problems(hotel: Property) -> dict[str, Phrase]:
+    """Without the channels', which the dashboard shows sooner, and with a link."""
     found = _worker_problems() | {
         "forecast": _forecast_problem(hotel),
         "mail": _mail_problem(),

@@ -2,6 +2,15 @@
 
 from resort_channels.models import bookings
 from resort_channels.models.channels import Channel, RateMapping, RoomMapping
-from resort_channels.models.sending import DoubtedNights, Exchange, TopicState
+from resort_channels.models.sending import DoubtedNights, Exchange, RejectedCells, TopicState
 
-__all__ = ["Channel", "DoubtedNights", "Exchange", "RateMapping", "RoomMapping", "TopicState", "bookings"]
+__all__ = [
+    "Channel",
+    "DoubtedNights",
+    "Exchange",
+    "RateMapping",
+    "RejectedCells",
+    "RoomMapping",
+    "TopicState",
+    "bookings",
+]

@@ -24,6 +24,8 @@ class Channel(models.Model):
         LIVE = "live"
         # Nothing is sent, and bookings still come in.
         PAUSED = "paused"
+        # Everything is closed on the portal, and changes of its bookings still come in.
+        CLOSED = "closed", "Selling ended"
 
     name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     protocol = models.CharField(max_length=12, choices=Protocol)

@@ -1,6 +1,6 @@
 """What a portal holds or should hold: rows of values by night."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, timedelta
 from typing import Any, NamedTuple, TypeVar
 
@@ -64,6 +64,14 @@ def without(grid: Grid, cells: Grid) -> Grid:
 
 def overlaid(grid: Grid, cells: Grid) -> Grid:
     return grid | {row: grid.get(row, {}) | values for row, values in cells.items()}
+
+
+def merged(grids: Iterable[Grid]) -> Grid:
+    whole: Grid = {}
+    for grid in grids:
+        for row, values in grid.items():
+            whole.setdefault(row, {}).update(values)
+    return whole
 
 
 def unknown(cells: Grid) -> Grid:

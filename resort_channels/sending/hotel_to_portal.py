@@ -12,6 +12,7 @@ from reservations.pricing.derived_plans import included_board
 from reservations.pricing.rate_calendar import Cell, RateCalendar
 from reservations.pricing.tax_of_the_night import tax_on
 from resort_channels.models import Channel, RateMapping, RoomMapping
+from resort_channels.sending.adapter import Adapter
 from resort_channels.sending.grid import Topic
 from resort_channels.sending.on_sale import ListedRoom, OnSale, Tariff
 from resort_core.business_date import calendar_date
@@ -24,6 +25,12 @@ _CLOSED = Cell(stop_sell=True)
 def first_night(hotel: Property) -> date:
     """After midnight, portals take nothing for the business date any more."""
     return max(hotel.business_date, calendar_date(hotel))
+
+
+def topics_sent(channel: Channel, adapter: Adapter) -> list[Topic]:
+    """When selling has ended, the portal keeps its room types, with which it might delete their photos."""
+    has_ended = channel.state == Channel.State.CLOSED
+    return [topic for topic in adapter.topics() if not (has_ended and topic == Topic.ROOMS)]
 
 
 def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: date | None = None) -> OnSale:

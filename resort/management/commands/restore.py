@@ -6,6 +6,7 @@ from typing import Any
 
 from compliance.e_invoices.file_names import skip_forgotten_names
 from resort.management.base import ResortCommand
+from resort_channels.sending.going_live import compare_all_at_once
 from resort_core.backups.restore import restore
 
 
@@ -20,6 +21,7 @@ class Command(ResortCommand):
         with self.progress() as progress:
             restored = restore(file, overwrite=overwrite, progress=progress)
         skip_forgotten_names()
+        compare_all_at_once()
         self.stdout.write(f"{restored.rows:,} rows are restored, as they were at {restored.made_at}.")
         if restored.replaced:
             self.stdout.write(f"What was there before is in {restored.replaced}.")

@@ -49,7 +49,7 @@ def _trouble(channel: Channel, behind_since: datetime | None, rejected: int, ref
             )
         else:
             words = Phrase(
-                "{channel} has been behind since {since:%-d %b, %H:%M}. It may sell what you no longer offer.",
+                "{channel} has been behind since {since:%-d %b, %H:%M}. It may sell what you do not have.",
                 channel=channel,
                 since=since,
             )

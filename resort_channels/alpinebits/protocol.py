@@ -1,8 +1,9 @@
-"""The standard's versions and actions, and reading any of its messages safely."""
+"""The standard's versions and actions, and writing and safely reading any of its messages."""
 
 import re
 
 from lxml import etree
+from lxml.builder import ElementMaker
 
 from resort_core.card_numbers import typed_text
 from resort_core.refusals import Refusal
@@ -19,7 +20,14 @@ CAN_READ = "action_OTA_Read"
 CAN_PUSH = "action_OTA_HotelResNotif_GuestRequests"
 _CARD = re.compile(r"<(?:\w+:)?PaymentCard\b.*?(?:</(?:\w+:)?PaymentCard>|\Z)", re.DOTALL)
 
+_NAMESPACE = "http://www.opentravel.org/OTA/2003/05"
+
 Element = etree._Element
+E = ElementMaker(namespace=_NAMESPACE, nsmap={None: _NAMESPACE})
+
+
+def serialised(root: Element) -> bytes:
+    return etree.tostring(root, xml_declaration=True, encoding="UTF-8")
 
 
 def parse(data: bytes, root_name: str) -> Element:

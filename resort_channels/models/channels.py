@@ -2,11 +2,14 @@
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 from reservations.models import Board, RatePlan, RoomType
 from reservations.models.fields import percent_field
 from resort_core.personal_data import Holds, PersonalCharField
+from resort_core.refusals import Refusal
 from resort_core.stored_facts import FactField, in_words
+from resort_core.stored_phrases import stored_phrase
 from resort_core.text import one_line
 
 MOST_DAYS_AHEAD = 730
@@ -18,6 +21,8 @@ class Channel(models.Model):
     class Protocol(models.TextChoices):
         CHANNEX = "channex", "Channex"
         ALPINEBITS = "alpinebits", "AlpineBits"
+        # Only the demo makes one.
+        SIMULATED = "simulated", "Simulated portal"
 
     class State(models.TextChoices):
         NOT_LIVE = "not_live", "Not live"
@@ -30,6 +35,9 @@ class Channel(models.Model):
     name = PersonalCharField(max_length=60, unique=True, holds=Holds.LABEL)
     protocol = models.CharField(max_length=12, choices=Protocol)
     state = models.CharField(max_length=10, choices=State, default=State.NOT_LIVE)
+    # Otherwise no request or booking is fetched or accepted, and it cannot be live.
+    is_active = models.BooleanField("in use", default=True)
+    # Empty for an AlpineBits portal that only pushes. Nothing can be sent to that.
     url = models.URLField("address", max_length=500, blank=True)
     hotel_code = models.CharField(max_length=40)
     username = models.CharField(max_length=100, blank=True)
@@ -37,6 +45,12 @@ class Channel(models.Model):
     secret = models.TextField(blank=True)
     # What the adapter learnt in its handshake. Empty until there has been one.
     agreed = models.JSONField(default=dict)
+    # The login with which an AlpineBits portal pushes. Its password was made here, and is kept as a hash.
+    push_username = models.CharField(max_length=100, blank=True)
+    push_hash = models.CharField(max_length=200, blank=True)
+    # What the portal has to map to, as rows of `Listing`, and since when. None if the hotel chooses codes.
+    listings = models.JSONField(null=True)
+    listed_at = models.DateTimeField(null=True)
 
     markup = percent_field("markup, in percent", lowest=-50, default=0)
     rounds_each_guest = models.BooleanField("round each guest's price to the cent", default=False)
@@ -62,6 +76,16 @@ class Channel(models.Model):
         """For one line, whatever the other side said."""
         return one_line(in_words(self.failure))[:300]
 
+    @property
+    def accepts_pushes(self) -> bool:
+        return bool(self.push_hash)
+
+    def note_contact(self, trouble: Refusal | None) -> None:
+        self.contacted_at = timezone.now()
+        self.failure = stored_phrase(trouble) if trouble else None
+        self.failing_since = (self.failing_since or self.contacted_at) if trouble else None
+        self.save(update_fields=["contacted_at", "failure", "failing_since"])
+
 
 class RoomMapping(models.Model):
     channel = models.ForeignKey(Channel, models.CASCADE, related_name="room_mappings")
@@ -70,6 +94,8 @@ class RoomMapping(models.Model):
     held_back = models.PositiveSmallIntegerField(
         "rooms held back", default=0, validators=[MaxValueValidator(200)]
     )
+    # Deleting from the set-up names this in its place.
+    part_of = "channel"
 
     class Meta:
         ordering = ["room_type_id"]
@@ -90,6 +116,7 @@ class RateMapping(models.Model):
     # Without one, it is sold with the plan's own board.
     board = models.ForeignKey(Board, models.PROTECT, null=True, blank=True, related_name="+")
     code = models.CharField(max_length=64)
+    part_of = "room__channel"
 
     class Meta:
         ordering = ["plan_id", "id"]

@@ -12,6 +12,7 @@ from resort.desk import urls as desk
 from resort.desk.occupants import urls as occupants
 from resort.site import urls as site
 from resort_channels import urls as channels
+from resort_channels.connection import urls as connections
 from resort_core import urls as core
 from resort_core.views import errors
 
@@ -27,6 +28,7 @@ urlpatterns = [
     *site.urlpatterns,
     *api.urlpatterns,
     *channels.urlpatterns,
+    *connections.urlpatterns,
     *online.urlpatterns,
     # Last, because its set-up pages take any slug under settings/.
     *reservations.urlpatterns,

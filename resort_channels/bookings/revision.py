@@ -25,6 +25,10 @@ class Booker(msgspec.Struct, frozen=True, kw_only=True):
     country: str = ""
     language: str = ""
 
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.surname}".strip()[:200]
+
 
 class PortalTax(msgspec.Struct, frozen=True, kw_only=True):
     name: str

@@ -1,6 +1,6 @@
 """The tables of two-way channels: their set-up, what each has confirmed, and the bookings that came."""
 
-from resort_channels.models import bookings
+from resort_channels.models.bookings import PortalBooking, PortalRemark, PortalRevision, PortalRoom
 from resort_channels.models.channels import Channel, RateMapping, RoomMapping
 from resort_channels.models.sending import DoubtedNights, Exchange, RejectedCells, TopicState
 
@@ -8,9 +8,12 @@ __all__ = [
     "Channel",
     "DoubtedNights",
     "Exchange",
+    "PortalBooking",
+    "PortalRemark",
+    "PortalRevision",
+    "PortalRoom",
     "RateMapping",
     "RejectedCells",
     "RoomMapping",
     "TopicState",
-    "bookings",
 ]

@@ -9,6 +9,7 @@ from resort_channels.channex.adapter import Channex
 from resort_channels.models import Channel
 from resort_channels.sending.adapter import Adapter, Connection
 from resort_core.encrypted_secrets import decrypt
+from resort_core.models import Property
 
 ADAPTERS: dict[str, Callable[[Connection], Adapter]] = {
     Channel.Protocol.ALPINEBITS: AlpineBits,
@@ -18,7 +19,8 @@ ADAPTERS: dict[str, Callable[[Connection], Adapter]] = {
 
 def connection_of(channel: Channel) -> Connection:
     secret = decrypt(channel.secret)
-    return Connection(channel.url, channel.hotel_code, channel.username, secret, channel.agreed)
+    currency = Property.current().currency
+    return Connection(channel.url, channel.hotel_code, channel.username, secret, channel.agreed, currency)
 
 
 def adapter_for(channel: Channel) -> Adapter:

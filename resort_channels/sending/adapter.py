@@ -18,6 +18,8 @@ class Connection:
     secret: str = field(repr=False)
     # What `Adapter.handshake` returned, or nothing before the first.
     agreed: dict[str, Any] = field(default_factory=dict)
+    # The hotel's.
+    currency: str = ""
 
 
 @dataclass(frozen=True)
@@ -115,4 +117,7 @@ class Adapter(Protocol):
     def send(self, message: Message) -> Answer: ...
 
     def read_back(self, topic: Topic, first: date, last: date) -> Grid | None:
-        """What the portal holds, in the form of `wanted`. None if it cannot be asked."""
+        """What the portal holds, in the form of `wanted`. None if it cannot be asked.
+
+        It may have rows that are not mapped, and lack rows that the portal does not report.
+        """

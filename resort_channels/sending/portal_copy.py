@@ -80,8 +80,10 @@ class PortalCopy:
     def take_over(self, held: Grid, wanted: Grid) -> int:
         """From what the portal says that it holds. Returns how many cells have drifted."""
         ours = {row: held[row] for row in held.keys() & (wanted.keys() | self.confirmed.keys())}
-        drifted = differing(self.confirmed, ours)
-        self.confirmed = overlaid(unknown(self.confirmed), ours)
+        reported = {row: values for row, values in self.confirmed.items() if row in ours}
+        drifted = differing(reported, ours)
+        self.doubt(reported)
+        self.confirmed = overlaid(self.confirmed, ours)
         return sum(value is not None for values in drifted.values() for value in values.values())
 
     def try_rejected_again(self) -> None:

@@ -83,6 +83,8 @@ class TopicRun:
                 return
             adapter = shake_hands(self._channel)
         self._begin_resend()
+        if self._is_comparison_due():
+            adapter = self._shake_hands_again(adapter)
         if self._topic in topics_sent(self._channel, adapter):
             self._send_difference(adapter)
         else:
@@ -103,7 +105,7 @@ class TopicRun:
         reasons = Lines(wanted.refusals[:_REFUSALS_KEPT])
         state.refusals = stored_phrase(Phrase("{reasons}", reasons=reasons)) if reasons else None
         state.compare_at = state.compare_at or next_cut_off(self._hotel)
-        if state.compare_at <= now and self._may_call():
+        if self._is_comparison_due():
             self._compare(adapter, for_sale, wanted.grid)
         if state.retry_rejected_at and state.retry_rejected_at <= now and self._may_call():
             self._copy.try_rejected_again()
@@ -127,15 +129,31 @@ class TopicRun:
         self._copy.give_up_rejected_drops()
         self._copy.try_rejected_again()
 
+    def _is_comparison_due(self) -> bool:
+        due_at = self._state.compare_at
+        return due_at is not None and due_at <= timezone.now() and self._may_call()
+
+    def _shake_hands_again(self, adapter: Adapter) -> Adapter:
+        """The portal's plans or abilities may have changed."""
+        try:
+            return shake_hands(self._channel)
+        except Refusal as cause:
+            self._put_off_comparison(cause)
+            return adapter
+
+    def _put_off_comparison(self, cause: Refusal) -> None:
+        """One that keeps failing must not stop the sending."""
+        self._state.compare_at = timezone.now() + _FAILED_COMPARISON_WAITS
+        exchange_log.log_failure(self._state, cause)
+        pacing.pause_after_error(self._state, self._limits)
+
     def _compare(self, adapter: Adapter, for_sale: OnSale, wanted: Grid) -> None:
-        """A portal that cannot be asked is sent everything. A failure here must not stop the sending."""
+        """A portal that cannot be asked is sent everything."""
         state = self._state
         try:
             held = adapter.read_back(self._topic, for_sale.first, for_sale.last)
         except Refusal as cause:
-            state.compare_at = timezone.now() + _FAILED_COMPARISON_WAITS
-            exchange_log.log_failure(state, cause)
-            pacing.pause_after_error(state, self._limits)
+            self._put_off_comparison(cause)
             return
         state.compare_at = next_cut_off(self._hotel)
         self._start_afresh()

@@ -55,7 +55,7 @@ def guest_requests_version(agreed: dict[str, Any]) -> str:
     return service.version if service else ""
 
 
-def free_rooms_message(version: str) -> str:
+def free_rooms_name(version: str) -> str:
     return "OTA_HotelAvailNotif" if version == OLDEST else "OTA_HotelInvCountNotif"
 
 
@@ -65,7 +65,7 @@ def _offers(version: str) -> dict[str, tuple[str, str, list[str]]]:
     No other is offered, because some portals then insist on it.
     """
     inventory = "OTA_HotelDescriptiveContentNotif_Inventory"
-    free_rooms = free_rooms_message(version)
+    free_rooms = free_rooms_name(version)
     complete_sets = [COMPLETE_SETS] if version >= FIRST_TO_NAME_COMPLETE_SETS else []
     rules = [ARRIVAL_DAYS, DEPARTURE_DAYS, PLAN_RULES, ROOM_RULES]
     return {

@@ -1,0 +1,85 @@
+"""Inventory: the room types. Each message replaces all that the portal has."""
+
+import msgspec
+
+from resort_channels.alpinebits.handshake import CHILD_OCCUPANCY, ROOM_NUMBERS, Service
+from resort_channels.alpinebits.occupancy import Occupancy, choose_occupancy
+from resort_channels.alpinebits.protocol import E, Element, serialised
+from resort_channels.sending.adapter import Difference, Message, Wanted
+from resort_channels.sending.grid import UNDATED, Grid, Row, Topic
+from resort_channels.sending.on_sale import OnSale
+from resort_core.text import xml_text
+
+_LANGUAGES = ("de", "it", "en")
+_LONGEST_ROOM_NUMBER = 16
+_HOTEL_ROOM = "42"
+_NAME = "25"
+_DESCRIPTION = "1"
+
+
+class _Category(msgspec.Struct):
+    name: str
+    description: str
+    max_guests: int
+    occupancy: Occupancy
+    numbers: list[str]
+
+
+def occupancies_of(on_sale: OnSale, inventory: Service) -> dict[str, Occupancy]:
+    takes = CHILD_OCCUPANCY in inventory.supports
+    return {
+        room.code: choose_occupancy(room, on_sale.tariffs, takes_child_occupancy=takes)
+        for room in on_sale.rooms
+    }
+
+
+def wanted_categories(on_sale: OnSale, service: Service) -> Wanted:
+    occupancies = occupancies_of(on_sale, service)
+    grid: Grid = {}
+    for room in on_sale.rooms:
+        numbers = map(xml_text, room.numbers) if ROOM_NUMBERS in service.supports else ()
+        category = _Category(
+            name=xml_text(room.name) or room.code,
+            description=xml_text(room.description),
+            max_guests=room.max_guests,
+            occupancy=occupancies[room.code],
+            numbers=[number for number in numbers if 0 < len(number) <= _LONGEST_ROOM_NUMBER],
+        )
+        grid[Row(room.code, field="category")] = {UNDATED: msgspec.json.encode(category).decode()}
+    return Wanted(grid)
+
+
+def inventory_message(difference: Difference, hotel_code: str) -> Message:
+    """With no room type left, nothing is sent: an empty list would delete all that the portal has."""
+    rooms = []
+    for row, cells in difference.wanted.items():
+        rooms += _guest_rooms(row.room, msgspec.json.decode(str(cells[UNDATED]), type=_Category))
+    content = E.HotelDescriptiveContent(E.FacilityInfo(E.GuestRooms(*rooms)), HotelCode=hotel_code)
+    root = E.OTA_HotelDescriptiveContentNotifRQ(E.HotelDescriptiveContents(content), Version="8.000")
+    return Message(Topic.ROOMS, serialised(root) if rooms else b"", difference.wanted, difference.dropped)
+
+
+def _guest_rooms(code: str, category: _Category) -> list[Element]:
+    standard, full_payers = category.occupancy
+    texts = [
+        E.MultimediaDescription(
+            E.TextItems(E.TextItem(*in_each_language("Description", text))), InfoCode=kind
+        )
+        for kind, text in ((_NAME, category.name), (_DESCRIPTION, category.description))
+        if text
+    ]
+    head = E.GuestRoom(
+        E.TypeRoom(StandardOccupancy=str(standard), RoomClassificationCode=_HOTEL_ROOM),
+        E.MultimediaDescriptions(*texts),
+        Code=code,
+        MinOccupancy="1",
+        MaxOccupancy=str(category.max_guests),
+    )
+    if full_payers < standard:
+        head.set("MaxChildOccupancy", str(category.max_guests - full_payers))
+    return [head, *(E.GuestRoom(E.TypeRoom(RoomID=number), Code=code) for number in category.numbers)]
+
+
+def in_each_language(tag: str, text: str) -> list[Element]:
+    """The hotel's own words under each, so that no guest sees a room or a plan without a name."""
+    return [E(tag, xml_text(text), TextFormat="PlainText", Language=language) for language in _LANGUAGES]

@@ -22,8 +22,9 @@ def check_plan_board_and_extras(
         if not plan.is_active:
             raise Refusal("plan_off_sale", "{plan} is no longer on sale.", plan=plan, field="plan")
         check_contract(plan, companies)
-    if stay_request.board and (is_new_plan or is_new_board):
-        _check_board(stay_request.board, plan, catalogue)
+    is_board_judged = stay_request.board and (is_new_plan or is_new_board)
+    if is_board_judged and (refusal := why_not_board(stay_request.board, plan, catalogue)):
+        raise refusal
     had_extras = before.extra_ids if before else ()
     for pk in set(stay_request.extra_ids).difference(had_extras):
         if pk not in catalogue.extras or not catalogue.extras[pk].is_active:
@@ -34,13 +35,14 @@ def check_plan_board_and_extras(
         raise Refusal("own_price_negative", "A price cannot be negative.", field="nightly_price")
 
 
-def _check_board(code: str, plan: RatePlan | None, catalogue: Catalogue) -> None:
+def why_not_board(code: str, plan: RatePlan | None, catalogue: Catalogue) -> Refusal | None:
     board = catalogue.boards.get(code)
     if not board or not board.is_active:
         name = catalogue.board_name(code)
-        raise Refusal("board_off_sale", "{board} is not on sale.", board=name, field="board")
+        return Refusal("board_off_sale", "{board} is not on sale.", board=name, field="board")
     included = included_board(plan, catalogue) if plan else None
     if included and board.price < included.price:
-        raise Refusal(
+        return Refusal(
             "board_below_included", "{plan} includes {board}.", plan=plan, board=included, field="board"
         )
+    return None

@@ -119,5 +119,5 @@ class Adapter(Protocol):
     def read_back(self, topic: Topic, first: date, last: date) -> Grid | None:
         """What the portal holds, in the form of `wanted`. None if it cannot be asked.
 
-        It may have rows that are not mapped, and lack rows that the portal does not report.
+        It may have rows that are not mapped, and a cell that the portal does not report is None.
         """

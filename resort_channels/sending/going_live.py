@@ -22,6 +22,8 @@ State = Channel.State
 
 
 def why_not_go_live(channel: Channel) -> Refusal | None:
+    if not channel.is_active or not channel.url:
+        return Refusal("channel_without_address", "It must be in use, and have an address to send to.")
     if not channel.agreed:
         return Refusal(
             "channel_not_connected", "Resort has not reached the portal yet. Check the connection."
@@ -77,7 +79,7 @@ def end_selling(*, channel: Channel, user: User | None) -> None:
 
 def compare_all_at_once() -> None:
     """For a restored backup: the portals have been told more than it knows."""
-    TopicState.objects.update(compare_at=timezone.now(), stamp="")
+    TopicState.objects.exclude(compare_at=None).update(compare_at=timezone.now(), stamp="")
 
 
 @contextmanager

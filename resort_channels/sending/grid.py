@@ -74,6 +74,13 @@ def merged(grids: Iterable[Grid]) -> Grid:
     return whole
 
 
+def known(grid: Grid) -> Grid:
+    return {
+        row: {night: value for night, value in values.items() if value is not None}
+        for row, values in grid.items()
+    }
+
+
 def unknown(cells: Grid) -> Grid:
     return {row: dict.fromkeys(values) for row, values in cells.items()}
 

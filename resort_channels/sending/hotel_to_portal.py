@@ -5,12 +5,13 @@ from datetime import date, timedelta
 
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.inventory.availability import Availability
-from reservations.models import Board, ChargeKind, RateDay, RatePlan
+from reservations.models import Board, ChargeKind, RateDay
 from reservations.models.rates import MEALS
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.derived_plans import included_board
 from reservations.pricing.rate_calendar import Cell, RateCalendar
 from reservations.pricing.tax_of_the_night import tax_on
+from reservations.sales.plans_boards_and_extras import why_not_board
 from resort_channels.models import Channel, RateMapping, RoomMapping
 from resort_channels.sending.adapter import Adapter
 from resort_channels.sending.grid import Topic
@@ -105,8 +106,8 @@ def _cells(
     rate: RateMapping, type_id: int, catalogue: Catalogue, calendar: RateCalendar, nights: list[date]
 ) -> dict[date, Cell]:
     plan = catalogue.plans[rate.plan_id]
-    chosen = _chosen_board(rate, catalogue)
-    if plan not in catalogue.public_plans or (chosen and not chosen.is_active):
+    board = _board(rate, catalogue)
+    if plan not in catalogue.public_plans or (board and why_not_board(board.code, plan, catalogue)):
         return dict.fromkeys(nights, _CLOSED)
     cells = {}
     for night in nights:
@@ -120,15 +121,14 @@ def _tariff(
     hotel: Property, channel: Channel, rate: RateMapping, room: ListedRoom, cells: dict[date, Cell]
 ) -> Tariff:
     catalogue = catalogue_of(hotel)
-    plan: RatePlan = catalogue.plans[rate.plan_id]
-    own = included_board(plan, catalogue)
-    board = _chosen_board(rate, catalogue) or own
+    plan = catalogue.plans[rate.plan_id]
+    board = _board(rate, catalogue)
     kinds = [ChargeKind.LODGING, ChargeKind.BOARD] if board and board.price else [ChargeKind.LODGING]
     taxes = [tax_on(catalogue, kind, night) for kind in kinds for night in (min(cells), max(cells))]
     return Tariff(
         room=room,
         code=rate.code,
-        name=plan.name if board == own else f"{plan.name}, {board}",
+        name=plan.name if board == included_board(plan, catalogue) else f"{plan.name}, {board}",
         board=board.code if board else "",
         meals=frozenset(meal for meal in MEALS if getattr(board, meal, False)),
         conditions=Conditions.of(plan, catalogue),
@@ -139,5 +139,7 @@ def _tariff(
     )
 
 
-def _chosen_board(rate: RateMapping, catalogue: Catalogue) -> Board | None:
-    return next((board for board in catalogue.boards.values() if board.pk == rate.board_id), None)
+def _board(rate: RateMapping, catalogue: Catalogue) -> Board | None:
+    """The one that is mapped, or else the plan's own."""
+    chosen = (board for board in catalogue.boards.values() if board.pk == rate.board_id)
+    return next(chosen, None) or included_board(catalogue.plans[rate.plan_id], catalogue)

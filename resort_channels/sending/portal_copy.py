@@ -10,6 +10,7 @@ from resort_channels.sending.grid import (
     Grid,
     count_cells,
     differing,
+    known,
     merged,
     nights_in,
     overlaid,
@@ -50,7 +51,7 @@ class PortalCopy:
         dropped = self._dropped(wanted)
         self._keep_rejections_of(wanted | unknown(dropped))
         rejected = merged(each.cells for each in self._rejected)
-        knows_any = any(value is not None for values in self.confirmed.values() for value in values.values())
+        knows_any = any(set(values.values()) != {None} for values in self.confirmed.values())
         return Difference(
             on_sale,
             wanted,
@@ -81,10 +82,10 @@ class PortalCopy:
         """From what the portal says that it holds. Returns how many cells have drifted."""
         ours = {row: held[row] for row in held.keys() & (wanted.keys() | self.confirmed.keys())}
         reported = {row: values for row, values in self.confirmed.items() if row in ours}
-        drifted = differing(reported, ours)
+        drifted = differing(known(ours), reported)
         self.doubt(reported)
         self.confirmed = overlaid(self.confirmed, ours)
-        return sum(value is not None for values in drifted.values() for value in values.values())
+        return count_cells(drifted) - count_cells(without(drifted, known(reported)))
 
     def try_rejected_again(self) -> None:
         self._rejected = []

@@ -46,8 +46,9 @@ def _send_topic(channel: Channel, topic: Topic) -> None:
     state = states.get(topic)
     if state is None or not stamps.is_due(state):
         return
-    # A portal rejects prices for a room type of which it has not heard.
-    if topic == Topic.RATES and states[Topic.ROOMS].stamp != stamps.of(states[Topic.ROOMS]):
+    # Prices are right only together with the room types' occupancies that they were worked out for.
+    rooms = states[Topic.ROOMS]
+    if topic == Topic.RATES and (rooms.backlog or rooms.stamp != stamps.of(rooms)):
         return
     TopicRun(hotel, state, stamps.of(state)).run()
 

@@ -78,10 +78,11 @@ class TopicRun:
         state = self._state
         adapter = adapter_for(self._channel)
         self._limits = adapter.limits
-        if not self._channel.agreed:
-            if not self._may_call():
-                return
+        # A portal that keeps failing may have dropped the version that was agreed.
+        if (not self._channel.agreed or state.failures >= 2) and self._may_call():
             adapter = shake_hands(self._channel)
+        if not self._channel.agreed:
+            return
         self._begin_resend()
         if self._is_comparison_due():
             adapter = self._shake_hands_again(adapter)
@@ -143,7 +144,9 @@ class TopicRun:
 
     def _put_off_comparison(self, cause: Refusal) -> None:
         """One that keeps failing must not stop the sending."""
-        self._state.compare_at = timezone.now() + _FAILED_COMPARISON_WAITS
+        now = timezone.now()
+        self._state.compare_at = now + _FAILED_COMPARISON_WAITS
+        self._channel.topics.filter(compare_at__lte=now).update(compare_at=self._state.compare_at)
         exchange_log.log_failure(self._state, cause)
         pacing.pause_after_error(self._state, self._limits)
 

@@ -1,0 +1,14 @@
+import pytest
+
+from resort_channels.sending.going_live import go_live
+from resort_channels.sending.sender import send_due
+from tests.support.channex import channex, mapped_channel  # noqa: F401
+
+
+@pytest.fixture
+def live(rates, channex):  # noqa: F811
+    """A channel at the stand-in for Channex that has been sent everything."""
+    channel = mapped_channel(channex)
+    go_live(channel=channel, user=None)
+    send_due(channel)
+    return channel

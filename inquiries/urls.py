@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from inquiries.views import alpinebits, inquiry, offers, queue, results_and_model, sources
+from inquiries.views import inquiry, offers, queue, results_and_model, sources
 
 urlpatterns = [
     path("inquiries/", queue.inquiry_list, name="inquiries"),
@@ -19,7 +19,4 @@ urlpatterns = [
     path("inquiries/<int:pk>/new-request/", inquiry.new_request, name="start_request"),
     path("inquiries/<int:pk>/about-booking/", inquiry.about_booking, name="file_under_booking"),
     path("settings/sources/", sources.source_list, name="sources"),
-    path("settings/sources/new/", sources.portal_page, name="new_portal"),
-    path("settings/sources/<int:pk>/", sources.portal_page, name="portal"),
-    path("alpinebits/", alpinebits.push, name="alpinebits"),
 ]

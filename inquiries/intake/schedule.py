@@ -1,20 +1,20 @@
-"""When the mailbox and the portals are asked for new requests."""
+"""When the mailbox is asked for new requests, and which sources fail."""
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from inquiries.intake.mailbox_poll import mailbox_state, poll_mailbox
-from inquiries.intake.portal_poll_and_push import poll_portal
-from inquiries.models import Mailbox, Portal
+from inquiries.models import Mailbox
+from resort_channels.models import Channel
 from resort_core.workers.job_locks import try_lock
 
 EVERY = timedelta(minutes=1)
 
 
 def is_poll_due() -> bool:
-    return _due_mailbox() is not None or _due_portals().exists()
+    return _due_mailbox() is not None
 
 
 def poll_sources() -> None:
@@ -24,12 +24,15 @@ def poll_sources() -> None:
         mailbox = _due_mailbox()
         if mailbox:
             poll_mailbox(mailbox)
-        for portal in _due_portals():
-            poll_portal(portal)
 
 
-def failing_sources() -> list[Mailbox | Portal]:
-    failing: list[Mailbox | Portal] = list(Portal.objects.filter(is_active=True, failure__isnull=False))
+def portals() -> QuerySet[Channel]:
+    """The channels that can hand over requests."""
+    return Channel.objects.filter(protocol=Channel.Protocol.ALPINEBITS)
+
+
+def failing_sources() -> list[Mailbox | Channel]:
+    failing: list[Mailbox | Channel] = list(portals().filter(is_active=True, failure__isnull=False))
     mailbox = mailbox_state()
     if mailbox and mailbox.failure:
         failing.insert(0, mailbox)
@@ -40,8 +43,3 @@ def _due_mailbox() -> Mailbox | None:
     mailbox = mailbox_state()
     was_just_asked = mailbox and mailbox.contacted_at and mailbox.contacted_at > timezone.now() - EVERY
     return None if was_just_asked else mailbox
-
-
-def _due_portals() -> QuerySet[Portal]:
-    is_due = Q(contacted_at=None) | Q(contacted_at__lte=timezone.now() - EVERY)
-    return Portal.objects.filter(is_due, is_active=True).exclude(url="")

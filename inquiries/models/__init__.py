@@ -3,6 +3,6 @@
 from inquiries.models.inquiry import Inquiry, Message
 from inquiries.models.quotations import Offer, Quotation
 from inquiries.models.scoring import ModelReport, ScoringModel
-from inquiries.models.sources import Mailbox, Portal
+from inquiries.models.sources import Mailbox
 
-__all__ = ["Inquiry", "Mailbox", "Message", "ModelReport", "Offer", "Portal", "Quotation", "ScoringModel"]
+__all__ = ["Inquiry", "Mailbox", "Message", "ModelReport", "Offer", "Quotation", "ScoringModel"]

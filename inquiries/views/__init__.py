@@ -1,1 +1,1 @@
-"""The staff's pages about inquiries, and the address to which portals push. They import no workflow."""
+"""The staff's pages about inquiries. They import no workflow."""

@@ -1,4 +1,4 @@
-"""The addresses under /book/. Guests hold them in their mail, so none may change."""
+"""The addresses under /book/, and the one for portals. Others hold them, so none may change."""
 
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
@@ -13,6 +13,7 @@ from resort.site.views import (
     offer_request,
     offers,
     order,
+    portal_push,
     registration,
     returning_guest,
     search,
@@ -47,6 +48,7 @@ urlpatterns = [
         name="site_picture",
     ),
     path("book/stripe/", card_payment.webhook, name="stripe_webhook"),
+    path("alpinebits/", portal_push.push, name="alpinebits"),
     path(f"{_SITE}/", search.search_page, name="site_search"),
     path(f"{_SITE}/calendar/", search.calendar_part, name="site_calendar"),
     path(f"{_SITE}/rooms/", search_results.search_results_page, name="site_rooms"),

@@ -86,7 +86,7 @@ def _store_change(channel: Channel, *, is_moved: bool) -> None:
     row.update(setup_stamp=F("setup_stamp") + 1)
     if is_moved:
         # Nothing that the old address has said or confirmed holds for the new one.
-        row.update(agreed={}, listings=None, listed_at=None)
+        row.update(agreed={})
     if is_moved or not channel.is_active:
         row.update(state=Channel.State.NOT_LIVE, contacted_at=None, failure=None, failing_since=None)
         channel.topics.all().delete()

@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from resort_channels.alpinebits.handshake import guest_requests_version
 from resort_channels.alpinebits.push import Login
 from resort_channels.connection.channel_setup import save_channel, try_connection
 from resort_channels.connection.forms import FORMS, ConnectionForm
@@ -86,8 +87,17 @@ def _try(request: StaffRequest, channel: Channel) -> bool:
         messages.error(request, f"{channel} is saved, but the connection does not work. {refusal}")
         return False
     taken = ", ".join(topic.label.lower() for topic in topics) or "no rooms or prices"
-    messages.success(request, f"{channel} is saved, and the connection works. It takes {taken}.")
+    said = f"{channel} is saved, and the connection works. It takes {taken}. {_about_requests(channel)}"
+    messages.success(request, said.strip())
     return True
+
+
+def _about_requests(channel: Channel) -> str:
+    if channel.protocol != Channel.Protocol.ALPINEBITS:
+        return ""
+    if guest_requests_version(channel.agreed):
+        return "Its requests and bookings are fetched once a minute."
+    return "Requests and bookings cannot be fetched from it: they come only if it sends them to Resort."
 
 
 def _why_unreadable(channel: Channel) -> Refusal | None:

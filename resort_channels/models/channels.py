@@ -48,9 +48,6 @@ class Channel(models.Model):
     # The login with which an AlpineBits portal pushes. Its password was made here, and is kept as a hash.
     push_username = models.CharField(max_length=100, blank=True)
     push_hash = models.CharField(max_length=200, blank=True)
-    # What the portal has to map to, as rows of `Listing`, and since when. None if the hotel chooses codes.
-    listings = models.JSONField(null=True)
-    listed_at = models.DateTimeField(null=True)
 
     markup = percent_field("markup, in percent", lowest=-50, default=0)
     rounds_each_guest = models.BooleanField("round each guest's price to the cent", default=False)

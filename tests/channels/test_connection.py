@@ -155,12 +155,12 @@ def test_a_channel_that_sells_stays_where_it_is(manager, alps, state):
 
 def test_nothing_of_the_old_address_holds_for_a_new_one(manager, alps):
     alps.topics.create(topic=Topic.RATES, confirmed=[["what is still on sale"]])
-    Channel.objects.update(state="closed", listings=[["a", "A", ""]])
+    Channel.objects.update(state="closed")
     assert "has not heard yet" in change(manager, alps, hotel_code="9").text
     alps.topics.update(failures=1)
     change(manager, alps, url="https://other.example/", secret="mistyped")
     alps.refresh_from_db()
-    assert (alps.state, alps.agreed, alps.listings, alps.topics.count()) == ("not_live", {}, None, 0)
+    assert (alps.state, alps.agreed, alps.topics.count()) == ("not_live", {}, 0)
 
 
 def test_a_push_login_is_shown_once_and_stays_until_it_is_replaced(manager, alps):

@@ -1,111 +1,35 @@
 import base64
-import email
-import email.policy
 import json
 import logging
 import re
 import socket
-import threading
-from datetime import date
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from ipaddress import ip_network
+from datetime import date, timedelta
 
 import pytest
-from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
-from lxml import etree
 
-from inquiries.intake import portal_poll_and_push
-from inquiries.models import Inquiry, Message, Portal
+from inquiries.models import Inquiry, Message
 from inquiries.queue import to_answer
+from resort.workflows.alpinebits.poll_and_push import due_polls
 from resort_channels.alpinebits import messages, protocol
-from tests.support.files import day, public_format
+from resort_channels.alpinebits.handshake import guest_requests_version
+from resort_channels.models import Channel, PortalBooking
+from tests.support.alpinebits_requests import (
+    CARD,
+    everything_stored,
+    pushed,
+    receipts,
+    room_stay,
+    sample,
+    valid,
+)
+from tests.support.files import day
 
 pytestmark = pytest.mark.usefixtures("hotel")
-CARD = "4444333322221111"
 
 
-def sample(ending):
-    [path] = public_format("alpinebits").glob(f"*{ending}.xml")
-    return path.read_bytes()
-
-
-def valid(message, version="2024-10"):
-    root = etree.fromstring(message)
-    etree.XMLSchema(file=str(public_format(f"alpinebits/alpinebits-{version}.xsd"))).assertValid(root)
-    return root
-
-
-def receipts(root):
-    return [(unique.get("Type"), unique.get("ID")) for unique in root.iter("{*}UniqueID")]
-
-
-def everything_stored():
-    return str([list(model._base_manager.values_list()) for model in apps.get_models()])
-
-
-@pytest.fixture
-def far_end(settings):
-    """A portal on loopback. It keeps what it is sent, and answers with `answers`."""
-    settings.CALENDAR_NETWORKS = [ip_network("127.0.0.1")]
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            head = f"Content-Type: {self.headers['Content-Type']}\r\n\r\n".encode()
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            parts = email.message_from_bytes(head + body, policy=email.policy.HTTP).iter_parts()
-            action, message = (part.get_payload(decode=True) for part in parts)
-            server.asked.append((action.decode(), message, self.headers))
-            answer = server.answers[action.decode()]
-            status = 401 if answer.startswith(b"ERROR:") else 200
-            if self.headers["X-AlpineBits-ClientProtocolVersion"] not in server.versions:
-                status = 400
-                answer = b"ERROR:your current alpinebits version does not match one of the server's"
-            self.send_response(status)
-            self.end_headers()
-            self.wfile.write(answer)
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.asked, server.answers = (
-            [],
-            {
-                protocol.PING: sample("PingRS").replace(
-                    b"action_OTA_HotelRatePlan_BaseRates", b"action_OTA_Read"
-                ),
-                protocol.REPORT: b"<OTA_NotifReportRS><Success/></OTA_NotifReportRS>",
-            },
-        )
-        server.versions = protocol.VERSIONS
-        url = f"http://127.0.0.1:{server.server_port}/"
-        Portal.objects.create(name="Alps", hotel_code="123", url=url, username="inn", secret="pässword")
-
-        def poll(answer):
-            server.answers[protocol.READ] = answer
-            portal_poll_and_push.poll_portal(Portal.objects.get())
-            return Portal.objects.get().error
-
-        server.poll = poll
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def push(as_role):
-    form = {"name": "Alps", "hotel_code": "123", "username": "alps", "is_active": "on"}
-    made = as_role("manager").post("/settings/sources/new/", form).context["password"]
-
-    def send(message, action=protocol.PUSH, password=made, version="2024-10"):
-        headers = {
-            "Authorization": f"Basic {base64.b64encode(f'alps:{password}'.encode()).decode()}",
-            "X-AlpineBits-ClientProtocolVersion": version,
-        }
-        data = {"action": action, "request": message.decode() if isinstance(message, bytes) else message}
-        return Client(enforce_csrf_checks=True).post("/alpinebits/", data, headers=headers)
-
-    assert made not in everything_stored()
-    return send
+def a_request():
+    return sample("HotelResNotifRQ").replace(b'"Reserved"', b'"Requested"')
 
 
 def test_polling_shakes_hands_reads_and_acknowledges(far_end):
@@ -131,7 +55,7 @@ def test_polling_shakes_hands_reads_and_acknowledges(far_end):
 @pytest.mark.parametrize(
     ("name", "kinds", "acknowledged", "error"),
     [
-        ("RS-reservation", ["booking"], ["14"], ""),
+        ("RS-reservation", [], ["14"], ""),
         ("RS-quote-request", ["request"], ["14"], ""),
         ("RS-newsletter", ["other"], ["14"], ""),
         ("RS-cancellation", ["other"], ["15"], ""),
@@ -165,7 +89,7 @@ def test_portal_redelivery(far_end, monkeypatch):
         raise SystemExit
 
     for step in (
-        "inquiries.intake.portal_requests_and_bookings.add_message",
+        "inquiries.intake.portal_requests.add_message",
         "resort_channels.alpinebits.messages.report",
     ):
         with monkeypatch.context() as patch, pytest.raises(SystemExit):
@@ -186,7 +110,7 @@ def test_a_portals_refusal_is_shown(far_end, as_role):
 
 
 def test_a_push_is_stored_once_and_its_cancellation_follows(push):
-    for message in (sample("HotelResNotifRQ"), SimpleUploadedFile("x.xml", sample("HotelResNotifRQ"))):
+    for message in (a_request(), SimpleUploadedFile("x.xml", a_request())):
         assert receipts(valid(push(message).content)) == [("14", "6b34fe24ac2ff810")]
     inquiry = Inquiry.objects.get()
     assert (inquiry.email, inquiry.adults, inquiry.children_ages) == (
@@ -219,11 +143,12 @@ def test_pushes_that_are_refused(push):
     answer = valid(push(message.replace(b'HotelCode="123"', b'HotelCode="9"')).content)
     assert (receipts(answer), protocol.errors_in(answer)) == ([], "This is for another hotel")
     assert not Inquiry.objects.exists()
+    assert not PortalBooking.objects.exists()
 
 
 def test_card_number_not_stored(push, hotel, caplog):
     caplog.set_level(logging.DEBUG)
-    message = sample("HotelResNotifRQ")
+    message = a_request()
     assert CARD.encode() in message
     assert push(message.replace(b"Sind Hunde", b"Karte " + CARD.encode())).status_code == 200
     # One that is cut off cannot be parsed, and still lands in the queue.
@@ -236,26 +161,9 @@ def test_card_number_not_stored(push, hotel, caplog):
 def test_an_entity_is_not_expanded(push, tmp_path):
     (tmp_path / "private").write_text("private words")
     doctype = f'<!DOCTYPE x [<!ENTITY e SYSTEM "{(tmp_path / "private").as_uri()}">]><OTA_HotelResNotifRQ '
-    push(
-        sample("HotelResNotifRQ")
-        .replace(b"<OTA_HotelResNotifRQ ", doctype.encode())
-        .replace(b"Hunde", b"&e;")
-    )
+    push(a_request().replace(b"<OTA_HotelResNotifRQ ", doctype.encode()).replace(b"Hunde", b"&e;"))
     assert Inquiry.objects.get().guest == "Otto Mustermann"
     assert "private words" not in everything_stored()
-
-
-def room_stay(start, end, *guests, group=""):
-    counts = "".join(f"<GuestCount {guest}/>" for guest in guests)
-    party = f"<GuestCounts>{counts}</GuestCounts>" if guests else ""
-    named = f' RoomStayGroupID="{group}"' if group else ""
-    return f'<RoomStay{named}>{party}<TimeSpan Start="{day(start)}" End="{day(end)}"/></RoomStay>'
-
-
-def pushed(*stays, status="Requested"):
-    rooms = f"<RoomStays>{''.join(stays)}</RoomStays>".encode()
-    message = re.sub(rb"(?s)<RoomStays>.*</RoomStays>", rooms, sample("HotelResNotifRQ"))
-    return message.replace(b'ResStatus="Reserved"', f'ResStatus="{status}"'.encode())
 
 
 def stays_asked():
@@ -267,7 +175,8 @@ def test_older_portal_version_is_polled(far_end):
     far_end.versions = ["2020-10"]
     far_end.answers[protocol.PING] = far_end.answers[protocol.PING].replace(b"2018-10", b"2020-10")
     assert far_end.poll(sample("RS-reservation")) == ""
-    assert (Portal.objects.get().version, Inquiry.objects.get().guest) == ("2020-10", "Otto Mustermann")
+    assert guest_requests_version(Channel.objects.get().agreed) == "2020-10"
+    assert PortalBooking.objects.get().guest_name == "Otto Mustermann"
     *_, report = (valid(message, "2020-10") for _, message, _ in far_end.asked)
     assert len(receipts(report)) == 1
 
@@ -292,7 +201,7 @@ def test_older_portal_version_gets_answers_in_its_own_schema(push, version):
 @pytest.mark.parametrize("megabytes", [1.1, 9.9])
 @pytest.mark.parametrize("as_file", [False, True])
 def test_older_portal_version_pushes_a_large_message(push, megabytes, as_file):
-    message = sample("HotelResNotifRQ") + b"<!-- padding -->\n" * int(megabytes * 10**6 / 17)
+    message = a_request() + b"<!-- padding -->\n" * int(megabytes * 10**6 / 17)
     answer = push(SimpleUploadedFile("x.xml", message) if as_file else message, version="2020-10")
     assert (answer.status_code, Inquiry.objects.count()) == (200, 1)
 
@@ -304,7 +213,7 @@ def test_a_push_over_the_limit_is_refused_in_the_standards_way_and_staff_are_tol
 
 
 def test_a_push_keeps_the_character_set_that_it_declares(push):
-    text = sample("HotelResNotifRQ").decode().replace("UTF-8", "ISO-8859-1").replace("Otto", "Jürgen")
+    text = a_request().decode().replace("UTF-8", "ISO-8859-1").replace("Otto", "Jürgen")
     push(SimpleUploadedFile("x.xml", text.encode("latin-1")))
     assert Inquiry.objects.get().guest == "Jürgen Mustermann"
 
@@ -335,10 +244,10 @@ def test_alternatives_do_not_double_the_party(push):
 
 
 def test_a_mistyped_hotel_code_loses_no_request(far_end, as_role):
-    Portal.objects.update(hotel_code="124")
+    Channel.objects.update(hotel_code="124")
     assert "hotel code 123" in far_end.poll(sample("RS-quote-request"))
     assert protocol.REPORT not in [action for action, *_ in far_end.asked]
-    Portal.objects.update(hotel_code="123")
+    Channel.objects.update(hotel_code="123")
     assert (far_end.poll(sample("RS-quote-request")), Inquiry.objects.count()) == ("", 1)
 
 
@@ -360,14 +269,53 @@ def test_portal_address_is_guarded(far_end, settings, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", lambda *arguments, **options: stand_in)
     monkeypatch.setenv("no_proxy", "*")
     for host in ("127.0.0.1", "portal.example"):
-        Portal.objects.update(url=f"http://{host}:{far_end.server_port}/")
+        Channel.objects.update(url=f"http://{host}:{far_end.server_port}/")
         assert far_end.poll(sample("RS-quote-request")) == "The address is in a private network."
     assert far_end.asked == []
 
 
-def test_only_the_stay_that_was_booked_on_the_portal_is_a_booking(push):
-    stays = room_stay(20, 23, 'Count="2"'), room_stay(40, 47, 'Count="2"')
-    push(pushed(*stays))
-    push(pushed(stays[1], status="Reserved"))
-    kinds = Inquiry.objects.order_by("arrival").values_list("arrival", "kind")
-    assert list(kinds) == [(day(20), "request"), (day(40), "booking")]
+def test_a_change_of_a_request_can_be_taken_back(push):
+    push(pushed(room_stay(20, 23, 'Count="2"')))
+    for arrival in (21, 22, 22, 21):
+        push(pushed(room_stay(arrival, 23, 'Count="2"'), status="Modify"))
+        assert stays_asked() == [(day(arrival), day(23), 2, [])]
+    assert Message.objects.count() == 4
+
+
+def test_only_portals_that_hand_over_requests_are_polled_once_a_minute(far_end, clock):
+    far_end.answers[protocol.READ] = sample("RS-empty")
+    [poll] = due_polls()
+    poll()
+    assert due_polls() == []
+    clock.now += timedelta(minutes=1)
+    portal = Channel.objects.values("is_active", "url", "protocol", "agreed").get()
+    only_rooms = {"free_rooms": {"version": "2024-10"}}
+    for other in ({"is_active": False}, {"url": ""}, {"protocol": "channex"}, {"agreed": only_rooms}):
+        Channel.objects.update(**portal | other)
+        assert due_polls() == []
+    Channel.objects.update(**portal)
+    assert len(due_polls()) == 1
+
+
+def test_a_failure_is_dated_from_its_beginning(far_end, clock):
+    began = clock.now
+    for _ in range(2):
+        far_end.poll(sample("RS-error"))
+        clock.now += timedelta(minutes=1)
+    channel = Channel.objects.get()
+    assert (channel.failing_since, channel.contacted_at) == (began, began + timedelta(minutes=1))
+    far_end.poll(sample("RS-empty"))
+    assert Channel.objects.get().failing_since is None
+
+
+def test_a_password_that_cannot_be_read_is_named_above_the_queue(far_end, as_role, settings):
+    settings.SECRET_KEY = "another installation's key, which is long enough for anything"
+    far_end.poll(sample("RS-empty"))
+    assert "SECRET_KEY has changed. Enter it again." in as_role("front_desk").get("/inquiries/").text
+    assert far_end.asked == []
+
+
+def test_the_sources_page_leads_to_the_channels(push, as_role):
+    page = as_role("manager").get("/settings/sources/").text
+    assert f'href="/channels/{Channel.objects.get().pk}/"' in page
+    assert 'href="/channels/new/alpinebits/"' in page

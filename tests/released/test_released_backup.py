@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.released.portals import CHECK_PORTALS, POLLING_PASSWORD, with_portals
 from tests.support.files import ROOT
 from tests.support.installation import Installation
 from tests.support.services import new_database
@@ -15,7 +16,11 @@ from tests.support.services import new_database
 pytestmark = pytest.mark.own_database
 
 BACKUP = Path(__file__).with_name("33102a8.zip")
-MERGED_INTO = {"api.receipt": "core.idempotencykey", "core.sentform": "core.idempotencykey"}
+MERGED_INTO = {
+    "api.receipt": "core.idempotencykey",
+    "core.sentform": "core.idempotencykey",
+    "inquiries.portal": "resort_channels.channel",
+}
 RECORD = Path(__file__).with_name("33102a8.json.gz")
 # At the moment of the recording, so that no option or offer has run out since.
 ASK_AGAIN = f"""
@@ -64,9 +69,9 @@ def row_counts(backup):
     return counts
 
 
-def released_trail():
+def released_trail(backup):
     """Each entry's sentence, as that release stored it."""
-    with zipfile.ZipFile(BACKUP) as archive:
+    with zipfile.ZipFile(backup) as archive:
         columns = json.loads(archive.read("manifest.json"))["tables"]["core.auditentry"]["columns"]
         lines = archive.read("core.auditentry.jsonl").splitlines()
     return [json.loads(line)[columns.index("text")] for line in lines]
@@ -76,13 +81,17 @@ def released_trail():
 def test_the_released_backup_is_restored_whole(tmp_path, request, database):
     address = new_database(request.getfixturevalue("postgres_port")) if database == "postgresql" else ""
     resort = Installation(tmp_path, DATABASE_URL=address)
-    resort.run("restore", BACKUP)
+    released = with_portals(BACKUP, tmp_path / "released.zip")
+    resort.run("restore", released)
+    files = [path for path in resort.home.rglob("*") if path.is_file()]
+    assert [path for path in files if POLLING_PASSWORD.encode() in path.read_bytes()] == []
     resort.run("backup", copy := tmp_path / "copy.zip")
     rows_now = row_counts(copy)
-    assert {label for label, rows in row_counts(BACKUP).items() if rows_now.get(label, 0) < rows} == set()
+    assert {label for label, rows in row_counts(released).items() if rows_now.get(label, 0) < rows} == set()
 
     answers, links, trail = json.loads(resort.python(ASK_AGAIN))
     recorded = json.loads(gzip.decompress(RECORD.read_bytes()))
     assert list(differences(recorded["answers"], answers, "")) == []
     assert links and set(links) == {200}
-    assert trail == released_trail()
+    assert trail == released_trail(released)
+    assert resort.python(CHECK_PORTALS) == "7:a1"

@@ -66,7 +66,7 @@ for number, content in enumerate(CONTENTS):
 
 call_command("migrate", verbosity=0)
 
-for model in ("core.Job", "reservations.Feed", "inquiries.Portal", "inquiries.Mailbox"):
+for model in ("core.Job", "reservations.Feed", "resort_channels.Channel", "inquiries.Mailbox"):
     assert [(row.error, row.failure is None) for row in rows(model)] == [(SAID, False), ("", True)], model
 assert [(step.name.label, str(step.note)) for step in rows("core.Job")[0].finished_steps] == [
     ("Occupancy forecast", SAID), ("Inquiry model", SAID)

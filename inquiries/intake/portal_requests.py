@@ -1,48 +1,79 @@
-"""Stores what a portal hands over, once however often it comes."""
+"""Puts what a portal hands over into the queue, once however often it comes."""
 
 import uuid
 from datetime import date
 from typing import Any
 
+from django.db.models import QuerySet
+
 from inquiries.audit_events import PortalMessageNotRead, PortalMessageReceived
 from inquiries.inquiry_edits import record_inquiry, update_inquiry
-from inquiries.models import Inquiry, Message, Portal
+from inquiries.models import Inquiry, Message
 from inquiries.models.inquiry import MAX_MESSAGE
 from inquiries.status_and_assignment import mark_lost, reopen
-from inquiries.thread import add_message
+from inquiries.thread import MAX_TEXT, add_message, shortened
 from reservations import lock
 from resort_channels.alpinebits import protocol
-from resort_channels.alpinebits.guest_requests import Customer, GuestRequest, RequestedStay, Status
+from resort_channels.alpinebits.guest_requests import GuestRequest, RequestedStay, Status
+from resort_channels.bookings.revision import Booker
+from resort_channels.models import Channel
+from resort_core.stored_facts import stored
 
 
-def store_request(portal: Portal, item: GuestRequest) -> None:
+def store_request(portal: Channel, item: GuestRequest, *, is_superseded: bool) -> None:
     """Each separate stay is an inquiry, as each needs its own offer or booking."""
-    key = _key(portal, item.text)
-    thread_id = f"{portal.pk}:{item.id}"[:300] if item.id else ""
-    stays = [_inquiry_values(item.customer, stay) for stay in item.stays]
     with lock.locked_hotel() as hotel:
-        if Message.objects.filter(key=key).exists():
+        if is_stored(portal, item) and (is_superseded or not _has_returned(portal, item)):
             return
-        thread = Message.objects.filter(thread_id=thread_id).exclude(thread_id="")
-        inquiries = list(Inquiry.objects.filter(pk__in=thread.values("inquiry")).order_by("id"))
-        for inquiry, stay in _paired(inquiries, stays):
+        inquiries = inquiries_of(portal, item)
+        for inquiry, stay in paired(inquiries, item):
             if inquiry:
                 _follow(inquiry, item, stay)
             elif not (inquiries and item.status is Status.CANCELLED):
                 inquiries.append(_record(portal, item, stay, hotel.business_date))
-        for inquiry in inquiries:
-            add_message(
-                inquiry,
-                Message.Way.IN,
-                item.text,
-                key=key if inquiry is inquiries[0] else None,
-                thread_id=thread_id,
-                sender=portal.name,
-                event=PortalMessageReceived(item.status, item.has_stay),
-            )
+        add_to_thread(portal, item, inquiries)
 
 
-def keep_unread(portal: Portal, message: bytes) -> None:
+def is_stored(portal: Channel, item: GuestRequest) -> bool:
+    return Message.objects.filter(key=_key(portal, item.text)).exists()
+
+
+def inquiries_of(portal: Channel, item: GuestRequest) -> list[Inquiry]:
+    return list(Inquiry.objects.filter(pk__in=_thread(portal, item).values("inquiry")).order_by("id"))
+
+
+def add_to_thread(portal: Channel, item: GuestRequest, inquiries: list[Inquiry]) -> None:
+    key = None if is_stored(portal, item) else _key(portal, item.text)
+    for inquiry in inquiries:
+        add_message(
+            inquiry,
+            Message.Way.IN,
+            item.text,
+            key=key if inquiry is inquiries[0] else None,
+            thread_id=_thread_id(portal, item),
+            sender=portal.name,
+            event=PortalMessageReceived(item.status, item.has_stay),
+        )
+
+
+def _thread_id(portal: Channel, item: GuestRequest) -> str:
+    return f"{portal.pk}:{item.id}"[:300] if item.id else ""
+
+
+def _thread(portal: Channel, item: GuestRequest) -> QuerySet[Message]:
+    return Message.objects.filter(thread_id=_thread_id(portal, item)).exclude(thread_id="")
+
+
+def _has_returned(portal: Channel, item: GuestRequest) -> bool:
+    """A change without a time that has come before, with another one since, undoes that other."""
+    if item.status is not Status.MODIFIED or item.changed_at:
+        return False
+    last = _thread(portal, item).last()
+    change = stored(PortalMessageReceived(item.status, item.has_stay))
+    return last is not None and last.event == change and last.text != shortened(item.text, MAX_TEXT)
+
+
+def keep_unread(portal: Channel, message: bytes) -> None:
     text = protocol.readable(message)
     key = _key(portal, text)
     with lock.locked_hotel():
@@ -55,7 +86,7 @@ def keep_unread(portal: Portal, message: bytes) -> None:
             )
 
 
-def _inquiry_values(customer: Customer, stay: RequestedStay) -> dict[str, Any]:
+def _inquiry_values(customer: Booker, stay: RequestedStay) -> dict[str, Any]:
     """Only those that are given, so that a later message wipes nothing out."""
     values = {
         "guest": customer.name,
@@ -73,16 +104,14 @@ def _inquiry_values(customer: Customer, stay: RequestedStay) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value}
 
 
-def _key(portal: Portal, text: str) -> uuid.UUID:
+def _key(portal: Channel, text: str) -> uuid.UUID:
     return uuid.uuid5(uuid.NAMESPACE_URL, f"{portal.pk}:{text}")
 
 
-def _paired(
-    inquiries: list[Inquiry], stays: list[dict[str, Any]]
-) -> list[tuple[Inquiry | None, dict[str, Any]]]:
+def paired(inquiries: list[Inquiry], item: GuestRequest) -> list[tuple[Inquiry | None, dict[str, Any]]]:
     """Stays have no ids, so they go by their arrival, and the rest by their order."""
     pairs: list[tuple[Inquiry | None, dict[str, Any]]] = []
-    left = list(stays)
+    left = [_inquiry_values(item.booking.booker, stay) for stay in item.stays]
     unpaired = []
     for inquiry in inquiries:
         same = [stay for stay in left if stay.get("arrival") == inquiry.arrival]
@@ -95,7 +124,7 @@ def _paired(
     return pairs + [(None, stay) for stay in left]
 
 
-def _record(portal: Portal, item: GuestRequest, stay: dict[str, Any], today: date) -> Inquiry:
+def _record(portal: Channel, item: GuestRequest, stay: dict[str, Any], today: date) -> Inquiry:
     if item.status is Status.REQUESTED and item.has_stay:
         kind = Inquiry.Kind.REQUEST
     elif item.status in (Status.RESERVED, Status.MODIFIED):

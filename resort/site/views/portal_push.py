@@ -1,13 +1,13 @@
-"""The address to which portals push."""
+"""The address to which AlpineBits portals push."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from inquiries.intake.portal_passwords import pushing_portal
-from inquiries.intake.portal_poll_and_push import answer_push, note_contact
+from resort.workflows.alpinebits.poll_and_push import answer_push
 from resort_channels.alpinebits import protocol
 from resort_channels.alpinebits.push import MAX_BODY, login_in, push_in
+from resort_channels.connection.push_login import pushing_channel
 from resort_core.refusals import Refusal
 from resort_core.web.page_access import public
 
@@ -17,7 +17,7 @@ from resort_core.web.page_access import public
 @require_POST
 def push(request: HttpRequest) -> HttpResponse:
     login = login_in(request.headers.get("Authorization", ""))
-    portal = pushing_portal(login) if login else None
+    portal = pushing_channel(login) if login else None
     if portal is None:
         challenge = {"WWW-Authenticate": 'Basic realm="AlpineBits"'}
         return _error("invalid or missing username/password", 401, challenge)
@@ -27,7 +27,7 @@ def push(request: HttpRequest) -> HttpResponse:
             "The message is over the limit of {megabytes} MB.",
             megabytes=protocol.MAX_BYTES // 10**6,
         )
-        note_contact(portal, cause)
+        portal.note_contact(cause)
         return _error(str(cause), 413)
     version = request.headers.get(protocol.VERSION_HEADER, "")
     pushed = push_in(request.read(), request.headers.get("Content-Type", ""), version)

@@ -22,7 +22,7 @@ from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import ZERO, PricedNight
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
-from reservations.sales.cancellation import cancellation_fee
+from reservations.sales.cancellation import cancellation_fee, promised_quote
 from reservations.sales.discount_taken_back import DiscountTakenBack
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.proposal import Proposal
@@ -38,6 +38,13 @@ def release_fee(stay: Stay, hotel: Property, *, no_show: bool = False) -> list[L
     if no_show:
         return [line_for(stay, stay.arrival, Item.NO_SHOW, LineKind.ROOM_FEES, fee, tax)]
     return [line_for(stay, hotel.business_date, Item.CANCELLATION, LineKind.CANCELLATION, fee, tax)]
+
+
+def stated_fee(stay: Stay, fee: Decimal, hotel: Property) -> Line:
+    """The cancellation fee that a portal names, for a stay that is released already."""
+    quote = promised_quote(stay, list(stay.nights.order_by("id")), hotel.currency)
+    tax = _cancellation_tax(StayAsBooked(stay, StayRequest.of(stay), [], quote), hotel)
+    return line_for(stay, hotel.business_date, Item.CANCELLATION, LineKind.CANCELLATION, fee, tax)
 
 
 def early_departure_fee(before: StayAsBooked, departure: date, hotel: Property) -> list[Line]:

@@ -15,7 +15,7 @@ from billing.fees_taken_back import FEE_ITEMS, fee_stands
 from billing.folios import Owner, is_on_bill
 from billing.ledger import Ledger, open_ledger
 from billing.models import Item, Line, LineKind, Posting
-from billing.routing import PART_OF, Routing
+from billing.routing import Routing
 from billing.stay_change_corrections import post_at_new_price, withdraw
 from reservations.catalogue import catalogue_of
 from reservations.models import Night, Stay
@@ -223,6 +223,5 @@ def _promised_by_key(stays: Sequence[Stay], hotel: Property) -> dict[_Key, Line]
 
 def _routed(lines: list[Line], routing: Routing) -> list[Line]:
     for line in lines:
-        assert line.stay is not None
-        line.folio = routing.folio(line.stay.reservation_id, PART_OF[line.item])
+        line.folio = routing.folio_of(line)
     return lines

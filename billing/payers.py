@@ -100,9 +100,8 @@ def _follow_routing(ledger: Ledger, owner: Owner, before: Routing, parts: Collec
     )
     moves = defaultdict(list)
     for line in lines.select_related("stay"):
-        assert line.stay is not None
-        source = before.folio(line.stay.reservation_id, PART_OF[line.item])
-        target = now.folio(line.stay.reservation_id, PART_OF[line.item])
+        source = before.folio_of(line)
+        target = now.folio_of(line)
         if line.folio_id == source.pk and target.pk != source.pk:
             moves[source, target].append(line)
     for (source, target), moved in moves.items():

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from datetime import date
+from typing import NamedTuple
 
+import msgspec
 from django.db.models import Q
 
 from billing.folios import folios_of
-from billing.models import Folio, Item, Part
-from reservations.models import Block, Reservation
+from billing.models import Folio, Item, Line, Part, Posting
+from reservations.models import Block, Reservation, Stay
 
 PART_OF: dict[str, Part] = {
     Item.LODGING: Part.LODGING,
@@ -20,6 +23,25 @@ PART_OF: dict[str, Part] = {
     Item.NO_SHOW: Part.FEES,
     Item.EARLY_DEPARTURE: Part.FEES,
 }
+
+
+class CoveredStay(NamedTuple):
+    """What a portal has sold of a stay. `Folio.covered` holds it as a list, so the order must stay."""
+
+    arrival: date
+    departure: date
+    # Extras with a lower id were added at the desk.
+    first_extra_id: int
+
+    def has(self, posting: Posting, stay: Stay) -> bool:
+        """A stay that the desk has moved keeps as many nights as were paid."""
+        if PART_OF[posting.item] == Part.FEES:
+            return True
+        if posting.item == Item.EXTRA:
+            return posting.extra >= self.first_extra_id
+        is_within = stay.arrival <= self.arrival and self.departure <= stay.departure
+        first = self.arrival if is_within else stay.arrival
+        return first <= posting.date < first + (self.departure - self.arrival)
 
 
 def set_parts(folio: Folio, parts: Collection[str]) -> None:
@@ -51,14 +73,28 @@ class Routing:
         for folio in Folio.objects.bulk_create(missing, batch_size=500):
             self._own[folio.reservation_id].append(folio)
 
-    def folio(self, reservation_id: int, part: str | None) -> Folio:
+    def folio_of(self, line: Line) -> Folio:
+        """For a line of a stay's promise."""
+        assert line.stay is not None
+        return self.folio(line.stay.reservation_id, PART_OF[line.item], line)
+
+    def folio(self, reservation_id: int, part: str | None, line: Line | None = None) -> Folio:
         """Where the reservation has no folio yet, one that is not saved."""
         own = self._own[reservation_id]
         masters = self._masters[self._reservations[reservation_id].block_id]
         for folio in (*own, *masters):
-            if part in folio.parts:
+            if part in folio.parts and (line is None or _covers(folio, line)):
                 return folio
         return own[0] if own else Folio(reservation_id=reservation_id, number=1)
+
+
+def _covers(folio: Folio, line: Line) -> bool:
+    if folio.covered is None:
+        return True
+    covered = folio.covered.get(str(line.stay_id))
+    if not (covered and line.posting and line.stay):
+        return False
+    return msgspec.convert(covered, CoveredStay).has(line.posting, line.stay)
 
 
 def parts_paid_by_group(group: Block, own_folios: Iterable[Folio]) -> list[Part]:

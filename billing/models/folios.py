@@ -50,6 +50,8 @@ class Folio(models.Model):
     is_anonymous = models.BooleanField(default=False)
     # The parts that are routed to it.
     parts = models.JSONField(default=list)
+    # Where a portal pays what it collected: a `CoveredStay` by stay. Nothing else is routed here.
+    covered = models.JSONField(null=True)
     # The ledger keeps these, so that open bills are found without adding up the past.
     balance = MoneyField(default=0)
     receivable = MoneyField(default=0)

@@ -22,7 +22,7 @@ from resort_core.tables.reader import Table
 from resort_core.text import keyword
 
 # Two systems can both count from 1, but a number this long is no coincidence.
-_TELLING_LENGTH = 6
+TELLING_LENGTH = 6
 # How the source begins of what is left of an undone import, which stands for no booking.
 UNDONE_SOURCE = "undone import"
 
@@ -162,7 +162,7 @@ def _has_same_number(ours: FileBooking, other: FileBooking) -> bool:
         # One system may give each room of a portal's booking a number of its own.
         return False
     is_portals = not shared.isdisjoint((ours.portal_number, other.portal_number))
-    is_long = max(map(len, shared)) >= _TELLING_LENGTH
+    is_long = max(map(len, shared)) >= TELLING_LENGTH
     has_same_dates = ours.dates == other.dates
     if ours.name and ours.name == other.name:
         return is_long or has_same_dates

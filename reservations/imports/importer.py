@@ -113,7 +113,9 @@ class ReservationImporter(Importer[StayRow]):
             with self.edits.applied(locked_for_sales(), batch.user) as overtaken, publishing(batch):
                 self.save_listings()
                 for code, stay in self.entered.items():
-                    Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
+                    Reservation.objects.filter(pk=stay.reservation_id, portal_code="").update(
+                        portal_code=code
+                    )
                 catalogue.changed()
                 changed = {change.stored.reservation_id: change.row for change in self.changes}
                 leave_out_overtaken({pk: changed[pk] for pk in overtaken}, batch, report)

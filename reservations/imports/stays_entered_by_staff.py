@@ -1,10 +1,12 @@
-"""Finds the rows of a portal's export that staff have entered already, by hand or from a calendar's block."""
+"""Finds the rows of a portal's export that are here already: by hand, from a block, or by a channel."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 
 from reservations.guest_matching import is_part_of_same_name
 from reservations.imports import findings
 from reservations.imports.booking_in_two_files import difference
+from reservations.imports.reimport_rooms import booking_of
 from reservations.imports.stay_row import StayRow
 from reservations.models import Reservation, Stay
 from resort_core.imports.report import Report
@@ -39,8 +41,7 @@ def _entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> d
     rows = [row for row in rows if keyword(row.channel) in portals and row.reference not in imported]
     stays = Stay.objects.filter(reservation__source="", reservation__channel__in=channels)
     stays = stays.select_related("reservation__guest", "guest", "room_type").order_by("id")
-    by_code = {stay.reservation.portal_code: stay for stay in stays if stay.reservation.portal_code}
-    found = {row.reference: by_code[row.reference] for row in rows if row.reference in by_code}
+    found = _by_portal_number(rows, stays)
     left = [stay for stay in stays if not stay.reservation.portal_code and stay.status not in Stay.RELEASED]
 
     def pair(fits: Callable[[StayRow, Stay], bool], *, must_be_alone: bool) -> None:
@@ -59,6 +60,23 @@ def _entered_stays(rows: Sequence[StayRow], portals: set[str], source: str) -> d
 
     pair(_has_its_name, must_be_alone=False)
     pair(_has_its_dates, must_be_alone=True)
+    return found
+
+
+def _by_portal_number(rows: Sequence[StayRow], stays: Iterable[Stay]) -> dict[str, Stay]:
+    """A booking's further rooms have its number too. Those that agree are paired first."""
+    by_number = defaultdict(list)
+    for stay in stays:
+        by_number[stay.reservation.portal_code].append(stay)
+    numbers = by_number.keys() - {""}
+    found = {}
+    for must_agree in (True, False):
+        for row in rows:
+            number = row.reference if row.reference in numbers else booking_of(row.reference, numbers)
+            unpaired = by_number[number] if row.reference not in found else []
+            if fitting := [stay for stay in unpaired if not (must_agree and difference(row, stay))]:
+                found[row.reference] = fitting[-1]
+                unpaired.remove(fitting[-1])
     return found
 
 

@@ -27,6 +27,7 @@ from resort_core.refusals import Refusal
 from resort_core.text import fold
 
 MAX_ROOMS = 30
+_NOTHING_OVERRIDDEN = Override()
 
 
 class PriceChanged(Refusal):
@@ -116,8 +117,23 @@ def save_further_room(
     overridden = _accept(proposals, hotel, override=override, expected_total=expected_total, user=user)
     is_option = others and all(stay.status == Stay.Status.OPTION for stay in others)
     option_until = others[0].option_until if is_option else None
-    [stay] = _add_stays(reservation, proposals, hotel, option_until, user)
-    room = _sold_room(proposals[0], hotel)
+    return save_proposed_room(
+        hotel, reservation, proposals[0], user=user, option_until=option_until, overridden=overridden
+    )
+
+
+def save_proposed_room(
+    hotel: LockedHotel,
+    reservation: Reservation,
+    proposal: Proposal,
+    *,
+    user: User | None,
+    option_until: datetime | None = None,
+    overridden: Override = _NOTHING_OVERRIDDEN,
+) -> Stay:
+    """It checks nothing: the room was accepted, or a portal has sold it."""
+    [stay] = _add_stays(reservation, [proposal], hotel, option_until, user)
+    room = _sold_room(proposal, hotel)
     log(reservation, StayAdded(room, overridden.rules, reason=overridden.reason), user=user)
     return stay
 

@@ -72,3 +72,27 @@ class PickupsLeftAsBooked(AuditEvent):
 
 class GuestDataExported(AuditEvent):
     wording = "Data exported"
+
+
+class SoldByPortal(AuditEvent):
+    portal: str
+    wording = "Sold by {portal}"
+
+
+class RecognisedAsPortals(AuditEvent):
+    portal: str
+    wording = "Stands for a booking of {portal}"
+
+
+class ChangedAtPortal(AuditEvent):
+    portal: str
+    wording = "Changed at {portal}"
+
+
+class CancelledAtPortal(AuditEvent):
+    portal: str
+    wording = "Cancelled at {portal}"
+
+
+class PortalBookingDismissed(AuditEvent):
+    wording = "Dismissed"

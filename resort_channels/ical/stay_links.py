@@ -44,7 +44,7 @@ def link_to_stays(hotel: Property, feeds: Collection[Feed]) -> None:
                 break
 
 
-def _portal_number(reservation: Reservation) -> str:
+def portal_number(reservation: Reservation) -> str:
     """An imported reservation has it as its reference."""
     return reservation.portal_code or (reservation.reference if reservation.source else "")
 
@@ -53,14 +53,14 @@ def _fits(stay: Stay, nights: list[date], open_nights: dict[date, str]) -> bool:
     """Under another booking number, the block is another guest's."""
     if any(night not in open_nights for night in nights):
         return False
-    number = _portal_number(stay.reservation)
+    number = portal_number(stay.reservation)
     return not number or all(open_nights[night] in ("", number) for night in nights)
 
 
 def _link(stay: Stay, nights: list[date], feed: Feed, open_nights: dict[date, str]) -> None:
     feed.nights.filter(date__in=nights, is_gone=False).update(stay=stay, doubt="")
     code = open_nights[nights[0]]
-    if code and not _portal_number(stay.reservation):
+    if code and not portal_number(stay.reservation):
         Reservation.objects.filter(pk=stay.reservation_id).update(portal_code=code)
     for night in nights:
         del open_nights[night]

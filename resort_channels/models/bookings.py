@@ -118,7 +118,7 @@ class PortalRoom(models.Model):
     booking = models.ForeignKey(PortalBooking, models.CASCADE, related_name="rooms")
     stay = models.ForeignKey(Stay, models.PROTECT, related_name="+")
     # The `SoldRoom` that it last followed. None: the stay was here before the booking came.
-    sold = models.JSONField(null=True)
+    sold = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=_RoomTexts, is_key=True)
     # The portal has cancelled it, or another stay has taken its place.
     is_dropped = models.BooleanField(default=False)
 

@@ -1,9 +1,9 @@
-"""A portal's booking becomes a reservation, and follows the portal's changes."""
+"""A portal's booking becomes a reservation, and follows the portal's changes.
 
-from resort_channels.bookings.revision import Revision
-from resort_channels.bookings.store import store_revision
-from resort_channels.models import Channel, PortalBooking
+`intake` stores and tries it, `reservation` and `stays` bring the reservation into line, `bill` says who
+pays, and `decisions` has what staff do about one that waits.
+"""
 
+from resort.workflows.portal_bookings.intake import receive, retry_waiting, tend_portal_bookings
 
-def receive(channel: Channel, revision: Revision) -> PortalBooking:
-    return store_revision(channel, revision)
+__all__ = ["receive", "retry_waiting", "tend_portal_bookings"]

@@ -21,6 +21,7 @@ from reservations.models import Guest, IdentityDocument, Note, Occupant, Reserva
 from resort.workflows.audit_events import GuestDataExported
 from resort.workflows.privacy.mentions import Mentions
 from resort.workflows.privacy.own_records import GuestRecords, Rows
+from resort_channels.models import PortalBooking, PortalRevision
 from resort_core import audit
 from resort_core.models import AuditEntry, Mail, Property, User
 from resort_core.personal_data import Personal, personal_fields
@@ -57,6 +58,8 @@ _OCCASIONAL: dict[type[models.Model], tuple[str, str]] = {
     PoliceReport: ("police_reports", "arrival until guest_type taken_back_at"),
     RegistrationForm: ("registration_forms", "number arrival signed_at kept_until"),
     BankTransfer: ("bank_transfers", "value_on amount currency state"),
+    PortalBooking: ("portal_bookings", "code arrival departure is_cancelled"),
+    PortalRevision: ("portal_revisions", "booking status received_at"),
 }
 
 

@@ -16,12 +16,15 @@ from reservations.guest_matching import (
     contact_key,
     has_email,
     has_phone_ending,
+    is_full_name,
     is_same_but_for_middle_names,
     phone_endings,
 )
 from reservations.models import Guest, Occupant, Reservation, Stay
 from reservations.profile_merge import known_values
 from resort.workflows.privacy.occupants import GuestOccupants
+from resort_channels.bookings.store import bookings_of
+from resort_channels.models import PortalBooking, PortalRoom
 from resort_core import audit
 from resort_core.mail.outbox import readable
 from resort_core.models import Mail, Property
@@ -49,7 +52,7 @@ def rows_below(records: Sequence[Model]) -> Rows:
 def _points_at(model: type[Model], ids: dict[type[Model], list[int]], records: Sequence[Model]) -> Q:
     points = Q(pk__in=[])
     # These are chosen by `GuestRecords` alone: a room that a guest slept in may be on another's reservation.
-    if model in (Guest, Reservation, Stay, Invoice, Inquiry, Booking, Occupant):
+    if model in (Guest, Reservation, Stay, Invoice, Inquiry, Booking, Occupant, PortalBooking):
         return points
     for field in model._meta.fields:
         if field.related_model in ids:
@@ -122,10 +125,31 @@ class GuestRecords:
         return list(Booking.objects.filter(is_theirs))
 
     @cached_property
+    def portal_bookings(self) -> list[PortalBooking]:
+        """Also those without a reservation, by their name, or by an address under no relative's name."""
+        candidates = PortalBooking.objects.filter(reservation=None).exclude(named_until=None)
+        with_their_email = set(candidates.filter(self._has_their_email("email")))
+        unlinked = [
+            booking
+            for booking in candidates
+            if (is_full_name(booking.guest_name) and self._is_their_name(booking.guest_name))
+            or (booking in with_their_email and not self._is_anothers_name(booking.guest_name))
+        ]
+        return [*bookings_of(self.reservations), *unlinked]
+
+    @property
+    def naming_portal_bookings(self) -> list[int]:
+        """The ids of their own, and of those in which they only had a room."""
+        slept_in = PortalRoom.objects.filter(stay__in=self.stays).values_list("booking", flat=True)
+        return [*(booking.pk for booking in self.portal_bookings), *slept_in]
+
+    @cached_property
     def rows(self) -> Rows:
         """In every table that has a marked field."""
         threads = with_threads(self.inquiries)
-        rows = rows_below([self.guest, *self._stays_and_bills, *self.occupants.all, *threads])
+        rows = rows_below(
+            [self.guest, *self._stays_and_bills, *self.occupants.all, *threads, *self.portal_bookings]
+        )
         rows[BankTransfer] = transfers_of(self.folios, known_values(self.guest, "name"))
         to_them = readable().filter(self._has_their_email("to"))
         for other in self._others:
@@ -150,10 +174,10 @@ class GuestRecords:
         if self._is_their_name(inquiry.guest):
             # What they asked for a relative is theirs. A second profile keeps what is about its booking.
             return bool(booker and booker in self._others and self._is_their_name(booker.name))
-        has_anothers_name = any(
-            is_same_but_for_middle_names(inquiry.guest, other.name) for other in self._others
-        )
-        return has_anothers_name or booker in self._others
+        return self._is_anothers_name(inquiry.guest) or booker in self._others
+
+    def _is_anothers_name(self, name: str) -> bool:
+        return any(is_same_but_for_middle_names(name, other.name) for other in self._others)
 
     def _is_their_name(self, name: str) -> bool:
         return any(is_same_but_for_middle_names(name, theirs) for theirs in known_values(self.guest, "name"))

@@ -9,6 +9,7 @@ from online import urls as online
 from reservations import urls as reservations
 from resort.api import urls as api
 from resort.desk import urls as desk
+from resort.desk.channel_mapping import urls as channel_mapping
 from resort.desk.occupants import urls as occupants
 from resort.site import urls as site
 from resort_channels import urls as channels
@@ -29,6 +30,7 @@ urlpatterns = [
     *api.urlpatterns,
     *channels.urlpatterns,
     *connections.urlpatterns,
+    *channel_mapping.urlpatterns,
     *online.urlpatterns,
     # Last, because its set-up pages take any slug under settings/.
     *reservations.urlpatterns,

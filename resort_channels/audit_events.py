@@ -1,6 +1,8 @@
 """What can happen to a portal's calendar, and to a reservation through one."""
 
-from resort_channels.sending import audit_events  # noqa: F401  (so that every process knows them)
+# So that every process knows theirs too.
+import resort_channels.mapping.audit_events
+import resort_channels.sending.audit_events  # noqa: F401
 from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
 from resort_core.phrases import Phrase

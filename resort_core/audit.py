@@ -79,9 +79,15 @@ def version(*subjects: models.Model) -> int:
     return trail(*subjects).values_list("id", flat=True).first() or 0
 
 
-def refuse_if_changed(*subjects: models.Model, seen: int | None) -> None:
+def refuse_if_changed(
+    *subjects: models.Model, seen: int | None, kinds: Sequence[type[AuditEvent]] = ()
+) -> None:
+    """With `kinds`, other events do not outdate the form."""
     if seen is None:
         return
-    newest_first = list(trail(*subjects).filter(pk__gt=seen)[:_CHANGES_SHOWN])
+    since = trail(*subjects).filter(pk__gt=seen)
+    if kinds:
+        since = since.filter(data__kind__in=[each.kind() for each in kinds])
+    newest_first = list(since[:_CHANGES_SHOWN])
     if newest_first:
         raise ChangedSince(newest_first[::-1])

@@ -108,8 +108,9 @@ class Deletion:
             for part in doomed:
                 if part.model is model:
                     rows = rows.exclude(pk__in=part.values("pk"))
+            rows = _wholes(rows)
             if rows.exists():
-                by_model[model] = _named_or_counted(rows)
+                by_model[rows.model] = _named_or_counted(rows)
         # A stay's nights and room assignments say nothing more than the stay does.
         if models.Stay in by_model:
             by_model.pop(models.Night, None)
@@ -174,6 +175,17 @@ def _protectors(rows: QuerySet[Any]) -> Iterator[tuple[type[Model], Q]]:
     for relation in rows.model._meta.get_fields(include_hidden=True):
         if isinstance(relation, ManyToOneRel) and relation.on_delete is PROTECT:
             yield relation.related_model, Q(**{f"{relation.field.name}__in": rows.values("pk")})
+
+
+def _wholes(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """A model's `part_of` leads to what staff know its rows by, as from a mapping to its channel."""
+    path = getattr(rows.model, "part_of", "")
+    if not path:
+        return rows
+    whole = rows.model
+    for name in path.split("__"):
+        whole = whole._meta.get_field(name).related_model
+    return whole._base_manager.filter(pk__in=rows.values(path))
 
 
 def _stays_naming(item: Model) -> Q:

@@ -35,6 +35,7 @@ from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
 from resort_channels.ical.beyond_booking_window import blocks_to_look_up
 from resort_channels.ical.stay_links import stays_gone_from_calendars
+from resort_channels.sending import status
 from resort_core.mail import outbox
 from resort_core.models import Job, Mail, Property
 from resort_core.phrases import Phrase
@@ -250,7 +251,11 @@ class Today:
 
     @cached_property
     def problems(self) -> list[Phrase]:
-        return list(health.problems(self.hotel).values())
+        return list(health.own_problems(self.hotel).values())
+
+    @cached_property
+    def channel_troubles(self) -> list[status.Trouble]:
+        return status.troubles()
 
     @cached_property
     def last_run(self) -> Job | None:

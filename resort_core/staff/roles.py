@@ -34,6 +34,7 @@ class Right(Enum):
     IMPORT_FILES = "Import reservations and inquiries", (_MANAGER,)
     MANAGE_PROPERTY = "Change the property, its rooms, taxes and staff", (_MANAGER,)
     CHANGE_RATES = "Change rates and restrictions", (_MANAGER, _REVENUE)
+    STEER_CHANNELS = "Pause, resume and resend a channel", (_MANAGER, _DESK, _REVENUE)
     GIVE_DISCOUNTS = "Give discounts up to the desk's limit", (_MANAGER, _DESK)
     GIVE_ANY_DISCOUNT = "Give any discount or a complimentary stay", (_MANAGER,)
     OVERRIDE_RULES = "Override a selling rule", (_MANAGER,)

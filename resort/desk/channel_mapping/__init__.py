@@ -1,0 +1,1 @@
+"""A channel's mapping page. It is here because saving also makes reservations of waiting bookings."""

@@ -2,22 +2,28 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.db.models import F
 
 from resort_channels.alpinebits.adapter import AlpineBits
 from resort_channels.channex.adapter import Channex
 from resort_channels.models import Channel
 from resort_channels.sending.adapter import Adapter, Connection
+from resort_channels.simulated_portal import SimulatedPortal
 from resort_core.encrypted_secrets import decrypt
 from resort_core.models import Property
+from resort_core.refusals import Refusal
 
 ADAPTERS: dict[str, Callable[[Connection], Adapter]] = {
     Channel.Protocol.ALPINEBITS: AlpineBits,
     Channel.Protocol.CHANNEX: Channex,
+    Channel.Protocol.SIMULATED: SimulatedPortal,
 }
 
 
 def connection_of(channel: Channel) -> Connection:
+    if settings.DEMO and channel.protocol != Channel.Protocol.SIMULATED:
+        raise Refusal("demo_calls_no_portal", "The demo connects to no real portal.")
     secret = decrypt(channel.secret)
     currency = Property.current().currency
     return Connection(channel.url, channel.hotel_code, channel.username, secret, channel.agreed, currency)
@@ -25,6 +31,11 @@ def connection_of(channel: Channel) -> Connection:
 
 def adapter_for(channel: Channel) -> Adapter:
     return ADAPTERS[channel.protocol](connection_of(channel))
+
+
+def offline_adapter(channel: Channel) -> Adapter:
+    """For asking what was agreed, which works even if the secret cannot be read. It has no address."""
+    return ADAPTERS[channel.protocol](Connection("", channel.hotel_code, "", "", channel.agreed))
 
 
 def shake_hands(channel: Channel) -> Adapter:

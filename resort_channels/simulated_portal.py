@@ -2,12 +2,11 @@
 
 import secrets
 from datetime import date
-from itertools import starmap
 from typing import Any
 
 from resort_channels.channex.adapter import Channex
-from resort_channels.sending.adapter import Answer, Connection, Listing, Message
-from resort_channels.sending.grid import Topic
+from resort_channels.sending.adapter import Answer, Connection, Message
+from resort_channels.sending.grid import Grid, Topic
 
 
 class SimulatedPortal(Channex):
@@ -20,11 +19,9 @@ class SimulatedPortal(Channex):
     def handshake(self) -> dict[str, Any]:
         return self._known
 
-    def listings(self) -> list[Listing]:
-        return list(starmap(Listing, self._known["listings"]))
-
     def send(self, message: Message) -> Answer:
         return Answer(receipt=f"simulated-{secrets.token_hex(4)}")
 
-    def read_back(self, topic: Topic, first: date, last: date) -> None:
+    def read_back(self, topic: Topic, first: date, last: date) -> Grid | None:  # type: ignore[override]
+        """It keeps nothing, so it is sent everything in place of a comparison."""
         return None

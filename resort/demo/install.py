@@ -13,6 +13,7 @@ from reservations.imports.stay_row import StayRow
 from resort.demo.bills import bill_the_past, post_past_nights
 from resort.demo.booking_site import open_site
 from resort.demo.budget import add_budget
+from resort.demo.channel import add_simulated_channel
 from resort.demo.companies import give_companies_invoice_details
 from resort.demo.front_desk import add_front_desk_work
 from resort.demo.legal_duties import add_paperwork
@@ -67,6 +68,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         add_paperwork(manager)
         add_inquiry_work(manager)
         add_portal_calendar(Property.current(), manager)
+        add_simulated_channel(manager)
         add_past_searches(Property.current(), scene.searches)
         add_site_searches(Property.current())
         add_budget(Property.current(), manager)

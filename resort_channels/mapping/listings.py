@@ -1,10 +1,6 @@
-"""The room types and rate plans that a channel manager has, as it last listed them."""
+"""The room types and rate plans that a channel manager has, as of the last handshake."""
 
-from itertools import starmap
-
-from django.utils import timezone
-
-from resort_channels.adapters import shake_hands
+from resort_channels.adapters import offline_adapter
 from resort_channels.models import Channel
 from resort_channels.sending.adapter import Listing
 
@@ -13,7 +9,7 @@ class Listings:
     """Empty where the hotel chooses the codes."""
 
     def __init__(self, channel: Channel) -> None:
-        self.all = list(starmap(Listing, channel.listings or ()))
+        self.all = offline_adapter(channel).listings() or []
         self._names = {(listing.room, listing.code): listing.name for listing in self.all}
 
     def under(self, room: str = "") -> list[Listing]:
@@ -31,12 +27,3 @@ class Listings:
 def has_lists(channel: Channel) -> bool:
     """Otherwise the hotel chooses the codes."""
     return channel.protocol != Channel.Protocol.ALPINEBITS
-
-
-def fetch_listings(*, channel: Channel) -> None:
-    """Calls the portal, so no lock may be held."""
-    channel.listings = shake_hands(channel).listings()
-    channel.listed_at = timezone.now()
-    # Staff may have entered another address meanwhile, for which these do not hold.
-    same = Channel.objects.filter(pk=channel.pk, url=channel.url, hotel_code=channel.hotel_code)
-    same.update(listings=channel.listings, listed_at=channel.listed_at)

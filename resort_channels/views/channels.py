@@ -11,7 +11,6 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from resort_channels.bookings.store import needing_a_look
-from resort_channels.mapping.listings import has_lists
 from resort_channels.models import Channel, Exchange, RateMapping
 from resort_channels.sending.exchange_log import KEPT_FOR
 from resort_channels.views.standing import Standing
@@ -44,7 +43,6 @@ def channel_page(request: StaffRequest, pk: int) -> HttpResponse:
         "bookings_to_look_at": needing_a_look(channel).count(),
         "room_count": channel.room_mappings.count(),
         "rate_count": RateMapping.objects.filter(room__channel=channel).count(),
-        "needs_lists": has_lists(channel) and channel.listings is None,
         "trail": audit.trail(channel)[:_RECENT],
     }
     return _refreshing(request, "channel", context)

@@ -15,7 +15,7 @@ from resort_channels.mapping.audit_events import MAPPING_EVENTS
 from resort_channels.mapping.listings import Listings
 from resort_channels.models import Channel
 from resort_channels.sending.going_live import go_live, why_not_go_live
-from resort_channels.sending.grid import Topic
+from resort_channels.sending.grid import Topic, nights_in
 from resort_channels.sending.hotel_to_portal import first_night
 from resort_channels.sending.preview import TopicPreview, preview
 from resort_channels.views.preview_grid import availability_rows, price_rows
@@ -73,7 +73,8 @@ def _go_live(request: StaffRequest, channel: Channel) -> HttpResponse:
 
 def _shown(request: StaffRequest, channel: Channel, previews: dict[Topic, TopicPreview]) -> dict[str, Any]:
     first = first_night(request.hotel)
-    last = first + timedelta(channel.days_ahead - 1)
+    # The portal may take fewer days than are on sale.
+    last = max((night for each in previews.values() for night in nights_in(each.grid)), default=first)
     start = min(max(day_in(request, "from"), first), last)
     nights = nights_between(start, min(start + _SHOWN, last + timedelta(1)))
     listings = Listings(channel)

@@ -7,15 +7,20 @@ from typing import NamedTuple
 
 from reservations.pricing.rate_calendar import Cell
 from resort_channels.mapping.listings import Listings
+from resort_channels.sending.grid import Value
 from resort_channels.sending.on_sale import Tariff
 from resort_channels.sending.preview import TopicPreview
+
+# How the names of the rows with prices begin, for Channex and for AlpineBits.
+_PRICE_FIELDS = ("rate", "prices")
 
 
 class AvailabilityRow(NamedTuple):
     name: str
     listing: str
     held_back: int
-    free: list[int]
+    # None where nothing is sent.
+    free: list[Value]
 
 
 class PriceCell(NamedTuple):
@@ -49,13 +54,13 @@ class PriceRow(NamedTuple):
 def availability_rows(
     preview: TopicPreview, nights: list[date], listings: Listings, held_back: dict[str, int]
 ) -> list[AvailabilityRow]:
-    free = preview.on_sale.free
+    free = {row.room: values for row, values in preview.grid.items()}
     return [
         AvailabilityRow(
             room.name,
             listings.name(room.code),
             held_back.get(room.code, 0),
-            [free[room.code][night] for night in nights],
+            [free.get(room.code, {}).get(night) for night in nights],
         )
         for room in preview.on_sale.rooms
     ]
@@ -74,10 +79,11 @@ def price_rows(preview: TopicPreview, nights: list[date], listings: Listings, ad
 
 
 def _nights_sold(preview: TopicPreview) -> dict[tuple[str, str], set[date]]:
-    """By the codes of the room type and the rate: those that the messages have, and do not close."""
+    """By the codes of the room type and the rate: those that the messages price, and do not close."""
     sold = defaultdict(set)
     for row, values in preview.grid.items():
-        sold[row.room, row.plan] |= values.keys()
+        if row.field.startswith(_PRICE_FIELDS):
+            sold[row.room, row.plan] |= {night for night, price in values.items() if price}
     for row, values in preview.grid.items():
         if row.field == "stop_sell":
             sold[row.room, row.plan] -= {night for night, is_stopped in values.items() if is_stopped}

@@ -4,7 +4,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from resort_channels.adapters import adapter_for
+from resort_channels.adapters import connection_of, offline_adapter
 from resort_channels.mapping.listings import Listings
 from resort_channels.models import Channel, Exchange, RejectedCells, TopicState
 from resort_channels.sending.grid import UNDATED, ranges
@@ -42,9 +42,9 @@ class Standing:
         return [] if self.channel.state == State.NOT_LIVE else list(topic_states(self.channel))
 
     @cached_property
-    def unreadable_secret(self) -> str:
+    def why_unusable(self) -> str:
         try:
-            adapter_for(self.channel)
+            connection_of(self.channel)
         except Refusal as refusal:
             return str(refusal)
         return ""
@@ -52,8 +52,8 @@ class Standing:
     @cached_property
     def only_receives(self) -> bool:
         """Until there has been a handshake, that is not known of a portal that has an address."""
-        if self.channel.agreed and not self.unreadable_secret:
-            return not adapter_for(self.channel).topics()
+        if self.channel.agreed:
+            return not offline_adapter(self.channel).topics()
         return not self.channel.url
 
     @property
@@ -71,7 +71,7 @@ class Standing:
     @property
     def errors(self) -> list[str]:
         """Each once, although a portal that is down fails every topic alike."""
-        causes = [self.unreadable_secret, self.channel.error, *(state.error for state in self.topics)]
+        causes = [self.why_unusable, self.channel.error, *(state.error for state in self.topics)]
         return list(dict.fromkeys(filter(None, causes))) if self.channel.is_active else []
 
     @property
@@ -112,7 +112,7 @@ class Standing:
         return Verdict("Not live", "", "It is not told of rooms or prices yet.")
 
     def _while_live(self) -> Verdict:
-        if self.unreadable_secret or any(state.failure for state in self.topics):
+        if self.why_unusable or any(state.failure for state in self.topics):
             return Verdict("Behind", "problem", "Sending has failed, and Resort keeps trying.")
         if self.errors:
             return Verdict("No bookings", "problem", "Fetching bookings has failed, and Resort keeps trying.")
@@ -121,7 +121,7 @@ class Standing:
         if self._is_waiting():
             return Verdict("Sending", "running", "It is live. The latest changes are on their way.")
         if self.refusals:
-            return Verdict("Live in part", "behind", "Some of what you offer cannot be sold there.")
+            return Verdict("Live in part", "behind", "It is live, but cannot sell everything as you do.")
         return Verdict("Live", "done", "The portal is up to date.")
 
     def _is_waiting(self) -> bool:

@@ -6,10 +6,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from reservations.catalogue import catalogue_of
 from resort.workflows.portal_bookings import retry_waiting
+from resort_channels.adapters import shake_hands
 from resort_channels.mapping.changes import save_mapping
 from resort_channels.mapping.forms import MappingForm
 from resort_channels.mapping.listed_form import ListedForm
-from resort_channels.mapping.listings import fetch_listings, has_lists
+from resort_channels.mapping.listings import has_lists
 from resort_channels.mapping.own_codes_form import OwnCodesForm
 from resort_channels.models import Channel
 from resort_channels.views.standing import Standing
@@ -66,7 +67,7 @@ def _form(request: StaffRequest, channel: Channel, data: QueryDict | None) -> Ma
 
 def _fetch(request: StaffRequest, channel: Channel) -> None:
     try:
-        fetch_listings(channel=channel)
+        shake_hands(channel)
     except Refusal as refusal:
         messages.error(request, f"The lists could not be fetched. {refusal}")
     else:

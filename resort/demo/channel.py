@@ -26,6 +26,7 @@ def add_simulated_channel(user: User) -> Channel:
     channel = Channel.objects.create(
         name="Simulated channel manager",
         protocol=Channel.Protocol.SIMULATED,
+        url="https://simulated.invalid/",
         hotel_code="simulated",
         agreed=msgspec.to_builtins(_set_up_there(hotel, rooms)),
     )

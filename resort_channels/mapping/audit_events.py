@@ -22,7 +22,9 @@ class RoomTypeMapped(AuditEvent):
     rates: list[RateAndListing]
 
     def phrase(self) -> Phrase:
-        parts = [Phrase("{room_type} is sold as “{listing}”.", room_type=self.room_type, listing=self.listing)]
+        parts = [
+            Phrase("{room_type} is sold as “{listing}”.", room_type=self.room_type, listing=self.listing)
+        ]
         if self.held_back:
             parts.append(Phrase("Rooms held back: {count}.", count=self.held_back))
         parts.append(Phrase("Rates: {rates}.", rates=self.rates or Phrase("none")))

@@ -108,7 +108,9 @@ class Standing:
         if self.only_receives:
             return Verdict("Receiving", "done", "It hands over requests, and takes no rooms or prices.")
         if self.channel.protocol == Channel.Protocol.ALPINEBITS:
-            return Verdict("Receiving", "done", "Its requests come in. It is not told of rooms or prices yet.")
+            return Verdict(
+                "Receiving", "done", "Its requests come in. It is not told of rooms or prices yet."
+            )
         return Verdict("Not live", "", "It is not told of rooms or prices yet.")
 
     def _while_live(self) -> Verdict:

@@ -1,0 +1,1 @@
+from tests.support.channex import channex  # noqa: F401

@@ -46,7 +46,7 @@ def _page(request: StaffRequest, channel: Channel) -> HttpResponse:
             return _save(request, form)
         except Refusal as refusal:
             show_refusal(form, refusal)
-    context = {"channel": channel, "form": form, "unreadable": _why_unreadable(channel)}
+    context = {"channel": channel, "form": form, "trouble": _trouble(channel)}
     return render(request, f"channels/connection/{channel.protocol}.html", context)
 
 
@@ -100,9 +100,9 @@ def _about_requests(channel: Channel) -> str:
     return "Requests and bookings cannot be fetched from it: they come only if it sends them to Resort."
 
 
-def _why_unreadable(channel: Channel) -> Refusal | None:
+def _trouble(channel: Channel) -> str:
     try:
         decrypt(channel.secret)
     except UnreadableSecret as refusal:
-        return refusal
-    return None
+        return str(refusal)
+    return channel.error

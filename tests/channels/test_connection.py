@@ -91,6 +91,7 @@ def test_a_failed_handshake_keeps_what_was_typed(manager):
     assert f'value="{ADDRESS}"' in page.text
     channel = Channel.objects.get()
     assert channel.failing_since
+    assert "The login was refused." in manager.get(f"/channels/{channel.pk}/connection/").text
     change(manager, channel, secret=SECRET)
     assert Channel.objects.values_list("failure", "failing_since").get() == (None, None)
     assert [str(entry.event) for entry in audit.trail(channel)] == ["Changed: password or key", "Added"]

@@ -75,6 +75,16 @@ def two_adults_or_more(plan: str, remedy: Phrase) -> Refusal:
     )
 
 
+def one_adult_only(plan: str, rooms: Sequence[str]) -> Refusal:
+    return Refusal(
+        "alpinebits_one_adult_only",
+        "{plan} is not sold for {rooms}, where there is room for one adult only. To sell it, give the plan "
+        "another code for that room type.",
+        plan=plan,
+        rooms=rooms,
+    )
+
+
 def remedy(*, per_person: bool, takes_child_occupancy: bool) -> Phrase:
     if not takes_child_occupancy:
         return Phrase("It charges a child in a regular bed as an adult. Ask it to take “MaxChildOccupancy”.")

@@ -112,6 +112,7 @@ class _Plan:
         fewest_adults = max((1, 2), key=sold)
         if fewest_adults > 1:
             self.refusals.append(plan_refusals.two_adults_or_more(self._first.name, self._remedy))
+            self._leave_out(plan_refusals.one_adult_only, lambda tariff: tariff.room.max_adults == 1)
         self._leave_out(
             lambda plan, rooms: plan_refusals.other_prices(plan, rooms, self._remedy),
             lambda tariff: not fits(tariff, fewest_adults),

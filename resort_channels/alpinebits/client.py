@@ -34,10 +34,6 @@ class Client:
     username: str
     password: str = field(repr=False)
 
-    def agree_on_version(self) -> str:
-        service = self.shake_hands().guest_requests
-        return service.version if service else ""
-
     def shake_hands(self) -> Agreement:
         """A portal may turn the handshake down for the version in its header alone, so each is tried."""
         first_answer = None
@@ -94,7 +90,9 @@ class Client:
         is_error = reply.body.startswith(b"ERROR:")
         if status == 200 and not is_error:
             return reply
-        said = protocol.readable(reply.body[:2000])[:200] if is_error else ""
+        # A portal may quote the login, and what it says is stored and shown.
+        text = reply.body.replace(self.password.encode(), b"...") if self.password else reply.body
+        said = protocol.readable(text[:2000])[:200] if is_error else ""
         cause = Phrase("The portal answered with status {status}. {said}", status=status, said=said)
         # Trying a wrong login with one version after another would get it locked.
         if status in (401, 403):

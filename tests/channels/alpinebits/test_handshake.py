@@ -72,6 +72,13 @@ def test_a_wrong_password_is_named(connect):
         connect(columns={"secret": encrypt("wrong")})
 
 
+def test_a_password_that_the_portal_quotes_is_not_shown(connect):
+    portal, channel = connect(is_live=False)
+    portal.respond = lambda headers, body: (401, f"ERROR:{PASSWORD} is wrong")
+    with pytest.raises(Refusal, match=r"ERROR:\.\.\. is wrong"):
+        shake_hands(channel)
+
+
 @pytest.mark.parametrize("takes_gzip", [False, True])
 def test_gzip_only_when_offered_and_never_for_the_handshake(connect, rates, takes_gzip):
     portal, channel = connect(takes_gzip=takes_gzip)

@@ -146,9 +146,7 @@ def test_with_rules_for_whole_plans_the_strictest_holds(connect, rates):
     assert "the strictest holds for all" in told(channel)
 
 
-@pytest.mark.parametrize(
-    ("of", "longest"), [("hotel", 16), ("room", 8), ("plan", 64)]
-)
+@pytest.mark.parametrize(("of", "longest"), [("hotel", 16), ("room", 8), ("plan", 64)])
 def test_which_codes_are_allowed(of, longest):
     assert why_not_allowed("ü" * longest, of) is None
     assert f"1 to {longest} characters" in str(why_not_allowed("x" * (longest + 1), of))

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import msgspec
 from django.utils import timezone
 
 from reservations import lock
-from reservations.audit_events.stays import OptionExpired
+from reservations.audit_events.stays import OptionExpired, StayEvent
 from reservations.lock import LockedHotel
 from reservations.models import Block, Reservation, Stay
 from reservations.option_expiry import release_expired_options
@@ -44,3 +45,9 @@ def log(reservation: Reservation, event: AuditEvent, *, user: User | None, by_ha
     if user and by_hand:
         reservation.staff_changed_at = timezone.now()
     reservation.save(update_fields=["version", "staff_changed_at", "reference"])
+
+
+def log_for_stay(stay: Stay, event: StayEvent, *, user: User | None, by_hand: bool = True) -> None:
+    """For what a door lock must hear of: the entry says which of the reservation's rooms it is about."""
+    event = msgspec.structs.replace(event, stay_id=stay.pk, room_id=stay.room_id)
+    log(stay.reservation, event, user=user, by_hand=by_hand)

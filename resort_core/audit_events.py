@@ -32,6 +32,14 @@ class GuestErased(AuditEvent):
     wording = "A guest's data was erased"
 
 
+class ImportPublished(AuditEvent):
+    wording = "Published"
+
+
+class ImportUndone(AuditEvent):
+    wording = "Undone"
+
+
 class ImportChangesUndone(AuditEvent):
     wording = "An import's changes were undone"
 

@@ -1,5 +1,6 @@
 """What an import, and undoing it, does to a record that is here already."""
 
+from reservations.audit_events.stays import StayEvent
 from resort_core.audit_event_base import AuditEvent
 from resort_core.phrases import Phrase
 
@@ -15,7 +16,7 @@ class ChangedByImport(AuditEvent):
         return Phrase("Changed by import: {names}", names=[name.replace("_", " ") for name in self.fields])
 
 
-class RoomLostToGuestsInIt(AuditEvent):
+class RoomLostToGuestsInIt(StayEvent):
     room: str
     wording = "Lost room {room} to guests who are in it"
 

@@ -19,6 +19,13 @@ class ConsentRecorded(AuditEvent):
         return Phrase("{saved}. Marketing consent: refused", saved=self.saved)
 
 
+class ProfileErased(AuditEvent):
+    """The profile's own trail goes with it, so this is recorded for `Guest(pk=0)`."""
+
+    guest_id: int
+    wording = "Profile {guest_id} was erased"
+
+
 class ProfilesMerged(AuditEvent):
     other_id: int
     wording = "Merged with profile {other_id}"

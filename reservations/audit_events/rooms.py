@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from reservations.audit_events.stays import StayEvent
 from reservations.models import Room
 from resort_core.audit_event_base import AuditEvent, Written
 from resort_core.dates import Span
@@ -40,24 +41,24 @@ class RoomsSet(AuditEvent):
     wording = "Rooms set: {counts}"
 
 
-class RoomAssignedAutomatically(AuditEvent):
+class RoomAssignedAutomatically(StayEvent):
     room: str
     wording = "Given room {room} automatically"
 
 
-class MovedToMakeSpace(AuditEvent):
+class MovedToMakeSpace(StayEvent):
     old_room: str
     new_room: str
     wording = "Room {old_room} → {new_room}, to make space for another stay"
 
 
-class MovedForOutage(AuditEvent):
+class MovedForOutage(StayEvent):
     old_room: str
     new_room: str
     wording = "Room {old_room} is out of order; moved to room {new_room}"
 
 
-class RoomLostToOutage(AuditEvent):
+class RoomLostToOutage(StayEvent):
     room: str
     wording = "Room {room} is out of order; it needs another"
 

@@ -12,6 +12,14 @@ from resort_core.money import Money
 from resort_core.phrases import Fact, Phrase, Plural, Sentences
 
 
+class StayEvent(AuditEvent, kw_only=True):
+    """The base of all that `log_for_stay` takes, which fills these in. The oldest entries lack them."""
+
+    stay_id: int = 0
+    # The room that the stay had afterwards.
+    room_id: int | None = None
+
+
 class SoldRoom(Fact):
     room_type: str
     dates: Span
@@ -59,7 +67,7 @@ class StayAdded(AuditEvent):
         return with_overrides(Phrase("Room added: {room}.", room=self.room), self.overridden)
 
 
-class StayChanged(AuditEvent):
+class StayChanged(StayEvent):
     differences: list[Difference]
     total_before: Money
     total_after: Money
@@ -137,16 +145,16 @@ class StayReinstated(AuditEvent):
         return with_overrides(Phrase("Reinstated {dates}.", dates=self.dates), self.overridden)
 
 
-class CheckedIn(AuditEvent):
+class CheckedIn(StayEvent):
     room: str
     wording = "Checked in to room {room}"
 
 
-class CheckInUndone(AuditEvent):
+class CheckInUndone(StayEvent):
     wording = "Check-in undone"
 
 
-class CheckedOut(AuditEvent):
+class CheckedOut(StayEvent):
     room: str = ""
     nights_early: int = 0
 
@@ -161,5 +169,5 @@ class CheckedOut(AuditEvent):
         )
 
 
-class CheckOutUndone(AuditEvent):
+class CheckOutUndone(StayEvent):
     wording = "Check-out undone"

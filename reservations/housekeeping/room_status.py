@@ -50,3 +50,4 @@ def set_state(*, room: Room, state: Room.State, user: User | None) -> None:
 def mark_dirty(room_id: int | None, hotel: Property) -> None:
     if room_id:
         Room.objects.filter(pk=room_id).update(state=Room.State.DIRTY, state_on=hotel.business_date)
+        audit.record(Room(pk=room_id), RoomMarked(Room.State.DIRTY), user=None)

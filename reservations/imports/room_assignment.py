@@ -9,7 +9,7 @@ from reservations.audit_events.imports import RoomLostToGuestsInIt
 from reservations.audit_events.rooms import RoomWasTaken, RoomWasUnknown
 from reservations.imports.findings import RoomOfAnotherStay
 from reservations.models import Assignment, Room, Stay
-from reservations.reservation_edits import log
+from reservations.reservation_edits import log_for_stay
 from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.room_assignment.free_rooms import RoomCalendar
 from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows, update_rows
@@ -79,7 +79,7 @@ def make_way(claims: Sequence[Claim], today: date, user: User | None) -> list[tu
             write_room(
                 stay, None, remaining_nights(stay, today), because=stored(RoomWasTaken(claim.room.number))
             )
-            log(stay.reservation, RoomLostToGuestsInIt(claim.room.number), user=user, by_hand=False)
+            log_for_stay(stay, RoomLostToGuestsInIt(claim.room.number), user=user, by_hand=False)
             displaced.append((stay, claim.room.pk))
     return displaced
 

@@ -15,7 +15,7 @@ from reservations.audit_events.rooms import (
 from reservations.housekeeping.room_status import mark_dirty
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import Assignment, Outage, Room, Stay
-from reservations.reservation_edits import locked_for_sales, log
+from reservations.reservation_edits import locked_for_sales, log_for_stay
 from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.room_assignment.automatic_assignment import AutomaticAssignment
 from resort_core import audit
@@ -61,10 +61,10 @@ def take_out_of_order(
         for stay in stays:
             if stay.needs_room_because:
                 without_room.append(stay)
-                log(stay.reservation, RoomLostToOutage(room.number), user=user)
+                log_for_stay(stay, RoomLostToOutage(room.number), user=user)
             else:
                 moved.append(stay)
-                log(stay.reservation, MovedForOutage(room.number, str(stay.room)), user=user)
+                log_for_stay(stay, MovedForOutage(room.number, str(stay.room)), user=user)
     return moved, without_room
 
 

@@ -10,7 +10,7 @@ from reservations.audit_events.rooms import MovedToMakeSpace, RoomAssignedAutoma
 from reservations.catalogue import catalogue_of
 from reservations.housekeeping.room_status import readiness
 from reservations.models import Feed, Stay
-from reservations.reservation_edits import locked_for_sales, log
+from reservations.reservation_edits import locked_for_sales, log_for_stay
 from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.room_assignment.fit_search import Slot, arrange
 from reservations.room_assignment.free_rooms import RoomCalendar
@@ -117,7 +117,7 @@ class AutomaticAssignment:
             new = self._rooms[rooms[stay.pk]]
             write_room(stay, new.pk, remaining_nights(stay, self._today))
             report_move(RoomMove(stay, old, new))
-            log(stay.reservation, MovedToMakeSpace(old.number, new.number), user=self._user, by_hand=False)
+            log_for_stay(stay, MovedToMakeSpace(old.number, new.number), user=self._user, by_hand=False)
 
 
 def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, int]:
@@ -143,5 +143,5 @@ def assign_rooms(*, first: date, last: date, user: User | None) -> tuple[int, in
             if stay.room_id:
                 assigned += 1
                 event = RoomAssignedAutomatically(rooms[stay.room_id].number)
-                log(stay.reservation, event, user=user, by_hand=False)
+                log_for_stay(stay, event, user=user, by_hand=False)
     return assigned, len(stays) - assigned

@@ -9,7 +9,7 @@ from reservations.housekeeping.room_status import mark_dirty
 from reservations.lock import LockedHotel
 from reservations.models import Room, Stay
 from reservations.pricing.stay_request import ANY_ROOM
-from reservations.reservation_edits import log
+from reservations.reservation_edits import log_for_stay
 from reservations.room_assignment.moves_and_extensions import DirtyRoom, put_in_room, require_vacant
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.nights import write_nights
@@ -54,7 +54,7 @@ def set_in_house(hotel: LockedHotel, stay: Stay, *, user: User | None, accept_di
     stay.status = Stay.Status.IN_HOUSE
     stay.checked_in_at = timezone.now()
     stay.save()
-    log(stay.reservation, CheckedIn(room.number), user=user)
+    log_for_stay(stay, CheckedIn(room.number), user=user)
 
 
 def leaving_day(stay: Stay, hotel: Property) -> date:
@@ -86,7 +86,7 @@ def set_departed(hotel: LockedHotel, stay: Stay, *, user: User | None) -> None:
     stay.needs_room_because = None
     stay.save()
     mark_dirty(stay.room_id, hotel)
-    log(stay.reservation, CheckedOut(str(stay.room or ""), nights_early), user=user)
+    log_for_stay(stay, CheckedOut(str(stay.room or ""), nights_early), user=user)
 
 
 def why_not_undo_check_in(stay: Stay, today: date) -> Refusal | None:
@@ -104,7 +104,7 @@ def set_expected_again(hotel: LockedHotel, stay: Stay, *, user: User | None) -> 
     stay.status = Stay.Status.CONFIRMED
     stay.checked_in_at = None
     stay.save()
-    log(stay.reservation, CheckInUndone(), user=user)
+    log_for_stay(stay, CheckInUndone(), user=user)
 
 
 def why_not_undo_check_out(stay: Stay, today: date) -> Refusal | None:
@@ -124,4 +124,4 @@ def set_in_house_again(hotel: LockedHotel, stay: Stay, *, user: User | None) -> 
     stay.status = Stay.Status.IN_HOUSE
     stay.checked_out_at = None
     stay.save()
-    log(stay.reservation, CheckOutUndone(), user=user)
+    log_for_stay(stay, CheckOutUndone(), user=user)

@@ -12,7 +12,7 @@ from reservations.lock import LockedHotel
 from reservations.models import Guest, Reservation, Stay
 from reservations.occupants.rows import drop_own_dates_outside
 from reservations.pricing.stay_request import StayRequest
-from reservations.reservation_edits import locked_for_sales, log, refuse_if_stale
+from reservations.reservation_edits import locked_for_sales, log, log_for_stay, refuse_if_stale
 from reservations.room_assignment.moves_and_extensions import update_room_after_change
 from reservations.sales.contracted_plans import check_contract
 from reservations.sales.frozen_prices import StayAsBooked
@@ -114,7 +114,7 @@ def save_change(
         overridden=overridden.rules,
         reason=overridden.reason,
     )
-    log(stay.reservation, event, user=user)
+    log_for_stay(stay, event, user=user)
 
 
 def change_details(

@@ -15,6 +15,8 @@ from reservations.models import Guest, Stay
 from reservations.occupants.person import Person
 from reservations.reservation_edits import editing, log
 from resort.workflows.occupants.save import save_occupants
+from resort_core import audit
+from resort_core.audit_events import FieldsChanged
 from resort_core.refusals import Refusal
 from resort_core.text import fold, keyword
 
@@ -110,5 +112,8 @@ def _fill_profile(guest: Guest, earlier: Mapping[str, str], now: Mapping[str, st
     """It fills the gaps, and corrects what the guest had put there before."""
     given = [name for name in now if now[name]]
     gaps = [name for name in given if keyword(getattr(guest, name)) in ("", keyword(earlier[name]))]
+    changed = [name for name in gaps if getattr(guest, name) != now[name]]
     vars(guest).update({name: now[name] for name in gaps})
     guest.save(update_fields=[*gaps, "changed_at"])
+    if changed:
+        audit.record(guest, FieldsChanged(changed), user=None)

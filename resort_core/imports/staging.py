@@ -9,6 +9,8 @@ from django.apps import apps
 from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
+from resort_core import audit
+from resort_core.audit_events import ImportPublished
 from resort_core.bulk_writes import batches, quoted
 from resort_core.models import Import, Importable
 from resort_core.refusals import Refusal
@@ -50,6 +52,7 @@ def publishing(batch: Import) -> Iterator[None]:
     with transaction.atomic():
         Import.objects.filter(pk=batch.pk).update(published_at=timezone.now())
         yield
+        audit.record(batch, ImportPublished(), user=batch.user)
     batch.refresh_from_db(fields=["published_at"])
 
 

@@ -13,7 +13,8 @@ from django.db import models
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
-from resort_core.audit_events import ImportChangesUndone
+from resort_core import audit
+from resort_core.audit_events import ImportChangesUndone, ImportUndone
 from resort_core.bulk_writes import IDS_AT_ONCE, batches
 from resort_core.imports import revisions
 from resort_core.imports.findings import KeptForLaterImport, RecordCount, Undone
@@ -182,6 +183,7 @@ class Undo(ABC):
             self.batch.has_staged_rows = True
             self.batch.save()
             self.after_hiding(restored)
+            audit.record(self.batch, ImportUndone(), user=self.user)
             self.report.summary.insert(0, Undone(self.counted(removed), len(restored)))
             self.batch.report = self.report.as_json()
             self.batch.save(update_fields=["report"])

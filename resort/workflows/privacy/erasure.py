@@ -19,6 +19,7 @@ from inquiries.status_and_assignment import mark_inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations import catalogue, lock
+from reservations.audit_events.profiles import ProfileErased
 from reservations.models import Guest, IdentityDocument, Note, Occupant, Reservation, Stay
 from reservations.reservation_edits import log
 from resort.workflows.occupants.region import keep_regions
@@ -143,6 +144,7 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
         for record in (*erasure.folios, *erasure.records.inquiries):
             audit.record(record, GuestErased(), user=user)
         audit.trail(guest).delete()
+        audit.record(Guest(pk=0), ProfileErased(guest.pk), user=user)
         guest.delete()
         catalogue.changed()
 

@@ -4,7 +4,7 @@ import socket
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
@@ -21,13 +21,30 @@ _REDIRECTS = 3
 _TUNNELS = [ip_network(name) for name in ("64:ff9b::/96", "2002::/16", "::/96", "fec0::/10")]
 
 
-def is_allowed(address: str) -> bool:
+def _ip(address: str) -> IPv4Address | IPv6Address:
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
-        ip = ip.ipv4_mapped or ip
+        return ip.ipv4_mapped or ip
+    return ip
+
+
+def _is_in_own_network(address: str) -> bool:
+    return any(_ip(address) in network for network in settings.CALENDAR_NETWORKS)
+
+
+def is_allowed(address: str) -> bool:
+    ip = _ip(address)
     is_tunnel = any(ip in network for network in _TUNNELS)
     is_public = ip.is_global and not ip.is_multicast and not is_tunnel
-    return is_public or any(ip in network for network in settings.CALENDAR_NETWORKS)
+    return is_public or _is_in_own_network(address)
+
+
+def check_addresses(url: Url, addresses: list[str], *, needs_https: bool) -> None:
+    """`addresses` are the host's. With `needs_https`, plain http may go only to the operator's networks."""
+    if not all(map(is_allowed, addresses)):
+        raise Refusal("private_address", "The address is in a private network.")
+    if needs_https and url.scheme == "http" and not all(map(_is_in_own_network, addresses)):
+        raise Refusal("address_without_https", "The address must begin with https://.")
 
 
 def parse_web_address(address: str) -> Url:
@@ -62,22 +79,28 @@ class Reply(NamedTuple):
 
 
 def call(
-    method: str, address: str, headers: dict[str, str], body: bytes | None = None, *, max_bytes: int
+    method: str,
+    address: str,
+    headers: dict[str, str],
+    body: bytes | None = None,
+    *,
+    max_bytes: int,
+    needs_https: bool = False,
 ) -> Reply:
     """It follows no redirect, which would hand the login to another host."""
     deadline = time.monotonic() + SECONDS
-    with _reply_to(method, address, headers, body) as reply:
+    with _reply_to(method, address, headers, body, needs_https) as reply:
         return Reply(reply.status, reply.headers, _body(reply, max_bytes, deadline))
 
 
 @contextmanager
 def _reply_to(
-    method: str, address: str, headers: dict[str, str], body: bytes | None = None
+    method: str, address: str, headers: dict[str, str], body: bytes | None = None, needs_https: bool = False
 ) -> Iterator[urllib3.BaseHTTPResponse]:
     url = parse_web_address(address)
     headers = headers | {"Host": url.netloc or "", "User-Agent": "Resort"}
     try:
-        with _pool(url) as pool:
+        with _pool(url, needs_https) as pool:
             reply = pool.urlopen(
                 method, url.request_uri, body, headers, redirect=False, preload_content=False
             )
@@ -94,13 +117,12 @@ def _reply_to(
         raise Refusal("fetch_broke_off", "It cannot be reached, or its answer broke off.") from None
 
 
-def _pool(url: Url) -> urllib3.HTTPConnectionPool:
+def _pool(url: Url, needs_https: bool) -> urllib3.HTTPConnectionPool:
     """Connects to the very address that was checked: a second look-up could give another."""
     host = (url.host or "").strip("[]")
     found = sorted(socket.getaddrinfo(host, None, type=socket.SOCK_STREAM))
     addresses = [str(socket_address[0]) for *_, socket_address in found]
-    if not all(map(is_allowed, addresses)):
-        raise Refusal("private_address", "The address is in a private network.")
+    check_addresses(url, addresses, needs_https=needs_https)
     if url.scheme == "http":
         return urllib3.HTTPConnectionPool(addresses[0], url.port, timeout=SECONDS, retries=False)
     names: dict[str, Any] = {"server_hostname": host, "assert_hostname": host, "ca_certs": certifi.where()}

@@ -1,10 +1,13 @@
-"""The tokens with which programs reach the API."""
+"""The tokens with which programs reach the API. The webhooks' tables are in their own package."""
 
 from django.db import models
 from django.utils import timezone
 
+from resort.api.webhooks.models import Bookmark, Delivery, Webhook
 from resort_core.models import User
 from resort_core.personal_data import Holds, PersonalCharField
+
+__all__ = ["Bookmark", "Delivery", "Token", "Webhook"]
 
 
 class Token(models.Model):

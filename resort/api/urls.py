@@ -1,4 +1,4 @@
-"""The API's addresses, and the manager's page of tokens."""
+"""The API's addresses, and the manager's pages of tokens and webhooks."""
 
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, re_path
@@ -23,6 +23,8 @@ from resort.api.views import (
     reservations,
     stays,
     tokens,
+    webhook_pages,
+    webhooks,
 )
 from resort_core.views.errors import json_error
 from resort_core.web.page_access import public
@@ -41,6 +43,8 @@ for _name, _view in {
     "invoices": invoices.InvoicesView,
     "inquiries": inquiries.InquiriesView,
     "quotations": quotations.QuotationsView,
+    "webhooks": webhooks.WebhooksView,
+    "webhook-deliveries": webhooks.DeliveriesView,
 }.items():
     _router.register(f"api/v1/{_name}", _view, f"api-{_name}")
 
@@ -68,4 +72,11 @@ for _pattern in _api:
     assert _pattern.callback
     public(_pattern.callback)
 
-urlpatterns = [*_api, path("settings/api/", tokens.tokens_page, name="api_tokens")]
+urlpatterns = [
+    *_api,
+    path("settings/api/", tokens.tokens_page, name="api_tokens"),
+    path("settings/webhooks/", webhook_pages.webhooks_page, name="webhooks"),
+    path("settings/webhooks/new/", webhook_pages.new_webhook, name="new_webhook"),
+    path("settings/webhooks/<int:pk>/", webhook_pages.webhook_page, name="webhook"),
+    path("settings/webhooks/<int:pk>/edit/", webhook_pages.edit_webhook, name="edit_webhook"),
+]

@@ -131,6 +131,8 @@ SPECTACULAR_SETTINGS = {
         "InquiryKindEnum": "inquiries.models.Inquiry.Kind",
         "InquiryStateEnum": "resort.api.views.inquiries.INQUIRY_STATES",
         "QuotationStateEnum": "resort.api.views.quotations.QUOTATION_STATES",
+        "WebhookEventEnum": "resort.api.webhooks.event_types.EventType",
+        "DeliveryStateEnum": "resort.api.webhooks.models.Delivery.State",
     },
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "/static/logo.svg",

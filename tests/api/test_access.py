@@ -27,6 +27,8 @@ _WHO = [
     (_ASKING, "inquiries-list inquiries-detail inquiries-queue inquiries-mark quotations-list"),
     ((MANAGER | DESK,) * 2, "inquiries-drafts"),
     (_ASKING, "quotations-detail forecast"),
+    ((MANAGER,) * 2, "webhooks-list webhooks-detail webhooks-secret webhooks-test"),
+    ((MANAGER,) * 2, "webhook-deliveries-list webhook-deliveries-detail webhook-deliveries-resend"),
 ]
 # The roles that may read, and those that may write.
 API = {f"api-{name}": roles for roles, names in _WHO for name in names.split()}

@@ -48,10 +48,19 @@ class Channex:
 
     def __init__(self, connection: Connection) -> None:
         self._client = Client(connection)
+        self._currency = connection.currency
         self._setup = msgspec.convert(connection.agreed, PropertySetup)
 
     def handshake(self) -> dict[str, Any]:
         setup = read_setup(self._client)
+        if setup.currency != self._currency:
+            raise Refusal(
+                "channex_other_currency",
+                "The property at Channex sells in {theirs}, and Resort's prices are in {ours}. "
+                "Resort converts no prices, so set the property's currency there to {ours}.",
+                theirs=self._client.quoted(setup.currency),
+                ours=self._currency,
+            )
         agreed: dict[str, Any] = msgspec.to_builtins(setup)
         return agreed
 

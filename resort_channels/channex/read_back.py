@@ -1,4 +1,4 @@
-"""What Channex holds, in the form of what is wanted. What it does not report is left out."""
+"""What Channex holds, in the form of what is wanted. What it does not report is unknown."""
 
 from datetime import date
 from decimal import Decimal
@@ -47,7 +47,7 @@ def held_rates(client: Client, setup: PropertySetup, first: date, last: date) ->
         for name, occupancy in plan.price_fields().items():
             nights = held.get(occupancy.code, {}).items()
             prices = {night: _price(values.rate, plan.currency) for night, values in nights}
-            grid[Row(plan.room, code, name)] = dict(prices)
+            grid[Row(plan.room, code, name)] = dict.fromkeys(held.get(code, {})) | prices
     return {row: values for row, values in grid.items() if values}
 
 

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("resort_channels", "0004_portal_bookings"),
+        ("resort_channels", "0005_no_listings"),
     ]
 
     operations = [

@@ -50,7 +50,7 @@ def _due_channels() -> QuerySet[Channel]:
         | Q(channex_feed__is_woken=True, channex_feed__polled_at__lte=now - _WHEN_WOKEN, failing_since=None)
     )
     channels = Channel.objects.filter(is_turn, protocol=Channel.Protocol.CHANNEX, is_active=True)
-    return channels.exclude(state=Channel.State.NOT_LIVE).defer("agreed", "listings")
+    return channels.exclude(state=Channel.State.NOT_LIVE)
 
 
 def _poll(channel: Channel, receive: Receive) -> None:

@@ -19,13 +19,15 @@ from inquiries.undelivered_mail import note_delivered, note_not_delivered
 from online.letters.reminders import send_reminders
 from online.visitor_limits import forget_visitors
 from reservations.sales.options import expire_options
+from resort.api.webhooks import sender as webhook_sender
 from resort.celery import app
 from resort.workflows import card_payments, imports, nightly_schedule
+from resort.workflows.channel_exchanges import due_exchanges
 from resort.workflows.health import note_pulse
+from resort.workflows.portal_bookings import tend_portal_bookings
 from resort.workflows.tax_changes import finish_tax_changes
 from resort.workflows.unfinished_bookings import delete_abandoned_holds
 from resort_channels.ical.poll import due_feeds, poll_feeds
-from resort_channels.sending.sender import due_sendings
 from resort_core.backups.backup import run_nightly_backup
 from resort_core.imports.uploads import forget_old_uploads
 from resort_core.mail import delivery_and_retries, outbox
@@ -48,6 +50,7 @@ def tick() -> None:
         jobs.announce_unfinished,
         expire_options,
         _wake_workers,
+        tend_portal_bookings,
         follow_up,
         send_reminders,
         forget_old_uploads,
@@ -65,8 +68,10 @@ def tick() -> None:
 
 
 def _wake_workers() -> None:
-    if due_sendings():
+    if due_exchanges():
         wake_worker("exchange_with_channels")
+    if webhook_sender.is_due():
+        wake_worker("send_webhooks")
     wake_worker("score_new_inquiries")
     if settings.SENDS_MAIL and outbox.due().exists():
         wake_worker("send_mail")
@@ -107,7 +112,12 @@ def poll_calendars() -> None:
 
 @app.task(name="exchange_with_channels")
 def exchange_with_channels() -> None:
-    run_side_by_side(due_sendings())
+    run_side_by_side(due_exchanges())
+
+
+@app.task(name="send_webhooks")
+def send_webhooks() -> None:
+    webhook_sender.send_due()
 
 
 @app.task(name="send_mail")

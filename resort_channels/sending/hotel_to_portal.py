@@ -21,6 +21,7 @@ from resort_core.dates import nights_between
 from resort_core.models import Property
 
 _CLOSED = Cell(stop_sell=True)
+_LANGUAGES = ("de", "it", "en")
 
 
 def first_night(hotel: Property) -> date:
@@ -57,6 +58,8 @@ def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: da
                 cells = _cells(rate, mapping.room_type_id, catalogue, calendar, priced)
                 cells |= dict.fromkeys(beyond, _CLOSED)
                 tariffs.append(_tariff(hotel, channel, rate, rooms[mapping.pk], cells))
+    texts = [text for room in rooms.values() for text in (room.name, room.description) if text]
+    texts += [tariff.name for tariff in tariffs]
     return OnSale(
         first=first,
         last=(beyond or nights)[-1],
@@ -66,7 +69,12 @@ def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: da
         tariffs=tariffs,
         # A marked-up price is the channel's own, so there is no other that it must equal.
         rounds_each_guest=channel.rounds_each_guest or bool(channel.markup),
+        translations={text: _translations(text, catalogue) for text in texts},
     )
+
+
+def _translations(text: str, catalogue: Catalogue) -> dict[str, str]:
+    return {language: catalogue.translated(text, language) for language in _LANGUAGES}
 
 
 def _listed(mapping: RoomMapping, catalogue: Catalogue) -> ListedRoom:

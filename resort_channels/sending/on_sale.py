@@ -1,6 +1,6 @@
 """What the hotel has on sale on one channel, as plain records for its adapter."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
@@ -66,3 +66,5 @@ class OnSale:
     tariffs: list[Tariff]
     # Whether each guest's part of a price may be rounded by itself, so that the sum can be a cent off.
     rounds_each_guest: bool
+    # By a name or description, and by language: what guests read.
+    translations: dict[str, dict[str, str]] = field(default_factory=dict)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from compliance.e_invoices.file_names import skip_forgotten_names
+from resort.api.webhooks.changes import pause_after_restore
 from resort.management.base import ResortCommand
 from resort_channels.sending.going_live import compare_all_at_once
 from resort_core.backups.restore import restore
@@ -23,5 +24,7 @@ class Command(ResortCommand):
         skip_forgotten_names()
         compare_all_at_once()
         self.stdout.write(f"{restored.rows:,} rows are restored, as they were at {restored.made_at}.")
+        if pause_after_restore():
+            self.stdout.write("The webhooks are paused. A manager resumes them under Set-up → Webhooks.")
         if restored.replaced:
             self.stdout.write(f"What was there before is in {restored.replaced}.")

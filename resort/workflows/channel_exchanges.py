@@ -1,0 +1,11 @@
+"""All that is due with the channels: sending to them, and fetching their bookings."""
+
+from collections.abc import Callable
+
+from resort.workflows.alpinebits import poll_and_push
+from resort_channels.sending.sender import due_sendings
+
+
+def due_exchanges() -> list[Callable[[], None]]:
+    """Each takes its own lock, so they can run side by side."""
+    return [*due_sendings(), *poll_and_push.due_polls()]

@@ -46,6 +46,11 @@ def _of_rooms(
                 listing=listings.name(code),
                 room_type=catalogue.types[new.room_type_id],
             )
+        elif before[code].held_back < catalogue.sizes[new.room_type_id] <= new.held_back:
+            yield Phrase(
+                "All its rooms are held back, so “{listing}” is sold out on the portal.",
+                listing=listings.name(code),
+            )
 
 
 def _of_rates(

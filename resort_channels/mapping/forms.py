@@ -16,7 +16,7 @@ _HELP = {
     "markup": "On every price that this channel gets, for instance to cover commission.",
     "days_ahead": "How far ahead the portal may sell, from 30 to 730.",
     "rounds_each_guest": "The portal adds up prices by the guest. Ticked, its total may be a few cents off "
-    "yours. Otherwise such a rate is not sent.",
+    "yours. Otherwise a night that would be off is closed there.",
 }
 
 
@@ -63,7 +63,7 @@ class MappingForm(forms.Form):
         labels = {}
         for plan in self.catalogue.public_plans:
             own = included_board(plan, self.catalogue)
-            labels[Rate(plan.pk)] = f"{plan} (includes {own})" if own else plan.name
+            labels[Rate(plan.pk)] = f"{plan} ({own})" if own else plan.name
             for board in self.catalogue.boards.values():
                 # A plan without a board is room only already.
                 is_the_same = board == own if own else not (board.breakfast or board.lunch or board.dinner)

@@ -20,6 +20,7 @@ from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import page_of
 
 _RECENT = 12
+_CHANGES_SHOWN = 50
 
 
 @needs(Right.SEE_RESERVATIONS)
@@ -43,7 +44,7 @@ def channel_page(request: StaffRequest, pk: int) -> HttpResponse:
         "bookings_to_look_at": needing_a_look(channel).count(),
         "room_count": channel.room_mappings.count(),
         "rate_count": RateMapping.objects.filter(room__channel=channel).count(),
-        "trail": audit.trail(channel)[:_RECENT],
+        "trail": audit.trail(channel)[:_CHANGES_SHOWN],
     }
     return _refreshing(request, "channel", context)
 

@@ -96,6 +96,8 @@ def _shown(request: StaffRequest, channel: Channel, previews: dict[Topic, TopicP
         context["availability"] = availability_rows(previews[Topic.AVAILABILITY], nights, listings, held_back)
     if Topic.RATES in previews:
         context["prices"] = price_rows(previews[Topic.RATES], nights, listings, adults)
+        is_rounded = previews[Topic.RATES].on_sale.rounds_each_guest
+        context["may_be_cents_off"] = is_rounded and channel.protocol == Channel.Protocol.ALPINEBITS
     return context
 
 

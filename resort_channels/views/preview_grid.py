@@ -1,18 +1,17 @@
 """Some nights of what a channel would be sent, as the rows of two tables."""
 
-from collections import defaultdict
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
+from reservations.models.rooms import MAX_PARTY
 from reservations.pricing.rate_calendar import Cell
 from resort_channels.mapping.listings import Listings
-from resort_channels.sending.grid import Value
+from resort_channels.sending.grid import Grid, Row, Value
 from resort_channels.sending.on_sale import Tariff
 from resort_channels.sending.preview import TopicPreview
 
-# How the names of the rows with prices begin, for Channex and for AlpineBits.
-_PRICE_FIELDS = ("rate", "prices")
+_CLOSED = Cell(stop_sell=True)
 
 
 class AvailabilityRow(NamedTuple):
@@ -67,33 +66,35 @@ def availability_rows(
 
 
 def price_rows(preview: TopicPreview, nights: list[date], listings: Listings, adults: int) -> list[PriceRow]:
-    """For that many adults, or the most that a room takes."""
-    sold = _nights_sold(preview)
+    """For that many adults, or the nearest party that the room takes and the portal prices."""
     rows = []
     for tariff in preview.on_sale.tariffs:
         room = tariff.room
-        party = min(adults, room.max_adults)
-        cells = [_cell(tariff, night, party, night in sold[room.code, tariff.code]) for night in nights]
+        party, prices = _prices_sent(preview.grid, tariff, min(adults, room.max_adults), nights)
+        cells = [_cell(tariff.nights.get(night, _CLOSED), prices.get(night)) for night in nights]
         rows.append(PriceRow(room.name, tariff.name, listings.name(tariff.code, room.code), party, cells))
     return rows
 
 
-def _nights_sold(preview: TopicPreview) -> dict[tuple[str, str], set[date]]:
-    """By the codes of the room type and the rate: those that the messages price, and do not close."""
-    sold = defaultdict(set)
-    for row, values in preview.grid.items():
-        if row.field.startswith(_PRICE_FIELDS):
-            sold[row.room, row.plan] |= {night for night, price in values.items() if price}
-    for row, values in preview.grid.items():
-        if row.field == "stop_sell":
-            sold[row.room, row.plan] -= {night for night, is_stopped in values.items() if is_stopped}
-    return sold
+def _prices_sent(
+    grid: Grid, tariff: Tariff, adults: int, nights: list[date]
+) -> tuple[int, dict[date, Decimal]]:
+    """The party, and its price on each night for which the messages have one."""
+
+    def row(field: str) -> dict[date, Value]:
+        return grid.get(Row(tariff.room.code, tariff.code, field), {})
+
+    # Channex has a price for each of its parties, or one for the room.
+    parties = [party for party in range(1, MAX_PARTY + 1) if row(f"rate_{party}")]
+    party = next((party for party in parties if party >= adults), max(parties, default=adults))
+    if sent := row(f"rate_{party}") or row("rate"):
+        return party, {night: Decimal(str(sent[night])) for night in nights if night in sent}
+    # AlpineBits has prices by the guest, which add up to Resort's.
+    rates = {night: tariff.nights[night].price for night in nights if row("prices").get(night)}
+    return party, {night: tariff.price(rate, party) for night, rate in rates.items() if rate}
 
 
-def _cell(tariff: Tariff, night: date, adults: int, is_sold: bool) -> PriceCell:
-    rules = tariff.nights[night]
-    if rules.stop_sell or rules.price is None:
+def _cell(rules: Cell, price: Decimal | None) -> PriceCell:
+    if rules.stop_sell:
         return PriceCell(None, rules)
-    if not is_sold:
-        return PriceCell(None, rules, is_refused=True)
-    return PriceCell(tariff.price(rules.price, adults), rules)
+    return PriceCell(price, rules, is_refused=price is None)

@@ -138,7 +138,7 @@ def _places(rejection: RejectedCells, listings: Listings) -> list[str]:
         nights = nights_by_name.setdefault(", ".join(filter(None, names)), {})
         nights |= dict.fromkeys(values.keys() - {UNDATED})
     places = []
-    for name, nights in nights_by_name.items():
+    for name, nights in sorted(nights_by_name.items()):
         spans = _shortened([span(first, last) for first, last, _ in ranges(nights)], _SPANS_SHOWN)
         places.append(": ".join(filter(None, [name, "; ".join(spans)])))
     return _shortened(places, _PLACES_SHOWN)

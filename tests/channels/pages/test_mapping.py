@@ -87,11 +87,13 @@ def test_a_live_channel_asks_before_it_closes_something(channel, channex, manage
     go_live(channel=channel, user=None)
     send_due(channel)
     changes = {f"room-{room_id('STE')}": "", rate_field("DBL"): "", "markup": "10"}
+    changes[f"held-{room_id('DBL')}"] = "10"
 
     asked = press(manager, form_of(manager, channel), "Save", **changes)
     [question] = notes_on(asked, "warning")
     assert "“Suite” is closed on the portal, with all its rates." in question
     assert "“Standard” is closed on the portal for Double." in question
+    assert "“Double” is sold out on the portal" in question
     assert "from a markup of 0% to one of 10%" in question
     assert len(mapping_of(channel)) == 2
 

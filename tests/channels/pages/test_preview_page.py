@@ -63,6 +63,15 @@ def test_a_rate_that_channex_would_not_take_shows_no_price(channex, manager):
     assert "Channex sells it in USD" in page.text
 
 
+@pytest.mark.parametrize(
+    ("there", "price"), [({"sell_mode": "per_room"}, "160"), ({"occupancies": (1, 3)}, "130"), ({}, "100")]
+)
+def test_two_adults_see_the_price_that_channex_would_charge_them(channex, manager, rates, there, price):
+    rates.extra_guest = 30
+    rates.save()
+    assert rows_on(preview_of(manager, mapped_channel(channex, plan_attributes=there)))[2][0] == price
+
+
 def test_an_alpinebits_preview_has_the_prices_that_the_portal_quotes(manager, settings):
     with fake_alpinebits() as portal:
         channel = alpinebits_channel(portal, settings, name="Alps", is_live=False)

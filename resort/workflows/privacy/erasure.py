@@ -26,6 +26,7 @@ from resort.workflows.occupants.region import keep_regions
 from resort.workflows.privacy.mentions import Mention, Mentions
 from resort.workflows.privacy.name_and_contact_patterns import Identity
 from resort.workflows.privacy.own_records import GuestRecords
+from resort_channels.bookings.store import forget_names
 from resort_core import audit
 from resort_core.audit_event_base import Written
 from resort_core.audit_events import GuestErased
@@ -135,6 +136,7 @@ def erase_guest(*, guest: Guest, user: User | None, also_theirs: Iterable[int] =
         keep_regions(erasure.records.rows[Occupant])
         _delete_rows(erasure)
         _empty_own_fields(erasure.records)
+        forget_names(erasure.records.naming_portal_bookings)
         for mention in found:
             _strike(mention, mentions.identity)
         _remove_reasons([*erasure.reservations, *erasure.folios])

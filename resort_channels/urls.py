@@ -2,6 +2,7 @@
 
 from django.urls import path
 
+from resort_channels.channex.views import webhook
 from resort_channels.views import calendars, channels, preview, steps
 
 urlpatterns = [
@@ -16,6 +17,7 @@ urlpatterns = [
     path("channels/<int:pk>/resend/", steps.resend_page, name="resend_channel"),
     path("channels/<int:pk>/end/", steps.end_page, name="end_selling"),
     path("channels/<int:pk>/remove/", steps.remove_page, name="remove_channel"),
+    path("channels/<int:pk>/channex/", webhook, name="channex_webhook"),
     path("calendars/", calendars.calendars_page, name="calendars"),
     path("calendars/new/", calendars.feed_page, name="new_feed"),
     path("calendars/<int:pk>/", calendars.feed_page, name="feed"),

@@ -25,6 +25,7 @@ from resort.demo.scene import Scene
 from resort.demo.seller import install_invoice_settings
 from resort.demo.series import add_series
 from resort.demo.site_searches import add_past_searches, add_site_searches
+from resort.demo.webhooks import add_example_webhook
 from resort.workflows import imports
 from resort.workflows.first_setup import set_up
 from resort_core.data_folder import DEMO_SHIFT
@@ -73,6 +74,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         add_site_searches(Property.current())
         add_budget(Property.current(), manager)
         add_series(scene.hotel.business_date, manager)
+        add_example_webhook(manager)
     return passwords
 
 

@@ -29,6 +29,8 @@ from reservations.on_the_books import booked_nights
 from reservations.overdue_stays import is_overdue
 from reservations.room_assignment.stays_without_room import needs_room
 from reservations.setup.usual_tax_rates import kinds_without_rate
+from resort.api.webhooks import status as webhook_status
+from resort.api.webhooks.models import Webhook
 from resort.desk.guests_to_register import RegistrationPanel, registration_panel
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
@@ -256,6 +258,10 @@ class Today:
     @cached_property
     def channel_troubles(self) -> list[status.Trouble]:
         return status.troubles()
+
+    @cached_property
+    def webhooks_in_trouble(self) -> list[Webhook]:
+        return list(webhook_status.webhooks_in_trouble())
 
     @cached_property
     def last_run(self) -> Job | None:

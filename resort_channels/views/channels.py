@@ -11,6 +11,7 @@ from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
 from resort_channels.bookings.store import needing_a_look
+from resort_channels.channex.webhook import recent_notice
 from resort_channels.models import Channel, Exchange, RateMapping
 from resort_channels.sending.exchange_log import KEPT_FOR
 from resort_channels.views.standing import Standing
@@ -42,6 +43,7 @@ def channel_page(request: StaffRequest, pk: int) -> HttpResponse:
         "standing": Standing(request.hotel, channel),
         "exchanges": _exchanges(channel)[:_RECENT],
         "bookings_to_look_at": needing_a_look(channel).count(),
+        "notice": recent_notice(channel),
         "room_count": channel.room_mappings.count(),
         "rate_count": RateMapping.objects.filter(room__channel=channel).count(),
         "trail": audit.trail(channel)[:_CHANGES_SHOWN],

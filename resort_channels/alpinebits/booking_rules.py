@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from reservations.pricing.rate_calendar import Cell
 from reservations.sales.date_and_party_limits import MAX_NIGHTS
 from resort_channels.alpinebits.handshake import ARRIVAL_DAYS, DEPARTURE_DAYS, PLAN_RULES, ROOM_RULES
+from resort_channels.sending.on_sale import Tariff
 
 _NO_WEEKDAY = " ".join(f'{day}="0"' for day in ("Mon", "Tue", "Weds", "Thur", "Fri", "Sat", "Sun"))
 _DAY = timedelta(1)
@@ -31,17 +31,24 @@ class Rule(NamedTuple):
 NO_RULE = Rule()
 
 
-def rules_that_bind(nights: dict[date, Cell], open_nights: set[date]) -> dict[date, Rule]:
-    """An arrival needs its night open, and a departure the night before. Other days are left out."""
+def rules_of(tariff: Tariff) -> dict[date, Rule]:
     rules = {}
-    for day, cell in nights.items():
-        no_departure = cell.closed_to_departure and day - _DAY in open_nights
-        if day in open_nights and (cell.min_stay > 1 or cell.max_stay or cell.closed_to_arrival):
-            min_stay = cell.min_stay if cell.min_stay > 1 else 0
-            rules[day] = _plain(Rule(min_stay, cell.max_stay, cell.closed_to_arrival, no_departure))
-        elif no_departure:
-            rules[day] = Rule(no_departure=True)
+    for day, cell in tariff.nights.items():
+        min_stay = cell.min_stay if cell.min_stay > 1 else 0
+        if min_stay or cell.max_stay or cell.closed_to_arrival or cell.closed_to_departure:
+            rules[day] = _plain(
+                Rule(min_stay, cell.max_stay, cell.closed_to_arrival, cell.closed_to_departure)
+            )
     return rules
+
+
+def that_bind(rules: dict[date, Rule], open_nights: set[date]) -> dict[date, Rule]:
+    """An arrival needs its night open, and a departure the night before. The rest is left out."""
+    binding = {}
+    for day, rule in rules.items():
+        on_arrival = rule if day in open_nights else NO_RULE
+        binding[day] = on_arrival._replace(no_departure=rule.no_departure and day - _DAY in open_nights)
+    return {day: rule for day, rule in binding.items() if rule != NO_RULE}
 
 
 def nights_in_the_way(rules: dict[date, Rule], supports: Sequence[str]) -> set[date]:
@@ -56,7 +63,12 @@ def nights_in_the_way(rules: dict[date, Rule], supports: Sequence[str]) -> set[d
     return closed
 
 
-def strictest(rules: Sequence[Rule]) -> Rule:
+def strictest_by_day(of_each_room: Sequence[dict[date, Rule]]) -> dict[date, Rule]:
+    days = sorted(set[date]().union(*of_each_room))
+    return {day: _strictest([own.get(day, NO_RULE) for own in of_each_room]) for day in days}
+
+
+def _strictest(rules: Sequence[Rule]) -> Rule:
     return _plain(
         Rule(
             min_stay=max(rule.min_stay for rule in rules),

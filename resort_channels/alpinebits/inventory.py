@@ -18,8 +18,9 @@ _DESCRIPTION = "1"
 
 
 class _Category(msgspec.Struct):
-    name: str
-    description: str
+    # By language.
+    name: dict[str, str]
+    description: dict[str, str]
     max_guests: int
     occupancy: Occupancy
     numbers: list[str]
@@ -39,8 +40,8 @@ def wanted_categories(on_sale: OnSale, service: Service) -> Wanted:
     for room in on_sale.rooms:
         numbers = map(xml_text, room.numbers) if ROOM_NUMBERS in service.supports else ()
         category = _Category(
-            name=xml_text(room.name) or room.code,
-            description=xml_text(room.description),
+            name=translated(room.name, on_sale),
+            description=translated(room.description, on_sale),
             max_guests=room.max_guests,
             occupancy=occupancies[room.code],
             numbers=[number for number in numbers if 0 < len(number) <= _LONGEST_ROOM_NUMBER],
@@ -80,6 +81,12 @@ def _guest_rooms(code: str, category: _Category) -> list[Element]:
     return [head, *(E.GuestRoom(E.TypeRoom(RoomID=number), Code=code) for number in category.numbers)]
 
 
-def in_each_language(tag: str, text: str) -> list[Element]:
-    """The hotel's own words under each, so that no guest sees a room or a plan without a name."""
-    return [E(tag, xml_text(text), TextFormat="PlainText", Language=language) for language in _LANGUAGES]
+def translated(text: str, on_sale: OnSale) -> dict[str, str]:
+    """Without a translation, the hotel's own words stand, so that no guest sees a room without a name."""
+    translations = on_sale.translations.get(text, {})
+    texts = {language: xml_text(translations.get(language) or text) for language in _LANGUAGES}
+    return {language: words for language, words in texts.items() if words}
+
+
+def in_each_language(tag: str, texts: dict[str, str]) -> list[Element]:
+    return [E(tag, words, TextFormat="PlainText", Language=language) for language, words in texts.items()]

@@ -29,7 +29,8 @@ _RULES_GO_HERE = b"<BookingRules/>"
 class Head(msgspec.Struct):
     """What holds for the whole plan."""
 
-    name: str
+    # By language.
+    name: dict[str, str]
     currency: str
     per_person: bool
     meal_code: str

@@ -10,7 +10,7 @@ from resort_channels.alpinebits import booking_rules, plan_refusals
 from resort_channels.alpinebits.booking_rules import NO_RULE, Rule
 from resort_channels.alpinebits.guest_amounts import NightAmounts, Obstacle
 from resort_channels.alpinebits.handshake import CHILD_OCCUPANCY, OLDEST, ROOM_RULES, Service
-from resort_channels.alpinebits.inventory import occupancies_of
+from resort_channels.alpinebits.inventory import occupancies_of, translated
 from resort_channels.alpinebits.occupancy import Amounts, Occupancy, sizes_sold
 from resort_channels.alpinebits.rate_plan_messages import HEAD, PRICES, RULES, Head
 from resort_channels.sending.adapter import Wanted
@@ -83,7 +83,7 @@ class _Plan:
             code = tariff.room.code
             if cells := self._prices(amounts[code], fewest_adults):
                 prices[code] = cells
-                rules[code] = booking_rules.rules_that_bind(tariff.nights, set(cells))
+                rules[code] = booking_rules.that_bind(booking_rules.rules_of(tariff), set(cells))
         for why, by_room in self._closed.items():
             self.refusals.append(why(self._first.name, list(by_room), set[date]().union(*by_room.values())))
         if not prices:
@@ -131,7 +131,7 @@ class _Plan:
                     self._closed[_OBSTACLES[found]][tariff.room.name].add(night)
                 else:
                     prices[night] = found
-        rules = booking_rules.rules_that_bind(tariff.nights, set(prices))
+        rules = booking_rules.that_bind(booking_rules.rules_of(tariff), set(prices))
         for night in booking_rules.nights_in_the_way(rules, self._supports):
             self._closed[plan_refusals.restriction_not_taken][tariff.room.name].add(night)
             del prices[night]
@@ -141,18 +141,15 @@ class _Plan:
         self, rules: dict[str, dict[date, Rule]], prices: dict[str, dict[date, str]]
     ) -> dict[str, dict[date, Rule]]:
         """Under the empty code, for a portal that has no rules by room type."""
-        days = sorted(set[date]().union(*rules.values()))
-        common = {
-            day: booking_rules.strictest([own.get(day, NO_RULE) for own in rules.values()]) for day in days
-        }
+        common = booking_rules.strictest_by_day(list(rules.values()))
         stricter = [
             day
-            for day in days
             for code, own in rules.items()
-            if day in prices[code] and own.get(day, NO_RULE) != common[day]
+            for day, rule in booking_rules.that_bind(common, set(prices[code])).items()
+            if rule != own.get(day)
         ]
         if stricter:
-            self.refusals.append(plan_refusals.strictest_for_all(self._first.name, stricter[0]))
+            self.refusals.append(plan_refusals.strictest_for_all(self._first.name, min(stricter)))
         return {"": common}
 
     def _head(self, sold: list[Amounts], fewest_adults: int, last_night: date) -> Head:
@@ -162,7 +159,7 @@ class _Plan:
             self.refusals.append(plan_refusals.adults_unlimited(self._first.name, unlimited))
         first = self._first
         return Head(
-            name=first.name,
+            name=translated(first.name, self._on_sale),
             currency=first.currency,
             per_person=first.conditions.per_person,
             meal_code=_ALL_INCLUSIVE if first.board == "AI" else _MEAL_CODES[first.meals],

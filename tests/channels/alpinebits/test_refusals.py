@@ -146,6 +146,14 @@ def test_with_rules_for_whole_plans_the_strictest_holds(connect, rates):
     assert "the strictest holds for all" in told(channel)
 
 
+def test_a_departure_day_that_another_room_type_closes_is_announced(connect, rates):
+    set_calendar(3, 3, closed_to_departure=True)
+    set_calendar(3, 3, types=["STE"], stop_sell=True)
+    portal, channel = connect(lacks=[BY_ROOM])
+    assert sold(portal, rates, "STE", [(1, 1), (2, 1)]) == [True, False]
+    assert "the strictest holds for all" in told(channel)
+
+
 @pytest.mark.parametrize(("of", "longest"), [("hotel", 16), ("room", 8), ("plan", 64)])
 def test_which_codes_are_allowed(of, longest):
     assert why_not_allowed("ü" * longest, of) is None

@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 from lxml import etree
 
-from reservations.models import RatePlan
+from reservations.models import RatePlan, Translation
 from resort_channels.models import Channel, Exchange
 from resort_channels.sending import going_live
 from resort_channels.sending.sender import send_due
@@ -193,3 +193,13 @@ def test_names_and_codes_stay_text(connect, rates):
     assert portal.names["<&'\"{ü}"] == name
     assert portal.plans[plan_code(rates)].findtext(".//{*}Text") == name
     assert [portal.price(plan_code(rates), "<&'\"{ü}", day(3), nights) for nights in (1, 2)] == [None, 400]
+
+
+def test_the_hotels_translations_go_along(connect, rates):
+    portal, channel = connect()
+    Translation.objects.create(original="Double", language="de", text="Doppelzimmer")
+    Translation.objects.create(original="Standard", language="it", text="Tariffa base")
+    assert calls_of(portal, channel) == ["Inventory", "RatePlans"]
+    assert portal.names == {"DBL": "Doppelzimmer", "STE": "Suite"}
+    titles = {text.get("Language"): text.text for text in portal.plans[plan_code(rates)].iter("{*}Text")}
+    assert titles == {"de": "Standard", "it": "Tariffa base", "en": "Standard"}

@@ -44,6 +44,9 @@ def calls(monkeypatch):
         def topics(self):
             return [Topic.AVAILABILITY, Topic.RATES]
 
+        def listings(self):
+            return None
+
     for protocol in ("alpinebits", "channex"):
         monkeypatch.setitem(adapters.ADAPTERS, protocol, Adapter)
     return made

@@ -12,6 +12,8 @@ from reservations.models import Reservation, Room, Stay
 from reservations.sales.stay_differences import AutomaticRoom, Detail, OtherChoice
 from resort.api.webhooks.event_types import EventType
 from resort.api.webhooks.payloads import Event, record, room
+from resort.workflows.audit_events import CancelledAtPortal, SoldByPortal
+from resort_channels.audit_events import BookedFromPortalBlock
 from resort_core import audit
 from resort_core.audit_event_base import AuditEvent
 from resort_core.audit_events import ImportChangesUndone
@@ -31,6 +33,10 @@ _SILENT = (
     imports.ChangedByImport,
     imports.EmptiedByUndoneImport,
     ImportChangesUndone,
+    # These only say where the entry before them came from.
+    BookedFromPortalBlock,
+    SoldByPortal,
+    CancelledAtPortal,
     # The API shows nothing of these.
     GuestLinkReplaced,
     forms.RegistrationFormPrinted,

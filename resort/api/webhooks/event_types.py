@@ -15,7 +15,7 @@ class EventType(models.TextChoices):
     CHECKED_OUT = "stay.checked_out", "Check-out"
     CHECK_OUT_UNDONE = "stay.check_out_undone", "Check-out undone"
     ROOM_CHANGED = "stay.room_changed", "Room move"
-    ROOM_STATE_CHANGED = "room.state_changed", "Room dirty, clean or inspected"
+    ROOM_STATE_CHANGED = "room.state_changed", "Room dirty or clean"
     GUEST_CHANGED = "guest.changed", "Guest's profile changed"
     GUEST_MERGED = "guest.merged", "Guests' profiles merged"
     GUEST_ERASED = "guest.erased", "Guest erased"

@@ -16,7 +16,7 @@ from django.utils import timezone
 from resort.api.webhooks.models import Bookmark
 
 LONGEST_TRANSACTION = timedelta(hours=1)
-# SQLite refuses a condition of a thousand parts.
+# SQLite refuses a condition of a thousand parts. Past this, the oldest gaps go.
 _MOST_GAPS = 400
 
 

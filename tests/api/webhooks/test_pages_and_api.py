@@ -106,6 +106,21 @@ def test_a_failing_receiver_is_explained_and_what_was_given_up_can_be_resent(
     assert numbers_taken(receiver) == [101, 102]
 
 
+def test_the_dashboard_warns_a_manager_after_ten_minutes_and_until_it_works(as_role, webhook, receiver, tick):
+    def warns(role="manager"):
+        return "“Locks” has been failing" in as_role(role).get(reverse("dashboard")).text
+
+    receiver.answer = lambda event: 503
+    clean(101)
+    tick()
+    assert not warns()
+    tick(minutes=10)
+    assert (warns(), warns("front_desk")) == (True, False)
+    receiver.answer = lambda event: 200
+    tick(minutes=1)
+    assert not warns()
+
+
 def test_a_corrected_address_is_tried_at_once_and_an_older_form_is_refused(manager, webhook, receiver, tick):
     receiver.answer = lambda event: 404
     clean(101)

@@ -30,7 +30,7 @@ def test_a_manager_connects_maps_previews_and_goes_live(installation, page):
         page.get_by_role("link", name="Connect Channex").click()
         page.get_by_label("Name", exact=True).fill("Channex")
         page.get_by_label("System").select_option(label="Another address")
-        page.get_by_label("Address", exact=True).fill(channex.url)
+        page.locator("[name=url]").fill(channex.url)
         page.get_by_label("Property id").fill(PROPERTY)
         page.get_by_label("API key").fill(KEY)
         page.keyboard.press("Enter")

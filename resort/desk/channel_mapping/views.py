@@ -5,6 +5,7 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from reservations.catalogue import catalogue_of
+from resort.workflows.portal_bookings import retry_waiting
 from resort_channels.adapters import shake_hands
 from resort_channels.mapping.changes import save_mapping
 from resort_channels.mapping.forms import MappingForm
@@ -18,6 +19,7 @@ from resort_core.consequence_warnings import Question
 from resort_core.forms.fields import show_refusal
 from resort_core.refusals import Refusal, Stale
 from resort_core.staff.roles import Right
+from resort_core.text import plural
 from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.stale_forms import reload_stale_form, seen_in
 
@@ -87,5 +89,8 @@ def _save(request: StaffRequest, form: MappingForm, *, only_receives: bool) -> H
         messages.success(request, "The mapping is saved.")
     else:
         messages.info(request, "The mapping is like that already. Nothing new was saved.")
+    if booked := retry_waiting(channel=channel, user=request.user):
+        waited = plural(booked, "booking that waited is", "bookings that waited are")
+        messages.success(request, f"{waited} on the books now.")
     is_before_going_live = channel.state == Channel.State.NOT_LIVE and channel.agreed and not only_receives
     return redirect("channel_preview" if rooms and is_before_going_live else "channel", channel.pk)

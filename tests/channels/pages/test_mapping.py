@@ -3,7 +3,9 @@ from decimal import Decimal
 import pytest
 
 from reservations.models import Board, Company, RatePlan, RoomType
+from resort.workflows.portal_bookings import receive
 from resort_channels.adapters import shake_hands
+from resort_channels.bookings.revision import BookedRoom, Revision, RevisionStatus
 from resort_channels.mapping.changes import save_mapping
 from resort_channels.mapping.records import MappedRoom, Rate, mapping_of
 from resort_channels.mapping.suggestions import matching_types
@@ -13,7 +15,7 @@ from resort_channels.sending.sender import send_due
 from resort_core import audit
 from resort_core.refusals import Refusal
 from tests.support.channex import mapped_channel, plan_id, room_id
-from tests.support.desk import room_type
+from tests.support.desk import free, room_type
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
 
@@ -182,3 +184,22 @@ def test_deleting_something_mapped_names_the_channel(channel, manager, rates):
         assert "It is used by the channel Channex." in page.text
         assert manager.post(address, fields_of(page), follow=True).status_code == 200
         item.refresh_from_db()
+
+
+def test_a_booking_that_waited_for_the_mapping_is_booked_by_saving_it(channel, manager):
+    channel.room_mappings.all().delete()
+    room = BookedRoom(
+        room_code=room_id(),
+        plan_code=plan_id(),
+        arrival=day(3),
+        departure=day(5),
+        adults=2,
+        total=Decimal(180),
+    )
+    new = Revision(booking_id="1", revision_id="1", revised_at=None, status=RevisionStatus.NEW, rooms=(room,))
+    receive(channel, new)
+    assert free(3) == 10
+    assert (
+        "1 booking that waited is on the books now." in press(manager, form_of(manager, channel), "Save").text
+    )
+    assert free(3) == 9

@@ -9,8 +9,9 @@ from tests.support.fake_channex import KEY, PROPERTY, fake_channex
 pytestmark = pytest.mark.own_database
 
 WORK = """
-from resort.tasks import exchange_with_channels
-exchange_with_channels()
+from resort_channels.models import Channel
+from resort_channels.sending.sender import send_due
+send_due(Channel.objects.get())
 """
 
 

@@ -2,6 +2,7 @@
 
 from django.urls import path, re_path
 
+from resort.desk.portal_bookings import urls as portal_bookings
 from resort.desk.views import (
     check_out,
     dashboard,
@@ -49,6 +50,7 @@ urlpatterns = [
     path("tape/stays/<int:pk>/", tape_move.tape_move, name="tape_move"),
     path("groups/<int:pk>/follow/", groups.follow_page, name="follow_block"),
     path("groups/<int:pk>/cancel/", groups.cancel_page, name="cancel_group"),
+    *portal_bookings.urlpatterns,
     # Guests' data and imports
     path("guests/<int:pk>/export/", privacy.export_page, name="export_guest"),
     path("guests/<int:pk>/erase/", privacy.erase_page, name="erase_guest"),

@@ -17,7 +17,7 @@ def nightly_prices(revision: Revision, currency: str) -> list[Prices]:
 
     The rooms must have their dates. Those without a price share what is left of the booking's total.
     """
-    totals = [_price_of(room) for room in revision.rooms]
+    totals = [price_of(room) for room in revision.rooms]
     unpriced = [place for place, total in enumerate(totals) if total is None]
     if unpriced and revision.total is not None:
         rest = revision.total - _sum_of_parts(revision) - city_tax(revision, is_included=False)
@@ -61,7 +61,7 @@ def collected(revision: Revision) -> Decimal:
 
 def other_total(revision: Revision) -> Decimal | None:
     """What the parts come to, if the portal's total is not that, with the city tax or without."""
-    if revision.total is None or any(_price_of(room) is None for room in revision.rooms):
+    if revision.total is None or any(price_of(room) is None for room in revision.rooms):
         return None
     without_city_tax = _sum_of_parts(revision)
     with_city_tax = without_city_tax + city_tax(revision, is_included=False)
@@ -72,11 +72,11 @@ def _sum_of_parts(revision: Revision) -> Decimal:
     """Without a city tax that comes on top."""
     total = _sum(revision.services)
     for room in revision.rooms:
-        total += (_price_of(room) or ZERO) + _added_taxes(room) + _sum(room.services)
+        total += (price_of(room) or ZERO) + _added_taxes(room) + _sum(room.services)
     return total
 
 
-def _price_of(room: BookedRoom) -> Decimal | None:
+def price_of(room: BookedRoom) -> Decimal | None:
     if room.total is not None:
         return room.total
     return sum(room.nightly_prices.values(), ZERO) if room.nightly_prices else None

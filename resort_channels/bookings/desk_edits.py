@@ -1,7 +1,7 @@
 """A stay takes over only what the portal has changed since its last revision, so the desk's edits stay."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +17,7 @@ from resort_channels.bookings.room_quotes import prices_in
 from resort_channels.bookings.sold_rooms import SoldRoom
 from resort_core.models import Property
 from resort_core.money import Money
-from resort_core.phrases import Phrase
+from resort_core.phrases import Phrase, Plural
 
 # Of a stay that was here before its booking came, only these were surely entered with care.
 _TELLING = ("arrival", "departure", "room_type_id")
@@ -119,7 +119,7 @@ class StayMerge:
             return name in _TELLING
         return self._last.details[name] not in (None, getattr(self.current, name))
 
-    def _was_repriced(self, night: Any) -> bool:
+    def _was_repriced(self, night: date) -> bool:
         if self._last is None:
             return True
         return night in self._last.prices and self._last.prices[night] != self._own_prices.get(night)
@@ -128,12 +128,14 @@ class StayMerge:
         return list(differences_between(old, new, catalogue_of(self._hotel), self._hotel.currency))
 
     def _price_change(self, prices: Prices) -> list[Phrase]:
-        nights = [night for night in prices if night in self._own_prices]
-        before = sum((self._own_prices[night] for night in nights), ZERO)
-        after = sum((prices[night] for night in nights), ZERO)
-        if before == after:
-            return []
-        currency = self._hotel.currency
-        return [
-            Phrase("Price {before} → {after}", before=Money(before, currency), after=Money(after, currency))
-        ]
+        own = self._own_prices
+        nights = [night for night in prices if night in own and prices[night] != own[night]]
+        before = Money(sum((own[night] for night in nights), ZERO), self._hotel.currency)
+        after = Money(sum((prices[night] for night in nights), ZERO), self._hotel.currency)
+        change = Phrase(
+            Plural("Price of {count} night {before} → {after}", "Price of {count} nights {before} → {after}"),
+            count=len(nights),
+            before=before,
+            after=after,
+        )
+        return [] if before == after else [change]

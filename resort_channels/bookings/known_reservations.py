@@ -14,6 +14,8 @@ from resort_channels.models import PortalBooking, PortalRoom
 from resort_core.models import Property
 from resort_core.text import keyword
 
+_NOBODY = ("", "guest", "gast", "ospite", "unknown", "nn", "x")
+
 
 def known_stays(booking: PortalBooking, revision: Revision, hotel: Property) -> list[Stay]:
     """The portal's number decides; then, on that portal, the dates with the guest's name or the block."""
@@ -95,19 +97,20 @@ def _on_its_dates(booking: PortalBooking, revision: Revision) -> list[Stay]:
 def _made_from_its_block(
     stays: list[Stay], booking: PortalBooking, revision: Revision, hotel: Property
 ) -> list[Stay]:
-    """A calendar names no guest, so staff may have typed only the portal's name, or none."""
+    """A calendar names no guest, so staff may not have known the name."""
     mapping = ChannelMapping(booking, hotel)
     type_ids = {mapping.type_id(room, place) for place, room in enumerate(revision.rooms)}
     blocked = set(BlockedNight.objects.filter(stay__in=stays).values_list("stay", flat=True))
     return [
         stay
         for stay in stays
-        if stay.pk in blocked and stay.room_type_id in type_ids and not _names_somebody(stay, booking)
+        if stay.pk in blocked and stay.room_type_id in type_ids and is_placeholder(stay.title, booking)
     ]
 
 
-def _names_somebody(stay: Stay, booking: PortalBooking) -> bool:
-    return is_full_name(stay.title) and keyword(booking.portal) not in keyword(stay.title)
+def is_placeholder(name: str, booking: PortalBooking) -> bool:
+    """What staff type for a guest whose name they do not know, such as “Guest” or “Airbnb guest”."""
+    return keyword(name) in _NOBODY or keyword(booking.portal) in keyword(name)
 
 
 def _dates_of(revision: Revision) -> set[tuple[date | None, date | None]]:

@@ -8,6 +8,7 @@ from django.urls import reverse
 
 from reservations.models import Reservation, Stay
 from resort_channels.models.channels import Channel
+from resort_core.dates import Span
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField
 from resort_core.stored_facts import FactField, in_words
 
@@ -59,6 +60,10 @@ class PortalBooking(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("portal_booking", args=[self.pk])
+
+    @property
+    def dates(self) -> Span | None:
+        return Span(self.arrival, self.departure) if self.arrival and self.departure else None
 
     @property
     def is_open(self) -> bool:

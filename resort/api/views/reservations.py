@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 from rest_framework.decorators import action
@@ -29,6 +29,8 @@ from resort.api.views.stays import (
 )
 from resort.workflows.reservation_dates import change_dates
 from resort.workflows.stay_change import add_room
+from resort_channels.bookings.desk_notice import portal_notices
+from resort_channels.models import PortalRoom
 from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 
@@ -47,6 +49,8 @@ class ReservationSerializer(_Details):
     version = serializers.IntegerField()
     booked_on = serializers.DateField(allow_null=True)
     guest = serializers.IntegerField(source="guest_id", allow_null=True)
+    portal_code = serializers.CharField(allow_blank=True, help_text="The portal's number, if one sold it.")
+    portal_collects = serializers.BooleanField(help_text="The guest has paid the portal, and not the hotel.")
     stays = StaySerializer(many=True)
 
 
@@ -106,6 +110,8 @@ class ReservationsView(Records):
         # A visitor's hold on the booking site is no reservation yet.
         holds = Stay.objects.filter(status__in=(Stay.Status.OPTION, Stay.Status.EXPIRED), is_online_hold=True)
         rows = Reservation.objects.exclude(pk__in=holds.values("reservation"), guest=None)
+        prepaid = PortalRoom.objects.filter(stay__reservation=OuterRef("pk"), booking__portal_collects=True)
+        rows = rows.annotate(portal_collects=Exists(prepaid))
         return rows.prefetch_related(Prefetch("stays", stay_rows()))
 
     def changed_since(self, moment: datetime) -> Q:
@@ -164,6 +170,7 @@ class ReservationsView(Records):
             change = change_dates(reservation=reservation, user=self.user, **data)
             if not data.get("waive"):
                 self.warnings += change.cost_warnings
+            self.warnings += portal_notices(reservation)
             return reservation
 
         return self.write(DatesSerializer, move)

@@ -33,6 +33,7 @@ from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
 from resort.workflows.planned_change import leaving_costs
 from resort.workflows.stay_change import amended_request, change_stay
+from resort_channels.bookings.desk_notice import portal_notices
 from resort_core.models import User
 from resort_core.staff.roles import Right
 
@@ -189,6 +190,8 @@ class StaysView(Records):
             self.warnings += RoomEffects(dirty_room=change.dirty_room).warnings
             if not terms.get("waive"):
                 self.warnings += change.costs.warnings
+            if data.keys() - {"room_id"}:
+                self.warnings += portal_notices(stay.reservation)
 
         return self._act(StayChangeSerializer, amend)
 
@@ -213,7 +216,12 @@ class StaysView(Records):
     @action(detail=True, methods=["post"])
     def cancel(self, request: Request, pk: int) -> Response:
         """Any fee is posted to the folio."""
-        return self._act(CancelSerializer, cancel)
+
+        def give_up(stay: Stay, **data: Any) -> None:
+            cancel(stay=stay, **data)
+            self.warnings += portal_notices(stay.reservation)
+
+        return self._act(CancelSerializer, give_up)
 
     @writes(WaiverSerializer, StaySerializer)
     @action(detail=True, methods=["post"], url_path="no-show")

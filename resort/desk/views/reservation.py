@@ -21,6 +21,7 @@ from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.sales.cancellation import promised_quote
 from reservations.sales.options import expire_options
+from resort.desk.portal_bookings.reservation_card import portal_card
 from resort.desk.terms_wording import terms_in_words
 from resort.desk.views.stay_actions import Action, offered_actions
 from resort_core import audit
@@ -67,11 +68,10 @@ def reservation_page(request: StaffRequest, pk: int) -> HttpResponse:
         "trail": audit.trail(reservation),
         "awaits_taxes": any(entry.awaits_taxes for entry in holding),
     }
-    if request.user.may(Right.SEE_FOLIOS):
-        context |= {
-            "bill": Bill(reservation, request.hotel),
-            "deposits": deposits_of(reservation, request.hotel),
-        }
+    bill = Bill(reservation, request.hotel) if request.user.may(Right.SEE_FOLIOS) else None
+    if bill:
+        context |= {"bill": bill, "deposits": deposits_of(reservation, request.hotel)}
+    context["portal"] = portal_card(reservation, bill, request.hotel.currency)
     if request.user.may(Right.SEE_MAIL):
         context |= {"booking": booking_of(reservation), "mails": mail_about(reservation)}
     if request.user.may(Right.SEE_INQUIRIES):

@@ -35,6 +35,7 @@ from resort.desk.occupants.reminder import remind_of_occupants, report_that_stan
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import undo_check_out
+from resort_channels.bookings.desk_notice import portal_notices
 from resort_core.dates import short
 from resort_core.forms.fields import show_refusal
 from resort_core.models import Property
@@ -59,7 +60,7 @@ def _release_warning(stay: Stay, hotel: Property, *, no_show: bool = False) -> s
     others = [] if no_show else other_expected(stay)
     if more := _total_fee(others, hotel):
         sentences.append(f"Cancelling the other rooms too costs {format_money(more, hotel.currency)} more.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *map(str, portal_notices(stay.reservation))])
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from reservations.sales.manager_overrides import RulesBroken, enforce
 from reservations.sales.stay_change import in_type
 from resort.workflows.planned_change import ChangeWithCosts, plan_change
 from resort.workflows.stay_change import change_stay
+from resort_channels.bookings.desk_notice import portal_notices
 from resort_core.forms.fields import DayField
 from resort_core.money import format_money
 from resort_core.refusals import Refusal
@@ -84,6 +85,8 @@ def _question(
     change = list(changes.values())[-1]
     rooms = preview_rooms(stay, change.proposal.stay_request)
     warnings = [str(warning) for warning in (*rooms.warnings, *change.costs.warnings)]
+    if (stay_request.arrival, stay_request.departure) != (stay.arrival, stay.departure):
+        warnings += map(str, portal_notices(stay.reservation))
     if not (is_new_type or change.price_difference or warnings):
         return None
     if change.costs.warnings:

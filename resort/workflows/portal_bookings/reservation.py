@@ -8,7 +8,7 @@ from reservations.catalogue import catalogue_of
 from reservations.guest_matching import is_part_of_same_name, is_same_name
 from reservations.models import Reservation
 from reservations.reservation_edits import log
-from reservations.sales.new_reservation import book
+from reservations.sales.new_reservation import book, name_guest
 from resort.workflows.audit_events import CancelledAtPortal, ChangedAtPortal, SoldByPortal
 from resort.workflows.cancellation import tell_of_release
 from resort.workflows.portal_bookings.bill import PortalBill
@@ -16,7 +16,7 @@ from resort.workflows.portal_bookings.links import link_known, reservations_of
 from resort.workflows.portal_bookings.stays import StayUpdates
 from resort_channels.bookings import checks
 from resort_channels.bookings.amounts import has_city_tax_inside
-from resort_channels.bookings.known_reservations import known_stays
+from resort_channels.bookings.known_reservations import is_placeholder, known_stays
 from resort_channels.bookings.profiles import contact_for, portal_profile
 from resort_channels.bookings.remarks import Remarks
 from resort_channels.bookings.revision import Revision
@@ -178,11 +178,15 @@ class ReservationUpdate:
         if guest and booker.name and not (previous and previous.booker == booker):
             if is_part_of_same_name(booker.name, guest.name):
                 notes.append(contact_for(booker, self._hotel, guest).note)
+            elif not previous and is_placeholder(guest.name, self._booking):
+                contact = contact_for(booker, self._hotel)
+                name_guest(reservation, contact.guest)
+                notes.append(contact.note)
             elif not (previous and is_same_name(previous.booker.name, booker.name)):
                 other_name = Phrase("The portal has another name for the guest than the reservation has.")
                 self._remarks.add("other_guest", other_name)
         _add_notes(reservation, *notes)
-        reservation.save(update_fields=["notes"])
+        reservation.save(update_fields=["notes", "guest", "country", "repeat_guest"])
 
     def _links(self) -> list[PortalRoom]:
         return list(self._booking.rooms.filter(is_dropped=False).select_related("stay__reservation"))

@@ -1,0 +1,1 @@
+"""The pages of the bookings that portals have sold."""

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from resort.workflows.alpinebits import poll_and_push
+from resort.workflows.portal_bookings import receive
+from resort_channels.channex import feed
 from resort_channels.sending.sender import due_sendings
 
 
 def due_exchanges() -> list[Callable[[], None]]:
     """Each takes its own lock, so they can run side by side."""
-    return [*due_sendings(), *poll_and_push.due_polls()]
+    return [*due_sendings(), *feed.due_polls(receive), *poll_and_push.due_polls()]

@@ -11,7 +11,6 @@ from resort_channels.channex.property_setup import PropertySetup, read_setup
 from resort_channels.channex.read_back import held_availability, held_rates
 from resort_channels.channex.rows import SentRows, messages_for
 from resort_channels.channex.wanted import wanted_availability, wanted_rates
-from resort_channels.models import channex  # noqa: F401
 from resort_channels.sending.adapter import (
     Answer,
     Connection,

@@ -12,8 +12,7 @@ from resort_channels.adapters import connection_of
 from resort_channels.channex.client import Client
 from resort_channels.channex.feed_reader import TRUSTS_FEED_FOR, FeedReader, Receive
 from resort_channels.channex.webhook import keep_registered
-from resort_channels.models import Channel
-from resort_channels.models.channex import ChannexFeed
+from resort_channels.models import Channel, ChannexFeed
 from resort_core.refusals import Refusal
 from resort_core.workers.job_locks import try_lock
 

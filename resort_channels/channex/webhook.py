@@ -14,8 +14,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from resort_channels.channex.client import Client, UnreadableAnswer
-from resort_channels.models import Channel
-from resort_channels.models.channex import ChannexFeed
+from resort_channels.models import Channel, ChannexFeed
 from resort_core.card_numbers import typed_text
 from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal

@@ -185,7 +185,8 @@ def _wholes(rows: QuerySet[Any]) -> QuerySet[Any]:
     whole = rows.model
     for name in path.split("__"):
         whole = whole._meta.get_field(name).related_model
-    return whole._base_manager.filter(pk__in=rows.values(path))
+    wholes: QuerySet[Any] = whole._base_manager.filter(pk__in=rows.values(path))
+    return wholes
 
 
 def _stays_naming(item: Model) -> Q:

@@ -20,6 +20,7 @@ from resort.demo.legal_duties import add_paperwork
 from resort.demo.occupants import add_occupants
 from resort.demo.offers import add_inquiry_work
 from resort.demo.portal import add_portal_calendar
+from resort.demo.portal_bookings import receive_portal_bookings
 from resort.demo.rates import install_tariff
 from resort.demo.scene import Scene
 from resort.demo.seller import install_invoice_settings
@@ -69,7 +70,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         add_paperwork(manager)
         add_inquiry_work(manager)
         add_portal_calendar(Property.current(), manager)
-        add_simulated_channel(manager)
+        receive_portal_bookings(add_simulated_channel(manager))
         add_past_searches(Property.current(), scene.searches)
         add_site_searches(Property.current())
         add_budget(Property.current(), manager)

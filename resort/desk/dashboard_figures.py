@@ -35,6 +35,7 @@ from resort.desk.guests_to_register import RegistrationPanel, registration_panel
 from resort.workflows import health
 from resort.workflows.night_audit import is_late
 from resort.workflows.nightly_schedule import last_finished_run
+from resort_channels.bookings.store import needing_a_look
 from resort_channels.ical.beyond_booking_window import blocks_to_look_up
 from resort_channels.ical.stay_links import stays_gone_from_calendars
 from resort_channels.sending import status
@@ -258,6 +259,10 @@ class Today:
     @cached_property
     def channel_troubles(self) -> list[status.Trouble]:
         return status.troubles()
+
+    @cached_property
+    def portal_bookings(self) -> int:
+        return needing_a_look().count()
 
     @cached_property
     def webhooks_in_trouble(self) -> list[Webhook]:

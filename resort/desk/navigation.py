@@ -47,7 +47,11 @@ _MENU = {
 }
 # A section's tabs, each a label and a URL name. Its entry in the menu leads to the first that the user has.
 _SECTIONS = {
-    "channels": [("Channels", "channels"), ("Calendars", "calendars")],
+    "channels": [
+        ("Channels", "channels"),
+        ("Portal bookings", "portal_bookings"),
+        ("Calendars", "calendars"),
+    ],
     "authorities": [
         ("Police", "police"),
         ("Registration forms", "registration_forms"),

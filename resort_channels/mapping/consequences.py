@@ -32,13 +32,10 @@ def consequences_of(
 def _of_rooms(
     before: dict[str, MappedRoom], after: dict[str, MappedRoom], listings: Listings, catalogue: Catalogue
 ) -> Iterator[Phrase]:
-    for code, old in before.items():
+    for code in before:
         if code not in after:
-            yield Phrase(
-                "“{listing}” is closed on the portal, with all its rates. It sold {room_type}.",
-                listing=listings.name(code),
-                room_type=catalogue.types[old.room_type_id],
-            )
+            name = listings.name(code)
+            yield Phrase("“{listing}” is closed on the portal, with all its rates.", listing=name)
     for code, new in after.items():
         if code not in before or before[code].room_type_id != new.room_type_id:
             yield Phrase(

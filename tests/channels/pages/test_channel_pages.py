@@ -6,8 +6,10 @@ import pytest
 from resort_channels.models import Channel, Exchange
 from resort_channels.sending.going_live import end_selling, go_live
 from resort_channels.sending.sender import send_due
+from tests.support.alpinebits_channel import alpinebits_channel
 from tests.support.channex import mapped_channel, room_id
 from tests.support.desk import pass_time, sell, set_calendar, stay_request
+from tests.support.fake_alpinebits import fake_alpinebits
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
 
@@ -148,3 +150,15 @@ def test_a_secret_that_cannot_be_read_leads_to_the_connection(channel, as_role):
     assert "Check the connection" in notes_on(manager.get(f"/channels/{channel.pk}/"), "error")[0]
     assert "There is nothing to send." in manager.get(f"/channels/{channel.pk}/preview/").text
     assert "Double" in manager.get(f"/channels/{channel.pk}/mapping/").text
+
+
+def test_an_alpinebits_portal_that_has_closed_everything_can_be_removed(rates, as_role, settings):
+    with fake_alpinebits() as portal:
+        channel = alpinebits_channel(portal, settings, days_ahead=30)
+        send_due(channel)
+        manager = as_role("manager")
+        assert "The portal is up to date." in text_of(manager, "/channels/")
+        step(manager, channel, "end", "End selling")
+        send_due(channel)
+    assert "All is closed there." in text_of(manager, "/channels/")
+    assert "by hand" not in text_of(manager, f"/channels/{channel.pk}/remove/")

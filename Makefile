@@ -30,6 +30,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.support.services $(BIN)/python -m benchmarks.pages $(DATA)
+	$(BIN)/python -m tests.channel_benchmark
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(DATA) $(ARGS)

@@ -6,22 +6,22 @@ import json
 import threading
 import time
 from collections import Counter
-from pathlib import Path
 from random import Random
 
 import requests
 
 from tests.faults.clients import Client
+from tests.faults.portals import portals
 from tests.support.mail_server import mail_server
 from tests.support.services import wait_for
 
-ROOT = Path(__file__).parents[2]
 _ASK_FOR_A_JOB = "from resort.workflows.nightly_schedule import request_run; request_run(reason='by_hand')"
 _IS_DONE = (
     "from resort_core.workers import jobs; "
     "print(not jobs.unfinished() and not Mail.objects.filter(sent_at=None))"
 )
-_REPORT = f"import sys; sys.path.insert(0, '{ROOT}'); from tests.faults.inspection import report; report()"
+# Longer than the longest back-off.
+_PORTALS_TAKE = 360
 
 
 def run(deployment, folder, *, rounds, clients=50, seed=0):
@@ -32,8 +32,9 @@ def run(deployment, folder, *, rounds, clients=50, seed=0):
             "EMAIL_URL": f"smtp://127.0.0.1:{inbox.port}",
             "EMAIL_FROM": "desk@example.com",
             "API_RATE": "1000000",
+            "CALENDAR_NETWORKS": "127.0.0.1",
         }
-        with deployment(folder, variables, random) as site:
+        with deployment(folder, variables, random) as site, portals(site) as beside:
             for url in site.urls:
                 wait_for(lambda url=url: requests.get(f"{url}/health/web/").ok, "the web", ignore=OSError)
             # So few days that the hotel sells out.
@@ -43,8 +44,10 @@ def run(deployment, folder, *, rounds, clients=50, seed=0):
             started = time.monotonic()
             for _ in range(rounds):
                 site.resort.python(_ASK_FOR_A_JOB)
+                beside.change_prices()
                 for fault in random.sample(list(site.faults.values()), len(site.faults)):
                     _wait_for_progress(crowd)
+                    beside.trade(random)
                     time.sleep(random.uniform(0, 1))
                     fault()
             stop.set()
@@ -52,7 +55,8 @@ def run(deployment, folder, *, rounds, clients=50, seed=0):
                 client.join()
             seconds = time.monotonic() - started
             wait_for(lambda: site.resort.python(_IS_DONE) == "True", "every mail and job", seconds=300)
-            stored = json.loads(site.resort.python(_REPORT))
+            unequal = _once_quiet(beside)
+            stored = json.loads(site.resort.call("tests.faults.inspection", "report()"))
     log, received = (
         (folder / "services.log").read_text(),
         Counter(message["To"] for message in inbox.messages),
@@ -60,8 +64,21 @@ def run(deployment, folder, *, rounds, clients=50, seed=0):
     figures = _figures(crowd, site, received) | {
         "seconds": round(seconds),
         "faults": rounds * len(site.faults),
+        "portal_bookings": len(beside.sold),
+        "portal_calls": len(beside.channex.calls) + len(beside.alps.calls),
     }
-    return figures | {"jobs": len(stored["jobs"])}, _wrongs(crowd, site, stored, received, log, figures)
+    return figures | {"jobs": len(stored["jobs"])}, _wrongs(
+        crowd, site, stored, received, log, figures
+    ) + unequal
+
+
+def _once_quiet(beside):
+    """How the portals differ from Resort, if they still do after their time."""
+    deadline = time.monotonic() + _PORTALS_TAKE
+    woken = [] if beside.wake() else ["Channex's webhook is not answered"]
+    while (differences := beside.differences()) and time.monotonic() < deadline:
+        time.sleep(2)
+    return woken + differences
 
 
 def _wait_for_progress(crowd):

@@ -64,6 +64,11 @@ class Installation:
     def python(self, code):
         return self.run("shell", "--verbosity=0", "-c", code).stdout.strip()
 
+    def call(self, module, call):
+        """Of a function in one of the tests' modules."""
+        root = str(Path(__file__).parents[2])
+        return self.python(f"import sys; sys.path.insert(0, {root!r}); import {module}; {module}.{call}")
+
     def set_up(self):
         if "DATABASE_URL" not in self.env and not self.home.exists():
             self.home.mkdir(mode=0o700)

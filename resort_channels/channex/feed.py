@@ -33,6 +33,11 @@ def poll(channel: Channel, receive: Receive) -> None:
             _poll(due, receive)
 
 
+def never_read() -> QuerySet[Channel]:
+    """Those whose earlier bookings are not here yet, so that Resort's free rooms may be too many."""
+    return Channel.objects.filter(protocol=Channel.Protocol.CHANNEX, channex_feed__read_through=None)
+
+
 def catch_up_all_at_once() -> None:
     """For a restored backup: what was acknowledged since has left the feed, however short the time."""
     ChannexFeed.objects.update(read_through=F("read_through") - TRUSTS_FEED_FOR, polled_at=None)

@@ -1,6 +1,6 @@
 """Which channels have something to be sent, and sending it under a lock for each topic."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from django.db.models import QuerySet
@@ -16,9 +16,9 @@ from resort_core.workers.job_locks import try_lock
 _LANES = ((Topic.ROOMS, Topic.AVAILABILITY), (Topic.RATES,))
 
 
-def due_sendings() -> list[Callable[[], None]]:
+def due_sendings(*, held_up: Iterable[Channel] = ()) -> list[Callable[[], None]]:
     """One for each lane of each channel that has work. It costs one query if no channel is live."""
-    states = list(_states().defer("confirmed"))
+    states = list(_states().exclude(channel__in=held_up).defer("confirmed"))
     if not states:
         return []
     stamps = Stamps(Property.current())

@@ -54,7 +54,8 @@ def find(hotel: Property, text: str) -> Found:
     """Stays that are current come first, then those to come, then the latest past ones."""
     today = hotel.business_date
     guests = find_guests(text).order_by().values("id")
-    reservations = Reservation.objects.filter(Q(reference__iexact=text) | Q(guest__in=guests)).values("id")
+    has_number = Q(reference__iexact=text) | Q(portal_code__iexact=text)
+    reservations = Reservation.objects.filter(has_number | Q(guest__in=guests)).values("id")
     in_room = Q(room__in=find_rooms(hotel, text), departure__gte=today, status__in=Stay.HOLDING)
     stays = listed_stays().filter(Q(reservation__in=reservations) | Q(guest__in=guests) | in_room)
     ahead = Case(When(status__in=Stay.HOLDING, then="arrival"), default=Value(date.max))

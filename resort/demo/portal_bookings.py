@@ -17,7 +17,7 @@ from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.money import round_money
 
-_PORTAL = "Simulated portal"
+_PORTAL = "Simulated travel site"
 _NIGHTS = 4
 _DAYS_SEARCHED = 300
 _COMMISSION = Decimal(15)

@@ -76,7 +76,7 @@ def remark_on_new_stay(hotel: Property, stay: Stay, room: SoldRoom, remarks: Rem
 def remark_on_change(hotel: Property, change: Change, merge: StayMerge, remarks: Remarks) -> None:
     dates = change.before.stay.dates
     if overruled := merge.overruled:
-        replaced = Phrase("The portal's word replaces what was entered here: {changes}.", changes=overruled)
+        replaced = Phrase("The portal has overruled what was entered here: {changes}.", changes=overruled)
         remarks.add("desk_overruled", replaced)
     if change.before.has_arrived and change.differences:
         in_house = Phrase("Changed while its guests are in the house: {changes}.", changes=change.differences)

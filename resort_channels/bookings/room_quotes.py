@@ -36,7 +36,8 @@ def request_for(sold: SoldRoom, catalogue: Catalogue) -> StayRequest:
     """For a new stay. Without a mapped plan it gets the default one."""
     plan = catalogue.plan(sold.plan_id) or catalogue.default_plan
     included = included_board(plan, catalogue) if plan else None
-    details = sold.details | {"plan_id": plan.pk if plan else None}
+    details = sold.details
+    details["plan_id"] = plan.pk if plan else None
     if sold.board is None:
         details["board"] = included.code if included else ""
     return StayRequest(**details, guest_name=sold.guest_name)

@@ -144,6 +144,6 @@ def _check(revision: Revision, hotel: Property) -> None:
             raise Refusal(
                 "portal_services_too_many", "It has more than {most} services.", most=_MOST_SERVICES
             )
-        amounts = [part.amount for part in (*room.taxes, *services)]
+        amounts = [tax.amount for tax in room.taxes] + [service.amount for service in services]
         if min(*amounts, *room.nightly_prices.values(), room.total or ZERO, ZERO) < 0:
             raise Refusal("portal_price_negative", "One of its prices is below zero.")

@@ -20,6 +20,8 @@ class PortalCard:
     # What the portal's folio comes to in the end, and what of that is unpaid.
     charged: Decimal | None = None
     owed: Decimal | None = None
+    # What the other folios will have to pay.
+    left: Decimal | None = None
 
     @property
     def is_off(self) -> bool:
@@ -41,8 +43,8 @@ def portal_card(reservation: Reservation, bill: Bill | None, currency: str) -> P
     is_whole = not booking.rooms.exclude(stay__reservation=reservation).exists()
     paid_there = collected(revision) if is_comparable and is_whole else None
     portals = [statement for statement in bill.folios if statement.folio.covered] if bill else []
-    if not portals:
+    if not (bill and portals):
         return PortalCard(booking, remarks, paid_there)
     owed = sum((statement.final_balance for statement in portals), Decimal(0))
     charged = owed + sum(statement.paid for statement in portals)
-    return PortalCard(booking, remarks, paid_there, charged, owed)
+    return PortalCard(booking, remarks, paid_there, charged, owed, bill.final_balance - owed)

@@ -17,9 +17,9 @@ from resort_core.money import format_money
 from resort_core.text import plural
 
 _TITLES = {
-    RevisionStatus.NEW: "Booked",
-    RevisionStatus.MODIFIED: "Changed",
-    RevisionStatus.CANCELLED: "Cancelled",
+    RevisionStatus.NEW: "New booking",
+    RevisionStatus.MODIFIED: "Change",
+    RevisionStatus.CANCELLED: "Cancellation",
 }
 
 
@@ -116,8 +116,9 @@ def _changes(old: Revision, new: Revision) -> Iterator[str]:
     before = _aspects(old)
     for aspect, values in _aspects(new).items():
         # Of rooms that were only added or dropped, the rest is as it was.
-        is_same = values <= before[aspect] if more < 0 else before[aspect] <= values
-        if not is_same:
+        is_gone = more >= 0 and before[aspect] - values
+        is_new = more <= 0 and values - before[aspect]
+        if is_gone or is_new:
             yield aspect
 
 

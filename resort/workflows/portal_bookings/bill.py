@@ -48,7 +48,7 @@ class PortalBill:
 
     def settle_stays(self, *, is_whole: bool) -> None:
         """Its figures can be compared only once all its rooms are booked."""
-        self._route()
+        self.route()
         if any(link.is_dropped for link in self._links):
             self._charge_fee(ZERO)
         if not is_whole:
@@ -72,13 +72,13 @@ class PortalBill:
             if fee:
                 self._remark_on_fee(Money(fee, revision.currency.upper() or currency))
             return
-        if fee and not self._previous:
-            self._route()
+        if fee:
+            self.route()
         self._charge_fee(fee)
         if fee:
             self._save_commission(fee)
 
-    def _route(self) -> None:
+    def route(self) -> None:
         """What the portal has collected goes to a folio that the portal pays."""
         parts = _collected_parts(self._revision)
         parts_before = _collected_parts(self._previous) if self._previous else set()
@@ -88,16 +88,17 @@ class PortalBill:
                 continue
             portal = self._portal(reservation)
             folio = folio_for(self._ledger, reservation, portal)
+            is_first = folio.covered is None
             covered = {}
             for link in links:
                 sold = last_sold(link) or link.stay
                 covered[link.stay_id] = CoveredStay(sold.arrival, sold.departure, FIRST_SERVICE_ID)
             folio.covered = msgspec.to_builtins(covered, str_keys=True)
             folio.save(update_fields=["covered"])
-            if parts != parts_before:
+            if is_first or parts != parts_before:
                 arrange_folio(owner=reservation, folio=folio, payer=portal, parts=parts, user=None)
             others = folios_of(reservation).exclude(pk=folio.pk)
-            if parts and not parts_before and Payment.objects.filter(folio__in=others).exists():
+            if is_first and Payment.objects.filter(folio__in=others).exists():
                 paid = Phrase("The guest has paid the portal, and their own folio has a payment too.")
                 self._remarks.add("paid_twice", paid)
 

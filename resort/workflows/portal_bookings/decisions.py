@@ -10,10 +10,12 @@ from billing.ledger import open_ledger
 from reservations.models import Reservation
 from reservations.reservation_edits import locked_for_sales
 from resort.workflows.audit_events import PortalBookingDismissed
+from resort.workflows.portal_bookings.bill import PortalBill
 from resort.workflows.portal_bookings.intake import book_standing, reload_locked
 from resort.workflows.portal_bookings.links import link_known
 from resort_channels.bookings.known_reservations import stays_of
 from resort_channels.bookings.remarks import Remarks, save_remarks, save_state
+from resort_channels.bookings.stored_revisions import standing_of
 from resort_channels.models import PortalBooking
 from resort_core import audit
 from resort_core.consequence_warnings import ask_first
@@ -67,6 +69,8 @@ def link_booking(
         remarks = Remarks()
         link_known(ledger, booking, stays, remarks)
         booking.save()
+        # Who collects holds even where its prices cannot be taken over.
+        PortalBill(ledger, booking, standing_of(booking.revisions.all()).revision, None, remarks).route()
         save_remarks(booking, remarks)
         remarks += book_standing(booking, user)
         ask_first([linked, *remarks], accepted=accepted)

@@ -5,18 +5,18 @@ from msgspec.structs import replace
 from billing.ledger import Ledger
 from billing.night_postings import post_stays
 from reservations.catalogue import catalogue_of
-from reservations.guest_matching import is_part_of_same_name, is_same_name
 from reservations.models import Reservation
 from reservations.reservation_edits import log
-from reservations.sales.new_reservation import book, name_guest
+from reservations.sales.new_reservation import book
 from resort.workflows.audit_events import CancelledAtPortal, ChangedAtPortal, SoldByPortal
 from resort.workflows.cancellation import tell_of_release
 from resort.workflows.portal_bookings.bill import PortalBill
+from resort.workflows.portal_bookings.booker import add_notes, follow_booker
 from resort.workflows.portal_bookings.links import link_known, reservations_of
 from resort.workflows.portal_bookings.stays import StayUpdates
 from resort_channels.bookings import checks
 from resort_channels.bookings.amounts import has_city_tax_inside
-from resort_channels.bookings.known_reservations import is_placeholder, known_stays
+from resort_channels.bookings.known_reservations import known_stays
 from resort_channels.bookings.profiles import contact_for, portal_profile
 from resort_channels.bookings.remarks import Remarks
 from resort_channels.bookings.revision import Revision
@@ -27,10 +27,7 @@ from resort_channels.bookings.stored_revisions import revision_in, standing_of
 from resort_channels.ical.listed_rooms import assign_listed_rooms
 from resort_channels.ical.stay_links import link_to_stays
 from resort_channels.models import PortalBooking, PortalRoom
-from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
-
-_LONGEST_NOTES = 5000
 
 
 class ReservationUpdate:
@@ -136,7 +133,7 @@ class ReservationUpdate:
             portal_code=booking.code,
             agent=portal_profile(booking.portal, self._hotel),
         )
-        _add_notes(reservation, self._revision.notes, contact.note if contact else "")
+        add_notes(reservation, self._revision.notes, contact.note if contact else "")
         book(
             reservation=reservation,
             guest=contact.guest if contact else None,
@@ -153,7 +150,7 @@ class ReservationUpdate:
         """Returns the rooms as they were understood."""
         if self._previous and self._booking.followed != self._standing.row:
             log(reservation, ChangedAtPortal(self._booking.portal), user=None)
-        self._follow_booker(reservation)
+        follow_booker(self._hotel, self._booking, self._revision, self._previous, self._remarks)
         links = self._links()
         pairs = pair_rooms(rooms, links)
         for link in links:
@@ -170,24 +167,6 @@ class ReservationUpdate:
             understood.append(room)
         return understood
 
-    def _follow_booker(self, reservation: Reservation) -> None:
-        booker = self._revision.booker
-        previous = self._previous
-        guest = reservation.guest
-        notes = [] if previous and previous.notes == self._revision.notes else [self._revision.notes]
-        if guest and booker.name and not (previous and previous.booker == booker):
-            if is_part_of_same_name(booker.name, guest.name):
-                notes.append(contact_for(booker, self._hotel, guest).note)
-            elif not previous and is_placeholder(guest.name, self._booking):
-                contact = contact_for(booker, self._hotel)
-                name_guest(reservation, contact.guest)
-                notes.append(contact.note)
-            elif not (previous and is_same_name(previous.booker.name, booker.name)):
-                other_name = Phrase("The portal has another name for the guest than the reservation has.")
-                self._remarks.add("other_guest", other_name)
-        _add_notes(reservation, *notes)
-        reservation.save(update_fields=["notes", "guest", "country", "repeat_guest"])
-
     def _links(self) -> list[PortalRoom]:
         return list(self._booking.rooms.filter(is_dropped=False).select_related("stay__reservation"))
 
@@ -203,8 +182,3 @@ def _as_known(room: SoldRoom, link: PortalRoom) -> SoldRoom:
     if last.room_code == room.room_code and (room.room_code or not room.room_type_id):
         return replace(room, room_type_id=last.room_type_id)
     return room
-
-
-def _add_notes(reservation: Reservation, *notes: str) -> None:
-    new = [note for note in notes if note not in reservation.notes]
-    reservation.notes = "\n".join(filter(None, [reservation.notes, *new]))[:_LONGEST_NOTES]

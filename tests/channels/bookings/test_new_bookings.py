@@ -6,6 +6,7 @@ from django.db import OperationalError
 from billing.deposits import unpaid_deposits
 from billing.models import Invoice
 from reservations.models import Board, CityTax, Closure, Company, Extra, Guest, Reservation, Stay
+from reservations.search import find
 from resort.demo.portal_bookings import receive_portal_bookings
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import Settlement, check_out, preview_check_out
@@ -74,6 +75,7 @@ def test_portal_booking_takes_room(channel, clock, monkeypatch):
     )
     assert (prices(first), prices(second), second.ages) == ([110, 110, 121], [160, 160], (5, 9))
     assert (free(0), free(0, "STE"), free(1, "STE")) == (9, 2, 1)
+    assert set(find(Property.current(), NUMBER).stays) == {first, second}
     assert woken == ["exchange_with_channels"]
     assert is_known(channel, f"booking-{NUMBER}") and not booking.needs_look
     assert owed(booking) == {"Ada Example": 0, "Booking.com": 705}

@@ -7,7 +7,7 @@ from reservations.models import Stay
 from resort.api.tokens import make_token
 from resort_channels.bookings.revision import Booker
 from tests.support.desk import change, free, prices, room_type, sell, stay_request
-from tests.support.portal_bookings import NUMBER, only_stay, send, sold
+from tests.support.portal_bookings import NUMBER, only_stay, owed, send, sold
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_choosing_a_type_books_once_and_holds_for_later_revisions(channel, desk)
 @pytest.mark.parametrize(("currency", "expected"), [("EUR", [110, 121]), ("GBP", [100, 100])])
 def test_linking_asks_first(channel, desk, currency, expected):
     typed = sell(stay_request(), name="Bo Sample")
-    booking = send(channel, sold(kind="attic"), currency=currency)
+    booking = send(channel, sold(kind="attic"), currency=currency, portal_collects=True)
     reference = typed.reservation.reference.lower()
     assert "There is no reservation" in act(desk, booking, "link", reference="B1").text
 
@@ -66,6 +66,7 @@ def test_linking_asks_first(channel, desk, currency, expected):
 
     act(desk, booking, "link", reference=reference, accepted=question.token)
     assert (booking.state, only_stay(booking), prices(typed)) == ("done", typed, expected)
+    assert owed(booking) == {"Bo Sample": 0, "Booking.com": sum(expected)}
     send(channel, step=1, status="cancelled", currency=currency)
     assert free(3) == 10
 
@@ -94,7 +95,7 @@ def test_the_reservation_says_who_pays_and_that_the_portal_hears_nothing(channel
     stay = only_stay(send(channel, sold(), portal_collects=True))
     address = stay.reservation.get_absolute_url()
     card = desk.get(address).context["portal"]
-    assert (card.collected, card.owed, card.is_off) == (231, 231, False)
+    assert (card.collected, card.owed, card.left, card.is_off) == (231, 231, 0, False)
 
     change(stay, nightly_price=Decimal(150))
     assert "folio comes to €300.00" in desk.get(address).text

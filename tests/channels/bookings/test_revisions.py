@@ -112,7 +112,7 @@ def test_revisions_out_of_order_show_the_desk_edits_that_they_contradict(channel
     stay.refresh_from_db()
     assert (stay.departure, stay.adults, prices(stay)) == (day(6), 1, [80, 130, 130])
     assert remarks_of(booking) == {
-        "desk_overruled": "The portal's word replaces what was entered here: "
+        "desk_overruled": "The portal has overruled what was entered here: "
         "Dates Fri 13 Jun to Tue 17 Jun 2025 → Fri 13 Jun to Mon 16 Jun 2025, "
         "Price of 1 night €80.00 → €130.00."
     }

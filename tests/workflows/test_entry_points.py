@@ -38,11 +38,15 @@ STEPS = {
     "set_expected_again": {f"{WORKFLOWS}/check_in.py"},
     "set_departed": {f"{WORKFLOWS}/check_out.py"},
     "set_in_house_again": {f"{WORKFLOWS}/check_out.py"},
-    "set_cancelled": {f"{WORKFLOWS}/cancellation.py"},
+    "set_cancelled": {f"{WORKFLOWS}/cancellation.py", f"{WORKFLOWS}/portal_bookings/stays.py"},
     "set_no_show": {f"{WORKFLOWS}/cancellation.py"},
     "set_reinstated": {f"{WORKFLOWS}/cancellation.py", f"{WORKFLOWS}/online_confirmation.py"},
     "set_block_cancelled": {f"{WORKFLOWS}/group_cancellation.py"},
-    "save_change": {f"{WORKFLOWS}/planned_change.py", f"{WORKFLOWS}/online_confirmation.py"},
+    "save_change": {
+        f"{WORKFLOWS}/planned_change.py",
+        f"{WORKFLOWS}/online_confirmation.py",
+        f"{WORKFLOWS}/portal_bookings/stays.py",
+    },
     "save_further_room": {f"{WORKFLOWS}/stay_change.py"},
     "save_with_costs": {f"{WORKFLOWS}/stay_change.py", f"{WORKFLOWS}/reservation_dates.py"},
     "release_with_fees": {

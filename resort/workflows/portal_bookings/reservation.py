@@ -76,9 +76,11 @@ class ReservationUpdate:
         for link in links:
             self._stays.drop(link)
         stays = [link.stay for link in links]
+        post_stays(self._ledger, self._stays.written)
+        self._bill().settle_cancellation()
+        self._ledger.write_journal()
         tell_of_release(self._ledger, stays)
         checks.remark_on_other_rooms(booking, reservations_of(booking), self._remarks)
-        self._bill().settle_cancellation()
         return None
 
     def _follow_rooms(self) -> Refusal | None:

@@ -229,3 +229,9 @@ def test_a_change_of_who_collects_moves_the_bill(channel):
     send(channel, sold())
     assert owed(send(channel, sold(), step=1, portal_collects=True)) == {"Ada Example": 0, "Booking.com": 231}
     assert owed(send(channel, sold(), step=2)) == {"Ada Example": 231, "Booking.com": 0}
+
+
+def test_a_low_portal_price_is_no_discount_of_the_clerk_who_gives_a_room(channel, staff):
+    stay = only_stay(send(channel, sold(3, (40, 50))))
+    change(stay, user=staff["front_desk"], room_id=room("101"), adults=1)
+    assert (prices(stay), rooms_of(stay)) == ([40, 50], ["101", "101"])

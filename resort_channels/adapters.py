@@ -10,7 +10,7 @@ from resort_channels.channex.adapter import Channex
 from resort_channels.models import Channel
 from resort_channels.sending.adapter import Adapter, Connection
 from resort_channels.simulated_portal import SimulatedPortal
-from resort_core.encrypted_secrets import decrypt
+from resort_core.encrypted_secrets import decrypt, is_readable
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
@@ -27,6 +27,10 @@ def connection_of(channel: Channel) -> Connection:
     secret = decrypt(channel.secret)
     currency = Property.current().currency
     return Connection(channel.url, channel.hotel_code, channel.username, secret, channel.agreed, currency)
+
+
+def channels_with_unreadable_secret() -> list[Channel]:
+    return [channel for channel in Channel.objects.all() if not is_readable(channel.secret)]
 
 
 def adapter_for(channel: Channel) -> Adapter:

@@ -36,6 +36,14 @@ def decrypt(stored: str) -> str:
         raise UnreadableSecret from None
 
 
+def is_readable(stored: str) -> bool:
+    try:
+        decrypt(stored)
+    except UnreadableSecret:
+        return False
+    return True
+
+
 def _cipher() -> "Fernet":
     """A hotel without secrets never loads the library."""
     from cryptography.fernet import Fernet

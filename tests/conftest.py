@@ -23,6 +23,7 @@ from resort_core.staff.accounts import add_staff
 from resort_core.staff.roles import Role
 from tests.support import services
 from tests.support.bills import reconcile
+from tests.support.channex import channex  # noqa: F401
 from tests.support.desk import set_calendar
 from tests.support.files import import_file, write_csv
 from tests.support.installation import PASSWORD, Installation

@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ("core", "0018_legal_duties"),
         ("inquiries", "0008_first_chance"),
-        ("resort_channels", "0003_connections"),
+        ("resort_channels", "0001_two_way_channels"),
     ]
 
     # SQLite runs with secure_delete, so the plain passwords are overwritten as their table goes.

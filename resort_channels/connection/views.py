@@ -11,7 +11,7 @@ from resort_channels.alpinebits.push import Login
 from resort_channels.connection.channel_setup import save_channel, try_connection
 from resort_channels.connection.forms import FORMS, ConnectionForm
 from resort_channels.models import Channel
-from resort_core.encrypted_secrets import UnreadableSecret, decrypt
+from resort_core.encrypted_secrets import UnreadableSecret, is_readable
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import once, record_id_for, tell_outcome
 from resort_core.refusals import Refusal
@@ -101,8 +101,4 @@ def _about_requests(channel: Channel) -> str:
 
 
 def _trouble(channel: Channel) -> str:
-    try:
-        decrypt(channel.secret)
-    except UnreadableSecret as refusal:
-        return str(refusal)
-    return channel.error
+    return channel.error if is_readable(channel.secret) else str(UnreadableSecret())

@@ -5,21 +5,24 @@ from django.db import connection
 from django.http import HttpResponse
 from django.test.utils import CaptureQueriesContext
 from django.urls import path, reverse
+from django.utils import timezone
 
 from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
 from forecasting.series.studies import request_study
 from inquiries.inquiry_edits import record_inquiry
-from inquiries.models import Portal
 from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay
 from resort import urls
+from resort.api.webhooks.models import Webhook
 from resort.workflows.nightly_schedule import request_run
+from resort_channels.sending.going_live import go_live
 from resort_core.mail import outbox
 from resort_core.models import Import
 from resort_core.staff.roles import Right, Role
 from tests.api.test_access import API
 from tests.compliance.test_access import BY_COUNTRY
 from tests.support.bills import arrive, folio_of, invoice, pay, post
+from tests.support.channex import mapped_channel
 from tests.support.desk import hold_block, room, room_type, sell, stay_request
 from tests.support.files import ROOT, day, stay
 
@@ -40,6 +43,7 @@ PUBLIC = {
     "api_docs",
     "api_nowhere",
     "alpinebits",
+    "channex_webhook",
 } | {
     f"site_{name}"
     for names in (
@@ -71,7 +75,14 @@ _WHO = [
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record backtest night"),
     (MANAGER | REVENUE, "start_backtest budget rate_history site_searches"),
-    (EVERYONE - HOUSEKEEPING, "channels"),
+    (
+        EVERYONE - HOUSEKEEPING,
+        "calendars channels channel channel_exchanges channel_preview channel_messages",
+    ),
+    (EVERYONE - HOUSEKEEPING, "portal_bookings portal_booking"),
+    (MANAGER | DESK | REVENUE, "pause_channel resume_channel resend_channel"),
+    (MANAGER, "new_channel channel_connection channel_mapping try_channel end_selling remove_channel"),
+    (MANAGER, "webhooks new_webhook webhook edit_webhook"),
     (MANAGER, "new_feed feed api_tokens"),
     (MANAGER | REVENUE | BOOKS, "reports report"),
     (
@@ -91,7 +102,7 @@ _WHO = [
     (MANAGER, "undo_import"),
     (MANAGER | DESK | BOOKS, "send_letter"),
     (MANAGER | DESK, "replace_link notices_seen"),
-    (MANAGER, "site_settings change_picture translations letters letter sources new_portal portal"),
+    (MANAGER, "site_settings change_picture translations letters letter sources"),
     (MANAGER, "invoice_settings export_guest erase_guest"),
     (MANAGER | REVENUE, "nightly inquiry_model setup_home setup_list setup_new setup_item"),
     (MANAGER | REVENUE, "studies new_comparison new_scenario study series_data edit_series edit_event"),
@@ -102,7 +113,7 @@ urlpatterns = [*urls.urlpatterns, path("forgotten/", lambda request: HttpRespons
 
 
 @pytest.fixture
-def addresses(books, rates, load, staff):
+def addresses(books, rates, load, staff, channex):
     load([stay("1", 0, guest_name="Ada Example")])
     booked, double = Stay.objects.get(), room_type("DBL")
     outage = Outage.objects.create(room_id=room("110"), first_night=day(0), last_night=day(0), reason="Paint")
@@ -116,6 +127,8 @@ def addresses(books, rates, load, staff):
     pickup = sell(stay_request(20), reservation=Reservation(block=block))
     dates = {"had_arrival": day(20), "had_departure": day(22), "arrival": day(20), "departure": day(21)}
     PendingPickup.objects.create(block=block, stay=pickup, **dates)
+    channel = mapped_channel(channex)
+    go_live(channel=channel, user=None)
     arguments = {
         "check_out charge_room": [guest.pk],
         "bill replace_link": [guest.reservation_id],
@@ -158,7 +171,14 @@ def addresses(books, rates, load, staff):
         "edit_event": [Event.objects.create(name="Fair", first=day(0)).pk],
         "feed": [Feed.objects.create(portal="Airbnb", room_type=double).pk],
         "night": [day(3)],
-        "portal": [Portal.objects.create(name="Portal").pk],
+        "new_channel": ["channex"],
+        "channel channel_exchanges channel_preview channel_messages channel_connection": [channel.pk],
+        "channel_mapping try_channel pause_channel resume_channel resend_channel": [channel.pk],
+        "end_selling remove_channel": [channel.pk],
+        "portal_booking": [channel.bookings.create(key="1", received_at=timezone.now()).pk],
+        "webhook edit_webhook": [
+            Webhook.objects.create(name="Locks", url="https://locks.example", events=[]).pk
+        ],
     }
     by_name = {name: values for names, values in arguments.items() for name in names.split()}
     return {name: reverse(name, args=by_name.get(name, [])) for name in ALLOWED}

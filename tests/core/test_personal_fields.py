@@ -10,11 +10,13 @@ from resort_core.stored_facts import FactField
 OTHER_PEOPLES_APPS = {"auth", "axes", "contenttypes", "otp_static", "otp_totp", "sessions"}
 IMPERSONAL = {
     # Codes, keys and states that Resort makes or checks.
+    "api.Bookmark": "table gaps",
+    "api.Delivery": "event_id event_type body",
     "api.Token": "digest",
     "billing.BankStatement": "options",
     "billing.BankTransfer": "account bank_reference currency",
     "billing.Entry": "account",
-    "billing.Folio": "parts",
+    "billing.Folio": "parts covered",
     "billing.HistorySetup": "values",
     "billing.Invoice": "series number",
     "billing.InvoiceCounter": "series",
@@ -55,15 +57,25 @@ IMPERSONAL = {
     "reservations.Reservation": "source reference portal_code country",
     "reservations.Stay": "child_ages country board promotion day_use imported_room",
     "reservations.Translation": "language",
+    "resort_channels.DoubtedNights": "room_code",
+    "resort_channels.Exchange": "receipt",
+    "resort_channels.PortalBooking": "key chosen_types code",
+    "resort_channels.PortalRevision": "key status",
+    "resort_channels.RejectedCells": "cells",
+    "resort_channels.TopicState": "confirmed stamp calls",
     # Codes of the set-up, by which files and programs find things.
     "compliance.AccountNumber": "account number tax_key",
     "reservations.Board": "code",
     "reservations.Promotion": "code",
     "reservations.Room": "number",
     "reservations.RoomType": "code",
+    "resort_channels.RateMapping": "code",
+    "resort_channels.RoomMapping": "code",
     # How other systems are reached.
     "inquiries.Mailbox": "name",
-    "inquiries.Portal": "hotel_code url username secret version",
+    "api.Webhook": "url events secret former_secret",
+    "resort_channels.Channel": "url hotel_code username secret agreed push_username push_hash",
+    "resort_channels.ChannexFeed": "source webhook_id webhook_digest",
     "reservations.Feed": "url secret exported_nights",
     # The hotel's own details, staff and public wording. An owner may have a guest's profile too.
     "billing.BillingSettings": "legal_name tax_number address email phone bank_details footer "
@@ -85,6 +97,8 @@ KEPT_EXACT = {
     "inquiries.Message.thread_id",
     "online.Booking.typed",
     "reservations.IdentityDocument.number",
+    "resort_channels.PortalRevision.terms",
+    "resort_channels.PortalRoom.sold",
 }
 TEXT = (models.CharField, models.TextField, models.JSONField, models.BinaryField)
 

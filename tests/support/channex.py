@@ -13,7 +13,7 @@ from tests.support.fake_channex import KEY, PROPERTY, fake_channex, id_of
 
 @pytest.fixture
 def channex(clock, settings):
-    """The stand-in, on the product's clock. A test file imports it, or its conftest does."""
+    """The stand-in, on the product's clock."""
     settings.CALENDAR_NETWORKS = [ip_network("127.0.0.1")]
     with fake_channex(lambda: clock.now) as stand_in:
         yield stand_in

@@ -7,6 +7,7 @@ from typing import Any
 from compliance.e_invoices.file_names import skip_forgotten_names
 from resort.api.webhooks.changes import pause_after_restore
 from resort.management.base import ResortCommand
+from resort_channels.adapters import channels_with_unreadable_secret
 from resort_channels.channex.feed import catch_up_all_at_once
 from resort_channels.sending.going_live import compare_all_at_once
 from resort_core.backups.restore import restore
@@ -26,6 +27,11 @@ class Command(ResortCommand):
         compare_all_at_once()
         catch_up_all_at_once()
         self.stdout.write(f"{restored.rows:,} rows are restored, as they were at {restored.made_at}.")
+        for channel in channels_with_unreadable_secret():
+            self.stdout.write(
+                f"{channel} was set up under another SECRET_KEY. "
+                "Use that one, or enter its password or key again under Channels."
+            )
         if pause_after_restore():
             self.stdout.write("The webhooks are paused. A manager resumes them under Set-up → Webhooks.")
         if restored.replaced:

@@ -4,7 +4,7 @@ from resort_channels.channex.feed import poll
 from resort_channels.sending.going_live import go_live
 from tests.site.conftest import Visitor
 from tests.site.test_registration import opened
-from tests.support.channex import channex, mapped_channel, plan_id, room_id  # noqa: F401
+from tests.support.channex import mapped_channel, plan_id, room_id
 from tests.support.fake_channex import stay
 from tests.support.files import day
 from tests.support.occupants import in_country
@@ -14,7 +14,7 @@ def types_taken(receiver):
     return [event["type"] for event in receiver.taken]
 
 
-def test_each_revision_of_a_portals_booking_is_one_event(rates, channex, webhook, receiver, tick):  # noqa: F811
+def test_each_revision_of_a_portals_booking_is_one_event(rates, channex, webhook, receiver, tick):
     def arrives(revision):
         poll(channel, receive)
         tick(minutes=2)

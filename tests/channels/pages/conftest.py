@@ -1,1 +1,0 @@
-from tests.support.channex import channex  # noqa: F401

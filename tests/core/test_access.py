@@ -5,7 +5,6 @@ from django.db import connection
 from django.http import HttpResponse
 from django.test.utils import CaptureQueriesContext
 from django.urls import path, reverse
-from django.utils import timezone
 
 from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
@@ -15,6 +14,8 @@ from reservations.models import Company, Feed, Note, Outage, PendingPickup, Rese
 from resort import urls
 from resort.api.webhooks.models import Webhook
 from resort.workflows.nightly_schedule import request_run
+from resort.workflows.portal_bookings import receive
+from resort_channels.bookings.revision import Revision, RevisionStatus
 from resort_channels.sending.going_live import go_live
 from resort_core.mail import outbox
 from resort_core.models import Import
@@ -129,6 +130,7 @@ def addresses(books, rates, load, staff, channex):
     PendingPickup.objects.create(block=block, stay=pickup, **dates)
     channel = mapped_channel(channex)
     go_live(channel=channel, user=None)
+    sold_by_portal = Revision(booking_id="1", revision_id="1", revised_at=None, status=RevisionStatus.NEW)
     arguments = {
         "check_out charge_room": [guest.pk],
         "bill replace_link": [guest.reservation_id],
@@ -175,7 +177,7 @@ def addresses(books, rates, load, staff, channex):
         "channel channel_exchanges channel_preview channel_messages channel_connection": [channel.pk],
         "channel_mapping try_channel pause_channel resume_channel resend_channel": [channel.pk],
         "end_selling remove_channel": [channel.pk],
-        "portal_booking": [channel.bookings.create(key="1", received_at=timezone.now()).pk],
+        "portal_booking": [receive(channel, sold_by_portal).pk],
         "webhook edit_webhook": [
             Webhook.objects.create(name="Locks", url="https://locks.example", events=[]).pk
         ],
@@ -233,7 +235,8 @@ def test_the_demo_is_labelled_on_every_page(as_role, addresses, settings):
     client = as_role("manager")
     for address in [*addresses.values(), "/sign-in/", "/setup/", "/nowhere/", "/book/en/"]:
         response = client.get(address)
-        assert response.streaming or "All simulated" in response.text or "<html" not in response.text, address
+        page = b"" if response.streaming else response.content
+        assert b"All simulated" in page or b"<html" not in page, address
 
 
 def test_the_docs_show_the_table_in_the_code():

@@ -15,6 +15,7 @@ from resort_channels.channex.webhook import keep_registered
 from resort_channels.models import Channel, ChannexFeed
 from resort_core.refusals import Refusal
 from resort_core.workers.job_locks import try_lock
+from resort_core.workers.wake_up import wake_worker
 
 _POLL_EVERY = timedelta(minutes=1)
 _WHEN_WOKEN = timedelta(seconds=5)
@@ -68,8 +69,12 @@ def _poll(channel: Channel, receive: Receive) -> None:
         feed.save(update_fields=["polled_at"])
         channel.note_contact(trouble)
         return
+    was_never_read = feed.read_through is None
     feed.read_through = began
     feed.save(update_fields=["read_through"])
+    if was_never_read:
+        # The first sending has waited for this.
+        wake_worker("exchange_with_channels")
     channel.note_contact(None)
     keep_registered(feed, client)
 

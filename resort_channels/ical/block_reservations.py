@@ -12,7 +12,7 @@ from reservations.pricing.stay_request import StayRequest
 from reservations.reservation_edits import editing, locked_for_sales, log
 from reservations.room_assignment.assigned_nights import remaining_nights, write_room
 from reservations.sales import new_reservation
-from resort_channels.audit_events import (
+from resort_channels.audit_events.calendars import (
     BookedFromPortalBlock,
     LinkedToPortalBlock,
     PortalBlockDismissed,

@@ -3,7 +3,7 @@
 from reservations.lock import locked_hotel
 from reservations.models import Feed
 from reservations.models.calendar_blocks import new_secret
-from resort_channels.audit_events import CalendarRemoved, ExportAddressRenewed
+from resort_channels.audit_events.calendars import CalendarRemoved, ExportAddressRenewed
 from resort_core import audit
 from resort_core.audit_events import Saved
 from resort_core.models import User

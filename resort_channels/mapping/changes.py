@@ -6,7 +6,7 @@ from django.db.models import F
 
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.lock import locked_hotel
-from resort_channels.mapping import audit_events as events
+from resort_channels.audit_events import mapping as events
 from resort_channels.mapping.checks import check_mapping
 from resort_channels.mapping.consequences import consequences_of
 from resort_channels.mapping.listings import Listings

@@ -14,7 +14,7 @@ from resort_core.text import plain_number
 def consequences_of(
     channel: Channel, rooms: Sequence[MappedRoom], terms: Terms, catalogue: Catalogue
 ) -> list[Phrase]:
-    if channel.state == Channel.State.NOT_LIVE:
+    if channel.state in (Channel.State.NOT_LIVE, Channel.State.CLOSED):
         return []
     listings = Listings(channel)
     before = {room.code: room for room in mapping_of(channel)}

@@ -3,6 +3,9 @@
 from typing import Any, NamedTuple
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from reservations.catalogue import Catalogue
 from resort_channels.mapping.forms import MappingForm, key_of
@@ -13,6 +16,21 @@ from resort_channels.models import Channel
 from resort_channels.sending.adapter import Listing
 
 _UNMAPPED = ("", "Not mapped")
+
+
+class _QuickSelect(forms.Select):
+    """Django draws each option by a template, which is slow for the thousand that this page can have."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value) or []
+        choices: Any = self.choices
+        options = ((key, " selected" if str(key) in chosen else "", label) for key, label in choices)
+        return format_html(
+            '<select name="{}"{}>{}</select>',
+            name,
+            flatatt(self.build_attrs(self.attrs, attrs)),
+            format_html_join("", '<option value="{}"{}>{}</option>', options),
+        )
 
 
 class Choice(NamedTuple):
@@ -53,7 +71,9 @@ class ListedForm(MappingForm):
         return [*self.listings.under(room), *gone]
 
     def _row(self, listing: Listing, room: MappedRoom | None) -> RoomRow:
-        field = forms.TypedChoiceField(choices=self._type_choices, coerce=int, required=False)
+        field = forms.TypedChoiceField(
+            choices=self._type_choices, coerce=int, required=False, widget=_QuickSelect
+        )
         suggested = self._matches.get(listing.code)
         initial = room.room_type_id if room else suggested
         bound = self.add(f"room-{listing.code}", field, initial, f"Room type for {listing.name}")
@@ -69,7 +89,7 @@ class ListedForm(MappingForm):
         match = matching_rate(listing, self.catalogue) if self.suggests and not stored else None
         suggested = match if match in self._rates.values() else None
         rate = stored or suggested
-        field = forms.ChoiceField(choices=self._rate_choices, required=False)
+        field = forms.ChoiceField(choices=self._rate_choices, required=False, widget=_QuickSelect)
         # Under a room type that is saved, a rate may have been left out on purpose.
         if room is None or self.suggests:
             field.widget.attrs["data-listed-as"] = listing.name

@@ -8,8 +8,8 @@ from django.db.models import F
 from django.utils import timezone
 
 from resort_channels.adapters import adapter_for
+from resort_channels.audit_events import sending as events
 from resort_channels.models import Channel, TopicState
-from resort_channels.sending import audit_events as events
 from resort_channels.sending.grid import Topic
 from resort_channels.sending.pacing import cut_back_off_short
 from resort_core import audit

@@ -90,11 +90,12 @@ class PortalCopy:
     def try_rejected_again(self) -> None:
         self._rejected = []
 
-    def give_up_rejected_drops(self) -> None:
-        """A portal that will not close something has most likely deleted it."""
+    def start_afresh(self) -> None:
+        """Rejected drops are given up: a portal that will not close something has most likely deleted it."""
         for each in self._rejected:
             drops = {row: values for row, values in each.cells.items() if set(values.values()) == {None}}
             self.confirmed = without(self.confirmed, drops)
+        self.try_rejected_again()
 
     def rejection_rows(self, state: TopicState) -> list[RejectedCells]:
         """Beyond the reasons that are kept, all cells go under the last."""

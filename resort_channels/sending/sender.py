@@ -11,6 +11,7 @@ from resort_channels.sending.stamps import Stamps
 from resort_channels.sending.topic_run import TopicRun
 from resort_core.models import Property
 from resort_core.workers.job_locks import try_lock
+from resort_core.workers.wake_up import wake_worker
 
 # Lanes run side by side, so that a year of prices never holds up availability.
 _LANES = ((Topic.ROOMS, Topic.AVAILABILITY), (Topic.RATES,))
@@ -46,11 +47,14 @@ def _send_topic(channel: Channel, topic: Topic) -> None:
     state = states.get(topic)
     if state is None or not stamps.is_due(state):
         return
-    # Prices are right only together with the room types' occupancies that they were worked out for.
     rooms = states[Topic.ROOMS]
-    if topic == Topic.RATES and (rooms.backlog or rooms.stamp != stamps.of(rooms)):
+    are_rooms_outdated = rooms.stamp != stamps.of(rooms)
+    # Until the room types have had their turn, it is not known whether the prices must wait for them.
+    if topic == Topic.RATES and are_rooms_outdated:
         return
-    TopicRun(hotel, state, stamps.of(state)).run()
+    TopicRun(hotel, state, stamps).run()
+    if topic == Topic.ROOMS and are_rooms_outdated:
+        wake_worker("exchange_with_channels")
 
 
 def _states() -> QuerySet[TopicState]:

@@ -29,7 +29,7 @@ class Stamps:
         if state.topic == Topic.AVAILABILITY:
             parts += [first_night(hotel), hotel.desk_stamp]
         elif state.topic == Topic.RATES:
-            parts += [first_night(hotel), self._last_rate_change]
+            parts += [first_night(hotel), self._last_rate_change, self.waits_for_rooms(state)]
         return "/".join(map(str, parts))
 
     def is_due(self, state: TopicState) -> bool:
@@ -39,6 +39,15 @@ class Stamps:
             or (state.look_again_at is not None and state.look_again_at <= timezone.now())
             or (state.topic == Topic.AVAILABILITY and state.channel_id in self._doubted_channels)
         )
+
+    def waits_for_rooms(self, state: TopicState) -> bool:
+        """Prices are right only together with the room types' occupancies that they were worked out for."""
+        return state.topic == Topic.RATES and state.channel_id in self._channels_behind_with_rooms
+
+    @cached_property
+    def _channels_behind_with_rooms(self) -> set[int]:
+        behind = TopicState.objects.filter(topic=Topic.ROOMS, backlog__gt=0)
+        return set(behind.values_list("channel", flat=True))
 
     @cached_property
     def _last_rate_change(self) -> int | None:

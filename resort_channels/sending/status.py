@@ -32,8 +32,8 @@ def troubles() -> list[Trouble]:
 
 
 def topic_states(channel: Channel) -> QuerySet[TopicState]:
-    """Those that the portal takes, without their grids."""
-    taken = channel.topics.exclude(compare_at=None, failure__isnull=True)
+    """Those that the portal takes, or about which there is something to say, without their grids."""
+    taken = channel.topics.exclude(compare_at=None, failure__isnull=True, refusals__isnull=True)
     return taken.defer("confirmed").prefetch_related("rejections").order_by("id")
 
 

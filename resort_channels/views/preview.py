@@ -10,9 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from resort_channels.audit_events.mapping import MAPPING_EVENTS
 from resort_channels.ical.same_portal import calendars_beside
-from resort_channels.mapping.audit_events import MAPPING_EVENTS
 from resort_channels.mapping.listings import Listings
+from resort_channels.mapping.records import mapping_of
 from resort_channels.models import Channel
 from resort_channels.sending.going_live import go_live, why_not_go_live
 from resort_channels.sending.grid import Topic, nights_in
@@ -86,6 +87,7 @@ def _shown(request: StaffRequest, channel: Channel, previews: dict[Topic, TopicP
         "call_count": sum(len(each.messages) for each in previews.values()),
         "refusals": list(dict.fromkeys(refusals)),
         "calendars": calendars_beside(channel),
+        "unmapped_plans": _unmapped_plans(channel, listings),
         "replaces_rooms": Topic.ROOMS in previews,
         "takes_prices": Topic.RATES in previews,
         "adults": adults,
@@ -99,6 +101,16 @@ def _shown(request: StaffRequest, channel: Channel, previews: dict[Topic, TopicP
         is_rounded = previews[Topic.RATES].on_sale.rounds_each_guest
         context["may_be_cents_off"] = is_rounded and channel.protocol == Channel.Protocol.ALPINEBITS
     return context
+
+
+def _unmapped_plans(channel: Channel, listings: Listings) -> list[str]:
+    """The portal sells its room type's rooms by these too."""
+    return [
+        f"{plan.name} of {listings.name(room.code)}"
+        for room in mapping_of(channel)
+        for plan in listings.under(room.code)
+        if plan.code not in room.rates
+    ]
 
 
 def _period(first: date, last: date, nights: list[date]) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from reservations.sales.stay_differences import AutomaticRoom, Detail, OtherChoi
 from resort.api.webhooks.event_types import EventType
 from resort.api.webhooks.payloads import Event, record, room
 from resort.workflows.audit_events import CancelledAtPortal, SoldByPortal
-from resort_channels.audit_events import BookedFromPortalBlock
+from resort_channels.audit_events.calendars import BookedFromPortalBlock
 from resort_core import audit
 from resort_core.audit_event_base import AuditEvent
 from resort_core.audit_events import ImportChangesUndone

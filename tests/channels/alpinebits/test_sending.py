@@ -5,9 +5,11 @@ import pytest
 from lxml import etree
 
 from reservations.models import RatePlan, Translation
+from resort_channels.adapters import shake_hands
 from resort_channels.models import Channel, Exchange
 from resort_channels.sending import going_live
-from resort_channels.sending.sender import send_due
+from resort_channels.sending.sender import due_sendings, send_due
+from resort_channels.sending.status import topic_states, troubles
 from tests.support.alpinebits_channel import plan_code
 from tests.support.desk import room_type, sell, set_calendar, stay_request
 from tests.support.fake_alpinebits import VERSIONS
@@ -203,3 +205,43 @@ def test_the_hotels_translations_go_along(connect, rates):
     assert portal.names == {"DBL": "Doppelzimmer", "STE": "Suite"}
     titles = {text.get("Language"): text.text for text in portal.plans[plan_code(rates)].iter("{*}Text")}
     assert titles == {"de": "Standard", "it": "Tariffa base", "en": "Standard"}
+
+
+def test_prices_that_wait_for_rejected_room_types_show_as_backlog_and_keep_no_worker_busy(connect, clock):
+    portal, channel = connect(is_live=False)
+    portal.next_answer["Inventory"] = '<Errors><Error Type="13">Not now</Error></Errors>'
+    going_live.go_live(channel=channel, user=None)
+    assert "RatePlans" not in calls_of(portal, channel)
+    assert channel.topics.get(topic="rates").backlog
+    assert due_sendings() == []
+
+    clock.now += timedelta(minutes=5)
+    assert "RatePlans" in calls_of(portal, channel)
+    assert backlog(channel) == 0
+
+
+def test_prices_whose_lane_came_too_early_need_not_wait_for_a_tick(connect, monkeypatch):
+    portal, channel = connect(is_live=False)
+    going_live.go_live(channel=channel, user=None)
+    woken = []
+    monkeypatch.setattr("resort_channels.sending.sender.wake_worker", woken.append)
+    for lane in reversed(due_sendings()):
+        lane()
+    assert portal.sent("RatePlans") == []
+    assert calls_of(portal, channel) == ["RatePlans"]
+    assert woken == ["exchange_with_channels"]
+
+
+def test_staff_are_told_when_a_portal_stops_taking_prices(connect):
+    portal, channel = connect()
+    portal.lacks.add("RatePlans")
+    shake_hands(channel)
+    send_due(channel)
+    set_calendar(2, 3, price=Decimal(90))
+    send_due(channel)
+    assert troubles()
+    assert "has stopped taking prices" in topic_states(channel).get(topic="rates").refusal_lines[0]
+
+    going_live.resend(channel=channel, user=None)
+    send_due(channel)
+    assert (troubles(), due_sendings()) == ([], [])

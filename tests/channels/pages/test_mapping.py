@@ -85,6 +85,12 @@ def test_what_was_left_out_is_suggested_again_only_on_request(channel, manager):
     assert fields_of(form_of(manager, channel, "?suggest"), "Save")[suite] == [str(room_type("STE").pk)]
 
 
+def test_once_selling_has_ended_a_change_is_not_said_to_reach_the_portal(channel, manager):
+    Channel.objects.update(state=Channel.State.CLOSED)
+    saved = press(manager, form_of(manager, channel), "Save", markup="10")
+    assert notes_on(saved, "success") == ["The mapping is saved."]
+
+
 def test_a_live_channel_asks_before_it_closes_something(channel, channex, manager):
     go_live(channel=channel, user=None)
     send_due(channel)

@@ -105,3 +105,10 @@ def test_a_calendar_of_the_same_portal_is_warned_of(channex, manager, settings):
     assert notes_on(preview_of(manager, alps), "warning") == []
     Feed.objects.create(portal="alps.example", room_type=room_type("DBL"))
     assert "alps.example" in notes_on(preview_of(manager, alps), "warning")[0]
+
+
+def test_it_names_the_plans_that_would_sell_a_mapped_room_at_prices_of_their_own(channex, manager):
+    channex.add_plan(channex.add_room("Double"), "Last Summer")
+    channex.add_plan(channex.add_room("Annexe"), "Last Winter")
+    [warning] = notes_on(preview_of(manager, mapped_channel(channex)), "warning")
+    assert "Not mapped: Last Summer of Double." in warning

@@ -1,6 +1,7 @@
 """The mechanism, seen from the stand-in for Channex."""
 
-from datetime import timedelta
+import sys
+from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 
 import pytest
@@ -13,6 +14,7 @@ from resort.workflows.cancellation import cancel
 from resort.workflows.health import problems
 from resort_channels.channex.adapter import Channex
 from resort_channels.models import Channel, Exchange
+from resort_channels.sending.comparison import next_comparison
 from resort_channels.sending.doubts import doubt_nights
 from resort_channels.sending.going_live import (
     compare_all_at_once,
@@ -96,6 +98,36 @@ def test_a_lost_answer_is_made_good_even_if_the_sale_is_undone(live, channex, cl
     cancel(stay=stay, user=None)
     wait(clock, live, 60)
     assert free(channex, 3) == 10
+
+
+@pytest.mark.parametrize("cause", ["doubt", "resend"])
+def test_a_worker_that_dies_in_a_sending_that_no_change_caused_comes_back(live, channex, monkeypatch, cause):
+    channex.availability[room_id()][day(3)] = 9
+    if cause == "doubt":
+        doubt_nights(live, room_id(), day(3), day(4))
+    else:
+        live.topics.update(resends_asked=1)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Channex, "send", lambda *_: sys.exit())
+        send_due(live)
+    send_due(live)
+    assert free(channex, 3) == 10
+
+
+def test_a_handshake_that_keeps_failing_does_not_stop_the_sending(live, channex, clock):
+    channex.spoil(500, path="/availability", times=2)
+    channex.spoil(500, path="/room_types", times=99)
+    sell(stay_request(3))
+    wait(clock, live, 200)
+    assert free(channex, 3) == 9
+
+
+def test_the_hour_that_comes_twice_brings_no_comparison_at_every_tick(hotel, clock):
+    hotel.time_zone = "Europe/Rome"
+    hotel.cut_off = time(2, 30)
+    # The second 02:10 of that night.
+    clock.now = datetime(2027, 10, 31, 1, 10, tzinfo=UTC)
+    assert next_comparison(hotel) > clock.now
 
 
 def test_rooms_held_back_a_markup_and_fewer_days(live, channex):

@@ -1,8 +1,5 @@
 """What can happen to a portal's calendar, and to a reservation through one."""
 
-# So that every process knows theirs too.
-import resort_channels.mapping.audit_events
-import resort_channels.sending.audit_events  # noqa: F401
 from resort_core.audit_event_base import AuditEvent
 from resort_core.dates import Span
 from resort_core.phrases import Phrase

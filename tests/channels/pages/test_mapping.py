@@ -10,7 +10,7 @@ from resort_channels.mapping.changes import save_mapping
 from resort_channels.mapping.records import MappedRoom, Rate, mapping_of
 from resort_channels.mapping.suggestions import matching_types
 from resort_channels.sending.adapter import Listing
-from resort_channels.sending.going_live import go_live, pause
+from resort_channels.sending.going_live import end_selling, go_live, pause
 from resort_channels.sending.sender import send_due
 from resort_core import audit
 from resort_core.refusals import Refusal
@@ -86,7 +86,8 @@ def test_what_was_left_out_is_suggested_again_only_on_request(channel, manager):
 
 
 def test_once_selling_has_ended_a_change_is_not_said_to_reach_the_portal(channel, manager):
-    Channel.objects.update(state=Channel.State.CLOSED)
+    go_live(channel=channel, user=None)
+    end_selling(channel=channel, user=None)
     saved = press(manager, form_of(manager, channel), "Save", markup="10")
     assert notes_on(saved, "success") == ["The mapping is saved."]
 

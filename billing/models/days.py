@@ -5,7 +5,7 @@ from django.db import models
 
 from billing.models.folios import Folio
 from reservations.models import Company, RoomType, Stay
-from reservations.models.fields import percent_field
+from reservations.models.fields import COMMISSION_PLACES, percent_field
 from resort_core.models import Import
 from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
@@ -74,7 +74,7 @@ class Commission(models.Model):
     stay = models.ForeignKey(Stay, models.CASCADE, related_name="+")
     departure = models.DateField()
     broker = models.ForeignKey(Company, models.PROTECT, related_name="+")
-    percent = percent_field()
+    percent = percent_field(places=COMMISSION_PLACES)
     is_on_net = models.BooleanField()
     base = MoneyField()
 

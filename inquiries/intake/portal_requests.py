@@ -39,7 +39,11 @@ def is_stored(portal: Channel, item: GuestRequest) -> bool:
 
 
 def inquiries_of(portal: Channel, item: GuestRequest) -> list[Inquiry]:
-    return list(Inquiry.objects.filter(pk__in=_thread(portal, item).values("inquiry")).order_by("id"))
+    return list(inquiries_under(portal, item.id))
+
+
+def inquiries_under(portal: Channel, item_id: str) -> QuerySet[Inquiry]:
+    return Inquiry.objects.filter(pk__in=_thread(portal, item_id).values("inquiry")).order_by("id")
 
 
 def add_to_thread(portal: Channel, item: GuestRequest, inquiries: list[Inquiry]) -> None:
@@ -50,25 +54,25 @@ def add_to_thread(portal: Channel, item: GuestRequest, inquiries: list[Inquiry])
             Message.Way.IN,
             item.text,
             key=key if inquiry is inquiries[0] else None,
-            thread_id=_thread_id(portal, item),
+            thread_id=_thread_id(portal, item.id),
             sender=portal.name,
             event=PortalMessageReceived(item.status, item.has_stay),
         )
 
 
-def _thread_id(portal: Channel, item: GuestRequest) -> str:
-    return f"{portal.pk}:{item.id}"[:300] if item.id else ""
+def _thread_id(portal: Channel, item_id: str) -> str:
+    return f"{portal.pk}:{item_id}"[:300] if item_id else ""
 
 
-def _thread(portal: Channel, item: GuestRequest) -> QuerySet[Message]:
-    return Message.objects.filter(thread_id=_thread_id(portal, item)).exclude(thread_id="")
+def _thread(portal: Channel, item_id: str) -> QuerySet[Message]:
+    return Message.objects.filter(thread_id=_thread_id(portal, item_id)).exclude(thread_id="")
 
 
 def _has_returned(portal: Channel, item: GuestRequest) -> bool:
     """A change without a time that has come before, with another one since, undoes that other."""
     if item.status is not Status.MODIFIED or item.changed_at:
         return False
-    last = _thread(portal, item).last()
+    last = _thread(portal, item.id).last()
     change = stored(PortalMessageReceived(item.status, item.has_stay))
     return last is not None and last.event == change and last.text != shortened(item.text, MAX_TEXT)
 

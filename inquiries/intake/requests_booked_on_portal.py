@@ -1,7 +1,7 @@
 """What a portal's booking does to the requests that have its id, and when it is left to staff."""
 
 from inquiries.audit_events import InquiryBooked
-from inquiries.intake.portal_requests import add_to_thread, inquiries_of, is_stored, paired
+from inquiries.intake.portal_requests import add_to_thread, inquiries_of, inquiries_under, is_stored, paired
 from inquiries.models import Inquiry, Quotation
 from inquiries.offers.open_offers import end_quotations
 from inquiries.status_and_assignment import mark_lost, mark_won
@@ -44,10 +44,22 @@ def follow_booking(channel: Channel, item: GuestRequest, booking: PortalBooking)
                 mark_lost(inquiry, inquiry.lost_because or Inquiry.Loss.WITHDRAWN)
         else:
             for inquiry in _booked(inquiries, item):
-                mark_won(inquiry, booking.reservation)
-                if booking.reservation:
-                    audit.record(inquiry, InquiryBooked(booking.reservation.reference), user=None)
+                _win(inquiry, booking)
         add_to_thread(channel, item, inquiries)
+
+
+def link_won_requests(booking: PortalBooking) -> None:
+    """Under the lock. They were won while the booking still waited for its reservation."""
+    if booking.reservation and booking.channel.protocol == Channel.Protocol.ALPINEBITS:
+        unlinked = inquiries_under(booking.channel, booking.code).filter(reservation=None)
+        for inquiry in unlinked.exclude(booked_at=None):
+            _win(inquiry, booking)
+
+
+def _win(inquiry: Inquiry, booking: PortalBooking) -> None:
+    mark_won(inquiry, booking.reservation)
+    if booking.reservation:
+        audit.record(inquiry, InquiryBooked(booking.reservation.reference), user=None)
 
 
 def _booked(inquiries: list[Inquiry], item: GuestRequest) -> list[Inquiry]:

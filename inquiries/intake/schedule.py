@@ -32,7 +32,7 @@ def portals() -> QuerySet[Channel]:
 
 
 def failing_sources() -> list[Mailbox | Channel]:
-    failing: list[Mailbox | Channel] = list(portals().filter(is_active=True, failure__isnull=False))
+    failing: list[Mailbox | Channel] = [portal for portal in portals().filter(is_active=True) if portal.error]
     mailbox = mailbox_state()
     if mailbox and mailbox.failure:
         failing.insert(0, mailbox)

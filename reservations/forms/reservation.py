@@ -8,6 +8,7 @@ from reservations.catalogue import catalogue_of
 from reservations.company_roles import ROLES, companies_for
 from reservations.forms.fields import IdField, hidden_number, override_field, set_choices
 from reservations.models import Guest
+from reservations.models.fields import COMMISSION_PLACES
 from resort_core.forms.fields import DayField, LineField, MomentField, PercentField
 from resort_core.models import Property
 from resort_core.text import one_line
@@ -71,7 +72,7 @@ class CommissionForm(forms.Form):
         label="Commission, in percent",
         min_value=0,
         max_value=100,
-        decimal_places=3,
+        decimal_places=COMMISSION_PLACES,
         required=False,
         help_text="Empty for the agent's or portal's present rate.",
     )

@@ -9,10 +9,17 @@ from django.db.models import F, Q
 
 NOT_NEGATIVE = [MinValueValidator(0)]
 
+# Enough for a rate that gives a portal's own amount to the cent.
+COMMISSION_PLACES = 6
 
-def percent_field(name: str | None = None, *, lowest: int = 0, highest: int = 100, **options: Any) -> Any:
+
+def percent_field(
+    name: str | None = None, *, lowest: int = 0, highest: int = 100, places: int = 3, **options: Any
+) -> Any:
     limits = [MinValueValidator(lowest), MaxValueValidator(highest)]
-    return models.DecimalField(name, max_digits=6, decimal_places=3, validators=limits, **options)
+    return models.DecimalField(
+        name, max_digits=3 + places, decimal_places=places, validators=limits, **options
+    )
 
 
 class Period(models.Model):

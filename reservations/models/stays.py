@@ -9,7 +9,7 @@ from django.db.models import F, Q, Sum
 from django.urls import reverse
 
 from reservations.child_ages import UNKNOWN_AGE
-from reservations.models.fields import percent_field
+from reservations.models.fields import COMMISSION_PLACES, percent_field
 from reservations.models.group_blocks import Block
 from reservations.models.profiles import Company, Guest
 from reservations.models.rates import RatePlan
@@ -41,7 +41,7 @@ class Reservation(Importable):
     customer_type = PersonalCharField(max_length=100, blank=True, holds=Holds.LABEL)
     repeat_guest = models.BooleanField(default=False)
     # The agent's or portal's, as it was at the time of booking. Without it, their present rate holds.
-    commission = percent_field(null=True)
+    commission = percent_field(places=COMMISSION_PLACES, null=True)
     # Paid while the reservation was in the property's old system.
     deposit_paid = MoneyField(default=0)
     # From then on, imports leave the reservation alone.

@@ -77,7 +77,8 @@ def _services_by_room(item: Element, stays: Sequence[Element]) -> list[list[Elem
 
 
 def _room(stay: Element, services: Sequence[Element]) -> BookedRoom:
-    arrival, departure = values.dates_in(stay)
+    is_flexible = stay.find(".//{*}StartDateWindow") is not None
+    arrival, departure = (None, None) if is_flexible else values.dates_in(stay)
     adults, child_ages = values.party_in([stay])
     taxes = []
     extras = []

@@ -4,12 +4,33 @@ from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
+from msgspec.structs import replace
+
 from reservations.pricing.quote import ZERO
 from resort_channels.bookings.revision import BookedRoom, PortalService, PortalTax, Revision, RevisionStatus
 from resort_core.dates import nights_between
 from resort_core.money import round_money, share_out
+from resort_core.phrases import Phrase
 
 Prices = dict[date, Decimal]
+
+
+def why_unpriced(revision: Revision, currency: str) -> Phrase | None:
+    """Why none of its amounts can go onto a bill."""
+    if revision.unreadable:
+        return Phrase("Its amounts cannot be read. {cause}", cause=revision.unreadable)
+    if revision.currency.upper() not in ("", currency):
+        return Phrase("Its prices are in {theirs}, not in {ours}.", theirs=revision.currency, ours=currency)
+    figures = [service.amount for service in revision.services]
+    for room in revision.rooms:
+        figures += [tax.amount for tax in room.taxes] + [service.amount for service in room.services]
+        figures += [*room.nightly_prices.values(), room.total or ZERO]
+    return Phrase("One of its prices is below zero.") if min(figures, default=ZERO) < 0 else None
+
+
+def without_amounts(revision: Revision) -> Revision:
+    rooms = [replace(room, nightly_prices={}, total=None, taxes=(), services=()) for room in revision.rooms]
+    return replace(revision, rooms=tuple(rooms), services=(), total=None, commission=None)
 
 
 def nightly_prices(revision: Revision, currency: str) -> list[Prices]:

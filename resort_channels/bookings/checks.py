@@ -12,6 +12,7 @@ from reservations.sales.date_and_party_limits import check_party
 from reservations.sales.stay_change import Change
 from resort_channels.bookings import amounts
 from resort_channels.bookings.desk_edits import StayMerge
+from resort_channels.bookings.earlier_bookings import connected_at
 from resort_channels.bookings.known_reservations import look_alike
 from resort_channels.bookings.remarks import OVERSOLD, Remarks
 from resort_channels.bookings.revision import Revision
@@ -62,15 +63,17 @@ def remark_on_new_stay(hotel: Property, stay: Stay, room: SoldRoom, remarks: Rem
             board=catalogue.board_name(stay.board) or Phrase("no board"),
         )
         remarks.add("plan_unmapped", guessed)
-    if not room.prices:
-        own = Phrase("The portal gives no price, so the stay of {dates} has the hotel's.", dates=stay.dates)
-        remarks.add("no_price", own)
     if stay.arrival < hotel.business_date:
         late = Phrase(
             "Its arrival, {day}, was past when it came. Check in, or mark a no-show.", day=stay.arrival
         )
         remarks.add("arrival_past", late)
     _remark_on_party(hotel, StayRequest.of(stay), None, remarks)
+
+
+def remark_on_prices(cause: Phrase, remarks: Remarks) -> None:
+    own = Phrase("{cause} New nights have the hotel's own prices, so enter what was agreed.", cause=cause)
+    remarks.add("no_price", own)
 
 
 def remark_on_change(hotel: Property, change: Change, merge: StayMerge, remarks: Remarks) -> None:
@@ -109,6 +112,13 @@ def remark_on_amounts(revision: Revision, city_tax: Decimal, currency: str, rema
             ours=Money(city_tax, currency),
         )
         remarks.add("other_city_tax", differs)
+
+
+def remark_on_old_fee(booking: PortalBooking, revision: Revision, remarks: Remarks) -> None:
+    since = connected_at(booking.channel) if revision.cancellation_fee else None
+    if since and revision.revised_at and revision.revised_at < since:
+        old = Phrase("It was cancelled before the channel went live. Check that its fee is not billed twice.")
+        remarks.add("old_fee", old)
 
 
 def remark_on_look_alike(booking: PortalBooking, revision: Revision, remarks: Remarks) -> None:

@@ -91,5 +91,5 @@ class Revision(msgspec.Struct, frozen=True, kw_only=True):
     portal_collects: bool = False
     cancellation_fee: Decimal | None = None
     notes: str = ""
-    # What could not be read, for a person to look at. Such a revision is kept, and books nothing by itself.
+    # What could not be read, for a person to look at. Any rooms with dates are sound, but no amount is.
     unreadable: str = ""

@@ -10,7 +10,6 @@ from reservations.catalogue import catalogue_of
 from reservations.child_ages import ADULT_AGE, MAX_CHILDREN, UNKNOWN_AGE
 from reservations.guest_matching import is_same_name
 from reservations.pricing.derived_plans import included_board
-from reservations.pricing.quote import ZERO
 from reservations.sales.date_and_party_limits import check_dates
 from reservations.sales.new_reservation import MAX_ROOMS
 from resort_channels.bookings.amounts import Prices, nightly_prices
@@ -139,11 +138,7 @@ def _check(revision: Revision, hotel: Property) -> None:
         children = len(room.child_ages) + room.children_without_age + room.infants_without_age
         if not (0 <= room.adults <= _MOST_ADULTS and 0 <= children <= MAX_CHILDREN):
             raise Refusal("portal_party_impossible", "One of its rooms has an impossible number of guests.")
-        services = (*room.services, *revision.services)
-        if len(services) > _MOST_SERVICES:
+        if len(room.services) + len(revision.services) > _MOST_SERVICES:
             raise Refusal(
                 "portal_services_too_many", "It has more than {most} services.", most=_MOST_SERVICES
             )
-        amounts = [tax.amount for tax in room.taxes] + [service.amount for service in services]
-        if min(*amounts, *room.nightly_prices.values(), room.total or ZERO, ZERO) < 0:
-            raise Refusal("portal_price_negative", "One of its prices is below zero.")

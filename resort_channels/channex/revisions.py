@@ -1,6 +1,7 @@
 """Reads Channex's revision of a booking. Only what is named here is read, so no card gets any further."""
 
 from collections.abc import Container
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from hashlib import sha256
@@ -22,6 +23,7 @@ from resort_core.text import keyword
 
 _PORTALS = {"bookingcom": "Booking.com", "aexpedia": "Expedia", "expedia": "Expedia", "airbnb": "Airbnb"}
 _CITY_TAX_WORDS = ("citytax", "touris", "ortstaxe", "kurtaxe", "soggiorno")
+_AMOUNTS = ("amount", "days", "taxes", "services", "ota_commission")
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
@@ -78,9 +80,17 @@ def revision_in(entry: object, mapped_plans: Container[str] = ()) -> Revision:
     attributes = _part(entry, "attributes")
     heading = _heading(entry)
     try:
-        terms = msgspec.convert(_without_blanks(attributes), _Terms, strict=False)
+        return _with_terms(heading, _without(attributes), mapped_plans)
     except msgspec.ValidationError as error:
-        return replace(heading, unreadable=typed_text(f"Look it up at Channex. The fault is: {error}"))
+        heading = replace(heading, unreadable=typed_text(f"Look it up at Channex. The fault is: {error}"))
+    # If only an amount is at fault, its rooms can still be taken.
+    with suppress(msgspec.ValidationError):
+        return _with_terms(heading, _without(attributes, _AMOUNTS), mapped_plans)
+    return heading
+
+
+def _with_terms(heading: Revision, attributes: object, mapped_plans: Container[str]) -> Revision:
+    terms = msgspec.convert(attributes, _Terms, strict=False)
     is_cancelled = terms.status == RevisionStatus.CANCELLED
     rooms = [room for room in terms.rooms if is_cancelled or not room.is_cancelled]
     services = terms.services + [service for room in rooms for service in room.services]
@@ -91,7 +101,7 @@ def revision_in(entry: object, mapped_plans: Container[str] = ()) -> Revision:
         services=_services(terms.services),
         currency=terms.currency.upper(),
         total=terms.amount,
-        commission=terms.ota_commission,
+        commission=Decimal(0) if _is_payout(attributes, heading.portal) else terms.ota_commission,
         cancellation_fee=sum(fees, Decimal(0)) if is_cancelled and fees else None,
     )
 
@@ -131,6 +141,11 @@ def _portal_collects(attributes: object, portal: str) -> bool:
     if collector:
         return collector == "ota"
     return portal == "Airbnb" or _part(_part(attributes, "guarantee"), "is_virtual") is True
+
+
+def _is_payout(attributes: object, portal: str) -> bool:
+    """Airbnb's fee is off its amounts already, unless its connection at Channex is set otherwise."""
+    return portal == "Airbnb" and _text(_part(attributes, "meta"), "amount_type") != "Total Paid Amount"
 
 
 def _booker(customer: object) -> Booker:
@@ -209,12 +224,13 @@ def _is_cancellation_fee(service: _Service) -> bool:
     return "cancellationfee" in (keyword(service.type), keyword(service.name))
 
 
-def _without_blanks(value: Any) -> Any:
-    """What is not known is missing, null or an empty text, by the portal."""
+def _without(value: Any, names: Container[str] = ()) -> Any:
+    """Also without blanks: what is not known is missing, null or an empty text, by the portal."""
     if isinstance(value, dict):
-        return {name: _without_blanks(part) for name, part in value.items() if part not in (None, "")}
+        kept = [name for name, part in value.items() if name not in names and part not in (None, "")]
+        return {name: _without(value[name], names) for name in kept}
     if isinstance(value, list):
-        return [_without_blanks(part) for part in value if part is not None]
+        return [_without(part, names) for part in value if part is not None]
     return value
 
 

@@ -83,7 +83,7 @@ def _enter(channel: Channel, details: ConnectionDetails) -> None:
 def _store_change(channel: Channel, *, is_moved: bool) -> None:
     channel.save(update_fields=[*_ENTERED, "push_username"])
     row = Channel.objects.filter(pk=channel.pk)
-    row.update(setup_stamp=F("setup_stamp") + 1)
+    row.update(setup_stamp=F("setup_stamp") + 1, push_failure=None)
     if is_moved:
         # Nothing that the old address has said or confirmed holds for the new one.
         row.update(agreed={})

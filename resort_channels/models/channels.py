@@ -57,10 +57,12 @@ class Channel(models.Model):
     # Raised by every change of the above or of a mapping, so that the worker looks again.
     setup_stamp = models.PositiveIntegerField(default=0)
 
-    # When it was last asked for bookings or sent some, and what then went wrong.
+    # When it was last asked for bookings or sent some, and what went wrong in asking.
     contacted_at = models.DateTimeField(null=True)
     failure = FactField(null=True)
     failing_since = models.DateTimeField(null=True)
+    # What was wrong with its last push. A good poll says nothing about that.
+    push_failure = FactField(null=True)
 
     class Meta:
         ordering = ["name"]
@@ -71,7 +73,7 @@ class Channel(models.Model):
     @property
     def error(self) -> str:
         """For one line, whatever the other side said."""
-        return one_line(in_words(self.failure))[:300]
+        return one_line(in_words(self.failure or self.push_failure))[:300]
 
     @property
     def accepts_pushes(self) -> bool:
@@ -82,6 +84,11 @@ class Channel(models.Model):
         self.failure = stored_phrase(trouble) if trouble else None
         self.failing_since = (self.failing_since or self.contacted_at) if trouble else None
         self.save(update_fields=["contacted_at", "failure", "failing_since"])
+
+    def note_push(self, trouble: Refusal | None) -> None:
+        self.contacted_at = timezone.now()
+        self.push_failure = stored_phrase(trouble) if trouble else None
+        self.save(update_fields=["contacted_at", "push_failure"])
 
 
 class RoomMapping(models.Model):

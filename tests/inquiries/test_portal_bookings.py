@@ -18,6 +18,7 @@ from inquiries.status_and_assignment import mark_won
 from online.models import SiteSettings
 from reservations.models import Reservation, RoomType, Stay
 from resort.workflows.alpinebits import request_or_booking
+from resort.workflows.portal_bookings.decisions import try_again
 from resort_channels.alpinebits import protocol
 from resort_channels.alpinebits.guest_requests import guest_requests_in
 from resort_channels.bookings.remarks import OVERSOLD
@@ -242,3 +243,18 @@ def test_what_staff_have_entered_is_never_booked_twice(pushes, hotel, first):
         Inquiry.objects.update(answered_at=inquiry.received_at, reopened_at=None)
         pushes(message)
         assert (arrivals(), list(to_answer(hotel))) == ([day(20)], [inquiry])
+
+
+def test_a_request_that_is_won_while_its_booking_waits_gets_its_reservation(pushes):
+    for status in ("Requested", "Reserved"):
+        pushes(booking(booked_room(20, 23, code="ATTIC"), status=status))
+    try_again(booking=PortalBooking.objects.get(), user=None, types={"ATTIC": room_type("DBL").pk})
+    assert Inquiry.objects.get().reservation == Reservation.objects.get()
+
+
+def test_only_a_good_push_clears_the_failure_of_a_push(pushes, push):
+    push(stay_from(20), version="1999-10")
+    Channel.objects.get().note_contact(None)
+    assert "version" in Channel.objects.get().error
+    pushes(stay_from(20))
+    assert Channel.objects.get().error == ""

@@ -74,6 +74,8 @@ def _with_advice(refusal: Refusal) -> Refusal:
 
 
 def post(webhook: Webhook, delivery: Delivery) -> Outcome:
+    if settings.DEMO:
+        return Outcome(Refusal("demo_calls_no_receiver", "The demo calls no other program."))
     body = delivery.body.encode()
     try:
         headers = signed_headers(delivery.event_id, int(timezone.now().timestamp()), body, _secrets(webhook))

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from billing.bill import Bill
 from reservations.models import Reservation
-from resort_channels.bookings.amounts import collected
+from resort_channels.bookings.amounts import collected, why_unpriced
 from resort_channels.bookings.store import portal_booking_of
 from resort_channels.bookings.stored_revisions import standing_of
 from resort_channels.models import PortalBooking, PortalRemark
@@ -38,7 +38,7 @@ def portal_card(reservation: Reservation, bill: Bill | None, currency: str) -> P
     if not booking.portal_collects:
         return PortalCard(booking, remarks, None)
     revision = standing_of(booking.revisions.all()).revision
-    is_comparable = revision.currency.upper() in ("", currency) and not revision.unreadable
+    is_comparable = not why_unpriced(revision, currency)
     # Where an import made a reservation of each room, each has only its share.
     is_whole = not booking.rooms.exclude(stay__reservation=reservation).exists()
     paid_there = collected(revision) if is_comparable and is_whole else None

@@ -27,7 +27,7 @@ def push(request: HttpRequest) -> HttpResponse:
             "The message is over the limit of {megabytes} MB.",
             megabytes=protocol.MAX_BYTES // 10**6,
         )
-        portal.note_contact(cause)
+        portal.note_push(cause)
         return _error(str(cause), 413)
     version = request.headers.get(protocol.VERSION_HEADER, "")
     pushed = push_in(request.read(), request.headers.get("Content-Type", ""), version)

@@ -73,7 +73,7 @@ def answer_push(portal: Channel, push: Push) -> bytes:
         unspoken = Refusal(
             "portal_version_unspoken", "It sends in a version of AlpineBits that Resort does not speak."
         )
-        portal.note_contact(unspoken)
+        portal.note_push(unspoken)
         raise Refusal(
             "alpinebits_version_unknown",
             "no valid client protocol version provided; use one of {versions}",
@@ -87,7 +87,7 @@ def answer_push(portal: Channel, push: Push) -> bytes:
         keep_unread(portal, push.message)
         raise
     receipts, trouble = _store_all(portal, guest_requests_in(root))
-    portal.note_contact(trouble)
+    portal.note_push(trouble)
     return messages.push_answer(receipts, push.version)
 
 

@@ -12,6 +12,7 @@ from billing.payers import arrange_folio
 from billing.routing import CoveredStay
 from billing.stay_change_corrections import withdraw
 from reservations.models import Company, Night, Reservation, Stay
+from reservations.models.fields import COMMISSION_PLACES
 from reservations.pricing.quote import ZERO, PricedNight
 from resort.workflows.portal_bookings.links import reservations_of
 from resort_channels.bookings import amounts, checks
@@ -23,8 +24,6 @@ from resort_channels.bookings.room_quotes import FIRST_SERVICE_ID
 from resort_channels.models import PortalBooking
 from resort_core.money import Money, round_money
 from resort_core.phrases import Phrase
-
-_PERCENT_PLACES = Decimal("0.001")
 
 
 class PortalBill:
@@ -53,6 +52,9 @@ class PortalBill:
             self._charge_fee(ZERO)
         if not is_whole:
             return
+        if amounts.why_unpriced(self._revision, self._ledger.currency):
+            self._save_commission(ZERO)
+            return
         nights = self._sold_nights()
         if (
             not self._previous
@@ -68,6 +70,10 @@ class PortalBill:
         currency = self._ledger.currency
         fee = round_money(max(revision.cancellation_fee or ZERO, ZERO), currency)
         has_begun = any(link.stay.status not in Stay.RELEASED for link in self._links)
+        if revision.unreadable:
+            unknown = Phrase("Its amounts cannot be read. Look up at the portal whether there is a fee.")
+            self._remarks.add("fee_not_billed", unknown)
+            return
         if has_begun or revision.currency.upper() not in ("", currency):
             if fee:
                 self._remark_on_fee(Money(fee, revision.currency.upper() or currency))
@@ -82,6 +88,8 @@ class PortalBill:
         """What the portal has collected goes to a folio that the portal pays."""
         parts = _collected_parts(self._revision)
         parts_before = _collected_parts(self._previous) if self._previous else set()
+        if self._revision.unreadable and parts and parts_before:
+            parts = parts_before
         for reservation in self._reservations if parts or parts_before else ():
             links = [link for link in self._links if link.stay.reservation_id == reservation.pk]
             if all(link.stay.status == Stay.Status.STAYED for link in links):
@@ -144,18 +152,28 @@ class PortalBill:
         for night in nights:
             net = night.lodging_tax.net(night.lodging_price) + night.board_tax.net(night.board_price)
             base += net if agent and agent.commission_on_net else night.gross
-        self._save_commission(base)
+        self._save_commission(round_money(base, self._ledger.currency))
 
     def _save_commission(self, base: Decimal) -> None:
         """The report goes by a rate, so an amount becomes the rate that gives it."""
         percent = self._revision.commission_percent
-        if self._revision.commission is not None and base > 0:
-            percent = self._revision.commission * 100 / base
+        amount = self._revision.commission
+        if amount == 0:
+            percent = ZERO
+        elif amount is not None and base > 0:
+            percent = _rate_giving(amount, base, self._ledger.currency)
         if percent is not None:
-            rate = min(max(percent, ZERO), Decimal(100)).quantize(_PERCENT_PLACES)
+            rate = round(min(max(percent, ZERO), Decimal(100)), COMMISSION_PLACES)
             Reservation.objects.filter(pk__in=[each.pk for each in self._reservations]).update(
                 commission=rate
             )
+
+
+def _rate_giving(amount: Decimal, base: Decimal, currency: str) -> Decimal:
+    """The shortest that does so to the cent, which is usually the one of the contract."""
+    exact = amount * 100 / base
+    rates = (round(exact, places) for places in range(COMMISSION_PLACES))
+    return next((rate for rate in rates if round_money(base * rate / 100, currency) == amount), exact)
 
 
 def _collected_parts(revision: Revision) -> set[Part]:

@@ -5,8 +5,10 @@ import logging
 from django.db import OperationalError
 
 from billing.ledger import open_ledger
+from inquiries.intake.requests_booked_on_portal import link_won_requests
 from reservations.reservation_edits import locked_for_sales
 from resort.workflows.portal_bookings.reservation import ReservationUpdate
+from resort_channels.bookings.earlier_bookings import has_ended_before_connection
 from resort_channels.bookings.remarks import Remarks, save_remarks, save_state
 from resort_channels.bookings.revision import Revision
 from resort_channels.bookings.store import forget_old_names, needing_a_look, store_revision
@@ -64,6 +66,7 @@ def book_standing(booking: PortalBooking, user: User | None) -> Remarks:
     booking.failure = stored_phrase(trouble) if trouble else None
     save_remarks(booking, remarks)
     save_state(booking, _State.WAITING if trouble else _State.DONE)
+    link_won_requests(booking)
     wake_worker("exchange_with_channels")
     return remarks
 
@@ -72,7 +75,13 @@ def _book_or_leave_due(booking: PortalBooking, user: User | None = None) -> None
     try:
         with locked_for_sales():
             reload_locked(booking)
-            if booking.is_open:
+            if booking.is_open and has_ended_before_connection(booking):
+                old = Refusal(
+                    "portal_stay_before_channel", "The stay ended before the channel was connected."
+                )
+                booking.failure = stored_phrase(old)
+                save_state(booking, _State.DISMISSED)
+            elif booking.is_open:
                 book_standing(booking, user)
     except Exception:
         logger.exception("A portal's booking is stored, and will be tried again")

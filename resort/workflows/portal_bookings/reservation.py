@@ -15,7 +15,7 @@ from resort.workflows.portal_bookings.booker import add_notes, follow_booker
 from resort.workflows.portal_bookings.links import link_known, reservations_of
 from resort.workflows.portal_bookings.stays import StayUpdates
 from resort_channels.bookings import checks
-from resort_channels.bookings.amounts import has_city_tax_inside
+from resort_channels.bookings.amounts import has_city_tax_inside, why_unpriced, without_amounts
 from resort_channels.bookings.known_reservations import known_stays
 from resort_channels.bookings.profiles import contact_for, portal_profile
 from resort_channels.bookings.remarks import Remarks
@@ -27,6 +27,7 @@ from resort_channels.bookings.stored_revisions import revision_in, standing_of
 from resort_channels.ical.listed_rooms import assign_listed_rooms
 from resort_channels.ical.stay_links import link_to_stays
 from resort_channels.models import PortalBooking, PortalRoom
+from resort_core.phrases import Phrase
 from resort_core.refusals import Refusal
 
 
@@ -46,10 +47,15 @@ class ReservationUpdate:
     def _revision(self) -> Revision:
         return self._standing.revision
 
+    @property
+    def _why_unpriced(self) -> Phrase | None:
+        return why_unpriced(self._revision, self._hotel.currency)
+
     def run(self) -> Refusal | None:
         """Returns why some of its rooms still wait."""
         booking = self._booking
-        if self._revision.unreadable:
+        rooms = self._revision.rooms
+        if self._revision.unreadable and not (rooms and all(room.arrival for room in rooms)):
             raise Refusal(
                 "portal_booking_unreadable", "It cannot be read: {cause}", cause=self._revision.unreadable
             )
@@ -81,6 +87,7 @@ class ReservationUpdate:
         self._ledger.write_journal()
         tell_of_release(self._ledger, stays)
         checks.remark_on_other_rooms(booking, reservations_of(booking), self._remarks)
+        checks.remark_on_old_fee(booking, self._revision, self._remarks)
         return None
 
     def _follow_rooms(self) -> Refusal | None:
@@ -97,6 +104,10 @@ class ReservationUpdate:
             checks.remark_on_look_alike(booking, self._revision, self._remarks)
             self._book(rooms)
         self._bill().settle_stays(is_whole=not checks.unmapped(rooms))
+        if self._why_unpriced:
+            checks.remark_on_prices(self._why_unpriced, self._remarks)
+        elif self._stays.taken and not all(room.prices for room in rooms):
+            checks.remark_on_prices(Phrase("The portal gives no price."), self._remarks)
         post_stays(self._ledger, self._stays.written)
         self._ledger.write_journal()
         tell_of_release(self._ledger, self._stays.written)
@@ -108,13 +119,9 @@ class ReservationUpdate:
 
     def _sold_rooms(self) -> list[SoldRoom]:
         revision = self._revision
-        if revision.currency.upper() not in ("", self._hotel.currency):
-            raise Refusal(
-                "portal_booking_in_other_currency",
-                "Its prices are in {theirs}, and Resort's are in {ours}.",
-                theirs=revision.currency,
-                ours=self._hotel.currency,
-            )
+        if self._why_unpriced:
+            # The guests are coming all the same.
+            revision = without_amounts(revision)
         rooms = sold_rooms(self._booking, revision, self._hotel)
         for place, room in enumerate(rooms):
             if room.room_type_id and room.prices and has_city_tax_inside(revision.rooms[place]):
@@ -163,6 +170,8 @@ class ReservationUpdate:
         for place, room in enumerate(rooms):
             if place in pairs:
                 room = _as_known(room, pairs[place])
+                if self._why_unpriced and (last := last_sold(pairs[place])):
+                    room = replace(room, prices=last.prices, services=last.services)
                 self._stays.change(pairs[place], room, has_new_name=room.guest_name not in named_before)
             elif room.room_type_id:
                 self._stays.add(reservation, room)

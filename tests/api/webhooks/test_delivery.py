@@ -19,6 +19,13 @@ def signature(call, *secrets):
     return signed["webhook-signature"]
 
 
+def test_the_demo_calls_nobody(webhook, receiver, tick, settings):
+    settings.DEMO = True
+    clean(101)
+    tick()
+    assert (receiver.calls, webhook.deliveries.get().failure["code"]) == ([], "demo_calls_no_receiver")
+
+
 def test_the_signature_is_that_of_the_standards_own_example():
     secret = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
     headers = signed_headers("msg_p5jXN8AQM9LWM0D4loKWxJek", 1614265330, b'{"test": 2432232314}', [secret])

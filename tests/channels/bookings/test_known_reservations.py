@@ -121,3 +121,16 @@ def test_a_reservation_made_from_a_block_is_recognised(channel):
     booking = send(channel, sold())
     assert (booking.reservation, only_stay(booking).adults, free(3)) == (made, 2, 9)
     assert booking.reservation.guest.name == "Ada Example"
+
+
+@pytest.mark.parametrize("is_imported_first", [True, False])
+def test_an_export_with_several_rooms_doubles_nothing_after_a_room_is_dropped(channel, load, is_imported_first):
+    if is_imported_first:
+        load([export_row(3)])
+    send(channel, sold(), sold(), sold())
+    load([export_row(3)])
+    assert (Stay.objects.count(), free(3)) == (3, 7)
+    send(channel, sold(), sold(), step=1)
+    for rooms in (2, 3):
+        load([export_row(rooms)])
+        assert (Stay.objects.count(), free(3)) == (3, 8)

@@ -22,6 +22,7 @@ from tests.support.desk import (
     pass_time,
     prices,
     room_type,
+    see_off,
     sell,
     set_calendar,
     stay_request,
@@ -216,13 +217,11 @@ def test_an_alpinebits_channel_without_a_mapping_goes_by_the_types_codes(books):
     ("rooms", "more", "cause"),
     [
         ([sold(kind="attic")], {}, "not mapped"),
-        ([sold()], {"currency": "GBP"}, "in GBP"),
-        ([sold()], {"unreadable": "No dates.\0"}, "cannot be read: No dates."),
+        ([sold(arrival=3, departure=day(3))], {}, "no night"),
+        ([], {"unreadable": "No dates.\0"}, "cannot be read: No dates."),
         ([sold(-5)], {}, "ended on"),
         ([], {}, "0 rooms"),
         ([sold(departure=None)], {}, "no dates"),
-        ([sold(prices=(-1,))], {}, "below zero"),
-        ([sold(prices=("NaN",))], {}, "no possible amount"),
         ([sold(children_without_age=10**9)], {}, "impossible"),
         ([sold(departure=day(2_000_000))], {}, "at most 365"),
     ],
@@ -232,6 +231,36 @@ def test_what_cannot_be_booked_is_kept_and_shown(channel, as_role, rooms, more, 
     assert cause in booking.error and booking.needs_look
     assert not Reservation.objects.exists() and not Company.objects.exists()
     assert cause in as_role("front_desk").get(booking.get_absolute_url()).text
+
+
+@pytest.mark.parametrize(
+    ("price", "more", "cause"),
+    [(9000, {"currency": "THB"}, "in THB"), (-1, {}, "below zero"), ("NaN", {}, "no possible amount")],
+)
+def test_amounts_that_are_of_no_use_still_take_the_room(channel, price, more, cause):
+    booking = send(channel, sold(prices=(price,)), services=PARKING, portal_collects=True, **more)
+    assert (free(3), owed(booking)) == (9, {"Ada Example": 0, "Booking.com": 100})
+    assert cause in remarks_of(booking)["no_price"]
+
+
+def test_a_change_with_unreadable_amounts_keeps_those_that_were_known(channel):
+    send(channel, sold(), services=PARKING)
+    booking = send(channel, sold(prices=(1, 1, 1)), step=1, unreadable="A fault.")
+    assert (prices(only_stay(booking)), owed(booking)) == ([110, 121, 100], {"Ada Example": 355})
+    booking = send(channel, sold(), step=2, status="cancelled", unreadable="A fault.")
+    assert free(3) == 10 and "fee_not_billed" in remarks_of(booking)
+
+
+@pytest.mark.parametrize(("amount", "rate"), [("2222.22", "15"), ("2000.07", "13.5005")])
+def test_the_report_has_the_portals_commission_to_the_cent(channel, clock, amount, rate):
+    booking = send(channel, sold(0, ("14814.81",)), commission=Decimal(amount))
+    stay = only_stay(booking)
+    check_in(stay=stay, user=None)
+    pass_time(clock, days=1)
+    see_off(stay=stay)
+    pass_time(clock, days=1)
+    assert stay.reservation.commission == Decimal(rate)
+    assert report("commission", 0, 5)["Booking.com"]["Commission"] == Decimal(amount)
 
 
 @pytest.mark.parametrize(("error", "state"), [(KeyError, "waiting"), (OperationalError, "due")])

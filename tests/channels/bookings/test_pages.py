@@ -3,10 +3,12 @@ from decimal import Decimal
 import pytest
 from django.urls import reverse
 
+from reservations.forms.reservation import CommissionForm
 from reservations.models import Stay
 from resort.api.tokens import make_token
 from resort_channels.bookings.revision import Booker
 from tests.support.desk import change, free, prices, room_type, sell, stay_request
+from tests.support.files import day
 from tests.support.portal_bookings import NUMBER, only_stay, owed, send, sold
 
 
@@ -121,3 +123,17 @@ def test_the_api_shows_the_number_and_who_collects(channel, client, staff):
     address = f"/api/v1/stays/{stay.pk}/cancel/"
     [warning] = client.post(address, {}, content_type="application/json", headers=headers).json()["warnings"]
     assert "will not hear" in warning
+
+
+def test_the_tape_chart_warns_before_a_portals_dates_are_changed(channel, desk):
+    stay = only_stay(send(channel, sold()))
+    move = {"arrival": stay.arrival, "departure": day(6), "room_type": stay.room_type_id, "keep_room": "on"}
+    answer = desk.post(reverse("tape_move", args=[stay.pk]), move | {"seen": stay.reservation.version})
+    assert "will not hear" in answer.text and prices(stay) == [110, 121]
+
+
+def test_saving_a_reservations_details_keeps_the_portals_commission(channel, desk):
+    reservation = send(channel, sold(prices=(14814,)), commission=Decimal("2000.07")).reservation
+    form = desk.get(reverse("reservation_details", args=[reservation.pk])).context["commission"]
+    again = CommissionForm({"commission": form["commission"].value()})
+    assert again.is_valid() and again.cleaned_data["commission"] == Decimal("13.5012")

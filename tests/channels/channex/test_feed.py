@@ -13,6 +13,7 @@ from resort_channels.channex.feed import catch_up_all_at_once, due_polls, poll
 from resort_channels.models import Channel, PortalBooking, PortalRevision
 from resort_channels.sending import going_live
 from resort_channels.sending.sender import send_due
+from tests.support.bills import company
 from tests.support.channex import mapped_channel, plan_id, room_id
 from tests.support.desk import free, pass_time, prices, set_calendar
 from tests.support.fake_channex import KEY, LOSE, OTHER_PROPERTY, PROPERTY, stay
@@ -118,8 +119,33 @@ def test_an_unreadable_revision_is_kept_and_blocks_no_other(live, channex):
     assert len(codes()) == 2
     assert channex.unacknowledged() == []
     booking = PortalBooking.objects.get(code=broken["ota_reservation_code"])
-    assert (booking.reservation, booking.needs_look, booking.guest_name) == (None, True, "Ada Example")
-    assert "amount" in booking.revisions.get().terms["unreadable"]
+    assert (free(3), booking.needs_look, booking.guest_name) == (8, True, "Ada Example")
+    assert "$.amount" in str(booking.remarks.get())
+
+
+def test_what_ended_before_going_live_is_kept_and_needs_no_look(channel, channex, clock):
+    book(channex, -9)
+    going_live.go_live(channel=channel, user=None)
+    fee = [{"type": "Cancellation Fee", "total_price": "50.00"}]
+    channex.revise(book(channex, -20), "cancelled", services=fee)
+    channex.revise(book(channex, 9), "cancelled", services=fee, inserted_at="2025-06-01T10:00:00")
+    channex.revisions.pop(-2)
+    poll(channel, receive)
+    book(channex, 0, nights=1)
+    pass_time(clock, days=3)
+    poll(channel, receive)
+    ended, cancelled, coming, missed = PortalBooking.objects.order_by("code")
+    assert [(each.state, each.needs_look) for each in (ended, cancelled)] == [("dismissed", False)] * 2
+    assert "not billed twice" in str(coming.remarks.get())
+    assert (missed.state, channex.unacknowledged()) == ("waiting", [])
+
+
+@pytest.mark.parametrize(("meta", "rate"), [(None, 0), ({"amount_type": "Total Paid Amount"}, 15)])
+def test_airbnbs_fee_counts_once(live, channex, meta, rate):
+    company("Airbnb", kind="portal", commission=16)
+    book(channex, ota_name="Airbnb", ota_commission="30.00", meta=meta)
+    poll(live, receive)
+    assert PortalBooking.objects.get().reservation.commission == rate
 
 
 def test_one_that_cannot_be_stored_is_not_acknowledged_and_comes_again(live, channex, clock, caplog):

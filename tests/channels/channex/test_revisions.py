@@ -130,5 +130,5 @@ def test_whatever_comes_is_a_revision(name, name_in_room, junk):
     assert revision_in(spoilt).revision_id == spoilt["id"]
     revision = revision_in(entry(rooms=[room_with(**{name_in_room: junk})]))
     assert revision.code == "4000000001"
-    assert bool(revision.rooms) != bool(revision.unreadable)
+    assert revision.rooms or revision.unreadable
     assert revision_in(junk).unreadable

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from resort_channels.audit_events.sending import ChannelWentLive
 from resort_channels.models import Channel, PortalBooking
-from resort_channels.sending.audit_events import ChannelWentLive
 from resort_core import audit
 from resort_core.audit_events import Added
 from resort_core.models import Property

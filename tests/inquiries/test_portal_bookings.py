@@ -130,7 +130,7 @@ def test_portal_booking_takes_room(deliver, settings, monkeypatch):
 
 
 def test_a_booking_without_a_mapping_is_kept_and_acknowledged(deliver):
-    assert deliver(sample("HotelResNotifRQ")) == [("14", ID)]
+    assert deliver(booking(booked_room(20, 23, code="ATTIC"))) == [("14", ID)]
     kept = PortalBooking.objects.get()
     assert (kept.guest_name, kept.needs_look, kept.reservation) == ("Otto Mustermann", True, None)
 

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 
 @contextmanager
-def receiver_server():
+def receiver_server(tls=None):
     """Set `answer` to a function from an event to a status, and `headers`.
 
     `calls` has every call, and `taken` the events that were answered with a success.
@@ -34,7 +34,9 @@ def receiver_server():
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        receiver.url = f"http://127.0.0.1:{server.server_port}/events"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        receiver.url = f"{'https' if tls else 'http'}://127.0.0.1:{server.server_port}/events"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
             yield receiver

@@ -13,7 +13,7 @@ from resort_core.models import Property
 
 
 class LinkForm(forms.Form):
-    reference = LineField(label="Its reservation’s reference", max_length=100)
+    reference = LineField(label="Reference of an existing reservation", max_length=100)
 
 
 class RoomTypesForm(forms.Form):

@@ -124,7 +124,7 @@ def test_a_reservation_made_from_a_block_is_recognised(channel):
 
 
 @pytest.mark.parametrize("is_imported_first", [True, False])
-def test_an_export_with_several_rooms_doubles_nothing_after_a_room_is_dropped(channel, load, is_imported_first):
+def test_an_export_with_several_rooms_doubles_nothing(channel, load, is_imported_first):
     if is_imported_first:
         load([export_row(3)])
     send(channel, sold(), sold(), sold())

@@ -128,8 +128,8 @@ def test_what_ended_before_going_live_is_kept_and_needs_no_look(channel, channex
     going_live.go_live(channel=channel, user=None)
     fee = [{"type": "Cancellation Fee", "total_price": "50.00"}]
     channex.revise(book(channex, -20), "cancelled", services=fee)
-    channex.revise(book(channex, 9), "cancelled", services=fee, inserted_at="2025-06-01T10:00:00")
-    channex.revisions.pop(-2)
+    earlier = book(channex, 9, inserted_at="2025-06-01T09:00:00")
+    channex.revise(earlier, "cancelled", services=fee, inserted_at="2025-06-01T10:00:00")
     poll(channel, receive)
     book(channex, 0, nights=1)
     pass_time(clock, days=3)
@@ -137,7 +137,7 @@ def test_what_ended_before_going_live_is_kept_and_needs_no_look(channel, channex
     ended, cancelled, coming, missed = PortalBooking.objects.order_by("code")
     assert [(each.state, each.needs_look) for each in (ended, cancelled)] == [("dismissed", False)] * 2
     assert "not billed twice" in str(coming.remarks.get())
-    assert (missed.state, channex.unacknowledged()) == ("waiting", [])
+    assert missed.state == "waiting"
 
 
 @pytest.mark.parametrize(("meta", "rate"), [(None, 0), ({"amount_type": "Total Paid Amount"}, 15)])

@@ -96,7 +96,14 @@ class Client:
         cause = Phrase("The portal answered with status {status}. {said}", status=status, said=said)
         # Trying a wrong login with one version after another would get it locked.
         if status in (401, 403):
-            raise Refusal("alpinebits_login_refused", "{cause}", cause=cause)
+            raise Refusal(
+                "alpinebits_login_refused", "Check the username and the password. {cause}", cause=cause
+            )
+        # No other version would fare better.
+        if status in (502, 503, 504):
+            raise Refusal(
+                "alpinebits_portal_down", "The portal is out of service (status {status}).", status=status
+            )
         raise _Declined("alpinebits_http_error", "{cause}", cause=cause)
 
 

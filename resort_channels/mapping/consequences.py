@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from reservations.catalogue import Catalogue
+from resort_channels.adapters import offline_adapter
 from resort_channels.mapping.listings import Listings
 from resort_channels.mapping.records import MappedRoom, Terms, mapping_of, terms_of
 from resort_channels.models import Channel
+from resort_channels.sending.grid import Topic
 from resort_core.phrases import Phrase
 from resort_core.text import plain_number
 
@@ -20,6 +22,7 @@ def consequences_of(
     before = {room.code: room for room in mapping_of(channel)}
     after = {room.code: room for room in rooms}
     found = [
+        *_of_unmapped_rooms(channel, [listings.name(code) for code in before if code not in after], after),
         *_of_rooms(before, after, listings, catalogue),
         *_of_rates(before, after, listings, catalogue),
         *_of_terms(terms_of(channel), terms),
@@ -29,13 +32,19 @@ def consequences_of(
     return found
 
 
+def _of_unmapped_rooms(channel: Channel, names: list[str], after: dict[str, MappedRoom]) -> Iterator[Phrase]:
+    """A portal that takes room types gets the whole list, unless that is empty."""
+    are_deleted = after and Topic.ROOMS in offline_adapter(channel).topics()
+    for name in names:
+        if are_deleted:
+            yield Phrase("“{listing}” is deleted on the portal, with its texts and pictures.", listing=name)
+        else:
+            yield Phrase("“{listing}” is closed on the portal, with all its rates.", listing=name)
+
+
 def _of_rooms(
     before: dict[str, MappedRoom], after: dict[str, MappedRoom], listings: Listings, catalogue: Catalogue
 ) -> Iterator[Phrase]:
-    for code in before:
-        if code not in after:
-            name = listings.name(code)
-            yield Phrase("“{listing}” is closed on the portal, with all its rates.", listing=name)
     for code, new in after.items():
         if code not in before or before[code].room_type_id != new.room_type_id:
             yield Phrase(

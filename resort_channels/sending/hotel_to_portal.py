@@ -45,6 +45,8 @@ def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: da
     rooms = {mapping.pk: _listed(mapping, catalogue) for mapping in mappings}
     free = {}
     tariffs = []
+    texts = [text for room in rooms.values() for text in (room.name, room.description) if text]
+    translations = {text: _translations([text], catalogue) for text in texts}
     if topic == Topic.AVAILABILITY:
         free = _free_rooms(hotel, mappings, nights)
         for counts in free.values():
@@ -58,8 +60,7 @@ def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: da
                 cells = _cells(rate, mapping.room_type_id, catalogue, calendar, priced)
                 cells |= dict.fromkeys(beyond, _CLOSED)
                 tariffs.append(_tariff(hotel, channel, rate, rooms[mapping.pk], cells))
-    texts = [text for room in rooms.values() for text in (room.name, room.description) if text]
-    texts += [tariff.name for tariff in tariffs]
+                translations[tariffs[-1].name] = _translations(_name_parts(rate, catalogue), catalogue)
     return OnSale(
         first=first,
         last=(beyond or nights)[-1],
@@ -69,12 +70,21 @@ def on_sale(hotel: Property, channel: Channel, topic: Topic, *, held_through: da
         tariffs=tariffs,
         # A marked-up price is the channel's own, so there is no other that it must equal.
         rounds_each_guest=channel.rounds_each_guest or bool(channel.markup),
-        translations={text: _translations(text, catalogue) for text in texts},
+        translations=translations,
     )
 
 
-def _translations(text: str, catalogue: Catalogue) -> dict[str, str]:
-    return {language: catalogue.translated(text, language) for language in _LANGUAGES}
+def _translations(parts: list[str], catalogue: Catalogue) -> dict[str, str]:
+    return {
+        language: ", ".join(catalogue.translated(part, language) for part in parts) for language in _LANGUAGES
+    }
+
+
+def _name_parts(rate: RateMapping, catalogue: Catalogue) -> list[str]:
+    """The plan's name, and the board's unless that is its own."""
+    plan = catalogue.plans[rate.plan_id]
+    board = _board(rate, catalogue)
+    return [plan.name, board.name] if board and board != included_board(plan, catalogue) else [plan.name]
 
 
 def _listed(mapping: RoomMapping, catalogue: Catalogue) -> ListedRoom:
@@ -136,7 +146,7 @@ def _tariff(
     return Tariff(
         room=room,
         code=rate.code,
-        name=plan.name if board == included_board(plan, catalogue) else f"{plan.name}, {board}",
+        name=", ".join(_name_parts(rate, catalogue)),
         board=board.code if board else "",
         meals=frozenset(meal for meal in MEALS if getattr(board, meal, False)),
         conditions=Conditions.of(plan, catalogue),

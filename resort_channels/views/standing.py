@@ -1,6 +1,6 @@
 """How a channel stands, in the words of its pages."""
 
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 from typing import NamedTuple
 
@@ -63,6 +63,13 @@ class Standing:
     @property
     def backlog(self) -> int:
         return sum(state.backlog for state in self.topics)
+
+    @property
+    def bookings_checked_at(self) -> datetime | None:
+        """Channex is asked for none before going live, so its last contact was only a try."""
+        channel = self.channel
+        is_unasked = channel.protocol == Channel.Protocol.CHANNEX and channel.state == State.NOT_LIVE
+        return None if is_unasked else channel.contacted_at
 
     @cached_property
     def last_exchange(self) -> Exchange | None:

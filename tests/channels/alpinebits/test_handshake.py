@@ -67,6 +67,13 @@ def test_a_portal_with_nothing_of_use_is_refused(connect):
         connect(lacks=ACTIONS)
 
 
+def test_a_portal_that_is_down_is_not_said_to_lack_a_version(connect):
+    portal, channel = connect(is_live=False)
+    portal.is_down = True
+    with pytest.raises(Refusal, match=r"^The portal is out of service"):
+        shake_hands(channel)
+
+
 def test_a_wrong_password_is_named(connect):
     with pytest.raises(Refusal, match=r"status 401.*username/password"):
         connect(columns={"secret": encrypt("wrong")})

@@ -4,9 +4,9 @@ from decimal import Decimal
 import pytest
 from lxml import etree
 
-from reservations.models import RatePlan, Translation
+from reservations.models import Board, RatePlan, Translation
 from resort_channels.adapters import shake_hands
-from resort_channels.models import Channel, Exchange
+from resort_channels.models import Channel, Exchange, RateMapping
 from resort_channels.sending import going_live
 from resort_channels.sending.sender import due_sendings, send_due
 from resort_channels.sending.status import topic_states, troubles
@@ -205,6 +205,16 @@ def test_the_hotels_translations_go_along(connect, rates):
     assert portal.names == {"DBL": "Doppelzimmer", "STE": "Suite"}
     titles = {text.get("Language"): text.text for text in portal.plans[plan_code(rates)].iter("{*}Text")}
     assert titles == {"de": "Standard", "it": "Tariffa base", "en": "Standard"}
+
+
+def test_a_plan_that_is_sold_with_another_board_is_named_in_each_language(connect, rates):
+    portal, channel = connect()
+    Board.objects.filter(code="HB").update(is_active=True, price=30)
+    RateMapping.objects.update(board=Board.objects.get(code="HB"))
+    Translation.objects.create(original="Standard", language="it", text="Tariffa base")
+    send_due(channel)
+    titles = {text.get("Language"): text.text for text in portal.plans[plan_code(rates)].iter("{*}Text")}
+    assert (titles["de"], titles["it"]) == ("Standard, Halbpension", "Tariffa base, Mezza pensione")
 
 
 def test_prices_that_wait_for_rejected_room_types_show_as_backlog_and_keep_no_worker_busy(connect, clock):

@@ -56,6 +56,13 @@ def test_a_room_code_that_cannot_be_is_refused(channel, save, code, said):
     assert mapping_of(channel) == []
 
 
+def test_staff_are_told_that_the_portal_deletes_a_room_type_whose_code_goes(channel, save):
+    save()
+    Channel.objects.update(state=Channel.State.LIVE, agreed={"inventory": {"version": "2024-10"}})
+    [question] = notes_on(save(**{f"room-{room_type('STE').pk}": "SUITE"}), "warning")
+    assert "“STE” is deleted on the portal, with its texts and pictures." in question
+
+
 def test_rates_and_their_codes_are_one_to_one(channel, rates, save):
     other = RatePlan.objects.create(name="Early")
     assert notes_on(save(**{f"rate-{other.pk}-": "STANDARD"}), "error") == [

@@ -52,12 +52,19 @@ def link_booking(
             )
         # The hotel's own comes before an imported one with the same reference.
         reservation = Reservation.objects.filter(reference__iexact=reference).order_by("source").first()
-        stays = stays_of(reservation, booking) if reservation else []
-        if not (reservation and stays):
+        if reservation is None:
             raise Refusal(
                 "no_reservation_for_portal_booking",
-                "There is no reservation {reference}, or it stands for another of this channel's bookings.",
+                "There is no reservation {reference}.",
                 reference=reference,
+                field="reference",
+            )
+        stays = stays_of(reservation, booking)
+        if not stays:
+            raise Refusal(
+                "reservation_of_other_portal_booking",
+                "{reference} stands for another booking already.",
+                reference=reservation,
                 field="reference",
             )
         linked = Phrase(

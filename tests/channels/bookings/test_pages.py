@@ -61,6 +61,8 @@ def test_linking_asks_first(channel, desk, currency, expected):
     booking = send(channel, sold(kind="attic"), currency=currency, portal_collects=True)
     reference = typed.reservation.reference.lower()
     assert "There is no reservation" in act(desk, booking, "link", reference="B1").text
+    taken = send(channel, sold(20), number="4000000002").reservation.reference
+    assert "another booking" in act(desk, booking, "link", reference=taken).text
 
     question = act(desk, booking, "link", reference=reference).context["question"]
     assert "Bo Sample" in str(question)

@@ -8,11 +8,12 @@ from statistics import mean, median
 
 import requests
 
+from resort.beat import TICK_SECONDS
 from tests.channel_benchmark.sizes import DAYS, PLANS, TYPES
 from tests.support.fake_channex import id_of
 from tests.support.services import wait_for
 
-_SALES = 20
+_SALES = 12
 _PHASES = 6
 _PHASE_SECONDS = 20
 
@@ -47,9 +48,10 @@ class Measures:
 
     def sale_to_portal(self):
         delays = []
-        for _ in range(_SALES):
-            # At any moment between two ticks.
-            time.sleep(self.random.uniform(0, 10))
+        self._delays_of_a_sale()
+        for number in range(_SALES):
+            # The last one has just left with a tick, so these are spread over the time between two.
+            time.sleep(TICK_SECONDS * number / _SALES)
             delays.append(self._delays_of_a_sale())
         by_portal = list(zip(*delays, strict=True))
         return {"median, s": [median(each) for each in by_portal], "longest, s": list(map(max, by_portal))}
@@ -60,7 +62,7 @@ class Measures:
         for state in list(times) * (_PHASES // 2):
             self._set_state(state)
             # What the switch itself sets off is no cost of a sale.
-            time.sleep(15)
+            time.sleep(TICK_SECONDS + 3 if state == "live" else 1)
             end = time.monotonic() + _PHASE_SECONDS
             while time.monotonic() < end:
                 began = time.perf_counter()
@@ -79,7 +81,7 @@ class Measures:
             "the prices",
             seconds=120,
         )
-        time.sleep(12)
+        time.sleep(2)
         to_channex = [call for call in self.channex.calls if call.path in ("/availability", "/restrictions")]
         to_alps = [call for call in self.alps.calls if call.action not in ("Handshaking", "GuestRequests")]
         prices = [call.seconds for call in to_channex if call.path == "/restrictions"]

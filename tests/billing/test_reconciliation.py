@@ -224,7 +224,13 @@ class Desk:
             reinstate,
             check_out,
         ]
-        self.any(acts)(**self.stay())
+        stay = self.stay()
+        # Most of them do not suit the stay's status, so the first that does is taken.
+        *others, last = self.random.sample(acts, len(acts))
+        for act in others:
+            with suppress(Refusal):
+                return act(**stay)
+        return last(**stay)
 
     @contextmanager
     def keeping_the_charges(self):

@@ -59,6 +59,10 @@ _SECTIONS = {
         ("City tax", "city_tax"),
         ("Code tables", "police_tables"),
     ],
+    "rates": [
+        ("Calendar", "rates"),
+        ("History", "rate_history"),
+    ],
     "accountant": [("Month end", "month_end"), ("Accounts", "accounts")],
 }
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from resort_channels.alpinebits import protocol
+from resort_core.refusals import Refusal
 
 # The message, and the form around it.
 MAX_BODY = protocol.MAX_BYTES + 10_000
@@ -20,6 +21,14 @@ class Push(NamedTuple):
     action: str
     message: bytes
     version: str
+
+
+def too_large() -> Refusal:
+    return Refusal(
+        "portal_push_too_large",
+        "The message is over the limit of {megabytes} MB.",
+        megabytes=protocol.MAX_BYTES // 10**6,
+    )
 
 
 def login_in(authorization: str) -> Login | None:

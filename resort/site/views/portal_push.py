@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from resort.workflows.alpinebits.poll_and_push import answer_push
 from resort_channels.alpinebits import protocol
-from resort_channels.alpinebits.push import MAX_BODY, login_in, push_in
+from resort_channels.alpinebits.push import MAX_BODY, login_in, push_in, too_large
 from resort_channels.connection.push_login import pushing_channel
 from resort_core.refusals import Refusal
 from resort_core.web.page_access import public
@@ -22,11 +22,7 @@ def push(request: HttpRequest) -> HttpResponse:
         challenge = {"WWW-Authenticate": 'Basic realm="AlpineBits"'}
         return _error("invalid or missing username/password", 401, challenge)
     if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_BODY:
-        cause = Refusal(
-            "portal_push_too_large",
-            "The message is over the limit of {megabytes} MB.",
-            megabytes=protocol.MAX_BYTES // 10**6,
-        )
+        cause = too_large()
         portal.note_push(cause)
         return _error(str(cause), 413)
     version = request.headers.get(protocol.VERSION_HEADER, "")

@@ -16,6 +16,7 @@ class Step(msgspec.Struct):
 
     class Name(models.TextChoices):
         FORECAST = "forecast", "Occupancy forecast"
+        PRICES = "prices", "Price recommendations"
         INQUIRY_MODEL = "inquiry_model", "Inquiry model"
         INQUIRY_SCORES = "inquiry_scores", "Inquiry scores"
 
@@ -31,6 +32,7 @@ class Job(models.Model):
 
     class Kind(models.TextChoices):
         NIGHTLY = "nightly"
+        PRICES = "prices"
         COMPARISON = "comparison"
         STUDY = "study"
         BACKTEST = "backtest"

@@ -21,6 +21,7 @@ MAX_ATTEMPTS = 10
 _ANNOUNCE_AGAIN_AFTER = timedelta(seconds=15)
 _QUEUES: dict[str, str] = {
     Job.Kind.NIGHTLY: "training",
+    Job.Kind.PRICES: "training",
     Job.Kind.COMPARISON: "training",
     Job.Kind.STUDY: "training",
     Job.Kind.BACKTEST: "training",

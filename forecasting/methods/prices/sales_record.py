@@ -8,6 +8,10 @@ from forecasting.methods.booking_history import Flags, Floats, Integers
 NOT_RELEASED = 10**7
 # In place of a minimum stay, for a night that is not on sale.
 STOPPED = 10**3
+# Likewise, for a night that is on sale but on which nobody may arrive.
+NO_ARRIVAL = STOPPED - 1
+# In place of the day of booking, where an import did not say.
+UNKNOWN_DAY = 0
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class CellChanges:
     room_type: Integers
     before: Floats
     after: Floats
+    # By accepting a recommendation, and not by a person's own choice. `before` is NaN for a first price.
+    is_recommended: Flags
 
 
 @dataclass(frozen=True)
@@ -52,14 +58,16 @@ class Calendar:
     first_night: int
     # The rooms that can be slept in.
     rooms: Integers
-    # Those that nothing takes. Options and blocks take rooms too.
+    # Those that nothing takes, or took. Options and blocks take rooms too. Below zero if overbooked.
     free: Integers
     # The default plan's, per room or per person. NaN where there is none.
     price: Floats
     # What a person last set, before any recommendation was accepted.
     list_price: Floats
-    # On the day of arrival, or `STOPPED`.
+    # On the day of arrival, or `NO_ARRIVAL`, or `STOPPED`.
     min_stay: Integers
+    # What a person last set.
+    list_min_stay: Integers
 
 
 @dataclass(frozen=True)
@@ -78,5 +86,5 @@ class SalesRecord:
     forecast: Floats
     # Where that figure is a manager's override.
     is_overridden: Flags
-    # From tonight on, the share of the books that will not be cancelled.
+    # From tonight on, the share of the books that will not be cancelled. NaN where that is not known.
     keep: Floats

@@ -1,20 +1,28 @@
-"""Published forecasts, the backtest, the manager's own figures, and the series and events of studies.
+"""Published forecasts, the backtest, the manager's own figures, recommended prices, and what studies use.
 
-They import only `resort_core`.
+They import only `resort_core`, and the recommender's settings and reasons.
 """
 
 from forecasting.models.backtest import Backtest
 from forecasting.models.budget import Budget, Override
+from forecasting.models.recommendation_settings import RecommendationSettings, RoomTypeBounds
+from forecasting.models.recommendations import Decision, LockedNight, Recommendation, RecommendationRun
 from forecasting.models.runs import ForecastNight, ForecastRun
 from forecasting.models.series import Event, Series, SeriesUpload, Study
 
 __all__ = [
     "Backtest",
     "Budget",
+    "Decision",
     "Event",
     "ForecastNight",
     "ForecastRun",
+    "LockedNight",
     "Override",
+    "Recommendation",
+    "RecommendationRun",
+    "RecommendationSettings",
+    "RoomTypeBounds",
     "Series",
     "SeriesUpload",
     "Study",

@@ -51,6 +51,9 @@ class RateDay(models.Model):
     closed_to_arrival = models.BooleanField(default=False)
     closed_to_departure = models.BooleanField(default=False)
     stop_sell = models.BooleanField(default=False)
+    # What a person last set, once a recommendation has changed the cell. Until then, empty.
+    list_price = MoneyField(null=True)
+    list_min_stay = models.PositiveSmallIntegerField(null=True)
 
     class Meta:
         constraints = [

@@ -11,10 +11,17 @@ from resort_core.personal_data import Holds, PersonalCharField
 class RateChange(models.Model):
     """One action that changed prices or restrictions. Its lines say what it changed."""
 
+    class Source(models.TextChoices):
+        ENTERED = "", "Entered"
+        ACCEPTED = "accepted", "Recommendation accepted"
+        AUTOMATIC = "automatic", "Automatic mode"
+        UNDONE = "undone", "Recommendation undone"
+
     made_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Unknown for one that has no lines.
     business_date = models.DateField(null=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    source = models.CharField(max_length=10, choices=Source, default=Source.ENTERED, blank=True)
 
     # What was asked of the rate calendar, so that nobody applies it again unawares. Empty for the set-up.
     first = models.DateField(null=True)
@@ -47,6 +54,9 @@ class RateField(models.TextChoices):
     CLOSED_TO_ARRIVAL = "closed_to_arrival", "No arrival"
     CLOSED_TO_DEPARTURE = "closed_to_departure", "No departure"
     STOP_SELL = "stop_sell", "Stop-sell"
+    # Where a person enters the very value that a recommendation had set.
+    LIST_PRICE = "list_price", "List price"
+    LIST_MIN_STAY = "list_min_stay", "List minimum stay"
     # Of a room type.
     CLOSED = "closed"
     OVERBOOKING_LIMIT = "overbooking_limit", "Overbooking limit"

@@ -1,6 +1,7 @@
 """The rate calendar: reading a period of it, and editing many cells at once."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -12,9 +13,9 @@ from reservations.audit_events.rates import CellValue, RateCalendarEdited
 from reservations.models import RateChange, RateDay, RatePlan, RoomType
 from reservations.models.rate_history import RateField
 from reservations.pricing.derived_plans import derived_rate
-from reservations.pricing.rate_history import RateRecorder, Subject
+from reservations.pricing.rate_history import LIST_FIELDS, RateRecorder, Subject
 from resort_core import audit
-from resort_core.bulk_writes import insert_rows
+from resort_core.bulk_writes import IDS_AT_ONCE, batches, insert_rows
 from resort_core.dates import Span, nights_between
 from resort_core.models import User
 from resort_core.money import round_money
@@ -30,6 +31,22 @@ class Cell(NamedTuple):
     closed_to_arrival: bool = False
     closed_to_departure: bool = False
     stop_sell: bool = False
+    # What a person last set, once a recommendation has changed the cell.
+    list_price: Decimal | None = None
+    list_min_stay: int | None = None
+
+    def as_listed(self) -> "Cell":
+        """As it would be if no recommendation had been accepted."""
+        if self.list_price is None and self.list_min_stay is None:
+            return self
+        price = self.price if self.list_price is None else self.list_price
+        min_stay = self.min_stay if self.list_min_stay is None else self.list_min_stay
+        return self._replace(price=price, min_stay=min_stay, list_price=None, list_min_stay=None)
+
+    def entered(self, **values: Any) -> "Cell":
+        """With values that a person sets, which are the list values from then on."""
+        forgotten = {LIST_FIELDS[name]: None for name in values if name in LIST_FIELDS}
+        return self._replace(**values, **forgotten)
 
 
 EMPTY_CELL = Cell()
@@ -51,9 +68,17 @@ class RateCalendar:
     def cell(self, plan_id: int | None, type_id: int, day: date) -> Cell:
         return self._cells.get((plan_id, type_id, day), EMPTY_CELL)
 
+    def as_listed(self) -> "RateCalendar":
+        """The list prices, and the minimum stays that people have set."""
+        listed = copy(self)
+        listed._cells = {key: cell.as_listed() for key, cell in self._cells.items()}
+        return listed
+
     def rate(self, plan: RatePlan, type_id: int, day: date) -> Decimal | None:
         """A derived plan has no prices of its own, so its parent's cell is read."""
-        price = self.cell(plan.parent_id or plan.pk, type_id, day).price
+        cell = self.cell(plan.parent_id or plan.pk, type_id, day)
+        # No recommendation reaches a contracted plan.
+        price = cell.as_listed().price if plan.company_id else cell.price
         if price is None or not plan.parent_id:
             return price
         return derived_rate(plan, price, self._currency)
@@ -62,6 +87,8 @@ class RateCalendar:
         """The strictest of the restrictions for all plans, the plan's own, and its parent's."""
         plan_ids = {None, plan.pk, plan.parent_id} if plan else {None}
         cells = [cell for plan_id in plan_ids if (cell := self._cells.get((plan_id, type_id, day)))]
+        if plan and plan.company_id:
+            cells = [cell.as_listed() for cell in cells]
         if len(cells) < 2:
             return cells[0] if cells else EMPTY_CELL
         return Cell(
@@ -112,18 +139,13 @@ def edit_calendar(
     recorder = part_of or RateRecorder(RateChange(user=user))
     with lock.locked_hotel() as hotel:
         before = read_cells(stored)
-        rows = []
         for kind in types:
-            old_cells = [before.get((plan_id, kind.pk, day), EMPTY_CELL) for day in days]
-            new_cells = [_edited(cell, values, change_percent, hotel.currency) for cell in old_cells]
-            for day, cell in zip(days, new_cells, strict=True):
-                _check_cell(cell, day)
-                if cell != EMPTY_CELL:
-                    rows.append((plan_id, kind.pk, day, *cell))
-            subject = Subject(plan_id, plan_name, kind.pk, kind.name)
-            recorder.note_cells(subject, zip(days, old_cells, new_cells, strict=True))
-        stored.filter(date__iso_week_day__in=[weekday + 1 for weekday in weekdays]).delete()
-        insert_rows(RateDay, ("plan_id", "room_type_id", "date", *Cell._fields), rows)
+            old_cells = {day: before.get((plan_id, kind.pk, day), EMPTY_CELL) for day in days}
+            steps = [
+                (day, cell, _edited(cell, values, change_percent, hotel.currency))
+                for day, cell in old_cells.items()
+            ]
+            write_cells(recorder, Subject(plan_id, plan_name, kind.pk, kind.name), steps)
         if not part_of:
             recorder.save(hotel)
         event = RateCalendarEdited(
@@ -136,6 +158,20 @@ def edit_calendar(
         )
         audit.record(whole_calendar(), event, user=user)
     return len(types) * len(days)
+
+
+def write_cells(recorder: RateRecorder, subject: Subject, steps: Sequence[tuple[date, Cell, Cell]]) -> None:
+    """Under the lock. For one plan and room type: each night, in order, with its cell before and after."""
+    for day, _, cell in steps:
+        _check_cell(cell, day)
+    recorder.note_cells(subject, steps)
+    changed = {day: cell for day, before, cell in steps if cell != before}
+    stored = RateDay.objects.filter(plan=subject.plan_id, room_type=subject.room_type_id)
+    for days in batches(list(changed), IDS_AT_ONCE):
+        stored.filter(date__in=days).delete()
+    key = (subject.plan_id, subject.room_type_id)
+    if rows := [(*key, day, *cell) for day, cell in changed.items() if cell != EMPTY_CELL]:
+        insert_rows(RateDay, ("plan_id", "room_type_id", "date", *Cell._fields), rows)
 
 
 def whole_calendar() -> RateDay:
@@ -163,8 +199,8 @@ def _check_edit(
 
 def _edited(cell: Cell, values: Mapping[str, Any], change_percent: Decimal | None, currency: str) -> Cell:
     if change_percent is not None and cell.price is not None:
-        return cell._replace(price=round_money(cell.price * (100 + change_percent) / 100, currency), **values)
-    return cell._replace(**values)
+        return cell.entered(price=round_money(cell.price * (100 + change_percent) / 100, currency), **values)
+    return cell.entered(**values)
 
 
 def _check_cell(cell: Cell, day: date) -> None:

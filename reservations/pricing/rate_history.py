@@ -21,6 +21,8 @@ from resort_core.models import Property
 from resort_core.text import plain_number
 
 EVERY_WEEKDAY = "0123456"
+# The fields of a cell that a recommendation can change, and where the cell then keeps what a person had set.
+LIST_FIELDS = {"price": "list_price", "min_stay": "list_min_stay"}
 
 Value = Decimal | int | bool | date | str | None
 
@@ -67,9 +69,8 @@ class RateRecorder:
             if old_cell == new_cell:
                 continue
             self.cells.add((subject.plan_id, subject.room_type_id, night))
-            for name, before, after in zip(old_cell._fields, old_cell, new_cell, strict=True):
-                if before != after:
-                    nights_by_step[name, before, after].append(night)
+            for step in _steps(old_cell._asdict(), new_cell._asdict()):
+                nights_by_step[step].append(night)
         for (name, before, after), nights in nights_by_step.items():
             self.values += [ChangedValue(subject, name, before, after, run) for run in runs_of(nights)]
 
@@ -87,6 +88,14 @@ class RateRecorder:
         ]
         columns = ("change_id", *Subject._fields, *Nights._fields, "field", "before", "after")
         insert_rows(RateChangeLine, columns, rows)
+
+
+def _steps(old: dict[str, Value], new: dict[str, Value]) -> list[tuple[str, Value, Value]]:
+    """Each field that differs. A list value gets a line only where it changes by itself."""
+    changed = [name for name in old if old[name] != new[name]]
+    implied = [LIST_FIELDS.get(name) for name in changed]
+    listed = {LIST_FIELDS[name]: new[name] for name in LIST_FIELDS}
+    return [(name, old[name], listed.get(name, new[name])) for name in changed if name not in implied]
 
 
 def runs_of(nights: Sequence[date]) -> Iterator[Nights]:

@@ -35,6 +35,7 @@ IMPERSONAL = {
     "core.Revision": "subject_type",
     "forecasting.Backtest": "stored_plan stored_predictions",
     "forecasting.ForecastRun": "method rests_on members mix",
+    "forecasting.Recommendation": "written",
     "forecasting.Series": "frequency values",
     "inquiries.Inquiry": "origin reference children_ages country language board",
     "inquiries.ModelReport": "classifier findings",

@@ -34,6 +34,16 @@ class Migration(migrations.Migration):
             name="list_price",
             field=resort_core.money_field.MoneyField(null=True),
         ),
+        migrations.AddField(
+            model_name="season",
+            name="weekend",
+            field=models.CharField(blank=True, default="45", max_length=7),
+        ),
+        migrations.AddField(
+            model_name="season",
+            name="year",
+            field=models.PositiveSmallIntegerField(null=True),
+        ),
         migrations.AlterField(
             model_name="ratechangeline",
             name="field",

@@ -1,23 +1,45 @@
 """What the rate calendar shows: its cells, seasons and closures."""
 
+from datetime import date, timedelta
+
 from django.db import models
 from django.db.models import Q
 
 from reservations.models.fields import Period
 from reservations.models.rates import RatePlan
 from reservations.models.rooms import RoomType
+from resort_core.dates import nights_between
 from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField
 
+# The nights of Friday and Saturday, counted from 0 on Monday.
+USUAL_WEEKEND = "45"
+
 
 class Season(Period):
+    """One period of a season. The periods of one name and year are one line of the grid."""
+
     name = PersonalCharField(max_length=60, holds=Holds.LABEL)
+    # A year's first period may begin in December. Without it, the year is that of the first night.
+    year = models.PositiveSmallIntegerField(null=True)
+    weekend = models.CharField(max_length=7, default=USUAL_WEEKEND, blank=True)
 
     class Meta(Period.Meta):
         ordering = ["first_night"]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def price_year(self) -> int:
+        return self.year or self.first_night.year
+
+    @property
+    def nights(self) -> list[date]:
+        return nights_between(self.first_night, self.last_night + timedelta(1))
+
+    def is_weekend(self, night: date) -> bool:
+        return str(night.weekday()) in self.weekend
 
 
 class Closure(Period):

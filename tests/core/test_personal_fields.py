@@ -53,6 +53,7 @@ IMPERSONAL = {
     "reservations.IdentityDocument": "issuing_country police_kind",
     "reservations.Night": "taxes",
     "reservations.Occupant": "birth_country citizenship country region",
+    "reservations.Season": "weekend",
     "reservations.RateChange": "weekdays types plans",
     "reservations.RateChangeLine": "weekdays before after",
     "reservations.Reservation": "source reference portal_code country",

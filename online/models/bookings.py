@@ -13,6 +13,9 @@ from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalCharField, PersonalJSONField, PersonalTextField
 from resort_core.stored_facts import FactField
 
+# Of the reservations and requests that come through the site.
+CHANNEL = "Booking site"
+
 
 def new_token() -> str:
     return secrets.token_urlsafe(24)

@@ -11,6 +11,7 @@ from online import visitor_limits
 from online.booking_window import check_online_dates
 from online.cards.sessions import give_up_sessions
 from online.models import Booking, CardPayment, SiteSettings
+from online.models.bookings import CHANNEL
 from online.room_search import Pick, Search, Shop
 from reservations.models import Reservation, Stay
 from reservations.night_release import release
@@ -20,7 +21,6 @@ from resort_core.idempotency import do_once, record_id_for
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 
-CHANNEL = "Booking site"
 # Time for the news of a last-second payment to arrive.
 _AFTER_THE_SESSION = timedelta(minutes=3)
 _LONGEST_HOLD = timedelta(hours=2)

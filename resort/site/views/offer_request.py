@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 
 from inquiries.inquiry_edits import enter_inquiry
 from online import visitor_limits
+from online.models.bookings import CHANNEL
 from online.room_search import Party
 from online.stay_wording import party_in_words
 from resort.site.forms.guest import RequestForm
 from resort.site.forms.search import SearchForm
 from resort.site.pages import GuestRequest, guest_page, render_message, render_page, site_url
-from resort.workflows.online_holds import CHANNEL
 from resort_core import guest_formats
 from resort_core.forms.fields import show_refusal
 from resort_core.idempotency import do_once

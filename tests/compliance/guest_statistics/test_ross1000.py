@@ -10,9 +10,9 @@ from lxml import etree
 from compliance.guest_statistics.ross1000.files import checked_draft, file_content, make_file, next_period
 from compliance.guest_statistics.settings import save_settings
 from compliance.models.guest_statistics import Ross1000File
+from online.models.bookings import CHANNEL
 from reservations import catalogue
 from reservations.models import Closure, Company, Occupant, Room, Stay
-from resort.workflows.online_holds import CHANNEL
 from resort_core.models import Property
 from resort_core.refusals import Refusal
 from tests.support.files import day, public_format

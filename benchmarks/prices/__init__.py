@@ -1,0 +1,1 @@
+"""Measures the prices: the optimiser on public instances, and the whole loop in a simulated market."""

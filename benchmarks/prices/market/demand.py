@@ -54,7 +54,8 @@ def steepness(elasticity: float) -> float:
 
 def share_who_cancel(lead: Integers) -> Floats:
     """Of the bookings made so many days before arrival."""
-    return 0.25 * (1 - np.exp(-lead / 60))
+    share: Floats = 0.25 * (1 - np.exp(-lead / 60))
+    return share
 
 
 def share_of_cancellations_by(share_of_lead: Floats) -> Floats:

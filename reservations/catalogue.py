@@ -23,6 +23,7 @@ MODELS = (
     models.CancellationPolicy,
     models.ChargeCategory,
     models.ChildBand,
+    models.ChildPrice,
     models.CityTax,
     models.Closure,
     models.Company,
@@ -50,6 +51,8 @@ class Catalogue:
         plans = models.RatePlan.objects.select_related("included_board", "cancellation", "deposit", "company")
         self.plans = plans.in_bulk()
         self.bands = list(models.ChildBand.objects.order_by("up_to_age"))
+        child_prices = models.ChildPrice.objects.all()
+        self.child_prices = {(price.band_id, price.season, price.year): price for price in child_prices}
         promotions = models.Promotion.objects.all()
         self.promotions = {promotion.code.casefold(): promotion for promotion in promotions}
         self.tax_rates = list(models.TaxRate.objects.order_by("-valid_from"))

@@ -1,3 +1,5 @@
+import django.core.validators
+import django.db.models.deletion
 from django.db import migrations, models
 
 import resort_core.money_field
@@ -9,6 +11,28 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AddField(
+            model_name="board",
+            name="credit",
+            field=resort_core.money_field.MoneyField(
+                blank=True,
+                help_text="The most that a guest who dines out gets back. Empty for the whole difference in price.",
+                null=True,
+                validators=[django.core.validators.MinValueValidator(0)],
+                verbose_name="credit for a night without it, per adult",
+            ),
+        ),
+        migrations.AddField(
+            model_name="childband",
+            name="amount",
+            field=resort_core.money_field.MoneyField(
+                blank=True,
+                help_text="For lodging and the plan's included board. Further board still costs the percentage.",
+                null=True,
+                validators=[django.core.validators.MinValueValidator(0)],
+                verbose_name="or this fixed amount a night",
+            ),
+        ),
         migrations.AddField(
             model_name="ratechange",
             name="source",
@@ -44,6 +68,11 @@ class Migration(migrations.Migration):
             name="year",
             field=models.PositiveSmallIntegerField(null=True),
         ),
+        migrations.AddField(
+            model_name="stay",
+            name="lesser_boards",
+            field=models.JSONField(null=True),
+        ),
         migrations.AlterField(
             model_name="ratechangeline",
             name="field",
@@ -71,6 +100,8 @@ class Migration(migrations.Migration):
                     ("extra_guest", "Each further adult"),
                     ("day_use_percent", "Day use, in percent"),
                     ("child_percent", "Child price in percent, up to age"),
+                    ("child_amount", "Child price as an amount, up to age"),
+                    ("board_credit", "Credit for a night without board"),
                     ("board_price", "Price of board"),
                     ("board_on_sale", "Board on sale"),
                     ("extra_price", "Price of extra"),
@@ -86,5 +117,60 @@ class Migration(migrations.Migration):
                 ],
                 max_length=30,
             ),
+        ),
+        migrations.CreateModel(
+            name="ChildPrice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("season", models.CharField(max_length=60)),
+                ("year", models.PositiveSmallIntegerField()),
+                (
+                    "percent",
+                    models.DecimalField(
+                        decimal_places=3,
+                        max_digits=6,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                    ),
+                ),
+                (
+                    "amount",
+                    resort_core.money_field.MoneyField(
+                        null=True, validators=[django.core.validators.MinValueValidator(0)]
+                    ),
+                ),
+                (
+                    "band",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reservations.childband",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("band", "season", "year"), name="one_child_price_per_season"
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(
+                            models.Q(("amount__isnull", False), ("percent", None)),
+                            models.Q(("amount", None), ("percent__isnull", False)),
+                            _connector="OR",
+                        ),
+                        name="child_price_one_way",
+                    ),
+                ],
+            },
         ),
     ]

@@ -3,6 +3,7 @@ and `reservations.child_ages`.
 """
 
 from reservations.models.calendar_blocks import BlockedNight, Feed
+from reservations.models.child_prices import ChildPrice
 from reservations.models.group_blocks import Block, BlockLine, PendingPickup
 from reservations.models.notes import Note
 from reservations.models.occupants import IdentityDocument, Occupant
@@ -33,6 +34,7 @@ __all__ = [
     "ChargeCategory",
     "ChargeKind",
     "ChildBand",
+    "ChildPrice",
     "CityTax",
     "CityTaxExemption",
     "Closure",

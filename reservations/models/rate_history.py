@@ -74,6 +74,8 @@ class RateField(models.TextChoices):
     DAY_USE_PERCENT = "day_use_percent", "Day use, in percent"
     # Of the line's item: an age, a board, an extra or a promotion code.
     CHILD_PERCENT = "child_percent", "Child price in percent, up to age"
+    CHILD_AMOUNT = "child_amount", "Child price as an amount, up to age"
+    BOARD_CREDIT = "board_credit", "Credit for a night without board"
     BOARD_PRICE = "board_price", "Price of board"
     BOARD_ON_SALE = "board_on_sale", "Board on sale"
     EXTRA_PRICE = "extra_price", "Price of extra"

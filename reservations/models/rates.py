@@ -19,6 +19,13 @@ class Board(models.Model):
     code = models.CharField(max_length=10, unique=True)
     name = PersonalCharField(max_length=60, holds=Holds.LABEL)
     price = MoneyField("price per adult and night", default=0, validators=NOT_NEGATIVE)
+    credit = MoneyField(
+        "credit for a night without it, per adult",
+        null=True,
+        blank=True,
+        validators=NOT_NEGATIVE,
+        help_text="The most that a guest who dines out gets back. Empty for the whole difference in price.",
+    )
     breakfast = models.BooleanField(default=False)
     lunch = models.BooleanField(default=False)
     dinner = models.BooleanField(default=False)
@@ -120,6 +127,13 @@ class ChildBand(models.Model):
         "up to and including the age of", validators=[MaxValueValidator(17)]
     )
     percent = percent_field("pays this percentage of an adult")
+    amount = MoneyField(
+        "or this fixed amount a night",
+        null=True,
+        blank=True,
+        validators=NOT_NEGATIVE,
+        help_text="For lodging and the plan's included board. Further board still costs the percentage.",
+    )
     plan = models.ForeignKey(
         RatePlan,
         models.CASCADE,

@@ -126,6 +126,8 @@ class Stay(Importable):
     # How it was priced. The prices themselves are frozen in its nights, `day_use` and `extras`.
     plan = models.ForeignKey(RatePlan, models.PROTECT, null=True, db_index=False, related_name="+")
     board = models.CharField(max_length=10, blank=True)
+    # The nights on which the board is taken off, or down to a lesser one.
+    lesser_boards = models.JSONField(null=True)
     promotion = models.CharField(max_length=30, blank=True)
     discount = percent_field(default=0)
     nightly_price = MoneyField(null=True)

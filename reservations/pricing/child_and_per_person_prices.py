@@ -2,46 +2,52 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from reservations.catalogue import Catalogue
-from reservations.child_ages import age_for_pricing
-from reservations.models import RatePlan
-from reservations.pricing.stay_request import StayRequest
+from reservations.models import ChildBand, RatePlan
 
-# Up to which age, and the percentage paid. The youngest come first.
+# Up to which age, and the percentage paid or the fixed amount. The youngest come first.
 AgeBands = tuple[tuple[int, Decimal], ...]
 
 
-def age_bands(plan: RatePlan | None, catalogue: Catalogue) -> AgeBands:
+class Payer(NamedTuple):
+    """One guest on one night. The defaults are an adult's."""
+
+    share: Decimal = Decimal(1)
+    # For lodging and the included board, in place of that share. Further board still goes by the share.
+    amount: Decimal | None = None
+
+    def pays(self, adults_price: Decimal) -> Decimal:
+        return adults_price * self.share if self.amount is None else self.amount
+
+
+def bands_of(plan: RatePlan | None, catalogue: Catalogue) -> list[ChildBand]:
     """The plan's own, or else its parent's, or else those for all plans."""
     owners = [plan.pk, plan.parent_id, None] if plan else [None]
     for owner in owners:
         if bands := [band for band in catalogue.bands if band.plan_id == owner]:
-            return tuple((band.up_to_age, band.percent) for band in bands)
-    return ()
+            return bands
+    return []
 
 
-def guest_shares(stay_request: StayRequest, bands: AgeBands) -> list[Decimal]:
-    return shares_of_party(stay_request.adults, stay_request.child_ages, bands)
+def payer_in_bands(age: int, percents: AgeBands, amounts: AgeBands) -> Payer:
+    """A child above the last band pays as an adult."""
+    for up_to_age, percent in percents:
+        if age <= up_to_age:
+            return Payer(percent / 100, dict(amounts).get(up_to_age))
+    return Payer()
 
 
-def shares_of_party(adults: int, child_ages: Sequence[int], bands: AgeBands) -> list[Decimal]:
-    """What each guest counts for, the dearest first. An adult counts as 1."""
-    children = [_share_of_child(age, bands) for age in child_ages]
-    return [Decimal(1)] * adults + sorted(children, reverse=True)
-
-
-def _share_of_child(age: int, bands: AgeBands) -> Decimal:
-    for up_to_age, percent in bands:
-        if age_for_pricing(age) <= up_to_age:
-            return percent / 100
-    return Decimal(1)
+def total_share(payers: Sequence[Payer]) -> Decimal:
+    return sum((payer.share for payer in payers), Decimal(0))
 
 
 def price_for_party(
-    rate: Decimal, shares: Sequence[Decimal], *, per_person: bool, included_guests: int, extra_guest: Decimal
+    rate: Decimal, payers: Sequence[Payer], *, per_person: bool, included_guests: int, extra_guest: Decimal
 ) -> Decimal:
-    """A rate per room covers the included guests, and the others pay their share of `extra_guest`."""
+    """A rate per room covers the included guests: the adults, and then the dearest children."""
     if per_person:
-        return rate * sum(shares)
-    return rate + extra_guest * sum(shares[included_guests:])
+        return sum((payer.pays(rate) for payer in payers), Decimal(0))
+    further = sorted(payers, key=lambda payer: (payer == Payer(), payer.pays(extra_guest)), reverse=True)
+    return rate + sum(payer.pays(extra_guest) for payer in further[included_guests:])

@@ -7,13 +7,16 @@ from decimal import Decimal
 from reservations.inventory.availability import TypeAndNight, picked_up_rooms
 from reservations.models import Block, BlockLine
 from reservations.pricing.booked_setup import AgreedPrice
+from reservations.pricing.child_and_per_person_prices import Payer
 from reservations.pricing.stay_request import StayRequest
 from resort_core.dates import nights_between
 
 
-def group_room_price(agreed: AgreedPrice, shares: list[Decimal], *, is_single: bool) -> Decimal:
-    """For one night. `shares` has each guest's share of an adult's price."""
-    price = agreed.price * sum(shares) if agreed.per_person else agreed.price
+def group_room_price(agreed: AgreedPrice, payers: list[Payer], *, is_single: bool) -> Decimal:
+    """For one night. A child's fixed amount was not set for the group, and is at most its adults' price."""
+    price = agreed.price
+    if agreed.per_person:
+        price = sum((min(payer.pays(agreed.price), agreed.price) for payer in payers), Decimal(0))
     return max(price + agreed.single_supplement, Decimal(0)) if is_single else price
 
 

@@ -4,31 +4,39 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import price_for_party
+from reservations.pricing.child_and_per_person_prices import Payer, price_for_party, total_share
 from reservations.pricing.quote import ZERO
 
 
-def is_single(shares: Sequence[Decimal], max_guests: int) -> bool:
+def is_single(payers: Sequence[Payer], max_guests: int) -> bool:
     """One guest in a room for several."""
-    return len(shares) == 1 and max_guests > 1
+    return len(payers) == 1 and max_guests > 1
 
 
 def package_price(
-    rate: Decimal, shares: Sequence[Decimal], conditions: Conditions, *, max_guests: int
+    rate: Decimal, payers: Sequence[Payer], conditions: Conditions, *, max_guests: int
 ) -> Decimal:
     """The lodging and its included board, with the single supplement."""
     price = price_for_party(
         rate,
-        shares,
+        payers,
         per_person=conditions.per_person,
         included_guests=conditions.included_guests,
         extra_guest=conditions.extra_guest,
     )
-    return max(price + conditions.single_supplement, ZERO) if is_single(shares, max_guests) else price
+    return max(price + conditions.single_supplement, ZERO) if is_single(payers, max_guests) else price
 
 
-def board_supplement(board: str, shares: Sequence[Decimal], conditions: Conditions) -> Decimal:
+def board_supplement(board: str, payers: Sequence[Payer], conditions: Conditions) -> Decimal:
     """Another board than the included one costs the difference."""
     prices = conditions.board_prices
     difference = prices.get(board, ZERO) - prices.get(conditions.included_board, ZERO)
-    return max(difference * sum(shares), ZERO)
+    return max(difference * total_share(payers), ZERO)
+
+
+def listed_board(board: str, payers: Sequence[Payer], conditions: Conditions) -> Decimal:
+    """The party's board at its list price. A fixed amount holds no more of the included board than itself."""
+    price = conditions.board_prices.get(board, ZERO)
+    included = min(price, conditions.board_prices.get(conditions.included_board, ZERO))
+    beyond = [included * payer.share - payer.amount for payer in payers if payer.amount is not None]
+    return price * total_share(payers) - sum(max(part, ZERO) for part in beyond)

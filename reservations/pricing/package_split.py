@@ -8,24 +8,25 @@ from reservations.catalogue import Catalogue
 from reservations.models import ChargeKind
 from reservations.occupants.person import Person
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import with_city_tax
+from reservations.pricing.night_price import listed_board
 from reservations.pricing.quote import ZERO, PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import tax_on
 from resort_core.money import round_money
 
 
-def board_share(listed_board: Decimal, full_price: Decimal, price: Decimal, currency: str) -> Decimal:
+def board_share(listed: Decimal, full_price: Decimal, price: Decimal, currency: str) -> Decimal:
     """Of a night's `price`. The board counts at its list price, and bears its part of any discount."""
-    if not listed_board or full_price <= 0:
+    if not listed or full_price <= 0:
         return ZERO
-    return round_money(min(listed_board, full_price) * price / full_price, currency)
+    return round_money(min(listed, full_price) * price / full_price, currency)
 
 
 def listed_board_price(conditions: Conditions, stay_request: StayRequest, currency: str) -> Decimal:
-    per_adult = conditions.board_prices.get(stay_request.board, ZERO)
-    return round_money(per_adult * sum(guest_shares(stay_request, conditions.bands)), currency)
+    """For an imported price, in which children count at their percentage for all the year."""
+    payers = conditions.payers(stay_request.adults, stay_request.child_ages)
+    return round_money(listed_board(stay_request.board, payers, conditions), currency)
 
 
 def with_imported_nights_taxed(

@@ -7,11 +7,10 @@ from decimal import Decimal
 from reservations.catalogue import catalogue_of
 from reservations.models import ChargeKind, RatePlan
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import guest_shares
 from reservations.pricing.city_tax import with_city_tax
 from reservations.pricing.extras import PricedExtra
 from reservations.pricing.group_price import group_room_price
-from reservations.pricing.night_price import board_supplement, is_single, package_price
+from reservations.pricing.night_price import board_supplement, is_single, listed_board, package_price
 from reservations.pricing.package_split import board_share
 from reservations.pricing.promotion_codes import Promoted, with_savings
 from reservations.pricing.quote import ZERO, PricedNight, Quote
@@ -49,9 +48,8 @@ class Pricer:
         `earlier` nights lend their rate, and whether their price includes its tax.
         """
         plan = self._catalogue.plan(stay_request.plan_id)
-        shares = guest_shares(stay_request, conditions.bands)
         nights = [
-            kept.get(day) or self._night(stay_request, plan, conditions, shares, day, earlier.get(day))
+            kept.get(day) or self._night(stay_request, plan, conditions, day, earlier.get(day))
             for day in stay_request.priced_days
         ]
         if conditions.promoted and conditions.promoted.amount:
@@ -64,7 +62,6 @@ class Pricer:
         stay_request: StayRequest,
         plan: RatePlan | None,
         conditions: Conditions,
-        shares: list[Decimal],
         day: date,
         earlier: PricedNight | None,
     ) -> PricedNight:
@@ -72,24 +69,25 @@ class Pricer:
         if rate is None and plan:
             rate = self._calendar.rate(plan, stay_request.room_type_id, day)
         max_guests = self._catalogue.types[stay_request.room_type_id].max_guests
-        listed_board = conditions.board_prices.get(stay_request.board, ZERO) * sum(shares)
+        payers = conditions.payers(stay_request.adults, stay_request.child_ages, day)
+        listed = listed_board(stay_request.board, payers, conditions)
         if stay_request.is_complimentary:
             full_price = ZERO
         elif stay_request.nightly_price is not None:
             full_price = conditions.total_by_night.get(day, stay_request.nightly_price)
         else:
             if agreed := conditions.agreed_by_night.get(day):
-                full_price = group_room_price(agreed, shares, is_single=is_single(shares, max_guests))
+                full_price = group_room_price(agreed, payers, is_single=is_single(payers, max_guests))
             elif rate is None:
                 raise self._no_price(plan, stay_request, day)
             else:
-                full_price = package_price(rate, shares, conditions, max_guests=max_guests)
+                full_price = package_price(rate, payers, conditions, max_guests=max_guests)
                 if stay_request.is_day_use:
                     full_price = full_price * conditions.day_use_percent / 100
             if plan:
-                full_price += board_supplement(stay_request.board, shares, conditions)
+                full_price += board_supplement(stay_request.board, payers, conditions)
         price = self._less_percent(stay_request, conditions.promoted, day, full_price)
-        board_price = board_share(listed_board, full_price, price, self._currency)
+        board_price = board_share(listed, full_price, price, self._currency)
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)
         lodging_tax, board_tax = self._night_taxes(stay_request, conditions, day, earlier)

@@ -32,7 +32,12 @@ _OF_A_PLAN = {
     "extra_guest": RateField.EXTRA_GUEST,
     "day_use_percent": RateField.DAY_USE_PERCENT,
 }
-_OF_A_BOARD = {"price": RateField.BOARD_PRICE, "is_active": RateField.BOARD_ON_SALE}
+_OF_A_CHILD = {"percent": RateField.CHILD_PERCENT, "amount": RateField.CHILD_AMOUNT}
+_OF_A_BOARD = {
+    "price": RateField.BOARD_PRICE,
+    "credit": RateField.BOARD_CREDIT,
+    "is_active": RateField.BOARD_ON_SALE,
+}
 _OF_AN_EXTRA = {
     "price": RateField.EXTRA_PRICE,
     "basis": RateField.EXTRA_BASIS,
@@ -48,6 +53,9 @@ _OF_A_CODE = {
     "is_active": RateField.CODE_ON_SALE,
 }
 
+# That a new plan has no supplement is no news, but that children come free is.
+_NEWS_AT_ZERO = (*_OF_A_CHILD.values(), RateField.BOARD_CREDIT)
+
 _Cells = dict[tuple[int | None, int], dict[date, Cell]]
 
 
@@ -57,6 +65,7 @@ class _Setting(NamedTuple):
     subject: Subject
     field: RateField
     value: Value
+    nights: Nights = Nights()
 
 
 @contextmanager
@@ -107,10 +116,9 @@ def _changed_settings(before: Catalogue, after: Catalogue) -> Iterator[ChangedVa
     for key, setting in (old | new).items():
         old_value = old[key].value if key in old else None
         new_value = new[key].value if key in new else None
-        # That a new plan has no supplement is no news, but that children come free is.
-        is_news = old_value or new_value or setting.field == RateField.CHILD_PERCENT
+        is_news = old_value or new_value or setting.field in _NEWS_AT_ZERO
         if old_value != new_value and is_news:
-            yield ChangedValue(setting.subject, setting.field, old_value, new_value)
+            yield ChangedValue(setting.subject, setting.field, old_value, new_value, setting.nights)
 
 
 def _settings(setup: Catalogue) -> Iterator[_Setting]:
@@ -128,7 +136,13 @@ def _settings(setup: Catalogue) -> Iterator[_Setting]:
         yield _Setting(plan.pk, for_plan(plan.pk), RateField.INCLUDED_BOARD, board_code)
     for band in setup.bands:
         subject = for_plan(band.plan_id, str(band.up_to_age))
-        yield _Setting((band.plan_id, band.up_to_age), subject, RateField.CHILD_PERCENT, band.percent)
+        owner = (band.plan_id, band.up_to_age)
+        yield from of(band, owner, subject, _OF_A_CHILD)
+        for season in setup.seasons:
+            if price := setup.child_prices.get((band.pk, season.name, season.price_year)):
+                nights = Nights(season.first_night, season.last_night)
+                for setting in of(price, (owner, nights), subject, _OF_A_CHILD):
+                    yield setting._replace(nights=nights)
     for board in setup.boards.values():
         yield from of(board, board.pk, Subject(item=board.code), _OF_A_BOARD)
     for extra in setup.extras.values():

@@ -11,6 +11,14 @@ from reservations.pricing.agreed_total import carried_shares, share_total
 from reservations.pricing.booked_setup import AgreedPrice, Conditions
 from reservations.pricing.city_tax_persons import entered_people
 from reservations.pricing.extras import PricedExtra
+from reservations.pricing.lesser_boards import (
+    LesserBoard,
+    boards_below,
+    carried_lesser_boards,
+    lesser_boards_of,
+    with_full_board,
+    with_lesser_boards,
+)
 from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.pricer import Pricer
 from reservations.pricing.promotion_codes import Promoted, promotion_after_change, promotion_of
@@ -60,7 +68,7 @@ class Quoter:
         if before and before.stay_request.plan_id == stay_request.plan_id:
             conditions = self._as_booked(stay_request, before, block_prices)
         else:
-            conditions = self._todays(stay_request.plan_id)
+            conditions = self._for_its_nights(stay_request)
             if code := promotion_of(stay_request, self._catalogue):
                 conditions = conditions.with_promotion(Promoted.of(code))
             if block_prices:
@@ -70,7 +78,7 @@ class Quoter:
             shares = share_total(stay_request.agreed_total, stay_request, slept, self.hotel.currency)
             if not conditions.is_taxed:
                 # Unlike an imported price, a total says that its tax is in it.
-                conditions = self._todays(stay_request.plan_id).with_agreed(conditions.agreed_by_night)
+                conditions = self._for_its_nights(stay_request).with_agreed(conditions.agreed_by_night)
             return conditions.with_total_shares(shares)
         if before and before.conditions.total_by_night:
             shares = carried_shares(before.conditions.total_by_night, before.stay_request, stay_request)
@@ -82,8 +90,9 @@ class Quoter:
             return self._pricer.quote(stay_request, conditions)
         old = before.stay_request
         today = self.hotel.business_date
-        promised = {night.date: night for night in before.quote.nights}
         first_open = first_open_night(before.stay, today)
+        full = with_full_board(before.quote, lesser_boards_of(before.stay), first_open)
+        promised = {night.date: night for night in full.nights}
         kept = {
             day: night
             for day, night in promised.items()
@@ -103,6 +112,23 @@ class Quoter:
             people = [person.moved_to(stay_request.arrival, stay_request.departure) for person in people]
         return with_current_taxes(quote, stay_request, self._catalogue, first_open, people)
 
+    def with_boards_taken_off(
+        self, quote: Quote, stay_request: StayRequest, conditions: Conditions, before: StayAsBooked | None
+    ) -> tuple[Quote, dict[date, LesserBoard]]:
+        """The last step after `quote`, which has the open nights with their full board."""
+        if not (before and before.stay.lesser_boards):
+            return quote, {}
+        offered = boards_below(stay_request.board, conditions, self._catalogue)
+        since = first_open_night(before.stay, self.hotel.business_date)
+        past, boards = carried_lesser_boards(lesser_boards_of(before.stay), stay_request, offered, since)
+        quote, lesser = with_lesser_boards(quote, stay_request, conditions, boards)
+        return quote, past | lesser
+
+    def _for_its_nights(self, stay_request: StayRequest) -> Conditions:
+        """Today's, without the children's prices of other nights."""
+        todays = self._todays(stay_request.plan_id)
+        return todays.for_nights(stay_request.priced_days, todays) if todays.child_seasons else todays
+
     def _todays(self, plan_id: int | None) -> Conditions:
         if plan_id not in self._todays_by_plan:
             self._todays_by_plan[plan_id] = Conditions.of(self._catalogue.plan(plan_id), self._catalogue)
@@ -113,9 +139,9 @@ class Quoter:
     ) -> Conditions:
         booked = before.conditions
         if stay_request.plan_id:
-            # A board that was set up later costs what it does today.
-            board_prices = self._todays(stay_request.plan_id).board_prices | booked.board_prices
-            booked = replace(booked, board_prices=board_prices)
+            todays = self._todays(stay_request.plan_id)
+            had = before.stay_request.priced_days
+            booked = booked.completed_from(todays).for_nights(stay_request.priced_days, todays, had)
         promoted = promotion_after_change(
             stay_request, before.stay_request, booked.promoted, self._catalogue, self.hotel.business_date
         )

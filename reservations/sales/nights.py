@@ -7,6 +7,7 @@ import msgspec
 
 from reservations.child_ages import BABY_UNDER
 from reservations.models import Guest, Night, Stay
+from reservations.pricing.lesser_boards import stored_lesser_boards
 from reservations.pricing.quote import PricedNight
 from reservations.sales.proposal import Proposal
 from resort_core.text import fold
@@ -21,6 +22,7 @@ def fill_stay(stay: Stay, proposal: Proposal) -> None:
     stay.room_type_id = stay_request.room_type_id
     stay.plan_id = stay_request.plan_id
     stay.board = stay_request.board
+    stay.lesser_boards = stored_lesser_boards(proposal.lesser_boards)
     stay.promotion = stay_request.promotion
     stay.discount = stay_request.discount
     stay.nightly_price = stay_request.nightly_price

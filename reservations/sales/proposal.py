@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import chain
 
@@ -14,6 +14,7 @@ from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.derived_plans import included_board
 from reservations.pricing.group_price import GroupPrice
+from reservations.pricing.lesser_boards import LesserBoards
 from reservations.pricing.promotion_codes import check_promotion
 from reservations.pricing.quote import Quote
 from reservations.pricing.rate_calendar import RateCalendar
@@ -41,6 +42,7 @@ class Proposal:
     # Of a group's room: how many new nights are not the block's, and whether it has been released.
     nights_outside_block: int = 0
     is_after_release: bool = False
+    lesser_boards: LesserBoards = field(default_factory=dict)
 
 
 class Seller:
@@ -110,16 +112,17 @@ class Seller:
             stay_request = at_the_average(stay_request, conditions.total_by_night, old, self.hotel.currency)
         quote = self._quoter.quote(stay_request, conditions, before)
         check_discount(self._quoter, stay_request, conditions, quote, before, self._user)
+        quote, lesser = self._quoter.with_boards_taken_off(quote, stay_request, conditions, before)
         if before and before.stay.plan_id == stay_request.plan_id:
             terms = Terms.of_stay(before.stay)
         else:
             terms = Terms.of(plan, max(today, calendar_date(self.hotel)))
 
         if not self.group_price or stay_request.has_set_price:
-            return Proposal(stay_request, quote, terms, conditions, broken)
+            return Proposal(stay_request, quote, terms, conditions, broken, lesser_boards=lesser)
         outside = self.group_price.nights_outside(stay_request, old)
         is_late = not before and bool(block_prices) and self.group_price.block.release_on <= today
-        return Proposal(stay_request, quote, terms, conditions, broken, outside, is_late)
+        return Proposal(stay_request, quote, terms, conditions, broken, outside, is_late, lesser)
 
     def lack_of_rooms(
         self, stay_request: StayRequest, before: StayAsBooked | None = None

@@ -122,11 +122,11 @@ SECTIONS = {
     "children": Section(
         "Child prices",
         "age band",
-        "The share of an adult's price and board. Older children pay in full.",
+        "A share of an adult's price, or a fixed amount. Seasons can differ: see Children, under Rates.",
         models.ChildBand,
         _RATES,
-        "up_to_age percent plan",
-        {"up_to_age": "Up to age", "percent": "Percent", "plan": "Only for plan"},
+        "up_to_age percent amount plan",
+        {"up_to_age": "Up to age", "percent": "Percent", "amount": "Fixed amount", "plan": "Only for plan"},
     ),
     "seasons": Section(
         "Seasons",
@@ -143,7 +143,7 @@ SECTIONS = {
         "Meal plans. Give one a price and put it on sale.",
         models.Board,
         _RATES,
-        "name code price is_active breakfast lunch dinner",
+        "name code price credit is_active breakfast lunch dinner",
         {"name": "Name", "code": "Code", "price": "Per adult and night", "is_active": "On sale"},
     ),
     "extras": Section(

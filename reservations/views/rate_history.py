@@ -29,6 +29,8 @@ _MONEY_FIELDS = (
     RateField.ADJUST_AMOUNT,
     RateField.SINGLE_SUPPLEMENT,
     RateField.EXTRA_GUEST,
+    RateField.CHILD_AMOUNT,
+    RateField.BOARD_CREDIT,
     RateField.BOARD_PRICE,
     RateField.EXTRA_PRICE,
     RateField.CODE_AMOUNT,

@@ -64,8 +64,10 @@ def proposal_at(
     plain = replace(plain, nightly_price=average)
     conditions = conditions.with_total_shares(shares)
     quote = quoter.quote(plain, conditions, before)
+    quote, lesser = quoter.with_boards_taken_off(quote, plain, conditions, before)
     extras = [extra for extra in quote.extras if extra.id < FIRST_SERVICE_ID]
-    return Proposal(plain, replace(quote, extras=[*extras, *services]), Terms(), conditions, [])
+    quote = replace(quote, extras=[*extras, *services])
+    return Proposal(plain, quote, Terms(), conditions, [], lesser_boards=lesser)
 
 
 def without_city_tax(hotel: Property, sold: SoldRoom) -> Prices:
@@ -113,9 +115,9 @@ def prices_in(quote: Quote) -> Prices:
 def _conditions(stay_request: StayRequest, catalogue: Catalogue, before: StayAsBooked | None) -> Conditions:
     todays = Conditions.of(catalogue.plan(stay_request.plan_id), catalogue)
     if not (before and before.conditions.is_taxed and before.stay.plan_id == stay_request.plan_id):
-        return todays
-    booked = before.conditions.with_promotion(None).with_agreed({})
-    return replace(booked, board_prices=todays.board_prices | booked.board_prices)
+        return todays.for_nights(stay_request.priced_days, todays)
+    booked = before.conditions.with_promotion(None).with_agreed({}).completed_from(todays)
+    return booked.for_nights(stay_request.priced_days, todays, before.stay_request.priced_days)
 
 
 def _own_price(quoter: Quoter, stay_request: StayRequest, conditions: Conditions, night: date) -> Decimal:

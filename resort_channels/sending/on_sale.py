@@ -5,7 +5,6 @@ from datetime import date
 from decimal import Decimal
 
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import shares_of_party
 from reservations.pricing.night_price import board_supplement, package_price
 from reservations.pricing.rate_calendar import Cell
 from resort_core.money import round_money
@@ -42,15 +41,20 @@ class Tariff:
     # Each night's rate, as `price`, and the restrictions that bind. A night without a rate is on stop-sell.
     nights: dict[date, Cell]
 
-    def exact_price(self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = ()) -> Decimal:
-        """Of one night for that party, with board and markup, before it is rounded."""
-        shares = shares_of_party(adults, child_ages, self.conditions.bands)
-        price = package_price(rate, shares, self.conditions, max_guests=self.room.max_guests)
-        price += board_supplement(self.board, shares, self.conditions)
+    def exact_price(
+        self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = (), night: date | None = None
+    ) -> Decimal:
+        """Of one night for that party, with board and markup, before it is rounded.
+
+        Which night it is matters only to children.
+        """
+        payers = self.conditions.payers(adults, child_ages, night)
+        price = package_price(rate, payers, self.conditions, max_guests=self.room.max_guests)
+        price += board_supplement(self.board, payers, self.conditions)
         return price * (100 + self.markup) / 100
 
-    def price(self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = ()) -> Decimal:
-        return round_money(self.exact_price(rate, adults, child_ages), self.currency)
+    def price(self, rate: Decimal, adults: int) -> Decimal:
+        return round_money(self.exact_price(rate, adults), self.currency)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,10 @@ CONDITIONS = {
     "day_use_percent": "50.000",
     "included_board": "BB",
     "board_prices": {"BB": "12.000"},
+    "board_credits": {"BB": "8.000"},
     "bands": [[5, "30.000"]],
+    "band_amounts": [[5, "20.000"]],
+    "child_seasons": [["2025-06-14", "2025-06-14", 0, 5, "30.000", "35.000"]],
     "promoted": {
         "percent": "5.000",
         "amount": "0.000",
@@ -113,7 +116,8 @@ def test_conditions_are_read_by_night_and_written_as_rows():
 
 def test_rows_without_the_later_fields_are_read():
     conditions = CONDITIONS | {"agreed": [["2025-06-13", "70"]]}
-    del conditions["total_shares"]
+    for name in ("total_shares", "board_credits", "band_amounts", "child_seasons"):
+        del conditions[name]
     read = Conditions.of_stay(Stay(conditions=conditions))
     assert (read.agreed_by_night, read.total_by_night) == ({FRIDAY: AgreedPrice(D(70))}, {})
     assert Terms.of_stay(Stay(terms={"fee_percent": "50", "deposit_due": ""})) == Terms(fee_percent="50")

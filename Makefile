@@ -1,12 +1,13 @@
 PYTHON ?= python3
 DATA ?= ../shared/data
+PRICING ?= ../shared/pricing
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses=2 --dist=loadfile
 # ARGS may choose no test of a run, which pytest reports as status 5.
 NONE_IS_FINE = $(if $(ARGS),|| test $$? = 5)
 X13_IF_POSSIBLE = @! command -v micromamba >/dev/null || $(MAKE) x13 || echo "X-13 is not installed. All else works."
 
-.PHONY: demo test lint bench accuracy pretrain faults compose translations install x13 e-invoice-checks
+.PHONY: demo test lint bench accuracy prices pretrain faults compose translations install x13 e-invoice-checks
 
 demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
@@ -34,6 +35,9 @@ bench: .venv/installed-dev
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy $(DATA) $(ARGS)
+
+prices: .venv/installed
+	$(BIN)/python -m benchmarks.prices $(PRICING) $(ARGS)
 
 pretrain: .venv/installed
 	$(BIN)/python -m forecasting.methods.simulation.pretraining $(ARGS)

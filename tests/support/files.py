@@ -31,6 +31,10 @@ def public_input(name):
     return _outside("TEST_INPUTS", "inputs", name)
 
 
+def public_pricing(name):
+    return _outside("TEST_PRICING", "pricing", name)
+
+
 def _outside(variable, folder, name):
     path = Path(os.environ.get(variable, ROOT.parent / "shared" / folder)) / name
     if not path.exists():

@@ -27,14 +27,14 @@ class Network:
 
     @cached_property
     def open_requests(self) -> Floats:
-        """Without those for products that need a resource of which nothing is left."""
+        """By product, those of all periods. It has none if it needs a resource that is sold out."""
         is_open = self.uses.T @ (self.capacity <= 0).astype(float) == 0
-        return np.asarray(self.requests * is_open)
+        return np.asarray(self.requests.sum(axis=0) * is_open)
 
     @cached_property
     def demand(self) -> Floats:
-        """By resource, the open requests of all periods."""
-        return np.asarray(self.uses @ self.open_requests.sum(axis=0))
+        """By resource, the open requests."""
+        return np.asarray(self.uses @ self.open_requests)
 
 
 def consecutive(first: Integers, nights: Integers, resources: int) -> csc_array:
@@ -55,7 +55,7 @@ class Plan:
 
 
 def linear_plan(network: Network) -> Plan:
-    expected = network.open_requests.sum(axis=0)
+    expected = network.open_requests
     duals = np.zeros(len(network.capacity))
     # Only resources that are asked for too often need the solver, and only the products that use them.
     is_short = network.demand > network.capacity

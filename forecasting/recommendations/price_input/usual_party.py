@@ -11,7 +11,6 @@ from forecasting.methods.booking_history import Floats
 from reservations.catalogue import Catalogue
 from reservations.models import RatePlan, RoomType, Stay
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.child_and_per_person_prices import shares_of_party
 from reservations.pricing.night_price import package_price
 from resort_core.dates import YEAR
 
@@ -38,8 +37,8 @@ def party_factors(
         parties = parties_by_type[room_type.pk] or Counter([(min(_COUPLE, room_type.max_guests), ())])
         paid = Decimal(0)
         for (adults, ages), count in parties.items():
-            shares = shares_of_party(adults, ages, conditions.bands)
-            paid += count * package_price(rate, shares, conditions, max_guests=room_type.max_guests)
+            payers = conditions.payers(adults, ages)
+            paid += count * package_price(rate, payers, conditions, max_guests=room_type.max_guests)
         factors[row] = paid / parties.total() / rate
     return factors
 

@@ -79,7 +79,8 @@ class SettingChange(Fact):
             name = Phrase("{name} of {room_type}", name=name, room_type=self.room_type)
         if isinstance(self.after, bool):
             return Phrase("{name} on", name=name) if self.after else Phrase("{name} off", name=name)
-        before, after = (Phrase("none") if value is None else value for value in (self.before, self.after))
+        before = Phrase("none") if self.before is None else self.before
+        after = Phrase("none") if self.after is None else self.after
         return Phrase("{name} from {before} to {after}", name=name, before=before, after=after)
 
 

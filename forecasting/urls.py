@@ -1,9 +1,19 @@
-"""The addresses of the forecast pages and the studies."""
+"""The addresses of the forecast pages, the studies and the recommendations."""
 
 from django.urls import path, register_converter
 
 from forecasting.series.views import data, studies
-from forecasting.views import action_dates, backtest, budget, night, outlook, searches
+from forecasting.views import (
+    action_dates,
+    backtest,
+    budget,
+    night,
+    outlook,
+    recommendation_decisions,
+    recommendation_settings,
+    recommendations,
+    searches,
+)
 from resort_core.web.url_converters import DayConverter
 
 register_converter(DayConverter, "day")
@@ -27,4 +37,15 @@ urlpatterns = [
     path("forecast/data/", data.data_page, name="series_data"),
     path("forecast/data/series/<int:pk>/", data.edit_page, {"is_event": False}, name="edit_series"),
     path("forecast/data/events/<int:pk>/", data.edit_page, {"is_event": True}, name="edit_event"),
+    path("rates/recommendations/", recommendations.list_page, name="recommendations"),
+    path(
+        "rates/recommendations/decisions/",
+        recommendation_decisions.decisions_page,
+        name="recommendation_decisions",
+    ),
+    path(
+        "rates/recommendations/settings/",
+        recommendation_settings.settings_page,
+        name="recommendation_settings",
+    ),
 ]

@@ -81,7 +81,7 @@ def open_ones(chosen: Selection) -> tuple[list[Recommendation], dict[int, Obstac
 
 def _open_in_run(chosen: Selection) -> list[Recommendation]:
     run = latest_run()
-    if chosen.run_id is not None and (run is None or run.pk != chosen.run_id):
+    if run and chosen.run_id not in (None, run.pk):
         raise Stale("list_replaced", "Nothing was changed, because a newer list has replaced that one.")
     if chosen.first and chosen.last and chosen.last < chosen.first:
         raise Refusal("last_night_before_first", "The last night is before the first.", field="last")

@@ -9,6 +9,7 @@ from forecasting.methods.series.periods import Frequency
 from forecasting.models import ForecastRun
 from forecasting.outlook import current_outlook
 from forecasting.outlook_table import PERIODS, OutlookTable
+from forecasting.recommendations.waiting import waiting
 from forecasting.staffing import staffing_table
 from forecasting.types_and_segments import SPLITS, parts_table
 from forecasting.views.base import choice, respond, sees_money
@@ -44,6 +45,7 @@ def forecast_page(request: StaffRequest) -> HttpResponse:
         periods=PERIODS,
         alerts=alerts[:_ALERTS_SHOWN],
         alert_count=len(alerts),
+        waiting=waiting(request.hotel.business_date) if request.user.may(Right.CHANGE_RATES) else None,
         pickups={"yesterday": since_yesterday, "last week": since_last_week},
         next_90=next_90,
         ahead=ahead,

@@ -61,6 +61,7 @@ _SECTIONS = {
     ],
     "rates": [
         ("Calendar", "rates"),
+        ("Recommendations", "recommendations"),
         ("History", "rate_history"),
     ],
     "accountant": [("Month end", "month_end"), ("Accounts", "accounts")],

@@ -99,6 +99,7 @@ _WHO = [
     (MANAGER | DESK, "change_dates follow_block cancel_group decide_match"),
     (MANAGER | DESK, "older_mail ask_ages start_request file_under_booking"),
     (MANAGER | REVENUE, "setup_delete"),
+    (MANAGER | REVENUE, "recommendations recommendation_decisions recommendation_settings"),
     (MANAGER | DESK, "occupants scan_document returning_party price_by_age"),
     (MANAGER, "undo_import"),
     (MANAGER | DESK | BOOKS, "send_letter"),

@@ -13,6 +13,7 @@ from reservations.models.rate_calendar import Closure, RateDay, Season
 from reservations.models.rate_history import RateChange, RateChangeLine
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
+from reservations.models.season_prices import SeasonPrice
 from reservations.models.stays import Assignment, Night, Reservation, Stay
 from reservations.models.taxes import (
     ChargeCategory,
@@ -59,6 +60,7 @@ __all__ = [
     "Room",
     "RoomType",
     "Season",
+    "SeasonPrice",
     "Stay",
     "TaxChange",
     "TaxRate",

@@ -1,6 +1,7 @@
 """Makes the forecast and stores it, with what pages need to split it and keep it current."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from datetime import date, timedelta
 
 import numpy as np
@@ -32,6 +33,7 @@ def publish_forecast(requests: Sequence[OpenRequest] = ()) -> ForecastRun:
     breakdown = Breakdown(history, forecaster.chance_today(history))
     nights = breakdown.nights(forecast, prices)
     mix = {"type": breakdown.by_type(), "segment": breakdown.by_segment()}
+    risks = forecaster.overbooking_risks(history, catalogue_of(hotel).sizes)
     basis = Phrase("{remarks}", remarks=Sentences(forecaster.remarks))
     with transaction.atomic():
         ForecastRun.objects.filter(mix__isnull=False).update(mix=None)
@@ -42,6 +44,7 @@ def publish_forecast(requests: Sequence[OpenRequest] = ()) -> ForecastRun:
             rooms=history.rooms,
             members=list(forecast.members),
             mix=mix,
+            overbooking=[asdict(risk) for risk in risks],
         )
         for night in nights:
             night.run = run

@@ -38,6 +38,11 @@ class Cancellations:
             table = self._encoder.fit_transform(self._traits(history, rows, stages))
             self._model = LogisticRegression(C=0.03, max_iter=300).fit(table, is_kept, sample_weight=weights)
 
+    @property
+    def is_learnt(self) -> bool:
+        """If not, there were too few cancellations, and every booking gets one rough chance."""
+        return self._model is not None
+
     def weighted_curves(self, history: History, *chosen: Flags) -> list[Floats]:
         """For each choice of rows, the booking curves with every room weighted by its chance."""
         chances = self._chances(history)
@@ -55,6 +60,11 @@ class Cancellations:
         """For each row; 0 if it is released."""
         to_go = history.night - history.into_stay - history.today
         return _at(self._chances(history), history.booking, to_go) * history.is_kept
+
+    def chances_at(self, history: History, *leads: int) -> list[Floats]:
+        """For each lead, each row's chance if it was on the books so many days before its night."""
+        chances = self._chances(history)
+        return [_at(chances, history.booking, lead - history.into_stay) for lead in leads]
 
     def _chances(self, history: History) -> Floats:
         """Bookings by stages. Guests who have arrived stay."""

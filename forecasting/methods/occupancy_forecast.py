@@ -1,10 +1,13 @@
 """`auto`: the forecast that the nightly job publishes, and what it says it rests on."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from forecasting.methods.base import Forecast
 from forecasting.methods.booking_history import YEAR, Floats, History
 from forecasting.methods.events_and_crises import usual_nights
+from forecasting.methods.overbooking_risk import OverbookingRisk
 from forecasting.methods.remarks import Remark
 from forecasting.methods.school_holidays import school_holidays_remark
 from forecasting.methods.thin_history import MIN_TRAINING_NIGHTS, from_thin_history, thin_history_remarks
@@ -33,6 +36,14 @@ class OccupancyForecaster:
         if not self._members:
             return history.is_kept.astype(np.float64)
         return self._members.cancellations.chance_today(history)
+
+    def overbooking_risks(self, history: History, sizes: Mapping[int, int]) -> list[OverbookingRisk]:
+        if not self._members:
+            return []
+        # A new property need not wait for scikit-learn either.
+        from forecasting.methods.late_cancellations import overbooking_risks
+
+        return list(overbooking_risks(history, self._members.cancellations, sizes))
 
 
 def _remarks(history: History, on_requests: Remark | None) -> list[Remark]:

@@ -46,6 +46,11 @@ class Migration(migrations.Migration):
                 ("changes", models.PositiveIntegerField(default=0)),
             ],
         ),
+        migrations.AddField(
+            model_name="forecastrun",
+            name="overbooking",
+            field=models.JSONField(null=True),
+        ),
         migrations.CreateModel(
             name="Decision",
             fields=[
@@ -277,5 +282,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="BidLadder",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("night", models.DateField()),
+                ("business_date", models.DateField()),
+                ("rungs", models.JSONField()),
+                ("demand", models.FloatField()),
+                ("returning", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "room_type",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="reservations.roomtype",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("night", "room_type"), name="one_ladder_per_night_and_type"
+                    )
+                ],
+            },
         ),
     ]

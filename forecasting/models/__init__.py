@@ -4,6 +4,7 @@ They import only `resort_core`, and the recommender's settings and reasons.
 """
 
 from forecasting.models.backtest import Backtest
+from forecasting.models.bid_prices import BidLadder
 from forecasting.models.budget import Budget, Override
 from forecasting.models.recommendation_settings import RecommendationSettings, RoomTypeBounds
 from forecasting.models.recommendations import Decision, LockedNight, Recommendation, RecommendationRun
@@ -12,6 +13,7 @@ from forecasting.models.series import Event, Series, SeriesUpload, Study
 
 __all__ = [
     "Backtest",
+    "BidLadder",
     "Budget",
     "Decision",
     "Event",

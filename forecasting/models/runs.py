@@ -20,6 +20,8 @@ class ForecastRun(models.Model):
     # By "type" and "segment", then by part: night by night, its `keep`, its `share` of the pickup,
     # and that pickup's `price`. Only the latest run has it.
     mix = models.JSONField(null=True)
+    # The fields of each room type's `OverbookingRisk`. Empty without a cancellation model.
+    overbooking = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Forecast of {self.business_date}"

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import IO
 
 MAX_SECONDS = 30
 MAX_MEGABYTES = 500
@@ -24,11 +25,11 @@ SETUP = [
 ]
 
 
-def measure(arguments: list[str], env: dict[str, str]) -> tuple[float, float]:
-    """Seconds, and peak memory in MB."""
+def measure(arguments: list[str], env: dict[str, str], output: IO[str] | None = None) -> tuple[float, float]:
+    """Seconds, and peak memory in MB. What the command prints goes to `output`."""
     started = time.monotonic()
     process = subprocess.Popen(
-        [*RESORT, *arguments], env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        [*RESORT, *arguments], env=env, stdout=output or subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:

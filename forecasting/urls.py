@@ -10,6 +10,7 @@ from forecasting.views import (
     night,
     outlook,
     recommendation_decisions,
+    recommendation_record,
     recommendation_settings,
     recommendations,
     searches,
@@ -38,6 +39,7 @@ urlpatterns = [
     path("forecast/data/series/<int:pk>/", data.edit_page, {"is_event": False}, name="edit_series"),
     path("forecast/data/events/<int:pk>/", data.edit_page, {"is_event": True}, name="edit_event"),
     path("rates/recommendations/", recommendations.list_page, name="recommendations"),
+    path("rates/recommendations/record/", recommendation_record.record_page, name="recommendation_record"),
     path(
         "rates/recommendations/decisions/",
         recommendation_decisions.decisions_page,

@@ -134,6 +134,10 @@ def run_job(job_id: int) -> None:
         from resort.workflows.nightly_steps import run_nightly
 
         jobs.run(job, run_nightly)
+    elif job.kind == Job.Kind.PRICES:
+        from resort.workflows.nightly_steps import run_prices
+
+        jobs.run(job, run_prices)
     elif job.kind == Job.Kind.COMPARISON:
         from resort.workflows.nightly_steps import run_comparison
 

@@ -22,6 +22,7 @@ from resort.demo.offers import add_inquiry_work
 from resort.demo.portal import add_portal_calendar
 from resort.demo.portal_bookings import receive_portal_bookings
 from resort.demo.rates import install_tariff
+from resort.demo.recommendations import add_recommendation_work
 from resort.demo.scene import Scene
 from resort.demo.seller import install_invoice_settings
 from resort.demo.series import add_series
@@ -74,6 +75,7 @@ def install(scene: Scene, progress: Progress) -> dict[Role, str]:
         add_past_searches(Property.current(), scene.searches)
         add_site_searches(Property.current())
         add_budget(Property.current(), manager)
+        add_recommendation_work(Property.current(), scene.prices, manager)
         add_series(scene.hotel.business_date, manager)
         add_example_webhook(manager)
     return passwords

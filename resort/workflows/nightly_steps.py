@@ -1,10 +1,13 @@
 """The nightly job's steps. Importing this loads the numerical libraries."""
 
 import time
+from collections.abc import Callable, Mapping
 
 from forecasting.forecast_run import publish_forecast
+from forecasting.recommendations.run import publish_recommendations
 from inquiries import scorer_runs
 from inquiries.comparison_schedule import request_due_comparison
+from inquiries.lost_demand import lost_requests
 from inquiries.open_demand import open_requests
 from inquiries.queue import to_score
 from resort.workflows.nightly_schedule import request_run
@@ -19,12 +22,25 @@ from resort_core.workers.progress import Progress
 
 
 def run_nightly(job: Job, progress: Progress) -> None:
-    """A step that fails leaves its last result in place, and does not keep the others from running."""
     steps = {
         Step.Name.FORECAST: _forecast,
+        Step.Name.PRICES: _recommend,
         Step.Name.INQUIRY_MODEL: scorer_runs.retrain,
         Step.Name.INQUIRY_SCORES: _rescore,
     }
+    try:
+        _run_steps(job, steps, progress)
+    finally:
+        request_due_comparison()
+
+
+def run_prices(job: Job, progress: Progress) -> None:
+    """The list alone, from the forecast that is published."""
+    _run_steps(job, {Step.Name.PRICES: _recommend}, progress)
+
+
+def _run_steps(job: Job, steps: Mapping[Step.Name, Callable[[], StoredFact]], progress: Progress) -> None:
+    """A step that fails leaves its last result in place, and does not keep the others from running."""
     failures = []
     for index, (name, step) in enumerate(steps.items()):
         progress(name.label, index / len(steps))
@@ -37,13 +53,16 @@ def run_nightly(job: Job, progress: Progress) -> None:
             failed = True
             failures.append(Phrase("{step} failed: {note}", step=name, note=note))
         job.steps.append(stored(Step(name, time.monotonic() - started, note, failed)))
-    request_due_comparison()
     if failures:
         raise Refusal("nightly_steps_failed", "{failures}", failures=Sentences(failures))
 
 
 def _forecast() -> StoredFact:
     return fact_in(publish_forecast(open_requests(Property.current())).rests_on)
+
+
+def _recommend() -> StoredFact:
+    return publish_recommendations(lost_requests(Property.current()))
 
 
 def _rescore() -> StoredFact:

@@ -21,6 +21,8 @@ _WHO = [
     (_SELLING, "reservations-dates stays-check-out stays-confirm stays-no-show stays-reinstate"),
     (_SELLING, "stays-occupants"),
     ((set(Role) - HOTEL, MANAGER | REVENUE), "rates-list"),
+    ((MANAGER | REVENUE,) * 2, "recommendations-list recommendations-detail"),
+    ((MANAGER | REVENUE,) * 2, "recommendations-accept recommendations-undo"),
     (_BILLING, "folios-list folios-detail charges-list charges-detail charges-reverse payments-list"),
     (_BILLING, "payments-detail payments-refund invoices-list invoices-detail invoices-credit invoices-mail"),
     (_BILLING, "invoices-pdf invoices-xml invoices-e-invoice payments-till-receipt"),

@@ -100,6 +100,7 @@ _WHO = [
     (MANAGER | DESK, "older_mail ask_ages start_request file_under_booking"),
     (MANAGER | REVENUE, "setup_delete"),
     (MANAGER | REVENUE, "recommendations recommendation_decisions recommendation_settings"),
+    (MANAGER | REVENUE, "recommendation_record"),
     (MANAGER | DESK, "occupants scan_document returning_party price_by_age"),
     (MANAGER, "undo_import"),
     (MANAGER | DESK | BOOKS, "send_letter"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from forecasting.forecast_input import stored_history
 from forecasting.methods.demand_surprises import signals
-from forecasting.models import Budget
+from forecasting.models import Budget, LockedNight, Recommendation
 from inquiries.import_columns import InquiryRow
 from inquiries.open_demand import open_requests
 from online.models import SiteSearch
@@ -119,6 +119,8 @@ def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     assert Stay.objects.filter(status="option").exists()
     assert Outage.objects.exists()
     assert Budget.objects.count() == 12
+    assert LockedNight.objects.count() == 2
+    assert Recommendation.objects.filter(state="accepted", night__lt=day(days)).exists()
     assert {"price", "min_stay"} <= set(RateChangeLine.objects.values_list("field", flat=True))
     outcomes = Counter(SiteSearch.objects.filter(business_date=day(days)).values_list("outcome", flat=True))
     assert outcomes.total() == 120 > outcomes["offered"] > 60

@@ -1,0 +1,54 @@
+"""The record of what was recommended, what was accepted and what then sold."""
+
+import csv
+
+from forecasting.models import RecommendationSettings
+from forecasting.recommendations.accept import accept, accept_automatically
+from forecasting.recommendations.dismiss import dismiss
+from forecasting.recommendations.selection import Selection
+from resort.workflows.cancellation import cancel
+from tests.support.desk import pass_time, sell, stay_request
+from tests.support.files import TODAY, day
+from tests.support.proposed_lists import propose
+
+PAGE = "/rates/recommendations/record/"
+
+
+def downloaded(client, table, **period):
+    text = client.get(PAGE, {"table": table, "format": "csv", **period}).content.decode("utf-8-sig")
+    return list(csv.reader(text.splitlines()))[1:]
+
+
+def test_the_record_has_each_outcome_and_only_what_was_booked_since(rates, staff, as_role, clock):
+    sell(stay_request(10, 1))
+    rise, cut, _, minimum = propose({10: 108, 11: 95, 12: 110}, min_stays=[10])
+    pass_time(clock, days=1)
+    accept(chosen=Selection([rise, minimum]), user=staff["revenue"])
+    dismiss(chosen=Selection([cut]), user=staff["revenue"])
+    sell(stay_request(10, 2), stay_request(10, 2, "STE"))
+    cancel(stay=sell(stay_request(10, 2)), user=None)
+    propose({13: 104})
+    RecommendationSettings.objects.create(pk=1, is_automatic=True)
+    accept_automatically()
+    propose({14: 104})
+    client = as_role("revenue")
+    assert [",".join(row) for row in downloaded(client, "recommendations")] == [
+        f"{day(10)},Double,{TODAY},100.00,108.00,,Accepted,4,1,108.00,2",
+        f"{day(10)},Double,{TODAY},,,1 → 2,Accepted,4,1,108.00,2",
+        f"{day(11)},Double,{TODAY},100.00,95.00,,Dismissed,4,1,100.00,1",
+        f"{day(12)},Double,{TODAY},100.00,110.00,,Left undecided,4,0,,0",
+        f"{day(13)},Double,{day(1)},100.00,104.00,,Accepted automatically,4,0,,0",
+    ]
+    # The room that followed both a price and a minimum stay counts once.
+    assert downloaded(client, "outcomes", first=day(10), last=day(11)) == [
+        ["Accepted", "1", "0", "1", "1", "108.00"],
+        ["Dismissed", "0", "1", "0", "1", "100.00"],
+    ]
+    assert "not what the recommendations earned" in client.get(PAGE).text
+    assert client.get(PAGE, {"format": "xlsx"}).content.startswith(b"PK")
+
+
+def test_an_empty_record_and_a_wrong_period_say_so(rates, as_role):
+    client = as_role("revenue")
+    assert "Nothing is on record" in client.get(PAGE).text
+    assert "at most a year" in client.get(PAGE, {"first": day(0), "last": day(400), "format": "csv"}).text

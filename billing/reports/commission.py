@@ -139,7 +139,8 @@ def _imported(query: ReportQuery) -> Iterator[tuple[_Claim, date, Decimal]]:
     fields = (f"reservation__{name}" for name in ("id", "reference", "agent", "channel", "commission"))
     rows = stays.values_list("pk", "departure", *fields)
     for stay_id, departure, pk, reference, agent, channel, agreed in rows:
-        if broker := catalogue.broker(agent, channel):
+        # A stay that was billed here is counted by its closed days, whatever its departure is now.
+        if stay_id in earned and (broker := catalogue.broker(agent, channel)):
             terms = past.commission_of(broker)
             percent = terms.percent if agreed is None else agreed
             claim = _Claim(broker.pk, pk, reference, percent)

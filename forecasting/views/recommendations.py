@@ -97,7 +97,7 @@ def _context(request: StaffRequest, shown: Span | None) -> dict[str, Any]:
         "orders": _ORDERS,
         "held_back": outcome_words.obstacles_in_words(held_back),
         "locks": locked_periods(hotel.business_date),
-        "decisions": decisions().filter(business_date=hotel.business_date)[:3],
+        "decisions": decisions().filter(business_date=hotel.business_date)[:1],
         "plan": plan,
         "other_plans": [other for other in plans_that_move(catalogue) if other != plan],
         "settings": RecommendationSettings.current(),

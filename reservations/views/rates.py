@@ -88,12 +88,14 @@ def _calendar_rows(
 ) -> dict[RoomType, list[dict[str, Any]]]:
     catalogue = catalogue_of(hotel)
     calendar = RateCalendar(days[0], days[-1], hotel.currency)
+    listed = calendar.as_listed()
     availability = Availability(hotel, days[0], days[-1] + timedelta(1))
 
     def cell(type_id: int, day: date) -> dict[str, Any]:
         return {
             "day": day,
             "price": calendar.rate(plan, type_id, day) if plan else None,
+            "list_price": listed.rate(plan, type_id, day) if plan else None,
             "rules": calendar.binding(plan, type_id, day),
             "free": None if catalogue.closure(type_id, day) else availability.free(type_id, day),
         }

@@ -28,7 +28,35 @@ for rooms in (19, 1):
     last = book(reservation=direct, guest=Guest(name="Ada"), stay_requests=[stay_request] * rooms, user=None)
 cancel(stay=last.stays.get(), user=None)
 publish_forecast()
+from forecasting.methods.prices.proposals import PriceProposal, Reason, Response
+from forecasting.recommendations.publish import publish
+rises = [
+    PriceProposal(today.toordinal() + night, 0, 10 * night, Reason.FILLING, 2, 4, Decimal(100), Decimal(108))
+    for night in (3, 5, 6, 8)
+]
+publish(today=today, plan_id=plan.pk, type_ids=[kind.pk], proposals=rises, response=Response(15))
 """
+
+
+def walk_the_list(page, check):  # noqa: F811
+    """From the outlook, and back to it."""
+    follow(page, "Recommendations for 4 nights")
+    rows = page.get_by_role("article")
+    expect(rows).to_contain_text(["€110", "€80", "€30"])
+    rows.first.get_by_text("1 room type, 2 nights").click()
+    expect(rows.first.get_by_role("cell", name="€100 → €108")).to_have_count(2)
+    check()
+    press(rows.first, "Accept")
+    expect(page.get_by_text("Accepted: 2 prices")).to_be_visible()
+    press(rows.first, "Lock")
+    expect(rows).to_have_count(1)
+    press(page, "Accept all")
+    expect(page.get_by_text("Nothing waits for a decision")).to_be_visible()
+    press(page, "Undo")
+    expect(page.get_by_text("Undone: 1 price")).to_be_visible()
+    follow(page.get_by_role("navigation", name="Rates"), "Calendar")
+    expect(page.locator("#calendar td", has_text="108 list 100")).to_have_count(2)
+    follow(page, "Forecast")
 
 
 def test_a_revenue_managers_morning(installation, page, check):  # noqa: F811
@@ -43,6 +71,8 @@ def test_a_revenue_managers_morning(installation, page, check):  # noqa: F811
             press(page, name)
         expect(page.locator("#heat-map a").first).to_have_text("95")
         check()
+
+        walk_the_list(page, check)
 
         follow(page, "Pickup and pace")
         expect(page.locator("#pace_by_segment").get_by_role("row", name="Direct")).to_contain_text("+38")

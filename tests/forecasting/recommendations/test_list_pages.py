@@ -52,7 +52,7 @@ def test_like_nights_share_a_row_of_a_week_at_most_and_the_greatest_gain_is_firs
     ]
     assert rows[0][1:3] == ["Now: €100 Double", "Proposed: €95"]
     assert rows[0][4] == "Sales are slower than usual: 3 rooms are free, with demand for about 5 to come."
-    assert rows[2][1:3] == ["Now: 1 night Minimum stay, Double", "Proposed: 3 nights"]
+    assert rows[2][1:3] == ["Now: 1 night Double", "Proposed: 3 nights Minimum stay"]
     assert "an assumption, which has not been measured" in page.text
     make_list(price(1), response=Response(11.2, is_learnt=True, changes=40))
     assert "moved by what sold after 40 price changes" in " ".join(revenue.get(LIST).text.split())

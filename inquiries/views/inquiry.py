@@ -36,6 +36,8 @@ from resort_core.web.page_access import StaffRequest, needs
 from resort_core.web.request_values import id_in
 from resort_core.web.stale_forms import seen_in, tell_stale
 
+_FEWEST_OF_A_GROUP = 10
+
 
 def request_form(request: StaffRequest, inquiry: Inquiry, *, is_sent: bool = False) -> RequestForm:
     initial = model_to_dict(inquiry) | {"children_ages": format_ages(inquiry.children_ages)}
@@ -68,10 +70,20 @@ def inquiry_page(request: StaffRequest, pk: int, form: RequestForm | None = None
         "clerks": _clerks(),
         "losses": Inquiry.Loss.choices,
         "book": reverse("new_reservation", query=wanted | {"inquiry": pk, "read": thread["read"]}),
+        "as_group": _as_group(inquiry),
         "trail": audit.trail(inquiry),
         "basis": model_basis(),
     }
     return render(request, "inquiries/inquiry.html", context)
+
+
+def _as_group(inquiry: Inquiry) -> str | None:
+    """For a large party, the address of the page that says what it would displace."""
+    persons = (inquiry.adults or 0) + len(inquiry.children_ages)
+    if persons < _FEWEST_OF_A_GROUP or not inquiry.is_for_sale:
+        return None
+    asked = {name: getattr(inquiry, name) or "" for name in ("arrival", "departure", "board")}
+    return reverse("group_request", query=asked | {"persons": persons})
 
 
 @needs(Right.ANSWER_INQUIRIES)

@@ -71,8 +71,13 @@ class ChangeFees(NamedTuple):
     kept: list[Decimal]
 
 
-def change_fees(before: StayAsBooked, stay_request: StayRequest, hotel: Property) -> ChangeFees:
-    """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along."""
+def change_fees(
+    before: StayAsBooked, stay_request: StayRequest, hotel: Property, *, free_nights: int = 0
+) -> ChangeFees:
+    """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along.
+
+    `free_nights` of the changed stay cost nothing, by a special, and so bear no fee.
+    """
     stay = before.stay
     if before.has_arrived:
         return ChangeFees(early_departure_fee(before, stay_request.departure, hotel), [])
@@ -88,15 +93,16 @@ def change_fees(before: StayAsBooked, stay_request: StayRequest, hotel: Property
     kept = [day for day in earlier_days if day not in dropped]
     # A fee for the first nights alone stays with the nights that are kept, whichever those are.
     amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
-    if len(amounts) <= len(kept):
+    bearing = max(len(kept) - free_nights, len(amounts) - len(dropped))
+    if len(amounts) <= bearing:
         return ChangeFees([], amounts)
     tax = _cancellation_tax(before, hotel)
     due = []
-    for day, amount in zip(dropped, amounts[len(kept) :], strict=False):
+    for day, amount in zip(dropped, amounts[bearing:], strict=False):
         line = line_for(stay, day, Item.CANCELLATION, LineKind.CANCELLATION, amount, tax, extra=DROPPED)
         line.date = hotel.business_date
         due.append(line)
-    return ChangeFees(due, amounts[: len(kept)])
+    return ChangeFees(due, amounts[:bearing])
 
 
 def with_carried_fee(

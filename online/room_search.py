@@ -64,6 +64,10 @@ class Price:
     def total(self) -> Decimal:
         return self.proposal.quote.total
 
+    @property
+    def room_and_board(self) -> Decimal:
+        return sum((night.price for night in self.proposal.quote.nights), Decimal(0))
+
 
 @dataclass(frozen=True)
 class RoomOffer:
@@ -96,10 +100,12 @@ class Shop:
         last: date,
         own_hold: Sequence[Stay] = (),
         plans: Sequence[RatePlan] = (),
+        *,
+        has_specials: bool = True,
     ) -> None:
         self._hotel = hotel
         self._catalogue = catalogue_of(hotel)
-        self._seller = Seller(hotel, Reservation(), first, last, None)
+        self._seller = Seller(hotel, Reservation(), first, last, None, has_specials=has_specials)
         self._plans = plans or [plan for plan in self._catalogue.online_plans if can_be_paid(plan)]
         self._seller.availability.give_back(own_hold)
 
@@ -240,8 +246,11 @@ class Shop:
             proposal = self._seller.propose(stay_request)
         except Refusal:
             return None
-        # A night at nothing is a slip in the rate calendar, not an offer to the public.
-        has_free_night = any(night.price <= 0 for night in proposal.quote.nights)
+        # A night at nothing is a slip in the rate calendar, not an offer to the public, unless by a special.
+        by_special = {row.night for row in proposal.conditions.specials.applied if row.plain_price > 0}
+        has_free_night = any(
+            night.price <= 0 and night.date not in by_special for night in proposal.quote.nights
+        )
         return None if has_free_night and not stay_request.promotion else proposal
 
 

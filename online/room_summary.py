@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
+from online.special_wording import savings_in_words
 from online.stay_wording import dates_in_words, party_in_words
 from online.terms_wording import cancelling_in_words, leaving_in_words
 from online.translations import own_text
@@ -13,6 +14,7 @@ from reservations.models import Stay
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import ZERO, Quote
+from reservations.pricing.special_savings import SpecialInPrice, specials_of_stay
 from reservations.pricing.stay_request import StayRequest
 from resort_core.models import Property
 
@@ -55,6 +57,14 @@ class RoomSummary:
             lines.append((own_text(extra.name, self.hotel), amount))
         city_tax = sum((night.city_tax for night in self.quote.nights), ZERO)
         return [*lines, (_("City tax"), city_tax)] if city_tax else lines
+
+    @property
+    def specials(self) -> list[SpecialInPrice]:
+        return specials_of_stay(self.stay, self.quote)
+
+    @property
+    def savings(self) -> str:
+        return savings_in_words(self.specials, self.hotel)
 
     @property
     def terms(self) -> Terms:

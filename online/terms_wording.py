@@ -4,9 +4,9 @@ from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
+from reservations.pricing.price_list_terms import share_in_words
 from reservations.pricing.quote import Quote
 from resort_core import guest_formats
 
@@ -15,19 +15,24 @@ def cancelling_in_words(
     terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
 ) -> str:
     cost = terms.cancelling(today, arrival, quote)
+
+    def fee_in_words(fee: Decimal, percent: Decimal) -> str:
+        share = share_in_words(percent, cost.first_nights)
+        return f"{share} ({guest_formats.money(fee, quote.currency)})" if with_amount else share
+
     if cost.carried:
-        return _carried_fee_in_words(cost, quote.currency)
-    if cost.fee is None:
-        return _("Free cancellation.")
-    fee = _share_in_words(cost)
-    if with_amount:
-        fee += f" ({guest_formats.money(cost.fee, quote.currency)})"
-    if cost.after is None:
-        return _("Cancelling costs %(fee)s.") % {"fee": fee}
-    return _("Free cancellation until %(day)s, then %(fee)s.") % {
-        "day": guest_formats.deadline(cost.after),
-        "fee": fee,
-    }
+        first = _carried_fee_in_words(cost, quote.currency)
+    elif cost.fee is None:
+        first = _("Free cancellation.")
+    elif cost.after is None:
+        first = _("Cancelling costs %(fee)s.") % {"fee": fee_in_words(cost.fee, cost.percent)}
+    else:
+        first = _("Free cancellation until %(day)s, then %(fee)s.") % {
+            "day": guest_formats.deadline(cost.after),
+            "fee": fee_in_words(cost.fee, cost.percent),
+        }
+    later = [_rise_in_words(after, fee_in_words(fee, percent)) for after, fee, percent in cost.later if after]
+    return " ".join([first, *later])
 
 
 def leaving_in_words(terms: Terms, quote: Quote) -> str:
@@ -50,14 +55,8 @@ def deposit_in_words(terms: Terms) -> str:
     return _("Deposit of %(percent)s%%.") % {"percent": guest_formats.number(percent)}
 
 
-def _share_in_words(cost: Cancelling) -> str:
-    values = {"percent": guest_formats.number(cost.percent), "count": cost.first_nights}
-    if not cost.first_nights:
-        return _("%(percent)s%% of the stay") % values
-    wording = ngettext(
-        "%(percent)s%% of the first night", "%(percent)s%% of the first %(count)s nights", cost.first_nights
-    )
-    return wording % values
+def _rise_in_words(after: date, fee: str) -> str:
+    return _("After %(day)s it costs %(fee)s.") % {"day": guest_formats.deadline(after), "fee": fee}
 
 
 def _carried_fee_in_words(cost: Cancelling, currency: str) -> str:
@@ -67,8 +66,4 @@ def _carried_fee_in_words(cost: Cancelling, currency: str) -> str:
     }
     if cost.fee is None or cost.after is None:
         return now
-    later = _("After %(day)s it costs %(fee)s.") % {
-        "day": guest_formats.deadline(cost.after),
-        "fee": guest_formats.money(cost.fee, currency),
-    }
-    return f"{now} {later}"
+    return f"{now} {_rise_in_words(cost.after, guest_formats.money(cost.fee, currency))}"

@@ -9,7 +9,7 @@ from hashlib import sha256
 from online.audit_events import TranslationsChanged
 from online.models import SiteSettings
 from reservations import catalogue, lock
-from reservations.models import Board, ChargeCategory, Extra, RatePlan, Translation
+from reservations.models import Board, ChargeCategory, Extra, RatePlan, Special, Translation
 from resort_core import audit, guest_formats
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -29,11 +29,12 @@ def own_texts(hotel: Property) -> dict[str, str]:
     """Whatever of the set-up guests read, each under a key that fits a form."""
     found = catalogue.catalogue_of(hotel)
     site = SiteSettings.current()
-    named: list[RatePlan | Board | Extra | ChargeCategory] = [
+    named: list[RatePlan | Board | Extra | ChargeCategory | Special] = [
         *found.plans.values(),
         *found.boards.values(),
         *found.extras.values(),
         *found.categories.values(),
+        *found.specials,
     ]
     texts = [site.welcome]
     for room_type in found.types.values():

@@ -34,6 +34,7 @@ MODELS = (
     models.RatePlan,
     models.RoomType,
     models.Season,
+    models.Special,
     models.TaxRate,
     models.Translation,
 )
@@ -55,6 +56,7 @@ class Catalogue:
         self.child_prices = {(price.band_id, price.season, price.year): price for price in child_prices}
         promotions = models.Promotion.objects.all()
         self.promotions = {promotion.code.casefold(): promotion for promotion in promotions}
+        self.specials = list(models.Special.objects.all())
         self.tax_rates = list(models.TaxRate.objects.order_by("-valid_from"))
         self.city_taxes = list(models.CityTax.objects.order_by("-valid_from"))
         self.closures = list(models.Closure.objects.all())

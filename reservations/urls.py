@@ -11,6 +11,7 @@ from reservations.views import (
     rate_history,
     rates,
     rooms,
+    specials,
     stays,
     tape_chart,
 )
@@ -37,6 +38,7 @@ urlpatterns = [
     path("tape/assign/", tape_chart.tape_assign, name="tape_assign"),
     path("availability/", rates.availability_page, name="availability"),
     path("rates/", rates.rate_calendar, name="rates"),
+    path("rates/specials/", specials.specials_page, name="specials"),
     path("rates/history/", rate_history.history_page, name="rate_history"),
     # Profiles
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),

@@ -28,6 +28,7 @@ _CHARGE_NAMES: dict[str, object] = {
     Item.NO_SHOW: pgettext_lazy("invoice", "No-show fee"),
     Item.EARLY_DEPARTURE: pgettext_lazy("invoice", "Early-departure fee"),
     Item.PROMOTION_ENDED: pgettext_lazy("invoice", "Promotion discount taken back"),
+    Item.SPECIAL_ENDED: pgettext_lazy("invoice", "Difference for the shorter stay"),
     LineKind.RESTAURANT: pgettext_lazy("invoice", "Restaurant"),
     LineKind.DRINKS: pgettext_lazy("invoice", "Drinks"),
     LineKind.SPA: pgettext_lazy("invoice", "Spa"),

@@ -40,6 +40,7 @@ class Item(models.TextChoices):
     NO_SHOW = "no_show", "No-show fee"
     EARLY_DEPARTURE = "early_departure", "Early-departure fee"
     PROMOTION_ENDED = "promotion_ended", "Promotion discount taken back"
+    SPECIAL_ENDED = "special_ended", "Difference for the shorter stay"
     BY_HAND = "by_hand", "Posted by hand"
 
 

@@ -11,7 +11,7 @@ from inquiries.models.inquiry import Inquiry
 from online.models import Booking
 from online.models.bookings import new_token
 from reservations.models import Reservation
-from reservations.models.stays import ExtraTexts
+from reservations.models.stays import ConditionsTexts, ExtraTexts
 from resort_core.money_field import MoneyField
 from resort_core.personal_data import Holds, PersonalJSONField
 
@@ -66,6 +66,7 @@ class _PromiseTexts(TypedDict):
 
     wish: _RequestTexts
     extras: list[ExtraTexts]
+    conditions: ConditionsTexts
 
 
 class Offer(models.Model):

@@ -11,9 +11,11 @@ from inquiries.models import Offer, Quotation
 from online.letters.dispatch import contact_of
 from online.letters.wording import LetterText, with_placeholders_filled
 from online.room_summary import RoomSummary
+from online.special_wording import savings_in_words
 from online.terms_wording import cancelling_in_words, leaving_in_words
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
+from reservations.pricing.special_savings import added_up
 from reservations.sales.nights import fill_stay
 from reservations.sales.price_promises import PricePromise
 from reservations.sales.proposal import Proposal
@@ -46,6 +48,10 @@ class ShownOffer:
     @property
     def party(self) -> str:
         return " + ".join(room.party for room in self.rooms)
+
+    @cached_property
+    def savings(self) -> str:
+        return savings_in_words(added_up(room.specials for room in self.rooms), self.hotel)
 
     @property
     def conditions(self) -> str:
@@ -82,9 +88,10 @@ def offer_letter(quotation: Quotation, hotel: Property, wording: LetterText) -> 
                 shown.party,
                 first.rate,
                 f"{_('Total with all taxes')}: {total}",
+                shown.savings,
                 shown.conditions,
             )
-            blocks.append("\n".join(lines))
+            blocks.append("\n".join(filter(None, lines)))
         values = {
             "name": quotation.inquiry.guest or _("guest"),
             "house": hotel.name,

@@ -7,24 +7,15 @@ from django.db.models import Model
 from django.http import QueryDict
 from django.utils.functional import cached_property
 
-from reservations.models import ChargeCategory, ChargeKind
+from reservations.forms.cancellation_policy import CancellationPolicyForm
+from reservations.forms.item_base import ItemForm
+from reservations.forms.special import SpecialForm
+from reservations.models import CancellationPolicy, ChargeCategory, ChargeKind, Special
 from reservations.models.taxes import KindOrCategory
-from reservations.setup.changes import save_item
 from reservations.setup.charge_categories import add_category, categories_on_offer
 from reservations.setup.sections import Section
 from resort_core.forms.fields import DayField, PercentField, field_for
-from resort_core.idempotency import KeyField
 from resort_core.models import Property, User
-
-
-class ItemForm(forms.ModelForm):  # type: ignore[type-arg]
-    key = KeyField()
-
-    def prepare(self, hotel: Property) -> None:
-        """Fits the fields to the property."""
-
-    def store(self, *, user: User, seen: int | None, accepted: str) -> None:
-        save_item(self.instance, changed=self.changed_data, user=user, seen=seen, accepted=accepted)
 
 
 class KindOrCategoryForm(ItemForm):
@@ -80,6 +71,10 @@ def item_form(section: Section, item: Model, hotel: Property, data: QueryDict) -
         base = KindOrCategoryForm
     elif isinstance(item, ChargeCategory) and not item.pk:
         base = NewCategoryForm
+    elif isinstance(item, CancellationPolicy):
+        base = CancellationPolicyForm
+    elif isinstance(item, Special):
+        base = SpecialForm
     form_class: Any = forms.modelform_factory(
         section.model, form=base, fields=section.fields.split(), formfield_callback=field_for
     )

@@ -23,6 +23,11 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="cancellationpolicy",
+            name="steps",
+            field=models.JSONField(blank=True, default=list),
+        ),
+        migrations.AddField(
             model_name="childband",
             name="amount",
             field=resort_core.money_field.MoneyField(
@@ -114,9 +119,142 @@ class Migration(migrations.Migration):
                     ("code_book_by", "Last day to book with code"),
                     ("code_min_stay", "Minimum stay of code"),
                     ("code_on_sale", "Code on sale"),
+                    ("special_kind", "Kind of special"),
+                    ("special_nights", "Nights stayed with special"),
+                    ("special_paid_nights", "Nights paid with special"),
+                    ("special_percent", "Percent of special"),
+                    ("special_min_stay", "Minimum stay of special"),
+                    ("special_max_stay", "Maximum stay of special"),
+                    ("special_days_ahead", "Days before arrival of special"),
+                    ("special_book_by", "Last day to book special"),
+                    ("special_first_night", "First night of special"),
+                    ("special_last_night", "Last night of special"),
+                    ("special_on_sale", "Special on sale"),
                 ],
                 max_length=30,
             ),
+        ),
+        migrations.CreateModel(
+            name="Special",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(help_text="Guests read it.", max_length=60)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("free_nights", "Free nights, such as 7 for 6"),
+                            ("early_booking", "Early booking"),
+                            ("last_minute", "Last minute"),
+                            ("long_stay", "Long stay"),
+                            ("short_stay", "Surcharge for short stays"),
+                        ],
+                        default="free_nights",
+                        max_length=15,
+                    ),
+                ),
+                (
+                    "nights",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="nights stayed",
+                    ),
+                ),
+                (
+                    "paid_nights",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="nights paid",
+                    ),
+                ),
+                (
+                    "percent",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=3,
+                        max_digits=6,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="percent of lodging and board",
+                    ),
+                ),
+                (
+                    "min_stay",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="for stays of at least this many nights",
+                    ),
+                ),
+                (
+                    "max_stay",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(365),
+                        ],
+                        verbose_name="for stays of up to this many nights",
+                    ),
+                ),
+                (
+                    "days_ahead",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="At least so many for early booking, and at most so many for last minute.",
+                        null=True,
+                        validators=[django.core.validators.MaxValueValidator(730)],
+                        verbose_name="booked this many days before arrival",
+                    ),
+                ),
+                (
+                    "book_by",
+                    models.DateField(
+                        blank=True,
+                        help_text="Give the days, a date, or both.",
+                        null=True,
+                        verbose_name="booked by",
+                    ),
+                ),
+                ("first_night", models.DateField(blank=True, help_text="Empty for no limit.", null=True)),
+                ("last_night", models.DateField(blank=True, help_text="Empty for no limit.", null=True)),
+                ("plans", models.JSONField(blank=True, default=list)),
+                ("room_types", models.JSONField(blank=True, default=list)),
+                ("is_active", models.BooleanField(default=True, verbose_name="on sale")),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.CheckConstraint(
+                        condition=models.Q(("last_night__gte", models.F("first_night"))),
+                        name="special_runs_forward",
+                        violation_error_message="The last night is before the first.",
+                    )
+                ],
+            },
         ),
         migrations.CreateModel(
             name="ChildPrice",

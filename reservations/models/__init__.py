@@ -14,6 +14,7 @@ from reservations.models.rate_history import RateChange, RateChangeLine
 from reservations.models.rates import Board, ChildBand, Extra, Promotion, RatePlan
 from reservations.models.rooms import Outage, Photo, Room, RoomType
 from reservations.models.season_prices import SeasonPrice
+from reservations.models.specials import Special
 from reservations.models.stays import Assignment, Night, Reservation, Stay
 from reservations.models.taxes import (
     ChargeCategory,
@@ -61,6 +62,7 @@ __all__ = [
     "RoomType",
     "Season",
     "SeasonPrice",
+    "Special",
     "Stay",
     "TaxChange",
     "TaxRate",

@@ -1,12 +1,16 @@
 """Cancellation and deposit policies. A stay keeps a copy of them, as `Terms`."""
 
+from decimal import Decimal
+
 from django.core.validators import MaxValueValidator
 from django.db import models
 
 from reservations.models.fields import percent_field
 from resort_core.personal_data import Holds, PersonalCharField
+from resort_core.text import plain_number
 
-_DAYS = [MaxValueValidator(730)]
+MAX_DAYS = 730
+_DAYS = [MaxValueValidator(MAX_DAYS)]
 
 
 class CancellationPolicy(models.Model):
@@ -18,6 +22,9 @@ class CancellationPolicy(models.Model):
         validators=_DAYS,
         help_text="Empty if it is never free.",
     )
+    # The lower fees that come before `fee_percent`: each the days before arrival until which it holds,
+    # and its percentage as text.
+    steps = models.JSONField(default=list, blank=True)
     fee_percent = percent_field("fee, in percent of the stay", default=100)
     fee_nights = models.PositiveSmallIntegerField(
         "counting only this many nights", default=0, validators=_DAYS, help_text="0 for the whole stay."
@@ -31,6 +38,11 @@ class CancellationPolicy(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def fees_text(self) -> str:
+        lower = [f"{percent}% until {days} days" for days, percent in self.steps]
+        return ", then ".join([*lower, f"{plain_number(Decimal(self.fee_percent))}%"])
 
 
 class DepositPolicy(models.Model):

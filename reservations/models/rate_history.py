@@ -88,6 +88,18 @@ class RateField(models.TextChoices):
     CODE_BOOK_BY = "code_book_by", "Last day to book with code"
     CODE_MIN_STAY = "code_min_stay", "Minimum stay of code"
     CODE_ON_SALE = "code_on_sale", "Code on sale"
+    # Of a special. Being on sale has a line for each plan and room type that it is limited to.
+    SPECIAL_KIND = "special_kind", "Kind of special"
+    SPECIAL_NIGHTS = "special_nights", "Nights stayed with special"
+    SPECIAL_PAID_NIGHTS = "special_paid_nights", "Nights paid with special"
+    SPECIAL_PERCENT = "special_percent", "Percent of special"
+    SPECIAL_MIN_STAY = "special_min_stay", "Minimum stay of special"
+    SPECIAL_MAX_STAY = "special_max_stay", "Maximum stay of special"
+    SPECIAL_DAYS_AHEAD = "special_days_ahead", "Days before arrival of special"
+    SPECIAL_BOOK_BY = "special_book_by", "Last day to book special"
+    SPECIAL_FIRST_NIGHT = "special_first_night", "First night of special"
+    SPECIAL_LAST_NIGHT = "special_last_night", "Last night of special"
+    SPECIAL_ON_SALE = "special_on_sale", "Special on sale"
 
 
 class RateChangeLine(models.Model):

@@ -77,6 +77,20 @@ class ExtraTexts(TypedDict):
     name: str
 
 
+class _SpecialTexts(TypedDict):
+    name: str
+
+
+class _SpecialsTexts(TypedDict):
+    promised: list[_SpecialTexts]
+
+
+class ConditionsTexts(TypedDict):
+    """The free text of `Conditions`."""
+
+    specials: _SpecialsTexts
+
+
 class Stay(Importable):
     """One room of a reservation."""
 
@@ -135,7 +149,7 @@ class Stay(Importable):
     day_use = models.JSONField(null=True)
     extras = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=list[ExtraTexts])
     terms = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=None)
-    conditions = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=None)
+    conditions = PersonalJSONField(null=True, holds=Holds.LABEL, free_text=ConditionsTexts)
 
     # As the file had them, to tell whether a later file differs.
     imported_rate = MoneyField(null=True)

@@ -1,4 +1,4 @@
-"""The copy that a stay keeps of its supplements, age bands, board prices, code and agreed prices."""
+"""The copy that a stay keeps of its supplements, age bands, boards, specials, code and agreed prices."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,7 @@ from reservations.pricing.child_seasons import ChildSeasons, child_seasons, seas
 from reservations.pricing.derived_plans import base_plan, included_board
 from reservations.pricing.promotion_codes import Promoted
 from reservations.pricing.quote import ZERO
+from reservations.pricing.specials import NO_SPECIALS, Specials
 
 
 class AgreedPrice(NamedTuple):
@@ -57,6 +58,7 @@ class Conditions:
     # Stored as rows. Read them as `agreed_by_night` and `total_by_night`.
     agreed: tuple[_AgreedNight, ...] = ()
     total_shares: tuple[tuple[date, Decimal], ...] = ()
+    specials: Specials = NO_SPECIALS
 
     @classmethod
     def of(cls, plan: RatePlan | None, catalogue: Catalogue) -> "Conditions":

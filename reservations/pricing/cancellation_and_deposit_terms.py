@@ -9,9 +9,19 @@ from typing import NamedTuple
 import msgspec
 
 from reservations.models import RatePlan, Stay
+from reservations.pricing.cancellation_steps import Step, steps_from
 from reservations.pricing.quote import ZERO, PricedNight, Quote, price_with_tax
 from resort_core.money import round_money, share_out
 from resort_core.text import plain_number
+
+
+class Rise(NamedTuple):
+    """A step of the fee, with its date."""
+
+    # The last day before it applies. None: it applies already.
+    after: date | None
+    fee: Decimal
+    percent: Decimal
 
 
 class Cancelling(NamedTuple):
@@ -26,6 +36,8 @@ class Cancelling(NamedTuple):
     percent: Decimal = ZERO
     # The nights that the percentage is of. 0: the whole stay.
     first_nights: int = 0
+    # The steps that follow that fee.
+    later: tuple[Rise, ...] = ()
 
 
 class LeavingEarly(NamedTuple):
@@ -52,6 +64,8 @@ class Terms:
     carried: tuple[str, ...] = ()
     # What changes of tax have added to the total since it was booked. The deposit does not grow with it.
     later_taxes: str = ""
+    # The lower fees between the free time and `fee_percent`, as the policy stores them.
+    steps: tuple[tuple[int, str], ...] = ()
 
     @classmethod
     def of(cls, plan: RatePlan | None, today: date) -> "Terms":
@@ -60,6 +74,7 @@ class Terms:
             policy = plan.cancellation
             terms = cls(
                 free_days=policy.free_days,
+                steps=tuple((days, percent) for days, percent in policy.steps),
                 fee_percent=plain_number(policy.fee_percent),
                 fee_nights=policy.fee_nights,
                 early_percent=None if policy.early_percent is None else plain_number(policy.early_percent),
@@ -90,15 +105,14 @@ class Terms:
         return sum(self._carried_by_night(quote).values(), ZERO)
 
     def fee(self, quote: Quote) -> Decimal:
-        """Once cancelling is no longer free, and for a no-show. Extras and city tax are not counted."""
-        by_policy = _share_of(self._counted(quote.nights), self.fee_percent, quote.currency)
-        return max(by_policy, self.carried_fee(quote))
+        """That of the last step, which is also a no-show's. Extras and city tax are not counted."""
+        return self._fee_at(Decimal(self.fee_percent), quote)
 
     def early_departure_fees(self, unused: Sequence[PricedNight], currency: str) -> dict[date, Decimal]:
         """For each night that guests in the house give up."""
         if self.early_percent is None:
             unused = self._counted(unused)
-        return _by_night(unused, self.early_percent or self.fee_percent, currency)
+        return _by_night(unused, Decimal(self.early_percent or self.fee_percent), currency)
 
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
@@ -108,49 +122,69 @@ class Terms:
         return (min(date.fromisoformat(self.deposit_due), arrival), amount) if amount else None
 
     def fee_on(self, day: date, arrival: date, quote: Quote) -> Decimal:
-        return self.carried_fee(quote) if self._is_free(day, arrival) else self.fee(quote)
+        return self._fee_at(self._steps_left(day, arrival)[0].percent, quote)
 
     def fees_by_night(self, day: date, arrival: date, quote: Quote) -> dict[date, Decimal]:
         """The fee of that day, shared out over the nights that it is for."""
         if self.fee_on(day, arrival, quote) == self.carried_fee(quote):
             return self._carried_by_night(quote)
-        return _by_night(self._counted(quote.nights), self.fee_percent, quote.currency)
+        percent = self._steps_left(day, arrival)[0].percent
+        return _by_night(self._counted(quote.nights), percent, quote.currency)
 
     def cancelling(self, today: date, arrival: date, quote: Quote) -> Cancelling:
         carried = self.carried_fee(quote)
-        fee = self.fee(quote)
-        percent = Decimal(self.fee_percent)
-        if not percent or (carried and carried == fee):
+        rises = self.rises(today, arrival, quote)
+        if not rises:
             return Cancelling(carried=carried)
         first_nights = self.fee_nights if self.fee_nights < len(quote.nights) else 0
-        if not self._is_free(today, arrival):
-            return Cancelling(ZERO, fee, None, percent, first_nights)
-        return Cancelling(carried, fee, arrival - timedelta(self.free_days or 0), percent, first_nights)
+        after, fee, percent = rises[0]
+        return Cancelling(carried if after else ZERO, fee, after, percent, first_nights, tuple(rises[1:]))
+
+    def rises(self, today: date, arrival: date, quote: Quote) -> list[Rise]:
+        """Today's step and the later ones, without those that add nothing to what came before."""
+        carried = self.carried_fee(quote)
+        rises = []
+        after = None
+        reached = ZERO
+        for until_days, percent in self._steps_left(today, arrival):
+            if percent > reached:
+                fee = self._fee_at(percent, quote)
+                if not carried or fee > carried:
+                    rises.append(Rise(after, fee, percent))
+            after = arrival - timedelta(until_days or 0)
+            reached = percent
+        return rises
 
     def leaving_early(self, quote: Quote) -> LeavingEarly | None:
         """None where it is free, or there is no night to give up."""
         percent = Decimal(self.early_percent or self.fee_percent)
         if not percent or len(quote.nights) < 2:
             return None
-        # A carried fee is for cancelling alone.
-        return LeavingEarly(percent, is_as_cancelling=self.early_percent is None and not self.carried)
+        # A carried fee and the lower steps are for cancelling alone.
+        is_as_cancelling = self.early_percent is None and not self.carried and not self.steps
+        return LeavingEarly(percent, is_as_cancelling)
 
     def _counted(self, nights: Sequence[PricedNight]) -> Sequence[PricedNight]:
         """Those that the policy's fee is for."""
         return nights[: self.fee_nights] if self.fee_nights else nights
 
-    def _is_free(self, day: date, arrival: date) -> bool:
-        """By the policy."""
-        return self.free_days is not None and (arrival - day).days >= self.free_days
+    def _steps_left(self, day: date, arrival: date) -> list[Step]:
+        """The first is that day's."""
+        steps = steps_from(self.free_days, self.steps, self.fee_percent)
+        return [step for step in steps if step.until_days is None or (arrival - day).days >= step.until_days]
+
+    def _fee_at(self, percent: Decimal, quote: Quote) -> Decimal:
+        by_policy = _share_of(self._counted(quote.nights), percent, quote.currency) if percent else ZERO
+        return max(self.carried_fee(quote), by_policy)
 
     def _carried_by_night(self, quote: Quote) -> dict[date, Decimal]:
         return {night.date: Decimal(fee) for night, fee in zip(quote.nights, self.carried, strict=False)}
 
 
-def _share_of(nights: Sequence[PricedNight], percent: str, currency: str) -> Decimal:
-    return round_money(price_with_tax(nights, currency) * Decimal(percent) / 100, currency)
+def _share_of(nights: Sequence[PricedNight], percent: Decimal, currency: str) -> Decimal:
+    return round_money(price_with_tax(nights, currency) * percent / 100, currency)
 
 
-def _by_night(nights: Sequence[PricedNight], percent: str, currency: str) -> dict[date, Decimal]:
+def _by_night(nights: Sequence[PricedNight], percent: Decimal, currency: str) -> dict[date, Decimal]:
     shares = share_out(_share_of(nights, percent, currency), [night.price for night in nights], currency)
     return {night.date: share for night, share in zip(nights, shares, strict=True) if share}

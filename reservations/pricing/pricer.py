@@ -1,4 +1,4 @@
-"""How a night is priced: the rate, the party, supplements, board, discounts, and then the taxes."""
+"""How a night is priced: the rate, the party, supplements, board, specials, discounts, and then the taxes."""
 
 from collections.abc import Mapping
 from datetime import date
@@ -86,7 +86,8 @@ class Pricer:
                     full_price = full_price * conditions.day_use_percent / 100
             if plan:
                 full_price += board_supplement(stay_request.board, payers, conditions)
-        price = self._less_percent(stay_request, conditions.promoted, day, full_price)
+        with_specials = full_price * conditions.specials.factor(day)
+        price = self._less_percent(stay_request, conditions.promoted, day, with_specials)
         board_price = board_share(listed, full_price, price, self._currency)
         if not conditions.is_taxed:
             return PricedNight(day, rate, price, board_price, has_taxes=False)

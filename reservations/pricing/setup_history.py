@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from django.db.models import Model, Q, QuerySet
@@ -51,6 +51,18 @@ _OF_A_CODE = {
     "book_by": RateField.CODE_BOOK_BY,
     "min_stay": RateField.CODE_MIN_STAY,
     "is_active": RateField.CODE_ON_SALE,
+}
+_OF_A_SPECIAL = {
+    "kind": RateField.SPECIAL_KIND,
+    "nights": RateField.SPECIAL_NIGHTS,
+    "paid_nights": RateField.SPECIAL_PAID_NIGHTS,
+    "percent": RateField.SPECIAL_PERCENT,
+    "min_stay": RateField.SPECIAL_MIN_STAY,
+    "max_stay": RateField.SPECIAL_MAX_STAY,
+    "days_ahead": RateField.SPECIAL_DAYS_AHEAD,
+    "book_by": RateField.SPECIAL_BOOK_BY,
+    "first_night": RateField.SPECIAL_FIRST_NIGHT,
+    "last_night": RateField.SPECIAL_LAST_NIGHT,
 }
 
 # That a new plan has no supplement is no news, but that children come free is.
@@ -150,6 +162,16 @@ def _settings(setup: Catalogue) -> Iterator[_Setting]:
     for code, promotion in setup.promotions.items():
         subject = for_plan(promotion.plan_id, promotion.code)
         yield from of(promotion, (promotion.plan_id, code), subject, _OF_A_CODE)
+    for special in setup.specials:
+        yield from of(special, special.pk, Subject(item=special.name), _OF_A_SPECIAL)
+        for plan_id, type_id in product(special.plans or [None], special.room_types or [None]):
+            if plan_id in (None, *setup.plans) and type_id in (None, *setup.types):
+                type_name = setup.types[type_id].name if type_id else ""
+                subject = for_plan(plan_id, special.name)._replace(
+                    room_type_id=type_id, room_type_name=type_name
+                )
+                scope = (special.pk, plan_id, type_id)
+                yield _Setting(scope, subject, RateField.SPECIAL_ON_SALE, special.is_active)
     for kind in setup.types.values():
         subject = Subject(room_type_id=kind.pk, room_type_name=kind.name)
         yield _Setting(kind.pk, subject, RateField.OVERBOOKING_LIMIT, kind.overbooking_limit)

@@ -181,6 +181,8 @@ def _keeps_its_price(
         return False
     if conditions.total_by_night != before.conditions.total_by_night:
         return False
+    if conditions.specials.factor(day) != before.conditions.specials.factor(day):
+        return False
     code = conditions.promoted
     if code and code.applies(stay_request, day) != code.applies(old, day):
         return False

@@ -18,6 +18,7 @@ from reservations.pricing.lesser_boards import LesserBoards
 from reservations.pricing.promotion_codes import check_promotion
 from reservations.pricing.quote import Quote
 from reservations.pricing.rate_calendar import RateCalendar
+from reservations.pricing.special_savings import SpecialInPrice, specials_in
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales import closures_and_overbooking, date_and_party_limits, restrictions
 from reservations.sales.day_use import DaytimeAvailability
@@ -25,6 +26,7 @@ from reservations.sales.discount_limit import check_discount
 from reservations.sales.frozen_prices import Quoter, StayAsBooked
 from reservations.sales.manager_overrides import BrokenRule
 from reservations.sales.plans_boards_and_extras import check_plan_board_and_extras
+from reservations.sales.promised_specials import SpecialsOnSale
 from resort_core.business_date import calendar_date
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -44,12 +46,23 @@ class Proposal:
     is_after_release: bool = False
     lesser_boards: LesserBoards = field(default_factory=dict)
 
+    @property
+    def specials(self) -> list[SpecialInPrice]:
+        return specials_in(self.quote, self.conditions.specials, self.stay_request, self.lesser_boards)
+
 
 class Seller:
     """For one reservation, which need not be saved yet. Without a user, no discount limit applies."""
 
     def __init__(
-        self, hotel: Property, reservation: Reservation, first: date, last: date, user: User | None
+        self,
+        hotel: Property,
+        reservation: Reservation,
+        first: date,
+        last: date,
+        user: User | None,
+        *,
+        has_specials: bool = True,
     ) -> None:
         self.hotel = hotel
         self.catalogue = catalogue_of(hotel)
@@ -59,6 +72,7 @@ class Seller:
         self._quoter = Quoter(hotel, self.calendar)
         self._daytime = DaytimeAvailability(hotel, first, last)
         self._block_id = reservation.block_id
+        self._specials = SpecialsOnSale(hotel, self.calendar, are_offered=has_specials and not self._block_id)
         self.group_price = GroupPrice(self._block_id, first, last) if self._block_id else None
         self._companies = {pk for pk in (reservation.company_id, reservation.agent_id) if pk}
 
@@ -110,6 +124,7 @@ class Seller:
         conditions = self._quoter.conditions(stay_request, before, block_prices)
         if stay_request.agreed_total is not None:
             stay_request = at_the_average(stay_request, conditions.total_by_night, old, self.hotel.currency)
+        conditions = self._specials.added_to(conditions, stay_request, before)
         quote = self._quoter.quote(stay_request, conditions, before)
         check_discount(self._quoter, stay_request, conditions, quote, before, self._user)
         quote, lesser = self._quoter.with_boards_taken_off(quote, stay_request, conditions, before)

@@ -8,7 +8,7 @@ from reservations.models import RatePlan, Reservation, RoomType
 from reservations.pricing.pricer import NoPrice
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.date_and_party_limits import check_dates
-from reservations.sales.proposal import Seller
+from reservations.sales.proposal import Proposal, Seller
 from resort_core.dates import nights_between
 from resort_core.models import Property
 from resort_core.phrases import Phrase, Sentences
@@ -23,6 +23,7 @@ class RateOption:
     obstacle: Refusal | Phrase | Sentences
     # Whether a price typed in, or a manager, could still sell it.
     is_possible: bool = True
+    proposal: Proposal | None = None
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def find_offers(
             return RateOption(plan, None, Phrase("No price set"))
         except Refusal as refusal:
             return RateOption(plan, None, refusal, is_possible=False)
-        return RateOption(plan, proposal.quote.total, Sentences(proposal.broken_rules))
+        return RateOption(plan, proposal.quote.total, Sentences(proposal.broken_rules), proposal=proposal)
 
     nights = nights_between(arrival, departure) or [arrival]
     rows = []

@@ -8,6 +8,7 @@ from reservations import lock
 from reservations.inventory.supply_changes import changing_supply
 from reservations.models import (
     Board,
+    CancellationPolicy,
     ChargeCategory,
     ChargeKind,
     ChildBand,
@@ -15,10 +16,13 @@ from reservations.models import (
     Extra,
     RatePlan,
     RoomType,
+    Special,
     TaxRate,
 )
+from reservations.pricing.cancellation_steps import check_steps
 from reservations.pricing.derived_plans import check_derivation
 from reservations.pricing.setup_history import recording_setup
+from reservations.setup.specials import check_special
 from resort_core import audit
 from resort_core.audit_events import Added, FieldsChanged
 from resort_core.models import User
@@ -62,6 +66,10 @@ def _write(item: Model, changed: Collection[str], user: User) -> None:
 def _check(item: Model, changed: Collection[str]) -> None:
     if isinstance(item, RatePlan):
         check_derivation(item)
+    elif isinstance(item, CancellationPolicy):
+        check_steps(item)
+    elif isinstance(item, Special):
+        check_special(item)
     elif isinstance(item, RoomType):
         codes = RoomType.objects.exclude(pk=item.pk or 0).values_list("code", flat=True)
         if label_key(item.code) in map(label_key, codes):

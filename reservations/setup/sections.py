@@ -23,6 +23,8 @@ class Section:
     duty: Duty | None = None
     # Fields and columns that only a hotel with that duty has.
     field_duties: dict[str, Duty] = field(default_factory=dict)
+    # The name of a page that lists its items, in place of the usual list.
+    own_list: str = ""
 
     def exists_for(self, hotel: Property) -> bool:
         return not self.duty or hotel.has(self.duty)
@@ -161,6 +163,17 @@ SECTIONS = {
             "is_active": "On sale",
         },
     ),
+    "specials": Section(
+        "Specials",
+        "special",
+        "Offers that apply by themselves, such as seven nights for six or early booking.",
+        models.Special,
+        _RATES,
+        "name kind nights paid_nights percent min_stay max_stay days_ahead book_by "
+        "first_night last_night plans room_types is_active",
+        {},
+        own_list="specials",
+    ),
     "promotions": Section(
         "Promotion codes",
         "promotion code",
@@ -173,14 +186,14 @@ SECTIONS = {
     "cancellation": Section(
         "Cancellation policies",
         "cancellation policy",
-        "A stay keeps the terms that it was booked with.",
+        "The fee can rise in steps as the arrival nears. A stay keeps the terms that it was booked with.",
         models.CancellationPolicy,
         _RATES,
         "name free_days fee_percent fee_nights early_percent",
         {
             "name": "Name",
             "free_days": "Free until (days)",
-            "fee_percent": "Fee, percent",
+            "fees_text": "Fee",
             "fee_nights": "Nights counted",
         },
     ),

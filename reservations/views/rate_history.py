@@ -12,7 +12,7 @@ from django.shortcuts import render
 from reservations.audit_events.rates import WEEKDAYS
 from reservations.catalogue import catalogue_of
 from reservations.forms.rates import HistoryForm
-from reservations.models import Extra
+from reservations.models import Extra, Special
 from reservations.models.rate_history import RateChangeLine, RateField
 from reservations.pricing.rate_history import EVERY_WEEKDAY, plan_names, rate_history, room_type_names
 from resort_core.models import Property
@@ -35,7 +35,14 @@ _MONEY_FIELDS = (
     RateField.EXTRA_PRICE,
     RateField.CODE_AMOUNT,
 )
-_DATE_FIELDS = (RateField.CODE_FIRST_NIGHT, RateField.CODE_LAST_NIGHT, RateField.CODE_BOOK_BY)
+_DATE_FIELDS = (
+    RateField.CODE_FIRST_NIGHT,
+    RateField.CODE_LAST_NIGHT,
+    RateField.CODE_BOOK_BY,
+    RateField.SPECIAL_FIRST_NIGHT,
+    RateField.SPECIAL_LAST_NIGHT,
+    RateField.SPECIAL_BOOK_BY,
+)
 
 
 class Row(NamedTuple):
@@ -111,6 +118,8 @@ def _value(field: str, stored: str, plans: Mapping[int, str], currency: str) -> 
         return plans.get(int(stored), stored)
     if field == RateField.EXTRA_BASIS:
         return Extra.Basis(stored).label
+    if field == RateField.SPECIAL_KIND:
+        return Special.Kind(stored).label
     if field in _MONEY_FIELDS:
         return round_money(Decimal(stored), currency)
     if field in _DATE_FIELDS:

@@ -54,6 +54,8 @@ def _sections_for(request: StaffRequest, right: Right) -> dict[str, Section]:
 @needs(Right.CHANGE_RATES)
 def item_list(request: StaffRequest, slug: str) -> HttpResponse:
     section = allowed_section(request, slug)
+    if section.own_list:
+        return redirect(section.own_list)
     related = [field.name for field in section.model._meta.fields if field.is_relation]
     items = section.model._default_manager.select_related(*related)
     rows = []

@@ -27,6 +27,7 @@ def _room_part(proposal: Proposal, hotel: Property) -> dict[str, Any]:
         "room_type": catalogue_of(hotel).types[stay_request.taken_type_id],
         "stay_request": stay_request,
         "quote": proposal.quote,
+        "specials": proposal.specials,
         "nights_outside_block": proposal.nights_outside_block,
         "is_after_release": proposal.is_after_release,
         "terms": terms_in_words(proposal.terms, hotel.business_date, stay_request.arrival, proposal.quote),

@@ -1,6 +1,7 @@
 """A stay's terms in the words of staff. `Terms` decides what holds, here as for guests."""
 
 from datetime import date
+from decimal import Decimal
 
 from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
 from reservations.pricing.quote import Quote
@@ -9,7 +10,11 @@ from resort_core.phrases import Phrase, Plural
 
 
 def terms_in_words(terms: Terms, today: date, arrival: date, quote: Quote) -> list[str]:
-    phrases = _cancelling(terms.cancelling(today, arrival, quote), quote.currency)
+    cost = terms.cancelling(today, arrival, quote)
+    phrases = _cancelling(cost, quote.currency)
+    for after, fee, percent in cost.later:
+        amount = _fee(Money(fee, quote.currency), percent, cost.first_nights)
+        phrases.append(Phrase("After {day} it costs {fee}.", day=after, fee=amount))
     leaving = terms.leaving_early(quote)
     if leaving and leaving.is_as_cancelling:
         phrases.append(Phrase("Leaving early costs the same for the nights given up."))
@@ -36,7 +41,7 @@ def _cancelling(cost: Cancelling, currency: str) -> list[Phrase]:
         phrases.append(Phrase("Cancelling costs {fee}, as before the stay was changed.", fee=carried))
     if cost.fee is None:
         return phrases
-    fee = Phrase("{fee} ({share})", fee=Money(cost.fee, currency), share=_share(cost))
+    fee = _fee(Money(cost.fee, currency), cost.percent, cost.first_nights)
     if cost.after is None:
         return [Phrase("Cancelling costs {fee}.", fee=fee)]
     if cost.carried:
@@ -44,11 +49,12 @@ def _cancelling(cost: Cancelling, currency: str) -> list[Phrase]:
     return [Phrase("Free to cancel until {day}, then {fee}.", day=cost.after, fee=fee)]
 
 
-def _share(cost: Cancelling) -> Phrase:
-    if not cost.first_nights:
-        return Phrase("{percent}% of the stay", percent=cost.percent)
-    return Phrase(
-        Plural("{percent}% of the first night", "{percent}% of the first {count} nights"),
-        percent=cost.percent,
-        count=cost.first_nights,
-    )
+def _fee(fee: Money, percent: Decimal, first_nights: int) -> Phrase:
+    share = Phrase("{percent}% of the stay", percent=percent)
+    if first_nights:
+        share = Phrase(
+            Plural("{percent}% of the first night", "{percent}% of the first {count} nights"),
+            percent=percent,
+            count=first_nights,
+        )
+    return Phrase("{fee} ({share})", fee=fee, share=share)

@@ -41,7 +41,8 @@ def price_calendar(hotel: Property, around: date, parties: Sequence[Party]) -> P
     last = last_departure(hotel)
     start = min(max(around, first), last).replace(day=1)
     second = _next_month(start)
-    shop = Shop(hotel, start, _next_month(second))
+    # Specials depend on the whole stay, which is not known yet.
+    shop = Shop(hotel, start, _next_month(second), has_specials=False)
 
     names = get_day_names("abbreviated", "stand-alone", guest_formats.locale())
     previous = (start - timedelta(1)).replace(day=1)

@@ -23,11 +23,32 @@ class LostDiscount(Fact):
             min_stay=self.min_stay,
             discount=self.discount,
         )
-        if self.repriced is None:
-            return lost
-        if self.has_rest:
-            return Phrase("{lost} The new total includes {part} of that.", lost=lost, part=self.repriced)
-        return Phrase("{lost} The new total includes that.", lost=lost)
+        return _with_part_in_total(lost, self.repriced, has_rest=self.has_rest)
+
+
+class LostSpecials(Fact):
+    """A stay has become too short for a special, or short enough for a surcharge."""
+
+    names: list[str]
+    amount: Money
+    # The part of it that is in the stay's new price.
+    repriced: Money | None = None
+
+    def phrase(self) -> Phrase:
+        lost = Phrase(
+            "By the terms of {names}, the nights that remain cost {amount} more.",
+            names=[f"“{name}”" for name in self.names],
+            amount=self.amount,
+        )
+        return _with_part_in_total(lost, self.repriced, has_rest=self.repriced != self.amount)
+
+
+def _with_part_in_total(lost: Phrase, repriced: Money | None, *, has_rest: bool) -> Phrase:
+    if repriced is None:
+        return lost
+    if has_rest:
+        return Phrase("{lost} The new total includes {part} of that.", lost=lost, part=repriced)
+    return Phrase("{lost} The new total includes that.", lost=lost)
 
 
 class CostNotice(Fact):
@@ -36,11 +57,14 @@ class CostNotice(Fact):
     fee: Money | None = None
     lost_discount: LostDiscount | None = None
     carried_fee: Money | None = None
+    lost_specials: LostSpecials | None = None
 
     def sentences(self) -> list[Phrase]:
         sentences = []
         if self.fee:
             sentences.append(Phrase("By its terms, the nights given up cost a fee of {fee}.", fee=self.fee))
+        if self.lost_specials:
+            sentences.append(self.lost_specials.phrase())
         if self.lost_discount:
             sentences.append(self.lost_discount.phrase())
         if self.carried_fee:

@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
-from billing import fees
+from billing import fees, special_differences
 from billing.ledger import Ledger
 from billing.models import Line
 from reservations.models import Room, Stay
 from reservations.pricing.quote import ZERO
+from reservations.pricing.specials import Specials
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import first_open_night
 from reservations.reservation_edits import log
@@ -23,8 +24,20 @@ from reservations.sales.discount_taken_back import (
 )
 from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.manager_overrides import Override
+from reservations.sales.specials_taken_back import (
+    SpecialsTakenBack,
+    can_lose_specials,
+    keep_specials,
+    specials_to_take_back,
+)
 from reservations.sales.stay_change import Change, preview_change, save_change
-from resort.workflows.audit_events import ChangeCostsCharged, ChangeCostsWaived, CostNotice, LostDiscount
+from resort.workflows.audit_events import (
+    ChangeCostsCharged,
+    ChangeCostsWaived,
+    CostNotice,
+    LostDiscount,
+    LostSpecials,
+)
 from resort_core.models import Property, User
 from resort_core.money import Money
 from resort_core.phrases import Phrase
@@ -41,6 +54,8 @@ class ChangeCosts:
     promotion_lines: Sequence[Line] = ()
     # Today's cancellation fee, where the moved stay would otherwise be cheaper to cancel.
     carried_fee: Decimal = ZERO
+    specials: SpecialsTakenBack | None = None
+    special_lines: Sequence[Line] = ()
 
     @property
     def fee(self) -> Decimal:
@@ -48,7 +63,7 @@ class ChangeCosts:
 
     @property
     def lines(self) -> list[Line]:
-        return [*self.fee_lines, *self.promotion_lines]
+        return [*self.fee_lines, *self.special_lines, *self.promotion_lines]
 
     @property
     def notice(self) -> CostNotice:
@@ -56,6 +71,7 @@ class ChangeCosts:
             fee=self._unless_zero(self.fee),
             lost_discount=self._lost_discount(),
             carried_fee=self._unless_zero(self.carried_fee),
+            lost_specials=self._lost_specials(),
         )
 
     @property
@@ -73,6 +89,12 @@ class ChangeCosts:
             repriced=self._unless_zero(end.repriced),
             has_rest=bool(end.to_charge),
         )
+
+    def _lost_specials(self) -> LostSpecials | None:
+        lost = self.specials
+        if lost is None:
+            return None
+        return LostSpecials(lost.names, Money(lost.amount, self.currency), self._unless_zero(lost.repriced))
 
     def _unless_zero(self, amount: Decimal) -> Money | None:
         return Money(amount, self.currency) if amount else None
@@ -93,7 +115,8 @@ def leaving_costs(stay: Stay, hotel: Property) -> ChangeCosts:
     stay_request = replace(before.stay_request, departure=leaving_day(stay, hotel))
     fee_lines = fees.early_departure_fee(before, stay_request.departure, hotel)
     end = discount_to_take_back(before, stay_request, hotel, repriced_from=date.max)
-    return _costs(before, stay_request, hotel, fee_lines, end)
+    lost = _specials_lost(before, stay_request, before.conditions.specials, date.max)
+    return _costs(before, stay_request, hotel, fee_lines, end, lost)
 
 
 def plan_change(
@@ -103,14 +126,22 @@ def plan_change(
     is_waived = bool(waive.strip())
     change = preview_change(hotel, stay, stay_request, user)
     before = change.before
-    fee_lines, kept_fees = fees.change_fees(before, stay_request, hotel)
+    specials = change.proposal.conditions.specials
+    free_nights = sum(not specials.factor(night) for night in stay_request.nights)
+    fee_lines, kept_fees = fees.change_fees(before, stay_request, hotel, free_nights=free_nights)
     repriced_from = first_open_night(stay, hotel.business_date)
     end = discount_to_take_back(before, stay_request, hotel, repriced_from=repriced_from)
-    costs = _costs(before, stay_request, hotel, fee_lines, end)
-    if end and (is_waived or not costs.promotion):
-        # The guest keeps the discount, so the stay is priced again as if its code needed no length.
+    lost = _specials_lost(before, change.proposal.stay_request, specials, repriced_from)
+    costs = _costs(before, stay_request, hotel, fee_lines, end, lost)
+    keeps_code = end and (is_waived or not costs.promotion)
+    keeps_specials = lost and (is_waived or not costs.specials)
+    if keeps_code or keeps_specials:
+        # The guest keeps the discount, so the stay is priced again as if its length did not matter.
         lenient = copy(stay)
-        waive_minimum_stay(lenient)
+        if keeps_code:
+            waive_minimum_stay(lenient)
+        if keeps_specials:
+            keep_specials(lenient)
         change = preview_change(hotel, lenient, stay_request, user)
     proposal, carried_fee = fees.with_carried_fee(
         before, stay_request, change.proposal, kept_fees, hotel, is_waived=is_waived
@@ -133,17 +164,31 @@ def save_with_costs(
     return replace(change, dirty_room=dirty_room_entered(stay, change.before.stay_request))
 
 
+def _specials_lost(
+    before: StayAsBooked, stay_request: StayRequest, after: Specials, repriced_from: date
+) -> SpecialsTakenBack | None:
+    if not can_lose_specials(before, stay_request):
+        return None
+    charged = special_differences.charged_so_far(before.stay) if before.has_arrived else {}
+    return specials_to_take_back(before, stay_request, after, repriced_from=repriced_from, charged=charged)
+
+
 def _costs(
     before: StayAsBooked,
     stay_request: StayRequest,
     hotel: Property,
     fee_lines: list[Line],
     end: DiscountTakenBack | None,
+    lost: SpecialsTakenBack | None,
 ) -> ChangeCosts:
-    """Guests whose fee pays for all the nights given up have paid for what their code needs."""
+    """Guests whose fee pays for all the nights given up have paid for what a code or special needs."""
     given_up = [night.price for night in before.quote.nights if night.date not in stay_request.nights]
     fewer = len(before.stay_request.nights) - len(stay_request.nights)
     is_paid_in_full = bool(fee_lines) and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])
-    if end is None or is_paid_in_full:
-        return ChangeCosts(hotel.currency, fee_lines)
-    return ChangeCosts(hotel.currency, fee_lines, end, fees.discount_taken_back(before, end, hotel))
+    costs = ChangeCosts(hotel.currency, fee_lines)
+    if end and not is_paid_in_full:
+        costs = replace(costs, promotion=end, promotion_lines=fees.discount_taken_back(before, end, hotel))
+    if lost and not is_paid_in_full:
+        lines = special_differences.difference_lines(before.stay, lost, hotel.business_date)
+        costs = replace(costs, specials=lost, special_lines=lines)
+    return costs

@@ -78,7 +78,10 @@ class DateChange:
         )
         warnings = together.warnings
         for room in self.rooms:
-            warnings += ChangeCosts(self.currency, promotion=room.costs.promotion).warnings
+            costs = room.costs
+            warnings += ChangeCosts(
+                self.currency, promotion=costs.promotion, specials=costs.specials
+            ).warnings
         return warnings
 
 

@@ -14,6 +14,7 @@ from reservations.pricing.extras import PricedExtra
 from reservations.pricing.pricer import NoPrice
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.rate_calendar import RateCalendar
+from reservations.pricing.specials import NO_SPECIALS
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import tax_on
 from reservations.pricing.tax_rounding import Tax
@@ -116,7 +117,12 @@ def _conditions(stay_request: StayRequest, catalogue: Catalogue, before: StayAsB
     todays = Conditions.of(catalogue.plan(stay_request.plan_id), catalogue)
     if not (before and before.conditions.is_taxed and before.stay.plan_id == stay_request.plan_id):
         return todays.for_nights(stay_request.priced_days, todays)
-    booked = before.conditions.with_promotion(None).with_agreed({}).completed_from(todays)
+    booked = (
+        replace(before.conditions, specials=NO_SPECIALS)
+        .with_promotion(None)
+        .with_agreed({})
+        .completed_from(todays)
+    )
     return booked.for_nights(stay_request.priced_days, todays, before.stay_request.priced_days)
 
 

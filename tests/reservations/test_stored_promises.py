@@ -40,6 +40,13 @@ CONDITIONS = {
     "agreed": [["2025-06-13", "70.000", True, "10.000"]],
     "is_taxed": True,
     "total_shares": [["2025-06-14", "33.34"]],
+    "specials": {
+        "promised": [
+            {"id": 1, "name": "Early", "kind": "early_booking", "covered": ["2025-06-13"], "percent": "5"}
+        ],
+        "applied": [["2025-06-13", [[1, "-5"]], "100.00", "12.00", "0"]],
+        "counts_as": ["2025-06-13", "2025-06-16"],
+    },
 }
 EXTRA = {
     "id": 1,
@@ -63,6 +70,7 @@ TERMS = {
     "deposit_due": "2025-06-12",
     "carried": ["12.5"],
     "later_taxes": "4",
+    "steps": [[3, "20"]],
 }
 OFFERED_ROOM = {
     "on": "2025-06-10",
@@ -116,7 +124,7 @@ def test_conditions_are_read_by_night_and_written_as_rows():
 
 def test_rows_without_the_later_fields_are_read():
     conditions = CONDITIONS | {"agreed": [["2025-06-13", "70"]]}
-    for name in ("total_shares", "board_credits", "band_amounts", "child_seasons"):
+    for name in ("total_shares", "board_credits", "band_amounts", "child_seasons", "specials"):
         del conditions[name]
     read = Conditions.of_stay(Stay(conditions=conditions))
     assert (read.agreed_by_night, read.total_by_night) == ({FRIDAY: AgreedPrice(D(70))}, {})

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -13,6 +14,8 @@ from rest_framework.response import Response
 
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.quote import Quote
+from reservations.pricing.special_savings import specials_of_stay
 from reservations.room_assignment.moves_and_extensions import RoomEffects
 from reservations.sales.options import confirm_option
 from resort.api.endpoints import Records, writes
@@ -28,6 +31,7 @@ from resort.api.fields import (
     optional_line,
 )
 from resort.api.lists import Filters, audited_since
+from resort.api.views.specials import SpecialInPriceSerializer
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
@@ -72,6 +76,12 @@ class StaySerializer(Shape):
     )
     option_until = serializers.DateTimeField(allow_null=True)
     nights = NightSerializer(many=True, source="live_nights")
+    specials = serializers.SerializerMethodField()
+
+    @extend_schema_field(SpecialInPriceSerializer(many=True))
+    def get_specials(self, stay: Any) -> Any:
+        quote = Quote.of(stay, stay.live_nights, self.context["hotel"].currency)
+        return SpecialInPriceSerializer(specials_of_stay(stay, quote), many=True, context=self.context).data
 
 
 class StayRequestSerializer(Shape):

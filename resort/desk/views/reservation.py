@@ -19,6 +19,7 @@ from reservations.notes import open_notes
 from reservations.occupants.party import Party, with_occupants
 from reservations.pricing.cancellation_and_deposit_terms import Terms
 from reservations.pricing.quote import PricedNight, Quote, totals_of
+from reservations.pricing.special_savings import SpecialInPrice, specials_of_stay
 from reservations.sales.cancellation import promised_quote
 from reservations.sales.options import expire_options
 from resort.desk.portal_bookings.reservation_card import portal_card
@@ -42,6 +43,7 @@ class StayEntry:
     board: str
     ages: str
     terms: Sequence[object]
+    specials: list[SpecialInPrice]
     actions: dict[str, Action]
     party: Party
 
@@ -101,6 +103,7 @@ def _entry(stay: Stay, hotel: Property) -> StayEntry:
         board=catalogue.board_name(stay.board),
         ages=format_ages(stay.child_ages or ()),
         terms=terms,
+        specials=specials_of_stay(stay, quote),
         actions=offered_actions(stay, hotel),
         party=Party(stay, hotel),
     )

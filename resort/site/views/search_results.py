@@ -3,6 +3,7 @@
 import uuid
 from collections import defaultdict
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,9 +11,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from online import visitor_limits
+from online.booking_window import last_departure
+from online.free_night import search_with_free_night
 from online.nearest_dates import nearest_dates
 from online.party_splits import parties_in_empty_hotel, spread_over_free_rooms
 from online.room_search import Pick, Price, RoomOffer, Search, Shop
+from online.special_wording import savings_in_words
 from online.stay_wording import dates_in_words, nights_in_words, party_in_words
 from online.terms_wording import cancelling_in_words, deposit_in_words
 from online.translations import own_text
@@ -76,7 +80,8 @@ def _hold(request: GuestRequest, search: Search, picks: list[Pick]) -> HttpRespo
 def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[str, Any]:
     hotel = request.hotel
     held = own_hold(request)
-    shop = Shop(hotel, asked.arrival, asked.departure, online_holds.held_stays(held))
+    # With a day more, in case a further night is free.
+    shop = Shop(hotel, asked.arrival, asked.departure + date.resolution, online_holds.held_stays(held))
     prices = (shop.price(asked, party, pick) for party, pick in zip(asked.parties, picks, strict=False))
     chosen = [price for price in prices if price]
     offers = shop.offers(asked, picks) if len(chosen) == len(picks) else []
@@ -109,6 +114,11 @@ def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[st
         "change": site_url("site_search", query=query_of(search)),
         "ask": site_url("site_request", query=query_of(search)),
     }
+    may_stay_longer = len(search.nights) < request.setup.max_nights and search.departure < last_departure(
+        hotel
+    )
+    if may_stay_longer and (longer := search_with_free_night(shop, search, offers)):
+        context["free_night"] = rooms_url(longer)
     if not offers or is_spread:
         context |= _other_dates(request, shop, asked, has_rooms=bool(offers))
     return context
@@ -166,7 +176,8 @@ def _plan_on_card(hotel: Property, plan: RatePlan, prices: list[Price]) -> dict[
         stay_request = price.proposal.stay_request
         pick = Pick(stay_request.room_type_id, plan.pk, stay_request.board)
         board = catalogue_of(hotel).board_name(stay_request.board) or "Room only"
-        rows.append((pick_text(pick), own_text(board, hotel), price))
+        savings = savings_in_words(price.proposal.specials, hotel)
+        rows.append((pick_text(pick), own_text(board, hotel), price, savings))
     # The terms are the same for every board.
     proposal = prices[0].proposal
     terms = proposal.terms

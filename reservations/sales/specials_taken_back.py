@@ -1,0 +1,136 @@
+"""What the remaining nights cost more when a stay becomes too short for a special, or gets a surcharge."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+import msgspec
+
+from reservations.models import ChargeKind, Stay
+from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.lesser_boards import lesser_boards_of, with_full_board
+from reservations.pricing.quote import ZERO, PricedNight, QuoteLine, totals
+from reservations.pricing.special_savings import priced_with
+from reservations.pricing.specials import Share, Specials, best_shares
+from reservations.pricing.stay_request import StayRequest
+from reservations.pricing.tax_rounding import Tax
+from reservations.sales.frozen_prices import StayAsBooked
+from resort_core.dates import nights_between
+from resort_core.money import round_money
+
+# By kind of charge and tax.
+Amounts = dict[tuple[str, Tax], Decimal]
+
+
+@dataclass(frozen=True)
+class SpecialsTakenBack:
+    names: list[str]
+    # As the guest pays it, and the part of it that is in the stay's new price.
+    amount: Decimal
+    repriced: Decimal
+    # The rest, on nights that are not priced again. It is withdrawn if the stay has `needed_night` after all.
+    to_charge: Amounts
+    needed_night: date
+
+
+def can_lose_specials(before: StayAsBooked, stay_request: StayRequest) -> bool:
+    is_shorter = 0 < len(stay_request.nights) < len(before.stay_request.nights)
+    has_set_price = stay_request.has_set_price or before.stay_request.has_set_price
+    return is_shorter and not has_set_price and bool(before.conditions.specials.promised)
+
+
+def specials_to_take_back(
+    before: StayAsBooked, stay_request: StayRequest, after: Specials, *, repriced_from: date, charged: Amounts
+) -> SpecialsTakenBack | None:
+    """Nights before `repriced_from` keep their price. `charged` is what was taken back for them earlier."""
+    currency = before.quote.currency
+    booked = before.conditions.specials
+    nights = with_full_board(before.quote, lesser_boards_of(before.stay), date.min).nights
+    remaining = [night for night in nights if night.date in stay_request.nights]
+    slept = [night for night in remaining if night.date < repriced_from]
+
+    def owed_if_leaving(departure: date) -> Amounts:
+        request = replace(stay_request, departure=departure)
+        return _dearer_by(slept, before, request, _shares_due(nights, slept, after, request))
+
+    owed = owed_if_leaving(stay_request.departure)
+    settled = max(_sum(charged), _sum(owed_if_leaving(before.stay.departure)), ZERO)
+    to_charge: Amounts = {}
+    needed_night = stay_request.departure
+    if _sum(owed) > settled:
+        rest = {key: amount - charged.get(key, ZERO) for key, amount in owed.items()}
+        to_charge = {key: amount for key, amount in rest.items() if amount > 0}
+        given_up = nights_between(stay_request.departure, before.stay.departure)
+        needed_night = next(
+            day for day in given_up if _sum(owed_if_leaving(day + date.resolution)) <= settled
+        )
+    # On other dates, or in another type, the new price says nothing about the length.
+    is_only_shorter = stay_request.tariff == before.stay_request.tariff and len(remaining) == len(
+        stay_request.nights
+    )
+    open_nights = remaining[len(slept) :] if is_only_shorter else []
+    shares = {row.night: row.shares for row in after.applied}
+    repriced = max(_with_tax(_dearer_by(open_nights, before, None, shares), currency), ZERO)
+    if not (to_charge or repriced):
+        return None
+    lost = {share for row in booked.applied for share in row.shares if share.percent < 0}
+    names = [booked.name_of(share.special_id) for share in sorted(lost)]
+    names += [after.name_of(pk) for pk, is_surcharge in after.on_offer(stay_request) if is_surcharge]
+    amount = repriced + _with_tax(to_charge, currency)
+    return SpecialsTakenBack(list(dict.fromkeys(names)), amount, repriced, to_charge, needed_night)
+
+
+def keep_specials(stay: Stay) -> None:
+    """The stay goes on counting as long as it is now. It is not saved."""
+    conditions = Conditions.of_stay(stay)
+    counted = conditions.specials.counted_nights(StayRequest.of(stay))
+    kept = msgspec.structs.replace(conditions.specials, counts_as=(counted[0], counted[-1] + date.resolution))
+    stay.conditions = msgspec.to_builtins(replace(conditions, specials=kept))
+
+
+def _shares_due(
+    nights: list[PricedNight], slept: list[PricedNight], specials: Specials, stay_request: StayRequest
+) -> dict[date, tuple[Share, ...]]:
+    prices = defaultdict(Decimal, {night.date: night.price for night in nights})
+    prices |= {row.night: row.plain_price for row in specials.applied}
+    had = [specials.by_night[night.date] for night in slept if night.date in specials.by_night]
+    return best_shares(specials.on_offer(stay_request), prices, had)
+
+
+def _dearer_by(
+    nights: list[PricedNight],
+    before: StayAsBooked,
+    slept_in: StayRequest | None,
+    shares: Mapping[date, tuple[Share, ...]],
+) -> Amounts:
+    """With those shares. `slept_in` is the stay, if the nights keep their price."""
+    currency = before.quote.currency
+    code = before.conditions.promoted
+    lesser = lesser_boards_of(before.stay)
+    amounts: Amounts = defaultdict(Decimal)
+    for night in nights:
+        row = before.conditions.specials.by_night.get(night.date)
+        due = priced_with(night, row, shares.get(night.date, ()), currency)
+        scale = Decimal(1)
+        if row and code and slept_in and row.code_percent < 100 and not code.applies(slept_in, night.date):
+            # The code is taken back too, but only on what the special had left.
+            scale = 100 / (100 - row.code_percent)
+        lodging = (due.lodging_price - night.lodging_price) * scale
+        board = (due.board_price - night.board_price) * scale
+        if night.date in lesser and night.board_price:
+            # Meals that were taken off saved nothing.
+            board *= 1 - lesser[night.date].credit / night.board_price
+        amounts[ChargeKind.LODGING, night.lodging_tax] += round_money(lodging, currency)
+        amounts[ChargeKind.BOARD, night.board_tax] += round_money(board, currency)
+    return amounts
+
+
+def _sum(amounts: Amounts) -> Decimal:
+    return sum(amounts.values(), ZERO)
+
+
+def _with_tax(amounts: Amounts, currency: str) -> Decimal:
+    lines = [QuoteLine(kind, "", 1, amount, tax) for (kind, tax), amount in amounts.items()]
+    return totals(lines, currency).total

@@ -57,6 +57,7 @@ class LowestPrice:
 
 
 def group_nights(hotel: Property, group: GroupRooms) -> list[GroupNight]:
+    room_cost = RecommendationSettings.current().room_cost
     nights = []
     for (type_id, night), rooms in sorted(group.wanted.items(), key=lambda item: item[0][::-1]):
         free = group.free(type_id, night)
@@ -67,7 +68,9 @@ def group_nights(hotel: Property, group: GroupRooms) -> list[GroupNight]:
         left = free + ladder.returning
         displaced_rooms = ladder.rooms_sold(left) - ladder.rooms_sold(left - rooms)
         worth = sum(ladder.worth(left - taken) for taken in range(rooms))
-        displaced = round_money(Decimal(worth), hotel.currency)
+        # The cost may have been changed since the nightly job took it off.
+        worth -= float(room_cost - ladder.room_cost) * displaced_rooms
+        displaced = round_money(Decimal(max(worth, 0)), hotel.currency)
         nights.append(
             GroupNight(night, type_id, rooms, free, max(displaced_rooms, 0), displaced, ladder.business_date)
         )

@@ -51,7 +51,8 @@ def rooms_of_block(hotel: Property, block: Block) -> GroupRooms:
         for night in group.nights:
             own[type_id, night] += group.availability.held(type_id, night, block.pk)
     # The plus drops the nights without a room.
-    group.wanted = group.own = +own
+    group.own = +own
+    group.wanted = group.own
     return group
 
 

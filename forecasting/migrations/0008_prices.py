@@ -295,6 +295,7 @@ class Migration(migrations.Migration):
                 ("night", models.DateField()),
                 ("business_date", models.DateField()),
                 ("rungs", models.JSONField()),
+                ("room_cost", resort_core.money_field.MoneyField(default=0)),
                 ("demand", models.FloatField()),
                 ("returning", models.PositiveSmallIntegerField(default=0)),
                 (

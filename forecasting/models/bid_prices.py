@@ -4,6 +4,8 @@ import math
 
 from django.db import models
 
+from resort_core.money_field import MoneyField
+
 
 class BidLadder(models.Model):
     """Of one room type and night. Each nightly job replaces them all. Without an estimate there is none."""
@@ -14,6 +16,8 @@ class BidLadder(models.Model):
     # What the last room left is worth beyond its cost, then the last but one, and so on.
     # The final rung stands for all further rooms.
     rungs = models.JSONField()
+    # The cost of an occupied room that was taken off them.
+    room_cost = MoneyField(default=0)
     # The rooms that would still be booked, if there were no end of them.
     demand = models.FloatField()
     # The booked rooms that are expected to be cancelled. They count among those that are left.

@@ -23,6 +23,7 @@ def ladders(rates):
     rungs = np.array([[np.inf, 70, 60, 50, 40, 30, 20, 10, 0, 0, 0], [np.inf, *[150] * 10]])
     demand = np.full((2, 31), 4.0)
     demand[:, 30] = np.nan
+    RecommendationSettings(room_cost=30).save()
     store_ladders(
         today=TODAY,
         type_ids=[room_type("DBL").pk, room_type("STE").pk],
@@ -30,7 +31,6 @@ def ladders(rates):
         demand=demand,
         returning=np.zeros((2, 31), int),
     )
-    RecommendationSettings(room_cost=30).save()
 
 
 @pytest.fixture
@@ -56,6 +56,14 @@ def test_the_price_follows_the_books_and_expected_cancellations(ask):
     assert ask().context["lowest"].displaced == 160
     BidLadder.objects.update(returning=1)
     assert ask().context["lowest"].displaced == 90
+
+
+def test_a_cost_that_is_raised_after_the_nightly_job_is_not_counted_twice(ask):
+    RecommendationSettings.objects.update(room_cost=40)
+    page = ask()
+    lowest = page.context["lowest"]
+    assert lowest.room_costs == 480
+    assert float(lowest.displaced) == pytest.approx(120 - 10 * page.context["displaced_rooms"], abs=0.01)
 
 
 def test_further_meals_count_and_prices_are_rounded_up(ask):

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from forecasting.forecast_run import publish_forecast
-from forecasting.models import ForecastNight, Recommendation, RecommendationSettings
+from forecasting.models import ForecastNight, Recommendation
 from forecasting.recommendations.accept import accept
 from forecasting.recommendations.locks import lock_nights
 from forecasting.recommendations.schedule import last_step, pending_run, request_recommendations
@@ -16,8 +16,9 @@ from resort.workflows import nightly_steps
 from resort.workflows.nightly_schedule import request_run
 from resort_core.models import Job
 from tests.support.desk import room_type, sell, set_calendar, stay_request
-from tests.support.files import day, stay
+from tests.support.files import day
 from tests.support.histories import weekly_stays
+from tests.support.morning_list import set_settings
 
 # A Wednesday, on which three rooms usually sell.
 NIGHT = 22
@@ -30,6 +31,8 @@ def history(rates, load):
     publish_forecast()
     ForecastNight.objects.update(forecast=6, low=0, high=12)
     load(weekly_stays(56))
+    # The import asked for a nightly job, which would train the forecaster.
+    Job.objects.all().delete()
 
 
 def make_list():
@@ -52,10 +55,6 @@ def price_of_the_night():
     return RateDay.objects.get(date=day(NIGHT), room_type=room_type("DBL"), plan__isnull=False).price
 
 
-def switch_on(**settings):
-    RecommendationSettings.objects.create(pk=1, is_automatic=True, **settings)
-
-
 def test_accepting_does_not_compound(history, staff):
     book(6)
     listed = calendar()
@@ -68,7 +67,7 @@ def test_accepting_does_not_compound(history, staff):
 
 
 def test_accepting_does_not_compound_in_automatic_mode_even_where_the_step_limit_held_it_back(history):
-    switch_on(step_percent=3)
+    set_settings(is_automatic=True, step_percent=3)
     book(6)
     lock_nights(first=day(NIGHT + 1), last=day(NIGHT + 1), user=None)
     sell(*[stay_request(NIGHT + 1, 1)] * 6)
@@ -83,8 +82,7 @@ def test_accepting_does_not_compound_in_automatic_mode_even_where_the_step_limit
 
 @pytest.mark.parametrize("is_automatic", [False, True])
 def test_more_demand_never_cheaper(history, is_automatic):
-    if is_automatic:
-        switch_on()
+    set_settings(is_automatic=is_automatic)
     prices = []
     for _ in range(3):
         book(2)
@@ -95,13 +93,13 @@ def test_more_demand_never_cheaper(history, is_automatic):
     assert prices[0] < prices[-1]
 
 
-def test_without_prices_or_bookings_there_is_a_note_and_no_list(hotel, load):
+def test_without_prices_or_bookings_there_is_a_note_and_no_list(hotel):
     assert make_list() == []
     assert "has no prices" in str(last_step().note)
     set_calendar(0, 9, price=Decimal(100))
     assert make_list() == []
     assert "no bookings" in str(last_step().note)
-    load([stay("the first", 3)])
+    sell(stay_request())
     make_list()
     assert "recommended." in str(last_step().note)
 

@@ -2,14 +2,13 @@
 
 import csv
 
-from forecasting.models import RecommendationSettings
 from forecasting.recommendations.accept import accept, accept_automatically
 from forecasting.recommendations.dismiss import dismiss
 from forecasting.recommendations.selection import Selection
 from resort.workflows.cancellation import cancel
 from tests.support.desk import pass_time, sell, stay_request
 from tests.support.files import TODAY, day
-from tests.support.proposed_lists import propose
+from tests.support.morning_list import make_list, min_stay, price, set_settings
 
 PAGE = "/rates/recommendations/record/"
 
@@ -21,23 +20,23 @@ def downloaded(client, table, **period):
 
 def test_the_record_has_each_outcome_and_only_what_was_booked_since(rates, staff, as_role, clock):
     sell(stay_request(10, 1))
-    rise, cut, _, minimum = propose({10: 108, 11: 95, 12: 110}, min_stays=[10])
+    rise, cut, _, minimum = make_list(price(10), price(11, after=95), price(12, after=110), min_stay(10))
     pass_time(clock, days=1)
     accept(chosen=Selection([rise, minimum]), user=staff["revenue"])
     dismiss(chosen=Selection([cut]), user=staff["revenue"])
     sell(stay_request(10, 2), stay_request(10, 2, "STE"))
     cancel(stay=sell(stay_request(10, 2)), user=None)
-    propose({13: 104})
-    RecommendationSettings.objects.create(pk=1, is_automatic=True)
+    make_list(price(13, after=104))
+    set_settings(is_automatic=True)
     accept_automatically()
-    propose({14: 104})
+    make_list(price(14))
     client = as_role("revenue")
     assert [",".join(row) for row in downloaded(client, "recommendations")] == [
-        f"{day(10)},Double,{TODAY},100.00,108.00,,Accepted,4,1,108.00,2",
-        f"{day(10)},Double,{TODAY},,,1 → 2,Accepted,4,1,108.00,2",
-        f"{day(11)},Double,{TODAY},100.00,95.00,,Dismissed,4,1,100.00,1",
-        f"{day(12)},Double,{TODAY},100.00,110.00,,Left undecided,4,0,,0",
-        f"{day(13)},Double,{day(1)},100.00,104.00,,Accepted automatically,4,0,,0",
+        f"{day(10)},Double,{TODAY},100.00,108.00,,Accepted,3,1,108.00,2",
+        f"{day(10)},Double,{TODAY},,,1 → 3,Accepted,3,1,108.00,2",
+        f"{day(11)},Double,{TODAY},100.00,95.00,,Dismissed,3,1,100.00,1",
+        f"{day(12)},Double,{TODAY},100.00,110.00,,Left undecided,3,0,,0",
+        f"{day(13)},Double,{day(1)},100.00,104.00,,Accepted automatically,3,0,,0",
     ]
     # The room that followed both a price and a minimum stay counts once.
     assert downloaded(client, "outcomes", first=day(10), last=day(11)) == [

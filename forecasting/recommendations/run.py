@@ -44,8 +44,8 @@ def publish_recommendations(requests: Sequence[LostDemand] = ()) -> StoredPhrase
         proposals=[*result.prices, *result.min_stays],
         response=result.response,
     )
-    made = Plural("{count:,} change recommended.", "{count:,} changes recommended.")
-    notes = [Phrase(made, count=run.recommendations.count())]
+    count = run.recommendations.count()
+    notes = [Phrase(Plural("{count:,} change recommended.", "{count:,} changes recommended."), count=count)]
     if outcome := accept_automatically():
         notes.append(Phrase("Automatic mode accepted {count:,}.", count=len(outcome.done)))
     return StoredPhrase.of(Phrase("{notes}", notes=Sentences(notes)), "prices_recommended")

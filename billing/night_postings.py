@@ -22,6 +22,7 @@ from reservations.models import Night, Stay
 from reservations.occupants.person import Person
 from reservations.pricing.city_tax import CityTaxCount
 from reservations.pricing.city_tax_persons import entered_people
+from reservations.pricing.lesser_boards import billed_board
 from reservations.pricing.package_split import with_imported_nights_taxed
 from reservations.pricing.quote import PricedNight, Quote
 from reservations.pricing.stay_request import StayRequest
@@ -188,7 +189,7 @@ def _promised(stay: Stay, nights: list[Night], people: list[Person], hotel: Prop
         yield lodging
         if night.board_price:
             board = line_for(stay, day, Item.BOARD, LineKind.BOARD, night.board_price, night.board_tax)
-            board.text = catalogue.board_name(stay.board)
+            board.text = catalogue.board_name(billed_board(stay, day))
             yield board
         if night.city_tax:
             yield city_tax_line(stay, night, count)

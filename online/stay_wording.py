@@ -22,6 +22,14 @@ def party_in_words(adults: int, child_ages: Sequence[int]) -> str:
     return f"{adults_in_words}, {children}"
 
 
+def lesser_board_in_words(night: date, board: str) -> str:
+    """`board` is the name of the one that is left, if any."""
+    values = {"night": guest_formats.day(night, year=False), "board": board}
+    if board:
+        return _("%(night)s only %(board)s") % values
+    return _("%(night)s without meals") % values
+
+
 def nights_in_words(count: int) -> str:
     if not count:
         return _("Day use")

@@ -51,6 +51,11 @@ def lesser_boards_of(stay: Stay) -> dict[date, LesserBoard]:
     return {night: row for night, row in stored.items() if night < stay.departure}
 
 
+def board_on(stay: Stay, night: date) -> str:
+    lesser = lesser_boards_of(stay).get(night)
+    return lesser.board if lesser else stay.board
+
+
 def billed_board(stay: Stay, night: date) -> str:
     """The code of the board that the night's line on the bill is named after."""
     lesser = lesser_boards_of(stay).get(night)

@@ -1,6 +1,6 @@
 """A day's arrivals, departures, guests in house and meals: on a page, on paper, and as a file."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -11,6 +11,7 @@ from reservations.meals import meal_counts
 from reservations.models import Stay
 from reservations.occupants.party import Party, with_occupants
 from reservations.occupants.required_details import registers_guests
+from reservations.pricing.lesser_boards import board_on
 from resort_core.staff.roles import Right
 from resort_core.table_exports import FORMATS, download
 from resort_core.web.page_access import StaffRequest, needs
@@ -68,18 +69,18 @@ def day_list(request: StaffRequest) -> HttpResponse:
     }
     stays = list(with_occupants(by_tab[tab]))
     if extension in FORMATS:
-        return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, catalogue) for stay in stays))
+        return download(f"{tab}-{day}", extension, _HEADINGS, (_row(stay, day, catalogue) for stay in stays))
     guests = sum(stay.guests for stay in stays)
     shows_occupants = registers_guests(request.hotel) and request.user.may(Right.SEE_DOCUMENTS)
     context |= {
-        "rows": [(stay, Party(stay, request.hotel)) for stay in stays],
+        "rows": [(stay, Party(stay, request.hotel), board_on(stay, day)) for stay in stays],
         "guests": guests,
         "shows_occupants": shows_occupants,
     }
     return render(request, "reservations/day_list.html", context)
 
 
-def _row(stay: Stay, catalogue: Catalogue) -> tuple[object, ...]:
+def _row(stay: Stay, day: date, catalogue: Catalogue) -> tuple[object, ...]:
     reservation = stay.reservation
     return (
         str(stay.room or ""),
@@ -93,7 +94,7 @@ def _row(stay: Stay, catalogue: Catalogue) -> tuple[object, ...]:
         stay.adults,
         stay.children,
         stay.babies,
-        catalogue.board_name(stay.board),
+        catalogue.board_name(board_on(stay, day)),
         reservation.country,
         reservation.notes,
     )

@@ -22,6 +22,7 @@ from reservations.room_assignment.free_rooms import why_room_is_not_free
 from reservations.sales.new_reservation import book
 from reservations.sales.rate_search import find_offers
 from reservations.setup.changes import save_item
+from resort.demo.children_and_board import add_child_prices, let_a_guest_dine_out
 from resort.demo.simulated_stays import guest_from_anywhere
 from resort_core.models import Property, User
 from resort_core.refusals import Refusal
@@ -32,6 +33,8 @@ def add_front_desk_work(user: User) -> None:
     plan = models.RatePlan.objects.get(name="Flexible")
     agent = _add_companies(plan, user)
     _add_group(agent, plan, random, user)
+    add_child_prices(user)
+    let_a_guest_dine_out(user)
     _add_options(plan, random, user)
     models.Note.objects.create(text="The lift in the east wing is serviced from 14:00 to 16:00.", author=user)
     _clean_some_rooms(random, user)

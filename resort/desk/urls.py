@@ -4,6 +4,7 @@ from django.urls import path, re_path
 
 from resort.desk.portal_bookings import urls as portal_bookings
 from resort.desk.views import (
+    board_by_night,
     check_out,
     dashboard,
     first_setup,
@@ -44,6 +45,7 @@ urlpatterns = [
     path("reservations/<int:pk>/add-room/", stay_change.add_room_page, name="add_room"),
     path("reservations/<int:pk>/dates/", reservation_dates.dates_page, name="change_dates"),
     path("reservations/stays/<int:pk>/change/", stay_change.change_page, name="change_stay"),
+    path("reservations/stays/<int:pk>/board/", board_by_night.board_page, name="board_by_night"),
     path("reservations/stays/<int:pk>/card/", registration_card.registration_card, name="registration_card"),
     path("reservations/stays/<int:pk>/check-out/", check_out.check_out_page, name="check_out"),
     path("reservations/stays/<int:pk>/<slug:name>/", stay_actions.stay_action, name="stay_action"),

@@ -1,6 +1,7 @@
 """A tariff's amounts for one night, rounded, as a cell of the grid and as XML."""
 
 from collections import Counter
+from datetime import date
 from decimal import Decimal
 from enum import Enum, auto
 
@@ -26,16 +27,17 @@ class NightAmounts:
         self._standard = amounts.occupancy.standard
         self._labels = _labels(amounts)
         self._extremes = [] if rounds_each_guest else _extreme_parties(amounts, fewest_adults)
-        self._by_rate: dict[Decimal, str | Obstacle] = {}
+        self._by_rate: dict[tuple[Decimal, date], str | Obstacle] = {}
         self._by_remainders: dict[tuple[Decimal, ...], bool] = {}
 
-    def cell(self, rate: Decimal) -> str | Obstacle:
-        if rate not in self._by_rate:
-            self._by_rate[rate] = self._worked_out(rate)
-        return self._by_rate[rate]
+    def cell(self, rate: Decimal, night: date) -> str | Obstacle:
+        alike = self._amounts.tariff.first_alike[night]
+        if (rate, alike) not in self._by_rate:
+            self._by_rate[rate, alike] = self._worked_out(rate, alike)
+        return self._by_rate[rate, alike]
 
-    def _worked_out(self, rate: Decimal) -> str | Obstacle:
-        exact = self._amounts.at(rate)
+    def _worked_out(self, rate: Decimal, night: date) -> str | Obstacle:
+        exact = self._amounts.at(rate, night)
         rounded = [round_money(amount, self._currency) for amount in exact]
         if min(rounded[: self._standard]) <= 0 or min(rounded) < 0:
             return Obstacle.FREE_OF_CHARGE

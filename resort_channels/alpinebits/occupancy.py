@@ -6,7 +6,8 @@ type, whatever the plan. Nothing here knows Resort's price rules: each choice is
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ class Amounts:
         # Without that amount, a portal sells the room to no further adult.
         self.has_further_adult = tariff.room.max_adults > occupancy.standard
 
-    def at(self, rate: Decimal) -> list[Decimal]:
+    def at(self, rate: Decimal, night: date | None) -> list[Decimal]:
         """Before they are rounded."""
         price = self.tariff.exact_price
         standard = self.occupancy.standard
@@ -49,7 +50,7 @@ class Amounts:
         # A further guest is added to two or more, so that no single supplement gets into the difference.
         adults = len(totals)
         amounts.append(price(rate, adults + 1) - totals[-1] if self.has_further_adult else Decimal(0))
-        return amounts + [price(rate, adults, (age,)) - totals[-1] for age in self.ages]
+        return amounts + [price(rate, adults, (age,), night) - totals[-1] for age in self.ages]
 
     def charged(self, party: Party) -> Counter[int]:
         """How often a portal charges each amount, by its place in the list."""
@@ -72,16 +73,18 @@ class Amounts:
         priced = room.max_guests if self.has_further_adult else self.occupancy.standard
         return min(priced, plans_limit) > room.max_adults
 
-    def fewest_adults(self) -> int | None:
+    def fewest_adults(self, nights: Iterable[date | None]) -> int | None:
         """1 if every party gets our price, 2 if those with two adults or more do, and otherwise nothing."""
-        amounts = self.at(_TRIAL_RATE)
+        tariff = self.tariff
         fewest = 1
-        for party in parties(self.tariff):
-            theirs = sum(amounts[place] * times for place, times in self.charged(party).items())
-            if theirs != self.tariff.exact_price(_TRIAL_RATE, *party):
-                fewest = party.adults + 1
-                if fewest > min(2, self.tariff.room.max_adults):
-                    return None
+        for night in nights:
+            amounts = self.at(_TRIAL_RATE, night)
+            for party in parties(tariff):
+                theirs = sum(amounts[place] * times for place, times in self.charged(party).items())
+                if theirs != tariff.exact_price(_TRIAL_RATE, *party, night):
+                    fewest = max(fewest, party.adults + 1)
+                    if fewest > min(2, tariff.room.max_adults):
+                        return None
         return fewest
 
 
@@ -131,7 +134,9 @@ def choose_occupancy(
         by_kind = [0, 0]
         for tariff in own:
             kind = 0 if tariff.conditions.per_person else 1
-            by_kind[kind] += sizes_sold(room, Amounts(tariff, occupancy).fewest_adults())
+            # Not the nights on sale, since the room types are sent again only when the set-up changes.
+            latest = [season.first_night for season in tariff.conditions.child_seasons[-1:]]
+            by_kind[kind] += sizes_sold(room, Amounts(tariff, occupancy).fewest_adults([None, *latest]))
         return by_kind
 
     return max(candidates, key=sold)

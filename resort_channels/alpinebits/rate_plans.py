@@ -100,7 +100,10 @@ class _Plan:
 
     def _fewest_adults(self, amounts: dict[str, Amounts]) -> int:
         """It holds for the whole plan, so either some room types go or the parties with one adult."""
-        needed = {code: each.fewest_adults() for code, each in amounts.items()}
+        # And for all its nights, whatever children pay on them.
+        needed = {
+            code: each.fewest_adults(set(each.tariff.first_alike.values())) for code, each in amounts.items()
+        }
 
         def fits(tariff: Tariff, adults: int) -> bool:
             fewest = needed[tariff.room.code]
@@ -126,7 +129,7 @@ class _Plan:
         prices = {}
         for night, cell in tariff.nights.items():
             if cell.price and not cell.stop_sell:
-                found = rounded.cell(cell.price)
+                found = rounded.cell(cell.price, night)
                 if isinstance(found, Obstacle):
                     self._closed[_OBSTACLES[found]][tariff.room.name].add(night)
                 else:

@@ -1,12 +1,15 @@
 """What the hotel has on sale on one channel, as plain records for its adapter."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
+from functools import cached_property
 
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.night_price import board_supplement, package_price
 from reservations.pricing.rate_calendar import Cell
+from resort_core.dates import nights_between
 from resort_core.money import round_money
 
 
@@ -40,6 +43,19 @@ class Tariff:
     includes_tax: bool
     # Each night's rate, as `price`, and the restrictions that bind. A night without a rate is on stop-sell.
     nights: dict[date, Cell]
+
+    @cached_property
+    def first_alike(self) -> dict[date, date]:
+        """For each night, the first on which children pay the same."""
+        first = min(self.nights, default=date.max)
+        last = max(self.nights, default=date.min)
+        prices = defaultdict(list)
+        for season in self.conditions.child_seasons:
+            end = min(season.last_night, last) + timedelta(1)
+            for night in nights_between(max(season.first_night, first), end):
+                prices[night].append((season.up_to_age, season.percent, season.amount))
+        firsts: dict[tuple[object, ...], date] = {}
+        return {night: firsts.setdefault(tuple(prices[night]), night) for night in sorted(self.nights)}
 
     def exact_price(
         self, rate: Decimal, adults: int, child_ages: tuple[int, ...] = (), night: date | None = None

@@ -24,6 +24,7 @@ from billing.refunds import refund
 from billing.reversals import reverse_lines
 from reservations.models import Board, ChargeKind, ChildBand, CityTax, Extra, Guest
 from reservations.pricing.quote import totals_of
+from resort.workflows.board_by_night import change_board_by_night
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in, undo_check_in
 from resort.workflows.check_out import check_out
@@ -116,6 +117,8 @@ class Desk:
             sell(stay_request(1, 3)),
         ]
         self.paid = D(0)
+        # Its own, so that dining out leaves the sequence of the other choices alone.
+        self.diner = Random(str(random.getstate()))
         for stay in self.stays:
             first_folio(stay.reservation)
         check_in(stay=self.stays[0], user=None)
@@ -232,6 +235,10 @@ class Desk:
                 return act(**stay)
         return last(**stay)
 
+    def dine_out(self):
+        boards = {day(self.diner.randint(0, 3)): self.diner.choice(["", "HB"])}
+        change_board_by_night(stay=self.stays[0], boards=boards, user=None)
+
     @contextmanager
     def keeping_the_charges(self):
         before = sum(Line.objects.values_list("amount", flat=True))
@@ -255,6 +262,9 @@ def test_random_billing_reconciles_folios_invoices_and_journal(fresh, clock):
                 with suppress(Refusal):
                     getattr(desk, action)()
                     done[action] += 1
+                if number % 10 == 0:
+                    with suppress(Refusal):
+                        desk.dine_out()
                 for row in Invoice.objects.values():
                     assert issued.setdefault(row["id"], row) == row
                 if number % 15 == 0:

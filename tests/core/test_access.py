@@ -66,6 +66,7 @@ _WHO = [
         MANAGER | DESK,
         "new_reservation walk_in reservation_details add_room change_stay stay_action tape_move",
     ),
+    (MANAGER | DESK, "board_by_night"),
     (MANAGER | DESK, "tape_assign new_block edit_block release_block rooming_list guest_suggestions notes"),
     (MANAGER | DESK, "new_guest edit_guest merge_guest new_company edit_company merge_company note_done"),
     (
@@ -148,7 +149,7 @@ def addresses(books, rates, load, staff, channex):
         "mail": [outbox.queue(to="ada@example.com", subject="Hello", body="", about=issued, user=None).pk],
         "report": ["journal"],
         "reservation reservation_details add_room change_dates decide_match": [booked.reservation_id],
-        "registration_card change_stay tape_move": [booked.pk],
+        "registration_card change_stay tape_move board_by_night": [booked.pk],
         "occupants scan_document returning_party price_by_age": [booked.pk],
         "stay_action": [booked.pk, "cancel"],
         "block group_bill edit_block release_block rooming_list follow_block cancel_group": [block.pk],

@@ -58,7 +58,7 @@ IMPERSONAL = {
     "reservations.RateChange": "weekdays types plans",
     "reservations.RateChangeLine": "weekdays before after",
     "reservations.Reservation": "source reference portal_code country",
-    "reservations.Stay": "child_ages country board promotion day_use imported_room",
+    "reservations.Stay": "child_ages country board lesser_boards promotion day_use imported_room",
     "reservations.Translation": "language",
     "resort_channels.DoubtedNights": "room_code",
     "resort_channels.Exchange": "receipt",

@@ -33,7 +33,7 @@ _SECTIONS: dict[type[models.Model], tuple[str, str]] = {
     Stay: (
         "stays",
         "reservation status arrival departure room_type room adults children babies child_ages "
-        "board value checked_in_at checked_out_at",
+        "board lesser_boards value checked_in_at checked_out_at",
     ),
     Line: ("charges", "date kind quantity amount tax_percent tax_included"),
     Payment: ("payments", "posted_on method amount cause"),

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from reservations import catalogue
-from reservations.models import Board, ChildBand, RateDay, RatePlan, RoomType
+from reservations.models import Board, ChildBand, ChildPrice, RateDay, RatePlan, RoomType, Season
 from tests.support.files import day
 
 NIGHTS = 10
@@ -35,6 +35,7 @@ def draw_hotel(chance):
         }
         plans.append(RatePlan.objects.create(name="Derived", parent=plans[0], **adjustment))
         _draw_calendar(chance, plans[-1])
+    _draw_child_prices(chance)
     catalogue.changed()
     full_board = Board.objects.get(code="FB")
     return {plan: full_board if chance.random() < 0.25 else None for plan in plans}
@@ -61,6 +62,24 @@ def _draw_bands(chance, plan):
     # Mostly, older children pay more.
     for age, percent in zip(ages, sorted(percents) if chance.random() < 0.8 else percents, strict=True):
         ChildBand.objects.create(plan=plan, up_to_age=age, percent=percent)
+
+
+def _draw_child_prices(chance):
+    """Half of the hotels have fixed amounts and seasons, of which one has two periods."""
+    if chance.random() < 0.5:
+        return
+    for name, first, last in (("Low", -3, 1), ("High", 4, 6), ("Low", 8, 20)):
+        Season.objects.create(name=name, first_night=day(first), last_night=day(last))
+    amounts = [0, 15, 35, Decimal("42.50")]
+    for band in ChildBand.objects.order_by("id"):
+        if chance.random() < 0.3:
+            band.amount = chance.choice(amounts)
+            band.save()
+        for season in chance.sample(["Low", "High"], chance.randint(0, 2)):
+            price = chance.choice(
+                [{"percent": chance.choice([0, 40, 100])}, {"amount": chance.choice(amounts)}]
+            )
+            ChildPrice.objects.create(band=band, season=season, year=day(0).year, **price)
 
 
 def _draw_calendar(chance, plan):

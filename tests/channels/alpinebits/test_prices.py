@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from django.db import transaction
 
-from reservations.models import Board, ChildBand, RatePlan, Reservation, RoomType, TaxRate
+from reservations.models import Board, ChildBand, ChildPrice, RatePlan, Reservation, RoomType, Season, TaxRate
 from reservations.pricing.stay_request import StayRequest
 from reservations.sales.proposal import Seller
 from resort_channels.adapters import adapter_for
@@ -173,6 +173,20 @@ def test_half_board_and_a_plain_room_price_share_a_channel(connect, rates, half_
     assert portal.plans[plan_code(half_board)].find(".//{*}MealsIncluded").get("MealPlanCodes") == "12"
     for plan in (half_board, rates):
         assert differences(portal, plan, "DBL") == differences(portal, plan, "STE") == {}
+
+
+def test_children_by_season_and_at_fixed_amounts_are_sold_to_every_party(connect, half_board):
+    Season.objects.create(name="High", first_night=day(1), last_night=day(2))
+    prices = {2: {"amount": 10}, 7: {"amount": 60}, 13: {"percent": 40}}
+    for band in ChildBand.objects.all():
+        ChildPrice.objects.create(band=band, season="High", year=day(1).year, **prices[band.up_to_age])
+    limit_adults("DBL", 2)
+    limit_adults("STE", 3)
+    portal, channel = connect(is_live=False)
+    assert send_all(channel) == []
+    # 89.50 for the adult, and for the child half of it on the first night and 60.00 on the second.
+    assert portal.price(plan_code(half_board), "DBL", day(0), 2, 1, (5,)) == Decimal("283.75")
+    assert differences(portal, half_board, "DBL", arrival=1) == {}
 
 
 def test_the_comparison_notices_a_cent_in_any_amount(connect, half_board):

@@ -6,13 +6,14 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from online.special_wording import savings_in_words
-from online.stay_wording import dates_in_words, party_in_words
+from online.stay_wording import dates_in_words, lesser_board_in_words, party_in_words
 from online.terms_wording import cancelling_in_words, leaving_in_words
 from online.translations import own_text
 from reservations.catalogue import catalogue_of
 from reservations.models import Stay
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.lesser_boards import lesser_boards_of
 from reservations.pricing.quote import ZERO, Quote
 from reservations.pricing.special_savings import SpecialInPrice, specials_of_stay
 from reservations.pricing.stay_request import StayRequest
@@ -43,6 +44,9 @@ class RoomSummary:
         plan = catalogue.plans.get(self.stay.plan_id or 0)
         board = catalogue.board_name(self.stay.board)
         parts = [own_text(name, self.hotel) for name in (plan, board) if name]
+        for night, lesser in lesser_boards_of(self.stay).items():
+            name = catalogue.board_name(lesser.board)
+            parts.append(lesser_board_in_words(night, name and own_text(name, self.hotel)))
         if self._is_promoted:
             parts.append(_("code %(code)s") % {"code": self.stay.promotion.upper()})
         return ", ".join(parts)

@@ -3,6 +3,7 @@
 from django.urls import URLPattern, path
 
 from reservations.views import (
+    child_prices,
     day_lists,
     group_blocks,
     housekeeping,
@@ -39,6 +40,7 @@ urlpatterns = [
     path("availability/", rates.availability_page, name="availability"),
     path("rates/", rates.rate_calendar, name="rates"),
     path("rates/specials/", specials.specials_page, name="specials"),
+    path("rates/children/", child_prices.child_prices_page, name="child_prices"),
     path("rates/history/", rate_history.history_page, name="rate_history"),
     # Profiles
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),

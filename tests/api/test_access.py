@@ -19,7 +19,7 @@ _WHO = [
         "reservations-detail reservations-rooms stays-list stays-detail stays-cancel stays-check-in",
     ),
     (_SELLING, "reservations-dates stays-check-out stays-confirm stays-no-show stays-reinstate"),
-    (_SELLING, "stays-occupants"),
+    (_SELLING, "stays-occupants stays-board"),
     ((set(Role) - HOTEL, MANAGER | REVENUE), "rates-list"),
     ((MANAGER | REVENUE,) * 2, "recommendations-list recommendations-detail"),
     ((MANAGER | REVENUE,) * 2, "recommendations-accept recommendations-undo"),

@@ -1,7 +1,7 @@
 """A stay is one room of a reservation."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +14,7 @@ from rest_framework.response import Response
 
 from reservations.models import Night, Reservation, Stay
 from reservations.models.rooms import MAX_PARTY
+from reservations.pricing.lesser_boards import LesserBoard, lesser_boards_of
 from reservations.pricing.quote import Quote
 from reservations.pricing.special_savings import specials_of_stay
 from reservations.room_assignment.moves_and_extensions import RoomEffects
@@ -23,6 +24,7 @@ from resort.api.fields import (
     MAX_ID,
     Day,
     Id,
+    Line,
     Listed,
     Money,
     Percent,
@@ -32,6 +34,7 @@ from resort.api.fields import (
 )
 from resort.api.lists import Filters, audited_since
 from resort.api.views.specials import SpecialInPriceSerializer
+from resort.workflows.board_by_night import change_board_by_night
 from resort.workflows.cancellation import cancel, mark_no_show, reinstate
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import check_out
@@ -57,6 +60,17 @@ class NightSerializer(Shape):
     city_tax = Money(read_only=True)
 
 
+class LesserBoardSerializer(Shape):
+    night = Day()
+    board = serializers.CharField(allow_blank=True, help_text="Empty for no meals.")
+    credit = Money(read_only=True, help_text="It is already off the night's price.")
+
+
+class LesserBoardsSerializer(serializers.ListSerializer[Any]):
+    def get_attribute(self, instance: Stay) -> list[LesserBoard]:
+        return list(lesser_boards_of(instance).values())
+
+
 class StaySerializer(Shape):
     id = serializers.IntegerField()
     reservation = serializers.IntegerField(source="reservation_id")
@@ -70,6 +84,7 @@ class StaySerializer(Shape):
     room_number = serializers.CharField(source="room.number", allow_null=True)
     plan = serializers.IntegerField(source="plan_id", allow_null=True)
     board = serializers.CharField(allow_blank=True)
+    lesser_boards = LesserBoardsSerializer(child=LesserBoardSerializer())
     adults = serializers.IntegerField()
     child_ages = serializers.ListField(
         child=serializers.IntegerField(), source="ages", help_text="-1 is not known."
@@ -145,6 +160,11 @@ class CancelSerializer(WaiverSerializer):
     all_rooms = serializers.BooleanField(required=False)
 
 
+class BoardByNightSerializer(ActionSerializer):
+    nights = serializers.ListField(child=Day(), min_length=1, max_length=366)
+    board = Line(max_length=10, allow_blank=True, help_text="Empty for no meals.")
+
+
 class CheckInSerializer(ActionSerializer):
     accept_dirty = serializers.BooleanField(required=False)
 
@@ -204,6 +224,16 @@ class StaysView(Records):
                 self.warnings += portal_notices(stay.reservation)
 
         return self._act(StayChangeSerializer, amend)
+
+    @writes(BoardByNightSerializer, StaySerializer)
+    @action(detail=True, methods=["post"])
+    def board(self, request: Request, pk: int) -> Response:
+        """Takes the board off for those nights, or down to a lesser one. The stay's own puts it back."""
+
+        def have(nights: list[date], board: str, **data: Any) -> None:
+            change_board_by_night(boards=dict.fromkeys(nights, board), **data)
+
+        return self._act(BoardByNightSerializer, have)
 
     @writes(CheckInSerializer, StaySerializer)
     @action(detail=True, methods=["post"], url_path="check-in")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse
@@ -18,8 +19,10 @@ from reservations.models import Assignment, Night, RatePlan, Reservation, Room, 
 from reservations.notes import open_notes
 from reservations.occupants.party import Party, with_occupants
 from reservations.pricing.cancellation_and_deposit_terms import Terms
+from reservations.pricing.lesser_boards import lesser_boards_of
 from reservations.pricing.quote import PricedNight, Quote, totals_of
 from reservations.pricing.special_savings import SpecialInPrice, specials_of_stay
+from reservations.sales.board_by_night import why_no_board_by_night
 from reservations.sales.cancellation import promised_quote
 from reservations.sales.options import expire_options
 from resort.desk.portal_bookings.reservation_card import portal_card
@@ -41,6 +44,8 @@ class StayEntry:
     nights: list[tuple[PricedNight, Room | None]]
     plan: RatePlan | None
     board: str
+    lesser_boards: list[tuple[date, str]]
+    may_take_board_off: bool
     ages: str
     terms: Sequence[object]
     specials: list[SpecialInPrice]
@@ -101,6 +106,10 @@ def _entry(stay: Stay, hotel: Property) -> StayEntry:
         nights=[(night, room_by_night.get(night.date)) for night in quote.nights],
         plan=catalogue.plans.get(stay.plan_id or 0),
         board=catalogue.board_name(stay.board),
+        lesser_boards=[
+            (night, catalogue.board_name(row.board)) for night, row in lesser_boards_of(stay).items()
+        ],
+        may_take_board_off=not why_no_board_by_night(stay, hotel),
         ages=format_ages(stay.child_ages or ()),
         terms=terms,
         specials=specials_of_stay(stay, quote),

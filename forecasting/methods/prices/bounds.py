@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from enum import StrEnum
 from itertools import permutations
 
@@ -93,22 +93,41 @@ def within_bounds(
     prices = {room_type: cell.price for room_type, cell in cells.items()}
     for room_type, price in wanted.items():
         prices[room_type] = _nearest(bounds, room_type, cells[room_type], price)
-    new = {room_type: price for room_type, price in prices.items() if price != cells[room_type].price}
-    while disordered := _out_of_order(cells, new):
-        new = {room_type: price for room_type, price in new.items() if room_type not in disordered}
-    return new
+    # A rise stops at the dearer types' prices, and then a cut at the cheaper types'.
+    by_list_price = sorted(cells, key=lambda room_type: cells[room_type].list_price)
+    for room_type in reversed(by_list_price):
+        cell = cells[room_type]
+        dearer = [prices[other] for other in cells if cells[other].list_price > cell.list_price]
+        if dearer and prices[room_type] > max(min(dearer), cell.price):
+            prices[room_type] = _nearest(bounds, room_type, cell, prices[room_type], most=min(dearer))
+    for room_type in by_list_price:
+        cell = cells[room_type]
+        cheaper = [prices[other] for other in cells if cells[other].list_price < cell.list_price]
+        if cheaper and prices[room_type] < min(max(cheaper), cell.price):
+            prices[room_type] = _nearest(bounds, room_type, cell, prices[room_type], least=max(cheaper))
+    return {room_type: price for room_type, price in prices.items() if price != cells[room_type].price}
 
 
-def _nearest(bounds: Bounds, room_type: int, cell: Cell, wanted: Decimal) -> Decimal:
-    low = max(floor_of(bounds, room_type, cell), cell.price - step_of(bounds, cell))
-    high = min(ceiling_of(bounds, room_type, cell), cell.price + step_of(bounds, cell))
-    low = _rounded(low, bounds, ROUND_CEILING)
-    high = _rounded(high, bounds, ROUND_FLOOR)
-    if low > high:
-        return cell.price
-    price = min(max(_rounded(wanted, bounds, ROUND_HALF_UP), low), high)
-    return price if abs(price - cell.price) * 100 >= cell.price * bounds.dead_band_percent else cell.price
+def _nearest(
+    bounds: Bounds,
+    room_type: int,
+    cell: Cell,
+    wanted: Decimal,
+    least: Decimal = Decimal(0),
+    most: Decimal = Decimal("Infinity"),
+) -> Decimal:
+    """Of the list price and the rounded prices. The price stays if none of them comes nearer."""
+    low = max(least, floor_of(bounds, room_type, cell), cell.price - step_of(bounds, cell))
+    high = min(most, ceiling_of(bounds, room_type, cell), cell.price + step_of(bounds, cell))
+    if _is_in_dead_band(bounds, cell.list_price, wanted):
+        wanted = cell.list_price
+    below = min(max(wanted, low), high) // bounds.rounding * bounds.rounding
+    allowed = [
+        each for each in (cell.list_price, below, below + bounds.rounding) if low <= each <= high and each
+    ]
+    price = min([cell.price, *allowed], key=lambda each: abs(each - wanted))
+    return cell.price if _is_in_dead_band(bounds, cell.price, price) else price
 
 
-def _rounded(amount: Decimal, bounds: Bounds, direction: str) -> Decimal:
-    return (amount / bounds.rounding).to_integral_value(direction) * bounds.rounding
+def _is_in_dead_band(bounds: Bounds, price: Decimal, other: Decimal) -> bool:
+    return abs(other - price) * 100 < price * bounds.dead_band_percent

@@ -1,17 +1,25 @@
 """From what is known of a hotel to the prices and minimum stays that are proposed."""
 
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from forecasting.methods.booking_history import Floats
-from forecasting.methods.prices.bounds import Cell, within_bounds
+from forecasting.methods.booking_history import Floats, Integers
+from forecasting.methods.prices.booked_stays import LENGTHS, Span, with_booking_days
+from forecasting.methods.prices.demand import Demand, by_night, following_forecast
+from forecasting.methods.prices.min_stays import propose_min_stays
+from forecasting.methods.prices.night_prices import night_prices, usual_bid
+from forecasting.methods.prices.price_proposals import price_range, propose_prices
 from forecasting.methods.prices.price_settings import PriceSettings
-from forecasting.methods.prices.proposals import MinStayProposal, PriceProposal, Reason, Response
+from forecasting.methods.prices.proposals import MinStayProposal, PriceProposal, Response
+from forecasting.methods.prices.response import elasticity_of
+from forecasting.methods.prices.sale import Sale
 from forecasting.methods.prices.sales_record import SalesRecord
+from forecasting.methods.prices.unconstrained import estimate_demand
 
-HORIZON = 365
+# With fewer stays on record, any estimate of demand would be a guess.
+FEWEST_STAYS = 30
 
 
 @dataclass(frozen=True)
@@ -21,44 +29,59 @@ class Recommendations:
     # Only what should change.
     prices: list[PriceProposal]
     min_stays: list[MinStayProposal]
-    # [room type, night, k]: what the hotel loses by giving up one more room when k are given up already.
-    # In money and net of the room's cost. It rises with k, and is NaN past the last free room.
-    ladders: Floats
-    # The rooms that would still be booked and kept at the list price, if there were no end of them.
-    demand: Floats
     response: Response
+    sale: Sale
+    # Whether there were enough stays to go by.
+    has_history: bool = True
+
+    @cached_property
+    def demand(self) -> Floats:
+        """The rooms that would still be booked and kept at today's prices, if there were no end of them.
+
+        NaN where that is not known, for want of history or of a price.
+        """
+        sale = self.sale
+        rooms = by_night(sale.allowed_stays * sale.share_who_book(sale.price))
+        return np.where(sale.is_offered & self.has_history, rooms, np.nan)
+
+    @cached_property
+    def returning(self) -> Integers:
+        """The rooms that cancellations are expected to give back."""
+        return np.rint(self.sale.demand.returning).astype(np.int64)
+
+    @cached_property
+    def ladders(self) -> Floats:
+        """At [room type, night, k], what the k-th room that is left is worth at today's prices.
+
+        In money and net of the room's cost. It falls with k, and rung 0 is infinite.
+        """
+        return self.sale.displaced()
 
 
 def recommend(record: SalesRecord, settings: PriceSettings) -> Recommendations:
-    calendar = record.calendar
-    ahead = slice(record.today - calendar.first_night, record.today - calendar.first_night + HORIZON)
-    free = np.maximum(calendar.free[:, ahead], 0)
-    rooms = calendar.rooms[:, ahead]
-    price = calendar.price[:, ahead]
-    list_price = calendar.list_price[:, ahead]
-    demand = (rooms - free) / 2
-    prices = []
-    for night in range(free.shape[1]):
-        cells = {
-            row: Cell(Decimal(f"{price[row, night]:.2f}"), Decimal(f"{list_price[row, night]:.2f}"))
-            for row in np.flatnonzero(price[:, night] > 0).tolist()
-        }
-        wanted = {
-            row: cell.list_price * Decimal("1.08")
-            for row, cell in cells.items()
-            if 0 < free[row, night] < demand[row, night]
-        }
-        for row, new in within_bounds(settings.bounds, record.today + night, cells, wanted).items():
-            left = int(free[row, night])
-            now = cells[row].price
-            gain = float(new - now) * left
-            prices.append(
-                PriceProposal(
-                    record.today + night, row, gain, Reason.FILLING, left, demand[row, night], now, new
-                )
-            )
-    given_up = np.arange(max(free.max(initial=0), 1))
-    left_over = free[..., None] - given_up
-    value = np.nan_to_num(list_price * record.party_factor[:, None])[..., None]
-    ladders = np.where(left_over > 0, value * (left_over <= demand[..., None]), np.nan)
-    return Recommendations(prices, [], ladders, demand, Response(settings.loss_percent))
+    record = replace(record, stays=with_booking_days(record.stays, record.today))
+    response = Response(settings.loss_percent)
+    span = Span.of(record)
+    if not span.ahead or (span.has(record.stays.arrival) & ~record.stays.is_contracted).sum() < FEWEST_STAYS:
+        nothing = np.zeros((len(record.party_factor), span.ahead))
+        demand = Demand(nothing[..., None] * LENGTHS, nothing, nothing)
+        sale = Sale(record, demand, elasticity_of(response), settings.room_cost)
+        return Recommendations([], [], response, sale, has_history=False)
+
+    demand, response = estimate_demand(record, span, response)
+    sale = Sale(record, following_forecast(demand, record), elasticity_of(response), settings.room_cost)
+    prices, min_stays = propose(sale, settings, sale.list_price - usual_bid(sale))
+    return Recommendations(prices, min_stays, response, sale)
+
+
+def propose(
+    sale: Sale, settings: PriceSettings, quiet_price: Floats
+) -> tuple[list[PriceProposal], list[MinStayProposal]]:
+    """`quiet_price` is what a night should cost if it will have rooms to spare."""
+    floor, ceiling = price_range(sale, settings.bounds)
+    lowest = quiet_price.clip(floor, ceiling)
+    nights = night_prices(sale, lowest, ceiling)
+    wanted = np.minimum(nights.wanted, ceiling)
+    min_stays = propose_min_stays(sale, nights.bid, wanted, settings.longest_min_stay)
+    unlocked = [each for each in min_stays if each.night not in settings.bounds.locked_nights]
+    return propose_prices(sale, settings.bounds, wanted, lowest), unlocked

@@ -88,3 +88,8 @@ class SalesRecord:
     is_overridden: Flags
     # From tonight on, the share of the books that will not be cancelled. NaN where that is not known.
     keep: Floats
+
+    def ahead(self, nights: int) -> slice:
+        """The calendar's columns for so many nights from tonight on."""
+        tonight = self.today - self.calendar.first_night
+        return slice(tonight, tonight + nights)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from forecasting.bid_ladders import store_ladders
 from forecasting.methods.booking_history import HORIZON
 from forecasting.methods.prices.proposals import Response
-from forecasting.methods.prices.recommender import recommend
+from forecasting.methods.prices.recommender import FEWEST_STAYS, recommend
+from forecasting.models import BidLadder
 from forecasting.recommendations.accept import accept_automatically
 from forecasting.recommendations.price_input.sales_record import stored_sales
 from forecasting.recommendations.price_input.turned_away import LostDemand
@@ -32,11 +34,19 @@ def publish_recommendations(requests: Sequence[LostDemand] = ()) -> StoredPhrase
     record = stored_sales(hotel, plan, types, requests)
     if np.isnan(record.calendar.price[:, -HORIZON:]).all():
         return _publish_nothing(hotel, _no_prices())
-    if not record.stays.arrival.size:
-        return _publish_nothing(hotel, _no_bookings())
 
     type_ids = [room_type.pk for room_type in types]
     result = recommend(record, price_settings(type_ids))
+    if not result.has_history:
+        return _publish_nothing(hotel, _too_few_bookings())
+
+    store_ladders(
+        today=hotel.business_date,
+        type_ids=type_ids,
+        ladders=result.ladders,
+        demand=result.demand,
+        returning=result.returning,
+    )
     run = publish(
         today=hotel.business_date,
         plan_id=plan.pk,
@@ -52,7 +62,8 @@ def publish_recommendations(requests: Sequence[LostDemand] = ()) -> StoredPhrase
 
 
 def _publish_nothing(hotel: Property, why: StoredPhrase) -> StoredPhrase:
-    """An earlier list must not outlive what it rested on."""
+    """An earlier list and its bid prices must not outlive what they rested on."""
+    BidLadder.objects.all().delete()
     assumed = Response(price_settings([]).loss_percent)
     publish(today=hotel.business_date, plan_id=None, type_ids=[], proposals=[], response=assumed)
     return why
@@ -63,6 +74,6 @@ def _no_prices() -> StoredPhrase:
     return StoredPhrase.of(note, "no_prices_to_recommend")
 
 
-def _no_bookings() -> StoredPhrase:
-    note = Phrase("Nothing is recommended, because there are no bookings to learn from yet.")
-    return StoredPhrase.of(note, "no_bookings_to_recommend_from")
+def _too_few_bookings() -> StoredPhrase:
+    note = Phrase("Nothing is recommended until there are {count} stays to learn from.", count=FEWEST_STAYS)
+    return StoredPhrase.of(note, "too_few_stays_to_recommend_from")

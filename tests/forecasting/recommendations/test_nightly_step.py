@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from forecasting.forecast_run import publish_forecast
-from forecasting.models import ForecastNight, Recommendation
+from forecasting.models import BidLadder, ForecastNight, Recommendation
 from forecasting.recommendations.accept import accept
 from forecasting.recommendations.locks import lock_nights
 from forecasting.recommendations.schedule import last_step, pending_run, request_recommendations
@@ -97,18 +97,19 @@ def test_without_prices_or_bookings_there_is_a_note_and_no_list(hotel):
     assert make_list() == []
     assert "has no prices" in str(last_step().note)
     set_calendar(0, 9, price=Decimal(100))
-    assert make_list() == []
-    assert "no bookings" in str(last_step().note)
-    sell(stay_request())
-    make_list()
-    assert "recommended." in str(last_step().note)
+    for _ in range(2):
+        assert make_list() == []
+        assert "stays to learn from" in str(last_step().note)
+        sell(stay_request())
 
 
-def test_a_list_does_not_outlive_its_prices(history):
+def test_a_list_and_its_bid_prices_do_not_outlive_the_calendars_prices(history):
     book(6)
     assert make_list()
+    assert BidLadder.objects.get(night=day(NIGHT), room_type=room_type("DBL")).rungs[0] > 0
     set_calendar(0, 400, types=["DBL", "STE"], price=0)
     assert make_list() == []
+    assert not BidLadder.objects.exists()
 
 
 def test_a_failure_is_shown_and_leaves_the_list_and_the_other_steps_alone(history, as_role, monkeypatch):

@@ -141,7 +141,7 @@ def test_settings_are_checked_saved_and_recorded(revenue):
 
     asked = press(revenue, page, "Save", rounding="0,50", is_automatic="on", **{f"floor_{suite}": "190"})
     assert not RecommendationSettings.objects.exists()
-    press(revenue, asked, "Save")
+    press(revenue, asked, "Save, and switch automatic mode on")
 
     bounds = price_settings([room_type("DBL").pk, suite]).bounds
     assert (bounds.rounding, bounds.floor_amounts) == (Decimal("0.5"), {1: 190})

@@ -55,7 +55,7 @@ class Check:
         now = self.calendar.binding(plan, each.room_type_id, each.night)
         listed = self.listed.binding(plan, each.room_type_id, each.night)
         # No minimum and a minimum of one night are the same.
-        if max(now.min_stay, 1) != max(each.before, 1) or max(each.proposed, 1) < listed.min_stay:
+        if max(now.min_stay, 1) != max(int(each.before), 1) or max(int(each.proposed), 1) < listed.min_stay:
             return Obstacle.CHANGED
         longest = max(self.settings.longest_min_stay, now.min_stay)
         if each.proposed > min(longest, now.max_stay or longest):

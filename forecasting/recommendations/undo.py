@@ -80,4 +80,4 @@ def _is_as_written(cell: Cell, written: Written) -> bool:
     if written.plan_id:
         return (cell.price, cell.list_price) == (written.after, written.listed)
     fits_maximum = not 0 < cell.max_stay < written.before
-    return fits_maximum and (cell.min_stay, cell.list_min_stay) == (written.after, written.listed)
+    return fits_maximum and (cell.min_stay, cell.list_min_stay) == (int(written.after), int(written.listed))

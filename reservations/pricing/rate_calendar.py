@@ -45,7 +45,7 @@ class Cell(NamedTuple):
 
     def entered(self, **values: Any) -> "Cell":
         """With values that a person sets, which are the list values from then on."""
-        forgotten = {LIST_FIELDS[name]: None for name in values if name in LIST_FIELDS}
+        forgotten: dict[str, Any] = {LIST_FIELDS[name]: None for name in values if name in LIST_FIELDS}
         return self._replace(**values, **forgotten)
 
 

@@ -13,7 +13,7 @@ from reservations.audit_events.rates import WEEKDAYS
 from reservations.catalogue import catalogue_of
 from reservations.forms.rates import HistoryForm
 from reservations.models import Extra, Special
-from reservations.models.rate_history import RateChangeLine, RateField
+from reservations.models.rate_history import RateChange, RateChangeLine, RateField
 from reservations.pricing.rate_history import EVERY_WEEKDAY, plan_names, rate_history, room_type_names
 from resort_core.models import Property
 from resort_core.money import round_money
@@ -26,6 +26,7 @@ MAX_DOWNLOAD_LINES = 50_000
 _SWITCH_WORDS = {"true": "yes", "false": "no"}
 _MONEY_FIELDS = (
     RateField.PRICE,
+    RateField.LIST_PRICE,
     RateField.ADJUST_AMOUNT,
     RateField.SINGLE_SUPPLEMENT,
     RateField.EXTRA_GUEST,
@@ -96,7 +97,7 @@ def _row(line: RateChangeLine, hotel: Property, plans: Mapping[int, str]) -> Row
     return Row(
         when=change.made_at.astimezone(hotel.zone),
         business_date=change.business_date,
-        by=str(change.user or "The system"),
+        by=_who(change),
         first_night=line.first_night,
         last_night=line.last_night,
         weekdays=" ".join(WEEKDAYS[int(weekday)] for weekday in weekdays),
@@ -106,6 +107,13 @@ def _row(line: RateChangeLine, hotel: Property, plans: Mapping[int, str]) -> Row
         before=_value(line.field, line.before, plans, hotel.currency),
         after=_value(line.field, line.after, plans, hotel.currency),
     )
+
+
+def _who(change: RateChange) -> str:
+    if change.source == RateChange.Source.ENTERED:
+        return str(change.user or "The system")
+    how = change.get_source_display()
+    return f"{change.user} ({how.lower()})" if change.user else how
 
 
 def _value(field: str, stored: str, plans: Mapping[int, str], currency: str) -> object:

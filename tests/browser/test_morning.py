@@ -35,6 +35,9 @@ rises = [
     for night in (3, 5, 6, 8)
 ]
 publish(today=today, plan_id=plan.pk, type_ids=[kind.pk], proposals=rises, response=Response(15))
+# So that the nightly job does not replace that list meanwhile.
+from resort_core.models import Job
+Job.objects.update_or_create(key=f"nightly:{today}", defaults={"kind": "nightly", "state": "done"})
 """
 
 

@@ -85,6 +85,8 @@ def test_accepting_a_row_a_range_and_all_and_undoing(revenue):
     assert notes_on(page, "warning") == ["Left alone: 1 changed in the calendar since."]
     assert (rate(6), rate(9), shortest_stay(9)) == (90, 108, 3)
 
+    assert "Test revenue (recommendation accepted)" in revenue.get("/rates/history/").text
+
     latest = revenue.get(DECISIONS).context["page"][0].pk
     assert len(rows_on(revenue.get(f"{DECISIONS}?decision={latest}"))) == 2
     page = revenue.post(DECISIONS, {"undo": latest, "next": LIST}, follow=True)

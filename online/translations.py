@@ -40,6 +40,7 @@ def own_texts(hotel: Property) -> dict[str, str]:
     for room_type in found.types.values():
         texts += [room_type.name, room_type.description]
     texts += [item.name for item in named if item.is_active]
+    texts += [season.name for season in found.seasons if season.price_year >= hotel.business_date.year - 1]
     texts += [site.terms, site.privacy]
     return {sha256(text.encode()).hexdigest()[:16]: text for text in texts if text}
 

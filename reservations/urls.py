@@ -1,6 +1,6 @@
 """The pages that need only reservations. The set-up's take any slug, so `resort.urls` lists these last."""
 
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, re_path
 
 from reservations.views import (
     child_prices,
@@ -12,9 +12,11 @@ from reservations.views import (
     rate_history,
     rates,
     rooms,
+    seasons,
     specials,
     stays,
     tape_chart,
+    year_copy,
 )
 from reservations.views import setup as set_up
 
@@ -42,6 +44,8 @@ urlpatterns = [
     path("rates/specials/", specials.specials_page, name="specials"),
     path("rates/children/", child_prices.child_prices_page, name="child_prices"),
     path("rates/history/", rate_history.history_page, name="rate_history"),
+    path("rates/seasons/", seasons.seasons_page, name="seasons"),
+    path("rates/seasons/copy/", year_copy.copy_page, name="copy_year"),
     # Profiles
     path("guests/suggestions/", profiles.guest_suggestions, name="guest_suggestions"),
     *_profile_urls("guests", "guest"),
@@ -65,6 +69,7 @@ urlpatterns = [
     path("settings/", set_up.setup_home, name="setup_home"),
     path("settings/rooms/", rooms.rooms_page, name="rooms"),
     path("settings/room-types/<int:pk>/photos/", set_up.change_photos, name="change_photos"),
+    re_path(r"^settings/seasons/(?:new/|\d+/)?$", seasons.former_list, name="former_seasons"),
     path("settings/<slug:slug>/", set_up.item_list, name="setup_list"),
     path("settings/<slug:slug>/new/", set_up.item_page, name="setup_new"),
     path("settings/<slug:slug>/<int:pk>/", set_up.item_page, name="setup_item"),

@@ -3,6 +3,16 @@
 They import only `reservations` and `resort_core`.
 """
 
-from reservations.audit_events import groups, imports, occupants, profiles, rates, rooms, setup, stays
+from reservations.audit_events import (
+    groups,
+    imports,
+    occupants,
+    profiles,
+    rates,
+    rooms,
+    seasons,
+    setup,
+    stays,
+)
 
-__all__ = ["groups", "imports", "occupants", "profiles", "rates", "rooms", "setup", "stays"]
+__all__ = ["groups", "imports", "occupants", "profiles", "rates", "rooms", "seasons", "setup", "stays"]

@@ -1,6 +1,6 @@
 """A year's seasons. A `Season` row is one period, and the periods of one name and year are one season."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date, timedelta
 from itertools import combinations
 from typing import NamedTuple
@@ -18,6 +18,10 @@ class NamedSeason(NamedTuple):
 
 def in_order(periods: Iterable[Season]) -> list[Season]:
     return sorted(periods, key=lambda period: (period.first_night, period.pk or 0))
+
+
+def first_and_last(periods: Collection[Season]) -> tuple[date, date]:
+    return min(each.first_night for each in periods), max(each.last_night for each in periods)
 
 
 def years_of(periods: Iterable[Season]) -> list[int]:

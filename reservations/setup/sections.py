@@ -130,15 +130,6 @@ SECTIONS = {
         "up_to_age percent amount plan",
         {"up_to_age": "Up to age", "percent": "Percent", "amount": "Fixed amount", "plan": "Only for plan"},
     ),
-    "seasons": Section(
-        "Seasons",
-        "season",
-        "Named periods, to see and to choose in the rate calendar.",
-        models.Season,
-        _RATES,
-        "first_night last_night name",
-        {"name": "Name", **_NIGHTS},
-    ),
     "boards": Section(
         "Boards",
         "board",

@@ -13,9 +13,9 @@ from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
 from reservations.models import Stay
 from resort.demo.guests import invent_person
-from resort.demo.rates import PriceList
 from resort.demo.rooms import fullest_night, give_rooms, numbered_rooms, share_rooms
 from resort.demo.scene import Scene
+from resort.demo.seasons import PriceList
 from resort.demo.time_shift import inquiries_as_of, stays_as_of
 from resort_core.models import Property
 from resort_core.refusals import Refusal

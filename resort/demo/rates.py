@@ -1,6 +1,6 @@
 """Simulated rates, taxes and policies for a demo."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import date, timedelta
 from decimal import Decimal
 from itertools import product, starmap
@@ -9,18 +9,13 @@ from typing import TypeVar
 from django.db.models import Model
 
 from reservations import models
-from reservations.lock import locked_hotel
 from reservations.pricing.rate_calendar import edit_calendar
-from reservations.pricing.setup_history import recording_setup
 from reservations.setup.changes import save_item
 from reservations.setup.usual_tax_rates import create_usual_tax_rates
-from resort_core.dates import nights_between
+from resort.demo.seasons import PriceList, install_seasons
 from resort_core.models import User
 
-# A room type's code and a night -> its price with breakfast, for two.
-PriceList = Callable[[str, date], int]
 _Item = TypeVar("_Item", bound=Model)
-_WEEKS_PRICED = 60
 _BOARD_PRICES = {"BB": 14, "HB": 42, "FB": 64}
 # On lodging and board, and on the rest.
 TAX_RATES = {"IT": (10, 22), "AT": (10, 20), "DE": (7, 19)}
@@ -42,8 +37,8 @@ def install_tariff(
     _add(models.Promotion(code="WELCOME10", percent=10, min_stay=2), user)
     flexible = _add_plans(user)
     last_weeks_monday = today - timedelta(today.weekday() + 7)
-    _fill_calendar(flexible, prices, last_weeks_monday, user)
-    _add_high_season(last_weeks_monday + timedelta(21), last_weeks_monday + timedelta(48), user)
+    install_seasons(flexible, prices, last_weeks_monday, user)
+    _restrict_weekends(last_weeks_monday + timedelta(21), last_weeks_monday + timedelta(48), user)
 
 
 def _add(item: _Item, user: User) -> _Item:
@@ -99,20 +94,8 @@ def _add_plans(user: User) -> models.RatePlan:
     return flexible
 
 
-def _fill_calendar(plan: models.RatePlan, prices: PriceList, first: date, user: User) -> None:
-    """In one write, since each night has a price of its own."""
-    nights = nights_between(first, first + timedelta(weeks=_WEEKS_PRICED))
-    cells = [
-        models.RateDay(plan=plan, room_type=room_type, date=night, price=prices(room_type.code, night))
-        for room_type, night in product(models.RoomType.objects.all(), nights)
-    ]
-    with locked_hotel() as hotel, recording_setup(hotel, user, models.RateDay.objects.all()):
-        models.RateDay.objects.bulk_create(cells, batch_size=500)
-
-
-def _add_high_season(first: date, last: date, user: User) -> None:
-    """With a minimum stay for those who come on a Friday or a Saturday."""
-    _add(models.Season(name="High season", first_night=first, last_night=last), user)
+def _restrict_weekends(first: date, last: date, user: User) -> None:
+    """A minimum stay for those who come on a Friday or a Saturday."""
     types = list(models.RoomType.objects.all())
     edit_calendar(
         plan=None, types=types, first=first, last=last, weekdays=[4, 5], values={"min_stay": 2}, user=user

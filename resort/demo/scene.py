@@ -7,7 +7,7 @@ from forecasting.methods.hotel_facts import Searches
 from inquiries.import_columns import InquiryRow
 from reservations.imports.stay_row import StayRow
 from reservations.inventory.rooms import TypeAndRooms
-from resort.demo.rates import PriceList
+from resort.demo.seasons import PriceList
 from resort_core.models import Property
 
 

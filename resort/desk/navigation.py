@@ -62,6 +62,9 @@ _SECTIONS = {
     "rates": [
         ("Calendar", "rates"),
         ("Recommendations", "recommendations"),
+        ("Seasons", "seasons"),
+        ("Specials", "specials"),
+        ("Children", "child_prices"),
         ("History", "rate_history"),
     ],
     "accountant": [("Month end", "month_end"), ("Accounts", "accounts")],

@@ -61,6 +61,8 @@ _WHO = [
         EVERYONE - HOUSEKEEPING,
         "reservations without_room reservation registration_card tape tape_data availability rates",
     ),
+    (EVERYONE - HOUSEKEEPING, "seasons price_list"),
+    (MANAGER | REVENUE, "copy_year former_seasons"),
     (EVERYONE - HOUSEKEEPING, "day_list blocks block guests guest companies company photo"),
     (
         MANAGER | DESK,

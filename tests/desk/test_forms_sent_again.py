@@ -1,7 +1,7 @@
 import pytest
 
 from reservations.inventory.outages import take_out_of_order
-from reservations.models import Company, Guest, Note, Outage, Reservation, Room, Season, Stay
+from reservations.models import Closure, Company, Guest, Note, Outage, Reservation, Room, Stay
 from resort.api.models import Token
 from tests.support.files import day
 from tests.support.forms import fields_of, notes_on, press
@@ -36,13 +36,13 @@ def test_back_and_book_again_unchanged_says_that_nothing_is_new(as_role):
     assert again.context["reservation"] == Reservation.objects.get()
 
 
-SEASON = {"first_night": day(5), "last_night": day(6)}
+NIGHTS = {"first_night": day(5), "last_night": day(6)}
 
 
 @pytest.mark.parametrize(
     ("address", "button", "model", "field", "more"),
     [
-        ("/settings/seasons/new/", "Save", Season, "name", SEASON),
+        ("/settings/closures/new/", "Save", Closure, "reason", NIGHTS),
         ("/guests/new/", "Save", Guest, "name", {}),
         ("/companies/new/", "Save", Company, "name", {}),
         ("/notes/", "Add note", Note, "text", {}),

@@ -23,7 +23,6 @@ NEW = {
     "city-tax": {"valid_from": day(0), "amount": "2.50"},
     "plans": {"name": "Early bird"},
     "children": {"up_to_age": 5, "percent": 30},
-    "seasons": {"name": "Summer", **NIGHTS},
     "boards": {"name": "Brunch", "code": "BR"},
     "extras": {"name": "Dog", "price": "12.50"},
     "promotions": {"code": "SUN", "percent": 10},

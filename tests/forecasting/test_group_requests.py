@@ -10,11 +10,13 @@ from scipy.stats import poisson
 
 from forecasting.bid_ladders import store_ladders
 from forecasting.models import BidLadder, RecommendationSettings
+from forecasting.recommendations.run import publish_recommendations
 from inquiries.inquiry_edits import record_inquiry
 from reservations.groups.blocks import release_block, reservation_in
 from reservations.models import Board
 from tests.support.desk import hold_block, room_type, sell, stay_request
 from tests.support.files import TODAY, day
+from tests.support.histories import weekly_stays
 
 
 @pytest.fixture
@@ -127,6 +129,18 @@ def test_a_large_inquiry_leads_to_its_price(ask, client):
 
     assert "Is the group worth it?" not in page_of(4).text
     assert client.get(page_of(12).context["as_group"]).context["lowest"].per_person == 20
+
+
+def test_after_the_nightly_step_a_busy_night_costs_more_than_a_quiet_one(ask, load):
+    publish_recommendations()
+    assert "no estimate" in ask().text
+    load(weekly_stays(70))
+    publish_recommendations()
+    group = {"persons": 16, "room_type": room_type("DBL").pk}
+    tuesday, saturday = (ask(arrival=day(n), departure=day(n + 1), **group).context for n in (49, 53))
+    assert 30 <= tuesday["lowest"].per_room < saturday["lowest"].per_room - 15 < 85
+    # A displaced guest pays 100, of which the room costs 30. A few would have stayed longer.
+    assert 68 < float(saturday["lowest"].displaced) / saturday["displaced_rooms"] < 85
 
 
 def test_a_long_stay_makes_no_more_queries(ask):

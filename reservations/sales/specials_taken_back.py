@@ -75,11 +75,8 @@ def specials_to_take_back(
     repriced = max(_with_tax(_dearer_by(open_nights, before, None, shares), currency), ZERO)
     if not (to_charge or repriced):
         return None
-    lost = {share for row in booked.applied for share in row.shares if share.percent < 0}
-    names = [booked.name_of(share.special_id) for share in sorted(lost)]
-    names += [after.name_of(pk) for pk, is_surcharge in after.on_offer(stay_request) if is_surcharge]
     amount = repriced + _with_tax(to_charge, currency)
-    return SpecialsTakenBack(list(dict.fromkeys(names)), amount, repriced, to_charge, needed_night)
+    return SpecialsTakenBack(_causes(booked, after, stay_request), amount, repriced, to_charge, needed_night)
 
 
 def keep_specials(stay: Stay) -> None:
@@ -88,6 +85,15 @@ def keep_specials(stay: Stay) -> None:
     counted = conditions.specials.counted_nights(StayRequest.of(stay))
     kept = msgspec.structs.replace(conditions.specials, counts_as=(counted[0], counted[-1] + date.resolution))
     stay.conditions = msgspec.to_builtins(replace(conditions, specials=kept))
+
+
+def _causes(booked: Specials, after: Specials, stay_request: StayRequest) -> list[str]:
+    """The reductions that end and the surcharges. Without either, a reduction holds for fewer nights."""
+    on_offer = after.on_offer(stay_request)
+    had = sorted({share.special_id for row in booked.applied for share in row.shares if share.percent < 0})
+    names = [booked.name_of(pk) for pk in had if (pk, False) not in on_offer]
+    names += [after.name_of(pk) for pk, is_surcharge in on_offer if is_surcharge]
+    return names or [booked.name_of(pk) for pk in had]
 
 
 def _shares_due(

@@ -7,7 +7,9 @@ import pytest
 
 from reservations.models import Board, CityTax, Promotion, RatePlan, Reservation, Special
 from reservations.pricing.special_savings import specials_of_stay
+from reservations.sales.frozen_prices import StayAsBooked
 from reservations.sales.proposal import Seller
+from resort_channels.bookings.room_quotes import proposal_at
 from resort_core.models import Property
 from tests.support.bills import company, set_tax
 from tests.support.desk import (
@@ -173,6 +175,15 @@ def test_an_own_price_sets_specials_aside_until_it_is_removed():
     assert (prices(stay), in_price(stay)) == ([95], {})
     change(stay, nightly_price=None)
     assert prices(stay) == [90]
+
+
+def test_a_portals_price_takes_the_place_of_a_special():
+    early_booking()
+    stay = sell(stay_request(10, 2))
+    before = StayAsBooked.of(stay, "EUR")
+    for booked in (None, before):
+        sold = proposal_at(Property.current(), before.stay_request, {day(10): D(120)}, (), booked)
+        assert ([night.price for night in sold.quote.nights], sold.specials) == ([120, 100], [])
 
 
 @pytest.mark.parametrize("seed", range(3))

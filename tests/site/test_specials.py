@@ -47,7 +47,9 @@ def test_a_search_for_six_nights_tells_of_the_seventh_without_a_further_query(gu
     _, usual = search(6)
     seven_for_six()
     assert (search(6), search(5)) == ((True, usual), (False, usual))
-    set_calendar(16, 16, types=["DBL", "STE"], stop_sell=True)
+    set_calendar(16, 16, stop_sell=True)
+    assert "<b>Suite, Standard:</b>" in guest.search(nights=6).text
+    set_calendar(16, 16, types=["STE"], stop_sell=True)
     assert search(6) == (False, usual)
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from online import visitor_limits
 from online.booking_window import last_departure
-from online.free_night import search_with_free_night
+from online.free_night import free_night
 from online.nearest_dates import nearest_dates
 from online.party_splits import parties_in_empty_hotel, spread_over_free_rooms
 from online.room_search import Pick, Price, RoomOffer, Search, Shop
@@ -117,8 +117,8 @@ def _results(request: GuestRequest, asked: Search, picks: list[Pick]) -> dict[st
     may_stay_longer = len(search.nights) < request.setup.max_nights and search.departure < last_departure(
         hotel
     )
-    if may_stay_longer and (longer := search_with_free_night(shop, search, offers)):
-        context["free_night"] = rooms_url(longer)
+    if may_stay_longer and (free := free_night(shop, search, offers)):
+        context |= {"free_night": rooms_url(free.longer), "free_night_with": free.example}
     if not offers or is_spread:
         context |= _other_dates(request, shop, asked, has_rooms=bool(offers))
     return context

@@ -101,7 +101,8 @@ def _days_before(days: int) -> str:
 
 
 def _nights_in_words(special: Special) -> str:
-    first, last = special.first_night, special.last_night
+    first = special.first_night
+    last = special.last_night
     if first and last:
         return _("Nights: %(dates)s.") % {"dates": guest_formats.invoice_span(first, last)}
     if first:

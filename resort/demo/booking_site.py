@@ -54,6 +54,9 @@ _TEXTS = (
     ("Peak season", "Topsaison", "Altissima stagione"),
     ("Flexible", "Flexibel", "Flessibile"),
     ("Non-refundable", "Nicht erstattbar", "Non rimborsabile"),
+    ("7 nights for 6", "7 Nächte zum Preis von 6", "7 notti al prezzo di 6"),
+    ("Early booking", "Frühbucher", "Prenota prima"),
+    ("Long stay", "Langer Aufenthalt", "Soggiorno lungo"),
     ("Dog", "Hund", "Cane"),
     ("Spa pass", "Wellness-Pass", "Ingresso alla spa"),
 )

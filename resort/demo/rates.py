@@ -35,6 +35,7 @@ def install_tariff(
     _add(models.Extra(name="Dog", price=15, basis="night"), user)
     _add(models.Extra(name="Spa pass", price=35, basis="person", kind="spa"), user)
     _add(models.Promotion(code="WELCOME10", percent=10, min_stay=2), user)
+    _add_specials(user)
     flexible = _add_plans(user)
     last_weeks_monday = today - timedelta(today.weekday() + 7)
     install_seasons(flexible, prices, last_weeks_monday, user)
@@ -69,10 +70,19 @@ def _add_taxes(today: date) -> None:
     models.CityTax.objects.create(valid_from=since, amount=Decimal("2.50"), exempt_under=14, max_nights=7)
 
 
+def _add_specials(user: User) -> None:
+    kinds = models.Special.Kind
+    _add(models.Special(name="7 nights for 6", kind=kinds.FREE_NIGHTS, nights=7, paid_nights=6), user)
+    _add(models.Special(name="Early booking", kind=kinds.EARLY_BOOKING, percent=8, days_ahead=120), user)
+    _add(models.Special(name="Long stay", kind=kinds.LONG_STAY, percent=12, min_stay=10), user)
+
+
 def _add_plans(user: User) -> models.RatePlan:
     """Returns the one that has prices of its own."""
     flexible = models.RatePlan.objects.get()
-    free_at_first = models.CancellationPolicy(name="Free until 7 days", free_days=7, fee_percent=70)
+    free_at_first = models.CancellationPolicy(
+        name="Free until 7 days", free_days=7, steps=[[3, "40"]], fee_percent=70
+    )
     _change(
         flexible,
         user,

@@ -78,7 +78,7 @@ _WHO = [
     (MANAGER | DESK | HOUSEKEEPING, "housekeeping room_state new_outage end_outage"),
     (MANAGER | DESK | REVENUE, "inquiries inquiry forecast job_progress"),
     (MANAGER | DESK | REVENUE, "action_dates pickup forecast_parts staffing track_record backtest night"),
-    (MANAGER | REVENUE, "start_backtest budget rate_history child_prices site_searches"),
+    (MANAGER | REVENUE, "start_backtest budget specials rate_history child_prices site_searches"),
     (
         EVERYONE - HOUSEKEEPING,
         "calendars channels channel channel_exchanges channel_preview channel_messages",

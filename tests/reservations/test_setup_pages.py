@@ -25,6 +25,7 @@ NEW = {
     "children": {"up_to_age": 5, "percent": 30},
     "boards": {"name": "Brunch", "code": "BR"},
     "extras": {"name": "Dog", "price": "12.50"},
+    "specials": {"name": "Week", "nights": 7, "paid_nights": 6},
     "promotions": {"code": "SUN", "percent": 10},
     "cancellation": {"name": "Strict"},
     "deposits": {"name": "Some"},
@@ -49,7 +50,7 @@ def test_each_section_adds_edits_and_deletes(as_role, slug):
     assert client.post(f"/settings/{slug}/new/", {"empty": ""}).context["form"].errors
     assert send(client, f"/settings/{slug}/new/", **NEW[slug]).status_code == 302
     address = f"/settings/{slug}/{model.objects.latest('id').pk}/"
-    assert address in client.get(f"/settings/{slug}/").text
+    assert address in client.get(f"/settings/{slug}/", follow=True).text
     assert send(client, address).status_code == 302
     press(client, client.get(f"{address}delete/"), "Delete")
     assert model.objects.count() == before

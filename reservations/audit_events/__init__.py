@@ -4,6 +4,7 @@ They import only `reservations` and `resort_core`.
 """
 
 from reservations.audit_events import (
+    boards,
     groups,
     imports,
     occupants,
@@ -15,4 +16,15 @@ from reservations.audit_events import (
     stays,
 )
 
-__all__ = ["groups", "imports", "occupants", "profiles", "rates", "rooms", "seasons", "setup", "stays"]
+__all__ = [
+    "boards",
+    "groups",
+    "imports",
+    "occupants",
+    "profiles",
+    "rates",
+    "rooms",
+    "seasons",
+    "setup",
+    "stays",
+]

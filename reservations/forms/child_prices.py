@@ -22,6 +22,9 @@ class ChildCellField(forms.Field):
             return value
         if value.percent is not None:
             return f"{plain_number(value.percent)}%"
+        if value.amount is not None and not value.amount % 1:
+            # With its cents, so that nobody reads it as a percentage.
+            return f"{value.amount:.2f}"
         return AmountField().prepare_value(value.amount)
 
     def to_python(self, value: Any) -> ChildCell:

@@ -10,6 +10,7 @@ from django.db.models import PROTECT, ManyToOneRel, Model, Q, QuerySet
 
 from reservations import catalogue, models
 from reservations.audit_events.setup import TakenOffSale
+from reservations.pricing.lesser_boards import lesser_boards_of
 from reservations.pricing.setup_history import cells_of, recording_setup
 from reservations.pricing.stay_request import StayRequest
 from resort_core import audit
@@ -192,7 +193,9 @@ def _wholes(rows: QuerySet[Any]) -> QuerySet[Any]:
 def _stays_naming(item: Model) -> Q:
     """Stays refer to these without a foreign key."""
     if isinstance(item, models.Board):
-        return Q(board=item.code)
+        dining_out = models.Stay.objects.filter(status__in=models.Stay.HOLDING, lesser_boards__isnull=False)
+        boards = {stay.pk: [row.board for row in lesser_boards_of(stay).values()] for stay in dining_out}
+        return Q(board=item.code) | Q(pk__in=[pk for pk, codes in boards.items() if item.code in codes])
     if isinstance(item, models.Promotion):
         return Q(promotion__iexact=item.code)
     if isinstance(item, models.Extra):

@@ -1,6 +1,7 @@
 """The half-board guest who dines out."""
 
 from decimal import Decimal as D
+from random import Random
 
 import pytest
 from django.utils import translation
@@ -9,7 +10,7 @@ from billing.night_postings import post_tonight
 from forecasting.pickup_and_pace import pickup_in_all
 from online.room_summary import RoomSummary
 from reservations.meals import meal_counts
-from reservations.models import Board, ChildBand, CityTax, Night, Stay
+from reservations.models import Board, ChildBand, CityTax, Night, Promotion, Stay
 from resort.workflows.board_by_night import change_board_by_night
 from resort.workflows.cancellation import cancel, reinstate
 from resort_core.models import Property
@@ -28,6 +29,7 @@ from tests.support.desk import (
 )
 from tests.support.files import day
 from tests.support.forms import notes_on, press
+from tests.support.portal_bookings import mapped_channel, send, sold
 
 
 @pytest.fixture(autouse=True)
@@ -139,6 +141,31 @@ def test_it_stays_with_its_night_through_later_changes(staff):
     assert (prices(stay), stay.lesser_boards) == ([240] * 3, None)
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_put_back_after_any_changes_the_price_is_that_of_a_stay_that_never_dined_out(seed):
+    chance = Random(seed)
+    set_tax("board", 19, included=False)
+    Promotion.objects.create(code="OFF", amount=D("7.77"))
+    credit_at_most(chance.choice([None, D("9.99")]))
+    diner, twin = sell(stay_request(3, 3, promotion="OFF")), sell(stay_request(3, 3, promotion="OFF"))
+    changes = [
+        {"child_ages": (6,)},
+        {"discount": D("12.5")},
+        {"board": "FB"},
+        {"departure": day(8)},
+        {"nightly_price": D("55.55")},
+    ]
+    for values in chance.sample(changes, 3):
+        have(diner, chance.choice(["", "BB"]), chance.randint(3, 5))
+        for stay in (diner, twin):
+            change(stay, **values)
+        for less, full in zip(quote_of(diner).nights, quote_of(twin).nights, strict=True):
+            assert less.lodging_price == full.lodging_price and 0 <= less.board_price <= full.board_price
+        assert quote_of(diner).total < quote_of(twin).total
+    have(diner, diner.board, 3, 4, 5)
+    assert quote_of(diner) == quote_of(twin)
+
+
 def test_an_own_price_is_credited_and_a_final_price_is_not():
     own = sell(stay_request(3, 2, nightly_price=D(150)))
     agreed = sell(stay_request(3, 2, agreed_total=D(301)))
@@ -150,6 +177,21 @@ def test_an_own_price_is_credited_and_a_final_price_is_not():
     assert [prices(stay) for stay in (own, agreed, imported)] == [[114, 150], [D("150.50")] * 2, [200, 200]]
     change(own, agreed_total=D(280))
     assert (prices(own), served("dinner", 3, 2)) == ([140, 140], [0, 6])
+
+
+def test_a_portals_price_stands_and_its_next_revision_leaves_the_night_as_it_is():
+    channel = mapped_channel()
+    send(channel, sold(3, (210, 220)))
+    stay = Stay.objects.get()
+    have(stay, "BB", 4)
+    send(channel, sold(3, (210, 220, 230)), step=1)
+    assert (prices(stay), served("dinner", 3, 3)) == ([210, 220, 230], [2, 0, 2])
+
+
+def test_a_lesser_board_that_a_guest_has_cannot_be_deleted(as_role):
+    have(sell(stay_request(3, 2)), "BB", 3)
+    page = as_role("manager").get(f"/settings/boards/{Board.objects.get(code='BB').pk}/delete/")
+    assert "1 stay" in page.text
 
 
 def test_the_clerk_chooses_on_the_stays_page(as_role):

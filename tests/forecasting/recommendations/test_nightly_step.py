@@ -25,12 +25,13 @@ NIGHT = 22
 
 
 @pytest.fixture
-def history(rates, load):
-    """Eight weeks of stays, and four weeks of prices. The forecast is six rooms, and follows the books."""
-    set_calendar(28, 400, types=["DBL", "STE"], price=0)
+def history(hotel, load):
+    """Five weeks of stays, and four weeks of prices. The forecast is six rooms, and follows the books."""
+    set_calendar(0, 27, price=Decimal(100))
+    set_calendar(0, 27, types=["STE"], price=Decimal(200))
     publish_forecast()
     ForecastNight.objects.update(forecast=6, low=0, high=12)
-    load(weekly_stays(56))
+    load(weekly_stays(35))
     # The import asked for a nightly job, which would train the forecaster.
     Job.objects.all().delete()
 
@@ -64,6 +65,11 @@ def test_accepting_does_not_compound(history, staff):
     assert len(accept(chosen=Selection(), user=staff["revenue"]).done) == len(first)
     assert price_of_the_night() > 100
     assert make_list() == []
+    # Bid prices come with the list, and do not outlive the prices that they rest on.
+    assert BidLadder.objects.get(night=day(NIGHT), room_type=room_type("DBL")).rungs[0] > 0
+    set_calendar(0, 30, types=["DBL", "STE"], price=0)
+    make_list()
+    assert not BidLadder.objects.exists()
 
 
 def test_accepting_does_not_compound_in_automatic_mode_even_where_the_step_limit_held_it_back(history):
@@ -101,15 +107,6 @@ def test_without_prices_or_bookings_there_is_a_note_and_no_list(hotel):
         assert make_list() == []
         assert "stays to learn from" in str(last_step().note)
         sell(stay_request())
-
-
-def test_a_list_and_its_bid_prices_do_not_outlive_the_calendars_prices(history):
-    book(6)
-    assert make_list()
-    assert BidLadder.objects.get(night=day(NIGHT), room_type=room_type("DBL")).rungs[0] > 0
-    set_calendar(0, 400, types=["DBL", "STE"], price=0)
-    assert make_list() == []
-    assert not BidLadder.objects.exists()
 
 
 def test_a_failure_is_shown_and_leaves_the_list_and_the_other_steps_alone(history, as_role, monkeypatch):

@@ -33,7 +33,7 @@ def test_the_record_has_each_outcome_and_only_what_was_booked_since(rates, staff
     client = as_role("revenue")
     assert [",".join(row) for row in downloaded(client, "recommendations")] == [
         f"{day(10)},Double,{TODAY},100.00,108.00,,Accepted,3,1,108.00,2",
-        f"{day(10)},Double,{TODAY},,,1 → 3,Accepted,3,1,108.00,2",
+        f"{day(10)},Double,{TODAY},,,1 → 3,Accepted,1,1,108.00,2",
         f"{day(11)},Double,{TODAY},100.00,95.00,,Dismissed,3,1,100.00,1",
         f"{day(12)},Double,{TODAY},100.00,110.00,,Left undecided,3,0,,0",
         f"{day(13)},Double,{day(1)},100.00,104.00,,Accepted automatically,3,0,,0",

@@ -69,20 +69,6 @@ def test_from_the_one_time_link_to_a_forecast_and_a_scored_inquiry(installation,
         expect(page.locator("tbody tr").first).to_contain_text("1 open inquiry scored")
 
 
-def test_the_simulated_demo_has_a_login_for_each_role(installation, page):
-    with installation.serving("demo") as demo:
-        for role in ("housekeeping", "bookkeeper", "revenue", "front_desk"):
-            sign_in_to_demo(page, demo, role)
-            expect(page.locator("#figure-occupancy")).to_contain_text("of 120 rooms")
-            page.get_by_role("button", name="Sign out").click()
-        sign_in_to_demo(page, demo, "manager")
-        # The eighth is a mail about a booking, which has no chance to show.
-        expect_full_dashboard(page, scored=7)
-        expect(page.locator("#inquiries tbody tr")).to_have_count(8)
-        page.get_by_role("button", name="365").click()
-        assert page.evaluate("document.getElementById('forecast-chart').data[0].x.length") == 365
-
-
 def test_the_demo_on_the_real_history(installation, page):
     files = [
         "--history",

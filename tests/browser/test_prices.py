@@ -100,13 +100,17 @@ def walk_the_list(page, url):
     expect(decisions).to_contain_text("Undone")
     assert prices_on_site(reader, url, first) == before
 
-    rows.last.get_by_role("button", name="Lock").click()
-    expect(page.get_by_role("status")).to_contain_text("now locked")
     page.get_by_label("First night").fill(str(first))
     page.get_by_label("Last night").fill(str(first + timedelta(20)))
     page.locator("#nights").get_by_role("button", name="Accept").click()
     expect(decisions).to_have_count(2)
     assert prices_on_site(reader, url, first) != before
+
+    # Last, because it has the list made anew.
+    nights = rows.first.get_by_role("heading").inner_text()
+    rows.first.get_by_role("button", name="Lock").click()
+    expect(page.get_by_text("now locked")).to_be_visible()
+    expect(rows.get_by_role("heading", name=nights, exact=True)).to_have_count(0)
 
 
 def prices_on_site(page, url, first):

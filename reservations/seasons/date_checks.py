@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from reservations.catalogue import Catalogue
 from reservations.models import Season
-from reservations.seasons.years import overlaps, periods_of, spans_of
+from reservations.seasons.years import first_and_last, overlaps, periods_of, season_on, spans_of
 from resort_core.dates import Span, nights_between
 from resort_core.refusals import Refusal
 
@@ -13,8 +13,12 @@ MAX_PERIODS = 60
 MAX_SEASONS = 20
 
 
-def check_dates(year: int, name: str, nights: Span) -> None:
+def widest_year(year: int) -> Span:
     """A year may begin with the winter before it, or end with the winter after it."""
+    return Span(date(year - 1, 7, 1), date(year + 1, 6, 30))
+
+
+def check_dates(year: int, name: str, nights: Span) -> None:
     if nights.last < nights.first:
         raise Refusal(
             "season_runs_backward",
@@ -23,7 +27,7 @@ def check_dates(year: int, name: str, nights: Span) -> None:
             first=nights.first,
             last=nights.last,
         )
-    room = Span(date(year - 1, 7, 1), date(year + 1, 6, 30))
+    room = widest_year(year)
     if nights.first < room.first or nights.last > room.last:
         raise Refusal(
             "season_outside_year",
@@ -62,13 +66,18 @@ def _named(period: Season, year: int) -> str:
 
 def gaps(catalogue: Catalogue, year: int, since: date) -> list[Span]:
     """The coming nights on which the house is open, and which are in no season."""
-    own = periods_of(catalogue.seasons, year)
-    if not own:
-        return []
-    first = max(min(own[0].first_night, date(year, 1, 1)), since)
-    last = max(date(year, 12, 31), *(period.last_night for period in own))
     return spans_of(
         night
-        for night in nights_between(first, last + timedelta(1))
-        if not any(period.covers(night) for period in catalogue.seasons) and catalogue.open_rooms(night)
+        for night in nights_of_year(periods_of(catalogue.seasons, year), year)
+        if night >= since and not season_on(catalogue.seasons, night) and catalogue.open_rooms(night)
     )
+
+
+def nights_of_year(periods: Sequence[Season], year: int) -> list[date]:
+    """The calendar year, and as far as its periods reach beyond it. None, if it has no periods."""
+    if not periods:
+        return []
+    first, last = first_and_last(periods)
+    first = min(first, date(year, 1, 1))
+    last = min(max(last, date(year, 12, 31)), widest_year(year).last)
+    return nights_between(first, last + timedelta(1))

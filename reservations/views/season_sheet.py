@@ -1,6 +1,5 @@
 """What the season grid's page shows of one year and plan."""
 
-from calendar import monthrange
 from collections import Counter
 from datetime import date
 from itertools import groupby
@@ -14,14 +13,13 @@ from reservations.forms.season_dates import DatesForm
 from reservations.forms.season_prices import PricesForm
 from reservations.models import Season
 from reservations.pricing.derived_plans import base_plan, included_board
-from reservations.seasons.date_checks import gaps
+from reservations.seasons.date_checks import gaps, nights_of_year
 from reservations.seasons.date_edits import weekend_of
 from reservations.seasons.departures import departures_of
 from reservations.seasons.grid import Grid, grid_of, plans_with_own_prices
 from reservations.seasons.proposal import Proposal
 from reservations.seasons.years import overlaps, periods_of, season_on, seasons_of
 from resort_core import audit
-from resort_core.dates import nights_between
 from resort_core.guest_formats import LANGUAGES
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
 from resort_core.web.page_access import StaffRequest
@@ -114,19 +112,13 @@ class SeasonSheet:
         ]
 
     def _months(self) -> list[dict[str, Any]]:
-        """The year at a glance: each month as its runs of nights that look alike."""
+        """The year at a glance."""
         periods = [period for season in self.seasons for period in season.periods]
-        if not periods:
-            return []
-        first = min(date(self.year, 1, 1), *(period.first_night for period in periods))
-        last = max(date(self.year, 12, 31), *(period.last_night for period in periods))
-        end = last.replace(day=monthrange(last.year, last.month)[1])
-        nights = [*nights_between(first.replace(day=1), end), end]
-        months = []
-        for month, days in groupby(nights, key=lambda night: night.replace(day=1)):
-            looks = groupby(self._look(night, periods) for night in days)
-            months.append({"first": month, "runs": [(*look, len(list(run))) for look, run in looks]})
-        return months
+        months = groupby(nights_of_year(periods, self.year), key=lambda night: night.replace(day=1))
+        return [
+            {"first": month, "nights": [self._look(night, periods) for night in nights]}
+            for month, nights in months
+        ]
 
     def _look(self, night: date, periods: list[Season]) -> tuple[str, str]:
         """A class of the stylesheet, and what it means."""

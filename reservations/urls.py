@@ -1,6 +1,6 @@
 """The pages that need only reservations. The set-up's take any slug, so `resort.urls` lists these last."""
 
-from django.urls import URLPattern, path, re_path
+from django.urls import URLPattern, path
 
 from reservations.views import (
     child_prices,
@@ -69,7 +69,6 @@ urlpatterns = [
     path("settings/", set_up.setup_home, name="setup_home"),
     path("settings/rooms/", rooms.rooms_page, name="rooms"),
     path("settings/room-types/<int:pk>/photos/", set_up.change_photos, name="change_photos"),
-    re_path(r"^settings/seasons/(?:new/|\d+/)?$", seasons.former_list, name="former_seasons"),
     path("settings/<slug:slug>/", set_up.item_list, name="setup_list"),
     path("settings/<slug:slug>/new/", set_up.item_page, name="setup_new"),
     path("settings/<slug:slug>/<int:pk>/", set_up.item_page, name="setup_item"),

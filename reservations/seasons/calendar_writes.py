@@ -11,7 +11,7 @@ from reservations.pricing.rate_calendar import EMPTY_CELL, Cell, read_cells, wri
 from reservations.pricing.rate_history import RateRecorder, Subject
 from reservations.seasons.grid import Grid, NightKey
 from reservations.seasons.years import spans_of
-from resort_core.consequence_warnings import Question
+from resort_core.consequence_warnings import ask_first
 from resort_core.models import Property, User
 from resort_core.phrases import Fact, Phrase, Plural
 
@@ -20,8 +20,17 @@ _SPANS_NAMED = 4
 CellKey = tuple[int | None, int, date]
 
 
-class DepartureQuestion(Question):
-    """Its answer also says whether the departures are kept or replaced."""
+class DeparturesReached(Fact):
+    """The answer to a question with this also says whether they are kept or replaced."""
+
+    count: int
+    nights: Phrase
+    wording = Plural(
+        "{count:,} price in the calendar was set by hand or by a recommendation: {nights}. "
+        "You can keep it, or replace it with the grid's.",
+        "{count:,} prices in the calendar were set by hand or by a recommendation: {nights}. "
+        "You can keep them, or replace them with the grid's.",
+    )
 
 
 class CalendarUpdate:
@@ -43,11 +52,11 @@ class CalendarUpdate:
 
     def ask_first(self, consequences: Iterable[Phrase | Fact], *, accepted: str | None) -> None:
         """About the action's own consequences, lost prices and departures."""
-        asked = [*consequences, *self._losses(), *self._departures()]
-        if asked and accepted is not None:
-            question = DepartureQuestion(asked) if self.departures else Question(asked)
-            if question.token != accepted:
-                raise question
+        asked = [*consequences, *self._losses()]
+        if self.departures:
+            nights = some_spans([night for _, _, night in self.departures])
+            asked.append(DeparturesReached(len(self.departures), nights))
+        ask_first(asked, accepted=accepted)
 
     def write(self, *, replace_departures: bool, user: User | None) -> int:
         """Returns how many of the calendar's prices it changed."""
@@ -75,19 +84,6 @@ class CalendarUpdate:
                 types=[kind.name for kind in catalogue.types.values() if kind.pk in type_ids],
                 plan=catalogue.plans[plan_id],
                 nights=some_spans([night for _, _, night in keys]),
-            )
-
-    def _departures(self) -> Iterator[Phrase]:
-        if self.departures:
-            yield Phrase(
-                Plural(
-                    "{count:,} price in the calendar was set by hand or by a recommendation: {nights}. "
-                    "You can keep it, or replace it with the grid's.",
-                    "{count:,} prices in the calendar were set by hand or by a recommendation: {nights}. "
-                    "You can keep them, or replace them with the grid's.",
-                ),
-                count=len(self.departures),
-                nights=some_spans([night for _, _, night in self.departures]),
             )
 
 

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from reservations.seasons.calendar_writes import DepartureQuestion
+from reservations.seasons.calendar_writes import DeparturesReached
 from reservations.seasons.date_edits import save_dates
 from reservations.seasons.departures import reset_departures
 from reservations.seasons.price_edits import save_prices
@@ -42,14 +42,9 @@ def seasons_page(request: StaffRequest) -> HttpResponse:
     return render(request, "reservations/seasons/page.html", sheet.context() | answer)
 
 
-@needs(Right.CHANGE_RATES)
-def former_list(request: StaffRequest) -> HttpResponse:
-    """Bookmarks of the set-up's list of seasons."""
-    return redirect("seasons")
-
-
 def question_context(question: Question) -> dict[str, Any]:
-    return {"question": question, "has_departures": isinstance(question, DepartureQuestion)}
+    has_departures = any(isinstance(each, DeparturesReached) for each in question.consequences)
+    return {"question": question, "has_departures": has_departures}
 
 
 def answers_in(request: StaffRequest) -> dict[str, Any]:

@@ -53,6 +53,9 @@ def _sections_for(request: StaffRequest, right: Right) -> dict[str, Section]:
 
 @needs(Right.CHANGE_RATES)
 def item_list(request: StaffRequest, slug: str) -> HttpResponse:
+    if slug == "seasons":
+        # They are kept in their grid, and a bookmark of this address leads there.
+        return redirect("seasons")
     section = allowed_section(request, slug)
     if section.own_list:
         return redirect(section.own_list)

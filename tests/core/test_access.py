@@ -62,7 +62,7 @@ _WHO = [
         "reservations without_room reservation registration_card tape tape_data availability rates",
     ),
     (EVERYONE - HOUSEKEEPING, "seasons price_list"),
-    (MANAGER | REVENUE, "copy_year former_seasons"),
+    (MANAGER | REVENUE, "copy_year"),
     (EVERYONE - HOUSEKEEPING, "day_list blocks block guests guest companies company photo"),
     (
         MANAGER | DESK,

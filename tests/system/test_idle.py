@@ -63,7 +63,8 @@ def test_idle_worker_stays_up_and_passes_over_a_broken_broker_message(tmp_path):
             resort.python(NEW_REQUEST)
             assert wait_for(chance, "a score") > 0.3
             wait_for(lambda: not has_loaded(server, "sklearn"), "the scorer's memory to be handed back")
-            started = wait_for(lambda: len(found := general_worker(server)) == 3 and found, "the worker")
+            # The parent and its four children.
+            started = wait_for(lambda: len(found := general_worker(server)) == 5 and found, "the worker")
 
             (broker / "0_empty.general.msg").touch()
             (broker / "1_half.general.msg").write_text('{"body": "W1tdLCB7')

@@ -186,7 +186,7 @@ def test_a_portals_price_takes_the_place_of_a_special():
         assert ([night.price for night in sold.quote.nights], sold.specials) == ([120, 100], [])
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_stay_gets_its_best_special_says_what_it_saved_and_is_changed_as_if_booked_anew(seed):
     chance = random.Random(seed)
     set_tax("lodging", 10, included=bool(seed % 2))

@@ -35,7 +35,7 @@ class CancellationPolicyForm(ItemForm):
             )
             # The style sheet shows a step once the one before it is begun.
             for name in (percent, days):
-                self.fields[name].widget.attrs |= {"data-step": number, "placeholder": " "}
+                self.fields[name].widget.attrs.update({"data-step": number, "placeholder": " "})
         self.fields["step_1_percent"].help_text = "Empty if there is only one fee."
         self.fields["fee_percent"].label = "After that, and for a no-show: this percentage"
         for (percent, days), (until, fee) in zip(_ROWS, self.instance.steps, strict=False):

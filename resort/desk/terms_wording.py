@@ -12,9 +12,9 @@ from resort_core.phrases import Phrase, Plural
 def terms_in_words(terms: Terms, today: date, arrival: date, quote: Quote) -> list[str]:
     cost = terms.cancelling(today, arrival, quote)
     phrases = _cancelling(cost, quote.currency)
-    for after, fee, percent in cost.later:
-        amount = _fee(Money(fee, quote.currency), percent, cost.first_nights)
-        phrases.append(Phrase("After {day} it costs {fee}.", day=after, fee=amount))
+    for rise in cost.later:
+        fee = _fee(Money(rise.fee, quote.currency), rise.percent, cost.first_nights)
+        phrases.append(Phrase("After {day} it costs {fee}.", day=rise.after, fee=fee))
     leaving = terms.leaving_early(quote)
     if leaving and leaving.is_as_cancelling:
         phrases.append(Phrase("Leaving early costs the same for the nights given up."))

@@ -25,6 +25,8 @@ _HINT = re.compile(rf"[0-9]{{4}}(?:{_GAP})?[0-9]{{4}}")
 _ISSUED = re.compile(r"(?:2[2-7]|[3-6][0-9])[0-9]{14,17}|3[47][0-9]{13}|3[0689][0-9]{12}")
 # The beginning of an IBAN, up to where the candidate starts.
 _SPACED_IBAN_SO_FAR = re.compile(r"\b[A-Z]{2}[0-9]{2}\s(?:[A-Z0-9]{4}\s){0,3}\Z")
+_CODE_WORDS = "cv[vc]2?|security code|pr(?:ü|ue)f(?:nummer|ziffer)|sicherheitscode|codice di sicurezza"
+_SECURITY_CODE = re.compile(rf"((?:{_CODE_WORDS})[ :=.#-]{{0,4}})[0-9]{{3,4}}(?![0-9])", re.IGNORECASE)
 
 
 def typed_text(text: str, *, keeps_lines: bool = False) -> str:
@@ -36,12 +38,16 @@ def typed_text(text: str, *, keeps_lines: bool = False) -> str:
 
 
 def without_card_numbers(text: str) -> str:
-    """Keeps the last four digits of whatever has a card number's length, first digits and check digit."""
+    """Keeps the last four digits of whatever has a card number's length, first digits and check digit.
+
+    A security code that is named in the same text goes too. Without a card, it may be a door's.
+    """
     if not _HINT.search(text):
         return text
+    masked = text
     for candidates in _CANDIDATES:
-        text = _masked(text, candidates)
-    return text
+        masked = _masked(masked, candidates)
+    return text if masked == text else _SECURITY_CODE.sub(r"\1•••", masked)
 
 
 def _masked(text: str, candidates: re.Pattern[str]) -> str:

@@ -58,6 +58,16 @@ def test_card_number_in_any_text_with_typeset_or_forgotten_gaps(gaps):
     assert without_card_numbers("Visa 4111{}1111{}1111{}1111.".format(*gaps)) == "Visa •••• 1111."
 
 
+@pytest.mark.parametrize("words", ["cvv ", "CVC2: ", "Kartenprüfnummer ", "Codice di sicurezza: "])
+def test_a_security_code_goes_with_its_card(words):
+    assert without_card_numbers(f"4111 1111 1111 1111, {words}912.") == f"•••• 1111, {words}•••."
+
+
+def test_a_security_code_without_a_card_stays():
+    note = "Garage: security code 4711, phone 0471 123456"
+    assert without_card_numbers(note) == note
+
+
 @pytest.mark.parametrize("clean", [LineField().clean, MessageField().clean, Line().run_validation])
 def test_forms_and_the_api_mask_a_number_with_a_control_character_in_it(clean):
     assert clean("Visa 4111 11\x0711 1111 1111") == "Visa •••• 1111"

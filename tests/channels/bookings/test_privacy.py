@@ -1,8 +1,10 @@
 import json
+import logging
 import zipfile
 from io import BytesIO
 
 from django.core import serializers
+from django.db import connection
 
 from reservations.models import Guest, Reservation
 from resort.workflows.portal_bookings import receive, tend_portal_bookings
@@ -10,6 +12,7 @@ from resort.workflows.privacy.erasure import erase_guest
 from resort.workflows.privacy.export import export_guest
 from resort_channels.bookings.revision import Booker
 from resort_channels.models import PortalBooking, PortalRemark, PortalRevision, PortalRoom
+from resort_core.log_secrets import Redacting
 from resort_core.models import Property
 from tests.support.files import day
 from tests.support.portal_bookings import bare_cancellation, send, sold
@@ -42,6 +45,21 @@ def test_export_and_erasure_cover_linked_and_unlinked_bookings(channel):
     stored = all_that_is_stored()
     assert not [word for word in ("Ada", "Example", "ada@", "x1@", "nuts", "Wheelchair") if word in stored]
     assert "bo@example.org" in stored
+
+
+def test_a_row_that_the_database_refuses_stays_out_of_the_log(channel, monkeypatch, caplog):
+    def book_badly(*, reservation, **_):
+        reservation.save()
+        Reservation.objects.update(portal_code=None)
+
+    monkeypatch.setattr("resort.workflows.portal_bookings.reservation.book", book_badly)
+    booking = send(channel, sold(), notes="For Ada.\n\nAllergic to nuts")
+
+    [record] = caplog.records
+    logged = Redacting().format(record)
+    assert ("nuts" in logging.Formatter().format(record)) == (connection.vendor == "postgresql")
+    assert "IntegrityError" in logged and "book_badly" in logged
+    assert not [word for word in ("Ada", "nuts") if word in logged + booking.error]
 
 
 def test_a_rooms_own_guest_stays_erased(channel):

@@ -82,7 +82,7 @@ def revision_in(entry: object, mapped_plans: Container[str] = ()) -> Revision:
     try:
         return _with_terms(heading, _without(attributes), mapped_plans)
     except msgspec.ValidationError as error:
-        heading = replace(heading, unreadable=typed_text(f"Look it up at Channex. The fault is: {error}"))
+        heading = replace(heading, unreadable=typed_text(f"Look it up at Channex. The fault is: {error}."))
     # If only an amount is at fault, its rooms can still be taken.
     with suppress(msgspec.ValidationError):
         return _with_terms(heading, _without(attributes, _AMOUNTS), mapped_plans)

@@ -63,7 +63,8 @@ class MappingForm(forms.Form):
         labels = {}
         for plan in self.catalogue.public_plans:
             own = included_board(plan, self.catalogue)
-            labels[Rate(plan.pk)] = f"{plan} ({own})" if own else plan.name
+            is_unsaid = own and own.name.casefold() not in plan.name.casefold()
+            labels[Rate(plan.pk)] = f"{plan} ({own})" if is_unsaid else plan.name
             for board in self.catalogue.boards.values():
                 # A plan without a board is room only already.
                 is_the_same = board == own if own else not (board.breakfast or board.lunch or board.dinner)

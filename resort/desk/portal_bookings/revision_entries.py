@@ -10,6 +10,7 @@ from resort_channels.bookings.amounts import price_of
 from resort_channels.bookings.revision import BookedRoom, Revision, RevisionStatus
 from resort_channels.bookings.sold_rooms import ChannelMapping
 from resort_channels.bookings.stored_revisions import oldest_first, revision_in
+from resort_channels.mapping.listings import Listings
 from resort_channels.models import PortalBooking, PortalRevision
 from resort_core.dates import Span
 from resort_core.models import Property
@@ -50,6 +51,7 @@ class RevisionEntries:
         self._hotel = hotel
         self._catalogue = catalogue_of(hotel)
         self._mapping = ChannelMapping(booking, hotel)
+        self._listings = Listings(booking.channel)
 
     def newest_first(self, rows: list[PortalRevision]) -> list[RevisionEntry]:
         entries: list[RevisionEntry] = []
@@ -66,11 +68,14 @@ class RevisionEntries:
         room = revision.rooms[place]
         type_id = self._mapping.type_id(room, place)
         plan_id, board = self._mapping.plan_and_board(room, type_id)
-        plan = self._catalogue.plan(plan_id) or room.plan_code
+        room_type = self._catalogue.types[type_id] if type_id else self._listings.name(room.room_code)
+        plan = self._catalogue.plan(plan_id) or self._listings.name(room.plan_code, room.room_code)
+        # A plan is often named after its board.
+        plan_and_board = dict.fromkeys([str(plan), self._catalogue.board_name(board or "")])
         price = price_of(room)
         return RoomEntry(
-            room_type=str(self._catalogue.types[type_id] if type_id else room.room_code or "Not named"),
-            plan=", ".join(filter(None, [str(plan), self._catalogue.board_name(board or "")])),
+            room_type=str(room_type or "Not named"),
+            plan=", ".join(filter(None, plan_and_board)),
             dates=str(Span(room.arrival, room.departure)) if room.arrival and room.departure else "Not given",
             party=_party(room),
             guest_name="" if room.guest_name == revision.booker.name else room.guest_name,

@@ -9,6 +9,7 @@ from django.core import serializers
 from django.db import OperationalError
 
 from resort.workflows.portal_bookings import receive
+from resort_channels.adapters import shake_hands
 from resort_channels.channex.feed import catch_up_all_at_once, due_polls, poll
 from resort_channels.models import Channel, PortalBooking, PortalRevision
 from resort_channels.sending import going_live
@@ -165,6 +166,17 @@ def test_one_that_cannot_be_stored_is_not_acknowledged_and_comes_again(live, cha
     clock.now += timedelta(minutes=40)
     poll(live, receive)
     assert len(codes()) == 2
+
+
+def test_an_unmapped_room_is_shown_under_the_name_that_it_has_at_channex(live, channex, as_role):
+    attic = channex.add_room("Attic")
+    plan = channex.add_plan(attic, "Early bird")
+    shake_hands(live)
+    channex.book(attic, plan, day(3))
+    poll(live, receive)
+    page = as_role("front_desk").get(PortalBooking.objects.get().get_absolute_url()).text
+    assert "Room type for “Attic”" in page and "Early bird" in page
+    assert attic not in page and plan not in page
 
 
 def test_outage_misses_no_booking(live, channex, clock):

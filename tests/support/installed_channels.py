@@ -3,16 +3,25 @@
 import json
 from datetime import timedelta
 from decimal import Decimal
+from ipaddress import ip_network
+
+from django.conf import settings
 
 from reservations.models import RatePlan, RoomType
 from reservations.pricing.rate_calendar import edit_calendar
+from resort.api.webhooks.changes import add_webhook, send_test
+from resort.workflows.portal_bookings import receive
 from resort_channels.adapters import shake_hands
+from resort_channels.channex.feed import poll
 from resort_channels.channex.webhook import secret_of
 from resort_channels.models import Channel
 from resort_channels.sending.going_live import go_live
+from resort_channels.sending.sender import send_due
 from resort_core.encrypted_secrets import encrypt
 from resort_core.models import Property
 from tests.support import fake_alpinebits, fake_channex
+from tests.support.channex import mapped_channel
+from tests.support.webhook_receiver import receiver_server
 
 
 def connect(channex_url, alps_url, days_ahead):
@@ -49,6 +58,21 @@ def connect(channex_url, alps_url, days_ahead):
         shake_hands(channel)
     pk = Channel.objects.get(protocol="channex").pk
     print(json.dumps({"channel": pk, "secret": secret_of(pk)}))
+
+
+def fill_every_table():
+    """A live channel with a rejected night and a booking that needs a look, and a webhook with an event."""
+    settings.CALENDAR_NETWORKS = [ip_network("127.0.0.1")]
+    arrival = Property.current().business_date + timedelta(5)
+    with fake_channex.fake_channex() as channex, receiver_server() as receiver:
+        webhook, _ = add_webhook(name="Locks", url=receiver.url, types=["stay.checked_in"], user=None)
+        send_test(webhook, user=None)
+        channel = mapped_channel(channex)
+        channex.rejected_dates.add(arrival)
+        go_live(channel=channel, user=None)
+        send_due(channel)
+        channex.book(channel.room_mappings.get().code, "unknown plan", arrival)
+        poll(channel, receive)
 
 
 def go_live_everywhere():

@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from resort_core.backups.zip_contents import MANIFEST
 from tests.faults.clients import Client
 from tests.support.files import ROOT
 from tests.support.installation import Installation
@@ -11,7 +12,21 @@ from tests.support.services import new_database, wait_for
 
 pytestmark = pytest.mark.own_database
 
-PHOTO = "from reservations.models import *; Photo.objects.create(room_type_id=1, jpeg=bytes(range(256)))"
+PHOTO_AND_CHANNEL = f"""
+import sys; sys.path.insert(0, "{ROOT}")
+from reservations.models import Photo
+from tests.support.installed_channels import fill_every_table
+Photo.objects.create(room_type_id=1, jpeg=bytes(range(256)))
+fill_every_table()
+"""
+# So that the portals are compared and asked again, and no webhook calls.
+SET_BY_RESTORE = {
+    "resort_channels.topicstate": {"compare_at", "stamp"},
+    "resort_channels.channexfeed": {"read_through", "polled_at"},
+    "api.webhook": {"paused_because"},
+    "api.delivery": {"state", "failure"},
+    "api.bookmark": {"last_id", "gaps"},
+}
 # Whether the books reconcile, and that they carry on.
 CARRY_ON = f"""
 import sys; sys.path.insert(0, "{ROOT}")
@@ -52,6 +67,33 @@ def rows_in(path):
         return {name: [json.loads(line) for line in archive.open(name)] for name in tables}
 
 
+def records_in(path):
+    """By table, with the columns' names."""
+    with zipfile.ZipFile(path) as archive:
+        tables = json.loads(archive.read(MANIFEST))["tables"]
+    rows = rows_in(path)
+    return {
+        label: [dict(zip(table["columns"], row, strict=True)) for row in rows[f"{label}.jsonl"]]
+        for label, table in tables.items()
+    }
+
+
+def kept_by_restore(path):
+    tables = records_in(path)
+    for label, columns in SET_BY_RESTORE.items():
+        tables[label] = [record | dict.fromkeys(columns) for record in tables[label]]
+    trail = [entry for entry in tables["core.auditentry"] if entry["data"]["kind"] != "WebhookPaused"]
+    return tables | {"core.auditentry": trail}
+
+
+def assert_channels_carry_on(before, after):
+    assert all(rows for label, rows in before.items() if label.startswith("resort_channels."))
+    [feed_before], [feed] = (tables["resort_channels.channexfeed"] for tables in (before, after))
+    assert feed["read_through"] < feed_before["read_through"]
+    assert {topic["stamp"] for topic in after["resort_channels.topicstate"] if topic["compare_at"]} == {""}
+    assert [webhook["paused_because"] for webhook in after["api.webhook"]] == ["restored"]
+
+
 def back_up_during_bookings(resort, token, path):
     with resort.web() as url:
         stop = threading.Event()
@@ -75,13 +117,14 @@ def test_restore_is_whole(tmp_path, postgres_port):
     source = installed(tmp_path / "source", API_RATE="1000000")
     source.set_up()
     token = source.open_for_business()
-    source.python(PHOTO)
+    source.python(PHOTO_AND_CHANNEL)
     back_up_during_bookings(source, token, first := tmp_path / "first.zip")
 
     moved = installed(tmp_path / "moved", API_RATE="1000000", DATABASE_URL=new_database(postgres_port))
-    moved.run("restore", first)
+    assert "Channex was set up under another SECRET_KEY" in moved.run("restore", first).stdout
     moved.run("backup", copy := tmp_path / "copy.zip")
-    assert rows_in(copy) == rows_in(first)
+    assert kept_by_restore(copy) == kept_by_restore(first)
+    assert_channels_carry_on(records_in(first), records_in(copy))
     assert moved.python(CARRY_ON) == "1"
     back_up_during_bookings(moved, token, second := tmp_path / "second.zip")
 
@@ -102,7 +145,7 @@ def test_restore_is_whole(tmp_path, postgres_port):
     assert "schema replaced_" in moved.run("restore", first, "--overwrite").stdout
     assert moved.python(CARRY_ON) == "1"
     back.run("backup", last := tmp_path / "last.zip")
-    assert rows_in(last) == rows_in(first)
+    assert kept_by_restore(last) == kept_by_restore(first)
 
 
 def test_a_backup_of_an_earlier_release_is_migrated(tmp_path):

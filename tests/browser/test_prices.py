@@ -87,26 +87,25 @@ def walk_the_list(page, url):
     rows = page.locator("article.recommendation")
     double = page.locator("td", has_text=re.compile("^Double$"))
     row = rows.filter(has=double, has_not_text="Minimum stay,").first
-    first = date.fromisoformat(row.locator("[name=first]").input_value())
     reader = page.context.browser.new_page(storage_state=page.context.storage_state())
-    before = prices_on_site(reader, url, first)
 
+    first = date.fromisoformat(row.locator("[name=first]").input_value())
+    before = prices_on_site(reader, url, first)
     row.get_by_role("button", name="Accept").first.click()
-    decisions = page.locator("#decisions tr")
-    expect(decisions).to_have_count(1)
-    accepted = prices_on_site(reader, url, first)
-    assert accepted != before
-    decisions.get_by_role("button", name="Undo").click()
-    expect(decisions).to_contain_text("Undone")
+    expect(page.locator(".note.success")).to_contain_text("Accepted")
+    assert prices_on_site(reader, url, first) != before
+    press(page, "Undo")
+    expect(page.locator(".note.success")).not_to_contain_text("Accepted")
     assert prices_on_site(reader, url, first) == before
 
+    first = date.fromisoformat(row.locator("[name=first]").input_value())
+    before = prices_on_site(reader, url, first)
     page.get_by_label("First night").fill(str(first))
     page.get_by_label("Last night").fill(str(first + timedelta(20)))
     page.locator("#nights").get_by_role("button", name="Accept").click()
-    expect(decisions).to_have_count(2)
+    expect(page.locator(".note.success")).to_contain_text("Accepted")
     assert prices_on_site(reader, url, first) != before
 
-    # Last, because it has the list made anew.
     nights = rows.first.get_by_role("heading").inner_text()
     rows.first.get_by_role("button", name="Lock").click()
     expect(page.get_by_text("now locked")).to_be_visible()

@@ -67,7 +67,7 @@ class PricesForm:
     def read(self, data: QueryDict) -> list[PriceEdit]:
         """Lays what the user typed over the grid as it is now, and notes what is wrong with it."""
         seen = _seen_in(data)
-        typed = {name: data[name] for name in seen if name in data and data[name] != seen[name]}
+        typed = {name: str(data[name]) for name in seen if data.get(name, seen[name]) != seen[name]}
         edits = []
         for each in self.inputs:
             if each.name not in typed:

@@ -82,7 +82,7 @@ def save_dates(
 
 def _clashes(edits: Sequence[PeriodEdit], old: Mapping[int, Season]) -> Iterator[Phrase]:
     for edit in edits:
-        if edit.pk in old:
+        if edit.pk and edit.pk in old:
             stored = NamedPeriod.of(old[edit.pk])
             if str(stored) != edit.seen and stored != edit.wanted:
                 yield Phrase(

@@ -12,7 +12,7 @@ from forecasting.recommendations.locks import lock_nights
 from forecasting.recommendations.settings import priced_plan
 from reservations.catalogue import catalogue_of
 from reservations.on_the_books import booked_nights
-from resort.demo.rates import PriceList
+from resort.demo.seasons import PriceList
 from resort_core.models import Property, User
 
 _State = Recommendation.State

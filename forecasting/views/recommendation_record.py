@@ -23,7 +23,7 @@ def record_page(request: StaffRequest) -> HttpResponse:
     today = request.hotel.business_date
     past = (today - timedelta(30), today - timedelta(1))
     to_come = (today, today + timedelta(364))
-    presets = {"Last 30 nights": past, "Nights to come": to_come, **this_and_last(today, "month", "year")}
+    presets = {"Last 30 nights": past, "Nights to come": to_come, **this_and_last(today, "year")}
     has_past = Recommendation.objects.filter(night__range=past).exists()
     form = _NightsForm(asked_period(request, past if has_past else to_come))
     tables = {}

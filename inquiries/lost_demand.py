@@ -22,13 +22,13 @@ def lost_requests(hotel: Property) -> list[LostDemand]:
     counted = {repeats or pk for pk, repeats in booked}
     chance = _share_booked()
     date_of = business_dates(hotel)
-    unmet = requests.filter(_WAS_FULL, arrival__isnull=False, departure__isnull=False)
+    unmet = requests.filter(_WAS_FULL)
     rows = unmet.order_by("received_at", "pk").values_list(
         "pk", "repeats", "arrival", "departure", "adults", "received_at"
     )
     lost = []
     for pk, repeats, arrival, departure, adults, received_at in rows:
-        if (repeats or pk) not in counted:
+        if arrival and departure and (repeats or pk) not in counted:
             counted.add(repeats or pk)
             asked_on = min(date_of(received_at), hotel.business_date)
             lost.append(LostDemand(arrival, departure, asked_on, chance * rooms_for_adults(adults)))

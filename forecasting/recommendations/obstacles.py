@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date
+from functools import cached_property
 
 from forecasting.methods.prices.bounds import Cell, breaches
 from forecasting.models import Recommendation
@@ -18,10 +19,9 @@ class Check:
     """Of at least one recommendation, as if all that pass were accepted together."""
 
     def __init__(self, hotel: Property, recommendations: Sequence[Recommendation]) -> None:
-        catalogue = catalogue_of(hotel)
+        self._catalogue = catalogue = catalogue_of(hotel)
         nights = span_of(recommendations)
         self.calendar = RateCalendar(nights.first, nights.last, hotel.currency)
-        self.listed = self.calendar.as_listed()
         self.plan = priced_plan(catalogue)
         self._places = {kind.pk: place for place, kind in enumerate(catalogue.sellable_types)}
         self.settings = price_settings(list(self._places))
@@ -39,6 +39,10 @@ class Check:
             self._check_bounds(night, prices)
         self.passed = [each for each in recommendations if each.pk not in self.obstacles]
 
+    @cached_property
+    def listed(self) -> RateCalendar:
+        return self.calendar.as_listed()
+
     def _by_itself(self, each: Recommendation) -> Obstacle | None:
         if each.night < self._today:
             return Obstacle.OVER
@@ -46,9 +50,12 @@ class Check:
             return Obstacle.LOCKED
         if not self.plan or self.plan.pk != each.run.plan_id or each.room_type_id not in self._places:
             return Obstacle.CHANGED
+        key = (each.room_type_id, each.night)
+        if self._catalogue.closure(*key) or self.calendar.binding(None, *key).stop_sell:
+            return Obstacle.CLOSED
         if each.kind == each.Kind.MIN_STAY:
             return self._of_min_stay(each, self.plan)
-        price = self.calendar.rate(self.plan, each.room_type_id, each.night)
+        price = self.calendar.rate(self.plan, *key)
         return None if price and price == each.price_now else Obstacle.CHANGED
 
     def _of_min_stay(self, each: Recommendation, plan: RatePlan) -> Obstacle | None:

@@ -12,6 +12,7 @@ _BECAUSE = {
     Obstacle.DECIDED: "dealt with already",
     Obstacle.OVER: "for a night that is over",
     Obstacle.LOCKED: "on a locked date",
+    Obstacle.CLOSED: "for a night that is closed or off sale",
     Obstacle.CHANGED: "changed in the calendar since",
     Obstacle.FLOOR: "below the floor",
     Obstacle.CEILING: "above the ceiling",

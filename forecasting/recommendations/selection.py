@@ -18,6 +18,7 @@ class Obstacle(StrEnum):
     DECIDED = "decided"
     OVER = "over"
     LOCKED = "locked"
+    CLOSED = "closed"
     CHANGED = "changed"
     FLOOR = "floor"
     CEILING = "ceiling"

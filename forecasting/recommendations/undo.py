@@ -65,7 +65,11 @@ def _restore(hotel: LockedHotel, accepted: list[Recommendation], outcome: Outcom
             outcome.left[each.pk] = Obstacle.CHANGED
             continue
         for cell in untouched:
-            edits.set(cell.plan_id, *key, cell.before, listed=cell.listed)
+            # The season grid may have moved the list price since. What was at the list goes back to it.
+            listed = calendar.cell(cell.plan_id, *key).list_price or cell.listed
+            edits.set(
+                cell.plan_id, *key, listed if cell.before == cell.listed else cell.before, listed=listed
+            )
         each.state = State.UNDONE
         each.turned_down_on = hotel.business_date
         outcome.done.append(each)
@@ -78,6 +82,7 @@ def _restore(hotel: LockedHotel, accepted: list[Recommendation], outcome: Outcom
 def _is_as_written(cell: Cell, written: Written) -> bool:
     """Whatever a person enters takes the list value away, even if it is the same number."""
     if written.plan_id:
-        return (cell.price, cell.list_price) == (written.after, written.listed)
+        is_recommended = cell.list_price == written.listed or cell.list_price not in (None, cell.price)
+        return cell.price == written.after and is_recommended
     fits_maximum = not 0 < cell.max_stay < written.before
     return fits_maximum and (cell.min_stay, cell.list_min_stay) == (int(written.after), int(written.listed))

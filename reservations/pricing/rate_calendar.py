@@ -198,9 +198,15 @@ def _check_edit(
 
 
 def _edited(cell: Cell, values: Mapping[str, Any], change_percent: Decimal | None, currency: str) -> Cell:
-    if change_percent is not None and cell.price is not None:
-        return cell.entered(price=round_money(cell.price * (100 + change_percent) / 100, currency), **values)
-    return cell.entered(**values)
+    cell = cell.entered(**values)
+    if change_percent is None:
+        return cell
+
+    def changed(price: Decimal | None) -> Decimal | None:
+        return price and round_money(price * (100 + change_percent) / 100, currency)
+
+    # Each by itself, or an accepted recommendation would pass into the list price and reach the contracts.
+    return cell._replace(price=changed(cell.price), list_price=changed(cell.list_price))
 
 
 def _check_cell(cell: Cell, day: date) -> None:

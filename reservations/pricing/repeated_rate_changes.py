@@ -1,16 +1,18 @@
 """The last day's changes to the rate calendar: shown beside their nights, and asked about when repeated."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date, timedelta
 from decimal import Decimal
 
+from django.db.models import F, Q
 from django.utils import timezone
 
 from reservations.catalogue import catalogue_of
+from reservations.models import RateDay
 from reservations.models.rate_history import RateChange
 from resort_core.dates import Span, nights_between
 from resort_core.models import Property
-from resort_core.phrases import Phrase
+from resort_core.phrases import Phrase, Plural
 
 RECENT = timedelta(days=1)
 
@@ -21,10 +23,10 @@ def recent_changes() -> list[RateChange]:
 
 
 def repeats(change: RateChange, hotel: Property) -> list[Phrase]:
-    """A sentence for each recent percentage that this one would add to."""
+    """A sentence for each recent percentage that this one would add to, and one for recommendations."""
     if not change.percent:
         return []
-    return [
+    percentages = [
         Phrase(
             "{nights}: the rates were changed by {earlier} already ({when}). This adds {percent} on top.",
             nights=earlier.nights,
@@ -35,6 +37,30 @@ def repeats(change: RateChange, hotel: Property) -> list[Phrase]:
         for earlier in recent_changes()
         if earlier.percent and _compounds(earlier, change)
     ]
+    return [*percentages, *_recommended_already(change, change.percent)]
+
+
+def _recommended_already(change: RateChange, percent: Decimal) -> Iterator[Phrase]:
+    """The action dates and the recommendations often point at the same nights."""
+    same_way = Q(price__gt=F("list_price")) if percent > 0 else Q(price__lt=F("list_price"))
+    cells = RateDay.objects.filter(
+        same_way,
+        plan__in=change.plans,
+        room_type__in=change.types,
+        date__range=(change.nights.first, change.nights.last),
+        date__iso_week_day__in=[weekday + 1 for weekday in change.weekdays],
+    )
+    if count := cells.count():
+        yield Phrase(
+            Plural(
+                "A recommendation has moved {count:,} of these prices that way already. "
+                "This adds {percent} on top.",
+                "Recommendations have moved {count:,} of these prices that way already. "
+                "This adds {percent} on top.",
+            ),
+            count=count,
+            percent=_signed(percent),
+        )
 
 
 def applied_to(changes: Iterable[RateChange], hotel: Property, first: date, last: date) -> list[Phrase]:

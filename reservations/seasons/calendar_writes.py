@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
+from decimal import Decimal
 
 from reservations.catalogue import Catalogue, catalogue_of
 from reservations.lock import LockedHotel
@@ -44,11 +45,25 @@ class CalendarUpdate:
         changed = {key: new.get(key) for key in self._old | new if self._old.get(key) != new.get(key)}
         self._cells = stored_cells(night for _, _, night in changed)
         # The calendar's prices that must move, each with its new price.
-        self.prices = {key: price for key, price in changed.items() if self._cell(key).price != price}
-        self.departures = {key for key in self.prices if self._cell(key).price != self._old.get(key)}
+        self.prices = {key: price for key, price in changed.items() if not self._has(key, price)}
+        self.departures = {key for key, price in self.prices.items() if self._departs(key, price)}
 
     def _cell(self, key: NightKey) -> Cell:
         return self._cells.get(key, EMPTY_CELL)
+
+    def _has(self, key: NightKey, price: Decimal | None) -> bool:
+        cell = self._cell(key)
+        return cell.price == cell.as_listed().price == price
+
+    def _departs(self, key: NightKey, new: Decimal | None) -> bool:
+        """An accepted rise or cut ends when the grid's new price goes as far, or when the grid has none."""
+        cell = self._cell(key)
+        old = self._old.get(key)
+        if cell.as_listed().price != old:
+            return True
+        if cell.price is None or old is None or new is None:
+            return False
+        return cell.price > max(old, new) or cell.price < min(old, new)
 
     def ask_first(self, consequences: Iterable[Phrase | Fact], *, accepted: str | None) -> None:
         """About the action's own consequences, lost prices and departures."""

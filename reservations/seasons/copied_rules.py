@@ -47,9 +47,16 @@ def copy_restrictions(
         for night in new.nights:
             cell = cells.get((plan_id, type_id, night), EMPTY_CELL)
             if night.weekday() in usual and night >= hotel.business_date and _rules(cell) == _NO_RULES:
-                values = zip(_RULES, usual[night.weekday()], strict=True)
-                changed[plan_id, type_id, night] = cell.entered(**dict(values))
+                changed[plan_id, type_id, night] = _with_rules(cell, usual[night.weekday()])
     change_cells(hotel, cells, changed, user)
+
+
+def _with_rules(cell: Cell, rules: tuple[int, ...]) -> Cell:
+    """An accepted minimum stay outlives rules that say nothing about the length of a stay."""
+    values = dict(zip(_RULES, rules, strict=True))
+    if not values["min_stay"] and not values["max_stay"]:
+        del values["min_stay"]
+    return cell.entered(**values)
 
 
 def _rules(cell: Cell) -> tuple[int, ...]:

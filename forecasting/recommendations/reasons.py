@@ -8,19 +8,19 @@ from resort_core.phrases import Phrase, Plural
 
 
 def reason_of(recommendations: Sequence[Recommendation]) -> Phrase:
-    """They share a reason. The figures are those of an average night, for their room types together."""
-    nights = len({each.night for each in recommendations})
+    """They share a reason and a room type. The figures are those of an average night."""
+    nights = len(recommendations)
     free = round(sum(each.free for each in recommendations) / nights)
     demand = round(sum(each.demand for each in recommendations) / nights)
-    rooms = Phrase(Plural("{count:,} room is free", "{count:,} rooms are free"), count=free)
+    rooms = Phrase(Plural("{count:,} room free", "{count:,} rooms free"), count=free)
     if nights > 1:
         rooms = Phrase("{rooms} a night", rooms=rooms)
-    books = Phrase("{rooms}, with demand for about {demand:,} to come", rooms=rooms, demand=demand)
+    books = Phrase("{rooms}, and demand for about {demand:,} expected", rooms=rooms, demand=demand)
     match Reason(recommendations[0].reason):
         case Reason.FILLING:
-            return Phrase("Rooms are scarcer than usual: {books}.", books=books)
+            return Phrase("More likely to sell out than similar nights: {books}.", books=books)
         case Reason.SLOW:
-            return Phrase("Sales are slower than usual: {books}.", books=books)
+            return Phrase("Less likely to sell out than similar nights: {books}.", books=books)
         case Reason.BACK_TO_LIST:
             return Phrase("Demand no longer bears out the earlier change: {books}.", books=books)
         case Reason.BLOCKS_LONGER_STAYS:

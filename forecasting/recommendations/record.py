@@ -1,6 +1,7 @@
 """What was recommended, what became of it, and what then sold. It claims no uplift."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
@@ -56,8 +57,8 @@ class RecommendationRecord:
 
     def __init__(self, hotel: Property, first: date, last: date) -> None:
         self._types = catalogue_of(hotel).types
-        self._entries = _entries(first, last)
-        nights = sold_nights(hotel).filter(date__range=(first, last))
+        self.entries = _entries(first, last)
+        nights = sold_nights(hotel).filter(date__in={entry.night for entry in self.entries})
         # An upgraded guest chose by the price of the type that they booked.
         rows = nights.values_list("date", "stay__room_type", "booked_on").annotate(Count("pk"), Sum("price"))
         self._sales: defaultdict[tuple[date, int], dict[date, Sales]] = defaultdict(dict)
@@ -68,7 +69,7 @@ class RecommendationRecord:
         counts = [Column(heading, "count") for heading in ("Rises", "Cuts", "Minimum stays")]
         rows = []
         for outcome in _OUTCOMES.values():
-            entries = [entry for entry in self._entries if entry.outcome == outcome]
+            entries = [entry for entry in self.entries if entry.outcome == outcome]
             steps = [after - before for before, after in (e.prices for e in entries) if before and after]
             rises = sum(step > 0 for step in steps)
             sold = self._sold_after(entries)
@@ -77,7 +78,8 @@ class RecommendationRecord:
                 rows.append([outcome, *kinds, sold.nights, sold.average_rate])
         return ReportTable([Column("Outcome"), *counts, *_SOLD_COLUMNS], rows, notes=[NO_UPLIFT])
 
-    def by_night(self) -> ReportTable:
+    def by_night(self, entries: Iterable[_Entry]) -> ReportTable:
+        """Of all its entries, or of a page of them."""
         columns = [
             Column("Night", "day"),
             Column("Room type"),
@@ -90,7 +92,7 @@ class RecommendationRecord:
             *_SOLD_COLUMNS,
             Column("Sold in all", "count"),
         ]
-        return ReportTable(columns, list(map(self._row, self._entries)), notes=[_BOOKED_SINCE])
+        return ReportTable(columns, list(map(self._row, entries)), notes=[_BOOKED_SINCE])
 
     def _row(self, entry: _Entry) -> list[object]:
         before, proposed = entry.min_stays

@@ -50,6 +50,12 @@ class Line:
     def rises(self) -> bool:
         return sum(each.proposed - each.before for each in self.recommendations) > 0
 
+    @property
+    def change(self) -> Decimal:
+        """Of a price, as a share of what it is now."""
+        proposed = sum((each.proposed for each in self.recommendations), Decimal(0))
+        return proposed / sum(each.before for each in self.recommendations) - 1
+
     def _range(self, values: list[Decimal]) -> str:
         if self.recommendations[0].kind == Recommendation.Kind.MIN_STAY:
             shortest = max(int(min(values)), 1)
@@ -61,11 +67,10 @@ class Line:
 
 
 class Likeness(NamedTuple):
-    """What the nights of a row share."""
+    """What all the recommendations of a row share, so that its reason is true of each."""
 
     kind: str
     state: str
-    # Of the night's recommendation that gains most.
     reason: str
     rises: bool
 
@@ -76,7 +81,6 @@ class Row:
     ) -> None:
         self.nights = list(by_night)
         self.span = Span(self.nights[0], self.nights[-1])
-        self._leading = [_leading(night) for night in by_night.values()]
         everything = [each for night in by_night.values() for each in night]
         self.whole = Line("", everything, currency)
         self.gain = self.whole.gain
@@ -92,8 +96,8 @@ class Row:
 
     @property
     def reason(self) -> Phrase:
-        reason = self._leading[0].reason
-        return reason_of([each for each in self.whole.recommendations if each.reason == reason])
+        """With the figures of the room type whose prices the row shows."""
+        return reason_of(self.main.recommendations)
 
     @property
     def grid(self) -> list[tuple[Line, list[Line | None]]]:
@@ -106,22 +110,17 @@ class Row:
 
 
 def rows_of(recommendations: Iterable[Recommendation], catalogue: Catalogue, currency: str) -> list[Row]:
-    """The greatest gain first. A night's prices share a row, so that accepting it keeps them in order."""
+    """The greatest gain first. A night's like changes share a row, which keeps its room types in order."""
     by_night = defaultdict(list)
     for each in recommendations:
-        by_night[each.kind, each.state, each.night].append(each)
+        likeness = Likeness(each.kind, each.state, each.reason, each.proposed > each.before)
+        by_night[likeness, each.night].append(each)
     runs: list[dict[date, list[Recommendation]]] = []
     previous = None
-    for (kind, state, night), own in sorted(by_night.items()):
-        leading = _leading(own)
-        likeness = Likeness(kind, state, leading.reason, leading.proposed > leading.before)
+    for (likeness, night), own in sorted(by_night.items()):
         if previous != (likeness, night.toordinal() - 1) or len(runs[-1]) == MOST_NIGHTS:
             runs.append({})
         runs[-1][night] = own
         previous = (likeness, night.toordinal())
     rows = [Row(run, catalogue, currency) for run in runs]
     return sorted(rows, key=lambda row: (-row.gain, row.span.first))
-
-
-def _leading(recommendations: list[Recommendation]) -> Recommendation:
-    return max(recommendations, key=lambda each: each.gain)

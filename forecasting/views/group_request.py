@@ -19,6 +19,10 @@ from resort_core.refusals import Refusal
 from resort_core.staff.roles import Right
 from resort_core.web.page_access import StaffRequest, needs
 
+_ESTIMATES = (
+    "These are estimates from the demand that is expected. A guest who finds no room on one night is lost "
+    "for the whole stay, so the money displaced can be more than those rooms cost on that night."
+)
 _TEMPLATE = "forecasting/group_request.html"
 _COLUMNS = [
     Column("Night", "day"),
@@ -96,7 +100,7 @@ def _answer(
 
 def _table(request: StaffRequest, nights: list[GroupNight]) -> ReportTable:
     types = catalogue_of(request.hotel).types
-    table = ReportTable(_COLUMNS, [])
+    table = ReportTable(_COLUMNS, [], notes=[_ESTIMATES])
     for place, night in enumerate(nights):
         displaced: list[Any] = [night.displaced_rooms, night.displaced]
         if night.rooms > night.free:

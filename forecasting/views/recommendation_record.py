@@ -10,7 +10,9 @@ from forecasting.views.base import respond
 from resort_core.calendar_periods import this_and_last
 from resort_core.forms.periods import PeriodForm, asked_period
 from resort_core.staff.roles import Right
+from resort_core.table_exports import FORMATS
 from resort_core.web.page_access import StaffRequest, needs
+from resort_core.web.request_values import page_of
 
 
 class _NightsForm(PeriodForm):
@@ -27,7 +29,11 @@ def record_page(request: StaffRequest) -> HttpResponse:
     has_past = Recommendation.objects.filter(night__range=past).exists()
     form = _NightsForm(asked_period(request, past if has_past else to_come))
     tables = {}
+    page = None
     if form.is_valid():
         record = RecommendationRecord(request.hotel, *form.days)
-        tables = {"recommendations": record.by_night(), "outcomes": record.by_outcome()}
-    return respond(request, "forecasting/recommendations/record.html", tables, form=form, presets=presets)
+        page = page_of(record.entries, request)
+        shown = record.entries if request.GET.get("format") in FORMATS else page
+        tables = {"recommendations": record.by_night(shown), "outcomes": record.by_outcome()}
+    template = "forecasting/recommendations/record.html"
+    return respond(request, template, tables, form=form, presets=presets, page=page)

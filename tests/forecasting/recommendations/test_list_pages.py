@@ -50,12 +50,27 @@ def test_like_nights_share_a_row_of_a_week_at_most_and_the_greatest_gain_is_firs
         ("Fri 13 Jun 2025", "€90"),
         ("Wed 18 Jun to Thu 19 Jun 2025", "€80"),
     ]
-    assert rows[0][1:3] == ["Now: €100 Double", "Proposed: €95"]
-    assert rows[0][4] == "Sales are slower than usual: 3 rooms are free, with demand for about 5 to come."
+    assert rows[0][1:3] == ["Now: €100 Double", "Proposed: €95 −5.0%"]
+    assert rows[0][4] == (
+        "Less likely to sell out than similar nights: 3 rooms free, and demand for about 5 expected."
+    )
     assert rows[2][1:3] == ["Now: 1 night Double", "Proposed: 3 nights Minimum stay"]
     assert "an assumption, which has not been measured" in page.text
     make_list(price(1), response=Response(11.2, is_learnt=True, changes=40))
     assert "moved by what sold after 40 price changes" in " ".join(revenue.get(LIST).text.split())
+
+
+def test_a_cut_never_stands_under_the_reason_for_a_rise(revenue):
+    make_list(
+        price(1), price(2, after=95, gain=9), price(1, 200, 190, "STE", 5), price(2, 200, 210, "STE", 30)
+    )
+
+    rows = rows_on(revenue.get(LIST))
+
+    assert [(row[2], row[3].split()[-1], row[4].split()[0]) for row in rows] == [
+        ("Proposed: €108 +8.0%", "€70", "More"),
+        ("Proposed: €95 −5.0%", "€14", "Less"),
+    ]
 
 
 def test_the_list_makes_as_many_queries_however_long_it_is(revenue):

@@ -51,3 +51,13 @@ def test_an_empty_record_and_a_wrong_period_say_so(rates, as_role):
     client = as_role("revenue")
     assert "Nothing is on record" in client.get(PAGE).text
     assert "at most a year" in client.get(PAGE, {"first": day(0), "last": day(400), "format": "csv"}).text
+
+
+def test_a_long_record_has_pages_and_its_download_is_whole(rates, as_role):
+    make_list(*(price(night) for night in range(60)))
+    make_list()
+    client = as_role("revenue")
+    second = "/rates/recommendations/record/?page=2"
+
+    assert len(client.get(second).context["tables"]["recommendations"]["rows"]) == 10
+    assert client.get(f"{second}&format=csv").getvalue().count(b"Left undecided") == 60

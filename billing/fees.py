@@ -1,13 +1,9 @@
-"""What cancelling, not coming, dropping nights, moving and leaving early cost, by the booked terms."""
+"""What cancelling, not coming and leaving early cost by the booked terms, and charging or waiving it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
-from typing import NamedTuple
-
-from django.db.models import Sum
 
 from billing.audit_events import FeeCharged, FeeWaived
 from billing.correction_lines import take_back, with_allowances
@@ -25,7 +21,6 @@ from reservations.pricing.tax_rounding import Tax
 from reservations.sales.cancellation import cancellation_fee, promised_quote
 from reservations.sales.discount_taken_back import DiscountTakenBack
 from reservations.sales.frozen_prices import StayAsBooked
-from reservations.sales.proposal import Proposal
 from resort_core.models import Property
 
 
@@ -54,83 +49,20 @@ def early_departure_fee(before: StayAsBooked, departure: date, hotel: Property) 
     if not before.has_arrived or before.quote.is_day_use or not unused:
         return []
     fees = Terms.of_stay(stay).early_departure_fees([*unused.values()], hotel.currency)
-    lines = []
-    for night, fee in fees.items():
-        line = line_for(
-            stay, night, Item.EARLY_DEPARTURE, LineKind.ROOM_FEES, fee, _included_tax(unused[night])
-        )
-        line.date = hotel.business_date
-        lines.append(line)
-    return lines
+    return [early_departure_line(stay, unused[day], fee, hotel) for day, fee in fees.items()]
 
 
-class ChangeFees(NamedTuple):
-    # For the nights that the stay loses, and due at once.
-    due: list[Line]
-    # The rest of today's cancellation fee, for the nights that it keeps or gets in exchange.
-    kept: list[Decimal]
+def early_departure_line(stay: Stay, night: PricedNight, fee: Decimal, hotel: Property) -> Line:
+    line = line_for(stay, night.date, Item.EARLY_DEPARTURE, LineKind.ROOM_FEES, fee, _included_tax(night))
+    line.date = hotel.business_date
+    return line
 
 
-def change_fees(
-    before: StayAsBooked, stay_request: StayRequest, hotel: Property, *, free_nights: int = 0
-) -> ChangeFees:
-    """Asked before the stay is changed. Nights that were dropped and now come back bring their fee along.
-
-    `free_nights` of the changed stay cost nothing, by a special, and so bear no fee.
-    """
-    stay = before.stay
-    if before.has_arrived:
-        return ChangeFees(early_departure_fee(before, stay_request.departure, hotel), [])
-    if stay.status != Stay.Status.CONFIRMED:
-        return ChangeFees([], [])
-    fees = Terms.of_stay(stay).fees_by_night(hotel.business_date, stay.arrival, before.quote)
-    fees |= _fees_given_back(stay, stay_request)
-    earlier_days = sorted({*before.stay_request.priced_days, *fees})
-    # Day use stands for one night, so turning a stay into day use drops all the others.
-    fewer = max(len(earlier_days) - len(stay_request.priced_days), 0)
-    gone = [day for day in earlier_days if day not in stay_request.priced_days]
-    dropped = gone[len(gone) - fewer :]
-    kept = [day for day in earlier_days if day not in dropped]
-    # A fee for the first nights alone stays with the nights that are kept, whichever those are.
-    amounts = [fees[day] for day in (*kept, *dropped) if day in fees]
-    bearing = max(len(kept) - free_nights, len(amounts) - len(dropped))
-    if len(amounts) <= bearing:
-        return ChangeFees([], amounts)
+def dropped_night_line(before: StayAsBooked, day: date, fee: Decimal, hotel: Property) -> Line:
     tax = _cancellation_tax(before, hotel)
-    due = []
-    for day, amount in zip(dropped, amounts[bearing:], strict=False):
-        line = line_for(stay, day, Item.CANCELLATION, LineKind.CANCELLATION, amount, tax, extra=DROPPED)
-        line.date = hotel.business_date
-        due.append(line)
-    return ChangeFees(due, amounts[:bearing])
-
-
-def with_carried_fee(
-    before: StayAsBooked,
-    stay_request: StayRequest,
-    proposal: Proposal,
-    kept_fees: Sequence[Decimal],
-    hotel: Property,
-    *,
-    is_waived: bool,
-) -> tuple[Proposal, Decimal]:
-    """Moving a stay to later dates or a milder plan must not be a way around today's cancellation fee.
-
-    Returns the proposal with that fee in its terms, and what this change carries along before any waiver.
-    """
-    booked = before.stay_request
-    is_moved = stay_request.arrival != booked.arrival or stay_request.tariff != booked.tariff
-    follows_a_move = bool(proposal.terms.carried) and stay_request.departure != booked.departure
-    if not (is_moved or follows_a_move):
-        return proposal, ZERO
-    terms = proposal.terms.carrying([])
-    kept_fee = sum(kept_fees, ZERO)
-    is_cheaper_to_cancel = kept_fee > terms.fee_on(hotel.business_date, stay_request.arrival, proposal.quote)
-    if is_cheaper_to_cancel and not (is_moved and is_waived):
-        terms = terms.carrying(kept_fees)
-    # What an earlier move carried along is not the doing of a mere change of length.
-    carried = kept_fee if is_cheaper_to_cancel and is_moved else ZERO
-    return replace(proposal, terms=terms), carried
+    line = line_for(before.stay, day, Item.CANCELLATION, LineKind.CANCELLATION, fee, tax, extra=DROPPED)
+    line.date = hotel.business_date
+    return line
 
 
 def discount_taken_back(before: StayAsBooked, end: DiscountTakenBack, hotel: Property) -> list[Line]:
@@ -164,20 +96,6 @@ def charge_fees(ledger: Ledger, fees: list[Line], *, waive: str = "") -> Decimal
     for (folio, item), amount in amounts.items():
         ledger.log(folio, event(item, ledger.money(amount)))
     return ZERO if waive else amount_of(fees)
-
-
-def _fees_given_back(stay: Stay, stay_request: StayRequest) -> dict[date, Decimal]:
-    """What stands on the bill for dropped nights that the request has again."""
-    lines = Line.objects.filter(
-        posting__stay=stay,
-        posting__item=Item.CANCELLATION,
-        posting__extra=DROPPED,
-        posting__is_withdrawn=False,
-        posting__date__gte=stay_request.arrival,
-        posting__date__lt=stay_request.departure,
-    )
-    by_night = lines.values_list("posting__date").annotate(Sum("amount"))
-    return {day: amount for day, amount in by_night if amount > 0}
 
 
 def _cancellation_tax(before: StayAsBooked, hotel: Property) -> Tax:

@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from reservations.pricing.cancellation_and_deposit_terms import Cancelling, Terms
 from reservations.pricing.price_list_terms import share_in_words
@@ -41,9 +42,15 @@ def leaving_in_words(terms: Terms, quote: Quote) -> str:
         return ""
     if leaving.is_as_cancelling:
         return _("The same goes for nights given up by leaving early.")
-    return _("Leaving early costs %(percent)s%% of the nights given up.") % {
-        "percent": guest_formats.number(leaving.percent)
-    }
+    values = {"percent": guest_formats.number(leaving.percent), "count": leaving.first_nights}
+    if not leaving.first_nights:
+        return _("Leaving early costs %(percent)s%% of the nights given up.") % values
+    wording = ngettext(
+        "Leaving early costs %(percent)s%% of the first night given up.",
+        "Leaving early costs %(percent)s%% of the first %(count)s nights given up.",
+        leaving.first_nights,
+    )
+    return wording % values
 
 
 def deposit_in_words(terms: Terms) -> str:

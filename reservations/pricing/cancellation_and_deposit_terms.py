@@ -44,6 +44,8 @@ class LeavingEarly(NamedTuple):
     # Of the nights given up.
     percent: Decimal
     is_as_cancelling: bool
+    # Or of only so many of them. 0: all.
+    first_nights: int = 0
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,15 @@ class Terms:
             unused = self._counted(unused)
         return _by_night(unused, Decimal(self.early_percent or self.fee_percent), currency)
 
+    def giving_up_percent(self, day: date, arrival: date, *, has_arrived: bool) -> Decimal:
+        """Of the nights that a stay drops on that day, as far as the policy is for them."""
+        if has_arrived:
+            return Decimal(self.early_percent or self.fee_percent)
+        return self._steps_left(day, arrival)[0].percent
+
+    def counts_every_night(self, *, has_arrived: bool) -> bool:
+        return not self.fee_nights or (has_arrived and self.early_percent is not None)
+
     def deposit(self, arrival: date, quote: Quote) -> tuple[date, Decimal] | None:
         """When it is due, and how much."""
         later_taxes = max(Decimal(self.later_taxes or 0), ZERO)
@@ -162,7 +173,8 @@ class Terms:
             return None
         # A carried fee and the lower steps are for cancelling alone.
         is_as_cancelling = self.early_percent is None and not self.carried and not self.steps
-        return LeavingEarly(percent, is_as_cancelling)
+        first_nights = self.fee_nights if self.early_percent is None else 0
+        return LeavingEarly(percent, is_as_cancelling, first_nights)
 
     def _counted(self, nights: Sequence[PricedNight]) -> Sequence[PricedNight]:
         """Those that the policy's fee is for."""

@@ -32,6 +32,8 @@ class LesserBoard(NamedTuple):
     credit: Decimal = ZERO
     # Whether what remains of the board's price is that of the lesser board, so that the bill names that one.
     is_fully_credited: bool = False
+    # The credit's part of the board's price, which is also known for a night that is free.
+    part: Decimal = ZERO
 
 
 LesserBoards = Mapping[date, LesserBoard]
@@ -103,6 +105,13 @@ def with_lesser_boards(
     return _credited(quote, {night: row.credit for night, row in lesser.items()}), lesser
 
 
+def less_meals_not_had(night: PricedNight, lesser: LesserBoards, currency: str) -> PricedNight:
+    """For a night that was priced again with its full board, to compare it with what it costs."""
+    if night.date not in lesser:
+        return night
+    return _less(night, round_money(night.board_price * lesser[night.date].part, currency))
+
+
 def carried_lesser_boards(
     had: LesserBoards, stay_request: StayRequest, offered: Sequence[str], since: date
 ) -> tuple[dict[date, LesserBoard], dict[date, str]]:
@@ -124,15 +133,15 @@ def _lesser(
     credit = difference if limit is None else min(difference, limit * total_share(payers))
     # The board bore its part of any discount, and so does the credit.
     discounted = round_money(credit * night.board_price / listed, currency)
-    return LesserBoard(night.date, board, discounted, is_fully_credited=credit == difference)
+    return LesserBoard(night.date, board, discounted, credit == difference, credit / listed)
 
 
 def _credited(quote: Quote, credits: Mapping[date, Decimal]) -> Quote:
     """Only the board changes, so the lodging and a city tax in percent stay as they are."""
     if not credits:
         return quote
-    nights = []
-    for night in quote.nights:
-        credit = credits.get(night.date, ZERO)
-        nights.append(night._replace(price=night.price - credit, board_price=night.board_price - credit))
-    return replace(quote, nights=nights)
+    return replace(quote, nights=[_less(night, credits.get(night.date, ZERO)) for night in quote.nights])
+
+
+def _less(night: PricedNight, credit: Decimal) -> PricedNight:
+    return night._replace(price=night.price - credit, board_price=night.board_price - credit)

@@ -8,10 +8,16 @@ from itertools import chain
 from typing import NamedTuple
 
 from reservations.models import Stay
+from reservations.pricing.best_special import Shares, SpecialNight
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.lesser_boards import LesserBoards, lesser_boards_of, with_full_board
+from reservations.pricing.lesser_boards import (
+    LesserBoards,
+    less_meals_not_had,
+    lesser_boards_of,
+    with_full_board,
+)
 from reservations.pricing.quote import PricedNight, Quote, price_with_tax
-from reservations.pricing.specials import Share, SpecialNight, Specials, factor_of
+from reservations.pricing.specials import Specials
 from reservations.pricing.stay_request import StayRequest
 from resort_core.money import round_money
 
@@ -52,7 +58,7 @@ def specials_in(
     if not specials.applied:
         return []
     still_met = specials.on_offer(stay_request)
-    nights = {night.date: night for night in with_full_board(quote, lesser, date.min).nights}
+    nights = {night.date: night for night in quote.nights}
     rows: dict[tuple[bool, int], list[SpecialNight]] = defaultdict(list)
     for row in specials.applied:
         for special_id, percent in row.shares:
@@ -64,7 +70,7 @@ def specials_in(
     for (is_surcharge, special_id), own_rows in sorted(rows.items()):
         for row in own_rows:
             rest = () if is_surcharge else row.shares[:-1]
-            nights[row.night] = priced_with(nights[row.night], row, rest, quote.currency)
+            nights[row.night] = priced_with(nights[row.night], row, rest, lesser, quote.currency)
         without = price_with_tax(nights.values(), quote.currency)
         if total != without:
             found.append(SpecialInPrice(special_id, specials.name_of(special_id), total - without))
@@ -72,14 +78,17 @@ def specials_in(
     return found
 
 
+def special_nights(quote: Quote, specials: Specials, lesser: LesserBoards) -> dict[date, SpecialNight]:
+    """A row for each night, whether it has a special or not."""
+    nights = with_full_board(quote, lesser, date.min).nights
+    plain = {night.date: SpecialNight(night.date, (), night.price, night.board_price) for night in nights}
+    return plain | specials.by_night
+
+
 def priced_with(
-    night: PricedNight, row: SpecialNight | None, shares: tuple[Share, ...], currency: str
+    night: PricedNight, row: SpecialNight, shares: Shares, lesser: LesserBoards, currency: str
 ) -> PricedNight:
-    """The night with those shares in place of its own, which are in `row`."""
-    if shares == (row.shares if row else ()):
-        return night
-    price, board_price = (row.plain_price, row.plain_board_price) if row else (night.price, night.board_price)
-    factor = factor_of(shares)
-    return night._replace(
-        price=round_money(price * factor, currency), board_price=round_money(board_price * factor, currency)
-    )
+    """The night with those shares in place of its own."""
+    price = round_money(row.price_with(shares), currency)
+    with_board = night._replace(price=price, board_price=round_money(row.board_in(price), currency))
+    return less_meals_not_had(with_board, lesser, currency)

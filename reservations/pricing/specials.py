@@ -1,18 +1,17 @@
 """The specials that a stay was promised, and what they do to its nights. `Conditions` holds them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
 
 import msgspec
 
 from reservations.models import RatePlan, Special
+from reservations.pricing.best_special import Candidates, SpecialNight, factor_of
 from reservations.pricing.stay_request import StayRequest
 from resort_core.dates import nights_between
 
-ONE = Decimal(1)
 _FREE = Decimal(100)
 
 
@@ -67,29 +66,12 @@ class PromisedSpecial(msgspec.Struct, frozen=True, omit_defaults=True):
         }
 
 
-class Share(NamedTuple):
-    """What one special does to one night."""
-
-    special_id: int
-    # Below zero for a discount.
-    percent: Decimal
-
-
-class SpecialNight(NamedTuple):
-    night: date
-    # A surcharge, a discount, or both in that order.
-    shares: tuple[Share, ...]
-    # What the night would cost without them, after the code and the desk's discount.
-    plain_price: Decimal
-    plain_board_price: Decimal
-    code_percent: Decimal = Decimal(0)
-
-
 class Specials(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     """The stored names of the fields must stay readable."""
 
     # Also those that the stay is too short or too long for, since its dates may change.
     promised: tuple[PromisedSpecial, ...] = ()
+    # Under a code, also the nights without a special, which may yet get a surcharge.
     applied: tuple[SpecialNight, ...] = ()
     # The arrival and departure that it had, if it was shortened and allowed to keep its specials.
     counts_as: tuple[date, date] | None = None
@@ -101,7 +83,7 @@ class Specials(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     def factor(self, day: date) -> Decimal:
         """By which that night's price is multiplied."""
         row = self.by_night.get(day)
-        return factor_of(row.shares) if row else ONE
+        return factor_of(row.shares if row else ())
 
     def counted_nights(self, stay_request: StayRequest) -> list[date]:
         """Those by which the stay qualifies."""
@@ -113,7 +95,7 @@ class Specials(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
         as_long = stay_request.arrival + (departure - arrival)
         return nights_between(stay_request.arrival, max(stay_request.departure, as_long))
 
-    def on_offer(self, stay_request: StayRequest) -> "Candidates":
+    def on_offer(self, stay_request: StayRequest) -> Candidates:
         """Each special that the stay qualifies for, with its percentage on each of the stay's nights."""
         counted = self.counted_nights(stay_request)
         found: Candidates = {}
@@ -129,45 +111,6 @@ class Specials(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
 
 
 NO_SPECIALS = Specials()
-# By a special's id, and whether it is a surcharge.
-Candidates = dict[tuple[int, bool], dict[date, Decimal]]
-
-
-def factor_of(shares: Sequence[Share]) -> Decimal:
-    factor = ONE
-    for share in shares:
-        factor = factor * (100 + share.percent) / 100
-    return factor
-
-
-def best_shares(
-    candidates: Candidates, prices: Mapping[date, Decimal], slept: Sequence[SpecialNight]
-) -> dict[date, tuple[Share, ...]]:
-    """Each night gets its highest surcharge, and the stay gets the one discount that saves most.
-
-    A discount that guests have slept a night with comes first, because that night's price cannot change.
-    """
-    shares: dict[date, tuple[Share, ...]] = {}
-    discounts = {}
-    for (special_id, is_surcharge), percents in candidates.items():
-        if not is_surcharge:
-            discounts[special_id] = percents
-            continue
-        for day, percent in percents.items():
-            if day not in shares or percent > shares[day][0].percent:
-                shares[day] = (Share(special_id, percent),)
-    had = {share.special_id for row in slept for share in row.shares}
-
-    def merit(special_id: int) -> tuple[bool, Decimal, int]:
-        percents = discounts[special_id].items()
-        cuts = (prices[day] * factor_of(shares.get(day, ())) * percent for day, percent in percents)
-        return special_id in had, -sum(cuts, Decimal(0)), -special_id
-
-    if discounts:
-        best = max(discounts, key=merit)
-        for day, percent in discounts[best].items():
-            shares[day] = (*shares.get(day, ()), Share(best, percent))
-    return shares
 
 
 def is_for_plan(special: Special, plan: RatePlan | None) -> bool:

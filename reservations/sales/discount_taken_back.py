@@ -10,6 +10,7 @@ import msgspec
 
 from reservations.models import ChargeKind, Stay
 from reservations.pricing.booked_setup import Conditions
+from reservations.pricing.lesser_boards import less_meals_not_had, lesser_boards_of
 from reservations.pricing.pricer import Pricer
 from reservations.pricing.quote import PricedNight, QuoteLine, totals
 from reservations.pricing.rate_calendar import RateCalendar
@@ -85,7 +86,11 @@ def _discounts(
     promoted = pricer.quote(stay_request, conditions, kept=kept, earlier=booked)
     plain = pricer.quote(stay_request, conditions.with_promotion(None), kept=kept, earlier=booked)
     is_percentage = bool(conditions.promoted and conditions.promoted.percent)
-    for night, cheap, full in zip(before.quote.nights, promoted.nights, plain.nights, strict=True):
+    lesser = lesser_boards_of(before.stay)
+    for night, *repriced in zip(before.quote.nights, promoted.nights, plain.nights, strict=True):
+        if night.date in kept:
+            continue
+        cheap, full = (less_meals_not_had(each, lesser, hotel.currency) for each in repriced)
         if night.price == full.price:
             # It was slept before the code was entered.
             continue

@@ -8,18 +8,13 @@ from msgspec.structs import replace as replace_in
 
 from reservations.catalogue import catalogue_of
 from reservations.models import Special
+from reservations.pricing.best_special import SpecialNight, best_shares
 from reservations.pricing.booked_setup import Conditions
 from reservations.pricing.pricer import Pricer
+from reservations.pricing.promotion_codes import Promoted
 from reservations.pricing.quote import ZERO, PricedNight
 from reservations.pricing.rate_calendar import RateCalendar
-from reservations.pricing.specials import (
-    NO_SPECIALS,
-    PromisedSpecial,
-    SpecialNight,
-    Specials,
-    best_shares,
-    is_bookable,
-)
+from reservations.pricing.specials import NO_SPECIALS, PromisedSpecial, Specials, is_bookable
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_of_the_night import first_open_night
 from reservations.sales.frozen_prices import StayAsBooked
@@ -56,17 +51,14 @@ class SpecialsOnSale:
             earlier = {}
         applied = [row for row in booked.applied if row.night in slept]
         specials = Specials(promised, tuple(applied), booked.counts_as)
-        if not stay_request.has_set_price and (candidates := specials.on_offer(stay_request)):
-            plain = self._plain_nights(stay_request, conditions, slept, earlier)
-            prices = {day: night.price for day, night in plain.items()}
-            prices |= {row.night: row.plain_price for row in applied}
-            code = conditions.promoted
-            for day, shares in sorted(best_shares(candidates, prices, applied).items()):
-                if day not in slept:
-                    code_percent = code.percent if code and code.applies(stay_request, day) else ZERO
-                    applied.append(
-                        SpecialNight(day, shares, prices[day], plain[day].board_price, code_percent)
-                    )
+        candidates = specials.on_offer(stay_request)
+        if not stay_request.has_set_price and (candidates or (promised and conditions.promoted)):
+            rows = self._plain_nights(stay_request, conditions, slept, earlier)
+            rows |= {row.night: row for row in applied}
+            best = best_shares(candidates, rows, slept.keys() & rows.keys())
+            for day, row in rows.items():
+                if day not in slept and (day in best or row.code_percent or row.code_amount):
+                    applied.append(row._replace(shares=best.get(day, ())))
         return replace(conditions, specials=replace_in(specials, applied=tuple(applied)))
 
     def _plain_nights(
@@ -75,12 +67,25 @@ class SpecialsOnSale:
         conditions: Conditions,
         slept: Mapping[date, PricedNight],
         earlier: Mapping[date, PricedNight],
-    ) -> dict[date, PricedNight]:
-        # Taxes take most of the time, and only a code for an amount needs them to find a price.
-        needs_taxes = bool(conditions.promoted and conditions.promoted.amount)
-        plain = replace(conditions, specials=NO_SPECIALS, is_taxed=conditions.is_taxed and needs_taxes)
-        quote = self._pricer.quote(replace(stay_request, extra_ids=()), plain, kept=slept, earlier=earlier)
-        return {night.date: night for night in quote.nights}
+    ) -> dict[date, SpecialNight]:
+        """What each night costs without specials, and what the code has taken off that."""
+        without_extras = replace(stay_request, extra_ids=())
+        code = conditions.promoted
+
+        def priced(code: Promoted | None) -> list[PricedNight]:
+            # Taxes take most of the time, and only a code for an amount needs them to find a price.
+            is_taxed = conditions.is_taxed and bool(code and code.amount)
+            plain = replace(conditions, specials=NO_SPECIALS, promoted=code, is_taxed=is_taxed)
+            return self._pricer.quote(without_extras, plain, kept=slept, earlier=earlier).nights
+
+        nights = priced(code)
+        before_amount = priced(replace(code, amount=ZERO)) if code and code.amount else nights
+        rows = {}
+        for night, whole in zip(nights, before_amount, strict=True):
+            percent = code.percent if code and code.applies(stay_request, night.date) else ZERO
+            amount = whole.price - night.price
+            rows[night.date] = SpecialNight(night.date, (), night.price, night.board_price, percent, amount)
+        return rows
 
 
 def _with_todays(

@@ -9,16 +9,16 @@ from decimal import Decimal
 import msgspec
 
 from reservations.models import ChargeKind, Stay
+from reservations.pricing.best_special import Shares, SpecialNight, best_shares
 from reservations.pricing.booked_setup import Conditions
-from reservations.pricing.lesser_boards import lesser_boards_of, with_full_board
+from reservations.pricing.lesser_boards import lesser_boards_of
 from reservations.pricing.quote import ZERO, PricedNight, QuoteLine, totals
-from reservations.pricing.special_savings import priced_with
-from reservations.pricing.specials import Share, Specials, best_shares
+from reservations.pricing.special_savings import priced_with, special_nights
+from reservations.pricing.specials import Specials
 from reservations.pricing.stay_request import StayRequest
 from reservations.pricing.tax_rounding import Tax
 from reservations.sales.frozen_prices import StayAsBooked
 from resort_core.dates import nights_between
-from resort_core.money import round_money
 
 # By kind of charge and tax.
 Amounts = dict[tuple[str, Tax], Decimal]
@@ -47,13 +47,14 @@ def specials_to_take_back(
     """Nights before `repriced_from` keep their price. `charged` is what was taken back for them earlier."""
     currency = before.quote.currency
     booked = before.conditions.specials
-    nights = with_full_board(before.quote, lesser_boards_of(before.stay), date.min).nights
-    remaining = [night for night in nights if night.date in stay_request.nights]
+    rows = special_nights(before.quote, booked, lesser_boards_of(before.stay))
+    remaining = [night for night in before.quote.nights if night.date in stay_request.nights]
     slept = [night for night in remaining if night.date < repriced_from]
 
     def owed_if_leaving(departure: date) -> Amounts:
         request = replace(stay_request, departure=departure)
-        return _dearer_by(slept, before, request, _shares_due(nights, slept, after, request))
+        due = best_shares(after.on_offer(request), rows | after.by_night, [night.date for night in slept])
+        return _dearer_by(slept, rows, due, before, request)
 
     owed = owed_if_leaving(stay_request.departure)
     settled = max(_sum(charged), _sum(owed_if_leaving(before.stay.departure)), ZERO)
@@ -72,7 +73,7 @@ def specials_to_take_back(
     )
     open_nights = remaining[len(slept) :] if is_only_shorter else []
     shares = {row.night: row.shares for row in after.applied}
-    repriced = max(_with_tax(_dearer_by(open_nights, before, None, shares), currency), ZERO)
+    repriced = max(_with_tax(_dearer_by(open_nights, rows, shares, before, stay_request), currency), ZERO)
     if not (to_charge or repriced):
         return None
     amount = repriced + _with_tax(to_charge, currency)
@@ -96,40 +97,31 @@ def _causes(booked: Specials, after: Specials, stay_request: StayRequest) -> lis
     return names or [booked.name_of(pk) for pk in had]
 
 
-def _shares_due(
-    nights: list[PricedNight], slept: list[PricedNight], specials: Specials, stay_request: StayRequest
-) -> dict[date, tuple[Share, ...]]:
-    prices = defaultdict(Decimal, {night.date: night.price for night in nights})
-    prices |= {row.night: row.plain_price for row in specials.applied}
-    had = [specials.by_night[night.date] for night in slept if night.date in specials.by_night]
-    return best_shares(specials.on_offer(stay_request), prices, had)
-
-
 def _dearer_by(
     nights: list[PricedNight],
+    rows: Mapping[date, SpecialNight],
+    shares: Mapping[date, Shares],
     before: StayAsBooked,
-    slept_in: StayRequest | None,
-    shares: Mapping[date, tuple[Share, ...]],
+    stay_request: StayRequest,
 ) -> Amounts:
-    """With those shares. `slept_in` is the stay, if the nights keep their price."""
+    """With those shares in place of the ones in `rows`."""
     currency = before.quote.currency
     code = before.conditions.promoted
     lesser = lesser_boards_of(before.stay)
     amounts: Amounts = defaultdict(Decimal)
     for night in nights:
-        row = before.conditions.specials.by_night.get(night.date)
-        due = priced_with(night, row, shares.get(night.date, ()), currency)
-        scale = Decimal(1)
-        if row and code and slept_in and row.code_percent < 100 and not code.applies(slept_in, night.date):
+        row = rows[night.date]
+        due_shares = shares.get(night.date, ())
+        if due_shares == row.shares:
+            continue
+        had = night
+        if code and not code.applies(stay_request, night.date):
             # The code is taken back too, but only on what the special had left.
-            scale = 100 / (100 - row.code_percent)
-        lodging = (due.lodging_price - night.lodging_price) * scale
-        board = (due.board_price - night.board_price) * scale
-        if night.date in lesser and night.board_price:
-            # Meals that were taken off saved nothing.
-            board *= 1 - lesser[night.date].credit / night.board_price
-        amounts[ChargeKind.LODGING, night.lodging_tax] += round_money(lodging, currency)
-        amounts[ChargeKind.BOARD, night.board_tax] += round_money(board, currency)
+            row = row.without_code()
+            had = priced_with(night, row, row.shares, lesser, currency)
+        due = priced_with(night, row, due_shares, lesser, currency)
+        amounts[ChargeKind.LODGING, night.lodging_tax] += due.lodging_price - had.lodging_price
+        amounts[ChargeKind.BOARD, night.board_tax] += due.board_price - had.board_price
     return amounts
 
 

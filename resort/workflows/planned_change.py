@@ -7,6 +7,7 @@ from datetime import date
 from decimal import Decimal
 
 from billing import fees, special_differences
+from billing.change_fees import change_fees, pays_for_nights_given_up, with_carried_fee
 from billing.ledger import Ledger
 from billing.models import Line
 from reservations.models import Room, Stay
@@ -127,8 +128,7 @@ def plan_change(
     change = preview_change(hotel, stay, stay_request, user)
     before = change.before
     specials = change.proposal.conditions.specials
-    free_nights = sum(not specials.factor(night) for night in stay_request.nights)
-    fee_lines, kept_fees = fees.change_fees(before, stay_request, hotel, free_nights=free_nights)
+    fee_lines, kept_fees = change_fees(before, change.proposal, hotel)
     repriced_from = first_open_night(stay, hotel.business_date)
     end = discount_to_take_back(before, stay_request, hotel, repriced_from=repriced_from)
     lost = _specials_lost(before, change.proposal.stay_request, specials, repriced_from)
@@ -143,7 +143,7 @@ def plan_change(
         if keeps_specials:
             keep_specials(lenient)
         change = preview_change(hotel, lenient, stay_request, user)
-    proposal, carried_fee = fees.with_carried_fee(
+    proposal, carried_fee = with_carried_fee(
         before, stay_request, change.proposal, kept_fees, hotel, is_waived=is_waived
     )
     costs = replace(costs, carried_fee=carried_fee)
@@ -182,9 +182,7 @@ def _costs(
     lost: SpecialsTakenBack | None,
 ) -> ChangeCosts:
     """Guests whose fee pays for all the nights given up have paid for what a code or special needs."""
-    given_up = [night.price for night in before.quote.nights if night.date not in stay_request.nights]
-    fewer = len(before.stay_request.nights) - len(stay_request.nights)
-    is_paid_in_full = bool(fee_lines) and fees.amount_of(fee_lines) >= sum(given_up[-fewer:])
+    is_paid_in_full = pays_for_nights_given_up(before, stay_request, fees.amount_of(fee_lines), hotel)
     costs = ChangeCosts(hotel.currency, fee_lines)
     if end and not is_paid_in_full:
         costs = replace(costs, promotion=end, promotion_lines=fees.discount_taken_back(before, end, hotel))

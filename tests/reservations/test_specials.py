@@ -215,9 +215,7 @@ def test_any_stay_gets_its_best_special_says_what_it_saved_and_is_changed_as_if_
     Special.objects.update(is_active=True)
     special.save()
     for total, *singles in zip(totals(), *alone, strict=True):
-        # Specials are compared by their percentage of the price after a code for an amount.
-        assert total in singles
-        assert total <= min(singles) * (D("1.02") if seed else 1)
+        assert total == min(singles)
     short_stay(**dates())
     for stay, total in zip(stays, plain, strict=True):
         offered = proposal(*stay, **more)

@@ -35,7 +35,7 @@ QUOTE = Quote([PricedNight(date(2025, 6, day), None, Decimal(100)) for day in (2
         (
             Terms(free_days=7, fee_percent="50", carried=("30",)),
             "Cancelling costs €30.00, as before the stay was changed. After Fri 13 Jun 2025 it costs "
-            "€100.00 (50% of the stay). Leaving early costs 50% for the nights given up.",
+            "€100.00 (50% of the stay). Leaving early costs 50% of the nights given up.",
             "Cancelling costs €30.00, as it did before the stay was changed. After Fri 13 Jun 2025 it costs "
             "€100.00. Leaving early costs 50% of the nights given up.",
         ),

@@ -49,7 +49,10 @@ def ceiling(truth: Truth) -> Policy:
 
 def _decide(truth: Truth, books: Books) -> Decision:
     ahead = slice(books.today, min(books.today + LONGEST_LEAD + LENGTHS[-1], NIGHTS))
-    demand = Demand(_requests(truth, books.today)[:, ahead], _returning(truth, books)[:, ahead], np.empty(0))
+    unused = np.empty(0)
+    demand = Demand(
+        _requests(truth, books.today)[:, ahead], _returning(truth, books)[:, ahead], unused, unused
+    )
     reference = REFERENCE[:, ahead].clip(1)
     sale = TrueSale(sales_record(books), demand, truth.elasticity, SETTINGS.room_cost, reference)
 
@@ -60,7 +63,9 @@ def _decide(truth: Truth, books: Books) -> Decision:
     bid = bids(sale, -np.diff(earned, axis=0, append=0) / (requests + 1e-12), requests)
 
     best = sale.best_price(bid)
-    decision = accepted(books, [], propose_min_stays(sale, bid, best, LONGEST_MIN_STAY))
+    decision = accepted(
+        books, [], propose_min_stays(sale, bid + sale.room_cost, best, np.full(bid.shape, LONGEST_MIN_STAY))
+    )
     decision.price[:, ahead] = np.where(sale.is_on_sale, best, books.price[:, ahead])
     return decision
 

@@ -4,14 +4,23 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
 from benchmarks.prices import network_report
+from benchmarks.prices.automatic import SETTINGS, automatic
+from benchmarks.prices.ceiling import ceiling
 from benchmarks.prices.instances import read_instances
+from benchmarks.prices.market import report as market_report
+from forecasting.methods.prices.proposals import Response
+from forecasting.methods.prices.response import elasticity_of
 
 PROCESSES = 2
 _MOST_PATHS = 100_000
+CONTEST = market_report.Contest(
+    automatic, ceiling, elasticity_of(Response(SETTINGS.loss_percent)), SETTINGS.room_cost
+)
 
 
 def _network(given: Namespace, pool: Executor) -> list[str]:
@@ -25,7 +34,10 @@ def _network(given: Namespace, pool: Executor) -> list[str]:
 
 
 # Each part prints its report, and returns the required figures that it missed.
-PARTS: dict[str, Callable[[Namespace, Executor], list[str]]] = {"network": _network}
+PARTS: dict[str, Callable[[Namespace, Executor], list[str]]] = {
+    "network": _network,
+    "market": partial(market_report.run, CONTEST),
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -46,4 +58,5 @@ def _parser() -> ArgumentParser:
     parser.add_argument(
         "--paths", type=int, default=network_report.PATHS, help="for each instance (default: %(default)s)"
     )
+    market_report.add_arguments(parser)
     return parser

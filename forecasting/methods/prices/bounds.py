@@ -93,18 +93,18 @@ def within_bounds(
     prices = {room_type: cell.price for room_type, cell in cells.items()}
     for room_type, price in wanted.items():
         prices[room_type] = _nearest(bounds, room_type, cells[room_type], price)
-    # A rise stops at the dearer types' prices, and then a cut at the cheaper types'.
-    by_list_price = sorted(cells, key=lambda room_type: cells[room_type].list_price)
-    for room_type in reversed(by_list_price):
-        cell = cells[room_type]
-        dearer = [prices[other] for other in cells if cells[other].list_price > cell.list_price]
-        if dearer and prices[room_type] > max(min(dearer), cell.price):
-            prices[room_type] = _nearest(bounds, room_type, cell, prices[room_type], most=min(dearer))
-    for room_type in by_list_price:
-        cell = cells[room_type]
-        cheaper = [prices[other] for other in cells if cells[other].list_price < cell.list_price]
+    # A cut stops at the cheaper types' prices, and then a rise at the dearer types'.
+    by_list_price = sorted(cells.items(), key=lambda each: each[1].list_price)
+    for room_type, cell in by_list_price:
+        cheaper = [
+            min(prices[key], each.price) for key, each in by_list_price if each.list_price < cell.list_price
+        ]
         if cheaper and prices[room_type] < min(max(cheaper), cell.price):
             prices[room_type] = _nearest(bounds, room_type, cell, prices[room_type], least=max(cheaper))
+    for room_type, cell in reversed(by_list_price):
+        dearer = [prices[key] for key, each in by_list_price if each.list_price > cell.list_price]
+        if dearer and prices[room_type] > max(min(dearer), cell.price):
+            prices[room_type] = _nearest(bounds, room_type, cell, prices[room_type], most=min(dearer))
     return {room_type: price for room_type, price in prices.items() if price != cells[room_type].price}
 
 

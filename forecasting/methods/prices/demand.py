@@ -24,6 +24,8 @@ class Demand:
     returning: Floats
     # Likewise, all the rooms that such a night is asked for in a usual year. Zero where none has been seen.
     usual: Floats
+    # By night, the share of its bookings that is usually made by now.
+    progress: Floats
 
 
 def by_night(stays: Floats) -> Floats:
@@ -68,7 +70,8 @@ def following_forecast(demand: Demand, record: SalesRecord) -> Demand:
     for _ in range(8):
         short_by = np.log((wanted + 0.01) / (by_night(stays).sum(axis=0) + 0.01))
         stays = stays * np.exp(by_stay(short_by[None]) / lengths)
-    return replace(demand, stays=stays)
+    # A manager who overrides a night knows more of it than its books do.
+    return replace(demand, stays=stays, progress=np.where(is_overridden, 1, demand.progress))
 
 
 def for_nights(values: Floats, nights: int) -> Floats:

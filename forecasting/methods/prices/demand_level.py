@@ -14,7 +14,7 @@ from forecasting.methods.prices.nearby_days import at_that_time_of_year, in_earl
 # Each is a width in days, and as how many bookings the belief counts that they are like the days around.
 _SEASON = ((40, 10), (10, 15))
 _SAME_DAYS = ((2, 80),)
-_THIS_YEAR = ((120, 60), (6, 50))
+_THIS_YEAR = ((120, 60), (20, 150), (4, 50))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecasting.methods.booking_history import Floats
+from forecasting.methods.booking_history import Floats, Integers
 from forecasting.methods.prices.booked_stays import LENGTHS
 from forecasting.methods.prices.demand import by_night, by_stay
 from forecasting.methods.prices.proposals import MinStayProposal, Reason
@@ -10,25 +10,26 @@ from forecasting.methods.prices.sale import Sale
 from forecasting.methods.prices.sales_record import NO_ARRIVAL
 
 # A longer minimum stay must gain this share of a night's price. One that gains anything at all is kept.
-_WORTH_A_RULE = 0.05
+_WORTH_A_RULE = 0.15
 
 
-def propose_min_stays(sale: Sale, bid: Floats, prices: Floats, longest: int) -> list[MinStayProposal]:
+def propose_min_stays(sale: Sale, worth: Floats, prices: Floats, longest: Integers) -> list[MinStayProposal]:
+    """`worth` is the least that a room must bring on each night, its cost included."""
     calendar = sale.record.calendar
     now = calendar.min_stay[:, sale.columns]
     by_person = calendar.list_min_stay[:, sale.columns]
-    loss = sale.stays_at(prices) * by_stay(bid - prices + sale.room_cost)
+    loss = sale.stays_at(prices) * by_stay(worth - prices)
     # At [room type, arrival, n], what a minimum stay of n + 1 nights gains.
     gain = np.insert(loss.cumsum(axis=2), 0, 0, axis=2)
-    best = np.maximum(gain[..., :longest].argmax(axis=2) + 1, by_person)
+    best = np.maximum((gain * (np.arange(gain.shape[2]) < longest[..., None])).argmax(axis=2) + 1, by_person)
 
-    def gain_of(min_stay: np.ndarray) -> Floats:
+    def gain_of(min_stay: Integers) -> Floats:
         return np.take_along_axis(gain, np.searchsorted(LENGTHS, min_stay)[..., None], axis=2)[..., 0]
 
     gained = gain_of(best) - gain_of(now)
-    should_change = np.where(best > now, gained > _WORTH_A_RULE * prices, best < now)
-    should_change &= sale.is_on_sale & (now < NO_ARRIVAL)
     free = calendar.free[:, sale.columns]
+    should_change = np.where(best > now, (gained > _WORTH_A_RULE * prices) & (free > 0), best < now)
+    should_change &= sale.is_on_sale & (now < NO_ARRIVAL)
     demand = by_night(sale.demand.stays)
     return [
         MinStayProposal(

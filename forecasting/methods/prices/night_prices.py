@@ -1,19 +1,21 @@
-"""The price that each night should have, before its bounds, and what a change of price would gain.
+"""The price that each night should have.
 
-On an exponential curve, the best price is the bid price plus a fixed markup. The list price is taken to be
+On an exponential curve, the best price is the bid price plus a fixed amount. The list price is taken to be
 right for a usual night, so it already holds the bid price that is usual for like nights.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, pdtr, pdtrc
+from scipy.ndimage import maximum_filter1d
+from scipy.special import ndtr
 
 from forecasting.methods.booking_history import Floats
+from forecasting.methods.prices.booked_stays import LENGTHS
 from forecasting.methods.prices.demand import by_night, by_stay
 from forecasting.methods.prices.sale import Sale
 
-# The curve is cut into so many classes between the lowest price and the ceiling.
+# The curve is cut into so many classes below the ceiling.
 _CLASSES = 3
 # Like nights have the same list price, and lie at most so many days apart.
 _LIKE_NIGHTS = 21
@@ -25,17 +27,15 @@ _SURPRISE = 0.2
 class NightPrices:
     """At [room type, night], in the money of `Sale`."""
 
-    bid: Floats
+    # The least that a sale must bring: the bid price, and the cost at which the list price is the right one.
+    worth: Floats
+    cost: Floats
+    # Between floor and ceiling, but not yet rounded or held to a step.
     wanted: Floats
 
 
-def markup_of(sale: Sale) -> Floats:
-    """The best price of a night that cannot fill. An assumption is no reason to go above the list price."""
-    return np.minimum(sale.room_cost + sale.list_price / sale.elasticity, sale.list_price)
-
-
 def usual_bid(sale: Sale) -> Floats:
-    """Over like nights, a room's margin times the chance that the night sells out in a usual year."""
+    """The part of the list price that scarce rooms explain, going by how often like nights sell out."""
     usual = sale.demand.usual
     rooms = sale.record.calendar.rooms[:, sale.columns]
     sells_out = ndtr((usual - rooms) / np.sqrt(usual + (_SURPRISE * usual) ** 2 + 1e-9))
@@ -46,19 +46,24 @@ def usual_bid(sale: Sale) -> Floats:
 
     is_like = around(sale.list_price) == sale.list_price[..., None]
     share = (around(sells_out) * is_like).sum(axis=2) / is_like.sum(axis=2)
-    return np.asarray(share * (sale.list_price - markup_of(sale)))
+    # Below this, a cut loses money even on a night with rooms to spare.
+    lowest = sale.room_cost + sale.list_price / sale.elasticity
+    return np.asarray(share * (sale.list_price - lowest).clip(0))
 
 
-def night_prices(sale: Sale, lowest: Floats, highest: Floats) -> NightPrices:
-    """A night with rooms to spare gets the `lowest` price, and none is sold above the `highest`."""
-    markup = markup_of(sale)
-    prices = np.linspace(lowest, highest, _CLASSES + 1)
-    sold = np.array([sale.stays_at(each) for each in prices])
+def night_prices(sale: Sale, floor: Floats, ceiling: Floats) -> NightPrices:
+    # The price of a night whose bid price is zero.
+    quiet = sale.list_price - usual_bid(sale)
+    cost = quiet - sale.list_price / sale.elasticity
+    prices = np.linspace(quiet.clip(floor, ceiling), ceiling, _CLASSES + 1)
+    requests = -np.diff([sale.stays_at(each) for each in prices], axis=0, append=0)
     # Those who would pay one price and not the next bring what lowering the price to them adds.
-    fares = [by_stay(middle - markup) for middle in (prices[1:] + prices[:-1]) / 2]
-    fares.append(by_stay(highest - sale.room_cost))
-    bid = bids(sale, np.array(fares), -np.diff(sold, axis=0, append=0))
-    return NightPrices(bid, np.maximum(lowest, markup + bid))
+    fares = [by_stay(middle - quiet) for middle in (prices[1:] + prices[:-1]) / 2]
+    fares.append(by_stay(ceiling - cost))
+    # Deep in a run of locked nights, a bid price is of no use.
+    matters = maximum_filter1d(ceiling > floor, 2 * LENGTHS[-1] + 1, axis=1)
+    bid = bids(sale, np.array(fares), requests * matters[..., None])
+    return NightPrices(cost + bid, cost, (quiet + bid).clip(floor, ceiling))
 
 
 def bids(sale: Sale, fares: Floats, requests: Floats) -> Floats:
@@ -69,22 +74,7 @@ def bids(sale: Sale, fares: Floats, requests: Floats) -> Floats:
     left = np.maximum(sale.rooms_left, 1)
     rooms = np.ceil(left).astype(np.int64)
     ladders = sale.ladders(fares, requests * (by_stay(is_contested.astype(float)) > 0), rooms)
-    above, below = (
-        np.take_along_axis(ladders, rung[..., None], 2)[..., 0] for rung in (rooms, left.astype(int))
-    )
+    # Expected cancellations leave a part of a room, which lies between two rungs.
+    above = np.take_along_axis(ladders, rooms[..., None], axis=2)[..., 0]
+    below = np.take_along_axis(ladders, left.astype(int)[..., None], axis=2)[..., 0]
     return np.asarray((above + (below - above) * (rooms - left)) * is_contested)
-
-
-def gains(sale: Sale, wanted: Floats, lowest: Floats, new: Floats) -> Floats:
-    """What each night would earn more at its `new` price, if that stayed and the others had theirs."""
-    asked = by_night(sale.stays_at(wanted))
-    # The list price is taken to be right, so this is the cost at which the lowest price is the best one.
-    cost = lowest - markup_of(sale) + sale.room_cost
-    rooms = np.maximum(np.rint(sale.rooms_left), 1)
-
-    def earned(price: Floats) -> Floats:
-        requests = asked * np.exp(sale.elasticity * (wanted - price) / sale.list_price)
-        sold = requests * pdtr(rooms - 1, requests) + rooms * pdtrc(rooms, requests)
-        return np.asarray((price - cost) * sold)
-
-    return (earned(new) - earned(sale.price)).clip(0)

@@ -1,6 +1,6 @@
 """What was on offer when guests looked: which stays could be booked, and at what price."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -31,6 +31,15 @@ class PastOffer:
     def exposure(self, elasticity: float) -> Floats:
         """The share that could become bookings."""
         return self.with_room(elasticity) * self.had_room
+
+    def as_enforced(self, seen: Floats) -> "PastOffer":
+        """Without the minimum stays that the bookings belie, as where they were set after an import."""
+        axes = (0, 1, 3)
+        forbidden = self.on_sale * ~self.was_allowed
+        share_of_days = forbidden.sum(axes) / (self.on_sale.sum(axes) + 1e-9)
+        share_of_bookings = (seen * ~self.was_allowed).sum(axes) / (seen.sum(axes) + 1e-9)
+        was_ignored = share_of_bookings > np.maximum(share_of_days / 2, 0.05)
+        return replace(self, was_allowed=self.was_allowed | was_ignored[:, None])
 
 
 def past_offer(record: SalesRecord, span: Span) -> PastOffer:

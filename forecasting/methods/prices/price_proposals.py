@@ -4,33 +4,21 @@ from decimal import Decimal
 
 import numpy as np
 
-from forecasting.methods.booking_history import Floats
 from forecasting.methods.prices.bounds import Bounds, Cell, within_bounds
 from forecasting.methods.prices.demand import by_night
-from forecasting.methods.prices.night_prices import gains
+from forecasting.methods.prices.gains import gains, worth_a_change
+from forecasting.methods.prices.night_prices import NightPrices
 from forecasting.methods.prices.proposals import PriceProposal, Reason
 from forecasting.methods.prices.resting_prices import with_rest
 from forecasting.methods.prices.sale import Sale
 
 
-def price_range(sale: Sale, bounds: Bounds) -> tuple[Floats, Floats]:
-    """Floors and ceilings for the optimiser to plan with. `bounds` has the last word."""
-    floor = sale.list_price * float(bounds.floor_percent) / 100
-    ceiling = sale.list_price * float(bounds.ceiling_percent) / 100
-    for row, factor in enumerate(sale.record.party_factor):
-        floor[row] = np.maximum(floor[row], float(bounds.floor_amounts.get(row, 0)) * factor)
-        ceiling[row] = np.minimum(ceiling[row], float(bounds.ceiling_amounts.get(row, np.inf)) * factor)
-    is_locked = np.isin(sale.record.today + np.arange(floor.shape[1]), list(bounds.locked_nights))
-    floor = np.where(is_locked, sale.price, np.minimum(floor, sale.list_price))
-    return floor, np.where(is_locked, sale.price, np.maximum(ceiling, sale.list_price))
-
-
-def propose_prices(sale: Sale, bounds: Bounds, wanted: Floats, lowest: Floats) -> list[PriceProposal]:
+def propose_prices(sale: Sale, bounds: Bounds, nights: NightPrices) -> list[PriceProposal]:
     record = sale.record
     factor = record.party_factor[:, None]
     price = record.calendar.price[:, sale.columns]
     list_price = record.calendar.list_price[:, sale.columns]
-    aim = with_rest(sale, wanted) / factor
+    aim = with_rest(sale, worth_a_change(sale, nights, float(bounds.step_percent) / 100)) / factor
     # Rounding may carry a price out of the dead band, so half of that is looked at too.
     may_move = sale.is_on_sale & (np.abs(aim / price - 1) > max(float(bounds.dead_band_percent) / 200, 1e-9))
 
@@ -49,7 +37,7 @@ def propose_prices(sale: Sale, bounds: Bounds, wanted: Floats, lowest: Floats) -
             changes.append((row, night, cells[row], amount))
             new[row, night] = float(amount) * record.party_factor[row]
 
-    gain = gains(sale, wanted, lowest, new)
+    gain = gains(sale, nights, new)
     free = record.calendar.free[:, sale.columns]
     demand = by_night(sale.demand.stays)
     return [

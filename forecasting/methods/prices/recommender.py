@@ -9,8 +9,9 @@ from forecasting.methods.booking_history import Floats, Integers
 from forecasting.methods.prices.booked_stays import LENGTHS, Span, with_booking_days
 from forecasting.methods.prices.demand import Demand, by_night, following_forecast
 from forecasting.methods.prices.min_stays import propose_min_stays
-from forecasting.methods.prices.night_prices import night_prices, usual_bid
-from forecasting.methods.prices.price_proposals import price_range, propose_prices
+from forecasting.methods.prices.night_prices import night_prices
+from forecasting.methods.prices.price_proposals import propose_prices
+from forecasting.methods.prices.price_range import may_rise, price_range
 from forecasting.methods.prices.price_settings import PriceSettings
 from forecasting.methods.prices.proposals import MinStayProposal, PriceProposal, Response
 from forecasting.methods.prices.response import elasticity_of
@@ -64,24 +65,14 @@ def recommend(record: SalesRecord, settings: PriceSettings) -> Recommendations:
     span = Span.of(record)
     if not span.ahead or (span.has(record.stays.arrival) & ~record.stays.is_contracted).sum() < FEWEST_STAYS:
         nothing = np.zeros((len(record.party_factor), span.ahead))
-        demand = Demand(nothing[..., None] * LENGTHS, nothing, nothing)
+        demand = Demand(nothing[..., None] * LENGTHS, nothing, nothing, np.zeros(span.ahead))
         sale = Sale(record, demand, elasticity_of(response), settings.room_cost)
         return Recommendations([], [], response, sale, has_history=False)
 
     demand, response = estimate_demand(record, span, response)
     sale = Sale(record, following_forecast(demand, record), elasticity_of(response), settings.room_cost)
-    prices, min_stays = propose(sale, settings, sale.list_price - usual_bid(sale))
-    return Recommendations(prices, min_stays, response, sale)
-
-
-def propose(
-    sale: Sale, settings: PriceSettings, quiet_price: Floats
-) -> tuple[list[PriceProposal], list[MinStayProposal]]:
-    """`quiet_price` is what a night should cost if it will have rooms to spare."""
-    floor, ceiling = price_range(sale, settings.bounds)
-    lowest = quiet_price.clip(floor, ceiling)
-    nights = night_prices(sale, lowest, ceiling)
-    wanted = np.minimum(nights.wanted, ceiling)
-    min_stays = propose_min_stays(sale, nights.bid, wanted, settings.longest_min_stay)
+    nights = night_prices(sale, *price_range(sale, settings.bounds))
+    longest = np.where(may_rise(sale), settings.longest_min_stay, 1)
+    min_stays = propose_min_stays(sale, nights.worth, nights.wanted, longest)
     unlocked = [each for each in min_stays if each.night not in settings.bounds.locked_nights]
-    return propose_prices(sale, settings.bounds, wanted, lowest), unlocked
+    return Recommendations(propose_prices(sale, settings.bounds, nights), unlocked, response, sale)

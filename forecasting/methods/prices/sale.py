@@ -8,12 +8,14 @@ import numpy as np
 from forecasting.methods.booking_history import Flags, Floats, Integers
 from forecasting.methods.prices.bid_prices import bid_prices
 from forecasting.methods.prices.booked_stays import LENGTHS
-from forecasting.methods.prices.demand import Demand, by_stay
+from forecasting.methods.prices.demand import Demand, by_night, by_stay
 from forecasting.methods.prices.network import Network, consecutive
 from forecasting.methods.prices.sales_record import STOPPED, SalesRecord
 
 # Products that are asked for less than this are not worth the optimiser's time.
 _RAREST = 0.002
+# As a multiple of the largest type's rooms. The optimiser's time grows with it, and more changes no price.
+_MOST_DEMAND = 8
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,9 @@ class Sale:
         `fares` and `requests` are at [class, room type, arrival, length].
         """
         types, nights = rooms.shape
+        house = self.record.calendar.rooms[:, self.columns].max(initial=1)
+        excess = (by_night(requests.sum(axis=0)) / (_MOST_DEMAND * house) - 1).clip(0)
+        requests = requests / (1 + by_stay(excess))
         used = (requests > _RAREST) & (fares > 0)
         _, room_type, arrival, length = np.nonzero(used)
         lengths = np.minimum(LENGTHS[length], nights - arrival)

@@ -18,7 +18,9 @@ from forecasting.methods.prices.sales_record import NOT_RELEASED, SalesRecord
 
 def estimate_demand(record: SalesRecord, span: Span, assumed: Response) -> tuple[Demand, Response]:
     offer = past_offer(record, span)
-    seen = counts(record, span)
+    # A stay that was booked while it was not on sale says nothing of how many came in a day.
+    seen = counts(record, span) * (offer.on_sale > 0)
+    offer = offer.as_enforced(seen)
     booked = seen.sum(axis=(1, 2, 3))
     rooms = record.calendar.rooms.max(axis=1)
     with_room = offer.with_room(elasticity_of(assumed))
@@ -75,7 +77,13 @@ def _to_come(record: SalesRecord, span: Span, level: Level, shares: Floats, stil
     keep = np.where(np.isnan(keep), books_are_kept[lead_range(np.arange(span.ahead))], keep)
     columns = record.ahead(span.ahead)
     taken = record.calendar.rooms[:, columns] - record.calendar.free[:, columns]
-    return Demand(stays, taken.clip(0) * (1 - keep), by_night(usual)[:, -span.ahead :])
+    in_all = by_night(np.einsum("atnl,al->tan", shares[ahead], np.outer(level.now[ahead], new_are_kept)))
+    return Demand(
+        stays=stays,
+        returning=taken.clip(0) * (1 - keep),
+        usual=by_night(usual)[:, -span.ahead :],
+        progress=1 - by_night(stays).sum(axis=0) / (in_all.sum(axis=0) + 1e-9),
+    )
 
 
 def _kept(record: SalesRecord) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """Undoing a decision, or a part of it: accepted values are restored, and dismissed ones come back."""
 
 from collections.abc import Collection
+from copy import copy
 
 from forecasting.audit_events import RecommendationsUndone
 from forecasting.models import Recommendation
@@ -34,6 +35,7 @@ def undo(*, decision_id: int | None = None, ids: Collection[int] | None = None, 
         dismissed = [each for each in standing if each.state == State.DISMISSED]
         if accepted := [each for each in standing if each.state == State.ACCEPTED]:
             _restore(hotel, accepted, outcome, user)
+            _offer_again(outcome.done)
         _bring_back(dismissed)
         outcome.done += dismissed
         if outcome.done:
@@ -41,10 +43,21 @@ def undo(*, decision_id: int | None = None, ids: Collection[int] | None = None, 
     return outcome
 
 
-def _bring_back(dismissed: list[Recommendation]) -> None:
+def _offer_again(undone: list[Recommendation]) -> None:
+    """Whoever accepted all by mistake can then choose. Copies go on the list, so the record keeps both."""
+    run = latest_run()
+    copies = [copy(each) for each in undone if run and each.run_id == run.pk]
+    for each in copies:
+        each.pk = None
+        each.written = []
+    _bring_back(copies)
+    Recommendation.objects.bulk_create(copies, batch_size=500)
+
+
+def _bring_back(recommendations: list[Recommendation]) -> None:
     """One of an earlier list is only free to be recommended again."""
     run = latest_run()
-    for each in dismissed:
+    for each in recommendations:
         each.state = State.OPEN if run and each.run_id == run.pk else State.LAPSED
         each.decision = None
         each.turned_down_on = None

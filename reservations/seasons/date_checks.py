@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from reservations.catalogue import Catalogue
 from reservations.models import Season
-from reservations.seasons.years import first_and_last, overlaps, periods_of, season_on, spans_of
+from reservations.seasons.years import first_and_last, overlaps, periods_by_night, periods_of, spans_of
 from resort_core.dates import Span, nights_between
 from resort_core.refusals import Refusal
 
@@ -66,10 +66,11 @@ def _named(period: Season, year: int) -> str:
 
 def gaps(catalogue: Catalogue, year: int, since: date) -> list[Span]:
     """The coming nights on which the house is open, and which are in no season."""
+    covered = periods_by_night(catalogue.seasons, since)
     return spans_of(
         night
         for night in nights_of_year(periods_of(catalogue.seasons, year), year)
-        if night >= since and not season_on(catalogue.seasons, night) and catalogue.open_rooms(night)
+        if night >= since and night not in covered and catalogue.open_rooms(night)
     )
 
 

@@ -9,9 +9,9 @@ from hashlib import sha256
 from reservations.audit_events.seasons import DeparturesReset
 from reservations.catalogue import catalogue_of
 from reservations.lock import locked_hotel
-from reservations.models import RatePlan, RoomType
-from reservations.pricing.rate_calendar import EMPTY_CELL, Cell
-from reservations.seasons.calendar_writes import CellKey, change_cells, stored_cells
+from reservations.models import RateDay, RatePlan, RoomType
+from reservations.pricing.rate_calendar import EMPTY_CELL, Cell, read_cells
+from reservations.seasons.calendar_writes import CellKey, change_cells
 from reservations.seasons.grid import Grid, grid_of
 from resort_core import audit
 from resort_core.dates import Span
@@ -56,7 +56,7 @@ def departures_of(hotel: Property, grid: Grid, year: int, plan: RatePlan) -> lis
     """From the business date on, the earliest first."""
     nights = grid.nights(hotel.business_date)
     own = sorted(night for night, period in nights.items() if period.price_year == year)
-    cells = stored_cells(own)
+    cells = read_cells(RateDay.objects.filter(plan=plan, date__range=(own[0], own[-1]))) if own else {}
     kinds = catalogue_of(hotel).sellable_types
     departures = []
     # The one that each night and room type belongs to.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from reservations.catalogue import Catalogue
 from reservations.models import RatePlan, Season, SeasonPrice
-from reservations.seasons.years import NamedSeason, in_order
+from reservations.seasons.years import NamedSeason, in_order, periods_by_night
 
 # A plan's id, a room type's id and a night, as the calendar's cells are keyed.
 NightKey = tuple[int, int, date]
@@ -51,9 +51,7 @@ class Grid:
         return {plan_id for period in periods for plan_id, _ in self.cells.get(period.pk, {})}
 
     def nights(self, since: date) -> dict[date, Season]:
-        """Each with its period. Where stored periods overlap, the one that begins first holds."""
-        coming = [period for period in reversed(self.periods) if period.last_night >= since]
-        return {night: period for period in coming for night in period.nights if night >= since}
+        return periods_by_night(self.periods, since)
 
     def nightly_prices(self, since: date) -> dict[NightKey, Decimal | None]:
         return {

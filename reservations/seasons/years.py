@@ -45,6 +45,12 @@ def season_on(periods: Iterable[Season], night: date) -> Season | None:
     return next(iter(in_order(period for period in periods if period.covers(night))), None)
 
 
+def periods_by_night(periods: Iterable[Season], since: date = date.min) -> dict[date, Season]:
+    """As `season_on`, for all their nights from `since` on."""
+    coming = [period for period in reversed(in_order(periods)) if period.last_night >= since]
+    return {night: period for period in coming for night in period.nights if night >= since}
+
+
 def overlaps(periods: Iterable[Season]) -> Iterator[tuple[Season, Season, Span]]:
     """Each pair that shares nights, the earlier one first."""
     for earlier, later in combinations(in_order(periods), 2):

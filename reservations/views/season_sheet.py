@@ -18,7 +18,7 @@ from reservations.seasons.date_edits import weekend_of
 from reservations.seasons.departures import departures_of
 from reservations.seasons.grid import Grid, grid_of, plans_with_own_prices
 from reservations.seasons.proposal import Proposal
-from reservations.seasons.years import overlaps, periods_of, season_on, seasons_of
+from reservations.seasons.years import overlaps, periods_by_night, periods_of, season_on, seasons_of
 from resort_core import audit
 from resort_core.guest_formats import LANGUAGES
 from resort_core.tables.dates import FIRST_YEAR, LAST_YEAR
@@ -69,9 +69,11 @@ class SeasonSheet:
     def context(self) -> dict[str, Any]:
         catalogue = self.catalogue
         departures = departures_of(self.hotel, self.grid, self.year, self.plan) if self.plan else []
-        departed: Counter[tuple[str, int]] = Counter()
-        for departure in departures:
-            departed[departure.season, departure.room_type.pk] += len(departure.cells)
+        departed = Counter(
+            (each.season, each.room_type.pk, str(night.weekday()) in self.weekend)
+            for each in departures
+            for night in each.cells
+        )
         clashing = overlaps(self.grid.periods)
         return {
             "sheet": self,
@@ -84,7 +86,7 @@ class SeasonSheet:
             "board": self.plan and included_board(self.plan, catalogue),
             "types": catalogue.sellable_types,
             "weekday_rows": self._rows(departed, is_weekend=False),
-            "weekend_rows": self._rows(Counter(), is_weekend=True),
+            "weekend_rows": self._rows(departed, is_weekend=True),
             "weekend_names": [WEEKDAYS[int(weekday)] for weekday in self.weekend],
             "weekday_names": [name for day, name in enumerate(WEEKDAYS) if str(day) not in self.weekend],
             "months": self._months(),
@@ -98,13 +100,13 @@ class SeasonSheet:
             "trail": audit.trail(grid_of(self.year))[:8],
         }
 
-    def _rows(self, departed: Counter[tuple[str, int]], *, is_weekend: bool) -> list[dict[str, Any]]:
+    def _rows(self, departed: Counter[tuple[str, int, bool]], *, is_weekend: bool) -> list[dict[str, Any]]:
         return [
             {
                 "season": season,
                 "colour": index % _COLOURS,
                 "inputs": [
-                    (each, departed[season.name, each.room_type.pk])
+                    (each, departed[season.name, each.room_type.pk, is_weekend])
                     for each in self.prices.row(season.name, is_weekend=is_weekend)
                 ],
             }
@@ -115,16 +117,17 @@ class SeasonSheet:
         """The year at a glance."""
         periods = [period for season in self.seasons for period in season.periods]
         months = groupby(nights_of_year(periods, self.year), key=lambda night: night.replace(day=1))
+        own = periods_by_night(periods)
         return [
-            {"first": month, "nights": [self._look(night, periods) for night in nights]}
+            {"first": month, "nights": [self._look(night, own.get(night)) for night in nights]}
             for month, nights in months
         ]
 
-    def _look(self, night: date, periods: list[Season]) -> tuple[str, str]:
+    def _look(self, night: date, period: Season | None) -> tuple[str, str]:
         """A class of the stylesheet, and what it means."""
         if self.catalogue.rooms and not self.catalogue.open_rooms(night):
             return "closed", "Closed"
-        if period := season_on(periods, night):
+        if period:
             names = [season.name for season in self.seasons]
             return f"season-{names.index(period.name) % _COLOURS}", period.name
         if period := season_on(self.grid.periods, night):

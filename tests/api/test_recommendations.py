@@ -24,7 +24,7 @@ def test_the_list_is_read_with_its_assumption_and_what_stands_in_the_way(api, ra
     rise, cut, minimum = listed(api)
     expected = {"night": str(day(3)), "price_now": "100.00", "price": "108.00", "gain": "40.00"}
     assert (expected | {"is_learnt": False, "loss_percent": 15, "obstacle": None}).items() <= rise.items()
-    assert "3 rooms are free" in rise["reason"]
+    assert "3 rooms free" in rise["reason"]
     assert cut["obstacle"] == "changed"
     assert (minimum["kind"], minimum["min_stay"], minimum["price"]) == ("min_stay", 3, None)
     assert listed(api, first=day(4), last=day(4)) == [cut]

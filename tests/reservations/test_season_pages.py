@@ -108,3 +108,11 @@ def test_the_price_list_in_three_languages(manager):
         [sheet] = html.fromstring(manager.get(f"{GRID}price-list/?{query}").content).xpath("//article")
         printed = " ".join(sheet.text_content().split())
         assert [text for text in texts if text not in printed] == []
+
+
+def test_a_departure_is_marked_at_the_price_that_it_departs_from(manager):
+    # From Thursday to Saturday.
+    set_calendar(2, 4, price=Decimal(95))
+    page = manager.get(GRID)
+    marks = [cell(page, label).getnext().text.split()[0] for label in ("Low, Double", "Low, Double, weekend")]
+    assert marks == ["1", "2"]

@@ -71,6 +71,7 @@ def test_a_cut_never_stands_under_the_reason_for_a_rise(revenue):
         ("Proposed: €108 +8.0%", "€70", "More"),
         ("Proposed: €95 −5.0%", "€14", "Less"),
     ]
+    assert rows[0][1] == "Now: €100 Double 1 of 2 nights"
 
 
 def test_the_list_makes_as_many_queries_however_long_it_is(revenue):

@@ -73,6 +73,20 @@ def test_what_was_turned_down_does_not_come_back_unchanged(user):
     assert len(make_list(price(20, after=109), price(21, after=105))) == 2
 
 
+def test_what_was_accepted_by_mistake_is_back_on_its_list_once(user):
+    make_list(price(5), price(6))
+    mistake = accept(chosen=Selection(), user=user).decision
+    for _ in range(2):
+        undo(decision_id=mistake.pk, user=user)
+    assert states() == ["undone", "undone", "open", "open"]
+
+    chosen = accept(chosen=Selection(first=day(6)), user=user).decision
+    assert (rate(5), rate(6)) == (100, 108)
+    make_list()
+    undo(decision_id=chosen.pk, user=user)
+    assert (rate(6), states()) == (100, ["undone", "undone", "lapsed", "undone"])
+
+
 def test_a_dismissal_can_be_undone(user):
     ids = make_list(price(5))
     undo(decision_id=dismiss(chosen=Selection(ids), user=user).decision.pk, user=user)

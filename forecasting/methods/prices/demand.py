@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from forecasting.methods.booking_history import Floats
+from forecasting.methods.booking_history import Flags, Floats
 from forecasting.methods.prices.booked_stays import LENGTHS
 from forecasting.methods.prices.sales_record import SalesRecord
 
@@ -30,14 +30,15 @@ class Demand:
 
 def by_night(stays: Floats) -> Floats:
     """From [room type, arrival, length] to the rooms that they take at [room type, night]."""
-    rooms = np.zeros(stays.shape[:2])
+    nights = stays.shape[1]
+    rooms = np.zeros((len(stays), nights))
     staying = stays[..., ::-1].cumsum(axis=2)[..., ::-1]
-    for later in range(min(LENGTHS[-1], rooms.shape[1])):
-        rooms[:, later:] += staying[:, : rooms.shape[1] - later, np.searchsorted(LENGTHS, later + 1)]
+    for later in range(min(int(LENGTHS[-1]), nights)):
+        rooms[:, later:] += staying[:, : nights - later, int(np.searchsorted(LENGTHS, later + 1))]
     return rooms
 
 
-def by_stay(nightly: Floats) -> Floats:
+def by_stay(nightly: Floats | Flags) -> Floats:
     """From [room type, night] to each stay's sum at [room type, arrival, length]."""
     nights = nightly.shape[1]
     running = np.insert(nightly.cumsum(axis=1, dtype=float), 0, 0, axis=1)

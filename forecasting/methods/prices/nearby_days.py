@@ -17,7 +17,7 @@ def nearby(values: Floats, width: float) -> Floats:
 def at_that_time_of_year(days: Integers, values: Floats, width: float, step: int = 1) -> Floats:
     """Over all years. With a `step` of 7, only the same weekday counts, and the width is in weeks."""
     place = days % YEAR
-    folded = np.bincount(place, values, YEAR).reshape(-1, step)
+    folded = np.bincount(place, values, YEAR).astype(float).reshape(-1, step)
     return np.asarray(_bell(folded, width, "wrap").ravel()[place])
 
 

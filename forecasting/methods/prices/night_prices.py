@@ -73,7 +73,7 @@ def bids(sale: Sale, fares: Floats, requests: Floats) -> Floats:
     is_contested = sale.is_on_sale & (asked + 2.5 * np.sqrt(asked) > sale.rooms_left)
     left = np.maximum(sale.rooms_left, 1)
     rooms = np.ceil(left).astype(np.int64)
-    ladders = sale.ladders(fares, requests * (by_stay(is_contested.astype(float)) > 0), rooms)
+    ladders = sale.ladders(fares, requests * (by_stay(is_contested) > 0), rooms)
     # Expected cancellations leave a part of a room, which lies between two rungs.
     above = np.take_along_axis(ladders, rooms[..., None], axis=2)[..., 0]
     below = np.take_along_axis(ladders, left.astype(int)[..., None], axis=2)[..., 0]

@@ -65,12 +65,12 @@ class Sale:
     def allowed_stays(self) -> Floats:
         """At [room type, arrival, length], those that no person has ruled out."""
         is_allowed = self.record.calendar.list_min_stay[:, self.columns, None] <= LENGTHS
-        return np.asarray(self.demand.stays * is_allowed * (by_stay(1.0 - self.is_offered) == 0))
+        return np.asarray(self.demand.stays * is_allowed * (by_stay(~self.is_offered) == 0))
 
     @cached_property
     def stays(self) -> Floats:
         """Those of them that there is room for."""
-        return np.asarray(self.allowed_stays * (by_stay(1.0 - self.is_on_sale) == 0))
+        return np.asarray(self.allowed_stays * (by_stay(~self.is_on_sale) == 0))
 
     def share_who_book(self, prices: Floats) -> Floats:
         return np.asarray(np.exp(self.elasticity * (1 - by_stay(prices) / by_stay(self.list_price))))

@@ -44,9 +44,12 @@ class RoomSummary:
         plan = catalogue.plans.get(self.stay.plan_id or 0)
         board = catalogue.board_name(self.stay.board)
         parts = [own_text(name, self.hotel) for name in (plan, board) if name]
+        exceptions = []
         for night, lesser in lesser_boards_of(self.stay).items():
             name = catalogue.board_name(lesser.board)
-            parts.append(lesser_board_in_words(night, name and own_text(name, self.hotel)))
+            exceptions.append(lesser_board_in_words(night, name and own_text(name, self.hotel)))
+        if exceptions:
+            parts[-1] += f" ({'; '.join(exceptions)})"
         if self._is_promoted:
             parts.append(_("code %(code)s") % {"code": self.stay.promotion.upper()})
         return ", ".join(parts)
@@ -80,7 +83,15 @@ class RoomSummary:
         if self.stay.status not in Stay.EXPECTED or not self.stay.plan_id:
             return ""
         cancelling = cancelling_in_words(self.terms, self.stay.arrival, self.quote, self.hotel.business_date)
-        return f"{cancelling} {leaving_in_words(self.terms, self.quote)}".strip()
+        return f"{cancelling} {self.leaving}".strip()
+
+    @property
+    def leaving(self) -> str:
+        fee = leaving_in_words(self.terms, self.quote)
+        specials = Conditions.of_stay(self.stay).specials
+        if StayRequest.of(self.stay).has_set_price or not specials.is_dearer_when_shorter(self.stay.length):
+            return fee
+        return " ".join(filter(None, (fee, _("A shorter stay can cost more per night."))))
 
     @property
     def is_released(self) -> bool:

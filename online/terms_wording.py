@@ -15,6 +15,13 @@ from resort_core import guest_formats
 def cancelling_in_words(
     terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool = True
 ) -> str:
+    return " ".join(cancelling_sentences(terms, arrival, quote, today, with_amount=with_amount))
+
+
+def cancelling_sentences(
+    terms: Terms, arrival: date, quote: Quote, today: date, *, with_amount: bool
+) -> list[str]:
+    """What holds today, and then each later step."""
     cost = terms.cancelling(today, arrival, quote)
 
     def fee_in_words(fee: Decimal, percent: Decimal) -> str:
@@ -33,7 +40,7 @@ def cancelling_in_words(
             "fee": fee_in_words(cost.fee, cost.percent),
         }
     later = [_rise_in_words(after, fee_in_words(fee, percent)) for after, fee, percent in cost.later if after]
-    return " ".join([first, *later])
+    return [first, *later]
 
 
 def leaving_in_words(terms: Terms, quote: Quote) -> str:

@@ -12,7 +12,7 @@ from online.letters.dispatch import contact_of
 from online.letters.wording import LetterText, with_placeholders_filled
 from online.room_summary import RoomSummary
 from online.special_wording import savings_in_words
-from online.terms_wording import cancelling_in_words, leaving_in_words
+from online.terms_wording import cancelling_in_words
 from reservations.models import Stay
 from reservations.pricing.quote import ZERO
 from reservations.pricing.special_savings import added_up
@@ -63,7 +63,7 @@ class ShownOffer:
         deposits = [amount for _day, amount in filter(None, due)]
         amount = guest_formats.money(sum(deposits, ZERO), self.hotel.currency)
         paying = _("Deposit: %(amount)s.") % {"amount": amount} if deposits else _("Pay at the hotel.")
-        return " ".join(filter(None, (cancelling, leaving_in_words(first.terms, first.quote), paying)))
+        return " ".join(filter(None, (cancelling, first.leaving, paying)))
 
 
 def valid_until(quotation: Quotation, hotel: Property) -> str:

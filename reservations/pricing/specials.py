@@ -106,6 +106,18 @@ class Specials(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
                     found.setdefault((special.id, special.is_surcharge), {})[day] = sign * percent
         return found
 
+    def is_dearer_when_shorter(self, nights: int) -> bool:
+        """Whether the nights that remain of a stay of so many could cost more."""
+        had = {share.special_id for row in self.applied for share in row.shares}
+        for special in self.promised:
+            if special.is_surcharge and (special.max_stay or 0) < nights:
+                return True
+            # With one free night in each run, no guest leaves after a night that then has to be paid.
+            has_free_run = (special.nights or 0) - (special.paid_nights or 0) > 1
+            if special.id in had and ((special.min_stay or 1) > 1 or has_free_run):
+                return True
+        return False
+
     def name_of(self, special_id: int) -> str:
         return next(special.name for special in self.promised if special.id == special_id)
 

@@ -89,9 +89,10 @@ def keep_specials(stay: Stay) -> None:
 
 
 def _causes(booked: Specials, after: Specials, stay_request: StayRequest) -> list[str]:
-    """The reductions that end and the surcharges. Without either, a reduction holds for fewer nights."""
+    """The reductions that those nights lose, and the surcharges. Or else one holds for fewer nights."""
     on_offer = after.on_offer(stay_request)
-    had = sorted({share.special_id for row in booked.applied for share in row.shares if share.percent < 0})
+    remaining = [row for row in booked.applied if row.night in stay_request.nights]
+    had = sorted({share.special_id for row in remaining for share in row.shares if share.percent < 0})
     names = [booked.name_of(pk) for pk in had if (pk, False) not in on_offer]
     names += [after.name_of(pk) for pk, is_surcharge in on_offer if is_surcharge]
     return names or [booked.name_of(pk) for pk in had]

@@ -19,11 +19,15 @@ def terms_in_words(terms: Terms, today: date, arrival: date, quote: Quote) -> li
     if leaving and leaving.is_as_cancelling:
         phrases.append(Phrase("Leaving early costs the same for the nights given up."))
     elif leaving and leaving.first_nights:
-        wording = Plural(
-            "Leaving early costs {percent}% of the first night given up.",
-            "Leaving early costs {percent}% of the first {count} nights given up.",
+        for_first_nights = Phrase(
+            Plural(
+                "Leaving early costs {percent}% of the first night given up.",
+                "Leaving early costs {percent}% of the first {count} nights given up.",
+            ),
+            percent=leaving.percent,
+            count=leaving.first_nights,
         )
-        phrases.append(Phrase(wording, percent=leaving.percent, count=leaving.first_nights))
+        phrases.append(for_first_nights)
     elif leaving:
         phrases.append(
             Phrase("Leaving early costs {percent}% of the nights given up.", percent=leaving.percent)

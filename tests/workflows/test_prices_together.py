@@ -9,6 +9,7 @@ from django.utils import translation
 
 from billing.invoices.missing_details import Standard
 from billing.models import Line
+from online.room_summary import RoomSummary
 from online.terms_wording import leaving_in_words
 from reservations.models import Board, ChildBand, ChildPrice, Promotion, Season
 from reservations.pricing.cancellation_and_deposit_terms import Terms
@@ -18,6 +19,7 @@ from resort.workflows.board_by_night import change_board_by_night
 from resort.workflows.cancellation import cancel, reinstate
 from resort.workflows.check_in import check_in
 from resort.workflows.check_out import preview_check_out
+from resort_core.models import Property
 from tests.support.bills import arrive, balance, closed_figures, folio_of, invoice, set_tax, set_terms
 from tests.support.desk import change, pass_time, prices, quote_of, see_off, sell, set_calendar, stay_request
 from tests.support.e_invoices import ITALIAN_GUEST, fatturapa_figures, move_to, xml
@@ -163,6 +165,28 @@ def test_leaving_early_is_told_truly_where_the_steps_are_for_the_first_nights():
     assert terms_in_words(terms, day(0), day(10), quote_of(stay))[-1] == told
     with translation.override("en"):
         assert leaving_in_words(terms, quote_of(stay)) == told
+
+
+def test_the_difference_is_named_after_the_special_that_causes_it(clock):
+    seven_for_six()
+    short_stay()
+    stay = arrive(7)
+    pass_time(clock, days=2)
+    see_off(stay=stay)
+    assert Line.objects.filter(date=day(2)).values_list("text", "amount").get() == ("Short", 40)
+
+
+def test_guests_are_warned_only_where_a_shorter_stay_can_cost_more_per_night():
+    def is_warned(nights, **more):
+        stay = sell(stay_request(3, nights, **more))
+        with translation.override("en"):
+            return "shorter stay" in RoomSummary(stay, quote_of(stay), Property.current()).conditions
+
+    seven_for_six()
+    long_stay()
+    assert [is_warned(nights) for nights in (4, 5, 7)] == [False, True, False]
+    short_stay()
+    assert [is_warned(2), is_warned(3), is_warned(3, nightly_price=D(90))] == [False, True, False]
 
 
 def cents(amount):

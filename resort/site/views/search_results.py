@@ -18,7 +18,7 @@ from online.party_splits import parties_in_empty_hotel, spread_over_free_rooms
 from online.room_search import Pick, Price, RoomOffer, Search, Shop
 from online.special_wording import savings_in_words
 from online.stay_wording import dates_in_words, nights_in_words, party_in_words
-from online.terms_wording import cancelling_in_words, deposit_in_words
+from online.terms_wording import cancelling_sentences, deposit_in_words
 from online.translations import own_text
 from reservations.catalogue import catalogue_of
 from reservations.models import Photo, RatePlan
@@ -183,10 +183,12 @@ def _plan_on_card(hotel: Property, plan: RatePlan, prices: list[Price]) -> dict[
     terms = proposal.terms
     arrival = proposal.stay_request.arrival
     today = hotel.business_date
+    cancelling, *later_steps = cancelling_sentences(terms, arrival, proposal.quote, today, with_amount=False)
     return {
         "plan": plan,
         "rows": rows,
-        "cancelling": cancelling_in_words(terms, arrival, proposal.quote, today, with_amount=False),
+        "cancelling": cancelling,
+        "later_steps": " ".join(later_steps),
         "is_free": not terms.fee_on(today, arrival, proposal.quote),
         "paying": deposit_in_words(terms),
     }

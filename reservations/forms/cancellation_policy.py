@@ -39,7 +39,7 @@ class CancellationPolicyForm(ItemForm):
         self.fields["step_1_percent"].help_text = "Empty if there is only one fee."
         self.fields["fee_percent"].label = "After that, and for a no-show: this percentage"
         for (percent, days), (until, fee) in zip(_ROWS, self.instance.steps, strict=False):
-            self.initial |= {percent: Decimal(fee), days: until}
+            self.initial.update({percent: Decimal(fee), days: until})
         self.order_fields(["name", "free_days", *_STEP_FIELDS])
 
     def clean(self) -> dict[str, Any]:

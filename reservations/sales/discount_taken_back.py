@@ -87,10 +87,13 @@ def _discounts(
     plain = pricer.quote(stay_request, conditions.with_promotion(None), kept=kept, earlier=booked)
     is_percentage = bool(conditions.promoted and conditions.promoted.percent)
     lesser = lesser_boards_of(before.stay)
-    for night, *repriced in zip(before.quote.nights, promoted.nights, plain.nights, strict=True):
+    for night, with_code, without_code in zip(
+        before.quote.nights, promoted.nights, plain.nights, strict=True
+    ):
         if night.date in kept:
             continue
-        cheap, full = (less_meals_not_had(each, lesser, hotel.currency) for each in repriced)
+        cheap = less_meals_not_had(with_code, lesser, hotel.currency)
+        full = less_meals_not_had(without_code, lesser, hotel.currency)
         if night.price == full.price:
             # It was slept before the code was entered.
             continue

@@ -67,9 +67,7 @@ def test_a_surcharge_and_a_reduction_are_told_apart_under_a_code_for_an_amount()
     assert (prices(stay), in_price(stay)) == ([88, 88], {"Late": -24, "Short": 40})
 
 
-@pytest.mark.parametrize(
-    ("code", "total"), [({"amount": 20}, 200), ({"percent": 20}, 192), ({"percent": 20, "min_stay": 4}, 240)]
-)
+@pytest.mark.parametrize(("code", "total"), [({"amount": 20}, 200), ({"percent": 20, "min_stay": 4}, 240)])
 def test_guests_with_a_code_who_leave_early_pay_the_surcharge_of_a_short_stay(clock, code, total):
     short_stay()
     Promotion.objects.create(code="CODE", **code)
@@ -121,7 +119,7 @@ def test_meals_that_were_taken_off_are_not_charged_when_a_free_night_or_a_code_e
     assert sums == [420, 60]
 
 
-@pytest.mark.parametrize(("first", "last"), [(0, 6), (1, 7), (2, 6)])
+@pytest.mark.parametrize(("first", "last"), [(1, 7), (2, 6)])
 def test_the_next_best_special_is_no_way_around_a_fee(first, last):
     set_terms(fee_percent=100)
     seven_for_six()

@@ -10,7 +10,7 @@ from billing.company_accounts import enter_transfer
 from forecasting.models import Event, Series
 from forecasting.series.studies import request_study
 from inquiries.inquiry_edits import record_inquiry
-from reservations.models import Company, Feed, Note, Outage, PendingPickup, Reservation, Stay
+from reservations.models import Board, Company, Feed, Note, Outage, PendingPickup, Reservation, Season, Stay
 from resort import urls
 from resort.api.webhooks.models import Webhook
 from resort.workflows.nightly_schedule import request_run
@@ -134,6 +134,9 @@ def addresses(books, rates, load, staff, channex):
     pickup = sell(stay_request(20), reservation=Reservation(block=block))
     dates = {"had_arrival": day(20), "had_departure": day(22), "arrival": day(20), "departure": day(21)}
     PendingPickup.objects.create(block=block, stay=pickup, **dates)
+    Board.objects.filter(code="HB").update(price=30, is_active=True)
+    Season.objects.create(name="Summer", first_night=day(0), last_night=day(60))
+    dining = sell(stay_request(30, board="HB"))
     channel = mapped_channel(channex)
     go_live(channel=channel, user=None)
     sold_by_portal = Revision(booking_id="1", revision_id="1", revised_at=None, status=RevisionStatus.NEW)
@@ -151,7 +154,8 @@ def addresses(books, rates, load, staff, channex):
         "mail": [outbox.queue(to="ada@example.com", subject="Hello", body="", about=issued, user=None).pk],
         "report": ["journal"],
         "reservation reservation_details add_room change_dates decide_match": [booked.reservation_id],
-        "registration_card change_stay tape_move board_by_night": [booked.pk],
+        "registration_card change_stay tape_move": [booked.pk],
+        "board_by_night": [dining.pk],
         "occupants scan_document returning_party price_by_age": [booked.pk],
         "stay_action": [booked.pk, "cancel"],
         "block group_bill edit_block release_block rooming_list follow_block cancel_group": [block.pk],

@@ -67,4 +67,5 @@ def test_erasing_a_guest_takes_the_reason_and_the_name_out_of_old_entries(upgrad
         "Flowers for [erased]",
         "Booked",
         "A guest's data was erased",
+        f"Profile {stay.reservation.guest_id} was erased",
     ]

@@ -159,6 +159,43 @@ def test_a_manager_who_expects_few_guests_gets_a_cut_unless_guests_do_not_mind_t
     assert Reason.SLOW not in {each.reason for each in recommend(record, PriceSettings(5)).prices}
 
 
+def with_surcharge(record, is_dearer):
+    """30% more on the list, and the manager expects only two more rooms to sell on each night."""
+    calendar = record.calendar
+    price = calendar.price * np.where(
+        is_dearer(calendar.first_night + np.arange(calendar.price.shape[1])), 1.3, 1
+    )
+    books = sum(ROOMS) - calendar.free[:, record.ahead(AHEAD)].sum(axis=0)
+    record = with_calendar(record, price=price, list_price=price)
+    return replace(record, forecast=books + 2.0, is_overridden=np.ones(AHEAD, bool))
+
+
+def is_weekend(nights):
+    return nights % 7 >= 5
+
+
+@pytest.mark.parametrize(
+    ("load", "is_dearer", "low", "high"),
+    [
+        (0.7, is_weekend, 104, 110),
+        (0.2, is_weekend, 130, 130),
+        (0.7, lambda nights: nights > NIGHT, 117, 130),
+    ],
+    ids=["weekends that may fill", "weekends that never fill", "a dearer season"],
+)
+def test_an_empty_weekend_loses_most_of_a_surcharge_for_scarce_rooms(load, is_dearer, low, high):
+    record = with_surcharge(hotel(load), is_dearer)
+    found = recommend(record, PriceSettings(bounds=Bounds(step_percent=Decimal(30))))
+    saturday = TODAY + 25
+    assert low <= price_on(record, found, saturday) <= high
+
+
+def test_the_last_room_gets_even_a_small_rise():
+    record = nearly_full(hotel(), left=1)
+    found = recommend(record, PriceSettings(bounds=Bounds(ceiling_percent=Decimal(103))))
+    assert price_on(record, found, NIGHT) == 103
+
+
 def test_sold_out_nights_do_not_hide_demand():
     usual = recommend(hotel(1.5), DEFAULTS).sale.demand.usual
     # The estimate is cautious: between the rooms that were sold and the true demand.

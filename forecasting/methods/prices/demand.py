@@ -71,8 +71,7 @@ def following_forecast(demand: Demand, record: SalesRecord) -> Demand:
     for _ in range(8):
         short_by = np.log((wanted + 0.01) / (by_night(stays).sum(axis=0) + 0.01))
         stays = stays * np.exp(by_stay(short_by[None]) / lengths)
-    # A manager who overrides a night knows more of it than its books do.
-    return replace(demand, stays=stays, progress=np.where(is_overridden, 1, demand.progress))
+    return replace(demand, stays=stays)
 
 
 def for_nights(values: Floats, nights: int) -> Floats:

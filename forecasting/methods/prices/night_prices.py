@@ -8,19 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
-from scipy.special import ndtr
 
 from forecasting.methods.booking_history import Floats
 from forecasting.methods.prices.booked_stays import LENGTHS
 from forecasting.methods.prices.demand import by_night, by_stay
 from forecasting.methods.prices.sale import Sale
+from forecasting.methods.prices.usual_bid import usual_bid
 
 # The curve is cut into so many classes below the ceiling.
 _CLASSES = 3
-# Like nights have the same list price, and lie at most so many days apart.
-_LIKE_NIGHTS = 21
-# How far a night's demand usually departs from the year before, as a share.
-_SURPRISE = 0.2
 
 
 @dataclass(frozen=True)
@@ -32,23 +28,6 @@ class NightPrices:
     cost: Floats
     # Between floor and ceiling, but not yet rounded or held to a step.
     wanted: Floats
-
-
-def usual_bid(sale: Sale) -> Floats:
-    """The part of the list price that scarce rooms explain, going by how often like nights sell out."""
-    usual = sale.demand.usual
-    rooms = sale.record.calendar.rooms[:, sale.columns]
-    sells_out = ndtr((usual - rooms) / np.sqrt(usual + (_SURPRISE * usual) ** 2 + 1e-9))
-
-    def around(values: Floats) -> Floats:
-        padded = np.pad(values, ((0, 0), (_LIKE_NIGHTS, _LIKE_NIGHTS)))
-        return np.lib.stride_tricks.sliding_window_view(padded, 2 * _LIKE_NIGHTS + 1, axis=1)
-
-    is_like = around(sale.list_price) == sale.list_price[..., None]
-    share = (around(sells_out) * is_like).sum(axis=2) / is_like.sum(axis=2)
-    # Below this, a cut loses money even on a night with rooms to spare.
-    lowest = sale.room_cost + sale.list_price / sale.elasticity
-    return np.asarray(share * (sale.list_price - lowest).clip(0))
 
 
 def night_prices(sale: Sale, floor: Floats, ceiling: Floats) -> NightPrices:

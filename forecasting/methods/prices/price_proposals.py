@@ -18,7 +18,7 @@ def propose_prices(sale: Sale, bounds: Bounds, nights: NightPrices) -> list[Pric
     factor = record.party_factor[:, None]
     price = record.calendar.price[:, sale.columns]
     list_price = record.calendar.list_price[:, sale.columns]
-    aim = with_rest(sale, worth_a_change(sale, nights, float(bounds.step_percent) / 100)) / factor
+    aim = with_rest(sale, worth_a_change(sale, nights)) / factor
     # Rounding may carry a price out of the dead band, so half of that is looked at too.
     may_move = sale.is_on_sale & (np.abs(aim / price - 1) > max(float(bounds.dead_band_percent) / 200, 1e-9))
 

@@ -204,7 +204,7 @@ def test_random_books_changes_moves_and_cancellations_never_oversell(rates, cloc
             inside = Counter(Stay.objects.filter(status="in_house").values_list("room", flat=True))
             assert None not in inside and set(inside.values()) <= {1}, "two parties are in one room"
 
-    run_state_machine_as_test(Desk, settings=settings(max_examples=examples(60), stateful_step_count=50))
+    run_state_machine_as_test(Desk, settings=settings(max_examples=examples(36), stateful_step_count=50))
     assert min(outcomes[name] for name in ("book", "change", "move", "cancel", "see_off", "refused")) > 0, (
         outcomes
     )

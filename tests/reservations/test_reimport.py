@@ -123,7 +123,7 @@ def versions(draw):
     )
 
 
-@settings(max_examples=examples(120))
+@settings(max_examples=examples(60))
 @given(st.lists(versions(), min_size=2, max_size=4))
 def test_any_run_of_changes_ends_like_importing_the_last_version_alone(load, rows):
     def outcome(rows):

@@ -13,9 +13,10 @@ demo: .venv/installed
 	$(BIN)/resort demo $(ARGS)
 
 # The second run is on PostgreSQL, and skips with its reason where that is not installed.
+# ON_POSTGRESQL narrows it to some paths.
 test: .venv/installed-dev
 	$(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
-	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
+	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ON_POSTGRESQL) $(ARGS) $(NONE_IS_FINE)
 	$(PYTEST) -m "own_database and not alone" $(ARGS) $(NONE_IS_FINE)
 	$(BIN)/pytest -m alone $(ARGS) $(NONE_IS_FINE)
 

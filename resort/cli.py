@@ -1,5 +1,6 @@
 """The `resort` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -17,6 +18,8 @@ from resort_core.data_folder import DEMO_MARKER
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "resort.settings"
     arguments = sys.argv[1:]
+    # Starting and migrating make many objects that stay, and collecting at the usual rate only delays them.
+    gc.set_threshold(20_000)
     # Leave through Python's own clean-up, so that half-done work and scratch folders are removed.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

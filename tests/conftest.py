@@ -58,11 +58,10 @@ def pytest_collection_finish():
 def pytest_collection_modifyitems(items):
     """The run on PostgreSQL need not repeat the tests that touch no database."""
     if os.environ.get("TEST_DATABASE") == "postgresql":
-        items[:] = [i for i in items if _uses_database(i) and not i.get_closest_marker("sqlite_only")]
-
-
-def _uses_database(item):
-    return {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
+        uses_database = {"db", "transactional_db"}
+        items[:] = [
+            i for i in items if uses_database & set(i.fixturenames) or i.get_closest_marker("django_db")
+        ]
 
 
 @contextmanager

@@ -110,7 +110,7 @@ def test_the_demo_refuses_a_folder_that_is_not_its_own():
         call_command("demo")
 
 
-@pytest.mark.parametrize("days", [45, pytest.param(160, marks=pytest.mark.sqlite_only)])
+@pytest.mark.parametrize("days", [45, 160])
 def test_the_simulated_resort_installs_with_a_busy_desk(db, clock, days):
     clock.now += timedelta(days)
     install(simulate(new_hotel(day(days))), no_progress)

@@ -114,7 +114,6 @@ def store_result(*, forecast, baseline, spread=1, weeks=20):
     )
 
 
-@pytest.mark.sqlite_only
 def test_an_import_is_tested_as_the_command_tests_its_file(load, as_role):
     rows = weekly_stays(100)
     load(rows)

@@ -302,7 +302,6 @@ def test_the_front_desk_sees_no_revenue(as_role, rates):
             assert not any(word in text for word in ("€", "Room revenue", "Value since")), page
 
 
-@pytest.mark.sqlite_only
 def test_board_takes_more_of_a_cheap_seasons_prices(load):
     Board.objects.filter(code="BB").update(price=20)
     load([stay(str(n), n - 364, 1, board="BB", nightly_rate=rate) for n, rate in ((50, 40), (150, 200))])

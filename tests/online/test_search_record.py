@@ -133,7 +133,6 @@ def test_going_back_or_switching_the_language_is_marked_as_a_repeat(guest, clock
     assert repeats()[3:] == [False, False, False]
 
 
-@pytest.mark.sqlite_only
 def test_a_flood_ends_at_the_limit_of_pages(guest):
     statuses = [guest.search(arrival=800).status_code for _ in range(125)]
     assert (statuses.count(429), SiteSearch.objects.count()) == (5, 120)

@@ -2,7 +2,6 @@ from collections import Counter
 from datetime import date
 from decimal import Decimal
 
-import pytest
 from django.db.models import F
 
 from reservations.imports import findings
@@ -51,7 +50,6 @@ def test_real_history_totals_and_books_as_they_stood_and_import_twice(hotel):
     assert Night.objects.count() == nights
 
 
-@pytest.mark.sqlite_only
 def test_real_history_totals_in_the_published_layout(hotel):
     check_totals(import_file(public_data("algarve_as_published.csv")))
 

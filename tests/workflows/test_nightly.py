@@ -45,7 +45,6 @@ def test_missed_night_is_made_up(hotel, clock):
 
 @pytest.mark.parametrize("change", [date(2025, 10, 26), date(2026, 3, 29)])
 @pytest.mark.parametrize("cut_off", ["00:00", "01:30", "03:00"])
-@pytest.mark.sqlite_only
 def test_clock_change_night(load, clock, change, cut_off):
     """In Lisbon, 01:30 comes twice in October and never in March."""
     Property.objects.update(cut_off=cut_off)

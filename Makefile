@@ -17,7 +17,8 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(PYTEST) -m "not own_database" $(ARGS) $(NONE_IS_FINE)
 	TEST_DATABASE=postgresql $(PYTEST) -m "not own_database" $(ON_POSTGRESQL) $(ARGS) $(NONE_IS_FINE)
-	$(PYTEST) -m "own_database and not alone" $(ARGS) $(NONE_IS_FINE)
+	$(PYTEST) -m "own_database and not trains and not alone" $(ARGS) $(NONE_IS_FINE)
+	$(PYTEST) -m trains $(ARGS) $(NONE_IS_FINE)
 	$(BIN)/pytest -m alone $(ARGS) $(NONE_IS_FINE)
 
 lint: .venv/installed-dev

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.support.files import public_data
 from tests.support.installation import PASSWORD
 
-pytestmark = [pytest.mark.own_database, pytest.mark.alone]
+pytestmark = [pytest.mark.own_database, pytest.mark.trains]
 
 
 def sign_in_to_demo(page, demo, role):

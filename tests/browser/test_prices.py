@@ -14,7 +14,7 @@ from tests.browser.test_clerks_day import go
 from tests.browser.test_first_day import expect_full_dashboard, sign_in_to_demo
 from tests.support.installation import Installation
 
-pytestmark = [pytest.mark.own_database, pytest.mark.alone]
+pytestmark = [pytest.mark.own_database, pytest.mark.trains]
 
 PASTE = """(input, text) => {
     const clipboardData = new DataTransfer();

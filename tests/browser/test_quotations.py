@@ -9,7 +9,7 @@ from tests.browser.test_booking_site import check, resort  # noqa: F401
 from tests.browser.test_clerks_day import sign_in
 from tests.support.services import wait_for
 
-pytestmark = [pytest.mark.own_database, pytest.mark.alone]
+pytestmark = [pytest.mark.own_database, pytest.mark.trains]
 
 
 def test_from_a_request_to_an_accepted_offer(resort, page, check):  # noqa: F811

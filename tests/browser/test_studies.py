@@ -6,7 +6,7 @@ from tests.browser.test_booking_site import check  # noqa: F401
 from tests.browser.test_clerks_day import sign_in
 from tests.support.files import public_data
 
-pytestmark = [pytest.mark.own_database, pytest.mark.alone]
+pytestmark = [pytest.mark.own_database, pytest.mark.trains]
 
 
 def test_from_an_upload_to_a_comparison_and_a_scenario(installation, page, check):  # noqa: F811

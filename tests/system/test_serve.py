@@ -61,7 +61,7 @@ def test_a_dead_service_is_started_again_and_a_second_server_refused(installatio
     assert (installation.home / "resort.sqlite3").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.alone
+@pytest.mark.trains
 def test_beat_a_worker_and_redis_run_the_night_on_postgresql(tmp_path, postgres_port, redis_port):
     url = new_database(postgres_port)
     resort = Installation(tmp_path, DATABASE_URL=url, REDIS_URL=f"redis://127.0.0.1:{redis_port}")
@@ -108,7 +108,7 @@ def test_commands_work_while_the_broker_is_down(tmp_path):
     assert "Occupancy forecast" in resort.run("nightly").stdout
 
 
-@pytest.mark.alone
+@pytest.mark.trains
 def test_the_demo_never_touches_a_real_property(tmp_path):
     closed = free_port()
     real = {"DATABASE_URL": f"postgres://127.0.0.1:{closed}/real", "REDIS_URL": f"redis://127.0.0.1:{closed}"}

@@ -25,7 +25,7 @@ def free_port():
         return server.getsockname()[1]
 
 
-def wait_for(condition, what, seconds=180, ignore=()):
+def wait_for(condition, what, seconds=300, ignore=()):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:

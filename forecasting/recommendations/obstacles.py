@@ -92,7 +92,3 @@ def open_list(hotel: Property) -> tuple[list[Recommendation], dict[int, Obstacle
         return [], {}
     check = Check(hotel, recommendations)
     return check.passed, check.obstacles
-
-
-def open_recommendations(hotel: Property) -> list[Recommendation]:
-    return open_list(hotel)[0]
